@@ -205,12 +205,16 @@ func TestIncrementsGoOnFromTheirStoredState(t *testing.T) {
 	})
 }
 
-// requireIncrement first makes the job's target again. That has another id, which the stored state is then given.
+// requireIncrement first makes the job's target again. That has another id, and the shop another port, which the stored
+// state is then given.
 func (r release) requireIncrement(request engine.Request, stored engine.State) {
 	whole, err := engine.Run(r.Context(), request)
 	require.NoError(r, err, request.Job.Name)
 	request.State = stored
 	request.State.Target.ID = whole.State.Target.ID
+	if server := request.State.Target.Server; server != nil {
+		server.Port = request.Source.Port
+	}
 	increment, err := engine.Run(r.Context(), request)
 	require.NoError(r, err, request.Job.Name)
 	require.Less(r, increment.Read, whole.Read, request.Job.Name)
