@@ -109,6 +109,8 @@ func TestAnUploadAsksBeforeItDoublesRows(t *testing.T) {
 	w.write("a.csv", "id,v\n1,a\n2,b\n")
 	w.expect(0, "upload a.csv --preview"+to, "will ask")
 	w.expect(1, "upload a.csv"+to, "has been edited", "--add-changed-files")
+	w.write("a-v2.csv", "id;v\r\n1.0;a\r\n")
+	w.expect(1, "upload a-v2.csv"+to, "a-v2.csv has many of the rows of a.csv", "--add-changed-files")
 	w.requireIDs("people", "1")
 	w.expect(0, "upload a.csv --add-changed-files"+to)
 	w.requireIDs("people", "1 1 2")

@@ -18,7 +18,7 @@ import (
 )
 
 const (
-	marksPerFile = 8
+	hashPrime = 0x9e3779b185ebca87
 	// settleTime is how long after its last change a file may still be in the middle of a line.
 	settleTime = 5 * time.Minute
 	// checkEvery is how many records pass between looks at the context.
@@ -35,8 +35,7 @@ type position struct {
 
 // past returns the position after the present record. Line ends, blank lines and packing do not change its Sum.
 func (p position) past(r *records, hash uint64) position {
-	const prime = 0x9e3779b185ebca87
-	return position{Offset: r.offset, Line: r.line, Rows: p.Rows + 1, Sum: bits.RotateLeft64(p.Sum, 27)*prime + hash}
+	return position{Offset: r.offset, Line: r.line, Rows: p.Rows + 1, Sum: bits.RotateLeft64(p.Sum, 27)*hashPrime + hash}
 }
 
 // index is what one pass over a file's records shows.
@@ -46,8 +45,8 @@ type index struct {
 	// reached holds, by their rows, the positions at which the file agrees with a stop.
 	reached map[int64]position
 	receipt source.Receipt
-	// seenBefore is set if the file has a record that was loaded under its name.
-	seenBefore bool
+	// met holds the marks of other files that this one has too.
+	met map[uint32]bool
 }
 
 func (i *index) end() position { return i.cuts[len(i.cuts)-1] }
@@ -71,9 +70,9 @@ func stopsOf(receipts []source.Receipt) (stops []stop) {
 // indexer follows a file record by record.
 type indexer struct {
 	*file
-	// stops are those still ahead, and oldMarks the marks of the last receipt with the file's name.
-	stops    []stop
-	oldMarks []uint32
+	marker *marker
+	// stops are those still ahead.
+	stops []stop
 	// at is after the last record, and before before it.
 	before, at    position
 	last          headRecord
@@ -122,14 +121,8 @@ func (s *Source) newIndexer(f *file) *indexer {
 		}
 		f.start.Sum = xxhash.Sum64String(strings.TrimRight(strings.Join(keys, ","), ","))
 	}
-	f.index = index{cuts: []position{f.start}, reached: map[int64]position{}, receipt: source.Receipt{Name: f.name, Stamp: f.stamp()}}
-	x := &indexer{file: f, stops: s.stops, at: f.start, ended: true}
-	for _, earlier := range s.selection.Earlier {
-		if earlier.Name == f.name {
-			x.oldMarks = earlier.Marks
-		}
-	}
-	return x
+	f.index = index{cuts: []position{f.start}, reached: map[int64]position{}, met: map[uint32]bool{}, receipt: source.Receipt{Name: f.name, Stamp: f.stamp()}}
+	return &indexer{file: f, marker: s.newMarker(f), stops: s.stops, at: f.start, ended: true}
 }
 
 func (x *indexer) add(r *records) {
@@ -141,18 +134,12 @@ func (x *indexer) add(r *records) {
 			x.reached[x.at.Rows] = x.at
 		}
 	}
-	if !x.repeatsHeader && bytes.Equal(r.text, x.header) {
+	if !bytes.Equal(r.text, x.header) {
+		x.marker.add(r.text, hash)
+	} else if !x.repeatsHeader {
 		x.repeatsHeader = true
 		x.told = append(x.told, i18n.New("%s repeats its header, first on line %s. The repeats were left out.", x.name, r.first))
 	}
-	// The smallest hashes are a sample that does not depend on the order of the rows.
-	mark, marks := uint32(hash), x.receipt.Marks
-	if len(marks) < marksPerFile || mark < marks[marksPerFile-1] {
-		if at, found := slices.BinarySearch(marks, mark); !found {
-			x.receipt.Marks = slices.Insert(marks, at, mark)[:min(len(marks)+1, marksPerFile)]
-		}
-	}
-	x.seenBefore = x.seenBefore || slices.Contains(x.oldMarks, mark)
 }
 
 // closeIndex decides whether the last record is data.

@@ -7,14 +7,16 @@ import (
 	"github.com/maxsync/maxsync/engine/source"
 	"github.com/maxsync/maxsync/engine/spec"
 	"github.com/maxsync/maxsync/fault"
+	"github.com/maxsync/maxsync/i18n"
 )
 
 // takeStock indexes the files, and keeps those parts of them that are not loaded yet.
 func (s *Source) takeStock(ctx context.Context, found []*file) error {
-	s.receipts, s.stops = slices.Clone(s.selection.Earlier), stopsOf(s.selection.Earlier)
+	s.receipts, s.stops, s.marks = slices.Clone(s.selection.Earlier), stopsOf(s.selection.Earlier), map[uint32]bool{}
 	untouched := map[[2]string]bool{}
 	for _, earlier := range s.receipts {
 		untouched[[2]string{earlier.Name, earlier.Stamp}] = s.connection.Type == spec.Folder
+		s.rememberMarks(earlier)
 	}
 	touched := slices.DeleteFunc(slices.Clone(found), func(f *file) bool { return untouched[[2]string{f.name, f.stamp()}] })
 	if err := inParallel(ctx, s, touched, s.buildIndex); err != nil {
@@ -107,25 +109,30 @@ func (s *Source) admitRewritten(f *file) error {
 			return nil
 		}
 	}
+	original, isEdited := s.originalOf(f)
+	cause := i18n.New("%s has many of the rows of %s.", f.name, original.Name)
+	if original.Name == f.name {
+		cause = i18n.New("%s has been edited since it was loaded.", f.name)
+	}
 	switch {
-	case !f.seenBefore:
+	case !isEdited:
 	case s.selection.AddChanged:
-		s.notice("%s differs from the file of that name that was loaded before. All of it is added, so the rows that they share are in the table twice.", f.name)
+		s.notice("%s All of it is added, so the rows that stayed the same are in the table twice.", cause)
 	case s.connection.Type == spec.Upload && s.selection.Reviewing:
-		s.notice("%s has been edited since it was loaded. The load will ask before it doubles the rows that stayed the same.", f.name)
+		s.notice("%s The load will ask before it doubles the rows that stayed the same.", cause)
 	default:
-		return s.errEdited(f)
+		return s.errEdited(cause)
 	}
 	s.keep(f, f.start)
 	return nil
 }
 
-func (s *Source) errEdited(f *file) error {
-	edited := fault.New(fault.Consent, "%s has been edited since it was loaded, so adding it would double the rows that stayed the same. Nothing was added.", f.name).WithCode(source.AddChanged)
+func (s *Source) errEdited(cause i18n.Text) error {
+	edited := fault.New(fault.Consent, "%s Adding it would double the rows that stayed the same, so nothing was added.", cause).WithCode(source.AddChanged)
 	if s.connection.Type == spec.Upload {
 		return edited.WithFix("Upload only the rows that the table lacks, or replace its rows with the file's (--replace). If all of the file's rows are new, agree to add it whole.")
 	}
-	return edited.WithFix("Put it back as it was and add the new rows at its end, or use mode replace. If all of its rows are new, agree to add changed files.")
+	return edited.WithFix("Take those rows out of it, or use mode replace. If all of its rows are new, agree to add changed files.")
 }
 
 // keep takes a file's rows from a position on.
@@ -133,6 +140,7 @@ func (s *Source) keep(f *file, from position) {
 	later := slices.DeleteFunc(f.cuts, func(cut position) bool { return cut.Rows <= from.Rows })
 	f.cuts = append([]position{from}, later...)
 	s.files, s.receipts = append(s.files, f), append(s.receipts, f.receipt)
+	s.rememberMarks(f.receipt)
 	s.tellChoices(f)
 }
 

@@ -40,6 +40,8 @@ type Source struct {
 	columns  []column
 	receipts []source.Receipt
 	stops    []stop
+	// marks are those of the receipts.
+	marks map[uint32]bool
 }
 
 var _ source.Selector = (*Source)(nil)
