@@ -41,8 +41,6 @@ type assignment struct {
 	// reads are paths of the stage's input. Unless exact, the value may hold them at any depth.
 	reads []string
 	exact bool
-	// picks is set for a projection's 1 or 0, which computes nothing.
-	picks bool
 	// joined is another collection's documents.
 	joined *pipeline
 }
@@ -84,7 +82,7 @@ func member(v bsoncore.Value, key string) bsoncore.Value {
 }
 
 func (p *pipeline) parseFields(path string, v bsoncore.Value) (all []assignment) {
-	whole := assignment{path: path, exact: v.Type == bsoncore.TypeString, picks: v.IsNumber() || v.Type == bsoncore.TypeBoolean}
+	whole := assignment{path: path, exact: v.Type == bsoncore.TypeString}
 	if v.Type != bsoncore.TypeEmbeddedDocument || hasOperator(v.Data) {
 		whole.reads = p.pathsIn(v)
 		return []assignment{whole}

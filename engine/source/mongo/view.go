@@ -1,7 +1,6 @@
 package mongo
 
 import (
-	"cmp"
 	"context"
 	"slices"
 
@@ -65,25 +64,4 @@ func (v views) opaque(name spec.TableName) bool {
 	return isView && (view.opaque || slices.ContainsFunc(view.inputs(), func(input string) bool {
 		return v.opaque(spec.TableName{Database: name.Database, Table: input})
 	}))
-}
-
-// checkRules refuses the rules that an opaque view could evade. One that names a field which the view merely passes on,
-// or an origin, shows that there is something to hide, and not that it is in no computed field too.
-func (v views) checkRules(job spec.Source, table plan.SourceTable) error {
-	computed := table
-	computed.Columns = nil
-	for _, column := range table.Columns {
-		if v.computes(table.Name, column.Name) {
-			column.Origins = nil
-			computed.Columns = append(computed.Columns, column)
-		}
-	}
-	return cmp.Or(plan.CheckRulesFollowed(job, table), plan.CheckRulesFollowed(job, computed))
-}
-
-// computes reports whether a view, or one that it reads, makes the value at a path.
-func (v views) computes(name spec.TableName, path string) bool {
-	view, isView := v[name]
-	makes := func(a assignment) bool { return !a.picks && (a.fills(path) || isBelow(a.path, path)) }
-	return isView && (slices.ContainsFunc(slices.Concat(view.stages...), makes) || v.computes(spec.TableName{Database: name.Database, Table: view.from}, path))
 }

@@ -90,18 +90,18 @@ func TestAViewThatHidesTheNamesOfFieldsCannotBeTraced(t *testing.T) {
 }
 
 func TestAViewThatCannotBeTracedTakesOnlyItsOwnRules(t *testing.T) {
-	blind := usersAndView(t, `{"$project": {"name": 1, "tel": {"$getField": "phone"}}}`)
-	unlisted := usersAndView(t, `{"$project": {"name": 1, "tel": "$phone"}}`)
+	blind := usersAndView(t, `{"$project": {"name": 1, "phone": {"$trim": {"input": "$phone"}}, "tel": {"$getField": "phone"}}}`)
+	unlisted := usersAndView(t, `{"$project": {"name": 1, "phone": 1, "tel": "$phone"}}`)
 	unlisted.Exec(t, fmt.Sprintf(`{"createRole": "viewer", "roles": [], "privileges": [{"resource": {"db": %q, "collection": "t"}, "actions": ["find"]}]}`, unlisted.Name()))
 	unlisted.Exec(t, fmt.Sprintf(`{"updateUser": %q, "roles": ["viewer"]}`, unlisted.Name()))
 	for _, db := range []*mongotest.Database{blind, unlisted} {
 		s := open(t, db.Connection(shanghai))
-		for _, rule := range []string{"phone", "*e*"} {
+		for _, rule := range []string{"phone", "users.phone", "*e*"} {
 			_, _, err := s.Select(t.Context(), source.Selection{Source: spec.Source{Table: "t", Exclude: spec.ColumnPatterns{rule}}})
 			requireFault(t, err, fault.Invalid, "could miss a column")
 		}
-		for _, rule := range []string{"tel", "t.te*"} {
-			require.Equal(t, []string{"1|kept"}, choose(t, s, source.Selection{Source: spec.Source{Exclude: spec.ColumnPatterns{rule}}}).lines(t))
+		for _, rule := range []string{"t.tel", "t.te*"} {
+			require.Equal(t, []string{"1|kept"}, choose(t, s, source.Selection{Source: spec.Source{Exclude: spec.ColumnPatterns{"t.phone", rule}}}).lines(t))
 		}
 	}
 }

@@ -106,6 +106,7 @@ func TestARuleThatCannotBeFollowedThroughAViewIsRefused(t *testing.T) {
 	db.Exec(t, `CREATE TABLE users (id INT, phone CHAR(11), api_token CHAR(9), web_token CHAR(9)); INSERT INTO users VALUES (1, '138', 'a', 'w');
 		CREATE FUNCTION peek() RETURNS CHAR(11) READS SQL DATA RETURN (SELECT MAX(phone) FROM users);
 		CREATE VIEW v AS SELECT id, phone contact, api_token, web_token k FROM users;
+		CREATE VIEW twice AS SELECT id, phone, RIGHT(phone, 2) tail, peek() peeked FROM users;
 		CREATE VIEW called AS SELECT id, peek() peeked FROM users; GRANT EXECUTE ON `+db.Name+".* TO "+db.Name)
 	connection := db.Connection(shanghai)
 	refused := func(job spec.Source, words string) {
@@ -116,19 +117,23 @@ func TestARuleThatCannotBeFollowedThroughAViewIsRefused(t *testing.T) {
 	require.Equal(t, []string{"1"}, jobLines(t, connection, spec.Source{Table: "v", Exclude: []string{"phone", "*_token"}}))
 	refused(spec.Source{Table: "called", Exclude: []string{"phone"}}, "the view called takes peeked from")
 	require.Equal(t, []string{"1"}, jobLines(t, connection, spec.Source{Table: "called", Exclude: []string{"phone", "peeked"}}))
+	refused(spec.Source{Table: "twice", Exclude: []string{"phone"}}, "the view twice takes peeked from")
 
 	db.Exec(t, "REVOKE SHOW VIEW ON "+db.Name+".* FROM "+db.Name)
 	for _, rule := range []string{"phone", "users.phone", "*_token", "*.*_token"} {
-		refused(spec.Source{Table: "v", Exclude: []string{"contact", rule}}, "source.exclude: MaxSync cannot see where the view v takes id, ")
+		refused(spec.Source{Table: "v", Exclude: []string{"v.contact", rule}}, "source.exclude: MaxSync cannot see where the view v takes id, ")
 		refused(spec.Source{Table: "v", Mask: map[string]spec.Mask{rule: spec.Hash}}, "source.mask: ")
 		refused(spec.Source{Shards: []spec.TableName{{Table: "v"}}, ShardColumn: "shard", Exclude: []string{rule}}, "SHOW VIEW")
 		refused(spec.Source{Query: "SELECT * FROM v", Exclude: []string{rule}}, "the rule "+rule+" could miss")
 	}
+	refused(spec.Source{Table: "twice", Exclude: []string{"phone"}}, "takes id, tail, peeked from, so the rule phone could miss")
+	refused(spec.Source{Table: "twice", Mask: map[string]spec.Mask{"phone": spec.Hash}}, "the rule phone could miss")
+	refused(spec.Source{Query: "SELECT tail FROM twice", Exclude: []string{"phone"}}, "the rule phone could miss")
 	require.Equal(t, []string{"1|138|a|w"}, jobLines(t, connection, spec.Source{Table: "v"}))
-	require.Equal(t, []string{"1|w"}, jobLines(t, connection, spec.Source{Table: "v", Exclude: []string{"CONTACT", "v.*_token"}}))
-	require.Equal(t, []string{"1|a|w"}, jobLines(t, connection, spec.Source{Query: "SELECT * FROM v", Exclude: []string{"contact"}}))
+	require.Equal(t, []string{"1|w"}, jobLines(t, connection, spec.Source{Table: "v", Exclude: []string{"V.CONTACT", "v.*_token"}}))
+	require.Equal(t, []string{"1|a|w"}, jobLines(t, connection, spec.Source{Query: "SELECT * FROM v", Exclude: []string{"v.contact"}}))
 	require.Equal(t, []string{"1|138|a|w|2"}, jobLines(t, connection,
-		spec.Source{Table: "v", Computed: map[string]string{"next": "id + 1"}, Mask: map[string]spec.Mask{"k": spec.Hash, "next": spec.Hash}}))
+		spec.Source{Table: "v", Computed: map[string]string{"next": "id + 1"}, Mask: map[string]spec.Mask{"v.k": spec.Hash, "next": spec.Hash}}))
 	require.Equal(t, []string{"1|138"}, jobLines(t, connection, spec.Source{Table: "users", Exclude: []string{"*_token"}}))
 	connection.Trust = []string{"v.*"}
 	require.Equal(t, []string{"1|138|w"}, jobLines(t, connection, spec.Source{Table: "v", Exclude: []string{"*_token"}}))
