@@ -26,6 +26,8 @@ type zoning struct {
 	// MySQL cannot tell the two passes through the repeated hour apart.
 	clock         *clock
 	needsInstants bool
+	// inputs are the columns whose times may go through the session's zone.
+	inputs []timeInput
 }
 
 func (s *Source) clockOf(name spec.TableName) *clock { return cmp.Or(s.zoned[name].clock, s.clock) }
@@ -35,7 +37,7 @@ func (s *Source) chooseClock(ctx context.Context, name spec.TableName, t *tracer
 	if len(s.clock.shifts) == 0 || !slices.ContainsFunc(read, t.worksOutTimes) {
 		return nil
 	}
-	if s.zoned[name] = (zoning{needsInstants: needsInstants}); needsInstants || t.err != nil {
+	if s.zoned[name] = (zoning{needsInstants: needsInstants, inputs: t.timeInputs(read)}); needsInstants || t.err != nil {
 		return s.explain(ctx, t.err, name)
 	}
 	known, err := s.serverZone(ctx)
@@ -64,7 +66,11 @@ func (q *selection) checkTimes(ctx context.Context, tail string) error {
 	if !worksOutTimes || zoned.clock != nil {
 		return nil
 	}
-	wrong, err := q.offsetBound(ctx, tail)
+	digest, err := q.digester(ctx, zoned.inputs, tail != "")
+	if err != nil {
+		return q.explain(ctx, err)
+	}
+	wrong, err := q.offsetBound(ctx, digest, tail)
 	if err != nil || len(wrong) == 0 {
 		return q.explain(ctx, err)
 	}
@@ -77,8 +83,7 @@ func (q *selection) checkTimes(ctx context.Context, tail string) error {
 }
 
 // offsetBound names the columns whose values differ at the zone's other offsets.
-func (q *selection) offsetBound(ctx context.Context, tail string) ([]string, error) {
-	digest := q.digester()
+func (q *selection) offsetBound(ctx context.Context, digest func(column) string, tail string) ([]string, error) {
 	if !slices.ContainsFunc(q.columns, func(c column) bool { return digest(c) != "NULL" }) {
 		return nil, nil
 	}
@@ -107,19 +112,32 @@ func (q *selection) offsetBound(ctx context.Context, tail string) ([]string, err
 }
 
 // digester returns what is compared of a column. In a zone that has stopped changing, that is the dates from before then.
-func (q *selection) digester() func(column) string {
+// Any other value does not show its year, so it counts if it may have been made of a time from then. A glance does not
+// pay for the search of such a time.
+func (q *selection) digester(ctx context.Context, inputs []timeInput, glance bool) (digest func(column) string, err error) {
 	first, last, past := q.clock.shiftedDays(time.Now())
+	fromBefore, beside := false, q.shiftedInstants()
+	if past && !glance && slices.ContainsFunc(q.columns, func(c column) bool { return !c.Kind.IsTime() }) {
+		fromBefore, err = q.source.holdShiftedTimes(ctx, inputs)
+	}
 	return func(c column) string {
+		var when []string
 		switch {
 		case !past && c.Kind == plan.Instant:
 			return "UNIX_TIMESTAMP(" + c.quoted() + ")"
-		case !past:
+		case !past, fromBefore && !c.Kind.IsTime():
 			return c.selected()
 		case c.Kind == plan.Date, c.Kind == plan.WallClock, c.Kind == plan.Text:
-			return fmt.Sprintf("IF(LEFT(%[1]s, 10) BETWEEN '%[2]s' AND '%[3]s', %[1]s, NULL)", c.quoted(), first, last)
+			when = append(when, fmt.Sprintf("LEFT(%s, 10) BETWEEN '%s' AND '%s'", c.quoted(), first, last))
 		}
-		return "NULL"
-	}
+		if c.Opaque && !c.Kind.IsTime() {
+			when = append(when, beside...)
+		}
+		if len(when) == 0 {
+			return "NULL"
+		}
+		return fmt.Sprintf("IF(%s, %s, NULL)", strings.Join(when, " OR "), c.quoted())
+	}, err
 }
 
 // rewrittenFor writes all that is the job's own so that it means the same at another offset.

@@ -55,7 +55,7 @@ func TestTimesThatAViewWouldGetWrongAreRefused(t *testing.T) {
 		own := spec.Source{Table: "plain", Where: "DATE(at) = '2024-07-15' AND at < NOW()", Computed: map[string]string{"h": "HOUR(at)"}}
 		require.Regexp(t, `^6\|2024-07-15T06:30:00Z\|<null>\|0\.\d+\|0$`, jobLines(t, denver, own)[0])
 		require.Len(t, jobLines(t, denver, spec.Source{Table: "latest"}), 6)
-		require.Len(t, jobLines(t, denver, spec.Source{Table: "walls", Exclude: []string{"wall"}}), 6)
+		require.Len(t, jobLines(t, denver, spec.Source{Table: "walls", Exclude: []string{"walls.wall"}}), 6)
 		require.Equal(t, []string{"0"}, jobLines(t, denver, spec.Source{Query: "SELECT HOUR(at) FROM latest WHERE id = 6"}))
 		require.Contains(t, jobLines(t, db.Connection("-07:00"), spec.Source{Table: "deeper"}), "2024-07-14 23:30:00")
 	}
@@ -86,6 +86,40 @@ func TestAZoneThatHasStoppedChangingRefusesOnlyTimesFromBefore(t *testing.T) {
 	query.KeyColumns, query.Keys = []string{"id"}, [][]string{{"1"}}
 	_, err := s.Split(t.Context(), query, 1)
 	require.NoError(t, err)
+}
+
+func TestAZoneThatHasStoppedChangingRefusesNumbersMadeOfTimesFromBefore(t *testing.T) {
+	db := mysqltest.NewDatabase(t)
+	db.Exec(t, `CREATE TABLE t (id INT PRIMARY KEY, at TIMESTAMP NULL, made BIGINT, wall DATETIME, born DATE, h INT AS (HOUR(at)) VIRTUAL);
+		INSERT INTO t (id, at, made, wall, born) VALUES (1, '2024-07-15 05:30:00', 1721021400000, '2024-07-15', '1988-07-15'),
+			(2, '1988-01-15 05:30:00', 0, NULL, NULL);
+		CREATE VIEW hours AS SELECT id, born, HOUR(at) h FROM t;
+		CREATE VIEW beside AS SELECT id, at, HOUR(at) h FROM t;
+		CREATE VIEW texts AS SELECT DATE_FORMAT(at, '%H:%i') h FROM t;
+		CREATE VIEW counted AS SELECT COUNT(*) h FROM t WHERE HOUR(at) = 14;
+		CREATE VIEW renamed AS SELECT HOUR(FROM_UNIXTIME(d.seconds)) h FROM (SELECT made DIV 1000 seconds FROM t) d;
+		CREATE VIEW stamps AS SELECT UNIX_TIMESTAMP(wall) stamp FROM t;
+		CREATE VIEW deeper AS SELECT stamp h FROM stamps`)
+	connection, tables := db.Connection(shanghai), []string{"t", "hours", "beside", "texts", "counted", "renamed", "deeper"}
+	split := func(job spec.Source) error {
+		s, query := selectFrom(t, connection, job)
+		_, err := s.Split(t.Context(), query, 1)
+		return err
+	}
+	for _, table := range tables {
+		require.NoError(t, split(spec.Source{Table: table}), table)
+	}
+	db.Exec(t, "INSERT INTO t (id, at, made, wall) VALUES (3, '1988-07-15 05:30:00', 584947800000, '1988-07-15 14:30:00')")
+	for _, table := range tables {
+		requireFault(t, split(spec.Source{Table: table}), fault.Invalid, "works out h of "+table)
+	}
+	requireFault(t, split(spec.Source{Query: "SELECT h FROM hours"}), fault.Invalid, "works out h of")
+	require.Contains(t, jobLines(t, connection, spec.Source{Query: "SELECT id, HOUR(at) FROM beside"}), "3|14")
+
+	db.Exec(t, "REVOKE SHOW VIEW ON "+db.Name+".* FROM "+db.Name)
+	requireFault(t, split(spec.Source{Table: "beside"}), fault.Invalid, "works out h of beside")
+	db.Exec(t, "DELETE FROM t WHERE id = 3")
+	require.NoError(t, split(spec.Source{Table: "beside"}))
 }
 
 func TestAViewWorksOutTimesInTheZoneIfTheServerKnowsIt(t *testing.T) {

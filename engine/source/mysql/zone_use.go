@@ -40,11 +40,15 @@ func (t *tracer) worksOutTimes(found *table) bool {
 }
 
 func (t *table) generatesTime(column string) bool {
-	mentions := func(text string) bool {
-		return strings.Contains(strings.ToLower(t.generated[column]), strings.ToLower(text))
-	}
-	return mentions(ast.FromUnixTime) || mentions(ast.UnixTimestamp) ||
-		slices.ContainsFunc(t.instants(), func(name string) bool { return mentions(quoteName(name)) || mentions(garbled(quoteName(name))) })
+	expression := strings.ToLower(t.generated[column])
+	return strings.Contains(expression, ast.FromUnixTime) || strings.Contains(expression, ast.UnixTimestamp) ||
+		slices.ContainsFunc(t.instants(), func(name string) bool { return t.mentions(column, name) })
+}
+
+// mentions reports whether a generated column's expression names another column.
+func (t *table) mentions(generated, name string) bool {
+	expression := strings.ToLower(t.generated[generated])
+	return strings.Contains(expression, strings.ToLower(quoteName(name))) || strings.Contains(expression, strings.ToLower(garbled(quoteName(name))))
 }
 
 // viewWorksOutTimes takes any use of a TIMESTAMP, other than to give it as it is, for a use of its wall clock.
