@@ -14,6 +14,7 @@ import (
 	wire "go.mongodb.org/mongo-driver/v2/x/mongo/driver"
 	"go.mongodb.org/mongo-driver/v2/x/mongo/driver/topology"
 
+	"github.com/maxsync/maxsync/engine/source"
 	"github.com/maxsync/maxsync/engine/spec"
 	"github.com/maxsync/maxsync/fault"
 )
@@ -37,15 +38,10 @@ func ranOut(ctx context.Context, err error) bool {
 
 // explain turns the driver's error into a fault. The name's Table is empty if the command was about no one collection.
 func (s *Source) explain(ctx context.Context, err error, name spec.TableName) error {
-	if err == nil {
-		return nil
-	}
-	if ctx.Err() != nil {
-		return ctx.Err()
-	}
-	if known, ok := errors.AsType[*fault.Error](err); ok {
-		return known
-	}
+	return source.Fault(ctx, err, func() *fault.Error { return s.translate(err, name) })
+}
+
+func (s *Source) translate(err error, name spec.TableName) *fault.Error {
 	name.Database = cmp.Or(name.Database, s.connection.Database)
 	selection, noMember := errors.AsType[topology.ServerSelectionError](err)
 	_, onSocket := errors.AsType[topology.ConnectionError](err)

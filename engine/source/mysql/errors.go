@@ -13,6 +13,7 @@ import (
 
 	gomysql "github.com/go-sql-driver/mysql"
 
+	"github.com/maxsync/maxsync/engine/source"
 	"github.com/maxsync/maxsync/engine/spec"
 	"github.com/maxsync/maxsync/fault"
 )
@@ -49,15 +50,10 @@ func isAny(err error, targets ...error) bool {
 
 // explain turns the driver's error into a fault. The name's Table is empty if the statement was about no one table.
 func (s *Source) explain(ctx context.Context, err error, name spec.TableName) error {
-	if err == nil {
-		return nil
-	}
-	if ctx.Err() != nil {
-		return ctx.Err()
-	}
-	if known, ok := errors.AsType[*fault.Error](err); ok {
-		return known
-	}
+	return source.Fault(ctx, err, func() *fault.Error { return s.translate(err, name) })
+}
+
+func (s *Source) translate(err error, name spec.TableName) *fault.Error {
 	_, atLogin := errors.AsType[loginError](err)
 	if atLogin {
 		name = spec.TableName{}
