@@ -14,6 +14,9 @@ import (
 	"github.com/maxsync/maxsync/engine/spec"
 )
 
+// fillBytes is how much Fill holds before it sends it.
+const fillBytes = 8 << 20
+
 var databases atomic.Int64
 
 // Database is an empty database, with a user of the same name who may only read it. Its methods act as root.
@@ -65,13 +68,15 @@ func (d *Database) Insert(t testing.TB, collection string, documents ...string) 
 func (d *Database) Fill(t testing.TB, collection string, count int, document func(i int) any) {
 	t.Helper()
 	require.NoError(t, d.CreateCollection(t.Context(), collection))
-	documents := make([]any, count)
-	for i := range documents {
-		documents[i] = document(i)
-	}
-	if count > 0 {
-		_, err := d.Collection(collection).InsertMany(t.Context(), documents)
+	var batch []bson.Raw
+	for i, size := 0, 0; i < count; i++ {
+		raw, err := bson.Marshal(document(i))
 		require.NoError(t, err)
+		if batch, size = append(batch, raw), size+len(raw); size >= fillBytes || i == count-1 {
+			_, err := d.Collection(collection).InsertMany(t.Context(), batch)
+			require.NoError(t, err)
+			batch, size = nil, 0
+		}
 	}
 }
 

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"net"
+	"runtime"
 	"slices"
 	"strconv"
 	"strings"
@@ -96,9 +97,9 @@ func TestIDsThatPrintAlikeAreDifferentKeys(t *testing.T) {
 
 func TestPlanningCostFollowsTheMatches(t *testing.T) {
 	db := mongotest.NewDatabase(t)
-	const count, first = 50_000, 1_710_000_000
+	const count, first = 1_000_000, 1_710_000_000
 	db.Fill(t, "t", count, func(i int) any {
-		return bson.M{"_id": bson.NewObjectIDFromTimestamp(time.Unix(first+int64(i), 0)), "n": i, "plain": i}
+		return bson.D{{Key: "_id", Value: bson.NewObjectIDFromTimestamp(time.Unix(first+int64(i), 0))}, {Key: "n", Value: i}, {Key: "plain", Value: i}}
 	})
 	db.Exec(t, indexOnN)
 	job := whole(t, db)
@@ -131,16 +132,30 @@ func TestPlanningCostFollowsTheMatches(t *testing.T) {
 
 func TestBuffersAreCappedInBytes(t *testing.T) {
 	db := mongotest.NewDatabase(t)
-	const size = 4 << 20
+	const count, size = 400, 4 << 20
 	blob := strings.Repeat("x", size)
-	db.Fill(t, "t", 12, func(i int) any { return bson.M{"_id": i, "blob": blob} })
-	job, rows := whole(t, db), 0
+	db.Fill(t, "t", count, func(i int) any { return bson.M{"_id": i, "blob": blob} })
+	defer db.Exec(t, `{"drop": "t"}`)
+	job, rows, before := whole(t, db), 0, liveBytes()
 	for _, operation := range db.Profile(t, func() {
-		require.NoError(t, job.Read(t.Context(), job.query, source.Range{}, func([]any) error { rows++; return nil }))
+		require.NoError(t, job.Read(t.Context(), job.query, source.Range{}, func(row []any) error {
+			require.Equal(t, size, len(row[1].([]byte)))
+			if rows++; rows%50 == 0 {
+				require.Less(t, liveBytes()-before, int64(8*size))
+			}
+			return nil
+		}))
 	}) {
 		require.Less(t, operation.ResponseLength, 2*size)
 	}
-	require.Equal(t, 12, rows)
+	require.Equal(t, count, rows)
+}
+
+func liveBytes() int64 {
+	var memory runtime.MemStats
+	runtime.GC()
+	runtime.ReadMemStats(&memory)
+	return int64(memory.HeapAlloc)
 }
 
 func throughProxy(t *testing.T, db *mongotest.Database) (*faultproxy.TCP, spec.Connection) {
