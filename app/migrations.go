@@ -219,7 +219,8 @@ func jobIDs(tx *gorm.DB, migrationID int64) (ids []int64, err error) {
 	return ids, err
 }
 
-// Look notes the source's tables that nobody has seen yet, and returns how many there are.
+// Look notes the source's tables that nobody has seen yet, and returns how many there are. It also holds the jobs to the
+// column rules, as their tables are now.
 func (s Migrations) Look(ctx context.Context, name string) (int, error) {
 	saved, err := s.named(ctx, models.Editor, name)
 	if err != nil {
@@ -234,7 +235,8 @@ func (s Migrations) Look(ctx context.Context, name string) (int, error) {
 		return 0, err
 	}
 	saved.Unseen = migration.Unseen(saved.Spec, shapes, saved.Known)
-	return len(saved.Unseen), s.app.db.Write(ctx).Model(&saved).Where("version = ?", saved.Version).Select("unseen").UpdateColumns(&saved).Error
+	err = s.app.db.Write(ctx).Model(&saved).Where("version = ?", saved.Version).Select("unseen").UpdateColumns(&saved).Error
+	return len(saved.Unseen), errors.Join(err, s.app.carryRules(ctx, saved, shapes))
 }
 
 func (s Migrations) lookEverywhere(ctx context.Context) error {
