@@ -4,8 +4,10 @@ import (
 	"context"
 	"slices"
 
+	"github.com/maxsync/maxsync/engine/diff"
 	"github.com/maxsync/maxsync/engine/plan"
 	"github.com/maxsync/maxsync/engine/spec"
+	"github.com/maxsync/maxsync/engine/value"
 	"github.com/maxsync/maxsync/fault"
 )
 
@@ -38,19 +40,24 @@ func (r *run) guardNewKey(ctx context.Context) error {
 	return nil
 }
 
-// guardPlaces is for a window that meets rows which were placed by someone else's rules, or by another unit. It matches
-// rows only within a partition, so it would add again those that lie in another. With consent, it moves them.
+// guardPlaces is for a window that meets rows which were placed by someone else's rules, or by another reading of their
+// times. It matches rows only within a partition, so it would add again those that lie in another. With consent, it
+// moves them.
 func (r *run) guardPlaces(ctx context.Context, b *batch) error {
-	was := r.state.Target.Manner
-	newUnit := was.Unit != "" && was.Unit != r.Job.Created.Unit
-	if r.Job.Mode != spec.Window || b.Publishing || b.Stage == "" || !newUnit && (r.state.Target.Layout != "" || r.state.Target.Created) {
+	if r.Job.Mode != spec.Window || b.Publishing {
 		return nil
 	}
-	if b.Repair && newUnit {
+	was, now := r.state.Target.Manner, r.manner()
+	newUnit := was.Mode != "" && was.Unit != now.Unit
+	newOrder := was.DateOrder != "" && now.DateOrder != "" && was.DateOrder != now.DateOrder
+	if b.Repair && b.Stage != "" && (newUnit || newOrder) {
 		return errOtherPlaces()
 	}
+	if doubted, err := r.doubtPlaces(ctx, newUnit || newOrder); err != nil || !doubted || b.Stage == "" {
+		return err
+	}
 	if b.Policy == plan.WholePartitions {
-		return r.guardPlacesWithoutKey(ctx, b, newUnit)
+		return r.guardPlacesWithoutKey(ctx, b, newUnit, newOrder)
 	}
 	misplaced, err := r.countMisplaced(ctx, b)
 	if err != nil || misplaced == 0 {
@@ -63,25 +70,58 @@ func (r *run) guardPlaces(ctx context.Context, b *batch) error {
 	return nil
 }
 
-func (r *run) countMisplaced(ctx context.Context, b *batch) (total int64, err error) {
+// doubtPlaces reports whether the run may read rows that the target holds in other partitions. Those can be of any time
+// up to when the doubt arose, and a run reads only its own.
+func (r *run) doubtPlaces(ctx context.Context, newReading bool) (bool, error) {
+	known := &r.state.Target
+	if newReading || known.Layout == "" && !known.Created {
+		rows, err := r.rowsInTable(ctx)
+		if err != nil || rows == 0 {
+			return false, err
+		}
+		clock := value.Clock{Zone: r.plan.Zone}
+		known.DoubtedUntil = clock.Wall(r.Now().Unix())
+		return true, nil
+	}
+	own := plan.OwnPeriod(r.Job.PartitionBy.Period, r.ScheduledAt, r.Scheduled)
+	return min(own.From, known.LoadedUntil) < known.DoubtedUntil, nil
+}
+
+// countMisplaced counts the staged rows that are new to their partition, while another has their key. The two sets of
+// keys meet here, since no one query may read all of a large table's partitions.
+func (r *run) countMisplaced(ctx context.Context, b *batch) (misplaced int64, err error) {
 	scopes, err := r.scopes(ctx, plan.Window{})
 	if err != nil {
 		return 0, err
 	}
-	for _, scope := range scopes {
-		for _, other := range scopes {
-			var count int64
-			if err := r.summaryRow(ctx, r.merging(b).CountMisplaced(scope, other), &count); err != nil {
-				return 0, err
-			}
-			total += count
+	keys, shape := diff.New(r.WorkDir), newRowShape(r.plan.Key, nil)
+	defer keys.Close()
+	collect := func(query func(plan.Scope) string, entry diff.Entry) (found bool, err error) {
+		for i := 0; i < len(scopes) && err == nil; i++ {
+			err = r.download(ctx, query(scopes[i]), func(row []value.Value) error {
+				found, entry.Key = true, shape.encode(r.plan.Key, row)
+				return keys.Add(entry)
+			})
 		}
+		return found, err
 	}
-	return total, nil
+	// The sums differ so that a pair is not passed over as equal.
+	if found, err := collect(r.merging(b).KeysElsewhere, diff.Entry{InTarget: true, Sum: 1}); err != nil || !found {
+		return 0, err
+	}
+	if _, err := collect(r.merging(b).NewKeys, diff.Entry{}); err != nil {
+		return 0, err
+	}
+	err = keys.Each(ctx, nil, func(arriving, elsewhere []diff.Entry) error {
+		misplaced += int64(min(len(arriving), len(elsewhere)))
+		return nil
+	})
+	return misplaced, err
 }
 
-// guardPlacesWithoutKey can go only by the partitions' names, and by the rows that a unit turns into strays or back.
-func (r *run) guardPlacesWithoutKey(ctx context.Context, b *batch, newUnit bool) error {
+// guardPlacesWithoutKey can go only by the partitions' names, by the rows that a unit turns into strays or back, and by
+// those that leave a partition when day and month change places.
+func (r *run) guardPlacesWithoutKey(ctx context.Context, b *batch, newUnit, newOrder bool) error {
 	surveyed, err := r.survey(ctx, r.merging(b), plan.Window{})
 	if err != nil {
 		return err
@@ -89,7 +129,10 @@ func (r *run) guardPlacesWithoutKey(ctx context.Context, b *batch, newUnit bool)
 	if strays := surveyed[plan.StrayPartition]; newUnit && strays.arrives != strays.present {
 		return errOtherPlaces()
 	}
-	for name := range surveyed {
+	for name, p := range surveyed {
+		if newOrder && p.arrives < p.present {
+			return errOtherPlaces()
+		}
 		for _, period := range []spec.Period{spec.Hour, spec.Day, spec.Month} {
 			if _, _, isPeriod := plan.PeriodOf(period, name); isPeriod && period != r.Job.PartitionBy.Period {
 				return errOtherPlaces()

@@ -30,7 +30,9 @@ type batch struct {
 	// Stage is empty until the first row is read.
 	Stage string `json:"stage,omitempty"`
 	// Plan is a digest of the plan that the batch was read with.
-	Plan   string      `json:"plan"`
+	Plan string `json:"plan"`
+	// Files is a digest of the files that it is read from.
+	Files  string      `json:"files,omitempty"`
 	Policy plan.Policy `json:"policy"`
 	// Full is set if the batch reads all history. Otherwise merge reads the changes from Since, and window its Window.
 	Full   bool        `json:"full,omitempty"`

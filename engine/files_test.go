@@ -2,8 +2,10 @@ package engine_test
 
 import (
 	"fmt"
+	"net/http"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -104,4 +106,32 @@ func TestAResumedRunCountsTheRowsOfItsEarlierAttempts(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestAnInterruptedLoadGoesOnOnlyWithTheSameFiles(t *testing.T) {
+	t.Parallel()
+	for last, meanwhile := range map[string]map[string]string{"2": nil, "3": {"b.csv": "id,at\n3,2024-03-11\n"}} {
+		b := newBed(t, "", "{mode: merge, key: id, updated: at, deletes: remove, source: {table: '*.csv', columns: [id]}}")
+		b.putFiles(map[string]string{"a.csv": "id,at\n1,2024-03-10\n", "b.csv": "id,at\n2,2024-03-10\n"})
+		b.request.Tuning.SliceRows = 1
+		b.proxy().Add(faultproxy.Rule{Kind: faultproxy.Commit, Skip: 1, Times: 1, Fault: faultproxy.Before(func(*http.Request) { b.crashed.Store(true) })})
+		_, err := b.attempt(t.Context())
+		require.ErrorIs(t, err, errCrash)
+		b.putFiles(meanwhile)
+		b.mustRun()
+		require.Equal(t, meanwhile == nil, strings.Contains(b.seen.String(), "Going on with an interrupted load"))
+		require.Equal(t, []string{"1", last}, b.rows())
+	}
+}
+
+func TestAMergeReadsAllOfAFolderInsideItsFormerOne(t *testing.T) {
+	t.Parallel()
+	b := newBed(t, "", "{mode: merge, key: id, updated: at, deletes: remove, source: {table: a.csv, columns: [id, v]}}")
+	b.putFiles(map[string]string{"a.csv": "id,v,at\n1,old,2024-03-10\n"})
+	b.mustRun()
+	b.request.Source.Path = filepath.Join(b.request.Source.Path, "corrected")
+	require.NoError(t, os.Mkdir(b.request.Source.Path, 0o700))
+	b.putFiles(map[string]string{"a.csv": "id,v,at\n1,new,2024-03-01\n"})
+	b.mustRun()
+	require.Equal(t, []string{"1|new"}, b.rows())
 }

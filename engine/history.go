@@ -2,7 +2,9 @@ package engine
 
 import (
 	"context"
+	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/maxsync/maxsync/engine/plan"
 	"github.com/maxsync/maxsync/engine/spec"
@@ -29,14 +31,38 @@ type manner struct {
 	Key  []string  `json:"key,omitempty"`
 	Zone string    `json:"zone"`
 	Unit spec.Unit `json:"unit,omitempty"`
+	// DateOrder is d or M, if a file's creation times are said to begin with their day or their month.
+	DateOrder string `json:"date_order,omitempty"`
+	// Spellings has the plan.Field.Spelling of the key's columns.
+	Spellings map[string]string `json:"spellings,omitempty"`
 }
 
 func (r *run) manner() manner {
-	now := manner{Mode: r.Job.Mode, Keeps: r.keeps(), Zone: r.plan.Zone.String(), Unit: r.Job.Created.Unit}
+	now := manner{Mode: r.Job.Mode, Keeps: r.keeps(), Zone: r.plan.Zone.String(), Unit: r.Job.Created.Unit, DateOrder: r.dateOrder()}
+	// Only MySQL declares its types. Those of other sources stay as they were loaded.
+	if r.Source.Type == spec.MySQL {
+		now.Spellings = map[string]string{}
+	}
 	for _, field := range r.plan.Key {
 		now.Key = append(now.Key, field.Target.Name)
+		if spelling := field.Spelling(); spelling != "" && now.Spellings != nil {
+			now.Spellings[field.Target.Name] = spelling
+		}
 	}
 	return now
+}
+
+func (r *run) dateOrder() string {
+	format := r.Job.Source.Format.DateFormat
+	for _, field := range r.Job.Source.Format.Fields {
+		if field.DateFormat != "" && plan.ColumnName(field.Name) == plan.ColumnName(r.Job.Created.Column) {
+			format = field.DateFormat
+		}
+	}
+	if r.plan.ByTime() && strings.IndexAny(format, "dM") == 0 {
+		return format[:1]
+	}
+	return ""
 }
 
 func (r *run) keeps() bool { return r.Job.Mode != spec.Replace && !r.mirrors() }
@@ -80,19 +106,26 @@ func (r *run) clashWithHistory() error {
 	dropsCopies := mode == spec.Merge && was == copiedLayout && r.plan.ByTime()
 	wasByTime := was != "" && was != mergedLayout && was != copiedLayout
 	dropsArchive := mode == spec.Replace && (manner.Keeps || wasByTime || was == mergedLayout && r.Job.Deletes == spec.KeepDeleted)
+	// Those modes keep no receipts.
+	addsAgain := mode == spec.Append && (manner.Mode == spec.Window || manner.Mode == spec.Merge) && r.Source.Type == spec.Folder && !r.readsDatedFiles()
 	switch {
 	case mode == spec.Window && was != "" && was != r.layout():
 		return errOtherPlaces()
 	case (dropsCopies || dropsArchive) && !r.mayOverwrite():
 		return askToOverwrite(fault.New(fault.Consent, "%s holds rows that this job kept in another mode, and mode %s would replace them.", r.plan.Target.Name, mode))
+	case addsAgain && !r.agreed(ReloadFiles):
+		return fault.New(fault.Consent, "%s holds rows of files that this job loaded in mode %s, and mode append would add them again.", r.plan.Target.Name, manner.Mode).
+			WithFix("Take away the files that the target already holds, and then agree (reload_files). Or choose a new target table.").WithCode(ReloadFiles)
 	case mode != spec.Window && mode != spec.Merge || len(r.state.Target.Written) == 0:
 		return nil
 	}
 	newZone := manner.Zone != "" && manner.Zone != r.plan.Zone.String()
 	for _, field := range r.plan.Key {
 		written, ok := r.written(field)
+		spelt := manner.Spellings[field.Target.Name]
+		respelt := spelt != "" && field.Spelling() != "" && spelt != field.Spelling()
 		// A mirror removes the rows with the old keys, unless those are NULL.
-		if !ok || r.keeps() && (written.Mask != field.Mask || newZone && field.DependsOnZone()) {
+		if !ok || r.keeps() && (written.Mask != field.Mask || respelt || newZone && field.DependsOnZone()) {
 			return errOtherKeys(field.Target.Name)
 		}
 	}
@@ -107,17 +140,23 @@ func errOtherKeys(columns ...string) error {
 	return fault.At("key", "The rows that are loaded have other values in the key column %s, or none, so they would be there twice. Change it back, or choose a new target table.", plan.ListNames(columns))
 }
 
-// followServer has every row read again if the source's connection now leads elsewhere: how far the job has read says
-// nothing of another server's rows.
-func (r *run) followServer() {
+// followSource has every row read again if the source's connection now leads elsewhere, or its files are read in another
+// way: how far the job has read says nothing of those rows.
+func (r *run) followSource() {
 	known := &r.state.Target
 	server := spec.Connection{Type: r.Source.Type, Host: r.Source.Host, Port: r.Source.Port, Hosts: r.Source.Hosts, Path: r.Source.Path}
-	if known.Server != nil && !known.Server.SameServer(server) {
+	moved := known.Server != nil && (!known.Server.SameServer(server) || filepath.Clean(known.Server.Path) != filepath.Clean(server.Path))
+	var reading string
+	if selection := r.Job.Source; r.Source.Type.HoldsFiles() {
+		// The rules also reach inside a column of JSON.
+		reading = digest(selection.Format, selection.Exclude, selection.Mask, r.Source.Protect)
+	}
+	if moved || known.Reading != "" && known.Reading != reading {
 		if r.state.discardBatch(); known.Rules != "" {
 			known.Rules = mixedRules
 		}
 	}
-	known.Server = &server
+	known.Server, known.Reading = &server, reading
 }
 
 func (r *run) mirrors() bool { return r.Job.Mode == spec.Merge && r.Job.Deletes == spec.RemoveDeleted }

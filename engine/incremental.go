@@ -43,7 +43,8 @@ func (r *run) resumeBatch(ctx context.Context) error {
 	if b == nil {
 		return nil
 	}
-	if !b.worthResuming() || b.Plan != r.planDigest() || r.Now().Sub(b.Began) > resumeWithin {
+	otherFiles := r.delivery != nil && !b.Publishing && b.Files != digest(r.delivery)
+	if !b.worthResuming() || b.Plan != r.planDigest() || r.Now().Sub(b.Began) > resumeWithin || otherFiles {
 		r.state.discardBatch()
 		return nil
 	}
@@ -108,7 +109,7 @@ func (r *run) rulesDigest() string {
 		// It also stands for another wall clock in another zone. A layout by time has the zone in it already.
 		layout += r.plan.Zone.String()
 	}
-	return digest(layout, job.Mode, job.Source.Connection, r.Source.Database, job.Source.Tables(), job.Source.Where, job.Params,
+	return digest(layout, job.Mode, r.state.Connection, r.Source.Database, job.Source.Tables(), job.Source.Where, job.Params,
 		job.Source.Query, job.Source.Computed, job.Target.EmptyAsNull, job.Source.ZeroDates, key, job.Created, job.Updated, job.Deletes)
 }
 
@@ -128,7 +129,7 @@ func (r *run) newBatch(ctx context.Context) (*batch, error) {
 	if err != nil {
 		return nil, err
 	}
-	b := &batch{Plan: r.planDigest(), Began: r.Now(), ReadAt: readAt}
+	b := &batch{Plan: r.planDigest(), Files: digest(r.delivery), Began: r.Now(), ReadAt: readAt}
 	if skew := time.Since(readAt).Round(time.Second); skew.Abs() > time.Minute {
 		r.warn("The source's clock differs from this machine's by %s. No row is lost by that, but schedules run by this machine's.", skew.Abs())
 	}
@@ -149,6 +150,8 @@ func (r *run) chooseChanges(b *batch) {
 		r.info("This is the first load, so it reads every row.")
 	case r.historyIsStale():
 		r.info("The job or its columns have changed, so it reads every row again.")
+	case r.readsDatedFiles():
+		r.info("Each date has files of its own, so it reads all their rows.")
 	case since.IsZero():
 		r.info("No row has had a usable time yet, so it reads every row.")
 	// The hour to spare keeps a nightly job on the same night of the week.
@@ -175,18 +178,22 @@ func (r *run) chooseWindow(b *batch) {
 		// Starting no later than what is loaded leaves no gap after days with no run.
 		b.Window = plan.Window{From: r.plan.Created.LookBack(min(own.From, known.LoadedUntil), time.Duration(r.Job.Overlap)), To: own.To}
 	}
+	clock := value.Clock{Zone: r.plan.Zone}
+	if len(r.plan.Key) > 0 && r.readsDatedFiles() {
+		// A file seldom begins and ends at midnight, and no other run reads it.
+		b.Window = plan.Window{To: max(b.Window.To, clock.Wall(b.ReadAt.Unix()))}
+	}
 	if len(r.plan.Key) == 0 {
 		// Without a key only whole periods can be compared, so one that is partly loaded is read as far as before.
 		b.Policy = plan.WholePartitions
 		_, end, _ := plan.PeriodOf(period, plan.PartitionName(period, b.Window.To-1))
 		// Stopping at the present makes LoadedUntil tell exactly which rows are loaded.
-		clock := value.Clock{Zone: r.plan.Zone}
 		b.Window.To = max(min(b.Window.To, clock.Wall(b.ReadAt.Unix())), min(end, known.LoadedUntil))
 		if !b.Full {
 			b.Window.From = plan.PeriodStart(period, b.Window.From)
 		}
 	}
-	if b.Full {
+	if b.Window.From == 0 {
 		r.info("Reading the rows created before %s.", showWall(b.Window.To))
 	} else {
 		r.info("Reading the rows created from %s to before %s.", showWall(b.Window.From), showWall(b.Window.To))

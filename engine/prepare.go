@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/maxsync/maxsync/engine/convert"
+	"github.com/maxsync/maxsync/engine/maxcompute"
 	"github.com/maxsync/maxsync/engine/plan"
 	"github.com/maxsync/maxsync/engine/source"
 	"github.com/maxsync/maxsync/engine/source/constants"
@@ -25,8 +26,8 @@ func (r *run) prepare(ctx context.Context, reviewing bool) error {
 			return err
 		}
 	}
-	r.followServer()
-	if target != nil && r.Task == Sync && !reviewing {
+	r.followSource()
+	if target != nil && (r.Task == Sync || r.Task == Rebuild) && !reviewing {
 		if err := r.settleAppends(ctx, target); err != nil {
 			return err
 		}
@@ -45,7 +46,7 @@ func (r *run) prepare(ctx context.Context, reviewing bool) error {
 	built, err := plan.Build(plan.Input{
 		Job: r.Job, ScheduledAt: r.ScheduledAt, Edition: r.Target.Types, Protect: r.Source.Protect, Source: r.table, Target: target,
 		Owned: r.mayAddColumns(), Approvals: r.Approvals, Loaded: r.state.Target.Loaded, Written: r.state.Target.Written,
-		Reviewing: reviewing, Uploaded: r.Source.Type == spec.Upload,
+		Reviewing: reviewing, Rebuilding: r.Task == Rebuild, Uploaded: r.Source.Type == spec.Upload,
 	})
 	r.plan, r.result.Mode, r.result.Changes, r.result.ChangesKnown = built, r.Job.Mode, built.Changes, true
 	for _, lingering := range built.Lingering {
@@ -155,7 +156,7 @@ func (r *run) shapeTarget(ctx context.Context) error {
 		r.state.Target.Created = true
 	}
 	// ADD COLUMNS cannot be repeated, so only a new run, with a new plan, tries it again.
-	if err := r.executeOnce(ctx, ddl, !r.plan.Exists); err != nil {
+	if err := r.executeOnce(ctx, maxcompute.Statement{SQL: ddl, Repeatable: !r.plan.Exists}); err != nil {
 		return err
 	}
 	table, err := r.target.Table(ctx, r.plan.Target.Name)

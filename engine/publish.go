@@ -20,12 +20,15 @@ func (r *run) publish(ctx context.Context, b *batch) error {
 	if err := r.guardPlaces(ctx, b); err != nil {
 		return err
 	}
+	if err := r.unstageOlder(ctx, b); err != nil {
+		return err
+	}
 	surveyed, err := r.survey(ctx, r.merging(b), b.reach())
 	if err != nil {
 		return err
 	}
 	offsets := r.state.Target.Offsets
-	justRead := b.Full && surveyed.present() == 0 && b.Counts.Rejected == 0
+	justRead := b.Full && surveyed.present() == 0 && b.Counts.Rejected == 0 || r.readsDatedFiles()
 	if r.Job.Mode == spec.Merge && !r.Job.SkipKeyCheck && !b.Publishing && !justRead {
 		if surveyed, offsets, err = r.heal(ctx, b, surveyed); err != nil {
 			return err

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/maxsync/maxsync/engine/maxcompute"
 	"github.com/maxsync/maxsync/engine/plan"
 	"github.com/maxsync/maxsync/engine/spec"
 	"github.com/maxsync/maxsync/fault"
@@ -34,6 +35,10 @@ func (r *run) rebuild(ctx context.Context) error {
 	if !r.state.Target.Created && !r.mayOverwrite() {
 		return askToOverwrite(fault.New(fault.Consent, "This job did not create %s. Rebuilding replaces the table, and grants on it must be made again.", old.Name))
 	}
+	// A mirror removes the rows with the old keys, and an append matches none.
+	if key := r.plan.RespeltKey(); key != "" && r.keeps() && r.Job.Mode != spec.Append {
+		return errOtherKeys(key)
+	}
 	r.Observer.Step(i18n.New("Copy the target"))
 	rebuilt := old
 	rebuilt.Name, rebuilt.Lifecycle = newStageName(old.Name), cmp.Or(old.Lifecycle, spec.KeepForever)
@@ -51,7 +56,7 @@ func (r *run) rebuild(ctx context.Context) error {
 	r.Observer.Step(i18n.New("Put it in the target's place"))
 	r.state.Leftovers = r.state.Leftovers[:len(r.state.Leftovers)-1]
 	r.state.Swap = &swap{Target: old.Name, Rebuilt: rebuilt.Name, Old: newStageName(old.Name)}
-	if err := r.executeOnce(ctx, plan.RenameTable(old.Name, r.state.Swap.Old), false); err != nil {
+	if err := r.executeOnce(ctx, maxcompute.Statement{SQL: plan.RenameTable(old.Name, r.state.Swap.Old)}); err != nil {
 		return err
 	}
 	if err := r.finishSwap(ctx); err != nil {
@@ -92,7 +97,7 @@ func (r *run) copyTable(ctx context.Context, from, to plan.TargetTable) error {
 			statements = append(statements, plan.AddPartitions(to.Name, group...))
 		}
 		for _, sql := range statements {
-			if err := r.execute(ctx, sql); err != nil {
+			if err := r.executeIn(ctx, r.plan.Zone, sql); err != nil {
 				return err
 			}
 		}
@@ -119,7 +124,7 @@ func (r *run) finishSwap(ctx context.Context) error {
 		if ids[heir] == "" {
 			heir = s.Old
 		}
-		if err = r.executeOnce(ctx, plan.RenameTable(heir, s.Target), false); err == nil {
+		if err = r.executeOnce(ctx, maxcompute.Statement{SQL: plan.RenameTable(heir, s.Target)}); err == nil {
 			ids, err = r.tableIDs(ctx, s.Target, s.Rebuilt, s.Old)
 		}
 	}

@@ -34,7 +34,7 @@ const (
 	OverwriteExisting = "overwrite_existing"
 	// ReplaceSnapshot lets today's rows replace a past day's snapshot.
 	ReplaceSnapshot = "replace_snapshot"
-	// ReloadFiles adds files that are already loaded. No fault asks for it.
+	// ReloadFiles adds files that are already loaded.
 	ReloadFiles = "reload_files"
 	// AddChanged adds, whole, a file that was edited after it was loaded.
 	AddChanged = source.AddChanged

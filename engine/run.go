@@ -63,7 +63,7 @@ func newRun(request Request) (*run, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := &run{Request: request, state: state}
+	r := &run{Request: request, state: state.KnowingSourceAs(request.Job.Source.Connection)}
 	r.Job, r.Source, r.Target = r.Job.WithDefaults(), r.Source.WithDefaults(), r.Target.WithDefaults()
 	r.Task = cmp.Or(r.Task, Sync)
 	r.Tuning.RetryDelay = cmp.Or(r.Tuning.RetryDelay, time.Second)

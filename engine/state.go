@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
 	"encoding/json"
@@ -15,6 +16,8 @@ import (
 
 // State is what a job remembers from one run to the next. Callers store it as JSON and never look inside.
 type State struct {
+	// Connection is the first name of the job's source, which the digests keep through every rename.
+	Connection string `json:"connection,omitempty"`
 	// Table is the source table that Baseline, Chosen and Loaded speak of.
 	Table string `json:"table,omitempty"`
 	// Baseline stands in for Approvals.Baseline where the caller keeps none.
@@ -34,6 +37,12 @@ type State struct {
 	Leftovers []string        `json:"leftovers,omitempty"`
 	Script    *scriptProgress `json:"script,omitempty"`
 	Swap      *swap           `json:"swap,omitempty"`
+}
+
+// KnowingSourceAs returns the state of a job whose source connection has had this name so far.
+func (s State) KnowingSourceAs(name string) State {
+	s.Connection = cmp.Or(s.Connection, name)
+	return s
 }
 
 // HasLoaded reports whether a run has filled a column of the target from this source column.
@@ -70,11 +79,17 @@ type targetState struct {
 	Manner manner `json:"manner,omitzero"`
 	// Server says where the source's connection led, and nothing else of it.
 	Server *spec.Connection `json:"server,omitempty"`
-	Batch  *batch           `json:"batch,omitempty"`
+	// Reading is a digest of the settings that decide what is made of a file's text.
+	Reading string `json:"reading,omitempty"`
+	Batch   *batch `json:"batch,omitempty"`
 	// LoadedUntil is the wall-clock time up to which a window job has loaded.
 	LoadedUntil int64 `json:"loaded_until,omitempty"`
 	// Reached is the wall-clock time up to which any run, finished or not, may have written rows by their creation time.
 	Reached int64 `json:"reached,omitempty"`
+	// DoubtedUntil is the wall-clock time up to which the source's rows may lie in other partitions than a window's.
+	DoubtedUntil int64 `json:"doubted_until,omitempty"`
+	// LatestFiles is the latest scheduled time whose own files a merge has taken.
+	LatestFiles time.Time `json:"latest_files,omitzero"`
 	// Purged is an unfinished period of a table with no key, some of whose loaded rows have left the source.
 	Purged    string         `json:"purged,omitempty"`
 	Watermark plan.Watermark `json:"watermark,omitzero"`

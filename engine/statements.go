@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"strconv"
+	"time"
 
 	"github.com/maxsync/maxsync/engine/maxcompute"
 	"github.com/maxsync/maxsync/engine/plan"
@@ -20,20 +21,28 @@ type submission struct {
 
 // execute runs a statement that changes something and is safe to repeat.
 func (r *run) execute(ctx context.Context, sql string) error {
-	return r.retry(ctx, func() error { return r.executeOnce(ctx, sql, true) })
+	return r.executeIn(ctx, time.UTC, sql)
+}
+
+// executeIn is execute for a statement whose casts between times depend on the zone.
+func (r *run) executeIn(ctx context.Context, zone *time.Location, sql string) error {
+	return r.retry(ctx, func() error {
+		return r.executeOnce(ctx, maxcompute.Statement{SQL: sql, Zone: zone.String(), Repeatable: true})
+	})
 }
 
 // executeOnce stores the statement's instance while it runs, so that a later attempt can stop it before going on.
-func (r *run) executeOnce(ctx context.Context, sql string, repeatable bool) error {
+func (r *run) executeOnce(ctx context.Context, statement maxcompute.Statement) error {
 	if err := r.stopInstance(ctx); err != nil {
 		return err
 	}
-	r.state.Running.Ticket = maxcompute.NewTicket()
+	statement.Ticket = maxcompute.NewTicket()
+	r.state.Running.Ticket = statement.Ticket
 	if err := r.save(ctx); err != nil {
 		r.state.Running = submission{}
 		return err
 	}
-	id, err := r.submit(ctx, maxcompute.Statement{SQL: sql, Repeatable: repeatable, Ticket: r.state.Running.Ticket})
+	id, err := r.submit(ctx, statement)
 	if !isSubmitUnknown(err) {
 		r.state.Running = submission{Instance: id}
 	}

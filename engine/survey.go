@@ -11,8 +11,8 @@ import (
 const (
 	// partitionsPerStatement meets every documented limit on dynamic partitions.
 	partitionsPerStatement = 500
-	// partitionsPerQuery is half of what MaxCompute lets a query read.
-	partitionsPerQuery = 5000
+	// A query reads this many times as many, which is half of what MaxCompute allows.
+	statementsPerQuery = 10
 	maxPartitions      = 60_000
 )
 
@@ -82,8 +82,8 @@ func (r *run) scopes(ctx context.Context, window plan.Window) ([]plan.Scope, err
 		}
 	}
 	slices.Sort(names)
-	scopes := []plan.Scope{whole}
-	for at := partitionsPerQuery; at < len(names); at += partitionsPerQuery {
+	scopes, perQuery := []plan.Scope{whole}, statementsPerQuery*r.Tuning.PartitionsPerStatement
+	for at := perQuery; at < len(names); at += perQuery {
 		scopes[len(scopes)-1].To = names[at]
 		scopes = append(scopes, plan.Scope{From: names[at], To: whole.To})
 	}

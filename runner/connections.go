@@ -2,6 +2,7 @@ package runner
 
 import (
 	"errors"
+	"strings"
 
 	"gorm.io/gorm"
 
@@ -32,6 +33,11 @@ func (r *Runner) SaveConnection(tx *gorm.DB, connection *models.Connection, defi
 			return err
 		}
 		*connection = saved
+		if old.ID != 0 && old.Name != saved.Name {
+			if err := renameInVersions(tx, old.Name, saved.Name); err != nil {
+				return err
+			}
+		}
 		d.stir(lineFor(models.ForSource, saved.ID))
 		return each(usersOf(tx, saved.ID).Select("id"), func(user *models.Job) error { return d.followConnection(user.ID, old, saved) })
 	})
@@ -72,8 +78,9 @@ func (d *dispatch) followConnection(jobID int64, old, saved models.Connection) e
 		name = &job.Spec.Target.Connection
 	}
 	if old.Name != saved.Name {
+		err = d.keepSourceName(job.ID, job.Spec.Source.Connection)
 		*name = saved.Name
-		err = d.storeSpec(job)
+		err = errors.Join(err, d.storeSpec(job))
 	}
 	setsZone := job.Source == nil || job.Source.ID == saved.ID
 	if setsZone && old.Spec.Zone().String() != saved.Spec.Zone().String() {
@@ -82,6 +89,28 @@ func (d *dispatch) followConnection(jobID int64, old, saved models.Connection) e
 		err = errors.Join(err, d.moveDue(job, nextDate(&before)))
 	}
 	return errors.Join(err, d.storeTargetKey(job))
+}
+
+// keepSourceName is for a state from before states named their source, whose digests hold the name as the job spelt it.
+func (d *dispatch) keepSourceName(jobID int64, name string) error {
+	var job models.Job
+	if err := d.jobRow(jobID).Select("state").Take(&job).Error; err != nil {
+		return err
+	}
+	return d.jobRow(jobID).Select("state").UpdateColumns(&models.Job{State: job.State.KnowingSourceAs(name)}).Error
+}
+
+// renameInVersions keeps a version that is restored from meaning whichever connection takes the old name.
+func renameInVersions(tx *gorm.DB, old, renamed string) error {
+	return each(tx.Model(&models.JobVersion{}), func(version *models.JobVersion) error {
+		for _, name := range []*string{&version.Spec.Source.Connection, &version.Spec.Target.Connection} {
+			if strings.EqualFold(*name, old) {
+				*name = renamed
+				return tx.Model(version).Select("spec").UpdateColumns(version).Error
+			}
+		}
+		return nil
+	})
 }
 
 // DeleteConnection deletes a connection that no job uses.

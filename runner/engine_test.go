@@ -47,3 +47,45 @@ func TestAStopBetweenCommitAndStatusAppendsOnce(t *testing.T) {
 		require.Equal(w, [][]string{{"6"}}, target.Query(w, "SELECT COUNT(*) FROM visits"))
 	})
 }
+
+func TestARenamedConnectionChangesNothingThatAJobReads(t *testing.T) {
+	onBoth(t, func(w *world) {
+		source, target := mysqltest.NewDatabase(w), odpstest.New(w)
+		source.Exec(w, "CREATE TABLE visits (id INT PRIMARY KEY, changed INT); INSERT INTO visits VALUES (1, 1600000000), (2, 1710000000)")
+		w.editConnection("shop", func(c *spec.Connection) {
+			*c = source.Connection("Asia/Shanghai")
+			c.Name = "shop"
+		})
+		w.editConnection("warehouse", func(c *spec.Connection) { *c = target.Connection() })
+		w.clock.Store(time.Now().UnixNano())
+		job := w.job("visits", mode(spec.Merge), func(j *spec.Job) { j.Updated.Column, j.Deletes = "changed", spec.RemoveDeleted })
+		w.on(func(ctx context.Context, request engine.Request) (engine.Result, error) {
+			result, err := engine.Run(ctx, request)
+			result.State.Connection = "" // as the second release stored it
+			return result, err
+		})
+		w.start()
+		require.EqualValues(w, 2, w.await(w.run(job, ""), models.Succeeded).RowsWritten)
+
+		w.editConnection("shop", func(c *spec.Connection) { c.Name = "store" })
+		w.editConnection("warehouse", func(c *spec.Connection) { c.Name = "lake" })
+		require.EqualValues(w, 1, w.await(w.run(job, ""), models.Succeeded).RowsWritten)
+		var first models.JobVersion
+		require.NoError(w, w.read().Take(&first).Error)
+		require.Equal(w, []string{"store", "lake"}, []string{first.Spec.Source.Connection, first.Spec.Target.Connection})
+	})
+}
+
+func TestARunThatFindsNothingNewLeavesColumnsLingering(t *testing.T) {
+	onBoth(t, func(w *world) {
+		job := w.job("visits")
+		w.start()
+		for _, result := range []engine.Result{{ChangesKnown: true, Lingering: []string{"phone"}}, {}} {
+			w.on(func(context.Context, engine.Request) (engine.Result, error) { return result, nil })
+			w.await(w.run(job, ""), models.Succeeded)
+			stored, err := models.JobByID(w.read(), job.ID)
+			require.NoError(w, err)
+			require.Equal(w, []string{"phone"}, stored.Lingering)
+		}
+	})
+}

@@ -159,6 +159,10 @@ func (a *attempt) storeFindings(d *dispatch, end outcome) error {
 // lingering adds to what a run found the columns that were excluded or protected while it ran. now is the job as it is.
 func (a *attempt) lingering(now *models.Job, result engine.Result) []string {
 	names := slices.Clone(result.Lingering)
+	if !result.ChangesKnown {
+		// A run that finds no new file never looks at the columns.
+		names = append(names, now.Lingering...)
+	}
 	if now.Source != nil && (now.Version != a.job.Version || now.Source.Version != a.job.Source.Version) {
 		noted := slices.DeleteFunc(slices.Clone(now.Lingering), func(name string) bool { return slices.Contains(a.job.Lingering, name) })
 		names = slices.Concat(names, noted, migration.Lingering(now.Spec.Source, now.Source.Spec.Protect, plan.SourceTable{}, result.State.Loaded()))

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/maxsync/maxsync/engine/spec"
+	"github.com/maxsync/maxsync/engine/value"
 )
 
 const maxCommentBytes = 1024
@@ -141,10 +142,14 @@ func CopyRows(table, to TargetTable, partitions []spec.Partition) string {
 		insert += " PARTITION (" + JoinEach(ColumnNames(to.PartitionColumns), ", ", Name) + ")"
 	}
 	columns := JoinEach(slices.Concat(to.Columns, to.PartitionColumns), ", ", func(column TargetColumn) string {
-		if at := table.ColumnIndex(column.Name); at >= 0 && table.Columns[at].Type != column.Type {
-			return "CAST(" + Name(column.Name) + " AS " + column.Type.String() + ")"
+		switch at := table.ColumnIndex(column.Name); {
+		case at < 0 || table.Columns[at].Type == column.Type:
+			return Name(column.Name)
+		case table.Columns[at].Type.Kind == value.DateTime && column.Type.IsText():
+			// A CAST would leave out the milliseconds.
+			return "TO_CHAR(" + Name(column.Name) + ", 'yyyy-mm-dd hh:mi:ss.ff3')"
 		}
-		return Name(column.Name)
+		return "CAST(" + Name(column.Name) + " AS " + column.Type.String() + ")"
 	})
 	return insert + "\nSELECT " + columns + "\n" + from(table.Name, partitions) + ";"
 }

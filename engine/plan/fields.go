@@ -20,8 +20,9 @@ func (b *builder) mapFields(picks []pick) {
 		field := Field{Source: picks[i].column, Read: plan.read(picks[i].column.Name), Mask: picks[i].mask, Unit: picks[i].declared.Unit}
 		if at := plan.Target.ColumnIndex(name); at >= 0 {
 			field.Target = plan.Target.Columns[at]
-			plan.Fields[at] = b.checkFit(picks[i], field)
-			b.checkOutgrown(picks[i], field)
+			if plan.Fields[at] = field; !b.checkOutgrown(picks[i], field) {
+				plan.Fields[at] = b.checkFit(picks[i], field)
+			}
 			continue
 		}
 		if plan.Exists && !b.Owned && !picks[i].approved {
@@ -149,9 +150,21 @@ func (b *builder) checkUnsourced() {
 		}
 		plan.Remarks = append(plan.Remarks, i18n.New("No source column fills %s, so it gets NULL.", field.Target.Name))
 		for _, loaded := range b.Written {
-			if loaded.Target == field.Target.Name && (containsFold(plan.Hidden, loaded.Source) || matches(b.Job.Source, b.Job.Source.Exclude, loaded.Source)) {
+			if loaded.Target == field.Target.Name && b.nowHides(loaded) {
 				plan.Lingering = append(plan.Lingering, loaded)
 			}
 		}
 	}
+}
+
+// nowHides reports whether the rules hide or newly mask what was written, by its name then or now.
+func (b *builder) nowHides(written LoadedColumn) bool {
+	source, names := b.Job.Source, []string{written.Source}
+	if column, found := b.Approvals.Resolve(b.Source, written.Source); found {
+		names = append(names, column.Name)
+	}
+	return slices.ContainsFunc(names, func(name string) bool {
+		return containsFold(b.plan.Hidden, name) || matches(source, source.Exclude, name) || matches(source, b.Protect, name) ||
+			written.Mask == "" && MaskOf(source, name) != ""
+	})
 }

@@ -31,6 +31,8 @@ type Input struct {
 	Written []LoadedColumn
 	// Reviewing is set when a person is looking, and can be stopped over a likely slip.
 	Reviewing bool
+	// Rebuilding is set if the target is to be widened, and no row read.
+	Rebuilding bool
 	// Uploaded is set if the source is one file that a person has sent.
 	Uploaded bool
 }

@@ -2,6 +2,7 @@ package plan
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/maxsync/maxsync/engine/spec"
 	"github.com/maxsync/maxsync/engine/value"
@@ -56,4 +57,20 @@ func (p *Plan) CheckStage(stage string) string {
 	}
 	return "SELECT SUM(`copies`) AS `total`, SUM(`copies` - 1) AS `repeats`\n" +
 		"FROM (SELECT COUNT(*) AS `copies` " + staged + " GROUP BY " + fieldList("", p.Key) + ") `k`;"
+}
+
+// UnstageOlder returns the statement that rewrites a slice without the rows that scope holds with a later update time.
+func (m Merge) UnstageOlder(slice spec.Partition, updated Field, scope Scope) string {
+	compared := m.Key
+	if !slices.ContainsFunc(m.Key, func(field Field) bool { return field.Target.Name == updated.Target.Name }) {
+		compared = append(slices.Clone(m.Key), updated)
+	}
+	columns := ColumnNames(m.StageTable(m.Stage).Columns)
+	staged := "SELECT " + JoinEach(columns, ", ", Name) + " " + from(m.Stage, []spec.Partition{slice})
+	own, held := qualified("a", updated.Target.Name), qualified("b", updated.Target.Name)
+	older := "SELECT " + fieldList("a", m.Key) + "\nFROM " + subquery(staged, "a") + "\nJOIN " + subquery(m.present(compared, scope), "b") + " ON " + m.sameRow() +
+		"\nWHERE " + own + " < " + held + " OR " + own + " IS NULL AND " + held + " IS NOT NULL"
+	return "INSERT OVERWRITE TABLE " + Name(m.Stage) + " " + partitionClause(slice) +
+		"\nSELECT " + JoinEach(columns, ", ", func(column string) string { return qualified("a", column) }) +
+		"\nFROM " + subquery(staged, "a") + "\nLEFT ANTI JOIN " + subquery(older, "b") + " ON " + m.sameRow() + ";"
 }

@@ -67,5 +67,5 @@ func canHold(target value.Type, kind SourceKind) bool {
 func widens(from, to SourceKind, target value.Type) bool {
 	exactNumber := func(kind SourceKind) bool { return kind == Integer || kind == Unsigned || kind == Decimal }
 	return from == to || to == Text && target.IsText() || exactNumber(from) && exactNumber(to) ||
-		from == Float && to == Double || from == Date && to == WallClock
+		from == Float && to == Double || from == Date && to.IsTime()
 }

@@ -104,3 +104,23 @@ a name that comes back does not take the place of the column that was followed:
   - {mysql: ALTER TABLE t CHANGE name full_name TEXT, decide: [name, follow, full_name], rows: [1|a**d]}
   - {mysql: ALTER TABLE t ADD name TEXT, fails: has a column name again, rows: [1|a**d]}
   - {job: {source: {columns: [id, {name: full_name, as: name}], mask: {full_name: "keep:1,1"}}}, rows: [1|a**d]}
+
+clear values linger when a column is masked under another name:
+  - mysql: CREATE TABLE t (phone BIGINT); INSERT INTO t VALUES (13800001111)
+    job: {target: {partition: pt=1}}
+  - job: {source: {columns: [{name: phone, as: masked}], mask: {phone: "keep:3,4"}}, target: {partition: pt=2}}
+    result: {lingering: [phone]}
+  - {task: rebuild, rows: [~|1, 138****1111|2]}
+
+a column lingers when it is excluded by its new name:
+  - mysql: CREATE TABLE t (id INT, phone TEXT); INSERT INTO t VALUES (1, 'a')
+    job: {target: {partition: pt=1}}
+  - mysql: ALTER TABLE t CHANGE phone mobile TEXT
+    decide: [phone, follow, mobile]
+    job: {source: {exclude: [mobile]}, target: {partition: pt=2}}
+    result: {lingering: [phone]}
+
+a protected column lingers after the source has dropped it:
+  - mysql: CREATE TABLE t (id INT, phone TEXT); INSERT INTO t VALUES (1, 'a')
+    job: {target: {partition: pt=1}}
+  - {mysql: ALTER TABLE t DROP phone, source: {protect: [phone]}, job: {target: {partition: pt=2}}, result: {lingering: [phone]}}

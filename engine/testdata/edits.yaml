@@ -110,3 +110,26 @@ a snapshot does not take the place of a day's rows unasked:
     fails: overwrite_existing
     rows: [1|20240309, 2|20240310]
   - {agree: [overwrite_existing], rows: [1|20240309, 1|20240310]}
+
+a renamed connection makes a merge read no more:
+  - mysql: CREATE TABLE t (id INT PRIMARY KEY, changed INT); INSERT INTO t VALUES (1, 1600000000), (2, 1710000000)
+    job: {mode: merge, updated: changed, deletes: remove}
+  - {source: {name: store}, job: {source: {connection: store}}, result: {read: 1}}
+
+a renamed connection makes a window rewrite nothing:
+  - mysql: CREATE TABLE t (id INT PRIMARY KEY, v TEXT, made INT); INSERT INTO t VALUES (1, 'a', 20240301)
+    job: {mode: window, created: made, source: {columns: [id, v]}}
+    date: "20240310"
+  - {mysql: UPDATE t SET v = 'b', source: {name: store}, job: {source: {connection: store}}, date: "20240311", result: {read: 0}, rows: [1|a|20240301]}
+
+a renamed connection leaves an interrupted snapshot its own:
+  - mysql: CREATE TABLE t (id INT PRIMARY KEY); INSERT INTO t VALUES (1)
+    job: {target: {partition: "pt=${bizdate}"}}
+    date: "20240310"
+    crash_at: Check
+  - {mysql: UPDATE t SET id = 2, source: {name: store}, job: {source: {connection: store}}, rows: [1|20240310]}
+
+a renamed connection adds no file again:
+  - files: {a.csv: "id\n1\n"}
+    job: {mode: append, source: {table: "*.csv"}}
+  - {source: {name: store}, job: {source: {connection: store}, target: {connection: lake}}, target: {name: lake}, rows: ["1"]}

@@ -110,3 +110,42 @@ files are not added again to a target that the job comes back to:
     rows: ["1"]
   - {job: {target: {table: trial}}, result: {written: 1}}
   - {files: {b.csv: "id\n2\n"}, job: {target: {table: ods}}, rows: ["1", "2"]}
+
+nor does it repeat that history on later dates:
+  - mysql: CREATE TABLE t (id INT PRIMARY KEY, made INT); INSERT INTO t VALUES (1, 20240301), (2, 20240311)
+    odps: [CREATE TABLE ods (id BIGINT) PARTITIONED BY (pt STRING);, "INSERT INTO ods PARTITION (pt = '20240320') VALUES (1), (2);"]
+    job: {mode: window, created: made, source: {columns: [id]}}
+    date: "20240310"
+    agree: [overwrite_existing]
+  - {date: "20240311", fails: would be there twice, rows: [1|20240301, 2|20240320]}
+  - {agree: [overwrite_existing], rows: [1|20240301, 2|20240311]}
+
+nor when its first date has no rows:
+  - mysql: CREATE TABLE t (id INT PRIMARY KEY, made INT); INSERT INTO t VALUES (2, 20240311)
+    odps: [CREATE TABLE ods (id BIGINT) PARTITIONED BY (pt STRING);, "INSERT INTO ods PARTITION (pt = '20240320') VALUES (2);"]
+    job: {mode: window, created: made, source: {columns: [id]}}
+    date: "20240310"
+  - {date: "20240311", fails: would be there twice, rows: [2|20240320]}
+
+ids may start again in a table that a window found empty:
+  - mysql: CREATE TABLE t (id INT PRIMARY KEY, made INT); INSERT INTO t VALUES (1, 20240310)
+    odps: [CREATE TABLE ods (id BIGINT) PARTITIONED BY (pt STRING);]
+    job: {mode: window, created: made, source: {columns: [id]}}
+    date: "20240310"
+  - {mysql: UPDATE t SET made = 20240311, date: "20240311", rows: [1|20240310, 1|20240311]}
+
+a stray that another unit gives a later date is not there twice:
+  - mysql: CREATE TABLE t (id INT PRIMARY KEY, made BIGINT); INSERT INTO t VALUES (1, 1710000000), (2, 1710000001), (3, 1710100000000)
+    job: {mode: window, created: {column: made, unit: seconds}, source: {columns: [id]}}
+    date: "20240310"
+  - {mysql: UPDATE t SET made = made * 1000 WHERE id < 3, job: {created: {column: made, unit: milliseconds}}}
+  - {date: "20240311", fails: would be there twice, rows: [1|20240310, 2|20240310, 3|00000000]}
+
+a key that the source now spells otherwise would double an archive:
+  - mysql: CREATE TABLE t (day DATE PRIMARY KEY, changed INT); INSERT INTO t VALUES ('2024-03-10', 1710000000)
+    job: {mode: merge, updated: changed, deletes: keep, source: {zero_dates: text, columns: [day]}}
+  - {mysql: ALTER TABLE t MODIFY day DATETIME, fails: would be there twice, rows: ["2024-03-10"]}
+  - {job: {deletes: remove}, rows: ["2024-03-10 00:00:00"]}
+  - {job: {deletes: keep}}
+  - {mysql: ALTER TABLE t MODIFY day DATETIME(3), fails: would be there twice}
+  - {mysql: ALTER TABLE t MODIFY day DATETIME; ALTER TABLE t MODIFY day VARCHAR(30), rows: ["2024-03-10 00:00:00"]}

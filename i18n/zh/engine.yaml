@@ -124,3 +124,7 @@
 "The empty table %s could not be dropped. %s": "无法删除空表 %s。%s"
 "Masked or left out, as in earlier uploads to this table: %s.": "沿用此表之前上传时的脱敏或排除规则：%s。"
 "The target is unchanged. Correct the row in the source, or let the job tolerate bad rows (max_rejects).": "目标表未被改动。请在源端修正该行，也可以允许任务容忍拒绝行（max_rejects）。"
+"Each date has files of its own, so it reads all their rows.": "每个日期都有各自的文件，因此读取其中的所有行。"
+"The files of a later date are already merged. The job must copy %s, to tell which rows are newer.": "已合并过更晚日期的文件。任务必须复制 %s，才能判断哪些行更新。"
+"%s holds rows of files that this job loaded in mode %s, and mode append would add them again.": "%s 中已有此任务以 %s 模式从文件加载的行，append 模式会再次添加它们。"
+"Take away the files that the target already holds, and then agree (reload_files). Or choose a new target table.": "请移走目标表已包含的文件，然后确认（reload_files）；或选择新的目标表。"

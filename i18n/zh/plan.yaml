@@ -44,3 +44,4 @@
 "The source has a column %s again, though the job followed that name to %s. List the second in the job's columns or exclude it, and give any mask by today's names.": "源表又出现了字段 %s，而任务此前已将该名称跟随到 %s。请在任务的字段列表中列出后者或将其排除，并按现在的字段名设置脱敏规则。"
 "%s has become %s, which is wider than the target's %s. A value that does not fit will be rejected. Rebuild the target to make it %s.": "%s 已变为 %s，比目标表的 %s 更宽，放不下的值会被拒绝。重建目标表可将其改为 %s。"
 "%s has no column %s. Have the upload add the columns that the table lacks (--add-columns), correct the file's header, or leave the column out.": "%s 没有字段 %s。请让本次上传添加表中缺少的字段（--add-columns），或修正文件的表头，或排除该字段。"
+"The source's %s has become %s, and the target's column is %s, so nothing was written. Rebuild the target to make it STRING, or copy it under another name.": "源端的 %s 已变为 %s，而目标表字段是 %s，因此未写入任何数据。请重建目标表将其改为 STRING，或以其他名称复制该字段。"

@@ -551,6 +551,6 @@
 "optional": "选填"
 "within a minute": "一分钟内"
 "The column %s has become wider in the source: %s": "字段 %s 在源表中变宽了：%s"
-"Runs go on until a value does not fit. Rebuilding copies the target into a table with the wider type, history included.": "在出现放不下的值之前，运行照常进行。重建会把目标表连同历史数据复制到类型更宽的新表中。"
+"Runs stop when a value does not fit, or at once if the column has become text. Rebuilding copies the target into a table with the wider type, history included.": "出现放不下的值时运行会停止；字段变为文本时则立即停止。重建会把目标表连同历史数据复制到类型更宽的新表中。"
 "Widen the target": "加宽目标表"
 "The target is rewritten as a new table, so grants on it must be made again. Old values of excluded columns are left out.": "目标表将重写为一张新表，其上的授权需要重新授予。已排除字段的旧值不会保留。"
