@@ -6,3 +6,4 @@
 "%s has been edited since it was loaded, so adding it would double the rows that stayed the same. Nothing was added.": "%s 在加载之后被修改过，追加它会使未改动的行重复。未追加任何数据。"
 "Put it back as it was and add the new rows at its end, or use mode replace. If all of its rows are new, agree to add changed files.": "请恢复原样并把新行加在末尾，或改用 replace 模式。如果其中全是新行，请同意追加已修改的文件。"
 "%s has been edited since it was loaded. The load will ask before it doubles the rows that stayed the same.": "%s 在加载之后被修改过。追加它会使未改动的行重复，因此加载前会先征求同意。"
+"%s has several sheets (%s), and only the first is loaded. Choose another by its name (sheet).": "%s 有多个工作表（%s），只加载第一个。可按名称选择其他工作表（sheet）。"

@@ -254,3 +254,26 @@ func TestATotalIsLeftOutOnlyIfItIsExact(t *testing.T) {
 		require.Len(r, got.rows, want)
 	})
 }
+
+func TestAPreviewListsWhatItsRulesFindInsideJSON(t *testing.T) {
+	from := folderWith(t, map[string][]byte{"a.jsonl": []byte(`{"id":1}` + "\n" + `{"card":{"phone":1},"u":[{"phone":1,"email":"a","k":1}]}`)})
+	var told []string
+	_, _, err := from.Select(t.Context(), source.Selection{
+		Source:    spec.Source{Table: "a.jsonl", Exclude: []string{"phone", "card"}, Mask: map[string]spec.Mask{"email": spec.Hash}},
+		Reviewing: true, Tell: func(_ bool, text i18n.Text) { told = append(told, text.String()) },
+	})
+	require.NoError(t, err)
+	require.Equal(t, []string{"Masked or left out inside JSON: u.email, u.phone."}, told)
+}
+
+func TestAHeaderInDoubtStillProtectsItsColumns(t *testing.T) {
+	for _, text := range []string{"password,2024\nhunter2,1\n", "name,password,\nann,hunter2,x\nbob,hunter3,y\n"} {
+		from := folderWith(t, map[string][]byte{"a.csv": []byte(text)})
+		from.connection.Protect = spec.ColumnPatterns{"password"}
+		_, err := load(t, from, spec.Source{Table: "a.csv", Format: spec.Format{Header: new(false)}})
+		require.ErrorContains(t, err, "has protected columns", text)
+		got, err := load(t, from, spec.Source{Table: "a.csv", Format: spec.Format{Header: new(true)}})
+		require.NoError(t, err, text)
+		require.NotContains(t, fmt.Sprint(got.rows), "hunter")
+	}
+}

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"io"
 	"math/bits"
 	"slices"
 	"strings"
@@ -45,6 +46,8 @@ type index struct {
 	// reached holds, by their rows, the positions at which the file agrees with a stop.
 	reached map[int64]position
 	receipt source.Receipt
+	// sheetText is a sheet's text from its start on, if there was room to keep it.
+	sheetText []byte
 	// met holds the marks of other files that this one has too.
 	met map[uint32]bool
 }
@@ -82,6 +85,7 @@ type indexer struct {
 }
 
 func (s *Source) buildIndex(ctx context.Context, f *file) error {
+	f.index = index{}
 	if err := s.layOut(f); err != nil {
 		return err
 	}
@@ -93,7 +97,10 @@ func (s *Source) buildIndex(ctx context.Context, f *file) error {
 		return err
 	}
 	defer text.close()
-	x := s.newIndexer(f)
+	x, kept := s.newIndexer(f), &keeper{total: s.keptBytes}
+	if text.sheet != nil {
+		text.Reader, text.sheet.merged.layout = io.TeeReader(text.Reader, kept), &f.layout
+	}
 	r := newRecords(text, f.name, f.layout, f.start)
 	for r.next() {
 		if x.at.Rows%checkEvery == 0 && ctx.Err() != nil {
@@ -107,8 +114,11 @@ func (s *Source) buildIndex(ctx context.Context, f *file) error {
 	if err := r.err(); err != nil {
 		return errDamaged(f.name, err)
 	}
-	if text.sheet != nil && text.sheet.mergedRow > f.start.Line {
-		f.told = append(f.told, i18n.New("%s has merged cells, such as %s. Only the first row of each holds the value, and the others get NULL. To repeat it, unmerge and fill them.", f.name, text.sheet.merged))
+	if text.sheet != nil {
+		if err := text.sheet.merged.check(f); err != nil {
+			return err
+		}
+		f.sheetText = kept.text
 	}
 	return s.closeIndex(ctx, x)
 }

@@ -38,8 +38,9 @@ type layout struct {
 	hasHeader bool
 	// header is the record that comes again where files were joined. It is nil for one column, whose name may be a value.
 	header []byte
-	// firstRow is the cells below the header.
-	firstRow []string
+	// firstRow is the cells below the header, on firstLine.
+	firstRow  []string
+	firstLine int64
 	// start is where the data begins.
 	start position
 	// told is what a person should know of the choices made.

@@ -40,6 +40,12 @@ func (s *Source) layOutTable(f *file, h head) error {
 	if format.SkipLines == 0 {
 		at = findHeader(rows)
 	}
+	if mayBeHeaderAbove(rows, at) {
+		if at--; format.Header == nil {
+			f.names, f.hasHeader = slices.Concat(rows[at].cells, rows[at+1].cells), true
+			return fault.At("source.format.header", "In %s, line %s or line %s may be the header. Set header to true for the first, or skip the lines above the second (skip_lines).", f.name, rows[at].line, rows[at+1].line)
+		}
+	}
 	if format.Type == "" && format.Header == nil && !f.isNamedAsTable() && rows[at].isLogged(f.name) {
 		return errUnknownFormat(f.name)
 	}
@@ -98,6 +104,8 @@ type headRow struct {
 	problem i18n.Text
 	// reach counts the cells up to the last that is filled.
 	reach, filled int
+	// indent counts those before the first.
+	indent int
 }
 
 func (l *layout) headRows(format spec.Format, h head) []headRow {
@@ -110,6 +118,8 @@ func (l *layout) headRows(format spec.Format, h head) []headRow {
 			text := bytes.TrimSpace(cell.text)
 			if row.cells = append(row.cells, string(text)); len(text) > 0 {
 				row.reach, row.filled = i+1, row.filled+1
+			} else if row.filled == 0 {
+				row.indent++
 			}
 		}
 		rows = append(rows, row)
@@ -147,10 +157,11 @@ func evenness(rows []headRow) int {
 func findHeader(rows []headRow) int {
 	width, _ := usualWidth(rows, func(row headRow) int { return row.reach })
 	for at, row := range rows[:min(len(rows), maxTitleRows)] {
+		margin := slices.MinFunc(rows[at:], func(a, b headRow) int { return a.indent - b.indent }).indent
 		switch {
 		case !row.problem.IsZero() && at > 0:
 			return 0
-		case !row.problem.IsZero() || row.reach >= width && row.filled*2 >= row.reach && !strings.HasPrefix(row.cells[0], "# "):
+		case !row.problem.IsZero() || row.reach >= width && row.filled*2 >= row.reach-margin && !strings.HasPrefix(row.cells[0], "# "):
 			// A row of data that is too wide does not make a title of the header above it.
 			if at > 0 && row.holdsData() && !rows[at-1].holdsData() {
 				return at - 1
@@ -160,6 +171,18 @@ func findHeader(rows []headRow) int {
 	}
 	return 0
 }
+
+// mayBeHeaderAbove is for a table of text alone, whose first row looks as much like names as a header with gaps does.
+func mayBeHeaderAbove(rows []headRow, at int) bool {
+	if at == 0 || slices.ContainsFunc(rows[at-1:], headRow.holdsData) {
+		return false
+	}
+	above := rows[at-1]
+	return above.filled > 1 && above.after.Line+1 == rows[at].line && !noteSign.Match(above.text)
+}
+
+// noteSign finds a comment, or a label such as Author:.
+var noteSign = regexp.MustCompile(`^# |[:：]`)
 
 func (r headRow) holdsData() bool { return slices.ContainsFunc(r.cells, isNumberOrDate) }
 
@@ -184,6 +207,7 @@ func (f *file) takeHeader(rows []headRow, at int, isSure bool) error {
 	case bytes.IndexByte(header.text, 0) >= 0:
 		return errAtLine(f.name, header.line, i18n.New("This is not text, or its charset is UTF-16LE and must be chosen (charset)."))
 	case !isSure && header.holdsData():
+		f.names, f.hasHeader = header.cells, true
 		return fault.At("source.format.header", "%s, line %s holds numbers or dates, so it may be data rather than the names of the columns. Set header to true or false.", f.name, header.line)
 	}
 	if at > 0 {
@@ -195,7 +219,7 @@ func (f *file) takeHeader(rows []headRow, at int, isSure bool) error {
 		f.header = header.text
 	}
 	if at+1 < len(rows) {
-		f.firstRow = rows[at+1].cells
+		f.firstRow, f.firstLine = rows[at+1].cells, rows[at+1].line
 	}
 	if f.kind == spec.XLSX {
 		// A sheet does not write the empty cells that end a row.

@@ -1,9 +1,13 @@
 package file
 
 import (
+	"cmp"
 	"encoding/json"
+	"slices"
+	"strings"
 
 	"github.com/maxsync/maxsync/engine/plan"
+	"github.com/maxsync/maxsync/engine/spec"
 )
 
 const (
@@ -36,8 +40,14 @@ func (c *censor) ruleFor(path string) nestedRule {
 	if known {
 		return rule
 	}
-	rule.hidden = c.isProtected(path) || plan.IsHidden(c.selection.Source, plan.SourceColumn{Name: path})
-	if mask := plan.MaskOf(c.selection.Source, path); mask != "" && c.selection.NewMasker != nil {
+	// As for a column, a rule holds under any spelling of a name.
+	leaf := strings.LastIndexByte(path, '.') + 1
+	var mask spec.Mask
+	for _, name := range append([]string{path, keyOf(path), keyOf(path[:leaf]) + plan.ColumnName(path[leaf:])}, c.ruledSpellings(path[leaf:])...) {
+		rule.hidden = rule.hidden || c.isProtected(name) || plan.IsHidden(c.selection.Source, plan.SourceColumn{Name: name})
+		mask = cmp.Or(mask, plan.MaskOf(c.selection.Source, name))
+	}
+	if mask != "" && c.selection.NewMasker != nil {
 		rule.mask = c.selection.NewMasker(mask)
 	} else if mask != "" {
 		rule.hidden = true
@@ -46,6 +56,28 @@ func (c *censor) ruleFor(path string) nestedRule {
 		c.rules[path] = rule
 	}
 	return rule
+}
+
+// ruledPaths lists the keys that have been met, and that are hidden or masked.
+func (c *censor) ruledPaths() (paths []string) {
+	for path, rule := range c.rules {
+		if rule.hidden || rule.mask != nil {
+			paths = append(paths, path)
+		}
+	}
+	return paths
+}
+
+// tellOfRuled shows what the list of columns cannot.
+func (s *Source) tellOfRuled(paths []string) {
+	const most = 50
+	slices.Sort(paths)
+	if paths = slices.Compact(paths); len(paths) > most {
+		paths = append(paths[:most], "…")
+	}
+	if len(paths) > 0 {
+		s.remark("Masked or left out inside JSON: %s.", strings.Join(paths, ", "))
+	}
 }
 
 // rewrite appends a compact JSON value without what is hidden. It returns nil if the value nests too deeply.

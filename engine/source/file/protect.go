@@ -24,14 +24,14 @@ func (s *Source) guardProtected(f *file) error {
 	}
 	plain, asItIs := *s, *f
 	plain.selection.Format = spec.Format{Charset: s.selection.Format.Charset, Sheet: s.selection.Format.Sheet}
-	// What a failure leaves of the layout is still what the file says of itself.
-	_ = plain.layOut(&asItIs)
+	// What a failure leaves of the layout is still what the file says of itself, such as the names of a header in doubt.
+	inDoubt := plain.layOut(&asItIs) != nil
 	switch {
 	case asItIs.isKeyed() || asItIs.kind == spec.Nginx:
 		if f.kind == asItIs.kind && bytes.Equal(f.separator, asItIs.separator) && bytes.Equal(f.keySeparator, asItIs.keySeparator) && bytes.Equal(f.lineEnd, asItIs.lineEnd) {
 			return nil
 		}
-	case !s.namesProtected(asItIs.layout) || s.namesProtected(f.layout) && f.start.Line == asItIs.start.Line:
+	case !s.namesProtected(asItIs.layout) || s.namesProtected(f.layout) && (inDoubt || f.start.Line == asItIs.start.Line):
 		return nil
 	}
 	return fault.New(fault.Invalid, "%s has protected columns, which this format would not find by their names.", f.name).

@@ -75,6 +75,9 @@ type survey struct {
 	readable, foreign int64
 	// undecoded is the first row with a value that URL decoding left as it is.
 	undecoded example
+	// censor is set for a preview with rules, and ruled lists the nested keys that they match.
+	censor *censor
+	ruled  []string
 }
 
 func (v *survey) tallyOf(h heading, first place) *tally {
@@ -98,6 +101,9 @@ func (s *Source) scan(ctx context.Context) ([]*tally, error) {
 	var mu sync.Mutex
 	err := inParallel(ctx, s, s.chunks(), func(ctx context.Context, c chunk) error {
 		part := &survey{Source: s, tallies: map[string]*tally{}}
+		if s.selection.Reviewing {
+			part.censor = s.newCensor()
+		}
 		if err := part.scanChunk(ctx, c); err != nil {
 			return err
 		}
@@ -112,6 +118,7 @@ func (s *Source) scan(ctx context.Context) ([]*tally, error) {
 	if at := whole.undecoded; at.exists() {
 		s.notice("%s, line %s is the first with a value whose URL encoding is broken or not UTF-8. Such values are loaded as they are, undecoded.", s.files[at.file].name, at.line)
 	}
+	s.tellOfRuled(whole.ruled)
 	tallies := slices.SortedFunc(maps.Values(whole.tallies), func(a, b *tally) int { return a.first.compare(b.first) })
 	return slices.DeleteFunc(tallies, func(t *tally) bool { return t.optional && t.values == 0 }), err
 }
@@ -145,6 +152,9 @@ func (v *survey) scanChunk(ctx context.Context, c chunk) error {
 			if cell.form != absent && (format.NullMarker == "" || string(cell.text) != format.NullMarker) {
 				t.add(cell, at, f.kind, scratch)
 			}
+			if cell.form == jsonNested && v.censor != nil && !t.unseen && !t.unread {
+				v.censor.rewrite(scratch, cell.text, t.Name, 0)
+			}
 		}
 		return nil
 	})
@@ -170,6 +180,9 @@ func (v *survey) merge(part *survey, name string) error {
 		}
 	}
 	v.undecoded.merge(part.undecoded)
+	if part.censor != nil {
+		v.ruled = append(v.ruled, part.censor.ruledPaths()...)
+	}
 	v.readable, v.foreign = v.readable+part.readable, v.foreign+part.foreign
 	if part.problem != nil && (v.problem == nil || part.problemAt.compare(v.problemAt) < 0) {
 		v.problem, v.problemAt = part.problem, part.problemAt

@@ -37,10 +37,9 @@ type sheet struct {
 	pending bytes.Buffer
 	// cells counts those that the present row has been given, and column those that have been read, empty or not.
 	cells, column int
-	// merged is the lowest range of cells that is merged down several rows, and mergedRow its first. They follow the last row.
-	merged    string
-	mergedRow int64
-	scratch   []byte
+	// merged is known once the last row has been read.
+	merged  merges
+	scratch []byte
 }
 
 type sheetCell struct {
@@ -59,19 +58,19 @@ func (s *sheet) Read(into []byte) (int, error) {
 	return s.pending.Read(into)
 }
 
-// hasTable tells a sheet of data from an empty one, or a cover with a line or two of notes.
-func (s *sheet) hasTable() bool {
+// glance counts the first cells, and tells a sheet of data from an empty one, or a cover with a line or two of notes.
+func (s *sheet) glance() (cells int, hasTable bool) {
 	rows, wide := 0, 0
 	for rows < maxTitleRows {
 		if err := s.nextRow(); errors.Is(err, io.EOF) {
 			break
 		} else if err != nil {
 			// Loading it names the problem, where passing over it would load another sheet unasked.
-			return true
+			return cells, true
 		}
-		rows, wide = rows+min(s.cells, 1), wide+min(s.cells/2, 1)
+		cells, rows, wide = cells+s.cells, rows+min(s.cells, 1), wide+min(s.cells/2, 1)
 	}
-	return wide > 1 || rows >= 5
+	return cells, wide > 1 || rows >= 5
 }
 
 func (s *sheet) nextRow() error {
@@ -87,20 +86,10 @@ func (s *sheet) nextRow() error {
 			s.rows++
 			return s.pending.WriteByte(rowEnd)
 		case string(name) == "mergeCell" && isStart:
-			err = s.part.eachAttribute(s.noteMerged)
+			err = s.part.eachAttribute(s.merged.note)
 		}
 		if err != nil {
 			return err
-		}
-	}
-}
-
-var cellRange = regexp.MustCompile(`^[A-Z]+(\d+):[A-Z]+(\d+)$`)
-
-func (s *sheet) noteMerged(attribute, cells []byte) {
-	if rows := cellRange.FindStringSubmatch(string(cells)); string(attribute) == "ref" && rows != nil && rows[1] != rows[2] {
-		if first, _ := strconv.ParseInt(rows[1], 10, 64); first > s.mergedRow {
-			s.merged, s.mergedRow = rows[0], first
 		}
 	}
 }
@@ -179,6 +168,8 @@ func (s *sheet) readCell() (cell sheetCell, err error) {
 	if cell.value = string(s.scratch); hasFormula && !isInline && cell.value == "" {
 		// Only text can be an empty result.
 		cell.isUncalculated = cell.kind != "str" || !hasValue
+	} else if hasFormula && cell.value == "0" {
+		cell.isUncalculated = s.isByXlsxWriter()
 	}
 	return cell, err
 }
@@ -230,7 +221,7 @@ func (s *sheet) appendNumber(dst []byte, cell sheetCell, number float64) []byte 
 // appendTime rounds to milliseconds, which is all that a count of days in a double holds.
 func (s *sheet) appendTime(dst []byte, days float64, format style) []byte {
 	millis := int64(math.Round(days * 86_400_000))
-	if !format.hasDate && days < 366 {
+	if format.isDuration || !format.hasDate && days < 366 {
 		return time.UnixMilli(millis).UTC().AppendFormat(fmt.Appendf(dst, "%02d", millis/3_600_000), ":04:05.999")
 	}
 	epoch := time.Date(1899, 12, 30, 0, 0, 0, 0, time.UTC)

@@ -3,6 +3,8 @@ package file
 import (
 	"archive/zip"
 	"bytes"
+	"errors"
+	"fmt"
 	"io"
 	"strings"
 	"testing"
@@ -11,6 +13,7 @@ import (
 	"github.com/stretchr/testify/require"
 	"github.com/xuri/excelize/v2"
 
+	"github.com/maxsync/maxsync/engine/source"
 	"github.com/maxsync/maxsync/engine/spec"
 )
 
@@ -133,4 +136,79 @@ func TestASheetSaysWhichCellsHoldLessThanTheyShow(t *testing.T) {
 	require.NoError(t, book.SetCellFormula("Sheet1", "B6", "B5+1"))
 	_, err = told()
 	require.ErrorContains(t, err, "a.xlsx, cell B6: the formula was saved without its result.")
+}
+
+func bookWith(t *testing.T, rows ...[]any) *excelize.File {
+	book := excelize.NewFile()
+	for i, row := range rows {
+		require.NoError(t, book.SetSheetRow("Sheet1", fmt.Sprint("A", i+1), &row))
+	}
+	return book
+}
+
+func loadBook(t *testing.T, book *excelize.File, format spec.Format) (loaded, error) {
+	saved, err := book.WriteToBuffer()
+	require.NoError(t, err)
+	return load(t, folderWith(t, map[string][]byte{"a.xlsx": saved.Bytes()}), spec.Source{Table: "a.xlsx", Format: format})
+}
+
+func TestANumberIsReadByItsFormat(t *testing.T) {
+	for format, want := range map[string]string{
+		`000000;@`: "000400", `0000_ `: "0400", `000\-0000`: "0000400", `0\.0000"万"`: "400",
+		`[h]:mm:ss`: "9600:00:00", `[mm]`: "9600:00:00", `[Magenta]0`: "400", `yyyy/m/d`: "1901-02-03",
+	} {
+		book := bookWith(t, []any{"n"}, []any{400})
+		style, err := book.NewStyle(&excelize.Style{CustomNumFmt: &format})
+		require.NoError(t, errors.Join(err, book.SetCellStyle("Sheet1", "A2", "A2", style)))
+		got, err := loadBook(t, book, spec.Format{})
+		require.NoError(t, err, format)
+		require.Equal(t, []string{want}, got.rows, format)
+	}
+}
+
+func TestASheetThatIsPassedOverIsNamed(t *testing.T) {
+	for _, rows := range [][][]any{{{"id"}, {1}}, {{"id", "name"}}} {
+		book := bookWith(t, rows...)
+		_, err := book.NewSheet("Codes")
+		require.NoError(t, errors.Join(err, book.SetSheetRow("Codes", "A1", &[]any{"code", "n"}), book.SetSheetRow("Codes", "A2", &[]any{"a", 1})))
+		got, err := loadBook(t, book, spec.Format{})
+		require.NoError(t, err)
+		require.Equal(t, []string{"a.xlsx has several sheets (Sheet1, Codes), and only Codes is loaded. Choose another by its name (sheet)."}, got.told)
+	}
+}
+
+func TestTheLowerRowOfAHeaderIsNoData(t *testing.T) {
+	book := bookWith(t, []any{"id", "Sales", nil, "note"}, []any{nil, "Q1", "Q2"}, []any{1, 2, 3, "a"})
+	require.NoError(t, book.MergeCell("Sheet1", "A1", "A2"))
+	_, err := loadBook(t, book, spec.Format{})
+	require.ErrorContains(t, err, "header of a.xlsx takes several rows")
+	got, err := loadBook(t, book, spec.Format{SkipLines: 2, Header: new(false)})
+	require.NoError(t, err)
+	require.Equal(t, []string{"1|2|3|a"}, got.rows)
+
+	require.NoError(t, book.SetSheetRow("Sheet1", "A2", &[]any{nil, nil, nil}))
+	got, err = loadBook(t, book, spec.Format{})
+	require.NoError(t, err)
+	require.Equal(t, []string{"1|2|3|a"}, got.rows)
+}
+
+func TestTheZeroThatXlsxWriterGivesEveryFormulaIsNoResult(t *testing.T) {
+	for _, byXlsxWriter := range []bool{false, true} {
+		book := bookWith(t)
+		require.NoError(t, book.SetCalcProps(&excelize.CalcPropsOptions{CalcID: new(uint(124519)), FullCalcOnLoad: &byXlsxWriter}))
+		saved, err := book.WriteToBuffer()
+		require.NoError(t, err)
+		content := withRows(t, saved.Bytes(), `<row><c t="str"><v>n</v></c></row><row><c r="A2"><f>1+1</f><v>0</v></c></row>`)
+		_, err = load(t, folderWith(t, map[string][]byte{"a.xlsx": content}), spec.Source{Table: "a.xlsx"})
+		require.Equal(t, byXlsxWriter, strings.Contains(fmt.Sprint(err), "cell A2: the formula was saved without its result"), err)
+	}
+}
+
+func TestASheetIsUnpackedOnce(t *testing.T) {
+	from := folderWith(t, map[string][]byte{"a.xlsx": sampleWorkbook(t, false)})
+	selected, table, err := from.Select(t.Context(), source.Selection{Source: spec.Source{Table: "a.xlsx"}})
+	require.NoError(t, errors.Join(err, from.root.Remove("a.xlsx")))
+	rows, err := selected.Sample(t.Context(), source.Query{Table: table, Columns: []string{"id"}}, 10)
+	require.NoError(t, err)
+	require.Len(t, rows, 3)
 }

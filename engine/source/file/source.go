@@ -12,6 +12,7 @@ import (
 	"path/filepath"
 	"runtime"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -41,7 +42,8 @@ type Source struct {
 	receipts []source.Receipt
 	stops    []stop
 	// marks are those of the receipts.
-	marks map[uint32]bool
+	marks     map[uint32]bool
+	keptBytes *atomic.Int64
 }
 
 var _ source.Selector = (*Source)(nil)
@@ -108,7 +110,7 @@ func (s *Source) Describe(ctx context.Context, name spec.TableName) (plan.Source
 
 // Select implements source.Selector.
 func (s *Source) Select(ctx context.Context, selection source.Selection) (source.Source, plan.SourceTable, error) {
-	selected := &Source{connection: s.connection, root: s.root, chunkBytes: s.chunkBytes, required: s.required, selection: selection}
+	selected := &Source{connection: s.connection, root: s.root, chunkBytes: s.chunkBytes, required: s.required, selection: selection, keptBytes: new(atomic.Int64)}
 	selected.zone = spec.Job{Source: selection.Source}.Zone(s.connection, spec.Connection{})
 	table := plan.SourceTable{Name: selection.Tables()[0]}
 	if selection.Where != "" {

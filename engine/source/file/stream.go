@@ -12,6 +12,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync/atomic"
 
 	"github.com/klauspost/compress/flate"
 	"github.com/klauspost/compress/gzip"
@@ -79,6 +80,9 @@ func errDamaged(name string, cause error) error {
 
 // open returns a file's text from an offset in that text.
 func (s *Source) open(f *file, offset int64) (*stream, error) {
+	if f.sheetText != nil {
+		return &stream{Reader: bytes.NewReader(f.sheetText[offset-f.start.Offset:])}, nil
+	}
 	opened, err := s.root.Open(f.path)
 	if err != nil {
 		return nil, errUnreadable(f.name, err)
@@ -96,7 +100,27 @@ func (s *Source) open(f *file, offset int64) (*stream, error) {
 	return text, nil
 }
 
-func (t *stream) close() { _ = t.packed.file.Close() }
+func (t *stream) close() {
+	if t.packed != nil {
+		_ = t.packed.file.Close()
+	}
+}
+
+// maxKeptBytes bounds the text that a selection keeps of its sheets, whose XML is slow to read again.
+const maxKeptBytes = 64 << 20
+
+// keeper keeps all that is written to it, or nothing once the total has passed maxKeptBytes.
+type keeper struct {
+	total *atomic.Int64
+	text  []byte
+}
+
+func (k *keeper) Write(text []byte) (int, error) {
+	if k.text = append(k.text, text...); k.total.Add(int64(len(text))) > maxKeptBytes {
+		k.text = nil
+	}
+	return len(text), nil
+}
 
 func (s *Source) unpack(text *stream, f *file) (err error) {
 	raw := bufio.NewReaderSize(io.NewSectionReader(text.packed, 0, f.size), 16<<10)

@@ -32,6 +32,10 @@ type workbook struct {
 	Properties struct {
 		From1904 bool `xml:"date1904,attr"`
 	} `xml:"workbookPr"`
+	Calculation struct {
+		Engine string `xml:"calcId,attr"`
+		IsDue  bool   `xml:"fullCalcOnLoad,attr"`
+	} `xml:"calcPr"`
 	Sheets []sheetEntry `xml:"sheets>sheet"`
 	Links  []struct {
 		ID     string `xml:"Id,attr"`
@@ -62,29 +66,41 @@ func (w *workbook) open(name string) (*io.LimitedReader, error) {
 	return &io.LimitedReader{R: w.packed.guard(opened), N: maxPartBytes}, err
 }
 
-// openSheet opens the sheet of a name, or else the only one that has a table. With several, it takes the first and says so.
+// isByXlsxWriter knows the library, much used through pandas, that stores 0 as the result of every formula.
+func (w *workbook) isByXlsxWriter() bool {
+	return w.Calculation.IsDue && w.Calculation.Engine == "124519"
+}
+
+// openSheet opens the sheet of a name, or else the first that has a table, and says which others may hold rows.
 func openSheet(archive *zip.Reader, packed *packedFile, name string) (*sheet, error) {
 	w := &workbook{archive: archive, packed: packed}
 	if err := w.load(); err != nil {
 		return nil, err
 	}
-	var names, filled []string
+	var names, filled, tables []string
 	for _, entry := range w.Sheets {
 		if names = append(names, entry.Name); strings.EqualFold(entry.Name, name) {
 			return w.sheet(entry.Name)
 		}
 		if name == "" && entry.State != "hidden" && entry.State != "veryHidden" {
-			if s, err := w.sheet(entry.Name); err == nil && s.hasTable() {
-				filled = append(filled, entry.Name)
+			if s, err := w.sheet(entry.Name); err == nil {
+				cells, hasTable := s.glance()
+				if hasTable {
+					tables = append(tables, entry.Name)
+				}
+				if hasTable || cells > 1 {
+					filled = append(filled, entry.Name)
+				}
 			}
 		}
 	}
 	if name != "" || len(names) == 0 {
 		return nil, fault.At("source.format.sheet", "%s has no sheet %s. Its sheets are: %s.", packed.name, name, strings.Join(names, ", "))
 	}
-	s, err := w.sheet(append(filled, names[0])[0])
+	name = slices.Concat(tables, filled, names)[0]
+	s, err := w.sheet(name)
 	if err == nil && len(filled) > 1 {
-		s.told = []i18n.Text{i18n.New("%s has several sheets (%s), and only the first is loaded. Choose another by its name (sheet).", packed.name, strings.Join(filled, ", "))}
+		s.told = []i18n.Text{i18n.New("%s has several sheets (%s), and only %s is loaded. Choose another by its name (sheet).", packed.name, strings.Join(filled, ", "), name)}
 	}
 	return s, err
 }
@@ -156,27 +172,38 @@ func (w *workbook) loadShared() error {
 // style is what a cell's number format means for its value.
 type style struct {
 	hasDate, hasTime bool
+	// isDuration is set by a format such as [h]:mm.
+	isDuration bool
 	// zeros is the width of a format such as 00000, with which people keep an id's leading zeros.
 	zeros int
 }
 
-var formatLiterals = regexp.MustCompile(`"[^"]*"|\\.|_.|\*.|\[[^hms\]][^\]]*\]|\[magenta\]|general|e[+-]`)
+var (
+	formatLiterals = regexp.MustCompile(`"[^"]*"|\\.|_.|\*.|\[[^hms\]][^\]]*\]|\[magenta\]|general|e[+-]`)
+	// paddedFormat finds 00000 and 000-0000, before any margin or the sections for other values.
+	paddedFormat = regexp.MustCompile(`^(0(?:0|\\?-0)*)(?:_.)?(?:;|$)`)
+)
 
 // styleOf knows the built-in formats by their numbers, which include the dates of Chinese and Japanese Excel.
 func styleOf(id int, code string) style {
-	if code != "" && strings.Trim(code, "0") == "" {
-		return style{zeros: len(code)}
+	if padded := paddedFormat.FindStringSubmatch(code); padded != nil {
+		return style{zeros: strings.Count(padded[1], "0")}
 	}
 	switch {
 	case code != "":
 	case id >= 14 && id <= 17, id >= 27 && id <= 31, id == 36, id >= 50 && id <= 54, id == 57, id == 58:
 		code = "y"
-	case id >= 18 && id <= 21, id >= 32 && id <= 35, id >= 45 && id <= 47, id == 55, id == 56:
+	case id >= 18 && id <= 21, id >= 32 && id <= 35, id == 45, id == 47, id == 55, id == 56:
 		code = "h"
+	case id == 46:
+		code = "[h]"
 	case id == 22:
 		code = "y h"
 	}
 	code = formatLiterals.ReplaceAllString(strings.ToLower(code), "")
+	if strings.Contains(code, "[") {
+		return style{hasTime: true, isDuration: true}
+	}
 	hasTime := strings.ContainsAny(code, "hs")
 	return style{hasDate: cmp.Or(strings.ContainsAny(code, "yd"), !hasTime && strings.Contains(code, "m")), hasTime: hasTime}
 }

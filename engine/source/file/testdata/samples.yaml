@@ -268,3 +268,31 @@ a log of no known format:
     - "2024-03-10 12:00:00,123 INFO hello\n2024-03-10 12:00:01,000 WARN bye\n"
     - "ip:203.0.113.7|url:/a|b\nip:203.0.113.8|url:/c|d\n"
   fails: is not one that MaxSync recognises
+
+a title above a table that is set in from the left:
+  texts: ["Report,,,,,,\n,,,,,,in euros\n,,,,id,name,n\n,,,,1,a,\n,,,,2,b,3\n"]
+  types: id BIGINT, name STRING, n BIGINT
+  rows: ["1|a|~", "2|b|3"]
+  says: header of a.csv is on line 3
+
+a header with gaps, above rows that could be names too:
+  texts: ["name,city,\nann,x,new\nbob,y,old\n", "name,,,,city\nann,a,b,c,x\nbob,d,e,f,y\n"]
+  fails: line 1 or line 2 may be the header
+
+a header with gaps, chosen:
+  format: {header: true}
+  texts: ["name,city,\nann,x,new\nbob,y,old\n"]
+  types: name STRING, city STRING, c3 STRING
+  rows: ["ann|x|new", "bob|y|old"]
+
+a title of two cells:
+  texts: ["Staff,March,\n\nname,city,state\nann,x,new\n", "By:,Bob,\nname,city,state\nann,x,new\n", "# staff, in March\nname,city,state\nann,x,new\n"]
+  types: name STRING, city STRING, state STRING
+  rows: ["ann|x|new"]
+
+a rule holds for any spelling of a nested key:
+  name: a.jsonl
+  exclude: [phone_no, user_info.pin, card_no_]
+  texts: ['{"User Info":{"Phone No":1,"phone-no":2,"PIN":3,"Card No#":5,"k":6}}']
+  types: user_info STRING
+  rows: ['{"k":6}']
