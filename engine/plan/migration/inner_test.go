@@ -39,6 +39,13 @@ func TestTheScreenSeesInsideJSON(t *testing.T) {
 	require.NotContains(t, table.DDL(), "items_k")
 }
 
+func TestARuleForAPathAsTheTargetSpellsItIsRefused(t *testing.T) {
+	w := newWorld(t, collection(shape("carts", "user.home.door"), plan.InnerField))
+	for _, rule := range []string{"user_home_door", "carts.user_home_door"} {
+		require.ErrorContains(t, w.plan(`tables: [carts], exclude: [`+rule+`]`, mirror).Check(), "user.home.door, correct it")
+	}
+}
+
 func TestAFieldGoesTheWayOfItsColumn(t *testing.T) {
 	p := newWorld(t, carts).plan(`tables: [carts], exclude: [items, user, email], mask: {by_user: hash}`, mirror)
 	require.Empty(t, p.Screen(nil))
