@@ -59,19 +59,13 @@ func (q *query) checkOperand(path string, v bsoncore.Value) error {
 
 func (q *query) checkPath(path string) error {
 	const deepest = 100 // MongoDB's own limit on nesting
-	steps := strings.Split(path, ".")
-	if len(steps) > deepest {
+	if strings.Count(path, ".") >= deepest {
 		return fault.New(fault.Invalid, "A path can have at most %d steps.", deepest)
 	}
 	if column, _ := q.Table.Column(path); column.Type == typeIDTime || isRemaining(column) {
 		return fault.New(fault.Invalid, "%s is made by MaxSync, so MongoDB cannot filter by it. For the time of an id, compare _id with %s.", path, `{"$objectIdAt": "2024-03-10"}`)
 	}
-	if err := q.rules.allow(path); err != nil {
-		return err
-	}
-	// items.0.cost is a way to items.cost.
-	named := slices.DeleteFunc(steps, func(step string) bool { return strings.Trim(step, "0123456789") == "" })
-	return q.rules.allow(strings.Join(named, "."))
+	return q.rules.allow(path)
 }
 
 func (q *query) checkExpression(v bsoncore.Value) error {

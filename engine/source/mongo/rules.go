@@ -34,7 +34,20 @@ func (r rules) match(patterns spec.ColumnPatterns, path string) bool {
 	return len(patterns) > 0 && slices.ContainsFunc(r.job.Tables(), func(name spec.TableName) bool { return patterns.Match(name.Table, path) })
 }
 
-func (r rules) protects(path string) bool { return r.match(r.connection.Protect, path) }
+func (r rules) protects(path string) bool {
+	protect := r.connection.Protect
+	return len(protect) > 0 && slices.ContainsFunc(spellings(path), func(spelt string) bool { return r.match(protect, spelt) })
+}
+
+// spellings are a path and, if it has steps that are numbers, the path without them. items.0.cost is a way to items.cost
+// in a filter, and where an array has been stored as a document.
+func spellings(path string) []string {
+	steps := slices.DeleteFunc(strings.Split(path, "."), func(step string) bool { return strings.Trim(step, "0123456789") == "" })
+	if named := strings.Join(steps, "."); named != path && len(steps) > 1 {
+		return []string{path, named}
+	}
+	return []string{path}
+}
 
 func (r rules) cannotTrace(path string) bool {
 	return r.throughView && !r.match(r.connection.Trust, path)
@@ -51,7 +64,11 @@ func (r rules) excludes(path string) bool {
 
 func (r rules) origins(path string) (all []plan.Origin) {
 	for _, name := range r.job.Tables() {
-		all = append(all, r.views.origins(name, path)...)
+		for _, spelt := range spellings(path) {
+			if all = append(all, r.views.origins(name, spelt)...); spelt != path {
+				all = append(all, plan.Origin{Table: name.Table, Column: spelt})
+			}
+		}
 	}
 	return all
 }
