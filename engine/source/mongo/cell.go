@@ -44,8 +44,25 @@ func (s *slot[T]) of(value T) any {
 	return s.boxed
 }
 
-// set converts a value that is not null to the cell's kind, exactly or not at all.
+// set gives a cell a value that is not null. Most values are of their column's own type, and are taken as they are.
 func (d *decoder) set(c *cell, v bsoncore.Value) {
+	switch c.value = nil; {
+	case c.Kind == plan.Integer && (v.Type == bsoncore.TypeInt32 || v.Type == bsoncore.TypeInt64):
+		c.value = c.integer.of(integerOf(v))
+	case c.Kind == plan.Double && v.Type == bsoncore.TypeDouble:
+		c.value = c.double.of(doubleOf(v))
+	case c.Kind == plan.Boolean && v.Type == bsoncore.TypeBoolean:
+		c.value = v.Boolean()
+	case c.Kind == plan.Text && v.Type == bsoncore.TypeString && c.Name != idField:
+		c.value = c.checked(stringOf(v))
+	}
+	if c.value == nil {
+		d.setConverted(c, v)
+	}
+}
+
+// setConverted converts a value to the cell's kind, exactly or not at all.
+func (d *decoder) setConverted(c *cell, v bsoncore.Value) {
 	// A value that the engine masks as a whole is not masked inside as well.
 	d.masking = c.at.mask != ""
 	// A key of another type could equal one of the column's own.
@@ -98,8 +115,6 @@ func (d *decoder) toText(c *cell, v bsoncore.Value) any {
 	switch {
 	case c.Name == idField:
 		c.scratch = d.appendID(c.scratch[:0], v, c.at, c.Type == typeString)
-	case v.Type == bsoncore.TypeString:
-		return c.checked(stringOf(v))
 	case v.Type == bsoncore.TypeArray && c.join != "":
 		c.scratch = c.scratch[:0]
 		for _, element := range elements(v.Data) {
@@ -122,9 +137,6 @@ func (c *cell) checked(text []byte) any {
 }
 
 func (c *cell) toInteger(v bsoncore.Value) any {
-	if v.Type == bsoncore.TypeInt32 || v.Type == bsoncore.TypeInt64 {
-		return c.integer.of(v.AsInt64())
-	}
 	if !c.readNumber(v) {
 		return nil
 	}
@@ -137,9 +149,6 @@ func (c *cell) toInteger(v bsoncore.Value) any {
 
 // toDouble takes a number of another type only if the double is written as the same number.
 func (c *cell) toDouble(v bsoncore.Value) any {
-	if v.Type == bsoncore.TypeDouble {
-		return c.double.of(v.Double())
-	}
 	if !c.readNumber(v) {
 		return nil
 	}
@@ -169,9 +178,6 @@ func (c *cell) toInstant(v bsoncore.Value) any {
 }
 
 func (c *cell) toBoolean(v bsoncore.Value) any {
-	if v.Type == bsoncore.TypeBoolean {
-		return v.Boolean()
-	}
 	if !c.readNumber(v) && v.Type != bsoncore.TypeString {
 		return nil
 	}

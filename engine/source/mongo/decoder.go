@@ -20,6 +20,7 @@ const maxPlaces = 2048
 // node is a path, with what the query and the rules say of it.
 type node struct {
 	key, path string
+	keyStart  word
 	children  map[string]*node
 	// lastAt holds the child last seen at each place. Documents mostly agree, which spares a look-up for each field.
 	lastAt []*node
@@ -104,7 +105,7 @@ func (d *decoder) descend(path string, visit func(above *node)) *node {
 
 func (d *decoder) newNode(parent *node, key string) *node {
 	path := join(parent.path, key)
-	return &node{key: key, path: path, hidden: d.rules.hides(path), mask: d.rules.maskOf(path)}
+	return &node{key: key, keyStart: wordOf([]byte(key)), path: path, hidden: d.rules.hides(path), mask: d.rules.maskOf(path)}
 }
 
 func (d *decoder) adopt(parent, child *node) {
@@ -117,9 +118,16 @@ func (d *decoder) adopt(parent, child *node) {
 
 // child finds the node of the field at a place in a document.
 func (d *decoder) child(parent *node, key []byte, place int) *node {
-	if place < len(parent.lastAt) && parent.lastAt[place].key == string(key) {
-		return parent.lastAt[place]
+	if place < len(parent.lastAt) {
+		last := parent.lastAt[place]
+		if len(last.key) == len(key) && last.keyStart == wordOf(key) && (len(key) <= wordBytes || last.key == string(key)) {
+			return last
+		}
 	}
+	return d.lookUp(parent, key, place)
+}
+
+func (d *decoder) lookUp(parent *node, key []byte, place int) *node {
 	found := parent.children[string(key)]
 	if found == nil {
 		if found = d.newNode(parent, string(key)); d.nodes < maxFields {

@@ -1,7 +1,9 @@
 package mongo
 
 import (
+	"math"
 	"math/big"
+	"strconv"
 	"testing"
 	"time"
 
@@ -87,4 +89,44 @@ func TestDecimalsAreWrittenExactly(t *testing.T) {
 		got, _ := new(big.Rat).SetString(string(text))
 		require.Zero(t, want.Cmp(got), "%s as %s", number, text)
 	})
+}
+
+func TestDoublesAreWrittenAsTheirShortestText(t *testing.T) {
+	amounts := rapid.Custom(func(t *rapid.T) float64 {
+		amount, err := strconv.ParseFloat(rapid.StringMatching(`-?[0-9]{1,11}\.[0-9]{0,8}`).Draw(t, "amount"), 64)
+		require.NoError(t, err)
+		return amount
+	})
+	rapid.Check(t, func(t *rapid.T) {
+		number := rapid.OneOf(amounts, rapid.Float64Range(-1<<53, 1<<53)).Draw(t, "number")
+		for _, near := range []float64{number, math.Nextafter(number, 0), math.Nextafter(number, 1<<53)} {
+			require.Equal(t, strconv.FormatFloat(near, 'f', -1, 64), string(appendDouble(nil, near)))
+		}
+	})
+}
+
+func TestQuotingEscapesEachByteAlikeWhereverItStands(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		buffer := rapid.SliceOfN(rapid.OneOf(rapid.Byte(), rapid.SampledFrom([]byte("a\"#\\]\x00\x1f \xa2\xdc"))), 0, 40).Draw(t, "buffer")
+		text, want := buffer[:rapid.IntRange(0, len(buffer)).Draw(t, "length")], []byte(`["`)
+		for _, c := range text {
+			if c < ' ' || c == '"' || c == '\\' {
+				want = appendEscaped(want, c)
+			} else {
+				want = append(want, c)
+			}
+		}
+		require.Equal(t, string(want)+`"`, string(appendQuoted([]byte("["), text)))
+	})
+}
+
+func TestFieldsThatSwapPlacesKeepTheirColumns(t *testing.T) {
+	for _, keys := range [][2]string{{"a", "b"}, {"a", "ab"}, {"address1", "address2"}, {"shipping", "shipping_"}, {"shipping_a", "shipping_b"}} {
+		first, _ := bson.Marshal(doc(keys[0], "x", keys[1], "y"))
+		second, _ := bson.Marshal(doc(keys[1], "y", keys[0], "x"))
+		d := decoderFor(t, first)
+		for _, document := range [][]byte{first, second, first} {
+			require.Equal(t, []any{[]byte("x"), []byte("y")}, d.decode(document), keys)
+		}
+	}
 }

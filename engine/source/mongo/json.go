@@ -2,6 +2,7 @@ package mongo
 
 import (
 	"bytes"
+	"encoding/binary"
 	"encoding/hex"
 	"math"
 	"strconv"
@@ -22,26 +23,47 @@ const (
 func (d *decoder) appendJSON(dst []byte, v bsoncore.Value, at *node) []byte {
 	switch v.Type {
 	case bsoncore.TypeEmbeddedDocument:
-		dst = append(dst, '{')
-		place := 0
-		for key, member := range elements(v.Data) {
-			child := at
-			if d.hasRules {
-				child, place = d.child(at, key, place), place+1
-			}
-			if !child.hidden {
-				dst = d.appendMember(dst, key, member, child)
-			}
-		}
-		return closeWith(dst, '}')
+		return d.appendDocument(dst, v.Data, at)
 	case bsoncore.TypeArray:
-		dst = append(dst, '[')
-		for _, element := range elements(v.Data) {
-			dst = append(d.appendJSON(dst, element, at), ',')
+		return d.appendArray(dst, v.Data, at)
+	case bsoncore.TypeString:
+		return appendQuoted(dst, stringOf(v))
+	case bsoncore.TypeInt32, bsoncore.TypeInt64:
+		return strconv.AppendInt(dst, integerOf(v), 10)
+	case bsoncore.TypeDouble:
+		number := doubleOf(v)
+		if size := math.Abs(number); number == 0 || size >= 1e-6 && size <= 1<<53 {
+			if dst = appendDouble(dst, number); number == float64(int64(number)) {
+				dst = append(dst, ".0"...)
+			}
+			return dst
 		}
-		return closeWith(dst, ']')
 	}
-	return appendScalar(dst, v)
+	return appendRarer(dst, v)
+}
+
+func (d *decoder) appendDocument(dst, document []byte, at *node) []byte {
+	dst = append(dst, '{')
+	place := 0
+	for key, member := range elements(document) {
+		if !d.hasRules {
+			dst = append(d.appendJSON(append(appendQuoted(dst, key), ':'), member, at), ',')
+			continue
+		}
+		child := d.child(at, key, place)
+		if place++; !child.hidden {
+			dst = d.appendMember(dst, key, member, child)
+		}
+	}
+	return closeWith(dst, '}')
+}
+
+func (d *decoder) appendArray(dst, array []byte, at *node) []byte {
+	dst = append(dst, '[')
+	for _, element := range elements(array) {
+		dst = append(d.appendJSON(dst, element, at), ',')
+	}
+	return closeWith(dst, ']')
 }
 
 // appendMember writes "key":value and a comma.
@@ -59,15 +81,15 @@ func (d *decoder) appendMember(dst, key []byte, v bsoncore.Value, at *node) []by
 
 // closeWith ends a document or an array, in place of the comma after its last member.
 func closeWith(dst []byte, bracket byte) []byte {
-	return append(bytes.TrimSuffix(dst, []byte(",")), bracket)
+	if dst[len(dst)-1] == ',' {
+		dst = dst[:len(dst)-1]
+	}
+	return append(dst, bracket)
 }
 
-func appendScalar(dst []byte, v bsoncore.Value) []byte {
+// appendRarer is apart so that appendJSON, which is called for every value, stays light.
+func appendRarer(dst []byte, v bsoncore.Value) []byte {
 	switch v.Type {
-	case bsoncore.TypeString:
-		return appendQuoted(dst, stringOf(v))
-	case bsoncore.TypeInt32, bsoncore.TypeInt64:
-		return strconv.AppendInt(dst, v.AsInt64(), 10)
 	case bsoncore.TypeBoolean:
 		return strconv.AppendBool(dst, v.Boolean())
 	case bsoncore.TypeNull:
@@ -76,13 +98,6 @@ func appendScalar(dst []byte, v bsoncore.Value) []byte {
 		return append(hex.AppendEncode(append(dst, `{"$oid":"`...), v.Data), `"}`...)
 	case bsoncore.TypeDecimal128:
 		return append(appendDecimalAsStored(append(dst, `{"$numberDecimal":"`...), v), `"}`...)
-	case bsoncore.TypeDouble:
-		if number, size := v.Double(), math.Abs(v.Double()); number == 0 || size >= 1e-6 && size <= 1<<53 {
-			if dst = strconv.AppendFloat(dst, number, 'f', -1, 64); number == math.Trunc(number) {
-				dst = append(dst, ".0"...)
-			}
-			return dst
-		}
 	case bsoncore.TypeDateTime:
 		if v.DateTime() >= 0 && v.DateTime() <= lastDate {
 			return append(appendDate(append(dst, `{"$date":"`...), v), `"}`...)
@@ -99,22 +114,31 @@ func appendDate(dst []byte, v bsoncore.Value) []byte {
 // appendQuoted keeps bytes that are not UTF-8, so that the row is rejected rather than changed.
 func appendQuoted(dst, text []byte) []byte {
 	dst = append(dst, '"')
-	start := 0
-	for i, c := range text {
-		if c >= ' ' && c != '"' && c != '\\' {
-			continue
-		}
-		dst, start = append(dst, text[start:i]...), i+1
-		switch c {
-		case '"', '\\':
-			dst = append(dst, '\\', c)
-		case '\n':
-			dst = append(dst, `\n`...)
+	for len(text) > 0 {
+		// The zeros past the text's end are marked too.
+		w := wordOf(text)
+		plain := (w.below(' ') | w.equal('"') | w.equal('\\')).unmarked()
+		at := len(dst)
+		switch dst = binary.LittleEndian.AppendUint64(dst, uint64(w)); {
+		case plain == len(text):
+			return append(dst[:at+len(text)], '"')
+		case plain == wordBytes:
+			text = text[wordBytes:]
 		default:
-			dst = hex.AppendEncode(append(dst, `\u00`...), text[i:i+1])
+			dst, text = appendEscaped(dst[:at+plain], text[plain]), text[plain+1:]
 		}
 	}
-	return append(append(dst, text[start:]...), '"')
+	return append(dst, '"')
+}
+
+func appendEscaped(dst []byte, c byte) []byte {
+	switch c {
+	case '"', '\\':
+		return append(dst, '\\', c)
+	case '\n':
+		return append(dst, `\n`...)
+	}
+	return hex.AppendEncode(append(dst, `\u00`...), []byte{c})
 }
 
 func quote(text string) string { return string(appendQuoted(nil, []byte(text))) }
@@ -133,7 +157,7 @@ func (d *decoder) appendText(dst []byte, v bsoncore.Value, at *node) []byte {
 	case v.Type == bsoncore.TypeDecimal128:
 		return appendDecimalAsStored(dst, v)
 	case v.Type == bsoncore.TypeDouble && v.Double() == math.Trunc(v.Double()) && math.Abs(v.Double()) <= 1<<53:
-		return strconv.AppendFloat(dst, v.Double(), 'f', -1, 64)
+		return appendDouble(dst, v.Double())
 	}
 	return d.appendJSON(dst, v, at)
 }

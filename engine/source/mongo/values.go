@@ -26,7 +26,18 @@ func elements(document []byte) iter.Seq2[[]byte, bsoncore.Value] {
 				end++
 			}
 			kind, data := bsoncore.Type(rest[0]), rest[end+1:]
-			size := sizeOf(kind, data)
+			size := int(fixedSizes[kind])
+			switch {
+			case size > 0:
+			case kind == bsoncore.TypeString:
+				size = 4 + int(binary.LittleEndian.Uint32(data))
+			case kind == bsoncore.TypeEmbeddedDocument || kind == bsoncore.TypeArray:
+				size = int(binary.LittleEndian.Uint32(data))
+			default:
+				// The driver is slower, so it is left the rare types.
+				v, _, _ := bsoncore.ReadValue(data, kind)
+				size = len(v.Data)
+			}
 			if !yield(rest[1:end], bsoncore.Value{Type: kind, Data: data[:size]}) {
 				return
 			}
@@ -35,26 +46,9 @@ func elements(document []byte) iter.Seq2[[]byte, bsoncore.Value] {
 	}
 }
 
-// sizeOf returns the length of the value that data starts with. The driver is slower, so it is left the rare types.
-func sizeOf(kind bsoncore.Type, data []byte) int {
-	switch kind {
-	case bsoncore.TypeBoolean:
-		return 1
-	case bsoncore.TypeInt32:
-		return 4
-	case bsoncore.TypeObjectID:
-		return 12
-	case bsoncore.TypeDecimal128:
-		return 16
-	case bsoncore.TypeDouble, bsoncore.TypeInt64, bsoncore.TypeDateTime:
-		return 8
-	case bsoncore.TypeString:
-		return 4 + int(binary.LittleEndian.Uint32(data))
-	case bsoncore.TypeEmbeddedDocument, bsoncore.TypeArray:
-		return int(binary.LittleEndian.Uint32(data))
-	}
-	v, _, _ := bsoncore.ReadValue(data, kind)
-	return len(v.Data)
+var fixedSizes = [256]uint8{
+	bsoncore.TypeBoolean: 1, bsoncore.TypeInt32: 4, bsoncore.TypeDouble: 8, bsoncore.TypeInt64: 8, bsoncore.TypeDateTime: 8,
+	bsoncore.TypeObjectID: 12, bsoncore.TypeDecimal128: 16,
 }
 
 func hasOperator(document []byte) bool {
@@ -72,6 +66,18 @@ func isNull(v bsoncore.Value) bool {
 
 // stringOf returns a string's bytes, between its length and its terminator.
 func stringOf(v bsoncore.Value) []byte { return v.Data[4 : len(v.Data)-1] }
+
+// integerOf reads an Int32 or an Int64, and doubleOf a Double. Unlike the driver's methods, they are inlined.
+func integerOf(v bsoncore.Value) int64 {
+	if v.Type == bsoncore.TypeInt32 {
+		return int64(int32(binary.LittleEndian.Uint32(v.Data)))
+	}
+	return int64(binary.LittleEndian.Uint64(v.Data))
+}
+
+func doubleOf(v bsoncore.Value) float64 {
+	return math.Float64frombits(binary.LittleEndian.Uint64(v.Data))
+}
 
 func rawValue(v bsoncore.Value) bson.RawValue {
 	return bson.RawValue{Type: bson.Type(v.Type), Value: v.Data}
@@ -108,6 +114,20 @@ func appendNumber(dst []byte, v bsoncore.Value) ([]byte, bool) {
 }
 
 func appendDouble(dst []byte, number float64) []byte {
+	// Most doubles are amounts. No two numbers of 15 digits give the same double, so one that gives this is its shortest text.
+	if millionths := math.RoundToEven(math.Abs(number) * 1e6); millionths < 1e15 && millionths/1e6 == math.Abs(number) {
+		if math.Signbit(number) {
+			dst = append(dst, '-')
+		}
+		whole, fraction := uint64(millionths)/1e6, uint64(millionths)%1e6
+		if dst = strconv.AppendUint(dst, whole, 10); fraction > 0 {
+			dst = append(dst, '.')
+		}
+		for ; fraction > 0; fraction = fraction % 1e5 * 10 {
+			dst = append(dst, '0'+byte(fraction/1e5))
+		}
+		return dst
+	}
 	// The shortest text of a large double ends in zeros that are not its digits.
 	if math.Abs(number) > 1<<53 {
 		return strconv.AppendFloat(dst, number, 'f', 0, 64)
