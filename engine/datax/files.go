@@ -36,7 +36,7 @@ func (c *converter) readFiles(reader *node) (columns []spec.Column) {
 func (c *converter) readFormat(reader *node) {
 	format := &c.job.Source.Format
 	*format = spec.Format{
-		Type: spec.CSV, Header: new(false), Charset: c.text(reader.at("encoding")),
+		Type: spec.CSV, Header: new(false), DecimalMark: ".", Charset: c.text(reader.at("encoding")),
 		Separator:  cmp.Or(c.fill(reference, c.raw(reader.at("fieldDelimiter"))), ","),
 		NullMarker: c.fill(reference, c.raw(reader.at("nullFormat"))),
 	}

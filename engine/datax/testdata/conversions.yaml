@@ -36,7 +36,7 @@ too many tables: {reader: {connection: [{jdbcUrl: "jdbc:mysql://a/shop", table: 
 querySql goes before the table:
   reader: {where: a > 1, connection: [{jdbcUrl: "jdbc:mysql://db/shop", table: t, querySql: ["SELECT 1 -- one", "SELECT 2;"]}]}
   job: {source: {table: "", columns: null, query: "(SELECT 1 -- one\n) UNION ALL (\nSELECT 2\n)"}, target: {columns: [id]}}
-  report: ["no_effect where: querySql says", "no_effect table: querySql says", "no_effect reader.parameter.column: querySql says"]
+  report: ["differs querySql: gives each column one type", "no_effect where: querySql says", "no_effect table: querySql says", "no_effect reader.parameter.column: querySql says"]
 querySql that writes: {reader: {querySql: DELETE FROM t}, report: ["refused querySql: one whole SELECT"]}
 a subquery in where makes a query:
   reader: {where: id IN (SELECT id FROM u)}
@@ -223,7 +223,7 @@ text files:
     source:
       {connection: data, table: "", shards: ["in/${bizdate}/*.csv", in/late.csv], computed: {computed_2: "'it''s'"},
        columns: [{name: c3, as: day}, {name: computed_2, as: word}],
-       format: {type: csv, charset: GBK, separator: "\t", quote: none, skip_lines: 1, header: false, null_marker: '\N', fields: [{name: c3, type: DATETIME, date_format: dd/MM/yyyy}]}}
+       format: {type: csv, charset: GBK, separator: "\t", quote: none, skip_lines: 1, header: false, decimal_mark: ".", null_marker: '\N', fields: [{name: c3, type: DATETIME, date_format: dd/MM/yyyy}]}}
 a text file's constants, appended:
   plugin: txtfilereader
   reader: {connection: null, username: null, password: null, path: /data/a.csv, nullFormat: "-",
@@ -233,12 +233,12 @@ a text file's constants, appended:
     mode: append
     overwrite_existing: false
     source: {connection: data, table: a.csv, computed: {computed_1: "' a '", computed_2: "' '", computed_3: "NULL"},
-             columns: [computed_1, computed_2, computed_3], format: {type: csv, separator: ",", header: false, null_marker: "-"}}
+             columns: [computed_1, computed_2, computed_3], format: {type: csv, separator: ",", header: false, decimal_mark: ".", null_marker: "-"}}
   report: ["differs truncate: added once"]
 a text file's empty lines:
   plugin: txtfilereader
   reader: &lines {connection: null, username: null, password: null, path: /data/a.csv, column: ["*"]}
-  job: &star {source: {connection: data, table: a.csv, columns: null, format: {type: csv, separator: ",", header: false, null_marker: '\N'}}, target: {columns: [id]}}
+  job: &star {source: {connection: data, table: a.csv, columns: null, format: {type: csv, separator: ",", header: false, decimal_mark: ".", null_marker: '\N'}}, target: {columns: [id]}}
   report: ["differs skipEmptyRecords: holds only separators"]
 a text file's empty lines, kept:
   plugin: txtfilereader
@@ -252,7 +252,7 @@ a misspelt separator that is a tab:
 all of a text file's columns:
   plugin: txtfilereader
   reader: {connection: null, username: null, password: null, path: /data/a.csv, column: ["*"]}
-  job: {source: {connection: data, table: a.csv, columns: null, format: {type: csv, separator: ",", header: false, null_marker: '\N'}}, target: {columns: [id]}}
+  job: {source: {connection: data, table: a.csv, columns: null, format: {type: csv, separator: ",", header: false, decimal_mark: ".", null_marker: '\N'}}, target: {columns: [id]}}
 a path that leaves an editor's folder:
   plugin: txtfilereader
   editor: true

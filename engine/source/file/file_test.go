@@ -277,3 +277,35 @@ func TestAHeaderInDoubtStillProtectsItsColumns(t *testing.T) {
 		require.NotContains(t, fmt.Sprint(got.rows), "hunter")
 	}
 }
+
+func TestTheHoleInATruncatedLogIsNoText(t *testing.T) {
+	for size, kind := range map[int]spec.FormatType{100: "", maxRecordBytes + 1: spec.KeyValue} {
+		from := folderWith(t, map[string][]byte{"a.log": append(make([]byte, size), "n:1|v:a\nn:2|v:b"...)})
+		got, err := load(t, from, spec.Source{Table: "a.log", Format: spec.Format{Type: kind}})
+		require.NoError(t, err)
+		require.Equal(t, []string{"1|a", "2|b"}, got.rows)
+	}
+}
+
+func TestOneCountrysFileDoesNotSettleAnothers(t *testing.T) {
+	for want, texts := range map[string][2]string{
+		"the day or the month may come first": {"k,v\na,3/13/2024\n", "k;v\nb;01.04.2024\n"},
+		"can be read in two ways":             {"k,v\na,1.5\n", "k;v\nb;1.234\n"},
+	} {
+		_, err := load(t, folderWith(t, map[string][]byte{"a.csv": []byte(texts[0]), "b.csv": []byte(texts[1])}), spec.Source{Table: "*.csv"})
+		require.ErrorContains(t, err, want)
+	}
+}
+
+func TestANarrowFileWithNoHeaderIsNotFilledUpInSilence(t *testing.T) {
+	from := folderWith(t, map[string][]byte{"a.csv": []byte("1,2\n"), "b.csv": []byte("3\n")})
+	selection := spec.Source{Table: "*.csv", Format: spec.Format{Header: new(false)}}
+	got, err := load(t, from, selection)
+	require.NoError(t, err)
+	require.Contains(t, fmt.Sprint(got.told), "b.csv has other columns than a.csv")
+
+	selection.Format.Fields = []spec.FileField{{Name: "c2", Type: "BIGINT"}}
+	got, err = load(t, from, selection)
+	require.NoError(t, err)
+	require.Contains(t, got.rows[1], "has only 1 field, but should have 2")
+}

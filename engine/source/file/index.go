@@ -22,6 +22,8 @@ const (
 	hashPrime = 0x9e3779b185ebca87
 	// settleTime is how long after its last change a file may still be in the middle of a line.
 	settleTime = 5 * time.Minute
+	// writerBlock divides the size of a file that a buffered writer or a copy has yet to finish.
+	writerBlock = 4096
 	// checkEvery is how many records pass between looks at the context.
 	checkEvery = 1024
 )
@@ -182,7 +184,7 @@ func (s *Source) mayBeWriting(x *indexer, p *parser) bool {
 	if !s.selection.Appending || s.connection.Type == spec.Upload || !x.isPlain || time.Since(x.modified) > settleTime {
 		return false
 	}
-	return !x.isDelimited() && x.kind != spec.JSONLines || !p.parse(x.last.text).IsZero()
+	return !x.isDelimited() && x.kind != spec.JSONLines || x.isDelimited() && x.size%writerBlock == 0 || !p.parse(x.last.text).IsZero()
 }
 
 // each calls visit for the rows between two positions, and fails if they are not the ones that were indexed.

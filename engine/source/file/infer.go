@@ -90,7 +90,7 @@ func (s *Source) checkNames() error {
 	}
 	for _, f := range s.files[1:] {
 		// Without this, the rows of a file whose header has another word for a column would lose its values.
-		if f.hasHeader && s.files[0].hasHeader && !slices.Equal(f.requiredKeys(), s.files[0].requiredKeys()) {
+		if len(f.names) > 0 && len(s.files[0].names) > 0 && !slices.Equal(f.requiredKeys(), s.files[0].requiredKeys()) {
 			s.notice("%s has other columns than %s. Each row gets NULL in those that its file lacks.", f.name, s.files[0].name)
 			break
 		}
@@ -139,7 +139,7 @@ func (s *Source) decideDates(t *tally, h habits) error {
 	if doubt := t.shortYear; doubt.exists() {
 		return s.ask("date_format", doubt, "%s, line %s: the year of %s has only two digits. Give the date format, such as dd/MM/yy or MM/dd/yy.")
 	}
-	if doubt := t.twoDates; doubt.exists() && dayFirst == monthFirst {
+	if doubt := t.twoDates; doubt.exists() && (dayFirst == monthFirst || s.areSavedUnalike()) {
 		return s.ask("date_format", doubt, "%s, line %s: in %s, the day or the month may come first. Give the date format, such as dd/MM/yyyy or MM/dd/yyyy.")
 	}
 	if t.layout == "" {
@@ -189,6 +189,8 @@ func (s *Source) decideMark(t *tally, h habits) (byte, error) {
 	doubt := cmp.Or(t.comma.proof, t.twoNumbers)
 	byCommas := doubt.exists() && string(s.files[doubt.file].separator) == ","
 	switch {
+	case t.twoNumbers.exists() && s.areSavedUnalike():
+		doubt = t.twoNumbers
 	// In a file divided by commas, 1,5 is as likely a list as a number.
 	case comma && !point && !byCommas:
 		return ',', nil
@@ -204,6 +206,17 @@ func (s *Source) decideMark(t *tally, h habits) (byte, error) {
 		return '.', nil
 	}
 	return 0, s.ask("decimal_mark", doubt, "%s, line %s: %s can be read in two ways. Say whether the decimal mark is a point or a comma.")
+}
+
+// areSavedUnalike reports whether the files have several separators, so that the habits of one say nothing of another.
+func (s *Source) areSavedUnalike() bool {
+	separators := map[string]bool{}
+	for _, f := range s.files {
+		if f.isDelimited() && f.kind != spec.XLSX && len(f.names) > 1 {
+			separators[string(f.separator)] = true
+		}
+	}
+	return len(separators) > 1
 }
 
 // ask names a value and the option that settles it. The fault is of kind Data, so that only those who may see rows see it.

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/maxsync/maxsync/engine/plan"
@@ -31,7 +32,7 @@ func (s *Source) layOutTable(f *file, h head) error {
 	}
 	rows := f.headRows(format, h)
 	switch {
-	case len(rows) == 0:
+	case len(rows) == 0 && (format.Header == nil || *format.Header || declaredWidth(format) == 0):
 		return nil
 	case format.Header != nil && !*format.Header:
 		return s.nameByPosition(f, rows)
@@ -231,15 +232,15 @@ func (f *file) takeHeader(rows []headRow, at int, isSure bool) error {
 // nameByPosition follows MaxCompute's own upload command, which fills a table's columns in their order.
 func (s *Source) nameByPosition(f *file, rows []headRow) error {
 	width, _ := usualWidth(rows, cellCount)
-	if f.kind == spec.XLSX {
+	if f.kind == spec.XLSX && len(rows) > 0 {
 		width = len(slices.MaxFunc(rows, func(a, b headRow) int { return len(a.cells) - len(b.cells) }).cells)
 	}
-	if width == 0 {
+	if width == 0 && len(rows) > 0 {
 		return errAtLine(f.name, rows[0].line, rows[0].problem)
 	} else if width > spec.MaxColumns {
 		return errAtLine(f.name, rows[0].line, tooManyFields())
 	}
-	for i := range width {
+	for i := range max(width, declaredWidth(s.selection.Format)) {
 		f.names = append(f.names, positionName(i))
 	}
 	if target := s.selection.Target; target != nil && len(s.selection.Columns) == 0 && target.ColumnIndex(positionName(0)) < 0 && s.rulesSuit(target) {
@@ -254,6 +255,16 @@ func (s *Source) nameByPosition(f *file, rows []headRow) error {
 		f.least = len(f.names)
 	}
 	return nil
+}
+
+// declaredWidth is how many columns a file with no header needs to have all that a format names.
+func declaredWidth(format spec.Format) (width int) {
+	for _, field := range format.Fields {
+		if n, err := strconv.Atoi(strings.TrimPrefix(field.Name, "c")); err == nil && field.Name == positionName(n-1) && n <= spec.MaxColumns {
+			width = max(width, n)
+		}
+	}
+	return width
 }
 
 // rulesSuit reports whether the masks and exclusions would still apply if the columns had a table's names.

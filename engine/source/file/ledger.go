@@ -102,7 +102,9 @@ func (s *Source) supersede(old source.Receipt) {
 // admitRewritten is for a file that does not begin with anything that was loaded.
 func (s *Source) admitRewritten(f *file) error {
 	for _, earlier := range s.selection.Earlier {
-		if at, ok := f.reached[earlier.Rows-1]; ok && s.connection.Type == spec.Folder && earlier.Name == f.name && earlier.Unended != nil && at.Sum == *earlier.Unended && f.receipt.Rows > at.Rows {
+		at, ok := f.reached[earlier.Rows-1]
+		ok = ok && s.connection.Type == spec.Folder && earlier.Unended != nil && at.Sum == *earlier.Unended && f.receipt.Rows > at.Rows
+		if ok && (earlier.Name == f.name || !f.isDelimited() && s.wasRenamed(earlier)) {
 			s.notice("%s, line %s was the last when it was loaded, and has changed since. It is added as it is now, and its earlier form stays in the table.", f.name, at.Line+1)
 			s.supersede(earlier)
 			s.keep(f, at)

@@ -137,3 +137,31 @@ func TestAReceiptThatSampledWholeLinesStillCounts(t *testing.T) {
 		require.Len(t, l.Earlier, 1)
 	}
 }
+
+func TestALogIsNotDoubledByItsCopy(t *testing.T) {
+	l := ledger{kind: spec.Folder}
+	require.NoError(t, l.add(t, "app.log", lines("n:%d|v:a", 1, 100)))
+	require.ErrorContains(t, l.add(t, "app.log.bak", lines("n:%d|v:a", 1, 80)), "has many of the rows of app.log")
+	require.NoError(t, l.add(t, "beats.log", lines("n:%d|v:a", 1, 2)))
+}
+
+func TestALogWhoseLastLineWasEndedBeforeItWasRotatedAddsOnlyTheRest(t *testing.T) {
+	from := folderWith(t, map[string][]byte{"app.log": []byte("n:1|v:a\nn:2|v:")})
+	require.NoError(t, from.root.Chtimes("app.log", time.Time{}, time.Now().Add(-time.Hour)))
+	selection := source.Selection{Source: spec.Source{Table: "app.log*"}, Appending: true}
+	selection.Account = func(receipts []source.Receipt, _ bool) { selection.Earlier = receipts }
+	_, _, err := from.Select(t.Context(), selection)
+	require.NoError(t, err)
+	_, table, err := folderWith(t, map[string][]byte{"app.log.1": []byte("n:1|v:a\nn:2|v:b\nn:3|v:c\n")}).Select(t.Context(), selection)
+	require.NoError(t, err)
+	require.EqualValues(t, 2, table.Rows)
+}
+
+func TestALastRowThatEndsWithAWritersBufferIsLeftForLater(t *testing.T) {
+	for size, want := range map[int]int64{4095: 2, 4096: 1} {
+		text := "name,n\na,1\n" + strings.Repeat("b", size-len("name,n\na,1\n,2")) + ",2"
+		_, table, err := folderWith(t, map[string][]byte{"a.csv": []byte(text)}).Select(t.Context(), source.Selection{Source: spec.Source{Table: "a.csv"}, Appending: true})
+		require.NoError(t, err)
+		require.Equal(t, want, table.Rows)
+	}
+}

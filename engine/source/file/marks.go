@@ -117,8 +117,9 @@ func (s *Source) originalOf(f *file) (source.Receipt, bool) {
 	if len(f.met) == 0 {
 		return source.Receipt{}, false
 	}
-	// People edit a folder's tables, but not its logs, whose lines may well come again.
-	named, anyName := false, s.connection.Type == spec.Upload || f.isDelimited() && !s.tellsFilesApart()
+	// A few lines of a log may well come again.
+	isTelling := f.isDelimited() || len(f.receipt.Marks) == marksPerFile
+	named, anyName := false, s.connection.Type == spec.Upload || isTelling && !s.tellsFilesApart()
 	for _, other := range slices.Backward(s.receipts) {
 		isLastOfName := !named && other.Name == f.name
 		if named = named || isLastOfName; (isLastOfName || anyName) && f.repeats(other, isLastOfName) {

@@ -62,6 +62,12 @@ func (r *records) split(data []byte, atEOF bool) (int, []byte, error) {
 	if len(data) == 0 {
 		return 0, nil, nil
 	}
+	// A log that was truncated under its writer, as by logrotate's copytruncate, begins with a hole.
+	if data[0] == 0 && r.line == 0 && !r.isDelimited() {
+		hole := len(data) - len(bytes.TrimLeft(data, "\x00"))
+		r.offset += int64(hole)
+		return hole, data[:0], nil
+	}
 	start := 0
 	// Files that were joined with cat have a mark on any line.
 	if bytes.HasPrefix(data, byteOrderMark) {

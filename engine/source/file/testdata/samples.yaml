@@ -296,3 +296,8 @@ a rule holds for any spelling of a nested key:
   texts: ['{"User Info":{"Phone No":1,"phone-no":2,"PIN":3,"Card No#":5,"k":6}}']
   types: user_info STRING
   rows: ['{"k":6}']
+
+nothing at all, where the job knows the columns:
+  format: {header: false, fields: [{name: c2, type: BIGINT}]}
+  texts: [""]
+  types: c1 STRING, c2 BIGINT
