@@ -176,7 +176,9 @@ func (r *run) settleEarlierRuns(ctx context.Context) error {
 
 // tidy drops the staging tables that no later run will want, even if this run was cancelled.
 func (r *run) tidy(ctx context.Context, outcome error) {
-	if batch := r.state.Target.Batch; batch != nil && outcome != nil && !batch.outlives(outcome) {
+	// What a run that only looks has found says nothing of another run's batch.
+	looks := r.Task == Verify || r.Task == Scan
+	if batch := r.state.Target.Batch; batch != nil && outcome != nil && !looks && !batch.outlives(outcome) {
 		r.state.discardBatch()
 	}
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), tidyTimeout)

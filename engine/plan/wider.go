@@ -14,11 +14,16 @@ const bigIntDigits = 19
 // checkOutgrown announces a column that has become wider in the source than the one that the job once made for it. It
 // reports whether no row can be copied until that is rebuilt: text such as 007 would pass for a value that it is not.
 func (b *builder) checkOutgrown(picked pick, field Field) (stops bool) {
-	column, have, loaded := field.Source, field.Target.Type, b.loaded(field.Source.Name)
-	if !b.Owned || b.Source.Inferred || loaded == nil || picked.declared.Type != "" || picked.declared.Unit != "" || picked.mask != "" {
+	column, have := field.Source, field.Target.Type
+	earlier := b.loaded(column.Name)
+	// Only Written outlasts a change of table or query.
+	if at := slices.IndexFunc(b.Written, func(written LoadedColumn) bool { return written.Target == field.Target.Name }); at >= 0 {
+		earlier = &b.Written[at]
+	}
+	if !b.Owned || b.Source.Inferred || earlier == nil || picked.declared.Type != "" || picked.declared.Unit != "" || picked.mask != "" {
 		return false
 	}
-	wider := b.widerType(column, loaded.Kind, have)
+	wider := b.widerType(column, earlier.Kind, have)
 	if wider == have {
 		return false
 	}
@@ -38,14 +43,14 @@ func (b *builder) checkOutgrown(picked pick, field Field) (stops bool) {
 func (b *builder) widerType(column SourceColumn, was SourceKind, have value.Type) value.Type {
 	needed := LosslessType(column, b.Edition, spec.ZeroDatesNull)
 	switch {
+	// A file's column is given the target's own type, whatever its values are.
+	case column.Type == have.String():
 	case column.Kind == Text:
 		if was != Text && (have.IsInteger() || have.Kind == value.Decimal || have.Kind >= value.Date) {
 			return needed
 		}
 	case !column.Kind.IsTime():
 		return holdingBoth(have, needed)
-	// A file's column is given the target's own type, whatever its values are.
-	case column.Type == have.String():
 	case have.Kind == value.Date && column.Kind != Date, have.Kind == value.DateTime && column.Scale > 3:
 		return needed
 	}

@@ -56,3 +56,10 @@ a file's time is not cut to fit a column of dates:
   - files: {a.csv: "day\n2024-03-10\n"}
     job: {source: {table: a.csv}}
   - {files: {a.csv: "day\n2024-03-10 08:30:00\n"}, fails: would lose digits, rows: ["2024-03-10"]}
+
+a column may also grow wider by an edit of the query:
+  - mysql: CREATE TABLE t (id INT, at DATETIME, code TEXT); INSERT INTO t VALUES (7, '2024-03-10 08:30', '007')
+    job: {source: {table: "", query: "SELECT DATE(at) AS at, id AS code FROM t"}}
+  - {job: {source: {query: "SELECT at, code FROM t"}}, fails: Rebuild the target to make it STRING}
+  - {task: rebuild, columns: "at TIMESTAMP_NTZ, code STRING"}
+  - {rows: ["2024-03-10 08:30:00|007"]}
