@@ -2,6 +2,9 @@ package source
 
 import (
 	"cmp"
+	"maps"
+	"slices"
+	"strings"
 
 	"github.com/maxsync/maxsync/engine/plan"
 	"github.com/maxsync/maxsync/engine/spec"
@@ -20,5 +23,17 @@ func CheckRulesFollowed(job spec.Source, view plan.SourceTable) error {
 			inTheClear.Columns = append(inTheClear.Columns, column)
 		}
 	}
+	job = withoutConfirmed(job, view.Name.Table)
 	return cmp.Or(plan.CheckRulesFollowed(job, copied), plan.CheckRulesFollowed(job, inTheClear))
+}
+
+// withoutConfirmed drops each rule that the job also has with the view's name before it.
+func withoutConfirmed(job spec.Source, view string) spec.Source {
+	all := slices.AppendSeq(slices.Clone(job.Exclude), maps.Keys(job.Mask))
+	confirmed := func(rule string) bool {
+		return slices.ContainsFunc(all, func(other string) bool { return strings.EqualFold(other, view+"."+rule) })
+	}
+	job.Exclude, job.Mask = slices.DeleteFunc(slices.Clone(job.Exclude), confirmed), maps.Clone(job.Mask)
+	maps.DeleteFunc(job.Mask, func(rule string, _ spec.Mask) bool { return confirmed(rule) })
+	return job
 }

@@ -129,6 +129,7 @@ func TestARuleThatCannotBeFollowedThroughAViewIsRefused(t *testing.T) {
 	refused(spec.Source{Table: "twice", Exclude: []string{"phone"}}, "takes id, tail, peeked from, so the rule phone could miss")
 	refused(spec.Source{Table: "twice", Mask: map[string]spec.Mask{"phone": spec.Hash}}, "the rule phone could miss")
 	refused(spec.Source{Query: "SELECT tail FROM twice", Exclude: []string{"phone"}}, "the rule phone could miss")
+	require.Equal(t, []string{"1"}, jobLines(t, connection, spec.Source{Table: "twice", Exclude: []string{"phone", "twice.Phone", "twice.tail", "twice.peeked"}}))
 	require.Equal(t, []string{"1|138|a|w"}, jobLines(t, connection, spec.Source{Table: "v"}))
 	require.Equal(t, []string{"1|w"}, jobLines(t, connection, spec.Source{Table: "v", Exclude: []string{"V.CONTACT", "v.*_token"}}))
 	require.Equal(t, []string{"1|a|w"}, jobLines(t, connection, spec.Source{Query: "SELECT * FROM v", Exclude: []string{"v.contact"}}))
