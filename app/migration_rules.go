@@ -13,7 +13,8 @@ import (
 )
 
 // carryRules gives a migration's jobs the exclusions and masks that they lack. A job holds only the rules that bore on
-// its table when it was saved, and since then a view may have come to read another table, or an array to hold a path.
+// its table when it was saved, and since then a view may have come to read another table. Earlier releases also gave a
+// collection's job too few of the rules for paths.
 func (a *App) carryRules(ctx context.Context, saved models.Migration, shapes []plan.SourceTable) error {
 	change, err := planMigration(a.db.Read(ctx), saved, saved.Spec, ends{saved.Source.Spec, saved.Target.Spec}, &models.Survey{Shapes: shapes}, nil)
 	if err != nil {

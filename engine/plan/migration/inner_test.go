@@ -46,6 +46,14 @@ func TestARuleForAPathAsTheTargetSpellsItIsRefused(t *testing.T) {
 	}
 }
 
+func TestARuleForAPathThatBeginsAsACollectionDoesCoversFutureFields(t *testing.T) {
+	w := newWorld(t, collection(shape("user", "phone"), plan.InnerField), collection(shape("orders", "items"), plan.InnerField))
+	p := w.plan(`tables: ["*"], exclude: [user.phone], mask: {user.mail: hash}`, mirror)
+	job := p.Table("orders").Job.Source
+	require.True(t, job.Exclude.Match("orders", "items.user.phone"))
+	require.Equal(t, spec.Hash, plan.MaskOf(job, "user.mail"))
+}
+
 func TestAFieldGoesTheWayOfItsColumn(t *testing.T) {
 	p := newWorld(t, carts).plan(`tables: [carts], exclude: [items, user, email], mask: {by_user: hash}`, mirror)
 	require.Empty(t, p.Screen(nil))

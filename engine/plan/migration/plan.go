@@ -115,7 +115,7 @@ func New(input Input) *Plan {
 	p.chooseTables()
 	p.assignStems()
 	source := p.Definition.Source
-	exclusions, masks := newRuleIndex(source.Exclude, p.Shapes), newRuleIndex(slices.Sorted(maps.Keys(source.Mask)), p.Shapes)
+	exclusions, masks := newRuleIndex(source.Exclude), newRuleIndex(slices.Sorted(maps.Keys(source.Mask)))
 	overrides, previous := p.overridesByTable(p.Definition), p.overridesByTable(p.Previous)
 	for _, table := range p.Tables {
 		table.exclusions, table.masks = exclusions.of(table.Candidate), masks.of(table.Candidate)

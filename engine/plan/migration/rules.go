@@ -16,21 +16,12 @@ type ruleIndex struct {
 	// byTable is keyed by the lower-case table that a rule names, and patterned holds those that name tables by a pattern.
 	byTable   map[string][]string
 	patterned []string
-	// paths begin with no table's name, and so can only mean nested fields.
-	paths []string
 }
 
-func newRuleIndex(rules []string, shapes []plan.SourceTable) ruleIndex {
-	index, tables := ruleIndex{all: rules, byTable: map[string][]string{}}, map[string]bool{}
-	for _, shape := range shapes {
-		tables[strings.ToLower(shape.Name.Table)] = true
-	}
+func newRuleIndex(rules []string) ruleIndex {
+	index := ruleIndex{all: rules, byTable: map[string][]string{}}
 	for _, rule := range rules {
-		table, _, dotted := strings.Cut(rule, ".")
-		if dotted && !tables[strings.ToLower(table)] {
-			index.paths = append(index.paths, rule)
-		}
-		switch {
+		switch table, _, dotted := strings.Cut(rule, "."); {
 		case !dotted:
 			index.general = append(index.general, rule)
 		case spec.IsPattern(table) || strings.Count(rule, ".") > 1:
@@ -48,13 +39,14 @@ type carried struct{ rule, pattern string }
 // of returns the rules that could match a present or future column of a table.
 func (x ruleIndex) of(table Candidate) []carried {
 	var found []carried
+	taken := map[carried]bool{}
 	add := func(rule, pattern string) {
-		if !slices.Contains(found, carried{rule, pattern}) {
-			found = append(found, carried{rule, pattern})
+		if one := (carried{rule, pattern}); !taken[one] {
+			taken[one], found = true, append(found, one)
 		}
 	}
 	for _, rule := range x.general {
-		found = append(found, carried{rule, rule})
+		add(rule, rule)
 	}
 	for _, shard := range table.Shards {
 		x.qualified(shard.Table, func(rule, _ string) { add(rule, rule) })
@@ -73,25 +65,26 @@ func (x ruleIndex) of(table Candidate) []carried {
 }
 
 // beneath returns the rules that could reach a table's values by another way than its name: through a view or a path.
+// A collection may gain any path, so user.phone is not only for the collection user.
 func (x ruleIndex) beneath(table Candidate) (rules []string) {
-	shape := table.Shape
-	if shape.Inferred {
-		rules = slices.Clone(x.paths)
+	if table.Shape.Inferred {
+		return x.all
 	}
+	add := func(table string) { x.qualified(table, func(rule, _ string) { rules = append(rules, rule) }) }
 	addPath := func(path string) {
 		for step := range strings.SplitSeq(path, ".") {
-			if shape.Inferred || step != path {
-				x.qualified(step, func(rule, _ string) { rules = append(rules, rule) })
+			if step != path {
+				add(step)
 			}
 		}
 	}
-	for _, column := range table.Shape.Fields() {
+	for _, column := range table.Shape.Columns {
 		if column.Opaque && !column.Untraced {
 			return x.all
 		}
 		addPath(column.Name)
 		for _, origin := range column.Origins {
-			x.qualified(origin.Table, func(rule, _ string) { rules = append(rules, rule) })
+			add(origin.Table)
 			addPath(origin.Column)
 		}
 	}
