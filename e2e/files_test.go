@@ -127,3 +127,20 @@ func TestAJobOverAFolder(t *testing.T) {
 	b.follow("Save")
 	require.Equal(t, saved, s.job("log").Spec)
 }
+
+func TestAnUploadSavedAgainUnderANewNameAsks(t *testing.T) {
+	t.Parallel()
+	s := newSite(t)
+	s.connect()
+	b := s.signIn(models.Editor)
+	b.upload("orders.csv", "id,price,day\n1,1.50,2024-03-13\n2,2.00,2024-03-14\n")
+	b.followAt(`[formaction$="do=load"]`)
+	b.runEnds(models.Succeeded)
+
+	b.upload("orders.v2.csv", "id,price,day\r\n1,1.5,3/13/2024\r\n2,2,3/14/2024\r\n")
+	b.sees("orders.v2.csv has many of the rows of orders.csv. The load will ask")
+	b.followAt(`[formaction$="do=load"]`)
+	b.runEnds(models.Failed)
+	b.sees("Add the edited files whole")
+	require.Len(t, s.project.Query(t, "SELECT id FROM ods_orders"), 2)
+}

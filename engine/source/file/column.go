@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 	"unicode"
 
@@ -35,8 +34,6 @@ func keyOf(name string) string {
 	return cmp.Or(strings.Join(words, "_"), strings.TrimSpace(name))
 }
 
-func positionName(at int) string { return "c" + strconv.Itoa(at+1) }
-
 // heading is what a file calls one of its columns.
 type heading struct {
 	name string
@@ -50,7 +47,7 @@ type heading struct {
 func (l *layout) headings() []heading {
 	headings, taken := make([]heading, len(l.names)), map[string]bool{}
 	for i, name := range l.names {
-		h := heading{name: cmp.Or(strings.Join(strings.Fields(name), " "), positionName(i)), optional: name == "" || l.kind == spec.Nginx && i == len(l.names)-1}
+		h := heading{name: cmp.Or(strings.Join(strings.Fields(name), " "), spec.NumberedColumn(i)), optional: name == "" || l.kind == spec.Nginx && i == len(l.names)-1}
 		for n, first := 2, h.name; taken[keyOf(h.name)]; n++ {
 			h.name, h.repeats = fmt.Sprintf("%s_%d", first, n), first
 		}

@@ -241,9 +241,9 @@ func (s *Source) nameByPosition(f *file, rows []headRow) error {
 		return errAtLine(f.name, rows[0].line, tooManyFields())
 	}
 	for i := range max(width, declaredWidth(s.selection.Format)) {
-		f.names = append(f.names, positionName(i))
+		f.names = append(f.names, spec.NumberedColumn(i))
 	}
-	if target := s.selection.Target; target != nil && len(s.selection.Columns) == 0 && target.ColumnIndex(positionName(0)) < 0 && s.rulesSuit(target) {
+	if target := s.selection.Target; target != nil && len(s.selection.Columns) == 0 && target.ColumnIndex(spec.NumberedColumn(0)) < 0 && s.rulesSuit(target) {
 		f.names = nil
 		for _, column := range target.Columns {
 			if !s.isAdded(column.Name) {
@@ -260,7 +260,7 @@ func (s *Source) nameByPosition(f *file, rows []headRow) error {
 // declaredWidth is how many columns a file with no header needs to have all that a format names.
 func declaredWidth(format spec.Format) (width int) {
 	for _, field := range format.Fields {
-		if n, err := strconv.Atoi(strings.TrimPrefix(field.Name, "c")); err == nil && field.Name == positionName(n-1) && n <= spec.MaxColumns {
+		if n, err := strconv.Atoi(strings.TrimPrefix(field.Name, "c")); err == nil && field.Name == spec.NumberedColumn(n-1) && n <= spec.MaxColumns {
 			width = max(width, n)
 		}
 	}

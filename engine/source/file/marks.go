@@ -29,6 +29,7 @@ type marker struct {
 	parser  *parser
 	seeds   []uint64
 	scratch []byte
+	rows    int
 }
 
 func (s *Source) newMarker(f *file) *marker {
@@ -46,7 +47,8 @@ func (s *Source) newMarker(f *file) *marker {
 func (m *marker) add(record []byte, hash uint64) {
 	mark := uint32(hash)
 	m.lookFor(mark)
-	if m.parser != nil && len(m.seeds) > 0 && m.parser.parse(record).IsZero() {
+	// Parsing is slow, and no spreadsheet has saved the rows past its limit.
+	if m.rows++; len(m.seeds) > 0 && m.rows <= maxRows && m.parser.parse(record).IsZero() {
 		mark = m.markOf(m.parser.fields)
 		m.lookFor(mark)
 	}
