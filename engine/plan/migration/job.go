@@ -92,7 +92,9 @@ func (t *Table) Tightened() *Member {
 	}
 	member, saved := *t.Member, t.Member.Job.Source
 	exclusions, masks := without(t.Base.Source.Exclude, saved.Exclude), maps.Clone(t.Base.Source.Mask)
-	maps.DeleteFunc(masks, func(pattern string, _ spec.Mask) bool { return saved.Mask[pattern] != "" || slices.Contains(saved.Exclude, pattern) })
+	maps.DeleteFunc(masks, func(pattern string, _ spec.Mask) bool {
+		return saved.Mask[pattern] != "" || slices.Contains(saved.Exclude, pattern)
+	})
 	if len(exclusions)+len(masks) == 0 {
 		return nil
 	}
