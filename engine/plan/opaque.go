@@ -28,8 +28,8 @@ func CheckRulesFollowed(source spec.Source, view SourceTable) error {
 			return nil
 		}
 		for _, rule := range rules {
-			if !isScoped(source, rule) && !namesOneOf(source, view, rule) {
-				return fault.At(path, "MaxSync cannot see where the view %s takes %s from, so the rule %s could miss a column that has another name there. Name the view's own columns in the rule, or begin it with \"%s.\". Or ask an admin to add them to the connection's trusted columns, or the database's administrator to let its user read the view's definition (in MySQL, SHOW VIEW).",
+			if !isScoped(source, rule) && !isConfirmed(source, view, rule) {
+				return fault.At(path, "MaxSync cannot see where the view %s takes %s from, so the rule %s could miss a column that has another name there. Check the view's columns, then add rules that begin with \"%s.\" for this one and for any copy. Or ask an admin to add them to the connection's trusted columns, or the database's administrator to let its user read the view's definition (in MySQL, SHOW VIEW).",
 					view.Name.Table, ListNames(exposed), rule, first)
 			}
 		}
@@ -48,15 +48,12 @@ func isScoped(source spec.Source, rule string) bool {
 	})
 }
 
-// namesOneOf reports whether a rule has found the one column that it is for. A pattern is for any number of them.
-func namesOneOf(source spec.Source, view SourceTable, rule string) bool {
-	if spec.IsPattern(rule[strings.LastIndex(rule, ".")+1:]) {
-		return false
-	}
-	isAdded := source.Computed[rule] != "" || strings.EqualFold(rule, source.ShardColumn)
-	return isAdded || slices.ContainsFunc(view.Columns, func(column SourceColumn) bool {
-		return spec.MatchColumn(rule, view.Name.Table, column.Name) || column.DerivesFrom(rule)
-	})
+// isConfirmed reports whether a rule is for a column that the job adds, or is also there with the view's name before it.
+// That a rule has found a column is no proof that the view has no other copy of it.
+func isConfirmed(source spec.Source, view SourceTable, rule string) bool {
+	isTwin := func(other string) bool { return strings.EqualFold(other, view.Name.Table+"."+rule) }
+	return source.Computed[rule] != "" || strings.EqualFold(rule, source.ShardColumn) ||
+		slices.ContainsFunc(slices.AppendSeq(slices.Clone(source.Exclude), maps.Keys(source.Mask)), isTwin)
 }
 
 // DerivesFrom reports whether a column's values come from one that a pattern names.

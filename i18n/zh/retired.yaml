@@ -7,3 +7,4 @@
 "Put it back as it was and add the new rows at its end, or use mode replace. If all of its rows are new, agree to add changed files.": "请恢复原样并把新行加在末尾，或改用 replace 模式。如果其中全是新行，请同意追加已修改的文件。"
 "%s has been edited since it was loaded. The load will ask before it doubles the rows that stayed the same.": "%s 在加载之后被修改过。追加它会使未改动的行重复，因此加载前会先征求同意。"
 "%s has several sheets (%s), and only the first is loaded. Choose another by its name (sheet).": "%s 有多个工作表（%s），只加载第一个。可按名称选择其他工作表（sheet）。"
+"MaxSync cannot see where the view %s takes %s from, so the rule %s could miss a column that has another name there. Name the view's own columns in the rule, or begin it with \"%s.\". Or ask an admin to add them to the connection's trusted columns, or the database's administrator to let its user read the view's definition (in MySQL, SHOW VIEW).": "MaxSync 看不到视图 %s 的 %s 来自何处，规则 %s 可能漏掉在视图中改了名的字段。请在规则中写出视图自己的字段名，或让规则以“%s.”开头；也可请管理员将这些字段加入此连接的信任字段，或请数据库管理员允许此用户读取视图定义（MySQL 中为 SHOW VIEW）。"

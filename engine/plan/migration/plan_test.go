@@ -263,6 +263,16 @@ func TestARuleForATableStopsAViewThatCannotBeTraced(t *testing.T) {
 	require.Contains(t, p.Table("people").Problem.String(), "the rule users.bio could miss")
 	require.Equal(t, spec.ColumnPatterns{"users.bio"}, p.Table("people").Job.Source.Exclude)
 	require.False(t, p.Table("users").Failing())
+
+	view = shape("people", "bio", "about")
+	view.Columns[1].Opaque, view.Columns[2].Opaque = true, true
+	w := newWorld(t, view)
+	p = w.plan(`tables: [people], exclude: [bio]`, mirror)
+	require.NoError(t, p.Check())
+	require.Contains(t, p.Table("people").Problem.String(), "the rule bio could miss")
+	p = w.plan(`tables: [people], exclude: [bio, people.bio]`, mirror)
+	require.NoError(t, p.Check())
+	require.False(t, p.Table("people").Failing())
 }
 
 func TestARuleForAPathReachesInsideACollectionsJSON(t *testing.T) {

@@ -145,7 +145,7 @@ func (s *Source) Select(ctx context.Context, selection source.Selection) (source
 		return nil, plan.SourceTable{}, err
 	}
 	for _, table := range tables {
-		if err := source.CheckRulesFollowed(selection.Source, table); err != nil {
+		if err := plan.CheckRulesFollowed(selection.Source, table); err != nil {
 			return nil, plan.SourceTable{}, err
 		}
 	}

@@ -68,7 +68,7 @@ func (s selected) describeTable(ctx context.Context, name spec.TableName) (plan.
 	}
 	shape := found.SourceTable
 	shape.Name = name
-	if err := source.CheckRulesFollowed(s.job.Source, shape); err != nil {
+	if err := plan.CheckRulesFollowed(s.job.Source, shape); err != nil {
 		return shape, err
 	}
 	needsInstants := slices.ContainsFunc(shape.Columns, func(c plan.SourceColumn) bool {

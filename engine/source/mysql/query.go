@@ -156,7 +156,7 @@ func (s selected) writeQuery(ctx context.Context) ([]result, error) {
 	}
 	for _, found := range r.read {
 		r.mark(found)
-		if err := source.CheckRulesFollowed(s.job.Source, found.SourceTable); err != nil {
+		if err := plan.CheckRulesFollowed(s.job.Source, found.SourceTable); err != nil {
 			return nil, err
 		}
 	}
