@@ -3,6 +3,7 @@ package plan
 import (
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/maxsync/maxsync/engine/spec"
 	"github.com/maxsync/maxsync/i18n"
@@ -65,7 +66,7 @@ func (b *builder) checkRules(picks []pick) {
 			return
 		}
 		for _, pick := range picks {
-			if pick.mask == "" && OneSlipApart(pattern, pick.column.Name) {
+			if pick.mask == "" && (OneSlipApart(pattern, pick.column.Name) || SpellsPath(pattern, pick.column.Name)) {
 				b.problems.Add(path, "The table has no column %s. If you meant %s, correct it: as it is, that column would be copied in the clear.", pattern, pick.column.Name)
 				return
 			}
@@ -79,4 +80,9 @@ func (b *builder) checkRules(picks []pick) {
 	for _, pattern := range slices.Sorted(maps.Keys(b.Job.Source.Mask)) {
 		check("source.mask."+pattern, pattern)
 	}
+}
+
+// SpellsPath reports whether a rule has a path as the target's column does, with _ for a dot.
+func SpellsPath(rule, path string) bool {
+	return len(rule) == len(path) && strings.EqualFold(strings.ReplaceAll(rule, ".", "_"), strings.ReplaceAll(path, ".", "_"))
 }

@@ -55,6 +55,11 @@ a field that is excluded later leaves the JSON that was loaded before:
   - job: {source: {connection: shop, table: t, exclude: [items.cost]}}
     rows: ['1|1600000000|[{"sku":"a"}]', "2|1710000000|[]"]
 
+a rule that spells a path as its column does is a slip:
+  - documents: ['{"_id": 1, "user": {"home": {"door": "7"}}}']
+    job: {source: {connection: shop, table: t, exclude: [user_home_door]}}
+    fails: If you meant user.home.door
+
 merge by unix numbers of any type:
   - documents:
       - '{"_id": 1, "v": "a", "created_at": 1709999999, "updated_at": 1709999999}'

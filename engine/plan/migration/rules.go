@@ -183,17 +183,12 @@ func (p *Plan) nearlyNamed(rule string) string {
 			if qualified {
 				name = table.Name + "." + name
 			}
-			if gap := len(name) - len(rule); gap*gap <= 16 && (plan.OneSlipApart(rule, name) || spellsPath(rule, name)) && table.inTheClear(column) {
+			if gap := len(name) - len(rule); gap*gap <= 16 && (plan.OneSlipApart(rule, name) || plan.SpellsPath(rule, name)) && table.inTheClear(column) {
 				return name
 			}
 		}
 	}
 	return ""
-}
-
-// spellsPath reports whether a rule has a path as the target's column does, with _ for a dot.
-func spellsPath(rule, path string) bool {
-	return len(rule) == len(path) && strings.EqualFold(strings.ReplaceAll(rule, ".", "_"), strings.ReplaceAll(path, ".", "_"))
 }
 
 func (t *Table) inTheClear(column plan.SourceColumn) bool {
