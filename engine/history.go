@@ -3,6 +3,7 @@ package engine
 import (
 	"context"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -169,15 +170,19 @@ func (r *run) written(field plan.Field) (plan.LoadedColumn, bool) {
 	return r.state.Target.Written[at], true
 }
 
+// holdsJSON matches the types of a collection's columns that have fields inside them.
+var holdsJSON = regexp.MustCompile(`array|object( |$)|remaining`)
+
 func (r *run) noticeNewMasks() {
 	if r.mirrors() || r.Job.Mode == spec.Replace && len(r.plan.Partition) == 0 {
 		return
 	}
 	for _, field := range r.plan.Fields {
-		if field.Mask == "" {
-			continue
-		}
-		if written, ok := r.written(field); ok && written.Mask != field.Mask {
+		switch written, ok := r.written(field); {
+		case !ok:
+		case holdsJSON.MatchString(field.Source.Type) && r.Source.Type == spec.MongoDB && !strings.HasSuffix(written.Form, field.Source.Form):
+			r.notice(i18n.New("The rules for what is inside %s have changed, but the rows that are not read again keep their earlier JSON. To be rid of that, exclude the column and rebuild the target.", field.Source.Name))
+		case field.Mask != "" && written.Mask != field.Mask:
 			r.notice(i18n.New("%s has a new mask, but the rows that are not read again keep their earlier values. To be rid of those, exclude the column and rebuild the target.", field.Source.Name))
 		}
 	}

@@ -60,6 +60,14 @@ a rule that spells a path as its column does is a slip:
     job: {source: {connection: shop, table: t, exclude: [user_home_door]}}
     fails: If you meant user.home.door
 
+a new rule cannot reach the JSON of rows that the source has lost:
+  - documents: ['{"_id": 1, "changed": 1710000000, "items": [{"cost": 5}]}', '{"_id": 2, "changed": 1710000000, "items": [{"cost": 6}]}']
+    job: {mode: merge, updated: changed, deletes: keep}
+  - mongo: ['{"delete": "t", "deletes": [{"q": {"_id": 1}, "limit": 1}]}']
+    job: {source: {connection: shop, table: t, exclude: [cost]}}
+    says: [inside items have changed]
+    rows: ['1|1710000000|[{"cost":5}]', "2|1710000000|[{}]"]
+
 merge by unix numbers of any type:
   - documents:
       - '{"_id": 1, "v": "a", "created_at": 1709999999, "updated_at": 1709999999}'

@@ -108,6 +108,7 @@
 "The mode, creation time, period or time zone has changed, so rows would go to other partitions than before and be there twice. Change it back, or choose a new target table.": "同步模式、创建时间、分区周期或时区已更改，数据会写入与之前不同的分区而出现重复。请改回原设置，或选择新的目标表。"
 "%s holds rows that this job kept in another mode, and mode %s would replace them.": "%s 中有本任务以其他模式保留的数据，%s 模式会将其覆盖。"
 "The rows that are loaded have other values in the key column %s, or none, so they would be there twice. Change it back, or choose a new target table.": "已加载的数据在主键字段 %s 中的值不同或为空，继续运行会出现重复。请改回原设置，或选择新的目标表。"
+"The rules for what is inside %s have changed, but the rows that are not read again keep their earlier JSON. To be rid of that, exclude the column and rebuild the target.": "针对 %s 内部字段的规则已更改，但不再重新读取的行仍保留原来的 JSON。如需清除，请排除该字段并重建目标表。"
 "%s has a new mask, but the rows that are not read again keep their earlier values. To be rid of those, exclude the column and rebuild the target.": "%s 的脱敏规则已更改，但不再重新读取的行仍保留原值。如需清除，请排除该字段并重建目标表。"
 "An interrupted attempt had already made this snapshot.": "此前中断的一次尝试已生成该快照。"
 "An interrupted rebuild had moved %s to %s, and another table has taken its name.": "中断的重建已将 %s 改名为 %s，而原表名已被另一张表占用。"
