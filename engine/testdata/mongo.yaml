@@ -211,3 +211,23 @@ a collection that was empty at first:
   - documents: ['{"_id": 1, "n": 1}']
     decide: [n, approve]
     rows: [1|1]
+
+the id null is a key like any other:
+  - documents: ['{"_id": null, "v": "a", "at": 1600000000}', '{"_id": 1, "v": "b", "at": 1710000000}', '{"_id": "null", "v": "c", "at": 1600000000}']
+    job: {mode: merge, updated: at, deletes: remove, source: {columns: [_id, v]}}
+    rows: ["null|a", 1|b, '"null"|c']
+  - {mongo: ['{"update": "t", "updates": [{"q": {"_id": null}, "u": {"$set": {"v": "A"}}}]}'], task: verify, fails: 1 changed}
+  - {task: repair, rows: ["null|A", 1|b, '"null"|c']}
+  - {mongo: ['{"delete": "t", "deletes": [{"q": {"_id": null}, "limit": 1}]}'], rows: [1|b, '"null"|c']}
+
+the id null joins ids that are strings:
+  - documents: ['{"_id": "a", "at": 1710000000}']
+    job: {mode: merge, updated: at, deletes: keep, source: {columns: [_id]}}
+  - {documents: ['{"_id": null, "at": 1600000000}'], rows: [a, '{"_id":null}']}
+
+a window loads the id null once:
+  - documents: ['{"_id": null, "at": 1710000000}', '{"_id": 1, "at": 1710000000}']
+    job: {mode: window, created: at, source: {columns: [_id]}}
+    date: "20240310"
+  - {rows: ["null|20240310", 1|20240310]}
+  - {task: verify}

@@ -179,7 +179,7 @@ func (d *decoder) walk(parent *node, document []byte, covered bool) {
 	place := 0
 	for key, v := range elements(document) {
 		at := d.child(parent, key, place)
-		if place++; at.hidden || isNull(v) {
+		if place++; at.hidden || isNull(v) && !at.isNullID(v) {
 			continue
 		}
 		if at.cell != nil {
@@ -197,6 +197,11 @@ func (d *decoder) walk(parent *node, document []byte, covered bool) {
 			d.report(at, v)
 		}
 	}
+}
+
+// isNullID is for the one document that may have the id null. As text that is a key like any other.
+func (n *node) isNullID(v bsoncore.Value) bool {
+	return n.path == idField && n.cell != nil && n.cell.Kind == plan.Text && v.Type == bsoncore.TypeNull
 }
 
 func (d *decoder) setIDTime(id bsoncore.Value) {

@@ -25,6 +25,7 @@ var typeNames = map[bsoncore.Type]string{
 	bsoncore.TypeRegex: "regex", bsoncore.TypeDBPointer: "dbPointer", bsoncore.TypeJavaScript: "javascript", bsoncore.TypeSymbol: "symbol",
 	bsoncore.TypeCodeWithScope: "javascriptWithScope", bsoncore.TypeInt32: "int", bsoncore.TypeTimestamp: "timestamp",
 	bsoncore.TypeInt64: "long", bsoncore.TypeDecimal128: "decimal", bsoncore.TypeMinKey: "minKey", bsoncore.TypeMaxKey: "maxKey",
+	bsoncore.TypeNull: "null",
 }
 
 // field is what a sample shows of one path.
@@ -32,7 +33,7 @@ type field struct {
 	path     string
 	hidden   bool
 	children []*field
-	// types are those of the values that are not null, in order of their codes.
+	// types are those of the values that are not null, unless an id is, in order of their codes.
 	types []bsoncore.Type
 	// These are set by a value that a narrower kind could not hold, or a child that a path could not name.
 	notInteger, notDouble, notDecimal, hasUUID, oddNames bool
@@ -47,7 +48,7 @@ func (f *field) only(kinds ...bsoncore.Type) bool {
 }
 
 func (f *field) count(v bsoncore.Value) {
-	if isNull(v) {
+	if isNull(v) && (f.path != idField || v.Type != bsoncore.TypeNull) {
 		return
 	}
 	if at, found := slices.BinarySearch(f.types, v.Type); !found {
