@@ -1,7 +1,9 @@
 package spec
 
 import (
+	"cmp"
 	"regexp"
+	"slices"
 	"strconv"
 )
 
@@ -24,13 +26,20 @@ func (m Mask) Keep() (first, last int, ok bool) {
 	return first, last, true
 }
 
-// MaskOf returns the mask of a column, or "". Of several patterns that match, the longest decides.
+// MaskOf returns the mask of a column, or "". Of several rules that match, the most particular decides: a field's own
+// over that of a document above it, then one without wildcards, then the longest.
 func (s Source) MaskOf(table, column string) Mask {
-	best := ""
+	best, bestRank := "", [3]int{}
 	for pattern := range s.Mask {
-		longer := len(pattern) > len(best) || len(pattern) == len(best) && pattern < best
-		if longer && MatchColumn(pattern, table, column) {
-			best = pattern
+		rank := [3]int{matchDepth(pattern, table, column), 1, len(pattern)}
+		if rank[0] == 0 {
+			continue
+		}
+		if IsPattern(pattern) {
+			rank[1] = 0
+		}
+		if cmp.Or(slices.Compare(rank[:], bestRank[:]), cmp.Compare(best, pattern)) > 0 {
+			best, bestRank = pattern, rank
 		}
 	}
 	return s.Mask[best]

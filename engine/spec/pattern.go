@@ -35,19 +35,25 @@ func Match(pattern, name string) bool {
 
 // MatchColumn reports whether a pattern, written as "column" or "table.column", names a table's column.
 // A nested field, such as contact.phone, is also named by any stretch of its path: contact, or phone.
-func MatchColumn(pattern, table, column string) bool {
+func MatchColumn(pattern, table, column string) bool { return matchDepth(pattern, table, column) > 0 }
+
+// matchDepth counts the steps of a path down to the first that a pattern names. It is 0 if there is none.
+func matchDepth(pattern, table, column string) int {
 	if !strings.Contains(column, ".") {
-		return matchName(pattern, table, column)
+		if matchName(pattern, table, column) {
+			return 1
+		}
+		return 0
 	}
 	steps := strings.Split(column, ".")
-	for first := range steps {
-		for end := first + 1; end <= len(steps); end++ {
+	for end := 1; end <= len(steps); end++ {
+		for first := range end {
 			if matchName(pattern, table, strings.Join(steps[first:end], ".")) {
-				return true
+				return end
 			}
 		}
 	}
-	return false
+	return 0
 }
 
 func matchName(pattern, table, column string) bool {

@@ -88,6 +88,12 @@ rules also hold inside nested JSON:
     never: 1380000|example
     rows: ['1|{"tags":[[],{},{"email":"a**************","n":1.10}]}']
 
+a mask that keeps an object's ends shows nothing that other rules hide:
+  - files: {a.jsonl: '{"id":1,"l":[{"profile":{"n":"a","pin":"SECRET"}},{"profile":{"n":"b","card":"SECRET"}}]}'}
+    job: {source: {table: a.jsonl, exclude: [card], mask: {profile: "keep:0,8", pin: "keep:0,0"}}}
+    never: SECRET
+    rows: ['1|[{"profile":"**********************\"}"},{"profile":"*\"n\":\"b\"}"}]']
+
 rows go to the partitions of their times:
   - files: {a.log: "n:1|time:1710000000\nn:2|time:1710090000\nn:3|time:\n"}
     job: {mode: append, source: {table: "*.log"}, created: time}

@@ -47,6 +47,12 @@ the remaining fields obey exclusions and masks:
     never: 13800001111|t0ps3cret|@example
     rows: ['1|a|{"user":{"city":"x"},"email":"a********.com","log":[{"email":"b********.com"}]}', 2|b|~]
 
+a mask that keeps a document's ends shows nothing that other rules hide:
+  - documents: ['{"_id": 1, "l": [{"profile": {"n": "a", "pin": "SECRET"}}, {"profile": {"n": "b", "card": "SECRET"}}], "profile": {"pin": "SECRET"}}']
+    job: {source: {connection: shop, table: t, exclude: [card], mask: {profile: "keep:0,8", pin: "keep:0,0"}}}
+    never: SECRET
+    rows: ['1|[{"profile":"**********************\"}"},{"profile":"*\"n\":\"b\"}"}]|******']
+
 a field that is excluded later leaves the JSON that was loaded before:
   - documents:
       - '{"_id": 1, "changed": 1600000000, "items": [{"sku": "a", "cost": 5}]}'

@@ -20,10 +20,13 @@ const (
 type censor struct {
 	*Source
 	rules map[string]nestedRule
+	// outerMask is that of the value being written, which is put on it as a whole.
+	outerMask spec.Mask
 }
 
 type nestedRule struct {
 	hidden bool
+	kind   spec.Mask
 	mask   func([]byte) []byte
 }
 
@@ -48,7 +51,7 @@ func (c *censor) ruleFor(path string) nestedRule {
 		mask = cmp.Or(mask, plan.MaskOf(c.selection.Source, name))
 	}
 	if mask != "" && c.selection.NewMasker != nil {
-		rule.mask = c.selection.NewMasker(mask)
+		rule.kind, rule.mask = mask, c.selection.NewMasker(mask)
 	} else if mask != "" {
 		rule.hidden = true
 	}
@@ -103,19 +106,29 @@ func (c *censor) rewrite(dst, raw []byte, path string, depth int) []byte {
 		if len(dst) > first {
 			dst = append(dst, ',')
 		}
-		if dst = append(dst, key...); rule.mask != nil && item[0] != 'n' {
-			dst = appendMasked(dst, item, rule.mask)
-		} else if dst = c.rewrite(dst, item, inner, depth+1); dst == nil {
+		if dst = append(dst, key...); rule.mask == nil || item[0] == 'n' || rule.kind == c.outerMask {
+			dst = c.rewrite(dst, item, inner, depth+1)
+		} else {
+			dst = c.appendMasked(dst, item, inner, depth+1, rule)
+		}
+		if dst == nil {
 			return nil
 		}
 	}
 	return append(dst, raw[len(raw)-1])
 }
 
-func appendMasked(dst, item []byte, mask func([]byte) []byte) []byte {
+func (c *censor) appendMasked(dst, item []byte, path string, depth int, rule nestedRule) []byte {
 	if item[0] == '"' {
 		item = jsonText(item)
+	} else if outer := c.outerMask; rule.kind != spec.Hash {
+		// The ends that the mask keeps must not show what another rule hides there.
+		c.outerMask = rule.kind
+		item = c.rewrite(nil, item, path, depth)
+		if c.outerMask = outer; item == nil {
+			return nil
+		}
 	}
-	quoted, _ := json.Marshal(string(mask(item)))
+	quoted, _ := json.Marshal(string(rule.mask(item)))
 	return append(dst, quoted...)
 }

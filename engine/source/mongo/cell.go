@@ -63,8 +63,7 @@ func (d *decoder) set(c *cell, v bsoncore.Value) {
 
 // setConverted converts a value to the cell's kind, exactly or not at all.
 func (d *decoder) setConverted(c *cell, v bsoncore.Value) {
-	// A value that the engine masks as a whole is not masked inside as well.
-	d.masking = c.at.mask != ""
+	d.outerMask = c.at.mask
 	// A key of another type could equal one of the column's own.
 	if c.value = d.convert(c, v); c.value != nil && (v.Type != bsoncore.TypeString || c.Name != idField || c.Kind == plan.Text) {
 		return

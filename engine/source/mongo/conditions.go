@@ -177,9 +177,9 @@ func (d *decoder) hasKey() bool {
 	if d.keys == nil {
 		return true
 	}
-	d.clear = d.clear[:0]
+	d.joinedKey = d.joinedKey[:0]
 	for _, c := range d.cells[len(d.Columns)+len(d.Spans):] {
-		d.clear = endPart(source.AppendText(d.clear, c.value))
+		d.joinedKey = endPart(source.AppendText(d.joinedKey, c.value))
 	}
-	return d.keys[string(d.clear)]
+	return d.keys[string(d.joinedKey)]
 }

@@ -49,8 +49,9 @@ type decoder struct {
 	origin            source.Origin
 
 	maskers map[spec.Mask]func([]byte) []byte
-	masking bool
-	clear   []byte
+	// outerMask is that of the value being written, which is put on it as a whole.
+	outerMask spec.Mask
+	joinedKey []byte
 }
 
 func (q *query) newDecoder() *decoder {
@@ -158,7 +159,7 @@ func (d *decoder) decode(document []byte) []any {
 		return nil
 	}
 	if c := d.remaining; c != nil {
-		d.masking = false
+		d.outerMask = ""
 		if c.scratch = d.appendRemaining(c.scratch[:0], d.root, document); len(c.scratch) > len("{}") {
 			if c.value = c.checked(c.scratch); c.value == nil {
 				d.reject(c.Name, i18n.New("The bytes are not UTF-8 text, which %s needs.", "STRING"))

@@ -10,6 +10,8 @@ import (
 
 	"go.mongodb.org/mongo-driver/v2/bson"
 	"go.mongodb.org/mongo-driver/v2/x/bsonx/bsoncore"
+
+	"github.com/maxsync/maxsync/engine/spec"
 )
 
 const (
@@ -69,14 +71,17 @@ func (d *decoder) appendArray(dst, array []byte, at *node) []byte {
 // appendMember writes "key":value and a comma.
 func (d *decoder) appendMember(dst, key []byte, v bsoncore.Value, at *node) []byte {
 	dst = append(appendQuoted(dst, key), ':')
-	if at.mask == "" || d.masking || isNull(v) {
+	// A mask that keeps a document's ends must not show what another mask hides there.
+	outer := d.outerMask
+	if at.mask == "" || at.mask == outer || outer == spec.Hash || isNull(v) {
 		return append(d.appendJSON(dst, v, at), ',')
 	}
 	// The value is masked once, as the text that a column of its own would hold, so that their hashes agree.
-	d.masking = true
-	d.clear = d.appendText(d.clear[:0], v, at)
-	d.masking = false
-	return append(appendQuoted(dst, d.masked(at.mask, d.clear)), ',')
+	d.outerMask = at.mask
+	start := len(dst)
+	dst = d.appendText(dst, v, at)
+	d.outerMask = outer
+	return append(appendQuoted(dst[:start], d.masked(at.mask, dst[start:])), ',')
 }
 
 // closeWith ends a document or an array, in place of the comma after its last member.
