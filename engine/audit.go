@@ -26,18 +26,53 @@ func (r *run) guardNewKey(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	repeated := false
 	for _, scope := range scopes {
 		var keyless, repeats int64
-		switch err := r.summaryRow(ctx, merge.AuditKeys(scope), &keyless, &repeats); {
-		case err != nil:
+		if err := r.summaryRow(ctx, merge.AuditKeys(scope), &keyless, &repeats); err != nil {
 			return err
-		case keyless > 0:
+		} else if keyless > 0 {
 			return errOtherKeys(now.Key...)
-		case repeats > 0 && now.Keeps && !r.mayOverwrite():
-			return askToOverwrite(fault.New(fault.Consent, "%s holds several rows with the same key (%s), and the job would now keep only one of them.", r.plan.Target.Name, plan.ListNames(now.Key)))
 		}
+		repeated = repeated || repeats > 0
 	}
-	return nil
+	if !now.Keeps || r.mayOverwrite() {
+		return nil
+	}
+	// A window matches rows only within a partition.
+	if !repeated && len(scopes) > 1 && now.Mode == spec.Merge {
+		repeated, err = r.keyRepeatsAcross(ctx, merge, scopes)
+	}
+	if err != nil || !repeated {
+		return err
+	}
+	return askToOverwrite(fault.New(fault.Consent, "%s holds several rows with the same key (%s), and the job would now keep only one of them.", r.plan.Target.Name, plan.ListNames(now.Key)))
+}
+
+// keyRepeatsAcross brings together the keys of more partitions than one query may read.
+func (r *run) keyRepeatsAcross(ctx context.Context, merge plan.Merge, scopes []plan.Scope) (repeated bool, err error) {
+	keys := diff.New(r.WorkDir)
+	defer keys.Close()
+	if _, err := r.collectKeys(ctx, keys, scopes, merge.Keys, diff.Entry{}); err != nil {
+		return false, err
+	}
+	err = keys.Each(ctx, nil, func(rows, _ []diff.Entry) error {
+		repeated = repeated || len(rows) > 1
+		return nil
+	})
+	return repeated, err
+}
+
+// collectKeys adds an entry for each key that a query gives in any of the scopes.
+func (r *run) collectKeys(ctx context.Context, keys *diff.Diff, scopes []plan.Scope, query func(plan.Scope) string, entry diff.Entry) (found bool, err error) {
+	shape := newRowShape(r.plan.Key, nil)
+	for i := 0; i < len(scopes) && err == nil; i++ {
+		err = r.download(ctx, query(scopes[i]), func(row []value.Value) error {
+			found, entry.Key = true, shape.encode(r.plan.Key, row)
+			return keys.Add(entry)
+		})
+	}
+	return found, err
 }
 
 // guardPlaces is for a window that meets rows which were placed by someone else's rules, or by another reading of their
@@ -94,22 +129,13 @@ func (r *run) countMisplaced(ctx context.Context, b *batch) (misplaced int64, er
 	if err != nil {
 		return 0, err
 	}
-	keys, shape := diff.New(r.WorkDir), newRowShape(r.plan.Key, nil)
+	keys := diff.New(r.WorkDir)
 	defer keys.Close()
-	collect := func(query func(plan.Scope) string, entry diff.Entry) (found bool, err error) {
-		for i := 0; i < len(scopes) && err == nil; i++ {
-			err = r.download(ctx, query(scopes[i]), func(row []value.Value) error {
-				found, entry.Key = true, shape.encode(r.plan.Key, row)
-				return keys.Add(entry)
-			})
-		}
-		return found, err
-	}
 	// The sums differ so that a pair is not passed over as equal.
-	if found, err := collect(r.merging(b).KeysElsewhere, diff.Entry{InTarget: true, Sum: 1}); err != nil || !found {
+	if found, err := r.collectKeys(ctx, keys, scopes, r.merging(b).KeysElsewhere, diff.Entry{InTarget: true, Sum: 1}); err != nil || !found {
 		return 0, err
 	}
-	if _, err := collect(r.merging(b).NewKeys, diff.Entry{}); err != nil {
+	if _, err := r.collectKeys(ctx, keys, scopes, r.merging(b).NewKeys, diff.Entry{}); err != nil {
 		return 0, err
 	}
 	err = keys.Each(ctx, nil, func(arriving, elsewhere []diff.Entry) error {

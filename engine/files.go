@@ -6,6 +6,7 @@ import (
 
 	"github.com/maxsync/maxsync/engine/plan"
 	"github.com/maxsync/maxsync/engine/source"
+	"github.com/maxsync/maxsync/engine/source/file"
 	"github.com/maxsync/maxsync/engine/spec"
 	"github.com/maxsync/maxsync/fault"
 	"github.com/maxsync/maxsync/i18n"
@@ -14,6 +15,9 @@ import (
 // selectFiles adds what a source of files needs to a selection.
 func (r *run) selectFiles(selection *source.Selection, target *plan.TargetTable, reviewing bool) {
 	selection.Target, selection.Created, selection.Reviewing = target, r.Job.Created, reviewing
+	if files, ok := r.source.(*file.Source); ok {
+		files.Times, files.Rebuilding = r.state.Target.Times, r.Task == Rebuild
+	}
 	// A comparison is with all the files, but it too must leave out one that is a copy of another.
 	selection.Appending, selection.AddChanged = r.Job.Mode == spec.Append, r.agreed(AddChanged) || r.Task == Scan && r.Source.Type == spec.Upload
 	adding := selection.Appending && (r.Task == Sync || r.Task == Scan)
@@ -33,6 +37,48 @@ func (r *run) selectFiles(selection *source.Selection, target *plan.TargetTable,
 			r.notice(text)
 		default:
 			r.Observer.Log(Info, text)
+		}
+	}
+}
+
+// recordFileColumns notes what these files show of their columns, and the next ones may not.
+func (r *run) recordFileColumns() {
+	known := &r.state.Target
+	known.Nested, known.InnerRules, known.Times = r.nestedColumns(), r.innerRules(), nil
+	for _, field := range []*plan.TimeField{r.plan.Created, r.plan.Updated} {
+		if field != nil && field.Column.Kind.IsTime() {
+			known.Times = append(known.Times, field.Column.Name)
+		}
+	}
+}
+
+// nestedColumns names the target's columns that have JSON from files, or are about to.
+func (r *run) nestedColumns() []string {
+	names := slices.Clone(r.state.Target.Nested)
+	for _, field := range r.plan.Fields {
+		if field.Source.Nested && field.Mask == "" && !slices.Contains(names, field.Target.Name) {
+			names = append(names, field.Target.Name)
+		}
+	}
+	return names
+}
+
+// innerRules lists all the rules, since any of them may match a key in JSON that is no longer at hand.
+func (r *run) innerRules() []string {
+	rules := slices.Concat([]string(r.Job.Source.Exclude), r.Source.Protect)
+	for name, mask := range r.Job.Source.Mask {
+		rules = append(rules, name+"="+string(mask))
+	}
+	slices.Sort(rules)
+	return rules
+}
+
+func (r *run) noticeNewInnerRules(nested []string) {
+	known := r.state.Target
+	hasNew := slices.ContainsFunc(r.innerRules(), func(rule string) bool { return !slices.Contains(known.InnerRules, rule) })
+	for _, column := range known.Written {
+		if hasNew && slices.Contains(nested, column.Target) && !slices.Contains(r.result.Lingering, column.Target) {
+			r.notice(earlierJSONNotice(column.Source))
 		}
 	}
 }

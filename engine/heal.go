@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"github.com/maxsync/maxsync/engine/convert"
 	"github.com/maxsync/maxsync/engine/diff"
@@ -25,11 +26,11 @@ func (r *run) heal(ctx context.Context, b *batch, surveyed survey) (survey, map[
 	r.Observer.Step(i18n.New("Check keys"))
 	keys := diff.New(r.WorkDir)
 	defer keys.Close()
-	sums, err := r.readSourceKeys(ctx, keys)
+	m := &mender{run: r, keys: keys, suspects: map[string]bool{}, offsets: map[string]plan.KeySum{}, rejected: map[uint64]bool{}}
+	sums, err := m.readSourceKeys(ctx)
 	if err != nil {
 		return nil, nil, err
 	}
-	m := &mender{run: r, keys: keys, suspects: map[string]bool{}, offsets: map[string]plan.KeySum{}, rejected: map[uint64]bool{}}
 	for _, name := range slices.Concat(surveyed.names(), slices.Collect(maps.Keys(sums))) {
 		offset := r.state.Target.Offsets[name]
 		// Once the job stops keeping deleted rows, or retries rejected ones, what was allowed for is a difference again.
@@ -54,25 +55,29 @@ func (r *run) heal(ctx context.Context, b *batch, surveyed survey) (survey, map[
 }
 
 // readSourceKeys adds each source row's key to keys, and returns each partition's KeySum.
-func (r *run) readSourceKeys(ctx context.Context, keys *diff.Diff) (map[string]plan.KeySum, error) {
-	keysOnly := r.plan.KeysOnly()
-	query := r.query(keysOnly, nil)
-	ranges, err := r.split(ctx, query)
+func (m *mender) readSourceKeys(ctx context.Context) (map[string]plan.KeySum, error) {
+	keysOnly := m.plan.KeysOnly()
+	query := m.query(keysOnly, nil)
+	ranges, err := m.split(ctx, query)
 	if err != nil {
 		return nil, err
 	}
-	meter := r.startMeter(0, estimate(ranges))
+	meter := m.startMeter(0, estimate(ranges))
 	defer meter.stop()
 	var mu sync.Mutex
 	sums := map[string]plan.KeySum{}
 	pass := &pass{plan: keysOnly, fields: keysOnly.Fields, feed: feedRanges(query, ranges), meter: meter}
-	found, err := r.read(ctx, pass, func(d *decoder) (sink, error) {
+	found, err := m.read(ctx, pass, func(d *decoder) (sink, error) {
 		own := map[string]*plan.KeySum{}
 		var scratch []byte
 		take := func(row []any, reject *convert.Reject) error {
 			// The source may reject a row for its time, while the target holds it as it was before.
 			if reject != nil && d.Convert(row, d.values) != nil {
-				return nil // no row of the target can have this key
+				// No row of the target has such a key, but a damaged line may stand for any of them.
+				if origin := d.origin(row); origin != nil && origin.Line > 0 && !origin.Problem.IsZero() {
+					m.unreadable.CompareAndSwap(nil, new(d.nameOf(row)))
+				}
+				return nil
 			}
 			sum := own[string(d.partition)]
 			if sum == nil {
@@ -81,7 +86,7 @@ func (r *run) readSourceKeys(ctx context.Context, keys *diff.Diff) (map[string]p
 			}
 			hash := plan.HashKey(&scratch, d.fields, d.values)
 			*sum = sum.Plus(plan.KeySum{Rows: 1, Sum: hash})
-			return keys.Add(diff.Entry{Key: d.encode(d.fields, d.values), Partition: d.partition, Sum: uint64(hash), Note: d.sourceKey(row)})
+			return m.keys.Add(diff.Entry{Key: d.encode(d.fields, d.values), Partition: d.partition, Sum: uint64(hash), Note: d.sourceKey(row)})
 		}
 		return sink{take: take, close: func() error {
 			mu.Lock()
@@ -105,6 +110,9 @@ type mender struct {
 	suspects map[string]bool
 	offsets  map[string]plan.KeySum
 	rejected map[uint64]bool
+	// unreadable names a line whose key is unknown, and spared counts the rows that are not removed because of it.
+	unreadable atomic.Pointer[string]
+	spared     int64
 }
 
 func (m *mender) mend(ctx context.Context, b *batch) error {
@@ -136,6 +144,9 @@ func (m *mender) mend(ctx context.Context, b *batch) error {
 	if b.Mended {
 		m.info("The key check found %d {row|rows} missing or misplaced, and %d deleted in the source.", t.Written, t.deletions)
 	}
+	if m.spared > 0 {
+		m.notice(i18n.New("The key of %s cannot be read, so %d {row that seems|rows that seem} deleted will stay until it is corrected.", *m.unreadable.Load(), m.spared))
+	}
 	return m.checkRejectShare(b.Counts)
 }
 
@@ -158,6 +169,7 @@ func (m *mender) readTargetKeys(ctx context.Context, sql string) error {
 // feed walks the keys that differ. It may be run again, so it starts the suspects' offsets afresh.
 func (m *mender) feed(ctx context.Context, missing *lookUp, deleted *deleter) error {
 	maps.DeleteFunc(m.offsets, func(name string, _ plan.KeySum) bool { return m.suspects[name] })
+	m.spared = 0
 	allowFor := func(entries []diff.Entry, sign int64) {
 		for _, entry := range entries {
 			if name := string(entry.Partition); m.suspects[name] {
@@ -173,6 +185,10 @@ func (m *mender) feed(ctx context.Context, missing *lookUp, deleted *deleter) er
 		case len(inSource) == 1 && !m.rejected[keyHash(inSource[0].Note)]:
 			return missing.add(inSource[0].Note)
 		case len(inSource) == 0 && m.Job.Deletes == spec.RemoveDeleted && len(inTarget[0].Note) > 0:
+			if m.unreadable.Load() != nil {
+				m.spared++
+				return nil
+			}
 			return deleted.add(inTarget[0])
 		}
 		allowFor(inTarget, 1)

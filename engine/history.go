@@ -173,15 +173,20 @@ func (r *run) written(field plan.Field) (plan.LoadedColumn, bool) {
 // holdsJSON matches the types of a collection's columns that have fields inside them.
 var holdsJSON = regexp.MustCompile(`array|object( |$)|remaining`)
 
+func earlierJSONNotice(column string) i18n.Text {
+	return i18n.New("The rules for what is inside %s have changed, but the rows that are not read again keep their earlier JSON. To be rid of that, exclude the column and rebuild the target.", column)
+}
+
 func (r *run) noticeNewMasks() {
 	if r.mirrors() || r.Job.Mode == spec.Replace && len(r.plan.Partition) == 0 {
 		return
 	}
+	r.noticeNewInnerRules(r.nestedColumns())
 	for _, field := range r.plan.Fields {
 		switch written, ok := r.written(field); {
 		case !ok:
 		case holdsJSON.MatchString(field.Source.Type) && r.Source.Type == spec.MongoDB && !strings.HasSuffix(written.Form, field.Source.Form):
-			r.notice(i18n.New("The rules for what is inside %s have changed, but the rows that are not read again keep their earlier JSON. To be rid of that, exclude the column and rebuild the target.", field.Source.Name))
+			r.notice(earlierJSONNotice(field.Source.Name))
 		case field.Mask != "" && written.Mask != field.Mask:
 			r.notice(i18n.New("%s has a new mask, but the rows that are not read again keep their earlier values. To be rid of those, exclude the column and rebuild the target.", field.Source.Name))
 		}
@@ -193,6 +198,9 @@ func (r *run) noticeNewMasks() {
 func (r *run) recordWrite() {
 	if r.Source.Type == spec.Upload {
 		r.state.UploadRules = &uploadRules{r.Job.Source.Exclude, r.Job.Source.Mask}
+	}
+	if r.Source.Type.HoldsFiles() {
+		r.recordFileColumns()
 	}
 	known := &r.state.Target
 	if r.claimed != nil {
@@ -232,4 +240,5 @@ func (r *run) recordLoaded() {
 func (t *targetState) forgetDropped(table plan.TargetTable) {
 	dropped := func(column plan.LoadedColumn) bool { return table.ColumnIndex(column.Target) < 0 }
 	t.Loaded, t.Written = slices.DeleteFunc(t.Loaded, dropped), slices.DeleteFunc(t.Written, dropped)
+	t.Nested = slices.DeleteFunc(t.Nested, func(name string) bool { return table.ColumnIndex(name) < 0 })
 }

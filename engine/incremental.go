@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"time"
@@ -134,10 +135,9 @@ func (r *run) newBatch(ctx context.Context) (*batch, error) {
 		r.warn("The source's clock differs from this machine's by %s. No row is lost by that, but schedules run by this machine's.", skew.Abs())
 	}
 	if r.Job.Mode == spec.Window {
-		r.chooseWindow(b)
-	} else {
-		r.chooseChanges(b)
+		return b, r.chooseWindow(ctx, b)
 	}
+	r.chooseChanges(b)
 	return b, nil
 }
 
@@ -163,7 +163,7 @@ func (r *run) chooseChanges(b *batch) {
 	}
 }
 
-func (r *run) chooseWindow(b *batch) {
+func (r *run) chooseWindow(ctx context.Context, b *batch) error {
 	known, period := r.state.Target, r.Job.PartitionBy.Period
 	own := plan.OwnPeriod(period, r.ScheduledAt, r.Scheduled)
 	b.Policy = plan.AddMissing
@@ -179,7 +179,13 @@ func (r *run) chooseWindow(b *batch) {
 		b.Window = plan.Window{From: r.plan.Created.LookBack(min(own.From, known.LoadedUntil), time.Duration(r.Job.Overlap)), To: own.To}
 	}
 	clock := value.Clock{Zone: r.plan.Zone}
-	if len(r.plan.Key) > 0 && r.readsDatedFiles() {
+	if len(r.plan.Key) == 0 && r.readsDatedFiles() {
+		start, err := r.startOfOwnFiles(ctx)
+		if err != nil {
+			return err
+		}
+		b.Window.From = min(b.Window.From, cmp.Or(start, b.Window.From))
+	} else if r.readsDatedFiles() {
 		// A file seldom begins and ends at midnight, and no other run reads it.
 		b.Window = plan.Window{To: max(b.Window.To, clock.Wall(b.ReadAt.Unix()))}
 	}
@@ -198,6 +204,7 @@ func (r *run) chooseWindow(b *batch) {
 	} else {
 		r.info("Reading the rows created from %s to before %s.", showWall(b.Window.From), showWall(b.Window.To))
 	}
+	return nil
 }
 
 func showWall(wall int64) string { return time.Unix(wall, 0).UTC().Format(time.DateTime) }

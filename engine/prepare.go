@@ -100,7 +100,7 @@ func (r *run) forgetSourceTable() {
 	}
 	known.Loaded = slices.DeleteFunc(known.Loaded, func(column plan.LoadedColumn) bool { return goes(column.Source) })
 	r.state.Inferred = slices.DeleteFunc(r.state.Inferred, func(column plan.SourceColumn) bool { return goes(column.Name) })
-	r.state.Baseline, r.state.Chosen = nil, nil
+	r.state.Baseline, r.state.Chosen, known.Times = nil, nil, nil
 }
 
 // mayAddColumns keeps the wrong file, or a slip in its header, from widening a table unasked.

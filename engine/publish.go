@@ -69,6 +69,8 @@ func (r *run) touched(b *batch, surveyed survey) survey {
 			}
 		case r.mayReplaceWhole(b, name, p):
 			touched[name] = prospect{present: p.present, arrives: p.arrives}
+		case p.arrives == 0 && r.readsDatedFiles():
+			// It holds another date's files.
 		case (p.arrives != p.present || name == r.state.Target.Purged) && !b.Repair:
 			kept = append(kept, name)
 		}

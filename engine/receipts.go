@@ -72,7 +72,7 @@ func (r *run) receiptScope() string {
 // account notes what the run will deliver. A source that is not files never calls it.
 func (r *run) account(receipts []source.Receipt, fresh bool) {
 	r.delivery = &delivery{Scope: r.receiptScope(), Receipts: receipts}
-	if r.nothingNew = !fresh && r.Job.Mode == spec.Append; r.repeating {
+	if r.nothingNew = !fresh && r.Job.Mode == spec.Append && r.Task != Rebuild; r.repeating {
 		// The source was not told of them, but the earlier files are still in the target.
 		r.delivery.Receipts, r.delivery.Repeat = slices.Concat(r.state.Target.Receipts[r.delivery.Scope], receipts), r.ScheduledAt
 	}

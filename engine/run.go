@@ -118,6 +118,7 @@ func (r *run) carryOut(ctx context.Context) error {
 	}
 	r.Observer.Step(i18n.New("Plan"))
 	if err := r.prepare(ctx, false); errors.Is(err, errNothingNew) {
+		r.noticeNewInnerRules(r.state.Target.Nested)
 		r.tidy(ctx, nil)
 		return r.finishResumed(ctx)
 	} else if err != nil {

@@ -29,6 +29,8 @@ type step struct {
 	Job, Source, Target yaml.Node
 	Decide              []string // column, action and perhaps the new name
 	DaysLater           int      `yaml:"days_later"`
+	// PerStatement is how many partitions a statement writes. A query reads ten times as many.
+	PerStatement int `yaml:"per_statement"`
 
 	Date, From, To string
 	Task           engine.Task
@@ -114,6 +116,9 @@ func (s step) arrange(b *bed) {
 	}
 	if b.request.Scheduled = !s.Due.IsZero(); b.request.Scheduled {
 		b.request.ScheduledAt = s.Due
+	}
+	if s.PerStatement > 0 {
+		b.request.Tuning.PartitionsPerStatement = s.PerStatement
 	}
 	b.later += time.Duration(s.DaysLater) * 24 * time.Hour
 	b.request.Task, b.request.Agreed, b.request.From, b.request.To = s.Task, s.Agree, s.From, s.To

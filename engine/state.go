@@ -81,7 +81,12 @@ type targetState struct {
 	Server *spec.Connection `json:"server,omitempty"`
 	// Reading is a digest of the settings that decide what is made of a file's text.
 	Reading string `json:"reading,omitempty"`
-	Batch   *batch `json:"batch,omitempty"`
+	// Nested lists the columns that have been given JSON from files, and InnerRules the rules of the last write.
+	Nested     []string `json:"nested,omitempty"`
+	InnerRules []string `json:"inner_rules,omitempty"`
+	// Times lists the files' time columns that held dates or times, since Loaded lacks those that are not copied.
+	Times []string `json:"times,omitempty"`
+	Batch *batch   `json:"batch,omitempty"`
 	// LoadedUntil is the wall-clock time up to which a window job has loaded.
 	LoadedUntil int64 `json:"loaded_until,omitempty"`
 	// Reached is the wall-clock time up to which any run, finished or not, may have written rows by their creation time.

@@ -54,6 +54,8 @@ type SourceColumn struct {
 	Opaque bool `json:"opaque,omitempty"`
 	// Origins are the columns that a view's or a generated column's values come from, through any number of steps.
 	Origins []Origin `json:"origins,omitempty"`
+	// Nested is set if a file has JSON objects or arrays in the column, which exclusions and masks reach into.
+	Nested bool `json:"nested,omitempty"`
 	// Form stands for the settings that decide how the source itself writes the values. If it changes, they are read again.
 	Form string `json:"form,omitempty"`
 }

@@ -10,7 +10,7 @@ type Receipt struct {
 	Sum  uint64 `json:"sum,string"`
 	// Unended is the Sum before the last record, if that had no line end and so may yet grow.
 	Unended *uint64 `json:"unended,omitempty,string"`
-	// Marks are hashes of a few records, by which an edited file is told from a new one of the same name.
+	// Marks are hashes of a few records, by which an edited file is told from a new one.
 	Marks []uint32 `json:"marks,omitempty"`
 }
 

@@ -141,3 +141,23 @@ verify leaves out a copy of a file, as the run did:
 a first file that fails leaves no table to hold the next to its types:
   - {files: {a.csv: "n,v\n1,2\n3,4,5\n"}, job: {mode: append, source: {table: a.csv}}, fails: was rejected, says: [Dropping the empty table]}
   - {files: {a.csv: "n,v\n1,2\n3,\"4,5x\"\n"}, columns: "n BIGINT, v STRING", rows: [1|2, "3|4,5x"]}
+
+a new rule cannot reach the JSON of files that are loaded:
+  - files: {a.jsonl: "{\"id\": 1, \"items\": [{\"cost\": 5}]}\n"}
+    job: {mode: append, source: {table: "*.jsonl"}}
+  - {job: {source: {exclude: [cost]}}, says: [nothing new, inside items have changed]}
+  - {files: {b.jsonl: "{\"id\": 2}\n"}, says: [inside items have changed]}
+  - {files: {c.jsonl: "{\"id\": 3, \"items\": [{\"cost\": 6}]}\n"}, never: inside items, rows: ['1|[{"cost":5}]', 2|~, "3|[{}]"]}
+  - {files: {d.jsonl: "{\"id\": 4}\n"}, source: {protect: [sku]}, says: [inside items have changed]}
+  - {files: {e.jsonl: "{\"id\": 5}\n"}, job: {source: {mask: {name: hash}}}, says: [inside items have changed]}
+
+a target is rebuilt though its files are gone:
+  - files: {a.csv: "id,phone,made\n1,138,2024-03-10\n"}
+    job: {mode: append, created: made, source: {table: "*.csv", shard_column: file, columns: [id, phone, file]}}
+  - {files: {a.csv: ""}, job: {source: {columns: [id, file], exclude: [phone]}}, task: rebuild, rows: [1|a.csv|20240310]}
+  - {files: {b.csv: "id,phone,made\n2,139,2024-03-11\n"}, rows: [1|a.csv|20240310, 2|b.csv|20240311]}
+
+a last row that was loaded half written is announced:
+  - {files: {a.csv: "id,n\n12,34"}, job: {mode: append, source: {table: a.csv}}, rows: [12|34]}
+  - {files: {a.csv: "id,n\n12,3456\n13,7"}, says: ["a.csv, line 2 was the last when it was loaded"]}
+  - {files: {a.csv: "id,n\n12,3456\n13,78\n"}, says: ["a.csv, line 3 was the last when it was loaded"]}

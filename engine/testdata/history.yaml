@@ -32,6 +32,14 @@ another key does not merge an archive's rows into one unasked:
   - {mysql: UPDATE t SET id = 2, rows: &both [1|7, 2|7]}
   - {job: {key: code}, fails: overwrite_existing, rows: *both}
 
+another key is held to the rows of partitions that no one query reads:
+  - mysql: |
+      CREATE TABLE t (id INT PRIMARY KEY, code INT, made DATE);
+      INSERT INTO t WITH RECURSIVE n (i) AS (SELECT 0 UNION ALL SELECT i + 1 FROM n WHERE i < 10) SELECT i, i % 10, '2024-03-01' + INTERVAL i DAY FROM n
+    job: {mode: merge, created: made, updated: made, deletes: keep}
+  - {mysql: DELETE FROM t WHERE id = 0, per_statement: 1, job: {key: code}, fails: several rows with the same key}
+  - {job: {key: [code, made]}}
+
 a key that loaded rows lack would double them:
   - mysql: CREATE TABLE t (id INT PRIMARY KEY, code INT, changed INT); INSERT INTO t VALUES (1, NULL, 1710000000)
     job: {mode: merge, updated: changed, deletes: remove, source: {columns: [id, code]}}

@@ -171,3 +171,9 @@ keys that only MySQL takes for equal are each read again once:
       INSERT INTO t (code, changed) WITH RECURSIVE n (i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 40)
       SELECT CONCAT(letter, a.i, '_', b.i), 1600000000 FROM n a, n b, (SELECT 'a' AS letter UNION ALL SELECT 'A') letters
     result: {mended: 3200, target_rows: 3201}
+
+a mirror keeps a row that is only rejected:
+  - odps: ["CREATE TABLE ods (v TINYINT, id BIGINT) PARTITIONED BY (pt STRING);"]
+    mysql: CREATE TABLE t (v INT, id INT PRIMARY KEY, made DATE, changed INT); INSERT INTO t VALUES (1, 1, '2024-03-10', 1710000000), (2, 2, '2024-03-10', 1710000000)
+    job: {mode: merge, created: made, updated: changed, deletes: remove, max_rejects: 1, source: {columns: [v, id]}}
+  - {mysql: "UPDATE t SET v = 999, made = NULL WHERE id = 1", result: {rejected: 1}, rows: [1|1|20240310, 2|2|20240310]}

@@ -60,11 +60,67 @@ files that a window has loaded are not appended unasked:
   - {files: {a.csv: "", b.csv: "id,at\n2,2024-03-11\n"}, agree: [reload_files], rows: &both [1|20240310, 2|20240311]}
   - {date: "20240311", rows: *both}
 
-a time column that turns into text does not put a window's rows among the strays too:
+a time column that is not copied stays one, and a bad time is rejected:
   - files: {a.csv: "id,made\n1,2024-03-10 08:00:00\n"}
     job: {mode: window, key: id, created: made, source: {table: "*.csv", columns: [id]}}
     date: "20240310"
   - files: {b.csv: "id,made\n2,soon\n3,2024/03/11 08:00:00\n4,2024/03/11 09:00:00\n5,2024/03/11 09:00:00\n"}
     date: "20240311"
-    fails: would be there twice
+    fails: b.csv:2 was rejected at column made
     rows: [1|20240310]
+  - {job: {max_rejects: 1}, rows: [1|20240310, 3|20240311, 4|20240311, 5|20240311]}
+
+a date that is not copied may gain a time:
+  - files: {a.csv: "id,made\n1,2024-03-10\n"}
+    job: {mode: append, created: made, partition_by: {period: hour}, source: {table: "*.csv", columns: [id]}}
+  - {files: {b.csv: "id,made\n2,2024-03-10 08:00:00\n"}, rows: [1|2024031000, 2|2024031008]}
+
+a row whose time goes bad is rejected, and not taken for deleted:
+  - files: {a.csv: "made,id,at\n2024-03-10,1,2024-03-10\n2024-03-10,2,2024-03-10\n2024-03-10,3,2024-03-10\n"}
+    job: {mode: merge, key: id, created: made, updated: at, deletes: remove, max_rejects: 1, source: {table: a.csv}}
+  - files: {a.csv: "made,id,at\nsoon,1,2024-03-10\n2024-03-10,2,2024-03-10\n"}
+    result: {rejected: 1, removed: 1}
+    rows: [2024-03-10|1|2024-03-10|20240310, 2024-03-10|2|2024-03-10|20240310]
+
+a mirror removes nothing while a line hides its key:
+  - files: {a.csv: "id,at\n1,2024-03-10\n2,2024-03-10\n3,2024-03-10\n"}
+    job: {mode: merge, key: id, updated: at, deletes: remove, max_rejects: 1, source: {table: a.csv, columns: [id], format: {header: true}}}
+  - {files: {a.csv: "id,at\n1,2024-03-10,oops\n2,2024-03-10\n4,2024-03-11\n"}, says: [The key of a.csv:2 cannot be read], rows: ["1", "2", "3", "4"]}
+  - {files: {a.csv: "id,at\n1?,2024-03-10\n2,2024-03-10\n4,2024-03-11\n"}, rows: ["1", "2", "3", "4"]}
+  - {files: {a.csv: "id,at\n1,2024-03-10\n2,2024-03-10\n4,2024-03-11\n"}, rows: ["1", "2", "4"]}
+
+with no key, a window stops at a file's rows that other dates would load:
+  - files:
+      20240309.csv: "id,at\n1,2024-03-09 08:00:00\n"
+      20240310.csv: "id,at\n2,2024-03-10 08:00:00\n3,2024-03-11 02:00:00\n"
+    job: {mode: window, created: at, source: {table: "${bizdate}.csv", columns: [id]}}
+    date: "20240309"
+  - {date: "20240310", fails: rows for partition 20240311, rows: [1|20240309]}
+  - {files: {20240310.csv: "id,at\n2,2024-03-10 08:00:00\n3,2024-03-09 23:00:00\n"}, fails: rows for partition 20240309}
+  - {files: {20240310.csv: "id,at\n2,2024-03-10 08:00:00\n3,\n"}, fails: rows for partition 00000000}
+  - {files: {20240310.csv: "id,at\n2,2024-03-10 08:00:00\n"}, never: partition differs, rows: [1|20240309, 2|20240310]}
+
+with no key, a window cannot make a month of each day's files:
+  - files: {20240310.csv: "id,at\n1,2024-03-10\n"}
+    job: {mode: window, created: at, partition_by: {period: month}, source: {table: "${bizdate}.csv"}}
+    date: "20240310"
+    fails: rows for partition 202403
+
+with no key, a window takes a month's file day by day:
+  - files: {202403.csv: "id,at\n1,2024-03-09\n2,2024-03-10\n3,2024-03-11\n"}
+    job: {mode: window, created: at, source: {table: "${yyyymm}.csv", columns: [id]}}
+    date: "20240310"
+    rows: [1|20240309, 2|20240310]
+  - {date: "20240311", rows: [1|20240309, 2|20240310, 3|20240311]}
+
+with no key, a window takes each hour's file:
+  - files: {"2024031008.csv": "id,at\n1,2024-03-10 08:30:00\n", "2024031009.csv": "id,at\n2,2024-03-10 09:30:00\n"}
+    job: {mode: window, created: at, partition_by: {period: hour}, source: {table: "$[yyyymmddhh24-1/24].csv", columns: [id]}}
+    due: 2024-03-10T09:05:00+08:00
+  - {due: 2024-03-10T10:05:00+08:00, rows: [1|2024031008, 2|2024031009]}
+
+with no key, a window by hours takes all of a day's file:
+  - files: {20240310.csv: "id,at\n1,2024-03-10 08:30:00\n", 20240311.csv: "id,at\n2,2024-03-11 00:30:00\n"}
+    job: {mode: window, created: at, partition_by: {period: hour}, source: {table: "${bizdate}.csv", columns: [id]}}
+    due: 2024-03-11T06:00:00+08:00
+  - {due: 2024-03-12T06:00:00+08:00, rows: [1|2024031008, 2|2024031100]}

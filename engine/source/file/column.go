@@ -18,6 +18,8 @@ type column struct {
 	key string
 	// ruled is set if the Kind comes from the job, the target or earlier runs, whatever the values are.
 	ruled bool
+	// anyTime is set if all that is ruled is that the column holds times, and its values say of which Kind.
+	anyTime bool
 	// unseen is set if the values must not be looked at, or shown in a message.
 	unseen bool
 	// unread is set if the job leaves the column out.
@@ -123,6 +125,10 @@ func (s *Source) rule(c *column, declared spec.Column, given spec.FileField) {
 	}
 	if wanted != "" {
 		c.take(value.ParseType(wanted))
+	}
+	if !c.ruled && loaded.Kind == "" && slices.ContainsFunc(s.Times, func(name string) bool { return keyOf(name) == c.key }) {
+		c.Kind, c.ruled, c.anyTime = plan.WallClock, true, true
+		return
 	}
 	// With a unit, it is the engine that makes a time of the number or text.
 	if c.Kind.IsTime() && (declared.Unit != "" || strings.EqualFold(s.selection.Created.Column, c.Name) && s.selection.Created.Unit != "") {

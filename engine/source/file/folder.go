@@ -27,13 +27,14 @@ type file struct {
 	// name is for people, and path for the folder. They differ for an upload.
 	name, path string
 	size       int64
-	modified   time.Time
+	// found is when the size and the time were taken.
+	modified, found time.Time
 	layout
 	index
 }
 
 func newFile(name, path string, info fs.FileInfo) *file {
-	return &file{name: name, path: path, size: info.Size(), modified: info.ModTime()}
+	return &file{name: name, path: path, size: info.Size(), modified: info.ModTime(), found: time.Now()}
 }
 
 func (f *file) stamp() string { return fmt.Sprint(f.size, "@", f.modified.UnixNano()) }
@@ -99,7 +100,9 @@ func (s *Source) findPattern(template string) (files []*file, err error) {
 	if files, err = s.match(pattern); err != nil || len(files) > 0 {
 		return files, err
 	}
-	if s.selection.Reviewing {
+	if s.Rebuilding && len(s.selection.Loaded) > 0 {
+		return nil, nil
+	} else if s.selection.Reviewing {
 		// A job is often made before the file of its first date is there.
 		if files, _ = s.match(parameter.ReplaceAllString(template, "*")); len(files) > 0 {
 			s.remark("No file matches %s yet, so the columns are those of %s.", pattern, files[len(files)-1].name)

@@ -22,7 +22,7 @@ const (
 	hashPrime = 0x9e3779b185ebca87
 	// settleTime is how long after its last change a file may still be in the middle of a line.
 	settleTime = 5 * time.Minute
-	// writerBlock divides the size of a file that a buffered writer or a copy has yet to finish.
+	// writerBlock divides the size of a file whose buffered writer has yet to finish, and may pause for longer than a run can watch.
 	writerBlock = 4096
 	// checkEvery is how many records pass between looks at the context.
 	checkEvery = 1024
@@ -133,7 +133,7 @@ func (s *Source) newIndexer(f *file) *indexer {
 		}
 		f.start.Sum = xxhash.Sum64String(strings.TrimRight(strings.Join(keys, ","), ","))
 	}
-	f.index = index{cuts: []position{f.start}, reached: map[int64]position{}, met: map[uint32]bool{}, receipt: source.Receipt{Name: f.name, Stamp: f.stamp()}}
+	f.index = index{cuts: []position{f.start}, reached: map[int64]position{0: f.start}, met: map[uint32]bool{}, receipt: source.Receipt{Name: f.name, Stamp: f.stamp()}}
 	return &indexer{file: f, marker: s.newMarker(f), stops: s.stops, at: f.start, ended: true}
 }
 
@@ -160,7 +160,7 @@ func (s *Source) closeIndex(ctx context.Context, x *indexer) error {
 	_, wasLoaded := s.continued(x.file, func(earlier source.Receipt) bool { return earlier.Rows == x.at.Rows })
 	switch {
 	case x.at.Rows == 0 || wasLoaded:
-	case !x.ended && s.mayBeWriting(x, p):
+	case !x.ended && s.mayBeWriting(ctx, x, p):
 		x.told = append(x.told, i18n.New("%s, line %s has no end yet, so it is left for the next run.", x.name, x.last.line))
 		x.at, x.ended, x.receipt.Stamp = x.before, true, ""
 	case x.unclosed:
@@ -180,11 +180,16 @@ func (s *Source) closeIndex(ctx context.Context, x *indexer) error {
 }
 
 // mayBeWriting is for a last line with no end. A logger always ends its lines; people and spreadsheets often do not.
-func (s *Source) mayBeWriting(x *indexer, p *parser) bool {
-	if !s.selection.Appending || s.connection.Type == spec.Upload || !x.isPlain || time.Since(x.modified) > settleTime {
+func (s *Source) mayBeWriting(ctx context.Context, x *indexer, p *parser) bool {
+	if s.connection.Type == spec.Upload || !x.isPlain || time.Since(x.modified) > settleTime {
 		return false
 	}
-	return !x.isDelimited() && x.kind != spec.JSONLines || x.isDelimited() && x.size%writerBlock == 0 || !p.parse(x.last.text).IsZero()
+	looksCut := !x.isDelimited() && x.kind != spec.JSONLines || x.isDelimited() && x.size%writerBlock == 0 || !p.parse(x.last.text).IsZero()
+	if looksCut && s.selection.Appending {
+		return true
+	}
+	// Half a value looks like a whole one, so only a second look can tell.
+	return !s.selection.Reviewing && fault.Pause(ctx, time.Until(x.found.Add(s.watch))) == nil && !s.isStillThere(x.receipt)
 }
 
 // each calls visit for the rows between two positions, and fails if they are not the ones that were indexed.

@@ -66,6 +66,22 @@ func (s *Source) inferColumns(ctx context.Context) error {
 	return s.checkRequired(ctx)
 }
 
+// recallColumns describes files that are gone by what the job has loaded from them, and what it names.
+func (s *Source) recallColumns() {
+	var names []string
+	for _, loaded := range s.selection.Loaded {
+		names = append(names, loaded.Source)
+	}
+	for _, declared := range s.selection.Columns {
+		names = append(names, declared.Name)
+	}
+	for _, name := range append(names, s.selection.Relied...) {
+		if s.selection.Computed[name] == "" && s.columnIndex(name) < 0 {
+			s.addColumn(s.newColumn(heading{name: name}))
+		}
+	}
+}
+
 // isAdded reports whether a column is one that the job adds to those of the files.
 func (s *Source) isAdded(name string) bool {
 	return strings.EqualFold(name, s.selection.ShardColumn) || s.selection.Computed[name] != ""
@@ -146,7 +162,7 @@ func (s *Source) decideDates(t *tally, h habits) error {
 		t.monthFirst = monthFirst && !dayFirst || monthFirst == dayFirst && t.dates[1] > t.dates[0]
 	}
 	switch t.Scale = t.digits; {
-	case t.ruled:
+	case t.ruled && !t.anyTime:
 	case t.hasZone:
 		t.Kind = plan.Instant
 	case t.hasTime:

@@ -101,17 +101,18 @@ func (s *Source) supersede(old source.Receipt) {
 
 // admitRewritten is for a file that does not begin with anything that was loaded.
 func (s *Source) admitRewritten(f *file) error {
+	original, isEdited := s.originalOf(f)
 	for _, earlier := range s.selection.Earlier {
 		at, ok := f.reached[earlier.Rows-1]
 		ok = ok && s.connection.Type == spec.Folder && earlier.Unended != nil && at.Sum == *earlier.Unended && f.receipt.Rows > at.Rows
-		if ok && (earlier.Name == f.name || !f.isDelimited() && s.wasRenamed(earlier)) {
+		// With no row before that line, only its name says that this is the same file.
+		if ok && (earlier.Name == f.name && (at.Rows > 0 || !isEdited) || at.Rows > 0 && !f.isDelimited() && s.wasRenamed(earlier)) {
 			s.notice("%s, line %s was the last when it was loaded, and has changed since. It is added as it is now, and its earlier form stays in the table.", f.name, at.Line+1)
 			s.supersede(earlier)
 			s.keep(f, at)
 			return nil
 		}
 	}
-	original, isEdited := s.originalOf(f)
 	cause := i18n.New("%s has many of the rows of %s.", f.name, original.Name)
 	if original.Name == f.name {
 		cause = i18n.New("%s has been edited since it was loaded.", f.name)

@@ -165,3 +165,20 @@ func TestALastRowThatEndsWithAWritersBufferIsLeftForLater(t *testing.T) {
 		require.Equal(t, want, table.Rows)
 	}
 }
+
+func TestALastRowIsLeftForLaterIfItsFileGoesOn(t *testing.T) {
+	for _, appending := range []bool{true, false} {
+		for later, want := range map[string]int64{"": 2, "56\n": 1} {
+			const text = "id,n\n1,2\n12,34"
+			s := folderWith(t, map[string][]byte{"a.csv": []byte(text)})
+			s.selection = source.Selection{Appending: appending}
+			found, err := s.match("a.csv")
+			require.NoError(t, err)
+			if later != "" {
+				require.NoError(t, s.root.WriteFile("a.csv", []byte(text+later), 0o600))
+			}
+			require.NoError(t, s.takeStock(t.Context(), found))
+			require.Equal(t, want, found[0].end().Rows)
+		}
+	}
+}

@@ -152,9 +152,12 @@ func (r *reader) read(ctx context.Context, c chunk, emit func([]any) error) erro
 	return r.each(ctx, f, c.from, c.to, func(record *records) error {
 		clear(r.values)
 		r.origin = source.Origin{File: f.name, Line: record.first, Problem: p.parse(record.text)}
-		for i := 0; i < len(p.fields) && r.origin.Problem.IsZero(); i++ {
+		// A bad cell does not end the row, since its key and times say which row was rejected.
+		for i, parsed := 0, r.origin.Problem.IsZero(); parsed && i < len(p.fields); i++ {
 			if at := slots.of(i, p.fields[i]); at >= 0 {
-				r.fill(at, p.fields[i])
+				if problem := r.fill(at, p.fields[i]); !problem.IsZero() && r.origin.Problem.IsZero() {
+					r.origin.Column, r.origin.Problem = r.cells[at].Name, problem
+				}
 			}
 		}
 		if fileAt >= 0 {
@@ -168,27 +171,27 @@ func (r *reader) read(ctx context.Context, c chunk, emit func([]any) error) erro
 	})
 }
 
-func (r *reader) fill(at int, f field) {
+func (r *reader) fill(at int, f field) (problem i18n.Text) {
 	cell := &r.cells[at]
 	if r.filled[at] == r.origin.Line {
-		r.origin.Column, r.origin.Problem = cell.Name, i18n.New("The line has this key twice.")
-		return
+		return i18n.New("The line has this key twice.")
 	}
+	r.filled[at] = r.origin.Line
 	if f.form == jsonNested && r.censor != nil {
 		if f.text = r.censor.rewrite(nil, f.text, cell.Name, 0); f.text == nil {
-			r.origin.Column, r.origin.Problem = cell.Name, i18n.New("The value is nested more than %d levels deep, so exclusions and masks cannot be applied to it.", maxNesting)
-			return
+			return i18n.New("The value is nested more than %d levels deep, so exclusions and masks cannot be applied to it.", maxNesting)
 		}
 	}
 	var ok bool
-	if r.values[at], ok = cell.read(f); !ok {
-		shown := string(bytes.ToValidUTF8(f.text[:min(len(f.text), 80)], nil))
-		r.origin.Column, r.origin.Problem = cell.Name, i18n.New("%s is not a value of type %s.", shown, cell.Type)
-		if cell.Kind.IsTime() && cell.layout == "" {
-			r.origin.Problem = i18n.New("%s is not a date that MaxSync can read. Correct it, or give the date format (date_format).", shown)
-		} else if cell.Kind == plan.Decimal && parseNumber(nil, bytes.TrimSpace(f.text), cell.mark).ok {
-			r.origin.Problem = i18n.New("%s would lose digits as %s.", shown, cell.Type)
-		}
+	if r.values[at], ok = cell.read(f); ok {
+		return i18n.Text{}
 	}
-	r.filled[at] = r.origin.Line
+	shown := string(bytes.ToValidUTF8(f.text[:min(len(f.text), 80)], nil))
+	switch {
+	case cell.Kind.IsTime() && cell.layout == "":
+		return i18n.New("%s is not a date that MaxSync can read. Correct it, or give the date format (date_format).", shown)
+	case cell.Kind == plan.Decimal && parseNumber(nil, bytes.TrimSpace(f.text), cell.mark).ok:
+		return i18n.New("%s would lose digits as %s.", shown, cell.Type)
+	}
+	return i18n.New("%s is not a value of type %s.", shown, cell.Type)
 }

@@ -27,10 +27,17 @@ import (
 
 // Source is a folder or one upload. The one that Select returns also has the files and columns of a job.
 type Source struct {
+	// Times names the time columns in which earlier runs found dates or times, whether or not they are copied.
+	Times []string
+	// Rebuilding is set when only the columns matter, so that those which were loaded can stand in for files that are gone.
+	Rebuilding bool
+
 	connection spec.Connection
 	root       *os.Root
 	// chunkBytes is about how much of a file one range covers.
 	chunkBytes int64
+	// watch is how long a fresh file with no last line end must stay as it is to count as finished.
+	watch time.Duration
 	// required are the rules that must match something.
 	required []string
 
@@ -62,7 +69,7 @@ func Open(connection spec.Connection) (*Source, error) {
 		return nil, fault.New(fault.Permission, "The folder %s cannot be opened.", folder).WithCause(err).
 			WithFix("An admin can correct the connection's path, or let MaxSync read it on every machine that executes runs.")
 	}
-	return &Source{connection: connection, root: root, chunkBytes: 8 << 20}, nil
+	return &Source{connection: connection, root: root, chunkBytes: 8 << 20, watch: 2 * time.Second}, nil
 }
 
 // Test tries a folder connection.
@@ -110,7 +117,10 @@ func (s *Source) Describe(ctx context.Context, name spec.TableName) (plan.Source
 
 // Select implements source.Selector.
 func (s *Source) Select(ctx context.Context, selection source.Selection) (source.Source, plan.SourceTable, error) {
-	selected := &Source{connection: s.connection, root: s.root, chunkBytes: s.chunkBytes, required: s.required, selection: selection, keptBytes: new(atomic.Int64)}
+	selected := &Source{
+		Times: s.Times, Rebuilding: s.Rebuilding, connection: s.connection, root: s.root, chunkBytes: s.chunkBytes, watch: s.watch,
+		required: s.required, selection: selection, keptBytes: new(atomic.Int64),
+	}
 	selected.zone = spec.Job{Source: selection.Source}.Zone(s.connection, spec.Connection{})
 	table := plan.SourceTable{Name: selection.Tables()[0]}
 	if selection.Where != "" {
@@ -125,6 +135,8 @@ func (s *Source) Select(ctx context.Context, selection source.Selection) (source
 	}
 	if err == nil && len(selected.files) > 0 {
 		err = selected.inferColumns(ctx)
+	} else if len(found) == 0 && s.Rebuilding {
+		selected.recallColumns()
 	}
 	if err != nil {
 		return nil, table, err

@@ -109,6 +109,7 @@ func isRounded(f field) bool {
 }
 
 func (t *tally) add(f field, at place, kind spec.FormatType, scratch []byte) {
+	t.Nested = t.Nested || f.form == jsonNested
 	if isRounded(f) {
 		t.rounded.note(at, f.text)
 	}
@@ -213,6 +214,7 @@ func (r *reading) merge(other reading) {
 }
 
 func (t *tally) merge(other *tally) {
+	t.Nested = t.Nested || other.Nested
 	if other.first.compare(t.first) < 0 {
 		t.first, t.Name = other.first, other.Name
 	}
