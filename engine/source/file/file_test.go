@@ -168,6 +168,13 @@ func TestWhatACSVWriterWritesIsReadBack(t *testing.T) {
 	})
 }
 
+func TestTabsInsideQuotesAreNotTakenForTheSeparator(t *testing.T) {
+	from := folderWith(t, map[string][]byte{"a.csv": []byte("first,second\nx,\"\t\n\ta\"\n")})
+	got, err := load(t, from, spec.Source{Table: "a.csv", Format: spec.Format{KeepSpaces: true}})
+	require.NoError(t, err)
+	require.Equal(t, []string{"x|\t\n\ta"}, got.rows)
+}
+
 func TestTheLastRowDecidesATypeToo(t *testing.T) {
 	text := "a,b,c\n" + strings.Repeat("1,2,2024-03-10\n", 40_000) + "007,2.5,2024-03-10 08:00:00\n"
 	from := folderWith(t, map[string][]byte{"a.csv": []byte(text)})

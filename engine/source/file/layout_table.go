@@ -150,8 +150,11 @@ func evenness(rows []headRow) int {
 		return 1
 	case width < 2 || len(rows[0].cells) < 2 && (count < 2 || count*2 < len(rows)-maxTitleRows/2):
 		return 0
+	case len(rows[0].cells) != width:
+		return 2 * (count*maxFields + width)
 	}
-	return count*maxFields + width
+	// Of two that do as well, the one that also divides the first row is the better.
+	return 2*(count*maxFields+width) + 1
 }
 
 // findHeader passes over titles and notes: the rows, above the table, that are narrower than it.
