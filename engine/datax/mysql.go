@@ -177,9 +177,6 @@ func (c *converter) readQueries(reader *node, places []place) {
 		c.becomes(p.querySQL, "source.query")
 		c.ignore(p.table, "%s says this instead.", p.querySQL.path)
 	}
-	if len(queries) > 1 {
-		c.remark(last, Differs, "The queries are joined by UNION ALL, so MySQL gives each column one type. Where their types differ, values can change: CAST them to the same type.")
-	}
 	c.ignore(reader.at("column"), "%s says this instead.", last.path)
 	c.ignore(reader.at("where"), "%s says this instead.", last.path)
 	c.job.Source.Query = unionAll(queries)

@@ -25,3 +25,4 @@
 "One on each line, or * for the table's own order. With none, columns are paired by name.": "每行一个，或填 * 表示按目标表自身的顺序。留空则按名称对应。"
 "Write NULL for empty text": "将空字符串写为 NULL"
 "A SELECT can give at most %d columns.": "一条 SELECT 最多返回 %d 个字段。"
+"The column %s is %s in query %d, and UNION ALL would make it %s, which can change its values. CAST it to one type in all the queries.": "字段 %[1]s 在第 %[3]d 条查询中是 %[2]s，UNION ALL 会把它变成 %[4]s，值可能因此改变。请在所有查询中用 CAST 把它转换为同一类型。"

@@ -36,7 +36,7 @@ too many tables: {reader: {connection: [{jdbcUrl: "jdbc:mysql://a/shop", table: 
 querySql goes before the table:
   reader: {where: a > 1, connection: [{jdbcUrl: "jdbc:mysql://db/shop", table: t, querySql: ["SELECT 1 -- one", "SELECT 2;"]}]}
   job: {source: {table: "", columns: null, query: "(SELECT 1 -- one\n) UNION ALL (\nSELECT 2\n)"}, target: {columns: [id]}}
-  report: ["differs querySql: gives each column one type", "no_effect where: querySql says", "no_effect table: querySql says", "no_effect reader.parameter.column: querySql says"]
+  report: ["no_effect where: querySql says", "no_effect table: querySql says", "no_effect reader.parameter.column: querySql says"]
 querySql that writes: {reader: {querySql: DELETE FROM t}, report: ["refused querySql: one whole SELECT"]}
 a subquery in where makes a query:
   reader: {where: id IN (SELECT id FROM u)}

@@ -80,6 +80,8 @@ type column struct {
 	clock *clock
 	// formula is set for a computed column.
 	formula condition
+	// twin is set for a column of joined queries whose own type would pad its values.
+	twin string
 }
 
 func newColumn(shape plan.SourceColumn, clock *clock) column {
@@ -106,6 +108,9 @@ func (c column) isOrdered() bool { return c.isInteger() || slices.Contains(order
 
 // selected is the expression that reads the column.
 func (c column) selected() string {
+	if c.twin != "" {
+		return quoteName(c.twin)
+	}
 	if c.base == "bit" {
 		return "CAST(" + c.quoted() + " AS UNSIGNED)"
 	}

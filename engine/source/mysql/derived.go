@@ -24,6 +24,8 @@ type derived struct {
 	job source.Selection
 	// query is the job's SELECT, checked and rewritten.
 	query condition
+	// twins names, by column, the query's own column that is read in its place.
+	twins map[string]string
 	// computed holds expressions by name, with their parameters filled in.
 	computed map[string]string
 	// zoned holds the tables that may work out times in the session's zone.
@@ -117,7 +119,7 @@ func (s selected) addComputed(ctx context.Context, table *plan.SourceTable, name
 			return err
 		}
 	}
-	columns, err := q.describe(ctx, formula.sql+" AS "+quoteName(name))
+	columns, err := q.describe(ctx, formula.sql+" AS "+quoteName(name), s.query.sql)
 	table.Columns = append(table.Columns, columns...)
 	return err
 }
@@ -151,9 +153,10 @@ func isNull(expression ast.ExprNode) bool {
 	return ok && value.GetValue() == nil
 }
 
-// describe asks the server for the types of some fields. It reads no row.
-func (q *selection) describe(ctx context.Context, fields string) (columns []plan.SourceColumn, err error) {
-	err = q.source.runShort(ctx, q.statement(clauses{fields: []string{fields}, tail: " LIMIT 0"}), func(rows driver.Rows) error {
+// describe asks the server for the types of some fields, of a query or else of the table. It reads no row.
+func (q *selection) describe(ctx context.Context, fields, query string) (columns []plan.SourceColumn, err error) {
+	asked := statement{sql: "SELECT " + fields + " FROM " + q.from(query) + " LIMIT 0", zone: q.clock.session, binary: true}
+	err = q.source.runShort(ctx, asked, func(rows driver.Rows) error {
 		columns = nil
 		for i, name := range rows.Columns() {
 			c := parseType(resultType(rows, i))

@@ -104,7 +104,7 @@ func errNotInQuery(text string) error {
 // describeQuery checks the job's SELECT, keeps it as it will be sent, and returns the shape of its result.
 func (s selected) describeQuery(ctx context.Context) (plan.SourceTable, error) {
 	table := plan.SourceTable{Name: queryName}
-	results, err := s.writeQuery(ctx)
+	results, joined, err := s.writeQuery(ctx)
 	if err != nil {
 		return table, err
 	}
@@ -112,7 +112,7 @@ func (s selected) describeQuery(ctx context.Context) (plan.SourceTable, error) {
 	if err != nil {
 		return table, err
 	}
-	if table.Columns, err = q.describe(ctx, "*"); err != nil {
+	if table.Columns, err = q.describe(ctx, "*", s.query.sql); err != nil {
 		return table, err
 	}
 	if len(table.Columns) != len(results) {
@@ -133,38 +133,39 @@ func (s selected) describeQuery(ctx context.Context) (plan.SourceTable, error) {
 			}
 		}
 	}
-	return table, nil
+	return table, s.keepValues(ctx, q, joined, table.Columns)
 }
 
-func (s selected) writeQuery(ctx context.Context) ([]result, error) {
+func (s selected) writeQuery(ctx context.Context) (results []result, joined []ast.Node, err error) {
 	text, err := s.job.Filled(queryField, s.job.Query)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	parsed, err := parseQuery(text)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	r := resolver{tracer: s.newTracer(ctx, queryName), instants: map[*ast.ColumnName]bool{}, aliases: map[*ast.ColumnName]ast.ExprNode{}}
-	results := r.keep(r.query(nil, parsed))
+	r.joined = joinedQueries(parsed)
+	results = r.keep(r.query(nil, parsed))
 	if r.err == nil && r.missing != nil {
 		_, err := s.Source.Describe(ctx, *r.missing) // for the reason
 		r.problem = cmp.Or(err, r.problem)
 	}
 	if err := cmp.Or(r.err, r.problem); err != nil {
-		return nil, s.explain(ctx, err, spec.TableName{})
+		return nil, nil, s.explain(ctx, err, spec.TableName{})
 	}
 	for _, found := range r.read {
 		r.mark(found)
 		if err := plan.CheckRulesFollowed(s.job.Source, found.SourceTable); err != nil {
-			return nil, err
+			return nil, nil, err
 		}
 	}
 	namesInstants := slices.Contains(slices.Collect(maps.Values(r.instants)), true)
 	if err := s.chooseClock(ctx, queryName, r.tracer, r.read, namesInstants); err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	return results, s.restoreQuery(parsed, &r)
+	return results, r.joined, s.restoreQuery(parsed, &r)
 }
 
 func (s selected) restoreQuery(parsed ast.Node, r *resolver) (err error) {

@@ -26,6 +26,8 @@ type resolver struct {
 	kept     []ast.ExprNode
 	// aliases leads from a name that means a SELECT's own result to the field that gives it.
 	aliases map[*ast.ColumnName]ast.ExprNode
+	// joined are the queries that the job's is made of, if it only joins some.
+	joined  []ast.Node
 	read    []*table
 	missing *spec.TableName
 	problem error
@@ -109,9 +111,9 @@ func (r *resolver) query(outer *frame, node ast.Node) []result {
 }
 
 func (r *resolver) union(f *frame, branches []ast.Node, order *ast.OrderByClause) []result {
-	all := r.query(f, branches[0])
+	all := r.branch(f, branches[0])
 	for _, branch := range branches[1:] {
-		results := r.query(f, branch)
+		results := r.branch(f, branch)
 		for i := range min(len(all), len(results)) { // the server refuses branches that differ in width
 			all[i].taint |= results[i].taint
 			all[i].bare = append(all[i].bare, results[i].bare...)
@@ -125,6 +127,15 @@ func (r *resolver) union(f *frame, branches []ast.Node, order *ast.OrderByClause
 		r.sorted(f, order.Items)
 	}
 	return all
+}
+
+// branch lets a joined query keep its instants, whatever the others give.
+func (r *resolver) branch(f *frame, node ast.Node) []result {
+	results := r.query(f, node)
+	if slices.Contains(r.joined, node) {
+		r.keep(results)
+	}
+	return results
 }
 
 func (r *resolver) selected(f *frame, statement *ast.SelectStmt) []result {

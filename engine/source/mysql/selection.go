@@ -63,6 +63,7 @@ func (q *selection) column(name string) (column, error) {
 		return column{}, fault.New(fault.Invalid, "The column %s is excluded, so it cannot be read.", shape.Name)
 	}
 	made := newColumn(shape, q.clock)
+	made.twin = q.source.twins[shape.Name]
 	if expression := q.source.computed[shape.Name]; expression != "" {
 		var err error
 		made.formula, err = q.formula(expression)

@@ -148,7 +148,7 @@ func (q *selection) rewrittenFor(ctx context.Context, at *clock) (*selection, er
 	other := *q.source
 	other.clock, other.zoned = at, map[spec.TableName]zoning{}
 	if other.job.Query != "" {
-		if _, err := (selected{&other}).writeQuery(ctx); err != nil {
+		if _, err := (selected{&other}).describeQuery(ctx); err != nil {
 			return nil, err
 		}
 	}
