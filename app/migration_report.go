@@ -32,7 +32,7 @@ func WriteColumnReport(out io.Writer, format sheet.Format, lang i18n.Lang, table
 	}
 	row := make([]*string, len(headings))
 	for _, table := range tables {
-		for _, column := range table.Columns() {
+		for _, column := range table.Report() {
 			cells := []string{table.Name, column.Name, column.Type, column.Comment, answers[column.Fate.Leaves()], say(FateNames[column.Fate]),
 				string(column.Mask), column.Rule, answers[column.Sensitive], table.Job.Target.Table, column.Target}
 			for i := range cells {

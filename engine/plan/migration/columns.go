@@ -84,14 +84,38 @@ func (t *Table) Fates() map[Fate]int {
 }
 
 // Columns says what becomes of each of the table's columns.
-func (t *Table) Columns() []Column {
+func (t *Table) Columns() []Column { return t.describe(t.Shape.Columns) }
+
+// Report is Columns, and then the fields inside them that are excluded or masked.
+func (t *Table) Report() []Column {
+	ruled := slices.DeleteFunc(t.describe(t.Shape.Inner), func(field Column) bool { return field.Fate != Excluded && field.Fate != Masked })
+	columns := t.Columns()
+	for i, field := range ruled {
+		if field.Fate == Masked {
+			ruled[i].Target = t.holderOf(field.SourceColumn, columns)
+		}
+	}
+	return append(columns, ruled...)
+}
+
+// holderOf returns the target column whose JSON has a field.
+func (t *Table) holderOf(field plan.SourceColumn, columns []Column) string {
+	for _, column := range columns {
+		if column.Target != "" && field.Type == plan.InnerField && strings.HasPrefix(field.Name, column.Name+".") {
+			return column.Target
+		}
+	}
+	return t.Job.Source.RemainingColumn
+}
+
+func (t *Table) describe(fields []plan.SourceColumn) []Column {
 	targets := map[string]string{}
 	built, _ := t.build()
 	for _, field := range built.Fields {
 		targets[field.Source.Name] = field.Target.Name
 	}
-	columns := make([]Column, len(t.Shape.Columns))
-	for i, source := range t.Shape.Columns {
+	columns := make([]Column, len(fields))
+	for i, source := range fields {
 		column := Column{SourceColumn: source, Fate: t.fate(source), Sensitive: t.plan.screen.looksSensitive(source), Target: targets[source.Name]}
 		switch column.Fate {
 		case Excluded:

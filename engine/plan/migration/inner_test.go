@@ -1,6 +1,7 @@
 package migration
 
 import (
+	"fmt"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -88,4 +89,15 @@ func TestReviewTellsOfAFieldThatNoColumnCanHold(t *testing.T) {
 	require.Contains(t, p.Table("odd").Problem.String(), `"x.y" will be rejected`)
 	require.False(t, w.plan(`tables: [odd], exclude: [x.y]`, mirror).Table("odd").Failing())
 	require.False(t, w.plan(`tables: [odd]`, "overrides: {odd: {source: {remaining_column: rest}}}").Table("odd").Failing())
+}
+
+func TestTheReportListsWhatRulesDoInsideJSON(t *testing.T) {
+	w := newWorld(t, collection(shape("carts", "items", "gone"), plan.InnerField, "items.k", "items.phone", "items.mail", "gone.phone"))
+	var lines []string
+	for _, column := range w.plan(`tables: [carts], exclude: [phone, gone], mask: {mail: hash}`, mirror).Table("carts").Report() {
+		lines = append(lines, fmt.Sprintf("%s|%s|%s|%s|%s", column.Name, column.Fate, column.Rule, column.Mask, column.Target))
+	}
+	require.Equal(t, []string{
+		"id|copied|||id", "items|copied|||items", "gone|excluded|gone||", "items.phone|excluded|phone||", "items.mail|masked|mail|hash|items",
+	}, lines)
 }
