@@ -4,8 +4,8 @@ import (
 	"context"
 	"maps"
 	"slices"
-	"strings"
 
+	"github.com/maxsync/maxsync/engine/plan"
 	"github.com/maxsync/maxsync/engine/plan/migration"
 	"github.com/maxsync/maxsync/engine/spec"
 	"github.com/maxsync/maxsync/fault"
@@ -67,16 +67,8 @@ func (c *migrationChange) effect() Effect {
 	return Unchanged
 }
 
-// mostNamed is how many tables a sentence names.
-const mostNamed = 10
-
-// Listed names some tables, and counts the rest.
-func Listed(names []string) i18n.Text {
-	if len(names) <= mostNamed {
-		return i18n.Raw(strings.Join(names, ", "))
-	}
-	return i18n.New("%s and %d more", strings.Join(names[:mostNamed], ", "), len(names)-mostNamed)
-}
+// Listed shortens a list of names for a sentence.
+func Listed(names []string) i18n.Text { return i18n.Raw(plan.ListNames(names)) }
 
 // notices sums up a checked plan for someone who applies a file.
 func notices(p *migration.Plan, surveyed i18n.Text) i18n.Text {
