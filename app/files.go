@@ -98,7 +98,7 @@ func (s Files) addJobs(ctx context.Context, b *batch, jobs []spec.Job) ([]Applie
 			return nil, err
 		}
 		changed := changedKeys(saved.Spec, definition)
-		if changedKeys(portable(saved.Spec, saved.Approvals), definition) == "" {
+		if changedKeys(portable(saved), definition) == "" {
 			changed = ""
 		}
 		items[i] = AppliedItem{Kind: AreaJob, Name: definition.Name, Effect: effect(saved.ID, changed)}

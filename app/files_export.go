@@ -50,7 +50,7 @@ func (s Files) Export(ctx context.Context, names ...string) (file spec.File, err
 		}
 	}
 	for _, job := range jobs {
-		file.Jobs = append(file.Jobs, portable(job.Spec, job.Approvals))
+		file.Jobs = append(file.Jobs, portable(job))
 	}
 	return file, nil
 }
@@ -58,7 +58,7 @@ func (s Files) Export(ctx context.Context, names ...string) (file spec.File, err
 // jobsNamed leaves out of all the jobs those that their migrations stand for.
 func (s Files) jobsNamed(ctx context.Context, names []string, all bool) (jobs []models.Job, err error) {
 	if all {
-		err = s.app.db.Read(ctx).Select("spec", "approvals").Where("migration_id IS NULL").Order("lower(name)").Find(&jobs).Error
+		err = s.app.db.Read(ctx).Preload("Source").Select("spec", "approvals", "state", "source_id").Where("migration_id IS NULL").Order("lower(name)").Find(&jobs).Error
 	}
 	for _, name := range slices.Compact(slices.Sorted(slices.Values(names))) {
 		job, err := models.JobByName(s.app.db.Read(ctx), name)
@@ -101,12 +101,13 @@ func exportMigrations(tx *gorm.DB, file *spec.File, names []string) (others []st
 		if len(names) > 0 && !slices.ContainsFunc(names, named) {
 			continue
 		}
-		found, _, err := members(tx, saved)
+		found, jobs, err := members(tx, saved)
 		if err != nil {
 			return nil, err
 		}
-		for _, member := range found {
-			member.Job = portable(member.Job, member.Approvals)
+		for name, member := range found {
+			jobs[name].Source = saved.Source
+			member.Job = portable(*jobs[name])
 		}
 		file.Migrations, others = append(file.Migrations, withEdits(saved.Spec, found)), slices.DeleteFunc(others, named)
 	}

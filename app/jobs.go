@@ -157,7 +157,7 @@ func (s Jobs) Draft(ctx context.Context, name string) (spec.Job, error) {
 		return spec.Job{}, err
 	}
 	job, err := s.Get(ctx, name)
-	draft := portable(job.Spec, job.Approvals)
+	draft := portable(job)
 	draft.Name += "_copy"
 	if draft.Target.Table != "" {
 		draft.Target.Table += "_copy"

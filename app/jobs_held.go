@@ -22,18 +22,57 @@ func lasting(approvals plan.Approvals) (standing []plan.Decision) {
 }
 
 // portable returns a definition that by itself keeps out the columns which its job was told to ignore, and has its rules
-// for the new names that it has followed, since a job that is made from it has none of the decisions.
-func portable(definition spec.Job, approvals plan.Approvals) spec.Job {
+// for the new names that it has followed, since a job that is made from it has none of the decisions. The job has its Source loaded.
+func portable(job models.Job) spec.Job {
+	definition := job.Spec
 	source := &definition.Source
-	for _, decision := range lasting(approvals) {
+	var ignored []string
+	for _, decision := range lasting(job.Approvals) {
 		if decision.Action == plan.FollowRename {
 			carryRules(source, decision.Column, decision.NewName)
 		} else if len(source.Columns) == 0 && !hasRule(source.Exclude, decision.Column) {
 			// A list of columns would keep it out already.
-			source.Exclude = append(slices.Clip(source.Exclude), decision.Column)
+			ignored = append(ignored, decision.Column)
 		}
 	}
+	// Where values nest, an exclusion would also take user.name with name, and the same name from inside JSON.
+	if len(ignored) > 0 && job.Source != nil && job.Source.Type != spec.MySQL {
+		if source.Columns = copiedColumns(job, *source); len(source.Columns) > 0 {
+			definition.NewColumns = "" // an ignored field that the next sample misses would be followed in
+			return definition
+		}
+	}
+	source.Exclude = append(slices.Clip(source.Exclude), ignored...)
 	return definition
+}
+
+// copiedColumns lists what a job with no list of its own takes from its source.
+func copiedColumns(job models.Job, source spec.Source) (columns []spec.Column) {
+	var loaded []string
+	for _, column := range job.State.Loaded() {
+		loaded = append(loaded, column.Source)
+	}
+	names := slices.Concat(job.Approvals.Baseline, loaded)
+	for _, decision := range job.Approvals.Decisions {
+		if decision.Action == plan.Approve || decision.Action == plan.FillWithNull && hasRule(loaded, decision.Column) {
+			names = append(names, decision.Column)
+			continue
+		}
+		for i, name := range names {
+			if strings.EqualFold(name, decision.Column) {
+				names[i] = decision.NewName // none, unless it is followed
+			}
+		}
+	}
+	source.Exclude = slices.Concat(source.Exclude, job.Source.Spec.Protect)
+	taken := map[string]bool{"": true, source.ShardColumn: true, source.RemainingColumn: true}
+	for _, name := range names {
+		// Columns that pair by position keep their places, hidden or not.
+		if !taken[name] && (len(job.Spec.Target.Columns) > 0 || !plan.IsHidden(source, plan.SourceColumn{Name: name})) {
+			taken[name], columns = true, append(columns, spec.Column{Name: name, Optional: job.Source.Type == spec.MongoDB})
+		}
+	}
+	return columns
 }
 
 func carryRules(source *spec.Source, old, renamed string) {
