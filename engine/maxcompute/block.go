@@ -3,6 +3,7 @@ package maxcompute
 import (
 	"bytes"
 	"context"
+	"errors"
 	"io"
 	"net/http"
 	"strconv"
@@ -32,11 +33,14 @@ type block struct {
 	spool  spool
 
 	// mu is held while the block is filled. The transport may still be reading when its request has already failed.
-	mu         sync.Mutex
-	filling    context.Context
+	mu      sync.Mutex
+	filling context.Context
+	// compressor is nil if there is no compression, and else writes to output.
 	compressor compressor
-	// output is compressed bytes that are in the spool but not yet sent.
-	output *bytes.Buffer
+	output     *bytes.Buffer
+	// unsent is in the spool already. It lies in output, or in the last batch.
+	unsent []byte
+	last   *batch
 	tally  tally
 	room   int
 	sealed bool
@@ -80,9 +84,10 @@ func sessionIsOver(err error) bool {
 // stream makes the first request. However that ends, the block is whole afterwards.
 func (b *block) stream(first *batch) error {
 	u := b.upload
-	b.output, b.compressor = outputs.Get().(*bytes.Buffer), u.codec.compressors.Get().(compressor)
-	b.output.Reset()
-	b.compressor.Reset(b.output)
+	if b.compressor, _ = u.codec.compressors.Get().(compressor); b.compressor != nil {
+		b.output = outputs.Get().(*bytes.Buffer)
+		b.compressor.Reset(b.output)
+	}
 	filling, stopFilling := context.WithTimeout(u.ctx, blockLifetime)
 	b.filling = filling
 	b.add(first, false)
@@ -92,31 +97,54 @@ func (b *block) stream(first *batch) error {
 	stopFilling()
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	if err == nil && (!b.sealed || b.output.Len() > 0) {
+	if err == nil && (!b.sealed || len(b.unsent) > 0) {
 		err = oddReply(io.ErrShortWrite) // accepted before it was all sent
 	}
 	if !b.sealed {
 		b.seal()
 	}
 	b.detached = true
-	u.codec.compressors.Put(b.compressor)
-	if b.output.Cap() <= 4*batchCapacity {
-		outputs.Put(b.output)
+	if b.compressor != nil {
+		u.codec.compressors.Put(b.compressor)
+		if b.output.Cap() <= 4*batchCapacity {
+			outputs.Put(b.output)
+		}
 	}
 	return err
 }
 
 // Read is the body of the first request.
 func (b *block) Read(p []byte) (int, error) {
+	return b.handOver(func(unsent []byte) (int, error) { return copy(p, unsent), nil })
+}
+
+// WriteTo is what the transport prefers to Read. It spares two copies of every byte, and most calls to the system.
+func (b *block) WriteTo(w io.Writer) (total int64, err error) {
+	for n := 0; err == nil; total += int64(n) {
+		n, err = b.handOver(w.Write)
+	}
+	if errors.Is(err, io.EOF) {
+		return total, nil
+	}
+	return total, err
+}
+
+// handOver offers the next bytes. There are never so many that a slow network would seem to have stalled.
+func (b *block) handOver(take func([]byte) (int, error)) (int, error) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	if b.detached {
 		return 0, io.ErrClosedPipe
 	}
-	for b.output.Len() == 0 && !b.sealed {
+	for len(b.unsent) == 0 {
+		if b.sealed {
+			return 0, io.EOF
+		}
 		b.fill()
 	}
-	return b.output.Read(p)
+	n, err := take(b.unsent[:min(len(b.unsent), batchCapacity)])
+	b.unsent = b.unsent[n:]
+	return n, err
 }
 
 func (b *block) fill() {
@@ -130,13 +158,17 @@ func (b *block) fill() {
 }
 
 func (b *block) add(next *batch, behind bool) {
-	defer next.release()
 	if snappy, ok := b.compressor.(*snappyWriter); ok {
 		snappy.thrifty = behind
 	}
 	b.tally.add(next.sums)
 	b.room -= len(next.records)
 	b.emit(next.records)
+	if b.compressor != nil {
+		next.release()
+	} else {
+		b.last = next
+	}
 }
 
 func (b *block) seal() {
@@ -145,16 +177,21 @@ func (b *block) seal() {
 	b.emit(b.tally.footer())
 }
 
-// emit compresses bytes into the output and the spool. A compressor that writes to memory cannot fail.
+// emit spools the next bytes, and puts them in the place of the last. A compressor that writes to memory cannot fail.
 func (b *block) emit(raw []byte) {
-	unsent := b.output.Len()
-	_, _ = b.compressor.Write(raw)
-	if b.sealed {
-		_ = b.compressor.Close()
+	if b.last != nil {
+		b.last.release()
 	}
-	fresh := b.output.Bytes()[unsent:]
-	b.spool.write(fresh)
-	b.upload.sent.Add(int64(len(fresh)))
+	if b.unsent, b.last = raw, nil; b.compressor != nil {
+		b.output.Reset()
+		_, _ = b.compressor.Write(raw)
+		if b.sealed {
+			_ = b.compressor.Close()
+		}
+		b.unsent = b.output.Bytes()
+	}
+	b.spool.write(b.unsent)
+	b.upload.sent.Add(int64(len(b.unsent)))
 }
 
 func (b *block) resend(after error) error {

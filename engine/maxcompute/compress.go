@@ -24,13 +24,14 @@ type compressor interface {
 }
 
 // codec is one way to compress a block. Its compressors are pooled, since each holds tables of up to a megabyte.
+// The zero codec has none.
 type codec struct {
 	encoding    string
 	compressors sync.Pool
 }
 
 var codecs = map[spec.Compression]*codec{
-	spec.NoCompression: newCodec("", func() compressor { return &plainWriter{} }),
+	spec.NoCompression: {},
 	spec.Snappy:        newCodec(snappyEncoding, func() compressor { return &snappyWriter{} }),
 	spec.Deflate: newCodec("deflate", func() compressor {
 		writer, _ := zlib.NewWriterLevel(nil, zlib.BestSpeed) // fails only for a bad level
@@ -46,11 +47,6 @@ var codecs = map[spec.Compression]*codec{
 func newCodec(encoding string, create func() compressor) *codec {
 	return &codec{encoding: encoding, compressors: sync.Pool{New: func() any { return create() }}}
 }
-
-type plainWriter struct{ io.Writer }
-
-func (w *plainWriter) Reset(to io.Writer) { w.Writer = to }
-func (w *plainWriter) Close() error       { return nil }
 
 // Snappy's framing format lets each chunk be compressed or not.
 const (

@@ -25,7 +25,6 @@ var transport = &http.Transport{
 	IdleConnTimeout:     30 * time.Second,
 	MaxIdleConnsPerHost: maxOpenBlocks,
 	DisableCompression:  true,
-	WriteBufferSize:     40 << 10, // one write for each 32 KiB piece of a block
 }
 
 // request is one call. It goes to the REST endpoint unless tunnel is set.

@@ -110,6 +110,29 @@ func TestABlockOfManyBatchesSurvivesEachFault(t *testing.T) {
 	}
 }
 
+func TestABlockThatIsRefusedWhileItIsBeingWrittenIsSentAgain(t *testing.T) {
+	const rows = 250_000
+	// The refusal leaves the connection open and unread, with the sender in the middle of a write.
+	refuse := func(e faultproxy.Exchange) {
+		socket, _, err := http.NewResponseController(e.Writer).Hijack()
+		if err == nil {
+			t.Cleanup(func() { _ = socket.Close() })
+			_, _ = io.WriteString(socket, "HTTP/1.1 503 Service Unavailable\r\nContent-Length: 0\r\n\r\n")
+		}
+	}
+	for _, compression := range []spec.Compression{spec.NoCompression, spec.Snappy} {
+		to := newNumbers(t)
+		client, proxy := proxied(t, once(faultproxy.Block, refuse))
+		upload := start(t, client, to, maxcompute.UploadOptions{Compression: compression})
+		require.NoError(t, writeNumbers(upload, 0, rows))
+		_, err := upload.Finish(t.Context())
+		require.NoError(t, err)
+		require.NoError(t, upload.Commit(t.Context()))
+		require.Greater(t, proxy.Seen(faultproxy.Block), upload.Stats().Blocks)
+		requireNumbers(t, to.Table, rows)
+	}
+}
+
 func TestFinishNoticesABlockThatTheServiceLacks(t *testing.T) {
 	swallow := func(e faultproxy.Exchange) { _, _ = io.Copy(io.Discard, e.Request.Body) }
 	client, _ := proxied(t, once(faultproxy.Block, swallow))

@@ -55,6 +55,24 @@ func (b requestBody) Read(p []byte) (int, error) {
 	return b.Reader.Read(p)
 }
 
+// WriteTo keeps a body's own way of writing itself.
+func (b requestBody) WriteTo(w io.Writer) (int64, error) {
+	b.watch.timer.Stop()
+	defer b.watch.timer.Reset(b.watch.timeout)
+	return io.Copy(watchedWriter{w, b.watch}, b.Reader)
+}
+
+type watchedWriter struct {
+	io.Writer
+	watch *watchdog
+}
+
+func (w watchedWriter) Write(p []byte) (int, error) {
+	w.watch.timer.Reset(w.watch.timeout)
+	defer w.watch.timer.Stop()
+	return w.Writer.Write(p)
+}
+
 type replyBody struct {
 	io.ReadCloser
 	watch *watchdog

@@ -3,6 +3,7 @@ package maxcompute
 import (
 	"errors"
 	"fmt"
+	"runtime"
 	"sync"
 
 	"github.com/maxsync/maxsync/engine/value"
@@ -69,6 +70,9 @@ func (w *Writer) Write(row []value.Value) error {
 	if cap(w.batch.records) < w.flushAt {
 		w.batch.records, w.batch.sums = make([]byte, 0, w.flushAt+batchCapacity-batchBytes), make([]byte, 0, cap(full.sums))
 	}
+	// Giving way lets a block take the batch while it is in the core's cache. Otherwise busy writers keep the blocks from
+	// running, and the backlog opens more of them than the network needs.
+	defer runtime.Gosched()
 	return w.upload.enqueue(full)
 }
 
