@@ -59,9 +59,13 @@ func (b *builder) checkRules(picks []pick) {
 	if b.Uploaded {
 		return // the source has held them to every key of its file, nested ones too
 	}
+	shared := map[string]bool{}
+	for _, rule := range b.Approvals.Shared {
+		shared[rule] = true
+	}
 	check := func(path, pattern string) {
 		named := func(name string) bool { return matches(b.Job.Source, spec.ColumnPatterns{pattern}, name) }
-		if spec.IsPattern(pattern) || slices.Contains(b.Approvals.Shared, pattern) || slices.ContainsFunc(b.Approvals.Baseline, named) ||
+		if spec.IsPattern(pattern) || shared[pattern] || slices.ContainsFunc(b.Approvals.Baseline, named) ||
 			slices.ContainsFunc(b.Source.Columns, func(column SourceColumn) bool { return named(column.Name) }) {
 			return
 		}

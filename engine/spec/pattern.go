@@ -6,7 +6,7 @@ import (
 )
 
 // IsPattern reports whether text has a wildcard, and so may stand for many names.
-func IsPattern(text string) bool { return strings.ContainsAny(text, "*?") }
+func IsPattern(text string) bool { return strings.Contains(text, "*") || strings.Contains(text, "?") }
 
 // Match reports whether name fits pattern, ignoring case. * stands for any run of characters and ? for one;
 // everything else, brackets and slashes too, stands for itself.
@@ -39,6 +39,9 @@ func MatchColumn(pattern, table, column string) bool { return matchDepth(pattern
 
 // matchDepth counts the steps of a path down to the first that a pattern names. It is 0 if there is none.
 func matchDepth(pattern, table, column string) int {
+	if !mayEndIn(pattern, column) {
+		return 0
+	}
 	if !strings.Contains(column, ".") {
 		if matchName(pattern, table, column) {
 			return 1
@@ -54,6 +57,17 @@ func matchDepth(pattern, table, column string) int {
 		}
 	}
 	return 0
+}
+
+// mayEndIn rules out at a glance most of a migration's rules, of which each collection has all.
+func mayEndIn(pattern, column string) bool {
+	last := pattern[strings.LastIndexByte(pattern, '.')+1:]
+	for step := range strings.SplitSeq(column, ".") {
+		if strings.EqualFold(step, last) {
+			return true
+		}
+	}
+	return IsPattern(pattern)
 }
 
 func matchName(pattern, table, column string) bool {
