@@ -21,6 +21,9 @@ const (
 	blockLifetime = 5 * time.Minute
 )
 
+// pieceBytes bounds one write, since a write that outlasts the stall timeout on a slow network would fail the block.
+const pieceBytes = 128 << 10
+
 var outputs = sync.Pool{New: func() any { return new(bytes.Buffer) }}
 
 // block is one block of an upload. It is sent while it is being filled, and its bytes are kept in a spool.
@@ -129,7 +132,6 @@ func (b *block) WriteTo(w io.Writer) (total int64, err error) {
 	return total, err
 }
 
-// handOver offers the next bytes. There are never so many that a slow network would seem to have stalled.
 func (b *block) handOver(take func([]byte) (int, error)) (int, error) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
@@ -142,7 +144,7 @@ func (b *block) handOver(take func([]byte) (int, error)) (int, error) {
 		}
 		b.fill()
 	}
-	n, err := take(b.unsent[:min(len(b.unsent), batchCapacity)])
+	n, err := take(b.unsent[:min(len(b.unsent), pieceBytes)])
 	b.unsent = b.unsent[n:]
 	return n, err
 }
