@@ -10,8 +10,6 @@ import (
 	"time"
 
 	"go.mongodb.org/mongo-driver/v2/bson"
-	"go.mongodb.org/mongo-driver/v2/mongo"
-	"go.mongodb.org/mongo-driver/v2/mongo/options"
 	"golang.org/x/sync/errgroup"
 
 	"github.com/maxsync/maxsync/engine/spec"
@@ -49,7 +47,8 @@ func runMongo(ctx context.Context, b *bench) error {
 	collection := baseline{Source: t.source, Table: t.name, Rows: t.rows}
 	results, err := race(ctx, b.rounds, contender{name: "a bare cursor", command: bareCursor(collection)}, copying,
 		sink.filling(contender{name: "maxsync exec, uncompressed", command: []string{b.maxsync, "exec", plain}}, t),
-		contender{name: "a cursor whose documents the driver decodes", command: decodingCursor(collection)})
+		contender{name: "a cursor whose documents the driver decodes", command: decodingCursor(collection)},
+		contender{name: "four ranges of ids, compressed undecoded and dropped", command: compressingRanges(collection)})
 	if err != nil {
 		return err
 	}
@@ -68,32 +67,6 @@ func runMongo(ctx context.Context, b *bench) error {
 		atLeast("Rate of the last tenth, against the first's", "%.0f%%", 100*median(steadiness), 90),
 		atMost("Peak memory", "%.0f MiB", results[1].PeakMiB, memoryLimitMiB))
 	return nil
-}
-
-// bareCursor is the floor: it takes every document from the driver, undecoded, and drops it.
-var bareCursor = role("cursor", func(b baseline) error { return readCursor(b, func(*mongo.Cursor) error { return nil }) })
-
-// decodingCursor is the obvious program, before it has written anything.
-var decodingCursor = role("decoding cursor", func(b baseline) error {
-	return readCursor(b, func(cursor *mongo.Cursor) error { return cursor.Decode(new(bson.D)) })
-})
-
-func readCursor(b baseline, take func(*mongo.Cursor) error) error {
-	ctx := context.Background()
-	login := options.Credential{Username: b.Source.User, Password: b.Source.Password, AuthSource: b.Source.Database}
-	client, err := mongo.Connect(options.Client().SetHosts(b.Source.Addresses()).SetAuth(login))
-	if err != nil {
-		return err
-	}
-	cursor, err := client.Database(b.Source.Database).Collection(b.Table).Find(ctx, bson.D{})
-	if err != nil {
-		return err
-	}
-	count := 0
-	for ; err == nil && cursor.Next(ctx); count++ {
-		err = take(cursor)
-	}
-	return errors.Join(err, cursor.Err(), expectRows(b.Table, count, b.Rows))
 }
 
 // lastTenthAgainstFirst watches the server's count of returned documents, in a run of its own that is not timed.
@@ -166,6 +139,8 @@ type orderItem struct {
 	Price    float64
 }
 
+func orderTime(i int) time.Time { return time.Unix(1_600_000_000+int64(i)*20, 0) }
+
 // orderDocument has 16 columns: numbers, times, a decimal, nested fields, two arrays and text.
 func orderDocument(i int, random *rand.Rand) any {
 	words := func(count int) (text string) {
@@ -176,7 +151,7 @@ func orderDocument(i int, random *rand.Rand) any {
 		}
 		return string(made)
 	}
-	made := time.Unix(1_600_000_000+int64(i)*20, 0)
+	made := orderTime(i)
 	amount, _ := bson.ParseDecimal128(fmt.Sprintf("%d.%02d", random.IntN(100_000), random.IntN(100)))
 	var items []orderItem
 	for range 3 {
