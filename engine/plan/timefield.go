@@ -15,7 +15,7 @@ import (
 // Times outside these bounds are stray: placeholders such as 1 or 9999-12-31, or numbers in another unit. The bounds
 // keep the three unix units from overlapping.
 const (
-	firstUnix = 100_000_000    // 1973-03-03
+	FirstUnix = 100_000_000    // 1973-03-03
 	firstWall = -2_208_988_800 // 1900-01-01
 	pastLast  = 4_102_444_800  // 2100-01-01
 	// tenDigits is where unix seconds kept as text begin to sort as numbers do.
@@ -123,7 +123,7 @@ func (f *TimeField) Seconds(cell any) (int64, bool) {
 
 func (f *TimeField) first() int64 {
 	if f.Unit.PerSecond() > 0 {
-		return firstUnix
+		return FirstUnix
 	}
 	return firstWall
 }

@@ -128,6 +128,7 @@ func (c *clock) shifted(value string, kind plan.SourceKind) (anyOf []string) {
 		}
 		for perSecond := int64(1); perSecond <= 1e6 && !kind.IsTime(); perSecond *= 1000 {
 			anyOf = append(anyOf, fmt.Sprintf("%s BETWEEN %d AND %d", value, from*perSecond, to*perSecond))
+			from = max(from, plan.FirstUnix) // in a finer unit, the first years look like today in a coarser one
 		}
 	}
 	return anyOf

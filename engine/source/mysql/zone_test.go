@@ -122,6 +122,19 @@ func TestAZoneThatHasStoppedChangingRefusesNumbersMadeOfTimesFromBefore(t *testi
 	require.NoError(t, split(spec.Source{Table: "beside"}))
 }
 
+func TestTodaysSecondsAreNotTakenForMillisecondsOf1970(t *testing.T) {
+	db := mysqltest.NewDatabase(t)
+	db.Exec(t, `CREATE TABLE t (made BIGINT); INSERT INTO t VALUES (1721019600);
+		CREATE VIEW hours AS SELECT HOUR(FROM_UNIXTIME(made)) h FROM t`)
+	// Singapore was half an hour behind until 1982.
+	s, query := selectFrom(t, db.Connection("Asia/Singapore"), spec.Source{Table: "hours"})
+	_, err := s.Split(t.Context(), query, 1)
+	require.NoError(t, err)
+	db.Exec(t, "INSERT INTO t VALUES (332485200)")
+	_, err = s.Split(t.Context(), query, 1)
+	requireFault(t, err, fault.Invalid, "works out h of hours")
+}
+
 func TestAViewWorksOutTimesInTheZoneIfTheServerKnowsIt(t *testing.T) {
 	db := timesDatabase(t)
 	chicago := db.Connection("America/Chicago")
