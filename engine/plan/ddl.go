@@ -146,8 +146,9 @@ func CopyRows(table, to TargetTable, partitions []spec.Partition) string {
 		case at < 0 || table.Columns[at].Type == column.Type:
 			return Name(column.Name)
 		case table.Columns[at].Type.Kind == value.DateTime && column.Type.IsText():
-			// A CAST would leave out the milliseconds.
-			return "TO_CHAR(" + Name(column.Name) + ", 'yyyy-mm-dd hh:mi:ss.ff3')"
+			// A CAST would leave out the milliseconds, and TO_CHAR fails on NULL.
+			text := "TO_CHAR(COALESCE(" + Name(column.Name) + ", FROM_UNIXTIME(0)), 'yyyy-mm-dd hh:mi:ss.ff3')"
+			return "IF(" + Name(column.Name) + " IS NULL, CAST(NULL AS STRING), " + text + ")"
 		}
 		return "CAST(" + Name(column.Name) + " AS " + column.Type.String() + ")"
 	})

@@ -12,14 +12,14 @@ rebuilding lets a date gain a time of day:
   - {task: verify}
 
 rebuilding lets a time of the 1.0 types gain microseconds:
-  - mysql: CREATE TABLE t (id INT PRIMARY KEY, at DATETIME(3)); INSERT INTO t VALUES (1, '2024-03-10 00:30:00.125')
+  - mysql: CREATE TABLE t (id INT PRIMARY KEY, at DATETIME(3)); INSERT INTO t VALUES (0, NULL), (1, '2024-03-10 00:30:00.125')
     target: {types: "1.0"}
     job: {mode: append}
-  - mysql: ALTER TABLE t MODIFY at DATETIME(6); UPDATE t SET id = 2, at = '2024-03-10 08:00:00.000001'
+  - mysql: ALTER TABLE t MODIFY at DATETIME(6); DELETE FROM t WHERE id = 0; UPDATE t SET id = 2, at = '2024-03-10 08:00:00.000001'
     says: [make it STRING]
     fails: would lose digits
-  - {task: rebuild, columns: "id BIGINT, at STRING"}
-  - {result: {changes: 0}, rows: ["1|2024-03-10 00:30:00.125", "2|2024-03-10 08:00:00.000001"]}
+  - {task: rebuild, says: [TO_CHAR(COALESCE(], columns: "id BIGINT, at STRING"}
+  - {result: {changes: 0}, rows: [0|~, "1|2024-03-10 00:30:00.125", "2|2024-03-10 08:00:00.000001"]}
 
 a column that becomes text stops the runs until it is rebuilt:
   - mysql: |
