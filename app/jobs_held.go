@@ -29,7 +29,7 @@ func portable(job models.Job) spec.Job {
 	var ignored []string
 	for _, decision := range lasting(job.Approvals) {
 		if decision.Action == plan.FollowRename {
-			carryRules(source, decision.Column, decision.NewName)
+			followRules(source, decision.Column, decision.NewName)
 		} else if len(source.Columns) == 0 && !hasRule(source.Exclude, decision.Column) {
 			// A list of columns would keep it out already.
 			ignored = append(ignored, decision.Column)
@@ -75,7 +75,7 @@ func copiedColumns(job models.Job, source spec.Source) (columns []spec.Column) {
 	return columns
 }
 
-func carryRules(source *spec.Source, old, renamed string) {
+func followRules(source *spec.Source, old, renamed string) {
 	if plan.IsHidden(*source, plan.SourceColumn{Name: old}) && !plan.IsHidden(*source, plan.SourceColumn{Name: renamed}) {
 		source.Exclude = append(slices.Clip(source.Exclude), renamed)
 	}

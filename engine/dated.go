@@ -1,8 +1,8 @@
 package engine
 
 import (
-	"cmp"
 	"context"
+	"maps"
 	"slices"
 	"sync"
 	"time"
@@ -24,13 +24,22 @@ func (r *run) unstageOlder(ctx context.Context, b *batch) error {
 	if r.Job.Mode != spec.Merge || !r.readsDatedFiles() || b.Publishing {
 		return nil
 	}
-	if !r.noteLatestFiles() || b.Stage == "" {
-		return nil
+	known, name := &r.state.Target, r.plan.Updated.Column.Name
+	latest := known.LatestFiles
+	// With no record of it, newer rows in the target say that files as late as the last run may be merged.
+	if latest.IsZero() && b.Newest.Before(known.Watermark.Newest) {
+		latest = known.Watermark.LastRead
 	}
-	name := r.plan.Updated.Column.Name
+	if !r.ScheduledAt.Before(latest) {
+		latest = r.ScheduledAt
+	}
+	isBehind := b.Stage != "" && !r.readsSameFilesAt(latest)
 	at := slices.IndexFunc(r.plan.Fields, func(field plan.Field) bool { return field.Source.Name == name })
-	if at < 0 {
+	if isBehind && at < 0 {
 		return fault.At("source.columns", "The files of a later date are already merged. The job must copy %s, to tell which rows are newer.", name)
+	}
+	if known.LatestFiles = latest; !isBehind {
+		return nil
 	}
 	scopes, err := r.scopes(ctx, plan.Window{})
 	for _, scope := range scopes {
@@ -42,42 +51,49 @@ func (r *run) unstageOlder(ctx context.Context, b *batch) error {
 	return err
 }
 
-// noteLatestFiles reports whether the job has merged other files than this run's, of a later time.
-func (r *run) noteLatestFiles() (isBehind bool) {
-	known := &r.state.Target
-	known.LatestFiles = cmp.Or(known.LatestFiles, known.Watermark.LastRead)
-	if !r.ScheduledAt.Before(known.LatestFiles) {
-		known.LatestFiles = r.ScheduledAt
-		return false
-	}
-	return !r.readsSameFilesAt(known.LatestFiles)
-}
-
 func (r *run) readsSameFilesAt(scheduledAt time.Time) bool {
 	own, _ := r.expand(r.Job.Source.Template())
 	other, _ := params.Expand(r.Job.Source.Template(), r.Job.Params, scheduledAt.In(r.plan.Zone))
 	return own == other
 }
 
-// startOfOwnFiles returns when the rows of a date's files begin, or 0 if they have none. It is for a window with no key,
-// which writes whole partitions, and so refuses rows for one that the runs of other files fill.
-func (r *run) startOfOwnFiles(ctx context.Context) (int64, error) {
-	first, last, err := r.partitionsOfSource(ctx)
-	if err != nil || first == "" {
-		return 0, err
+// coverOwnFiles widens a window to the rows of its date's files, which seldom begin and end at midnight, and which no
+// other run reads.
+func (r *run) coverOwnFiles(ctx context.Context, b *batch) error {
+	names, err := r.partitionsOfSource(ctx)
+	if err != nil || len(names) == 0 {
+		return err
 	}
-	period, unit := r.Job.PartitionBy.Period, spec.Day
-	if period == spec.Hour && r.ownsPartition(first, spec.Hour) && r.ownsPartition(last, spec.Hour) {
+	clock := value.Clock{Zone: r.plan.Zone}
+	for _, name := range names {
+		start, end, isPeriod := plan.PeriodOf(r.Job.PartitionBy.Period, name)
+		if isPeriod {
+			b.Window.From = min(b.Window.From, start)
+		}
+		if isPeriod && b.Policy != plan.WholePartitions {
+			b.Window.To = max(b.Window.To, min(end, clock.Wall(b.ReadAt.Unix())))
+		}
+	}
+	if b.Policy == plan.WholePartitions {
+		return r.guardOthersPartitions(names[0], names[len(names)-1])
+	}
+	return nil
+}
+
+// guardOthersPartitions is for a window with no key, which writes whole partitions, and so refuses rows for one that the
+// runs of other files fill.
+func (r *run) guardOthersPartitions(first, last string) error {
+	unit := spec.Day
+	if r.Job.PartitionBy.Period == spec.Hour && r.ownsPartition(first, spec.Hour) && r.ownsPartition(last, spec.Hour) {
 		unit = spec.Hour
 	}
 	for _, name := range []string{first, last} {
 		if !r.ownsPartition(name, unit) {
-			return 0, fault.New(fault.Data, "This date's files have rows for partition %s, which other dates' files may fill too. With no key, mode window would lose some of them, so nothing was written.", name).
-				WithFix("Give the job a key, or use mode append with the same creation time (created).")
+			return fault.New(fault.Data, "This date's files have rows for partition %s, which other dates' files may fill too. With no key, mode window would lose some of them, so nothing was written.", name).
+				WithFix("Give the job a key. If no two files hold the same rows, mode append with the same creation time (created) will also do.")
 		}
 	}
-	start, _, _ := plan.PeriodOf(period, first)
-	return start, nil
+	return nil
 }
 
 // ownsPartition reports whether the runs for all of a partition, one after each day or hour, read this run's files.
@@ -95,28 +111,30 @@ func (r *run) ownsPartition(name string, every spec.Period) bool {
 	return isPeriod && owns(start) && owns(end-1)
 }
 
-// partitionsOfSource returns the first and the last partition that the source has rows for.
-func (r *run) partitionsOfSource(ctx context.Context) (first, last string, err error) {
+// partitionsOfSource returns, in order, the partitions that the source has rows for.
+func (r *run) partitionsOfSource(ctx context.Context) ([]string, error) {
 	times := r.plan.KeysOnly()
 	query := r.query(times, nil)
 	ranges, err := r.source.Split(ctx, query, r.readers())
 	if err != nil {
-		return "", "", err
+		return nil, err
 	}
 	meter := r.startMeter(0, estimate(ranges))
 	defer meter.stop()
 	var mu sync.Mutex
+	names := map[string]bool{}
 	_, err = r.read(ctx, &pass{plan: times, feed: feedRanges(query, ranges), meter: meter}, func(d *decoder) (sink, error) {
-		var seen string
+		var last string
 		return sink{take: func(_ []any, reject *convert.Reject) error {
-			if reject == nil && seen != string(d.partition) {
+			// A row with a bad key has its partition all the same, and must be read to be reported.
+			if (reject == nil || len(r.plan.Key) > 0) && last != string(d.partition) {
 				mu.Lock()
 				defer mu.Unlock()
-				seen = string(d.partition)
-				first, last = min(cmp.Or(first, seen), seen), max(last, seen)
+				last = string(d.partition)
+				names[last] = true
 			}
 			return nil
 		}}, nil
 	})
-	return first, last, err
+	return slices.Sorted(maps.Keys(names)), err
 }

@@ -147,17 +147,19 @@ func (r *run) followSource() {
 	known := &r.state.Target
 	server := spec.Connection{Type: r.Source.Type, Host: r.Source.Host, Port: r.Source.Port, Hosts: r.Source.Hosts, Path: r.Source.Path}
 	moved := known.Server != nil && (!known.Server.SameServer(server) || filepath.Clean(known.Server.Path) != filepath.Clean(server.Path))
-	var reading string
-	if selection := r.Job.Source; r.Source.Type.HoldsFiles() {
-		// The rules also reach inside a column of JSON.
-		reading = digest(selection.Format, selection.Exclude, selection.Mask, r.Source.Protect)
+	var format, rules string
+	if r.Source.Type.HoldsFiles() {
+		format, rules = digest(r.Job.Source.Format), digest(r.innerRules())
 	}
-	if moved || known.Reading != "" && known.Reading != reading {
-		if r.state.discardBatch(); known.Rules != "" {
+	if moved || known.Reading != "" && known.Reading != format+rules {
+		r.state.discardBatch()
+		// Outside JSON, what the rules change shows in the columns.
+		onlyRules := !moved && strings.HasPrefix(known.Reading, format)
+		if known.Rules != "" && (!onlyRules || len(known.Nested) > 0) {
 			known.Rules = mixedRules
 		}
 	}
-	known.Server, known.Reading = &server, reading
+	known.Server, known.Reading = &server, format+rules
 }
 
 func (r *run) mirrors() bool { return r.Job.Mode == spec.Merge && r.Job.Deletes == spec.RemoveDeleted }

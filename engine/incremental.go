@@ -1,7 +1,6 @@
 package engine
 
 import (
-	"cmp"
 	"context"
 	"slices"
 	"time"
@@ -22,6 +21,9 @@ func (r *run) syncInBatches(ctx context.Context) error {
 		return err
 	}
 	b, err := r.newBatch(ctx)
+	if err == nil && r.Job.Mode == spec.Window {
+		err = r.settleWindow(ctx, b)
+	}
 	if err != nil {
 		return err
 	}
@@ -135,9 +137,10 @@ func (r *run) newBatch(ctx context.Context) (*batch, error) {
 		r.warn("The source's clock differs from this machine's by %s. No row is lost by that, but schedules run by this machine's.", skew.Abs())
 	}
 	if r.Job.Mode == spec.Window {
-		return b, r.chooseWindow(ctx, b)
+		r.chooseWindow(b)
+	} else {
+		r.chooseChanges(b)
 	}
-	r.chooseChanges(b)
 	return b, nil
 }
 
@@ -163,7 +166,7 @@ func (r *run) chooseChanges(b *batch) {
 	}
 }
 
-func (r *run) chooseWindow(ctx context.Context, b *batch) error {
+func (r *run) chooseWindow(b *batch) {
 	known, period := r.state.Target, r.Job.PartitionBy.Period
 	own := plan.OwnPeriod(period, r.ScheduledAt, r.Scheduled)
 	b.Policy = plan.AddMissing
@@ -178,25 +181,24 @@ func (r *run) chooseWindow(ctx context.Context, b *batch) error {
 		// Starting no later than what is loaded leaves no gap after days with no run.
 		b.Window = plan.Window{From: r.plan.Created.LookBack(min(own.From, known.LoadedUntil), time.Duration(r.Job.Overlap)), To: own.To}
 	}
-	clock := value.Clock{Zone: r.plan.Zone}
-	if len(r.plan.Key) == 0 && r.readsDatedFiles() {
-		start, err := r.startOfOwnFiles(ctx)
-		if err != nil {
-			return err
-		}
-		b.Window.From = min(b.Window.From, cmp.Or(start, b.Window.From))
-	} else if r.readsDatedFiles() {
-		// A file seldom begins and ends at midnight, and no other run reads it.
-		b.Window = plan.Window{To: max(b.Window.To, clock.Wall(b.ReadAt.Unix()))}
-	}
 	if len(r.plan.Key) == 0 {
 		// Without a key only whole periods can be compared, so one that is partly loaded is read as far as before.
 		b.Policy = plan.WholePartitions
 		_, end, _ := plan.PeriodOf(period, plan.PartitionName(period, b.Window.To-1))
 		// Stopping at the present makes LoadedUntil tell exactly which rows are loaded.
+		clock := value.Clock{Zone: r.plan.Zone}
 		b.Window.To = max(min(b.Window.To, clock.Wall(b.ReadAt.Unix())), min(end, known.LoadedUntil))
 		if !b.Full {
 			b.Window.From = plan.PeriodStart(period, b.Window.From)
+		}
+	}
+}
+
+// settleWindow is left out of a preview, whose files may stand in for those of its date.
+func (r *run) settleWindow(ctx context.Context, b *batch) error {
+	if r.readsDatedFiles() {
+		if err := r.coverOwnFiles(ctx, b); err != nil {
+			return err
 		}
 	}
 	if b.Window.From == 0 {

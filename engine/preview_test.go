@@ -42,6 +42,16 @@ func TestAWindowsPreviewSamplesItsWindow(t *testing.T) {
 	}
 }
 
+func TestAWindowWithNoKeyIsPreviewedBeforeItsDatesFileIsThere(t *testing.T) {
+	t.Parallel()
+	b := newBed(t, "", "{mode: window, created: at}").on("20240311")
+	b.edit("{source: {table: '${bizdate}.csv'}}")
+	b.putFiles(map[string]string{"20240310.csv": "id,at\n1,2024-03-10\n"})
+	review, err := engine.Preview(t.Context(), b.request)
+	require.NoError(t, err)
+	require.Equal(t, []string{"20240310"}, review.SamplePartitions)
+}
+
 func TestCheckNamesTheFieldAtFault(t *testing.T) {
 	t.Parallel()
 	b := newBed(t, "CREATE TABLE t (id INT PRIMARY KEY, phone TEXT, f FLOAT)", "")

@@ -3,7 +3,6 @@ package engine
 import (
 	"context"
 	"slices"
-	"strings"
 
 	"github.com/maxsync/maxsync/engine/plan"
 	"github.com/maxsync/maxsync/engine/spec"
@@ -28,8 +27,8 @@ func (r *run) publish(ctx context.Context, b *batch) error {
 		return err
 	}
 	offsets := r.state.Target.Offsets
-	justRead := b.Full && surveyed.present() == 0 && b.Counts.Rejected == 0 || r.readsDatedFiles()
-	if r.Job.Mode == spec.Merge && !r.Job.SkipKeyCheck && !b.Publishing && !justRead {
+	justRead := b.Full && surveyed.present() == 0 && b.Counts.Rejected == 0
+	if r.Job.Mode == spec.Merge && !r.Job.SkipKeyCheck && !b.Publishing && !justRead && !r.readsDatedFiles() {
 		if surveyed, offsets, err = r.heal(ctx, b, surveyed); err != nil {
 			return err
 		}
@@ -76,7 +75,7 @@ func (r *run) touched(b *batch, surveyed survey) survey {
 		}
 	}
 	if len(kept) > 0 {
-		r.notice(i18n.New("%d {partition differs|partitions differ} from the source (%s). The table has no key to tell which rows are late, so what was loaded is kept. Verify shows the difference.", len(kept), someOf(kept)))
+		r.notice(i18n.New("%d {partition differs|partitions differ} from the source (%s). The table has no key to tell which rows are late, so what was loaded is kept. Verify shows the difference.", len(kept), plan.ListNames(kept)))
 	}
 	return touched
 }
@@ -113,14 +112,6 @@ func (r *run) mayReplaceWhole(b *batch, name string, p prospect) bool {
 	return p.arrives > 0 && (p.present == 0 || unfinished && p.arrives > p.present || refilling && p.arrives == p.present)
 }
 
-func someOf(names []string) string {
-	const most = 5
-	if len(names) > most {
-		return strings.Join(names[:most], ", ") + ", …"
-	}
-	return strings.Join(names, ", ")
-}
-
 func (r *run) guardBatch(surveyed survey) error {
 	if len(surveyed) > maxPartitions {
 		return errTooManyPeriods(len(surveyed))
@@ -155,7 +146,7 @@ func (r *run) write(ctx context.Context, b *batch, touched survey) error {
 	}
 	for _, scope := range namedScopes(filled, r.Tuning.PartitionsPerStatement) {
 		if r.plan.ByTime() {
-			r.info("Writing %d {partition|partitions}: %s.", len(scope.Names), someOf(scope.Names))
+			r.info("Writing %d {partition|partitions}: %s.", len(scope.Names), plan.ListNames(scope.Names))
 		}
 		withSurvivors := slices.ContainsFunc(scope.Names, func(name string) bool { return touched[name].stays > 0 })
 		if err := r.execute(ctx, r.merging(b).Overwrite(scope, withSurvivors)); err != nil {

@@ -80,6 +80,6 @@ func (c *comparison) repairWholePartitions(ctx context.Context, b *batch) error 
 	if len(beyondRepair) == 0 {
 		return nil
 	}
-	return fault.New(fault.Data, "These partitions lack some of the source's rows, but also hold rows that it lacks: %s. With no key, repairing them would lose those.", someOf(beyondRepair)).
+	return fault.New(fault.Data, "These partitions lack some of the source's rows, but also hold rows that it lacks: %s. With no key, repairing them would lose those.", plan.ListNames(beyondRepair)).
 		WithFix("If the source is right, drop those partitions and repair again.")
 }

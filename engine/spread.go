@@ -180,7 +180,7 @@ func (r *run) writeSpread(ctx context.Context, target plan.TargetTable, names []
 	s := r.state.Target.Spread
 	r.Observer.Step(i18n.New("Write partitions"))
 	for _, scope := range namedScopes(names, r.Tuning.PartitionsPerStatement) {
-		r.info("Writing %d {partition|partitions}: %s.", len(scope.Names), someOf(scope.Names))
+		r.info("Writing %d {partition|partitions}: %s.", len(scope.Names), plan.ListNames(scope.Names))
 		if err := r.execute(ctx, plan.AppendOnce(target, s.Stage, s.Columns, scope, s.Before)); err != nil {
 			return err
 		}
@@ -196,6 +196,6 @@ func (r *run) abandonSpread(ctx context.Context, s *spread, target plan.TargetTa
 	if err := r.save(ctx); err != nil {
 		return err
 	}
-	return fault.New(fault.Data, "%s does not hold the rows that it should in %d of %d {partition|partitions}: %s.", target.Name, len(wrong), len(s.After), someOf(wrong)).
+	return fault.New(fault.Data, "%s does not hold the rows that it should in %d of %d {partition|partitions}: %s.", target.Name, len(wrong), len(s.After), plan.ListNames(wrong)).
 		WithFix("Something else wrote to them during the load, or the load was left for too long. Look at them, and load the rows that they lack.")
 }

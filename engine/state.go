@@ -79,7 +79,7 @@ type targetState struct {
 	Manner manner `json:"manner,omitzero"`
 	// Server says where the source's connection led, and nothing else of it.
 	Server *spec.Connection `json:"server,omitempty"`
-	// Reading is a digest of the settings that decide what is made of a file's text.
+	// Reading joins the digests of the files' format and of the rules, which decide what is made of their text.
 	Reading string `json:"reading,omitempty"`
 	// Nested lists the columns that have been given JSON from files, and InnerRules the rules of the last write.
 	Nested     []string `json:"nested,omitempty"`

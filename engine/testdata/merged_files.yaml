@@ -19,6 +19,16 @@ the weekly read of an old date's files leaves newer rows where they are:
     date: "20240311"
   - {date: "20240310", days_later: 8, rows: [1|2024-03-02|2024-03-11|20240302, 2|2024-03-01|2024-03-10|20240301]}
 
+a merge that has not noted its latest files goes on with newer ones, and stops at older:
+  - files:
+      20240309.csv: "id,v,at\n1,a,2024-03-09\n"
+      20240310.csv: "id,v,at\n1,b,2024-03-10\n"
+      20240311.csv: "id,v,at\n1,c,2024-03-11\n"
+    job: {mode: merge, key: id, updated: at, deletes: keep, source: {table: 20240310.csv, columns: [id, v]}}
+  - {job: {source: {table: "${bizdate}.csv"}}, date: "20240309", fails: must copy at, rows: [1|b]}
+  - {date: "20240311", rows: [1|c]}
+  - {date: "20240310", fails: must copy at, rows: [1|c]}
+
 a window loads the rows that a date's file has of other days:
   - files:
       20240310.csv: "id,at\n1,2024-03-10 08:00:00\n2,2024-03-11 02:00:00\n"
@@ -26,6 +36,16 @@ a window loads the rows that a date's file has of other days:
     job: {mode: window, key: id, created: at, source: {table: "${bizdate}.csv", columns: [id]}}
     date: "20240310"
   - {date: "20240311", rows: [1|20240310, 2|20240311, 3|20240309, 4|20240311]}
+
+a window of a date's file compares only the partitions that its rows span:
+  - files:
+      20240310.csv: "id,at\n1,2024-03-01\n2,2024-03-08\n"
+      20240311.csv: "id,at\n2,2024-03-08\n3,2024-03-12\n4,\n5,2099-01-01\n"
+      20240312.csv: "id,at\n6,2024-03-12\n,2024-02-01\n"
+    job: {mode: window, key: id, created: at, source: {table: "${bizdate}.csv", columns: [id]}}
+    date: "20240310"
+  - {date: "20240311", says: [created from 2024-03-08 00:00:00], rows: [1|20240301, 2|20240308, 3|20240312, 4|00000000]}
+  - {date: "20240312", fails: "20240312.csv:3"}
 
 a corrected format reaches the rows that were merged:
   - files: {a.csv: "id,v,at\n1,-,2020-03-10\n2,b,2024-03-10\n"}
@@ -37,6 +57,16 @@ a key that is excluded later leaves the JSON that a window loaded:
     job: {mode: window, key: id, created: at, source: {table: a.jsonl, columns: [id, items]}}
     date: "20240310"
   - {job: {source: {exclude: [cost]}}, rows: ['1|[{"sku":"a"}]|20240301']}
+
+a new rule does not have a window read again files that hold no JSON:
+  - files: {a.csv: "id,v,phone,at\n1,a,5,2024-03-01\n"}
+    job: {mode: window, key: id, created: at, source: {table: a.csv, columns: [id, v]}}
+    date: "20240310"
+  - files: {a.csv: "id,v,phone,at\n1,b,5,2024-03-01\n"}
+    source: {protect: ["*password*"]}
+    job: {source: {exclude: [phone]}}
+    result: {read: 0}
+    rows: [1|a|20240301]
 
 a corrected date format does not put a window's rows in a second partition:
   - files: {a.csv: "id,at\n1,03/01/2024\n"}

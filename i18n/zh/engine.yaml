@@ -110,7 +110,7 @@
 "The rows that are loaded have other values in the key column %s, or none, so they would be there twice. Change it back, or choose a new target table.": "已加载的数据在主键字段 %s 中的值不同或为空，继续运行会出现重复。请改回原设置，或选择新的目标表。"
 "The key of %s cannot be read, so %d {row that seems|rows that seem} deleted will stay until it is corrected.": "无法读取 %s 的主键，因此在它被改正之前，看似已删除的 %d 行将会保留。"
 "This date's files have rows for partition %s, which other dates' files may fill too. With no key, mode window would lose some of them, so nothing was written.": "该业务日期的文件含有属于分区 %s 的行，而其他日期的文件也可能写入该分区。没有主键时，window 模式会丢失其中一部分，因此未写入任何数据。"
-"Give the job a key, or use mode append with the same creation time (created).": "请为任务指定主键，或改用 append 模式并沿用同一创建时间字段（created）。"
+"Give the job a key. If no two files hold the same rows, mode append with the same creation time (created) will also do.": "请为任务指定主键。如果各文件之间没有相同的行，也可以改用 append 模式并沿用同一创建时间字段（created）。"
 "The rules for what is inside %s have changed, but the rows that are not read again keep their earlier JSON. To be rid of that, exclude the column and rebuild the target.": "针对 %s 内部字段的规则已更改，但不再重新读取的行仍保留原来的 JSON。如需清除，请排除该字段并重建目标表。"
 "%s has a new mask, but the rows that are not read again keep their earlier values. To be rid of those, exclude the column and rebuild the target.": "%s 的脱敏规则已更改，但不再重新读取的行仍保留原值。如需清除，请排除该字段并重建目标表。"
 "An interrupted attempt had already made this snapshot.": "此前中断的一次尝试已生成该快照。"
