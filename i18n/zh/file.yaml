@@ -58,6 +58,8 @@
 "Look for a quotation mark that is never closed, or give the line separator (line_separator).": "请检查是否有未闭合的引号，或指定行分隔符（line_separator）。"
 "MaxSync must be allowed to read it, and a link must be relative and stay inside the folder.": "MaxSync 需要有读取权限；链接必须是相对路径，且不能指向文件夹之外。"
 "No file matches %s in the folder of %s.": "%[2]s 的文件夹中没有与 %[1]s 匹配的文件。"
+"No file matches %s now, so there are no columns to show.": "目前没有与 %s 匹配的文件，因此无法显示字段。"
+"Runs succeed, and add nothing, until one does.": "在有文件匹配之前，运行会成功，但不追加任何行。"
 "No file matches %s yet, so the columns are those of %s.": "暂时没有与 %s 匹配的文件，因此显示的是 %s 的字段。"
 "Only files have a format. Leave it out.": "只有文件才有格式，请去掉此项。"
 "Open the folder": "打开文件夹"

@@ -100,17 +100,19 @@ func (s *Source) findPattern(template string) (files []*file, err error) {
 	if files, err = s.match(pattern); err != nil || len(files) > 0 {
 		return files, err
 	}
-	if s.Rebuilding && len(s.selection.Loaded) > 0 {
+	// A folder that is emptied after loading is no failure, whereas a date's missing file is.
+	emptied := pattern == template && len(s.selection.Earlier) > 0
+	switch {
+	case s.Rebuilding && len(s.selection.Loaded) > 0, emptied && !s.selection.Reviewing:
 		return nil, nil
-	} else if s.selection.Reviewing {
+	case emptied:
+		return nil, fault.New(fault.NotFound, "No file matches %s now, so there are no columns to show.", pattern).WithFix("Runs succeed, and add nothing, until one does.")
+	case s.selection.Reviewing:
 		// A job is often made before the file of its first date is there.
 		if files, _ = s.match(parameter.ReplaceAllString(template, "*")); len(files) > 0 {
 			s.remark("No file matches %s yet, so the columns are those of %s.", pattern, files[len(files)-1].name)
 			return files[len(files)-1:], nil
 		}
-	} else if pattern == template && len(s.selection.Earlier) > 0 {
-		// A folder that is emptied after loading is no failure, whereas a date's missing file is.
-		return nil, nil
 	}
 	problem := i18n.New("No file matches %s in the folder of %s.", pattern, s.connection.Name)
 	return nil, &fault.Error{Kind: fault.NotFound, Message: problem, Fields: []fault.Field{{Path: "source.table", Message: problem}}}

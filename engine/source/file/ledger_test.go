@@ -100,6 +100,34 @@ func TestANewFileIsAddedUnasked(t *testing.T) {
 	}
 }
 
+func TestAnUploadAsksByTheShareOfRowsAndNotByLuck(t *testing.T) {
+	for first := 1; first < 30_000; first += 1000 {
+		rows := func(from, to int) string { return orderNames + lines(orderLine, first+from, first+to) }
+		for _, next := range []struct {
+			title, name, text string
+			asks              bool
+		}{
+			{"a short month with a day in common", "april.csv", rows(490, 589), false},
+			{"the next export under the same name", "march.csv", rows(490, 989), false},
+			{"three rows with one in common", "april.csv", rows(499, 501), false},
+			{"a fifth of the rows, filtered", "east.csv", rows(100, 199), true},
+			{"a third of the rows under the same name", "march.csv", rows(330, 829), true},
+		} {
+			l := ledger{kind: spec.Upload}
+			require.NoError(t, l.add(t, "march.csv", rows(0, 499)))
+			require.Equal(t, next.asks, l.add(t, next.name, next.text) != nil, "%s, from row %d", next.title, first)
+		}
+	}
+}
+
+func TestAnEmptiedFolderSaysThatRunsGoOn(t *testing.T) {
+	l := ledger{source.Selection{Source: spec.Source{Table: "*.csv"}}, spec.Folder}
+	require.NoError(t, l.add(t, "a.csv", "id\n1\n"))
+	require.NoError(t, l.add(t, "other.txt", ""))
+	l.Reviewing = true
+	require.ErrorContains(t, l.add(t, "other.txt", ""), "no columns to show")
+}
+
 func TestAJobThatTellsItsFilesApartTakesTheSameRowsFromEach(t *testing.T) {
 	for title, selection := range map[string]source.Selection{
 		"by its path":      {Source: spec.Source{Table: "${bizdate}.csv"}},

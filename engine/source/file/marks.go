@@ -16,7 +16,8 @@ import (
 // another file has is about the share of its rows.
 
 const (
-	marksPerFile = 8
+	// A job remembers thousands of a folder's files, but few uploads, which can so be sampled closely.
+	marksPerFile, marksPerUpload = 8, 128
 	// rowsPerChance is how many rows excuse one mark, since among millions a hash of 32 bits is met by chance.
 	rowsPerChance = 100_000
 )
@@ -24,7 +25,8 @@ const (
 // marker samples a file's rows, and looks among them for the marks of the files that are loaded.
 type marker struct {
 	*file
-	loaded map[uint32]bool
+	loaded    map[uint32]bool
+	mostMarks int
 	// parser is set for a table, whose rows are marked by their values, and seeds has a hash of each column's name.
 	parser  *parser
 	seeds   []uint64
@@ -33,7 +35,10 @@ type marker struct {
 }
 
 func (s *Source) newMarker(f *file) *marker {
-	m := &marker{file: f, loaded: s.marks, scratch: make([]byte, 0, 64)}
+	m := &marker{file: f, loaded: s.marks, mostMarks: marksPerFile, scratch: make([]byte, 0, 64)}
+	if s.connection.Type == spec.Upload {
+		m.mostMarks = marksPerUpload
+	}
 	if f.isDelimited() {
 		m.parser = newParser(f.layout, s.selection.Format)
 		for _, h := range f.headings() {
@@ -52,9 +57,9 @@ func (m *marker) add(record []byte, hash uint64) {
 		mark = m.markOf(m.parser.fields)
 		m.lookFor(mark)
 	}
-	if marks := m.receipt.Marks; len(marks) < marksPerFile || mark < marks[marksPerFile-1] {
+	if marks := m.receipt.Marks; len(marks) < m.mostMarks || mark < marks[m.mostMarks-1] {
 		if at, found := slices.BinarySearch(marks, mark); !found {
-			m.receipt.Marks = slices.Insert(marks, at, mark)[:min(len(marks)+1, marksPerFile)]
+			m.receipt.Marks = slices.Insert(marks, at, mark)[:min(len(marks)+1, m.mostMarks)]
 		}
 	}
 }
@@ -131,7 +136,7 @@ func (s *Source) originalOf(f *file) (source.Receipt, bool) {
 	return source.Receipt{}, false
 }
 
-// repeats reports whether two files share about half of the smaller one's rows, or under one name any.
+// repeats reports whether two files share about half of the smaller one's rows, or under one name an eighth of the other's.
 func (f *file) repeats(other source.Receipt, sameName bool) bool {
 	var met int64
 	for _, mark := range other.Marks {
@@ -140,7 +145,11 @@ func (f *file) repeats(other source.Receipt, sameName bool) bool {
 		}
 	}
 	marks, rows := int64(len(other.Marks)), f.receipt.Rows
-	return met > 0 && 2*met >= marks || met > rows/rowsPerChance && (sameName || 2*met*other.Rows >= marks*rows)
+	// In a close sample, a single row in common stands only for itself.
+	if met == 1 && marks > marksPerFile {
+		return rows <= 2
+	}
+	return met > 0 && 2*met >= marks || met > rows/rowsPerChance && (sameName && marksPerFile*met >= marks || 2*met*other.Rows >= marks*rows)
 }
 
 // tellsFilesApart reports whether a job gives each file a date or a label. Daily extracts may then have the same rows.
