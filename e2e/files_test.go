@@ -143,4 +143,11 @@ func TestAnUploadSavedAgainUnderANewNameAsks(t *testing.T) {
 	b.runEnds(models.Failed)
 	b.sees("Add the edited files whole")
 	require.Len(t, s.project.Query(t, "SELECT id FROM ods_orders"), 2)
+
+	b.follow("Back to the file")
+	b.fill("mode", "replace")
+	b.followAt(`[formaction$="do=scan"]`)
+	b.runEnds(models.Succeeded)
+	b.follow("Back to the file")
+	require.Equal(t, "replace", b.value("mode"))
 }

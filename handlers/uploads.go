@@ -22,6 +22,12 @@ func (r request) drawUploads(problem error) error {
 	if err != nil {
 		return err
 	}
+	// A run leads back to its file for as long as that waits.
+	for _, upload := range waiting {
+		if upload.RunID != nil && fmt.Sprint(*upload.RunID) == r.Query("run") {
+			return r.goTo(views.UploadURL(upload.ID))
+		}
+	}
 	setup, err := r.setup()
 	if err != nil {
 		return err

@@ -48,6 +48,7 @@
 "Most readers at once": "最大并发读取数"
 "No MaxCompute project yet": "还没有 MaxCompute 项目"
 "No row names the columns": "没有字段名行"
+"Back to the file": "返回文件设置"
 "Not loaded yet": "尚未加载"
 "One name or pattern on each line. They go by the names in a file's header, or by its keys.": "每行一个名称或通配模式，按文件表头中的名称或键名匹配。"
 "One partition for every row": "全部写入一个分区"
