@@ -34,6 +34,7 @@ func TestMongoJob(t *testing.T) {
 	require.Equal(t, "updated_at", b.value("updated.column"))
 	require.Equal(t, "seconds", b.value("updated.unit"))
 	b.fill("created.column", "_id.time")
+	b.sees("A real value is 2024-03-10 00:00:00 in")
 	b.click(`//label[strong="user.phone"]/input[@type="checkbox"]`)
 	b.press("Remove it too")
 	b.fill("source.remaining_column", "other_fields", "source.where", `{"user.phone": "138"}`)

@@ -150,6 +150,9 @@ func (f JobForm) sampleDate(ctx context.Context, path string) string {
 			continue
 		}
 		date := candidate.SampleDate
+		if unit == "" && candidate.Unit == "" {
+			return T(ctx, "A real value is %s in %s. Check that this looks right.", date, f.Zone)
+		}
 		if unit != candidate.Unit {
 			number, err := strconv.ParseInt(candidate.Sample, 10, 64)
 			if err != nil || unit.PerSecond() == 0 {

@@ -24,6 +24,7 @@
 "A date or time type": "日期或时间类型"
 "A deleted row": "源表删除的行"
 "A full copy": "全量复制"
+"A real value is %s in %s. Check that this looks right.": "某个实际值是 %s（%s）。请确认是否正确。"
 "A real value is %s, which does not look like this unit.": "某个实际值是 %s，看起来不是这个单位。"
 "A row with a value that does not fit its column is listed here, with the reason.": "值无法写入字段的行会连同原因列在这里。"
 "A run is stopped after this long, such as 90m or 2h.": "运行超过这么久会被停止，例如 90m 或 2h。"
