@@ -49,6 +49,8 @@ func TestImportingSeveralFiles(t *testing.T) {
 		require.NoError(t, os.WriteFile(paths[len(paths)-1], []byte(file.Text), 0o600))
 	}
 	b := s.signIn(models.Editor)
+	b.upload("a.csv", "id\n1\n")
+	b.followAt(`[formaction$="do=load"]`)
 	b.open("/jobs")
 	b.follow("Import jobs")
 	b.press("Preview")
@@ -56,6 +58,7 @@ func TestImportingSeveralFiles(t *testing.T) {
 	b.fill("text", s.dataxJob("pasted", `"where": "n > ${least}",`), "name", "pasted", "params", "-Dleast=1")
 	b.do(chromedp.SetUploadFiles(chromedp.CSS("[type=file]"), paths))
 	b.sees("2 files are ready to import", "no mysql connection named rds", "<b>hi</b>", "does not know this key")
+	require.NotContains(t, b.text(`[name="datasource.rds"]`), "upload")
 	b.fill("datasource.rds", "shop")
 	b.sees("3 files are ready to import", "1 file is refused")
 	b.click(".imported summary")

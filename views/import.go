@@ -70,9 +70,11 @@ func (o ImportOutcome) datasources() []string {
 }
 
 func (o ImportOutcome) connectionOptions(ctx context.Context) []Option {
-	options := make([]Option, len(o.Connections))
-	for i, connection := range o.Connections {
-		options[i] = Option{Value: connection.Name, Label: joined(connection.Name, string(connection.Type))}
+	var options []Option
+	for _, connection := range o.Connections {
+		if connection.Type != spec.Upload {
+			options = append(options, Option{Value: connection.Name, Label: joined(connection.Name, string(connection.Type))})
+		}
 	}
 	return choose(ctx, options)
 }
