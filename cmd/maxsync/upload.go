@@ -178,4 +178,5 @@ func withUploadFlags(err error) error {
 
 var uploadFlagNames = strings.NewReplacer(
 	"source.format.type", "--format", "source.format.fields", "--type", "source.format.", "--", "source.columns", "columns", "source.", "--", "target.", "--",
-	"created.column", "--partition-by", "created.", "--", "partition_by.column", "--partition-column", "partition_by.", "--", "_", "-")
+	"created.column", "--partition-by", "created.", "--", "created", "--partition-by",
+	"partition_by.column", "--partition-column", "partition_by.", "--", "_", "-")

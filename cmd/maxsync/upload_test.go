@@ -29,6 +29,7 @@ func TestUploading(t *testing.T) {
 	w.expect(0, "upload renamed.csv"+to, "renamed.csv has the same rows as a.csv", "No rows were added.")
 	w.expect(1, "upload b.csv --scan"+to, "Rejected row b.csv:3, column born")
 	w.expect(1, "upload wrong.csv"+to, "people has no column price")
+	w.expect(1, "upload a.csv --replace --partition-by born"+to, "--partition-by: Mode replace")
 	w.write("huge.csv", "")
 	require.NoError(t, os.Truncate(filepath.Join(w.dir, "huge.csv"), app.MaxUploadBytes+1))
 	w.expect(1, "upload huge.csv"+to, "at most 10 GiB")
