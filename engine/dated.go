@@ -60,10 +60,11 @@ func (r *run) readsSameFilesAt(scheduledAt time.Time) bool {
 // coverOwnFiles widens a window to the rows of its date's files, which seldom begin and end at midnight, and which no
 // other run reads.
 func (r *run) coverOwnFiles(ctx context.Context, b *batch) error {
-	names, err := r.partitionsOfSource(ctx)
-	if err != nil || len(names) == 0 {
+	rows, err := r.rowsByPartition(ctx)
+	if err != nil || len(rows) == 0 {
 		return err
 	}
+	names := slices.Sorted(maps.Keys(rows))
 	clock := value.Clock{Zone: r.plan.Zone}
 	for _, name := range names {
 		start, end, isPeriod := plan.PeriodOf(r.Job.PartitionBy.Period, name)
@@ -74,10 +75,27 @@ func (r *run) coverOwnFiles(ctx context.Context, b *batch) error {
 			b.Window.To = max(b.Window.To, min(end, clock.Wall(b.ReadAt.Unix())))
 		}
 	}
-	if b.Policy == plan.WholePartitions {
+	if b.Policy == plan.WholePartitions && !r.isFullExport(rows) {
 		return r.guardOthersPartitions(names[0], names[len(names)-1])
 	}
 	return nil
+}
+
+// isFullExport reports whether most rows are of earlier files' times. Those periods are then compared with the target, as
+// a table's are, and the next files will have the latest rows again.
+func (r *run) isFullExport(rows map[string]int64) bool {
+	period := r.Job.PartitionBy.Period
+	own := plan.OwnPeriod(period, r.ScheduledAt, r.Scheduled)
+	var lead int64
+	for name, count := range rows {
+		_, end, isPeriod := plan.PeriodOf(period, name)
+		if isPeriod && end <= own.From && !r.ownsPartition(name, spec.Day) && (period != spec.Hour || !r.ownsPartition(name, spec.Hour)) {
+			lead += count
+		} else {
+			lead -= count
+		}
+	}
+	return lead > 0
 }
 
 // guardOthersPartitions is for a window with no key, which writes whole partitions, and so refuses rows for one that the
@@ -111,8 +129,8 @@ func (r *run) ownsPartition(name string, every spec.Period) bool {
 	return isPeriod && owns(start) && owns(end-1)
 }
 
-// partitionsOfSource returns, in order, the partitions that the source has rows for.
-func (r *run) partitionsOfSource(ctx context.Context) ([]string, error) {
+// rowsByPartition counts the source's rows.
+func (r *run) rowsByPartition(ctx context.Context) (map[string]int64, error) {
 	times := r.plan.KeysOnly()
 	query := r.query(times, nil)
 	ranges, err := r.source.Split(ctx, query, r.readers())
@@ -122,19 +140,30 @@ func (r *run) partitionsOfSource(ctx context.Context) ([]string, error) {
 	meter := r.startMeter(0, estimate(ranges))
 	defer meter.stop()
 	var mu sync.Mutex
-	names := map[string]bool{}
+	rows := map[string]int64{}
 	_, err = r.read(ctx, &pass{plan: times, feed: feedRanges(query, ranges), meter: meter}, func(d *decoder) (sink, error) {
 		var last string
-		return sink{take: func(_ []any, reject *convert.Reject) error {
-			// A row with a bad key has its partition all the same, and must be read to be reported.
-			if (reject == nil || len(r.plan.Key) > 0) && last != string(d.partition) {
-				mu.Lock()
-				defer mu.Unlock()
-				last = string(d.partition)
-				names[last] = true
+		var count int64
+		flush := func() error {
+			mu.Lock()
+			defer mu.Unlock()
+			if count > 0 {
+				rows[last] += count
 			}
+			last, count = string(d.partition), 0
+			return nil
+		}
+		return sink{close: flush, take: func(_ []any, reject *convert.Reject) error {
+			// A row with a bad key has its partition all the same, and must be read to be reported.
+			if reject != nil && len(r.plan.Key) == 0 {
+				return nil
+			}
+			if last != string(d.partition) {
+				_ = flush()
+			}
+			count++
 			return nil
 		}}, nil
 	})
-	return slices.Sorted(maps.Keys(names)), err
+	return rows, err
 }

@@ -130,6 +130,27 @@ with no key, a window stops at a file's rows that other dates would load:
   - {files: {20240310.csv: "id,at\n2,2024-03-10 08:00:00\n3,\n"}, fails: rows for partition 00000000}
   - {files: {20240310.csv: "id,at\n2,2024-03-10 08:00:00\n"}, never: partition differs, rows: [1|20240309, 2|20240310]}
 
+with no key, a window takes its day from each full export:
+  - files:
+      20240309.csv: "id,at\n1,2024-03-07\n2,2024-03-07\n3,2024-03-08\n4,2024-03-08\n5,2024-03-09\n6,2024-03-10\n7,\n"
+      20240311.csv: "id,at\n1,2024-03-07\n3,2024-03-08\n4,2024-03-08\n5,2024-03-09\n6,2024-03-10\n7,\n8,2024-03-10\n9,2024-03-11\n"
+    job: {mode: window, created: at, source: {table: "${bizdate}.csv", columns: [id]}}
+    date: "20240309"
+    rows: [1|20240307, 2|20240307, 3|20240308, 4|20240308, 5|20240309, 7|00000000]
+  - files: {20240310.csv: "id,at\n1,2024-03-07\n2,2024-03-07\n3,2024-03-08\n4,2024-03-08\n5,2024-03-09\n6,2024-03-10\n7,\n8,2024-03-10\n"}
+    date: "20240310"
+    never: differ
+    rows: [1|20240307, 2|20240307, 3|20240308, 4|20240308, 5|20240309, 6|20240310, 7|00000000, 8|20240310]
+  - date: "20240311"
+    says: ["20240307"]
+    rows: [1|20240307, 2|20240307, 3|20240308, 4|20240308, 5|20240309, 6|20240310, 7|00000000, 8|20240310, 9|20240311]
+
+with no key, a window flags late rows that are most of a file:
+  - files: {20240309.csv: "id,at\n1,2024-03-09\n", 20240310.csv: "id,at\n2,2024-03-09\n3,2024-03-09\n4,2024-03-10\n"}
+    job: {mode: window, created: at, source: {table: "${bizdate}.csv", columns: [id]}}
+    date: "20240309"
+  - {date: "20240310", says: [differs], rows: [1|20240309, 4|20240310]}
+
 with no key, a window cannot make a month of each day's files:
   - files: {20240310.csv: "id,at\n1,2024-03-10\n"}
     job: {mode: window, created: at, partition_by: {period: month}, source: {table: "${bizdate}.csv"}}
