@@ -162,7 +162,7 @@ func runActions(run models.Run) templ.Component {
 				return templ_7745c5c3_Err
 			}
 		} else {
-			if run.Status == models.Succeeded && len(run.Job.Changes) > 0 {
+			if len(run.Job.Changes) > 0 && orZero(run.Error).Code != engine.ColumnGone {
 				templ_7745c5c3_Err = LinkButton(Action{Label: T(ctx, "Decide about the column"), URL: JobURL(run.Job.Name), Primary: true}).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
