@@ -99,7 +99,8 @@ func (d *jobDraft) columnsUnseen() bool {
 	return (moved || d.tableChanged() || d.computedChanged()) && source.Connection != "" && source.Tables()[0].Table != ""
 }
 
-var notInNames = regexp.MustCompile(`[^a-z0-9_]+`)
+// notInNames includes the date parameters of a path.
+var notInNames = regexp.MustCompile(`(\$\{.*?\}|\$\[.*?\]|[^a-z0-9_])+`)
 
 func suggestedName(table string) string {
 	return strings.Trim(notInNames.ReplaceAllString(strings.ToLower(table), "_"), "_")

@@ -155,3 +155,9 @@ func TestOnlyLocalAddressesAreReturnedTo(t *testing.T) {
 		require.Equal(t, "/", local(address), address)
 	}
 }
+
+func TestASuggestedNameHasNoDateParameter(t *testing.T) {
+	for path, want := range map[string]string{"clicks/${bizdate}*.log": "clicks_log", "Orders-$[yyyy-mm-dd-1].csv": "orders_csv", "order items": "order_items"} {
+		require.Equal(t, want, suggestedName(path))
+	}
+}
