@@ -8,6 +8,7 @@ import (
 	"github.com/chromedp/chromedp"
 	"github.com/stretchr/testify/require"
 
+	"github.com/maxsync/maxsync/engine/spec"
 	"github.com/maxsync/maxsync/models"
 )
 
@@ -126,6 +127,24 @@ func TestAJobOverAFolder(t *testing.T) {
 	b.open("/jobs/log/edit")
 	b.follow("Save")
 	require.Equal(t, saved, s.job("log").Spec)
+
+	// A folder that is emptied after loading does not lock the job, but a slip in its path is still refused.
+	b.open("/jobs/log/edit")
+	b.click(`//label[strong="message"]/input[@type="checkbox"]`)
+	b.follow("Save")
+	saved = s.job("log").Spec
+	require.NoError(t, os.Remove(filepath.Join(folder, "app.log")))
+	b.open("/jobs/log/edit")
+	require.NotContains(t, b.text("main"), "Correct 1 thing")
+	b.inspect("folder-job-form-emptied")
+	b.fill("description", "Emptied each night")
+	b.follow("Save")
+	b.sees("saved without being checked")
+	saved.Description = "Emptied each night"
+	require.Equal(t, saved, s.job("log").Spec)
+	saved.Source.Table = "*.lgo"
+	_, err := s.App.Files().Apply(s.operator, spec.File{Jobs: []spec.Job{saved}})
+	require.ErrorContains(t, err, "No file matches *.lgo")
 }
 
 func TestAnUploadSavedAgainUnderANewNameAsks(t *testing.T) {

@@ -102,7 +102,9 @@ func (r request) drawJobForm(form views.JobForm, draft *jobDraft, problem error)
 	}
 	if source := draft.job.Source; source.Connection != "" && source.Tables()[0].Table != "" {
 		err := r.offerColumns(&form, draft)
-		if fault.Is(err, fault.NotFound) {
+		if fault.Is(err, fault.NotFound) && form.SourceType == spec.Folder && form.Saved != "" && drawnTable(source) == drawnTable(draft.opened.Spec.Source) {
+			form.SourceFault = r.shown(err)
+		} else if fault.Is(err, fault.NotFound) {
 			problem = allProblems(problem, fault.At("source.table", "%s", fault.From(err).Message))
 		} else if err != nil && len(fault.From(err).Fields) > 0 {
 			problem = allProblems(problem, err)
