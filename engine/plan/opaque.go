@@ -29,8 +29,8 @@ func CheckRulesFollowed(source spec.Source, view SourceTable) error {
 		}
 		for _, rule := range rules {
 			if !isScoped(source, rule) && !isConfirmed(source, view, rule) {
-				return fault.At(path, "MaxSync cannot see where the view %s takes %s from, so the rule %s could miss a column that has another name there. Check the view's columns, then add rules that begin with \"%s.\" for this one and for any copy. Or ask an admin to add them to the connection's trusted columns, or the database's administrator to let its user read the view's definition (in MySQL, SHOW VIEW).",
-					view.Name.Table, ListNames(exposed), rule, first)
+				return fault.At(path, "MaxSync cannot see where the view %s takes %s from, so the rule %s could miss a column that has another name there. Check the view's columns, then add the rule %s, and one that begins with \"%s.\" for each column that holds the same values. Or ask an admin to add them to the connection's trusted columns, or the database's administrator to let its user read the view's definition (in MySQL, SHOW VIEW).",
+					view.Name.Table, ListNames(exposed), rule, view.Name.Table+"."+rule, first)
 			}
 		}
 		return nil

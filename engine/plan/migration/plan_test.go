@@ -270,6 +270,7 @@ func TestARuleForATableStopsAViewThatCannotBeTraced(t *testing.T) {
 	p = w.plan(`tables: [people], exclude: [bio]`, mirror)
 	require.NoError(t, p.Check())
 	require.Contains(t, p.Table("people").Problem.String(), "the rule bio could miss")
+	require.Contains(t, p.Table("people").Problem.String(), "add the rule people.bio,")
 	p = w.plan(`tables: [people], exclude: [bio, people.bio]`, mirror)
 	require.NoError(t, p.Check())
 	require.False(t, p.Table("people").Failing())
