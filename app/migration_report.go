@@ -11,7 +11,7 @@ import (
 // FateNames says in words what becomes of a column.
 var FateNames = map[migration.Fate]i18n.Format{
 	migration.Copied: "Copied as it is", migration.Masked: "Masked", migration.Excluded: "Excluded",
-	migration.Protected: "Protected", migration.HeldBack: "Held back",
+	migration.Protected: "Protected", migration.HeldBack: "Held back", migration.Trimmed: "Copied, apart from the fields below",
 }
 
 var reportHeadings = []i18n.Format{

@@ -58,6 +58,7 @@
 "Columns never read": "从不读取的字段"
 "Connections come first": "请先添加连接"
 "Copied as it is": "原样复制"
+"Copied, apart from the fields below": "复制，下列字段另行处理"
 "Copy a whole database in one sitting, and leave its sensitive columns behind.": "一次迁移整个数据库，敏感字段不出库。"
 "Copy them separately": "改为分别复制"
 "Databases": "数据库"

@@ -11,9 +11,11 @@ import (
 // Fate is what a migration does with a column.
 type Fate string
 
-// The fates. Only the first two leave the database.
+// The fates. Only the first three leave the database.
 const (
-	Copied    Fate = "copied"
+	Copied Fate = "copied"
+	// Trimmed is only in a Report, for JSON that has excluded or masked fields.
+	Trimmed   Fate = "trimmed"
 	Masked    Fate = "masked"
 	Excluded  Fate = "excluded"
 	Protected Fate = "protected"
@@ -22,7 +24,7 @@ const (
 )
 
 // Leaves reports whether anything of the column reaches the target.
-func (f Fate) Leaves() bool { return f == Copied || f == Masked }
+func (f Fate) Leaves() bool { return f == Copied || f == Trimmed || f == Masked }
 
 // Column is one line of the report.
 type Column struct {
@@ -86,26 +88,30 @@ func (t *Table) Fates() map[Fate]int {
 // Columns says what becomes of each of the table's columns.
 func (t *Table) Columns() []Column { return t.describe(t.Shape.Columns) }
 
-// Report is Columns, and then the fields inside them that are excluded or masked.
-func (t *Table) Report() []Column {
-	ruled := slices.DeleteFunc(t.describe(t.Shape.Inner), func(field Column) bool { return field.Fate != Excluded && field.Fate != Masked })
-	columns := t.Columns()
-	for i, field := range ruled {
-		if field.Fate == Masked {
-			ruled[i].Target = t.holderOf(field.SourceColumn, columns)
+// Report is Columns, each followed by the fields inside it that are excluded or masked. Those of no column come last.
+func (t *Table) Report() (lines []Column) {
+	columns, inside := t.Columns(), map[int][]Column{}
+	for _, field := range t.describe(t.Shape.Inner) {
+		if field.Fate != Excluded && field.Fate != Masked {
+			continue
 		}
+		at, target := slices.IndexFunc(columns, field.isInside), t.Job.Source.RemainingColumn
+		if at >= 0 {
+			columns[at].Fate, target = Trimmed, columns[at].Target
+		}
+		if field.Fate == Masked {
+			field.Target = target
+		}
+		inside[at] = append(inside[at], field)
 	}
-	return append(columns, ruled...)
+	for at, column := range columns {
+		lines = append(append(lines, column), inside[at]...)
+	}
+	return append(lines, inside[-1]...)
 }
 
-// holderOf returns the target column whose JSON has a field.
-func (t *Table) holderOf(field plan.SourceColumn, columns []Column) string {
-	for _, column := range columns {
-		if column.Target != "" && field.Type == plan.InnerField && strings.HasPrefix(field.Name, column.Name+".") {
-			return column.Target
-		}
-	}
-	return t.Job.Source.RemainingColumn
+func (c Column) isInside(holder Column) bool {
+	return holder.Target != "" && c.Type == plan.InnerField && strings.HasPrefix(c.Name, holder.Name+".")
 }
 
 func (t *Table) describe(fields []plan.SourceColumn) []Column {

@@ -98,6 +98,6 @@ func TestTheReportListsWhatRulesDoInsideJSON(t *testing.T) {
 		lines = append(lines, fmt.Sprintf("%s|%s|%s|%s|%s", column.Name, column.Fate, column.Rule, column.Mask, column.Target))
 	}
 	require.Equal(t, []string{
-		"id|copied|||id", "items|copied|||items", "gone|excluded|gone||", "items.phone|excluded|phone||", "items.mail|masked|mail|hash|items",
+		"id|copied|||id", "items|trimmed|||items", "items.phone|excluded|phone||", "items.mail|masked|mail|hash|items", "gone|excluded|gone||",
 	}, lines)
 }
