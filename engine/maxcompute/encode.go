@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"hash/crc32"
 	"math"
+	"slices"
 
 	"github.com/maxsync/maxsync/engine/plan"
 	"github.com/maxsync/maxsync/engine/value"
@@ -64,6 +65,9 @@ type encoder struct {
 	summed []byte
 }
 
+// fieldBytes is more than any tag, length and fixed-size value take together.
+const fieldBytes = 24
+
 func newEncoder(columns []plan.TargetColumn) encoder {
 	fields := make([]field, len(columns))
 	for i, column := range columns {
@@ -76,36 +80,69 @@ func newEncoder(columns []plan.TargetColumn) encoder {
 // encode adds a row to a batch. If a value's column is of a type that cannot be written, it adds nothing and returns
 // that column's position; otherwise -1.
 func (e *encoder) encode(to *batch, row []value.Value) int {
-	out, summed, fields := to.records, e.summed[:0], e.fields[:len(row)]
+	size := (len(row) + 1) * fieldBytes
 	for i := range row {
+		size += len(row[i].Bytes)
+	}
+	to.records = slices.Grow(to.records, size)
+	if len(e.summed) < size {
+		e.summed = make([]byte, size+size/4)
+	}
+	out, summed := to.records[len(to.records):][:size], e.summed
+	o, s := 0, 0
+	for i, f := range e.fields[:len(row)] {
 		v := &row[i]
 		if v.Null {
 			continue
 		}
-		out, summed = binary.AppendUvarint(out, fields[i].tag), binary.LittleEndian.AppendUint32(summed, uint32(i+1))
-		switch fields[i].layout {
+		o = putVarint(out, o, f.tag)
+		binary.LittleEndian.PutUint32(summed[s:], uint32(i+1))
+		s += 4
+		switch f.layout {
 		case layoutInteger:
-			out, summed = binary.AppendUvarint(out, zigzag(v.Int)), binary.LittleEndian.AppendUint64(summed, uint64(v.Int))
+			o = putVarint(out, o, zigzag(v.Int))
+			binary.LittleEndian.PutUint64(summed[s:], uint64(v.Int))
+			s += 8
 		case layoutBytes:
-			out, summed = append(binary.AppendUvarint(out, uint64(len(v.Bytes))), v.Bytes...), append(summed, v.Bytes...)
+			o = putVarint(out, o, uint64(len(v.Bytes)))
+			o += copy(out[o:], v.Bytes)
+			s += copy(summed[s:], v.Bytes)
 		case layoutTimestamp:
-			out = binary.AppendUvarint(binary.AppendUvarint(out, zigzag(v.Int)), zigzag(int64(v.Nanos)))
-			summed = binary.LittleEndian.AppendUint32(binary.LittleEndian.AppendUint64(summed, uint64(v.Int)), uint32(v.Nanos))
+			o = putVarint(out, putVarint(out, o, zigzag(v.Int)), zigzag(int64(v.Nanos)))
+			binary.LittleEndian.PutUint64(summed[s:], uint64(v.Int))
+			binary.LittleEndian.PutUint32(summed[s+8:], uint32(v.Nanos))
+			s += 12
 		case layoutDouble:
-			out, summed = binary.LittleEndian.AppendUint64(out, uint64(v.Int)), binary.LittleEndian.AppendUint64(summed, uint64(v.Int))
+			binary.LittleEndian.PutUint64(out[o:], uint64(v.Int))
+			binary.LittleEndian.PutUint64(summed[s:], uint64(v.Int))
+			o, s = o+8, s+8
 		case layoutFloat:
 			bits := math.Float32bits(float32(v.Float()))
-			out, summed = binary.LittleEndian.AppendUint32(out, bits), binary.LittleEndian.AppendUint32(summed, bits)
+			binary.LittleEndian.PutUint32(out[o:], bits)
+			binary.LittleEndian.PutUint32(summed[s:], bits)
+			o, s = o+4, s+4
 		case layoutBoolean:
-			out, summed = append(out, byte(v.Int)), append(summed, byte(v.Int))
+			out[o], summed[s] = byte(v.Int), byte(v.Int)
+			o, s = o+1, s+1
 		default:
 			return i
 		}
 	}
-	sum := crc32.Update(0, castagnoli, summed)
-	to.records = binary.AppendUvarint(binary.AppendUvarint(out, endOfRecordTag), uint64(sum))
-	to.sums, e.summed = binary.LittleEndian.AppendUint32(to.sums, sum), summed
+	sum := crc32.Update(0, castagnoli, summed[:s])
+	o = putVarint(out, putVarint(out, o, endOfRecordTag), uint64(sum))
+	to.records = to.records[:len(to.records)+o]
+	to.sums = binary.LittleEndian.AppendUint32(to.sums, sum)
 	return -1
+}
+
+// putVarint writes at an offset and returns the next one.
+func putVarint(out []byte, at int, n uint64) int {
+	for ; n >= 0x80; n >>= 7 {
+		out[at] = byte(n) | 0x80
+		at++
+	}
+	out[at] = byte(n)
+	return at + 1
 }
 
 func zigzag(n int64) uint64 { return uint64(n<<1) ^ uint64(n>>63) }
