@@ -107,7 +107,7 @@ func (t *stream) close() {
 }
 
 // maxKeptBytes bounds the text that a selection keeps of its sheets, whose XML is slow to read again.
-const maxKeptBytes = 64 << 20
+const maxKeptBytes = 16 << 20
 
 // keeper keeps all that is written to it, or nothing once the total has passed maxKeptBytes.
 type keeper struct {
