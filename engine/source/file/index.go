@@ -6,6 +6,7 @@ import (
 	"context"
 	"io"
 	"math/bits"
+	"os"
 	"slices"
 	"strings"
 	"time"
@@ -49,7 +50,7 @@ type index struct {
 	reached map[int64]position
 	receipt source.Receipt
 	// sheetText is a sheet's text from its start on, if there was room to keep it.
-	sheetText []byte
+	sheetText *os.File
 	// met holds the marks of other files that this one has too.
 	met map[uint32]bool
 }
@@ -99,9 +100,13 @@ func (s *Source) buildIndex(ctx context.Context, f *file) error {
 		return err
 	}
 	defer text.close()
-	x, kept := s.newIndexer(f), &keeper{total: s.keptBytes}
+	x := s.newIndexer(f)
+	var kept *sheetCopy
 	if text.sheet != nil {
-		text.Reader, text.sheet.merged.layout = io.TeeReader(text.Reader, kept), &f.layout
+		text.sheet.merged.layout, kept = &f.layout, s.copies.start()
+	}
+	if kept != nil {
+		text.Reader = io.TeeReader(text.Reader, kept)
 	}
 	r := newRecords(text, f.name, f.layout, f.start)
 	for r.next() {
@@ -120,7 +125,7 @@ func (s *Source) buildIndex(ctx context.Context, f *file) error {
 		if err := text.sheet.merged.check(f); err != nil {
 			return err
 		}
-		f.sheetText = kept.text
+		f.sheetText = kept.finish()
 	}
 	return s.closeIndex(ctx, x)
 }

@@ -212,3 +212,13 @@ func TestASheetIsUnpackedOnce(t *testing.T) {
 	require.NoError(t, err)
 	require.Len(t, rows, 3)
 }
+
+func TestASheetLoadsWithNoRoomForItsCopy(t *testing.T) {
+	from := folderWith(t, map[string][]byte{"a.xlsx": sampleWorkbook(t, false)})
+	t.Setenv("TMPDIR", t.TempDir()+"/absent")
+	selected, table, err := from.Select(t.Context(), source.Selection{Source: spec.Source{Table: "a.xlsx"}})
+	require.NoError(t, err)
+	rows, err := selected.Sample(t.Context(), source.Query{Table: table, Columns: []string{"id"}}, 10)
+	require.NoError(t, err)
+	require.Len(t, rows, 3)
+}

@@ -12,7 +12,6 @@ import (
 	"path/filepath"
 	"runtime"
 	"strings"
-	"sync/atomic"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -49,8 +48,9 @@ type Source struct {
 	receipts []source.Receipt
 	stops    []stop
 	// marks are those of the receipts.
-	marks     map[uint32]bool
-	keptBytes *atomic.Int64
+	marks map[uint32]bool
+	// copies is shared with the sources that Select makes.
+	copies *sheetCopies
 }
 
 var _ source.Selector = (*Source)(nil)
@@ -69,7 +69,7 @@ func Open(connection spec.Connection) (*Source, error) {
 		return nil, fault.New(fault.Permission, "The folder %s cannot be opened.", folder).WithCause(err).
 			WithFix("An admin can correct the connection's path, or let MaxSync read it on every machine that executes runs.")
 	}
-	return &Source{connection: connection, root: root, chunkBytes: 8 << 20, watch: 2 * time.Second}, nil
+	return &Source{connection: connection, copies: &sheetCopies{}, root: root, chunkBytes: 8 << 20, watch: 2 * time.Second}, nil
 }
 
 // Test tries a folder connection.
@@ -90,7 +90,10 @@ func Test(ctx context.Context, connection spec.Connection) probe.Report {
 }
 
 // Close implements source.Source.
-func (s *Source) Close() error { return s.root.Close() }
+func (s *Source) Close() error {
+	s.copies.close()
+	return s.root.Close()
+}
 
 // Now implements source.Source.
 func (s *Source) Now(context.Context) (time.Time, error) { return time.Now(), nil }
@@ -119,7 +122,7 @@ func (s *Source) Describe(ctx context.Context, name spec.TableName) (plan.Source
 func (s *Source) Select(ctx context.Context, selection source.Selection) (source.Source, plan.SourceTable, error) {
 	selected := &Source{
 		Times: s.Times, Rebuilding: s.Rebuilding, connection: s.connection, root: s.root, chunkBytes: s.chunkBytes, watch: s.watch,
-		required: s.required, selection: selection, keptBytes: new(atomic.Int64),
+		required: s.required, selection: selection, copies: s.copies,
 	}
 	selected.zone = spec.Job{Source: selection.Source}.Zone(s.connection, spec.Connection{})
 	table := plan.SourceTable{Name: selection.Tables()[0]}

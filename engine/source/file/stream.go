@@ -8,11 +8,11 @@ import (
 	"compress/bzip2"
 	"errors"
 	"io"
+	"math"
 	"os"
 	"path"
 	"slices"
 	"strings"
-	"sync/atomic"
 
 	"github.com/klauspost/compress/flate"
 	"github.com/klauspost/compress/gzip"
@@ -81,7 +81,7 @@ func errDamaged(name string, cause error) error {
 // open returns a file's text from an offset in that text.
 func (s *Source) open(f *file, offset int64) (*stream, error) {
 	if f.sheetText != nil {
-		return &stream{Reader: bytes.NewReader(f.sheetText[offset-f.start.Offset:])}, nil
+		return &stream{Reader: io.NewSectionReader(f.sheetText, offset-f.start.Offset, math.MaxInt64)}, nil
 	}
 	opened, err := s.root.Open(f.path)
 	if err != nil {
@@ -104,22 +104,6 @@ func (t *stream) close() {
 	if t.packed != nil {
 		_ = t.packed.file.Close()
 	}
-}
-
-// maxKeptBytes bounds the text that a selection keeps of its sheets, whose XML is slow to read again.
-const maxKeptBytes = 16 << 20
-
-// keeper keeps all that is written to it, or nothing once the total has passed maxKeptBytes.
-type keeper struct {
-	total *atomic.Int64
-	text  []byte
-}
-
-func (k *keeper) Write(text []byte) (int, error) {
-	if k.text = append(k.text, text...); k.total.Add(int64(len(text))) > maxKeptBytes {
-		k.text = nil
-	}
-	return len(text), nil
 }
 
 func (s *Source) unpack(text *stream, f *file) (err error) {
