@@ -9,7 +9,6 @@ import (
 
 	"github.com/maxsync/maxsync/engine/plan"
 	"github.com/maxsync/maxsync/engine/source"
-	"github.com/maxsync/maxsync/fault"
 )
 
 // decoder makes rows of the driver's cells. Most cells already are what their kind promises.
@@ -25,15 +24,18 @@ type fix struct {
 	convert func(cell any) any
 }
 
-func newDecoder(columns []column, rows driver.Rows) *decoder {
-	d := &decoder{row: make([]any, len(columns))}
-	for i, c := range columns {
+func (q *selection) newDecoder(rows driver.Rows) (*decoder, error) {
+	if err := q.checkTypes(rows); err != nil {
+		return nil, err
+	}
+	d := &decoder{row: make([]any, len(q.columns))}
+	for i, c := range q.columns {
 		sent := rows.(driver.RowsColumnTypeDatabaseTypeName).ColumnTypeDatabaseTypeName(i)
 		if convert := c.converter(parseType(strings.TrimPrefix(sent, "UNSIGNED ")).Kind, sent); convert != nil {
 			d.fixes = append(d.fixes, fix{at: i, column: c.Name, convert: convert})
 		}
 	}
-	return d
+	return d, nil
 }
 
 func (d *decoder) decode(cells []driver.Value) ([]any, error) {
@@ -45,14 +47,14 @@ func (d *decoder) decode(cells []driver.Value) ([]any, error) {
 			continue
 		}
 		if d.row[f.at] = f.convert(d.row[f.at]); d.row[f.at] == nil {
-			return nil, fault.New(fault.Invalid, "The type of the column %s has changed.", f.column).WithFix("Run the job again to see what changed.")
+			return nil, errRetyped(f.column)
 		}
 	}
 	return d.row, nil
 }
 
 // converter returns nil if the cells need no change. What is sent can differ from what was described, in a view's
-// expressions or after an ALTER TABLE.
+// expressions.
 func (c column) converter(sent plan.SourceKind, sentType string) func(any) any {
 	isNumber := sent == plan.Integer || sent == plan.Float || sent == plan.Double
 	switch {

@@ -94,7 +94,7 @@ func (r *reader) read(ctx context.Context) error {
 	patience := r.source.Patience
 	for tries := 1; ; tries++ {
 		before := r.emitted
-		err := r.attempt(ctx, patience)
+		err := r.withTypesChecked(ctx, func() error { return r.attempt(ctx, patience) })
 		if r.emitErr != nil {
 			return r.emitErr
 		}
@@ -150,7 +150,10 @@ func (r *reader) attempt(ctx context.Context, patience time.Duration) error {
 	st := r.statement(parts)
 	st.patience, r.last = patience, make([]heldCell, len(orderAt))
 	return r.source.run(ctx, st, func(rows driver.Rows) error {
-		decoder := newDecoder(r.columns, rows)
+		decoder, err := r.newDecoder(rows)
+		if err != nil {
+			return err
+		}
 		return eachRow(rows, func(cells []driver.Value) error {
 			row, err := decoder.decode(cells)
 			if err != nil {

@@ -2,6 +2,7 @@ package mysql_test
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"net/netip"
 	"strings"
@@ -252,9 +253,39 @@ func TestAChangedTableIsNeverMisread(t *testing.T) {
 	s := open(t, db.Connection(shanghai))
 	query := queryOf(t, s, "t")
 	db.Exec(t, "ALTER TABLE t MODIFY n DECIMAL(5,2); UPDATE t SET n = 1.5")
-	requireFault(t, s.Read(t.Context(), query, source.Range{}, discard), fault.Invalid, "has changed")
+	requireFault(t, s.Read(t.Context(), query, source.Range{}, discard), fault.Conflict, "has changed")
 	db.Exec(t, "ALTER TABLE t CHANGE n m INT")
 	requireFault(t, s.Read(t.Context(), query, source.Range{}, discard), fault.Invalid, "is gone")
 	db.Exec(t, "DROP TABLE t")
 	requireFault(t, s.Read(t.Context(), query, source.Range{}, discard), fault.NotFound, "no table")
+}
+
+func TestAReadStopsAtAColumnWhoseTypeHasChanged(t *testing.T) {
+	for _, c := range []struct{ before, after, value string }{
+		{"DECIMAL(10,2)", "DECIMAL(12,4)", "1.2399"},
+		{"DECIMAL(10,2)", "DECIMAL(12,2)", "1234567890.12"},
+		{"VARCHAR(10)", "VARBINARY(10)", "X'ff'"},
+		{"DATETIME", "DATETIME(3)", "'2024-03-10 01:02:03.456'"},
+		{"DATETIME", "TIMESTAMP NULL", "'2024-03-10 01:02:03'"},
+		{"FLOAT", "DOUBLE", "0.5"},
+	} {
+		db := mysqltest.NewDatabase(t)
+		db.Exec(t, "CREATE TABLE t (id INT PRIMARY KEY, c "+c.before+"); CREATE VIEW v AS SELECT * FROM t")
+		connection := db.Connection(shanghai)
+		connection.MaxConnections = 1
+		var reads []func() error
+		for _, job := range []spec.Source{{Table: "t"}, {Table: "v"}, {Query: "SELECT id, c FROM t"}, {Shards: []spec.TableName{{Table: "t"}}, ShardColumn: "shard"}} {
+			s, query := selectFrom(t, connection, job)
+			reads = append(reads, func() error {
+				return s.Read(t.Context(), query, source.Range{}, func([]any) error { return errors.New("a row was read") })
+			}, func() error {
+				_, err := s.Sample(t.Context(), query, 5)
+				return err
+			})
+		}
+		db.Exec(t, "ALTER TABLE t MODIFY c "+c.after+"; INSERT INTO t VALUES (1, "+c.value+")")
+		for _, read := range reads {
+			requireFault(t, read(), fault.Conflict, "has changed")
+		}
+	}
 }

@@ -27,7 +27,11 @@ func (s *Source) Sample(ctx context.Context, query source.Query, limit int) ([][
 		}
 		parts.where = append(parts.where, keys)
 	}
-	rows, err := q.sample(ctx, parts, limit)
+	var rows [][]any
+	err = q.withTypesChecked(ctx, func() (err error) {
+		rows, err = q.sample(ctx, parts, limit)
+		return err
+	})
 	return rows, q.explain(ctx, err)
 }
 
@@ -64,7 +68,10 @@ func (q *selection) copyRows(ctx context.Context, parts clauses, more []string) 
 	parts.fields = slices.Concat(parts.fields, more)
 	err = q.source.runShort(ctx, q.statement(parts), func(rows driver.Rows) error {
 		copies = nil
-		decoder := newDecoder(q.columns, rows)
+		decoder, err := q.newDecoder(rows)
+		if err != nil {
+			return err
+		}
 		return eachRow(rows, func(cells []driver.Value) error {
 			row, err := decoder.decode(cells)
 			row = slices.Clone(row)

@@ -8,6 +8,7 @@ import (
 	"cmp"
 	"context"
 	"database/sql"
+	"sync"
 	"time"
 
 	"github.com/maxsync/maxsync/engine/source"
@@ -27,6 +28,8 @@ type Source struct {
 	connector  *connector
 	pool       *sql.DB
 	clock      *clock
+	// usualTypes holds each sentType that differs from its description though the table has not changed.
+	usualTypes *sync.Map
 	// derived is set on the Source that Select returns.
 	derived
 }
@@ -51,7 +54,7 @@ func Open(_ context.Context, connection spec.Connection) (*Source, error) {
 	pool.SetConnMaxIdleTime(time.Minute)
 	return &Source{
 		Backoff: 250 * time.Millisecond, Patience: 5 * time.Minute, MinRangeRows: 10_000, MaxRangeRows: 250_000,
-		connection: connection, connector: connector, pool: pool, clock: clock,
+		connection: connection, connector: connector, pool: pool, clock: clock, usualTypes: &sync.Map{},
 	}, nil
 }
 
