@@ -10,11 +10,11 @@ import (
 	"github.com/maxsync/maxsync/models"
 )
 
-// lasting returns the decisions to ignore a column or to follow it to a new name that no later one has undone.
+// lasting returns the decisions, other than approvals, that no later one has undone.
 func lasting(approvals plan.Approvals) (standing []plan.Decision) {
 	for _, decision := range approvals.Decisions {
 		standing = slices.DeleteFunc(standing, func(earlier plan.Decision) bool { return strings.EqualFold(earlier.Column, decision.Column) })
-		if decision.Action == plan.Ignore || decision.Action == plan.FollowRename {
+		if decision.Action != plan.Approve {
 			standing = append(standing, decision)
 		}
 	}
@@ -30,7 +30,7 @@ func portable(job models.Job) spec.Job {
 	for _, decision := range lasting(job.Approvals) {
 		if decision.Action == plan.FollowRename {
 			followRules(source, decision.Column, decision.NewName)
-		} else if len(source.Columns) == 0 && !hasRule(source.Exclude, decision.Column) {
+		} else if decision.Action == plan.Ignore && len(source.Columns) == 0 && !hasRule(source.Exclude, decision.Column) {
 			// A list of columns would keep it out already.
 			ignored = append(ignored, decision.Column)
 		}
@@ -86,7 +86,7 @@ func followRules(source *spec.Source, old, renamed string) {
 }
 
 // approvalsElsewhere returns what a job knows of its columns once it reads another table, which may be the same one on a
-// replica. All are approved, but for those of a name that the job ignores or holds back, and followed renames still hold.
+// replica. All are approved, but for those of a name that the job ignores or holds back, and what was decided about gone columns still holds.
 func approvalsElsewhere(job models.Job, columns []string) plan.Approvals {
 	held := func(name string) bool {
 		return slices.ContainsFunc(job.Changes, func(change plan.ColumnChange) bool {

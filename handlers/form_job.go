@@ -111,22 +111,56 @@ func suggestedName(table string) string {
 func (d *jobDraft) show(table plan.SourceTable) plan.SourceTable {
 	saved := d.opened
 	if was, is := saved.Spec.Source, d.job.Source; drawnTable(was) != drawnTable(is) || !strings.EqualFold(was.Connection, is.Connection) {
-		saved = models.Job{}
+		saved = models.Job{Approvals: plan.Approvals{Decisions: saved.Approvals.Decisions}}
 	}
 	table = asKnownTo(saved, table)
 	if d.tableChanged() {
-		d.job.Source.Columns, d.job.Key, d.job.Created, d.job.Updated = nil, nil, spec.TimeColumn{}, spec.TimeColumn{}
-		d.refill("key", "created.column", "created.unit", "updated.column", "updated.unit")
 		if d.opened.ID == 0 {
+			d.job.Source.Columns, d.job.Key, d.job.Created, d.job.Updated = nil, nil, spec.TimeColumn{}, spec.TimeColumn{}
 			d.suggest("name", "")
 			d.suggest("target.table", "ods_")
+		} else {
+			keepChoices(&d.job, table)
 		}
+		d.refill("key", "created.column", "created.unit", "updated.column", "updated.unit")
 	}
 	if d.columnsUnseen() || !d.posted.Has("row") {
 		d.values = overlay(d.values, encodeColumns(saved, d.job.Source, table))
 	}
 	d.markDrawn()
 	return table
+}
+
+// keepChoices is for a saved job that turns to another table, which is often the same one under a new name. Its target
+// was laid out by its choices, so it keeps each one whose column is there. If the table lacks a listed column it is not
+// the same one, and all its other columns are offered.
+func keepChoices(job *spec.Job, table plan.SourceTable) {
+	lacks := func(name string) bool {
+		_, found := table.Column(name)
+		return !found
+	}
+	if slices.ContainsFunc(job.Key, lacks) {
+		job.Key = nil
+	}
+	for _, chosen := range []*spec.TimeColumn{&job.Created, &job.Updated} {
+		if lacks(chosen.Column) {
+			*chosen = spec.TimeColumn{}
+		}
+	}
+	listed := job.Source.Columns
+	kept := slices.DeleteFunc(slices.Clone(listed), func(column spec.Column) bool { return !column.Optional && lacks(column.Name) })
+	switch len(kept) {
+	case 0:
+		job.Source.Columns = nil
+	case len(listed):
+	default:
+		for _, column := range table.Columns {
+			if !slices.ContainsFunc(kept, func(other spec.Column) bool { return strings.EqualFold(other.Name, column.Name) }) {
+				kept = append(kept, spec.Column{Name: column.Name})
+			}
+		}
+		job.Source.Columns = kept
+	}
 }
 
 // suggest names something after the source table, unless the person has named it.

@@ -161,3 +161,26 @@ func TestASuggestedNameHasNoDateParameter(t *testing.T) {
 		require.Equal(t, want, suggestedName(path))
 	}
 }
+
+func TestAJobThatTurnsToARenamedTableKeepsItsChoices(t *testing.T) {
+	saved := models.Job{ID: 1, Spec: spec.Job{
+		Mode: spec.Merge, Key: spec.Names{"id"}, Updated: spec.TimeColumn{Column: "phone", Unit: "seconds"},
+		Source: spec.Source{Connection: "shop", Table: "people", Columns: []spec.Column{{Name: "id"}, {Name: "name", As: "remark"}, {Name: "phone"}}},
+	}}
+	turned := func(table plan.SourceTable) spec.Job {
+		draft := submittedFor(saved, url.Values{"source.table": {"people_v2"}})
+		draft.show(table)
+		return readDraft(saved, draft.values).job
+	}
+	want := saved.Spec
+	want.Source.Table = "people_v2"
+	require.Equal(t, want, turned(people))
+
+	saved.Approvals.Decisions = []plan.Decision{{Column: "name", Action: plan.FollowRename, NewName: "memo"}}
+	require.Equal(t, want, turned(plan.SourceTable{Columns: []plan.SourceColumn{{Name: "id"}, {Name: "memo"}, {Name: "phone"}}}))
+
+	other := turned(plan.SourceTable{Columns: []plan.SourceColumn{{Name: "sku"}, {Name: "name"}}})
+	require.Equal(t, []spec.Column{{Name: "name", As: "remark"}, {Name: "sku"}}, other.Source.Columns)
+	require.Empty(t, other.Key)
+	require.Zero(t, other.Updated)
+}
