@@ -3,6 +3,7 @@ package app
 import (
 	"context"
 	"errors"
+	"maps"
 	"slices"
 	"time"
 
@@ -45,7 +46,8 @@ func (s Migrations) Start(ctx context.Context, name string, request MigrationRun
 		if err != nil {
 			return err
 		}
-		for when, ids := range byTime {
+		for _, when := range slices.SortedFunc(maps.Keys(byTime), func(a, b runTime) int { return a.depth - b.depth }) {
+			ids := byTime[when]
 			order := runner.Order{Task: request.Task, Date: when.date, At: when.at, From: request.From, To: request.To, Agreed: request.Agreed, WithFollowers: request.WithFollowers, By: actor(ctx).Login}
 			runs, err := s.app.runner.Enqueue(tx, order, ids...)
 			if err != nil {
@@ -67,6 +69,8 @@ func (s Migrations) Start(ctx context.Context, name string, request MigrationRun
 type runTime struct {
 	date string
 	at   time.Time
+	// depth puts a job after those that it runs after.
+	depth int
 }
 
 // jobsToRun returns the ids of jobs by the time to run them for.
@@ -85,15 +89,16 @@ func jobsToRun(tx *gorm.DB, migrationID int64, request MigrationRunRequest) (map
 	}
 	// The largest go first, so that none of them starts when the rest are nearly done.
 	err := query.Select("jobs.id, coalesce(business_date, '') AS date, scheduled_at").Order("estimated_rows DESC, jobs.id").Scan(&jobs).Error
+	depths, depthsErr := runner.Depths(tx)
 	byTime := map[runTime][]int64{}
 	for _, job := range jobs {
-		when := runTime{date: request.Date}
+		when := runTime{date: request.Date, depth: depths[job.ID]}
 		if request.Failed && request.Date == "" {
-			when = runTime{job.Date, job.ScheduledAt.UTC()}
+			when.date, when.at = job.Date, job.ScheduledAt.UTC()
 		}
 		byTime[when] = append(byTime[when], job.ID)
 	}
-	return byTime, err
+	return byTime, errors.Join(err, depthsErr)
 }
 
 // roundLook is how often a round is looked at. Waking for each of thousands of runs would slow them down.

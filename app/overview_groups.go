@@ -30,7 +30,7 @@ func (g Group) Runnable() bool {
 	case first.Run != nil && first.Run.WaitsFor == models.ForRetry:
 		return true
 	}
-	return g.Standing == Missing
+	return g.Standing == Missing || g.Standing == Outdated
 }
 
 func byJob(a, b JobDate) int { return cmp.Compare(strings.ToLower(a.Job), strings.ToLower(b.Job)) }
@@ -89,6 +89,11 @@ func (s Days) RunGroup(ctx context.Context, wanted GroupOfDate) (started int, er
 	if err != nil {
 		return 0, err
 	}
+	depths, err := runner.Depths(s.app.db.Read(ctx))
+	if err != nil {
+		return 0, err
+	}
+	slices.SortStableFunc(group.Jobs, func(a, b JobDate) int { return depths[a.jobID] - depths[b.jobID] })
 	for some := range slices.Chunk(group.Jobs, jobsPerTransaction) {
 		err := s.app.change(ctx, models.Editor, func(tx *gorm.DB) error {
 			for _, standing := range some {

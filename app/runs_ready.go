@@ -1,6 +1,7 @@
 package app
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -10,8 +11,8 @@ import (
 	"github.com/maxsync/maxsync/engine"
 	"github.com/maxsync/maxsync/engine/spec"
 	"github.com/maxsync/maxsync/fault"
+	"github.com/maxsync/maxsync/i18n"
 	"github.com/maxsync/maxsync/models"
-	"github.com/maxsync/maxsync/runner"
 )
 
 // TableDate names a target table and a business date.
@@ -34,6 +35,8 @@ type JobReadiness struct {
 	// RunID and Status are those of the last run for the date, if there has been one.
 	RunID  int64         `json:"run_id,omitempty"`
 	Status models.Status `json:"status,omitempty"`
+	// Reason says why a date whose runs succeeded is not ready.
+	Reason i18n.Text `json:"reason,omitzero"`
 }
 
 // Ready tells another scheduler whether it can use a table's business date.
@@ -50,7 +53,7 @@ func (s Runs) Ready(ctx context.Context, q TableDate) (Readiness, error) {
 		return Readiness{}, err
 	}
 	var jobs []models.Job
-	if err := s.app.db.Read(ctx).Where("target_key = ?", models.TargetKey(target.Spec, models.Storable(q.Table))).Order("id").Find(&jobs).Error; err != nil {
+	if err := models.WithConnections(s.app.db.Read(ctx)).Where("target_key = ?", models.TargetKey(target.Spec, models.Storable(q.Table))).Order("id").Find(&jobs).Error; err != nil {
 		return Readiness{}, err
 	}
 	if len(jobs) == 0 {
@@ -76,15 +79,18 @@ func (s Runs) jobReady(tx *gorm.DB, job models.Job, date string) (JobReadiness, 
 	if len(runs) > 0 {
 		answer.RunID, answer.Status = runs[0].ID, runs[0].Status
 	}
-	// A backfill knows which runs make up a date, also for a job that runs hourly. It passes over unfinished ones.
-	missing, err := s.app.runner.PreviewBackfill(tx, runner.BackfillOrder{JobIDs: []int64{job.ID}, From: date, To: date})
-	if err != nil {
+	var day models.JobDay
+	lacks, err := s.app.runner.Lacks(tx, job.ID, date)
+	if err := cmp.Or(err, tx.Where("job_id = ? AND business_date = ?", job.ID, date).Find(&day).Error); err != nil {
 		return answer, err
 	}
 	settled := !slices.ContainsFunc(runs, func(run models.Run) bool { return !run.Status.Finished() })
 	here := slices.ContainsFunc(runs, func(run models.Run) bool { return wroteTarget(run, job) })
-	if answer.Ready = len(missing) == 0 && settled && here; !answer.Ready {
+	if answer.Ready = !lacks && settled && here && day.OutdatedBy == ""; !answer.Ready {
 		answer.Ready, err = loadedSince(tx, job, date)
+	}
+	if !answer.Ready && day.OutdatedBy != "" {
+		answer.Reason = outdatedBy(day)
 	}
 	return answer, err
 }

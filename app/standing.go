@@ -18,6 +18,8 @@ const (
 	Late Standing = "late"
 	// Missing was due, but has no run, or only one that was cancelled.
 	Missing Standing = "missing"
+	// Outdated succeeded, but an upstream job has run again for the date since.
+	Outdated Standing = "outdated"
 	// Waiting waits for an upstream job, a retry or its turn.
 	Waiting Standing = "waiting"
 	Running Standing = "running"
@@ -33,7 +35,7 @@ const (
 )
 
 // Standings lists them all, those that most need a person first.
-var Standings = []Standing{Failed, Late, Missing, Waiting, Running, Upcoming, Notices, Loaded, Covered, NotDue}
+var Standings = []Standing{Failed, Late, Missing, Outdated, Waiting, Running, Upcoming, Notices, Loaded, Covered, NotDue}
 
 // Complete reports whether the date's data is there.
 func (s Standing) Complete() bool { return s == Loaded || s == Notices || s == Covered }
@@ -107,6 +109,10 @@ func (e evidence) standing() (Standing, i18n.Text) {
 		return Running, i18n.Text{}
 	case e.open != nil:
 		return Waiting, e.open.Reason
+	case settled == models.Succeeded && e.day.OutdatedBy != "" && e.covered:
+		return Covered, i18n.Text{}
+	case settled == models.Succeeded && e.day.OutdatedBy != "":
+		return Outdated, outdatedBy(*e.day)
 	case settled == models.Succeeded && e.day.Warning:
 		return Notices, i18n.Text{}
 	case settled == models.Succeeded:
@@ -125,6 +131,10 @@ func (e evidence) standing() (Standing, i18n.Text) {
 		return Waiting, i18n.New("It starts when the jobs that it runs after have succeeded.")
 	}
 	return Missing, i18n.New("It was due at %s, and did not run. The job was paused then, or its schedule was different.", clock(e.due))
+}
+
+func outdatedBy(day models.JobDay) i18n.Text {
+	return i18n.New("The upstream job %s ran again for business date %s after this job had begun, so this job's result is out of date.", day.OutdatedBy, day.BusinessDate)
 }
 
 // overdue returns the deadline if it has passed. Running a loaded date again misses none.

@@ -6,11 +6,14 @@ import "time"
 type JobDay struct {
 	JobID        int64  `gorm:"primaryKey"`
 	BusinessDate string `gorm:"primaryKey"`
-	// RunID is the run that decides how the date stands. Status, Warning and ScheduledAt are that run's.
+	// RunID is the run that decides how the date stands. Status and ScheduledAt are that run's.
 	RunID       int64
 	Status      Status
-	Warning     bool
 	ScheduledAt time.Time
+	// Warning marks a success that is not a plain one: its run has a warning, or it is out of date.
+	Warning bool
+	// OutdatedBy names an upstream job that has succeeded again for the date since the successful run began.
+	OutdatedBy string
 	Volume
 }
 

@@ -150,10 +150,11 @@ func OfLiveJobs(tx *gorm.DB) *gorm.DB {
 }
 
 // StandingForTheirDates makes a query of a job's runs leave out early successes, since their dates have yet to be loaded
-// whole. An early append does stand for its date, which is not added again.
+// whole. Earlier releases let a table be appended early. Such a run does stand for its date, which is not added again.
 func StandingForTheirDates(job *Job) func(*gorm.DB) *gorm.DB {
 	return func(tx *gorm.DB) *gorm.DB {
-		if job.Spec.Mode == spec.Append {
+		readsFiles := job.Source != nil && job.Source.Type.HoldsFiles()
+		if job.Spec.Mode == spec.Append && !readsFiles {
 			return tx
 		}
 		return tx.Where("NOT (runs.early AND runs.status = ?)", Succeeded)

@@ -53,6 +53,20 @@ func (r *Runner) PreviewBackfill(tx *gorm.DB, order BackfillOrder) (planned []Pl
 	return planned, err
 }
 
+// Lacks reports whether a date of a job has a scheduled time with neither a success nor a run on its way. It only reads.
+func (r *Runner) Lacks(tx *gorm.DB, jobID int64, date string) (lacks bool, err error) {
+	err = r.within(tx, func(d *dispatch) error {
+		job, err := d.job(jobID)
+		if err != nil {
+			return err
+		}
+		missing, err := d.planDates(job, []string{date}, models.MissingDates)
+		lacks = len(missing) > 0
+		return err
+	})
+	return lacks, err
+}
+
 // Backfill makes the runs. If no date needs one it stores nothing, and returns a Backfill whose ID and Total are 0.
 func (r *Runner) Backfill(tx *gorm.DB, order BackfillOrder) (models.Backfill, error) {
 	order = order.withDefaults()
@@ -71,8 +85,7 @@ func (r *Runner) Backfill(tx *gorm.DB, order BackfillOrder) (models.Backfill, er
 			job := d.jobs[plan.JobID]
 			run := newRun(job, models.ByBackfill, plan.ScheduledAt)
 			run.BackfillID, run.Priority, run.Agreed, run.StartedBy = &backfill.ID, backfillPriority, order.Agreed, order.By
-			d.markEarly(job, run)
-			if err := d.refuseRepeat(job, run); err != nil {
+			if err := cmp.Or(d.markEarly(job, run), d.refuseRepeat(job, run)); err != nil {
 				return err
 			}
 			if err := d.add(run); err != nil {
@@ -146,6 +159,11 @@ func (d *dispatch) planBackfill(order BackfillOrder) ([]PlannedRun, error) {
 	}
 	var planned []PlannedRun
 	for _, job := range jobs {
+		for _, date := range dates {
+			if err := d.refuseEarlyAppend(job, date); err != nil {
+				return nil, err
+			}
+		}
 		own, err := d.planDates(job, dates, order.Dates)
 		if err != nil {
 			return nil, err

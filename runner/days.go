@@ -32,8 +32,13 @@ func (d *dispatch) sumUpDay(job *models.Job, date string) error {
 		return err
 	}
 	run, volume := decidesDay(job, runs), volumeOf(runs)
+	outdatedBy, err := d.outdatedBy(job, date, run)
+	if err != nil {
+		return err
+	}
 	err = d.tx.Clauses(clause.OnConflict{UpdateAll: true}).Create(&models.JobDay{
-		JobID: job.ID, BusinessDate: date, RunID: run.ID, Status: run.Status, Warning: run.Warning, ScheduledAt: run.ScheduledAt, Volume: volume,
+		JobID: job.ID, BusinessDate: date, RunID: run.ID, Status: run.Status, ScheduledAt: run.ScheduledAt, Volume: volume,
+		Warning: run.Warning || outdatedBy != "", OutdatedBy: outdatedBy,
 	}).Error
 	if err != nil || !slices.ContainsFunc(runs, func(run models.Run) bool { return run.Status == models.Succeeded }) {
 		return err
@@ -42,6 +47,26 @@ func (d *dispatch) sumUpDay(job *models.Job, date string) error {
 	return d.tx.Clauses(clause.OnConflict{Columns: []clause.Column{{Name: "business_date"}}, DoUpdates: clause.Assignments(map[string]any{
 		"rows_written": gorm.Expr("day_totals.rows_written + excluded.rows_written"), "millis": gorm.Expr("day_totals.millis + excluded.millis"),
 	})}).Create(&models.DayTotal{BusinessDate: date, Volume: gain}).Error
+}
+
+// outdatedBy names an upstream job that has succeeded for a date since a successful run began, or returns "".
+func (d *dispatch) outdatedBy(job *models.Job, date string, run *models.Run) (string, error) {
+	if run.Status != models.Succeeded {
+		return "", nil
+	}
+	upstreams, err := d.upstreams(job)
+	if err != nil {
+		return "", err
+	}
+	for _, upstream := range upstreams {
+		due := scheduleOf(upstream).DueFor(date, run.ScheduledAt)
+		since := d.syncs(upstream.ID).Scopes(dueBy(due)).
+			Where("business_date = ? AND status = ? AND finished_at > ?", date, models.Succeeded, run.StartedAt)
+		if found, err := exists(since); found || err != nil {
+			return upstream.Name, err
+		}
+	}
+	return "", nil
 }
 
 // decidesDay picks the last run, unless an earlier one had work of its own, such as one hour's rows, and left it undone.

@@ -115,6 +115,7 @@ func TestAnAppendIsRepeatedOnlyWithConsent(t *testing.T) {
 	onBoth(t, func(w *world) {
 		job := w.job("log", mode(spec.Append), scheduled("0 2 * * *"))
 		w.start()
+		w.setClock("03-10 01:00:00")
 		w.await(w.run(job, "20240309"), models.Succeeded)
 		_, err := w.tryOrder(Order{Date: "20240309"}, job.ID)
 		require.True(w, fault.Is(err, fault.Consent))

@@ -36,6 +36,8 @@ type Order struct {
 	Agreed []string
 	// WithFollowers also runs every job downstream that is not paused, each after its upstreams.
 	WithFollowers bool
+	// Note, if there is one, is shown with each run.
+	Note i18n.Text
 	// By names the person.
 	By string
 }
@@ -147,7 +149,12 @@ func (d *dispatch) order(job *models.Job, order Order) (*models.Run, error) {
 	}
 	run := newRun(job, models.ByHand, at)
 	run.Task, run.FromDate, run.ToDate, run.Agreed, run.StartedBy = order.Task, order.From, order.To, order.Agreed, order.By
-	d.markEarly(job, run)
+	if !order.Note.IsZero() {
+		run.Notes = append(run.Notes, order.Note)
+	}
+	if err := d.markEarly(job, run); err != nil {
+		return nil, err
+	}
 	pending, err := d.twin(job, run, func(other models.Run) bool { return d.serves(job, other, run) })
 	if err != nil {
 		return nil, err
@@ -161,11 +168,25 @@ func (d *dispatch) order(job *models.Job, order Order) (*models.Run, error) {
 	return run, d.add(run)
 }
 
-func (d *dispatch) markEarly(job *models.Job, run *models.Run) {
-	run.Early = run.Task == engine.Sync && run.BusinessDate > params.BusinessDate(d.now.In(job.Zone()))
-	if run.Early {
-		run.Notes = append(run.Notes, i18n.New("Business date %s has not ended, so some of its rows may be yet to come.", run.BusinessDate))
+func (d *dispatch) markEarly(job *models.Job, run *models.Run) error {
+	if run.Early = run.Task == engine.Sync && !d.hasEnded(job, run.BusinessDate); !run.Early {
+		return nil
 	}
+	run.Notes = append(run.Notes, i18n.New("Business date %s has not ended, so some of its rows may be yet to come.", run.BusinessDate))
+	return d.refuseEarlyAppend(job, run.BusinessDate)
+}
+
+func (d *dispatch) hasEnded(job *models.Job, date string) bool {
+	return date <= params.BusinessDate(d.now.In(job.Zone()))
+}
+
+// refuseEarlyAppend keeps a date from being added before all its rows exist, since no later run may add it again.
+func (d *dispatch) refuseEarlyAppend(job *models.Job, date string) error {
+	if !appendsBlindly(job) || d.hasEnded(job, date) {
+		return nil
+	}
+	return fault.New(fault.Invalid, "%s adds each date's rows only once, and business date %s has not ended, so its later rows would never arrive.", job.Name, date).
+		WithFix("Choose a date up to %s.", params.BusinessDate(d.now.In(job.Zone())))
 }
 
 func (o Order) timeFor(job *models.Job, now time.Time) (time.Time, error) {

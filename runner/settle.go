@@ -65,6 +65,12 @@ func (d *dispatch) passOn(job *models.Job, run *models.Run) error {
 		}
 	}
 	for _, downstream := range downstreams {
+		if run.Status == models.Succeeded {
+			// A result that the downstream job has for this date is now out of date.
+			if err := d.sumUpDay(downstream, run.BusinessDate); err != nil {
+				return err
+			}
+		}
 		if !follows(downstream) {
 			continue
 		}
@@ -117,6 +123,10 @@ func (d *dispatch) overtaken(job *models.Job, run *models.Run) (bool, error) {
 // be skipped, so that the date shows why it is missing.
 func (d *dispatch) follow(job *models.Job, upstream *models.Run) error {
 	if upstream.Status != models.Succeeded && !automatic(upstream) {
+		return nil
+	}
+	if upstream.Early && appendsBlindly(job) {
+		// The date's rows are added once, after the upstream's run for the whole date.
 		return nil
 	}
 	run := newRun(job, models.ByUpstream, upstream.ScheduledAt)

@@ -119,10 +119,7 @@ func (d *dispatch) standingOfFollower(follower *models.Job, run *models.Run, own
 // up to the run's own count, or else the day's first.
 func (d *dispatch) standingByRuns(upstream *models.Job, run *models.Run) (standing, error) {
 	due := scheduleOf(upstream).DueFor(run.BusinessDate, run.ScheduledAt)
-	counted := d.syncsFor(run, upstream).Select("status", "triggered_by", "scheduled_at", "finished_at").Where("business_date = ?", run.BusinessDate)
-	if !due.IsZero() {
-		counted = counted.Where("triggered_by <> ? OR scheduled_at <= ?", models.BySchedule, due)
-	}
+	counted := d.syncsFor(run, upstream).Scopes(dueBy(due)).Select("status", "triggered_by", "scheduled_at", "finished_at").Where("business_date = ?", run.BusinessDate)
 	var runs []models.Run
 	if err := counted.Order("id").Find(&runs).Error; err != nil {
 		return absent, err
@@ -155,6 +152,16 @@ func (d *dispatch) standingByRuns(upstream *models.Job, run *models.Run) (standi
 		return failedSince, nil
 	}
 	return failedBefore, nil
+}
+
+// dueBy makes a query of runs leave out those that the schedule made for a time after due, unless that is zero.
+func dueBy(due time.Time) func(*gorm.DB) *gorm.DB {
+	return func(tx *gorm.DB) *gorm.DB {
+		if due.IsZero() {
+			return tx
+		}
+		return tx.Where("triggered_by <> ? OR scheduled_at <= ?", models.BySchedule, due)
+	}
 }
 
 // breaksChain reports whether an upstream run that was asked for has come to nothing, whatever succeeded before it.

@@ -4,6 +4,7 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/require"
+	"gorm.io/gorm"
 
 	"github.com/maxsync/maxsync/engine"
 	"github.com/maxsync/maxsync/engine/spec"
@@ -154,5 +155,26 @@ func TestARunBeforeTheDateHasEndedDoesNotStandForIt(t *testing.T) {
 		require.Empty(w, days)
 		require.Empty(w, w.at("03-10 01:00:00"))
 		require.Equal(w, []string{"users 20240309", "report 20240309"}, w.at("03-10 02:00:00"))
+	})
+}
+
+func TestAnAppendIsRefusedForADateThatHasNotEnded(t *testing.T) {
+	onBoth(t, func(w *world) {
+		users := w.job("users", scheduled("0 2 * * *"))
+		log := w.job("log", mode(spec.Append), after("users"))
+		w.start()
+		_, err := w.tryOrder(Order{Date: "20240309"}, log.ID)
+		require.ErrorContains(w, err, "20240309 has not ended")
+		_, err = w.tryOrder(Order{Date: "20240309", WithFollowers: true}, users.ID)
+		require.ErrorContains(w, err, "20240309 has not ended")
+		backfill := BackfillOrder{JobIDs: []int64{log.ID}, From: "20240308", To: "20240310"}
+		_, err = w.r.PreviewBackfill(w.read(), backfill)
+		require.ErrorContains(w, err, "20240309 has not ended")
+		err = w.try(func(tx *gorm.DB) error { _, err := w.r.Backfill(tx, backfill); return err })
+		require.ErrorContains(w, err, "20240309 has not ended")
+
+		w.run(users, "20240309")
+		require.Equal(w, []string{"users 20240309"}, w.drain())
+		require.Equal(w, []string{"users 20240309", "log 20240309"}, w.at("03-10 02:00:00"))
 	})
 }

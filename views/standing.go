@@ -22,6 +22,7 @@ var standingLooks = map[app.Standing]standingLook{
 	app.Failed:   {"Failed", Bad, "✕"},
 	app.Late:     {"Late", Bad, "!"},
 	app.Missing:  {"Did not run", Warning, "?"},
+	app.Outdated: {"Out of date", Warning, "↻"},
 	app.Waiting:  {"Waiting", Warning, "…"},
 	app.Running:  {"Running", Info, "▸"},
 	app.Upcoming: {"Due later", Neutral, "○"},

@@ -20,6 +20,11 @@ func readyCommand(c *cli) *cobra.Command {
 		if err != nil {
 			return err
 		}
+		for _, job := range readiness.Jobs {
+			if !job.Reason.IsZero() {
+				c.say("%s: %s", job.Job, job.Reason)
+			}
+		}
 		return conclude(c, readiness, incomplete(readiness.Ready, args[2]))
 	})
 }

@@ -1,0 +1,1 @@
+ALTER TABLE job_days ADD COLUMN outdated_by TEXT NOT NULL DEFAULT '';

@@ -1,0 +1,35 @@
+package runner
+
+import (
+	"gorm.io/gorm"
+
+	"github.com/maxsync/maxsync/models"
+)
+
+// Depths gives each job that runs after others the length of its longest chain of upstream jobs.
+//
+// A run waits only for upstream runs that exist. So whoever calls Enqueue more than once must start the jobs in order
+// of depth. Within one call, or one backfill, the order does not matter.
+func Depths(tx *gorm.DB) (map[int64]int, error) {
+	var links []models.Dependency
+	if err := tx.Find(&links).Error; err != nil {
+		return nil, err
+	}
+	upstreams, depths := map[int64][]int64{}, map[int64]int{}
+	for _, link := range links {
+		upstreams[link.JobID] = append(upstreams[link.JobID], link.UpstreamID)
+	}
+	var measure func(id int64) int
+	measure = func(id int64) int {
+		if depths[id] == 0 {
+			for _, upstream := range upstreams[id] {
+				depths[id] = max(depths[id], measure(upstream)+1)
+			}
+		}
+		return depths[id]
+	}
+	for id := range upstreams {
+		measure(id)
+	}
+	return depths, nil
+}
