@@ -38,6 +38,7 @@ func New(db *models.DB, runs *runner.Runner) *App {
 
 	runs.OnJobSaved(refileTarget)
 	runs.OnAttempt(uploads.handOver)
+	runs.OnAttempt(a.Migrations().joinShards)
 	runs.OnSettled(alerts.onSettled)
 	runs.OnSettled(catalog.noteRun)
 	runs.OnSettled(uploads.settled)

@@ -52,6 +52,9 @@ func (s Files) addMigration(ctx context.Context, b *batch, place string, definit
 	if item.Effect = change.effect(); item.Effect != Unchanged {
 		b.addMigration(change)
 	}
+	if item.Effect == Updated {
+		item.Changes = changesOf(saved.Spec, change.plan.Definition)
+	}
 	return item, nil
 }
 
@@ -88,6 +91,9 @@ func notices(p *migration.Plan, surveyed i18n.Text) i18n.Text {
 		func(t *migration.Table) bool { return len(t.Lingering()) > 0 })
 	if len(p.Dropped) > 0 {
 		all = joined(all, i18n.New("The jobs of these are paused, and their targets stay: %s.", Listed(p.Dropped)))
+	}
+	for _, warning := range p.MixedPartitions() {
+		all = joined(all, warning)
 	}
 	return joined(all, surveyed)
 }

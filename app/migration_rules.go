@@ -29,20 +29,29 @@ func (a *App) carryRules(ctx context.Context, saved models.Migration, shapes []p
 }
 
 func (a *App) storeTightened(tx *gorm.DB, change *migrationChange, table *migration.Table, member *migration.Member) error {
+	job, err := a.amendMember(tx, change, table, member)
+	if err != nil {
+		return err
+	}
+	return a.record(tx, AreaMigration, change.saved.Name, "Gave %s the exclusions and masks that it lacked.", job.Name)
+}
+
+// amendMember saves one job of a migration whose rules stay as they are, and returns it.
+func (a *App) amendMember(tx *gorm.DB, change *migrationChange, table *migration.Table, member *migration.Member) (models.Job, error) {
 	owner, ownerErr := models.MigrationByID(withoutKnown(tx), change.saved.ID)
 	job, jobErr := currentJob(tx, *change.jobs[table.Name])
 	if err := errors.Join(ownerErr, jobErr); err != nil {
-		return err
+		return job, err
 	}
 	if owner.Version != change.saved.Version {
-		return runner.ErrEditedMeanwhile(owner.Name)
+		return job, runner.ErrEditedMeanwhile(owner.Name)
 	}
-	job.Spec = member.Job
+	job.Spec, job.Approvals.Shared = member.Job, member.Approvals.Shared
 	if err := a.runner.SaveJob(tx, &job, actor(tx.Statement.Context).Login); err != nil {
-		return err
+		return job, err
 	}
 	row := models.MigrationTable{MigrationID: owner.ID, Name: table.Name, Base: member.Base}
-	return errors.Join(
-		tx.Model(&row).Select("base").UpdateColumns(&row).Error, storeShared(tx, job.ID, member.Approvals.Shared), noteLingering(tx, &job, table.Shape),
-		a.record(tx, AreaMigration, owner.Name, "Gave %s the exclusions and masks that it lacked.", job.Name))
+	err := errors.Join(
+		tx.Model(&row).Select("base").UpdateColumns(&row).Error, storeShared(tx, job.ID, member.Approvals.Shared), noteLingering(tx, &job, table.Shape))
+	return job, err
 }

@@ -51,9 +51,14 @@ func (a *App) survey(ctx context.Context, e ends, definition spec.Migration) (su
 	return survey, ctx.Err()
 }
 
-func (a *App) sourceShapes(ctx context.Context, connection spec.Connection, others []string) (shapes []plan.SourceTable, err error) {
+// databasesOf lists a connection's own database, as "", and then the others.
+func databasesOf(connection spec.Connection, others []string) []string {
 	others = slices.DeleteFunc(slices.Clone(others), func(database string) bool { return database == connection.Database })
-	for _, database := range append([]string{""}, others...) {
+	return append([]string{""}, others...)
+}
+
+func (a *App) sourceShapes(ctx context.Context, connection spec.Connection, others []string) (shapes []plan.SourceTable, err error) {
+	for _, database := range databasesOf(connection, others) {
 		err := a.ask(ctx, connection, opening(func(ctx context.Context, from source.Source, _ spec.Connection) error {
 			tables, err := from.Tables(ctx, database)
 			shapes = append(shapes, tables...)

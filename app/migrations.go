@@ -132,7 +132,7 @@ type MigrationPlan struct {
 	*migration.Plan
 	// Fault lists what must be settled before the plan can be saved.
 	Fault error
-	// Notice, if there is one, says why it is not known which targets exist.
+	// Notice, if there is one, warns of something about the targets as a whole.
 	Notice i18n.Text
 }
 
@@ -151,7 +151,11 @@ func (s Migrations) Plan(ctx context.Context, name string) (MigrationPlan, error
 		return MigrationPlan{}, err
 	}
 	change.plan.Foresee()
-	return MigrationPlan{Plan: change.plan, Fault: change.plan.Check(), Notice: survey.Notice}, nil
+	planned := MigrationPlan{Plan: change.plan, Fault: change.plan.Check(), Notice: survey.Notice}
+	for _, warning := range change.plan.MixedPartitions() {
+		planned.Notice = joined(planned.Notice, warning)
+	}
+	return planned, nil
 }
 
 // change runs an editor's work on one migration, in a transaction.

@@ -130,12 +130,12 @@ func (a *attempt) execute(ctx context.Context) (engine.Result, error) {
 		}
 		request.Source.MaxConnections = run.Connections
 	}
+	a.recorder.hide(secretsOf(request.Source, request.Target))
 	for _, prepare := range r.preparers {
 		if err := prepare(ctx, run, &request); err != nil {
 			return engine.Result{}, err
 		}
 	}
-	a.recorder.hide(secretsOf(request.Source, request.Target))
 	result, err := r.Execute(ctx, request)
 	// The engine's temporary files are on the same disk as the database.
 	return result, models.Explain(err)

@@ -103,6 +103,11 @@ func (r *Runner) OnAttempt(prepare func(context.Context, models.Run, *engine.Req
 	r.preparers = append(r.preparers, prepare)
 }
 
+// UseVersion is for a hook of OnAttempt that has saved a new version of the job, and put that in the request.
+func (r *Runner) UseVersion(tx *gorm.DB, runID int64, version int) error {
+	return tx.Model(&models.Run{ID: runID}).UpdateColumn("job_version", version).Error
+}
+
 // Start begins to keep the schedule and execute runs. They go on until Stop, whatever becomes of ctx.
 func (r *Runner) Start(ctx context.Context) error {
 	r.worker.Slots, r.worker.StartedAt = r.Slots, r.Now()

@@ -41,6 +41,11 @@ type Selector interface {
 	Select(ctx context.Context, selection Selection) (Source, plan.SourceTable, error)
 }
 
+// Lister is a Source that can name a database's tables far more cheaply than it can describe them.
+type Lister interface {
+	Names(ctx context.Context, database string) ([]spec.TableName, error)
+}
+
 // Selection is what a job asks of a Selector.
 type Selection struct {
 	spec.Source

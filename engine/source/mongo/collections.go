@@ -67,6 +67,16 @@ func (s *Source) listCollections(ctx context.Context, databaseName string, filte
 	return listed, err
 }
 
+// Names implements source.Lister.
+func (s *Source) Names(ctx context.Context, database string) ([]spec.TableName, error) {
+	listed, err := s.list(ctx, spec.TableName{Database: database})
+	names := make([]spec.TableName, len(listed))
+	for i, one := range listed {
+		names[i] = spec.TableName{Database: database, Table: one.Name}
+	}
+	return names, s.explain(ctx, err, spec.TableName{Database: database})
+}
+
 // Tables implements source.Source. Each collection must be sampled, so the time is bounded instead of the queries:
 // one that is not reached in time, or that the user may not read, comes with no columns.
 func (s *Source) Tables(ctx context.Context, database string) ([]plan.SourceTable, error) {

@@ -42,6 +42,16 @@ func (s *Source) Tables(ctx context.Context, database string) ([]plan.SourceTabl
 	return shapes, s.explain(ctx, err, name)
 }
 
+// Names implements source.Lister.
+func (s *Source) Names(ctx context.Context, database string) ([]spec.TableName, error) {
+	rows, err := s.catalog(ctx, "TABLE_NAME", "TABLES", spec.TableName{Database: database})
+	names := make([]spec.TableName, len(rows))
+	for i, row := range rows {
+		names[i] = spec.TableName{Database: database, Table: row.get("TABLE_NAME")}
+	}
+	return names, s.explain(ctx, err, spec.TableName{Database: database})
+}
+
 // Describe implements source.Source.
 func (s *Source) Describe(ctx context.Context, name spec.TableName) (plan.SourceTable, error) {
 	found, err := s.shape(ctx, s.newTracer(ctx, name), name)

@@ -1,0 +1,137 @@
+package app
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"gorm.io/gorm"
+
+	"github.com/maxsync/maxsync/engine"
+	"github.com/maxsync/maxsync/engine/plan"
+	"github.com/maxsync/maxsync/engine/plan/migration"
+	"github.com/maxsync/maxsync/engine/source"
+	"github.com/maxsync/maxsync/engine/spec"
+	"github.com/maxsync/maxsync/fault"
+	"github.com/maxsync/maxsync/i18n"
+	"github.com/maxsync/maxsync/models"
+)
+
+// joinShards gives the job of a group of shards, before it reads, the tables that have come to match the group.
+// Without them it would succeed while part of its rows were missing. It uses the connections that the run holds.
+func (s Migrations) joinShards(ctx context.Context, run models.Run, request *engine.Request) error {
+	if len(request.Job.Source.Shards) == 0 || run.Task == engine.CleanUp {
+		return nil
+	}
+	tx := s.app.db.Read(ctx)
+	job, err := models.JobByID(tx, run.JobID)
+	if err != nil || job.MigrationID == nil {
+		return err
+	}
+	owner, member, err := membership(tx, job)
+	if err != nil {
+		return err
+	}
+	from, err := engine.OpenSource(ctx, request.Source)
+	if err != nil {
+		return err
+	}
+	defer from.Close()
+	named, err := namedTables(ctx, from, owner)
+	if err != nil {
+		return err
+	}
+	if len(newShards(owner, member.Name, job, named)) == 0 {
+		return nil
+	}
+	var shapes []plan.SourceTable
+	for _, database := range databasesOf(owner.Source.Spec, owner.Spec.OtherDatabases()) {
+		tables, err := from.Tables(ctx, database)
+		if shapes = append(shapes, tables...); err != nil {
+			return err
+		}
+	}
+	return s.addShards(AsOperator(ctx), run, owner, member.Name, shapes, request)
+}
+
+// namedTables returns the tables that a migration looks among, with nothing but their names where that is cheaper.
+func namedTables(ctx context.Context, from source.Source, owner models.Migration) (tables []plan.SourceTable, err error) {
+	lister, lists := from.(source.Lister)
+	for _, database := range databasesOf(owner.Source.Spec, owner.Spec.OtherDatabases()) {
+		var shapes []plan.SourceTable
+		var names []spec.TableName
+		if lists {
+			names, err = lister.Names(ctx, database)
+		} else {
+			shapes, err = from.Tables(ctx, database)
+		}
+		if tables = append(tables, shapes...); err != nil {
+			return nil, err
+		}
+		for _, name := range names {
+			tables = append(tables, plan.SourceTable{Name: name})
+		}
+	}
+	return tables, nil
+}
+
+// newShards returns the tables that match a group, and that its job does not read.
+func newShards(owner models.Migration, group string, job models.Job, tables []plan.SourceTable) []spec.TableName {
+	for _, candidate := range migration.Candidates(owner.Spec, owner.Source.Spec.Database, tables) {
+		if candidate.Name == group && candidate.Shards != nil {
+			return slices.DeleteFunc(candidate.Shards, func(name spec.TableName) bool { return slices.Contains(job.Spec.Source.Shards, name) })
+		}
+	}
+	return nil
+}
+
+func errEditedAtStart(job string) error {
+	return fault.New(fault.Passing, "%s was edited just as this run began.", job)
+}
+
+func (s Migrations) addShards(ctx context.Context, run models.Run, owner models.Migration, group string, shapes []plan.SourceTable, request *engine.Request) error {
+	change, err := planMigration(s.app.db.Read(ctx), owner, owner.Spec, ends{owner.Source.Spec, owner.Target.Spec}, &models.Survey{Shapes: shapes}, nil)
+	if err != nil {
+		return err
+	}
+	table, job := change.plan.Table(group), change.jobs[group]
+	if table == nil || job == nil || job.Version != run.JobVersion {
+		return errEditedAtStart(request.Job.Name)
+	}
+	added := newShards(owner, group, *job, shapes)
+	if len(added) == 0 {
+		return nil
+	}
+	names := plan.JoinEach(added, ", ", spec.TableName.String)
+	member, misfit := table.WithShards(added)
+	if misfit != nil {
+		return fault.New(fault.Invalid, "The source has new tables that match the group of shards %s: %s. %s", group, names, fault.From(misfit).Message).
+			WithFix("Give all the shards one shape, or have the migration %s skip the tables that do not belong.", owner.Name)
+	}
+	err = s.app.db.Tx(ctx, func(tx *gorm.DB) error {
+		saved, err := s.app.amendMember(tx, change, table, member)
+		if fault.Is(err, fault.Conflict) {
+			return errEditedAtStart(job.Name)
+		} else if err != nil {
+			return err
+		}
+		request.Job, request.Approvals = saved.Spec, saved.Approvals
+		return errors.Join(markSeen(tx, owner.ID, added), s.app.runner.UseVersion(tx, run.ID, saved.Version),
+			s.app.record(tx, AreaMigration, owner.Name, "New shards have joined %s: %s.", job.Name, names))
+	})
+	if err == nil {
+		request.Observer.Log(engine.Info, i18n.New("New shards have joined %s: %s.", job.Name, names))
+	}
+	return err
+}
+
+// markSeen stops a migration offering tables as new.
+func markSeen(tx *gorm.DB, migrationID int64, names []spec.TableName) error {
+	saved, err := models.MigrationByID(tx, migrationID)
+	if err != nil {
+		return err
+	}
+	isSeen := func(name spec.TableName) bool { return slices.Contains(names, name) }
+	saved.Known, saved.Unseen = append(slices.DeleteFunc(saved.Known, isSeen), names...), slices.DeleteFunc(saved.Unseen, isSeen)
+	return tx.Model(&saved).Select("known", "unseen").UpdateColumns(&saved).Error
+}
