@@ -1,9 +1,7 @@
 package app
 
 import (
-	"bytes"
 	"context"
-	"encoding/json"
 	"slices"
 	"strings"
 
@@ -28,6 +26,8 @@ type ConnectionEdit struct {
 	Definition spec.Connection `json:"definition"`
 	// ForgetSecrets makes an empty secret mean "none", for a user that has no password.
 	ForgetSecrets bool `json:"forget_secrets,omitempty"`
+	// Agreed may hold Repoint.
+	Agreed []string `json:"agreed,omitempty"`
 }
 
 var connectionListing = listing{
@@ -71,7 +71,7 @@ func (s Connections) Save(ctx context.Context, edit ConnectionEdit) (models.Conn
 	if err != nil {
 		return models.Connection{}, err
 	}
-	change.saved.Version = edit.Version
+	change.saved.Version, change.agreed = edit.Version, edit.Agreed
 	if err := s.app.commit(ctx, &batch{connections: []*connectionChange{change}}); err != nil {
 		return models.Connection{}, err
 	}
@@ -87,6 +87,7 @@ type connectionChange struct {
 	definition spec.Connection
 	// before is what storing it replaced.
 	before spec.Connection
+	agreed []string
 }
 
 func (s Connections) prepare(ctx context.Context, edit ConnectionEdit) (change *connectionChange, err error) {
@@ -146,6 +147,9 @@ func (a *App) storeConnection(tx *gorm.DB, change *connectionChange) error {
 		if err := checkConnectionVersion(tx, before); err != nil {
 			return err
 		}
+		if err := checkRepoint(tx, change); err != nil {
+			return err
+		}
 		// The definition holds every secret that is to stay.
 		if err := tx.Model(&change.saved).UpdateColumn("secrets", nil).Error; err != nil {
 			return err
@@ -181,25 +185,6 @@ func checkConnectionVersion(tx *gorm.DB, opened models.Connection) error {
 func errStale(who, name string, version int) error {
 	return fault.New(fault.Conflict, "%s has changed %s since you opened it: it is now at version %s.", who, name, version).
 		WithFix("Open it again, and make your change to that version.")
-}
-
-// changedKeys names the keys in which two definitions differ, or is empty if they are the same.
-func changedKeys[T any](before, after T) string {
-	var old, now map[string]json.RawMessage
-	for into, definition := range map[*map[string]json.RawMessage]T{&old: before, &now: after} {
-		encoded, _ := json.Marshal(definition)
-		_ = json.Unmarshal(encoded, into)
-	}
-	var keys []string
-	for _, side := range []map[string]json.RawMessage{old, now} {
-		for key := range side {
-			if !bytes.Equal(old[key], now[key]) {
-				keys = append(keys, key)
-			}
-		}
-	}
-	slices.Sort(keys)
-	return strings.Join(slices.Compact(keys), ", ")
 }
 
 // Delete removes a connection that no job uses.

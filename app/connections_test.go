@@ -164,3 +164,17 @@ func TestAMigrationFollowsItsConnectionsNewNames(t *testing.T) {
 	require.NoError(t, err)
 	require.Equal(t, []bool{true, false}, []bool{back.MigrationID != nil, back.Paused})
 }
+
+func TestAnImportLeavesAJobOfAnotherModeAlone(t *testing.T) {
+	c := newConnected(t)
+	imported := func(truncate bool) ImportedFile {
+		result, err := c.Imports().Import(c.ctx, ImportRequest{Files: []datax.File{{Name: "j.json", Text: fmt.Sprintf(`{"job": {"content": [{
+			"reader": {"name": "mysqlreader", "parameter": {"datasource": "shop", "column": ["id"], "connection": [{"datasource": "shop", "table": ["t"]}]}},
+			"writer": {"name": "odpswriter", "parameter": {"datasource": "warehouse", "table": "j", "column": ["id"], "truncate": %t}}}]}}`, truncate)}}})
+		require.NoError(t, err)
+		return result.Files[0]
+	}
+	require.NoError(t, imported(true).Report.Err())
+	require.ErrorContains(t, imported(false).Report.Err(), "another target or mode")
+	require.Equal(t, spec.Replace, c.job("j").Spec.Mode)
+}

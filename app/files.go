@@ -29,10 +29,12 @@ const (
 
 // AppliedItem is one item of a file.
 type AppliedItem struct {
-	Kind   Area      `json:"kind"`
-	Name   string    `json:"name"`
-	Effect Effect    `json:"effect"`
-	Notice i18n.Text `json:"notice,omitzero"`
+	Kind   Area   `json:"kind"`
+	Name   string `json:"name"`
+	Effect Effect `json:"effect"`
+	// Changes is how an updated item differs from what is saved.
+	Changes []Change  `json:"changes,omitempty"`
+	Notice  i18n.Text `json:"notice,omitzero"`
 }
 
 // Applied lists a file's items in its own order.
@@ -41,12 +43,16 @@ type Applied struct {
 }
 
 // Apply saves all of a file or none of it, and deletes nothing. The fault names every problem by its place.
-func (s Files) Apply(ctx context.Context, file spec.File) (Applied, error) {
+// agreed may hold Repoint.
+func (s Files) Apply(ctx context.Context, file spec.File, agreed ...string) (Applied, error) {
 	b, applied, err := s.prepare(ctx, file)
-	if err == nil {
-		err = s.app.commit(ctx, b)
-	}
 	if err != nil {
+		return Applied{}, err
+	}
+	for _, change := range b.connections {
+		change.agreed = agreed
+	}
+	if err := s.app.commit(ctx, b); err != nil {
 		return Applied{}, err
 	}
 	return applied, nil
@@ -102,6 +108,9 @@ func (s Files) addJobs(ctx context.Context, b *batch, jobs []spec.Job) ([]Applie
 			changed = ""
 		}
 		items[i] = AppliedItem{Kind: AreaJob, Name: definition.Name, Effect: effect(saved.ID, changed)}
+		if items[i].Effect == Updated {
+			items[i].Changes = changesOf(saved.Spec, definition)
+		}
 		if items[i].Effect != Unchanged {
 			changes[i] = &jobChange{place: spec.Place("jobs", i, definition.Name), saved: saved, definition: definition}
 			b.jobs = append(b.jobs, changes[i])
@@ -142,7 +151,10 @@ func (s Files) addConnection(ctx context.Context, b *batch, place string, defini
 		return item, err
 	}
 	// An unreadable secret counts as none, so that a file can replace it.
-	current, _ := s.app.db.Reveal(saved)
+	current, err := s.app.db.Reveal(saved)
+	if err != nil {
+		current = saved.Spec.WithDefaults()
+	}
 	if item.Notice, err = keepUnset(&definition, current); err != nil {
 		return item, err
 	}
@@ -167,7 +179,12 @@ func (s Files) addConnection(ctx context.Context, b *batch, place string, defini
 	if item.Effect = effect(saved.ID, changedKeys(current, definition.WithDefaults())); item.Effect != Unchanged {
 		b.connections = append(b.connections, &connectionChange{place: place, saved: saved, definition: definition})
 	}
-	return item, nil
+	if item.Effect != Updated {
+		return item, nil
+	}
+	warning, err := repointing(s.app.db.Read(ctx), saved, definition)
+	item.Changes, item.Notice = connectionChanges(current, definition), joined(item.Notice, warning)
+	return item, err
 }
 
 // keepUnset deals with the variables that the command line found unset. Each stands for the value that is saved.

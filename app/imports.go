@@ -147,12 +147,12 @@ func (s Imports) fitIn(ctx context.Context, job *spec.Job, others []spec.Job) er
 		return err
 	}
 	saved := found.Spec
-	if !strings.EqualFold(saved.Target.Table, job.Target.Table) || !slices.Contains([]spec.Mode{spec.Replace, spec.Append, spec.SQL}, saved.Mode) {
+	if !strings.EqualFold(saved.Target.Table, job.Target.Table) || saved.Mode != job.Mode {
 		return fault.At("name", "There is already a job named %s, with another target or mode. Rename the file, or that job.", saved.Name)
 	}
 	job.Source.Exclude, job.Source.Mask, job.Source.ZeroDates = saved.Source.Exclude, saved.Source.Mask, saved.Source.ZeroDates
 	job.Target.Lifecycle = saved.Target.Lifecycle
-	saved.Source, saved.Target, saved.Mode, saved.SQL, saved.Params = job.Source, job.Target, job.Mode, job.SQL, job.Params
+	saved.Source, saved.Target, saved.SQL, saved.Params = job.Source, job.Target, job.SQL, job.Params
 	saved.OverwriteExisting, saved.MaxRejects, saved.MaxRejectPercent = job.OverwriteExisting, job.MaxRejects, job.MaxRejectPercent
 	saved.Parallelism, saved.RateLimit = cmp.Or(job.Parallelism, saved.Parallelism), cmp.Or(job.RateLimit, saved.RateLimit)
 	own := datax.PreJob(job.Name)

@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 
 	"gorm.io/gorm"
@@ -88,7 +89,14 @@ func (s Uploads) Preview(ctx context.Context, id int64, order UploadOrder) (revi
 	if request.Source.Path, err = s.locate(upload); err != nil {
 		return review, err
 	}
-	return s.app.askReview(ctx, request)
+	warning, err := sharedTarget(s.app.db.Read(ctx), to, job)
+	if err != nil {
+		return review, err
+	}
+	if review, err = s.app.askReview(ctx, request); !warning.IsZero() {
+		review.Notices = slices.Insert(review.Notices, 0, warning)
+	}
+	return review, err
 }
 
 // Load starts the run that loads a file, or with Scan checks it.
@@ -102,7 +110,11 @@ func (s Uploads) Load(ctx context.Context, id int64, order UploadOrder) (runs []
 		if err != nil {
 			return err
 		}
-		wanted := runner.Order{By: actor(ctx).Login}
+		warning, err := checkSharedTarget(tx, job, order)
+		if err != nil {
+			return err
+		}
+		wanted := runner.Order{By: actor(ctx).Login, Note: warning}
 		if order.Scan {
 			wanted.Task = engine.Scan
 		}

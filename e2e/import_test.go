@@ -112,7 +112,7 @@ func TestImportKeepsWhatAFileCannotSay(t *testing.T) {
 	wrongPassword := strings.Replace(s.dataxJob("totals", `"where": "n > 1",`), mysqltest.Password, "wrong", 1)
 	imported, err = importAs(models.Admin, datax.File{Name: "totals.json", Text: wrongPassword})
 	require.NoError(t, err)
-	require.Equal(t, []app.AppliedItem{{Kind: app.AreaJob, Name: "totals", Effect: app.Updated}}, imported.Files[0].Items)
+	require.Equal(t, []app.AppliedItem{{Kind: app.AreaJob, Name: "totals", Effect: app.Updated, Changes: []app.Change{{Key: "source.where", To: "n > 1"}}}}, imported.Files[0].Items)
 	edited.Source.Where = "n > 1"
 	require.Equal(t, edited, s.job("totals").Spec)
 

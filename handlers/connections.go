@@ -84,6 +84,9 @@ func (r request) submitConnection() error {
 
 func (r request) connectionEdit(opened models.Connection) (app.ConnectionEdit, error) {
 	edit := app.ConnectionEdit{Name: opened.Name, Version: r.number("version"), Definition: opened.Spec, ForgetSecrets: r.ticked("forget_secrets")}
+	if r.ticked(app.Repoint) {
+		edit.Agreed = []string{app.Repoint}
+	}
 	err := decodeForm(r.Request.PostForm, &edit.Definition)
 	// A password may begin or end with a space, which decodeForm would trim.
 	edit.Definition.Password = r.PostForm("password")

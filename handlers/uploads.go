@@ -112,6 +112,10 @@ func (r request) uploadOrder(upload models.Upload, targets []views.Option) (app.
 	if r.ticked("again") {
 		order.Agreed = []string{engine.ReloadFiles}
 	}
+	// The tick names its table, so that it cannot carry over to another.
+	if r.PostForm("overwrite") == views.OverwriteOf(job.Target) {
+		order.Agreed = append(order.Agreed, engine.OverwriteExisting)
+	}
 	return order, err
 }
 

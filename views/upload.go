@@ -28,6 +28,9 @@ type UploadForm struct {
 // UploadURL returns the address of an upload's page, or of one below it.
 func UploadURL(id int64, below ...string) string { return under("/uploads", fmt.Sprint(id), below) }
 
+// OverwriteOf is the value of the field "overwrite" that agrees to replace the rows which jobs have put in a target.
+func OverwriteOf(target spec.Target) string { return target.Connection + "." + target.Table }
+
 func (f UploadForm) to(do string) string { return WithQuery(UploadURL(f.Upload.ID), "do", do) }
 
 // uploadColumn is one line of the table of columns.

@@ -22,7 +22,8 @@ func applyCommand(c *cli) *cobra.Command {
 	var path string
 	var dryRun bool
 	summary := i18n.New("Save all of a job file, or none of it; nothing is deleted")
-	cmd := c.clientCommand("apply", summary, func(ctx context.Context, server *client, _ []string) error {
+	var cmd *cobra.Command
+	cmd = c.clientCommand("apply", summary, func(ctx context.Context, server *client, _ []string) error {
 		file, err := readJobFile(path)
 		if err != nil {
 			return err
@@ -30,6 +31,8 @@ func applyCommand(c *cli) *cobra.Command {
 		target := route("apply")
 		if dryRun {
 			target = route("apply", "check")
+		} else if repoint, _ := cmd.Flags().GetBool(app.Repoint); repoint {
+			target += "?agreed=" + app.Repoint
 		}
 		applied, err := post[app.Applied](ctx, server, target, file)
 		if err != nil {
@@ -44,6 +47,7 @@ func applyCommand(c *cli) *cobra.Command {
 		return nil
 	}
 	cmd.Flags().StringVarP(&path, "file", "f", "", c.text("the job file, or - for standard input"))
+	lineFlags{cmd}.toggle(app.Repoint, c.text("agree to give another address to a connection that has loaded tables"))
 	c.dryRunFlag(cmd, &dryRun)
 	return cmd
 }
@@ -51,6 +55,9 @@ func applyCommand(c *cli) *cobra.Command {
 func (c *cli) describeApplied(applied app.Applied, dryRun bool) {
 	for _, item := range applied.Items {
 		c.say(effects[item.Effect], item.Kind, item.Name)
+		for _, change := range item.Changes {
+			c.line("  " + change.Text().In(c.lang))
+		}
 		c.notices(item.Notice)
 	}
 	if dryRun {

@@ -47,6 +47,9 @@ func consentHint(problem *fault.Error) i18n.Text {
 	if problem.Code == engine.ColumnGone {
 		return i18n.New("Answer with maxsync decide, or for exec with --decide: COLUMN=follow:NEW_NAME or COLUMN=null.")
 	}
+	if problem.Code == app.Repoint {
+		return i18n.New("To agree, repeat the command with --%s.", app.Repoint)
+	}
 	for _, consent := range consents {
 		if problem.Code == consent.code {
 			return i18n.New("To agree for one run, repeat the command with --%s.", consentFlag(consent.code))

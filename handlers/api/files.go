@@ -11,7 +11,7 @@ type someJobs struct {
 
 func init() {
 	handle("POST /apply", "apply", "Save all of a job file, or none of it", func(c call, in spec.File) (app.Applied, error) {
-		return c.Files().Apply(c, in)
+		return c.Files().Apply(c, in, c.gin.QueryArray("agreed")...)
 	})
 	handle("POST /apply/check", "checkFile", "Say what applying a job file would do", func(c call, in spec.File) (app.Applied, error) {
 		return c.Files().Check(c, in)

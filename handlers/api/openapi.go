@@ -86,6 +86,10 @@ func (s schemaSet) parameters(r route) []object {
 		}
 		parameters = append(parameters, object{"name": match[1], "in": "path", "required": true, "schema": schema})
 	}
+	if r.id == "apply" {
+		// The body is the file itself, so it has no place for consents.
+		parameters = append(parameters, object{"name": "agreed", "in": "query", "schema": s.of(reflect.TypeFor[[]string]())})
+	}
 	if r.takesJSON() {
 		return parameters
 	}

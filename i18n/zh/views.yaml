@@ -438,6 +438,7 @@
 "The column %s is gone from the source": "字段 %s 已从源表消失"
 "The connection %s and its saved secrets will be deleted.": "连接 %s 及其保存的密钥将被删除。"
 "The connection works.": "连接正常。"
+"The data has moved: send its jobs to the new address": "数据已迁移：让相关任务使用新地址"
 "The databases that jobs read, and the MaxCompute projects that they write.": "任务读取的数据库，以及写入的 MaxCompute 项目。"
 "The dates run one at a time, in order. Scheduled runs always go first.": "各日期按顺序逐个运行。定时运行始终优先。"
 "The defaults suit most tables.": "默认值适合大多数表。"

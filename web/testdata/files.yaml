@@ -38,3 +38,15 @@
 - {call: POST /connections/replica/test, has: ['"ok":true']}
 - {call: POST /apply, body: {connections: [{<<: *unset, host: localhost}]}, status: 422, has: ['"connections[replica].password"']}
 - {call: POST /apply, body: {connections: [{<<: *unset, name: fresh}]}, status: 422, has: [The variable HOME is not set]}
+
+# What would change is shown, but for secrets. A connection that has loaded tables leads elsewhere only with consent.
+- {call: POST /apply/check, body: {jobs: [{<<: *east, after: [], retries: 1}]}, has: ['"changes":[{"key":"retries","to":"1"}]']}
+- sql: INSERT INTO users VALUES (1)
+- {call: POST /jobs/east/runs, ends: succeeded}
+- call: POST /apply/check
+  body: &moved {connections: [{<<: *replica, host: localhost, password: marker-hidden}]}
+  has: ['{"key":"host","from":"127.0.0.1","to":"localhost"}', '{"key":"password"}', has loaded tables]
+- {call: POST /apply, body: *moved, status: 409, has: ['"code":"repoint"']}
+- {call: PUT /connections/replica, body: {version: 2, definition: {<<: *replica, database: other}}, status: 409, has: ['"code":"repoint"']}
+- {call: "POST /apply?agreed=repoint", body: *moved, has: [updated]}
+- {call: PUT /connections/replica, body: {version: 3, definition: *replica, agreed: [repoint]}}

@@ -29,3 +29,14 @@
 - {call: POST /uploads/<<file>>/load, body: {definition: {target: {connection: warehouse, table: p, partition: pt=2}}}, ends: succeeded, has: ['"written":1']}
 
 - {call: POST /connections, body: {definition: {name: all, type: folder, path: /}}, status: 422, has: [own data directory]}
+
+# A table that a job fills is replaced only with consent, and is added to with a warning.
+- sql: CREATE TABLE users (id BIGINT PRIMARY KEY); INSERT INTO users VALUES (1)
+- {call: POST /jobs, body: {definition: {name: users, mode: replace, source: {connection: shop, table: users}, target: {connection: warehouse, table: filled}}}}
+- {call: POST /jobs/users/runs, ends: succeeded}
+- {call: "POST /uploads?name=d.jsonl", body: {id: 2}, save: {file: id}}
+- {call: POST /uploads/<<file>>/preview, body: &add {definition: {target: {connection: warehouse, table: filled}}}, has: [The job users fills filled]}
+- {call: POST /uploads/<<file>>/load, body: *add, ends: succeeded, has: [The job users fills filled]}
+- {call: "POST /uploads?name=e.jsonl", body: {id: 3}, save: {file: id}}
+- {call: POST /uploads/<<file>>/load, body: &swap {definition: {mode: replace, target: {connection: warehouse, table: filled}}}, status: 409, has: [The job users fills filled, overwrite_existing]}
+- {call: POST /uploads/<<file>>/load, body: {<<: *swap, agreed: [overwrite_existing]}, ends: succeeded}

@@ -1,0 +1,112 @@
+package app
+
+import (
+	"bytes"
+	"encoding/json"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/maxsync/maxsync/engine/spec"
+	"github.com/maxsync/maxsync/i18n"
+)
+
+// Change is a setting that saving gives another value.
+type Change struct {
+	// Key is the setting's path in a job file.
+	Key string `json:"key"`
+	// From and To are empty where the setting is left out. Both are empty for a secret.
+	From string `json:"from,omitempty"`
+	To   string `json:"to,omitempty"`
+}
+
+// maxShownValue is how many characters of a value a sentence shows.
+const maxShownValue = 200
+
+// Text puts a change in words.
+func (c Change) Text() i18n.Text {
+	short := func(value string) string {
+		if letters := []rune(value); len(letters) > maxShownValue {
+			return string(letters[:maxShownValue]) + "…"
+		}
+		return value
+	}
+	switch {
+	case c.From == "" && c.To == "":
+		return i18n.New("%s changes.", c.Key)
+	case c.From == "":
+		return i18n.New("%s becomes %s.", c.Key, short(c.To))
+	case c.To == "":
+		return i18n.New("%s is no longer %s.", c.Key, short(c.From))
+	}
+	return i18n.New("%s changes from %s to %s.", c.Key, short(c.From), short(c.To))
+}
+
+// changesOf lists, by key, the settings in which two definitions differ.
+func changesOf[T any](before, after T) (changes []Change) {
+	old, now := settingsOf(before), settingsOf(after)
+	keys := slices.AppendSeq(slices.Collect(maps.Keys(old)), maps.Keys(now))
+	slices.Sort(keys)
+	for _, key := range slices.Compact(keys) {
+		if old[key] != now[key] {
+			changes = append(changes, Change{Key: key, From: old[key], To: now[key]})
+		}
+	}
+	return changes
+}
+
+// connectionChanges is changesOf without the values of secrets.
+func connectionChanges(before, after spec.Connection) []Change {
+	changes := changesOf(before.WithDefaults(), after.WithDefaults())
+	for _, credential := range after.Credentials() {
+		if at := slices.IndexFunc(changes, func(change Change) bool { return change.Key == credential.Key }); at >= 0 && credential.Secret {
+			changes[at] = Change{Key: credential.Key}
+		}
+	}
+	return changes
+}
+
+// settingsOf returns a definition's values by their paths. A list is one value, in JSON.
+func settingsOf(definition any) map[string]string {
+	settings := map[string]string{}
+	var add func(path string, value json.RawMessage)
+	add = func(path string, value json.RawMessage) {
+		var fields map[string]json.RawMessage
+		var text string
+		switch {
+		case json.Unmarshal(value, &fields) == nil:
+			for key, field := range fields {
+				add(strings.TrimPrefix(path+"."+key, "."), field)
+			}
+		case json.Unmarshal(value, &text) == nil:
+			settings[path] = text
+		default:
+			settings[path] = string(value)
+		}
+	}
+	var encoded bytes.Buffer
+	encoder := json.NewEncoder(&encoded)
+	encoder.SetEscapeHTML(false)
+	_ = encoder.Encode(definition) // a definition holds only what JSON can
+	add("", encoded.Bytes())
+	return settings
+}
+
+// changedKeys names the keys in which two definitions differ, or is empty if they are the same.
+func changedKeys[T any](before, after T) string {
+	var old, now map[string]json.RawMessage
+	for into, definition := range map[*map[string]json.RawMessage]T{&old: before, &now: after} {
+		encoded, _ := json.Marshal(definition)
+		_ = json.Unmarshal(encoded, into)
+	}
+	var keys []string
+	for _, side := range []map[string]json.RawMessage{old, now} {
+		for key := range side {
+			if !bytes.Equal(old[key], now[key]) {
+				keys = append(keys, key)
+			}
+		}
+	}
+	slices.Sort(keys)
+	return strings.Join(slices.Compact(keys), ", ")
+}
