@@ -57,7 +57,7 @@ linters:
         - name: superfluous-else
 
     # Imports run one way:
-    #   cmd -> web -> handlers -> app -> runner -> engine -> source, maxcompute -> plan -> spec
+    #   cmd -> web -> handlers -> app -> runner -> engine -> source, maxcompute -> plan -> policy -> spec
     # Each rule lists what a layer may import of this module. A name covers the packages below it, unless it ends in $.
     # Tests may import any layer.
     depguard:
@@ -79,21 +79,26 @@ linters:
           list-mode: lax
           deny: *module
           allow: [*i18n, *fault, *value, *params, *probe]
+        policy:
+          files: ["${config-path}/engine/policy/**", "!$test"]
+          list-mode: lax
+          deny: *module
+          allow: [*i18n, *fault, *value, &spec github.com/maxsync/maxsync/engine/spec, &policy github.com/maxsync/maxsync/engine/policy]
         plan:
           files: ["${config-path}/engine/plan/**", "!$test"]
           list-mode: lax
           deny: *module
-          allow: [*i18n, *fault, *value, *params, *probe, &spec github.com/maxsync/maxsync/engine/spec, &plan github.com/maxsync/maxsync/engine/plan]
+          allow: [*i18n, *fault, *value, *params, *probe, *spec, *policy, &plan github.com/maxsync/maxsync/engine/plan]
         source:
           files: ["${config-path}/engine/source/**", "!$test"]
           list-mode: lax
           deny: *module
-          allow: [*i18n, *fault, *value, *params, *probe, *spec, *plan, &source github.com/maxsync/maxsync/engine/source]
+          allow: [*i18n, *fault, *value, *params, *probe, *spec, *policy, *plan, &source github.com/maxsync/maxsync/engine/source]
         maxcompute:
           files: ["${config-path}/engine/maxcompute/**", "!$test"]
           list-mode: lax
           deny: *module
-          allow: [*i18n, *fault, *value, *params, *probe, *spec, *plan, github.com/maxsync/maxsync/engine/maxcompute]
+          allow: [*i18n, *fault, *value, *params, *probe, *spec, *policy, *plan, github.com/maxsync/maxsync/engine/maxcompute]
         engine:
           files: ["${config-path}/engine/**", "!$test"]
           list-mode: lax
@@ -103,12 +108,12 @@ linters:
           files: ["${config-path}/models/**", "!$test"]
           list-mode: lax
           deny: *module
-          allow: [*i18n, *fault, *value, *params, *probe, *spec, *plan, &results github.com/maxsync/maxsync/engine$, &alert github.com/maxsync/maxsync/alert, &models github.com/maxsync/maxsync/models]
+          allow: [*i18n, *fault, *value, *params, *probe, *spec, *policy, *plan, &results github.com/maxsync/maxsync/engine$, &alert github.com/maxsync/maxsync/alert, &models github.com/maxsync/maxsync/models]
         runner:
           files: ["${config-path}/runner/**", "!$test"]
           list-mode: lax
           deny: *module
-          allow: [*i18n, *fault, *value, *params, *probe, *spec, *plan, *results, *models, &runner github.com/maxsync/maxsync/runner]
+          allow: [*i18n, *fault, *value, *params, *probe, *spec, *policy, *plan, *results, *models, &runner github.com/maxsync/maxsync/runner]
         app:
           files: ["${config-path}/app/**", "!$test"]
           list-mode: lax
@@ -118,12 +123,12 @@ linters:
           files: ["${config-path}/views/**", "!$test"]
           list-mode: lax
           deny: *module
-          allow: [*i18n, *fault, *value, *params, *probe, *spec, *plan, *results, *models, *alert, *app, *sheet, &datax github.com/maxsync/maxsync/engine/datax, &views github.com/maxsync/maxsync/views, &static github.com/maxsync/maxsync/static]
+          allow: [*i18n, *fault, *value, *params, *probe, *spec, *policy, *plan, *results, *models, *alert, *app, *sheet, &datax github.com/maxsync/maxsync/engine/datax, &views github.com/maxsync/maxsync/views, &static github.com/maxsync/maxsync/static]
         handlers:
           files: ["${config-path}/handlers/**", "!$test"]
           list-mode: lax
           deny: *module
-          allow: [*i18n, *fault, *value, *params, *probe, *spec, *plan, *results, *models, *alert, *app, *views, *static, *sheet, *datax, github.com/maxsync/maxsync/handlers]
+          allow: [*i18n, *fault, *value, *params, *probe, *spec, *policy, *plan, *results, *models, *alert, *app, *views, *static, *sheet, *datax, github.com/maxsync/maxsync/handlers]
         sandbox:
           files: ["${config-path}/demo/sandbox/**", "!$test"]
           list-mode: lax

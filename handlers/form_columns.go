@@ -8,6 +8,7 @@ import (
 	"strconv"
 
 	"github.com/maxsync/maxsync/engine/plan"
+	"github.com/maxsync/maxsync/engine/policy"
 	"github.com/maxsync/maxsync/engine/spec"
 	"github.com/maxsync/maxsync/fault"
 	"github.com/maxsync/maxsync/models"
@@ -89,7 +90,7 @@ func decodeColumns(values url.Values, source *spec.Source, earlier []string, byP
 		}
 		// Where columns pair by position, one that is left out keeps its place.
 		keepsPlace := byPosition && (!row.Passive || values.Get("listed") != "true")
-		if row.Copy && !rules.Match(table, row.Name) || keepsPlace {
+		if row.Copy && !policy.For(spec.Source{Table: table, Exclude: rules}).Of(row.Name).Excluded || keepsPlace {
 			position, _ := strconv.Atoi(id)
 			needsList = needsList || row.Passive && row.Copy || position < last || row.Column != spec.Column{Name: row.Name}
 			source.Columns, ids, last = append(source.Columns, row.Column), append(ids, id), position

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/maxsync/maxsync/engine/plan"
+	"github.com/maxsync/maxsync/engine/policy"
 	"github.com/maxsync/maxsync/engine/spec"
 	"github.com/maxsync/maxsync/fault"
 	"github.com/maxsync/maxsync/i18n"
@@ -183,7 +184,7 @@ func (f JobForm) columnRows() []columnRow {
 		row.source, _ = f.Table.Column(row.name)
 		// A column's own name is its tick. To a nested field of the same name, it is a rule.
 		byRule := func(pattern string) bool {
-			return pattern != row.name && spec.MatchColumn(pattern, f.Table.Name.Table, row.name)
+			return pattern != row.name && policy.Names(pattern, f.Table.Name.Table, row.name)
 		}
 		switch {
 		case row.source.Protected:
@@ -201,7 +202,7 @@ func (f JobForm) columnRows() []columnRow {
 // maskOptions names the mask that a rule gives the column in place of "No mask".
 func (f JobForm) maskOptions(ctx context.Context, row columnRow) []Option {
 	options := MaskOptions(ctx)
-	if mask := f.Job.Source.MaskOf(f.Table.Name.Table, row.name); mask != "" && f.Get(row.path("mask")) == "" {
+	if mask := policy.For(f.Job.Source).In(f.Table.Name.Table).Of(row.name).Mask; mask != "" && f.Get(row.path("mask")) == "" {
 		options[0].Label = T(ctx, "By a rule: %s", mask)
 	}
 	return options

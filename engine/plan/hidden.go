@@ -5,22 +5,14 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/maxsync/maxsync/engine/policy"
 	"github.com/maxsync/maxsync/engine/spec"
 	"github.com/maxsync/maxsync/i18n"
 )
 
-// IsHidden reports whether a job must never read a column. A rule for one shard holds for them all.
+// IsHidden reports whether a job must never read a column.
 func IsHidden(source spec.Source, column SourceColumn) bool {
-	return column.Protected || column.Untraced || matches(source, source.Exclude, column.Name) ||
-		slices.ContainsFunc(column.Origins, func(origin Origin) bool { return reveals(source, column, origin) })
-}
-
-// reveals reports whether copying a column would show values of its origin that the job excludes or masks.
-func reveals(source spec.Source, column SourceColumn, origin Origin) bool {
-	if !slices.ContainsFunc(source.Tables(), func(name spec.TableName) bool { return name.Table == origin.Table }) {
-		return source.Exclude.Match(origin.Table, origin.Column) || source.MaskOf(origin.Table, origin.Column) != "" && MaskOf(source, column.Name) == ""
-	}
-	return matches(source, source.Exclude, origin.Column) || MaskOf(source, origin.Column) != "" && MaskOf(source, column.Name) == ""
+	return policy.For(source).Decide(column.Lineage()).Hidden()
 }
 
 // HiddenColumns names the columns of a table that a job must never read.
@@ -35,23 +27,24 @@ func HiddenColumns(source spec.Source, table SourceTable) []string {
 }
 
 func matches(source spec.Source, patterns spec.ColumnPatterns, column string) bool {
-	return len(patterns) > 0 && slices.ContainsFunc(source.Tables(), func(name spec.TableName) bool { return patterns.Match(name.Table, column) })
+	return policy.For(source).Protecting(patterns).Of(column).Protected
 }
 
 // MaskOf returns the mask that a job puts on a column, or "".
-func MaskOf(source spec.Source, column string) spec.Mask {
-	for _, name := range source.Tables() {
-		if mask := source.MaskOf(name.Table, column); mask != "" || len(source.Mask) == 0 {
-			return mask
-		}
-	}
-	return ""
-}
+func MaskOf(source spec.Source, column string) spec.Mask { return policy.For(source).Of(column).Mask }
 
 // isSensitive reports whether a rule hides or masks the column of a name, which need not exist any more.
 func (b *builder) isSensitive(name string) bool {
-	source := b.Job.Source
-	return matches(source, source.Exclude, name) || matches(source, b.Protect, name) || MaskOf(source, name) != ""
+	return !policy.For(b.Job.Source).Protecting(b.Protect).Of(name).Clear()
+}
+
+// mayNameKey reports whether a rule begins with the name of a column that can hold JSON, as receiver.phone does.
+func mayNameKey(rule string, table SourceTable) bool {
+	steps := strings.Split(rule, ".")
+	return slices.ContainsFunc(steps[:len(steps)-1], func(step string) bool {
+		column, found := table.Column(step)
+		return found && column.Kind == Text
+	})
 }
 
 // checkRules looks for exclusions and masks that name no column. A slip of the finger there would let the column through.
@@ -64,7 +57,7 @@ func (b *builder) checkRules(picks []pick) {
 		shared[rule] = true
 	}
 	check := func(path, pattern string) {
-		named := func(name string) bool { return matches(b.Job.Source, spec.ColumnPatterns{pattern}, name) }
+		named := func(name string) bool { return policy.For(b.Job.Source).Names(pattern, name) }
 		if spec.IsPattern(pattern) || shared[pattern] || slices.ContainsFunc(b.Approvals.Baseline, named) ||
 			slices.ContainsFunc(b.Source.Columns, func(column SourceColumn) bool { return named(column.Name) }) {
 			return
@@ -75,7 +68,13 @@ func (b *builder) checkRules(picks []pick) {
 				return
 			}
 		}
-		b.plan.Remarks = append(b.plan.Remarks, i18n.New("The rule for %s matches no column of this table.", pattern))
+		switch {
+		case mayNameKey(pattern, b.Source):
+		case slices.ContainsFunc(b.Source.Columns, func(column SourceColumn) bool { return column.Nested }):
+			b.plan.Remarks = append(b.plan.Remarks, i18n.New("The rule for %s matches no column of this table, so it holds only for keys inside JSON.", pattern))
+		default:
+			b.plan.Remarks = append(b.plan.Remarks, i18n.New("The rule for %s matches no column of this table.", pattern))
+		}
 	}
 	b.problems.Include("", CheckRulesFollowed(b.Job.Source, b.Source))
 	for _, pattern := range b.Job.Source.Exclude {

@@ -56,11 +56,6 @@ func isConfirmed(source spec.Source, view SourceTable, rule string) bool {
 		slices.ContainsFunc(slices.AppendSeq(slices.Clone(source.Exclude), maps.Keys(source.Mask)), isTwin)
 }
 
-// DerivesFrom reports whether a column's values come from one that a pattern names.
-func (c SourceColumn) DerivesFrom(pattern string) bool {
-	return slices.ContainsFunc(c.Origins, func(origin Origin) bool { return spec.MatchColumn(pattern, origin.Table, origin.Column) })
-}
-
 // ListNames shortens a long list for a message.
 func ListNames(names []string) string {
 	if len(names) > mostNamed {

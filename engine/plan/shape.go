@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/maxsync/maxsync/engine/policy"
 	"github.com/maxsync/maxsync/engine/spec"
 	"github.com/maxsync/maxsync/engine/value"
 )
@@ -54,16 +55,19 @@ type SourceColumn struct {
 	Opaque bool `json:"opaque,omitempty"`
 	// Origins are the columns that a view's or a generated column's values come from, through any number of steps.
 	Origins []Origin `json:"origins,omitempty"`
-	// Nested is set if a file has JSON objects or arrays in the column, which exclusions and masks reach into.
+	// Nested is set if the column is declared as JSON, or a file has JSON objects or arrays in it. Rules reach into any
+	// text that is JSON, whether or not this is set.
 	Nested bool `json:"nested,omitempty"`
 	// Form stands for the settings that decide how the source itself writes the values. If it changes, they are read again.
 	Form string `json:"form,omitempty"`
 }
 
 // Origin is a column whose values go into another.
-type Origin struct {
-	Table  string `json:"table"`
-	Column string `json:"column"`
+type Origin = policy.Origin
+
+// Lineage returns what the rules go by.
+func (c SourceColumn) Lineage() policy.Column {
+	return policy.Column{Name: c.Name, Origins: c.Origins, Protected: c.Protected || c.Untraced}
 }
 
 // Index is an index of a source table over whole columns.

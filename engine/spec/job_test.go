@@ -65,7 +65,4 @@ func TestMatchIsAGlobThatIgnoresCase(t *testing.T) {
 		oracle := regexp.MustCompile("(?i)^" + strings.NewReplacer("*", ".*", "?", ".").Replace(pattern) + "$")
 		require.Equal(t, oracle.MatchString(name), Match(pattern, name))
 	})
-	require.True(t, MatchColumn("Users.ID_*", "users", "id_card"))
-	require.False(t, MatchColumn("users.id_card", "orders", "id_card"))
-	require.True(t, MatchColumn("a[1]", "t", "a[1]"))
 }

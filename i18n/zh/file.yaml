@@ -85,7 +85,6 @@
 "The row %s was rejected: %s": "行 %s 被拒绝：%s"
 "The row has %d {field|fields}, but should have %d. A value that holds the separator must be in quotes.": "这一行有 %d 个字段，应为 %d 个。含有分隔符的值必须加引号。"
 "The row has more than the %d columns that MaxCompute allows in a table.": "这一行的字段数超过了 MaxCompute 单表 %d 个的上限。"
-"The value is nested more than %d levels deep, so exclusions and masks cannot be applied to it.": "该值嵌套超过 %d 层，无法对其应用排除和脱敏规则。"
 "There is nothing new to load.": "没有需要加载的新内容。"
 "This folder holds MaxSync's own data directory, or lies inside it. Choose another.": "该文件夹包含 MaxSync 自己的数据文件夹，或位于其中。请选择其他文件夹。"
 "This is not text, or its charset is UTF-16LE and must be chosen (charset).": "这不是文本，或其字符集是 UTF-16LE，需要指定（charset）。"

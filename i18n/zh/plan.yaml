@@ -45,3 +45,4 @@
 "%s has become %s, which is wider than the target's %s. A value that does not fit will be rejected. Rebuild the target to make it %s.": "%s 已变为 %s，比目标表的 %s 更宽，放不下的值会被拒绝。重建目标表可将其改为 %s。"
 "%s has no column %s. Have the upload add the columns that the table lacks (--add-columns), correct the file's header, or leave the column out.": "%s 没有字段 %s。请让本次上传添加表中缺少的字段（--add-columns），或修正文件的表头，或排除该字段。"
 "The source's %s has become %s, and the target's column is %s, so nothing was written. Rebuild the target to make it STRING, or copy it under another name.": "源端的 %s 已变为 %s，而目标表字段是 %s，因此未写入任何数据。请重建目标表将其改为 STRING，或以其他名称复制该字段。"
+"The rule for %s matches no column of this table, so it holds only for keys inside JSON.": "规则 %s 未匹配此表的任何字段，因此只对 JSON 内部的键生效。"

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/maxsync/maxsync/engine/plan"
+	"github.com/maxsync/maxsync/engine/policy"
 	"github.com/maxsync/maxsync/engine/spec"
 )
 
@@ -123,28 +124,28 @@ func (t *Table) describe(fields []plan.SourceColumn) []Column {
 	columns := make([]Column, len(fields))
 	for i, source := range fields {
 		column := Column{SourceColumn: source, Fate: t.fate(source), Sensitive: t.plan.screen.looksSensitive(source), Target: targets[source.Name]}
-		switch column.Fate {
+		switch verdict := t.decide(source); column.Fate {
 		case Excluded:
-			column.Rule, column.Derived = t.excludedBy(source)
+			column.Rule, column.Derived = t.excludedBy(source, verdict), verdict.Derived
 		case Masked:
-			column.Rule, column.Mask = t.ruleFor(t.masks, source.Name), plan.MaskOf(t.Job.Source, source.Name)
+			column.Rule, column.Mask = t.ruleFor(t.masks, source.Name), verdict.Mask
 		}
 		columns[i] = column
 	}
 	return columns
 }
 
-func (t *Table) excludedBy(column plan.SourceColumn) (rule string, derived bool) {
-	rules := t.exclusions
-	if plan.MaskOf(t.Job.Source, column.Name) == "" {
-		rules = slices.Concat(rules, t.masks)
-	}
-	for _, rule := range rules {
-		if column.DerivesFrom(rule.pattern) {
-			return rule.rule, true
+func (t *Table) decide(column plan.SourceColumn) policy.Verdict {
+	return policy.For(t.Job.Source).Decide(column.Lineage())
+}
+
+func (t *Table) excludedBy(column plan.SourceColumn, verdict policy.Verdict) string {
+	for _, rule := range slices.Concat(t.exclusions, t.masks) {
+		if verdict.Derived && rule.pattern == verdict.Rule {
+			return rule.rule
 		}
 	}
-	return t.ruleFor(t.exclusions, column.Name), false
+	return t.ruleFor(t.exclusions, column.Name)
 }
 
 // ruleFor prefers a pattern, since that is what would keep a person from ticking the column. It is empty if only the

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/maxsync/maxsync/engine/plan"
+	"github.com/maxsync/maxsync/engine/policy"
 	"github.com/maxsync/maxsync/engine/spec"
 	"github.com/maxsync/maxsync/fault"
 )
@@ -119,7 +120,7 @@ func (t *Table) spare(source *spec.MigrationSource, rules []carried, column stri
 // othersNamed returns rules for all that a rule names, but for one column of the table and what lies inside it.
 func (t *Table) othersNamed(rule carried, column string) (rules []string) {
 	for _, other := range t.plan.Candidates {
-		named := func(field plan.SourceColumn) bool { return spec.MatchColumn(rule.rule, "", field.Name) }
+		named := func(field plan.SourceColumn) bool { return policy.Names(rule.rule, "", field.Name) }
 		if other.Name != t.Name && slices.ContainsFunc(other.Shape.Fields(), named) {
 			rules = append(rules, other.Name+"."+rule.rule)
 		}

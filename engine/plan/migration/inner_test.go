@@ -7,6 +7,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/maxsync/maxsync/engine/plan"
+	"github.com/maxsync/maxsync/engine/policy"
 	"github.com/maxsync/maxsync/engine/spec"
 )
 
@@ -34,7 +35,7 @@ func TestTheScreenSeesInsideJSON(t *testing.T) {
 	table := p.Table("carts")
 	require.Empty(t, table.Sensitive())
 	require.Equal(t, sensitive, table.SensitiveExcluded())
-	require.True(t, table.Job.Source.Exclude.Match("carts", "by_user.unsampled.idCard"))
+	require.True(t, policy.For(table.Job.Source).Of("by_user.unsampled.idCard").Excluded)
 	require.Equal(t, []string{"carts.user.phone", "carts.items.phone"}, p.Rules()[3].Columns)
 	require.Equal(t, []string{"id", "items", "by_user"}, table.Named(Copied))
 	require.NotContains(t, table.DDL(), "items_k")
@@ -51,7 +52,7 @@ func TestARuleForAPathThatBeginsAsACollectionDoesCoversFutureFields(t *testing.T
 	w := newWorld(t, collection(shape("user", "phone"), plan.InnerField), collection(shape("orders", "items"), plan.InnerField))
 	p := w.plan(`tables: ["*"], exclude: [user.phone], mask: {user.mail: hash}`, mirror)
 	job := p.Table("orders").Job.Source
-	require.True(t, job.Exclude.Match("orders", "items.user.phone"))
+	require.True(t, policy.For(job).Of("items.user.phone").Excluded)
 	require.Equal(t, spec.Hash, plan.MaskOf(job, "user.mail"))
 }
 

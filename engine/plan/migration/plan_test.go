@@ -281,7 +281,7 @@ func TestARuleForAPathReachesInsideACollectionsJSON(t *testing.T) {
 	events.Inferred = true
 	p := newWorld(t, shop[1], events, flat).plan(`tables: [events, flat], exclude: [users.bio, kin.card]`, "deletes: remove")
 	require.ElementsMatch(t, []string{"users.bio", "kin.card"}, p.Table("events").Job.Source.Exclude)
-	require.Empty(t, p.Table("flat").Job.Source.Exclude)
+	require.EqualValues(t, []string{"users.bio"}, p.Table("flat").Job.Source.Exclude, "its column users may hold JSON")
 }
 
 func TestAViewCannotRenameASensitiveColumnPastTheScreen(t *testing.T) {

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/maxsync/maxsync/engine/plan"
+	"github.com/maxsync/maxsync/engine/policy"
 	"github.com/maxsync/maxsync/engine/spec"
 	"github.com/maxsync/maxsync/fault"
 )
@@ -65,7 +66,7 @@ func (x ruleIndex) of(table Candidate) []carried {
 }
 
 // beneath returns the rules that could reach a table's values by another way than its name: through a view or a path.
-// A collection may gain any path, so user.phone is not only for the collection user.
+// A collection or a column of JSON may gain any path, so user.phone is not only for the table user.
 func (x ruleIndex) beneath(table Candidate) (rules []string) {
 	if table.Shape.Inferred {
 		return x.all
@@ -79,8 +80,11 @@ func (x ruleIndex) beneath(table Candidate) (rules []string) {
 		}
 	}
 	for _, column := range table.Shape.Columns {
-		if column.Opaque && !column.Untraced {
+		if column.Nested || column.Opaque && !column.Untraced {
 			return x.all
+		}
+		if column.Kind == plan.Text {
+			add(column.Name)
 		}
 		addPath(column.Name)
 		for _, origin := range column.Origins {
@@ -133,10 +137,10 @@ func (p *Plan) fillMatches(rules []RuleMatches, carriedBy func(*Table) []carried
 		byRule[rules[i].Rule] = &rules[i]
 	}
 	for _, table := range p.Tables {
-		fields := table.Shape.Fields()
+		fields, own := table.Shape.Fields(), policy.For(table.Job.Source)
 		for _, rule := range carriedBy(table) {
 			for _, column := range fields {
-				if matches := byRule[rule.rule]; table.matches(rule.pattern, column.Name) || column.DerivesFrom(rule.pattern) {
+				if matches := byRule[rule.rule]; own.Reaches(rule.pattern, column.Lineage()) {
 					matches.Columns = append(matches.Columns, table.Name+"."+column.Name)
 					matches.Sensitive = matches.Sensitive || p.screen.looksSensitive(column)
 				}
@@ -146,8 +150,7 @@ func (p *Plan) fillMatches(rules []RuleMatches, carriedBy func(*Table) []carried
 }
 
 func (t *Table) matches(pattern, column string) bool {
-	return spec.MatchColumn(pattern, t.Name, column) ||
-		strings.Contains(pattern, ".") && slices.ContainsFunc(t.Shards, func(shard spec.TableName) bool { return spec.MatchColumn(pattern, shard.Table, column) })
+	return policy.For(t.Job.Source).Names(pattern, column)
 }
 
 // CheckRules refuses a new rule that names no column, but is one letter off a column that would be copied in the clear.
@@ -171,7 +174,7 @@ func (p *Plan) CheckRules() error {
 // namesAnyColumn looks in the tables that are left out too.
 func (p *Plan) namesAnyColumn(rule string) bool {
 	return slices.ContainsFunc(p.Shapes, func(table plan.SourceTable) bool {
-		return slices.ContainsFunc(table.Columns, func(column plan.SourceColumn) bool { return spec.MatchColumn(rule, table.Name.Table, column.Name) })
+		return slices.ContainsFunc(table.Columns, func(column plan.SourceColumn) bool { return policy.Names(rule, table.Name.Table, column.Name) })
 	})
 }
 
@@ -192,5 +195,5 @@ func (p *Plan) nearlyNamed(rule string) string {
 }
 
 func (t *Table) inTheClear(column plan.SourceColumn) bool {
-	return !plan.IsHidden(t.Job.Source, column) && plan.MaskOf(t.Job.Source, column.Name) == ""
+	return t.decide(column).Clear()
 }

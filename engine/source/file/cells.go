@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/maxsync/maxsync/engine/plan"
+	"github.com/maxsync/maxsync/engine/policy"
 	"github.com/maxsync/maxsync/engine/value"
 )
 
@@ -16,6 +17,8 @@ type cellReader struct {
 	nullMarker string
 	clock      value.Clock
 	scratch    []byte
+	// json is nil if there are no rules.
+	json *policy.Filter
 	// lastText and lastTime spare a log the work for the many lines of one second.
 	lastText []byte
 	lastTime any

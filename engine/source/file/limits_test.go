@@ -22,18 +22,6 @@ func TestOneFileTooManyIsRefused(t *testing.T) {
 	require.ErrorContains(t, err, "more than 10,000 files")
 }
 
-func TestJSONTooDeepToCensorRejectsItsRow(t *testing.T) {
-	row := func(depth int) string {
-		return `{"a":` + strings.Repeat("[", depth) + "1" + strings.Repeat("]", depth) + `,"phone":1}` + "\n"
-	}
-	from := folderWith(t, map[string][]byte{"a.jsonl": []byte(row(maxNesting) + row(maxNesting+1))})
-	got, err := load(t, from, spec.Source{Table: "a.jsonl", Exclude: []string{"phone"}})
-	require.NoError(t, err)
-	require.Len(t, got.rows, 2)
-	require.Contains(t, got.rows[0], "[1]")
-	require.Contains(t, got.rows[1], "nested more than 32 levels")
-}
-
 func TestAWorkbookWithTooMuchTextIsRefused(t *testing.T) {
 	var content bytes.Buffer
 	writer := zip.NewWriter(&content)

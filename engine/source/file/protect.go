@@ -4,14 +4,11 @@ import (
 	"bytes"
 	"slices"
 
-	"github.com/maxsync/maxsync/engine/plan"
 	"github.com/maxsync/maxsync/engine/spec"
 	"github.com/maxsync/maxsync/fault"
 )
 
-func (s *Source) isProtected(name string) bool {
-	return plan.IsHidden(spec.Source{Table: s.selection.Table, Shards: s.selection.Shards, Exclude: s.connection.Protect}, plan.SourceColumn{Name: name})
-}
+func (s *Source) isProtected(name string) bool { return s.rules().Of(name).Protected }
 
 func (s *Source) namesProtected(l layout) bool {
 	return l.hasHeader && slices.ContainsFunc(l.names, func(name string) bool { return name != "" && (s.isProtected(name) || s.isProtected(keyOf(name))) })

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/maxsync/maxsync/engine/plan"
+	"github.com/maxsync/maxsync/engine/policy"
 	"github.com/maxsync/maxsync/engine/source"
 	"github.com/maxsync/maxsync/engine/value"
 	"github.com/maxsync/maxsync/fault"
@@ -123,7 +124,6 @@ type reader struct {
 	width       int
 	// filled holds the line on which each value was last set, to find a key that comes twice.
 	filled []int64
-	censor *censor
 	keeps  func(values []any) bool
 	origin source.Origin
 }
@@ -132,9 +132,11 @@ func (s *Source) newReader(query source.Query) (*reader, error) {
 	picked, err := s.pick(query)
 	r := &reader{Source: s, values: make([]any, len(picked)), filled: make([]int64, len(picked)), width: len(query.Columns)}
 	for _, c := range picked {
-		r.cells = append(r.cells, cellReader{column: c, nullMarker: s.selection.Format.NullMarker, clock: value.Clock{Zone: s.zone}})
+		r.cells = append(r.cells, cellReader{
+			column: c, nullMarker: s.selection.Format.NullMarker, clock: value.Clock{Zone: s.zone}, json: s.newJSONFilter(c.Name, nil),
+		})
 	}
-	r.keeps, r.censor = newFilter(query, r.cellIndex), s.newCensor()
+	r.keeps = newFilter(query, r.cellIndex)
 	return r, err
 }
 
@@ -177,10 +179,8 @@ func (r *reader) fill(at int, f field) (problem i18n.Text) {
 		return i18n.New("The line has this key twice.")
 	}
 	r.filled[at] = r.origin.Line
-	if f.form == jsonNested && r.censor != nil {
-		if f.text = r.censor.rewrite(nil, f.text, cell.Name, 0); f.text == nil {
-			return i18n.New("The value is nested more than %d levels deep, so exclusions and masks cannot be applied to it.", maxNesting)
-		}
+	if cell.json != nil && policy.MayBeJSON(f.text) {
+		f.text, _ = cell.json.Apply(f.text)
 	}
 	var ok bool
 	if r.values[at], ok = cell.read(f); ok {

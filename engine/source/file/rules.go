@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/maxsync/maxsync/engine/plan"
+	"github.com/maxsync/maxsync/engine/policy"
 	"github.com/maxsync/maxsync/engine/spec"
 	"github.com/maxsync/maxsync/fault"
 )
@@ -56,7 +57,7 @@ func (s *Source) checkRequired(ctx context.Context) error {
 	return nil
 }
 
-// holds reports whether a rule matches a column, or a key inside a nested value.
+// holds reports whether a rule matches a column, or a key inside JSON.
 func (s *Source) holds(ctx context.Context, rule string) (bool, error) {
 	probe := *s
 	probe.selection.Exclude, probe.selection.Mask = spec.ColumnPatterns{rule}, nil
@@ -65,15 +66,19 @@ func (s *Source) holds(ctx context.Context, rule string) (bool, error) {
 	}) {
 		return true, nil
 	}
-	censor := probe.newCensor()
+	found := &survey{Source: &probe, filters: map[string]*policy.Filter{}}
+	probe.connection.Protect = nil
 	for _, c := range s.chunks() {
 		f := s.files[c.file]
-		if f.kind != spec.JSONLines {
-			continue
-		}
 		p := newParser(f.layout, s.selection.Format)
+		slots := newSlots(f, func(h heading) string { return h.name })
 		err := s.each(ctx, f, c.from, c.to, func(r *records) error {
-			if p.parse(r.text).IsZero() && slices.ContainsFunc(p.fields, censor.removesFrom) {
+			for i, parsed := 0, p.parse(r.text).IsZero(); parsed && i < len(p.fields); i++ {
+				if cell := p.fields[i]; policy.MayBeJSON(cell.text) {
+					found.noteRuled(slots.of(i, cell), cell.text)
+				}
+			}
+			if len(found.ruled) > 0 {
 				return errEnough
 			}
 			return nil
@@ -85,8 +90,4 @@ func (s *Source) holds(ctx context.Context, rule string) (bool, error) {
 		}
 	}
 	return false, nil
-}
-
-func (c *censor) removesFrom(f field) bool {
-	return f.form == jsonNested && len(c.rewrite(nil, f.text, string(f.key), 0)) < len(f.text)
 }

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/maxsync/maxsync/engine/policy"
 	"github.com/maxsync/maxsync/engine/spec"
 	"github.com/maxsync/maxsync/fault"
 	"github.com/maxsync/maxsync/i18n"
@@ -75,9 +76,9 @@ type survey struct {
 	readable, foreign int64
 	// undecoded is the first row with a value that URL decoding left as it is.
 	undecoded example
-	// censor is set for a preview with rules, and ruled lists the nested keys that they match.
-	censor *censor
-	ruled  []string
+	// filters is set for a preview, by column, and ruled lists the nested keys that they hide or mask.
+	filters map[string]*policy.Filter
+	ruled   []string
 }
 
 func (v *survey) tallyOf(h heading, first place) *tally {
@@ -102,7 +103,7 @@ func (s *Source) scan(ctx context.Context) ([]*tally, error) {
 	err := inParallel(ctx, s, s.chunks(), func(ctx context.Context, c chunk) error {
 		part := &survey{Source: s, tallies: map[string]*tally{}}
 		if s.selection.Reviewing {
-			part.censor = s.newCensor()
+			part.filters = map[string]*policy.Filter{}
 		}
 		if err := part.scanChunk(ctx, c); err != nil {
 			return err
@@ -152,8 +153,8 @@ func (v *survey) scanChunk(ctx context.Context, c chunk) error {
 			if cell.form != absent && (format.NullMarker == "" || string(cell.text) != format.NullMarker) {
 				t.add(cell, at, f.kind, scratch)
 			}
-			if cell.form == jsonNested && v.censor != nil && !t.unseen && !t.unread {
-				v.censor.rewrite(scratch, cell.text, t.Name, 0)
+			if v.filters != nil && policy.MayBeJSON(cell.text) && !t.unseen && !t.unread {
+				v.noteRuled(t.Name, cell.text)
 			}
 		}
 		return nil
@@ -180,9 +181,7 @@ func (v *survey) merge(part *survey, name string) error {
 		}
 	}
 	v.undecoded.merge(part.undecoded)
-	if part.censor != nil {
-		v.ruled = append(v.ruled, part.censor.ruledPaths()...)
-	}
+	v.ruled = append(v.ruled, part.ruled...)
 	v.readable, v.foreign = v.readable+part.readable, v.foreign+part.foreign
 	if part.problem != nil && (v.problem == nil || part.problemAt.compare(v.problemAt) < 0) {
 		v.problem, v.problemAt = part.problem, part.problemAt

@@ -10,6 +10,7 @@ import (
 	"go.mongodb.org/mongo-driver/v2/x/bsonx/bsoncore"
 
 	"github.com/maxsync/maxsync/engine/plan"
+	"github.com/maxsync/maxsync/engine/policy"
 	"github.com/maxsync/maxsync/i18n"
 )
 
@@ -18,6 +19,8 @@ type cell struct {
 	plan.SourceColumn
 	at   *node
 	join string
+	// json is nil if there are no rules.
+	json *policy.Filter
 	// value is nil, or one of the slots. misfit is set if it is JSON of a value that the column cannot hold.
 	value  any
 	misfit bool
@@ -54,7 +57,7 @@ func (d *decoder) set(c *cell, v bsoncore.Value) {
 	case c.Kind == plan.Boolean && v.Type == bsoncore.TypeBoolean:
 		c.value = v.Boolean()
 	case c.Kind == plan.Text && v.Type == bsoncore.TypeString && c.Name != idField:
-		c.value = c.checked(stringOf(v))
+		c.value = c.checked(c.filtered(stringOf(v)))
 	}
 	if c.value == nil {
 		d.setConverted(c, v)
@@ -63,12 +66,11 @@ func (d *decoder) set(c *cell, v bsoncore.Value) {
 
 // setConverted converts a value to the cell's kind, exactly or not at all.
 func (d *decoder) setConverted(c *cell, v bsoncore.Value) {
-	d.outerMask = c.at.mask
 	// A key of another type could equal one of the column's own.
-	if c.value = d.convert(c, v); c.value != nil && (v.Type != bsoncore.TypeString || c.Name != idField || c.Kind == plan.Text) {
+	if c.value = c.convert(v); c.value != nil && (v.Type != bsoncore.TypeString || c.Name != idField || c.Kind == plan.Text) {
 		return
 	}
-	c.scratch = d.appendJSON(c.scratch[:0], v, c.at)
+	c.scratch = c.appendFiltered(c.scratch[:0], v, appendJSON)
 	c.value, c.misfit = c.text.of(c.scratch), true
 	if c.Kind == plan.Text {
 		d.reject(c.Name, i18n.New("The bytes are not UTF-8 text, which %s needs.", "STRING"))
@@ -79,10 +81,10 @@ func (d *decoder) setConverted(c *cell, v bsoncore.Value) {
 }
 
 // convert returns nil for a value that does not fit.
-func (d *decoder) convert(c *cell, v bsoncore.Value) any {
+func (c *cell) convert(v bsoncore.Value) any {
 	switch c.Kind {
 	case plan.Text:
-		return d.toText(c, v)
+		return c.toText(v)
 	case plan.Integer:
 		return c.toInteger(v)
 	case plan.Double:
@@ -110,18 +112,18 @@ func (c *cell) readNumber(v bsoncore.Value) (ok bool) {
 	return ok
 }
 
-func (d *decoder) toText(c *cell, v bsoncore.Value) any {
+func (c *cell) toText(v bsoncore.Value) any {
 	switch {
 	case c.Name == idField:
-		c.scratch = d.appendID(c.scratch[:0], v, c.at, c.Type == typeString)
+		c.scratch = c.appendID(c.scratch[:0], v)
 	case v.Type == bsoncore.TypeArray && c.join != "":
 		c.scratch = c.scratch[:0]
 		for _, element := range elements(v.Data) {
-			c.scratch = append(d.appendText(c.scratch, element, c.at), c.join...)
+			c.scratch = append(c.appendFiltered(c.scratch, element, appendText), c.join...)
 		}
 		c.scratch = c.scratch[:max(len(c.scratch)-len(c.join), 0)]
 	default:
-		c.scratch = d.appendText(c.scratch[:0], v, c.at)
+		c.scratch = c.appendFiltered(c.scratch[:0], v, appendText)
 	}
 	return c.checked(c.scratch)
 }

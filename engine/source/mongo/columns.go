@@ -2,8 +2,6 @@ package mongo
 
 import (
 	"cmp"
-	"crypto/sha256"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -212,9 +210,5 @@ func (p *proposal) asDeclared(column plan.SourceColumn, target value.Type) plan.
 
 // form changes when a column's text would, so that a newly hidden field leaves the JSON that was loaded before too.
 func (p *proposal) form(path string) string {
-	settings := p.rules.String() + p.declared(path).Join
-	if settings == "" {
-		return ""
-	}
-	return fmt.Sprintf("%.8x", sha256.Sum256([]byte(settings)))
+	return p.rules.policy().Digest(p.declared(path).Join)
 }

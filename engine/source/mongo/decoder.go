@@ -39,23 +39,18 @@ type node struct {
 // decoder turns one goroutine's documents into rows.
 type decoder struct {
 	*query
-	root     *node
-	nodes    int
-	hasRules bool
+	root  *node
+	nodes int
 	// cells start with the query's columns. Any more serve its spans and keys.
 	cells             []*cell
 	idTime, remaining *cell
 	row               []any
 	origin            source.Origin
-
-	maskers map[spec.Mask]func([]byte) []byte
-	// outerMask is that of the value being written, which is put on it as a whole.
-	outerMask spec.Mask
-	joinedKey []byte
+	joinedKey         []byte
 }
 
 func (q *query) newDecoder() *decoder {
-	d := &decoder{query: q, root: &node{}, maskers: map[spec.Mask]func([]byte) []byte{}, hasRules: q.rules.hidesAny() || len(q.rules.job.Mask) > 0}
+	d := &decoder{query: q, root: &node{}}
 	for _, column := range q.Table.Columns {
 		if column.Type != typeRemaining && column.Type != typeIDTime && !q.rules.hides(column.Name) {
 			at := d.descend(column.Name, func(above *node) { above.aboveColumn = true })
@@ -77,11 +72,11 @@ func (d *decoder) newCell(column plan.SourceColumn, copied bool) *cell {
 	}
 	made := &cell{SourceColumn: column}
 	if column.Type == typeRemaining {
-		d.remaining = made
+		d.remaining, made.json = made, d.newJSONFilter(d.root)
 		return made
 	}
 	made.at = d.descend(column.Name, func(above *node) { above.aboveCell, above.aboveCopied = true, above.aboveCopied || copied })
-	made.at.cell, made.at.isCopied = made, copied
+	made.at.cell, made.at.isCopied, made.json = made, copied, d.newJSONFilter(made.at)
 	if column.Type == typeIDTime {
 		d.idTime = made
 	}
@@ -135,10 +130,9 @@ func (d *decoder) lookUp(parent *node, key []byte, place int) *node {
 			d.adopt(parent, found)
 		}
 	}
-	if found.hidden && !found.reported && d.Found != nil && isPath(found.path) {
-		// Once the job knows of it, the server can be told to leave it out.
+	if found.hidden && !found.reported {
 		found.reported = true
-		d.Found(plan.SourceColumn{Name: found.path, Kind: plan.Text, Protected: true})
+		d.reportHidden(found.path)
 	}
 	if place < len(parent.lastAt) {
 		parent.lastAt[place] = found
@@ -159,9 +153,8 @@ func (d *decoder) decode(document []byte) []any {
 		return nil
 	}
 	if c := d.remaining; c != nil {
-		d.outerMask = ""
 		if c.scratch = d.appendRemaining(c.scratch[:0], d.root, document); len(c.scratch) > len("{}") {
-			if c.value = c.checked(c.scratch); c.value == nil {
+			if c.value = c.checked(c.filtered(c.scratch)); c.value == nil {
 				d.reject(c.Name, i18n.New("The bytes are not UTF-8 text, which %s needs.", "STRING"))
 			}
 		}
@@ -248,18 +241,8 @@ func (d *decoder) appendRemaining(dst []byte, parent *node, document []byte) []b
 				dst = dst[:before]
 			}
 		default:
-			dst = d.appendMember(dst, key, v, at)
+			dst = appendMember(dst, key, v)
 		}
 	}
 	return closeWith(dst, '}')
-}
-
-func (d *decoder) masked(mask spec.Mask, text []byte) []byte {
-	if d.source.job.NewMasker == nil {
-		return []byte("***")
-	}
-	if d.maskers[mask] == nil {
-		d.maskers[mask] = d.source.job.NewMasker(mask)
-	}
-	return d.maskers[mask](text)
 }

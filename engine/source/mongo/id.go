@@ -43,17 +43,17 @@ func idOf(document []byte) bsoncore.Value {
 //
 // Where the column was typed for strings, they are bare and any other id is wrapped: {"_id":7}. Elsewhere ObjectIds and
 // UUIDs are bare, other types are JSON, and a string is in quotes if it would otherwise read as one of those.
-func (d *decoder) appendID(dst []byte, v bsoncore.Value, at *node, amongStrings bool) []byte {
-	isString := v.Type == bsoncore.TypeString
+func (c *cell) appendID(dst []byte, v bsoncore.Value) []byte {
+	isString, amongStrings := v.Type == bsoncore.TypeString, c.Type == typeString
 	switch {
 	case amongStrings && isString && !bytes.HasPrefix(stringOf(v), []byte(idWrapper)):
 	case amongStrings:
-		return append(d.appendJSON(append(dst, idWrapper...), v, at), '}')
+		return append(c.appendFiltered(append(dst, idWrapper...), v, appendJSON), '}')
 	case isString && !json.Valid(stringOf(v)) && !hexID.Match(stringOf(v)) && !uuidID.Match(stringOf(v)):
 	case v.Type != bsoncore.TypeObjectID && v.Type != bsoncore.TypeDouble && !isUUID(v):
-		return d.appendJSON(dst, v, at)
+		return c.appendFiltered(dst, v, appendJSON)
 	}
-	return d.appendText(dst, v, at)
+	return c.appendFiltered(dst, v, appendText)
 }
 
 // valuesWritten returns the values that a column may have written as a key's text. Some may write another, so the

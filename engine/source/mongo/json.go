@@ -10,8 +10,6 @@ import (
 
 	"go.mongodb.org/mongo-driver/v2/bson"
 	"go.mongodb.org/mongo-driver/v2/x/bsonx/bsoncore"
-
-	"github.com/maxsync/maxsync/engine/spec"
 )
 
 const (
@@ -20,14 +18,13 @@ const (
 	lastDate = 253_402_300_799_999
 )
 
-// appendJSON writes a value as relaxed extended JSON. It leaves out the hidden fields below at, and masks the masked.
-// The driver's writer can do neither, and allocates for every value.
-func (d *decoder) appendJSON(dst []byte, v bsoncore.Value, at *node) []byte {
+// appendJSON writes a value as relaxed extended JSON. The driver's writer allocates for every value.
+func appendJSON(dst []byte, v bsoncore.Value) []byte {
 	switch v.Type {
 	case bsoncore.TypeEmbeddedDocument:
-		return d.appendDocument(dst, v.Data, at)
+		return appendDocument(dst, v.Data)
 	case bsoncore.TypeArray:
-		return d.appendArray(dst, v.Data, at)
+		return appendArray(dst, v.Data)
 	case bsoncore.TypeString:
 		return appendQuoted(dst, stringOf(v))
 	case bsoncore.TypeInt32, bsoncore.TypeInt64:
@@ -44,44 +41,25 @@ func (d *decoder) appendJSON(dst []byte, v bsoncore.Value, at *node) []byte {
 	return appendRarer(dst, v)
 }
 
-func (d *decoder) appendDocument(dst, document []byte, at *node) []byte {
+func appendDocument(dst, document []byte) []byte {
 	dst = append(dst, '{')
-	place := 0
 	for key, member := range elements(document) {
-		if !d.hasRules {
-			dst = append(d.appendJSON(append(appendQuoted(dst, key), ':'), member, at), ',')
-			continue
-		}
-		child := d.child(at, key, place)
-		if place++; !child.hidden {
-			dst = d.appendMember(dst, key, member, child)
-		}
+		dst = appendMember(dst, key, member)
 	}
 	return closeWith(dst, '}')
 }
 
-func (d *decoder) appendArray(dst, array []byte, at *node) []byte {
+func appendArray(dst, array []byte) []byte {
 	dst = append(dst, '[')
 	for _, element := range elements(array) {
-		dst = append(d.appendJSON(dst, element, at), ',')
+		dst = append(appendJSON(dst, element), ',')
 	}
 	return closeWith(dst, ']')
 }
 
 // appendMember writes "key":value and a comma.
-func (d *decoder) appendMember(dst, key []byte, v bsoncore.Value, at *node) []byte {
-	dst = append(appendQuoted(dst, key), ':')
-	// A mask that keeps a document's ends must not show what another mask hides there.
-	outer := d.outerMask
-	if at.mask == "" || at.mask == outer || outer == spec.Hash || isNull(v) {
-		return append(d.appendJSON(dst, v, at), ',')
-	}
-	// The value is masked once, as the text that a column of its own would hold, so that their hashes agree.
-	d.outerMask = at.mask
-	start := len(dst)
-	dst = d.appendText(dst, v, at)
-	d.outerMask = outer
-	return append(appendQuoted(dst[:start], d.masked(at.mask, dst[start:])), ',')
+func appendMember(dst, key []byte, v bsoncore.Value) []byte {
+	return append(appendJSON(append(appendQuoted(dst, key), ':'), v), ',')
 }
 
 // closeWith ends a document or an array, in place of the comma after its last member.
@@ -149,7 +127,7 @@ func appendEscaped(dst []byte, c byte) []byte {
 func quote(text string) string { return string(appendQuoted(nil, []byte(text))) }
 
 // appendText writes any value for a column of text: bare where it has a usual spelling, and else as JSON.
-func (d *decoder) appendText(dst []byte, v bsoncore.Value, at *node) []byte {
+func appendText(dst []byte, v bsoncore.Value) []byte {
 	switch {
 	case v.Type == bsoncore.TypeString:
 		return append(dst, stringOf(v)...)
@@ -164,5 +142,5 @@ func (d *decoder) appendText(dst []byte, v bsoncore.Value, at *node) []byte {
 	case v.Type == bsoncore.TypeDouble && v.Double() == math.Trunc(v.Double()) && math.Abs(v.Double()) <= 1<<53:
 		return appendDouble(dst, v.Double())
 	}
-	return d.appendJSON(dst, v, at)
+	return appendJSON(dst, v)
 }

@@ -8,6 +8,7 @@ import (
 	"go.mongodb.org/mongo-driver/v2/bson"
 
 	"github.com/maxsync/maxsync/engine/plan"
+	"github.com/maxsync/maxsync/engine/policy"
 	"github.com/maxsync/maxsync/engine/spec"
 )
 
@@ -30,13 +31,11 @@ func (s *Source) rulesFor(tables ...plan.SourceTable) rules {
 	return made
 }
 
-func (r rules) match(patterns spec.ColumnPatterns, path string) bool {
-	return len(patterns) > 0 && slices.ContainsFunc(r.job.Tables(), func(name spec.TableName) bool { return patterns.Match(name.Table, path) })
-}
+func (r rules) policy() policy.Rules { return policy.For(r.job).With(r.connection) }
 
 func (r rules) protects(path string) bool {
-	protect := r.connection.Protect
-	return len(protect) > 0 && slices.ContainsFunc(spellings(path), func(spelt string) bool { return r.match(protect, spelt) })
+	isProtected := func(spelt string) bool { return r.policy().Of(spelt).Protected }
+	return len(r.connection.Protect) > 0 && slices.ContainsFunc(spellings(path), isProtected)
 }
 
 // spellings are a path and, if it has steps that are numbers, the path without them. items.0.cost is a way to items.cost
@@ -50,7 +49,7 @@ func spellings(path string) []string {
 }
 
 func (r rules) cannotTrace(path string) bool {
-	return r.throughView && !r.match(r.connection.Trust, path)
+	return r.throughView && !r.policy().Trusts(path)
 }
 
 func (r rules) hides(path string) bool {
@@ -59,7 +58,7 @@ func (r rules) hides(path string) bool {
 
 // excludes also holds for a view's field that takes values from an excluded one, or from a masked one without a mask.
 func (r rules) excludes(path string) bool {
-	return len(r.job.Exclude)+len(r.job.Mask) > 0 && plan.IsHidden(r.job, plan.SourceColumn{Name: path, Origins: r.origins(path)})
+	return len(r.job.Exclude)+len(r.job.Mask) > 0 && policy.For(r.job).Decide(policy.Column{Name: path, Origins: r.origins(path)}).Excluded
 }
 
 func (r rules) origins(path string) (all []plan.Origin) {
@@ -74,14 +73,14 @@ func (r rules) origins(path string) (all []plan.Origin) {
 }
 
 func (r rules) isOpaque(path string) bool {
-	return slices.ContainsFunc(r.job.Tables(), r.views.opaque) && !r.match(r.connection.Trust, path)
+	return slices.ContainsFunc(r.job.Tables(), r.views.opaque) && !r.policy().Trusts(path)
 }
 
 func (r rules) hidesAny() bool {
 	return len(r.connection.Protect)+len(r.job.Exclude) > 0 || len(r.views) > 0 && len(r.job.Mask) > 0
 }
 
-func (r rules) maskOf(path string) spec.Mask { return plan.MaskOf(r.job, path) }
+func (r rules) maskOf(path string) spec.Mask { return policy.For(r.job).Of(path).Mask }
 
 // spelledOut returns the paths that the rules name in full, which can be left out before any document has shown them.
 func (r rules) spelledOut() []string {
@@ -95,15 +94,6 @@ func (r rules) spelledOut() []string {
 		}
 	}
 	return paths
-}
-
-// String changes whenever what the rules do inside a JSON value may.
-func (r rules) String() string {
-	all := slices.Concat(r.connection.Protect, r.job.Exclude)
-	for _, pattern := range slices.Sorted(maps.Keys(r.job.Mask)) {
-		all = append(all, pattern+"="+string(r.job.Mask[pattern]))
-	}
-	return strings.Join(all, " ")
 }
 
 // isStep reports whether a query can name a field. It cannot where the name would read as a path or an operator.

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/maxsync/maxsync/engine/plan"
+	"github.com/maxsync/maxsync/engine/policy"
 	"github.com/maxsync/maxsync/engine/source"
 )
 
@@ -15,6 +16,13 @@ import (
 type decoder struct {
 	row   []any
 	fixes []fix
+	// filters are for the columns of text, if there are rules.
+	filters []jsonFilter
+}
+
+type jsonFilter struct {
+	at int
+	*policy.Filter
 }
 
 // fix converts the cells of one column. It returns nil for a cell that the column cannot hold.
@@ -34,6 +42,9 @@ func (q *selection) newDecoder(rows driver.Rows) (*decoder, error) {
 		if convert := c.converter(parseType(strings.TrimPrefix(sent, "UNSIGNED ")).Kind, sent); convert != nil {
 			d.fixes = append(d.fixes, fix{at: i, column: c.Name, convert: convert})
 		}
+		if filter := q.newJSONFilter(c); filter != nil {
+			d.filters = append(d.filters, jsonFilter{i, filter})
+		}
 	}
 	return d, nil
 }
@@ -48,6 +59,13 @@ func (d *decoder) decode(cells []driver.Value) ([]any, error) {
 		}
 		if d.row[f.at] = f.convert(d.row[f.at]); d.row[f.at] == nil {
 			return nil, errRetyped(f.column)
+		}
+	}
+	for _, f := range d.filters {
+		if text, _ := d.row[f.at].([]byte); policy.MayBeJSON(text) {
+			if filtered, changed := f.Apply(text); changed {
+				d.row[f.at] = filtered
+			}
 		}
 	}
 	return d.row, nil

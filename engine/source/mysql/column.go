@@ -56,6 +56,8 @@ func parseType(declared string) plan.SourceColumn {
 		parsed.Kind = plan.Integer
 	case base == "decimal":
 		parsed.Kind, parsed.Precision, parsed.Scale = plan.Decimal, size, int(parseCount(parts[3]))
+	case base == "json":
+		parsed.Nested = true
 	case base == "float":
 		parsed.Kind = plan.Float
 	case base == "double":

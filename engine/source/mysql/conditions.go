@@ -19,6 +19,8 @@ type condition struct {
 	// shown is the same for a person, whose session is in the connection's zone.
 	shown   string
 	columns []string
+	// reads is what is known of the values that go into it.
+	reads tracedColumn
 	// indexable lists the columns that each need an index for the condition to be served by indexes.
 	indexable []string
 }
@@ -39,7 +41,7 @@ func (q *selection) addFilter() error {
 }
 
 func (q *selection) filterCondition(part ast.ExprNode) (made condition, err error) {
-	instants := map[string]bool{}
+	instants, keys := map[string]bool{}, keysRead(part)
 	for _, name := range columnsIn(part) {
 		if (name.Table.O != "" && !strings.EqualFold(name.Table.O, q.Table.Name.Table)) ||
 			(name.Schema.O != "" && !strings.EqualFold(name.Schema.O, q.source.database(q.Table.Name.Database))) {
@@ -52,6 +54,11 @@ func (q *selection) filterCondition(part ast.ExprNode) (made condition, err erro
 		if err != nil {
 			return made, err
 		}
+		traced, err := q.traceKeys(found, keys[name])
+		if err != nil {
+			return made, err
+		}
+		made.reads.inherit(traced)
 		*name = ast.ColumnName{Name: ast.NewCIStr(found.Name)}
 		made.columns, instants[found.Name] = append(made.columns, found.Name), found.Kind == plan.Instant
 	}

@@ -59,6 +59,11 @@ func (s selected) Describe(ctx context.Context, name spec.TableName) (table plan
 			err = blame("source.computed."+name, s.addComputed(ctx, &table, name))
 		}
 	}
+	for i, c := range table.Columns {
+		if c.Nested {
+			table.Columns[i].Form = s.rules(name.Table).Digest("")
+		}
+	}
 	return table, err
 }
 
@@ -114,13 +119,17 @@ func (s selected) addComputed(ctx context.Context, table *plan.SourceTable, name
 	if err != nil {
 		return err
 	}
-	if slices.ContainsFunc(formula.columns, func(used string) bool { return plan.MaskOf(s.job.Source, used) != "" }) {
+	isMasked := func(used string) bool { return plan.MaskOf(s.job.Source, used) != "" }
+	if formula.reads.taint&masked != 0 || slices.ContainsFunc(formula.columns, isMasked) {
 		if err := s.checkMasked(name); err != nil {
 			return err
 		}
 	}
 	columns, err := q.describe(ctx, formula.sql+" AS "+quoteName(name), s.query.sql)
-	table.Columns = append(table.Columns, columns...)
+	for _, c := range columns {
+		c.Origins = formula.reads.origins
+		table.Columns = append(table.Columns, c)
+	}
 	return err
 }
 

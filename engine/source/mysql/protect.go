@@ -5,10 +5,12 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"golang.org/x/text/encoding/charmap"
 
 	"github.com/maxsync/maxsync/engine/plan"
+	"github.com/maxsync/maxsync/engine/policy"
 	"github.com/maxsync/maxsync/engine/spec"
 )
 
@@ -64,7 +66,7 @@ func (r relation) find(name string) (tracedColumn, bool) {
 // tracer follows the rules on columns through generated columns and views, and finds their origins.
 type tracer struct {
 	connection spec.Connection
-	job        spec.Source
+	rules      policy.Rules
 	// load returns the tables of a name, each of which it asks the server for once. err is its first failure.
 	load func(spec.TableName) map[string]*table
 	err  error
@@ -76,7 +78,10 @@ type tracer struct {
 
 // newTracer returns a tracer for a table, or for all of a database if none is named.
 func (s *Source) newTracer(ctx context.Context, name spec.TableName) *tracer {
-	t := &tracer{connection: s.connection, job: s.job.Source, byDatabase: name.Table == "", traced: map[*table]relation{}, timed: map[*table]bool{}}
+	t := &tracer{
+		connection: s.connection, rules: policy.For(s.job.Source).With(s.connection), byDatabase: name.Table == "",
+		traced: map[*table]relation{}, timed: map[*table]bool{},
+	}
 	loaded := map[spec.TableName]map[string]*table{}
 	t.load = func(unit spec.TableName) map[string]*table {
 		unit.Database = s.database(unit.Database)
@@ -133,19 +138,24 @@ func (t *tracer) trace(found *table) relation {
 
 // apply adds the rules that name a column to what it inherits.
 func (t *tracer) apply(inherited taint, table, column string) taint {
-	if t.connection.Protect.Match(table, column) {
-		inherited |= protected
-	}
-	if t.job.Exclude.Match(table, column) {
-		inherited |= excluded
-	}
-	if t.job.MaskOf(table, column) != "" {
-		inherited |= masked
-	}
-	if inherited&untraced != 0 && t.connection.Trust.Match(table, column) {
+	rules := t.rules.In(table)
+	if inherited&untraced != 0 && rules.Trusts(column) {
 		inherited &^= untraced
 	}
-	return inherited
+	return inherited | taintOf(rules.Of(column))
+}
+
+func taintOf(verdict policy.Verdict) (all taint) {
+	if verdict.Protected {
+		all |= protected
+	}
+	if verdict.Excluded {
+		all |= excluded
+	}
+	if verdict.Mask != "" {
+		all |= masked
+	}
+	return all
 }
 
 // followGenerated needs no parser: the server quotes each name in an expression, and allows no stored function or
@@ -155,7 +165,8 @@ func (t *tracer) followGenerated(found *table, columns relation) {
 		changed = false
 		for i, c := range columns {
 			if expression := found.generated[c.name]; expression != "" {
-				columns[i].inherit(namedIn(expression, found.Name.Table, columns))
+				named := namedIn(expression, found.Name.Table, columns)
+				columns[i].inherit(t.narrowed(named, keysNamedIn(expression)))
 				columns[i].taint = t.apply(columns[i].taint, found.Name.Table, c.name)
 				changed = changed || columns[i].taint != c.taint || len(columns[i].origins) != len(c.origins)
 			}
@@ -167,6 +178,14 @@ func (t *tracer) followGenerated(found *table, columns relation) {
 func garbled(text string) string {
 	garbled, _ := charmap.ISO8859_1.NewDecoder().String(text)
 	return garbled
+}
+
+// ungarbled undoes garbled, and leaves alone the text of a server that does not garble it.
+func ungarbled(text string) string {
+	if plain, err := charmap.ISO8859_1.NewEncoder().String(text); err == nil && utf8.ValidString(plain) {
+		return plain
+	}
+	return text
 }
 
 func namedIn(expression, table string, columns relation) tracedColumn {

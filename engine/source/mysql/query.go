@@ -125,13 +125,14 @@ func (s selected) describeQuery(ctx context.Context) (plan.SourceTable, error) {
 		c.Protected = result.taint&protected != 0 || result.taint&excluded != 0 && !plan.IsHidden(s.job.Source, *c)
 		switch {
 		case result.taint&hidden != 0:
-		case plan.IsHidden(s.job.Source, *c) || s.connection.Protect.Match(spec.QueryTable, c.Name):
+		case s.rules(spec.QueryTable).Of(c.Name).Hidden():
 			return table, errHiddenInQuery(c.Name)
 		case result.taint&masked != 0:
 			if err := s.checkMasked(c.Name); err != nil {
 				return table, err
 			}
 		}
+		c.Origins = result.origins
 	}
 	return table, s.keepValues(ctx, q, joined, table.Columns)
 }
@@ -145,7 +146,7 @@ func (s selected) writeQuery(ctx context.Context) (results []result, joined []as
 	if err != nil {
 		return nil, nil, err
 	}
-	r := resolver{tracer: s.newTracer(ctx, queryName), instants: map[*ast.ColumnName]bool{}, aliases: map[*ast.ColumnName]ast.ExprNode{}}
+	r := s.newTracer(ctx, queryName).newResolver(s.connection.Database)
 	r.joined = joinedQueries(parsed)
 	results = r.keep(r.query(nil, parsed))
 	if r.err == nil && r.missing != nil {
@@ -165,7 +166,7 @@ func (s selected) writeQuery(ctx context.Context) (results []result, joined []as
 	if err := s.chooseClock(ctx, queryName, r.tracer, r.read, namesInstants); err != nil {
 		return nil, nil, err
 	}
-	return results, r.joined, s.restoreQuery(parsed, &r)
+	return results, r.joined, s.restoreQuery(parsed, r)
 }
 
 func (s selected) restoreQuery(parsed ast.Node, r *resolver) (err error) {

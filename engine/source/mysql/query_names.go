@@ -14,13 +14,19 @@ import (
 // hidden is every reason for which a query may not name a column.
 const hidden = protected | untraced | excluded
 
-// resolver finds what each name in a job's query means. Unlike a view, which exists whether it is read or not, a query
-// may name a hidden column nowhere: a condition on one would give its value away.
+// resolver finds what each name in a SELECT means, and so where each of its results comes from.
 //
-// It rewrites the query as it goes. Each field gets a name, each table its database, and * becomes the columns that it
-// stands for, with NULL in the place of a hidden one.
+// A job's query may name a hidden column nowhere, since a condition on one would give its value away. It is rewritten on
+// the way: each field gets a name, each table its database, and * becomes the columns that it stands for, with NULL in the
+// place of a hidden one.
+//
+// A view exists whether it is read or not, so nothing in it is refused, and what cannot be followed is marked untraced.
+// The results of one of its SELECTs are nil if not even their number is known.
 type resolver struct {
 	*tracer
+	database string
+	// view is the definition, in lower case. It is empty for a job's query.
+	view string
 	// instants holds the names that mean TIMESTAMP columns, and kept those of their uses that stay instants.
 	instants map[*ast.ColumnName]bool
 	kept     []ast.ExprNode
@@ -31,6 +37,10 @@ type resolver struct {
 	read    []*table
 	missing *spec.TableName
 	problem error
+}
+
+func (t *tracer) newResolver(database string) *resolver {
+	return &resolver{tracer: t, database: database, instants: map[*ast.ColumnName]bool{}, aliases: map[*ast.ColumnName]ast.ExprNode{}}
 }
 
 // result is a column of a table or of a SELECT.
@@ -49,17 +59,26 @@ type frame struct {
 	outer   *frame
 	common  []commonTable
 	columns []result
+	// unknown are the tables of a view whose columns cannot be listed.
+	unknown []unknownTable
 	// fields are set where a name may mean one of the SELECT's own results, and fieldsFirst where it rather does.
 	fields      []result
 	fieldsFirst bool
 }
+
+// unknownTable has no table if it is a subquery.
+type unknownTable struct{ alias, table string }
 
 type commonTable struct {
 	name    ast.CIStr
 	columns []result
 }
 
-func (r *resolver) refuse(err error) { r.problem = cmp.Or(r.problem, err) }
+func (r *resolver) refuse(err error) {
+	if r.view == "" {
+		r.problem = cmp.Or(r.problem, err)
+	}
+}
 
 func errHiddenInQuery(name string) error {
 	return queryFault("The column %s is protected or excluded, or comes from one that is, so the query cannot name it.", name)
@@ -80,10 +99,16 @@ func (r *resolver) isInstant(name *ast.ColumnName) bool {
 
 func (r *resolver) with(outer *frame, with *ast.WithClause) *frame {
 	inner := &frame{outer: outer}
-	if with != nil {
-		for _, common := range with.CTEs {
-			inner.common = append(inner.common, commonTable{common.Name, renamed(r.keep(r.query(inner, common.Query)), common.ColNameList)})
+	if with == nil {
+		return inner
+	}
+	for _, common := range with.CTEs {
+		reading := inner
+		if with.IsRecursive {
+			reading = &frame{outer: inner, common: []commonTable{{name: common.Name}}}
 		}
+		columns := renamed(r.keep(r.query(reading, common.Query)), common.ColNameList)
+		inner.common = append(inner.common, commonTable{common.Name, columns})
 	}
 	return inner
 }
@@ -114,8 +139,11 @@ func (r *resolver) union(f *frame, branches []ast.Node, order *ast.OrderByClause
 	all := r.branch(f, branches[0])
 	for _, branch := range branches[1:] {
 		results := r.branch(f, branch)
+		if r.view != "" && len(results) != len(all) {
+			return nil
+		}
 		for i := range min(len(all), len(results)) { // the server refuses branches that differ in width
-			all[i].taint |= results[i].taint
+			all[i].inherit(results[i].tracedColumn)
 			all[i].bare = append(all[i].bare, results[i].bare...)
 			if all[i].instant = all[i].instant && results[i].instant; !all[i].instant {
 				all[i].bare = nil
@@ -139,6 +167,9 @@ func (r *resolver) branch(f *frame, node ast.Node) []result {
 }
 
 func (r *resolver) selected(f *frame, statement *ast.SelectStmt) []result {
+	if statement.Fields == nil {
+		return nil
+	}
 	var star []result
 	if statement.From != nil {
 		star = r.join(f, statement.From.TableRefs)
@@ -176,7 +207,7 @@ func (r *resolver) fields(f *frame, list *ast.FieldList, star []result) (results
 	var fields []*ast.SelectField
 	taken := map[string]bool{}
 	add := func(expression ast.ExprNode, made result) {
-		if len(results) == spec.MaxColumns {
+		if len(results) == spec.MaxColumns && r.view == "" {
 			r.refuse(queryFault("A SELECT can give at most %d columns.", spec.MaxColumns))
 			return
 		}
@@ -195,6 +226,9 @@ func (r *resolver) fields(f *frame, list *ast.FieldList, star []result) (results
 			break
 		}
 		if field.WildCard != nil {
+			if len(f.unknown) > 0 {
+				return nil
+			}
 			for _, c := range r.starred(f, field.WildCard, star) {
 				name := &ast.ColumnName{Table: ast.NewCIStr(c.table), Name: ast.NewCIStr(c.name)}
 				r.instants[name] = c.instant
@@ -202,7 +236,8 @@ func (r *resolver) fields(f *frame, list *ast.FieldList, star []result) (results
 			}
 			continue
 		}
-		made := result{tracedColumn: tracedColumn{name: field.AsName.O, taint: r.expression(f, field.Expr)}}
+		made := result{tracedColumn: r.expression(f, field.Expr)}
+		made.name = field.AsName.O
 		if bare, ok := unwrap(field.Expr).(*ast.ColumnNameExpr); ok {
 			made.name, made.instant = cmp.Or(made.name, bare.Name.Name.O), r.instants[bare.Name]
 		}
@@ -221,26 +256,37 @@ func takeName(taken map[string]bool, name string) string {
 	return free
 }
 
-// expression checks every name in a part of a query, and returns the taint of them all.
-func (r *resolver) expression(f *frame, node ast.Node) (all taint) {
+// expression checks every name in a part of a SELECT, and gathers what is known of the values that go into it. The
+// conditions that choose a subquery's rows put no value there.
+func (r *resolver) expression(f *frame, node ast.Node) (all tracedColumn) {
 	if node == nil {
-		return 0
+		return all
 	}
+	keys := keysRead(node)
 	visitor{enter: func(node ast.Node) bool {
+		if r.view != "" && r.hidesOrigin(node) {
+			all.taint |= untraced
+		}
 		switch node := node.(type) {
 		case *ast.ColumnName:
-			all |= r.column(f, node)
+			all.inherit(r.column(f, node, keys[node]...))
 		case *ast.AggregateFuncExpr:
 			if f.fieldsFirst {
-				all |= r.expression(&frame{outer: f.outer, common: f.common, columns: f.columns, fields: f.fields}, node)
+				inside := *f
+				inside.fieldsFirst = false
+				all.inherit(r.expression(&inside, node))
 				return false
 			}
 		case *ast.ExistsSubqueryExpr:
 			r.query(f, node.Sel)
 			return false
 		case *ast.SubqueryExpr:
-			for _, c := range r.query(f, node) {
-				all |= r.check(c)
+			results := r.query(f, node)
+			if results == nil {
+				all.taint |= untraced
+			}
+			for _, c := range results {
+				all.inherit(r.check(c.tracedColumn))
 			}
 			return false
 		}
@@ -249,18 +295,19 @@ func (r *resolver) expression(f *frame, node ast.Node) (all taint) {
 	return all
 }
 
-func (r *resolver) check(c result) taint {
+func (r *resolver) check(c tracedColumn) tracedColumn {
 	switch {
 	case c.taint&(protected|excluded) != 0:
 		r.refuse(errHiddenInQuery(c.name))
 	case c.taint&untraced != 0:
 		r.refuse(queryFault("MaxSync cannot tell whether %s comes from a protected column. An admin can add it to the connection's trusted columns.", c.name))
 	}
-	return c.taint
+	return c
 }
 
 // column holds a name to every column that it could mean, since which one it does depends on the clause that it is in.
-func (r *resolver) column(f *frame, name *ast.ColumnName) (all taint) {
+// keys are the steps to what is read of the column's JSON, if not all of it is.
+func (r *resolver) column(f *frame, name *ast.ColumnName, keys ...string) (all tracedColumn) {
 	var meanings []result
 	for at := f; at != nil; at = at.outer {
 		for _, c := range at.columns {
@@ -276,12 +323,12 @@ func (r *resolver) column(f *frame, name *ast.ColumnName) (all taint) {
 			}
 		}
 	}
-	if len(meanings) == 0 {
+	if meanings = append(meanings, r.guess(f, name)...); len(meanings) == 0 {
 		r.refuse(queryFault("No table of the query has a column %s.", name.OrigColName()))
-		return 0
+		return tracedColumn{taint: untraced}
 	}
 	for _, c := range meanings {
-		all |= r.check(c)
+		all.inherit(r.check(r.narrowed(c.tracedColumn, keys)))
 	}
 	r.instants[name] = meanings[0].instant
 	return all

@@ -8,6 +8,7 @@ import (
 	"github.com/pingcap/tidb/pkg/parser/ast"
 
 	"github.com/maxsync/maxsync/engine/plan"
+	"github.com/maxsync/maxsync/engine/spec"
 )
 
 // join adds the tables of a FROM clause to a frame, and returns the columns that * stands for.
@@ -49,7 +50,7 @@ func (r *resolver) coalesced(join *ast.Join, first, second []result) []result {
 	for i, c := range slices.Concat(first, second) {
 		if !isCommon(c) {
 			rest = append(rest, c)
-		} else if r.check(c); i < len(first) {
+		} else if r.check(c.tracedColumn); i < len(first) {
 			common = append(common, c)
 		}
 	}
@@ -57,10 +58,10 @@ func (r *resolver) coalesced(join *ast.Join, first, second []result) []result {
 }
 
 func (r *resolver) tableSource(f *frame, node *ast.TableSource) (columns []result) {
-	alias := node.AsName.O
+	alias, table := node.AsName.O, ""
 	if name, ok := node.Source.(*ast.TableName); ok {
 		columns = r.named(f, name)
-		alias = cmp.Or(alias, name.Name.O)
+		alias, table = cmp.Or(alias, name.Name.O), name.Name.O
 	} else {
 		// Only a lateral table sees those before it.
 		around := &frame{outer: f.outer, common: f.common}
@@ -68,6 +69,9 @@ func (r *resolver) tableSource(f *frame, node *ast.TableSource) (columns []resul
 			around = f
 		}
 		columns = renamed(r.keep(r.query(around, node.Source)), node.ColumnNames)
+	}
+	if columns == nil && r.view != "" {
+		f.unknown = append(f.unknown, unknownTable{alias, table})
 	}
 	for i := range columns {
 		columns[i].table = alias
@@ -83,7 +87,7 @@ func (r *resolver) named(f *frame, name *ast.TableName) []result {
 			return slices.Clone(at.common[i].columns)
 		}
 	}
-	wanted := tableNamed(name, r.connection.Database)
+	wanted := tableNamed(name, r.database)
 	name.Schema = ast.NewCIStr(wanted.Database)
 	found := r.fetch(wanted)
 	if found == nil || len(found.Columns) == 0 {
@@ -92,14 +96,21 @@ func (r *resolver) named(f *frame, name *ast.TableName) []result {
 		return nil
 	}
 	r.read = append(r.read, found)
-	columns := make([]result, len(found.Columns))
+	var columns []result
 	for i, c := range r.trace(found) {
-		if len(r.connection.Protect) == 0 {
+		if len(r.connection.Protect) == 0 && r.view == "" {
 			c.taint &^= untraced
 		}
-		columns[i] = result{tracedColumn: c, instant: found.Columns[i].Kind == plan.Instant, invisible: slices.Contains(found.invisible, c.name)}
+		columns = append(columns, result{
+			tracedColumn: c.readFrom(name.Name.O),
+			instant:      found.Columns[i].Kind == plan.Instant, invisible: slices.Contains(found.invisible, c.name),
+		})
 	}
 	return columns
+}
+
+func tableNamed(name *ast.TableName, database string) spec.TableName {
+	return spec.TableName{Database: cmp.Or(name.Schema.O, database), Table: name.Name.O}
 }
 
 // starred returns the columns that * or t.* stands for.

@@ -54,7 +54,7 @@ func (q *selection) column(name string) (column, error) {
 	switch {
 	case !ok:
 		return column{}, fault.New(fault.Invalid, "%s has no column named %s.", q.Table.Name, name)
-	case shape.Protected || q.source.connection.Protect.Match(q.Table.Name.Table, shape.Name):
+	case shape.Protected || q.source.rules(q.Table.Name.Table).Of(shape.Name).Protected:
 		return column{}, fault.New(fault.Invalid, "The column %s is protected on this connection, so it cannot be read.", shape.Name)
 	case shape.Untraced:
 		return column{}, fault.New(fault.Invalid, "The column %s cannot be read, since MaxSync cannot tell whether it comes from a protected column.", shape.Name).

@@ -1,0 +1,87 @@
+package policy
+
+import (
+	"cmp"
+	"iter"
+	"slices"
+	"strings"
+
+	"github.com/maxsync/maxsync/engine/spec"
+)
+
+// Names reports whether a rule, written as "column" or "table.column", names a table's column.
+// A nested field, such as contact.phone, is also named by any stretch of its path: contact, or phone.
+func Names(rule, table, column string) bool {
+	for range namedPrefixes(rule, table, column) {
+		return true
+	}
+	return false
+}
+
+// namedPrefixes yields, shortest first, each start of a path whose last steps a rule names. For the rule phone and the
+// path user.phone.area, that is user.phone.
+func namedPrefixes(rule, table, path string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		if !mayEndIn(rule, path) {
+			return
+		}
+		for end := 0; end <= len(path); end++ {
+			atBreak := end == len(path) || path[end] == '.'
+			if atBreak && namesEnd(rule, table, path[:end]) && !yield(path[:end]) {
+				return
+			}
+		}
+	}
+}
+
+// mayEndIn rules out at a glance most of a migration's rules, of which each job has all.
+func mayEndIn(rule, path string) bool {
+	last := rule[strings.LastIndexByte(rule, '.')+1:]
+	for step := range strings.SplitSeq(path, ".") {
+		if strings.EqualFold(step, last) {
+			return true
+		}
+	}
+	return spec.IsPattern(rule)
+}
+
+// namesEnd reports whether a rule names the last step of a path, or the last several.
+func namesEnd(rule, table, path string) bool {
+	for more := true; more; _, path, more = strings.Cut(path, ".") {
+		if namesWhole(rule, table, path) {
+			return true
+		}
+	}
+	return false
+}
+
+func namesWhole(rule, table, path string) bool {
+	if spec.Match(rule, path) {
+		return true
+	}
+	// Either name may itself hold a dot, so each dot is tried as the divide.
+	for i, r := range rule {
+		if r == '.' && spec.Match(rule[:i], table) && spec.Match(rule[i+1:], path) {
+			return true
+		}
+	}
+	return false
+}
+
+// rank orders the masks that match one path: a field's own over that of a document above it, then one without wildcards,
+// then the longest.
+type rank struct {
+	rule   string
+	prefix string
+}
+
+func (r rank) beats(other rank) bool {
+	order := func(r rank) []int {
+		plain := 1
+		if spec.IsPattern(r.rule) {
+			plain = 0
+		}
+		return []int{len(r.prefix), plain, len(r.rule)}
+	}
+	return other.rule == "" || cmp.Or(slices.Compare(order(r), order(other)), cmp.Compare(other.rule, r.rule)) > 0
+}

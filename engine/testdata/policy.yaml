@@ -1,0 +1,76 @@
+rules hold inside a JSON column:
+  - mysql: |
+      CREATE TABLE t (id INT PRIMARY KEY, phone VARCHAR(11), email TEXT, doc JSON);
+      INSERT INTO t VALUES
+        (1, 'MARKER1', 'MARKER2', '{"n": 9007199254740993, "phone": "MARKER3", "kin": [{"Phone": 4, "email": "MARKER5", "pin": "MARKER6"}]}'),
+        (2, NULL, NULL, '{"note": "phone", "email": null}')
+    source: {protect: [pin]}
+    job: {source: {exclude: [phone], mask: {email: "keep:1,0"}}}
+    never: MARKER\d
+    rows:
+      - '1|M******|{"n": 9007199254740993, "kin": [{"email": "M******"}]}'
+      - '2|~|{"note": "phone", "email": null}'
+  - {task: verify, never: MARKER\d}
+
+a path names one key:
+  - mysql: |
+      CREATE TABLE t (id INT PRIMARY KEY, receiver JSON, extra JSON);
+      INSERT INTO t VALUES (1, '{"phone": "MARKER1", "city": "x"}', '{"phone": "shop", "receiver": {"phone": "MARKER2"}}')
+    job: {source: {exclude: [receiver.phone]}}
+    never: MARKER\d
+    rows: ['1|{"city": "x"}|{"phone": "shop", "receiver": {}}']
+
+rules hold in text that is JSON, whole or cut short:
+  - mysql: |
+      CREATE TABLE t (id INT PRIMARY KEY, params VARCHAR(200));
+      INSERT INTO t VALUES (1, '{"idCard":"MARKER1","price":1.10}'), (2, '{"n":1,"id_card":"MARKER2'), (3, '[INFO] id_card'), (4, '')
+    job: {source: {exclude: [id_card]}}
+    never: MARKER\d
+    rows: ['1|{"price":1.10}', '2|{"n":1', '3|[INFO] id_card', '4|']
+
+a rejected document shows no excluded key:
+  - mysql: |
+      CREATE TABLE t (id INT PRIMARY KEY, doc TEXT); INSERT INTO t VALUES (1, '{"phone": "MARKER1", "n": 1}'), (2, '7')
+    job: {max_rejects: 1, source: {exclude: [phone], columns: [id, {name: doc, type: BIGINT}]}}
+    never: MARKER\d
+    says: ['{"n": 1} is not a value']
+
+a key is followed out of its document:
+  - mysql: |
+      CREATE TABLE orders (id INT PRIMARY KEY, doc JSON, tel VARCHAR(20) AS (doc->>'$.receiver.phone'), city VARCHAR(20) AS (doc->>'$.receiver.city'));
+      INSERT INTO orders (id, doc) VALUES (1, '{"receiver": {"phone": "MARKER1", "city": "x"}}');
+      CREATE VIEW t AS SELECT id, tel, city, doc->>'$.receiver.phone' AS contact, doc->'$.receiver' AS person, doc AS whole FROM orders
+    job: {source: {exclude: [orders.doc.receiver.phone]}}
+    never: MARKER\d
+    rows: ['1|x|{"city": "x"}|{"receiver": {"city": "x"}}']
+  - job: {source: {table: "", query: "SELECT id, city, doc->'$.receiver' AS person, o.doc AS whole FROM (SELECT * FROM orders) o"}}
+    never: MARKER\d
+    rows: ['1|x|{"city": "x"}|{"receiver": {"city": "x"}}']
+  - job: {source: {query: "SELECT id, o.doc->>'$.receiver.phone' AS city FROM orders o"}}
+    fails: so the query cannot name it
+  - job: {source: {table: orders, query: "", columns: [id, city, person], computed: {person: "JSON_EXTRACT(doc, '$.receiver')"}}}
+    never: MARKER\d
+    rows: ['1|x|{"city": "x"}|~']
+  - job: {source: {computed: {person: "doc->>'$.receiver.\"phone\"'"}}}
+    fails: doc.receiver.phone is excluded
+  - job: {source: {computed: {person: "NULL"}, where: "doc->>'$.receiver.phone' LIKE 'M%'"}}
+    fails: doc.receiver.phone is excluded
+
+a key that is taken out of its document needs the key's mask:
+  - mysql: CREATE TABLE t (id INT PRIMARY KEY, doc JSON); INSERT INTO t VALUES (1, JSON_OBJECT('email', 'MARKER1'))
+    job: {source: {mask: {email: "keep:1,0"}, computed: {contact: "doc->>'$.email'"}}}
+    fails: contact is made from a masked column
+  - job: {source: {mask: {contact: "keep:1,0"}}}
+    rows: ['1|{"email": "M******"}|M******']
+
+rules hold in a file's text that is JSON:
+  - files: {a.csv: "id,params\n1,\"{\"\"phone\"\": \"\"MARKER1\"\", \"\"n\"\": 1.10}\"\n"}
+    job: {source: {table: a.csv, exclude: [phone]}}
+    never: MARKER\d
+    rows: ['1|{"n": 1.10}']
+
+rules hold in a document's text that is JSON:
+  - documents: ['{"_id": 1, "params": "{\"phone\":\"MARKER1\",\"n\":1}", "items": [{"at": {"$date": "2024-03-10T00:00:00Z"}, "raw": "{\"phone\":\"MARKER2\"}"}]}']
+    job: {source: {exclude: [phone, "*date*"]}}
+    never: MARKER\d
+    rows: ['1|{"n":1}|[{"at":{"$date":"2024-03-10T00:00:00.000Z"},"raw":"{}"}]']
