@@ -124,8 +124,8 @@ func (a Address) Host() string {
 func (a Address) Keeping(saved Address) (Address, error) {
 	a.URL = cmp.Or(a.URL, saved.URL)
 	switch {
-	case a.Secret != "" || saved.Secret == "" || a.URL != saved.URL || a.Server != "" && a.User == "":
-	case !strings.EqualFold(a.Server, saved.Server):
+	case a.Secret != "" || saved.Secret == "" || a.Server != "" && a.User == "":
+	case !strings.EqualFold(a.Host(), saved.Host()) || !strings.EqualFold(a.Server, saved.Server):
 		return a, fault.At("secret", "The address has changed, so enter this again. A saved secret is only sent to the host that it was saved for.")
 	default:
 		a.Secret = saved.Secret

@@ -254,7 +254,9 @@ func TestASavedSecretStaysWithItsAddress(t *testing.T) {
 	require.Equal(t, robot, kept)
 	kept, err = Address{URL: "https://example.com/b"}.Keeping(robot)
 	require.NoError(t, err)
-	require.Empty(t, kept.Secret)
+	require.Equal(t, robot.Secret, kept.Secret)
+	_, err = Address{URL: "https://other.example.com/b"}.Keeping(robot)
+	require.ErrorContains(t, err, "enter this again")
 	_, err = Address{Server: "other.example.com:587", User: "u"}.Keeping(Address{Server: "mail.example.com:587", User: "u", Secret: "s"})
 	require.ErrorContains(t, err, "enter this again")
 }

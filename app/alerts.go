@@ -38,6 +38,8 @@ type ChannelEdit struct {
 	// Topics defaults to all, if it is nil.
 	Topics []alert.Topic `json:"topics,omitempty"`
 	alert.Address
+	// RemoveSecret drops the saved Secret, for a robot or webhook that no longer checks signatures.
+	RemoveSecret bool `json:"remove_secret,omitempty"`
 }
 
 // Channel is a saved channel. Its Address has neither URL nor Secret.
@@ -140,6 +142,9 @@ func (s Alerts) edited(tx *gorm.DB, id int64, edit ChannelEdit) (row models.Aler
 	var problems fault.Fields
 	if err := checkChannel(tx, &problems, row); err != nil {
 		return row, saved, err
+	}
+	if edit.RemoveSecret {
+		saved.Secret = ""
 	}
 	address, err := edit.Keeping(saved)
 	problems.Include("", cmp.Or(err, address.Validate(row.Kind)))

@@ -528,6 +528,12 @@ func robotFields(f *Form, look kindLook, kept string) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
+			if kept != "" {
+				templ_7745c5c3_Err = Checkbox(f, Field{Path: "remove_secret", Label: T(ctx, "Remove the saved secret, and stop signing"), Wide: true}).Render(ctx, templ_7745c5c3_Buffer)
+				if templ_7745c5c3_Err != nil {
+					return templ_7745c5c3_Err
+				}
+			}
 		}
 		return nil
 	})

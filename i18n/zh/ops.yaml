@@ -217,3 +217,4 @@
 "keep only the runs of this migration": "只保留这个整库迁移的运行"
 "pause every job, so that the restored install writes nothing until you say so": "暂停所有任务，使恢复后的实例在你确认之前不写入任何数据"
 "the last business date, as YYYYMMDD; yesterday by default": "最后一个业务日期，格式为 YYYYMMDD；默认为昨天"
+"Remove the saved secret, and stop signing": "删除已保存的密钥，不再加签"
