@@ -226,3 +226,30 @@ func TestANameIsFoundAsItIsWritten(t *testing.T) {
 		}
 	})
 }
+
+func TestATokenCannotOutliveOrRevokeMoreThanItself(t *testing.T) {
+	eachInstall(t, func(t *testing.T, i *install) {
+		person, err := i.People().Ensure(i.admin, "li", "", models.Admin)
+		require.NoError(t, err)
+		create := func(as models.Person, role models.Role, days int) (NewToken, error) {
+			return i.Tokens().Create(WithPerson(t.Context(), as), TokenRequest{Name: "token", Role: role, Days: days})
+		}
+		stronger, _ := create(person, models.Admin, 1)
+		longer, _ := create(person, models.Viewer, 2)
+		weak, _ := create(person, models.Viewer, 1)
+		bearer, err := i.Tokens().Authenticate(t.Context(), weak.Secret)
+		require.NoError(t, err)
+
+		_, err = create(bearer, "", MaxTokenDays)
+		require.ErrorContains(t, err, "cannot make one that outlasts it")
+		child, err := create(bearer, "", 0)
+		require.NoError(t, err)
+		require.WithinDuration(t, weak.ExpiresAt, child.ExpiresAt, time.Millisecond)
+
+		ctx := WithPerson(t.Context(), bearer)
+		requireKind(t, fault.Forbidden, i.Tokens().Revoke(ctx, stronger.ID))
+		requireKind(t, fault.Forbidden, i.Tokens().Revoke(ctx, longer.ID))
+		require.NoError(t, i.Tokens().Revoke(ctx, child.ID))
+		require.NoError(t, i.Tokens().Revoke(ctx, weak.ID))
+	})
+}

@@ -36,7 +36,8 @@ type TokenRequest struct {
 	Name string `json:"name"`
 	// Role defaults to the person's own, and cannot exceed it.
 	Role models.Role `json:"role,omitempty"`
-	Days int         `json:"days,omitempty"`
+	// Days defaults to 90. A token that is made with another ends no later than that one.
+	Days int `json:"days,omitempty"`
 }
 
 // NewToken is a token that has just been made. Its Secret cannot be had again.
@@ -53,12 +54,19 @@ func (s Tokens) Create(ctx context.Context, request TokenRequest) (NewToken, err
 		Hash: hashOf(made.Secret), Name: strings.TrimSpace(request.Name), Role: cmp.Or(request.Role, person.Role),
 		PersonID: person.ID, ExpiresAt: s.app.now().AddDate(0, 0, days),
 	}
+	outlasts := !person.TokenExpiresAt.IsZero() && made.ExpiresAt.After(person.TokenExpiresAt)
+	if outlasts && request.Days == 0 {
+		made.ExpiresAt, outlasts = person.TokenExpiresAt, false
+	}
 	err := s.app.change(ctx, made.Role, func(tx *gorm.DB) error {
 		var problems fault.Fields
 		checkLabel(&problems, "name", made.Name)
 		problems.Include("", checkRole(made.Role))
 		if days < 1 || days > MaxTokenDays {
 			problems.Add("days", "Give a number from %d to %d.", 1, MaxTokenDays)
+		} else if outlasts {
+			problems.Add("days", "This token ends on %s, and cannot make one that outlasts it. Ask for fewer days, or use your account page.",
+				person.TokenExpiresAt.Format(time.DateOnly))
 		}
 		if err := problems.Err(); err != nil {
 			return err
@@ -95,11 +103,30 @@ func (s Tokens) Revoke(ctx context.Context, id int64) error {
 		if err != nil {
 			return err
 		}
+		if !mayRevoke(actor(ctx), token) {
+			return fault.New(fault.Forbidden, "A token cannot revoke one that has a higher role or lasts longer.").WithFix("Revoke it on your account page.")
+		}
 		if err := tx.Delete(&token).Error; err != nil {
 			return err
 		}
 		return s.app.record(tx, AreaToken, token.Name, "Revoked a token of %s.", token.Person.Login)
 	})
+}
+
+// mayRevoke keeps a lesser token from ending a greater one. An admin's could remove the whole person anyway.
+func mayRevoke(person models.Person, token models.Token) bool {
+	if person.TokenExpiresAt.IsZero() || person.Role == models.Admin {
+		return true
+	}
+	return person.Role.Allows(roleOf(token)) && !token.ExpiresAt.After(person.TokenExpiresAt)
+}
+
+// roleOf returns the lesser of a token's role and its person's.
+func roleOf(token models.Token) models.Role {
+	if token.Person.Role.Allows(token.Role) {
+		return token.Role
+	}
+	return token.Person.Role
 }
 
 func visibleTokens(ctx context.Context, tx *gorm.DB) *gorm.DB {
@@ -125,8 +152,6 @@ func (s Tokens) Authenticate(ctx context.Context, secret string) (models.Person,
 		s.app.db.Write(ctx).Model(&models.Token{}).Where("id = ?", token.ID).Update("used_at", now)
 	}
 	person := *token.Person
-	if person.Role.Allows(token.Role) {
-		person.Role = token.Role
-	}
+	person.Role, person.TokenExpiresAt = roleOf(token), token.ExpiresAt
 	return person, nil
 }

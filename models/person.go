@@ -36,6 +36,8 @@ type Person struct {
 	SessionEpoch int64      `json:"-"`
 	CreatedAt    time.Time  `json:"created_at"`
 	SignedInAt   *time.Time `json:"signed_in_at,omitempty"`
+	// TokenExpiresAt is set while the person acts through an API token.
+	TokenExpiresAt time.Time `json:"-" gorm:"-"`
 }
 
 // LinkKind is what following a one-time link does.

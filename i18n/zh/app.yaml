@@ -98,3 +98,6 @@
 "ignore": "忽略"
 "null": "以 NULL 继续"
 "follow %s": "改读 %s"
+"This token ends on %s, and cannot make one that outlasts it. Ask for fewer days, or use your account page.": "当前令牌将于 %s 到期，不能创建有效期更长的令牌。请减少天数，或在账号页面创建。"
+"A token cannot revoke one that has a higher role or lasts longer.": "令牌不能撤销角色更高或有效期更长的令牌。"
+"Revoke it on your account page.": "请在账号页面撤销。"
