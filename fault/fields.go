@@ -11,9 +11,21 @@ type Field struct {
 // Fields gathers problems, so that a form can show all of them at once.
 type Fields []Field
 
+// maxFields is more than anyone would correct in one go, and keeps the answer to a bad request small.
+const maxFields = 500
+
+// Full reports whether further problems would be dropped.
+func (f Fields) Full() bool { return len(f) >= maxFields }
+
 // Add records a problem.
 func (f *Fields) Add(path string, format i18n.Format, args ...any) {
-	*f = append(*f, Field{Path: path, Message: i18n.New(format, args...)})
+	f.add(Field{Path: path, Message: i18n.New(format, args...)})
+}
+
+func (f *Fields) add(field Field) {
+	if !f.Full() {
+		*f = append(*f, field)
+	}
 }
 
 // Include records err, if any, at path. Fields of its own are put below that path.
@@ -27,13 +39,13 @@ func (f *Fields) Include(path string, err error) {
 		if !found.Fix.IsZero() {
 			message = i18n.New("%s %s", message, found.Fix)
 		}
-		*f = append(*f, Field{Path: path, Message: message})
+		f.add(Field{Path: path, Message: message})
 	}
 	for _, field := range found.Fields {
 		if path != "" {
 			field.Path = path + "." + field.Path
 		}
-		*f = append(*f, field)
+		f.add(field)
 	}
 }
 

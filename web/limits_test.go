@@ -4,9 +4,11 @@ import (
 	"fmt"
 	"io"
 	"net/http"
+	"runtime"
 	"strings"
 	"testing"
 
+	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"github.com/maxsync/maxsync/alert"
@@ -57,4 +59,27 @@ func TestOneMoreThanALimitIsRefused(t *testing.T) {
 		s.play("channel", step{Call: "POST /alerts", Body: channel(number)})
 	}
 	s.play("one channel more", step{Call: "POST /alerts", Body: channel(100), Status: http.StatusTooManyRequests, Has: []string{"at most 100"}})
+}
+
+func TestASmallBodyCannotTakeMuchMemory(t *testing.T) {
+	s := startServer(t, Config{})
+	job := `{name: a, mode: sql, target: {connection: w}, params: {p: %s}, sql: "%s"}`
+	for name, c := range map[string]struct{ route, body string }{
+		"empty jobs":     {"/apply", "jobs: [" + strings.Repeat("{},", 700_000) + "]"},
+		"fewer of those": {"/apply", "jobs: [" + strings.Repeat("{},", 30_000) + "]"},
+		"aliases":        {"/apply", "jobs: [&a {name: x}, " + strings.Repeat("*a,", 400_000) + "]"},
+		"long aliases":   {"/apply", "jobs: [{after: [&a " + strings.Repeat("x", 1<<20) + strings.Repeat(", *a", 4000) + "]}]"},
+		"a parameter":    {"/apply", "jobs: [" + fmt.Sprintf(job, strings.Repeat("x", 30_000), strings.Repeat("${p}", 10_000)) + "]"},
+		"columns":        {"/jobs", `{"source": {"columns": [` + strings.Repeat("{},", 5_000_000) + "{}]}}"},
+		"an import":      {"/import/check", `{"files": [` + strings.Repeat("{},", 5_000_000) + "{}]}"},
+	} {
+		var before, after runtime.MemStats
+		runtime.ReadMemStats(&before)
+		response, answer := s.call("admin", "POST "+api.Prefix+c.route, c.body)
+		runtime.ReadMemStats(&after)
+		assert.Contains(t, []int{http.StatusUnprocessableEntity, http.StatusTooManyRequests}, response.StatusCode, name)
+		assert.Less(t, len(answer), 1<<20, name)
+		// All that was allocated, which is more than was ever held at once.
+		assert.Less(t, after.TotalAlloc-before.TotalAlloc, uint64(256<<20), name)
+	}
 }

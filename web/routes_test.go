@@ -92,7 +92,11 @@ func (w walker) walk(route, least string) {
 		if allowed && !strings.HasPrefix(route, "GET ") {
 			request = anyParameter.ReplaceAllString(route, "999")
 		}
-		status, answer := w.ask(as, request, body)
+		sent := body
+		if !allowed {
+			sent = "[not read" // the role comes first, so nobody may make the server parse what they cannot use
+		}
+		status, answer := w.ask(as, request, sent)
 		place := fmt.Sprintf("%s as %s: %d %.300s", request, as, status, answer)
 		switch {
 		case allowed:

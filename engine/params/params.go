@@ -55,13 +55,21 @@ var (
 	jsonPath = regexp.MustCompile(`^\$\[\s*(\d|\*|"|'|last)`)
 )
 
+// maxGrowth keeps a long parameter that is used many times from filling the memory.
+const maxGrowth = 2 << 20
+
 // Expand replaces each parameter in text. own holds a job's parameters, whose values may use the built-in ones.
 func Expand(text string, own map[string]string, scheduled time.Time) (string, error) {
 	var failure error
+	growth := 0
 	expanded := reference.ReplaceAllStringFunc(text, func(match string) string {
-		value, err := resolve(match, own, scheduled)
-		if failure == nil {
-			failure = err
+		if failure != nil {
+			return ""
+		}
+		var value string
+		value, failure = resolve(match, own, scheduled)
+		if growth += len(value) - len(match); growth > maxGrowth {
+			failure = fault.New(fault.Invalid, "With its parameters filled in, this would grow by more than %d MiB.", maxGrowth>>20)
 		}
 		return value
 	})

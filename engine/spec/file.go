@@ -36,6 +36,9 @@ func ReadFile(r io.Reader) (File, error) {
 	if len(data) > MaxFileBytes {
 		return File{}, fault.New(fault.TooMany, "A job file can be at most %d MiB. Split it into several.", MaxFileBytes>>20)
 	}
+	if countMarks(data) > maxFileMarks {
+		return File{}, errTooManyValues()
+	}
 	var file File
 	shape := newShapeCheck()
 	decoder := yaml.NewDecoder(bytes.NewReader(requote(data)))
@@ -55,6 +58,25 @@ func ReadFile(r io.Reader) (File, error) {
 		return File{}, fault.New(fault.Invalid, "The file defines nothing. List connections and jobs in it.")
 	}
 	return file, shape.problems.Err()
+}
+
+// countMarks bounds the number of values in YAML or JSON before the parser makes a node of each. Every value but the
+// first follows one of these marks, and a colon or a question mark can begin two. Marks inside text count too.
+func countMarks(data []byte) (count int) {
+	for i, c := range data {
+		isEntry := c == '-' && (i+1 == len(data) || data[i+1] <= ' ' || data[i+1] >= utf8.RuneSelf)
+		switch {
+		case c == ':' || c == '?':
+			count += 2
+		case c == ',' || c == '[' || c == '{' || isEntry:
+			count++
+		}
+	}
+	return count
+}
+
+func errTooManyValues() *fault.Error {
+	return fault.New(fault.TooMany, "The file has too many keys and values. Split it into several.")
 }
 
 func (f *File) add(document *yaml.Node, shape *shapeCheck) error {
@@ -151,6 +173,9 @@ func (f File) Validate() error {
 		check(Place("connections", i, connection.Name), connection.Name, connection.Validate())
 	}
 	for i, job := range f.Jobs {
+		if problems.Full() {
+			break
+		}
 		check(Place("jobs", i, job.Name), job.Name, job.Validate())
 	}
 	for i, migration := range f.Migrations {

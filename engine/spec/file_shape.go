@@ -14,8 +14,11 @@ import (
 	"github.com/maxsync/maxsync/i18n"
 )
 
-// Limits that keep aliases from making a small file costly.
+// Limits that keep short values and aliases from making a small file costly.
 const (
+	maxFileMarks = 400_000
+	// maxFileMemory is for the structs and the text that a file becomes, with each alias spelled out.
+	maxFileMemory   = 2 * MaxFileBytes
 	maxFileValues   = 2_000_000
 	maxMergeDepth   = 16
 	maxFileProblems = 100
@@ -26,6 +29,7 @@ const (
 type shapeCheck struct {
 	problems fault.Fields
 	values   int
+	memory   int
 	keys     map[reflect.Type]map[string]reflect.Type
 }
 
@@ -50,6 +54,11 @@ func (s *shapeCheck) enter(node *yaml.Node, path string) *yaml.Node {
 
 func (s *shapeCheck) check(node *yaml.Node, want reflect.Type, path string) {
 	if node = s.enter(node, path); node == nil {
+		return
+	}
+	if s.memory += len(node.Value); s.memory > maxFileMemory {
+		s.report(node, path, errTooManyValues().Message)
+		s.values = maxFileValues
 		return
 	}
 	switch {
@@ -95,6 +104,7 @@ func (s *shapeCheck) checkList(node *yaml.Node, want reflect.Type, path string) 
 		if item.ShortTag() == "!!null" {
 			s.report(item, place, i18n.New("This item is empty. Remove it, or put its name in quotes."))
 		}
+		s.memory += int(want.Size())
 		s.check(item, want, place)
 	}
 }
@@ -119,6 +129,7 @@ func (s *shapeCheck) checkMapping(node *yaml.Node, want reflect.Type, path strin
 		case key.Kind != yaml.ScalarNode || key.ShortTag() == "!!null":
 			s.report(key, path, i18n.New("Put this value in quotes."))
 		case want.Kind() == reflect.Map:
+			s.memory += len(key.Value) + int(want.Elem().Size())
 			s.check(value, want.Elem(), place)
 		case s.keysOf(want)[key.Value] == nil:
 			known := strings.Join(slices.Sorted(maps.Keys(s.keysOf(want))), ", ")

@@ -81,6 +81,9 @@ func (r route) takesJSON() bool { return r.takesBody() && r.input != reflect.Typ
 
 func (r route) read(c *gin.Context, a *app.App, in any) (request call, err error) {
 	request = call{Context: c.Request.Context(), App: a, name: c.Param("name"), gin: c}
+	if err := app.Require(request, r.leastRole()); err != nil {
+		return request, err
+	}
 	if id := c.Param("id"); id != "" {
 		if request.id, err = strconv.ParseInt(id, 10, 64); err != nil {
 			return request, fault.New(fault.NotFound, "%s is not a number.", id)

@@ -1,6 +1,7 @@
 package api
 
 import (
+	"bytes"
 	"encoding/json"
 	"errors"
 	"io"
@@ -77,9 +78,16 @@ func Status(err error) int {
 
 // readJSON fills into from a body that holds one JSON value, or nothing.
 func readJSON(body io.Reader, into any) error {
-	decoder := json.NewDecoder(body)
+	data, err := io.ReadAll(body)
+	if err != nil {
+		return errNotJSON().WithCause(err)
+	}
+	if hasTooManyTokens(data) {
+		return fault.New(fault.TooMany, "The body can hold at most %d keys and values.", maxTokens)
+	}
+	decoder := json.NewDecoder(bytes.NewReader(data))
 	decoder.DisallowUnknownFields()
-	err := decoder.Decode(into)
+	err = decoder.Decode(into)
 	if err == nil {
 		if _, err = decoder.Token(); err == nil {
 			return errNotJSON()
@@ -92,6 +100,20 @@ func readJSON(body io.Reader, into any) error {
 		return err
 	}
 	return errNotJSON().WithCause(err)
+}
+
+// maxTokens bounds what a body can become in memory, where each {} of three bytes may be a struct of a thousand.
+const maxTokens = 200_000
+
+// hasTooManyTokens leaves it to the decoder to find what is not JSON.
+func hasTooManyTokens(data []byte) bool {
+	scanner := jsontext.NewDecoder(bytes.NewBuffer(data), jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
+	for range maxTokens + 1 {
+		if _, err := scanner.ReadToken(); err != nil {
+			return false
+		}
+	}
+	return true
 }
 
 func errNotJSON() *fault.Error {

@@ -34,3 +34,5 @@
 "Write hash, or keep:3,4 to keep the first three and last four characters.": "请填写 hash，或填写 keep:3,4 以保留前三位和后四位。"
 "Write seconds, milliseconds, microseconds, or a format that starts with the year, such as yyyymmdd or yyyy-mm-dd hh:mi:ss.": "请填写 seconds、milliseconds、microseconds，或以年份开头的格式，例如 yyyymmdd 或 yyyy-mm-dd hh:mi:ss。"
 "%s can be joined in one way only. Give each of its entries the same join.": "%s 只能用一种方式拼接。请为它的每一项设置相同的 join。"
+"The file has too many keys and values. Split it into several.": "文件中的键和值过多。请拆分为多个文件。"
+"With its parameters filled in, this would grow by more than %d MiB.": "替换参数后，内容将增加超过 %d MiB。"
