@@ -232,6 +232,9 @@ func hideRows(ctx context.Context, run *models.Run) {
 	}
 	if run.Error != nil && run.Error.Kind == fault.Data {
 		run.Error = fault.New(fault.Data, "Rows were rejected, or a check of the result failed.").WithFix("An editor can see which.")
+	} else if run.Error != nil && mayQuoteRows(run.Error) {
+		run.Error = new(*run.Error)
+		run.Error.Detail = "" // a server's own words may quote a value
 	}
 	if run.Result != nil && run.Result.Verification != nil {
 		for i := range run.Result.Verification.Partitions {

@@ -60,7 +60,10 @@ func (s Runs) Log(ctx context.Context, id int64, q LogQuery) (log Log, err error
 	}
 	log.Attempt = cmp.Or(q.Attempt, log.Run.Attempt)
 	limit := min(cmp.Or(max(q.Limit, 0), defaultLogPage), models.MaxLogPage)
-	hidden := hidesErrors(ctx, log.Run)
+	hidden, err := s.hidesErrors(ctx, id)
+	if err != nil {
+		return log, err
+	}
 	log.Lines, err = models.LogLines(s.app.db.Read(ctx), models.LogQuery{
 		RunID: id, Attempt: log.Attempt, After: q.After, Before: q.Before, Last: q.Last, Level: q.Level, Search: q.Search, Limit: limit,
 		// A search that found a hidden line, or only counted it towards a full page, would tell what it holds.
@@ -79,11 +82,20 @@ func (s Runs) Log(ctx context.Context, id int64, q LogQuery) (log Log, err error
 	return log, err
 }
 
-// hidesErrors reports whether a run's error lines are kept from whoever is asking. The line with which a run fails over
-// its data quotes a row, which is not for a viewer.
-func hidesErrors(ctx context.Context, run models.Run) bool {
-	harmless := run.Status == models.Failed && run.Error != nil && run.Error.Kind != fault.Data
-	return !harmless && !Can(ctx, models.Editor)
+// hidesErrors reports whether a run's error lines are kept from whoever is asking. Such a line may quote a row, in our words
+// or in a server's, which is not for a viewer. It is known not to only if it is the error that the run has stored.
+func (s Runs) hidesErrors(ctx context.Context, id int64) (bool, error) {
+	if Can(ctx, models.Editor) {
+		return false, nil
+	}
+	run, err := runByID(s.app.db.Read(ctx), id)
+	failedOnce := run.Status == models.Failed && run.Attempt == 1 && run.Error != nil
+	return !failedOnce || mayQuoteRows(run.Error), err
+}
+
+func mayQuoteRows(problem *fault.Error) bool {
+	beforeAnyRow := problem.Kind == fault.Network || problem.Kind == fault.Login
+	return problem.Kind == fault.Data || problem.Detail != "" && !beforeAnyRow
 }
 
 // WriteLog writes the whole log of an attempt, or with 0 the latest, as text in the reader's language.

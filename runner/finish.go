@@ -87,7 +87,11 @@ func (a *attempt) decide(d *dispatch, run *models.Run, end outcome) (engine.Leve
 		return engine.Error, describe(run.Error), settleAs(models.Failed)
 	}
 	a.deferRetry(d, run)
-	return engine.Warn, i18n.New("%s %s", describe(run.Error), run.Reason), func(columns ...string) error { return d.save(run, columns...) }
+	level := engine.Warn
+	if run.Error.Detail != "" {
+		level = engine.Error // only editors see such lines, and a server's own words may quote a row
+	}
+	return level, i18n.New("%s %s", describe(run.Error), run.Reason), func(columns ...string) error { return d.save(run, columns...) }
 }
 
 func (a *attempt) deferRetry(d *dispatch, run *models.Run) {

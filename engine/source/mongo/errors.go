@@ -14,6 +14,7 @@ import (
 	wire "go.mongodb.org/mongo-driver/v2/x/mongo/driver"
 	"go.mongodb.org/mongo-driver/v2/x/mongo/driver/topology"
 
+	"github.com/maxsync/maxsync/engine/policy"
 	"github.com/maxsync/maxsync/engine/source"
 	"github.com/maxsync/maxsync/engine/spec"
 	"github.com/maxsync/maxsync/fault"
@@ -49,7 +50,7 @@ func (s *Source) translate(err error, name spec.TableName) *fault.Error {
 	case noMember:
 		return s.noMember(selection)
 	case code != 0:
-		return s.refusal(code, name).WithCode(strconv.Itoa(int(code))).WithCause(err)
+		return source.Withheld(s.refusal(code, name).WithCode(strconv.Itoa(int(code))).WithCause(err), policy.For(s.job.Source).With(s.connection))
 	case driver.IsTimeout(err):
 		return fault.New(fault.Passing, "MongoDB sent nothing for too long.").
 			WithFix("Check the network and the server's load. An index for the filter makes the query answer sooner.")

@@ -33,7 +33,7 @@ func (q *query) route(ctx context.Context) (found route, err error) {
 	name := q.Table.Name
 	reply, err := q.source.command(ctx, name.Database, doc("explain", doc("find", name.Table, "filter", q.where()), "verbosity", "queryPlanner"))
 	if problem := q.source.explain(ctx, err, name); q.filter != nil && serverCode(err) != 0 && fault.Is(problem, fault.Invalid) {
-		return found, fault.At(filterField, "MongoDB refused the filter: %s", fault.From(problem).Detail)
+		return found, fault.At(filterField, "MongoDB refused the filter: %s", err.Error()) // planning reads no document to quote
 	} else if err != nil {
 		return found, err
 	}

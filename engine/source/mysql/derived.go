@@ -174,7 +174,11 @@ func (q *selection) describe(ctx context.Context, fields, query string) (columns
 		}
 		return eachRow(rows, func([]driver.Value) error { return nil })
 	})
-	return columns, q.explain(ctx, err)
+	problem := q.explain(ctx, err)
+	if serverCode(err) != 0 && ctx.Err() == nil {
+		return nil, fault.From(problem).WithCause(err) // there is no row to quote, so the server's words are safe
+	}
+	return columns, problem
 }
 
 // resultType writes the type of a result's column as a table would declare it.

@@ -61,7 +61,7 @@ func (s *Source) translate(err error, name spec.TableName) *fault.Error {
 	name.Database = s.database(name.Database)
 	switch code := serverCode(err); {
 	case code != 0:
-		return s.refusal(code, name).WithCode(strconv.Itoa(int(code))).WithCause(err)
+		return source.Withheld(s.refusal(code, name).WithCode(strconv.Itoa(int(code))).WithCause(err), s.rules(name.Table))
 	case atLogin:
 		return s.unreachable(err).WithCause(err)
 	case errors.Is(err, errStalled):

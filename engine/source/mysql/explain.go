@@ -128,7 +128,7 @@ func (q *selection) check(ctx context.Context, where []string) error {
 	_, err := q.source.ask(ctx, q.statement(clauses{fields: q.fields(), where: where, tail: " LIMIT 0"}))
 	problem := q.explain(ctx, err)
 	if code := serverCode(err); q.Where != "" && fault.Is(problem, fault.Invalid) && !slices.Contains([]uint16{0, 1054, 1356, 1449}, code) {
-		return filterFault("MySQL refused the filter: %s", fault.From(problem).Detail)
+		return filterFault("MySQL refused the filter: %s", err.Error()) // LIMIT 0 reads no row to quote
 	}
 	return problem
 }
