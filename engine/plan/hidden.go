@@ -15,6 +15,20 @@ func IsHidden(source spec.Source, column SourceColumn) bool {
 	return policy.For(source).Decide(column.Lineage()).Hidden()
 }
 
+// Decide returns what a job's rules make of a column, which they still know by each name that it has been followed from.
+func (a Approvals) Decide(rules policy.Rules, table SourceTable, column SourceColumn) policy.Verdict {
+	verdict := rules.Decide(column.Lineage())
+	for _, decision := range a.Decisions {
+		if decision.Action != FollowRename {
+			continue
+		}
+		if now, found := a.Resolve(table, decision.Column); found && now.Name == column.Name {
+			verdict = rules.Of(decision.Column).Or(verdict)
+		}
+	}
+	return verdict
+}
+
 // HiddenColumns names the columns of a table that a job must never read.
 func HiddenColumns(source spec.Source, table SourceTable) []string {
 	var hidden []string

@@ -1,6 +1,7 @@
 package migration
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -42,16 +43,16 @@ type Column struct {
 }
 
 func (t *Table) fate(column plan.SourceColumn) Fate {
-	switch {
+	switch verdict := t.decide(column); {
 	case isInner(column):
 		return t.innerFate(column)
 	case column.Protected || column.Untraced:
 		return Protected
-	case plan.IsHidden(t.Job.Source, column):
+	case verdict.Excluded:
 		return Excluded
 	case (t.Member != nil || len(t.Job.Source.Columns) > 0) && t.isHeldBack(column):
 		return HeldBack
-	case plan.MaskOf(t.Job.Source, column.Name) != "":
+	case verdict.Mask != "":
 		return Masked
 	}
 	return Copied
@@ -128,7 +129,7 @@ func (t *Table) describe(fields []plan.SourceColumn) []Column {
 		case Excluded:
 			column.Rule, column.Derived = t.excludedBy(source, verdict), verdict.Derived
 		case Masked:
-			column.Rule, column.Mask = t.ruleFor(t.masks, source.Name), verdict.Mask
+			column.Rule, column.Mask = cmp.Or(t.ruleFor(t.masks, source.Name), t.ruleFor(t.masks, verdict.Rule)), verdict.Mask
 		}
 		columns[i] = column
 	}
@@ -136,7 +137,11 @@ func (t *Table) describe(fields []plan.SourceColumn) []Column {
 }
 
 func (t *Table) decide(column plan.SourceColumn) policy.Verdict {
-	return policy.For(t.Job.Source).Decide(column.Lineage())
+	var approvals plan.Approvals
+	if t.Member != nil {
+		approvals = t.Member.Approvals
+	}
+	return approvals.Decide(policy.For(t.Job.Source), t.Shape, column)
 }
 
 func (t *Table) excludedBy(column plan.SourceColumn, verdict policy.Verdict) string {

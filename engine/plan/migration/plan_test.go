@@ -345,3 +345,17 @@ func TestAPathNamesItsTable(t *testing.T) {
 		require.Equal(t, want, [2]string{table, key})
 	}
 }
+
+func TestTheReportFollowsARenamedColumnsMask(t *testing.T) {
+	w := newWorld(t, shape("users", "phone", "bio"))
+	rules := `tables: [users], mask: {phone: hash}`
+	w.save(w.plan(rules, mirror))
+	w.Shapes = []plan.SourceTable{shape("users", "tel", "bio")}
+	w.Members["users"].Approvals = plan.Approvals{
+		Baseline: []string{"id", "phone", "bio"}, Decisions: []plan.Decision{{Column: "phone", Action: plan.FollowRename, NewName: "tel"}},
+	}
+	table := w.plan(rules, mirror).Table("users")
+	renamed := table.Report()[1]
+	require.Equal(t, []any{"tel", Masked, spec.Hash, "phone"}, []any{renamed.Name, renamed.Fate, renamed.Mask, renamed.Rule})
+	require.Empty(t, table.Sensitive())
+}
