@@ -85,10 +85,18 @@ func (w wizard) submitRule() (string, error) {
 		return w.changeSource(func(source *spec.MigrationSource) { migration.RemoveRule(source, w.PostForm("rule")) })
 	}
 	rules := lines(strings.FieldsFunc(w.PostForm("rule"), func(r rune) bool { return r == ',' || r == '，' }))
-	if len(rules) == 0 {
-		return "", fault.At("rule", "This is required.")
+	next := ""
+	if then := w.PostForm("then"); w.do() == "next" {
+		next = w.url(views.StrategyStep)
+	} else if then != "" {
+		next = local(then)
 	}
-	return "", w.change(func(definition *spec.Migration) error {
+	if len(rules) == 0 && next == "" {
+		return "", fault.At("rule", "This is required.")
+	} else if len(rules) == 0 {
+		return next, nil
+	}
+	return next, w.change(func(definition *spec.Migration) error {
 		for _, rule := range rules {
 			migration.AddRule(&definition.Source, rule, spec.Mask(w.PostForm("mask")))
 		}
