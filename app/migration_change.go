@@ -58,7 +58,7 @@ func members(tx *gorm.DB, saved models.Migration) (map[string]*migration.Member,
 		if !table.Dropped || readsSameTables(job.Spec.Source, table.Base.Source) {
 			byTable[table.Name] = job
 			found[table.Name] = &migration.Member{
-				Stem: table.Stem, Base: table.Base, Job: job.Spec, Proposal: table.Proposal, Dropped: table.Dropped,
+				Stem: table.Stem, Base: table.Base, Job: job.Spec, Proposal: table.Proposal, Findings: table.Findings, Dropped: table.Dropped,
 				Approvals: job.Approvals, Loaded: job.State.Loaded(),
 			}
 		}
@@ -257,7 +257,10 @@ func storeMembers(tx *gorm.DB, change *migrationChange) error {
 	var rows []models.MigrationTable
 	for _, table := range change.plan.Tables {
 		job, proposal := change.jobs[table.Name], table.StandingProposal()
-		rows = append(rows, models.MigrationTable{MigrationID: change.saved.ID, Name: table.Name, JobID: job.ID, Stem: table.Stem, Base: table.Base, Proposal: proposal})
+		rows = append(rows, models.MigrationTable{
+			MigrationID: change.saved.ID, Name: table.Name, JobID: job.ID, Stem: table.Stem, Base: table.Base,
+			Proposal: proposal, Findings: table.Findings,
+		})
 		if !slices.Equal(job.Approvals.Shared, table.Shared) {
 			if err := storeShared(tx, job.ID, table.Shared); err != nil {
 				return err

@@ -252,19 +252,23 @@ func (s Drafts) AddShards(ctx context.Context, draft Draft, group spec.ShardGrou
 	})
 }
 
-// Screened is Get, after the sensitive-looking columns of any newly chosen table have been excluded.
+// Screened is Get, after the credentials and identifiers of any newly chosen or newly sampled table have been excluded.
 func (s Drafts) Screened(ctx context.Context, id int64) (Draft, error) {
 	draft, err := s.Get(ctx, id)
-	if err != nil || !slices.ContainsFunc(draft.Plan.Tables, func(t *migration.Table) bool { return !draft.Screened[t.Name] }) {
+	if err != nil {
 		return draft, err
+	}
+	fresh := draft.Plan.Unscreened(draft.Screened)
+	if len(fresh) == 0 {
+		return draft, nil
 	}
 	rules := draft.Plan.Screen(draft.Screened)
 	err = s.update(ctx, id, func(_ *gorm.DB, row *models.MigrationDraft) error {
 		if row.Screened == nil {
 			row.Screened = map[string]bool{}
 		}
-		for _, table := range draft.Plan.Tables {
-			row.Screened[table.Name] = true
+		for _, key := range fresh {
+			row.Screened[key] = true
 		}
 		row.Version++
 		migration.Exclude(&row.Spec.Source, rules...)

@@ -16,6 +16,7 @@ var FateNames = map[migration.Fate]i18n.Format{
 
 var reportHeadings = []i18n.Format{
 	"Source table", "Column", "Type", "Comment", "Leaves the database", "What happens", "Mask", "Rule", "Looks sensitive", "Target table", "Target column",
+	"Why it looks sensitive",
 }
 
 // WriteColumnReport lists which of the tables' columns leave the database and which do not.
@@ -34,7 +35,8 @@ func WriteColumnReport(out io.Writer, format sheet.Format, lang i18n.Lang, table
 	for _, table := range tables {
 		for _, column := range table.Report() {
 			cells := []string{table.Name, column.Name, column.Type, column.Comment, answers[column.Fate.Leaves()], say(FateNames[column.Fate]),
-				string(column.Mask), column.Rule, answers[column.Sensitive], table.Job.Target.Table, column.Target}
+				string(column.Mask), column.Rule, answers[column.Finding.Found()], table.Job.Target.Table, column.Target,
+				column.Finding.Reason().In(lang)}
 			for i := range cells {
 				row[i] = &cells[i]
 			}

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"maps"
 	"slices"
 	"strconv"
 	"sync"
@@ -16,6 +15,8 @@ import (
 	"github.com/maxsync/maxsync/engine"
 	"github.com/maxsync/maxsync/engine/plan"
 	"github.com/maxsync/maxsync/engine/plan/migration"
+	"github.com/maxsync/maxsync/engine/policy"
+	"github.com/maxsync/maxsync/engine/policy/sensitive"
 	"github.com/maxsync/maxsync/engine/source"
 	"github.com/maxsync/maxsync/engine/spec"
 	"github.com/maxsync/maxsync/fault"
@@ -88,7 +89,10 @@ func (s Drafts) storeSamples(ctx context.Context, draft Draft, fresh map[string]
 		if row.Samples == nil {
 			row.Samples = map[string]migration.Sample{}
 		}
-		maps.Copy(row.Samples, fresh)
+		for table, sample := range fresh {
+			sample.Findings = migration.MergeFindings(row.Samples[table].Findings, sample.Findings)
+			row.Samples[table] = sample
+		}
 		changed = row.Version != draft.Version || row.Source.Version != draft.Source.Version
 		return nil
 	})
@@ -131,7 +135,9 @@ func sampleTable(ctx context.Context, from source.Source, connection spec.Connec
 	limited, cancel := context.WithTimeout(ctx, checkTimeout)
 	defer cancel()
 	proposal, err := engine.Propose(limited, from, connection, table.Job.Source, shape)
-	sample.Proposal = proposal
+	if sample.Proposal = proposal; err == nil {
+		sample.Findings, err = screenValues(limited, from, table.Job.Source, shape)
+	}
 	switch {
 	case err == nil:
 	case ctx.Err() == nil && limited.Err() != nil:
@@ -142,4 +148,19 @@ func sampleTable(ctx context.Context, from source.Source, connection spec.Connec
 		sample.Problem = fault.From(err)
 	}
 	return sample, nil
+}
+
+// screenValues returns what only a table's values can show: what is sensitive in them, and such keys of their JSON,
+// whether or not a rule has those already.
+func screenValues(ctx context.Context, from source.Source, selection spec.Source, shape plan.SourceTable) ([]sensitive.Finding, error) {
+	query, rules := source.Query{Table: shape, Hidden: plan.HiddenColumns(selection, shape)}, policy.For(selection)
+	for _, column := range shape.Columns {
+		if rules.Decide(column.Lineage()).Clear() {
+			query.Columns = append(query.Columns, column.Name)
+		}
+	}
+	findings, err := source.Screen(ctx, from, query, policy.Rules{})
+	return slices.DeleteFunc(findings, func(finding sensitive.Finding) bool {
+		return finding.By != sensitive.ByValues && slices.Contains(query.Columns, finding.Column)
+	}), err
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/maxsync/maxsync/app"
 	"github.com/maxsync/maxsync/engine/plan/migration"
+	"github.com/maxsync/maxsync/engine/policy/sensitive"
 	"github.com/maxsync/maxsync/engine/spec"
 	"github.com/maxsync/maxsync/fault"
 	"github.com/maxsync/maxsync/views"
@@ -83,6 +84,10 @@ func (w wizard) showRules() error {
 func (w wizard) submitRule() (string, error) {
 	if w.do() == "remove" {
 		return w.changeSource(func(source *spec.MigrationSource) { migration.RemoveRule(source, w.PostForm("rule")) })
+	}
+	if w.do() == "hash" {
+		_, err := w.changeSource(func(source *spec.MigrationSource) { w.draft.Plan.HashKind(source, sensitive.Kind(w.PostForm("kind"))) })
+		return local(w.PostForm("then")), err
 	}
 	rules := lines(strings.FieldsFunc(w.PostForm("rule"), func(r rune) bool { return r == ',' || r == '，' }))
 	next := ""

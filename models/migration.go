@@ -7,6 +7,8 @@ import (
 
 	"github.com/maxsync/maxsync/engine/plan"
 	"github.com/maxsync/maxsync/engine/plan/migration"
+	"github.com/maxsync/maxsync/engine/policy/sensitive"
+	"github.com/maxsync/maxsync/engine/source"
 	"github.com/maxsync/maxsync/engine/spec"
 	"github.com/maxsync/maxsync/fault"
 	"github.com/maxsync/maxsync/i18n"
@@ -59,7 +61,9 @@ type MigrationTable struct {
 	Stem        string
 	Base        spec.Job       `gorm:"serializer:json"`
 	Proposal    *plan.Proposal `gorm:"serializer:json"`
-	Dropped     bool
+	// Findings are what the table's values showed when it was added.
+	Findings []sensitive.Finding `gorm:"serializer:json"`
+	Dropped  bool
 }
 
 // MigrationDraft is the wizard's work on a new migration, or on the rules of a saved one.
@@ -74,9 +78,8 @@ type MigrationDraft struct {
 	SourceID int64
 	Source   *Connection `gorm:"->"`
 	TargetID int64
-	Target   *Connection `gorm:"->"`
-	// Screened holds the tables whose sensitive-looking columns have been excluded once, so that what is let through stays so.
-	Screened map[string]bool             `gorm:"serializer:json"`
+	Target   *Connection                 `gorm:"->"`
+	Screened migration.Screened          `gorm:"serializer:json"`
 	Samples  map[string]migration.Sample `gorm:"serializer:json"`
 	// Problem is why sampling has stopped.
 	Problem *fault.Error `gorm:"serializer:json"`

@@ -95,7 +95,7 @@ func tableNotices(table api.PlannedTable) []i18n.Text {
 			notices = append(notices, i18n.New(format, strings.Join(columns, ", ")))
 		}
 	}
-	about("These look sensitive, and leave the database as they are: %s", table.Sensitive)
+	notices = append(notices, exposureNotices(table.Findings)...)
 	about("These are held back: %s", table.HeldBack)
 	about("The target still holds old values of: %s", table.Lingering)
 	if !table.Problem.IsZero() {

@@ -8,6 +8,7 @@ import (
 	"github.com/maxsync/maxsync/app"
 	"github.com/maxsync/maxsync/engine"
 	"github.com/maxsync/maxsync/engine/plan"
+	"github.com/maxsync/maxsync/engine/policy/sensitive"
 	"github.com/maxsync/maxsync/engine/spec"
 	"github.com/maxsync/maxsync/handlers/api"
 	"github.com/maxsync/maxsync/i18n"
@@ -94,4 +95,11 @@ func (c *cli) describeVerification(verification engine.Verification) {
 	if verification.Repaired && len(rows) > 0 {
 		c.say("The differences have been repaired.")
 	}
+}
+
+func exposureNotices(findings []sensitive.Finding) (notices []i18n.Text) {
+	for _, finding := range findings {
+		notices = append(notices, i18n.New("%s looks sensitive, and would leave as it is (%s).", finding.Column, finding.Reason()))
+	}
+	return notices
 }

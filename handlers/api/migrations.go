@@ -5,6 +5,7 @@ import (
 
 	"github.com/maxsync/maxsync/app"
 	"github.com/maxsync/maxsync/engine/plan/migration"
+	"github.com/maxsync/maxsync/engine/policy/sensitive"
 	"github.com/maxsync/maxsync/engine/spec"
 	"github.com/maxsync/maxsync/fault"
 	"github.com/maxsync/maxsync/i18n"
@@ -52,6 +53,8 @@ type PlannedTable struct {
 	Masked    []string `json:"masked,omitempty"`
 	HeldBack  []string `json:"held_back,omitempty"`
 	Sensitive []string `json:"sensitive,omitempty"`
+	// Findings give the kind and the reason for each of Sensitive.
+	Findings []sensitive.Finding `json:"findings,omitempty"`
 	// Lingering columns are no longer read, but the target holds their old values.
 	Lingering []string    `json:"lingering,omitempty"`
 	Problem   i18n.Text   `json:"problem,omitzero"`
@@ -66,7 +69,7 @@ func migrationPlanOf(p app.MigrationPlan, err error) (MigrationPlan, error) {
 		return PlannedTable{
 			Table: t.Name, Effect: t.Effect(), Job: t.Job, Rows: t.Shape.Rows, Reason: t.Reason, DDL: t.DDL(),
 			Excluded: t.Named(migration.Excluded, migration.Protected), Masked: t.Named(migration.Masked), HeldBack: t.Named(migration.HeldBack),
-			Sensitive: t.Sensitive(), Lingering: t.Lingering(), Problem: t.Problem, Warnings: t.Warnings,
+			Sensitive: t.Sensitive(), Findings: t.Exposed(), Lingering: t.Lingering(), Problem: t.Problem, Warnings: t.Warnings,
 		}
 	})}
 	if planned.Rows, planned.Bytes = p.Size(); p.Fault != nil {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/maxsync/maxsync/engine/plan"
 	"github.com/maxsync/maxsync/engine/policy"
+	"github.com/maxsync/maxsync/engine/policy/sensitive"
 	"github.com/maxsync/maxsync/engine/spec"
 )
 
@@ -35,9 +36,10 @@ type Column struct {
 	// Rule is the one that excludes or masks the column.
 	Rule string
 	// Derived is set if the rule names a column that this one's values come from.
-	Derived   bool
-	Mask      spec.Mask
-	Sensitive bool
+	Derived bool
+	Mask    spec.Mask
+	// Finding is zero unless the column looks sensitive.
+	Finding sensitive.Finding
 	// Target is the column's name in the target, if it leaves.
 	Target string
 }
@@ -124,7 +126,7 @@ func (t *Table) describe(fields []plan.SourceColumn) []Column {
 	}
 	columns := make([]Column, len(fields))
 	for i, source := range fields {
-		column := Column{SourceColumn: source, Fate: t.fate(source), Sensitive: t.plan.screen.looksSensitive(source), Target: targets[source.Name]}
+		column := Column{SourceColumn: source, Fate: t.fate(source), Finding: t.finding(source), Target: targets[source.Name]}
 		switch verdict := t.decide(source); column.Fate {
 		case Excluded:
 			column.Rule, column.Derived = t.excludedBy(source, verdict), verdict.Derived

@@ -161,6 +161,8 @@ func (t *Table) chooseStrategy(own spec.Override) {
 	}
 	if job.Mode != spec.Replace && job.Mode != spec.Append {
 		t.findProposal()
+	} else if t.Member == nil && len(t.Shape.Columns) > 0 {
+		t.Unsampled = t.plan.Samples[t.Name].Of != t.SampleOf() // it needs no proposal, but its values may be sensitive
 	}
 	if t.Proposal != nil {
 		t.followProposal(decided)

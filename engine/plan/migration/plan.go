@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/maxsync/maxsync/engine/plan"
+	"github.com/maxsync/maxsync/engine/policy/sensitive"
 	"github.com/maxsync/maxsync/engine/spec"
 	"github.com/maxsync/maxsync/fault"
 	"github.com/maxsync/maxsync/i18n"
@@ -42,7 +43,9 @@ type Member struct {
 	// Proposal stands once it is made, so that a job does not change its ways with the data.
 	Proposal  *plan.Proposal
 	Approvals plan.Approvals
-	Loaded    []plan.LoadedColumn
+	// Findings are what its values showed before it was saved.
+	Findings []sensitive.Finding
+	Loaded   []plan.LoadedColumn
 	// Dropped is set for a table that has left the migration, and whose job has been let go.
 	Dropped bool
 }
@@ -52,6 +55,8 @@ type Sample struct {
 	// Of names the columns that were read.
 	Of       string        `json:"of"`
 	Proposal plan.Proposal `json:"proposal"`
+	// Findings are the columns that look sensitive by their values alone, and such keys inside JSON.
+	Findings []sensitive.Finding `json:"findings,omitempty"`
 	// Problem is why they could not be.
 	Problem *fault.Error `json:"problem,omitempty"`
 }
@@ -76,7 +81,9 @@ type Table struct {
 	// Shared lists the job's column rules that come from the migration.
 	Shared   []string
 	Proposal *plan.Proposal
-	// Unsampled is set while the strategy waits for a look at the table's values.
+	// Findings are what its values have shown.
+	Findings []sensitive.Finding
+	// Unsampled is set while the table waits for a look at its values.
 	Unsampled bool
 	// Reason explains the strategy, and Doubtful says that a person should decide on it.
 	Reason   i18n.Text
@@ -106,7 +113,7 @@ type Plan struct {
 	Dropped []string
 
 	problems fault.Fields
-	screen   screen
+	screen   sensitive.Screen
 }
 
 // New makes a plan. What is wrong with it is for Check to find.
@@ -118,6 +125,7 @@ func New(input Input) *Plan {
 	exclusions, masks := newRuleIndex(source.Exclude), newRuleIndex(slices.Sorted(maps.Keys(source.Mask)))
 	overrides, previous := p.overridesByTable(p.Definition), p.overridesByTable(p.Previous)
 	for _, table := range p.Tables {
+		table.takeFindings()
 		table.exclusions, table.masks = exclusions.of(table.Candidate), masks.of(table.Candidate)
 		table.makeJob(overrides[table.Name], previous[table.Name])
 	}

@@ -10,6 +10,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/maxsync/maxsync/engine/plan"
+	"github.com/maxsync/maxsync/engine/policy/sensitive"
 	"github.com/maxsync/maxsync/engine/spec"
 )
 
@@ -225,24 +226,29 @@ func TestTickingChangesOnlyWhatIsTicked(t *testing.T) {
 	require.Empty(t, w.planOf(definition).Table("orders").Job.Created)
 }
 
-func TestWhatLooksSensitive(t *testing.T) {
-	for want, texts := range map[bool]string{
-		true: "password|PasswordHash|user_pwd|phone|contact_phone2|mobileNo|telephone|id_card|idCardNo|email|e_mail|access_token|api_key|salt|bank_card_no|" +
-			"shipping_address|address|real_name|手机号|收件人电话|身份证号（加密）|密码摘要|详细地址|Customer phone number, with country code",
-		false: "id|name|phone_model|is_mobile|email_verified|token_count|address_id|ip_address|hotel|password_changed_by|microphone_type|sort_key|order_no|" +
-			"手机型号|是否绑定手机|地址编号|来源地址|支付方式：银行卡|密码错误次数|订单号",
-	} {
-		for text := range strings.SplitSeq(texts, "|") {
-			require.Equal(t, want, new(screen).looksSensitive(plan.SourceColumn{Name: text, Kind: plan.Text}), text)
-			require.Equal(t, want, new(screen).looksSensitive(plan.SourceColumn{Name: "c1", Comment: text, Kind: plan.Text}), text)
+func TestWhatValuesShowIsExcludedOnceAndNamesAreHashedByKind(t *testing.T) {
+	w := newWorld(t, shape("users", "c7", "doc", "real_name", "name"), shape("goods", "name"))
+	definition := w.plan(all, mirror).Definition
+	replan := func() *Plan {
+		w.planOf(definition)
+		sample := w.Samples["users"]
+		sample.Findings = []sensitive.Finding{
+			{Column: "c7", Kind: sensitive.Phone, By: sensitive.ByValues}, {Column: "doc.pwd", Kind: sensitive.Credential, By: sensitive.ByName},
 		}
+		w.Samples["users"] = sample
+		return New(w.Input)
 	}
-	for column, want := range map[*plan.SourceColumn]bool{
-		{Name: "mobile", Kind: plan.Integer, Type: "bigint"}: true, {Name: "mobile", Kind: plan.Integer, Type: "tinyint(1)"}: false,
-		{Name: "total_token", Kind: plan.Integer, Type: "int"}: false, {Name: "password", Kind: plan.WallClock}: false,
-	} {
-		require.Equal(t, want, new(screen).looksSensitive(*column), column)
+	screened := Screened{"users": true, "goods": true}
+	p := replan()
+	require.Equal(t, []string{"pwd", "users.c7"}, p.Screen(screened))
+	for _, key := range p.Unscreened(screened) {
+		screened[key] = true
 	}
+	require.Empty(t, p.Screen(screened), "a person has let them through")
+
+	p.HashKind(&definition.Source, sensitive.Name)
+	require.Equal(t, map[string]spec.Mask{"real_name": spec.Hash, "users.name": spec.Hash}, definition.Source.Mask)
+	require.Equal(t, []KindColumns{{sensitive.Credential, []string{"users.doc.pwd"}}, {sensitive.Phone, []string{"users.c7"}}}, replan().ExposedByKind())
 }
 
 func TestARuleForATableReachesItsViews(t *testing.T) {

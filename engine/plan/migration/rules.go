@@ -7,6 +7,7 @@ import (
 
 	"github.com/maxsync/maxsync/engine/plan"
 	"github.com/maxsync/maxsync/engine/policy"
+	"github.com/maxsync/maxsync/engine/policy/sensitive"
 	"github.com/maxsync/maxsync/engine/spec"
 	"github.com/maxsync/maxsync/fault"
 )
@@ -68,7 +69,7 @@ func (x ruleIndex) of(table Candidate) []carried {
 // beneath returns the rules that could reach a table's values by another way than its name: through a view or a path.
 // A collection or a column of JSON may gain any path, so user.phone is not only for the table user.
 func (x ruleIndex) beneath(table Candidate) (rules []string) {
-	if table.Shape.Inferred {
+	if table.Shape.Inferred || len(table.Shape.Inner) > 0 {
 		return x.all
 	}
 	add := func(table string) { x.qualified(table, func(rule, _ string) { rules = append(rules, rule) }) }
@@ -112,8 +113,8 @@ type RuleMatches struct {
 	Mask spec.Mask
 	// Columns are written as table.column.
 	Columns []string
-	// Sensitive is set if one of them looks so.
-	Sensitive bool
+	// Finding is that of the first of them to look sensitive.
+	Finding sensitive.Finding
 }
 
 // Rules lists the exclusions and then the masks, each with the columns that it matches.
@@ -142,7 +143,9 @@ func (p *Plan) fillMatches(rules []RuleMatches, carriedBy func(*Table) []carried
 			for _, column := range fields {
 				if matches := byRule[rule.rule]; own.Reaches(rule.pattern, column.Lineage()) {
 					matches.Columns = append(matches.Columns, table.Name+"."+column.Name)
-					matches.Sensitive = matches.Sensitive || p.screen.looksSensitive(column)
+					if !matches.Finding.Found() {
+						matches.Finding = table.finding(column)
+					}
 				}
 			}
 		}

@@ -2,127 +2,171 @@ package migration
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/maxsync/maxsync/engine/plan"
+	"github.com/maxsync/maxsync/engine/policy/sensitive"
+	"github.com/maxsync/maxsync/engine/spec"
 )
 
-// A name or comment looks sensitive only if it ends in the telling word, so that phone_model and 手机型号 do not.
-var (
-	wordBreak      = regexp.MustCompile(`(\p{Ll})(\p{Lu})|(\pL)(\d)`)
-	notWord        = regexp.MustCompile(`[^\pL\d]+`)
-	commentAside   = regexp.MustCompile(`[,;:(\[，；：（【。].*`)
-	variants       = `( (no|num|number|hash|hashed|md|sha|enc|encrypt|encrypted|cipher|plain|bak|backup|old|new|\d+))*$`
-	sensitiveDigit = regexp.MustCompile(`(^| )(\w*phone(no|num|number)?|mobile(no|num|number)?|tel|msisdn|shouji(hao)?|sfzh?|ssn|social security|` +
-		`id ?card(no)?|id (no|number)|identity (no|number|card)|cert (no|number)|(bank|credit|debit) ?card|card ?(no|number)|bank account|cvv|cvc|` +
-		`\w*pass(word|wd|phrase)|pwd|mima)` + variants + `|(手机|电话|身份证|证件号|护照|卡号|银行卡|银行账|密码|口令|社保号|联系方式)(号|号码|码|摘要|哈希|密文|加密)*( \d+)?$`)
-	sensitiveText = regexp.MustCompile(`(^| )(secret|salt|token|(api|access|secret|private|app) ?(key|secret|token)|credentials?|e ?mail( address)?|passport|iban|real ?name|` +
-		`(home|street|billing|shipping|delivery|receiver|detail|contact) (address|addr)|address detail)` + variants +
-		`|^(address|addr|street)( line)?( \d+)?$|(邮箱|邮箱地址|电子邮件|令牌|密钥|秘钥|盐值|住址|(详细|收货|收件|收件人|家庭|居住|联系)地址|真实姓名)(摘要|哈希|密文)?$`)
-	aFlag     = regexp.MustCompile(`^(is|has|need|needs|use|show|allow|enable|whether) |是否`)
-	smallType = regexp.MustCompile(`^(tinyint|smallint|enum|set|bit|year|time)\b`)
-)
-
-// maxTellingSteps is enough for a path such as bank.card.no.
-const maxTellingSteps = 3
-
-// screen remembers what it has made of each name and comment, since most come again in many tables.
-type screen struct{ verdicts sync.Map }
-
-type phrase struct {
-	text   string
-	number bool
-}
-
-// looksSensitive reports whether a column's name or comment, or the name of one that it comes from, tells of personal
-// data or a secret, in English or Chinese.
-func (s *screen) looksSensitive(column plan.SourceColumn) bool {
-	return s.tellingName(column) != "" || s.tells(column, column.Comment) ||
-		slices.ContainsFunc(column.Origins, func(origin plan.Origin) bool { return s.tells(column, origin.Column) })
-}
-
-// tellingName returns, in lower case, the part of a column's name that looks sensitive. Of a path that is as few steps as
-// tell, since a rule for them holds wherever else they come, as below names that no sample has shown.
-func (s *screen) tellingName(column plan.SourceColumn) string {
-	steps := strings.Split(column.Name, ".")
-	for end := len(steps); end > 0; end-- {
-		for first := end - 1; first >= max(end-maxTellingSteps, 0); first-- {
-			name := strings.Join(steps[first:end], ".")
-			// A rule cannot start or end with a space, and one that made do with * would take in more.
-			if (first == 0 || name == strings.TrimSpace(name)) && s.tells(column, name) {
-				return strings.ToLower(name)
-			}
-		}
-		if column.Type == plan.InnerField { // those above it are listed too
-			break
+// takeFindings keeps what the table's values have shown, now or before it was saved. The keys inside JSON that they have
+// shown become fields of its shape, so that rules and reports know them.
+func (t *Table) takeFindings() {
+	if t.Findings = t.plan.Samples[t.Name].Findings; t.Member != nil {
+		t.Findings = MergeFindings(t.Member.Findings, t.Findings)
+	}
+	for _, finding := range t.Findings {
+		isKnown := func(field plan.SourceColumn) bool { return field.Name == finding.Column }
+		isHolder := func(column plan.SourceColumn) bool { return strings.HasPrefix(finding.Column, column.Name+".") }
+		if !slices.ContainsFunc(t.Shape.Fields(), isKnown) && slices.ContainsFunc(t.Shape.Columns, isHolder) {
+			t.Shape.Inner = append(slices.Clip(t.Shape.Inner), plan.SourceColumn{Name: finding.Column, Type: plan.InnerField, Kind: plan.Text})
 		}
 	}
-	return ""
 }
 
-func (s *screen) tells(column plan.SourceColumn, text string) bool {
-	if text == "" || !slices.Contains([]plan.SourceKind{plan.Text, plan.Binary, plan.Integer, plan.Unsigned}, column.Kind) {
-		return false
+// MergeFindings adds to a new sample's findings those of an earlier one. A column that has been excluded since is not
+// sampled again, and would otherwise lose the reason.
+func MergeFindings(earlier, fresh []sensitive.Finding) []sensitive.Finding {
+	merged := slices.Clone(fresh)
+	for _, finding := range earlier {
+		if !slices.ContainsFunc(fresh, func(other sensitive.Finding) bool { return other.Column == finding.Column }) {
+			merged = append(merged, finding)
+		}
 	}
-	key := phrase{text, column.Kind == plan.Integer || column.Kind == plan.Unsigned}
-	verdict, known := s.verdicts.Load(key)
-	if !known {
-		verdict = key.isSensitive()
-		s.verdicts.Store(key, verdict)
+	return merged
+}
+
+func (t *Table) finding(column plan.SourceColumn) sensitive.Finding {
+	if finding := plan.Judge(&t.plan.screen, t.Name, column); finding.Found() {
+		return finding
 	}
-	return verdict.(bool) && !smallType.MatchString(column.Type)
+	if at := slices.IndexFunc(t.Findings, func(finding sensitive.Finding) bool { return finding.Column == column.Name }); at >= 0 {
+		return t.Findings[at]
+	}
+	return sensitive.Finding{}
 }
 
-func (p phrase) isSensitive() bool {
-	words := wordBreak.ReplaceAllString(commentAside.ReplaceAllString(p.text, ""), "$1$3 $2$4")
-	words = strings.TrimSpace(notWord.ReplaceAllString(strings.ToLower(words), " "))
-	return !aFlag.MatchString(words) && (sensitiveDigit.MatchString(words) || !p.number && sensitiveText.MatchString(words))
-}
+// Exposed returns the table's columns, and the fields inside them, that look sensitive and would be copied in the clear.
+func (t *Table) Exposed() []sensitive.Finding { return t.findings(Copied) }
 
-// Sensitive names the columns of a table, and the fields inside them, that look sensitive, and that would be copied in the clear.
-func (t *Table) Sensitive() []string { return t.sensitive(Copied) }
+// Sensitive names those that are Exposed.
+func (t *Table) Sensitive() []string { return columnsOf(t.Exposed()) }
 
 // SensitiveExcluded names those that look sensitive and are excluded.
-func (t *Table) SensitiveExcluded() []string { return t.sensitive(Excluded) }
+func (t *Table) SensitiveExcluded() []string { return columnsOf(t.findings(Excluded)) }
 
-func (t *Table) sensitive(fate Fate) []string {
-	var names []string
+// ExcludedByValues names those of them that only their values gave away.
+func (t *Table) ExcludedByValues() []string {
+	return columnsOf(slices.DeleteFunc(t.findings(Excluded), func(finding sensitive.Finding) bool {
+		return !slices.ContainsFunc(t.Findings, func(sampled sensitive.Finding) bool { return sampled.Column == finding.Column })
+	}))
+}
+
+func (t *Table) findings(fate Fate) (findings []sensitive.Finding) {
 	for _, column := range t.Shape.Fields() {
-		if t.plan.screen.looksSensitive(column) && t.fate(column) == fate {
-			names = append(names, column.Name)
+		if finding := t.finding(column); finding.Found() && t.fate(column) == fate {
+			findings = append(findings, finding)
 		}
+	}
+	return findings
+}
+
+func columnsOf(findings []sensitive.Finding) (names []string) {
+	for _, finding := range findings {
+		names = append(names, finding.Column)
 	}
 	return names
 }
 
-// Screen returns rules that exclude the sensitive-looking columns of the tables that are not yet screened. A telling
-// name becomes a rule for all tables, unless someone has let that name through in one.
-func (p *Plan) Screen(screened map[string]bool) []string {
+// Screened records what has been excluded once for looking sensitive, so that what a person then lets through stays so.
+// It holds each such table by its name, and each of its sampled findings by the name of the table and the column.
+type Screened map[string]bool
+
+func (t *Table) screeningKey(column string) string {
+	if slices.ContainsFunc(t.Findings, func(finding sensitive.Finding) bool { return finding.Column == column }) {
+		return t.Name + "/" + column
+	}
+	return t.Name
+}
+
+// Unscreened returns what Screened must gain once the rules of Screen have been added.
+func (p *Plan) Unscreened(screened Screened) (keys []string) {
+	// New rules would stop the sampling that is under way, so what it finds waits for its end.
+	sampled := len(p.Unsampled()) == 0
+	for _, table := range p.Tables {
+		keys = append(keys, table.Name)
+		for _, finding := range p.Samples[table.Name].Findings {
+			if sampled {
+				keys = append(keys, table.screeningKey(finding.Column))
+			}
+		}
+	}
+	return slices.DeleteFunc(keys, func(key string) bool { return screened[key] })
+}
+
+// Screen returns rules that exclude the credentials and identifiers that are not yet screened.
+func (p *Plan) Screen(screened Screened) []string {
+	fresh := map[string]bool{}
+	for _, key := range p.Unscreened(screened) {
+		fresh[key] = true
+	}
+	return p.rulesFor(func(table *Table, finding sensitive.Finding) bool {
+		return finding.Kind.StartsExcluded() && fresh[table.screeningKey(finding.Column)]
+	})
+}
+
+// HashKind adds rules that hash every column of a kind that would be copied in the clear.
+func (p *Plan) HashKind(source *spec.MigrationSource, kind sensitive.Kind) {
+	for _, rule := range p.rulesFor(func(_ *Table, finding sensitive.Finding) bool { return finding.Kind == kind }) {
+		AddRule(source, rule, spec.Hash)
+	}
+}
+
+// rulesFor returns rules for some of the exposed columns. A telling name becomes a rule for all tables, and so for future
+// columns too, unless that would also take a column which someone has let through.
+func (p *Plan) rulesFor(wanted func(*Table, sensitive.Finding) bool) []string {
 	letThrough := map[string]bool{}
 	for _, table := range p.Tables {
-		for _, column := range table.Shape.Fields() {
-			if screened[table.Name] && p.screen.looksSensitive(column) && !plan.IsHidden(table.Job.Source, column) {
-				letThrough[p.screen.tellingName(column)] = true
-			}
+		for _, finding := range slices.Concat(table.Exposed(), table.findings(Masked)) {
+			letThrough[finding.Telling] = letThrough[finding.Telling] || !wanted(table, finding)
 		}
 	}
 	var rules []string
 	for _, table := range p.Tables {
-		for _, column := range table.Shape.Fields() {
-			if screened[table.Name] || !p.screen.looksSensitive(column) || table.fate(column) != Copied {
-				continue
-			}
-			if name := p.screen.tellingName(column); name != "" && !letThrough[name] {
-				rules = append(rules, asRule(name))
-			} else {
-				rules = append(rules, asRule(table.Name+"."+cmp.Or(name, column.Name)))
+		for _, finding := range table.Exposed() {
+			switch {
+			case !wanted(table, finding):
+			case finding.Telling != "" && !letThrough[finding.Telling]:
+				rules = append(rules, asRule(finding.Telling))
+			default:
+				rules = append(rules, asRule(table.Name+"."+cmp.Or(finding.Telling, finding.Column)))
 			}
 		}
 	}
 	return slices.Compact(slices.Sorted(slices.Values(rules)))
+}
+
+// KindColumns is the columns of one kind, each written as table.column.
+type KindColumns struct {
+	Kind    sensitive.Kind
+	Columns []string
+}
+
+// ExposedByKind groups the exposed columns of all tables, the gravest kind first.
+func (p *Plan) ExposedByKind() (groups []KindColumns) {
+	columns := map[sensitive.Kind][]string{}
+	for _, table := range p.Tables {
+		for _, finding := range table.Exposed() {
+			columns[finding.Kind] = append(columns[finding.Kind], table.Name+"."+finding.Column)
+		}
+	}
+	for _, kind := range sensitive.Kinds {
+		if len(columns[kind]) > 0 {
+			groups = append(groups, KindColumns{kind, columns[kind]})
+		}
+	}
+	return groups
 }
 
 // asRule writes a name as a rule, which cannot start with a space.

@@ -1,0 +1,32 @@
+package plan
+
+import "github.com/maxsync/maxsync/engine/policy/sensitive"
+
+// Judge says whether a column of a table looks sensitive, without its values.
+func Judge(screen *sensitive.Screen, table string, column SourceColumn) sensitive.Finding {
+	judged := sensitive.Column{Table: table, Name: column.Name, Comment: column.Comment, Class: column.Class(), Inner: column.Type == InnerField}
+	for _, origin := range column.Origins {
+		judged.Origins = append(judged.Origins, origin.Column)
+	}
+	return screen.Judge(judged)
+}
+
+// Class goes by the column's kind, and by its declared type only for being too small.
+func (c SourceColumn) Class() sensitive.Class {
+	switch {
+	case c.Kind == Boolean || sensitive.ClassOf(c.Type) == sensitive.Other:
+		return sensitive.Other
+	case c.Kind == Integer || c.Kind == Unsigned:
+		return sensitive.Integer
+	case c.Kind == Decimal || c.Kind == Float || c.Kind == Double:
+		return sensitive.Fraction
+	case c.Kind.IsTime():
+		return sensitive.Time
+	}
+	return sensitive.Text
+}
+
+// Finding says whether a column that waits for a decision looks sensitive. Its values have not been read.
+func (c ColumnChange) Finding(table string) sensitive.Finding {
+	return new(sensitive.Screen).Judge(sensitive.Column{Table: table, Name: c.Column, Comment: c.Comment, Class: sensitive.ClassOf(c.Type)})
+}

@@ -1,0 +1,75 @@
+package sensitive
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+)
+
+func TestNamesAndComments(t *testing.T) {
+	var screen Screen
+	for want, texts := range map[Kind]string{
+		Credential: "password|PasswordHash|user_pwd|access_token|api_key|salt|session_key|passwd_answer|sessionId|密码摘要|微信登录会话KEY",
+		Identity:   "id_card|idCardNo|sfzh|shenfenzheng|idcard_front|身份证号（加密）",
+		Bank:       "bank_card_no|yhkh|alipay_account|银行卡号",
+		Phone:      "phone|contact_phone2|mobileNo|telephone|backup_phone|lxdh|手机号|收件人电话|Customer phone number, with country code",
+		Email:      "email|e_mail|email_addr|mail|用户邮箱",
+		Address:    "shipping_address|address|详细地址|收货具体地址",
+		Name:       "real_name|receiver_name|idcard_name|consignee|xm|收货人|身份证姓名",
+		Birthday:   "birthday|date_of_birth|出生日期",
+		Account:    "weixin_openid|unionId|qq|微信号",
+		Location:   "home_lat",
+		"": "id|name|phone_model|is_mobile|email_verified|token_count|address_id|ip_address|hotel|password_changed_by|microphone_type|" +
+			"sort_key|order_no|product_name|lat|detail_mobile_html|手机型号|是否绑定手机|地址编号|来源地址|支付方式：银行卡|密码错误次数|订单号|会员卡号",
+	} {
+		for text := range strings.SplitSeq(texts, "|") {
+			assert.Equal(t, want, screen.Judge(Column{Name: text, Class: Text}).Kind, text)
+			assert.Equal(t, want, screen.Judge(Column{Name: "c1", Comment: text, Class: Text}).Kind, text)
+		}
+	}
+}
+
+func TestTheTypeTheTableAndTheCommentCount(t *testing.T) {
+	for _, c := range []struct {
+		table, name, typeName, comment string
+		want                           Kind
+	}{
+		{"t", "mobile", "bigint", "", Phone}, {"t", "mobile", "tinyint(1)", "", ""}, {"t", "total_token", "int", "", ""},
+		{"t", "password", "datetime", "", ""}, {"t", "birthday", "date", "", Birthday}, {"t", "perk_birthday", "int", "是否有生日特权", ""},
+		{"t", "address", "varchar(99)", "链接地址", ""}, {"t", "contact_id", "int", "联系电话", ""},
+		{"user_address_07", "name", "varchar(9)", "", Name}, {"user_level", "name", "varchar(9)", "", ""},
+		{"user_address", "lng", "decimal(13,10)", "", Location}, {"region", "lng", "decimal(13,10)", "", ""},
+	} {
+		assert.Equal(t, c.want, new(Screen).Judge(Column{Table: c.table, Name: c.name, Comment: c.comment, Class: ClassOf(c.typeName)}).Kind, c)
+	}
+}
+
+func TestValues(t *testing.T) {
+	for values, want := range map[string]string{
+		"13812345678|+86 138-1234-5678||0":        "c: Phone number, in 2 of 2 sampled values",
+		"11010519491231002X":                      "c: Identity document, in 1 of 1 sampled values",
+		"110105194912310021":                      "",
+		"4111111111111111|6200000000000005":       "c: Bank card or account, in 2 of 2 sampled values",
+		"4111111111111111|4111111111111112":       "",
+		"1710000000000|1710000000|20240310000001": "",
+		"ann@example.com|n/a":                     "c: E-mail address, in 1 of 2 sampled values",
+		"$2a$10$" + strings.Repeat("x", 53):       "c: Password or secret, in 1 of 1 sampled values",
+		"请打13812345678|[INFO] ok|fine":            "c: Text with personal details, in 1 of 3 sampled values",
+
+		`{"receiver":{"name":"a"},"items":[{"name":"b","n":13812345678}]}`: "c.items.n: Phone number, in 1 of 1 sampled values; c.receiver.name: Person's name, by its name",
+		`{"raw":"{\"idCard\":\"1\"}","cut":"sho`:                           "c.raw.idCard: Identity document, by its name",
+		`{"13812345678":{"pwd":"x"}}`:                                      "c.*.pwd: Password or secret, by its name",
+	} {
+		sample := NewSample("c")
+		for value := range strings.SplitSeq(values, "|") {
+			sample.Add([]byte(value))
+		}
+		var got []string
+		for _, finding := range new(Screen).Findings(sample) {
+			got = append(got, fmt.Sprint(finding.Column, ": ", finding.Reason()))
+		}
+		assert.Equal(t, want, strings.Join(got, "; "), values)
+	}
+}

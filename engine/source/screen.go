@@ -1,0 +1,52 @@
+package source
+
+import (
+	"context"
+	"slices"
+
+	"github.com/maxsync/maxsync/engine/plan"
+	"github.com/maxsync/maxsync/engine/policy"
+	"github.com/maxsync/maxsync/engine/policy/sensitive"
+)
+
+// screenRows is how many rows are sampled. They may hold long text, so they are few.
+const screenRows = 60
+
+// Screen finds what looks sensitive among some columns that would be copied as they are, by their names, their comments
+// and a sample of their values. A column whose name or comment has told already is not read.
+func Screen(ctx context.Context, from Source, query Query, rules policy.Rules) ([]sensitive.Finding, error) {
+	var screen sensitive.Screen
+	var findings []sensitive.Finding
+	var sampled []plan.SourceColumn
+	for _, name := range query.Columns {
+		column, _ := query.Table.Column(name)
+		class := column.Class()
+		if finding := plan.Judge(&screen, query.Table.Name.Table, column); finding.Found() {
+			findings = append(findings, finding)
+		} else if column.Kind != plan.Binary && (class == sensitive.Text || class == sensitive.Integer) {
+			sampled = append(sampled, column)
+		}
+	}
+	if len(sampled) == 0 {
+		return findings, nil
+	}
+	// A filter could make the server scan the table for its first rows, and any rows will do.
+	query = Query{Table: query.Table, Hidden: query.Hidden}
+	for _, column := range sampled {
+		query.Columns = append(query.Columns, column.Name)
+	}
+	rows, err := from.Sample(ctx, query, screenRows)
+	for i, column := range sampled {
+		sample := sensitive.NewSample(column.Name)
+		for _, row := range rows {
+			if row[i] != nil {
+				sample.Add(AppendText(nil, row[i]))
+			}
+		}
+		isRuled := func(found sensitive.Finding) bool {
+			return found.Column != column.Name && !rules.Inside(column.Lineage(), found.Column).Clear()
+		}
+		findings = append(findings, slices.DeleteFunc(screen.Findings(sample), isRuled)...)
+	}
+	return findings, err
+}

@@ -1,0 +1,1 @@
+ALTER TABLE migration_tables ADD COLUMN findings TEXT;
