@@ -55,6 +55,9 @@ func (s Jobs) preview(ctx context.Context, definition spec.Job, saved models.Job
 		}
 	}
 	request := s.app.request(definition, saved, from, to)
+	if err := saved.BindToMigration(s.app.db.Read(ctx), &request); err != nil {
+		return review, err
+	}
 	if date != "" {
 		if request.ScheduledAt, err = params.ScheduledFor(date, definition.Zone(from, to)); err != nil {
 			return review, placed("date", err)

@@ -22,7 +22,7 @@ func (c connected) look() {
 	require.NoError(c.t, err)
 }
 
-func TestAJobOfTheFirstReleaseGainsTheRulesForItsArrays(t *testing.T) {
+func TestAJobOfTheFirstReleaseIsHeldToTheRulesForItsArrays(t *testing.T) {
 	c := newConnected(t)
 	server, err := mongotest.Start(mongotest.Options{})
 	require.NoError(t, err)
@@ -42,25 +42,16 @@ func TestAJobOfTheFirstReleaseGainsTheRulesForItsArrays(t *testing.T) {
 	job.Spec.Source.Exclude, job.Spec.Source.Mask, job.Approvals.Shared = nil, nil, nil
 	require.NoError(t, c.db.Write(c.ctx).Model(&job).Select("spec", "approvals").UpdateColumns(&job).Error)
 	require.NoError(t, c.db.Write(c.ctx).Where("job_id = ?", job.ID).Select("base").UpdateColumns(&models.MigrationTable{Base: job.Spec}).Error)
-	require.Contains(t, c.preview("all.carts"), "LEAK")
-
-	c.look()
 	require.Contains(t, c.preview("all.carts"), "kept")
 	require.NotContains(t, c.preview("all.carts"), "LEAK")
-	c.look()
-	require.Equal(t, job.Version+1, c.job("all.carts").Version)
-	applied, err := c.apply(file)
-	require.NoError(t, err)
-	require.Equal(t, Unchanged, applied.Items[0].Effect, "the rules are the migration's, and no edit of the job")
 }
 
-func TestAViewGainsTheRulesOfATableThatItComesToRead(t *testing.T) {
+func TestAViewIsHeldAtOnceToTheRulesOfATableThatItComesToRead(t *testing.T) {
 	c := newConnected(t)
 	c.shop.Exec(t, "CREATE VIEW v AS SELECT id, phone contact FROM u")
 	_, err := c.apply(shopMigration("[v], exclude: [t.phone]"))
 	require.NoError(t, err)
 	c.shop.Exec(t, "ALTER VIEW v AS SELECT id, phone contact FROM t")
-	c.look()
 	require.NotContains(t, c.preview("all.v"), "phone-marker")
 }
 

@@ -223,8 +223,7 @@ func jobIDs(tx *gorm.DB, migrationID int64) (ids []int64, err error) {
 	return ids, err
 }
 
-// Look notes the source's tables that nobody has seen yet, and returns how many there are. It also holds the jobs to the
-// column rules, as their tables are now.
+// Look notes the source's tables that nobody has seen yet, and returns how many there are.
 func (s Migrations) Look(ctx context.Context, name string) (int, error) {
 	saved, err := s.named(ctx, models.Editor, name)
 	if err != nil {
@@ -240,7 +239,7 @@ func (s Migrations) Look(ctx context.Context, name string) (int, error) {
 	}
 	saved.Unseen = migration.Unseen(saved.Spec, shapes, saved.Known)
 	err = s.app.db.Write(ctx).Model(&saved).Where("version = ?", saved.Version).Select("unseen").UpdateColumns(&saved).Error
-	return len(saved.Unseen), errors.Join(err, s.app.carryRules(ctx, saved, shapes))
+	return len(saved.Unseen), err
 }
 
 func (s Migrations) lookEverywhere(ctx context.Context) error {

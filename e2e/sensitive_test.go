@@ -3,6 +3,7 @@ package e2e
 import (
 	"testing"
 
+	"github.com/chromedp/chromedp"
 	"github.com/stretchr/testify/require"
 
 	"github.com/maxsync/maxsync/models"
@@ -14,6 +15,9 @@ func TestTheWizardFindsSensitiveValuesAndHashesAKind(t *testing.T) {
 	s.shop.Exec(t, `CREATE TABLE buyers (id INT PRIMARY KEY, c7 BIGINT, consignee VARCHAR(20), born DATE COMMENT '出生日期', extra TEXT);
 		INSERT INTO buyers VALUES (1, 13812345678, 'Ann', '1990-01-02', '{"idCard":"11010519491231002X","level":3}')`)
 	b, phone := s.signIn(models.Editor), s.signIn(models.Editor)
+	phone.followAt(`form[action="/language"] button`)
+	phone.click("[data-toggle-theme]")
+	phone.do(chromedp.EmulateViewport(390, 800))
 	b.open("/new/migration")
 	b.follow("List the tables")
 	b.follow("Next: Columns")

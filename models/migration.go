@@ -5,10 +5,10 @@ import (
 
 	"gorm.io/gorm"
 
+	"github.com/maxsync/maxsync/engine"
 	"github.com/maxsync/maxsync/engine/plan"
 	"github.com/maxsync/maxsync/engine/plan/migration"
 	"github.com/maxsync/maxsync/engine/policy/sensitive"
-	"github.com/maxsync/maxsync/engine/source"
 	"github.com/maxsync/maxsync/engine/spec"
 	"github.com/maxsync/maxsync/fault"
 	"github.com/maxsync/maxsync/i18n"
@@ -111,4 +111,15 @@ type Survey struct {
 	// Existing holds the project's tables, in lower case. If they could not be listed, Notice says why.
 	Existing map[string]bool `json:"existing"`
 	Notice   i18n.Text       `json:"notice,omitzero"`
+}
+
+// BindToMigration adds to a request about a job all the column rules of the job's migration, if it has one.
+func (j Job) BindToMigration(tx *gorm.DB, request *engine.Request) error {
+	if j.MigrationID == nil {
+		return nil
+	}
+	var owner Migration
+	err := tx.Select("spec").Take(&owner, "id = ?", *j.MigrationID).Error
+	migration.Bind(&request.Job.Source, &request.Approvals, owner.Spec.Source)
+	return err
 }

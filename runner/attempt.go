@@ -121,6 +121,9 @@ func (a *attempt) execute(ctx context.Context) (engine.Result, error) {
 	if err != nil {
 		return engine.Result{}, err
 	}
+	if err := a.job.BindToMigration(r.db.Read(ctx), &request); err != nil {
+		return engine.Result{}, err
+	}
 	if request.Target, err = r.db.Reveal(*a.job.Target); err != nil {
 		return engine.Result{}, err
 	}

@@ -12,19 +12,13 @@ import (
 // Names reports whether a rule, written as "column" or "table.column", names a table's column.
 // A nested field, such as contact.phone, is also named by any stretch of its path: contact, or phone.
 func Names(rule, table, column string) bool {
-	for range namedPrefixes(rule, table, column) {
-		return true
-	}
-	return false
+	return Rules{tables: []spec.TableName{{Table: table}}}.Names(rule, column)
 }
 
 // namedPrefixes yields, shortest first, each start of a path whose last steps a rule names. For the rule phone and the
 // path user.phone.area, that is user.phone.
 func namedPrefixes(rule, table, path string) iter.Seq[string] {
 	return func(yield func(string) bool) {
-		if !mayEndIn(rule, path) {
-			return
-		}
 		for end := 0; end <= len(path); end++ {
 			atBreak := end == len(path) || path[end] == '.'
 			if atBreak && namesEnd(rule, table, path[:end]) && !yield(path[:end]) {

@@ -151,7 +151,23 @@ func (r Rules) Trusts(name string) bool { return r.first(r.trust, name) != "" }
 
 // Names reports whether one rule, which need not be among these, would name a column of the job's tables.
 func (r Rules) Names(rule, name string) bool {
-	return slices.ContainsFunc(r.tables, func(table spec.TableName) bool { return Names(rule, table.Table, name) })
+	return r.prefixNamed(rule, name) != ""
+}
+
+// prefixNamed returns the shortest start of a path that a rule names in one of the tables, or "".
+func (r Rules) prefixNamed(rule, path string) string {
+	if !mayEndIn(rule, path) {
+		return ""
+	}
+	for _, table := range r.tables {
+		for prefix := range namedPrefixes(rule, table.Table, path) {
+			return cmp.Or(prefix, ".") // a key may be empty
+		}
+		if !strings.Contains(rule, ".") {
+			break // it names no table, so the other shards would answer alike
+		}
+	}
+	return ""
 }
 
 // Reaches is Names for a column or any of its origins.
@@ -187,14 +203,9 @@ func (r Rules) first(rules []string, name string) string {
 // bestMask returns the most particular of the mask rules that name a column, or "".
 func (r Rules) bestMask(name string) string {
 	var best rank
-	for i := 0; i < len(r.tables) && len(r.masks) > 0 && best.rule == ""; i++ {
-		for rule := range r.masks {
-			for prefix := range namedPrefixes(rule, r.tables[i].Table, name) {
-				if found := (rank{rule, prefix}); found.beats(best) {
-					best = found
-				}
-				break
-			}
+	for rule := range r.masks {
+		if found := (rank{rule, r.prefixNamed(rule, name)}); found.prefix != "" && found.beats(best) {
+			best = found
 		}
 	}
 	return best.rule

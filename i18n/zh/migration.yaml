@@ -81,7 +81,6 @@
 "Give all the shards one shape, or have the migration %s skip the tables that do not belong.": "请统一所有分表的表结构，或让整库迁移 %s 跳过不属于该组的表。"
 "Held back": "暂不读取"
 "How each table is kept current, proposed from its key and real values.": "每张表如何保持最新，建议依据其主键和实际值给出。"
-"Gave %s the exclusions and masks that it lacked.": "为 %s 补上了缺少的排除和脱敏规则。"
 "Ignored the new tables %s.": "忽略了新表 %s。"
 "It must change whenever the row does.": "每次修改该行时，它都必须随之更新。"
 "Its columns cannot be read. It may be gone, be a broken view, or lack a grant.": "无法读取其字段。它可能已被删除、是失效的视图，或缺少授权。"

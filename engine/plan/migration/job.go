@@ -84,25 +84,11 @@ func (m *Member) Fold(override spec.Override) spec.Override {
 	return override
 }
 
-// Tightened returns the table's member with the migration's column rules that its job lacks, and with no other change.
-// It is nil if there are none.
-func (t *Table) Tightened() *Member {
-	if t.Member == nil || t.Member.Dropped {
-		return nil
-	}
-	member, saved := *t.Member, t.Member.Job.Source
-	exclusions, masks := without(t.Base.Source.Exclude, saved.Exclude), maps.Clone(t.Base.Source.Mask)
-	maps.DeleteFunc(masks, func(pattern string, _ spec.Mask) bool {
-		return saved.Mask[pattern] != "" || slices.Contains(saved.Exclude, pattern)
-	})
-	if len(exclusions)+len(masks) == 0 {
-		return nil
-	}
-	for _, source := range []*spec.Source{&member.Job.Source, &member.Base.Source} {
-		source.Exclude, source.Mask = union(source.Exclude, exclusions), overlay(masks, source.Mask)
-	}
-	member.Approvals.Shared = union(member.Approvals.Shared, t.Shared)
-	return &member
+// Bind gives one of a migration's jobs, for a run or a preview, all the migration's column rules. The saved job holds only
+// those that bore on its table then, and since then a view may have come to read another table, or a column to hold JSON.
+func Bind(source *spec.Source, approvals *plan.Approvals, rules spec.MigrationSource) {
+	source.Exclude, source.Mask = union(source.Exclude, rules.Exclude), overlay(rules.Mask, source.Mask)
+	approvals.Shared = slices.Concat(approvals.Shared, rules.Exclude, slices.Collect(maps.Keys(rules.Mask)))
 }
 
 func (t *Table) ruledJob(override spec.Override) spec.Job {

@@ -6,17 +6,14 @@ import (
 	"github.com/maxsync/maxsync/engine/spec"
 )
 
-// WithShards returns the member of a group with more of the group's shards, and with any column rules that those bring.
+// WithShards returns the member of a group with more of the group's shards.
 // Shards that the source has lost stay in the job, since only a person may give up their rows. It fails if the shards
 // are not of one shape.
 func (t *Table) WithShards(added []spec.TableName) (*Member, error) {
 	if t.misfit != nil {
 		return nil, t.misfit
 	}
-	member := t.Tightened()
-	if member == nil {
-		member = new(*t.Member)
-	}
+	member := new(*t.Member)
 	shards := slices.Concat(member.Job.Source.Shards, added)
 	if len(shards) == len(t.Shards) {
 		// In the rules' own order, applying the migration again finds nothing to change.
