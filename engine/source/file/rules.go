@@ -74,9 +74,7 @@ func (s *Source) holds(ctx context.Context, rule string) (bool, error) {
 		slots := newSlots(f, func(h heading) string { return h.name })
 		err := s.each(ctx, f, c.from, c.to, func(r *records) error {
 			for i, parsed := 0, p.parse(r.text).IsZero(); parsed && i < len(p.fields); i++ {
-				if cell := p.fields[i]; policy.MayBeJSON(cell.text) {
-					found.noteRuled(slots.of(i, cell), cell.text)
-				}
+				found.noteRuled(slots.of(i, p.fields[i]), p.fields[i].text)
 			}
 			if len(found.ruled) > 0 {
 				return errEnough
