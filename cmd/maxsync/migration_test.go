@@ -29,7 +29,7 @@ func TestAMigrationFromAJobFile(t *testing.T) {
 	w.serve(models.Options{URL: pgtest.URL(t)})
 
 	w.expect(0, "apply -f jobs.yaml", "migration shop-all: created", "3 added", "says why: broken")
-	plan := w.expect(0, "plan shop-all", "updated_at (seconds)", "Phone, api_token", "users: These look sensitive, and leave the database as they are: email", "CREATE TABLE")
+	plan := w.expect(0, "plan shop-all", "updated_at (seconds)", "Phone, api_token", "users: email looks sensitive, and would leave as it is (E-mail address, by its name)", "CREATE TABLE")
 	require.NotContains(t, plan.stdout.String(), "`phone`")
 	w.expect(1, "run shop-all --wait --json", "1 of 3 tables did not succeed: shop-all.broken")
 	w.expect(0, "runs shop-all --status failed", "shop-all.broken")

@@ -22,3 +22,4 @@
 "See the rules": "查看规则"
 "These look sensitive, and leave the database as they are": "以下字段疑似敏感，将以明文同步"
 "Hash %d {column|columns}": "对 %d 个字段做哈希脱敏"
+"Looks sensitive: %s": "疑似敏感：%s"
