@@ -25,7 +25,7 @@ BULK_TESTS = CrashAtAnyStep|AfterAnyHistory|TenYears|RunnersOwnZone|ManyJobsDue|
 
 race: ## the race detector, on the packages whose goroutines share state
 	scripts/install mysql postgres mongodb
-	scripts/test -race -skip '$(BULK_TESTS)' ./engine ./engine/diff ./engine/maxcompute ./runner
+	scripts/test -race -skip '$(BULK_TESTS)' ./engine ./engine/transfer ./engine/rowindex ./engine/maxcompute ./runner
 
 lint: ## linters, type checks, and generated files that are stale
 	scripts/install linters

@@ -118,7 +118,7 @@ func (a *App) checkSource(ctx context.Context, change *jobChange, connections []
 	ctx, cancel := context.WithTimeout(ctx, checkTimeout)
 	defer cancel()
 	err = a.ask(ctx, source, func(ctx context.Context, source spec.Connection) error {
-		change.table, err = engine.Check(ctx, a.request(change.definition, change.saved, source, target))
+		change.table, _, err = engine.Check(ctx, a.request(change.definition, change.saved, source, target))
 		return err
 	})
 	problem := fault.From(err)

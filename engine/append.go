@@ -1,76 +1,181 @@
 package engine
 
 import (
+	"cmp"
 	"context"
+	"maps"
 	"slices"
 
+	"github.com/maxsync/maxsync/engine/contract"
+	"github.com/maxsync/maxsync/engine/load"
+	"github.com/maxsync/maxsync/engine/mode"
+	"github.com/maxsync/maxsync/engine/params"
+	"github.com/maxsync/maxsync/engine/publish"
+	"github.com/maxsync/maxsync/engine/transfer"
 	"github.com/maxsync/maxsync/fault"
 	"github.com/maxsync/maxsync/i18n"
 )
 
 // append adds the rows once, however often the run is attempted.
-func (r *run) append(ctx context.Context) error {
-	if r.plan.ByTime() {
-		return r.appendByTime(ctx)
-	}
-	d, err := r.newDirect(ctx)
-	if err != nil {
-		return err
-	}
-	if earlier, found := r.earlierAppend(); found {
-		if err := r.takeOver(ctx, earlier); err != nil {
+func (d direct) append(ctx context.Context) error {
+	earlier := d.addedFromFiles()
+	if d.files.delivery == nil {
+		if done := d.interruptedAppend(); done != nil {
+			return d.takeOver(ctx, done)
+		}
+		if err := d.guardRepeat(); err != nil {
 			return err
 		}
-		return d.check(ctx, earlier.Before+earlier.Counts.Written)
 	}
-	t, err := d.upload(ctx, false)
-	if err != nil {
-		return err
+	var err error
+	var before int64
+	if d.plan.ByTime() {
+		err = d.appendByTime(ctx)
+	} else if before, err = d.rowsThere(ctx); err == nil {
+		err = d.copy(ctx, before)
 	}
-	defer t.close()
-	before, err := d.rowsThere(ctx)
-	if err != nil {
-		return err
+	for _, done := range earlier {
+		d.result.Add(done.Counts)
 	}
-	if t.Read > t.Rejected {
-		err = d.commit(ctx, t, false, before)
-	} else {
-		r.info("The source has no rows to copy.")
-		err = d.makePartition(ctx)
-	}
-	if err != nil {
-		return err
-	}
-	return d.check(ctx, before+r.result.Written)
+	return err
 }
 
-// earlierAppend finds the rows that an interrupted attempt has added for this run's time and partition.
-func (r *run) earlierAppend() (commit, bool) {
-	commits := r.state.Target.Commits
-	at := slices.IndexFunc(commits, func(c commit) bool { return r.isThisRuns(c) && !c.Overwrite })
-	if at < 0 && !r.Scheduled {
-		// A person names only the date, whose time moves with the job's schedule and zone.
-		at = slices.IndexFunc(commits, func(c commit) bool { return c.Work == r.workDigest() && !c.Overwrite })
+func (d direct) guardRepeat() error {
+	date, ledger, id := params.BusinessDate(d.ScheduledAt), d.journal().Ledger, d.input().ID
+	switch {
+	case !mode.HasEnded(d.ScheduledAt, d.Now()):
+		return fault.New(fault.Invalid, "Business date %s has not ended. An append adds a date only once, so its later rows would never arrive.", date)
+	case !ledger.HasAdded(d.Job, d.ScheduledAt, d.Scheduled):
+		return nil
+	case !d.agreed(RepeatAppend):
+		return fault.New(fault.Consent, "%s has already added the rows of business date %s.", d.Job.Name, date).
+			WithFix("Running it again adds them a second time. If that is what you want, agree to repeat_append.").WithCode(RepeatAppend)
 	}
-	if at < 0 {
-		return commit{}, false
+	d.result.Repeated = slices.ContainsFunc(ledger.Added, func(entry load.Entry) bool { return entry.Input == id })
+	return nil
+}
+
+// interruptedAppend finds the rows that an interrupted attempt at this run's work has added.
+func (d direct) interruptedAppend() *load.Load {
+	for _, done := range d.journal().Unreported {
+		if done.Adds && done.Input.Files == nil && load.Repeats(d.Job, d.ScheduledAt, d.Scheduled, done.Input.ScheduledAt) {
+			return done
+		}
 	}
-	commits[at].ScheduledAt = r.ScheduledAt
-	return commits[at], true
+	return nil
 }
 
 // takeOver makes an earlier attempt's rows this run's. If other settings chose them, only a person knows whether leaving
 // out this run's would lose rows, or adding them double some.
-func (r *run) takeOver(ctx context.Context, earlier commit) error {
-	if earlier.Rows == "" || earlier.Rows == r.rowsDigest() {
-		r.result.Counts, r.result.ReadAt = earlier.Counts, earlier.ReadAt
-		r.notice(i18n.New("An interrupted attempt had already uploaded these rows, so they were not added again."))
+func (d direct) takeOver(ctx context.Context, done *load.Load) error {
+	if cmp.Or(done.Input.ID, d.input().ID) != d.input().ID {
+		d.journal().Forget(done)
+		return cmp.Or[error](d.save(ctx), fault.New(fault.Data, "An interrupted run of this date had added %d {row|rows} with other parameters, tables or filter, so this run added none.", done.Counts.Written).
+			WithFix("If this run's rows are different ones, run it again, and it will add them."))
+	}
+	done.Input.ScheduledAt = d.ScheduledAt
+	d.notice(i18n.New("An interrupted attempt had already uploaded these rows, so they were not added again."))
+	return d.report(ctx, done)
+}
+
+// report makes a load that is done this run's result.
+func (d direct) report(ctx context.Context, done *load.Load) error {
+	if done.Commit != nil {
+		return d.check(ctx, done)
+	}
+	d.result.Counts, d.result.ReadAt = done.Counts, done.ReadAt
+	for _, partition := range cmp.Or(done.Merge, &publish.Merge{}).Partitions {
+		d.result.PartitionsWritten, d.result.TargetRows = d.result.PartitionsWritten+1, d.result.TargetRows+partition.After
+	}
+	return nil
+}
+
+// addedFromFiles returns the loads of this run's earlier attempts, whose files it will find loaded.
+func (d direct) addedFromFiles() []*load.Load {
+	return slices.DeleteFunc(slices.Clone(d.journal().Unreported), func(done *load.Load) bool {
+		return !done.Adds || done.Input.Files == nil || !done.Input.ScheduledAt.Equal(d.ScheduledAt)
+	})
+}
+
+// finishNothingNew ends a run that has found every file loaded, with the counts of its earlier attempts.
+func (d direct) finishNothingNew(ctx context.Context) error {
+	if stored := d.state.Target.Contract; stored != nil {
+		d.notice(contract.Compare(stored, stored.Under(d.Job, d.Source, d.ScheduledAt.Location()), nil).Warnings...)
+	}
+	if d.Task != Sync {
 		return nil
 	}
-	r.forgetCommit()
-	if err := r.save(ctx); err != nil {
+	d.journal().Ledger.KeepFiles(d.files.delivery)
+	earlier := d.addedFromFiles()
+	if len(earlier) == 0 {
+		d.log.Info("There is nothing new to load.")
+		return nil
+	}
+	err := d.report(ctx, earlier[len(earlier)-1])
+	for _, done := range earlier[:len(earlier)-1] {
+		d.result.Add(done.Counts)
+	}
+	return err
+}
+
+// appendByTime adds each row to the partition of its time, through a staging table.
+func (d direct) appendByTime(ctx context.Context) error {
+	stage, err := publish.NewStage(d.plan)
+	if err != nil {
 		return err
 	}
-	return fault.New(fault.Data, "An interrupted run of this date had added %d {row|rows} with other parameters, tables or filter, so this run added none.", earlier.Counts.Written).
-		WithFix("If this run's rows are different ones, run it again, and it will add them.")
+	current, tasks, err := d.begin(ctx)
+	if err != nil {
+		return err
+	}
+	current.Merge, d.journal().Current = &publish.Merge{Stage: stage}, current
+	var arrivals map[string]int64
+	d.log.Step(i18n.New("Copy rows to staging"))
+	found, err := d.stageSlice(ctx, 0, func() *transfer.Pass {
+		arrivals = map[string]int64{}
+		return &transfer.Pass{Plan: d.plan, Fields: d.plan.Sourced(), Tasks: tasks, Open: func(row *transfer.Row) transfer.Sink { return stageAll(row, stage, arrivals) }}
+	})
+	if err = cmp.Or(err, found.CheckUnits(), d.reader.CheckRejectShare(found.Counts), checkPeriods(len(arrivals))); err != nil {
+		return err
+	}
+	names := slices.Sorted(maps.Keys(arrivals))
+	before, err := d.target.CountPartitions(ctx, d.plan.Target, names)
+	if err != nil {
+		return err
+	}
+	for _, name := range names {
+		current.Merge.Partitions = append(current.Merge.Partitions, publish.Rewrite{Name: name, Before: before[name], After: before[name] + arrivals[name]})
+	}
+	if d.claim(current, names...); len(names) == 0 {
+		d.log.Info("The source has no rows to copy.")
+		d.journal().Land()
+	} else if err = d.journal().Publish(ctx, d.target); err == nil {
+		_, err = d.journal().Merge(ctx, d.target, d.plan.Target, nil)
+	}
+	if err != nil {
+		return err
+	}
+	return d.report(ctx, current)
+}
+
+// stageAll stages every row, and counts those that are bound for each partition.
+func stageAll(row *transfer.Row, stage *publish.Stage, arrivals map[string]int64) transfer.Sink {
+	own := map[string]*int64{}
+	take := func() error {
+		if row.Rejected != nil {
+			return nil
+		}
+		if own[string(row.Partition)] == nil {
+			own[string(row.Partition)] = new(int64)
+		}
+		*own[string(row.Partition)]++
+		row.Counts.Added++
+		return row.Upload(stage.Row(row.Values, row.Partition))
+	}
+	return transfer.Sink{Take: take, Close: func() error {
+		for name, rows := range own {
+			arrivals[name] += *rows
+		}
+		return nil
+	}}
 }

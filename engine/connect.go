@@ -1,10 +1,13 @@
 package engine
 
 import (
+	"cmp"
 	"context"
+	"strings"
 
 	"github.com/maxsync/maxsync/engine/maxcompute"
 	"github.com/maxsync/maxsync/engine/probe"
+	"github.com/maxsync/maxsync/engine/publish"
 	"github.com/maxsync/maxsync/engine/source"
 	"github.com/maxsync/maxsync/engine/source/file"
 	"github.com/maxsync/maxsync/engine/source/mongo"
@@ -54,14 +57,19 @@ func TestConnection(ctx context.Context, connection spec.Connection) probe.Repor
 	return mysql.Test(ctx, connection.WithDefaults())
 }
 
-func (r *run) openTarget() (err error) {
+func (r *run) openTarget() error {
 	if r.Target.Type != spec.MaxCompute {
 		return fault.At("target.connection", "%s is not a MaxCompute connection.", r.Target.Name)
 	}
-	r.target, err = maxcompute.Open(r.Target, maxcompute.Options{
-		Log:        func(text i18n.Text) { r.Observer.Log(Warn, text) },
-		RetryDelay: r.Tuning.RetryDelay,
-		TempDir:    r.WorkDir,
+	client, err := maxcompute.Open(r.Target, maxcompute.Options{
+		Log: func(text i18n.Text) { r.log.Log(Warn, text) }, RetryDelay: r.Tuning.RetryDelay, TempDir: r.WorkDir,
 	})
+	r.target = &publish.Target{
+		Client: client, Name: strings.ToLower(r.Job.Target.Table), Pending: &r.state.Pending, Save: r.save, Log: r.log,
+		RetryDelay: r.Tuning.RetryDelay, PartitionsPerStatement: cmp.Or(r.Tuning.PartitionsPerStatement, partitionsPerStatement),
+		Uploads: maxcompute.UploadOptions{Compression: r.Job.Compression, BlockBytes: r.Tuning.BlockBytes, Writers: readers(r.Request)},
+	}
 	return err
 }
+
+func readers(r Request) int { return min(r.Job.Parallelism, r.Source.MaxConnections) }

@@ -1,158 +1,215 @@
 package engine
 
 import (
+	"cmp"
 	"context"
+	"slices"
+	"time"
 
+	"github.com/maxsync/maxsync/engine/contract"
+	"github.com/maxsync/maxsync/engine/load"
 	"github.com/maxsync/maxsync/engine/maxcompute"
+	"github.com/maxsync/maxsync/engine/mode"
 	"github.com/maxsync/maxsync/engine/plan"
-	"github.com/maxsync/maxsync/engine/spec"
-	"github.com/maxsync/maxsync/fault"
+	"github.com/maxsync/maxsync/engine/publish"
+	"github.com/maxsync/maxsync/engine/transfer"
 	"github.com/maxsync/maxsync/i18n"
 )
 
-// direct is a run that uploads straight into one partition, or into an unpartitioned table.
-type direct struct {
-	*run
-	// exists says whether that partition or table was there when the run began.
-	exists bool
-}
+// direct is a run that writes every row that it reads, with no comparison.
+type direct struct{ *run }
 
-func (r *run) newDirect(ctx context.Context) (*direct, error) {
-	d := &direct{run: r, exists: r.plan.Exists}
-	r.result.Partition = r.plan.Partition.String()
-	r.state.discardBatch()
-	// What an incremental mode knew is void once the target is written in another way.
-	r.state.Target.Rules, r.state.Target.LoadedUntil = "", 0
-	err := r.settleCommits(ctx)
-	if err == nil && d.exists && len(r.plan.Partition) > 0 {
-		d.exists, err = r.target.HasPartition(ctx, r.plan.Target.Name, r.plan.Partition)
+// overwrite replaces the table or one partition. The old rows stay until the commit.
+func (d direct) overwrite(ctx context.Context) error {
+	isPast := mode.IsPastSnapshot(d.Job, d.ScheduledAt, d.Now())
+	at := slices.IndexFunc(d.journal().Unreported, func(done *load.Load) bool { return !done.Adds && done.Input.ScheduledAt.Equal(d.ScheduledAt) })
+	var err error
+	if at >= 0 && isPast && d.edit.Effect == contract.Same && d.Task == Sync && !d.agreed(ReplaceSnapshot) {
+		d.log.Info("An interrupted attempt had already made this snapshot.")
+		err = d.check(ctx, d.journal().Unreported[at])
+	} else {
+		err = d.copyOver(ctx)
 	}
-	return d, err
-}
-
-// place names what the run writes, for a person.
-func (d *direct) place() string {
-	if len(d.plan.Partition) == 0 {
-		return d.plan.Target.Name
+	if err != nil {
+		return err
 	}
-	return d.plan.Target.Name + " (" + d.plan.Partition.String() + ")"
+	if isPast {
+		d.notice(i18n.New("This snapshot was made late: it holds the rows as they were at %s.", d.result.ReadAt.In(d.plan.Zone).Format(time.DateTime)))
+	}
+	known := &d.state.Target
+	d.result.ComparedInFull, known.Progress.ComparedAt = true, d.Now()
+	// An earlier snapshot is as of its own time, whatever the source has come to hold since.
+	known.Health.settle(func(name string) bool { return name == publish.NameOf(d.plan.Partition) || !d.Job.FiltersByDate() })
+	return nil
 }
 
-func (d *direct) rowsThere(ctx context.Context) (int64, error) {
-	if !d.exists {
+func (d direct) copyOver(ctx context.Context) error {
+	before, err := d.rowsThere(ctx)
+	if err == nil {
+		err = consent{d.run}.toOverwrite(ctx, before)
+	}
+	if err != nil {
+		return err
+	}
+	if err := d.copy(ctx, before); err != nil {
+		return err
+	}
+	d.result.Replaced = before
+	if d.result.Written > 0 {
+		d.noticeShrinking(before, d.result.Written)
+	}
+	return nil
+}
+
+func (d direct) rowsThere(ctx context.Context) (int64, error) {
+	if !d.plan.Exists {
 		return 0, nil
 	}
-	return d.countRows(ctx, d.plan.Partition)
+	return d.target.RowsIn(ctx, d.plan.Partition)
 }
 
-func (d *direct) makePartition(ctx context.Context) error {
-	if d.exists || len(d.plan.Partition) == 0 {
-		return nil
-	}
-	return d.execute(ctx, plan.AddPartitions(d.plan.Target.Name, d.plan.Partition))
-}
-
-// upload sends every row without committing. The caller closes the transfer.
-func (d *direct) upload(ctx context.Context, overwrite bool) (*transfer, error) {
-	query := d.query(d.plan, nil)
-	ranges, err := d.split(ctx, query)
+// begin makes the target and the load, and divides the source's rows.
+func (d direct) begin(ctx context.Context) (*load.Load, []transfer.Task, error) {
+	d.journal().Discard(&d.state.Pending)
+	tasks, err := d.reader.Split(ctx, d.plan, nil)
 	if err == nil {
 		err = d.shapeTarget(ctx)
 	}
-	if err == nil {
-		d.result.ReadAt, err = d.source.Now(ctx)
-	}
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	d.Observer.Step(i18n.New("Copy rows"))
-	made := false
-	t := &transfer{
-		pass: pass{plan: d.plan, fields: d.plan.Fields, feed: feedRanges(query, ranges), meter: d.startMeter(0, estimate(ranges))},
-		prepare: func(ctx context.Context) (maxcompute.Destination, []plan.TargetColumn, error) {
-			made = !d.exists && len(d.plan.Partition) > 0
-			return d.destination(commit{Partition: d.plan.Partition, Overwrite: overwrite}), d.plan.Target.Columns, d.makePartition(ctx)
-		},
-	}
-	err = d.copy(ctx, t)
-	t.meter.stop()
-	d.result.Counts = t.Counts
-	if err == nil {
-		err = d.checkRejectShare(t.Counts)
-	}
-	if err != nil {
-		t.close()
-		if made {
-			d.unmakePartition(ctx)
-		}
-	}
-	return t, err
+	current, err := d.newLoad(ctx)
+	current.Adds = d.mode.Adds
+	return current, tasks, err
 }
 
-// unmakePartition takes back the empty partition of a failed run, which jobs downstream would take for a finished day.
-func (d *direct) unmakePartition(ctx context.Context) {
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), tidyTimeout)
-	defer cancel()
-	count, err := d.countRows(ctx, d.plan.Partition)
-	if err == nil && count == 0 {
-		err = d.execute(ctx, plan.DropPartitions(d.plan.Target.Name, d.plan.Partition))
-	}
+// copy uploads straight into the table or partition, which held some rows before.
+func (d direct) copy(ctx context.Context, before int64) error {
+	current, tasks, err := d.begin(ctx)
 	if err != nil {
-		d.warn("The empty partition %s could not be dropped. %s", d.plan.Partition, fault.From(err).Message)
-	}
-}
-
-// commit publishes an upload, having stored its id.
-func (d *direct) commit(ctx context.Context, t *transfer, overwrite bool, before int64) error {
-	d.Observer.Step(i18n.New("Commit"))
-	counts := t.Counts
-	counts.Written = counts.Read - counts.Rejected
-	d.recordWrite()
-	d.forgetCommit()
-	d.state.Target.Commits = append(d.state.Target.Commits, commit{
-		UploadID: t.upload.ID(), Partition: d.plan.Partition, Overwrite: overwrite, ScheduledAt: d.ScheduledAt, Work: d.workDigest(),
-		Plan: d.planDigest(), Rows: d.rowsDigest(), ReadAt: d.result.ReadAt, Counts: counts, Before: before, Delivery: d.delivery,
-	})
-	if err := d.save(ctx); err != nil {
 		return err
 	}
-	d.info("Committing upload %s: %d {row|rows}.", t.upload.ID(), counts.Written)
-	if err := t.upload.Commit(ctx); err != nil {
-		return err
-	}
-	d.result.Counts = counts
-	return nil
-}
-
-// check holds the target's own count to what it should be. Only an append may find more, from other writers.
-func (d *direct) check(ctx context.Context, want int64) (err error) {
-	d.Observer.Step(i18n.New("Check"))
-	if d.result.TargetRows, err = d.countRows(ctx, d.plan.Partition); err != nil {
-		return err
-	}
-	d.delivered = true
-	d.recordLoaded()
-	d.keepReceipts(d.delivery)
-	switch have := d.result.TargetRows; {
-	case have > want && d.Job.Mode == spec.Append:
-		d.notice(i18n.New("%s has %d {row|rows} more than this run accounts for. Something else has written to it.", d.place(), have-want))
-	case have != want:
-		d.forgetCommit()
-		if err := d.save(ctx); err != nil {
+	partition, existed := d.plan.Partition, true
+	if len(partition) > 0 && before == 0 {
+		if existed, err = d.target.HasPartition(ctx, d.target.Name, partition); err != nil {
 			return err
 		}
-		differs := errCountDiffers(d.place(), have, want)
-		if d.Job.Mode == spec.Append && d.delivery == nil {
-			return differs.WithFix("This run's rows were committed, so something else has removed rows. Look at the table first: running the job again adds its rows again.")
-		}
-		return differs
-	default:
-		d.info("Checked: %s holds %d {row|rows}.", d.place(), have)
 	}
+	d.log.Step(i18n.New("Copy rows"))
+	to := maxcompute.Destination{Table: d.target.Name, Partition: partition, Overwrite: d.mode.Overwrites}
+	opened := false
+	found, upload, err := d.reader.Copy(ctx, func() *transfer.Pass {
+		return &transfer.Pass{Plan: d.plan, Fields: d.plan.Fields, Tasks: tasks, Open: uploadAll, Upload: &transfer.Upload{Open: func() (*maxcompute.Upload, error) {
+			opened = true
+			return d.target.OpenUpload(ctx, to, d.plan.Target.Columns)
+		}}}
+	})
+	defer upload.Close()
+	found.Added = found.Written
+	current.Counts, d.result.Counts = found.Counts, unwritten(found.Counts)
+	if err = cmp.Or(err, d.reader.CheckRejectShare(found.Counts)); err != nil {
+		if opened && !existed {
+			d.target.DropIfEmpty(ctx, partition)
+		}
+		return err
+	}
+	current.Commit = &publish.Commit{Partition: partition, Overwrite: to.Overwrite, After: found.Written}
+	if current.Adds {
+		current.Commit.Before, current.Commit.After = before, before+found.Written
+	}
+	if found.Written == 0 {
+		err = d.publishNothing(ctx, current, before, existed)
+	} else {
+		err = d.commit(ctx, current, upload.Session())
+	}
+	if err != nil {
+		return err
+	}
+	return d.check(ctx, current)
+}
+
+func uploadAll(row *transfer.Row) transfer.Sink {
+	return transfer.Sink{Take: func() error {
+		if row.Rejected != nil {
+			return nil
+		}
+		return row.Upload(row.Values)
+	}}
+}
+
+// unwritten returns the counts of rows that have been read, and have not reached the target.
+func unwritten(counts Counts) Counts {
+	counts.Written, counts.Added, counts.Changed = 0, 0, 0
+	return counts
+}
+
+// claim stores the contract with the load. What a mode that compares knew is void once the target is written in this way.
+func (d direct) claim(current *load.Load, partitions ...string) {
+	for _, name := range partitions {
+		if d.mode.Overwrites || d.tenures[name] == "" {
+			d.tenures[name] = own
+		}
+	}
+	d.recordWrite()
+	d.state.Target.Progress = mode.Progress{ComparedAt: d.state.Target.Progress.ComparedAt}
+	d.journal().Current = current
+}
+
+func (d direct) commit(ctx context.Context, current *load.Load, upload *maxcompute.Upload) error {
+	d.log.Step(i18n.New("Commit"))
+	current.Commit.UploadID = upload.ID()
+	d.claim(current, publish.NameOf(d.plan.Partition))
+	if err := d.journal().Publish(ctx, d.target); err != nil {
+		return err
+	}
+	d.log.Info("Committing upload %s: %d {row|rows}.", upload.ID(), current.Counts.Written)
+	if err := upload.Commit(ctx); err != nil {
+		return err
+	}
+	d.journal().Land()
 	return nil
 }
 
-func errCountDiffers(place string, have, want int64) *fault.Error {
-	return fault.New(fault.Data, "%s holds %d {row|rows}, but should hold %d.", place, have, want).
-		WithFix("Find out whether something else writes to this table, then run the job again.")
+// publishNothing uses SQL, since what Tunnel does with an empty overwrite is not documented.
+func (d direct) publishNothing(ctx context.Context, current *load.Load, before int64, existed bool) (err error) {
+	place := d.target.Place(d.plan.Partition)
+	if d.mode.Overwrites && before > 0 {
+		if err := (consent{d.run}).toEmpty(place, before); err != nil {
+			return err
+		}
+		d.notice(i18n.New("The source gave no rows, so %s was emptied.", place))
+		d.result.Shrank = true
+		d.claim(nil, publish.NameOf(d.plan.Partition))
+		return d.target.Execute(ctx, plan.Truncate(d.target.Name, d.plan.Partition))
+	}
+	if d.log.Info("The source has no rows to copy."); !existed {
+		err = d.target.Execute(ctx, plan.AddPartitions(d.target.Name, d.plan.Partition))
+	}
+	if err == nil {
+		d.claim(current)
+		d.journal().Land()
+	}
+	return err
+}
+
+// check holds the target's own count to what a load left. Only an append may find more, from other writers.
+func (d direct) check(ctx context.Context, done *load.Load) (err error) {
+	d.log.Step(i18n.New("Check"))
+	d.result.Counts, d.result.ReadAt, d.result.Partition = done.Counts, done.ReadAt, done.Commit.Partition.String()
+	if d.result.TargetRows, err = d.target.RowsIn(ctx, done.Commit.Partition); err != nil {
+		return err
+	}
+	switch have, want, place := d.result.TargetRows, done.Commit.After, d.target.Place(done.Commit.Partition); {
+	case have > want && done.Adds:
+		d.notice(i18n.New("%s has %d {row|rows} more than this run accounts for. Something else has written to it.", place, have-want))
+	case have != want:
+		differs := publish.ErrCountDiffers(place, have, want)
+		if d.journal().Forget(done); done.Adds && done.Input.Files == nil {
+			differs.WithFix("This run's rows were committed, so something else has removed rows. Look at the table first: running the job again adds its rows again.")
+		}
+		return cmp.Or[error](d.save(ctx), differs)
+	default:
+		d.log.Info("Checked: %s holds %d {row|rows}.", place, have)
+	}
+	return nil
 }

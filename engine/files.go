@@ -2,8 +2,12 @@ package engine
 
 import (
 	"context"
+	"errors"
 	"slices"
+	"strings"
 
+	"github.com/maxsync/maxsync/engine/load"
+	"github.com/maxsync/maxsync/engine/mode"
 	"github.com/maxsync/maxsync/engine/plan"
 	"github.com/maxsync/maxsync/engine/source"
 	"github.com/maxsync/maxsync/engine/source/file"
@@ -12,19 +16,53 @@ import (
 	"github.com/maxsync/maxsync/i18n"
 )
 
-// selectFiles adds what a source of files needs to a selection.
-func (r *run) selectFiles(selection *source.Selection, target *plan.TargetTable, reviewing bool) {
+// errNothingNew ends a run, as a success, before it is planned.
+var errNothingNew = errors.New("nothing new")
+
+// fileSelection is what a source of files has told a run.
+type fileSelection struct {
+	// delivery is nil unless the source is files. nothingNew is set if all of them are loaded.
+	delivery   *load.Files
+	nothingNew bool
+	// told is what the source had to say to a person who reviews the job.
+	told []i18n.Text
+}
+
+// files is the part of a run that only a source of files needs.
+type files struct{ *run }
+
+// scope keeps a folder's file from being added again under the next day's partition, while a person who uploads one
+// file to two partitions means it to be in both.
+func (r files) scope() string {
+	if r.Source.Type != spec.Upload {
+		return ""
+	}
+	partition, _ := r.Job.PartitionAt(r.ScheduledAt)
+	slices.SortFunc(partition, func(a, b spec.Level) int { return strings.Compare(a.Column, b.Column) })
+	return partition.String()
+}
+
+// complete adds to a selection what a source of files needs.
+func (r files) complete(selection *source.Selection, target *plan.TargetTable, reviewing bool) {
 	selection.Target, selection.Created, selection.Reviewing = target, r.Job.Created, reviewing
-	if files, ok := r.source.(*file.Source); ok {
-		files.Times, files.Rebuilding = r.state.Target.Times, r.Task == Rebuild
+	if opened, ok := r.source.(*file.Source); ok {
+		opened.Times, opened.Rebuilding = r.state.Target.Times, r.Task == Rebuild
 	}
 	// A comparison is with all the files, but it too must leave out one that is a copy of another.
-	selection.Appending, selection.AddChanged = r.Job.Mode == spec.Append, r.agreed(AddChanged) || r.Task == Scan && r.Source.Type == spec.Upload
+	selection.Appending, selection.AddChanged = mode.Of(r.Job).Adds, r.agreed(AddChanged) || r.Task == Scan && r.Source.Type == spec.Upload
 	adding := selection.Appending && (r.Task == Sync || r.Task == Scan)
-	selection.Account = r.account
-	r.repeating = adding && r.agreed(ReloadFiles) && !r.state.Target.Repeated.Equal(r.ScheduledAt)
-	if adding && !r.repeating {
-		selection.Earlier = r.state.Target.Receipts[r.receiptScope()]
+	addedAgain := slices.ContainsFunc(direct(r).addedFromFiles(), func(done *load.Load) bool { return done.Input.Files.Again })
+	again, held := adding && r.agreed(ReloadFiles) && !addedAgain, r.journal().Ledger.Receipts[r.scope()]
+	if adding && !again {
+		selection.Earlier = held
+	}
+	selection.Account = func(receipts []source.Receipt, fresh bool) {
+		if again {
+			// The source was not told of them, but the earlier files are still in the target.
+			receipts = slices.Concat(held, receipts)
+		}
+		r.files.delivery = &load.Files{Scope: r.scope(), Receipts: receipts, Again: again}
+		r.files.nothingNew = !fresh && selection.Appending && r.Task != Rebuild
 	}
 	if r.pairsNumberedColumns() {
 		selection.Columns = numberedText(plan.PairedNames(r.Job, target, r.mayAddColumns()))
@@ -32,83 +70,67 @@ func (r *run) selectFiles(selection *source.Selection, target *plan.TargetTable,
 	selection.Tell = func(deservesLook bool, text i18n.Text) {
 		switch {
 		case reviewing:
-			r.told = append(r.told, text)
+			r.files.told = append(r.files.told, text)
 		case deservesLook:
 			r.notice(text)
 		default:
-			r.Observer.Log(Info, text)
+			r.log.Log(Info, text)
 		}
 	}
 }
 
-// recordFileColumns notes what these files show of their columns, and the next ones may not.
-func (r *run) recordFileColumns() {
+// record notes what these files show of their columns, and the next ones may not.
+func (r files) record() {
 	known := &r.state.Target
-	known.Nested, known.InnerRules, known.Times = r.nestedColumns(), r.innerRules(), nil
+	if r.Source.Type == spec.Upload {
+		r.state.UploadRules = uploadRules{r.Job.Source.Exclude, r.Job.Source.Mask}
+	}
+	known.Times = nil
 	for _, field := range []*plan.TimeField{r.plan.Created, r.plan.Updated} {
-		if field != nil && field.Column.Kind.IsTime() {
+		if field != nil && field.Column.Kind.IsTime() && r.Source.Type.HoldsFiles() {
 			known.Times = append(known.Times, field.Column.Name)
 		}
 	}
 }
 
-// nestedColumns names the target's columns that have JSON from files, or are about to.
-func (r *run) nestedColumns() []string {
-	names := slices.Clone(r.state.Target.Nested)
-	for _, field := range r.plan.Fields {
-		if field.Source.Nested && field.Mask == "" && !slices.Contains(names, field.Target.Name) {
-			names = append(names, field.Target.Name)
-		}
+// forgetEmptied lets a file be uploaded again to a table or partition that someone has emptied since.
+func (r files) forgetEmptied(ctx context.Context, target plan.TargetTable) (err error) {
+	journal := r.journal()
+	if r.Source.Type != spec.Upload || len(journal.Ledger.Receipts[r.scope()]) == 0 {
+		return nil
 	}
-	return names
-}
-
-// innerRules lists all the rules, since any of them may match a key in JSON that is no longer at hand.
-func (r *run) innerRules() []string {
-	rules := slices.Concat([]string(r.Job.Source.Exclude), r.Source.Protect)
-	for name, mask := range r.Job.Source.Mask {
-		rules = append(rules, name+"="+string(mask))
+	var empty bool
+	if partition, _ := r.Job.PartitionAt(r.ScheduledAt); len(partition) == 0 {
+		empty, err = r.target.IsEmpty(ctx, target)
+	} else if len(partition) == len(target.PartitionColumns) {
+		var rows int64
+		rows, err = r.target.RowsIn(ctx, partition)
+		empty = rows == 0
 	}
-	slices.Sort(rules)
-	return rules
-}
-
-func (r *run) noticeNewInnerRules(nested []string) {
-	known := r.state.Target
-	hasNew := slices.ContainsFunc(r.innerRules(), func(rule string) bool { return !slices.Contains(known.InnerRules, rule) })
-	for _, column := range known.Written {
-		if hasNew && slices.Contains(nested, column.Target) && !slices.Contains(r.result.Lingering, column.Target) {
-			r.notice(earlierJSONNotice(column.Source))
-		}
+	if err == nil && empty {
+		delete(journal.Ledger.Receipts, r.scope())
+		journal.Unreported = nil
 	}
+	return err
 }
 
 // unmakeTable takes back the table that a failed run has just made, if it is empty. Its types were guessed from a file
 // that is about to be corrected, and would bind the next try.
-func (r *run) unmakeTable(ctx context.Context) {
+func (r files) unmakeTable(ctx context.Context) {
 	name := r.plan.Target.Name
-	rows, err := r.rowsOrPartitions(ctx, r.plan.Target)
-	if err == nil && rows == 0 {
-		r.info("Dropping the empty table %s again.", name)
-		err = r.execute(ctx, plan.DropTable(name))
+	empty, err := r.target.IsEmpty(ctx, r.plan.Target)
+	if err == nil && empty {
+		r.log.Info("Dropping the empty table %s again.", name)
+		err = r.target.Execute(ctx, plan.DropTable(name))
 	}
 	if err != nil {
-		r.warn("The empty table %s could not be dropped. %s", name, fault.From(err).Message)
+		r.log.Warn("The empty table %s could not be dropped. %s", name, fault.From(err).Message)
 	}
-}
-
-// rowsOrPartitions counts a table's partitions, or its rows if it is not partitioned.
-func (r *run) rowsOrPartitions(ctx context.Context, table plan.TargetTable) (int64, error) {
-	if len(table.PartitionColumns) == 0 {
-		return r.rowsIn(ctx, nil)
-	}
-	listed, err := r.target.Partitions(ctx, table.Name)
-	return int64(len(listed)), err
 }
 
 // pairsNumberedColumns reports whether all the columns of a file with no header are paired with the target's by position.
 // A job that has come to know them by the target's names keeps those.
-func (r *run) pairsNumberedColumns() bool {
+func (r files) pairsNumberedColumns() bool {
 	format, known := r.Job.Source.Format, r.state.Baseline
 	return format.Header != nil && !*format.Header && len(r.Job.Source.Columns)+len(format.Fields) == 0 && len(r.Job.Target.Columns) > 0 &&
 		(len(known) == 0 || slices.Contains(known, spec.NumberedColumn(0)))
@@ -129,7 +151,7 @@ func numberedText(names []string) []spec.Column {
 
 // namedByTarget reports whether a file with no header has taken its target's names for the c1, c2 and so on that the job
 // was saved with, when the target was not looked at. They are the same columns, and not new ones.
-func (r *run) namedByTarget() bool {
+func (r files) namedByTarget() bool {
 	_, numbered := r.table.Column(spec.NumberedColumn(0))
 	return r.Source.Type.HoldsFiles() && !numbered && slices.Contains(r.Approvals.Baseline, spec.NumberedColumn(0))
 }

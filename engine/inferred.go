@@ -39,8 +39,8 @@ func KnownColumns(state State, approvals plan.Approvals, selection spec.Source) 
 }
 
 // knownColumns adds the columns of a job that pairs them by position. There, as in DataX, one that no row has is NULL.
-func (r *run) knownColumns() []plan.SourceColumn {
-	known := KnownColumns(r.state, r.Approvals, r.Job.Source)
+func knownColumns(state State, r Request) []plan.SourceColumn {
+	known := KnownColumns(state, r.Approvals, r.Job.Source)
 	for _, column := range r.Job.Source.Columns {
 		if len(r.Job.Target.Columns) > 0 {
 			known = append(known, plan.SourceColumn{Name: column.Name})
@@ -49,24 +49,17 @@ func (r *run) knownColumns() []plan.SourceColumn {
 	return known
 }
 
-func (r *run) reliedOn() []string {
-	names := slices.Concat(r.Job.Key, []string{r.Job.Created.Column, r.Job.Updated.Column})
+func reliedOn(job spec.Job) []string {
+	names := slices.Concat(job.Key, []string{job.Created.Column, job.Updated.Column})
 	return slices.DeleteFunc(names, func(name string) bool { return name == "" })
 }
 
-func (r *run) rememberInferred() {
-	if r.state.Inferred = nil; r.table.Inferred {
-		r.state.Inferred = slices.Clone(r.table.Columns)
-	}
-}
-
 // finder returns the query's Found, if the plan is meant to copy everything.
-func (r *run) finder(p *plan.Plan) func(plan.SourceColumn) {
-	if p != r.plan || !r.table.Inferred || len(r.Job.Source.Columns) > 0 && r.Job.NewColumns != spec.FollowNewColumns {
+func (found *foundColumns) finder(job spec.Job, table plan.SourceTable) func(plan.SourceColumn) {
+	if !table.Inferred || len(job.Source.Columns) > 0 && job.NewColumns != spec.FollowNewColumns {
 		return nil
 	}
 	return func(column plan.SourceColumn) {
-		found := &r.found
 		found.mu.Lock()
 		defer found.mu.Unlock()
 		if found.columns == nil {
@@ -75,7 +68,7 @@ func (r *run) finder(p *plan.Plan) func(plan.SourceColumn) {
 		if _, again := found.columns[column.Name]; again {
 			return
 		}
-		if len(found.columns) >= maxFoundInRun || len(found.columns)+len(r.table.Columns) >= maxInferred {
+		if len(found.columns) >= maxFoundInRun || len(found.columns)+len(table.Columns) >= maxInferred {
 			found.more = found.more || !column.Protected
 			return
 		}

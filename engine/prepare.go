@@ -1,54 +1,77 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
 
+	"github.com/maxsync/maxsync/engine/contract"
 	"github.com/maxsync/maxsync/engine/convert"
 	"github.com/maxsync/maxsync/engine/maxcompute"
+	"github.com/maxsync/maxsync/engine/mode"
 	"github.com/maxsync/maxsync/engine/plan"
+	"github.com/maxsync/maxsync/engine/publish"
 	"github.com/maxsync/maxsync/engine/source"
 	"github.com/maxsync/maxsync/engine/source/constants"
 	"github.com/maxsync/maxsync/engine/source/mysql"
 	"github.com/maxsync/maxsync/engine/source/shards"
 	"github.com/maxsync/maxsync/engine/spec"
+	"github.com/maxsync/maxsync/engine/transfer"
 	"github.com/maxsync/maxsync/fault"
-	"github.com/maxsync/maxsync/i18n"
 )
 
-// prepare looks at both tables as they are now, and makes the plan. It changes nothing.
-func (r *run) prepare(ctx context.Context, reviewing bool) error {
+// prepare looks at both tables as they are now, and makes the plan. Unless a person is only reviewing, it first recovers
+// the load that an earlier run left, since what there is to read and to compare depends on it.
+func (r *run) prepare(ctx context.Context, reviewing bool) (err error) {
 	var target *plan.TargetTable
 	if r.target != nil {
-		var err error
-		if target, err = r.describeTarget(ctx); err != nil {
+		if target, err = r.describeTarget(ctx, reviewing); err != nil {
 			return err
 		}
 	}
-	r.followSource()
-	if target != nil && (r.Task == Sync || r.Task == Rebuild) && !reviewing {
-		if err := r.settleAppends(ctx, target); err != nil {
+	if target != nil && r.writes() && !reviewing {
+		if err := cmp.Or(r.journal().Recover(ctx, r.target, *target), (files{r}).forgetEmptied(ctx, *target)); err != nil {
 			return err
 		}
 	}
 	if err := r.describeSource(ctx, target, reviewing); err != nil {
 		return err
 	}
-	if err := r.stopIfNothingNew(); err != nil && !reviewing {
+	if r.files.nothingNew && !reviewing {
+		return errNothingNew
+	}
+	if err := r.makePlan(ctx, target, reviewing); err != nil {
 		return err
 	}
-	if len(r.Approvals.Baseline) == 0 || r.namedByTarget() {
+	r.mode = mode.Of(r.Job)
+	r.reader = &transfer.Reader{
+		Source: r.source, Table: r.table, Plan: r.plan, Keyed: r.mode.Compares(), Readers: readers(r.Request), MaskKey: r.MaskKey,
+		RetryDelay: r.Tuning.RetryDelay, Log: r.log, Found: r.found.finder(r.Job, r.table),
+	}
+	if err := r.finishMigration(ctx); err != nil {
+		return err
+	}
+	known := r.state.Target
+	r.wanted = contract.Of(r.plan, r.Source, known.Contract)
+	r.edit = contract.Compare(known.Contract, r.wanted, r.plan)
+	r.tenures = known.Partitions.after(r.edit)
+	return nil
+}
+
+func (r *run) makePlan(ctx context.Context, target *plan.TargetTable, reviewing bool) error {
+	if len(r.Approvals.Baseline) == 0 || (files{r}).namedByTarget() {
 		r.Approvals.Baseline = r.state.Baseline
 	}
 	// A time column that has left the source is a question for a person, which Build asks, before it is a wrong name.
-	resolveErr := r.resolveTimes(ctx)
+	resolveErr := resolver{r}.resolveTimes(ctx)
 	built, err := plan.Build(plan.Input{
 		Job: r.Job, ScheduledAt: r.ScheduledAt, Edition: r.Target.Types, Protect: r.Source.Protect, Source: r.table, Target: target,
-		Owned: r.mayAddColumns(), Approvals: r.Approvals, Loaded: r.state.Target.Loaded, Written: r.state.Target.Written,
+		Owned: r.mayAddColumns(), Approvals: r.Approvals, Loaded: r.state.Target.Loaded, Written: r.state.Target.Contract.Written(),
 		Reviewing: reviewing, Rebuilding: r.Task == Rebuild, Uploaded: r.Source.Type == spec.Upload,
 	})
 	r.plan, r.result.Mode, r.result.Changes, r.result.ChangesKnown = built, r.Job.Mode, built.Changes, true
+	r.result.Lingering = nil
 	for _, lingering := range built.Lingering {
 		r.result.Lingering = append(r.result.Lingering, lingering.Target)
 	}
@@ -78,16 +101,18 @@ func (r *run) describeSource(ctx context.Context, target *plan.TargetTable, revi
 		r.state.Table = reads
 	}
 	selection := source.Selection{
-		Source: r.Job.Source, Loaded: r.state.Target.Loaded, Known: r.knownColumns(), Relied: r.reliedOn(),
+		Source: r.Job.Source, Loaded: r.state.Target.Loaded, Known: knownColumns(r.state, r.Request), Relied: reliedOn(r.Job),
 		NewMasker: func(mask spec.Mask) func([]byte) []byte { return convert.NewMasker(mask, r.MaskKey) },
 		Expand:    r.expand,
 	}
-	r.selectFiles(&selection, target, reviewing)
-	r.applyUploadRules(opened, selection)
+	files{r}.complete(&selection, target, reviewing)
+	files{r}.applyUploadRules(opened, selection)
 	reader, table, err := Select(ctx, opened, selection)
 	if err == nil {
 		r.source, r.table = reader, table
-		r.rememberInferred()
+		if r.state.Inferred = nil; table.Inferred {
+			r.state.Inferred = slices.Clone(table.Columns)
+		}
 	}
 	return err
 }
@@ -96,7 +121,7 @@ func (r *run) describeSource(ctx context.Context, target *plan.TargetTable, revi
 func (r *run) forgetSourceTable() {
 	known := &r.state.Target
 	goes := func(column string) bool {
-		return column != "_id" || r.Source.Type != spec.MongoDB || !known.Manner.Keeps
+		return column != "_id" || r.Source.Type != spec.MongoDB || known.Contract == nil || !known.Contract.Keeps()
 	}
 	known.Loaded = slices.DeleteFunc(known.Loaded, func(column plan.LoadedColumn) bool { return goes(column.Source) })
 	r.state.Inferred = slices.DeleteFunc(r.state.Inferred, func(column plan.SourceColumn) bool { return goes(column.Name) })
@@ -123,13 +148,16 @@ func Select(ctx context.Context, opened source.Source, selection source.Selectio
 }
 
 // describeTarget returns nil if there is no such table. It forgets what the job knew of any other table.
-func (r *run) describeTarget(ctx context.Context) (*plan.TargetTable, error) {
+func (r *run) describeTarget(ctx context.Context, reviewing bool) (*plan.TargetTable, error) {
 	table, err := r.target.Table(ctx, r.Job.Target.Table)
 	missing := fault.Is(err, fault.NotFound)
 	if err != nil && !missing {
 		return nil, err
 	}
-	known, name := &r.state.Target, strings.ToLower(r.Target.Project+"."+r.Target.Schema+"."+r.Job.Target.Table)
+	known, name := &r.state.Target, targetName(r.Job, r.Target)
+	if known.Name != name && known.Name != "" && !reviewing {
+		_ = r.dropIndex(known.Name)
+	}
 	if missing || known.Name != name || known.ID != "" && known.ID != table.ID {
 		r.state.turnTo(name, table.ID)
 	}
@@ -139,62 +167,38 @@ func (r *run) describeTarget(ctx context.Context) (*plan.TargetTable, error) {
 	// The job writes nothing until it has seen the table that it asked for, so any rows are someone else's.
 	known.Created = known.Created && (known.ID != "" || table.Bytes == 0)
 	known.ID = table.ID
-	known.forgetDropped(table)
+	known.follow(table)
 	return &table, nil
 }
 
-// shapeTarget creates the target, or adds the columns that it lacks.
+// shapeTarget creates the target, or gives it the columns that the plan has.
 func (r *run) shapeTarget(ctx context.Context) error {
-	ddl := r.plan.DDL()
-	if ddl == "" {
+	p, known, statements := r.plan, &r.state.Target, r.plan.DDL()
+	switch known.Renaming = p.Renames; {
+	case len(statements) == 0:
 		return nil
+	case !p.Exists:
+		r.log.Info("Creating the table %s.", p.Target.Name)
+		known.Created = true
+	case len(p.Missing) > 0:
+		r.log.Info("Adding %s to %s.", strings.Join(plan.ColumnNames(p.Missing), ", "), p.Target.Name)
 	}
-	if r.plan.Exists {
-		r.info("Adding %s to %s.", strings.Join(plan.ColumnNames(r.plan.Missing), ", "), r.plan.Target.Name)
-	} else {
-		r.info("Creating the table %s.", r.plan.Target.Name)
-		r.state.Target.Created = true
+	for _, sql := range statements {
+		// An ALTER cannot be repeated, so only a new run, with a new plan, tries it again.
+		if _, err := r.target.ExecuteOnce(ctx, maxcompute.Statement{SQL: sql, Repeatable: !p.Exists}); err != nil {
+			return err
+		}
 	}
-	// ADD COLUMNS cannot be repeated, so only a new run, with a new plan, tries it again.
-	if err := r.executeOnce(ctx, maxcompute.Statement{SQL: ddl, Repeatable: !r.plan.Exists}); err != nil {
-		return err
-	}
-	table, err := r.target.Table(ctx, r.plan.Target.Name)
+	table, err := r.target.Table(ctx, p.Target.Name)
 	if err != nil {
 		return err
 	}
-	if !slices.Equal(plan.ColumnNames(table.Columns), plan.ColumnNames(r.plan.Target.Columns)) {
-		r.state.Target.Created = r.state.Target.Created && r.plan.Exists
-		return errTableChanged(table.Name)
+	if !slices.Equal(plan.ColumnNames(table.Columns), plan.ColumnNames(p.Target.Columns)) {
+		known.Created = known.Created && p.Exists
+		return publish.ErrTableChanged(table.Name)
 	}
-	r.state.Target.ID, r.plan.Exists, r.plan.Missing = table.ID, true, nil
+	known.follow(table)
+	known.ID, p.Exists, p.Missing, p.Renames = table.ID, true, nil, nil
+	p.Target.Created, p.Target.Modified, p.Target.Bytes = table.Created, table.Modified, table.Bytes
 	return r.save(ctx)
 }
-
-func errTableChanged(table string) error {
-	return fault.New(fault.Conflict, "Someone changed the columns of %s during the run.", table).WithFix("Run the job again.")
-}
-
-// query returns the source's query for the rows of a plan that are in some spans.
-func (r *run) query(p *plan.Plan, spans []plan.Span) source.Query {
-	return source.Query{
-		Table: r.table, Columns: p.Reads, Hidden: p.Hidden, Where: p.Where, Spans: spans,
-		Uncopied: p.Uncopied(), Found: r.finder(p),
-		Log: func(text i18n.Text) { r.Observer.Log(Info, text) },
-	}
-}
-
-// split announces a query, and divides it among the readers.
-func (r *run) split(ctx context.Context, query source.Query) ([]source.Range, error) {
-	explanation, err := r.source.Explain(ctx, query)
-	if err != nil {
-		return nil, err
-	}
-	r.Observer.Statement(Statement{OnSource: true, SQL: explanation.Statement})
-	if explanation.Advice != "" {
-		r.info("No index serves this query, so the source scans the table. Its owner can add one: %s", explanation.Advice)
-	}
-	return r.source.Split(ctx, query, r.readers())
-}
-
-func (r *run) readers() int { return min(r.Job.Parallelism, r.Source.MaxConnections) }

@@ -1,14 +1,20 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
 	"time"
 
+	"github.com/maxsync/maxsync/engine/compare"
+	"github.com/maxsync/maxsync/engine/contract"
+	"github.com/maxsync/maxsync/engine/mode"
 	"github.com/maxsync/maxsync/engine/params"
 	"github.com/maxsync/maxsync/engine/plan"
+	"github.com/maxsync/maxsync/engine/publish"
 	"github.com/maxsync/maxsync/engine/spec"
+	"github.com/maxsync/maxsync/engine/transfer"
 	"github.com/maxsync/maxsync/fault"
 	"github.com/maxsync/maxsync/i18n"
 )
@@ -21,33 +27,60 @@ const (
 )
 
 // Check holds a job to its source's real shape (table, columns, filter, key, time columns), without asking MaxCompute.
-// It returns that shape. Problems with the job are faults of kind Invalid, by field.
-func Check(ctx context.Context, request Request) (plan.SourceTable, error) {
+// It returns that shape, and what the job does to loaded rows. Problems with the job are faults of kind Invalid, by field.
+func Check(ctx context.Context, request Request) (plan.SourceTable, Edit, error) {
 	r, err := newRun(request)
 	if err != nil {
-		return plan.SourceTable{}, err
+		return plan.SourceTable{}, Edit{}, err
 	}
 	defer r.close()
 	if r.Job.Mode == spec.SQL {
-		_, err := r.script()
-		return plan.SourceTable{}, err
+		_, err := script{r}.statements()
+		return plan.SourceTable{}, Edit{Effect: Same}, err
 	}
+	// A question for the next run is no reason to refuse the job.
 	if err = r.prepare(ctx, true); fault.Is(err, fault.Consent) {
-		return r.table, nil // a question for the next run, and no reason to refuse the job
-	} else if err == nil {
-		_, err = r.source.Explain(ctx, r.query(r.plan, nil))
+		return r.table, r.state.Compare(r.declared, r.Source, r.Target, nil), nil
+	} else if err != nil {
+		return r.table, Edit{}, err
 	}
-	return r.table, err
+	_, err = r.source.Explain(ctx, r.reader.Query(r.plan, nil))
+	return r.table, r.state.Compare(r.declared, r.Source, r.Target, r.plan), err
 }
+
+// Compare says what a job would do to the rows that its target holds, without asking any server. Without a plan of the
+// job, which need not have seen the target, it cannot tell what becomes of columns and keys.
+func (s State) Compare(job spec.Job, source, target spec.Connection, p *plan.Plan) Edit {
+	s, _ = s.clone()
+	job, source = job.WithDefaults(), source.WithDefaults()
+	zone := job.Zone(source, target.WithDefaults())
+	s.bind(job, source, zone)
+	stored := s.Target.Contract
+	switch {
+	case stored == nil || job.Mode == spec.SQL:
+		return Edit{Effect: Same}
+	case s.Target.Name != targetName(job, target):
+		return Edit{Effect: Reload, Notes: []i18n.Text{i18n.New("The job now fills another table, from the start. The earlier one stays as it is.")}}
+	case p == nil:
+		return contract.Compare(stored, stored.Under(s.Chosen.applyTo(job), source, zone), nil)
+	case !p.Exists:
+		p = stored.Foresee(p)
+	}
+	return contract.Compare(stored, contract.Of(p, source, stored), p)
+}
+
+// reviewer is a run that only says what it would do.
+type reviewer struct{ *run }
 
 // Preview says what Run would do, and changes nothing. Problems with the job come back by field.
 func Preview(ctx context.Context, request Request) (Review, error) {
-	r, err := newRun(request)
+	started, err := newRun(request)
 	if err != nil {
 		return Review{}, err
 	}
+	r := reviewer{started}
 	defer r.close()
-	review := Review{Job: r.Job, BusinessDate: params.BusinessDate(r.ScheduledAt), Columns: []ReviewColumn{}, Sample: [][]*string{}}
+	review := Review{Job: r.Job, Edit: Edit{Effect: Same}, BusinessDate: params.BusinessDate(r.ScheduledAt), Columns: []ReviewColumn{}, Sample: [][]*string{}}
 	if r.Job.Mode == spec.SQL {
 		review.Select, err = r.expand(r.Job.SQL)
 		return review, err
@@ -63,7 +96,7 @@ func Preview(ctx context.Context, request Request) (Review, error) {
 	if err != nil {
 		return review, err
 	}
-	explanation, err := r.source.Explain(ctx, r.query(r.plan, spans))
+	explanation, err := r.source.Explain(ctx, r.reader.Query(r.plan, spans))
 	if err != nil {
 		return review, err
 	}
@@ -81,13 +114,16 @@ func Preview(ctx context.Context, request Request) (Review, error) {
 	return review, r.reviewSample(ctx, &review, plan.Window{})
 }
 
-func (r *run) reviewPlan(review *Review) {
+func (r reviewer) reviewPlan(review *Review) {
 	p := r.plan
 	review.Job, review.Reason, review.Excluded = r.Job, r.reason, p.Hidden
-	review.TargetExists, review.DDL, review.Partition = p.Exists, p.DDL(), p.Partition.String()
-	review.Notices = slices.Concat(r.told, p.Notices, p.Remarks)
-	if r.Job.Mode == spec.Merge || r.Job.Mode == spec.Window {
-		review.Job.Key = r.keyNames()
+	review.TargetExists, review.DDL, review.Partition = p.Exists, strings.Join(p.DDL(), "\n"), p.Partition.String()
+	review.Notices = slices.Concat(r.files.told, p.Notices, p.Remarks)
+	if review.Edit = r.edit; r.state.Target.Contract == nil && r.State.Target.Name != r.state.Target.Name {
+		review.Edit = r.State.Compare(r.declared, r.Source, r.Target, nil)
+	}
+	if r.mode.Compares() {
+		review.Job.Key = p.KeyNames()
 	}
 	for _, field := range p.Fields {
 		review.Columns = append(review.Columns, ReviewColumn{
@@ -96,8 +132,9 @@ func (r *run) reviewPlan(review *Review) {
 			Key: slices.ContainsFunc(p.Key, func(key plan.Field) bool { return key.Target.Name == field.Target.Name }),
 		})
 	}
-	overwrites := r.Job.Mode == spec.Replace || r.Job.Mode == spec.Merge
-	if overwrites && r.mustClaim(p.Partition.String()) && !r.Job.OverwriteExisting {
+	known := r.state.Target
+	isForeign := p.Exists && !known.Created && r.tenures[publish.NameOf(p.Partition)] == "" && (r.mode.Overwrites || known.Contract == nil)
+	if isForeign && !r.mode.Adds && !r.mode.KeyInPartition && !r.Job.OverwriteExisting {
 		review.Notices = append(review.Notices, i18n.New("%s exists, and this job did not create it. If it holds rows, the run will ask before it replaces them.", p.Target.Name))
 	}
 	for _, lingering := range r.result.Lingering {
@@ -107,22 +144,29 @@ func (r *run) reviewPlan(review *Review) {
 
 // reviewIncrement shows the window and the merge of an ordinary run, which for a new job is the one after the first.
 // It returns that run's spans, and the window of the next run.
-func (r *run) reviewIncrement(ctx context.Context, review *Review) ([]plan.Span, plan.Window, error) {
-	if r.Job.Mode != spec.Merge && r.Job.Mode != spec.Window {
+func (r reviewer) reviewIncrement(ctx context.Context, review *Review) ([]plan.Span, plan.Window, error) {
+	if !r.mode.Compares() {
 		return nil, plan.Window{}, nil
 	}
-	b, err := r.newBatch(ctx)
+	readAt, err := r.source.Now(ctx)
 	if err != nil {
 		return nil, plan.Window{}, err
 	}
-	next, own := b.Window, plan.OwnPeriod(r.Job.PartitionBy.Period, r.ScheduledAt, r.Scheduled)
-	if review.FirstLoad = b.Full; b.Full {
-		b.Full, b.Since, b.Window = false, b.ReadAt.Add(-time.Duration(r.Job.Overlap)), own
+	progress, held := r.state.Target.Progress, map[string]int64{}
+	for name := range r.tenures {
+		held[name] = 1
 	}
-	spans := r.spans(b)
-	shown := spans
-	if r.Job.Mode == spec.Window {
-		shown = []plan.Span{r.plan.Created.Between(own.From, own.To)}
+	review.FirstLoad = len(held) == 0 || progress.Recompare || r.edit.Recompare
+	progress.Recompare = review.FirstLoad
+	_, next := r.selection(progress, held, readAt)
+	own := plan.OwnPeriod(r.Job.PartitionBy.Period, r.ScheduledAt, r.Scheduled)
+	var spans, shown []plan.Span
+	switch {
+	case r.mode.KeyInPartition:
+		spans, shown = mode.Selection{Recent: cmp.Or(next.Recent, own)}.Spans(r.plan, r.Now()), []plan.Span{r.plan.Created.Between(own.From, own.To)}
+	case r.plan.Updated != nil && r.Job.RereadDays != nil:
+		spans = mode.Selection{Since: cmp.Or(next.Since, readAt.Add(-time.Duration(r.Job.Overlap)))}.Spans(r.plan, r.Now())
+		shown = spans
 	}
 	for _, span := range shown {
 		field := r.plan.Created
@@ -134,33 +178,35 @@ func (r *run) reviewIncrement(ctx context.Context, review *Review) ([]plan.Span,
 		bound.RawTo, bound.To = field.Show(span.To)
 		review.Window = append(review.Window, bound)
 	}
-	b.Stage = plan.StageName(r.plan.Target.Name, "run")
-	scope := plan.Scope{Names: []string{plan.PartitionName(r.Job.PartitionBy.Period, own.From)}}
-	review.MergeSQL = r.merging(b).Overwrite(scope, b.Policy != plan.WholePartitions)
-	return spans, next, nil
+	stage, err := publish.NewStage(r.plan)
+	if err != nil {
+		return nil, plan.Window{}, err
+	}
+	stage.Name = plan.StageName(r.plan.Target.Name, "run")
+	example := publish.Rewrite{}
+	if r.plan.ByTime() {
+		example.Name = plan.PartitionName(r.Job.PartitionBy.Period, own.From)
+	}
+	review.MergeSQL = compare.NewMerge(r.plan, stage).Overwrite(r.plan.Target, []publish.Rewrite{example}, true)
+	return spans, cmp.Or(next.Recent, next.Window), nil
 }
 
-func (r *run) reviewSample(ctx context.Context, review *Review, window plan.Window) error {
-	rows, err := r.source.Sample(ctx, r.query(r.plan, r.spansOf(window, r.Now())), previewRows)
-	d := r.newDecoder(&pass{plan: r.plan, fields: r.plan.Fields, window: window})
-	for _, row := range rows {
-		if !d.place(row) {
-			continue
+func (r reviewer) reviewSample(ctx context.Context, review *Review, window plan.Window) error {
+	spans := mode.Selection{Full: true, Window: window}.Spans(r.plan, r.Now())
+	return r.reader.Sample(ctx, window, spans, previewRows, func(row *transfer.Row, reject *Reject) {
+		if reject != nil {
+			review.SampleRejects = append(review.SampleRejects, *reject)
+			return
 		}
-		if reject := d.decode(row); reject != nil {
-			review.SampleRejects = append(review.SampleRejects, d.describe(row, reject))
-			continue
-		}
-		cells := make([]*string, len(d.values))
+		cells := make([]*string, len(row.Values))
 		for i, field := range r.plan.Fields {
-			if cells[i] = field.Target.Type.Text(d.values[i], r.plan.Zone); cells[i] != nil && len(*cells[i]) > previewCellBytes {
+			if cells[i] = field.Target.Type.Text(row.Values[i], r.plan.Zone); cells[i] != nil && len(*cells[i]) > previewCellBytes {
 				*cells[i] = strings.ToValidUTF8((*cells[i])[:previewCellBytes], "") + "…"
 			}
 		}
 		review.Sample = append(review.Sample, cells)
 		if r.plan.ByTime() {
-			review.SamplePartitions = append(review.SamplePartitions, string(d.partition))
+			review.SamplePartitions = append(review.SamplePartitions, string(row.Partition))
 		}
-	}
-	return err
+	})
 }

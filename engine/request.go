@@ -24,14 +24,19 @@ const (
 	Rebuild Task = "rebuild"
 	// Scan reads and converts every row, reports those that would be rejected, and writes nothing.
 	Scan Task = "scan"
-	// CleanUp drops the job's staging table. It is for a job that is being deleted.
+	// CleanUp drops the job's staging table and row index. It is for a job that is being deleted.
 	CleanUp Task = "clean_up"
 )
 
 // What a person can agree to. Each is the Code of the fault, of kind Consent, that asks for it.
 const (
-	AllowEmpty        = "allow_empty"
+	AllowEmpty = "allow_empty"
+	// OverwriteExisting adopts a table or partition that holds someone else's rows.
 	OverwriteExisting = "overwrite_existing"
+	// AcceptLoss gives up the rows that the last run named, which may exist only in the target.
+	AcceptLoss = "accept_loss"
+	// RepeatAppend adds a date's rows a second time.
+	RepeatAppend = "repeat_append"
 	// ReplaceSnapshot lets today's rows replace a past day's snapshot.
 	ReplaceSnapshot = "replace_snapshot"
 	// ReloadFiles adds files that are already loaded.
@@ -51,7 +56,8 @@ type Request struct {
 	Source, Target spec.Connection
 	// ScheduledAt fixes the date parameters and the business date, which is the day before it in the job's zone.
 	ScheduledAt time.Time
-	// Scheduled is set if the schedule made this run. An hourly window job then loads one hour, not the whole date.
+	// Scheduled is set if the schedule made this run. An hourly window job then loads one hour, not the whole date, and
+	// a merge that has compared every row for the date reads by its update time.
 	Scheduled bool
 	// From and To, as YYYYMMDD, limit Verify and Repair to the partitions of those dates. Either may be empty.
 	From, To string
@@ -71,6 +77,8 @@ type Request struct {
 	MaskKey []byte
 	// WorkDir takes temporary files. It defaults to the system's.
 	WorkDir string
+	// IndexDir keeps the row indexes from run to run. Without it, each run reads its target to make one.
+	IndexDir string
 	// Now defaults to time.Now.
 	Now    func() time.Time
 	Tuning Tuning

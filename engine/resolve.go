@@ -3,6 +3,7 @@ package engine
 import (
 	"cmp"
 	"context"
+	"strings"
 
 	"github.com/maxsync/maxsync/engine/plan"
 	"github.com/maxsync/maxsync/engine/source"
@@ -16,12 +17,35 @@ const sampleRows = 200
 // choice is what was picked for a job that leaves its mode or units open. It stands until the job is edited, so that
 // a job does not change its ways with the data.
 type choice struct {
-	For     string          `json:"for"`
+	For     declared        `json:"declared"`
 	Mode    spec.Mode       `json:"mode"`
 	Created spec.TimeColumn `json:"created,omitzero"`
 	Updated spec.TimeColumn `json:"updated,omitzero"`
 	Reason  i18n.Text       `json:"reason,omitzero"`
 }
+
+// declared is what a job itself says of its mode and times.
+type declared struct {
+	Mode    spec.Mode       `json:"mode"`
+	Key     string          `json:"key,omitempty"`
+	Created spec.TimeColumn `json:"created,omitzero"`
+	Updated spec.TimeColumn `json:"updated,omitzero"`
+}
+
+func declaredIn(job spec.Job) declared {
+	return declared{job.Mode, strings.Join(job.Key, ","), job.Created, job.Updated}
+}
+
+// applyTo fills in what was picked for a job, if that still stands. The choice may be nil.
+func (c *choice) applyTo(job spec.Job) spec.Job {
+	if c != nil && (c.For == declaredIn(job) || job.Mode == spec.Auto) {
+		job.Mode, job.Created, job.Updated = c.Mode, c.Created, c.Updated
+	}
+	return job
+}
+
+// resolver settles what a run's job leaves open.
+type resolver struct{ *run }
 
 // Propose suggests a mode, key and time columns for a table of src. It never reads what selection excludes or masks.
 func Propose(ctx context.Context, src source.Source, connection spec.Connection, selection spec.Source, table plan.SourceTable) (plan.Proposal, error) {
@@ -41,12 +65,13 @@ func sample(ctx context.Context, src source.Source, selection spec.Source, table
 }
 
 // resolveTimes settles the job's mode and time columns, and holds their units to real values.
-func (r *run) resolveTimes(ctx context.Context) error {
+func (r resolver) resolveTimes(ctx context.Context) error {
 	job := &r.Job
+	*job = r.declared
 	if job.Mode == spec.Replace || job.Mode == spec.Append && job.Created.Column == "" {
 		return nil
 	}
-	declared := digest(job.Mode, job.Key, job.Created, job.Updated)
+	declared := declaredIn(r.declared)
 	chosen := r.state.Chosen
 	if chosen == nil || chosen.For != declared || job.Mode == spec.Auto && !r.stillUsable(chosen) {
 		chosen = &choice{For: declared, Mode: job.Mode, Created: job.Created, Updated: job.Updated}
@@ -57,8 +82,13 @@ func (r *run) resolveTimes(ctx context.Context) error {
 		}
 	}
 	job.Mode, r.reason = chosen.Mode, chosen.Reason
-	err := cmp.Or(r.resolveUnit(ctx, "created", &chosen.Created), r.resolveUnit(ctx, "updated", &chosen.Updated))
-	job.Created, job.Updated, r.state.Chosen = chosen.Created, chosen.Updated, chosen
+	updated := &chosen.Updated
+	// A merge needs no update time, so it can go on without one that has left the source.
+	if _, found := r.Approvals.Resolve(r.table, updated.Column); !found && r.Approvals.GivesNull(updated.Column) {
+		updated = &spec.TimeColumn{}
+	}
+	err := cmp.Or(r.resolveUnit(ctx, "created", &chosen.Created), r.resolveUnit(ctx, "updated", updated))
+	job.Created, job.Updated, r.state.Chosen = chosen.Created, *updated, chosen
 	if err == nil && job.Mode == spec.Merge && job.Deletes == "" {
 		var problems fault.Fields
 		problems.Include("deletes", spec.ErrDeletesUndecided())
@@ -68,7 +98,7 @@ func (r *run) resolveTimes(ctx context.Context) error {
 }
 
 // stillUsable reports whether auto's choice survives what has been excluded or masked since.
-func (r *run) stillUsable(chosen *choice) bool {
+func (r resolver) stillUsable(chosen *choice) bool {
 	for _, declared := range []spec.TimeColumn{chosen.Created, chosen.Updated} {
 		column, found := r.table.Column(declared.Column)
 		if found && (plan.IsHidden(r.Job.Source, column) || plan.MaskOf(r.Job.Source, column.Name) != "") {
@@ -78,14 +108,14 @@ func (r *run) stillUsable(chosen *choice) bool {
 	return chosen.Mode != spec.Merge || plan.UnusableKeyColumn(r.Job.Source, r.table, r.key()) == ""
 }
 
-func (r *run) key() []string {
+func (r resolver) key() []string {
 	if len(r.Job.Key) > 0 {
 		return r.Job.Key
 	}
 	return r.table.Key
 }
 
-func (r *run) chooseMode(ctx context.Context, chosen *choice) error {
+func (r resolver) chooseMode(ctx context.Context, chosen *choice) error {
 	table := r.table
 	table.Key = r.key()
 	proposal, err := Propose(ctx, r.source, r.Source, r.Job.Source, table)
@@ -106,12 +136,12 @@ func (r *run) chooseMode(ctx context.Context, chosen *choice) error {
 	if chosen.Mode == spec.Merge && r.Job.FiltersByDate() && r.Job.Deletes != spec.KeepDeleted {
 		return fault.At("mode", "The filter has a date parameter, so choose the mode yourself.")
 	}
-	r.Observer.Log(Info, i18n.New("Mode auto chose %s. %s", chosen.Mode, chosen.Reason))
+	r.log.Log(Info, i18n.New("Mode auto chose %s. %s", chosen.Mode, chosen.Reason))
 	return nil
 }
 
 // resolveUnit finds a missing unit from real values, and refuses a given one that they contradict.
-func (r *run) resolveUnit(ctx context.Context, path string, declared *spec.TimeColumn) error {
+func (r resolver) resolveUnit(ctx context.Context, path string, declared *spec.TimeColumn) error {
 	if declared.Column == "" {
 		return nil
 	}

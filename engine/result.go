@@ -3,44 +3,53 @@ package engine
 import (
 	"time"
 
+	"github.com/maxsync/maxsync/engine/contract"
 	"github.com/maxsync/maxsync/engine/plan"
+	"github.com/maxsync/maxsync/engine/report"
 	"github.com/maxsync/maxsync/engine/spec"
 	"github.com/maxsync/maxsync/i18n"
 )
 
-// Counts is what became of the rows that a run read. In a run that succeeds, Read is Written plus Rejected.
-type Counts struct {
-	Read     int64 `json:"read"`
-	Written  int64 `json:"written"`
-	Rejected int64 `json:"rejected"`
-	// ZeroDates counts values that became NULL.
-	ZeroDates int64 `json:"zero_dates,omitempty"`
-	// SkippedHours counts wall-clock values in an hour that daylight saving skips, which moved forward to become instants.
-	SkippedHours int64 `json:"skipped_hours,omitempty"`
-	// StrayTimes counts rows that went to partition 00000000 for want of a usable creation time.
-	StrayTimes    int64 `json:"stray_times,omitempty"`
-	BytesUploaded int64 `json:"bytes_uploaded"`
-}
+// What a run tells is defined in package report, and an edit's effect in package contract. Callers need only these names.
+type (
+	Observer       = report.Observer
+	Level          = report.Level
+	Statement      = report.Statement
+	Progress       = report.Progress
+	Side           = report.Side
+	Reject         = report.Reject
+	Counts         = report.Counts
+	Verification   = report.Verification
+	PartitionCheck = report.PartitionCheck
+	DifferenceKind = report.DifferenceKind
+	Edit           = contract.Edit
+	Effect         = contract.Effect
+)
 
-func (c *Counts) add(other Counts) {
-	c.Read += other.Read
-	c.Written += other.Written
-	c.Rejected += other.Rejected
-	c.ZeroDates += other.ZeroDates
-	c.SkippedHours += other.SkippedHours
-	c.StrayTimes += other.StrayTimes
-	c.BytesUploaded += other.BytesUploaded
-}
+// Their values.
+const (
+	Debug, Info, Warn, Error        = report.Debug, report.Info, report.Warn, report.Error
+	Reading, Uploading, RateLimited = report.Reading, report.Uploading, report.RateLimited
+	Missing, Extra, Changed         = report.Missing, report.Extra, report.Changed
+	Same, Extend, Reload, Ask       = contract.Same, contract.Extend, contract.Reload, contract.Ask
+	MaxReportedRejects              = report.MaxReportedRejects
+)
 
 // Result is the outcome of a run. A failed run returns one too, filled as far as it got.
 type Result struct {
 	// Mode is the job's, with auto resolved.
 	Mode spec.Mode `json:"mode"`
 	Counts
-	// Removed counts rows that left the target because they left the source.
-	Removed int64 `json:"removed,omitempty"`
+	// Replaced counts the rows that a full copy took the place of.
+	Replaced int64 `json:"replaced,omitempty"`
 	// Mended counts rows that a check found missing or different, and that were read again.
 	Mended int64 `json:"mended,omitempty"`
+	// ComparedInFull is set if the run read every row of the source.
+	ComparedInFull bool `json:"compared_in_full,omitempty"`
+	// Shrank is set if over half of the target's rows went at once.
+	Shrank bool `json:"shrank,omitempty"`
+	// Repeated is set if an append added, with consent, rows that an earlier run with the same parameters had added.
+	Repeated bool `json:"repeated,omitempty"`
 	// Partition is the one that replace or append wrote.
 	Partition string `json:"partition,omitempty"`
 	// PartitionsWritten counts those that window or merge wrote or dropped.
@@ -61,54 +70,23 @@ type Result struct {
 	State State `json:"-"`
 }
 
-// Verification is what Verify or Repair found.
-type Verification struct {
-	// Partitions are in order of name. An unpartitioned table is one partition with an empty name.
-	Partitions []PartitionCheck `json:"partitions"`
-	Repaired   bool             `json:"repaired,omitempty"`
+// Health is what is known of how a target compares with its source.
+type Health struct {
+	// ComparedAt is when every row was last compared or copied.
+	ComparedAt time.Time `json:"compared_at,omitzero"`
+	// QuietChanges counts all the rows that runs have found changed without a new update time.
+	QuietChanges int64       `json:"quiet_changes,omitempty"`
+	Difference   *Difference `json:"difference,omitempty"`
+	// Lost names the partitions, such as 20240310, that someone has dropped and that the source could not fill again.
+	Lost []string `json:"lost,omitempty"`
 }
 
-// PartitionCheck compares one partition with the source.
-type PartitionCheck struct {
-	// Name is the partition's value, such as 20240310, or for replace and append all its levels.
-	Name       string `json:"name"`
-	SourceRows int64  `json:"source_rows"`
-	TargetRows int64  `json:"target_rows"`
-	Missing    int64  `json:"missing,omitempty"`
-	Extra      int64  `json:"extra,omitempty"`
-	Changed    int64  `json:"changed,omitempty"`
-	// Kept counts rows that have left the source and that the job keeps. They are no difference.
-	Kept int64 `json:"kept,omitempty"`
-	// Newer counts rows that changed in the source while it was being compared. They are no difference either.
-	Newer   int64        `json:"newer,omitempty"`
-	Samples []Difference `json:"samples,omitempty"`
-}
-
-// Differs reports whether the partition needs repair.
-func (p PartitionCheck) Differs() bool { return p.Missing+p.Extra+p.Changed > 0 }
-
-func (p *PartitionCheck) add(other PartitionCheck) {
-	p.SourceRows += other.SourceRows
-	p.TargetRows += other.TargetRows
-	p.Missing += other.Missing
-	p.Extra += other.Extra
-	p.Changed += other.Changed
-	p.Kept += other.Kept
-	p.Newer += other.Newer
-}
-
-// DifferenceKind is how a row differs.
-type DifferenceKind string
-
-// The kinds of difference.
-const (
-	Missing DifferenceKind = "missing"
-	Extra   DifferenceKind = "extra"
-	Changed DifferenceKind = "changed"
-)
-
-// Difference is a sample row that differs.
+// Difference is one that is known, and has not been mended yet.
 type Difference struct {
-	Kind DifferenceKind `json:"kind"`
-	Key  string         `json:"key"`
+	FoundAt time.Time `json:"found_at"`
+	// Partitions are named by their values. An unpartitioned table is the one with an empty name.
+	Partitions []string `json:"partitions"`
+	Rows       int64    `json:"rows"`
+	// Filter is the job's filter, query or path as it was filled in, since a run for another date cannot mend it.
+	Filter string `json:"filter,omitempty"`
 }

@@ -17,6 +17,8 @@ type Review struct {
 	// Excluded lists the source columns that are never read.
 	Excluded []string            `json:"excluded,omitempty"`
 	Changes  []plan.ColumnChange `json:"changes,omitempty"`
+	// Edit says what the job, as it is now, does to the rows that its target holds.
+	Edit Edit `json:"edit"`
 	// Select is the source's statement, or for a SQL job its own with the parameters filled in.
 	Select        string `json:"select"`
 	EstimatedRows int64  `json:"estimated_rows"`

@@ -5,51 +5,49 @@ import (
 	"context"
 	"errors"
 	"slices"
-	"strings"
 	"time"
 
-	"github.com/maxsync/maxsync/engine/maxcompute"
+	"github.com/maxsync/maxsync/engine/contract"
+	"github.com/maxsync/maxsync/engine/load"
+	"github.com/maxsync/maxsync/engine/mode"
 	"github.com/maxsync/maxsync/engine/params"
 	"github.com/maxsync/maxsync/engine/plan"
+	"github.com/maxsync/maxsync/engine/publish"
+	"github.com/maxsync/maxsync/engine/report"
 	"github.com/maxsync/maxsync/engine/source"
 	"github.com/maxsync/maxsync/engine/spec"
+	"github.com/maxsync/maxsync/engine/transfer"
 	"github.com/maxsync/maxsync/fault"
 	"github.com/maxsync/maxsync/i18n"
 )
 
-const (
-	// attempts bounds how often one step is tried within a run. The runner retries whole runs besides.
-	attempts    = 4
-	tidyTimeout = time.Minute
-)
+// partitionsPerStatement meets every documented limit on dynamic partitions.
+const partitionsPerStatement = 500
 
 // run is one attempt. Only one goroutine at a time touches state and result.
 type run struct {
 	Request
 	state  State
 	result Result
+	log    report.Log
+	// declared is the job with its defaults, before its mode and units are resolved.
+	declared spec.Job
 
-	target *maxcompute.Client
+	target *publish.Target
 	source source.Source
 	table  plan.SourceTable
 	plan   *plan.Plan
+	mode   mode.Mode
+	reader *transfer.Reader
+	// wanted is the contract that the run writes under, edit how it differs from the stored one, and tenures the
+	// partitions' under it. All three are stored with the first write.
+	wanted  contract.Contract
+	edit    contract.Edit
+	tenures tenures
 	// reason says why mode auto chose as it did.
 	reason i18n.Text
-	// told is what the source had to say to a person who reviews the job.
-	told []i18n.Text
-	// delivery is nil unless the source is files. nothingNew is set if all of them are loaded, and repeating if the run
-	// is to add them again.
-	delivery              *delivery
-	nothingNew, repeating bool
-	// resumed is what this run's earlier attempts added from files.
-	resumed addition
-	// delivered is set once this run's rows are in the target by a commit, which has then done its work.
-	delivered bool
-	// claimed is a part of someone else's table that this run may replace.
-	claimed *string
-	// reported counts the rejected rows that the observer has been given.
-	reported int
-	found    foundColumns
+	files  fileSelection
+	found  foundColumns
 }
 
 func newRun(request Request) (*run, error) {
@@ -63,14 +61,10 @@ func newRun(request Request) (*run, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := &run{Request: request, state: state.KnowingSourceAs(request.Job.Source.Connection)}
+	r := &run{Request: request, state: state, log: report.Log{Observer: cmp.Or(request.Observer, report.Silent)}}
 	r.Job, r.Source, r.Target = r.Job.WithDefaults(), r.Source.WithDefaults(), r.Target.WithDefaults()
 	r.Task = cmp.Or(r.Task, Sync)
 	r.Tuning.RetryDelay = cmp.Or(r.Tuning.RetryDelay, time.Second)
-	r.Tuning.PartitionsPerStatement = cmp.Or(r.Tuning.PartitionsPerStatement, partitionsPerStatement)
-	if r.Observer == nil {
-		r.Observer = silentObserver{}
-	}
 	if r.Now == nil {
 		r.Now = time.Now
 	}
@@ -78,7 +72,8 @@ func newRun(request Request) (*run, error) {
 		r.ScheduledAt = r.Now()
 	}
 	r.ScheduledAt = r.ScheduledAt.In(r.Job.Zone(r.Source, r.Target))
-	r.result.Mode = r.Job.Mode
+	r.result.Mode, r.declared = r.Job.Mode, r.Job
+	r.state.bind(r.Job, r.Source, r.ScheduledAt.Location())
 	return r, nil
 }
 
@@ -96,98 +91,138 @@ func Run(ctx context.Context, request Request) (Result, error) {
 		err = ctx.Err()
 	}
 	// What keeps another attempt from adding the rows again is in every state that was saved on the way, tidying
-	// included. It leaves only with the one that is stored together with the run's success.
-	if r.delivered {
-		r.forgetCommit()
+	// included. It changes only in the one that is stored together with the run's success.
+	if r.Task == Sync || r.Task == Repair {
+		r.journal().Report(r.ScheduledAt)
 	}
-	r.state.Target.Repeated, r.state.Target.Added = time.Time{}, addition{}
 	r.result.State = r.state
 	return r.result, err
 }
 
 func (r *run) carryOut(ctx context.Context) error {
 	if r.Job.Mode == spec.SQL {
-		return r.runScript(ctx)
+		return script{r}.execute(ctx)
 	}
 	if err := r.settleEarlierRuns(ctx); err != nil {
 		return err
 	}
 	if r.Task == CleanUp {
-		r.state.discardStages()
-		return r.dropLeftovers(ctx)
+		r.journal().Discard(&r.state.Pending)
+		return cmp.Or(r.dropIndex(r.state.Target.Name), r.target.DropLeftovers(ctx))
 	}
-	r.Observer.Step(i18n.New("Plan"))
-	if err := r.prepare(ctx, false); errors.Is(err, errNothingNew) {
-		r.noticeNewInnerRules(r.state.Target.Nested)
-		r.tidy(ctx, nil)
-		return r.finishResumed(ctx)
-	} else if err != nil {
-		return err
+	r.log.Step(i18n.New("Plan"))
+	err := r.prepare(ctx, false)
+	if errors.Is(err, errNothingNew) {
+		err = direct{r}.finishNothingNew(ctx)
+	} else if err == nil {
+		err = r.carryOutTask(ctx)
 	}
-	if r.Task != Rebuild {
-		for _, notice := range r.plan.Notices {
-			r.notice(notice)
-		}
-	}
-	for _, remark := range r.plan.Remarks {
-		r.Observer.Log(Info, remark)
-	}
-	existed := r.plan.Exists
-	err := r.carryOutTask(ctx)
-	if !existed && r.plan.Exists && r.Source.Type.HoldsFiles() && fault.Is(err, fault.Data) {
-		r.unmakeTable(ctx)
-	}
-	r.announceFound()
 	r.tidy(ctx, err)
 	if err == nil {
-		r.result.add(r.resumed.Counts)
 		r.noticeCounts()
 	}
 	return err
 }
 
-func (r *run) carryOutTask(ctx context.Context) error {
-	if r.Task == Sync || r.Task == Repair {
-		if err := r.guardHistory(ctx); err != nil {
-			return err
-		}
+func (r *run) carryOutTask(ctx context.Context) (err error) {
+	if r.Task != Rebuild {
+		r.notice(r.plan.Notices...)
 	}
-	switch {
-	case r.Task == Verify || r.Task == Repair:
-		return r.verify(ctx)
-	case r.Task == Scan:
-		return r.scan(ctx)
-	case r.Task == Rebuild:
-		return r.rebuild(ctx)
-	case r.Job.Mode == spec.Replace:
-		return r.replace(ctx)
-	case r.Job.Mode == spec.Append:
-		return r.append(ctx)
+	for _, remark := range r.plan.Remarks {
+		r.log.Log(Info, remark)
 	}
-	return r.syncInBatches(ctx)
+	existed := r.plan.Exists
+	switch r.Task {
+	case Verify, Repair:
+		err = verifier{r}.verify(ctx)
+	case Scan:
+		err = r.scan(ctx)
+	case Rebuild:
+		err = rebuild(ctx, r)
+	default:
+		err = r.write(ctx)
+	}
+	if !existed && r.plan.Exists && r.Source.Type.HoldsFiles() && fault.Is(err, fault.Data) {
+		files{r}.unmakeTable(ctx)
+	}
+	r.announceFound()
+	return err
 }
 
-// settleEarlierRuns makes sure that nothing which an interrupted run began can still change the target.
-func (r *run) settleEarlierRuns(ctx context.Context) error {
-	if err := r.abandonScript(ctx); err != nil {
+// write makes the target hold the source's rows, in the way of the job's mode.
+func (r *run) write(ctx context.Context) error {
+	r.notice(r.edit.Warnings...)
+	err := consent{r}.toEdit(ctx)
+	switch {
+	case err != nil:
+	case r.mode.Compares():
+		err = (&merger{run: r}).sync(ctx)
+	case r.mode.Adds:
+		err = direct{r}.append(ctx)
+	default:
+		err = direct{r}.overwrite(ctx)
+	}
+	if err == nil {
+		r.recordWrite()
+		// A column that only lingers stays known.
+		r.state.Target.Loaded = slices.Concat(r.plan.Loads(), r.plan.Lingering)
+	}
+	return err
+}
+
+// recordWrite is called just before the first write. A run that fails sooner has claimed nothing, and one that fails
+// later may have left its rows.
+func (r *run) recordWrite() {
+	known := &r.state.Target
+	known.Contract, known.Partitions, known.Asked = new(r.wanted), r.tenures, nil
+	known.Adopted = known.Adopted || !known.Created && consent{r}.mayAdopt()
+	for _, column := range r.plan.Loads() {
+		// The first write fixes a column's type.
+		if !slices.ContainsFunc(known.Loaded, func(old plan.LoadedColumn) bool { return old.Target == column.Target }) {
+			known.Loaded = append(known.Loaded, column)
+		}
+	}
+	files{r}.record()
+}
+
+// scan converts every row as a run would, and reports all that would be rejected rather than stopping at the first.
+func (r *run) scan(ctx context.Context) error {
+	tasks, err := r.reader.Split(ctx, r.plan, nil)
+	if err != nil {
 		return err
 	}
-	return r.finishSwap(ctx)
+	r.log.Step(i18n.New("Read the source"))
+	if r.result.Counts, err = r.reader.Scan(ctx, tasks); err == nil {
+		r.log.Info("%d {row|rows} can be loaded. Nothing was written.", r.result.Read-r.result.Rejected)
+	}
+	return err
+}
+
+// settleEarlierRuns makes sure that no statement of an interrupted run can still change the target.
+func (r *run) settleEarlierRuns(ctx context.Context) error {
+	if err := (script{r}).abandon(ctx); err != nil || r.state.Pending.Swap == nil {
+		return err
+	}
+	return finishSwap(ctx, r)
 }
 
 // tidy drops the staging tables that no later run will want, even if this run was cancelled.
 func (r *run) tidy(ctx context.Context, outcome error) {
-	// What a run that only looks has found says nothing of another run's batch.
-	looks := r.Task == Verify || r.Task == Scan
-	if batch := r.state.Target.Batch; batch != nil && outcome != nil && !looks && !batch.outlives(outcome) {
-		r.state.discardBatch()
+	// A long read is worth going on with, unless something in its rows stopped it.
+	isFinal := fault.Is(outcome, fault.Data) || fault.Is(outcome, fault.Consent) || fault.Is(outcome, fault.Invalid)
+	if current := r.journal().Current; current != nil && current.Phase == load.Staging && r.writes() && (isFinal || !current.IsResumable()) {
+		r.journal().Discard(&r.state.Pending)
 	}
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), tidyTimeout)
+	ctx, cancel := publish.Tidying(ctx)
 	defer cancel()
-	if err := r.dropLeftovers(ctx); err != nil {
+	if err := r.target.DropLeftovers(ctx); err != nil {
 		r.notice(i18n.New("A staging table could not be dropped; the next run will try again. %s", fault.From(err).Message))
 	}
 }
+
+func (r *run) writes() bool { return r.Task != Verify && r.Task != Scan }
+
+func (r *run) journal() *load.Journal { return &r.state.Target.Journal }
 
 func (r *run) close() {
 	if r.source != nil {
@@ -207,37 +242,44 @@ func (r *run) save(ctx context.Context) error {
 	return r.Save(ctx, state)
 }
 
-// retry repeats a step that is safe to repeat, while it meets passing faults.
-func (r *run) retry(ctx context.Context, step func() error) error {
-	for attempt := 1; ; attempt++ {
-		err := step()
-		if !fault.Is(err, fault.Passing) || attempt == attempts || ctx.Err() != nil {
-			return err
-		}
-		r.warn("Trying this step again. %s", fault.From(err).Message)
-		if stopped := fault.Pause(ctx, r.Tuning.RetryDelay<<(attempt-1)); stopped != nil {
-			return errors.Join(err, stopped)
-		}
-	}
-}
-
-// targetName is for the steps that come before there is a plan.
-func (r *run) targetName() string { return strings.ToLower(r.Job.Target.Table) }
-
 // expand fills in the run's parameters.
 func (r *run) expand(text string) (string, error) {
 	return params.Expand(text, r.Job.Params, r.ScheduledAt)
 }
 
+// filter is all that chooses the run's rows by date.
+func (r *run) filter() string {
+	filled, _ := r.expand(r.Job.Source.Template())
+	return filled
+}
+
+// newLoad begins the run's load.
+func (r *run) newLoad(ctx context.Context) (*load.Load, error) {
+	readAt, err := r.source.Now(ctx)
+	r.result.ReadAt = readAt
+	return load.New(r.input(), readAt), err
+}
+
+func (r *run) input() load.Input {
+	id := load.InputID(r.Source.Database, r.Job.Source.Tables(), r.filter(), r.plan.Partition, r.Job.Params)
+	return load.Input{ScheduledAt: r.ScheduledAt, ID: id, Files: r.files.delivery}
+}
+
 func (r *run) agreed(code string) bool { return slices.Contains(r.Agreed, code) }
 
-func (r *run) info(format i18n.Format, args ...any) { r.Observer.Log(Info, i18n.New(format, args...)) }
+func (r *run) notice(texts ...i18n.Text) {
+	for _, text := range texts {
+		r.result.Notices = append(r.result.Notices, text)
+		r.log.Log(Warn, text)
+	}
+}
 
-func (r *run) warn(format i18n.Format, args ...any) { r.Observer.Log(Warn, i18n.New(format, args...)) }
-
-func (r *run) notice(text i18n.Text) {
-	r.result.Notices = append(r.result.Notices, text)
-	r.Observer.Log(Warn, text)
+// noticeShrinking tells of a loss that is right if the source is, but more often shows that the source is not.
+func (r *run) noticeShrinking(before, after int64) {
+	if after*2 < before {
+		r.result.Shrank = true
+		r.notice(i18n.New("%s went from %d rows to %d in this run. Check that the source is complete.", r.target.Place(r.plan.Partition), before, after))
+	}
 }
 
 func (r *run) noticeCounts() {

@@ -5,9 +5,10 @@ import (
 	"context"
 	"time"
 
+	"github.com/maxsync/maxsync/engine/load"
 	"github.com/maxsync/maxsync/engine/maxcompute"
-
 	"github.com/maxsync/maxsync/engine/plan"
+	"github.com/maxsync/maxsync/engine/publish"
 	"github.com/maxsync/maxsync/engine/spec"
 	"github.com/maxsync/maxsync/fault"
 	"github.com/maxsync/maxsync/i18n"
@@ -19,10 +20,15 @@ type scriptProgress struct {
 	ScheduledAt time.Time `json:"scheduled_at"`
 	Script      string    `json:"script"`
 	Done        int       `json:"done"`
-	submission
+	publish.Submission
+	// Reported is set once a person has been told that the statement's outcome is unknown.
+	Reported bool `json:"reported,omitempty"`
 }
 
-func (r *run) script() ([]plan.ScriptStatement, error) {
+// script is a run of a SQL job.
+type script struct{ *run }
+
+func (r script) statements() ([]plan.ScriptStatement, error) {
 	text, err := r.expand(r.Job.SQL)
 	statements := plan.SplitScript(text)
 	if err == nil && len(statements) == 0 {
@@ -31,28 +37,30 @@ func (r *run) script() ([]plan.ScriptStatement, error) {
 	return statements, err
 }
 
-func (r *run) runScript(ctx context.Context) error {
+func (r script) execute(ctx context.Context) error {
 	if r.Task == CleanUp {
 		return nil
 	} else if r.Task != Sync {
 		return fault.New(fault.Invalid, "A SQL job has no source to compare its result with.")
 	}
-	statements, err := r.script()
+	statements, err := r.statements()
 	if err != nil {
 		return err
 	}
-	if earlier := r.state.Script; earlier == nil || !earlier.ScheduledAt.Equal(r.ScheduledAt) || earlier.Script != digest(statements) {
-		if err := r.abandonScript(ctx); err != nil {
+	if earlier := r.state.Script; earlier == nil || !earlier.ScheduledAt.Equal(r.ScheduledAt) || earlier.Script != load.InputID(statements) {
+		if err := r.abandon(ctx); err != nil {
 			return err
 		}
-		r.state.Script = &scriptProgress{ScheduledAt: r.ScheduledAt, Script: digest(statements)}
+		r.state.Script = &scriptProgress{ScheduledAt: r.ScheduledAt, Script: load.InputID(statements)}
 	}
 	for progress := r.state.Script; progress.Done < len(statements) && err == nil; {
-		r.Observer.Step(i18n.New("Statement %d of %d", progress.Done+1, len(statements)))
+		r.log.Step(i18n.New("Statement %d of %d", progress.Done+1, len(statements)))
 		err = r.runStatement(ctx, progress, statements[progress.Done])
 	}
 	if err == nil {
 		r.state.Script = nil
+	} else if r.state.Script.Reported {
+		_ = r.save(ctx)
 	} else if ctx.Err() == nil && !fault.MayPass(err) {
 		// A person will look at this failure, and expects their next run to start from the top.
 		r.state.Script = nil
@@ -61,51 +69,54 @@ func (r *run) runScript(ctx context.Context) error {
 	return err
 }
 
-func (r *run) abandonScript(ctx context.Context) error {
+func (r script) abandon(ctx context.Context) error {
 	if earlier := r.state.Script; earlier != nil {
-		r.state.Running, r.state.Script = earlier.submission, nil
+		r.state.Pending.Running, r.state.Script = earlier.Submission, nil
 	}
-	return r.stopInstance(ctx)
+	return r.target.StopRunning(ctx)
 }
 
-func (r *run) runStatement(ctx context.Context, progress *scriptProgress, statement plan.ScriptStatement) error {
-	if err := r.identify(ctx, &progress.submission); err != nil {
+func (r script) runStatement(ctx context.Context, progress *scriptProgress, statement plan.ScriptStatement) error {
+	if err := r.target.Identify(ctx, &progress.Submission); err != nil {
 		return err
 	}
-	if progress.Instance != "" {
-		r.info("Asking what became of instance %s, from an interrupted attempt.", progress.Instance)
+	wasReported := progress.Reported
+	if progress.Reported = false; progress.Instance != "" {
+		r.log.Info("Asking what became of instance %s, from an interrupted attempt.", progress.Instance)
 		// One that failed or was stopped is run again, as it would be by hand.
 		succeeded, err := r.target.Succeeded(ctx, progress.Instance)
 		if fault.Is(err, fault.NotFound) {
-			return errUnknownStatement(progress)
+			if !wasReported {
+				return errUnknownStatement(progress)
+			}
 		} else if succeeded || err != nil {
 			return r.statementEnded(ctx, progress, err)
 		}
 	}
-	if progress.Ticket.Name != "" {
+	if progress.Ticket.Name != "" && !wasReported {
 		return errUnknownStatement(progress)
 	}
-	progress.submission = submission{Ticket: maxcompute.NewTicket()}
+	progress.Submission = publish.Submission{Ticket: maxcompute.NewTicket()}
 	if err := r.save(ctx); err != nil {
 		return err
 	}
-	id, err := r.submit(ctx, maxcompute.Statement{
+	id, err := r.target.Start(ctx, maxcompute.Statement{
 		SQL: statement.SQL, Hints: statement.Hints, Zone: r.Target.Timezone, ProjectTypes: r.Target.Types == spec.Types1, Ticket: progress.Ticket,
 	})
-	if isSubmitUnknown(err) {
+	if publish.IsSubmitUnknown(err) {
 		return errUnknownStatement(progress)
 	}
-	progress.submission = submission{Instance: id}
-	saving, cancel := context.WithTimeout(context.WithoutCancel(ctx), tidyTimeout)
+	progress.Submission = publish.Submission{Instance: id}
+	saving, cancel := publish.Tidying(ctx)
 	defer cancel()
 	if err := cmp.Or(r.save(saving), err); err != nil {
 		return err
 	}
-	r.info("MaxCompute runs it as instance %s.", id)
+	r.log.Info("MaxCompute runs it as instance %s.", id)
 	return r.statementEnded(ctx, progress, r.target.Wait(ctx, id))
 }
 
-func (r *run) statementEnded(ctx context.Context, progress *scriptProgress, outcome error) error {
+func (r script) statementEnded(ctx context.Context, progress *scriptProgress, outcome error) error {
 	if outcome != nil {
 		return outcome
 	}
@@ -113,7 +124,9 @@ func (r *run) statementEnded(ctx context.Context, progress *scriptProgress, outc
 	return r.save(ctx)
 }
 
+// errUnknownStatement leaves it to a person whether the statement is sent again.
 func errUnknownStatement(progress *scriptProgress) error {
+	progress.Reported = true
 	return fault.New(fault.Conflict, "Statement %d was sent, but it is unknown whether MaxCompute ran it.", progress.Done+1).
-		WithFix("Look for it in the project's list of instances. Running the job again starts from its first statement.")
+		WithFix("Look for it in the project's list of instances. Running this date again goes on at that statement, and sends it only if it is still not found.")
 }

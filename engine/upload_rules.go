@@ -24,23 +24,9 @@ func (u uploadRules) names() []string {
 	return slices.Concat(u.Exclude, slices.Sorted(maps.Keys(u.Mask)))
 }
 
-func (s State) uploadRules() uploadRules {
-	if s.UploadRules != nil {
-		return *s.UploadRules
-	}
-	// A state that was stored without them still shows which columns were masked.
-	rules := uploadRules{Mask: map[string]spec.Mask{}}
-	for _, column := range s.Target.Written {
-		if column.Mask != "" {
-			rules.Mask[column.Source] = column.Mask
-		}
-	}
-	return rules
-}
-
 // WithEarlierRules adds to an upload's masks and exclusions those of the table's earlier uploads that it does not name.
 func (s State) WithEarlierRules(asked spec.Source) spec.Source {
-	earlier, own := s.uploadRules(), uploadRules{asked.Exclude, asked.Mask}.names()
+	earlier, own := s.UploadRules, uploadRules{asked.Exclude, asked.Mask}.names()
 	isNamed := func(rule string) bool {
 		return slices.ContainsFunc(own, func(name string) bool { return file.SameName(name, rule) })
 	}
@@ -54,12 +40,12 @@ func (s State) WithEarlierRules(asked spec.Source) spec.Source {
 }
 
 // applyUploadRules holds an upload's new rules to its file, and tells of the earlier ones, which this file may not need.
-func (r *run) applyUploadRules(opened source.Source, selection source.Selection) {
+func (r files) applyUploadRules(opened source.Source, selection source.Selection) {
 	upload, ok := opened.(*file.Source)
 	if !ok || r.Source.Type != spec.Upload {
 		return
 	}
-	earlier := r.state.uploadRules().names()
+	earlier := r.state.UploadRules.names()
 	var held []string
 	for _, rule := range (uploadRules{selection.Exclude, selection.Mask}).names() {
 		if slices.Contains(earlier, rule) {

@@ -1,90 +1,191 @@
 package engine
 
 import (
+	"cmp"
 	"context"
+	"slices"
 	"time"
 
+	"github.com/maxsync/maxsync/engine/compare"
+	"github.com/maxsync/maxsync/engine/mode"
 	"github.com/maxsync/maxsync/engine/params"
 	"github.com/maxsync/maxsync/engine/plan"
+	"github.com/maxsync/maxsync/engine/publish"
 	"github.com/maxsync/maxsync/engine/spec"
 	"github.com/maxsync/maxsync/fault"
+	"github.com/maxsync/maxsync/i18n"
 )
 
-// verify compares every value with the source and, for Repair, mends what differs.
-func (r *run) verify(ctx context.Context) error {
-	if r.plan.DDL() != "" {
-		return fault.New(fault.Invalid, "%s does not exist yet, or lacks some of the job's columns.", r.plan.Target.Name).WithFix("Run the job first.")
+// maxVerifiedDates bounds a Verify that compares one partition for each date.
+const maxVerifiedDates = 366
+
+// verifier is a run that compares every value with the source and, for Repair, mends what differs.
+type verifier struct{ *run }
+
+func (v verifier) verify(ctx context.Context) error {
+	if len(v.plan.DDL()) > 0 {
+		return fault.New(fault.Invalid, "%s does not exist yet, or lacks some of the job's columns.", v.target.Name).WithFix("Run the job first.")
 	}
-	if r.Task == Repair && r.Job.Mode == spec.Append {
+	if v.Task == Repair && v.mode.Adds {
 		return fault.New(fault.Invalid, "An append job cannot be repaired, since its target also holds the rows of other runs.")
 	}
-	window, err := r.verifiedWindow()
-	if err == nil && r.Task == Repair && r.Job.Mode != spec.Replace {
-		err = r.resumeBatch(ctx)
-	}
+	times, err := v.times()
 	if err != nil {
 		return err
 	}
-	c := r.newComparison(window)
-	defer c.rows.Close()
-	if err := c.compare(ctx); err != nil {
-		return err
-	}
-	verification := c.verification()
-	r.result.Verification = verification
+	v.result.Verification = &Verification{Partitions: []PartitionCheck{}}
 	var sum PartitionCheck
-	for _, check := range verification.Partitions {
-		sum.add(check)
-	}
-	if r.result.TargetRows = sum.TargetRows; !sum.Differs() {
-		r.info("Every value of %d {row|rows} matches the source.", sum.SourceRows)
-		return nil
-	}
-	found := fault.New(fault.Data, "%s differs from the source: %d {row is|rows are} missing, %d changed and %d extra.", r.plan.Target.Name, sum.Missing, sum.Changed, sum.Extra)
-	if r.Task == Verify {
-		return r.adviseOn(found)
-	}
-	r.Observer.Log(Info, found.Message)
-	err = c.repair(ctx)
-	verification.Repaired = err == nil
-	return err
-}
-
-// adviseOn says which differences will mend themselves, which depends on what the job's runs read.
-func (r *run) adviseOn(differences *fault.Error) error {
-	switch r.Job.Mode {
-	case spec.Window:
-		return differences.WithFix("Later runs neither go back to old periods nor change loaded rows. Repair mends them.")
-	case spec.Append:
-		return differences.WithFix("The target of an append job also holds the rows of other runs, and cannot be repaired.")
-	}
-	return differences.WithFix("Changes made since the last run count too, and later runs bring them. Repair mends all of it now.")
-}
-
-// verifiedWindow returns the whole periods that From and To reach into, as far as the job has loaded.
-func (r *run) verifiedWindow() (plan.Window, error) {
-	var window plan.Window
-	period := r.Job.PartitionBy.Period
-	for _, date := range []string{r.From, r.To} {
-		if _, err := params.ScheduledFor(date, time.UTC); date != "" && err != nil {
-			return window, err
+	for _, at := range times {
+		if !at.Equal(v.ScheduledAt) {
+			v.close()
+			v.ScheduledAt = at
+			if err := v.prepare(ctx, false); err != nil {
+				return err
+			}
+		}
+		found, err := v.compare(ctx)
+		if sum.Add(found); err == nil && found.Differs() && v.Task == Repair {
+			v.log.Log(Info, v.errDiffers(found).Message)
+			err = v.write(ctx)
+			v.result.Mended += found.Missing + found.Changed
+		}
+		if err != nil {
+			return err
 		}
 	}
-	if r.From != "" && r.To != "" && r.From > r.To {
-		return window, fault.New(fault.Invalid, "The first date is after the last.")
+	if v.Task == Verify {
+		v.result.TargetRows = sum.TargetRows
 	}
-	if !r.plan.ByTime() {
-		return window, nil
+	switch {
+	case !sum.Differs():
+		v.log.Info("Every value of %d {row|rows} matches the source.", sum.SourceRows)
+	case v.Task == Verify:
+		return cmp.Or[error](v.save(ctx), v.errDiffers(sum).WithFix(v.mode.Advice))
+	default:
+		v.result.Verification.Repaired = true
 	}
-	if start, _, ok := plan.PeriodOf(spec.Day, r.From); ok {
+	return nil
+}
+
+func (v verifier) errDiffers(sum PartitionCheck) *fault.Error {
+	return fault.New(fault.Data, "%s differs from the source: %d {row is|rows are} missing, %d changed and %d extra.", v.target.Name, sum.Missing, sum.Changed, sum.Extra)
+}
+
+// times returns the scheduled time of each run whose rows are to be compared. There are several only if each date has a
+// partition or rows of its own.
+func (v verifier) times() (times []time.Time, err error) {
+	own := params.BusinessDate(v.ScheduledAt)
+	for _, date := range []string{v.From, v.To} {
+		if _, err := params.ScheduledFor(date, time.UTC); date != "" && err != nil {
+			return nil, err
+		}
+	}
+	if v.From != "" && v.To != "" && v.From > v.To {
+		return nil, fault.New(fault.Invalid, "The first date is after the last.")
+	}
+	if !params.Varies(v.Job.Target.Partition, v.Job.Params) && !v.Job.FiltersByDate() {
+		return []time.Time{v.ScheduledAt}, nil
+	}
+	if v.From+v.To == "" {
+		v.notice(i18n.New("Each date has rows of its own, and only those of %s are compared. Give dates to compare others.", own))
+	} else if v.From == "" {
+		return nil, fault.New(fault.Invalid, "Each date has rows of its own, so give the first date too.")
+	}
+	days := func(date string) int {
+		day, _ := time.Parse(params.DateLayout, cmp.Or(date, own))
+		return int(day.Unix() / 86400)
+	}
+	if first, last := days(v.From), days(v.To); last-first >= maxVerifiedDates || last < first {
+		return nil, fault.New(fault.Invalid, "Each date is compared on its own, so give from 1 to %d of them.", maxVerifiedDates)
+	}
+	var past []string
+	for day := days(v.From); day <= days(v.To); day++ {
+		at := v.ScheduledAt.AddDate(0, 0, day-days(own))
+		if times = append(times, at); mode.IsPastSnapshot(v.Job, at, v.Now()) {
+			past = append(past, params.BusinessDate(at))
+		}
+	}
+	if len(past) > 0 {
+		return nil, fault.New(fault.Invalid, "These dates cannot be compared, since their partitions are snapshots of the source as it was then: %s.", plan.ListNames(past)).
+			WithFix("Compare the latest date alone.")
+	}
+	return times, nil
+}
+
+// compare returns the sum of the partitions' checks, and records what they show.
+func (v verifier) compare(ctx context.Context) (sum PartitionCheck, err error) {
+	comparing := &compare.Verifier{Reader: v.reader, Target: v.target, Mode: v.mode, Window: v.window(), Now: v.Now(), WorkDir: v.WorkDir}
+	checks, read, err := comparing.Verify(ctx)
+	if v.result.ReadAt = comparing.ReadAt; err != nil {
+		return sum, err
+	}
+	if read.Rejected > 0 {
+		v.notice(i18n.New("%d source {row does|rows do} not fit the target's types, and {was|were} left out of the comparison.", read.Rejected))
+	}
+	if v.Task == Verify {
+		v.result.Read += read.Read
+	}
+	var differing []string
+	for _, check := range checks {
+		name := check.Name
+		if !v.plan.ByTime() {
+			name, check.Name = publish.NameOf(v.plan.Partition), v.plan.Partition.String()
+		}
+		if sum.Add(check); check.Differs() {
+			differing = append(differing, name)
+		}
+		v.result.Verification.Partitions = append(v.result.Verification.Partitions, check)
+	}
+	v.record(comparing.Window, differing, sum)
+	return sum, nil
+}
+
+func (v verifier) record(window plan.Window, differing []string, sum PartitionCheck) {
+	known := &v.state.Target
+	if earlier := known.Health.Difference; earlier != nil && (len(v.plan.Partition) > 0 || !v.Job.FiltersByDate() || earlier.Filter == v.filter()) {
+		known.Health.settle(func(name string) bool {
+			if v.plan.ByTime() {
+				return window.Reaches(v.Job.PartitionBy.Period, name)
+			}
+			return name == publish.NameOf(v.plan.Partition)
+		})
+	}
+	if len(differing) == 0 {
+		if v.From+v.To == "" {
+			known.Progress.ComparedAt = v.Now()
+		}
+		return
+	}
+	found := cmp.Or(known.Health.Difference, &Difference{})
+	found.Partitions = slices.Compact(slices.Sorted(slices.Values(slices.Concat(found.Partitions, differing))))
+	found.FoundAt, found.Rows, found.Filter = v.Now(), found.Rows+sum.Missing+sum.Changed+sum.Extra, v.filter()
+	known.Health.Difference, known.Progress.Recompare = found, true
+}
+
+// settle takes the partitions that are equal again out of the known difference.
+func (h *Health) settle(isEqual func(partition string) bool) {
+	if h.Difference != nil {
+		if h.Difference.Partitions = slices.DeleteFunc(h.Difference.Partitions, isEqual); len(h.Difference.Partitions) == 0 {
+			h.Difference = nil
+		}
+	}
+}
+
+// window returns the whole periods that From and To reach into, as far as the job has loaded.
+func (v verifier) window() (window plan.Window) {
+	if !v.plan.ByTime() {
+		return window
+	}
+	period := v.Job.PartitionBy.Period
+	if start, _, ok := plan.PeriodOf(spec.Day, v.From); ok && !v.Job.FiltersByDate() {
 		window.From, window.NoStrays = plan.PeriodStart(period, start), true
 	}
-	if _, end, ok := plan.PeriodOf(spec.Day, r.To); ok {
+	if _, end, ok := plan.PeriodOf(spec.Day, v.To); ok && !v.Job.FiltersByDate() {
 		_, window.To, _ = plan.PeriodOf(period, plan.PartitionName(period, end-1))
 		window.NoStrays = true
 	}
-	if until := r.state.Target.LoadedUntil; r.Job.Mode == spec.Window && until != 0 && (window.To == 0 || window.To > until) {
+	if until := v.state.Target.Progress.LoadedUntil; v.mode.KeyInPartition && until != 0 && (window.To == 0 || window.To > until) {
 		window.To = until
 	}
-	return window, nil
+	return window
 }

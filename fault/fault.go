@@ -117,3 +117,19 @@ func Pause(ctx context.Context, delay time.Duration) error {
 		return nil
 	}
 }
+
+// Retry repeats a step that is safe to repeat while it meets faults of kind Passing, up to four times in all. The delay
+// doubles each time, and warn hears of each fault that is tried again.
+func Retry(ctx context.Context, delay time.Duration, warn func(i18n.Format, ...any), step func() error) error {
+	const attempts = 4
+	for attempt := 1; ; attempt++ {
+		err := step()
+		if !Is(err, Passing) || attempt == attempts || ctx.Err() != nil {
+			return err
+		}
+		warn("Trying this step again. %s", From(err).Message)
+		if stopped := Pause(ctx, delay<<(attempt-1)); stopped != nil {
+			return errors.Join(err, stopped)
+		}
+	}
+}

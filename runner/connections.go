@@ -78,9 +78,8 @@ func (d *dispatch) followConnection(jobID int64, old, saved models.Connection) e
 		name = &job.Spec.Target.Connection
 	}
 	if old.Name != saved.Name {
-		err = d.keepSourceName(job.ID, job.Spec.Source.Connection)
 		*name = saved.Name
-		err = errors.Join(err, d.storeSpec(job))
+		err = d.storeSpec(job)
 	}
 	setsZone := job.Source == nil || job.Source.ID == saved.ID
 	if setsZone && old.Spec.Zone().String() != saved.Spec.Zone().String() {
@@ -89,15 +88,6 @@ func (d *dispatch) followConnection(jobID int64, old, saved models.Connection) e
 		err = errors.Join(err, d.moveDue(job, nextDate(&before)))
 	}
 	return errors.Join(err, d.storeTargetKey(job))
-}
-
-// keepSourceName is for a state from before states named their source, whose digests hold the name as the job spelt it.
-func (d *dispatch) keepSourceName(jobID int64, name string) error {
-	var job models.Job
-	if err := d.jobRow(jobID).Select("state").Take(&job).Error; err != nil {
-		return err
-	}
-	return d.jobRow(jobID).Select("state").UpdateColumns(&models.Job{State: job.State.KnowingSourceAs(name)}).Error
 }
 
 // renameInVersions keeps a version that is restored from meaning whichever connection takes the old name.

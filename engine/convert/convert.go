@@ -7,7 +7,6 @@ import (
 
 	"github.com/maxsync/maxsync/engine/plan"
 	"github.com/maxsync/maxsync/engine/source"
-	"github.com/maxsync/maxsync/engine/spec"
 	"github.com/maxsync/maxsync/engine/value"
 	"github.com/maxsync/maxsync/i18n"
 )
@@ -25,6 +24,8 @@ type Tally struct {
 type Reject struct {
 	Column string
 	Reason i18n.Text
+	// TooBig is set if a larger MaxBytes might let the row pass.
+	TooBig bool
 }
 
 // misfit is why a value does not fit. It is a small constant so that the path of a good value allocates nothing.
@@ -65,8 +66,9 @@ type Converter struct {
 	clock   value.Clock
 }
 
-// New makes a converter for some fields of a plan. maskKey is the key of the hash mask.
-func New(p *plan.Plan, fields []plan.Field, maskKey []byte) *Converter {
+// New makes a converter for some fields of a plan. maskKey is the key of the hash mask, and keyed is set if rows
+// are matched by the plan's key.
+func New(p *plan.Plan, fields []plan.Field, maskKey []byte, keyed bool) *Converter {
 	c := &Converter{MaxBytes: DefaultMaxBytes, plan: p, fields: fields, clock: value.Clock{Zone: p.Zone}}
 	for _, field := range fields {
 		if !field.HasSource() {
@@ -76,7 +78,7 @@ func New(p *plan.Plan, fields []plan.Field, maskKey []byte) *Converter {
 		required := field.Target.NotNull
 		for _, key := range p.Key {
 			// A NULL key matches nothing, so its row would be added again in every run.
-			required = required || key.Target.Name == field.Target.Name && (p.Job.Mode == spec.Merge || p.Job.Mode == spec.Window)
+			required = required || key.Target.Name == field.Target.Name && keyed
 		}
 		convert := c.cellFunc(field, maskKey)
 		if p.Job.Target.EmptyAsNull && field.Source.Kind == plan.Text {
@@ -151,7 +153,7 @@ func (c *Converter) Convert(row []any, out []value.Value) *Reject {
 func (c *Converter) reject(at int, row []any, problem misfit) *Reject {
 	field := c.fields[at]
 	shown, target := Show(field, row), field.Target.Type
-	reject := &Reject{Column: field.Source.Name}
+	reject := &Reject{Column: field.Source.Name, TooBig: problem == tooBig}
 	switch problem {
 	case outOfRange:
 		reject.Reason = i18n.New("%s is outside the range of %s.", shown, target)

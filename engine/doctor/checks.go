@@ -10,8 +10,11 @@ import (
 
 	"github.com/maxsync/maxsync/engine/maxcompute"
 	"github.com/maxsync/maxsync/engine/plan"
+	"github.com/maxsync/maxsync/engine/publish"
+	"github.com/maxsync/maxsync/engine/report"
 	"github.com/maxsync/maxsync/engine/spec"
 	"github.com/maxsync/maxsync/engine/value"
+	"github.com/maxsync/maxsync/fault"
 )
 
 func column(name, columnType string) plan.TargetColumn {
@@ -47,30 +50,28 @@ func (v *visit) keepsDefinitions(ctx context.Context) error {
 type extreme struct {
 	columnType string
 	low, high  value.Value
-	// isKey is set for the types that a key can have.
-	isKey bool
 }
 
 func (v *visit) extremes() []extreme {
 	const firstSecond, lastSecond = -62_135_596_800, 253_402_300_799
 	common := []extreme{
-		{"BIGINT", number(math.MinInt64), number(math.MaxInt64), true},
-		{"DOUBLE", value.OfFloat(math.SmallestNonzeroFloat64), value.OfFloat(math.MaxFloat64), false},
-		{"BOOLEAN", number(0), number(1), false},
-		{"STRING", text(""), text("订单🦊 \\N'|"), true},
-		{"DATETIME", number(-350_000_000_123), number(lastSecond*1000 - 86_400_001), true},
+		{"BIGINT", number(math.MinInt64), number(math.MaxInt64)},
+		{"DOUBLE", value.OfFloat(math.SmallestNonzeroFloat64), value.OfFloat(math.MaxFloat64)},
+		{"BOOLEAN", number(0), number(1)},
+		{"STRING", text(""), text("订单🦊 \\N'|")},
+		{"DATETIME", number(-350_000_000_123), number(lastSecond*1000 - 86_400_001)},
 	}
 	if v.edition == spec.Types1 {
-		return append(common, extreme{"DECIMAL", text("-0.000000000000000001"), text(strings.Repeat("9", 36) + ".5"), true})
+		return append(common, extreme{"DECIMAL", text("-0.000000000000000001"), text(strings.Repeat("9", 36) + ".5")})
 	}
 	return append(common, []extreme{
-		{"FLOAT", value.OfFloat(float64(float32(0.1))), value.OfFloat(math.MaxFloat32), false},
-		{"DECIMAL(20,0)", text("0"), text("18446744073709551615"), true},
-		{"DECIMAL(38,18)", text("-0.000000000000000001"), text("99999999999999999999.500"), true},
-		{"BINARY", text(""), text("\x00\xff\x80"), true},
-		{"DATE", number(firstSecond / 86400), number(lastSecond / 86400), true},
-		{"TIMESTAMP", value.Value{Int: 1, Nanos: 1000}, value.Value{Int: math.MaxInt32, Nanos: 999_999_000}, true},
-		{"TIMESTAMP_NTZ", value.Value{Int: -30_610_224_000, Nanos: 789_000}, value.Value{Int: lastSecond, Nanos: 999_999_000}, true},
+		{"FLOAT", value.OfFloat(float64(float32(0.1))), value.OfFloat(math.MaxFloat32)},
+		{"DECIMAL(20,0)", text("0"), text("18446744073709551615")},
+		{"DECIMAL(38,18)", text("-0.000000000000000001"), text("99999999999999999999.500")},
+		{"BINARY", text(""), text("\x00\xff\x80")},
+		{"DATE", number(firstSecond / 86400), number(lastSecond / 86400)},
+		{"TIMESTAMP", value.Value{Int: 1, Nanos: 1000}, value.Value{Int: math.MaxInt32, Nanos: 999_999_000}},
+		{"TIMESTAMP_NTZ", value.Value{Int: -30_610_224_000, Nanos: 789_000}, value.Value{Int: lastSecond, Nanos: 999_999_000}},
 	}...)
 }
 
@@ -153,28 +154,8 @@ func (v *visit) commitsOnce(ctx context.Context) error {
 		outcomeIs(maxcompute.Committed), v.expectRows(ctx, table.Name, "once"))
 }
 
-// planFor maps each column of a table onto itself, with the first keyed of them as the key.
-func planFor(table plan.TargetTable, keyed int) *plan.Plan {
-	p := &plan.Plan{Target: table}
-	for _, column := range table.Columns {
-		p.Fields = append(p.Fields, plan.Field{Target: column, Source: plan.SourceColumn{Name: column.Name}})
-	}
-	if p.Key = p.Fields[:keyed]; len(table.PartitionColumns) > 0 {
-		p.Created = &plan.TimeField{}
-	}
-	return p
-}
-
-func (v *visit) sumsKeysAlike(ctx context.Context) error {
-	table, rows, err := v.loadExtremes(ctx, slices.DeleteFunc(v.extremes(), func(e extreme) bool { return !e.isKey }))
-	if err != nil {
-		return err
-	}
-	p := planFor(table, len(table.Columns))
-	sum := plan.HashKey(new([]byte), p.Key, rows[0]) + plan.HashKey(new([]byte), p.Key, rows[1])
-	return v.expect(ctx, plan.Merge{Plan: p}.Survey(plan.Scope{}), fmt.Sprintf("|2|2|0|%d", sum))
-}
-
+// merges takes the engine's own steps, so that it meets all that they rely on: partitions that Tunnel creates, FAILIF,
+// a script of DDL and a query, and stamps that show a write.
 func (v *visit) merges(ctx context.Context) error {
 	table, err := v.create(ctx, plan.TargetTable{
 		Columns: []plan.TargetColumn{column("id", "BIGINT"), column("note", "STRING")}, PartitionColumns: []plan.TargetColumn{column("pt", "STRING")},
@@ -182,21 +163,44 @@ func (v *visit) merges(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	merge := plan.Merge{Plan: planFor(table, 1), Stage: v.scratchName(), Policy: plan.Upsert, Mended: true}
-	load := func(table string, partition spec.Partition, rows ...[]value.Value) error {
-		return v.load(ctx, maxcompute.Destination{Table: table, Partition: partition, Overwrite: true}, "", rows...)
+	target := &publish.Target{
+		Client: v.client, Name: table.Name, Pending: &publish.Pending{}, Log: report.Log{Observer: report.Silent}, PartitionsPerStatement: 2,
+		Save: func(ctx context.Context) error { return ctx.Err() },
 	}
-	row := func(id int64, note string) []value.Value { return []value.Value{number(id), text(note)} }
-	staged := func(id int64, note string, deleted int64) []value.Value {
-		return append(row(id, note), text("20240310"), number(deleted))
+	merge := &publish.Merge{Stage: &publish.Stage{Name: v.scratchName(), Columns: table.Columns}, Rows: 4, Key: []string{"id"}, Partitions: []publish.Rewrite{
+		{Name: "20240309", Before: 1}, {Name: "20240310", Before: 3, After: 3},
+	}}
+	load := func(name string, rows ...[]value.Value) error {
+		return v.load(ctx, maxcompute.Destination{Table: table.Name, Partition: spec.Partition{{Column: "pt", Value: name}}}, "", rows...)
 	}
-	return cmp.Or(
-		load(table.Name, merge.PartitionNamed("20240309"), row(1, "moves")),
-		load(table.Name, merge.PartitionNamed("20240310"), row(2, "stays"), row(3, "changes"), row(4, "goes")),
-		v.execute(ctx, plan.CreateTable(merge.StageTable(merge.Stage))),
-		load(merge.Stage, plan.Slice(0), staged(1, "moved", 0), staged(3, "changed", 0)),
-		load(merge.Stage, plan.MendSlice(), staged(4, "", 1)),
-		v.execute(ctx, merge.Overwrite(plan.Scope{Names: []string{"20240310"}}, true), plan.DropPartitions(table.Name, merge.PartitionNamed("20240309"))),
+	stage := func(slice int, rows ...[]value.Value) error {
+		upload, err := target.OpenSlice(ctx, merge.Stage, slice)
+		if err != nil {
+			return err
+		}
+		defer upload.Close()
+		return cmp.Or(write(ctx, upload, rows), upload.Commit(ctx))
+	}
+	row := func(id int64, texts ...string) []value.Value {
+		row := []value.Value{number(id)}
+		for _, s := range texts {
+			row = append(row, text(s))
+		}
+		return row
+	}
+	err = cmp.Or(load("20240309", row(1, "moves")), load("20240310", row(2, "stays"), row(3, "changes"), row(4, "goes")),
+		stage(0, row(1, "moved", "20240310"), row(3, "changed", "20240310")))
+	before, stampErr := target.Stamps(ctx, table)
+	if err = cmp.Or(err, stampErr, same(fmt.Sprint(fault.Is(target.Write(ctx, table, merge), fault.Data)), "true")); err != nil {
+		return err
+	}
+	if err := cmp.Or(stage(-1, row(1, "", "20240309"), row(4, "", "20240310")), target.Write(ctx, table, merge)); err != nil {
+		return err
+	}
+	after, stampErr := target.Stamps(ctx, table)
+	counts, err := target.Finish(ctx, table, merge)
+	rows, countErr := target.RowsIn(ctx, spec.Partition{{Column: "pt", Value: "20240310"}})
+	return cmp.Or(stampErr, err, countErr, same(fmt.Sprint(counts, rows, before["20240310"] != after["20240310"]), "map[20240310:3] 3 true"),
 		v.expectRows(ctx, table.Name, "1|moved|20240310", "2|stays|20240310", "3|changed|20240310"))
 }
 
@@ -205,11 +209,11 @@ func (v *visit) altersTables(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	widen := plan.Plan{Target: table, Exists: true, Missing: []plan.TargetColumn{column("added", "BIGINT")}}
+	widen := plan.Plan{Target: table, Exists: true, Missing: []plan.TargetColumn{column("added", "BIGINT")}, Renames: []plan.Rename{{From: "note", To: "remark"}}}
 	renamed := v.scratchName()
 	return cmp.Or(
 		v.load(ctx, maxcompute.Destination{Table: table.Name}, "", note("old")),
-		v.execute(ctx, widen.DDL(), plan.RenameTable(table.Name, renamed)),
+		v.execute(ctx, append(widen.DDL(), plan.RenameTable(table.Name, renamed))...),
 		v.expectRows(ctx, renamed, "old|NULL"),
 		v.execute(ctx, plan.Truncate(renamed, nil)),
 		v.expectRows(ctx, renamed))

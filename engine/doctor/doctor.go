@@ -51,7 +51,6 @@ func Examine(ctx context.Context, connection spec.Connection) probe.Report {
 		{i18n.New("Every codec is accepted"), v.takesEveryCodec},
 		{i18n.New("An overwrite shows only at its commit"), v.overwritesAtCommit},
 		{i18n.New("A repeated commit adds nothing"), v.commitsOnce},
-		{i18n.New("Key checksums agree"), v.sumsKeysAlike},
 		{i18n.New("The merge statement updates, moves and deletes"), v.merges},
 		{i18n.New("Tables can be widened, renamed and emptied"), v.altersTables},
 	} {
@@ -100,6 +99,14 @@ func (v *visit) send(ctx context.Context, to maxcompute.Destination, codec spec.
 	if err != nil {
 		return nil, err
 	}
+	if err := write(ctx, upload, rows); err != nil {
+		upload.Close()
+		return nil, err
+	}
+	return upload, nil
+}
+
+func write(ctx context.Context, upload *maxcompute.Upload, rows [][]value.Value) (err error) {
 	writer := upload.NewWriter()
 	for i := 0; i < len(rows) && err == nil; i++ {
 		err = writer.Write(rows[i])
@@ -107,19 +114,10 @@ func (v *visit) send(ctx context.Context, to maxcompute.Destination, codec spec.
 	if err = cmp.Or(err, writer.Close()); err == nil {
 		_, err = upload.Finish(ctx)
 	}
-	if err != nil {
-		upload.Close()
-		return nil, err
-	}
-	return upload, nil
+	return err
 }
 
 func (v *visit) load(ctx context.Context, to maxcompute.Destination, codec spec.Compression, rows ...[]value.Value) error {
-	if len(to.Partition) > 0 {
-		if err := v.execute(ctx, plan.AddPartitions(to.Table, to.Partition)); err != nil {
-			return err
-		}
-	}
 	upload, err := v.send(ctx, to, codec, rows...)
 	if err != nil {
 		return err

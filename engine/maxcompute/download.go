@@ -52,6 +52,20 @@ func (c *Client) OpenTable(ctx context.Context, table string, partition spec.Par
 	return d, nil
 }
 
+// CountRows counts a table or one partition without SQL, by opening a download and reading nothing. It tries once, and
+// reports whether the project allowed that just now.
+func (c *Client) CountRows(ctx context.Context, table string, partition spec.Partition) (rows int64, ok bool) {
+	var session struct {
+		Status      string
+		RecordCount *int64
+	}
+	_, err := c.callOnce(ctx, c.tunnelTable(http.MethodPost, table, partition, "downloads", ""), json.Unmarshal, &session)
+	if err != nil || !strings.EqualFold(session.Status, "normal") || session.RecordCount == nil {
+		return 0, false
+	}
+	return *session.RecordCount, true
+}
+
 // OpenResult starts a download of the result of an instance that has succeeded. Where the project does not allow that
 // through Tunnel, it takes the first 10,000 rows, and columns that do not hold numbers or booleans are STRING.
 func (c *Client) OpenResult(ctx context.Context, instanceID string) (*Download, error) {
@@ -175,4 +189,15 @@ func (d *Download) stream(ctx context.Context, start, count int64, yield func([]
 			return nil
 		}
 	}
+}
+
+// CheckExact refuses a result that is cut off, or whose first columns came as text in place of their own types.
+func (d *Download) CheckExact(columns []plan.TargetColumn) error {
+	for i, column := range columns {
+		if len(d.held) > 0 && d.Columns[i].Type.Kind != column.Type.Kind {
+			return fault.New(fault.Permission, "The values of %s cannot be read back exactly, because the project does not allow them to be downloaded.", column.Name).
+				WithFix("Ask the project's owner to grant Download, or to make an exception to the project's protection.")
+		}
+	}
+	return d.CheckWhole()
 }

@@ -171,9 +171,9 @@ func (c *Client) Schemas(ctx context.Context) ([]string, error) {
 type PartitionInfo struct {
 	Partition spec.Partition
 	// Rows is -1 where the service has not counted them.
-	Rows     int64
-	Bytes    int64
-	Modified time.Time
+	Rows              int64
+	Bytes             int64
+	Created, Modified time.Time
 }
 
 type partitionReply struct {
@@ -181,8 +181,8 @@ type partitionReply struct {
 		Name  string `xml:",attr"`
 		Value string `xml:",attr"`
 	}
-	LastModifiedTime, PartitionSize int64
-	PartitionRecordCount            *int64
+	CreationTime, LastModifiedTime, PartitionSize int64
+	PartitionRecordCount                          *int64
 }
 
 // Partitions lists all the partitions of a table.
@@ -198,7 +198,8 @@ func (c *Client) Partitions(ctx context.Context, table string) ([]PartitionInfo,
 }
 
 func (p partitionReply) describe() PartitionInfo {
-	info := PartitionInfo{Rows: *cmp.Or(p.PartitionRecordCount, new(int64(-1))), Bytes: p.PartitionSize, Modified: epochTime(p.LastModifiedTime)}
+	info := PartitionInfo{Rows: *cmp.Or(p.PartitionRecordCount, new(int64(-1))), Bytes: p.PartitionSize}
+	info.Created, info.Modified = epochTime(p.CreationTime), epochTime(p.LastModifiedTime)
 	for _, column := range p.Column {
 		info.Partition = append(info.Partition, spec.Level{Column: column.Name, Value: column.Value})
 	}

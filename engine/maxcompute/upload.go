@@ -90,7 +90,7 @@ type uploadReply struct {
 	}
 }
 
-// StartUpload opens a session on a table or partition that exists. The upload ends when ctx does.
+// StartUpload opens a session on a table, or on a partition, which it creates if need be. The upload ends when ctx does.
 func (c *Client) StartUpload(ctx context.Context, destination Destination, options UploadOptions) (*Upload, error) {
 	codec, ok := codecs[cmp.Or(options.Compression, spec.Snappy)]
 	if !ok {
@@ -99,6 +99,9 @@ func (c *Client) StartUpload(ctx context.Context, destination Destination, optio
 	r := c.tunnelTable(http.MethodPost, destination.Table, destination.Partition, "uploads", "")
 	if destination.Overwrite {
 		r.query.Set("overwrite", "true")
+	}
+	if len(destination.Partition) > 0 {
+		r.query.Set("create_partition", "true")
 	}
 	var session uploadReply
 	if err := c.call(ctx, r, json.Unmarshal, &session); err != nil { // a session whose reply was lost just expires

@@ -31,6 +31,8 @@ type ColumnChange struct {
 	Kind    ChangeKind `json:"kind"`
 	Type    string     `json:"type,omitempty"`
 	Comment string     `json:"comment,omitempty"`
+	// Needed is set for a column that is gone, if the job's key, filter or partitions rest on it, so that NULL will not do.
+	Needed bool `json:"needed,omitempty"`
 }
 
 // Action answers a ColumnChange.
@@ -59,6 +61,11 @@ func (a Approvals) latest() map[string]Decision {
 		decisions[strings.ToLower(decision.Column)] = decision
 	}
 	return decisions
+}
+
+// GivesNull reports whether a person has chosen to go on without a column, should it be gone.
+func (a Approvals) GivesNull(name string) bool {
+	return a.latest()[strings.ToLower(name)].Action == FillWithNull
 }
 
 // Resolve finds the column that a job means by a name, following the renames that people have confirmed.

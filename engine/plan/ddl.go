@@ -9,7 +9,18 @@ import (
 	"github.com/maxsync/maxsync/engine/value"
 )
 
-const maxCommentBytes = 1024
+const (
+	maxCommentBytes = 1024
+	// StagePrefix begins the name of every table that MaxSync makes for its own use.
+	StagePrefix = "maxsync_stage_"
+	// StageDays is such a table's lifecycle, after which MaxCompute drops one that no run came back for.
+	StageDays = 7
+)
+
+// StageName names a staging table for a target. unique tells it from those of other runs.
+func StageName(target, unique string) string {
+	return StagePrefix + cutBytes(target, 80) + "_" + unique
+}
 
 // Name quotes an identifier for MaxCompute.
 func Name(name string) string { return "`" + strings.ReplaceAll(name, "`", "``") + "`" }
@@ -72,15 +83,19 @@ func CreateTable(table TargetTable) string {
 	return strings.Join(lines, "\n") + ";"
 }
 
-// DDL returns the statement that brings the target to the plan's shape, or "" if it is there already.
-func (p *Plan) DDL() string {
-	switch {
-	case !p.Exists:
-		return CreateTable(p.Target)
-	case len(p.Missing) > 0:
-		return "ALTER TABLE " + Name(p.Target.Name) + " ADD COLUMNS (" + JoinEach(p.Missing, ", ", columnDefinition) + ");"
+// DDL returns the statements that bring the target to the plan's shape. There are none if it is there already.
+func (p *Plan) DDL() (statements []string) {
+	if !p.Exists {
+		return []string{CreateTable(p.Target)}
 	}
-	return ""
+	alter := "ALTER TABLE " + Name(p.Target.Name)
+	for _, rename := range p.Renames {
+		statements = append(statements, alter+" CHANGE COLUMN "+Name(rename.From)+" RENAME TO "+Name(rename.To)+";")
+	}
+	if len(p.Missing) > 0 {
+		statements = append(statements, alter+" ADD COLUMNS ("+JoinEach(p.Missing, ", ", columnDefinition)+");")
+	}
+	return statements
 }
 
 func partitionClause(partition spec.Partition) string {
@@ -130,9 +145,9 @@ func CountRows(table string, partitions ...spec.Partition) string {
 	return "SELECT COUNT(*) AS `total` " + from(table, partitions) + ";"
 }
 
-// SelectRows returns the query for fields of a table or some partitions.
-func SelectRows(table string, fields []Field, partitions ...spec.Partition) string {
-	return "SELECT " + fieldList("", fields) + " " + from(table, partitions) + ";"
+// SelectRows returns the query for columns of a table or some partitions.
+func SelectRows(table string, columns []string, partitions ...spec.Partition) string {
+	return "SELECT " + JoinEach(columns, ", ", Name) + " " + from(table, partitions) + ";"
 }
 
 // CopyRows returns the statement that fills to with the rows of a table or some partitions.

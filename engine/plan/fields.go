@@ -13,10 +13,12 @@ import (
 // mapFields gives each picked column a target column: an existing one of the same name, or a new one.
 func (b *builder) mapFields(picks []pick) {
 	plan := b.plan
+	names := b.targetNames(picks)
+	b.followRenames(picks, names)
 	for _, column := range plan.Target.Columns {
 		plan.Fields = append(plan.Fields, Field{Target: column})
 	}
-	for i, name := range b.targetNames(picks) {
+	for i, name := range names {
 		field := Field{Source: picks[i].column, Read: plan.read(picks[i].column.Name), Mask: picks[i].mask, Unit: picks[i].declared.Unit}
 		if at := plan.Target.ColumnIndex(name); at >= 0 {
 			field.Target = plan.Target.Columns[at]
@@ -36,6 +38,24 @@ func (b *builder) mapFields(picks []pick) {
 		b.problems.Add("source.columns", "MaxCompute allows %d columns in a table, and this one would have %d.", spec.MaxColumns, len(plan.Fields))
 	}
 	b.checkUnsourced()
+}
+
+// followRenames lets a loaded column take its values along to the new name that the job gives it. One that also gets
+// another mask or type is another column, since its loaded values are of the old kind.
+func (b *builder) followRenames(picks []pick, names []string) {
+	target := &b.plan.Target
+	target.Columns = slices.Clone(target.Columns)
+	for i, picked := range picks {
+		loaded := b.loaded(picked.column.Name)
+		if !b.Owned || b.Rebuilding || loaded == nil || slices.Contains(names, loaded.Target) || target.ColumnIndex(names[i]) >= 0 {
+			continue
+		}
+		at := target.ColumnIndex(loaded.Target)
+		if at >= 0 && loaded.Mask == picked.mask && loaded.Kind == picked.column.Kind && target.Columns[at].Type == b.newType(picked) {
+			target.Columns[at].Name = names[i]
+			b.plan.Renames = append(b.plan.Renames, Rename{From: loaded.Target, To: names[i]})
+		}
+	}
 }
 
 // targetNames names each pick. A name that the job gives is taken first, then one that an earlier run had to make up,

@@ -3,6 +3,7 @@ package plan
 import (
 	"cmp"
 	"slices"
+	"strconv"
 
 	"github.com/maxsync/maxsync/engine/spec"
 	"github.com/maxsync/maxsync/engine/value"
@@ -75,4 +76,30 @@ func (b *builder) timeField(path string, declared spec.TimeColumn) *TimeField {
 	field := NewTimeField(column, cmp.Or(declared.Unit, spec.Seconds), b.plan.Zone)
 	field.Read = b.plan.read(column.Name)
 	return &field
+}
+
+// DependsOnZone reports whether the field's values pass between an instant and a wall clock on their way.
+func (f Field) DependsOnZone() bool {
+	times, target := TimeField{Column: f.Source, Unit: f.Unit}, f.Target.Type.Kind
+	return f.Mask == "" && times.IsInstant() != (target == value.DateTime || target == value.Timestamp)
+}
+
+// Spelling stands for what in a column's type decides how its values are written as text, hashed or not: a date gains
+// a time, and a time or a number gains zeros. It is empty if the values are text already, or do not become text.
+func (f Field) Spelling() string {
+	switch {
+	case !f.Target.Type.IsText() || f.Source.Kind == Text:
+		return ""
+	case f.Source.Kind == Date:
+		return string(Date)
+	}
+	return strconv.Itoa(f.Source.Scale)
+}
+
+// KeyNames returns the key's columns as the source names them.
+func (p *Plan) KeyNames() (names []string) {
+	for _, field := range p.Key {
+		names = append(names, field.Source.Name)
+	}
+	return names
 }

@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"slices"
 	"time"
 
 	"github.com/maxsync/maxsync/engine/spec"
@@ -115,32 +116,40 @@ func OwnPeriod(period spec.Period, scheduledAt time.Time, scheduled bool) Window
 	return Window{From: midnight - 86400, To: hour}
 }
 
-// Partitions names the partitions that a window reaches into, unless there are more than limit.
-func (w Window) Partitions(period spec.Period, limit int) (names []string, ok bool) {
-	if w.From == 0 || w.To == 0 {
-		return nil, false
+// Reaches reports whether a window reaches into a partition. One that is open at both ends reaches any name.
+func (w Window) Reaches(period spec.Period, name string) bool {
+	start, end, isPeriod := PeriodOf(period, name)
+	if !isPeriod {
+		return !w.NoStrays
 	}
-	if !w.NoStrays {
-		names = append(names, StrayPartition)
-	}
-	for wall := w.From; wall < w.To && len(names) <= limit; {
-		names = append(names, PartitionName(period, wall))
-		_, wall, _ = PeriodOf(period, names[len(names)-1])
-	}
-	return names, len(names) > 0 && len(names) <= limit
+	return (w.From == 0 || end > w.From) && (w.To == 0 || start < w.To)
 }
 
-// Scope returns the range of partitions that a window reaches into.
-func (w Window) Scope(period spec.Period) Scope {
-	var scope Scope
-	if w.From != 0 {
-		scope.From = PartitionName(period, w.From)
-	} else if w.NoStrays {
-		scope.From = PartitionName(period, firstWall)
+// maxSpans bounds a query's ranges of time. Past it, one range covers them all.
+const maxSpans = 50
+
+// SpansOf returns what to ask the source for to get the rows of some partitions, which are in order.
+func SpansOf(period spec.Period, names []string, created TimeField, now time.Time) (spans []Span) {
+	var windows []Window
+	for _, name := range names {
+		start, end, isPeriod := PeriodOf(period, name)
+		if last := len(windows) - 1; isPeriod && last >= 0 && windows[last].To == start {
+			windows[last].To = end
+		} else if isPeriod {
+			windows = append(windows, Window{From: start, To: end, NoStrays: true})
+		}
 	}
-	if w.To != 0 {
-		_, end, _ := PeriodOf(period, PartitionName(period, w.To-1))
-		scope.To = PartitionName(period, end)
+	if len(windows) > maxSpans {
+		windows = []Window{{From: windows[0].From, To: windows[len(windows)-1].To, NoStrays: true}}
 	}
-	return scope
+	if slices.Contains(names, StrayPartition) {
+		if len(windows) == 0 {
+			windows = []Window{{From: pastLast - 1, To: pastLast}}
+		}
+		windows[0].NoStrays = false
+	}
+	for _, window := range windows {
+		spans = append(spans, window.Spans(created, now)...)
+	}
+	return spans
 }

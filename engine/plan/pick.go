@@ -3,6 +3,7 @@ package plan
 import (
 	"fmt"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -188,8 +189,11 @@ func (b *builder) loaded(source string) *LoadedColumn {
 
 func (b *builder) reportGone(name string) {
 	source := b.Job.Source
-	if !matches(source, source.Exclude, name) && !matches(source, b.Protect, name) && b.decisions[strings.ToLower(name)].Action != FillWithNull {
-		b.plan.Changes = append(b.plan.Changes, ColumnChange{Column: name, Kind: Gone})
+	inFilter := regexp.MustCompile(`(?i)(^|[^\pL\pN_])` + regexp.QuoteMeta(name) + `($|[^\pL\pN_])`).MatchString(source.Where)
+	needed := inFilter || containsFold(b.Job.Key, name) || strings.EqualFold(b.Job.Created.Column, name)
+	answered := !needed && b.Approvals.GivesNull(name)
+	if !matches(source, source.Exclude, name) && !matches(source, b.Protect, name) && !answered {
+		b.plan.Changes = append(b.plan.Changes, ColumnChange{Column: name, Kind: Gone, Needed: needed})
 	}
 }
 

@@ -47,6 +47,12 @@ type LoadedColumn struct {
 	Form string `json:"form"`
 }
 
+// Rename gives a column of the target another name.
+type Rename struct {
+	From string `json:"from"`
+	To   string `json:"to"`
+}
+
 // Field is one column of the target, and where its values come from.
 type Field struct {
 	Target TargetColumn
@@ -80,6 +86,8 @@ type Plan struct {
 	Target  TargetTable
 	Exists  bool
 	Missing []TargetColumn
+	// Renames are loaded columns that the job now calls by another name. Target has the new names.
+	Renames []Rename
 	// Partition is the one that replace or append writes.
 	Partition spec.Partition
 	Changes   []ColumnChange
@@ -153,17 +161,22 @@ func (p *Plan) Loads() []LoadedColumn {
 	return loads
 }
 
-// KeysOnly returns the plan for reading just enough to tell each row's key and partition.
+// ByTime reports whether the target is partitioned by creation time.
+func (p *Plan) ByTime() bool { return p.Created != nil }
+
+// KeysOnly returns the plan for reading just enough to tell each row's key, partition and update time.
 func (p *Plan) KeysOnly() *Plan {
 	keys := *p
-	keys.Reads, keys.Updated, keys.Key = nil, nil, slices.Clone(p.Key)
+	keys.Reads, keys.Key = nil, slices.Clone(p.Key)
 	for i := range keys.Key {
 		keys.Key[i].Read = keys.read(keys.Key[i].Source.Name)
 	}
 	keys.Fields = keys.Key
-	if p.Created != nil {
-		keys.Created = new(*p.Created)
-		keys.Created.Read = keys.read(p.Created.Column.Name)
+	for _, field := range []**TimeField{&keys.Created, &keys.Updated} {
+		if *field != nil {
+			*field = new(**field)
+			(*field).Read = keys.read((*field).Column.Name)
+		}
 	}
 	return &keys
 }

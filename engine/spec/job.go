@@ -75,15 +75,15 @@ type Job struct {
 	PartitionBy PartitionBy `json:"partition_by,omitzero" yaml:"partition_by,omitempty,flow"`
 	// Overlap is how far each increment looks back. It should exceed the source's longest transaction.
 	Overlap Duration `json:"overlap,omitempty" yaml:"overlap,omitempty"`
-	// RereadDays is how often merge reads every row again; 0 is never.
+	// RereadDays, if it is set, has merge trust the update time, and read every row only this often; 0 is never.
 	RereadDays *int `json:"reread_days,omitempty" yaml:"reread_days,omitempty"`
-	// SkipKeyCheck stops merge comparing its keys with the source's in each run.
+	// SkipKeyCheck has merge trust the update time and window the creation time, with no look at older rows' keys.
 	SkipKeyCheck bool       `json:"skip_key_check,omitempty" yaml:"skip_key_check,omitempty"`
 	NewColumns   NewColumns `json:"new_columns,omitempty" yaml:"new_columns,omitempty"`
 
 	// AllowEmpty lets a run that read nothing empty the target.
 	AllowEmpty bool `json:"allow_empty,omitempty" yaml:"allow_empty,omitempty"`
-	// OverwriteExisting lets the job replace rows that it did not write.
+	// OverwriteExisting lets the job adopt a table or partition that holds rows which it did not write.
 	OverwriteExisting bool `json:"overwrite_existing,omitempty" yaml:"overwrite_existing,omitempty"`
 	// MaxRejects and MaxRejectPercent let a run succeed with rejected rows. If both are set, both must hold.
 	MaxRejects       int64   `json:"max_rejects,omitempty" yaml:"max_rejects,omitempty"`
@@ -218,7 +218,9 @@ func (j Job) WithDefaults() Job {
 	j.PartitionBy.Column = cmp.Or(j.PartitionBy.Column, "pt")
 	j.PartitionBy.Period = cmp.Or(j.PartitionBy.Period, Day)
 	j.Overlap = cmp.Or(j.Overlap, DefaultOverlap)
-	j.RereadDays = cmp.Or(j.RereadDays, new(DefaultRereadDays))
+	if j.SkipKeyCheck {
+		j.RereadDays = cmp.Or(j.RereadDays, new(DefaultRereadDays))
+	}
 	j.NewColumns = cmp.Or(j.NewColumns, HoldNewColumns)
 	j.Parallelism = cmp.Or(j.Parallelism, DefaultParallelism)
 	j.Compression = cmp.Or(j.Compression, Snappy)

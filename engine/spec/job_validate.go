@@ -131,9 +131,6 @@ func (j Job) validateMode(problems *fault.Fields) {
 		unused("updated", j.Updated.Column != "")
 		unused("deletes", j.Deletes == RemoveDeleted)
 	case Merge, Auto:
-		if j.Mode == Merge && j.Updated.Column == "" {
-			problems.Add("updated.column", "Mode merge needs the column that holds each row's update time.")
-		}
 		if j.Deletes != RemoveDeleted && j.Deletes != KeepDeleted && (j.Mode == Merge || j.Deletes != "") {
 			problems.Include("deletes", ErrDeletesUndecided())
 		}
@@ -188,7 +185,9 @@ func (j Job) validateSettings(problems *fault.Fields) {
 	checkRange(problems, "target.lifecycle", j.Target.Lifecycle, 1, KeepForever)
 	checkIdentifier(problems, "partition_by.column", j.PartitionBy.Column)
 	checkChoice(problems, "partition_by.period", j.PartitionBy.Period, Hour, Day, Month)
-	checkRange(problems, "reread_days", *j.RereadDays, 0, 3650)
+	if j.RereadDays != nil {
+		checkRange(problems, "reread_days", *j.RereadDays, 0, 3650)
+	}
 	checkChoice(problems, "new_columns", j.NewColumns, HoldNewColumns, FollowNewColumns)
 	checkRange(problems, "max_rejects", j.MaxRejects, 0, math.MaxInt64)
 	if !(j.MaxRejectPercent >= 0 && j.MaxRejectPercent <= 100) {

@@ -50,10 +50,6 @@ func (t Type) Append(dst []byte, v Value, zone *time.Location) []byte {
 		return strconv.AppendFloat(dst, v.Float(), floatStyle(v.Float()), -1, 32)
 	case Double:
 		return strconv.AppendFloat(dst, v.Float(), floatStyle(v.Float()), -1, 64)
-	case Decimal:
-		return append(dst, trimZeros(v.Bytes)...)
-	case Char:
-		return append(dst, bytes.TrimRight(v.Bytes, " ")...)
 	case Binary:
 		return hex.AppendEncode(append(dst, "0x"...), v.Bytes)
 	case Date:
@@ -65,7 +61,7 @@ func (t Type) Append(dst []byte, v Value, zone *time.Location) []byte {
 	case TimestampNTZ:
 		return time.Unix(v.Int, int64(v.Nanos)).UTC().AppendFormat(dst, timeLayout)
 	}
-	return append(dst, v.Bytes...)
+	return append(dst, t.Kind.Canonical(v.Bytes)...)
 }
 
 // Text is Append for showing a cell: nil is NULL, which is not the empty string.
@@ -83,9 +79,13 @@ func floatStyle(f float64) byte {
 	return 'f'
 }
 
-func trimZeros(decimal []byte) []byte {
-	if bytes.IndexByte(decimal, '.') < 0 {
-		return decimal
+// Canonical takes from a value's Bytes the padding that does not count: a DECIMAL's last zeros, and a CHAR's spaces.
+func (k Kind) Canonical(text []byte) []byte {
+	switch {
+	case k == Char:
+		return bytes.TrimRight(text, " ")
+	case k == Decimal && bytes.IndexByte(text, '.') >= 0:
+		return bytes.TrimSuffix(bytes.TrimRight(text, "0"), []byte("."))
 	}
-	return bytes.TrimSuffix(bytes.TrimRight(decimal, "0"), []byte("."))
+	return text
 }

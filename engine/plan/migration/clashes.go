@@ -218,7 +218,7 @@ func (t *Table) DDL() string {
 		return ""
 	}
 	if built, err := t.build(); err == nil {
-		return built.DDL()
+		return strings.Join(built.DDL(), "\n")
 	}
 	return ""
 }

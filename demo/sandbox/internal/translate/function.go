@@ -85,7 +85,7 @@ var signatures = map[string]signature{
 
 // irregular holds the least and the most arguments of the functions that irregularCall writes.
 var irregular = map[string][2]int{
-	"IF": {3, 3}, "COALESCE": {1, math.MaxInt}, "NVL": {2, 2}, "NULLIF": {2, 2}, "ISNULL": {1, 1},
+	"IF": {3, 3}, "COALESCE": {1, math.MaxInt}, "NVL": {2, 2}, "NULLIF": {2, 2}, "ISNULL": {1, 1}, "FAILIF": {2, 2},
 	"GREATEST": {1, math.MaxInt}, "LEAST": {1, math.MaxInt}, "CONCAT": {1, math.MaxInt}, "CONCAT_WS": {2, math.MaxInt},
 	"HEX": {1, 1}, "SHA2": {2, 2}, "JSON_FORMAT": {1, 1}, "ABS": {1, 1}, "ROUND": {1, 2}, "FLOOR": {1, 1}, "CEIL": {1, 1},
 	"GETDATE": {0, 0}, "NOW": {0, 0}, "CURRENT_TIMESTAMP": {0, 0}, "CURRENT_DATE": {0, 0},
@@ -181,6 +181,10 @@ func (t *translator) irregularCall(e *syntax.Expr, args []expr) expr {
 	switch e.Text {
 	case "IF":
 		return t.choice(args)
+	case "FAILIF":
+		boolean := value.Of(value.Boolean)
+		failure := call("error", t.implicit(args[1], stringType).sql)
+		return expr{"CASE WHEN " + t.implicit(args[0], boolean).sql + " THEN " + failure + " ELSE TRUE END", boolean}
 	case "ISNULL":
 		return t.operation("IS NULL", args)
 	case "COALESCE", "NVL", "NULLIF", "GREATEST", "LEAST":

@@ -73,7 +73,7 @@ func (w *Warehouse) Run(ctx context.Context, job Job) error {
 
 // settle applies the SET statements, which hold for the whole job, and returns the others.
 func (x *execution) settle(all []syntax.Statement) (statements []syntax.Statement, err error) {
-	selects := 0
+	selects, inserts := 0, 0
 	for _, statement := range all {
 		switch statement := statement.(type) {
 		case *syntax.Set:
@@ -81,6 +81,12 @@ func (x *execution) settle(all []syntax.Statement) (statements []syntax.Statemen
 			continue
 		case *syntax.Query:
 			selects++
+		case *syntax.Insert:
+			inserts++
+		default:
+			if selects+inserts > 0 {
+				return nil, refusal.SQL(refusal.Semantic, "a script's DDL statements must come before its DML statements")
+			}
 		}
 		statements = append(statements, statement)
 	}

@@ -10,6 +10,7 @@ import (
 	"net/http"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/duckdb/duckdb-go/v2"
 
@@ -135,6 +136,15 @@ func (tx *Tx) makeStorage(table *catalog.Table) error {
 	return tx.exec("CREATE TABLE " + table.Storage() + " (" + strings.Join(columns, ", ") + ")")
 }
 
+// touch stamps a write. The service tells times in whole seconds and takes seconds for a statement, so two writes never
+// share a stamp there. Here they would, unless each is put at least a second after the one before.
+func (tx *Tx) touch(table *catalog.Table) {
+	table.Modified = tx.w.Now()
+	if before := tx.w.Table(table.Name); before != nil && before.ID == table.ID && table.Modified.Unix() <= before.Modified.Unix() {
+		table.Modified = before.Modified.Add(time.Second)
+	}
+}
+
 // clear empties those of the partitions that exist.
 func (tx *Tx) clear(table *catalog.Table, keys []string) error {
 	var filled []string
@@ -143,7 +153,7 @@ func (tx *Tx) clear(table *catalog.Table, keys []string) error {
 			if partition.Rows > 0 {
 				filled = append(filled, translate.Quote(key))
 			}
-			table.Modified = tx.w.Now()
+			tx.touch(table)
 			table.Partitions[key] = catalog.Partition{Created: partition.Created, Modified: table.Modified, Version: tx.w.NewID()}
 		}
 	}
@@ -162,7 +172,7 @@ func (tx *Tx) clear(table *catalog.Table, keys []string) error {
 
 // grow counts new rows into a partition, which it creates if need be.
 func (tx *Tx) grow(table *catalog.Table, key string, added catalog.Partition) error {
-	table.Modified = tx.w.Now()
+	tx.touch(table)
 	partition, exists := table.Partitions[key]
 	if !exists {
 		if len(table.Partitions) >= catalog.MaxPartitions {

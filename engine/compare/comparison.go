@@ -1,0 +1,142 @@
+package compare
+
+import (
+	"context"
+	"maps"
+	"slices"
+	"sync/atomic"
+
+	"github.com/maxsync/maxsync/engine/contract"
+	"github.com/maxsync/maxsync/engine/mode"
+	"github.com/maxsync/maxsync/engine/plan"
+	"github.com/maxsync/maxsync/engine/publish"
+	"github.com/maxsync/maxsync/engine/rowindex"
+	"github.com/maxsync/maxsync/engine/transfer"
+)
+
+// Comparison is one run's comparison of its source with the row index. Call Prepare, then copy with NewPass, and then
+// Conclude.
+type Comparison struct {
+	Reader *transfer.Reader
+	Target *publish.Target
+	Index  *rowindex.Index
+	Stage  *publish.Stage
+	// Changes take the index to what the target will hold.
+	Changes *rowindex.Changes
+	Mode    mode.Mode
+	Run     mode.Run
+	// Selection may be widened by Prepare.
+	Selection mode.Selection
+	Edit      contract.Edit
+	// Differing names partitions that are known to differ, and Repairs lets them be replaced where there is no key.
+	Differing []string
+	Repairs   bool
+	WorkDir   string
+	Outcome
+
+	// marks are of the rows that the copy met, and surveyed of those that the look at all keys did.
+	marks, surveyed *rowindex.Marks
+	// stamps has each loaded row's update time, if the source is behind the target.
+	stamps  *rowindex.Index
+	keyless keylessPlan
+	// unreadable names a line whose key is unknown.
+	unreadable atomic.Pointer[string]
+}
+
+// Outcome is what a comparison has found.
+type Outcome struct {
+	// Losses has an entry for each partition that changes.
+	Losses map[string]*Loss
+	// Unmatched counts the target's rows that the source lacks, if the edit makes that matter.
+	Unmatched int64
+	// Spared counts the rows that seem deleted, and stay because the key of the line Unreadable is unknown.
+	Spared     int64
+	Unreadable string
+	// LookedUp counts the rows that only their keys showed to be missing or misplaced.
+	LookedUp int64
+	// Equal counts rows that were compared before the copy, and needed none.
+	Equal int64
+	// Unsettled counts, by partition, the rows with no key that cannot be told from changed ones, and are not loaded.
+	Unsettled map[string]int64
+}
+
+// Loss counts the rows that a partition gives up.
+type Loss struct {
+	// Deleted rows have left the source, and Copies repeat a key.
+	Deleted, Copies int64
+	// Moved and Replaced rows have a new version, in another partition or in the same.
+	Moved, Replaced int64
+}
+
+func (c *Comparison) plan() *plan.Plan { return c.Reader.Plan }
+
+func (c *Comparison) isKeyed() bool { return len(c.plan().Key) > 0 }
+
+func (c *Comparison) lossIn(partition []byte) *Loss {
+	loss := c.Losses[string(partition)]
+	if loss == nil {
+		loss = &Loss{}
+		c.Losses[string(partition)] = loss
+	}
+	return loss
+}
+
+// Close frees what Prepare downloaded.
+func (c *Comparison) Close() {
+	if c.stamps != nil {
+		c.stamps.Close()
+	}
+}
+
+// Prepare takes the looks that decide what the copy must read, and returns that.
+func (c *Comparison) Prepare(ctx context.Context) ([]transfer.Task, error) {
+	if !c.isKeyed() && len(c.Run.Held) > 0 {
+		return c.prepareKeyless(ctx)
+	}
+	missing, err := c.survey(ctx)
+	if err == nil && c.Selection.Behind {
+		err = c.downloadStamps(ctx)
+	}
+	if err != nil {
+		return nil, err
+	}
+	p := c.plan()
+	spans := c.Selection.Spans(p, c.Run.Now)
+	if len(missing.partitions) > 0 && !c.Selection.Full {
+		spans = append(spans, c.spansOf(missing.partitions)...)
+	}
+	tasks, err := c.Reader.Split(ctx, p, spans)
+	if len(missing.keys) > 0 && !c.Selection.Full {
+		query := c.Reader.Query(p, nil)
+		query.KeyColumns, query.Keys, c.LookedUp = p.KeyNames(), missing.keys, int64(len(missing.keys))
+		tasks = append(tasks, transfer.Task{Query: query})
+	}
+	return tasks, err
+}
+
+func (c *Comparison) spansOf(partitions map[string]bool) []plan.Span {
+	p := c.plan()
+	return plan.SpansOf(p.Job.PartitionBy.Period, slices.Sorted(maps.Keys(partitions)), *p.Created, c.Run.Now)
+}
+
+// NewPass begins the copy of some tasks, or begins it again. It uploads the rows that differ.
+func (c *Comparison) NewPass(tasks []transfer.Task) *transfer.Pass {
+	p := c.plan()
+	c.marks = c.Index.NewMarks()
+	pass := &transfer.Pass{
+		Plan: p, Fields: p.Sourced(), Tasks: tasks, ReadAt: c.Run.ReadAt,
+		Window: c.Selection.Window, Own: c.Selection.Recent, Partitions: c.keyless.copied, Open: c.keyedSink,
+	}
+	if !c.isKeyed() {
+		pass.Open = c.keylessSink
+	}
+	return pass
+}
+
+// stage uploads a row, and adds its entry to the index's changes.
+func (c *Comparison) stage(row *transfer.Row, changes *rowindex.Writer, entry rowindex.Entry) error {
+	if err := changes.Add(entry); err != nil {
+		return err
+	}
+	return row.Upload(c.Stage.Row(row.Values, row.Partition))
+}

@@ -1,0 +1,158 @@
+package compare
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/maxsync/maxsync/engine/contract"
+	"github.com/maxsync/maxsync/engine/maxcompute"
+	"github.com/maxsync/maxsync/engine/mode"
+	"github.com/maxsync/maxsync/engine/plan"
+	"github.com/maxsync/maxsync/engine/publish"
+	"github.com/maxsync/maxsync/engine/rowindex"
+	"github.com/maxsync/maxsync/engine/transfer"
+	"github.com/maxsync/maxsync/engine/value"
+)
+
+// carried names the target's columns with no source, whose values exist nowhere else. Excluded ones are meant to go.
+func carried(p *plan.Plan) (names []string) {
+	for _, field := range p.Fields {
+		lingers := slices.ContainsFunc(p.Lingering, func(column plan.LoadedColumn) bool { return column.Target == field.Target.Name })
+		if !field.HasSource() && !lingers {
+			names = append(names, strings.ToLower(field.Target.Name))
+		}
+	}
+	return names
+}
+
+// NewMerge returns the merge of a plan's staged rows, before it is known which partitions they change.
+func NewMerge(p *plan.Plan, stage *publish.Stage) *publish.Merge {
+	merge := &publish.Merge{Stage: stage, Key: plan.ColumnNames(columnsOf(p.Key)), KeyInPartition: mode.Of(p.Job).KeyInPartition}
+	if len(merge.Key) > 0 {
+		merge.Carried = carried(p)
+	}
+	return merge
+}
+
+// Conclude finds the rows that have left the source, applies all changes to the index, and completes the merge. It
+// uploads the keys that leave a partition, and the caller commits them.
+func (c *Comparison) Conclude(ctx context.Context, merge *publish.Merge, deleted *transfer.Upload) error {
+	if err := c.findUnmatched(ctx); err != nil {
+		return err
+	}
+	p := c.plan()
+	d := &deletions{Comparison: c, merge: merge, upload: deleted, codec: codecOf(p, p.Sourced(), p.Key)}
+	err := c.Index.Apply(ctx, c.Changes, c.keyless.whole, d.judge)
+	if d.writer != nil {
+		err = cmp.Or(err, d.writer.Close())
+	}
+	if err != nil {
+		return err
+	}
+	for _, name := range slices.Sorted(maps.Keys(c.Losses)) {
+		merge.Partitions = append(merge.Partitions, publish.Rewrite{
+			Name: name, Before: c.Run.Held[name], After: c.Index.Rows[name], Whole: c.keyless.whole[name], MovedFrom: c.Losses[name].Moved > 0,
+		})
+	}
+	merge.Rows += d.rows
+	return deleted.Finish(ctx, d.rows)
+}
+
+func (c *Comparison) findUnmatched(ctx context.Context) error {
+	if c.surveyed != nil {
+		c.marks.Include(c.surveyed)
+	} else if !c.Selection.Full {
+		return nil
+	}
+	if c.Mode.Keeps && (!c.isKeyed() || !c.Edit.NewKey && !c.Edit.NewTables) {
+		return nil
+	}
+	p, changes := c.plan(), c.Changes.NewWriter()
+	keys, key := codecOf(p, p.Key, p.Key), make([]value.Value, len(p.Key))
+	err := c.marks.Unmarked(ctx, func(entry rowindex.Entry) error {
+		c.Unmatched += entry.Count
+		switch line := c.unreadable.Load(); {
+		case c.Mode.Keeps && c.Edit.NewKey && keys.DecodeKey(entry.Key, key):
+			return contract.ErrOtherKeys(p.KeyNames()...)
+		case c.Mode.Keeps:
+		case line != nil:
+			c.Spared, c.Unreadable = c.Spared+entry.Count, *line
+		default:
+			return changes.Remove(entry)
+		}
+		return nil
+	})
+	return cmp.Or(err, changes.Close())
+}
+
+// deletions judges each key's changes, and uploads the key for each partition that it leaves.
+type deletions struct {
+	*Comparison
+	merge  *publish.Merge
+	upload *transfer.Upload
+	codec  rowindex.Codec
+	writer *maxcompute.Writer
+	row    []value.Value
+	rows   int64
+}
+
+func (d *deletions) judge(changes []rowindex.Entry) error {
+	// arrivals counts the key's new rows, in one partition or anywhere.
+	arrivals := func(partition []byte, anywhere bool) (rows int64) {
+		for _, change := range changes {
+			if change.Count > 0 && (anywhere || bytes.Equal(change.Partition, partition)) {
+				rows += change.Count
+			}
+		}
+		return rows
+	}
+	hasSuccessor, succeeded := arrivals(nil, true) > 0, false
+	for _, change := range changes {
+		loss, gone := d.lossIn(change.Partition), -change.Count
+		if change.Count > 0 {
+			if d.isKeyed() && arrivals(change.Partition, !d.Mode.KeyInPartition) > 1 {
+				return d.errKeyRepeats()
+			}
+			continue
+		}
+		replaced := arrivals(change.Partition, false) > 0
+		switch {
+		case !hasSuccessor:
+			loss.Deleted += gone
+		case succeeded:
+			loss.Copies += gone
+		case replaced:
+			loss.Replaced, loss.Copies = loss.Replaced+1, loss.Copies+gone-1
+		default:
+			loss.Moved, loss.Copies = loss.Moved+1, loss.Copies+gone-1
+		}
+		if succeeded = true; !replaced {
+			if err := d.send(change); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// send uploads a key, with NULL for all else.
+func (d *deletions) send(entry rowindex.Entry) (err error) {
+	if d.writer == nil {
+		if d.writer, err = d.upload.NewWriter(); err != nil {
+			return err
+		}
+		d.row = make([]value.Value, len(d.codec.Types), len(d.codec.Types)+1)
+	}
+	for i := range d.row {
+		d.row[i] = value.Null
+	}
+	if d.codec.DecodeKey(entry.Key, d.row) {
+		d.merge.DropsNullKeys = true
+	}
+	d.rows++
+	return d.writer.Write(d.Stage.Row(d.row, entry.Partition))
+}

@@ -1,0 +1,128 @@
+// Package compare holds a source's rows to a row index, and says what it takes to make the target equal.
+package compare
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"maps"
+	"os"
+	"slices"
+
+	"github.com/maxsync/maxsync/engine/plan"
+	"github.com/maxsync/maxsync/engine/publish"
+	"github.com/maxsync/maxsync/engine/rowindex"
+	"github.com/maxsync/maxsync/engine/value"
+	"github.com/maxsync/maxsync/i18n"
+)
+
+// codecOf returns the codec for rows of some fields. With no key, a row is known by its values.
+func codecOf(p *plan.Plan, fields, key []plan.Field) rowindex.Codec {
+	codec := rowindex.Codec{ByValue: len(key) == 0}
+	for at, field := range fields {
+		codec.Types, codec.Hashed = append(codec.Types, field.Target.Type), append(codec.Hashed, at)
+	}
+	for _, part := range key {
+		at := slices.IndexFunc(fields, func(field plan.Field) bool { return field.Target.Name == part.Target.Name })
+		// Shards are read one by one, so each must lie together in the index.
+		if part.Source.Name == p.Job.Source.ShardColumn {
+			codec.Key = slices.Insert(codec.Key, 0, at)
+		} else {
+			codec.Key = append(codec.Key, at)
+		}
+	}
+	return codec
+}
+
+func columnsOf(fields []plan.Field) (columns []plan.TargetColumn) {
+	for _, field := range fields {
+		columns = append(columns, plan.TargetColumn{Name: field.Target.Name, Type: field.Target.Type})
+	}
+	return columns
+}
+
+// OpenIndex returns the index of a plan's target, as the last run left it.
+func OpenIndex(dir string, p *plan.Plan, tableID string) (*rowindex.Index, error) {
+	shape, err := json.Marshal([]any{tableID, columnsOf(p.Sourced()), codecOf(p, p.Sourced(), p.Key).Key})
+	if err != nil {
+		return nil, err
+	}
+	return rowindex.Open(dir, string(shape))
+}
+
+// Refresh makes an index true for the target as it is now, after a load. It downloads the partitions whose stamps have
+// changed, and those that are doubted for another reason.
+func Refresh(ctx context.Context, target *publish.Target, p *plan.Plan, index *rowindex.Index, load string, doubted []string) error {
+	// The stamps come first, so that a write during the download shows in the next run.
+	stamps, err := target.Stamps(ctx, p.Target)
+	if err != nil {
+		return err
+	}
+	// A load that left no trace in the stamps shows that they cannot be trusted.
+	distrusts := index.Load != load && maps.Equal(index.Stamps, stamps)
+	stale := map[string]bool{}
+	var present []string
+	for _, name := range slices.Concat(slices.Collect(maps.Keys(stamps)), slices.Collect(maps.Keys(index.Stamps))) {
+		stamp, exists := stamps[name]
+		if !stale[name] && (distrusts || stamp != index.Stamps[name] || slices.Contains(doubted, name)) {
+			if stale[name] = true; exists {
+				present = append(present, name)
+			}
+		}
+	}
+	if len(stale) == 0 {
+		return nil
+	}
+	if len(present) > 0 {
+		target.Log.Step(i18n.New("Read the target"))
+		target.Log.Info("Reading %d {partition|partitions} of the target into the row index, which is missing or out of date.", len(present))
+	}
+	slices.Sort(present)
+	codec := codecOf(p, p.Sourced(), p.Key)
+	if err := fill(ctx, target, p, p.Sourced(), present, index, stale, codec.Entry); err != nil {
+		return err
+	}
+	return index.Commit(load, stamps)
+}
+
+type entryFunc func(row []value.Value, partition []byte) rowindex.Entry
+
+func fill(ctx context.Context, target *publish.Target, p *plan.Plan, fields []plan.Field, names []string, index *rowindex.Index, forget map[string]bool, entry entryFunc) error {
+	changes, err := index.OpenChanges("target", 0)
+	if err != nil {
+		return err
+	}
+	writer := changes.NewWriter()
+	err = target.Download(ctx, p, columnsOf(fields), names, func(row []value.Value, partition []byte) error {
+		return writer.Add(entry(row, partition))
+	})
+	if err = cmp.Or(err, writer.Close()); err != nil {
+		return err
+	}
+	return index.Apply(ctx, changes, forget, nil)
+}
+
+// scratchIndex downloads some partitions into an index that lasts until it is closed.
+func scratchIndex(ctx context.Context, target *publish.Target, p *plan.Plan, fields []plan.Field, names []string, workDir string, entry entryFunc) (*rowindex.Index, error) {
+	dir, err := os.MkdirTemp(workDir, "maxsync-index-")
+	if err != nil {
+		return nil, err
+	}
+	// The files are open by then, and with no names they cannot outlive the process.
+	defer os.RemoveAll(dir)
+	index, err := rowindex.Open(dir, "")
+	if err != nil {
+		return nil, err
+	}
+	if err := fill(ctx, target, p, fields, names, index, nil, entry); err != nil {
+		index.Close()
+		return nil, err
+	}
+	return index, nil
+}
+
+// takeEqual marks one of the found rows that equals an entry, and reports whether one was left.
+func takeEqual(cursor *rowindex.Cursor, found []rowindex.Entry, entry rowindex.Entry) bool {
+	at := slices.IndexFunc(found, entry.Same)
+	return at >= 0 && cursor.Take(at)
+}

@@ -1,0 +1,106 @@
+package compare
+
+import (
+	"bytes"
+	"slices"
+	"strings"
+
+	"github.com/maxsync/maxsync/engine/plan"
+	"github.com/maxsync/maxsync/engine/rowindex"
+	"github.com/maxsync/maxsync/engine/transfer"
+	"github.com/maxsync/maxsync/fault"
+)
+
+// matcher finds the target's rows that stand for a source's row. It is for one goroutine.
+type matcher struct {
+	*Comparison
+	row         *transfer.Row
+	cursor      *rowindex.Cursor
+	codec, keys rowindex.Codec
+	own         []rowindex.Entry
+}
+
+func (c *Comparison) newMatcher(row *transfer.Row, fields []plan.Field, marks *rowindex.Marks) *matcher {
+	p := c.plan()
+	return &matcher{Comparison: c, row: row, cursor: marks.NewCursor(), codec: codecOf(p, fields, p.Key), keys: codecOf(p, p.Key, p.Key)}
+}
+
+// match returns the row's entry, and marks and returns the entries that it replaces.
+func (m *matcher) match() (entry rowindex.Entry, own []rowindex.Entry, err error) {
+	entry = m.codec.Entry(m.row.Values, m.row.Partition)
+	found, err := m.cursor.Find(entry.Key)
+	isHere := func(held rowindex.Entry) bool { return bytes.Equal(held.Partition, entry.Partition) }
+	// A row from before the present layout may lie in any partition.
+	anywhere := !m.Mode.KeyInPartition || m.row.Created < m.Run.Progress.PlacedSince && !slices.ContainsFunc(found, isHere)
+	m.own = m.own[:0]
+	for at, held := range found {
+		if !anywhere && !isHere(held) {
+			continue
+		}
+		if !m.cursor.Mark(at) {
+			return entry, nil, m.errKeyRepeats()
+		}
+		m.own = append(m.own, held)
+	}
+	return entry, m.own, err
+}
+
+// spare marks what the target holds of a rejected row, which has not left the source.
+func (m *matcher) spare() error {
+	key := m.row.KeyValues()
+	if key == nil {
+		// No row of the target has such a key, but a damaged line may stand for any of them.
+		if m.row.IsDamagedLine() {
+			m.unreadable.CompareAndSwap(nil, new(m.row.Name()))
+		}
+		return nil
+	}
+	found, err := m.cursor.Find(m.keys.Entry(key, nil).Key)
+	for at := range found {
+		m.cursor.Mark(at)
+	}
+	return err
+}
+
+func isInPlace(entry rowindex.Entry, own []rowindex.Entry) bool {
+	return len(own) == 1 && own[0].Count == 1 && bytes.Equal(own[0].Partition, entry.Partition)
+}
+
+func (c *Comparison) keyedSink(row *transfer.Row) transfer.Sink {
+	m, changes, isBehind := c.newMatcher(row, c.plan().Sourced(), c.marks), c.Changes.NewWriter(), c.newStampCheck(row)
+	known := c.Run.Progress
+	// Only the application's own changes say anything about its stamps.
+	judgesStamps := c.plan().Updated != nil && !known.Recompare && !known.NextStamp.IsZero()
+	return transfer.Sink{Close: changes.Close, Take: func() error {
+		if row.Rejected != nil {
+			return m.spare()
+		}
+		entry, own, err := m.match()
+		stays := isInPlace(entry, own) && (own[0].Hash == entry.Hash || c.Selection.AddsOnly)
+		if err == nil && !stays && len(own) > 0 && isBehind != nil {
+			stays, err = isBehind(entry.Key)
+		}
+		switch {
+		case err != nil || stays:
+			row.Counts.Unchanged++
+			return err
+		case len(own) == 0:
+			row.Counts.Added++
+		default:
+			if row.Counts.Changed++; judgesStamps && !row.UpdatedSince(known.NextStamp) {
+				row.Counts.QuietChanges++
+			}
+		}
+		for _, old := range own {
+			if err := changes.Remove(old); err != nil {
+				return err
+			}
+		}
+		return c.stage(row, changes, entry)
+	}}
+}
+
+func (c *Comparison) errKeyRepeats() error {
+	return fault.New(fault.Data, "Several source rows have the same key (%s), so nothing was written.", strings.Join(c.plan().KeyNames(), ", ")).
+		WithFix("Choose a key that is unique. Shards whose ids overlap need a column that names the shard.")
+}

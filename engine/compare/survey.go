@@ -1,0 +1,152 @@
+package compare
+
+import (
+	"context"
+	"maps"
+	"math"
+	"slices"
+	"time"
+
+	"github.com/maxsync/maxsync/engine/mode"
+	"github.com/maxsync/maxsync/engine/plan"
+	"github.com/maxsync/maxsync/engine/rowindex"
+	"github.com/maxsync/maxsync/engine/transfer"
+	"github.com/maxsync/maxsync/engine/value"
+	"github.com/maxsync/maxsync/fault"
+	"github.com/maxsync/maxsync/i18n"
+)
+
+// maxLookUps is how many rows one query asks for by key. More are found by reading every row, since each such query
+// scans the table if no index serves the key.
+const maxLookUps = 1000
+
+// missingRows are those that the target lacks or has misplaced, and that the selection would not read.
+type missingRows struct {
+	keys       [][]string
+	partitions map[string]bool
+}
+
+// survey reads keys and stamps alone, before the rows. Whatever it sees has happened by the time that those are read.
+func (c *Comparison) survey(ctx context.Context) (missing missingRows, err error) {
+	s, keysOnly := &c.Selection, c.plan().KeysOnly()
+	if !s.ChecksKeys && !s.Stamps {
+		return missing, nil
+	}
+	c.Reader.Log.Step(i18n.New("Check keys"))
+	spans := s.Spans(keysOnly, c.Run.Now)
+	if s.ChecksKeys {
+		spans = mode.Selection{Full: true, Window: s.Window}.Spans(keysOnly, c.Run.Now)
+	}
+	var surveyed *rowindex.Marks
+	found, err := c.Reader.Look(ctx, keysOnly, spans, func(pass *transfer.Pass) {
+		surveyed, missing = c.Index.NewMarks(), missingRows{partitions: map[string]bool{}}
+		pass.Window, pass.ReadAt = s.Window, c.Run.ReadAt
+		pass.Open = func(row *transfer.Row) transfer.Sink {
+			return c.surveySink(c.newMatcher(row, keysOnly.Fields, surveyed), &missing)
+		}
+	})
+	if err != nil {
+		return missing, err
+	}
+	switch {
+	case s.Full:
+	case s.Stamps && found.Newest.Before(c.Run.Progress.Watermark):
+		c.Reader.Log.Info("The source's newest row is older than in the last run, as after a restore, so it compares every row.")
+		s.Full = true
+	case len(missing.keys) > maxLookUps:
+		c.Reader.Log.Info("Many older rows are missing from the target, so it compares every row.")
+		s.Full = true
+	case s.ChecksKeys:
+		c.surveyed = surveyed
+	}
+	if s.Stamps {
+		s.Next.Watermark = found.Newest
+	}
+	return missing, found.CheckUnits()
+}
+
+func (c *Comparison) surveySink(m *matcher, all *missingRows) transfer.Sink {
+	own, row, s := missingRows{partitions: map[string]bool{}}, m.row, c.Selection
+	take := func() error {
+		if !s.ChecksKeys {
+			return nil
+		} else if row.Rejected != nil {
+			return m.spare()
+		}
+		entry, held, err := m.match()
+		switch {
+		case err != nil || isInPlace(entry, held):
+		case c.Mode.KeyInPartition:
+			if !own.partitions[string(row.Partition)] {
+				own.partitions[string(row.Partition)] = true
+			}
+		case len(own.keys) <= maxLookUps && !row.StampedSince(s.Since):
+			own.keys = append(own.keys, row.SourceKey())
+		}
+		return err
+	}
+	return transfer.Sink{Take: take, Close: func() error {
+		all.keys = append(all.keys, own.keys...)
+		maps.Copy(all.partitions, own.partitions)
+		return nil
+	}}
+}
+
+// updatedAt finds the update time among the fields that are copied.
+func updatedAt(p *plan.Plan) int {
+	return slices.IndexFunc(p.Sourced(), func(field plan.Field) bool { return p.Updated != nil && field.Source.Name == p.Updated.Column.Name })
+}
+
+// downloadStamps is for one date's files after a later date's. It makes an index whose hashes are update times.
+func (c *Comparison) downloadStamps(ctx context.Context) (err error) {
+	p := c.plan()
+	at := updatedAt(p)
+	if at < 0 {
+		return fault.At("updated.column", "The files of a later date are already merged. The job must name and copy their update time, to tell which rows are newer.")
+	}
+	fields := slices.Clone(p.Key)
+	place := slices.IndexFunc(fields, func(field plan.Field) bool { return field.Source.Name == p.Updated.Column.Name })
+	if place < 0 {
+		fields, place = append(fields, p.Sourced()[at]), len(fields)
+	}
+	codec, times := codecOf(p, fields, p.Key), *p.Updated
+	names := slices.Sorted(maps.Keys(c.Run.Held))
+	c.stamps, err = scratchIndex(ctx, c.Target, p, fields, names, c.WorkDir, func(row []value.Value, partition []byte) rowindex.Entry {
+		entry := codec.Entry(row, partition)
+		entry.Hash = uint64(ordinal(&times, codec.Types[place], row[place]))
+		return entry
+	})
+	return err
+}
+
+// newStampCheck returns nil, or the function that tells whether the target has a newer version of a row.
+func (c *Comparison) newStampCheck(row *transfer.Row) func(key []byte) (bool, error) {
+	if c.stamps == nil {
+		return nil
+	}
+	p, cursor := c.plan(), c.stamps.NewMarks().NewCursor()
+	at, times := updatedAt(p), *p.Updated
+	stampType := p.Sourced()[at].Target.Type
+	return func(key []byte) (bool, error) {
+		found, err := cursor.Find(key)
+		own := ordinal(&times, stampType, row.Values[at])
+		return slices.ContainsFunc(found, func(held rowindex.Entry) bool { return int64(held.Hash) > own }), err
+	}
+}
+
+// ordinal gives a number that orders the values of a target's time column. What is no time comes first.
+func ordinal(times *plan.TimeField, of value.Type, v value.Value) int64 {
+	seconds, nanos, ok := v.Int, v.Nanos, true
+	switch {
+	case v.Null:
+		ok = false
+	case of.IsInteger() || of.Kind == value.Date || of.Kind == value.DateTime:
+		return v.Int
+	case of.Kind < value.Timestamp:
+		seconds, nanos, ok = times.Parse(of.Append(nil, v, time.UTC))
+	}
+	if !ok {
+		return math.MinInt64
+	}
+	return seconds*1e6 + int64(nanos)/1e3
+}

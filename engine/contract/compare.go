@@ -1,0 +1,198 @@
+package contract
+
+import (
+	"cmp"
+	"encoding/json"
+	"path/filepath"
+	"slices"
+
+	"github.com/maxsync/maxsync/engine/plan"
+	"github.com/maxsync/maxsync/engine/spec"
+	"github.com/maxsync/maxsync/fault"
+	"github.com/maxsync/maxsync/i18n"
+)
+
+// Effect is what an edit does to the rows that are loaded. Each includes what those before it do.
+type Effect string
+
+// The effects.
+const (
+	// Same leaves the rows as they are.
+	Same Effect = "same"
+	// Extend adds, renames or widens columns, and fills them.
+	Extend Effect = "extend"
+	// Reload has the next run make the target equal to the source.
+	Reload Effect = "reload"
+	// Ask may lose or double rows. The next run counts them and asks, or refuses.
+	Ask Effect = "ask"
+)
+
+var byWeight = []Effect{Same, Extend, Reload, Ask}
+
+// Edit is the answer of Compare. Its Effect and Notes are for people, and the rest for the run.
+type Edit struct {
+	Effect Effect      `json:"effect"`
+	Notes  []i18n.Text `json:"notes,omitempty"`
+
+	// Refusal, if it is set, stops the runs for as long as the target holds rows.
+	Refusal error `json:"-"`
+	// Warnings say what the edit cannot reach.
+	Warnings []i18n.Text `json:"-"`
+	// Recompare is set if every row must be compared again.
+	Recompare bool `json:"-"`
+	// Rewritten names the columns whose loaded values are not those that the job now gives them.
+	Rewritten []string `json:"-"`
+	// NewTables, NewPlaces and NewKey say whether the rows come from other tables, go to other partitions, or are told
+	// apart in another way.
+	NewTables, NewPlaces, NewKey bool `json:"-"`
+	// EndsKeeping is set if the target may hold rows that the source lacks, and EndsSnapshots if it holds older
+	// versions of rows, while the job would now remove or replace them.
+	EndsKeeping, EndsSnapshots bool `json:"-"`
+}
+
+func (e *Edit) note(effect Effect, format i18n.Format, args ...any) {
+	if slices.Index(byWeight, effect) > slices.Index(byWeight, e.Effect) {
+		e.Effect = effect
+	}
+	e.Notes = append(e.Notes, i18n.New(format, args...))
+}
+
+func (e *Edit) refuse(refusal error) {
+	e.Refusal = cmp.Or(e.Refusal, refusal)
+	e.note(Ask, "Runs will stop while the target holds rows. %s", fault.From(refusal).Message)
+}
+
+func (e *Edit) warn(format i18n.Format, args ...any) {
+	e.Warnings, e.Notes = append(e.Warnings, i18n.New(format, args...)), append(e.Notes, i18n.New(format, args...))
+}
+
+// Compare says what writing under wanted does to a target that was written under stored, which is nil for a new one.
+// p may be nil, or else is the plan that gave wanted.
+func Compare(stored *Contract, wanted Contract, p *plan.Plan) Edit {
+	e := Edit{Effect: Same}
+	if stored == nil {
+		return e
+	}
+	if p != nil {
+		stored = stored.Renamed(p.Renames)
+		for _, rename := range p.Renames {
+			e.note(Extend, "The column %s becomes %s, with the values that it holds.", rename.From, rename.To)
+		}
+	}
+	changed := changedClasses(stored, &wanted)
+	e.compareColumns(stored, &wanted, changed[Values])
+	e.NewTables = changed[Tables] && !addsShards(stored, &wanted) || stored.Server.Database != wanted.Server.Database
+	e.NewKey = !slices.Equal(stored.Key, wanted.Key) || stored.mode().KeyInPartition != wanted.mode().KeyInPartition
+	e.NewPlaces = changed[Placement] || wanted.ByTime && (stored.Zone != wanted.Zone || stored.Settings["source.format"] != wanted.Settings["source.format"])
+	sameServer := stored.Server.SameServer(wanted.Server) && filepath.Clean(stored.Server.Path) == filepath.Clean(wanted.Server.Path)
+	reloads := len(changed) > 0 || e.NewTables || e.NewKey || !sameServer || stored.Zone != wanted.Zone ||
+		stored.Mode != wanted.Mode || stored.mode().Keeps != wanted.mode().Keeps
+	switch e.Recompare = e.Recompare || reloads; {
+	case !reloads:
+	case wanted.mode().Adds:
+		e.note(Reload, "Rows that are loaded stay as they are. The change holds for those that later runs add.")
+	case wanted.mode().Overwrites:
+		e.note(Reload, "The next run replaces its rows under the new settings.")
+	case wanted.mode().Keeps:
+		e.note(Reload, "The next run compares every row, and rewrites those that differ. Rows that the source no longer gives stay as they are.")
+	default:
+		e.note(Reload, "The next run compares every row, rewrites those that differ, and removes those that the source no longer gives.")
+	}
+	e.compareModes(stored, &wanted, changed[Placement])
+	return e
+}
+
+func changedClasses(stored, wanted *Contract) map[Class]bool {
+	changed := map[Class]bool{}
+	for _, settings := range []map[string]string{stored.Settings, wanted.Settings} {
+		for path := range settings {
+			if stored.Settings[path] != wanted.Settings[path] {
+				changed[Classes[path]] = true
+			}
+		}
+	}
+	return changed
+}
+
+// addsShards reports whether the rows still come from every table that they came from.
+func addsShards(stored, wanted *Contract) bool {
+	var before, now []spec.TableName
+	_ = json.Unmarshal([]byte(stored.Settings["source.shards"]), &before)
+	_ = json.Unmarshal([]byte(wanted.Settings["source.shards"]), &now)
+	return len(before) > 0 && !slices.ContainsFunc(before, func(shard spec.TableName) bool { return !slices.Contains(now, shard) })
+}
+
+func (e *Edit) compareColumns(stored, wanted *Contract, newFormat bool) {
+	newRules := !slices.Equal(stored.Rules, wanted.Rules)
+	stricter := slices.ContainsFunc(wanted.Rules, func(rule string) bool { return !slices.Contains(stored.Rules, rule) })
+	holdsOldRows := wanted.mode().Keeps || wanted.Partitioned
+	for _, now := range wanted.Columns {
+		before, found := stored.Column(now.Target)
+		if before.Nested && holdsOldRows && (stricter || before.Form != now.Form && now.Mask == "") {
+			e.warn("The rules for what is inside %s have changed, but the rows that are not read again keep their earlier JSON. To be rid of that, exclude the column and rebuild the target.", now.Source)
+		}
+		respelt := before.Spelling != now.Spelling && before.Spelling != "" && now.Spelling != ""
+		recoded := before.Mask != now.Mask || before.Expression != now.Expression || respelt || now.Zoned && stored.Zone != wanted.Zone
+		// With no key, a row is known by the values that stay the same.
+		rewritten := recoded || before.Source != now.Source || before.Form != now.Form || before.Nested && newRules
+		switch {
+		case now.Left:
+			if !before.Left {
+				e.note(Extend, "%s is no longer loaded.", now.Target)
+			}
+			continue
+		case !found || before.Left:
+			e.note(Extend, "The column %s is added, and filled for the rows that a run reads.", now.Target)
+		case rewritten:
+			e.note(Reload, "The values of %s change in the rows that a run reads.", now.Target)
+		case !newFormat:
+			continue
+		}
+		e.Recompare, e.Rewritten = true, append(e.Rewritten, now.Target)
+		if found && now.Mask != "" && now.Mask != before.Mask && holdsOldRows {
+			e.warn("%s has a new mask, but the rows that are not read again keep their earlier values. To be rid of those, exclude the column and rebuild the target.", now.Source)
+		}
+		// A mirror removes the rows with the old keys.
+		if slices.Contains(wanted.Key, now.Target) && wanted.mode().Keeps && (!found || recoded) {
+			e.refuse(ErrOtherKeys(now.Target))
+		}
+	}
+}
+
+func (e *Edit) compareModes(stored, wanted *Contract, newPlacement bool) {
+	was, now := stored.mode(), wanted.mode()
+	if e.EndsSnapshots = stored.Partitioned && (newPlacement || stored.Mode != wanted.Mode); e.EndsSnapshots && !now.Adds {
+		e.note(Ask, "The target's partitions hold the rows of earlier runs. A run asks before it replaces any of them.")
+	}
+	if e.EndsKeeping = was.Keeps && !now.Keeps || now.Overwrites && stored.ByTime; e.EndsKeeping && !e.EndsSnapshots {
+		e.note(Ask, "The target may hold rows that the source no longer has. A run counts them, and asks before it removes any.")
+	}
+	switch {
+	case !now.Keeps || !now.Compares():
+	case now.KeyInPartition && e.NewPlaces && len(wanted.Key) == 0 && layoutOf(stored) != layoutOf(wanted):
+		e.refuse(ErrOtherPlaces())
+	case now.KeyInPartition && newPlacement:
+		e.note(Ask, "Loaded rows may belong in other partitions now. A run counts them, and asks before it moves any.")
+	case e.NewKey:
+		e.note(Ask, "Loaded rows may share the new key. A run counts them, and asks before it makes one row of several.")
+	case e.NewTables:
+		e.note(Ask, "The rows come from another table. If that lacks some that are loaded, a run asks before it changes any.")
+	}
+}
+
+// layoutOf leaves out the unit, which gives a row another partition only if it was wrong for that row.
+func layoutOf(c *Contract) string {
+	var created spec.TimeColumn
+	_ = json.Unmarshal([]byte(c.Settings["created"]), &created)
+	return created.Column + " " + c.Settings["partition_by"] + " " + c.Zone
+}
+
+// ErrOtherPlaces refuses to add rows that lie in other partitions already.
+func ErrOtherPlaces() error {
+	return fault.At("partition_by", "The mode, creation time, period or time zone has changed, so rows would go to other partitions than before and be there twice. Change it back, or choose a new target table.")
+}
+
+// ErrOtherKeys refuses to add rows that are loaded under another key already.
+func ErrOtherKeys(columns ...string) error {
+	return fault.At("key", "The rows that are loaded have other values in the key column %s, or none, so they would be there twice. Change it back, or choose a new target table.", plan.ListNames(columns))
+}

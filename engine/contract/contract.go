@@ -1,0 +1,220 @@
+// Package contract says what a target table is, and what an edit of its job does to the rows that it holds. It does no I/O.
+package contract
+
+import (
+	"cmp"
+	"encoding/json"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/maxsync/maxsync/engine/mode"
+	"github.com/maxsync/maxsync/engine/plan"
+	"github.com/maxsync/maxsync/engine/spec"
+	"github.com/maxsync/maxsync/engine/value"
+)
+
+// Class is what a setting decides.
+type Class int
+
+// The classes. A setting that has none decides values, so that it cannot pass for harmless.
+const (
+	// Values settings decide what is written in a row's columns.
+	Values Class = iota
+	// Harmless settings decide when and how fast a job runs, and what it tolerates.
+	Harmless
+	// Resolved settings count by what they give: the contract's Mode, Key and Columns, or another target.
+	Resolved
+	// Tables settings decide where the rows come from, and Filter settings which of them.
+	Tables
+	Filter
+	// Placement settings decide each row's partition.
+	Placement
+)
+
+// Classes has the class of each of a job's settings, by its path in a job file.
+var Classes = map[string]Class{
+	"name": Harmless, "description": Harmless, "category": Harmless, "schedule": Harmless, "after": Harmless, "paused": Harmless,
+	"retries": Harmless, "timeout": Harmless, "deadline": Harmless, "parallelism": Harmless, "rate_limit": Harmless,
+	"compression": Harmless, "max_rejects": Harmless, "max_reject_percent": Harmless, "allow_empty": Harmless,
+	"overwrite_existing": Harmless, "overlap": Harmless, "reread_days": Harmless, "skip_key_check": Harmless,
+	"target.lifecycle": Harmless, "sql": Harmless,
+
+	"mode": Resolved, "deletes": Resolved, "key": Resolved, "new_columns": Resolved, "source.connection": Resolved,
+	"source.columns": Resolved, "source.exclude": Resolved, "source.mask": Resolved, "source.computed": Resolved,
+	"source.shard_column": Resolved, "source.remaining_column": Resolved,
+	"target.connection": Resolved, "target.table": Resolved, "target.columns": Resolved,
+
+	"source.table": Tables, "source.shards": Tables,
+	"source.where": Filter, "source.query": Filter, "params": Filter, "updated": Filter,
+	"created": Placement, "partition_by": Placement, "target.partition": Placement,
+	"source.format": Values, "source.zero_dates": Values, "target.empty_as_null": Values,
+}
+
+// Contract is what a job last began to write to its target.
+type Contract struct {
+	Mode    spec.Mode    `json:"mode"`
+	Deletes spec.Deletes `json:"deletes,omitempty"`
+	// Settings holds, as JSON by path, the job's settings that are neither harmless nor resolved.
+	Settings map[string]string `json:"settings"`
+	// Server says where the source's connection led, and nothing else of it.
+	Server spec.Connection `json:"server"`
+	Zone   string          `json:"zone"`
+	// Key names the target's columns by which rows are matched.
+	Key     []string `json:"key,omitempty"`
+	Columns []Column `json:"columns"`
+	// ByTime is set if rows go to partitions by their time, and Partitioned if a run's rows all go to a named one.
+	ByTime      bool `json:"by_time,omitempty"`
+	Partitioned bool `json:"partitioned,omitempty"`
+	// Rules are the exclusions and masks that reach into the JSON of files.
+	Rules []string `json:"rules,omitempty"`
+}
+
+// Column is a column of the target that the job has written.
+type Column struct {
+	plan.LoadedColumn
+	// Expression is set for a computed column.
+	Expression string `json:"expression,omitempty"`
+	// Spelling and Zoned are as plan.Field gives them.
+	Spelling string `json:"spelling,omitempty"`
+	Zoned    bool   `json:"zoned,omitempty"`
+	// Nested is set once the column has had JSON with fields inside it.
+	Nested bool `json:"nested,omitempty"`
+	// Left is set if the job no longer loads the column, which may still hold its values.
+	Left bool `json:"left,omitempty"`
+}
+
+// OfJob returns what a job's settings decide of a contract. The job has its defaults, and its mode and units resolved.
+func OfJob(job spec.Job, source spec.Connection, zone *time.Location) Contract {
+	c := Contract{
+		Mode: job.Mode, Deletes: job.Deletes, Settings: map[string]string{}, Zone: zone.String(),
+		Server: spec.Connection{Type: source.Type, Host: source.Host, Port: source.Port, Hosts: source.Hosts, Database: source.Database, Path: source.Path},
+		ByTime: job.Created.Column != "", Partitioned: job.Target.Partition != "",
+	}
+	if !c.ByTime {
+		job.PartitionBy = spec.PartitionBy{}
+	}
+	job.Created.Column, job.Updated.Column = strings.ToLower(job.Created.Column), strings.ToLower(job.Updated.Column)
+	data, _ := json.Marshal(job)
+	c.addSettings("", data)
+	if source.Type.HoldsFiles() {
+		c.Rules = slices.Concat([]string(job.Source.Exclude), source.Protect)
+		for name, mask := range job.Source.Mask {
+			c.Rules = append(c.Rules, name+"="+string(mask))
+		}
+		slices.Sort(c.Rules)
+	}
+	return c
+}
+
+func (c Contract) addSettings(prefix string, data []byte) {
+	var settings map[string]json.RawMessage
+	_ = json.Unmarshal(data, &settings)
+	for name, setting := range settings {
+		if path := prefix + name; path == "source" || path == "target" {
+			c.addSettings(path+".", setting)
+		} else if Classes[path] != Harmless && Classes[path] != Resolved {
+			c.Settings[path] = string(setting)
+		}
+	}
+}
+
+// holdsJSON matches the types of a collection's columns that have fields inside them.
+var holdsJSON = regexp.MustCompile(`array|object( |$)|remaining`)
+
+// Of returns the contract that a plan would write under. What stored knows of the target's columns goes with it.
+func Of(p *plan.Plan, source spec.Connection, stored *Contract) Contract {
+	c := OfJob(p.Job, source, p.Zone)
+	if mode.Of(p.Job).Compares() {
+		for _, field := range p.Key {
+			c.Key = append(c.Key, field.Target.Name)
+		}
+	}
+	stored = stored.Renamed(p.Renames)
+	loads := p.Loads()
+	for i, field := range p.Sourced() {
+		before, _ := stored.Column(field.Target.Name)
+		column := Column{LoadedColumn: loads[i], Expression: p.Job.Source.Computed[field.Source.Name], Zoned: field.DependsOnZone()}
+		column.Nested = before.Nested || field.Mask == "" && (field.Source.Nested || holdsJSON.MatchString(field.Source.Type))
+		// A source that infers its types spells values as it did when they were first loaded.
+		if source.Type == spec.MySQL {
+			column.Spelling = field.Spelling()
+		}
+		c.Columns = append(c.Columns, column)
+	}
+	for _, column := range stored.Columns {
+		if _, loaded := c.Column(column.Target); !loaded {
+			column.Left = true
+			c.Columns = append(c.Columns, column)
+		}
+	}
+	return c
+}
+
+// Column finds a column by its name in the target.
+func (c *Contract) Column(name string) (Column, bool) {
+	if at := slices.IndexFunc(c.Columns, func(column Column) bool { return column.Target == name }); at >= 0 {
+		return c.Columns[at], true
+	}
+	return Column{}, false
+}
+
+// Written returns what was last written to each of the target's columns. The contract may be nil.
+func (c *Contract) Written() (written []plan.LoadedColumn) {
+	for _, column := range cmp.Or(c, &Contract{}).Columns {
+		written = append(written, column.LoadedColumn)
+	}
+	return written
+}
+
+// Renamed returns the contract as it is once some columns have new names. For nil, it returns an empty one.
+func (c *Contract) Renamed(renames []plan.Rename) *Contract {
+	renamed := *cmp.Or(c, &Contract{})
+	renamed.Columns, renamed.Key = slices.Clone(renamed.Columns), slices.Clone(renamed.Key)
+	for _, rename := range renames {
+		if at := slices.IndexFunc(renamed.Columns, func(column Column) bool { return column.Target == rename.From }); at >= 0 {
+			renamed.Columns[at].Target = rename.To
+		}
+		if at := slices.Index(renamed.Key, rename.From); at >= 0 {
+			renamed.Key[at] = rename.To
+		}
+	}
+	return &renamed
+}
+
+func (c *Contract) mode() mode.Mode { return mode.Of(spec.Job{Mode: c.Mode, Deletes: c.Deletes}) }
+
+// Compares reports whether the job wrote only what differed.
+func (c *Contract) Compares() bool { return c.mode().Compares() }
+
+// Under returns the contract with another job's settings, for a caller that cannot plan its columns.
+func (c *Contract) Under(job spec.Job, source spec.Connection, zone *time.Location) Contract {
+	wanted := OfJob(job, source, zone)
+	if wanted.Columns = c.Columns; wanted.Compares() {
+		wanted.Key = c.Key
+	}
+	return wanted
+}
+
+// Foresee completes a plan that was made without a look at the target, from what the contract knows of that.
+func (c *Contract) Foresee(p *plan.Plan) *plan.Plan {
+	foreseen := *p
+	foreseen.Fields = slices.Clone(p.Fields)
+	for i, field := range foreseen.Fields {
+		column, found := c.Column(field.Target.Name)
+		for _, old := range c.Columns {
+			isSame := !old.Left && old.Source == field.Source.Name && old.Mask == field.Mask && old.Kind == field.Source.Kind
+			if !found && isSame && p.Target.ColumnIndex(old.Target) < 0 {
+				column, found, foreseen.Renames = old, true, append(foreseen.Renames, plan.Rename{From: old.Target, To: field.Target.Name})
+			}
+		}
+		if typeName, _, _ := strings.Cut(column.Form, " "); found {
+			foreseen.Fields[i].Target.Type = value.ParseType(typeName)
+		}
+	}
+	return &foreseen
+}
+
+// Keeps reports whether the target may hold rows that have left the source.
+func (c *Contract) Keeps() bool { return c.mode().Keeps }

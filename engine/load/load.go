@@ -1,0 +1,137 @@
+// Package load records each write to a target from before it begins, so that whichever run comes next can finish it,
+// and keeps the ledger of what has been added.
+package load
+
+import (
+	"context"
+	"crypto/rand"
+	"crypto/sha256"
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/maxsync/maxsync/engine/contract"
+	"github.com/maxsync/maxsync/engine/plan"
+	"github.com/maxsync/maxsync/engine/publish"
+	"github.com/maxsync/maxsync/engine/report"
+	"github.com/maxsync/maxsync/engine/source"
+)
+
+// Phase is how far a load has got.
+type Phase string
+
+// The phases.
+const (
+	// Staging loads have not touched the target, and can be given up.
+	Staging Phase = "staging"
+	// Publishing loads may have, and must be finished.
+	Publishing Phase = "publishing"
+	Done       Phase = "done"
+)
+
+// Load is one write to a target: an upload that is committed into it, or staged rows that are merged into it.
+type Load struct {
+	ID     string        `json:"id"`
+	Phase  Phase         `json:"phase"`
+	Input  Input         `json:"input"`
+	ReadAt time.Time     `json:"read_at"`
+	Counts report.Counts `json:"counts"`
+	// Adds is set if writing the rows again would double them.
+	Adds   bool            `json:"adds,omitempty"`
+	Commit *publish.Commit `json:"commit,omitempty"`
+	Merge  *publish.Merge  `json:"merge,omitempty"`
+	// Checkpoint is set for a first load that is staged in several slices.
+	Checkpoint *Checkpoint `json:"checkpoint,omitempty"`
+}
+
+// Input says which rows a load holds.
+type Input struct {
+	ScheduledAt time.Time `json:"scheduled_at"`
+	// ID comes from the job's tables and partition, and its filter with the parameters filled in.
+	ID    string `json:"id,omitempty"`
+	Files *Files `json:"files,omitempty"`
+}
+
+// Files says which files the target holds once a load is done.
+type Files struct {
+	Scope    string           `json:"scope,omitempty"`
+	Receipts []source.Receipt `json:"receipts"`
+	// Again is set if a person asked for files to be added that were loaded before.
+	Again bool `json:"again,omitempty"`
+}
+
+// Checkpoint lets a long read go on after its last staged slice.
+type Checkpoint struct {
+	Began    time.Time         `json:"began"`
+	Contract contract.Contract `json:"contract"`
+	Window   plan.Window       `json:"window,omitzero"`
+	// Slices holds the ranges of each slice, of which the first Staged are committed.
+	Slices [][]source.Range `json:"slices"`
+	Staged int              `json:"staged,omitempty"`
+	// Changes is the size of the row index's changes for those slices.
+	Changes int64 `json:"changes,omitempty"`
+}
+
+// New begins a load.
+func New(input Input, readAt time.Time) *Load {
+	return &Load{ID: strings.ToLower(rand.Text()), Phase: Staging, Input: input, ReadAt: readAt}
+}
+
+// InputID names the settings that choose a load's rows.
+func InputID(settings ...any) string {
+	data, _ := json.Marshal(settings)
+	return fmt.Sprintf("%.12x", sha256.Sum256(data))
+}
+
+// Journal is a target's loads.
+type Journal struct {
+	// Current is the load that is not done. Since each run recovers it first, there is at most one.
+	Current *Load `json:"current,omitempty"`
+	// Unreported loads are done, but their run is not known to have succeeded. Its next attempt takes them for its own.
+	Unreported []*Load `json:"unreported,omitempty"`
+	// Last is the id of the last load that may have changed the target.
+	Last   string `json:"last,omitempty"`
+	Ledger Ledger `json:"ledger,omitzero"`
+}
+
+// Discard gives up the current load, and leaves its staging table to be dropped.
+func (j *Journal) Discard(pending *publish.Pending) {
+	if current := j.Current; current != nil && current.Merge != nil && current.Merge.Stage.Made {
+		pending.Leftovers = append(pending.Leftovers, current.Merge.Stage.Name)
+	}
+	j.Current = nil
+}
+
+// Publish stores that the current load may change the target from now on.
+func (j *Journal) Publish(ctx context.Context, target *publish.Target) error {
+	j.Current.Phase, j.Current.Checkpoint, j.Last = Publishing, nil, j.Current.ID
+	return target.Save(ctx)
+}
+
+// Land records that the current load's rows are in the target.
+func (j *Journal) Land() {
+	done := j.Current
+	done.Phase, j.Current = Done, nil
+	if j.Ledger.KeepFiles(done.Input.Files); done.Adds || done.Commit != nil {
+		j.Unreported = append(j.Unreported, done)
+	}
+}
+
+// Report takes the loads of a run that has succeeded out of Unreported, and enters the rows that they added in the ledger.
+func (j *Journal) Report(scheduledAt time.Time) {
+	j.Unreported = slices.DeleteFunc(j.Unreported, func(done *Load) bool {
+		isOwn := done.Input.ScheduledAt.Equal(scheduledAt)
+		if isOwn && done.Adds && done.Input.Files == nil {
+			j.Ledger.Added = append(j.Ledger.Added, Entry{ScheduledAt: scheduledAt.Unix(), Input: done.Input.ID})
+		}
+		// The ledger knows of files as soon as they land.
+		return isOwn || done.Input.Files != nil
+	})
+}
+
+// Forget takes a load out of Unreported, so that its rows may be written again.
+func (j *Journal) Forget(done *Load) {
+	j.Unreported = slices.DeleteFunc(j.Unreported, func(other *Load) bool { return other == done })
+}

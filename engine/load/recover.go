@@ -1,0 +1,103 @@
+package load
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"github.com/maxsync/maxsync/engine/plan"
+	"github.com/maxsync/maxsync/engine/publish"
+	"github.com/maxsync/maxsync/fault"
+)
+
+// Recover finishes the load that an interrupted run had begun to publish. Afterwards nothing of that run can change the
+// target, and the journal says whether its rows are there.
+func (j *Journal) Recover(ctx context.Context, target *publish.Target, table plan.TargetTable) (err error) {
+	current := j.Current
+	switch {
+	case current == nil:
+		return nil
+	case current.Phase == Staging:
+		if !current.IsResumable() {
+			j.Discard(target.Pending)
+		}
+		return nil
+	case current.Commit != nil:
+		var landed bool
+		if landed, err = target.Settle(ctx, *current.Commit); landed {
+			j.Land()
+		} else if err == nil || fault.Is(err, fault.Data) {
+			j.Current = nil
+		}
+	default:
+		target.Log.Info("Going on with an interrupted load, of which %d {row was|rows were} already uploaded.", current.Counts.Written)
+		// Whatever such a load left undone, this run's comparison will find.
+		if _, err = j.Merge(ctx, target, table, nil); j.Current == nil && !current.Adds {
+			err = nil
+		}
+	}
+	return cmp.Or(target.Save(ctx), err)
+}
+
+// IsResumable reports whether a load that is still staging has slices that are worth going on from.
+func (l *Load) IsResumable() bool { return l.Checkpoint != nil && l.Checkpoint.Staged > 0 }
+
+// Merge publishes the current load's staged rows, and returns the rows that its partitions hold. written, if it is set,
+// is called between the last write and the check. After a fault that may be mended, the load stays current.
+func (j *Journal) Merge(ctx context.Context, target *publish.Target, table plan.TargetTable, written func() error) (int64, error) {
+	current := j.Current
+	var counts map[string]int64
+	err := target.Write(ctx, table, current.Merge)
+	if err == nil && written != nil {
+		err = written()
+	}
+	if err == nil {
+		counts, err = target.Finish(ctx, table, current.Merge)
+		current.Merge.Stage.Made = err != nil
+	}
+	stopped := err
+	if isFinal(err) {
+		// The staging table may be gone because an interrupted attempt had done all but record it.
+		counts, err = target.CountPartitions(ctx, table, current.Merge.Names())
+	}
+	if err != nil {
+		return 0, err
+	}
+	rows, err := target.Check(table, current.Merge, counts)
+	// Counts tell whether added rows have arrived, but not whether changed ones have.
+	if err != nil || !current.Adds {
+		err = cmp.Or(stopped, err)
+	}
+	if j.Discard(target.Pending); err == nil {
+		j.Current = current
+		j.Land()
+		return rows, nil
+	}
+	if current.Adds {
+		err = j.abandon(current, counts, err)
+	}
+	return 0, cmp.Or(target.Save(ctx), err)
+}
+
+func isFinal(err error) bool {
+	return fault.Is(err, fault.Data) || fault.Is(err, fault.Invalid) || fault.Is(err, fault.NotFound)
+}
+
+// abandon records rows as added if any partition has them, so that no later run doubles them unasked.
+func (j *Journal) abandon(failed *Load, counts map[string]int64, cause error) error {
+	all := failed.Merge.Partitions
+	if !slices.ContainsFunc(all, func(partition publish.Rewrite) bool { return counts[partition.Name] == partition.After }) {
+		return cause
+	}
+	var wrong []string
+	for _, partition := range all {
+		if counts[partition.Name] != partition.After {
+			wrong = append(wrong, partition.Name)
+		}
+	}
+	if j.Ledger.KeepFiles(failed.Input.Files); failed.Input.Files == nil {
+		j.Ledger.Added = append(j.Ledger.Added, Entry{ScheduledAt: failed.Input.ScheduledAt.Unix(), Input: failed.Input.ID})
+	}
+	return fault.New(fault.Data, "The target does not hold the rows that it should in %d of %d {partition|partitions}: %s.", len(wrong), len(all), plan.ListNames(wrong)).
+		WithFix("Something else wrote to them during the load, or the load was left for too long. Look at them, and load the rows that they lack.")
+}

@@ -1,0 +1,78 @@
+package mode
+
+import (
+	"time"
+
+	"github.com/maxsync/maxsync/engine/params"
+	"github.com/maxsync/maxsync/engine/plan"
+	"github.com/maxsync/maxsync/engine/spec"
+	"github.com/maxsync/maxsync/i18n"
+)
+
+func merge(job spec.Job) Mode {
+	return Mode{Keeps: job.Deletes != spec.RemoveDeleted, Select: selectChanges, Advice: nextRunMends}
+}
+
+const nextRunMends i18n.Format = "Changes made since the last run count too, and later runs bring them. Repair mends all of it now."
+
+// selectChanges compares every row, whatever the application does with its time columns. It trusts the update time
+// only within a business date, or where the job says so.
+func selectChanges(r Run) Selection {
+	job, known := r.Plan.Job, r.Progress
+	date, trusts := params.BusinessDate(r.ScheduledAt), job.RereadDays != nil
+	s := Selection{Next: known, Stamps: r.Plan.Updated != nil && !r.DatedFiles && (trusts || r.Scheduled)}
+	if r.DatedFiles {
+		s.Behind = r.ScheduledAt.Before(known.LatestFiles) && r.Filter != filterAt(job, known.LatestFiles.In(r.Plan.Zone))
+		if !s.Behind && r.ScheduledAt.After(known.LatestFiles) {
+			s.Next.LatestFiles = r.ScheduledAt
+		}
+	}
+	if s.Why, s.Full = r.whyFull(); !s.Full {
+		s.Full = true
+		switch {
+		case !s.Stamps || r.Filter != known.Filter || !trusts && known.ComparedFor != date:
+			s.Why = i18n.New("Comparing every row with what was loaded.")
+		case known.Watermark.IsZero():
+			s.Why = i18n.New("No row has had a usable time yet, so it reads every row.")
+		// The hour to spare keeps a nightly job on the same night of the week.
+		case trusts && *job.RereadDays > 0 && r.Now.Sub(known.ComparedAt) > time.Duration(*job.RereadDays)*24*time.Hour-time.Hour:
+			s.Why = i18n.New("Every %d {day|days} it reads every row again, for changes that left the update time alone.", *job.RereadDays)
+		default:
+			s.Full, s.ChecksKeys, s.Since = false, !job.SkipKeyCheck, known.Watermark.Add(-time.Duration(job.Overlap))
+			s.Why = i18n.New("Reading the rows created or changed since %s.", s.Since.In(r.Plan.Zone).Format(time.DateTime))
+			return s
+		}
+	}
+	if r.Scheduled {
+		s.Next.ComparedFor = date
+	}
+	if known.Recompare || r.Filter != known.Filter {
+		s.Next.Watermark = time.Time{}
+	}
+	// A watermark that a full read leaves alone is still safe, and spares that read a pass over the table.
+	s.Stamps = s.Stamps && s.Next.Watermark.IsZero()
+	return s
+}
+
+func filterAt(job spec.Job, at time.Time) string {
+	filter, _ := params.Expand(job.Source.Template(), job.Params, at)
+	return filter
+}
+
+// Spans returns what to ask the source for to get the rows that a selection is sure to compare.
+func (s Selection) Spans(p *plan.Plan, now time.Time) []plan.Span {
+	switch {
+	case !s.Full && !s.Since.IsZero():
+		spans := []plan.Span{p.Updated.Since(s.Since)}
+		// Many applications leave the update time empty until a row first changes.
+		if p.ByTime() && p.Created.Column.Name != p.Updated.Column.Name {
+			spans = append(spans, p.Created.Since(s.Since))
+		}
+		return spans
+	case !p.ByTime():
+		return nil
+	case s.Full:
+		return s.Window.Spans(*p.Created, now)
+	}
+	return s.Recent.Spans(*p.Created, now)
+}

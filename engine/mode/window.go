@@ -1,0 +1,46 @@
+package mode
+
+import (
+	"cmp"
+	"time"
+
+	"github.com/maxsync/maxsync/engine/plan"
+	"github.com/maxsync/maxsync/engine/spec"
+	"github.com/maxsync/maxsync/i18n"
+)
+
+var window = Mode{Keeps: true, KeyInPartition: true, Select: selectPeriods, Advice: nextRunMends}
+
+// selectPeriods compares the rows of the run's own period. Since rows are only added, keys alone find those that came
+// late to any earlier one.
+func selectPeriods(r Run) Selection {
+	job, known := r.Plan.Job, r.Progress
+	period := job.PartitionBy.Period
+	own := plan.OwnPeriod(period, r.ScheduledAt, r.Scheduled)
+	s := Selection{Next: known, Window: plan.Window{To: max(own.To, known.LoadedUntil)}, AddsOnly: r.DatedFiles && !known.Recompare}
+	s.Next.LoadedUntil = max(known.LoadedUntil, min(own.To, r.wall(r.ReadAt)))
+	if r.DatedFiles {
+		// A date's files seldom end at midnight, and no other run reads them.
+		s.Window.To = max(own.To, r.wall(r.ReadAt))
+	}
+	if s.Why, s.Full = r.whyFull(); s.Full {
+		// An edit must also reach the rows that another mode, or a run that never ended, loaded beyond this date.
+		for name := range r.Held {
+			if _, end, isPeriod := plan.PeriodOf(period, name); isPeriod && known.Recompare {
+				s.Window.To = max(s.Window.To, end)
+			}
+		}
+		return s
+	}
+	// Starting no later than what is loaded leaves no gap after days with no run.
+	from := r.Plan.Created.LookBack(min(own.From, cmp.Or(known.LoadedUntil, own.From)), time.Duration(job.Overlap))
+	s.Recent, s.ChecksKeys = plan.Window{From: plan.PeriodStart(period, from), To: own.To}, !job.SkipKeyCheck
+	if days := r.Plan.Target.Lifecycle; days > 0 && days < spec.KeepForever {
+		// Partitions that the table's lifecycle has removed are meant to be gone.
+		s.Window.From = min(s.Recent.From, plan.PeriodStart(period, r.wall(r.Now.AddDate(0, 0, 1-days))))
+	}
+	s.Why = i18n.New("Reading the rows created from %s to before %s.", showWall(s.Recent.From), showWall(s.Recent.To))
+	return s
+}
+
+func showWall(wall int64) string { return time.Unix(wall, 0).UTC().Format(time.DateTime) }

@@ -1,0 +1,69 @@
+package publish
+
+import (
+	"context"
+
+	"github.com/maxsync/maxsync/engine/maxcompute"
+	"github.com/maxsync/maxsync/engine/plan"
+	"github.com/maxsync/maxsync/engine/spec"
+	"github.com/maxsync/maxsync/fault"
+)
+
+// Commit is an upload straight into the target, which overwrites a partition or appends to it. It is stored before it
+// is committed, so that a later attempt can ask what became of it.
+type Commit struct {
+	UploadID  string         `json:"upload_id"`
+	Partition spec.Partition `json:"partition,omitempty"`
+	Overwrite bool           `json:"overwrite,omitempty"`
+	// Before is the rows that an append found there, and After is what the partition should then hold.
+	Before int64 `json:"before,omitempty"`
+	After  int64 `json:"after"`
+}
+
+// Settle ends an interrupted commit, and reports whether its rows are in the target.
+func (t *Target) Settle(ctx context.Context, c Commit) (landed bool, err error) {
+	t.Log.Info("Asking what became of upload %s, from an interrupted attempt.", c.UploadID)
+	to := maxcompute.Destination{Table: t.Name, Partition: c.Partition, Overwrite: c.Overwrite}
+	outcome, err := t.Client.Settle(ctx, to, c.UploadID)
+	if err != nil || outcome == maxcompute.Committed {
+		return err == nil, err
+	}
+	if outcome == maxcompute.NotCommitted {
+		// The first commit may yet arrive. Committing the same session is the one way that it can neither add the rows
+		// twice nor put them over newer ones.
+		if err := t.Save(ctx); err != nil {
+			return false, err
+		}
+		err := t.CommitUpload(ctx, to, c.UploadID)
+		if err == nil {
+			return true, nil
+		}
+		// Only a session that has died is past landing. While it is open, the next attempt must ask again.
+		if outcome, askErr := t.Client.Settle(ctx, to, c.UploadID); askErr != nil || outcome != maxcompute.Unknown {
+			return false, err
+		}
+	}
+	if c.Overwrite {
+		return false, nil
+	}
+	have, err := t.RowsIn(ctx, c.Partition)
+	if err != nil || have == c.Before || have == c.After {
+		return err == nil && have != c.Before, err
+	}
+	return false, fault.New(fault.Data, "An interrupted run was adding %d rows to %d, and %s now holds %d, so it is unknown whether they arrived.",
+		c.After-c.Before, c.Before, t.Name, have).
+		WithFix("Look at the table. If the rows are missing, run the job again, and it will add them.")
+}
+
+// DropIfEmpty takes back the partition that a failed upload made, which jobs downstream would take for a finished day.
+func (t *Target) DropIfEmpty(ctx context.Context, partition spec.Partition) {
+	ctx, cancel := Tidying(ctx)
+	defer cancel()
+	rows, err := t.RowsIn(ctx, partition)
+	if err == nil && rows == 0 {
+		err = t.Execute(ctx, plan.DropPartitions(t.Name, partition))
+	}
+	if err != nil {
+		t.Log.Warn("The empty partition %s could not be dropped. %s", partition, fault.From(err).Message)
+	}
+}

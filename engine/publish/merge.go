@@ -1,0 +1,137 @@
+package publish
+
+import (
+	"context"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/maxsync/maxsync/engine/maxcompute"
+	"github.com/maxsync/maxsync/engine/plan"
+	"github.com/maxsync/maxsync/engine/spec"
+	"github.com/maxsync/maxsync/fault"
+	"github.com/maxsync/maxsync/i18n"
+)
+
+// MaxPartitions is MaxCompute's limit for a table.
+const MaxPartitions = 60_000
+
+// Merge takes staged rows into the partitions that they change. It holds all that is needed to finish, so that any later
+// run can, whatever has become of the source or the job. Each of its statements is safe to repeat.
+type Merge struct {
+	Stage *Stage `json:"stage"`
+	// Rows counts the staged rows and deleted keys.
+	Rows int64 `json:"rows"`
+	// Key names the columns by which a staged row replaces one in its partition. With none, rows are only added.
+	Key []string `json:"key,omitempty"`
+	// KeyInPartition is set if the same key in another partition is another row.
+	KeyInPartition bool `json:"key_in_partition,omitempty"`
+	// DropsNullKeys takes out the rows with a NULL in their key, which no deleted key can match.
+	DropsNullKeys bool `json:"drops_null_keys,omitempty"`
+	// Carried names the columns with no source whose values a replaced row keeps.
+	Carried []string `json:"carried,omitempty"`
+	// Partitions are in order of name.
+	Partitions []Rewrite `json:"partitions"`
+}
+
+// Rewrite is what a merge does to one partition.
+type Rewrite struct {
+	Name   string `json:"name"`
+	Before int64  `json:"before,omitempty"`
+	After  int64  `json:"after,omitempty"`
+	// Whole is set if the staged rows take the place of all its rows, and MovedFrom if a row leaves it for another.
+	Whole     bool `json:"whole,omitempty"`
+	MovedFrom bool `json:"moved_from,omitempty"`
+}
+
+func namesOf(partitions []Rewrite, pick func(Rewrite) bool) (names []string) {
+	for _, partition := range partitions {
+		if pick == nil || pick(partition) {
+			names = append(names, partition.Name)
+		}
+	}
+	return names
+}
+
+// Names names the partitions that the merge changes.
+func (m *Merge) Names() []string { return namesOf(m.Partitions, nil) }
+
+// isDropped is true of a partition that is left with no rows, which no INSERT can bring about.
+func (r Rewrite) isDropped() bool { return r.After == 0 && r.Name != "" }
+
+// Write rewrites the partitions that keep or gain rows.
+func (t *Target) Write(ctx context.Context, table plan.TargetTable, m *Merge) error {
+	t.Log.Step(i18n.New("Write partitions"))
+	filled := slices.DeleteFunc(slices.Clone(m.Partitions), Rewrite.isDropped)
+	rounds := []bool{true}
+	// A row must reach its new partition before it leaves the old one, which has the values that it carries along.
+	if len(filled) > t.PartitionsPerStatement && len(m.Carried) > 0 && len(m.movedFrom()) > 0 {
+		rounds = []bool{false, true}
+	}
+	for _, deletes := range rounds {
+		for group := range slices.Chunk(filled, t.PartitionsPerStatement) {
+			if len(table.PartitionColumns) > 0 {
+				t.Log.Info("Writing %d {partition|partitions}: %s.", len(group), plan.ListNames(namesOf(group, nil)))
+			}
+			err := t.Execute(ctx, m.Overwrite(table, group, deletes))
+			if err != nil && strings.Contains(fault.From(err).Detail, stageChanged) {
+				return fault.New(fault.Data, "Someone changed the staging table %s during the run, so its rows were not written.", m.Stage.Name).WithFix("Run the job again.")
+			} else if err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// Finish drops the partitions that are left empty and the staging table, and counts those that were written. One script
+// does all three, since each instance takes the service seconds.
+func (t *Target) Finish(ctx context.Context, table plan.TargetTable, m *Merge) (map[string]int64, error) {
+	t.Log.Step(i18n.New("Check"))
+	var script []string
+	for names := range slices.Chunk(namesOf(m.Partitions, Rewrite.isDropped), t.PartitionsPerStatement) {
+		t.Log.Info("Dropping %d {partition|partitions} with no rows left.", len(names))
+		partitions := make([]spec.Partition, len(names))
+		for i, name := range names {
+			partitions[i] = named(table, name)
+		}
+		script = append(script, plan.DropPartitions(t.Name, partitions...))
+	}
+	script = append(script, plan.DropTable(m.Stage.Name))
+	filled := namesOf(m.Partitions, func(r Rewrite) bool { return !r.isDropped() })
+	first := filled[:min(len(filled), partitionsPerQuery)]
+	if len(first) == 0 {
+		_, err := t.execute(ctx, maxcompute.Statement{SQL: strings.Join(script, "\n"), Script: true})
+		return nil, err
+	}
+	id, err := t.execute(ctx, maxcompute.Statement{SQL: strings.Join(append(script, countPresent(table, first)+";"), "\n"), Script: true})
+	if err != nil {
+		return nil, err
+	}
+	counts, err := t.readCounts(ctx, id)
+	if err != nil {
+		return nil, err
+	}
+	rest, err := t.CountPartitions(ctx, table, filled[len(first):])
+	maps.Copy(counts, rest)
+	return counts, err
+}
+
+// Check holds the counts of the written partitions to what they should be, and returns their sum.
+func (t *Target) Check(table plan.TargetTable, m *Merge, counts map[string]int64) (rows int64, err error) {
+	for _, partition := range m.Partitions {
+		if have := counts[partition.Name]; have != partition.After {
+			return 0, ErrCountDiffers(t.Place(named(table, partition.Name)), have, partition.After)
+		}
+		rows += partition.After
+	}
+	t.Log.Info("Checked: what was written holds %d {row|rows}, as it should.", rows)
+	return rows, nil
+}
+
+func named(table plan.TargetTable, name string) spec.Partition {
+	if len(table.PartitionColumns) == 0 {
+		return nil
+	}
+	return spec.Partition{{Column: table.PartitionColumns[0].Name, Value: name}}
+}

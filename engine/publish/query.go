@@ -1,0 +1,144 @@
+package publish
+
+import (
+	"context"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/maxsync/maxsync/engine/maxcompute"
+	"github.com/maxsync/maxsync/engine/plan"
+	"github.com/maxsync/maxsync/engine/rowindex"
+	"github.com/maxsync/maxsync/engine/spec"
+	"github.com/maxsync/maxsync/engine/value"
+	"github.com/maxsync/maxsync/fault"
+)
+
+// partitionsPerQuery keeps a query's list of partitions within what MaxCompute advises.
+const partitionsPerQuery = 1000
+
+// NameOf names a partition by its values alone, such as 20240310. An unpartitioned table is the one with an empty name.
+func NameOf(partition spec.Partition) string {
+	return plan.JoinEach(partition, "/", func(level spec.Level) string { return level.Value })
+}
+
+// StampOf returns the stamp of an unpartitioned table.
+func StampOf(table plan.TargetTable) rowindex.Stamp {
+	return rowindex.Stamp{Created: table.Created.Unix(), Modified: table.Modified.Unix(), Bytes: table.Bytes}
+}
+
+// Stamps tells, with no SQL, of each partition's last write.
+func (t *Target) Stamps(ctx context.Context, table plan.TargetTable) (map[string]rowindex.Stamp, error) {
+	if len(table.PartitionColumns) == 0 {
+		now, err := t.Table(ctx, t.Name)
+		return map[string]rowindex.Stamp{"": StampOf(now)}, err
+	}
+	listed, err := t.Partitions(ctx, t.Name)
+	stamps := make(map[string]rowindex.Stamp, len(listed))
+	for _, info := range listed {
+		stamps[NameOf(info.Partition)] = rowindex.Stamp{Created: info.Created.Unix(), Modified: info.Modified.Unix(), Bytes: info.Bytes}
+	}
+	return stamps, err
+}
+
+func (t *Target) query(ctx context.Context, sql string) (id string, err error) {
+	err = fault.Retry(ctx, t.RetryDelay, t.Log.Warn, func() error {
+		if id, err = t.Start(ctx, maxcompute.Statement{SQL: sql, Repeatable: true}); err != nil {
+			return err
+		}
+		return t.Wait(ctx, id)
+	})
+	return id, err
+}
+
+// Download passes some columns of each row in the named partitions, and the partition's name. It reads many through
+// one result, since a table allows only 200 downloads in 5 minutes.
+func (t *Target) Download(ctx context.Context, p *plan.Plan, columns []plan.TargetColumn, names []string, each func([]value.Value, []byte) error) error {
+	for chunk := range slices.Chunk(names, partitionsPerQuery) {
+		sql := plan.SelectRows(t.Name, plan.ColumnNames(columns), p.Partition)
+		if p.ByTime() {
+			sql = selectPresent(p.Target, plan.ColumnNames(columns), chunk) + ";"
+		}
+		id, err := t.query(ctx, sql)
+		if err != nil {
+			return err
+		}
+		result, err := t.OpenResult(ctx, id)
+		if err == nil {
+			err = result.CheckExact(columns)
+		}
+		if err != nil {
+			return err
+		}
+		err = result.Read(ctx, 0, result.Rows, func(row []value.Value) error {
+			if p.ByTime() {
+				return each(row, row[len(columns)].Bytes)
+			}
+			return each(row, nil)
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// RowsIn counts the table, or a partition of it that may not exist. That takes SQL only where Tunnel will not tell.
+func (t *Target) RowsIn(ctx context.Context, partition spec.Partition) (int64, error) {
+	if rows, ok := t.CountRows(ctx, t.Name, partition); ok {
+		return rows, nil
+	}
+	if len(partition) > 0 {
+		if exists, err := t.HasPartition(ctx, t.Name, partition); err != nil || !exists {
+			return 0, err
+		}
+	}
+	counts, err := t.counts(ctx, plan.CountRows(t.Name, partition))
+	return counts[""], err
+}
+
+// IsEmpty reports whether the table has no partition or, if it is not partitioned, no row.
+func (t *Target) IsEmpty(ctx context.Context, table plan.TargetTable) (bool, error) {
+	if len(table.PartitionColumns) == 0 {
+		rows, err := t.RowsIn(ctx, nil)
+		return rows == 0, err
+	}
+	listed, err := t.Partitions(ctx, t.Name)
+	return !slices.ContainsFunc(listed, func(info maxcompute.PartitionInfo) bool { return info.Rows != 0 || info.Bytes != 0 }), err
+}
+
+// CountPartitions counts the rows in each of the named partitions of a table that is laid out by time.
+func (t *Target) CountPartitions(ctx context.Context, table plan.TargetTable, names []string) (map[string]int64, error) {
+	all := map[string]int64{}
+	for chunk := range slices.Chunk(names, partitionsPerQuery) {
+		counts, err := t.counts(ctx, countPresent(table, chunk)+";")
+		if err != nil {
+			return nil, err
+		}
+		maps.Copy(all, counts)
+	}
+	return all, nil
+}
+
+func (t *Target) counts(ctx context.Context, sql string) (map[string]int64, error) {
+	id, err := t.query(ctx, sql)
+	if err != nil {
+		return nil, err
+	}
+	return t.readCounts(ctx, id)
+}
+
+// readCounts reads a result whose rows are a count, with or without a name before it. It spends none of the downloads
+// that a project is allowed.
+func (t *Target) readCounts(ctx context.Context, instanceID string) (map[string]int64, error) {
+	rows, err := t.ReadSummary(ctx, instanceID)
+	counts := map[string]int64{}
+	for _, row := range rows {
+		name, cell := strings.Join(row[:len(row)-1], ""), row[len(row)-1]
+		if counts[name], err = strconv.ParseInt(cell, 10, 64); err != nil {
+			return nil, fault.New(fault.Internal, "MaxCompute answered a count with something else: %s", row)
+		}
+	}
+	return counts, err
+}

@@ -1,0 +1,121 @@
+package publish
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"time"
+
+	"github.com/maxsync/maxsync/engine/maxcompute"
+	"github.com/maxsync/maxsync/engine/plan"
+	"github.com/maxsync/maxsync/engine/spec"
+	"github.com/maxsync/maxsync/fault"
+	"github.com/maxsync/maxsync/i18n"
+)
+
+// partitionsPerCopy keeps a copy's filter within MaxCompute's 256 conditions.
+const partitionsPerCopy = 40
+
+// Swap is a rebuilt table on its way to the target's name. MaxCompute has no atomic swap, so whichever run comes next
+// finishes it, or gives it up, before it does anything else.
+type Swap struct {
+	Target  string `json:"target"`
+	Rebuilt string `json:"rebuilt"`
+	Old     string `json:"old"`
+}
+
+// BeginSwap copies the target into a table of another shape, and moves the target out of the way. Times that change
+// their type do so in a zone. It returns the rows copied.
+func (t *Target) BeginSwap(ctx context.Context, old, rebuilt plan.TargetTable, zone *time.Location) (int64, error) {
+	t.Log.Step(i18n.New("Copy the target"))
+	rebuilt.Name = scratchName(old.Name)
+	t.Pending.Leftovers = append(t.Pending.Leftovers, rebuilt.Name)
+	rows, err := t.copyTable(ctx, old, rebuilt, zone)
+	if err != nil {
+		return 0, err
+	}
+	t.Log.Step(i18n.New("Put it in the target's place"))
+	t.Pending.Leftovers = t.Pending.Leftovers[:len(t.Pending.Leftovers)-1]
+	t.Pending.Swap = &Swap{Target: old.Name, Rebuilt: rebuilt.Name, Old: scratchName(old.Name)}
+	_, err = t.ExecuteOnce(ctx, maxcompute.Statement{SQL: plan.RenameTable(old.Name, t.Pending.Swap.Old)})
+	return rows, err
+}
+
+func (t *Target) copyTable(ctx context.Context, from, to plan.TargetTable, zone *time.Location) (rows int64, err error) {
+	if err := t.Execute(ctx, plan.CreateTable(to)); err != nil {
+		return 0, err
+	}
+	groups := [][]spec.Partition{nil}
+	if len(to.PartitionColumns) > 0 {
+		listed, err := t.Partitions(ctx, from.Name)
+		if err != nil {
+			return 0, err
+		}
+		var partitions []spec.Partition
+		for _, info := range listed {
+			partitions = append(partitions, info.Partition)
+		}
+		groups = slices.Collect(slices.Chunk(partitions, partitionsPerCopy))
+	}
+	for _, group := range groups {
+		statements := []string{plan.CopyRows(from, to, group)}
+		if len(group) > 0 {
+			// An empty partition marks a finished day, and a dynamic insert would not make it.
+			statements = append(statements, plan.AddPartitions(to.Name, group...))
+		}
+		for _, sql := range statements {
+			if _, err := t.execute(ctx, maxcompute.Statement{SQL: sql, Zone: zone.String()}); err != nil {
+				return 0, err
+			}
+		}
+		want, wantErr := t.counts(ctx, plan.CountRows(from.Name, group...))
+		have, haveErr := t.counts(ctx, plan.CountRows(to.Name, group...))
+		if err := cmp.Or(wantErr, haveErr); err != nil {
+			return 0, err
+		}
+		if rows += have[""]; have[""] != want[""] {
+			return 0, ErrCountDiffers(to.Name, have[""], want[""])
+		}
+	}
+	return rows, nil
+}
+
+// FinishSwap goes by which tables exist, and returns the target's new id if it has one. A swap that never began is given
+// up, since its copy may be stale by now. The caller saves.
+func (t *Target) FinishSwap(ctx context.Context) (newID string, err error) {
+	s := t.Pending.Swap
+	ids, err := t.tableIDs(ctx, s.Target, s.Rebuilt, s.Old)
+	if err == nil && ids[s.Target] == "" && ids[s.Old] != "" {
+		heir := s.Rebuilt
+		if ids[heir] == "" {
+			heir = s.Old
+		}
+		if _, err = t.ExecuteOnce(ctx, maxcompute.Statement{SQL: plan.RenameTable(heir, s.Target)}); err == nil {
+			ids, err = t.tableIDs(ctx, s.Target, s.Rebuilt, s.Old)
+		}
+	}
+	switch {
+	case err != nil:
+		return "", err
+	case ids[s.Old] != "" && ids[s.Rebuilt] != "":
+		return "", fault.New(fault.Conflict, "An interrupted rebuild had moved %s to %s, and another table has taken its name.", s.Target, s.Old).
+			WithFix("Drop the one that is not wanted, then run the job again.")
+	case ids[s.Old] != "":
+		newID = ids[s.Target]
+	}
+	t.Pending.Swap, t.Pending.Leftovers = nil, append(t.Pending.Leftovers, s.Old, s.Rebuilt)
+	return newID, nil
+}
+
+// tableIDs leaves out the tables that do not exist.
+func (t *Target) tableIDs(ctx context.Context, names ...string) (map[string]string, error) {
+	ids := map[string]string{}
+	for _, name := range names {
+		if table, err := t.Table(ctx, name); err == nil {
+			ids[name] = table.ID
+		} else if !fault.Is(err, fault.NotFound) {
+			return nil, err
+		}
+	}
+	return ids, nil
+}

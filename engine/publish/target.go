@@ -1,0 +1,194 @@
+// Package publish takes uploaded rows into a target, so that each partition holds its old rows or its new ones.
+package publish
+
+import (
+	"context"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/maxsync/maxsync/engine/maxcompute"
+	"github.com/maxsync/maxsync/engine/plan"
+	"github.com/maxsync/maxsync/engine/report"
+	"github.com/maxsync/maxsync/engine/spec"
+	"github.com/maxsync/maxsync/fault"
+)
+
+// tidyTimeout bounds what is still done for a run that has been cancelled.
+const tidyTimeout = time.Minute
+
+// Tidying returns a context for work that a cancelled run must still do.
+func Tidying(ctx context.Context) (context.Context, context.CancelFunc) {
+	return context.WithTimeout(context.WithoutCancel(ctx), tidyTimeout)
+}
+
+// Submission is a statement that was sent: it has a Ticket from just before that, until its Instance is known.
+type Submission struct {
+	Ticket   maxcompute.Ticket `json:"ticket,omitzero"`
+	Instance string            `json:"instance,omitempty"`
+}
+
+// Pending is what a run has begun in MaxCompute, and the next run must end if this one does not.
+type Pending struct {
+	// Running is a statement that may still be running.
+	Running Submission `json:"running,omitzero"`
+	// Leftovers are staging tables that have yet to be dropped.
+	Leftovers []string `json:"leftovers,omitempty"`
+	Swap      *Swap    `json:"swap,omitempty"`
+}
+
+// Target is a run's table in MaxCompute.
+type Target struct {
+	*maxcompute.Client
+	Name    string
+	Pending *Pending
+	// Save stores the run's state, Pending included. It fails if the run has lost its lease.
+	Save       func(context.Context) error
+	Log        report.Log
+	RetryDelay time.Duration
+	// PartitionsPerStatement is how many partitions one statement may write.
+	PartitionsPerStatement int
+	Uploads                maxcompute.UploadOptions
+
+	// staging is the staging table that this attempt has created.
+	staging string
+}
+
+// Execute runs a statement that changes something and is safe to repeat.
+func (t *Target) Execute(ctx context.Context, sql string) error {
+	_, err := t.execute(ctx, maxcompute.Statement{SQL: sql})
+	return err
+}
+
+func (t *Target) execute(ctx context.Context, statement maxcompute.Statement) (id string, err error) {
+	statement.Repeatable = true
+	err = fault.Retry(ctx, t.RetryDelay, t.Log.Warn, func() error {
+		id, err = t.ExecuteOnce(ctx, statement)
+		return err
+	})
+	return id, err
+}
+
+// ExecuteOnce stores the statement's instance while it runs, so that a later attempt can stop it before going on.
+func (t *Target) ExecuteOnce(ctx context.Context, statement maxcompute.Statement) (string, error) {
+	if err := t.StopRunning(ctx); err != nil {
+		return "", err
+	}
+	statement.Ticket = maxcompute.NewTicket()
+	t.Pending.Running.Ticket = statement.Ticket
+	if err := t.Save(ctx); err != nil {
+		t.Pending.Running = Submission{}
+		return "", err
+	}
+	id, err := t.Start(ctx, statement)
+	if !IsSubmitUnknown(err) {
+		t.Pending.Running = Submission{Instance: id}
+	}
+	if err != nil {
+		return "", err
+	}
+	if err := t.Save(ctx); err != nil {
+		// Nobody else knows of the instance, so it must not outlive this attempt.
+		stopping, cancel := Tidying(ctx)
+		defer cancel()
+		_ = t.StopRunning(stopping)
+		return "", err
+	}
+	if err := t.Wait(ctx, id); err != nil {
+		return "", err
+	}
+	t.Pending.Running = Submission{}
+	return id, nil
+}
+
+// IsSubmitUnknown reports whether an error leaves open whether a statement started.
+func IsSubmitUnknown(err error) bool {
+	return err != nil && fault.From(err).Code == maxcompute.SubmitUnknown
+}
+
+// Identify looks for the instance of a statement of which only the ticket is known. It may find none.
+func (t *Target) Identify(ctx context.Context, sent *Submission) error {
+	if sent.Ticket.Name == "" {
+		return nil
+	}
+	id, err := t.Find(ctx, sent.Ticket)
+	if id != "" {
+		*sent = Submission{Instance: id}
+	}
+	// An account that may not list instances must still be able to go on.
+	if fault.MayPass(err) {
+		return err
+	}
+	return ctx.Err()
+}
+
+// StopRunning makes sure that no earlier statement can still change the target.
+func (t *Target) StopRunning(ctx context.Context) error {
+	if err := t.Identify(ctx, &t.Pending.Running); err != nil {
+		return err
+	}
+	if id := t.Pending.Running.Instance; id != "" {
+		if err := t.Stop(ctx, id); err != nil {
+			return err
+		}
+	}
+	t.Pending.Running = Submission{}
+	return nil
+}
+
+// Start submits a statement, and logs it.
+func (t *Target) Start(ctx context.Context, statement maxcompute.Statement) (string, error) {
+	id, err := t.Submit(ctx, statement)
+	t.Log.Statement(report.Statement{SQL: statement.SQL, InstanceID: id})
+	return id, err
+}
+
+// DropLeftovers drops the staging tables that no run needs any more.
+func (t *Target) DropLeftovers(ctx context.Context) error {
+	for len(t.Pending.Leftovers) > 0 {
+		if err := t.Execute(ctx, plan.DropTable(t.Pending.Leftovers[0])); err != nil {
+			return err
+		}
+		if t.Pending.Leftovers = t.Pending.Leftovers[1:]; len(t.Pending.Leftovers) == 0 {
+			return t.Save(ctx)
+		}
+	}
+	return nil
+}
+
+// OpenUpload starts a session on a table that must have certain columns.
+func (t *Target) OpenUpload(ctx context.Context, to maxcompute.Destination, columns []plan.TargetColumn) (*maxcompute.Upload, error) {
+	upload, err := t.StartUpload(ctx, to, t.Uploads)
+	if err != nil {
+		return nil, err
+	}
+	// Tunnel goes by position, so a table that changed since the plan would take values in the wrong columns.
+	if !slices.EqualFunc(upload.Columns(), columns, isSameColumn) {
+		upload.Close()
+		return nil, ErrTableChanged(to.Table)
+	}
+	return upload, nil
+}
+
+func isSameColumn(a, b plan.TargetColumn) bool {
+	return strings.EqualFold(a.Name, b.Name) && a.Type.Kind == b.Type.Kind
+}
+
+// ErrTableChanged is the fault of a table whose columns are not those that the run planned with.
+func ErrTableChanged(table string) error {
+	return fault.New(fault.Conflict, "Someone changed the columns of %s during the run.", table).WithFix("Run the job again.")
+}
+
+// ErrCountDiffers is the fault of a table or partition that does not hold what was written.
+func ErrCountDiffers(place string, have, want int64) *fault.Error {
+	return fault.New(fault.Data, "%s holds %d {row|rows}, but should hold %d.", place, have, want).
+		WithFix("Find out whether something else writes to this table, then run the job again.")
+}
+
+// Place names a partition of the target for a person.
+func (t *Target) Place(partition spec.Partition) string {
+	if len(partition) == 0 {
+		return t.Name
+	}
+	return t.Name + " (" + partition.String() + ")"
+}

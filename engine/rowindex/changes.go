@@ -1,0 +1,114 @@
+package rowindex
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/binary"
+	"os"
+	"path/filepath"
+	"slices"
+	"sync"
+)
+
+// Changes are entries that are to be added to an index, or with a negative Count taken out of it. They come in any
+// order, from any number of goroutines, and lie in one file as sorted runs, each after its length.
+type Changes struct {
+	mu   sync.Mutex
+	file *os.File
+	size int64
+}
+
+const changesPrefix = "changes-"
+
+// OpenChanges begins the changes of a name. With a size, it goes on from when they had that Size.
+func (x *Index) OpenChanges(name string, size int64) (*Changes, error) {
+	file, err := os.OpenFile(filepath.Join(x.dir, changesPrefix+name), os.O_RDWR|os.O_CREATE, 0o600)
+	if err != nil {
+		return nil, err
+	}
+	x.files = append(x.files, file)
+	if info, err := file.Stat(); err != nil || info.Size() < size {
+		return nil, cmp.Or(err, ErrDamaged)
+	}
+	return &Changes{file: file, size: size}, nil
+}
+
+// Size counts the bytes of what closed Writers have added.
+func (c *Changes) Size() int64 { return c.size }
+
+// Rewind forgets what was added after they had a Size.
+func (c *Changes) Rewind(size int64) { c.size = size }
+
+func (c *Changes) runs() (runs []*stream, err error) {
+	var length [8]byte
+	for offset := int64(0); offset < c.size; {
+		if _, err := c.file.ReadAt(length[:], offset); err != nil {
+			return nil, ErrDamaged
+		}
+		start := offset + int64(len(length))
+		if offset = start + int64(binary.LittleEndian.Uint64(length[:])); offset <= start || offset > c.size {
+			return nil, ErrDamaged
+		}
+		runs = append(runs, &stream{file: c.file, offset: start, end: offset})
+	}
+	return runs, nil
+}
+
+// Writer adds changes for one goroutine.
+type Writer struct {
+	changes *Changes
+	entries []Entry
+	// text holds the entries' keys and partitions.
+	text []byte
+	run  bytes.Buffer
+}
+
+// A Writer sorts this much at a time: about 6 MiB in all.
+const (
+	runEntries   = 48 << 10
+	runTextBytes = 2 << 20
+)
+
+// NewWriter makes a Writer, which must be closed.
+func (c *Changes) NewWriter() *Writer { return &Writer{changes: c} }
+
+// Add copies an entry.
+func (w *Writer) Add(entry Entry) error {
+	start := len(w.text)
+	w.text = append(append(w.text, entry.Key...), entry.Partition...)
+	entry.Key, entry.Partition = w.text[start:start+len(entry.Key)], w.text[start+len(entry.Key):]
+	if w.entries = append(w.entries, entry); len(w.entries) < runEntries && len(w.text) < runTextBytes {
+		return nil
+	}
+	return w.Close()
+}
+
+// Remove adds the change that takes an entry out.
+func (w *Writer) Remove(entry Entry) error {
+	entry.Count = -entry.Count
+	return w.Add(entry)
+}
+
+// Close writes what the Writer holds.
+func (w *Writer) Close() error {
+	if len(w.entries) == 0 {
+		return nil
+	}
+	slices.SortFunc(w.entries, func(a, b Entry) int { return bytes.Compare(a.Key, b.Key) })
+	w.run.Reset()
+	w.run.Write(make([]byte, 8))
+	blocks := blockWriter{out: &w.run}
+	for _, entry := range w.entries {
+		_ = blocks.add(entry) // a Buffer takes all
+	}
+	_ = blocks.flush()
+	binary.LittleEndian.PutUint64(w.run.Bytes(), uint64(blocks.offset))
+	w.entries, w.text = w.entries[:0], w.text[:0]
+
+	c := w.changes
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	written, err := c.file.WriteAt(w.run.Bytes(), c.size)
+	c.size += int64(written)
+	return err
+}

@@ -1,0 +1,83 @@
+package engine
+
+import (
+	"cmp"
+	"context"
+	"time"
+
+	"github.com/maxsync/maxsync/engine/maxcompute"
+	"github.com/maxsync/maxsync/engine/plan"
+	"github.com/maxsync/maxsync/engine/publish"
+	"github.com/maxsync/maxsync/engine/source"
+	"github.com/maxsync/maxsync/engine/transfer"
+	"github.com/maxsync/maxsync/fault"
+)
+
+const (
+	// A first load is committed in slices of at least this many rows, and at most this many slices.
+	minSliceRows = 1_000_000
+	maxSlices    = 16
+	// resumeWithin leaves a margin before MaxCompute drops the staging table by its lifecycle.
+	resumeWithin = (plan.StageDays - 2) * 24 * time.Hour
+)
+
+func estimate(ranges []source.Range) (rows int64) {
+	for _, part := range ranges {
+		rows += part.Rows
+	}
+	return rows
+}
+
+// slice groups the ranges of a read. A size of 0 is the default.
+func slice(tasks []transfer.Task, size int64) [][]source.Range {
+	ranges := make([]source.Range, len(tasks))
+	for i, task := range tasks {
+		ranges[i] = task.Range
+	}
+	left := estimate(ranges)
+	size = cmp.Or(size, max(minSliceRows, left/maxSlices))
+	grouped, rows := [][]source.Range{nil}, int64(0)
+	for _, part := range ranges {
+		// A short last slice would cost a commit and save little.
+		if rows >= size && left >= size/2 {
+			grouped, rows = append(grouped, nil), 0
+		}
+		grouped[len(grouped)-1], rows, left = append(grouped[len(grouped)-1], part), rows+part.Rows, left-part.Rows
+	}
+	return grouped
+}
+
+// sliceUpload returns the upload of one slice of the current load's staging table.
+func (r *run) sliceUpload(ctx context.Context, number int) *transfer.Upload {
+	stage := r.journal().Current.Merge.Stage
+	return &transfer.Upload{Open: func() (*maxcompute.Upload, error) { return r.target.OpenSlice(ctx, stage, number) }}
+}
+
+// stageSlice copies a pass into a slice, commits it, and adds its counts to the current load's.
+func (r *run) stageSlice(ctx context.Context, number int, newPass func() *transfer.Pass) (transfer.Findings, error) {
+	current := r.journal().Current
+	found, upload, err := r.reader.Copy(ctx, func() *transfer.Pass {
+		pass := newPass()
+		pass.Upload, pass.Before = r.sliceUpload(ctx, number), current.Counts
+		return pass
+	})
+	defer upload.Close()
+	if err == nil && found.Written > 0 {
+		if err = r.save(ctx); err == nil {
+			err = upload.Session().Commit(ctx)
+		}
+	}
+	counts := current.Counts
+	counts.Add(found.Counts)
+	if r.result.Counts = unwritten(counts); err == nil {
+		current.Counts, current.Merge.Rows = counts, counts.Written
+	}
+	return found, err
+}
+
+func checkPeriods(periods int) error {
+	if periods <= publish.MaxPartitions {
+		return nil
+	}
+	return fault.At("partition_by.period", "The rows span %d periods, and MaxCompute allows %d partitions in a table. Choose a longer period.", periods, publish.MaxPartitions)
+}

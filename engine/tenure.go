@@ -1,0 +1,195 @@
+package engine
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"slices"
+
+	"github.com/maxsync/maxsync/engine/compare"
+	"github.com/maxsync/maxsync/engine/contract"
+	"github.com/maxsync/maxsync/engine/load"
+	"github.com/maxsync/maxsync/engine/mode"
+	"github.com/maxsync/maxsync/engine/plan"
+	"github.com/maxsync/maxsync/engine/publish"
+	"github.com/maxsync/maxsync/engine/spec"
+	"github.com/maxsync/maxsync/fault"
+	"github.com/maxsync/maxsync/i18n"
+)
+
+// tenure says whose rows a partition holds. One that has none holds someone else's.
+type tenure string
+
+const (
+	own tenure = "own"
+	// kept partitions may hold rows that the job kept under an earlier contract, and that the source has lost.
+	kept tenure = "kept"
+	// snapshot partitions hold rows as they were when a run of an earlier contract copied them.
+	snapshot tenure = "snapshot"
+)
+
+// tenures are by the partitions' names.
+type tenures map[string]tenure
+
+// after returns the tenures as an edit leaves them.
+func (t tenures) after(edit contract.Edit) tenures {
+	after := tenures{}
+	for name, held := range t {
+		switch after[name] = held; {
+		case edit.EndsSnapshots:
+			after[name] = snapshot
+		case edit.EndsKeeping && held == own:
+			after[name] = kept
+		}
+	}
+	return after
+}
+
+// question is the loss that a run last asked about. An answer holds for that one.
+type question struct {
+	// About names the contract and the partition that the run was to write.
+	About string `json:"about"`
+	Rows  int64  `json:"rows"`
+}
+
+// consent guards the rows that exist only in the target.
+type consent struct{ *run }
+
+func (c consent) mayAdopt() bool { return c.Job.OverwriteExisting || c.agreed(OverwriteExisting) }
+
+func askToAdopt(question *fault.Error) error {
+	return question.WithFix("Choose another target, or let the job replace them (overwrite_existing).").WithCode(OverwriteExisting)
+}
+
+func errNotOwn(place string, rows int64) error {
+	return askToAdopt(fault.New(fault.Consent, "%s already holds %d {row|rows} that this job did not write.", place, rows))
+}
+
+// toLose stops the run until a person has agreed to the very loss that they were told of.
+func (c consent) toLose(ctx context.Context, rows int64, partitions []string) error {
+	if rows == 0 {
+		return nil
+	}
+	known, about := &c.state.Target, load.InputID(c.wanted, c.plan.Partition)
+	// A busy source deletes a few more rows while the person reads the question.
+	if asked := known.Asked; c.agreed(AcceptLoss) && asked != nil && asked.About == about && rows <= asked.Rows+asked.Rows/100 {
+		c.notice(i18n.New("As agreed, %d {row|rows} that only the target held {is|are} given up.", rows))
+		return nil
+	}
+	known.Asked = &question{About: about, Rows: rows}
+	asking := fault.New(fault.Consent, "%s holds %d {row|rows} that may exist nowhere else, and that this run would remove or replace.", c.target.Name, rows)
+	if partitions[0] != "" {
+		asking = fault.New(fault.Consent, "%s holds %d {row|rows} that may exist nowhere else, and that this run would remove or replace, in %d {partition|partitions}: %s.",
+			c.target.Name, rows, len(partitions), plan.ListNames(partitions))
+	}
+	asking.WithFix("To keep them, change the job back or choose a new target table. Or agree to lose them (accept_loss).")
+	return cmp.Or[error](c.save(ctx), asking.WithCode(AcceptLoss))
+}
+
+// toOverwrite is for a run that replaces a partition with some rows in it.
+func (c consent) toOverwrite(ctx context.Context, rows int64) error {
+	name, place := publish.NameOf(c.plan.Partition), c.target.Place(c.plan.Partition)
+	switch held := c.tenures[name]; {
+	case rows == 0:
+		return nil
+	case held == "" && !c.mayAdopt():
+		return errNotOwn(place, rows)
+	case held == kept || held == snapshot:
+		return c.toLose(ctx, rows, []string{name})
+	case mode.IsPastSnapshot(c.Job, c.ScheduledAt, c.Now()) && !c.agreed(ReplaceSnapshot):
+		return fault.New(fault.Consent, "%s is a past day's snapshot. Running it again would replace that day's rows with today's, for good.", place).
+			WithFix("Agree to replace the snapshot if that is what you want.").WithCode(ReplaceSnapshot)
+	}
+	return nil
+}
+
+// toMerge weighs what a comparison would take out of each partition against whose rows those are.
+func (c consent) toMerge(ctx context.Context, found compare.Outcome) error {
+	var lost, foreign int64
+	var names []string
+	for _, name := range slices.Sorted(maps.Keys(found.Losses)) {
+		loss := found.Losses[name]
+		var rows int64
+		switch held := c.tenures[name]; {
+		case held == snapshot:
+			rows = loss.Deleted + loss.Copies + loss.Moved + loss.Replaced
+		// To adopt a table is to make it equal to the source, but not to empty partitions that others have filled.
+		case held == "" && name == "":
+			foreign += loss.Deleted + loss.Copies + loss.Replaced
+		case held == "":
+			rows, foreign = loss.Deleted+loss.Copies+loss.Moved, foreign+loss.Replaced
+		case held == kept || c.mode.Keeps:
+			if rows = loss.Deleted + loss.Copies; c.mode.KeyInPartition {
+				rows += loss.Moved
+			}
+			// Rows of the earlier table may only share their ids with the new one's.
+			if c.edit.NewTables && found.Unmatched > 0 {
+				rows = loss.Deleted + loss.Copies + loss.Moved + loss.Replaced
+			}
+		}
+		if lost += rows; rows > 0 {
+			names = append(names, name)
+		}
+	}
+	if foreign > 0 && !c.state.Target.Adopted && !c.mayAdopt() {
+		return errNotOwn(c.target.Name, foreign)
+	}
+	return c.toLose(ctx, lost, names)
+}
+
+// toAdopt comes before the first merge into a table that someone else made.
+func (c consent) toAdopt(ctx context.Context) error {
+	known := &c.state.Target
+	if !c.plan.Exists || known.Created || known.Adopted || known.Contract != nil || c.mode.KeyInPartition || c.mayAdopt() {
+		return nil
+	}
+	if !c.plan.ByTime() {
+		if rows, err := c.target.RowsIn(ctx, nil); err != nil || rows > 0 {
+			return cmp.Or(err, errNotOwn(c.target.Name, rows))
+		}
+		return nil
+	}
+	stamps, err := c.target.Stamps(ctx, c.plan.Target)
+	if err != nil {
+		return err
+	}
+	counts, err := c.target.CountPartitions(ctx, c.plan.Target, slices.Sorted(maps.Keys(stamps)))
+	if err != nil || len(counts) == 0 {
+		return err
+	}
+	return askToAdopt(fault.New(fault.Consent, "%s already holds %d {row|rows} that this job did not write, in %d {partition|partitions}: %s.",
+		c.target.Name, total(counts), len(counts), plan.ListNames(slices.Sorted(maps.Keys(counts)))))
+}
+
+func total(counts map[string]int64) (rows int64) {
+	for _, count := range counts {
+		rows += count
+	}
+	return rows
+}
+
+func (c consent) toEmpty(place string, rows int64) error {
+	if rows == 0 || c.Job.AllowEmpty || c.agreed(AllowEmpty) {
+		return nil
+	}
+	return fault.New(fault.Consent, "The source gave no rows, which would empty %s of its %d {row|rows}. They were kept.", place, rows).
+		WithFix("Check the source and the filter. If no rows is right, let the job empty its target (allow_empty).").WithCode(AllowEmpty)
+}
+
+// toEdit stops a job that was edited in a way that would double the rows which it wrote before.
+func (c consent) toEdit(ctx context.Context) error {
+	refusal, stored := c.edit.Refusal, c.state.Target.Contract
+	// Modes that compare keep no record of the files that they have loaded.
+	addsAgain := c.mode.Adds && stored != nil && stored.Compares() && c.Source.Type == spec.Folder && !c.Job.FiltersByDate()
+	if addsAgain && !c.agreed(ReloadFiles) {
+		refusal = fault.New(fault.Consent, "%s holds rows of files that this job loaded in mode %s, and mode append would add them again.", c.target.Name, stored.Mode).
+			WithFix("Take away the files that the target already holds, and then agree (reload_files). Or choose a new target table.").WithCode(ReloadFiles)
+	}
+	if refusal == nil {
+		return nil
+	}
+	if empty, err := c.target.IsEmpty(ctx, c.plan.Target); err != nil || empty {
+		return err
+	}
+	return refusal
+}

@@ -1,0 +1,82 @@
+package transfer
+
+import (
+	"cmp"
+	"context"
+	"sync"
+
+	"github.com/maxsync/maxsync/engine/maxcompute"
+	"github.com/maxsync/maxsync/engine/report"
+	"github.com/maxsync/maxsync/fault"
+)
+
+// Upload is a Tunnel session that opens at its first row, so that a pass with nothing to send costs nothing.
+type Upload struct {
+	// Open makes the destination and starts the session.
+	Open func() (*maxcompute.Upload, error)
+
+	once    sync.Once
+	session *maxcompute.Upload
+	err     error
+}
+
+// NewWriter opens the session if it is the first.
+func (u *Upload) NewWriter() (*maxcompute.Writer, error) {
+	if u.once.Do(func() { u.session, u.err = u.Open() }); u.err != nil {
+		return nil, u.err
+	}
+	return u.session.NewWriter(), nil
+}
+
+// Session is nil if it never opened.
+func (u *Upload) Session() *maxcompute.Upload { return u.session }
+
+// Finish makes sure that the service holds a number of rows, ready for the commit.
+func (u *Upload) Finish(ctx context.Context, rows int64) error {
+	if u.session == nil {
+		return nil
+	}
+	sent, err := u.session.Finish(ctx)
+	if err == nil && sent != rows {
+		err = fault.New(fault.Data, "%d rows should have been uploaded, but %d were. Nothing was committed.", rows, sent)
+	}
+	return err
+}
+
+// Close abandons whatever is not committed.
+func (u *Upload) Close() { u.session.Close() }
+
+// Copy runs a pass that uploads, and holds its rejected rows to the job's tolerance. If its read or its session is lost
+// for good, it starts again with a new pass. It does not commit, and the caller closes the upload if there is no error.
+func (r *Reader) Copy(ctx context.Context, newPass func() *Pass) (found Findings, upload *Upload, err error) {
+	var pass *Pass
+	err = fault.Retry(ctx, r.RetryDelay, r.Log.Warn, func() error {
+		pass = newPass()
+		pass.rejects = &rejects{job: r.Plan.Job, count: pass.Before.Rejected}
+		if found, err = r.read(ctx, pass); err == nil {
+			err = pass.Upload.Finish(ctx, found.Written)
+		}
+		if session := pass.Upload.session; session != nil {
+			found.BytesUploaded = session.Stats().Bytes
+		}
+		if err != nil {
+			pass.Upload.Close()
+		}
+		return err
+	})
+	r.report(pass.rejects)
+	return found, pass.Upload, err
+}
+
+// Scan converts every row as a copy would, and reports all that would be rejected rather than stopping at the first.
+func (r *Reader) Scan(ctx context.Context, tasks []Task) (report.Counts, error) {
+	all := &rejects{job: r.Plan.Job, patient: true}
+	found, err := r.read(ctx, &Pass{Plan: r.Plan, Fields: r.Plan.Fields, Tasks: tasks, rejects: all, Open: func(*Row) Sink {
+		return Sink{Take: func() error { return nil }}
+	}})
+	if r.report(all); err == nil && !all.tolerated() {
+		first := all.first[0]
+		err = first.advise(fault.New(fault.Data, "%d {row|rows} would be rejected, such as %s: %s", all.count, first.Place(), first.Reason))
+	}
+	return report.Counts{Read: found.Read, Rejected: found.Rejected}, cmp.Or(err, r.CheckRejectShare(found.Counts))
+}

@@ -1,0 +1,76 @@
+package transfer
+
+import (
+	"sync"
+
+	"github.com/maxsync/maxsync/engine/report"
+	"github.com/maxsync/maxsync/engine/spec"
+	"github.com/maxsync/maxsync/fault"
+)
+
+type rejection struct {
+	report.Reject
+	// misfit is set if the source gave a value that another type of column could hold.
+	misfit bool
+}
+
+// rejects gathers the rejected rows of a pass.
+type rejects struct {
+	job spec.Job
+	// patient lets the pass go on past the job's tolerance.
+	patient bool
+
+	mu    sync.Mutex
+	count int64
+	first []rejection
+}
+
+func (r *rejects) tolerated() bool {
+	return r.count <= r.job.MaxRejects || r.job.MaxRejects == 0 && r.job.MaxRejectPercent > 0
+}
+
+// add stops the pass as soon as the count is past the job's tolerance.
+func (r *rejects) add(row *Row) error {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if len(r.first) < report.MaxReportedRejects {
+		r.first = append(r.first, row.describe())
+	}
+	if isRetry := row.isLookUp || !row.pass.Own.Holds(row.Created); isRetry && r.job.MaxRejects > 0 {
+		return nil
+	}
+	if r.count++; r.tolerated() || r.patient {
+		return nil
+	}
+	switch last := row.describe(); {
+	case r.job.MaxRejects > 0:
+		return last.advise(fault.New(fault.Data, "More than %d {row was|rows were} rejected, lastly %s: %s", r.job.MaxRejects, last.Place(), last.Reason))
+	case last.Column == "":
+		return last.advise(fault.New(fault.Data, "The row %s was rejected: %s", last.Key, last.Reason))
+	default:
+		return last.advise(fault.New(fault.Data, "The row %s was rejected at column %s: %s", last.Key, last.Column, last.Reason))
+	}
+}
+
+func (r *Reader) report(found *rejects) {
+	for _, rejected := range found.first[:min(len(found.first), report.MaxReportedRejects-r.reported)] {
+		r.reported++
+		r.Log.Reject(rejected.Reject)
+	}
+}
+
+// CheckRejectShare applies the tolerance that can only be judged once every row has been read.
+func (r *Reader) CheckRejectShare(counts report.Counts) error {
+	limit := r.Plan.Job.MaxRejectPercent
+	if limit == 0 || float64(counts.Rejected)*100 <= limit*float64(counts.Read) {
+		return nil
+	}
+	return rejection{}.advise(fault.New(fault.Data, "%d of %d rows were rejected, which is more than the %s%% that the job tolerates.", counts.Rejected, counts.Read, limit))
+}
+
+func (r rejection) advise(err *fault.Error) error {
+	if r.misfit {
+		return err.WithFix("The target is unchanged. Correct the value or widen the target's column, or let the job tolerate bad rows (max_rejects).")
+	}
+	return err.WithFix("The target is unchanged. Correct the row in the source, or let the job tolerate bad rows (max_rejects).")
+}

@@ -1,0 +1,104 @@
+package transfer
+
+import (
+	"context"
+	"time"
+
+	"golang.org/x/time/rate"
+
+	"github.com/maxsync/maxsync/engine/maxcompute"
+	"github.com/maxsync/maxsync/fault"
+)
+
+// maxStride is how many rows a reader takes between looks at the clock and the counters that readers share.
+const maxStride = 1024
+
+// newLimiter gives a limiter whose burst is the readers' stride: a small part of a second's rows.
+func newLimiter(rowsPerSecond int) *rate.Limiter {
+	if rowsPerSecond == 0 {
+		return rate.NewLimiter(rate.Inf, maxStride)
+	}
+	limiter := rate.NewLimiter(rate.Limit(rowsPerSecond), min(max(rowsPerSecond/20, 1), maxStride))
+	limiter.AllowN(time.Now(), limiter.Burst())
+	return limiter
+}
+
+// worker is one of the goroutines of a pass.
+type worker struct {
+	reader  *Reader
+	pass    *Pass
+	meter   *meter
+	limiter *rate.Limiter
+	// lookedUp holds the keys that a task asks for, if one does. Those rows count only in that task, and no others do,
+	// though a source that ignores letter case may answer with them.
+	lookedUp map[string]bool
+	isLookUp bool
+
+	row       *Row
+	sink      Sink
+	writer    *maxcompute.Writer
+	uncounted int
+}
+
+func (w *worker) work(ctx context.Context, tasks <-chan Task) error {
+	stride := w.limiter.Burst()
+	emit := func(cells []any) error {
+		if w.uncounted++; w.uncounted >= stride {
+			if err := w.count(ctx); err != nil {
+				return err
+			}
+		}
+		return w.take(cells)
+	}
+	for task := range tasks {
+		w.isLookUp = len(task.Query.Keys) > 0
+		if err := w.reader.Source.Read(ctx, task.Query, task.Range, emit); err != nil {
+			return err
+		}
+	}
+	if err := w.count(ctx); err != nil || w.writer == nil {
+		return err
+	}
+	return w.writer.Close()
+}
+
+func (w *worker) take(cells []any) error {
+	if w.row == nil {
+		w.row = w.newRow()
+		w.sink = w.pass.Open(w.row)
+	}
+	row := w.row
+	if !row.place(cells) || w.lookedUp != nil && w.lookedUp[joinKey(row.SourceKey())] != w.isLookUp {
+		return nil
+	}
+	row.Counts.Read++
+	row.convert()
+	if row.Rejected == nil {
+		return w.sink.Take()
+	}
+	// Only a session tells whether the project takes larger cells than usual.
+	if row.Rejected.TooBig && w.writer == nil && w.pass.Upload != nil {
+		if err := row.openWriter(); err != nil {
+			return err
+		}
+		if row.convert(); row.Rejected == nil {
+			return w.sink.Take()
+		}
+	}
+	if row.Counts.Rejected++; w.pass.rejects != nil {
+		if err := w.pass.rejects.add(row); err != nil {
+			return err
+		}
+	}
+	return w.sink.Take()
+}
+
+func (w *worker) count(ctx context.Context) error {
+	w.meter.rows.Add(int64(w.uncounted))
+	delay := w.limiter.ReserveN(time.Now(), w.uncounted).Delay()
+	if w.uncounted = 0; delay <= 0 {
+		return ctx.Err()
+	}
+	w.meter.limited.Add(int64(delay))
+	return fault.Pause(ctx, delay)
+}
