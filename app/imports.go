@@ -110,15 +110,21 @@ func (s Imports) options(ctx context.Context, request ImportRequest) (options da
 	return options, err
 }
 
+// maxReportedKeys bounds the answer, which has a line for each key of each file.
+const maxReportedKeys = 100_000
+
 // convert fills in the files that have not been dropped, and returns all that they define.
 func (s Imports) convert(ctx context.Context, given []datax.File, options datax.Options, files []ImportedFile, dropped map[int]bool) (whole spec.File, err error) {
-	saved := options.Connections
+	saved, reported := options.Connections, 0
 	for i, file := range given {
 		if dropped[i] {
 			continue
 		}
 		options.Connections = slices.Concat(saved, whole.Connections)
 		files[i] = ImportedFile{File: file.Name, Conversion: datax.Convert(file, options)}
+		if reported += len(files[i].Report); reported > maxReportedKeys {
+			return whole, fault.New(fault.TooMany, "These files have more than %d keys. Import fewer at a time.", maxReportedKeys)
+		}
 		for j := range files[i].Jobs {
 			if err := s.fitIn(ctx, &files[i].Jobs[j], whole.Jobs); fault.Is(err, fault.Invalid) {
 				files[i].Refuse("", err)

@@ -5,6 +5,7 @@ import (
 	"io"
 	"net/http"
 	"runtime"
+	"slices"
 	"strings"
 	"testing"
 
@@ -82,4 +83,23 @@ func TestASmallBodyCannotTakeMuchMemory(t *testing.T) {
 		// All that was allocated, which is more than was ever held at once.
 		assert.Less(t, after.TotalAlloc-before.TotalAlloc, uint64(256<<20), name)
 	}
+}
+
+func TestAnImportIsBoundedOverAllItsFiles(t *testing.T) {
+	s := newScenario(t, "")
+	file := func(parameter string) datax.File {
+		return datax.File{Name: "a.json", Text: `{"job": {"content": [{"reader": {"name": "mysqlreader", "parameter": {` + parameter + `}},
+			"writer": {"name": "odpswriter", "parameter": {}}}]}}`}
+	}
+	s.play("a long parameter", step{Call: "POST /import/check", Has: []string{"Parameters can add at most"}, Body: app.ImportRequest{
+		Files: []datax.File{file(`"username": "` + strings.Repeat("${p}", 100) + `"`)}, Params: "-Dp=" + strings.Repeat("x", 30_000),
+	}})
+	keys := `"k": 1`
+	for i := range 5000 {
+		keys += fmt.Sprintf(`, "k%d": 1`, i)
+	}
+	s.play("many keys", step{
+		Call: "POST /import/check", Body: app.ImportRequest{Files: slices.Repeat([]datax.File{file(keys)}, 30)},
+		Status: http.StatusTooManyRequests, Has: []string{"Import fewer at a time"},
+	})
 }

@@ -59,7 +59,7 @@ type converter struct {
 	steps   []*node
 	refused map[string]bool
 	// filled counts the bytes that parameters have added.
-	filled int
+	filled, maxFilled int
 	// zone is the one that the file states, if it does, and zoneKey is where.
 	zone    string
 	zoneKey *node
@@ -95,8 +95,12 @@ func PostJob(job string) string { return job + postSuffix }
 // Convert never fails: what is wrong with a file is in the report.
 func Convert(file File, options Options) Conversion {
 	c := &converter{Options: options, refused: map[string]bool{}, job: spec.Job{Name: JobName(file.Name), Params: map[string]string{}}}
+	c.maxFilled = maxFilled(file)
 	var err error
-	if c.root, err = parse(c.fill(outsideText, file.Text)); err != nil {
+	if c.root, err = parse(c.fill(outsideText, file.Text)); c.filled > c.maxFilled {
+		err = c.errOverfilled()
+	}
+	if err != nil {
 		c.Refuse("", err)
 		return c.Conversion
 	}
@@ -105,8 +109,8 @@ func Convert(file File, options Options) Conversion {
 		c.write(writer, c.read(reader))
 		c.accountForRest(c.root, false)
 	}
-	if c.filled > maxFilledBytes {
-		c.refuse(c.root, "This can be at most %d bytes long.", maxFilledBytes)
+	if c.filled > c.maxFilled {
+		c.refuse(c.root, "%s", c.errOverfilled().Message)
 	}
 	if len(c.refused) == 0 {
 		c.assemble()

@@ -47,21 +47,26 @@ func unquote(text string) string {
 
 func nameOf(reference string) string { return strings.Trim(reference, "${}") }
 
-// fill replaces the references that a pattern finds by the values that were given, up to the size of a file.
+// fill replaces the references that a pattern finds by the values that were given, up to maxFilled.
 func (c *converter) fill(pattern *regexp.Regexp, text string) string {
 	return pattern.ReplaceAllStringFunc(text, func(match string) string {
 		value, given := c.Params[nameOf(match)]
 		if !given || match[0] != '$' {
 			return match
 		}
-		if c.filled += len(value); c.filled > maxFilledBytes {
+		if c.filled += len(value); c.filled > c.maxFilled {
 			return ""
 		}
 		return value
 	})
 }
 
-const maxFilledBytes = 16 * MaxFileBytes
+// maxFilled is what parameters may add to a file. It grows with the file, so that many small ones cannot add up to much.
+func maxFilled(file File) int { return 2*len(file.Text) + 64<<10 }
+
+func (c *converter) errOverfilled() *fault.Error {
+	return fault.New(fault.TooMany, "Parameters can add at most %d bytes to this file.", c.maxFilled)
+}
 
 // text returns a value that is the same in every run, with its parameters filled in.
 func (c *converter) text(n *node) string {

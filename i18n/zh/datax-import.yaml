@@ -41,3 +41,4 @@
 "parameters for a DataX file, as \"-Dname=value -Dother=value\"": "DataX 文件的参数，写作 \"-Dname=value -Dother=value\""
 "the connection that a DataWorks datasource means, as DATASOURCE=CONNECTION": "DataWorks 数据源对应的连接，写作 数据源=连接"
 "The file has no statements for the job %s, which stays as it is. Delete it if it should no longer run.": "文件中没有任务 %s 的语句，该任务保持不变。如不再需要运行，请将其删除。"
+"These files have more than %d keys. Import fewer at a time.": "这些文件的配置项超过 %d 个。请分批导入。"

@@ -97,3 +97,4 @@
 "DataX's manual spells it so, but DataX reads only splitter. Write that to join an array's elements.": "DataX 的手册是这样拼写的，但 DataX 只读取 splitter。如需拼接数组元素，请改为 splitter。"
 "It counts only for the type array.": "它只对 array 类型有效。"
 "With no splitter, MaxSync writes the array as JSON. DataX fails, or writes it as Java does: [a, b].": "没有 splitter 时，MaxSync 把数组写成 JSON；DataX 会报错，或按 Java 的方式写成 [a, b]。"
+"Parameters can add at most %d bytes to this file.": "参数最多可为此文件增加 %d 字节。"
