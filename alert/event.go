@@ -10,6 +10,7 @@ type Topic string
 const (
 	Failure      Topic = "failure"
 	Lateness     Topic = "lateness"
+	Shrinkage    Topic = "shrinkage"
 	SchemaChange Topic = "schema_change"
 	Recovery     Topic = "recovery"
 	// Test is that of the message that a person sends to try a channel.
@@ -17,7 +18,7 @@ const (
 )
 
 // Topics lists those that a channel can ask for, in the order in which a message tells of them.
-var Topics = []Topic{Failure, Lateness, SchemaChange, Recovery}
+var Topics = []Topic{Failure, Lateness, Shrinkage, SchemaChange, Recovery}
 
 // Event is one thing that happened to one job. It never holds a value of a row.
 type Event struct {

@@ -27,6 +27,7 @@ const (
 var headings = map[Topic]i18n.Format{
 	Failure:      "%d {job|jobs} failed",
 	Lateness:     "%d {job is|jobs are} late",
+	Shrinkage:    "%d {table|tables} lost most rows",
 	SchemaChange: "%d {job has|jobs have} column changes to decide",
 	Recovery:     "%d {job|jobs} recovered",
 }
@@ -95,6 +96,7 @@ func byCause(events []Event) [][]Event {
 
 var labels = map[Topic]i18n.Format{
 	Failure: "Failed (%s): %s", Lateness: "Late (%s): %s", SchemaChange: "Column changes (%s): %s", Recovery: "Recovered (%s): %s",
+	Shrinkage: "Lost most rows (%s): %s",
 }
 
 func (m Message) paragraph(group []Event) string {

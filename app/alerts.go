@@ -167,7 +167,7 @@ func checkChannel(tx *gorm.DB, problems *fault.Fields, row models.AlertChannel) 
 		problems.Add("language", "Choose one of: %s.", "en, zh-CN")
 	}
 	if len(row.Topics) == 0 || slices.ContainsFunc(row.Topics, func(topic alert.Topic) bool { return !slices.Contains(alert.Topics, topic) }) {
-		problems.Add("topics", "Choose one or more of: %s.", "failure, lateness, schema_change, recovery")
+		problems.Add("topics", "Choose one or more of: %s.", "failure, lateness, shrinkage, schema_change, recovery")
 	}
 	return nil
 }

@@ -47,7 +47,7 @@ func (s Alerts) onSettled(tx *gorm.DB, run models.Run) error {
 		return nil
 	}
 	return s.announce(tx, run.JobID, func(mark *models.AlertMark) []alert.Event {
-		return append(outcomeNews(mark, run), columnNews(mark, run)...)
+		return slices.Concat(outcomeNews(mark, run), shrinkageNews(run), columnNews(mark, run))
 	})
 }
 
@@ -75,6 +75,15 @@ func outcomeNews(mark *models.AlertMark, run models.Run) []alert.Event {
 	}
 	mark.Failure, mark.TroubleDate = failure, max(mark.TroubleDate, run.BusinessDate)
 	return []alert.Event{event}
+}
+
+// shrinkageNews tells of a success that more often shows a broken source than a right one.
+func shrinkageNews(run models.Run) []alert.Event {
+	if run.Status != models.Succeeded || run.Result == nil || !run.Result.Shrank {
+		return nil
+	}
+	cause := i18n.New("Over half of the target's rows went in one run. Check that the source is complete.")
+	return []alert.Event{{Topic: alert.Shrinkage, Job: run.Job.Name, BusinessDate: run.BusinessDate, RunID: run.ID, Cause: cause}}
 }
 
 // rowless says what went wrong without the parts that may quote a row: a server's own words, and any fault of the data.

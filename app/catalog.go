@@ -11,6 +11,7 @@ import (
 
 	"github.com/maxsync/maxsync/engine/plan"
 	"github.com/maxsync/maxsync/fault"
+	"github.com/maxsync/maxsync/i18n"
 	"github.com/maxsync/maxsync/models"
 )
 
@@ -43,6 +44,8 @@ type Table struct {
 	// ModifiedAt is when it last got data, and CheckedAt when it last agreed with its source.
 	ModifiedAt *time.Time `json:"modified_at,omitempty"`
 	CheckedAt  *time.Time `json:"checked_at,omitempty"`
+	// Health is that of the jobs that fill it.
+	Health models.Health `json:"health,omitzero"`
 	// GoneAt is when a refresh found that MaxCompute no longer has it.
 	GoneAt *time.Time `json:"gone_at,omitempty"`
 	// Categories are those in which it is filed.
@@ -107,7 +110,7 @@ func favouritesOf(tx *gorm.DB) *gorm.DB {
 	return tx.Model(&models.Favourite{}).Where("person_id = ?", actor(tx.Statement.Context).ID)
 }
 
-// entries adds their categories and stars to rows whose Connection is loaded, in three queries however many they are.
+// entries adds their categories, stars and health to rows whose Connection is loaded, in four queries however many they are.
 func entries(tx *gorm.DB, rows []models.CatalogTable) ([]Table, error) {
 	ids := models.TableIDs(rows)
 	var starred []int64
@@ -121,15 +124,20 @@ func entries(tx *gorm.DB, rows []models.CatalogTable) ([]Table, error) {
 			categories[filing.TableID] = append(categories[filing.TableID], categoryOf(branch))
 		}
 	}
+	keys := make([]string, len(rows))
+	for i, row := range rows {
+		keys[i] = models.TargetKey(row.Connection.Spec, row.Name)
+	}
+	healths, healthErr := targetHealths(tx, keys)
 	tables := make([]Table, len(rows))
 	for i, row := range rows {
 		tables[i] = Table{
 			Name: row.Name, Connection: row.Connection.Name, Project: row.Connection.Spec.Project, View: row.IsView, Comment: row.Comment,
 			Description: row.Description, Owner: row.Owner(), Tags: row.Tags, Bytes: row.Bytes, Favourite: slices.Contains(starred, row.ID),
-			ModifiedAt: row.ModifiedAt, CheckedAt: row.CheckedAt, GoneAt: row.GoneAt, Categories: categories[row.ID],
+			ModifiedAt: row.ModifiedAt, CheckedAt: row.CheckedAt, GoneAt: row.GoneAt, Categories: categories[row.ID], Health: healths[keys[i]],
 		}
 	}
-	return tables, err
+	return tables, errors.Join(err, healthErr)
 }
 
 // TableDetail is all that the catalog has stored of a table.
@@ -157,6 +165,8 @@ type Lineage struct {
 	Columns map[string]string `json:"columns"`
 	// Lingering are columns that hold old values of source columns that are now excluded.
 	Lingering []string `json:"lingering,omitempty"`
+	// Outdated says why the job's last result is out of date, if it is.
+	Outdated i18n.Text `json:"outdated,omitzero"`
 	// After and Before are the jobs that it waits for, and those that wait for it.
 	After  []string `json:"after"`
 	Before []string `json:"before"`
@@ -197,8 +207,10 @@ func lineageOf(tx *gorm.DB, table models.CatalogTable) (all []Lineage, err error
 				lineage.Columns[column.Target] = column.Source
 			}
 		}
+		var outdatedErr error
+		lineage.Outdated, outdatedErr = lastOutdated(tx, job)
 		waiting := tx.Model(&models.Job{}).Where("id IN (SELECT job_id FROM dependencies WHERE upstream_id = ?)", job.ID)
-		err = errors.Join(err, waiting.Order("name").Pluck("name", &lineage.Before).Error)
+		err = errors.Join(err, outdatedErr, waiting.Order("name").Pluck("name", &lineage.Before).Error)
 		all = append(all, lineage)
 	}
 	return all, err

@@ -23,7 +23,8 @@ func (s Catalog) noteRun(tx *gorm.DB, run models.Run) error {
 		return err
 	}
 	changes := map[string]any{"gone_at": nil}
-	if job.Spec.Mode != spec.SQL && run.Task != engine.Rebuild {
+	wasCompared := job.Spec.Mode != spec.SQL && run.Task != engine.Rebuild && run.Task != engine.Scan
+	if wasCompared && job.Health.Difference == nil {
 		changes["checked_at"], changes["checked_run_id"] = run.FinishedAt, run.ID
 	}
 	if run.Task != engine.Verify {

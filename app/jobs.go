@@ -29,13 +29,18 @@ type JobQuery struct {
 	Undecided bool `form:"undecided"`
 	// Lingering keeps the jobs whose targets hold old values of columns that are now excluded.
 	Lingering bool `form:"lingering"`
+	// Differing keeps the jobs whose targets are known to differ from their sources.
+	Differing bool `form:"differing"`
+	// Partial keeps the jobs whose runs can succeed without comparing every row.
+	Partial bool `form:"partial"`
 	// Migration keeps the jobs of one migration, and Standalone those of none.
 	Migration  string `form:"migration"`
 	Standalone bool   `form:"standalone"`
 }
 
-// byAttention puts the jobs that have failed first, and then those that are running.
-const byAttention = "CASE (SELECT status FROM runs WHERE runs.id = jobs.last_run_id) WHEN 'failed' THEN 0 WHEN 'running' THEN 1 ELSE 2 END"
+// byAttention puts the jobs that have failed or that differ first, and then those that are running.
+const byAttention = `CASE WHEN difference IS NOT NULL THEN 0 ELSE
+	CASE (SELECT status FROM runs WHERE runs.id = jobs.last_run_id) WHEN 'failed' THEN 0 WHEN 'running' THEN 1 ELSE 2 END END`
 
 var jobListing = listing{
 	search: []string{"name", "target_key"},
@@ -60,6 +65,12 @@ func (s Jobs) List(ctx context.Context, q JobQuery) (Page[models.Job], error) {
 	}
 	if q.Lingering {
 		query = query.Where("lingering IS NOT NULL")
+	}
+	if q.Differing {
+		query = query.Where("difference IS NOT NULL")
+	}
+	if q.Partial {
+		query = query.Where("partial")
 	}
 	if query = whereSet(query, ofMigration, q.Migration); q.Standalone {
 		query = query.Where("migration_id IS NULL")

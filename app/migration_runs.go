@@ -22,6 +22,8 @@ type MigrationRunRequest struct {
 	RunRequest
 	// Failed keeps to the tables whose last sync did not succeed. With no Date, each is run for that sync's.
 	Failed bool `json:"failed,omitempty"`
+	// Differing keeps to the tables that are known to differ from their sources.
+	Differing bool `json:"differing,omitempty"`
 }
 
 // Round names the runs that one request made: of each job, its last of the task with an id from First to Last.
@@ -78,6 +80,9 @@ func jobsToRun(tx *gorm.DB, migrationID int64, request MigrationRunRequest) (map
 	query := tx.Model(&models.Job{}).Joins("LEFT JOIN runs ON runs.id = jobs.last_run_id").Where("jobs.migration_id = ?", migrationID)
 	if request.Failed {
 		query = query.Where("runs.status IN ?", []models.Status{models.Failed, models.Cancelled, models.Skipped})
+	}
+	if request.Differing {
+		query = query.Where("difference IS NOT NULL")
 	}
 	if request.Task == engine.Rebuild {
 		query = query.Where("lingering IS NOT NULL OR changes LIKE ?", `%"kind":"`+plan.Wider+`"%`)

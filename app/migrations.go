@@ -30,6 +30,10 @@ type Migration struct {
 	Tally
 	// Undecided counts the tables with a column change that waits, and Lingering those that wait for a rebuild.
 	Undecided, Lingering int
+	// Differing counts the tables that are known to differ from their sources. Tally has none of them as succeeded.
+	Differing int
+	// Partial is the tables whose success does not show that every row is equal.
+	Partial Comparisons
 }
 
 // Tally counts tables by the status of a run of each. Those that have none are under "".
@@ -114,15 +118,23 @@ func (s Migrations) withTally(ctx context.Context, saved models.Migration) (Migr
 	var groups []struct {
 		Status                     models.Status
 		Jobs, Undecided, Lingering int
+		Differing                  int
 		Written                    int64
 	}
 	err := s.app.db.Read(ctx).Model(&models.Job{}).Joins("LEFT JOIN runs ON runs.id = jobs.last_run_id").Where("jobs.migration_id = ?", saved.ID).
-		Select("coalesce(runs.status, '') AS status, count(*) AS jobs, count(changes) AS undecided, count(lingering) AS lingering, coalesce(sum(rows_written), 0) AS written").
+		Select("coalesce(runs.status, '') AS status, count(*) AS jobs, count(changes) AS undecided, count(lingering) AS lingering, " +
+			"count(difference) AS differing, coalesce(sum(rows_written), 0) AS written").
 		Group("runs.status").Scan(&groups).Error
 	found := Migration{Migration: saved}
 	for _, group := range groups {
 		found.add(group.Status, group.Jobs, group.Written)
 		found.Undecided, found.Lingering = found.Undecided+group.Undecided, found.Lingering+group.Lingering
+		if found.Differing += group.Differing; group.Status == models.Succeeded {
+			found.Counts[models.Succeeded] -= group.Differing
+		}
+	}
+	if err == nil {
+		found.Partial, err = comparisonsOf(s.app.db.Read(ctx).Where("migration_id = ?", saved.ID))
 	}
 	return found, err
 }

@@ -32,6 +32,8 @@ type Overview struct {
 	Groups []Group `json:"groups"`
 	// Undecided is the jobs whose column changes wait for a decision.
 	Undecided []JobDate `json:"undecided"`
+	// Partial is the jobs whose success does not show that every row is equal.
+	Partial Comparisons `json:"partial,omitzero"`
 }
 
 // Due counts the jobs that the date needs, and those of them that have loaded it.
@@ -76,6 +78,9 @@ func (s Days) Overview(ctx context.Context, date string) (Overview, error) {
 	}
 	due, loaded := overview.Due()
 	overview.Complete, overview.Groups = due == loaded, groupByCause(notable)
+	if overview.Partial, err = comparisonsOf(roll.tx); err != nil {
+		return overview, err
+	}
 	overview.Undecided, err = undecided(roll.tx, overview.Date)
 	return overview, err
 }
@@ -140,15 +145,17 @@ func (s Days) open(ctx context.Context, path, date string) (*roll, []dateOfJobs,
 // index job_days_clean. Each part of judged is drawn from a small set, lest PostgreSQL think it worth compiling.
 const unclearJobs = `WITH RECURSIVE
 	unfinished(id) AS (SELECT job_id FROM runs WHERE status IN @unfinished AND business_date = @date AND task = @task),
+	flawed(id) AS (SELECT id FROM jobs JOIN (@jobs) AS own USING (id) WHERE difference IS NOT NULL OR lost IS NOT NULL),
 	unclear(id) AS (@jobs
 		EXCEPT SELECT job_id FROM job_days WHERE business_date = @date AND status = 'succeeded' AND NOT warning
-		UNION SELECT id FROM unfinished JOIN (@jobs) AS own USING (id)),
+		UNION SELECT id FROM unfinished JOIN (@jobs) AS own USING (id)
+		UNION SELECT id FROM flawed),
 	followers(id) AS (SELECT job_id FROM dependencies JOIN jobs ON id = upstream_id WHERE spec LIKE @scheduled
 		UNION SELECT job_id FROM dependencies JOIN followers ON id = upstream_id),
 	judged(id) AS (SELECT id FROM unclear JOIN jobs USING (id) WHERE NOT paused AND spec LIKE @scheduled
 		UNION SELECT id FROM unclear JOIN job_days ON job_id = id AND business_date = @date
 		UNION SELECT id FROM unclear WHERE id IN (SELECT id FROM followers)
-		UNION SELECT id FROM unfinished)
+		UNION SELECT id FROM unfinished UNION SELECT id FROM flawed)
 SELECT coalesce(judged.id, 0) AS id, count(*) AS jobs FROM unclear LEFT JOIN judged USING (id) GROUP BY 1 ORDER BY 1`
 
 // unclear judges the jobs that are neither plainly loaded nor plainly not due, and counts the latter. The database
@@ -190,7 +197,7 @@ func (r *roll) explain(ctx context.Context, standings []JobDate) error {
 		hideRows(ctx, run)
 		run.Job, standing.Run = r.jobs[run.JobID], run
 		switch {
-		case standing.Standing == Late:
+		case standing.Standing == Late || standing.Standing == Differs:
 		case run.Status == models.Failed && run.Error != nil:
 			standing.Cause = run.Error.Message
 		case standing.Standing == Notices && run.Result != nil && len(run.Result.Notices) > 0:

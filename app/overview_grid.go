@@ -40,7 +40,8 @@ type GridQuery struct {
 	Query
 	DateRange
 	Migration string `form:"migration"`
-	// Troubled keeps the jobs with a date in the range that failed, was skipped or cancelled, or is out of date.
+	// Troubled keeps the jobs with a date in the range that failed, was skipped or cancelled, or is out of date,
+	// and those with a known difference.
 	Troubled bool `form:"troubled"`
 }
 
@@ -64,7 +65,7 @@ func (s Days) Grid(ctx context.Context, q GridQuery) (Grid, error) {
 	}
 	query := whereSet(roll.tx, ofMigration, q.Migration)
 	if q.Troubled {
-		query = query.Where("id IN (SELECT job_id FROM job_days WHERE business_date BETWEEN ? AND ? AND (status <> 'succeeded' OR outdated_by <> ''))", dates[0], dates[len(dates)-1])
+		query = query.Where("difference IS NOT NULL OR id IN (SELECT job_id FROM job_days WHERE business_date BETWEEN ? AND ? AND (status <> 'succeeded' OR outdated_by <> ''))", dates[0], dates[len(dates)-1])
 	}
 	jobs, err := list[models.Job](query, jobListing, q.Query, func(tx *gorm.DB) *gorm.DB { return tx.Select("id") })
 	if err != nil {

@@ -16,9 +16,6 @@ import (
 	"github.com/maxsync/maxsync/runner"
 )
 
-// RepeatAppend is the consent to add a date's rows a second time. The others are in package engine.
-const RepeatAppend = runner.RepeatAppend
-
 // Runs is the runs of all jobs. Each that it returns has its Job loaded.
 type Runs struct{ app *App }
 

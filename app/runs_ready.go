@@ -92,6 +92,9 @@ func (s Runs) jobReady(tx *gorm.DB, job models.Job, date string) (JobReadiness, 
 	if !answer.Ready && day.OutdatedBy != "" {
 		answer.Reason = outdatedBy(day)
 	}
+	if flaw := flawOf(&job, date); !flaw.IsZero() {
+		answer.Ready, answer.Reason = false, flaw
+	}
 	return answer, err
 }
 

@@ -14,6 +14,8 @@ type Standing string
 // The standings.
 const (
 	Failed Standing = "failed"
+	// Differs would be loaded, but its target is known to differ from its source, or has lost the date's partition.
+	Differs Standing = "differs"
 	// Late is past its deadline, and has yet to finish.
 	Late Standing = "late"
 	// Missing was due, but has no run, or only one that was cancelled.
@@ -35,7 +37,7 @@ const (
 )
 
 // Standings lists them all, those that most need a person first.
-var Standings = []Standing{Failed, Late, Missing, Outdated, Waiting, Running, Upcoming, Notices, Loaded, Covered, NotDue}
+var Standings = []Standing{Failed, Differs, Late, Missing, Outdated, Waiting, Running, Upcoming, Notices, Loaded, Covered, NotDue}
 
 // Complete reports whether the date's data is there.
 func (s Standing) Complete() bool { return s == Loaded || s == Notices || s == Covered }
@@ -88,6 +90,12 @@ func (e evidence) judge(date string) JobDate {
 		d.RunID = e.day.RunID
 	}
 	d.Standing, d.Cause = e.standing()
+	// A job that is not due shows its difference too, but only for the present.
+	seemsWell := d.Standing.Complete() || d.Standing == NotDue && date >= yesterdayOf(*e.job, e.now)
+	if flaw := flawOf(e.job, date); seemsWell && !flaw.IsZero() {
+		d.Standing, d.Cause, d.RunID = Differs, flaw, e.job.Health.DifferenceRunID
+		return d
+	}
 	if d.Standing.Complete() {
 		return d
 	}

@@ -78,7 +78,7 @@ func (r *roll) add(ids []int64) (err error) {
 
 // load returns the upstream jobs that must be loaded next.
 func (r *roll) load(ids []int64) (next []int64, err error) {
-	jobs, err := findByIDs[models.Job](r.tx.Select("id", "name", "spec", "paused", "source_id", "target_id", "created_at"), "id IN ?", ids)
+	jobs, err := findByIDs[models.Job](r.tx.Select("id", "name", "spec", "paused", "source_id", "target_id", "created_at", "difference", "differing", "difference_run_id", "lost"), "id IN ?", ids)
 	if err != nil {
 		return nil, err
 	}

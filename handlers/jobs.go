@@ -11,9 +11,16 @@ import (
 // recentRuns is how many runs a summary shows.
 const recentRuns = 8
 
+func (r request) jobQuery() app.JobQuery {
+	return app.JobQuery{
+		Query: r.listQuery(), Connection: r.Query("connection"), Status: models.Status(r.Query("status")),
+		Undecided: r.Query("undecided") == "true", Differing: r.Query("differing") == "true", Partial: r.Query("partial") == "true",
+	}
+}
+
 func (r request) jobsPage() error {
-	query := app.JobQuery{Query: r.listQuery(), Connection: r.Query("connection"), Status: models.Status(r.Query("status")), Undecided: r.Query("undecided") == "true"}
-	query.Standalone = query.Search == "" && query.Connection == "" && query.Status == "" && !query.Undecided
+	query := r.jobQuery()
+	query.Standalone = query.Search == "" && query == app.JobQuery{Query: query.Query}
 	jobs, err := r.app.Jobs().List(r.ctx(), query)
 	var migrations app.Page[app.Migration]
 	if err == nil && query.Standalone {
@@ -55,7 +62,11 @@ func (r request) jobPage(job models.Job) error {
 	if err != nil {
 		return err
 	}
-	return r.render(views.JobPage(job, runs.Items, volumes, migration))
+	outdated, err := r.app.Jobs().Outdated(r.ctx(), job)
+	if err != nil {
+		return err
+	}
+	return r.render(views.JobPage(job, runs.Items, volumes, migration, outdated))
 }
 
 func (r request) jobRunsPage(job models.Job) error {

@@ -36,9 +36,9 @@ func ofMigration(handle func(request, app.Migration) error) func(request) error 
 }
 
 func (r request) migrationPage(m app.Migration) error {
-	query := r.listQuery()
-	query.Sort = cmp.Or(query.Sort, "attention")
-	jobs, err := r.app.Jobs().List(r.ctx(), app.JobQuery{Query: query, Migration: m.Name, Status: models.Status(r.Query("status"))})
+	query := r.jobQuery()
+	query.Sort, query.Migration = cmp.Or(query.Sort, "attention"), m.Name
+	jobs, err := r.app.Jobs().List(r.ctx(), query)
 	var undecided, lingering app.Page[models.Job]
 	if err == nil && m.Undecided > 0 {
 		undecided, err = r.app.Jobs().List(r.ctx(), app.JobQuery{Query: app.Query{Size: undecidedShown}, Migration: m.Name, Undecided: true})
@@ -99,7 +99,7 @@ func (r request) sendFile(name, contentType string, content []byte) error {
 
 func (r request) runMigration(m app.Migration) error {
 	task := engine.Task(r.Query("task"))
-	wanted := app.MigrationRunRequest{RunRequest: app.RunRequest{Task: task}, Failed: r.Query("failed") != ""}
+	wanted := app.MigrationRunRequest{RunRequest: app.RunRequest{Task: task}, Failed: r.Query("failed") != "", Differing: r.Query("differing") != ""}
 	if _, err := r.app.Migrations().Start(r.ctx(), m.Name, wanted); err != nil {
 		return err
 	}

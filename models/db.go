@@ -136,5 +136,8 @@ func (db *DB) Exclusive() bool { return db.locked }
 // Pools returns what the queue needs: the pool behind Tx, and on PostgreSQL one to listen on.
 func (db *DB) Pools() (*sql.DB, *pgxpool.Pool) { return db.pool, db.listener }
 
+// IndexDir is where runs keep their row indexes. These are a cache, so no backup holds them.
+func (db *DB) IndexDir() string { return filepath.Join(db.Dir, "index") }
+
 // WorkDir is where runs keep temporary files.
 func (db *DB) WorkDir() string { return filepath.Join(db.Dir, "work") }

@@ -35,6 +35,7 @@ type Job struct {
 	// Changes wait for a decision, and Lingering for a rebuild. Each is NULL in the table when it is empty.
 	Changes   []plan.ColumnChange `gorm:"serializer:json"`
 	Lingering []string            `gorm:"serializer:json"`
+	Health    Health              `gorm:"embedded"`
 	// EstimatedRows tells a large table from a small one when a source's connections are shared out. Each run updates it.
 	EstimatedRows int64
 

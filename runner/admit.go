@@ -106,23 +106,23 @@ func behind(other *models.Run) *obstacle {
 
 // checkRepeat skips an append whose rows another run added while it waited, or ahead of its schedule.
 func (d *dispatch) checkRepeat(job *models.Job, run *models.Run) (*obstacle, error) {
-	done, err := d.alreadyAppended(job, run)
-	if done == nil {
+	if repeats, err := d.repeatsAppend(job, run); !repeats {
 		return nil, err
 	}
-	return &obstacle{skip: true, reason: i18n.New("Run %s has already added the rows of business date %s.", done.ID, done.BusinessDate)}, nil
+	return &obstacle{skip: true, reason: i18n.New("%s has already added the rows of business date %s.", job.Name, run.BusinessDate)}, nil
 }
 
-// alreadyAppended returns the successful run, if any, whose rows a run would add again without consent.
-func (d *dispatch) alreadyAppended(job *models.Job, run *models.Run) (*models.Run, error) {
-	if !appendsBlindly(job) || run.Task != engine.Sync || run.Attempt > 0 || slices.Contains(run.Agreed, RepeatAppend) {
-		return nil, nil
+// repeatsAppend asks the job's ledger whether a run would, without consent, add rows that are there. The engine asks it
+// too, but only once the run has been made.
+func (d *dispatch) repeatsAppend(job *models.Job, run *models.Run) (bool, error) {
+	if !appendsBlindly(job) || run.Task != engine.Sync || run.Attempt > 0 || slices.Contains(run.Agreed, engine.RepeatAppend) {
+		return false, nil
 	}
-	return d.twin(job, run, func(other models.Run) bool {
-		// Each scheduled time adds its own rows, even under a filter that never changes.
-		ownTime := run.Trigger == models.BySchedule && !other.ScheduledAt.Equal(run.ScheduledAt)
-		return other.Status == models.Succeeded && !ownTime
-	})
+	var stored models.Job
+	if err := d.jobRow(job.ID).Select("state").Take(&stored).Error; err != nil {
+		return false, err
+	}
+	return stored.State.HasAdded(job.Spec, run.ScheduledAt.In(job.Zone()), run.Trigger == models.BySchedule), nil
 }
 
 // twin returns the last other run that has the same task, date and date parameters as a run, and that matches.

@@ -115,7 +115,7 @@ func (a *attempt) execute(ctx context.Context) (engine.Result, error) {
 	request := engine.Request{
 		Task: run.Task, Job: a.job.Spec, ScheduledAt: run.ScheduledAt.In(a.job.Zone()), Scheduled: run.Trigger == models.BySchedule,
 		From: run.FromDate, To: run.ToDate, Agreed: run.Agreed, Approvals: a.job.Approvals, State: a.job.State,
-		Save: a.saveState, Observer: a.recorder, MaskKey: r.db.MaskKey, WorkDir: r.db.WorkDir(), Now: r.Now, Tuning: r.Tuning,
+		Save: a.saveState, Observer: a.recorder, MaskKey: r.db.MaskKey, WorkDir: r.db.WorkDir(), IndexDir: r.db.IndexDir(), Now: r.Now, Tuning: r.Tuning,
 	}
 	err := a.doubtAfterRestore(r.db.Read(ctx))
 	if err != nil {
@@ -189,6 +189,6 @@ func (a *attempt) saveState(ctx context.Context, state engine.State) error {
 		if err := stillHeld(a.own(d.tx).UpdateColumn("lease_until", d.now.Add(a.runner.Lease))); err != nil {
 			return err
 		}
-		return d.jobRow(a.job.ID).Select("state").UpdateColumns(&models.Job{State: state}).Error
+		return a.storeState(d, state, nil)
 	})
 }

@@ -119,9 +119,9 @@ func TestAnAppendIsRepeatedOnlyWithConsent(t *testing.T) {
 		w.await(w.run(job, "20240309"), models.Succeeded)
 		_, err := w.tryOrder(Order{Date: "20240309"}, job.ID)
 		require.True(w, fault.Is(err, fault.Consent))
-		require.Equal(w, RepeatAppend, fault.From(err).Code)
+		require.Equal(w, engine.RepeatAppend, fault.From(err).Code)
 		require.Len(w, w.at("03-10 02:00:00"), 1, "the schedule does not repeat it either")
-		w.await(w.order(Order{Agreed: []string{RepeatAppend}}, job.ID)[0], models.Succeeded)
+		w.await(w.order(Order{Agreed: []string{engine.RepeatAppend}}, job.ID)[0], models.Succeeded)
 	})
 }
 

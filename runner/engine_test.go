@@ -43,7 +43,7 @@ func TestAStopBetweenCommitAndStatusAppendsOnce(t *testing.T) {
 		require.EqualValues(w, 3, w.await(run, models.Succeeded).RowsWritten)
 		require.Equal(w, [][]string{{"3"}}, target.Query(w, "SELECT COUNT(*) FROM visits"))
 
-		w.await(w.order(Order{Agreed: []string{RepeatAppend}}, job.ID)[0], models.Succeeded)
+		w.await(w.order(Order{Agreed: []string{engine.RepeatAppend}}, job.ID)[0], models.Succeeded)
 		require.Equal(w, [][]string{{"6"}}, target.Query(w, "SELECT COUNT(*) FROM visits"))
 	})
 }
@@ -59,17 +59,13 @@ func TestARenamedConnectionChangesNothingThatAJobReads(t *testing.T) {
 		w.editConnection("warehouse", func(c *spec.Connection) { *c = target.Connection() })
 		w.clock.Store(time.Now().UnixNano())
 		job := w.job("visits", mode(spec.Merge), func(j *spec.Job) { j.Updated.Column, j.Deletes = "changed", spec.RemoveDeleted })
-		w.on(func(ctx context.Context, request engine.Request) (engine.Result, error) {
-			result, err := engine.Run(ctx, request)
-			result.State.Connection = "" // as the second release stored it
-			return result, err
-		})
+		w.on(engine.Run)
 		w.start()
 		require.EqualValues(w, 2, w.await(w.run(job, ""), models.Succeeded).RowsWritten)
 
 		w.editConnection("shop", func(c *spec.Connection) { c.Name = "store" })
 		w.editConnection("warehouse", func(c *spec.Connection) { c.Name = "lake" })
-		require.EqualValues(w, 1, w.await(w.run(job, ""), models.Succeeded).RowsWritten)
+		require.EqualValues(w, 2, w.await(w.run(job, ""), models.Succeeded).Result.Unchanged)
 		var first models.JobVersion
 		require.NoError(w, w.read().Take(&first).Error)
 		require.Equal(w, []string{"store", "lake"}, []string{first.Spec.Source.Connection, first.Spec.Target.Connection})

@@ -134,7 +134,7 @@ func (a *attempt) storeFindings(d *dispatch, end outcome) error {
 	if err != nil {
 		return err
 	}
-	found, result := models.Job{State: end.result.State}, end.result
+	found, result := models.Job{}, end.result
 	var columns []string
 	if result.ChangesKnown {
 		// A change that someone decided during the run must not open again.
@@ -147,7 +147,13 @@ func (a *attempt) storeFindings(d *dispatch, end outcome) error {
 		columns = append(columns, "changes")
 	}
 	if end.err == nil {
-		columns = append(columns, "state")
+		var synced *engine.Result
+		if a.run.Task == engine.Sync {
+			synced = &result
+		}
+		if err := a.storeState(d, result.State, synced); err != nil {
+			return err
+		}
 	}
 	if end.err == nil && (a.run.Task == engine.Sync || a.run.Task == engine.Rebuild) {
 		found.Lingering, found.EstimatedRows = a.lingering(job, result), max(result.Read, result.TargetRows)

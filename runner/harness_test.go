@@ -86,10 +86,16 @@ func (w *world) newRunner() *Runner {
 		w.began = append(w.began, request.Job.Name+" "+params.BusinessDate(request.ScheduledAt))
 		execute := w.execute
 		w.mu.Unlock()
-		if execute == nil {
-			return engine.Result{}, nil
+		var result engine.Result
+		var err error
+		if execute != nil {
+			result, err = execute(ctx, request)
 		}
-		return execute(ctx, request)
+		// A stand-in for the engine keeps the ledger as that does.
+		if request.Job.Mode == spec.Append && result.Mode == "" && request.Task == engine.Sync {
+			result.State = request.State.WithAdded(request.ScheduledAt)
+		}
+		return result, err
 	}
 	w.Cleanup(func() { require.NoError(w, r.Stop(context.Background())) })
 	return r

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"maps"
 	"slices"
+	"strings"
 	"time"
 
 	"gorm.io/gorm"
@@ -16,8 +17,11 @@ import (
 	"github.com/maxsync/maxsync/models"
 )
 
-// RepeatAppend is the consent to add a date's rows a second time.
-const RepeatAppend = "repeat_append"
+// consents are what an order can agree to.
+var consents = []string{
+	engine.AcceptLoss, engine.AddChanged, AfterRestore, engine.AllowEmpty, engine.OverwriteExisting, engine.ReloadFiles,
+	engine.RepeatAppend, engine.ReplaceSnapshot,
+}
 
 // doubleClick is how long a second request from one person is taken for the first, even though its run has begun.
 const doubleClick = time.Second
@@ -32,7 +36,7 @@ type Order struct {
 	At time.Time
 	// From and To limit Verify and Repair.
 	From, To string
-	// Agreed lists consents, such as RepeatAppend and engine.AllowEmpty.
+	// Agreed lists consents, such as engine.RepeatAppend and engine.AllowEmpty.
 	Agreed []string
 	// WithFollowers also runs every job downstream that is not paused, each after its upstreams.
 	WithFollowers bool
@@ -119,8 +123,8 @@ func checkRange(problems *fault.Fields, from, to string) {
 
 func checkAgreed(problems *fault.Fields, agreed []string) {
 	for _, code := range agreed {
-		if !slices.Contains([]string{RepeatAppend, AfterRestore, engine.AllowEmpty, engine.OverwriteExisting, engine.ReplaceSnapshot, engine.AddChanged, engine.ReloadFiles}, code) {
-			problems.Add("agreed", "Choose one of: %s.", "add_changed_files, after_restore, allow_empty, overwrite_existing, reload_files, repeat_append, replace_snapshot")
+		if !slices.Contains(consents, code) {
+			problems.Add("agreed", "Choose one of: %s.", strings.Join(consents, ", "))
 			return
 		}
 	}
@@ -227,12 +231,11 @@ func (d *dispatch) join(run *models.Run, order Order) error {
 }
 
 func (d *dispatch) refuseRepeat(job *models.Job, run *models.Run) error {
-	done, err := d.alreadyAppended(job, run)
-	if done == nil {
+	if repeats, err := d.repeatsAppend(job, run); !repeats {
 		return err
 	}
-	return fault.New(fault.Consent, "%s has already added the rows of business date %s, in run %s.", job.Name, run.BusinessDate, done.ID).
-		WithFix("Running it again adds them a second time. If that is what you want, agree to repeat_append.").WithCode(RepeatAppend)
+	return fault.New(fault.Consent, "%s has already added the rows of business date %s.", job.Name, run.BusinessDate).
+		WithFix("Running it again adds them a second time. If that is what you want, agree to repeat_append.").WithCode(engine.RepeatAppend)
 }
 
 // Cancel stops a run, in whichever process has it. A running run stays so until its worker has stopped the engine, and

@@ -87,8 +87,10 @@ func New(ctx context.Context, db *models.DB) (*Runner, error) {
 	r.Every("runner.sweep", time.Minute, r.sweep)
 	r.Every("runner.prune", time.Hour, r.prune)
 	var err error
-	r.queue, err = openQueue(ctx, db)
-	return r, err
+	if r.queue, err = openQueue(ctx, db); err != nil {
+		return r, err
+	}
+	return r, r.upgradeJobs(ctx)
 }
 
 // OnSettled adds a hook that is called for each run that succeeds, fails, is cancelled or is skipped, with run.Job loaded.

@@ -158,7 +158,7 @@ func (d *dispatch) wantsFollowing(job *models.Job, run, upstream *models.Run) (b
 	if existing != nil || err != nil {
 		return false, err
 	}
-	if appended, err := d.alreadyAppended(job, run); appended != nil || err != nil {
+	if repeats, err := d.repeatsAppend(job, run); repeats || err != nil {
 		return false, err
 	}
 	stale, err := d.overtaken(job, run)

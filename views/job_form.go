@@ -37,6 +37,22 @@ func (f JobForm) merges() bool { return f.Job.Mode == spec.Merge || f.Job.Mode =
 
 func (f JobForm) incremental() bool { return f.merges() || f.Job.Mode == spec.Window }
 
+// largeTable is the number of rows from which a full copy costs enough for merge to be worth offering.
+const largeTable = 1_000_000
+
+// couldMerge reports whether a table that is proposed for a full copy is large, and has a key to merge it by.
+func couldMerge(proposal plan.Proposal, table plan.SourceTable) bool {
+	return proposal.Mode == spec.Replace && len(proposal.Key) > 0 && table.Rows >= largeTable
+}
+
+func (f JobForm) suggestsMerge() bool {
+	if f.Saved != "" {
+		return false
+	}
+	wouldMerge := f.Job.Mode == spec.Replace && f.Proposal.Mode == spec.Merge
+	return wouldMerge || (f.Job.Mode == spec.Replace || f.Job.Mode == spec.Auto) && couldMerge(f.Proposal, f.Table)
+}
+
 func (f JobForm) header(ctx context.Context) Header {
 	header := Header{Title: T(ctx, "New job"), Section: "/jobs", Crumbs: []Link{{T(ctx, "Jobs"), "/jobs"}}}
 	if f.Saved != "" {
@@ -64,7 +80,7 @@ var modes = []struct {
 	name, hint i18n.Format
 }{
 	{spec.Replace, "A full copy", "Each run replaces the table, or one partition for a daily snapshot."},
-	{spec.Merge, "Rows are added and changed", "Loads the history once, then only what changed. For users and orders."},
+	{spec.Merge, "Rows are added and changed", "Compares the rows with what it loaded, and uploads only what changed. For users and orders."},
 	{spec.Window, "Rows are only added", "Loads the history once, then each new period. For logs and events."},
 	{spec.Auto, "Choose for me", "Merges changes if the table has a key and an update time, and else copies it whole."},
 	{spec.Append, "Add these rows", "Each run adds what it reads to what the table already holds."},

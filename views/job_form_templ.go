@@ -300,8 +300,8 @@ func jobSource(f JobForm) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			if f.Saved == "" && f.Job.Mode == spec.Replace && f.Proposal.Mode == spec.Merge {
-				templ_7745c5c3_Err = Remark(Info, T(ctx, "This table has a key and an update time. Choose “Rows are added and changed” above, and each run reads only what changed.")).Render(ctx, templ_7745c5c3_Buffer)
+			if f.suggestsMerge() {
+				templ_7745c5c3_Err = Remark(Info, T(ctx, "This table has a key. Choose “Rows are added and changed” above, and each run uploads only what changed.")).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -388,7 +388,7 @@ func jobChanges(f JobForm) templ.Component {
 				}()
 			}
 			ctx = templ.InitializeContext(ctx)
-			if f.Proposal.Doubtful && f.merges() {
+			if f.Proposal.Doubtful && (f.Job.Mode == spec.Auto || f.merges() && len(f.Proposal.Key) == 0) {
 				templ_7745c5c3_Err = Remark(Warning, Say(ctx, f.Proposal.Reason)).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
@@ -413,7 +413,7 @@ func jobChanges(f JobForm) templ.Component {
 				return templ_7745c5c3_Err
 			}
 			if f.merges() {
-				templ_7745c5c3_Err = timeColumn(f, "updated", T(ctx, "Update time"), T(ctx, "Tells which rows changed since the last run.")).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = timeColumn(f, "updated", T(ctx, "Update time"), T(ctx, "Optional. Further runs on one business date read only the rows in which it is recent.")).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}

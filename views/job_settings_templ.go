@@ -272,7 +272,7 @@ func jobAdvanced(f JobForm) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = Checkbox(f.Form, Field{Path: "overwrite_existing", Label: T(ctx, "Replace rows that this job did not write"), Wide: true, Hint: T(ctx, "Otherwise a run into a table that already holds data stops and asks.")}).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = Checkbox(f.Form, Field{Path: "overwrite_existing", Label: T(ctx, "Take over a table that already holds data"), Wide: true, Hint: T(ctx, "Otherwise the first run into such a table stops and asks. A run that would lose rows which it cannot load again asks in any case.")}).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -400,11 +400,11 @@ func changeSettings(f JobForm) templ.Component {
 			return templ_7745c5c3_Err
 		}
 		if f.merges() {
-			templ_7745c5c3_Err = Input(f.Form, Field{Path: "reread_days", Label: T(ctx, "Days between full re-reads"), Placeholder: strconv.Itoa(spec.DefaultRereadDays), Hint: T(ctx, "Catches changes that left the update time alone. 0 is never.")}).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = Input(f.Form, Field{Path: "reread_days", Label: T(ctx, "Days between full comparisons"), Placeholder: T(ctx, "Each business date, and each run by hand"), Hint: T(ctx, "Set it to trust the update time in between: a change that leaves that time alone then waits for the next full comparison. 0 is never.")}).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = Checkbox(f.Form, Field{Path: "skip_key_check", Label: T(ctx, "Skip the check of all keys in each run"), Wide: true, Hint: T(ctx, "Quicker for a huge table, but missing rows are found only by the next full re-read.")}).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = Checkbox(f.Form, Field{Path: "skip_key_check", Label: T(ctx, "Trust the update time, and skip the check of all keys"), Wide: true, Hint: T(ctx, "Quicker for a huge table, but deleted rows, late rows and changes that leave the update time alone wait for the next full comparison.")}).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -159,7 +159,7 @@ func TargetStepPage(w Wizard, page app.Page[*migration.Table]) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = Checkbox(f, Field{Path: "overwrite_existing", Label: T(ctx, "Replace the rows of targets that already exist"), Wide: true, Hint: T(ctx, "Otherwise a run into a table that already holds data stops and asks.")}).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = Checkbox(f, Field{Path: "overwrite_existing", Label: T(ctx, "Take over targets that already hold data"), Wide: true, Hint: T(ctx, "Otherwise the first run into such a table stops and asks. A run that would lose rows which it cannot load again asks in any case.")}).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}

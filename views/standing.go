@@ -20,6 +20,7 @@ type standingLook struct {
 
 var standingLooks = map[app.Standing]standingLook{
 	app.Failed:   {"Failed", Bad, "✕"},
+	app.Differs:  {"Differs from the source", Bad, "≠"},
 	app.Late:     {"Late", Bad, "!"},
 	app.Missing:  {"Did not run", Warning, "?"},
 	app.Outdated: {"Out of date", Warning, "↻"},

@@ -91,7 +91,7 @@ func (c *cli) channelCommand(usage string, summary i18n.Text, run func(ctx conte
 func (c *cli) channelFlags(flags lineFlags) {
 	flags.Flags().String("alert-url", "", c.text("a robot's or webhook's address; MAXSYNC_ALERT_URL keeps it out of the process list"))
 	flags.Flags().String("alert-secret", "", c.text("its signing secret, or the mail password; MAXSYNC_ALERT_SECRET keeps it out of the process list"))
-	flags.text("topics", c.text("some of failure, lateness, schema_change and recovery, with commas; by default all"))
+	flags.text("topics", c.text("some of failure, lateness, shrinkage, schema_change and recovery, with commas; by default all"))
 	flags.text("language", c.text("the language of its messages: en or zh-CN"))
 	flags.text("server", c.text("the mail server, as host:port"))
 	flags.text("security", c.text("starttls (the default), tls or none"))

@@ -16,10 +16,11 @@ var consents = []struct {
 	help i18n.Text
 }{
 	{engine.AllowEmpty, i18n.New("agree to empty the target if the source has no rows")},
-	{engine.OverwriteExisting, i18n.New("agree to replace rows that this job did not write")},
+	{engine.OverwriteExisting, i18n.New("agree to take over a table or partition that holds rows which this job did not write")},
+	{engine.AcceptLoss, i18n.New("agree to lose the rows that the last run named, which may exist only in the target")},
 	{engine.ReplaceSnapshot, i18n.New("agree to replace a past day's snapshot with today's rows")},
 	{app.AfterRestore, i18n.New("agree to add rows that may have been added after the backup that was restored")},
-	{app.RepeatAppend, i18n.New("agree to add a date's rows a second time")},
+	{engine.RepeatAppend, i18n.New("agree to add a date's rows a second time")},
 	{engine.ReloadFiles, i18n.New("agree to add files that are already loaded a second time")},
 	{engine.AddChanged, i18n.New("agree to add, whole, a file that was edited after it was loaded")},
 }

@@ -4,12 +4,11 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
+	"path/filepath"
 	"slices"
 	"sync"
 	"time"
 
-	"github.com/maxsync/maxsync/app"
 	"github.com/maxsync/maxsync/engine"
 	"github.com/maxsync/maxsync/engine/params"
 	"github.com/maxsync/maxsync/engine/plan"
@@ -34,6 +33,8 @@ type executor struct {
 	decisions   []plan.Decision
 	state       stateDir
 	maskKey     []byte
+	// indexDir is empty without --state: row indexes can be large, so they go only where a person has said.
+	indexDir string
 	// began fixes the date of all the file's jobs, even across midnight.
 	began time.Time
 	// converted is set for a DataX file, whose parameters rather than the date say which rows a run adds.
@@ -52,6 +53,9 @@ func (c *cli) newExecutor(ctx context.Context, connections []spec.Connection, op
 	}
 	if e.state, err = openStateDir(options.state); err != nil {
 		return nil, err
+	}
+	if options.state != "" {
+		e.indexDir = filepath.Join(options.state, "index")
 	}
 	e.maskKey, err = e.state.maskKey(ctx)
 	return e, err
@@ -84,7 +88,7 @@ func (e *executor) request(job spec.Job) (engine.Request, error) {
 	}
 	request := engine.Request{
 		Job: job, Source: source.WithDefaults(), Target: target.WithDefaults(), Agreed: e.agreed, MaskKey: e.maskKey,
-		Observer: &terminalObserver{cli: e.cli, shownAt: time.Now()},
+		IndexDir: e.indexDir, Observer: &terminalObserver{cli: e.cli, shownAt: time.Now()},
 	}
 	date := cmp.Or(e.date, params.BusinessDate(e.began.In(job.Zone(source, target))))
 	request.ScheduledAt, err = runner.ScheduleOf(job, job.Zone(source, target)).TimeFor(date)
@@ -100,16 +104,12 @@ func (e *executor) runLocked(ctx context.Context, request engine.Request) (*engi
 		return nil, err
 	}
 	defer file.lock.Close()
-	date, appends := params.BusinessDate(request.ScheduledAt), request.Job.Mode == spec.Append && !request.Source.Type.HoldsFiles()
-	load := date
-	if e.converted {
-		definition, _ := spec.YAML(spec.Job{Source: request.Job.Source, Target: request.Job.Target, Params: request.Job.Params})
-		load += " " + digest(fmt.Sprint(definition, request.Source.Addresses(), request.Source.Database, request.Source.Path))
+	if err := file.enterAppended(runner.ScheduleOf(request.Job, request.ScheduledAt.Location())); err != nil {
+		return nil, err
 	}
-	repeats := appends && slices.Contains(file.Appended, load)
-	// A DataX file that says not to truncate is often run many times a day, with a filter that moves with the clock.
-	if repeats && !e.converted && !slices.Contains(e.agreed, app.RepeatAppend) {
-		return nil, fault.New(fault.Consent, "%s has already added the rows of business date %s.", request.Job.Name, date).WithCode(app.RepeatAppend)
+	if e.converted {
+		// A DataX file that says not to truncate is often run many times a day, with a filter that moves with the clock.
+		request.Agreed = append(slices.Clip(request.Agreed), engine.RepeatAppend)
 	}
 	file.Approvals.Decisions = append(file.Approvals.Decisions, e.decisions...)
 	request.Approvals, request.Save = file.Approvals, file.save
@@ -117,10 +117,8 @@ func (e *executor) runLocked(ctx context.Context, request engine.Request) (*engi
 	if err != nil {
 		return &result, err
 	}
-	if repeats && e.converted {
+	if result.Repeated && e.converted {
 		result.Notices = append(result.Notices, i18n.New("%s has run before with the same parameters. As truncate is false, this run's rows were added to that run's.", request.Job.Name))
-	} else if appends && !repeats {
-		file.Appended = append(file.Appended, load)
 	}
 	return &result, file.save(ctx, result.State)
 }

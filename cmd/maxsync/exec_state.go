@@ -22,6 +22,7 @@ import (
 	"github.com/maxsync/maxsync/engine/spec"
 	"github.com/maxsync/maxsync/fault"
 	"github.com/maxsync/maxsync/models"
+	"github.com/maxsync/maxsync/runner"
 )
 
 const lockPoll = 50 * time.Millisecond
@@ -33,7 +34,7 @@ type stateDir string
 type jobMemory struct {
 	State     engine.State   `json:"state"`
 	Approvals plan.Approvals `json:"approvals"`
-	// Appended lists the business dates that an append job has loaded.
+	// Appended is where earlier releases listed the business dates that an append job had loaded.
 	Appended []string `json:"appended,omitempty"`
 }
 
@@ -98,6 +99,21 @@ func (d stateDir) open(ctx context.Context, job spec.Job, target spec.Connection
 		return nil, errors.Join(stateError(fmt.Errorf("%s: %w", file.path, err)), lock.Close())
 	}
 	return file, nil
+}
+
+// enterAppended moves the dates that an earlier release listed into the state's ledger.
+func (f *stateFile) enterAppended(schedule runner.Schedule) error {
+	for _, entry := range f.Appended {
+		// A DataX job's entry goes on with a digest of its settings.
+		date, _, _ := strings.Cut(entry, " ")
+		at, err := schedule.TimeFor(date)
+		if err != nil {
+			return err
+		}
+		f.State = f.State.WithAdded(at)
+	}
+	f.Appended = nil
+	return nil
 }
 
 func (f *stateFile) save(_ context.Context, state engine.State) error {

@@ -6,6 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/maxsync/maxsync/app"
 	"github.com/maxsync/maxsync/handlers/api"
 	"github.com/maxsync/maxsync/i18n"
 )
@@ -32,7 +33,10 @@ func (c *cli) describeJobs(jobs []api.Job) {
 		if job.LastRun != nil {
 			last = job.LastRun.BusinessDate + " " + string(job.LastRun.Status)
 		}
-		rows = append(rows, []string{job.Name, string(job.Definition.Mode), job.Definition.Target.Table, schedule, last})
+		if job.Health.Difference != nil {
+			last += ", " + string(app.Differs)
+		}
+		rows = append(rows, []string{job.Name, string(job.Definition.Mode), job.Definition.Target.Table, schedule, last, localTime(job.Health.ComparedAt)})
 	}
-	c.table([]i18n.Format{"JOB", "MODE", "TARGET", "SCHEDULE", "LAST RUN"}, rows)
+	c.table([]i18n.Format{"JOB", "MODE", "TARGET", "SCHEDULE", "LAST RUN", "COMPARED IN FULL"}, rows)
 }

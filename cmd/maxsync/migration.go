@@ -48,9 +48,9 @@ func migrationsCommand(c *cli) *cobra.Command {
 		return c.answer(api.List[api.Migration]{Items: all}, func() {
 			var rows [][]string
 			for _, m := range all {
-				rows = append(rows, []string{m.Name, m.Definition.Source.Connection, fmt.Sprint(m.Tables), fmt.Sprint(m.Counts[models.Succeeded]), fmt.Sprint(m.Counts[models.Failed]), fmt.Sprint(len(m.NewTables))})
+				rows = append(rows, []string{m.Name, m.Definition.Source.Connection, fmt.Sprint(m.Tables), fmt.Sprint(m.Counts[models.Succeeded]), fmt.Sprint(m.Counts[models.Failed]), fmt.Sprint(len(m.NewTables)), fmt.Sprint(m.Differing)})
 			}
-			c.table([]i18n.Format{"MIGRATION", "SOURCE", "TABLES", "SUCCEEDED", "FAILED", "NEW TABLES"}, rows)
+			c.table([]i18n.Format{"MIGRATION", "SOURCE", "TABLES", "SUCCEEDED", "FAILED", "NEW TABLES", "DIFFERING"}, rows)
 		})
 	})
 }

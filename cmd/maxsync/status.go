@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"net/url"
@@ -32,6 +33,10 @@ func statusCommand(c *cli) *cobra.Command {
 func (c *cli) describeOverview(overview app.Overview) {
 	due, loaded := overview.Due()
 	c.say("Business date %s: %d of %d {job|jobs} loaded.", overview.Date, loaded, due)
+	if partial := overview.Partial; partial.Jobs > 0 {
+		c.say("%d {table is|tables are} not compared in full by every run.", partial.Jobs)
+		c.line(c.text("The oldest full comparison:") + " " + cmp.Or(localTime(partial.Oldest), c.text("Not yet")))
+	}
 	var rows [][]string
 	for _, group := range append(overview.Groups, app.Group{Jobs: overview.Undecided}) {
 		for _, job := range group.Jobs {

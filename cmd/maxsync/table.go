@@ -45,7 +45,12 @@ func (c *cli) describeTable(table app.TableDetail) {
 	fact("Owner", table.Owner)
 	fact("Tags", strings.Join(table.Tags, ", "))
 	fact("Last got data", localTime(table.ModifiedAt))
-	fact("Last passed a check", localTime(table.CheckedAt))
+	if difference := table.Health.Difference; difference != nil {
+		fact("Differs from the source", difference.In(c.lang))
+	} else {
+		fact("Last passed a check", localTime(table.CheckedAt))
+	}
+	fact("Last compared in full", localTime(table.Health.ComparedAt))
 	fact("Size", c.text("%d {byte|bytes}", table.Bytes))
 	if days := table.Shape.Lifecycle; days > 0 {
 		fact("Lifecycle", c.text("%d {day|days}", days))

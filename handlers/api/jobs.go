@@ -21,13 +21,14 @@ type Job struct {
 	// Changes wait for a decision, and Lingering for a rebuild.
 	Changes   []plan.ColumnChange `json:"changes,omitempty"`
 	Lingering []string            `json:"lingering,omitempty"`
+	Health    models.Health       `json:"health,omitzero"`
 	UpdatedAt time.Time           `json:"updated_at"`
 	// Notice is only in the answer to a save.
 	Notice i18n.Text `json:"notice,omitzero"`
 }
 
 func jobOf(j models.Job) Job {
-	job := Job{Name: j.Name, Version: j.Version, Definition: j.Spec, NextDueAt: j.NextDueAt, Changes: j.Changes, Lingering: j.Lingering, UpdatedAt: j.UpdatedAt}
+	job := Job{Name: j.Name, Version: j.Version, Definition: j.Spec, NextDueAt: j.NextDueAt, Changes: j.Changes, Lingering: j.Lingering, Health: j.Health, UpdatedAt: j.UpdatedAt}
 	if j.LastRun != nil {
 		job.LastRun = new(runOf(*j.LastRun))
 		job.LastRun.Job = j.Name

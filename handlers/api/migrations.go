@@ -19,13 +19,20 @@ type Migration struct {
 	Definition spec.Migration `json:"definition"`
 	Tables     int            `json:"tables"`
 	// Counts has the tables by the status of their last sync, and under "" those that have had none.
-	Counts    map[models.Status]int `json:"counts"`
-	NewTables []spec.TableName      `json:"new_tables,omitempty"`
-	UpdatedAt time.Time             `json:"updated_at"`
+	Counts map[models.Status]int `json:"counts"`
+	// Differing counts the tables that are known to differ from their sources. Counts has none of them as succeeded.
+	Differing int `json:"differing,omitempty"`
+	// Partial is the tables whose success does not show that every row is equal.
+	Partial   app.Comparisons  `json:"partial,omitzero"`
+	NewTables []spec.TableName `json:"new_tables,omitempty"`
+	UpdatedAt time.Time        `json:"updated_at"`
 }
 
 func migrationOf(m app.Migration) Migration {
-	return Migration{Name: m.Name, Version: m.Version, Definition: m.Spec, Tables: m.Total, Counts: m.Counts, NewTables: m.Unseen, UpdatedAt: m.UpdatedAt}
+	return Migration{
+		Name: m.Name, Version: m.Version, Definition: m.Spec, Tables: m.Total, Counts: m.Counts, NewTables: m.Unseen, UpdatedAt: m.UpdatedAt,
+		Differing: m.Differing, Partial: m.Partial,
+	}
 }
 
 // MigrationPlan is what a migration's rules make of its source as that is now.

@@ -1,5 +1,7 @@
 # Sentences that MaxSync no longer says, but that stored logs still hold.
 "Copy the target without its excluded columns": "复制目标表（不含已排除的字段）"
+"Run %s has already added the rows of business date %s.": "运行 %s 已经追加过业务日期 %s 的数据。"
+"%s has already added the rows of business date %s, in run %s.": "%s 已经追加过业务日期 %s 的数据（运行 %s）。"
 "Any times that the view %s works out itself, such as with FROM_UNIXTIME or DATE, are at %s all year. The job's own filter follows %s.": "视图 %s 自行计算的时间（例如用 FROM_UNIXTIME 或 DATE）全年均按 %s 计算。任务自己的过滤条件仍按 %s 计算。"
 "The target holds no excluded column, so there is nothing to rebuild.": "目标表中没有已排除的字段，无需重建。"
 "%s differs from the file of that name that was loaded before. All of it is added, so the rows that they share are in the table twice.": "%s 与之前加载过的同名文件不同。整个文件都会追加，因此两者相同的行在表中会出现两次。"

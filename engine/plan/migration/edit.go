@@ -211,7 +211,7 @@ func (t *Table) SetStrategy(definition *spec.Migration, choice Strategy) error {
 	t.override(definition, func(o *spec.Override) {
 		o.Clear(strategy...)
 		if o.Take(*job, strategy...); job.Mode == spec.Merge {
-			o.Set(*job, "created")
+			o.Set(*job, "created", "updated")
 		}
 	})
 	return nil

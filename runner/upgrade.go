@@ -1,0 +1,54 @@
+package runner
+
+import (
+	"context"
+	"time"
+
+	"gorm.io/gorm"
+
+	"github.com/maxsync/maxsync/engine"
+	"github.com/maxsync/maxsync/engine/spec"
+	"github.com/maxsync/maxsync/models"
+)
+
+const upgradedSetting = "job_states_upgraded"
+
+// upgradeJobs moves what earlier releases knew only from a job's runs to where it is now looked for. It does so once.
+func (r *Runner) upgradeJobs(ctx context.Context) error {
+	if done, err := models.ReadSetting(r.db.Read(ctx), upgradedSetting); done != "" || err != nil {
+		return err
+	}
+	return r.db.Tx(ctx, func(tx *gorm.DB) error {
+		if done, err := models.ReadSetting(tx, upgradedSetting); done != "" || err != nil {
+			return err
+		}
+		if err := each(tx.Select("id"), func(job *models.Job) error { return upgradeJob(tx, job.ID) }); err != nil {
+			return err
+		}
+		return models.WriteSetting(tx, upgradedSetting, "true")
+	})
+}
+
+func upgradeJob(tx *gorm.DB, id int64) error {
+	job, err := models.JobByID(tx, id)
+	if err != nil {
+		return err
+	}
+	succeeded := tx.Where("job_id = ? AND task = ? AND status = ?", id, engine.Sync, models.Succeeded)
+	if appendsBlindly(&job) {
+		var times []time.Time
+		err := each(succeeded.Select("id", "scheduled_at"), func(run *models.Run) error { times = append(times, run.ScheduledAt); return nil })
+		if err != nil {
+			return err
+		}
+		return tx.Model(&job).Select("state").UpdateColumns(&models.Job{State: job.State.WithAdded(times...)}).Error
+	}
+	last, err := first[models.Run](succeeded.Select("id", "result").Order("id DESC"))
+	if last == nil || last.Result == nil {
+		return err
+	}
+	// Those releases' merges and windows trusted the time columns.
+	health := healthOf(job.State, job.Health, 0)
+	health.Partial = last.Result.Mode == spec.Merge || last.Result.Mode == spec.Window
+	return tx.Model(&job).Select(models.HealthColumns).UpdateColumns(&models.Job{Health: health}).Error
+}
