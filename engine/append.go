@@ -43,7 +43,8 @@ func (d direct) append(ctx context.Context) error {
 func (d direct) guardRepeat() error {
 	date, ledger, id := params.BusinessDate(d.ScheduledAt), d.journal().Ledger, d.input().ID
 	switch {
-	case !mode.HasEnded(d.ScheduledAt, d.Now()):
+	// Whoever agrees to add a date more than once can still add its later rows.
+	case !mode.HasEnded(d.ScheduledAt, d.Now()) && !d.agreed(RepeatAppend):
 		return fault.New(fault.Invalid, "Business date %s has not ended. An append adds a date only once, so its later rows would never arrive.", date)
 	case !ledger.HasAdded(d.Job, d.ScheduledAt, d.Scheduled):
 		return nil
