@@ -2,6 +2,7 @@ package rowindex
 
 import (
 	"bytes"
+	"cmp"
 	"container/heap"
 	"context"
 	"slices"
@@ -134,13 +135,8 @@ func (a *applying) write(add func(Entry) error) (err error) {
 	}
 	for _, change := range a.changes {
 		a.index.count(change)
-		if at := slices.IndexFunc(a.sum, change.Same); at >= 0 {
-			a.sum[at].Count += change.Count
-		} else {
-			a.sum = append(a.sum, change)
-		}
 	}
-	a.sum = slices.DeleteFunc(a.sum, func(entry Entry) bool { return entry.Count == 0 })
+	a.sum = addUp(append(a.sum, a.changes...))
 	if len(a.sum) == 0 && !a.rewrites {
 		// This tombstone hides what the base has of the key.
 		a.sum = append(a.sum, Entry{Key: a.key})
@@ -149,4 +145,22 @@ func (a *applying) write(add func(Entry) error) (err error) {
 		err = add(a.sum[i])
 	}
 	return err
+}
+
+// addUp makes one entry of those of a key that are the same, and drops those that cancel out. It sorts them, because a
+// key that is new to the target is NULL in all of its rows.
+func addUp(entries []Entry) []Entry {
+	if len(entries) == 0 || len(entries) == 1 && entries[0].Count != 0 {
+		return entries
+	}
+	slices.SortFunc(entries, func(a, b Entry) int { return cmp.Or(cmp.Compare(a.Hash, b.Hash), bytes.Compare(a.Partition, b.Partition)) })
+	sums := entries[:1]
+	for _, entry := range entries[1:] {
+		if last := &sums[len(sums)-1]; last.Same(entry) {
+			last.Count += entry.Count
+		} else {
+			sums = append(sums, entry)
+		}
+	}
+	return slices.DeleteFunc(sums, func(sum Entry) bool { return sum.Count == 0 })
 }

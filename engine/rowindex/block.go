@@ -80,6 +80,8 @@ type block struct {
 
 // read decodes the block that starts at offset and ends no later than end, and returns where the next one starts.
 func (b *block) read(file io.ReaderAt, offset, end int64) (next int64, err error) {
+	// The old entries point into the data that is read over.
+	b.entries = b.entries[:0]
 	// One read usually brings the header and all that follows it.
 	const usualBytes = 6 << 10
 	if err := b.fetch(file, offset, min(end-offset, usualBytes)); err != nil || len(b.data) < headerBytes {
@@ -103,7 +105,7 @@ func (b *block) fetch(file io.ReaderAt, offset, size int64) error {
 }
 
 func (b *block) decode(data []byte) {
-	b.entries, b.keys = b.entries[:0], b.keys[:0]
+	b.keys = b.keys[:0]
 	var entry Entry
 	for len(data) > 0 {
 		shared, n := binary.Uvarint(data)

@@ -137,6 +137,7 @@ func (s *seeker) seek(key []byte) error {
 func (s *seeker) load(number int) error {
 	cached := &s.cache[number%cachedBlocks]
 	if len(cached.entries) == 0 || cached.number != number {
+		s.entries = nil
 		if _, err := cached.read(s.file, s.blocks[number].offset, s.after(number).offset); err != nil {
 			return err
 		}
