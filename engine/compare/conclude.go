@@ -98,13 +98,17 @@ type deletions struct {
 	writer *maxcompute.Writer
 	row    []value.Value
 	rows   int64
+
+	arriving []rowindex.Entry
 }
 
 func (d *deletions) judge(changes []rowindex.Entry) error {
+	// Very many rows can leave under one key, such as a NULL one, so only those that arrive are searched.
+	d.arriving = slices.DeleteFunc(append(d.arriving[:0], changes...), func(change rowindex.Entry) bool { return change.Count < 0 })
 	// arrivals counts the key's new rows, in one partition or anywhere.
 	arrivals := func(partition []byte, anywhere bool) (rows int64) {
-		for _, change := range changes {
-			if change.Count > 0 && (anywhere || bytes.Equal(change.Partition, partition)) {
+		for _, change := range d.arriving {
+			if anywhere || bytes.Equal(change.Partition, partition) {
 				rows += change.Count
 			}
 		}
