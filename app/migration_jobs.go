@@ -39,6 +39,9 @@ func (b *batch) checkAgainstMigrations(tx *gorm.DB, change *jobChange) error {
 	if !strings.EqualFold(before.Connection, after.Connection) || !slices.Equal(before.Tables(), after.Tables()) || before.ShardColumn != after.ShardColumn {
 		problems.Add("source.table", "The migration %s decides which table this job reads. For another table, make a copy of the job.", owner.Name)
 	}
+	if !maps.EqualFunc(before.Except, after.Except, slices.Equal) {
+		problems.Add("source.except", "The migration %s decides which columns are exceptions to its rules.", owner.Name)
+	}
 	given := slices.Concat(change.saved.Approvals.Shared, member.Base.Source.Exclude, slices.Collect(maps.Keys(member.Base.Source.Mask)))
 	for _, rule := range slices.Compact(slices.Sorted(slices.Values(given))) {
 		switch {

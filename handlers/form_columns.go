@@ -34,8 +34,10 @@ func encodeColumns(saved models.Job, source spec.Source, table plan.SourceTable)
 	values := url.Values{"listed": {strconv.FormatBool(len(source.Columns) > 0)}}
 	rules := spec.Source{Exclude: slices.Clone(source.Exclude), Mask: maps.Clone(source.Mask)}
 	for id, row := range columnRows(saved, source, table) {
-		rules.Exclude = slices.DeleteFunc(rules.Exclude, func(pattern string) bool { return pattern == row.Name })
-		delete(rules.Mask, row.Name)
+		if isTick(source, row.Name) {
+			rules.Exclude = slices.DeleteFunc(rules.Exclude, func(pattern string) bool { return pattern == row.Name })
+			delete(rules.Mask, row.Name)
+		}
 		values.Add("row", strconv.Itoa(id))
 		for name, value := range encodeForm(row) {
 			values[fmt.Sprintf("rows[%d].%s", id, name)] = value
@@ -46,15 +48,22 @@ func encodeColumns(saved models.Job, source spec.Source, table plan.SourceTable)
 	return values
 }
 
+// isTick reports whether a rule of a column's exact name would be shown in that column's row. One with exceptions is not.
+func isTick(source spec.Source, column string) bool { return source.Except[column] == nil }
+
 func columnRows(saved models.Job, source spec.Source, table plan.SourceTable) []columnRow {
 	var rows []columnRow
 	listed := map[string]bool{}
 	add := func(column spec.Column, wanted bool) {
 		found, _ := table.Column(column.Name)
 		listed[found.Name] = true
-		excluded := slices.Contains(source.Exclude, column.Name)
+		var excluded bool
+		var mask spec.Mask
+		if isTick(source, column.Name) {
+			excluded, mask = slices.Contains(source.Exclude, column.Name), source.Mask[column.Name]
+		}
 		copied := wanted && !excluded && !found.Protected && !found.Untraced
-		rows = append(rows, columnRow{Column: column, Becomes: views.Becomes(column), Copy: copied, Mask: source.Mask[column.Name], Passive: !excluded && (!wanted || found.Protected)})
+		rows = append(rows, columnRow{Column: column, Becomes: views.Becomes(column), Copy: copied, Mask: mask, Passive: !excluded && (!wanted || found.Protected)})
 	}
 	for _, column := range source.Columns {
 		add(column, true)
@@ -79,24 +88,32 @@ func decodeColumns(values url.Values, source *spec.Source, earlier []string, byP
 	needsList, last := values.Get("listed") == "true", -1
 	for _, id := range values["row"] {
 		row := decodeRow(values, id)
+		rule := row.Name
+		if !isTick(*source, row.Name) {
+			rule = table + "." + row.Name
+		}
 		if row.Mask != "" {
 			if source.Mask == nil {
 				source.Mask = map[string]spec.Mask{}
 			}
-			source.Mask[row.Name] = row.Mask
+			source.Mask[rule] = row.Mask
 		}
-		if !row.Copy && !row.Passive && !slices.Contains(source.Exclude, row.Name) {
-			source.Exclude = append(source.Exclude, row.Name)
+		if !row.Copy && !row.Passive && !slices.Contains(source.Exclude, rule) {
+			source.Exclude = append(source.Exclude, rule)
 		}
 		// Where columns pair by position, one that is left out keeps its place.
 		keepsPlace := byPosition && (!row.Passive || values.Get("listed") != "true")
-		if row.Copy && !policy.For(spec.Source{Table: table, Exclude: rules}).Of(row.Name).Excluded || keepsPlace {
+		if row.Copy && !policy.For(spec.Source{Table: table, Exclude: rules, Except: source.Except}).Of(row.Name).Excluded || keepsPlace {
 			position, _ := strconv.Atoi(id)
 			needsList = needsList || row.Passive && row.Copy || position < last || row.Column != spec.Column{Name: row.Name}
 			source.Columns, ids, last = append(source.Columns, row.Column), append(ids, id), position
 		}
 	}
 	slices.SortStableFunc(source.Exclude, func(a, b string) int { return rank(earlier, a) - rank(earlier, b) })
+	source.Except = maps.Clone(source.Except)
+	maps.DeleteFunc(source.Except, func(rule string, _ spec.ColumnPatterns) bool {
+		return source.Mask[rule] == "" && !slices.Contains(source.Exclude, rule)
+	})
 	if len(source.Columns) == 0 {
 		return nil, fault.At("source.columns", "Tick at least one column.")
 	}

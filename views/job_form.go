@@ -200,7 +200,8 @@ func (f JobForm) columnRows() []columnRow {
 		row.source, _ = f.Table.Column(row.name)
 		// A column's own name is its tick. To a nested field of the same name, it is a rule.
 		byRule := func(pattern string) bool {
-			return pattern != row.name && policy.Names(pattern, f.Table.Name.Table, row.name)
+			isTick := pattern == row.name && f.Job.Source.Except[pattern] == nil
+			return !isTick && policy.For(f.Job.Source).In(f.Table.Name.Table).Names(pattern, row.name)
 		}
 		switch {
 		case row.source.Protected:

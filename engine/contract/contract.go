@@ -42,7 +42,7 @@ var Classes = map[string]Class{
 	"target.lifecycle": Harmless, "sql": Harmless,
 
 	"mode": Resolved, "deletes": Resolved, "key": Resolved, "new_columns": Resolved, "source.connection": Resolved,
-	"source.columns": Resolved, "source.exclude": Resolved, "source.mask": Resolved, "source.computed": Resolved,
+	"source.columns": Resolved, "source.exclude": Resolved, "source.mask": Resolved, "source.except": Resolved, "source.computed": Resolved,
 	"source.shard_column": Resolved, "source.remaining_column": Resolved,
 	"target.connection": Resolved, "target.table": Resolved, "target.columns": Resolved,
 

@@ -53,9 +53,8 @@ func namesWhole(rule, table, path string) bool {
 	if spec.Match(rule, path) {
 		return true
 	}
-	// Either name may itself hold a dot, so each dot is tried as the divide.
-	for i, r := range rule {
-		if r == '.' && spec.Match(rule[:i], table) && spec.Match(rule[i+1:], path) {
+	for column := range ColumnsIn(rule, table) {
+		if spec.Match(column, path) {
 			return true
 		}
 	}
@@ -78,4 +77,16 @@ func (r rank) beats(other rank) bool {
 		return []int{len(r.prefix), plain, len(r.rule)}
 	}
 	return other.rule == "" || cmp.Or(slices.Compare(order(r), order(other)), cmp.Compare(other.rule, r.rule)) > 0
+}
+
+// ColumnsIn yields each column pattern that a rule has for a table, where it begins with that table's name.
+func ColumnsIn(rule, table string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		// Either name may itself hold a dot, so each dot is tried as the divide.
+		for i, r := range rule {
+			if r == '.' && spec.Match(rule[:i], table) && !yield(rule[i+1:]) {
+				return
+			}
+		}
+	}
 }

@@ -52,11 +52,12 @@ type Rules struct {
 	tables                  []spec.TableName
 	exclude, protect, trust spec.ColumnPatterns
 	masks                   map[string]spec.Mask
+	except                  spec.Exceptions
 }
 
 // For returns a job's own rules.
 func For(source spec.Source) Rules {
-	return Rules{tables: source.Tables(), exclude: source.Exclude, masks: source.Mask}
+	return Rules{tables: source.Tables(), exclude: source.Exclude, masks: source.Mask, except: source.Except}
 }
 
 // Protecting adds a connection's protect rules.
@@ -83,6 +84,12 @@ func (r Rules) reads(table string) bool {
 	return slices.ContainsFunc(r.tables, func(name spec.TableName) bool { return name.Table == table })
 }
 
+// firm drops the job's exceptions, which have no say over the connection's rules.
+func (r Rules) firm() Rules {
+	r.except = nil
+	return r
+}
+
 // Empty reports whether there is no rule that could hide or mask anything.
 func (r Rules) Empty() bool { return len(r.exclude)+len(r.protect)+len(r.masks) == 0 }
 
@@ -90,7 +97,7 @@ func (r Rules) Empty() bool { return len(r.exclude)+len(r.protect)+len(r.masks) 
 func (r Rules) Of(name string) Verdict {
 	mask, exclusion := r.bestMask(name), r.first(r.exclude, name)
 	return Verdict{
-		Protected: r.first(r.protect, name) != "", Excluded: exclusion != "",
+		Protected: r.firm().first(r.protect, name) != "", Excluded: exclusion != "",
 		Mask: r.masks[mask], Rule: cmp.Or(exclusion, mask),
 	}
 }
@@ -147,15 +154,36 @@ func keySpellings(path string) []string {
 }
 
 // Trusts reports whether an admin has vouched for a column whose origin is unknown.
-func (r Rules) Trusts(name string) bool { return r.first(r.trust, name) != "" }
+func (r Rules) Trusts(name string) bool { return r.firm().first(r.trust, name) != "" }
 
 // Names reports whether one rule, which need not be among these, would name a column of the job's tables.
 func (r Rules) Names(rule, name string) bool {
-	return r.prefixNamed(rule, name) != ""
+	return r.PrefixNamed(rule, name) != ""
 }
 
-// prefixNamed returns the shortest start of a path that a rule names in one of the tables, or "".
-func (r Rules) prefixNamed(rule, path string) string {
+// PrefixNamed returns the shortest start of a path that a rule names in one of the tables, or "". An exception for a
+// column leaves the rule in force for the keys inside it.
+func (r Rules) PrefixNamed(rule, path string) string {
+	prefix := r.shortestNamed(rule, path)
+	if prefix == "" || !r.Spares(rule, prefix) {
+		return prefix
+	}
+	if inside, nested := strings.CutPrefix(path, prefix+"."); nested {
+		if key := r.shortestNamed(rule, inside); key != "" {
+			return prefix + "." + key
+		}
+	}
+	return ""
+}
+
+// Spares reports whether a column is an exception to a rule.
+func (r Rules) Spares(rule, name string) bool {
+	return slices.ContainsFunc(r.except[rule], func(exception string) bool {
+		return slices.ContainsFunc(r.tables, func(table spec.TableName) bool { return namesWhole(exception, table.Table, name) })
+	})
+}
+
+func (r Rules) shortestNamed(rule, path string) string {
 	if !mayEndIn(rule, path) {
 		return ""
 	}
@@ -173,7 +201,7 @@ func (r Rules) prefixNamed(rule, path string) string {
 // Reaches is Names for a column or any of its origins.
 func (r Rules) Reaches(rule string, column Column) bool {
 	return r.Names(rule, column.Name) ||
-		slices.ContainsFunc(column.Origins, func(origin Origin) bool { return Names(rule, origin.Table, origin.Column) })
+		slices.ContainsFunc(column.Origins, func(origin Origin) bool { return r.In(origin.Table).Names(rule, origin.Column) })
 }
 
 // Digest changes whenever what the rules do to a value may, given the other settings that shape the value. It is empty
@@ -182,6 +210,9 @@ func (r Rules) Digest(settings string) string {
 	all := slices.Concat(r.protect, r.exclude)
 	for _, rule := range slices.Sorted(maps.Keys(r.masks)) {
 		all = append(all, rule+"="+string(r.masks[rule]))
+	}
+	for _, rule := range slices.Sorted(maps.Keys(r.except)) {
+		all = append(all, rule+"!"+strings.Join(r.except[rule], ","))
 	}
 	text := strings.Join(all, " ") + settings
 	if text == "" {
@@ -204,7 +235,7 @@ func (r Rules) first(rules []string, name string) string {
 func (r Rules) bestMask(name string) string {
 	var best rank
 	for rule := range r.masks {
-		if found := (rank{rule, r.prefixNamed(rule, name)}); found.prefix != "" && found.beats(best) {
+		if found := (rank{rule, r.PrefixNamed(rule, name)}); found.prefix != "" && found.beats(best) {
 			best = found
 		}
 	}

@@ -53,3 +53,14 @@ func TestADigestIsTheOneThatReleasedJobsHaveStored(t *testing.T) {
 	require.Equal(t, "dcd718032de4987b", rules.Digest(","))
 	require.Empty(t, For(spec.Source{}).Digest(""))
 }
+
+func TestAnExceptionSparesOneColumnFromOneRule(t *testing.T) {
+	source := spec.Source{Table: "shops", Exclude: spec.ColumnPatterns{"*phone*"}, Except: spec.Exceptions{"*phone*": {"shops.phone"}}}
+	rules := For(source)
+	require.True(t, rules.Of("phone").Clear())
+	require.True(t, rules.Of("phone.city").Clear())
+	require.True(t, rules.Of("phone.owner_phone").Excluded)
+	require.True(t, rules.Of("extra.phone").Excluded)
+	require.True(t, rules.In("users").Of("phone").Excluded)
+	require.True(t, rules.Protecting(source.Exclude).Of("phone").Protected)
+}

@@ -126,6 +126,7 @@ type Source struct {
 	Exclude ColumnPatterns `json:"exclude,omitempty" yaml:"exclude,omitempty,flow"`
 	// Mask is keyed by column pattern.
 	Mask      map[string]Mask `json:"mask,omitempty" yaml:"mask,omitempty"`
+	Except    Exceptions      `json:"except,omitempty" yaml:"except,omitempty"`
 	ZeroDates ZeroDates       `json:"zero_dates,omitempty" yaml:"zero_dates,omitempty"`
 	// RemainingColumn, for MongoDB, is added to the target to hold as JSON the fields that no other column does.
 	RemainingColumn string `json:"remaining_column,omitempty" yaml:"remaining_column,omitempty"`

@@ -82,6 +82,7 @@ func (j Job) validateSource(problems *fault.Fields) {
 			problems.Add("source.mask."+pattern, "Write hash, or keep:3,4 to keep the first three and last four characters.")
 		}
 	}
+	source.validateExceptions(problems)
 	problems.Include("source.format", source.Format.Validate())
 	source.validateColumns(problems)
 	j.validateDerived(problems)

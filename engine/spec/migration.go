@@ -43,6 +43,7 @@ type MigrationSource struct {
 	Shards    []ShardGroup    `json:"shards,omitempty" yaml:"shards,omitempty"`
 	Exclude   ColumnPatterns  `json:"exclude,omitempty" yaml:"exclude,omitempty,flow"`
 	Mask      map[string]Mask `json:"mask,omitempty" yaml:"mask,omitempty"`
+	Except    Exceptions      `json:"except,omitempty" yaml:"except,omitempty"`
 	ZeroDates ZeroDates       `json:"zero_dates,omitempty" yaml:"zero_dates,omitempty"`
 }
 
@@ -97,7 +98,7 @@ func (m Migration) Validate() error {
 	// What the jobs share is checked as one of them would be.
 	sample := m.Template()
 	sample.Name, sample.Mode, sample.Source.Table, sample.Target.Table = m.Name, Replace, "t", "t"
-	sample.Source.Exclude, sample.Source.Mask = m.Source.Exclude, m.Source.Mask
+	sample.Source.Exclude, sample.Source.Mask, sample.Source.Except = m.Source.Exclude, m.Source.Mask, m.Source.Except
 	problems.Include("", sample.Validate())
 	if len([]rune(m.Name)) > maxMigrationName {
 		problems.Add("name", "Use at most %d characters.", maxMigrationName)

@@ -20,7 +20,7 @@ type Override struct {
 type Setting string
 
 // fixedKeys say which table a job is of, or add up rather than replace each other.
-var fixedKeys = []Setting{"sql", "source.connection", "source.table", "source.shards", "source.shard_column", "source.exclude", "source.mask"}
+var fixedKeys = []Setting{"sql", "source.connection", "source.table", "source.shards", "source.shard_column", "source.exclude", "source.mask", "source.except"}
 
 var (
 	settingFields = fieldsOfJob()

@@ -1,6 +1,12 @@
 package spec
 
-import "strings"
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/maxsync/maxsync/fault"
+)
 
 // IsPattern reports whether text has a wildcard, and so may stand for many names.
 func IsPattern(text string) bool { return strings.Contains(text, "*") || strings.Contains(text, "?") }
@@ -32,3 +38,15 @@ func Match(pattern, name string) bool {
 
 // ColumnPatterns is a list of rules, each written as "column" or "table.column". Package policy matches them.
 type ColumnPatterns []string
+
+// Exceptions lists, for some of a source's exclusions and masks, the columns that each does not hold for.
+type Exceptions map[string]ColumnPatterns
+
+func (s Source) validateExceptions(problems *fault.Fields) {
+	for _, rule := range slices.Sorted(maps.Keys(s.Except)) {
+		if s.Mask[rule] == "" && !slices.Contains(s.Exclude, rule) {
+			problems.Add("source.except", "There is no exclusion or mask %s to make an exception to.", rule)
+		}
+		checkPatterns(problems, "source.except."+rule, s.Except[rule])
+	}
+}

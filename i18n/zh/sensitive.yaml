@@ -23,3 +23,7 @@
 "These look sensitive, and leave the database as they are": "以下字段疑似敏感，将以明文同步"
 "Hash %d {column|columns}": "对 %d 个字段做哈希脱敏"
 "Looks sensitive: %s": "疑似敏感：%s"
+"There is no exclusion or mask %s to make an exception to.": "没有可设置例外的排除或脱敏规则 %s。"
+"Except: %s": "例外：%s"
+"Exception to the rule %s": "规则 %s 的例外"
+"The migration %s decides which columns are exceptions to its rules.": "哪些字段是规则的例外，由整库迁移 %s 决定。"

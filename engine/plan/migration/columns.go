@@ -37,7 +37,9 @@ type Column struct {
 	Rule string
 	// Derived is set if the rule names a column that this one's values come from.
 	Derived bool
-	Mask    spec.Mask
+	// SparedFrom is a rule that has an exception for the column.
+	SparedFrom string
+	Mask       spec.Mask
 	// Finding is zero unless the column looks sensitive.
 	Finding sensitive.Finding
 	// Target is the column's name in the target, if it leaves.
@@ -133,6 +135,9 @@ func (t *Table) describe(fields []plan.SourceColumn) []Column {
 		case Masked:
 			column.Rule, column.Mask = cmp.Or(t.ruleFor(t.masks, source.Name), t.ruleFor(t.masks, verdict.Rule)), verdict.Mask
 		}
+		if len(t.Job.Source.Except) > 0 {
+			column.SparedFrom = t.sparedFrom(source.Name)
+		}
 		columns[i] = column
 	}
 	return columns
@@ -155,7 +160,7 @@ func (t *Table) excludedBy(column plan.SourceColumn, verdict policy.Verdict) str
 	return t.ruleFor(t.exclusions, column.Name)
 }
 
-// ruleFor prefers a pattern, since that is what would keep a person from ticking the column. It is empty if only the
+// ruleFor prefers a pattern, which is the less obvious reason. It is empty if only the
 // table's own settings name the column.
 func (t *Table) ruleFor(rules []carried, column string) (found string) {
 	for _, rule := range rules {
@@ -168,12 +173,12 @@ func (t *Table) ruleFor(rules []carried, column string) (found string) {
 
 // Locked reports whether a column's fate is decided by something that ticking it cannot change.
 func (c Column) Locked() bool {
-	return c.Fate == Protected || c.Fate == HeldBack || c.Fate == Excluded && (c.Derived || c.Rule == "" || spec.IsPattern(c.Rule))
+	return c.Fate == Protected || c.Fate == HeldBack || c.Fate == Excluded && (c.Derived || c.Rule == "")
 }
 
 // MaskLocked reports whether a column's mask comes from something that choosing none cannot change.
 func (c Column) MaskLocked() bool {
-	return c.Fate == Masked && (c.Rule == "" || spec.IsPattern(c.Rule))
+	return c.Fate == Masked && c.Rule == ""
 }
 
 // Lingering names the columns that the target holds values of, and that would no longer be read.

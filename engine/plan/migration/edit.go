@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/maxsync/maxsync/engine/plan"
-	"github.com/maxsync/maxsync/engine/policy"
 	"github.com/maxsync/maxsync/engine/spec"
 	"github.com/maxsync/maxsync/fault"
 )
@@ -53,6 +52,11 @@ func Ungroup(definition *spec.Migration, group Candidate) {
 	for _, rule := range source.Exclude {
 		source.Exclude = union(source.Exclude, forShards(rule))
 	}
+	for rule, columns := range source.Except {
+		for _, column := range columns {
+			source.Except[rule] = union(source.Except[rule], forShards(column))
+		}
+	}
 	for rule, mask := range maps.Clone(source.Mask) {
 		for _, own := range forShards(rule) {
 			source.Mask[own] = mask
@@ -75,62 +79,11 @@ func Exclude(source *spec.MigrationSource, rules ...string) {
 	source.Exclude = union(source.Exclude, rules)
 }
 
-// RemoveRule removes the exclusion or mask of a pattern.
+// RemoveRule removes the exclusion or mask of a pattern, with its exceptions.
 func RemoveRule(source *spec.MigrationSource, rule string) {
 	source.Exclude = without(source.Exclude, []string{rule})
 	maps.DeleteFunc(source.Mask, func(other string, _ spec.Mask) bool { return strings.EqualFold(other, rule) })
-}
-
-// SetColumn decides what becomes of one column of one table. A rule that names it in other tables too goes on holding there.
-func (t *Table) SetColumn(source *spec.MigrationSource, column string, copied bool, mask spec.Mask) {
-	rule := asRule(t.Name + "." + column)
-	if copied {
-		t.spare(source, t.exclusions, column, func(string) spec.Mask { return "" })
-	}
-	if copied && mask == "" {
-		t.spare(source, t.masks, column, func(rule string) spec.Mask { return t.plan.Definition.Source.Mask[rule] })
-	}
-	if RemoveRule(source, rule); !copied {
-		AddRule(source, rule, "")
-	} else if mask != "" {
-		AddRule(source, rule, mask)
-	}
-}
-
-// spare replaces each rule that names a column outright by rules for the other tables and fields that it names.
-func (t *Table) spare(source *spec.MigrationSource, rules []carried, column string, maskOf func(rule string) spec.Mask) {
-	for _, rule := range rules {
-		if spec.IsPattern(rule.rule) || !t.matches(rule.pattern, column) {
-			continue
-		}
-		RemoveRule(source, rule.rule)
-		others := t.othersNamed(rule, column)
-		if maskOf(rule.rule) == "" {
-			source.Exclude = union(source.Exclude, others)
-			continue
-		}
-		masks := map[string]spec.Mask{}
-		for _, other := range others {
-			masks[other] = maskOf(rule.rule)
-		}
-		source.Mask = overlay(masks, source.Mask)
-	}
-}
-
-// othersNamed returns rules for all that a rule names, but for one column of the table and what lies inside it.
-func (t *Table) othersNamed(rule carried, column string) (rules []string) {
-	for _, other := range t.plan.Candidates {
-		named := func(field plan.SourceColumn) bool { return policy.Names(rule.rule, "", field.Name) }
-		if other.Name != t.Name && slices.ContainsFunc(other.Shape.Fields(), named) {
-			rules = append(rules, other.Name+"."+rule.rule)
-		}
-	}
-	for _, field := range t.Shape.Fields() {
-		if own := t.Name + "." + field.Name; t.matches(rule.pattern, field.Name) && !t.matches(own, column) && !strings.HasPrefix(field.Name, column+".") {
-			rules = append(rules, asRule(own))
-		}
-	}
-	return rules
+	maps.DeleteFunc(source.Except, func(other string, _ spec.ColumnPatterns) bool { return strings.EqualFold(other, rule) })
 }
 
 // Strategy is a person's choice of how a table is kept current. An empty Mode goes back to the proposal.

@@ -109,6 +109,7 @@ func (t *Table) ruledJob(override spec.Override) spec.Job {
 	}
 	t.Shared = slices.Concat([]string(job.Source.Exclude), slices.Sorted(maps.Keys(masks)))
 	job.Source.Exclude, job.Source.Mask = union(job.Source.Exclude, override.Source.Exclude), overlay(override.Source.Mask, masks)
+	job.Source.Except = t.exceptions(override.Source)
 	return job
 }
 

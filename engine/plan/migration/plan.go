@@ -126,7 +126,7 @@ func New(input Input) *Plan {
 	overrides, previous := p.overridesByTable(p.Definition), p.overridesByTable(p.Previous)
 	for _, table := range p.Tables {
 		table.takeFindings()
-		table.exclusions, table.masks = exclusions.of(table.Candidate), masks.of(table.Candidate)
+		table.exclusions, table.masks = exclusions.of(table.Candidate, source.Except), masks.of(table.Candidate, source.Except)
 		table.makeJob(overrides[table.Name], previous[table.Name])
 	}
 	p.findClashes()
@@ -263,6 +263,7 @@ func (t *Table) Changes() []string {
 		"source.shards":     slices.Equal(before.Shards, after.Shards) && before.ShardColumn == after.ShardColumn,
 		"source.exclude":    len(without(before.Exclude, after.Exclude))+len(without(after.Exclude, before.Exclude)) == 0,
 		"source.mask":       maps.Equal(before.Mask, after.Mask),
+		"source.except":     maps.EqualFunc(before.Except, after.Except, slices.Equal),
 	} {
 		if !same {
 			keys = append(keys, key)

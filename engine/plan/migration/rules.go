@@ -39,7 +39,7 @@ func newRuleIndex(rules []string) ruleIndex {
 type carried struct{ rule, pattern string }
 
 // of returns the rules that could match a present or future column of a table.
-func (x ruleIndex) of(table Candidate) []carried {
+func (x ruleIndex) of(table Candidate, except spec.Exceptions) []carried {
 	var found []carried
 	taken := map[carried]bool{}
 	add := func(rule, pattern string) {
@@ -54,9 +54,12 @@ func (x ruleIndex) of(table Candidate) []carried {
 		x.qualified(shard.Table, func(rule, _ string) { add(rule, rule) })
 	}
 	x.qualified(table.Name, func(rule, column string) {
-		if table.Shards == nil {
+		switch {
+		case table.Shards == nil:
 			add(rule, rule)
-		} else {
+		case except[column] != nil:
+			add(rule, table.Shards[0].Table+"."+column) // it must not pass for the rule that has the exception
+		default:
 			add(rule, column) // a job knows its shards, but not their group's name
 		}
 	})
@@ -98,10 +101,8 @@ func (x ruleIndex) beneath(table Candidate) (rules []string) {
 
 func (x ruleIndex) qualified(table string, visit func(rule, column string)) {
 	for _, rule := range slices.Concat(x.byTable[strings.ToLower(table)], x.patterned) {
-		for i, r := range rule {
-			if r == '.' && spec.Match(rule[:i], table) {
-				visit(rule, rule[i+1:])
-			}
+		for column := range policy.ColumnsIn(rule, table) {
+			visit(rule, column)
 		}
 	}
 }
@@ -113,6 +114,8 @@ type RuleMatches struct {
 	Mask spec.Mask
 	// Columns are written as table.column.
 	Columns []string
+	// Except lists the columns that it does not hold for.
+	Except []string
 	// Finding is that of the first of them to look sensitive.
 	Finding sensitive.Finding
 }
@@ -122,10 +125,10 @@ func (p *Plan) Rules() []RuleMatches {
 	source := p.Definition.Source
 	var rules []RuleMatches
 	for _, rule := range source.Exclude {
-		rules = append(rules, RuleMatches{Rule: rule})
+		rules = append(rules, RuleMatches{Rule: rule, Except: source.Except[rule]})
 	}
 	for _, rule := range slices.Sorted(maps.Keys(source.Mask)) {
-		rules = append(rules, RuleMatches{Rule: rule, Mask: source.Mask[rule]})
+		rules = append(rules, RuleMatches{Rule: rule, Mask: source.Mask[rule], Except: source.Except[rule]})
 	}
 	p.fillMatches(rules[:len(source.Exclude)], func(t *Table) []carried { return t.exclusions })
 	p.fillMatches(rules[len(source.Exclude):], func(t *Table) []carried { return t.masks })
