@@ -1,6 +1,7 @@
 VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
 SUITE ?= all
 FAULTS ?= 500
+HISTORIES ?= 2000
 SEED ?= 1
 PACKAGES ?= ./...
 
@@ -35,8 +36,9 @@ interop: ## the vendor's PyODPS and SQL grammar judge the sandbox and our SQL
 	scripts/install python java
 	interop/run
 
-soak: ## every mode through FAULTS faults; `make test` runs a short one
-	scripts/install mysql
+soak: ## HISTORIES random histories of a job, then every mode through FAULTS faults; `make test` runs a few of each
+	scripts/install mysql mongodb
+	cd engine/modeltest && go test -ldflags='-s -w' -timeout=0 -args -histories $(HISTORIES) -seed $(SEED)
 	cd soak && go test -ldflags='-s -w' -timeout=0 -v -args -faults $(FAULTS) -seed $(SEED)
 
 bench: build ## SUITE=copy runs one suite, and ARGS='-scale 0.1' a quick trial
