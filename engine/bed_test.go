@@ -59,7 +59,7 @@ func newBed(t *testing.T, schema, job string) *bed {
 	b.request = engine.Request{
 		Job:    spec.Job{Name: "job", Mode: spec.Replace, Source: spec.Source{Connection: "shop", Table: "t"}, Target: spec.Target{Connection: "warehouse", Table: "ods"}},
 		Source: b.db.Connection("Asia/Shanghai"), Target: b.box.Connection(),
-		Save: b.save, MaskKey: []byte("key"), WorkDir: t.TempDir(), Tuning: engine.Tuning{RetryDelay: time.Millisecond},
+		Save: b.save, MaskKey: []byte("key"), WorkDir: t.TempDir(), IndexDir: t.TempDir(), Tuning: engine.Tuning{RetryDelay: time.Millisecond},
 		Now: func() time.Time { return time.Now().Add(b.later) },
 	}
 	if schema != "" {
@@ -121,10 +121,19 @@ func (b *bed) mustRun() engine.Result {
 	result, err := b.attempt(b.t.Context())
 	require.NoError(b.t, err, b.seen.String())
 	if b.request.Task == "" {
-		require.Equal(b.t, result.Read, result.Written+result.Rejected)
+		require.Equal(b.t, result.Read, result.Written+result.Unchanged+result.Rejected)
 	}
 	require.Empty(b.t, b.stages())
 	return result
+}
+
+// instances counts the SQL instances that have ended.
+func (b *bed) instances() int {
+	seen := map[string]bool{}
+	for _, statement := range b.box.Stats().Statements {
+		seen[statement.Instance] = true
+	}
+	return len(seen)
 }
 
 func (b *bed) stages() (names []string) {

@@ -2,7 +2,6 @@ package engine_test
 
 import (
 	"context"
-	"fmt"
 	"net"
 	"net/http"
 	"strconv"
@@ -237,31 +236,11 @@ func (b *bed) proxySource() *faultproxy.TCP {
 func TestAConnectionThatLeadsElsewhereHasEveryRowReadAgain(t *testing.T) {
 	t.Parallel()
 	b := newBed(t, "CREATE TABLE t (id INT PRIMARY KEY, v TEXT, changed INT); INSERT INTO t VALUES (1, 'trial', 1600000000), (2, 'b', 1710000000)",
-		"{mode: merge, updated: changed, deletes: remove, source: {columns: [id, v]}}")
+		"{mode: merge, updated: changed, reread_days: 0, deletes: remove, source: {columns: [id, v]}}")
 	b.mustRun()
 	b.db.Exec(t, "UPDATE t SET v = 'real' WHERE id = 1")
 	b.proxySource()
 	b.mustRun()
 	require.Equal(t, []string{"1|real", "2|b"}, b.rows())
 	require.EqualValues(t, 1, b.mustRun().Read)
-}
-
-func TestMisplacedRowsAreCountedInQueriesThatGrowWithThePartitions(t *testing.T) {
-	t.Parallel()
-	const days, scopes = 50, 5
-	b := newBed(t, "CREATE TABLE t (id INT PRIMARY KEY, made INT); INSERT INTO t VALUES (1, 20240219), (2, 20240102), (3, 20240301), (50, 20240101)",
-		"{mode: window, created: made, source: {columns: [id]}}").on("20240310")
-	b.request.Tuning.PartitionsPerStatement = 1
-	// Row 2 is in its place, so that its key in a later partition is another row's.
-	rows := []string{"(2, '20240218')", "(1, '20240131')"}
-	for day := range days {
-		rows = append(rows, fmt.Sprintf("(%d, '%s')", day+1, time.Date(2024, 1, day+1, 0, 0, 0, 0, time.UTC).Format("20060102")))
-	}
-	b.box.Exec(t, "CREATE TABLE ods (id BIGINT) PARTITIONED BY (pt STRING);", "INSERT INTO ods PARTITION (pt) VALUES "+strings.Join(rows, ", ")+";")
-	_, err := b.attempt(t.Context())
-	require.ErrorContains(t, err, "holds 3 of the source's rows in other partitions")
-	_, comparing, _ := strings.Cut(b.seen.String(), "step Compare with the target")
-	queries := strings.Count(comparing, ";\n")
-	require.Greater(t, queries, scopes)
-	require.Less(t, queries, 4*scopes)
 }

@@ -155,10 +155,13 @@ func TestADateThatCannotBeStoredDoesNotWipeTheState(t *testing.T) {
 func TestAVerifyLeavesAHalfPublishedBatchToTheNextRun(t *testing.T) {
 	t.Parallel()
 	b := newBed(t, "CREATE TABLE t (id INT PRIMARY KEY, made INT); INSERT INTO t VALUES (1, 20240301)",
-		"{mode: window, created: made, overwrite_existing: true, source: {columns: [id]}}").on("20240310")
+		"{mode: window, created: made, source: {columns: [id]}}").on("20240310")
 	b.box.Exec(t, "CREATE TABLE ods (id BIGINT) PARTITIONED BY (pt STRING);", "INSERT INTO ods PARTITION (pt = '20240305') VALUES (1);")
-	restore := b.box.Deny("Alter", "ods")
 	_, err := b.attempt(t.Context())
+	require.ErrorContains(t, err, engine.AcceptLoss)
+	b.request.Agreed = []string{engine.AcceptLoss}
+	restore := b.box.Deny("Alter", "ods")
+	_, err = b.attempt(t.Context())
 	require.ErrorContains(t, err, "lacks a permission")
 	require.Equal(t, []string{"1|20240301", "1|20240305"}, b.rows())
 	restore()

@@ -179,6 +179,7 @@ func (m *merger) begin(ctx context.Context) (*load.Load, error) {
 		m.progress.Recompare = true
 	}
 	c := &compare.Comparison{Reader: m.reader, Target: m.target, Index: m.index, Stage: current.Merge.Stage, Mode: m.mode, Edit: m.edit, Repairs: m.Task == Repair, WorkDir: m.WorkDir}
+	c.IsForeign = func(name string) bool { return m.tenures[name] == "" }
 	if known.Health.Difference != nil {
 		c.Differing = known.Health.Difference.Partitions
 	}

@@ -67,7 +67,7 @@ func TestCheckNamesTheFieldAtFault(t *testing.T) {
 	} {
 		b.request.Job = base
 		b.edit(job)
-		_, err := engine.Check(t.Context(), b.request)
+		_, _, err := engine.Check(t.Context(), b.request)
 		require.Error(t, err, job)
 		require.Equal(t, field, fault.From(err).Fields[0].Path, job)
 	}

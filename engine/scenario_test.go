@@ -1,6 +1,7 @@
 package engine_test
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"os"
@@ -40,10 +41,14 @@ type step struct {
 	// CrashAt names the step from which nothing more is stored. Nothing is expected of such a run.
 	CrashAt string `yaml:"crash_at"`
 
-	Fails      string
-	Says       []string // in the log, the notices or the rejected rows
-	Never      string   // in any of those, the error, the state, the target or a query to MySQL
-	Result     map[string]any
+	Fails  string
+	Says   []string // in the log, the notices or the rejected rows
+	Never  string   // in any of those, the error, the state, the target or a query to MySQL
+	Result map[string]any
+	// Health is what the stored state then knows of a difference.
+	Health *struct{ Partitions, Lost []string }
+	// Instances is the most SQL instances that the run may take.
+	Instances  *int
 	Columns    string
 	Rows       []string
 	Partitions []string
@@ -132,7 +137,11 @@ func (s step) run(b *bed) {
 		queries, err = b.db.Server.LogQueries()
 		require.NoError(t, err)
 	}
+	earlier := b.instances()
 	result, err := b.attempt(t.Context())
+	if s.Instances != nil {
+		require.LessOrEqual(t, b.instances()-earlier, *s.Instances, b.seen.String())
+	}
 	if s.Fails == "" {
 		require.NoError(t, err, b.seen.String())
 	} else {
@@ -166,6 +175,13 @@ func (s step) checkResult(t *testing.T, result engine.Result) {
 }
 
 func (s step) checkTarget(b *bed) {
+	if s.Health != nil {
+		var state engine.State
+		require.NoError(b.t, json.Unmarshal(b.state, &state))
+		health := state.Health()
+		require.ElementsMatch(b.t, s.Health.Partitions, cmp.Or(health.Difference, &engine.Difference{}).Partitions)
+		require.ElementsMatch(b.t, s.Health.Lost, health.Lost)
+	}
 	if s.Rows != nil {
 		require.Equal(b.t, slices.Sorted(slices.Values(s.Rows)), slices.Sorted(slices.Values(b.rows())), b.seen.String())
 	}

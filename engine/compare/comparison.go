@@ -1,6 +1,7 @@
 package compare
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"slices"
@@ -31,6 +32,8 @@ type Comparison struct {
 	// Differing names partitions that are known to differ, and Repairs lets them be replaced where there is no key.
 	Differing []string
 	Repairs   bool
+	// IsForeign tells of a partition that the job did not fill.
+	IsForeign func(name string) bool
 	WorkDir   string
 	Outcome
 
@@ -90,6 +93,12 @@ func (c *Comparison) Close() {
 
 // Prepare takes the looks that decide what the copy must read, and returns that.
 func (c *Comparison) Prepare(ctx context.Context) ([]transfer.Task, error) {
+	if !c.isKeyed() && c.Run.DatedFiles {
+		rows, err := c.countRows(ctx, plan.Window{})
+		if err = cmp.Or(err, c.Run.CheckOwnFiles(rows)); err != nil {
+			return nil, err
+		}
+	}
 	if !c.isKeyed() && len(c.Run.Held) > 0 {
 		return c.prepareKeyless(ctx)
 	}

@@ -65,7 +65,7 @@ func (c *Comparison) Conclude(ctx context.Context, merge *publish.Merge, deleted
 func (c *Comparison) findUnmatched(ctx context.Context) error {
 	if c.surveyed != nil {
 		c.marks.Include(c.surveyed)
-	} else if !c.Selection.Full {
+	} else if !c.Selection.Full || len(c.Run.Held) == 0 {
 		return nil
 	}
 	if c.Mode.Keeps && (!c.isKeyed() || !c.Edit.NewKey && !c.Edit.NewTables) {

@@ -10,7 +10,6 @@ import (
 	"github.com/maxsync/maxsync/engine/plan"
 	"github.com/maxsync/maxsync/engine/rowindex"
 	"github.com/maxsync/maxsync/engine/transfer"
-	"github.com/maxsync/maxsync/fault"
 	"github.com/maxsync/maxsync/i18n"
 )
 
@@ -85,22 +84,39 @@ func (c *Comparison) candidates(ctx context.Context) (names map[string]bool, err
 	if !s.ChecksKeys {
 		return names, nil
 	}
-	c.Reader.Log.Step(i18n.New("Count rows"))
-	var counted tallies
-	times := c.plan().KeysOnly()
-	_, err = c.Reader.Look(ctx, times, s.Window.Spans(*times.Created, c.Run.Now), func(pass *transfer.Pass) {
-		counted, pass.Window = tallies{}, s.Window
-		pass.Open = func(row *transfer.Row) transfer.Sink {
-			own := tallies{}
-			return transfer.Sink{Take: func() error { own.of(row.Partition).rows++; return nil }, Close: func() error { return counted.add(own) }}
-		}
-	})
-	for name, count := range counted {
-		if count.rows != c.Run.Held[name] {
+	counted, err := c.countRows(ctx, s.Window)
+	for name, rows := range counted {
+		if rows != c.Run.Held[name] {
 			names[name] = true
 		}
 	}
 	return names, err
+}
+
+// countRows counts the source's rows by partition.
+func (c *Comparison) countRows(ctx context.Context, window plan.Window) (map[string]int64, error) {
+	c.Reader.Log.Step(i18n.New("Count rows"))
+	var counted tallies
+	times := c.plan().KeysOnly()
+	_, err := c.Reader.Look(ctx, times, window.Spans(*times.Created, c.Run.Now), func(pass *transfer.Pass) {
+		counted, pass.Window = tallies{}, window
+		pass.Open = func(row *transfer.Row) transfer.Sink {
+			own := tallies{}
+			take := func() error {
+				// A line that is rejected says nothing of whose partition it is.
+				if row.Rejected == nil || !c.Run.DatedFiles {
+					own.of(row.Partition).rows++
+				}
+				return nil
+			}
+			return transfer.Sink{Take: take, Close: func() error { return counted.add(own) }}
+		}
+	})
+	rows := map[string]int64{}
+	for name, count := range counted {
+		rows[name] = count.rows
+	}
+	return rows, err
 }
 
 func (c *Comparison) judgePartitions(ctx context.Context, candidates map[string]bool) error {
@@ -118,14 +134,11 @@ func (c *Comparison) judgePartitions(ctx context.Context, candidates map[string]
 			return contract.ErrOtherPlaces()
 		case t.rows == 0:
 			continue
-		case held > 0 && (len(c.Edit.Rewritten) > 0 || isAmbiguous && c.Repairs):
+		case held > 0 && (len(c.Edit.Rewritten) > 0 || isAmbiguous && c.Repairs || t.surplus > 0 && t.lacking > 0 && c.IsForeign(name)):
 			k.whole[name], c.Losses[name] = true, &Loss{Deleted: t.surplus}
 			if len(carried(p)) > 0 {
 				c.Losses[name].Deleted = held
 			}
-		case isAmbiguous && c.Run.DatedFiles && t.surplus == held:
-			return fault.New(fault.Data, "This date's files have rows for partition %s, which other dates' files may fill too. With no key, mode window would lose some of them, so nothing was written.", name).
-				WithFix("Give the job a key. If no two files hold the same rows, mode append with the same creation time (created) will also do.")
 		case isAmbiguous:
 			k.unsettled[name], c.Unsettled[name] = true, t.old
 		}

@@ -114,7 +114,9 @@ func (j *Journal) Publish(ctx context.Context, target *publish.Target) error {
 func (j *Journal) Land() {
 	done := j.Current
 	done.Phase, j.Current = Done, nil
-	if j.Ledger.KeepFiles(done.Input.Files); done.Adds || done.Commit != nil {
+	// A comparison may have taken only some of its files' rows, and is safe to repeat.
+	if done.Adds || done.Commit != nil {
+		j.Ledger.KeepFiles(done.Input.Files)
 		j.Unreported = append(j.Unreported, done)
 	}
 }

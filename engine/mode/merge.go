@@ -1,6 +1,7 @@
 package mode
 
 import (
+	"cmp"
 	"time"
 
 	"github.com/maxsync/maxsync/engine/params"
@@ -22,8 +23,10 @@ func selectChanges(r Run) Selection {
 	date, trusts := params.BusinessDate(r.ScheduledAt), job.RereadDays != nil
 	s := Selection{Next: known, Stamps: r.Plan.Updated != nil && !r.DatedFiles && (trusts || r.Scheduled)}
 	if r.DatedFiles {
-		s.Behind = r.ScheduledAt.Before(known.LatestFiles) && r.Filter != filterAt(job, known.LatestFiles.In(r.Plan.Zone))
-		if !s.Behind && r.ScheduledAt.After(known.LatestFiles) {
+		// Rows that were loaded in another way may be as new as their last comparison.
+		s.Next.LatestFiles = cmp.Or(known.LatestFiles, known.ComparedAt)
+		s.Behind = len(r.Held) > 0 && r.ScheduledAt.Before(s.Next.LatestFiles) && !r.readsSameFilesAt(s.Next.LatestFiles)
+		if r.ScheduledAt.After(s.Next.LatestFiles) {
 			s.Next.LatestFiles = r.ScheduledAt
 		}
 	}
@@ -52,11 +55,6 @@ func selectChanges(r Run) Selection {
 	// A watermark that a full read leaves alone is still safe, and spares that read a pass over the table.
 	s.Stamps = s.Stamps && s.Next.Watermark.IsZero()
 	return s
-}
-
-func filterAt(job spec.Job, at time.Time) string {
-	filter, _ := params.Expand(job.Source.Template(), job.Params, at)
-	return filter
 }
 
 // Spans returns what to ask the source for to get the rows that a selection is sure to compare.

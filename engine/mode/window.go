@@ -19,7 +19,7 @@ func selectPeriods(r Run) Selection {
 	own := plan.OwnPeriod(period, r.ScheduledAt, r.Scheduled)
 	s := Selection{Next: known, Window: plan.Window{To: max(own.To, known.LoadedUntil)}, AddsOnly: r.DatedFiles && !known.Recompare}
 	s.Next.LoadedUntil = max(known.LoadedUntil, min(own.To, r.wall(r.ReadAt)))
-	if r.DatedFiles {
+	if r.DatedFiles && len(r.Plan.Key) > 0 {
 		// A date's files seldom end at midnight, and no other run reads them.
 		s.Window.To = max(own.To, r.wall(r.ReadAt))
 	}

@@ -87,7 +87,7 @@ func (h *history) drawMode(job *spec.Job) {
 	if job.Deletes = pick(h, spec.RemoveDeleted, spec.KeepDeleted); h.readsDatedFiles() {
 		job.Deletes = spec.KeepDeleted
 	}
-	if h.chance(70) || mergeNeedsUpdated {
+	if h.chance(70) {
 		job.Updated = h.timeColumn("touched")
 	}
 	if job.Updated.Column != "" && h.chance(30) {

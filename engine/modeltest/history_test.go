@@ -162,7 +162,7 @@ func (h *history) drawRequest() engine.Request {
 	}
 	if h.chance(8) {
 		// Agreeing to a loss that nobody has named must not count.
-		request.Agreed = []string{pick(h, acceptLoss, engine.OverwriteExisting)}
+		request.Agreed = []string{pick(h, engine.AcceptLoss, engine.OverwriteExisting)}
 	}
 	if noon := request.ScheduledAt.Add(-time.Duration(12+request.ScheduledAt.Hour()) * time.Hour); h.filtersByDate() && noon.Before(h.now) {
 		for _, table := range sourceTables {
@@ -218,13 +218,13 @@ func (h *history) run(request engine.Request) error {
 	request.Source, request.Target = h.writeSource(), h.lane.warehouse
 	request.Target.Name = h.job.Target.Connection
 	request.MaskKey, request.WorkDir, request.Now = []byte(maskKey), h.dir, func() time.Time { return h.now }
-	setIndexDir(&request, h.indexDir)
+	request.IndexDir = h.indexDir
 	require.NoError(h.t, json.Unmarshal(h.state, &request.State))
 	if *trace {
 		request.Observer = &h.story
 	}
 	r := &run{history: h, request: request}
-	if r.agreed(acceptLoss) {
+	if r.agreed(engine.AcceptLoss) {
 		h.target().changeOrigins(func(o *origin) { o.released = o.released || o.named })
 	}
 	h.say("RUN %s for %s at %s, scheduled %t, agreed %v", request.Task, r.date(), h.now.Format(time.DateTime), request.Scheduled, request.Agreed)

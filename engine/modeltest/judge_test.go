@@ -17,7 +17,7 @@ import (
 func (r *run) judge(err error) {
 	var found rows
 	r.shape, found = r.readTarget()
-	r.inFull = r.mustCompareInFull() || comparedInFull(r.result)
+	r.inFull = r.mustCompareInFull() || r.result.ComparedInFull
 	t := r.target()
 	switch {
 	case r.crashed:
@@ -75,13 +75,13 @@ func (r *run) judgeSuccess(found rows) {
 
 // judgeReport checks what a successful run says of itself, and the names of the columns.
 func (r *run) judgeReport(found rows) {
-	if r.result.Read != r.result.Written+unchanged(r.result)+r.result.Rejected {
+	if r.result.Read != r.result.Written+r.result.Unchanged+r.result.Rejected {
 		r.fail("the counts do not add up: %+v", r.result.Counts)
 	}
 	if r.result.Rejected > 0 && r.job.MaxRejects == 0 && r.job.MaxRejectPercent == 0 {
 		r.fail("green with rejected rows that the job does not tolerate")
 	}
-	if r.mode() == spec.Merge && !r.readsDatedFiles() && r.inFull && !comparedInFull(r.result) {
+	if r.mode() == spec.Merge && !r.readsDatedFiles() && r.inFull && !r.result.ComparedInFull {
 		r.fail("the run should have compared every row")
 	}
 	for _, listed := range r.job.Source.Columns {
@@ -99,7 +99,7 @@ func (r *run) judgeReport(found rows) {
 		held := found.in(want.partition())
 		lacks := r.isDue(record) && !r.rejects(record) && !held.any(withSerial(want.serial()))
 		countsDiffer := len(held) != len(r.fresh().in(want.partition()))
-		if lacks && countsDiffer && !knowsDifference(r.result.State) {
+		if lacks && countsDiffer && r.result.State.Health().Difference == nil {
 			r.fail("a row is missing and no difference is reported: %v", want)
 		}
 	}
@@ -188,7 +188,7 @@ func (r *run) mayRefuse(problem *fault.Error) bool {
 	case spec.Replace:
 		return problem.Code == engine.ReplaceSnapshot && isPast && r.origin().snapshot
 	case spec.Append:
-		repeats := problem.Code == repeatAppend && len(r.appendIDsOfDate()) > 0
+		repeats := problem.Code == engine.RepeatAppend && len(r.appendIDsOfDate()) > 0
 		return repeats || r.endOfDate().After(r.now) || problem.Code == engine.AddChanged && r.filesEdited
 	case spec.Window:
 		// With no key, each partition must come from the files of one date.
@@ -221,7 +221,7 @@ func (r *run) remember(err error) {
 	if fault.Is(err, fault.Consent) {
 		r.asked = fault.From(err).Code
 	}
-	if r.asked == acceptLoss {
+	if r.asked == engine.AcceptLoss {
 		t.changeOrigins(func(o *origin) { o.named = true })
 	}
 	if err != nil || !isSync {

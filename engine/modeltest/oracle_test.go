@@ -9,12 +9,6 @@ import (
 	"github.com/maxsync/maxsync/engine/spec"
 )
 
-// The codes of questions that the engine has no constant for in every version that this test runs against.
-const (
-	acceptLoss   = "accept_loss"
-	repeatAppend = "repeat_append"
-)
-
 // outcomes lists the tables that a run which succeeds may leave, given the one that it starts from. If there are none,
 // the run has to refuse, for the reason that is returned.
 func (r *run) outcomes(before rows) ([]rows, string) {
@@ -250,9 +244,9 @@ func (r *run) append(before rows) ([]rows, string) {
 	added := slices.Concat(before, r.fresh().changed(func(fresh *row) { fresh.origin.appendedFor = r.date() }))
 	holdsDate := before.any(func(old row) bool { return old.origin.appendedFor == r.date() })
 	switch {
-	case holdsDate && r.attempted[r.appendID()] && len(r.appendIDsOfDate()) == 1 && !r.agreed(repeatAppend):
+	case holdsDate && r.attempted[r.appendID()] && len(r.appendIDsOfDate()) == 1 && !r.agreed(engine.RepeatAppend):
 		return []rows{before}, ""
-	case r.agreed(repeatAppend) && len(r.target().unfinished) == 0:
+	case r.agreed(engine.RepeatAppend) && len(r.target().unfinished) == 0:
 		return []rows{added}, ""
 	case holdsDate || r.target().appended[r.date()]:
 		return []rows{added, before}, ""
@@ -278,7 +272,7 @@ func (r *run) appendIDsOfDate() (ids []string) {
 // appendFiles adds each row of the files once, whatever the date.
 func (r *run) appendFiles(before rows) rows {
 	after, unpaired := slices.Clone(before), slices.Clone(before)
-	mayRepeat := r.restored || r.filesRewritten || r.agreed(engine.ReloadFiles) || r.agreed(engine.AddChanged) || r.agreed(repeatAppend)
+	mayRepeat := r.restored || r.filesRewritten || r.agreed(engine.ReloadFiles) || r.agreed(engine.AddChanged) || r.agreed(engine.RepeatAppend)
 	for _, fresh := range r.fresh() {
 		at := slices.IndexFunc(unpaired, func(old row) bool { return !old.optional && fresh.acceptsValues(old) })
 		if at >= 0 {

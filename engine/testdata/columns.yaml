@@ -83,7 +83,7 @@ rebuilding widens the columns that have outgrown an archive, and keeps its histo
   - {mysql: "INSERT INTO t VALUES (18000000000000000007, 2.1255, 0.1, 9, 1710000001, 1710000001)", fails: was rejected}
   - {task: rebuild, columns: "id DECIMAL(20,0), fee DECIMAL(7,4), share DOUBLE, n BIGINT", result: {changes: 0}}
   - {result: {changes: 0}, rows: &all [18000000000000000007|2.1255|0.1|9|20240310, 1|999.99|0.5|7|20200913, 2|1|1|8|20240310]}
-  - {says: [The keys agree], rows: *all}
+  - {says: [No partition needs to change], rows: *all}
 
 a narrow column of someone else's table is not called outgrown:
   - mysql: CREATE TABLE t (fee DECIMAL(9,3)); INSERT INTO t VALUES (1)

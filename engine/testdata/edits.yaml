@@ -34,45 +34,45 @@ a key with other values would double an archive:
     rows: &clear [The quick brown fox jumps over the lazy dog|1710000000]
   - {job: {source: {mask: {mail: hash}}}, fails: would be there twice, rows: *clear}
   - {task: repair, fails: would be there twice, rows: *clear}
-  - {job: {deletes: remove}, rows: [f7bc83f430538424b13298e6aa6fb143ef4d59a14946175997479dbc2d1a3cd8|1710000000]}
+  - {job: {deletes: remove}, fails: accept_loss}
+  - {agree: [accept_loss], rows: [f7bc83f430538424b13298e6aa6fb143ef4d59a14946175997479dbc2d1a3cd8|1710000000]}
 
-a key in a new column would double a mirror:
+a key with a new name keeps its values:
   - mysql: CREATE TABLE t (id INT PRIMARY KEY, changed INT); INSERT INTO t VALUES (1, 1710000000)
     job: {mode: merge, updated: changed, deletes: remove, source: {columns: [id]}}
-  - {job: {source: {columns: [{name: id, as: uid}]}}, fails: would be there twice, rows: ["1"]}
-  - {odps: [TRUNCATE TABLE ods;], rows: [~|1]}
+  - {job: {source: {columns: [{name: id, as: uid}]}}, columns: uid BIGINT, rows: ["1"]}
 
 window does not add to rows that are laid out in another way:
   - mysql: CREATE TABLE t (id INT PRIMARY KEY, made INT); INSERT INTO t VALUES (1, 20240301)
     job: {mode: merge, created: made, updated: made, deletes: keep, source: {columns: [id]}}
     date: "20240310"
-  - {job: {mode: window, updated: "", partition_by: {period: month}}, fails: would go to other partitions, rows: &day [1|20240301]}
+  - {job: {mode: window, updated: "", partition_by: {period: month}}, fails: accept_loss, rows: &day [1|20240301]}
   - {job: {partition_by: {period: day}}, rows: *day}
-  - {job: {partition_by: {period: month}}, task: repair, fails: would go to other partitions, rows: *day}
+  - {job: {partition_by: {period: month}}, task: repair, fails: accept_loss, rows: *day}
 
 the layout of a first load counts though the run never ended:
   - mysql: CREATE TABLE t (id INT PRIMARY KEY, made INT); INSERT INTO t VALUES (1, 20240301)
     job: {mode: window, created: made, source: {columns: [id]}}
     date: "20240310"
     crash_at: Check
-  - {job: {partition_by: {period: month}}, fails: would go to other partitions, rows: [1|20240301]}
+  - {job: {partition_by: {period: month}}, fails: accept_loss, rows: [1|20240301]}
 
 snapshots are not merged away unasked:
   - mysql: CREATE TABLE t (id INT PRIMARY KEY, made INT); INSERT INTO t VALUES (1, 20240301)
     job: {target: {partition: "pt=${bizdate}"}, source: {columns: [id]}}
     date: "20240310"
   - {date: "20240311", rows: &snapshots [1|20240310, 1|20240311]}
-  - {job: {mode: window, created: made, target: {partition: ""}}, fails: would go to other partitions, rows: *snapshots}
-  - {job: {mode: merge, updated: made, deletes: remove}, fails: overwrite_existing, rows: *snapshots}
-  - {agree: [overwrite_existing], rows: [1|20240301]}
+  - {job: {mode: window, created: made, target: {partition: ""}}, fails: accept_loss, rows: *snapshots}
+  - {job: {mode: merge, updated: made, deletes: remove}, fails: accept_loss, rows: *snapshots}
+  - {agree: [accept_loss], rows: [1|20240301]}
   - {rows: [1|20240301]}
 
 auto does not give up an archive unasked:
   - mysql: CREATE TABLE t (id INT PRIMARY KEY, updated_at DATETIME); INSERT INTO t VALUES (1, '2024-03-10'), (2, '2024-03-10')
     job: {mode: auto, deletes: keep, source: {columns: [id]}}
     result: {mode: merge}
-  - {mysql: DELETE FROM t WHERE id = 1, job: {source: {exclude: [updated_at]}}, fails: overwrite_existing, rows: ["1", "2"]}
-  - {agree: [overwrite_existing], rows: ["2"]}
+  - {mysql: DELETE FROM t WHERE id = 1, job: {source: {exclude: [updated_at]}}, fails: accept_loss, rows: ["1", "2"]}
+  - {agree: [accept_loss], rows: ["2"]}
   - {rows: ["2"]}
 
 an edit that is taken back after half a run leaves nothing behind:
@@ -107,13 +107,13 @@ a snapshot does not take the place of a day's rows unasked:
     date: "20240310"
   - mysql: DELETE FROM t WHERE id = 2
     job: {mode: replace, created: "", target: {partition: pt=20240310}}
-    fails: overwrite_existing
+    fails: accept_loss
     rows: [1|20240309, 2|20240310]
-  - {agree: [overwrite_existing], rows: [1|20240309, 1|20240310]}
+  - {agree: [accept_loss], rows: [1|20240309, 1|20240310]}
 
 a renamed connection makes a merge read no more:
   - mysql: CREATE TABLE t (id INT PRIMARY KEY, changed INT); INSERT INTO t VALUES (1, 1600000000), (2, 1710000000)
-    job: {mode: merge, updated: changed, deletes: remove}
+    job: {mode: merge, updated: changed, deletes: remove, reread_days: 0}
   - {source: {name: store}, job: {source: {connection: store}}, result: {read: 1}}
 
 a renamed connection makes a window rewrite nothing:

@@ -20,7 +20,7 @@ inserts, updates, moves and deletes:
       - 5|e|0|1710000500|00000000
       - 6|f|1500000000|1500000000|20170714
       - 7|g|1710100000|~|20240311
-  - {date: "20200913", says: [The keys agree], rows: *second}
+  - {date: "20200913", says: [No partition needs to change], rows: *second}
   - {task: verify}
 
 rows that share a stamp, commit late or come from a lagging replica:
@@ -39,7 +39,7 @@ the key check finds what the window cannot, and the weekly read the rest:
   - mysql: |
       CREATE TABLE t (id INT PRIMARY KEY, v TEXT, made DATE, changed BIGINT);
       INSERT INTO t VALUES (1, 'a', '2020-01-01', 1577836800000), (2, 'b', '2020-01-02', 1577936800000), (3, 'c', '2024-01-01', 1710000000000)
-    job: {mode: merge, created: made, updated: changed, deletes: remove, partition_by: {column: month, period: month}, source: {columns: [id, v]}}
+    job: {mode: merge, created: made, updated: changed, deletes: remove, reread_days: 7, partition_by: {column: month, period: month}, source: {columns: [id, v]}}
   - mysql: INSERT INTO t VALUES (4, 'old', '2019-01-01', 1546300800000); UPDATE t SET v = 'silent' WHERE id = 1; UPDATE t SET made = '2018-01-01' WHERE id = 2
     odps: ["INSERT INTO ods PARTITION (month='202401') VALUES (3, 'twice'), (9, 'stranger');"]
     result: {mended: 2, removed: 1}
@@ -51,12 +51,13 @@ keep makes an archive:
       CREATE TABLE t (id INT PRIMARY KEY, made INT, changed INT);
       INSERT INTO t VALUES (1, 1600000000, 1600000000), (2, 1600000001, 1600000001), (3, 1710000000, 1710000000)
     job: {mode: merge, created: made, updated: changed, deletes: keep, source: {columns: [id]}}
-  - {mysql: DELETE FROM t WHERE id = 1, says: [key by key], rows: &all [1|20200913, 2|20200913, 3|20240310]}
-  - {says: [The keys agree], rows: *all}
+  - {mysql: DELETE FROM t WHERE id = 1, rows: &all [1|20200913, 2|20200913, 3|20240310]}
+  - {says: [No partition needs to change], rows: *all}
   - {task: verify}
   - {days_later: 8, mysql: DELETE FROM t, rows: *all}
   - {job: {deletes: remove}, fails: allow_empty, rows: *all}
-  - {agree: [allow_empty], rows: [], partitions: []}
+  - {agree: [allow_empty], fails: accept_loss, rows: *all}
+  - {agree: [allow_empty, accept_loss], rows: [], partitions: []}
 
 composite, text, binary and time keys:
   - mysql: |
@@ -64,8 +65,8 @@ composite, text, binary and time keys:
         v INT, changed INT, PRIMARY KEY (code, raw, at, day, fee, big));
       INSERT INTO t VALUES ('b2', x'00ff', '2024-01-01 00:00:00.5', '2024-01-01', 2.100, 18000000000000000007, 1, 1600000000),
         ('订|''', '', '2024-01-01', '1965-03-02', 0, 0, 2, 1710000000)
-    job: {mode: merge, updated: changed, deletes: remove}
-  - {says: [The keys agree]}
+    job: {mode: merge, updated: changed, deletes: remove, reread_days: 0}
+  - {says: [No partition needs to change]}
   - mysql: UPDATE t SET code = 'B2' WHERE v = 1
     result: {mended: 1, removed: 1}
     rows:
@@ -87,14 +88,14 @@ a key that repeats is refused:
   - {mysql: "INSERT INTO t VALUES (1, 1, 1600000000)", fails: same key, rows: *two}
   - {mysql: "UPDATE t SET id = NULL, changed = 1710000000 WHERE v = 1", fails: cannot be NULL, rows: *two}
 
-rejected rows are allowed for, once:
+a row that was rejected before is tried again, and does not use up the tolerance of an increment:
   - mysql: CREATE TABLE t (id INT PRIMARY KEY, v INT, changed INT); INSERT INTO t VALUES (1, 300, 1600000000), (2, 2, 1600000000), (3, 3, 1710000000)
-    job: {mode: merge, updated: changed, deletes: remove, max_rejects: 1, source: {columns: [id, {name: v, type: TINYINT}]}}
+    job: {mode: merge, updated: changed, deletes: remove, reread_days: 0, max_rejects: 1, source: {columns: [id, {name: v, type: TINYINT}]}}
     result: {rejected: 1}
-  - {says: [The keys agree], result: {rejected: 0}}
-  - {mysql: "DELETE FROM t WHERE id = 2; UPDATE t SET v = 400 WHERE id = 3", result: {rejected: 1, removed: 1}, rows: [3|3]}
+  - {says: [No partition needs to change], result: {rejected: 1}}
+  - {mysql: "DELETE FROM t WHERE id = 2; UPDATE t SET v = 400 WHERE id = 3", result: {rejected: 2, removed: 1}, rows: [3|3]}
   - {mysql: "UPDATE t SET v = 1, changed = 1710000001", rows: [1|1, 3|1]}
-  - {says: [The keys agree]}
+  - {says: [No partition needs to change]}
 
 a row that leaves the filter leaves a mirror, and a wider filter brings history:
   - mysql: CREATE TABLE t (id INT PRIMARY KEY, status INT, changed INT); INSERT INTO t VALUES (1, 1, 1600000000), (2, 9, 1600000000), (3, 1, 1710000000)
@@ -111,14 +112,14 @@ verify names the rows that differ, and repair mends them:
     task: verify
     from: "20200101"
     to: "20240310"
+    health: {partitions: ["20200913"]}
     fails: 0 rows are missing, 1 changed and 1 extra
     result:
       verification:
         partitions:
           - {name: "20200913", source_rows: 1, target_rows: 2, changed: 1, extra: 1, samples: [{kind: changed, key: id=1}, {kind: extra, key: id=2}]}
           - {name: "20240310", source_rows: 1, target_rows: 1}
-  - {task: repair, from: "20200913", to: "20200913", rows: [1|A|20200913, 3|c|20170714, 4|d|20240310]}
-  - {task: repair, rows: [1|A|20200913, 3|C|20170714, 4|d|20240310]}
+  - {task: repair, health: {}, rows: [1|A|20200913, 3|C|20170714, 4|d|20240310]}
   - {task: verify}
 
 merge does not take over someone else's rows unasked:
@@ -148,12 +149,14 @@ shards fill one target:
   - {mysql: "DELETE FROM t_0 WHERE id = 1; INSERT INTO t_1 VALUES (2, 1500000000)", rows: [1|t_1, 2|t_0, 2|t_1]}
   - {mysql: ALTER TABLE t_1 ADD v INT, fails: "source.shards[1]"}
 
-a copy in another partition goes, and the row stays:
+a copy in a stranger's partition goes with consent, and the row stays:
   - mysql: CREATE TABLE t (id INT PRIMARY KEY, made INT); INSERT INTO t VALUES (1, 20200101), (2, 20240310)
     job: {mode: merge, created: made, updated: made, deletes: remove, source: {columns: [id]}}
-  - {odps: &copy ["INSERT INTO ods PARTITION (pt='20210101') VALUES (1);"], result: {removed: 0}, rows: &once [1|20200101, 2|20240310]}
+  - {odps: &copy ["INSERT INTO ods PARTITION (pt='20210101') VALUES (1);"], fails: accept_loss}
+  - {agree: [accept_loss], result: {removed: 0}, rows: &once [1|20200101, 2|20240310]}
   - {job: {deletes: keep}}
-  - {odps: *copy, rows: *once}
+  - {odps: *copy, fails: accept_loss}
+  - {agree: [accept_loss], rows: *once}
 
 an update time in another zone than the creation time loses no change:
   - mysql: |
@@ -166,11 +169,14 @@ keys that only MySQL takes for equal are each read again once:
   - mysql: |
       CREATE TABLE t (id INT AUTO_INCREMENT PRIMARY KEY, code VARCHAR(9) COLLATE utf8mb4_general_ci NOT NULL, changed INT, KEY (code));
       INSERT INTO t (code, changed) VALUES ('first', 1710000000)
-    job: {mode: merge, key: code, updated: changed, deletes: remove}
+    job: {mode: merge, key: code, updated: changed, deletes: remove, reread_days: 0}
   - mysql: |
       INSERT INTO t (code, changed) WITH RECURSIVE n (i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 40)
       SELECT CONCAT(letter, a.i, '_', b.i), 1600000000 FROM n a, n b, (SELECT 'a' AS letter UNION ALL SELECT 'A') letters
-    result: {mended: 3200, target_rows: 3201}
+    says: [Many older rows are missing]
+    result: {added: 3200, target_rows: 3201}
+  - mysql: INSERT INTO t (code, changed) VALUES ('x', 1600000000), ('X', 1600000000), ('FIRST', 1600000000)
+    result: {mended: 3, added: 3, target_rows: 3204}
 
 a mirror keeps a row that is only rejected:
   - odps: ["CREATE TABLE ods (v TINYINT, id BIGINT) PARTITIONED BY (pt STRING);"]

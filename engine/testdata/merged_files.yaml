@@ -9,7 +9,7 @@ each date's files are merged whole, and an older row never replaces a newer:
   - {date: "20240310", rows: &newest ["1|c|2024-03-11 08:00:00", "2|b|2024-03-10 08:00:00"]}
   - {date: "20240309", task: repair, rows: *newest}
   - {date: "20240309", days_later: 8, rows: *newest}
-  - {job: {source: {columns: [id, v]}}, fails: must copy at, rows: *newest}
+  - {job: {source: {columns: [id, v]}}, fails: must name and copy their update time, rows: *newest}
 
 the weekly read of an old date's files leaves newer rows where they are:
   - files:
@@ -25,9 +25,10 @@ a merge that has not noted its latest files goes on with newer ones, and stops a
       20240310.csv: "id,v,at\n1,b,2024-03-10\n"
       20240311.csv: "id,v,at\n1,c,2024-03-11\n"
     job: {mode: merge, key: id, updated: at, deletes: keep, source: {table: 20240310.csv, columns: [id, v]}}
-  - {job: {source: {table: "${bizdate}.csv"}}, date: "20240309", fails: must copy at, rows: [1|b]}
+    days_later: -1027
+  - {job: {source: {table: "${bizdate}.csv"}}, date: "20240309", fails: must name and copy, rows: [1|b]}
   - {date: "20240311", rows: [1|c]}
-  - {date: "20240310", fails: must copy at, rows: [1|c]}
+  - {date: "20240310", fails: must name and copy, rows: [1|c]}
 
 a window loads the rows that a date's file has of other days:
   - files:
@@ -37,14 +38,14 @@ a window loads the rows that a date's file has of other days:
     date: "20240310"
   - {date: "20240311", rows: [1|20240310, 2|20240311, 3|20240309, 4|20240311]}
 
-a window of a date's file compares only the partitions that its rows span:
+a window of a date's file adds what is new, up to the present:
   - files:
       20240310.csv: "id,at\n1,2024-03-01\n2,2024-03-08\n"
       20240311.csv: "id,at\n2,2024-03-08\n3,2024-03-12\n4,\n5,2099-01-01\n"
       20240312.csv: "id,at\n6,2024-03-12\n,2024-02-01\n"
     job: {mode: window, key: id, created: at, source: {table: "${bizdate}.csv", columns: [id]}}
     date: "20240310"
-  - {date: "20240311", says: [created from 2024-03-08 00:00:00], rows: [1|20240301, 2|20240308, 3|20240312, 4|00000000]}
+  - {date: "20240311", result: {unchanged: 1, added: 2}, rows: [1|20240301, 2|20240308, 3|20240312, 4|00000000]}
   - {date: "20240312", fails: "20240312.csv:3"}
 
 a corrected format reaches the rows that were merged:
@@ -72,8 +73,8 @@ a corrected date format does not put a window's rows in a second partition:
   - files: {a.csv: "id,at\n1,03/01/2024\n"}
     job: {mode: window, key: id, created: at, source: {table: a.csv, columns: [id], format: {date_format: dd/MM/yyyy}}}
     date: "20240110"
-  - {job: {source: {format: {date_format: MM/dd/yyyy}}}, date: "20240310", fails: would be there twice, rows: [1|20240103]}
-  - {agree: [overwrite_existing], rows: [1|20240301]}
+  - {job: {source: {format: {date_format: MM/dd/yyyy}}}, date: "20240310", fails: accept_loss, rows: [1|20240103]}
+  - {agree: [accept_loss], rows: [1|20240301]}
 
 with no key, another date format is refused if it moves rows:
   - files: {a.csv: "id,at\n1,03/01/2024\n"}
@@ -142,7 +143,6 @@ with no key, a window takes its day from each full export:
     never: differ
     rows: [1|20240307, 2|20240307, 3|20240308, 4|20240308, 5|20240309, 6|20240310, 7|00000000, 8|20240310]
   - date: "20240311"
-    says: ["20240307"]
     rows: [1|20240307, 2|20240307, 3|20240308, 4|20240308, 5|20240309, 6|20240310, 7|00000000, 8|20240310, 9|20240311]
 
 with no key, a window flags late rows that are most of a file:

@@ -100,7 +100,7 @@ ids that print alike are different keys, in the key check and in repair:
   - documents:
       - '{"_id": 7, "v": "number", "changed": 1710000000}'
       - '{"_id": "65ec87800000000000000001", "v": "hex", "changed": 1600000000}'
-    job: {mode: merge, updated: changed, deletes: remove, source: {connection: shop, table: t, exclude: [_id.time]}}
+    job: {mode: merge, updated: changed, deletes: remove, reread_days: 0, source: {connection: shop, table: t, exclude: [_id.time]}}
   - documents:
       - '{"_id": "7", "v": "text", "changed": 1500000000}'
       - '{"_id": {"$oid": "65ec87800000000000000001"}, "v": "oid", "changed": 1500000000}'

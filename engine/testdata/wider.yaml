@@ -15,7 +15,9 @@ rebuilding lets a time of the 1.0 types gain microseconds:
   - mysql: CREATE TABLE t (id INT PRIMARY KEY, at DATETIME(3)); INSERT INTO t VALUES (0, NULL), (1, '2024-03-10 00:30:00.125')
     target: {types: "1.0"}
     job: {mode: append}
+    date: "20240309"
   - mysql: ALTER TABLE t MODIFY at DATETIME(6); DELETE FROM t WHERE id = 0; UPDATE t SET id = 2, at = '2024-03-10 08:00:00.000001'
+    date: "20240310"
     says: [make it STRING]
     fails: would lose digits
   - {task: rebuild, says: [TO_CHAR(COALESCE(], columns: "id BIGINT, at STRING"}
@@ -41,7 +43,8 @@ rebuilding does not spell an archive's key otherwise than the source:
     job: {mode: merge, updated: changed, deletes: keep, source: {columns: [fee]}}
   - {mysql: ALTER TABLE t MODIFY fee VARCHAR(9), task: rebuild, fails: would be there twice, columns: "fee DECIMAL(5,2)"}
   - {job: {deletes: remove}, task: rebuild}
-  - {rows: ["2.50"]}
+  - {fails: accept_loss}
+  - {agree: [accept_loss], rows: ["2.50"]}
 
 rows that an interrupted append had staged are in the rebuilt table:
   - mysql: CREATE TABLE t (at DATETIME(3)); INSERT INTO t VALUES ('2024-03-10 00:30:00.125')

@@ -11,12 +11,12 @@ history first, then each day, with no gap and no loss to a purge:
   - {date: "20240314", result: {partitions_written: 1}}
   - mysql: INSERT INTO t VALUES (9, 1710000001)
     task: verify
-    fails: 1 row is missing, 0 changed and 0 extra. Later runs neither go back to old periods
+    fails: 1 row is missing, 0 changed and 0 extra
   - date: "20240310"
     rows: [1|20200913, 2|20240310, 3|20240310, 4|20240311, 5|00000000, 6|20240313, 7|20240310, 8|00000000, 9|20240310]
   - {result: {partitions_written: 0}}
   - {task: verify}
-  - {job: {partition_by: {period: month}}, fails: would go to other partitions}
+  - {job: {partition_by: {period: month}}, fails: accept_loss}
 
 a day with no rows succeeds:
   - mysql: CREATE TABLE t (id INT PRIMARY KEY, made DATETIME)
@@ -32,7 +32,7 @@ ids that start again are new rows:
   - {mysql: "TRUNCATE t; INSERT INTO t VALUES (1, 20240311)", date: "20240311", rows: [1|20240310|20240310, 1|20240311|20240311]}
   - {task: verify}
 
-with no key, a period that differs is kept and flagged:
+with no key, a late row is added, and a period that may have changed is kept and flagged:
   - mysql: CREATE TABLE t (v INT, made DATETIME); INSERT INTO t VALUES (1, '2024-03-09 10:00'), (2, '2024-03-10 10:00'), (2, '2024-03-10 10:00')
     job: {mode: window, created: made, source: {columns: [v]}}
     date: "20240310"
@@ -40,12 +40,13 @@ with no key, a period that differs is kept and flagged:
   - {rows: *loaded}
   - mysql: INSERT INTO t VALUES (3, '2024-03-10 23:59:58'), (4, '2024-03-11 00:00')
     date: "20240311"
-    says: [1 partition differs from the source (20240310)]
-    rows: [1|20240309, 2|20240310, 2|20240310, 4|20240311]
-  - mysql: UPDATE t SET v = 5 WHERE v = 1
-    task: repair
-    fails: "also hold rows that it lacks: 20240309"
-    rows: [1|20240309, 2|20240310, 2|20240310, 3|20240310, 4|20240311]
+    rows: &late [1|20240309, 2|20240310, 2|20240310, 3|20240310, 4|20240311]
+  - mysql: UPDATE t SET v = 6 WHERE v = 4
+    says: [1 partition differs from the source (20240311)]
+    health: {partitions: ["20240311"]}
+    rows: *late
+  - {task: repair, fails: accept_loss, rows: *late}
+  - {task: repair, agree: [accept_loss], health: {}, rows: [1|20240309, 2|20240310, 2|20240310, 3|20240310, 6|20240311]}
 
 with no key, a month grows day by day:
   - mysql: CREATE TABLE t (made DATE); INSERT INTO t VALUES ('2024-03-09'), ('2024-03-10'), ('2024-03-11')
@@ -98,24 +99,24 @@ with no key, a month that is still growing loses nothing to a purge:
     date: "20240309"
   - mysql: DELETE FROM t WHERE v = 1; INSERT INTO t VALUES (3, '2024-03-10'), (4, '2024-03-10')
     date: "20240310"
-    says: [1 partition differs from the source (202403)]
-    rows: &kept [1|202403, 2|202403]
-  - {mysql: "INSERT INTO t VALUES (5, '2024-03-11')", date: "20240311", says: [1 partition differs], rows: *kept}
+    rows: [1|202403, 2|202403, 3|202403, 4|202403]
+  - {mysql: "INSERT INTO t VALUES (5, '2024-03-11')", date: "20240311", rows: [1|202403, 2|202403, 3|202403, 4|202403, 5|202403]}
 
 with no key, someone else's rows in a later period are not replaced unasked:
   - mysql: CREATE TABLE t (v INT, made DATE); INSERT INTO t VALUES (1, '2024-03-10'), (2, '2024-03-11'), (3, '2024-03-11')
     odps: [CREATE TABLE ods (v BIGINT) PARTITIONED BY (pt STRING);, "INSERT INTO ods PARTITION (pt = '20240311') VALUES (9);"]
     job: {mode: window, created: made, source: {columns: [v]}}
-    date: "20240310"
-  - {date: "20240311", fails: overwrite_existing, rows: [1|20240310, 9|20240311]}
-  - {agree: [overwrite_existing], rows: [1|20240310, 2|20240311, 3|20240311]}
+    date: "20240311"
+    fails: accept_loss
+    rows: [9|20240311]
+  - {agree: [accept_loss], rows: [1|20240310, 2|20240311, 3|20240311]}
 
 with no key, nor are those in the period that is still growing:
   - mysql: CREATE TABLE t (v INT, made DATE); INSERT INTO t VALUES (1, '2024-03-10'), (2, '2024-03-11')
     odps: [CREATE TABLE ods (v BIGINT) PARTITIONED BY (pt STRING);, "INSERT INTO ods PARTITION (pt = '202403') VALUES (9);"]
     job: {mode: window, created: made, partition_by: {period: month}, source: {columns: [v]}}
     date: "20240310"
-    fails: overwrite_existing
+    fails: accept_loss
     rows: [9|202403]
 
 with no key, nor are they when history is read again:
@@ -123,7 +124,8 @@ with no key, nor are they when history is read again:
     odps: ["CREATE TABLE ods (v BIGINT, w BIGINT) PARTITIONED BY (pt STRING);", "INSERT INTO ods PARTITION (pt = '20240310') VALUES (9, 9);"]
     job: {mode: window, created: made, source: {columns: [v]}}
     date: "20240310"
-  - {job: {source: {columns: [v, w]}}, fails: overwrite_existing, rows: [9|9|20240310]}
+    fails: accept_loss
+  - {job: {source: {columns: [v, w]}}, fails: accept_loss, rows: [9|9|20240310]}
 
 a table that was made for the job and found empty is its own:
   - mysql: CREATE TABLE t (id INT PRIMARY KEY, v INT, made DATE); INSERT INTO t VALUES (1, 2, '2024-03-10')

@@ -1,0 +1,56 @@
+package mode
+
+import (
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/maxsync/maxsync/engine/params"
+	"github.com/maxsync/maxsync/engine/plan"
+	"github.com/maxsync/maxsync/engine/spec"
+	"github.com/maxsync/maxsync/fault"
+)
+
+func (r Run) readsSameFilesAt(scheduledAt time.Time) bool {
+	filter, _ := params.Expand(r.Plan.Job.Source.Template(), r.Plan.Job.Params, scheduledAt.In(r.Plan.Zone))
+	return filter == r.Filter
+}
+
+// CheckOwnFiles is for a window with no key over dated files, given how many of their rows belong in each partition.
+// Equal rows of two files may be one row or two, so each partition must come from one date's files, unless these are a
+// full export: most of their rows are then of earlier files' times.
+func (r Run) CheckOwnFiles(rows map[string]int64) error {
+	period := r.Plan.Job.PartitionBy.Period
+	own := plan.OwnPeriod(period, r.ScheduledAt, r.Scheduled)
+	var lead int64
+	var shared []string
+	for _, name := range slices.Sorted(maps.Keys(rows)) {
+		_, end, isPeriod := plan.PeriodOf(period, name)
+		isShared := !r.ownsPartition(name, spec.Day) && (period != spec.Hour || !r.ownsPartition(name, spec.Hour))
+		if lead -= rows[name]; isShared {
+			shared = append(shared, name)
+		}
+		if isShared && isPeriod && end <= own.From {
+			lead += 2 * rows[name]
+		}
+	}
+	if lead > 0 || len(shared) == 0 {
+		return nil
+	}
+	return fault.New(fault.Data, "This date's files have rows for partition %s, which other dates' files may fill too. With no key, mode window would lose some of them, so nothing was written.", shared[0]).
+		WithFix("Give the job a key. If no two files hold the same rows, mode append with the same creation time (created) will also do.")
+}
+
+// ownsPartition reports whether the runs for all of a partition, one after each day or hour, read this run's files.
+func (r Run) ownsPartition(name string, every spec.Period) bool {
+	now := plan.PeriodStart(every, r.wall(r.ScheduledAt))
+	owns := func(wall int64) bool {
+		ahead := plan.PeriodStart(every, wall) - now
+		if every == spec.Hour {
+			return r.readsSameFilesAt(r.ScheduledAt.Add(time.Duration(ahead)*time.Second + time.Hour))
+		}
+		return r.readsSameFilesAt(r.ScheduledAt.AddDate(0, 0, int(ahead/86400)+1))
+	}
+	start, end, isPeriod := plan.PeriodOf(r.Plan.Job.PartitionBy.Period, name)
+	return isPeriod && owns(start) && owns(end-1)
+}

@@ -1,0 +1,36 @@
+kept rows are removed only with consent to that very loss:
+  - mysql: CREATE TABLE t (id INT PRIMARY KEY); INSERT INTO t VALUES (1), (2), (3), (4), (5)
+    job: {mode: merge, deletes: keep}
+  - {mysql: DELETE FROM t WHERE id = 1, rows: &all ["1", "2", "3", "4", "5"]}
+  - {job: {deletes: remove, overwrite_existing: true}, agree: [accept_loss], fails: holds 1 row that may exist nowhere else, rows: *all}
+  - {mysql: DELETE FROM t WHERE id = 2, agree: [accept_loss], fails: holds 2 rows that may exist nowhere else, rows: *all}
+  - {agree: [accept_loss], rows: ["3", "4", "5"]}
+  - {mysql: DELETE FROM t WHERE id = 3, rows: ["4", "5"]}
+
+adopting another tool's table does not drop its snapshots:
+  - mysql: CREATE TABLE t (id INT PRIMARY KEY, made DATE); INSERT INTO t VALUES (1, '2024-01-01')
+    odps: [CREATE TABLE ods (id BIGINT) PARTITIONED BY (pt STRING);, "INSERT INTO ods PARTITION (pt) VALUES (1, '20240308'), (1, '20240309'), (2, '20240309');"]
+    job: {mode: merge, created: made, deletes: remove, source: {columns: [id]}}
+    fails: "3 rows that this job did not write, in 2 partitions: 20240308, 20240309"
+  - job: {overwrite_existing: true}
+    fails: "3 rows that may exist nowhere else, and that this run would remove or replace, in 2 partitions: 20240308, 20240309"
+    rows: [1|20240308, 1|20240309, 2|20240309]
+  - {agree: [accept_loss], rows: [1|20240101]}
+
+rows keep the values of a column that has left the source:
+  - mysql: CREATE TABLE t (id INT PRIMARY KEY, v TEXT, note TEXT, made DATE); INSERT INTO t VALUES (1, 'a', 'one', '2024-03-01'), (2, 'b', 'two', '2024-03-01')
+    job: {mode: merge, created: made, deletes: remove, source: {columns: [id, v, note]}}
+  - mysql: |
+      ALTER TABLE t DROP note; UPDATE t SET v = 'A' WHERE id = 1; UPDATE t SET made = '2024-03-02' WHERE id = 2;
+      INSERT INTO t VALUES (3, 'c', '2024-03-01')
+    fails: note
+  - {decide: [note, "null"], rows: [1|A|one|20240301, 2|b|two|20240302, 3|c|~|20240301]}
+  - {task: verify}
+
+a column with a new name keeps its values, in kept rows too:
+  - mysql: CREATE TABLE t (id INT PRIMARY KEY, memo TEXT); INSERT INTO t VALUES (1, 'a'), (2, 'b')
+    job: {mode: merge, deletes: keep}
+  - mysql: DELETE FROM t WHERE id = 1
+    job: {source: {columns: [id, {name: memo, as: remark}]}}
+    columns: id BIGINT, remark STRING
+    rows: [1|a, 2|b]
