@@ -58,12 +58,14 @@ linters:
 
     # Imports run one way:
     #   cmd -> web -> handlers -> app -> runner -> engine -> source, maxcompute -> plan -> policy -> spec
+    # and below engine:
+    #   compare -> transfer, publish, contract;  load -> publish, contract;  contract -> mode;  publish -> rowindex
     # Each rule lists what a layer may import of this module. A name covers the packages below it, unless it ends in $.
     # Tests may import any layer.
     depguard:
       rules:
         leaves:
-          files: ["${config-path}/i18n/**", "${config-path}/fault/**", "${config-path}/alert/**", "${config-path}/engine/value/**", "${config-path}/engine/params/**", "${config-path}/engine/probe/**", "!$test"]
+          files: ["${config-path}/i18n/**", "${config-path}/fault/**", "${config-path}/alert/**", "${config-path}/engine/value/**", "${config-path}/engine/params/**", "${config-path}/engine/probe/**", "${config-path}/engine/report/**", "!$test"]
           list-mode: lax
           deny: &module
             - pkg: github.com/maxsync/maxsync/
@@ -98,7 +100,50 @@ linters:
           files: ["${config-path}/engine/maxcompute/**", "!$test"]
           list-mode: lax
           deny: *module
-          allow: [*i18n, *fault, *value, *params, *probe, *spec, *policy, *plan, github.com/maxsync/maxsync/engine/maxcompute]
+          allow: [*i18n, *fault, *value, *params, *probe, *spec, *policy, *plan, &maxcompute github.com/maxsync/maxsync/engine/maxcompute]
+        rowindex:
+          files: ["${config-path}/engine/rowindex/**", "!$test"]
+          list-mode: lax
+          deny: *module
+          allow: [*value]
+        mode:
+          files: ["${config-path}/engine/mode/**", "!$test"]
+          list-mode: lax
+          deny: *module
+          allow: [*i18n, *fault, *value, *params, *spec, *plan]
+        contract:
+          files: ["${config-path}/engine/contract/**", "!$test"]
+          list-mode: lax
+          deny: *module
+          allow: [*i18n, *fault, *value, *params, *spec, *policy, *plan, &mode github.com/maxsync/maxsync/engine/mode]
+        pure:
+          files: ["${config-path}/engine/contract/**", "${config-path}/engine/mode/**", "!$test"]
+          deny:
+            - {pkg: context, desc: &pure contract and mode do no I/O}
+            - {pkg: database/sql, desc: *pure}
+            - {pkg: io, desc: *pure}
+            - {pkg: net, desc: *pure}
+            - {pkg: os, desc: *pure}
+        publish:
+          files: ["${config-path}/engine/publish/**", "!$test"]
+          list-mode: lax
+          deny: *module
+          allow: [*i18n, *fault, *value, *spec, *plan, *maxcompute, &report github.com/maxsync/maxsync/engine/report, &rowindex github.com/maxsync/maxsync/engine/rowindex]
+        transfer:
+          files: ["${config-path}/engine/transfer/**", "!$test"]
+          list-mode: lax
+          deny: *module
+          allow: [*i18n, *fault, *value, *spec, *policy, *plan, *maxcompute, *report, github.com/maxsync/maxsync/engine/convert, &anysource github.com/maxsync/maxsync/engine/source$]
+        load:
+          files: ["${config-path}/engine/load/**", "!$test"]
+          list-mode: lax
+          deny: *module
+          allow: [*i18n, *fault, *params, *spec, *plan, *report, *anysource, &contract github.com/maxsync/maxsync/engine/contract, &publish github.com/maxsync/maxsync/engine/publish]
+        compare:
+          files: ["${config-path}/engine/compare/**", "!$test"]
+          list-mode: lax
+          deny: *module
+          allow: [*i18n, *fault, *value, *spec, *plan, *maxcompute, *report, *anysource, *rowindex, *mode, *contract, *publish, github.com/maxsync/maxsync/engine/transfer]
         engine:
           files: ["${config-path}/engine/**", "!$test"]
           list-mode: lax

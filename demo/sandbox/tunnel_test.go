@@ -139,3 +139,27 @@ func TestLargestValueIsKept(t *testing.T) {
 	c.upload("t", []data.Record{{data.Binary(make([]byte, records.MaxFieldSize))}})
 	require.Equal(t, "8388608", c.run("INSERT OVERWRITE TABLE t SELECT * FROM t; SELECT LENGTH(b) FROM t;"))
 }
+
+func TestEachWriteHasALaterStamp(t *testing.T) {
+	now := time.Now()
+	c := start(t, sandbox.Config{Now: func() time.Time { return now }})
+	c.run("CREATE TABLE t (id BIGINT) PARTITIONED BY (pt STRING); ALTER TABLE t ADD PARTITION (pt = 'a') PARTITION (pt = 'b');")
+	stamps := func() (written, other time.Time) {
+		partitions, err := c.odps.Table("t").GetPartitions()
+		require.NoError(t, err)
+		return partitions[0].LastModifiedTime(), partitions[1].LastModifiedTime()
+	}
+	last, untouched := stamps()
+	for _, write := range []func(){
+		func() { c.run("INSERT INTO t PARTITION (pt = 'a') VALUES (1);") },
+		func() { c.run("INSERT OVERWRITE TABLE t PARTITION (pt = 'a') VALUES (2);") },
+		func() { c.upload("t", numbered(0, 1), tunnel.SessionCfg.WithPartitionKey("pt=a")) },
+		func() { c.run("TRUNCATE TABLE t PARTITION (pt = 'a');") },
+	} {
+		write()
+		written, other := stamps()
+		require.Greater(t, written.Unix(), last.Unix())
+		require.Equal(t, untouched, other)
+		last = written
+	}
+}

@@ -21,7 +21,7 @@ func convertOne(field plan.Field, target string, cell any) string {
 	}
 	field.Source.Name, field.Target.Type = "c", value.ParseType(target)
 	out := make([]value.Value, 1)
-	converter := New(&plan.Plan{Job: spec.Job{}.WithDefaults(), Zone: zone}, []plan.Field{field}, []byte("key"))
+	converter := New(&plan.Plan{Job: spec.Job{}.WithDefaults(), Zone: zone}, []plan.Field{field}, []byte("key"), false)
 	converter.MaxBytes = 100
 	if reject := converter.Convert([]any{cell}, out); reject != nil {
 		return "!" + reject.Reason.String()

@@ -275,9 +275,21 @@ func TestABadDestinationIsExplained(t *testing.T) {
 		{maxcompute.Destination{Table: "a_view"}, fault.Invalid, "Choose a table"},
 		{maxcompute.Destination{Table: parted}, fault.Invalid, "every level"},
 		{maxcompute.Destination{Table: parted, Partition: spec.Partition{day}}, fault.Invalid, "every level"},
-		{maxcompute.Destination{Table: parted, Partition: spec.Partition{day, {Column: "area", Value: "x"}}}, fault.NotFound, "partition does not exist"},
 	} {
 		_, err := project.Client.StartUpload(t.Context(), test.to, maxcompute.UploadOptions{})
 		requireFault(t, err, test.kind, test.words)
 	}
+}
+
+func TestAPartitionIsMadeAndCountedWithoutSQL(t *testing.T) {
+	to := maxcompute.Destination{Table: newTable(t, "(id BIGINT, note STRING) PARTITIONED BY (pt STRING)"), Partition: spec.Partition{{Column: "pt", Value: "1"}}}
+	client, proxy := proxied(t)
+	_, ok := client.CountRows(t.Context(), to.Table, to.Partition)
+	require.False(t, ok, "a partition that does not exist has no count")
+
+	require.NoError(t, finished(t, client, to, 7).Commit(t.Context()))
+	rows, ok := client.CountRows(t.Context(), to.Table, to.Partition)
+	require.True(t, ok)
+	require.EqualValues(t, 7, rows)
+	require.Zero(t, proxy.Seen(faultproxy.Submit))
 }

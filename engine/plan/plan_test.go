@@ -26,12 +26,12 @@ func TestDDLQuotesNamesAndComments(t *testing.T) {
 		{Name: "a`b", Kind: Instant},
 	}}})
 	require.NoError(t, err)
-	require.Equal(t, "CREATE TABLE IF NOT EXISTS `group` (\n"+
-		"  `unit_price_2` STRING,\n"+
-		"  `unit_price` DECIMAL(20,0) COMMENT '"+strings.Repeat("价", 341)+"',\n"+
-		"  `pt_2` TIMESTAMP_NTZ,\n"+
-		"  `a_b` TIMESTAMP\n)\n"+
-		`COMMENT 'O\'Reilly\; \\'`+"\nPARTITIONED BY (`pt` STRING)\nLIFECYCLE 37231;", built.DDL())
+	require.Equal(t, []string{"CREATE TABLE IF NOT EXISTS `group` (\n" +
+		"  `unit_price_2` STRING,\n" +
+		"  `unit_price` DECIMAL(20,0) COMMENT '" + strings.Repeat("价", 341) + "',\n" +
+		"  `pt_2` TIMESTAMP_NTZ,\n" +
+		"  `a_b` TIMESTAMP\n)\n" +
+		`COMMENT 'O\'Reilly\; \\'` + "\nPARTITIONED BY (`pt` STRING)\nLIFECYCLE 37231;"}, built.DDL())
 	require.Len(t, built.Remarks, 4)
 }
 
@@ -81,25 +81,6 @@ func TestSpansHoldEveryRowOfTheirWindow(t *testing.T) {
 		later := at.Add(time.Duration(rapid.IntRange(0, 9000).Draw(t, "later")) * time.Second)
 		require.LessOrEqual(t, wall.Since(at).From, later.In(location).Format(time.DateTime))
 	})
-}
-
-func TestWatermark(t *testing.T) {
-	at := func(minutes int) time.Time { return time.Unix(1.7e9, 0).Add(time.Duration(minutes) * time.Minute) }
-	var mark Watermark
-	require.True(t, mark.From(time.Hour, time.Second).IsZero())
-
-	mark = mark.Advance(at(600), at(0), time.Minute)
-	require.Equal(t, at(-61), mark.From(time.Hour, time.Second), "a replica ten hours behind holds the mark back")
-
-	mark = mark.Advance(at(630), at(0), time.Minute)
-	require.Equal(t, at(-61), mark.From(time.Hour, time.Second), "a transaction may still be open")
-
-	mark = mark.Advance(at(700), time.Time{}, time.Minute)
-	require.Equal(t, at(0).Add(time.Second), mark.From(time.Hour, time.Second), "a quiet table is not read again")
-	require.Equal(t, at(-61), mark.From(time.Hour, 25*time.Hour), "a date may yet be stamped on more rows")
-
-	mark = mark.Advance(at(800), at(5), 600*time.Minute)
-	require.Equal(t, at(-61), mark.From(time.Hour, time.Second), "the mark never moves back")
 }
 
 func TestPropose(t *testing.T) {

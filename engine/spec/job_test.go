@@ -30,7 +30,7 @@ func TestJobProblemsNameTheirField(t *testing.T) {
 		"{target: {partition: 'a=1,b=1,c=1,d=1,e=1,f=1,g=1'}}": "target.partition",
 		"{created: made}":                                      "created",
 		"{mode: window}":                                       "created.column",
-		"{mode: merge, deletes: keep}":                         "updated.column",
+		"{mode: merge, deletes: keep}":                         "",
 		"{mode: merge, updated: at}":                           "deletes",
 		"{mode: merge, updated: {column: at, unit: ddmmyyyy}, deletes: keep}":            "updated.unit",
 		"{mode: merge, updated: at, deletes: remove, source: {where: 'd = ${bizdate}'}}": "source.where",

@@ -98,3 +98,15 @@ SELECT SUM(n) FROM p WHERE pt > '';
 
 INSERT OVERWRITE TABLE p PARTITION (pt = 'a') VALUES (3);
 DROP TABLE p;
+! DDL statements must come before
+
+-- FAILIF stops the job that reaches it, and the job then writes nothing.
+SELECT n, FAILIF(n < 0, 'negative'), FAILIF(CAST(NULL AS BOOLEAN), 'unknown') FROM p WHERE pt = 'a' AND n = 4;
+= 4,true,true
+
+INSERT OVERWRITE TABLE p PARTITION (pt = 'a')
+SELECT 1 UNION ALL SELECT 2 FROM (SELECT COUNT(*) AS total FROM p WHERE pt > '') c WHERE NOT FAILIF(total <> 99, 'miscounted');
+! ODPS-0121095:Invalid argument - miscounted
+
+SELECT SUM(n) FROM p WHERE pt > '';
+= 7

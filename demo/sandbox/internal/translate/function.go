@@ -183,7 +183,7 @@ func (t *translator) irregularCall(e *syntax.Expr, args []expr) expr {
 		return t.choice(args)
 	case "FAILIF":
 		boolean := value.Of(value.Boolean)
-		failure := call("error", t.implicit(args[1], stringType).sql)
+		failure := call("error", call("concat", Quote(refusal.Argument+":Invalid argument - "), t.implicit(args[1], stringType).sql))
 		return expr{"CASE WHEN " + t.implicit(args[0], boolean).sql + " THEN " + failure + " ELSE TRUE END", boolean}
 	case "ISNULL":
 		return t.operation("IS NULL", args)
