@@ -37,8 +37,8 @@ type Comparison struct {
 	WorkDir   string
 	Outcome
 
-	// marks are of the rows that the copy met, and surveyed of those that the look at all keys did.
-	marks, surveyed *rowindex.Marks
+	// marks are of the rows that the copy met, and checked of those that the look at all keys did.
+	marks, checked *rowindex.Marks
 	// stamps has each loaded row's update time, if the source is behind the target.
 	stamps  *rowindex.Index
 	keyless keylessPlan
@@ -102,7 +102,7 @@ func (c *Comparison) Prepare(ctx context.Context) ([]transfer.Task, error) {
 	if !c.isKeyed() && len(c.Run.Held) > 0 {
 		return c.prepareKeyless(ctx)
 	}
-	missing, err := c.survey(ctx)
+	missing, err := c.checkKeys(ctx)
 	if err == nil && c.Selection.Behind {
 		err = c.downloadStamps(ctx)
 	}

@@ -63,8 +63,8 @@ func (c *Comparison) Conclude(ctx context.Context, merge *publish.Merge, deleted
 }
 
 func (c *Comparison) findUnmatched(ctx context.Context) error {
-	if c.surveyed != nil {
-		c.marks.Include(c.surveyed)
+	if c.checked != nil {
+		c.marks.Include(c.checked)
 	} else if !c.Selection.Full || len(c.Run.Held) == 0 {
 		return nil
 	}

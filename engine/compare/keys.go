@@ -26,8 +26,8 @@ type missingRows struct {
 	partitions map[string]bool
 }
 
-// survey reads keys and stamps alone, before the rows. Whatever it sees has happened by the time that those are read.
-func (c *Comparison) survey(ctx context.Context) (missing missingRows, err error) {
+// checkKeys reads keys and stamps alone, before the rows. Whatever it sees has happened by the time that those are read.
+func (c *Comparison) checkKeys(ctx context.Context) (missing missingRows, err error) {
 	s, keysOnly := &c.Selection, c.plan().KeysOnly()
 	if !s.ChecksKeys && !s.Stamps {
 		return missing, nil
@@ -37,12 +37,12 @@ func (c *Comparison) survey(ctx context.Context) (missing missingRows, err error
 	if s.ChecksKeys {
 		spans = mode.Selection{Full: true, Window: s.Window}.Spans(keysOnly, c.Run.Now)
 	}
-	var surveyed *rowindex.Marks
+	var checked *rowindex.Marks
 	found, err := c.Reader.Look(ctx, keysOnly, spans, func(pass *transfer.Pass) {
-		surveyed, missing = c.Index.NewMarks(), missingRows{partitions: map[string]bool{}}
+		checked, missing = c.Index.NewMarks(), missingRows{partitions: map[string]bool{}}
 		pass.Window, pass.ReadAt = s.Window, c.Run.ReadAt
 		pass.Open = func(row *transfer.Row) transfer.Sink {
-			return c.surveySink(c.newMatcher(row, keysOnly.Fields, surveyed), &missing)
+			return c.keySink(c.newMatcher(row, keysOnly.Fields, checked), &missing)
 		}
 	})
 	if err != nil {
@@ -57,7 +57,7 @@ func (c *Comparison) survey(ctx context.Context) (missing missingRows, err error
 		c.Reader.Log.Info("Many older rows are missing from the target, so it compares every row.")
 		s.Full = true
 	case s.ChecksKeys:
-		c.surveyed = surveyed
+		c.checked = checked
 	}
 	if s.Stamps {
 		s.Next.Watermark = found.Newest
@@ -65,7 +65,7 @@ func (c *Comparison) survey(ctx context.Context) (missing missingRows, err error
 	return missing, found.CheckUnits()
 }
 
-func (c *Comparison) surveySink(m *matcher, all *missingRows) transfer.Sink {
+func (c *Comparison) keySink(m *matcher, all *missingRows) transfer.Sink {
 	own, row, s := missingRows{partitions: map[string]bool{}}, m.row, c.Selection
 	take := func() error {
 		if !s.ChecksKeys {
