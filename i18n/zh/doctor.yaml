@@ -5,7 +5,6 @@
 "Every codec is accepted": "各种压缩方式均可使用"
 "Every type goes there and back": "每种类型都能原样写入并读回"
 "Examined the project on scratch tables.": "用临时表检查了该项目。"
-"Key checksums agree": "主键校验和一致"
 "MaxCompute gave %s in place of %s.": "MaxCompute 返回了 %s，而不是 %s。"
 "Scratch tables are dropped": "临时表已删除"
 "Tables can be widened, renamed and emptied": "表可以加字段、改名和清空"

@@ -16,7 +16,6 @@
 "MaxCompute does not accept the name %s. Use up to 128 letters, digits and _, and start with a letter.": "MaxCompute 不接受名称 %s。请使用最多 128 个字母、数字和下划线，并以字母开头。"
 "MaxCompute does not accept the partition value '%s'. Use up to 128 ASCII letters, digits and the marks _ : . -": "MaxCompute 不接受分区值“%s”。请使用最多 128 个英文字母、数字和 _ : . - 符号。"
 "Mode %s does not use this. Leave it out.": "%s 模式不使用此项，请去掉。"
-"Mode merge needs the column that holds each row's update time.": "merge 模式需要指定记录每行更新时间的字段。"
 "Mode window needs the column that holds each row's creation time.": "window 模式需要指定记录每行创建时间的字段。"
 "Name a parameter with letters, digits and _.": "参数名只能包含字母、数字和下划线。"
 "Name the time zone, such as Asia/Shanghai, UTC or +08:00. Abbreviations such as CST are ambiguous.": "请填写时区，例如 Asia/Shanghai、UTC 或 +08:00。CST 这类缩写有歧义。"
