@@ -3,13 +3,14 @@ SUITE ?= all
 FAULTS ?= 500
 HISTORIES ?= 2000
 SEED ?= 1
+RELEASE ?= 794bcae
 PACKAGES ?= ./...
 
 # Without the tag, the demo's sample database needs the system's ICU. The linter vets the code, so `go test` need not
 # analyse every dependency again.
 export GOFLAGS := $(shell go env GOFLAGS) -tags=gms_pure_go -vet=off
 
-.PHONY: build demo test lint race interop soak bench dist generate
+.PHONY: build demo test lint race interop upgrade soak bench dist generate
 
 build: ## bin/maxsync and bin/maxsync-demo
 	go build -ldflags '-s -w -X main.version=$(VERSION)' -o bin/ ./cmd/maxsync ./cmd/maxsync-demo
@@ -35,6 +36,10 @@ lint: ## linters, type checks, and generated files that are stale
 interop: ## the vendor's PyODPS and SQL grammar judge the sandbox and our SQL
 	scripts/install python java
 	interop/run
+
+upgrade: ## the engine of RELEASE dies at each step of a run, and today's goes on; needs the git history
+	scripts/install mysql
+	go test -tags gms_pure_go,release -ldflags='-s -w' -timeout=0 ./internal/upgrade -run AnyStep -args -release $(RELEASE)
 
 soak: ## HISTORIES random histories of a job, then every mode through FAULTS faults; `make test` runs a few of each
 	scripts/install mysql mongodb

@@ -10,6 +10,7 @@ import (
 	"github.com/stretchr/testify/require"
 	"gorm.io/gorm"
 
+	"github.com/maxsync/maxsync/alert"
 	"github.com/maxsync/maxsync/app"
 	"github.com/maxsync/maxsync/i18n"
 	"github.com/maxsync/maxsync/models"
@@ -53,7 +54,10 @@ func (f *reading) secrets() {
 		f.add("connection %s: imported %t", c.Name, saved.Imported)
 	}
 	for _, channel := range must(f.app.Alerts().List(f.ctx)) {
-		f.add("channel %s: %s in %s for %v, %d pending, %s", channel.Name, channel.Kind, channel.Lang, channel.Topics, channel.Pending,
+		// The upgrade gives this topic to each channel that hears of failures.
+		require.Equal(f, slices.Contains(channel.Topics, alert.Failure), slices.Contains(channel.Topics, alert.Shrinkage))
+		topics := slices.DeleteFunc(channel.Topics, func(topic alert.Topic) bool { return topic == alert.Shrinkage })
+		f.add("channel %s: %s in %s for %v, %d pending, %s", channel.Name, channel.Kind, channel.Lang, topics, channel.Pending,
 			must(f.db.Unseal(channel.Sealed, "alert channel")))
 	}
 	for _, pending := range all[models.PendingAlert](f.release, f.tx) {
@@ -85,13 +89,13 @@ func (f *reading) jobs() {
 			f.add("job %s: column %s is %s", job.Name, change.Column, change.Kind)
 		}
 		target := job.State.Target
-		if !target.Watermark.Newest.IsZero() {
-			f.add("job %s: watermark %s", job.Name, target.Watermark.Newest.UTC().Format(time.RFC3339))
+		if !target.Progress.Watermark.IsZero() {
+			f.add("job %s: watermark %s", job.Name, target.Progress.Watermark.UTC().Format(time.RFC3339))
 		}
-		if target.LoadedUntil != 0 {
-			f.add("job %s: loaded until %d", job.Name, target.LoadedUntil)
+		if target.Progress.LoadedUntil != 0 {
+			f.add("job %s: loaded until %d", job.Name, target.Progress.LoadedUntil)
 		}
-		for _, receipt := range target.Receipts[""] {
+		for _, receipt := range target.Journal.Ledger.Receipts[""] {
 			f.add("job %s: holds %s, with %d rows", job.Name, receipt.Name, receipt.Rows)
 		}
 	}

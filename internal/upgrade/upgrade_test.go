@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"log/slog"
+	"maps"
 	"os"
 	"path/filepath"
 	"reflect"
@@ -22,7 +23,9 @@ import (
 	"github.com/maxsync/maxsync/demo/sample"
 	"github.com/maxsync/maxsync/demo/sandbox"
 	"github.com/maxsync/maxsync/engine"
+	"github.com/maxsync/maxsync/engine/contract"
 	"github.com/maxsync/maxsync/engine/spec"
+	"github.com/maxsync/maxsync/fault"
 	"github.com/maxsync/maxsync/internal/odpstest"
 	"github.com/maxsync/maxsync/internal/pgtest"
 	"github.com/maxsync/maxsync/models"
@@ -117,7 +120,8 @@ func TestNoStoredValueIsLostByReadingAndWritingIt(t *testing.T) {
 			table := &gorm.Statement{DB: db.Read(r.Context())}
 			require.NoError(r, table.Parse(model))
 			for _, field := range table.Schema.Fields {
-				if field.Serializer == nil {
+				// A job's state is migrated as it is read. TestJobsGoOnFromTheirStoredState shows what is left of it.
+				if field.Serializer == nil || field.IndirectFieldType == reflect.TypeFor[engine.State]() {
 					continue
 				}
 				var values []string
@@ -175,8 +179,8 @@ func TestUnfinishedRunsGoOn(t *testing.T) {
 	})
 }
 
-// A state holds digests of its job's settings. If today's code made other digests, every such job would load again.
-func TestIncrementsGoOnFromTheirStoredState(t *testing.T) {
+// `make upgrade` does the like for a release's own targets and interrupted runs.
+func TestJobsGoOnFromTheirStoredState(t *testing.T) {
 	eachRelease(t, func(r release) {
 		db, runs := r.open()
 		shop, err := sample.Start(r.Context(), sample.Config{Listen: "127.0.0.1:0", Password: Password, Opened: ShopOpened(runs.Now()), Today: runs.Now()})
@@ -187,10 +191,11 @@ func TestIncrementsGoOnFromTheirStoredState(t *testing.T) {
 		defer project.Close()
 
 		jobs := all[models.Job](r, models.WithConnections(db.Read(r.Context())).Preload("LastRun"))
+		modes := map[spec.Mode]bool{}
 		// The shop's clock too stands at the moment of the recording.
 		_ = shopsql.RunWithNowFunc(runs.Now, func() error {
 			for _, job := range jobs {
-				if job.Spec.Mode != spec.Merge && job.Spec.Mode != spec.Window {
+				if job.Source == nil || job.Source.Spec.Type != spec.MySQL || job.LastRun == nil || job.LastRun.Status != models.Succeeded {
 					continue
 				}
 				request := engine.Request{
@@ -198,26 +203,42 @@ func TestIncrementsGoOnFromTheirStoredState(t *testing.T) {
 					ScheduledAt: job.LastRun.ScheduledAt.In(job.Zone()), Now: runs.Now, Save: func(context.Context, engine.State) error { return nil },
 				}
 				request.Source.Port, request.Source.Password = shop.Addr.Port, Password
-				r.requireIncrement(request, job.State)
+				r.requireNoChange(request, job.State)
+				modes[job.Spec.Mode] = true
 			}
 			return nil
 		})
+		require.Subset(r, slices.Collect(maps.Keys(modes)), []spec.Mode{spec.Replace, spec.Append, spec.Window, spec.Merge})
 	})
 }
 
-// requireIncrement first makes the job's target again. That has another id, and the shop another port, which the stored
-// state is then given.
-func (r release) requireIncrement(request engine.Request, stored engine.State) {
+// requireNoChange first makes the job's target again. That has another id, which the stored state is then given.
+func (r release) requireNoChange(request engine.Request, stored engine.State) {
+	name := request.Job.Name
 	whole, err := engine.Run(r.Context(), request)
-	require.NoError(r, err, request.Job.Name)
+	require.NoError(r, err, name)
 	request.State = stored
 	request.State.Target.ID = whole.State.Target.ID
-	if server := request.State.Target.Server; server != nil {
-		server.Port = request.Source.Port
+	review, err := engine.Preview(r.Context(), request)
+	require.NoError(r, err, name)
+	// No release applied the connection's rules inside this column of JSON.
+	if slices.Equal(review.Edit.Rewritten, []string{"attributes"}) {
+		require.Len(r, review.Edit.Notes, 1, name)
+	} else {
+		require.Equal(r, contract.Same, review.Edit.Effect, "%s: %v", name, review.Edit.Notes)
 	}
-	increment, err := engine.Run(r.Context(), request)
-	require.NoError(r, err, request.Job.Name)
-	require.Less(r, increment.Read, whole.Read, request.Job.Name)
-	require.Equal(r, stored.Target.Rules, increment.State.Target.Rules, request.Job.Name)
-	require.Equal(r, stored.Target.Written, increment.State.Target.Written, request.Job.Name)
+	if request.Job.Mode == spec.Append {
+		// A release kept the dates that it had added among its runs.
+		request.State = request.State.WithAdded(request.ScheduledAt)
+		_, err = engine.Run(r.Context(), request)
+		require.Equal(r, engine.RepeatAppend, fault.From(err).Code, name)
+		return
+	}
+	again, err := engine.Run(r.Context(), request)
+	require.NoError(r, err, name)
+	require.Equal(r, whole.State.Target.Contract, again.State.Target.Contract, name)
+	require.Equal(r, whole.State.Target.Partitions, again.State.Target.Partitions, name)
+	if request.Job.Mode != spec.Replace {
+		require.Zero(r, again.Written+again.Removed, name)
+	}
 }
