@@ -21,11 +21,13 @@ import (
 	"github.com/maxsync/maxsync/engine/spec"
 )
 
-// baseline is a copy that MaxSync is compared with. Its table's keys are 1 to Rows.
+// baseline is a copy that MaxSync is compared with. Its table's keys are 1 to Rows, or with HexKeys evenly spread
+// hexadecimal text.
 type baseline struct {
 	Source, Target spec.Connection
 	Table          string
 	Rows           int
+	HexKeys        bool
 }
 
 func (b baseline) connector(parseTime bool) (driver.Connector, error) {
@@ -37,10 +39,15 @@ func (b baseline) connector(parseTime bool) (driver.Connector, error) {
 
 // eachRange reads as many key ranges at once as MaxSync does by default. The queries have arguments, and so use the
 // binary protocol.
-func (b baseline) eachRange(read func(number int, query string, after, upTo int64) (rows int, err error)) error {
+func (b baseline) eachRange(read func(number int, query string, after, upTo any) (rows int, err error)) error {
 	var group errgroup.Group
 	var total atomic.Int64
-	bound := func(number int) int64 { return int64(b.Rows * number / spec.DefaultParallelism) }
+	bound := func(number int) any {
+		if b.HexKeys {
+			return string("0123456789abcdefg"[16*number/spec.DefaultParallelism])
+		}
+		return int64(b.Rows * number / spec.DefaultParallelism)
+	}
 	for number := range spec.DefaultParallelism {
 		group.Go(func() error {
 			rows, err := read(number, "SELECT * FROM "+b.Table+" WHERE id > ? AND id <= ?", bound(number), bound(number+1))
@@ -60,7 +67,7 @@ var bareRead = role("read", func(b baseline) error {
 	if err != nil {
 		return err
 	}
-	return b.eachRange(func(_ int, query string, after, upTo int64) (int, error) {
+	return b.eachRange(func(_ int, query string, after, upTo any) (int, error) {
 		connection, err := connector.Connect(context.Background())
 		if err != nil {
 			return 0, err
@@ -97,7 +104,7 @@ var sdkCopy = role("sdk", func(b baseline) error {
 		return err
 	}
 	blocks := make([]int, spec.DefaultParallelism)
-	err = b.eachRange(func(number int, query string, after, upTo int64) (int, error) {
+	err = b.eachRange(func(number int, query string, after, upTo any) (int, error) {
 		rows, err := db.Query(query, after, upTo)
 		if err != nil {
 			return 0, err

@@ -8,6 +8,8 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"os"
+	"os/exec"
+	"path/filepath"
 	"runtime"
 	"strings"
 	"testing"
@@ -71,10 +73,19 @@ func TestAStepWithTheWrongAnswerGivesNoFigure(t *testing.T) {
 	require.NotContains(t, out.String(), "/empty")
 }
 
-// Nothing in this suite depends on speed, so it is a test too.
+// What a merge makes MaxCompute do does not depend on speed, so it is a test too.
 func TestAMergeTouchesOnlyWhatChanged(t *testing.T) {
-	var out strings.Builder
-	settings := bench{report: &report{out: &out}, scale: 0.002, rounds: 1, cache: t.TempDir()}
-	require.NoError(t, runSuites(t.Context(), settings, []string{"merge"}))
-	require.Contains(t, out.String(), "3 targets met, 0 missed.")
+	program := filepath.Join(t.TempDir(), "maxsync")
+	output, err := exec.CommandContext(t.Context(), "go", "build", "-tags=gms_pure_go", "-ldflags=-s -w", "-o", program, "../cmd/maxsync").CombinedOutput()
+	require.NoError(t, err, "%s", output)
+	b := &bench{rounds: 1, cache: t.TempDir(), dir: t.TempDir(), maxsync: program}
+	defer b.finish()
+	sink, err := b.meteredSandbox()
+	require.NoError(t, err)
+	defer sink.server.Close()
+	m, err := b.measureMerge(t.Context(), sink, textKeys, 20)
+	require.NoError(t, err)
+	for _, target := range m.costTargets("") {
+		require.True(t, target.met, "%+v", target)
+	}
 }

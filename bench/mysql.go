@@ -14,6 +14,7 @@ import (
 
 	"github.com/go-sql-driver/mysql"
 	"github.com/gofrs/flock"
+	"golang.org/x/sync/errgroup"
 
 	"github.com/maxsync/maxsync/engine/spec"
 	"github.com/maxsync/maxsync/internal/mysqltest"
@@ -83,25 +84,40 @@ func (b *bench) generated(ctx context.Context, s shape, rows int) (table, error)
 // generate fills a draft and renames it, so that an interrupted load is never taken for a table.
 func (t table) generate(ctx context.Context, database *mysqltest.Database) error {
 	log.Printf("generating %s", t.name)
-	reader, writer := io.Pipe()
-	defer reader.Close()
-	go func() { writer.CloseWithError(t.write(writer)) }()
-	mysql.RegisterReaderHandler("rows", func() io.Reader { return reader })
-
-	statements := []string{
-		"DROP TABLE IF EXISTS draft",
-		fmt.Sprintf("CREATE TABLE draft (%s, PRIMARY KEY (id))", t.definitions(func(k kind) string { return k.mysql + " NOT NULL" })),
-		"LOAD DATA LOCAL INFILE 'Reader::rows' INTO TABLE draft CHARACTER SET utf8mb4",
-		"ALTER TABLE draft " + t.indexes,
-		"ANALYZE TABLE draft",
-		"RENAME TABLE draft TO " + t.name,
+	exec := func(statements string) error {
+		_, err := database.DB.ExecContext(ctx, statements)
+		return err
 	}
-	for _, statement := range statements {
-		if _, err := database.DB.ExecContext(ctx, statement); err != nil {
-			return fmt.Errorf("generate %s: %w", t.name, err)
-		}
+	columns := t.definitions(func(k kind) string { return k.mysql + " NOT NULL" })
+	err := exec("DROP TABLE IF EXISTS draft; CREATE TABLE draft (" + columns + ", PRIMARY KEY (id))")
+	if err == nil {
+		err = t.load(ctx, database)
+	}
+	if err == nil {
+		err = exec("ALTER TABLE draft " + t.indexes + "; ANALYZE TABLE draft; RENAME TABLE draft TO " + t.name)
+	}
+	if err != nil {
+		return fmt.Errorf("generate %s: %w", t.name, err)
 	}
 	return nil
+}
+
+// load fills the draft in two halves at once, since MySQL gives each LOAD DATA one thread.
+func (t table) load(ctx context.Context, database *mysqltest.Database) error {
+	const parts = 2
+	group, ctx := errgroup.WithContext(ctx)
+	for part := range parts {
+		group.Go(func() error {
+			reader, writer := io.Pipe()
+			defer reader.Close()
+			go func() { writer.CloseWithError(t.write(writer, t.rows*part/parts+1, t.rows*(part+1)/parts)) }()
+			name := fmt.Sprint("rows", part)
+			mysql.RegisterReaderHandler(name, func() io.Reader { return reader })
+			_, err := database.DB.ExecContext(ctx, "LOAD DATA LOCAL INFILE 'Reader::"+name+"' INTO TABLE draft CHARACTER SET utf8mb4")
+			return err
+		})
+	}
+	return group.Wait()
 }
 
 func (s shape) definitions(typeOf func(kind) string) string {
@@ -112,10 +128,11 @@ func (s shape) definitions(typeOf func(kind) string) string {
 	return strings.Join(definitions, ", ")
 }
 
-func (s shape) write(to io.Writer) error {
+// write writes the rows of these numbers, which count from 1.
+func (s shape) write(to io.Writer, first, last int) error {
 	out, source := bufio.NewWriterSize(to, mib), new(rand.PCG)
 	g := &generator{Rand: rand.New(source)}
-	for g.row = 1; g.row <= s.rows; g.row++ {
+	for g.row = first; g.row <= last; g.row++ {
 		source.Seed(uint64(g.row), uint64(g.row))
 		line := out.AvailableBuffer()
 		for _, column := range s.columns {

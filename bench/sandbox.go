@@ -40,9 +40,9 @@ func (b *bench) sandboxSettings(discard bool) (sandboxSettings, error) {
 	return sandboxSettings{dir, rand.Text(), discard}, err
 }
 
-func (s sandboxSettings) start() (*sandbox.Server, error) {
+func (s sandboxSettings) config() sandbox.Config {
 	p := s.at("")
-	return sandbox.Start(sandbox.Config{Dir: s.Dir, Discard: s.Discard, Project: p.Project, AccessKeyID: p.AccessKeyID, AccessKeySecret: p.AccessKeySecret})
+	return sandbox.Config{Dir: s.Dir, Discard: s.Discard, Project: p.Project, AccessKeyID: p.AccessKeyID, AccessKeySecret: p.AccessKeySecret}
 }
 
 func (s sandboxSettings) at(endpoint string) project {
@@ -51,7 +51,7 @@ func (s sandboxSettings) at(endpoint string) project {
 
 // servedSandbox writes its endpoint, and serves until its input ends, as it does when its parent dies.
 var servedSandbox = role("sandbox", func(settings sandboxSettings) error {
-	server, err := settings.start()
+	server, err := sandbox.Start(settings.config())
 	if err != nil {
 		return err
 	}

@@ -7,6 +7,52 @@ func init() {
 }
 
 func runLarge(ctx context.Context, b *bench) error {
+	if b.wants("copy") {
+		if err := copyLarge(ctx, b); err != nil {
+			return err
+		}
+	}
+	for _, keys := range []string{integerKeys, textKeys} {
+		if !b.wants(keys) {
+			continue
+		}
+		if err := mergeLarge(ctx, b, keys); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func mergeLarge(ctx context.Context, b *bench, keys string) error {
+	sink, err := b.meteredSandbox()
+	if err != nil {
+		return err
+	}
+	defer sink.server.Close()
+	usual, err := b.measureMerge(ctx, sink, keys, b.scaled(mergedRowsPerDay))
+	if err != nil {
+		return err
+	}
+	b.explainMergeTimes()
+	usual.report(b, keys)
+	large, err := b.measureMerge(ctx, sink, keys, 10*usual.perDay)
+	if err != nil {
+		return err
+	}
+	large.report(b, keys)
+	growth := func(what string, before, after float64) target {
+		return atMost(keys+": "+what+" a row, against a tenth of the size", "%.0f%%", 100*after/(10*before), 130)
+	}
+	b.targets(append(large.costTargets(keys+": "),
+		growth("A merge's time", usual.changed.Seconds, large.changed.Seconds),
+		growth("A merge's time without the sandbox's SQL", usual.changed.ownSeconds(), large.changed.ownSeconds()),
+		// The rest of a first load's time is the sandbox's, which decodes and stores each row.
+		growth("A first load's own CPU time", usual.first.CPUSeconds, large.first.CPUSeconds),
+		atMost(keys+": Peak memory of any run", "%.0f MiB", max(usual.peakMiB, large.peakMiB), memoryLimitMiB))...)
+	return nil
+}
+
+func copyLarge(ctx context.Context, b *bench) error {
 	sink, err := b.sandbox(discarding)
 	if err != nil {
 		return err
