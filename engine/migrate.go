@@ -62,7 +62,9 @@ type mannerV1 struct {
 
 // loadV1 has the fields of each kind of unfinished write. Before is a count, or for a staged append one by partition.
 type loadV1 struct {
-	publish.Commit
+	UploadID    string `json:"upload_id"`
+	Partition   spec.Partition
+	Overwrite   bool
 	Before      json.RawMessage
 	After       map[string]int64
 	Stage       string
@@ -72,7 +74,6 @@ type loadV1 struct {
 	Counts      Counts
 	Delivery    *load.Files
 	Landed      bool
-	TargetRows  int64 `json:"target_rows"`
 }
 
 // unbound has what the first version kept only as digests of the job's settings, or not at all.
@@ -139,7 +140,7 @@ func (s *State) migrateLoads(old stateV1) {
 	for _, v1 := range t.Commits {
 		migrated := loadOf(v1)
 		if v1.UploadID != "" {
-			migrated.Commit = &v1.Commit
+			migrated.Commit = &publish.Commit{UploadID: v1.UploadID, Partition: v1.Partition, Overwrite: v1.Overwrite}
 			_ = json.Unmarshal(v1.Before, &migrated.Commit.Before)
 			migrated.Commit.After = migrated.Commit.Before + v1.Counts.Written
 		}

@@ -24,6 +24,8 @@ import (
 	"github.com/maxsync/maxsync/demo/sandbox"
 	"github.com/maxsync/maxsync/engine"
 	"github.com/maxsync/maxsync/engine/contract"
+	"github.com/maxsync/maxsync/engine/load"
+	"github.com/maxsync/maxsync/engine/publish"
 	"github.com/maxsync/maxsync/engine/spec"
 	"github.com/maxsync/maxsync/fault"
 	"github.com/maxsync/maxsync/internal/odpstest"
@@ -161,6 +163,19 @@ func requireWithin(t require.TestingT, path string, stored, today any) {
 	default:
 		require.Equal(t, stored, today, path)
 	}
+}
+
+func TestAnInterruptedAppendKeepsItsCounts(t *testing.T) {
+	current := func(target string) *load.Load {
+		var state engine.State
+		require.NoError(t, json.Unmarshal([]byte(`{"target": `+target+`}`), &state))
+		require.True(t, state.Target.Journal.Current.Adds)
+		return state.Target.Journal.Current
+	}
+	direct := current(`{"commits": [{"upload_id": "u", "before": 5, "counts": {"written": 2}}]}`)
+	require.Equal(t, &publish.Commit{UploadID: "u", Before: 5, After: 7}, direct.Commit)
+	staged := current(`{"spread": {"stage": "s", "columns": ["id"], "before": {"a": 5}, "after": {"a": 6, "b": 1}, "counts": {"written": 2}}}`)
+	require.Equal(t, []publish.Rewrite{{Name: "a", Before: 5, After: 6}, {Name: "b", After: 1}}, staged.Merge.Partitions)
 }
 
 func TestUnfinishedRunsGoOn(t *testing.T) {
