@@ -173,6 +173,9 @@ func (m *merger) begin(ctx context.Context) (*load.Load, error) {
 	if len(held) > 0 && (isAdopting || m.edit.NewPlaces) {
 		m.progress.PlacedSince = (&value.Clock{Zone: m.plan.Zone}).Wall(m.Now().Unix())
 	}
+	if len(held) > 0 && (m.progress.Reached == 0 || m.edit.NewKey) {
+		m.progress.Reached = (&value.Clock{Zone: m.plan.Zone}).Wall(m.Now().Unix())
+	}
 	// Rows that went missing may be of any age.
 	if gone := m.gonePartitions(); slices.ContainsFunc(gone, func(name string) bool { return !slices.Contains(known.Health.Lost, name) }) {
 		m.notice(i18n.New("Someone has dropped or emptied %d {partition|partitions} of the target: %s. This run fills again what the source still has.", len(gone), plan.ListNames(gone)))
@@ -209,7 +212,7 @@ func (m *merger) stage(ctx context.Context, current *load.Load, resumed bool) (f
 	var tasks []transfer.Task
 	if resumed {
 		m.log.Info("Going on with an interrupted load, of which %d {row was|rows were} already uploaded.", current.Counts.Written)
-		c.Selection.Window = current.Checkpoint.Window
+		c.Selection.Window, c.Reached = current.Checkpoint.Window, current.Checkpoint.Window.To
 	} else {
 		m.log.Log(Info, c.Selection.Why)
 		if tasks, err = c.Prepare(ctx); err != nil {
@@ -298,6 +301,7 @@ func (m *merger) claim(merge *publish.Merge) {
 		}
 	}
 	m.recordWrite()
+	m.progress.Reached = max(m.progress.Reached, m.comparison.Reached)
 	m.state.Target.Progress, m.edit = m.progress, contract.Edit{Effect: contract.Same}
 }
 
@@ -342,7 +346,8 @@ func (m *merger) write(ctx context.Context, current *load.Load, deleted *transfe
 func (m *merger) advance(found transfer.Findings) {
 	c, known := m.comparison, &m.state.Target
 	next, full := c.Selection.Next, c.Selection.Full
-	next.Recompare, next.Filter = false, c.Run.Filter
+	next.Recompare, next.Filter, next.Reached = false, c.Run.Filter, m.progress.Reached
+	m.comparedFor, next.ComparedFor = next.ComparedFor, m.progress.ComparedFor
 	if updated := m.plan.Updated; updated != nil && !found.Newest.IsZero() {
 		// A row that changed just as the read began can have the newest stamp that the read saw.
 		next.NextStamp = found.Newest.Add(min(time.Second, c.Run.ReadAt.Sub(found.Newest)-updated.Grain()))

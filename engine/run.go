@@ -48,6 +48,8 @@ type run struct {
 	reason i18n.Text
 	files  fileSelection
 	found  foundColumns
+	// comparedFor is the business date whose full comparison this run has made.
+	comparedFor string
 }
 
 func newRun(request Request) (*run, error) {
@@ -95,6 +97,8 @@ func Run(ctx context.Context, request Request) (Result, error) {
 	if r.Task == Sync || r.Task == Repair {
 		r.journal().Report(r.ScheduledAt)
 	}
+	// So too the date's full comparison counts only with a success, lest the first green run be one that read less.
+	r.state.Target.Progress.ComparedFor = cmp.Or(r.comparedFor, r.state.Target.Progress.ComparedFor)
 	r.result.State = r.state
 	return r.result, err
 }

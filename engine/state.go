@@ -125,7 +125,7 @@ func (s State) Restored() State {
 		journal.Discard(&s.Pending)
 	}
 	journal.Unreported = slices.DeleteFunc(slices.Clone(journal.Unreported), func(done *load.Load) bool { return !done.Adds })
-	s.Target.Progress.Recompare, s.Target.Asked = true, nil
+	s.Target.Progress.Recompare, s.Target.Progress.Reached, s.Target.Asked = true, 0, nil
 	return s
 }
 

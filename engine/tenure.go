@@ -92,9 +92,10 @@ func (c consent) toOverwrite(ctx context.Context, rows int64) error {
 	switch held := c.tenures[name]; {
 	case rows == 0:
 		return nil
-	case held == "" && !c.mayAdopt():
+	case held == "" && !c.state.Target.Created && !c.mayAdopt():
 		return errNotOwn(place, rows)
-	case held == kept || held == snapshot:
+	// A table of the job's own making has nothing to adopt.
+	case held == kept || held == snapshot || held == "" && c.state.Target.Created:
 		return c.toLose(ctx, rows, []string{name})
 	case mode.IsPastSnapshot(c.Job, c.ScheduledAt, c.Now()) && !c.agreed(ReplaceSnapshot):
 		return fault.New(fault.Consent, "%s is a past day's snapshot. Running it again would replace that day's rows with today's, for good.", place).

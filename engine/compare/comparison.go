@@ -59,6 +59,8 @@ type Outcome struct {
 	LookedUp int64
 	// Equal counts rows that were compared before the copy, and needed none.
 	Equal int64
+	// Reached is a wall clock after that of every row with no key that was staged.
+	Reached int64
 	// Unsettled counts, by partition, the rows with no key that cannot be told from changed ones, and are not loaded.
 	Unsettled map[string]int64
 }

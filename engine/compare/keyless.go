@@ -49,7 +49,7 @@ func (t tallies) add(other tallies) error {
 
 func (c *Comparison) prepareKeyless(ctx context.Context) ([]transfer.Task, error) {
 	known, k := c.Run.Progress, &c.keyless
-	*k = keylessPlan{copied: map[string]bool{}, whole: map[string]bool{}, unsettled: map[string]bool{}, newFrom: max(known.LoadedUntil, known.PlacedSince)}
+	*k = keylessPlan{copied: map[string]bool{}, whole: map[string]bool{}, unsettled: map[string]bool{}, newFrom: max(known.Reached, known.PlacedSince)}
 	candidates, err := c.candidates(ctx)
 	if err != nil {
 		return nil, err
@@ -210,7 +210,12 @@ func (c *Comparison) tallySink(row *transfer.Row, codec rowindex.Codec, cursor *
 func (c *Comparison) keylessSink(row *transfer.Row) transfer.Sink {
 	p, k := c.plan(), c.keyless
 	codec, cursor, changes := codecOf(p, p.Sourced(), nil), c.marks.NewCursor(), c.Changes.NewWriter()
-	return transfer.Sink{Close: changes.Close, Take: func() error {
+	var reached int64
+	finish := func() error {
+		c.Reached = max(c.Reached, reached)
+		return changes.Close()
+	}
+	return transfer.Sink{Close: finish, Take: func() error {
 		if row.Rejected != nil {
 			return nil
 		}
@@ -230,6 +235,7 @@ func (c *Comparison) keylessSink(row *transfer.Row) transfer.Sink {
 		default:
 			row.Counts.Added++
 		}
+		reached = max(reached, row.Created+1)
 		return c.stage(row, changes, entry)
 	}}
 }

@@ -59,6 +59,9 @@ type Progress struct {
 	NextStamp time.Time `json:"next_stamp,omitzero"`
 	// LoadedUntil is the wall clock up to which a window has loaded.
 	LoadedUntil int64 `json:"loaded_until,omitempty"`
+	// Reached is a wall clock after that of every loaded row with no key, so that later rows are surely new. It is stored
+	// before the rows are written, and is 0 if it is unknown.
+	Reached int64 `json:"reached,omitempty"`
 	// PlacedSince is the wall clock from which rows were placed as they are now. Older ones may lie in other partitions.
 	PlacedSince int64 `json:"placed_since,omitempty"`
 	// LatestFiles is the latest scheduled time whose own files a merge has taken.

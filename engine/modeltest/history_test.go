@@ -234,6 +234,8 @@ func (h *history) run(request engine.Request) error {
 	request.Save = h.saveOrCrash(cancel)
 	var err error
 	if r.result, err = engine.Run(ctx, request); err == nil {
+		// A crash may come just after the success is stored.
+		defer func() { h.scheduledDates[r.date()] = h.scheduledDates[r.date()] || request.Scheduled }()
 		err = request.Save(ctx, r.result.State)
 	}
 	ending := "succeeded"

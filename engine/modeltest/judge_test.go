@@ -190,6 +190,9 @@ func (r *run) mayRefuse(problem *fault.Error) bool {
 	case spec.Append:
 		repeats := problem.Code == engine.RepeatAppend && len(r.appendIDsOfDate()) > 0
 		return repeats || r.endOfDate().After(r.now) || problem.Code == engine.AddChanged && r.filesEdited
+	case spec.Merge:
+		// Only an update time tells whether an earlier date's files are older than what is loaded.
+		return r.readsDatedFiles() && r.job.Updated.Column == ""
 	case spec.Window:
 		// With no key, each partition must come from the files of one date.
 		return r.readsDatedFiles() && !r.keyed() && (r.job.Created.Column != "born" || r.job.PartitionBy.Period == spec.Month)

@@ -202,7 +202,7 @@ func (r *run) window(before rows) (after rows) {
 		created, usable := r.createdAt(record.cells[r.job.Created.Column])
 		// With no key, a late row cannot be told from a changed one in a partition that holds rows which the source lacks.
 		isDoubtful := !r.keyed() && len(compare(fresh, before.in(want.partition())).extra) > 0
-		isNew := usable && created.After(r.target().reached)
+		isNew := usable && created.After(r.target().reached) && !r.restored
 		isTwin := r.keyed() && after.any(withSerial(want.serial()))
 		want.optional = !r.isDue(record) || isDoubtful && !isNew || isTwin
 		after = append(after, want)

@@ -112,7 +112,7 @@ func (r *run) copies(c *column) bool {
 	switch {
 	case c.dropped || r.excludes(c.id):
 		return false
-	case c.approved && loaded:
+	case (c.approved || c.held && !c.ignored) && loaded:
 		return true
 	case len(listed) > 0:
 		return slices.ContainsFunc(listed, func(entry spec.Column) bool { return columnID(entry.Name) == c.id })

@@ -35,9 +35,9 @@ func (b *builder) pickColumns() []pick {
 			picks = append(picks, picked)
 		}
 	}
-	for _, loaded := range b.Loaded {
-		if _, found := b.Approvals.Resolve(b.Source, loaded.Source); !found && len(b.Job.Source.Columns) == 0 {
-			b.reportGone(loaded.Source)
+	for _, name := range b.expectedByTarget() {
+		if _, found := b.Approvals.Resolve(b.Source, name); !found && len(b.Job.Source.Columns) == 0 {
+			b.reportGone(name)
 		}
 	}
 	b.checkRenames()
@@ -58,6 +58,20 @@ func (b *builder) pickColumns() []pick {
 		b.explainNoColumns()
 	}
 	return picks
+}
+
+// expectedByTarget names the source columns that fill the target's, or were to: a run may end between making the table
+// and its first write.
+func (b *builder) expectedByTarget() (names []string) {
+	for _, loaded := range b.Loaded {
+		names = append(names, loaded.Source)
+	}
+	for _, name := range b.Approvals.Baseline {
+		if b.Target != nil && !b.Source.Inferred && b.loaded(name) == nil && b.Target.ColumnIndex(name) >= 0 {
+			names = append(names, name)
+		}
+	}
+	return names
 }
 
 func (b *builder) explainNoColumns() {
