@@ -10,7 +10,7 @@ type Counts struct {
 	Added     int64 `json:"added"`
 	Changed   int64 `json:"changed"`
 	Unchanged int64 `json:"unchanged"`
-	Removed   int64 `json:"removed,omitempty"`
+	Removed   int64 `json:"removed"`
 	// QuietChanges counts the changed rows whose update time did not tell of it.
 	QuietChanges int64 `json:"quiet_changes,omitempty"`
 	// ZeroDates counts values that became NULL.
