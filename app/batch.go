@@ -40,6 +40,8 @@ type jobChange struct {
 	// table is the source's shape, if it could be read; notice says why not.
 	table  plan.SourceTable
 	notice i18n.Text
+	// edit is what the definition does to the rows that are loaded.
+	edit engine.Edit
 	// migration and member are set for a job that a migration's rules have made, and have held to its table already.
 	migration *migrationChange
 	member    *migration.Table
@@ -112,15 +114,18 @@ func (a *App) checkSource(ctx context.Context, change *jobChange, connections []
 		return err
 	}
 	if notice, known := unreachable.Load(source.Name); known {
-		change.notice = notice.(i18n.Text)
+		change.notice, change.edit = notice.(i18n.Text), change.saved.State.Compare(change.definition, source, target, nil)
 		return nil
 	}
 	ctx, cancel := context.WithTimeout(ctx, checkTimeout)
 	defer cancel()
 	err = a.ask(ctx, source, func(ctx context.Context, source spec.Connection) error {
-		change.table, _, err = engine.Check(ctx, a.request(change.definition, change.saved, source, target))
+		change.table, change.edit, err = engine.Check(ctx, a.request(change.definition, change.saved, source, target))
 		return err
 	})
+	if err != nil {
+		change.edit = change.saved.State.Compare(change.definition, source, target, nil)
+	}
 	problem := fault.From(err)
 	switch {
 	case fault.Is(err, fault.NotFound) && source.Type == spec.Folder && readsSameTables(change.saved.Spec.Source, change.definition.Source):

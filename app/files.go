@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/maxsync/maxsync/engine"
 	"github.com/maxsync/maxsync/engine/spec"
 	"github.com/maxsync/maxsync/fault"
 	"github.com/maxsync/maxsync/i18n"
@@ -35,6 +36,9 @@ type AppliedItem struct {
 	// Changes is how an updated item differs from what is saved.
 	Changes []Change  `json:"changes,omitempty"`
 	Notice  i18n.Text `json:"notice,omitzero"`
+	// Edit is what an updated job does to its loaded rows, and Edits the same for a migration's tables.
+	Edit  engine.Edit  `json:"edit,omitzero"`
+	Edits []TablesEdit `json:"edits,omitempty"`
 }
 
 // Applied lists a file's items in its own order.
@@ -118,7 +122,9 @@ func (s Files) addJobs(ctx context.Context, b *batch, jobs []spec.Job) ([]Applie
 	}
 	err := s.app.check(ctx, b)
 	for i, change := range changes {
-		items[i].Notice = change.notice
+		if items[i].Notice = change.notice; items[i].Effect == Updated {
+			items[i].Edit = change.edit
+		}
 	}
 	return items, err
 }

@@ -6,6 +6,7 @@ import (
 
 	"gorm.io/gorm"
 
+	"github.com/maxsync/maxsync/engine"
 	"github.com/maxsync/maxsync/engine/spec"
 	"github.com/maxsync/maxsync/i18n"
 	"github.com/maxsync/maxsync/models"
@@ -114,6 +115,8 @@ type SavedJob struct {
 	models.Job
 	// Notice, if there is one, says why the job could not be checked against its source.
 	Notice i18n.Text
+	// Edit is what the change does to the rows that are loaded.
+	Edit engine.Edit
 }
 
 // Save makes or changes a job. A change makes a new version; saving what is already there does not.
@@ -135,7 +138,7 @@ func (s Jobs) Save(ctx context.Context, edit JobEdit) (SavedJob, error) {
 		}
 	}
 	job, err := s.Get(ctx, edit.Definition.Name)
-	return SavedJob{Job: job, Notice: change.notice}, err
+	return SavedJob{Job: job, Notice: change.notice, Edit: change.edit}, err
 }
 
 func (a *App) save(ctx context.Context, b *batch) error {

@@ -136,6 +136,9 @@ func checkDecision(job models.Job, decision plan.Decision) error {
 		if decision.Action != plan.FollowRename && decision.Action != plan.FillWithNull {
 			return fault.At("action", "Choose one of: %s.", "follow, null")
 		}
+		if decision.Action == plan.FillWithNull && job.Changes[waiting].Needed {
+			return fault.At("action", "The job's key, filter or partitions rest on this column, so it cannot go on with NULL.")
+		}
 	case decision.Action != plan.Approve && decision.Action != plan.Ignore:
 		return fault.At("action", "Choose one of: %s.", "approve, ignore")
 	}

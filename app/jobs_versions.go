@@ -9,6 +9,7 @@ import (
 	"github.com/pmezard/go-difflib/difflib"
 	"gorm.io/gorm"
 
+	"github.com/maxsync/maxsync/engine"
 	"github.com/maxsync/maxsync/engine/spec"
 	"github.com/maxsync/maxsync/models"
 )
@@ -21,6 +22,8 @@ type Version struct {
 	Definition spec.Job  `json:"definition"`
 	// Diff is the whole definition as a job file has it, with the lines that went and came marked.
 	Diff []DiffLine `json:"diff"`
+	// Edit is what restoring it would do to the rows that are loaded, leaving out the columns.
+	Edit engine.Edit `json:"edit,omitzero"`
 }
 
 // DiffLine is a line of a difference.
@@ -44,6 +47,10 @@ func (s Jobs) Versions(ctx context.Context, name string, number int) (Page[Versi
 	if err := query.Offset((page.Page - 1) * page.Size).Limit(page.Size + 1).Find(&rows).Error; err != nil {
 		return page, err
 	}
+	connections, err := s.app.connectionsAfter(ctx, &batch{})
+	if err != nil {
+		return page, err
+	}
 	texts := make([]string, len(rows)+1)
 	for i, row := range rows {
 		if texts[i], err = spec.YAML(row.Spec); err != nil {
@@ -51,7 +58,7 @@ func (s Jobs) Versions(ctx context.Context, name string, number int) (Page[Versi
 		}
 	}
 	for i, row := range rows[:min(len(rows), page.Size)] {
-		page.Items = append(page.Items, Version{row.Version, row.Author, row.CreatedAt, row.Spec, diff(texts[i+1], texts[i])})
+		page.Items = append(page.Items, Version{row.Version, row.Author, row.CreatedAt, row.Spec, diff(texts[i+1], texts[i]), restoring(job, row.Spec, connections)})
 	}
 	return page, nil
 }

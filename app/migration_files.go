@@ -54,13 +54,14 @@ func (s Files) addMigration(ctx context.Context, b *batch, place string, definit
 	}
 	if item.Effect == Updated {
 		item.Changes = changesOf(saved.Spec, change.plan.Definition)
+		item.Edits, err = change.edits(tx, isChanged)
 	}
-	return item, nil
+	return item, err
 }
 
 func (c *migrationChange) effect() Effect {
 	p := c.plan
-	jobsChange := len(p.Dropped) > 0 || slices.ContainsFunc(p.Tables, func(t *migration.Table) bool { return t.Effect() != migration.Unchanged })
+	jobsChange := len(p.Dropped) > 0 || slices.ContainsFunc(p.Tables, isChanged)
 	switch {
 	case c.saved.ID == 0:
 		return Created

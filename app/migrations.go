@@ -146,6 +146,8 @@ type MigrationPlan struct {
 	Fault error
 	// Notice, if there is one, warns of something about the targets as a whole.
 	Notice i18n.Text
+	// Edits is what the jobs, as the rules make them, do to the rows that are loaded.
+	Edits []TablesEdit
 }
 
 // Plan holds a migration's rules to its source as that is now, and changes nothing.
@@ -167,7 +169,8 @@ func (s Migrations) Plan(ctx context.Context, name string) (MigrationPlan, error
 	for _, warning := range change.plan.MixedPartitions() {
 		planned.Notice = joined(planned.Notice, warning)
 	}
-	return planned, nil
+	planned.Edits, err = change.edits(s.app.db.Read(ctx), func(*migration.Table) bool { return true })
+	return planned, err
 }
 
 // change runs an editor's work on one migration, in a transaction.

@@ -56,6 +56,8 @@ func (r request) submitJob() error {
 	err = allProblems(draft.err, draft.job.Validate())
 	if err == nil && r.Query("do") == "review" {
 		err = r.reviewJob(form, edit)
+	} else if err == nil && r.Query("do") == "check" {
+		err = r.checkJob(form, edit)
 	} else if err == nil {
 		err = r.saveJob(edit)
 	}
@@ -72,6 +74,19 @@ func (r request) reviewJob(form views.JobForm, edit app.JobEdit) error {
 	}
 	form.Form = r.form(nil)
 	return r.render(views.JobReviewPage(form, review))
+}
+
+// checkJob saves an edit at once only if it leaves the loaded rows alone.
+func (r request) checkJob(form views.JobForm, edit app.JobEdit) error {
+	effect, err := r.app.Jobs().Check(r.ctx(), edit)
+	if err != nil {
+		return err
+	}
+	if len(effect.Notes) == 0 {
+		return r.saveJob(edit)
+	}
+	form.Form = r.form(nil)
+	return r.render(views.JobEditPage(form, effect))
 }
 
 func (r request) saveJob(edit app.JobEdit) error {

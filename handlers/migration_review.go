@@ -65,8 +65,12 @@ func (w wizard) showReview() error {
 	if problem != nil {
 		w.problem = nil // the page says it once
 	}
+	edits, err := w.app.Drafts().Edits(w.ctx(), w.draft)
+	if err != nil && problem == nil {
+		return err
+	}
 	changes := func(t *migration.Table) bool { return t.Effect() != migration.Unchanged }
-	return w.renderAfter(w.problem, views.ReviewStepPage(w.view(nil), w.tablePage(true, (*migration.Table).Failing, isWarned, changes), problem))
+	return w.renderAfter(w.problem, views.ReviewStepPage(w.view(nil), w.tablePage(true, (*migration.Table).Failing, isWarned, changes), edits, problem))
 }
 
 func (w wizard) finish() (string, error) {

@@ -169,7 +169,7 @@ func JobFormPage(f JobForm) templ.Component {
 					return templ_7745c5c3_Err
 				}
 				if f.Saved != "" {
-					templ_7745c5c3_Err = Submit(Action{Label: T(ctx, "Save"), URL: f.to("save")}).Render(ctx, templ_7745c5c3_Buffer)
+					templ_7745c5c3_Err = Submit(Action{Label: T(ctx, "Save"), URL: f.to("check")}).Render(ctx, templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}

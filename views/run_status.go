@@ -97,6 +97,21 @@ func rowsOf(run models.Run) string {
 	return ""
 }
 
+// isDivided reports whether a run compared its rows, and so knows which were added, changed and unchanged. The runs of
+// earlier releases do not.
+func isDivided(result engine.Result) bool {
+	compares := result.Mode == spec.Merge || result.Mode == spec.Window
+	return compares && result.Added+result.Changed == result.Written && result.Read == result.Written+result.Unchanged+result.Rejected
+}
+
+// rowChanges says in a line of a list what a sync that succeeded did to the rows.
+func rowChanges(ctx context.Context, run models.Run) string {
+	if run.Task != engine.Sync || run.Status != models.Succeeded || !isDivided(orZero(run.Result)) {
+		return ""
+	}
+	return T(ctx, "%d added, %d changed, %d removed, %d unchanged", run.Result.Added, run.Result.Changed, run.Result.Removed, run.Result.Unchanged)
+}
+
 func anyUnfinished(runs []models.Run) bool {
 	return slices.ContainsFunc(runs, func(run models.Run) bool { return !run.Status.Finished() })
 }

@@ -151,7 +151,7 @@ func TestEveryExampleRunsAndOutlivesKillsAndTakenPorts(t *testing.T) {
 	p.kill()
 	p = start(t, dir)
 	require.Equal(t, first, p.env)
-	require.Less(t, p.run("sample-orders", app.RunRequest{}).Result.Read, int64(100), "the job forgot its first load")
+	require.Less(t, p.run("sample-orders", app.RunRequest{}).Result.Written, int64(100), "the job forgot its first load")
 
 	p.kill()
 	takePorts(t, dir)

@@ -58,6 +58,8 @@ func (c *cli) describeApplied(applied app.Applied, dryRun bool) {
 		for _, change := range item.Changes {
 			c.line("  " + change.Text().In(c.lang))
 		}
+		c.describeEdit(item.Edit)
+		c.describeTablesEdits(item.Edits)
 		c.notices(item.Notice)
 	}
 	if dryRun {

@@ -146,7 +146,7 @@ func TestOneCommandMovesAnInstallToPostgres(t *testing.T) {
 	w.expect(0, "logs 2 --follow", "not added again")
 	w.requireIDs("adds", "1 2 3")
 	w.expect(0, "run archive --wait --json", `"id":71`)
-	w.expect(0, "logs 71", "created or changed since")
+	w.expect(0, "logs 71", "No partition needs to change")
 	w.expect(0, "workers", "Alive")
 	w.expect(0, "grid --days 2 arch", "archive  not_due   loaded")
 	w.expect(0, "volumes adds --days 1 --json", `"rows_written":3`)

@@ -49,7 +49,7 @@ func TestADayWithAServer(t *testing.T) {
 	w.expect(0, "apply -f jobs.yaml --dry-run", "job orders: created")
 	w.expect(0, "apply -f jobs.yaml", "connection shop: created")
 	w.expect(0, "test shop", "✓")
-	w.expect(0, "plan orders --date 20240310", "CREATE TABLE", `\u001b[31m`, "1710000000", " on, which is from ")
+	w.expect(0, "plan orders --date 20240310", "CREATE TABLE", `\u001b[31m`, "1710000000", "INSERT OVERWRITE")
 	w.expect(0, "run orders --date 20240310 --with-followers --wait", "3 read, 3 written, 0 rejected, 0 removed.", "3 in the target", "of copy succeeded")
 	w.requireIDs("orders", "1 2 3")
 	w.expect(0, "logs 1 --json", `"lines":[{"line":1,`)
@@ -60,6 +60,7 @@ func TestADayWithAServer(t *testing.T) {
 
 	w.source.Exec(t, "UPDATE orders SET note = 'quietly' WHERE id = 2")
 	w.expect(1, "verify orders --from 20240310 --to 20240310", "id=2")
+	w.expect(1, "ready warehouse orders 20240310", "1 row that differs")
 	w.expect(0, "verify orders --repair", "repaired")
 	w.expect(0, "verify orders --json", `"status":"succeeded"`)
 	w.expect(0, "backfill orders --from 20240308 --to 20240310 --dry-run", "20240309")

@@ -78,6 +78,7 @@ func (c *cli) describeMigration(planned api.MigrationPlan) {
 	for _, clash := range planned.Clashes {
 		c.notices(i18n.New("%s: %s", clash.Path, clash.Message))
 	}
+	c.describeTablesEdits(planned.Edits)
 	c.notices(planned.Notice)
 }
 

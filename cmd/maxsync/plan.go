@@ -56,6 +56,7 @@ func (c *cli) describeReview(review engine.Review) {
 	for _, reject := range review.SampleRejects {
 		c.describeReject(reject)
 	}
+	c.describeEdit(review.Edit)
 	c.notices(review.Notices...)
 }
 

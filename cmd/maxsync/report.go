@@ -37,6 +37,20 @@ func (c *cli) notices(notices ...i18n.Text) {
 	}
 }
 
+func (c *cli) describeEdit(edit engine.Edit) {
+	for _, note := range edit.Notes {
+		c.say("Loaded rows: %s", note)
+	}
+}
+
+func (c *cli) describeTablesEdits(edits []app.TablesEdit) {
+	for _, edit := range edits {
+		for _, note := range edit.Notes {
+			c.say("Loaded rows of %s: %s", app.Listed(edit.Tables), note)
+		}
+	}
+}
+
 func (c *cli) describeReject(reject engine.Reject) {
 	if reject.Column == "" {
 		c.say("Rejected row %s: %s", reject.Key, reject.Reason)
@@ -67,6 +81,9 @@ func (c *cli) describeResult(result engine.Result) {
 	case result.Mode == spec.Merge || result.Mode == spec.Window:
 		// Their count is of the partitions that they wrote, which would pass for the table's.
 		c.say("Rows: %d read, %d written, %d rejected, %d removed.", result.Read, result.Written, result.Rejected, result.Removed)
+		if result.Added+result.Changed == result.Written {
+			c.say("Of those read: %d added, %d changed, %d unchanged.", result.Added, result.Changed, result.Unchanged)
+		}
 	case result.Mode == spec.Append && result.Read == 0:
 		// With nothing to add, the target may not have been counted.
 		c.say("No rows were added.")

@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/maxsync/maxsync/app"
+	"github.com/maxsync/maxsync/engine"
 	"github.com/maxsync/maxsync/handlers/api"
 	"github.com/maxsync/maxsync/i18n"
 )
@@ -40,14 +41,18 @@ func runsCommand(c *cli) *cobra.Command {
 func (c *cli) describeRuns(runs []api.Run) {
 	var rows [][]string
 	for _, run := range runs {
-		written, took := "", ""
-		if run.Result != nil {
-			written = i18n.Count(run.Result.Written)
+		counts, took := make([]string, 5), ""
+		if result := run.Result; result != nil {
+			counts[0] = i18n.Count(result.Written)
+			// The runs of earlier releases did not divide their rows.
+			if result.Added+result.Changed == result.Written && run.Task != engine.Verify {
+				copy(counts[1:], []string{i18n.Count(result.Added), i18n.Count(result.Changed), i18n.Count(result.Removed), i18n.Count(result.Unchanged)})
+			}
 		}
 		if run.StartedAt != nil && run.FinishedAt != nil {
 			took = run.FinishedAt.Sub(*run.StartedAt).Round(time.Millisecond).String()
 		}
-		rows = append(rows, []string{fmt.Sprint(run.ID), run.Job, string(run.Task), run.BusinessDate, string(run.Status), written, took})
+		rows = append(rows, append([]string{fmt.Sprint(run.ID), run.Job, string(run.Task), run.BusinessDate, string(run.Status), counts[0], took}, counts[1:]...))
 	}
-	c.table([]i18n.Format{"RUN", "JOB", "TASK", "DATE", "STATUS", "ROWS", "TOOK"}, rows)
+	c.table([]i18n.Format{"RUN", "JOB", "TASK", "DATE", "STATUS", "ROWS", "TOOK", "ROWS ADDED", "ROWS CHANGED", "REMOVED", "UNCHANGED"}, rows)
 }

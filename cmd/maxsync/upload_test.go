@@ -51,7 +51,8 @@ func TestUploading(t *testing.T) {
 	release()
 	w.serve(models.Options{})
 	w.expect(0, "upload b.csv --max-rejects 1"+to, "already loaded")
-	require.NotContains(t, w.expect(0, "logs 9", "had added 1 row").stdout.String(), "already loaded")
+	require.NotContains(t, w.expect(0, "logs 9", "interrupted attempt").stdout.String(), "already loaded")
+	w.expect(0, "runs --limit 1 --page 2 --json", `"id":9`, `"written":1`)
 	w.requireIDs("people", "1 2")
 
 	w.expect(0, "upload wrong.csv --add-columns --replace"+to)

@@ -23,8 +23,9 @@ type Job struct {
 	Lingering []string            `json:"lingering,omitempty"`
 	Health    models.Health       `json:"health,omitzero"`
 	UpdatedAt time.Time           `json:"updated_at"`
-	// Notice is only in the answer to a save.
-	Notice i18n.Text `json:"notice,omitzero"`
+	// Notice and Edit are only in the answer to a save.
+	Notice i18n.Text   `json:"notice,omitzero"`
+	Edit   engine.Edit `json:"edit,omitzero"`
 }
 
 func jobOf(j models.Job) Job {
@@ -38,7 +39,7 @@ func jobOf(j models.Job) Job {
 
 func savedJobOf(saved app.SavedJob, err error) (Job, error) {
 	job := jobOf(saved.Job)
-	job.Notice = saved.Notice
+	job.Notice, job.Edit = saved.Notice, saved.Edit
 	return job, err
 }
 

@@ -44,6 +44,8 @@ type MigrationPlan struct {
 	// Clashes would have to be settled before the migration could be saved again.
 	Clashes []fault.Field `json:"clashes,omitempty"`
 	Notice  i18n.Text     `json:"notice,omitzero"`
+	// Edits is what the jobs do to the rows that are loaded.
+	Edits []app.TablesEdit `json:"edits,omitempty"`
 }
 
 // PlannedTable is one table of a MigrationPlan.
@@ -72,7 +74,7 @@ func migrationPlanOf(p app.MigrationPlan, err error) (MigrationPlan, error) {
 	if err != nil {
 		return MigrationPlan{}, err
 	}
-	planned := MigrationPlan{Name: p.Definition.Name, Notice: p.Notice, Tables: convert(p.Tables, func(t *migration.Table) PlannedTable {
+	planned := MigrationPlan{Name: p.Definition.Name, Notice: p.Notice, Edits: p.Edits, Tables: convert(p.Tables, func(t *migration.Table) PlannedTable {
 		return PlannedTable{
 			Table: t.Name, Effect: t.Effect(), Job: t.Job, Rows: t.Shape.Rows, Reason: t.Reason, DDL: t.DDL(),
 			Excluded: t.Named(migration.Excluded, migration.Protected), Masked: t.Named(migration.Masked), HeldBack: t.Named(migration.HeldBack),

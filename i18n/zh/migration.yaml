@@ -180,7 +180,6 @@
 "The migration has been resumed.": "整库迁移已恢复。"
 "The migration is paused. Its jobs run only when someone starts them.": "整库迁移已暂停。其任务只在手动启动时运行。"
 "The new tables are skipped. You can still add them by editing the rules.": "已跳过这些新表。以后仍可通过编辑规则添加。"
-"The old target, %s, stays as it is.": "原目标表 %s 保持不变。"
 "The partition column %s has two meanings. In %s it is the date of a full snapshot, and in %s the time when a row was created, so a query for one date gets all the rows of the former and only that date's new rows of the latter. To tell them apart, give one of the two another name.": "分区字段 %s 有两种含义：在 %s 中是全量快照的日期，在 %s 中是数据的创建时间。按某一天查询时，前者得到全部数据，后者只得到当天新增的数据。为便于区分，请给其中一种换一个名称。"
 "The runs are being stopped. Retry goes on with the tables that had not finished.": "正在停止运行。点击重试可继续未完成的表。"
 "The shards %s go into one target, as %s.": "分表 %s 将合入一张目标表，名为 %s。"

@@ -76,9 +76,6 @@ func (t *Table) warnOfTarget() {
 	default:
 		warn("%s exists, and this job did not create it. If it holds rows, the run will ask before it replaces them.", target)
 	}
-	if t.Member != nil && len(t.Member.Loaded) > 0 {
-		warn("The old target, %s, stays as it is.", t.Member.Job.Target.Table)
-	}
 	for _, level := range partitionColumns(t.Job) {
 		if column, found := t.Shape.Column(level); found && !plan.IsHidden(t.Job.Source, column) {
 			warn("The column %s has the name of the partition column, so it gets another in the target.", column.Name)
@@ -199,6 +196,20 @@ func (t *Table) build() (*plan.Plan, error) {
 		t.built, t.buildErr = plan.Build(t.input())
 	}
 	return t.built, t.buildErr
+}
+
+// NextRun plans the next run of a table that has a job, without a look at its target. It is nil if that cannot be done.
+func (t *Table) NextRun(zone *time.Location) *plan.Plan {
+	if t.Job.Mode == spec.Auto || len(t.Shape.Columns) == 0 {
+		return nil
+	}
+	input := t.input()
+	input.ScheduledAt, input.Loaded = anyTime.In(zone), t.Member.Loaded
+	built, err := plan.Build(input)
+	if err != nil {
+		return nil
+	}
+	return built
 }
 
 func (t *Table) input() plan.Input {
