@@ -160,6 +160,10 @@ func (e *Edit) compareColumns(stored, wanted *Contract, newFormat bool) {
 }
 
 func (e *Edit) compareModes(stored, wanted *Contract, newPlacement bool) {
+	// Each upload is a person's own choice of a partition, and of whether to replace its rows.
+	if wanted.Server.Type == spec.Upload {
+		return
+	}
 	was, now := stored.mode(), wanted.mode()
 	if e.EndsSnapshots = stored.Partitioned && (newPlacement || stored.Mode != wanted.Mode); e.EndsSnapshots && !now.Adds {
 		e.note(Ask, "The target's partitions hold the rows of earlier runs. A run asks before it replaces any of them.")
