@@ -101,7 +101,7 @@ func TestAMigrationsHarmlessEditIsSoInAnyZone(t *testing.T) {
 }
 
 func TestAnImportSaysWhatItDoesToLoadedRows(t *testing.T) {
-	l := newLoading(t, "jobs: []")
+	l := newLoading(t, ordersJob("mode: replace"))
 	request := func(where string) ImportRequest {
 		return ImportRequest{Files: []datax.File{{Name: "j.json", Text: fmt.Sprintf(`{"job": {"content": [{
 			"reader": {"name": "mysqlreader", "parameter": {"datasource": "shop", "column": ["id"], "where": %q, "connection": [{"datasource": "shop", "table": ["orders"]}]}},

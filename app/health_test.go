@@ -70,7 +70,7 @@ func TestAKnownDifferenceShowsEverywhereUntilItIsGone(t *testing.T) {
 		t.Helper()
 		migration, err := l.Migrations().Get(l.ctx, "all")
 		require.NoError(t, err)
-		table, err := l.Catalog().Table(l.ctx, "warehouse", "ods_orders")
+		table, err := l.Catalog().Get(l.ctx, "ods_orders")
 		require.NoError(t, err)
 		overview, err := l.Days().Overview(l.ctx, "")
 		require.NoError(t, err)
@@ -146,7 +146,7 @@ func TestAJobThatTrustsItsUpdateTimeShowsWhenItWasComparedInFull(t *testing.T) {
 	require.NoError(t, err)
 	overview, err := l.Days().Overview(l.ctx, "")
 	require.NoError(t, err)
-	table, err := l.Catalog().Table(l.ctx, "warehouse", "ods_orders")
+	table, err := l.Catalog().Get(l.ctx, "ods_orders")
 	require.NoError(t, err)
 	require.True(t, table.Health.Partial)
 	for _, shown := range []*time.Time{l.job(job).Health.ComparedAt, table.Health.ComparedAt, migration.Partial.Oldest, overview.Partial.Oldest} {

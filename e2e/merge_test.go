@@ -36,7 +36,8 @@ func TestMergeInOneForm(t *testing.T) {
 	require.Contains(t, b.text("#field-deletes-notes"), "Say what happens to rows that are deleted")
 	b.press("Remove it too")
 	b.follow("Review")
-	b.sees("Time window", "INSERT OVERWRITE", "CREATE INDEX")
+	b.sees("INSERT OVERWRITE")
+	require.NotContains(t, b.text("main"), "Time window", "by default a merge compares every row")
 	b.shot("merge-review")
 	b.follow("Save and run")
 	b.runEnds(models.Succeeded)
@@ -51,7 +52,6 @@ func TestMergeInOneForm(t *testing.T) {
 	b.runEnds(models.Succeeded)
 	s.requireUsersEqual()
 
-	// No increment finds a change that leaves the update time alone.
 	s.shop.Exec(t, `UPDATE users SET name = 'changed quietly' WHERE uid = 2`)
 	b.open("/jobs/users")
 	b.press("More")

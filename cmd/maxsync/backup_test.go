@@ -60,7 +60,9 @@ func TestABackupTakenDuringRunsRestoresIntoAWorkingConsole(t *testing.T) {
 		w.expect(0, "restore saved --database="+to.URL)
 		w.serve(to)
 		w.start("logs 2 --follow").says("restored from a backup")
-		w.expect(0, "logs 3 --follow", "The run succeeded.")
+		// The backup knows that the job made its table, but not whose rows came to be in it.
+		w.start("logs 3 --follow").says("accept_loss")
+		w.expect(0, "run copy --wait --accept-loss")
 		w.expect(1, "run adds --date 20240310 --wait", "restored from a backup")
 		w.expect(0, "run archive --wait")
 		w.requireIDs("adds", "1 2 3")

@@ -38,5 +38,6 @@
 - {call: POST /uploads/<<file>>/preview, body: &add {definition: {target: {connection: warehouse, table: filled}}}, has: [The job users fills filled]}
 - {call: POST /uploads/<<file>>/load, body: *add, ends: succeeded, has: [The job users fills filled]}
 - {call: "POST /uploads?name=e.jsonl", body: {id: 3}, save: {file: id}}
-- {call: POST /uploads/<<file>>/load, body: &swap {definition: {mode: replace, target: {connection: warehouse, table: filled}}}, status: 409, has: [The job users fills filled, overwrite_existing]}
+- {call: POST /uploads/<<file>>/preview, body: &swap {definition: {mode: replace, target: {connection: warehouse, table: filled}}}, has: ['"effect":"reload"', would replace rows that the job loaded]}
+- {call: POST /uploads/<<file>>/load, body: *swap, status: 409, has: [The job users fills filled, overwrite_existing]}
 - {call: POST /uploads/<<file>>/load, body: {<<: *swap, agreed: [overwrite_existing]}, ends: succeeded}
