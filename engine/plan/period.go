@@ -41,6 +41,9 @@ func PeriodOf(period spec.Period, name string) (start, end int64, ok bool) {
 type Partitioner struct {
 	period spec.Period
 	names  map[int64][]byte
+	// Rows in order of key are mostly of the same period as the last.
+	last       []byte
+	lastBucket int64
 }
 
 // NewPartitioner makes a Partitioner.
@@ -49,16 +52,20 @@ func NewPartitioner(period spec.Period) Partitioner {
 }
 
 // Name is PartitionName. The caller must not change the result.
-func (p Partitioner) Name(wall int64) []byte {
+func (p *Partitioner) Name(wall int64) []byte {
 	bucket := (wall - firstWall + 86400) / 86400
 	if p.period == spec.Hour {
 		bucket = (wall - firstWall + 86400) / 3600
+	}
+	if p.last != nil && bucket == p.lastBucket {
+		return p.last
 	}
 	name, ok := p.names[bucket]
 	if !ok {
 		name = []byte(PartitionName(p.period, wall))
 		p.names[bucket] = name
 	}
+	p.last, p.lastBucket = name, bucket
 	return name
 }
 

@@ -56,6 +56,10 @@ func (f *TimeField) IsInstant() bool { return f.Column.Kind == Instant || f.Unit
 
 // Parse returns a cell as seconds, of an instant or a wall clock as IsInstant says, whether plausible or not.
 func (f *TimeField) Parse(cell any) (seconds int64, nanos int32, ok bool) {
+	// The commonest case is spared the divisions below, since it comes twice in each row.
+	if whole, isWhole := cell.(int64); isWhole && f.Unit == spec.Seconds {
+		return whole, 0, true
+	}
 	if at, isTime := cell.(time.Time); isTime {
 		return at.Unix(), int32(at.Nanosecond()), true
 	}

@@ -153,7 +153,9 @@ func addUp(entries []Entry) []Entry {
 	if len(entries) == 0 || len(entries) == 1 && entries[0].Count != 0 {
 		return entries
 	}
-	slices.SortFunc(entries, func(a, b Entry) int { return cmp.Or(cmp.Compare(a.Hash, b.Hash), bytes.Compare(a.Partition, b.Partition)) })
+	slices.SortFunc(entries, func(a, b Entry) int {
+		return cmp.Or(cmp.Compare(a.Hash, b.Hash), bytes.Compare(a.Partition, b.Partition))
+	})
 	sums := entries[:1]
 	for _, entry := range entries[1:] {
 		if last := &sums[len(sums)-1]; last.Same(entry) {

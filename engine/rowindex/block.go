@@ -22,7 +22,8 @@ var ErrDamaged = errors.New("the row index is damaged")
 
 type blockWriter struct {
 	out io.Writer
-	// began, if it is set, hears of each block: where it starts, its first key, and how many entries came before it.
+	// began, if it is set, hears of each block: where it starts, as much of its first key as sorts after the key before,
+	// and how many entries came before it.
 	began func(offset int64, key []byte, ordinal int64)
 
 	offset, written      int64
@@ -38,15 +39,15 @@ func (w *blockWriter) add(entry Entry) error {
 			return err
 		}
 	}
-	if w.entries == 0 {
-		w.data, w.key, w.partition = append(w.data[:0], make([]byte, headerBytes)...), w.key[:0], w.partition[:0]
-		if w.began != nil {
-			w.began(w.offset, entry.Key, w.written)
-		}
-	}
 	shared := 0
 	for shared < min(len(w.key), len(entry.Key)) && w.key[shared] == entry.Key[shared] {
 		shared++
+	}
+	if w.entries == 0 {
+		if w.began != nil {
+			w.began(w.offset, entry.Key[:min(shared+1, len(entry.Key))], w.written)
+		}
+		w.data, w.partition, shared = append(w.data[:0], make([]byte, headerBytes)...), w.partition[:0], 0
 	}
 	w.data = binary.AppendUvarint(binary.AppendUvarint(w.data, uint64(shared)), uint64(len(entry.Key)-shared))
 	w.data, w.key = append(w.data, entry.Key[shared:]...), append(w.key[:0], entry.Key...)

@@ -57,13 +57,21 @@ func (c *Changes) runs() (runs []*stream, err error) {
 // Writer adds changes for one goroutine.
 type Writer struct {
 	changes *Changes
-	entries []Entry
+	entries []buffered
 	// text holds the entries' keys and partitions.
 	text []byte
 	run  bytes.Buffer
 }
 
-// A Writer sorts this much at a time: about 6 MiB in all.
+// buffered is an Entry in half the room, and with no pointer for the collector to follow. Its key is text[start:middle],
+// and its partition text[middle:end].
+type buffered struct {
+	hash               uint64
+	count              int64
+	start, middle, end uint32
+}
+
+// A Writer sorts this much at a time: at most 6 MiB with its output.
 const (
 	runEntries   = 48 << 10
 	runTextBytes = 2 << 20
@@ -74,10 +82,10 @@ func (c *Changes) NewWriter() *Writer { return &Writer{changes: c} }
 
 // Add copies an entry.
 func (w *Writer) Add(entry Entry) error {
-	start := len(w.text)
+	start := uint32(len(w.text))
 	w.text = append(append(w.text, entry.Key...), entry.Partition...)
-	entry.Key, entry.Partition = w.text[start:start+len(entry.Key)], w.text[start+len(entry.Key):]
-	if w.entries = append(w.entries, entry); len(w.entries) < runEntries && len(w.text) < runTextBytes {
+	w.entries = append(w.entries, buffered{entry.Hash, entry.Count, start, start + uint32(len(entry.Key)), uint32(len(w.text))})
+	if len(w.entries) < runEntries && len(w.text) < runTextBytes {
 		return nil
 	}
 	return w.Close()
@@ -94,11 +102,12 @@ func (w *Writer) Close() error {
 	if len(w.entries) == 0 {
 		return nil
 	}
-	slices.SortFunc(w.entries, func(a, b Entry) int { return bytes.Compare(a.Key, b.Key) })
+	slices.SortFunc(w.entries, func(a, b buffered) int { return bytes.Compare(w.text[a.start:a.middle], w.text[b.start:b.middle]) })
 	w.run.Reset()
 	w.run.Write(make([]byte, 8))
 	blocks := blockWriter{out: &w.run}
-	for _, entry := range w.entries {
+	for _, held := range w.entries {
+		entry := Entry{Key: w.text[held.start:held.middle], Partition: w.text[held.middle:held.end], Hash: held.hash, Count: held.count}
 		_ = blocks.add(entry) // a Buffer takes all
 	}
 	_ = blocks.flush()

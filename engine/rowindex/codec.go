@@ -41,8 +41,13 @@ func (c *Codec) hash(row []value.Value) uint64 {
 		switch kind, v := c.Types[at].Kind, &row[at]; {
 		case v.Null:
 			data = append(data, 0)
+		case kind <= value.BigInt:
+			data = binary.LittleEndian.AppendUint64(append(data, 1), uint64(v.Int))
 		case holdsBytes(kind):
-			text := kind.Canonical(v.Bytes)
+			text := v.Bytes
+			if kind != value.String {
+				text = kind.Canonical(text)
+			}
 			data = append(binary.LittleEndian.AppendUint32(append(data, 1), uint32(len(text))), text...)
 		default:
 			data = appendNumber(append(data, 1), kind, v)

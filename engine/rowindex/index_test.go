@@ -280,7 +280,7 @@ func TestMemoryIsAboutAByteARow(t *testing.T) {
 	for n := range rows {
 		must(t, w.Add(numbered(n*7919%rows).entry(1)))
 	}
-	within("writing changes", 8<<20)
+	within("writing changes", 5<<20)
 	must(t, w.Close())
 	keys := 0
 	must(t, x.Apply(t.Context(), changes, nil, func([]Entry) error {

@@ -18,9 +18,10 @@ type segment struct {
 	Size        int64  `json:"size"`
 
 	file *os.File
-	// blocks and firstKeys are the directory, which is all that stays in memory.
-	blocks    []blockPlace
-	firstKeys []byte
+	// blocks and separators are the directory, which is all that stays in memory. A block's keys sort at or after its
+	// separator, and before the next.
+	blocks     []blockPlace
+	separators []byte
 }
 
 type blockPlace struct {
@@ -29,15 +30,15 @@ type blockPlace struct {
 }
 
 func (s *segment) addBlock(offset int64, key []byte, ordinal int64) {
-	s.firstKeys = append(s.firstKeys, key...)
-	s.blocks = append(s.blocks, blockPlace{offset, ordinal, len(s.firstKeys)})
+	s.separators = append(s.separators, key...)
+	s.blocks = append(s.blocks, blockPlace{offset, ordinal, len(s.separators)})
 }
 
-func (s *segment) firstKey(number int) []byte {
+func (s *segment) separator(number int) []byte {
 	if number == 0 {
-		return s.firstKeys[:s.blocks[0].keyEnd]
+		return s.separators[:s.blocks[0].keyEnd]
 	}
-	return s.firstKeys[s.blocks[number-1].keyEnd:s.blocks[number].keyEnd]
+	return s.separators[s.blocks[number-1].keyEnd:s.blocks[number].keyEnd]
 }
 
 // after returns the place that follows a block.
@@ -77,7 +78,7 @@ func writeSegment(dir string, fill func(add func(Entry) error) error) (*segment,
 	err = cmp.Or(fill(w.add), w.flush())
 	s.Entries, s.DirectoryAt, w.began = w.written, w.offset, nil
 	for number, place := range s.blocks {
-		err = cmp.Or(err, w.add(Entry{Key: s.firstKey(number), Hash: uint64(place.offset), Count: place.ordinal}))
+		err = cmp.Or(err, w.add(Entry{Key: s.separator(number), Hash: uint64(place.offset), Count: place.ordinal}))
 	}
 	err = cmp.Or(err, w.flush(), out.Flush())
 	s.Size = w.offset
@@ -126,7 +127,7 @@ func (s *seeker) isNext(key []byte) bool {
 }
 
 func (s *seeker) seek(key []byte) error {
-	later := sort.Search(len(s.blocks), func(number int) bool { return bytes.Compare(s.firstKey(number), key) > 0 })
+	later := sort.Search(len(s.blocks), func(number int) bool { return bytes.Compare(s.separator(number), key) > 0 })
 	if err := s.load(max(later-1, 0)); err != nil {
 		return err
 	}
