@@ -47,7 +47,7 @@ func ordersMigration(settings string) string {
 
 func (l loading) runs(job string, request RunRequest, want models.Status) models.Run {
 	l.t.Helper()
-	l.outcomes.Store(job, fakeEngine(engine.Run))
+	l.outcomes.Store(job, engine.Run)
 	l.pass(2 * time.Second)
 	started, err := l.Runs().Start(l.ctx, job, request)
 	require.NoError(l.t, err)

@@ -46,7 +46,7 @@ func (d direct) overwrite(ctx context.Context) error {
 func (d direct) copyOver(ctx context.Context) error {
 	before, err := d.rowsThere(ctx)
 	if err == nil {
-		err = consent{d.run}.toOverwrite(ctx, before)
+		err = consent(d).toOverwrite(ctx, before)
 	}
 	if err != nil {
 		return err
@@ -174,7 +174,7 @@ func (d direct) commit(ctx context.Context, current *load.Load, upload *maxcompu
 func (d direct) publishNothing(ctx context.Context, current *load.Load, before int64, existed bool) (err error) {
 	place := d.target.Place(d.plan.Partition)
 	if d.mode.Overwrites && before > 0 {
-		if err := (consent{d.run}).toEmpty(place, before); err != nil {
+		if err := consent(d).toEmpty(place, before); err != nil {
 			return err
 		}
 		d.notice(i18n.New("The source gave no rows, so %s was emptied.", place))
@@ -205,7 +205,7 @@ func (d direct) check(ctx context.Context, done *load.Load) (err error) {
 	case have != want:
 		differs := publish.ErrCountDiffers(place, have, want)
 		if d.journal().Forget(done); done.Adds && done.Input.Files == nil {
-			differs.WithFix("This run's rows were committed, so something else has removed rows. Look at the table first: running the job again adds its rows again.")
+			differs = differs.WithFix("This run's rows were committed, so something else has removed rows. Look at the table first: running the job again adds its rows again.")
 		}
 		return cmp.Or[error](d.save(ctx), differs)
 	default:

@@ -82,7 +82,7 @@ func (c consent) toLose(ctx context.Context, rows int64, partitions []string) er
 		asking = fault.New(fault.Consent, "%s holds %d {row|rows} that may exist nowhere else, and that this run would remove or replace, in %d {partition|partitions}: %s.",
 			c.target.Name, rows, len(partitions), plan.ListNames(partitions))
 	}
-	asking.WithFix("To keep them, change the job back or choose a new target table. Or agree to lose them (accept_loss).")
+	asking = asking.WithFix("To keep them, change the job back or choose a new target table. Or agree to lose them (accept_loss).")
 	return cmp.Or[error](c.save(ctx), asking.WithCode(AcceptLoss))
 }
 
