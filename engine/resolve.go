@@ -125,7 +125,7 @@ func (r resolver) chooseMode(ctx context.Context, chosen *choice) error {
 	chosen.Mode, chosen.Reason = proposal.Mode, proposal.Reason
 	if chosen.Updated.Column != "" && len(proposal.Key) > 0 {
 		chosen.Mode = spec.Merge
-		chosen.Reason = i18n.New("It has a key, and %s tells when a row last changed, so only changes are merged.", chosen.Updated.Column)
+		chosen.Reason = i18n.New("It has a key, and %s looks like an update time, so its rows are compared and only changes are merged.", chosen.Updated.Column)
 	}
 	if chosen.Mode == spec.Merge {
 		chosen.Created, chosen.Updated = cmp.Or(chosen.Created, proposal.Created), cmp.Or(chosen.Updated, proposal.Updated)

@@ -121,7 +121,7 @@ func Propose(source spec.Source, table SourceTable, rows [][]any, zone *time.Loc
 		proposal.Reason, proposal.Doubtful = i18n.New("%s may tell when only a part of a row changed, so it is copied whole.", proposal.Updated.Column), true
 	default:
 		proposal.Mode = spec.Merge
-		proposal.Reason = i18n.New("It has a key, and %s tells when a row last changed, so only changes are merged.", proposal.Updated.Column)
+		proposal.Reason = i18n.New("It has a key, and %s looks like an update time, so its rows are compared and only changes are merged.", proposal.Updated.Column)
 	}
 	return proposal
 }

@@ -1,5 +1,6 @@
 # Sentences that MaxSync no longer says, but that stored logs still hold.
 "Copy the target without its excluded columns": "复制目标表（不含已排除的字段）"
+"It has a key, and %s tells when a row last changed, so only changes are merged.": "有主键，且 %s 记录了每行的最后更新时间，因此只合并变更。"
 "Run %s has already added the rows of business date %s.": "运行 %s 已经追加过业务日期 %s 的数据。"
 "%s has already added the rows of business date %s, in run %s.": "%s 已经追加过业务日期 %s 的数据（运行 %s）。"
 "Any times that the view %s works out itself, such as with FROM_UNIXTIME or DATE, are at %s all year. The job's own filter follows %s.": "视图 %s 自行计算的时间（例如用 FROM_UNIXTIME 或 DATE）全年均按 %s 计算。任务自己的过滤条件仍按 %s 计算。"
