@@ -11,6 +11,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/maxsync/maxsync/app"
+	"github.com/maxsync/maxsync/engine"
 	"github.com/maxsync/maxsync/engine/datax"
 	"github.com/maxsync/maxsync/engine/spec"
 	"github.com/maxsync/maxsync/internal/mysqltest"
@@ -112,7 +113,7 @@ func TestImportKeepsWhatAFileCannotSay(t *testing.T) {
 	wrongPassword := strings.Replace(s.dataxJob("totals", `"where": "n > 1",`), mysqltest.Password, "wrong", 1)
 	imported, err = importAs(models.Admin, datax.File{Name: "totals.json", Text: wrongPassword})
 	require.NoError(t, err)
-	require.Equal(t, []app.AppliedItem{{Kind: app.AreaJob, Name: "totals", Effect: app.Updated, Changes: []app.Change{{Key: "source.where", To: "n > 1"}}}}, imported.Files[0].Items)
+	require.Equal(t, []app.AppliedItem{{Kind: app.AreaJob, Name: "totals", Effect: app.Updated, Changes: []app.Change{{Key: "source.where", To: "n > 1"}}, Edit: engine.Edit{Effect: engine.Same}}}, imported.Files[0].Items)
 	edited.Source.Where = "n > 1"
 	require.Equal(t, edited, s.job("totals").Spec)
 
