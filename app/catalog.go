@@ -163,7 +163,7 @@ type Lineage struct {
 	SourceTables []string `json:"source_tables"`
 	// Columns maps each column of the table to the source column that fills it.
 	Columns map[string]string `json:"columns"`
-	// Lingering are columns that hold old values of source columns that are now excluded.
+	// Lingering are columns that hold old values which the rules now exclude or mask.
 	Lingering []string `json:"lingering,omitempty"`
 	// Outdated says why the job's last result is out of date, if it is.
 	Outdated i18n.Text `json:"outdated,omitzero"`
@@ -203,7 +203,7 @@ func lineageOf(tx *gorm.DB, table models.CatalogTable) (all []Lineage, err error
 			}
 		}
 		for _, column := range job.State.Loaded() {
-			if !slices.Contains(job.Lingering, column.Target) {
+			if !slices.Contains(job.Lingering, column.Target) || isStillFilled(job, column) {
 				lineage.Columns[column.Target] = column.Source
 			}
 		}

@@ -59,7 +59,7 @@ func members(tx *gorm.DB, saved models.Migration) (map[string]*migration.Member,
 			byTable[table.Name] = job
 			found[table.Name] = &migration.Member{
 				Stem: table.Stem, Base: table.Base, Job: job.Spec, Proposal: table.Proposal, Findings: table.Findings, Dropped: table.Dropped,
-				Approvals: job.Approvals, Loaded: job.State.Loaded(),
+				Approvals: job.Approvals, Loaded: job.State.Loaded(), Holdings: job.State.Holdings(),
 			}
 		}
 	}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/maxsync/maxsync/engine/plan"
 	"github.com/maxsync/maxsync/engine/plan/migration"
+	"github.com/maxsync/maxsync/engine/policy"
 	"github.com/maxsync/maxsync/engine/spec"
 	"github.com/maxsync/maxsync/fault"
 	"github.com/maxsync/maxsync/models"
@@ -76,13 +77,12 @@ func (a *App) leaveMigration(tx *gorm.DB, job models.Job) error {
 }
 
 // noteLingering says at once, rather than after the next run, that a job's target holds values of a column that is now
-// excluded or protected. The job has its Source loaded; the shape may be zero.
+// excluded, protected or masked. The job has its Source loaded; the shape may be zero.
 func noteLingering(tx *gorm.DB, job *models.Job, shape plan.SourceTable) error {
-	loaded := job.State.Loaded()
-	if job.Source == nil || len(loaded) == 0 {
+	if job.Source == nil {
 		return nil
 	}
-	lingering := migration.Lingering(job.Spec.Source, job.Source.Spec.Protect, shape, loaded)
+	lingering := job.State.Lingering(job.Spec.Source, job.Source.Spec.Protect, job.Approvals, shape)
 	if len(shape.Columns) == 0 {
 		lingering = slices.Compact(slices.Sorted(slices.Values(slices.Concat(lingering, job.Lingering))))
 	}
@@ -105,4 +105,11 @@ func noteProtected(tx *gorm.DB, before spec.Connection, after models.Connection)
 		err = noteLingering(tx, &jobs[i], plan.SourceTable{})
 	}
 	return err
+}
+
+// isStillFilled tells a column that lingers under a new mask from one that the job no longer reads.
+func isStillFilled(job models.Job, column plan.LoadedColumn) bool {
+	verdict := policy.For(job.Spec.Source).Of(column.Source)
+	isNested := func(held plan.Holding) bool { return held.Target == column.Target && held.Nested }
+	return !verdict.Excluded && (verdict.Mask != "" || slices.ContainsFunc(job.State.Holdings().Columns, isNested))
 }

@@ -90,7 +90,7 @@ func (s Drafts) storeSamples(ctx context.Context, draft Draft, fresh map[string]
 			row.Samples = map[string]migration.Sample{}
 		}
 		for table, sample := range fresh {
-			sample.Findings = migration.MergeFindings(row.Samples[table].Findings, sample.Findings)
+			sample.Findings = sensitive.Merge(row.Samples[table].Findings, sample.Findings)
 			row.Samples[table] = sample
 		}
 		changed = row.Version != draft.Version || row.Source.Version != draft.Source.Version

@@ -189,8 +189,12 @@ func (s *State) bind(job spec.Job, from spec.Connection, zone *time.Location) {
 	for i, column := range bound.Columns {
 		bound.Columns[i].Expression = job.Source.Computed[column.Source]
 	}
+	// The first version applied no rule to the JSON in MySQL's columns, and listed the rules only for files.
+	if from.Type == spec.MySQL || from.Type.HoldsFiles() && old.Manner.Mode != "" {
+		bound.Rules = stored.Rules
+	}
 	if old.Manner.Mode != "" {
-		bound.Mode, bound.Deletes, bound.Rules = old.Manner.Mode, spec.RemoveDeleted, stored.Rules
+		bound.Mode, bound.Deletes = old.Manner.Mode, spec.RemoveDeleted
 		if old.Manner.Keeps {
 			bound.Deletes = spec.KeepDeleted
 		}

@@ -56,6 +56,9 @@ func (r *run) prepare(ctx context.Context, reviewing bool) (err error) {
 	r.wanted = contract.Of(r.plan, r.Source, known.Contract)
 	r.edit = contract.Compare(known.Contract, r.wanted, r.plan)
 	r.tenures = known.Partitions.after(r.edit)
+	r.watch = newWatch(r.plan, &r.wanted, r.rules())
+	r.reader.Watch = r.watch.see
+	r.noteLingering()
 	return nil
 }
 
@@ -71,10 +74,6 @@ func (r *run) makePlan(ctx context.Context, target *plan.TargetTable, reviewing 
 		Reviewing: reviewing, Rebuilding: r.Task == Rebuild, Uploaded: r.Source.Type == spec.Upload,
 	})
 	r.plan, r.result.Mode, r.result.Changes, r.result.ChangesKnown = built, r.Job.Mode, built.Changes, true
-	r.result.Lingering = nil
-	for _, lingering := range built.Lingering {
-		r.result.Lingering = append(r.result.Lingering, lingering.Target)
-	}
 	if resolveErr != nil && !fault.Is(err, fault.Consent) {
 		return resolveErr
 	}

@@ -92,6 +92,9 @@ func Preview(ctx context.Context, request Request) (Review, error) {
 		return review, err
 	}
 	r.reviewPlan(&review)
+	if err := r.reviewFindings(ctx, &review); err != nil {
+		return review, err
+	}
 	spans, window, err := r.reviewIncrement(ctx, &review)
 	if err != nil {
 		return review, err
@@ -137,9 +140,7 @@ func (r reviewer) reviewPlan(review *Review) {
 	if isForeign && !r.mode.Adds && !r.mode.KeyInPartition && !r.Job.OverwriteExisting {
 		review.Notices = append(review.Notices, i18n.New("%s exists, and this job did not create it. If it holds rows, the run will ask before it replaces them.", p.Target.Name))
 	}
-	for _, lingering := range r.result.Lingering {
-		review.Notices = append(review.Notices, lingeringNotice(lingering))
-	}
+	review.Notices = append(review.Notices, r.lingeringNotices()...)
 }
 
 // reviewIncrement shows the window and the merge of an ordinary run, which for a new job is the one after the first.

@@ -13,45 +13,86 @@ import (
 	"github.com/maxsync/maxsync/i18n"
 )
 
-// rebuild copies the target without its lingering columns and with its outgrown ones wider. It copies from the target
-// itself, so that history which the source has purged stays.
-func rebuild(ctx context.Context, r *run) (err error) {
-	if len(r.plan.Lingering)+len(r.plan.Widened) == 0 {
-		r.log.Info("The target has no column to remove or to widen, so there is nothing to rebuild.")
-		return nil
+// rebuilt is what the job will know of its target once a rebuilt table has taken its place. It is stored before the
+// swap, so that whichever run finishes that does not take hashed values for clear ones.
+type rebuilt struct {
+	Contract *contract.Contract  `json:"contract,omitempty"`
+	Loaded   []plan.LoadedColumn `json:"loaded,omitempty"`
+	Scrubbed []string            `json:"scrubbed,omitempty"`
+}
+
+// rebuild copies the target without its excluded columns, with today's masks and rules applied to all its values, and with
+// its outgrown columns wider. It copies from the target itself, so that history which the source has purged stays.
+func rebuild(ctx context.Context, r *run) error {
+	scrubber := newScrubber(r)
+	needed := len(r.plan.Lingering)+len(r.plan.Widened)+len(scrubber.masked) > 0
+	if !needed && len(scrubber.filtered) > 0 {
+		// Most new rules name no key of this table, and then it need not lose its grants.
+		r.log.Step(i18n.New("Read the target"))
+		var err error
+		if needed, err = r.target.WouldChange(ctx, r.plan.Target, scrubber.filtered, scrubber.edits(r.plan.Target)); err != nil {
+			return err
+		}
 	}
+	if needed || len(r.state.staged().Holdings().Lingering(r.rules(), r.Approvals, r.table)) > 0 {
+		r.journal().Discard(&r.state.Pending)
+	}
+	if needed {
+		if err := swapRebuilt(ctx, r, scrubber); err != nil {
+			return err
+		}
+	} else {
+		r.log.Info("The target has nothing to remove, to mask or to widen, so there is nothing to rebuild.")
+		r.state.Target.become(scrubber.outcome(r.plan.Target))
+	}
+	// The replaced table and any staged rows hold the old values for as long as they exist.
+	if err := r.target.DropLeftovers(ctx); err != nil {
+		return err
+	}
+	r.result.Lingering = nil
+	r.result.Changes = slices.DeleteFunc(r.result.Changes, func(change plan.ColumnChange) bool { return change.Kind == plan.Wider })
+	return nil
+}
+
+func swapRebuilt(ctx context.Context, r *run, scrubber *scrubber) (err error) {
 	old := r.plan.Target
 	if !r.state.Target.Created && !(consent{r}).mayAdopt() {
 		return askToAdopt(fault.New(fault.Consent, "This job did not create %s. Rebuilding replaces the table, and grants on it must be made again.", old.Name))
 	}
 	// A mirror removes the rows with the old keys, and an append matches none.
-	if key := r.plan.RespeltKey(); key != "" && r.mode.Keeps && r.mode.Compares() {
+	if key := cmp.Or(r.plan.RespeltKey(), scrubber.respeltKey()); key != "" && r.mode.Keeps && r.mode.Compares() {
 		return contract.ErrOtherKeys(key)
 	}
-	rebuilt := old
-	rebuilt.Lifecycle = cmp.Or(old.Lifecycle, spec.KeepForever)
-	rebuilt.Columns = slices.DeleteFunc(slices.Clone(old.Columns[:len(old.Columns)-len(r.plan.Missing)]), func(column plan.TargetColumn) bool {
-		return slices.Contains(r.result.Lingering, column.Name)
-	})
-	for _, wider := range r.plan.Widened {
-		rebuilt.Columns[rebuilt.ColumnIndex(wider.Name)].Type = wider.Type
+	old.Columns = old.Columns[:len(old.Columns)-len(r.plan.Missing)]
+	var removed []string
+	for _, column := range r.plan.Lingering {
+		removed = append(removed, column.Target)
 	}
-	r.journal().Discard(&r.state.Pending)
-	if r.result.TargetRows, err = r.target.BeginSwap(ctx, old, rebuilt, r.plan.Zone); err != nil {
+	old.Columns = slices.DeleteFunc(slices.Clone(old.Columns), func(column plan.TargetColumn) bool { return slices.Contains(removed, column.Name) })
+	table := scrubber.retyped(old)
+	table.Lifecycle = cmp.Or(old.Lifecycle, spec.KeepForever)
+	for _, wider := range r.plan.Widened {
+		table.Columns[table.ColumnIndex(wider.Name)].Type = wider.Type
+	}
+	r.state.Target.Rebuilt = scrubber.outcome(table)
+	if r.result.TargetRows, err = r.target.BeginSwap(ctx, old, table, r.plan.Zone, scrubber.edits(old)); err != nil {
 		return err
 	}
 	if err := finishSwap(ctx, r); err != nil {
 		return err
 	}
-	r.state.Target.follow(rebuilt)
-	if len(r.result.Lingering) > 0 {
-		r.notice(i18n.New("%s was rebuilt without %s. It is a new table, so grants on the old one must be made again.", old.Name, strings.Join(r.result.Lingering, ", ")))
+	if len(removed) > 0 {
+		r.notice(i18n.New("%s was rebuilt without %s. It is a new table, so grants on the old one must be made again.", old.Name, strings.Join(removed, ", ")))
+	}
+	if scrubbed := slices.Concat(scrubber.masked, scrubber.filtered); len(scrubbed) > 0 {
+		r.notice(i18n.New("%s was rebuilt with the rules applied to every value of %s. It is a new table, so grants on the old one must be made again.", old.Name, strings.Join(scrubbed, ", ")))
 	}
 	if len(r.plan.Widened) > 0 {
 		r.notice(i18n.New("%s was rebuilt with wider types for %s. It is a new table, so grants on the old one must be made again.", old.Name, strings.Join(plan.ColumnNames(r.plan.Widened), ", ")))
 	}
-	r.result.Lingering = nil
-	r.result.Changes = slices.DeleteFunc(r.result.Changes, func(change plan.ColumnChange) bool { return change.Kind == plan.Wider })
+	if len(scrubber.doubled) > 0 {
+		r.notice(i18n.New("Clear values of %s look like hashes, so the rows written since the mask was added are hashed twice. The next run corrects those that it reads.", strings.Join(scrubber.doubled, ", ")))
+	}
 	return nil
 }
 
@@ -60,8 +101,23 @@ func finishSwap(ctx context.Context, r *run) error {
 	if err != nil {
 		return err
 	}
+	known := &r.state.Target
 	if id != "" {
-		r.state.Target.ID, r.state.Target.Created = id, true
+		known.ID, known.Created = id, true
+		known.become(known.Rebuilt)
+		// The row index holds the old table's keys, which may have been clear.
+		if err := r.dropIndex(known.Name); err != nil {
+			r.log.Warn("The row index could not be removed. %s", fault.From(err).Message)
+		}
 	}
+	known.Rebuilt = nil
 	return r.save(ctx)
+}
+
+// become takes on what a rebuild has made of the target. An earlier release's swap stored nothing, and gives nil.
+func (t *targetState) become(outcome *rebuilt) {
+	if outcome != nil {
+		t.Contract, t.Loaded, t.Scrubbed = outcome.Contract, outcome.Loaded, outcome.Scrubbed
+		t.Progress.Recompare = t.Progress.Recompare || len(outcome.Scrubbed) > 0
+	}
 }

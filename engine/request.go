@@ -20,7 +20,7 @@ const (
 	Verify Task = "verify"
 	// Repair is Verify, followed by mending what differs.
 	Repair Task = "repair"
-	// Rebuild rewrites the target without the old values of columns that are now excluded.
+	// Rebuild rewrites the target without the old values that the rules now exclude or mask.
 	Rebuild Task = "rebuild"
 	// Scan reads and converts every row, reports those that would be rejected, and writes nothing.
 	Scan Task = "scan"

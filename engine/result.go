@@ -63,7 +63,7 @@ type Result struct {
 	// Changes lists source columns that wait for a decision. It is known only if ChangesKnown is set.
 	Changes      []plan.ColumnChange `json:"changes,omitempty"`
 	ChangesKnown bool                `json:"-"`
-	// Lingering lists target columns that still hold old values of columns that are now excluded. Rebuild removes them.
+	// Lingering lists target columns that still hold values which the rules now exclude or mask. Rebuild removes or masks them.
 	Lingering    []string      `json:"lingering,omitempty"`
 	Verification *Verification `json:"verification,omitempty"`
 	// State must be stored in the same transaction that marks the run a success. After a failure, ignore it.

@@ -2,6 +2,7 @@ package engine
 
 import (
 	"github.com/maxsync/maxsync/engine/plan"
+	"github.com/maxsync/maxsync/engine/policy/sensitive"
 	"github.com/maxsync/maxsync/engine/spec"
 	"github.com/maxsync/maxsync/i18n"
 )
@@ -17,6 +18,8 @@ type Review struct {
 	// Excluded lists the source columns that are never read.
 	Excluded []string            `json:"excluded,omitempty"`
 	Changes  []plan.ColumnChange `json:"changes,omitempty"`
+	// Findings are the columns, and the keys inside them, that look sensitive and would be copied as they are.
+	Findings []sensitive.Finding `json:"findings,omitempty"`
 	// Edit says what the job, as it is now, does to the rows that its target holds.
 	Edit Edit `json:"edit"`
 	// Select is the source's statement, or for a SQL job its own with the parameters filled in.

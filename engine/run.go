@@ -48,6 +48,7 @@ type run struct {
 	reason i18n.Text
 	files  fileSelection
 	found  foundColumns
+	watch  *watch
 	// comparedFor is the business date whose full comparison this run has made.
 	comparedFor string
 }
@@ -135,6 +136,10 @@ func (r *run) carryOutTask(ctx context.Context) (err error) {
 	for _, remark := range r.plan.Remarks {
 		r.log.Log(Info, remark)
 	}
+	if err := r.checkMasksFit(); err != nil {
+		return err
+	}
+	r.noticeFollowed()
 	existed := r.plan.Exists
 	switch r.Task {
 	case Verify, Repair:
@@ -167,7 +172,10 @@ func (r *run) write(ctx context.Context) error {
 		err = direct{r}.overwrite(ctx)
 	}
 	if err == nil {
+		r.watch.record(&r.wanted, r.state.Target.Contract)
+		r.noteReplaced(ctx)
 		r.recordWrite()
+		r.noteLingering()
 		// A column that only lingers stays known.
 		r.state.Target.Loaded = slices.Concat(r.plan.Loads(), r.plan.Lingering)
 	}
@@ -178,6 +186,7 @@ func (r *run) write(ctx context.Context) error {
 // later may have left its rows.
 func (r *run) recordWrite() {
 	known := &r.state.Target
+	r.watch.record(&r.wanted, known.Contract)
 	known.Contract, known.Partitions, known.Asked = new(r.wanted), r.tenures, nil
 	known.Adopted = known.Adopted || !known.Created && consent{r}.mayAdopt()
 	for _, column := range r.plan.Loads() {
@@ -221,6 +230,10 @@ func (r *run) tidy(ctx context.Context, outcome error) {
 	defer cancel()
 	if err := r.target.DropLeftovers(ctx); err != nil {
 		r.notice(i18n.New("A staging table could not be dropped; the next run will try again. %s", fault.From(err).Message))
+	} else if r.state.Target.Scrubbed != nil {
+		if r.state.Target.Scrubbed = nil; r.watch != nil && r.Task != Rebuild {
+			r.noteLingering()
+		}
 	}
 }
 
@@ -300,11 +313,5 @@ func (r *run) noticeCounts() {
 	if counts.StrayTimes > 0 {
 		r.notice(i18n.New("%d {row has|rows have} no usable creation time, and went to partition %s.", counts.StrayTimes, plan.StrayPartition))
 	}
-	for _, lingering := range r.result.Lingering {
-		r.notice(lingeringNotice(lingering))
-	}
-}
-
-func lingeringNotice(column string) i18n.Text {
-	return i18n.New("%s is now excluded, but values loaded earlier may remain in the target. Rebuild the target to remove them.", column)
+	r.notice(r.lingeringNotices()...)
 }

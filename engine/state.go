@@ -57,6 +57,9 @@ type targetState struct {
 	Journal    load.Journal  `json:"journal,omitzero"`
 	Progress   mode.Progress `json:"progress,omitzero"`
 	Health     Health        `json:"health,omitzero"`
+	// Rebuilt waits for Pending.Swap. Scrubbed names the columns that lingered before the last rebuild.
+	Rebuilt  *rebuilt `json:"rebuilt,omitempty"`
+	Scrubbed []string `json:"scrubbed,omitempty"`
 }
 
 // MarshalJSON adds the version.

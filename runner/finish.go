@@ -11,7 +11,6 @@ import (
 
 	"github.com/maxsync/maxsync/engine"
 	"github.com/maxsync/maxsync/engine/plan"
-	"github.com/maxsync/maxsync/engine/plan/migration"
 	"github.com/maxsync/maxsync/fault"
 	"github.com/maxsync/maxsync/i18n"
 	"github.com/maxsync/maxsync/models"
@@ -175,7 +174,7 @@ func (a *attempt) lingering(now *models.Job, result engine.Result) []string {
 	}
 	if now.Source != nil && (now.Version != a.job.Version || now.Source.Version != a.job.Source.Version) {
 		noted := slices.DeleteFunc(slices.Clone(now.Lingering), func(name string) bool { return slices.Contains(a.job.Lingering, name) })
-		names = slices.Concat(names, noted, migration.Lingering(now.Spec.Source, now.Source.Spec.Protect, plan.SourceTable{}, result.State.Loaded()))
+		names = slices.Concat(names, noted, result.State.Lingering(now.Spec.Source, now.Source.Spec.Protect, now.Approvals, plan.SourceTable{}))
 	}
 	return slices.Compact(slices.Sorted(slices.Values(names)))
 }

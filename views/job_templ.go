@@ -923,9 +923,9 @@ func lingering(job models.Job) templ.Component {
 					return templ_7745c5c3_Err
 				}
 				var templ_7745c5c3_Var36 string
-				templ_7745c5c3_Var36, templ_7745c5c3_Err = templ.JoinStringErrs(T(ctx, "These columns are no longer read, but what was loaded earlier stays until the table is rebuilt."))
+				templ_7745c5c3_Var36, templ_7745c5c3_Err = templ.JoinStringErrs(T(ctx, "The rules now exclude or mask these columns, or keys inside them. What was loaded earlier stays as it was until the table is rebuilt."))
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/job.templ`, Line: 200, Col: 113}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/job.templ`, Line: 200, Col: 151}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var36))
 				if templ_7745c5c3_Err != nil {
@@ -936,7 +936,7 @@ func lingering(job models.Job) templ.Component {
 					return templ_7745c5c3_Err
 				}
 				if canEdit(ctx) {
-					templ_7745c5c3_Err = PostButton(Action{Label: T(ctx, "Rebuild"), URL: JobURL(job.Name, "rebuild"), Danger: true, Confirm: T(ctx, "The target is rewritten without the old values of %s. This cannot be undone.", joined(job.Lingering...))}).Render(ctx, templ_7745c5c3_Buffer)
+					templ_7745c5c3_Err = PostButton(Action{Label: T(ctx, "Rebuild"), URL: JobURL(job.Name, "rebuild"), Danger: true, Confirm: T(ctx, "The old values of %s are removed or masked in every partition. The target becomes a new table, so grants on it must be made again. This cannot be undone.", joined(job.Lingering...))}).Render(ctx, templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}

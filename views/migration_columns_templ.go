@@ -427,9 +427,9 @@ func lingeringPreview(p *migration.Plan) templ.Component {
 					return templ_7745c5c3_Err
 				}
 				var templ_7745c5c3_Var22 string
-				templ_7745c5c3_Var22, templ_7745c5c3_Err = templ.JoinStringErrs(T(ctx, "These columns will no longer be read, but their old values remain in MaxCompute. After you save, the migration's page offers to rebuild the targets without them."))
+				templ_7745c5c3_Var22, templ_7745c5c3_Err = templ.JoinStringErrs(T(ctx, "The rules will exclude or mask these columns, or keys inside them, but their old values remain in MaxCompute. After you save, the migration's page offers a rebuild that removes or masks them."))
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/migration_columns.templ`, Line: 67, Col: 179}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/migration_columns.templ`, Line: 67, Col: 209}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var22))
 				if templ_7745c5c3_Err != nil {

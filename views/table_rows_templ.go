@@ -826,7 +826,7 @@ func lingeringNote(table app.TableDetail) templ.Component {
 		ctx = templ.ClearChildren(ctx)
 		for _, lineage := range table.Lineage {
 			if len(lineage.Lingering) > 0 {
-				templ_7745c5c3_Err = Remark(Info, T(ctx, "These columns are left out, because the job now excludes them: %s.", joined(lineage.Lingering...))).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = Remark(Info, T(ctx, "These columns are left out, because they hold values that the job now excludes or masks: %s.", joined(lineage.Lingering...))).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/maxsync/maxsync/engine/plan"
+	"github.com/maxsync/maxsync/engine/policy"
 	"github.com/maxsync/maxsync/engine/spec"
 	"github.com/maxsync/maxsync/fault"
 	"github.com/maxsync/maxsync/i18n"
@@ -129,7 +130,7 @@ func (e *Edit) compareColumns(stored, wanted *Contract, newFormat bool) {
 	for _, now := range wanted.Columns {
 		before, found := stored.Column(now.Target)
 		if before.Nested && holdsOldRows && (stricter || before.Form != now.Form && now.Mask == "") {
-			e.warn("The rules for what is inside %s have changed, but the rows that are not read again keep their earlier JSON. To be rid of that, exclude the column and rebuild the target.", now.Source)
+			e.warn("The rules for what is inside %s have changed, but the rows that are not read again keep their earlier JSON until the target is rebuilt.", now.Source)
 		}
 		respelt := before.Spelling != now.Spelling && before.Spelling != "" && now.Spelling != ""
 		recoded := before.Mask != now.Mask || before.Expression != now.Expression || respelt || now.Zoned && stored.Zone != wanted.Zone
@@ -149,12 +150,16 @@ func (e *Edit) compareColumns(stored, wanted *Contract, newFormat bool) {
 			continue
 		}
 		e.Recompare, e.Rewritten = true, append(e.Rewritten, now.Target)
-		if found && now.Mask != "" && now.Mask != before.Mask && holdsOldRows {
-			e.warn("%s has a new mask, but the rows that are not read again keep their earlier values. To be rid of those, exclude the column and rebuild the target.", now.Source)
+		if found && policy.ShowsMore(before.Mask, now.Mask) && holdsOldRows {
+			e.warn("%s has a new mask, but the rows that are not read again keep their earlier values until the target is rebuilt.", now.Source)
 		}
 		// A mirror removes the rows with the old keys.
 		if slices.Contains(wanted.Key, now.Target) && wanted.mode().Keeps && (!found || recoded) {
-			e.refuse(ErrOtherKeys(now.Target))
+			if found && before.Mask == "" && now.Mask == spec.Hash {
+				e.refuse(fault.At("key", "The rows that are loaded have clear values in the key column %s, so they would be there twice. Rebuild the target to hash them.", now.Target))
+			} else {
+				e.refuse(ErrOtherKeys(now.Target))
+			}
 		}
 	}
 }

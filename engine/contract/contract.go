@@ -11,6 +11,8 @@ import (
 
 	"github.com/maxsync/maxsync/engine/mode"
 	"github.com/maxsync/maxsync/engine/plan"
+	"github.com/maxsync/maxsync/engine/policy"
+	"github.com/maxsync/maxsync/engine/policy/sensitive"
 	"github.com/maxsync/maxsync/engine/spec"
 	"github.com/maxsync/maxsync/engine/value"
 )
@@ -67,7 +69,7 @@ type Contract struct {
 	// ByTime is set if rows go to partitions by their time, and Partitioned if a run's rows all go to a named one.
 	ByTime      bool `json:"by_time,omitempty"`
 	Partitioned bool `json:"partitioned,omitempty"`
-	// Rules are the exclusions and masks that reach into the JSON of files.
+	// Rules decide which keys inside JSON may leave. With Columns, they are the job's allow-list.
 	Rules []string `json:"rules,omitempty"`
 }
 
@@ -83,6 +85,11 @@ type Column struct {
 	Nested bool `json:"nested,omitempty"`
 	// Left is set if the job no longer loads the column, which may still hold its values.
 	Left bool `json:"left,omitempty"`
+	plan.History
+	// Watched is set once a run has looked at the column, and Screened once one has sampled enough of its values.
+	Watched  bool                `json:"watched,omitempty"`
+	Screened bool                `json:"screened,omitempty"`
+	Findings []sensitive.Finding `json:"findings,omitempty"`
 }
 
 // OfJob returns what a job's settings decide of a contract. The job has its defaults, and its mode and units resolved.
@@ -98,13 +105,7 @@ func OfJob(job spec.Job, source spec.Connection, zone *time.Location) Contract {
 	job.Created.Column, job.Updated.Column = strings.ToLower(job.Created.Column), strings.ToLower(job.Updated.Column)
 	data, _ := json.Marshal(job)
 	c.addSettings("", data)
-	if source.Type.HoldsFiles() {
-		c.Rules = slices.Concat([]string(job.Source.Exclude), source.Protect)
-		for name, mask := range job.Source.Mask {
-			c.Rules = append(c.Rules, name+"="+string(mask))
-		}
-		slices.Sort(c.Rules)
-	}
+	c.Rules = policy.For(job.Source).Protecting(source.Protect).List()
 	return c
 }
 
@@ -132,11 +133,14 @@ func Of(p *plan.Plan, source spec.Connection, stored *Contract) Contract {
 		}
 	}
 	stored = stored.Renamed(p.Renames)
-	loads := p.Loads()
+	loads, rules := p.Loads(), policy.For(p.Job.Source).Protecting(source.Protect)
 	for i, field := range p.Sourced() {
-		before, _ := stored.Column(field.Target.Name)
+		before, loaded := stored.Column(field.Target.Name)
 		column := Column{LoadedColumn: loads[i], Expression: p.Job.Source.Computed[field.Source.Name], Zoned: field.DependsOnZone()}
 		column.Nested = before.Nested || field.Mask == "" && (field.Source.Nested || holdsJSON.MatchString(field.Source.Type))
+		if column.Origins = field.Source.Origins; loaded {
+			column.inherit(before, stored.Rules, rules)
+		}
 		// A source that infers its types spells values as it did when they were first loaded.
 		if source.Type == spec.MySQL {
 			column.Spelling = field.Spelling()
@@ -146,6 +150,7 @@ func Of(p *plan.Plan, source spec.Connection, stored *Contract) Contract {
 	for _, column := range stored.Columns {
 		if _, loaded := c.Column(column.Target); !loaded {
 			column.Left = true
+			column.inherit(column, stored.Rules, rules)
 			c.Columns = append(c.Columns, column)
 		}
 	}

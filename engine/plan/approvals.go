@@ -68,6 +68,11 @@ func (a Approvals) GivesNull(name string) bool {
 	return a.latest()[strings.ToLower(name)].Action == FillWithNull
 }
 
+// Approves reports whether a person has let in a new column.
+func (a Approvals) Approves(name string) bool {
+	return a.latest()[strings.ToLower(name)].Action == Approve
+}
+
 // Resolve finds the column that a job means by a name, following the renames that people have confirmed.
 func (a Approvals) Resolve(table SourceTable, name string) (SourceColumn, bool) {
 	column, ok := table.Column(name)

@@ -21,7 +21,7 @@ func (b *builder) mapFields(picks []pick) {
 	for i, name := range names {
 		field := Field{Source: picks[i].column, Read: plan.read(picks[i].column.Name), Mask: picks[i].mask, Unit: picks[i].declared.Unit}
 		if at := plan.Target.ColumnIndex(name); at >= 0 {
-			field.Target = plan.Target.Columns[at]
+			field.Target = b.roomForMask(field, plan.Target.Columns[at])
 			if plan.Fields[at] = field; !b.checkOutgrown(picks[i], field) {
 				plan.Fields[at] = b.checkFit(picks[i], field)
 			}

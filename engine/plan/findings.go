@@ -30,3 +30,8 @@ func (c SourceColumn) Class() sensitive.Class {
 func (c ColumnChange) Finding(table string) sensitive.Finding {
 	return new(sensitive.Screen).Judge(sensitive.Column{Table: table, Name: c.Column, Comment: c.Comment, Class: sensitive.ClassOf(c.Type)})
 }
+
+// IsWorthSampling reports whether a column's values could show it to be sensitive.
+func (c SourceColumn) IsWorthSampling() bool {
+	return c.Kind != Binary && (c.Class() == sensitive.Text || c.Class() == sensitive.Integer)
+}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/maxsync/maxsync/engine/policy"
 	"github.com/maxsync/maxsync/engine/spec"
+	"github.com/maxsync/maxsync/engine/value"
 	"github.com/maxsync/maxsync/i18n"
 )
 
@@ -102,4 +103,21 @@ func (b *builder) checkRules(picks []pick) {
 // SpellsPath reports whether a rule has a path as the target's column does, with _ for a dot.
 func SpellsPath(rule, path string) bool {
 	return len(rule) == len(path) && strings.EqualFold(strings.ReplaceAll(rule, ".", "_"), strings.ReplaceAll(path, ".", "_"))
+}
+
+// roomForMask returns a column of the target as it is, or as a rebuild will make it if its new mask does not fit.
+func (b *builder) roomForMask(field Field, column TargetColumn) TargetColumn {
+	isClear := func(written LoadedColumn) bool { return written.Target == column.Name && written.Mask == "" }
+	if field.Mask == "" || column.Type.IsText() || !b.Owned || !slices.ContainsFunc(b.Written, isClear) {
+		return column
+	}
+	b.plan.Unmaskable = append(b.plan.Unmaskable, column.Name)
+	b.plan.Remarks = append(b.plan.Remarks, AwaitsRebuild(column.Name, column.Type.String()))
+	column.Type = value.Type{Kind: value.String}
+	return column
+}
+
+// AwaitsRebuild is the warning about a new mask on a column that was not loaded as text.
+func AwaitsRebuild(column, typeName string) i18n.Text {
+	return i18n.New("A mask gives text, and %s was loaded as %s. Runs stop until the target is rebuilt, which masks the loaded values and makes the column STRING.", column, typeName)
 }

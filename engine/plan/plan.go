@@ -93,6 +93,8 @@ type Plan struct {
 	Changes   []ColumnChange
 	// Lingering are target columns that hold values of source columns that are now hidden.
 	Lingering []LoadedColumn
+	// Unmaskable names loaded columns that have a mask now, and that are not text until the target is rebuilt.
+	Unmaskable []string
 	// Widened are the target's columns that the source's have outgrown, with the types that a rebuild gives them.
 	Widened []TargetColumn
 	// Notices are for every run; Remarks only for a person who reviews the job.

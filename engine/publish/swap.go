@@ -8,7 +8,6 @@ import (
 
 	"github.com/maxsync/maxsync/engine/maxcompute"
 	"github.com/maxsync/maxsync/engine/plan"
-	"github.com/maxsync/maxsync/engine/spec"
 	"github.com/maxsync/maxsync/fault"
 	"github.com/maxsync/maxsync/i18n"
 )
@@ -25,40 +24,45 @@ type Swap struct {
 }
 
 // BeginSwap copies the target into a table of another shape, and moves the target out of the way. Times that change
-// their type do so in a zone. It returns the rows copied.
-func (t *Target) BeginSwap(ctx context.Context, old, rebuilt plan.TargetTable, zone *time.Location) (int64, error) {
+// their type do so in a zone. With edits, the rows pass through this machine. It returns the rows copied.
+func (t *Target) BeginSwap(ctx context.Context, old, rebuilt plan.TargetTable, zone *time.Location, edits Edits) (int64, error) {
 	t.Log.Step(i18n.New("Copy the target"))
 	rebuilt.Name = scratchName(old.Name)
 	t.Pending.Leftovers = append(t.Pending.Leftovers, rebuilt.Name)
-	rows, err := t.copyTable(ctx, old, rebuilt, zone)
+	rows, err := t.copyTable(ctx, old, rebuilt, zone, edits)
 	if err != nil {
 		return 0, err
 	}
 	t.Log.Step(i18n.New("Put it in the target's place"))
-	t.Pending.Leftovers = t.Pending.Leftovers[:len(t.Pending.Leftovers)-1]
+	t.Pending.Leftovers = slices.DeleteFunc(t.Pending.Leftovers, func(name string) bool { return name == rebuilt.Name })
 	t.Pending.Swap = &Swap{Target: old.Name, Rebuilt: rebuilt.Name, Old: scratchName(old.Name)}
 	_, err = t.ExecuteOnce(ctx, maxcompute.Statement{SQL: plan.RenameTable(old.Name, t.Pending.Swap.Old)})
 	return rows, err
 }
 
-func (t *Target) copyTable(ctx context.Context, from, to plan.TargetTable, zone *time.Location) (rows int64, err error) {
+func (t *Target) copyTable(ctx context.Context, from, to plan.TargetTable, zone *time.Location, edits Edits) (rows int64, err error) {
 	if err := t.Execute(ctx, plan.CreateTable(to)); err != nil {
 		return 0, err
 	}
-	groups := [][]spec.Partition{nil}
-	if len(to.PartitionColumns) > 0 {
-		listed, err := t.Partitions(ctx, from.Name)
-		if err != nil {
+	read := from
+	if len(edits) > 0 {
+		read = editedShape(from, to, edits)
+		t.Pending.Leftovers = append(t.Pending.Leftovers, read.Name)
+		if err := t.Execute(ctx, plan.CreateTable(read)); err != nil {
 			return 0, err
 		}
-		var partitions []spec.Partition
-		for _, info := range listed {
-			partitions = append(partitions, info.Partition)
-		}
-		groups = slices.Collect(slices.Chunk(partitions, partitionsPerCopy))
+	}
+	groups, err := t.partitionGroups(ctx, from)
+	if err != nil {
+		return 0, err
 	}
 	for _, group := range groups {
-		statements := []string{plan.CopyRows(from, to, group)}
+		if len(edits) > 0 {
+			if err := fault.Retry(ctx, t.RetryDelay, t.Log.Warn, func() error { return t.stageEdited(ctx, from, read, group, edits) }); err != nil {
+				return 0, err
+			}
+		}
+		statements := []string{plan.CopyRows(read, to, group)}
 		if len(group) > 0 {
 			// An empty partition marks a finished day, and a dynamic insert would not make it.
 			statements = append(statements, plan.AddPartitions(to.Name, group...))

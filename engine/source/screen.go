@@ -20,10 +20,9 @@ func Screen(ctx context.Context, from Source, query Query, rules policy.Rules) (
 	var sampled []plan.SourceColumn
 	for _, name := range query.Columns {
 		column, _ := query.Table.Column(name)
-		class := column.Class()
 		if finding := plan.Judge(&screen, query.Table.Name.Table, column); finding.Found() {
 			findings = append(findings, finding)
-		} else if column.Kind != plan.Binary && (class == sensitive.Text || class == sensitive.Integer) {
+		} else if column.IsWorthSampling() {
 			sampled = append(sampled, column)
 		}
 	}
@@ -49,4 +48,9 @@ func Screen(ctx context.Context, from Source, query Query, rules policy.Rules) (
 		findings = append(findings, slices.DeleteFunc(screen.Findings(sample), isRuled)...)
 	}
 	return findings, err
+}
+
+// KeyDecider is a source whose keys inside JSON go by more names than their own, as a file's do by any spelling.
+type KeyDecider interface {
+	DecideKey(column, path string) policy.Verdict
 }

@@ -30,6 +30,8 @@ type Reader struct {
 	Log        report.Log
 	// Found, if it is set, hears of columns that the plan's sample had missed.
 	Found func(plan.SourceColumn)
+	// Watch, if it is set, is shown each row that is read by Plan, on any goroutine.
+	Watch func(cells []any)
 
 	// reported counts the rejected rows that the log has been given.
 	reported int

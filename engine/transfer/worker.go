@@ -72,6 +72,9 @@ func (w *worker) take(cells []any) error {
 		return nil
 	}
 	row.Counts.Read++
+	if w.reader.Watch != nil && w.pass.Plan == w.reader.Plan {
+		w.reader.Watch(cells)
+	}
 	row.convert()
 	if row.Rejected == nil {
 		return w.sink.Take()

@@ -64,7 +64,7 @@ type PlannedTable struct {
 	Sensitive []string `json:"sensitive,omitempty"`
 	// Findings give the kind and the reason for each of Sensitive.
 	Findings []sensitive.Finding `json:"findings,omitempty"`
-	// Lingering columns are no longer read, but the target holds their old values.
+	// Lingering columns hold old values that the rules now exclude or mask.
 	Lingering []string    `json:"lingering,omitempty"`
 	Problem   i18n.Text   `json:"problem,omitzero"`
 	Warnings  []i18n.Text `json:"warnings,omitempty"`

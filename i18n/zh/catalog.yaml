@@ -197,7 +197,6 @@
 "There are more. Add a word, or raise --limit.": "还有更多结果。请增加关键词，或调大 --limit。"
 "There is already a category %s.": "已存在分类 %s。"
 "There is no category %s.": "没有分类 %s。"
-"These columns are left out, because the job now excludes them: %s.": "任务现已排除以下字段，因此不包含它们：%s。"
 "They appear when the table first gets rows.": "表首次写入数据后就会出现分区。"
 "They are kept in MaxSync, and the search finds them.": "备注保存在 MaxSync 中，可以被搜索到。"
 "This can be at most %d characters long.": "最多 %d 个字符。"

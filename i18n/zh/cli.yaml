@@ -58,7 +58,6 @@
 "ROWS": "行数"
 "RUN": "运行"
 "Rejected row %s, column %s: %s": "被拒绝的行 %s，字段 %s：%s"
-"Rewrite a job's target without excluded columns, and with wider ones where the source's have grown": "重建任务的目标表：去除已排除的字段，并加宽源表中变宽的字段"
 "The column %s has become %s. maxsync rebuild widens the target's.": "字段 %s 已变为 %s。可用 maxsync rebuild 加宽目标表的字段。"
 "Rows: %d read, %d written, %d rejected, %d removed.": "行数：读取 %d，写入 %d，拒绝 %d，删除 %d。"
 "Rows: %d read, %d written, %d rejected; %d in the target.": "行数：读取 %d，写入 %d，拒绝 %d；目标表中有 %d。"

@@ -198,7 +198,6 @@
 "There is no table or group of shards named %s.": "没有名为 %s 的表或分表组。"
 "These are held back: %s": "以下字段暂不读取：%s"
 "These cannot be copied as they are, and maxsync plan says why: %s.": "以下表目前无法复制，原因见 maxsync plan：%s。"
-"These columns will no longer be read, but their old values remain in MaxCompute. After you save, the migration's page offers to rebuild the targets without them.": "这些字段将不再读取，但旧值仍留在 MaxCompute 中。保存后，可在整库迁移的页面重建目标表，去掉这些字段。"
 "These tables will fail as they are, which does not stop the others: %s": "以下表按现状会运行失败，但不影响其他表：%s"
 "They must have the same columns and key.": "它们的字段和主键必须相同。"
 "This draft has been finished or discarded.": "这份草稿已完成或已丢弃。"

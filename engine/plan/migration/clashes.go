@@ -9,6 +9,7 @@ import (
 
 	"github.com/maxsync/maxsync/engine/plan"
 	"github.com/maxsync/maxsync/engine/spec"
+	"github.com/maxsync/maxsync/engine/value"
 	"github.com/maxsync/maxsync/fault"
 	"github.com/maxsync/maxsync/i18n"
 )
@@ -59,6 +60,13 @@ func (t *Table) warnOfTarget() {
 	if !t.NewTarget() && len(t.Member.Loaded) > 0 {
 		if layout(t.Member.Job) != layout(t.Job) && t.Job.Mode != spec.Auto {
 			warn("%s is partitioned in another way than its job would now write. Its runs stop until it has another target, or that table is dropped.", target)
+		}
+		for _, loaded := range t.Member.Loaded {
+			column, found := t.Shape.Column(loaded.Source)
+			typeName, _, _ := strings.Cut(loaded.Form, " ")
+			if found && t.fate(column) == Masked && !value.ParseType(typeName).IsText() {
+				t.Warnings = append(t.Warnings, plan.AwaitsRebuild(loaded.Target, typeName))
+			}
 		}
 		return
 	}

@@ -181,26 +181,12 @@ func (c Column) MaskLocked() bool {
 	return c.Fate == Masked && c.Rule == ""
 }
 
-// Lingering names the columns that the target holds values of, and that would no longer be read.
+// Lingering names the target's columns that hold values which the rules would now hide or mask.
 func (t *Table) Lingering() []string {
 	if t.Member == nil || t.NewTarget() {
 		return nil
 	}
-	return Lingering(t.Job.Source, t.plan.Source.Protect, t.Shape, t.Member.Loaded)
-}
-
-// Lingering names the target columns that hold values of source columns which are now excluded or protected. With no
-// shape to go by it misses those of a view that are protected under another name.
-func Lingering(source spec.Source, protect spec.ColumnPatterns, shape plan.SourceTable, loaded []plan.LoadedColumn) []string {
-	source.Exclude = slices.Concat(source.Exclude, protect)
-	var names []string
-	for _, column := range loaded {
-		now, _ := shape.Column(column.Source)
-		if now.Name = column.Source; plan.IsHidden(source, now) {
-			names = append(names, column.Target)
-		}
-	}
-	return names
+	return t.Member.Holdings.Lingering(policy.For(t.Job.Source).Protecting(t.plan.Source.Protect), t.Member.Approvals, t.Shape)
 }
 
 // Mentions reports whether lower-case text is in the name or comment of the table or, if asked, of one of its columns.

@@ -46,6 +46,7 @@ type Member struct {
 	// Findings are what its values showed before it was saved.
 	Findings []sensitive.Finding
 	Loaded   []plan.LoadedColumn
+	Holdings plan.Holdings
 	// Dropped is set for a table that has left the migration, and whose job has been let go.
 	Dropped bool
 }

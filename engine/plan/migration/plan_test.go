@@ -69,6 +69,10 @@ func (w *world) save(p *Plan) *Plan {
 	for _, table := range p.Tables {
 		built, _ := table.build()
 		members[table.Name] = &Member{Stem: table.Stem, Base: table.Base, Job: table.Job, Proposal: table.Proposal, Loaded: built.Loads()}
+		held := &members[table.Name].Holdings
+		for _, column := range built.Loads() {
+			held.Columns = append(held.Columns, plan.Holding{LoadedColumn: column})
+		}
 	}
 	w.Members, w.Previous = members, p.Definition
 	return p

@@ -14,7 +14,7 @@ import (
 // shown become fields of its shape, so that rules and reports know them.
 func (t *Table) takeFindings() {
 	if t.Findings = t.plan.Samples[t.Name].Findings; t.Member != nil {
-		t.Findings = MergeFindings(t.Member.Findings, t.Findings)
+		t.Findings = sensitive.Merge(t.Member.Findings, t.Findings)
 	}
 	for _, finding := range t.Findings {
 		isKnown := func(field plan.SourceColumn) bool { return field.Name == finding.Column }
@@ -23,18 +23,6 @@ func (t *Table) takeFindings() {
 			t.Shape.Inner = append(slices.Clip(t.Shape.Inner), plan.SourceColumn{Name: finding.Column, Type: plan.InnerField, Kind: plan.Text})
 		}
 	}
-}
-
-// MergeFindings adds to a new sample's findings those of an earlier one. A column that has been excluded since is not
-// sampled again, and would otherwise lose the reason.
-func MergeFindings(earlier, fresh []sensitive.Finding) []sensitive.Finding {
-	merged := slices.Clone(fresh)
-	for _, finding := range earlier {
-		if !slices.ContainsFunc(fresh, func(other sensitive.Finding) bool { return other.Column == finding.Column }) {
-			merged = append(merged, finding)
-		}
-	}
-	return merged
 }
 
 func (t *Table) finding(column plan.SourceColumn) sensitive.Finding {

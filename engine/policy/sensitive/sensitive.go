@@ -87,3 +87,15 @@ func (f Finding) Reason() i18n.Text {
 	}
 	return i18n.Text{}
 }
+
+// Merge adds to a new sample's findings those of an earlier one. A column that has been excluded since is not sampled
+// again, and would otherwise lose the reason.
+func Merge(earlier, fresh []Finding) []Finding {
+	merged := slices.Clone(fresh)
+	for _, finding := range earlier {
+		if !slices.ContainsFunc(fresh, func(other Finding) bool { return other.Column == finding.Column }) {
+			merged = append(merged, finding)
+		}
+	}
+	return merged
+}

@@ -18,18 +18,23 @@ func (s *Source) newJSONFilter(column string, met func(path string)) *policy.Fil
 		return nil
 	}
 	decide := func(path string) policy.Verdict {
-		verdict := rules.Inside(policy.Column{Name: column}, path)
-		// As for a column, a rule holds under any spelling of a name.
-		leaf := strings.LastIndexByte(path, '.') + 1
-		for _, name := range append(s.ruledSpellings(path[leaf:]), keyOf(path), keyOf(path[:leaf])+plan.ColumnName(path[leaf:])) {
-			verdict = verdict.Or(rules.Of(name))
-		}
+		verdict := s.DecideKey(column, path)
 		if met != nil && !verdict.Clear() {
 			met(path)
 		}
 		return verdict
 	}
 	return &policy.Filter{Path: column, Decide: decide, Mask: rules.Of(column).Mask, NewMasker: s.selection.NewMasker}
+}
+
+// DecideKey decides a key of the JSON in a column. As for a column, a rule holds under any spelling of a name.
+func (s *Source) DecideKey(column, path string) policy.Verdict {
+	rules, leaf := s.rules(), strings.LastIndexByte(path, '.')+1
+	verdict := rules.Inside(policy.Column{Name: column}, path)
+	for _, name := range append(s.ruledSpellings(path[leaf:]), keyOf(path), keyOf(path[:leaf])+plan.ColumnName(path[leaf:])) {
+		verdict = verdict.Or(rules.Of(name))
+	}
+	return verdict
 }
 
 // noteRuled adds the keys of a value that are hidden or masked to those that a preview lists.

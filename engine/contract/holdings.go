@@ -1,0 +1,52 @@
+package contract
+
+import (
+	"slices"
+
+	"github.com/maxsync/maxsync/engine/plan"
+	"github.com/maxsync/maxsync/engine/policy"
+	"github.com/maxsync/maxsync/engine/spec"
+)
+
+// Holding returns what the column holds.
+func (c Column) Holding() plan.Holding {
+	return plan.Holding{LoadedColumn: c.LoadedColumn, History: c.History, Nested: c.Nested}
+}
+
+// Holdings returns what the target holds. The contract may be nil.
+func (c *Contract) Holdings() (held plan.Holdings) {
+	if c == nil {
+		return held
+	}
+	for _, column := range c.Columns {
+		held.Columns = append(held.Columns, column.Holding())
+	}
+	held.Rules = c.Rules
+	return held
+}
+
+// inherit takes over what is known of the values that the column holds already, which were written under a list of rules.
+func (c *Column) inherit(before Column, listed []string, rules policy.Rules) {
+	c.Masks = slices.DeleteFunc(slices.Clone(before.Holding().AllMasks()), func(mask spec.Mask) bool { return mask == c.Mask })
+	c.Masks = slices.Compact(slices.Sorted(slices.Values(c.Masks)))
+	if c.LooksHashed, c.Watched = before.LooksHashed, before.Watched; before.Nested {
+		c.Unmet = rules.Unmet(listed, before.Unmet)
+	}
+	if before.Source == c.Source {
+		c.Screened, c.Findings = before.Screened, before.Findings
+	}
+}
+
+// IsStale reports whether older rows of the column may show what the job's rules now hide in its values.
+func (c Column) IsStale() bool {
+	return c.Holding().ShowsMore(c.Mask) || c.Mask == "" && len(c.Unmet) > 0
+}
+
+// Replaced records that every row of the target has been written under the contract.
+func (c *Contract) Replaced() {
+	for i := range c.Columns {
+		if column := &c.Columns[i]; !column.Left {
+			column.Masks, column.Unmet = nil, nil
+		}
+	}
+}

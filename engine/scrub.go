@@ -1,0 +1,185 @@
+package engine
+
+import (
+	"encoding/hex"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/maxsync/maxsync/engine/contract"
+	"github.com/maxsync/maxsync/engine/convert"
+	"github.com/maxsync/maxsync/engine/plan"
+	"github.com/maxsync/maxsync/engine/policy"
+	"github.com/maxsync/maxsync/engine/publish"
+	"github.com/maxsync/maxsync/engine/source"
+	"github.com/maxsync/maxsync/engine/spec"
+	"github.com/maxsync/maxsync/engine/value"
+)
+
+// scrubber applies a job's rules to the values that its target holds already. That happens here and not in SQL, since the
+// key of the hash must not reach MaxCompute.
+type scrubber struct {
+	run *run
+	// masked and filtered name the target's columns to mask whole, and those whose JSON is to be held to the rules.
+	masked, filtered []string
+	// doubled names the masked columns whose hashes cannot be told from their clear values.
+	doubled []string
+}
+
+func newScrubber(r *run) *scrubber {
+	s := &scrubber{run: r}
+	for _, column := range r.wanted.Columns {
+		isRemoved := slices.ContainsFunc(r.plan.Lingering, func(gone plan.LoadedColumn) bool { return gone.Target == column.Target })
+		switch {
+		case isRemoved || !column.IsStale() || r.state.Target.Contract == nil:
+		case column.Mask == "":
+			s.filtered = append(s.filtered, column.Target)
+		default:
+			s.masked = append(s.masked, column.Target)
+			if s.holdsHashes(column.Target) && column.LooksHashed {
+				s.doubled = append(s.doubled, column.Target)
+			}
+		}
+	}
+	return s
+}
+
+func (s *scrubber) holdsHashes(target string) bool {
+	stored, _ := s.run.state.Target.Contract.Column(target)
+	return slices.Contains(stored.Holding().AllMasks(), spec.Hash)
+}
+
+// retyped returns a table with room for the values that edits gives.
+func (s *scrubber) retyped(table plan.TargetTable) plan.TargetTable {
+	table.Columns = slices.Clone(table.Columns)
+	for i, column := range table.Columns {
+		if slices.Contains(s.masked, column.Name) || slices.Contains(s.filtered, column.Name) && column.Type.Size > 0 {
+			table.Columns[i].Type = value.Type{Kind: value.String}
+		}
+	}
+	return table
+}
+
+// respeltKey names a column of the key whose masked values may differ from those that a run would give the same rows.
+func (s *scrubber) respeltKey() string {
+	for _, field := range s.run.plan.Key {
+		if !slices.Contains(s.masked, field.Target.Name) {
+			continue
+		}
+		have := s.run.plan.Target.Columns[s.run.plan.Target.ColumnIndex(field.Target.Name)].Type
+		hasOneSpelling := have.IsInteger() || have.Kind == value.Decimal || have.Kind == value.Date || have.Kind == value.String
+		if !hasOneSpelling || slices.Contains(s.doubled, field.Target.Name) {
+			return field.Target.Name
+		}
+	}
+	return ""
+}
+
+// edits returns the change to each column of a table that has one.
+func (s *scrubber) edits(table plan.TargetTable) publish.Edits {
+	edits := publish.Edits{}
+	for _, target := range table.Columns {
+		if column, _ := s.run.wanted.Column(target.Name); slices.Contains(s.masked, target.Name) {
+			edits[target.Name] = s.maskEdit(column, target.Type)
+		} else if slices.Contains(s.filtered, target.Name) {
+			filter := s.newFilter(column)
+			edits[target.Name] = func(cell value.Value) ([]byte, bool) { return filter.Apply(cell.Bytes) }
+		}
+	}
+	return edits
+}
+
+func (s *scrubber) maskEdit(column contract.Column, have value.Type) func(value.Value) ([]byte, bool) {
+	mask := convert.NewMasker(column.Mask, s.run.MaskKey)
+	if s.holdsHashes(column.Target) && !column.LooksHashed {
+		mask = s.maskOnce(column.Mask)
+	}
+	var field plan.Field
+	if at := s.run.plan.Target.ColumnIndex(column.Target); !column.Left {
+		field = s.run.plan.Fields[at]
+	}
+	filter := s.newFilter(column)
+	var text []byte
+	return func(cell value.Value) ([]byte, bool) {
+		text = s.appendAsSource(text[:0], cell, have, field.Source)
+		inner, _ := filter.Apply(text)
+		return mask(inner), true
+	}
+}
+
+// maskOnce leaves a hash as it is. A mask that keeps the ends needs no such care, since it gives the same a second time.
+func (s *scrubber) maskOnce(mask spec.Mask) func([]byte) []byte {
+	apply := convert.NewMasker(mask, s.run.MaskKey)
+	return func(text []byte) []byte {
+		if policy.LooksHashed(text) {
+			return text
+		}
+		return apply(text)
+	}
+}
+
+func (s *scrubber) newFilter(column contract.Column) *policy.Filter {
+	rules, lineage := s.run.rules(), policy.Column{Name: column.Source, Origins: column.Origins}
+	filter := &policy.Filter{Path: column.Source, Mask: column.Mask, NewMasker: s.maskOnce}
+	// The remaining fields of a document keep the paths that they have in it.
+	if column.Source == s.run.Job.Source.RemainingColumn {
+		filter.Path, lineage = "", policy.Column{}
+	}
+	filter.Decide = func(path string) policy.Verdict { return rules.Inside(lineage, path) }
+	if keys, ok := s.run.source.(source.KeyDecider); ok {
+		filter.Decide = func(path string) policy.Verdict {
+			return rules.Inside(lineage, path).Or(keys.DecideKey(column.Source, path))
+		}
+	}
+	return filter
+}
+
+// appendAsSource spells a loaded value as its source does, so that it hashes as it would in a run.
+func (s *scrubber) appendAsSource(dst []byte, cell value.Value, have value.Type, from plan.SourceColumn) []byte {
+	switch {
+	case have.Kind == value.Binary:
+		return append(dst, cell.Bytes...)
+	case from.Kind == plan.Binary && s.run.plan.Edition == spec.Types1:
+		if decoded, err := hex.AppendDecode(dst, cell.Bytes); err == nil && !policy.LooksHashed(cell.Bytes) {
+			return decoded
+		}
+	case have.Kind == value.Boolean && from.Kind != plan.Boolean:
+		return value.Type{Kind: value.BigInt}.Append(dst, cell, nil)
+	case have.Kind == value.Decimal || have.Kind > value.Date:
+		whole, fraction, _ := strings.Cut(string(have.Append(nil, cell, s.zoneOf(from))), ".")
+		if fraction = strings.TrimRight(fraction, "0"); fraction == "" && from.Scale == 0 {
+			return append(dst, whole...)
+		}
+		return append(dst, whole+"."+fraction+strings.Repeat("0", max(from.Scale-len(fraction), 0))...)
+	}
+	return have.Append(dst, cell, s.run.plan.Zone)
+}
+
+func (s *scrubber) zoneOf(from plan.SourceColumn) *time.Location {
+	if from.Kind == plan.Instant {
+		return time.UTC
+	}
+	return s.run.plan.Zone
+}
+
+// outcome returns what the job will know of a table that holds the scrubbed rows.
+func (s *scrubber) outcome(table plan.TargetTable) *rebuilt {
+	known := targetState{Contract: s.run.state.Target.Contract, Loaded: slices.Clone(s.run.state.Target.Loaded)}
+	if known.follow(table); known.Contract == nil {
+		return &rebuilt{Loaded: known.Loaded, Scrubbed: s.run.result.Lingering}
+	}
+	known.Contract.Rules = s.run.wanted.Rules
+	for i, stored := range known.Contract.Columns {
+		wanted, _ := s.run.wanted.Column(stored.Target)
+		column := &known.Contract.Columns[i]
+		if column.Unmet = nil; !slices.Contains(s.masked, stored.Target) {
+			continue
+		}
+		column.Masks = slices.DeleteFunc(slices.Clone(wanted.Masks), func(mask spec.Mask) bool { return policy.ShowsMore(mask, wanted.Mask) })
+		column.Mask, column.Form, column.Spelling, column.Zoned = wanted.Mask, wanted.Form, wanted.Spelling, wanted.Zoned
+		if at := slices.IndexFunc(known.Loaded, func(loaded plan.LoadedColumn) bool { return loaded.Target == stored.Target }); at >= 0 {
+			known.Loaded[at] = column.LoadedColumn
+		}
+	}
+	return &rebuilt{Contract: known.Contract, Loaded: known.Loaded, Scrubbed: s.run.result.Lingering}
+}

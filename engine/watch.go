@@ -1,0 +1,148 @@
+package engine
+
+import (
+	"bytes"
+	"context"
+	"slices"
+	"sync"
+	"sync/atomic"
+
+	"github.com/maxsync/maxsync/engine/contract"
+	"github.com/maxsync/maxsync/engine/plan"
+	"github.com/maxsync/maxsync/engine/policy"
+	"github.com/maxsync/maxsync/engine/policy/sensitive"
+	"github.com/maxsync/maxsync/engine/source"
+	"github.com/maxsync/maxsync/i18n"
+)
+
+// watchedRows is how many rows show whether a column's values look sensitive. A column is sampled until one run has
+// read that many.
+const watchedRows = 60
+
+// watch learns what the rows of a run show about their columns, at no cost to the source. It keeps no value.
+type watch struct {
+	plan  *plan.Plan
+	rules policy.Rules
+	// texts are looked at in every row, and samples in the first few.
+	texts []*watchedText
+	full  atomic.Bool
+
+	mutex   sync.Mutex
+	rows    int
+	samples map[string]watchedSample
+	screen  sensitive.Screen
+}
+
+type watchedText struct {
+	read             int
+	target           string
+	nested, hashLike atomic.Bool
+}
+
+type watchedSample struct {
+	*sensitive.Sample
+	read int
+}
+
+func newWatch(p *plan.Plan, wanted *contract.Contract, rules policy.Rules) *watch {
+	w := &watch{plan: p, rules: rules, samples: map[string]watchedSample{}}
+	for _, field := range p.Sourced() {
+		if field.Source.Kind == plan.Text {
+			w.texts = append(w.texts, &watchedText{read: field.Read, target: field.Target.Name})
+		}
+		if column, _ := wanted.Column(field.Target.Name); !column.Screened && field.Mask == "" && field.Source.IsWorthSampling() {
+			w.samples[field.Target.Name] = watchedSample{sensitive.NewSample(field.Source.Name), field.Read}
+		}
+	}
+	return w
+}
+
+// see takes a row of the source, on any goroutine.
+func (w *watch) see(cells []any) {
+	for _, column := range w.texts {
+		text, _ := cells[column.read].([]byte)
+		if policy.MayBeJSON(text) {
+			if !column.nested.Load() && bytes.IndexByte(text, '{') >= 0 {
+				column.nested.Store(true)
+			}
+		} else if policy.LooksHashed(text) && !column.hashLike.Load() {
+			column.hashLike.Store(true)
+		}
+	}
+	if !w.full.Load() {
+		w.sample(cells)
+	}
+}
+
+func (w *watch) sample(cells []any) {
+	w.mutex.Lock()
+	defer w.mutex.Unlock()
+	for _, sample := range w.samples {
+		if cell := cells[sample.read]; cell != nil {
+			sample.Add(source.AppendText(nil, cell))
+		}
+	}
+	w.rows++
+	w.full.Store(w.rows >= watchedRows)
+}
+
+// record enters what has been seen in the contract that the rows are written under. stored may be nil.
+func (w *watch) record(wanted, stored *contract.Contract) {
+	w.mutex.Lock()
+	defer w.mutex.Unlock()
+	wanted.Columns = slices.Clone(wanted.Columns)
+	at := func(target string) *contract.Column {
+		return &wanted.Columns[slices.IndexFunc(wanted.Columns, func(column contract.Column) bool { return column.Target == target })]
+	}
+	for _, text := range w.texts {
+		column := at(text.target)
+		column.LooksHashed = column.LooksHashed || text.hashLike.Load()
+		if text.nested.Load() && !column.Nested && column.Mask == "" {
+			// The releases that watched no values let the JSON in a column of text through as it was.
+			if _, loaded := stored.Renamed(w.plan.Renames).Column(text.target); loaded && !column.Watched {
+				column.Unmet = w.rules.Unmet(stored.Rules, nil)
+			}
+			column.Nested = true
+		}
+	}
+	for _, field := range w.plan.Sourced() {
+		column := at(field.Target.Name)
+		var found []sensitive.Finding
+		if sample, sampled := w.samples[column.Target]; sampled {
+			found, column.Screened = w.screen.Findings(sample.Sample), w.rows >= watchedRows
+		}
+		if named := plan.Judge(&w.screen, w.plan.Job.Source.Tables()[0].Table, field.Source); named.Found() {
+			found = sensitive.Merge(found, []sensitive.Finding{named})
+		}
+		column.Findings, column.Watched = sensitive.Merge(column.Findings, found), true
+	}
+}
+
+// reviewFindings says what looks sensitive among the columns that a run would copy as they are.
+func (r reviewer) reviewFindings(ctx context.Context, review *Review) error {
+	query := source.Query{Table: r.table, Hidden: r.plan.Hidden}
+	for _, field := range r.plan.Sourced() {
+		if field.Mask == "" {
+			query.Columns = append(query.Columns, field.Source.Name)
+		}
+	}
+	// Values that cannot be read show in the sample of rows, and names tell all the same.
+	review.Findings, _ = source.Screen(ctx, r.source, query, r.rules())
+	return ctx.Err()
+}
+
+// noticeFollowed tells of a column that looks sensitive, and that the job takes in with nobody asked.
+func (r *run) noticeFollowed() {
+	if !r.plan.Exists || r.Task != Sync {
+		return
+	}
+	for _, field := range r.plan.Sourced() {
+		isNew := slices.Contains(plan.ColumnNames(r.plan.Missing), field.Target.Name)
+		if !isNew || field.Mask != "" {
+			continue
+		}
+		if finding := plan.Judge(&r.watch.screen, r.table.Name.Table, field.Source); finding.Found() && !r.Approvals.Approves(field.Source.Name) {
+			r.notice(i18n.New("The new column %s looks sensitive (%s), and is copied as it is.", field.Source.Name, finding.Reason()))
+		}
+	}
+}
