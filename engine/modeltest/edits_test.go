@@ -247,11 +247,20 @@ var edits = map[string]func(h *history, job *spec.Job){
 	},
 	"source.columns.join":     func(h *history, job *spec.Job) { toggle(&h.listed(job, "note").Join, ",") },
 	"source.columns.optional": func(h *history, job *spec.Job) { toggle(&h.listed(job, "note").Optional, true) },
-	"source.exclude":          func(_ *history, job *spec.Job) { toggle(&job.Source.Exclude, spec.ColumnPatterns{"phone"}) },
+	"source.exclude": func(_ *history, job *spec.Job) {
+		toggle(&job.Source.Exclude, spec.ColumnPatterns{"phone"})
+		job.Source.Except = nil
+	},
 	"source.mask": func(h *history, job *spec.Job) {
 		toggle(&job.Source.Mask, pick(h,
 			map[string]spec.Mask{"phone": spec.Hash}, map[string]spec.Mask{"phone": "keep:3,4"},
 			map[string]spec.Mask{h.source.column("id").name: spec.Hash}))
+	},
+	// An exception for a column that the source lacks spares nothing.
+	"source.except": func(_ *history, job *spec.Job) {
+		if job.Source.Except = nil; len(job.Source.Exclude) > 0 {
+			job.Source.Except = spec.Exceptions{"phone": {"shops.phone"}}
+		}
 	},
 	"source.zero_dates":       func(_ *history, job *spec.Job) { toggle(&job.Source.ZeroDates, spec.ZeroDatesReject) },
 	"source.remaining_column": func(_ *history, job *spec.Job) { toggle(&job.Source.RemainingColumn, "rest") },

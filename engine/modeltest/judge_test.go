@@ -64,6 +64,10 @@ func (r *run) judgeSuccess(found rows) {
 				r.fail("Rebuild left values of an excluded column: %s", id)
 			}
 		}
+		isClear := func(kept row) bool { return !kept.origin.foreign && strings.HasPrefix(kept.cell("phone")[0], "p1380") }
+		if r.masked("phone", "p1380000000") != "p1380000000" && t.rows.any(isClear) {
+			r.fail("Rebuild left clear values of a masked column")
+		}
 		return
 	}
 	t.unfinished = nil

@@ -1,6 +1,7 @@
 package modeltest
 
 import (
+	"crypto/sha256"
 	"slices"
 	"strconv"
 	"strings"
@@ -19,7 +20,7 @@ func (r *run) outcomes(before rows) ([]rows, string) {
 	})
 	switch {
 	case r.request.Task == engine.Rebuild:
-		return []rows{before}, ""
+		return []rows{r.rebuilt(before)}, ""
 	case r.mode() == spec.Replace:
 		return r.replace(before)
 	case r.mode() == spec.Merge:
@@ -30,6 +31,19 @@ func (r *run) outcomes(before rows) ([]rows, string) {
 		return []rows{r.appendFiles(before)}, ""
 	}
 	return r.append(before)
+}
+
+// rebuilt lets each value be masked that is not a hash yet. judgeSuccess checks that no clear one stays.
+func (r *run) rebuilt(before rows) rows {
+	return before.changed(func(held *row) {
+		for id, values := range held.cells {
+			for _, text := range values {
+				if text != null && text != anything && len(text) != 2*sha256.Size {
+					*held = held.with(id, union(held.cell(id), []string{r.masked(id, text)})...)
+				}
+			}
+		}
+	})
 }
 
 // fresh returns the rows that the job makes of all that it reads.

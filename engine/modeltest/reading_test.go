@@ -125,13 +125,24 @@ func (r *run) copies(c *column) bool {
 
 func (r *run) value(record record, id string) string {
 	text, found := record.cells[id]
-	switch mask := r.job.Source.Mask[r.source.column(id).name]; {
-	case !found, text == "" && r.job.Target.EmptyAsNull:
+	if !found || text == "" && r.job.Target.EmptyAsNull {
 		return null
+	}
+	return r.masked(id, text)
+}
+
+func (r *run) masked(id, text string) string {
+	var mask spec.Mask
+	if slices.ContainsFunc(r.source.columns, func(c *column) bool { return c.id == id }) {
+		mask = r.job.Source.Mask[r.source.column(id).name]
+	}
+	switch {
 	case mask == spec.Hash:
 		hash := hmac.New(sha256.New, []byte(maskKey))
 		hash.Write([]byte(text))
 		return hex.EncodeToString(hash.Sum(nil))
+	case mask != "" && len(text) <= 7:
+		return strings.Repeat("*", len(text))
 	case mask != "":
 		return text[:3] + strings.Repeat("*", len(text)-7) + text[len(text)-4:]
 	}

@@ -251,6 +251,10 @@ func (r release) requireNoChange(request engine.Request, stored engine.State) {
 	}
 	again, err := engine.Run(r.Context(), request)
 	require.NoError(r, err, name)
+	for i, column := range again.State.Target.Contract.Columns {
+		// That depends on how many rows a run has read.
+		whole.State.Target.Contract.Columns[i].Screened = column.Screened
+	}
 	require.Equal(r, whole.State.Target.Contract, again.State.Target.Contract, name)
 	require.Equal(r, whole.State.Target.Partitions, again.State.Target.Partitions, name)
 	if request.Job.Mode != spec.Replace {
