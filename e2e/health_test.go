@@ -61,18 +61,23 @@ func TestAnOrderPaidWithoutANewUpdateTimeArrives(t *testing.T) {
 	pages := map[string]string{
 		"job": "/jobs/" + job, "migration": "/migrations/shop-all", "catalog": "/catalog", "table": "/catalog/tables/ods_oms_order", "overview": "/",
 	}
+	chinese := s.signIn(models.Admin)
+	chinese.followAt(`form[action="/language"] button`)
 	for name, path := range pages {
 		b.open(path)
 		b.sees("Differs from the source")
 		require.NotContains(t, b.text("main"), "1 succeeded")
-		b.shot("differs-" + name)
+		b.inspect("differs-" + name)
+		chinese.open(path)
+		chinese.sees("与源端不一致")
+		chinese.shot("differs-" + name + "-zh")
 	}
 	b.open(pages["migration"])
 	b.follow("Repair 1 table")
 	b.until(`!document.querySelector("[data-live]")`)
 	for _, path := range pages {
 		b.open(path)
-		require.NotContains(t, b.text("main"), "iffers from")
+		require.NotRegexp(t, "Differs from|table differs", b.text("main"))
 	}
 }
 
