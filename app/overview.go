@@ -34,6 +34,8 @@ type Overview struct {
 	Undecided []JobDate `json:"undecided"`
 	// Partial is the jobs whose success does not show that every row is equal.
 	Partial Comparisons `json:"partial,omitzero"`
+	// Usage is the sum of every attempt for the date.
+	Usage engine.Usage `json:"usage"`
 }
 
 // Due counts the jobs that the date needs, and those of them that have loaded it.
@@ -79,6 +81,9 @@ func (s Days) Overview(ctx context.Context, date string) (Overview, error) {
 	due, loaded := overview.Due()
 	overview.Complete, overview.Groups = due == loaded, groupByCause(notable)
 	if overview.Partial, err = comparisonsOf(roll.tx); err != nil {
+		return overview, err
+	}
+	if overview.Usage, err = models.UsageOn(roll.tx, overview.Date); err != nil {
 		return overview, err
 	}
 	overview.Undecided, err = undecided(roll.tx, overview.Date)

@@ -26,6 +26,19 @@ type WorkerRun struct {
 	ID     int64  `json:"id"`
 	Job    string `json:"job"`
 	Worker string `json:"-"`
+	// Aside is set while it waits for MaxCompute, and so holds no slot.
+	Aside bool `json:"aside,omitempty"`
+}
+
+// BusySlots counts the slots that its runs hold.
+func (w Worker) BusySlots() (busy int) {
+	for _, run := range w.Runs {
+		if !run.Aside {
+			busy++
+		}
+	}
+	// A run that has just been delivered may be waiting for one.
+	return min(busy, w.Slots)
 }
 
 // Workers returns those that have been seen in the last day and did not stop cleanly.
@@ -37,7 +50,7 @@ func (a *App) Workers(ctx context.Context) ([]Worker, error) {
 	var running []WorkerRun
 	err := cmp.Or(
 		a.db.Read(ctx).Order("host, started_at").Find(&rows).Error,
-		a.db.Read(ctx).Table("runs").Select("runs.id, jobs.name AS job, worker").Joins("JOIN jobs ON jobs.id = job_id").
+		a.db.Read(ctx).Table("runs").Select("runs.id, jobs.name AS job, worker, aside").Joins("JOIN jobs ON jobs.id = job_id").
 			Where("status = ?", models.Running).Order("runs.id").Scan(&running).Error,
 	)
 	workers := make([]Worker, len(rows))

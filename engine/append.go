@@ -130,6 +130,9 @@ func (d direct) appendByTime(ctx context.Context) error {
 		return err
 	}
 	current.Merge, d.journal().Current = &publish.Merge{Stage: stage}, current
+	if err := d.expectToStage(ctx, tasks); err != nil {
+		return err
+	}
 	var arrivals map[string]int64
 	d.log.Step(i18n.New("Copy rows to staging"))
 	found, err := d.stageSlice(ctx, 0, func() *transfer.Pass {

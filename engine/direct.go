@@ -163,7 +163,7 @@ func (d direct) commit(ctx context.Context, current *load.Load, upload *maxcompu
 		return err
 	}
 	d.log.Info("Committing upload %s: %d {row|rows}.", upload.ID(), current.Counts.Written)
-	if err := upload.Commit(ctx); err != nil {
+	if err := d.run.commit(ctx, upload); err != nil {
 		return err
 	}
 	d.journal().Land()

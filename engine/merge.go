@@ -229,6 +229,9 @@ func (m *merger) stage(ctx context.Context, current *load.Load, resumed bool) (f
 	if !resumed {
 		current.Checkpoint = &load.Checkpoint{Began: m.Now(), Contract: m.wanted, Window: c.Selection.Window, Slices: slice(tasks, m.Tuning.SliceRows)}
 	}
+	if err := m.expectToStage(ctx, tasks); err != nil {
+		return found, err
+	}
 	at := current.Checkpoint
 	query := m.reader.Query(m.plan, c.Selection.Spans(m.plan, at.Began))
 	for at.Staged < len(at.Slices) {
@@ -307,7 +310,7 @@ func (m *merger) claim(merge *publish.Merge) {
 
 func (m *merger) write(ctx context.Context, current *load.Load, deleted *transfer.Upload) error {
 	if upload := deleted.Session(); upload != nil {
-		if err := upload.Commit(ctx); err != nil {
+		if err := m.commit(ctx, upload); err != nil {
 			return err
 		}
 	}

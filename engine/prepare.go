@@ -47,7 +47,7 @@ func (r *run) prepare(ctx context.Context, reviewing bool) (err error) {
 	r.mode = mode.Of(r.Job)
 	r.reader = &transfer.Reader{
 		Source: r.source, Table: r.table, Plan: r.plan, Keyed: r.mode.Compares(), Readers: readers(r.Request), MaskKey: r.MaskKey,
-		RetryDelay: r.Tuning.RetryDelay, Log: r.log, Found: r.found.finder(r.Job, r.table),
+		RetryDelay: r.Tuning.RetryDelay, Log: r.log, Usage: r.seat.usage, Found: r.found.finder(r.Job, r.table),
 	}
 	if err := r.finishMigration(ctx); err != nil {
 		return err
@@ -89,11 +89,14 @@ func (r *run) describeSource(ctx context.Context, target *plan.TargetTable, revi
 	if err := r.Job.Source.ValidateFor(r.Source.Type); err != nil {
 		return err
 	}
+	if err := r.seat.resume(ctx, true); err != nil {
+		return err
+	}
 	opened, err := OpenSource(ctx, r.Source)
 	if err != nil {
 		return err
 	}
-	r.source = opened
+	r.seat.locked(func() { r.source, r.seat.source = opened, opened })
 	// Each upload stands alone, held only to the target's columns.
 	if reads := r.Job.Source.Table + r.Job.Source.Query; r.state.Table != reads || r.Source.Type == spec.Upload {
 		r.forgetSourceTable()
@@ -108,7 +111,7 @@ func (r *run) describeSource(ctx context.Context, target *plan.TargetTable, revi
 	files{r}.applyUploadRules(opened, selection)
 	reader, table, err := Select(ctx, opened, selection)
 	if err == nil {
-		r.source, r.table = reader, table
+		r.source, r.table = seatedSource{reader, r.seat}, table
 		if r.state.Inferred = nil; table.Inferred {
 			r.state.Inferred = slices.Clone(table.Columns)
 		}

@@ -71,8 +71,9 @@ type Request struct {
 	// Save stores the job's state durably. It must fail if this attempt no longer holds its lease: the engine calls it
 	// just before each step that changes the target.
 	Save func(context.Context, State) error
-	// Observer may be nil.
+	// Observer and Host may be nil.
 	Observer Observer
+	Host     Host
 	// MaskKey is the install's key for the hash mask.
 	MaskKey []byte
 	// WorkDir takes temporary files. It defaults to the system's.

@@ -19,6 +19,7 @@ type (
 	Side           = report.Side
 	Reject         = report.Reject
 	Counts         = report.Counts
+	Usage          = report.Usage
 	Verification   = report.Verification
 	PartitionCheck = report.PartitionCheck
 	DifferenceKind = report.DifferenceKind
@@ -58,6 +59,7 @@ type Result struct {
 	TargetRows int64 `json:"target_rows"`
 	// ReadAt is the source's clock when reading began.
 	ReadAt time.Time `json:"read_at,omitzero"`
+	Usage  Usage     `json:"usage,omitzero"`
 	// Notices deserve a look, though the run succeeded.
 	Notices []i18n.Text `json:"notices,omitempty"`
 	// Changes lists source columns that wait for a decision. It is known only if ChangesKnown is set.

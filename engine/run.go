@@ -33,6 +33,7 @@ type run struct {
 	// declared is the job with its defaults, before its mode and units are resolved.
 	declared spec.Job
 
+	seat   *seat
 	target *publish.Target
 	source source.Source
 	table  plan.SourceTable
@@ -65,6 +66,7 @@ func newRun(request Request) (*run, error) {
 		return nil, err
 	}
 	r := &run{Request: request, state: state, log: report.Log{Observer: cmp.Or(request.Observer, report.Silent)}}
+	r.seat = &seat{Host: request.Host, usage: &report.Meter{}}
 	r.Job, r.Source, r.Target = r.Job.WithDefaults(), r.Source.WithDefaults(), r.Target.WithDefaults()
 	r.Task = cmp.Or(r.Task, Sync)
 	r.Tuning.RetryDelay = cmp.Or(r.Tuning.RetryDelay, time.Second)
@@ -100,7 +102,7 @@ func Run(ctx context.Context, request Request) (Result, error) {
 	}
 	// So too the date's full comparison counts only with a success, lest the first green run be one that read less.
 	r.state.Target.Progress.ComparedFor = cmp.Or(r.comparedFor, r.state.Target.Progress.ComparedFor)
-	r.result.State = r.state
+	r.result.State, r.result.Usage = r.state, r.seat.usage.Usage()
 	return r.result, err
 }
 

@@ -55,7 +55,7 @@ func (r script) execute(ctx context.Context) error {
 	}
 	for progress := r.state.Script; progress.Done < len(statements) && err == nil; {
 		r.log.Step(i18n.New("Statement %d of %d", progress.Done+1, len(statements)))
-		err = r.runStatement(ctx, progress, statements[progress.Done])
+		err = r.seat.Await(ctx, func() error { return r.runStatement(ctx, progress, statements[progress.Done]) })
 	}
 	if err == nil {
 		r.state.Script = nil

@@ -50,7 +50,24 @@ func slice(tasks []transfer.Task, size int64) [][]source.Range {
 // sliceUpload returns the upload of one slice of the current load's staging table.
 func (r *run) sliceUpload(ctx context.Context, number int) *transfer.Upload {
 	stage := r.journal().Current.Merge.Stage
-	return &transfer.Upload{Open: func() (*maxcompute.Upload, error) { return r.target.OpenSlice(ctx, stage, number) }}
+	return &transfer.Upload{
+		Open: func() (*maxcompute.Upload, error) { return r.target.OpenSlice(ctx, stage, number) },
+		// Making the table takes MaxCompute seconds, for which no query should be left open on the source.
+		OpensLate: !r.target.HasStage(stage), SpoolDir: r.WorkDir,
+	}
+}
+
+// expectToStage makes the staging table before a read all of whose rows go there, if they are many.
+func (r *run) expectToStage(ctx context.Context, tasks []transfer.Task) error {
+	const many = 100_000
+	var rows int64
+	for _, task := range tasks {
+		rows += task.Range.Rows
+	}
+	if rows < many {
+		return nil
+	}
+	return r.target.MakeStage(ctx, r.journal().Current.Merge.Stage)
 }
 
 // stageSlice copies a pass into a slice, commits it, and adds its counts to the current load's.
@@ -64,7 +81,7 @@ func (r *run) stageSlice(ctx context.Context, number int, newPass func() *transf
 	defer upload.Close()
 	if err == nil && found.Written > 0 {
 		if err = r.save(ctx); err == nil {
-			err = upload.Session().Commit(ctx)
+			err = r.commit(ctx, upload.Session())
 		}
 	}
 	counts := current.Counts
@@ -73,6 +90,11 @@ func (r *run) stageSlice(ctx context.Context, number int, newPass func() *transf
 		current.Counts, current.Merge.Rows = counts, counts.Written
 	}
 	return found, err
+}
+
+func (r *run) commit(ctx context.Context, upload *maxcompute.Upload) error {
+	defer r.seat.usage.Uploading.Since(time.Now())
+	return upload.Commit(ctx)
 }
 
 func checkPeriods(periods int) error {

@@ -111,9 +111,14 @@ type Run struct {
 	TargetKey   string
 	SourceID    *int64
 	Connections int
-	DeliveryID  int64
-	Worker      string
-	LeaseUntil  *time.Time
+	// Aside is set while a running run holds no slot. WantedConnections are those that it then waits to have again.
+	Aside             bool
+	WantedConnections int
+	// InstanceOn is the connection on which it has a SQL instance in flight.
+	InstanceOn *int64
+	DeliveryID int64
+	Worker     string
+	LeaseUntil *time.Time
 	// CancelledBy is set as soon as someone asks; a running run then takes a moment to stop.
 	CancelledBy *string
 
@@ -124,7 +129,7 @@ type Run struct {
 	Error    *fault.Error    `gorm:"serializer:json"`
 	// RowsWritten repeats the result's count, for sums and charts.
 	RowsWritten int64
-	LogsPruned  bool
+	LogsPruned   bool
 
 	CreatedAt time.Time
 	// StartedAt is when the last attempt began.

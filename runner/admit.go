@@ -62,7 +62,7 @@ func (d *dispatch) enqueue(run *models.Run) (err error) {
 	}
 	run.Status, run.WaitsFor, run.WaitKey, run.RetryAt = models.Queued, models.ForWorker, "", nil
 	run.Reason = i18n.New("Waiting for a free worker.")
-	d.holders = append(d.holders, holder{run.TargetKey, run.SourceID, run.Connections})
+	d.holders = append(d.holders, holder{run.TargetKey, run.SourceID, run.Connections, 0})
 	return d.save(run)
 }
 
@@ -77,7 +77,7 @@ func (d *dispatch) checkInterrupted(job *models.Job, run *models.Run) (*obstacle
 	return behind(begun), err
 }
 
-// checkOrder keeps a job's syncs in order of date, except that none waits for a run of lower priority. Each waits for the
+// checkOrder keeps a job's syncs in order of date, except that none but a backfill's waits for a backfill's. Each waits for the
 // one just before it, so that finishing one stirs only the next.
 func (d *dispatch) checkOrder(job *models.Job, run *models.Run) (*obstacle, error) {
 	if run.Task != engine.Sync || run.Attempt > 0 {
@@ -85,7 +85,7 @@ func (d *dispatch) checkOrder(job *models.Job, run *models.Run) (*obstacle, erro
 	}
 	for _, status := range models.Unfinished {
 		earlier, err := first[models.Run](d.syncs(job.ID).Select("id", "business_date").
-			Where("status = ? AND priority <= ? AND (scheduled_at, id) < (?, ?)", status, run.Priority, run.ScheduledAt, run.ID).
+			Where("status = ? AND priority <= ? AND (scheduled_at, id) < (?, ?)", status, max(run.Priority, usualPriority), run.ScheduledAt, run.ID).
 			Order("scheduled_at DESC, id DESC"))
 		if earlier != nil || err != nil {
 			return behind(earlier), err

@@ -21,6 +21,8 @@ type attempt struct {
 	run      models.Run
 	job      models.Job
 	recorder *recorder
+	// interrupt ends the attempt's context.
+	interrupt context.CancelCauseFunc
 }
 
 var (
@@ -28,13 +30,35 @@ var (
 	errCancelled = errors.New("cancelled")
 )
 
-// work executes a run that was delivered to this process. ctx ends when the run is cancelled or the runner stops.
-func (r *Runner) work(ctx context.Context, runID, deliveryID int64) error {
-	a, err := r.claim(context.WithoutCancel(ctx), runID, deliveryID)
+// work begins a run that was delivered to this process, and returns when it has ended or stepped aside. Until then,
+// delivery ends if the run is cancelled.
+func (r *Runner) work(delivery context.Context, runID, deliveryID int64) error {
+	ctx, interrupt := context.WithCancelCause(r.working)
+	a, err := r.claim(context.WithoutCancel(ctx), runID, deliveryID, interrupt)
 	if a == nil {
+		interrupt(nil)
 		return err
 	}
-	defer r.held.CompareAndDelete(runID, a)
+	defer context.AfterFunc(delivery, func() { interrupt(context.Cause(delivery)) })()
+	place, ended := &seat{attempt: a, hasSource: true, detached: make(chan struct{})}, make(chan struct{})
+	r.background.Go(func() {
+		defer close(ended)
+		defer interrupt(nil)
+		defer r.held.CompareAndDelete(runID, a)
+		defer place.vacate()
+		if err := a.carryOut(ctx, place); err != nil {
+			r.Logger.Error("the end of an attempt could not be stored, so its lease will lapse", "run", runID, "error", err)
+		}
+	})
+	select {
+	case <-ended:
+	case <-place.detached:
+	}
+	return nil
+}
+
+func (a *attempt) carryOut(ctx context.Context, place *seat) error {
+	r := a.runner
 	ctx, stopRenewing := r.keepLease(ctx, a.renew)
 	defer stopRenewing()
 	limited, cancel := context.WithTimeoutCause(ctx, time.Duration(a.job.Spec.WithDefaults().Timeout), errTimeLimit)
@@ -43,7 +67,9 @@ func (r *Runner) work(ctx context.Context, runID, deliveryID int64) error {
 	stopFlushing := a.flushOften(context.WithoutCancel(ctx))
 	var end outcome
 	end.err = r.contain(func() (err error) {
-		end.result, err = a.execute(limited)
+		if err = place.Resume(limited, true); err == nil {
+			end.result, err = a.execute(limited, place)
+		}
 		return err
 	})
 	end.stopped = context.Cause(limited)
@@ -52,7 +78,7 @@ func (r *Runner) work(ctx context.Context, runID, deliveryID int64) error {
 }
 
 // claim takes the lease of a queued run. It returns nil if this delivery is no longer wanted.
-func (r *Runner) claim(ctx context.Context, runID, deliveryID int64) (*attempt, error) {
+func (r *Runner) claim(ctx context.Context, runID, deliveryID int64, interrupt context.CancelCauseFunc) (*attempt, error) {
 	var a *attempt
 	err := r.transact(ctx, func(d *dispatch) error {
 		run, err := first[models.Run](d.runs().Where("id = ? AND status = ? AND delivery_id = ?", runID, models.Queued, deliveryID))
@@ -70,7 +96,7 @@ func (r *Runner) claim(ctx context.Context, runID, deliveryID int64) (*attempt, 
 		if err := errors.Join(d.begin(run, job), d.jobRow(job.ID).Select("state").Take(job).Error); err != nil {
 			return err
 		}
-		a = &attempt{runner: r, run: *run, job: *job, recorder: newRecorder(*run, r.Now)}
+		a = &attempt{runner: r, run: *run, job: *job, recorder: newRecorder(*run, r.Now), interrupt: interrupt}
 		r.held.Store(runID, a)
 		return nil
 	})
@@ -96,7 +122,8 @@ func (d *dispatch) begin(run *models.Run, job *models.Job) error {
 	run.Status, run.WaitsFor, run.Reason = models.Running, "", i18n.Text{}
 	run.JobVersion, run.Worker, run.StartedAt, run.LeaseUntil = job.Version, d.runner.worker.Name, new(d.now), new(d.now.Add(d.runner.Lease))
 	run.Progress, run.Steps, run.Result, run.Error = engine.Progress{}, nil, nil, nil
-	return errors.Join(d.save(run, "attempt", "job_version", "worker", "started_at", "progress", "steps", "result", "error"), d.markLast(run))
+	run.Aside, run.WantedConnections, run.InstanceOn = false, 0, nil
+	return errors.Join(d.save(run, "aside", "wanted_connections", "instance_on", "attempt", "job_version", "worker", "started_at", "progress", "steps", "result", "error"), d.markLast(run))
 }
 
 // putBack sends a queued or running run to be dispatched again.
@@ -106,7 +133,7 @@ func (d *dispatch) putBack(run *models.Run, more ...string) error {
 	return d.save(run, more...)
 }
 
-func (a *attempt) execute(ctx context.Context) (engine.Result, error) {
+func (a *attempt) execute(ctx context.Context, host engine.Host) (engine.Result, error) {
 	r, run := a.runner, a.run
 	a.recorder.Log(engine.Info, i18n.New("Attempt %d for business date %s begins on %s, with version %s of the job.", run.Attempt, run.BusinessDate, r.worker.Host, run.JobVersion))
 	for _, note := range run.Notes {
@@ -115,7 +142,7 @@ func (a *attempt) execute(ctx context.Context) (engine.Result, error) {
 	request := engine.Request{
 		Task: run.Task, Job: a.job.Spec, ScheduledAt: run.ScheduledAt.In(a.job.Zone()), Scheduled: run.Trigger == models.BySchedule,
 		From: run.FromDate, To: run.ToDate, Agreed: run.Agreed, Approvals: a.job.Approvals, State: a.job.State,
-		Save: a.saveState, Observer: a.recorder, MaskKey: r.db.MaskKey, WorkDir: r.db.WorkDir(), IndexDir: r.db.IndexDir(), Now: r.Now, Tuning: r.Tuning,
+		Save: a.saveState, Observer: a.recorder, Host: host, MaskKey: r.db.MaskKey, WorkDir: r.db.WorkDir(), IndexDir: r.db.IndexDir(), Now: r.Now, Tuning: r.Tuning,
 	}
 	err := a.doubtAfterRestore(r.db.Read(ctx))
 	if err != nil {

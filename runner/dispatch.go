@@ -43,7 +43,9 @@ func lineFor(kind models.Wait, id int64) line { return line{kind, strconv.Format
 
 // A lower priority goes first.
 const (
-	usualPriority    = 1
+	// awaitedPriority is for a job that others run after.
+	awaitedPriority  = 1
+	usualPriority    = 2
 	backfillPriority = 3
 )
 
@@ -140,6 +142,15 @@ func newRun(job *models.Job, trigger models.Trigger, at time.Time) *models.Run {
 func (d *dispatch) add(run *models.Run) error {
 	d.made++
 	run.CreatedAt = d.now
+	if run.Priority != backfillPriority {
+		awaited, err := exists(d.tx.Model(&models.Dependency{}).Where("upstream_id = ?", run.JobID))
+		if err != nil {
+			return err
+		}
+		if run.Priority = usualPriority; awaited {
+			run.Priority = awaitedPriority
+		}
+	}
 	d.offer(run)
 	if err := d.tx.Create(run).Error; err != nil || run.BackfillID != nil {
 		return err

@@ -59,7 +59,7 @@ func (a *attempt) conclude(d *dispatch, end outcome) error {
 	level, closing, store := a.decide(d, run, end)
 	records := a.recorder.peek()
 	records.lines = append(records.lines, models.LogLine{RunID: run.ID, Attempt: run.Attempt, Line: records.lastLine + 1, At: d.now, Level: level, Message: closing})
-	if err := errors.Join(a.store(d.tx, records), a.storeFindings(d, end)); err != nil {
+	if err := errors.Join(a.store(d.tx, records), a.storeFindings(d, end), models.AddUsage(d.tx, run.BusinessDate, end.result.Usage)); err != nil {
 		return err
 	}
 	return store("result", "rows_written", "warning", "error", "failures")

@@ -5,6 +5,7 @@
 package runner
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"fmt"
@@ -26,7 +27,7 @@ type Runner struct {
 	// Execute carries out one attempt. It defaults to engine.Run.
 	Execute func(context.Context, engine.Request) (engine.Result, error)
 	Tuning  engine.Tuning
-	// Slots is how many runs this process executes at once.
+	// Slots is how many runs this process works on at once. Those that wait for MaxCompute do not count.
 	Slots int
 	// Tick is how often due schedules, retries and chores are looked for. Nothing else waits for it.
 	Tick time.Duration
@@ -55,6 +56,13 @@ type Runner struct {
 	wake       chan struct{}
 	stop       context.CancelFunc
 	background sync.WaitGroup
+	// working ends when attempts are to be interrupted.
+	working   context.Context
+	interrupt context.CancelFunc
+	// slots and detached have an element for each attempt that has a slot, and that has stepped aside.
+	slots, detached chan struct{}
+	forSlot         turnstile
+	turnstiles      sync.Map
 }
 
 // Defaults of a Runner.
@@ -82,6 +90,7 @@ func New(ctx context.Context, db *models.DB) (*Runner, error) {
 		worker:       models.Worker{Name: fmt.Sprintf("%s-%d-%s", host, os.Getpid(), rand.Text()[:4]), Host: host, PID: os.Getpid()},
 		chores:       map[string]chore{},
 		choreSlots:   make(chan struct{}, choresAtOnce),
+		detached:     make(chan struct{}, maxDetached),
 		wake:         make(chan struct{}, 1),
 	}
 	r.Every("runner.sweep", time.Minute, r.sweep)
@@ -125,6 +134,8 @@ func (r *Runner) Start(ctx context.Context) error {
 		return err
 	}
 	ctx = context.WithoutCancel(ctx)
+	r.working, r.interrupt = context.WithCancel(ctx)
+	r.slots = make(chan struct{}, r.Slots)
 	if err := r.queue.start(ctx, r); err != nil {
 		return err
 	}
@@ -142,6 +153,7 @@ func (r *Runner) Stop(ctx context.Context) error {
 	}
 	r.stop()
 	r.stop = nil
+	time.AfterFunc(r.Grace, r.interrupt)
 	if err := r.queue.stop(ctx); err != nil {
 		return err
 	}
@@ -152,7 +164,7 @@ func (r *Runner) Stop(ctx context.Context) error {
 // Advance does what the clock has made due: it makes scheduled runs, and takes up retries and lapsed leases.
 // A started runner calls it every Tick.
 func (r *Runner) Advance(ctx context.Context) error {
-	if err := r.recoverLapsed(ctx); err != nil {
+	if err := cmp.Or(r.noticeCancellations(ctx), r.recoverLapsed(ctx)); err != nil {
 		return err
 	}
 	if err := r.releaseRetries(ctx); err != nil {

@@ -148,7 +148,7 @@ func (d *dispatch) wantsFollowing(job *models.Job, run, upstream *models.Run) (b
 	found, err := d.checkUpstreams(job, run)
 	succeeded, skip := upstream.Status == models.Succeeded, found != nil && found.skip
 	// A backfill of one upstream job is no reason to tell, date by date, of the others.
-	routine := automatic(upstream) && upstream.Priority == usualPriority && !upstream.Early
+	routine := automatic(upstream) && upstream.Priority != backfillPriority && !upstream.Early
 	if err != nil || !succeeded && !skip || succeeded && skip && !routine {
 		return false, err
 	}

@@ -12,9 +12,10 @@ const largeTable = 500_000
 
 // holder is what a queued or running run keeps from others.
 type holder struct {
-	TargetKey   string
-	SourceID    *int64
-	Connections int
+	TargetKey         string
+	SourceID          *int64
+	Connections       int
+	WantedConnections int
 }
 
 var holding = []models.Status{models.Queued, models.Running}
@@ -22,7 +23,7 @@ var holding = []models.Status{models.Queued, models.Running}
 func (d *dispatch) checkTarget(job *models.Job, _ *models.Run) (*obstacle, error) {
 	if d.holders == nil {
 		d.holders = []holder{}
-		if err := d.runs().Where("status IN ?", holding).Find(&d.holders).Error; err != nil {
+		if err := d.runs().Where("status IN ?", holding).Select("target_key, source_id, connections, CASE WHEN status = ? THEN wanted_connections ELSE 0 END AS wanted_connections", models.Running).Find(&d.holders).Error; err != nil {
 			return nil, err
 		}
 	}
@@ -63,8 +64,8 @@ func (d *dispatch) checkSource(job *models.Job, run *models.Run) (*obstacle, err
 	}
 	limit, free, sharing := capOf(*job.Source)-always, capOf(*job.Source)-kept, 1
 	for _, h := range d.holders {
-		if h.SourceID != nil && *h.SourceID == job.Source.ID {
-			free, sharing = free-h.Connections, sharing+1
+		if h.SourceID != nil && *h.SourceID == job.Source.ID && h.Connections+h.WantedConnections > 0 {
+			free, sharing = free-h.Connections-h.WantedConnections, sharing+1
 		}
 	}
 	busy := &obstacle{

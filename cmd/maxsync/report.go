@@ -90,6 +90,7 @@ func (c *cli) describeResult(result engine.Result) {
 	case result.Mode != spec.SQL:
 		c.say("Rows: %d read, %d written, %d rejected; %d in the target.", result.Read, result.Written, result.Rejected, result.TargetRows)
 	}
+	c.describeUsage(result.Usage)
 }
 
 func (c *cli) describeVerification(verification engine.Verification) {

@@ -33,6 +33,7 @@ func statusCommand(c *cli) *cobra.Command {
 func (c *cli) describeOverview(overview app.Overview) {
 	due, loaded := overview.Due()
 	c.say("Business date %s: %d of %d {job|jobs} loaded.", overview.Date, loaded, due)
+	c.describeUsage(overview.Usage)
 	if partial := overview.Partial; partial.Jobs > 0 {
 		c.say("%d {table is|tables are} not compared in full by every run.", partial.Jobs)
 		c.line(c.text("The oldest full comparison:") + " " + cmp.Or(localTime(partial.Oldest), c.text("Not yet")))

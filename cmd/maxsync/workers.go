@@ -27,7 +27,7 @@ func (c *cli) describeWorkers(workers api.List[app.Worker]) {
 		if !worker.Alive {
 			status = c.text("Silent")
 		}
-		rows = append(rows, []string{worker.Name, status, fmt.Sprint(len(worker.Runs), "/", worker.Slots), worker.SeenAt.Local().Format(time.DateTime)})
+		rows = append(rows, []string{worker.Name, status, fmt.Sprint(worker.BusySlots(), "/", worker.Slots), worker.SeenAt.Local().Format(time.DateTime)})
 	}
 	c.table([]i18n.Format{"WORKER", "STATUS", "RUNS", "LAST SEEN"}, rows)
 }

@@ -75,7 +75,7 @@ func (s *Server) routes() http.Handler {
 	add("POST", project+"/instances", byFlag{{"", s.createInstance}})
 	add("GET", project+"/instances/{instance}", byFlag{
 		{"data", s.readDownload}, {"downloadid", s.getDownload},
-		{"taskstatus", s.getTasks}, {"result", s.getResult}, {"source", s.getSource}, {"", s.getInstance},
+		{"taskstatus", s.getTasks}, {"instancesummary", s.getSummary}, {"result", s.getResult}, {"source", s.getSource}, {"", s.getInstance},
 	})
 	add("POST", project+"/instances/{instance}", byFlag{{"downloads", s.createResultDownload}})
 	add("PUT", project+"/instances/{instance}", byFlag{{"", s.cancelInstance}})

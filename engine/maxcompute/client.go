@@ -26,6 +26,8 @@ type Options struct {
 	RetryDelay time.Duration
 	// StallTimeout is how long a request may go without moving a byte. The default is 90 seconds.
 	StallTimeout time.Duration
+	// Scanned, if it is set, hears how many bytes each instance that succeeds has read, at the cost of a request.
+	Scanned func(bytes int64)
 	// TempDir holds copies of the blocks that are on their way. The default is the system's.
 	TempDir string
 }

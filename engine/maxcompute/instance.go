@@ -69,17 +69,23 @@ func (c *Client) Succeeded(ctx context.Context, instanceID string) (bool, error)
 }
 
 func (c *Client) watch(ctx context.Context, instanceID string) (instanceReply, error) {
-	instance, err := c.awaitEnd(ctx, instanceID)
-	if err != nil && !fault.Is(err, fault.NotFound) {
+	pause, ended := c.instancePauses()
+	instance, err := c.awaitEnd(ctx, instanceID, pause)
+	if err == nil {
+		ended()
+	} else if !fault.Is(err, fault.NotFound) {
 		c.abandon(ctx, instanceID)
 	}
 	if err == nil && len(instance.Tasks) == 0 {
 		err = oddReply(errors.New("the instance has no task"))
 	}
+	if err == nil && c.options.Scanned != nil && instance.succeeded() {
+		c.options.Scanned(c.scanned(ctx, instanceID, instance.Tasks[0].Name))
+	}
 	return instance, err
 }
 
-func (c *Client) awaitEnd(ctx context.Context, instanceID string) (instance instanceReply, err error) {
+func (c *Client) awaitEnd(ctx context.Context, instanceID string, pause func(time.Duration) time.Duration) (instance instanceReply, err error) {
 	ask := func(flag string, into *instanceReply) error {
 		return (&backoff{client: c, patient: true}).retry(ctx, func() error {
 			_, err := c.callOnce(ctx, c.instanceRequest(instanceID, flag), decodeXML, into)
@@ -88,7 +94,7 @@ func (c *Client) awaitEnd(ctx context.Context, instanceID string) (instance inst
 	}
 	// One call usually tells of both the instance and its task. Where it does not, the task is asked about last.
 	ended := false
-	err = poll(ctx, func() (bool, error) {
+	err = pollWith(ctx, pause, func() (bool, error) {
 		if err := ask("taskstatus", &instance); err != nil || ended || instance.Status != "" {
 			return ended || instance.terminated(), err
 		}
@@ -145,7 +151,7 @@ func (c *Client) Stop(ctx context.Context, instanceID string) error {
 	})
 	// The service refuses to terminate what has ended, so its status has the last word.
 	if refused := refusalOf(err); err == nil || refused.status == http.StatusConflict || refused.is("InvalidStateSetting") {
-		_, err = c.awaitEnd(ctx, instanceID)
+		_, err = c.awaitEnd(ctx, instanceID, usualPause)
 	} else if instance := new(instanceReply); c.call(ctx, c.instanceRequest(instanceID, "instancestatus"), decodeXML, instance) == nil && instance.terminated() {
 		return nil
 	}

@@ -73,15 +73,24 @@ func (b *backoff) tries(err error) int {
 	return usualTries
 }
 
-// poll asks until the answer is done. The pause is a quarter of the time spent so far, so short work is noticed within
-// milliseconds and long work costs few requests.
+// usualPause is a quarter of the time spent so far, so short work is noticed within milliseconds and long work costs few
+// requests.
+func usualPause(waited time.Duration) time.Duration {
+	return min(max(waited/4, time.Millisecond), 3*time.Second)
+}
+
+// poll asks until the answer is done.
 func poll(ctx context.Context, ask func() (done bool, err error)) error {
+	return pollWith(ctx, usualPause, ask)
+}
+
+func pollWith(ctx context.Context, pause func(waited time.Duration) time.Duration, ask func() (done bool, err error)) error {
 	start := time.Now()
 	for {
 		if done, err := ask(); done || err != nil {
 			return err
 		}
-		if err := fault.Pause(ctx, min(max(time.Since(start)/4, time.Millisecond), 3*time.Second)); err != nil {
+		if err := fault.Pause(ctx, pause(time.Since(start))); err != nil {
 			return err
 		}
 	}

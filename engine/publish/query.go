@@ -44,10 +44,12 @@ func (t *Target) Stamps(ctx context.Context, table plan.TargetTable) (map[string
 
 func (t *Target) query(ctx context.Context, sql string) (id string, err error) {
 	err = fault.Retry(ctx, t.RetryDelay, t.Log.Warn, func() error {
-		if id, err = t.Start(ctx, maxcompute.Statement{SQL: sql, Repeatable: true}); err != nil {
-			return err
-		}
-		return t.Wait(ctx, id)
+		return t.await(ctx, func() error {
+			if id, err = t.Start(ctx, maxcompute.Statement{SQL: sql, Repeatable: true}); err != nil {
+				return err
+			}
+			return t.Wait(ctx, id)
+		})
 	})
 	return id, err
 }
@@ -61,6 +63,9 @@ func (t *Target) Download(ctx context.Context, p *plan.Plan, columns []plan.Targ
 			sql = selectPresent(p.Target, plan.ColumnNames(columns), chunk) + ";"
 		}
 		id, err := t.query(ctx, sql)
+		if err == nil {
+			err = t.work(ctx)
+		}
 		if err != nil {
 			return err
 		}

@@ -109,6 +109,19 @@ func (s *Stage) from(comparison string) string {
 	return "FROM " + plan.Name(s.Name) + " WHERE " + plan.Name(sliceColumn) + " " + comparison + " " + plan.Literal(deletedSlice)
 }
 
+// HasStage reports whether this attempt has created a staging table.
+func (t *Target) HasStage(stage *Stage) bool { return t.staging == stage.Name }
+
+// MakeStage creates a staging table, once.
+func (t *Target) MakeStage(ctx context.Context, stage *Stage) (err error) {
+	if stage.Made = true; !t.HasStage(stage) {
+		if err = t.Execute(ctx, plan.CreateTable(stage.table(t.Name))); err == nil {
+			t.staging = stage.Name
+		}
+	}
+	return err
+}
+
 // OpenSlice starts the upload of a numbered slice of rows, or with a negative number that of the deleted keys. It creates
 // the staging table first. A slice is overwritten whole, so a lost commit is simply done again.
 func (t *Target) OpenSlice(ctx context.Context, stage *Stage, number int) (*maxcompute.Upload, error) {
@@ -116,11 +129,8 @@ func (t *Target) OpenSlice(ctx context.Context, stage *Stage, number int) (*maxc
 	if number < 0 {
 		name = deletedSlice
 	}
-	if stage.Made = true; t.staging != stage.Name {
-		if err := t.Execute(ctx, plan.CreateTable(table)); err != nil {
-			return nil, err
-		}
-		t.staging = stage.Name
+	if err := t.MakeStage(ctx, stage); err != nil {
+		return nil, err
 	}
 	slice := spec.Partition{{Column: sliceColumn, Value: name}}
 	return t.OpenUpload(ctx, maxcompute.Destination{Table: stage.Name, Partition: slice, Overwrite: true}, table.Columns)

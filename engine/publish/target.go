@@ -37,14 +37,25 @@ type Pending struct {
 	Swap      *Swap    `json:"swap,omitempty"`
 }
 
+// Seat hears when a run waits for MaxCompute and when it works, so that others can use what it holds meanwhile.
+type Seat interface {
+	// Await runs one instance, from its submission to its end.
+	Await(ctx context.Context, instance func() error) error
+	CountInstance()
+	// Work comes before moving rows.
+	Work(ctx context.Context) error
+}
+
 // Target is a run's table in MaxCompute.
 type Target struct {
 	*maxcompute.Client
 	Name    string
 	Pending *Pending
 	// Save stores the run's state, Pending included. It fails if the run has lost its lease.
-	Save       func(context.Context) error
-	Log        report.Log
+	Save func(context.Context) error
+	Log  report.Log
+	// Seat may be nil.
+	Seat       Seat
 	RetryDelay time.Duration
 	// PartitionsPerStatement is how many partitions one statement may write.
 	PartitionsPerStatement int
@@ -52,6 +63,20 @@ type Target struct {
 
 	// staging is the staging table that this attempt has created.
 	staging string
+}
+
+func (t *Target) await(ctx context.Context, instance func() error) error {
+	if t.Seat == nil {
+		return instance()
+	}
+	return t.Seat.Await(ctx, instance)
+}
+
+func (t *Target) work(ctx context.Context) error {
+	if t.Seat == nil {
+		return nil
+	}
+	return t.Seat.Work(ctx)
 }
 
 // Execute runs a statement that changes something and is safe to repeat.
@@ -70,7 +95,15 @@ func (t *Target) execute(ctx context.Context, statement maxcompute.Statement) (i
 }
 
 // ExecuteOnce stores the statement's instance while it runs, so that a later attempt can stop it before going on.
-func (t *Target) ExecuteOnce(ctx context.Context, statement maxcompute.Statement) (string, error) {
+func (t *Target) ExecuteOnce(ctx context.Context, statement maxcompute.Statement) (id string, err error) {
+	err = t.await(ctx, func() error {
+		id, err = t.runRecorded(ctx, statement)
+		return err
+	})
+	return id, err
+}
+
+func (t *Target) runRecorded(ctx context.Context, statement maxcompute.Statement) (string, error) {
 	if err := t.StopRunning(ctx); err != nil {
 		return "", err
 	}
@@ -139,6 +172,9 @@ func (t *Target) StopRunning(ctx context.Context) error {
 // Start submits a statement, and logs it.
 func (t *Target) Start(ctx context.Context, statement maxcompute.Statement) (string, error) {
 	id, err := t.Submit(ctx, statement)
+	if id != "" && t.Seat != nil {
+		t.Seat.CountInstance()
+	}
 	t.Log.Statement(report.Statement{SQL: statement.SQL, InstanceID: id})
 	return id, err
 }
@@ -158,6 +194,9 @@ func (t *Target) DropLeftovers(ctx context.Context) error {
 
 // OpenUpload starts a session on a table that must have certain columns.
 func (t *Target) OpenUpload(ctx context.Context, to maxcompute.Destination, columns []plan.TargetColumn) (*maxcompute.Upload, error) {
+	if err := t.work(ctx); err != nil {
+		return nil, err
+	}
 	upload, err := t.StartUpload(ctx, to, t.Uploads)
 	if err != nil {
 		return nil, err

@@ -35,6 +35,12 @@ type Source interface {
 	Close() error
 }
 
+// Pooled is a source that keeps connections open between calls.
+type Pooled interface {
+	// CloseIdle closes those that are not in use. Later calls open others.
+	CloseIdle()
+}
+
 // Selector is a Source whose table depends on the job that reads it, as a file's does on its format. The engine calls
 // Select in place of Describe, and reads from the Source that it returns. Closing that one closes both.
 type Selector interface {

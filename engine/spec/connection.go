@@ -90,12 +90,16 @@ type Connection struct {
 	TunnelQuota        string  `json:"tunnel_quota,omitempty" yaml:"tunnel_quota,omitempty"`
 	Region             string  `json:"region,omitempty" yaml:"region,omitempty"`
 	Types              Edition `json:"types,omitempty" yaml:"types,omitempty"`
+	// MaxInstances caps the SQL instances that runs together have in flight.
+	MaxInstances int `json:"max_instances,omitempty" yaml:"max_instances,omitempty"`
 }
 
 // Defaults and limits of a connection.
 const (
 	DefaultMaxConnections = 8
 	MaxMaxConnections     = 256
+	DefaultMaxInstances   = 32
+	MaxMaxInstances       = 256
 	// projectZone is the zone of a MaxCompute project whose owner has not changed it.
 	projectZone = "Asia/Shanghai"
 )
@@ -104,6 +108,7 @@ const (
 func (c Connection) WithDefaults() Connection {
 	if c.Type == MaxCompute {
 		c.Types = cmp.Or(c.Types, Types2)
+		c.MaxInstances = cmp.Or(c.MaxInstances, DefaultMaxInstances)
 		c.Timezone = cmp.Or(c.Timezone, projectZone)
 		return c
 	}
@@ -177,6 +182,7 @@ func (c Connection) validateMaxCompute(problems *fault.Fields) {
 		checkIdentifier(problems, "schema", c.Schema)
 	}
 	checkRequired(problems, "access_key_id", c.AccessKeyID+c.AccessKeyIDEnv)
+	checkRange(problems, "max_instances", c.MaxInstances, 1, MaxMaxInstances)
 	checkChoice(problems, "types", c.Types, Types1, Types2)
 	if len(c.Protect) > 0 {
 		problems.Add("protect", "Columns are protected on the source's connection, not on MaxCompute's.")

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"sync"
+	"time"
 
 	"github.com/maxsync/maxsync/engine/maxcompute"
 	"github.com/maxsync/maxsync/engine/report"
@@ -15,6 +16,11 @@ type Upload struct {
 	// Open makes the destination and starts the session.
 	Open func() (*maxcompute.Upload, error)
 
+	// OpensLate has the rows wait in SpoolDir until the read has ended, unless they are many.
+	OpensLate bool
+	SpoolDir  string
+
+	spool   spool
 	once    sync.Once
 	session *maxcompute.Upload
 	err     error
@@ -33,8 +39,8 @@ func (u *Upload) Session() *maxcompute.Upload { return u.session }
 
 // Finish makes sure that the service holds a number of rows, ready for the commit.
 func (u *Upload) Finish(ctx context.Context, rows int64) error {
-	if u.session == nil {
-		return nil
+	if err := u.sendSpooled(); err != nil || u.session == nil {
+		return err
 	}
 	sent, err := u.session.Finish(ctx)
 	if err == nil && sent != rows {
@@ -43,8 +49,23 @@ func (u *Upload) Finish(ctx context.Context, rows int64) error {
 	return err
 }
 
+func (u *Upload) sendSpooled() error {
+	if u.spool.rows == 0 {
+		return nil
+	}
+	defer u.spool.close()
+	writer, err := u.NewWriter()
+	if err != nil {
+		return err
+	}
+	return cmp.Or(u.spool.each(writer.Write), writer.Close())
+}
+
 // Close abandons whatever is not committed.
-func (u *Upload) Close() { u.session.Close() }
+func (u *Upload) Close() {
+	u.spool.close()
+	u.session.Close()
+}
 
 // Copy runs a pass that uploads, and holds its rejected rows to the job's tolerance. If its read or its session is lost
 // for good, it starts again with a new pass. It does not commit, and the caller closes the upload if there is no error.
@@ -54,7 +75,9 @@ func (r *Reader) Copy(ctx context.Context, newPass func() *Pass) (found Findings
 		pass = newPass()
 		pass.rejects = &rejects{job: r.Plan.Job, count: pass.Before.Rejected}
 		if found, err = r.read(ctx, pass); err == nil {
+			began, waited := time.Now(), r.Usage.Waiting.Total()
 			err = pass.Upload.Finish(ctx, found.Written)
+			r.Usage.Uploading.Add(time.Since(began) - (r.Usage.Waiting.Total() - waited))
 		}
 		if session := pass.Upload.session; session != nil {
 			found.BytesUploaded = session.Stats().Bytes

@@ -45,7 +45,14 @@ func (r *Reader) startMeter(pass *Pass) *meter {
 			}
 		}
 	})
+	waited := r.Usage.Waiting.Total()
 	m.stop = func() {
+		var blocked time.Duration
+		if upload := m.upload.Load(); upload != nil {
+			blocked = upload.Stats().Waited / time.Duration(m.readers)
+		}
+		r.Usage.Uploading.Add(blocked)
+		r.Usage.Reading.Add(time.Since(m.started) - blocked - (r.Usage.Waiting.Total() - waited))
 		close(stopped)
 		ticking.Wait()
 		r.Log.Progress(m.progress(0))

@@ -28,6 +28,7 @@ type Reader struct {
 	MaskKey    []byte
 	RetryDelay time.Duration
 	Log        report.Log
+	Usage      *report.Meter
 	// Found, if it is set, hears of columns that the plan's sample had missed.
 	Found func(plan.SourceColumn)
 	// Watch, if it is set, is shown each row that is read by Plan, on any goroutine.

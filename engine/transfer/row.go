@@ -183,13 +183,18 @@ func (r *Row) describe() rejection {
 
 // Upload sends the row, as values of the destination's columns.
 func (r *Row) Upload(values []value.Value) error {
+	if r.Counts.Written++; r.created != nil && r.Created == 0 {
+		r.Counts.StrayTimes++
+	}
+	if upload := r.pass.Upload; r.writer == nil && upload.OpensLate {
+		if added, err := upload.spool.add(upload.SpoolDir, values); added || err != nil {
+			return err
+		}
+	}
 	if r.writer == nil {
 		if err := r.openWriter(); err != nil {
 			return err
 		}
-	}
-	if r.Counts.Written++; r.created != nil && r.Created == 0 {
-		r.Counts.StrayTimes++
 	}
 	return r.writer.Write(values)
 }

@@ -48,7 +48,7 @@ func KindOf(r *http.Request) Kind {
 		return Download
 	case query.Has("downloads"), query.Has("downloadid"):
 		return DownloadSession
-	case strings.Contains(r.URL.Path, "/instances"):
+	case strings.Contains(r.URL.Path, "/instances") && !query.Has("instancesummary"):
 		return map[string]Kind{http.MethodPut: Stop, http.MethodGet: Poll, http.MethodPost: Submit}[r.Method]
 	}
 	return Metadata

@@ -60,6 +60,9 @@ var (
 	_ source.Selector = (*Source)(nil)
 )
 
+// idleTime is short, since the driver cannot be told to close idle connections, and a run that waits must give them up.
+const idleTime = time.Second
+
 // Open checks the settings. It does not connect until there is something to ask.
 func Open(_ context.Context, connection spec.Connection) (*Source, error) {
 	connection = connection.WithDefaults()
@@ -85,7 +88,7 @@ func (s *Source) connect() (*driver.Client, error) {
 	c := s.connection
 	// No URI is built, so nothing in a setting can name another host. A lone host is not asked for its fellow members.
 	settings := options.Client().SetHosts(c.Addresses()).SetDirect(len(c.Hosts) == 0 && c.ReplicaSet == "").SetDialer(s.dialer).
-		SetReadPreference(s.preference).SetMaxPoolSize(uint64(c.MaxConnections)).SetMaxConnIdleTime(time.Minute).SetAppName("MaxSync").
+		SetReadPreference(s.preference).SetMaxPoolSize(uint64(c.MaxConnections)).SetMaxConnIdleTime(idleTime).SetAppName("MaxSync").
 		SetConnectTimeout(connectTimeout).SetServerSelectionTimeout(s.MemberWait).SetServerMonitoringMode(options.ServerMonitoringModePoll)
 	if c.ReplicaSet != "" {
 		settings.SetReplicaSet(c.ReplicaSet)

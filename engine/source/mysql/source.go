@@ -61,6 +61,12 @@ func Open(_ context.Context, connection spec.Connection) (*Source, error) {
 // Close implements source.Source.
 func (s *Source) Close() error { return s.pool.Close() }
 
+// CloseIdle implements source.Pooled.
+func (s *Source) CloseIdle() {
+	s.pool.SetMaxIdleConns(0)
+	s.pool.SetMaxIdleConns(s.connection.MaxConnections)
+}
+
 // Now implements source.Source.
 func (s *Source) Now(ctx context.Context) (time.Time, error) {
 	now, err := s.askOne(ctx, "SELECT UTC_TIMESTAMP(6)")

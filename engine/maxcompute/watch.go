@@ -1,0 +1,54 @@
+package maxcompute
+
+import (
+	"context"
+	"encoding/json"
+	"slices"
+	"sync"
+	"time"
+)
+
+// latest holds how long the last few instances of each project were waited for.
+var latest = struct {
+	sync.Mutex
+	waits map[string][]time.Duration
+}{waits: map[string][]time.Duration{}}
+
+// instancePauses returns the pause before the next question about an instance, and the function to call when it has
+// ended. A project takes some seconds for any statement, so little is asked before its quickest of late would have ended.
+func (c *Client) instancePauses() (pause func(waited time.Duration) time.Duration, ended func()) {
+	const remembered, longestPause = 16, 10 * time.Second
+	project, began := c.paceKey(""), time.Now()
+	latest.Lock()
+	defer latest.Unlock()
+	var soonest time.Duration
+	if waits := latest.waits[project]; len(waits) > 0 {
+		soonest = slices.Min(waits) * 9 / 10
+	}
+	pause = func(waited time.Duration) time.Duration {
+		if waited < soonest {
+			return min(soonest-waited, longestPause)
+		}
+		return usualPause(waited - soonest*2/3)
+	}
+	return pause, func() {
+		latest.Lock()
+		defer latest.Unlock()
+		waits := append(latest.waits[project], time.Since(began))
+		latest.waits[project] = waits[max(len(waits)-remembered, 0):]
+	}
+}
+
+// scanned returns the bytes that a task's summary gives as its input. A task that read no table has none, and a summary
+// that cannot be had is no reason to fail.
+func (c *Client) scanned(ctx context.Context, instanceID, task string) int64 {
+	var reply struct{ Instance struct{ JSONSummary string } }
+	var summary struct{ Cost struct{ Input json.Number } }
+	r := c.instanceRequest(instanceID, "instancesummary")
+	r.query.Set("taskname", task)
+	if _, err := c.callOnce(ctx, r, json.Unmarshal, &reply); err == nil {
+		_ = json.Unmarshal([]byte(reply.Instance.JSONSummary), &summary)
+	}
+	bytes, _ := summary.Cost.Input.Float64()
+	return int64(bytes)
+}
