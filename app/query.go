@@ -80,7 +80,8 @@ func (s Queries) Start(ctx context.Context, request QueryRequest) (QueryRun, err
 	}
 	query := models.Query{Login: actor(ctx).Login, SQL: models.Storable(strings.TrimSpace(request.SQL)), FullScan: request.FullScan, Status: models.Running}
 	var problems fault.Fields
-	sql, err := plan.ReadOnlyQuery(query.SQL)
+	hints, sql := plan.EditionSettings(query.SQL)
+	sql, err := plan.ReadOnlyQuery(sql)
 	problems.Include("sql", err)
 	connection, err := s.connection(ctx, request.Connection)
 	if err := errors.Join(err, problems.Err()); err != nil {
@@ -91,7 +92,9 @@ func (s Queries) Start(ctx context.Context, request QueryRequest) (QueryRun, err
 	}
 	query.ConnectionID, query.Connection, query.CreatedAt = connection.ID, &connection, s.app.now()
 	err = s.app.askProject(ctx, connection, func(ctx context.Context, client *maxcompute.Client) error {
-		query.InstanceID, err = client.Submit(ctx, maxcompute.Statement{SQL: sql, Zone: connection.Spec.Zone().String(), FullScan: query.FullScan})
+		query.InstanceID, err = client.Submit(ctx, maxcompute.Statement{
+			SQL: sql, Zone: connection.Spec.Zone().String(), FullScan: query.FullScan, ProjectTypes: true, Hints: hints,
+		})
 		return err
 	})
 	if err == nil {

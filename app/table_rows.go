@@ -194,7 +194,9 @@ func (r readable) openByQuery(ctx context.Context, client *maxcompute.Client, se
 		filter = slices.CompactFunc(filter, slices.Equal)
 	}
 	sql := plan.SelectColumns(r.Name, plan.ColumnNames(export.columns), filter)
-	instanceID, err := client.Exec(ctx, maxcompute.Statement{SQL: sql, Zone: export.zone.String(), FullScan: true, Repeatable: true})
+	instanceID, err := client.Exec(ctx, maxcompute.Statement{
+		SQL: sql, Zone: export.zone.String(), FullScan: true, Repeatable: true, OldDecimal: plan.HasOldDecimal(export.columns),
+	})
 	if err != nil {
 		return err
 	}

@@ -48,7 +48,8 @@ func Start(ctx context.Context, state *State, options Options) (_ *Servers, err 
 		},
 	}
 	s.project, err = sandbox.Start(sandbox.Config{
-		Dir: filepath.Join(state.dir, "sandbox"), Listen: Prefer(loopback, state.SandboxPort), Discard: options.Discard, RateLimits: options.RateLimits,
+		Profile: sandbox.Profile{Edition: sandbox.Edition2},
+		Dir:     filepath.Join(state.dir, "sandbox"), Listen: Prefer(loopback, state.SandboxPort), Discard: options.Discard, RateLimits: options.RateLimits,
 		Project: s.Sandbox.Project, AccessKeyID: s.Sandbox.AccessKeyID, AccessKeySecret: s.Sandbox.AccessKeySecret,
 	})
 	if err != nil {

@@ -54,8 +54,10 @@ type bed struct {
 
 var errCrash = errors.New("crashed")
 
-func newBed(t *testing.T, schema, job string) *bed {
-	b := &bed{t: t, db: mysqltest.NewDatabase(t), box: odpstest.New(t), state: []byte("{}")}
+func newBed(t *testing.T, schema, job string) *bed { return newBedOn(t, odpstest.New(t), schema, job) }
+
+func newBedOn(t *testing.T, box *odpstest.Project, schema, job string) *bed {
+	b := &bed{t: t, db: mysqltest.NewDatabase(t), box: box, state: []byte("{}")}
 	b.request = engine.Request{
 		Job:    spec.Job{Name: "job", Mode: spec.Replace, Source: spec.Source{Connection: "shop", Table: "t"}, Target: spec.Target{Connection: "warehouse", Table: "ods"}},
 		Source: b.db.Connection("Asia/Shanghai"), Target: b.box.Connection(),

@@ -88,7 +88,7 @@ func TestATableThatTheJobFailedToCreateIsNotItsOwn(t *testing.T) {
 	b := newBed(t, "CREATE TABLE t (id INT PRIMARY KEY); INSERT INTO t VALUES (1)", "")
 	restore := b.box.Deny("CreateTable", "")
 	_, err := b.attempt(t.Context())
-	require.ErrorContains(t, err, "lacks a permission")
+	require.ErrorContains(t, err, "lacks the permission")
 	restore()
 	b.box.Exec(t, "CREATE TABLE ods (id BIGINT);", "INSERT INTO ods VALUES (9);")
 	_, err = b.attempt(t.Context())
@@ -119,7 +119,7 @@ func TestARebuildThatCouldNotBeginItsSwapIsGivenUp(t *testing.T) {
 			b.box.Deny("Alter", "ods")
 			b.request.Task = engine.Rebuild
 			_, err := b.attempt(t.Context())
-			require.ErrorContains(t, err, "lacks a permission")
+			require.ErrorContains(t, err, "lacks the permission")
 			want := meanwhile(b)
 			b.request.Task = ""
 			b.on("20240311").mustRun()
@@ -162,7 +162,7 @@ func TestAVerifyLeavesAHalfPublishedBatchToTheNextRun(t *testing.T) {
 	b.request.Agreed = []string{engine.AcceptLoss}
 	restore := b.box.Deny("Alter", "ods")
 	_, err = b.attempt(t.Context())
-	require.ErrorContains(t, err, "lacks a permission")
+	require.ErrorContains(t, err, "lacks the permission")
 	require.Equal(t, []string{"1|20240301", "1|20240305"}, b.rows())
 	restore()
 

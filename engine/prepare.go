@@ -74,6 +74,9 @@ func (r *run) makePlan(ctx context.Context, target *plan.TargetTable, reviewing 
 		Reviewing: reviewing, Rebuilding: r.Task == Rebuild, Uploaded: r.Source.Type == spec.Upload,
 	})
 	r.plan, r.result.Mode, r.result.Changes, r.result.ChangesKnown = built, r.Job.Mode, built.Changes, true
+	if r.target != nil {
+		r.target.OldDecimal = plan.HasOldDecimal(built.Target.Columns) || r.Task == Rebuild && plan.HasOldDecimal(built.Widened)
+	}
 	if resolveErr != nil && !fault.Is(err, fault.Consent) {
 		return resolveErr
 	}
@@ -168,7 +171,7 @@ func (r *run) describeTarget(ctx context.Context, reviewing bool) (*plan.TargetT
 	}
 	// The job writes nothing until it has seen the table that it asked for, so any rows are someone else's.
 	known.Created = known.Created && (known.ID != "" || table.Bytes == 0)
-	known.ID = table.ID
+	known.ID, r.target.OldDecimal = table.ID, plan.HasOldDecimal(table.Columns)
 	known.follow(table)
 	return &table, nil
 }
@@ -186,8 +189,14 @@ func (r *run) shapeTarget(ctx context.Context) error {
 		r.log.Info("Adding %s to %s.", strings.Join(plan.ColumnNames(p.Missing), ", "), p.Target.Name)
 	}
 	for _, sql := range statements {
-		// An ALTER cannot be repeated, so only a new run, with a new plan, tries it again.
-		if _, err := r.target.ExecuteOnce(ctx, maxcompute.Statement{SQL: sql, Repeatable: !p.Exists}); err != nil {
+		var err error
+		if p.Exists {
+			// An ALTER cannot be repeated, so only a new run, with a new plan, tries it again.
+			_, err = r.target.ExecuteOnce(ctx, maxcompute.Statement{SQL: sql})
+		} else {
+			err = r.target.Execute(ctx, sql)
+		}
+		if err != nil {
 			return err
 		}
 	}

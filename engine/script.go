@@ -9,7 +9,6 @@ import (
 	"github.com/maxsync/maxsync/engine/maxcompute"
 	"github.com/maxsync/maxsync/engine/plan"
 	"github.com/maxsync/maxsync/engine/publish"
-	"github.com/maxsync/maxsync/engine/spec"
 	"github.com/maxsync/maxsync/fault"
 	"github.com/maxsync/maxsync/i18n"
 )
@@ -101,7 +100,7 @@ func (r script) runStatement(ctx context.Context, progress *scriptProgress, stat
 		return err
 	}
 	id, err := r.target.Start(ctx, maxcompute.Statement{
-		SQL: statement.SQL, Hints: statement.Hints, Zone: r.Target.Timezone, ProjectTypes: r.Target.Types == spec.Types1, Ticket: progress.Ticket,
+		SQL: statement.SQL, Hints: statement.Hints, Zone: r.Target.Timezone, ProjectTypes: true, Ticket: progress.Ticket,
 	})
 	if publish.IsSubmitUnknown(err) {
 		return errUnknownStatement(progress)

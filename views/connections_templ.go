@@ -431,7 +431,7 @@ func ConnectionPage(connection models.Connection) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = TextFact(T(ctx, "Data types of new tables"), string(settings.Types)).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = TextFact(T(ctx, "Data types of new tables"), labelOf(editionOptions(ctx), string(settings.Types))).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}

@@ -15,6 +15,8 @@ type controls struct {
 	denials []*denial
 	delayed int
 	delay   time.Duration
+	// submitted counts the instances that Profile.FailEvery applies to.
+	submitted int
 }
 
 type denial struct{ privilege, table string }
@@ -39,9 +41,7 @@ func (s *Server) allow(privilege string, table catalog.Name) error {
 	defer s.mu.Unlock()
 	for _, d := range s.controls.denials {
 		if strings.EqualFold(d.privilege, privilege) && (d.table == "" || d.table == table.String()) {
-			object := strings.TrimSuffix(s.config.Project+"/tables/"+table.String(), "/tables/")
-			return refusal.SQL(refusal.Denied, "Authorization Failed [4019], You have NO privilege 'odps:%s' on {acs:odps:*:projects/%s}.",
-				privilege, object)
+			return s.lacks(privilege, strings.TrimSuffix("/tables/"+table.String(), "/tables/"))
 		}
 	}
 	return nil

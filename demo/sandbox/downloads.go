@@ -34,7 +34,10 @@ func (s *Server) createTableDownload(c call) error {
 	if err != nil {
 		return err
 	}
-	if err := cmp.Or(checkPartition(table, key), s.allow("Download", table.Name), s.admit(downloadRate, table.Name)); err != nil {
+	if err := cmp.Or(checkPartition(table, key), s.allow("Download", table.Name), s.allowDownload(c, "tables/"+table.Name.String())); err != nil {
+		return err
+	}
+	if err := s.admit(downloadRate, table.Name); err != nil {
 		return err
 	}
 	if table.Transactional {
@@ -67,6 +70,13 @@ func (s *Server) createResultDownload(c call) error {
 	case c.query.Has("instance_tunnel_limit_enabled"):
 		state.Rows = min(state.Rows, maxShownRows)
 	}
+	object := "instances/" + state.ID
+	if len(state.Reads) > 0 {
+		object = "tables/" + state.Reads[0].Table
+	}
+	if err := s.allowDownload(c, object); err != nil {
+		return err
+	}
 	if err := s.admit(resultRate, catalog.Name{}); err != nil {
 		return err
 	}
@@ -95,6 +105,11 @@ func (s *Server) openDownload(c call, d *download) error {
 	s.mu.Lock()
 	s.downloads[d.id] = d
 	s.mu.Unlock()
+	if c.query.Get("asyncmode") == "true" && s.config.Profile.InstanceTime > 0 {
+		reply := tunnelSession(c, d.created, normal, nil, nil)
+		reply["DownloadID"], reply["Status"], reply["RecordCount"] = d.id, "initiating", 0
+		return c.json(reply)
+	}
 	return d.send(c)
 }
 

@@ -14,6 +14,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/maxsync/maxsync/demo/sandbox/internal/catalog"
@@ -38,6 +39,7 @@ const (
 // instanceState is the part of an instance that survives a restart.
 type instanceState struct {
 	ID, Task, SQL   string
+	Priority        int
 	Status, Failure string
 	Started, Ended  time.Time
 	warehouse.Outcome
@@ -68,31 +70,35 @@ func (state *instanceState) failIfRunning(now time.Time) {
 	}
 }
 
-func (task sqlTask) hints() (map[string]string, error) {
+// hints lays the task's settings over the project's.
+func (task sqlTask) hints(hints map[string]string) (map[string]string, error) {
 	var settings map[string]any
 	for _, p := range task.Config {
 		if p.Name == "settings" && json.Unmarshal([]byte(p.Value), &settings) != nil {
 			return nil, refusal.Bad("InvalidArgument", "The task's settings are not a JSON object.")
 		}
 	}
-	hints := map[string]string{}
 	for key, setting := range settings {
 		hints[key] = fmt.Sprint(setting)
 	}
 	return hints, nil
 }
 
+type jobRequest struct {
+	Priority int       `xml:"Job>Priority"`
+	GUID     string    `xml:"Job>Guid"`
+	Tasks    []sqlTask `xml:"Job>Tasks>SQL"`
+}
+
 func (s *Server) createInstance(c call) error {
-	var request struct {
-		Tasks []sqlTask `xml:"Job>Tasks>SQL"`
-	}
+	var request jobRequest
 	if err := cmp.Or(c.readXML(&request), s.allow("CreateInstance", catalog.Name{Schema: catalog.DefaultSchema})); err != nil {
 		return err
 	}
 	if len(request.Tasks) != 1 {
 		return refusal.Bad("InvalidArgument", "The sandbox runs jobs of exactly one SQL task.")
 	}
-	job, err := s.submit(request.Tasks[0])
+	job, err := s.submitOnce(request, c.byOwner())
 	if err != nil {
 		return err
 	}
@@ -105,15 +111,25 @@ func (s *Server) createInstance(c call) error {
 	return nil
 }
 
-func (s *Server) submit(task sqlTask) (*instance, error) {
-	hints, err := task.hints()
+// submitOnce answers a job that is sent again under its Guid with the instance that it already has.
+func (s *Server) submitOnce(request jobRequest, byOwner bool) (*instance, error) {
+	if request.GUID == "" {
+		return s.submit(request, byOwner)
+	}
+	once, _ := s.byGUID.LoadOrStore(request.GUID, sync.OnceValues(func() (*instance, error) { return s.submit(request, byOwner) }))
+	return once.(func() (*instance, error))()
+}
+
+func (s *Server) submit(request jobRequest, byOwner bool) (*instance, error) {
+	task := request.Tasks[0]
+	hints, err := task.hints(s.config.Profile.settings())
 	if err != nil {
 		return nil, err
 	}
 	if s.config.OnStatement != nil {
 		s.config.OnStatement(task.Query)
 	}
-	state := instanceState{ID: s.newID(), Task: task.Name, SQL: task.Query, Status: running, Started: s.config.Now()}
+	state := instanceState{ID: s.newID(), Task: task.Name, SQL: task.Query, Priority: request.Priority, Status: running, Started: s.config.Now()}
 	if err := s.save(instanceNote+state.ID, state); err != nil {
 		return nil, err
 	}
@@ -122,7 +138,7 @@ func (s *Server) submit(task sqlTask) (*instance, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.instances[state.ID] = job
-	delay := s.controls.takeDelay()
+	delay, failure := s.hardship(byOwner)
 	s.busy.Go(func() {
 		defer close(job.done)
 		defer cancel()
@@ -130,15 +146,18 @@ func (s *Server) submit(task sqlTask) (*instance, error) {
 		case <-time.After(delay):
 		case <-ctx.Done():
 		}
-		s.finish(job, s.execute(ctx, state, hints))
+		s.finish(job, s.execute(ctx, state, hints, failure))
 	})
 	return job, nil
 }
 
 // execute runs a job and returns its last state, which it has saved.
-func (s *Server) execute(ctx context.Context, state instanceState, hints map[string]string) instanceState {
+func (s *Server) execute(ctx context.Context, state instanceState, hints map[string]string, failure error) instanceState {
 	success := state
 	err := withoutPanic(func() error {
+		if failure != nil {
+			return failure
+		}
 		return s.warehouse.Run(ctx, warehouse.Job{
 			SQL: state.SQL, Hints: hints,
 			Output: func() (io.WriteCloser, error) { return os.Create(s.resultFile(state.ID)) },
@@ -181,7 +200,7 @@ func (s *Server) finish(job *instance, state instanceState) {
 	defer s.mu.Unlock()
 	job.instanceState = state
 	s.stats.Statements = append(s.stats.Statements, Statement{
-		Instance: state.ID, SQL: state.SQL, Status: state.Status, Reads: state.Reads, Writes: state.Writes,
+		Instance: state.ID, SQL: state.SQL, Priority: state.Priority, Status: state.Status, Reads: state.Reads, Writes: state.Writes,
 	})
 }
 

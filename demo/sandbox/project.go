@@ -30,18 +30,16 @@ func getTenant(c call) error {
 func (s *Server) getProject(c call) error {
 	created := s.warehouse.Schemas()[catalog.DefaultSchema]
 	c.setTimes(map[string]time.Time{"x-odps-creation-time": created, "Last-Modified": created})
+	var properties []property
+	settings := s.config.Profile.settings()
+	for _, name := range slices.Sorted(maps.Keys(settings)) {
+		properties = append(properties, property{name, settings[name]})
+	}
 	return c.xml(struct {
 		XMLName                  xml.Name `xml:"Project"`
 		Name, Type, State, Owner string
 		Properties               []property `xml:"Properties>Property"`
-	}{Name: s.config.Project, Type: "managed", State: "AVAILABLE", Owner: owner, Properties: []property{
-		{"odps.sql.allow.fullscan", "false"},
-		{"odps.sql.type.system.odps2", "false"},
-		{"odps.sql.decimal.odps2", "false"},
-		{"odps.sql.hive.compatible", "false"},
-		{"odps.table.lifecycle", "optional"},
-		{"odps.timezone", "Asia/Shanghai"},
-	}})
+	}{Name: s.config.Project, Type: "managed", State: "AVAILABLE", Owner: owner, Properties: properties})
 }
 
 // routeTunnel names the host that the request came to, so that a proxy in front carries Tunnel too.

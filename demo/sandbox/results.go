@@ -24,6 +24,7 @@ type taskXML struct {
 	Type                             string `xml:",attr"`
 	Name, StartTime, EndTime, Status string
 	Result                           *resultXML
+	ResultDescriptor                 string `xml:",omitempty"`
 }
 
 type resultXML struct {
@@ -32,14 +33,31 @@ type resultXML struct {
 	Text      string `xml:",chardata"`
 }
 
+// describeResult gives the types of a query's columns, and says whether the text holds every row.
+func describeResult(state instanceState) string {
+	status := "FULL"
+	if state.Rows > maxShownRows {
+		status = "TRUNCATED"
+	}
+	var columns []map[string]string
+	for _, column := range state.Columns {
+		columns = append(columns, map[string]string{"Name": column.Name, "Type": strings.ToLower(column.Type.String())})
+	}
+	return jsonText(map[string]any{"IsSelect": true, "SelectResultStatus": status, "Schema": map[string]any{"Columns": columns}})
+}
+
 func (c call) sendTask(state instanceState, result *resultXML) error {
+	var descriptor string
+	if result != nil && state.Columns != nil {
+		descriptor = describeResult(state)
+	}
 	return c.xml(struct {
 		XMLName xml.Name `xml:"Instance"`
 		Status  string
 		Task    taskXML `xml:"Tasks>Task"`
 	}{Status: state.describe().Status, Task: taskXML{
 		Type: "SQL", Name: state.Task, StartTime: httpTime(state.Started), EndTime: httpTime(state.Ended),
-		Status: state.Status, Result: result,
+		Status: state.Status, Result: result, ResultDescriptor: descriptor,
 	}})
 }
 

@@ -13,6 +13,7 @@ import (
 	"path/filepath"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/maxsync/maxsync/demo/sandbox/internal/warehouse"
@@ -28,6 +29,7 @@ type Config struct {
 	Project, AccessKeyID, AccessKeySecret string
 	// STSToken, if set, must come with every request.
 	STSToken string
+	Profile  Profile
 	// Discard counts uploaded rows without decoding or storing them, for benchmarks.
 	Discard bool
 	// RateLimits applies the service's limits on sessions, blocks, commits and downloads.
@@ -49,6 +51,9 @@ type Server struct {
 	ctx       context.Context // ends when the server closes
 	stop      context.CancelFunc
 	busy      sync.WaitGroup // requests and jobs under way
+
+	downloadGranted atomic.Bool
+	byGUID          sync.Map // the submission of each job that has a Guid
 
 	mu        sync.Mutex
 	uploads   map[string]*upload

@@ -5,10 +5,12 @@ import (
 	"crypto/sha1" //nolint:gosec // The protocol prescribes it.
 	"crypto/sha256"
 	"encoding/base64"
+	"encoding/hex"
 	"hash"
 	"maps"
 	"net/http"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -21,20 +23,49 @@ func (s *Server) authenticate(c call) error {
 	authorization, signed := strings.CutPrefix(c.Header.Get("Authorization"), "ODPS ")
 	credential, signature, _ := strings.Cut(authorization, ":")
 	scope := strings.Split(credential, "/")
-	if !signed || scope[0] != s.config.AccessKeyID {
+	keys := Keys{ID: s.config.AccessKeyID, Secret: s.config.AccessKeySecret, Token: s.config.STSToken}
+	expires, temporary := expiryOf(scope[0])
+	if temporary {
+		keys = TemporaryKeys(s.config.AccessKeySecret, expires)
+	}
+	if !signed || scope[0] != keys.ID && scope[0] != OwnerKeyID {
 		return refusal.New(http.StatusUnauthorized, "Unauthorized", "ODPS-0410051:Invalid credentials - accessKeyId not found")
 	}
-	want := base64.StdEncoding.EncodeToString(sign(sha1.New, signingKey(s.config.AccessKeySecret, scope[1:]), stringToSign(c)))
+	want := base64.StdEncoding.EncodeToString(sign(sha1.New, signingKey(keys.Secret, scope[1:]), stringToSign(c)))
 	if !hmac.Equal([]byte(signature), []byte(want)) {
 		return refusal.New(http.StatusForbidden, "SignatureNotMatch", "ODPS-0410042:Invalid signature value - User signature does not match")
 	}
-	if !hmac.Equal([]byte(c.Header.Get("authorization-sts-token")), []byte(s.config.STSToken)) {
+	if !hmac.Equal([]byte(c.Header.Get("authorization-sts-token")), []byte(keys.Token)) {
 		return refusal.New(http.StatusUnauthorized, "Unauthorized", "ODPS-0410051:Invalid credentials - the STS token is wrong or absent")
 	}
 	if sent, err := time.Parse(time.RFC1123, c.Header.Get("Date")); err != nil || time.Since(sent).Abs() > maxClockSkew {
-		return refusal.New(http.StatusForbidden, "RequestTimeTooSkewed", "The request's Date is over 15 minutes from the server's time.")
+		// The service spells it so.
+		return refusal.New(http.StatusForbidden, "RequestTimeTooSkewd", "The request's Date is over 15 minutes from the server's time.")
+	}
+	if temporary && time.Now().After(expires) {
+		return refusal.New(http.StatusUnauthorized, "AuthenticationRequestExpired", "The security token has expired.")
 	}
 	return nil
+}
+
+// Keys sign requests.
+type Keys struct{ ID, Secret, Token string }
+
+const temporaryPrefix = "STS."
+
+// TemporaryKeys stands in for STS. Any sandbox that has the secret accepts the keys until they expire, by the real time.
+func TemporaryKeys(secret string, expires time.Time) Keys {
+	id := temporaryPrefix + strconv.FormatInt(expires.UnixNano(), 10)
+	derive := func(use string) string {
+		return use + "-" + hex.EncodeToString(sign(sha256.New, []byte(secret), use+id))
+	}
+	return Keys{ID: id, Secret: derive("temporary-secret"), Token: derive("temporary-token")}
+}
+
+func expiryOf(keyID string) (expires time.Time, temporary bool) {
+	digits, temporary := strings.CutPrefix(keyID, temporaryPrefix)
+	nanos, err := strconv.ParseInt(digits, 10, 64)
+	return time.Unix(0, nanos), temporary && err == nil
 }
 
 // signingKey is the secret for V2. V4 derives it from the date, the region, the product and a constant.

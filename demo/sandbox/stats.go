@@ -35,6 +35,7 @@ type TableStats struct {
 type Statement struct {
 	Instance string `json:"instance"`
 	SQL      string `json:"sql"`
+	Priority int    `json:"priority"`
 	// Status is Success, Failed or Cancelled.
 	Status string  `json:"status"`
 	Reads  []Read  `json:"reads"`

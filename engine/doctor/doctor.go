@@ -86,7 +86,7 @@ func (v *visit) create(ctx context.Context, table plan.TargetTable) (plan.Target
 
 func (v *visit) execute(ctx context.Context, statements ...string) error {
 	for _, sql := range statements {
-		if _, err := v.client.Exec(ctx, maxcompute.Statement{SQL: sql}); err != nil {
+		if _, err := v.client.Exec(ctx, maxcompute.Statement{SQL: sql, OldDecimal: v.edition == spec.Types1}); err != nil {
 			return err
 		}
 	}

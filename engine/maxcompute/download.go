@@ -34,7 +34,7 @@ type Download struct {
 // OpenTable starts a download of a table or one partition: of the named columns in that order, or else of all.
 // Partition columns are never among them. The service allows 200 of these for a table in 5 minutes.
 func (c *Client) OpenTable(ctx context.Context, table string, partition spec.Partition, columns ...string) (*Download, error) {
-	d, err := c.openDownload(ctx, c.tunnelTable(http.MethodGet, table, partition))
+	d, err := c.openDownload(ctx, c.tunnelTable(http.MethodGet, table, partition), c.call, asynchronously...)
 	if err != nil || len(columns) == 0 {
 		return d, err
 	}
@@ -55,21 +55,21 @@ func (c *Client) OpenTable(ctx context.Context, table string, partition spec.Par
 // CountRows counts a table or one partition without SQL, by opening a download and reading nothing. It tries once, and
 // reports whether the project allowed that just now.
 func (c *Client) CountRows(ctx context.Context, table string, partition spec.Partition) (rows int64, ok bool) {
-	var session struct {
-		Status      string
-		RecordCount *int64
+	once := func(ctx context.Context, r request, decode func([]byte, any) error, into any) error {
+		_, err := c.callOnce(ctx, r, decode, into)
+		return err
 	}
-	_, err := c.callOnce(ctx, c.tunnelTable(http.MethodPost, table, partition, "downloads", ""), json.Unmarshal, &session)
-	if err != nil || !strings.EqualFold(session.Status, "normal") || session.RecordCount == nil {
+	d, err := c.openDownload(ctx, c.tunnelTable(http.MethodGet, table, partition), once, asynchronously...)
+	if err != nil {
 		return 0, false
 	}
-	return *session.RecordCount, true
+	return d.Rows, true
 }
 
 // OpenResult starts a download of the result of an instance that has succeeded. Where the project does not allow that
 // through Tunnel, it takes the first 10,000 rows, and columns that do not hold numbers or booleans are STRING.
 func (c *Client) OpenResult(ctx context.Context, instanceID string) (*Download, error) {
-	d, err := c.openDownload(ctx, request{method: http.MethodGet, tunnel: true, path: c.projectPath("instances", instanceID), query: query()})
+	d, err := c.openDownload(ctx, c.tunnelResult(instanceID), c.call)
 	if fault.Is(err, fault.Permission) || refusalOf(err).is("InstanceTypeNotSupported", "InvalidArgument", "InvalidProjectTable") {
 		return c.openPlainResult(ctx, instanceID)
 	}
@@ -98,8 +98,11 @@ func (d *Download) CheckWhole() error {
 	if !d.CutOff {
 		return nil
 	}
-	return fault.New(fault.Permission, "The result was cut off at %d rows, because the project does not allow it to be downloaded.", d.Rows).
-		WithFix("Ask the project's owner to grant Download, or to make an exception to the project's protection.")
+	return d.errCutOff().WithFix("Ask the project's owner to grant Download, or to make an exception to the project's protection.")
+}
+
+func (d *Download) errCutOff() *fault.Error {
+	return fault.New(fault.Permission, "The result was cut off at %d rows, because the project does not allow it to be downloaded.", d.Rows)
 }
 
 func (r request) with(method string, pairs ...string) request {
@@ -108,27 +111,33 @@ func (r request) with(method string, pairs ...string) request {
 	return r
 }
 
-func (c *Client) openDownload(ctx context.Context, of request) (*Download, error) {
+// asynchronously has the service answer at once and be polled. Otherwise a table of many files outlasts the request.
+var asynchronously = []string{"asyncmode", "true"}
+
+type caller func(ctx context.Context, r request, decode func([]byte, any) error, into any) error
+
+func (c *Client) openDownload(ctx context.Context, of request, call caller, options ...string) (*Download, error) {
 	var session struct {
 		DownloadID, Status string
-		RecordCount        int64
+		RecordCount        *int64
 		Schema             tableSchema
 	}
-	ask := of.with(http.MethodPost, "downloads", "")
+	ask := of.with(http.MethodPost, "downloads", "").with(http.MethodPost, options...)
 	err := poll(ctx, func() (bool, error) {
-		err := c.call(ctx, ask, json.Unmarshal, &session)
+		session.RecordCount = nil
+		err := call(ctx, ask, json.Unmarshal, &session)
 		ask = of.with(http.MethodGet, "downloadid", session.DownloadID)
 		return !strings.EqualFold(session.Status, "initiating"), err
 	})
 	if err != nil {
 		return nil, err
 	}
-	if session.DownloadID == "" || !strings.EqualFold(session.Status, "normal") {
+	if session.DownloadID == "" || session.RecordCount == nil || !strings.EqualFold(session.Status, "normal") {
 		return nil, oddReply(errors.New("the download's status is " + session.Status))
 	}
 	read := ask.with(http.MethodGet, "data", "")
 	read.header = http.Header{"Accept-Encoding": {snappyEncoding}}
-	return &Download{Columns: targetColumns(session.Schema.Columns), Rows: session.RecordCount, client: c, read: read}, nil
+	return &Download{Columns: targetColumns(session.Schema.Columns), Rows: *session.RecordCount, client: c, read: read}, nil
 }
 
 // Read passes up to count rows to each, which must not keep them, from the row numbered start (the first is 0).
@@ -191,13 +200,18 @@ func (d *Download) stream(ctx context.Context, start, count int64, yield func([]
 	}
 }
 
-// CheckExact refuses a result that is cut off, or whose first columns came as text in place of their own types.
-func (d *Download) CheckExact(columns []plan.TargetColumn) error {
-	for i, column := range columns {
-		if len(d.held) > 0 && d.Columns[i].Type.Kind != column.Type.Kind {
-			return fault.New(fault.Permission, "The values of %s cannot be read back exactly, because the project does not allow them to be downloaded.", column.Name).
-				WithFix("Ask the project's owner to grant Download, or to make an exception to the project's protection.")
+// CheckExact refuses a result of a table's rows unless it is whole, and its first columns have their exact values.
+func (d *Download) CheckExact(table string, columns []plan.TargetColumn) error {
+	if d.CutOff {
+		return d.client.askForDownload(d.errCutOff(), table)
+	}
+	for _, row := range d.held {
+		for i, column := range columns {
+			if d.Columns[i].Type.Kind != column.Type.Kind || !survivesAsText(column.Type, row[i]) {
+				problem := fault.New(fault.Permission, "The values of %s cannot be read back exactly, because the project does not allow them to be downloaded.", column.Name)
+				return d.client.askForDownload(problem, table)
+			}
 		}
 	}
-	return d.CheckWhole()
+	return nil
 }

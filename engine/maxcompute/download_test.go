@@ -68,7 +68,7 @@ func TestAProtectedProjectGivesShortResultsOnly(t *testing.T) {
 	require.Equal(t, []any{value.BigInt, int64(9998), value.String, "note 9998"},
 		[]any{columns[0].Type.Kind, last[0].Int, columns[1].Type.Kind, string(last[1].Bytes)})
 
-	_, full := queryNumbers(t, 10_000)
+	_, full := queryNumbers(t, 10_001)
 	_, err = client.ReadResult(t.Context(), full, nil)
 	requireFault(t, err, fault.Permission, "cut off at 10,000 rows")
 }

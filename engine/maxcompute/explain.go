@@ -16,7 +16,7 @@ func (c *Client) explain(r *refusal) *fault.Error {
 func explainLogin(r *refusal) *fault.Error {
 	unauthorized := r.is("Unauthorized") || r.status == http.StatusUnauthorized
 	switch {
-	case r.is("RequestTimeTooSkewed") || unauthorized && r.says("skew", "request time"):
+	case r.is("RequestTimeTooSkewd", "RequestTimeTooSkewed") || unauthorized && r.says("skew", "request time"):
 		return fault.New(fault.Login, "MaxCompute refused the request because this machine's clock is wrong.").
 			WithFix("Whoever runs MaxSync must set its clock; it may be off by 15 minutes at most.")
 	case r.is("AuthenticationRequestExpired", "SecurityTokenExpired", "InvalidSecurityToken") || unauthorized && r.says("token"):
@@ -43,6 +43,10 @@ func (c *Client) explainAccess(r *refusal) *fault.Error {
 			WithFix("Ask the project's owner to add it with ADD USER.")
 	case r.says("[4093]", "arrears", "overdue"):
 		return fault.New(fault.Permission, "The Alibaba Cloud account has an overdue bill.").WithFix("Ask the account's owner to pay it.")
+	}
+	if privilege, table := r.missingGrant(); table != "" {
+		return fault.New(fault.Permission, "The account lacks the permission %s on table %s.", privilege, table).
+			WithFix("Ask the project's owner to run: %s", c.grant(privilege, "TABLE "+table))
 	}
 	return fault.New(fault.Permission, "The account lacks a permission in project %s.", c.connection.Project).
 		WithFix("Ask the project's owner to grant it. Writing needs CreateInstance and CreateTable on the project, and Describe, Select, Alter and Update on the table.")
@@ -71,7 +75,10 @@ func explainSQL(r *refusal) *fault.Error {
 			WithFix("Check the values, or partition by a longer period. A table holds 60,000 partitions at most.")
 	case r.is("ODPS-0130141", "ODPS-0123091", "ODPS-0121145"):
 		return fault.New(fault.Invalid, "A value in the statement does not fit its type.").WithFix("Use CAST, or a wider type.")
-	case r.is("ODPS-0010000", "ODPS-0110999"):
+	case r.is("ODPS-0010000", "ODPS-0110141", "ODPS-0420153"):
+		return fault.New(fault.Passing, "MaxCompute had a fault of its own.").
+			WithFix("If this goes on, give the instance id to Alibaba Cloud support.")
+	case r.is("ODPS-0110999"):
 		return fault.New(fault.Internal, "MaxCompute failed while running the statement.").
 			WithFix("Check the target table. If it happens again, give the instance id to Alibaba Cloud support.")
 	}

@@ -17,8 +17,8 @@ func (c *Client) hints(statement Statement) (map[string]string, error) {
 	hints := map[string]string{"odps.sql.timezone": zone}
 	if !statement.ProjectTypes {
 		hints["odps.sql.type.system.odps2"] = "true"
-		// With this off, a bare DECIMAL is the 1.0 edition's.
-		hints["odps.sql.decimal.odps2"] = strconv.FormatBool(c.connection.Types != spec.Types1)
+		hints["odps.sql.decimal.odps2"] = strconv.FormatBool(!statement.OldDecimal)
+		hints["odps.sql.decimal.tostring.trimzero"] = "true"
 		hints["odps.sql.hive.compatible"] = "false"
 		hints["odps.sql.type.json.enable"] = "true"
 	}
@@ -38,6 +38,14 @@ func (c *Client) hints(statement Statement) (map[string]string, error) {
 	}
 	maps.Copy(hints, statement.Hints)
 	return hints, err
+}
+
+// priority is the connection's, unless the statement has set its own as it would in the vendor's console.
+func (c *Client) priority(statement Statement) int {
+	if own, err := strconv.Atoi(statement.Hints["odps.instance.priority"]); err == nil && own >= 0 && own <= spec.LowestPriority {
+		return own
+	}
+	return cmp.Or(c.connection.Priority, spec.LowestPriority)
 }
 
 // oddOffsets are regions that keep an offset which is not a whole hour all year.

@@ -1,6 +1,7 @@
 package maxcompute
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"encoding/csv"
@@ -14,8 +15,15 @@ import (
 	"github.com/maxsync/maxsync/fault"
 )
 
-// plainResultRows is where the service cuts a result that is fetched without Tunnel. It does not say when it has.
+// plainResultRows is where the service cuts a result that is fetched without Tunnel. An older one does not say when it has.
 const plainResultRows = 10_000
+
+type resultDescriptor struct {
+	Schema   tableSchema
+	IsSelect bool
+	// SelectResultStatus is FULL, TRUNCATED, or NO if the text holds none of the rows.
+	SelectResultStatus string
+}
 
 func (c *Client) openPlainResult(ctx context.Context, instanceID string) (*Download, error) {
 	task, err := c.taskResult(ctx, instanceID)
@@ -25,11 +33,20 @@ func (c *Client) openPlainResult(ctx context.Context, instanceID string) (*Downl
 	if strings.EqualFold(task.Status, "Failed") {
 		return nil, c.explain(&refusal{Message: task.Result.Text, instance: instanceID})
 	}
-	d, err := parsePlainResult(task.Result.Text, task.ResultDescriptor)
+	var described resultDescriptor
+	if err := json.Unmarshal([]byte(cmp.Or(task.ResultDescriptor, "{}")), &described); err != nil {
+		return nil, oddReply(err)
+	}
+	status := strings.ToUpper(described.SelectResultStatus)
+	if described.IsSelect && status == "NO" {
+		return &Download{client: c, Columns: targetColumns(described.Schema.Columns), CutOff: true}, nil
+	}
+	d, err := parsePlainResult(task.Result.Text, described)
 	if err != nil {
 		return nil, oddReply(err)
 	}
-	if d.Rows > 1 { // a lone count, the usual result, is spared the request
+	d.client, d.CutOff = c, status == "TRUNCATED"
+	if !d.CutOff && status != "FULL" && d.Rows > 1 { // a lone count, the usual result, is spared the request
 		limit, err := c.plainResultLimit(ctx)
 		if err != nil {
 			return nil, err
@@ -53,11 +70,7 @@ func (c *Client) plainResultLimit(ctx context.Context) (int64, error) {
 }
 
 // parsePlainResult reads CSV with a header row, in which \N is NULL.
-func parsePlainResult(text, descriptor string) (*Download, error) {
-	var described struct{ Schema tableSchema }
-	if err := json.Unmarshal([]byte(cmp.Or(descriptor, "{}")), &described); err != nil {
-		return nil, err
-	}
+func parsePlainResult(text string, described resultDescriptor) (*Download, error) {
 	lines, err := csv.NewReader(strings.NewReader(text)).ReadAll()
 	if err != nil || len(lines) == 0 {
 		return &Download{}, err
@@ -110,4 +123,13 @@ func parsePlain(t value.Type, text string) (v value.Value, ok bool) {
 	}
 	v.Bytes = []byte(text)
 	return v, ok
+}
+
+// survivesAsText reports whether a value of a plain result is surely the one that is stored. Floats may be rounded there.
+// In text, NULL and the letters \N look alike, a backslash may begin an escape, and CSV does not keep line ends.
+func survivesAsText(t value.Type, v value.Value) bool {
+	if t.IsText() {
+		return !v.Null && !bytes.ContainsAny(v.Bytes, "\\\r\n")
+	}
+	return v.Null || t.IsInteger() || t.Kind == value.Boolean || t.Kind == value.Decimal
 }

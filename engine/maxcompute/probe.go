@@ -4,12 +4,12 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"net/http"
 	"time"
 
 	"github.com/maxsync/maxsync/engine/probe"
 	"github.com/maxsync/maxsync/engine/spec"
+	"github.com/maxsync/maxsync/engine/value"
 	"github.com/maxsync/maxsync/fault"
 	"github.com/maxsync/maxsync/i18n"
 )
@@ -31,11 +31,16 @@ func Test(ctx context.Context, connection spec.Connection) probe.Report {
 	header, err := c.callOnce(ctx, request{method: http.MethodGet, path: c.projectPath()}, decodeXML, &project)
 	steps := c.accessSteps(err)
 	if err == nil {
-		steps = append(steps, c.zoneStep(project))
+		steps = append(steps, c.zoneStep(project), editionStep(project))
 		if now, err := http.ParseTime(header.Get("Date")); err == nil {
 			steps = append(steps, clockStep(time.Since(now)))
 		}
-		steps = append(steps, c.listStep(ctx), c.sqlStep(ctx), c.tunnelStep(ctx))
+		list := c.listStep(ctx)
+		sql, instanceID := c.sqlStep(ctx)
+		tunnel := c.tunnelStep(ctx)
+		if steps = append(steps, list, sql, tunnel); instanceID != "" && tunnel.Fault == nil {
+			steps = append(steps, c.downloadStep(ctx, project, instanceID))
+		}
 	}
 	return probe.Report{Steps: steps}
 }
@@ -63,22 +68,31 @@ func (c *Client) outcome(step probe.Step, err error) probe.Step {
 	}
 	step = probe.Step{Name: step.Name, Fault: fault.From(err)}
 	if fault.Is(err, fault.Permission) {
-		const user = "`RAM$<account>:<user>`"
-		step.Statement = fmt.Sprintf("GRANT Read, List, CreateTable, CreateInstance ON PROJECT %s TO USER %s;", c.connection.Project, user)
+		step.Statement = c.grant("Read, List, CreateTable, CreateInstance", "PROJECT "+c.connection.Project)
 		if refusalOf(err).says("[4002]") {
-			step.Statement = "ADD USER " + user + ";\n" + step.Statement
+			step.Statement = "ADD USER " + c.grantee() + ";\n" + step.Statement
 		}
 	}
 	return step
 }
 
 func (c *Client) zoneStep(project projectReply) probe.Step {
-	zone := cmp.Or(project.property("odps.sql.timezone"), spec.Connection{Type: spec.MaxCompute}.WithDefaults().Timezone)
+	zone := cmp.Or(project.property("odps.sql.timezone"), project.property("odps.timezone"), spec.Connection{Type: spec.MaxCompute}.WithDefaults().Timezone)
 	step := probe.Step{Name: i18n.New("Project time zone"), Result: i18n.Raw(zone)}
 	if ours := c.connection.WithDefaults().Timezone; ours != "" && ours != zone {
 		step.Warning, step.Result = true, i18n.New("The project uses %s, but SQL jobs on this connection will use %s.", zone, ours)
 	}
 	return step
+}
+
+func editionStep(project projectReply) probe.Step {
+	edition := i18n.New("the 1.0 edition")
+	if project.isOn("odps.sql.hive.compatible") {
+		edition = i18n.New("the Hive-compatible edition")
+	} else if project.isOn("odps.sql.type.system.odps2") {
+		edition = i18n.New("the 2.0 edition")
+	}
+	return probe.Step{Name: i18n.New("Data type edition"), Result: i18n.New("SQL jobs and queries run in the project's own: %s.", edition)}
 }
 
 func clockStep(ahead time.Duration) probe.Step {
@@ -95,16 +109,40 @@ func (c *Client) listStep(ctx context.Context) probe.Step {
 	return c.outcome(probe.Step{Name: i18n.New("List tables"), Result: i18n.New("It works.")}, err)
 }
 
-// sqlStep reads no table, so it costs nothing.
-func (c *Client) sqlStep(ctx context.Context) probe.Step {
-	step := probe.Step{Name: i18n.New("Run a statement"), Result: i18n.New("It works.")}
+// sqlStep reads no table, so it costs nothing. It returns the instance if that has succeeded.
+func (c *Client) sqlStep(ctx context.Context) (step probe.Step, instanceID string) {
+	step = probe.Step{Name: i18n.New("Run a statement"), Result: i18n.New("It works.")}
 	limited, cancel := context.WithTimeout(ctx, probeStallTimeout)
 	defer cancel()
-	_, err := c.Exec(limited, Statement{SQL: "SELECT 1;", Repeatable: true})
+	instanceID, err := c.Exec(limited, Statement{SQL: "SELECT 1;", Repeatable: true})
 	if errors.Is(err, context.DeadlineExceeded) && ctx.Err() == nil {
-		return probe.Step{Name: step.Name, Warning: true, Result: i18n.New("It was still waiting after %s. The project's quota may be busy.", probeStallTimeout)}
+		return probe.Step{Name: step.Name, Warning: true, Result: i18n.New("It was still waiting after %s. The project's quota may be busy.", probeStallTimeout)}, ""
+	} else if err != nil {
+		instanceID = ""
 	}
-	return c.outcome(step, err)
+	return c.outcome(step, err), instanceID
+}
+
+// downloadStep only warns of a refusal, since jobs that replace or append work without downloads.
+func (c *Client) downloadStep(ctx context.Context, project projectReply, instanceID string) probe.Step {
+	step := probe.Step{Name: i18n.New("Download a result"), Result: i18n.New("It works.")}
+	d, err := c.openDownload(ctx, c.tunnelResult(instanceID), c.call)
+	if err == nil {
+		err = d.Read(ctx, 0, d.Rows, func([]value.Value) error { return nil })
+	}
+	switch {
+	case fault.Is(err, fault.Permission):
+		step.Result = i18n.New("The account lacks Download. It is needed on a target to check it, to download it, and to merge into rows that are already there.")
+	case err != nil:
+		step.Warning, step.Result = true, fault.From(err).Message
+		return step
+	case project.isOn("odps.security.enabledownloadprivilege"):
+		step.Result = i18n.New("It works, but the project controls downloads table by table. The account needs Download on each target.")
+	default:
+		return step
+	}
+	step.Warning, step.Statement = true, c.grant("Download", "TABLE <table>")
+	return step
 }
 
 // tunnelStep asks about a session that does not exist. Any refusal in Tunnel's own words shows that it is there and

@@ -29,7 +29,7 @@ func TestAGoodConnectionPassesEveryStep(t *testing.T) {
 	connection.Endpoint += "/"
 	report := maxcompute.Test(t.Context(), connection)
 	require.NoError(t, report.Err())
-	require.Len(t, report.Steps, 8)
+	require.Len(t, report.Steps, 10)
 	require.Equal(t, "Asia/Shanghai", report.Steps[3].Result.String())
 }
 

@@ -21,3 +21,5 @@ func (p projectReply) property(name string) string {
 	}
 	return ""
 }
+
+func (p projectReply) isOn(name string) bool { return strings.EqualFold(p.property(name), "true") }

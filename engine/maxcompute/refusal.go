@@ -11,7 +11,9 @@ import (
 	"net/http"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
+	"time"
 
 	"github.com/maxsync/maxsync/fault"
 )
@@ -24,7 +26,14 @@ type refusal struct {
 	// status is 0 for a failed statement, which has an instance instead.
 	status   int
 	instance string
+	// retryAfter is how long the service has asked to be left alone.
+	retryAfter time.Duration
+	// turnedAway is set if the request was not acted on, and may be taken later.
+	turnedAway bool
 }
+
+// longestRetryAfter keeps an odd header from stalling a run.
+const longestRetryAfter = time.Minute
 
 func readRefusal(response *http.Response) *refusal {
 	body, _ := io.ReadAll(io.LimitReader(response.Body, 64<<10))
@@ -35,6 +44,9 @@ func readRefusal(response *http.Response) *refusal {
 	}
 	r.Message = cmp.Or(r.Message, "HTTP "+response.Status)
 	r.RequestID = cmp.Or(r.RequestID, response.Header.Get("x-odps-request-id"))
+	if seconds, err := strconv.ParseUint(response.Header.Get("Retry-After"), 10, 16); err == nil {
+		r.retryAfter = min(time.Duration(seconds)*time.Second, longestRetryAfter)
+	}
 	return r
 }
 
@@ -63,8 +75,8 @@ func (r *refusal) Error() string {
 
 var odpsCode = regexp.MustCompile(`ODPS-\d{7}`)
 
-// number is the ODPS-nnnnnnn code in the message, if any.
-func (r *refusal) number() string { return odpsCode.FindString(r.Message) }
+// number is the ODPS-nnnnnnn code, if there is one. The service puts it in either field.
+func (r *refusal) number() string { return odpsCode.FindString(r.Code + " " + r.Message) }
 
 func (r *refusal) is(codes ...string) bool {
 	return slices.Contains(codes, r.Code) || slices.Contains(codes, r.number())

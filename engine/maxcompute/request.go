@@ -126,6 +126,7 @@ func (c *Client) sign(watch *watchdog, base string, r request) (*http.Request, e
 	if r.tunnel {
 		signed.Header.Set("x-odps-tunnel-version", "5")
 		signed.Header.Set("odps-tunnel-date-transform", "v1")
+		signed.Header.Set("odps-tunnel-sdk-support-schema-evolution", "true")
 	}
 	return signed, c.signer.SignRequest(signed, base)
 }

@@ -57,6 +57,7 @@ func (b *backoff) pause(ctx context.Context, err error) error {
 	}
 	delay := b.client.options.RetryDelay << min(*count-1, 5)
 	delay -= rand.N(delay/2 + 1) // so that blocks which failed together do not return together
+	delay = max(delay, refusalOf(err).retryAfter)
 	b.client.options.Log(i18n.New("%s Trying again in %s.", fault.From(err).Message, delay.Round(time.Millisecond)))
 	return fault.Pause(ctx, delay)
 }
@@ -65,7 +66,7 @@ func (b *backoff) tries(err error) int {
 	switch {
 	case b.client.impatient:
 		return 1
-	case b.patient || isThrottled(err):
+	case b.patient || isThrottled(err) || fault.From(err).Code == projectBusy:
 		return patientTries
 	case neverLeft(err) && !b.client.reached.Load():
 		return unreachedTries

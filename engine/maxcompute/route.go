@@ -80,3 +80,8 @@ func (c *Client) tunnelTable(method, table string, partition spec.Partition, pai
 	}
 	return r
 }
+
+// tunnelResult starts a Tunnel request about the result of an instance.
+func (c *Client) tunnelResult(instanceID string) request {
+	return request{method: http.MethodGet, tunnel: true, path: c.projectPath("instances", instanceID), query: query()}
+}

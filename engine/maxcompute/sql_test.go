@@ -90,7 +90,7 @@ func TestFailedStatementsAreExplained(t *testing.T) {
 		{"SELECT * FROM absent", fault.NotFound, "ODPS-0130131", "does not exist"},
 		{"SELECT * FROM " + parted, fault.Invalid, "ODPS-0130071", "Add a filter"},
 		{"SELECT token FROM " + parted + " WHERE pt = '1'", fault.Invalid, "ODPS-0130071", "column names"},
-		{"SELECT * FROM " + secret, fault.Permission, "ODPS-0420095", "grant"},
+		{"SELECT * FROM " + secret, fault.Permission, "ODPS-0420095", "GRANT Select ON TABLE " + secret},
 		{"CREATE TABLE " + parted + " (id BIGINT)", fault.Conflict, "ODPS-0130211", "already exists"},
 	} {
 		id, err := project.Client.Exec(t.Context(), maxcompute.Statement{SQL: test.sql})

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"context"
 	"crypto/rand"
+	"crypto/sha256"
 	"encoding/json"
 	"encoding/xml"
 	"errors"
@@ -20,6 +21,9 @@ import (
 
 // SubmitUnknown is the code of the fault that Submit returns when it cannot tell whether a statement started.
 const SubmitUnknown = "SubmitUnknown"
+
+// projectBusy is the code of a submit that is answered with 409, which the vendor's SDKs all send again for minutes.
+const projectBusy = "ProjectBusy"
 
 // submitGrace is how long a cancelled Submit still waits for the instance's id, which it needs to stop it.
 const submitGrace = 3 * time.Second
@@ -37,6 +41,8 @@ type Statement struct {
 	Repeatable bool
 	// ProjectTypes leaves the data type edition to the project, as an analyst's own SQL expects.
 	ProjectTypes bool
+	// OldDecimal is for a table with the 1.0 edition's DECIMAL. Without it, a bare DECIMAL means DECIMAL(38,18).
+	OldDecimal bool
 	// Hints are an analyst's own settings, which win over ours.
 	Hints map[string]string
 	// Ticket may be left out.
@@ -108,14 +114,15 @@ func (c *Client) trySubmit(ctx context.Context, job []byte, ticket Ticket, repea
 }
 
 func mayHaveStarted(err error) bool {
-	return fault.MayPass(err) && !neverLeft(err) && !isThrottled(err) && refusalOf(err).status != http.StatusConflict
+	return fault.MayPass(err) && !neverLeft(err) && !isThrottled(err) && !refusalOf(err).turnedAway
 }
 
 func (c *Client) postJob(ctx context.Context, job []byte) (instanceID string, err error) {
 	r := xmlRequest(http.MethodPost, c.projectPath("instances"), job)
 	header, err := c.callOnce(ctx, r, nil, nil)
-	if refused := refusalOf(err); refused.status == http.StatusConflict && refused.number() == "" {
-		return "", fault.New(fault.Passing, "The project has too many instances running.").WithCode(refused.Code).WithCause(refused)
+	if refused := refusalOf(err); refused.status == http.StatusConflict {
+		refused.turnedAway = true
+		return "", fault.New(fault.Passing, "The project has too many instances running.").WithCode(projectBusy).WithCause(refused)
 	} else if err != nil {
 		return "", err
 	}
@@ -189,14 +196,27 @@ func (c *Client) encodeJob(name string, statement Statement) ([]byte, error) {
 	if !strings.HasSuffix(sql, ";") {
 		sql += "\n;" // on its own line, in case the last one ends in a comment
 	}
+	guid := guidOf(name)
+	// The service wants the elements in this order.
 	return xml.Marshal(struct {
 		XMLName  xml.Name   `xml:"Instance"`
 		JobName  string     `xml:"Job>Name"`
 		Priority int        `xml:"Job>Priority"`
+		GUID     string     `xml:"Job>Guid"`
 		TaskName string     `xml:"Job>Tasks>SQL>Name"`
 		Config   []property `xml:"Job>Tasks>SQL>Config>Property"`
 		Query    string     `xml:"Job>Tasks>SQL>Query"`
-	}{JobName: name, Priority: 9, TaskName: name, Config: []property{{"type", "sql"}, {"settings", string(settings)}}, Query: sql})
+	}{
+		JobName: name, Priority: c.priority(statement), GUID: guid, TaskName: name, Query: sql,
+		Config: []property{{"type", "sql"}, {"settings", string(settings)}, {"uuid", guid}},
+	})
+}
+
+// guidOf makes a ticket's name into a UUID, by which the service knows a job that is sent again. That is promised only
+// in the Java SDK's changelog, so Submit still looks for the instance first.
+func guidOf(name string) string {
+	sum := sha256.Sum256([]byte(name))
+	return fmt.Sprintf("%x-%x-%x-%x-%x", sum[:4], sum[4:6], sum[6:8], sum[8:10], sum[10:16])
 }
 
 // notInXML is true of the characters that encoding/xml would silently replace.

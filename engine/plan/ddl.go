@@ -74,8 +74,15 @@ func CreateTable(table TargetTable) string {
 	if len(table.PartitionColumns) > 0 {
 		lines = append(lines, "PARTITIONED BY ("+JoinEach(table.PartitionColumns, ", ", columnDefinition)+")")
 	}
+	var properties []string
 	if table.Transactional {
-		lines = append(lines, "TBLPROPERTIES ('transactional' = 'true')")
+		properties = append(properties, "'transactional' = 'true'")
+	}
+	if table.Temporary && len(table.PartitionColumns) > 0 {
+		properties = append(properties, "'lifecycle.deletemeta' = 'true'")
+	}
+	if len(properties) > 0 {
+		lines = append(lines, "TBLPROPERTIES ("+strings.Join(properties, ", ")+")")
 	}
 	if table.Lifecycle > 0 {
 		lines = append(lines, fmt.Sprintf("LIFECYCLE %d", table.Lifecycle))

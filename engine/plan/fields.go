@@ -14,6 +14,7 @@ import (
 func (b *builder) mapFields(picks []pick) {
 	plan := b.plan
 	names := b.targetNames(picks)
+	b.chooseDecimal(picks)
 	b.followRenames(picks, names)
 	for _, column := range plan.Target.Columns {
 		plan.Fields = append(plan.Fields, Field{Target: column})
@@ -31,6 +32,7 @@ func (b *builder) mapFields(picks []pick) {
 			b.refuseMissing(picks[i], name)
 		}
 		field.Target = TargetColumn{Name: name, Type: b.newType(picks[i]), Comment: field.Source.Comment}
+		b.checkDecimal(picks[i], field.Target)
 		plan.Fields, plan.Missing = append(plan.Fields, b.checkFit(picks[i], field)), append(plan.Missing, field.Target)
 	}
 	plan.Target.Columns = slices.Concat(plan.Target.Columns, plan.Missing)
@@ -111,7 +113,7 @@ func (b *builder) newType(picked pick) value.Type {
 	column := picked.column
 	switch {
 	case picked.declared.Type != "":
-		return value.ParseType(picked.declared.Type)
+		return b.declaredType(picked)
 	case picked.mask != "":
 		return value.Type{Kind: value.String}
 	case picked.declared.Unit != "" && !column.Kind.IsTime():
@@ -120,7 +122,7 @@ func (b *builder) newType(picked pick) value.Type {
 			column.Kind = Instant
 		}
 	}
-	lossless := LosslessType(column, b.Edition, b.Job.Source.ZeroDates)
+	lossless := b.losslessType(column, b.Job.Source.ZeroDates)
 	if column.Kind == Decimal && lossless.IsText() {
 		b.plan.Remarks = append(b.plan.Remarks, i18n.New("%s is %s, which MaxCompute's DECIMAL cannot hold, so it is copied exactly as STRING.", column.Name, column.Type))
 	}

@@ -103,9 +103,10 @@ type Plan struct {
 
 type builder struct {
 	Input
-	plan      *Plan
-	problems  fault.Fields
-	decisions map[string]Decision
+	plan         *Plan
+	problems     fault.Fields
+	decisions    map[string]Decision
+	decimalIsOld bool
 }
 
 // Build makes a plan. With an error it still returns as much as it had worked out, Changes above all.

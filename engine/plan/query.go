@@ -16,6 +16,18 @@ var (
 	notNewline = regexp.MustCompile(`[^\n]`)
 )
 
+var editionSetting = regexp.MustCompile(`(?i)^\s*set\s+(odps\.sql\.(?:type\.system\.odps2|decimal\.odps2|hive\.compatible))\s*=\s*(true|false)\s*;`)
+
+// EditionSettings takes from the start of a query the SET statements that choose its data type edition. The rest stays on its lines.
+func EditionSettings(sql string) (hints map[string]string, rest string) {
+	hints = map[string]string{}
+	for match := editionSetting.FindStringSubmatch(sql); match != nil; match = editionSetting.FindStringSubmatch(sql) {
+		hints[strings.ToLower(match[1])] = strings.ToLower(match[2])
+		sql = notNewline.ReplaceAllString(match[0], " ") + sql[len(match[0]):]
+	}
+	return hints, sql
+}
+
 // ReadOnlyQuery returns the statement to send for a person's SQL, or refuses it unless it is exactly one SELECT.
 // Comments become spaces, so that MaxCompute sees the tokens that were judged here, on the same lines.
 func ReadOnlyQuery(sql string) (string, error) {

@@ -12,6 +12,8 @@ type ScriptStatement struct {
 	Hints map[string]string
 }
 
+const submitMode = "odps.sql.submit.mode"
+
 var (
 	// scriptToken matches quoted text and comments whole, so that a semicolon inside them is not seen.
 	scriptToken = regexp.MustCompile(`(?s)'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"|` + "`[^`]*`" + `|--[^\n]*|/\*.*?\*/|[^'"` + "`" + `;/-]+|.`)
@@ -19,10 +21,11 @@ var (
 )
 
 // SplitScript divides an analyst's SQL into statements, which run one after another as they do in DataWorks.
+// SQL that has variables, or asks for script mode, stays whole: a variable lasts only as long as its instance.
 func SplitScript(script string) []ScriptStatement {
 	var statements []ScriptStatement
 	var text, code strings.Builder
-	hints := map[string]string{}
+	hints, hasVariables := map[string]string{}, false
 	for _, token := range append(scriptToken.FindAllString(script, -1), ";") {
 		isComment := strings.HasPrefix(token, "--") || strings.HasPrefix(token, "/*")
 		if token != ";" {
@@ -40,9 +43,14 @@ func SplitScript(script string) []ScriptStatement {
 			hints[match[1]] = match[2]
 		} else if bare != "" {
 			statements = append(statements, ScriptStatement{SQL: strings.TrimSpace(text.String()) + ";", Hints: hints})
+			hasVariables = hasVariables || strings.HasPrefix(bare, "@")
 		}
 		text.Reset()
 		code.Reset()
 	}
-	return statements
+	if len(statements) == 0 || !hasVariables && !strings.EqualFold(hints[submitMode], "script") {
+		return statements
+	}
+	hints[submitMode] = "script"
+	return []ScriptStatement{{SQL: JoinEach(statements, "\n", func(s ScriptStatement) string { return s.SQL }), Hints: hints}}
 }

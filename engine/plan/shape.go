@@ -136,7 +136,9 @@ type TargetTable struct {
 	Columns          []TargetColumn `json:"columns"`
 	PartitionColumns []TargetColumn `json:"partition_columns,omitempty"`
 	// Lifecycle is in days; 0 is none.
-	Lifecycle     int       `json:"lifecycle,omitempty"`
+	Lifecycle int `json:"lifecycle,omitempty"`
+	// Temporary has the lifecycle drop a partitioned table itself, and not only its partitions.
+	Temporary     bool      `json:"-"`
 	View          bool      `json:"view,omitempty"`
 	ViewText      string    `json:"view_text,omitempty"`
 	External      bool      `json:"external,omitempty"`

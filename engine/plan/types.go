@@ -21,6 +21,9 @@ func LosslessType(column SourceColumn, edition spec.Edition, zeroDates spec.Zero
 		kinds = types1
 	}
 	kind, ok := kinds[column.Kind]
+	if kind == value.TimestampNTZ && edition == spec.Types2DateTime {
+		kind = value.DateTime
+	}
 	if !ok || kind == value.DateTime && column.Scale > 3 {
 		kind = value.String
 	}
@@ -41,7 +44,7 @@ var (
 func decimalType(column SourceColumn, edition spec.Edition) value.Type {
 	decimal := value.Type{Kind: value.Decimal, Size: column.Precision, Scale: column.Scale}
 	if edition == spec.Types1 {
-		decimal = value.Type{Kind: value.Decimal}
+		decimal = oldDecimal
 	}
 	whole, _ := decimal.Digits()
 	if column.Precision == 0 || decimal.Size > value.MaxPrecision || column.Scale > value.MaxScale || column.Precision-column.Scale > whole {

@@ -41,7 +41,7 @@ func (b *builder) checkOutgrown(picked pick, field Field) (stops bool) {
 // widerType returns a type for a column's values and for those that were loaded, which CopyRows takes to it exactly.
 // If there is none, it is the one that the target has.
 func (b *builder) widerType(column SourceColumn, was SourceKind, have value.Type) value.Type {
-	needed := LosslessType(column, b.Edition, spec.ZeroDatesNull)
+	needed := b.losslessType(column, spec.ZeroDatesNull)
 	switch {
 	// A file's column is given the target's own type, whatever its values are.
 	case column.Type == have.String():
@@ -72,7 +72,7 @@ func (p *Plan) RespeltKey() string {
 
 // holdingBoth returns a type for the values of both, to which a CAST takes the first's exactly. If there is none, it is the first.
 func holdingBoth(have, needed value.Type) value.Type {
-	if have.Kind == value.Float && needed.Kind == value.Double || have.Kind == value.BigInt && needed == (value.Type{Kind: value.Decimal}) {
+	if have.Kind == value.Float && needed.Kind == value.Double || have.Kind == value.BigInt && needed == oldDecimal {
 		return needed
 	}
 	whole, fraction := bigIntDigits, 0

@@ -71,7 +71,7 @@ func (t *Target) Download(ctx context.Context, p *plan.Plan, columns []plan.Targ
 		}
 		result, err := t.OpenResult(ctx, id)
 		if err == nil {
-			err = result.CheckExact(columns)
+			err = result.CheckExact(t.Name, columns)
 		}
 		if err != nil {
 			return err

@@ -39,7 +39,7 @@ func (t *Target) openRows(ctx context.Context, table string, columns []plan.Targ
 	if err != nil {
 		return nil, err
 	}
-	return result, result.CheckExact(columns)
+	return result, result.CheckExact(table, columns)
 }
 
 var errChanged = errors.New("a value has changed")

@@ -63,7 +63,7 @@ func (s *Stage) packedAt() int {
 
 func (s *Stage) table(target string) plan.TargetTable {
 	table := plan.TargetTable{
-		Name: s.Name, Comment: "MaxSync's staging table for " + target, Lifecycle: plan.StageDays,
+		Name: s.Name, Comment: "MaxSync's staging table for " + target, Lifecycle: plan.StageDays, Temporary: true,
 		Columns: slices.Clone(s.Columns), PartitionColumns: []plan.TargetColumn{{Name: sliceColumn, Type: text}},
 	}
 	if at := s.packedAt(); at >= 0 {

@@ -60,6 +60,8 @@ type Target struct {
 	// PartitionsPerStatement is how many partitions one statement may write.
 	PartitionsPerStatement int
 	Uploads                maxcompute.UploadOptions
+	// OldDecimal is set if the table's DECIMAL is the 1.0 edition's, which its staging table's must then be too.
+	OldDecimal bool
 
 	// staging is the staging table that this attempt has created.
 	staging string
@@ -171,6 +173,7 @@ func (t *Target) StopRunning(ctx context.Context) error {
 
 // Start submits a statement, and logs it.
 func (t *Target) Start(ctx context.Context, statement maxcompute.Statement) (string, error) {
+	statement.OldDecimal = t.OldDecimal
 	id, err := t.Submit(ctx, statement)
 	if id != "" && t.Seat != nil {
 		t.Seat.CountInstance()

@@ -39,6 +39,8 @@ type Edition string
 const (
 	Types1 Edition = "1.0"
 	Types2 Edition = "2.0"
+	// Types2DateTime is the 2.0 edition with DATETIME in place of TIMESTAMP_NTZ, which older clients such as DataX cannot open.
+	Types2DateTime Edition = "2.0-datetime"
 )
 
 // Connection is a saved source or MaxCompute project. The *Env fields name variables that the command line reads;
@@ -92,6 +94,8 @@ type Connection struct {
 	Types              Edition `json:"types,omitempty" yaml:"types,omitempty"`
 	// MaxInstances caps the SQL instances that runs together have in flight.
 	MaxInstances int `json:"max_instances,omitempty" yaml:"max_instances,omitempty"`
+	// Priority is that of SQL instances, from 1 (first) to 9, the default. It counts only on a subscription's quota.
+	Priority int `json:"priority,omitempty" yaml:"priority,omitempty"`
 }
 
 // Defaults and limits of a connection.
@@ -100,6 +104,7 @@ const (
 	MaxMaxConnections     = 256
 	DefaultMaxInstances   = 32
 	MaxMaxInstances       = 256
+	LowestPriority        = 9
 	// projectZone is the zone of a MaxCompute project whose owner has not changed it.
 	projectZone = "Asia/Shanghai"
 )
@@ -183,7 +188,8 @@ func (c Connection) validateMaxCompute(problems *fault.Fields) {
 	}
 	checkRequired(problems, "access_key_id", c.AccessKeyID+c.AccessKeyIDEnv)
 	checkRange(problems, "max_instances", c.MaxInstances, 1, MaxMaxInstances)
-	checkChoice(problems, "types", c.Types, Types1, Types2)
+	checkChoice(problems, "types", c.Types, Types1, Types2, Types2DateTime)
+	checkRange(problems, "priority", cmp.Or(c.Priority, LowestPriority), 1, LowestPriority)
 	if len(c.Protect) > 0 {
 		problems.Add("protect", "Columns are protected on the source's connection, not on MaxCompute's.")
 	}

@@ -28,7 +28,7 @@ type Project struct {
 	*sandbox.Server
 	// Zone is the zone that Exec and Query run in and show instants in. It starts as UTC.
 	Zone *time.Location
-	// Client reaches the sandbox directly.
+	// Client reaches the sandbox directly, as the project's owner.
 	Client *maxcompute.Client
 	config sandbox.Config
 }
@@ -51,14 +51,22 @@ func Start(config sandbox.Config) (*Project, error) {
 		return nil, err
 	}
 	p := &Project{Server: server, Zone: time.UTC, config: config}
-	p.Client, err = maxcompute.Open(p.Connection(), maxcompute.Options{RetryDelay: time.Millisecond})
+	owner := p.Connection()
+	owner.AccessKeyID = sandbox.OwnerKeyID
+	p.Client, err = maxcompute.Open(owner, maxcompute.Options{RetryDelay: time.Millisecond})
 	return p, err
 }
 
 // New starts a project that ends with the test.
 func New(t testing.TB) *Project {
 	t.Helper()
-	p, err := Start(sandbox.Config{})
+	return NewOf(t, sandbox.Profile{})
+}
+
+// NewOf is New for another kind of project.
+func NewOf(t testing.TB, profile sandbox.Profile) *Project {
+	t.Helper()
+	p, err := Start(sandbox.Config{Profile: profile})
 	require.NoError(t, err)
 	t.Cleanup(func() { require.NoError(t, p.Close()) })
 	return p

@@ -60,6 +60,8 @@ type Table struct {
 	Transactional              bool
 	PrimaryKey                 []string
 	Created, Altered, Modified time.Time
+	// DeleteMeta has the table dropped when its lifecycle takes the last partition.
+	DeleteMeta bool `json:",omitempty"`
 	// ViewText makes this a view. ViewHints are the settings under which it was written.
 	ViewText  string
 	ViewHints map[string]string

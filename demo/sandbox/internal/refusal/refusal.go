@@ -23,6 +23,8 @@ const (
 	Union        = "ODPS-0130241"
 	Cartesian    = "ODPS-0130252"
 	Internal     = "ODPS-0010000"
+	DataVersion  = "ODPS-0110141"
+	ServerFault  = "ODPS-0420153"
 )
 
 var titles = map[string]string{
@@ -40,6 +42,8 @@ var titles = map[string]string{
 	Union:        "Illegal union operation",
 	Cartesian:    "Cartesian product is not allowed",
 	Internal:     "System internal error",
+	DataVersion:  "Data version exception",
+	ServerFault:  "Internal error",
 }
 
 // Error is a refusal by the service: the reply to a request, or the result of a failed job.

@@ -96,6 +96,9 @@ type Insert struct {
 	Query     *Query
 }
 
+// Variable is a script's @name := query. The parser has put the query into the statements that follow.
+type Variable struct{}
+
 // Query is a SELECT, a VALUES list, a query in brackets (Left alone) or a set operation, with what may surround it.
 type Query struct {
 	With        []CommonTable

@@ -30,7 +30,7 @@ type token struct {
 var (
 	numberPattern = regexp.MustCompile(`^(?i)(\d+\.?\d*|\.\d+)(e[-+]?\d+)?(bd|[lsyfd])?`)
 	octalPattern  = regexp.MustCompile(`^[01][0-7][0-7]`)
-	symbols       = strings.Fields("<=> <= >= <> != == || && ( ) , . ; + - * / % = < > & | ^ ~ ! :")
+	symbols       = strings.Fields(":= <=> <= >= <> != == || && ( ) , . ; + - * / % = < > & | ^ ~ ! :")
 	escapes       = map[byte]byte{'n': '\n', 'r': '\r', 't': '\t', 'b': '\b', 'Z': 0x1a, '0': 0}
 )
 
@@ -75,6 +75,9 @@ func scan(rest string) (token, int) {
 		return scanString(rest)
 	case strings.HasPrefix(rest, "/*"): // A comment that ends has been skipped.
 		return token{}, 0
+	case first == '@':
+		size := len(rest) - len(strings.TrimLeftFunc(rest[1:], isWordPart))
+		return token{kind: quotedName, text: rest[:size]}, size
 	case first == '`':
 		name, _, closed := strings.Cut(rest[1:], "`")
 		if !closed || name == "" {

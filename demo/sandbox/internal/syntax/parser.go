@@ -25,6 +25,8 @@ type parser struct {
 	source string
 	tokens []token
 	depth  int
+	// variables are a script's table variables so far. Each later query sees them as it would its own WITH.
+	variables []CommonTable
 }
 
 // Parse reads statements that each end in a semicolon.

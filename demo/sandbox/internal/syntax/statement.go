@@ -1,6 +1,7 @@
 package syntax
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/maxsync/maxsync/demo/sandbox/internal/refusal"
@@ -9,6 +10,12 @@ import (
 
 func (p *parser) statement() Statement {
 	switch {
+	case strings.HasPrefix(p.source[p.peek().offset:], "@"):
+		variable := CommonTable{Name: p.identifier()}
+		p.expect(":=")
+		variable.Query = p.query()
+		p.variables = append(p.variables, variable)
+		return &Variable{}
 	case p.accept("SET"):
 		return p.set()
 	case p.accept("CREATE", "SCHEMA"):
@@ -36,7 +43,7 @@ func (p *parser) statement() Statement {
 	case p.at("UPDATE"), p.at("DELETE"), p.at("MERGE"):
 		refusal.Raise(refusal.Semantic, "%s needs a transactional table, and the sandbox does not run it", p.peek().text)
 	}
-	with := p.with()
+	with := slices.Concat(p.variables, p.with())
 	if p.accept("INSERT") {
 		return p.insert(with)
 	}

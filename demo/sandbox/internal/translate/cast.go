@@ -17,7 +17,7 @@ func (t *translator) convertible(from, to value.Type) bool {
 		return true
 	case to.IsText():
 		return from.IsText() || from.IsNumber() || from.IsTime()
-	case !t.Hints.On(newTypes) && (from.IsText() || from.IsNumber()):
+	case (!t.Hints.On(newTypes) || t.Hints.On("odps.sql.hive.compatible")) && (from.IsText() || from.IsNumber()):
 		return to.IsNumber() || from.IsText() && to.Kind == value.DateTime
 	case to.IsInteger():
 		return from.IsInteger() && from.Width() <= to.Width()
@@ -175,7 +175,7 @@ func (t *translator) text(e expr) string {
 		return call("mc_format_float", e.sql)
 	case from == value.OldDecimal:
 		return call("mc_unpack_decimal", e.sql)
-	case from.Scale > 0:
+	case from.Scale > 0 && !t.Hints.Off("odps.sql.decimal.tostring.trimzero"):
 		return fmt.Sprintf("rtrim(rtrim(CAST(CAST(%s AS DECIMAL(38,%d)) AS VARCHAR), '0'), '.')", e.sql, from.Scale)
 	case from.Kind == value.Binary:
 		return call("decode", e.sql)

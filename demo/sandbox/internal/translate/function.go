@@ -213,7 +213,7 @@ func (t *translator) irregularCall(e *syntax.Expr, args []expr) expr {
 }
 
 func (t *translator) concat(args []expr) expr {
-	return expr{joined(sqlOf(t.allImplicit(args, stringType)), " || "), stringType}
+	return stored(joined(sqlOf(t.allImplicit(args, stringType)), " || "), stringType)
 }
 
 // concatWith gives NULL if any part is NULL, except in the Hive edition.
@@ -221,7 +221,8 @@ func (t *translator) concatWith(separator expr, parts []expr) expr {
 	if t.Hints.On("odps.sql.hive.compatible") {
 		return expr{call("concat_ws", append([]string{separator.sql}, sqlOf(parts)...)...), stringType}
 	}
-	return expr{joined(sqlOf(parts), " || "+separator.sql+" || "), stringType}
+	// DuckDB gives a concatenation that it knows to be NULL no type.
+	return stored(joined(sqlOf(parts), " || "+separator.sql+" || "), stringType)
 }
 
 // joined puts an operator between parts. Halving keeps the expression shallow, however many parts there are.

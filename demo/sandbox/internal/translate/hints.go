@@ -13,7 +13,7 @@ const (
 	jsonType   = "odps.sql.type.json.enable"
 )
 
-// Hints are a job's settings. The project's own are the strictest: the 1.0 edition, and no full scans.
+// Hints are a job's settings, laid over the project's.
 type Hints map[string]string
 
 // On reports whether a setting is true.

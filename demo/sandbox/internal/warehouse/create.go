@@ -45,6 +45,7 @@ func (x *execution) createTable(create *syntax.CreateTable) error {
 		return err
 	}
 	table.Transactional, table.PrimaryKey = strings.EqualFold(create.Properties["transactional"], "true"), create.PrimaryKey
+	table.DeleteMeta = strings.EqualFold(create.Properties["lifecycle.deletemeta"], "true")
 	if err := cmp.Or(x.defineColumns(table, create), setLifecycle(table, create.Lifecycle)); err != nil {
 		return err
 	}

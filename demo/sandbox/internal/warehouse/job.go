@@ -73,11 +73,14 @@ func (w *Warehouse) Run(ctx context.Context, job Job) error {
 
 // settle applies the SET statements, which hold for the whole job, and returns the others.
 func (x *execution) settle(all []syntax.Statement) (statements []syntax.Statement, err error) {
-	selects, inserts := 0, 0
+	selects, inserts, variables := 0, 0, 0
 	for _, statement := range all {
 		switch statement := statement.(type) {
 		case *syntax.Set:
 			x.hints[statement.Key] = statement.Value
+			continue
+		case *syntax.Variable:
+			variables++
 			continue
 		case *syntax.Query:
 			selects++
@@ -94,7 +97,7 @@ func (x *execution) settle(all []syntax.Statement) (statements []syntax.Statemen
 	if _, err := value.Zone(x.Zone); err != nil {
 		return nil, semantic(err)
 	}
-	if len(statements) > 1 && x.hints["odps.sql.submit.mode"] != "script" {
+	if (len(statements) > 1 || variables > 0) && x.hints["odps.sql.submit.mode"] != "script" {
 		return nil, refusal.SQL(refusal.Syntax, "please set odps.sql.submit.mode=script for a multi-statement query")
 	}
 	if selects > 1 {

@@ -1,0 +1,30 @@
+package maxcompute
+
+import (
+	"fmt"
+	"regexp"
+
+	"github.com/maxsync/maxsync/fault"
+)
+
+var lackedPrivilege = regexp.MustCompile(`'odps:(\w+)' on \{acs:odps:[^:]*:projects/\w+(?:/schemas/\w+)?/tables/([\w.]+)\}`)
+
+// missingGrant reads which privilege on which table a refusal is for. Both are empty if it does not say.
+func (r *refusal) missingGrant() (privilege, table string) {
+	if match := lackedPrivilege.FindStringSubmatch(r.Message); match != nil {
+		return match[1], match[2]
+	}
+	return "", ""
+}
+
+// grantee is the account as a GRANT names it, with the parts that only the project's owner can look up left open.
+func (c *Client) grantee() string { return "`RAM$<account>:<user>`" }
+
+func (c *Client) grant(privileges, object string) string {
+	return fmt.Sprintf("GRANT %s ON %s TO USER %s;", privileges, object, c.grantee())
+}
+
+// askForDownload adds to a fault the grant that lets a table's rows through Tunnel.
+func (c *Client) askForDownload(problem *fault.Error, table string) error {
+	return problem.WithFix("Ask the project's owner to run %s A protected project also needs an exception for the account.", c.grant("Download", "TABLE "+table))
+}
