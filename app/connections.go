@@ -134,7 +134,7 @@ func (s Connections) withSecrets(saved models.Connection, edited spec.Connection
 	if complete.Password != edited.Password && weaker {
 		return edited, fault.At("password", "TLS is now weaker, or trusts another authority, so enter this again.")
 	}
-	if complete.Type == spec.MaxCompute && complete.AccessKeySecret == "" {
+	if complete.Type == spec.MaxCompute && complete.KeySource != spec.EnvironmentKeys && complete.AccessKeySecret == "" {
 		return edited, fault.At("access_key_secret", "This is required.")
 	}
 	return complete, nil

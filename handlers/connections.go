@@ -90,6 +90,10 @@ func (r request) connectionEdit(opened models.Connection) (app.ConnectionEdit, e
 	err := decodeForm(r.Request.PostForm, &edit.Definition)
 	// A password may begin or end with a space, which decodeForm would trim.
 	edit.Definition.Password = r.PostForm("password")
+	if definition := &edit.Definition; definition.KeySource == spec.EnvironmentKeys {
+		// The form hides these fields, but still sends them.
+		definition.AccessKeyID, definition.AccessKeySecret, definition.STSToken = "", "", ""
+	}
 	return edit, allProblems(err, edit.Definition.Validate())
 }
 

@@ -48,6 +48,7 @@ func destination(c spec.Connection) string {
 // Reveal returns a connection's definition with its secrets and defaults.
 func (db *DB) Reveal(c Connection) (spec.Connection, error) {
 	definition := c.Spec.WithDefaults()
+	definition.AllowedHosts = db.credentialsHosts
 	if err := db.checkFolder(definition); err != nil {
 		return spec.Connection{}, err
 	}
@@ -69,6 +70,10 @@ func (db *DB) Reveal(c Connection) (spec.Connection, error) {
 func (db *DB) KeepSecrets(saved Connection, edited spec.Connection) (spec.Connection, error) {
 	if err := db.checkFolder(edited); err != nil {
 		return spec.Connection{}, err
+	}
+	if edited.KeySource == spec.EnvironmentKeys {
+		edited.AllowedHosts = db.credentialsHosts
+		return edited, edited.CheckEndpoints()
 	}
 	field, given := "password", edited.Password
 	if edited.Type == spec.MaxCompute {
@@ -101,6 +106,7 @@ func (db *DB) Define(c *Connection, definition spec.Connection) error {
 		c.Secrets = db.Seal(plain, destination(definition))
 	}
 	definition.Password, definition.AccessKeySecret, definition.STSToken = "", "", ""
+	definition.AllowedHosts = nil
 	c.Name, c.Type, c.Spec = definition.Name, definition.Type, definition
 	return nil
 }

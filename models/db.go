@@ -30,6 +30,8 @@ type Options struct {
 	SecretKey string
 	// Unlocked opens a SQLite database that a server may be using, for a command that starts no runner.
 	Unlocked bool
+	// CredentialsHosts may be sent the machine's credentials, besides the vendor's own.
+	CredentialsHosts []string
 }
 
 // DB is an open install.
@@ -38,6 +40,8 @@ type DB struct {
 	Dir string
 	// MaskKey is the key of the hash mask. It lasts for the install's life.
 	MaskKey []byte
+
+	credentialsHosts []string
 
 	read, write *gorm.DB
 	pool        *sql.DB
@@ -49,7 +53,7 @@ type DB struct {
 
 // Open opens an install, making it or bringing its tables up to date as needed.
 func Open(ctx context.Context, options Options) (*DB, error) {
-	db := &DB{Dir: options.Dir}
+	db := &DB{Dir: options.Dir, credentialsHosts: options.CredentialsHosts}
 	if err := db.open(ctx, options); err != nil {
 		_ = db.Close()
 		return nil, Explain(err)

@@ -129,7 +129,7 @@ type Run struct {
 	Error    *fault.Error    `gorm:"serializer:json"`
 	// RowsWritten repeats the result's count, for sums and charts.
 	RowsWritten int64
-	LogsPruned   bool
+	LogsPruned  bool
 
 	CreatedAt time.Time
 	// StartedAt is when the last attempt began.

@@ -22,6 +22,7 @@ func init() { commands = append(commands, execCommand) }
 type execOptions struct {
 	date, job, state string
 	decisions        []string
+	credentialsHosts []string
 	agreed           func() []string
 	dataxOptions
 	connections string
@@ -52,6 +53,7 @@ func execCommand(c *cli) *cobra.Command {
 	c.dataxFlags(cmd, &options.dataxOptions)
 	cmd.Flags().StringVar(&options.connections, "connections", "", c.text("a job file with the connections that a DataWorks file's datasources mean"))
 	c.dateFlag(cmd, &options.date)
+	c.credentialsHostsFlag(cmd, &options.credentialsHosts)
 	options.agreed = c.consentFlags(cmd)
 	cmd.Flags().StringVar(&options.job, "job", "", c.text("run only the job of this name"))
 	cmd.Flags().StringVar(&options.state, "state", "", c.text("the directory for the jobs' state and the mask key; by default in the user's configuration directory"))

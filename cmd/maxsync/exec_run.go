@@ -43,6 +43,9 @@ type executor struct {
 
 func (c *cli) newExecutor(ctx context.Context, connections []spec.Connection, options execOptions) (e *executor, err error) {
 	e = &executor{cli: c, connections: connections, date: options.date, agreed: options.agreed(), began: time.Now(), converted: options.report != nil}
+	for i := range connections {
+		connections[i].AllowedHosts = options.credentialsHosts
+	}
 	if e.date != "" {
 		if _, err := params.ScheduledFor(e.date, time.UTC); err != nil {
 			return nil, err

@@ -93,3 +93,7 @@ func (c *cli) rangeFlags(cmd *cobra.Command, from, to *string) {
 func (c *cli) dryRunFlag(cmd *cobra.Command, dryRun *bool) {
 	cmd.Flags().BoolVar(dryRun, "dry-run", false, c.text("say what would be done, and do nothing"))
 }
+
+func (c *cli) credentialsHostsFlag(cmd *cobra.Command, hosts *[]string) {
+	cmd.Flags().StringSliceVar(hosts, "credentials-hosts", nil, c.text("the hosts, besides Alibaba Cloud's own, that may be sent this machine's credentials"))
+}

@@ -77,6 +77,7 @@ func (c *cli) runnerCommand(name string, summary i18n.Text, config *web.Config, 
 		return run(ctx)
 	})
 	c.storeFlags(cmd, &config.Store)
+	c.credentialsHostsFlag(cmd, &config.Store.CredentialsHosts)
 	cmd.Flags().IntVar(&slots, "slots", runner.DefaultSlots, c.text("how many runs this process executes at once"))
 	cmd.Flags().IntVar(&keepDays, "keep-logs-days", int(runner.DefaultKeepLogs/day), c.text("how long the logs of runs are kept"))
 	cmd.Flags().DurationVar(&lease, "lease", runner.DefaultLease, c.text("how long a silent process keeps its runs; give every process the same"))

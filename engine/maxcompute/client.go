@@ -11,8 +11,6 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/aliyun/aliyun-odps-go-sdk/odps/account"
-
 	"github.com/maxsync/maxsync/engine/spec"
 	"github.com/maxsync/maxsync/fault"
 	"github.com/maxsync/maxsync/i18n"
@@ -36,7 +34,6 @@ type Options struct {
 type Client struct {
 	connection spec.Connection
 	options    Options
-	signer     account.Account
 	endpoint   *url.URL
 	// impatient turns retries off, for a person who is waiting to hear what is wrong.
 	impatient bool
@@ -52,7 +49,7 @@ func Open(connection spec.Connection, options Options) (*Client, error) {
 	if err != nil || endpoint.Host == "" || endpoint.User != nil || endpoint.Scheme != "http" && endpoint.Scheme != "https" {
 		return nil, errAddress()
 	}
-	if connection.AccessKeyID == "" || connection.AccessKeySecret == "" {
+	if connection.KeySource != spec.EnvironmentKeys && (connection.AccessKeyID == "" || connection.AccessKeySecret == "") {
 		return nil, fault.New(fault.Login, "The MaxCompute connection lacks its AccessKey ID or secret.").
 			WithFix("An admin can enter them on the connection's page.")
 	}
@@ -61,12 +58,7 @@ func Open(connection spec.Connection, options Options) (*Client, error) {
 	if options.Log == nil {
 		options.Log = func(i18n.Text) {}
 	}
-	c := &Client{connection: connection, options: options, endpoint: endpoint}
-	c.signer = account.NewAliyunAccount(connection.AccessKeyID, connection.AccessKeySecret, connection.Region)
-	if connection.STSToken != "" {
-		c.signer = account.NewStsAccount(connection.AccessKeyID, connection.AccessKeySecret, connection.STSToken, connection.Region)
-	}
-	return c, nil
+	return &Client{connection: connection, options: options, endpoint: endpoint}, nil
 }
 
 func errAddress() error {

@@ -9,17 +9,29 @@ import (
 
 // explain puts a refusal in plain words. It goes by codes first, because the service's HTTP statuses are not documented.
 func (c *Client) explain(r *refusal) *fault.Error {
-	explained := cmp.Or(explainLogin(r), c.explainAccess(r), explainSQL(r), explainTunnel(r), c.explainMissing(r), explainStatus(r))
+	explained := cmp.Or(c.explainMachineKeys(r), explainLogin(r), c.explainAccess(r), explainSQL(r), explainTunnel(r), c.explainMissing(r), explainStatus(r))
 	return explained.WithCode(cmp.Or(r.number(), r.Code)).WithCause(r)
 }
 
+func (r *refusal) unauthorized() bool {
+	return r.is("Unauthorized") || r.status == http.StatusUnauthorized
+}
+
+func (r *refusal) blamesClock() bool {
+	return r.is("RequestTimeTooSkewd", "RequestTimeTooSkewed") || r.unauthorized() && r.says("skew", "request time")
+}
+
+func (r *refusal) blamesToken() bool {
+	return r.is("AuthenticationRequestExpired", "SecurityTokenExpired", "InvalidSecurityToken") || r.unauthorized() && r.says("token")
+}
+
 func explainLogin(r *refusal) *fault.Error {
-	unauthorized := r.is("Unauthorized") || r.status == http.StatusUnauthorized
+	unauthorized := r.unauthorized()
 	switch {
-	case r.is("RequestTimeTooSkewd", "RequestTimeTooSkewed") || unauthorized && r.says("skew", "request time"):
+	case r.blamesClock():
 		return fault.New(fault.Login, "MaxCompute refused the request because this machine's clock is wrong.").
 			WithFix("Whoever runs MaxSync must set its clock; it may be off by 15 minutes at most.")
-	case r.is("AuthenticationRequestExpired", "SecurityTokenExpired", "InvalidSecurityToken") || unauthorized && r.says("token"):
+	case r.blamesToken():
 		return fault.New(fault.Login, "The STS token has expired or is not valid.").
 			WithFix("An admin can enter a new token and its keys on the connection's page.")
 	case r.is("SignatureNotMatch", "ODPS-0410042") || unauthorized && r.says("signature"):

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"regexp"
 
+	"github.com/maxsync/maxsync/engine/spec"
 	"github.com/maxsync/maxsync/fault"
 )
 
@@ -18,7 +19,12 @@ func (r *refusal) missingGrant() (privilege, table string) {
 }
 
 // grantee is the account as a GRANT names it, with the parts that only the project's owner can look up left open.
-func (c *Client) grantee() string { return "`RAM$<account>:<user>`" }
+func (c *Client) grantee() string {
+	if c.connection.KeySource == spec.EnvironmentKeys {
+		return "`RAM$<account>:role/<role>`"
+	}
+	return "`RAM$<account>:<user>`"
+}
 
 func (c *Client) grant(privileges, object string) string {
 	return fmt.Sprintf("GRANT %s ON %s TO USER %s;", privileges, object, c.grantee())

@@ -27,9 +27,17 @@ func Test(ctx context.Context, connection spec.Connection) probe.Report {
 		return probe.Report{Steps: []probe.Step{{Name: i18n.New("Reach MaxCompute"), Fault: fault.From(err)}}}
 	}
 	c.impatient = true
+	var steps []probe.Step
+	if connection.KeySource == spec.EnvironmentKeys {
+		keys, err := c.keysFor(ctx, c.connection.Endpoint)
+		steps = append(steps, c.outcome(probe.Step{Name: i18n.New("Get the machine's credentials"), Result: i18n.Raw(keys.provider)}, err))
+		if err != nil {
+			return probe.Report{Steps: steps}
+		}
+	}
 	var project projectReply
 	header, err := c.callOnce(ctx, request{method: http.MethodGet, path: c.projectPath()}, decodeXML, &project)
-	steps := c.accessSteps(err)
+	steps = append(steps, c.accessSteps(err)...)
 	if err == nil {
 		steps = append(steps, c.zoneStep(project), editionStep(project))
 		if now, err := http.ParseTime(header.Get("Date")); err == nil {

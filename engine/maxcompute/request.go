@@ -81,8 +81,12 @@ func (c *Client) send(ctx context.Context, r request) (*http.Response, error) {
 			return nil, err
 		}
 	}
+	keys, err := c.keysFor(ctx, base)
+	if err != nil {
+		return nil, err
+	}
 	watch := newWatchdog(ctx, c.options.StallTimeout)
-	signed, err := c.sign(watch, base, r)
+	signed, err := c.sign(watch, keys, base, r)
 	if err != nil {
 		watch.stop()
 		return nil, err
@@ -98,13 +102,13 @@ func (c *Client) send(ctx context.Context, r request) (*http.Response, error) {
 		defer func() { _ = response.Body.Close() }()
 		refused := readRefusal(response)
 		_, signature, _ := strings.Cut(signed.Header.Get("Authorization"), ":")
-		refused.redact(c.connection.AccessKeySecret, c.connection.STSToken, signature)
+		refused.redact(keys.secret, keys.token, signature)
 		return nil, c.explain(refused)
 	}
 	return response, nil
 }
 
-func (c *Client) sign(watch *watchdog, base string, r request) (*http.Request, error) {
+func (c *Client) sign(watch *watchdog, keys keys, base string, r request) (*http.Request, error) {
 	values := query("curr_project", c.connection.Project)
 	maps.Copy(values, r.query)
 	if quota := c.connection.TunnelQuota; quota != "" && (r.tunnel || values.Has("service")) {
@@ -128,5 +132,5 @@ func (c *Client) sign(watch *watchdog, base string, r request) (*http.Request, e
 		signed.Header.Set("odps-tunnel-date-transform", "v1")
 		signed.Header.Set("odps-tunnel-sdk-support-schema-evolution", "true")
 	}
-	return signed, c.signer.SignRequest(signed, base)
+	return signed, keys.signer(c.connection.Region).SignRequest(signed, base)
 }

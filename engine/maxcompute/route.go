@@ -6,7 +6,6 @@ import (
 	"net"
 	"net/http"
 	"net/url"
-	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -26,8 +25,6 @@ type route struct {
 	endpoint string
 	found    time.Time
 }
-
-var serviceDomains = []string{"maxcompute.aliyun.com", "maxcompute.aliyun-inc.com", "odps.aliyun.com", "odps.aliyun-inc.com"}
 
 func (c *Client) tunnelEndpoint(ctx context.Context) (string, error) {
 	if c.connection.TunnelEndpoint != "" {
@@ -60,13 +57,12 @@ func (c *Client) tunnelEndpoint(ctx context.Context) (string, error) {
 // mayReceiveKeys reports whether a host that the endpoint has named belongs to the same owner.
 func mayReceiveKeys(endpoint, routed string) bool {
 	endpoint, routed = strings.ToLower(endpoint), strings.ToLower(routed)
-	within := func(domain string) bool { return strings.HasSuffix(routed, "."+domain) }
-	if routed == endpoint || slices.ContainsFunc(serviceDomains, within) {
+	if routed == endpoint || spec.IsServiceHost(routed) {
 		return true
 	}
 	_, parent, _ := strings.Cut(endpoint, ".")
 	_, public := publicsuffix.EffectiveTLDPlusOne(parent) // an error for a domain such as com.cn, where anyone can register
-	return net.ParseIP(endpoint) == nil && public == nil && within(parent)
+	return net.ParseIP(endpoint) == nil && public == nil && strings.HasSuffix(routed, "."+parent)
 }
 
 // tunnelTable starts a Tunnel request about a table or one of its partitions.

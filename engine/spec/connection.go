@@ -92,6 +92,10 @@ type Connection struct {
 	TunnelQuota        string  `json:"tunnel_quota,omitempty" yaml:"tunnel_quota,omitempty"`
 	Region             string  `json:"region,omitempty" yaml:"region,omitempty"`
 	Types              Edition `json:"types,omitempty" yaml:"types,omitempty"`
+	// KeySource is never chosen for a connection that lacks keys: only an admin's word lends it the machine's.
+	KeySource KeySource `json:"credentials,omitempty" yaml:"credentials,omitempty"`
+	// AllowedHosts may be sent the machine's keys, besides the vendor's. They are the process's setting, and no file's or form's.
+	AllowedHosts []string `json:"-" yaml:"-"`
 	// MaxInstances caps the SQL instances that runs together have in flight.
 	MaxInstances int `json:"max_instances,omitempty" yaml:"max_instances,omitempty"`
 	// Priority is that of SQL instances, from 1 (first) to 9, the default. It counts only on a subscription's quota.
@@ -113,6 +117,7 @@ const (
 func (c Connection) WithDefaults() Connection {
 	if c.Type == MaxCompute {
 		c.Types = cmp.Or(c.Types, Types2)
+		c.KeySource = cmp.Or(c.KeySource, SavedKeys)
 		c.MaxInstances = cmp.Or(c.MaxInstances, DefaultMaxInstances)
 		c.Timezone = cmp.Or(c.Timezone, projectZone)
 		return c
@@ -159,6 +164,9 @@ func (c Connection) Validate() error {
 		checkChoice(&problems, "type", c.Type, MySQL, MaxCompute, Folder, MongoDB)
 		return problems.Err()
 	}
+	if c.Type != MaxCompute && c.KeySource != "" {
+		problems.Add("credentials", "Only a MaxCompute connection has this setting.")
+	}
 	_, err := LoadZone(c.Timezone)
 	problems.Include("timezone", err)
 	return problems.Err()
@@ -186,7 +194,7 @@ func (c Connection) validateMaxCompute(problems *fault.Fields) {
 	if c.Schema != "" {
 		checkIdentifier(problems, "schema", c.Schema)
 	}
-	checkRequired(problems, "access_key_id", c.AccessKeyID+c.AccessKeyIDEnv)
+	c.validateKeys(problems)
 	checkRange(problems, "max_instances", c.MaxInstances, 1, MaxMaxInstances)
 	checkChoice(problems, "types", c.Types, Types1, Types2, Types2DateTime)
 	checkRange(problems, "priority", cmp.Or(c.Priority, LowestPriority), 1, LowestPriority)

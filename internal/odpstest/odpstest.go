@@ -23,6 +23,8 @@ import (
 // Null is how Query shows NULL. It is not UTF-8, so no STRING can equal it.
 const Null = "\xffNULL"
 
+const defaultSecret = "test-key-secret-marker" //nolint:gosec // Tests look for it in all that is shown or stored.
+
 // Project is a running sandbox.
 type Project struct {
 	*sandbox.Server
@@ -37,7 +39,7 @@ type Project struct {
 func Start(config sandbox.Config) (*Project, error) {
 	config.Project = cmp.Or(config.Project, "ods")
 	config.AccessKeyID = cmp.Or(config.AccessKeyID, "test-key-id")
-	config.AccessKeySecret = cmp.Or(config.AccessKeySecret, "test-key-secret-marker")
+	config.AccessKeySecret = cmp.Or(config.AccessKeySecret, defaultSecret)
 	config.RateLimits = true
 	observe := config.OnStatement
 	config.OnStatement = func(sql string) {

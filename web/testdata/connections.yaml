@@ -38,3 +38,10 @@
 - {call: DELETE /jobs/users}
 - {call: DELETE /connections/store}
 - {call: "GET /audit?area=connection", has: ["Changed protect, timezone.", "Saved the connection's secrets.", Deleted the connection.]}
+
+# Only an admin can lend a connection the machine's credentials, and only for the vendor's endpoints.
+- {as: editor, call: POST /connections, body: {definition: &role {name: role, type: maxcompute, endpoint: "http://127.0.0.1:1/api", project: ods, credentials: environment}}, status: 403}
+- {as: editor, call: POST /drafts/connection/test, body: {definition: *role}, status: 403}
+- {as: editor, call: POST /apply, body: {connections: [*role]}, status: 403}
+- {call: POST /connections, body: {definition: *role}, status: 422, has: ['"path":"endpoint"']}
+- {call: POST /drafts/connection/test, body: {definition: *role}, status: 422, has: ['"path":"endpoint"']}

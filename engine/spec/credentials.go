@@ -1,0 +1,67 @@
+package spec
+
+import (
+	"net/url"
+	"slices"
+	"strings"
+
+	"github.com/maxsync/maxsync/fault"
+)
+
+// KeySource is where the keys of a MaxCompute connection come from.
+type KeySource string
+
+// The sources of keys.
+const (
+	// SavedKeys, the default, are those in the connection.
+	SavedKeys KeySource = "access_key"
+	// EnvironmentKeys are those of the machine that makes the request, such as its ECS role's.
+	EnvironmentKeys KeySource = "environment"
+)
+
+var serviceDomains = []string{"maxcompute.aliyun.com", "maxcompute.aliyun-inc.com", "odps.aliyun.com", "odps.aliyun-inc.com"}
+
+// IsServiceHost reports whether a host is in one of MaxCompute's own domains, where no customer can have a name.
+func IsServiceHost(host string) bool {
+	return slices.ContainsFunc(serviceDomains, func(domain string) bool { return strings.HasSuffix(strings.ToLower(host), "."+domain) })
+}
+
+// MaySignFor reports whether the connection's keys may be used at an address. The machine's keys are worth more than
+// any one project, so whoever can edit a connection must not be able to send them where they like.
+func (c Connection) MaySignFor(address string) bool {
+	if c.KeySource != EnvironmentKeys {
+		return true
+	}
+	parsed, err := url.Parse(address)
+	if err != nil {
+		return false
+	}
+	allowed := func(host string) bool {
+		return strings.EqualFold(host, parsed.Hostname()) || strings.EqualFold(host, parsed.Host)
+	}
+	return parsed.Host != "" && (IsServiceHost(parsed.Hostname()) || slices.ContainsFunc(c.AllowedHosts, allowed))
+}
+
+// CheckEndpoints refuses the endpoints for which MaySignFor is false.
+func (c Connection) CheckEndpoints() error {
+	var problems fault.Fields
+	for _, endpoint := range []struct{ key, address string }{{"endpoint", c.Endpoint}, {"tunnel_endpoint", c.TunnelEndpoint}} {
+		if endpoint.address != "" && !c.MaySignFor(endpoint.address) {
+			problems.Add(endpoint.key, "The machine's credentials go only to Alibaba Cloud's own MaxCompute endpoints. Whoever starts MaxSync can allow another host.")
+		}
+	}
+	return problems.Err()
+}
+
+func (c Connection) validateKeys(problems *fault.Fields) {
+	checkChoice(problems, "credentials", c.KeySource, SavedKeys, EnvironmentKeys)
+	if c.KeySource != EnvironmentKeys {
+		checkRequired(problems, "access_key_id", c.AccessKeyID+c.AccessKeyIDEnv)
+		return
+	}
+	for _, credential := range c.Credentials() {
+		if *credential.Value+*credential.Env != "" {
+			problems.Add(credential.Key, "Leave this out, since the credentials come from the machine.")
+		}
+	}
+}
