@@ -48,6 +48,7 @@ func New(db *models.DB, runs *runner.Runner) *App {
 	runs.Handle(deliverChore, alerts.deliver)
 	runs.Handle(refreshChore, catalog.onConnection(catalog.refresh))
 	runs.Handle(describeChore, catalog.onConnection(catalog.describeStale))
+	runs.Handle(examineChore, a.Connections().examine)
 	runs.Handle(samplingChore, a.Drafts().sample)
 	runs.Every("alerts.deadlines", time.Minute, alerts.watchDeadlines)
 	runs.Every("catalog.schedule", time.Minute, catalog.askDueRefreshes)

@@ -2,6 +2,11 @@ package app
 
 import (
 	"context"
+	"errors"
+	"fmt"
+	"strconv"
+	"strings"
+	"time"
 
 	"gorm.io/gorm"
 
@@ -9,28 +14,149 @@ import (
 	"github.com/maxsync/maxsync/engine/probe"
 	"github.com/maxsync/maxsync/engine/spec"
 	"github.com/maxsync/maxsync/fault"
+	"github.com/maxsync/maxsync/i18n"
 	"github.com/maxsync/maxsync/models"
 )
 
-// Examine tries what MaxSync relies on against a MaxCompute project. It makes and drops scratch tables there, and on the
-// real service takes some minutes.
-func (s Connections) Examine(ctx context.Context, name string) (probe.Report, error) {
-	var connection spec.Connection
-	err := s.app.change(ctx, models.Admin, func(tx *gorm.DB) error {
-		saved, err := models.ConnectionByName(tx, name)
+const examineChore = "connections.examine"
+
+// Examination is what trying a MaxCompute project on scratch tables has found. It holds no secret, and no row of any
+// other table.
+type Examination struct {
+	Connection string `json:"connection"`
+	// OK is set once it has finished with no fault.
+	OK      bool      `json:"ok"`
+	AskedAt time.Time `json:"asked_at"`
+	// FinishedAt is nil while it goes on, and ExpectedSteps is 0 until the first steps are in.
+	FinishedAt    *time.Time `json:"finished_at,omitempty"`
+	ExpectedSteps int        `json:"expected_steps"`
+	// Outdated is set if the connection has been edited since.
+	Outdated bool `json:"outdated,omitempty"`
+	probe.Report
+}
+
+// Summary counts the steps of each outcome.
+func (e Examination) Summary() i18n.Text {
+	var faults, warnings int
+	for _, step := range e.Steps {
+		if step.Fault != nil {
+			faults++
+		} else if step.Warning {
+			warnings++
+		}
+	}
+	return i18n.New("%d passed, %d to note, %d failed.", len(e.Steps)-faults-warnings, warnings, faults)
+}
+
+// Text writes the report as a file to keep or pass on.
+func (e Examination) Text(lang i18n.Lang) string {
+	lines := []string{i18n.New("Examination of the MaxCompute connection %s, begun at %s", e.Connection, e.AskedAt.UTC().Format(time.RFC3339)).In(lang), ""}
+	for _, step := range e.Steps {
+		lines = append(lines, StepText(step, lang))
+	}
+	return strings.Join(append(lines, "", e.Summary().In(lang), ""), "\n")
+}
+
+// StepText writes a step of a test or an examination, with its mark and any statement to pass on.
+func StepText(step probe.Step, lang i18n.Lang) string {
+	mark, result := "✓", step.Result.In(lang)
+	if step.Fault != nil {
+		mark, result = "✗", step.Fault.In(lang)
+	} else if step.Warning {
+		mark = "!"
+	}
+	text := strings.TrimSpace(mark + " " + step.Name.In(lang) + "  " + result)
+	if step.Statement != "" {
+		text += "\n  " + step.Statement
+	}
+	return text
+}
+
+func projectByName(tx *gorm.DB, name string) (models.Connection, error) {
+	saved, err := models.ConnectionByName(tx, name)
+	if err == nil && saved.Type != spec.MaxCompute {
+		err = fault.New(fault.Invalid, "%s is not a MaxCompute connection.", saved.Name)
+	}
+	return saved, err
+}
+
+// StartExamination has a project tried in the background, unless that is under way. It makes and drops scratch tables
+// there, and on the real service takes some minutes.
+func (s Connections) StartExamination(ctx context.Context, name string) error {
+	return s.app.change(ctx, models.Admin, func(tx *gorm.DB) error {
+		saved, err := projectByName(tx, name)
 		if err != nil {
 			return err
 		}
-		if saved.Type != spec.MaxCompute {
-			return fault.New(fault.Invalid, "%s is not a MaxCompute connection.", saved.Name)
-		}
-		if connection, err = s.app.db.Reveal(saved); err != nil {
+		var going int64
+		if err := unfinishedExamination(tx, saved.ID).Count(&going).Error; err != nil || going > 0 {
 			return err
 		}
-		return s.app.record(tx, AreaConnection, saved.Name, "Examined the project on scratch tables.")
+		return errors.Join(
+			tx.Save(&models.Examination{ConnectionID: saved.ID, ConnectionVersion: saved.Version, AskedAt: s.app.now()}).Error,
+			s.app.runner.Later(tx, examineChore, fmt.Sprint(saved.ID), 0),
+			s.app.record(tx, AreaConnection, saved.Name, "Examined the project on scratch tables."))
 	})
-	if err != nil {
-		return probe.Report{}, err
+}
+
+func unfinishedExamination(tx *gorm.DB, connectionID int64) *gorm.DB {
+	return tx.Model(&models.Examination{}).Where("connection_id = ? AND finished_at IS NULL", connectionID)
+}
+
+// Examination returns a project's latest, as soon as it has finished, or else as it is when patience runs out.
+func (s Connections) Examination(ctx context.Context, name string, patience time.Duration) (found Examination, err error) {
+	if err := allow(ctx, models.Editor); err != nil {
+		return found, err
 	}
-	return doctor.Examine(ctx, connection), nil
+	err = s.app.await(ctx, patience, func() (bool, error) {
+		tx := s.app.db.Read(ctx)
+		saved, err := projectByName(tx, name)
+		if err != nil {
+			return false, err
+		}
+		row, err := models.Take[models.Examination](tx.Where("connection_id = ?", saved.ID), "%s has not been examined yet.", saved.Name)
+		found = Examination{
+			Connection: saved.Name, OK: row.FinishedAt != nil && row.Report.Err() == nil, AskedAt: row.AskedAt, FinishedAt: row.FinishedAt,
+			ExpectedSteps: row.ExpectedSteps, Outdated: row.ConnectionVersion != saved.Version, Report: row.Report,
+		}
+		return row.FinishedAt != nil, err
+	})
+	return found, err
+}
+
+// Examine is StartExamination, and then waits for its end however long that takes.
+func (s Connections) Examine(ctx context.Context, name string) (found Examination, err error) {
+	for err = s.StartExamination(ctx, name); err == nil && found.FinishedAt == nil; {
+		found, err = s.Examination(ctx, name, MaxWait)
+	}
+	return found, err
+}
+
+// examine is the chore. After a stop or a crash it begins again.
+func (s Connections) examine(ctx context.Context, arg string) error {
+	id, err := strconv.ParseInt(arg, 10, 64)
+	if err != nil {
+		return err
+	}
+	var saved models.Connection
+	if found := s.app.db.Read(ctx).Where("id = ?", id).Find(&saved); found.RowsAffected == 0 {
+		return found.Error
+	}
+	store := func(report probe.Report, steps int, finished *time.Time) error {
+		row := models.Examination{ConnectionVersion: saved.Version, FinishedAt: finished, ExpectedSteps: steps, Report: report}
+		return unfinishedExamination(s.app.db.Write(ctx), id).Select("connection_version", "finished_at", "expected_steps", "report").UpdateColumns(&row).Error
+	}
+	connection, err := s.app.db.Reveal(saved)
+	if err != nil {
+		return store(probe.Report{Steps: []probe.Step{{Name: i18n.New("Check the keys"), Fault: Shown(ctx, err)}}}, 1, new(s.app.now()))
+	}
+	report := doctor.Examine(ctx, connection, doctor.Options{
+		RetryDelay: s.app.runner.Tuning.RetryDelay,
+		// Progress that is lost comes again with the next step.
+		Progress: func(soFar probe.Report, steps int) { _ = store(soFar, steps, nil) },
+	})
+	if ctx.Err() != nil {
+		return ctx.Err()
+	}
+	return store(report, len(report.Steps), new(s.app.now()))
 }

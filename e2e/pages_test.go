@@ -56,6 +56,7 @@ var pages = []struct {
 	{"connection", "/connections/shop", false},
 	{"connection-edit", "/connections/shop/edit", false},
 	{"connection-new", "/new/connection?type=maxcompute", false},
+	{"examination-none", "/connections/warehouse/doctor", false},
 	{"jobs", "/jobs", true},
 	{"graph", "/graph", false},
 	{"job-new", "/new/job", false},

@@ -50,7 +50,7 @@ func newSite(t *testing.T) *site { return newTunedSite(t, nil) }
 func newTunedSite(t *testing.T, tune func(*runner.Runner)) *site {
 	s := &site{t: t, shop: mysqltest.NewDatabase(t), project: odpstest.New(t), operator: app.AsOperator(t.Context())}
 	config := web.Config{
-		Store: models.Options{Dir: t.TempDir()}, Listen: "127.0.0.1:0", Tune: tune,
+		Store: models.Options{Dir: t.TempDir(), CredentialsHosts: []string{"127.0.0.1"}}, Listen: "127.0.0.1:0", Tune: tune,
 		Logger: slog.New(slog.NewTextHandler(t.Output(), &slog.HandlerOptions{Level: slog.LevelWarn})),
 	}
 	ready, stopped := make(chan *web.Server), make(chan error, 1)

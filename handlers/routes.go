@@ -75,6 +75,9 @@ var routes = []route{
 	{get, "/connections/:name/edit", admin, request.connectionForm},
 	{post, "/connections/:name/edit", admin, request.submitConnection},
 	{post, "/connections/:name/test", editor, request.testConnection},
+	{get, "/connections/:name/doctor", editor, request.examinationPage},
+	{post, "/connections/:name/doctor", admin, request.startExamination},
+	{get, "/connections/:name/doctor.txt", editor, request.downloadExamination},
 	{get, "/connections/:name/tables", editor, request.suggestTables},
 	{post, "/connections/:name/delete", admin, request.deleteConnection},
 

@@ -9,6 +9,7 @@ import (
 
 	"gorm.io/gorm"
 
+	"github.com/maxsync/maxsync/engine/probe"
 	"github.com/maxsync/maxsync/engine/spec"
 	"github.com/maxsync/maxsync/fault"
 )
@@ -109,4 +110,15 @@ func (db *DB) Define(c *Connection, definition spec.Connection) error {
 	definition.AllowedHosts = nil
 	c.Name, c.Type, c.Spec = definition.Name, definition.Type, definition
 	return nil
+}
+
+// Examination is the latest trial of a MaxCompute connection's project on scratch tables.
+type Examination struct {
+	ConnectionID      int64 `gorm:"primaryKey;autoIncrement:false"`
+	ConnectionVersion int
+	AskedAt           time.Time
+	// FinishedAt is nil while it goes on. Report then holds what has been tried so far, of ExpectedSteps.
+	FinishedAt    *time.Time
+	ExpectedSteps int
+	Report        probe.Report `gorm:"serializer:json"`
 }

@@ -1,168 +1,136 @@
-// Package doctor tries, on scratch tables in a MaxCompute project, each behaviour of the service that MaxSync relies on.
+// Package doctor tries, on scratch tables in a MaxCompute project, each behaviour of the service that MaxSync relies on,
+// and those of which the vendor's documentation says nothing. It reads no other table, so a report holds nobody's rows.
 package doctor
 
 import (
 	"cmp"
 	"context"
-	"crypto/rand"
+	"errors"
 	"slices"
-	"strconv"
 	"strings"
+	"sync"
 	"time"
 
+	"golang.org/x/sync/errgroup"
+
 	"github.com/maxsync/maxsync/engine/maxcompute"
-	"github.com/maxsync/maxsync/engine/plan"
 	"github.com/maxsync/maxsync/engine/probe"
 	"github.com/maxsync/maxsync/engine/spec"
-	"github.com/maxsync/maxsync/engine/value"
 	"github.com/maxsync/maxsync/fault"
 	"github.com/maxsync/maxsync/i18n"
 )
 
-const cleanUpTimeout = 5 * time.Minute
+const (
+	// checksAtOnce keeps an examination to a few minutes, at some seconds a statement.
+	checksAtOnce = 8
+	checkTimeout = 15 * time.Minute
+)
 
-// visit is one examination of a project.
-type visit struct {
-	client  *maxcompute.Client
-	edition spec.Edition
-	// scratch lists every table that may have been made.
-	scratch []string
+// check is one behaviour. It has tables of its own, so that its failure hides no other.
+type check struct {
+	name i18n.Text
+	try  func(*trial, context.Context) error
+	// otherwise says what follows if the project differs. With it, that is a warning. Without it, MaxSync relies on the behaviour.
+	otherwise i18n.Text
+}
+
+// Options tune an examination. The zero value is right for production.
+type Options struct {
+	// Progress hears, one call at a time, the report so far and how many steps it will have.
+	Progress   func(soFar probe.Report, steps int)
+	RetryDelay time.Duration
+}
+
+// examination is the state of one call of Examine.
+type examination struct {
+	Options
+	connection spec.Connection
+
+	mu sync.Mutex
+	// steps has a place for each step, which is zero until it has been tried.
+	steps []probe.Step
+	// left are the scratch tables that could not be dropped, and dropErr is why.
+	left    []string
+	dropErr error
 }
 
 // Examine runs every check, whatever the others found, and drops its tables even if ctx ends.
-func Examine(ctx context.Context, connection spec.Connection) probe.Report {
+func Examine(ctx context.Context, connection spec.Connection, options Options) probe.Report {
 	connection = connection.WithDefaults()
-	report := maxcompute.Test(ctx, connection)
-	if report.Err() != nil {
-		return report
+	tested := maxcompute.Test(ctx, connection)
+	if err := tested.Err(); fault.Is(err, fault.Login) || fault.Is(err, fault.Network) {
+		return tested
 	}
-	client, err := maxcompute.Open(connection, maxcompute.Options{})
-	if err != nil {
-		report.Steps[len(report.Steps)-1].Fault = fault.From(err)
-		return report
+	checks := slices.Concat(tableChecks(), typeChecks(), tunnelChecks(), sqlChecks(), unconfirmedChecks())
+	first := len(tested.Steps)
+	options.RetryDelay = cmp.Or(options.RetryDelay, time.Second)
+	e := &examination{Options: options, connection: connection, steps: append(tested.Steps, make([]probe.Step, 1+len(checks)+1)...)}
+
+	// Without a table, every check would only repeat this one's fault.
+	if !e.run(ctx, first, check{name: i18n.New("A table can be created"), try: (*trial).createsATable}) {
+		return e.report()
 	}
-	v := &visit{client: client, edition: connection.Types}
-	for _, check := range []struct {
-		name i18n.Text
-		try  func(context.Context) error
-	}{
-		{i18n.New("Comments and lifecycle are kept"), v.keepsDefinitions},
-		{i18n.New("Every type goes there and back"), v.returnsEveryType},
-		{i18n.New("Every codec is accepted"), v.takesEveryCodec},
-		{i18n.New("An overwrite shows only at its commit"), v.overwritesAtCommit},
-		{i18n.New("A repeated commit adds nothing"), v.commitsOnce},
-		{i18n.New("The merge statement updates, moves and deletes"), v.merges},
-		{i18n.New("Tables can be widened, renamed and emptied"), v.altersTables},
-	} {
-		if ctx.Err() == nil {
-			report.Steps = append(report.Steps, probe.Step{Name: check.name, Fault: fault.From(check.try(ctx))})
-		}
+	var running errgroup.Group
+	running.SetLimit(min(checksAtOnce, connection.MaxInstances))
+	for i, c := range checks {
+		running.Go(func() error {
+			e.run(ctx, first+1+i, c)
+			return nil
+		})
 	}
-	report.Steps = append(report.Steps, probe.Step{Name: i18n.New("Scratch tables are dropped"), Fault: fault.From(v.cleanUp(ctx))})
-	return report
+	_ = running.Wait()
+	e.steps[len(e.steps)-1] = e.tidiness()
+	return e.report()
 }
 
-func (v *visit) cleanUp(ctx context.Context) (err error) {
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), cleanUpTimeout)
+// run fills in a step, and reports whether the behaviour is there.
+func (e *examination) run(ctx context.Context, at int, c check) bool {
+	if ctx.Err() != nil {
+		return false
+	}
+	limited, cancel := context.WithTimeout(ctx, checkTimeout)
 	defer cancel()
-	for _, table := range v.scratch {
-		if dropErr := v.execute(ctx, plan.DropTable(table)); dropErr != nil {
-			err = dropErr
-		}
+	t, err := newTrial(e.connection, e.RetryDelay)
+	if err == nil {
+		err = c.try(t, limited)
 	}
-	return err
+	if errors.Is(err, context.DeadlineExceeded) {
+		err = fault.New(fault.Passing, "It was still waiting after %s. The project's quota may be busy.", checkTimeout)
+	}
+	left, dropErr := t.dropTables(ctx)
+
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	e.steps[at], e.left, e.dropErr = c.step(err), append(e.left, left...), cmp.Or(e.dropErr, dropErr)
+	if e.Progress != nil {
+		e.Progress(e.report(), len(e.steps))
+	}
+	return err == nil
 }
 
-func (v *visit) scratchName() string {
-	v.scratch = append(v.scratch, plan.StageName("doctor", strings.ToLower(rand.Text()[:10])))
-	return v.scratch[len(v.scratch)-1]
+func (c check) step(err error) probe.Step {
+	step, problem := probe.Step{Name: c.name}, fault.From(err)
+	switch {
+	case err == nil:
+	case c.otherwise.IsZero():
+		step.Fault = problem
+	case fault.MayPass(err) || fault.Is(err, fault.Permission):
+		step.Warning, step.Result = true, i18n.New("It could not be tried. %s %s", problem.Message, problem.Detail)
+	default:
+		step.Warning, step.Result = true, i18n.New("Not in this project. %s %s %s", c.otherwise, problem.Message, problem.Detail)
+	}
+	return step
 }
 
-// create makes a scratch table of a shape, and returns the shape with its name.
-func (v *visit) create(ctx context.Context, table plan.TargetTable) (plan.TargetTable, error) {
-	table.Name, table.Lifecycle = v.scratchName(), plan.StageDays
-	return table, v.execute(ctx, plan.CreateTable(table))
+func (e *examination) tidiness() probe.Step {
+	step := probe.Step{Name: i18n.New("Scratch tables are dropped")}
+	if len(e.left) > 0 {
+		step.Fault = fault.New(fault.From(e.dropErr).Kind, "These are left: %s.", strings.Join(e.left, ", ")).
+			WithFix("Ask the project's owner to drop them.").WithCause(e.dropErr)
+	}
+	return step
 }
 
-func (v *visit) execute(ctx context.Context, statements ...string) error {
-	for _, sql := range statements {
-		if _, err := v.client.Exec(ctx, maxcompute.Statement{SQL: sql, OldDecimal: v.edition == spec.Types1}); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// send uploads rows without committing them. The caller closes the upload.
-func (v *visit) send(ctx context.Context, to maxcompute.Destination, codec spec.Compression, rows ...[]value.Value) (*maxcompute.Upload, error) {
-	upload, err := v.client.StartUpload(ctx, to, maxcompute.UploadOptions{Compression: codec})
-	if err != nil {
-		return nil, err
-	}
-	if err := write(ctx, upload, rows); err != nil {
-		upload.Close()
-		return nil, err
-	}
-	return upload, nil
-}
-
-func write(ctx context.Context, upload *maxcompute.Upload, rows [][]value.Value) (err error) {
-	writer := upload.NewWriter()
-	for i := 0; i < len(rows) && err == nil; i++ {
-		err = writer.Write(rows[i])
-	}
-	if err = cmp.Or(err, writer.Close()); err == nil {
-		_, err = upload.Finish(ctx)
-	}
-	return err
-}
-
-func (v *visit) load(ctx context.Context, to maxcompute.Destination, codec spec.Compression, rows ...[]value.Value) error {
-	upload, err := v.send(ctx, to, codec, rows...)
-	if err != nil {
-		return err
-	}
-	defer upload.Close()
-	return upload.Commit(ctx)
-}
-
-// expect holds a query's rows, in any order, to lines as show writes them.
-func (v *visit) expect(ctx context.Context, sql string, want ...string) error {
-	id, err := v.client.Exec(ctx, maxcompute.Statement{SQL: sql, FullScan: true})
-	if err != nil {
-		return err
-	}
-	result, err := v.client.OpenResult(ctx, id)
-	if err != nil {
-		return err
-	}
-	var got []string
-	err = result.Read(ctx, 0, result.Rows, func(row []value.Value) error {
-		got = append(got, show(result.Columns, row))
-		return nil
-	})
-	if err != nil {
-		return err
-	}
-	return same(strings.Join(slices.Sorted(slices.Values(got)), "; "), strings.Join(slices.Sorted(slices.Values(want)), "; "))
-}
-
-func (v *visit) expectRows(ctx context.Context, table string, want ...string) error {
-	return v.expect(ctx, "SELECT * FROM "+plan.Name(table)+";", want...)
-}
-
-func show(columns []plan.TargetColumn, row []value.Value) string {
-	cells := make([]string, len(row))
-	for i, column := range columns {
-		cells[i] = *cmp.Or(column.Type.Text(row[i], time.UTC), new("NULL"))
-	}
-	return strings.Join(cells, "|")
-}
-
-func same(got, want string) error {
-	if got == want {
-		return nil
-	}
-	return fault.New(fault.Data, "MaxCompute gave %s in place of %s.", strconv.Quote(got), strconv.Quote(want)).
-		WithFix("Do not rely on this part of MaxSync with this project, and report this line to its maintainers.")
+func (e *examination) report() probe.Report {
+	return probe.Report{Steps: slices.DeleteFunc(slices.Clone(e.steps), func(step probe.Step) bool { return step.Name.IsZero() })}
 }

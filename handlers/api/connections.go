@@ -74,9 +74,6 @@ func init() {
 	handle("POST /connections/:name/test", "testConnection", "Try a connection", func(c call, _ none) (ConnectionTest, error) {
 		return testOf(c.Connections().Test(c, c.name))
 	})
-	handle("POST /connections/:name/doctor", "examineConnection", "Try, on scratch tables, all that MaxSync relies on in MaxCompute", func(c call, _ none) (ConnectionTest, error) {
-		return testOf(c.Connections().Examine(c, c.name))
-	})
 	handle("POST /drafts/connection/test", "testDraft", "Try a connection without saving it", func(c call, in connectionDraft) (ConnectionTest, error) {
 		return testOf(c.Connections().TestDraft(c, app.ConnectionEdit{Name: in.Saved, Definition: in.Definition}))
 	})
@@ -91,5 +88,31 @@ func init() {
 	})
 	handle("GET /connections/:name/target-tables/:table", "getTargetTable", "Describe a table of a MaxCompute project", func(c call, _ none) (plan.TargetTable, error) {
 		return c.Connections().TargetTable(c, c.name, c.gin.Param("table"))
+	})
+}
+
+// ExaminationRequest says how an examination is answered.
+type ExaminationRequest struct {
+	// Background answers at once. Otherwise the answer comes at the end, after some minutes.
+	Background bool `json:"background,omitempty"`
+}
+
+type examinationWait struct {
+	// Wait is the most seconds to wait for the end.
+	Wait uint16 `form:"wait"`
+}
+
+func init() {
+	handle("POST /connections/:name/doctor", "examineConnection", "Try, on scratch tables, all that MaxSync relies on in MaxCompute", func(c call, in ExaminationRequest) (app.Examination, error) {
+		if !in.Background {
+			return c.Connections().Examine(c, c.name)
+		}
+		if err := c.Connections().StartExamination(c, c.name); err != nil {
+			return app.Examination{}, err
+		}
+		return c.Connections().Examination(c, c.name, 0)
+	})
+	handle("GET /connections/:name/doctor", "getExamination", "Get the report of a project's latest examination", func(c call, in examinationWait) (app.Examination, error) {
+		return c.Connections().Examination(c, c.name, time.Duration(in.Wait)*time.Second)
 	})
 }

@@ -7,6 +7,13 @@
 - {as: editor, call: GET /connections/warehouse/source-tables, status: 422}
 - {as: editor, call: GET /connections/warehouse/target-tables, has: ['"items":[]']}
 
+# The report of an examination is kept. An editor can read it, but not have tables made.
+- {as: editor, call: GET /connections/warehouse/doctor, status: 404}
+- {as: editor, call: POST /connections/warehouse/doctor, status: 403}
+- {call: POST /connections/shop/doctor, status: 422}
+- {call: POST /connections/warehouse/doctor, has: ['"ok":true', One script can rename two tables]}
+- {as: editor, call: GET /connections/warehouse/doctor, has: ['"ok":true', finished_at]}
+
 # A blank secret is the saved one, but only for the same host with no weaker TLS.
 - call: POST /drafts/connection/test
   body: {saved: shop, definition: &shop {name: shop, type: mysql, host: 127.0.0.1, port: <<port>>, user: <<database>>, database: <<database>>, timezone: UTC}}

@@ -1,0 +1,84 @@
+package doctor
+
+import (
+	"cmp"
+	"context"
+
+	"github.com/maxsync/maxsync/engine/maxcompute"
+	"github.com/maxsync/maxsync/engine/plan"
+	"github.com/maxsync/maxsync/engine/value"
+	"github.com/maxsync/maxsync/i18n"
+)
+
+func sqlChecks() []check {
+	const atEpoch = "SELECT TO_CHAR(FROM_UNIXTIME(0), 'yyyy-mm-dd hh:mi:ss');"
+	return []check{
+		{name: i18n.New("The merge statement updates, moves and deletes"), try: (*trial).merges},
+		{name: i18n.New("A merge fails if its staging table has changed"), try: (*trial).refusesAChangedStage},
+		{name: i18n.New("One script drops and then counts"), try: (*trial).finishesInOneScript},
+		{name: i18n.New("A dynamic overwrite leaves other partitions alone"), try: (*trial).sparesOtherPartitions},
+		{name: i18n.New("A script can have variables"), try: gives(maxcompute.Statement{SQL: "@one := SELECT 1 AS n; SELECT n + 1 FROM @one;", Script: true}, "2")},
+		{name: i18n.New("A statement can name its time zone"), try: gives(maxcompute.Statement{SQL: atEpoch, Zone: "America/Chicago"}, "1969-12-31 18:00:00")},
+		{name: i18n.New("A statement's time zone can be a fixed offset"), try: gives(maxcompute.Statement{SQL: atEpoch, Zone: "+09:00"}, "1970-01-01 09:00:00")},
+		{name: i18n.New("DECIMAL becomes text without trailing zeros"), try: becomesText("DECIMAL(6,2)", text("2.50"), "2.5")},
+		{name: i18n.New("DATETIME becomes text with its milliseconds"), try: becomesText("DATETIME", number(1_123), "1970-01-01 00:00:01.123")},
+		{name: i18n.New("An instance is found by its job's name"), try: (*trial).findsAnInstance},
+		{name: i18n.New("Stopping an instance that has ended does no harm"), try: (*trial).stopsAnEndedInstance},
+	}
+}
+
+func gives(statement maxcompute.Statement, want string) func(*trial, context.Context) error {
+	return func(t *trial, ctx context.Context) error { return t.expectText(ctx, statement, want) }
+}
+
+func (t *trial) sparesOtherPartitions(ctx context.Context) error {
+	table, err := t.createWith(ctx, partitioned(notes()), note("old"))
+	if err != nil {
+		return err
+	}
+	if err := t.execute(ctx, "INSERT OVERWRITE TABLE "+plan.Name(table.Name)+" PARTITION (pt) SELECT 'new' AS note, 'b' AS pt;"); err != nil {
+		return err
+	}
+	return t.expectRows(ctx, table.Name, "old|a", "new|b")
+}
+
+// becomesText copies a value into a STRING column as a rebuild does.
+func becomesText(columnType string, v value.Value, want string) func(*trial, context.Context) error {
+	return func(t *trial, ctx context.Context) error {
+		from, err := t.createWith(ctx, tableOf(column("note", columnType)), []value.Value{v})
+		if err != nil {
+			return err
+		}
+		to, err := t.create(ctx, notes())
+		if err != nil {
+			return err
+		}
+		if err := t.execute(ctx, plan.CopyRows(from, to, nil)); err != nil {
+			return err
+		}
+		return t.expectRows(ctx, to.Name, want)
+	}
+}
+
+// submit starts a statement that reads nothing, and so costs nothing.
+func (t *trial) submit(ctx context.Context, ticket maxcompute.Ticket) (instanceID string, err error) {
+	return t.client.Submit(ctx, maxcompute.Statement{SQL: "SELECT 1;", Ticket: ticket, Repeatable: true})
+}
+
+func (t *trial) findsAnInstance(ctx context.Context) error {
+	ticket := maxcompute.NewTicket()
+	id, err := t.submit(ctx, ticket)
+	if err != nil {
+		return err
+	}
+	found, err := t.client.Find(ctx, ticket)
+	return cmp.Or(err, same(found, id))
+}
+
+func (t *trial) stopsAnEndedInstance(ctx context.Context) error {
+	id, err := t.run(ctx, maxcompute.Statement{SQL: "SELECT 1;"})
+	if err != nil {
+		return err
+	}
+	return cmp.Or(t.client.Stop(ctx, id), t.client.Wait(ctx, id))
+}

@@ -1,0 +1,109 @@
+package doctor
+
+import (
+	"cmp"
+	"context"
+
+	"github.com/maxsync/maxsync/engine/maxcompute"
+	"github.com/maxsync/maxsync/engine/plan"
+	"github.com/maxsync/maxsync/engine/spec"
+	"github.com/maxsync/maxsync/i18n"
+)
+
+func tableChecks() []check {
+	const comment = `订单; O'Reilly's "a\b"`
+	commented, forever := notes(), notes()
+	commented.Comment, commented.Columns[0].Comment = comment, comment
+	forever.Lifecycle = spec.KeepForever
+	return []check{
+		{name: i18n.New("Comments are kept"), try: keepsDefinition(commented)},
+		{name: i18n.New("The longest lifecycle is accepted"), try: keepsDefinition(forever)},
+		{name: i18n.New("A reserved word can name a column"), try: keepsDefinition(tableOf(column("group", "BIGINT")))},
+		{name: i18n.New("A column can have a Chinese name"), try: keepsDefinition(tableOf(column("单价", "BIGINT")))},
+		{name: i18n.New("A staging table can be set to expire whole"), try: (*trial).createsATemporaryTable},
+		{name: i18n.New("Many tables are described at once"), try: (*trial).describesInABatch},
+		{name: i18n.New("An added column is NULL in old rows"), try: (*trial).addsAColumn},
+		{name: i18n.New("A renamed column keeps its values"), try: (*trial).renamesAColumn},
+		{name: i18n.New("A renamed table keeps its rows"), try: (*trial).renamesATable},
+		{name: i18n.New("A table can be emptied"), try: clears(notes(), func(table string) string { return plan.Truncate(table, nil) })},
+		{name: i18n.New("A partition can be emptied"), try: clears(partitioned(notes()), func(table string) string { return plan.Truncate(table, pt("a")) })},
+		{name: i18n.New("A partition can be dropped"), try: clears(partitioned(notes()), func(table string) string { return plan.DropPartitions(table, pt("a"), pt("b")) })},
+	}
+}
+
+func (t *trial) createsATable(ctx context.Context) error {
+	_, err := t.create(ctx, notes())
+	return err
+}
+
+func keepsDefinition(shape plan.TargetTable) func(*trial, context.Context) error {
+	return func(t *trial, ctx context.Context) error {
+		table, err := t.create(ctx, shape)
+		if err != nil {
+			return err
+		}
+		made, err := t.client.Table(ctx, table.Name)
+		return cmp.Or(err, same(plan.CreateTable(made), plan.CreateTable(table)))
+	}
+}
+
+func (t *trial) createsATemporaryTable(ctx context.Context) error {
+	table := partitioned(notes())
+	table.Temporary = true
+	_, err := t.create(ctx, table)
+	return err
+}
+
+func (t *trial) describesInABatch(ctx context.Context) error {
+	table, err := t.create(ctx, notes())
+	if err != nil {
+		return err
+	}
+	described, err := t.client.DescribeTables(ctx, []string{table.Name, table.Name + "_missing"})
+	return cmp.Or(err, same(plan.JoinEach(described, " ", plan.CreateTable), plan.CreateTable(table)))
+}
+
+func (t *trial) addsAColumn(ctx context.Context) error {
+	return t.alters(ctx, plan.Plan{Missing: []plan.TargetColumn{column("added", "BIGINT")}}, "added IS NULL")
+}
+
+func (t *trial) renamesAColumn(ctx context.Context) error {
+	return t.alters(ctx, plan.Plan{Renames: []plan.Rename{{From: "note", To: "remark"}}}, "remark = 'old'")
+}
+
+// alters changes a table of one row, of which a condition must then hold.
+func (t *trial) alters(ctx context.Context, change plan.Plan, condition string) (err error) {
+	if change.Target, err = t.createWith(ctx, notes(), note("old")); err != nil {
+		return err
+	}
+	change.Exists = true
+	if err := t.execute(ctx, change.DDL()...); err != nil {
+		return err
+	}
+	return t.expectText(ctx, maxcompute.Statement{SQL: "SELECT COUNT(*) FROM " + plan.Name(change.Target.Name) + " WHERE " + condition + ";"}, "1")
+}
+
+func (t *trial) renamesATable(ctx context.Context) error {
+	table, err := t.createWith(ctx, notes(), note("old"))
+	if err != nil {
+		return err
+	}
+	renamed := t.scratchName()
+	if err := t.execute(ctx, plan.RenameTable(table.Name, renamed)); err != nil {
+		return err
+	}
+	return t.expectRows(ctx, renamed, "old")
+}
+
+func clears(shape plan.TargetTable, statement func(table string) string) func(*trial, context.Context) error {
+	return func(t *trial, ctx context.Context) error {
+		table, err := t.createWith(ctx, shape, note("old"))
+		if err != nil {
+			return err
+		}
+		if err := t.execute(ctx, statement(table.Name)); err != nil {
+			return err
+		}
+		return t.expectRows(ctx, table.Name)
+	}
+}

@@ -1,0 +1,146 @@
+package doctor
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"strings"
+
+	"github.com/maxsync/maxsync/engine/maxcompute"
+	"github.com/maxsync/maxsync/engine/plan"
+	"github.com/maxsync/maxsync/engine/publish"
+	"github.com/maxsync/maxsync/engine/spec"
+	"github.com/maxsync/maxsync/fault"
+	"github.com/maxsync/maxsync/i18n"
+)
+
+func tunnelChecks() (checks []check) {
+	for _, codec := range []spec.Compression{spec.NoCompression, spec.Snappy, spec.Deflate, spec.Zstd} {
+		checks = append(checks, check{name: i18n.New("Tunnel accepts the compression %s", codec), try: accepts(codec)})
+	}
+	return append(checks, []check{
+		{name: i18n.New("An overwrite shows only at its commit"), try: (*trial).overwritesAtCommit},
+		{name: i18n.New("A repeated commit adds nothing"), try: (*trial).commitsOnce},
+		{name: i18n.New("Tunnel creates a partition"), try: createsPartition("20240310")},
+		{name: i18n.New("A table can be downloaded"), try: (*trial).downloadsATable},
+		{name: i18n.New("A cell holds 8 MiB"), try: (*trial).holdsALargeCell},
+		{name: i18n.New("An upload changes a table's stamp"), try: stamps(notes(), (*trial).overwriteByTunnel)},
+		{name: i18n.New("An upload changes a partition's stamp"), try: stamps(partitioned(notes()), (*trial).overwriteByTunnel)},
+		{name: i18n.New("A statement changes a table's stamp"), try: stamps(notes(), (*trial).overwriteBySQL)},
+		{name: i18n.New("A statement changes a partition's stamp"), try: stamps(partitioned(notes()), (*trial).overwriteBySQL)},
+	}...)
+}
+
+func accepts(codec spec.Compression) func(*trial, context.Context) error {
+	return func(t *trial, ctx context.Context) error {
+		table, err := t.create(ctx, notes())
+		if err != nil {
+			return err
+		}
+		repetitive := strings.Repeat(string(codec), 8)
+		if err := t.load(ctx, maxcompute.Destination{Table: table.Name}, codec, note(repetitive)); err != nil {
+			return err
+		}
+		return t.expectRows(ctx, table.Name, repetitive)
+	}
+}
+
+func (t *trial) overwritesAtCommit(ctx context.Context) error {
+	table, err := t.createWith(ctx, notes(), note("old"))
+	if err != nil {
+		return err
+	}
+	upload, err := t.send(ctx, maxcompute.Destination{Table: table.Name, Overwrite: true}, "", note("new"))
+	if err != nil {
+		return err
+	}
+	defer upload.Close()
+	return cmp.Or(t.expectRows(ctx, table.Name, "old"), upload.Commit(ctx), t.expectRows(ctx, table.Name, "new"))
+}
+
+func (t *trial) commitsOnce(ctx context.Context) error {
+	table, err := t.create(ctx, notes())
+	if err != nil {
+		return err
+	}
+	to := maxcompute.Destination{Table: table.Name}
+	upload, err := t.send(ctx, to, "", note("once"))
+	if err != nil {
+		return err
+	}
+	defer upload.Close()
+	outcomeIs := func(want maxcompute.Outcome) error {
+		outcome, err := t.client.Settle(ctx, to, upload.ID())
+		return cmp.Or(err, same(outcome, want))
+	}
+	return cmp.Or(outcomeIs(maxcompute.NotCommitted), upload.Commit(ctx), t.client.CommitUpload(ctx, to, upload.ID()),
+		outcomeIs(maxcompute.Committed), t.expectRows(ctx, table.Name, "once"))
+}
+
+func createsPartition(name string) func(*trial, context.Context) error {
+	return func(t *trial, ctx context.Context) error {
+		table, err := t.create(ctx, partitioned(notes()))
+		if err != nil {
+			return err
+		}
+		if err := t.load(ctx, maxcompute.Destination{Table: table.Name, Partition: pt(name)}, "", note("new")); err != nil {
+			return err
+		}
+		return t.expectRows(ctx, table.Name, "new|"+name)
+	}
+}
+
+func (t *trial) downloadsATable(ctx context.Context) error {
+	table, err := t.createWith(ctx, notes(), note("a"), note("b"))
+	if err != nil {
+		return err
+	}
+	download, err := t.client.OpenTable(ctx, table.Name, nil)
+	if err != nil {
+		return err
+	}
+	return expectDownload(ctx, download, "a", "b")
+}
+
+func (t *trial) holdsALargeCell(ctx context.Context) error {
+	table, err := t.createWith(ctx, notes(), note(strings.Repeat("x", 8<<20)))
+	if err != nil {
+		return err
+	}
+	return t.expectText(ctx, maxcompute.Statement{SQL: "SELECT LENGTH(note) FROM " + plan.Name(table.Name) + ";"}, "8388608")
+}
+
+// stamps writes the same row again, so that only the time can tell. A row index learns of others' writes by nothing else.
+func stamps(shape plan.TargetTable, overwrite func(*trial, context.Context, plan.TargetTable) error) func(*trial, context.Context) error {
+	return func(t *trial, ctx context.Context) error {
+		table, err := t.createWith(ctx, shape, note("old"))
+		if err != nil {
+			return err
+		}
+		target := &publish.Target{Client: t.client, Name: table.Name}
+		before, err := target.Stamps(ctx, table)
+		if err != nil {
+			return err
+		}
+		// The service's times are in whole seconds, and the delay is one second unless a test has shortened it.
+		if err := cmp.Or(fault.Pause(ctx, t.retryDelay), overwrite(t, ctx, table)); err != nil {
+			return err
+		}
+		after, err := target.Stamps(ctx, table)
+		if err == nil && maps.Equal(before, after) {
+			return fault.New(fault.Data, "The time of the last change stayed the same after a write.").
+				WithFix("MaxSync would not notice another tool's write to a target. Let nothing else write to them, and verify them regularly.")
+		}
+		return err
+	}
+}
+
+func (t *trial) overwriteByTunnel(ctx context.Context, table plan.TargetTable) error {
+	to := firstPlace(table)
+	to.Overwrite = true
+	return t.load(ctx, to, "", note("old"))
+}
+
+func (t *trial) overwriteBySQL(ctx context.Context, table plan.TargetTable) error {
+	return t.execute(ctx, plan.CopyRows(table, table, nil))
+}
