@@ -129,7 +129,7 @@ func (d direct) appendByTime(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	current.Merge, d.journal().Current = &publish.Merge{Stage: stage}, current
+	current.Merge, d.journal().Current = &publish.Merge{Stage: stage, Unsent: true}, current
 	if err := d.expectToStage(ctx, tasks); err != nil {
 		return err
 	}

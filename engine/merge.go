@@ -60,14 +60,14 @@ func (m *merger) sync(ctx context.Context) (err error) {
 		return err
 	}
 	var earlier Counts
-	resumed, err := m.round(ctx)
+	again, err := m.round(ctx)
 	if errors.Is(err, rowindex.ErrDamaged) {
 		m.log.Warn("The row index is damaged, so it is made again from the target.")
 		m.journal().Discard(&m.state.Pending)
 		if err = m.dropIndex(m.state.Target.Name); err == nil {
 			_, err = m.round(ctx)
 		}
-	} else if err == nil && resumed {
+	} else if err == nil && again {
 		earlier = m.result.Counts
 		_, err = m.round(ctx)
 	}
@@ -75,13 +75,14 @@ func (m *merger) sync(ctx context.Context) (err error) {
 	return err
 }
 
-// round compares once and publishes, and reports whether it went on with an interrupted load.
-func (m *merger) round(ctx context.Context) (resumed bool, err error) {
+// round compares once and publishes, and reports whether a full comparison must follow.
+func (m *merger) round(ctx context.Context) (again bool, err error) {
 	if err := m.openIndex(ctx); err != nil {
 		return false, err
 	}
 	defer m.index.Close()
-	if resumed = m.canResume(ctx); !resumed {
+	resumed := m.canResume(ctx)
+	if !resumed {
 		m.journal().Discard(&m.state.Pending)
 	}
 	current, err := m.begin(ctx)
@@ -100,10 +101,11 @@ func (m *merger) round(ctx context.Context) (resumed bool, err error) {
 		return false, err
 	}
 	// The rows of a load that went on were read over a long time.
-	if m.state.Target.Progress.Recompare = resumed; !resumed {
+	again = resumed || m.comparison.MissedSome()
+	if m.state.Target.Progress.Recompare = again; !again {
 		m.advance(found)
 	}
-	return resumed, m.save(ctx)
+	return again, m.save(ctx)
 }
 
 // openIndex makes the target, and an index that is true for it.
@@ -187,7 +189,8 @@ func (m *merger) begin(ctx context.Context) (*load.Load, error) {
 		c.Differing = known.Health.Difference.Partitions
 	}
 	c.Run, c.Selection = m.selection(m.progress, held, fresh.ReadAt)
-	c.Losses, c.Unsettled, m.comparison = map[string]*compare.Loss{}, map[string]int64{}, c
+	c.Outcome = compare.Outcome{Losses: map[string]*compare.Loss{}, Unmatched: map[string]int64{}, Unsettled: map[string]int64{}}
+	m.comparison = c
 	c.Changes, err = m.index.OpenChanges(current.ID, cmp.Or(current.Checkpoint, &load.Checkpoint{}).Changes)
 	return current, err
 }
@@ -271,7 +274,7 @@ func (m *merger) publish(ctx context.Context, current *load.Load) error {
 		err = consent{m.run}.toEmpty(m.target.Name, before)
 	}
 	if err == nil {
-		err = consent{m.run}.toMerge(ctx, c.Outcome)
+		err = consent{m.run}.toMerge(ctx, c.Outcome, current.Counts.Written)
 	}
 	if err != nil {
 		return err
@@ -303,8 +306,11 @@ func (m *merger) claim(merge *publish.Merge) {
 			m.tenures[partition.Name] = own
 		}
 	}
+	if !m.plan.ByTime() && m.tenures[""] == "" && mayAdopt {
+		m.tenures[""] = own
+	}
 	m.recordWrite()
-	m.progress.Reached = max(m.progress.Reached, m.comparison.Reached)
+	m.progress.Reached, m.progress.LatestFiles = max(m.progress.Reached, m.comparison.Reached), m.comparison.Selection.Next.LatestFiles
 	m.state.Target.Progress, m.edit = m.progress, contract.Edit{Effect: contract.Same}
 }
 
@@ -350,6 +356,7 @@ func (m *merger) advance(found transfer.Findings) {
 	c, known := m.comparison, &m.state.Target
 	next, full := c.Selection.Next, c.Selection.Full
 	next.Recompare, next.Filter, next.Reached = false, c.Run.Filter, m.progress.Reached
+	next.Rejected = found.Rejected
 	m.comparedFor, next.ComparedFor = next.ComparedFor, m.progress.ComparedFor
 	if updated := m.plan.Updated; updated != nil && !found.Newest.IsZero() {
 		// A row that changed just as the read began can have the newest stamp that the read saw.

@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"maps"
+	"math"
 	"slices"
 	"time"
 
@@ -94,7 +95,11 @@ func (s *State) migrate(data []byte) error {
 	*s = State{Table: old.Table, Baseline: old.Baseline, Inferred: old.Inferred, Pending: old.Pending, Script: old.Script, Former: map[string]load.Ledger{}}
 	s.Target = targetState{
 		Name: t.Name, ID: t.ID, Created: t.Created, Adopted: slices.Contains(t.Claimed, ""), Loaded: t.Loaded, Times: t.Times, Partitions: tenures{},
-		Progress: mode.Progress{ComparedAt: t.LastFull, Watermark: t.Watermark.Newest, LoadedUntil: t.LoadedUntil, Reached: t.LoadedUntil, PlacedSince: t.DoubtedUntil, LatestFiles: t.LatestFiles},
+		// The first version kept no count of rejected rows.
+		Progress: mode.Progress{
+			ComparedAt: t.LastFull, Watermark: t.Watermark.Newest, LoadedUntil: t.LoadedUntil, Reached: t.LoadedUntil, PlacedSince: t.DoubtedUntil, LatestFiles: t.LatestFiles,
+			Rejected: math.MaxInt32,
+		},
 	}
 	for name, receipts := range old.Former {
 		s.Former[name] = load.Ledger{Receipts: receipts}

@@ -89,7 +89,7 @@ func (r *run) makePlan(ctx context.Context, target *plan.TargetTable, reviewing 
 }
 
 func (r *run) describeSource(ctx context.Context, target *plan.TargetTable, reviewing bool) error {
-	if err := r.Job.Source.ValidateFor(r.Source.Type); err != nil {
+	if err := r.Job.Source.ValidateFor(r.Source); err != nil {
 		return err
 	}
 	if err := r.seat.resume(ctx, true); err != nil {
@@ -187,6 +187,10 @@ func (r *run) shapeTarget(ctx context.Context) error {
 		known.Created = true
 	case len(p.Missing) > 0:
 		r.log.Info("Adding %s to %s.", strings.Join(plan.ColumnNames(p.Missing), ", "), p.Target.Name)
+	}
+	// A column that someone has dropped comes back empty, which no stamp shows.
+	if err := r.dropIndex(known.Name); err != nil {
+		return err
 	}
 	for _, sql := range statements {
 		var err error

@@ -127,6 +127,11 @@ func (s State) Restored() State {
 	if journal.Current != nil && !journal.Current.Adds {
 		journal.Discard(&s.Pending)
 	}
+	if current := journal.Current; current != nil && current.Merge != nil {
+		journal.Current = new(*current)
+		journal.Current.Merge = new(*current.Merge)
+		journal.Current.Merge.Unsent = false
+	}
 	journal.Unreported = slices.DeleteFunc(slices.Clone(journal.Unreported), func(done *load.Load) bool { return !done.Adds })
 	s.Target.Progress.Recompare, s.Target.Progress.Reached, s.Target.Asked = true, 0, nil
 	return s
@@ -138,11 +143,11 @@ func targetName(job spec.Job, target spec.Connection) string {
 
 // turnTo forgets what the job knew of its target, except what it has added to that.
 func (s *State) turnTo(name, id string) {
-	if left := s.Target; left.Name != name && len(left.Journal.Ledger.Receipts)+len(left.Journal.Ledger.Added) > 0 {
+	if left, ledger := s.Target, s.Target.Journal.Close(); left.Name != name && len(ledger.Receipts)+len(ledger.Added) > 0 {
 		if s.Former == nil {
 			s.Former = map[string]load.Ledger{}
 		}
-		s.Former[left.Name+" "+left.ID] = left.Journal.Ledger
+		s.Former[left.Name+" "+left.ID] = ledger
 	}
 	s.Target.Journal.Discard(&s.Pending)
 	s.Target = targetState{Name: name, Journal: load.Journal{Ledger: s.Former[name+" "+id]}}

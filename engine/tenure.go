@@ -49,7 +49,20 @@ func (t tenures) after(edit contract.Edit) tenures {
 type question struct {
 	// About names the contract and the partition that the run was to write.
 	About string `json:"about"`
-	Rows  int64  `json:"rows"`
+	// Rows are by partition.
+	Rows map[string]int64 `json:"rows"`
+}
+
+// covers allows for a busy source, which deletes a few more rows while the person reads the question.
+func (q *question) covers(about string, rows map[string]int64) bool {
+	if q == nil || q.About != about {
+		return false
+	}
+	var more int64
+	for name, count := range rows {
+		more += max(count-q.Rows[name], 0)
+	}
+	return more <= total(q.Rows)/100
 }
 
 // consent guards the rows that exist only in the target.
@@ -65,24 +78,33 @@ func errNotOwn(place string, rows int64) error {
 	return askToAdopt(fault.New(fault.Consent, "%s already holds %d {row|rows} that this job did not write.", place, rows))
 }
 
-// toLose stops the run until a person has agreed to the very loss that they were told of.
-func (c consent) toLose(ctx context.Context, rows int64, partitions []string) error {
+// toLose stops the run until a person has agreed to the very loss that they were told of. The rows are by partition, and
+// some of them are unmatched: they stay, but may be there twice.
+func (c consent) toLose(ctx context.Context, byPartition map[string]int64, unmatched int64) error {
+	maps.DeleteFunc(byPartition, func(_ string, rows int64) bool { return rows == 0 })
+	rows, partitions := total(byPartition), slices.Sorted(maps.Keys(byPartition))
 	if rows == 0 {
 		return nil
 	}
 	known, about := &c.state.Target, load.InputID(c.wanted, c.plan.Partition)
-	// A busy source deletes a few more rows while the person reads the question.
-	if asked := known.Asked; c.agreed(AcceptLoss) && asked != nil && asked.About == about && rows <= asked.Rows+asked.Rows/100 {
-		c.notice(i18n.New("As agreed, %d {row|rows} that only the target held {is|are} given up.", rows))
+	if c.agreed(AcceptLoss) && known.Asked.covers(about, byPartition) {
+		if rows > unmatched {
+			c.notice(i18n.New("As agreed, %d {row|rows} that only the target held {is|are} given up.", rows-unmatched))
+		}
 		return nil
 	}
-	known.Asked = &question{About: about, Rows: rows}
+	known.Asked = &question{About: about, Rows: byPartition}
 	asking := fault.New(fault.Consent, "%s holds %d {row|rows} that may exist nowhere else, and that this run would remove or replace.", c.target.Name, rows)
 	if partitions[0] != "" {
 		asking = fault.New(fault.Consent, "%s holds %d {row|rows} that may exist nowhere else, and that this run would remove or replace, in %d {partition|partitions}: %s.",
 			c.target.Name, rows, len(partitions), plan.ListNames(partitions))
 	}
 	asking = asking.WithFix("To keep them, change the job back or choose a new target table. Or agree to lose them (accept_loss).")
+	if unmatched > 0 {
+		asking = fault.New(fault.Consent, "Since the job was changed, a key may not stand for the same row as before. This run would replace %d {row|rows} of %s. Another %d that the source lacks would stay, and could be there twice or be replaced later.",
+			rows-unmatched, c.target.Name, unmatched).
+			WithFix("If the source has only updated or deleted those rows, agree to go on (accept_loss). Otherwise change the job back, or choose a new target table.")
+	}
 	return cmp.Or[error](c.save(ctx), asking.WithCode(AcceptLoss))
 }
 
@@ -96,7 +118,7 @@ func (c consent) toOverwrite(ctx context.Context, rows int64) error {
 		return errNotOwn(place, rows)
 	// A table of the job's own making has nothing to adopt.
 	case held == kept || held == snapshot || held == "" && c.state.Target.Created:
-		return c.toLose(ctx, rows, []string{name})
+		return c.toLose(ctx, map[string]int64{name: rows}, 0)
 	case mode.IsPastSnapshot(c.Job, c.ScheduledAt, c.Now()) && !c.agreed(ReplaceSnapshot):
 		return fault.New(fault.Consent, "%s is a past day's snapshot. Running it again would replace that day's rows with today's, for good.", place).
 			WithFix("Agree to replace the snapshot if that is what you want.").WithCode(ReplaceSnapshot)
@@ -105,37 +127,37 @@ func (c consent) toOverwrite(ctx context.Context, rows int64) error {
 }
 
 // toMerge weighs what a comparison would take out of each partition against whose rows those are.
-func (c consent) toMerge(ctx context.Context, found compare.Outcome) error {
-	var lost, foreign int64
-	var names []string
-	for _, name := range slices.Sorted(maps.Keys(found.Losses)) {
-		loss := found.Losses[name]
-		var rows int64
+func (c consent) toMerge(ctx context.Context, found compare.Outcome, written int64) error {
+	var foreign int64
+	lost := map[string]int64{}
+	for name, loss := range found.Losses {
 		switch held := c.tenures[name]; {
-		case held == snapshot:
-			rows = loss.Deleted + loss.Copies + loss.Moved + loss.Replaced
+		case held == snapshot || c.edit.RisksValues:
+			lost[name] = loss.Deleted + loss.Copies + loss.Moved + loss.Replaced
 		// To adopt a table is to make it equal to the source, but not to empty partitions that others have filled.
 		case held == "" && name == "":
 			foreign += loss.Deleted + loss.Copies + loss.Replaced
 		case held == "":
-			rows, foreign = loss.Deleted+loss.Copies+loss.Moved, foreign+loss.Replaced
+			lost[name], foreign = loss.Deleted+loss.Copies+loss.Moved, foreign+loss.Replaced
 		case held == kept || c.mode.Keeps:
-			if rows = loss.Deleted + loss.Copies; c.mode.KeyInPartition {
-				rows += loss.Moved
+			if lost[name] = loss.Deleted + loss.Copies; c.mode.KeyInPartition {
+				lost[name] += loss.Moved
 			}
-			// Rows of the earlier table may only share their ids with the new one's.
-			if c.edit.NewTables && found.Unmatched > 0 {
-				rows = loss.Deleted + loss.Copies + loss.Moved + loss.Replaced
-			}
-		}
-		if lost += rows; rows > 0 {
-			names = append(names, name)
 		}
 	}
 	if foreign > 0 && !c.state.Target.Adopted && !c.mayAdopt() {
 		return errNotOwn(c.target.Name, foreign)
 	}
-	return c.toLose(ctx, lost, names)
+	// A row that the source seems to lack may be among those that are written, now or for another date. And a row of the
+	// new table may come to have its key, unless that holds only within its partition.
+	mayDouble := c.edit.NewSpelling && (written > 0 || c.Job.FiltersByDate())
+	if !mayDouble && (!c.edit.NewOrigin || c.mode.KeyInPartition) {
+		return c.toLose(ctx, lost, 0)
+	}
+	for name, rows := range found.Unmatched {
+		lost[name] += rows
+	}
+	return c.toLose(ctx, lost, total(found.Unmatched))
 }
 
 // toAdopt comes before the first merge into a table that someone else made.

@@ -42,6 +42,12 @@ type Comparison struct {
 	// stamps has each loaded row's update time, if the source is behind the target.
 	stamps  *rowindex.Index
 	keyless keylessPlan
+	// copied are the partitions whose rows the copy takes. nil is all.
+	copied map[string]bool
+	// misspelt is set if a row that is wanted has a creation time which no range of times is sure to hold.
+	misspelt atomic.Bool
+	// found counts the rows that came when they were asked for by key.
+	found atomic.Int64
 	// unreadable names a line whose key is unknown.
 	unreadable atomic.Pointer[string]
 }
@@ -50,8 +56,8 @@ type Comparison struct {
 type Outcome struct {
 	// Losses has an entry for each partition that changes.
 	Losses map[string]*Loss
-	// Unmatched counts the target's rows that the source lacks, if the edit makes that matter.
-	Unmatched int64
+	// Unmatched counts, by partition, the kept rows that the source lacks, if the edit makes that matter.
+	Unmatched map[string]int64
 	// Spared counts the rows that seem deleted, and stay because the key of the line Unreadable is unknown.
 	Spared     int64
 	Unreadable string
@@ -104,7 +110,8 @@ func (c *Comparison) Prepare(ctx context.Context) ([]transfer.Task, error) {
 	if !c.isKeyed() && len(c.Run.Held) > 0 {
 		return c.prepareKeyless(ctx)
 	}
-	missing, err := c.checkKeys(ctx)
+	missing := missingRows{partitions: map[string]bool{}}
+	err := c.checkKeys(ctx, &missing)
 	if err == nil && c.Selection.Behind {
 		err = c.downloadStamps(ctx)
 	}
@@ -113,8 +120,14 @@ func (c *Comparison) Prepare(ctx context.Context) ([]transfer.Task, error) {
 	}
 	p := c.plan()
 	spans := c.Selection.Spans(p, c.Run.Now)
-	if len(missing.partitions) > 0 && !c.Selection.Full {
+	if c.misspelt.Load() {
+		spans = nil
+	} else if len(missing.partitions) > 0 && !c.Selection.Full {
 		spans = append(spans, c.spansOf(missing.partitions)...)
+	}
+	if c.Mode.KeyInPartition && !c.Selection.Full {
+		c.copied = missing.partitions
+		c.addRecent(c.copied)
 	}
 	tasks, err := c.Reader.Split(ctx, p, spans)
 	if len(missing.keys) > 0 && !c.Selection.Full {
@@ -126,17 +139,46 @@ func (c *Comparison) Prepare(ctx context.Context) ([]transfer.Task, error) {
 }
 
 func (c *Comparison) spansOf(partitions map[string]bool) []plan.Span {
+	if c.misspelt.Load() {
+		return nil
+	}
 	p := c.plan()
 	return plan.SpansOf(p.Job.PartitionBy.Period, slices.Sorted(maps.Keys(partitions)), *p.Created, c.Run.Now)
 }
 
+// addRecent adds the partitions that every run of a window compares.
+func (c *Comparison) addRecent(names map[string]bool) {
+	period, recent := c.plan().Job.PartitionBy.Period, c.Selection.Recent
+	names[plan.StrayPartition] = true
+	for wall := recent.From; wall < recent.To; {
+		name := plan.PartitionName(period, wall)
+		names[name] = true
+		_, wall, _ = plan.PeriodOf(period, name)
+	}
+}
+
+func (c *Comparison) noteMisspelt(row *transfer.Row) {
+	if row.IsMisspelt() {
+		c.misspelt.Store(true)
+	}
+}
+
+// isExpired reports whether a row belongs in a partition that the table's lifecycle has removed.
+func (c *Comparison) isExpired(row *transfer.Row) bool {
+	return row.Created != 0 && row.Created < c.Selection.ExpiresBefore && c.Run.Held[string(row.Partition)] == 0
+}
+
+// MissedSome reports whether the source did not answer with every row that it was asked for by key.
+func (c *Comparison) MissedSome() bool { return c.found.Load() < c.LookedUp }
+
 // NewPass begins the copy of some tasks, or begins it again. It uploads the rows that differ.
 func (c *Comparison) NewPass(tasks []transfer.Task) *transfer.Pass {
 	p := c.plan()
-	c.marks = c.Index.NewMarks()
+	c.marks, c.keyless.met = c.Index.NewMarks(), tallies{}
+	c.found.Store(0)
 	pass := &transfer.Pass{
 		Plan: p, Fields: p.Sourced(), Tasks: tasks, ReadAt: c.Run.ReadAt,
-		Window: c.Selection.Window, Own: c.Selection.Recent, Partitions: c.keyless.copied, Open: c.keyedSink,
+		Window: c.Selection.Window, Own: c.Selection.Recent, Rejected: c.Run.Progress.Rejected, Partitions: c.copied, Open: c.keyedSink,
 	}
 	if !c.isKeyed() {
 		pass.Open = c.keylessSink

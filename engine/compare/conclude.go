@@ -41,7 +41,7 @@ func NewMerge(p *plan.Plan, stage *publish.Stage) *publish.Merge {
 // Conclude finds the rows that have left the source, applies all changes to the index, and completes the merge. It
 // uploads the keys that leave a partition, and the caller commits them.
 func (c *Comparison) Conclude(ctx context.Context, merge *publish.Merge, deleted *transfer.Upload) error {
-	if err := c.findUnmatched(ctx); err != nil {
+	if err := cmp.Or(c.keyless.checkSteady(), c.findUnmatched(ctx)); err != nil {
 		return err
 	}
 	p := c.plan()
@@ -68,17 +68,17 @@ func (c *Comparison) findUnmatched(ctx context.Context) error {
 	} else if !c.Selection.Full || len(c.Run.Held) == 0 {
 		return nil
 	}
-	if c.Mode.Keeps && (!c.isKeyed() || !c.Edit.NewKey && !c.Edit.NewTables) {
+	if c.Mode.Keeps && (!c.isKeyed() || !c.Edit.NewKey && !c.Edit.NewOrigin && !c.Edit.NewSpelling) {
 		return nil
 	}
 	p, changes := c.plan(), c.Changes.NewWriter()
 	keys, key := codecOf(p, p.Key, p.Key), make([]value.Value, len(p.Key))
 	err := c.marks.Unmarked(ctx, func(entry rowindex.Entry) error {
-		c.Unmatched += entry.Count
 		switch line := c.unreadable.Load(); {
 		case c.Mode.Keeps && c.Edit.NewKey && keys.DecodeKey(entry.Key, key):
 			return contract.ErrOtherKeys(p.KeyNames()...)
 		case c.Mode.Keeps:
+			c.Unmatched[string(entry.Partition)] += entry.Count
 		case line != nil:
 			c.Spared, c.Unreadable = c.Spared+entry.Count, *line
 		default:

@@ -43,7 +43,7 @@ func columnsOf(fields []plan.Field) (columns []plan.TargetColumn) {
 
 // OpenIndex returns the index of a plan's target, as the last run left it.
 func OpenIndex(dir string, p *plan.Plan, tableID string) (*rowindex.Index, error) {
-	shape, err := json.Marshal([]any{tableID, columnsOf(p.Sourced()), codecOf(p, p.Sourced(), p.Key).Key})
+	shape, err := json.Marshal([]any{tableID, plan.ColumnNames(p.Target.Columns), columnsOf(p.Sourced()), codecOf(p, p.Sourced(), p.Key).Key})
 	if err != nil {
 		return nil, err
 	}

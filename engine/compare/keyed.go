@@ -56,8 +56,10 @@ func (m *matcher) spare() error {
 		return nil
 	}
 	found, err := m.cursor.Find(m.keys.Entry(key, nil).Key)
-	for at := range found {
-		m.cursor.Mark(at)
+	for at, held := range found {
+		if !m.Mode.KeyInPartition || bytes.Equal(held.Partition, m.row.Partition) {
+			m.cursor.Mark(at)
+		}
 	}
 	return err
 }
@@ -72,11 +74,14 @@ func (c *Comparison) keyedSink(row *transfer.Row) transfer.Sink {
 	// Only the application's own changes say anything about its stamps.
 	judgesStamps := c.plan().Updated != nil && !known.Recompare && !known.NextStamp.IsZero()
 	return transfer.Sink{Close: changes.Close, Take: func() error {
+		if row.IsLookedUp() {
+			c.found.Add(1)
+		}
 		if row.Rejected != nil {
 			return m.spare()
 		}
 		entry, own, err := m.match()
-		stays := isInPlace(entry, own) && (own[0].Hash == entry.Hash || c.Selection.AddsOnly)
+		stays := isInPlace(entry, own) && (own[0].Hash == entry.Hash || c.Selection.LeavesLoaded(row.Created))
 		if err == nil && !stays && len(own) > 0 && isBehind != nil {
 			stays, err = isBehind(entry.Key)
 		}

@@ -2,6 +2,7 @@ package compare
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"maps"
 	"slices"
@@ -10,16 +11,28 @@ import (
 	"github.com/maxsync/maxsync/engine/plan"
 	"github.com/maxsync/maxsync/engine/rowindex"
 	"github.com/maxsync/maxsync/engine/transfer"
+	"github.com/maxsync/maxsync/fault"
 	"github.com/maxsync/maxsync/i18n"
 )
 
 // keylessPlan says what becomes of the partitions of a table with no key, whose rows are known by their values alone.
 type keylessPlan struct {
-	// copied are read for the rows that they lack. nil is all.
-	copied map[string]bool
 	// whole are replaced, and the unsettled gain only rows created from newFrom on.
 	whole, unsettled map[string]bool
 	newFrom          int64
+	// judged are the tallies that decided this, and met those of the copy.
+	judged, met tallies
+}
+
+// checkSteady stops a copy that would write older rows on a judgement of others than it read. One that had changed in
+// between would be added beside its old version, and one that was purged would be lost.
+func (k keylessPlan) checkSteady() error {
+	for name, judged := range k.judged {
+		if met := k.met.of([]byte(name)); (k.whole[name] || met.old > 0) && met.oldSum != judged.oldSum {
+			return fault.New(fault.Passing, "Rows of partition %s changed in the source while they were compared, so nothing was written.", name).WithFix("Run the job again.")
+		}
+	}
+	return nil
 }
 
 // tally is how one partition of the source and of the target differ.
@@ -28,6 +41,8 @@ type tally struct {
 	rows, lacking, old int64
 	// surplus counts the target's rows that the source lacks, and suspects the lacking rows that it holds the like of.
 	surplus, suspects int64
+	// oldSum adds up the hashes of all the rows that earlier runs should have met.
+	oldSum uint64
 }
 
 type tallies map[string]*tally
@@ -43,13 +58,14 @@ func (t tallies) add(other tallies) error {
 	for name, more := range other {
 		sum := t.of([]byte(name))
 		sum.rows, sum.lacking, sum.old, sum.suspects = sum.rows+more.rows, sum.lacking+more.lacking, sum.old+more.old, sum.suspects+more.suspects
+		sum.oldSum += more.oldSum
 	}
 	return nil
 }
 
 func (c *Comparison) prepareKeyless(ctx context.Context) ([]transfer.Task, error) {
 	known, k := c.Run.Progress, &c.keyless
-	*k = keylessPlan{copied: map[string]bool{}, whole: map[string]bool{}, unsettled: map[string]bool{}, newFrom: max(known.Reached, known.PlacedSince)}
+	*k = keylessPlan{whole: map[string]bool{}, unsettled: map[string]bool{}, newFrom: max(known.Reached, known.PlacedSince)}
 	candidates, err := c.candidates(ctx)
 	if err != nil {
 		return nil, err
@@ -59,25 +75,21 @@ func (c *Comparison) prepareKeyless(ctx context.Context) ([]transfer.Task, error
 		holdsSome = holdsSome || c.Run.Held[name] > 0
 	}
 	if !holdsSome {
-		k.copied = candidates
-	} else if err := c.judgePartitions(ctx, candidates); err != nil || len(k.copied) == 0 {
+		c.copied = candidates
+	} else if err := c.judgePartitions(ctx, candidates); err != nil || len(c.copied) == 0 {
 		return nil, err
 	}
-	return c.Reader.Split(ctx, c.plan(), c.spansOf(k.copied))
+	return c.Reader.Split(ctx, c.plan(), c.spansOf(c.copied))
 }
 
 // candidates returns the partitions to compare: the recent ones, and those whose count differs. nil is all.
 func (c *Comparison) candidates(ctx context.Context) (names map[string]bool, err error) {
-	s, period := c.Selection, c.plan().Job.PartitionBy.Period
+	s := c.Selection
 	if s.Full {
 		return nil, nil
 	}
-	names = map[string]bool{plan.StrayPartition: true}
-	for wall := s.Recent.From; wall < s.Recent.To; {
-		name := plan.PartitionName(period, wall)
-		names[name] = true
-		_, wall, _ = plan.PeriodOf(period, name)
-	}
+	names = map[string]bool{}
+	c.addRecent(names)
 	for _, name := range c.Differing {
 		names[name] = true
 	}
@@ -104,9 +116,10 @@ func (c *Comparison) countRows(ctx context.Context, window plan.Window) (map[str
 			own := tallies{}
 			take := func() error {
 				// A line that is rejected says nothing of whose partition it is.
-				if row.Rejected == nil || !c.Run.DatedFiles {
+				if (row.Rejected == nil || !c.Run.DatedFiles) && !c.isExpired(row) {
 					own.of(row.Partition).rows++
 				}
+				c.noteMisspelt(row)
 				return nil
 			}
 			return transfer.Sink{Take: take, Close: func() error { return counted.add(own) }}
@@ -125,8 +138,12 @@ func (c *Comparison) judgePartitions(ctx context.Context, candidates map[string]
 		return err
 	}
 	k, p := &c.keyless, c.plan()
+	k.judged, c.copied = all, map[string]bool{}
 	for name, t := range all {
 		held := c.Run.Held[name]
+		if t.surplus > 0 {
+			c.Unmatched[name] = t.surplus
+		}
 		// A row that changed looks just like one that was purged and another that came late.
 		isAmbiguous := t.surplus > 0 && t.old > 0
 		switch {
@@ -134,16 +151,17 @@ func (c *Comparison) judgePartitions(ctx context.Context, candidates map[string]
 			return contract.ErrOtherPlaces()
 		case t.rows == 0:
 			continue
-		case held > 0 && (len(c.Edit.Rewritten) > 0 || isAmbiguous && c.Repairs || t.surplus > 0 && t.lacking > 0 && c.IsForeign(name)):
+		case held > 0 && (len(c.Edit.Rewritten) > 0 || isAmbiguous && (c.Repairs || c.Edit.NewFormat) || t.surplus > 0 && t.lacking > 0 && c.IsForeign(name)):
 			k.whole[name], c.Losses[name] = true, &Loss{Deleted: t.surplus}
 			if len(carried(p)) > 0 {
 				c.Losses[name].Deleted = held
 			}
+			delete(c.Unmatched, name)
 		case isAmbiguous:
 			k.unsettled[name], c.Unsettled[name] = true, t.old
 		}
 		if k.whole[name] || t.lacking > c.Unsettled[name] {
-			k.copied[name] = true
+			c.copied[name] = true
 		} else {
 			c.Equal += t.rows - t.lacking
 		}
@@ -151,11 +169,16 @@ func (c *Comparison) judgePartitions(ctx context.Context, candidates map[string]
 	return nil
 }
 
-// tallyPartitions compares by the columns whose values an edit has left alone.
+// steadyCodec knows a row by the columns whose values an edit has left alone.
+func (c *Comparison) steadyCodec() rowindex.Codec {
+	fields := c.plan().Sourced()
+	steady := codecOf(c.plan(), fields, nil)
+	steady.Hashed = slices.DeleteFunc(steady.Hashed, func(at int) bool { return slices.Contains(c.Edit.Rewritten, fields[at].Target.Name) })
+	return steady
+}
+
 func (c *Comparison) tallyPartitions(ctx context.Context, candidates map[string]bool) (all tallies, err error) {
-	p, index := c.plan(), c.Index
-	steady := codecOf(p, p.Sourced(), nil)
-	steady.Hashed = slices.DeleteFunc(steady.Hashed, func(at int) bool { return slices.Contains(c.Edit.Rewritten, p.Sourced()[at].Target.Name) })
+	p, index, steady := c.plan(), c.Index, c.steadyCodec()
 	if len(c.Edit.Rewritten) > 0 {
 		if index, err = scratchIndex(ctx, c.Target, p, p.Sourced(), slices.Sorted(maps.Keys(c.Run.Held)), c.WorkDir, new(steady).Entry); err != nil {
 			return nil, err
@@ -184,6 +207,7 @@ func (c *Comparison) tallyPartitions(ctx context.Context, candidates map[string]
 func (c *Comparison) tallySink(row *transfer.Row, codec rowindex.Codec, cursor *rowindex.Cursor, all tallies) transfer.Sink {
 	own := tallies{}
 	return transfer.Sink{Close: func() error { return all.add(own) }, Take: func() error {
+		c.noteMisspelt(row)
 		t := own.of(row.Partition)
 		// The copy must meet a rejected row, to report it.
 		if t.rows++; row.Rejected != nil {
@@ -192,10 +216,16 @@ func (c *Comparison) tallySink(row *transfer.Row, codec rowindex.Codec, cursor *
 		}
 		entry := codec.Entry(row.Values, row.Partition)
 		found, err := cursor.Find(entry.Key)
-		if err != nil || takeEqual(cursor, found, entry) {
+		isOld := row.Created < c.keyless.newFrom
+		// With some columns left out, a new row can look like one that has been purged.
+		mayMatch := isOld || len(c.Edit.Rewritten) == 0
+		if isOld {
+			t.oldSum += entry.Hash
+		}
+		if err != nil || mayMatch && takeEqual(cursor, found, entry) {
 			return err
 		}
-		if t.lacking++; row.Created < c.keyless.newFrom {
+		if t.lacking++; isOld {
 			t.old++
 		}
 		for _, like := range found {
@@ -210,10 +240,11 @@ func (c *Comparison) tallySink(row *transfer.Row, codec rowindex.Codec, cursor *
 func (c *Comparison) keylessSink(row *transfer.Row) transfer.Sink {
 	p, k := c.plan(), c.keyless
 	codec, cursor, changes := codecOf(p, p.Sourced(), nil), c.marks.NewCursor(), c.Changes.NewWriter()
+	steady, own := c.steadyCodec(), tallies{}
 	var reached int64
 	finish := func() error {
 		c.Reached = max(c.Reached, reached)
-		return changes.Close()
+		return cmp.Or(k.met.add(own), changes.Close())
 	}
 	return transfer.Sink{Close: finish, Take: func() error {
 		if row.Rejected != nil {
@@ -221,6 +252,10 @@ func (c *Comparison) keylessSink(row *transfer.Row) transfer.Sink {
 		}
 		entry := codec.Entry(row.Values, row.Partition)
 		found, err := cursor.Find(entry.Key)
+		isOld := row.Created < k.newFrom
+		if isOld {
+			own.of(row.Partition).oldSum += steady.Entry(row.Values, row.Partition).Hash
+		}
 		switch {
 		case err != nil:
 			return err
@@ -229,11 +264,13 @@ func (c *Comparison) keylessSink(row *transfer.Row) transfer.Sink {
 		case takeEqual(cursor, found, entry):
 			row.Counts.Unchanged++
 			return nil
-		case k.unsettled[string(row.Partition)] && row.Created < k.newFrom:
+		case k.unsettled[string(row.Partition)] && isOld:
 			row.Counts.Read--
 			return nil
 		default:
-			row.Counts.Added++
+			if row.Counts.Added++; isOld {
+				own.of(row.Partition).old++
+			}
 		}
 		reached = max(reached, row.Created+1)
 		return c.stage(row, changes, entry)

@@ -27,10 +27,10 @@ type missingRows struct {
 }
 
 // checkKeys reads keys and stamps alone, before the rows. Whatever it sees has happened by the time that those are read.
-func (c *Comparison) checkKeys(ctx context.Context) (missing missingRows, err error) {
+func (c *Comparison) checkKeys(ctx context.Context, missing *missingRows) error {
 	s, keysOnly := &c.Selection, c.plan().KeysOnly()
 	if !s.ChecksKeys && !s.Stamps {
-		return missing, nil
+		return nil
 	}
 	c.Reader.Log.Step(i18n.New("Check keys"))
 	spans := s.Spans(keysOnly, c.Run.Now)
@@ -39,14 +39,14 @@ func (c *Comparison) checkKeys(ctx context.Context) (missing missingRows, err er
 	}
 	var checked *rowindex.Marks
 	found, err := c.Reader.Look(ctx, keysOnly, spans, func(pass *transfer.Pass) {
-		checked, missing = c.Index.NewMarks(), missingRows{partitions: map[string]bool{}}
+		checked, *missing = c.Index.NewMarks(), missingRows{partitions: map[string]bool{}}
 		pass.Window, pass.ReadAt = s.Window, c.Run.ReadAt
 		pass.Open = func(row *transfer.Row) transfer.Sink {
-			return c.keySink(c.newMatcher(row, keysOnly.Fields, checked), &missing)
+			return c.keySink(c.newMatcher(row, keysOnly.Fields, checked), missing)
 		}
 	})
 	if err != nil {
-		return missing, err
+		return err
 	}
 	switch {
 	case s.Full:
@@ -62,7 +62,7 @@ func (c *Comparison) checkKeys(ctx context.Context) (missing missingRows, err er
 	if s.Stamps {
 		s.Next.Watermark = found.Newest
 	}
-	return missing, found.CheckUnits()
+	return found.CheckUnits()
 }
 
 func (c *Comparison) keySink(m *matcher, all *missingRows) transfer.Sink {
@@ -75,8 +75,9 @@ func (c *Comparison) keySink(m *matcher, all *missingRows) transfer.Sink {
 		}
 		entry, held, err := m.match()
 		switch {
-		case err != nil || isInPlace(entry, held):
+		case err != nil || isInPlace(entry, held) || c.isExpired(row):
 		case c.Mode.KeyInPartition:
+			c.noteMisspelt(row)
 			if !own.partitions[string(row.Partition)] {
 				own.partitions[string(row.Partition)] = true
 			}

@@ -2,9 +2,8 @@ package contract
 
 import (
 	"cmp"
-	"encoding/json"
-	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/maxsync/maxsync/engine/plan"
 	"github.com/maxsync/maxsync/engine/policy"
@@ -43,9 +42,13 @@ type Edit struct {
 	Recompare bool `json:"-"`
 	// Rewritten names the columns whose loaded values are not those that the job now gives them.
 	Rewritten []string `json:"-"`
-	// NewTables, NewPlaces and NewKey say whether the rows come from other tables, go to other partitions, or are told
-	// apart in another way.
-	NewTables, NewPlaces, NewKey bool `json:"-"`
+	// NewFormat is set if any value may be written otherwise, NewPlaces if rows may go to other partitions, and NewKey if
+	// they are told apart by other columns.
+	NewFormat, NewPlaces, NewKey bool `json:"-"`
+	// NewOrigin is set if a key may now stand for another row, and NewSpelling if a row may now have another key.
+	NewOrigin, NewSpelling bool `json:"-"`
+	// RisksValues is set if a row that is replaced or removed may take values with it that exist nowhere else.
+	RisksValues bool `json:"-"`
 	// EndsKeeping is set if the target may hold rows that the source lacks, and EndsSnapshots if it holds older
 	// versions of rows, while the job would now remove or replace them.
 	EndsKeeping, EndsSnapshots bool `json:"-"`
@@ -81,12 +84,10 @@ func Compare(stored *Contract, wanted Contract, p *plan.Plan) Edit {
 		}
 	}
 	changed := changedClasses(stored, &wanted)
-	e.compareColumns(stored, &wanted, changed[Values])
-	e.NewTables = changed[Tables] && !addsShards(stored, &wanted) || stored.Server.Database != wanted.Server.Database
-	e.NewKey = !slices.Equal(stored.Key, wanted.Key) || stored.mode().KeyInPartition != wanted.mode().KeyInPartition
-	e.NewPlaces = changed[Placement] || wanted.ByTime && (stored.Zone != wanted.Zone || stored.Settings["source.format"] != wanted.Settings["source.format"])
-	sameServer := stored.Server.SameServer(wanted.Server) && filepath.Clean(stored.Server.Path) == filepath.Clean(wanted.Server.Path)
-	reloads := len(changed) > 0 || e.NewTables || e.NewKey || !sameServer || stored.Zone != wanted.Zone ||
+	e.NewFormat = changed[Values]
+	e.compareColumns(stored, &wanted)
+	e.compareIdentity(stored, &wanted, changed)
+	reloads := len(changed) > 0 || e.NewOrigin || e.NewKey || e.NewPlaces || !isSameServer(stored, &wanted) || stored.Zone != wanted.Zone ||
 		stored.Mode != wanted.Mode || stored.mode().Keeps != wanted.mode().Keeps
 	switch e.Recompare = e.Recompare || reloads; {
 	case !reloads:
@@ -115,15 +116,7 @@ func changedClasses(stored, wanted *Contract) map[Class]bool {
 	return changed
 }
 
-// addsShards reports whether the rows still come from every table that they came from.
-func addsShards(stored, wanted *Contract) bool {
-	var before, now []spec.TableName
-	_ = json.Unmarshal([]byte(stored.Settings["source.shards"]), &before)
-	_ = json.Unmarshal([]byte(wanted.Settings["source.shards"]), &now)
-	return len(before) > 0 && !slices.ContainsFunc(before, func(shard spec.TableName) bool { return !slices.Contains(now, shard) })
-}
-
-func (e *Edit) compareColumns(stored, wanted *Contract, newFormat bool) {
+func (e *Edit) compareColumns(stored, wanted *Contract) {
 	newRules := !slices.Equal(stored.Rules, wanted.Rules)
 	stricter := slices.ContainsFunc(wanted.Rules, func(rule string) bool { return !slices.Contains(stored.Rules, rule) })
 	holdsOldRows := wanted.mode().Keeps || wanted.Partitioned
@@ -132,7 +125,7 @@ func (e *Edit) compareColumns(stored, wanted *Contract, newFormat bool) {
 		if before.Nested && holdsOldRows && (stricter || before.Form != now.Form && now.Mask == "") {
 			e.warn("The rules for what is inside %s have changed, but the rows that are not read again keep their earlier JSON until the target is rebuilt.", now.Source)
 		}
-		respelt := before.Spelling != now.Spelling && before.Spelling != "" && now.Spelling != ""
+		respelt := differs(before.Spelling, now.Spelling) || differs(before.Padding, now.Padding)
 		recoded := before.Mask != now.Mask || before.Expression != now.Expression || respelt || now.Zoned && stored.Zone != wanted.Zone
 		// With no key, a row is known by the values that stay the same.
 		rewritten := recoded || before.Source != now.Source || before.Form != now.Form || before.Nested && newRules
@@ -142,16 +135,23 @@ func (e *Edit) compareColumns(stored, wanted *Contract, newFormat bool) {
 				e.note(Extend, "%s is no longer loaded.", now.Target)
 			}
 			continue
+		case before.Gone && wanted.Compares():
+			e.RisksValues = true
+			e.note(Ask, "The source has a column %s again. A run counts the loaded rows that it would change, and asks.", now.Source)
 		case !found || before.Left:
 			e.note(Extend, "The column %s is added, and filled for the rows that a run reads.", now.Target)
 		case rewritten:
 			e.note(Reload, "The values of %s change in the rows that a run reads.", now.Target)
-		case !newFormat:
+		default:
 			continue
 		}
 		e.Recompare, e.Rewritten = true, append(e.Rewritten, now.Target)
 		if found && policy.ShowsMore(before.Mask, now.Mask) && holdsOldRows {
 			e.warn("%s has a new mask, but the rows that are not read again keep their earlier values until the target is rebuilt.", now.Source)
+		}
+		// A rebuild that widens a column leaves its values as they were.
+		if slices.Contains(wanted.Key, now.Target) && found && (recoded || before.Source != now.Source || conversionOf(before) != conversionOf(now)) {
+			e.NewSpelling = true
 		}
 		// A mirror removes the rows with the old keys.
 		if slices.Contains(wanted.Key, now.Target) && wanted.mode().Keeps && (!found || recoded) {
@@ -164,36 +164,45 @@ func (e *Edit) compareColumns(stored, wanted *Contract, newFormat bool) {
 	}
 }
 
+// conversionOf is a column's Form without its type.
+func conversionOf(column Column) string {
+	_, conversion, _ := strings.Cut(column.Form, " ")
+	return conversion
+}
+
 func (e *Edit) compareModes(stored, wanted *Contract, newPlacement bool) {
 	// Each upload is a person's own choice of a partition, and of whether to replace its rows.
 	if wanted.Server.Type == spec.Upload {
 		return
 	}
 	was, now := stored.mode(), wanted.mode()
-	if e.EndsSnapshots = stored.Partitioned && (newPlacement || stored.Mode != wanted.Mode); e.EndsSnapshots && !now.Adds {
+	endsDays := stored.Snapshots != "" && stored.Snapshots != wanted.Snapshots
+	holdsGone := slices.ContainsFunc(wanted.Columns, func(column Column) bool { return column.Gone })
+	// A comparison carries the values of such a column over to a row's new version, but only under the same key.
+	dropsGone := holdsGone && was.Compares() && (now.Overwrites || now.Compares() && (e.NewKey || e.NewSpelling && !now.Keeps))
+	if e.EndsSnapshots = stored.Partitioned && (newPlacement || stored.Mode != wanted.Mode || endsDays); e.EndsSnapshots && !now.Adds {
 		e.note(Ask, "The target's partitions hold the rows of earlier runs. A run asks before it replaces any of them.")
 	}
 	if e.EndsKeeping = was.Keeps && !now.Keeps || now.Overwrites && stored.ByTime; e.EndsKeeping && !e.EndsSnapshots {
 		e.note(Ask, "The target may hold rows that the source no longer has. A run counts them, and asks before it removes any.")
 	}
+	if dropsGone {
+		e.EndsKeeping, e.RisksValues = e.EndsKeeping || now.Overwrites, true
+		e.note(Ask, "The target holds values of a column that the source has dropped. A run asks before it replaces their rows.")
+	}
 	switch {
 	case !now.Keeps || !now.Compares():
-	case now.KeyInPartition && e.NewPlaces && len(wanted.Key) == 0 && layoutOf(stored) != layoutOf(wanted):
+	case now.KeyInPartition && e.NewPlaces && len(wanted.Key) == 0 && hasOtherLayout(stored, wanted):
 		e.refuse(ErrOtherPlaces())
 	case now.KeyInPartition && newPlacement:
 		e.note(Ask, "Loaded rows may belong in other partitions now. A run counts them, and asks before it moves any.")
 	case e.NewKey:
 		e.note(Ask, "Loaded rows may share the new key. A run counts them, and asks before it makes one row of several.")
-	case e.NewTables:
-		e.note(Ask, "The rows come from another table. If that lacks some that are loaded, a run asks before it changes any.")
+	case e.NewOrigin && len(wanted.Key) > 0:
+		e.note(Ask, "The rows come from another table, where the same key may be another row. A run counts the loaded rows that differ from its, and asks.")
+	case e.NewSpelling:
+		e.note(Ask, "A loaded row may now be read with another key or time, and be added again. If some match none of the source's, a run counts them and asks.")
 	}
-}
-
-// layoutOf leaves out the unit, which gives a row another partition only if it was wrong for that row.
-func layoutOf(c *Contract) string {
-	var created spec.TimeColumn
-	_ = json.Unmarshal([]byte(c.Settings["created"]), &created)
-	return created.Column + " " + c.Settings["partition_by"] + " " + c.Zone
 }
 
 // ErrOtherPlaces refuses to add rows that lie in other partitions already.

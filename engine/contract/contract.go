@@ -4,12 +4,14 @@ package contract
 import (
 	"cmp"
 	"encoding/json"
+	"fmt"
 	"regexp"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/maxsync/maxsync/engine/mode"
+	"github.com/maxsync/maxsync/engine/params"
 	"github.com/maxsync/maxsync/engine/plan"
 	"github.com/maxsync/maxsync/engine/policy"
 	"github.com/maxsync/maxsync/engine/policy/sensitive"
@@ -60,15 +62,21 @@ type Contract struct {
 	Deletes spec.Deletes `json:"deletes,omitempty"`
 	// Settings holds, as JSON by path, the job's settings that are neither harmless nor resolved.
 	Settings map[string]string `json:"settings"`
-	// Server says where the source's connection led, and nothing else of it.
+	// Server names the source's connection and says where it led, and nothing else of it.
 	Server spec.Connection `json:"server"`
 	Zone   string          `json:"zone"`
 	// Key names the target's columns by which rows are matched.
 	Key     []string `json:"key,omitempty"`
 	Columns []Column `json:"columns"`
+	// NamesShards is set if each row names its shard, so that two shards cannot share a key.
+	NamesShards bool `json:"names_shards,omitempty"`
 	// ByTime is set if rows go to partitions by their time, and Partitioned if a run's rows all go to a named one.
 	ByTime      bool `json:"by_time,omitempty"`
 	Partitioned bool `json:"partitioned,omitempty"`
+	// Created is what, besides the settings, decides the time that a row is partitioned by. It is empty if unknown.
+	Created string `json:"created,omitempty"`
+	// Snapshots is set if each date's partition holds the rows as they were then. It is the partition for one fixed date.
+	Snapshots string `json:"snapshots,omitempty"`
 	// Rules decide which keys inside JSON may leave. With Columns, they are the job's allow-list.
 	Rules []string `json:"rules,omitempty"`
 }
@@ -78,13 +86,16 @@ type Column struct {
 	plan.LoadedColumn
 	// Expression is set for a computed column.
 	Expression string `json:"expression,omitempty"`
-	// Spelling and Zoned are as plan.Field gives them.
+	// Spelling, Padding and Zoned are as plan.Field gives them.
 	Spelling string `json:"spelling,omitempty"`
+	Padding  string `json:"padding,omitempty"`
 	Zoned    bool   `json:"zoned,omitempty"`
 	// Nested is set once the column has had JSON with fields inside it.
 	Nested bool `json:"nested,omitempty"`
-	// Left is set if the job no longer loads the column, which may still hold its values.
+	// Left is set if the job no longer loads the column, which may still hold its values. Gone is set if the source has
+	// dropped it too, so that they exist nowhere else.
 	Left bool `json:"left,omitempty"`
+	Gone bool `json:"gone,omitempty"`
 	plan.History
 	// Watched is set once a run has looked at the column, and Screened once one has sampled enough of its values.
 	Watched  bool                `json:"watched,omitempty"`
@@ -96,11 +107,14 @@ type Column struct {
 func OfJob(job spec.Job, source spec.Connection, zone *time.Location) Contract {
 	c := Contract{
 		Mode: job.Mode, Deletes: job.Deletes, Settings: map[string]string{}, Zone: zone.String(),
-		Server: spec.Connection{Type: source.Type, Host: source.Host, Port: source.Port, Hosts: source.Hosts, Database: source.Database, Path: source.Path},
-		ByTime: job.Created.Column != "", Partitioned: job.Target.Partition != "",
+		Server: spec.Connection{Name: source.Name, Type: source.Type, Host: source.Host, Port: source.Port, Hosts: source.Hosts, Database: source.Database, Path: source.Path},
+		ByTime: job.Created.Column != "", Partitioned: job.Target.Partition != "", NamesShards: job.Source.ShardColumn != "",
 	}
 	if !c.ByTime {
 		job.PartitionBy = spec.PartitionBy{}
+	}
+	if mode.Of(job).Overwrites && mode.TakesSnapshots(job) {
+		c.Snapshots, _ = params.Expand(job.Target.Partition, job.Params, time.Date(2001, 2, 3, 4, 5, 6, 0, time.UTC))
 	}
 	job.Created.Column, job.Updated.Column = strings.ToLower(job.Created.Column), strings.ToLower(job.Updated.Column)
 	data, _ := json.Marshal(job)
@@ -132,6 +146,9 @@ func Of(p *plan.Plan, source spec.Connection, stored *Contract) Contract {
 			c.Key = append(c.Key, field.Target.Name)
 		}
 	}
+	if created := p.Created; created != nil {
+		c.Created = fmt.Sprint("instant:", created.IsInstant(), " ", p.Job.Source.Computed[created.Column.Name])
+	}
 	stored = stored.Renamed(p.Renames)
 	loads, rules := p.Loads(), policy.For(p.Job.Source).Protecting(source.Protect)
 	for i, field := range p.Sourced() {
@@ -143,13 +160,13 @@ func Of(p *plan.Plan, source spec.Connection, stored *Contract) Contract {
 		}
 		// A source that infers its types spells values as it did when they were first loaded.
 		if source.Type == spec.MySQL {
-			column.Spelling = field.Spelling()
+			column.Spelling, column.Padding = field.Spelling(), field.Padding()
 		}
 		c.Columns = append(c.Columns, column)
 	}
 	for _, column := range stored.Columns {
 		if _, loaded := c.Column(column.Target); !loaded {
-			column.Left = true
+			column.Left, column.Gone = true, p.HasLost(column.LoadedColumn)
 			column.inherit(column, stored.Rules, rules)
 			c.Columns = append(c.Columns, column)
 		}
@@ -196,7 +213,7 @@ func (c *Contract) Compares() bool { return c.mode().Compares() }
 // Under returns the contract with another job's settings, for a caller that cannot plan its columns.
 func (c *Contract) Under(job spec.Job, source spec.Connection, zone *time.Location) Contract {
 	wanted := OfJob(job, source, zone)
-	if wanted.Columns = c.Columns; wanted.Compares() {
+	if wanted.Columns, wanted.Created = c.Columns, c.Created; wanted.Compares() {
 		wanted.Key = c.Key
 	}
 	return wanted

@@ -33,20 +33,38 @@ func (l *Ledger) KeepFiles(files *Files) {
 	l.Receipts[files.Scope] = files.Receipts
 }
 
+// enter records a load that has added rows, or may have.
+func (l *Ledger) enter(added *Load) {
+	if l.KeepFiles(added.Input.Files); added.Input.Files == nil {
+		l.Added = append(l.Added, Entry{ScheduledAt: added.Input.ScheduledAt.Unix(), Input: added.Input.ID})
+	}
+}
+
 // HasAdded reports whether a run would add rows that an earlier one has added.
 func (l Ledger) HasAdded(job spec.Job, at time.Time, scheduled bool) bool {
 	return slices.ContainsFunc(l.Added, func(entry Entry) bool { return Repeats(job, at, scheduled, time.Unix(entry.ScheduledAt, 0)) })
 }
 
 // Repeats reports whether a run at one time does the work of a run at an earlier one. Each time of a schedule adds its
-// own rows, even under a filter that never changes. But a person names only a date, whose time moves with the schedule.
+// own rows, even under a filter that never changes. But a person, or a daily schedule, names only a date, whose time
+// moves with the schedule.
 func Repeats(job spec.Job, at time.Time, scheduled bool, earlier time.Time) bool {
 	earlier = earlier.In(at.Location())
-	if scheduled || params.BusinessDate(at) != params.BusinessDate(earlier) {
+	if scheduled && !isDaily(job, at) || params.BusinessDate(at) != params.BusinessDate(earlier) {
 		return at.Unix() == earlier.Unix()
 	}
 	template := job.Source.Template() + "\n" + job.Target.Partition
 	own, _ := params.Expand(template, job.Params, at)
 	other, _ := params.Expand(template, job.Params, earlier)
 	return own == other
+}
+
+// isDaily reports whether a job's schedule has just one time on a day.
+func isDaily(job spec.Job, day time.Time) bool {
+	schedule, err := spec.ParseSchedule(job.Schedule)
+	if err != nil {
+		return false
+	}
+	first := schedule.Next(params.StartOfDay(day, day.Location()).Add(-time.Second))
+	return params.BusinessDate(schedule.Next(first)) != params.BusinessDate(day)
 }

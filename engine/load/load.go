@@ -126,7 +126,7 @@ func (j *Journal) Report(scheduledAt time.Time) {
 	j.Unreported = slices.DeleteFunc(j.Unreported, func(done *Load) bool {
 		isOwn := done.Input.ScheduledAt.Equal(scheduledAt)
 		if isOwn && done.Adds && done.Input.Files == nil {
-			j.Ledger.Added = append(j.Ledger.Added, Entry{ScheduledAt: scheduledAt.Unix(), Input: done.Input.ID})
+			j.Ledger.enter(done)
 		}
 		// The ledger knows of files as soon as they land.
 		return isOwn || done.Input.Files != nil
@@ -136,4 +136,15 @@ func (j *Journal) Report(scheduledAt time.Time) {
 // Forget takes a load out of Unreported, so that its rows may be written again.
 func (j *Journal) Forget(done *Load) {
 	j.Unreported = slices.DeleteFunc(j.Unreported, func(other *Load) bool { return other == done })
+}
+
+// Close returns the ledger of a target that the job is leaving, with each load that may have added rows to it.
+func (j *Journal) Close() Ledger {
+	for _, unreported := range append(j.Unreported, j.Current) {
+		// Nothing asks before loaded files are left out, so the ledger has only those that are known to have landed.
+		if unreported != nil && unreported.Adds && unreported.Phase != Staging && unreported.Input.Files == nil {
+			j.Ledger.enter(unreported)
+		}
+	}
+	return j.Ledger
 }

@@ -31,6 +31,9 @@ func (j *Journal) Recover(ctx context.Context, target *publish.Target, table pla
 		}
 	default:
 		target.Log.Info("Going on with an interrupted load, of which %d {row was|rows were} already uploaded.", current.Counts.Written)
+		if err := target.Recount(ctx, table, current.Merge); err != nil {
+			return err
+		}
 		// Whatever such a load left undone, this run's comparison will find.
 		if _, err = j.Merge(ctx, target, table, nil); j.Current == nil && !current.Adds {
 			err = nil
@@ -83,10 +86,10 @@ func isFinal(err error) bool {
 	return fault.Is(err, fault.Data) || fault.Is(err, fault.Invalid) || fault.Is(err, fault.NotFound)
 }
 
-// abandon records rows as added if any partition has them, so that no later run doubles them unasked.
+// abandon records rows as added if any partition may have them, so that no later run doubles them unasked.
 func (j *Journal) abandon(failed *Load, counts map[string]int64, cause error) error {
 	all := failed.Merge.Partitions
-	if !slices.ContainsFunc(all, func(partition publish.Rewrite) bool { return counts[partition.Name] == partition.After }) {
+	if !slices.ContainsFunc(all, func(partition publish.Rewrite) bool { return counts[partition.Name] != partition.Before }) {
 		return cause
 	}
 	var wrong []string
@@ -95,9 +98,7 @@ func (j *Journal) abandon(failed *Load, counts map[string]int64, cause error) er
 			wrong = append(wrong, partition.Name)
 		}
 	}
-	if j.Ledger.KeepFiles(failed.Input.Files); failed.Input.Files == nil {
-		j.Ledger.Added = append(j.Ledger.Added, Entry{ScheduledAt: failed.Input.ScheduledAt.Unix(), Input: failed.Input.ID})
-	}
+	j.Ledger.enter(failed)
 	return fault.New(fault.Data, "The target does not hold the rows that it should in %d of %d {partition|partitions}: %s.", len(wrong), len(all), plan.ListNames(wrong)).
 		WithFix("Something else wrote to them during the load, or the load was left for too long. Look at them, and load the rows that they lack.")
 }

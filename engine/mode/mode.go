@@ -64,6 +64,8 @@ type Progress struct {
 	Reached int64 `json:"reached,omitempty"`
 	// PlacedSince is the wall clock from which rows were placed as they are now. Older ones may lie in other partitions.
 	PlacedSince int64 `json:"placed_since,omitempty"`
+	// Rejected counts the rows that the last run rejected, and that later ones meet again.
+	Rejected int64 `json:"rejected,omitempty"`
 	// LatestFiles is the latest scheduled time whose own files a merge has taken.
 	LatestFiles time.Time `json:"latest_files,omitzero"`
 }
@@ -98,12 +100,19 @@ type Selection struct {
 	ChecksKeys bool
 	// Stamps has it look for the newest stamp first, which is the next Watermark.
 	Stamps bool
-	// AddsOnly leaves a loaded row as it is. Behind does so where the row is newer than the source's.
-	AddsOnly, Behind bool
-	Why              i18n.Text
+	// ExpiresBefore is the wall clock before which a partition that has gone is meant to be gone.
+	ExpiresBefore int64
+	// Corrects, if it is set, holds the only loaded rows that are replaced.
+	Corrects plan.Window
+	// Behind leaves a loaded row as it is where that is newer than the source's.
+	Behind bool
+	Why    i18n.Text
 	// Next is the job's progress once the rows are in.
 	Next Progress
 }
+
+// LeavesLoaded reports whether a loaded row that was created at a wall clock stays as it is.
+func (s Selection) LeavesLoaded(created int64) bool { return !s.Corrects.Holds(created) }
 
 // whyFull returns the reason, common to all modes, for comparing every row.
 func (r Run) whyFull() (i18n.Text, bool) {

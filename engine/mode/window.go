@@ -17,7 +17,11 @@ func selectPeriods(r Run) Selection {
 	job, known := r.Plan.Job, r.Progress
 	period := job.PartitionBy.Period
 	own := plan.OwnPeriod(period, r.ScheduledAt, r.Scheduled)
-	s := Selection{Next: known, Window: plan.Window{To: max(own.To, known.LoadedUntil)}, AddsOnly: r.DatedFiles && !known.Recompare}
+	s := Selection{Next: known, Window: plan.Window{To: max(own.To, known.LoadedUntil)}}
+	if r.DatedFiles && !known.Recompare {
+		// Another date's files may hold an older version of a row.
+		s.Corrects = own
+	}
 	s.Next.LoadedUntil = max(known.LoadedUntil, min(own.To, r.wall(r.ReadAt)))
 	if r.DatedFiles && len(r.Plan.Key) > 0 {
 		// A date's files seldom end at midnight, and no other run reads them.
@@ -36,8 +40,7 @@ func selectPeriods(r Run) Selection {
 	from := r.Plan.Created.LookBack(min(own.From, cmp.Or(known.LoadedUntil, own.From)), time.Duration(job.Overlap))
 	s.Recent, s.ChecksKeys = plan.Window{From: plan.PeriodStart(period, from), To: own.To}, !job.SkipKeyCheck
 	if days := r.Plan.Target.Lifecycle; days > 0 && days < spec.KeepForever {
-		// Partitions that the table's lifecycle has removed are meant to be gone.
-		s.Window.From = min(s.Recent.From, plan.PeriodStart(period, r.wall(r.Now.AddDate(0, 0, 1-days))))
+		s.ExpiresBefore = min(s.Recent.From, plan.PeriodStart(period, r.wall(r.Now.AddDate(0, 0, 1-days))))
 	}
 	s.Why = i18n.New("Reading the rows created from %s to before %s.", showWall(s.Recent.From), showWall(s.Recent.To))
 	return s

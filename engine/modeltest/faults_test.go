@@ -160,7 +160,11 @@ func (h *history) writeAsAStranger() {
 	victim := pick(h, t.rows...)
 	name, partition, isVictim := t.shape.Name, victim.partition(), "serial = "+victim.serial()
 	var statement string
-	switch roll := h.random.IntN(14); {
+	switch roll := h.random.IntN(15); {
+	case roll == 14 && slices.Contains(plan.ColumnNames(t.shape.Columns), "note") && len(t.unfinished) == 0:
+		h.source.lastSerial++
+		h.renameAsAStranger("note", fmt.Sprint("theirs", h.source.lastSerial))
+		return
 	case roll < 2:
 		statement = h.strangersRow(t, name, partition)
 	case roll < 3:
@@ -185,6 +189,18 @@ func (h *history) writeAsAStranger() {
 	h.lane.tick()
 	h.sql(statement)
 	h.noticeStranger(partition, origin{foreign: true})
+}
+
+func (h *history) renameAsAStranger(from, to string) {
+	t := h.target()
+	h.say("a stranger renames the target's column %s to %s", from, to)
+	h.sql("ALTER TABLE " + t.shape.Name + " CHANGE COLUMN " + from + " RENAME TO " + to)
+	t.rows = t.rows.changed(func(r *row) {
+		*r = r.with(to, r.cell(from)...)
+		delete(r.cells, from)
+	})
+	t.shape, _ = h.readTarget()
+	h.disturbed, h.columnsChanged = true, true
 }
 
 // noticeStranger reads the target after someone else has written to a partition. New rows in a partition that had

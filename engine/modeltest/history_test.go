@@ -72,6 +72,8 @@ type facts struct {
 	filesEdited, filesRewritten bool
 	// restored is set once MaxSync's backup has been restored.
 	restored bool
+	// rekeyed is set once a key may stand for another row than before. A person's answer then holds for later runs too.
+	rekeyed bool
 	// unstamped has the serials of the rows that changed without a new update time since all rows were compared.
 	unstamped  map[int]bool
 	lastInFull time.Time
@@ -134,6 +136,8 @@ func (h *history) play() {
 func (h *history) disturb() {
 	h.unchangedSinceRun = false
 	switch roll := h.random.IntN(100); {
+	case roll < 7:
+		h.changeIdentity()
 	case roll < 42:
 		h.edit()
 	case roll < 56:

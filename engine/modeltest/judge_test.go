@@ -71,7 +71,7 @@ func (r *run) judgeSuccess(found rows) {
 		return
 	}
 	t.unfinished = nil
-	t.changeOrigins(func(o *origin) { o.named, o.released = false, o.released && o.foreign })
+	t.changeOrigins(func(o *origin) { o.named, o.released = false, o.released && (o.foreign || r.rekeyed) })
 	if r.request.Task == engine.Sync {
 		r.judgeReport(found)
 	}

@@ -97,6 +97,8 @@ func (r *run) replace(before rows) ([]rows, string) {
 				return []rows{before}, ""
 			}
 			return nil, "it would replace a past day's snapshot"
+		case r.holdsGoneValues(old) && o.mode != spec.Append && !o.foreign:
+			return nil, "it would lose the values of a dropped column in " + old.String()
 		case !fresh.any(withSerial(old.serial())) && !r.mayLose(old, []string{partition}):
 			return nil, "it would lose " + old.String()
 		}
@@ -104,6 +106,12 @@ func (r *run) replace(before rows) ([]rows, string) {
 	others := before.where(func(old row) bool { return old.partition() != partition })
 	others = others.changed(func(old *row) { old.optional = old.optional || old.origin.released })
 	return []rows{slices.Concat(others, fresh)}, ""
+}
+
+func (r *run) holdsGoneValues(old row) bool {
+	return r.source.store == inMySQL && slices.ContainsFunc(r.source.columns, func(c *column) bool {
+		return c.dropped && !slices.Contains(old.cell(c.id), null)
+	})
 }
 
 // carry gives a row the old values of the columns that the job no longer fills.
@@ -178,6 +186,8 @@ func (r *run) merge(before rows) ([]rows, string) {
 		case inSource && !r.mirrors() && len(before.where(withSerial(old.serial()))) > 1:
 			// Someone has doubled a key. An archive may keep both rows, but the source's version must be one of them.
 			after = append(after, r.keep(old).or(written.where(withSerial(old.serial()))[0]).maybe())
+		case inSource && !r.mirrors() && old.origin.released:
+			after = append(after, r.keep(old))
 		case inSource:
 		case !r.mirrors() || isApart:
 			kept := r.keep(old)
@@ -209,7 +219,9 @@ func (r *run) window(before rows) (after rows) {
 			at = slices.IndexFunc(left, func(old row) bool { return old.serial() == want.serial() && old.origin.layout != want.origin.layout })
 		}
 		if at >= 0 {
-			after = append(after, r.reloaded(record, left[at]))
+			if after = append(after, r.reloaded(record, left[at])); left[at].origin.released {
+				after = append(after, r.keep(left[at]))
+			}
 			left = slices.Delete(left, at, at+1)
 			continue
 		}

@@ -20,6 +20,8 @@ const (
 	dateLayout     = "20060102"
 	strayPartition = "00000000"
 	maskKey        = "key"
+	// zeroDay is no time, but sorts among those that are.
+	zeroDay = "2024-02-00 10:00:00"
 	// tokyoConnection is the name of the source's connection in another zone.
 	tokyoConnection = "shop_tokyo"
 )
@@ -98,8 +100,12 @@ func (r *run) selected() []record {
 	})
 }
 
-// rejects reports whether a row has a fraction, which a target that has not been rebuilt cannot hold.
+// rejects reports whether a row has a zero date that the job does not take, or a fraction, which a target that has not
+// been rebuilt cannot hold.
 func (r *run) rejects(record record) bool {
+	if record.cells["born"] == zeroDay && r.job.Source.ZeroDates == spec.ZeroDatesReject && r.copies(r.source.column("born")) {
+		return true
+	}
 	amount, found := columnOf(r.shape, "amount")
 	return found && amount.Type.IsInteger() && strings.Contains(record.cells["amount"], ".")
 }
@@ -125,8 +131,11 @@ func (r *run) copies(c *column) bool {
 
 func (r *run) value(record record, id string) string {
 	text, found := record.cells[id]
-	if !found || text == "" && r.job.Target.EmptyAsNull {
+	if !found || text == "" && r.job.Target.EmptyAsNull || text == zeroDay {
 		return null
+	}
+	if id == "id" {
+		text = r.idFor(text)
 	}
 	return r.masked(id, text)
 }

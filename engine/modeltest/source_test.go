@@ -58,7 +58,7 @@ type column struct {
 	undecided bool
 }
 
-// record is a source row. Every key is a function of serial, so a row is recognised whichever key a job uses.
+// record is a source row. It is recognised by its serial, whichever key a job uses.
 type record struct {
 	serial int
 	table  string
@@ -181,6 +181,8 @@ func (h *history) insertAny() {
 		delete(r.cells, "born")
 		if h.source.times == unixSeconds && h.chance(50) {
 			r.cells["born"] = "0"
+		} else if h.source.times == wallClock && h.source.store == inMySQL {
+			r.cells["born"] = zeroDay
 		}
 	}
 	if h.chance(25) {

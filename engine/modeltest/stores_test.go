@@ -86,12 +86,14 @@ func (h *history) writeMySQL() {
 		h.lane.mysql.Exec(h.t, "DROP TABLE IF EXISTS t0, t1; CREATE TABLE t0 ("+shape+"); CREATE TABLE t1 LIKE t0")
 		h.lane.mysqlShape = shape
 	}
-	statements := "BEGIN; DELETE FROM t0; DELETE FROM t1; "
+	statements := "SET sql_mode = ''; BEGIN; DELETE FROM t0; DELETE FROM t1; "
 	var values []any
 	for _, r := range s.records {
 		statements += "INSERT INTO " + r.table + " VALUES " + marks + "; "
 		for _, c := range s.present() {
-			values = append(values, s.typed(r, c.id))
+			if values = append(values, s.typed(r, c.id)); c.id == "id" {
+				values[len(values)-1] = h.idFor(r.cells["id"])
+			}
 		}
 	}
 	h.lane.mysql.Exec(h.t, statements+"COMMIT", values...)

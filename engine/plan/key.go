@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/maxsync/maxsync/engine/spec"
 	"github.com/maxsync/maxsync/engine/value"
@@ -94,6 +95,22 @@ func (f Field) Spelling() string {
 		return string(Date)
 	}
 	return strconv.Itoa(f.Source.Scale)
+}
+
+// Padding is the source's type, if that fills each value up to its own length.
+func (f Field) Padding() string {
+	if name, _, _ := strings.Cut(f.Source.Type, "("); name == "time" || name == "binary" {
+		return f.Source.Type
+	}
+	return ""
+}
+
+// HasLost reports whether the source has dropped a loaded column whose values the target may keep. One that infers its
+// columns cannot tell that from a column of NULLs.
+func (p *Plan) HasLost(loaded LoadedColumn) bool {
+	_, found := p.source.Column(loaded.Source)
+	lingers := slices.ContainsFunc(p.Lingering, func(column LoadedColumn) bool { return column.Target == loaded.Target })
+	return !found && !p.source.Inferred && !lingers
 }
 
 // KeyNames returns the key's columns as the source names them.

@@ -99,6 +99,8 @@ type Plan struct {
 	Widened []TargetColumn
 	// Notices are for every run; Remarks only for a person who reviews the job.
 	Notices, Remarks []i18n.Text
+
+	source SourceTable
 }
 
 type builder struct {
@@ -112,7 +114,7 @@ type builder struct {
 // Build makes a plan. With an error it still returns as much as it had worked out, Changes above all.
 func Build(input Input) (*Plan, error) {
 	b := builder{Input: input, decisions: input.Approvals.latest(), plan: &Plan{
-		Job: input.Job, Zone: input.ScheduledAt.Location(), Edition: input.Edition, Exists: input.Target != nil,
+		Job: input.Job, Zone: input.ScheduledAt.Location(), Edition: input.Edition, Exists: input.Target != nil, source: input.Source,
 	}}
 	var err error
 	b.plan.Where, err = params.Expand(b.Job.Source.Where, b.Job.Params, b.ScheduledAt)

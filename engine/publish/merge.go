@@ -30,6 +30,8 @@ type Merge struct {
 	DropsNullKeys bool `json:"drops_null_keys,omitempty"`
 	// Carried names the columns with no source whose values a replaced row keeps.
 	Carried []string `json:"carried,omitempty"`
+	// Unsent is set, for rows that are only added, for as long as it is certain that none of them is in the target.
+	Unsent bool `json:"unsent,omitempty"`
 	// Partitions are in order of name.
 	Partitions []Rewrite `json:"partitions"`
 }
@@ -73,13 +75,45 @@ func (t *Target) Write(ctx context.Context, table plan.TargetTable, m *Merge) er
 			if len(table.PartitionColumns) > 0 {
 				t.Log.Info("Writing %d {partition|partitions}: %s.", len(group), plan.ListNames(namesOf(group, nil)))
 			}
-			err := t.Execute(ctx, m.Overwrite(table, group, deletes))
+			err := t.send(ctx, m, m.Overwrite(table, group, deletes))
 			if err != nil && strings.Contains(fault.From(err).Detail, stageChanged) {
 				return fault.New(fault.Data, "Someone changed the staging table %s during the run, so its rows were not written.", m.Stage.Name).WithFix("Run the job again.")
 			} else if err != nil {
 				return err
 			}
 		}
+	}
+	return nil
+}
+
+// send runs one of a merge's statements, and keeps Unsent true to what has become of it.
+func (t *Target) send(ctx context.Context, m *Merge, sql string) error {
+	unsent, sent := m.Unsent, t.sent
+	m.Unsent = false
+	err := t.Execute(ctx, sql)
+	if id := t.Pending.Running.Instance; err != nil && unsent && t.sent == sent+1 && !IsSubmitUnknown(err) {
+		if id == "" {
+			m.Unsent = true
+		} else if succeeded, askErr := t.Succeeded(ctx, id); askErr == nil {
+			m.Unsent = !succeeded
+		}
+		// If this is not stored, the next run goes by the counts.
+		_ = t.Save(ctx)
+	}
+	return err
+}
+
+// Recount takes in the rows that others have written since an Unsent merge was counted, which must not pass for its own.
+func (t *Target) Recount(ctx context.Context, table plan.TargetTable, m *Merge) error {
+	if !m.Unsent {
+		return nil
+	}
+	counts, err := t.CountPartitions(ctx, table, m.Names())
+	if err != nil {
+		return err
+	}
+	for i, partition := range m.Partitions {
+		m.Partitions[i].Before, m.Partitions[i].After = counts[partition.Name], counts[partition.Name]+partition.After-partition.Before
 	}
 	return nil
 }

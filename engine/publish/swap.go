@@ -23,7 +23,7 @@ type Swap struct {
 	Old     string `json:"old"`
 }
 
-// BeginSwap copies the target into a table of another shape, and moves the target out of the way. Times that change
+// BeginSwap copies the target into a table of another shape, and puts that in its place. Times that change
 // their type do so in a zone. With edits, the rows pass through this machine. It returns the rows copied.
 func (t *Target) BeginSwap(ctx context.Context, old, rebuilt plan.TargetTable, zone *time.Location, edits Edits) (int64, error) {
 	t.Log.Step(i18n.New("Copy the target"))
@@ -36,7 +36,9 @@ func (t *Target) BeginSwap(ctx context.Context, old, rebuilt plan.TargetTable, z
 	t.Log.Step(i18n.New("Put it in the target's place"))
 	t.Pending.Leftovers = slices.DeleteFunc(t.Pending.Leftovers, func(name string) bool { return name == rebuilt.Name })
 	t.Pending.Swap = &Swap{Target: old.Name, Rebuilt: rebuilt.Name, Old: scratchName(old.Name)}
-	_, err = t.ExecuteOnce(ctx, maxcompute.Statement{SQL: plan.RenameTable(old.Name, t.Pending.Swap.Old)})
+	// In one script, the second rename does not depend on this process staying alive.
+	renames := plan.RenameTable(old.Name, t.Pending.Swap.Old) + "\n" + plan.RenameTable(rebuilt.Name, old.Name)
+	_, err = t.ExecuteOnce(ctx, maxcompute.Statement{SQL: renames, Script: true})
 	return rows, err
 }
 

@@ -65,6 +65,8 @@ type Target struct {
 
 	// staging is the staging table that this attempt has created.
 	staging string
+	// sent counts its statements.
+	sent int
 }
 
 func (t *Target) await(ctx context.Context, instance func() error) error {
@@ -174,6 +176,7 @@ func (t *Target) StopRunning(ctx context.Context) error {
 // Start submits a statement, and logs it.
 func (t *Target) Start(ctx context.Context, statement maxcompute.Statement) (string, error) {
 	statement.OldDecimal = t.OldDecimal
+	t.sent++
 	id, err := t.Submit(ctx, statement)
 	if id != "" && t.Seat != nil {
 		t.Seat.CountInstance()

@@ -60,9 +60,15 @@ func (c Connection) validateMongo(problems *fault.Fields) {
 	}
 }
 
-// ValidateFor refuses the settings of a MongoDB source on any other, and checks them on one.
-func (s Source) ValidateFor(connection ConnectionType) error {
+// ValidateFor checks what depends on the connection. It refuses the settings of a MongoDB source on any other.
+func (s Source) ValidateFor(from Connection) error {
 	var problems fault.Fields
+	connection := from.Type
+	for i, shard := range s.Shards {
+		if from.Database != "" && shard.Database == from.Database && slices.Contains(s.Shards, TableName{Table: shard.Table}) {
+			problems.Add(fmt.Sprintf("source.shards[%d]", i), "%s is listed twice.", shard)
+		}
+	}
 	mongoOnly := func(path string) {
 		if connection != MongoDB {
 			problems.Add(path, "Only a MongoDB source uses this. Leave it out.")

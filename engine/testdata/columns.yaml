@@ -124,3 +124,8 @@ a protected column lingers after the source has dropped it:
   - mysql: CREATE TABLE t (id INT, phone TEXT); INSERT INTO t VALUES (1, 'a')
     job: {target: {partition: pt=1}}
   - {mysql: ALTER TABLE t DROP phone, source: {protect: [phone]}, job: {target: {partition: pt=2}}, result: {lingering: [phone]}}
+
+a column that someone renames in the target is filled again:
+  - mysql: CREATE TABLE t (id INT PRIMARY KEY, made DATE, v TEXT); INSERT INTO t VALUES (1, '2024-03-01', 'a')
+    job: {mode: merge, created: made, deletes: remove, source: {columns: [id, v]}}
+  - {odps: [ALTER TABLE ods CHANGE COLUMN v RENAME TO w;], rows: [1|a|a|20240301]}

@@ -34,3 +34,41 @@ a column with a new name keeps its values, in kept rows too:
     job: {source: {columns: [id, {name: memo, as: remark}]}}
     columns: id BIGINT, remark STRING
     rows: [1|a, 2|b]
+
+replace does not lose the values of a column that has gone:
+  - &noted
+    mysql: CREATE TABLE t (id INT PRIMARY KEY, note TEXT); INSERT INTO t VALUES (1, 'one')
+    job: {mode: merge, deletes: remove}
+  - &dropped {mysql: ALTER TABLE t DROP note, decide: [note, "null"], rows: [1|one]}
+  - {job: {mode: replace, deletes: ""}, fails: accept_loss}
+
+nor does another key of a mirror:
+  - *noted
+  - *dropped
+  - {mysql: "ALTER TABLE t ADD tenant INT NOT NULL DEFAULT 1, DROP PRIMARY KEY, ADD PRIMARY KEY (id, tenant)", job: {new_columns: follow}, fails: accept_loss}
+
+nor does an empty column of its name:
+  - *noted
+  - *dropped
+  - {mysql: ALTER TABLE t ADD note TEXT, fails: accept_loss, rows: [1|one]}
+
+a date in the filter does not let a run replace an old snapshot unasked:
+  - mysql: CREATE TABLE t (id INT PRIMARY KEY, v TEXT, day INT); INSERT INTO t VALUES (1, 'then', 20240301)
+    job: {target: {partition: "pt=${bizdate}"}}
+    date: "20240310"
+  - {mysql: "UPDATE t SET v = 'now'", fails: snapshot}
+  - {job: {source: {where: "day <= ${bizdate}"}}, fails: accept_loss}
+
+nor does another parameter of the partition:
+  - mysql: CREATE TABLE t (id INT PRIMARY KEY, v TEXT); INSERT INTO t VALUES (1, 'then')
+    job: {params: {day: "${bizdate}"}, target: {partition: "pt=${day}"}}
+    date: "20240310"
+  - {mysql: "UPDATE t SET v = 'now'", job: {params: {day: "20240310"}}, date: "20240311", fails: accept_loss}
+
+an adopted archive that no run has changed is not emptied unasked:
+  - mysql: CREATE TABLE t (id INT PRIMARY KEY); INSERT INTO t VALUES (1), (2), (3)
+    odps: [CREATE TABLE ods (id BIGINT);, "INSERT INTO ods VALUES (1), (2), (3);"]
+    job: {mode: merge, deletes: keep}
+    agree: [overwrite_existing]
+  - {mysql: DELETE FROM t WHERE id = 1, rows: ["1", "2", "3"]}
+  - {job: {deletes: remove}, fails: accept_loss}

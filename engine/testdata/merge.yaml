@@ -183,3 +183,11 @@ a mirror keeps a row that is only rejected:
     mysql: CREATE TABLE t (v INT, id INT PRIMARY KEY, made DATE, changed INT); INSERT INTO t VALUES (1, 1, '2024-03-10', 1710000000), (2, 2, '2024-03-10', 1710000000)
     job: {mode: merge, created: made, updated: changed, deletes: remove, max_rejects: 1, source: {columns: [v, id]}}
   - {mysql: "UPDATE t SET v = 999, made = NULL WHERE id = 1", result: {rejected: 1}, rows: [1|1|20240310, 2|2|20240310]}
+
+a merge brings a late row whose key it cannot ask for:
+  - mysql: CREATE TABLE t (id INT, kind ENUM('a', ''), changed INT, PRIMARY KEY (id, kind)); INSERT INTO t VALUES (1, 'a', 1710000000)
+    job: {mode: merge, updated: changed, deletes: remove, source: {columns: [id, kind]}}
+    due: 2024-03-11T02:00:00+08:00
+  - mysql: SET SESSION sql_mode = ''; INSERT INTO t VALUES (2, 'bad', 1600000000)
+    due: 2024-03-11T03:00:00+08:00
+    rows: [1|a, 2|]

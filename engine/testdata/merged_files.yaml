@@ -27,7 +27,8 @@ a merge that has not noted its latest files goes on with newer ones, and stops a
     job: {mode: merge, key: id, updated: at, deletes: keep, source: {table: 20240310.csv, columns: [id, v]}}
     days_later: -1027
   - {job: {source: {table: "${bizdate}.csv"}}, date: "20240309", fails: must name and copy, rows: [1|b]}
-  - {date: "20240311", rows: [1|c]}
+  - {date: "20240311", fails: accept_loss}
+  - {agree: [accept_loss], rows: [1|c]}
   - {date: "20240310", fails: must name and copy, rows: [1|c]}
 
 a window loads the rows that a date's file has of other days:
@@ -175,3 +176,19 @@ with no key, a window by hours takes all of a day's file:
     job: {mode: window, created: at, partition_by: {period: hour}, source: {table: "${bizdate}.csv", columns: [id]}}
     due: 2024-03-11T06:00:00+08:00
   - {due: 2024-03-12T06:00:00+08:00, rows: [1|2024031008, 2|2024031100]}
+
+a window takes a corrected file of its own date:
+  - files: {20240310.csv: "id,v,at\n1,wrong,2024-03-10\n"}
+    job: {mode: window, key: id, created: at, source: {table: "${bizdate}.csv", columns: [id, v]}}
+    date: "20240310"
+  - {files: {20240310.csv: "id,v,at\n1,right,2024-03-10\n"}, rows: [1|right|20240310]}
+
+an older file does not replace the rows of a newer one whose run was interrupted:
+  - files:
+      20240309.csv: "id,v,at\n1,a,2024-03-09\n"
+      20240310.csv: "id,v,at\n1,b,2024-03-10\n"
+      20240311.csv: "id,v,at\n1,c,2024-03-11\n"
+    job: {mode: merge, key: id, updated: at, deletes: keep, source: {table: "${bizdate}.csv"}}
+    date: "20240309"
+  - {date: "20240311", crash_at: Check}
+  - {date: "20240310", rows: [1|c|2024-03-11]}

@@ -237,3 +237,10 @@ a window loads the id null once:
     date: "20240310"
   - {rows: ["null|20240310", 1|20240310]}
   - {task: verify}
+
+one document whose time is text is named, and does not retype the others:
+  - documents: ['{"_id": 1, "made": {"$date": "2024-03-09T01:00:00Z"}}', '{"_id": 2, "made": {"$date": "2024-03-09T02:00:00Z"}}']
+    job: {mode: window, created: made, source: {columns: [_id]}}
+    date: "20240310"
+  - {documents: ['{"_id": 3, "made": ""}'], date: "20240311", fails: The row _id=3}
+  - {job: {max_rejects: 1}, rows: [1|20240309, 2|20240309]}

@@ -143,3 +143,63 @@ text that is no time goes to the stray partition, though it sorts after the wind
     rows: [1|20240309, 2|20240310, 3|00000000]
   - {mysql: "INSERT INTO t VALUES (5, '2099/03/11 10:00:00')", task: verify, fails: 1 row is missing}
   - {date: "20240311", rows: [1|20240309, 2|20240310, 3|00000000, 5|00000000]}
+
+a window brings a row whose date has a zero day:
+  - mysql: CREATE TABLE t (id INT PRIMARY KEY, made DATE); INSERT INTO t VALUES (1, '2024-03-09')
+    job: {mode: window, created: made, source: {columns: [id]}}
+    date: "20240310"
+  - mysql: SET SESSION sql_mode = ''; INSERT INTO t VALUES (2, '2024-03-00')
+    date: "20240311"
+    rows: [1|20240309, 2|00000000]
+
+a window brings a row whose time is misspelt:
+  - mysql: CREATE TABLE t (id INT PRIMARY KEY, made VARCHAR(20)); INSERT INTO t VALUES (1, '2024-03-09 10:00:00')
+    job: {mode: window, created: {column: made, unit: "yyyy-mm-dd hh:mi:ss"}, source: {columns: [id]}}
+    date: "20240310"
+  - mysql: INSERT INTO t VALUES (2, '2024-02-30 10:00:00'), (3, '2024-03-11 9:00:00')
+    date: "20240313"
+    rows: [1|20240309, 2|00000000, 3|00000000]
+
+with no key, a window brings a row whose time is misspelt:
+  - mysql: CREATE TABLE t (id INT, made INT); INSERT INTO t VALUES (1, 20240309)
+    job: {mode: window, created: {column: made, unit: yyyymmdd}, source: {columns: [id]}}
+    date: "20240310"
+  - {mysql: "INSERT INTO t VALUES (2, 20240230)", date: "20240311", rows: [1|20240309, 2|00000000]}
+
+a late row reaches a partition that the lifecycle has not removed:
+  - mysql: CREATE TABLE t (id INT PRIMARY KEY, made DATE); INSERT INTO t VALUES (1, '2024-03-01')
+    job: {mode: window, created: made, source: {columns: [id]}, target: {lifecycle: 365}}
+    date: "20240310"
+  - {mysql: "INSERT INTO t VALUES (2, '2024-03-01')", date: "20240311", rows: [1|20240301, 2|20240301]}
+
+late rows are held to max_rejects:
+  - mysql: CREATE TABLE t (id INT PRIMARY KEY, v TEXT, made DATE); INSERT INTO t VALUES (1, '1', '2024-03-01')
+    job: {mode: window, created: made, max_rejects: 1, source: {columns: [id, {name: v, type: BIGINT}]}}
+    date: "20240310"
+  - mysql: INSERT INTO t VALUES (2, 'x', '2024-03-05'), (3, 'x', '2024-03-05'), (4, 'x', NULL), (5, 'x', NULL)
+    date: "20240311"
+    fails: rejected
+
+with no key, a setting for values does not lose purged rows:
+  - mysql: CREATE TABLE t (v TEXT, made DATE); INSERT INTO t VALUES ('a', '2024-03-01'), ('b', '2024-03-02'), ('c', '2024-03-09')
+    job: {mode: window, created: made, partition_by: {period: month}}
+    date: "20240309"
+  - mysql: DELETE FROM t WHERE made < '2024-03-03'; INSERT INTO t VALUES ('d', '2024-03-10'), ('e', '2024-03-10')
+    job: {target: {empty_as_null: true}}
+    date: "20240310"
+    rows: [a|2024-03-01|202403, b|2024-03-02|202403, c|2024-03-09|202403, d|2024-03-10|202403, e|2024-03-10|202403]
+
+with no key, a new row does not pass for a purged one that differs only in a rewritten column:
+  - mysql: CREATE TABLE t (v TEXT, made DATE); INSERT INTO t VALUES ('a', '2024-03-01')
+    job: {mode: window, created: made, partition_by: {period: month}, source: {columns: [v]}}
+    date: "20240309"
+  - mysql: DELETE FROM t; INSERT INTO t VALUES ('d', '2024-03-10')
+    job: {source: {mask: {v: hash}}}
+    date: "20240310"
+    fails: accept_loss
+
+a rejected row is no repeat of its id in another partition:
+  - mysql: CREATE TABLE t (id INT, v TEXT, made DATE); INSERT INTO t VALUES (1, '1', '2024-03-09')
+    job: {mode: window, key: id, created: made, max_rejects: 5, source: {columns: [id, {name: v, type: BIGINT}]}}
+    date: "20240309"
+  - {mysql: "DELETE FROM t; INSERT INTO t VALUES (1, 'x', '2024-03-10'), (1, '1', '2024-03-09')", date: "20240310", rows: [1|1|20240309]}

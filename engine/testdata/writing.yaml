@@ -136,3 +136,33 @@ an interrupted append does not stand for another hour:
     due: 2024-03-11T02:00:00+08:00
     crash_at: Check
   - {date: "20240310", rows: ["0", "2"]}
+
+an interrupted append is not added twice after another job's rows:
+  - mysql: CREATE TABLE t (id INT, made DATE); INSERT INTO t VALUES (1, '2024-03-10'), (2, '2024-03-10')
+    job: {mode: append, created: made, source: {columns: [id]}}
+    date: "20240310"
+    crash_at: Check
+  - {odps: ["INSERT INTO ods PARTITION (pt='20240310') VALUES (9);"], fails: does not hold the rows that it should}
+  - {fails: repeat_append}
+
+an interrupted append does not take another job's rows for its own:
+  - mysql: CREATE TABLE t (id INT, made DATE); INSERT INTO t VALUES (1, '2024-03-10')
+    job: {mode: append, created: made, source: {columns: [id]}}
+    date: "20240310"
+    crash_at: Write partitions
+  - {odps: ["INSERT INTO ods PARTITION (pt='20240310') VALUES (9);"], rows: [1|20240310, 9|20240310]}
+
+a later hour in the schedule does not append a date again:
+  - mysql: CREATE TABLE t (id INT, day INT); INSERT INTO t VALUES (1, 20240310)
+    job: {mode: append, schedule: "0 2 * * *", source: {where: "day = ${bizdate}", columns: [id]}}
+    due: 2024-03-11T02:00:00+08:00
+  - {job: {schedule: "0 5 * * *"}, due: 2024-03-11T05:00:00+08:00, fails: repeat_append}
+
+an interrupted append is remembered while the job fills another table:
+  - mysql: CREATE TABLE t (id INT); INSERT INTO t VALUES (1)
+    job: {mode: append}
+    date: "20240310"
+    crash_at: Commit
+  - {crash_at: Check}
+  - {job: {target: {table: other}}, date: "20240311"}
+  - {job: {target: {table: ods}}, date: "20240310", fails: repeat_append, rows: ["1"]}

@@ -52,9 +52,10 @@ type Pass struct {
 	// Window, and Partitions if it is set, leave out rows that the tasks' spans could not.
 	Window     plan.Window
 	Partitions map[string]bool
-	// Own, if it is set, holds the rows that are new to this run. Others may have been rejected by earlier ones, and do
-	// not use up a tolerance again.
-	Own plan.Window
+	// Own, if it is set, holds the rows that are new to this run. Of the others, as many as the last run Rejected do not
+	// use up a tolerance again.
+	Own      plan.Window
+	Rejected int64
 	// ReadAt is the source's clock before the read. Later stamps do not count as the newest.
 	ReadAt time.Time
 	// Open makes a Sink for each reader, at its first row.

@@ -22,6 +22,8 @@ type rejects struct {
 
 	mu    sync.Mutex
 	count int64
+	// again counts the rows that are taken for ones which an earlier run rejected.
+	again int64
 	first []rejection
 }
 
@@ -36,7 +38,8 @@ func (r *rejects) add(row *Row) error {
 	if len(r.first) < report.MaxReportedRejects {
 		r.first = append(r.first, row.describe())
 	}
-	if isRetry := row.isLookUp || !row.pass.Own.Holds(row.Created); isRetry && r.job.MaxRejects > 0 {
+	if isRetry := row.isLookUp || !row.pass.Own.Holds(row.Created); isRetry && r.job.MaxRejects > 0 && r.again < row.pass.Rejected {
+		r.again++
 		return nil
 	}
 	if r.count++; r.tolerated() || r.patient {

@@ -1,6 +1,7 @@
 package transfer
 
 import (
+	"bytes"
 	"slices"
 	"strconv"
 	"time"
@@ -106,6 +107,22 @@ func (r *Row) place(cells []any) bool {
 	}
 	return r.pass.Partitions == nil || r.pass.Partitions[string(r.Partition)]
 }
+
+// IsMisspelt reports whether the row's creation time is neither a time, nor NULL, nor all zeros, and so may sort anywhere.
+func (r *Row) IsMisspelt() bool {
+	if r.created == nil || r.Created != 0 {
+		return false
+	}
+	cell := r.cells[r.created.field.Read]
+	if _, _, ok := r.created.field.Parse(cell); ok || cell == nil {
+		return false
+	}
+	r.scratch = source.AppendText(r.scratch[:0], cell)
+	return len(r.scratch) == 0 || len(bytes.Trim(r.scratch, "0-:. ")) > 0
+}
+
+// IsLookedUp reports whether the row was asked for by its key.
+func (r *Row) IsLookedUp() bool { return r.isLookUp }
 
 // StampedSince reports whether the row was created or updated at or after a time, as far as its columns tell.
 func (r *Row) StampedSince(at time.Time) bool { return r.created.isSince(at) || r.updated.isSince(at) }

@@ -161,6 +161,8 @@ func (p *proposal) column(path string) plan.SourceColumn {
 	switch found := p.fields[path]; {
 	case path == idTimeColumn && !found.hasValues() && !slices.Contains(p.hidden, path) && (column.Type == "" || column.Type == typeIDTime):
 		column = withKind(plan.SourceColumn{Type: typeIDTime}, plan.Instant)
+	case column.Kind.IsTime() && slices.Contains(p.job.Relied, path) && !isLoaded:
+		// One odd document must not change what places all the others.
 	case found.hasValues() && (!isLoaded || column.Type == ""):
 		column = found.column()
 	}

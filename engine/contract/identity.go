@@ -1,0 +1,76 @@
+package contract
+
+import (
+	"encoding/json"
+	"path/filepath"
+	"slices"
+
+	"github.com/maxsync/maxsync/engine/spec"
+)
+
+// differs is false where either side is unknown.
+func differs(before, now string) bool { return before != now && before != "" && now != "" }
+
+func lacksSome[T comparable](all, some []T) bool {
+	return slices.ContainsFunc(some, func(one T) bool { return !slices.Contains(all, one) })
+}
+
+func isSameServer(stored, wanted *Contract) bool {
+	return stored.Server.SameServer(wanted.Server) && filepath.Clean(stored.Server.Path) == filepath.Clean(wanted.Server.Path)
+}
+
+func (c *Contract) setting(path string, into any) { _ = json.Unmarshal([]byte(c.Settings[path]), into) }
+
+func (c *Contract) tables() (names []spec.TableName) {
+	if c.setting("source.shards", &names); len(names) > 0 {
+		return names
+	}
+	var name string
+	c.setting("source.table", &name)
+	return []spec.TableName{{Table: name}}
+}
+
+// spelling is the part of the files' format that decides values, and not just where they stand.
+func (c *Contract) spelling() string {
+	var format spec.Format
+	c.setting("source.format", &format)
+	format.Type, format.Separator, format.LineSeparator, format.SkipLines = "", "", "", 0
+	text, _ := json.Marshal(format)
+	return string(text)
+}
+
+// compareIdentity says whether a loaded row and a source's row with the same key are still the same row. Whatever can
+// change that counts, since nothing in the rows themselves shows it.
+func (e *Edit) compareIdentity(stored, wanted *Contract, changed map[Class]bool) {
+	was, now := stored.mode(), wanted.mode()
+	e.NewKey = !slices.Equal(stored.Key, wanted.Key) || was.KeyInPartition != now.KeyInPartition
+	// A connection that is given another address is taken to follow its database.
+	e.NewOrigin = stored.Server.Database != wanted.Server.Database || stored.Server.Name != wanted.Server.Name && !isSameServer(stored, wanted)
+	rereads := stored.Settings["source.query"] != wanted.Settings["source.query"] || stored.spelling() != wanted.spelling()
+	e.NewSpelling = e.NewSpelling || rereads
+	if before, after := stored.tables(), wanted.tables(); wanted.NamesShards && stored.NamesShards {
+		e.NewSpelling = e.NewSpelling || lacksSome(before, after) && lacksSome(after, before)
+	} else {
+		e.NewOrigin = e.NewOrigin || lacksSome(before, after)
+	}
+	for _, name := range wanted.Key {
+		before, found := stored.Column(name)
+		after, _ := wanted.Column(name)
+		// A query's key is of the same tables only where its lineage shows that.
+		isTraced := len(before.Origins) > 0 && len(after.Origins) > 0
+		e.NewOrigin = e.NewOrigin || found && before.Source != after.Source ||
+			stored.Settings["source.query"] != wanted.Settings["source.query"] && (!isTraced || lacksSome(before.Origins, after.Origins))
+	}
+	e.NewPlaces = changed[Placement] || wanted.ByTime && (rereads || stored.Zone != wanted.Zone || differs(stored.Created, wanted.Created))
+	mergesKeys := len(stored.Key) > 0 && lacksSome(wanted.Key, stored.Key)
+	e.RisksValues = e.RisksValues || len(wanted.Key) > 0 && (was.Keeps || now.Keeps) && (e.NewOrigin || was.Keeps && mergesKeys)
+}
+
+// hasOtherLayout leaves out the unit, which gives a row another partition only if it was wrong for that row.
+func hasOtherLayout(stored, wanted *Contract) bool {
+	var before, now spec.TimeColumn
+	stored.setting("created", &before)
+	wanted.setting("created", &now)
+	return before.Column != now.Column || stored.Settings["partition_by"] != wanted.Settings["partition_by"] || stored.Zone != wanted.Zone ||
+		differs(stored.Created, wanted.Created)
+}

@@ -1,0 +1,97 @@
+another table with the same ids does not replace an archive unasked:
+  - mysql: |
+      CREATE TABLE t (id INT PRIMARY KEY, v TEXT); INSERT INTO t VALUES (1, 'old 1'), (2, 'old 2');
+      CREATE TABLE u LIKE t; INSERT INTO u VALUES (1, 'new 1'), (2, 'new 2'), (3, 'new 3')
+    job: {mode: merge, deletes: keep}
+  - {mysql: DROP TABLE t, job: {source: {table: u}}, fails: accept_loss}
+
+a query of another table does not replace an archive unasked:
+  - mysql: |
+      CREATE TABLE t (id INT PRIMARY KEY, v TEXT); INSERT INTO t VALUES (1, 'old 1'), (2, 'old 2');
+      CREATE TABLE u LIKE t; INSERT INTO u VALUES (1, 'new 1')
+    job: {mode: merge, key: id, deletes: keep, source: {table: "", query: "SELECT id, v FROM t"}}
+  - {mysql: DROP TABLE t, job: {source: {query: "SELECT id, v FROM u"}}, fails: accept_loss}
+
+a new shard with the same ids does not replace an archive unasked:
+  - mysql: |
+      CREATE TABLE t (id INT PRIMARY KEY, v TEXT); CREATE TABLE u LIKE t; CREATE TABLE w LIKE t;
+      INSERT INTO t VALUES (1, 'old 1'), (2, 'old 2'); INSERT INTO w VALUES (1, 'new 1')
+    job: {mode: merge, deletes: keep, source: {table: "", shards: [t, u]}}
+  - {mysql: DELETE FROM t, job: {source: {shards: [t, u, w]}}, fails: accept_loss}
+
+another key does not put a new row over a kept one unasked:
+  - mysql: CREATE TABLE t (id INT PRIMARY KEY, code INT); INSERT INTO t VALUES (1, 7), (2, 8)
+    job: {mode: merge, deletes: keep}
+  - {mysql: "DELETE FROM t WHERE id = 1; INSERT INTO t VALUES (3, 7)", job: {key: code}, fails: accept_loss}
+
+a renamed shard does not double an archive:
+  - mysql: CREATE TABLE t_0 (id INT PRIMARY KEY); CREATE TABLE t_1 LIKE t_0; INSERT INTO t_0 VALUES (1); INSERT INTO t_1 VALUES (2)
+    job: {mode: merge, deletes: keep, source: {table: "", shards: [t_0, t_1], shard_column: shard}}
+  - {mysql: RENAME TABLE t_1 TO t_01, job: {source: {shards: [t_0, t_01]}}, fails: twice}
+
+a corrected unit of a key does not double an archive:
+  - mysql: CREATE TABLE t (at BIGINT PRIMARY KEY, v TEXT); INSERT INTO t VALUES (1710000000, 'a')
+    job: {mode: merge, deletes: keep, source: {columns: [{name: at, unit: milliseconds}, v]}}
+  - {job: {source: {columns: [{name: at, unit: seconds}, v]}}, fails: twice}
+
+a key from another source column does not double an archive:
+  - mysql: CREATE TABLE t (id INT PRIMARY KEY, code INT, v TEXT); INSERT INTO t VALUES (1, 2, 'a'), (2, 3, 'b')
+    job: {mode: merge, deletes: keep, source: {columns: [id, v]}}
+  - {job: {key: code, source: {columns: [{name: code, as: id}, v]}}, fails: twice}
+
+a query that spells its key otherwise does not double an archive:
+  - mysql: CREATE TABLE t (id VARCHAR(9) PRIMARY KEY, v TEXT); INSERT INTO t VALUES ('ab', 'a')
+    job: {mode: merge, key: id, deletes: keep, source: {table: "", query: "SELECT id, v FROM t"}}
+  - {job: {source: {query: "SELECT UPPER(id) AS id, v FROM t"}}, fails: new target table}
+
+a corrected date format does not double an archive:
+  - files: {a.csv: "day,v\n01/02/2024,a\n"}
+    job: {mode: merge, key: day, deletes: keep, source: {table: a.csv, format: {date_format: dd/mm/yyyy}}}
+  - {job: {source: {format: {date_format: mm/dd/yyyy}}}, fails: twice}
+
+another expression for the creation time does not double a window:
+  - mysql: CREATE TABLE t (id INT PRIMARY KEY, made DATETIME); INSERT INTO t VALUES (1, '2024-03-08 20:00')
+    job: {mode: window, created: at, source: {computed: {at: "made + INTERVAL 0 HOUR"}}}
+    date: "20240310"
+  - {job: {source: {computed: {at: "made + INTERVAL 8 HOUR"}}}, fails: accept_loss}
+
+a query that gives another creation time does not double a window:
+  - mysql: CREATE TABLE t (id INT PRIMARY KEY, made DATE, paid DATE); INSERT INTO t VALUES (1, '2024-03-08', '2024-03-09')
+    job: {mode: window, key: id, created: at, source: {table: "", query: "SELECT id, made AS at FROM t"}}
+    date: "20240310"
+  - {job: {source: {query: "SELECT id, paid AS at FROM t"}}, fails: accept_loss}
+
+another table that is still empty is asked about at once:
+  - mysql: CREATE TABLE t (id INT PRIMARY KEY, v TEXT); INSERT INTO t VALUES (1, 'old 1'), (2, 'old 2'); CREATE TABLE u LIKE t
+    job: {mode: merge, deletes: keep}
+  - {mysql: DROP TABLE t, job: {source: {table: u}}, fails: be replaced later}
+  - {agree: [accept_loss], rows: [1|old 1, 2|old 2]}
+
+a key of TIME that gains digits does not double an archive:
+  - mysql: CREATE TABLE t (id TIME PRIMARY KEY, v TEXT); INSERT INTO t VALUES ('10:00', 'a')
+    job: {mode: merge, deletes: keep}
+  - {mysql: "ALTER TABLE t MODIFY id TIME(3)", fails: twice}
+
+a key of BINARY that grows does not double an archive:
+  - mysql: CREATE TABLE t (id BINARY(2) PRIMARY KEY, v TEXT); INSERT INTO t VALUES ('ab', 'a')
+    job: {mode: merge, deletes: keep}
+  - {mysql: "ALTER TABLE t MODIFY id BINARY(4)", fails: twice}
+
+a creation time that is not copied does not double a window when its type changes:
+  - mysql: CREATE TABLE t (id INT PRIMARY KEY, made DATETIME); INSERT INTO t VALUES (1, '2024-03-08 20:00')
+    job: {mode: window, created: made, source: {columns: [id]}}
+    date: "20240310"
+  - {mysql: "SET time_zone = '+00:00'; ALTER TABLE t MODIFY made TIMESTAMP", fails: accept_loss}
+
+a shard that leaves, or one that joins, raises no question where rows name their shard:
+  - mysql: |
+      CREATE TABLE t_0 (id INT PRIMARY KEY); CREATE TABLE t_1 LIKE t_0; CREATE TABLE t_2 LIKE t_0;
+      INSERT INTO t_0 VALUES (1); INSERT INTO t_1 VALUES (1); INSERT INTO t_2 VALUES (1)
+    job: {mode: merge, deletes: keep, source: {table: "", shards: [t_0, t_1], shard_column: shard}}
+  - {mysql: INSERT INTO t_1 VALUES (2), job: {source: {shards: [t_1]}}}
+  - {job: {source: {shards: [t_1, t_2]}}, rows: [1|t_0, 1|t_1, 2|t_1, 1|t_2]}
+
+a renamed table that has every loaded row raises no question:
+  - mysql: CREATE TABLE t (id INT PRIMARY KEY); INSERT INTO t VALUES (1)
+    job: {mode: merge, deletes: keep}
+  - {mysql: RENAME TABLE t TO u; INSERT INTO u VALUES (2), job: {source: {table: u}}, rows: ["1", "2"]}
