@@ -199,7 +199,7 @@ func (e *Edit) compareModes(stored, wanted *Contract, newPlacement bool) {
 	case e.NewKey:
 		e.note(Ask, "Loaded rows may share the new key. A run counts them, and asks before it makes one row of several.")
 	case e.NewOrigin && len(wanted.Key) > 0:
-		e.note(Ask, "The rows come from another table, where the same key may be another row. A run counts the loaded rows that differ from its, and asks.")
+		e.note(Ask, "The rows come from another table, where the same key may be another row. A run counts the loaded rows that it lacks or would replace, and asks.")
 	case e.NewSpelling:
 		e.note(Ask, "A loaded row may now be read with another key or time, and be added again. If some match none of the source's, a run counts them and asks.")
 	}

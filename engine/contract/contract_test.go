@@ -58,6 +58,9 @@ func settingsFrom(t *testing.T, layers ...yaml.Node) settings {
 // planAfter plans a job into the table that an earlier plan made, which may be nil.
 func (s settings) planAfter(t *testing.T, earlier *plan.Plan) *plan.Plan {
 	input := plan.Input{Job: s.Job, ScheduledAt: time.Unix(1.7e9, 0).In(s.Connection.Zone()), Source: orders, Owned: true}
+	if name := s.Source.ShardColumn; name != "" {
+		input.Source.Columns = append(slices.Clip(orders.Columns), plan.SourceColumn{Name: name, Kind: plan.Text})
+	}
 	if earlier != nil {
 		input.Target, input.Loaded, input.Written = &earlier.Target, earlier.Loads(), earlier.Loads()
 	}

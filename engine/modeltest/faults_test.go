@@ -161,7 +161,7 @@ func (h *history) writeAsAStranger() {
 	name, partition, isVictim := t.shape.Name, victim.partition(), "serial = "+victim.serial()
 	var statement string
 	switch roll := h.random.IntN(15); {
-	case roll == 14 && slices.Contains(plan.ColumnNames(t.shape.Columns), "note") && len(t.unfinished) == 0:
+	case roll == 14 && slices.Contains(plan.ColumnNames(t.shape.Columns), "note") && len(t.unfinished) == 0 && !h.columnsChanged:
 		h.source.lastSerial++
 		h.renameAsAStranger("note", fmt.Sprint("theirs", h.source.lastSerial))
 		return
@@ -200,7 +200,7 @@ func (h *history) renameAsAStranger(from, to string) {
 		delete(r.cells, from)
 	})
 	t.shape, _ = h.readTarget()
-	h.disturbed, h.columnsChanged = true, true
+	h.disturbed, h.columnsChanged, h.source.column(from).fixed = true, true, true
 }
 
 // noticeStranger reads the target after someone else has written to a partition. New rows in a partition that had

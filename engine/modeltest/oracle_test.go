@@ -117,6 +117,12 @@ func (r *run) holdsGoneValues(old row) bool {
 // carry gives a row the old values of the columns that the job no longer fills.
 func (r *run) carry(fresh row, olds rows) row {
 	filled := fresh.cells
+	for _, c := range r.shape.Columns {
+		// Whoever agrees that two tables' keys stand for the same rows has those rows' other values carried over.
+		if _, isFilled := filled[columnID(c.Name)]; !isFilled && r.rekeyed {
+			fresh = fresh.with(columnID(c.Name), anything)
+		}
+	}
 	for _, old := range olds {
 		for id, values := range old.cells {
 			if _, isFilled := filled[id]; isFilled {
@@ -230,7 +236,8 @@ func (r *run) window(before rows) (after rows) {
 		isDoubtful := !r.keyed() && len(compare(fresh, before.in(want.partition())).extra) > 0
 		isNew := usable && created.After(r.target().reached) && !r.restored
 		isTwin := r.keyed() && after.any(withSerial(want.serial()))
-		want.optional = !r.isDue(record) || isDoubtful && !isNew || isTwin
+		isSkipped := r.job.SkipKeyCheck && (!usable || created.Before(r.endOfDate().AddDate(0, 0, -1)))
+		want.optional = !r.isDue(record) || isSkipped || isDoubtful && !isNew || isTwin
 		after = append(after, want)
 	}
 	for _, old := range left {

@@ -56,6 +56,8 @@ type column struct {
 	dropped                 bool
 	// undecided is set from when the column is dropped or renamed until a person says what to do.
 	undecided bool
+	// fixed is set if it has been renamed in the target. Were it renamed in the source too, it would be a new column.
+	fixed bool
 }
 
 // record is a source row. It is recognised by its serial, whichever key a job uses.
@@ -268,7 +270,7 @@ func cloneRecords(records []record) []record {
 func (h *history) changeColumns() {
 	s := h.source
 	h.disturbed, h.columnsChanged, h.filesEdited, h.filesRewritten = true, true, true, true
-	texts := slices.DeleteFunc(s.present(), func(c *column) bool { return !isText(c.id) || c.held || c.name != c.id })
+	texts := slices.DeleteFunc(s.present(), func(c *column) bool { return !isText(c.id) || c.held || c.fixed || c.name != c.id })
 	switch roll := h.random.IntN(4); {
 	case roll == 0 && len(texts) > 0:
 		c := pick(h, texts...)

@@ -49,6 +49,10 @@ func (b *builder) followRenames(picks []pick, names []string) {
 	target.Columns = slices.Clone(target.Columns)
 	for i, picked := range picks {
 		loaded := b.loaded(picked.column.Name)
+		// Loaded is forgotten when the job is pointed at another table.
+		if at := slices.IndexFunc(b.Written, func(old LoadedColumn) bool { return old.Source == picked.column.Name }); at >= 0 && len(b.Loaded) == 0 {
+			loaded = &b.Written[at]
+		}
 		if !b.Owned || b.Rebuilding || loaded == nil || slices.Contains(names, loaded.Target) || target.ColumnIndex(names[i]) >= 0 {
 			continue
 		}

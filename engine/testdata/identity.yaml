@@ -95,3 +95,8 @@ a renamed table that has every loaded row raises no question:
   - mysql: CREATE TABLE t (id INT PRIMARY KEY); INSERT INTO t VALUES (1)
     job: {mode: merge, deletes: keep}
   - {mysql: RENAME TABLE t TO u; INSERT INTO u VALUES (2), job: {source: {table: u}}, rows: ["1", "2"]}
+
+a column that is renamed in the same edit as the table keeps its values:
+  - mysql: CREATE TABLE t (id INT PRIMARY KEY, v TEXT); INSERT INTO t VALUES (1, 'a')
+    job: {mode: merge, deletes: keep}
+  - {mysql: RENAME TABLE t TO u, job: {source: {table: u, columns: [id, {name: v, as: w}]}}, columns: "id BIGINT, w STRING", rows: [1|a]}

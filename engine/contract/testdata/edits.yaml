@@ -45,8 +45,13 @@
 
 - job: {mode: merge, deletes: keep, source: {table: "", shards: [{table: orders_0}, {table: orders_1}]}}
   edits:
+    - {edit: {source: {shards: [{table: orders_0}, {table: orders_1}, {table: orders_2}]}}, effect: ask, says: another table}
+    - {edit: {source: {shards: [{table: orders_0}]}}, effect: reload}
+
+- job: {mode: merge, deletes: keep, source: {table: "", shards: [{table: orders_0}, {table: orders_1}], shard_column: shard}}
+  edits:
     - {edit: {source: {shards: [{table: orders_0}, {table: orders_1}, {table: orders_2}]}}, effect: reload}
-    - {edit: {source: {shards: [{table: orders_0}, {table: orders_2}]}}, effect: ask, says: another table}
+    - {edit: {source: {shards: [{table: orders_0}, {table: orders_2}]}}, effect: ask, says: added again}
 
 - job: {mode: window, created: made}
   edits:
