@@ -61,7 +61,7 @@ func TestAnAppendWhoseStatementFailedDoesNotTakeOthersRowsForItsOwn(t *testing.T
 		}
 	}
 	_, err := b.attempt(t.Context())
-	require.ErrorContains(t, err, "lacks a permission")
+	require.ErrorContains(t, err, "GRANT Update")
 	b.onStep = nil
 	allow()
 	b.box.Exec(t, "INSERT INTO ods PARTITION (pt='20240310') VALUES (9);")

@@ -14,6 +14,7 @@ import (
 	"github.com/maxsync/maxsync/engine/contract"
 	"github.com/maxsync/maxsync/engine/load"
 	"github.com/maxsync/maxsync/engine/mode"
+	"github.com/maxsync/maxsync/engine/params"
 	"github.com/maxsync/maxsync/engine/plan"
 	"github.com/maxsync/maxsync/engine/publish"
 	"github.com/maxsync/maxsync/engine/rowindex"
@@ -310,6 +311,11 @@ func (m *merger) claim(merge *publish.Merge) {
 		m.tenures[""] = own
 	}
 	m.recordWrite()
+	loadsUntil := m.ScheduledAt
+	if !m.mode.KeyInPartition && !m.Job.FiltersByDate() {
+		loadsUntil = m.Now().In(m.plan.Zone).AddDate(0, 0, 1)
+	}
+	m.state.Target.Compared = max(m.state.Target.Compared, params.BusinessDate(loadsUntil))
 	m.progress.Reached, m.progress.LatestFiles = max(m.progress.Reached, m.comparison.Reached), m.comparison.Selection.Next.LatestFiles
 	m.state.Target.Progress, m.edit = m.progress, contract.Edit{Effect: contract.Same}
 }

@@ -51,12 +51,14 @@ type targetState struct {
 	Renaming []plan.Rename       `json:"renaming,omitempty"`
 	Loaded   []plan.LoadedColumn `json:"loaded,omitempty"`
 	// Times lists the files' time columns that held dates or times, since Loaded lacks those that are not copied.
-	Times      []string      `json:"times,omitempty"`
-	Partitions tenures       `json:"partitions,omitempty"`
-	Asked      *question     `json:"asked,omitempty"`
-	Journal    load.Journal  `json:"journal,omitzero"`
-	Progress   mode.Progress `json:"progress,omitzero"`
-	Health     Health        `json:"health,omitzero"`
+	Times      []string `json:"times,omitempty"`
+	Partitions tenures  `json:"partitions,omitempty"`
+	// Compared is the latest business date of which a mode that compares may have loaded rows. It keeps no ledger.
+	Compared string        `json:"compared,omitempty"`
+	Asked    *question     `json:"asked,omitempty"`
+	Journal  load.Journal  `json:"journal,omitzero"`
+	Progress mode.Progress `json:"progress,omitzero"`
+	Health   Health        `json:"health,omitzero"`
 	// Rebuilt waits for Pending.Swap. Scrubbed names the columns that lingered before the last rebuild.
 	Rebuilt  *rebuilt `json:"rebuilt,omitempty"`
 	Scrubbed []string `json:"scrubbed,omitempty"`

@@ -10,6 +10,7 @@ import (
 	"github.com/maxsync/maxsync/engine/contract"
 	"github.com/maxsync/maxsync/engine/load"
 	"github.com/maxsync/maxsync/engine/mode"
+	"github.com/maxsync/maxsync/engine/params"
 	"github.com/maxsync/maxsync/engine/plan"
 	"github.com/maxsync/maxsync/engine/publish"
 	"github.com/maxsync/maxsync/engine/spec"
@@ -207,6 +208,11 @@ func (c consent) toEdit(ctx context.Context) error {
 	if addsAgain && !c.agreed(ReloadFiles) {
 		refusal = fault.New(fault.Consent, "%s holds rows of files that this job loaded in mode %s, and mode append would add them again.", c.target.Name, stored.Mode).
 			WithFix("Take away the files that the target already holds, and then agree (reload_files). Or choose a new target table.").WithCode(ReloadFiles)
+	}
+	date := params.BusinessDate(c.ScheduledAt)
+	if c.mode.Adds && c.Job.FiltersByDate() && date <= c.state.Target.Compared && !c.agreed(RepeatAppend) {
+		refusal = fault.New(fault.Consent, "%s may hold rows of business date %s that this job loaded in another mode, and mode append would add them again.", c.target.Name, date).
+			WithFix("Running it again adds them a second time. If that is what you want, agree to repeat_append.").WithCode(RepeatAppend)
 	}
 	if refusal == nil {
 		return nil

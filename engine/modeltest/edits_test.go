@@ -339,6 +339,8 @@ func (h *history) setJob(job spec.Job) {
 	}
 	// The job need not remember that a table which it has left was its own.
 	adoptable := func(o *origin) { o.foreign, o.adopted = true, true }
+	// But it does if it comes back before it has written elsewhere, and then replaces its own copies as before.
+	left.changeOrigins(func(o *origin) { o.released = o.released || !o.kept && !o.foreign })
 	left.changeOrigins(adoptable)
 	h.noticeStranger("", origin{})
 	h.target().changeOrigins(adoptable)

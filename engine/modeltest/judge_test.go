@@ -60,7 +60,7 @@ func (r *run) judgeSuccess(found rows) {
 	t.rows = r.expect(outcomes, found, "green over wrong rows in mode "+string(r.mode()))
 	if r.request.Task == engine.Rebuild {
 		for _, id := range r.job.Source.Exclude {
-			if found.any(func(kept row) bool { return kept.cell(id)[0] != null }) {
+			if t.rows.any(func(kept row) bool { return !kept.origin.foreign && kept.cell(id)[0] != null }) {
 				r.fail("Rebuild left values of an excluded column: %s", id)
 			}
 		}
@@ -95,7 +95,7 @@ func (r *run) judgeReport(found rows) {
 			r.fail("a column has not taken the name that the job gives it: %s", loaded.Name)
 		}
 	}
-	if r.mode() != spec.Window || r.keyed() || r.filtersByDate() {
+	if r.mode() != spec.Window || r.keyed() || r.filtersByDate() || r.job.SkipKeyCheck {
 		return
 	}
 	for _, record := range r.selected() {
@@ -181,18 +181,22 @@ func (r *run) mayRefuse(problem *fault.Error) bool {
 		}
 		return len(tables) < len(sourceTables)
 	}
-	switch r.request.Task {
-	case engine.Verify:
-		return !r.equal || !r.unchangedSinceRun
-	case engine.Repair, engine.Rebuild:
+	// A backup does not know of the partitions that were filled after it.
+	if r.restored && problem.Code == engine.OverwriteExisting {
 		return true
 	}
 	isPast := r.date() < r.now.In(r.zone()).AddDate(0, 0, -1).Format(dateLayout)
+	switch r.request.Task {
+	case engine.Verify:
+		return !r.equal || !r.unchangedSinceRun || isPast && r.origin().snapshot
+	case engine.Repair, engine.Rebuild:
+		return true
+	}
 	switch r.mode() {
 	case spec.Replace:
 		return problem.Code == engine.ReplaceSnapshot && isPast && r.origin().snapshot
 	case spec.Append:
-		repeats := problem.Code == engine.RepeatAppend && len(r.appendIDsOfDate()) > 0
+		repeats := problem.Code == engine.RepeatAppend && (len(r.appendIDsOfDate()) > 0 || r.epoch > 0)
 		return repeats || r.endOfDate().After(r.now) || problem.Code == engine.AddChanged && r.filesEdited
 	case spec.Merge:
 		// Only an update time tells whether an earlier date's files are older than what is loaded.
@@ -228,8 +232,12 @@ func (r *run) remember(err error) {
 	if fault.Is(err, fault.Consent) {
 		r.asked = fault.From(err).Code
 	}
-	if r.asked == engine.AcceptLoss {
+	// A question is stored just before it is asked, and a crash may come in between.
+	if r.asked == engine.AcceptLoss || r.crashed && r.agreed(engine.AcceptLoss) {
 		t.changeOrigins(func(o *origin) { o.named = true })
+	}
+	if err == nil && (r.request.Task == engine.Verify || r.request.Task == engine.Repair) {
+		r.lastInFull = r.now
 	}
 	if err != nil || !isSync {
 		return

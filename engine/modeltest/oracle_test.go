@@ -238,7 +238,7 @@ func (r *run) window(before rows) (after rows) {
 		isTwin := r.keyed() && after.any(withSerial(want.serial()))
 		isSkipped := r.job.SkipKeyCheck && (!usable || created.Before(r.endOfDate().AddDate(0, 0, -1)))
 		want.optional = !r.isDue(record) || isSkipped || isDoubtful && !isNew || isTwin
-		after = append(after, want)
+		after = append(after, r.carry(want, nil))
 	}
 	for _, old := range left {
 		kept := r.keep(old)

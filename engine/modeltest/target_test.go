@@ -82,12 +82,18 @@ func (h *history) readTarget() (shape plan.TargetTable, found rows) {
 	require.NoError(h.t, err)
 	result, err := h.lane.client.OpenResult(h.t.Context(), h.sql("SELECT * FROM "+shape.Name))
 	require.NoError(h.t, err)
+	filled := map[string][]string{}
 	require.NoError(h.t, result.Read(h.t.Context(), 0, result.Rows, func(values []value.Value) error {
 		r := row{cells: map[string][]string{}}
 		var levels []string
 		for i, cell := range values {
 			if text := cellText(result.Columns[i].Type, cell); i < len(shape.Columns) {
-				r.cells[columnID(shape.Columns[i].Name)] = []string{text}
+				name := shape.Columns[i].Name
+				if id := columnID(name); text != null {
+					r.cells[id], filled[id] = []string{text}, union(filled[id], []string{name})
+				} else {
+					r.cells[id] = r.cell(id)
+				}
 			} else {
 				levels = append(levels, text)
 			}
@@ -96,8 +102,10 @@ func (h *history) readTarget() (shape plan.TargetTable, found rows) {
 		found = append(found, r)
 		return nil
 	}))
-	if len(found) > 0 && len(found[0].cells) < len(shape.Columns) {
-		h.fail("one source column fills two of the target's: %v", shape.Columns)
+	for _, names := range filled {
+		if len(names) > 1 {
+			h.fail("one source column fills two of the target's: %v", names)
+		}
 	}
 	slices.SortFunc(found, func(a, b row) int { return strings.Compare(a.String(), b.String()) })
 	return shape, found

@@ -166,3 +166,10 @@ an interrupted append is remembered while the job fills another table:
   - {crash_at: Check}
   - {job: {target: {table: other}}, date: "20240311"}
   - {job: {target: {table: ods}}, date: "20240310", fails: repeat_append, rows: ["1"]}
+
+an append does not add a date that a window has loaded:
+  - mysql: CREATE TABLE t (id INT PRIMARY KEY, day INT); INSERT INTO t VALUES (1, 20240310), (2, 20240311)
+    job: {mode: window, created: {column: day, unit: yyyymmdd}, source: {columns: [id]}}
+    date: "20240310"
+  - {job: {mode: append, source: {where: "day = ${bizdate}"}}, fails: repeat_append}
+  - {date: "20240311", rows: [1|20240310, 2|20240311]}

@@ -162,3 +162,4 @@
 "The values of %s change in the rows that a run reads.": "运行时读到的行中，%s 的值会改变。"
 "These dates cannot be compared, since their partitions are snapshots of the source as it was then: %s.": "以下业务日期的分区是源表当时的快照，无法比对：%s。"
 "To keep them, change the job back or choose a new target table. Or agree to lose them (accept_loss).": "如需保留，请改回原配置或选择新的目标表；也可以确认放弃这些数据（accept_loss）。"
+"%s may hold rows of business date %s that this job loaded in another mode, and mode append would add them again.": "%s 中可能已有本任务以其他模式加载的业务日期 %s 的数据，追加模式会再次写入这些数据。"
