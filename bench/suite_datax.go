@@ -190,8 +190,8 @@ func raceSmallTables(ctx context.Context, b *bench, sink project) error {
 		tables[i], ours, theirs = t, append(ours, job), append(theirs, dataxJob)
 	}
 	results, err := race(ctx, 1,
-		sink.filling(contender{name: "maxsync exec, defaults", command: forEach(ours, b.maxsync, "exec")}, tables...),
-		sink.filling(contender{name: "DataX, channel 1", command: forEach(theirs, dataxCommand()...)}, tables...))
+		sink.filling(contender{name: "maxsync exec, defaults", command: forEach(ours, runtime.NumCPU(), b.maxsync, "exec")}, tables...),
+		sink.filling(contender{name: "DataX, channel 1", command: forEach(theirs, runtime.NumCPU(), dataxCommand()...)}, tables...))
 	if err != nil {
 		return err
 	}
@@ -201,8 +201,8 @@ func raceSmallTables(ctx context.Context, b *bench, sink project) error {
 	return nil
 }
 
-// forEach is a command that runs another on each file, on every core.
-func forEach(files []string, command ...string) []string {
+// forEach is a command that runs another on each file, some at once.
+func forEach(files []string, atOnce int, command ...string) []string {
 	script := fmt.Sprintf(`printf '%%s\0' "${@:1:%d}" | xargs -0 -n 1 -P "$0" "${@:%d}"`, len(files), len(files)+1)
-	return slices.Concat([]string{"bash", "-c", script, strconv.Itoa(runtime.NumCPU())}, files, command)
+	return slices.Concat([]string{"bash", "-c", script, strconv.Itoa(atOnce)}, files, command)
 }

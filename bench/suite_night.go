@@ -10,8 +10,6 @@ import (
 	"strconv"
 	"time"
 
-	"golang.org/x/sync/errgroup"
-
 	"github.com/maxsync/maxsync/demo/sandbox"
 	"github.com/maxsync/maxsync/engine/spec"
 	"github.com/maxsync/maxsync/internal/faultproxy"
@@ -83,12 +81,12 @@ func runNight(ctx context.Context, b *bench) error {
 	}
 	all, first, night := few, few[0], few[1]
 	targets := []target{atMost("The first load", "%.0f s", first.seconds, 200), atMost("The night", "%.0f s", night.seconds, 80)}
-	if b.wants("rival") {
-		rival, err := b.dataxFloor(ctx, b.scaled(nightTables), instance)
+	if b.wants("rival") && os.Getenv("DATAX_HOME") != "" {
+		rival, err := b.dataxNight(ctx, b.scaled(nightTables), instance)
 		if err != nil {
 			return err
 		}
-		all, targets = append(all, rival), append(targets, atMost("The night, against "+rival.name, "%.0f%%", 100*night.seconds/rival.seconds, 50))
+		all, targets = append(all, rival), append(targets, atMost("The night, against DataX's", "%.0f%%", 100*night.seconds/rival.seconds, 50))
 	}
 	if b.wants("many") {
 		many, err := b.nights(ctx, b.scaled(manyNightTables), 0, instance)
@@ -132,7 +130,10 @@ func (b *bench) nights(ctx context.Context, tables int, firstInstance, instance 
 		return nil, err
 	}
 	file := migrationFile(database, sink.project)
-	file.Migrations[0].Mode = spec.Merge
+	file.Migrations[0].Overrides = map[string]spec.Override{}
+	for i := range tables {
+		file.Migrations[0].Overrides[nightTable(i)] = spec.Override{Job: spec.Job{Mode: spec.Merge}}
+	}
 	if err := b.apply(ctx, server, file); err != nil {
 		return nil, err
 	}
@@ -153,21 +154,28 @@ func (b *bench) nights(ctx context.Context, tables int, firstInstance, instance 
 	return []nightly{first, night}, errors.Join(err, sink.expectRows(ctx, changed, 1))
 }
 
-// dataxFloor times the one instance that DataX starts to empty each target. Its copies can only take longer than that.
-func (b *bench) dataxFloor(ctx context.Context, tables int, instance time.Duration) (nightly, error) {
-	sink, err := b.slowProject()
-	for i := 0; i < tables && err == nil; i++ {
-		err = sink.sql(ctx, "CREATE TABLE "+nightTable(i)+" (id BIGINT)", nil)
-	}
+// dataxNight times DataX's full copies of the same tables, into targets that exist.
+func (b *bench) dataxNight(ctx context.Context, tables int, instance time.Duration) (nightly, error) {
+	database, err := b.manyTablesOf(ctx, tables, 2, migratedRows)
 	if err != nil {
 		return nightly{}, err
 	}
-	return sink.time("DataX's instances alone", instance, func() error {
-		var group errgroup.Group
-		group.SetLimit(dataxAtOnce)
-		for i := range tables {
-			group.Go(func() error { return sink.sql(ctx, "TRUNCATE TABLE "+nightTable(i), nil) })
+	sink, err := b.slowProject()
+	if err != nil {
+		return nightly{}, err
+	}
+	var jobs []string
+	for i := range tables {
+		job, err := b.dataxFile(table{shape{name: nightTable(i)}, database.Connection(zone)}, sink.project, 1)
+		create := "CREATE TABLE " + nightTable(i) + " (id BIGINT, phone STRING, created STRING, updated STRING, field_0 STRING, field_1 BIGINT)"
+		if err = errors.Join(err, sink.sql(ctx, create, nil)); err != nil {
+			return nightly{}, err
 		}
-		return group.Wait()
+		jobs = append(jobs, job)
+	}
+	night, err := sink.time(format("DataX, %d at a time", dataxAtOnce), instance, func() error {
+		_, _, err := measure(ctx, forEach(jobs, dataxAtOnce, dataxCommand()...))
+		return err
 	})
+	return night, errors.Join(err, sink.expectRows(ctx, nightTable(tables-1), migratedRows))
 }
