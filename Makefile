@@ -5,12 +5,13 @@ HISTORIES ?= 2000
 SEED ?= 1
 RELEASE ?= 794bcae
 PACKAGES ?= ./...
+PROJECTS ?= 1.0 2.0 hive old-decimal slow locked failing expiring harsh
 
 # Without the tag, the demo's sample database needs the system's ICU. The linter vets the code, so `go test` need not
 # analyse every dependency again.
 export GOFLAGS := $(shell go env GOFLAGS) -tags=gms_pure_go -vet=off
 
-.PHONY: build demo test lint race interop upgrade soak bench dist generate
+.PHONY: build demo test test-real projects lint race interop upgrade soak bench dist generate
 
 build: ## bin/maxsync and bin/maxsync-demo
 	go build -ldflags '-s -w -X main.version=$(VERSION)' -o bin/ ./cmd/maxsync ./cmd/maxsync-demo
@@ -22,8 +23,20 @@ test: ## every test, against real servers, which it finds or installs
 	scripts/install mysql postgres mongodb chromium python
 	scripts/test $(PACKAGES)
 
+projects: ## the engine's cases and a short soak, in each kind of project that the sandbox can be
+	scripts/install mysql mongodb
+	for project in $(PROJECTS); do \
+		echo "== $$project" && go test -count=1 -ldflags='-s -w' -timeout=0 ./engine ./soak -run '^Test(Scenarios|Soak)$$' -args -project $$project || exit; \
+	done
+
+# The tests wait for the service rather than for this machine, so many run at once.
+test-real: ## on scratch tables of the project that MAXSYNC_REAL_* name: see docs/maxcompute.md
+	@test -n "$$MAXSYNC_REAL_ENDPOINT" || { echo 'Name a project first: see "Test a real project" in docs/maxcompute.md.'; exit 1; }
+	scripts/install mysql mongodb
+	go test -count=1 -ldflags='-s -w' -timeout=0 -p 1 -parallel 16 -v ./cmd/maxsync ./engine -run '^Test(InAProject.*|Scenarios)$$' -args -project real
+
 # These repeat what other tests do, hundreds of times, which under the race detector takes minutes.
-BULK_TESTS = CrashAtAnyStep|AfterAnyHistory|TenYears|RunnersOwnZone|ManyJobsDue|HoweverManyWait
+BULK_TESTS = CrashAtAnyStep|AfterAnyHistory|TenYears|RunnersOwnZone|HarshProject|RealProjectIsLeft|ManyJobsDue|HoweverManyWait
 
 race: ## the race detector, on the packages whose goroutines share state
 	scripts/install mysql postgres mongodb

@@ -41,6 +41,7 @@ type bed struct {
 	db      *mysqltest.Database
 	mongo   *mongotest.Database
 	box     *odpstest.Project
+	table   string
 	request engine.Request
 	seen    *recorder
 
@@ -57,7 +58,7 @@ var errCrash = errors.New("crashed")
 func newBed(t *testing.T, schema, job string) *bed { return newBedOn(t, odpstest.New(t), schema, job) }
 
 func newBedOn(t *testing.T, box *odpstest.Project, schema, job string) *bed {
-	b := &bed{t: t, db: mysqltest.NewDatabase(t), box: box, state: []byte("{}")}
+	b := &bed{t: t, db: mysqltest.NewDatabase(t), box: box, table: "ods", state: []byte("{}")}
 	b.request = engine.Request{
 		Job:    spec.Job{Name: "job", Mode: spec.Replace, Source: spec.Source{Connection: "shop", Table: "t"}, Target: spec.Target{Connection: "warehouse", Table: "ods"}},
 		Source: b.db.Connection("Asia/Shanghai"), Target: b.box.Connection(),
@@ -109,11 +110,27 @@ func (b *bed) attempt(ctx context.Context) (engine.Result, error) {
 	return result, err
 }
 
+// persist is attempt, with what a hard project makes people do: grant Download when a run asks for it, and run again
+// after a fault of the service.
+func (b *bed) persist() (result engine.Result, err error) {
+	for tries := 1; ; tries++ {
+		result, err = b.attempt(b.t.Context())
+		switch {
+		case err == nil || tries == 4 || b.box.IsGentle():
+			return result, err
+		case b.box.ControlsDownloads() && strings.Contains(err.Error(), "GRANT Download ON TABLE"):
+			defer b.box.GrantDownload()()
+		case !fault.MayPass(err):
+			return result, err
+		}
+	}
+}
+
 // crashAt makes an attempt that dies when it reaches a step.
 func (b *bed) crashAt(step string) {
 	b.t.Helper()
 	b.onStep = func(name string) { b.crashed.CompareAndSwap(false, name == step) }
-	_, err := b.attempt(b.t.Context())
+	_, err := b.persist()
 	require.ErrorIs(b.t, err, errCrash)
 	b.onStep = nil
 }
@@ -138,8 +155,16 @@ func (b *bed) instances() int {
 	return len(seen)
 }
 
+// stagePrefix leaves out the staging tables of others who use a real project.
+func (b *bed) stagePrefix() string {
+	if b.box.IsReal() {
+		return plan.StagePrefix + b.table
+	}
+	return plan.StagePrefix
+}
+
 func (b *bed) stages() (names []string) {
-	require.NoError(b.t, b.box.Client.Tables(b.t.Context(), plan.StagePrefix, func(table plan.TargetTable) error {
+	require.NoError(b.t, b.box.Client.Tables(b.t.Context(), b.stagePrefix(), func(table plan.TargetTable) error {
 		names = append(names, table.Name)
 		return nil
 	}))
@@ -149,11 +174,11 @@ func (b *bed) stages() (names []string) {
 // rows returns the target's rows in order, as cells between bars, with ~ for NULL and instants in the job's zone.
 func (b *bed) rows() []string {
 	rows := []string{}
-	if _, err := b.box.Client.Table(b.t.Context(), "ods"); fault.Is(err, fault.NotFound) {
+	if _, err := b.box.Client.Table(b.t.Context(), b.table); fault.Is(err, fault.NotFound) {
 		return rows
 	}
 	b.box.Zone = b.request.Source.Zone()
-	for _, row := range b.box.Query(b.t, "SELECT * FROM ods;") {
+	for _, row := range b.box.Query(b.t, "SELECT * FROM "+b.table+";") {
 		rows = append(rows, strings.ReplaceAll(strings.Join(row, "|"), odpstest.Null, "~"))
 	}
 	slices.Sort(rows)
@@ -161,7 +186,7 @@ func (b *bed) rows() []string {
 }
 
 func (b *bed) partitions() []string {
-	listed, err := b.box.Client.Partitions(b.t.Context(), "ods")
+	listed, err := b.box.Client.Partitions(b.t.Context(), b.table)
 	require.NoError(b.t, err)
 	names := []string{}
 	for _, info := range listed {

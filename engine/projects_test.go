@@ -11,6 +11,7 @@ import (
 
 	"github.com/maxsync/maxsync/demo/sandbox"
 	"github.com/maxsync/maxsync/engine"
+	"github.com/maxsync/maxsync/engine/plan"
 	"github.com/maxsync/maxsync/fault"
 	"github.com/maxsync/maxsync/internal/faultproxy"
 	"github.com/maxsync/maxsync/internal/odpstest"
@@ -103,4 +104,23 @@ func TestDownloadControlGivesRightResultsOrNamesTheGrant(t *testing.T) {
 			b.mustRun()
 		})
 	}
+}
+
+// `make projects` runs every scenario in each kind of project. This is a sample, in one that has all their hardships.
+func TestAHarshProjectChangesNoResult(t *testing.T) {
+	t.Parallel()
+	output := runScenarios(t, "^(editions|merge|rebuild|values|window)$", "harsh")
+	require.Contains(t, output, "--- PASS: TestScenarios/merge/")
+}
+
+func TestARealProjectIsLeftAsItWasFound(t *testing.T) {
+	t.Parallel()
+	box := odpstest.New(t)
+	box.Exec(t, "CREATE TABLE ods AS SELECT 'theirs' AS note")
+	require.Contains(t, runScenarios(t, "writing", "real", box.AsReal()...), "--- PASS: TestScenarios/writing/")
+	require.Equal(t, [][]string{{"theirs"}}, box.Query(t, "SELECT * FROM ods"))
+	require.NoError(t, box.Client.Tables(t.Context(), "", func(table plan.TargetTable) error {
+		require.Equal(t, "ods", table.Name)
+		return nil
+	}))
 }

@@ -1,12 +1,14 @@
 package engine_test
 
 import (
+	"bytes"
 	"cmp"
 	"encoding/json"
 	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -15,8 +17,10 @@ import (
 	"github.com/stretchr/testify/require"
 	"go.yaml.in/yaml/v3"
 
+	"github.com/maxsync/maxsync/demo/sandbox"
 	"github.com/maxsync/maxsync/engine"
 	"github.com/maxsync/maxsync/engine/plan"
+	"github.com/maxsync/maxsync/internal/odpstest"
 )
 
 // step is one run of a scenario in testdata: what changes before it, how it is run, and what it must give.
@@ -54,24 +58,39 @@ type step struct {
 	Partitions []string
 }
 
+// scenarioTable finds the names of a scenario's tables in MaxCompute, which are ods, or ods_ and more.
+var scenarioTable = regexp.MustCompile(`\bods(_\w+)?\b`)
+
+// readScenarios reads a file of them, with another name in place of ods.
+func readScenarios(t *testing.T, file, table string) (scenarios map[string][]step) {
+	data, err := os.ReadFile(file)
+	require.NoError(t, err)
+	decoder := yaml.NewDecoder(bytes.NewReader(scenarioTable.ReplaceAll(data, []byte(table+"$1"))))
+	decoder.KnownFields(true)
+	require.NoError(t, decoder.Decode(&scenarios), file)
+	return scenarios
+}
+
+// TestScenarios uses the kind of project that the flag -project names.
 func TestScenarios(t *testing.T) {
 	files, err := filepath.Glob("testdata/*.yaml")
 	require.NoError(t, err)
 	for _, file := range files {
-		data, err := os.Open(file)
-		require.NoError(t, err)
-		decoder := yaml.NewDecoder(data)
-		decoder.KnownFields(true)
-		var scenarios map[string][]step
-		require.NoError(t, decoder.Decode(&scenarios), file)
-		require.NoError(t, data.Close())
-		for name, steps := range scenarios {
+		for name, steps := range readScenarios(t, file, "ods") {
 			t.Run(strings.TrimSuffix(filepath.Base(file), ".yaml")+"/"+name, func(t *testing.T) {
 				// The general log is the whole server's, so a scenario that reads it runs alone.
 				if !slices.ContainsFunc(steps, func(s step) bool { return s.Never != "" }) {
 					t.Parallel()
 				}
-				b := newBed(t, "", "")
+				b := newBedOn(t, odpstest.Chosen(t, sandbox.Config{}), "", "")
+				if b.box.IsReal() {
+					b.table = b.box.Scratch(t)
+					b.request.Job.Target.Table, b.request.Tuning.RetryDelay = b.table, time.Second
+					steps = readScenarios(t, file, b.table)[name]
+				} else {
+					defer b.requireOnlyScenarioTables()
+				}
+				require.NotEmpty(t, steps)
 				for i, step := range steps {
 					t.Logf("step %d", i+1)
 					if step.arrange(b); step.CrashAt != "" {
@@ -85,14 +104,29 @@ func TestScenarios(t *testing.T) {
 	}
 }
 
+// requireOnlyScenarioTables keeps `make test-real` from writing to a table of the project's owner.
+func (b *bed) requireOnlyScenarioTables() {
+	require.NoError(b.t, b.box.Client.Tables(b.t.Context(), "", func(table plan.TargetTable) error {
+		name := strings.TrimPrefix(table.Name, plan.StagePrefix)
+		require.Regexp(b.t, scenarioTable, name, "name a scenario's other tables ods_something")
+		return nil
+	}))
+}
+
+// runScenarios runs some in a process of their own, and returns what it printed. The name is anchored at both ends, or a
+// caller whose own name began with it would start itself without end.
+func runScenarios(t *testing.T, pattern, project string, environment ...string) string {
+	command := exec.CommandContext(t.Context(), os.Args[0], "-test.run=^TestScenarios$/"+pattern, "-test.v", "-project="+project)
+	command.Env = append(os.Environ(), environment...)
+	output, err := command.CombinedOutput()
+	require.NoError(t, err, "%s", output)
+	return string(output)
+}
+
 func TestTheRunnersOwnZoneChangesNothing(t *testing.T) {
 	t.Parallel()
 	for _, zone := range []string{"America/Chicago", "Asia/Shanghai"} {
-		command := exec.CommandContext(t.Context(), os.Args[0], "-test.run=^TestScenarios/values", "-test.v")
-		command.Env = append(os.Environ(), "TZ="+zone)
-		output, err := command.CombinedOutput()
-		require.NoError(t, err, "%s", output)
-		require.Contains(t, string(output), "--- PASS: TestScenarios/values/times")
+		require.Contains(t, runScenarios(t, "values", "1.0", "TZ="+zone), "--- PASS: TestScenarios/values/times")
 	}
 }
 
@@ -137,9 +171,12 @@ func (s step) run(b *bed) {
 		queries, err = b.db.Server.LogQueries()
 		require.NoError(t, err)
 	}
-	earlier := b.instances()
-	result, err := b.attempt(t.Context())
-	if s.Instances != nil {
+	counted, earlier := s.Instances != nil && b.box.IsGentle(), 0
+	if counted {
+		earlier = b.instances()
+	}
+	result, err := b.persist()
+	if counted {
 		require.LessOrEqual(t, b.instances()-earlier, *s.Instances, b.seen.String())
 	}
 	if s.Fails == "" {
@@ -189,7 +226,7 @@ func (s step) checkTarget(b *bed) {
 		require.Equal(b.t, s.Partitions, b.partitions())
 	}
 	if s.Columns != "" {
-		table, err := b.box.Client.Table(b.t.Context(), "ods")
+		table, err := b.box.Client.Table(b.t.Context(), b.table)
 		require.NoError(b.t, err)
 		var columns []string
 		for _, column := range table.Columns {

@@ -103,11 +103,11 @@ func TestSoak(t *testing.T) {
 }
 
 func start(t *testing.T) *soak {
-	s := &soak{t: t, shop: newShop(t), server: newServer(t), want: newExpected()}
-	var err error
-	s.project, err = odpstest.Start(sandbox.Config{Now: func() time.Time { return time.Now().Add(time.Duration(s.ahead.Load())) }})
-	require.NoError(t, err)
-	t.Cleanup(func() { require.NoError(t, s.project.Close()) })
+	s := &soak{t: t, shop: newShop(t), want: newExpected()}
+	// The project comes first, since the server may get its keys from the environment.
+	s.project = odpstest.Chosen(t, sandbox.Config{Now: func() time.Time { return time.Now().Add(time.Duration(s.ahead.Load())) }})
+	require.False(t, s.project.IsReal(), "the soak's tables are not scratch tables")
+	s.server = newServer(t)
 	s.project.Exec(t, "CREATE TABLE totals (n BIGINT) PARTITIONED BY (pt STRING);", "CREATE TABLE marks (day STRING);")
 
 	file, err := spec.ReadFile(strings.NewReader(jobs))
@@ -150,6 +150,9 @@ func (s *soak) attend(date string, runs []api.Run) bool {
 		has := func(match func(api.Run) bool) bool { return slices.ContainsFunc(own, match) }
 		for _, run := range own {
 			require.False(s.t, run.Error != nil && run.Error.Kind == fault.Data, "a run's own check failed:\n%s", describe(own))
+			if run.Error != nil && strings.Contains(run.Error.Error(), "GRANT Download") {
+				s.project.GrantDownload()
+			}
 		}
 		switch {
 		case has(func(run api.Run) bool { return run.WaitsFor == models.ForRetry }):

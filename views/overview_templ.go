@@ -202,7 +202,7 @@ func OverviewPage(m Morning) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = Volumes(m.Totals, T(ctx, "Time of all runs")).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = Volumes(m.Totals, T(ctx, "Time of each job's last load")).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}

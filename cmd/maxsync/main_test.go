@@ -54,11 +54,13 @@ type shell struct {
 	t   *testing.T
 	dir string
 	env []string
+	// patience bounds each command.
+	patience time.Duration
 }
 
 func newShell(t *testing.T) *shell {
 	dir := t.TempDir()
-	return &shell{t: t, dir: dir, env: []string{"HOME=" + dir}}
+	return &shell{t: t, dir: dir, env: []string{"HOME=" + dir}, patience: patience}
 }
 
 type process struct {
@@ -67,7 +69,7 @@ type process struct {
 	stdout, stderr capture.Output
 }
 
-func (s *shell) start(line string) *process { return s.startFor(patience, line) }
+func (s *shell) start(line string) *process { return s.startFor(s.patience, line) }
 
 func (s *shell) startFor(limit time.Duration, line string) *process {
 	ctx, cancel := context.WithTimeout(s.t.Context(), limit)

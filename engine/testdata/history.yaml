@@ -78,7 +78,7 @@ a window does not add to partitions of another period that it finds:
   - mysql: CREATE TABLE t (id INT PRIMARY KEY, made INT); INSERT INTO t VALUES (1, 20240301)
     job: {mode: window, created: made, source: {columns: [id]}}
     date: "20240310"
-  - {job: {target: {table: monthly}, partition_by: {period: month}}}
+  - {job: {target: {table: ods_monthly}, partition_by: {period: month}}}
   - {job: {target: {table: ods}}, fails: accept_loss, rows: [1|20240301]}
   - {mysql: ALTER TABLE t DROP PRIMARY KEY, fails: would go to other partitions, rows: [1|20240301]}
 
@@ -115,7 +115,7 @@ files are not added again to a target that the job comes back to:
   - files: {a.csv: "id\n1\n"}
     job: {mode: append, source: {table: "*.csv"}}
     rows: ["1"]
-  - {job: {target: {table: trial}}, result: {written: 1}}
+  - {job: {target: {table: ods_trial}}, result: {written: 1}}
   - {files: {b.csv: "id\n2\n"}, job: {target: {table: ods}}, rows: ["1", "2"]}
 
 nor does it repeat that history on later dates:

@@ -44,10 +44,10 @@ consent for one partition is not for the next:
 
 a target that lacks a column or is a view is refused:
   - mysql: CREATE TABLE t (id INT PRIMARY KEY, at DATETIME); INSERT INTO t VALUES (1, NULL)
-    odps: [CREATE TABLE ods (id BIGINT);, CREATE VIEW seen AS SELECT id FROM ods;, "CREATE TABLE odd (id BIGINT, at BIGINT);"]
+    odps: [CREATE TABLE ods (id BIGINT);, CREATE VIEW ods_seen AS SELECT id FROM ods;, "CREATE TABLE ods_odd (id BIGINT, at BIGINT);"]
     fails: ods has no column at
-  - {job: {target: {table: seen}}, fails: is a view}
-  - {job: {target: {table: odd}}, fails: cannot go into the target's at}
+  - {job: {target: {table: ods_seen}}, fails: is a view}
+  - {job: {target: {table: ods_odd}}, fails: cannot go into the target's at}
 
 one bad row fails the run unless it is tolerated:
   - mysql: CREATE TABLE t (id INT PRIMARY KEY, v INT); INSERT INTO t VALUES (1, 1), (2, 300), (3, 3), (4, 4)
@@ -107,7 +107,7 @@ a SQL job runs its statements in order:
     date: "20240310"
     says: [as instance]
     rows: [20240310;|1]
-  - {job: {sql: SELECT * FROM nowhere}, fails: ODPS-0130131}
+  - {job: {sql: SELECT * FROM ods_nowhere}, fails: ODPS-0130131}
 
 a past snapshot that an interrupted run had committed is not read again:
   - mysql: CREATE TABLE t (id INT PRIMARY KEY); INSERT INTO t VALUES (1)
@@ -164,7 +164,7 @@ an interrupted append is remembered while the job fills another table:
     date: "20240310"
     crash_at: Commit
   - {crash_at: Check}
-  - {job: {target: {table: other}}, date: "20240311"}
+  - {job: {target: {table: ods_other}}, date: "20240311"}
   - {job: {target: {table: ods}}, date: "20240310", fails: repeat_append, rows: ["1"]}
 
 an append does not add a date that a window has loaded:

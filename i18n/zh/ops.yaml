@@ -194,7 +194,7 @@
 "This PostgreSQL database already holds an install of MaxSync, which would be overwritten.": "这个 PostgreSQL 数据库中已有 MaxSync 实例，继续会将其覆盖。"
 "This alert channel does not exist, or has been deleted.": "该告警渠道不存在或已被删除。"
 "This is a test. Alerts will arrive here.": "这是一条测试消息。告警将发送到这里。"
-"Time of all runs": "运行总耗时"
+"Time of each job's last load": "各任务最近一次加载的耗时之和"
 "Unusual: about %d is usual.": "异常：平时约为 %d。"
 "WORKER": "工作进程"
 "WeCom": "企业微信"

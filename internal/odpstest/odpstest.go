@@ -25,14 +25,16 @@ const Null = "\xffNULL"
 
 const defaultSecret = "test-key-secret-marker" //nolint:gosec // Tests look for it in all that is shown or stored.
 
-// Project is a running sandbox.
+// Project is a running sandbox or, if IsReal, a project of the service with no Server.
 type Project struct {
 	*sandbox.Server
 	// Zone is the zone that Exec and Query run in and show instants in. It starts as UTC.
 	Zone *time.Location
 	// Client reaches the sandbox directly, as the project's owner.
 	Client *maxcompute.Client
-	config sandbox.Config
+
+	connection spec.Connection
+	profile    sandbox.Profile
 }
 
 // Start starts a project, which the caller must close. Names and keys that config leaves out are filled in.
@@ -52,7 +54,10 @@ func Start(config sandbox.Config) (*Project, error) {
 	if err != nil {
 		return nil, err
 	}
-	p := &Project{Server: server, Zone: time.UTC, config: config}
+	p := &Project{Server: server, Zone: time.UTC, profile: config.Profile, connection: spec.Connection{
+		Name: "warehouse", Type: spec.MaxCompute, Endpoint: server.Endpoint(), Project: config.Project,
+		AccessKeyID: config.AccessKeyID, AccessKeySecret: config.AccessKeySecret, STSToken: config.STSToken,
+	}.WithDefaults()}
 	owner := p.Connection()
 	owner.AccessKeyID = sandbox.OwnerKeyID
 	p.Client, err = maxcompute.Open(owner, maxcompute.Options{RetryDelay: time.Millisecond})
@@ -68,19 +73,19 @@ func New(t testing.TB) *Project {
 // NewOf is New for another kind of project.
 func NewOf(t testing.TB, profile sandbox.Profile) *Project {
 	t.Helper()
-	p, err := Start(sandbox.Config{Profile: profile})
+	return startFor(t, sandbox.Config{Profile: profile})
+}
+
+func startFor(t testing.TB, config sandbox.Config) *Project {
+	t.Helper()
+	p, err := Start(config)
 	require.NoError(t, err)
 	t.Cleanup(func() { require.NoError(t, p.Close()) })
 	return p
 }
 
 // Connection returns the connection to the project, named "warehouse".
-func (p *Project) Connection() spec.Connection {
-	return spec.Connection{
-		Name: "warehouse", Type: spec.MaxCompute, Endpoint: p.Endpoint(), Project: p.config.Project,
-		AccessKeyID: p.config.AccessKeyID, AccessKeySecret: p.config.AccessKeySecret, STSToken: p.config.STSToken,
-	}.WithDefaults()
-}
+func (p *Project) Connection() spec.Connection { return p.connection }
 
 // Proxy starts a fault proxy that ends with the test, and returns a connection through it.
 func (p *Project) Proxy(t testing.TB) (*faultproxy.HTTP, spec.Connection) {
