@@ -88,13 +88,14 @@ func (s Connections) StartExamination(ctx context.Context, name string) error {
 		if err != nil {
 			return err
 		}
+		// The chore is asked for even if one seems to be under way, since that may have been given up.
 		var going int64
-		if err := unfinishedExamination(tx, saved.ID).Count(&going).Error; err != nil || going > 0 {
+		err = errors.Join(unfinishedExamination(tx, saved.ID).Count(&going).Error, s.app.runner.Later(tx, examineChore, fmt.Sprint(saved.ID), 0))
+		if err != nil || going > 0 {
 			return err
 		}
 		return errors.Join(
 			tx.Save(&models.Examination{ConnectionID: saved.ID, ConnectionVersion: saved.Version, AskedAt: s.app.now()}).Error,
-			s.app.runner.Later(tx, examineChore, fmt.Sprint(saved.ID), 0),
 			s.app.record(tx, AreaConnection, saved.Name, "Examined the project on scratch tables."))
 	})
 }
@@ -139,7 +140,8 @@ func (s Connections) examine(ctx context.Context, arg string) error {
 		return err
 	}
 	var saved models.Connection
-	if found := s.app.db.Read(ctx).Where("id = ?", id).Find(&saved); found.RowsAffected == 0 {
+	awaited := unfinishedExamination(s.app.db.Read(ctx), id).Select("connection_id")
+	if found := s.app.db.Read(ctx).Where("id IN (?)", awaited).Find(&saved); found.RowsAffected == 0 {
 		return found.Error
 	}
 	store := func(report probe.Report, steps int, finished *time.Time) error {

@@ -14,6 +14,7 @@ import (
 	"github.com/maxsync/maxsync/engine/plan"
 	"github.com/maxsync/maxsync/fault"
 	"github.com/maxsync/maxsync/internal/faultproxy"
+	"github.com/maxsync/maxsync/internal/mysqltest"
 	"github.com/maxsync/maxsync/internal/odpstest"
 )
 
@@ -104,6 +105,23 @@ func TestDownloadControlGivesRightResultsOrNamesTheGrant(t *testing.T) {
 			b.mustRun()
 		})
 	}
+}
+
+func TestUnderDownloadControlALargeMergeNeedsNoGrantButItsVerifyDoes(t *testing.T) {
+	t.Parallel()
+	box := odpstest.NewOf(t, sandbox.Profile{DownloadControl: true})
+	schema := "CREATE TABLE t (id INT, day DATE, PRIMARY KEY (id, day)); INSERT INTO t SELECT n, '2024-03-09' FROM " + mysqltest.Numbers(12_000)
+	b := newBedOn(t, box, schema, "{mode: merge, deletes: remove}").on("20240310")
+	b.mustRun()
+	b.db.Exec(t, "DELETE FROM t WHERE id = 7")
+	b.mustRun()
+	require.Equal(t, [][]string{{"11999", "0"}}, box.Query(t, "SELECT COUNT(*), SUM(IF(id = 7, 1, 0)) FROM ods"))
+
+	b.request.Task = engine.Verify
+	_, err := b.attempt(t.Context())
+	require.ErrorContains(t, err, "GRANT Download ON TABLE ods TO USER")
+	box.GrantDownload()
+	b.mustRun()
 }
 
 // `make projects` runs every scenario in each kind of project. This is a sample, in one that has all their hardships.

@@ -88,6 +88,16 @@ func TestEachFailureIsReportedByItself(t *testing.T) {
 	require.Contains(t, found.warnings["An instance's summary tells the bytes that it scanned"], "will show no bytes scanned")
 }
 
+func TestATypeThatTheConnectionDoesNotMakeOnlyWarns(t *testing.T) {
+	project := odpstest.New(t)
+	proxy, connection := project.Proxy(t)
+	proxy.Add(rewriting("TIMESTAMP_NTZ", "UNKNOWN_TYPE"))
+	connection.Types = spec.Types2DateTime
+	found := examine(t, project, connection)
+	require.Empty(t, found.faults)
+	require.Contains(t, found.warnings, "TIMESTAMP_NTZ goes there and back")
+}
+
 func TestAWrongValueIsFoundThoughNothingFails(t *testing.T) {
 	project := odpstest.NewOf(t, sandbox.Profile{Settings: map[string]string{"odps.sql.decimal.tostring.trimzero": "false"}})
 	proxy, connection := project.Proxy(t)

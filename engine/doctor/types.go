@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/maxsync/maxsync/engine/plan"
+	"github.com/maxsync/maxsync/engine/spec"
 	"github.com/maxsync/maxsync/engine/value"
 	"github.com/maxsync/maxsync/i18n"
 )
@@ -37,12 +38,31 @@ func extremes() []extreme {
 	}
 }
 
-func typeChecks() (checks []check) {
+// isMadeBy reports whether a connection's new tables can have the type.
+func (e extreme) isMadeBy(edition spec.Edition) bool {
+	switch e.columnType {
+	case "BIGINT", "DOUBLE", "BOOLEAN", "STRING":
+		return true
+	case "DECIMAL":
+		return edition == spec.Types1
+	case "DATETIME":
+		return edition != spec.Types2
+	case "TIMESTAMP_NTZ":
+		return edition == spec.Types2
+	}
+	return edition != spec.Types1
+}
+
+func typeChecks(edition spec.Edition) (checks []check) {
 	var keys []check
 	for _, e := range extremes() {
-		checks = append(checks, check{name: i18n.New("%s goes there and back", e.columnType), try: keeps(e.columnType, e.low, e.high, value.Null)})
+		var otherwise i18n.Text
+		if !e.isMadeBy(edition) {
+			otherwise = i18n.New("It matters only if an existing target has this type, or a job asks for it.")
+		}
+		checks = append(checks, check{i18n.New("%s goes there and back", e.columnType), keeps(e.columnType, e.low, e.high, value.Null), otherwise})
 		if e.key {
-			keys = append(keys, check{name: i18n.New("A merge matches keys of %s", e.columnType), try: e.matchesAsAKey})
+			keys = append(keys, check{i18n.New("A merge matches keys of %s", e.columnType), e.matchesAsAKey, otherwise})
 		}
 	}
 	return append(checks, keys...)

@@ -49,6 +49,7 @@
 "Examined the project on scratch tables.": "用临时表检查了该项目。"
 "Give a column that holds this value the type DECIMAL(19,0).": "请把含有此值的字段设为 DECIMAL(19,0)。"
 "It could not be tried. %s %s": "无法检查此项。%s %s"
+"It matters only if an existing target has this type, or a job asks for it.": "只有已有的目标表含此类型，或任务指定了此类型时才有影响。"
 "Many tables are described at once": "可以批量获取表结构"
 "MaxCompute gave %s in place of %s.": "MaxCompute 返回了 %s，而不是 %s。"
 "MaxSync does not rely on it.": "MaxSync 不依赖这一点。"
