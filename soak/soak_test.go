@@ -70,7 +70,9 @@ type soak struct {
 	// calm is held while a mishap lasts, and while the source is read for a check.
 	calm sync.Mutex
 
-	want    expected
+	want expected
+	// marked is the last date that was found in marks.
+	marked  string
 	rounds  int
 	samples []sample
 }
@@ -166,7 +168,7 @@ func (s *soak) attend(date string, runs []api.Run) bool {
 			done[job.Name] = true
 		case len(job.After) > 0 && (len(own) == 0 || slices.ContainsFunc(job.After, func(name string) bool { return !done[name] })):
 			// The runner must start it.
-		case job.Name == "marks" && len(own) > 0 && own[0].Status == models.Failed && slices.Contains(s.target("SELECT day FROM marks"), date):
+		case job.Name == "marks" && len(own) > 0 && own[0].Status == models.Failed && s.isMarked(date):
 			// A SQL job that has failed starts from the top, so its owner looks first.
 			done[job.Name] = true
 		default:
@@ -174,6 +176,14 @@ func (s *soak) attend(date string, runs []api.Run) bool {
 		}
 	}
 	return len(done) == len(s.jobs)
+}
+
+// isMarked remembers a yes. Asking at every look of a slow round would use up the project's result downloads.
+func (s *soak) isMarked(date string) bool {
+	if s.marked != date && slices.Contains(s.target("SELECT day FROM marks"), date) {
+		s.marked = date
+	}
+	return s.marked == date
 }
 
 func describe(runs []api.Run) (text string) {
