@@ -65,7 +65,7 @@ func (s *Screen) Judge(column Column) Finding {
 	if kind, telling := s.byPath(column); kind != "" {
 		return Finding{Column: column.Name, Kind: kind, By: ByName, Telling: telling}
 	}
-	own := phrase{name: column.Name, comment: column.Comment, class: column.Class, ofPeople: s.holdsPeople(column.Table)}
+	own := phrase{name: column.Name, comment: column.Comment, class: column.Class, table: s.tableKinds(column.Table)}
 	if kind := s.kindOf(own); kind != "" {
 		return Finding{Column: column.Name, Kind: kind, By: ByName}
 	}
@@ -103,20 +103,30 @@ func (s *Screen) byPath(column Column) (kind Kind, telling string) {
 	return "", ""
 }
 
-func (s *Screen) holdsPeople(table string) bool {
-	holds, known := s.tables.Load(table)
-	if !known {
-		holds = patterns().people.MatchString(numberedEnd.ReplaceAllString(wordsOf(table), ""))
-		s.tables.Store(table, holds)
+// kindSet has a bit for each kind, by its place in patterns.yaml.
+type kindSet uint32
+
+// tableKinds returns the kinds that a table's name makes likely, as that of sessions does a credential called data.
+func (s *Screen) tableKinds(table string) (kinds kindSet) {
+	if known, found := s.tables.Load(table); found {
+		return known.(kindSet)
 	}
-	return holds.(bool)
+	words := numberedEnd.ReplaceAllString(wordsOf(table), "")
+	for i, k := range patterns().kinds {
+		if k.tables.MatchString(words) {
+			kinds |= 1 << i
+		}
+	}
+	s.tables.Store(table, kinds)
+	return kinds
 }
 
 // phrase is a name with its comment. One of them is judged, and either can rule a kind out.
 type phrase struct {
-	name, comment       string
-	class               Class
-	byComment, ofPeople bool
+	name, comment string
+	class         Class
+	byComment     bool
+	table         kindSet
 }
 
 func (s *Screen) kindOf(p phrase) Kind {
@@ -141,33 +151,36 @@ func (p phrase) kind() Kind {
 	if all.flags.MatchString(name) || all.flags.MatchString(comment) || p.byComment && (isReference || all.about.MatchString(name)) {
 		return ""
 	}
-	for _, k := range all.kinds {
-		if k.matches(judged, p) && !k.unless.MatchString(name) && !k.unless.MatchString(comment) {
+	for i, k := range all.kinds {
+		if k.matches(judged, p.class, p.table&(1<<i) != 0) && !k.unless.MatchString(name) && !k.unless.MatchString(comment) {
 			return k.kind
 		}
 	}
 	return ""
 }
 
-func (k kindPatterns) matches(words string, p phrase) bool {
+func (k kindPatterns) matches(words string, class Class, inTable bool) bool {
 	switch {
-	case p.class == Integer:
+	case class == Integer:
 		return k.number.MatchString(words)
-	case p.class == Time && !k.times, p.class == Fraction && !k.fractions:
+	case class == Time && !k.times, class == Fraction && !k.fractions:
 		return false
 	}
-	return k.text.MatchString(words) || p.ofPeople && k.personal.MatchString(words)
+	return k.text.MatchString(words) || inTable && k.inTables.MatchString(words)
 }
 
 var (
-	wordBreak   = regexp.MustCompile(`(\p{Ll})(\p{Lu})|(\pL)(\d)|([a-zA-Z])(\p{Han})`)
-	notWord     = regexp.MustCompile(`[^\pL\d]+`)
-	aside       = regexp.MustCompile(`(?s)[,;:(\[，；：（【。].*`)
-	numberedEnd = regexp.MustCompile(`( \d+)+$`)
+	wordBreak = regexp.MustCompile(`(\p{Ll})(\p{Lu})|(\pL)(\d)|([a-zA-Z])(\p{Han})`)
+	notWord   = regexp.MustCompile(`[^\pL\d]+`)
+	aside     = regexp.MustCompile(`(?s)([,;:(\[，；：（【。]|--| - |例如).*`)
+	// Chinese has no spaces within a clause, so one between two characters ends it.
+	chineseAside = regexp.MustCompile(`(?s)(\p{Han}{2})\s+\p{Han}.*`)
+	numberedEnd  = regexp.MustCompile(`( \d+)+$`)
 )
 
 // wordsOf returns the first clause of a name or comment as lower-case words.
 func wordsOf(text string) string {
-	words := wordBreak.ReplaceAllString(aside.ReplaceAllString(text, ""), "$1$3$5 $2$4$6")
+	clause := chineseAside.ReplaceAllString(aside.ReplaceAllString(text, ""), "$1")
+	words := wordBreak.ReplaceAllString(clause, "$1$3$5 $2$4$6")
 	return strings.TrimSpace(notWord.ReplaceAllString(strings.ToLower(words), " "))
 }

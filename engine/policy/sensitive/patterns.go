@@ -17,8 +17,9 @@ var patternsYAML []byte
 type kindSource struct {
 	Kind Kind
 	// Ends match the end of a name or comment of a column of text, and Numbers that of a column of text or integers.
-	// Whole must match all of it, and so must Personal, which holds only in a table of people.
-	Ends, Numbers, Whole, Personal []string
+	// Whole must match all of it, and so must InTables, which holds only in a table whose name matches Tables.
+	Ends, Numbers, Whole, Tables []string
+	InTables                     []string `yaml:"in_tables"`
 	// Unless, anywhere in the name or the comment, rules the kind out.
 	Unless []string
 	// Times and Fractions let the patterns hold for columns of those types too.
@@ -31,9 +32,9 @@ type kindSource struct {
 }
 
 type kindPatterns struct {
-	kind                           Kind
-	text, number, personal, unless *regexp.Regexp
-	times, fractions               bool
+	kind                                   Kind
+	text, number, tables, inTables, unless *regexp.Regexp
+	times, fractions                       bool
 }
 
 type valuePattern struct {
@@ -45,32 +46,30 @@ type valuePattern struct {
 }
 
 type patternSet struct {
-	flags, about, people *regexp.Regexp
-	kinds                []kindPatterns
-	values               []valuePattern
+	flags, about *regexp.Regexp
+	kinds        []kindPatterns
+	values       []valuePattern
 }
 
 // patterns are compiled at their first use, so that a command which judges nothing starts at once.
 var patterns = sync.OnceValue(func() *patternSet {
 	var file struct {
-		Variants, Flags, About, People []string
-		ChineseVariants                []string `yaml:"chinese_variants"`
-		Kinds                          []kindSource
+		Variants, Flags, About []string
+		ChineseVariants        []string `yaml:"chinese_variants"`
+		Kinds                  []kindSource
 	}
 	if err := yaml.Unmarshal(patternsYAML, &file); err != nil {
 		panic(err)
 	}
-	set := &patternSet{
-		flags: regexp.MustCompile(anyOf(file.Flags)), about: regexp.MustCompile(anyOf(file.About)),
-		people: regexp.MustCompile("(^| )" + anyOf(file.People)),
-	}
+	set := &patternSet{flags: regexp.MustCompile(anyOf(file.Flags)), about: regexp.MustCompile(anyOf(file.About))}
 	end := "( " + anyOf(file.Variants) + "|" + anyOf(file.ChineseVariants) + ")*$"
 	for _, source := range file.Kinds {
 		set.kinds = append(set.kinds, kindPatterns{
 			kind: source.Kind, times: source.Times, fractions: source.Fractions,
 			text:     regexp.MustCompile("(" + wordStart + anyOf(slices.Concat(source.Ends, source.Numbers)) + "|^" + anyOf(source.Whole) + ")" + end),
 			number:   regexp.MustCompile(wordStart + anyOf(source.Numbers) + end),
-			personal: regexp.MustCompile("^" + anyOf(source.Personal) + "$"),
+			tables:   regexp.MustCompile("(^| )" + anyOf(source.Tables)),
+			inTables: regexp.MustCompile("^" + anyOf(source.InTables) + "$"),
 			unless:   regexp.MustCompile(anyOf(source.Unless)),
 		})
 		for _, value := range source.Values {
@@ -84,8 +83,8 @@ var patterns = sync.OnceValue(func() *patternSet {
 	return set
 })
 
-// wordStart also holds after any Chinese character, since Chinese puts no spaces between its words.
-const wordStart = `(^| |\p{Han})`
+// wordStart also holds after a digit, and after any Chinese character, since Chinese puts no spaces between its words.
+const wordStart = `(^|[ \d\p{Han}])`
 
 // anyOf matches nothing if there are no patterns.
 func anyOf(patterns []string) string {
