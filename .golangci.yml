@@ -31,6 +31,11 @@ linters:
 
   exclusions:
     presets: [std-error-handling]
+    rules:
+      # Besides engine/policy, these match the names of tables, and what a person searches for.
+      - path: ^(engine/policy/|engine/plan/migration/(tables|columns)\.go|models/category_filing\.go)
+        linters: [forbidigo]
+        text: spec\.Match
 
   settings:
     errcheck:
@@ -43,6 +48,8 @@ linters:
       forbid:
         - pattern: ^(t|b|tb)\.Skip(f|Now)?$
           msg: a test that lacks something fails and says what to install
+        - pattern: ^spec\.Match$
+          msg: only engine/policy holds a column rule to a name
     nolintlint:
       require-explanation: true
       require-specific: true

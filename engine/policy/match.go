@@ -90,3 +90,11 @@ func ColumnsIn(rule, table string) iter.Seq[string] {
 		}
 	}
 }
+
+// AsRule writes a name as a rule, which cannot start with a space.
+func AsRule(name string) string {
+	if trimmed := strings.TrimSpace(name); trimmed != name {
+		return "*" + trimmed + "*"
+	}
+	return name
+}

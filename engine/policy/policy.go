@@ -7,7 +7,6 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -108,7 +107,8 @@ func (r Rules) Decide(column Column) Verdict {
 	verdict := r.Of(column.Name)
 	verdict.Protected = verdict.Protected || column.Protected
 	for _, origin := range column.Origins {
-		from := r.In(origin.Table).Of(origin.Column)
+		holder, _, _ := strings.Cut(origin.Column, ".")
+		from := r.In(origin.Table).Inside(Column{Name: holder}, origin.Column)
 		verdict.Protected = verdict.Protected || from.Protected
 		unmasked := from.Mask != "" && verdict.Mask == ""
 		if !verdict.Derived && (from.Excluded || unmasked) {
@@ -138,19 +138,6 @@ func (v Verdict) Or(other Verdict) Verdict {
 	v.Protected, v.Excluded = v.Protected || other.Protected, v.Excluded || other.Excluded
 	v.Mask = cmp.Or(v.Mask, other.Mask)
 	return v
-}
-
-var (
-	camelHump    = regexp.MustCompile(`([\p{Ll}\d])(\p{Lu})`)
-	numberedStep = regexp.MustCompile(`^\d+$`)
-)
-
-// keySpellings lets id_card name the key idCard, as Java writes it, and items.cost name items.0.cost, as PHP writes an
-// array with gaps.
-func keySpellings(path string) []string {
-	unnumbered := strings.Join(slices.DeleteFunc(strings.Split(path, "."), numberedStep.MatchString), ".")
-	spellings := []string{path, unnumbered, camelHump.ReplaceAllString(path, "${1}_$2"), camelHump.ReplaceAllString(unnumbered, "${1}_$2")}
-	return slices.Compact(spellings)
 }
 
 // Trusts reports whether an admin has vouched for a column whose origin is unknown.

@@ -64,3 +64,8 @@ func TestAnExceptionSparesOneColumnFromOneRule(t *testing.T) {
 	require.True(t, rules.In("users").Of("phone").Excluded)
 	require.True(t, rules.Protecting(source.Exclude).Of("phone").Protected)
 }
+
+func TestAColumnThatIsTakenFromAKeyGoesByEachOfItsSpellings(t *testing.T) {
+	rules := For(spec.Source{Table: "contacts", Exclude: spec.ColumnPatterns{"id_card"}})
+	require.True(t, rules.Decide(Column{Name: "document", Origins: []Origin{{Table: "users", Column: "profile.idCard"}}}).Excluded)
+}

@@ -12,7 +12,7 @@ import (
 // SetColumn decides what becomes of one column of one table. A rule that names it stays as it is, with an exception, and
 // so goes on holding for every other table and for later columns.
 func (t *Table) SetColumn(source *spec.MigrationSource, column string, copied bool, mask spec.Mask) {
-	own := asRule(t.Name + "." + column)
+	own := policy.AsRule(t.Name + "." + column)
 	for rule, spared := range source.Except {
 		if source.Except[rule] = without(spared, []string{own}); len(source.Except[rule]) == 0 {
 			delete(source.Except, rule)
@@ -51,7 +51,7 @@ func (t *Table) spare(source *spec.MigrationSource, rule carried, column string,
 	if prefix == "" {
 		return
 	}
-	lifted := asRule(t.Name + "." + prefix)
+	lifted := policy.AsRule(t.Name + "." + prefix)
 	isOwn := strings.EqualFold(rule.rule, lifted)
 	if isOwn {
 		RemoveRule(source, rule.rule)
@@ -67,7 +67,7 @@ func (t *Table) spare(source *spec.MigrationSource, rule carried, column string,
 		// A field that an earlier tick has let through is an exception already.
 		isRuled := t.matches(rule.pattern, field.Name)
 		if !isTicked && isRuled && (named == prefix || isOwn) {
-			AddRule(source, asRule(t.Name+"."+field.Name), mask)
+			AddRule(source, policy.AsRule(t.Name+"."+field.Name), mask)
 		}
 	}
 }

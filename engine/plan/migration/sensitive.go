@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/maxsync/maxsync/engine/plan"
+	"github.com/maxsync/maxsync/engine/policy"
 	"github.com/maxsync/maxsync/engine/policy/sensitive"
 	"github.com/maxsync/maxsync/engine/spec"
 )
@@ -126,9 +127,9 @@ func (p *Plan) rulesFor(wanted func(*Table, sensitive.Finding) bool) []string {
 			switch {
 			case !wanted(table, finding):
 			case finding.Telling != "" && !letThrough[finding.Telling]:
-				rules = append(rules, asRule(finding.Telling))
+				rules = append(rules, policy.AsRule(finding.Telling))
 			default:
-				rules = append(rules, asRule(table.Name+"."+cmp.Or(finding.Telling, finding.Column)))
+				rules = append(rules, policy.AsRule(table.Name+"."+cmp.Or(finding.Telling, finding.Column)))
 			}
 		}
 	}
@@ -155,12 +156,4 @@ func (p *Plan) ExposedByKind() (groups []KindColumns) {
 		}
 	}
 	return groups
-}
-
-// asRule writes a name as a rule, which cannot start with a space.
-func asRule(name string) string {
-	if trimmed := strings.TrimSpace(name); trimmed != name {
-		return "*" + trimmed + "*"
-	}
-	return name
 }

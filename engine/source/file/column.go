@@ -5,9 +5,9 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/maxsync/maxsync/engine/plan"
+	"github.com/maxsync/maxsync/engine/policy"
 	"github.com/maxsync/maxsync/engine/spec"
 	"github.com/maxsync/maxsync/engine/value"
 )
@@ -31,10 +31,7 @@ type column struct {
 }
 
 // keyOf gives one key to the spellings of a name that people take for the same: Order ID, order-id and order_id.
-func keyOf(name string) string {
-	words := strings.FieldsFunc(strings.ToLower(name), func(r rune) bool { return unicode.IsSpace(r) || r == '-' })
-	return cmp.Or(strings.Join(words, "_"), strings.TrimSpace(name))
-}
+func keyOf(name string) string { return policy.HeaderKey(name) }
 
 // heading is what a file calls one of its columns.
 type heading struct {

@@ -3,7 +3,6 @@ package file
 import (
 	"context"
 	"errors"
-	"maps"
 	"slices"
 
 	"github.com/maxsync/maxsync/engine/plan"
@@ -23,20 +22,11 @@ func (s *Source) Require(rule string) {
 }
 
 // ruledSpellings lists an upload's rules that name a column in another way, as an earlier file's header may have.
-func (s *Source) ruledSpellings(name string) (rules []string) {
+func (s *Source) ruledSpellings(name string) []string {
 	if s.connection.Type != spec.Upload {
 		return nil
 	}
-	for _, rule := range slices.Concat(s.selection.Exclude, slices.Sorted(maps.Keys(s.selection.Mask))) {
-		if spellsSameTarget(rule, name) {
-			rules = append(rules, rule)
-		}
-	}
-	return rules
-}
-
-func spellsSameTarget(rule, name string) bool {
-	return !spec.IsPattern(rule) && (SameName(rule, name) || plan.ColumnName(rule) == keyOf(name) || plan.ColumnName(name) == keyOf(rule))
+	return policy.For(s.selection.Source).Respelling(name, plan.ColumnName)
 }
 
 // checkRequired keeps a mistyped rule from letting its column through in the clear.
@@ -61,9 +51,9 @@ func (s *Source) checkRequired(ctx context.Context) error {
 func (s *Source) holds(ctx context.Context, rule string) (bool, error) {
 	probe := *s
 	probe.selection.Exclude, probe.selection.Mask = spec.ColumnPatterns{rule}, nil
-	if slices.ContainsFunc(s.columns, func(c column) bool {
-		return spellsSameTarget(rule, c.Name) || plan.IsHidden(probe.selection.Source, plan.SourceColumn{Name: c.Name})
-	}) {
+	alone := policy.For(probe.selection.Source)
+	isNamed := func(c column) bool { return alone.Of(c.Name).Excluded || len(alone.Respelling(c.Name, plan.ColumnName)) > 0 }
+	if slices.ContainsFunc(s.columns, isNamed) {
 		return true, nil
 	}
 	found := &survey{Source: &probe, filters: map[string]*policy.Filter{}}

@@ -35,17 +35,7 @@ func (r rules) policy() policy.Rules { return policy.For(r.job).With(r.connectio
 
 func (r rules) protects(path string) bool {
 	isProtected := func(spelt string) bool { return r.policy().Of(spelt).Protected }
-	return len(r.connection.Protect) > 0 && slices.ContainsFunc(spellings(path), isProtected)
-}
-
-// spellings are a path and, if it has steps that are numbers, the path without them. items.0.cost is a way to items.cost
-// in a filter, and where an array has been stored as a document.
-func spellings(path string) []string {
-	steps := slices.DeleteFunc(strings.Split(path, "."), func(step string) bool { return strings.Trim(step, "0123456789") == "" })
-	if named := strings.Join(steps, "."); named != path && len(steps) > 1 {
-		return []string{path, named}
-	}
-	return []string{path}
+	return len(r.connection.Protect) > 0 && slices.ContainsFunc(policy.PathSpellings(path), isProtected)
 }
 
 func (r rules) cannotTrace(path string) bool {
@@ -63,7 +53,7 @@ func (r rules) excludes(path string) bool {
 
 func (r rules) origins(path string) (all []plan.Origin) {
 	for _, name := range r.job.Tables() {
-		for _, spelt := range spellings(path) {
+		for _, spelt := range policy.PathSpellings(path) {
 			if all = append(all, r.views.origins(name, spelt)...); spelt != path {
 				all = append(all, plan.Origin{Table: name.Table, Column: spelt})
 			}
