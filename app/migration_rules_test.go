@@ -6,6 +6,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"github.com/maxsync/maxsync/engine/plan/migration"
 	"github.com/maxsync/maxsync/engine/spec"
 	"github.com/maxsync/maxsync/internal/mongotest"
 	"github.com/maxsync/maxsync/models"
@@ -53,6 +54,27 @@ func TestAViewIsHeldAtOnceToTheRulesOfATableThatItComesToRead(t *testing.T) {
 	require.NoError(t, err)
 	c.shop.Exec(t, "ALTER VIEW v AS SELECT id, phone contact FROM t")
 	require.NotContains(t, c.preview("all.v"), "phone-marker")
+}
+
+func TestTheWizardSamplesNoColumnThatIsHeldBack(t *testing.T) {
+	c := newConnected(t)
+	_, err := c.apply(shopMigration("[t]"))
+	require.NoError(t, err)
+	c.shop.Exec(t, "ALTER TABLE t ADD held BIGINT DEFAULT 13812345678")
+	id, err := c.Drafts().Edit(c.ctx, "all")
+	require.NoError(t, err)
+	draft, err := c.Drafts().Get(c.ctx, id)
+	require.NoError(t, err)
+	connection, err := c.db.Reveal(*draft.Source)
+	require.NoError(t, err)
+
+	queries, err := c.shop.Server.LogQueries()
+	require.NoError(t, err)
+	require.NoError(t, c.sample(c.ctx, connection, draft.Plan.Tables, func(string, migration.Sample) error { return nil }))
+	sent, err := queries()
+	require.NoError(t, err)
+	require.Contains(t, sent, "`id`")
+	require.NotContains(t, sent, "`held`")
 }
 
 func (c connected) preview(job string) string {

@@ -134,9 +134,10 @@ func sampleTable(ctx context.Context, from source.Source, connection spec.Connec
 	shape.Columns = slices.DeleteFunc(slices.Clone(shape.Columns), func(column plan.SourceColumn) bool { return column.Name == table.ShardColumn })
 	limited, cancel := context.WithTimeout(ctx, checkTimeout)
 	defer cancel()
-	proposal, err := engine.Propose(limited, from, connection, table.Job.Source, shape)
+	selection := table.Samplable()
+	proposal, err := engine.Propose(limited, from, connection, selection, shape)
 	if sample.Proposal = proposal; err == nil {
-		sample.Findings, err = screenValues(limited, from, table.Job.Source, shape)
+		sample.Findings, err = screenValues(limited, from, selection, shape)
 	}
 	switch {
 	case err == nil:

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/maxsync/maxsync/engine/plan"
+	"github.com/maxsync/maxsync/engine/policy"
 	"github.com/maxsync/maxsync/engine/spec"
 	"github.com/maxsync/maxsync/i18n"
 )
@@ -172,6 +173,19 @@ func (t *Table) SampleOf() string {
 		}
 	}
 	return fingerprint(strings.Join(names, "\x00"))
+}
+
+// Samplable returns the job's source with a rule for each column that only the job's approvals keep from being read as it
+// is: one that is held back, or that has kept its mask under a new name.
+func (t *Table) Samplable() spec.Source {
+	source := t.Job.Source
+	source.Exclude = slices.Clip(source.Exclude)
+	for _, column := range t.Shape.Columns {
+		if t.fate(column) != Copied && policy.For(t.Job.Source).Decide(column.Lineage()).Clear() {
+			source.Exclude = append(source.Exclude, policy.AsRule(column.Name))
+		}
+	}
+	return source
 }
 
 func (t *Table) findProposal() {
