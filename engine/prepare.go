@@ -95,7 +95,7 @@ func (r *run) describeSource(ctx context.Context, target *plan.TargetTable, revi
 	if err := r.seat.resume(ctx, true); err != nil {
 		return err
 	}
-	opened, err := OpenSource(ctx, r.Source)
+	opened, err := r.openSource(ctx)
 	if err != nil {
 		return err
 	}
@@ -104,6 +104,9 @@ func (r *run) describeSource(ctx context.Context, target *plan.TargetTable, revi
 	if reads := r.Job.Source.Table + r.Job.Source.Query; r.state.Table != reads || r.Source.Type == spec.Upload {
 		r.forgetSourceTable()
 		r.state.Table = reads
+	}
+	if r.rebuildsUploads() {
+		r.state.Target.Loaded = r.state.Target.Contract.Written()
 	}
 	selection := source.Selection{
 		Source: r.Job.Source, Loaded: r.state.Target.Loaded, Known: knownColumns(r.state, r.Request), Relied: reliedOn(r.Job),

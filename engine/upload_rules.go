@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"context"
 	"maps"
 	"slices"
 	"strings"
@@ -42,7 +43,7 @@ func (s State) WithEarlierRules(asked spec.Source) spec.Source {
 // applyUploadRules holds an upload's new rules to its file, and tells of the earlier ones, which this file may not need.
 func (r files) applyUploadRules(opened source.Source, selection source.Selection) {
 	upload, ok := opened.(*file.Source)
-	if !ok || r.Source.Type != spec.Upload {
+	if !ok || r.Source.Type != spec.Upload || r.Task == Rebuild {
 		return
 	}
 	earlier := r.state.UploadRules.names()
@@ -57,4 +58,15 @@ func (r files) applyUploadRules(opened source.Source, selection source.Selection
 	if len(held) > 0 {
 		selection.Tell(false, i18n.New("Masked or left out, as in earlier uploads to this table: %s.", strings.Join(held, ", ")))
 	}
+}
+
+// rebuildsUploads reports a run that has no file, since uploads are deleted once they are loaded. The columns that the
+// contract has recorded, over all of them, stand in for one.
+func (r *run) rebuildsUploads() bool { return r.Source.Type == spec.Upload && r.Task == Rebuild }
+
+func (r *run) openSource(ctx context.Context) (source.Source, error) {
+	if r.rebuildsUploads() {
+		return file.None(r.Source), nil
+	}
+	return OpenSource(ctx, r.Source)
 }

@@ -72,6 +72,9 @@ var parameter = regexp.MustCompile(`\$\{[^}]*\}|\$\[[^\]]*\]|\$\w+`)
 
 // find returns the selection's files in order of name.
 func (s *Source) find() ([]*file, error) {
+	if s.root == nil {
+		return nil, nil // see None
+	}
 	if s.connection.Type == spec.Upload {
 		stored := filepath.Base(s.connection.Path)
 		info, err := s.root.Stat(stored)

@@ -72,6 +72,11 @@ func Open(connection spec.Connection) (*Source, error) {
 	return &Source{connection: connection, copies: &sheetCopies{}, root: root, chunkBytes: 8 << 20, watch: 2 * time.Second}, nil
 }
 
+// None returns a source with no file. It describes the columns that were loaded, which is all that a rebuild needs.
+func None(connection spec.Connection) *Source {
+	return &Source{connection: connection, copies: &sheetCopies{}, Rebuilding: true}
+}
+
 // Test tries a folder connection.
 func Test(ctx context.Context, connection spec.Connection) probe.Report {
 	step := probe.Step{Name: i18n.New("Open the folder")}
@@ -92,6 +97,9 @@ func Test(ctx context.Context, connection spec.Connection) probe.Report {
 // Close implements source.Source.
 func (s *Source) Close() error {
 	s.copies.close()
+	if s.root == nil {
+		return nil
+	}
 	return s.root.Close()
 }
 
