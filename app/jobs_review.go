@@ -104,6 +104,13 @@ func (s Jobs) Decide(ctx context.Context, name string, decisions ...plan.Decisio
 			if err := checkDecision(job, decision); err != nil {
 				return err
 			}
+			decision.By = actor(ctx).Login
+			if decision.Mask != "" {
+				if err := s.app.maskDecided(tx, &job, decision); err != nil {
+					return err
+				}
+			}
+			decision.At = s.app.now()
 			job.Approvals.Decisions = append(job.Approvals.Decisions, decision)
 			job.Changes = slices.DeleteFunc(job.Changes, func(change plan.ColumnChange) bool {
 				return change.Column == decision.Column || change.Column == decision.NewName
@@ -112,6 +119,9 @@ func (s Jobs) Decide(ctx context.Context, name string, decisions ...plan.Decisio
 				plan.Approve: i18n.New("approve"), plan.Ignore: i18n.New("ignore"), plan.FillWithNull: i18n.New("null"),
 				plan.FollowRename: i18n.New("follow %s", decision.NewName),
 			}[decision.Action]
+			if decision.Mask != "" {
+				answer = i18n.New("%s, masked by %s", answer, decision.Mask)
+			}
 			if err := s.app.record(tx, AreaJob, job.Name, "Decided on the column %s: %s.", decision.Column, answer); err != nil {
 				return err
 			}
@@ -119,14 +129,20 @@ func (s Jobs) Decide(ctx context.Context, name string, decisions ...plan.Decisio
 		if len(job.Changes) == 0 {
 			job.Changes = nil
 		}
-		return tx.Model(&job).Select("approvals", "changes").UpdateColumns(&job).Error
+		if err := tx.Model(&job).Select("approvals", "changes").UpdateColumns(&job).Error; err != nil {
+			return err
+		}
+		// A column that is followed to a masked name has clear values under its old one.
+		return noteLingering(tx, &job, plan.SourceTable{})
 	})
 }
 
 // checkDecision lets nobody approve a column before it has appeared and been announced.
 func checkDecision(job models.Job, decision plan.Decision) error {
 	waiting := slices.IndexFunc(job.Changes, func(change plan.ColumnChange) bool { return change.Column == decision.Column })
-	ignored := slices.Contains(job.Approvals.Decisions, plan.Decision{Column: decision.Column, Action: plan.Ignore})
+	ignored := slices.ContainsFunc(job.Approvals.Decisions, func(earlier plan.Decision) bool {
+		return earlier.Column == decision.Column && earlier.Action == plan.Ignore
+	})
 	switch {
 	case waiting < 0 && !ignored:
 		return fault.At("column", "No change to the column %s waits for a decision.", decision.Column)
@@ -141,6 +157,12 @@ func checkDecision(job models.Job, decision plan.Decision) error {
 		}
 	case decision.Action != plan.Approve && decision.Action != plan.Ignore:
 		return fault.At("action", "Choose one of: %s.", "approve, ignore")
+	}
+	if decision.Mask != "" && decision.Action != plan.Approve && decision.Action != plan.FollowRename {
+		return fault.At("mask", "Give a mask only with approve or follow.")
+	}
+	if err := decision.Mask.Check(); decision.Mask != "" && err != nil {
+		return placed("mask", err)
 	}
 	if (decision.Action == plan.FollowRename) != (decision.NewName != "") {
 		return fault.At("new_name", "Give the column's new name with follow, and only then.")

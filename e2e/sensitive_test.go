@@ -1,11 +1,14 @@
 package e2e
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/chromedp/chromedp"
 	"github.com/stretchr/testify/require"
 
+	"github.com/maxsync/maxsync/app"
+	"github.com/maxsync/maxsync/engine"
 	"github.com/maxsync/maxsync/models"
 )
 
@@ -33,4 +36,65 @@ func TestTheWizardFindsSensitiveValuesAndHashesAKind(t *testing.T) {
 	b.follow("Save and run")
 	b.migrationEnds()
 	require.Regexp(t, `^1\|[0-9a-f]{64}\|1990-01-02\|\{"level":3\}$`, s.download("ods_buyers", false)[0])
+}
+
+func TestAJobKeepsSensitiveColumnsBackFromItsFormToItsRebuild(t *testing.T) {
+	s := newSite(t)
+	s.connect()
+	s.shop.Exec(t, `CREATE TABLE buyers (id INT PRIMARY KEY, c7 BIGINT, consignee VARCHAR(20), note VARCHAR(20), extra TEXT);
+		INSERT INTO buyers VALUES (1, 13812345678, 'Ann', 'abcdefghi', '{"idCard":"11010519491231002X","level":3}')`)
+	b, phone := s.signIn(models.Admin), s.signIn(models.Admin)
+	phone.followAt(`form[action="/language"] button`)
+	phone.click("[data-toggle-theme]")
+	phone.do(chromedp.EmulateViewport(390, 800))
+	b.open("/new/job?source.table=buyers&target.partition=pt=1")
+	b.sees("Phone number, in 1 of 1 sampled values", "The key extra.idCard looks sensitive", "cuts it out", "Person's name, by its name")
+	b.inspectTwice(phone, "sensitive-form")
+	b.follow("Review")
+	b.sees("1 column would leave as it is")
+	b.follow("Save and run")
+	b.runEnds(models.Succeeded)
+	require.ElementsMatch(t, []string{"c7", "extra.idCard"}, []string(s.job("buyers").Spec.Source.Exclude))
+
+	s.shop.Exec(t, "ALTER TABLE buyers CHANGE note mobile VARCHAR(20), ADD id_card VARCHAR(20) DEFAULT 'x'")
+	b.open("/jobs/buyers")
+	b.follow("Run")
+	b.runEnds(models.Failed)
+	b.open("/jobs/buyers")
+	require.NotContains(t, b.text("main"), "Approve")
+	b.inspectTwice(phone, "sensitive-renamed")
+	b.followAt(`.masked-decision:has([value=mobile]) button`)
+	b.sees("Identity document, by its name", "The target still holds old values of: extra · note")
+	b.inspectTwice(phone, "sensitive-added")
+	b.follow("Approve masked")
+	b.open("/admin/sensitive")
+	b.sees("consignee", "In the clear")
+
+	s.run("buyers", app.RunRequest{Task: engine.Rebuild})
+	s.run("buyers", app.RunRequest{})
+	require.Regexp(t, `^1\|Ann\|[0-9a-f]{64}\|\{"level":3\}\|[0-9a-f]{64}\|1$`,
+		strings.Join(s.project.Query(t, "SELECT * FROM ods_buyers")[0], "|"))
+	b.open("/admin/sensitive")
+	b.sees("ods_buyers.id_card")
+	b.inspectTwice(phone, "sensitive-columns")
+}
+
+func TestATickInTheWizardIsAnExceptionToItsRule(t *testing.T) {
+	s := newSite(t)
+	s.connect()
+	s.shop.Exec(t, "CREATE TABLE shops (id INT PRIMARY KEY, phone TEXT); CREATE TABLE buyers (id INT PRIMARY KEY, phone TEXT)")
+	b, phone := s.signIn(models.Editor), s.signIn(models.Editor)
+	phone.followAt(`form[action="/language"] button`)
+	phone.do(chromedp.EmulateViewport(390, 800))
+	b.open("/new/migration")
+	b.follow("List the tables")
+	b.follow("Next: Columns")
+	rules := b.path()
+	b.follow("Table by table")
+	b.followAt(`a.table-link[href*=shops]`)
+	b.click(`[name=copied][value=phone]`)
+	b.follow("Save")
+	b.open(rules)
+	require.Regexp(t, `(?s)buyers\.phone.*Except: shops\.phone`, b.text("[data-rule=phone]"))
+	b.inspectTwice(phone, "sensitive-exception")
 }

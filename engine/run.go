@@ -178,6 +178,7 @@ func (r *run) write(ctx context.Context) error {
 		r.noteReplaced(ctx)
 		r.recordWrite()
 		r.noteLingering()
+		r.logExposed()
 		// A column that only lingers stays known.
 		r.state.Target.Loaded = slices.Concat(r.plan.Loads(), r.plan.Lingering)
 	}

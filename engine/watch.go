@@ -12,6 +12,7 @@ import (
 	"github.com/maxsync/maxsync/engine/policy"
 	"github.com/maxsync/maxsync/engine/policy/sensitive"
 	"github.com/maxsync/maxsync/engine/source"
+	"github.com/maxsync/maxsync/engine/spec"
 	"github.com/maxsync/maxsync/i18n"
 )
 
@@ -143,6 +144,18 @@ func (r *run) noticeFollowed() {
 		}
 		if finding := plan.Judge(&r.watch.screen, r.table.Name.Table, field.Source); finding.Found() && !r.Approvals.Approves(field.Source.Name) {
 			r.notice(i18n.New("The new column %s looks sensitive (%s), and is copied as it is.", field.Source.Name, finding.Reason()))
+		}
+	}
+}
+
+// logExposed tells of what looks sensitive in an upload, which may have been loaded with no preview.
+func (r *run) logExposed() {
+	if r.Source.Type != spec.Upload {
+		return
+	}
+	for _, exposure := range r.state.Exposures(&r.watch.screen, r.Job.Source, r.Source.Protect) {
+		if exposure.Mask == "" && !exposure.Left {
+			r.log.Warn("%s looks sensitive (%s), and was loaded as it is.", exposure.Column, exposure.Reason())
 		}
 	}
 }

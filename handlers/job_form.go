@@ -168,7 +168,8 @@ func (r request) offerColumns(form *views.JobForm, draft *jobDraft) (err error) 
 	if form.Table, err = r.app.Connections().SourceTable(r.ctx(), source.Connection, source.Tables()[0]); err != nil {
 		return err
 	}
-	form.Table = draft.show(form.Table)
+	r.showColumns(form, draft)
+	source.Exclude = draft.job.Source.Exclude
 	// The filter is left out: it may be half written, and the proposal is about the table.
 	source.Where, source.Columns = "", draft.job.Source.Columns
 	if form.Proposal, err = r.app.Jobs().Propose(r.ctx(), source); err == nil {
@@ -189,7 +190,7 @@ func (r request) offerFields(form *views.JobForm, draft *jobDraft) error {
 	if form.Table, form.Proposal, err = r.app.Jobs().Infer(r.ctx(), source, draft.opened); err != nil {
 		return err
 	}
-	form.Table = draft.show(form.Table)
+	r.showColumns(form, draft)
 	draft.propose(form.Proposal)
 	return nil
 }

@@ -136,7 +136,7 @@ func (r request) deleteJob(job models.Job) error {
 }
 
 func (r request) decideColumn(job models.Job) error {
-	decision := plan.Decision{Column: r.PostForm("column"), Action: plan.Action(r.PostForm("action")), NewName: r.PostForm("new_name")}
+	decision := plan.Decision{Column: r.PostForm("column"), Action: plan.Action(r.PostForm("action")), NewName: r.PostForm("new_name"), Mask: spec.Mask(r.PostForm("mask"))}
 	if err := r.app.Jobs().Decide(r.ctx(), job.Name, decision); err != nil {
 		return err
 	}

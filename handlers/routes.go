@@ -51,6 +51,8 @@ var routes = []route{
 	{post, "/admin/people/:name/remove", admin, request.removePerson},
 	{get, "/admin/tokens", admin, request.allTokensPage},
 	{get, "/admin/workers", admin, request.workersPage},
+	{get, "/admin/sensitive", admin, request.sensitivePage},
+	{get, "/admin/sensitive/download", admin, request.sendSensitive},
 	{get, "/admin/audit", admin, request.auditPage},
 	{get, "/admin/alerts", admin, request.alertsPage},
 	{get, "/new/alert", admin, request.channelForm},

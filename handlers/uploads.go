@@ -154,7 +154,7 @@ func (r request) offerFiles(form *views.JobForm, draft *jobDraft) (err error) {
 		draft.job.Source.Columns = nil
 	}
 	draft.values["drawn.columns"] = names
-	form.Table = draft.show(form.Table)
+	r.showColumns(form, draft)
 	draft.propose(form.Proposal)
 	return nil
 }

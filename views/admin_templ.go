@@ -49,7 +49,7 @@ func adminPage(tab string, actions ...templ.Component) templ.Component {
 			}
 			ctx = templ.InitializeContext(ctx)
 			templ_7745c5c3_Err = Tabs(tab, Link{T(ctx, "People"), "/admin/people"}, Link{T(ctx, "Alerts"), "/admin/alerts"}, Link{T(ctx, "API tokens"), "/admin/tokens"},
-				Link{T(ctx, "Workers"), "/admin/workers"}, Link{T(ctx, "Audit log"), "/admin/audit"}).Render(ctx, templ_7745c5c3_Buffer)
+				Link{T(ctx, "Workers"), "/admin/workers"}, Link{T(ctx, "Sensitive columns"), "/admin/sensitive"}, Link{T(ctx, "Audit log"), "/admin/audit"}).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

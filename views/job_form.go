@@ -8,6 +8,7 @@ import (
 
 	"github.com/maxsync/maxsync/engine/plan"
 	"github.com/maxsync/maxsync/engine/policy"
+	"github.com/maxsync/maxsync/engine/policy/sensitive"
 	"github.com/maxsync/maxsync/engine/spec"
 	"github.com/maxsync/maxsync/fault"
 	"github.com/maxsync/maxsync/i18n"
@@ -28,7 +29,9 @@ type JobForm struct {
 	Table       plan.SourceTable
 	SourceFault *fault.Error
 	Proposal    plan.Proposal
-	Zone        *time.Location
+	// Findings are what looks sensitive in Table, whatever the form does with it.
+	Findings []sensitive.Finding
+	Zone     *time.Location
 }
 
 func (f JobForm) to(do string) string { return WithQuery(f.URL, "do", do) }

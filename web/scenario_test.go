@@ -45,6 +45,7 @@ type step struct {
 type scenario struct {
 	*testServer
 	source  *mysqltest.Database
+	project *odpstest.Project
 	values  map[string]string
 	secrets []string
 }
@@ -74,8 +75,8 @@ func TestScenarios(t *testing.T) {
 }
 
 func newScenario(t *testing.T, url string) *scenario {
-	s := &scenario{source: mysqltest.NewDatabase(t)}
-	shop, warehouse := s.source.Connection("Asia/Shanghai"), odpstest.New(t).Connection()
+	s := &scenario{source: mysqltest.NewDatabase(t), project: odpstest.New(t)}
+	shop, warehouse := s.source.Connection("Asia/Shanghai"), s.project.Connection()
 	shop.Name, shop.Protect = "shop", spec.ColumnPatterns{"*password*"}
 	s.testServer = startServer(t, Config{Store: models.Options{URL: url}})
 	_, err := s.App.Files().Apply(app.WithPerson(t.Context(), s.people["admin"]), spec.File{Connections: []spec.Connection{shop, warehouse}})

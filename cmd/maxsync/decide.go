@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/maxsync/maxsync/engine/plan"
+	"github.com/maxsync/maxsync/engine/spec"
 	"github.com/maxsync/maxsync/fault"
 	"github.com/maxsync/maxsync/handlers/api"
 	"github.com/maxsync/maxsync/i18n"
@@ -36,17 +37,30 @@ func decideCommand(c *cli) *cobra.Command {
 	})
 }
 
-// parseDecisions reads each COLUMN=ACTION, where following a rename is written COLUMN=follow:NEW_NAME.
+// parseDecisions reads each COLUMN=ACTION. Following a rename is written COLUMN=follow:NEW_NAME, and either that or an
+// approval may end in a mask, as COLUMN=approve:hash does.
 func parseDecisions(texts []string) (decisions []plan.Decision, err error) {
 	for _, text := range texts {
 		column, answer, _ := strings.Cut(text, "=")
-		name, newName, _ := strings.Cut(answer, ":")
-		action := plan.Action(name)
-		plain := action == plan.Approve || action == plan.Ignore || action == plan.FillWithNull
-		if valid := plain && newName == "" || action == plan.FollowRename && newName != ""; !valid || column == "" {
-			return nil, fault.New(fault.Invalid, "Write a decision as COLUMN=approve, COLUMN=ignore, COLUMN=null or COLUMN=follow:NEW_NAME.")
+		action, rest, _ := strings.Cut(answer, ":")
+		decision, valid := plan.Decision{Column: column, Action: plan.Action(action)}, false
+		switch decision.Action {
+		case plan.Approve:
+			decision.Mask = spec.Mask(rest)
+			valid = rest == "" || decision.Mask.Check() == nil
+		case plan.FollowRename:
+			decision.NewName, valid = rest, rest != ""
+			if name, mask, _ := strings.Cut(rest, ":"); spec.Mask(mask).Check() == nil {
+				decision.NewName, decision.Mask = name, spec.Mask(mask)
+			}
+		case plan.Ignore, plan.FillWithNull:
+			valid = rest == ""
 		}
-		decisions = append(decisions, plan.Decision{Column: column, Action: action, NewName: newName})
+		if !valid || column == "" {
+			return nil, fault.New(fault.Invalid, "Write a decision as COLUMN=approve, COLUMN=ignore, COLUMN=null or COLUMN=follow:NEW_NAME.").
+				WithFix("To mask the column, end approve or follow with the mask, as in COLUMN=approve:hash.")
+		}
+		decisions = append(decisions, decision)
 	}
 	return decisions, nil
 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/maxsync/maxsync/engine"
 	"github.com/maxsync/maxsync/engine/datax"
+	"github.com/maxsync/maxsync/engine/plan"
 	"github.com/maxsync/maxsync/engine/spec"
 	"github.com/maxsync/maxsync/fault"
 	"github.com/maxsync/maxsync/i18n"
@@ -69,6 +70,9 @@ func (c *cli) exec(ctx context.Context, file spec.File, options execOptions) err
 	executor, err := c.newExecutor(ctx, file.Connections, options)
 	if err != nil {
 		return err
+	}
+	if slices.ContainsFunc(executor.decisions, func(decision plan.Decision) bool { return decision.Mask != "" }) {
+		return fault.New(fault.Invalid, "exec does not edit the job file. Put the mask in its source.mask, and decide without one.")
 	}
 	if len(executor.decisions) > 0 && len(jobs) > 1 {
 		return fault.At("--decide", "Name the job with --job.")

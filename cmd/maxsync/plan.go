@@ -58,6 +58,7 @@ func (c *cli) describeReview(review engine.Review) {
 	}
 	c.describeEdit(review.Edit)
 	c.notices(review.Notices...)
+	c.notices(exposureNotices(review.Findings)...)
 }
 
 func (c *cli) describeColumns(review engine.Review) {

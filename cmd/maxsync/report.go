@@ -64,6 +64,12 @@ func (c *cli) describeChanges(changes []plan.ColumnChange) {
 		switch change.Kind {
 		case plan.Added:
 			c.say("The new column %s is held back until it is approved or ignored.", change.Column)
+			if change.Finding.Found() {
+				c.say("%s looks sensitive (%s). To take it masked, answer %s=approve:hash.", change.Column, change.Finding.Reason(), change.Column)
+			}
+			if change.Succeeds != "" {
+				c.say("The source no longer has %s, which is excluded or masked. This may be that column under a new name.", change.Succeeds)
+			}
 		case plan.Gone:
 			c.say("The column %s is gone from the source.", change.Column)
 		case plan.Wider:

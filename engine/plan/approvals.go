@@ -1,6 +1,13 @@
 package plan
 
-import "strings"
+import (
+	"cmp"
+	"strings"
+	"time"
+
+	"github.com/maxsync/maxsync/engine/policy/sensitive"
+	"github.com/maxsync/maxsync/engine/spec"
+)
 
 // Approvals is what people have decided about a job's source columns. The engine only reads it.
 type Approvals struct {
@@ -33,7 +40,14 @@ type ColumnChange struct {
 	Comment string     `json:"comment,omitempty"`
 	// Needed is set for a column that is gone, if the job's key, filter or partitions rest on it, so that NULL will not do.
 	Needed bool `json:"needed,omitempty"`
+	// Finding says whether a new column looks sensitive by its name or comment. Its values have not been read.
+	Finding sensitive.Finding `json:"finding,omitzero"`
+	// Succeeds, for a new column, is an excluded or masked one that has left the source, and that this may be.
+	Succeeds string `json:"succeeds,omitempty"`
 }
+
+// NeedsCare reports whether there is cause to think that a new column should not be copied as it is.
+func (c ColumnChange) NeedsCare() bool { return c.Finding.Found() || c.Succeeds != "" }
 
 // Action answers a ColumnChange.
 type Action string
@@ -52,7 +66,15 @@ type Decision struct {
 	Action Action `json:"action"`
 	// NewName is the source column that FollowRename reads from now on.
 	NewName string `json:"new_name,omitempty"`
+	// Mask, with Approve or FollowRename, is added to the job's rules. An approval with one lasts only while some mask does.
+	Mask spec.Mask `json:"mask,omitempty"`
+	// By and At are filled in by the server.
+	By string    `json:"by,omitempty"`
+	At time.Time `json:"at,omitzero"`
 }
+
+// Subject is the name that the source now has for the column.
+func (d Decision) Subject() string { return cmp.Or(d.NewName, d.Column) }
 
 // latest returns the decision that counts for each column, by its name in lower case.
 func (a Approvals) latest() map[string]Decision {

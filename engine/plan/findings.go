@@ -1,6 +1,11 @@
 package plan
 
-import "github.com/maxsync/maxsync/engine/policy/sensitive"
+import (
+	"slices"
+	"strings"
+
+	"github.com/maxsync/maxsync/engine/policy/sensitive"
+)
 
 // Judge says whether a column of a table looks sensitive, without its values.
 func Judge(screen *sensitive.Screen, table string, column SourceColumn) sensitive.Finding {
@@ -26,12 +31,12 @@ func (c SourceColumn) Class() sensitive.Class {
 	return sensitive.Text
 }
 
-// Finding says whether a column that waits for a decision looks sensitive. Its values have not been read.
-func (c ColumnChange) Finding(table string) sensitive.Finding {
-	return new(sensitive.Screen).Judge(sensitive.Column{Table: table, Name: c.Column, Comment: c.Comment, Class: sensitive.ClassOf(c.Type)})
-}
-
 // IsWorthSampling reports whether a column's values could show it to be sensitive.
 func (c SourceColumn) IsWorthSampling() bool {
 	return c.Kind != Binary && (c.Class() == sensitive.Text || c.Class() == sensitive.Integer)
+}
+
+// InKey reports whether a column, or a path inside one, is part of a key.
+func InKey(key []string, path string) bool {
+	return slices.ContainsFunc(key, func(column string) bool { return strings.HasPrefix(path+".", column+".") })
 }

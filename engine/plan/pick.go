@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/maxsync/maxsync/engine/policy/sensitive"
 	"github.com/maxsync/maxsync/engine/spec"
 	"github.com/maxsync/maxsync/fault"
 	"github.com/maxsync/maxsync/i18n"
@@ -141,7 +142,9 @@ func (b *builder) maskOf(picked pick) spec.Mask {
 
 func (b *builder) pickUndeclared(picks []pick) []pick {
 	// A new column that appears as a sensitive one goes may be that column under another name.
-	follow := b.Job.NewColumns == spec.FollowNewColumns && !b.sensitiveColumnGone()
+	gone := b.sensitiveColumnGone()
+	follow := b.Job.NewColumns == spec.FollowNewColumns && gone == ""
+	var screen sensitive.Screen
 	taken := map[string]bool{}
 	for _, picked := range picks {
 		taken[picked.column.Name] = true
@@ -152,7 +155,9 @@ func (b *builder) pickUndeclared(picks []pick) []pick {
 			continue
 		}
 		picked := pick{column: column, declared: spec.Column{Name: name}, path: "source.columns"}
-		action := b.decisions[strings.ToLower(column.Name)].Action
+		decision := b.decisions[strings.ToLower(column.Name)]
+		action := decision.Action
+		hasLostMask := action == Approve && decision.Mask != "" && b.maskOf(picked) == ""
 		switch {
 		case b.Job.Source.Computed[column.Name] != "":
 			picks = append(picks, picked)
@@ -163,11 +168,16 @@ func (b *builder) pickUndeclared(picks []pick) []pick {
 			if len(b.Job.Source.Columns) == 0 {
 				picks = append(picks, picked)
 			}
-		case action == Approve || follow || name != column.Name || b.loaded(column.Name) != nil:
+		case !hasLostMask && (action == Approve || follow || name != column.Name || b.loaded(column.Name) != nil):
 			picked.approved = true
 			picks = append(picks, picked)
 		default:
-			b.plan.Changes = append(b.plan.Changes, ColumnChange{Column: column.Name, Kind: Added, Type: column.Type, Comment: column.Comment})
+			change := ColumnChange{Column: column.Name, Kind: Added, Type: column.Type, Comment: column.Comment}
+			// A column that a rule masks already would not leave as it is.
+			if b.maskOf(picked) == "" {
+				change.Finding, change.Succeeds = Judge(&screen, b.Source.Name.Table, column), gone
+			}
+			b.plan.Changes = append(b.plan.Changes, change)
 			b.plan.Notices = append(b.plan.Notices, HeldBack(column.Name))
 		}
 	}
@@ -179,11 +189,14 @@ func HeldBack(column string) i18n.Text {
 	return i18n.New("The source has a new column, %s. It is held back until someone approves it.", column)
 }
 
-func (b *builder) sensitiveColumnGone() bool {
-	return slices.ContainsFunc(b.Approvals.Baseline, func(name string) bool {
-		_, found := b.Approvals.Resolve(b.Source, name)
-		return !found && b.isSensitive(name)
-	})
+// sensitiveColumnGone names a column that is hidden or masked and has left the source, if there is one.
+func (b *builder) sensitiveColumnGone() string {
+	for _, name := range b.Approvals.Baseline {
+		if _, found := b.Approvals.Resolve(b.Source, name); !found && b.isSensitive(name) {
+			return name
+		}
+	}
+	return ""
 }
 
 func (b *builder) wasKnown(name string) bool {

@@ -78,9 +78,7 @@ func (j Job) validateSource(problems *fault.Fields) {
 	patterns := slices.Sorted(maps.Keys(source.Mask))
 	checkPatterns(problems, "source.mask", patterns)
 	for _, pattern := range patterns {
-		if _, _, keeps := source.Mask[pattern].Keep(); !keeps && source.Mask[pattern] != Hash {
-			problems.Add("source.mask."+pattern, "Write hash, or keep:3,4 to keep the first three and last four characters.")
-		}
+		problems.Include("source.mask."+pattern, source.Mask[pattern].Check())
 	}
 	source.validateExceptions(problems)
 	problems.Include("source.format", source.Format.Validate())

@@ -3,6 +3,8 @@ package spec
 import (
 	"regexp"
 	"strconv"
+
+	"github.com/maxsync/maxsync/fault"
 )
 
 // Mask hides a column's values: "hash", or "keep:3,4" to keep the first three and last four characters.
@@ -22,4 +24,12 @@ func (m Mask) Keep() (first, last int, ok bool) {
 	first, _ = strconv.Atoi(match[1])
 	last, _ = strconv.Atoi(match[2])
 	return first, last, true
+}
+
+// Check refuses what is no mask.
+func (m Mask) Check() error {
+	if _, _, keeps := m.Keep(); !keeps && m != Hash {
+		return fault.New(fault.Invalid, "Write hash, or keep:3,4 to keep the first three and last four characters.")
+	}
+	return nil
 }

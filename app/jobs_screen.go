@@ -1,0 +1,78 @@
+package app
+
+import (
+	"context"
+	"maps"
+	"slices"
+
+	"gorm.io/gorm"
+
+	"github.com/maxsync/maxsync/engine"
+	"github.com/maxsync/maxsync/engine/plan"
+	"github.com/maxsync/maxsync/engine/policy"
+	"github.com/maxsync/maxsync/engine/policy/sensitive"
+	"github.com/maxsync/maxsync/engine/source"
+	"github.com/maxsync/maxsync/engine/spec"
+	"github.com/maxsync/maxsync/models"
+)
+
+// Screen says which of a table's columns, and which keys inside them, look sensitive. For a new job, it samples those that
+// a selection would copy as they are. Where they cannot be read, names and comments alone tell.
+//
+// opened is the job that is being edited or copied, if any. Its source may have columns that nobody has approved, so
+// nothing is read, and what its runs have found stands in for a sample.
+func (s Jobs) Screen(ctx context.Context, opened models.Job, selection spec.Source, table plan.SourceTable) (findings []sensitive.Finding) {
+	var screen sensitive.Screen
+	for _, column := range table.Fields() {
+		if finding := plan.Judge(&screen, table.Name.Table, column); finding.Found() {
+			findings = append(findings, finding)
+		}
+	}
+	if opened.Spec.Name != "" {
+		return sensitive.Merge(foundByRuns(&screen, opened, selection), findings)
+	}
+	selection.Where, selection.Columns, selection.RemainingColumn, selection.ShardColumn = "", nil, "", ""
+	_ = s.app.withSource(ctx, selection.Connection, func(ctx context.Context, from source.Source, connection spec.Connection) error {
+		// To select files is to read them all, which the review does anyway.
+		if connection.Type.HoldsFiles() {
+			return nil
+		}
+		from, shape, err := engine.Select(ctx, from, source.Selection{Source: selection})
+		if err != nil {
+			return err
+		}
+		sampled, err := screenValues(ctx, from, selection, shape)
+		findings = sensitive.Merge(sampled, findings)
+		return err
+	})
+	return findings
+}
+
+func foundByRuns(screen *sensitive.Screen, job models.Job, selection spec.Source) (findings []sensitive.Finding) {
+	if !slices.Equal(job.Spec.Source.Tables(), selection.Tables()) {
+		return nil
+	}
+	for _, exposure := range job.State.Exposures(screen, job.Spec.Source, nil) {
+		findings = append(findings, exposure.Finding)
+	}
+	return findings
+}
+
+// maskDecided saves the mask that comes with a decision as one of the job's own rules.
+func (a *App) maskDecided(tx *gorm.DB, job *models.Job, decision plan.Decision) error {
+	source, rule := &job.Spec.Source, decision.Subject()
+	if policy.For(*source).Of(rule).Mask == decision.Mask {
+		return nil
+	}
+	// A migration's rule of that name may hold for other columns, and is not the job's to change.
+	if source.Mask[rule] != "" || slices.Contains(source.Exclude, rule) {
+		rule = source.Tables()[0].Table + "." + rule
+	}
+	masks := map[string]spec.Mask{}
+	maps.Copy(masks, source.Mask)
+	masks[rule], source.Mask = decision.Mask, masks
+	if err := job.Spec.Validate(); err != nil {
+		return err
+	}
+	return a.runner.SaveJob(tx, job, decision.By)
+}

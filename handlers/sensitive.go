@@ -1,0 +1,54 @@
+package handlers
+
+import (
+	"bytes"
+
+	"github.com/maxsync/maxsync/app"
+	"github.com/maxsync/maxsync/engine/plan"
+	"github.com/maxsync/maxsync/engine/policy"
+	"github.com/maxsync/maxsync/engine/policy/sensitive"
+	"github.com/maxsync/maxsync/i18n"
+	"github.com/maxsync/maxsync/sheet"
+	"github.com/maxsync/maxsync/views"
+)
+
+func (r request) sensitiveQuery() app.SensitiveQuery {
+	return app.SensitiveQuery{Query: r.listQuery(), Kind: sensitive.Kind(r.Query("kind")), Arrival: app.Arrival(r.Query("arrival"))}
+}
+
+func (r request) sensitivePage() error {
+	columns, err := r.app.Sensitive().List(r.ctx(), r.sensitiveQuery())
+	if err != nil {
+		return err
+	}
+	return r.render(views.SensitivePage(columns))
+}
+
+func (r request) sendSensitive() error {
+	columns, err := r.app.Sensitive().All(r.ctx(), app.SensitiveQuery{})
+	if err != nil {
+		return err
+	}
+	var file bytes.Buffer
+	if err := app.WriteSensitiveColumns(&file, sheet.XLSX, i18n.LangOf(r.ctx()), columns); err != nil {
+		return err
+	}
+	return r.sendFile("sensitive-columns"+sheet.XLSX.Extension(), sheet.XLSX.ContentType(), file.Bytes())
+}
+
+// showColumns fits the form to its table, and says what looks sensitive there. In a new job, the credentials and
+// identifiers of a table that has just been chosen start out excluded, but for those that tell its rows apart.
+func (r request) showColumns(form *views.JobForm, draft *jobDraft) {
+	source := &draft.job.Source
+	form.Findings = r.app.Jobs().Screen(r.ctx(), draft.opened, *source, form.Table)
+	if draft.tableChanged() && draft.opened.Spec.Name == "" {
+		for _, finding := range form.Findings {
+			column, _ := form.Table.Column(finding.Column)
+			wouldLeave := !column.Protected && policy.For(*source).Of(finding.Column).Clear()
+			if finding.Kind.StartsExcluded() && wouldLeave && !plan.InKey(form.Table.Key, finding.Column) {
+				source.Exclude = append(source.Exclude, policy.AsRule(finding.Column))
+			}
+		}
+	}
+	form.Table = draft.show(form.Table)
+}
