@@ -34,6 +34,8 @@ func TestALaterUploadKeepsTheMask(t *testing.T) {
 		b.runEnds(ends)
 	}
 	b.upload("people.csv", "id,phone\n1,13800000001\n")
+	b.sees("Looks sensitive: Phone number, by its name", "1 column would leave as it is")
+	b.inspect("upload-sensitive")
 	b.loadAs("phone", "keep:3,4")
 	b.sees("138****0001")
 	load(models.Succeeded)
@@ -55,6 +57,9 @@ func TestALaterUploadKeepsTheMask(t *testing.T) {
 	b.upload("people.csv", "id,phone\n2,13900000002\n3,13700000003\n")
 	b.sees("沿用：", "137****0003")
 	b.inspect("upload-earlier-mask-zh")
+	b.loadAs("phone", "none")
+	b.sees("疑似敏感：电话号码")
+	b.inspect("upload-sensitive-zh")
 }
 
 func TestUploadingAFile(t *testing.T) {

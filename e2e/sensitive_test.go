@@ -67,6 +67,9 @@ func TestAJobKeepsSensitiveColumnsBackFromItsFormToItsRebuild(t *testing.T) {
 	b.sees("Identity document, by its name", "The target still holds old values of: extra · note")
 	b.inspectTwice(phone, "sensitive-added")
 	b.follow("Approve masked")
+	b.open("/catalog/tables/warehouse.ods_buyers")
+	b.sees("This table still holds old values of: extra · note")
+	b.inspectTwice(phone, "sensitive-catalog")
 	b.open("/admin/sensitive")
 	b.sees("consignee", "In the clear")
 
@@ -77,6 +80,9 @@ func TestAJobKeepsSensitiveColumnsBackFromItsFormToItsRebuild(t *testing.T) {
 	b.open("/admin/sensitive")
 	b.sees("ods_buyers.id_card")
 	b.inspectTwice(phone, "sensitive-columns")
+	require.Equal(t, "PK", string(b.fetch("/admin/sensitive/download")[:2]), "a workbook is a zip file")
+	b.open("/catalog/tables/warehouse.ods_buyers")
+	require.NotContains(t, b.text("main"), "old values")
 }
 
 func TestATickInTheWizardIsAnExceptionToItsRule(t *testing.T) {

@@ -277,6 +277,9 @@ func (h *markerHistory) readEverything() {
 		for _, tab := range []string{"", "/preview", "/edit", "/versions"} {
 			h.fetch("GET /jobs/m."+table+tab, "")
 		}
+		for _, tab := range []string{"", "/preview", "/lineage"} {
+			h.fetch("GET /catalog/tables/warehouse.ods_"+table+tab, "")
+		}
 	}
 }
 
