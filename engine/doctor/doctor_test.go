@@ -60,6 +60,11 @@ func rewriting(old, with string) faultproxy.Rule {
 	})}
 }
 
+// withoutNTZ fails each table that has the type, by SQL that the vendor's grammar still parses in `make interop`.
+func withoutNTZ() faultproxy.Rule {
+	return rewriting("TIMESTAMP_NTZ", "BIGINT, twice BIGINT, twice BIGINT")
+}
+
 func TestASoundProjectPassesAndItsTablesAreNotRead(t *testing.T) {
 	project := odpstest.NewOf(t, sandbox.Profile{Edition: sandbox.EditionHive, FailEvery: 50})
 	project.Exec(t, "CREATE TABLE orders AS SELECT 'row-marker' AS note")
@@ -80,7 +85,7 @@ func TestEachFailureIsReportedByItself(t *testing.T) {
 	}, faultproxy.Rule{
 		Match: func(r *http.Request) bool { return r.URL.Query().Has("instancesummary") },
 		Fault: faultproxy.Answer(http.StatusOK, "{}"),
-	}, rewriting("TIMESTAMP_NTZ", "UNKNOWN_TYPE"))
+	}, withoutNTZ())
 	found := examine(t, project, connection)
 	require.Equal(t, []string{"A merge matches keys of TIMESTAMP_NTZ", "List tables", "TIMESTAMP_NTZ goes there and back", "Tunnel accepts the compression zstd"},
 		slices.Sorted(maps.Keys(found.faults)))
@@ -91,7 +96,7 @@ func TestEachFailureIsReportedByItself(t *testing.T) {
 func TestATypeThatTheConnectionDoesNotMakeOnlyWarns(t *testing.T) {
 	project := odpstest.New(t)
 	proxy, connection := project.Proxy(t)
-	proxy.Add(rewriting("TIMESTAMP_NTZ", "UNKNOWN_TYPE"))
+	proxy.Add(withoutNTZ())
 	connection.Types = spec.Types2DateTime
 	found := examine(t, project, connection)
 	require.Empty(t, found.faults)
