@@ -53,8 +53,13 @@ func uploadJob(tx *gorm.DB, upload models.Upload, job spec.Job) (spec.Job, model
 		return job, target, placed("target.connection", err)
 	}
 	job.Name, job.Target.Connection = "upload."+strings.ToLower(job.Target.Table), target.Name
+	// A table that is laid out by time takes rows in no other way.
+	last, err := lastUpload(tx, target, job.Target.Table)
+	if job.Mode == spec.Append && job.Created.Column == "" && job.Target.Partition == "" {
+		job.Created, job.PartitionBy = last.Created, last.PartitionBy
+	}
 	job.Source.Format.Timezone = cmp.Or(job.Source.Format.Timezone, target.Spec.WithDefaults().Timezone)
-	return job, target, nil
+	return job, target, err
 }
 
 func uploadJobs(tx *gorm.DB) *gorm.DB {
@@ -85,7 +90,7 @@ func (s Uploads) Preview(ctx context.Context, id int64, order UploadOrder) (revi
 		return review, err
 	}
 	request := s.app.request(job, models.Job{State: saved.State}, spec.Connection{Name: uploadsConnection, Type: spec.Upload}, to)
-	request.Agreed = order.Agreed
+	request.Agreed, request.IndexDir = order.Agreed, s.app.db.IndexDir()
 	if request.Source.Path, err = s.locate(upload); err != nil {
 		return review, err
 	}

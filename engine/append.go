@@ -23,16 +23,26 @@ func (d direct) append(ctx context.Context) error {
 		if done := d.interruptedAppend(); done != nil {
 			return d.takeOver(ctx, done)
 		}
-		if err := d.guardRepeat(); err != nil {
+		if err := d.guardRepeat(ctx); err != nil {
 			return err
 		}
 	}
-	var err error
+	held, unknown, err := d.openOverlap(ctx, maxOverlapBytes)
+	defer held.close()
+	if unknown != nil {
+		err = held.goOnBlind(unknown)
+	}
+	if err != nil {
+		return err
+	}
 	var before int64
 	if d.plan.ByTime() {
-		err = d.appendByTime(ctx)
+		err = d.appendByTime(ctx, held)
 	} else if before, err = d.rowsThere(ctx); err == nil {
-		err = d.copy(ctx, before)
+		err = d.copy(ctx, before, held)
+	}
+	if err == nil {
+		held.remember(ctx)
 	}
 	for _, done := range earlier {
 		d.result.Add(done.Counts)
@@ -40,20 +50,40 @@ func (d direct) append(ctx context.Context) error {
 	return err
 }
 
-func (d direct) guardRepeat() error {
+func (d direct) guardRepeat(ctx context.Context) error {
 	date, ledger, id := params.BusinessDate(d.ScheduledAt), d.journal().Ledger, d.input().ID
 	switch {
 	// Whoever agrees to add a date more than once can still add its later rows.
 	case !mode.HasEnded(d.ScheduledAt, d.Now()) && !d.agreed(RepeatAppend):
 		return fault.New(fault.Invalid, "Business date %s has not ended. An append adds a date only once, so its later rows would never arrive.", date)
 	case !ledger.HasAdded(d.Job, d.ScheduledAt, d.Scheduled):
-		return nil
+		return d.guardCovered(ctx, date)
 	case !d.agreed(RepeatAppend):
 		return fault.New(fault.Consent, "%s has already added the rows of business date %s.", d.Job.Name, date).
 			WithFix("Running it again adds them a second time. If that is what you want, agree to repeat_append.").WithCode(RepeatAppend)
 	}
 	d.result.Repeated = slices.ContainsFunc(ledger.Added, func(entry load.Entry) bool { return entry.Input == id })
 	return nil
+}
+
+func (d direct) guardCovered(ctx context.Context, date string) error {
+	if !d.Job.FiltersByDate() || date > d.state.Target.Covered || d.agreed(RepeatAppend) {
+		return nil
+	}
+	if empty, err := d.isEmpty(ctx); err != nil || empty {
+		return err
+	}
+	return fault.New(fault.Consent, "%s may hold rows of business date %s that this job loaded in another mode, and mode append would add them again.", d.target.Name, date).
+		WithFix("Running it again adds them a second time. If that is what you want, agree to repeat_append.").WithCode(RepeatAppend)
+}
+
+// isEmpty reports whether the table, or the one partition that the run adds to, has no rows.
+func (d direct) isEmpty(ctx context.Context) (bool, error) {
+	if d.plan.ByTime() && d.plan.Exists {
+		return d.target.IsEmpty(ctx, d.plan.Target)
+	}
+	rows, err := d.rowsThere(ctx)
+	return rows == 0, err
 }
 
 // interruptedAppend finds the rows that an interrupted attempt at this run's work has added.
@@ -120,7 +150,7 @@ func (d direct) finishNothingNew(ctx context.Context) error {
 }
 
 // appendByTime adds each row to the partition of its time, through a staging table.
-func (d direct) appendByTime(ctx context.Context) error {
+func (d direct) appendByTime(ctx context.Context, held *overlap) error {
 	stage, err := publish.NewStage(d.plan)
 	if err != nil {
 		return err
@@ -137,9 +167,13 @@ func (d direct) appendByTime(ctx context.Context) error {
 	d.log.Step(i18n.New("Copy rows to staging"))
 	found, err := d.stageSlice(ctx, 0, func() *transfer.Pass {
 		arrivals = map[string]int64{}
-		return &transfer.Pass{Plan: d.plan, Fields: d.plan.Sourced(), Tasks: tasks, Open: func(row *transfer.Row) transfer.Sink { return stageAll(row, stage, arrivals) }}
+		open := func(row *transfer.Row) transfer.Sink { return stageAll(row, stage, arrivals) }
+		return held.counter.Watch(&transfer.Pass{Plan: d.plan, Fields: d.plan.Sourced(), Tasks: tasks, Open: open})
 	})
 	if err = cmp.Or(err, found.CheckUnits(), d.reader.CheckRejectShare(found.Counts), checkPeriods(len(arrivals))); err != nil {
+		return err
+	}
+	if err := held.judge(); err != nil {
 		return err
 	}
 	names := slices.Sorted(maps.Keys(arrivals))

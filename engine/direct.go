@@ -51,7 +51,7 @@ func (d direct) copyOver(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if err := d.copy(ctx, before); err != nil {
+	if err := d.copy(ctx, before, &overlap{run: d.run}); err != nil {
 		return err
 	}
 	d.result.Replaced = before
@@ -84,7 +84,7 @@ func (d direct) begin(ctx context.Context) (*load.Load, []transfer.Task, error) 
 }
 
 // copy uploads straight into the table or partition, which held some rows before.
-func (d direct) copy(ctx context.Context, before int64) error {
+func (d direct) copy(ctx context.Context, before int64, held *overlap) error {
 	current, tasks, err := d.begin(ctx)
 	if err != nil {
 		return err
@@ -99,15 +99,18 @@ func (d direct) copy(ctx context.Context, before int64) error {
 	to := maxcompute.Destination{Table: d.target.Name, Partition: partition, Overwrite: d.mode.Overwrites}
 	opened := false
 	found, upload, err := d.reader.Copy(ctx, func() *transfer.Pass {
-		return &transfer.Pass{Plan: d.plan, Fields: d.plan.Fields, Tasks: tasks, Open: uploadAll, Upload: &transfer.Upload{Open: func() (*maxcompute.Upload, error) {
+		return held.counter.Watch(&transfer.Pass{Plan: d.plan, Fields: d.plan.Fields, Tasks: tasks, Open: uploadAll, Upload: &transfer.Upload{Open: func() (*maxcompute.Upload, error) {
 			opened = true
 			return d.target.OpenUpload(ctx, to, d.plan.Target.Columns)
-		}}}
+		}}})
 	})
 	defer upload.Close()
 	found.Added = found.Written
 	current.Counts, d.result.Counts = found.Counts, unwritten(found.Counts)
-	if err = cmp.Or(err, d.reader.CheckRejectShare(found.Counts)); err != nil {
+	if err = cmp.Or(err, d.reader.CheckRejectShare(found.Counts)); err == nil {
+		err = held.judge()
+	}
+	if err != nil {
 		if opened && !existed {
 			d.target.DropIfEmpty(ctx, partition)
 		}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/maxsync/maxsync/engine/load"
 	"github.com/maxsync/maxsync/engine/mode"
+	"github.com/maxsync/maxsync/engine/params"
 	"github.com/maxsync/maxsync/engine/plan"
 	"github.com/maxsync/maxsync/engine/source"
 	"github.com/maxsync/maxsync/engine/source/file"
@@ -24,6 +25,8 @@ type fileSelection struct {
 	// delivery is nil unless the source is files. nothingNew is set if all of them are loaded.
 	delivery   *load.Files
 	nothingNew bool
+	// doubts are the files whose rows the target may hold.
+	doubts []source.Doubt
 	// told is what the source had to say to a person who reviews the job.
 	told []i18n.Text
 }
@@ -49,19 +52,30 @@ func (r files) complete(selection *source.Selection, target *plan.TargetTable, r
 		opened.Times, opened.Rebuilding = r.state.Target.Times, r.Task == Rebuild
 	}
 	// A comparison is with all the files, but it too must leave out one that is a copy of another.
-	selection.Appending, selection.AddChanged = mode.Of(r.Job).Adds, r.agreed(AddChanged) || r.Task == Scan && r.Source.Type == spec.Upload
+	selection.Appending, selection.AddChanged = mode.Of(r.Job).Adds, r.agreed(AddChanged)
 	adding := selection.Appending && (r.Task == Sync || r.Task == Scan)
 	addedAgain := slices.ContainsFunc(direct(r).addedFromFiles(), func(done *load.Load) bool { return done.Input.Files.Again })
 	again, held := adding && r.agreed(ReloadFiles) && !addedAgain, r.journal().Ledger.Receipts[r.scope()]
-	if adding && !again {
+	partition, _ := r.Job.PartitionAt(r.ScheduledAt)
+	if selection.Partition = partition.String(); adding && !again {
 		selection.Earlier = held
+	}
+	known := r.state.Target
+	wasCompared := known.Contract != nil && known.Contract.Compares() || params.BusinessDate(r.ScheduledAt) <= known.Covered
+	selection.Unaccounted = r.Source.Type == spec.Folder && (len(held) == 0 || wasCompared)
+	if !selection.Appending && len(partition) > 0 {
+		// The files of the other partitions stay loaded.
+		again, held = true, slices.DeleteFunc(slices.Clone(held), func(old source.Receipt) bool { return old.Partition == selection.Partition })
+	}
+	if r.files.doubts = nil; adding {
+		selection.Doubt = func(doubt source.Doubt) { r.files.doubts = append(r.files.doubts, doubt) }
 	}
 	selection.Account = func(receipts []source.Receipt, fresh bool) {
 		if again {
 			// The source was not told of them, but the earlier files are still in the target.
 			receipts = slices.Concat(held, receipts)
 		}
-		r.files.delivery = &load.Files{Scope: r.scope(), Receipts: receipts, Again: again}
+		r.files.delivery = &load.Files{Scope: r.scope(), Receipts: receipts, Again: again && adding}
 		r.files.nothingNew = !fresh && selection.Appending && r.Task != Rebuild
 	}
 	if r.pairsNumberedColumns() {
@@ -93,23 +107,17 @@ func (r files) record() {
 	}
 }
 
-// forgetEmptied lets a file be uploaded again to a table or partition that someone has emptied since.
-func (r files) forgetEmptied(ctx context.Context, target plan.TargetTable) (err error) {
-	journal := r.journal()
-	if r.Source.Type != spec.Upload || len(journal.Ledger.Receipts[r.scope()]) == 0 {
+// forgetEmptied lets files be added again to the partition that they filled, if someone has dropped or emptied it.
+func (r files) forgetEmptied(ctx context.Context, target plan.TargetTable) error {
+	partition, _ := r.Job.PartitionAt(r.ScheduledAt)
+	receipts := r.journal().Ledger.Receipts
+	filled := func(receipt source.Receipt) bool { return receipt.Rows > 0 && receipt.Partition == partition.String() }
+	if len(partition) == 0 || len(partition) != len(target.PartitionColumns) || !slices.ContainsFunc(receipts[r.scope()], filled) {
 		return nil
 	}
-	var empty bool
-	if partition, _ := r.Job.PartitionAt(r.ScheduledAt); len(partition) == 0 {
-		empty, err = r.target.IsEmpty(ctx, target)
-	} else if len(partition) == len(target.PartitionColumns) {
-		var rows int64
-		rows, err = r.target.RowsIn(ctx, partition)
-		empty = rows == 0
-	}
-	if err == nil && empty {
-		delete(journal.Ledger.Receipts, r.scope())
-		journal.Unreported = nil
+	rows, err := r.target.RowsIn(ctx, partition)
+	if err == nil && rows == 0 {
+		receipts[r.scope()] = slices.DeleteFunc(receipts[r.scope()], filled)
 	}
 	return err
 }

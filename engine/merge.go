@@ -14,7 +14,6 @@ import (
 	"github.com/maxsync/maxsync/engine/contract"
 	"github.com/maxsync/maxsync/engine/load"
 	"github.com/maxsync/maxsync/engine/mode"
-	"github.com/maxsync/maxsync/engine/params"
 	"github.com/maxsync/maxsync/engine/plan"
 	"github.com/maxsync/maxsync/engine/publish"
 	"github.com/maxsync/maxsync/engine/rowindex"
@@ -34,6 +33,9 @@ type merger struct {
 	progress mode.Progress
 }
 
+// addedRows tells the index by which an append knows a target's rows from the one by which a comparison does.
+const addedRows = " added"
+
 func (r *run) indexDir(target string) string {
 	return filepath.Join(r.IndexDir, load.InputID(r.Target.Endpoint, target))
 }
@@ -42,7 +44,7 @@ func (r *run) dropIndex(target string) error {
 	if r.IndexDir == "" {
 		return nil
 	}
-	return os.RemoveAll(r.indexDir(target))
+	return cmp.Or(os.RemoveAll(r.indexDir(target)), os.RemoveAll(r.indexDir(target+addedRows)))
 }
 
 // sync first finishes a first load that an earlier run left, whose rows may be stale by now, and then compares afresh.
@@ -167,17 +169,28 @@ func (m *merger) begin(ctx context.Context) (*load.Load, error) {
 	if err != nil {
 		return nil, err
 	}
-	fresh.Merge = compare.NewMerge(m.plan, stage)
+	if fresh.Merge = compare.NewMerge(m.plan, stage); m.edit.NewOrigin && m.edit.RisksValues {
+		// They are the values of another table's rows.
+		fresh.Merge.Carried = nil
+	}
 	known, held := &m.state.Target, maps.Clone(m.index.Rows)
 	current := cmp.Or(m.journal().Current, fresh)
 	m.journal().Current, m.progress = current, known.Progress
 	isAdopting := known.Contract == nil && len(held) > 0
 	m.progress.Recompare = m.progress.Recompare || m.edit.Recompare || isAdopting
-	if len(held) > 0 && (isAdopting || m.edit.NewPlaces) {
+	if len(held) > 0 && (isAdopting || m.edit.NewPlaces || known.Restored) {
 		m.progress.PlacedSince = (&value.Clock{Zone: m.plan.Zone}).Wall(m.Now().Unix())
 	}
 	if len(held) > 0 && (m.progress.Reached == 0 || m.edit.NewKey) {
 		m.progress.Reached = (&value.Clock{Zone: m.plan.Zone}).Wall(m.Now().Unix())
+	}
+	if known.Restored {
+		// The install that the backup is of may have merged the files of any date up to its last write.
+		for _, stamp := range m.index.Stamps {
+			if written := time.Unix(min(stamp.Modified, m.Now().Unix()), 0); written.After(m.progress.LatestFiles) {
+				m.progress.LatestFiles = written
+			}
+		}
 	}
 	// Rows that went missing may be of any age.
 	if gone := m.gonePartitions(); slices.ContainsFunc(gone, func(name string) bool { return !slices.Contains(known.Health.Lost, name) }) {
@@ -311,11 +324,7 @@ func (m *merger) claim(merge *publish.Merge) {
 		m.tenures[""] = own
 	}
 	m.recordWrite()
-	loadsUntil := m.ScheduledAt
-	if !m.mode.KeyInPartition && !m.Job.FiltersByDate() {
-		loadsUntil = m.Now().In(m.plan.Zone).AddDate(0, 0, 1)
-	}
-	m.state.Target.Compared = max(m.state.Target.Compared, params.BusinessDate(loadsUntil))
+	m.state.Target.Restored = false
 	m.progress.Reached, m.progress.LatestFiles = max(m.progress.Reached, m.comparison.Reached), m.comparison.Selection.Next.LatestFiles
 	m.state.Target.Progress, m.edit = m.progress, contract.Edit{Effect: contract.Same}
 }
@@ -396,11 +405,15 @@ func (m *merger) advance(found transfer.Findings) {
 
 func (m *merger) recordDifference(full bool) {
 	health, unsettled := &m.state.Target.Health, m.comparison.Unsettled
-	if known := health.Difference; known != nil && (full || len(m.plan.Key) == 0) && (known.Filter == "" || known.Filter == m.filter() || !m.Job.FiltersByDate()) {
-		health.Difference = nil
+	if known := health.Difference; known != nil && (full || len(m.plan.Key) == 0) {
+		// A run for one date says nothing of another's rows.
+		known.Filters = slices.DeleteFunc(known.Filters, func(filter string) bool { return filter == m.filter() || !m.Job.FiltersByDate() })
+		if len(known.Filters) == 0 {
+			health.Difference = nil
+		}
 	}
 	if names := slices.Sorted(maps.Keys(unsettled)); len(names) > 0 {
-		health.Difference = &Difference{FoundAt: m.Now(), Partitions: names, Rows: total(unsettled)}
+		health.add(m.Now(), m.filter(), names, total(unsettled))
 		m.notice(i18n.New("%d {partition differs|partitions differ} from the source (%s). The table has no key to tell which rows are late, so what was loaded is kept. Verify shows the difference.", len(names), plan.ListNames(names)))
 	}
 }

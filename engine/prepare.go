@@ -167,7 +167,7 @@ func (r *run) describeTarget(ctx context.Context, reviewing bool) (*plan.TargetT
 		_ = r.dropIndex(known.Name)
 	}
 	if missing || known.Name != name || known.ID != "" && known.ID != table.ID {
-		r.state.turnTo(name, table.ID)
+		r.state.turnTo(name, table)
 	}
 	if missing {
 		return nil, nil //nolint:nilnil // a missing table is an ordinary state, which the plan deals with

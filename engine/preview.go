@@ -95,6 +95,9 @@ func Preview(ctx context.Context, request Request) (Review, error) {
 	if err := r.reviewFindings(ctx, &review); err != nil {
 		return review, err
 	}
+	if err := r.reviewOverlap(ctx, &review); err != nil {
+		return review, err
+	}
 	spans, window, err := r.reviewIncrement(ctx, &review)
 	if err != nil {
 		return review, err
@@ -121,6 +124,11 @@ func (r reviewer) reviewPlan(review *Review) {
 	p := r.plan
 	review.Job, review.Reason, review.Excluded = r.Job, r.reason, p.Hidden
 	review.TargetExists, review.DDL, review.Partition = p.Exists, strings.Join(p.DDL(), "\n"), p.Partition.String()
+	for _, column := range r.table.Columns {
+		if column.Placeholders {
+			review.Placeholders = append(review.Placeholders, column.Name)
+		}
+	}
 	review.Notices = slices.Concat(r.files.told, p.Notices, p.Remarks)
 	if review.Edit = r.edit; r.state.Target.Contract == nil && r.State.Target.Name != r.state.Target.Name {
 		review.Edit = r.State.Compare(r.declared, r.Source, r.Target, nil)

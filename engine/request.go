@@ -41,8 +41,9 @@ const (
 	ReplaceSnapshot = "replace_snapshot"
 	// ReloadFiles adds files that are already loaded.
 	ReloadFiles = "reload_files"
-	// AddChanged adds, whole, a file that was edited after it was loaded.
-	AddChanged = source.AddChanged
+	// AddChanged adds, whole, a file of which the target holds some rows. OnlyNewRows is the other answer to its question.
+	AddChanged  = source.AddChanged
+	OnlyNewRows = "only_new_rows"
 	// ColumnGone is answered by a plan.Decision, not by agreeing.
 	ColumnGone = plan.ColumnGone
 )

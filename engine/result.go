@@ -89,6 +89,6 @@ type Difference struct {
 	// Partitions are named by their values. An unpartitioned table is the one with an empty name.
 	Partitions []string `json:"partitions"`
 	Rows       int64    `json:"rows"`
-	// Filter is the job's filter, query or path as it was filled in, since a run for another date cannot mend it.
-	Filter string `json:"filter,omitempty"`
+	// Filters are the job's filter, query or path as it was filled in each time, since a run for another date cannot mend it.
+	Filters []string `json:"filters,omitempty"`
 }

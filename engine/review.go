@@ -22,6 +22,10 @@ type Review struct {
 	Findings []sensitive.Finding `json:"findings,omitempty"`
 	// Edit says what the job, as it is now, does to the rows that its target holds.
 	Edit Edit `json:"edit"`
+	// Placeholders names the columns of files that have n/a or its like among their numbers or dates.
+	Placeholders []string `json:"placeholders,omitempty"`
+	// Overlap is set if the files have been compared with the rows that the target holds.
+	Overlap *Overlap `json:"overlap,omitempty"`
 	// Select is the source's statement, or for a SQL job its own with the parameters filled in.
 	Select        string `json:"select"`
 	EstimatedRows int64  `json:"estimated_rows"`

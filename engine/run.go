@@ -192,6 +192,12 @@ func (r *run) recordWrite() {
 	r.watch.record(&r.wanted, known.Contract)
 	known.Contract, known.Partitions, known.Asked = new(r.wanted), r.tenures, nil
 	known.Adopted = known.Adopted || !known.Created && consent{r}.mayAdopt()
+	if loadsUntil := r.ScheduledAt; !r.mode.Adds && r.Source.Type != spec.Upload {
+		if !r.mode.KeyInPartition && !r.Job.FiltersByDate() {
+			loadsUntil = r.Now().In(r.plan.Zone).AddDate(0, 0, 1)
+		}
+		known.Covered = max(known.Covered, params.BusinessDate(loadsUntil))
+	}
 	for _, column := range r.plan.Loads() {
 		// The first write fixes a column's type.
 		if !slices.ContainsFunc(known.Loaded, func(old plan.LoadedColumn) bool { return old.Target == column.Target }) {

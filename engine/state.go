@@ -53,8 +53,10 @@ type targetState struct {
 	// Times lists the files' time columns that held dates or times, since Loaded lacks those that are not copied.
 	Times      []string `json:"times,omitempty"`
 	Partitions tenures  `json:"partitions,omitempty"`
-	// Compared is the latest business date of which a mode that compares may have loaded rows. It keeps no ledger.
-	Compared string        `json:"compared,omitempty"`
+	// Covered is the latest business date of which a mode that keeps no ledger may have loaded rows.
+	Covered string `json:"covered,omitempty"`
+	// Restored is set from a restore until the next comparison writes.
+	Restored bool          `json:"restored,omitempty"`
 	Asked    *question     `json:"asked,omitempty"`
 	Journal  load.Journal  `json:"journal,omitzero"`
 	Progress mode.Progress `json:"progress,omitzero"`
@@ -135,7 +137,7 @@ func (s State) Restored() State {
 		journal.Current.Merge.Unsent = false
 	}
 	journal.Unreported = slices.DeleteFunc(slices.Clone(journal.Unreported), func(done *load.Load) bool { return !done.Adds })
-	s.Target.Progress.Recompare, s.Target.Progress.Reached, s.Target.Asked = true, 0, nil
+	s.Target.Progress.Recompare, s.Target.Progress.Reached, s.Target.Asked, s.Target.Restored = true, 0, nil, true
 	return s
 }
 
@@ -143,9 +145,10 @@ func targetName(job spec.Job, target spec.Connection) string {
 	return strings.ToLower(target.Project + "." + target.Schema + "." + job.Target.Table)
 }
 
-// turnTo forgets what the job knew of its target, except what it has added to that.
-func (s *State) turnTo(name, id string) {
-	if left, ledger := s.Target, s.Target.Journal.Close(); left.Name != name && len(ledger.Receipts)+len(ledger.Added) > 0 {
+// turnTo forgets what the job knew of its target, except what it has added to that. The table is zero if there is none.
+func (s *State) turnTo(name string, table plan.TargetTable) {
+	left, ledger, id := s.Target, s.Target.Journal.Close(), table.ID
+	if left.Name != name && len(ledger.Receipts)+len(ledger.Added) > 0 {
 		if s.Former == nil {
 			s.Former = map[string]load.Ledger{}
 		}
@@ -153,6 +156,10 @@ func (s *State) turnTo(name, id string) {
 	}
 	s.Target.Journal.Discard(&s.Pending)
 	s.Target = targetState{Name: name, Journal: load.Journal{Ledger: s.Former[name+" "+id]}}
+	// A table with rows may be the one that was left, renamed or copied. It can say which files it holds, but not which dates.
+	if _, known := s.Former[name+" "+id]; !known && table.Bytes > 0 {
+		s.Target.Journal.Ledger.Added, s.Target.Covered = slices.Clone(ledger.Added), left.Covered
+	}
 	delete(s.Former, name+" "+id)
 }
 

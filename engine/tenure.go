@@ -10,10 +10,8 @@ import (
 	"github.com/maxsync/maxsync/engine/contract"
 	"github.com/maxsync/maxsync/engine/load"
 	"github.com/maxsync/maxsync/engine/mode"
-	"github.com/maxsync/maxsync/engine/params"
 	"github.com/maxsync/maxsync/engine/plan"
 	"github.com/maxsync/maxsync/engine/publish"
-	"github.com/maxsync/maxsync/engine/spec"
 	"github.com/maxsync/maxsync/fault"
 	"github.com/maxsync/maxsync/i18n"
 )
@@ -151,8 +149,9 @@ func (c consent) toMerge(ctx context.Context, found compare.Outcome, written int
 	}
 	// A row that the source seems to lack may be among those that are written, now or for another date. And a row of the
 	// new table may come to have its key, unless that holds only within its partition.
-	mayDouble := c.edit.NewSpelling && (written > 0 || c.Job.FiltersByDate())
-	if !mayDouble && (!c.edit.NewOrigin || c.mode.KeyInPartition) {
+	mayDouble := c.edit.NewSpelling && (written > 0 || c.Job.FiltersByDate()) || c.edit.NewTimes && c.mode.KeyInPartition && len(c.plan.Key) > 0
+	mayBeReplaced := c.edit.NewOrigin && !c.mode.KeyInPartition || c.edit.RisksValues && c.Job.FiltersByDate() && len(c.plan.Key) > 0
+	if !mayDouble && !mayBeReplaced {
 		return c.toLose(ctx, lost, 0)
 	}
 	for name, rows := range found.Unmatched {
@@ -202,18 +201,7 @@ func (c consent) toEmpty(place string, rows int64) error {
 
 // toEdit stops a job that was edited in a way that would double the rows which it wrote before.
 func (c consent) toEdit(ctx context.Context) error {
-	refusal, stored := c.edit.Refusal, c.state.Target.Contract
-	// Modes that compare keep no record of the files that they have loaded.
-	addsAgain := c.mode.Adds && stored != nil && stored.Compares() && c.Source.Type == spec.Folder && !c.Job.FiltersByDate()
-	if addsAgain && !c.agreed(ReloadFiles) {
-		refusal = fault.New(fault.Consent, "%s holds rows of files that this job loaded in mode %s, and mode append would add them again.", c.target.Name, stored.Mode).
-			WithFix("Take away the files that the target already holds, and then agree (reload_files). Or choose a new target table.").WithCode(ReloadFiles)
-	}
-	date := params.BusinessDate(c.ScheduledAt)
-	if c.mode.Adds && c.Job.FiltersByDate() && date <= c.state.Target.Compared && !c.agreed(RepeatAppend) {
-		refusal = fault.New(fault.Consent, "%s may hold rows of business date %s that this job loaded in another mode, and mode append would add them again.", c.target.Name, date).
-			WithFix("Running it again adds them a second time. If that is what you want, agree to repeat_append.").WithCode(RepeatAppend)
-	}
+	refusal := c.edit.Refusal
 	if refusal == nil {
 		return nil
 	}

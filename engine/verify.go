@@ -142,7 +142,7 @@ func (v verifier) compare(ctx context.Context) (sum PartitionCheck, err error) {
 
 func (v verifier) record(window plan.Window, differing []string, sum PartitionCheck) {
 	known := &v.state.Target
-	if earlier := known.Health.Difference; earlier != nil && (len(v.plan.Partition) > 0 || !v.Job.FiltersByDate() || earlier.Filter == v.filter()) {
+	if earlier := known.Health.Difference; earlier != nil && (len(v.plan.Partition) > 0 || !v.Job.FiltersByDate() || slices.Equal(earlier.Filters, []string{v.filter()})) {
 		known.Health.settle(func(name string) bool {
 			if v.plan.ByTime() {
 				return window.Reaches(v.Job.PartitionBy.Period, name)
@@ -156,10 +156,16 @@ func (v verifier) record(window plan.Window, differing []string, sum PartitionCh
 		}
 		return
 	}
-	found := cmp.Or(known.Health.Difference, &Difference{})
-	found.Partitions = slices.Compact(slices.Sorted(slices.Values(slices.Concat(found.Partitions, differing))))
-	found.FoundAt, found.Rows, found.Filter = v.Now(), found.Rows+sum.Missing+sum.Changed+sum.Extra, v.filter()
-	known.Health.Difference, known.Progress.Recompare = found, true
+	known.Health.add(v.Now(), v.filter(), differing, sum.Missing+sum.Changed+sum.Extra)
+	known.Progress.Recompare = true
+}
+
+// add records that some rows differ in some partitions, under a filter.
+func (h *Health) add(now time.Time, filter string, partitions []string, rows int64) {
+	found := cmp.Or(h.Difference, &Difference{})
+	found.Partitions = slices.Compact(slices.Sorted(slices.Values(slices.Concat(found.Partitions, partitions))))
+	found.Filters = slices.Compact(slices.Sorted(slices.Values(append(found.Filters, filter))))
+	found.FoundAt, found.Rows, h.Difference = now, found.Rows+rows, found
 }
 
 // settle takes the partitions that are equal again out of the known difference.

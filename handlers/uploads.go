@@ -2,13 +2,18 @@ package handlers
 
 import (
 	"cmp"
+	"crypto/sha256"
 	"fmt"
+	"maps"
 	"net/url"
 	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/maxsync/maxsync/app"
 	"github.com/maxsync/maxsync/engine"
+	"github.com/maxsync/maxsync/engine/plan"
 	"github.com/maxsync/maxsync/engine/spec"
 	"github.com/maxsync/maxsync/fault"
 	"github.com/maxsync/maxsync/models"
@@ -92,12 +97,23 @@ func (r request) uploadForm() error {
 // uploadOrder lays the form over the file's last order, or over a guess at what is wanted.
 func (r request) uploadOrder(upload models.Upload, targets []views.Option) (app.UploadOrder, error) {
 	job, posted := upload.Spec, r.Request.PostForm
-	stem, _, _ := strings.Cut(upload.Name, ".")
-	job.Mode, job.Target.Table = cmp.Or(job.Mode, spec.Append), cmp.Or(job.Target.Table, "ods_"+cmp.Or(suggestedName(stem), fmt.Sprint("upload_", upload.ID)))
-	if len(targets) > 0 {
-		job.Target.Connection = cmp.Or(job.Target.Connection, targets[0].Value)
+	last, err := r.app.Uploads().LastOfName(r.ctx(), upload.Name)
+	if err != nil {
+		return app.UploadOrder{}, err
 	}
-	err := decodeForm(posted, &job)
+	job.Mode, job.Target.Table = cmp.Or(job.Mode, spec.Append), cmp.Or(job.Target.Table, last.Table, tableForFile(upload.Name))
+	if len(targets) > 0 {
+		job.Target.Connection = cmp.Or(job.Target.Connection, last.Connection, targets[0].Value)
+	}
+	err = decodeForm(posted, &job)
+	isDrawn := r.PostForm("drawn.target") == views.OverwriteOf(job.Target) || r.Request.Method == get && upload.RunID != nil
+	if !isDrawn && err == nil {
+		job, err = r.app.Uploads().WithLastSettings(r.ctx(), job)
+		// What the table's last upload has filled in must not be drawn as the empty fields that were posted.
+		maps.DeleteFunc(posted, func(path string, values []string) bool {
+			return slices.Equal(values, []string{""}) || path == "drawn.target"
+		})
+	}
 	if job.Mode == spec.Replace {
 		job.Created = spec.TimeColumn{}
 	}
@@ -109,14 +125,31 @@ func (r request) uploadOrder(upload models.Upload, targets []views.Option) (app.
 	}
 	decodeUploadColumns(posted, &job.Source)
 	order := app.UploadOrder{Definition: job}
-	if r.ticked("again") {
-		order.Agreed = []string{engine.ReloadFiles}
+	// The preview goes on counting whatever has been chosen, and a choice holds only for the table that it was shown for.
+	if held := r.PostForm("held"); r.Query("do") == "load" && isDrawn && (held == engine.OnlyNewRows || held == engine.AddChanged) {
+		order.Agreed = []string{held}
 	}
 	// The tick names its table, so that it cannot carry over to another.
 	if r.PostForm("overwrite") == views.OverwriteOf(job.Target) {
 		order.Agreed = append(order.Agreed, engine.OverwriteExisting)
 	}
 	return order, err
+}
+
+// tableForFile proposes a table's name. What such a name cannot spell becomes a hash, so that 1月销售 and 2月销售 get
+// one table, and 1月退款 another.
+func tableForFile(name string) string {
+	stem, _, _ := strings.Cut(name, ".")
+	words := strings.Map(func(r rune) rune {
+		if unicode.IsLetter(r) {
+			return unicode.ToLower(r)
+		}
+		return -1
+	}, stem)
+	if len(words) == utf8.RuneCountInString(words) {
+		return "ods_" + cmp.Or(suggestedName(stem), "upload")
+	}
+	return fmt.Sprintf("ods_%s_%.3x", cmp.Or(suggestedName(words), "upload"), sha256.Sum256([]byte(words)))
 }
 
 // decodeUploadColumns reads the table of columns, whose fields come as parallel lists.
@@ -128,11 +161,16 @@ func decodeUploadColumns(posted url.Values, source *spec.Source) {
 	source.Exclude, source.Mask, source.Format.Fields = nil, map[string]spec.Mask{}, nil
 	for i, name := range names {
 		mask := spec.Mask(choices[i])
+		// As a rule, a header such as Name* would stand for other columns too.
+		rule := name
+		if spec.IsPattern(name) && slices.Contains(posted["in_file"], name) {
+			rule = plan.ColumnName(name)
+		}
 		switch _, _, keeps := mask.Keep(); {
 		case choices[i] == views.LeaveOut:
-			source.Exclude = append(source.Exclude, name)
+			source.Exclude = append(source.Exclude, rule)
 		case keeps || mask == spec.Hash || mask == engine.InTheClear:
-			source.Mask[name] = mask
+			source.Mask[rule] = mask
 		case choices[i] != "":
 			source.Format.Fields = append(source.Format.Fields, spec.FileField{Name: name, Type: choices[i]})
 		}

@@ -22,7 +22,8 @@ var consents = []struct {
 	{app.AfterRestore, i18n.New("agree to add rows that may have been added after the backup that was restored")},
 	{engine.RepeatAppend, i18n.New("agree to add a date's rows a second time")},
 	{engine.ReloadFiles, i18n.New("agree to add files that are already loaded a second time")},
-	{engine.AddChanged, i18n.New("agree to add, whole, a file that was edited after it was loaded")},
+	{engine.AddChanged, i18n.New("agree to add, whole, a file of which the table holds some rows")},
+	{engine.OnlyNewRows, i18n.New("add only those of a file's rows that the table does not hold")},
 }
 
 func consentFlag(code string) string { return strings.ReplaceAll(code, "_", "-") }

@@ -80,6 +80,7 @@ func (c *cli) formatFlags(cmd *cobra.Command, source *spec.Source, own *uploadFl
 	flags.BoolVar(&own.header, "header", false, c.text("whether a row names the columns; write --header=false if none does"))
 	flags.IntVar(&format.SkipLines, "skip-lines", 0, c.text("how many lines to leave out at the top"))
 	flags.StringVar(&format.NullMarker, "null-marker", "", c.text("the text that stands for NULL; by default the empty cell"))
+	flags.BoolVar(&format.NullPlaceholders, "null-placeholders", false, c.text("take n/a, NaN, #DIV/0! and their like for NULL, outside columns of text"))
 	flags.BoolVar(&format.KeepSpaces, "keep-spaces", false, c.text("keep the spaces around text"))
 	flags.StringVar(&format.DecimalMark, "decimal-mark", "", c.text("a point or a comma"))
 	flags.StringVar(&format.DateFormat, "date-format", "", c.text("how dates are written, such as dd/MM/yyyy"))

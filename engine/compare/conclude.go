@@ -68,7 +68,7 @@ func (c *Comparison) findUnmatched(ctx context.Context) error {
 	} else if !c.Selection.Full || len(c.Run.Held) == 0 {
 		return nil
 	}
-	if c.Mode.Keeps && (!c.isKeyed() || !c.Edit.NewKey && !c.Edit.NewOrigin && !c.Edit.NewSpelling) {
+	if c.Mode.Keeps && (!c.isKeyed() || !c.Edit.DoubtsRows()) {
 		return nil
 	}
 	p, changes := c.plan(), c.Changes.NewWriter()

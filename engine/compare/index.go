@@ -58,6 +58,11 @@ func Refresh(ctx context.Context, target *publish.Target, p *plan.Plan, index *r
 	if err != nil {
 		return err
 	}
+	codec := codecOf(p, p.Sourced(), p.Key)
+	return refresh(ctx, target, p, p.Sourced(), &codec, index, load, stamps, doubted)
+}
+
+func refresh(ctx context.Context, target *publish.Target, p *plan.Plan, fields []plan.Field, codec *rowindex.Codec, index *rowindex.Index, load string, stamps map[string]rowindex.Stamp, doubted []string) error {
 	// A load that left no trace in the stamps shows that they cannot be trusted.
 	distrusts := index.Load != load && maps.Equal(index.Stamps, stamps)
 	stale := map[string]bool{}
@@ -78,8 +83,7 @@ func Refresh(ctx context.Context, target *publish.Target, p *plan.Plan, index *r
 		target.Log.Info("Reading %d {partition|partitions} of the target into the row index, which is missing or out of date.", len(present))
 	}
 	slices.Sort(present)
-	codec := codecOf(p, p.Sourced(), p.Key)
-	if err := fill(ctx, target, p, p.Sourced(), present, index, stale, codec.Entry); err != nil {
+	if err := fill(ctx, target, p, fields, present, index, stale, codec.Entry); err != nil {
 		return err
 	}
 	return index.Commit(load, stamps)

@@ -98,7 +98,8 @@ func (c *Comparison) candidates(ctx context.Context) (names map[string]bool, err
 	}
 	counted, err := c.countRows(ctx, s.Window)
 	for name, rows := range counted {
-		if rows != c.Run.Held[name] {
+		// One date's rows are not all that a partition holds, so their count shows nothing.
+		if rows != c.Run.Held[name] || c.plan().Job.FiltersByDate() {
 			names[name] = true
 		}
 	}
@@ -153,7 +154,7 @@ func (c *Comparison) judgePartitions(ctx context.Context, candidates map[string]
 			continue
 		case held > 0 && (len(c.Edit.Rewritten) > 0 || isAmbiguous && (c.Repairs || c.Edit.NewFormat) || t.surplus > 0 && t.lacking > 0 && c.IsForeign(name)):
 			k.whole[name], c.Losses[name] = true, &Loss{Deleted: t.surplus}
-			if len(carried(p)) > 0 {
+			if len(carried(p)) > 0 || c.Edit.RisksValues {
 				c.Losses[name].Deleted = held
 			}
 			delete(c.Unmatched, name)

@@ -47,11 +47,18 @@ type Edit struct {
 	NewFormat, NewPlaces, NewKey bool `json:"-"`
 	// NewOrigin is set if a key may now stand for another row, and NewSpelling if a row may now have another key.
 	NewOrigin, NewSpelling bool `json:"-"`
+	// NewTimes is set if rows are placed by another time than before.
+	NewTimes bool `json:"-"`
 	// RisksValues is set if a row that is replaced or removed may take values with it that exist nowhere else.
 	RisksValues bool `json:"-"`
 	// EndsKeeping is set if the target may hold rows that the source lacks, and EndsSnapshots if it holds older
 	// versions of rows, while the job would now remove or replace them.
 	EndsKeeping, EndsSnapshots bool `json:"-"`
+}
+
+// DoubtsRows reports whether it matters which loaded rows the source lacks, even if the job keeps them.
+func (e *Edit) DoubtsRows() bool {
+	return e.NewKey || e.NewOrigin || e.NewSpelling || e.NewTimes || e.RisksValues
 }
 
 func (e *Edit) note(effect Effect, format i18n.Format, args ...any) {
@@ -100,7 +107,7 @@ func Compare(stored *Contract, wanted Contract, p *plan.Plan) Edit {
 	default:
 		e.note(Reload, "The next run compares every row, rewrites those that differ, and removes those that the source no longer gives.")
 	}
-	e.compareModes(stored, &wanted, changed[Placement])
+	e.compareModes(stored, &wanted, changed)
 	return e
 }
 
@@ -149,6 +156,12 @@ func (e *Edit) compareColumns(stored, wanted *Contract) {
 		if found && policy.ShowsMore(before.Mask, now.Mask) && holdsOldRows {
 			e.warn("%s has a new mask, but the rows that are not read again keep their earlier values until the target is rebuilt.", now.Source)
 		}
+		movesOn := func(other Column) bool {
+			return !other.Left && other.Source == before.Source && other.Target != now.Target
+		}
+		if found && before.Source != now.Source && wanted.mode().Keeps && slices.ContainsFunc(wanted.Columns, movesOn) {
+			e.refuse(fault.At("source.columns", "The loaded column %s would be filled from %s, while its rows that are not read again keep the values of %s. Rename one column at a time, with a run after each.", now.Target, now.Source, before.Source))
+		}
 		// A rebuild that widens a column leaves its values as they were.
 		if slices.Contains(wanted.Key, now.Target) && found && (recoded || before.Source != now.Source || conversionOf(before) != conversionOf(now)) {
 			e.NewSpelling = true
@@ -170,7 +183,8 @@ func conversionOf(column Column) string {
 	return conversion
 }
 
-func (e *Edit) compareModes(stored, wanted *Contract, newPlacement bool) {
+func (e *Edit) compareModes(stored, wanted *Contract, changed map[Class]bool) {
+	newPlacement := changed[Placement]
 	// Each upload is a person's own choice of a partition, and of whether to replace its rows.
 	if wanted.Server.Type == spec.Upload {
 		return
@@ -179,7 +193,7 @@ func (e *Edit) compareModes(stored, wanted *Contract, newPlacement bool) {
 	endsDays := stored.Snapshots != "" && stored.Snapshots != wanted.Snapshots
 	holdsGone := slices.ContainsFunc(wanted.Columns, func(column Column) bool { return column.Gone })
 	// A comparison carries the values of such a column over to a row's new version, but only under the same key.
-	dropsGone := holdsGone && was.Compares() && (now.Overwrites || now.Compares() && (e.NewKey || e.NewSpelling && !now.Keeps))
+	dropsGone := holdsGone && was.Compares() && (now.Overwrites || now.Compares() && (e.NewKey || !now.Keeps && (e.NewSpelling || e.NewOrigin || changed[Filter])))
 	if e.EndsSnapshots = stored.Partitioned && (newPlacement || stored.Mode != wanted.Mode || endsDays); e.EndsSnapshots && !now.Adds {
 		e.note(Ask, "The target's partitions hold the rows of earlier runs. A run asks before it replaces any of them.")
 	}

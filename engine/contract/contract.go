@@ -113,8 +113,17 @@ func OfJob(job spec.Job, source spec.Connection, zone *time.Location) Contract {
 	if !c.ByTime {
 		job.PartitionBy = spec.PartitionBy{}
 	}
+	// What a template stands for depends on the job's parameters too, so each counts as it is on one fixed date.
+	fill := func(template string) string {
+		filled, _ := params.Expand(template, job.Params, time.Date(2001, 2, 3, 4, 5, 6, 0, time.UTC))
+		return cmp.Or(filled, template)
+	}
 	if mode.Of(job).Overwrites && mode.TakesSnapshots(job) {
-		c.Snapshots, _ = params.Expand(job.Target.Partition, job.Params, time.Date(2001, 2, 3, 4, 5, 6, 0, time.UTC))
+		c.Snapshots = fill(job.Target.Partition)
+	}
+	job.Source.Table, job.Source.Query, job.Source.Shards = fill(job.Source.Table), fill(job.Source.Query), slices.Clone(job.Source.Shards)
+	for i, shard := range job.Source.Shards {
+		job.Source.Shards[i].Table = fill(shard.Table)
 	}
 	job.Created.Column, job.Updated.Column = strings.ToLower(job.Created.Column), strings.ToLower(job.Updated.Column)
 	data, _ := json.Marshal(job)

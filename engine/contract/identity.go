@@ -34,7 +34,7 @@ func (c *Contract) tables() (names []spec.TableName) {
 func (c *Contract) spelling() string {
 	var format spec.Format
 	c.setting("source.format", &format)
-	format.Type, format.Separator, format.LineSeparator, format.SkipLines = "", "", "", 0
+	format.Type, format.Separator, format.LineSeparator, format.SkipLines, format.Growing = "", "", "", 0, nil
 	text, _ := json.Marshal(format)
 	return string(text)
 }
@@ -62,15 +62,20 @@ func (e *Edit) compareIdentity(stored, wanted *Contract, changed map[Class]bool)
 			stored.Settings["source.query"] != wanted.Settings["source.query"] && (!isTraced || lacksSome(before.Origins, after.Origins))
 	}
 	e.NewPlaces = changed[Placement] || wanted.ByTime && (rereads || stored.Zone != wanted.Zone || differs(stored.Created, wanted.Created))
-	mergesKeys := len(stored.Key) > 0 && lacksSome(wanted.Key, stored.Key)
+	e.NewTimes = stored.ByTime && wanted.ByTime && hasOtherTime(stored, wanted)
+	// Only a key that adds to the old one cannot make one row of two.
+	mergesKeys := len(stored.Key) == 0 || lacksSome(wanted.Key, stored.Key) || was.KeyInPartition && !now.KeyInPartition
 	e.RisksValues = e.RisksValues || len(wanted.Key) > 0 && (was.Keeps || now.Keeps) && (e.NewOrigin || was.Keeps && mergesKeys)
 }
 
-// hasOtherLayout leaves out the unit, which gives a row another partition only if it was wrong for that row.
-func hasOtherLayout(stored, wanted *Contract) bool {
+// hasOtherTime leaves out the unit, which gives a row another partition only if it was wrong for that row.
+func hasOtherTime(stored, wanted *Contract) bool {
 	var before, now spec.TimeColumn
 	stored.setting("created", &before)
 	wanted.setting("created", &now)
-	return before.Column != now.Column || stored.Settings["partition_by"] != wanted.Settings["partition_by"] || stored.Zone != wanted.Zone ||
-		differs(stored.Created, wanted.Created)
+	return before.Column != now.Column || differs(stored.Created, wanted.Created)
+}
+
+func hasOtherLayout(stored, wanted *Contract) bool {
+	return hasOtherTime(stored, wanted) || stored.Settings["partition_by"] != wanted.Settings["partition_by"] || stored.Zone != wanted.Zone
 }

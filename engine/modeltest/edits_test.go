@@ -267,6 +267,8 @@ var edits = map[string]func(h *history, job *spec.Job){
 
 	// The files stay as they are, so these either say what was guessed before or do not apply to them.
 	"source.format.type":               func(h *history, job *spec.Job) { toggle(&job.Source.Format.Type, spec.FormatType(h.source.extension)) },
+	"source.format.growing":            func(h *history, job *spec.Job) { toggle(&job.Source.Format.Growing, new(h.chance(50))) },
+	"source.format.null_placeholders":  func(_ *history, job *spec.Job) { toggle(&job.Source.Format.NullPlaceholders, true) },
 	"source.format.charset":            func(_ *history, job *spec.Job) { toggle(&job.Source.Format.Charset, "UTF-8") },
 	"source.format.separator":          func(_ *history, job *spec.Job) { toggle(&job.Source.Format.Separator, ",") },
 	"source.format.line_separator":     func(_ *history, job *spec.Job) { toggle(&job.Source.Format.LineSeparator, `\n`) },

@@ -58,6 +58,8 @@ type SourceColumn struct {
 	// Nested is set if the column is declared as JSON, or a file has JSON objects or arrays in it. Rules reach into any
 	// text that is JSON, whether or not this is set.
 	Nested bool `json:"nested,omitempty"`
+	// Placeholders is set if a file has n/a or its like among the column's numbers or dates, and they are not taken for NULL.
+	Placeholders bool `json:"-"`
 	// Form stands for the settings that decide how the source itself writes the values. If it changes, they are read again.
 	Form string `json:"form,omitempty"`
 }

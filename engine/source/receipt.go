@@ -8,11 +8,20 @@ type Receipt struct {
 	// Rows counts the records, and Sum is a hash of them in their order.
 	Rows int64  `json:"rows"`
 	Sum  uint64 `json:"sum,string"`
-	// Unended is the Sum before the last record, if that had no line end and so may yet grow.
-	Unended *uint64 `json:"unended,omitempty,string"`
-	// Marks are hashes of a few records, by which an edited file is told from a new one.
-	Marks []uint32 `json:"marks,omitempty"`
+	// Partition names the one partition that holds all of the rows, if there is one.
+	Partition string `json:"partition,omitempty"`
+	// Head is the Sum after a table's first record or a log's first few, or 0 if that is unknown.
+	Head uint64 `json:"head,omitempty,string"`
 }
 
-// AddChanged is the Code of the fault that asks whether to add, whole, a file that was edited after it was loaded.
+// Doubt is a file of which the target may hold rows. Only the target itself can tell.
+type Doubt struct {
+	File string
+	// Changed is set if it takes the place of a file that was loaded, or begins like one.
+	Changed bool
+	// Loaded counts the rows with which the file begins, and that an earlier load was given just so.
+	Loaded int64
+}
+
+// AddChanged is the Code of the fault that asks whether to add, whole, a file of which the target holds some rows.
 const AddChanged = "add_changed_files"

@@ -71,12 +71,18 @@ type Selection struct {
 	Created spec.TimeColumn
 	// Reviewing is set when a person is looking at the job, and nothing will be written.
 	Reviewing bool
-	// Appending asks a source of files to leave out copies, and what Earlier covers. AddChanged lets it add an edited file whole.
+	// Appending asks a source of files to leave out copies, and what Earlier covers. AddChanged lets it add two files that begin alike.
 	Appending, AddChanged bool
 	Earlier               []Receipt
 	// Account, if it is set, is given what Earlier becomes once the rows are in the target. If all was loaded before,
 	// fresh is false, and the table need have no columns.
 	Account func(receipts []Receipt, fresh bool)
+	// Doubt, if it is set, hears of the files that are to be added and may not be new. With Unaccounted, those are all:
+	// the target may hold rows of files that Earlier does not list.
+	Doubt       func(Doubt)
+	Unaccounted bool
+	// Partition names the one that takes all of the run's rows, if there is one.
+	Partition string
 	// Tell, if it is set, hears of choices that the source made.
 	Tell func(deservesLook bool, text i18n.Text)
 }

@@ -48,6 +48,9 @@ const NoQuote = "none"
 // gzip, bzip2 and a zip of one file are known by their first bytes.
 type Format struct {
 	Type FormatType `json:"type,omitempty" yaml:"type,omitempty"`
+	// Growing says whether a folder's files gain lines like logs, or arrive whole. By default, an append takes all but
+	// tables for logs.
+	Growing *bool `json:"growing,omitempty" yaml:"growing,omitempty"`
 	// Charset defaults to UTF-8.
 	Charset string `json:"charset,omitempty" yaml:"charset,omitempty"`
 	// Separator divides fields or pairs. Like the other separators, it may be written with \t, \n, \r and \u0001.
@@ -62,6 +65,8 @@ type Format struct {
 	Header *bool `json:"header,omitempty" yaml:"header,omitempty"`
 	// NullMarker is the text that stands for NULL. It defaults to the empty cell.
 	NullMarker string `json:"null_marker,omitempty" yaml:"null_marker,omitempty"`
+	// NullPlaceholders takes n/a, NaN, #DIV/0! and their like for NULL, outside columns of text.
+	NullPlaceholders bool `json:"null_placeholders,omitempty" yaml:"null_placeholders,omitempty"`
 	// KeepSpaces keeps the spaces around text that is not in quotes.
 	KeepSpaces bool `json:"keep_spaces,omitempty" yaml:"keep_spaces,omitempty"`
 	// DecimalMark is "." or ",".

@@ -36,11 +36,13 @@ a file that was edited:
   - files: {a.csv: "id,v\n1,a\n2,b\n3,c\n4,d\n"}
     rows: [1|a, 2|b, 3|c, 4|d]
   - files: {a.csv: "id,v\n1,A\n2,b\n3,c\n4,d\n5,e\n"}
-    fails: a.csv has been edited since it was loaded
+    fails: ods holds 3 of the 5 rows of a.csv already
     rows: [1|a, 2|b, 3|c, 4|d]
+  - {agree: [only_new_rows], result: {read: 5, written: 2}, rows: [1|a, 1|A, 2|b, 3|c, 4|d, 5|e]}
+  - {files: {a.csv: "id,v\n6,f\n"}, instances: 0, result: {written: 1}}
   - files: {a.csv: "id,v\n4,d\n"}
     agree: [add_changed_files]
-    rows: [1|a, 2|b, 3|c, 4|d, 4|d]
+    rows: [1|a, 1|A, 2|b, 3|c, 4|d, 4|d, 5|e, 6|f]
 
 types stay as they were loaded:
   - files: {20240310.csv: "id,code,price,day\n1,A1,1.5,2024-03-10\n"}
@@ -157,7 +159,30 @@ a target is rebuilt though its files are gone:
   - {files: {a.csv: ""}, job: {source: {columns: [id, file], exclude: [phone]}}, task: rebuild, rows: [1|a.csv|20240310]}
   - {files: {b.csv: "id,phone,made\n2,139,2024-03-11\n"}, rows: [1|a.csv|20240310, 2|b.csv|20240311]}
 
-a last row that was loaded half written is announced:
-  - {files: {a.csv: "id,n\n12,34"}, job: {mode: append, source: {table: a.csv}}, rows: [12|34]}
-  - {files: {a.csv: "id,n\n12,3456\n13,7"}, says: ["a.csv, line 2 was the last when it was loaded"]}
-  - {files: {a.csv: "id,n\n12,3456\n13,78\n"}, says: ["a.csv, line 3 was the last when it was loaded"]}
+a paused writer's half row is left for later in a file that grows:
+  - {files: {a.csv: "id,n\n1,2\n12,34"}, job: {mode: append, source: {table: a.csv, format: {growing: true}}}, rows: [1|2]}
+  - {days_later: 2, rows: [1|2]}
+  - {files: {a.csv: "id,n\n1,2\n12,3456\n"}, rows: [1|2, 12|3456]}
+
+a dated file belongs to its date, even if it equals another:
+  - files: {20240310.csv: "id\n1\n", 20240311.csv: "id\n1\n"}
+    job: {mode: append, source: {table: "${bizdate}.csv"}, target: {partition: "pt=${bizdate}"}}
+    date: "20240310"
+  - {date: "20240311", rows: [1|20240310, 1|20240311]}
+  - {rows: [1|20240310, 1|20240311]}
+
+a file that is saved again is known by its values, in the partitions of their times:
+  - files: {a.csv: "id,price,day\n1,1.50,2024-03-13\n2,2.00,2024-03-14\n"}
+    job: {mode: append, created: day, source: {table: a.csv}}
+  - {files: {a.csv: "Day;ID;Price\r\n14.03.2024;2;2\r\n13.03.2024;1;1,5\r\n15.03.2024;3;3\r\n"}, fails: holds 2 of the 3 rows}
+  - {agree: [only_new_rows], rows: [1|1.5|2024-03-13|20240313, 2|2|2024-03-14|20240314, 3|3|2024-03-15|20240315]}
+
+placeholders among numbers are pointed out, and can be NULL:
+  - files: {a.csv: "n,day,cost,v\n1,2024-03-10,$5,n/a\nn/a,-,$6,b\n#DIV/0!,2024-03-11,$7,c\n"}
+    job: {source: {table: a.csv}}
+    says: ["n is loaded as text, since 2 of its values are placeholders, such as n/a on line 3", day is loaded as text, cost is loaded as text]
+    columns: n STRING, day STRING, cost STRING, v STRING
+  - odps: [DROP TABLE ods;]
+    job: {source: {format: {null_placeholders: true}}}
+    columns: n BIGINT, day DATE, cost STRING, v STRING
+    rows: [1|2024-03-10|$5|n/a, ~|~|$6|b, ~|2024-03-11|$7|c]

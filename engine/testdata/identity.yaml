@@ -100,3 +100,41 @@ a column that is renamed in the same edit as the table keeps its values:
   - mysql: CREATE TABLE t (id INT PRIMARY KEY, v TEXT); INSERT INTO t VALUES (1, 'a')
     job: {mode: merge, deletes: keep}
   - {mysql: RENAME TABLE t TO u, job: {source: {table: u, columns: [id, {name: v, as: w}]}}, columns: "id BIGINT, w STRING", rows: [1|a]}
+
+a first key does not put a new row over a window's kept one unasked:
+  - mysql: CREATE TABLE t (code INT, v TEXT, made DATE); INSERT INTO t VALUES (7, 'kept', '2024-03-10')
+    job: {mode: window, created: made}
+    date: "20240310"
+  - {mysql: "DELETE FROM t; INSERT INTO t VALUES (7, 'new', '2024-03-10')", job: {key: code}, fails: accept_loss}
+
+a window's kept row is not replaced unasked when the job becomes a merge:
+  - mysql: CREATE TABLE t (id INT PRIMARY KEY, v TEXT, made DATE); INSERT INTO t VALUES (1, 'kept', '2024-03-08')
+    job: {mode: window, created: made}
+    date: "20240310"
+  - {mysql: "TRUNCATE t; INSERT INTO t VALUES (1, 'new', '2024-03-11')", job: {mode: merge, deletes: keep}, date: "20240311", fails: accept_loss}
+
+a parameter that names another table does not replace an archive unasked:
+  - files: {east.csv: "id,v\n1,east\n", west.csv: "id,v\n1,west\n"}
+    job: {mode: merge, key: id, deletes: keep, params: {shop: east}, source: {table: "${shop}.csv"}}
+  - {files: {east.csv: ""}, job: {params: {shop: west}}, fails: accept_loss}
+
+a parameter that names another table in a query does not replace an archive unasked:
+  - mysql: |
+      CREATE TABLE t_2023 (id INT PRIMARY KEY, v TEXT); INSERT INTO t_2023 VALUES (1, 'old');
+      CREATE TABLE t_2024 LIKE t_2023; INSERT INTO t_2024 VALUES (1, 'new')
+    job: {mode: merge, key: id, deletes: keep, params: {year: "2023"}, source: {table: "", query: "SELECT id, v FROM t_${year}"}}
+  - {mysql: DROP TABLE t_2023, job: {params: {year: "2024"}}, fails: accept_loss}
+
+a creation time that lies ahead does not double a window:
+  - mysql: CREATE TABLE t (id INT PRIMARY KEY, made DATE, due DATE); INSERT INTO t VALUES (1, '2024-03-08', CURDATE() + INTERVAL 3 DAY)
+    job: {mode: window, created: made, source: {columns: [id]}}
+  - {job: {created: due}, fails: accept_loss}
+
+columns that hand their names on keep their values in kept rows:
+  - mysql: CREATE TABLE t (id INT PRIMARY KEY, name TEXT, nick TEXT); INSERT INTO t VALUES (1, 'name 1', 'nick 1'), (2, 'name 2', 'nick 2')
+    job: {mode: merge, deletes: keep}
+  - mysql: DELETE FROM t WHERE id = 1
+    job: {source: {columns: [id, {name: name, as: full_name}, {name: nick, as: name}]}}
+    fails: one column at a time
+  - {job: {source: {columns: [id, {name: name, as: full_name}, nick]}}}
+  - {job: {source: {columns: [id, {name: name, as: full_name}, {name: nick, as: name}]}}, rows: [1|name 1|nick 1, 2|name 2|nick 2]}

@@ -72,3 +72,31 @@ an adopted archive that no run has changed is not emptied unasked:
     agree: [overwrite_existing]
   - {mysql: DELETE FROM t WHERE id = 1, rows: ["1", "2", "3"]}
   - {job: {deletes: remove}, fails: accept_loss}
+
+with no key, an empty column of a lost one's name does not wipe its values:
+  - mysql: CREATE TABLE t (id INT, made DATE, note TEXT); INSERT INTO t VALUES (1, '2024-03-08', 'one')
+    job: {mode: window, created: made, new_columns: follow}
+    date: "20240310"
+  - {mysql: ALTER TABLE t DROP note, decide: [note, "null"], rows: &noted [1|2024-03-08|one|20240308]}
+  - {mysql: ALTER TABLE t ADD note TEXT, fails: accept_loss, rows: *noted}
+
+a date in the filter does not let an empty column wipe a lost one's values:
+  - mysql: CREATE TABLE t (id INT PRIMARY KEY, day INT, note TEXT); INSERT INTO t VALUES (1, 20240309, 'one')
+    job: {mode: merge, deletes: keep, source: {where: "day = ${bizdate}"}}
+    date: "20240309"
+  - {mysql: ALTER TABLE t DROP note, decide: [note, "null"], date: "20240310"}
+  - {mysql: ALTER TABLE t ADD note TEXT, date: "20240311", fails: accept_loss, rows: [1|20240309|one]}
+
+a narrower filter does not lose the values of a column that has gone:
+  - mysql: CREATE TABLE t (id INT PRIMARY KEY, note TEXT); INSERT INTO t VALUES (1, 'one'), (2, 'two')
+    job: {mode: merge, deletes: remove}
+  - {mysql: ALTER TABLE t DROP note, decide: [note, "null"]}
+  - {job: {source: {where: id > 1}}, fails: accept_loss, rows: [1|one, 2|two]}
+
+a mirror of another table does not keep the first table's values in its rows:
+  - mysql: |
+      CREATE TABLE t (id INT PRIMARY KEY, name TEXT, phone TEXT); INSERT INTO t VALUES (1, 'Ann', 'of Ann');
+      CREATE TABLE u (id INT PRIMARY KEY, name TEXT); INSERT INTO u VALUES (1, 'Bob')
+    job: {mode: merge, deletes: remove}
+  - {job: {source: {table: u}}, fails: accept_loss}
+  - {agree: [accept_loss], rows: [1|Bob|~]}

@@ -88,8 +88,8 @@ files that a window has loaded are not appended unasked:
   - files: {a.csv: "id,at\n1,2024-03-10\n"}
     job: {mode: window, created: at, source: {table: "*.csv", columns: [id]}}
     date: "20240310"
-  - {job: {mode: append}, fails: reload_files, rows: [1|20240310]}
-  - {files: {a.csv: "", b.csv: "id,at\n2,2024-03-11\n"}, agree: [reload_files], rows: &both [1|20240310, 2|20240311]}
+  - {job: {mode: append}, fails: add_changed_files, rows: [1|20240310]}
+  - {files: {a.csv: "", b.csv: "id,at\n2,2024-03-11\n"}, rows: &both [1|20240310, 2|20240311]}
   - {date: "20240311", rows: *both}
 
 a time column that is not copied stays one, and a bad time is rejected:

@@ -203,3 +203,27 @@ a rejected row is no repeat of its id in another partition:
     job: {mode: window, key: id, created: made, max_rejects: 5, source: {columns: [id, {name: v, type: BIGINT}]}}
     date: "20240309"
   - {mysql: "DELETE FROM t; INSERT INTO t VALUES (1, 'x', '2024-03-10'), (1, '1', '2024-03-09')", date: "20240310", rows: [1|1|20240309]}
+
+with no key, a date that is made up late is loaded or stays on record:
+  - mysql: CREATE TABLE t (id INT, day INT); INSERT INTO t VALUES (1, 20240309), (2, 20240310), (3, 20240311)
+    job: {mode: window, created: {column: day, unit: yyyymmdd}, partition_by: {period: month}, source: {columns: [id], where: "day = ${bizdate}"}}
+    date: "20240310"
+  - {date: "20240309", rows: [2|202403], health: {partitions: ["202403"]}}
+  - {date: "20240311", rows: [2|202403, 3|202403], health: {partitions: ["202403"]}}
+
+with no key, a date's late row is loaded or recorded though the counts agree:
+  - mysql: CREATE TABLE t (id INT, made DATE, day INT); INSERT INTO t VALUES (1, '2024-03-09', 20240309), (2, '2024-03-10', 20240310), (3, '2024-03-09', 20240311), (4, '2024-03-12', 20240312)
+    job: {mode: window, created: made, source: {columns: [id], where: "day = ${bizdate}"}}
+    date: "20240309"
+  - {date: "20240310"}
+  - {date: "20240311", rows: [1|20240309, 2|20240310], health: {partitions: ["20240309"]}}
+
+with no key, a file's rows that were left out stay on record on the next date:
+  - files:
+      20240309.csv: "id,at\n1,2024-03-09 10:00:00\n"
+      20240310.csv: "id,at\n2,2024-03-09 08:00:00\n3,2024-03-09 09:00:00\n4,2024-03-10 09:00:00\n"
+      20240311.csv: "id,at\n5,2024-03-11 09:00:00\n"
+    job: {mode: window, created: at, source: {table: "${bizdate}.csv", columns: [id]}}
+    date: "20240309"
+  - {date: "20240310", rows: [1|20240309, 4|20240310], health: {partitions: ["20240309"]}}
+  - {date: "20240311", rows: [1|20240309, 4|20240310, 5|20240311], health: {partitions: ["20240309"]}}

@@ -159,6 +159,14 @@ func (r *Row) KeyValues() []value.Value {
 	return nil
 }
 
+// File names the file that the row is from, if any.
+func (r *Row) File() string {
+	if origin := r.origin(); origin != nil {
+		return origin.File
+	}
+	return ""
+}
+
 // IsDamagedLine reports whether the row is a line of a file that could not be taken apart.
 func (r *Row) IsDamagedLine() bool {
 	origin := r.origin()

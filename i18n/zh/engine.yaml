@@ -110,8 +110,6 @@
 "Masked or left out, as in earlier uploads to this table: %s.": "沿用此表之前上传时的脱敏或排除规则：%s。"
 "The target is unchanged. Correct the row in the source, or let the job tolerate bad rows (max_rejects).": "目标表未被改动。请在源端修正该行，也可以允许任务容忍拒绝行（max_rejects）。"
 "Each date has files of its own, so it reads all their rows.": "每个日期都有各自的文件，因此读取其中的所有行。"
-"%s holds rows of files that this job loaded in mode %s, and mode append would add them again.": "%s 中已有此任务以 %s 模式从文件加载的行，append 模式会再次添加它们。"
-"Take away the files that the target already holds, and then agree (reload_files). Or choose a new target table.": "请移走目标表已包含的文件，然后确认（reload_files）；或选择新的目标表。"
 "%d rows should have been uploaded, but %d were. Nothing was committed.": "应上传 %d 行，实际上传 %d 行。未提交任何数据。"
 "%d {row|rows} had changed without a new value in %s.": "有 %d 行已变更，但 %s 的值没有更新。"
 "%s already holds %d {row|rows} that this job did not write, in %d {partition|partitions}: %s.": "%s 中已有 %d 行不是本任务写入的数据，位于 %d 个分区：%s。"
@@ -163,3 +161,4 @@
 "These dates cannot be compared, since their partitions are snapshots of the source as it was then: %s.": "以下业务日期的分区是源表当时的快照，无法比对：%s。"
 "To keep them, change the job back or choose a new target table. Or agree to lose them (accept_loss).": "如需保留，请改回原配置或选择新的目标表；也可以确认放弃这些数据（accept_loss）。"
 "%s may hold rows of business date %s that this job loaded in another mode, and mode append would add them again.": "%s 中可能已有本任务以其他模式加载的业务日期 %s 的数据，追加模式会再次写入这些数据。"
+"The loaded column %s would be filled from %s, while its rows that are not read again keep the values of %s. Rename one column at a time, with a run after each.": "已加载的字段 %s 将改由 %s 填充，而不再读取的行仍保留 %s 的值。请每次只重命名一个字段，并在每次之后运行任务。"

@@ -41,3 +41,21 @@
 - {call: POST /uploads/<<file>>/preview, body: &swap {definition: {mode: replace, target: {connection: warehouse, table: filled}}}, has: ['"effect":"reload"', would replace rows that the job loaded]}
 - {call: POST /uploads/<<file>>/load, body: *swap, status: 409, has: [The job users fills filled, overwrite_existing]}
 - {call: POST /uploads/<<file>>/load, body: {<<: *swap, agreed: [overwrite_existing]}, ends: succeeded}
+
+# It is the table that says which rows it holds, whatever was uploaded before.
+- {call: "POST /uploads?name=f.jsonl", body: {id: 3}, save: {file: id}}
+- {call: POST /uploads/<<file>>/preview, body: *add, has: ['"overlap":{"rows":1,"held":1}']}
+- {call: POST /uploads/<<file>>/load, body: *add, ends: succeeded, has: [already loaded, '"written":0']}
+- {call: POST /jobs/users/runs, ends: succeeded}
+- {call: "POST /uploads?name=f.jsonl", body: {id: 3}, save: {file: id}}
+- {call: POST /uploads/<<file>>/preview, body: *add, has: ['"overlap":{"rows":1,"held":0}']}
+- {call: POST /uploads/<<file>>/load, body: *add, ends: succeeded, has: ['"written":1']}
+- {call: "POST /uploads?name=extract.jsonl", body: {id: 1}, save: {file: id}}
+- {call: POST /uploads/<<file>>/load, body: *add, ends: failed, has: [holds 1 of the 1 row, add_changed_files]}
+- {call: POST /uploads/<<file>>/load, body: {<<: *add, agreed: [only_new_rows]}, ends: succeeded, has: ['"written":0']}
+
+# A table that is laid out by time takes the next upload in the same way.
+- {call: "POST /uploads?name=g.jsonl", body: {day: "2024-03-10"}, save: {file: id}}
+- {call: POST /uploads/<<file>>/load, body: {definition: {created: {column: day}, target: {connection: warehouse, table: days}}}, ends: succeeded}
+- {call: "POST /uploads?name=h.jsonl", body: {day: "2024-03-11"}, save: {file: id}}
+- {call: POST /uploads/<<file>>/load, body: {definition: {target: {connection: warehouse, table: days}}}, ends: succeeded, has: ['"partitions_written":1']}

@@ -14,9 +14,10 @@ import (
 // passed on as it is, for the engine to reject with the target's type named.
 type cellReader struct {
 	column
-	nullMarker string
-	clock      value.Clock
-	scratch    []byte
+	nullMarker       string
+	nullPlaceholders bool
+	clock            value.Clock
+	scratch          []byte
 	// json is nil if there are no rules.
 	json *policy.Filter
 	// lastText and lastTime spare a log the work for the many lines of one second.
@@ -34,7 +35,7 @@ func (c *cellReader) read(f field) (cell any, ok bool) {
 	}
 	text := tidy(f.text)
 	switch {
-	case isNull(text):
+	case isNull(text) || c.nullPlaceholders && isPlaceholder(text):
 		return nil, true
 	case c.Kind == plan.Boolean && isBoolean(text):
 		return len(text) == len("true"), true

@@ -35,7 +35,6 @@ func folderWith(t testing.TB, files map[string][]byte) *Source {
 	s, err := Open(spec.Connection{Name: "logs", Type: spec.Folder, Path: dir}.WithDefaults())
 	require.NoError(t, err)
 	t.Cleanup(func() { _ = s.Close() })
-	s.watch = 0
 	return s
 }
 

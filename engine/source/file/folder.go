@@ -27,14 +27,13 @@ type file struct {
 	// name is for people, and path for the folder. They differ for an upload.
 	name, path string
 	size       int64
-	// found is when the size and the time were taken.
-	modified, found time.Time
+	modified   time.Time
 	layout
 	index
 }
 
 func newFile(name, path string, info fs.FileInfo) *file {
-	return &file{name: name, path: path, size: info.Size(), modified: info.ModTime(), found: time.Now()}
+	return &file{name: name, path: path, size: info.Size(), modified: info.ModTime()}
 }
 
 func (f *file) stamp() string { return fmt.Sprint(f.size, "@", f.modified.UnixNano()) }

@@ -9,7 +9,6 @@ import (
 	"os"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/cespare/xxhash/v2"
 
@@ -21,10 +20,8 @@ import (
 
 const (
 	hashPrime = 0x9e3779b185ebca87
-	// settleTime is how long after its last change a file may still be in the middle of a line.
-	settleTime = 5 * time.Minute
-	// writerBlock divides the size of a file whose buffered writer has yet to finish, and may pause for longer than a run can watch.
-	writerBlock = 4096
+	// logHeadRows is how many lines a log is known by, since each may begin with the same few.
+	logHeadRows = 8
 	// checkEvery is how many records pass between looks at the context.
 	checkEvery = 1024
 )
@@ -51,13 +48,11 @@ type index struct {
 	receipt source.Receipt
 	// sheetText is a sheet's text from its start on, if there was room to keep it.
 	sheetText *os.File
-	// met holds the marks of other files that this one has too.
-	met map[uint32]bool
 }
 
 func (i *index) end() position { return i.cuts[len(i.cuts)-1] }
 
-// stop is where an earlier load ended, or where its last line began if that had no end.
+// stop is where an earlier load ended.
 type stop struct {
 	rows int64
 	sum  uint64
@@ -65,9 +60,7 @@ type stop struct {
 
 func stopsOf(receipts []source.Receipt) (stops []stop) {
 	for _, r := range receipts {
-		if stops = append(stops, stop{r.Rows, r.Sum}); r.Unended != nil {
-			stops = append(stops, stop{r.Rows - 1, *r.Unended})
-		}
+		stops = append(stops, stop{r.Rows, r.Sum})
 	}
 	slices.SortFunc(stops, func(a, b stop) int { return cmp.Compare(a.rows, b.rows) })
 	return stops
@@ -76,7 +69,7 @@ func stopsOf(receipts []source.Receipt) (stops []stop) {
 // indexer follows a file record by record.
 type indexer struct {
 	*file
-	marker *marker
+	headRows int64
 	// stops are those still ahead.
 	stops []stop
 	// at is after the last record, and before before it.
@@ -138,22 +131,25 @@ func (s *Source) newIndexer(f *file) *indexer {
 		}
 		f.start.Sum = xxhash.Sum64String(strings.TrimRight(strings.Join(keys, ","), ","))
 	}
-	f.index = index{cuts: []position{f.start}, reached: map[int64]position{0: f.start}, met: map[uint32]bool{}, receipt: source.Receipt{Name: f.name, Stamp: f.stamp()}}
-	return &indexer{file: f, marker: s.newMarker(f), stops: s.stops, at: f.start, ended: true}
+	f.index = index{cuts: []position{f.start}, reached: map[int64]position{0: f.start}, receipt: source.Receipt{Name: f.name, Stamp: f.stamp()}}
+	x := &indexer{file: f, headRows: 1, stops: s.stops, at: f.start, ended: true}
+	if s.isGrowing(f) {
+		x.headRows = logHeadRows
+	}
+	return x
 }
 
 func (x *indexer) add(r *records) {
-	hash := xxhash.Sum64(r.text)
-	x.before, x.at = x.at, x.at.past(r, hash)
+	if x.before, x.at = x.at, x.at.past(r, xxhash.Sum64(r.text)); x.at.Rows == x.headRows {
+		x.receipt.Head = x.at.Sum
+	}
 	x.last.text, x.last.line, x.ended, x.unclosed = append(x.last.text[:0], r.text...), r.first, r.ended, r.unclosed
 	for ; len(x.stops) > 0 && x.stops[0].rows <= x.at.Rows; x.stops = x.stops[1:] {
 		if x.stops[0] == (stop{x.at.Rows, x.at.Sum}) {
 			x.reached[x.at.Rows] = x.at
 		}
 	}
-	if !bytes.Equal(r.text, x.header) {
-		x.marker.add(r.text, hash)
-	} else if !x.repeatsHeader {
+	if !x.repeatsHeader && bytes.Equal(r.text, x.header) {
 		x.repeatsHeader = true
 		x.told = append(x.told, i18n.New("%s repeats its header, first on line %s. The repeats were left out.", x.name, r.first))
 	}
@@ -165,9 +161,9 @@ func (s *Source) closeIndex(ctx context.Context, x *indexer) error {
 	_, wasLoaded := s.continued(x.file, func(earlier source.Receipt) bool { return earlier.Rows == x.at.Rows })
 	switch {
 	case x.at.Rows == 0 || wasLoaded:
-	case !x.ended && s.mayBeWriting(ctx, x, p):
-		x.told = append(x.told, i18n.New("%s, line %s has no end yet, so it is left for the next run.", x.name, x.last.line))
-		x.at, x.ended, x.receipt.Stamp = x.before, true, ""
+	case !x.ended && s.mayGoOn(x, p):
+		x.told = append(x.told, i18n.New("%s, line %s has no end yet, so it is left for the next run. If the job's files arrive whole, say so (growing: false).", x.name, x.last.line))
+		x.at, x.receipt.Stamp = x.before, ""
 	case x.unclosed:
 		return fault.New(fault.Invalid, "%s, line %s: a quotation mark is never closed.", x.name, x.last.line).WithFix("Correct it, or if such marks are ordinary text, set quote to none.")
 	case x.at.Rows > 1:
@@ -178,23 +174,16 @@ func (s *Source) closeIndex(ctx context.Context, x *indexer) error {
 	if x.end() != x.at {
 		x.cuts = append(x.cuts, x.at)
 	}
-	if x.receipt.Rows, x.receipt.Sum = x.at.Rows, x.at.Sum; !x.ended {
-		x.receipt.Unended = &x.before.Sum
-	}
+	x.receipt.Rows, x.receipt.Sum = x.at.Rows, x.at.Sum
 	return nil
 }
 
-// mayBeWriting is for a last line with no end. A logger always ends its lines; people and spreadsheets often do not.
-func (s *Source) mayBeWriting(ctx context.Context, x *indexer, p *parser) bool {
-	if s.connection.Type == spec.Upload || !x.isPlain || time.Since(x.modified) > settleTime {
+// mayGoOn is for a last line with no end. Only JSON shows by itself that it is whole, and nothing is added to a packed file.
+func (s *Source) mayGoOn(x *indexer, p *parser) bool {
+	if s.connection.Type == spec.Upload || x.isPacked || x.kind == spec.JSONLines && p.parse(x.last.text).IsZero() {
 		return false
 	}
-	looksCut := !x.isDelimited() && x.kind != spec.JSONLines || x.isDelimited() && x.size%writerBlock == 0 || !p.parse(x.last.text).IsZero()
-	if looksCut && s.selection.Appending {
-		return true
-	}
-	// Half a value looks like a whole one, so only a second look can tell.
-	return !s.selection.Reviewing && fault.Pause(ctx, time.Until(x.found.Add(s.watch))) == nil && !s.isStillThere(x.receipt)
+	return s.isGrowing(x.file) || !s.isStillThere(x.receipt)
 }
 
 // each calls visit for the rows between two positions, and fails if they are not the ones that were indexed.

@@ -132,13 +132,20 @@ func (f *file) requiredKeys() (keys []string) {
 // decide gives a column the narrowest kind that holds all of its values, and settles how they are spelled.
 func (s *Source) decide(t *tally, h habits) error {
 	isDates := t.fits(t.dates[0]) || t.fits(t.dates[1])
-	switch {
+	isNumbers := t.fits(t.point.count) || t.fits(t.comma.count)
+	t.Placeholders = t.placeholders > 0 && !s.selection.Format.NullPlaceholders && !t.unread && (t.Kind != plan.Text || !t.ruled && (isDates || isNumbers))
+	switch at := t.placeholder; {
+	case t.Placeholders && !t.ruled:
+		s.notice("%s is loaded as text, since %d of its values {is a placeholder|are placeholders}, such as %s on line %s of %s. They can be taken for NULL (null_placeholders).", t.Name, t.placeholders, at.text, at.line, s.files[at.file].name)
+	case !t.ruled && t.placeholders > 0 && !s.selection.Format.NullPlaceholders:
 	case t.ruled && t.Kind.IsTime() || !t.ruled && isDates:
 		return s.decideDates(t, h)
-	case t.isNumeric() || !t.ruled && (t.fits(t.point.count) || t.fits(t.comma.count)):
+	case t.isNumeric() || !t.ruled && isNumbers:
 		return s.decideNumbers(t, h)
 	case !t.ruled && t.fits(t.booleans):
 		t.Kind = plan.Boolean
+	case !t.ruled && t.priced > 0 && t.others == 0 && !t.unread:
+		s.notice("%s is loaded as text, since its numbers have a currency's sign. To load numbers, save the file without it.", t.Name)
 	case strings.HasPrefix(t.other.text, "0") && countDigits([]byte(t.other.text)) == len(t.other.text):
 		// Ids with leading zeros are meant to be text.
 	case !t.ruled && t.others > 0 && t.others <= fewOthers && t.point.count+t.dates[0] >= t.others && !t.unread:

@@ -29,8 +29,8 @@ type layout struct {
 	kind                             spec.FormatType
 	lineEnd, separator, keySeparator []byte
 	// quote is 0 if a record cannot span lines.
-	quote           byte
-	isUTF8, isPlain bool
+	quote                     byte
+	isUTF8, isPlain, isPacked bool
 	// names are the columns of a format that goes by position. A row needs the first least of them.
 	names []string
 	least int
@@ -110,11 +110,11 @@ func (s *Source) layOut(f *file) error {
 
 func baseLayout(format spec.Format, h head, text *stream) layout {
 	if text.sheet != nil {
-		return layout{kind: spec.XLSX, lineEnd: []byte{rowEnd}, separator: []byte{cellEnd}, isUTF8: true, told: text.sheet.told}
+		return layout{kind: spec.XLSX, lineEnd: []byte{rowEnd}, separator: []byte{cellEnd}, isUTF8: true, isPacked: true, told: text.sheet.told}
 	}
 	charset, _ := htmlindex.Get(cmp.Or(format.Charset, "utf-8"))
 	l := layout{
-		kind: format.Type, isPlain: text.isPlain, isUTF8: charset == unicode.UTF8,
+		kind: format.Type, isPlain: text.isPlain, isPacked: text.isPacked, isUTF8: charset == unicode.UTF8,
 		lineEnd: unescape(format.LineSeparator), separator: unescape(format.Separator), keySeparator: unescape(format.KeySeparator),
 	}
 	if len(l.lineEnd) == 0 {

@@ -2,28 +2,32 @@ package file
 
 import (
 	"context"
+	"path"
 	"slices"
+	"strings"
 
 	"github.com/maxsync/maxsync/engine/source"
 	"github.com/maxsync/maxsync/engine/spec"
 	"github.com/maxsync/maxsync/fault"
-	"github.com/maxsync/maxsync/i18n"
 )
 
 // takeStock indexes the files, and keeps those parts of them that are not loaded yet.
 func (s *Source) takeStock(ctx context.Context, found []*file) error {
-	s.receipts, s.stops, s.marks = slices.Clone(s.selection.Earlier), stopsOf(s.selection.Earlier), map[uint32]bool{}
+	s.receipts, s.stops = slices.Clone(s.selection.Earlier), stopsOf(s.selection.Earlier)
 	untouched := map[[2]string]bool{}
 	for _, earlier := range s.receipts {
-		untouched[[2]string{earlier.Name, earlier.Stamp}] = s.connection.Type == spec.Folder
-		s.rememberMarks(earlier)
+		untouched[[2]string{earlier.Name, earlier.Stamp}] = true
 	}
 	touched := slices.DeleteFunc(slices.Clone(found), func(f *file) bool { return untouched[[2]string{f.name, f.stamp()}] })
 	if err := inParallel(ctx, s, touched, s.buildIndex); err != nil {
 		return err
 	}
 	for _, f := range touched {
-		if err := s.admit(f); err != nil {
+		if !s.selection.Appending {
+			s.keep(f, f.start)
+		} else if s.connection.Type == spec.Upload {
+			s.admitUpload(f)
+		} else if err := s.admit(f); err != nil {
 			return err
 		}
 	}
@@ -38,38 +42,85 @@ func (s *Source) takeStock(ctx context.Context, found []*file) error {
 	return s.buildIndex(ctx, s.files[0])
 }
 
-// admit holds a file to the receipts. Content decides, not names: logs are renamed, packed and begun anew.
+// admitUpload leaves it to the table to say what it holds, since anything may have happened to it since the last upload.
+func (s *Source) admitUpload(f *file) {
+	earlier, _ := s.continued(f, func(r source.Receipt) bool { return r.Name == f.name || r.Rows == f.receipt.Rows })
+	s.doubt(source.Doubt{File: f.name, Loaded: earlier.Rows})
+	s.keep(f, f.start)
+}
+
+// admit holds a folder's file to the receipts. Content decides, not names: logs are renamed, packed and begun anew.
 func (s *Source) admit(f *file) error {
-	if !s.selection.Appending {
-		s.keep(f, f.start)
-		return nil
+	isSame := func(r source.Receipt) bool {
+		return r.Rows == f.receipt.Rows && r.Sum == f.receipt.Sum && !s.isOfAnotherDate(r)
 	}
-	if same := slices.IndexFunc(s.receipts, func(r source.Receipt) bool { return r.Rows == f.receipt.Rows && r.Sum == f.receipt.Sum }); same >= 0 {
+	if same := slices.IndexFunc(s.receipts, isSame); same >= 0 {
 		s.admitRepeat(f, s.receipts[same])
 		return nil
 	}
-	if earlier, ok := s.continued(f, func(r source.Receipt) bool { return r.Name == f.name || s.wasRenamed(r) }); ok {
+	if earlier, ok := s.continued(f, func(r source.Receipt) bool { return r.Name == f.name || !s.isStillThere(r) && !s.isOfAnotherDate(r) }); ok {
 		s.remark("%s has grown. Its first %d {row was|rows were} loaded before, so only the rest is added.", f.name, earlier.Rows)
 		s.supersede(earlier)
 		s.keep(f, f.reached[earlier.Rows])
 		return nil
 	}
-	return s.admitRewritten(f)
+	beginsAlike := func(r source.Receipt) bool {
+		return r.Head != 0 && r.Head == f.receipt.Head && (r.Name == f.name || s.selection.ShardColumn == "" && !s.isOfAnotherDate(r))
+	}
+	for _, other := range s.files {
+		if beginsAlike(other.receipt) && !s.selection.AddChanged {
+			return fault.New(fault.Consent, "%s begins just like %s, and may be an edited copy of it, so nothing was added.", f.name, other.name).
+				WithFix("Take one of them away. If the rows of both belong in the table, agree to add changed files.").WithCode(source.AddChanged)
+		}
+	}
+	// A log that is begun anew under its old name has another head.
+	if slices.ContainsFunc(s.selection.Earlier, func(r source.Receipt) bool { return beginsAlike(r) || r.Name == f.name && !s.isGrowing(f) }) {
+		s.doubt(source.Doubt{File: f.name, Changed: true})
+	}
+	s.keep(f, f.start)
+	return nil
+}
+
+func (s *Source) doubt(doubt source.Doubt) {
+	if s.selection.Doubt != nil {
+		s.selection.Doubt(doubt)
+	}
+}
+
+// isGrowing reports whether lines are added to a file as to a log, rather than the file arriving whole.
+func (s *Source) isGrowing(f *file) bool {
+	if declared := s.selection.Format.Growing; declared != nil || s.connection.Type == spec.Upload {
+		return s.connection.Type == spec.Folder && *declared
+	}
+	return s.selection.Appending && !f.isDelimited()
+}
+
+// isOfAnotherDate reports whether a receipt is of a file that only another date's run would read.
+func (s *Source) isOfAnotherDate(r source.Receipt) (dated bool) {
+	matches := func(pattern string) bool {
+		pattern = path.Clean(pattern)
+		whole, _ := path.Match(pattern, r.Name)
+		folder, _ := path.Match(pattern, path.Dir(r.Name))
+		return whole || folder || pattern == r.Name
+	}
+	for _, table := range s.selection.Tables() {
+		if own, _ := s.selection.Filled("source.table", table.Table); matches(own) {
+			return false
+		}
+		dated = dated || strings.Contains(table.Table, "$") && matches(parameter.ReplaceAllString(table.Table, "*"))
+	}
+	return dated
 }
 
 func (s *Source) admitRepeat(f *file, same source.Receipt) {
 	switch {
-	case f.receipt.Rows == 0 && s.connection.Type == spec.Folder:
-	case s.connection.Type == spec.Upload && same.Name == f.name && same.Stamp == f.stamp():
-		// An earlier attempt has loaded this very upload.
-	case s.connection.Type == spec.Upload || same.Name != f.name && s.isStillThere(same):
+	case f.receipt.Rows == 0:
+	case same.Name != f.name && s.isStillThere(same):
 		s.notice("%s has the same rows as %s, which is already loaded, so nothing of it is added.", f.name, same.Name)
 	default:
 		s.supersede(same)
 	}
-	if s.connection.Type == spec.Folder {
-		s.receipts = append(s.receipts, f.receipt)
-	}
+	s.receipts = append(s.receipts, f.receipt)
 	s.tellChoices(f)
 }
 
@@ -83,67 +134,27 @@ func (s *Source) continued(f *file, counts func(source.Receipt) bool) (longest s
 	return longest, found
 }
 
-func (s *Source) wasRenamed(earlier source.Receipt) bool {
-	return s.connection.Type == spec.Folder && !s.isStillThere(earlier)
-}
-
 func (s *Source) isStillThere(earlier source.Receipt) bool {
 	info, err := s.root.Stat(earlier.Name)
 	return err == nil && newFile(earlier.Name, earlier.Name, info).stamp() == earlier.Stamp
 }
 
-// supersede forgets a receipt that a newer one covers. An upload's is kept, since people send an old copy again.
+// supersede forgets a receipt that a newer one covers.
 func (s *Source) supersede(old source.Receipt) {
-	if s.connection.Type == spec.Folder {
-		s.receipts = slices.DeleteFunc(s.receipts, func(r source.Receipt) bool { return r.Name == old.Name && r.Stamp == old.Stamp && r.Sum == old.Sum })
-	}
-}
-
-// admitRewritten is for a file that does not begin with anything that was loaded.
-func (s *Source) admitRewritten(f *file) error {
-	original, isEdited := s.originalOf(f)
-	for _, earlier := range s.selection.Earlier {
-		at, ok := f.reached[earlier.Rows-1]
-		ok = ok && s.connection.Type == spec.Folder && earlier.Unended != nil && at.Sum == *earlier.Unended && f.receipt.Rows > at.Rows
-		// With no row before that line, only its name says that this is the same file.
-		if ok && (earlier.Name == f.name && (at.Rows > 0 || !isEdited) || at.Rows > 0 && !f.isDelimited() && s.wasRenamed(earlier)) {
-			s.notice("%s, line %s was the last when it was loaded, and has changed since. It is added as it is now, and its earlier form stays in the table.", f.name, at.Line+1)
-			s.supersede(earlier)
-			s.keep(f, at)
-			return nil
-		}
-	}
-	cause := i18n.New("%s has many of the rows of %s.", f.name, original.Name)
-	if original.Name == f.name {
-		cause = i18n.New("%s has been edited since it was loaded.", f.name)
-	}
-	switch {
-	case !isEdited:
-	case s.selection.AddChanged:
-		s.notice("%s All of it is added, so the rows that stayed the same are in the table twice.", cause)
-	case s.connection.Type == spec.Upload && s.selection.Reviewing:
-		s.notice("%s The load will ask before it doubles the rows that stayed the same.", cause)
-	default:
-		return s.errEdited(cause)
-	}
-	s.keep(f, f.start)
-	return nil
-}
-
-func (s *Source) errEdited(cause i18n.Text) error {
-	edited := fault.New(fault.Consent, "%s Adding it would double the rows that stayed the same, so nothing was added.", cause).WithCode(source.AddChanged)
-	if s.connection.Type == spec.Upload {
-		return edited.WithFix("Upload only the rows that the table lacks, or replace its rows with the file's (--replace). If all of the file's rows are new, agree to add it whole.")
-	}
-	return edited.WithFix("Take those rows out of it, or use mode replace. If all of its rows are new, agree to add changed files.")
+	s.receipts = slices.DeleteFunc(s.receipts, func(r source.Receipt) bool { return r == old })
 }
 
 // keep takes a file's rows from a position on.
 func (s *Source) keep(f *file, from position) {
+	if from == f.start {
+		f.receipt.Partition = s.selection.Partition
+	}
+	if s.selection.Unaccounted {
+		s.doubt(source.Doubt{File: f.name})
+	}
 	later := slices.DeleteFunc(f.cuts, func(cut position) bool { return cut.Rows <= from.Rows })
 	f.cuts = append([]position{from}, later...)
 	s.files, s.receipts = append(s.files, f), append(s.receipts, f.receipt)
-	s.rememberMarks(f.receipt)
 	s.tellChoices(f)
 }
 

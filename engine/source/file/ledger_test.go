@@ -3,38 +3,28 @@ package file
 import (
 	"encoding/json"
 	"fmt"
-	"path/filepath"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/stretchr/testify/require"
-	"github.com/xuri/excelize/v2"
 
-	"github.com/maxsync/maxsync/engine/plan"
 	"github.com/maxsync/maxsync/engine/source"
 	"github.com/maxsync/maxsync/engine/spec"
 )
 
-// ledger is a job that appends, and what it has loaded.
-type ledger struct {
-	source.Selection
-	kind spec.ConnectionType
-}
+// ledger is a job that appends from a folder, and what it has loaded.
+type ledger struct{ source.Selection }
 
-func (l *ledger) add(t *testing.T, name, text string) error {
-	from := folderWith(t, map[string][]byte{name: []byte(text)})
+// add returns how many rows of a file are to be added, and whether the target must be asked about them.
+func (l *ledger) add(t *testing.T, name, text string) (rows int64, doubted bool, err error) {
 	selection := l.Selection
-	if selection.Table == "" {
-		selection.Table = name
-	}
-	if from.connection.Type = l.kind; l.kind == spec.Upload {
-		from.connection.Path = filepath.Join(from.connection.Path, name)
-	}
 	selection.Appending, selection.Account = true, func(receipts []source.Receipt, _ bool) { l.Earlier = receipts }
-	selection.Expand = func(text string) (string, error) { return strings.ReplaceAll(text, "${bizdate}", "*"), nil }
-	_, _, err := from.Select(t.Context(), selection)
-	return err
+	selection.Doubt = func(source.Doubt) { doubted = true }
+	selection.Expand = func(text string) (string, error) {
+		return strings.ReplaceAll(text, "${bizdate}", name[:min(8, len(name))]), nil
+	}
+	_, table, err := folderWith(t, map[string][]byte{name: []byte(text)}).Select(t.Context(), selection)
+	return table.Rows, doubted, err
 }
 
 func lines(format string, from, to int) string {
@@ -45,152 +35,64 @@ func lines(format string, from, to int) string {
 	return text.String()
 }
 
-const (
-	orderNames = "id,zip,price,made,paid,note\n"
-	orderLine  = `%d,00501,1234.50,2024-03-10 08:15:30,true,"a b"`
-)
-
-func ordersAsWorkbook(t *testing.T) string {
-	book := excelize.NewFile()
-	require.NoError(t, book.SetSheetRow("Sheet1", "A1", new(strings.Split(strings.TrimSpace(orderNames), ","))))
-	for n := 1; n <= 100; n++ {
-		require.NoError(t, book.SetSheetRow("Sheet1", fmt.Sprint("A", n+1), &[]any{n, 501, 1234.5, time.Date(2024, 3, 10, 8, 15, 30, 0, time.UTC), true, "a b"}))
-	}
-	saved, err := book.WriteToBuffer()
-	require.NoError(t, err)
-	return saved.String()
-}
-
-func TestAnEditedFileIsKnownUnderAnyName(t *testing.T) {
-	orders := orderNames + lines(orderLine, 1, 100)
-	for title, edited := range map[string]string{
-		"corrected":         strings.Replace(orders, "1234.50", "9", 5),
-		"with rows before":  orderNames + lines(orderLine, 101, 1000) + lines(orderLine, 1, 100),
-		"without some rows": orderNames + lines(orderLine, 40, 80),
-		"American Excel":    orderNames + lines("%d,501,1234.5,3/10/2024 8:15,TRUE,a b\r", 1, 100),
-		"British Excel":     orderNames + lines(`%d,501,"1,234.50",10/03/2024 08:15,TRUE,a b`, 1, 100),
-		"Chinese Excel":     "\ufeff" + orderNames + lines("%d,501,1234.5,2024/3/10 8:15,TRUE,a b,,", 1, 100),
-		"German Excel":      strings.ReplaceAll(orderNames, ",", ";") + lines("%d;501;1.234,5;10.03.2024 08:15;TRUE;a b", 1, 100),
-		"columns moved":     "Note,Zip,Price,Made,Paid,ID\n" + lines("a b,00501,1234.50,2024-03-10 08:15:30,true,%d", 1, 100),
-		"a workbook":        ordersAsWorkbook(t),
+func TestWhatBecomesOfASecondFile(t *testing.T) {
+	table := func(from, to int) string { return "id,v\n" + lines("%d,a", from, to) }
+	log := func(from, to int) string { return lines("n:%d|v:a", from, to) }
+	for title, c := range map[string]struct {
+		path, first, firstText, second, secondText string
+		growing                                    *bool
+		rows                                       int64
+		doubted                                    bool
+	}{
+		"a renamed table":            {"*", "a.csv", table(1, 9), "b.csv", table(1, 9), nil, 0, false},
+		"a grown table":              {"*", "a.csv", table(1, 9), "a.csv", table(1, 12), nil, 3, false},
+		"another under its name":     {"*", "a.csv", table(1, 9), "a.csv", table(5, 20), nil, 16, true},
+		"a copy that was cut short":  {"*", "a.csv", table(1, 9), "b.csv", table(1, 5), nil, 5, true},
+		"the next delivery":          {"*", "a.csv", table(1, 9), "b.csv", table(9, 20), nil, 12, false},
+		"a log that is begun anew":   {"*", "a.log", log(1, 20), "a.log", log(1, 2) + log(30, 40), nil, 13, false},
+		"a copy of a log's head":     {"*", "a.log", log(1, 20), "a.log.bak", log(1, 15), nil, 15, true},
+		"half a line of a log":       {"*", "a.log", log(1, 2) + "n:3|v:", "a.log.1", log(1, 4), nil, 2, false},
+		"half a row of a paused CSV": {"*", "a.csv", "id,v\n1,2\n12,34", "a.csv", "id,v\n1,2\n12,3456\n", new(true), 1, false},
+		"a log that arrives whole":   {"*", "a.log", log(1, 2), "b.log", "n:3|v:a", new(false), 1, false},
+		"JSON with no last line end": {"*", "a.jsonl", `{"n": 1}`, "b.jsonl", `{"n": 2}`, nil, 1, false},
+		"the same on another date":   {"${bizdate}.csv", "20240310.csv", table(1, 9), "20240311.csv", table(1, 9), nil, 9, false},
+		"more on another date":       {"${bizdate}.csv", "20240310.csv", table(1, 9), "20240311.csv", table(1, 10), nil, 10, false},
+		"rotated within its date":    {"${bizdate}.log*", "20240310.log", log(1, 9), "20240310.log.1", log(1, 10), nil, 1, false},
 	} {
-		for _, kind := range []spec.ConnectionType{spec.Upload, spec.Folder} {
-			for _, name := range []string{"orders.csv", "orders (1).csv"} {
-				l := ledger{kind: kind}
-				require.NoError(t, l.add(t, "orders.csv", orders))
-				require.NoError(t, l.add(t, "later.csv", orderNames+lines(orderLine, 2000, 2100)))
-				require.ErrorContains(t, l.add(t, name, edited), "would double the rows", "%s: %s %s", title, kind, name)
-			}
-		}
-	}
-}
-
-func TestANewFileIsAddedUnasked(t *testing.T) {
-	for title, texts := range map[string][2]string{
-		"the next ids":          {"id\n" + lines("%d", 1, 100), "id\n" + lines("%d", 101, 10_000)},
-		"the next long ids":     {"id\n" + lines("17668201234567890%d", 10, 20), "id\n" + lines("17668201234567890%d", 21, 40)},
-		"a row in common":       {"id\n" + lines("%d", 1, 5), "id\n" + lines("%d", 5, 9)},
-		"values in other cells": {"a,b\n" + lines("%d,", 1, 9), "a,b\n" + lines(",%d", 1, 9)},
-		"day and month swapped": {"id,day\n1,3/13/2024\n" + lines("%d,3/4/2024", 2, 9), "id,day\n1,4/13/2024\n" + lines("%d,4/3/2024", 2, 9)},
-		"repeats of a header":   {"a,b\n1,2\na,b\n", "a,b\n3,4\na,b\n"},
-	} {
-		l := ledger{kind: spec.Upload}
-		require.NoError(t, l.add(t, "a.csv", texts[0]), title)
-		require.NoError(t, l.add(t, "b.csv", texts[1]), title)
-	}
-}
-
-func TestAnUploadAsksByTheShareOfRowsAndNotByLuck(t *testing.T) {
-	for first := 1; first < 30_000; first += 1000 {
-		rows := func(from, to int) string { return orderNames + lines(orderLine, first+from, first+to) }
-		for _, next := range []struct {
-			title, name, text string
-			asks              bool
-		}{
-			{"a short month with a day in common", "april.csv", rows(490, 589), false},
-			{"the next export under the same name", "march.csv", rows(490, 989), false},
-			{"three rows with one in common", "april.csv", rows(499, 501), false},
-			{"a fifth of the rows, filtered", "east.csv", rows(100, 199), true},
-			{"a third of the rows under the same name", "march.csv", rows(330, 829), true},
-		} {
-			l := ledger{kind: spec.Upload}
-			require.NoError(t, l.add(t, "march.csv", rows(0, 499)))
-			require.Equal(t, next.asks, l.add(t, next.name, next.text) != nil, "%s, from row %d", next.title, first)
-		}
+		l := ledger{source.Selection{Source: spec.Source{Table: c.path, Format: spec.Format{Growing: c.growing}}}}
+		_, _, err := l.add(t, c.first, c.firstText)
+		require.NoError(t, err, title)
+		rows, doubted, err := l.add(t, c.second, c.secondText)
+		require.NoError(t, err, title)
+		require.Equal(t, []any{c.rows, c.doubted}, []any{rows, doubted}, title)
 	}
 }
 
 func TestAnEmptiedFolderSaysThatRunsGoOn(t *testing.T) {
-	l := ledger{source.Selection{Source: spec.Source{Table: "*.csv"}}, spec.Folder}
-	require.NoError(t, l.add(t, "a.csv", "id\n1\n"))
-	require.NoError(t, l.add(t, "other.txt", ""))
-	l.Reviewing = true
-	require.ErrorContains(t, l.add(t, "other.txt", ""), "no columns to show")
-}
-
-func TestAJobThatTellsItsFilesApartTakesTheSameRowsFromEach(t *testing.T) {
-	for title, selection := range map[string]source.Selection{
-		"by its path":      {Source: spec.Source{Table: "${bizdate}.csv"}},
-		"by name":          {Source: spec.Source{ShardColumn: "file"}},
-		"by a constant":    {Source: spec.Source{Computed: map[string]string{"day": "'${bizdate}'"}}},
-		"by its partition": {Target: &plan.TargetTable{PartitionColumns: []plan.TargetColumn{{Name: "pt"}}}},
-	} {
-		l := ledger{selection, spec.Folder}
-		require.NoError(t, l.add(t, "20240310.csv", "sku\n"+lines("%d", 1, 100)), title)
-		require.NoError(t, l.add(t, "20240311.csv", "sku\n"+lines("%d", 1, 101)), title)
+	l := ledger{source.Selection{Source: spec.Source{Table: "*.csv"}}}
+	for _, name := range []string{"a.csv", "other.txt"} {
+		_, _, err := l.add(t, name, "id\n1\n")
+		require.NoError(t, err)
 	}
+	l.Reviewing = true
+	_, _, err := l.add(t, "other.txt", "")
+	require.ErrorContains(t, err, "no columns to show")
 }
 
 func TestAnEditedCopyIsNoticedBesideItsOriginal(t *testing.T) {
-	from := folderWith(t, map[string][]byte{"a.csv": []byte("id\n" + lines("%d", 1, 100)), "b.csv": []byte("id\n" + lines("%d", 2, 101))})
+	from := folderWith(t, map[string][]byte{"a.csv": []byte("id\n" + lines("%d", 1, 100)), "b.csv": []byte("id\n" + lines("%d", 1, 90))})
 	_, _, err := from.Select(t.Context(), source.Selection{Source: spec.Source{Table: "*.csv"}, Appending: true})
-	require.ErrorContains(t, err, "b.csv has many of the rows of a.csv")
+	require.ErrorContains(t, err, "b.csv begins just like a.csv")
 }
 
-func TestAMarkMetByChanceDoesNotStopALongLog(t *testing.T) {
-	// These two lines have one mark.
-	const old, twin = "n:23801|v:a", "n:38127|v:a"
-	l := ledger{kind: spec.Folder}
-	require.NoError(t, l.add(t, "app.log", old+"\n"+lines("n:%d|v:old", 1, 7)))
-	require.NoError(t, l.add(t, "app.log", twin+"\n"+lines("n:%d|v:new", 1, 100_000)))
-}
-
-func TestAReceiptThatSampledWholeLinesStillCounts(t *testing.T) {
+func TestAReleasedReceiptStillCounts(t *testing.T) {
 	const stored = `[{"name":"a.csv","stamp":"17@1798898613112560048","rows":3,"sum":"9303864023884367929","marks":[345743967,801645173,1925838295]}]`
-	for _, name := range []string{"a.csv", "b.csv"} {
-		l := ledger{kind: spec.Upload}
+	for text, wantDoubt := range map[string]bool{"id,v\n1,a\n2,B\n3,c\n": true, "id,v\n1,a\n2,b\n3,c\n": false} {
+		l := ledger{source.Selection{Source: spec.Source{Table: "*"}}}
 		require.NoError(t, json.Unmarshal([]byte(stored), &l.Earlier))
-		require.ErrorContains(t, l.add(t, name, "id,v\n1,a\n2,B\n3,c\n"), "would double the rows")
-		require.NoError(t, l.add(t, name, "id,v\n1,a\n2,b\n3,c\n"))
-		require.Len(t, l.Earlier, 1)
-	}
-}
-
-func TestALogIsNotDoubledByItsCopy(t *testing.T) {
-	l := ledger{kind: spec.Folder}
-	require.NoError(t, l.add(t, "app.log", lines("n:%d|v:a", 1, 100)))
-	require.ErrorContains(t, l.add(t, "app.log.bak", lines("n:%d|v:a", 1, 80)), "has many of the rows of app.log")
-	require.NoError(t, l.add(t, "beats.log", lines("n:%d|v:a", 1, 2)))
-}
-
-func TestALogWhoseLastLineWasEndedBeforeItWasRotatedAddsOnlyTheRest(t *testing.T) {
-	from := folderWith(t, map[string][]byte{"app.log": []byte("n:1|v:a\nn:2|v:")})
-	require.NoError(t, from.root.Chtimes("app.log", time.Time{}, time.Now().Add(-time.Hour)))
-	selection := source.Selection{Source: spec.Source{Table: "app.log*"}, Appending: true}
-	selection.Account = func(receipts []source.Receipt, _ bool) { selection.Earlier = receipts }
-	_, _, err := from.Select(t.Context(), selection)
-	require.NoError(t, err)
-	_, table, err := folderWith(t, map[string][]byte{"app.log.1": []byte("n:1|v:a\nn:2|v:b\nn:3|v:c\n")}).Select(t.Context(), selection)
-	require.NoError(t, err)
-	require.EqualValues(t, 2, table.Rows)
-}
-
-func TestALastRowThatEndsWithAWritersBufferIsLeftForLater(t *testing.T) {
-	for size, want := range map[int]int64{4095: 2, 4096: 1} {
-		text := "name,n\na,1\n" + strings.Repeat("b", size-len("name,n\na,1\n,2")) + ",2"
-		_, table, err := folderWith(t, map[string][]byte{"a.csv": []byte(text)}).Select(t.Context(), source.Selection{Source: spec.Source{Table: "a.csv"}, Appending: true})
+		rows, doubted, err := l.add(t, "a.csv", text)
 		require.NoError(t, err)
-		require.Equal(t, want, table.Rows)
+		require.Equal(t, []bool{wantDoubt, wantDoubt}, []bool{rows > 0, doubted})
 	}
 }
 

@@ -133,7 +133,8 @@ func (s *Source) newReader(query source.Query) (*reader, error) {
 	r := &reader{Source: s, values: make([]any, len(picked)), filled: make([]int64, len(picked)), width: len(query.Columns)}
 	for _, c := range picked {
 		r.cells = append(r.cells, cellReader{
-			column: c, nullMarker: s.selection.Format.NullMarker, clock: value.Clock{Zone: s.zone}, json: s.newJSONFilter(c.Name, nil),
+			column: c, nullMarker: s.selection.Format.NullMarker, nullPlaceholders: s.selection.Format.NullPlaceholders,
+			clock: value.Clock{Zone: s.zone}, json: s.newJSONFilter(c.Name, nil),
 		})
 	}
 	r.keeps = newFilter(query, r.cellIndex)

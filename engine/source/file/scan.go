@@ -121,7 +121,7 @@ func (s *Source) scan(ctx context.Context) ([]*tally, error) {
 	}
 	s.tellOfRuled(whole.ruled)
 	tallies := slices.SortedFunc(maps.Values(whole.tallies), func(a, b *tally) int { return a.first.compare(b.first) })
-	return slices.DeleteFunc(tallies, func(t *tally) bool { return t.optional && t.values == 0 }), err
+	return slices.DeleteFunc(tallies, func(t *tally) bool { return t.optional && t.values+t.placeholders == 0 }), err
 }
 
 func (v *survey) scanChunk(ctx context.Context, c chunk) error {

@@ -35,8 +35,6 @@ type Source struct {
 	root       *os.Root
 	// chunkBytes is about how much of a file one range covers.
 	chunkBytes int64
-	// watch is how long a fresh file with no last line end must stay as it is to count as finished.
-	watch time.Duration
 	// required are the rules that must match something.
 	required []string
 
@@ -47,8 +45,6 @@ type Source struct {
 	columns  []column
 	receipts []source.Receipt
 	stops    []stop
-	// marks are those of the receipts.
-	marks map[uint32]bool
 	// copies is shared with the sources that Select makes.
 	copies *sheetCopies
 }
@@ -69,7 +65,7 @@ func Open(connection spec.Connection) (*Source, error) {
 		return nil, fault.New(fault.Permission, "The folder %s cannot be opened.", folder).WithCause(err).
 			WithFix("An admin can correct the connection's path, or let MaxSync read it on every machine that executes runs.")
 	}
-	return &Source{connection: connection, copies: &sheetCopies{}, root: root, chunkBytes: 8 << 20, watch: 2 * time.Second}, nil
+	return &Source{connection: connection, copies: &sheetCopies{}, root: root, chunkBytes: 8 << 20}, nil
 }
 
 // None returns a source with no file. It describes the columns that were loaded, which is all that a rebuild needs.
@@ -129,7 +125,7 @@ func (s *Source) Describe(ctx context.Context, name spec.TableName) (plan.Source
 // Select implements source.Selector.
 func (s *Source) Select(ctx context.Context, selection source.Selection) (source.Source, plan.SourceTable, error) {
 	selected := &Source{
-		Times: s.Times, Rebuilding: s.Rebuilding, connection: s.connection, root: s.root, chunkBytes: s.chunkBytes, watch: s.watch,
+		Times: s.Times, Rebuilding: s.Rebuilding, connection: s.connection, root: s.root, chunkBytes: s.chunkBytes,
 		required: s.required, selection: selection, copies: s.copies,
 	}
 	selected.zone = spec.Job{Source: selection.Source}.Zone(s.connection, spec.Connection{})

@@ -34,6 +34,8 @@ type stream struct {
 	packed *packedFile
 	// isPlain is set if the text is the file's own bytes, so that readers can begin anywhere.
 	isPlain bool
+	// isPacked is set if they are compressed.
+	isPacked bool
 	// sheet is set for a workbook. Its text has the separators rowEnd and cellEnd.
 	sheet *sheet
 }
@@ -123,7 +125,7 @@ func (s *Source) unpack(text *stream, f *file) (err error) {
 	if err != nil {
 		return err
 	}
-	text.Reader = text.packed.guard(text.Reader)
+	text.Reader, text.isPacked = text.packed.guard(text.Reader), !text.isPlain
 	charset, err := htmlindex.Get(cmp.Or(s.selection.Format.Charset, "utf-8"))
 	if err == nil && charset != unicode.UTF8 && text.sheet == nil {
 		text.Reader, text.isPlain = charset.NewDecoder().Reader(text.Reader), false

@@ -4,7 +4,10 @@ import (
 	"bytes"
 	"cmp"
 	"regexp"
+	"slices"
 	"strconv"
+	"strings"
+	"unicode"
 
 	"golang.org/x/text/width"
 
@@ -74,6 +77,9 @@ type tally struct {
 	// other is a value of no type, which makes text of a column that is not ruled. They are counted up to fewOthers.
 	other  example
 	others int64
+	// placeholders stand where a value is missing, and priced values are numbers with a currency's sign.
+	placeholders, priced int64
+	placeholder          example
 	// rounded is a long number that has lost its last digits in a spreadsheet.
 	rounded example
 }
@@ -91,6 +97,21 @@ func tidy(text []byte) []byte {
 // isNull covers what exports write for NULL where text could not be meant.
 func isNull(text []byte) bool {
 	return len(text) == 0 || len(text) == 2 && string(text) == `\N` || len(text) == 4 && bytes.EqualFold(text, []byte("null"))
+}
+
+// placeholders are what people and spreadsheets write for a missing number or date, in lower case.
+var placeholders = []string{
+	"-", "--", "—", "/", "n/a", "na", "n.a.", "nan", "nat", "none", "nil", "无", "暂无", "未知",
+	"#n/a", "#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!",
+}
+
+func isPlaceholder(text []byte) bool {
+	return len(text) <= len("#div/0!") && !isDigit(text[len(text)-1]) && slices.Contains(placeholders, strings.ToLower(string(text)))
+}
+
+func isPriced(text []byte) bool {
+	bare := bytes.TrimFunc(bytes.TrimPrefix(text, []byte("-")), func(r rune) bool { return unicode.Is(unicode.Sc, r) || r == '元' || r == ' ' })
+	return len(bare) < len(text) && len(bare) > 0 && isAnyNumber(bare)
 }
 
 func isBoolean(text []byte) bool {
@@ -121,6 +142,11 @@ func (t *tally) add(f field, at place, kind spec.FormatType, scratch []byte) {
 	if isNull(text) {
 		return
 	}
+	if isPlaceholder(text) {
+		t.placeholders++
+		t.placeholder.note(at, text)
+		return
+	}
 	t.values++
 	mayBeNumber := t.isNumeric() || !t.ruled && f.form != jsonString
 	isNumber := mayBeNumber && t.addNumber(field{text: text, form: f.form}, at, kind, scratch)
@@ -129,6 +155,8 @@ func (t *tally) add(f field, at place, kind spec.FormatType, scratch []byte) {
 	case (!t.ruled || t.Kind.IsTime()) && t.addDate(text, at) || isNumber:
 	case f.form != jsonString && isBoolean(text):
 		t.booleans++
+	case isPriced(text):
+		t.priced++
 	default:
 		t.others++
 		t.other.note(at, text)
@@ -220,7 +248,8 @@ func (t *tally) merge(other *tally) {
 	}
 	t.optional, t.Protected = t.optional && other.optional, t.Protected || other.Protected
 	t.values, t.booleans, t.others = t.values+other.values, t.booleans+other.booleans, t.others+other.others
-	t.bare = t.bare || other.bare
+	t.bare, t.placeholders, t.priced = t.bare || other.bare, t.placeholders+other.placeholders, t.priced+other.priced
+	t.placeholder.merge(other.placeholder)
 	t.point.merge(other.point)
 	t.comma.merge(other.comma)
 	t.twoNumbers.merge(other.twoNumbers)

@@ -19,9 +19,9 @@ what only looks like a number stays text:
   rows: ["9223372036854775808|9223372036854775807|+8613800000000|12E34|192.168.100.200|1.2.24|0.1234567890123456789", "1|-9223372036854775808|+1|1E5|10.100.100.100|1.3.24|1"]
 
 one stray word makes text of a column, and is named:
-  texts: ["n\n1\nN/A\n"]
+  texts: ["n\n1\nsome\n"]
   types: n STRING
-  rows: ["1", N/A]
+  rows: ["1", some]
   says: a.csv, line 3 holds
 
 a row of units is named too:

@@ -1,0 +1,53 @@
+package app
+
+import (
+	"cmp"
+	"context"
+
+	"gorm.io/gorm"
+
+	"github.com/maxsync/maxsync/engine/spec"
+	"github.com/maxsync/maxsync/models"
+)
+
+// lastUpload returns the definition of the latest upload to a table, which is zero if there was none.
+func lastUpload(tx *gorm.DB, target models.Connection, table string) (spec.Job, error) {
+	var job models.Job
+	err := uploadJobs(tx).Unscoped().Where("target_key = ?", models.TargetKey(target.Spec, table)).Order("id DESC").Limit(1).Find(&job).Error
+	return job.Spec, err
+}
+
+// LastOfName returns the target whose latest upload was a file of a name. It is zero if there is none.
+func (s Uploads) LastOfName(ctx context.Context, name string) (target spec.Target, err error) {
+	const recent = 200
+	var jobs []models.Job
+	err = uploadJobs(s.app.db.Read(ctx)).Select("id", "spec").Order("updated_at DESC").Limit(recent).Find(&jobs).Error
+	for _, job := range jobs {
+		if job.Spec.Source.Table == name {
+			return job.Spec.Target, err
+		}
+	}
+	return target, err
+}
+
+// WithLastSettings fills in what an upload's definition leaves open, as the latest upload to its table had it.
+func (s Uploads) WithLastSettings(ctx context.Context, job spec.Job) (spec.Job, error) {
+	target, err := models.ConnectionByName(s.app.db.Read(ctx), job.Target.Connection)
+	if err != nil {
+		return job, placed("target.connection", err)
+	}
+	last, err := lastUpload(s.app.db.Read(ctx), target, job.Target.Table)
+	if job.Created.Column == "" && job.Target.Partition == "" {
+		job.Created, job.PartitionBy = last.Created, last.PartitionBy
+	}
+	// The type, the separators and the sheet are left to each file, which may have been saved in another way.
+	own, earlier := &job.Source.Format, last.Source.Format
+	own.Charset, own.NullMarker, own.DecimalMark = cmp.Or(own.Charset, earlier.Charset), cmp.Or(own.NullMarker, earlier.NullMarker), cmp.Or(own.DecimalMark, earlier.DecimalMark)
+	own.DateFormat, own.Timezone, own.Header = cmp.Or(own.DateFormat, earlier.DateFormat), cmp.Or(own.Timezone, earlier.Timezone), cmp.Or(own.Header, earlier.Header)
+	own.NullPlaceholders, own.URLDecode = own.NullPlaceholders || earlier.NullPlaceholders, own.URLDecode || earlier.URLDecode
+	if own.Type == "" && earlier.Pattern != "" {
+		own.Type, own.Pattern = spec.Pattern, earlier.Pattern
+	}
+	job.MaxRejects = cmp.Or(job.MaxRejects, last.MaxRejects)
+	return job, err
+}

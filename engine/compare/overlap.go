@@ -1,0 +1,158 @@
+package compare
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"slices"
+
+	"github.com/maxsync/maxsync/engine/plan"
+	"github.com/maxsync/maxsync/engine/publish"
+	"github.com/maxsync/maxsync/engine/rowindex"
+	"github.com/maxsync/maxsync/engine/transfer"
+)
+
+// ErrTooLarge is the answer of OpenOverlap for a target that it would take too much to download.
+var ErrTooLarge = errors.New("too large to compare")
+
+// Overlap counts, during a pass, the rows of some files that the target holds already. It knows a row by its values.
+type Overlap struct {
+	// Files names the files whose rows are counted.
+	Files map[string]bool
+	// Skips leaves out the rows that are held.
+	Skips bool
+	// Rows counts those files' rows, of which some are Held and some Rejected.
+	Rows, Held, Rejected int64
+
+	target  *publish.Target
+	plan    *plan.Plan
+	fields  []plan.Field
+	index   *rowindex.Index
+	marks   *rowindex.Marks
+	changes *rowindex.Changes
+}
+
+// OpenOverlap brings an index of some fields of the rows that a plan adds to up to date, by downloading at most some bytes.
+// It returns nil if there are no such rows.
+func OpenOverlap(ctx context.Context, target *publish.Target, p *plan.Plan, fields []plan.Field, dir, load string, mostBytes int64) (*Overlap, error) {
+	o := &Overlap{target: target, plan: p, fields: fields}
+	stamps, err := o.stamps(ctx)
+	if err != nil {
+		return nil, err
+	}
+	shape, err := json.Marshal([]any{p.Target.ID, plan.ColumnNames(p.Target.Columns), columnsOf(fields), p.Partition, p.ByTime()})
+	if err == nil {
+		o.index, err = rowindex.Open(dir, string(shape))
+	}
+	if err != nil {
+		return nil, err
+	}
+	for name, stamp := range stamps {
+		if stamp != o.index.Stamps[name] {
+			mostBytes -= stamp.Bytes
+		}
+	}
+	if err = ErrTooLarge; mostBytes >= 0 {
+		err = refresh(ctx, target, p, fields, new(codecOf(p, fields, nil)), o.index, load, stamps, nil)
+	}
+	if err == nil {
+		o.changes, err = o.index.OpenChanges("added", 0)
+	}
+	if err != nil || o.index.Total() == 0 {
+		o.Close()
+		return nil, err
+	}
+	return o, nil
+}
+
+// stamps leaves out what is empty. The one partition that takes every row has no name.
+func (o *Overlap) stamps(ctx context.Context) (map[string]rowindex.Stamp, error) {
+	all, err := o.target.Stamps(ctx, o.plan.Target)
+	stamps := map[string]rowindex.Stamp{}
+	for name, stamp := range all {
+		if stamp.Bytes > 0 && o.plan.ByTime() {
+			stamps[name] = stamp
+		} else if stamp.Bytes > 0 && name == publish.NameOf(o.plan.Partition) {
+			stamps[""] = stamp
+		}
+	}
+	return stamps, err
+}
+
+// Watch makes a pass count, from nothing. o may be nil.
+func (o *Overlap) Watch(pass *transfer.Pass) *transfer.Pass {
+	if o == nil {
+		return pass
+	}
+	o.marks, o.Rows, o.Held, o.Rejected = o.index.NewMarks(), 0, 0, 0
+	o.changes.Rewind(0)
+	open := pass.Open
+	pass.Open = func(row *transfer.Row) transfer.Sink { return o.sink(row, pass.Fields, open(row)) }
+	return pass
+}
+
+func (o *Overlap) sink(row *transfer.Row, fields []plan.Field, next transfer.Sink) transfer.Sink {
+	codec, cursor, changes := codecOf(o.plan, fields, nil), o.marks.NewCursor(), o.changes.NewWriter()
+	codec.Hashed = slices.DeleteFunc(codec.Hashed, func(at int) bool {
+		return !slices.ContainsFunc(o.fields, func(field plan.Field) bool { return field.Target.Name == fields[at].Target.Name })
+	})
+	var rows, held, rejected int64
+	take := func() error {
+		counts := o.Files[row.File()]
+		if counts {
+			rows++
+		}
+		if row.Rejected != nil {
+			rejected++
+			return next.Take()
+		}
+		entry := codec.Entry(row.Values, row.Partition)
+		if counts {
+			found, err := cursor.Find(entry.Key)
+			if err != nil {
+				return err
+			}
+			if takeEqual(cursor, found, entry) {
+				if held++; o.Skips {
+					row.Counts.Unchanged++
+					return nil
+				}
+			}
+		}
+		return cmp.Or(changes.Add(entry), next.Take())
+	}
+	return transfer.Sink{Take: take, Close: func() (err error) {
+		if o.Rows, o.Held, o.Rejected = o.Rows+rows, o.Held+held, o.Rejected+rejected; next.Close != nil {
+			err = next.Close()
+		}
+		return cmp.Or(err, changes.Close())
+	}}
+}
+
+// Added takes the rows that a load has added into the index, so that the next need not download them. The partitions
+// that it wrote hold some rows now, and if that is not what the index makes of it, they are downloaded after all.
+func (o *Overlap) Added(ctx context.Context, load string, rows int64) error {
+	written := map[string]bool{}
+	err := o.index.Apply(ctx, o.changes, nil, func(changes []rowindex.Entry) error {
+		for _, change := range changes {
+			written[string(change.Partition)] = true
+		}
+		return nil
+	})
+	now, stampsErr := o.stamps(ctx)
+	for name := range written {
+		rows, o.index.Stamps[name] = rows-o.index.Rows[name], now[name]
+	}
+	if err = cmp.Or(err, stampsErr); err != nil || rows != 0 {
+		return err
+	}
+	return o.index.Commit(load, o.index.Stamps)
+}
+
+// Close may be called on nil.
+func (o *Overlap) Close() {
+	if o != nil {
+		o.index.Close()
+	}
+}

@@ -1,0 +1,173 @@
+package engine
+
+import (
+	"context"
+	"errors"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/gofrs/flock"
+
+	"github.com/maxsync/maxsync/engine/compare"
+	"github.com/maxsync/maxsync/engine/plan"
+	"github.com/maxsync/maxsync/engine/transfer"
+	"github.com/maxsync/maxsync/fault"
+	"github.com/maxsync/maxsync/i18n"
+)
+
+// How much of a target, as MaxCompute stores it, a run and a preview download to learn which rows it holds.
+const (
+	maxOverlapBytes        = 2 << 30
+	maxPreviewOverlapBytes = 64 << 20
+)
+
+// Overlap is how many of the rows of some files their target holds already.
+type Overlap struct {
+	Rows int64 `json:"rows"`
+	Held int64 `json:"held"`
+}
+
+// overlap is the part of an append that keeps a file's rows from being added twice.
+type overlap struct {
+	*run
+	// counter is nil if no file is in doubt, or if the target cannot tell.
+	counter *compare.Overlap
+	// loaded counts the rows with which the files begin, and that earlier loads were given just so.
+	loaded int64
+	// isKnown is set if one of them is known to have been loaded, as it is or in another form.
+	isKnown bool
+	names   []string
+	free    func()
+}
+
+// openOverlap also returns why the target cannot tell, if that is so.
+func (r *run) openOverlap(ctx context.Context, mostBytes int64) (o *overlap, unknown error, err error) {
+	o = &overlap{run: r, free: func() {}}
+	files := map[string]bool{}
+	for _, doubt := range r.files.doubts {
+		files[doubt.File], o.loaded = true, o.loaded+doubt.Loaded
+		o.isKnown = o.isKnown || doubt.Changed || doubt.Loaded > 0 || r.state.Target.Covered != ""
+	}
+	o.names = slices.Sorted(maps.Keys(files))
+	fields := o.steadyFields()
+	if len(files) == 0 || !r.plan.Exists || len(fields) == 0 || r.agreed(AddChanged) || r.agreed(ReloadFiles) {
+		return o, nil, nil
+	}
+	dir, err := o.takeDir()
+	if err == nil {
+		o.counter, err = compare.OpenOverlap(ctx, r.target, r.plan, fields, dir, r.journal().Last, mostBytes)
+	}
+	switch {
+	case errors.Is(err, compare.ErrTooLarge):
+		return o, fault.New(fault.TooMany, "It is too large to download for that."), nil
+	case fault.Is(err, fault.Permission):
+		return o, err, nil
+	case o.counter != nil:
+		o.counter.Files, o.counter.Skips = files, o.loaded > 0 || r.agreed(OnlyNewRows)
+	}
+	return o, nil, err
+}
+
+// steadyFields leaves out the columns whose loaded values are not those that a file would give them now, unless all are.
+func (o *overlap) steadyFields() []plan.Field {
+	present := slices.DeleteFunc(o.plan.Sourced(), func(field plan.Field) bool {
+		isRenamed := slices.ContainsFunc(o.plan.Renames, func(rename plan.Rename) bool { return rename.To == field.Target.Name })
+		return isRenamed || slices.Contains(plan.ColumnNames(o.plan.Missing), field.Target.Name)
+	})
+	steady := slices.DeleteFunc(slices.Clone(present), func(field plan.Field) bool {
+		column, _ := o.wanted.Column(field.Target.Name)
+		return len(column.Masks)+len(column.Unmet) > 0
+	})
+	if len(steady) == 0 {
+		return present
+	}
+	return steady
+}
+
+// takeDir returns the directory of the target's index, or a new one while a preview or a run is using that.
+func (o *overlap) takeDir() (string, error) {
+	if o.IndexDir != "" {
+		dir := o.indexDir(o.state.Target.Name + addedRows)
+		if err := os.MkdirAll(dir, 0o700); err != nil {
+			return "", err
+		}
+		lock := flock.New(filepath.Join(dir, "lock"))
+		if locked, _ := lock.TryLock(); locked {
+			o.free = func() { _ = lock.Close() }
+			return filepath.Join(dir, "index"), nil
+		}
+	}
+	dir, err := os.MkdirTemp(o.WorkDir, "maxsync-index-")
+	o.free = func() { _ = os.RemoveAll(dir) }
+	return dir, err
+}
+
+func (o *overlap) close() {
+	o.counter.Close()
+	o.free()
+}
+
+// goOnBlind is for a target that cannot tell. Only what is known to have been loaded is asked about then.
+func (o *overlap) goOnBlind(why error) error {
+	if o.isKnown {
+		return fault.New(fault.Consent, "%s may hold rows of %s, and could not be compared with it, so nothing was added. %s", o.target.Name, plan.ListNames(o.names), fault.From(why).Message).
+			WithFix("If all of the file's rows are new, agree to add it whole (add_changed_files).").WithCode(AddChanged)
+	}
+	o.notice(i18n.New("%s could not be compared with the file, so any rows that it held already are there twice. %s", o.target.Name, fault.From(why).Message))
+	return nil
+}
+
+// isSettled reports whether the rows that are held are just those with which the files were loaded before.
+func (o *overlap) isSettled() bool {
+	c := o.counter
+	return c.Held <= o.loaded && o.loaded <= c.Held+c.Rejected
+}
+
+func (o *overlap) tell() i18n.Text {
+	c, names := o.counter, plan.ListNames(o.names)
+	if c.Held+c.Rejected >= c.Rows && o.isSettled() {
+		return i18n.New("The rows of %s are already loaded, so nothing of it is added.", names)
+	}
+	return i18n.New("%s holds %d of the %d {row|rows} of %s already.", o.target.Place(o.plan.Partition), c.Held, c.Rows, names)
+}
+
+// judge comes between the copy and its commit.
+func (o *overlap) judge() error {
+	switch {
+	case o.counter == nil || o.counter.Held == 0:
+		return nil
+	case o.isSettled() || o.agreed(OnlyNewRows):
+		o.notice(o.tell())
+		return nil
+	}
+	return fault.New(fault.Consent, "%s Adding all would double those, so nothing was added.", o.tell()).
+		WithFix("Add only the new rows (only_new_rows), or all of them (add_changed_files). To correct loaded rows, replace the table's rows instead.").WithCode(AddChanged)
+}
+
+// remember is for after the load. A failure only makes the next one download more.
+func (o *overlap) remember(ctx context.Context) {
+	if o.counter != nil && o.result.Written > 0 {
+		_ = o.counter.Added(ctx, o.journal().Last, o.result.TargetRows)
+	}
+}
+
+func (r reviewer) reviewOverlap(ctx context.Context, review *Review) error {
+	o, unknown, err := r.openOverlap(ctx, maxPreviewOverlapBytes)
+	defer o.close()
+	if unknown != nil {
+		review.Notices = append(review.Notices, i18n.New("This preview cannot say whether %s holds rows of the file already. %s", r.target.Name, fault.From(unknown).Message))
+	}
+	if err != nil || o.counter == nil {
+		return err
+	}
+	_, err = r.reader.Look(ctx, r.plan, nil, func(pass *transfer.Pass) {
+		pass.Open = func(*transfer.Row) transfer.Sink { return transfer.Sink{Take: func() error { return nil }} }
+		o.counter.Watch(pass)
+	})
+	if review.Overlap = (&Overlap{Rows: o.counter.Rows, Held: o.counter.Held}); o.counter.Held > 0 {
+		review.Notices = append(review.Notices, o.tell())
+	}
+	return err
+}

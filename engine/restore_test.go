@@ -1,0 +1,59 @@
+package engine_test
+
+import (
+	"encoding/json"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/maxsync/maxsync/engine"
+	"github.com/maxsync/maxsync/fault"
+)
+
+// backUp returns the function that takes the job and its state back to what they are now, with no row index.
+func (b *bed) backUp() (restore func()) {
+	job, stored := b.request.Job, b.state
+	return func() {
+		var state engine.State
+		require.NoError(b.t, json.Unmarshal(stored, &state))
+		require.NoError(b.t, b.save(b.t.Context(), state.Restored()))
+		b.request.Job, b.request.IndexDir, b.request.Agreed = job, b.t.TempDir(), nil
+	}
+}
+
+// mustKeep makes a run that may stop, and must leave the target as it is.
+func (b *bed) mustKeep() {
+	b.t.Helper()
+	before := b.rows()
+	_, err := b.attempt(b.t.Context())
+	require.Equal(b.t, before, b.rows(), "the run ended with %v", err)
+}
+
+func TestARestoreDoesNotPutAnOlderFileOverANewerOne(t *testing.T) {
+	t.Parallel()
+	b := newBed(t, "", "{mode: merge, key: id, updated: at, deletes: keep, source: {table: '${bizdate}.csv'}}")
+	b.putFiles(map[string]string{
+		"20240309.csv": "id,v,at\n1,a,2024-03-09\n", "20240310.csv": "id,v,at\n1,b,2024-03-10\n", "20240311.csv": "id,v,at\n1,c,2024-03-11\n",
+	})
+	b.on("20240309").mustRun()
+	restore := b.backUp()
+	b.on("20240310").mustRun()
+	b.on("20240311").mustRun()
+	restore()
+	b.on("20240310").mustKeep()
+}
+
+func TestARestoreDoesNotDoubleAWindowThatWasLaidOutAnew(t *testing.T) {
+	t.Parallel()
+	b := newBed(t, "CREATE TABLE t (id INT PRIMARY KEY, made DATE); INSERT INTO t VALUES (1, '2024-03-08')", "{mode: window, created: made}").on("20240310")
+	b.mustRun()
+	restore := b.backUp()
+	b.edit("{partition_by: {period: month}}")
+	_, err := b.attempt(t.Context())
+	require.True(t, fault.Is(err, fault.Consent), err)
+	b.request.Agreed = []string{engine.AcceptLoss}
+	b.mustRun()
+	restore()
+	_, err = b.attempt(t.Context())
+	require.Len(t, b.rows(), 1, "the run ended with %v", err)
+}

@@ -1,0 +1,56 @@
+an append does not add a date that a full copy has loaded:
+  - mysql: CREATE TABLE t (id INT PRIMARY KEY, day INT); INSERT INTO t VALUES (1, 20240309), (2, 20240310)
+    job: {mode: replace, source: {columns: [id]}}
+    date: "20240310"
+  - {job: {mode: append, source: {where: "day = ${bizdate}"}}, fails: repeat_append, rows: ["1", "2"]}
+
+an append does not add a date whose partition replace has filled:
+  - mysql: CREATE TABLE t (id INT PRIMARY KEY, day INT); INSERT INTO t VALUES (1, 20240310)
+    job: {mode: replace, source: {columns: [id], where: "day = ${bizdate}"}, target: {partition: "pt=${bizdate}"}}
+    date: "20240310"
+  - {job: {mode: append}, fails: repeat_append, rows: [1|20240310]}
+
+an append does not add the dated files that replace has loaded:
+  - files: {20240309.csv: "id\n1\n", 20240310.csv: "id\n2\n"}
+    job: {mode: replace, source: {table: "${bizdate}.csv"}, target: {partition: "pt=${bizdate}"}}
+    date: "20240309"
+  - {date: "20240310"}
+  - {job: {mode: append}, date: "20240309", rows: [1|20240309, 2|20240310]}
+
+one day that is reloaded by replace does not make an append forget its other files:
+  - files: {a.csv: "id\n1\n"}
+    job: {mode: append, source: {table: "*.csv"}, target: {partition: "pt=${bizdate}"}}
+    date: "20240309"
+  - {files: {b.csv: "id\n2\n"}, job: {mode: replace, source: {table: b.csv}}, date: "20240310"}
+  - {files: {c.csv: "id\n3\n"}, job: {mode: append, source: {table: "*.csv"}}, date: "20240311", rows: [1|20240309, 2|20240310, 3|20240311]}
+
+files are not added again to a target that was renamed:
+  - files: {a.csv: "id\n1\n"}
+    job: {mode: append, source: {table: "*.csv"}, target: {table: draft}}
+  - {odps: [ALTER TABLE draft RENAME TO ods;], files: {b.csv: "id\n2\n"}, job: {target: {table: ods}}, fails: holds 1 of the 2 rows}
+  - {agree: [only_new_rows], rows: ["1", "2"]}
+
+files are not added again to a target that was copied and swapped:
+  - files: {a.csv: "id\n1\n"}
+    job: {mode: append, source: {table: "*.csv"}}
+  - odps: [CREATE TABLE fixed (id BIGINT);, INSERT INTO fixed SELECT id FROM ods;, DROP TABLE ods;, ALTER TABLE fixed RENAME TO ods;]
+    files: {b.csv: "id\n2\n"}
+    fails: holds 1 of the 2 rows
+
+a date is not added again to a target that was renamed:
+  - mysql: CREATE TABLE t (id INT PRIMARY KEY, day INT); INSERT INTO t VALUES (1, 20240310)
+    job: {mode: append, source: {columns: [id], where: "day = ${bizdate}"}, target: {table: draft}}
+    date: "20240310"
+  - {odps: [ALTER TABLE draft RENAME TO ods;], job: {target: {table: ods}}, fails: repeat_append, rows: ["1"]}
+
+a dated file is loaded again after its partition was dropped:
+  - files: {20240310.csv: "id\n1\n"}
+    job: {mode: append, source: {table: "${bizdate}.csv"}, target: {partition: "pt=${bizdate}"}}
+    date: "20240310"
+  - {odps: ["ALTER TABLE ods DROP PARTITION (pt='20240310');"], rows: [1|20240310]}
+
+a key does not put a new row over an appended one unasked:
+  - mysql: CREATE TABLE t (id INT PRIMARY KEY, code INT); INSERT INTO t VALUES (1, 7), (2, 8)
+    job: {mode: append}
+    date: "20240310"
+  - {mysql: "DELETE FROM t WHERE id = 1; INSERT INTO t VALUES (3, 7)", job: {mode: merge, deletes: keep, key: code}, fails: accept_loss}
