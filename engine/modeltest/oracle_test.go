@@ -305,7 +305,9 @@ func (r *run) appendIDsOfDate() (ids []string) {
 // appendFiles adds each row of the files once, whatever the date.
 func (r *run) appendFiles(before rows) rows {
 	after, unpaired := slices.Clone(before), slices.Clone(before)
-	mayRepeat := r.restored || r.filesRewritten || r.agreed(engine.ReloadFiles) || r.agreed(engine.AddChanged) || r.agreed(engine.RepeatAppend)
+	// Whoever says that files only grow has an edited one taken for a new log.
+	growing := r.job.Source.Format.Growing
+	mayRepeat := growing != nil && *growing && r.filesEdited || r.restored || r.filesRewritten || r.agreed(engine.ReloadFiles) || r.agreed(engine.AddChanged) || r.agreed(engine.RepeatAppend)
 	for _, fresh := range r.fresh() {
 		at := slices.IndexFunc(unpaired, func(old row) bool { return !old.optional && fresh.acceptsValues(old) })
 		if at >= 0 {

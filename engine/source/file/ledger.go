@@ -27,7 +27,7 @@ func (s *Source) takeStock(ctx context.Context, found []*file) error {
 			s.keep(f, f.start)
 		} else if s.connection.Type == spec.Upload {
 			s.admitUpload(f)
-		} else if err := s.admit(f); err != nil {
+		} else if err := s.admit(f, touched); err != nil {
 			return err
 		}
 	}
@@ -50,7 +50,7 @@ func (s *Source) admitUpload(f *file) {
 }
 
 // admit holds a folder's file to the receipts. Content decides, not names: logs are renamed, packed and begun anew.
-func (s *Source) admit(f *file) error {
+func (s *Source) admit(f *file, all []*file) error {
 	isSame := func(r source.Receipt) bool {
 		return r.Rows == f.receipt.Rows && r.Sum == f.receipt.Sum && !s.isOfAnotherDate(r)
 	}
@@ -73,9 +73,13 @@ func (s *Source) admit(f *file) error {
 				WithFix("Take one of them away. If the rows of both belong in the table, agree to add changed files.").WithCode(source.AddChanged)
 		}
 	}
-	// A log that is begun anew under its old name has another head.
-	if slices.ContainsFunc(s.selection.Earlier, func(r source.Receipt) bool { return beginsAlike(r) || r.Name == f.name && !s.isGrowing(f) }) {
-		s.doubt(source.Doubt{File: f.name, Changed: true})
+	// A log is begun anew under its old name, but JSON Lines are as often an export that is made again.
+	mayBeEdited := !s.isGrowing(f) || f.kind == spec.JSONLines && s.selection.Format.Growing == nil
+	replaces := func(r source.Receipt) bool {
+		return r.Name == f.name && !slices.ContainsFunc(all, func(rotated *file) bool { return rotated.reached[r.Rows].Sum == r.Sum })
+	}
+	if alike := slices.ContainsFunc(s.selection.Earlier, beginsAlike); alike || mayBeEdited && slices.ContainsFunc(s.selection.Earlier, replaces) {
+		s.doubt(source.Doubt{File: f.name, Changed: alike || !s.isGrowing(f)})
 	}
 	s.keep(f, f.start)
 	return nil
