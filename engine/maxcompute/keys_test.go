@@ -44,6 +44,15 @@ func TestTheMachinesKeysAreRenewedInTheMiddleOfAnUpload(t *testing.T) {
 	require.GreaterOrEqual(t, server.Issued.Load(), int64(4))
 }
 
+func TestARequestThatIsTriedOnceIsNotSpentOnExpiredKeys(t *testing.T) {
+	_, connection := machineWithKeys(t, time.Hour)
+	proxy, proxied := project.Proxy(t)
+	connection.Endpoint = proxied.Endpoint
+	proxy.Add(once(faultproxy.DownloadSession, faultproxy.Refuse(http.StatusUnauthorized, "AuthenticationRequestExpired", "expired")))
+	_, counted := open(t, connection, maxcompute.Options{}).CountRows(t.Context(), newNumbers(t).Table, nil)
+	require.True(t, counted, "the count would cost an instance")
+}
+
 func TestManyClientsShareOneSetOfKeys(t *testing.T) {
 	server, connection := machineWithKeys(t, time.Hour)
 	var clients errgroup.Group

@@ -72,8 +72,18 @@ func (c *Client) callOnce(ctx context.Context, r request, decode func([]byte, an
 	return response.Header, nil
 }
 
-// send signs and sends a request once. Any status but 2xx is an error, and so is a stall, also while the body is read.
+// send has the service act on a request at most once. If it was turned away for keys that have just expired, new ones
+// are tried at once, so that a caller with only one try does not lose it. A body cannot be read twice, and is left to the caller.
 func (c *Client) send(ctx context.Context, r request) (*http.Response, error) {
+	response, err := c.roundTrip(ctx, r)
+	if r.body == nil && refusalOf(err).turnedAway {
+		return c.roundTrip(ctx, r)
+	}
+	return response, err
+}
+
+// roundTrip signs and sends a request. Any status but 2xx is an error, and so is a stall, also while the body is read.
+func (c *Client) roundTrip(ctx context.Context, r request) (*http.Response, error) {
 	base := c.connection.Endpoint
 	if r.tunnel {
 		var err error
