@@ -182,6 +182,13 @@ func TestALaterUploadAddsOnlyItsNewRows(t *testing.T) {
 	b.upload("3月销售.csv", "id,Name*,Name of company,price,day\n3,c,z,3,2024-03-15\n")
 	b.inspect("upload-held-zh")
 	b.followAt(`form[action="/language"] button`)
+	// Someone else's table of partitions cannot be previewed until a time column is chosen.
+	s.project.Exec(t, "CREATE TABLE theirs (id BIGINT) PARTITIONED BY (pt STRING);")
+	b.upload("theirs.csv", "id,day\n1,2024-03-15\n")
+	b.fill("target.table", "theirs")
+	b.sees("is partitioned")
+	b.fill("created.column", "day")
+	require.Equal(t, "day", b.value("created.column"))
 	b.fill("mode", "replace", "target.table", "other")
 	b.followAt(`[formaction$="do=scan"]`)
 	b.runEnds(models.Succeeded)

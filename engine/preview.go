@@ -88,6 +88,11 @@ func Preview(ctx context.Context, request Request) (Review, error) {
 	if err = r.openTarget(); err == nil {
 		err = r.prepare(ctx, true)
 	}
+	for _, column := range r.table.Columns {
+		if !plan.IsHidden(r.Job.Source, column) && plan.MaskOf(r.Job.Source, column.Name) == "" {
+			review.Readable = append(review.Readable, column.Name)
+		}
+	}
 	if review.Changes = r.result.Changes; err != nil {
 		return review, err
 	}

@@ -15,6 +15,8 @@ type Review struct {
 	// Reason says why auto chose as it did.
 	Reason  i18n.Text      `json:"reason,omitzero"`
 	Columns []ReviewColumn `json:"columns"`
+	// Readable names the source's columns that are neither excluded nor masked. It is set even if no plan could be made.
+	Readable []string `json:"-"`
 	// Excluded lists the source columns that are never read.
 	Excluded []string            `json:"excluded,omitempty"`
 	Changes  []plan.ColumnChange `json:"changes,omitempty"`

@@ -81,15 +81,6 @@ func choicesOf(source spec.Source) map[string]string {
 	return choices
 }
 
-func (f UploadForm) columnOptions() (options []Option) {
-	for _, column := range f.Review.Columns {
-		if column.Source != "" && column.Mask == "" {
-			options = append(options, Options(column.Source)...)
-		}
-	}
-	return options
-}
-
 func (f UploadForm) choices(ctx context.Context, column uploadColumn) []Option {
 	options := []Option{{Label: T(ctx, "As proposed")}}
 	if f.Review.TargetExists {

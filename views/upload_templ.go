@@ -642,7 +642,7 @@ func uploadTarget(f UploadForm) templ.Component {
 				return templ_7745c5c3_Err
 			}
 			if f.Job.Mode == spec.Append {
-				templ_7745c5c3_Err = timePartitions(f.Form, f.Job, f.columnOptions()).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = timePartitions(f.Form, f.Job, Options(f.Review.Readable...)).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}

@@ -122,6 +122,10 @@ func OfJob(job spec.Job, source spec.Connection, zone *time.Location) Contract {
 		c.Snapshots = fill(job.Target.Partition)
 	}
 	job.Source.Table, job.Source.Query, job.Source.Shards = fill(job.Source.Table), fill(job.Source.Query), slices.Clone(job.Source.Shards)
+	if source.Type == spec.Upload {
+		// Each upload has a name of its own.
+		job.Source.Table = ""
+	}
 	for i, shard := range job.Source.Shards {
 		job.Source.Shards[i].Table = fill(shard.Table)
 	}

@@ -136,7 +136,7 @@
 "How the files arrive": "文件写入方式"
 "Leave them out, and add the other %d": "跳过，只追加其余 %d 行"
 "Rows that a table already holds are not added again unless you say so.": "除非你确认，表中已有的行不会被重复追加。"
-"Rows that the table holds already": "表中已有的行"
+"Rows that the table holds already": "与表中数据重复的行"
 "Tables arrive whole, and other files grow like logs": "表格文件整份送达，其他文件像日志一样持续写入"
 "Take n/a, NaN and #DIV/0! among numbers and dates for NULL": "将数字和日期中的 n/a、NaN、#DIV/0! 视为 NULL"
 "Take the placeholders for NULL": "将占位符视为 NULL"
