@@ -29,7 +29,7 @@ func TestPeakMemoryIsTheContendersOwn(t *testing.T) {
 	ballast := bytes.Repeat([]byte{1}, 300*mib)
 	results, err := race(t.Context(), 1,
 		contender{name: "small", command: []string{"true"}},
-		contender{name: "large", command: forEach([]string{"bs=200M"}, "dd", "if=/dev/zero", "of=/dev/null", "count=1")})
+		contender{name: "large", command: forEach([]string{"bs=200M"}, 1, "dd", "if=/dev/zero", "of=/dev/null", "count=1")})
 	require.NoError(t, err)
 	require.Less(t, results[0].PeakMiB, 150.0)
 	require.InDelta(t, 200, results[1].PeakMiB, 20)
@@ -37,7 +37,7 @@ func TestPeakMemoryIsTheContendersOwn(t *testing.T) {
 }
 
 func TestAFailedRunOrCheckGivesNoFigure(t *testing.T) {
-	_, err := race(t.Context(), 1, contender{name: "broken", command: forEach([]string{"/no/such/file"}, "cat")})
+	_, err := race(t.Context(), 1, contender{name: "broken", command: forEach([]string{"/no/such/file"}, 1, "cat")})
 	require.ErrorContains(t, err, "/no/such/file")
 	short := errors.New("too few rows")
 	_, err = race(t.Context(), 1, contender{name: "idle", command: []string{"true"}, check: func(context.Context) error { return short }})
