@@ -11,7 +11,7 @@ func init() {
 	register(suite{name: "rules", title: "what exclusions and masks cost a copy, with and without JSON", run: runRules})
 }
 
-// documents has an order of about 350 bytes and 16 keys in each row.
+// documents has an order of 14 keys in each row.
 var documents = shape{name: "documents", rows: 1_000_000, columns: []column{
 	{"id", bigint, rowNumber}, {"created_at", integer, unixTime}, {"doc", kind{"JSON", "STRING"}, orderJSON},
 }}
