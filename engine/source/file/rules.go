@@ -52,7 +52,9 @@ func (s *Source) holds(ctx context.Context, rule string) (bool, error) {
 	probe := *s
 	probe.selection.Exclude, probe.selection.Mask = spec.ColumnPatterns{rule}, nil
 	alone := policy.For(probe.selection.Source)
-	isNamed := func(c column) bool { return alone.Of(c.Name).Excluded || len(alone.Respelling(c.Name, plan.ColumnName)) > 0 }
+	isNamed := func(c column) bool {
+		return alone.Of(c.Name).Excluded || len(alone.Respelling(c.Name, plan.ColumnName)) > 0
+	}
 	if slices.ContainsFunc(s.columns, isNamed) {
 		return true, nil
 	}
