@@ -111,11 +111,15 @@ func (o *overlap) close() {
 
 // goOnBlind is for a target that cannot tell. Only what is known to have been loaded is asked about then.
 func (o *overlap) goOnBlind(why error) error {
+	reason := fault.From(why).Message
+	if fault.Is(why, fault.Permission) {
+		reason = i18n.New("%s %s", reason, fault.From(why).Fix) // which names the missing grant
+	}
 	if o.isKnown {
-		return fault.New(fault.Consent, "%s may hold rows of %s, and could not be compared with it, so nothing was added. %s", o.target.Name, plan.ListNames(o.names), fault.From(why).Message).
+		return fault.New(fault.Consent, "%s may hold rows of %s, and could not be compared with it, so nothing was added. %s", o.target.Name, plan.ListNames(o.names), reason).
 			WithFix("If all of the file's rows are new, agree to add it whole (add_changed_files).").WithCode(AddChanged)
 	}
-	o.notice(i18n.New("%s could not be compared with the file, so any rows that it held already are there twice. %s", o.target.Name, fault.From(why).Message))
+	o.notice(i18n.New("%s could not be compared with the file, so any rows that it held already are there twice. %s", o.target.Name, reason))
 	return nil
 }
 
