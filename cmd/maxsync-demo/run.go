@@ -73,11 +73,12 @@ func (r *running) connect(ctx context.Context, config web.Config) (err error) {
 			c := saved.Spec
 			c.Host, c.Port, c.User, c.Password, c.Database = ours.Host, ours.Port, ours.User, ours.Password, ours.Database
 			c.Endpoint, c.Project, c.AccessKeyID, c.AccessKeySecret = ours.Endpoint, ours.Project, ours.AccessKeyID, ours.AccessKeySecret
-			c.TunnelEndpoint = ""
+			c.TunnelEndpoint, c.KeySource = "", ""
 			file.Connections = append(file.Connections, c)
 		}
 	}
-	_, err = install.App.Files().Apply(ctx, file)
+	// The servers may have other ports than at the last start, but they hold the same data.
+	_, err = install.App.Files().Apply(ctx, file, app.Repoint)
 	return err
 }
 
