@@ -119,11 +119,15 @@ func (s *seeker) find(key []byte) ([]Entry, int64, error) {
 
 // isNext reports whether the key's entries, if it has any, are the next ones.
 func (s *seeker) isNext(key []byte) bool {
+	// Most keys lie before or after all of a delta's.
 	if s.next >= len(s.entries) {
-		return false
+		return s.next > 0 && s.number == len(s.blocks)-1 && bytes.Compare(key, s.entries[s.next-1].Key) > 0
 	}
 	order := bytes.Compare(key, s.entries[s.next].Key)
-	return order == 0 || order < 0 && s.next > 0 && bytes.Compare(key, s.entries[s.next-1].Key) > 0
+	if order >= 0 || s.next == 0 {
+		return order == 0 || order < 0 && s.number == 0
+	}
+	return bytes.Compare(key, s.entries[s.next-1].Key) > 0
 }
 
 func (s *seeker) seek(key []byte) error {
@@ -138,7 +142,7 @@ func (s *seeker) seek(key []byte) error {
 func (s *seeker) load(number int) error {
 	cached := &s.cache[number%cachedBlocks]
 	if len(cached.entries) == 0 || cached.number != number {
-		s.entries = nil
+		s.entries, s.next = nil, 0
 		if _, err := cached.read(s.file, s.blocks[number].offset, s.after(number).offset); err != nil {
 			return err
 		}
