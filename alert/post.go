@@ -13,7 +13,10 @@ import (
 	"io"
 	"net/http"
 	"net/url"
+	"slices"
 	"strconv"
+
+	"github.com/maxsync/maxsync/fault"
 )
 
 const (
@@ -112,11 +115,23 @@ func verdict(kind Kind, response *http.Response) error {
 	if kind == Feishu {
 		code = answer.Code
 	}
+	refused := refusal{kind: fault.Login}
 	switch {
 	case kind != Webhook && code != nil && *code != 0:
-		return refusal(fmt.Sprintf("%d %s", *code, cmp.Or(answer.ErrMsg, answer.Msg)))
+		refused.words = fmt.Sprintf("%d %s", *code, cmp.Or(answer.ErrMsg, answer.Msg))
 	case response.StatusCode/100 != 2 || kind != Webhook && code == nil:
-		return refusal(fmt.Sprintf("HTTP %d, %s", response.StatusCode, response.Header.Get("Content-Type")))
+		refused.words = fmt.Sprintf("HTTP %d, %s", response.StatusCode, response.Header.Get("Content-Type"))
+	default:
+		return nil
 	}
-	return nil
+	switch {
+	case response.StatusCode == http.StatusTooManyRequests || code != nil && slices.Contains(throttleCodes[kind], *code):
+		refused.kind = fault.TooMany
+	case response.StatusCode >= http.StatusInternalServerError:
+		refused.kind = fault.Passing
+	}
+	return refused
 }
+
+// throttleCodes are those with which each robot refuses a sender that is over its limit for the minute.
+var throttleCodes = map[Kind][]int{DingTalk: {130101, 410100}, WeCom: {45009}, Feishu: {11232}}

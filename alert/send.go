@@ -24,9 +24,13 @@ type Sender struct {
 }
 
 // refusal is an answer that says no.
-type refusal string
+type refusal struct {
+	// kind is Login, TooMany or Passing.
+	kind  fault.Kind
+	words string
+}
 
-func (r refusal) Error() string { return string(r) }
+func (r refusal) Error() string { return r.words }
 
 // Send delivers a message to a valid address. Its fault holds nothing secret of the address.
 func (s Sender) Send(ctx context.Context, kind Kind, to Address, message Message) error {
@@ -46,9 +50,15 @@ func (s Sender) Send(ctx context.Context, kind Kind, to Address, message Message
 	}
 	problem := fault.New(fault.Network, "The alert could not be sent to %s.", to.Host()).
 		WithFix("An admin should check the channel's settings, and that this machine can reach it.")
-	if _, refused := errors.AsType[refusal](err); refused {
+	switch refused, _ := errors.AsType[refusal](err); refused.kind {
+	case fault.Login:
 		problem = fault.New(fault.Login, "%s refused the alert.", to.Host()).
 			WithFix("An admin should check the channel's address and secret. If the robot wants a keyword, make it MaxSync.")
+	case fault.TooMany:
+		problem = fault.New(fault.TooMany, "%s has had too many messages lately, so it refused this one.", to.Host()).
+			WithFix("That passes by itself. If other programs use the same robot, give MaxSync one of its own.")
+	case fault.Passing:
+		problem = fault.New(fault.Passing, "%s had a fault of its own, and did not take the alert.", to.Host())
 	}
 	detail := []rune(to.hide(cmp.Or(context.Cause(ctx), err).Error()))
 	problem.Detail = string(detail[:min(len(detail), maxDetailRunes)])

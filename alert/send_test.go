@@ -77,6 +77,27 @@ func TestEachKindGetsItsFormatAndSignature(t *testing.T) {
 	}
 }
 
+func TestOnlyARefusalIsBlamedOnTheSecret(t *testing.T) {
+	for _, c := range []struct {
+		kind   Kind
+		status int
+		answer string
+		want   fault.Kind
+	}{
+		{DingTalk, 200, `{"errcode":130101,"errmsg":"send too fast, exceed 20 times per minute"}`, fault.TooMany},
+		{WeCom, 200, `{"errcode":45009,"errmsg":"api freq out of limit"}`, fault.TooMany},
+		{Feishu, 200, `{"code":11232,"msg":"frequency limited"}`, fault.TooMany},
+		{Feishu, 429, `{"code":9499,"msg":"too many request"}`, fault.TooMany},
+		{Webhook, 429, "", fault.TooMany},
+		{Webhook, 503, "", fault.Passing},
+		{DingTalk, 200, `{"errcode":310000,"errmsg":"sign not match"}`, fault.Login},
+	} {
+		problem := fault.From(sender.Send(t.Context(), c.kind, newReceiver(t, c.status, c.answer).address("s"), trial))
+		require.Equal(t, c.want, problem.Kind, c)
+		require.Equal(t, c.want == fault.Login, strings.Contains(problem.Fix.String(), "secret"), c)
+	}
+}
+
 func TestARefusalIsReportedWithoutSecrets(t *testing.T) {
 	for _, c := range []struct {
 		kind         Kind

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -111,6 +112,9 @@ func (s Alerts) Save(ctx context.Context, id int64, edit ChannelEdit) (Channel, 
 		if err != nil {
 			return err
 		}
+		if !s.hasDelivered(row, address) {
+			row.SentAt = nil
+		}
 		row.Sealed, row.Error, row.Failures, row.RetryAt = s.app.db.Seal(plain, alertPurpose), nil, 0, nil
 		if err := tx.Save(&row).Error; err != nil {
 			return err
@@ -122,6 +126,12 @@ func (s Alerts) Save(ctx context.Context, id int64, edit ChannelEdit) (Channel, 
 		return Channel{}, err
 	}
 	return s.Get(ctx, id)
+}
+
+// hasDelivered reports whether a saved channel's last delivery went well, and to the address that it is to have.
+func (s Alerts) hasDelivered(row models.AlertChannel, address alert.Address) bool {
+	saved, err := s.addressOf(row)
+	return err == nil && row.Error == nil && reflect.DeepEqual(saved, address)
 }
 
 // edited validates an edit, and lays it over the saved channel, if there is one.
@@ -172,13 +182,19 @@ func checkChannel(tx *gorm.DB, problems *fault.Fields, row models.AlertChannel) 
 	return nil
 }
 
-// Test sends a message through a saved channel.
+// Test sends a message through a saved channel, which then shows the outcome as it would that of an alert.
 func (s Alerts) Test(ctx context.Context, id int64) error {
 	channel, err := s.Get(ctx, id)
 	if err != nil {
 		return err
 	}
-	return s.send(ctx, channel.AlertChannel, []alert.Event{{Topic: alert.Test}})
+	failure := s.send(ctx, channel.AlertChannel, []alert.Event{{Topic: alert.Test}})
+	if failure != nil {
+		// The times at which waiting events are tried again stay as they are.
+		outcome := models.AlertChannel{Error: fault.From(failure)}
+		return cmp.Or(s.app.db.Write(ctx).Model(&channel.AlertChannel).Select("error").UpdateColumns(&outcome).Error, failure)
+	}
+	return s.app.db.Tx(ctx, func(tx *gorm.DB) error { return s.noteDelivery(tx, channel.AlertChannel, 0, nil) })
 }
 
 // Delete removes a channel, with what it has yet to send.

@@ -26,12 +26,16 @@ const (
 )
 
 // raise queues an event for each channel that asks for its topic.
-func (s Alerts) raise(tx *gorm.DB, channels []models.AlertChannel, event alert.Event) error {
+func (s Alerts) raise(tx *gorm.DB, channels []models.AlertChannel, jobID int64, event alert.Event) error {
+	var recovered *int64
+	if event.Topic == alert.Recovery {
+		recovered = &jobID
+	}
 	for _, channel := range channels {
 		if !slices.Contains(channel.Topics, event.Topic) {
 			continue
 		}
-		if err := tx.Create(&models.PendingAlert{ChannelID: channel.ID, Event: event, At: s.app.now()}).Error; err != nil {
+		if err := tx.Create(&models.PendingAlert{ChannelID: channel.ID, Event: event, At: s.app.now(), RecoveredJobID: recovered}).Error; err != nil {
 			return err
 		}
 		if err := s.deliverIn(tx, channel.ID, alertQuiet); err != nil {

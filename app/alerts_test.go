@@ -97,6 +97,58 @@ func TestAFailureIsToldOnceAndThenItsRecovery(t *testing.T) {
 	})
 }
 
+func TestAJobThatFailsAgainAtOnceIsNotReportedAsRecovered(t *testing.T) {
+	w := newTeam(t, "")
+	h := w.hook("team", i18n.English)
+	w.add("orders", "")
+	w.ends("orders", engine.Result{}, refused("o"))
+	w.run("orders", "")
+	h.next()
+	w.outcomes.Clear()
+	w.run("orders", "")
+	w.ends("orders", engine.Result{}, refused("o"))
+	w.run("orders", "")
+	message := h.next()
+	require.Contains(t, message, "Failed (20240310): orders")
+	require.NotContains(t, message, "ecovered")
+}
+
+func TestEachFailedDateIsToldOnceAndRecoversByItself(t *testing.T) {
+	eachTeam(t, func(t *testing.T, w *team) {
+		h := w.hook("team", i18n.English)
+		w.add("orders", "")
+		w.ends("orders", engine.Result{}, refused("o"))
+		w.run("orders", "20240309")
+		w.run("orders", "20240310")
+		require.Contains(t, h.next(), "Failed (20240309–20240310): orders")
+		w.run("orders", "20240309")
+		w.run("orders", "20240310")
+		require.Zero(t, h.channel().Pending)
+
+		w.outcomes.Clear()
+		w.run("orders", "20240310")
+		require.Contains(t, h.next(), "Recovered (20240310): orders\nStill not loaded: 20240309.")
+		w.run("orders", "20240309")
+		require.Equal(t, "[MaxSync] 1 job recovered\n\nRecovered (20240309): orders", h.next())
+	})
+}
+
+func TestATestShowsWhetherAChannelDelivers(t *testing.T) {
+	w := newTeam(t, "")
+	h := w.hook("team", i18n.English)
+	h.down.Store(true)
+	require.Error(t, w.Alerts().Test(w.ctx, h.id))
+	require.NotNil(t, h.channel().Error)
+	h.down.Store(false)
+	require.NoError(t, w.Alerts().Test(w.ctx, h.id))
+	require.Nil(t, h.channel().Error)
+	require.NotNil(t, h.channel().SentAt)
+
+	moved, err := w.Alerts().Save(w.ctx, h.id, ChannelEdit{Name: "team", Kind: alert.Webhook, RemoveSecret: true})
+	require.NoError(t, err)
+	require.Nil(t, moved.SentAt, "nothing has been delivered with the new settings")
+}
+
 func TestLatenessIsToldEvenIfNothingRan(t *testing.T) {
 	eachTeam(t, func(t *testing.T, w *team) {
 		h := w.hook("team", i18n.English, alert.Lateness, alert.Recovery)

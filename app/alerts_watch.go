@@ -3,6 +3,7 @@ package app
 import (
 	"cmp"
 	"context"
+	"maps"
 	"slices"
 	"strings"
 	"time"
@@ -16,6 +17,7 @@ import (
 	"github.com/maxsync/maxsync/fault"
 	"github.com/maxsync/maxsync/i18n"
 	"github.com/maxsync/maxsync/models"
+	"github.com/maxsync/maxsync/runner"
 )
 
 // announce raises the events that news makes of a job's mark, and stores what it made of the mark.
@@ -30,8 +32,15 @@ func (s Alerts) announce(tx *gorm.DB, jobID int64, news func(*models.AlertMark) 
 	}
 	changes := mark.Changes
 	events := news(&mark)
+	// A message tells of recoveries last, so one that is still waiting would have the last word over new trouble.
+	isTrouble := func(event alert.Event) bool { return event.Topic == alert.Failure || event.Topic == alert.Lateness }
+	if mark.TroubleDate != "" && slices.ContainsFunc(events, isTrouble) {
+		if err := tx.Where("recovered_job_id = ?", jobID).Delete(&models.PendingAlert{}).Error; err != nil {
+			return err
+		}
+	}
 	for _, event := range events {
-		if err := s.raise(tx, channels, event); err != nil {
+		if err := s.raise(tx, channels, jobID, event); err != nil {
 			return err
 		}
 	}
@@ -59,9 +68,8 @@ func outcomeNews(mark *models.AlertMark, run models.Run) []alert.Event {
 		event.Cause = rowless(run.Error)
 	case run.Status == models.Skipped && run.WaitsFor == models.ForRecovery:
 		event.Cause = i18n.New("It did not run. %s", run.Reason)
-	case run.Status == models.Succeeded && run.Task == engine.Sync && mark.TroubleDate != "" && run.BusinessDate >= mark.TroubleDate:
-		mark.TroubleDate, mark.Failure, event.Topic = "", "", alert.Recovery
-		return []alert.Event{event}
+	case run.Status == models.Succeeded && run.Task == engine.Sync:
+		return recoveryNews(mark, run)
 	default:
 		return nil
 	}
@@ -69,11 +77,43 @@ func outcomeNews(mark *models.AlertMark, run models.Run) []alert.Event {
 		event.Cause = i18n.New("The task was %s. %s", run.Task, event.Cause)
 		return []alert.Event{event}
 	}
-	failure := run.BusinessDate + " " + event.Cause.Pattern()
-	if failure == mark.Failure {
+	if told, known := mark.Troubles[run.BusinessDate]; known && told == event.Cause.Pattern() {
 		return nil
 	}
-	mark.Failure, mark.TroubleDate = failure, max(mark.TroubleDate, run.BusinessDate)
+	noteTrouble(mark, run.BusinessDate, event.Cause.Pattern())
+	return []alert.Event{event}
+}
+
+// troublesKept bounds the mark of a job that fails for ever.
+const troublesKept = 400
+
+func noteTrouble(mark *models.AlertMark, date, cause string) {
+	if mark.Troubles == nil {
+		mark.Troubles = map[string]string{}
+	}
+	if _, known := mark.Troubles[date]; !known && len(mark.Troubles) >= troublesKept {
+		delete(mark.Troubles, slices.Min(slices.Collect(maps.Keys(mark.Troubles))))
+	}
+	mark.Troubles[date], mark.TroubleDate = cause, max(mark.TroubleDate, date)
+}
+
+// recoveryNews tells of a success for a date that was in trouble, and of the first success for a date after it.
+func recoveryNews(mark *models.AlertMark, run models.Run) []alert.Event {
+	date := run.BusinessDate
+	_, wasTroubled := mark.Troubles[date]
+	isLatest := mark.TroubleDate != "" && date >= mark.TroubleDate
+	if !wasTroubled && !isLatest {
+		return nil
+	}
+	covers := runner.CoversEarlier(run.Job.Spec)
+	maps.DeleteFunc(mark.Troubles, func(other, _ string) bool { return other == date || covers && other < date })
+	if isLatest {
+		mark.TroubleDate = ""
+	}
+	event := alert.Event{Topic: alert.Recovery, Job: run.Job.Name, BusinessDate: date, RunID: run.ID}
+	if len(mark.Troubles) > 0 {
+		event.Cause = i18n.New("Still not loaded: %s.", Listed(slices.Sorted(maps.Keys(mark.Troubles))))
+	}
 	return []alert.Event{event}
 }
 
@@ -180,7 +220,8 @@ func (s Alerts) announceLate(ctx context.Context, late []JobDate) error {
 }
 
 func (d JobDate) lateNews(mark *models.AlertMark) []alert.Event {
-	mark.LateDate, mark.TroubleDate = d.Date, max(mark.TroubleDate, d.Date)
+	mark.LateDate = d.Date
+	noteTrouble(mark, d.Date, mark.Troubles[d.Date])
 	event := alert.Event{Topic: alert.Lateness, Job: d.Job, BusinessDate: d.Date, RunID: d.RunID, Cause: d.Cause}
 	switch d.Standing {
 	case Failed:

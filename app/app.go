@@ -10,6 +10,7 @@ import (
 	"errors"
 	"log/slog"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"gorm.io/gorm"
@@ -152,12 +153,32 @@ func (a *App) change(ctx context.Context, role models.Role, work func(tx *gorm.D
 	if err := allow(ctx, role); err != nil {
 		return err
 	}
-	return a.db.Tx(ctx, work)
+	recorded := false
+	err := a.db.Tx(context.WithValue(ctx, recordedKey{}, &recorded), work)
+	if changed, watched := ctx.Value(changedKey{}).(*atomic.Bool); watched && recorded && err == nil {
+		changed.Store(true)
+	}
+	return err
+}
+
+type (
+	changedKey  struct{}
+	recordedKey struct{}
+)
+
+// WatchChanges returns a context, and a function that reports whether any call with it has made a change that the audit
+// log tells of.
+func WatchChanges(ctx context.Context) (context.Context, func() bool) {
+	changed := new(atomic.Bool)
+	return context.WithValue(ctx, changedKey{}, changed), changed.Load
 }
 
 // record writes an entry of the audit log in the name of whoever the handle's context says is asking.
 func (a *App) record(tx *gorm.DB, area Area, subject string, summary i18n.Format, args ...any) error {
 	ctx := tx.Statement.Context
+	if recorded, inChange := ctx.Value(recordedKey{}).(*bool); inChange {
+		*recorded = true
+	}
 	return tx.Create(&models.AuditEntry{
 		At: a.now(), Actor: actor(ctx).Login, Address: addressOf(ctx),
 		Area: string(area), Subject: models.Storable(subject), Summary: i18n.New(summary, args...),

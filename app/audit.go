@@ -2,7 +2,12 @@ package app
 
 import (
 	"context"
+	"strings"
+	"unicode"
 
+	"gorm.io/gorm"
+
+	"github.com/maxsync/maxsync/i18n"
 	"github.com/maxsync/maxsync/models"
 )
 
@@ -54,5 +59,46 @@ func (s Audit) List(ctx context.Context, q AuditQuery) (Page[models.AuditEntry],
 	if !Can(ctx, models.Admin) {
 		query = query.Omit("address")
 	}
+	if strings.ContainsFunc(q.Search, func(r rune) bool { return r > unicode.MaxASCII }) {
+		return searchTranslated(query, q.Query)
+	}
 	return list[models.AuditEntry](query, auditListing, q.Query)
 }
+
+// searchTranslated reads the entries one by one, since the database holds them in English and cannot translate them.
+func searchTranslated(query *gorm.DB, q Query) (Page[models.AuditEntry], error) {
+	page := emptyPage[models.AuditEntry](q)
+	order, err := auditListing.orderOf(q)
+	if err != nil {
+		return page, err
+	}
+	rows, err := query.Model(&models.AuditEntry{}).Order(order).Rows()
+	if err != nil {
+		return page, err
+	}
+	defer rows.Close()
+	wanted, skip := strings.ToLower(strings.TrimSpace(q.Search)), (page.Page-1)*page.Size
+	for rows.Next() {
+		var entry models.AuditEntry
+		if err := query.ScanRows(rows, &entry); err != nil {
+			return page, err
+		}
+		shown := strings.Join([]string{entry.Actor, entry.Subject, entry.Summary.In(i18n.English), entry.Summary.In(i18n.Chinese)}, "\n")
+		if !strings.Contains(strings.ToLower(shown), wanted) {
+			continue
+		}
+		if page.More = page.Total == int64(skip+page.Size+auditListing.countAhead); page.More {
+			break
+		}
+		page.Total++
+		if page.Total > int64(skip) && len(page.Items) < page.Size {
+			page.Items = append(page.Items, entry)
+		}
+	}
+	return page, rows.Err()
+}
+
+var roleWords = map[models.Role]i18n.Format{models.Viewer: "viewer", models.Editor: "editor", models.Admin: "admin"}
+
+// roleWord names a role in an entry, so that it is shown in the reader's language.
+func roleWord(role models.Role) i18n.Text { return i18n.New(roleWords[role]) }

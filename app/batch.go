@@ -37,7 +37,7 @@ type jobChange struct {
 	// saved is zero for a new job, until it is stored.
 	saved      models.Job
 	definition spec.Job
-	// table is the source's shape, if it could be read; notice says why not.
+	// table is the source's shape, if it could be read; notice says why not, or warns of the filter.
 	table  plan.SourceTable
 	notice i18n.Text
 	// edit is what the definition does to the rows that are loaded.
@@ -77,6 +77,7 @@ func (a *App) check(ctx context.Context, b *batch) error {
 	for i, change := range b.jobs {
 		group.Go(func() error {
 			failures[i] = a.checkSource(ctx, change, connections, &unreachable)
+			change.notice = joined(change.notice, engine.ClockWarning(change.definition))
 			return ctx.Err()
 		})
 	}
@@ -135,7 +136,7 @@ func (a *App) checkSource(ctx context.Context, change *jobChange, connections []
 	case problem.Kind == fault.Invalid || problem.Kind == fault.NotFound:
 		return fault.At("source.table", "%s %s", problem.Message, problem.Fix)
 	}
-	change.notice = i18n.New("The job was saved without being checked against its source. %s", problem.Message)
+	change.notice = i18n.New("The job could not be checked against its source. %s", problem.Message)
 	if problem.Kind == fault.Network || problem.Kind == fault.Login || problem.Code == runner.SourceBusy {
 		unreachable.Store(source.Name, change.notice)
 	}

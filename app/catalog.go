@@ -22,8 +22,8 @@ const (
 	AreaQuery    Area = "query"
 )
 
-// Catalog is every table and view of each MaxCompute connection. A table is named CONNECTION.TABLE, or by its own name
-// alone where only one connection has such a table.
+// Catalog is every table and view of each MaxCompute connection. A table is named CONNECTION.TABLE, or by
+// PROJECT.TABLE or its own name alone where only one connection has such a table.
 type Catalog struct{ app *App }
 
 // Catalog returns the tables.
@@ -73,9 +73,14 @@ func tablesNamed(tx *gorm.DB, names ...string) ([]models.CatalogTable, error) {
 	}
 	fitting := map[string][]models.CatalogTable{}
 	for _, table := range candidates {
-		for _, key := range []string{table.Name, strings.ToLower(fullName(table))} {
-			fitting[key] = append(fitting[key], table)
+		fitting[table.Name] = append(fitting[table.Name], table)
+		for _, qualifier := range qualifiersOf(*table.Connection) {
+			fitting[qualifier+"."+table.Name] = append(fitting[qualifier+"."+table.Name], table)
 		}
+	}
+	// Pages name a table by its connection, which another connection's project must not make ambiguous.
+	for _, table := range candidates {
+		fitting[strings.ToLower(fullName(table))] = []models.CatalogTable{table}
 	}
 	for _, name := range names {
 		switch fits := fitting[strings.ToLower(name)]; len(fits) {
@@ -88,6 +93,16 @@ func tablesNamed(tx *gorm.DB, names ...string) ([]models.CatalogTable, error) {
 		}
 	}
 	return found, nil
+}
+
+// qualifiersOf returns what may stand before the name of a connection's table, in lower case, the most specific last.
+func qualifiersOf(connection models.Connection) []string {
+	project := strings.ToLower(connection.Spec.Project)
+	qualifiers := []string{strings.ToLower(connection.Name), project}
+	if schema := connection.Spec.Schema; schema != "" {
+		qualifiers = append(qualifiers, project+"."+strings.ToLower(schema))
+	}
+	return slices.Compact(qualifiers)
 }
 
 func tableNamed(tx *gorm.DB, name string) (models.CatalogTable, error) {

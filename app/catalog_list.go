@@ -11,6 +11,7 @@ import (
 
 	"gorm.io/gorm"
 
+	"github.com/maxsync/maxsync/engine/spec"
 	"github.com/maxsync/maxsync/fault"
 	"github.com/maxsync/maxsync/models"
 )
@@ -36,6 +37,28 @@ type TableQuery struct {
 	Owner      string    `form:"owner"`
 	Tag        string    `form:"tag"`
 	Freshness  Freshness `form:"freshness"`
+	// projects holds the ids of the connections that the search has named, as in project.table.
+	projects []int64
+}
+
+// withProjects takes the name of a project or connection off each word that begins with one, and filters by it.
+func (q TableQuery) withProjects(tx *gorm.DB) (TableQuery, error) {
+	if !strings.Contains(q.Search, ".") {
+		return q, nil
+	}
+	connections, err := allConnections(tx.Where("type = ?", spec.MaxCompute))
+	words := q.Words()
+	for i, word := range words {
+		for _, connection := range connections {
+			for _, qualifier := range qualifiersOf(connection) {
+				if name, named := strings.CutPrefix(strings.ReplaceAll(word, "`", ""), qualifier+"."); named {
+					words[i], q.projects = name, append(q.projects, connection.ID)
+				}
+			}
+		}
+	}
+	q.Search = strings.Join(words, " ")
+	return q, err
 }
 
 // Words returns what is searched for.
@@ -48,6 +71,8 @@ func (q TableQuery) Words() []string {
 type TablePage struct {
 	Page[Table]
 	More bool `json:"more"`
+	// Words are those that were searched for.
+	Words []string `json:"-"`
 }
 
 // ColumnMatch is a column in which a search found a word.
@@ -78,7 +103,7 @@ func (q TableQuery) validate() error {
 var tableSorts = map[string]string{"name": "table_name", "modified": "modified_at", "size": "bytes"}
 
 func (q TableQuery) filtered() bool {
-	return q.Favourites || q.Connection != "" || q.Owner != "" || q.Tag != "" || q.Freshness != ""
+	return q.Favourites || q.projects != nil || q.Connection != "" || q.Owner != "" || q.Tag != "" || q.Freshness != ""
 }
 
 // narrow applies all but the category and the search to a query of catalog_tables.
@@ -86,6 +111,9 @@ func (q TableQuery) narrow(query *gorm.DB, now time.Time) *gorm.DB {
 	const day = 24 * time.Hour
 	query = whereSet(query, "connection_id = (SELECT id FROM connections WHERE lower(connections.name) = lower(?))", q.Connection)
 	query = whereSet(query, "coalesce(nullif(assigned_owner, ''), service_owner) = ?", q.Owner)
+	if q.projects != nil {
+		query = query.Where("connection_id IN ?", q.projects)
+	}
 	if q.Tag != "" {
 		quoted, _ := json.Marshal(strings.ToLower(q.Tag))
 		query = query.Where(`tags LIKE ? ESCAPE '\'`, models.Containing(string(quoted)))
@@ -116,8 +144,11 @@ func (s Catalog) List(ctx context.Context, q TableQuery) (TablePage, error) {
 	if err != nil {
 		return TablePage{}, err
 	}
-	page := TablePage{Page: emptyPage[Table](q.Query)}
-	if len(q.Words()) > 0 {
+	if q, err = q.withProjects(tx); err != nil {
+		return TablePage{}, err
+	}
+	page := TablePage{Page: emptyPage[Table](q.Query), Words: q.Words()}
+	if len(page.Words) > 0 {
 		err = s.search(tx, q, category, &page)
 	} else {
 		err = s.browse(tx, q, category, &page)
@@ -161,13 +192,11 @@ func (s Catalog) search(tx *gorm.DB, q TableQuery, category models.Category, pag
 			return err
 		}
 	}
-	hits, more, err := search.Run(tx)
+	hits, found, err := search.Run(tx)
 	if err != nil {
 		return err
 	}
-	if page.Total, page.More = int64(search.Skip+len(hits)), more; more {
-		page.Total++
-	}
+	page.Total, page.More = int64(found), found > search.Skip+search.Limit
 	page.Items, err = hitEntries(tx, hits, search.Words)
 	return err
 }

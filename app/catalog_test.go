@@ -335,6 +335,20 @@ func TestDepthLimitAndRules(t *testing.T) {
 	})
 }
 
+func TestAFilingByHandOutlastsItsCategoryAndTheParentsRule(t *testing.T) {
+	eachCatalog(t, func(t *testing.T, s shelved) {
+		s.store(t, "ods_a", "ods_b")
+		_, err := s.Categories().File(s.admin, Filing{Path: "x/y", Tables: []string{"ods_a"}})
+		require.NoError(t, err)
+		rule := FilingRule{Path: "x", Pattern: "ods_*"}
+		_, err = s.Categories().AddRule(s.admin, rule)
+		require.NoError(t, err)
+		require.NoError(t, s.Categories().Delete(s.admin, "x/y"))
+		require.NoError(t, s.Categories().DeleteRule(s.admin, rule))
+		require.Equal(t, []string{"ods_b"}, s.tableNames(s.admin, t, TableQuery{CategoryID: models.UnfiledCategory}))
+	})
+}
+
 func TestAListTakesAFixedNumberOfQueries(t *testing.T) {
 	eachCatalog(t, func(t *testing.T, s shelved) {
 		queries := 0

@@ -30,9 +30,12 @@ type Category struct {
 	Trail string `json:"-"`
 }
 
+// trailMark divides the names of a path where people read it.
+const trailMark = " › "
+
 func categoryOf(branch models.Branch) Category {
 	last, path := branch.Last(), branch.Path()
-	return Category{ID: last.ID, Name: last.Name, Path: path.String(), Tables: last.TableCount, Trail: strings.Join(path, " › ")}
+	return Category{ID: last.ID, Name: last.Name, Path: path.String(), Tables: last.TableCount, Trail: strings.Join(path, trailMark)}
 }
 
 func below(branch models.Branch, child models.Category) models.Branch {

@@ -30,13 +30,25 @@ func (a *App) reveal(ctx context.Context, name string) (spec.Connection, error) 
 	return a.db.Reveal(saved)
 }
 
-// Test tries a saved connection. What is wrong with it is in the report, not the error.
+// Test tries a saved connection, and remembers whether it failed. What is wrong with it is in the report, not the error.
 func (s Connections) Test(ctx context.Context, name string) (probe.Report, error) {
-	connection, err := s.app.reveal(ctx, name)
+	saved, err := s.Get(ctx, name)
+	if err := cmp.Or(allow(ctx, models.Editor), err); err != nil {
+		return probe.Report{}, err
+	}
+	connection, err := s.app.db.Reveal(saved)
 	if err != nil {
 		return probe.Report{}, err
 	}
-	return s.test(ctx, connection)
+	report, err := s.test(ctx, connection)
+	failed := 0
+	if report.Err() != nil {
+		failed = saved.Version
+	}
+	if err == nil && failed != saved.FailedVersion {
+		err = s.app.db.Write(ctx).Model(&saved).UpdateColumn("failed_version", failed).Error
+	}
+	return report, err
 }
 
 // TestDraft is Test for a connection as a form has it, saved or not.

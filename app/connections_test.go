@@ -72,7 +72,7 @@ func TestQuestionsCountAgainstTheCapOfTheRuns(t *testing.T) {
 	}
 	saved, err := c.Jobs().Copy(c.ctx, "long", JobCopy{Name: "unchecked", Table: "unchecked"})
 	require.NoError(t, err)
-	require.Equal(t, "The job was saved without being checked against its source. Runs are using every connection that shop allows.", saved.Notice.String())
+	require.Equal(t, "The job could not be checked against its source. Runs are using every connection that shop allows.", saved.Notice.String())
 
 	c.edit("shop", func(shop *spec.Connection) { shop.MaxConnections = 2 })
 	for name, question := range questions {

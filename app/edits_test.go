@@ -65,7 +65,7 @@ func TestAnEditIsExplainedWhileItsSourceIsDown(t *testing.T) {
 	l.runs("orders", RunRequest{}, models.Succeeded)
 	l.edit("shop", func(c *spec.Connection) { c.Password = "wrong" })
 	item := l.dryRun(ordersJob("mode: merge, deletes: remove"))
-	require.Contains(t, item.Notice.String(), "without being checked")
+	require.Contains(t, item.Notice.String(), "could not be checked")
 	require.Equal(t, engine.Ask, item.Edit.Effect)
 }
 

@@ -71,15 +71,16 @@ func (s Imports) prepare(ctx context.Context, request ImportRequest) (*batch, Im
 	// The files are applied as one. Those that it faults are dropped, and the rest converted again, since a connection
 	// that a dropped file made must now be made by another.
 	files, dropped := make([]ImportedFile, len(request.Files)), map[int]bool{}
+	logins := logins{app: s.app, refusals: map[login]bool{}}
 	for {
-		whole, err := s.convert(ctx, request.Files, options, files, dropped)
+		whole, err := s.convert(ctx, request.Files, options, logins, files, dropped)
 		if err != nil {
 			return nil, Imported{}, err
 		}
 		b, applied, err := s.app.Files().prepare(ctx, whole)
 		if err == nil {
 			for _, change := range b.connections {
-				change.saved.Imported = true
+				change.saved.Imported = change.saved.Imported || change.saved.ID == 0
 			}
 			return b, withItems(files, applied), nil
 		}
@@ -114,7 +115,7 @@ func (s Imports) options(ctx context.Context, request ImportRequest) (options da
 const maxReportedKeys = 100_000
 
 // convert fills in the files that have not been dropped, and returns all that they define.
-func (s Imports) convert(ctx context.Context, given []datax.File, options datax.Options, files []ImportedFile, dropped map[int]bool) (whole spec.File, err error) {
+func (s Imports) convert(ctx context.Context, given []datax.File, options datax.Options, logins logins, files []ImportedFile, dropped map[int]bool) (whole spec.File, err error) {
 	saved, reported := options.Connections, 0
 	for i, file := range given {
 		if dropped[i] {
@@ -133,7 +134,7 @@ func (s Imports) convert(ctx context.Context, given []datax.File, options datax.
 				return whole, err
 			}
 		}
-		if err := s.noteLeftovers(ctx, &files[i]); err != nil {
+		if err := cmp.Or(s.noteLeftovers(ctx, &files[i]), logins.correct(ctx, &files[i], whole.Connections)); err != nil {
 			return whole, err
 		}
 		whole.Connections, whole.Jobs = append(whole.Connections, files[i].Added...), append(whole.Jobs, files[i].Jobs...)

@@ -77,10 +77,11 @@ func (s Jobs) List(ctx context.Context, q JobQuery) (Page[models.Job], error) {
 		query = query.Where("migration_id IS NULL")
 	}
 	page, err := list[models.Job](query, jobListing, q.Query, models.WithConnections, withLastRun)
+	var lastRuns []*models.Run
 	for _, job := range page.Items {
-		hideRows(ctx, job.LastRun)
+		lastRuns = append(lastRuns, job.LastRun)
 	}
-	return page, err
+	return page, cmp.Or(err, present(ctx, s.app.db.Read(ctx), lastRuns...))
 }
 
 // Names returns the name of every job, in order, for a form to offer.
@@ -98,8 +99,7 @@ func (s Jobs) Get(ctx context.Context, name string) (models.Job, error) {
 		return models.Job{}, err
 	}
 	job, err := models.JobByName(withLastRun(s.app.db.Read(ctx)), name)
-	hideRows(ctx, job.LastRun)
-	return job, err
+	return job, cmp.Or(err, present(ctx, s.app.db.Read(ctx), job.LastRun))
 }
 
 // JobEdit is a job as a form sends it.
@@ -113,7 +113,7 @@ type JobEdit struct {
 // SavedJob is a job that has just been saved.
 type SavedJob struct {
 	models.Job
-	// Notice, if there is one, says why the job could not be checked against its source.
+	// Notice, if there is one, says why the job could not be checked against its source, or warns of its filter.
 	Notice i18n.Text
 	// Edit is what the change does to the rows that are loaded.
 	Edit engine.Edit

@@ -60,7 +60,7 @@ func (s Links) Invite(ctx context.Context, role models.Role, note string) (made 
 		if made, err = s.add(tx, models.Link{Kind: models.InvitationLink, Role: role, Note: note}, invitationLifetime); err != nil {
 			return err
 		}
-		return s.app.record(tx, AreaPerson, note, "Made an invitation with the role %s.", role)
+		return s.app.record(tx, AreaPerson, note, "Made an invitation with the role %s.", roleWord(role))
 	})
 	return made, err
 }
@@ -176,7 +176,7 @@ func (s Links) admit(tx *gorm.DB, link models.Link, account Account, hash []byte
 	if err := addPerson(tx, &person); err != nil {
 		return person, err
 	}
-	return person, s.app.record(as(tx, person), AreaPerson, person.Login, "Created the account, with the role %s.", person.Role)
+	return person, s.app.record(as(tx, person), AreaPerson, person.Login, "Created the account, with the role %s.", roleWord(person.Role))
 }
 
 // as makes a transaction record its entries in the name of someone who has only just been identified.

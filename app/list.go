@@ -66,25 +66,30 @@ type listing struct {
 // list returns a page of what query finds. load adds what only the page's own rows need, such as Preload.
 func list[T any](query *gorm.DB, how listing, q Query, load ...func(*gorm.DB) *gorm.DB) (Page[T], error) {
 	page := emptyPage[T](q)
-	key, descending := strings.CutPrefix(cmp.Or(q.Sort, how.order), "-")
-	if how.sorts[key] == "" {
-		return page, fault.At("sort", "Choose one of: %s.", strings.Join(slices.Sorted(maps.Keys(how.sorts)), ", "))
-	}
-	if len(q.Search) > maxSearchBytes {
-		return page, fault.At("search", "This can be at most %d bytes long.", maxSearchBytes)
+	order, err := how.orderOf(q)
+	if err != nil {
+		return page, err
 	}
 	query = how.matching(query.Model(new(T)), strings.TrimSpace(q.Search)).Session(&gorm.Session{})
-	var err error
 	if page.Total, page.More, err = how.count(query, page.Page*page.Size); err != nil {
 		return page, err
 	}
-	direction := ""
-	if descending {
-		direction = " DESC"
-	}
-	query = query.Scopes(load...).Order(how.sorts[key] + direction).Order("id" + direction)
-	err = query.Offset((page.Page - 1) * page.Size).Limit(page.Size).Find(&page.Items).Error
+	err = query.Scopes(load...).Order(order).Offset((page.Page - 1) * page.Size).Limit(page.Size).Find(&page.Items).Error
 	return page, err
+}
+
+// orderOf checks a query, and returns its ORDER BY.
+func (how listing) orderOf(q Query) (string, error) {
+	key, descending := strings.CutPrefix(cmp.Or(q.Sort, how.order), "-")
+	switch {
+	case how.sorts[key] == "":
+		return "", fault.At("sort", "Choose one of: %s.", strings.Join(slices.Sorted(maps.Keys(how.sorts)), ", "))
+	case len(q.Search) > maxSearchBytes:
+		return "", fault.At("search", "This can be at most %d bytes long.", maxSearchBytes)
+	case descending:
+		return how.sorts[key] + " DESC, id DESC", nil
+	}
+	return how.sorts[key] + ", id", nil
 }
 
 func (how listing) count(query *gorm.DB, pageEnd int) (total int64, more bool, err error) {

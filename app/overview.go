@@ -196,15 +196,19 @@ func (r *roll) explain(ctx context.Context, standings []JobDate) error {
 			byRun[standing.RunID] = &standings[i]
 		}
 	}
-	runs, err := findByIDs[models.Run](r.tx.Select("id", "job_id", "task", "status", "waits_for", "reason", "error", "result"), "id IN ?", slices.Collect(maps.Keys(byRun)))
+	runs, err := findByIDs[models.Run](r.tx.Select("id", "job_id", "task", "business_date", "status", "waits_for", "reason", "error", "result"), "id IN ?", slices.Collect(maps.Keys(byRun)))
+	if err == nil {
+		err = present(ctx, r.tx, pointersTo(runs)...)
+	}
 	for i := range runs {
 		run, standing := &runs[i], byRun[runs[i].ID]
-		hideRows(ctx, run)
 		run.Job, standing.Run = r.jobs[run.JobID], run
 		switch {
 		case standing.Standing == Late || standing.Standing == Differs:
 		case run.Status == models.Failed && run.Error != nil:
 			standing.Cause = run.Error.Message
+		case run.WaitsFor == models.ForRetry && run.Error != nil:
+			standing.Cause = joined(run.Error.Message, run.Reason)
 		case standing.Standing == Notices && run.Result != nil && len(run.Result.Notices) > 0:
 			standing.Cause = run.Result.Notices[0]
 		case run.Status == models.Skipped || run.Status == models.Cancelled:

@@ -40,7 +40,7 @@ type GridQuery struct {
 	Query
 	DateRange
 	Migration string `form:"migration"`
-	// Troubled keeps the jobs with a date in the range that failed, was skipped or cancelled, or is out of date,
+	// Troubled keeps the jobs with a date in the range that failed, did not run, is late or is out of date,
 	// and those with a known difference.
 	Troubled bool `form:"troubled"`
 }
@@ -65,7 +65,13 @@ func (s Days) Grid(ctx context.Context, q GridQuery) (Grid, error) {
 	}
 	query := whereSet(roll.tx, ofMigration, q.Migration)
 	if q.Troubled {
-		query = query.Where("difference IS NOT NULL OR id IN (SELECT job_id FROM job_days WHERE business_date BETWEEN ? AND ? AND (status <> 'succeeded' OR outdated_by <> ''))", dates[0], dates[len(dates)-1])
+		absent, err := roll.absent(dates)
+		if err != nil {
+			return Grid{}, err
+		}
+		flawed := roll.tx.Model(&models.JobDay{}).Select("job_id").
+			Where("business_date BETWEEN ? AND ? AND (status <> 'succeeded' OR outdated_by <> '')", dates[0], dates[len(dates)-1])
+		query = query.Where("difference IS NOT NULL OR id IN (?) OR id IN ?", flawed, absent)
 	}
 	jobs, err := list[models.Job](query, jobListing, q.Query, func(tx *gorm.DB) *gorm.DB { return tx.Select("id") })
 	if err != nil {
@@ -84,4 +90,23 @@ func (s Days) Grid(ctx context.Context, q GridQuery) (Grid, error) {
 		grid.Items = append(grid.Items, GridRow{Job: cells[0].Job, Cells: cells})
 	}
 	return grid, err
+}
+
+// absent returns the jobs with a date that did not run or is late. No row records those, so each job that could be due
+// and that lacks a run for some date is judged.
+func (r *roll) absent(dates []string) (ids []int64, err error) {
+	var suspects []int64
+	err = r.tx.Model(&models.Job{}).Where("NOT paused AND (spec LIKE ? OR id IN (SELECT job_id FROM dependencies))", `%"schedule":%`).
+		Where("(SELECT count(*) FROM job_days WHERE job_id = jobs.id AND business_date BETWEEN ? AND ?) < ?", dates[0], dates[len(dates)-1], len(dates)).
+		Pluck("id", &suspects).Error
+	if err := cmp.Or(err, r.add(suspects)); err != nil {
+		return nil, err
+	}
+	standings, err := r.standings(r.ids, dates...)
+	for _, cell := range standings {
+		if cell.Standing == Missing || cell.Standing == Late {
+			ids = append(ids, cell.jobID)
+		}
+	}
+	return slices.Compact(ids), err
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"strconv"
 	"strings"
 
 	"gorm.io/gorm"
@@ -26,7 +27,7 @@ func (g Group) Runnable() bool {
 	first := g.Jobs[0]
 	switch {
 	case first.Error() != nil:
-		return first.Error().Kind != fault.Consent
+		return !first.Run.NeedsDecision()
 	case first.Run != nil && first.Run.WaitsFor == models.ForRetry:
 		return true
 	}
@@ -42,7 +43,7 @@ func groupByCause(standings []JobDate) []Group {
 	for _, standing := range standings {
 		key := string(standing.Standing) + " " + standing.Cause.Pattern()
 		if problem := standing.Error(); problem != nil {
-			key += string(problem.Kind) + problem.Code
+			key += string(problem.Kind) + problem.Code + strconv.FormatBool(standing.Run.Decided)
 		} else if standing.Run != nil {
 			key += string(standing.Run.WaitsFor)
 		}

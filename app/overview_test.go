@@ -3,6 +3,7 @@ package app
 import (
 	"context"
 	"fmt"
+	"strings"
 	"testing"
 	"time"
 
@@ -276,6 +277,73 @@ func TestATableIsNotReadyForWhatItsJobWroteElsewhere(t *testing.T) {
 			w.run("daily", "20240310")
 		}
 	})
+}
+
+func TestTheGridCountsADateThatDidNotRunAsTrouble(t *testing.T) {
+	eachTeam(t, func(t *testing.T, w *team) {
+		w.add("paused_once", nightly)
+		w.add("well", nightly)
+		require.NoError(t, w.Jobs().SetPaused(w.ctx, "paused_once", true))
+		w.pass(9 * time.Hour)
+		w.settle(0)
+		require.NoError(t, w.Jobs().SetPaused(w.ctx, "paused_once", false))
+		grid, err := w.Days().Grid(w.ctx, GridQuery{Troubled: true})
+		require.NoError(t, err)
+		require.Len(t, grid.Items, 1)
+		require.Equal(t, Missing, grid.Items[0].Cells[DefaultDays-1].Standing)
+	})
+}
+
+func TestAJobThatWaitsToRetrySaysWhy(t *testing.T) {
+	w := newTeam(t, "")
+	w.add("orders", nightly)
+	w.ends("orders", engine.Result{}, fault.New(fault.Passing, "%s did not answer in time.", "shop"))
+	w.pass(2 * time.Hour)
+	var cause string
+	w.until(func() bool {
+		overview, _ := w.groups("")
+		if len(overview.Groups) > 0 {
+			cause = overview.Groups[0].Jobs[0].Cause.String()
+		}
+		return strings.Contains(cause, "retry 1 of")
+	})
+	require.Contains(t, cause, "shop did not answer in time.")
+}
+
+func TestAGoneColumnNeedsADecisionOnlyUntilItHasOne(t *testing.T) {
+	w := newTeam(t, "")
+	w.add("orders", "")
+	gone := engine.Result{ChangesKnown: true, Changes: []plan.ColumnChange{{Column: "note", Kind: plan.Gone}}}
+	w.ends("orders", gone, fault.New(fault.Consent, "No job writes the table %s.", "t").WithCode(engine.ColumnGone))
+	w.run("orders", "")
+	overview, _ := w.groups("")
+	require.False(t, overview.Groups[0].Runnable())
+	require.NoError(t, w.Jobs().Decide(w.ctx, "orders", plan.Decision{Column: "note", Action: plan.FillWithNull}))
+	overview, _ = w.groups("")
+	require.True(t, overview.Groups[0].Runnable())
+}
+
+func TestAnUploadNeedsADecisionForAsLongAsItsFileWaits(t *testing.T) {
+	w := newTeam(t, "")
+	w.ends("upload.t", engine.Result{}, fault.New(fault.Consent, "No job writes the table %s.", "t").WithCode(engine.ReloadFiles))
+	load := func() (uploadID, runID int64) {
+		upload, err := w.Uploads().Receive(w.ctx, "t.csv", strings.NewReader("id\n1\n"))
+		require.NoError(t, err)
+		runs, err := w.Uploads().Load(w.ctx, upload.ID, UploadOrder{Definition: spec.Job{Target: spec.Target{Connection: "warehouse", Table: "t"}}})
+		require.NoError(t, err)
+		w.settle(0)
+		return upload.ID, runs[0].ID
+	}
+	file, first := load()
+	w.pass(time.Minute)
+	load()
+	run, err := w.Runs().Get(w.ctx, first)
+	require.NoError(t, err)
+	require.True(t, run.NeedsDecision(), "another file's run answers nothing")
+	require.NoError(t, w.Uploads().Delete(w.ctx, file))
+	run, err = w.Runs().Get(w.ctx, first)
+	require.NoError(t, err)
+	require.True(t, run.Decided && run.LacksFile)
 }
 
 func TestAMigrationRunsAgainTheHourThatFailed(t *testing.T) {

@@ -75,7 +75,7 @@ func (s People) Ensure(ctx context.Context, login, name string, role models.Role
 		if err := addPerson(tx, &person); err != nil {
 			return err
 		}
-		return s.app.record(tx, AreaPerson, person.Login, "Created the account, with the role %s.", role)
+		return s.app.record(tx, AreaPerson, person.Login, "Created the account, with the role %s.", roleWord(role))
 	})
 	return person, err
 }
@@ -128,7 +128,7 @@ func (s People) SetRole(ctx context.Context, login string, role models.Role) err
 		if err := tx.Model(&person).Update("role", role).Error; err != nil {
 			return err
 		}
-		return s.app.record(tx, AreaPerson, person.Login, "Changed the role to %s.", role)
+		return s.app.record(tx, AreaPerson, person.Login, "Changed the role to %s.", roleWord(role))
 	})
 }
 

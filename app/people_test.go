@@ -162,7 +162,7 @@ func TestATokenExpiresAndGainsNothing(t *testing.T) {
 	eachInstall(t, func(t *testing.T, i *install) {
 		passwordless, err := i.People().Ensure(i.admin, "demo", "", models.Admin)
 		require.NoError(t, err)
-		token, err := i.Tokens().Create(WithPerson(t.Context(), passwordless), TokenRequest{Name: "reports", Role: models.Viewer, Days: 1})
+		token, err := i.Tokens().Create(WithPerson(t.Context(), passwordless), TokenRequest{Name: "reports", Role: models.Viewer, Days: new(1)})
 		require.NoError(t, err)
 		bearer, err := i.Tokens().Authenticate(t.Context(), token.Secret)
 		require.NoError(t, err)
@@ -232,7 +232,7 @@ func TestATokenCannotOutliveOrRevokeMoreThanItself(t *testing.T) {
 		person, err := i.People().Ensure(i.admin, "li", "", models.Admin)
 		require.NoError(t, err)
 		create := func(as models.Person, role models.Role, days int) (NewToken, error) {
-			return i.Tokens().Create(WithPerson(t.Context(), as), TokenRequest{Name: "token", Role: role, Days: days})
+			return i.Tokens().Create(WithPerson(t.Context(), as), TokenRequest{Name: "token", Role: role, Days: &days})
 		}
 		stronger, _ := create(person, models.Admin, 1)
 		longer, _ := create(person, models.Viewer, 2)
@@ -242,7 +242,7 @@ func TestATokenCannotOutliveOrRevokeMoreThanItself(t *testing.T) {
 
 		_, err = create(bearer, "", MaxTokenDays)
 		require.ErrorContains(t, err, "cannot make one that outlasts it")
-		child, err := create(bearer, "", 0)
+		child, err := i.Tokens().Create(WithPerson(t.Context(), bearer), TokenRequest{Name: "child"})
 		require.NoError(t, err)
 		require.WithinDuration(t, weak.ExpiresAt, child.ExpiresAt, time.Millisecond)
 

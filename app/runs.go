@@ -1,6 +1,7 @@
 package app
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -141,10 +142,7 @@ func (s Runs) List(ctx context.Context, q RunQuery) (Page[models.Run], error) {
 		q.Sort = "-date"
 	}
 	page, err := list[models.Run](query, runListing, q.Query, withJob)
-	for i := range page.Items {
-		hideRows(ctx, &page.Items[i])
-	}
-	return page, err
+	return page, cmp.Or(err, present(ctx, s.app.db.Read(ctx), pointersTo(page.Items)...))
 }
 
 func (q RunQuery) apply(tx *gorm.DB) (*gorm.DB, error) {
@@ -218,24 +216,14 @@ func (s Runs) Get(ctx context.Context, id int64) (models.Run, error) {
 		return models.Run{}, err
 	}
 	run, err := runByID(s.app.db.Read(ctx).Preload("Job.Source").Preload("Job.Target"), id)
-	hideRows(ctx, &run)
+	if err != nil {
+		return run, err
+	}
+	if run.ReadsUpload(*run.Job) {
+		var files int64
+		err = s.app.db.Read(ctx).Model(&models.Upload{}).Where("run_id = ?", id).Count(&files).Error
+		run.LacksFile = files == 0
+	}
+	err = cmp.Or(err, present(ctx, s.app.db.Read(ctx), &run))
 	return run, err
-}
-
-// hideRows takes from a run, which may be nil, the keys and values of rows that a viewer may not see.
-func hideRows(ctx context.Context, run *models.Run) {
-	if run == nil || Can(ctx, models.Editor) {
-		return
-	}
-	if run.Error != nil && run.Error.Kind == fault.Data {
-		run.Error = fault.New(fault.Data, "Rows were rejected, or a check of the result failed.").WithFix("An editor can see which.")
-	} else if run.Error != nil && mayQuoteRows(run.Error) {
-		run.Error = new(*run.Error)
-		run.Error.Detail = "" // a server's own words may quote a value
-	}
-	if run.Result != nil && run.Result.Verification != nil {
-		for i := range run.Result.Verification.Partitions {
-			run.Result.Verification.Partitions[i].Samples = nil
-		}
-	}
 }

@@ -12,7 +12,6 @@ import (
 	"github.com/maxsync/maxsync/engine/maxcompute"
 	"github.com/maxsync/maxsync/engine/plan"
 	"github.com/maxsync/maxsync/engine/spec"
-	"github.com/maxsync/maxsync/fault"
 	"github.com/maxsync/maxsync/models"
 )
 
@@ -155,51 +154,4 @@ func (d DayTotal) with(info maxcompute.PartitionInfo) DayTotal {
 		sum.Rows = -1
 	}
 	return sum
-}
-
-// Selection picks partitions of a table. The zero value is all of it.
-type Selection struct {
-	// Partitions are written as pt=20240310. One may leave out its last levels.
-	Partitions []string `form:"partition"`
-	// From and To bound the value of the first level, and are both included.
-	From string `form:"from"`
-	To   string `form:"to"`
-}
-
-func (s Selection) isAll() bool { return len(s.Partitions) == 0 && s.From == "" && s.To == "" }
-
-func (s Selection) pick(all []maxcompute.PartitionInfo) (picked []spec.Partition, err error) {
-	unmet := map[string]bool{}
-	for _, name := range s.Partitions {
-		unmet[partitionKey(name)] = true
-	}
-	for _, info := range all {
-		named := len(s.Partitions) == 0
-		for levels := range info.Partition {
-			key := info.Partition[:levels+1].String()
-			if _, wanted := unmet[key]; wanted {
-				named, unmet[key] = true, false
-			}
-		}
-		if first := info.Partition[0].Value; named && (s.From == "" || compareValues(first, s.From) >= 0) && (s.To == "" || compareValues(first, s.To) <= 0) {
-			picked = append(picked, info.Partition)
-		}
-	}
-	for _, name := range s.Partitions {
-		if unmet[partitionKey(name)] {
-			return nil, fault.At("partition", "The table has no partition %s.", name)
-		}
-	}
-	if len(picked) == 0 && !s.isAll() {
-		return nil, fault.At("from", "No partition lies in this range.")
-	}
-	return picked, nil
-}
-
-// partitionKey allows the usual ways to write a partition, and also any name just as the service lists it.
-func partitionKey(name string) string {
-	if partition, err := spec.ParsePartition(name); err == nil {
-		return partition.String()
-	}
-	return name
 }

@@ -37,7 +37,7 @@ type TokenRequest struct {
 	// Role defaults to the person's own, and cannot exceed it.
 	Role models.Role `json:"role,omitempty"`
 	// Days defaults to 90. A token that is made with another ends no later than that one.
-	Days int `json:"days,omitempty"`
+	Days *int `json:"days,omitempty"`
 }
 
 // NewToken is a token that has just been made. Its Secret cannot be had again.
@@ -48,14 +48,14 @@ type NewToken struct {
 
 // Create makes a token for whoever is asking.
 func (s Tokens) Create(ctx context.Context, request TokenRequest) (NewToken, error) {
-	person, days := actor(ctx), cmp.Or(request.Days, DefaultTokenDays)
+	person, days := actor(ctx), *cmp.Or(request.Days, new(DefaultTokenDays))
 	made := NewToken{Secret: tokenPrefix + rand.Text()}
 	made.Token = models.Token{
 		Hash: hashOf(made.Secret), Name: strings.TrimSpace(request.Name), Role: cmp.Or(request.Role, person.Role),
 		PersonID: person.ID, ExpiresAt: s.app.now().AddDate(0, 0, days),
 	}
 	outlasts := !person.TokenExpiresAt.IsZero() && made.ExpiresAt.After(person.TokenExpiresAt)
-	if outlasts && request.Days == 0 {
+	if outlasts && request.Days == nil {
 		made.ExpiresAt, outlasts = person.TokenExpiresAt, false
 	}
 	err := s.app.change(ctx, made.Role, func(tx *gorm.DB) error {
@@ -74,7 +74,7 @@ func (s Tokens) Create(ctx context.Context, request TokenRequest) (NewToken, err
 		if err := tx.Create(&made.Token).Error; err != nil {
 			return err
 		}
-		return s.app.record(tx, AreaToken, made.Name, "Made a token with the role %s.", made.Role)
+		return s.app.record(tx, AreaToken, made.Name, "Made a token with the role %s.", roleWord(made.Role))
 	})
 	return made, err
 }

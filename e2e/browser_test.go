@@ -216,3 +216,16 @@ func (b *browser) shot(name string) {
 	require.NoError(b.t, os.MkdirAll(dir, 0o750))
 	require.NoError(b.t, os.WriteFile(filepath.Join(dir, name+".png"), picture, 0o600))
 }
+
+// part runs a subtest in the same window, which is far cheaper than a site and a window for each.
+func (b *browser) part(name string, test func(*testing.T, *browser)) {
+	b.t.Run(name, func(t *testing.T) { test(t, &browser{t: t, ctx: b.ctx, site: b.site}) })
+}
+
+// size returns an element's width and height.
+func (b *browser) size(selector string) (width, height float64) {
+	b.t.Helper()
+	b.ready(selector)
+	box := eval[[2]float64](b, "(box => [box.width, box.height])("+element(selector)+".getBoundingClientRect())")
+	return box[0], box[1]
+}

@@ -37,12 +37,16 @@ func cataloguedSite(t *testing.T) *site {
 	s.apply(`jobs: [{name: orders, mode: window, created: made, category: Sales/Orders,
 		source: {connection: shop, table: orders}, target: {connection: warehouse, table: ods_orders}}]`)
 	s.run("orders", app.RunRequest{})
-	require.NoError(t, s.App.Catalog().Refresh(s.operator, ""))
-	require.Eventually(t, func() bool {
+	s.refreshCatalog()
+	return s
+}
+
+func (s *site) refreshCatalog() {
+	require.NoError(s.t, s.App.Catalog().Refresh(s.operator, ""))
+	require.Eventually(s.t, func() bool {
 		refreshes, err := s.App.Catalog().Refreshes(s.operator)
 		return err == nil && !refreshes[0].Pending
 	}, patience, 20*time.Millisecond)
-	return s
 }
 
 func treeItem(name string) string { return fmt.Sprintf(`[role=treeitem][title=%q]`, name) }

@@ -141,7 +141,7 @@ func TestAJobOverAFolder(t *testing.T) {
 	b.inspect("folder-job-form-emptied")
 	b.fill("description", "Emptied each night")
 	b.follow("Save")
-	b.sees("saved without being checked")
+	b.sees("has been saved. The job could not be checked")
 	saved.Description = "Emptied each night"
 	require.Equal(t, saved, s.job("log").Spec)
 	saved.Source.Table = "*.lgo"

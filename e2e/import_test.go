@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/chromedp/chromedp"
+	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"github.com/maxsync/maxsync/app"
@@ -120,6 +121,36 @@ func TestImportKeepsWhatAFileCannotSay(t *testing.T) {
 	imported, err = importAs(models.Admin, datax.File{Name: "totals.json", Text: s.dataxJob("other", "")})
 	require.NoError(t, err)
 	require.ErrorContains(t, imported.Files[0].Report.Err(), "another target or mode")
+}
+
+func TestImportingACorrectedPassword(t *testing.T) {
+	t.Parallel()
+	s := newSite(t)
+	s.shop.Exec(t, salesTable)
+	_, err := s.App.Files().Apply(s.operator, spec.File{Connections: []spec.Connection{s.project.Connection()}})
+	require.NoError(t, err)
+	withPassword := func(password string) app.ImportRequest {
+		return app.ImportRequest{Files: []datax.File{{Name: "totals.json", Text: strings.Replace(s.dataxJob("totals", ""), mysqltest.Password, password, 1)}}}
+	}
+	preview, err := s.App.Imports().Check(s.operator, withPassword("wrong"))
+	require.NoError(t, err)
+	assert.Contains(t, preview.Files[0].Items[1].Notice.String(), "The job could not be checked against its source.")
+	_, err = s.App.Imports().Import(s.operator, withPassword("wrong"))
+	require.NoError(t, err)
+
+	imported, err := s.App.Imports().Import(s.operator, withPassword("wrong too"))
+	require.NoError(t, err)
+	assert.Contains(t, imported.Files[0].Report[0].Message.String(), "cannot sign in")
+	editor := app.WithPerson(t.Context(), models.Person{Login: "someone", Role: models.Editor})
+	imported, err = s.App.Imports().Import(editor, withPassword(mysqltest.Password))
+	require.NoError(t, err)
+	require.Len(t, imported.Files[0].Items, 1, "only an admin changes a connection")
+
+	imported, err = s.App.Imports().Import(s.operator, withPassword(mysqltest.Password))
+	require.NoError(t, err)
+	require.Equal(t, app.Updated, imported.Files[0].Items[0].Effect)
+	s.run("totals", app.RunRequest{})
+	require.Equal(t, [][]string{{"1", "3.75"}}, s.project.Query(t, "SELECT * FROM totals;"))
 }
 
 func TestAQueryAndComputedColumnsInTheForm(t *testing.T) {

@@ -167,7 +167,7 @@ func TestEditingWhileTheSourceRefuses(t *testing.T) {
 	b.sees("MySQL refused the user")
 	b.fill("description", "changed")
 	b.follow("Save")
-	b.sees("without being checked")
+	b.sees("could not be checked")
 	require.Equal(t, want, s.job("users").Spec)
 }
 

@@ -109,7 +109,9 @@ func (r *run) noteLingering() {
 		}
 	}
 	for _, column := range r.plan.Lingering {
-		r.result.Lingering = append(r.result.Lingering, column.Target)
+		if known, _ := r.wanted.Column(column.Target); !known.Emptied {
+			r.result.Lingering = append(r.result.Lingering, column.Target)
+		}
 	}
 	r.result.Lingering = slices.Compact(slices.Sorted(slices.Values(r.result.Lingering)))
 }
@@ -139,7 +141,9 @@ func (r *run) checkMasksFit() error {
 
 // noteReplaced forgets the older rows after a write that has left none.
 func (r *run) noteReplaced(ctx context.Context) {
-	hasHistory := func(column contract.Column) bool { return len(column.Masks)+len(column.Unmet) > 0 }
+	hasHistory := func(column contract.Column) bool {
+		return len(column.Masks)+len(column.Unmet) > 0 || column.Left && !column.Emptied
+	}
 	if !slices.ContainsFunc(r.wanted.Columns, hasHistory) || r.mode.Adds || r.mode.Keeps && !r.mode.Overwrites {
 		return
 	}
@@ -150,5 +154,8 @@ func (r *run) noteReplaced(ctx context.Context) {
 	}
 	if isWhole {
 		r.wanted.Replaced()
+	}
+	if isWhole && r.mode.Overwrites {
+		r.wanted.Overwritten()
 	}
 }

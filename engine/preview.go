@@ -69,6 +69,9 @@ func (s State) Compare(job spec.Job, source, target spec.Connection, p *plan.Pla
 	return contract.Compare(stored, contract.Of(p, source, stored), p)
 }
 
+// ClockWarning says, if it is so, that a job's filter gives every business date today's rows.
+func ClockWarning(job spec.Job) i18n.Text { return mode.ClockWarning(job) }
+
 // reviewer is a run that only says what it would do.
 type reviewer struct{ *run }
 
@@ -154,6 +157,9 @@ func (r reviewer) reviewPlan(review *Review) {
 		review.Notices = append(review.Notices, i18n.New("%s exists, and this job did not create it. If it holds rows, the run will ask before it replaces them.", p.Target.Name))
 	}
 	review.Notices = append(review.Notices, r.lingeringNotices()...)
+	if warning := ClockWarning(r.Job); !warning.IsZero() {
+		review.Notices = append(review.Notices, warning)
+	}
 }
 
 // reviewIncrement shows the window and the merge of an ordinary run, which for a new job is the one after the first.

@@ -39,6 +39,8 @@ const (
 	RepeatAppend = "repeat_append"
 	// ReplaceSnapshot lets today's rows replace a past day's snapshot.
 	ReplaceSnapshot = "replace_snapshot"
+	// LoadToday runs a past date of a job whose filter reads the clock, and so picks today's rows.
+	LoadToday = "load_today"
 	// ReloadFiles adds files that are already loaded.
 	ReloadFiles = "reload_files"
 	// AddChanged adds, whole, a file of which the target holds some rows. OnlyNewRows is the other answer to its question.

@@ -163,7 +163,7 @@ func (r *run) carryOutTask(ctx context.Context) (err error) {
 // write makes the target hold the source's rows, in the way of the job's mode.
 func (r *run) write(ctx context.Context) error {
 	r.notice(r.edit.Warnings...)
-	err := consent{r}.toEdit(ctx)
+	err := cmp.Or(consent{r}.toDate(), consent{r}.toEdit(ctx))
 	switch {
 	case err != nil:
 	case r.mode.Compares():

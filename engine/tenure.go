@@ -10,6 +10,7 @@ import (
 	"github.com/maxsync/maxsync/engine/contract"
 	"github.com/maxsync/maxsync/engine/load"
 	"github.com/maxsync/maxsync/engine/mode"
+	"github.com/maxsync/maxsync/engine/params"
 	"github.com/maxsync/maxsync/engine/plan"
 	"github.com/maxsync/maxsync/engine/publish"
 	"github.com/maxsync/maxsync/fault"
@@ -105,6 +106,16 @@ func (c consent) toLose(ctx context.Context, byPartition map[string]int64, unmat
 			WithFix("If the source has only updated or deleted those rows, agree to go on (accept_loss). Otherwise change the job back, or choose a new target table.")
 	}
 	return cmp.Or[error](c.save(ctx), asking.WithCode(AcceptLoss))
+}
+
+// toDate is for a run that someone starts for a past date. A scheduled one that is merely late goes ahead.
+func (c consent) toDate() error {
+	call := mode.ClockInFilter(c.Job)
+	if call == "" || c.Scheduled || !mode.IsPast(c.ScheduledAt, c.Now()) || c.agreed(LoadToday) {
+		return nil
+	}
+	return fault.New(fault.Consent, "The filter uses %s, so this run would load today's rows as those of business date %s.", call, params.BusinessDate(c.ScheduledAt)).
+		WithFix("Use a date parameter such as ${bizdate} in the filter. Or agree, if today's rows are what you want.").WithCode(LoadToday)
 }
 
 // toOverwrite is for a run that replaces a partition with some rows in it.

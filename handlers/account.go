@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/maxsync/maxsync/app"
+	"github.com/maxsync/maxsync/i18n"
 	"github.com/maxsync/maxsync/views"
 )
 
@@ -44,9 +45,9 @@ func (r request) signOutEverywhere() error {
 	return r.signOut()
 }
 
-func (r request) tokensPage() error { return r.showTokens(nil, nil, "") }
+func (r request) tokensPage() error { return r.showTokens(nil, nil) }
 
-func (r request) showTokens(values url.Values, problem error, secret string) error {
+func (r request) showTokens(values url.Values, problem error) error {
 	tokens, err := r.app.Tokens().Own(r.ctx())
 	if err != nil {
 		return err
@@ -55,19 +56,21 @@ func (r request) showTokens(values url.Values, problem error, secret string) err
 		person, _ := app.PersonOf(r.ctx())
 		values = encodeForm(app.TokenRequest{Role: person.Role})
 	}
-	return r.renderAfter(problem, views.TokensPage(tokens, r.formOf(values, problem), secret))
+	return r.renderAfter(problem, views.TokensPage(tokens, r.formOf(values, problem)))
 }
 
 func (r request) createToken() error {
 	var wanted app.TokenRequest
 	if err := decodeForm(r.Request.PostForm, &wanted); err != nil {
-		return r.showTokens(r.Request.PostForm, err, "")
+		return r.showTokens(r.Request.PostForm, err)
 	}
 	token, err := r.app.Tokens().Create(r.ctx(), wanted)
 	if err != nil {
-		return r.showTokens(r.Request.PostForm, err, "")
+		return r.showTokens(r.Request.PostForm, err)
 	}
-	return r.showTokens(nil, nil, token.Secret)
+	return r.flash("/account/tokens", views.Flash{
+		Tone: views.Good, Message: i18n.New("Copy the token now. It will not be shown again."), Secret: token.Secret, SecretName: "MAXSYNC_TOKEN",
+	})
 }
 
 func (r request) revokeToken() error {

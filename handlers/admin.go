@@ -5,47 +5,50 @@ import (
 	"net/url"
 
 	"github.com/maxsync/maxsync/app"
+	"github.com/maxsync/maxsync/i18n"
 	"github.com/maxsync/maxsync/models"
 	"github.com/maxsync/maxsync/views"
 )
 
 const peopleURL = "/admin/people"
 
-func (r request) peoplePage() error { return r.showPeople(nil, app.NewLink{}) }
+func (r request) peoplePage() error { return r.showPeople(nil) }
 
-func (r request) showPeople(problem error, made app.NewLink) error {
+func (r request) showPeople(problem error) error {
 	people, peopleErr := r.app.People().List(r.ctx(), r.listQuery())
 	invitations, invitationsErr := r.app.Links().Invitations(r.ctx())
-	link, linkErr := r.wholeLink(made)
-	if err := cmp.Or(peopleErr, invitationsErr, linkErr); err != nil {
+	if err := cmp.Or(peopleErr, invitationsErr); err != nil {
 		return err
 	}
 	form := r.formOf(url.Values{"role": {string(models.Viewer)}}, nil)
 	if problem != nil {
 		form = r.form(problem)
 	}
-	return r.renderAfter(problem, views.PeoplePage(views.Team{People: people, Invitations: invitations, Form: form, Link: link}))
+	return r.renderAfter(problem, views.PeoplePage(views.Team{People: people, Invitations: invitations, Form: form}))
 }
 
-// wholeLink returns the address to pass on, or "" if no link was made. Without --public-url, the address by which the
-// admin's browser came is the one that is known to work. Its origin has been checked, as that of every POST is.
-func (r request) wholeLink(made app.NewLink) (string, error) {
-	if made.Path == "" {
-		return "", nil
+// linkMade shows a link, once, on the page at an address. Without --public-url, the address by which the admin's
+// browser came is the one that is known to work. Its origin has been checked, as that of every POST is.
+func (r request) linkMade(address string, made app.NewLink) error {
+	console, err := r.app.ConsoleURL(r.ctx())
+	if err != nil {
+		return err
 	}
 	if origin, err := url.Parse(r.GetHeader("Origin")); err == nil && origin.Host != "" {
-		return origin.Scheme + "://" + origin.Host + made.Path, nil
+		console = origin.Scheme + "://" + origin.Host
 	}
-	console, err := r.app.ConsoleURL(r.ctx())
-	return console + made.Path, err
+	return r.flash(address, views.Flash{
+		Tone: views.Good, Message: i18n.New("Copy the link now, and send it to that person alone. It works once, and will not be shown again."),
+		Secret: console + made.Path, SecretName: views.T(r.ctx(), "Link"),
+	})
 }
 
 func (r request) invite() error {
 	made, err := r.app.Links().Invite(r.ctx(), models.Role(r.PostForm("role")), r.PostForm("note"))
 	if err != nil {
-		made = app.NewLink{}
+		return r.showPeople(err)
 	}
-	return r.showPeople(err, made)
+	return r.linkMade(peopleURL, made)
 }
 
 func (r request) withdrawInvitation() error {
@@ -55,15 +58,12 @@ func (r request) withdrawInvitation() error {
 	return r.done(peopleURL, "The invitation has been withdrawn.")
 }
 
-func (r request) personPage() error { return r.showPerson(app.NewLink{}) }
-
-func (r request) showPerson(made app.NewLink) error {
-	person, personErr := r.app.People().Get(r.ctx(), r.Param("name"))
-	link, linkErr := r.wholeLink(made)
-	if err := cmp.Or(personErr, linkErr); err != nil {
+func (r request) personPage() error {
+	person, err := r.app.People().Get(r.ctx(), r.Param("name"))
+	if err != nil {
 		return err
 	}
-	return r.render(views.PersonPage(person, link))
+	return r.render(views.PersonPage(person))
 }
 
 func (r request) resetPassword() error {
@@ -71,7 +71,7 @@ func (r request) resetPassword() error {
 	if err != nil {
 		return err
 	}
-	return r.showPerson(made)
+	return r.linkMade(r.Request.URL.RequestURI(), made)
 }
 
 func (r request) setRole() error {

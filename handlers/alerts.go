@@ -55,7 +55,7 @@ func (r request) submitChannel() error {
 
 func (r request) testChannel() error {
 	if err := r.app.Alerts().Test(r.ctx(), r.id()); err != nil {
-		return r.flash(alertsURL, views.Flash{Tone: views.Bad, Message: i18n.Raw(r.shown(err).In(i18n.LangOf(r.ctx())))})
+		return r.doneUnless(err, alertsURL)
 	}
 	return r.done(alertsURL, "The test message was accepted. See that it has arrived.")
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/maxsync/maxsync/app"
+	"github.com/maxsync/maxsync/i18n"
 	"github.com/maxsync/maxsync/models"
 	"github.com/maxsync/maxsync/views"
 )
@@ -63,11 +64,12 @@ func (r request) categoryPage(category app.CategoryDetail) error {
 func (r request) tablesPage(shelf views.Shelf, query app.TableQuery) error {
 	query.Query, query.Freshness = r.listQuery(), app.Freshness(r.Query("freshness"))
 	query.Connection, query.Owner, query.Tag = r.Query("connection"), r.Query("owner"), r.Query("tag")
-	list := views.TableList{Shelf: shelf, Words: query.Words()}
+	list := views.TableList{Shelf: shelf}
 	var errs [4]error
 	// The refreshes are read first, so that a list from before one ended is never taken for the last word.
 	list.Refreshes, errs[0] = r.app.Catalog().Refreshes(r.ctx())
 	list.Tables, errs[1] = r.app.Catalog().List(r.ctx(), query)
+	list.Words = list.Tables.Words
 	if !r.partial() {
 		list.Tree, errs[2] = r.tree(shelf.Category.Above...)
 		list.Facets, errs[3] = r.app.Catalog().Facets(r.ctx())
@@ -92,20 +94,34 @@ func (r request) cancelRefresh() error {
 	return r.goTo(r.back())
 }
 
-func (r request) filing() app.Filing {
-	return app.Filing{Path: r.PostForm("path"), Tables: r.PostFormArray("tables")}
-}
-
+// fileTables files the ticked tables in the category that was typed or chosen, which it makes if need be.
 func (r request) fileTables() error {
-	category, err := r.app.Categories().File(r.ctx(), r.filing())
+	path, exists, err := r.app.Categories().Typed(r.ctx(), r.PostForm("path"))
 	if err != nil {
 		return err
 	}
-	return r.done(r.back(), "Filed %d {table|tables} in %s.", len(r.filing().Tables), category.Trail)
+	if exists {
+		return r.fileAt(path, "Filed %d {table|tables} in %s.")
+	}
+	return r.fileAt(path, "Filed %d {table|tables} in the new category %s.")
+}
+
+// dropTables goes by the category's id, since it may have been renamed or moved since the tree was drawn.
+func (r request) dropTables(category app.CategoryDetail) error {
+	return r.fileAt(category.Path, "Filed %d {table|tables} in %s.")
+}
+
+func (r request) fileAt(path string, message i18n.Format) error {
+	tables := r.PostFormArray("tables")
+	category, err := r.app.Categories().File(r.ctx(), app.Filing{Path: path, Tables: tables})
+	if err != nil {
+		return err
+	}
+	return r.done(r.back(), message, len(tables), category.Trail)
 }
 
 func (r request) unfileTables(category app.CategoryDetail) error {
-	filing := app.Filing{Path: category.Path, Tables: r.filing().Tables}
+	filing := app.Filing{Path: category.Path, Tables: r.PostFormArray("tables")}
 	if err := r.app.Categories().Unfile(r.ctx(), filing); err != nil {
 		return err
 	}

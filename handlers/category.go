@@ -6,6 +6,7 @@ import (
 
 	"github.com/maxsync/maxsync/app"
 	"github.com/maxsync/maxsync/engine/spec"
+	"github.com/maxsync/maxsync/fault"
 	"github.com/maxsync/maxsync/models"
 	"github.com/maxsync/maxsync/views"
 )
@@ -78,7 +79,11 @@ func (r request) drawCategory(category app.CategoryDetail, problem error) error 
 }
 
 func (r request) editCategory(category app.CategoryDetail) error {
-	edit := app.CategoryEdit{Path: category.Path, Name: new(r.PostForm("name")), Parent: new(r.PostForm("parent"))}
+	parent, _, err := r.app.Categories().Typed(r.ctx(), r.PostForm("parent"))
+	if err != nil {
+		return r.drawCategory(category, err)
+	}
+	edit := app.CategoryEdit{Path: category.Path, Name: new(r.PostForm("name")), Parent: &parent}
 	saved, err := r.app.Categories().Edit(r.ctx(), edit)
 	if err != nil {
 		return r.drawCategory(category, err)
@@ -118,4 +123,20 @@ func (r request) deleteRule(category app.CategoryDetail) error {
 		return err
 	}
 	return r.done(views.CategoryURL(category.ID, "edit"), "%s has been deleted.", r.PostForm("pattern"))
+}
+
+// readCategory puts into the form of a job or migration the whole path that was meant by a newly typed category.
+func (r request) readCategory(saved string) error {
+	typed := strings.TrimSpace(r.Request.PostForm.Get("category"))
+	// A slash in front must stay, since the form may be posted again.
+	if typed == saved || typed == "" || strings.HasPrefix(typed, "/") {
+		return nil
+	}
+	path, _, err := r.app.Categories().Typed(r.ctx(), typed)
+	if problem := fault.From(err); fault.Is(err, fault.Invalid) {
+		return fault.At("category", "%s %s", problem.Message, problem.Fix)
+	} else if err == nil {
+		r.Request.PostForm.Set("category", path)
+	}
+	return err
 }

@@ -1,12 +1,14 @@
 package handlers
 
 import (
+	"cmp"
 	"net/url"
 	"strconv"
 
 	"github.com/maxsync/maxsync/app"
 	"github.com/maxsync/maxsync/engine/probe"
 	"github.com/maxsync/maxsync/engine/spec"
+	"github.com/maxsync/maxsync/i18n"
 	"github.com/maxsync/maxsync/models"
 	"github.com/maxsync/maxsync/views"
 )
@@ -98,6 +100,7 @@ func (r request) connectionEdit(opened models.Connection) (app.ConnectionEdit, e
 }
 
 // connectionSaved returns to the guide on the home page until there is a job, and else shows the connection's test.
+// So it does for a connection that fails the test.
 func (r request) connectionSaved(saved models.Connection) error {
 	setup, err := r.setup()
 	if err != nil {
@@ -111,6 +114,13 @@ func (r request) connectionSaved(saved models.Connection) error {
 	if lingering.Total > 0 && len(saved.Spec.Protect) > 0 {
 		return r.done(address, "%s has been saved. Columns that are no longer read keep their old values in MaxCompute: %s. The page of each job offers to rebuild its target without them.",
 			saved.Name, app.Listed(views.LingeringColumns(lingering.Items)))
+	}
+	if saved.Type != spec.Upload {
+		report, err := r.app.Connections().Test(r.ctx(), saved.Name)
+		if problem := r.shown(cmp.Or(err, report.Err())); problem != nil {
+			message := i18n.New("%s has been saved, but it failed its test. %s", saved.Name, problem.Message)
+			return r.flash(address, views.Flash{Tone: views.Warning, Message: message})
+		}
 	}
 	if !setup.HasJob && saved.Version == 1 {
 		address = "/"

@@ -1,7 +1,10 @@
 package handlers
 
 import (
+	"slices"
+
 	"github.com/maxsync/maxsync/app"
+	"github.com/maxsync/maxsync/models"
 	"github.com/maxsync/maxsync/views"
 )
 
@@ -28,5 +31,13 @@ func (r request) setup() (views.Setup, error) {
 	}
 	sources, targets := connectionOptions(connections)
 	jobs, err := r.app.Jobs().List(r.ctx(), app.JobQuery{Query: app.Query{Size: 1}})
-	return views.Setup{HasSource: len(sources) > 0, HasTarget: len(targets) > 0, HasJob: jobs.Total > 0}, err
+	setup := views.Setup{HasSource: len(sources) > 0, HasTarget: len(targets) > 0, HasJob: jobs.Total > 0}
+	workingSources, workingTargets := connectionOptions(slices.DeleteFunc(connections, models.Connection.Failing))
+	if setup.HasSource && len(workingSources) == 0 {
+		setup.FailingSource = sources[0].Value
+	}
+	if setup.HasTarget && len(workingTargets) == 0 {
+		setup.FailingTarget = targets[0].Value
+	}
+	return setup, err
 }

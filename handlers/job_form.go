@@ -11,6 +11,7 @@ import (
 	"github.com/maxsync/maxsync/app"
 	"github.com/maxsync/maxsync/engine/spec"
 	"github.com/maxsync/maxsync/fault"
+	"github.com/maxsync/maxsync/i18n"
 	"github.com/maxsync/maxsync/models"
 	"github.com/maxsync/maxsync/views"
 )
@@ -47,13 +48,14 @@ func (r request) submitJob() error {
 	if err != nil {
 		return err
 	}
+	categoryErr := r.readCategory(opened.Spec.Category)
 	draft := readDraft(opened, r.Request.PostForm)
 	// Nothing is saved before the person has seen the columns of the table that they chose.
 	if r.Query("do") == "draw" || draft.columnsUnseen() {
 		return r.drawJobForm(form, draft, nil)
 	}
 	edit := app.JobEdit{Name: opened.Name, Version: r.number("version"), Definition: draft.job}
-	err = allProblems(draft.err, draft.job.Validate())
+	err = allProblems(draft.err, categoryErr, draft.job.Validate())
 	if err == nil && r.Query("do") == "review" {
 		err = r.reviewJob(form, edit)
 	} else if err == nil && r.Query("do") == "check" {
@@ -99,14 +101,15 @@ func (r request) saveJob(edit app.JobEdit) error {
 	}
 	// The job is saved, so a run that cannot start is no longer the form's problem.
 	if err := r.start(saved.Job, app.RunRequest{}); err != nil {
-		r.fail(err)
+		return r.doneUnless(err, views.JobURL(saved.Name))
 	}
 	return nil
 }
 
 func (r request) jobSaved(saved app.SavedJob) error {
 	if !saved.Notice.IsZero() {
-		return r.flash(views.JobURL(saved.Name), views.Flash{Tone: views.Warning, Message: saved.Notice})
+		message := i18n.New("%s has been saved. %s", saved.Name, saved.Notice)
+		return r.flash(views.JobURL(saved.Name), views.Flash{Tone: views.Warning, Message: message})
 	}
 	return r.done(views.JobURL(saved.Name), "%s has been saved.", saved.Name)
 }

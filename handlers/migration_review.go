@@ -28,11 +28,12 @@ func (w wizard) submitTargets() (string, error) {
 	if w.do() == "rename" || w.do() == "leave" {
 		return "", w.changeTarget()
 	}
+	categoryErr := w.readCategory(w.draft.Spec.Category)
 	err := w.change(func(definition *spec.Migration) error {
 		formErr := decodeForm(w.Request.PostForm, definition)
 		schedule, scheduleErr := decodeSchedule(w.Request.PostForm)
 		definition.Schedule = schedule
-		return allProblems(formErr, scheduleErr, definition.Validate())
+		return allProblems(formErr, categoryErr, scheduleErr, definition.Validate())
 	})
 	if err != nil || w.do() != "next" {
 		return "", err

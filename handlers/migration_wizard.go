@@ -110,6 +110,8 @@ func (s step) post(r request) error {
 		return s.get(r)
 	case err == nil:
 		return r.goTo(cmp.Or(next, r.Request.URL.RequestURI()))
+	case next != "" && r.changed():
+		return r.doneUnless(err, next)
 	case r.partial() || !fault.Is(err, fault.Invalid) && !fault.Is(err, fault.Conflict) && !fault.Is(err, fault.Permission):
 		return err
 	}

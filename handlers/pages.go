@@ -27,6 +27,8 @@ type request struct {
 	*gin.Context
 	app      *app.App
 	sessions *session.Manager
+	// changed reports whether the request has changed anything so far.
+	changed func() bool
 }
 
 const flashKey = "flash"
@@ -41,6 +43,8 @@ func (r request) serve(role models.Role, handle func(request) error) {
 		r.redirect(views.WithQuery("/sign-in", "next", r.back()))
 		return
 	}
+	watching, changed := app.WatchChanges(r.ctx())
+	r.Request, r.changed = r.Request.WithContext(watching), changed
 	err := r.admit(role)
 	if err == nil {
 		err = handle(r)
@@ -75,7 +79,7 @@ func (r request) admit(role models.Role) error {
 
 func (r request) fail(err error) {
 	problem := r.shown(err)
-	page := views.ErrorPage(problem)
+	page := views.ErrorPage(problem, r.previous())
 	if r.partial() {
 		// The page stays as it is, with whatever has been typed into it, and gains the fault.
 		r.Header("HX-Retarget", "#problem")
@@ -107,7 +111,13 @@ func (r request) formOf(values url.Values, err error) *views.Form {
 func (r request) render(page templ.Component) error { return r.renderAfter(nil, page) }
 
 // renderAfter draws a page with the status of err, which the page shows. htmx would drop such an answer, so it gets 200.
+//
+// A post that has changed something is never answered with a page, since a reload of that would post it again. Its
+// handler should redirect, and if it does not, this does.
 func (r request) renderAfter(err error, page templ.Component) error {
+	if r.Request.Method == post && !r.partial() && r.changed() {
+		return r.doneUnless(err, r.back())
+	}
 	status, frame := http.StatusOK, views.Frame{URL: r.Request.URL, Back: r.back()}
 	if !r.partial() {
 		frame.Flash = r.popFlash()
@@ -143,6 +153,14 @@ func (r request) done(address string, format i18n.Format, args ...any) error {
 	return r.flash(address, views.Flash{Tone: views.Good, Message: i18n.New(format, args...)})
 }
 
+// doneUnless is goTo after a change. The next page tells of err, if a later step has failed.
+func (r request) doneUnless(err error, address string) error {
+	if err == nil {
+		return r.goTo(address)
+	}
+	return r.flash(address, views.Flash{Tone: views.Bad, Message: i18n.Raw(r.shown(err).In(i18n.LangOf(r.ctx())))})
+}
+
 func (r request) flash(address string, flash views.Flash) error {
 	message, err := json.Marshal(flash)
 	if err != nil {
@@ -172,6 +190,20 @@ func (r request) back() string {
 		return "/"
 	}
 	return local(referrer.RequestURI())
+}
+
+// previous returns where an error page leads back to: the page that the person came from, unless that would only lead
+// here again, and else the section of the console that the address lies in.
+func (r request) previous() string {
+	section := views.SectionOf(r.ctx(), r.Request.URL.Path)
+	from, err := url.Parse(r.Request.Referer())
+	if err != nil || from.Path == "" || from.Path == "/sign-in" || strings.HasPrefix(from.Path, app.LinkPath) {
+		return section
+	}
+	if r.Request.Method == get && strings.HasPrefix(from.Path+"/", r.Request.URL.Path+"/") {
+		return section
+	}
+	return local(from.RequestURI())
 }
 
 // local returns an address if it is a path of this site, and else the home page.

@@ -128,6 +128,7 @@ var routes = []route{
 	{post, "/catalog/categories/:id/edit", editor, ofCategory(request.editCategory)},
 	{post, "/catalog/categories/:id/move", editor, ofCategory(request.moveCategory)},
 	{post, "/catalog/categories/:id/delete", editor, ofCategory(request.deleteCategory)},
+	{post, "/catalog/categories/:id/file", editor, ofCategory(request.dropTables)},
 	{post, "/catalog/categories/:id/unfile", editor, ofCategory(request.unfileTables)},
 	{post, "/catalog/categories/:id/rules", editor, ofCategory(request.addRule)},
 	{post, "/catalog/categories/:id/rules/delete", editor, ofCategory(request.deleteRule)},

@@ -31,6 +31,8 @@ type PendingAlert struct {
 	ChannelID int64
 	Event     alert.Event `gorm:"serializer:json"`
 	At        time.Time
+	// RecoveredJobID is set for a recovery, which is withdrawn if the job is in trouble again before it has been sent.
+	RecoveredJobID *int64
 }
 
 // AlertMark is what has been announced about a job, so that nothing is announced twice.
@@ -38,8 +40,8 @@ type AlertMark struct {
 	JobID int64 `gorm:"primaryKey;autoIncrement:false"`
 	// TroubleDate is the newest business date that failed or was late. A success from that date on is a recovery.
 	TroubleDate string
-	// Failure stands for the date and cause of the last failure.
-	Failure  string
+	// Troubles has each date that failed or was late and has not been loaded since, with what stands for its last cause.
+	Troubles map[string]string `gorm:"serializer:json"`
 	LateDate string
 	Changes  []string `gorm:"serializer:json"`
 }

@@ -164,12 +164,13 @@ func (s TableSearch) inOrder(index bitmaps, ranks []rank) iter.Seq[candidate] {
 	}
 }
 
-// Run returns a page of hits, the best first, and whether there are more. It reads only as many tables as fill the page.
-func (s TableSearch) Run(tx *gorm.DB) (hits []Hit, more bool, err error) {
+// Run returns a page of hits, the best first, and how many it found. It reads only as many tables as fill the page, and
+// one more, so it counts no further than that.
+func (s TableSearch) Run(tx *gorm.DB) (hits []Hit, found int, err error) {
 	ranks := s.ranks()
 	index, err := s.loadBitmaps(tx, ranks)
 	if err != nil {
-		return nil, false, err
+		return nil, 0, err
 	}
 	next, stop := iter.Pull(s.inOrder(index, ranks))
 	defer stop()
@@ -180,7 +181,7 @@ func (s TableSearch) Run(tx *gorm.DB) (hits []Hit, more bool, err error) {
 			break
 		}
 		if err := s.check(tx, ranks, unchecked, checked); err != nil {
-			return nil, false, err
+			return nil, 0, err
 		}
 		for _, candidate := range batch {
 			if hit := checked[candidate.id]; hit != nil && hit.rank == candidate.rank {
@@ -190,7 +191,7 @@ func (s TableSearch) Run(tx *gorm.DB) (hits []Hit, more bool, err error) {
 	}
 	page := hits[min(s.Skip, len(hits)):min(wanted-1, len(hits))]
 	slices.SortStableFunc(page, func(a, b Hit) int { return cmp.Or(a.rank-b.rank, len(a.Name)-len(b.Name)) })
-	return page, len(hits) >= wanted, nil
+	return page, min(len(hits), wanted), nil
 }
 
 // takeCandidates takes as many as hold size tables that have not been checked, and marks those as no hit for now.

@@ -202,9 +202,10 @@ func DeleteCategory(tx *gorm.DB, branch Branch) error {
 		return err
 	}
 	if parentID := parent.Last().ID; parentID != TopCategory {
+		// A filing by hand wins over one by a rule, which would end with the rule.
 		err = errors.Join(
 			tx.Exec(`INSERT INTO filings (category_id, table_id, rule_id) SELECT ?, table_id, rule_id FROM filings WHERE category_id = ?
-				ON CONFLICT DO NOTHING`, parentID, category.ID).Error,
+				ON CONFLICT (category_id, table_id) DO UPDATE SET rule_id = NULL WHERE excluded.rule_id IS NULL`, parentID, category.ID).Error,
 			tx.Exec("UPDATE category_rules SET category_id = ? WHERE category_id = ?", parentID, category.ID).Error,
 			tx.Exec("UPDATE job_targets SET category_id = ? WHERE category_id = ?", parentID, category.ID).Error)
 	}

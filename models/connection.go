@@ -24,10 +24,15 @@ type Connection struct {
 	Secrets []byte          `json:"-"`
 	Version int
 	// Imported marks one that an import made. It is given each protect rule that a connection to the same source gains.
-	Imported  bool `json:"-"`
-	CreatedAt time.Time
-	UpdatedAt time.Time
+	Imported bool `json:"-"`
+	// FailedVersion is the version that was tested last, if it failed, and else 0.
+	FailedVersion int `json:"-"`
+	CreatedAt     time.Time
+	UpdatedAt     time.Time
 }
+
+// Failing reports whether a connection, as it is now, failed its last test.
+func (c Connection) Failing() bool { return c.FailedVersion != 0 && c.FailedVersion == c.Version }
 
 // ConnectionByName finds a connection, ignoring case.
 func ConnectionByName(tx *gorm.DB, name string) (Connection, error) {

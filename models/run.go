@@ -135,7 +135,25 @@ type Run struct {
 	// StartedAt is when the last attempt began.
 	StartedAt  *time.Time
 	FinishedAt *time.Time
+
+	// Decided is set once the question that stopped the run is no longer open. LacksFile is set for the run of an upload
+	// whose file has gone, or has passed to a later run. Neither is stored: the app works them out for each reader.
+	Decided   bool `gorm:"-"`
+	LacksFile bool `gorm:"-"`
 }
+
+// ReadsUpload reports whether a run of a job needs an uploaded file.
+func (r Run) ReadsUpload(job Job) bool {
+	return job.LoadsUploads() && (r.Task == engine.Sync || r.Task == engine.Scan)
+}
+
+// Asked reports whether a run stopped to ask a person something.
+func (r Run) Asked() bool {
+	return r.Status == Failed && r.Error != nil && r.Error.Kind == fault.Consent
+}
+
+// NeedsDecision reports whether a run's question is still open.
+func (r Run) NeedsDecision() bool { return r.Asked() && !r.Decided }
 
 // Step is a stage of an attempt.
 type Step struct {

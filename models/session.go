@@ -41,3 +41,14 @@ func (s Sessions) Commit(hash string, data []byte, expiry time.Time) error {
 func (s Sessions) Delete(hash string) error {
 	return s.db.write.Delete(&session{}, "hash = ?", hash).Error
 }
+
+const sessionPurpose = "session value"
+
+// Seal encrypts a value for a session, which may be a secret on its way to the next page.
+func (s Sessions) Seal(value string) []byte { return s.db.Seal([]byte(value), sessionPurpose) }
+
+// Unseal decrypts what Seal made.
+func (s Sessions) Unseal(sealed []byte) (string, error) {
+	value, err := s.db.Unseal(sealed, sessionPurpose)
+	return string(value), err
+}

@@ -34,7 +34,7 @@ func (r *Runner) SaveConnection(tx *gorm.DB, connection *models.Connection, defi
 		}
 		*connection = saved
 		if old.ID != 0 && old.Name != saved.Name {
-			if err := renameInVersions(tx, old.Name, saved.Name); err != nil {
+			if err := renameInVersions(tx, old.Name, saved.Name, connectionNames); err != nil {
 				return err
 			}
 		}
@@ -90,10 +90,11 @@ func (d *dispatch) followConnection(jobID int64, old, saved models.Connection) e
 	return errors.Join(err, d.storeTargetKey(job))
 }
 
-// renameInVersions keeps a version that is restored from meaning whichever connection takes the old name.
-func renameInVersions(tx *gorm.DB, old, renamed string) error {
+// renameInVersions keeps a version that is restored from meaning whichever job or connection takes the old name.
+// names returns the places in a definition that may hold it.
+func renameInVersions(tx *gorm.DB, old, renamed string, names func(*spec.Job) []*string) error {
 	return each(tx.Model(&models.JobVersion{}), func(version *models.JobVersion) error {
-		for _, name := range []*string{&version.Spec.Source.Connection, &version.Spec.Target.Connection} {
+		for _, name := range names(&version.Spec) {
 			if strings.EqualFold(*name, old) {
 				*name = renamed
 				return tx.Model(version).Select("spec").UpdateColumns(version).Error
@@ -101,6 +102,10 @@ func renameInVersions(tx *gorm.DB, old, renamed string) error {
 		}
 		return nil
 	})
+}
+
+func connectionNames(job *spec.Job) []*string {
+	return []*string{&job.Source.Connection, &job.Target.Connection}
 }
 
 // DeleteConnection deletes a connection that no job uses.

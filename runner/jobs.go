@@ -196,7 +196,14 @@ func (d *dispatch) renameUpstream(oldName string, job *models.Job) error {
 		}
 		err = errors.Join(err, d.storeSpec(downstream))
 	}
-	return err
+	return errors.Join(err, renameInVersions(d.tx, oldName, job.Name, upstreamNames))
+}
+
+func upstreamNames(job *spec.Job) (names []*string) {
+	for i := range job.After {
+		names = append(names, &job.After[i])
+	}
+	return names
 }
 
 // storeSpec stores a new name for something that a job refers to, which is no new version of the job.

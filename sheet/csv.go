@@ -10,14 +10,16 @@ import (
 
 // csvFile does its own quoting, since encoding/csv cannot write NULL (nothing) unlike empty text ("").
 type csvFile struct {
-	out      *bufio.Writer
-	columns  []Column
-	forExcel bool
+	out     *bufio.Writer
+	columns []Column
+	format  Format
 }
 
-func newCSV(out io.Writer, columns []Column, forExcel bool) (*csvFile, error) {
-	file := &csvFile{out: bufio.NewWriterSize(out, 64<<10), columns: columns, forExcel: forExcel}
-	file.put("\uFEFF")
+func newCSV(out io.Writer, columns []Column, format Format) (*csvFile, error) {
+	file := &csvFile{out: bufio.NewWriterSize(out, 64<<10), columns: columns, format: format}
+	if format != ExactCSV {
+		file.put("\uFEFF")
+	}
 	for i, column := range columns {
 		file.cell(i, Text, &column.Name)
 	}
@@ -55,9 +57,9 @@ func (f *csvFile) cell(position int, kind Kind, cell *string) {
 		return
 	}
 	text := *cell
-	if couldRun(text) {
+	if f.format != ExactCSV && couldRun(text) {
 		text = "'" + text
-	} else if f.forExcel && excelWouldChange(kind, text) {
+	} else if f.format == ExcelCSV && excelWouldChange(kind, text) {
 		text += "\t"
 	}
 	if text == "" || strings.ContainsAny(text, "\",;\t\r\n") {

@@ -1,4 +1,5 @@
 // Package sheet streams rows as CSV or xlsx that Excel opens properly, and in which no cell runs as a formula.
+// ExactCSV alone is for programs, and makes neither promise.
 package sheet
 
 import (
@@ -20,12 +21,14 @@ const (
 	CSV Format = "csv"
 	// ExcelCSV is CSV with a tab after each value that Excel would round, strip of zeros or take for a date.
 	ExcelCSV Format = "excel-csv"
+	// ExactCSV changes no value, and has no byte order mark.
+	ExactCSV Format = "exact-csv"
 )
 
 // Check refuses a format that does not exist.
 func (f Format) Check() error {
-	if f != XLSX && f != CSV && f != ExcelCSV {
-		return fault.At("format", "Choose one of: %s.", "xlsx, csv, excel-csv")
+	if f != XLSX && f != CSV && f != ExcelCSV && f != ExactCSV {
+		return fault.At("format", "Choose one of: %s.", "xlsx, csv, excel-csv, exact-csv")
 	}
 	return nil
 }
@@ -81,7 +84,7 @@ func New(out io.Writer, format Format, columns []Column) (Writer, error) {
 	if format == XLSX {
 		return newWorkbook(out, columns, maxSheetRows)
 	}
-	return newCSV(out, columns, format == ExcelCSV)
+	return newCSV(out, columns, format)
 }
 
 var numberPattern = regexp.MustCompile(`^-?\d+(\.\d+)?(e[-+]\d+)?$`)

@@ -71,6 +71,11 @@ func TestCells(t *testing.T) {
 	}
 }
 
+func TestAnExactCSVChangesNothing(t *testing.T) {
+	columns, row := []Column{{Name: "=a"}, {Name: "b"}, {Name: "c"}, {Name: "d"}}, []*string{new("+8613800000000"), new("'=1,2"), new(""), nil}
+	require.Equal(t, "=a,b,c,d\r\n+8613800000000,\"'=1,2\",\"\",\r\n", write(t, ExactCSV, columns, row).String())
+}
+
 func TestNullIsNotEmptyText(t *testing.T) {
 	columns, row := []Column{{Name: "=a"}, {Name: "b"}, {Name: "c"}}, []*string{nil, new(""), new("NULL")}
 	require.Equal(t, "\uFEFF'=a,b,c\r\n,\"\",NULL\r\n", write(t, CSV, columns, row).String())

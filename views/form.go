@@ -89,6 +89,11 @@ type Field struct {
 // redraws marks a field whose change draws its form again; see static/js/redraw.js.
 var redraws = templ.Attributes{"data-redraw": true}
 
+// standsAlone has htmx put an element's answer inside it, whatever the form around it does with its own answers.
+var standsAlone = templ.Attributes{
+	"hx-target": "this", "hx-swap": "innerHTML", "hx-select": "unset", "hx-select-oob": "unset", "hx-sync": "unset", "hx-indicator": "unset",
+}
+
 // Option is one choice of a Select, Combobox, Radios or Checkboxes.
 type Option struct {
 	Value, Label, Hint string

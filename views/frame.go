@@ -3,6 +3,7 @@ package views
 import (
 	"context"
 	"net/url"
+	"strings"
 
 	"github.com/maxsync/maxsync/app"
 	"github.com/maxsync/maxsync/i18n"
@@ -21,6 +22,8 @@ type Frame struct {
 type Flash struct {
 	Tone    Tone
 	Message i18n.Text
+	// Secret is a token or link that has just been made, and that no page can show again.
+	Secret, SecretName string
 }
 
 type frameKey struct{}
@@ -69,6 +72,16 @@ var sections = []section{
 
 	{"Connections", "/connections", "ti-plug", models.Viewer},
 	{"Administration", "/admin/people", "ti-settings", models.Admin},
+}
+
+// SectionOf returns the sidebar's entry that a path lies below, if the reader may open it, and else the home page.
+func SectionOf(ctx context.Context, path string) string {
+	for _, section := range sections {
+		if strings.HasPrefix(path, section.url+"/") && app.Can(ctx, section.role) {
+			return section.url
+		}
+	}
+	return "/"
 }
 
 // RoleNames names the roles.

@@ -14,6 +14,8 @@ import "github.com/maxsync/maxsync/engine/spec"
 // Setup is how far an install has got towards its first sync.
 type Setup struct {
 	HasSource, HasTarget, HasJob bool
+	// FailingSource and FailingTarget each name a connection, if all of that kind failed their last tests.
+	FailingSource, FailingTarget string
 }
 
 func WelcomePage(setup Setup) templ.Component {
@@ -77,6 +79,7 @@ func SetupGuide(setup Setup) templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
+		source, target := setup.HasSource && setup.FailingSource == "", setup.HasTarget && setup.FailingTarget == ""
 		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 1, "<div class=\"narrow\">")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
@@ -109,13 +112,13 @@ func SetupGuide(setup Setup) templ.Component {
 					}()
 				}
 				ctx = templ.InitializeContext(ctx)
-				templ_7745c5c3_Err = adminsStep(newConnection(ctx, spec.MySQL, true)).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = connectionStep(newConnection(ctx, spec.MySQL, true), setup.FailingSource).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = setupStep(1, setup.HasSource, true, T(ctx, "Connect a MySQL database"), T(ctx, "A user that can only read is all it takes.")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var5), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = setupStep(1, source, true, T(ctx, "Connect a MySQL database"), T(ctx, "A user that can only read is all it takes.")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var5), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -131,13 +134,13 @@ func SetupGuide(setup Setup) templ.Component {
 					}()
 				}
 				ctx = templ.InitializeContext(ctx)
-				templ_7745c5c3_Err = adminsStep(newConnection(ctx, spec.MaxCompute, setup.HasSource)).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = connectionStep(newConnection(ctx, spec.MaxCompute, source), setup.FailingTarget).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = setupStep(2, setup.HasTarget, setup.HasSource, T(ctx, "Connect a MaxCompute project"), T(ctx, "Have its endpoint and an AccessKey at hand.")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var6), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = setupStep(2, target, source, T(ctx, "Connect a MaxCompute project"), T(ctx, "Have its endpoint and an AccessKey at hand.")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var6), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -161,7 +164,7 @@ func SetupGuide(setup Setup) templ.Component {
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = setupStep(3, setup.HasJob, setup.HasSource && setup.HasTarget, T(ctx, "Describe a job"), T(ctx, "Pick a table and say what its copy should hold. MaxSync creates the target.")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var7), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = setupStep(3, setup.HasJob, source && target, T(ctx, "Describe a job"), T(ctx, "Pick a table and say what its copy should hold. MaxSync creates the target.")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var7), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -207,7 +210,7 @@ func SetupGuide(setup Setup) templ.Component {
 	})
 }
 
-func adminsStep(action Action) templ.Component {
+func connectionStep(action Action, failing string) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -224,6 +227,13 @@ func adminsStep(action Action) templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
+		if failing != "" {
+			action.Label, action.Icon, action.URL = T(ctx, "Edit %s", failing), "ti-pencil", ConnectionURL(failing, "edit")
+			templ_7745c5c3_Err = failingBadge().Render(ctx, templ_7745c5c3_Buffer)
+			if templ_7745c5c3_Err != nil {
+				return templ_7745c5c3_Err
+			}
+		}
 		if isAdmin(ctx) {
 			templ_7745c5c3_Err = LinkButton(action).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
@@ -237,7 +247,7 @@ func adminsStep(action Action) templ.Component {
 			var templ_7745c5c3_Var10 string
 			templ_7745c5c3_Var10, templ_7745c5c3_Err = templ.JoinStringErrs(T(ctx, "Ask an admin to do this."))
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/home.templ`, Line: 46, Col: 58}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/home.templ`, Line: 53, Col: 58}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var10))
 			if templ_7745c5c3_Err != nil {
@@ -319,7 +329,7 @@ func setupStep(number int, done, ready bool, title, advice string) templ.Compone
 		var templ_7745c5c3_Var12 string
 		templ_7745c5c3_Var12, templ_7745c5c3_Err = templ.JoinStringErrs(title)
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/home.templ`, Line: 60, Col: 18}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/home.templ`, Line: 67, Col: 18}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var12))
 		if templ_7745c5c3_Err != nil {
@@ -332,7 +342,7 @@ func setupStep(number int, done, ready bool, title, advice string) templ.Compone
 		var templ_7745c5c3_Var13 string
 		templ_7745c5c3_Var13, templ_7745c5c3_Err = templ.JoinStringErrs(advice)
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/home.templ`, Line: 61, Col: 31}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/home.templ`, Line: 68, Col: 31}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var13))
 		if templ_7745c5c3_Err != nil {

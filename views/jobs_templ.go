@@ -279,7 +279,7 @@ func JobsPage(jobs app.Page[models.Job], migrations []app.Migration, connections
 					}
 					return nil
 				})
-				templ_7745c5c3_Err = Results(anyJobRunning(jobs.Items) || anyMigrationRunning(migrations)).Render(templ.WithChildren(ctx, templ_7745c5c3_Var9), templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = Watched("results", anyJobRunning(jobs.Items) || anyMigrationRunning(migrations)).Render(templ.WithChildren(ctx, templ_7745c5c3_Var9), templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}

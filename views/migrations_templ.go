@@ -156,7 +156,7 @@ func MigrationsPage(page app.Page[app.Migration], drafts []models.MigrationDraft
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = Results(anyMigrationRunning(page.Items)).Render(templ.WithChildren(ctx, templ_7745c5c3_Var4), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = Watched("results", anyMigrationRunning(page.Items)).Render(templ.WithChildren(ctx, templ_7745c5c3_Var4), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

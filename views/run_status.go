@@ -35,8 +35,10 @@ func RunStatus(ctx context.Context, run *models.Run) (Tone, string) {
 		return Neutral, T(ctx, "Never run")
 	case run.Status == models.Succeeded && run.Warning:
 		return Warning, T(ctx, "Succeeded with notices")
-	case run.Status == models.Failed && run.Error != nil && run.Error.Kind == fault.Consent:
+	case run.NeedsDecision():
 		return Warning, T(ctx, "Needs a decision")
+	case run.Asked():
+		return Neutral, T(ctx, "Stopped to ask")
 	case !run.Status.Finished() && run.CancelledBy != nil:
 		return Neutral, T(ctx, "Stopping")
 	}

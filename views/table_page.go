@@ -37,11 +37,19 @@ func FirstLevels(partitions []app.Partition) (values []string) {
 	return slices.Compact(values)
 }
 
+func downloadHint(ctx context.Context, table app.TableDetail) string {
+	if len(table.Shape.PartitionColumns) == 0 {
+		return T(ctx, "Every row is included, and times are in %s.", table.TimeZone)
+	}
+	return T(ctx, "Only the partitions in this range are included. Empty both fields for the whole table. Times are in %s.", table.TimeZone)
+}
+
 func formatOptions(ctx context.Context) []Option {
 	return []Option{
 		{string(sheet.XLSX), "Excel (.xlsx)", T(ctx, "Best for Excel: every value stays as it is.")},
-		{string(sheet.CSV), "CSV", T(ctx, "For programs: plain values.")},
+		{string(sheet.CSV), "CSV", T(ctx, "Safe in a spreadsheet: text that could run as a formula, such as +86…, gets an apostrophe before it.")},
 		{string(sheet.ExcelCSV), T(ctx, "CSV for Excel"), T(ctx, "A tab after long numbers and codes keeps Excel from changing them.")},
+		{string(sheet.ExactCSV), T(ctx, "Exact CSV"), T(ctx, "For programs: no value is changed. Do not open it in a spreadsheet, which may run its text as formulas.")},
 	}
 }
 

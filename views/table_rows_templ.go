@@ -1199,7 +1199,7 @@ func TableDownloadPage(table app.TableDetail, partitions []app.Partition, f *For
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = Card(T(ctx, "Download"), T(ctx, "Every row is included, and times are in %s.", table.TimeZone)).Render(templ.WithChildren(ctx, templ_7745c5c3_Var51), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = Card(T(ctx, "Download"), downloadHint(ctx, table)).Render(templ.WithChildren(ctx, templ_7745c5c3_Var51), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

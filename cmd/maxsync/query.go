@@ -65,7 +65,7 @@ func runQuery(ctx context.Context, server *client, request app.QueryRequest) (id
 }
 
 func (c *cli) formatFlag(flags lineFlags) {
-	flags.text("format", c.text("csv, excel-csv or xlsx; the default follows the file's name"))
+	flags.text("format", c.text("csv, excel-csv, exact-csv or xlsx; the default follows the file's name"))
 }
 
 type savedFile struct {

@@ -39,7 +39,8 @@ func (c *Column) inherit(before Column, listed []string, rules policy.Rules) {
 
 // IsStale reports whether older rows of the column may show what the job's rules now hide in its values.
 func (c Column) IsStale() bool {
-	return c.Holding().ShowsMore(c.Mask) || c.Mask == "" && len(c.Unmet) > 0
+	hasUnruledKeys := c.Mask == "" && len(c.Unmet) > 0
+	return !c.Emptied && (c.Holding().ShowsMore(c.Mask) || hasUnruledKeys)
 }
 
 // Replaced records that every row of the target has been written under the contract.
@@ -48,5 +49,12 @@ func (c *Contract) Replaced() {
 		if column := &c.Columns[i]; !column.Left {
 			column.Masks, column.Unmet = nil, nil
 		}
+	}
+}
+
+// Overwritten records that no row of the target has kept a value of the columns that are no longer loaded.
+func (c *Contract) Overwritten() {
+	for i := range c.Columns {
+		c.Columns[i].Emptied = c.Columns[i].Left
 	}
 }

@@ -38,8 +38,8 @@ func (c *converter) datasource(key *node, wanted spec.ConnectionType) spec.Conne
 	return spec.Connection{}
 }
 
-// link finds a saved connection for the one that a file spells out, or else adds it. A file's secret is never compared
-// with a saved one, and never replaces it. reads tells which other databases of the server the job reads.
+// link finds a saved connection for the one that a file spells out, or else adds it. Secrets play no part in
+// the choice. reads tells which other databases of the server the job reads.
 func (c *converter) link(key *node, wanted spec.Connection, reads func(database string) bool) spec.Connection {
 	wanted.Name = c.freeName(wanted)
 	if wanted.Type != spec.MaxCompute {
@@ -58,6 +58,10 @@ func (c *converter) link(key *node, wanted spec.Connection, reads func(database 
 	})
 	if saved, found := c.match(wanted, binding); found {
 		c.honour(key, "The job uses the saved connection %s.", saved.Name)
+		if matched := saved; saved.User == wanted.User && saved.AccessKeyID == wanted.AccessKeyID {
+			matched.Password, matched.AccessKeySecret = wanted.Password, wanted.AccessKeySecret
+			c.Matched = append(c.Matched, matched)
+		}
 		return saved
 	}
 	if !c.MayAdd {

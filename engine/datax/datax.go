@@ -43,6 +43,8 @@ type Conversion struct {
 	Jobs []spec.Job `json:"jobs,omitempty"`
 	// Added are the connections that the file's credentials make, with their secrets.
 	Added []spec.Connection `json:"-"`
+	// Matched are the saved connections that the file's credentials name, each with the file's secrets.
+	Matched []spec.Connection `json:"-"`
 	// Unmapped lists the datasources for which there is no connection.
 	Unmapped []string `json:"unmapped,omitempty"`
 	Report   Report   `json:"report"`

@@ -66,7 +66,7 @@ func (c *Conversion) Refuse(key string, err error) {
 func (c *Conversion) conclude() {
 	slices.SortStableFunc(c.Report, func(a, b Entry) int { return slices.Index(outcomes, a.Outcome) - slices.Index(outcomes, b.Outcome) })
 	if c.Report.Err() != nil {
-		c.Jobs, c.Added = nil, nil
+		c.Jobs, c.Added, c.Matched = nil, nil, nil
 	}
 }
 

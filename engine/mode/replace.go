@@ -16,5 +16,5 @@ func TakesSnapshots(job spec.Job) bool {
 
 // IsPastSnapshot reports whether a run's partition is named for a day that has gone, while the rows are today's.
 func IsPastSnapshot(job spec.Job, scheduledAt, now time.Time) bool {
-	return TakesSnapshots(job) && params.BusinessDate(scheduledAt) < params.BusinessDate(now.In(scheduledAt.Location()))
+	return TakesSnapshots(job) && IsPast(scheduledAt, now)
 }

@@ -31,6 +31,8 @@ type History struct {
 	Unmet []string `json:"unmet,omitempty"`
 	// LooksHashed is set if one of its clear values could pass for a hash.
 	LooksHashed bool `json:"looks_hashed,omitempty"`
+	// Emptied is set if the column is no longer loaded, and every row has been replaced since. It then holds only NULL.
+	Emptied bool `json:"emptied,omitempty"`
 }
 
 // AllMasks returns each mask that a row of the column may have.
@@ -53,7 +55,8 @@ func (h Holdings) Lingering(rules policy.Rules, approvals Approvals, shape Sourc
 			verdict = verdict.Or(rules.Of(name))
 		}
 		hasUnruledKeys := held.Nested && verdict.Mask == "" && len(rules.Unmet(h.Rules, held.Unmet)) > 0
-		if verdict.Hidden() || held.ShowsMore(verdict.Mask) || hasUnruledKeys {
+		isRuledOut := verdict.Hidden() || held.ShowsMore(verdict.Mask) || hasUnruledKeys
+		if isRuledOut && !held.Emptied {
 			names = append(names, held.Target)
 		}
 	}

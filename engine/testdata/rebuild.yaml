@@ -24,6 +24,16 @@ a copy that replaces every row leaves nothing to rebuild:
   - {job: {source: {mask: {phone: "keep:1,1"}}}, result: {lingering: 0}, rows: [1|a**d|efgh]}
   - {job: {mode: merge, deletes: remove, source: {mask: {mail: "keep:1,1"}}}, result: {lingering: 0}, rows: [1|a**d|e**h]}
 
+an excluded column that a copy has emptied holds no old values, and can still be removed:
+  - mysql: CREATE TABLE t (id INT PRIMARY KEY, phone TEXT); INSERT INTO t VALUES (1, 'abcd')
+  - {job: {source: {exclude: [phone]}}, result: {lingering: 0}, never: may remain, rows: [1|~]}
+  - {result: {lingering: 0}}
+  - {job: {source: {exclude: []}}, rows: [1|abcd]}
+  - {job: {mode: append, source: {exclude: [phone]}}, result: {lingering: [phone]}}
+  - {job: {mode: replace}, agree: [accept_loss], fails: may exist nowhere else}
+  - {agree: [accept_loss], result: {lingering: 0}}
+  - {task: rebuild, columns: id BIGINT}
+
 a mask on loaded numbers and times waits for a rebuild, which spells them as the source does:
   - mysql: CREATE TABLE t (id INT PRIMARY KEY, pay DECIMAL(8,2), born DATE, seen DATETIME(3), made INT);
       INSERT INTO t VALUES (1, 2.50, '1990-01-02', '2024-01-02 03:04:05.600', 20240201), (2, 7, NULL, '2024-01-02 03:04:05', 20240310)

@@ -142,7 +142,7 @@ func tableRoutes() {
 	handle("GET /catalog/tables/:name/preview", "previewTable", "The first rows of a table or partition", func(c call, in partitionName) (app.Preview, error) {
 		return c.Catalog().Preview(c, c.name, in.Partition)
 	})
-	handle("GET /catalog/tables/:name/download", "downloadTable", "A table or some partitions as csv, excel-csv or xlsx", func(c call, in app.TableDownload) (download, error) {
+	handle("GET /catalog/tables/:name/download", "downloadTable", "A table or some partitions as csv, excel-csv, exact-csv or xlsx", func(c call, in app.TableDownload) (download, error) {
 		return c.exported(c.Catalog().Download(c, c.name, in))
 	})
 }
@@ -163,7 +163,7 @@ func queryRoutes() {
 	handle("GET /queries/:id/rows", "listQueryRows", "A page of a query's result", func(c call, in app.Query) (app.Rows, error) {
 		return c.Queries().Rows(c, c.id, in)
 	})
-	handle("GET /queries/:id/download", "downloadQuery", "A query's result as csv, excel-csv or xlsx", func(c call, in fileFormat) (download, error) {
+	handle("GET /queries/:id/download", "downloadQuery", "A query's result as csv, excel-csv, exact-csv or xlsx", func(c call, in fileFormat) (download, error) {
 		return c.exported(c.Queries().Download(c, c.id, in.Format))
 	})
 }

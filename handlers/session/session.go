@@ -2,6 +2,7 @@
 package session
 
 import (
+	"errors"
 	"net/http"
 	"time"
 
@@ -25,18 +26,19 @@ const (
 // Manager reads and writes sessions. Each change is saved at once, so call its methods before writing the response.
 type Manager struct {
 	people   app.People
+	store    models.Sessions
 	sessions *scs.SessionManager
 }
 
 // New makes a Manager. With secure set, browsers send the cookie over HTTPS only.
-func New(a *app.App, store scs.Store, secure bool) *Manager {
+func New(a *app.App, store models.Sessions, secure bool) *Manager {
 	sessions := scs.New()
 	sessions.Store = store
 	sessions.HashTokenInStore = true
 	sessions.Lifetime = lifetime
 	sessions.Cookie.Name = "maxsync_session"
 	sessions.Cookie.Secure = secure
-	return &Manager{people: a.People(), sessions: sessions}
+	return &Manager{people: a.People(), store: store, sessions: sessions}
 }
 
 // Load is middleware that puts the signed-in person, if there is one, into the request's context: see app.PersonOf.
@@ -76,19 +78,20 @@ func (m *Manager) SignOut(c *gin.Context) error {
 	return m.sessions.Destroy(c.Request.Context())
 }
 
-// Put keeps a value for the next page, such as a message to show after a redirect.
+// Put keeps a value, encrypted, for the next page, such as a message to show after a redirect.
 func (m *Manager) Put(c *gin.Context, key, value string) error {
-	m.sessions.Put(c.Request.Context(), key, value)
+	m.sessions.Put(c.Request.Context(), key, m.store.Seal(value))
 	return m.save(c)
 }
 
 // Pop returns what Put kept, once, or "".
 func (m *Manager) Pop(c *gin.Context, key string) (string, error) {
-	value := m.sessions.PopString(c.Request.Context(), key)
-	if value == "" {
+	sealed := m.sessions.PopBytes(c.Request.Context(), key)
+	if sealed == nil {
 		return "", nil
 	}
-	return value, m.save(c)
+	value, err := m.store.Unseal(sealed)
+	return value, errors.Join(err, m.save(c))
 }
 
 func (m *Manager) save(c *gin.Context) error {

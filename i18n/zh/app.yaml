@@ -65,7 +65,6 @@
 "The file could not be read.": "无法读取文件。"
 "The file defines nothing. List connections and jobs in it.": "文件中没有任何定义。请在其中列出 connections 和 jobs。"
 "The file is not valid YAML or JSON.": "文件不是有效的 YAML 或 JSON。"
-"The job was saved without being checked against its source. %s": "任务已保存，但未能对照数据源检查。%s"
 "The request was cut short.": "请求被中断。"
 "The server never reads environment variables. Give %s itself.": "服务器不会读取环境变量。请直接填写 %s。"
 "The user name or password is wrong.": "用户名或密码错误。"

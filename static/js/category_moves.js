@@ -117,7 +117,7 @@ on("drop", targets, (target, event) => {
   if (!place || !dragged) return;
   event.preventDefault();
   if (dragged instanceof HTMLElement) move(dragged, place, target);
-  else post("/catalog/file", { path: target.dataset.path ?? "", tables: dragged });
+  else post(`${target.getAttribute("href")}/file`, { tables: dragged });
   endDrag();
 });
 

@@ -17,8 +17,10 @@ function inUse(region) {
 }
 
 for (const type of ["htmx:beforeRequest", "htmx:beforeSwap"]) {
-  on(type, "[data-live]", (region, event) => {
-    if (event.target === region && (document.hidden || inUse(region))) event.preventDefault();
+  on(type, "[data-live], [data-watched]", (region, event) => {
+    // The filters above a list swap it too, and that must not wait.
+    const isOwn = event.detail.requestConfig.elt === region;
+    if (isOwn && (document.hidden || inUse(region))) event.preventDefault();
   });
 }
 

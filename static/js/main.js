@@ -4,6 +4,7 @@ import "./confirm.js";
 import "./copy.js";
 import "./forms.js";
 import "./live.js";
+import "./preview.js";
 import "./redraw.js";
 import "./rows.js";
 import "./shell.js";

@@ -32,7 +32,7 @@
 - {call: PUT /connections/shop, body: {version: 2, definition: *shop, forget_secrets: true}, has: ['"has_secret":false']}
 - call: POST /jobs
   body: {definition: {name: users, mode: replace, source: {connection: shop, table: users, columns: [id]}, target: {connection: warehouse, table: users}}}
-  has: [saved without being checked]
+  has: [could not be checked]
 - {call: PUT /connections/shop, body: {version: 3, definition: {<<: *shop, password: marker-hidden}}}
 - {call: POST /jobs/users/runs, ends: failed, has: ['"kind":"login"'], save: {run: id}}
 - {as: viewer, call: GET /runs/<<run>>/log.txt, has: [ERROR], lacks: [only editors]}

@@ -30,3 +30,8 @@
 - {call: POST /tokens, body: {}, lang: zh-CN, status: 422, has: ['"fields":[{"path":"name","message":"此项必填。"}]']}
 - {call: POST /tokens, body: {nmae: x}, status: 422, has: [nmae]}
 - {as: viewer, call: GET /audit, status: 403, has: ['"kind":"forbidden","message":"Only an admin can do this.","fix":"Ask']}
+- {call: POST /tokens, body: {name: brief, days: 0}, status: 422, has: ['"path":"days"']}
+
+# The audit log is searched, and names roles, in either language.
+- {call: "GET /audit?search=%E6%9F%A5%E7%9C%8B%E8%80%85", lang: zh-CN, has: ['"total":3', '"subject":"editor"'], lacks: [the new analyst]}
+- {call: "GET /audit?search=%E6%9F%A5%E7%9C%8B%E8%80%85&size=1&page=3&sort=at", has: ['"total":3', '"subject":"editor"'], lacks: ['"subject":"viewer"']}

@@ -1,0 +1,80 @@
+package app
+
+import (
+	"context"
+	"slices"
+
+	"gorm.io/gorm"
+
+	"github.com/maxsync/maxsync/engine"
+	"github.com/maxsync/maxsync/engine/plan"
+	"github.com/maxsync/maxsync/fault"
+	"github.com/maxsync/maxsync/models"
+	"github.com/maxsync/maxsync/runner"
+)
+
+// present readies runs, any of which may be nil, for whoever is asking.
+func present(ctx context.Context, tx *gorm.DB, runs ...*models.Run) error {
+	var asked []*models.Run
+	var jobIDs []int64
+	for _, run := range runs {
+		hideRows(ctx, run)
+		if run != nil && run.Asked() {
+			asked, jobIDs = append(asked, run), append(jobIDs, run.JobID)
+		}
+	}
+	jobs, err := findByIDs[models.Job](tx.Unscoped().Select("id", "spec", "changes", "source_id").Preload("Source"), "id IN ?", jobIDs)
+	for i := 0; i < len(asked) && err == nil; i++ {
+		if at := slices.IndexFunc(jobs, func(job models.Job) bool { return job.ID == asked[i].JobID }); at >= 0 {
+			asked[i].Decided, err = isDecided(tx, jobs[at], *asked[i])
+		}
+	}
+	return err
+}
+
+// isDecided reports whether a run's question has been answered, or has passed to a later run.
+func isDecided(tx *gorm.DB, job models.Job, run models.Run) (decided bool, err error) {
+	var found *gorm.DB
+	later := tx.Model(&models.Run{}).Where("job_id = ? AND task = ? AND id > ?", job.ID, run.Task, run.ID)
+	switch {
+	case run.Error.Code == engine.ColumnGone:
+		return !slices.ContainsFunc(job.Changes, func(change plan.ColumnChange) bool { return change.Kind == plan.Gone }), nil
+	case run.ReadsUpload(job):
+		// Later runs may be of other files, so only this one's file tells.
+		var files int64
+		err = tx.Model(&models.Upload{}).Where("run_id = ?", run.ID).Count(&files).Error
+		return files == 0, err
+	case runner.CoversEarlier(job.Spec):
+		found = later.Where("business_date = ? AND status <> ? OR business_date > ? AND status = ?", run.BusinessDate, models.Cancelled, run.BusinessDate, models.Succeeded)
+	default:
+		found = later.Where("business_date = ? AND status <> ?", run.BusinessDate, models.Cancelled)
+	}
+	err = tx.Raw("SELECT EXISTS (?)", found.Select("1")).Scan(&decided).Error
+	return decided, err
+}
+
+func pointersTo(runs []models.Run) []*models.Run {
+	pointers := make([]*models.Run, len(runs))
+	for i := range runs {
+		pointers[i] = &runs[i]
+	}
+	return pointers
+}
+
+// hideRows takes from a run, which may be nil, the keys and values of rows that a viewer may not see.
+func hideRows(ctx context.Context, run *models.Run) {
+	if run == nil || Can(ctx, models.Editor) {
+		return
+	}
+	if run.Error != nil && run.Error.Kind == fault.Data {
+		run.Error = fault.New(fault.Data, "Rows were rejected, or a check of the result failed.").WithFix("An editor can see which.")
+	} else if run.Error != nil && mayQuoteRows(run.Error) {
+		run.Error = new(*run.Error)
+		run.Error.Detail = "" // a server's own words may quote a value
+	}
+	if run.Result != nil && run.Result.Verification != nil {
+		for i := range run.Result.Verification.Partitions {
+			run.Result.Verification.Partitions[i].Samples = nil
+		}
+	}
+}

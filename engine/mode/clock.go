@@ -1,0 +1,49 @@
+package mode
+
+import (
+	"regexp"
+	"strings"
+	"time"
+
+	"github.com/maxsync/maxsync/engine/params"
+	"github.com/maxsync/maxsync/engine/spec"
+	"github.com/maxsync/maxsync/i18n"
+)
+
+var (
+	quotedSQL   = regexp.MustCompile(`'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"|` + "`[^`]*`")
+	whereClause = regexp.MustCompile(`(?is)\bWHERE\b.*`)
+	// Some of these functions need no parentheses. UNIX_TIMESTAMP reads the clock only if it is given nothing.
+	clockCall = regexp.MustCompile(`(?i)\b(?:(?:now|curdate|curtime|sysdate|getdate)\s*\(|unix_timestamp\s*\(\s*\)|` +
+		`(?:current|utc)_(?:date|timestamp|time)\b|localtime(?:stamp)?\b)`)
+)
+
+// ClockInFilter names the function by which a job picks its rows by the source's clock, if its runs are each meant for
+// a business date and its filter names none. Every date then gets the rows of the day on which it is run.
+func ClockInFilter(job spec.Job) string {
+	isDated := TakesSnapshots(job) || job.Mode == spec.Append && !job.FiltersByDate()
+	if !isDated {
+		return ""
+	}
+	// MongoDB's filter is JSON, where the clock is a string.
+	if strings.Contains(job.Source.Where, `"$$NOW"`) {
+		return "$$NOW"
+	}
+	// A query may well select NOW() as the time of the load, which picks no rows.
+	filter := quotedSQL.ReplaceAllString(job.Source.Where, "") + " " + whereClause.FindString(quotedSQL.ReplaceAllString(job.Source.Query, ""))
+	return strings.ToUpper(strings.TrimRight(clockCall.FindString(filter), "() \t\r\n"))
+}
+
+// ClockWarning tells whoever saves or reviews a job of its ClockInFilter. It is empty if there is none.
+func ClockWarning(job spec.Job) i18n.Text {
+	call := ClockInFilter(job)
+	if call == "" {
+		return i18n.Text{}
+	}
+	return i18n.New("The filter uses %s, so a run for a past date, as in a backfill, would load today's rows. Use a date parameter such as ${bizdate} instead.", call)
+}
+
+// IsPast reports whether a run is for a business date before the one that a run started now would have.
+func IsPast(scheduledAt, now time.Time) bool {
+	return params.BusinessDate(scheduledAt) < params.BusinessDate(now.In(scheduledAt.Location()))
+}

@@ -1,0 +1,1 @@
+ALTER TABLE connections ADD COLUMN failed_version INTEGER NOT NULL DEFAULT 0;
