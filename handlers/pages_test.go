@@ -62,7 +62,9 @@ func TestAPostThatHasChangedSomethingIsNeverAnsweredWithAPage(t *testing.T) {
 
 func TestASecretOnItsWayToTheNextPageIsStoredEncrypted(t *testing.T) {
 	answer, dir := posting(t)
-	response := answer(func(r request) error { return r.flash("/", views.Flash{Message: i18n.Raw("made"), Secret: "secret-marker"}) })
+	response := answer(func(r request) error {
+		return r.flash("/", views.Flash{Message: i18n.Raw("made"), Secret: "secret-marker"})
+	})
 	require.NoError(t, response.Body.Close())
 	require.NotEmpty(t, response.Cookies(), "no session was stored")
 	files, err := filepath.Glob(filepath.Join(dir, "*.db*"))
