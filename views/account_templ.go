@@ -676,7 +676,7 @@ func tokenTable(tokens []models.Token) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 17, "</td><td>")
+				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 17, "</td><td class=\"wide-only\">")
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -714,7 +714,7 @@ func tokenTable(tokens []models.Token) templ.Component {
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = Table(T(ctx, "API tokens"), Column{Label: T(ctx, "Name")}, Column{Label: T(ctx, "Role")}, Column{Label: T(ctx, "Last used")}, Column{Label: T(ctx, "Expires")}, Column{}).Render(templ.WithChildren(ctx, templ_7745c5c3_Var26), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = Table(T(ctx, "API tokens"), Column{Label: T(ctx, "Name")}, Column{Label: T(ctx, "Role")}, Column{Label: T(ctx, "Last used"), Class: "wide-only"}, Column{Label: T(ctx, "Expires")}, Column{}).Render(templ.WithChildren(ctx, templ_7745c5c3_Var26), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
