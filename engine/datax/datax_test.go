@@ -172,7 +172,7 @@ func TestOversizedFilesAreRefused(t *testing.T) {
 		strings.Repeat(" ", datax.MaxFileBytes+1):   "bytes long",
 		"{\"where\": \"\xd6\xd0\"}":                 "not UTF-8",
 		"[" + strings.Repeat("1,", 100_000) + "]":   "at most 20,000 values",
-		"[" + strings.Repeat("$big,", 10_000) + "]": "bytes long",
+		"[" + strings.Repeat("$big,", 10_000) + "]": "Parameters can add at most",
 	} {
 		got := datax.Convert(datax.File{Name: "job", Text: text}, datax.Options{Params: map[string]string{"big": strings.Repeat("x", 1<<20)}})
 		require.ErrorContains(t, got.Report.Err(), want)
