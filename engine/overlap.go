@@ -55,6 +55,9 @@ func (r *run) openOverlap(ctx context.Context, mostBytes int64) (o *overlap, unk
 	if len(files) == 0 || !r.plan.Exists || len(fields) == 0 || r.agreed(AddChanged) || r.agreed(ReloadFiles) {
 		return o, nil, nil
 	}
+	if stored := r.state.Target.Contract; stored != nil && stored.Compares() && r.edit.NewPlaces {
+		return o, fault.New(fault.Invalid, "Its rows were partitioned in another way."), nil
+	}
 	dir, err := o.takeDir()
 	if err == nil {
 		o.counter, err = compare.OpenOverlap(ctx, r.target, r.plan, fields, dir, r.journal().Last, mostBytes)

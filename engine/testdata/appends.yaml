@@ -54,3 +54,8 @@ a key does not put a new row over an appended one unasked:
     job: {mode: append}
     date: "20240310"
   - {mysql: "DELETE FROM t WHERE id = 1; INSERT INTO t VALUES (3, 7)", job: {mode: merge, deletes: keep, key: code}, fails: accept_loss}
+
+files that a merge has laid out by time are not appended to one partition unasked:
+  - files: {a.csv: "id,at\n1,2024-03-10\n"}
+    job: {mode: merge, key: id, created: at, deletes: remove, source: {table: "*.csv", columns: [id]}}
+  - {job: {mode: append, created: "", deletes: "", target: {partition: pt=all}}, fails: add_changed_files, rows: [1|20240310]}

@@ -118,3 +118,4 @@
 "Take one of them away. If the rows of both belong in the table, agree to add changed files.": "请移走其中一个文件。如果两个文件的行都应写入表中，请确认追加已修改的文件。"
 "The rows of %s are already loaded, so nothing of it is added.": "%s 的数据已经加载过，因此不再追加。"
 "This preview cannot say whether %s holds rows of the file already. %s": "预览无法判断 %s 中是否已有该文件的数据。%s"
+"Its rows were partitioned in another way.": "表中的数据是按另一种方式分区的。"
