@@ -33,7 +33,7 @@ var headings = map[Topic]i18n.Format{
 }
 
 func (m Message) say(format i18n.Format, args ...any) string {
-	return i18n.New(format, args...).In(m.Lang)
+	return i18n.New(format, args...).Labelled(m.Lang)
 }
 
 // subject holds counts and no user's text. Its first word serves a robot that is set to want a keyword.
@@ -106,8 +106,8 @@ func (m Message) paragraph(group []Event) string {
 		names = m.say("%s and %d more", names, len(jobs)-namesPerCause)
 	}
 	paragraph := plain(m.say(labels[first.Topic], datesOf(group), names))
-	cause := first.Cause.In(m.Lang)
-	if slices.ContainsFunc(group, func(event Event) bool { return event.Cause.In(m.Lang) != cause }) {
+	cause := first.Cause.Labelled(m.Lang)
+	if slices.ContainsFunc(group, func(event Event) bool { return event.Cause.Labelled(m.Lang) != cause }) {
 		cause = m.say("For example, %s: %s", first.Job, cause)
 	}
 	if runes := []rune(cause); len(runes) > maxCauseRunes {

@@ -83,7 +83,7 @@ func searchTranslated(query *gorm.DB, q Query) (Page[models.AuditEntry], error) 
 		if err := query.ScanRows(rows, &entry); err != nil {
 			return page, err
 		}
-		shown := strings.Join([]string{entry.Actor, entry.Subject, entry.Summary.In(i18n.English), entry.Summary.In(i18n.Chinese)}, "\n")
+		shown := strings.Join([]string{entry.Actor, entry.Subject, entry.Summary.Searchable()}, "\n")
 		if !strings.Contains(strings.ToLower(shown), wanted) {
 			continue
 		}

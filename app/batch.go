@@ -219,7 +219,7 @@ func (a *App) storeJob(tx *gorm.DB, change *jobChange) (err error) {
 	if before.ID == 0 {
 		return a.record(tx, AreaJob, change.saved.Name, "Created the job.")
 	}
-	return a.record(tx, AreaJob, change.saved.Name, "Changed %s.", changedKeys(before.Spec, change.definition))
+	return a.record(tx, AreaJob, change.saved.Name, "Changed %s.", i18n.Settings(changedKeys(before.Spec, change.definition)))
 }
 
 func currentJob(tx *gorm.DB, opened models.Job) (models.Job, error) {

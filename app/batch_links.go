@@ -136,7 +136,7 @@ func (o outcome) checkTargets(problems *fault.Fields, b *batch) {
 		}
 		other := writers[key][i]
 		clash := fault.New(fault.Invalid, "%s and %s would both write %s.", other.name, job.Name, job.Target.Table).
-			WithFix("Give each its own table, or with replace or append its own partition.")
+			WithFix("Give each its own table, or with %s or %s its own partition.", spec.Replace, spec.Append)
 		if change := o.changes[strings.ToLower(job.Name)]; change != nil {
 			problems.Include(within(change.place, "target.table"), clash)
 			continue

@@ -25,7 +25,11 @@ const maxShownValue = 200
 
 // Text puts a change in words.
 func (c Change) Text() i18n.Text {
-	short := func(value string) string {
+	key := i18n.Setting(c.Key)
+	shown := func(value string) any {
+		if choice := i18n.ChoiceOf(key, value); choice.IsChoice() {
+			return choice
+		}
 		if letters := []rune(value); len(letters) > maxShownValue {
 			return string(letters[:maxShownValue]) + "…"
 		}
@@ -33,13 +37,13 @@ func (c Change) Text() i18n.Text {
 	}
 	switch {
 	case c.From == "" && c.To == "":
-		return i18n.New("%s changes.", c.Key)
+		return i18n.New("%s changes.", key)
 	case c.From == "":
-		return i18n.New("%s becomes %s.", c.Key, short(c.To))
+		return i18n.New("%s becomes %s.", key, shown(c.To))
 	case c.To == "":
-		return i18n.New("%s is no longer %s.", c.Key, short(c.From))
+		return i18n.New("%s is no longer %s.", key, shown(c.From))
 	}
-	return i18n.New("%s changes from %s to %s.", c.Key, short(c.From), short(c.To))
+	return i18n.New("%s changes from %s to %s.", key, shown(c.From), shown(c.To))
 }
 
 // changesOf lists, by key, the settings in which two definitions differ.
@@ -92,8 +96,8 @@ func settingsOf(definition any) map[string]string {
 	return settings
 }
 
-// changedKeys names the keys in which two definitions differ, or is empty if they are the same.
-func changedKeys[T any](before, after T) string {
+// changedKeys names the keys in which two definitions differ, or is nil if they are the same.
+func changedKeys[T any](before, after T) []string {
 	var old, now map[string]json.RawMessage
 	for into, definition := range map[*map[string]json.RawMessage]T{&old: before, &now: after} {
 		encoded, _ := json.Marshal(definition)
@@ -108,5 +112,5 @@ func changedKeys[T any](before, after T) string {
 		}
 	}
 	slices.Sort(keys)
-	return strings.Join(slices.Compact(keys), ", ")
+	return slices.Compact(keys)
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/maxsync/maxsync/engine/spec"
 	"github.com/maxsync/maxsync/fault"
+	"github.com/maxsync/maxsync/i18n"
 	"github.com/maxsync/maxsync/models"
 )
 
@@ -98,7 +99,7 @@ func (s Connections) prepare(ctx context.Context, edit ConnectionEdit) (change *
 	problems.Include("", edit.Definition.Validate())
 	for _, credential := range edit.Definition.Credentials() {
 		if *credential.Env != "" {
-			problems.Add(credential.Key+"_env", "The server never reads environment variables. Give %s itself.", credential.Key)
+			problems.Add(credential.Key+"_env", "The server never reads environment variables. Give %s itself.", i18n.Setting(credential.Key))
 		}
 	}
 	if err := problems.Err(); err != nil {
@@ -164,8 +165,8 @@ func (a *App) storeConnection(tx *gorm.DB, change *connectionChange) error {
 	if err := noteProtected(tx, before.Spec, change.saved); err != nil {
 		return err
 	}
-	if keys := changedKeys(before.Spec, change.saved.Spec); keys != "" {
-		return a.record(tx, AreaConnection, change.saved.Name, "Changed %s.", keys)
+	if keys := changedKeys(before.Spec, change.saved.Spec); keys != nil {
+		return a.record(tx, AreaConnection, change.saved.Name, "Changed %s.", i18n.Settings(keys))
 	}
 	return a.record(tx, AreaConnection, change.saved.Name, "Saved the connection's secrets.")
 }

@@ -19,7 +19,7 @@ import (
 // Check says what saving an edit would do to the rows that the job has loaded. It refuses what Save would.
 func (s Jobs) Check(ctx context.Context, edit JobEdit) (engine.Edit, error) {
 	saved, err := s.opened(ctx, edit)
-	if err != nil || saved.ID == 0 || changedKeys(saved.Spec, edit.Definition) == "" {
+	if err != nil || saved.ID == 0 || changedKeys(saved.Spec, edit.Definition) == nil {
 		return engine.Edit{Effect: engine.Same}, err
 	}
 	change := &jobChange{saved: saved, definition: edit.Definition}

@@ -108,8 +108,8 @@ func (s Files) addJobs(ctx context.Context, b *batch, jobs []spec.Job) ([]Applie
 			return nil, err
 		}
 		changed := changedKeys(saved.Spec, definition)
-		if changedKeys(portable(saved), definition) == "" {
-			changed = ""
+		if changedKeys(portable(saved), definition) == nil {
+			changed = nil
 		}
 		items[i] = AppliedItem{Kind: AreaJob, Name: definition.Name, Effect: effect(saved.ID, changed)}
 		if items[i].Effect == Updated {
@@ -140,11 +140,11 @@ func joined(first, second i18n.Text) i18n.Text {
 	return i18n.New("%s %s", first, second)
 }
 
-func effect(savedID int64, changedKeys string) Effect {
+func effect(savedID int64, changedKeys []string) Effect {
 	switch {
 	case savedID == 0:
 		return Created
-	case changedKeys != "":
+	case changedKeys != nil:
 		return Updated
 	}
 	return Unchanged
@@ -174,7 +174,7 @@ func (s Files) addConnection(ctx context.Context, b *batch, place string, defini
 		item.Notice = joined(item.Notice, i18n.New("It keeps the protect rules that it shares with other connections to its source: %s.", strings.Join(kept, ", ")))
 	}
 	// An editor may name a connection as it is, but must not learn whether a guess at its secret is right.
-	if changedKeys(saved.Spec.WithDefaults(), definition.WithDefaults()) != "" {
+	if changedKeys(saved.Spec.WithDefaults(), definition.WithDefaults()) != nil {
 		if err := allow(ctx, models.Admin); err != nil {
 			return item, err
 		}

@@ -132,7 +132,7 @@ func (s Jobs) Save(ctx context.Context, edit JobEdit) (SavedJob, error) {
 		}
 	}
 	change := &jobChange{saved: saved, definition: edit.Definition}
-	if changedKeys(saved.Spec, edit.Definition) != "" {
+	if changedKeys(saved.Spec, edit.Definition) != nil {
 		if err := s.app.save(ctx, &batch{jobs: []*jobChange{change}}); err != nil {
 			return SavedJob{}, err
 		}

@@ -65,7 +65,7 @@ func (c *migrationChange) effect() Effect {
 	switch {
 	case c.saved.ID == 0:
 		return Created
-	case jobsChange || changedKeys(c.saved.Spec, p.Definition) != "" && changedKeys(withEdits(c.saved.Spec, p.Members), p.Definition) != "":
+	case jobsChange || changedKeys(c.saved.Spec, p.Definition) != nil && changedKeys(withEdits(c.saved.Spec, p.Members), p.Definition) != nil:
 		return Updated
 	}
 	return Unchanged

@@ -94,7 +94,7 @@ func agreement(agreed []string) i18n.Text {
 	if len(agreed) == 0 {
 		return i18n.Text{}
 	}
-	return i18n.New("Agreed to %s.", strings.Join(agreed, ", "))
+	return i18n.New("Agreed to %s.", i18n.Settings(agreed))
 }
 
 // Cancel stops a run. One that is running takes a moment, and may yet succeed if it was already committing.

@@ -1,7 +1,7 @@
 # The demo applies this once, and runs the jobs in this order.
 jobs:
   - name: sample-products
-    description: A full copy. 全量复制。
+    description: A full copy. 全量同步。
     source: {connection: sample, table: products}
     target: {connection: sandbox, table: sample_products}
     mode: replace
@@ -77,7 +77,7 @@ jobs:
 
 migrations:
   - name: sample-shop
-    description: The whole shop by rules. Press Run all to copy it. 按规则迁移整个商城，点击“全部运行”即可复制。
+    description: The whole shop by rules. Press Run all to copy it. 按规则迁移整个商城，点击“全部运行”即可同步。
     source:
       connection: sample
       tables: ["*"]

@@ -111,7 +111,7 @@ func TestAJobOverAFolder(t *testing.T) {
 	b.follow("Save")
 
 	b.open("/new/job?source.connection=logs")
-	b.press("Add these rows")
+	b.press("Append each run")
 	b.fill("source.table", "*.log")
 	b.sees("is not one that MaxSync recognises")
 	b.fill("source.format.type", "pattern", "source.format.pattern", `(?P<time>\d+) (?P<rest>.*)`)

@@ -100,7 +100,7 @@ func TestAMergeFromTheFormNeedsNoUpdateTimeAndAsksBeforeALoss(t *testing.T) {
 	}
 	b.open("/new/job")
 	b.fill("source.table", "stock")
-	b.press("Rows are added and changed")
+	b.press("Merge changes")
 	b.press("Keep it")
 	b.follow("Review")
 	b.follow("Save and run")

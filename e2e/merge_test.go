@@ -24,7 +24,7 @@ func TestMergeInOneForm(t *testing.T) {
 
 	b.follow("New job")
 	b.fill("source.table", "users")
-	b.press("Rows are added and changed")
+	b.press("Merge changes")
 	require.Equal(t, "created_at", b.value("created.column"))
 	require.Equal(t, "updated_at", b.value("updated.column"))
 	require.Equal(t, "seconds", b.value("updated.unit"))

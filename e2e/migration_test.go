@@ -274,7 +274,7 @@ func makeAwkwardMigration(b, phone *browser) {
 	b.sees("Mode window needs")
 	b.inspectTwice(phone, "3-strategy")
 	b.followAt(`.table-link[href$="=events"]`)
-	b.press("Add new rows")
+	b.press("Incremental by time")
 	b.fill("created.column", "made", "created.unit", "seconds")
 	b.follow("Save")
 	b.sees("1710000000000, which does not look like this unit")

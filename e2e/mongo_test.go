@@ -30,7 +30,7 @@ func TestMongoJob(t *testing.T) {
 	b.fill("source.table", "order")
 	b.sees("MongoDB has no collection named order")
 	b.fill("source.table", "orders")
-	b.press("Rows are added and changed")
+	b.press("Merge changes")
 	require.Equal(t, "updated_at", b.value("updated.column"))
 	require.Equal(t, "seconds", b.value("updated.unit"))
 	b.fill("created.column", "_id.time")

@@ -11,6 +11,7 @@ import (
 	"github.com/maxsync/maxsync/engine/mode"
 	"github.com/maxsync/maxsync/engine/params"
 	"github.com/maxsync/maxsync/engine/publish"
+	"github.com/maxsync/maxsync/engine/spec"
 	"github.com/maxsync/maxsync/engine/transfer"
 	"github.com/maxsync/maxsync/fault"
 	"github.com/maxsync/maxsync/i18n"
@@ -60,7 +61,7 @@ func (d direct) guardRepeat(ctx context.Context) error {
 		return d.guardCovered(ctx, date)
 	case !d.agreed(RepeatAppend):
 		return fault.New(fault.Consent, "%s has already added the rows of business date %s.", d.Job.Name, date).
-			WithFix("Running it again adds them a second time. If that is what you want, agree to repeat_append.").WithCode(RepeatAppend)
+			WithFix("Running it again adds them a second time. If that is what you want, agree to %s.", i18n.Setting("repeat_append")).WithCode(RepeatAppend)
 	}
 	d.result.Repeated = slices.ContainsFunc(ledger.Added, func(entry load.Entry) bool { return entry.Input == id })
 	return nil
@@ -73,8 +74,8 @@ func (d direct) guardCovered(ctx context.Context, date string) error {
 	if empty, err := d.isEmpty(ctx); err != nil || empty {
 		return err
 	}
-	return fault.New(fault.Consent, "%s may hold rows of business date %s that this job loaded in another mode, and mode append would add them again.", d.target.Name, date).
-		WithFix("Running it again adds them a second time. If that is what you want, agree to repeat_append.").WithCode(RepeatAppend)
+	return fault.New(fault.Consent, "%s may hold rows of business date %s that this job loaded in another mode, and mode %s would add them again.", d.target.Name, date, spec.Append).
+		WithFix("Running it again adds them a second time. If that is what you want, agree to %s.", i18n.Setting("repeat_append")).WithCode(RepeatAppend)
 }
 
 // isEmpty reports whether the table, or the one partition that the run adds to, has no rows.

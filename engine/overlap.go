@@ -120,7 +120,7 @@ func (o *overlap) goOnBlind(why error) error {
 	}
 	if o.isKnown {
 		return fault.New(fault.Consent, "%s may hold rows of %s, and could not be compared with it, so nothing was added. %s", o.target.Name, plan.ListNames(o.names), reason).
-			WithFix("If all of the file's rows are new, agree to add it whole (add_changed_files).").WithCode(AddChanged)
+			WithFix("If all of the file's rows are new, agree to add it whole (%s).", i18n.Setting("add_changed_files")).WithCode(AddChanged)
 	}
 	o.notice(i18n.New("%s could not be compared with the file, so any rows that it held already are there twice. %s", o.target.Name, reason))
 	return nil
@@ -150,7 +150,7 @@ func (o *overlap) judge() error {
 		return nil
 	}
 	return fault.New(fault.Consent, "%s Adding all would double those, so nothing was added.", o.tell()).
-		WithFix("Add only the new rows (only_new_rows), or all of them (add_changed_files). To correct loaded rows, replace the table's rows instead.").WithCode(AddChanged)
+		WithFix("Add only the new rows (%s), or all of them (%s). To correct loaded rows, replace the table's rows instead.", i18n.Setting("only_new_rows"), i18n.Setting("add_changed_files")).WithCode(AddChanged)
 }
 
 // remember is for after the load. A failure only makes the next one download more.

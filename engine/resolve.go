@@ -136,7 +136,7 @@ func (r resolver) chooseMode(ctx context.Context, chosen *choice) error {
 	if chosen.Mode == spec.Merge && r.Job.FiltersByDate() && r.Job.Deletes != spec.KeepDeleted {
 		return fault.At("mode", "The filter has a date parameter, so choose the mode yourself.")
 	}
-	r.log.Log(Info, i18n.New("Mode auto chose %s. %s", chosen.Mode, chosen.Reason))
+	r.log.Log(Info, i18n.New("Mode %s chose %s. %s", spec.Auto, chosen.Mode, chosen.Reason))
 	return nil
 }
 

@@ -71,7 +71,7 @@ type consent struct{ *run }
 func (c consent) mayAdopt() bool { return c.Job.OverwriteExisting || c.agreed(OverwriteExisting) }
 
 func askToAdopt(question *fault.Error) error {
-	return question.WithFix("Choose another target, or let the job replace them (overwrite_existing).").WithCode(OverwriteExisting)
+	return question.WithFix("Choose another target, or let the job replace them (%s).", i18n.Setting("overwrite_existing")).WithCode(OverwriteExisting)
 }
 
 func errNotOwn(place string, rows int64) error {
@@ -99,11 +99,11 @@ func (c consent) toLose(ctx context.Context, byPartition map[string]int64, unmat
 		asking = fault.New(fault.Consent, "%s holds %d {row|rows} that may exist nowhere else, and that this run would remove or replace, in %d {partition|partitions}: %s.",
 			c.target.Name, rows, len(partitions), plan.ListNames(partitions))
 	}
-	asking = asking.WithFix("To keep them, change the job back or choose a new target table. Or agree to lose them (accept_loss).")
+	asking = asking.WithFix("To keep them, change the job back or choose a new target table. Or agree to lose them (%s).", i18n.Setting("accept_loss"))
 	if unmatched > 0 {
 		asking = fault.New(fault.Consent, "Since the job was changed, a key may not stand for the same row as before. This run would replace %d {row|rows} of %s. Another %d that the source lacks would stay, and could be there twice or be replaced later.",
 			rows-unmatched, c.target.Name, unmatched).
-			WithFix("If the source has only updated or deleted those rows, agree to go on (accept_loss). Otherwise change the job back, or choose a new target table.")
+			WithFix("If the source has only updated or deleted those rows, agree to go on (%s). Otherwise change the job back, or choose a new target table.", i18n.Setting("accept_loss"))
 	}
 	return cmp.Or[error](c.save(ctx), asking.WithCode(AcceptLoss))
 }
@@ -207,7 +207,7 @@ func (c consent) toEmpty(place string, rows int64) error {
 		return nil
 	}
 	return fault.New(fault.Consent, "The source gave no rows, which would empty %s of its %d {row|rows}. They were kept.", place, rows).
-		WithFix("Check the source and the filter. If no rows is right, let the job empty its target (allow_empty).").WithCode(AllowEmpty)
+		WithFix("Check the source and the filter. If no rows is right, let the job empty its target (%s).", i18n.Setting("allow_empty")).WithCode(AllowEmpty)
 }
 
 // toEdit stops a job that was edited in a way that would double the rows which it wrote before.

@@ -91,6 +91,26 @@ func (e *Error) In(lang i18n.Lang) string {
 	return out.String()
 }
 
+// Text puts the whole fault in one sentence, for a line of a log or a flash. It has only the first few of many Fields.
+func (e *Error) Text() i18n.Text {
+	const mostFields = 5
+	text := e.Message
+	for i, field := range e.Fields[:min(len(e.Fields), mostFields)] {
+		if i == 0 {
+			text = field.Text()
+		} else {
+			text = i18n.New("%s %s", text, field.Text())
+		}
+	}
+	if !e.Fix.IsZero() {
+		text = i18n.New("%s %s", text, e.Fix)
+	}
+	if e.Detail != "" {
+		text = i18n.New("%s (%s)", text, e.Detail)
+	}
+	return text
+}
+
 // From finds the fault in an error's chain, or wraps the error as Internal. It returns nil for nil.
 func From(err error) *Error {
 	if err == nil {

@@ -8,6 +8,16 @@ type Field struct {
 	Message i18n.Text `json:"message"`
 }
 
+// Text puts the setting that the problem is with before its message. A path that is no setting's, such as the
+// parameter of a request, would mean nothing to a page's reader, and is left out.
+func (f Field) Text() i18n.Text {
+	setting := i18n.Setting(f.Path)
+	if _, known := setting.Field(); !known {
+		return f.Message
+	}
+	return i18n.New("%s: %s", setting, f.Message)
+}
+
 // Fields gathers problems, so that a form can show all of them at once.
 type Fields []Field
 

@@ -34,7 +34,7 @@ func (r request) testConnection() error {
 	if err != nil {
 		return r.renderAfter(err, views.Fault(r.shown(err)))
 	}
-	return r.render(views.TestReport(report))
+	return r.render(views.SavedTestReport(r.Param("name"), report))
 }
 
 func (r request) deleteConnection() error {

@@ -158,7 +158,7 @@ func (r request) doneUnless(err error, address string) error {
 	if err == nil {
 		return r.goTo(address)
 	}
-	return r.flash(address, views.Flash{Tone: views.Bad, Message: i18n.Raw(r.shown(err).In(i18n.LangOf(r.ctx())))})
+	return r.flash(address, views.Flash{Tone: views.Bad, Message: r.shown(err).Text()})
 }
 
 func (r request) flash(address string, flash views.Flash) error {

@@ -2,11 +2,14 @@ package i18n
 
 import (
 	"flag"
+	"go/ast"
 	"go/constant"
 	"maps"
+	"path"
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -15,25 +18,42 @@ import (
 
 var only = flag.String("only", "", "check only these packages, such as ./engine/...,./app")
 
-// sentences finds every constant of type Format in the source, with the package that holds it.
-func sentences(t *testing.T) map[Format]string {
+var loadSource = sync.OnceValues(func() ([]*packages.Package, error) {
 	patterns := []string{"./..."}
 	if *only != "" {
 		patterns = strings.Split(*only, ",")
 	}
-	loaded, err := packages.Load(&packages.Config{
+	return packages.Load(&packages.Config{
 		Dir:        "..",
 		Mode:       packages.NeedName | packages.NeedTypes | packages.NeedSyntax | packages.NeedTypesInfo,
 		BuildFlags: []string{"-tags=gms_pure_go"},
 	}, patterns...)
+})
+
+func source(t *testing.T) []*packages.Package {
+	loaded, err := loadSource()
 	require.NoError(t, err)
-	found := map[Format]string{}
 	for _, pkg := range loaded {
 		require.Empty(t, pkg.Errors)
-		for _, typed := range pkg.TypesInfo.Types {
-			if typed.Value != nil && strings.HasSuffix(typed.Type.String(), "/i18n.Format") {
-				found[Format(constant.StringVal(typed.Value))] = pkg.PkgPath
-			}
+	}
+	return loaded
+}
+
+// constantOf returns the value of an expression that is a constant of the named type, such as "i18n.Format".
+func constantOf(pkg *packages.Package, expression ast.Expr, typeName string) string {
+	typed := pkg.TypesInfo.Types[expression]
+	if typed.Value == nil || path.Base(typed.Type.String()) != typeName {
+		return ""
+	}
+	return constant.StringVal(typed.Value)
+}
+
+// sentences finds every constant of type Format in the source, with the package that holds it.
+func sentences(t *testing.T) map[Format]string {
+	found := map[Format]string{}
+	for _, pkg := range source(t) {
+		for expression := range pkg.TypesInfo.Types {
+			found[Format(constantOf(pkg, expression, "i18n.Format"))] = pkg.PkgPath
 		}
 	}
 	delete(found, "")
@@ -50,7 +70,7 @@ func TestCatalogMatchesTheSource(t *testing.T) {
 	}
 	for file, catalog := range chineseCatalogs() {
 		for format := range catalog {
-			if _, ok := found[format]; !ok && *only == "" && !strings.HasSuffix(file, "retired.yaml") {
+			if _, ok := found[format]; !ok && *only == "" {
 				t.Errorf("%s has unused %q", file, format)
 			}
 		}

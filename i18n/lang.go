@@ -80,17 +80,20 @@ var chinese = sync.OnceValue(func() map[Format]string {
 	return all
 })
 
-// chineseCatalogs panics on a broken file: the files are compiled in, and a test reads them all.
 func chineseCatalogs() map[string]map[Format]string {
 	names, _ := fs.Glob(chineseFiles, "zh/*.yaml")
 	catalogs := map[string]map[Format]string{}
 	for _, name := range names {
 		data, _ := chineseFiles.ReadFile(name)
-		var catalog map[Format]string
-		if err := yaml.Unmarshal(data, &catalog); err != nil {
-			panic(fmt.Errorf("%s: %w", name, err))
-		}
-		catalogs[name] = catalog
+		catalogs[name] = parseCatalog(name, data)
 	}
 	return catalogs
+}
+
+// parseCatalog panics on a broken file: the files are compiled in, and a test reads them all.
+func parseCatalog(name string, data []byte) (catalog map[Format]string) {
+	if err := yaml.Unmarshal(data, &catalog); err != nil {
+		panic(fmt.Errorf("%s: %w", name, err))
+	}
+	return catalog
 }

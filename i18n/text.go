@@ -4,10 +4,10 @@
 package i18n
 
 import (
-	"cmp"
-	"encoding/json"
 	"fmt"
+	"hash/fnv"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -19,119 +19,215 @@ import (
 // find every sentence that lacks a translation.
 type Format string
 
-// Text is a sentence with its values, or a value that is never translated.
+// Text is a sentence with its values, a setting, or a value that is never translated.
 type Text struct {
 	format Format
 	args   []Text
-	raw    string
+	// value is the whole of a Text that is no sentence.
+	value Part
+	// stored is the whole of a sentence that was read from JSON.
+	stored *storedText
 }
 
-// New makes a sentence. An argument that is itself a Text is translated too; any other is printed as it is.
+// Part is a piece of a sentence: either words, or a setting, which each reader names in its own way.
+type Part struct {
+	Words   string
+	Setting Setting
+}
+
+// New makes a sentence. An argument may be a Text, a Setting or a Choice; any other is printed as it is.
 func New(format Format, args ...any) Text {
 	text := Text{format: format}
 	for _, arg := range args {
-		nested, ok := arg.(Text)
-		if !ok {
-			nested = Raw(fmt.Sprint(arg))
-		}
-		text.args = append(text.args, nested)
+		text.args = append(text.args, textOf(arg))
 	}
 	return text
 }
 
+func textOf(arg any) Text {
+	switch arg := arg.(type) {
+	case Text:
+		return arg
+	case Setting:
+		return Text{value: Part{Setting: arg}}
+	case Choice:
+		return textOf(arg.Setting())
+	}
+	return Raw(fmt.Sprint(arg))
+}
+
 // Raw wraps a name, a statement or a server's own words, which read the same in every language.
-func Raw(s string) Text { return Text{raw: s} }
+func Raw(s string) Text { return Text{value: Part{Words: s}} }
 
 // IsZero reports whether there is nothing to show.
-func (t Text) IsZero() bool { return t.format == "" && t.raw == "" }
+func (t Text) IsZero() bool { return !t.isSentence() && t.value == Part{} }
 
-// Pattern is the same for sentences that differ only in the names and numbers in them.
+func (t Text) isSentence() bool { return t.format != "" || t.stored != nil }
+
+// Pattern is a short hash that is the same for sentences that differ only in the names and numbers in them.
 func (t Text) Pattern() string {
-	pattern := cmp.Or(string(t.format), t.raw)
+	if t.stored != nil {
+		return t.stored.Pattern
+	}
+	pattern := string(t.format) + t.value.Words
 	for _, arg := range t.args {
-		if arg.format != "" {
+		if arg.isSentence() {
 			pattern += "\n" + arg.Pattern()
 		}
 	}
-	return pattern
+	hash := fnv.New32a()
+	hash.Write([]byte(pattern))
+	return strconv.FormatUint(uint64(hash.Sum32()), 36)
 }
 
-// String returns the English sentence.
+// WithValues returns the sentence with each of its values passed through change. A sentence that was stored no longer
+// tells its values from its words, so all of it is passed.
+func (t Text) WithValues(change func(string) string) Text {
+	t.value.Words = change(t.value.Words)
+	t.args = slices.Clone(t.args)
+	for i, arg := range t.args {
+		t.args[i] = arg.WithValues(change)
+	}
+	if t.stored != nil {
+		t.stored = &storedText{English: t.stored.English.with(change), Chinese: t.stored.Chinese.with(change), Pattern: t.stored.Pattern}
+	}
+	return t
+}
+
+// String returns the English sentence, with settings by their keys.
 func (t Text) String() string { return t.In(English) }
+
+// In returns the sentence for the command line, the API and files, which know a setting by its key.
+func (t Text) In(lang Lang) string { return t.parts(lang).keyed() }
+
+// Labelled returns the sentence for a page or an alert, whose reader knows a setting by its label.
+func (t Text) Labelled(lang Lang) string {
+	var out strings.Builder
+	for _, part := range t.LabelledParts(lang) {
+		out.WriteString(part.Words)
+	}
+	return out.String()
+}
+
+// LabelledParts is Labelled in pieces, so that a page can link to the settings. A setting's Words are its label.
+func (t Text) LabelledParts(lang Lang) []Part {
+	all := t.parts(lang)
+	for i, part := range all {
+		if part.Setting == "" {
+			continue
+		}
+		all[i].Words = part.Setting.mention(lang)
+		// Chinese puts spaces around a key, as around any Latin word, but none around quotation marks.
+		if lang == Chinese && strings.HasPrefix(all[i].Words, "“") {
+			if i > 0 {
+				all[i-1].Words = strings.TrimSuffix(all[i-1].Words, " ")
+			}
+			if i+1 < len(all) {
+				all[i+1].Words = strings.TrimPrefix(all[i+1].Words, " ")
+			}
+		}
+	}
+	return all
+}
+
+// Searchable returns each way in which the sentence can read, one to a line.
+func (t Text) Searchable() string {
+	var ways []string
+	for _, lang := range []Lang{English, Chinese} {
+		all := t.parts(lang)
+		ways = append(ways, all.keyed())
+		if slices.ContainsFunc(all, func(part Part) bool { return part.Setting != "" }) {
+			ways = append(ways, t.Labelled(lang))
+		}
+	}
+	return strings.Join(slices.Compact(ways), "\n")
+}
+
+// parts is a sentence in one language. No two neighbours are both words.
+type parts []Part
+
+func (p *parts) add(added ...Part) {
+	for _, part := range added {
+		last := len(*p) - 1
+		if last >= 0 && part.Setting == "" && (*p)[last].Setting == "" {
+			(*p)[last].Words += part.Words
+		} else if part != (Part{}) {
+			*p = append(*p, part)
+		}
+	}
+}
+
+func (p parts) keyed() string {
+	var out strings.Builder
+	for _, part := range p {
+		out.WriteString(part.Words)
+		out.WriteString(part.Setting.Key())
+	}
+	return out.String()
+}
+
+func (p parts) with(change func(string) string) (changed parts) {
+	for _, part := range p {
+		changed.add(Part{Words: change(part.Words), Setting: part.Setting})
+	}
+	return changed
+}
+
+func (t Text) parts(lang Lang) parts {
+	switch {
+	case t.stored != nil && lang == Chinese:
+		return slices.Clone(t.stored.Chinese)
+	case t.stored != nil:
+		return slices.Clone(t.stored.English)
+	case t.format == "":
+		return parts{t.value}
+	}
+	return fill(lang.translate(t.format), t.args, lang)
+}
 
 var placeholder = regexp.MustCompile(`%%|%(?:\[(\d)\])?([sd])|\{([\w ]+)\|([\w ]+)\}`)
 
-// In returns the sentence in a language.
-func (t Text) In(lang Lang) string {
-	format := lang.translate(t.format)
-	if format == "" {
-		return t.raw
-	}
+func fill(format string, args []Text, lang Lang) (filled parts) {
 	if !strings.ContainsAny(format, "%{") {
-		return format
+		return parts{{Words: format}}
 	}
 	next, lastCount := 0, ""
-	return placeholder.ReplaceAllStringFunc(format, func(match string) string {
-		parts := placeholder.FindStringSubmatch(match)
-		index, verb, singular, plural := parts[1], parts[2], parts[3], parts[4]
-		switch {
-		case match == "%%":
-			return "%"
-		case verb == "" && lastCount == "1":
-			return singular
-		case verb == "":
-			return plural
-		case index != "":
+	for _, match := range placeholder.FindAllStringSubmatch(format, -1) {
+		whole, index, verb, singular, plural := match[0], match[1], match[2], match[3], match[4]
+		before, after, _ := strings.Cut(format, whole)
+		filled.add(Part{Words: before})
+		format = after
+		if index != "" {
 			next = int(index[0] - '1')
 		}
-		if next < 0 || next >= len(t.args) {
-			return match
+		switch {
+		case whole == "%%":
+			filled.add(Part{Words: "%"})
+		case verb == "" && lastCount == "1":
+			filled.add(Part{Words: singular})
+		case verb == "":
+			filled.add(Part{Words: plural})
+		case next < 0 || next >= len(args):
+			filled.add(Part{Words: whole})
+		case verb == "d":
+			lastCount = args[next].In(lang)
+			filled.add(Part{Words: withSeparators(lastCount)})
+			next++
+		default:
+			filled.add(args[next].parts(lang)...)
+			next++
 		}
-		value := t.args[next].In(lang)
-		next++
-		if count, err := strconv.ParseInt(value, 10, 64); verb == "d" && err == nil {
-			lastCount = value
-			return Count(count)
-		}
-		return value
-	})
+	}
+	filled.add(Part{Words: format})
+	return filled
+}
+
+func withSeparators(number string) string {
+	if count, err := strconv.ParseInt(number, 10, 64); err == nil {
+		return Count(count)
+	}
+	return number
 }
 
 // Count writes a number with thousands separators, as both languages do.
 func Count(n int64) string { return printer.Sprint(n) }
-
-// storedText repeats the English sentence as Text, for programs that read the API and for searching a stored log.
-type storedText struct {
-	Text   string `json:"text"`
-	Format Format `json:"format,omitempty"`
-	Args   []Text `json:"args,omitempty"`
-}
-
-// MarshalJSON writes a raw value as a string, and a sentence as an object whose "text" is the English.
-func (t Text) MarshalJSON() ([]byte, error) {
-	if t.format == "" {
-		return json.Marshal(t.raw)
-	}
-	stored := storedText{Text: t.String(), Args: t.args}
-	if string(t.format) != stored.Text {
-		stored.Format = t.format
-	}
-	return json.Marshal(stored)
-}
-
-// UnmarshalJSON reads what MarshalJSON wrote.
-func (t *Text) UnmarshalJSON(data []byte) error {
-	*t = Text{}
-	if len(data) == 0 || data[0] != '{' {
-		return json.Unmarshal(data, &t.raw)
-	}
-	var stored storedText
-	if err := json.Unmarshal(data, &stored); err != nil {
-		return err
-	}
-	t.format, t.args = stored.Format, stored.Args
-	if t.format == "" {
-		t.format = Format(stored.Text)
-	}
-	return nil
-}

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 
 	"github.com/maxsync/maxsync/fault"
+	"github.com/maxsync/maxsync/i18n"
 )
 
 // KeySuffix, after the name of a backup, is the file that takes the secret key.
@@ -83,7 +84,7 @@ func RequireExisting(options Options) error {
 }
 
 func errNoDatabase(where string) error {
-	return fault.New(fault.NotFound, "There is no MaxSync database in %s.", where).WithFix("Give the same --data or --database as maxsync serve has.")
+	return fault.New(fault.NotFound, "There is no MaxSync database in %s.", where).WithFix("Give the same %s or %s as maxsync serve has.", i18n.Setting("--data"), i18n.Setting("--database"))
 }
 
 // connectExisting leaves the tables as they are, so that a newer release can back up an install before it upgrades it.

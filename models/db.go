@@ -18,6 +18,7 @@ import (
 	"gorm.io/gorm/logger"
 
 	"github.com/maxsync/maxsync/fault"
+	"github.com/maxsync/maxsync/i18n"
 )
 
 // Options say where an install keeps its data.
@@ -86,7 +87,7 @@ func (db *DB) connect(ctx context.Context, options Options) error {
 
 func errDataDirectory(dir string, cause error) error {
 	return fault.New(fault.Permission, "The data directory %s cannot be used.", dir).
-		WithFix("Give --data a directory that this user can write to.").WithCause(cause)
+		WithFix("Give %s a directory that this user can write to.", i18n.Setting("--data")).WithCause(cause)
 }
 
 func openGORM(dialector gorm.Dialector) (*gorm.DB, error) {

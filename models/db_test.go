@@ -111,7 +111,7 @@ func TestJobsAndRunsLoadEachOther(t *testing.T) {
 	require.NoError(t, err)
 	require.Equal(t, "warehouse", job.Target.Name)
 	require.Nil(t, job.Source)
-	require.Equal(t, run.Reason, job.LastRun.Reason)
+	require.Equal(t, run.Reason.Searchable(), job.LastRun.Reason.Searchable())
 	job, err = JobByName(db.Read(t.Context()).Joins("LastRun"), "ORDERS")
 	require.NoError(t, err)
 	require.Equal(t, run.ID, job.LastRun.ID)

@@ -19,17 +19,13 @@ type LogLine struct {
 	At      time.Time
 	Level   engine.Level
 	Message i18n.Text `gorm:"serializer:json"`
-	// Search is the message in both languages, in lower case.
+	// Search is the message as each reader sees it, in lower case.
 	Search string `json:"-"`
 }
 
 // BeforeCreate fills Search.
 func (l *LogLine) BeforeCreate(*gorm.DB) error {
-	text := l.Message.In(i18n.English)
-	if chinese := l.Message.In(i18n.Chinese); chinese != text {
-		text += "\n" + chinese
-	}
-	l.Search = strings.ToLower(Storable(text))
+	l.Search = strings.ToLower(Storable(l.Message.Searchable()))
 	return nil
 }
 

@@ -12,6 +12,7 @@ import (
 	"gorm.io/driver/postgres"
 
 	"github.com/maxsync/maxsync/fault"
+	"github.com/maxsync/maxsync/i18n"
 )
 
 const postgresPoolSize = 8
@@ -39,7 +40,7 @@ func (db *DB) openPostgres(ctx context.Context, options Options) error {
 	readers.SetMaxIdleConns(postgresPoolSize)
 	if err := db.pool.PingContext(ctx); err != nil {
 		return fault.New(fault.Network, "MaxSync cannot open its PostgreSQL database.").
-			WithFix("Check the address, user and password in --database, and that the database exists.").WithCause(err)
+			WithFix("Check the address, user and password in %s, and that the database exists.", i18n.Setting("--database")).WithCause(err)
 	}
 	if db.listener, err = pgxpool.NewWithConfig(context.WithoutCancel(ctx), config); err != nil {
 		return err

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/maxsync/maxsync/fault"
+	"github.com/maxsync/maxsync/i18n"
 )
 
 // movedFile is what the SQLite database is called once its install has moved to PostgreSQL.
@@ -151,5 +152,5 @@ func refuseMoved(dir string) error {
 	if refuseExisting(filepath.Join(dir, movedFile)) == nil || RequireExisting(Options{Dir: dir}) == nil {
 		return nil
 	}
-	return fault.New(fault.Conflict, "The install in %s has moved to PostgreSQL.", dir).WithFix("Give its address as --database.")
+	return fault.New(fault.Conflict, "The install in %s has moved to PostgreSQL.", dir).WithFix("Give its address as %s.", i18n.Setting("--database"))
 }

@@ -16,6 +16,7 @@ import (
 	"gorm.io/gorm"
 
 	"github.com/maxsync/maxsync/fault"
+	"github.com/maxsync/maxsync/i18n"
 )
 
 // DatabaseFile is the name of the SQLite database in the data directory.
@@ -66,7 +67,7 @@ func (db *DB) lockDirectory() error {
 	err = syscall.Flock(int(file.Fd()), syscall.LOCK_EX|syscall.LOCK_NB)
 	if errors.Is(err, syscall.EWOULDBLOCK) {
 		return fault.New(fault.Conflict, "Another MaxSync is using the data directory %s.", db.Dir).
-			WithFix("Stop it, or give --data another directory. Several processes can share a PostgreSQL database.")
+			WithFix("Stop it, or give %s another directory. Several processes can share a PostgreSQL database.", i18n.Setting("--data"))
 	}
 	db.locked = err == nil
 	return err

@@ -33,7 +33,7 @@ func (a *attempt) finish(ctx context.Context, end outcome) error {
 	if end.err != nil && errors.Is(end.stopped, errTimeLimit) {
 		end.stopped = nil
 		end.err = fault.New(fault.Invalid, "The run was stopped at its time limit of %s.", a.job.Spec.WithDefaults().Timeout).
-			WithFix("Raise the job's timeout, or have it read less.")
+			WithFix("Raise the job's %s, or have it read less.", i18n.Setting("timeout"))
 	}
 	a.recorder.endStep()
 	for tries := 1; ; tries++ {
@@ -83,14 +83,14 @@ func (a *attempt) decide(d *dispatch, run *models.Run, end outcome) (engine.Leve
 	}
 	run.Error = a.recorder.secrets.hideFault(fault.From(end.err))
 	if !fault.MayPass(end.err) || run.Failures >= *a.job.Spec.WithDefaults().Retries {
-		return engine.Error, describe(run.Error), settleAs(models.Failed)
+		return engine.Error, run.Error.Text(), settleAs(models.Failed)
 	}
 	a.deferRetry(d, run)
 	level := engine.Warn
 	if run.Error.Detail != "" {
 		level = engine.Error // only editors see such lines, and a server's own words may quote a row
 	}
-	return level, i18n.New("%s %s", describe(run.Error), run.Reason), func(columns ...string) error { return d.save(run, columns...) }
+	return level, i18n.New("%s %s", run.Error.Text(), run.Reason), func(columns ...string) error { return d.save(run, columns...) }
 }
 
 func (a *attempt) deferRetry(d *dispatch, run *models.Run) {
@@ -106,25 +106,6 @@ func (a *attempt) deferRetry(d *dispatch, run *models.Run) {
 
 func (r *Runner) backOff(failures int) time.Duration {
 	return min(r.RetryDelay<<min(failures-1, 10), maxRetryDelay)
-}
-
-// describe puts a whole fault in one line of a log.
-func describe(problem *fault.Error) i18n.Text {
-	text := problem.Message
-	for i, field := range problem.Fields {
-		if next := i18n.New("%s: %s", field.Path, field.Message); i == 0 {
-			text = next
-		} else if i < 5 {
-			text = i18n.New("%s %s", text, next)
-		}
-	}
-	if !problem.Fix.IsZero() {
-		text = i18n.New("%s %s", text, problem.Fix)
-	}
-	if problem.Detail != "" {
-		text = i18n.New("%s (%s)", text, problem.Detail)
-	}
-	return text
 }
 
 // storeFindings stores what a run learnt about its job.

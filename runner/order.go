@@ -235,7 +235,7 @@ func (d *dispatch) refuseRepeat(job *models.Job, run *models.Run) error {
 		return err
 	}
 	return fault.New(fault.Consent, "%s has already added the rows of business date %s.", job.Name, run.BusinessDate).
-		WithFix("Running it again adds them a second time. If that is what you want, agree to repeat_append.").WithCode(engine.RepeatAppend)
+		WithFix("Running it again adds them a second time. If that is what you want, agree to %s.", i18n.Setting("repeat_append")).WithCode(engine.RepeatAppend)
 }
 
 // Cancel stops a run, in whichever process has it. A running run stays so until its worker has stopped the engine, and

@@ -1,8 +1,6 @@
 package runner
 
 import (
-	"encoding/json"
-	"slices"
 	"strings"
 
 	"github.com/maxsync/maxsync/engine/spec"
@@ -38,30 +36,7 @@ func (s secrets) hideIn(text string) string {
 
 // hide changes only a sentence's values, so that it can still be translated.
 func (s secrets) hide(text i18n.Text) i18n.Text {
-	english := text.String()
-	if !slices.ContainsFunc(s, func(secret string) bool { return strings.Contains(english, secret) }) {
-		return text
-	}
-	var tree any
-	stored, _ := json.Marshal(text)
-	_ = json.Unmarshal(stored, &tree)
-	stored, _ = json.Marshal(s.hideValues(tree))
-	var hidden i18n.Text
-	_ = json.Unmarshal(stored, &hidden)
-	return hidden
-}
-
-func (s secrets) hideValues(node any) any {
-	switch node := node.(type) {
-	case string:
-		return s.hideIn(node)
-	case map[string]any:
-		args, _ := node["args"].([]any)
-		for i := range args {
-			args[i] = s.hideValues(args[i])
-		}
-	}
-	return node
+	return text.WithValues(s.hideIn)
 }
 
 func (s secrets) hideAll(texts []i18n.Text) []i18n.Text {

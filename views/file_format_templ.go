@@ -28,16 +28,7 @@ func connectionType(ctx context.Context, kind spec.ConnectionType) string {
 }
 
 func fileFormatOptions(ctx context.Context) []Option {
-	return []Option{
-		{Label: T(ctx, "Found from the file")},
-		{Value: string(spec.CSV), Label: "CSV"},
-		{Value: string(spec.TSV), Label: "TSV"},
-		{Value: string(spec.XLSX), Label: "Excel (xlsx)"},
-		{Value: string(spec.JSONLines), Label: "JSON Lines"},
-		{Value: string(spec.KeyValue), Label: T(ctx, "Log of keys and values")},
-		{Value: string(spec.Nginx), Label: T(ctx, "nginx access log")},
-		{Value: string(spec.Pattern), Label: T(ctx, "Lines that match a pattern")},
-	}
+	return append([]Option{{Label: T(ctx, "Found from the file")}}, optionsOf(ctx, spec.FormatTypes...)...)
 }
 
 func formatField(name, label string) Field {
@@ -144,7 +135,7 @@ func formatFields(f *Form, format spec.Format) templ.Component {
 			}
 		}
 		if isTable || format.Type == spec.XLSX {
-			templ_7745c5c3_Err = Select(f, formatField("header", T(ctx, "Header")), []Option{{Label: found}, {Value: "true", Label: T(ctx, "A row names the columns")}, {Value: "false", Label: T(ctx, "No row names the columns")}}).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = Select(f, formatField("header", T(ctx, "Header")), []Option{{Label: found}, optionOf(ctx, "header=true"), optionOf(ctx, "header=false")}).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -265,12 +256,12 @@ func jobFiles(f JobForm) templ.Component {
 				return templ_7745c5c3_Err
 			}
 		}
-		templ_7745c5c3_Err = Combobox(f.Form, Field{Path: "source.table", Label: T(ctx, "Files"), Placeholder: "logs/${bizdate}*.log", Hint: T(ctx, "A path inside the folder. It may hold * and date parameters."), Attrs: redraws, OptionsURL: tablesURL(f.Job.Source.Connection)}, nil).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = Combobox(f.Form, Field{Path: "source.table", Label: tableLabel(ctx, f.SourceType), Placeholder: "logs/${bizdate}*.log", Hint: T(ctx, "A path inside the folder. It may hold * and date parameters."), Attrs: redraws, OptionsURL: tablesURL(f.Job.Source.Connection)}, nil).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
 		growing := formatField("growing", T(ctx, "How the files arrive")).like("", T(ctx, "A log's last line is left for the next run until it is ended."))
-		templ_7745c5c3_Err = Select(f.Form, growing, []Option{{Label: T(ctx, "Tables arrive whole, and other files grow like logs")}, {Value: "false", Label: T(ctx, "Each arrives whole")}, {Value: "true", Label: T(ctx, "They grow like logs")}}).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = Select(f.Form, growing, []Option{{Label: T(ctx, "Tables arrive whole, and other files grow like logs")}, optionOf(ctx, "growing=false"), optionOf(ctx, "growing=true")}).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -304,7 +295,7 @@ func placeholdersOffer(review engine.Review) templ.Component {
 			var templ_7745c5c3_Var7 string
 			templ_7745c5c3_Var7, templ_7745c5c3_Err = templruntime.NewAttributeExpression(formatField("null_placeholders", "").id()).Resolve(ctx)
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/file_format.templ`, Line: 113, Col: 69}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/file_format.templ`, Line: 104, Col: 69}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var7)
 			if templ_7745c5c3_Err != nil {
@@ -317,7 +308,7 @@ func placeholdersOffer(review engine.Review) templ.Component {
 			var templ_7745c5c3_Var8 string
 			templ_7745c5c3_Var8, templ_7745c5c3_Err = templ.JoinStringErrs(T(ctx, "Take the placeholders for NULL"))
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/file_format.templ`, Line: 113, Col: 114}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/file_format.templ`, Line: 104, Col: 114}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var8))
 			if templ_7745c5c3_Err != nil {

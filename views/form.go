@@ -58,15 +58,15 @@ func (f *Form) problems(field Field) []i18n.Text {
 func Fields(f *Form) templ.Component {
 	return templ.ComponentFunc(func(ctx context.Context, w io.Writer) error {
 		children := templ.GetChildren(ctx)
-		ctx = templ.ClearChildren(ctx)
-		var fields bytes.Buffer
+		ctx = context.WithValue(templ.ClearChildren(ctx), subjectKey{}, subject{inForm: true})
+		var fields, form bytes.Buffer
 		if err := children.Render(ctx, &fields); err != nil {
 			return err
 		}
-		if err := problemSummary(f).Render(ctx, w); err != nil {
+		if err := problemSummary(f).Render(ctx, &form); err != nil {
 			return err
 		}
-		_, err := fields.WriteTo(w)
+		_, err := w.Write(withoutDeadLinks(append(form.Bytes(), fields.Bytes()...)))
 		return err
 	})
 }

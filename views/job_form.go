@@ -64,13 +64,6 @@ func (f JobForm) header(ctx context.Context) Header {
 	return header
 }
 
-func (f JobForm) tableLabel(ctx context.Context) string {
-	if f.SourceType == spec.MongoDB {
-		return T(ctx, "Collection")
-	}
-	return T(ctx, "Table or view")
-}
-
 func tablesURL(connection string) string {
 	if connection == "" {
 		return ""
@@ -79,33 +72,28 @@ func tablesURL(connection string) string {
 }
 
 var modes = []struct {
-	mode       spec.Mode
-	name, hint i18n.Format
+	mode spec.Mode
+	hint i18n.Format
 }{
-	{spec.Replace, "A full copy", "Each run replaces the table, or one partition for a daily snapshot."},
-	{spec.Merge, "Rows are added and changed", "Compares the rows with what it loaded, and uploads only what changed. For users and orders."},
-	{spec.Window, "Rows are only added", "Loads the history once, then each new period. For logs and events."},
-	{spec.Auto, "Choose for me", "Merges changes if the table has a key and an update time, and else copies it whole."},
-	{spec.Append, "Add these rows", "Each run adds what it reads to what the table already holds."},
-	{spec.SQL, "The result of my SQL", "Runs your own MaxCompute statements, often after other jobs."},
+	{spec.Replace, "Each run replaces the table, or one partition for a daily snapshot."},
+	{spec.Merge, "Compares the rows with what it loaded, and uploads only what changed. For users and orders."},
+	{spec.Window, "For logs and events, whose rows never change. Loads the history once, then the rows created since."},
+	{spec.Auto, "Merges changes if the table has a key and an update time, and else copies it whole."},
+	{spec.Append, "Each run adds all that it reads, and compares nothing. For files, or a filter by date."},
+	{spec.SQL, "Runs your own MaxCompute statements, often after other jobs."},
 }
 
 // ModeOptions offers the modes in plain words.
 func ModeOptions(ctx context.Context) []Option {
 	options := make([]Option, len(modes))
 	for i, mode := range modes {
-		options[i] = Option{string(mode.mode), T(ctx, mode.name), T(ctx, mode.hint)}
+		options[i] = explained(ctx, mode.mode, mode.hint)
 	}
 	return options
 }
 
-var modeNames = map[spec.Mode]i18n.Format{
-	spec.Replace: "Full copy", spec.Merge: "Merge changes", spec.Window: "Add new rows", spec.Append: "Add these rows",
-	spec.Auto: "Chosen at the first run", spec.SQL: "MaxCompute SQL",
-}
-
-// ModeName is a mode's short name, for where it is shown rather than chosen.
-func ModeName(ctx context.Context, mode spec.Mode) string { return T(ctx, modeNames[mode]) }
+// ModeName is what every page calls a mode.
+func ModeName(ctx context.Context, mode spec.Mode) string { return Say(ctx, mode.Setting().Label()) }
 
 func labelOf(options []Option, value string) string {
 	for _, option := range options {
@@ -119,8 +107,8 @@ func labelOf(options []Option, value string) string {
 // DeletesOptions explains the choice about deleted rows.
 func DeletesOptions(ctx context.Context) []Option {
 	return []Option{
-		{string(spec.RemoveDeleted), T(ctx, "Remove it too"), T(ctx, "The target is a mirror: it always holds just the rows that the source holds.")},
-		{string(spec.KeepDeleted), T(ctx, "Keep it"), T(ctx, "The target is an archive: it also holds the rows that the source has deleted or purged.")},
+		explained(ctx, spec.RemoveDeleted, "The target is a mirror: it always holds just the rows that the source holds."),
+		explained(ctx, spec.KeepDeleted, "The target is an archive: it also holds the rows that the source has deleted or purged."),
 	}
 }
 
@@ -137,12 +125,8 @@ func MaskOptions(ctx context.Context) []Option {
 
 // UnitOptions offers the usual units of a time column.
 func UnitOptions(ctx context.Context) []Option {
-	return append([]Option{
-		{Label: T(ctx, "A date or time type")},
-		{Value: string(spec.Seconds), Label: T(ctx, "Unix seconds")},
-		{Value: string(spec.Milliseconds), Label: T(ctx, "Unix milliseconds")},
-		{Value: string(spec.Microseconds), Label: T(ctx, "Unix microseconds")},
-	}, Options("yyyymmdd", "yyyymmddhhmiss", "yyyy-mm-dd", "yyyy-mm-dd hh:mi:ss")...)
+	units := optionsOf(ctx, spec.Seconds, spec.Milliseconds, spec.Microseconds, "yyyymmdd", "yyyymmddhhmiss", "yyyy-mm-dd", "yyyy-mm-dd hh:mi:ss")
+	return append([]Option{{Label: T(ctx, "A date or time type")}}, units...)
 }
 
 // readableColumns offers the columns that a job may read, those that hold times first if timesFirst is set.

@@ -12,6 +12,7 @@ import templruntime "github.com/a-h/templ/runtime"
 import (
 	"github.com/maxsync/maxsync/engine/plan"
 	"github.com/maxsync/maxsync/engine/spec"
+	"github.com/maxsync/maxsync/i18n"
 )
 
 func JobFormPage(f JobForm) templ.Component {
@@ -87,7 +88,7 @@ func JobFormPage(f JobForm) templ.Component {
 							}()
 						}
 						ctx = templ.InitializeContext(ctx)
-						templ_7745c5c3_Err = Radios(f.Form, Field{Path: "mode", Label: T(ctx, "What should the MaxCompute table hold?"), Attrs: redraws}, ModeOptions(ctx)).Render(ctx, templ_7745c5c3_Buffer)
+						templ_7745c5c3_Err = Radios(f.Form, Field{Path: "mode", Label: T(ctx, "Mode"), Attrs: redraws}, ModeOptions(ctx)).Render(ctx, templ_7745c5c3_Buffer)
 						if templ_7745c5c3_Err != nil {
 							return templ_7745c5c3_Err
 						}
@@ -259,7 +260,7 @@ func jobSource(f JobForm) templ.Component {
 					return templ_7745c5c3_Err
 				}
 			} else {
-				templ_7745c5c3_Err = Combobox(f.Form, Field{Path: "source.table", Label: f.tableLabel(ctx), Placeholder: T(ctx, "Search by name or comment"), Hint: f.Table.Comment, Attrs: redraws, OptionsURL: tablesURL(f.Job.Source.Connection)}, nil).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = Combobox(f.Form, Field{Path: "source.table", Label: tableLabel(ctx, f.SourceType), Placeholder: T(ctx, "Search by name or comment"), Hint: f.Table.Comment, Attrs: redraws, OptionsURL: tablesURL(f.Job.Source.Connection)}, nil).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -301,7 +302,7 @@ func jobSource(f JobForm) templ.Component {
 				return templ_7745c5c3_Err
 			}
 			if f.suggestsMerge() {
-				templ_7745c5c3_Err = Remark(Info, T(ctx, "This table has a key. Choose “Rows are added and changed” above, and each run uploads only what changed.")).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = Remark(Info, T(ctx, "This table has a key. Choose %s above, and each run uploads only what changed.", spec.Merge)).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -467,7 +468,7 @@ func timeColumn(f JobForm, path, label, hint string) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = Select(f.Form, Field{Path: path + ".unit", Label: T(ctx, "%s is stored as", label), Hint: f.sampleDate(ctx, path), Attrs: redraws}, UnitOptions(ctx)).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = Select(f.Form, Field{Path: path + ".unit", Label: Say(ctx, i18n.Setting(path+".unit").Label()), Hint: f.sampleDate(ctx, path), Attrs: redraws}, UnitOptions(ctx)).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -603,7 +604,7 @@ func jobSchedule(f JobForm) templ.Component {
 				var templ_7745c5c3_Var17 string
 				templ_7745c5c3_Var17, templ_7745c5c3_Err = templ.JoinStringErrs(T(ctx, "Dependencies"))
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/job_form.templ`, Line: 141, Col: 51}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/job_form.templ`, Line: 142, Col: 51}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var17))
 				if templ_7745c5c3_Err != nil {

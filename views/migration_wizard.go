@@ -113,11 +113,7 @@ func maskName(ctx context.Context, mask spec.Mask) string {
 
 func strategyOptions(ctx context.Context) []Option {
 	options := []Option{{Label: T(ctx, "As proposed"), Hint: T(ctx, "Merges changes if the table has a key and an update time, and else copies it whole.")}}
-	for _, option := range ModeOptions(ctx)[:3] {
-		option.Label = ModeName(ctx, spec.Mode(option.Value))
-		options = append(options, option)
-	}
-	return options
+	return append(options, ModeOptions(ctx)[:3]...)
 }
 
 func countMode(p *migration.Plan, mode spec.Mode) int {

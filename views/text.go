@@ -21,8 +21,8 @@ func T(ctx context.Context, format i18n.Format, args ...any) string {
 	return Say(ctx, i18n.New(format, args...))
 }
 
-// Say returns a sentence that was made elsewhere in the reader's language.
-func Say(ctx context.Context, text i18n.Text) string { return text.In(i18n.LangOf(ctx)) }
+// Say returns a sentence that was made elsewhere in the reader's language. Message also links the settings in it.
+func Say(ctx context.Context, text i18n.Text) string { return text.Labelled(i18n.LangOf(ctx)) }
 
 // Bytes writes a size for people.
 func Bytes(n int64) string {

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/maxsync/maxsync/engine/spec"
+	"github.com/maxsync/maxsync/i18n"
 )
 
 var (
@@ -29,7 +30,7 @@ func (c *converter) readFiles(reader *node) (columns []spec.Column) {
 	for i, item := range key.all() {
 		columns = append(columns, c.readFileColumn(i, item))
 	}
-	c.remark(key, Honoured, "It becomes the job's %s.", "source.columns")
+	c.remark(key, Honoured, "It becomes the job's %s.", i18n.Setting("source.columns"))
 	return columns
 }
 
@@ -44,7 +45,7 @@ func (c *converter) readFormat(reader *node) {
 		format.SkipLines = 1
 	}
 	for _, pair := range [][2]string{{"encoding", "charset"}, {"fieldDelimiter", "separator"}, {"nullFormat", "null_marker"}, {"skipHeader", "skip_lines"}} {
-		c.becomes(reader.at(pair[0]), "source.format."+pair[1])
+		c.becomes(reader.at(pair[0]), i18n.Setting("source.format."+pair[1]))
 	}
 	if key := reader.at("nullFormat"); key.kind <= null {
 		format.NullMarker = `\N`

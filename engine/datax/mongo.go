@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/maxsync/maxsync/engine/spec"
+	"github.com/maxsync/maxsync/i18n"
 )
 
 // remainingColumn is the source's name for what DataWorks' type combine gives.
@@ -32,7 +33,7 @@ func (c *converter) readMongo(reader *node) (columns []spec.Column) {
 	if slices.ContainsFunc(reader.at("column").all(), func(item *node) bool { return !item.at("type").isEmpty() }) {
 		c.remark(reader.at("column"), Differs, "As in DataX, a column's type converts no value. But if the target is missing, MaxSync creates it with the types of the values that it samples. To choose them, create the table first.")
 	}
-	c.remark(reader.at("column"), Honoured, "It becomes the job's %s.", "source.columns")
+	c.remark(reader.at("column"), Honoured, "It becomes the job's %s.", i18n.Setting("source.columns"))
 	return columns
 }
 

@@ -10,6 +10,7 @@ import (
 	"github.com/maxsync/maxsync/engine/source/mysql"
 	"github.com/maxsync/maxsync/engine/spec"
 	"github.com/maxsync/maxsync/fault"
+	"github.com/maxsync/maxsync/i18n"
 )
 
 var (
@@ -39,7 +40,7 @@ func (c *converter) readMySQL(reader *node) []spec.Column {
 		c.unlike(reader.at(key), "It chooses or tests a server before the read. MaxSync reads the connection's server, however far it lags.", "false")
 	}
 	c.only(reader.at("session"), "MaxSync sets up its own read-only sessions, and runs no other statement in them.")
-	c.only(reader.at("mandatoryEncoding"), "MaxSync reads text in the charset that its column declares. Correct that with an expression such as CONVERT(BINARY name USING gbk).", "utf-8", "utf8")
+	c.only(reader.at("mandatoryEncoding"), "MaxSync reads text in the charset that its column declares. Correct that with an expression such as CONVERT(BINARY title USING gbk).", "utf-8", "utf8")
 	if slices.ContainsFunc(places, func(p place) bool { return !p.querySQL.isEmpty() }) {
 		c.readQueries(reader, places)
 		return nil
@@ -61,7 +62,7 @@ func (c *converter) readMySQL(reader *node) []spec.Column {
 	connection := c.connect(reader, places, c.example(fmt.Sprint(e)))
 	columns, field := c.useExtract(reader, e, connection.Database)
 	for _, p := range places {
-		c.becomes(p.table, field)
+		c.becomes(p.table, i18n.Setting(field))
 	}
 	return columns
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/maxsync/maxsync/engine/params"
 	"github.com/maxsync/maxsync/fault"
+	"github.com/maxsync/maxsync/i18n"
 )
 
 // maxKeptBytes is the longest value that a job's parameter can hold.
@@ -72,11 +73,11 @@ func (c *converter) errOverfilled() *fault.Error {
 func (c *converter) text(n *node) string {
 	text := strings.TrimSpace(c.fill(reference, c.raw(n)))
 	if _, err := params.Expand(text, nil, time.Time{}); err != nil {
-		c.refuse(n, "%s Give it with -p, as -Dname=value.", fault.From(err).Message)
+		c.refuse(n, "%s Give it with %s, as -Dname=value.", fault.From(err).Message, i18n.Setting("-p"))
 		return ""
 	}
 	if params.Varies(text, nil) {
-		c.refuse(n, "This cannot change with the date. Give its parameter a fixed value with -p.")
+		c.refuse(n, "This cannot change with the date. Give its parameter a fixed value with %s.", i18n.Setting("-p"))
 		return ""
 	}
 	return text
@@ -87,7 +88,7 @@ func (c *converter) secret(n *node) string {
 	text := c.raw(n)
 	for _, match := range reference.FindAllString(text, -1) {
 		if _, given := c.Params[nameOf(match)]; !given && strings.HasPrefix(match, "${") {
-			c.refuse(n, "It names a parameter that is not given. Give it with -p, as -Dname=value.")
+			c.refuse(n, "It names a parameter that is not given. Give it with %s, as -Dname=value.", i18n.Setting("-p"))
 		}
 	}
 	return c.fill(reference, text)
@@ -107,7 +108,7 @@ func (c *converter) template(n *node) string {
 		return match
 	})
 	if _, err := params.Expand(text, c.job.Params, time.Time{}); err != nil {
-		c.refuse(n, "%s Give it with -p, as -Dname=value.", fault.From(err).Message)
+		c.refuse(n, "%s Give it with %s, as -Dname=value.", fault.From(err).Message, i18n.Setting("-p"))
 		return ""
 	}
 	return text

@@ -36,6 +36,10 @@ func (e Entry) Place() i18n.Text {
 	if e.Key == "" {
 		return i18n.New("The whole file")
 	}
+	// What is wrong with a definition that was made of the file is at a job file's key, not at one of DataX's.
+	if strings.HasPrefix(e.Key, "jobs[") || strings.HasPrefix(e.Key, "connections[") {
+		return i18n.New("%s", i18n.Setting(e.Key))
+	}
 	return i18n.Raw(e.Key)
 }
 
@@ -114,7 +118,14 @@ func (c *converter) ignore(n *node, format i18n.Format, args ...any) {
 }
 
 // becomes honours a key by naming the job's field that it fills.
-func (c *converter) becomes(n *node, field string) { c.honour(n, "It becomes the job's %s.", field) }
+func (c *converter) becomes(n *node, field i18n.Setting) {
+	c.honour(n, "It becomes the job's %s.", field)
+}
+
+// sets is becomes for a key whose value is worth repeating.
+func (c *converter) sets(n *node, field i18n.Setting, value any) {
+	c.honour(n, "It becomes the job's %s.", i18n.New("%s: %s", field, value))
+}
 
 // inert lists keys that change no row, divided by spaces, with the reason.
 type inert struct {
@@ -174,6 +185,5 @@ func (c *converter) accountForRest(n *node, inStep bool) {
 }
 
 func firstProblem(err error) i18n.Text {
-	problem := fault.From(err).Fields[0]
-	return i18n.New("%s: %s", problem.Path, problem.Message)
+	return fault.From(err).Fields[0].Text()
 }

@@ -6,6 +6,7 @@ import (
 	"strconv"
 
 	"github.com/maxsync/maxsync/engine/spec"
+	"github.com/maxsync/maxsync/i18n"
 )
 
 // defaultZone is DataX's own, GMT+8.
@@ -22,7 +23,9 @@ func (c *converter) readSettings(setting *node) {
 	if key := setting.at("timeZone"); !key.isEmpty() {
 		c.stateZone(key, c.text(key))
 	}
-	c.only(setting.at("dryRun"), "A MaxSync job always writes. Take this out, and use maxsync plan to look first.", "false")
+	if dryRun := setting.at("dryRun"); !c.accept(dryRun, nil) {
+		c.refuse(dryRun, "A MaxSync job always writes. Take this out, and use %s to look first.", i18n.Setting("maxsync plan"))
+	}
 	c.ignoreAll(setting, inert{"executeMode jvmOption locale keyVersion failoverEnable", "It sets up DataX or DataWorks itself."})
 }
 
@@ -30,17 +33,17 @@ func (c *converter) readSpeed(speed *node) {
 	key := c.either(speed, "channel", "concurrent")
 	if channels, given := c.number(key); given && channels > 0 {
 		c.job.Parallelism = min(channels, spec.MaxParallelism)
-		c.becomes(key, fmt.Sprint("parallelism: ", c.job.Parallelism))
+		c.sets(key, "parallelism", c.job.Parallelism)
 	}
 	c.ignore(key, "With this value it changes nothing.")
 	if rows, given := c.number(speed.at("record")); given && rows > 0 {
 		c.job.RateLimit = rows
-		c.becomes(speed.at("record"), fmt.Sprint("rate_limit: ", rows))
+		c.sets(speed.at("record"), "rate_limit", rows)
 	}
 	throttled := speed.at("throttle").isEmpty() || c.boolean(speed.at("throttle"))
 	for _, key := range []*node{speed.at("byte"), speed.at("mbps")} {
 		if limit, _ := strconv.ParseFloat(c.text(key), 64); limit > 0 && throttled {
-			c.differs(key, "It has no effect: MaxSync limits rows, not bytes. Set rate_limit to spare the source.")
+			c.differs(key, "It has no effect: MaxSync limits rows, not bytes. Set %s to spare the source.", i18n.Setting("rate_limit"))
 		}
 	}
 	c.ignoreAll(speed, inert{"record byte mbps throttle", "With this value it changes nothing."}, inert{"dmu batchSize", "It sets up DataX or DataWorks itself."})
@@ -50,12 +53,12 @@ func (c *converter) readErrorLimit(limit *node) {
 	record, percentage := limit.at("record"), limit.at("percentage")
 	if rows, given := c.number(record); given {
 		c.job.MaxRejects = int64(rows)
-		c.becomes(record, fmt.Sprint("max_rejects: ", rows))
+		c.sets(record, "max_rejects", rows)
 		c.ignore(percentage, "%s says this instead.", record.path)
 		return
 	}
 	if percentage.isEmpty() {
-		c.remark(limit, Differs, "With no limit, DataX drops any number of bad rows. Here one fails the run, unless max_rejects allows it.")
+		c.remark(limit, Differs, "With no limit, DataX drops any number of bad rows. Here one fails the run, unless %s allows it.", i18n.Setting("max_rejects"))
 		return
 	}
 	// Moving the point in the text keeps 0.07 from becoming 7.000000000000001.
@@ -64,7 +67,7 @@ func (c *converter) readErrorLimit(limit *node) {
 		c.refuse(percentage, "Give a share from 0 to 1, such as 0.02.")
 	}
 	c.job.MaxRejectPercent = percent
-	c.becomes(percentage, fmt.Sprint("max_reject_percent: ", percent))
+	c.sets(percentage, "max_reject_percent", percent)
 }
 
 // readCommon reads what a job may change of DataX's own conversions.

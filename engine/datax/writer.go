@@ -37,7 +37,9 @@ func (c *converter) write(s step, columns []spec.Column) {
 		inert{"calendarType calendarLenient calendarTimeZone useDateWithCalendar", "A DATE keeps its year, month and day."})
 	c.unlike(writer.at("overLengthRule"), "MaxSync never cuts a value. One that is too long rejects its row.", "keepOn")
 	for _, key := range []string{"supportDynamicPartition", "partitionColumnMapping"} {
-		c.only(writer.at(key), "An imported job writes one partition. To partition rows by their time, make a job of mode window or merge.", "false")
+		if !c.accept(writer.at(key), nil) {
+			c.refuse(writer.at(key), "An imported job writes one partition. To partition rows by their time, make a job of mode %s or %s.", spec.Window, spec.Merge)
+		}
 	}
 	target.Connection = c.connectMaxCompute(writer).Name
 }
@@ -82,13 +84,13 @@ func (c *converter) readTruncate(key *node) {
 	switch {
 	case c.boolean(key):
 		c.job.Mode, c.job.OverwriteExisting = spec.Replace, true
-		c.honour(key, "Mode replace, with overwrite_existing. The old rows stay until the new are committed, and a run that reads no rows asks first.")
+		c.honour(key, "Mode %s, with %s. The old rows stay until the new are committed, and a run that reads no rows asks first.", spec.Replace, i18n.Setting("overwrite_existing"))
 	case !c.job.Source.Format.IsZero():
 		c.job.Mode = spec.Append
-		c.differs(key, "Mode append. A file's lines are added once, where DataX would add them in every run.")
+		c.differs(key, "Mode %s. A file's lines are added once, where DataX would add them in every run.", spec.Append)
 	default:
 		c.job.Mode = spec.Append
-		c.honour(key, "Mode append. A saved job asks before it adds a business date's rows again.")
+		c.honour(key, "Mode %s. A saved job asks before it adds a business date's rows again.", spec.Append)
 	}
 }
 

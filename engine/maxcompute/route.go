@@ -14,6 +14,7 @@ import (
 
 	"github.com/maxsync/maxsync/engine/spec"
 	"github.com/maxsync/maxsync/fault"
+	"github.com/maxsync/maxsync/i18n"
 )
 
 const routeLifetime = 10 * time.Minute
@@ -48,7 +49,7 @@ func (c *Client) tunnelEndpoint(ctx context.Context) (string, error) {
 	}
 	if !mayReceiveKeys(c.endpoint.Hostname(), routed.Hostname()) {
 		return "", fault.New(fault.Invalid, "The endpoint sends Tunnel traffic to %s, which is outside its own domain.", routed.Host).
-			WithFix("If that address is right, an admin can enter it as the connection's Tunnel endpoint.")
+			WithFix("If that address is right, an admin can enter it as the connection's %s.", i18n.Setting("tunnel_endpoint"))
 	}
 	routes.Store(key, route{routed.String(), time.Now()})
 	return routed.String(), nil

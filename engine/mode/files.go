@@ -9,6 +9,7 @@ import (
 	"github.com/maxsync/maxsync/engine/plan"
 	"github.com/maxsync/maxsync/engine/spec"
 	"github.com/maxsync/maxsync/fault"
+	"github.com/maxsync/maxsync/i18n"
 )
 
 func (r Run) readsSameFilesAt(scheduledAt time.Time) bool {
@@ -37,8 +38,8 @@ func (r Run) CheckOwnFiles(rows map[string]int64) error {
 	if lead > 0 || len(shared) == 0 {
 		return nil
 	}
-	return fault.New(fault.Data, "This date's files have rows for partition %s, which other dates' files may fill too. With no key, mode window would lose some of them, so nothing was written.", shared[0]).
-		WithFix("Give the job a key. If no two files hold the same rows, mode append with the same creation time (created) will also do.")
+	return fault.New(fault.Data, "This date's files have rows for partition %s, which other dates' files may fill too. With no key, mode %s would lose some of them, so nothing was written.", shared[0], spec.Window).
+		WithFix("Give the job a key. If no two files hold the same rows, mode %s with the same creation time (%s) will also do.", spec.Append, i18n.Setting("created"))
 }
 
 // ownsPartition reports whether the runs for all of a partition, one after each day or hour, read this run's files.

@@ -107,7 +107,7 @@ func (b *builder) refuseMissing(picked pick, name string) {
 		return
 	}
 	if b.Uploaded {
-		b.problems.Add(picked.path, "%s has no column %s. Have the upload add the columns that the table lacks (--add-columns), correct the file's header, or leave the column out.", target.Name, name)
+		b.problems.Add(picked.path, "%s has no column %s. Have the upload add the columns that the table lacks (%s), correct the file's header, or leave the column out.", target.Name, name, i18n.Setting("--add-columns"))
 		return
 	}
 	b.problems.Add(picked.path, "%s has no column %s. Add it there, give the source column another name, or leave it out.", target.Name, name)

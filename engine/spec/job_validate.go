@@ -125,7 +125,7 @@ func (j Job) validateMode(problems *fault.Fields) {
 		return
 	case Window:
 		if j.Created.Column == "" {
-			problems.Add("created.column", "Mode window needs the column that holds each row's creation time.")
+			problems.Add("created.column", "Mode %s needs the column that holds each row's creation time.", Window)
 		}
 		unused("updated", j.Updated.Column != "")
 		unused("deletes", j.Deletes == RemoveDeleted)
@@ -137,7 +137,7 @@ func (j Job) validateMode(problems *fault.Fields) {
 			problems.Add("skip_key_check", "Deleted rows are found by the key check, so it cannot be skipped while they are removed.")
 		}
 		if j.Deletes == RemoveDeleted && j.FiltersByDate() {
-			problems.Add("source.where", "With a date parameter in the filter, each run would remove the rows of every other date. Take the date out: merge finds the changed rows by itself.")
+			problems.Add("source.where", "With a date parameter in the filter, each run would remove the rows of every other date. Take the date out: %s finds the changed rows by itself.", Merge)
 		}
 	}
 	unused("target.partition", j.Target.Partition != "")
@@ -147,7 +147,7 @@ func (j Job) validateMode(problems *fault.Fields) {
 
 // ErrDeletesUndecided is the fault of a merge job that does not say what becomes of deleted rows.
 func ErrDeletesUndecided() error {
-	return fault.New(fault.Invalid, "Say what happens to rows that are deleted in the source: remove (a mirror) or keep (an archive).")
+	return fault.New(fault.Invalid, "Say what happens to rows that are deleted in the source: %s (a mirror) or %s (an archive).", RemoveDeleted, KeepDeleted)
 }
 
 func checkUnit(problems *fault.Fields, path string, unit Unit) {

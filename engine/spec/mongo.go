@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/maxsync/maxsync/fault"
+	"github.com/maxsync/maxsync/i18n"
 )
 
 // MongoDB is the type of a connection to a MongoDB server, replica set or sharded cluster.
@@ -94,7 +95,7 @@ func (s Source) ValidateFor(from Connection) error {
 		case len(column.Join) > maxJoinBytes:
 			problems.Add(path, "This can be at most %d bytes long.", maxJoinBytes)
 		case slices.ContainsFunc(s.Columns, func(other Column) bool { return other.Name == column.Name && other.Join != column.Join }):
-			problems.Add(path, "%s can be joined in one way only. Give each of its entries the same join.", column.Name)
+			problems.Add(path, "%s can be joined in one way only. Give each of its entries the same %s.", column.Name, i18n.Setting("join"))
 		default:
 			mongoOnly(path)
 		}

@@ -6,6 +6,7 @@ import (
 	"github.com/maxsync/maxsync/engine/report"
 	"github.com/maxsync/maxsync/engine/spec"
 	"github.com/maxsync/maxsync/fault"
+	"github.com/maxsync/maxsync/i18n"
 )
 
 type rejection struct {
@@ -73,7 +74,7 @@ func (r *Reader) CheckRejectShare(counts report.Counts) error {
 
 func (r rejection) advise(err *fault.Error) error {
 	if r.misfit {
-		return err.WithFix("The target is unchanged. Correct the value or widen the target's column, or let the job tolerate bad rows (max_rejects).")
+		return err.WithFix("The target is unchanged. Correct the value or widen the target's column, or raise %s.", i18n.Setting("max_rejects"))
 	}
-	return err.WithFix("The target is unchanged. Correct the row in the source, or let the job tolerate bad rows (max_rejects).")
+	return err.WithFix("The target is unchanged. Correct the row in the source, or raise %s.", i18n.Setting("max_rejects"))
 }

@@ -8,4 +8,4 @@
 "apply the rate limits of the real service": "启用与真实服务相同的限流"
 "The demo is at %s. Its MaxCompute is a local stand-in, and its shop is made up.": "演示地址：%s 。其中的 MaxCompute 是本地沙箱，商店数据均为虚构。"
 "Sign in with this link, which works once:\n\n  %s\n": "请用下面的一次性链接登录：\n\n  %s\n"
-"The settings for maxsync and other clients are in %s. Stop the demo with Ctrl-C.": "maxsync 及其他客户端的连接设置在 %s 中。按 Ctrl-C 停止演示。"
+"The settings for maxsync and other clients are in %s. Stop the demo with Ctrl-C.": "maxsync 及其他客户端所需的设置在 %s 中。按 Ctrl-C 停止演示。"

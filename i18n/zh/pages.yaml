@@ -24,7 +24,7 @@
 "The fields have changed, so this is out of date. %s": "表单已修改，以下内容已过期。%s"
 "The filter uses %s, so a run for a past date, as in a backfill, would load today's rows. Use a date parameter such as ${bizdate} instead.": "过滤条件使用了 %s，因此运行过去的业务日期（如补数据）时读到的是今天的数据。请改用 ${bizdate} 等调度参数。"
 "The filter uses %s, so this run would load today's rows as those of business date %s.": "过滤条件使用了 %s，本次运行会把今天的数据当作业务日期 %s 的数据写入。"
-"The job could not be checked against its source. %s": "未能对照数据源检查该任务。%s"
+"The job could not be checked against its source. %s": "未能对照源端检查该任务。%s"
 "The list ends before this page": "已超出列表的最后一页"
 "This question is no longer open.": "此问题已无需处理。"
 "Untick all": "取消全部勾选"

@@ -5,6 +5,6 @@
 "If MaxSync is behind a proxy, start it with --public-url.": "如果 MaxSync 位于代理之后，请在启动时指定 --public-url。"
 "MaxSync cannot listen on %s.": "MaxSync 无法监听 %s。"
 "The API has no such route.": "没有这个 API 接口。"
-"The TLS certificate could not be loaded.": "无法加载 TLS 证书。"
+"The TLS certificate could not be loaded.": "无法读取 TLS 证书。"
 "This request came from another site, so it was refused.": "此请求来自其他站点，已被拒绝。"
 "Write --public-url with no path, as in https://maxsync.example.com.": "--public-url 不能带路径，请写成 https://maxsync.example.com 这样的形式。"

@@ -114,7 +114,6 @@ var withJSON = []any{
 	models.Upload{}, models.UploadState{},
 }
 
-// A sentence is stored with its English, so this also shows that each one still reads as it did.
 func TestNoStoredValueIsLostByReadingAndWritingIt(t *testing.T) {
 	eachRelease(t, func(r release) {
 		db, _ := r.open()
@@ -147,11 +146,16 @@ func decode(t require.TestingT, text string) (value any) {
 	return value
 }
 
-// requireWithin lets today's value have more keys than the stored one.
+// requireWithin lets today's value have more keys than the stored one. A sentence keeps its English, and gains its Chinese.
 func requireWithin(t require.TestingT, path string, stored, today any) {
 	switch stored := stored.(type) {
 	case map[string]any:
 		require.IsType(t, stored, today, path)
+		if english, isSentence := stored["text"]; isSentence {
+			require.Equal(t, english, today.(map[string]any)["text"], path)
+			require.Regexp(t, `\p{Han}`, today.(map[string]any)["zh"], path)
+			return
+		}
 		for key, value := range stored {
 			requireWithin(t, path+"."+key, value, today.(map[string]any)[key])
 		}

@@ -7,5 +7,6 @@ import "./live.js";
 import "./preview.js";
 import "./redraw.js";
 import "./rows.js";
+import "./settings.js";
 import "./shell.js";
 import "./upload.js";

@@ -162,10 +162,10 @@ func (s *Source) closeIndex(ctx context.Context, x *indexer) error {
 	switch {
 	case x.at.Rows == 0 || wasLoaded:
 	case !x.ended && s.mayGoOn(x, p):
-		x.told = append(x.told, i18n.New("%s, line %s has no end yet, so it is left for the next run. If the job's files arrive whole, say so (growing: false).", x.name, x.last.line))
+		x.told = append(x.told, i18n.New("%s, line %s has no end yet, so it is left for the next run. If the job's files arrive whole, say so (%s: %s).", x.name, x.last.line, i18n.Setting("growing"), i18n.Setting("growing=false")))
 		x.at, x.receipt.Stamp = x.before, ""
 	case x.unclosed:
-		return fault.New(fault.Invalid, "%s, line %s: a quotation mark is never closed.", x.name, x.last.line).WithFix("Correct it, or if such marks are ordinary text, set quote to none.")
+		return fault.New(fault.Invalid, "%s, line %s: a quotation mark is never closed.", x.name, x.last.line).WithFix("Correct it, or if such marks are ordinary text, set %s to none.", i18n.Setting("quote"))
 	case x.at.Rows > 1:
 		if err := s.leaveOutTotal(ctx, x, p); err != nil {
 			return err

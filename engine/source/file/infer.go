@@ -136,7 +136,7 @@ func (s *Source) decide(t *tally, h habits) error {
 	t.Placeholders = t.placeholders > 0 && !s.selection.Format.NullPlaceholders && !t.unread && (t.Kind != plan.Text || !t.ruled && (isDates || isNumbers))
 	switch at := t.placeholder; {
 	case t.Placeholders && !t.ruled:
-		s.notice("%s is loaded as text, since %d of its values {is a placeholder|are placeholders}, such as %s on line %s of %s. They can be taken for NULL (null_placeholders).", t.Name, t.placeholders, at.text, at.line, s.files[at.file].name)
+		s.notice("%s is loaded as text, since %d of its values {is a placeholder|are placeholders}, such as %s on line %s of %s. They can be taken for NULL (%s).", t.Name, t.placeholders, at.text, at.line, s.files[at.file].name, i18n.Setting("null_placeholders"))
 	case !t.ruled && t.placeholders > 0 && !s.selection.Format.NullPlaceholders:
 	case t.ruled && t.Kind.IsTime() || !t.ruled && isDates:
 		return s.decideDates(t, h)
@@ -225,7 +225,7 @@ func (s *Source) decideMark(t *tally, h habits) (byte, error) {
 		return '.', nil
 	// Where a point groups thousands, files are divided by semicolons, and small numbers have no point.
 	case !comma && byCommas && !t.ruled && !t.bare:
-		s.notice("In %s the point is read as a decimal mark. If it groups thousands, load the file again with a comma as the decimal mark (decimal_mark).", t.Name)
+		s.notice("In %s the point is read as a decimal mark. If it groups thousands, load the file again with a comma as the decimal mark (%s).", t.Name, i18n.Setting("decimal_mark"))
 		return '.', nil
 	}
 	return 0, s.ask("decimal_mark", doubt, "%s, line %s: %s can be read in two ways. Say whether the decimal mark is a point or a comma.")

@@ -93,7 +93,7 @@ func (s *Source) layOut(f *file) error {
 	h.isWhole = len(h.text) < headBytes
 	format := s.selection.Format
 	if f.layout = baseLayout(format, h, text); text.sheet == nil && (f.kind == spec.XLSX || extensionOf(f.name) == ".xlsx" && f.kind == "") {
-		return fault.New(fault.Invalid, "%s is not an Excel workbook.", f.name).WithFix("Save it as .xlsx, or choose its real format (type).")
+		return fault.New(fault.Invalid, "%s is not an Excel workbook.", f.name).WithFix("Save it as .xlsx, or choose its real format (%s).", i18n.Setting("type"))
 	}
 	if format.Type == "" && format.Pattern == "" && format.SkipLines == 0 && text.sheet == nil && markup.Match(h.text) {
 		return fault.New(fault.Invalid, "%s is a web page or XML, which some programs export under the name of a spreadsheet.", f.name).

@@ -44,7 +44,7 @@ func (s *Source) layOutTable(f *file, h head) error {
 	if mayBeHeaderAbove(rows, at) {
 		if at--; format.Header == nil {
 			f.names, f.hasHeader = slices.Concat(rows[at].cells, rows[at+1].cells), true
-			return fault.At("source.format.header", "In %s, line %s or line %s may be the header. Set header to true for the first, or skip the lines above the second (skip_lines).", f.name, rows[at].line, rows[at+1].line)
+			return fault.At("source.format.header", "In %s, line %s or line %s may be the header. Set %s to %s for the first, or skip the lines above the second (%s).", f.name, rows[at].line, rows[at+1].line, i18n.Setting("header"), i18n.Setting("header=true"), i18n.Setting("skip_lines"))
 		}
 	}
 	if format.Type == "" && format.Header == nil && !f.isNamedAsTable() && rows[at].isLogged(f.name) {
@@ -209,10 +209,10 @@ func (f *file) takeHeader(rows []headRow, at int, isSure bool) error {
 	case header.after.Offset >= headBytes:
 		return errAtLine(f.name, header.line, i18n.New("The header must lie in the first %d KiB of the file.", headBytes>>10))
 	case bytes.IndexByte(header.text, 0) >= 0:
-		return errAtLine(f.name, header.line, i18n.New("This is not text, or its charset is UTF-16LE and must be chosen (charset)."))
+		return errAtLine(f.name, header.line, i18n.New("This is not text, or its charset is UTF-16LE and must be chosen (%s).", i18n.Setting("charset")))
 	case !isSure && header.holdsData():
 		f.names, f.hasHeader = header.cells, true
-		return fault.At("source.format.header", "%s, line %s holds numbers or dates, so it may be data rather than the names of the columns. Set header to true or false.", f.name, header.line)
+		return fault.At("source.format.header", "%s, line %s holds numbers or dates, so it may be data rather than the names of the columns. Set %s to %s or %s.", f.name, header.line, i18n.Setting("header"), i18n.Setting("header=true"), i18n.Setting("header=false"))
 	}
 	if at > 0 {
 		f.told = append(f.told, i18n.New("The header of %s is on line %s. What is above it was taken for a title, and left out.", f.name, header.line))

@@ -35,7 +35,7 @@ func (m *merges) note(attribute, cells []byte) {
 func (m *merges) check(f *file) error {
 	if m.inHeader != "" {
 		return fault.New(fault.Invalid, "The header of %s takes several rows, as in the merged cells %s.", f.name, m.inHeader).
-			WithFix("Give each column its name in one row, or skip those rows (skip_lines) and set header to false.")
+			WithFix("Give each column its name in one row, or skip those rows (%s) and set %s to %s.", i18n.Setting("skip_lines"), i18n.Setting("header"), i18n.Setting("header=false"))
 	}
 	if m.inData != "" {
 		f.told = append(f.told, i18n.New("%s has merged cells, such as %s. Only the first row of each holds the value, and the others get NULL. To repeat it, unmerge and fill them.", f.name, m.inData))

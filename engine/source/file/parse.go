@@ -82,9 +82,9 @@ func (p *parser) fitsCharset(record []byte) bool {
 
 func (p *parser) charsetProblem() i18n.Text {
 	if p.isUTF8 {
-		return i18n.New("The bytes are not UTF-8. If the file was saved on Chinese Windows, choose the charset GB18030; for Excel's Unicode text, UTF-16LE (charset).")
+		return i18n.New("The bytes are not UTF-8. If the file was saved on Chinese Windows, choose the charset GB18030; for Excel's Unicode text, UTF-16LE (%s).", i18n.Setting("charset"))
 	}
-	return i18n.New("The bytes are not %s. Choose another charset, such as GB18030 or UTF-8 (charset).", p.format.Charset)
+	return i18n.New("The bytes are not %s. Choose another charset, such as GB18030 or UTF-8 (%s).", p.format.Charset, i18n.Setting("charset"))
 }
 
 func (p *parser) add(key, text []byte, as form) {
@@ -149,7 +149,7 @@ func (p *parser) parseDelimited(record []byte) i18n.Text {
 			text, record, more = bytes.Cut(inside[closing+1:], p.separator)
 		}
 		if closing < 0 || len(bytes.TrimSpace(text)) > 0 {
-			return i18n.New("The quotation marks of field %d do not match. Correct them, or if they are ordinary text, set quote to none.", len(p.fields)+1)
+			return i18n.New("The quotation marks of field %d do not match. Correct them, or if they are ordinary text, set %s to none.", len(p.fields)+1, i18n.Setting("quote"))
 		}
 		p.add(nil, p.undouble(inside[:closing]), untyped)
 	}

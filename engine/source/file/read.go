@@ -190,7 +190,7 @@ func (r *reader) fill(at int, f field) (problem i18n.Text) {
 	shown := string(bytes.ToValidUTF8(f.text[:min(len(f.text), 80)], nil))
 	switch {
 	case cell.Kind.IsTime() && cell.layout == "":
-		return i18n.New("%s is not a date that MaxSync can read. Correct it, or give the date format (date_format).", shown)
+		return i18n.New("%s is not a date that MaxSync can read. Correct it, or give the date format (%s).", shown, i18n.Setting("date_format"))
 	case cell.Kind == plan.Decimal && parseNumber(nil, bytes.TrimSpace(f.text), cell.mark).ok:
 		return i18n.New("%s would lose digits as %s.", shown, cell.Type)
 	}

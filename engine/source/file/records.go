@@ -7,6 +7,7 @@ import (
 	"io"
 
 	"github.com/maxsync/maxsync/fault"
+	"github.com/maxsync/maxsync/i18n"
 )
 
 const (
@@ -53,7 +54,7 @@ func (r *records) next() bool {
 func (r *records) err() error {
 	if errors.Is(r.scanner.Err(), bufio.ErrTooLong) {
 		return fault.New(fault.TooMany, "%s, line %s: the row is longer than %d MiB.", r.name, r.line+1, maxRecordBytes>>20).
-			WithFix("Look for a quotation mark that is never closed, or give the line separator (line_separator).")
+			WithFix("Look for a quotation mark that is never closed, or give the line separator (%s).", i18n.Setting("line_separator"))
 	}
 	return r.scanner.Err()
 }

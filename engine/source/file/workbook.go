@@ -100,7 +100,7 @@ func openSheet(archive *zip.Reader, packed *packedFile, name string) (*sheet, er
 	name = slices.Concat(tables, filled, names)[0]
 	s, err := w.sheet(name)
 	if err == nil && len(filled) > 1 {
-		s.told = []i18n.Text{i18n.New("%s has several sheets (%s), and only %s is loaded. Choose another by its name (sheet).", packed.name, strings.Join(filled, ", "), name)}
+		s.told = []i18n.Text{i18n.New("%s has several sheets (%s), and only %s is loaded. Choose another by its name (%s).", packed.name, strings.Join(filled, ", "), name, i18n.Setting("sheet"))}
 	}
 	return s, err
 }

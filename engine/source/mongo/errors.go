@@ -18,6 +18,7 @@ import (
 	"github.com/maxsync/maxsync/engine/source"
 	"github.com/maxsync/maxsync/engine/spec"
 	"github.com/maxsync/maxsync/fault"
+	"github.com/maxsync/maxsync/i18n"
 )
 
 const codeUnauthorized = 13
@@ -99,7 +100,7 @@ func unreachable(address string, err error) *fault.Error {
 			WithFix("Give the connection the authority that signed it, and use a host name that it lists.")
 	case atHandshake:
 		problem = fault.New(fault.Invalid, "MaxSync and %s could not agree on TLS.", address).
-			WithFix("Ask the database's administrator to turn TLS on, or set the connection's TLS mode to preferred.")
+			WithFix("Ask the database's administrator to turn TLS on, or set the connection's %s to %s.", i18n.Setting("tls"), spec.TLSPreferred)
 	}
 	return problem.WithCause(err)
 }

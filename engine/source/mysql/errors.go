@@ -16,6 +16,7 @@ import (
 	"github.com/maxsync/maxsync/engine/source"
 	"github.com/maxsync/maxsync/engine/spec"
 	"github.com/maxsync/maxsync/fault"
+	"github.com/maxsync/maxsync/i18n"
 )
 
 // The server's error numbers that change what happens next.
@@ -90,13 +91,13 @@ func (s *Source) unreachable(err error) *fault.Error {
 			WithFix("Give the connection the authority that signed it, and use a host name that it lists.")
 	case errors.Is(err, gomysql.ErrNoTLS):
 		return fault.New(fault.Invalid, "%s does not offer TLS.", address).
-			WithFix("Ask the database's administrator to turn TLS on, or set the connection's TLS mode to preferred.")
+			WithFix("Ask the database's administrator to turn TLS on, or set the connection's %s to %s.", i18n.Setting("tls"), spec.TLSPreferred)
 	case strings.Contains(err.Error(), "tls: "): // crypto/tls gives most of its errors no type
 		return fault.New(fault.Invalid, "MaxSync and %s could not agree on TLS.", address).
 			WithFix("Ask the database's administrator to allow TLS 1.2 or later.")
 	case errors.Is(err, gomysql.ErrCleartextPassword):
 		return fault.New(fault.Login, "MySQL asks for the password in clear text.").
-			WithFix("Set the connection's TLS mode to required or stricter.")
+			WithFix("Set the connection's %s to %s or stricter.", i18n.Setting("tls"), spec.TLSRequired)
 	case isAny(err, gomysql.ErrOldPassword, gomysql.ErrUnknownPlugin):
 		return fault.New(fault.Login, "The MySQL user %s signs in by a method that MaxSync does not support.", s.connection.User).
 			WithFix("Ask the database's administrator for a user with an ordinary password.")
@@ -130,7 +131,7 @@ func (s *Source) refusal(code uint16, name spec.TableName) *fault.Error {
 			WithFix("Ask the database's administrator to repair the view.")
 	case 1040, 1203, 1226, 1461:
 		return fault.New(fault.Passing, "MySQL has reached a limit on connections or queries.").
-			WithFix("Lower the connection's cap on connections, or ask the database's administrator to raise the limit.")
+			WithFix("Lower the connection's %s, or ask the database's administrator to raise the limit.", i18n.Setting("max_connections"))
 	case 3024, 1969:
 		return fault.New(fault.Passing, "The query ran past MySQL's time limit.").
 			WithFix("Add an index for the filter, or ask the database's administrator to raise the limit.")
@@ -158,7 +159,7 @@ func (s *Source) loginRefusal(code uint16) *fault.Error {
 			WithFix("Ask the database's administrator to unlock it or to set a new password.")
 	case codeTLSRequired:
 		return fault.New(fault.Login, "MySQL accepts only encrypted connections.").
-			WithFix("Set the connection's TLS mode to required or stricter.")
+			WithFix("Set the connection's %s to %s or stricter.", i18n.Setting("tls"), spec.TLSRequired)
 	}
 	return nil
 }

@@ -1,0 +1,132 @@
+package i18n
+
+import (
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+// Setting is an argument that names something which a person sets. The command line, the API and files know it by its
+// key, and pages by its label, so no sentence spells either. It is written as the command line shows it:
+//
+//	max_rejects        a key, or a path such as source.columns[2].as
+//	date_format        the end of a path below source or source.format
+//	--add-columns      a flag
+//	mode=append        one of a key's values, which the command line shows as "append"
+type Setting string
+
+// Choice is a type whose values are those of a setting, such as a job's mode. As an argument it counts as its Setting.
+type Choice interface{ Setting() Setting }
+
+// ChoiceOf returns the setting that is one value of a key.
+func ChoiceOf[T ~string](key Setting, value T) Setting { return key + "=" + Setting(value) }
+
+// Settings lists keys as the settings that they name.
+func Settings[Key ~string](keys []Key) Text {
+	switch len(keys) {
+	case 0:
+		return Text{}
+	case 1:
+		return textOf(Setting(keys[0]))
+	}
+	return New("%s, %s", Setting(keys[0]), Settings(keys[1:]))
+}
+
+// IsChoice reports whether the setting is a value that a form offers under a label.
+func (s Setting) IsChoice() bool { return choices[s] != "" }
+
+// Key is what the command line calls the setting.
+func (s Setting) Key() string {
+	if key, value, found := strings.Cut(string(s), "="); found && fieldAt(key) != (Field{}) {
+		return value
+	}
+	return string(s)
+}
+
+// Form says where a setting is set.
+type Form string
+
+// The forms.
+const (
+	JobForm    Form = "job"    // of a job or an upload
+	SourceForm Form = "source" // of a job's source connection
+	TargetForm Form = "target" // of a job's MaxCompute connection
+	UploadForm Form = "upload" // for what only an upload has
+	// OtherForm is one that no job leads to, such as the import's or a step of the wizard.
+	OtherForm Form = "other"
+	// NoField is for what a page shows as an option or a button.
+	NoField Form = "none"
+	// JobFile and CommandLine are for what no page can set.
+	JobFile     Form = "file"
+	CommandLine Form = "command"
+)
+
+// HasInputs reports whether a page can lead to the settings of the form.
+func (f Form) HasInputs() bool { return f != NoField && f != JobFile && f != CommandLine }
+
+// Field is how pages show a setting.
+type Field struct {
+	Form Form
+	// Path is the name of the form's input.
+	Path  string
+	Label Format
+}
+
+// FieldsOf lists the settings of a form, in no order.
+func FieldsOf(form Form) []Field {
+	return slices.DeleteFunc(slices.Collect(maps.Values(fields)), func(field Field) bool { return field.Form != form })
+}
+
+// filePlace is where in a job file a definition stands, as in jobs[orders].source.table.
+var filePlace = regexp.MustCompile(`^(connections|jobs|migrations)\[[^]]*]\.`)
+
+// Field finds how pages show a setting. A path below a field, such as source.columns[2].as, belongs to that field.
+func (s Setting) Field() (Field, bool) {
+	if s.Key() != string(s) {
+		label, ok := choices[s]
+		return Field{Form: NoField, Label: label}, ok
+	}
+	for path := filePlace.ReplaceAllString(string(s), ""); path != ""; path = path[:max(0, strings.LastIndexAny(path, ".["))] {
+		if field := fieldAt(path); field != (Field{}) {
+			return field, true
+		}
+	}
+	return Field{}, false
+}
+
+func fieldAt(key string) Field {
+	for _, parent := range []string{"", "source.", "source.format."} {
+		if field, ok := fields[parent+key]; ok {
+			return field
+		}
+	}
+	return Field{}
+}
+
+// Label is what a form calls the setting. An entry of a map adds its name, as in "Parameters: region". A setting with
+// no label, such as the unit yyyymmdd, goes by its key.
+func (s Setting) Label() Text {
+	field, ok := s.Field()
+	if !ok {
+		return Raw(s.Key())
+	}
+	if entry, isEntry := strings.CutPrefix(string(s), field.Path+"."); isEntry {
+		return New("%s: %s", New(field.Label), entry)
+	}
+	return New(field.Label)
+}
+
+// mention names the setting inside a sentence on a page. Where no page can set it, the reader learns what can.
+func (s Setting) mention(lang Lang) string {
+	field, ok := s.Field()
+	switch {
+	case !ok:
+		return s.Key()
+	case field.Form == JobFile:
+		return New("“%s” (%s in a job file)", s.Label(), s.Key()).In(lang)
+	case field.Form == CommandLine:
+		return New("“%s” (%s on the command line)", s.Label(), s.Key()).In(lang)
+	}
+	return "“" + s.Label().In(lang) + "”"
+}
