@@ -151,6 +151,8 @@ func (a *App) request(definition spec.Job, saved models.Job, source, target spec
 	}
 	if request.Approvals = saved.Approvals; !readsSameTables(saved.Spec.Source, definition.Source) {
 		request.Approvals = approvalsElsewhere(saved, nil)
+	} else if !readsFilesAlike(saved.Spec.Source, definition.Source) {
+		request.Approvals.Format = plan.FileFormat{}
 	}
 	return request
 }
@@ -215,6 +217,11 @@ func (a *App) storeJob(tx *gorm.DB, change *jobChange) (err error) {
 		}
 	} else if err := noteLingering(tx, &change.saved, change.table); err != nil {
 		return err
+	}
+	if !readsFilesAlike(before.Spec.Source, change.definition.Source) {
+		if err := saveFormat(tx, &change.saved, change.table.Format); err != nil {
+			return err
+		}
 	}
 	if before.ID == 0 {
 		return a.record(tx, AreaJob, change.saved.Name, "Created the job.")

@@ -2,12 +2,16 @@ package app
 
 import (
 	"context"
+	"reflect"
+
+	"gorm.io/gorm"
 
 	"github.com/maxsync/maxsync/engine"
 	"github.com/maxsync/maxsync/engine/params"
 	"github.com/maxsync/maxsync/engine/plan"
 	"github.com/maxsync/maxsync/engine/source"
 	"github.com/maxsync/maxsync/engine/spec"
+	"github.com/maxsync/maxsync/models"
 )
 
 // DescribeFiles returns the columns of the files that a job would read, by its format and date parameters, and what
@@ -29,4 +33,18 @@ func (s Jobs) DescribeFiles(ctx context.Context, job spec.Job) (table plan.Sourc
 		return err
 	})
 	return table, proposal, err
+}
+
+// readsFilesAlike reports whether the format that was found for one source's files holds for another's.
+func readsFilesAlike(a, b spec.Source) bool {
+	return readsSameTables(a, b) && a.Template() == b.Template() && reflect.DeepEqual(a.Format, b.Format)
+}
+
+// saveFormat keeps the format that was found beside the definition, so that a job file which leaves it out still equals its job.
+func saveFormat(tx *gorm.DB, job *models.Job, found plan.FileFormat) error {
+	if reflect.DeepEqual(found, job.Approvals.Format) {
+		return nil
+	}
+	job.Approvals.Format = found
+	return tx.Model(job).Select("approvals").UpdateColumns(job).Error
 }

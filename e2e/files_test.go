@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"testing"
@@ -8,6 +9,7 @@ import (
 	"github.com/chromedp/chromedp"
 	"github.com/stretchr/testify/require"
 
+	"github.com/maxsync/maxsync/app"
 	"github.com/maxsync/maxsync/engine/spec"
 	"github.com/maxsync/maxsync/models"
 )
@@ -194,4 +196,92 @@ func TestALaterUploadAddsOnlyItsNewRows(t *testing.T) {
 	b.runEnds(models.Succeeded)
 	b.follow("Back to the file")
 	require.Equal(t, "replace", b.value("mode"))
+}
+
+func TestTheFormProposesHowAFoldersFilesArrive(t *testing.T) {
+	t.Parallel()
+	s := newSite(t)
+	s.connect()
+	write := s.addFolder("drop")
+	write("app.log", "n:1|v:a\nn:2|v:hal")
+	write("orders.csv", "id;day\n1;13.03.2024")
+	b := s.signIn(models.Editor)
+	const growing = "source.format.growing"
+	b.open("/new/job?source.connection=drop")
+	b.press("Add these rows")
+	b.fill("source.table", "*.csv")
+	b.sees(`Found: CSV, divided by ";", with values written as dd.MM.yyyy.`, "Proposed from the files that are there.")
+	require.Equal(t, "false", b.value(growing))
+	b.fill("source.table", "*.log")
+	b.sees("Found: Log of keys and values")
+	require.Equal(t, "true", b.value(growing))
+	b.inspect("folder-job-proposed")
+	b.follow("Review")
+	b.sees("Format found", "line 2 has no end yet")
+	b.follow("Save and run")
+	b.runEnds(models.Succeeded)
+	require.Equal(t, new(true), s.job("log").Spec.Source.Format.Growing)
+	require.Equal(t, [][]string{{"1", "a"}}, s.project.Query(t, "SELECT * FROM ods_log"))
+
+	// A person's own choice outlasts another path.
+	b.open("/new/job?source.connection=drop")
+	b.press("Add these rows")
+	b.fill("source.table", "*.log", growing, "false", "source.table", "*.csv", "source.table", "app.*")
+	require.Equal(t, "false", b.value(growing))
+	b.follow("Review")
+	b.follow("Save and run")
+	b.runEnds(models.Succeeded)
+	require.Equal(t, [][]string{{"1", "a"}, {"2", "hal"}}, s.project.Query(t, "SELECT * FROM ods_app ORDER BY n LIMIT 9"))
+
+	b.followAt(`form[action="/language"] button`)
+	b.open("/new/job?source.connection=drop&source.table=*.csv")
+	b.sees("已根据现有文件给出建议", "识别结果")
+	b.inspect("folder-job-proposed-zh")
+}
+
+// addFolder saves a connection to a new folder, and returns the function that writes a file in it.
+func (s *site) addFolder(name string) func(name, text string) {
+	folder := s.t.TempDir()
+	_, err := s.App.Files().Apply(s.operator, spec.File{Connections: []spec.Connection{{Name: name, Type: spec.Folder, Path: folder}}})
+	require.NoError(s.t, err)
+	return func(name, text string) {
+		require.NoError(s.t, os.WriteFile(filepath.Join(folder, name), []byte(text), 0o600))
+	}
+}
+
+func TestAJobKeepsTheFormatThatItWasSavedWith(t *testing.T) {
+	t.Parallel()
+	s := newSite(t)
+	s.connect()
+	write := s.addFolder("drop")
+	write("today", "id;day\n1;13.03.2024\n")
+	const job = "jobs: [{name: daily, mode: replace, source: {connection: drop, table: today}, target: {connection: warehouse, table: daily}%s}]"
+	s.apply(fmt.Sprintf(job, ""))
+	s.apply(fmt.Sprintf(job, ""))
+	require.Equal(t, 1, s.job("daily").Version)
+	b := s.signIn(models.Editor)
+	b.open("/jobs/daily")
+	b.sees(`CSV, divided by ";", with values written as dd.MM.yyyy`)
+
+	for _, variant := range []string{"id;day\n2;01.04.2024\n", "Daily report\r\n\r\nDAY,ID\r\n,\r\n2024/4/1,2\r\n", "id\tday\n2\t1-Apr-2024\n"} {
+		write("today", variant)
+		b.open(s.run("daily", app.RunRequest{}))
+		b.runEnds(models.Succeeded)
+		require.Equal(t, [][]string{{"2", "2024-04-01"}}, s.project.Query(t, "SELECT * FROM daily"), variant)
+	}
+
+	s.apply(fmt.Sprintf(job, ", retries: 0"))
+	write("today", `{"id": 3, "day": "2024-04-02"}`+"\n")
+	b.open(s.run("daily", app.RunRequest{}))
+	b.runEnds(models.Failed)
+	b.sees("today looks like JSON Lines, but this job reads CSV. If its files have changed, choose the format jsonl.")
+	b.inspect("run-other-format")
+	b.open("/jobs/daily/edit")
+	b.press("How to read the file")
+	b.fill("source.format.type", "jsonl")
+	b.follow("Review")
+	b.follow("Save and run")
+	b.runEnds(models.Succeeded)
+	require.Equal(t, [][]string{{"3", "2024-04-02"}}, s.project.Query(t, "SELECT * FROM daily"))
+	require.Equal(t, spec.JSONLines, s.job("daily").Approvals.Format.Type)
 }

@@ -33,6 +33,9 @@ func (d direct) append(ctx context.Context) error {
 	if unknown != nil {
 		err = held.goOnBlind(unknown)
 	}
+	if err == nil {
+		err = held.openRepeats()
+	}
 	if err != nil {
 		return err
 	}
@@ -169,12 +172,12 @@ func (d direct) appendByTime(ctx context.Context, held *overlap) error {
 	found, err := d.stageSlice(ctx, 0, func() *transfer.Pass {
 		arrivals = map[string]int64{}
 		open := func(row *transfer.Row) transfer.Sink { return stageAll(row, stage, arrivals) }
-		return held.counter.Watch(&transfer.Pass{Plan: d.plan, Fields: d.plan.Sourced(), Tasks: tasks, Open: open})
+		return held.watchPass(&transfer.Pass{Plan: d.plan, Fields: d.plan.Sourced(), Tasks: tasks, Open: open})
 	})
 	if err = cmp.Or(err, found.CheckUnits(), d.reader.CheckRejectShare(found.Counts), checkPeriods(len(arrivals))); err != nil {
 		return err
 	}
-	if err := held.judge(); err != nil {
+	if err := held.judge(ctx); err != nil {
 		return err
 	}
 	names := slices.Sorted(maps.Keys(arrivals))

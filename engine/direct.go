@@ -99,7 +99,7 @@ func (d direct) copy(ctx context.Context, before int64, held *overlap) error {
 	to := maxcompute.Destination{Table: d.target.Name, Partition: partition, Overwrite: d.mode.Overwrites}
 	opened := false
 	found, upload, err := d.reader.Copy(ctx, func() *transfer.Pass {
-		return held.counter.Watch(&transfer.Pass{Plan: d.plan, Fields: d.plan.Fields, Tasks: tasks, Open: uploadAll, Upload: &transfer.Upload{Open: func() (*maxcompute.Upload, error) {
+		return held.watchPass(&transfer.Pass{Plan: d.plan, Fields: d.plan.Fields, Tasks: tasks, Open: uploadAll, Upload: &transfer.Upload{Open: func() (*maxcompute.Upload, error) {
 			opened = true
 			return d.target.OpenUpload(ctx, to, d.plan.Target.Columns)
 		}}})
@@ -108,7 +108,7 @@ func (d direct) copy(ctx context.Context, before int64, held *overlap) error {
 	found.Added = found.Written
 	current.Counts, d.result.Counts = found.Counts, unwritten(found.Counts)
 	if err = cmp.Or(err, d.reader.CheckRejectShare(found.Counts)); err == nil {
-		err = held.judge()
+		err = held.judge(ctx)
 	}
 	if err != nil {
 		if opened && !existed {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"slices"
 	"strings"
+	"sync/atomic"
 
 	"github.com/maxsync/maxsync/engine/load"
 	"github.com/maxsync/maxsync/engine/mode"
@@ -28,7 +29,8 @@ type fileSelection struct {
 	// doubts are the files whose rows the target may hold.
 	doubts []source.Doubt
 	// told is what the source had to say to a person who reviews the job.
-	told []i18n.Text
+	told      []i18n.Text
+	bytesRead atomic.Int64
 }
 
 // files is the part of a run that only a source of files needs.
@@ -50,7 +52,11 @@ func (r files) complete(selection *source.Selection, target *plan.TargetTable, r
 	selection.Target, selection.Created, selection.Reviewing = target, r.Job.Created, reviewing
 	if opened, ok := r.source.(*file.Source); ok {
 		opened.Times, opened.Rebuilding = r.state.Target.Times, r.Task == Rebuild
+		opened.Rereading = r.Task == Repair || r.Task == Sync && !reviewing && mode.RereadsFiles(r.declared)
+		opened.WorkDir, opened.BytesRead = r.WorkDir, &r.files.bytesRead
 	}
+	selection.Saved = r.Approvals.Format
+	selection.Saved.Spellings = plan.JoinSpellings(selection.Saved.Spellings, r.state.Target.Spellings)
 	// A comparison is with all the files, but it too must leave out one that is a copy of another.
 	selection.Appending, selection.AddChanged = mode.Of(r.Job).Adds, r.agreed(AddChanged)
 	adding := selection.Appending && (r.Task == Sync || r.Task == Scan)
@@ -99,7 +105,7 @@ func (r files) record() {
 	if r.Source.Type == spec.Upload {
 		r.state.UploadRules = uploadRules{r.Job.Source.Exclude, r.Job.Source.Mask}
 	}
-	known.Times = nil
+	known.Times, known.Spellings = nil, plan.JoinSpellings(known.Spellings, r.table.Format.Spellings)
 	for _, field := range []*plan.TimeField{r.plan.Created, r.plan.Updated} {
 		if field != nil && field.Column.Kind.IsTime() && r.Source.Type.HoldsFiles() {
 			known.Times = append(known.Times, field.Column.Name)

@@ -1,6 +1,7 @@
 package engine_test
 
 import (
+	"compress/gzip"
 	"fmt"
 	"net/http"
 	"os"
@@ -134,4 +135,72 @@ func TestAMergeReadsAllOfAFolderInsideItsFormerOne(t *testing.T) {
 	b.putFiles(map[string]string{"a.csv": "id,v,at\n1,new,2024-03-01\n"})
 	b.mustRun()
 	require.Equal(t, []string{"1|new"}, b.rows())
+}
+
+// manyRows has JSON inside its rows, and may end in a total.
+func manyRows(count int, total bool) string {
+	var text strings.Builder
+	text.WriteString("id,made,amount,note\n")
+	for id := range count {
+		fmt.Fprintf(&text, "%d,%d,2,{\"pin\":\"%060d\"}\n", id, 1709900000+id*10, id)
+	}
+	if total {
+		fmt.Fprintf(&text, "Total,,%d,\n", 2*count)
+	}
+	return text.String()
+}
+
+func gzipped(text string) string {
+	var out strings.Builder
+	writer := gzip.NewWriter(&out)
+	_, _ = writer.Write([]byte(text))
+	_ = writer.Close()
+	return out.String()
+}
+
+func TestARunReadsAFileAtMostTwice(t *testing.T) {
+	t.Parallel()
+	const rows = 4000
+	jobs := map[string]string{
+		"replace":              "{mode: replace}",
+		"auto":                 "{mode: auto, key: id, deletes: remove}",
+		"append":               "{mode: append}",
+		"append by time":       "{mode: append, created: made}",
+		"merge":                "{mode: merge, key: id, deletes: remove}",
+		"merge by update time": "{mode: merge, key: id, updated: made, deletes: remove, reread_days: 7}",
+		"window":               "{mode: window, key: id, created: made}",
+		"window with no key":   "{mode: window, created: made}",
+		"upload":               "{mode: append, created: made, source: {exclude: [pin]}}",
+		"upload that replaces": "{mode: replace, overwrite_existing: true}",
+	}
+	forms := map[string]func(rows int, total bool) string{
+		"small.csv": func(rows int, total bool) string { return manyRows(rows/100, total) },
+		"large.csv": manyRows,
+		"large.gz":  func(rows int, total bool) string { return gzipped(manyRows(rows, total)) },
+	}
+	for title, job := range jobs {
+		t.Run(title, func(t *testing.T) {
+			t.Parallel()
+			for name, content := range forms {
+				b := newBed(t, "", job).on("20240310")
+				b.edit("{source: {table: " + name + "}}")
+				b.putFiles(map[string]string{})
+				path, tasks := filepath.Join(b.request.Source.Path, name), []engine.Task{engine.Sync, engine.Sync, engine.Scan, engine.Verify}
+				if strings.HasPrefix(title, "upload") {
+					b.request.Source, tasks = spec.Connection{Name: "shop", Type: spec.Upload, Path: path}, tasks[:3]
+				} else if !strings.HasPrefix(title, "append") {
+					tasks = append(tasks, engine.Repair)
+				}
+				for step, task := range tasks {
+					// The file grows for the second run, and again for Repair to have work.
+					text := content(rows+100*[]int{0, 1, 1, 1, 2}[step], step > 0)
+					require.NoError(t, os.WriteFile(path, []byte(text), 0o600))
+					b.request.Task = task
+					read := b.mustRun().FileBytes
+					require.GreaterOrEqual(t, read, int64(len(text)), "%s, step %d", name, step)
+					require.LessOrEqual(t, read, int64(2*len(text)), "%s, step %d", name, step)
+				}
+			}
+		})
+	}
 }

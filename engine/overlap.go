@@ -12,6 +12,7 @@ import (
 
 	"github.com/maxsync/maxsync/engine/compare"
 	"github.com/maxsync/maxsync/engine/plan"
+	"github.com/maxsync/maxsync/engine/source"
 	"github.com/maxsync/maxsync/engine/transfer"
 	"github.com/maxsync/maxsync/fault"
 	"github.com/maxsync/maxsync/i18n"
@@ -39,15 +40,26 @@ type overlap struct {
 	// isKnown is set if one of them is known to have been loaded, as it is or in another form.
 	isKnown bool
 	names   []string
+	// related are those that stand in for a loaded file, or may. Of the unrelated, a few rows may equal others by chance.
+	related   map[string]bool
+	unrelated map[string]source.Doubt
+	// repeats is nil unless several unrelated files are added at once.
+	repeats *compare.Repeats
 	free    func()
 }
 
 // openOverlap also returns why the target cannot tell, if that is so.
 func (r *run) openOverlap(ctx context.Context, mostBytes int64) (o *overlap, unknown error, err error) {
-	o = &overlap{run: r, free: func() {}}
+	o = &overlap{run: r, free: func() {}, related: map[string]bool{}, unrelated: map[string]source.Doubt{}}
 	files := map[string]bool{}
 	for _, doubt := range r.files.doubts {
-		files[doubt.File], o.loaded = true, o.loaded+doubt.Loaded
+		if doubt.Unrelated {
+			if o.unrelated[doubt.File] = doubt; doubt.LatestRows > 0 {
+				files[doubt.File] = true
+			}
+			continue
+		}
+		files[doubt.File], o.related[doubt.File], o.loaded = true, true, o.loaded+doubt.Loaded
 		o.isKnown = o.isKnown || doubt.Changed || doubt.Loaded > 0 || r.state.Target.Covered != ""
 	}
 	o.names = slices.Sorted(maps.Keys(files))
@@ -107,7 +119,21 @@ func (o *overlap) takeDir() (string, error) {
 	return dir, err
 }
 
+// openRepeats is for a run, since a preview would have to read every file again.
+func (o *overlap) openRepeats() (err error) {
+	if !o.agreed(AddChanged) && !o.agreed(ReloadFiles) {
+		o.repeats, err = compare.OpenRepeats(o.plan, slices.Sorted(maps.Keys(o.unrelated)), o.WorkDir)
+	}
+	return err
+}
+
+// watchPass lets the repeats see only the rows that the counter passes on.
+func (o *overlap) watchPass(pass *transfer.Pass) *transfer.Pass {
+	return o.counter.Watch(o.repeats.Watch(pass))
+}
+
 func (o *overlap) close() {
+	o.repeats.Close()
 	o.counter.Close()
 	o.free()
 }
@@ -141,16 +167,53 @@ func (o *overlap) tell() i18n.Text {
 }
 
 // judge comes between the copy and its commit.
-func (o *overlap) judge() error {
+func (o *overlap) judge(ctx context.Context) error {
+	if err := o.judgeRepeats(ctx); err != nil {
+		return err
+	}
 	switch {
 	case o.counter == nil || o.counter.Held == 0:
 		return nil
 	case o.isSettled() || o.agreed(OnlyNewRows):
 		o.notice(o.tell())
 		return nil
+	case o.isChance():
+		o.notice(i18n.New("%s They are few, so they were taken for new rows with the same values, and added.", o.tell()))
+		return nil
 	}
 	return fault.New(fault.Consent, "%s Adding all would double those, so nothing was added.", o.tell()).
 		WithFix("Add only the new rows (%s), or all of them (%s). To correct loaded rows, replace the table's rows instead.", i18n.Setting("only_new_rows"), i18n.Setting("add_changed_files")).WithCode(AddChanged)
+}
+
+// isCopy tells an edited copy or an extract from a file with some rows that happen to equal another's: the two share
+// at least half of the smaller one's rows.
+func isCopy(shared, rows, otherRows int64) bool { return 2*shared >= min(rows, otherRows) }
+
+// isChance reports whether all the rows that are held are of files that are no copy of a loaded one.
+func (o *overlap) isChance() bool {
+	for name, held := range o.counter.HeldOf {
+		if doubt := o.unrelated[name]; o.related[name] || isCopy(held, doubt.Rows, doubt.LatestRows) {
+			return false
+		}
+	}
+	return true
+}
+
+func (o *overlap) judgeRepeats(ctx context.Context) error {
+	shared, err := o.repeats.Count(ctx)
+	var rows int64
+	names := map[string]bool{}
+	for _, pair := range slices.SortedFunc(maps.Keys(shared), compare.FilePair.Compare) {
+		if isCopy(shared[pair], o.unrelated[pair.First].Rows, o.unrelated[pair.Second].Rows) {
+			return fault.New(fault.Consent, "%s and %s have %d {row|rows} in common, so one may be an edited copy or an extract of the other. Nothing was added.", pair.First, pair.Second, shared[pair]).
+				WithFix("Take one of them away. If the rows of both belong in the table, agree to add changed files.").WithCode(AddChanged)
+		}
+		rows, names[pair.First], names[pair.Second] = rows+shared[pair], true, true
+	}
+	if rows > 0 {
+		o.notice(i18n.New("%s have %d {row|rows} in common. They are few, so they were taken for new rows with the same values, and added.", plan.ListNames(slices.Sorted(maps.Keys(names))), rows))
+	}
+	return err
 }
 
 // remember is for after the load. A failure only makes the next one download more.

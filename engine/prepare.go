@@ -102,7 +102,9 @@ func (r *run) describeSource(ctx context.Context, target *plan.TargetTable, revi
 	r.seat.locked(func() { r.source, r.seat.source = opened, opened })
 	// Each upload stands alone, held only to the target's columns.
 	if reads := r.Job.Source.Table + r.Job.Source.Query; r.state.Table != reads || r.Source.Type == spec.Upload {
-		r.forgetSourceTable()
+		if r.forgetSourceTable(); r.Source.Type != spec.Upload {
+			r.state.Target.Spellings = nil
+		}
 		r.state.Table = reads
 	}
 	if r.rebuildsUploads() {

@@ -131,6 +131,7 @@ func Preview(ctx context.Context, request Request) (Review, error) {
 func (r reviewer) reviewPlan(review *Review) {
 	p := r.plan
 	review.Job, review.Reason, review.Excluded = r.Job, r.reason, p.Hidden
+	review.Format = r.table.Format
 	review.TargetExists, review.DDL, review.Partition = p.Exists, strings.Join(p.DDL(), "\n"), p.Partition.String()
 	for _, column := range r.table.Columns {
 		if column.Placeholders {

@@ -60,6 +60,8 @@ type Result struct {
 	// ReadAt is the source's clock when reading began.
 	ReadAt time.Time `json:"read_at,omitzero"`
 	Usage  Usage     `json:"usage,omitzero"`
+	// FileBytes counts what was read from the source's files, as they are stored.
+	FileBytes int64 `json:"file_bytes,omitempty"`
 	// Notices deserve a look, though the run succeeded.
 	Notices []i18n.Text `json:"notices,omitempty"`
 	// Changes lists source columns that wait for a decision. It is known only if ChangesKnown is set.

@@ -26,6 +26,8 @@ type Review struct {
 	Edit Edit `json:"edit"`
 	// Placeholders names the columns of files that have n/a or its like among their numbers or dates.
 	Placeholders []string `json:"placeholders,omitempty"`
+	// Format is what a source's files show of theirs. It is saved with the job.
+	Format plan.FileFormat `json:"format,omitzero"`
 	// Overlap is set if the files have been compared with the rows that the target holds.
 	Overlap *Overlap `json:"overlap,omitempty"`
 	// Select is the source's statement, or for a SQL job its own with the parameters filled in.

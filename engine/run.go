@@ -102,7 +102,7 @@ func Run(ctx context.Context, request Request) (Result, error) {
 	}
 	// So too the date's full comparison counts only with a success, lest the first green run be one that read less.
 	r.state.Target.Progress.ComparedFor = cmp.Or(r.comparedFor, r.state.Target.Progress.ComparedFor)
-	r.result.State, r.result.Usage = r.state, r.seat.usage.Usage()
+	r.result.State, r.result.Usage, r.result.FileBytes = r.state, r.seat.usage.Usage(), r.files.bytesRead.Load()
 	return r.result, err
 }
 

@@ -51,8 +51,10 @@ type targetState struct {
 	Renaming []plan.Rename       `json:"renaming,omitempty"`
 	Loaded   []plan.LoadedColumn `json:"loaded,omitempty"`
 	// Times lists the files' time columns that held dates or times, since Loaded lacks those that are not copied.
-	Times      []string `json:"times,omitempty"`
-	Partitions tenures  `json:"partitions,omitempty"`
+	Times []string `json:"times,omitempty"`
+	// Spellings are those that the values of the loaded files have proved.
+	Spellings  []plan.Spelling `json:"spellings,omitempty"`
+	Partitions tenures         `json:"partitions,omitempty"`
 	// Covered is the latest business date of which a mode that keeps no ledger may have loaded rows.
 	Covered string `json:"covered,omitempty"`
 	// Restored is set from a restore until the next comparison writes.

@@ -7,6 +7,7 @@ import (
 	"maps"
 	"net/url"
 	"slices"
+	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -192,7 +193,22 @@ func (r request) offerFiles(form *views.JobForm, draft *jobDraft) (err error) {
 		draft.job.Source.Columns = nil
 	}
 	draft.values["drawn.columns"] = names
+	if form.Saved == "" {
+		proposeGrowing(draft, form.Table.Format.Grows)
+	}
 	r.showColumns(form, draft)
 	draft.propose(form.Proposal)
 	return nil
+}
+
+// proposeGrowing follows the files that the path matches, until the person has made a choice of their own.
+func proposeGrowing(draft *jobDraft, grows bool) {
+	const path = "source.format.growing"
+	if chosen := draft.values.Get(path); chosen == "" || chosen == draft.posted.Get("drawn.growing") {
+		draft.job.Source.Format.Growing = &grows
+		draft.values.Set(path, strconv.FormatBool(grows))
+		draft.values.Set("drawn.growing", strconv.FormatBool(grows))
+	} else {
+		draft.values.Del("drawn.growing")
+	}
 }

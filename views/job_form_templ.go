@@ -109,7 +109,7 @@ func JobFormPage(f JobForm) templ.Component {
 							return templ_7745c5c3_Err
 						}
 						if f.SourceType.HoldsFiles() {
-							templ_7745c5c3_Err = formatSection(f.Form, f.Job.Source.Format, f.SourceFault != nil).Render(ctx, templ_7745c5c3_Buffer)
+							templ_7745c5c3_Err = formatSection(f.Form, f.Job.Source.Format, f.Table.Format, f.SourceFault != nil).Render(ctx, templ_7745c5c3_Buffer)
 							if templ_7745c5c3_Err != nil {
 								return templ_7745c5c3_Err
 							}

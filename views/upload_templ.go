@@ -523,7 +523,7 @@ func UploadPage(f UploadForm) templ.Component {
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
-					templ_7745c5c3_Err = formatSection(f.Form, f.Job.Source.Format, f.Fault != nil).Render(ctx, templ_7745c5c3_Buffer)
+					templ_7745c5c3_Err = formatSection(f.Form, f.Job.Source.Format, f.Review.Format, f.Fault != nil).Render(ctx, templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}

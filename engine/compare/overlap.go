@@ -24,6 +24,8 @@ type Overlap struct {
 	Skips bool
 	// Rows counts those files' rows, of which some are Held and some Rejected.
 	Rows, Held, Rejected int64
+	// HeldOf has the Held rows by file.
+	HeldOf map[string]int64
 
 	target  *publish.Target
 	plan    *plan.Plan
@@ -85,7 +87,7 @@ func (o *Overlap) Watch(pass *transfer.Pass) *transfer.Pass {
 	if o == nil {
 		return pass
 	}
-	o.marks, o.Rows, o.Held, o.Rejected = o.index.NewMarks(), 0, 0, 0
+	o.marks, o.Rows, o.Held, o.Rejected, o.HeldOf = o.index.NewMarks(), 0, 0, 0, map[string]int64{}
 	o.changes.Rewind(0)
 	open := pass.Open
 	pass.Open = func(row *transfer.Row) transfer.Sink { return o.sink(row, pass.Fields, open(row)) }
@@ -97,7 +99,8 @@ func (o *Overlap) sink(row *transfer.Row, fields []plan.Field, next transfer.Sin
 	codec.Hashed = slices.DeleteFunc(codec.Hashed, func(at int) bool {
 		return !slices.ContainsFunc(o.fields, func(field plan.Field) bool { return field.Target.Name == fields[at].Target.Name })
 	})
-	var rows, held, rejected int64
+	var rows, rejected int64
+	held := map[string]int64{}
 	take := func() error {
 		counts := o.Files[row.File()]
 		if counts {
@@ -114,7 +117,7 @@ func (o *Overlap) sink(row *transfer.Row, fields []plan.Field, next transfer.Sin
 				return err
 			}
 			if takeEqual(cursor, found, entry) {
-				if held++; o.Skips {
+				if held[row.File()]++; o.Skips {
 					row.Counts.Unchanged++
 					return nil
 				}
@@ -123,7 +126,10 @@ func (o *Overlap) sink(row *transfer.Row, fields []plan.Field, next transfer.Sin
 		return cmp.Or(changes.Add(entry), next.Take())
 	}
 	return transfer.Sink{Take: take, Close: func() (err error) {
-		if o.Rows, o.Held, o.Rejected = o.Rows+rows, o.Held+held, o.Rejected+rejected; next.Close != nil {
+		for file, count := range held {
+			o.Held, o.HeldOf[file] = o.Held+count, o.HeldOf[file]+count
+		}
+		if o.Rows, o.Rejected = o.Rows+rows, o.Rejected+rejected; next.Close != nil {
 			err = next.Close()
 		}
 		return cmp.Or(err, changes.Close())

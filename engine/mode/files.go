@@ -12,6 +12,12 @@ import (
 	"github.com/maxsync/maxsync/i18n"
 )
 
+// RereadsFiles reports whether a run may go through its files' rows more than once. A window looks at their keys or
+// counts before it copies, unless each date has files of its own and their rows have a key.
+func RereadsFiles(job spec.Job) bool {
+	return job.Mode == spec.Window && (len(job.Key) == 0 || !job.FiltersByDate())
+}
+
 func (r Run) readsSameFilesAt(scheduledAt time.Time) bool {
 	filter, _ := params.Expand(r.Plan.Job.Source.Template(), r.Plan.Job.Params, scheduledAt.In(r.Plan.Zone))
 	return filter == r.Filter

@@ -21,7 +21,7 @@ const nextRunMends i18n.Format = "Changes made since the last run count too, and
 func selectChanges(r Run) Selection {
 	job, known := r.Plan.Job, r.Progress
 	date, trusts := params.BusinessDate(r.ScheduledAt), job.RereadDays != nil
-	s := Selection{Next: known, Stamps: r.Plan.Updated != nil && !r.DatedFiles && (trusts || r.Scheduled)}
+	s := Selection{Next: known, Stamps: r.Plan.Updated != nil && !r.Files && (trusts || r.Scheduled)}
 	if r.DatedFiles {
 		// Rows that were loaded in another way may be as new as their last comparison.
 		s.Next.LatestFiles = cmp.Or(known.LatestFiles, known.ComparedAt)

@@ -80,6 +80,8 @@ type Run struct {
 	Now, ReadAt time.Time
 	// Filter is as in Progress.
 	Filter string
+	// Files is set if the source is files, of which some rows cost as much to read as all.
+	Files bool
 	// DatedFiles is set if each date has files of its own. Unlike a table, they hold rows as those were then.
 	DatedFiles bool
 	// Held counts the rows in each of the target's partitions.

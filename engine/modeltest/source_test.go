@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/maxsync/maxsync/engine/plan"
+	"github.com/maxsync/maxsync/engine/spec"
 )
 
 // The kinds of store. Whether a job reads one table, shards or a query is a setting of the job.
@@ -109,6 +110,10 @@ func (h *history) drawSource() {
 		s.key, s.times = pick(h, integerKey, textKey), pick(h, unixSeconds, instants)
 	case s.holdsFiles():
 		s.extension, s.times = pick(h, "csv", "jsonl"), pick(h, unixSeconds, wallClock)
+		// The console saves a job with the format that it found. Jobs of exec, and older ones, have none.
+		if h.seed%2 == 0 {
+			h.approvals.Format = plan.FileFormat{Type: spec.FormatType(s.extension)}
+		}
 	}
 	h.source = s
 	for _, c := range s.columns {

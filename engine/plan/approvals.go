@@ -13,6 +13,8 @@ import (
 type Approvals struct {
 	// Baseline lists the source's columns when the job was made. If it is empty, the first run's columns stand in.
 	Baseline []string `json:"baseline,omitempty"`
+	// Format is what the job's files showed of their format when it was saved.
+	Format FileFormat `json:"format,omitzero"`
 	// Shared lists the rules that a migration gives all its jobs, and that so need not name a column of this table.
 	Shared []string `json:"shared,omitempty"`
 	// Decisions are in the order made; the last for a column counts.

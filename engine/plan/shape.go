@@ -90,6 +90,8 @@ type SourceTable struct {
 	Rows    int64          `json:"rows"`
 	Bytes   int64          `json:"bytes"`
 	Columns []SourceColumn `json:"columns"`
+	// Format is what files show of theirs.
+	Format FileFormat `json:"format,omitzero"`
 	// Inner has, in a list of collections, the fields that are no columns, for rules to be checked against.
 	Inner []SourceColumn `json:"inner,omitempty"`
 	// Key is the primary key, or else a unique index over columns that cannot be NULL.

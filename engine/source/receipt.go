@@ -10,7 +10,7 @@ type Receipt struct {
 	Sum  uint64 `json:"sum,string"`
 	// Partition names the one partition that holds all of the rows, if there is one.
 	Partition string `json:"partition,omitempty"`
-	// Head is the Sum after a table's first record or a log's first few, or 0 if that is unknown.
+	// Head is the Sum after the first few records, or 0 if that is unknown.
 	Head uint64 `json:"head,omitempty,string"`
 }
 
@@ -21,6 +21,10 @@ type Doubt struct {
 	Changed bool
 	// Loaded counts the rows with which the file begins, and that an earlier load was given just so.
 	Loaded int64
+	// Unrelated is set if nothing but its values can show the file to be an edited copy or an extract of another. Rows then
+	// counts its rows, and LatestRows those of the file that was loaded last, if there is one that it may repeat.
+	Unrelated        bool
+	Rows, LatestRows int64
 }
 
 // AddChanged is the Code of the fault that asks whether to add, whole, a file of which the target holds some rows.

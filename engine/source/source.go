@@ -69,6 +69,8 @@ type Selection struct {
 	// Target is the table that exists, or nil. Created is the job's time column.
 	Target  *plan.TargetTable
 	Created spec.TimeColumn
+	// Saved is what the job's files have shown of their format before.
+	Saved plan.FileFormat
 	// Reviewing is set when a person is looking at the job, and nothing will be written.
 	Reviewing bool
 	// Appending asks a source of files to leave out copies, and what Earlier covers. AddChanged lets it add two files that begin alike.
@@ -97,7 +99,8 @@ type Origin struct {
 	Column  string
 }
 
-// Query says which rows and columns to read. A row must pass Where, Spans and Keys.
+// Query says which rows and columns to read. A row must pass Where, Spans and Keys. Files, which have no index,
+// ignore Spans and Keys: the engine holds each row to its window in any case.
 type Query struct {
 	Table plan.SourceTable
 	// Columns are the names to read, in the order of a row's values.

@@ -41,6 +41,14 @@ const (
 // FormatTypes lists the formats.
 var FormatTypes = []FormatType{CSV, TSV, XLSX, JSONLines, KeyValue, Pattern, Nginx}
 
+// IsTable reports whether a format's rows are divided into cells, as a spreadsheet's are.
+func (t FormatType) IsTable() bool { return t == CSV || t == TSV || t == XLSX }
+
+// IsVariantOf reports whether files of two formats give the same rows, as a sheet does that is saved as CSV.
+func (t FormatType) IsVariantOf(other FormatType) bool {
+	return t == other || t.IsTable() && other.IsTable()
+}
+
 // NoQuote, as Format.Quote, makes quotation marks ordinary text.
 const NoQuote = "none"
 

@@ -186,3 +186,50 @@ placeholders among numbers are pointed out, and can be NULL:
     job: {source: {format: {null_placeholders: true}}}
     columns: n BIGINT, day DATE, cost STRING, v STRING
     rows: [1|2024-03-10|$5|n/a, ~|~|$6|b, ~|2024-03-11|$7|c]
+
+an extract or an edited copy under a new name is known by its values:
+  - files: {a.csv: "id,v\n1,a\n2,b\n3,c\n4,d\n5,e\n6,f\n"}
+    job: {mode: append, source: {table: "*.csv"}}
+  - {files: {extract.csv: "id,v\n4,d\n"}, fails: ods holds 1 of the 1 row of extract.csv already}
+  - files: {extract.csv: "", sorted.csv: "V;ID\ng;7\nf;6\nE;5\nd;4\nc;3\nb;2\n", other.csv: "id,v\n10,a\n11,a\n12,a\n13,a\n14,a\n15,a\n"}
+    fails: ods holds 4 of the 12 rows
+  - {agree: [only_new_rows], result: {written: 8}}
+  - files: {next.csv: "id,v\n1,a\n20,a\n21,a\n22,a\n"}
+    says: [ods holds 1 of the 4 rows of next.csv already. They are few]
+    result: {written: 4}
+
+an extract is noticed beside its original in one run:
+  - files: {a.csv: "id,day\n1,2024-03-10\n2,2024-03-10\n3,2024-03-11\n4,2024-03-11\n", b.csv: "day;id\n2024/3/11;3\n"}
+    job: {mode: append, created: day, source: {table: "*.csv"}}
+    fails: a.csv and b.csv have 1 row in common
+    rows: []
+  - files: {b.csv: "id,day\n3,2024-03-11\n5,2024-03-11\n6,2024-03-11\n"}
+    says: ["a.csv, b.csv have 1 row in common. They are few"]
+    result: {written: 7}
+  - {files: {c.csv: "id,day\n7,2024-03-11\n8,2024-03-11\n", d.csv: "id,day\n8,2024-03-11\n"}, fails: c.csv and d.csv have 1 row in common}
+  - {agree: [add_changed_files], result: {written: 3}}
+
+rows that name their file may repeat:
+  - {files: {a.csv: "v\nx\ny\n", b.csv: "v\nx\n"}, job: {mode: append, source: {table: "*.csv", shard_column: file}}}
+  - {files: {c.csv: "v\ny\n"}, rows: [x|a.csv, x|b.csv, y|a.csv, y|c.csv]}
+
+earlier files settle what a later one leaves open, until they disagree:
+  - files: {a.csv: "day;price\n13.03.2024;1,5\n"}
+    job: {mode: append, source: {table: "*.csv"}}
+  - files: {b.csv: "day;price\n01.04.2024;1.234\n"}
+    says: [They are read as dd.MM.yyyy, "They are read as 1.234,5"]
+    rows: [2024-03-13|1.5, 2024-04-01|1234]
+  - {files: {c.csv: "day;price\n02/04/2024;1\n"}, fails: the day or the month may come first}
+  - {files: {c.csv: "day,price\n02.04.2024,1\n"}, fails: the day or the month may come first}
+  - {files: {c.csv: "day;price\n04.13.2024;1\n"}, rows: [2024-03-13|1.5, 2024-04-01|1234, 2024-04-13|1]}
+  - {files: {d.csv: "day;price\n02.05.2024;1\n"}, fails: the day or the month may come first}
+
+a format that the job gives is followed, and another is suggested:
+  - {files: {a.txt: "id,v\n1,a\n"}, job: {source: {table: a.txt, format: {separator: ","}}}}
+  - {files: {a.txt: "id;v\n1;a\n"}, fails: id, says: ['a.txt seems to be divided by ";"']}
+  - {job: {source: {format: {type: jsonl}}}, fails: a.txt, says: ["a.txt looks like CSV, but this job reads JSON Lines"]}
+
+a job with no saved format reads each file as it comes:
+  - {files: {a.csv: "id,v\n1,a\n"}, job: {mode: append, source: {table: "*"}}}
+  - {files: {b.jsonl: "{\"id\": 2, \"v\": \"b\"}\n"}}
+  - {files: {c.log: "id:3|v:c\n"}, rows: [1|a, 2|b, 3|c]}

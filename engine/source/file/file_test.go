@@ -80,7 +80,7 @@ func packed(t testing.TB, content []byte) []byte {
 }
 
 func TestSuite(t *testing.T) {
-	sourcetest.Run(t, func(t *testing.T, items []sourcetest.Item) (source.Source, spec.TableName) {
+	sourcetest.RunUnindexed(t, func(t *testing.T, items []sourcetest.Item) (source.Source, spec.TableName) {
 		text := "id,name,made\n"
 		for _, item := range items {
 			made := ""
@@ -238,10 +238,11 @@ func TestAFolderIsReadWhateverItIsCalled(t *testing.T) {
 }
 
 func TestAFileThatChangesDuringARunFailsIt(t *testing.T) {
-	from := folderWith(t, map[string][]byte{"a.csv": []byte("a\nold\n")})
+	head := "a\n" + strings.Repeat("same\n", headBytes/4)
+	from := folderWith(t, map[string][]byte{"a.csv": []byte(head + "old\n")})
 	selected, table, err := from.Select(t.Context(), source.Selection{Source: spec.Source{Table: "a.csv"}})
 	require.NoError(t, err)
-	require.NoError(t, os.WriteFile(filepath.Join(from.connection.Path, "a.csv"), []byte("a\nnew\n"), 0o600))
+	require.NoError(t, os.WriteFile(filepath.Join(from.connection.Path, "a.csv"), []byte(head+"new\n"), 0o600))
 	err = selected.Read(t.Context(), source.Query{Table: table, Columns: []string{"a"}}, source.Range{}, func([]any) error { return nil })
 	require.True(t, fault.MayPass(err), err)
 }

@@ -2,17 +2,15 @@ package file
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"io"
 	"math/bits"
-	"os"
-	"slices"
 	"strings"
 
 	"github.com/cespare/xxhash/v2"
 
 	"github.com/maxsync/maxsync/engine/source"
+	"github.com/maxsync/maxsync/engine/source/spool"
 	"github.com/maxsync/maxsync/engine/spec"
 	"github.com/maxsync/maxsync/fault"
 	"github.com/maxsync/maxsync/i18n"
@@ -20,10 +18,12 @@ import (
 
 const (
 	hashPrime = 0x9e3779b185ebca87
-	// logHeadRows is how many lines a log is known by, since each may begin with the same few.
-	logHeadRows = 8
+	// headRows is how many lines a log is known by, since each may begin with the same few.
+	headRows = 8
 	// checkEvery is how many records pass between looks at the context.
 	checkEvery = 1024
+	// keptHeadBytes bounds the heads that stay in memory, for samples of the first rows.
+	keptHeadBytes = 4 << 20
 )
 
 // position lies between two records of a file's text. Rows counts the records of data before it, and Sum is their hash.
@@ -35,92 +35,83 @@ type position struct {
 }
 
 // past returns the position after the present record. Line ends, blank lines and packing do not change its Sum.
-func (p position) past(r *records, hash uint64) position {
-	return position{Offset: r.offset, Line: r.line, Rows: p.Rows + 1, Sum: bits.RotateLeft64(p.Sum, 27)*hashPrime + hash}
+func (p position) past(r *records) position {
+	return position{Offset: r.offset, Line: r.line, Rows: p.Rows + 1, Sum: bits.RotateLeft64(p.Sum, 27)*hashPrime + xxhash.Sum64(r.text)}
 }
 
-// index is what one pass over a file's records shows.
+// index is what the first pass over a file's records shows.
 type index struct {
 	// cuts bound the ranges that are to be read.
 	cuts []position
-	// reached holds, by their rows, the positions at which the file agrees with a stop.
+	// reached holds, by their rows, the positions at which the file agrees with an earlier load's end.
 	reached map[int64]position
 	receipt source.Receipt
-	// sheetText is a sheet's text from its start on, if there was room to keep it.
-	sheetText *os.File
+	// endsInLine is set if the last line has no end, and mayHaveTotal if it may be a total.
+	endsInLine, mayHaveTotal bool
+	// head is the beginning of the text, and copied all of it, if they were kept.
+	head   []byte
+	copied *spool.Copy
 }
 
 func (i *index) end() position { return i.cuts[len(i.cuts)-1] }
 
-// stop is where an earlier load ended.
-type stop struct {
-	rows int64
-	sum  uint64
-}
-
-func stopsOf(receipts []source.Receipt) (stops []stop) {
-	for _, r := range receipts {
-		stops = append(stops, stop{r.Rows, r.Sum})
-	}
-	slices.SortFunc(stops, func(a, b stop) int { return cmp.Compare(a.rows, b.rows) })
-	return stops
-}
-
 // indexer follows a file record by record.
 type indexer struct {
 	*file
-	headRows int64
-	// stops are those still ahead.
-	stops []stop
+	scan *fileScan
+	// stops are the earlier loads whose ends are still ahead.
+	stops []source.Receipt
 	// at is after the last record, and before before it.
-	before, at    position
-	last          headRecord
-	ended         bool
-	unclosed      bool
-	repeatsHeader bool
+	before, at position
+	// loadedRows are those of a log that earlier runs seem to have loaded, and whose values need no look.
+	loadedRows              int64
+	unclosed, repeatsHeader bool
 }
 
-func (s *Source) buildIndex(ctx context.Context, f *file) error {
+// buildIndex is the first pass: it fingerprints a file, and surveys its values. Unless it is thorough, it takes a log
+// that begins like a loaded one for that log, and starts again if that proves wrong.
+func (s *Source) buildIndex(ctx context.Context, f *file, scanners int, thorough bool) (*survey, error) {
 	f.index = index{}
-	if err := s.layOut(f); err != nil {
-		return err
-	}
-	if err := s.guardProtected(f); err != nil {
-		return err
-	}
-	text, err := s.open(f, f.start.Offset)
+	text, h, err := s.openHead(f)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	defer text.close()
+	if err := s.layOut(f, h, text); err != nil {
+		return nil, err
+	}
+	if err := s.guardProtected(f, h, text); err != nil {
+		return nil, err
+	}
 	x := s.newIndexer(f)
-	var kept *sheetCopy
-	if text.sheet != nil {
-		text.sheet.merged.layout, kept = &f.layout, s.copies.start()
+	if s.shared.headBytes.Add(int64(len(h.text))) <= keptHeadBytes {
+		f.head = h.text
 	}
-	if kept != nil {
-		text.Reader = io.TeeReader(text.Reader, kept)
+	var copied *spool.Copy
+	if (text.sheet != nil || s.Rereading) && (f.head == nil || !h.isWhole) {
+		copied = s.shared.spool.NewCopy(s.WorkDir)
+		_, _ = copied.Write(h.text)
+		text.Reader = io.TeeReader(text.Reader, copied)
 	}
-	r := newRecords(text, f.name, f.layout, f.start)
-	for r.next() {
-		if x.at.Rows%checkEvery == 0 && ctx.Err() != nil {
-			return ctx.Err()
-		}
-		if f.isPlain && x.at.Offset-f.end().Offset >= s.chunkBytes {
-			f.cuts = append(f.cuts, x.at)
-		}
-		x.add(r)
+	f.mayHaveTotal = f.mayEndInTotal(h, text)
+	x.scan = s.startScan(f, scanners)
+	defer x.scan.wait()
+	var records io.Reader = bytes.NewReader(h.text[f.start.Offset:])
+	if !h.isWhole {
+		records = io.MultiReader(records, text)
 	}
-	if err := r.err(); err != nil {
-		return errDamaged(f.name, err)
+	if err := s.follow(ctx, x, newRecords(records, f.name, f.layout, f.start), thorough); err != nil {
+		return nil, err
 	}
-	if text.sheet != nil {
+	if _, isReached := f.reached[x.loadedRows]; !isReached {
+		return s.buildIndex(ctx, f, scanners, true)
+	}
+	if f.copied = copied.Finish(); text.sheet != nil {
 		if err := text.sheet.merged.check(f); err != nil {
-			return err
+			return nil, err
 		}
-		f.sheetText = kept.finish()
 	}
-	return s.closeIndex(ctx, x)
+	return s.closeIndex(x)
 }
 
 func (s *Source) newIndexer(f *file) *indexer {
@@ -132,80 +123,99 @@ func (s *Source) newIndexer(f *file) *indexer {
 		f.start.Sum = xxhash.Sum64String(strings.TrimRight(strings.Join(keys, ","), ","))
 	}
 	f.index = index{cuts: []position{f.start}, reached: map[int64]position{0: f.start}, receipt: source.Receipt{Name: f.name, Stamp: f.stamp()}}
-	x := &indexer{file: f, headRows: 1, stops: s.stops, at: f.start, ended: true}
-	if s.isGrowing(f) {
-		x.headRows = logHeadRows
+	return &indexer{file: f, stops: s.stops, at: f.start}
+}
+
+func (s *Source) follow(ctx context.Context, x *indexer, r *records, thorough bool) error {
+	for r.next() {
+		if x.at.Rows%checkEvery == 0 && ctx.Err() != nil {
+			return ctx.Err()
+		}
+		if x.isPlain && x.at.Offset-x.end().Offset >= s.chunkBytes {
+			x.cuts = append(x.cuts, x.at)
+		}
+		if x.add(r); x.at.Rows == headRows && s.isGrowing(x.file) && !thorough && !x.mayHaveTotal {
+			for _, earlier := range s.stops {
+				if earlier.Head == x.receipt.Head && s.mayContinue(x.file, earlier) {
+					x.loadedRows = earlier.Rows
+				}
+			}
+		}
 	}
-	return x
+	if err := r.err(); err != nil {
+		return errDamaged(x.name, err)
+	}
+	return nil
 }
 
 func (x *indexer) add(r *records) {
-	if x.before, x.at = x.at, x.at.past(r, xxhash.Sum64(r.text)); x.at.Rows == x.headRows {
+	if x.before, x.at = x.at, x.at.past(r); x.at.Rows == headRows {
 		x.receipt.Head = x.at.Sum
 	}
-	x.last.text, x.last.line, x.ended, x.unclosed = append(x.last.text[:0], r.text...), r.first, r.ended, r.unclosed
-	for ; len(x.stops) > 0 && x.stops[0].rows <= x.at.Rows; x.stops = x.stops[1:] {
-		if x.stops[0] == (stop{x.at.Rows, x.at.Sum}) {
+	x.endsInLine, x.unclosed = !r.ended, r.unclosed
+	for ; len(x.stops) > 0 && x.stops[0].Rows <= x.at.Rows; x.stops = x.stops[1:] {
+		if x.stops[0].Rows == x.at.Rows && x.stops[0].Sum == x.at.Sum {
 			x.reached[x.at.Rows] = x.at
 		}
 	}
-	if !x.repeatsHeader && bytes.Equal(r.text, x.header) {
+	isHeader := bytes.Equal(r.text, x.header)
+	if isHeader && !x.repeatsHeader {
 		x.repeatsHeader = true
 		x.told = append(x.told, i18n.New("%s repeats its header, first on line %s. The repeats were left out.", x.name, r.first))
 	}
+	x.scan.add(r, isHeader || x.at.Rows <= x.loadedRows)
 }
 
 // closeIndex decides whether the last record is data.
-func (s *Source) closeIndex(ctx context.Context, x *indexer) error {
-	p := newParser(x.layout, s.selection.Format)
+func (s *Source) closeIndex(x *indexer) (*survey, error) {
+	found, last := x.scan.allButLast()
 	_, wasLoaded := s.continued(x.file, func(earlier source.Receipt) bool { return earlier.Rows == x.at.Rows })
-	switch {
-	case x.at.Rows == 0 || wasLoaded:
-	case !x.ended && s.mayGoOn(x, p):
-		x.told = append(x.told, i18n.New("%s, line %s has no end yet, so it is left for the next run. If the job's files arrive whole, say so (%s: %s).", x.name, x.last.line, i18n.Setting("growing"), i18n.Setting("growing=false")))
-		x.at, x.receipt.Stamp = x.before, ""
+	switch rows := x.at.Rows; {
+	case rows == 0 || wasLoaded:
+	case x.endsInLine && s.mayGoOn(x.file, found.parser, last.text):
+		x.told = append(x.told, i18n.New("%s, line %s has no end yet, so it is left for the next run. If the job's files arrive whole, say so (%s: %s).", x.name, last.first, i18n.Setting("growing"), i18n.Setting("growing=false")))
+		x.at, x.receipt.Stamp, last.isPassed = x.before, "", true
 	case x.unclosed:
-		return fault.New(fault.Invalid, "%s, line %s: a quotation mark is never closed.", x.name, x.last.line).WithFix("Correct it, or if such marks are ordinary text, set %s to none.", i18n.Setting("quote"))
-	case x.at.Rows > 1:
-		if err := s.leaveOutTotal(ctx, x, p); err != nil {
-			return err
-		}
+		return nil, fault.New(fault.Invalid, "%s, line %s: a quotation mark is never closed.", x.name, last.first).WithFix("Correct it, or if such marks are ordinary text, set %s to none.", i18n.Setting("quote"))
+	case rows > 1 && found.isTotal(last):
+		x.at, last.isPassed = x.before, true
 	}
+	found.take(last)
 	if x.end() != x.at {
 		x.cuts = append(x.cuts, x.at)
 	}
 	x.receipt.Rows, x.receipt.Sum = x.at.Rows, x.at.Sum
-	return nil
+	return found.survey, nil
 }
 
 // mayGoOn is for a last line with no end. Only JSON shows by itself that it is whole, and nothing is added to a packed file.
-func (s *Source) mayGoOn(x *indexer, p *parser) bool {
-	if s.connection.Type == spec.Upload || x.isPacked || x.kind == spec.JSONLines && p.parse(x.last.text).IsZero() {
+func (s *Source) mayGoOn(f *file, p *parser, line []byte) bool {
+	if s.connection.Type == spec.Upload || f.isPacked || f.kind == spec.JSONLines && p.parse(line).IsZero() {
 		return false
 	}
-	return s.isGrowing(x.file) || !s.isStillThere(x.receipt)
+	return s.isGrowing(f) || !s.isStillThere(f.receipt)
 }
 
 // each calls visit for the rows between two positions, and fails if they are not the ones that were indexed.
 func (s *Source) each(ctx context.Context, f *file, from, to position, visit func(*records) error) error {
-	text, err := s.open(f, from.Offset)
-	if err != nil {
-		return err
-	}
-	defer text.close()
-	r, at := newRecords(text, f.name, f.layout, from), from
+	inHead := min(to.Offset, int64(len(f.head)))
+	rest := &stretch{Source: s, file: f, from: max(from.Offset, inHead), to: to.Offset}
+	defer rest.text.close()
+	r, at := newRecords(io.MultiReader(bytes.NewReader(f.head[min(from.Offset, inHead):inHead]), rest), f.name, f.layout, from), from
 	for at.Rows < to.Rows && r.next() {
 		if (at.Rows-from.Rows)%checkEvery == 0 && ctx.Err() != nil {
 			return ctx.Err()
 		}
-		if at = at.past(r, xxhash.Sum64(r.text)); bytes.Equal(r.text, f.header) {
+		if at = at.past(r); bytes.Equal(r.text, f.header) {
 			continue
 		}
 		if err := visit(r); err != nil {
 			return err
 		}
 	}
-	if at != to {
+	if fault.Is(r.err(), fault.Permission) {
+		return r.err()
+	} else if at != to {
 		return errChangedMeanwhile(f.name)
 	}
 	return ctx.Err()

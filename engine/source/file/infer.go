@@ -2,7 +2,6 @@ package file
 
 import (
 	"cmp"
-	"context"
 	"slices"
 	"strings"
 
@@ -31,8 +30,8 @@ func habitsOf(tallies []*tally) (h habits) {
 // fits reports whether a count of values is enough to read the column their way. A ruled column rejects the rest.
 func (t *tally) fits(count int64) bool { return count > 0 && (t.ruled || count == t.values) }
 
-func (s *Source) inferColumns(ctx context.Context) error {
-	tallies, err := s.scan(ctx)
+func (s *Source) inferColumns(values *survey) error {
+	tallies, err := values.conclude(s.files)
 	if err != nil {
 		return err
 	}
@@ -41,10 +40,11 @@ func (s *Source) inferColumns(ctx context.Context) error {
 		if err := s.decide(t, habits); err != nil && !t.unread {
 			return err
 		}
-		if at := t.rounded; at.exists() && !t.unread && s.files[at.file].isDelimited() {
-			s.notice("%s, line %s: %s holds a long number that a spreadsheet seems to have rounded. If it is an id, make the file again with that column as text.", s.files[at.file].name, at.line, t.Name)
+		if at := t.rounded; at.exists() && !t.unread && at.file.isDelimited() {
+			s.notice("%s, line %s: %s holds a long number that a spreadsheet seems to have rounded. If it is an id, make the file again with that column as text.", at.file.name, at.line, t.Name)
 		}
 		s.addColumn(t.column)
+		s.noteSpelling(t)
 	}
 	for _, loaded := range s.selection.Loaded {
 		// A key that today's lines happen to lack has not left the log, and an empty file says nothing of its columns.
@@ -63,7 +63,7 @@ func (s *Source) inferColumns(ctx context.Context) error {
 	if err := s.checkNames(); err != nil {
 		return err
 	}
-	return s.checkRequired(ctx)
+	return values.checkRequired()
 }
 
 // recallColumns describes files that are gone by what the job has loaded from them, and what it names.
@@ -136,7 +136,7 @@ func (s *Source) decide(t *tally, h habits) error {
 	t.Placeholders = t.placeholders > 0 && !s.selection.Format.NullPlaceholders && !t.unread && (t.Kind != plan.Text || !t.ruled && (isDates || isNumbers))
 	switch at := t.placeholder; {
 	case t.Placeholders && !t.ruled:
-		s.notice("%s is loaded as text, since %d of its values {is a placeholder|are placeholders}, such as %s on line %s of %s. They can be taken for NULL (%s).", t.Name, t.placeholders, at.text, at.line, s.files[at.file].name, i18n.Setting("null_placeholders"))
+		s.notice("%s is loaded as text, since %d of its values {is a placeholder|are placeholders}, such as %s on line %s of %s. They can be taken for NULL (%s).", t.Name, t.placeholders, at.text, at.line, at.file.name, i18n.Setting("null_placeholders"))
 	case !t.ruled && t.placeholders > 0 && !s.selection.Format.NullPlaceholders:
 	case t.ruled && t.Kind.IsTime() || !t.ruled && isDates:
 		return s.decideDates(t, h)
@@ -149,7 +149,7 @@ func (s *Source) decide(t *tally, h habits) error {
 	case strings.HasPrefix(t.other.text, "0") && countDigits([]byte(t.other.text)) == len(t.other.text):
 		// Ids with leading zeros are meant to be text.
 	case !t.ruled && t.others > 0 && t.others <= fewOthers && t.point.count+t.dates[0] >= t.others && !t.unread:
-		s.notice("%s is loaded as text, since %s, line %s holds something other than a number or a date.", t.Name, s.files[t.other.file].name, t.other.line)
+		s.notice("%s is loaded as text, since %s, line %s holds something other than a number or a date.", t.Name, t.other.file.name, t.other.line)
 	}
 	return nil
 }
@@ -161,6 +161,9 @@ func (s *Source) decideDates(t *tally, h habits) error {
 	}
 	if doubt := t.shortYear; doubt.exists() {
 		return s.ask("date_format", doubt, "%s, line %s: the year of %s has only two digits. Give the date format, such as dd/MM/yy or MM/dd/yy.")
+	}
+	if doubt := t.twoDates; doubt.exists() && !dayFirst && !monthFirst {
+		dayFirst, monthFirst = s.recall(t, doubt, plan.DatePatterns(doubt.text))
 	}
 	if doubt := t.twoDates; doubt.exists() && (dayFirst == monthFirst || s.areSavedUnalike()) {
 		return s.ask("date_format", doubt, "%s, line %s: in %s, the day or the month may come first. Give the date format, such as dd/MM/yyyy or MM/dd/yyyy.")
@@ -210,7 +213,7 @@ func (s *Source) decideMark(t *tally, h habits) (byte, error) {
 		point, comma = h.point, h.comma
 	}
 	doubt := cmp.Or(t.comma.proof, t.twoNumbers)
-	byCommas := doubt.exists() && string(s.files[doubt.file].separator) == ","
+	byCommas := doubt.exists() && string(doubt.file.separator) == ","
 	switch {
 	case t.twoNumbers.exists() && s.areSavedUnalike():
 		doubt = t.twoNumbers
@@ -227,6 +230,12 @@ func (s *Source) decideMark(t *tally, h habits) (byte, error) {
 	case !comma && byCommas && !t.ruled && !t.bare:
 		s.notice("In %s the point is read as a decimal mark. If it groups thousands, load the file again with a comma as the decimal mark (%s).", t.Name, i18n.Setting("decimal_mark"))
 		return '.', nil
+	case !point && !comma:
+		if point, comma = s.recall(t, doubt, plan.NumberPatterns); point && !comma {
+			return '.', nil
+		} else if comma && !point {
+			return ',', nil
+		}
 	}
 	return 0, s.ask("decimal_mark", doubt, "%s, line %s: %s can be read in two ways. Say whether the decimal mark is a point or a comma.")
 }
@@ -244,6 +253,6 @@ func (s *Source) areSavedUnalike() bool {
 
 // ask names a value and the option that settles it. The fault is of kind Data, so that only those who may see rows see it.
 func (s *Source) ask(option string, doubt example, format i18n.Format) error {
-	problem := i18n.New(format, s.files[doubt.file].name, doubt.line, doubt.text)
+	problem := i18n.New(format, doubt.file.name, doubt.line, doubt.text)
 	return &fault.Error{Kind: fault.Data, Message: problem, Fields: []fault.Field{{Path: "source.format." + option, Message: problem}}}
 }

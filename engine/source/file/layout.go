@@ -3,7 +3,6 @@ package file
 import (
 	"bytes"
 	"cmp"
-	"io"
 	"path"
 	"regexp"
 	"slices"
@@ -47,9 +46,7 @@ type layout struct {
 	told []i18n.Text
 }
 
-func (l *layout) isDelimited() bool {
-	return l.kind == spec.CSV || l.kind == spec.TSV || l.kind == spec.XLSX
-}
+func (l *layout) isDelimited() bool { return l.kind.IsTable() }
 
 func (l *layout) isKeyed() bool { return l.kind == spec.JSONLines || l.kind == spec.KeyValue }
 
@@ -80,17 +77,7 @@ func (h head) records(l layout) []headRecord {
 
 var markup = regexp.MustCompile(`^\x{feff}?\s*(?i:<(\?xml|!doctype|html|head|meta|style|table)[\s>])`)
 
-func (s *Source) layOut(f *file) error {
-	text, err := s.open(f, 0)
-	if err != nil {
-		return err
-	}
-	defer text.close()
-	h := head{name: f.name}
-	if h.text, err = io.ReadAll(io.LimitReader(text, headBytes)); err != nil {
-		return errDamaged(f.name, err)
-	}
-	h.isWhole = len(h.text) < headBytes
+func (s *Source) layOut(f *file, h head, text *stream) error {
 	format := s.selection.Format
 	if f.layout = baseLayout(format, h, text); text.sheet == nil && (f.kind == spec.XLSX || extensionOf(f.name) == ".xlsx" && f.kind == "") {
 		return fault.New(fault.Invalid, "%s is not an Excel workbook.", f.name).WithFix("Save it as .xlsx, or choose its real format (%s).", i18n.Setting("type"))
@@ -102,8 +89,11 @@ func (s *Source) layOut(f *file) error {
 	if err := f.skipLines(h, format.SkipLines); err != nil {
 		return err
 	}
-	if f.kind == "" {
+	if f.kind == "" && !f.takeSaved(s.selection.Saved, format, h) {
 		f.kind = guessKind(f.layout, format, h)
+	}
+	if err := s.checkKind(f, h); err != nil {
+		return err
 	}
 	return s.layOutKind(f, h)
 }
@@ -171,7 +161,7 @@ func guessKind(l layout, format spec.Format, h head) spec.FormatType {
 	}
 	lines := h.records(l)
 	for _, l.kind = range []spec.FormatType{spec.JSONLines, spec.Nginx} {
-		if p := newParser(l, format); mostOf(lines, func(line []byte) bool { return p.parse(line).IsZero() }) {
+		if l.reads(format, lines) {
 			return l.kind
 		}
 	}
@@ -179,6 +169,11 @@ func guessKind(l layout, format spec.Format, h head) spec.FormatType {
 		return spec.KeyValue
 	}
 	return spec.CSV
+}
+
+func (l *layout) reads(format spec.Format, lines []headRecord) bool {
+	p := newParser(*l, format)
+	return mostOf(lines, func(line []byte) bool { return p.parse(line).IsZero() })
 }
 
 func mostOf(lines []headRecord, fits func([]byte) bool) bool {

@@ -29,6 +29,7 @@ func (s *Source) layOutTable(f *file, h head) error {
 		if err := f.findSeparator(format, h); err != nil {
 			return err
 		}
+		s.checkSeparator(f, h)
 	}
 	rows := f.headRows(format, h)
 	switch {
@@ -79,14 +80,13 @@ func (f *file) findSeparator(format spec.Format, h head) error {
 	if len(f.separator) > 0 {
 		return nil
 	}
-	candidates := []string{"\t", ";", ",", "|", "\x01"}
 	f.separator = []byte(",")
 	if f.kind == spec.TSV {
 		f.separator = []byte("\t")
 	}
 	// Any CSV may have been saved with another separator, but one that was called TSV keeps to its word.
 	best, trial := 0, f.layout
-	for _, candidate := range candidates {
+	for _, candidate := range []string{"\t", ";", ",", "|", "\x01"} {
 		trial.separator = []byte(candidate)
 		if score := evenness(trial.headRows(format, h)); score > best && (format.Type != spec.TSV || candidate == "\t") {
 			best, f.separator = score, trial.separator

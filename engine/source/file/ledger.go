@@ -1,26 +1,33 @@
 package file
 
 import (
+	"cmp"
 	"context"
 	"path"
+	"runtime"
 	"slices"
 	"strings"
+	"sync"
+
+	"golang.org/x/sync/errgroup"
 
 	"github.com/maxsync/maxsync/engine/source"
 	"github.com/maxsync/maxsync/engine/spec"
 	"github.com/maxsync/maxsync/fault"
 )
 
-// takeStock indexes the files, and keeps those parts of them that are not loaded yet.
-func (s *Source) takeStock(ctx context.Context, found []*file) error {
-	s.receipts, s.stops = slices.Clone(s.selection.Earlier), stopsOf(s.selection.Earlier)
+// takeStock indexes the files, and keeps those parts of them that are not loaded yet. It returns the survey of their values.
+func (s *Source) takeStock(ctx context.Context, found []*file) (*survey, error) {
+	s.receipts, s.stops = slices.Clone(s.selection.Earlier), slices.Clone(s.selection.Earlier)
+	slices.SortFunc(s.stops, func(a, b source.Receipt) int { return cmp.Compare(a.Rows, b.Rows) })
 	untouched := map[[2]string]bool{}
 	for _, earlier := range s.receipts {
 		untouched[[2]string{earlier.Name, earlier.Stamp}] = true
 	}
 	touched := slices.DeleteFunc(slices.Clone(found), func(f *file) bool { return untouched[[2]string{f.name, f.stamp()}] })
-	if err := inParallel(ctx, s, touched, s.buildIndex); err != nil {
-		return err
+	values, err := s.indexAll(ctx, touched)
+	if err != nil {
+		return nil, err
 	}
 	for _, f := range touched {
 		if !s.selection.Appending {
@@ -28,18 +35,51 @@ func (s *Source) takeStock(ctx context.Context, found []*file) error {
 		} else if s.connection.Type == spec.Upload {
 			s.admitUpload(f)
 		} else if err := s.admit(f, touched); err != nil {
-			return err
+			return nil, err
 		}
 	}
 	if s.selection.Account != nil {
 		s.selection.Account(s.receipts, len(s.files) > 0)
 	}
 	if len(s.files) > 0 || !s.selection.Reviewing || len(found) == 0 {
-		return nil
+		return values, nil
 	}
 	// A person who looks at a job with nothing left to load still wants to see its columns.
 	s.files = found[len(found)-1:]
-	return s.buildIndex(ctx, s.files[0])
+	return s.buildIndex(ctx, s.files[0], s.cores(), true)
+}
+
+func (s *Source) cores() int { return min(max(s.connection.MaxConnections, 1), runtime.GOMAXPROCS(0)) }
+
+// indexAll leaves the files that are loaded already out of its survey.
+func (s *Source) indexAll(ctx context.Context, files []*file) (*survey, error) {
+	var mu sync.Mutex
+	all := s.newSurvey()
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(s.cores())
+	for _, f := range files {
+		group.Go(func() error {
+			values, err := s.buildIndex(ctx, f, max(s.cores()/len(files), 1), false)
+			if err == nil && (s.connection.Type == spec.Upload || s.indexOfSame(f, s.selection.Earlier) < 0) {
+				mu.Lock()
+				defer mu.Unlock()
+				all.merge(values)
+			}
+			return err
+		})
+	}
+	return all, group.Wait()
+}
+
+func (s *Source) indexOfSame(f *file, receipts []source.Receipt) int {
+	return slices.IndexFunc(receipts, func(r source.Receipt) bool {
+		return r.Rows == f.receipt.Rows && r.Sum == f.receipt.Sum && !s.isOfAnotherDate(r)
+	})
+}
+
+// mayContinue reports whether a file can be the one of a receipt, grown and perhaps rotated.
+func (s *Source) mayContinue(f *file, r source.Receipt) bool {
+	return r.Name == f.name || !s.isStillThere(r) && !s.isOfAnotherDate(r)
 }
 
 // admitUpload leaves it to the table to say what it holds, since anything may have happened to it since the last upload.
@@ -51,14 +91,11 @@ func (s *Source) admitUpload(f *file) {
 
 // admit holds a folder's file to the receipts. Content decides, not names: logs are renamed, packed and begun anew.
 func (s *Source) admit(f *file, all []*file) error {
-	isSame := func(r source.Receipt) bool {
-		return r.Rows == f.receipt.Rows && r.Sum == f.receipt.Sum && !s.isOfAnotherDate(r)
-	}
-	if same := slices.IndexFunc(s.receipts, isSame); same >= 0 {
+	if same := s.indexOfSame(f, s.receipts); same >= 0 {
 		s.admitRepeat(f, s.receipts[same])
 		return nil
 	}
-	if earlier, ok := s.continued(f, func(r source.Receipt) bool { return r.Name == f.name || !s.isStillThere(r) && !s.isOfAnotherDate(r) }); ok {
+	if earlier, ok := s.continued(f, func(r source.Receipt) bool { return s.mayContinue(f, r) }); ok {
 		s.remark("%s has grown. Its first %d {row was|rows were} loaded before, so only the rest is added.", f.name, earlier.Rows)
 		s.supersede(earlier)
 		s.keep(f, f.reached[earlier.Rows])
@@ -80,6 +117,17 @@ func (s *Source) admit(f *file, all []*file) error {
 	}
 	if alike := slices.ContainsFunc(s.selection.Earlier, beginsAlike); alike || mayBeEdited && slices.ContainsFunc(s.selection.Earlier, replaces) {
 		s.doubt(source.Doubt{File: f.name, Changed: alike || !s.isGrowing(f)})
+	}
+	// Rows that name their file cannot equal another file's.
+	if mayBeEdited && s.selection.ShardColumn == "" {
+		doubt := source.Doubt{File: f.name, Unrelated: true, Rows: f.receipt.Rows}
+		for _, earlier := range slices.Backward(s.selection.Earlier) {
+			if earlier.Rows > 0 && !s.isOfAnotherDate(earlier) {
+				doubt.LatestRows = earlier.Rows
+				break
+			}
+		}
+		s.doubt(doubt)
 	}
 	s.keep(f, f.start)
 	return nil

@@ -19,7 +19,7 @@ type ledger struct{ source.Selection }
 func (l *ledger) add(t *testing.T, name, text string) (rows int64, doubted bool, err error) {
 	selection := l.Selection
 	selection.Appending, selection.Account = true, func(receipts []source.Receipt, _ bool) { l.Earlier = receipts }
-	selection.Doubt = func(source.Doubt) { doubted = true }
+	selection.Doubt = func(doubt source.Doubt) { doubted = doubted || !doubt.Unrelated || doubt.LatestRows > 0 }
 	selection.Expand = func(text string) (string, error) {
 		return strings.ReplaceAll(text, "${bizdate}", name[:min(8, len(name))]), nil
 	}
@@ -48,14 +48,14 @@ func TestWhatBecomesOfASecondFile(t *testing.T) {
 		"a grown table":              {"*", "a.csv", table(1, 9), "a.csv", table(1, 12), nil, 3, false},
 		"another under its name":     {"*", "a.csv", table(1, 9), "a.csv", table(5, 20), nil, 16, true},
 		"a copy that was cut short":  {"*", "a.csv", table(1, 9), "b.csv", table(1, 5), nil, 5, true},
-		"the next delivery":          {"*", "a.csv", table(1, 9), "b.csv", table(9, 20), nil, 12, false},
+		"the next delivery":          {"*", "a.csv", table(1, 9), "b.csv", table(9, 20), nil, 12, true},
 		"a log that is begun anew":   {"*", "a.log", log(1, 20), "a.log", log(1, 2) + log(30, 40), nil, 13, false},
 		"a copy of a log's head":     {"*", "a.log", log(1, 20), "a.log.bak", log(1, 15), nil, 15, true},
 		"half a line of a log":       {"*", "a.log", log(1, 2) + "n:3|v:", "a.log.1", log(1, 4), nil, 2, false},
 		"half a row of a paused CSV": {"*", "a.csv", "id,v\n1,2\n12,34", "a.csv", "id,v\n1,2\n12,3456\n", new(true), 1, false},
-		"a log that arrives whole":   {"*", "a.log", log(1, 2), "b.log", "n:3|v:a", new(false), 1, false},
+		"a log that arrives whole":   {"*", "a.log", log(1, 2), "b.log", "n:3|v:a", new(false), 1, true},
 		"JSON that is made again":    {"*", "a.jsonl", lines(`{"n": %d}`, 1, 3), "a.jsonl", lines(`{"n": %d}`, 2, 4), nil, 3, true},
-		"JSON with no last line end": {"*", "a.jsonl", `{"n": 1}`, "b.jsonl", `{"n": 2}`, nil, 1, false},
+		"JSON with no last line end": {"*", "a.jsonl", `{"n": 1}`, "b.jsonl", `{"n": 2}`, nil, 1, true},
 		"the same on another date":   {"${bizdate}.csv", "20240310.csv", table(1, 9), "20240311.csv", table(1, 9), nil, 9, false},
 		"more on another date":       {"${bizdate}.csv", "20240310.csv", table(1, 9), "20240311.csv", table(1, 10), nil, 10, false},
 		"rotated within its date":    {"${bizdate}.log*", "20240310.log", log(1, 9), "20240310.log.1", log(1, 10), nil, 1, false},
@@ -108,7 +108,8 @@ func TestALastRowIsLeftForLaterIfItsFileGoesOn(t *testing.T) {
 			if later != "" {
 				require.NoError(t, s.root.WriteFile("a.csv", []byte(text+later), 0o600))
 			}
-			require.NoError(t, s.takeStock(t.Context(), found))
+			_, err = s.takeStock(t.Context(), found)
+			require.NoError(t, err)
 			require.Equal(t, want, found[0].end().Rows)
 		}
 	}

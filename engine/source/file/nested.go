@@ -37,32 +37,53 @@ func (s *Source) DecideKey(column, path string) policy.Verdict {
 	return verdict
 }
 
-// noteRuled adds the keys of a value that are hidden or masked to those that a preview lists.
-func (v *survey) noteRuled(column string, text []byte) {
-	filter, known := v.filters[column]
+// mostRuled is how many keys a preview lists.
+const mostRuled = 50
+
+// keySearch finds the keys inside JSON that its source's rules hide or mask.
+type keySearch struct {
+	*Source
+	filters map[string]*policy.Filter
+	found   []string
+}
+
+func (k *keySearch) note(paths ...string) {
+	for _, path := range paths {
+		if len(k.found) <= mostRuled && !slices.Contains(k.found, path) {
+			k.found = append(k.found, path)
+		}
+	}
+}
+
+func (k *keySearch) lookInside(column string, text []byte) {
+	filter, known := k.filters[column]
 	if !known {
-		filter = v.newJSONFilter(column, func(path string) {
-			if len(v.ruled) <= mostRuled && !slices.Contains(v.ruled, path) {
-				v.ruled = append(v.ruled, path)
-			}
-		})
-		v.filters[column] = filter
+		filter = k.newJSONFilter(column, func(path string) { k.note(path) })
+		k.filters[column] = filter
 	}
 	if filter != nil {
 		filter.Apply(text)
 	}
 }
 
-// mostRuled is how many keys a preview lists.
-const mostRuled = 50
+func (v *survey) searchInside(t *tally, text []byte) {
+	if v.selection.Reviewing && !t.unseen && !t.unread {
+		v.listed.lookInside(t.Name, text)
+	}
+	for _, search := range v.searches {
+		if len(search.found) == 0 {
+			search.lookInside(t.name, text)
+		}
+	}
+}
 
 // tellOfRuled shows what the list of columns cannot.
-func (s *Source) tellOfRuled(paths []string) {
-	slices.Sort(paths)
-	if paths = slices.Compact(paths); len(paths) > mostRuled {
+func (k *keySearch) tellOfRuled() {
+	paths := slices.Sorted(slices.Values(k.found))
+	if len(paths) > mostRuled {
 		paths = append(paths[:mostRuled], "…")
 	}
 	if len(paths) > 0 {
-		s.remark("Masked or left out inside JSON: %s.", strings.Join(paths, ", "))
+		k.remark("Masked or left out inside JSON: %s.", strings.Join(paths, ", "))
 	}
 }

@@ -15,14 +15,15 @@ func (s *Source) namesProtected(l layout) bool {
 }
 
 // guardProtected keeps a format from reading a protected column under another name, as c3 or inside a whole line.
-func (s *Source) guardProtected(f *file) error {
+func (s *Source) guardProtected(f *file, h head, text *stream) error {
 	if len(s.connection.Protect) == 0 {
 		return nil
 	}
 	plain, asItIs := *s, *f
 	plain.selection.Format = spec.Format{Charset: s.selection.Format.Charset, Sheet: s.selection.Format.Sheet}
+	plain.selection.Saved.Type = ""
 	// What a failure leaves of the layout is still what the file says of itself, such as the names of a header in doubt.
-	inDoubt := plain.layOut(&asItIs) != nil
+	inDoubt := plain.layOut(&asItIs, h, text) != nil
 	switch {
 	case asItIs.isKeyed() || asItIs.kind == spec.Nginx:
 		if f.kind == asItIs.kind && bytes.Equal(f.separator, asItIs.separator) && bytes.Equal(f.keySeparator, asItIs.keySeparator) && bytes.Equal(f.lineEnd, asItIs.lineEnd) {

@@ -16,22 +16,32 @@ import (
 	"github.com/maxsync/maxsync/i18n"
 )
 
-// bounds is a stored range. Its positions carry hashes, so a file that has changed since cannot pass for the old one.
-type bounds struct {
+// chunk is a part of a file that one reader takes. Its positions carry hashes, so a file that has changed since it was
+// stored cannot pass for the old one.
+type chunk struct {
 	File string   `json:"file"`
 	From position `json:"from"`
 	To   position `json:"to"`
+}
+
+func (s *Source) chunks() (chunks []chunk) {
+	for _, f := range s.files {
+		for at := range len(f.cuts) - 1 {
+			chunks = append(chunks, chunk{f.name, f.cuts[at], f.cuts[at+1]})
+		}
+	}
+	return chunks
 }
 
 // Split implements source.Source. A packed file is one range, since it can only be read from its start.
 func (s *Source) Split(_ context.Context, query source.Query, _ int) ([]source.Range, error) {
 	var ranges []source.Range
 	for _, c := range s.chunks() {
-		stored, err := json.Marshal(bounds{File: s.files[c.file].name, From: c.from, To: c.to})
+		stored, err := json.Marshal(c)
 		if err != nil {
 			return nil, err
 		}
-		ranges = append(ranges, source.Range{Bounds: string(stored), Rows: c.to.Rows - c.from.Rows})
+		ranges = append(ranges, source.Range{Bounds: string(stored), Rows: c.To.Rows - c.From.Rows})
 	}
 	_, err := s.pick(query)
 	return ranges, err
@@ -43,19 +53,14 @@ func (s *Source) Read(ctx context.Context, query source.Query, part source.Range
 	if err != nil {
 		return err
 	}
-	chunks := s.chunks
 	if part.Bounds != "" {
-		var stored bounds
+		var stored chunk
 		if err := json.Unmarshal([]byte(part.Bounds), &stored); err != nil {
 			return err
 		}
-		at, found := slices.BinarySearchFunc(s.files, stored.File, func(f *file, name string) int { return strings.Compare(f.name, name) })
-		if !found {
-			return errChangedMeanwhile(stored.File)
-		}
-		chunks = func() []chunk { return []chunk{{at, stored.From, stored.To}} }
+		return r.read(ctx, stored, emit)
 	}
-	for _, c := range chunks() {
+	for _, c := range s.chunks() {
 		if err := r.read(ctx, c, emit); err != nil {
 			return err
 		}
@@ -68,7 +73,13 @@ var errEnough = errors.New("enough")
 // Sample returns the first rows.
 func (s *Source) Sample(ctx context.Context, query source.Query, limit int) ([][]any, error) {
 	var rows [][]any
-	err := s.Read(ctx, query, source.Range{}, func(row []any) error {
+	sampled := new(*s)
+	// A run samples the head that is in memory, even if it is loaded, rather than unpack a file once more.
+	if len(s.files) > 0 && !s.selection.Reviewing {
+		sampled.files = slices.Concat([]*file{new(*s.files[0])}, s.files[1:])
+		sampled.files[0].cuts = []position{s.files[0].start, s.files[0].end()}
+	}
+	err := sampled.Read(ctx, query, source.Range{}, func(row []any) error {
 		if len(rows) == limit {
 			return errEnough
 		}
@@ -90,19 +101,13 @@ func (s *Source) Sample(ctx context.Context, query source.Query, limit int) ([][
 	return rows, err
 }
 
-// pick returns the columns that a query reads, followed by those that only its filter needs.
+// pick returns the columns that a query reads.
 func (s *Source) pick(query source.Query) ([]column, error) {
 	if query.Where != "" {
 		return nil, errFilter("source.where")
 	}
-	names := slices.Clone(query.Columns)
-	for _, name := range filterColumns(query) {
-		if !slices.Contains(names, name) {
-			names = append(names, name)
-		}
-	}
-	picked := make([]column, len(names))
-	for i, name := range names {
+	picked := make([]column, len(query.Columns))
+	for i, name := range query.Columns {
 		at := s.columnIndex(name)
 		switch {
 		case at < 0:
@@ -119,25 +124,23 @@ func (s *Source) pick(query source.Query) ([]column, error) {
 type reader struct {
 	*Source
 	cells []cellReader
-	// values has one for each of cells, of which the first width make the row.
-	values, row []any
-	width       int
+	// row has a value for each of cells, and then the origin.
+	row []any
 	// filled holds the line on which each value was last set, to find a key that comes twice.
 	filled []int64
-	keeps  func(values []any) bool
 	origin source.Origin
 }
 
 func (s *Source) newReader(query source.Query) (*reader, error) {
 	picked, err := s.pick(query)
-	r := &reader{Source: s, values: make([]any, len(picked)), filled: make([]int64, len(picked)), width: len(query.Columns)}
+	r := &reader{Source: s, filled: make([]int64, len(picked))}
 	for _, c := range picked {
 		r.cells = append(r.cells, cellReader{
 			column: c, nullMarker: s.selection.Format.NullMarker, nullPlaceholders: s.selection.Format.NullPlaceholders,
 			clock: value.Clock{Zone: s.zone}, json: s.newJSONFilter(c.Name, nil),
 		})
 	}
-	r.keeps = newFilter(query, r.cellIndex)
+	r.row = append(make([]any, len(picked)), &r.origin)
 	return r, err
 }
 
@@ -147,13 +150,17 @@ func (r *reader) cellIndex(name string) int {
 }
 
 func (r *reader) read(ctx context.Context, c chunk, emit func([]any) error) error {
-	f := r.files[c.file]
+	at, found := slices.BinarySearchFunc(r.files, c.File, func(f *file, name string) int { return strings.Compare(f.name, name) })
+	if !found {
+		return errChangedMeanwhile(c.File)
+	}
+	f := r.files[at]
 	p := newParser(f.layout, r.selection.Format)
 	slots := newSlots(f, func(h heading) int { return r.cellIndex(h.name) })
 	fileAt, fileName := r.cellIndex(r.selection.ShardColumn), any([]byte(f.name))
 	clear(r.filled)
-	return r.each(ctx, f, c.from, c.to, func(record *records) error {
-		clear(r.values)
+	return r.each(ctx, f, c.From, c.To, func(record *records) error {
+		clear(r.row[:len(r.cells)])
 		r.origin = source.Origin{File: f.name, Line: record.first, Problem: p.parse(record.text)}
 		// A bad cell does not end the row, since its key and times say which row was rejected.
 		for i, parsed := 0, r.origin.Problem.IsZero(); parsed && i < len(p.fields); i++ {
@@ -164,12 +171,8 @@ func (r *reader) read(ctx context.Context, c chunk, emit func([]any) error) erro
 			}
 		}
 		if fileAt >= 0 {
-			r.values[fileAt] = fileName
+			r.row[fileAt] = fileName
 		}
-		if r.origin.Problem.IsZero() && !r.keeps(r.values) {
-			return nil
-		}
-		r.row = append(append(r.row[:0], r.values[:r.width]...), &r.origin)
 		return emit(r.row)
 	})
 }
@@ -184,7 +187,7 @@ func (r *reader) fill(at int, f field) (problem i18n.Text) {
 		f.text, _ = cell.json.Apply(f.text)
 	}
 	var ok bool
-	if r.values[at], ok = cell.read(f); ok {
+	if r.row[at], ok = cell.read(f); ok {
 		return i18n.Text{}
 	}
 	shown := string(bytes.ToValidUTF8(f.text[:min(len(f.text), 80)], nil))

@@ -1,8 +1,6 @@
 package file
 
 import (
-	"context"
-	"errors"
 	"slices"
 
 	"github.com/maxsync/maxsync/engine/plan"
@@ -29,55 +27,35 @@ func (s *Source) ruledSpellings(name string) []string {
 	return policy.For(s.selection.Source).Respelling(name, plan.ColumnName)
 }
 
-// checkRequired keeps a mistyped rule from letting its column through in the clear.
-func (s *Source) checkRequired(ctx context.Context) error {
-	for _, rule := range s.required {
-		found, err := s.holds(ctx, rule)
-		if err != nil {
-			return err
-		} else if found {
-			continue
-		}
-		path := "source.mask"
-		if slices.Contains(s.selection.Exclude, rule) {
-			path = "source.exclude"
-		}
-		return fault.At(path, "%s has no column %s, so this rule would hide nothing. Correct the name, or remove the rule.", s.files[0].name, rule)
-	}
-	return nil
+// searchFor returns a search for one rule alone.
+func (s *Source) searchFor(rule string) *keySearch {
+	alone := &Source{connection: s.connection, selection: s.selection}
+	alone.selection.Exclude, alone.selection.Mask, alone.connection.Protect = spec.ColumnPatterns{rule}, nil, nil
+	return &keySearch{Source: alone, filters: map[string]*policy.Filter{}}
 }
 
-// holds reports whether a rule matches a column, or a key inside JSON.
-func (s *Source) holds(ctx context.Context, rule string) (bool, error) {
-	probe := *s
-	probe.selection.Exclude, probe.selection.Mask = spec.ColumnPatterns{rule}, nil
-	alone := policy.For(probe.selection.Source)
-	isNamed := func(c column) bool {
-		return alone.Of(c.Name).Excluded || len(alone.Respelling(c.Name, plan.ColumnName)) > 0
-	}
-	if slices.ContainsFunc(s.columns, isNamed) {
-		return true, nil
-	}
-	found := &survey{Source: &probe, filters: map[string]*policy.Filter{}}
-	probe.connection.Protect = nil
-	for _, c := range s.chunks() {
-		f := s.files[c.file]
-		p := newParser(f.layout, s.selection.Format)
-		slots := newSlots(f, func(h heading) string { return h.name })
-		err := s.each(ctx, f, c.from, c.to, func(r *records) error {
-			for i, parsed := 0, p.parse(r.text).IsZero(); parsed && i < len(p.fields); i++ {
-				found.noteRuled(slots.of(i, p.fields[i]), p.fields[i].text)
-			}
-			if len(found.ruled) > 0 {
-				return errEnough
-			}
-			return nil
-		})
-		if errors.Is(err, errEnough) {
-			return true, nil
-		} else if err != nil {
-			return false, err
+// noteColumn ends the search for the rules that name a column.
+func (v *survey) noteColumn(name string) {
+	for _, search := range v.searches {
+		if rule := policy.For(search.selection.Source); rule.Of(name).Excluded || len(rule.Respelling(name, plan.ColumnName)) > 0 {
+			search.note(name)
 		}
 	}
-	return false, nil
+}
+
+// checkRequired keeps a mistyped rule from letting its column through in the clear.
+func (v *survey) checkRequired() error {
+	for _, c := range v.columns {
+		v.noteColumn(c.Name)
+	}
+	for i, rule := range v.required {
+		path := "source.mask"
+		if slices.Contains(v.selection.Exclude, rule) {
+			path = "source.exclude"
+		}
+		if len(v.searches[i].found) == 0 {
+			return fault.At(path, "%s has no column %s, so this rule would hide nothing. Correct the name, or remove the rule.", v.files[0].name, rule)
+		}
+	}
+	return nil
 }

@@ -1,8 +1,7 @@
 // Package file reads data and log files, from a folder or an upload.
 //
-// Selecting files goes through them twice before a row is read. The first pass only finds the records: it fingerprints
-// them, so that what is already loaded can be left out, and notes where readers can share the work. The second finds
-// the columns, and types that fit every value.
+// A file is read twice. Select fingerprints its records, so that what is already loaded can be left out, notes where
+// readers can share the work, and finds the columns, with types that fit every value. Read then gives the rows.
 package file
 
 import (
@@ -10,15 +9,14 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"runtime"
 	"strings"
+	"sync/atomic"
 	"time"
-
-	"golang.org/x/sync/errgroup"
 
 	"github.com/maxsync/maxsync/engine/plan"
 	"github.com/maxsync/maxsync/engine/probe"
 	"github.com/maxsync/maxsync/engine/source"
+	"github.com/maxsync/maxsync/engine/source/spool"
 	"github.com/maxsync/maxsync/engine/spec"
 	"github.com/maxsync/maxsync/fault"
 	"github.com/maxsync/maxsync/i18n"
@@ -30,6 +28,11 @@ type Source struct {
 	Times []string
 	// Rebuilding is set when only the columns matter, so that those which were loaded can stand in for files that are gone.
 	Rebuilding bool
+	// Rereading is set if the rows will be read more than once, which is then done from a copy in WorkDir.
+	Rereading bool
+	WorkDir   string
+	// BytesRead counts what is read from the files.
+	BytesRead *atomic.Int64
 
 	connection spec.Connection
 	root       *os.Root
@@ -44,9 +47,17 @@ type Source struct {
 	files    []*file
 	columns  []column
 	receipts []source.Receipt
-	stops    []stop
-	// copies is shared with the sources that Select makes.
-	copies *sheetCopies
+	// stops are the earlier loads, the shortest first.
+	stops     []source.Receipt
+	spellings []plan.Spelling
+	shared    *shared
+}
+
+// shared is what a source has in common with those that Select makes of it.
+type shared struct {
+	spool spool.Spool
+	// headBytes counts the heads of files that have been read.
+	headBytes atomic.Int64
 }
 
 var _ source.Selector = (*Source)(nil)
@@ -65,12 +76,12 @@ func Open(connection spec.Connection) (*Source, error) {
 		return nil, fault.New(fault.Permission, "The folder %s cannot be opened.", folder).WithCause(err).
 			WithFix("An admin can correct the connection's path, or let MaxSync read it on every machine that executes runs.")
 	}
-	return &Source{connection: connection, copies: &sheetCopies{}, root: root, chunkBytes: 8 << 20}, nil
+	return &Source{connection: connection, shared: &shared{}, BytesRead: &atomic.Int64{}, root: root, chunkBytes: 8 << 20}, nil
 }
 
 // None returns a source with no file. It describes the columns that were loaded, which is all that a rebuild needs.
 func None(connection spec.Connection) *Source {
-	return &Source{connection: connection, copies: &sheetCopies{}, Rebuilding: true}
+	return &Source{connection: connection, shared: &shared{}, Rebuilding: true}
 }
 
 // Test tries a folder connection.
@@ -92,7 +103,7 @@ func Test(ctx context.Context, connection spec.Connection) probe.Report {
 
 // Close implements source.Source.
 func (s *Source) Close() error {
-	s.copies.close()
+	s.shared.spool.Close()
 	if s.root == nil {
 		return nil
 	}
@@ -124,10 +135,8 @@ func (s *Source) Describe(ctx context.Context, name spec.TableName) (plan.Source
 
 // Select implements source.Selector.
 func (s *Source) Select(ctx context.Context, selection source.Selection) (source.Source, plan.SourceTable, error) {
-	selected := &Source{
-		Times: s.Times, Rebuilding: s.Rebuilding, connection: s.connection, root: s.root, chunkBytes: s.chunkBytes,
-		required: s.required, selection: selection, copies: s.copies,
-	}
+	selected := new(*s)
+	selected.selection, selected.files, selected.columns, selected.spellings = selection, nil, nil, nil
 	selected.zone = spec.Job{Source: selection.Source}.Zone(s.connection, spec.Connection{})
 	table := plan.SourceTable{Name: selection.Tables()[0]}
 	if selection.Where != "" {
@@ -137,11 +146,13 @@ func (s *Source) Select(ctx context.Context, selection source.Selection) (source
 		return nil, table, errFilter("source.query")
 	}
 	found, err := selected.find()
+	var values *survey
 	if err == nil {
-		err = selected.takeStock(ctx, found)
+		values, err = selected.takeStock(ctx, found)
 	}
 	if err == nil && len(selected.files) > 0 {
-		err = selected.inferColumns(ctx)
+		err = selected.inferColumns(values)
+		table.Format = selected.foundFormat()
 	} else if len(found) == 0 && s.Rebuilding {
 		selected.recallColumns()
 	}
@@ -187,14 +198,4 @@ func (s *Source) tell(deservesLook bool, text i18n.Text) {
 	if s.selection.Tell != nil {
 		s.selection.Tell(deservesLook, text)
 	}
-}
-
-// inParallel calls work for each item, on as many cores as the connection may use.
-func inParallel[T any](ctx context.Context, s *Source, items []T, work func(context.Context, T) error) error {
-	group, ctx := errgroup.WithContext(ctx)
-	group.SetLimit(min(max(s.connection.MaxConnections, 1), runtime.GOMAXPROCS(0)))
-	for _, item := range items {
-		group.Go(func() error { return work(ctx, item) })
-	}
-	return group.Wait()
 }

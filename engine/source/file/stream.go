@@ -8,11 +8,11 @@ import (
 	"compress/bzip2"
 	"errors"
 	"io"
-	"math"
 	"os"
 	"path"
 	"slices"
 	"strings"
+	"sync/atomic"
 
 	"github.com/klauspost/compress/flate"
 	"github.com/klauspost/compress/gzip"
@@ -40,16 +40,18 @@ type stream struct {
 	sheet *sheet
 }
 
-// packedFile counts what is read from disk.
+// packedFile counts what is read from disk, for itself and in the total of all files.
 type packedFile struct {
-	file *os.File
-	name string
-	read int64
+	file  *os.File
+	name  string
+	read  int64
+	total *atomic.Int64
 }
 
 func (p *packedFile) ReadAt(into []byte, offset int64) (int, error) {
 	n, err := p.file.ReadAt(into, offset)
 	p.read += int64(n)
+	p.total.Add(int64(n))
 	return n, err
 }
 
@@ -80,26 +82,64 @@ func errDamaged(name string, cause error) error {
 	return fault.New(fault.Data, "%s is damaged or cut short.", name).WithFix("Save or copy it again.").WithCause(cause)
 }
 
-// open returns a file's text from an offset in that text.
-func (s *Source) open(f *file, offset int64) (*stream, error) {
-	if f.sheetText != nil {
-		return &stream{Reader: io.NewSectionReader(f.sheetText, offset-f.start.Offset, math.MaxInt64)}, nil
-	}
+// open prepares a stream of a file's bytes.
+func (s *Source) open(text *stream, f *file) error {
 	opened, err := s.root.Open(f.path)
 	if err != nil {
-		return nil, errUnreadable(f.name, err)
+		return errUnreadable(f.name, err)
 	}
-	text := &stream{packed: &packedFile{file: opened, name: f.name}}
-	if err = s.unpack(text, f); err == nil && text.isPlain {
-		text.Reader = io.NewSectionReader(opened, offset, f.size-offset)
-	} else if err == nil {
-		_, err = io.CopyN(io.Discard, text, offset)
+	text.packed = &packedFile{file: opened, name: f.name, total: s.BytesRead}
+	return nil
+}
+
+// openHead reads the beginning of a file's text, and returns the stream of the rest.
+func (s *Source) openHead(f *file) (text *stream, h head, err error) {
+	text, h = &stream{}, head{name: f.name}
+	if err = s.open(text, f); err == nil {
+		err = s.unpack(text, f)
 	}
-	if err != nil {
+	if err == nil {
+		h.text, err = io.ReadAll(io.LimitReader(text, headBytes))
+	}
+	if h.isWhole = len(h.text) < headBytes; err != nil {
 		text.close()
-		return nil, errDamaged(f.name, err)
+		return nil, h, errDamaged(f.name, err)
 	}
-	return text, nil
+	return text, h, nil
+}
+
+// stretch reads a part of the text of a file that has been indexed. It opens the file only if it is read.
+type stretch struct {
+	*Source
+	file     *file
+	from, to int64
+	text     stream
+	rest     io.Reader
+}
+
+func (s *stretch) Read(into []byte) (n int, err error) {
+	if s.rest == nil {
+		if s.rest, err = s.reach(); err != nil {
+			return 0, err
+		}
+	}
+	return s.rest.Read(into)
+}
+
+func (s *stretch) reach() (_ io.Reader, err error) {
+	switch {
+	case s.from == s.to:
+		return nil, io.EOF
+	case s.file.copied != nil:
+		return s.file.copied.Section(s.from, s.to), nil
+	}
+	if err = s.open(&s.text, s.file); err != nil || s.file.isPlain {
+		return io.NewSectionReader(s.text.packed, s.from, s.to-s.from), err
+	}
+	if err = s.unpack(&s.text, s.file); err == nil {
+		_, err = io.CopyN(io.Discard, &s.text, s.from)
+	}
+	return io.LimitReader(&s.text, s.to-s.from), err
 }
 
 func (t *stream) close() {

@@ -17,13 +17,13 @@ import (
 
 // place is where a value stands among the selected files.
 type place struct {
-	file  int
+	file  *file
 	line  int64
 	field int
 }
 
 func (p place) compare(other place) int {
-	return cmp.Or(cmp.Compare(p.file, other.file), cmp.Compare(p.line, other.line), cmp.Compare(p.field, other.field))
+	return cmp.Or(cmp.Compare(p.file.name, other.file.name), cmp.Compare(p.line, other.line), cmp.Compare(p.field, other.field))
 }
 
 // example is the first value of some sort.

@@ -1,84 +1,90 @@
 package file
 
 import (
-	"context"
+	"bytes"
 	"math"
 	"regexp"
 	"slices"
 	"strconv"
-	"sync"
 
 	"github.com/maxsync/maxsync/i18n"
 )
 
-var totalLabel = regexp.MustCompile(`^(?i:(grand )?totals?|sum|合计|总计|汇总)[:：]?$`)
+const totalWords = `(?i:(grand )?totals?|sum|合计|总计|汇总)`
 
-// leaveOutTotal takes a table's last row for a total only if each of its numbers is the sum of those above it.
-func (s *Source) leaveOutTotal(ctx context.Context, x *indexer, p *parser) error {
-	label, sums := p.claimedSums(x.last.text)
-	if len(sums) == 0 {
-		return nil
+var totalWord, totalLabel = regexp.MustCompile(totalWords), regexp.MustCompile(`^` + totalWords + `[:：]?$`)
+
+// decimalMarks are the two ways to read a number.
+const decimalMarks = ".,"
+
+// mayEndInTotal spares most files the adding up of their columns, by a look at their last line where that is in reach.
+func (f *file) mayEndInTotal(h head, text *stream) bool {
+	tail := h.text
+	if !f.hasHeader || !h.isWhole && !f.isPlain {
+		return f.hasHeader
+	} else if !h.isWhole {
+		tail = make([]byte, 16<<10)
+		_, _ = text.packed.ReadAt(tail, f.size-int64(len(tail))) // a failure leaves no line end in it
 	}
-	if err := s.addUp(ctx, x, sums); err != nil {
-		return err
+	tail = bytes.TrimRight(tail, " \t\r\x1a\ufeff"+string(f.lineEnd)+string(f.separator))
+	last := bytes.LastIndex(tail, f.lineEnd)
+	return last < 0 || totalWord.Match(tail[last:])
+}
+
+// addUp adds the row that has just been parsed to the sums, which go by field and then by decimal mark.
+func (c *scanner) addUp() {
+	for i := range c.parser.fields {
+		for m, mark := range []byte(decimalMarks) {
+			if term, ok := roughly(c.parser.fields[i], mark, c.scratch); ok && term != 0 {
+				c.sum(i, m).add(term, math.Abs(term), 1)
+			}
+		}
+	}
+}
+
+func (c *scanner) sum(field, mark int) *columnSum {
+	for n := len(c.sums); n <= field*len(decimalMarks)+mark; n++ {
+		c.sums = append(c.sums, columnSum{at: n / len(decimalMarks)})
+	}
+	return &c.sums[field*len(decimalMarks)+mark]
+}
+
+// isTotal takes a table's last row for a total only if each of its numbers is the sum of those above it.
+func (c *scanner) isTotal(last record) bool {
+	f := c.file
+	label, sums := c.claimedSums(last.text)
+	if len(sums) == 0 {
+		return false
 	}
 	// To equal one other number proves nothing, unless the label stands where a row has a number or a date.
 	least := 2
-	if label < len(p.firstRow) && isNumberOrDate(p.firstRow[label]) {
+	if label < len(f.firstRow) && isNumberOrDate(f.firstRow[label]) {
 		least = 1
 	}
 	if addsUp(sums, least) {
-		x.told = append(x.told, i18n.New("%s, line %s was taken for a total, and left out.", x.name, x.last.line))
-		x.at, x.ended = x.before, true
-	} else {
-		x.told = append(x.told, i18n.New("%s, line %s looks like a total, but the numbers above it do not show that it is one, so it is read as a row. If it is a total, remove it.", x.name, x.last.line))
+		f.told = append(f.told, i18n.New("%s, line %s was taken for a total, and left out.", f.name, last.first))
+		return true
 	}
-	return nil
-}
-
-// addUp adds the rows above the last to the sums.
-func (s *Source) addUp(ctx context.Context, x *indexer, sums []columnSum) error {
-	var chunks []chunk
-	cuts := append(slices.Clone(x.cuts), x.before)
-	for at := range len(cuts) - 1 {
-		chunks = append(chunks, chunk{from: cuts[at], to: cuts[at+1]})
-	}
-	var mu sync.Mutex
-	empty := slices.Clone(sums)
-	return inParallel(ctx, s, chunks, func(ctx context.Context, c chunk) error {
-		p, part, scratch := newParser(x.layout, s.selection.Format), slices.Clone(empty), make([]byte, 0, 64)
-		err := s.each(ctx, x.file, c.from, c.to, func(r *records) error {
-			if p.parse(r.text).IsZero() {
-				for i := range part {
-					part[i].addRow(p.fields, scratch)
-				}
-			}
-			return nil
-		})
-		mu.Lock()
-		defer mu.Unlock()
-		for i, sum := range part {
-			sums[i].add(sum.sum, sum.size, sum.terms)
-		}
-		return err
-	})
+	f.told = append(f.told, i18n.New("%s, line %s looks like a total, but the numbers above it do not show that it is one, so it is read as a row. If it is a total, remove it.", f.name, last.first))
+	return false
 }
 
 // claimedSums reads a row that has a total's label, and then only numbers and gaps. It gives a sum for each way to read each number.
-func (p *parser) claimedSums(record []byte) (label int, sums []columnSum) {
-	if !p.hasHeader || !p.parse(record).IsZero() {
+func (c *scanner) claimedSums(record []byte) (label int, sums []columnSum) {
+	if !c.file.hasHeader || !c.parser.parse(record).IsZero() {
 		return 0, nil
 	}
 	label = -1
-	for at, cell := range p.fields {
+	for at, cell := range c.parser.fields {
 		switch {
 		case len(cell.text) == 0:
 		case label < 0 && totalLabel.Match(cell.text):
 			label = at
 		case label >= 0 && isAnyNumber(cell.text):
-			for _, mark := range []byte(".,") {
+			for m, mark := range []byte(decimalMarks) {
 				if claimed, ok := roughly(cell, mark, nil); ok {
-					sums = append(sums, columnSum{at: at, mark: mark, claimed: claimed})
+					c.sum(at, m).claimed = claimed
+					sums = append(sums, *c.sum(at, m))
 				}
 			}
 		default:
@@ -102,20 +108,10 @@ func addsUp(sums []columnSum, leastTerms int) bool {
 // columnSum adds as the spreadsheet that wrote the total did: in floating point, passing over text.
 type columnSum struct {
 	at      int
-	mark    byte
 	claimed float64
 	// lost is what rounding has taken from sum (Kahan's method), and size the sum of the terms without their signs.
 	sum, lost, size float64
 	terms           int
-}
-
-func (c *columnSum) addRow(fields []field, scratch []byte) {
-	if c.at >= len(fields) {
-		return
-	}
-	if term, ok := roughly(fields[c.at], c.mark, scratch); ok && term != 0 {
-		c.add(term, math.Abs(term), 1)
-	}
 }
 
 func (c *columnSum) add(amount, size float64, terms int) {

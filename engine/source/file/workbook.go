@@ -138,7 +138,7 @@ func (w *workbook) sheet(name string) (*sheet, error) {
 		inner = path.Join("xl", target)
 	}
 	opened, err := w.open(inner)
-	return &sheet{workbook: w, part: newPart(opened)}, err
+	return &sheet{merged: merges{}, workbook: w, part: newPart(opened)}, err
 }
 
 // holdsText is for a path inside a text, which may come in runs. The phonetic guides beside them are left out.

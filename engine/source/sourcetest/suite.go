@@ -42,6 +42,15 @@ type suite struct {
 
 // Run holds a source to the contract of source.Source.
 func Run(t *testing.T, load Load) {
+	s := run(t, load)
+	t.Run("spans are half open", s.keepsSpans)
+	t.Run("keys are exact", s.looksUpKeys)
+}
+
+// RunUnindexed is Run for a source that gives every row, whatever a query's spans and keys.
+func RunUnindexed(t *testing.T, load Load) { run(t, load) }
+
+func run(t *testing.T, load Load) suite {
 	items := make([]Item, itemCount)
 	for i := range items {
 		// The ids are too large for a float to tell apart.
@@ -55,8 +64,6 @@ func Run(t *testing.T, load Load) {
 	t.Run("tells the time", s.tellsTime)
 	t.Run("ranges hold each row once", s.splits)
 	t.Run("ranges can be read at the same time", s.readsAtOnce)
-	t.Run("spans are half open", s.keepsSpans)
-	t.Run("keys are exact", s.looksUpKeys)
 	t.Run("a hidden column is refused", s.hides)
 	t.Run("samples are copies", s.samples)
 	t.Run("an error from emit comes back as it is", s.passesErrors)
@@ -65,6 +72,7 @@ func Run(t *testing.T, load Load) {
 		empty := newSuite(t, load, nil)
 		require.Empty(t, slices.Concat(SplitLines(t, empty.source, empty.query(), 4)...))
 	})
+	return s
 }
 
 func newSuite(t *testing.T, load Load, items []Item) suite {

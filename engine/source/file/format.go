@@ -1,0 +1,128 @@
+package file
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/maxsync/maxsync/engine/plan"
+	"github.com/maxsync/maxsync/engine/spec"
+	"github.com/maxsync/maxsync/fault"
+	"github.com/maxsync/maxsync/i18n"
+)
+
+// foundFormat says what the selected files have in common.
+func (s *Source) foundFormat() plan.FileFormat {
+	found := plan.FileFormat{Spellings: s.spellings}
+	filled := slices.DeleteFunc(slices.Clone(s.files), func(f *file) bool { return f.receipt.Rows == 0 && !f.hasHeader })
+	if len(filled) == 0 || slices.ContainsFunc(filled, func(f *file) bool { return !f.kind.IsVariantOf(filled[0].kind) }) {
+		return found
+	}
+	last := filled[len(filled)-1]
+	found.Type, found.Separator, found.KeySeparator = last.kind, last.shownSeparator(), string(last.keySeparator)
+	isLog := !last.isDelimited() && last.kind != spec.JSONLines || slices.ContainsFunc(filled, isNamedAsLog)
+	// No writer pauses in a line for a day, so such files end that way, and a job for logs would never load that line.
+	found.Grows = isLog && !slices.ContainsFunc(filled, func(f *file) bool { return f.endsInLine && time.Since(f.modified) > 24*time.Hour })
+	return found
+}
+
+func isNamedAsLog(f *file) bool {
+	words := strings.FieldsFunc(strings.ToLower(f.name), func(r rune) bool { return r < 'a' || r > 'z' })
+	return slices.Contains(words, "log") || f.kind == spec.JSONLines && (f.endsInLine || slices.Contains(words, "logs"))
+}
+
+func (l *layout) shownSeparator() string {
+	if l.kind == spec.XLSX {
+		return ""
+	}
+	return string(l.separator)
+}
+
+// takeSaved reads a file in the format that its job was saved with, if its lines allow. A table is left to show its own variant.
+func (f *file) takeSaved(saved plan.FileFormat, format spec.Format, h head) bool {
+	if saved.Type == "" || saved.Type.IsTable() || saved.Type == spec.Pattern {
+		return false
+	}
+	trial := f.layout
+	trial.kind, trial.separator, trial.keySeparator = saved.Type, []byte(saved.Separator), []byte(saved.KeySeparator)
+	lines := h.records(trial)
+	// A log that has just been begun has no whole line to judge by.
+	fits := !strings.Contains(string(h.text[f.start.Offset:]), string(f.lineEnd)) && !slices.Contains([]string{".csv", ".tsv"}, extensionOf(f.name))
+	if saved.Type == spec.KeyValue {
+		fits = fits || trial.guessPairs(format, lines)
+	} else {
+		fits = fits || trial.reads(format, lines)
+	}
+	if fits {
+		f.layout = trial
+	}
+	return fits
+}
+
+// checkKind stops at a file that is no variant of the saved format. A format that the job itself gives is followed, with a notice.
+func (s *Source) checkKind(f *file, h head) error {
+	format, lines := s.selection.Format, h.records(f.layout)
+	expected, own := cmp.Or(format.Type, s.selection.Saved.Type), f.kind
+	asJSON := layout{kind: spec.JSONLines, isUTF8: f.isUTF8}
+	switch {
+	case expected == "" || len(lines) == 0:
+		return nil
+	case format.Type == "" && f.isDelimited() && format.Header == nil && asJSON.reads(format, lines):
+		own = spec.JSONLines
+	case format.Type != "" && !f.isDelimited() && f.kind != spec.KeyValue && !f.reads(format, lines):
+		own = guessKind(f.layout, spec.Format{}, h)
+	}
+	if own.IsVariantOf(expected) {
+		return nil
+	} else if own == spec.CSV && !slices.ContainsFunc(lines, func(line headRecord) bool { return strings.ContainsAny(string(line.text), ",;\t|\x01") }) {
+		// That is only what is left when nothing else fits.
+		f.kind = expected
+		return nil
+	}
+	problem := i18n.New("%s looks like %s, but this job reads %s. If its files have changed, choose the format %s.", f.name, plan.FormatName(own), plan.FormatName(expected), string(own))
+	if format.Type != "" {
+		f.told = append(f.told, problem)
+		return nil
+	}
+	return fault.At("source.format.type", "%s", problem)
+}
+
+// checkSeparator suggests another where the job's own, which used to divide its files, leaves a file's lines whole.
+func (s *Source) checkSeparator(f *file, h head) {
+	format, other := s.selection.Format, *f
+	if format.Separator == "" || len(s.selection.Loaded) < 2 || evenness(f.headRows(format, h)) > 0 {
+		return
+	}
+	if other.separator = nil; other.findSeparator(spec.Format{}, h) == nil && evenness(other.headRows(format, h)) > 0 {
+		f.told = append(f.told, i18n.New("%s seems to be divided by %s, and not by the job's separator.", f.name, plan.ShowSeparator(string(other.separator))))
+	}
+}
+
+// noteSpelling records what a column's values prove, for later files whose values do not.
+func (s *Source) noteSpelling(t *tally) {
+	note := func(proof example, pattern string) {
+		s.spellings = plan.JoinSpellings(s.spellings, []plan.Spelling{{Separator: proof.file.shownSeparator(), Pattern: pattern}})
+	}
+	for i, number := range []example{t.point.proof, t.comma.proof} {
+		if date := t.proofs[i]; date.exists() && t.Kind.IsTime() {
+			note(date, plan.DatePatterns(date.text)[i])
+		}
+		if number.exists() && t.isNumeric() && t.mark == decimalMarks[i] {
+			note(number, plan.NumberPatterns[i])
+		}
+	}
+}
+
+// recall reports which of two readings of a value the job's earlier files have proved, if they were divided like its own.
+func (s *Source) recall(t *tally, doubt example, patterns [2]string) (first, second bool) {
+	isProved := func(pattern string) bool {
+		return slices.Contains(s.selection.Saved.Spellings, plan.Spelling{Separator: doubt.file.shownSeparator(), Pattern: pattern})
+	}
+	if first, second = isProved(patterns[0]), isProved(patterns[1]); first != second && !t.unread && !s.areSavedUnalike() {
+		// An upload may come from anyone, whereas a folder is filled by one program.
+		pattern := patterns[slices.IndexFunc(patterns[:], isProved)]
+		s.tell(s.connection.Type == spec.Upload, i18n.New("The values of %s can be read in two ways. They are read as %s, like those of earlier files.", t.Name, pattern))
+	}
+	return first, second
+}
