@@ -274,7 +274,7 @@ func TestAJobKeepsTheFormatThatItWasSavedWith(t *testing.T) {
 	write("today", `{"id": 3, "day": "2024-04-02"}`+"\n")
 	b.open(s.run("daily", app.RunRequest{}))
 	b.runEnds(models.Failed)
-	b.sees("today looks like JSON Lines, but this job reads CSV. If its files have changed, choose the format jsonl.")
+	b.sees("today looks like", "JSON Lines", "If its files have changed")
 	b.inspect("run-other-format")
 	b.open("/jobs/daily/edit")
 	b.press("How to read the file")

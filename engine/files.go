@@ -104,6 +104,7 @@ func (r files) record() {
 	known := &r.state.Target
 	if r.Source.Type == spec.Upload {
 		r.state.UploadRules = uploadRules{r.Job.Source.Exclude, r.Job.Source.Mask}
+		known.Spellings = plan.JoinSpellings(known.Spellings, r.table.Format.Declared(r.Job.Source.Format))
 	}
 	known.Times, known.Spellings = nil, plan.JoinSpellings(known.Spellings, r.table.Format.Spellings)
 	for _, field := range []*plan.TimeField{r.plan.Created, r.plan.Updated} {

@@ -44,7 +44,7 @@ func (r *run) dropIndex(target string) error {
 	if r.IndexDir == "" {
 		return nil
 	}
-	return cmp.Or(os.RemoveAll(r.indexDir(target)), os.RemoveAll(r.indexDir(target+addedRows)))
+	return cmp.Or(os.RemoveAll(r.indexDir(target)), dropUnlessInUse(r.indexDir(target+addedRows)))
 }
 
 // sync first finishes a first load that an earlier run left, whose rows may be stale by now, and then compares afresh.

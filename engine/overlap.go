@@ -119,6 +119,16 @@ func (o *overlap) takeDir() (string, error) {
 	return dir, err
 }
 
+// dropUnlessInUse leaves an index that a preview is reading. Its shape and stamps tell the next reader if it is stale.
+func dropUnlessInUse(dir string) error {
+	lock := flock.New(filepath.Join(dir, "lock"))
+	defer lock.Close()
+	if locked, err := lock.TryLock(); err == nil && !locked {
+		return nil
+	}
+	return os.RemoveAll(dir)
+}
+
 // openRepeats is for a run, since a preview would have to read every file again.
 func (o *overlap) openRepeats() (err error) {
 	if !o.agreed(AddChanged) && !o.agreed(ReloadFiles) {

@@ -90,7 +90,7 @@ func (c *cli) describeResult(result engine.Result) {
 		if result.Added+result.Changed == result.Written {
 			c.say("Of those read: %d added, %d changed, %d unchanged.", result.Added, result.Changed, result.Unchanged)
 		}
-	case result.Mode == spec.Append && result.Read == 0:
+	case result.Mode == spec.Append && result.Written+result.Rejected == 0:
 		// With nothing to add, the target may not have been counted.
 		c.say("No rows were added.")
 	case result.Mode != spec.SQL:

@@ -49,17 +49,17 @@ func JoinSpellings(known, more []Spelling) []Spelling {
 	return known
 }
 
-// FormatName is what people call a format.
-func FormatName(format spec.FormatType) i18n.Text {
-	switch format {
-	case spec.KeyValue:
-		return i18n.New("Log of keys and values")
-	case spec.Nginx:
-		return i18n.New("nginx access log")
-	case spec.Pattern:
-		return i18n.New("Lines that match a pattern")
+// Declared returns the spellings that a job's own format gave to such files.
+func (f FileFormat) Declared(format spec.Format) (spellings []Spelling) {
+	for _, pattern := range DatePatterns(strings.TrimLeft(format.DateFormat, "dM")) {
+		if strings.HasPrefix(format.DateFormat, pattern) {
+			spellings = append(spellings, Spelling{f.Separator, pattern})
+		}
 	}
-	return i18n.New("%s", map[spec.FormatType]string{spec.CSV: "CSV", spec.TSV: "TSV", spec.XLSX: "Excel (xlsx)", spec.JSONLines: "JSON Lines"}[format])
+	if mark := slices.Index([]string{".", ","}, format.DecimalMark); mark >= 0 {
+		spellings = append(spellings, Spelling{f.Separator, NumberPatterns[mark]})
+	}
+	return spellings
 }
 
 // ShowSeparator writes a separator in quotes, as it can be typed.
@@ -70,7 +70,7 @@ func (f FileFormat) Describe() i18n.Text {
 	if f.Type == "" {
 		return i18n.Text{}
 	}
-	text := FormatName(f.Type)
+	text := i18n.New("%s", f.Type)
 	if f.Separator != "" {
 		text = i18n.New("%s, divided by %s", text, ShowSeparator(f.Separator))
 	}

@@ -227,7 +227,7 @@ earlier files settle what a later one leaves open, until they disagree:
 a format that the job gives is followed, and another is suggested:
   - {files: {a.txt: "id,v\n1,a\n"}, job: {source: {table: a.txt, format: {separator: ","}}}}
   - {files: {a.txt: "id;v\n1;a\n"}, fails: id, says: ['a.txt seems to be divided by ";"']}
-  - {job: {source: {format: {type: jsonl}}}, fails: a.txt, says: ["a.txt looks like CSV, but this job reads JSON Lines"]}
+  - {job: {source: {format: {type: jsonl}}}, fails: a.txt, says: ["a.txt looks like csv, but this job reads jsonl"]}
 
 a job with no saved format reads each file as it comes:
   - {files: {a.csv: "id,v\n1,a\n"}, job: {mode: append, source: {table: "*"}}}

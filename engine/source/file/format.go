@@ -80,7 +80,7 @@ func (s *Source) checkKind(f *file, h head) error {
 		f.kind = expected
 		return nil
 	}
-	problem := i18n.New("%s looks like %s, but this job reads %s. If its files have changed, choose the format %s.", f.name, plan.FormatName(own), plan.FormatName(expected), string(own))
+	problem := i18n.New("%s looks like %s, but this job reads %s. If its files have changed, set %s to %s.", f.name, own, expected, i18n.Setting("type"), own)
 	if format.Type != "" {
 		f.told = append(f.told, problem)
 		return nil

@@ -36,7 +36,7 @@ func TestALaterFileIsHeldToTheSavedFormat(t *testing.T) {
 		require.NoError(t, err)
 		later, err := selectSaved(t, first.Format, c.name, c.later)
 		if c.suggests != "" {
-			require.ErrorContains(t, err, "choose the format "+c.suggests, c)
+			require.ErrorContains(t, err, "set type to "+c.suggests, c)
 			continue
 		}
 		require.NoError(t, err, c)
