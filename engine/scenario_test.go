@@ -34,6 +34,8 @@ type step struct {
 	Job, Source, Target yaml.Node
 	Decide              []string // column, action and perhaps the new name
 	DaysLater           int      `yaml:"days_later"`
+	// Now sets the clock.
+	Now time.Time
 	// PerStatement is how many partitions a statement writes. A query reads ten times as many.
 	PerStatement int `yaml:"per_statement"`
 
@@ -158,6 +160,9 @@ func (s step) arrange(b *bed) {
 	}
 	if s.PerStatement > 0 {
 		b.request.Tuning.PartitionsPerStatement = s.PerStatement
+	}
+	if !s.Now.IsZero() {
+		b.later = time.Until(s.Now)
 	}
 	b.later += time.Duration(s.DaysLater) * 24 * time.Hour
 	b.request.Task, b.request.Agreed, b.request.From, b.request.To = s.Task, s.Agree, s.From, s.To

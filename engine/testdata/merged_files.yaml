@@ -25,7 +25,7 @@ a merge that has not noted its latest files goes on with newer ones, and stops a
       20240310.csv: "id,v,at\n1,b,2024-03-10\n"
       20240311.csv: "id,v,at\n1,c,2024-03-11\n"
     job: {mode: merge, key: id, updated: at, deletes: keep, source: {table: 20240310.csv, columns: [id, v]}}
-    days_later: -1027
+    now: 2024-03-11T04:00:00Z
   - {job: {source: {table: "${bizdate}.csv"}}, date: "20240309", fails: must name and copy, rows: [1|b]}
   - {date: "20240311", fails: accept_loss}
   - {agree: [accept_loss], rows: [1|c]}
