@@ -61,7 +61,7 @@ func (s Catalog) list(ctx context.Context, connection models.Connection, began t
 	}
 	stamps := map[string]string{}
 	err = client.Tables(ctx, "", func(listed plan.TargetTable) error {
-		if name := strings.ToLower(listed.Name); !strings.HasPrefix(name, plan.StagePrefix) {
+		if name := strings.ToLower(listed.Name); !plan.IsInternal(name) {
 			stamps[name] = stampOf(listed, began)
 		}
 		return nil

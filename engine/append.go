@@ -58,9 +58,9 @@ func (d direct) guardRepeat(ctx context.Context) error {
 	date, ledger, id := params.BusinessDate(d.ScheduledAt), d.journal().Ledger, d.input().ID
 	switch {
 	// Whoever agrees to add a date more than once can still add its later rows.
-	case !mode.HasEnded(d.ScheduledAt, d.Now()) && !d.agreed(RepeatAppend):
+	case !mode.HasEnded(d.Job, d.ScheduledAt, d.Now()) && !d.agreed(RepeatAppend):
 		return fault.New(fault.Invalid, "Business date %s has not ended. An append adds a date only once, so its later rows would never arrive.", date)
-	case !ledger.HasAdded(d.Job, d.ScheduledAt, d.Scheduled):
+	case !ledger.HasAdded(d.Job, d.ScheduledAt, d.Scheduled) && !ledger.HasAddedInput(d.Job, d.input(), d.Scheduled):
 		return d.guardCovered(ctx, date)
 	case !d.agreed(RepeatAppend):
 		return fault.New(fault.Consent, "%s has already added the rows of business date %s.", d.Job.Name, date).
@@ -108,9 +108,32 @@ func (d direct) takeOver(ctx context.Context, done *load.Load) error {
 		return cmp.Or[error](d.save(ctx), fault.New(fault.Data, "An interrupted run of this date had added %d {row|rows} with other parameters, tables or filter, so this run added none.", done.Counts.Written).
 			WithFix("If this run's rows are different ones, run it again, and it will add them."))
 	}
+	if done.Merge != nil {
+		if err := d.recount(ctx, done); err != nil {
+			return err
+		}
+	}
 	done.Input.ScheduledAt = d.ScheduledAt
 	d.notice(i18n.New("An interrupted attempt had already uploaded these rows, so they were not added again."))
 	return d.report(ctx, done)
+}
+
+// recount makes sure that the partitions which an earlier attempt added to have lost no rows since.
+func (d direct) recount(ctx context.Context, done *load.Load) error {
+	var names []string
+	for _, partition := range done.Merge.Partitions {
+		names = append(names, partition.Name)
+	}
+	counts, err := d.target.CountPartitions(ctx, d.plan.Target, names)
+	if err != nil {
+		return err
+	}
+	for _, partition := range done.Merge.Partitions {
+		if have := counts[partition.Name]; have < partition.After {
+			return d.failCount(ctx, done, d.target.Name+" "+partition.Name, have, partition.After)
+		}
+	}
+	return nil
 }
 
 // report makes a load that is done this run's result.

@@ -127,7 +127,14 @@ func (m *merger) openIndex(ctx context.Context) (err error) {
 	if created := m.plan.Target; isNew && !m.plan.ByTime() && created.Bytes == 0 {
 		err = m.index.Commit(known.Journal.Last, map[string]rowindex.Stamp{"": publish.StampOf(created)})
 	} else {
+		before, isOurLast := maps.Clone(m.index.Stamps), m.index.Load == known.Journal.Last
 		err = compare.Refresh(ctx, m.target, m.plan, m.index, known.Journal.Last, doubted)
+		// Someone else may have changed rows of any age. Other dates' rows cannot be read again by this run.
+		for name, stamp := range before {
+			if now, isThere := m.index.Stamps[name]; isOurLast && isThere && now != stamp && !m.Job.FiltersByDate() {
+				known.Progress.Recompare = true
+			}
+		}
 	}
 	if err != nil {
 		m.index.Close()
@@ -185,10 +192,10 @@ func (m *merger) begin(ctx context.Context) (*load.Load, error) {
 		m.progress.Reached = (&value.Clock{Zone: m.plan.Zone}).Wall(m.Now().Unix())
 	}
 	if known.Restored {
-		// The install that the backup is of may have merged the files of any date up to its last write.
+		// The install that the backup is of may have merged the rows of any date up to its last write.
 		for _, stamp := range m.index.Stamps {
-			if written := time.Unix(min(stamp.Modified, m.Now().Unix()), 0); written.After(m.progress.LatestFiles) {
-				m.progress.LatestFiles = written
+			if written := time.Unix(min(stamp.Modified, m.Now().Unix()), 0); written.After(m.progress.LatestDate) {
+				m.progress.LatestDate = written
 			}
 		}
 	}
@@ -288,7 +295,7 @@ func (m *merger) publish(ctx context.Context, current *load.Load) error {
 		err = consent{m.run}.toEmpty(m.target.Name, before)
 	}
 	if err == nil {
-		err = consent{m.run}.toMerge(ctx, c.Outcome, current.Counts.Written)
+		err = consent{m.run}.toMerge(ctx, c.Outcome, c.Run.Held, current.Counts.Written)
 	}
 	if err != nil {
 		return err
@@ -325,7 +332,7 @@ func (m *merger) claim(merge *publish.Merge) {
 	}
 	m.recordWrite()
 	m.state.Target.Restored = false
-	m.progress.Reached, m.progress.LatestFiles = max(m.progress.Reached, m.comparison.Reached), m.comparison.Selection.Next.LatestFiles
+	m.progress.Reached, m.progress.LatestDate = max(m.progress.Reached, m.comparison.Reached), m.comparison.Selection.Next.LatestDate
 	m.state.Target.Progress, m.edit = m.progress, contract.Edit{Effect: contract.Same}
 }
 

@@ -97,7 +97,7 @@ func (s *State) migrate(data []byte) error {
 		Name: t.Name, ID: t.ID, Created: t.Created, Adopted: slices.Contains(t.Claimed, ""), Loaded: t.Loaded, Times: t.Times, Partitions: tenures{},
 		// The first version kept no count of rejected rows.
 		Progress: mode.Progress{
-			ComparedAt: t.LastFull, Watermark: t.Watermark.Newest, LoadedUntil: t.LoadedUntil, Reached: t.LoadedUntil, PlacedSince: t.DoubtedUntil, LatestFiles: t.LatestFiles,
+			ComparedAt: t.LastFull, Watermark: t.Watermark.Newest, LoadedUntil: t.LoadedUntil, Reached: t.LoadedUntil, PlacedSince: t.DoubtedUntil, LatestDate: t.LatestFiles,
 			Rejected: math.MaxInt32,
 		},
 	}

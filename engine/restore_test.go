@@ -57,3 +57,36 @@ func TestARestoreDoesNotDoubleAWindowThatWasLaidOutAnew(t *testing.T) {
 	_, err = b.attempt(t.Context())
 	require.Len(t, b.rows(), 1, "the run ended with %v", err)
 }
+
+func TestARestoreAsksBeforeItTakesBackAnEditThatKeptRows(t *testing.T) {
+	t.Parallel()
+	for _, job := range []string{"{mode: merge, deletes: remove}", "{mode: replace}"} {
+		b := newBed(t, "CREATE TABLE t (id INT PRIMARY KEY); INSERT INTO t VALUES (1), (2)", job)
+		b.mustRun()
+		restore := b.backUp()
+		b.edit("{mode: merge, deletes: keep}")
+		b.db.Exec(t, "DELETE FROM t WHERE id = 1")
+		b.mustRun()
+		restore()
+		_, err := b.attempt(t.Context())
+		require.True(t, fault.Is(err, fault.Consent), "%s: %v", job, err)
+		require.Equal(t, []string{"1", "2"}, b.rows())
+		b.request.Agreed = []string{engine.AcceptLoss}
+		b.mustRun()
+		b.request.Agreed = nil
+		b.db.Exec(t, "UPDATE t SET id = 3")
+		b.mustRun()
+		require.Equal(t, []string{"3"}, b.rows())
+	}
+}
+
+func TestARestoredMirrorThatWasNeverEditedGoesOn(t *testing.T) {
+	t.Parallel()
+	b := newBed(t, "CREATE TABLE t (id INT PRIMARY KEY); INSERT INTO t VALUES (1), (2)", "{mode: merge, deletes: remove}")
+	b.mustRun()
+	restore := b.backUp()
+	b.db.Exec(t, "DELETE FROM t WHERE id = 1")
+	restore()
+	b.mustRun()
+	require.Equal(t, []string{"2"}, b.rows())
+}

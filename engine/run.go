@@ -45,6 +45,8 @@ type run struct {
 	wanted  contract.Contract
 	edit    contract.Edit
 	tenures tenures
+	// edits counts the target's editMarks, this run's own included.
+	edits int
 	// reason says why mode auto chose as it did.
 	reason i18n.Text
 	files  fileSelection
@@ -164,6 +166,9 @@ func (r *run) carryOutTask(ctx context.Context) (err error) {
 func (r *run) write(ctx context.Context) error {
 	r.notice(r.edit.Warnings...)
 	err := cmp.Or(consent{r}.toDate(), consent{r}.toEdit(ctx))
+	if err == nil {
+		err = editMarks{r}.update(ctx)
+	}
 	switch {
 	case err != nil:
 	case r.mode.Compares():
@@ -190,14 +195,9 @@ func (r *run) write(ctx context.Context) error {
 func (r *run) recordWrite() {
 	known := &r.state.Target
 	r.watch.record(&r.wanted, known.Contract)
-	known.Contract, known.Partitions, known.Asked = new(r.wanted), r.tenures, nil
+	known.Contract, known.Partitions, known.Edits, known.Asked = new(r.wanted), r.tenures, max(known.Edits, r.edits), nil
 	known.Adopted = known.Adopted || !known.Created && consent{r}.mayAdopt()
-	if loadsUntil := r.ScheduledAt; !r.mode.Adds && r.Source.Type != spec.Upload {
-		if !r.mode.KeyInPartition && !r.Job.FiltersByDate() {
-			loadsUntil = r.Now().In(r.plan.Zone).AddDate(0, 0, 1)
-		}
-		known.Covered = max(known.Covered, params.BusinessDate(loadsUntil))
-	}
+	known.Covered = max(known.Covered, r.coveredDate())
 	for _, column := range r.plan.Loads() {
 		// The first write fixes a column's type.
 		if !slices.ContainsFunc(known.Loaded, func(old plan.LoadedColumn) bool { return old.Target == column.Target }) {
@@ -205,6 +205,20 @@ func (r *run) recordWrite() {
 		}
 	}
 	files{r}.record()
+}
+
+// coveredDate is the latest business date of which the run may load rows without entering that date in a ledger.
+func (r *run) coveredDate() string {
+	switch {
+	case r.Source.Type == spec.Upload, r.mode.Adds && (r.Source.Type.HoldsFiles() || r.Job.FiltersByDate()):
+		return ""
+	case r.mode.KeyInPartition:
+		end := plan.OwnPeriod(r.Job.PartitionBy.Period, r.ScheduledAt, r.Scheduled).To
+		return time.Unix(end-1, 0).UTC().Format(params.DateLayout)
+	case r.Job.FiltersByDate():
+		return params.BusinessDate(r.ScheduledAt)
+	}
+	return r.Now().In(r.plan.Zone).Format(params.DateLayout)
 }
 
 // scan converts every row as a run would, and reports all that would be rejected rather than stopping at the first.

@@ -109,7 +109,7 @@ func TestScenarios(t *testing.T) {
 // requireOnlyScenarioTables keeps `make test-real` from writing to a table of the project's owner.
 func (b *bed) requireOnlyScenarioTables() {
 	require.NoError(b.t, b.box.Client.Tables(b.t.Context(), "", func(table plan.TargetTable) error {
-		name := strings.TrimPrefix(table.Name, plan.StagePrefix)
+		name := strings.TrimPrefix(strings.TrimPrefix(table.Name, plan.StagePrefix), plan.EditMarkPrefix)
 		require.Regexp(b.t, scenarioTable, name, "name a scenario's other tables ods_something")
 		return nil
 	}))

@@ -55,9 +55,11 @@ type targetState struct {
 	// Spellings are those that the values of the loaded files have proved.
 	Spellings  []plan.Spelling `json:"spellings,omitempty"`
 	Partitions tenures         `json:"partitions,omitempty"`
-	// Covered is the latest business date of which a mode that keeps no ledger may have loaded rows.
+	// Covered is the latest business date of which rows may have been loaded that the ledger does not show.
 	Covered string `json:"covered,omitempty"`
-	// Restored is set from a restore until the next comparison writes.
+	// Edits counts the editMarks that the job knows of.
+	Edits int `json:"edits,omitempty"`
+	// Restored is set from a restore until the job next replaces or compares rows.
 	Restored bool          `json:"restored,omitempty"`
 	Asked    *question     `json:"asked,omitempty"`
 	Journal  load.Journal  `json:"journal,omitzero"`

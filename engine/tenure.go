@@ -130,19 +130,44 @@ func (c consent) toOverwrite(ctx context.Context, rows int64) error {
 	case held == kept || held == snapshot || held == "" && c.state.Target.Created:
 		return c.toLose(ctx, map[string]int64{name: rows}, 0)
 	case mode.IsPastSnapshot(c.Job, c.ScheduledAt, c.Now()) && !c.agreed(ReplaceSnapshot):
-		return fault.New(fault.Consent, "%s is a past day's snapshot. Running it again would replace that day's rows with today's, for good.", place).
-			WithFix("Agree to replace the snapshot if that is what you want.").WithCode(ReplaceSnapshot)
+		return errPastSnapshot(place)
+	case mode.IsPast(c.ScheduledAt, c.Now()) && len(c.plan.Partition) > 0:
+		return c.toLoseGoneValues(ctx)
 	}
 	return nil
 }
 
+func errPastSnapshot(place string) error {
+	return fault.New(fault.Consent, "%s is a past day's snapshot. Running it again would replace that day's rows with today's, for good.", place).
+		WithFix("Agree to replace the snapshot if that is what you want.").WithCode(ReplaceSnapshot)
+}
+
+// toLoseGoneValues is for a past date's partition, which may hold values of columns that the source has since dropped.
+func (c consent) toLoseGoneValues(ctx context.Context) error {
+	var gone []string
+	for _, column := range c.wanted.Columns {
+		if column.Gone && !column.Emptied {
+			gone = append(gone, column.Target)
+		}
+	}
+	if len(gone) == 0 {
+		return nil
+	}
+	rows, err := c.target.RowsWithValues(ctx, c.plan.Partition, gone)
+	if err != nil {
+		return err
+	}
+	return c.toLose(ctx, map[string]int64{publish.NameOf(c.plan.Partition): rows}, 0)
+}
+
 // toMerge weighs what a comparison would take out of each partition against whose rows those are.
-func (c consent) toMerge(ctx context.Context, found compare.Outcome, written int64) error {
-	var foreign int64
+func (c consent) toMerge(ctx context.Context, found compare.Outcome, before map[string]int64, written int64) error {
+	var foreign, replaced, reused int64
 	lost := map[string]int64{}
 	for name, loss := range found.Losses {
+		replaced, reused = replaced+loss.Replaced+loss.Moved, reused+loss.Reused
 		switch held := c.tenures[name]; {
-		case held == snapshot || c.edit.RisksValues:
+		case held == snapshot || c.edit.RisksValues || found.MayGoBack:
 			lost[name] = loss.Deleted + loss.Copies + loss.Moved + loss.Replaced
 		// To adopt a table is to make it equal to the source, but not to empty partitions that others have filled.
 		case held == "" && name == "":
@@ -150,10 +175,13 @@ func (c consent) toMerge(ctx context.Context, found compare.Outcome, written int
 		case held == "":
 			lost[name], foreign = loss.Deleted+loss.Copies+loss.Moved, foreign+loss.Replaced
 		case held == kept || c.mode.Keeps:
-			if lost[name] = loss.Deleted + loss.Copies; c.mode.KeyInPartition {
+			if lost[name] = loss.Deleted + loss.Copies + loss.Reused; c.mode.KeyInPartition && (name != plan.StrayPartition || c.edit.NewPlaces) {
 				lost[name] += loss.Moved
 			}
 		}
+	}
+	if replaced > 0 && mode.KeepsSnapshots(c.plan) && mode.IsPast(c.ScheduledAt, c.Now()) && !c.agreed(ReplaceSnapshot) {
+		return errPastSnapshot(c.target.Name + " " + params.BusinessDate(c.ScheduledAt))
 	}
 	if foreign > 0 && !c.state.Target.Adopted && !c.mayAdopt() {
 		return errNotOwn(c.target.Name, foreign)
@@ -162,8 +190,23 @@ func (c consent) toMerge(ctx context.Context, found compare.Outcome, written int
 	// new table may come to have its key, unless that holds only within its partition.
 	mayDouble := c.edit.NewSpelling && (written > 0 || c.Job.FiltersByDate()) || c.edit.NewTimes && c.mode.KeyInPartition && len(c.plan.Key) > 0
 	mayBeReplaced := c.edit.NewOrigin && !c.mode.KeyInPartition || c.edit.RisksValues && c.Job.FiltersByDate() && len(c.plan.Key) > 0
+	if c.edit.Adopts && len(c.plan.Key) > 0 && !c.Job.FiltersByDate() {
+		// Where the source adds rows to a partition and matches none that is there, its keys may be spelt otherwise.
+		maps.DeleteFunc(found.Unmatched, func(name string, rows int64) bool { return found.Losses[name] == nil || rows < before[name] })
+		mayDouble = len(found.Unmatched) > 0
+	}
 	if !mayDouble && !mayBeReplaced {
-		return c.toLose(ctx, lost, 0)
+		err := c.toLose(ctx, lost, 0)
+		switch {
+		case !fault.Is(err, fault.Consent):
+		case found.MayGoBack:
+			return fault.New(fault.Consent, "A later date is already merged. This date would replace %d {row|rows} that may be newer than its own.", total(lost)).
+				WithFix("Give the job an update time and copy that column, so that the newer row stays. Or agree to replace them.").WithCode(AcceptLoss)
+		case reused > 0 && reused == total(lost):
+			return fault.New(fault.Consent, "%d loaded {row has|rows have} the key of a source row with another creation time, and would be replaced by it.", reused).
+				WithFix("If the source uses its keys again, add the creation time to the job's key, and both rows stay. Or agree to replace them.").WithCode(AcceptLoss)
+		}
+		return err
 	}
 	for name, rows := range found.Unmatched {
 		lost[name] += rows

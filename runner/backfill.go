@@ -197,6 +197,10 @@ func (d *dispatch) planDates(job *models.Job, dates []string, which models.Backf
 			times = followedTimes(job, times, history[date])
 		}
 		for _, at := range times {
+			// The hours that have yet to come belong to the schedule.
+			if len(times) > 1 && at.After(d.now) && d.hasEnded(job, date) {
+				continue
+			}
 			past := slices.DeleteFunc(slices.Clone(history[date]), func(run models.Run) bool { return len(times) > 1 && !sameWork(job, run.ScheduledAt, at) })
 			if last, wanted := wants(which, past); wanted {
 				planned = append(planned, PlannedRun{JobID: job.ID, Job: job.Name, BusinessDate: date, ScheduledAt: at, Last: last})

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/stretchr/testify/require"
+	"gorm.io/gorm"
 
 	"github.com/maxsync/maxsync/engine"
 	"github.com/maxsync/maxsync/engine/spec"
@@ -83,5 +84,29 @@ func TestARunThatFindsNothingNewLeavesColumnsLingering(t *testing.T) {
 			require.NoError(w, err)
 			require.Equal(w, []string{"phone"}, stored.Lingering)
 		}
+	})
+}
+
+func TestABackfillUpToYesterdayLeavesTodaysLaterHoursToTheSchedule(t *testing.T) {
+	onBoth(t, func(w *world) {
+		source, target := mysqltest.NewDatabase(w), odpstest.New(w)
+		source.Exec(w, "CREATE TABLE visits (id INT PRIMARY KEY, hour INT); INSERT INTO visits VALUES (1, 2024030910)")
+		w.editConnection("shop", func(c *spec.Connection) {
+			*c = source.Connection("Asia/Shanghai")
+			c.Name = "shop"
+		})
+		w.editConnection("warehouse", func(c *spec.Connection) { *c = target.Connection() })
+		job := w.job("visits", mode(spec.Append), scheduled("0 11,15 * * *"), func(j *spec.Job) { j.Source.Where = "hour = $[yyyymmddhh24-1/24]" })
+		w.on(engine.Run)
+		w.start()
+		// It is noon on 9 March.
+		w.do(func(tx *gorm.DB) error {
+			_, err := w.r.Backfill(tx, BackfillOrder{JobIDs: []int64{job.ID}, From: "20240308", To: "20240308"})
+			return err
+		})
+		w.drain()
+		source.Exec(w, "INSERT INTO visits VALUES (2, 2024030914)")
+		w.at("03-09 15:00:00")
+		require.Equal(w, [][]string{{"2"}}, target.Query(w, "SELECT COUNT(*) FROM visits"))
 	})
 }

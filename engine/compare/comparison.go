@@ -58,6 +58,8 @@ type Outcome struct {
 	Losses map[string]*Loss
 	// Unmatched counts, by partition, the kept rows that the source lacks, if the edit makes that matter.
 	Unmatched map[string]int64
+	// MayGoBack is set if a row that is replaced may be newer than the source's version of it.
+	MayGoBack bool
 	// Spared counts the rows that seem deleted, and stay because the key of the line Unreadable is unknown.
 	Spared     int64
 	Unreadable string
@@ -77,6 +79,8 @@ type Loss struct {
 	Deleted, Copies int64
 	// Moved and Replaced rows have a new version, in another partition or in the same.
 	Moved, Replaced int64
+	// Reused counts those of the Replaced whose successor has another creation time, and so may be another row.
+	Reused int64
 }
 
 func (c *Comparison) plan() *plan.Plan { return c.Reader.Plan }

@@ -124,6 +124,11 @@ func (d *deletions) judge(changes []rowindex.Entry) error {
 			continue
 		}
 		replaced := arrivals(change.Partition, false) > 0
+		hasSameTag := func(arrival rowindex.Entry) bool { return arrival.Tag() == change.Tag() }
+		// After an edit, the creation time may only be spelt otherwise.
+		if replaced && len(d.codec.Tagged) > 0 && !d.Run.Progress.Recompare && !slices.ContainsFunc(d.arriving, hasSameTag) {
+			loss.Reused += gone
+		}
 		switch {
 		case !hasSuccessor:
 			loss.Deleted += gone

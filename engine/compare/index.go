@@ -9,6 +9,7 @@ import (
 	"os"
 	"slices"
 
+	"github.com/maxsync/maxsync/engine/mode"
 	"github.com/maxsync/maxsync/engine/plan"
 	"github.com/maxsync/maxsync/engine/publish"
 	"github.com/maxsync/maxsync/engine/rowindex"
@@ -21,6 +22,10 @@ func codecOf(p *plan.Plan, fields, key []plan.Field) rowindex.Codec {
 	codec := rowindex.Codec{ByValue: len(key) == 0}
 	for at, field := range fields {
 		codec.Types, codec.Hashed = append(codec.Types, field.Target.Type), append(codec.Hashed, at)
+		// A window's key may be used again, as when a log is truncated. Only the creation time then shows another row.
+		if len(key) > 0 && mode.Of(p.Job).KeyInPartition && p.Created != nil && field.Source.Name == p.Created.Column.Name {
+			codec.Tagged = append(codec.Tagged, at)
+		}
 	}
 	for _, part := range key {
 		at := slices.IndexFunc(fields, func(field plan.Field) bool { return field.Target.Name == part.Target.Name })
@@ -43,7 +48,8 @@ func columnsOf(fields []plan.Field) (columns []plan.TargetColumn) {
 
 // OpenIndex returns the index of a plan's target, as the last run left it.
 func OpenIndex(dir string, p *plan.Plan, tableID string) (*rowindex.Index, error) {
-	shape, err := json.Marshal([]any{tableID, plan.ColumnNames(p.Target.Columns), columnsOf(p.Sourced()), codecOf(p, p.Sourced(), p.Key).Key})
+	codec := codecOf(p, p.Sourced(), p.Key)
+	shape, err := json.Marshal([]any{tableID, plan.ColumnNames(p.Target.Columns), columnsOf(p.Sourced()), codec.Key, codec.Tagged})
 	if err != nil {
 		return nil, err
 	}

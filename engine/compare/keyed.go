@@ -18,11 +18,12 @@ type matcher struct {
 	cursor      *rowindex.Cursor
 	codec, keys rowindex.Codec
 	own         []rowindex.Entry
+	movesStrays bool
 }
 
 func (c *Comparison) newMatcher(row *transfer.Row, fields []plan.Field, marks *rowindex.Marks) *matcher {
 	p := c.plan()
-	return &matcher{Comparison: c, row: row, cursor: marks.NewCursor(), codec: codecOf(p, fields, p.Key), keys: codecOf(p, p.Key, p.Key)}
+	return &matcher{Comparison: c, row: row, cursor: marks.NewCursor(), codec: codecOf(p, fields, p.Key), keys: codecOf(p, p.Key, p.Key), movesStrays: p.IsKeyUnique()}
 }
 
 // match returns the row's entry, and marks and returns the entries that it replaces.
@@ -34,7 +35,9 @@ func (m *matcher) match() (entry rowindex.Entry, own []rowindex.Entry, err error
 	anywhere := !m.Mode.KeyInPartition || m.row.Created < m.Run.Progress.PlacedSince && !slices.ContainsFunc(found, isHere)
 	m.own = m.own[:0]
 	for at, held := range found {
-		if !anywhere && !isHere(held) {
+		// A row that had no usable time may have been given one.
+		wasStray := m.movesStrays && string(held.Partition) == plan.StrayPartition && !slices.ContainsFunc(found, isHere)
+		if !anywhere && !isHere(held) && !wasStray {
 			continue
 		}
 		if !m.cursor.Mark(at) {

@@ -12,7 +12,6 @@ import (
 	"github.com/maxsync/maxsync/engine/rowindex"
 	"github.com/maxsync/maxsync/engine/transfer"
 	"github.com/maxsync/maxsync/engine/value"
-	"github.com/maxsync/maxsync/fault"
 	"github.com/maxsync/maxsync/i18n"
 )
 
@@ -98,12 +97,13 @@ func updatedAt(p *plan.Plan) int {
 	return slices.IndexFunc(p.Sourced(), func(field plan.Field) bool { return p.Updated != nil && field.Source.Name == p.Updated.Column.Name })
 }
 
-// downloadStamps is for one date's files after a later date's. It makes an index whose hashes are update times.
+// downloadStamps is for one date's rows after a later date's. It makes an index whose hashes are update times.
 func (c *Comparison) downloadStamps(ctx context.Context) (err error) {
 	p := c.plan()
 	at := updatedAt(p)
 	if at < 0 {
-		return fault.At("updated.column", "The files of a later date are already merged. The job must name and copy their update time, to tell which rows are newer.")
+		c.MayGoBack = true
+		return nil
 	}
 	fields := slices.Clone(p.Key)
 	place := slices.IndexFunc(fields, func(field plan.Field) bool { return field.Source.Name == p.Updated.Column.Name })

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/maxsync/maxsync/engine/mode"
+	"github.com/maxsync/maxsync/engine/params"
 	"github.com/maxsync/maxsync/engine/plan"
 	"github.com/maxsync/maxsync/engine/publish"
 	"github.com/maxsync/maxsync/engine/report"
@@ -71,13 +72,17 @@ func (v *Verifier) Verify(ctx context.Context) (found []report.PartitionCheck, r
 		pass.Open = func(row *transfer.Row) transfer.Sink { return v.sink(row, marks.NewCursor(), started, all) }
 	})
 	if err == nil {
+		// Where each date is added to a partition of its own, more copies of a row than the source has are not kept rows.
+		ownsPartition, copies := v.Mode.Adds && params.Varies(p.Job.Target.Partition, p.Job.Params), index.NewMarks().NewCursor()
 		err = marks.Unmarked(ctx, func(entry rowindex.Entry) error {
-			if check := all.of(entry.Partition); v.Mode.Keeps {
+			held, err := copies.Find(entry.Key)
+			isCopy := ownsPartition && slices.ContainsFunc(held, func(whole rowindex.Entry) bool { return whole.Same(entry) && whole.Count > entry.Count })
+			if check := all.of(entry.Partition); v.Mode.Keeps && !isCopy {
 				check.Kept += entry.Count
 			} else {
 				v.note(check, &check.Extra, report.Extra, entry)
 			}
-			return nil
+			return err
 		})
 	}
 	for name, rows := range index.Rows {

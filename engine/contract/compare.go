@@ -47,6 +47,8 @@ type Edit struct {
 	NewFormat, NewPlaces, NewKey bool `json:"-"`
 	// NewOrigin is set if a key may now stand for another row, and NewSpelling if a row may now have another key.
 	NewOrigin, NewSpelling bool `json:"-"`
+	// Adopts is set if the job has written none of the rows that the target may hold.
+	Adopts bool `json:"-"`
 	// NewTimes is set if rows are placed by another time than before.
 	NewTimes bool `json:"-"`
 	// RisksValues is set if a row that is replaced or removed may take values with it that exist nowhere else.
@@ -54,11 +56,13 @@ type Edit struct {
 	// EndsKeeping is set if the target may hold rows that the source lacks, and EndsSnapshots if it holds older
 	// versions of rows, while the job would now remove or replace them.
 	EndsKeeping, EndsSnapshots bool `json:"-"`
+	// StartsKeeping is set if the target will keep rows that the job as it was would remove or replace.
+	StartsKeeping bool `json:"-"`
 }
 
 // DoubtsRows reports whether it matters which loaded rows the source lacks, even if the job keeps them.
 func (e *Edit) DoubtsRows() bool {
-	return e.NewKey || e.NewOrigin || e.NewSpelling || e.NewTimes || e.RisksValues
+	return e.Adopts || e.NewKey || e.NewOrigin || e.NewSpelling || e.NewTimes || e.RisksValues
 }
 
 func (e *Edit) note(effect Effect, format i18n.Format, args ...any) {
@@ -82,6 +86,7 @@ func (e *Edit) warn(format i18n.Format, args ...any) {
 func Compare(stored *Contract, wanted Contract, p *plan.Plan) Edit {
 	e := Edit{Effect: Same}
 	if stored == nil {
+		e.Adopts = true
 		return e
 	}
 	if p != nil {
@@ -107,7 +112,7 @@ func Compare(stored *Contract, wanted Contract, p *plan.Plan) Edit {
 	default:
 		e.note(Reload, "The next run compares every row, rewrites those that differ, and removes those that the source no longer gives.")
 	}
-	e.compareModes(stored, &wanted, changed)
+	e.compareModes(stored, &wanted, changed, p)
 	return e
 }
 
@@ -183,15 +188,23 @@ func conversionOf(column Column) string {
 	return conversion
 }
 
-func (e *Edit) compareModes(stored, wanted *Contract, changed map[Class]bool) {
+func (e *Edit) compareModes(stored, wanted *Contract, changed map[Class]bool, p *plan.Plan) {
 	newPlacement := changed[Placement]
 	// Each upload is a person's own choice of a partition, and of whether to replace its rows.
 	if wanted.Server.Type == spec.Upload {
 		return
 	}
 	was, now := stored.mode(), wanted.mode()
+	e.StartsKeeping = now.Keeps && (!was.Keeps || e.NewOrigin)
 	endsDays := stored.Snapshots != "" && stored.Snapshots != wanted.Snapshots
 	holdsGone := slices.ContainsFunc(wanted.Columns, func(column Column) bool { return column.Gone })
+	if p != nil {
+		// A column that the job has never filled holds someone else's values.
+		holdsGone = holdsGone || now.Overwrites && slices.ContainsFunc(p.Fields, func(field plan.Field) bool {
+			_, isKnown := wanted.Column(field.Target.Name)
+			return !isKnown
+		})
+	}
 	// A comparison carries the values of such a column over to a row's new version, but only under the same key.
 	dropsGone := holdsGone && was.Compares() && (now.Overwrites || now.Compares() && (e.NewKey || !now.Keeps && (e.NewSpelling || e.NewOrigin || changed[Filter])))
 	if e.EndsSnapshots = stored.Partitioned && (newPlacement || stored.Mode != wanted.Mode || endsDays); e.EndsSnapshots && !now.Adds {

@@ -113,11 +113,7 @@ func OfJob(job spec.Job, source spec.Connection, zone *time.Location) Contract {
 	if !c.ByTime {
 		job.PartitionBy = spec.PartitionBy{}
 	}
-	// What a template stands for depends on the job's parameters too, so each counts as it is on one fixed date.
-	fill := func(template string) string {
-		filled, _ := params.Expand(template, job.Params, time.Date(2001, 2, 3, 4, 5, 6, 0, time.UTC))
-		return cmp.Or(filled, template)
-	}
+	fill := func(template string) string { return onFixedDate(template, job) }
 	if mode.Of(job).Overwrites && mode.TakesSnapshots(job) {
 		c.Snapshots = fill(job.Target.Partition)
 	}
@@ -134,6 +130,25 @@ func OfJob(job spec.Job, source spec.Connection, zone *time.Location) Contract {
 	c.addSettings("", data)
 	c.Rules = policy.For(job.Source).Protecting(source.Protect).List()
 	return c
+}
+
+// onFixedDate fills a template in, since what it stands for depends on the job's parameters too.
+func onFixedDate(template string, job spec.Job) string {
+	filled, _ := params.Expand(template, job.Params, time.Date(2001, 2, 3, 4, 5, 6, 0, time.UTC))
+	return cmp.Or(filled, template)
+}
+
+// expressionOf returns what a column's values are worked out from, if they are not just copied.
+func expressionOf(p *plan.Plan, name string) string {
+	if name == p.Job.Source.RemainingColumn {
+		// It holds each field that has no column of its own.
+		var others []string
+		for _, field := range p.Sourced() {
+			others = append(others, field.Source.Name)
+		}
+		return strings.Join(slices.Sorted(slices.Values(others)), ",")
+	}
+	return onFixedDate(p.Job.Source.Computed[name], p.Job)
 }
 
 func (c Contract) addSettings(prefix string, data []byte) {
@@ -160,13 +175,13 @@ func Of(p *plan.Plan, source spec.Connection, stored *Contract) Contract {
 		}
 	}
 	if created := p.Created; created != nil {
-		c.Created = fmt.Sprint("instant:", created.IsInstant(), " ", p.Job.Source.Computed[created.Column.Name])
+		c.Created = fmt.Sprint("instant:", created.IsInstant(), " ", expressionOf(p, created.Column.Name))
 	}
 	stored = stored.Renamed(p.Renames)
 	loads, rules := p.Loads(), policy.For(p.Job.Source).Protecting(source.Protect)
 	for i, field := range p.Sourced() {
 		before, loaded := stored.Column(field.Target.Name)
-		column := Column{LoadedColumn: loads[i], Expression: p.Job.Source.Computed[field.Source.Name], Zoned: field.DependsOnZone()}
+		column := Column{LoadedColumn: loads[i], Expression: expressionOf(p, field.Source.Name), Zoned: field.DependsOnZone()}
 		column.Nested = before.Nested || field.Mask == "" && (field.Source.Nested || holdsJSON.MatchString(field.Source.Type))
 		if column.Origins = field.Source.Origins; loaded {
 			column.inherit(before, stored.Rules, rules)

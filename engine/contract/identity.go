@@ -47,6 +47,9 @@ func (e *Edit) compareIdentity(stored, wanted *Contract, changed map[Class]bool)
 	// A connection that is given another address is taken to follow its database.
 	e.NewOrigin = stored.Server.Database != wanted.Server.Database || stored.Server.Name != wanted.Server.Name && !isSameServer(stored, wanted)
 	rereads := stored.Settings["source.query"] != wanted.Settings["source.query"] || stored.spelling() != wanted.spelling()
+	// SQL may work a key out in the connection's zone, as FROM_UNIXTIME does.
+	isComputed := func(name string) bool { column, _ := wanted.Column(name); return column.Expression != "" }
+	rereads = rereads || stored.Zone != wanted.Zone && (wanted.Settings["source.query"] != "" || slices.ContainsFunc(wanted.Key, isComputed))
 	e.NewSpelling = e.NewSpelling || rereads
 	if before, after := stored.tables(), wanted.tables(); wanted.NamesShards && stored.NamesShards {
 		e.NewSpelling = e.NewSpelling || lacksSome(before, after) && lacksSome(after, before)

@@ -20,6 +20,17 @@ type Ledger struct {
 type Entry struct {
 	ScheduledAt int64  `json:"at"`
 	Input       string `json:"input,omitempty"`
+	// Offset is that of the job's zone at the time, in seconds. It is nil in entries of earlier releases.
+	Offset *int `json:"offset,omitempty"`
+}
+
+// wallIn returns the time at which a zone's clocks show what the entry's did, since parameters go by the clock.
+func (e Entry) wallIn(zone *time.Location) time.Time {
+	at := time.Unix(e.ScheduledAt, 0).In(zone)
+	if _, offset := at.Zone(); e.Offset != nil {
+		return at.Add(time.Duration(*e.Offset-offset) * time.Second)
+	}
+	return at
 }
 
 // KeepFiles records what the target now holds of files, if the source is files.
@@ -36,13 +47,25 @@ func (l *Ledger) KeepFiles(files *Files) {
 // enter records a load that has added rows, or may have.
 func (l *Ledger) enter(added *Load) {
 	if l.KeepFiles(added.Input.Files); added.Input.Files == nil {
-		l.Added = append(l.Added, Entry{ScheduledAt: added.Input.ScheduledAt.Unix(), Input: added.Input.ID})
+		_, offset := added.Input.ScheduledAt.Zone()
+		l.Added = append(l.Added, Entry{ScheduledAt: added.Input.ScheduledAt.Unix(), Input: added.Input.ID, Offset: &offset})
 	}
 }
 
 // HasAdded reports whether a run would add rows that an earlier one has added.
 func (l Ledger) HasAdded(job spec.Job, at time.Time, scheduled bool) bool {
-	return slices.ContainsFunc(l.Added, func(entry Entry) bool { return Repeats(job, at, scheduled, time.Unix(entry.ScheduledAt, 0)) })
+	return slices.ContainsFunc(l.Added, func(entry Entry) bool { return Repeats(job, at, scheduled, entry.wallIn(at.Location())) })
+}
+
+// HasAddedInput reports whether a run for another time has added the rows of the very same dated filter. A schedule
+// that fires more often than its filter changes is meant to do that.
+func (l Ledger) HasAddedInput(job spec.Job, input Input, scheduled bool) bool {
+	return job.FiltersByDate() && slices.ContainsFunc(l.Added, func(entry Entry) bool {
+		if entry.Input != input.ID {
+			return false
+		}
+		return !scheduled || !isSameWork(job, input.ScheduledAt, entry.wallIn(input.ScheduledAt.Location()))
+	})
 }
 
 // Repeats reports whether a run at one time does the work of a run at an earlier one. Each time of a schedule adds its
@@ -53,6 +76,10 @@ func Repeats(job spec.Job, at time.Time, scheduled bool, earlier time.Time) bool
 	if scheduled && !isDaily(job, at) || params.BusinessDate(at) != params.BusinessDate(earlier) {
 		return at.Unix() == earlier.Unix()
 	}
+	return isSameWork(job, at, earlier)
+}
+
+func isSameWork(job spec.Job, at, earlier time.Time) bool {
 	template := job.Source.Template() + "\n" + job.Target.Partition
 	own, _ := params.Expand(template, job.Params, at)
 	other, _ := params.Expand(template, job.Params, earlier)

@@ -57,7 +57,7 @@ func TestAnAppendEntersTheLedgerOnceWithItsOwnRun(t *testing.T) {
 
 	for range 2 {
 		j.Report(at(10, 2).UTC())
-		require.Equal(t, []Entry{{ScheduledAt: at(10, 2).Unix(), Input: "tenth"}}, j.Ledger.Added)
+		require.Equal(t, []Entry{{ScheduledAt: at(10, 2).Unix(), Input: "tenth", Offset: new(8 * 3600)}}, j.Ledger.Added)
 		require.Equal(t, []*Load{first}, j.Unreported, "another run's load waits for that run")
 	}
 	j.Forget(first)

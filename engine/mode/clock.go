@@ -21,7 +21,7 @@ var (
 // ClockInFilter names the function by which a job picks its rows by the source's clock, if its runs are each meant for
 // a business date and its filter names none. Every date then gets the rows of the day on which it is run.
 func ClockInFilter(job spec.Job) string {
-	isDated := TakesSnapshots(job) || job.Mode == spec.Append && !job.FiltersByDate()
+	isDated := TakesSnapshots(job) || job.Mode == spec.Append && !picksByDate(job)
 	if !isDated {
 		return ""
 	}

@@ -22,12 +22,12 @@ func selectChanges(r Run) Selection {
 	job, known := r.Plan.Job, r.Progress
 	date, trusts := params.BusinessDate(r.ScheduledAt), job.RereadDays != nil
 	s := Selection{Next: known, Stamps: r.Plan.Updated != nil && !r.Files && (trusts || r.Scheduled)}
-	if r.DatedFiles {
+	if r.hasVersions() {
 		// Rows that were loaded in another way may be as new as their last comparison.
-		s.Next.LatestFiles = cmp.Or(known.LatestFiles, known.ComparedAt)
-		s.Behind = len(r.Held) > 0 && r.ScheduledAt.Before(s.Next.LatestFiles) && !r.readsSameFilesAt(s.Next.LatestFiles)
-		if r.ScheduledAt.After(s.Next.LatestFiles) {
-			s.Next.LatestFiles = r.ScheduledAt
+		s.Next.LatestDate = cmp.Or(known.LatestDate, known.ComparedAt)
+		s.Behind = len(r.Held) > 0 && r.ScheduledAt.Before(s.Next.LatestDate) && !r.readsSameFilesAt(s.Next.LatestDate)
+		if r.ScheduledAt.After(s.Next.LatestDate) {
+			s.Next.LatestDate = r.ScheduledAt
 		}
 	}
 	if s.Why, s.Full = r.whyFull(); !s.Full {

@@ -66,8 +66,8 @@ type Progress struct {
 	PlacedSince int64 `json:"placed_since,omitempty"`
 	// Rejected counts the rows that the last run rejected, and that later ones meet again.
 	Rejected int64 `json:"rejected,omitempty"`
-	// LatestFiles is the latest scheduled time whose own files a merge has taken.
-	LatestFiles time.Time `json:"latest_files,omitzero"`
+	// LatestDate is the latest scheduled time whose own versions of rows a merge has taken.
+	LatestDate time.Time `json:"latest_date,omitzero"`
 }
 
 // Run is what a mode needs to know of a run.
@@ -89,6 +89,12 @@ type Run struct {
 }
 
 func (r Run) wall(at time.Time) int64 { return (&value.Clock{Zone: r.Plan.Zone}).Wall(at.Unix()) }
+
+// hasVersions reports whether each date may have a version of its own of a row. It cannot if the source has only one
+// row for each key.
+func (r Run) hasVersions() bool {
+	return r.DatedFiles || r.Plan.Job.FiltersByDate() && !r.Plan.IsKeyUnique()
+}
 
 // Selection is the rows that a run reads.
 type Selection struct {

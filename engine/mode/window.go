@@ -23,11 +23,14 @@ func selectPeriods(r Run) Selection {
 		s.Corrects = own
 	}
 	s.Next.LoadedUntil = max(known.LoadedUntil, min(own.To, r.wall(r.ReadAt)))
-	if r.DatedFiles && len(r.Plan.Key) > 0 {
-		// A date's files seldom end at midnight, and no other run reads them.
+	readsToPresent := ReadsToPresent(r.Plan, r.DatedFiles)
+	if readsToPresent {
 		s.Window.To = max(own.To, r.wall(r.ReadAt))
 	}
-	if s.Why, s.Full = r.whyFull(); s.Full {
+	if s.Why, s.Full = r.whyFull(); !s.Full && job.FiltersByDate() && own.To <= known.LoadedUntil {
+		s.Why, s.Full = i18n.New("Comparing every row with what was loaded."), true
+	}
+	if s.Full {
 		// An edit must also reach the rows that another mode, or a run that never ended, loaded beyond this date.
 		for name := range r.Held {
 			if _, end, isPeriod := plan.PeriodOf(period, name); isPeriod && known.Recompare {
@@ -39,11 +42,20 @@ func selectPeriods(r Run) Selection {
 	// Starting no later than what is loaded leaves no gap after days with no run.
 	from := r.Plan.Created.LookBack(min(own.From, cmp.Or(known.LoadedUntil, own.From)), time.Duration(job.Overlap))
 	s.Recent, s.ChecksKeys = plan.Window{From: plan.PeriodStart(period, from), To: own.To}, !job.SkipKeyCheck
+	if readsToPresent {
+		s.Recent.To = s.Window.To
+	}
 	if days := r.Plan.Target.Lifecycle; days > 0 && days < spec.KeepForever {
 		s.ExpiresBefore = min(s.Recent.From, plan.PeriodStart(period, r.wall(r.Now.AddDate(0, 0, 1-days))))
 	}
 	s.Why = i18n.New("Reading the rows created from %s to before %s.", showWall(s.Recent.From), showWall(s.Recent.To))
 	return s
+}
+
+// ReadsToPresent reports whether a window takes rows that were created after its own period. A date's rows seldom end at
+// midnight, and no other run reads them. Files with no key are the exception: see CheckOwnFiles.
+func ReadsToPresent(p *plan.Plan, readsFiles bool) bool {
+	return p.Job.FiltersByDate() && (len(p.Key) > 0 || !readsFiles)
 }
 
 func showWall(wall int64) string { return time.Unix(wall, 0).UTC().Format(time.DateTime) }

@@ -337,7 +337,7 @@ func (h *history) edit() {
 
 func (h *history) setJob(job spec.Job) {
 	left, moves := h.target(), job.Target.Table != h.job.Target.Table
-	h.job, h.backup, h.loadedUntil = job, nil, time.Time{}
+	h.job, h.loadedUntil = job, time.Time{}
 	h.epoch++
 	if !moves {
 		return

@@ -17,6 +17,7 @@ import (
 
 	"github.com/maxsync/maxsync/engine"
 	"github.com/maxsync/maxsync/engine/plan"
+	"github.com/maxsync/maxsync/engine/spec"
 )
 
 // saveOrCrash returns a run's Save. In some runs, one call stops the run, just before or just after its state is stored.
@@ -48,8 +49,9 @@ func (h *history) saveOrCrash(stop context.CancelFunc) func(context.Context, eng
 	}
 }
 
-// backup is a backup of MaxSync's own database. An edit discards it, since a restore would take the edit back too.
+// backup is a backup of MaxSync's own database. Restoring it takes back the edits that were made since.
 type backup struct {
+	job         spec.Job
 	state       []byte
 	loadedUntil time.Time
 }
@@ -60,7 +62,7 @@ func (h *history) takeBackups() {
 	}
 	if (h.backup == nil || h.chance(20)) && !h.edited() && !h.disturbed {
 		h.say("back MaxSync up")
-		h.backup = &backup{h.state, h.loadedUntil}
+		h.backup = &backup{cloneJob(h.job), h.state, h.loadedUntil}
 	}
 }
 
@@ -73,9 +75,9 @@ func (h *history) restoreBackup() {
 	require.NoError(h.t, json.Unmarshal(h.backup.state, &state))
 	restored, err := json.Marshal(state.Restored())
 	require.NoError(h.t, err)
+	h.setJob(cloneJob(h.backup.job))
 	h.state, h.loadedUntil = restored, h.backup.loadedUntil
 	h.disturbed, h.restored = true, true
-	h.epoch++
 }
 
 func (h *history) restoreSource() {

@@ -11,15 +11,27 @@ import (
 
 const (
 	maxCommentBytes = 1024
-	// StagePrefix begins the name of every table that MaxSync makes for its own use.
+	// EditMarkPrefix begins the name of an empty table that records an edit of a job for a restored MaxSync to find.
+	EditMarkPrefix = "maxsync_edit_"
+	// StagePrefix begins the name of a table that holds rows on their way into a target.
 	StagePrefix = "maxsync_stage_"
 	// StageDays is such a table's lifecycle, after which MaxCompute drops one that no run came back for.
 	StageDays = 7
 )
 
+// IsInternal reports whether MaxSync has made a table for its own use.
+func IsInternal(table string) bool {
+	return strings.HasPrefix(table, StagePrefix) || strings.HasPrefix(table, EditMarkPrefix)
+}
+
 // StageName names a staging table for a target. unique tells it from those of other runs.
 func StageName(target, unique string) string {
 	return StagePrefix + cutBytes(target, 80) + "_" + unique
+}
+
+// EditMarkName names the mark of a target's edit, of which the first has number 1.
+func EditMarkName(target string, number int) string {
+	return fmt.Sprintf("%s%s_%d", EditMarkPrefix, cutBytes(target, 100), number)
 }
 
 // Name quotes an identifier for MaxCompute.
@@ -150,6 +162,12 @@ func from(table string, partitions []spec.Partition) string {
 // CountRows returns the query that counts a table or some partitions.
 func CountRows(table string, partitions ...spec.Partition) string {
 	return "SELECT COUNT(*) AS `total` " + from(table, partitions) + ";"
+}
+
+// CountValues returns the query for how many of a partition's rows have a value in any of some columns.
+func CountValues(table string, partition spec.Partition, columns []string) string {
+	hasValue := JoinEach(columns, " OR ", func(column string) string { return Name(column) + " IS NOT NULL" })
+	return "SELECT COUNT(CASE WHEN " + hasValue + " THEN 1 END) AS `total` " + from(table, []spec.Partition{partition}) + ";"
 }
 
 // SelectRows returns the query for columns of a table or some partitions.

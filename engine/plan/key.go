@@ -113,6 +113,15 @@ func (p *Plan) HasLost(loaded LoadedColumn) bool {
 	return !found && !p.source.Inferred && !lingers
 }
 
+// IsKeyUnique reports whether the source itself promises that no two of its rows have the same key.
+func (p *Plan) IsKeyUnique() bool {
+	key := p.KeyNames()
+	isInKey := func(columns []string) bool {
+		return len(columns) > 0 && !slices.ContainsFunc(columns, func(name string) bool { return !containsFold(key, name) })
+	}
+	return isInKey(p.source.Key) || slices.ContainsFunc(p.source.Indexes, func(index Index) bool { return index.Unique && isInKey(index.Columns) })
+}
+
 // KeyNames returns the key's columns as the source names them.
 func (p *Plan) KeyNames() (names []string) {
 	for _, field := range p.Key {

@@ -103,6 +103,12 @@ func (t *Target) RowsIn(ctx context.Context, partition spec.Partition) (int64, e
 	return counts[""], err
 }
 
+// RowsWithValues counts a partition's rows in which any of some columns is not NULL.
+func (t *Target) RowsWithValues(ctx context.Context, partition spec.Partition, columns []string) (int64, error) {
+	counts, err := t.counts(ctx, plan.CountValues(t.Name, partition, columns))
+	return counts[""], err
+}
+
 // IsEmpty reports whether the table has no partition or, if it is not partitioned, no row.
 func (t *Target) IsEmpty(ctx context.Context, table plan.TargetTable) (bool, error) {
 	if len(table.PartitionColumns) == 0 {

@@ -18,13 +18,18 @@ type Codec struct {
 	Key, Hashed []int
 	// ByValue makes the hash a part of the key, for rows that only their values tell apart.
 	ByValue bool
+	// Tagged are places whose values also have the top 16 bits of the hash to themselves: see Entry.Tag.
+	Tagged []int
 
 	key, hashed []byte
 }
 
 // Entry returns a row's entry. Its key lasts until the next call.
 func (c *Codec) Entry(row []value.Value, partition []byte) Entry {
-	hash := c.hash(row)
+	hash := c.hash(row, c.Hashed)
+	if len(c.Tagged) > 0 {
+		hash = c.hash(row, c.Tagged)<<tagShift | hash&(1<<tagShift-1)
+	}
 	c.key = c.key[:0]
 	for _, at := range c.Key {
 		c.key = appendKeyPart(c.key, c.Types[at].Kind, &row[at])
@@ -35,9 +40,14 @@ func (c *Codec) Entry(row []value.Value, partition []byte) Entry {
 	return Entry{Key: c.key, Partition: partition, Hash: hash, Count: 1}
 }
 
-func (c *Codec) hash(row []value.Value) uint64 {
+const tagShift = 48
+
+// Tag differs between two entries of a codec with Tagged places only if their values in those places do.
+func (e Entry) Tag() uint64 { return e.Hash >> tagShift }
+
+func (c *Codec) hash(row []value.Value, places []int) uint64 {
 	data := c.hashed[:0]
-	for _, at := range c.Hashed {
+	for _, at := range places {
 		switch kind, v := c.Types[at].Kind, &row[at]; {
 		case v.Null:
 			data = append(data, 0)

@@ -59,3 +59,49 @@ files that a merge has laid out by time are not appended to one partition unaske
   - files: {a.csv: "id,at\n1,2024-03-10\n"}
     job: {mode: merge, key: id, created: at, deletes: remove, source: {table: "*.csv", columns: [id]}}
   - {job: {mode: append, created: "", deletes: "", target: {partition: pt=all}}, fails: add_changed_files, rows: [1|20240310]}
+
+a monthly append does not add its month again on another date:
+  - mysql: CREATE TABLE t (id INT PRIMARY KEY, month INT); INSERT INTO t VALUES (1, 202402)
+    job: {mode: append, schedule: "0 2 1 * *", source: {columns: [id], where: "month = ${bizmonth}"}, target: {partition: "pt=${bizmonth}"}}
+    due: 2024-03-01T02:00:00+08:00
+  - {date: "20240310", fails: repeat_append, rows: [1|202402]}
+
+an append that is given a day's lag does not add a day again:
+  - mysql: CREATE TABLE t (id INT PRIMARY KEY, day INT); INSERT INTO t VALUES (1, 20240310)
+    job: {mode: append, schedule: "0 2 * * *", source: {columns: [id], where: "day = ${bizdate}"}}
+    due: 2024-03-11T02:00:00+08:00
+  - {job: {source: {where: "day = ${yyyymmdd-1}"}}, due: 2024-03-12T02:00:00+08:00, fails: repeat_append, rows: ["1"]}
+
+an append does not add a date that its own first full load has added:
+  - mysql: CREATE TABLE t (id INT PRIMARY KEY, day INT); INSERT INTO t VALUES (1, 20240309), (2, 20240310), (3, 20240311)
+    job: {mode: append, source: {columns: [id]}}
+    date: "20240310"
+  - {job: {source: {where: "day = ${bizdate}"}}, date: "20240311", fails: repeat_append, rows: ["1", "2", "3"]}
+
+a corrected zone does not make an append forget a date:
+  - mysql: CREATE TABLE t (id INT PRIMARY KEY, day INT); INSERT INTO t VALUES (1, 20240310)
+    job: {mode: append, source: {columns: [id], where: "day = ${bizdate}"}}
+    date: "20240310"
+  - {source: {timezone: UTC}, date: "20240310", fails: repeat_append, rows: ["1"]}
+
+an append does not add the hours that an hourly window has loaded:
+  - mysql: CREATE TABLE t (id INT PRIMARY KEY, made DATETIME); INSERT INTO t VALUES (1, '2024-03-11 08:30')
+    job: {mode: window, created: made, partition_by: {period: hour}, source: {columns: [id]}}
+    due: 2024-03-11T10:00:00+08:00
+  - {job: {mode: append, source: {where: "DATE(made) = '${yyyy-mm-dd}'"}}, date: "20240311", fails: repeat_append, rows: [1|2024031108]}
+
+verify finds a date that was appended twice:
+  - mysql: CREATE TABLE t (id INT PRIMARY KEY, day INT); INSERT INTO t VALUES (1, 20240310)
+    job: {mode: append, source: {columns: [id], where: "day = ${bizdate}"}, target: {partition: "pt=${bizdate}"}}
+    date: "20240310"
+  - {agree: [repeat_append]}
+  - {task: verify, fails: extra}
+
+an interrupted append by time is not green once its partition is dropped:
+  - mysql: CREATE TABLE t (id INT, made DATE); INSERT INTO t VALUES (1, '2024-03-10')
+    job: {mode: append, created: made, source: {columns: [id], where: "made = '${yyyy-mm-dd}'"}}
+    date: "20240310"
+    crash_at: Check
+  - {date: "20240311"}
+  - {odps: ["ALTER TABLE ods DROP PARTITION (pt='20240310');"], date: "20240310", fails: should hold}
+  - {rows: [1|20240310]}

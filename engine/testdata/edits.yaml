@@ -90,10 +90,10 @@ each date's filter is read whole:
 
 each date's query is read whole:
   - mysql: CREATE TABLE t (id INT PRIMARY KEY, day INT, v TEXT, changed INT); INSERT INTO t VALUES (1, 20240309, 'a', 1600000000), (2, 20240310, 'b', 1710000000)
-    job: {mode: merge, key: id, updated: changed, deletes: keep, source: {table: "", query: "SELECT id, v, changed FROM t WHERE day = ${bizdate}", columns: [id, v]}}
+    job: {mode: merge, key: id, updated: changed, deletes: keep, source: {table: "", query: "SELECT id, v, changed FROM t WHERE day = ${bizdate}", columns: [id, v, changed]}}
     date: "20240309"
   - {mysql: "UPDATE t SET v = 'new', changed = 1700000000 WHERE id = 1", date: "20240310"}
-  - {date: "20240309", rows: [1|new, 2|b]}
+  - {date: "20240309", rows: [1|new|1700000000, 2|b|1710000000]}
 
 a corrected time zone does not move the watermark past changes:
   - mysql: CREATE TABLE t (id INT PRIMARY KEY, v TEXT, changed DATETIME); INSERT INTO t VALUES (1, 'a', '2024-03-10 10:00')

@@ -147,7 +147,7 @@ a stray that another unit gives a later date is not there twice:
     job: {mode: window, created: {column: made, unit: seconds}, source: {columns: [id]}}
     date: "20240310"
   - {mysql: UPDATE t SET made = made * 1000 WHERE id < 3, job: {created: {column: made, unit: milliseconds}}}
-  - {date: "20240311", fails: accept_loss, rows: [1|20240310, 2|20240310, 3|00000000]}
+  - {date: "20240311", rows: [1|20240310, 2|20240310, 3|20240311]}
 
 a key that the source now spells otherwise would double an archive:
   - mysql: CREATE TABLE t (day DATE PRIMARY KEY, changed INT); INSERT INTO t VALUES ('2024-03-10', 1710000000)

@@ -138,3 +138,56 @@ columns that hand their names on keep their values in kept rows:
     fails: one column at a time
   - {job: {source: {columns: [id, {name: name, as: full_name}, nick]}}}
   - {job: {source: {columns: [id, {name: name, as: full_name}, {name: nick, as: name}]}}, rows: [1|name 1|nick 1, 2|name 2|nick 2]}
+
+ids that start again within a month do not replace a window's kept rows:
+  - mysql: CREATE TABLE t (id INT AUTO_INCREMENT PRIMARY KEY, v TEXT, made DATE); INSERT INTO t (v, made) VALUES ('old', '2024-03-09')
+    job: {mode: window, created: made, partition_by: {period: month}}
+    date: "20240309"
+  - mysql: TRUNCATE t; INSERT INTO t (v, made) VALUES ('new', '2024-03-10')
+    date: "20240310"
+    fails: another creation time
+    rows: [1|old|2024-03-09|202403]
+  - {job: {key: [id, made]}, rows: [1|new|2024-03-10|202403, 1|old|2024-03-09|202403]}
+
+a late row of the next day's table does not replace a window's row with its id:
+  - mysql: |
+      CREATE TABLE t_20240310 (id INT PRIMARY KEY, v TEXT, made DATETIME); CREATE TABLE t_20240311 LIKE t_20240310;
+      INSERT INTO t_20240310 VALUES (1, 'first', '2024-03-10 00:00:05'); INSERT INTO t_20240311 VALUES (1, 'late', '2024-03-10 23:59:59')
+    job: {mode: window, key: id, created: made, source: {table: "", query: "SELECT * FROM t_${bizdate}"}}
+    date: "20240310"
+  - {date: "20240311", fails: another creation time, rows: ["1|first|2024-03-10 00:00:05|20240310"]}
+
+a window is not doubled when the source fills in a creation time:
+  - mysql: CREATE TABLE t (id INT PRIMARY KEY, made DATE); INSERT INTO t VALUES (1, NULL), (2, '2024-03-09')
+    job: {mode: window, created: made, source: {columns: [id]}}
+    date: "20240310"
+  - {mysql: "UPDATE t SET made = '2024-03-08' WHERE id = 1", date: "20240311", rows: [1|20240308, 2|20240309]}
+
+a parameter in a computed key does not double an archive:
+  - mysql: CREATE TABLE t (id INT PRIMARY KEY); INSERT INTO t VALUES (1)
+    job: {mode: merge, deletes: keep, key: [id, site], params: {site: hz}, source: {computed: {site: "'${site}'"}}}
+  - {job: {params: {site: hangzhou}}, fails: twice, rows: [1|hz]}
+
+a parameter in a computed creation time does not double a window:
+  - mysql: CREATE TABLE t (id INT PRIMARY KEY, made DATETIME); INSERT INTO t VALUES (1, '2024-03-01 20:00')
+    job: {mode: window, created: at, params: {h: "0"}, source: {columns: [id], computed: {at: "made + INTERVAL ${h} HOUR"}}}
+    date: "20240310"
+  - {job: {params: {h: "8"}}, fails: accept_loss}
+
+a corrected zone does not double an archive whose key a query works out:
+  - mysql: CREATE TABLE t (id INT PRIMARY KEY, made INT); INSERT INTO t VALUES (1, 1710003600)
+    job: {mode: merge, deletes: keep, key: [id, at], source: {table: "", query: "SELECT id, FROM_UNIXTIME(made) AS at FROM t"}}
+  - {source: {timezone: UTC}, fails: twice, rows: ["1|2024-03-10 01:00:00"]}
+
+a window does not double a table that it finds with its key spelt otherwise:
+  - mysql: CREATE TABLE t (id INT PRIMARY KEY, made DATE); INSERT INTO t VALUES (1, '2024-03-01')
+    odps: ["CREATE TABLE ods (id STRING) PARTITIONED BY (pt STRING);", "INSERT INTO ods PARTITION (pt='20240301') VALUES ('1');"]
+    job: {mode: window, created: made, source: {columns: [id], mask: {id: hash}}}
+    date: "20240310"
+    fails: twice
+
+an archive of documents that was copied and swapped is not doubled:
+  - documents: ['{"_id": "123"}', '{"_id": "65ec87800000000000000001"}']
+    job: {mode: merge, deletes: keep, source: {columns: [_id]}}
+  - {documents: ['{"_id": {"$oid": "65ec87800000000000000002"}}']}
+  - {odps: ["CREATE TABLE ods_copy (`_id` STRING);", "INSERT INTO ods_copy SELECT * FROM ods;", DROP TABLE ods;, ALTER TABLE ods_copy RENAME TO ods;], agree: [overwrite_existing], fails: accept_loss}

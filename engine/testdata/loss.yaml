@@ -100,3 +100,75 @@ a mirror of another table does not keep the first table's values in its rows:
     job: {mode: merge, deletes: remove}
   - {job: {source: {table: u}}, fails: accept_loss}
   - {agree: [accept_loss], rows: [1|Bob|~]}
+
+an earlier date of a table with a row for each date does not replace a later one:
+  - mysql: >
+      CREATE TABLE t (id INT, dt INT, v TEXT, changed INT, PRIMARY KEY (id, dt));
+      INSERT INTO t VALUES (1, 20240309, 'old', 1709900000), (2, 20240309, 'gone', 1709900000), (1, 20240310, 'new', 1710000000)
+    job: {mode: merge, key: id, deletes: keep, updated: changed, source: {where: "dt = ${bizdate}", columns: [id, v, changed]}}
+    date: "20240310"
+    rows: [1|new|1710000000]
+  - {date: "20240309", rows: [1|new|1710000000, 2|gone|1709900000]}
+
+with no update time, such a date asks before it replaces a row:
+  - mysql: >
+      CREATE TABLE t (id INT, dt INT, v TEXT, PRIMARY KEY (id, dt));
+      INSERT INTO t VALUES (2, 20240308, 'gone'), (1, 20240309, 'old'), (1, 20240310, 'new')
+    job: {mode: merge, key: id, deletes: keep, source: {where: "dt = ${bizdate}", columns: [id, v]}}
+    date: "20240310"
+    rows: [1|new]
+  - {date: "20240308", rows: [1|new, 2|gone]}
+  - {date: "20240309", fails: "would replace 1 row", rows: [1|new, 2|gone]}
+  - {date: "20240309", agree: [accept_loss], rows: [1|old, 2|gone]}
+
+an earlier date of a table with one row for each key brings its changes unasked:
+  - mysql: CREATE TABLE t (id INT PRIMARY KEY, dt INT, v TEXT); INSERT INTO t VALUES (1, 20240309, 'a'), (2, 20240310, 'b')
+    job: {mode: merge, deletes: keep, source: {where: "dt = ${bizdate}", columns: [id, v]}}
+    date: "20240309"
+  - {date: "20240310"}
+  - {mysql: "UPDATE t SET v = 'c' WHERE id = 1", date: "20240309", rows: [1|c, 2|b]}
+
+a query that only labels its rows with the date does not replace an old snapshot unasked:
+  - mysql: CREATE TABLE t (id INT PRIMARY KEY, v TEXT); INSERT INTO t VALUES (1, 'then'), (2, 'purged')
+    job: {source: {table: "", query: "SELECT id, v, '${bizdate}' AS etl_date FROM t"}, target: {partition: "pt=${bizdate}"}}
+    date: "20240310"
+  - mysql: UPDATE t SET v = 'now'; DELETE FROM t WHERE id = 2
+    fails: snapshot
+    rows: [1|then|20240310|20240310, 2|purged|20240310|20240310]
+
+a query that only labels its rows with the date does not hide the clock in its filter:
+  - mysql: CREATE TABLE t (id INT PRIMARY KEY, made DATETIME); INSERT INTO t VALUES (1, '2024-03-10 10:00'), (2, NOW())
+    job: {source: {table: "", query: "SELECT id, '${bizdate}' AS etl_date FROM t WHERE made >= CURDATE() - INTERVAL 1 DAY"}, target: {partition: "pt=${bizdate}"}}
+    date: "20240310"
+    fails: today's rows
+    rows: []
+
+a run by hand does not replace last month's snapshot unasked:
+  - mysql: CREATE TABLE t (id INT PRIMARY KEY, v TEXT); INSERT INTO t VALUES (1, 'then'), (2, 'purged')
+    job: {schedule: "0 2 1 * *", target: {partition: "pt=${bizmonth}"}}
+    now: 2024-03-01T03:00:00+08:00
+  - mysql: UPDATE t SET v = 'now'; DELETE FROM t WHERE id = 2
+    days_later: 1
+    fails: snapshot
+
+an archive with the date in its key does not replace an old date's rows unasked:
+  - mysql: CREATE TABLE t (id INT PRIMARY KEY, v TEXT); INSERT INTO t VALUES (1, 'then')
+    job: {mode: merge, deletes: keep, key: [id, day], source: {computed: {day: "'${bizdate}'"}}}
+    date: "20240310"
+  - {mysql: "UPDATE t SET v = 'now'", date: "20240311", rows: &days [1|then|20240310, 1|now|20240311]}
+  - {date: "20240310", fails: snapshot, rows: *days}
+
+a backfill of replace does not wipe the values of a column that has gone:
+  - mysql: CREATE TABLE t (id INT PRIMARY KEY, day INT, note TEXT); INSERT INTO t VALUES (1, 20240309, 'one'), (2, 20240310, 'two')
+    job: {source: {where: "day = ${bizdate}"}, target: {partition: "pt=${bizdate}"}}
+    date: "20240309"
+  - {mysql: ALTER TABLE t DROP note, decide: [note, "null"], date: "20240310"}
+  - {date: "20240309", fails: accept_loss, rows: [1|20240309|one|20240309, 2|20240310|~|20240310]}
+
+replace does not wipe a column that only the target has:
+  - mysql: CREATE TABLE t (id INT PRIMARY KEY); INSERT INTO t VALUES (1)
+    odps: ["CREATE TABLE ods (id BIGINT, legacy STRING);", "INSERT INTO ods VALUES (1, 'only here');"]
+    job: {mode: merge, deletes: remove}
+    agree: [overwrite_existing]
+    rows: [1|only here]
+  - {job: {mode: replace, deletes: ""}, fails: accept_loss, rows: [1|only here]}

@@ -41,10 +41,12 @@ the key check finds what the window cannot, and the weekly read the rest:
       INSERT INTO t VALUES (1, 'a', '2020-01-01', 1577836800000), (2, 'b', '2020-01-02', 1577936800000), (3, 'c', '2024-01-01', 1710000000000)
     job: {mode: merge, created: made, updated: changed, deletes: remove, reread_days: 7, partition_by: {column: month, period: month}, source: {columns: [id, v]}}
   - mysql: INSERT INTO t VALUES (4, 'old', '2019-01-01', 1546300800000); UPDATE t SET v = 'silent' WHERE id = 1; UPDATE t SET made = '2018-01-01' WHERE id = 2
-    odps: ["INSERT INTO ods PARTITION (month='202401') VALUES (3, 'twice'), (9, 'stranger');"]
-    result: {mended: 2, removed: 1}
+    result: {mended: 2}
     rows: [1|a|202001, 2|b|201801, 3|c|202401, 4|old|201901]
-  - {days_later: 7, rows: [1|silent|202001, 2|b|201801, 3|c|202401, 4|old|201901]}
+  - {days_later: 7, rows: &equal [1|silent|202001, 2|b|201801, 3|c|202401, 4|old|201901]}
+  - odps: ["INSERT INTO ods PARTITION (month='202401') VALUES (3, 'twice'), (9, 'stranger');", "INSERT OVERWRITE TABLE ods PARTITION (month='202001') VALUES (1, 'wrong');"]
+    result: {removed: 1}
+    rows: *equal
 
 keep makes an archive:
   - mysql: |

@@ -9,7 +9,7 @@ each date's files are merged whole, and an older row never replaces a newer:
   - {date: "20240310", rows: &newest ["1|c|2024-03-11 08:00:00", "2|b|2024-03-10 08:00:00"]}
   - {date: "20240309", task: repair, rows: *newest}
   - {date: "20240309", days_later: 8, rows: *newest}
-  - {job: {source: {columns: [id, v]}}, fails: must name and copy their update time, rows: *newest}
+  - {job: {source: {columns: [id, v]}}, fails: A later date is already merged, rows: *newest}
 
 the weekly read of an old date's files leaves newer rows where they are:
   - files:
@@ -26,10 +26,10 @@ a merge that has not noted its latest files goes on with newer ones, and stops a
       20240311.csv: "id,v,at\n1,c,2024-03-11\n"
     job: {mode: merge, key: id, updated: at, deletes: keep, source: {table: 20240310.csv, columns: [id, v]}}
     now: 2024-03-11T04:00:00Z
-  - {job: {source: {table: "${bizdate}.csv"}}, date: "20240309", fails: must name and copy, rows: [1|b]}
+  - {job: {source: {table: "${bizdate}.csv"}}, date: "20240309", fails: accept_loss, rows: [1|b]}
   - {date: "20240311", fails: accept_loss}
   - {agree: [accept_loss], rows: [1|c]}
-  - {date: "20240310", fails: must name and copy, rows: [1|c]}
+  - {date: "20240310", fails: A later date is already merged, rows: [1|c]}
 
 a window loads the rows that a date's file has of other days:
   - files:

@@ -244,3 +244,10 @@ one document whose time is text is named, and does not retype the others:
     date: "20240310"
   - {documents: ['{"_id": 3, "made": ""}'], date: "20240311", fails: The row _id=3}
   - {job: {max_rejects: 1}, rows: [1|20240309, 2|20240309]}
+
+the remaining fields of a window take in a column that is left out:
+  - documents: ['{"_id": 1, "made": {"$date": "2024-03-01T04:00:00Z"}, "a": 1, "b": 2}']
+    job: {mode: window, created: made, source: {columns: [_id, a, b], remaining_column: rest}}
+    date: "20240310"
+  - {job: {source: {columns: [_id, a]}}, date: "20240311"}
+  - {task: verify}

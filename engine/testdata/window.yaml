@@ -227,3 +227,39 @@ with no key, a file's rows that were left out stay on record on the next date:
     date: "20240309"
   - {date: "20240310", rows: [1|20240309, 4|20240310], health: {partitions: ["20240309"]}}
   - {date: "20240311", rows: [1|20240309, 4|20240310, 5|20240311], health: {partitions: ["20240309"]}}
+
+a window loads the row of a date's filter that was created after midnight:
+  - mysql: |
+      CREATE TABLE t (id INT PRIMARY KEY, day INT, made DATETIME);
+      INSERT INTO t VALUES (1, 20240310, '2024-03-10 20:00'), (2, 20240310, '2024-03-11 00:30'), (3, 20240311, '2024-03-11 12:00')
+    job: {mode: window, created: made, source: {columns: [id], where: "day = ${bizdate}"}}
+    due: 2024-03-11T02:00:00+08:00
+  - {due: 2024-03-12T02:00:00+08:00}
+  - {due: 2024-03-13T02:00:00+08:00, rows: [1|20240310, 2|20240311, 3|20240311]}
+
+with no key, a window loads the row of a date's table that was created after midnight:
+  - mysql: |
+      CREATE TABLE t_20240310 (id INT, made DATETIME); CREATE TABLE t_20240311 LIKE t_20240310;
+      INSERT INTO t_20240310 VALUES (1, '2024-03-10 20:00'), (2, '2024-03-11 00:00:01'); INSERT INTO t_20240311 VALUES (3, '2024-03-11 12:00')
+    job: {mode: window, created: made, source: {table: "", query: "SELECT id, made FROM t_${bizdate}", columns: [id]}}
+    due: 2024-03-11T02:00:00+08:00
+  - {due: 2024-03-12T02:00:00+08:00, rows: [1|20240310, 2|20240311, 3|20240311]}
+
+a window loads the document of a date's filter that was created after midnight:
+  - documents: ['{"_id": 1, "day": 20240310, "made": {"$date": "2024-03-10T16:30:00Z"}}', '{"_id": 2, "day": 20240311, "made": {"$date": "2024-03-11T04:00:00Z"}}']
+    job: {mode: window, created: made, source: {columns: [_id], where: '{"day": ${bizdate}}'}}
+    date: "20240310"
+  - {date: "20240311", rows: [1|20240311, 2|20240311]}
+
+a backfill fills a new column in a window with a date in its filter:
+  - mysql: CREATE TABLE t (id INT PRIMARY KEY, v TEXT, day INT, made DATE); INSERT INTO t VALUES (1, 'a', 20240309, '2024-03-01'), (2, 'b', 20240310, '2024-03-10')
+    job: {mode: window, created: made, source: {columns: [id], where: "day = ${bizdate}"}}
+    date: "20240309"
+  - {job: {source: {columns: [id, v]}}, date: "20240310"}
+  - {date: "20240309", rows: [1|a|20240301, 2|b|20240310]}
+
+a window puts right an old partition that it has seen someone rewrite:
+  - mysql: CREATE TABLE t (id INT PRIMARY KEY, v TEXT, made DATE); INSERT INTO t VALUES (1, 'a', '2024-03-01')
+    job: {mode: window, created: made, source: {columns: [id, v]}}
+    date: "20240310"
+  - {odps: ["INSERT OVERWRITE TABLE ods PARTITION (pt='20240301') VALUES (1, 'wrong');"], date: "20240311", rows: [1|a|20240301]}

@@ -64,7 +64,7 @@ func (p *Project) Scratch(t testing.TB) string {
 	name := "maxsync_test_" + strings.ToLower(rand.Text()[:10])
 	t.Cleanup(func() {
 		var drops []string
-		for _, prefix := range []string{name, plan.StagePrefix + name} {
+		for _, prefix := range []string{name, plan.StagePrefix + name, plan.EditMarkPrefix + name} {
 			require.NoError(t, p.Client.Tables(context.Background(), prefix, func(table plan.TargetTable) error {
 				// A service that ignored the prefix must not cost anyone a table.
 				require.True(t, strings.HasPrefix(table.Name, prefix), table.Name)

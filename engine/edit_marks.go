@@ -1,0 +1,47 @@
+package engine
+
+import (
+	"context"
+
+	"github.com/maxsync/maxsync/engine/plan"
+	"github.com/maxsync/maxsync/engine/value"
+	"github.com/maxsync/maxsync/fault"
+	"github.com/maxsync/maxsync/i18n"
+)
+
+// editMarkDays is the lifecycle of an edit's mark, and so the age of the oldest backup that it can warn.
+const editMarkDays = 400
+
+// editMarks protect the rows that a target keeps from a restore that takes back the edit which began to keep them. Only
+// MaxCompute outlives a restore, so each such edit leaves an empty, numbered table there.
+type editMarks struct{ *run }
+
+func (m editMarks) name(number int) string {
+	return plan.EditMarkName(m.Job.Target.Table, number)
+}
+
+// update treats the target as one that keeps rows if it has marks that a restored job does not know of, and marks the
+// job's own edit if that begins to keep rows.
+func (m editMarks) update(ctx context.Context) error {
+	known := m.state.Target
+	for m.edits = known.Edits; known.Restored; m.edits++ {
+		if _, err := m.target.Table(ctx, m.name(m.edits+1)); fault.Is(err, fault.NotFound) {
+			break
+		} else if err != nil {
+			return err
+		}
+	}
+	if m.edits > known.Edits {
+		m.notice(i18n.New("After the backup was taken, this job was edited so that its target keeps rows. The restore has taken that edit back."))
+		m.edit.EndsKeeping, m.edit.RisksValues = true, true
+		m.tenures = m.tenures.after(m.edit)
+	}
+	if !m.edit.StartsKeeping {
+		return nil
+	}
+	m.edits++
+	return m.target.Execute(ctx, plan.CreateTable(plan.TargetTable{
+		Name: m.name(m.edits), Lifecycle: editMarkDays, Columns: []plan.TargetColumn{{Name: "unused", Type: value.Type{Kind: value.String}}},
+		Comment: "Tells a MaxSync that is restored from an older backup that " + m.target.Name + " keeps rows",
+	}))
+}
