@@ -194,7 +194,8 @@ func (r *run) mayRefuse(problem *fault.Error) bool {
 	}
 	switch r.mode() {
 	case spec.Replace:
-		return problem.Code == engine.ReplaceSnapshot && isPast && r.origin().snapshot
+		replacesKept := t.rows.in(r.partitionFor("")).any(func(held row) bool { return held.origin.mode != spec.Replace })
+		return problem.Code == engine.ReplaceSnapshot && isPast && r.origin().snapshot || problem.Code == engine.AcceptLoss && replacesKept
 	case spec.Append:
 		repeats := problem.Code == engine.RepeatAppend && (len(r.appendIDsOfDate()) > 0 || r.epoch > 0)
 		return repeats || r.endOfDate().After(r.now) || problem.Code == engine.AddChanged && r.filesEdited
@@ -242,7 +243,9 @@ func (r *run) remember(err error) {
 	if err != nil || !isSync {
 		return
 	}
-	r.greenJob, r.disturbed, r.columnsChanged = cloneJob(r.job), false, false
+	// A run that finds no new file has not tried the edits.
+	isUntried := r.mode() == spec.Append && r.source.holdsFiles() && r.result.Read == 0 && r.disturbed
+	r.greenJob, r.disturbed, r.columnsChanged = cloneJob(r.job), isUntried, false
 	r.equal = !r.filtersByDate() && (r.mode() == spec.Replace || r.mode() == spec.Merge && r.inFull)
 	if r.request.Scheduled {
 		r.scheduledDates[r.date()] = true

@@ -189,10 +189,12 @@ func HeldBack(column string) i18n.Text {
 	return i18n.New("The source has a new column, %s. It is held back until someone approves it.", column)
 }
 
-// sensitiveColumnGone names a column that is hidden or masked and has left the source, if there is one.
+// sensitiveColumnGone names a column that is hidden, masked or left off the job's list, and has left the source, if there is one.
 func (b *builder) sensitiveColumnGone() string {
 	for _, name := range b.Approvals.Baseline {
-		if _, found := b.Approvals.Resolve(b.Source, name); !found && b.isSensitive(name) {
+		listed := b.Job.Source.Columns
+		isLeftOut := len(listed) > 0 && !slices.ContainsFunc(listed, func(column spec.Column) bool { return strings.EqualFold(column.Name, name) })
+		if _, found := b.Approvals.Resolve(b.Source, name); !found && (isLeftOut || b.isSensitive(name)) {
 			return name
 		}
 	}

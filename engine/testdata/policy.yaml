@@ -74,3 +74,8 @@ rules hold in a document's text that is JSON:
     job: {source: {exclude: [phone, "*date*"]}}
     never: MARKER\d
     rows: ['1|{"n":1}|[{"at":{"$date":"2024-03-10T00:00:00.000Z"},"raw":"{}"}]']
+
+a column that the job's list leaves out is not followed under a new name:
+  - mysql: CREATE TABLE t (id INT PRIMARY KEY, note TEXT); INSERT INTO t VALUES (1, 'private')
+    job: {new_columns: follow, source: {columns: [id]}}
+  - {mysql: ALTER TABLE t CHANGE note remark TEXT, says: [held back], rows: ["1"]}
