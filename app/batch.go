@@ -226,6 +226,9 @@ func (a *App) storeJob(tx *gorm.DB, change *jobChange) (err error) {
 	if before.ID == 0 {
 		return a.record(tx, AreaJob, change.saved.Name, "Created the job.")
 	}
+	if err := renameInMigrations(tx, before.Name, change.saved.Name); err != nil {
+		return err
+	}
 	return a.record(tx, AreaJob, change.saved.Name, "Changed %s.", i18n.Settings(changedKeys(before.Spec, change.definition)))
 }
 

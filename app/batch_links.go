@@ -29,6 +29,13 @@ func (b *batch) inOrder(tx *gorm.DB) ([]*jobChange, error) {
 		return nil, err
 	}
 	var problems fault.Fields
+	for _, change := range b.migrations {
+		problems.Include(change.place, after.checkUpstreams(change.plan.Definition.After))
+	}
+	// Each of a migration's jobs would repeat these.
+	if err := problems.Err(); err != nil {
+		return nil, err
+	}
 	for _, change := range b.jobs {
 		problems.Include(change.place, after.checkNames(change.definition))
 		problems.Include(change.place, b.checkAgainstMigrations(tx, change))
@@ -108,7 +115,13 @@ func (o outcome) checkNames(job spec.Job) error {
 	}
 	_, _, err := job.Connections(o.connections)
 	problems.Include("", err)
-	for _, name := range job.After {
+	problems.Include("", o.checkUpstreams(job.After))
+	return problems.Err()
+}
+
+func (o outcome) checkUpstreams(names []string) error {
+	var problems fault.Fields
+	for _, name := range names {
 		if o.byName[strings.ToLower(name)] == 0 {
 			problems.Add("after", "There is no job named %s.", name)
 		}

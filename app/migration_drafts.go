@@ -2,6 +2,7 @@ package app
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"maps"
 	"slices"
@@ -60,15 +61,11 @@ func (s Drafts) Edit(ctx context.Context, name string) (int64, error) {
 	if err != nil {
 		return 0, err
 	}
-	var tables []string
-	if err := s.app.db.Read(ctx).Model(&models.MigrationTable{}).Where("migration_id = ? AND NOT dropped", saved.ID).Pluck("name", &tables).Error; err != nil {
+	draft := models.MigrationDraft{MigrationID: &saved.ID, MigrationVersion: saved.Version, Opened: &saved.Spec, Spec: saved.Spec}
+	if err := screenMembers(s.app.db.Read(ctx), &draft); err != nil {
 		return 0, err
 	}
-	draft := models.MigrationDraft{MigrationID: &saved.ID, MigrationVersion: saved.Version, Spec: saved.Spec, Screened: map[string]bool{}}
-	for _, table := range tables {
-		draft.Screened[table] = true
-	}
-	migration.Choose(&draft.Spec.Source, true, unseenNames(saved)...)
+	migration.Choose(&draft.Spec.Source, true, ownTables(saved.Unseen)...)
 	return s.begin(ctx, draft)
 }
 
@@ -109,10 +106,6 @@ func (s Drafts) takeSurvey(ctx context.Context, definition spec.Migration) (*mod
 	survey, err := s.app.survey(ctx, e, definition)
 	survey.SourceVersion = source.Version
 	return &survey, errors.Join(sourceErr, err)
-}
-
-func draftByID(tx *gorm.DB, id int64) (models.MigrationDraft, error) {
-	return models.Take[models.MigrationDraft](models.WithConnections(tx).Where("id = ?", id), "This draft has been finished or discarded.")
 }
 
 // Get returns a draft. If its connection or its databases have changed, it is surveyed again first.
@@ -208,7 +201,7 @@ func (s Drafts) update(ctx context.Context, id int64, work func(tx *gorm.DB, row
 			return err
 		}
 		row.UpdatedAt = s.app.now()
-		return tx.Model(&row).Select("spec", "version", "screened", "samples", "problem", "surveys", "updated_at").UpdateColumns(&row).Error
+		return tx.Model(&row).Select("spec", "version", "migration_version", "opened", "collisions", "screened", "samples", "problem", "surveys", "updated_at").UpdateColumns(&row).Error
 	})
 }
 
@@ -292,13 +285,13 @@ func (s Drafts) Check(ctx context.Context, draft Draft) error {
 	return problems.Err()
 }
 
-// Finish saves the version of a draft that the person has reviewed, as a migration with its jobs, and returns its name.
-func (s Drafts) Finish(ctx context.Context, id int64, version int) (string, error) {
+// Finish saves the revision of a draft that the person has reviewed, as a migration with its jobs, and returns its name.
+func (s Drafts) Finish(ctx context.Context, id int64, revision string) (string, error) {
 	draft, err := s.Screened(ctx, id)
 	if err != nil {
 		return "", err
 	}
-	if draft.Revision() != version || len(draft.Plan.Unsampled()) > 0 {
+	if draft.Revision() != revision || len(draft.Plan.Unsampled()) > 0 {
 		return "", fault.New(fault.Conflict, "The draft has changed since you reviewed it.").WithFix("Review it again.")
 	}
 	if err := s.Check(ctx, draft); err != nil {
@@ -309,8 +302,14 @@ func (s Drafts) Finish(ctx context.Context, id int64, version int) (string, erro
 	return draft.Spec.Name, s.app.commit(ctx, b)
 }
 
-// Revision changes whenever the draft's rules or the tables that it has seen do.
-func (d Draft) Revision() int { return d.Version + d.Surveys }
+// Revision changes whenever what the review shows does: the draft's rules, the saved ones, or the tables that it has seen.
+// A pause is no reason to review it again.
+func (d Draft) Revision() string {
+	mine, saved := d.Spec, d.change.saved.Spec
+	mine.Paused, saved.Paused = false, false
+	encoded, _ := json.Marshal([]any{mine, saved, d.Surveys}) // a definition holds only what JSON can
+	return hashOf(string(encoded))
+}
 
 // Discard deletes a draft.
 func (s Drafts) Discard(ctx context.Context, id int64) error {

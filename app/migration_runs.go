@@ -24,6 +24,8 @@ type MigrationRunRequest struct {
 	Failed bool `json:"failed,omitempty"`
 	// Differing keeps to the tables that are known to differ from their sources.
 	Differing bool `json:"differing,omitempty"`
+	// Jobs, if there are any, keeps to those of these names.
+	Jobs []string `json:"jobs,omitempty"`
 }
 
 // Round names the runs that one request made: of each job, its last of the task with an id from First to Last.
@@ -83,6 +85,9 @@ func jobsToRun(tx *gorm.DB, migrationID int64, request MigrationRunRequest) (map
 	}
 	if request.Differing {
 		query = query.Where("difference IS NOT NULL")
+	}
+	if len(request.Jobs) > 0 {
+		query = query.Where("jobs.name IN ?", request.Jobs)
 	}
 	if request.Task == engine.Rebuild {
 		query = query.Where("lingering IS NOT NULL OR changes LIKE ?", `%"kind":"`+plan.Wider+`"%`)

@@ -8,6 +8,7 @@ import (
 	"gorm.io/gorm"
 
 	"github.com/maxsync/maxsync/engine/plan/migration"
+	"github.com/maxsync/maxsync/engine/spec"
 	"github.com/maxsync/maxsync/i18n"
 	"github.com/maxsync/maxsync/models"
 )
@@ -267,19 +268,21 @@ func (s Migrations) lookEverywhere(ctx context.Context) error {
 	return err
 }
 
-// IgnoreUnseen has a migration skip the new tables that it has offered.
-func (s Migrations) IgnoreUnseen(ctx context.Context, name string) error {
+// IgnoreUnseen has a migration skip new tables that it has offered. Any that have come since stay on offer.
+func (s Migrations) IgnoreUnseen(ctx context.Context, name string, offered []string) error {
 	return s.change(ctx, name, func(tx *gorm.DB, saved models.Migration) error {
-		names := unseenNames(saved)
+		wasOffered := func(table spec.TableName) bool { return slices.Contains(offered, table.String()) }
+		ignored := slices.DeleteFunc(slices.Clone(saved.Unseen), func(table spec.TableName) bool { return !wasOffered(table) })
+		names := ownTables(ignored)
 		migration.Choose(&saved.Spec.Source, false, names...)
-		saved.Known, saved.Unseen = slices.Concat(saved.Known, saved.Unseen), nil
+		saved.Known, saved.Unseen = slices.Concat(saved.Known, ignored), slices.DeleteFunc(saved.Unseen, wasOffered)
 		return errors.Join(s.app.saveMigrationRow(tx, &saved), s.app.record(tx, AreaMigration, saved.Name, "Ignored the new tables %s.", Listed(names)))
 	})
 }
 
-// unseenNames leaves out the shards in other databases, whose names may be those of tables in this one.
-func unseenNames(saved models.Migration) (names []string) {
-	for _, name := range saved.Unseen {
+// ownTables leaves out the shards in other databases, whose names may be those of tables in this one.
+func ownTables(tables []spec.TableName) (names []string) {
+	for _, name := range tables {
 		if name.Database == "" {
 			names = append(names, name.Table)
 		}

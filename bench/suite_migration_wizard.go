@@ -44,7 +44,7 @@ func (b *bench) timeWizard(ctx context.Context) (float64, error) {
 	return v.slowest, v.err
 }
 
-var revisionField = regexp.MustCompile(`name="revision" value="(\d+)"`)
+var revisionField = regexp.MustCompile(`name="revision" value="(\w+)"`)
 
 func (v *visitor) makeMigration(source, target string) {
 	const draft = "/migration-drafts/1/"

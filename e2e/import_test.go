@@ -173,7 +173,7 @@ func TestAQueryAndComputedColumnsInTheForm(t *testing.T) {
 	b.sees("No table of the query has a column nope")
 	b.fill("source.query", "SELECT id,\n  price * n AS total\nFROM sales WHERE '${bizdate}' > '2020'", "source.computed", "twice=total * 2\ngone=1")
 	b.sees("twice", "gone")
-	b.fill("source.computed", "twice=total * 2", "rows[0].as", "sale", "target.table", "doubled", "name", "doubled")
+	b.fill("source.computed", "twice=total * 2", "rows[id].as", "sale", "target.table", "doubled", "name", "doubled")
 	b.inspect("job-form-query")
 	b.follow("Review")
 	b.sees("7.5", "AS `twice`")

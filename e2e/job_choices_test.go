@@ -38,8 +38,8 @@ func TestAFollowedColumnStaysTickedOnceNewOnesAreHeld(t *testing.T) {
 	s.apply("jobs: [{name: users, source: {connection: shop, table: users}, target: {connection: warehouse, table: ods_users}, mode: replace}]")
 	s.shop.Exec(t, "ALTER TABLE users ADD height INT AFTER weight")
 	b.open("/jobs/users/edit")
-	require.NotEmpty(t, b.ticked("rows[0].copy"))
-	require.Empty(t, b.ticked("rows[1].copy"))
+	require.NotEmpty(t, b.ticked("rows[weight].copy"))
+	require.Empty(t, b.ticked("rows[height].copy"))
 }
 
 func TestTheTargetPickerFindsTablesBeyondThoseFirstListed(t *testing.T) {

@@ -83,19 +83,6 @@ func (s *site) withUsersJob(settings string) *browser {
 	return s.signIn(models.Editor)
 }
 
-func TestTwoPeopleEditingAreTold(t *testing.T) {
-	t.Parallel()
-	s := newSite(t)
-	b := s.withUsersJob("mode: replace")
-	b.open("/jobs/users/edit")
-	b.fill("description", "mine")
-	require.NoError(t, s.App.Jobs().SetPaused(s.operator, "users", true))
-	b.follow("Save")
-	b.sees("has changed users since you opened it")
-	require.Equal(t, "mine", b.value("description"))
-	require.Empty(t, s.job("users").Spec.Description)
-}
-
 func TestARunAsksBeforeItEmptiesTheTarget(t *testing.T) {
 	t.Parallel()
 	s := newSite(t)

@@ -63,8 +63,10 @@ func (r request) personPage() error {
 	if err != nil {
 		return err
 	}
-	return r.render(views.PersonPage(person))
+	return r.render(views.PersonPage(person, r.formOf(versioned(roleValues(person)), nil)))
 }
+
+func roleValues(person models.Person) url.Values { return url.Values{"role": {string(person.Role)}} }
 
 func (r request) resetPassword() error {
 	made, err := r.app.Links().Reset(r.ctx(), r.Param("name"))
@@ -75,6 +77,13 @@ func (r request) resetPassword() error {
 }
 
 func (r request) setRole() error {
+	person, err := r.app.People().Get(r.ctx(), r.Param("name"))
+	if err != nil {
+		return err
+	}
+	if err := r.checkVersion(versionOf(roleValues(person))); err != nil {
+		return err
+	}
 	role := models.Role(r.PostForm("role"))
 	if err := r.app.People().SetRole(r.ctx(), r.Param("name"), role); err != nil {
 		return err

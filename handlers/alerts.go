@@ -34,12 +34,15 @@ func (r request) channelForm() error {
 	if err != nil {
 		return err
 	}
-	return r.render(views.ChannelPage(r.id(), r.formOf(encodeForm(channel), nil)))
+	return r.render(views.ChannelPage(r.id(), r.formOf(versioned(encodeForm(channel)), nil)))
 }
 
 func (r request) submitChannel() error {
 	channel, err := r.openedChannel()
 	if err != nil {
+		return err
+	}
+	if err := r.checkVersion(versionOf(encodeForm(channel))); err != nil && r.id() != 0 {
 		return err
 	}
 	if err = decodeForm(r.Request.PostForm, &channel); err == nil {

@@ -64,14 +64,17 @@ func (r request) editCategoryPage(category app.CategoryDetail) error {
 	return r.drawCategory(category, nil)
 }
 
+func categoryValues(category app.CategoryDetail) url.Values {
+	return url.Values{"name": {category.Name}, "parent": {category.Parent().Path}}
+}
+
 // drawCategory shows both of the page's forms, with what was posted to either.
 func (r request) drawCategory(category app.CategoryDetail, problem error) error {
 	tree, err := r.tree(category.Above...)
 	if err != nil {
 		return err
 	}
-	saved := url.Values{"name": {category.Name}, "parent": {category.Parent().Path}}
-	edit, rule := r.formOf(saved, nil), r.form(problem)
+	edit, rule := r.formOf(versioned(categoryValues(category)), nil), r.form(problem)
 	if r.Request.PostForm.Has("name") {
 		edit, rule = rule, r.formOf(nil, nil)
 	}
@@ -79,6 +82,9 @@ func (r request) drawCategory(category app.CategoryDetail, problem error) error 
 }
 
 func (r request) editCategory(category app.CategoryDetail) error {
+	if err := r.checkVersion(versionOf(categoryValues(category))); err != nil {
+		return err
+	}
 	parent, _, err := r.app.Categories().Typed(r.ctx(), r.PostForm("parent"))
 	if err != nil {
 		return r.drawCategory(category, err)

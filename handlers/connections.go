@@ -48,7 +48,7 @@ func (r request) deleteConnection() error {
 func (r request) openedConnection() (models.Connection, views.ConnectionForm, error) {
 	if name := r.Param("name"); name != "" {
 		saved, err := r.app.Connections().Get(r.ctx(), name)
-		return saved, views.ConnectionForm{URL: views.ConnectionURL(name, "edit"), Type: saved.Type, Saved: saved.Name}, err
+		return saved, views.ConnectionForm{URL: views.ConnectionURL(name, "edit"), Type: saved.Type, Saved: saved.Name, ID: saved.ID}, err
 	}
 	kind := spec.ConnectionType(r.DefaultQuery("type", string(spec.MySQL)))
 	form := views.ConnectionForm{URL: views.WithQuery("/new/connection", "type", string(kind)), Type: kind}
@@ -67,6 +67,9 @@ func (r request) connectionForm() error {
 func (r request) submitConnection() error {
 	opened, form, err := r.openedConnection()
 	if err != nil {
+		return err
+	}
+	if err := r.checkVersion(strconv.Itoa(opened.Version)); err != nil && r.Query("do") != "test" {
 		return err
 	}
 	edit, err := r.connectionEdit(opened)

@@ -1,11 +1,14 @@
 package handlers
 
 import (
+	"crypto/sha256"
 	"fmt"
 	"maps"
 	"net/url"
+	"regexp"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/maxsync/maxsync/engine/plan"
 	"github.com/maxsync/maxsync/engine/policy"
@@ -16,7 +19,7 @@ import (
 )
 
 // columnRow is one line of the job form's list of columns. Its fields are rows[ID].name and so on; the field "row"
-// lists the IDs in the order shown. Exclusions and masks that are not one column's exact name stay in source.exclude
+// lists the IDs in the order shown, and "drawn.rows" in the order first drawn. Exclusions and masks that are not one column's exact name stay in source.exclude
 // and source.mask.
 type columnRow struct {
 	spec.Column
@@ -33,19 +36,38 @@ type columnRow struct {
 func encodeColumns(saved models.Job, source spec.Source, table plan.SourceTable) url.Values {
 	values := url.Values{"listed": {strconv.FormatBool(len(source.Columns) > 0)}}
 	rules := spec.Source{Exclude: slices.Clone(source.Exclude), Mask: maps.Clone(source.Mask)}
-	for id, row := range columnRows(saved, source, table) {
+	taken := map[string]bool{}
+	for _, row := range columnRows(saved, source, table) {
 		if isTick(source, row.Name) {
 			rules.Exclude = slices.DeleteFunc(rules.Exclude, func(pattern string) bool { return pattern == row.Name })
 			delete(rules.Mask, row.Name)
 		}
-		values.Add("row", strconv.Itoa(id))
+		id := rowID(row.Name, taken)
+		values.Add("row", id)
 		for name, value := range encodeForm(row) {
-			values[fmt.Sprintf("rows[%d].%s", id, name)] = value
+			values["rows["+id+"]."+name] = value
 		}
 	}
+	values.Set("drawn.rows", strings.Join(values["row"], " "))
 	encoded := encodeForm(rules)
 	values["source.exclude"], values["source.mask"] = encoded["exclude"], encoded["mask"]
 	return values
+}
+
+var plainName = regexp.MustCompile(`^\w+$`)
+
+// rowID goes by the column's name, so that a kept choice comes back to its own column, though others have come, gone or
+// moved. A job may list a column twice.
+func rowID(column string, taken map[string]bool) string {
+	id := column
+	if !plainName.MatchString(id) {
+		id = fmt.Sprintf("%.6x-", sha256.Sum256([]byte(column)))
+	}
+	for taken[id] {
+		id += "-"
+	}
+	taken[id] = true
+	return id
 }
 
 // isTick reports whether a rule of a column's exact name would be shown in that column's row. One with exceptions is not.
@@ -86,6 +108,7 @@ func decodeColumns(values url.Values, source *spec.Source, earlier []string, byP
 	rules, table := slices.Clone(source.Exclude), source.Tables()[0].Table
 	source.Columns, source.Exclude, source.Mask = nil, slices.Clone(rules), maps.Clone(source.Mask)
 	needsList, last := values.Get("listed") == "true", -1
+	drawn := strings.Fields(values.Get("drawn.rows"))
 	for _, id := range values["row"] {
 		row := decodeRow(values, id)
 		rule := row.Name
@@ -104,7 +127,7 @@ func decodeColumns(values url.Values, source *spec.Source, earlier []string, byP
 		// Where columns pair by position, one that is left out keeps its place.
 		keepsPlace := byPosition && (!row.Passive || values.Get("listed") != "true")
 		if row.Copy && !policy.For(spec.Source{Table: table, Exclude: rules, Except: source.Except}).Of(row.Name).Excluded || keepsPlace {
-			position, _ := strconv.Atoi(id)
+			position := rank(drawn, id)
 			needsList = needsList || row.Passive && row.Copy || position < last || row.Column != spec.Column{Name: row.Name}
 			source.Columns, ids, last = append(source.Columns, row.Column), append(ids, id), position
 		}

@@ -180,7 +180,7 @@ func (d *jobDraft) propose(proposal plan.Proposal) {
 	if d.posted == nil || (d.job.Mode != spec.Window && d.job.Mode != spec.Merge) {
 		return
 	}
-	d.proposeTime("created", &d.job.Created, proposal.Created, proposal.TimeColumns)
+	d.proposeTime("created", &d.job.Created, cmp.Or(proposal.Created, proposal.Logged), proposal.TimeColumns)
 	if d.job.Mode == spec.Merge {
 		d.proposeTime("updated", &d.job.Updated, proposal.Updated, proposal.TimeColumns)
 	}

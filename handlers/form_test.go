@@ -68,7 +68,7 @@ func submittedFor(saved models.Job, changes url.Values) *jobDraft {
 }
 
 func TestTheFormKeepsToWhatWasDecidedAboutNewColumns(t *testing.T) {
-	rename := url.Values{"rows[0].as": {"uid"}}
+	rename := url.Values{"rows[id].as": {"uid"}}
 	first := spec.Column{Name: "id", As: "uid"}
 	for name, c := range map[string]struct {
 		saved, want spec.Source
@@ -77,11 +77,11 @@ func TestTheFormKeepsToWhatWasDecidedAboutNewColumns(t *testing.T) {
 	}{
 		"one that is held back stays out of a new list": {changes: rename, want: spec.Source{Columns: []spec.Column{first, {Name: "name"}}}},
 		"ticking it lets it in": {
-			changes: url.Values{"rows[2].copy": {"true"}}, want: spec.Source{Columns: []spec.Column{{Name: "id"}, {Name: "name"}, {Name: "phone"}}},
+			changes: url.Values{"rows[phone].copy": {"true"}}, want: spec.Source{Columns: []spec.Column{{Name: "id"}, {Name: "name"}, {Name: "phone"}}},
 		},
 		"one that was approved can be unticked": {
 			saved: spec.Source{Columns: []spec.Column{first}}, decisions: []plan.Decision{{Column: "phone", Action: plan.Approve}},
-			changes: url.Values{"rows[2].copy": nil}, want: spec.Source{Columns: []spec.Column{first}, Exclude: spec.ColumnPatterns{"phone"}},
+			changes: url.Values{"rows[phone].copy": nil}, want: spec.Source{Columns: []spec.Column{first}, Exclude: spec.ColumnPatterns{"phone"}},
 		},
 		"one that was renamed keeps its mask": {
 			saved:     spec.Source{Mask: map[string]spec.Mask{"mobile": spec.Hash}},
@@ -103,16 +103,16 @@ func TestColumnChoices(t *testing.T) {
 		saved, want spec.Source
 		changes     url.Values
 	}{
-		"unticking excludes": {changes: url.Values{"rows[2].copy": {"false"}}, want: spec.Source{Exclude: spec.ColumnPatterns{"phone"}}},
+		"unticking excludes": {changes: url.Values{"rows[phone].copy": {"false"}}, want: spec.Source{Exclude: spec.ColumnPatterns{"phone"}}},
 		"ticking ends an exclusion": {
-			saved: spec.Source{Exclude: spec.ColumnPatterns{"phone", "*_token"}}, changes: url.Values{"rows[2].copy": {"false", "true"}},
+			saved: spec.Source{Exclude: spec.ColumnPatterns{"phone", "*_token"}}, changes: url.Values{"rows[phone].copy": {"false", "true"}},
 			want: spec.Source{Exclude: spec.ColumnPatterns{"*_token"}},
 		},
 		"a list leaves out what is protected or ruled out": {
-			saved: spec.Source{Exclude: spec.ColumnPatterns{"*_token"}}, changes: url.Values{"row": {"1", "0", "2", "3", "4"}},
+			saved: spec.Source{Exclude: spec.ColumnPatterns{"*_token"}}, changes: url.Values{"row": {"name", "id", "phone", "api_token", "password"}},
 			want: spec.Source{Exclude: spec.ColumnPatterns{"*_token"}, Columns: []spec.Column{{Name: "name"}, {Name: "id"}, {Name: "phone"}}},
 		},
-		"a mask": {changes: url.Values{"rows[2].mask": {"hash"}}, want: spec.Source{Mask: map[string]spec.Mask{"phone": spec.Hash}}},
+		"a mask": {changes: url.Values{"rows[phone].mask": {"hash"}}, want: spec.Source{Mask: map[string]spec.Mask{"phone": spec.Hash}}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			draft := submitted(spec.Job{Source: c.saved}, c.changes)
@@ -123,7 +123,7 @@ func TestColumnChoices(t *testing.T) {
 }
 
 func TestUntickingTheLastListedColumnDoesNotCopyThemAll(t *testing.T) {
-	draft := submitted(spec.Job{Source: spec.Source{Columns: []spec.Column{{Name: "id"}}}}, url.Values{"rows[0].copy": {"false"}})
+	draft := submitted(spec.Job{Source: spec.Source{Columns: []spec.Column{{Name: "id"}}}}, url.Values{"rows[id].copy": {"false"}})
 	require.Equal(t, []string{"source.columns"}, problemPaths(draft.err))
 }
 

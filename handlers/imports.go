@@ -31,6 +31,9 @@ func (r request) submitImport() error {
 	default:
 		outcome.Imported, err = r.app.Imports().Check(r.ctx(), wanted)
 	}
+	if outcome.Saved && err == nil {
+		r.acceptInPlace()
+	}
 	outcome.Form = r.formOf(url.Values{}, err)
 	return r.renderAfter(err, views.ImportResult(outcome))
 }

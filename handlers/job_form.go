@@ -20,7 +20,7 @@ import (
 func (r request) openedJob() (models.Job, views.JobForm, error) {
 	if name := r.Param("name"); name != "" {
 		saved, err := r.app.Jobs().Get(r.ctx(), name)
-		return saved, views.JobForm{URL: views.JobURL(name, "edit"), Saved: saved.Name}, err
+		return saved, views.JobForm{URL: views.JobURL(name, "edit"), Saved: saved.Name, ID: saved.ID}, err
 	}
 	if original := r.Query("copy"); original != "" {
 		draft, err := r.app.Jobs().Draft(r.ctx(), original)
@@ -46,6 +46,10 @@ func (r request) jobForm() error {
 func (r request) submitJob() error {
 	opened, form, err := r.openedJob()
 	if err != nil {
+		return err
+	}
+	// A form is drawn again while it is being filled in, which is no time to interrupt.
+	if err := r.checkVersion(strconv.Itoa(opened.Version)); err != nil && r.Query("do") != "draw" {
 		return err
 	}
 	categoryErr := r.readCategory(opened.Spec.Category)

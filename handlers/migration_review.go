@@ -1,6 +1,8 @@
 package handlers
 
 import (
+	"net/url"
+	"slices"
 	"strings"
 
 	"github.com/maxsync/maxsync/app"
@@ -19,21 +21,46 @@ var (
 
 func isWarned(t *migration.Table) bool { return len(t.Warnings) > 0 }
 
+// targetValues leaves out the rules of the earlier steps, so that a change to those does not outdate this step's form.
+func (w wizard) targetValues() url.Values {
+	definition := w.draft.Spec
+	definition.Source, definition.Deletes, definition.Paused = spec.MigrationSource{Computed: definition.Source.Computed}, "", false
+	values := overlay(encodeForm(definition), views.ScheduleValues(definition.Schedule))
+	for table, override := range definition.Overrides {
+		if override.Target.Table != "" {
+			values.Set(views.RenamedField+table, override.Target.Table)
+		}
+	}
+	return values
+}
+
 func (w wizard) showTargets() error {
-	view := w.view(overlay(encodeForm(w.draft.Spec), views.ScheduleValues(w.draft.Spec.Schedule)))
-	return w.renderAfter(w.problem, views.TargetStepPage(view, w.tablePage(false, (*migration.Table).Clashing, isWarned)))
+	names, err := w.app.Jobs().Names(w.ctx())
+	if err != nil {
+		return err
+	}
+	others := slices.DeleteFunc(names, func(name string) bool { return !w.draft.Plan.JobNames[strings.ToLower(name)] })
+	page := w.tablePage(false, (*migration.Table).Clashing, isWarned)
+	return w.renderAfter(w.problem, views.TargetStepPage(w.view(versioned(w.targetValues())), page, views.Options(others...)))
 }
 
 func (w wizard) submitTargets() (string, error) {
-	if w.do() == "rename" || w.do() == "leave" {
-		return "", w.changeTarget()
+	if w.do() == "leave" {
+		table, err := w.table()
+		if err != nil {
+			return "", err
+		}
+		return "", w.leaveOut(table)
+	}
+	if err := w.checkVersion(versionOf(w.targetValues())); err != nil {
+		return "", err
 	}
 	categoryErr := w.readCategory(w.draft.Spec.Category)
 	err := w.change(func(definition *spec.Migration) error {
 		formErr := decodeForm(w.Request.PostForm, definition)
 		schedule, scheduleErr := decodeSchedule(w.Request.PostForm)
 		definition.Schedule = schedule
-		return allProblems(formErr, categoryErr, scheduleErr, definition.Validate())
+		return allProblems(formErr, categoryErr, scheduleErr, w.renameTargets(definition), definition.Validate())
 	})
 	if err != nil || w.do() != "next" {
 		return "", err
@@ -45,20 +72,18 @@ func (w wizard) submitTargets() (string, error) {
 	return w.url(views.ReviewStep), err
 }
 
-func (w wizard) changeTarget() error {
-	table, err := w.table()
-	if err != nil {
-		return err
-	}
-	if w.do() == "leave" {
-		return w.leaveOut(table)
-	}
-	return w.change(func(definition *spec.Migration) error {
-		if err := table.SetTarget(definition, strings.TrimSpace(w.PostForm("renamed"))); err != nil {
-			return fault.New(fault.Invalid, "%s: %s", table.Name, fault.From(err).Message)
+// renameTargets takes only the names that were typed, since the others may come from a pattern that has just changed.
+func (w wizard) renameTargets(definition *spec.Migration) error {
+	var problems fault.Fields
+	for _, table := range w.draft.Plan.Tables {
+		path := views.RenamedField + table.Name
+		if typed := strings.TrimSpace(w.PostForm(path)); typed != w.PostForm("drawn."+path) {
+			if err := table.SetTarget(definition, typed); err != nil {
+				problems.Add(path, "%s", fault.From(err).Message)
+			}
 		}
-		return nil
-	})
+	}
+	return problems.Err()
 }
 
 func (w wizard) showReview() error {
@@ -70,12 +95,16 @@ func (w wizard) showReview() error {
 	if err != nil && problem == nil {
 		return err
 	}
+	collisions, err := w.draft.Unsettled()
+	if err != nil {
+		return err
+	}
 	changes := func(t *migration.Table) bool { return t.Effect() != migration.Unchanged }
-	return w.renderAfter(w.problem, views.ReviewStepPage(w.view(nil), w.tablePage(true, (*migration.Table).Failing, isWarned, changes), edits, problem))
+	return w.renderAfter(w.problem, views.ReviewStepPage(w.view(nil), w.tablePage(true, (*migration.Table).Failing, isWarned, changes), edits, collisions, problem))
 }
 
 func (w wizard) finish() (string, error) {
-	name, err := w.app.Drafts().Finish(w.ctx(), w.draft.ID, w.number("revision"))
+	name, err := w.app.Drafts().Finish(w.ctx(), w.draft.ID, w.PostForm("revision"))
 	if err == nil && w.do() == "run" {
 		_, err = w.app.Migrations().Start(w.ctx(), name, app.MigrationRunRequest{})
 	}

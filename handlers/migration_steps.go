@@ -22,13 +22,17 @@ var (
 )
 
 func (w wizard) candidates() []migration.Candidate {
-	return slices.DeleteFunc(slices.Clone(w.draft.Plan.Candidates), func(c migration.Candidate) bool { return !w.shows(c, false) })
+	return slices.DeleteFunc(w.draft.Plan.Listed(), func(c migration.Candidate) bool { return !w.shows(c, false) })
+}
+
+func (w wizard) patternValues() url.Values {
+	return url.Values{"source.tables": w.draft.Spec.Source.Tables, "source.skip": w.draft.Spec.Source.Skip}
 }
 
 func (w wizard) showTables() error {
-	candidates, source := w.candidates(), w.draft.Spec.Source
+	candidates := w.candidates()
 	slices.SortStableFunc(candidates, w.order())
-	view := w.view(url.Values{"source.tables": source.Tables, "source.skip": source.Skip})
+	view := w.view(versioned(w.patternValues()))
 	return w.renderAfter(w.problem, views.TablesStepPage(view, app.PageOf(candidates, w.listQuery())))
 }
 
@@ -55,6 +59,9 @@ func (w wizard) submitTables() (string, error) {
 			return nil
 		})
 	}
+	if err := w.checkVersion(versionOf(w.patternValues())); err != nil {
+		return "", err
+	}
 	return w.changeSource(func(source *spec.MigrationSource) {
 		source.Tables, source.Skip = lines(w.PostFormArray("source.tables")), lines(w.PostFormArray("source.skip"))
 	})
@@ -66,7 +73,7 @@ func (w wizard) chooseShown(source *spec.MigrationSource, chosen bool) {
 	for _, candidate := range w.candidates() {
 		names = append(names, candidate.Name)
 	}
-	if len(names) == len(w.draft.Plan.Candidates) {
+	if len(names) == len(w.draft.Plan.Listed()) {
 		if source.Tables, source.Skip = nil, nil; chosen {
 			source.Tables = spec.Names{"*"}
 		}
@@ -86,17 +93,14 @@ func (w wizard) submitRule() (string, error) {
 		return w.changeSource(func(source *spec.MigrationSource) { migration.RemoveRule(source, w.PostForm("rule")) })
 	}
 	if w.do() == "hash" {
-		_, err := w.changeSource(func(source *spec.MigrationSource) { w.draft.Plan.HashKind(source, sensitive.Kind(w.PostForm("kind"))) })
-		return local(w.PostForm("then")), err
+		return w.changeSource(func(source *spec.MigrationSource) { w.draft.Plan.HashKind(source, sensitive.Kind(w.PostForm("kind"))) })
 	}
 	rules := lines(strings.FieldsFunc(w.PostForm("rule"), func(r rune) bool { return r == ',' || r == '，' }))
 	next := ""
-	if then := w.PostForm("then"); w.do() == "next" {
+	if w.do() == "next" {
 		next = w.url(views.StrategyStep)
-	} else if then != "" {
-		next = local(then)
 	}
-	if len(rules) == 0 && next == "" {
+	if len(rules) == 0 && next == "" && w.PostForm("then") == "" {
 		return "", fault.At("rule", "This is required.")
 	} else if len(rules) == 0 {
 		return next, nil
@@ -123,12 +127,24 @@ func (w wizard) showTableColumns() error {
 	if err != nil {
 		return err
 	}
-	return w.renderAfter(w.problem, views.TableColumnsPage(w.view(nil), table))
+	return w.renderAfter(w.problem, views.TableColumnsPage(w.view(versioned(columnValues(table))), table))
+}
+
+// columnValues is what the form of a table's columns says of each.
+func columnValues(table *migration.Table) url.Values {
+	values := url.Values{}
+	for _, column := range table.Columns() {
+		values["fate."+column.Name] = []string{string(column.Fate), string(column.Mask)}
+	}
+	return values
 }
 
 func (w wizard) submitTableColumns() (string, error) {
 	table, err := w.table()
 	if err != nil {
+		return "", err
+	}
+	if err := w.checkVersion(versionOf(columnValues(table))); err != nil {
 		return "", err
 	}
 	_, err = w.changeSource(func(source *spec.MigrationSource) {
@@ -147,8 +163,12 @@ var (
 	tableStrategyStep = step{views.StrategyStep, wizard.showTableStrategy, wizard.submitTableStrategy}
 )
 
+func (w wizard) deletesValues() url.Values {
+	return url.Values{"deletes": {string(w.draft.Spec.Deletes)}}
+}
+
 func (w wizard) showStrategies() error {
-	view := w.view(url.Values{"deletes": {string(w.draft.Spec.Deletes)}})
+	view := w.view(versioned(w.deletesValues()))
 	return w.renderAfter(w.problem, views.StrategyStepPage(view, w.tablePage(true, (*migration.Table).Failing, (*migration.Table).NeedsDecision)))
 }
 
@@ -158,6 +178,9 @@ func (w wizard) submitStrategies() (string, error) {
 		return w.setStrategies(w.draft.Plan.Select(func(t *migration.Table) bool { return slices.Contains(w.PostFormArray("table"), t.Name) }))
 	case "shown":
 		return w.setStrategies(w.filtered(true))
+	}
+	if err := w.checkVersion(versionOf(w.deletesValues())); err != nil {
+		return "", err
 	}
 	return w.url(views.TargetStep), w.change(func(definition *spec.Migration) error {
 		definition.Deletes = cmp.Or(spec.Deletes(w.PostForm("deletes")), definition.Deletes)
@@ -187,7 +210,7 @@ func (w wizard) showTableStrategy() error {
 	if err != nil {
 		return err
 	}
-	return w.renderAfter(w.problem, views.TableStrategyPage(w.view(encodeForm(table.Strategy())), table))
+	return w.renderAfter(w.problem, views.TableStrategyPage(w.view(versioned(encodeForm(table.Strategy()))), table))
 }
 
 func (w wizard) submitTableStrategy() (string, error) {
@@ -197,6 +220,9 @@ func (w wizard) submitTableStrategy() (string, error) {
 	}
 	if w.do() == "leave" {
 		return w.url(views.StrategyStep), w.leaveOut(table)
+	}
+	if err := w.checkVersion(versionOf(encodeForm(table.Strategy()))); err != nil {
+		return "", err
 	}
 	var choice migration.Strategy
 	return w.url(views.StrategyStep), w.change(func(definition *spec.Migration) error {

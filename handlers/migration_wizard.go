@@ -107,7 +107,10 @@ func (s step) post(r request) error {
 	next, err := s.submit(w)
 	switch {
 	case err == nil && r.partial():
+		r.acceptInPlace()
 		return s.get(r)
+	case err == nil && r.PostForm("then") != "":
+		return r.goTo(local(r.PostForm("then")))
 	case err == nil:
 		return r.goTo(cmp.Or(next, r.Request.URL.RequestURI()))
 	case next != "" && r.changed():
@@ -129,7 +132,8 @@ func (w wizard) view(values url.Values) views.Wizard {
 		values = url.Values{}
 	}
 	if w.problem != nil {
-		values = overlay(values, w.Request.PostForm)
+		// The post has passed the check of its version, and may have been saved in part.
+		values = overlay(overlay(values, w.Request.PostForm), url.Values{"version": values["version"]})
 	}
 	return views.Wizard{Form: w.formOf(values, w.problem), Draft: w.draft, Step: w.step}
 }

@@ -100,6 +100,7 @@ func (r request) sendFile(name, contentType string, content []byte) error {
 func (r request) runMigration(m app.Migration) error {
 	task := engine.Task(r.Query("task"))
 	wanted := app.MigrationRunRequest{RunRequest: app.RunRequest{Task: task}, Failed: r.Query("failed") != "", Differing: r.Query("differing") != ""}
+	wanted.Jobs = r.PostFormArray("job")
 	if _, err := r.app.Migrations().Start(r.ctx(), m.Name, wanted); err != nil {
 		return err
 	}
@@ -138,7 +139,7 @@ func (r request) lookForTables(m app.Migration) error {
 }
 
 func (r request) ignoreNewTables(m app.Migration) error {
-	return r.migrationDone(m, r.app.Migrations().IgnoreUnseen(r.ctx(), m.Name), "The new tables are skipped. You can still add them by editing the rules.")
+	return r.migrationDone(m, r.app.Migrations().IgnoreUnseen(r.ctx(), m.Name, r.PostFormArray("table")), "The new tables are skipped. You can still add them by editing the rules.")
 }
 
 func (r request) editMigration(m app.Migration) error {

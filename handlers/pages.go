@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
+	"errors"
 	"net/http"
 	"net/url"
 	"strconv"
@@ -48,6 +49,9 @@ func (r request) serve(role models.Role, handle func(request) error) {
 	err := r.admit(role)
 	if err == nil {
 		err = handle(r)
+	}
+	if errors.Is(err, errOutdatedForm) {
+		err = r.reopen()
 	}
 	if err != nil {
 		r.fail(err)
@@ -118,9 +122,10 @@ func (r request) renderAfter(err error, page templ.Component) error {
 	if r.Request.Method == post && !r.partial() && r.changed() {
 		return r.doneUnless(err, r.back())
 	}
-	status, frame := http.StatusOK, views.Frame{URL: r.Request.URL, Back: r.back()}
+	status, frame := http.StatusOK, views.Frame{URL: r.Request.URL, Back: r.back(), Posted: r.Request.Method == post, Echoed: r.keptToken()}
 	if !r.partial() {
 		frame.Flash = r.popFlash()
+		frame.Accepted, _ = r.sessions.Pop(r.Context, acceptedKey) // at worst, the input is offered again
 		if err != nil {
 			status = api.Status(err)
 		}
@@ -142,8 +147,11 @@ func (r request) redirect(address string) {
 	r.Redirect(http.StatusSeeOther, address)
 }
 
-// goTo ends a handler by sending the browser to another page.
+// goTo ends a handler by sending the browser to another page. What was posted counts as accepted.
 func (r request) goTo(address string) error {
+	if err := r.accept(); err != nil {
+		return err
+	}
 	r.redirect(address)
 	return nil
 }

@@ -2,6 +2,7 @@ package handlers
 
 import (
 	"net/http"
+	"slices"
 
 	"github.com/gin-gonic/gin"
 
@@ -200,6 +201,11 @@ var routes = []route{
 	{get, "/runs/:id/rejects", editor, ofRun(request.runRejectsPage)},
 	{post, "/runs/:id/cancel", editor, ofRun(request.cancelRun)},
 	{post, "/runs/:id/again", editor, ofRun(request.runAgain)},
+}
+
+// NeedsSignIn reports whether a route is one of the console's that sends a stranger to sign in, without reading their request.
+func NeedsSignIn(method, path string) bool {
+	return slices.ContainsFunc(routes, func(r route) bool { return r.method == method && r.path == path && r.role != anyone })
 }
 
 // Mount adds the console's pages and static files to a router.

@@ -44,12 +44,18 @@ func (r request) tableLineagePage(table app.TableDetail) error {
 	return r.render(views.TableLineagePage(table, runs))
 }
 
+func notesValues(table app.TableDetail) url.Values {
+	return url.Values{"owner": {table.AssignedOwner}, "description": {table.Description}, "tags": {strings.Join(table.Tags, ", ")}}
+}
+
 func (r request) tableNotesPage(table app.TableDetail) error {
-	saved := url.Values{"owner": {table.AssignedOwner}, "description": {table.Description}, "tags": {strings.Join(table.Tags, ", ")}}
-	return r.render(views.TableNotesPage(table, r.formOf(saved, nil)))
+	return r.render(views.TableNotesPage(table, r.formOf(versioned(notesValues(table)), nil)))
 }
 
 func (r request) saveTableNotes(table app.TableDetail) error {
+	if err := r.checkVersion(versionOf(notesValues(table))); err != nil {
+		return err
+	}
 	notes := app.Notes{Owner: new(r.PostForm("owner")), Description: new(r.PostForm("description")), Tags: &[]string{r.PostForm("tags")}}
 	if err := r.app.Catalog().SaveNotes(r.ctx(), table.FullName(), notes); err != nil {
 		return r.renderAfter(err, views.TableNotesPage(table, r.form(err)))

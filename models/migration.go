@@ -72,7 +72,11 @@ type MigrationDraft struct {
 	// MigrationID and MigrationVersion say which migration was opened, if any.
 	MigrationID      *int64
 	MigrationVersion int
-	Spec             spec.Migration `gorm:"serializer:json"`
+	// Opened is that version's definition. It is nil for a new migration, and for a draft that was outdated at an upgrade.
+	Opened *spec.Migration `gorm:"serializer:json"`
+	// Collisions are the settings that both the draft and someone else have changed since it began.
+	Collisions []migration.Collision `gorm:"serializer:json"`
+	Spec       spec.Migration        `gorm:"serializer:json"`
 	// Version counts the changes to Spec.
 	Version  int
 	SourceID int64
@@ -92,6 +96,9 @@ type MigrationDraft struct {
 // AfterFind follows a connection that has been renamed.
 func (d *MigrationDraft) AfterFind(*gorm.DB) error {
 	nameConnections(&d.Spec, d.Source, d.Target)
+	if d.Opened != nil {
+		nameConnections(d.Opened, d.Source, d.Target)
+	}
 	return nil
 }
 

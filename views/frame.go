@@ -16,6 +16,11 @@ type Frame struct {
 	// Back is the address that a GET returns to this page by.
 	Back  string
 	Flash Flash
+	// Posted is set if the page answers a post. Echoed is then the token of the kept input that was posted.
+	Posted bool
+	Echoed string
+	// Accepted is the token of the kept input that the request before this one used up.
+	Accepted string
 }
 
 // Flash tells what the request before this one did.

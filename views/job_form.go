@@ -19,8 +19,9 @@ type JobForm struct {
 	*Form
 	// URL takes the form. Its parameter "do" says what for: draw, review, save or run.
 	URL string
-	// Saved is the name of the job being edited, or empty for a new one.
+	// Saved and ID are those of the job being edited, and zero for a new one.
 	Saved string
+	ID    int64
 	// Job is the form, decoded.
 	Job                    spec.Job
 	Sources, Targets, Jobs []Option

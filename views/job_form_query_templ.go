@@ -98,7 +98,7 @@ func sourceDerived(f JobForm) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = TextArea(f.Form, Field{Path: "source.computed", Label: T(ctx, "Computed columns"), Optional: true, Wide: true, Mono: true, Placeholder: "region='east'", Hint: T(ctx, "One name=value on each line: a constant or, for MySQL, an expression such as price * quantity."), Attrs: redraws}, 2).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = computedField(f.Form, redraws).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

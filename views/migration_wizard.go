@@ -43,6 +43,9 @@ var wizardSteps = []struct {
 	{ReviewStep, "Review", "Nothing is made or changed until you confirm here."},
 }
 
+// RenamedField, with a table's name after it, is the field that holds the name of its target.
+const RenamedField = "renamed."
+
 // Wizard is what every step shows.
 type Wizard struct {
 	*Form
@@ -95,7 +98,7 @@ func tableNames(tables []*migration.Table) []string {
 
 func chosenSummary(ctx context.Context, p *migration.Plan) string {
 	rows, bytes := p.Size()
-	return joined(T(ctx, "%d of %d chosen", len(p.Tables), max(len(p.Candidates), len(p.Tables))), T(ctx, "about %d {row|rows}", rows), Bytes(bytes))
+	return joined(T(ctx, "%d of %d chosen", len(p.Tables), len(p.Listed())), T(ctx, "about %d {row|rows}", rows), Bytes(bytes))
 }
 
 func ruleActions(ctx context.Context) []Option {
@@ -190,10 +193,21 @@ func stepOf(path string) int {
 	switch {
 	case has("source.tables", "source.skip", "source.shard"):
 		return 0
-	case has("source."):
+	case has("source.") && !has("source.computed"):
 		return 1
-	case has("target.", "name", "schedule", "deadline", "partition_by", "parallelism", "rate_limit"):
+	case has("source.computed", "target.", "name", "schedule", "deadline", "partition_by", "parallelism", "rate_limit", "retries", "timeout", "max_reject", "overlap", "reread_days", "after"):
 		return 3
 	}
 	return 2
+}
+
+// collisionName names a setting by its label, and an entry of one, such as a mask, by its name too.
+func collisionName(ctx context.Context, collision migration.Collision) string {
+	setting := i18n.Setting(collision.Key)
+	field, _ := setting.Field()
+	entry, isEntry := strings.CutPrefix(collision.Key, field.Path+".")
+	if !isEntry {
+		entry = ""
+	}
+	return joined(collision.Table, Say(ctx, setting.Label()), entry)
 }

@@ -578,7 +578,7 @@ func UploadPage(f UploadForm) templ.Component {
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = RedrawnForm("upload-form", "stack", f.to("draw"), f.to("draw")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var21), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = RedrawnForm("upload-form", UploadURL(f.Upload.ID), "stack", f.to("draw"), f.to("draw")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var21), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

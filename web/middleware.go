@@ -14,6 +14,7 @@ import (
 	"github.com/maxsync/maxsync/app"
 	"github.com/maxsync/maxsync/engine/spec"
 	"github.com/maxsync/maxsync/fault"
+	"github.com/maxsync/maxsync/handlers"
 	"github.com/maxsync/maxsync/handlers/api"
 	"github.com/maxsync/maxsync/handlers/session"
 	"github.com/maxsync/maxsync/i18n"
@@ -121,7 +122,8 @@ func refuseCrossOrigin(protection *http.CrossOriginProtection) gin.HandlerFunc {
 
 func limitBody(c *gin.Context) {
 	limit := int64(maxStrangerBody)
-	if _, signedIn := app.PersonOf(c.Request.Context()); signedIn && strings.TrimPrefix(c.FullPath(), api.Prefix) == api.UploadsPath {
+	_, signedIn := app.PersonOf(c.Request.Context())
+	if signedIn && strings.TrimPrefix(c.FullPath(), api.Prefix) == api.UploadsPath {
 		limit = maxUploadBody
 	} else if signedIn {
 		limit = maxBody
@@ -129,7 +131,8 @@ func limitBody(c *gin.Context) {
 		// A stranger must not hold a connection open by sending slowly.
 		_ = http.NewResponseController(c.Writer).SetReadDeadline(time.Now().Add(strangerReadTime))
 	}
-	if c.Request.ContentLength > limit {
+	// A long form whose session has ended leads to the sign-in page, unread.
+	if c.Request.ContentLength > limit && (signedIn || !handlers.NeedsSignIn(c.Request.Method, c.FullPath())) {
 		refuse(c, fault.New(fault.TooMany, "This can be at most %d bytes long.", limit).WithCause(&http.MaxBytesError{Limit: limit}))
 		return
 	}

@@ -2,6 +2,7 @@ package plan
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 	"time"
 
@@ -95,6 +96,17 @@ func (a Approvals) GivesNull(name string) bool {
 // Approves reports whether a person has let in a new column.
 func (a Approvals) Approves(name string) bool {
 	return a.latest()[strings.ToLower(name)].Action == Approve
+}
+
+// Ignored lists the new columns that a person has chosen to leave out.
+func (a Approvals) Ignored() (names []string) {
+	for _, decision := range a.latest() {
+		if decision.Action == Ignore {
+			names = append(names, decision.Column)
+		}
+	}
+	slices.Sort(names)
+	return names
 }
 
 // Resolve finds the column that a job means by a name, following the renames that people have confirmed.

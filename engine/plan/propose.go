@@ -18,7 +18,9 @@ type Proposal struct {
 	Key     []string        `json:"key,omitempty"`
 	Created spec.TimeColumn `json:"created,omitzero"`
 	Updated spec.TimeColumn `json:"updated,omitzero"`
-	Reason  i18n.Text       `json:"reason"`
+	// Logged, for a table that looks like a log, is the time column to offer mode window with.
+	Logged spec.TimeColumn `json:"logged,omitzero"`
+	Reason i18n.Text       `json:"reason"`
 	// Doubtful is set if a person should look before the job runs.
 	Doubtful bool `json:"doubtful,omitempty"`
 	// TimeColumns lists every column that holds times, for a form to offer.
@@ -109,7 +111,13 @@ func Propose(source spec.Source, table SourceTable, rows [][]any, zone *time.Loc
 		}
 	}
 	unusable := UnusableKeyColumn(source, table, table.Key)
+	if bestUpdated == 0 {
+		proposal.Logged = loggedAt(table, proposal)
+	}
 	switch {
+	case proposal.Logged.Column != "" && unusable == "":
+		proposal.Doubtful = true
+		proposal.Reason = i18n.New("It looks like a log, and is copied whole for now. If its rows are only ever added, each run need only load the new ones, by %s.", proposal.Logged.Column)
 	case len(table.Key) == 0:
 		proposal.Reason, proposal.Doubtful = i18n.New("It has no key to tell its rows apart, so it is copied whole."), !table.View
 	case unusable != "":
@@ -124,6 +132,22 @@ func Propose(source spec.Source, table SourceTable, rows [][]any, zone *time.Loc
 		proposal.Reason = i18n.New("It has a key, and %s looks like an update time, so its rows are compared and only changes are merged.", proposal.Updated.Column)
 	}
 	return proposal
+}
+
+var (
+	logName    = regexp.MustCompile(`(?i)(^|_)(logs?|history|histories|hist|events?|audits?|journal|trail)(_?\d+)?$`)
+	logComment = regexp.MustCompile(`(日志|流水|历史|历史记录)表?$`)
+)
+
+// loggedAt returns the time at which a row was written, if the table's name or comment is that of a log.
+func loggedAt(table SourceTable, proposal Proposal) spec.TimeColumn {
+	switch {
+	case !logName.MatchString(table.Name.Table) && !logComment.MatchString(table.Comment):
+		return spec.TimeColumn{}
+	case proposal.Created.Column == "" && len(proposal.TimeColumns) > 0:
+		return proposal.TimeColumns[0].TimeColumn
+	}
+	return proposal.Created
 }
 
 // largeTable is the number of rows above which a daily full copy deserves a second thought.

@@ -21,12 +21,18 @@ type Migration struct {
 	Mode              Mode        `json:"mode,omitempty" yaml:"mode,omitempty"`
 	Deletes           Deletes     `json:"deletes,omitempty" yaml:"deletes,omitempty"`
 	PartitionBy       PartitionBy `json:"partition_by,omitzero" yaml:"partition_by,omitempty,flow"`
+	Overlap           Duration    `json:"overlap,omitempty" yaml:"overlap,omitempty"`
+	RereadDays        *int        `json:"reread_days,omitempty" yaml:"reread_days,omitempty"`
 	NewColumns        NewColumns  `json:"new_columns,omitempty" yaml:"new_columns,omitempty"`
 	AllowEmpty        bool        `json:"allow_empty,omitempty" yaml:"allow_empty,omitempty"`
 	OverwriteExisting bool        `json:"overwrite_existing,omitempty" yaml:"overwrite_existing,omitempty"`
+	MaxRejects        int64       `json:"max_rejects,omitempty" yaml:"max_rejects,omitempty"`
 	Parallelism       int         `json:"parallelism,omitempty" yaml:"parallelism,omitempty"`
 	RateLimit         int         `json:"rate_limit,omitempty" yaml:"rate_limit,omitempty"`
 	Schedule          string      `json:"schedule,omitempty" yaml:"schedule,omitempty"`
+	After             Names       `json:"after,omitempty" yaml:"after,omitempty,flow"`
+	Retries           *int        `json:"retries,omitempty" yaml:"retries,omitempty"`
+	Timeout           Duration    `json:"timeout,omitempty" yaml:"timeout,omitempty"`
 	Deadline          Duration    `json:"deadline,omitempty" yaml:"deadline,omitempty"`
 	Paused            bool        `json:"paused,omitempty" yaml:"paused,omitempty"`
 	Category          string      `json:"category,omitempty" yaml:"category,omitempty"`
@@ -38,13 +44,14 @@ type Migration struct {
 type MigrationSource struct {
 	Connection string `json:"connection" yaml:"connection"`
 	// Tables and Skip are names and patterns. Skip wins, except that a pattern does not skip a table that Tables names.
-	Tables    Names           `json:"tables,omitempty" yaml:"tables,omitempty,flow"`
-	Skip      Names           `json:"skip,omitempty" yaml:"skip,omitempty,flow"`
-	Shards    []ShardGroup    `json:"shards,omitempty" yaml:"shards,omitempty"`
-	Exclude   ColumnPatterns  `json:"exclude,omitempty" yaml:"exclude,omitempty,flow"`
-	Mask      map[string]Mask `json:"mask,omitempty" yaml:"mask,omitempty"`
-	Except    Exceptions      `json:"except,omitempty" yaml:"except,omitempty"`
-	ZeroDates ZeroDates       `json:"zero_dates,omitempty" yaml:"zero_dates,omitempty"`
+	Tables    Names             `json:"tables,omitempty" yaml:"tables,omitempty,flow"`
+	Skip      Names             `json:"skip,omitempty" yaml:"skip,omitempty,flow"`
+	Shards    []ShardGroup      `json:"shards,omitempty" yaml:"shards,omitempty"`
+	Exclude   ColumnPatterns    `json:"exclude,omitempty" yaml:"exclude,omitempty,flow"`
+	Mask      map[string]Mask   `json:"mask,omitempty" yaml:"mask,omitempty"`
+	Except    Exceptions        `json:"except,omitempty" yaml:"except,omitempty"`
+	ZeroDates ZeroDates         `json:"zero_dates,omitempty" yaml:"zero_dates,omitempty"`
+	Computed  map[string]string `json:"computed,omitempty" yaml:"computed,omitempty"`
 }
 
 // ShardGroup is tables of one shape that fill one target. To the other rules it is one table, of its Name.
@@ -71,10 +78,11 @@ func (m Migration) Template() Job {
 	target := m.Target
 	target.Table = ""
 	return Job{
-		Source: Source{Connection: m.Source.Connection, ZeroDates: m.Source.ZeroDates}, Target: target,
+		Source: Source{Connection: m.Source.Connection, ZeroDates: m.Source.ZeroDates, Computed: maps.Clone(m.Source.Computed)}, Target: target,
 		Mode: cmp.Or(m.Mode, Auto), Deletes: m.Deletes, PartitionBy: m.PartitionBy, NewColumns: m.NewColumns,
 		AllowEmpty: m.AllowEmpty, OverwriteExisting: m.OverwriteExisting, Parallelism: m.Parallelism, RateLimit: m.RateLimit,
 		Schedule: m.Schedule, Deadline: m.Deadline, Paused: m.Paused, Category: m.Category,
+		Overlap: m.Overlap, RereadDays: m.RereadDays, MaxRejects: m.MaxRejects, After: slices.Clone(m.After), Retries: m.Retries, Timeout: m.Timeout,
 	}
 }
 

@@ -1,10 +1,11 @@
 // The ticks of a catalog's list. They last through its pages and searches, until they are used or another list is opened.
 import { find, findAll, on } from "./dom.js";
+import { load, store } from "./storage.js";
 
 const key = "ticked-tables";
 
 /** @type {{list?: string, names?: string[]}} */
-const stored = JSON.parse(sessionStorage.getItem(key) ?? "{}");
+const stored = load(key) ?? {};
 const ticked = new Set(stored.list === location.pathname ? stored.names : []);
 
 const boxes = () => findAll(document, ".catalog-list [name=tables]", HTMLInputElement);
@@ -13,7 +14,7 @@ const boxes = () => findAll(document, ".catalog-list [name=tables]", HTMLInputEl
 function show() {
   const form = document.getElementById("filing");
   if (!form) return;
-  sessionStorage.setItem(key, JSON.stringify({ list: location.pathname, names: [...ticked] }));
+  store(key, { list: location.pathname, names: [...ticked] });
   const here = boxes();
   for (const box of here) box.checked = ticked.has(box.value);
   const elsewhere = [...ticked].filter((name) => !here.some((box) => box.value === name));

@@ -1,4 +1,4 @@
-import { find, findAll, on } from "./dom.js";
+import { findAll, on } from "./dom.js";
 
 // A second click on a slow form must not send it twice.
 on("submit", "form[method=post]", (form, event) => {
@@ -6,16 +6,6 @@ on("submit", "form[method=post]", (form, event) => {
   if (form.ariaBusy) event.preventDefault();
   form.ariaBusy = "true";
   event.submitter?.classList.add("btn-loading");
-});
-
-// What has been typed into the field that such a form names is sent before any link is followed.
-on("click", "a[href]", (link, event) => {
-  const form = document.querySelector("form[data-send-before-leaving]");
-  if (!(form instanceof HTMLFormElement) || !(link instanceof HTMLAnchorElement) || link.hash || event.ctrlKey || event.metaKey) return;
-  if (!find(form, `[name=${form.dataset.sendBeforeLeaving}]`, HTMLInputElement).value.trim()) return;
-  event.preventDefault();
-  find(form, "[name=then]", HTMLInputElement).value = link.pathname + link.search;
-  form.requestSubmit();
 });
 
 // The Back button may bring a page back just as it was left.

@@ -1,8 +1,10 @@
+import "./autosave.js";
 import "./catalog.js";
 import "./combobox.js";
 import "./confirm.js";
 import "./copy.js";
 import "./forms.js";
+import "./kept_notes.js";
 import "./live.js";
 import "./preview.js";
 import "./redraw.js";

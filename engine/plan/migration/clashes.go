@@ -140,7 +140,7 @@ func (p *Plan) Check() error {
 func (p *Plan) Foresee() {
 	for _, table := range p.Select(func(t *Table) bool { return t.Effect() == Unchanged && !t.Failing() && t.Job.Mode != spec.Auto }) {
 		input := table.input()
-		input.Loaded = table.Member.Loaded
+		input.Loaded = slices.DeleteFunc(slices.Clone(table.Member.Loaded), func(column plan.LoadedColumn) bool { return table.isComputed(column.Source) })
 		if _, err := plan.Build(input); err != nil {
 			table.Problem = fault.From(err).Message
 		}
@@ -206,9 +206,10 @@ func (t *Table) build() (*plan.Plan, error) {
 	return t.built, t.buildErr
 }
 
-// NextRun plans the next run of a table that has a job, without a look at its target. It is nil if that cannot be done.
+// NextRun plans the next run of a table that has a job, without a look at its target. It is nil if that cannot be done,
+// as when only the source can tell the types of computed columns.
 func (t *Table) NextRun(zone *time.Location) *plan.Plan {
-	if t.Job.Mode == spec.Auto || len(t.Shape.Columns) == 0 {
+	if t.Job.Mode == spec.Auto || len(t.Shape.Columns) == 0 || len(t.Job.Source.Computed) > 0 {
 		return nil
 	}
 	input := t.input()
@@ -237,7 +238,7 @@ func (t *Table) DDL() string {
 		return ""
 	}
 	if built, err := t.build(); err == nil {
-		return strings.Join(built.DDL(), "\n")
+		return t.computedRemark() + strings.Join(built.DDL(), "\n")
 	}
 	return ""
 }

@@ -113,7 +113,7 @@ func (t *Table) Report() (lines []Column) {
 	for at, column := range columns {
 		lines = append(append(lines, column), inside[at]...)
 	}
-	return append(lines, inside[-1]...)
+	return slices.Concat(lines, inside[-1], t.computedColumns())
 }
 
 func (c Column) isInside(holder Column) bool {

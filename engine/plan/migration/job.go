@@ -39,6 +39,10 @@ func (t *Table) makeJob(override, previous spec.Override) {
 	if t.chooseStrategy(own); !t.Failing() {
 		t.Problem = t.strayProblem()
 	}
+	t.dropUnusedShared(own)
+	if !t.Failing() {
+		t.Problem = t.computedProblem()
+	}
 
 	source := t.Base.Source
 	t.Base = t.Job
@@ -101,6 +105,7 @@ func (t *Table) ruledJob(override spec.Override) spec.Job {
 	} else if t.Shards == nil && t.Member != nil {
 		job.Source.Shards = t.Member.Job.Source.Shards
 	}
+	job.After = t.plan.upstreamsOf(job.Name)
 	masks := map[string]spec.Mask{}
 	for _, rule := range t.exclusions {
 		job.Source.Exclude = append(job.Source.Exclude, rule.pattern)

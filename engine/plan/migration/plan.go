@@ -158,7 +158,7 @@ func (p *Plan) chooseTables() {
 		switch member := p.Members[name]; {
 		case chosen[name] || member.Dropped:
 		case !shown[name] && member.Job.Source.Shards == nil && selected.takes(name):
-			add(Candidate{Name: name, Chosen: true})
+			add(Candidate{Name: name, Chosen: true, Gone: true})
 		default:
 			p.Dropped = append(p.Dropped, name)
 		}
@@ -166,10 +166,27 @@ func (p *Plan) chooseTables() {
 	for _, name := range p.Definition.Source.Tables {
 		isGroup := slices.ContainsFunc(p.Definition.Source.Shards, func(group spec.ShardGroup) bool { return strings.EqualFold(group.Name, name) })
 		if !spec.IsPattern(name) && !shownInAnyCase[strings.ToLower(name)] && !isGroup && selected.takes(name) {
-			add(Candidate{Name: name, Chosen: true})
+			add(Candidate{Name: name, Chosen: true, Gone: true})
 		}
 	}
 	slices.SortStableFunc(p.Tables, func(a, b *Table) int { return strings.Compare(a.Name, b.Name) })
+}
+
+// Listed returns all that a person can tick or untick: the candidates, and the tables that are gone.
+func (p *Plan) Listed() []Candidate {
+	listed, shown := slices.Clone(p.Candidates), map[string]bool{}
+	for _, shape := range p.Shapes {
+		shown[shape.Name.Table] = shown[shape.Name.Table] || shape.Name.Database == ""
+	}
+	for _, table := range p.Select(func(t *Table) bool { return t.Gone }) {
+		listed = append(listed, table.Candidate)
+	}
+	for _, name := range p.Dropped {
+		if !shown[name] && p.Members[name].Job.Source.Shards == nil {
+			listed = append(listed, Candidate{Name: name, Gone: true})
+		}
+	}
+	return listed
 }
 
 // overridesByTable lets a key be in any letter case, unless it is exactly the name of another table.

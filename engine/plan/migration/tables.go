@@ -16,6 +16,8 @@ import (
 type Candidate struct {
 	Name   string
 	Chosen bool
+	// Gone is set for a table that has a job or is asked for by name, and that the source does not show.
+	Gone bool
 	// Shape has no columns if they cannot be read.
 	Shape plan.SourceTable
 	// Shards and ShardColumn are set for a group.

@@ -1,0 +1,66 @@
+package migration
+
+import (
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/maxsync/maxsync/engine/plan"
+	"github.com/maxsync/maxsync/engine/spec"
+)
+
+func TestEachJobGetsTheSharedSettingsThatItsModeUses(t *testing.T) {
+	w := newWorld(t, shop...)
+	const rules = mirror + `, overrides: {orders: {mode: window, unset: [retries]}}, retries: 0, timeout: 1h, max_rejects: 3, `
+	p := w.save(w.plan(all, rules+`reread_days: 7, overlap: 2h`))
+	for table, want := range map[string][]spec.Setting{
+		"users":  {"max_rejects", "overlap", "reread_days", "retries", "timeout"},
+		"orders": {"max_rejects", "overlap", "timeout"},
+		"tmp_x":  {"max_rejects", "retries", "timeout"},
+	} {
+		plain := newWorld(t, shop...).plan(all, mirror+`, overrides: {orders: {mode: window}}`)
+		require.Equal(t, want, p.Table(table).Job.Differences(plain.Table(table).Job), table)
+	}
+	require.Equal(t, "3 tables: 0 added, 1 changed, 0 dropped.", w.plan(all, rules+`reread_days: 1, overlap: 2h`).Tally().String())
+}
+
+func TestAMigrationsOwnUpstreamsGoFirst(t *testing.T) {
+	p := newWorld(t, shop...).plan(all, mirror+`, after: [outside, ALL.users, all.orders]`)
+	require.NoError(t, p.Check())
+	require.Equal(t, spec.Names{"outside"}, p.Table("users").Job.After)
+	require.Equal(t, spec.Names{"outside"}, p.Table("orders").Job.After)
+	require.Len(t, p.Table("tmp_x").Job.After, 3)
+}
+
+func TestComputedColumnsOfAllTables(t *testing.T) {
+	w := newWorld(t, shop...)
+	p := w.save(w.plan(all+`, computed: {bio: "'x'"}`, mirror))
+	require.Contains(t, p.Table("users").Problem.String(), "has a column bio already")
+	require.Contains(t, p.Table("tmp_x").DDL(), "computed columns, with the types that the source gives them: bio")
+	report := p.Table("tmp_x").Report()
+	require.Equal(t, []any{"bio", Copied}, []any{report[1].Name, report[1].Fate})
+
+	// Once it is loaded, it must not pass for a column that the source has lost.
+	member := w.Members["tmp_x"]
+	member.Loaded = append(member.Loaded, plan.LoadedColumn{Source: "bio", Target: "bio"})
+	p = w.planOf(p.Definition)
+	p.Foresee()
+	require.Zero(t, p.Table("tmp_x").Problem)
+}
+
+func TestWhichTablesLookLikeLogs(t *testing.T) {
+	commented := shape("t1", "created_at")
+	commented.Comment = "登录日志表"
+	for want, tables := range map[string][]plan.SourceTable{
+		"created_at": {shape("user_login_log", "paid_at", "created_at"), shape("price_history", "created_at"), shape("logs_2024", "created_at"), commented},
+		"login_at":   {shape("login_log", "login_at")},
+		"":           {shape("catalog", "created_at"), shape("log_settings", "created_at"), shape("edit_log", "created_at", "updated_at"), shape("plain_log")},
+	} {
+		for _, table := range tables {
+			proposal := plan.Propose(spec.Source{}, table, nil, time.UTC)
+			require.Equal(t, want, proposal.Logged.Column, table.Name)
+			require.NotEqual(t, spec.Window, proposal.Mode)
+		}
+	}
+}
