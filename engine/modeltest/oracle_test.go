@@ -210,7 +210,9 @@ func (r *run) merge(before rows) ([]rows, string) {
 func (r *run) isDue(record record) bool {
 	at, usable := r.createdAt(record.cells[r.job.Created.Column])
 	isSync := r.request.Task == engine.Sync
-	return at.Before(r.loadedUntil) || isSync && (!usable || at.Before(r.endOfDate()))
+	// No other run reads the rows of this date's filter.
+	isOnlyChance := r.filtersByDate() && !r.readsDatedFiles()
+	return at.Before(r.loadedUntil) || isSync && (!usable || at.Before(r.endOfDate()) || isOnlyChance)
 }
 
 func (r *run) window(before rows) (after rows) {

@@ -155,6 +155,9 @@ func (h *history) insert(table string, born time.Time) record {
 	}
 	if s.store == inDatedFiles {
 		r.file = r.cells["day"]
+	} else if h.chance(15) {
+		// A shop's day ends after midnight.
+		r.cells["day"] = born.In(shanghai).AddDate(0, 0, -1).Format(dateLayout)
 	}
 	for _, c := range s.present() {
 		if isText(c.id) {
