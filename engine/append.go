@@ -60,7 +60,7 @@ func (d direct) guardRepeat(ctx context.Context) error {
 	// Whoever agrees to add a date more than once can still add its later rows.
 	case !mode.HasEnded(d.Job, d.ScheduledAt, d.Now()) && !d.agreed(RepeatAppend):
 		return fault.New(fault.Invalid, "Business date %s has not ended. An append adds a date only once, so its later rows would never arrive.", date)
-	case !ledger.HasAdded(d.Job, d.ScheduledAt, d.Scheduled) && !ledger.HasAddedInput(d.Job, d.input(), d.Scheduled):
+	case !ledger.HasAdded(d.Job, d.ScheduledAt, d.Scheduled) && !ledger.HasAddedInput(d.Job, d.input()):
 		return d.guardCovered(ctx, date)
 	case !d.agreed(RepeatAppend):
 		return fault.New(fault.Consent, "%s has already added the rows of business date %s.", d.Job.Name, date).
@@ -71,7 +71,7 @@ func (d direct) guardRepeat(ctx context.Context) error {
 }
 
 func (d direct) guardCovered(ctx context.Context, date string) error {
-	if !d.Job.FiltersByDate() || date > d.state.Target.Covered || d.agreed(RepeatAppend) {
+	if !d.Job.FiltersByDate() || date > d.covered() || d.agreed(RepeatAppend) {
 		return nil
 	}
 	if empty, err := d.isEmpty(ctx); err != nil || empty {

@@ -3,7 +3,6 @@ package engine
 import (
 	"cmp"
 	"context"
-	"errors"
 	"maps"
 	"os"
 	"path/filepath"
@@ -53,7 +52,10 @@ func (m *merger) sync(ctx context.Context) (err error) {
 		if m.IndexDir, err = os.MkdirTemp(m.WorkDir, "maxsync-index-"); err != nil {
 			return err
 		}
-		defer os.RemoveAll(m.IndexDir)
+		defer func() {
+			_ = os.RemoveAll(m.IndexDir)
+			m.IndexDir = ""
+		}()
 	}
 	if err := (consent{m.run}).toAdopt(ctx); err != nil {
 		return err
@@ -64,13 +66,7 @@ func (m *merger) sync(ctx context.Context) (err error) {
 	}
 	var earlier Counts
 	again, err := m.round(ctx)
-	if errors.Is(err, rowindex.ErrDamaged) {
-		m.log.Warn("The row index is damaged, so it is made again from the target.")
-		m.journal().Discard(&m.state.Pending)
-		if err = m.dropIndex(m.state.Target.Name); err == nil {
-			_, err = m.round(ctx)
-		}
-	} else if err == nil && again {
+	if err == nil && again {
 		earlier = m.result.Counts
 		_, err = m.round(ctx)
 	}
@@ -127,19 +123,32 @@ func (m *merger) openIndex(ctx context.Context) (err error) {
 	if created := m.plan.Target; isNew && !m.plan.ByTime() && created.Bytes == 0 {
 		err = m.index.Commit(known.Journal.Last, map[string]rowindex.Stamp{"": publish.StampOf(created)})
 	} else {
-		before, isOurLast := maps.Clone(m.index.Stamps), m.index.Load == known.Journal.Last
-		err = compare.Refresh(ctx, m.target, m.plan, m.index, known.Journal.Last, doubted)
-		// Someone else may have changed rows of any age. Other dates' rows cannot be read again by this run.
-		for name, stamp := range before {
-			if now, isThere := m.index.Stamps[name]; isOurLast && isThere && now != stamp && !m.Job.FiltersByDate() {
-				known.Progress.Recompare = true
-			}
-		}
+		err = m.refreshIndex(ctx, doubted)
 	}
 	if err != nil {
 		m.index.Close()
 	}
 	return err
+}
+
+// refreshIndex has every row compared if someone else has rewritten a partition, since they may have changed any row.
+func (m *merger) refreshIndex(ctx context.Context, doubted []string) error {
+	known := &m.state.Target
+	before, knowsLastLoad := maps.Clone(m.index.Stamps), m.index.Load == known.Journal.Last
+	if err := compare.Refresh(ctx, m.target, m.plan, m.index, known.Journal.Last, doubted); err != nil {
+		return err
+	}
+	// One date's files are read whole in any case.
+	if !knowsLastLoad || m.Source.Type.HoldsFiles() && m.Job.FiltersByDate() {
+		return nil
+	}
+	for name, stamp := range before {
+		if now, isThere := m.index.Stamps[name]; isThere && now != stamp {
+			known.Progress.Recompare = true
+			return m.save(ctx)
+		}
+	}
+	return nil
 }
 
 func (m *merger) canResume(ctx context.Context) bool {
@@ -192,6 +201,12 @@ func (m *merger) begin(ctx context.Context) (*load.Load, error) {
 		m.progress.Reached = (&value.Clock{Zone: m.plan.Zone}).Wall(m.Now().Unix())
 	}
 	if known.Restored {
+		// The install that the backup is of may have filled more of the job's own table.
+		for name := range held {
+			if known.Created && m.mode.Keeps && m.tenures[name] == "" {
+				m.tenures[name] = kept
+			}
+		}
 		// The install that the backup is of may have merged the rows of any date up to its last write.
 		for _, stamp := range m.index.Stamps {
 			if written := time.Unix(min(stamp.Modified, m.Now().Unix()), 0); written.After(m.progress.LatestDate) {

@@ -90,3 +90,26 @@ func TestARestoredMirrorThatWasNeverEditedGoesOn(t *testing.T) {
 	b.mustRun()
 	require.Equal(t, []string{"2"}, b.rows())
 }
+
+func TestAnArchiveDoesNotAskAboutItsOwnPartitionsAfterARestore(t *testing.T) {
+	t.Parallel()
+	b := newBed(t, "CREATE TABLE t (id INT PRIMARY KEY, v TEXT, made DATE); INSERT INTO t VALUES (1, 'a', '2024-03-09')", "{mode: merge, created: made, deletes: keep}")
+	b.on("20240309").mustRun()
+	restore := b.backUp()
+	b.db.Exec(t, "INSERT INTO t VALUES (2, 'b', '2024-03-10')")
+	b.on("20240310").mustRun()
+	restore()
+	b.on("20240311").mustRun()
+	b.db.Exec(t, "UPDATE t SET v = 'B' WHERE id = 2")
+	_, err := b.on("20240312").attempt(t.Context())
+	require.NoError(t, err)
+}
+
+func TestARestoreDoesNotSwitchOffTheQuestionAboutReusedIDs(t *testing.T) {
+	t.Parallel()
+	b := newBed(t, "CREATE TABLE t (id INT PRIMARY KEY, v TEXT, made DATE); INSERT INTO t VALUES (1, 'old', '2024-03-09')", "{mode: window, created: made, partition_by: {period: month}}")
+	b.on("20240309").mustRun()
+	b.backUp()()
+	b.db.Exec(t, "TRUNCATE t; INSERT INTO t VALUES (1, 'new', '2024-03-10')")
+	b.on("20240310").mustKeep()
+}

@@ -14,6 +14,7 @@ import (
 	"github.com/maxsync/maxsync/engine/plan"
 	"github.com/maxsync/maxsync/engine/publish"
 	"github.com/maxsync/maxsync/engine/report"
+	"github.com/maxsync/maxsync/engine/rowindex"
 	"github.com/maxsync/maxsync/engine/source"
 	"github.com/maxsync/maxsync/engine/spec"
 	"github.com/maxsync/maxsync/engine/transfer"
@@ -169,14 +170,15 @@ func (r *run) write(ctx context.Context) error {
 	if err == nil {
 		err = editMarks{r}.update(ctx)
 	}
-	switch {
-	case err != nil:
-	case r.mode.Compares():
-		err = (&merger{run: r}).sync(ctx)
-	case r.mode.Adds:
-		err = direct{r}.append(ctx)
-	default:
-		err = direct{r}.overwrite(ctx)
+	if err == nil {
+		err = r.load(ctx)
+	}
+	if errors.Is(err, rowindex.ErrDamaged) {
+		r.log.Warn("The row index is damaged, so it is made again from the target.")
+		r.journal().Discard(&r.state.Pending)
+		if err = r.dropIndex(r.state.Target.Name); err == nil {
+			err = r.load(ctx)
+		}
 	}
 	if err == nil {
 		r.watch.record(&r.wanted, r.state.Target.Contract)
@@ -190,6 +192,16 @@ func (r *run) write(ctx context.Context) error {
 	return err
 }
 
+func (r *run) load(ctx context.Context) error {
+	switch {
+	case r.mode.Compares():
+		return (&merger{run: r}).sync(ctx)
+	case r.mode.Adds:
+		return direct{r}.append(ctx)
+	}
+	return direct{r}.overwrite(ctx)
+}
+
 // recordWrite is called just before the first write. A run that fails sooner has claimed nothing, and one that fails
 // later may have left its rows.
 func (r *run) recordWrite() {
@@ -197,7 +209,7 @@ func (r *run) recordWrite() {
 	r.watch.record(&r.wanted, known.Contract)
 	known.Contract, known.Partitions, known.Edits, known.Asked = new(r.wanted), r.tenures, max(known.Edits, r.edits), nil
 	known.Adopted = known.Adopted || !known.Created && consent{r}.mayAdopt()
-	known.Covered = max(known.Covered, r.coveredDate())
+	known.Covered = max(r.covered(), r.coveredDate())
 	for _, column := range r.plan.Loads() {
 		// The first write fixes a column's type.
 		if !slices.ContainsFunc(known.Loaded, func(old plan.LoadedColumn) bool { return old.Target == column.Target }) {
@@ -207,15 +219,25 @@ func (r *run) recordWrite() {
 	files{r}.record()
 }
 
+// covered is the latest business date of which the target may hold rows that the ledger does not show. An append's
+// earlier filter may have picked the rows of earlier dates too.
+func (r *run) covered() string {
+	known := r.state.Target
+	if r.edit.NewFilter {
+		return max(known.Covered, known.Journal.Ledger.LatestDate(r.plan.Zone))
+	}
+	return known.Covered
+}
+
 // coveredDate is the latest business date of which the run may load rows without entering that date in a ledger.
 func (r *run) coveredDate() string {
 	switch {
 	case r.Source.Type == spec.Upload, r.mode.Adds && (r.Source.Type.HoldsFiles() || r.Job.FiltersByDate()):
 		return ""
-	case r.mode.KeyInPartition:
+	case r.mode.KeyInPartition && (r.Source.Type.HoldsFiles() || !r.Job.FiltersByDate()):
 		end := plan.OwnPeriod(r.Job.PartitionBy.Period, r.ScheduledAt, r.Scheduled).To
 		return time.Unix(end-1, 0).UTC().Format(params.DateLayout)
-	case r.Job.FiltersByDate():
+	case r.Job.FiltersByDate() && (r.Source.Type.HoldsFiles() || r.mode.Overwrites):
 		return params.BusinessDate(r.ScheduledAt)
 	}
 	return r.Now().In(r.plan.Zone).Format(params.DateLayout)

@@ -46,6 +46,11 @@ func (c *Comparison) Conclude(ctx context.Context, merge *publish.Merge, deleted
 	}
 	p := c.plan()
 	d := &deletions{Comparison: c, merge: merge, upload: deleted, codec: codecOf(p, p.Sourced(), p.Key)}
+	// After some edits, the creation time is only spelt otherwise.
+	isRespelt := func(at int) bool {
+		return c.Edit.NewFormat || c.Edit.NewPlaces || slices.Contains(c.Edit.Rewritten, p.Sourced()[at].Target.Name)
+	}
+	d.seesReuse = len(d.codec.Tagged) > 0 && !slices.ContainsFunc(d.codec.Tagged, isRespelt)
 	err := c.Index.Apply(ctx, c.Changes, c.keyless.whole, d.judge)
 	if d.writer != nil {
 		err = cmp.Or(err, d.writer.Close())
@@ -98,6 +103,8 @@ type deletions struct {
 	writer *maxcompute.Writer
 	row    []value.Value
 	rows   int64
+	// seesReuse is set if the index can tell that a key has come back with another creation time.
+	seesReuse bool
 
 	arriving []rowindex.Entry
 }
@@ -125,8 +132,7 @@ func (d *deletions) judge(changes []rowindex.Entry) error {
 		}
 		replaced := arrivals(change.Partition, false) > 0
 		hasSameTag := func(arrival rowindex.Entry) bool { return arrival.Tag() == change.Tag() }
-		// After an edit, the creation time may only be spelt otherwise.
-		if replaced && len(d.codec.Tagged) > 0 && !d.Run.Progress.Recompare && !slices.ContainsFunc(d.arriving, hasSameTag) {
+		if replaced && d.seesReuse && !slices.ContainsFunc(d.arriving, hasSameTag) {
 			loss.Reused += gone
 		}
 		switch {

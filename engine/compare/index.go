@@ -10,6 +10,7 @@ import (
 	"slices"
 
 	"github.com/maxsync/maxsync/engine/mode"
+	"github.com/maxsync/maxsync/engine/params"
 	"github.com/maxsync/maxsync/engine/plan"
 	"github.com/maxsync/maxsync/engine/publish"
 	"github.com/maxsync/maxsync/engine/rowindex"
@@ -19,11 +20,15 @@ import (
 
 // codecOf returns the codec for rows of some fields. With no key, a row is known by its values.
 func codecOf(p *plan.Plan, fields, key []plan.Field) rowindex.Codec {
-	codec := rowindex.Codec{ByValue: len(key) == 0}
+	codec, isWindow := rowindex.Codec{ByValue: len(key) == 0}, mode.Of(p.Job).KeyInPartition
 	for at, field := range fields {
-		codec.Types, codec.Hashed = append(codec.Types, field.Target.Type), append(codec.Hashed, at)
+		codec.Types = append(codec.Types, field.Target.Type)
+		// A window's row keeps the date on which it was loaded, unless it changes in another way.
+		if isLoadDate := isWindow && params.Varies(p.Job.Source.Computed[field.Source.Name], p.Job.Params); !isLoadDate {
+			codec.Hashed = append(codec.Hashed, at)
+		}
 		// A window's key may be used again, as when a log is truncated. Only the creation time then shows another row.
-		if len(key) > 0 && mode.Of(p.Job).KeyInPartition && p.Created != nil && field.Source.Name == p.Created.Column.Name {
+		if len(key) > 0 && isWindow && p.Created != nil && field.Source.Name == p.Created.Column.Name {
 			codec.Tagged = append(codec.Tagged, at)
 		}
 	}
@@ -49,7 +54,7 @@ func columnsOf(fields []plan.Field) (columns []plan.TargetColumn) {
 // OpenIndex returns the index of a plan's target, as the last run left it.
 func OpenIndex(dir string, p *plan.Plan, tableID string) (*rowindex.Index, error) {
 	codec := codecOf(p, p.Sourced(), p.Key)
-	shape, err := json.Marshal([]any{tableID, plan.ColumnNames(p.Target.Columns), columnsOf(p.Sourced()), codec.Key, codec.Tagged})
+	shape, err := json.Marshal([]any{tableID, plan.ColumnNames(p.Target.Columns), columnsOf(p.Sourced()), codec.Key, codec.Hashed, codec.Tagged})
 	if err != nil {
 		return nil, err
 	}

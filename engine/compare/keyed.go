@@ -23,7 +23,7 @@ type matcher struct {
 
 func (c *Comparison) newMatcher(row *transfer.Row, fields []plan.Field, marks *rowindex.Marks) *matcher {
 	p := c.plan()
-	return &matcher{Comparison: c, row: row, cursor: marks.NewCursor(), codec: codecOf(p, fields, p.Key), keys: codecOf(p, p.Key, p.Key), movesStrays: p.IsKeyUnique()}
+	return &matcher{Comparison: c, row: row, cursor: marks.NewCursor(), codec: codecOf(p, fields, p.Key), keys: codecOf(p, p.Key, p.Key), movesStrays: !c.Run.HasVersions()}
 }
 
 // match returns the row's entry, and marks and returns the entries that it replaces.

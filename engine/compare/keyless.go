@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"context"
 	"maps"
+	"math"
 	"slices"
 
 	"github.com/maxsync/maxsync/engine/contract"
@@ -273,7 +274,7 @@ func (c *Comparison) keylessSink(row *transfer.Row) transfer.Sink {
 				own.of(row.Partition).old++
 			}
 		}
-		reached = max(reached, row.Created+1)
+		reached = max(reached, min(row.Created+1, cmp.Or(c.Selection.Overshoots, math.MaxInt64)))
 		return c.stage(row, changes, entry)
 	}}
 }

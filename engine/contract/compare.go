@@ -49,6 +49,8 @@ type Edit struct {
 	NewOrigin, NewSpelling bool `json:"-"`
 	// Adopts is set if the job has written none of the rows that the target may hold.
 	Adopts bool `json:"-"`
+	// NewFilter is set if other rows may be picked.
+	NewFilter bool `json:"-"`
 	// NewTimes is set if rows are placed by another time than before.
 	NewTimes bool `json:"-"`
 	// RisksValues is set if a row that is replaced or removed may take values with it that exist nowhere else.
@@ -96,7 +98,7 @@ func Compare(stored *Contract, wanted Contract, p *plan.Plan) Edit {
 		}
 	}
 	changed := changedClasses(stored, &wanted)
-	e.NewFormat = changed[Values]
+	e.NewFormat, e.NewFilter = changed[Values], changed[Filter]
 	e.compareColumns(stored, &wanted)
 	e.compareIdentity(stored, &wanted, changed)
 	reloads := len(changed) > 0 || e.NewOrigin || e.NewKey || e.NewPlaces || !isSameServer(stored, &wanted) || stored.Zone != wanted.Zone ||

@@ -57,15 +57,19 @@ func (l Ledger) HasAdded(job spec.Job, at time.Time, scheduled bool) bool {
 	return slices.ContainsFunc(l.Added, func(entry Entry) bool { return Repeats(job, at, scheduled, entry.wallIn(at.Location())) })
 }
 
-// HasAddedInput reports whether a run for another time has added the rows of the very same dated filter. A schedule
-// that fires more often than its filter changes is meant to do that.
-func (l Ledger) HasAddedInput(job spec.Job, input Input, scheduled bool) bool {
+// HasAddedInput reports whether the job, before an edit, added the rows of the very same dated filter for another time.
+func (l Ledger) HasAddedInput(job spec.Job, input Input) bool {
 	return job.FiltersByDate() && slices.ContainsFunc(l.Added, func(entry Entry) bool {
-		if entry.Input != input.ID {
-			return false
-		}
-		return !scheduled || !isSameWork(job, input.ScheduledAt, entry.wallIn(input.ScheduledAt.Location()))
+		return entry.Input == input.ID && !isSameWork(job, input.ScheduledAt, entry.wallIn(input.ScheduledAt.Location()))
 	})
+}
+
+// LatestDate returns the latest business date that has been added, or nothing.
+func (l Ledger) LatestDate(zone *time.Location) (date string) {
+	for _, entry := range l.Added {
+		date = max(date, params.BusinessDate(entry.wallIn(zone)))
+	}
+	return date
 }
 
 // Repeats reports whether a run at one time does the work of a run at an earlier one. Each time of a schedule adds its
@@ -73,10 +77,20 @@ func (l Ledger) HasAddedInput(job spec.Job, input Input, scheduled bool) bool {
 // moves with the schedule.
 func Repeats(job spec.Job, at time.Time, scheduled bool, earlier time.Time) bool {
 	earlier = earlier.In(at.Location())
-	if scheduled && !isDaily(job, at) || params.BusinessDate(at) != params.BusinessDate(earlier) {
+	switch {
+	case scheduled && !isDaily(job, at):
 		return at.Unix() == earlier.Unix()
+	case params.BusinessDate(at) == params.BusinessDate(earlier):
+		return isSameWork(job, at, earlier)
 	}
-	return isSameWork(job, at, earlier)
+	// Many dates share a filter that goes by the month.
+	return job.FiltersByDate() && isSameWork(job, at, earlier) && (!scheduled || !firesAt(job, earlier))
+}
+
+// firesAt reports whether a job's schedule has a time. One that follows other jobs may be started at any.
+func firesAt(job spec.Job, at time.Time) bool {
+	schedule, err := spec.ParseSchedule(job.Schedule)
+	return err != nil || schedule.Next(at.Add(-time.Second)).Equal(at)
 }
 
 func isSameWork(job spec.Job, at, earlier time.Time) bool {

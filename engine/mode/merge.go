@@ -22,13 +22,8 @@ func selectChanges(r Run) Selection {
 	job, known := r.Plan.Job, r.Progress
 	date, trusts := params.BusinessDate(r.ScheduledAt), job.RereadDays != nil
 	s := Selection{Next: known, Stamps: r.Plan.Updated != nil && !r.Files && (trusts || r.Scheduled)}
-	if r.hasVersions() {
-		// Rows that were loaded in another way may be as new as their last comparison.
-		s.Next.LatestDate = cmp.Or(known.LatestDate, known.ComparedAt)
-		s.Behind = len(r.Held) > 0 && r.ScheduledAt.Before(s.Next.LatestDate) && !r.readsSameFilesAt(s.Next.LatestDate)
-		if r.ScheduledAt.After(s.Next.LatestDate) {
-			s.Next.LatestDate = r.ScheduledAt
-		}
+	if r.HasVersions() {
+		s.orderDates(r)
 	}
 	if s.Why, s.Full = r.whyFull(); !s.Full {
 		s.Full = true
@@ -55,6 +50,16 @@ func selectChanges(r Run) Selection {
 	// A watermark that a full read leaves alone is still safe, and spares that read a pass over the table.
 	s.Stamps = s.Stamps && s.Next.Watermark.IsZero()
 	return s
+}
+
+// orderDates notes the latest date whose rows the target has taken, and whether this run's is an earlier one.
+func (s *Selection) orderDates(r Run) {
+	// Rows that were loaded in another way may be as new as their last comparison.
+	latest := cmp.Or(r.Progress.LatestDate, r.Progress.ComparedAt)
+	s.Behind = len(r.Held) > 0 && r.ScheduledAt.Before(latest) && !r.readsSameFilesAt(latest)
+	if s.Next.LatestDate = latest; r.ScheduledAt.After(latest) {
+		s.Next.LatestDate = r.ScheduledAt
+	}
 }
 
 // Spans returns what to ask the source for to get the rows that a selection is sure to compare.

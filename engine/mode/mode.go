@@ -90,9 +90,9 @@ type Run struct {
 
 func (r Run) wall(at time.Time) int64 { return (&value.Clock{Zone: r.Plan.Zone}).Wall(at.Unix()) }
 
-// hasVersions reports whether each date may have a version of its own of a row. It cannot if the source has only one
+// HasVersions reports whether each date may have a version of its own of a row. It cannot if the source has only one
 // row for each key.
-func (r Run) hasVersions() bool {
+func (r Run) HasVersions() bool {
 	return r.DatedFiles || r.Plan.Job.FiltersByDate() && !r.Plan.IsKeyUnique()
 }
 
@@ -112,6 +112,8 @@ type Selection struct {
 	ExpiresBefore int64
 	// Corrects, if it is set, holds the only loaded rows that are replaced.
 	Corrects plan.Window
+	// Overshoots, if it is set, is the wall clock from which the run gets only some of the rows, and later dates the rest.
+	Overshoots int64
 	// Behind leaves a loaded row as it is where that is newer than the source's.
 	Behind bool
 	Why    i18n.Text

@@ -20,23 +20,29 @@ func TakesSnapshots(job spec.Job) bool {
 
 // IsPastSnapshot reports whether a run's partition is named for a time that has gone, while the rows are today's.
 func IsPastSnapshot(job spec.Job, scheduledAt, now time.Time) bool {
-	return TakesSnapshots(job) && (IsPast(scheduledAt, now) || hasScheduleMovedOn(job, scheduledAt, now))
-}
-
-// hasScheduleMovedOn is for a partition that many dates name, such as a month's. Once the schedule will not write it
-// again, it holds the rows as they were on an earlier day.
-func hasScheduleMovedOn(job spec.Job, scheduledAt, now time.Time) bool {
+	if !TakesSnapshots(job) {
+		return false
+	}
+	now = now.In(scheduledAt.Location())
+	namesIt := func(at time.Time) bool {
+		own, _ := params.Expand(job.Target.Partition, job.Params, scheduledAt)
+		other, _ := params.Expand(job.Target.Partition, job.Params, at)
+		return own == other
+	}
+	if IsPast(scheduledAt, now) && !namesIt(now) {
+		return true
+	}
 	schedule, err := spec.ParseSchedule(job.Schedule)
 	if err != nil {
 		return false
 	}
-	partitionAt := func(at time.Time) string {
-		partition, _ := params.Expand(job.Target.Partition, job.Params, at)
-		return partition
-	}
-	today := params.StartOfDay(now.In(scheduledAt.Location()), scheduledAt.Location())
-	lastNight, own := today.Add(-time.Second), partitionAt(scheduledAt)
-	return own == partitionAt(lastNight) && own != partitionAt(schedule.Next(lastNight))
+	// An hour's partition is past once the schedule has gone on to another.
+	next := schedule.Next(scheduledAt)
+	hasMovedOn := !next.After(now) && !namesIt(next)
+	// A month's partition is past once the schedule will not write it again.
+	lastNight := params.StartOfDay(now, now.Location()).Add(-time.Second)
+	isFinished := namesIt(lastNight) && !namesIt(schedule.Next(lastNight))
+	return hasMovedOn || isFinished
 }
 
 // KeepsSnapshots reports whether the date is part of a job's key, while its rows are those of when it runs.
@@ -56,18 +62,22 @@ func picksByDate(job spec.Job) bool {
 
 var queryToken = regexp.MustCompile(`(?is)` + quotedSQL.String() + `|\$\{[^}]*\}|\w+|.`)
 
-// withoutSelectLists cuts what stands between SELECT and FROM, outside parentheses.
+// withoutSelectLists cuts what stands between SELECT and FROM in a query, or in each part of a union.
 func withoutSelectLists(query string) string {
 	var kept strings.Builder
-	depth, isListing := 0, false
+	depth, isListing, last := 0, false, "UNION"
 	for _, token := range queryToken.FindAllString(query, -1) {
-		switch word := strings.ToUpper(token); {
+		switch word := strings.ToUpper(strings.TrimSpace(token)); {
+		case word == "":
+		case word == "(" && depth == 0 && (last == "UNION" || last == "ALL"):
 		case word == "(":
 			depth++
 		case word == ")":
-			depth--
+			depth = max(depth-1, 0)
 		case depth == 0 && (word == "SELECT" || word == "FROM"):
-			isListing = word == "SELECT"
+			isListing, last = word == "SELECT", word
+		default:
+			last = word
 		}
 		if !isListing {
 			kept.WriteString(token)

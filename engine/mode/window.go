@@ -22,10 +22,13 @@ func selectPeriods(r Run) Selection {
 		// Another date's files may hold an older version of a row.
 		s.Corrects = own
 	}
+	if !r.DatedFiles && len(r.Plan.Key) > 0 && r.HasVersions() {
+		s.orderDates(r)
+	}
 	s.Next.LoadedUntil = max(known.LoadedUntil, min(own.To, r.wall(r.ReadAt)))
 	readsToPresent := ReadsToPresent(r.Plan, r.DatedFiles)
 	if readsToPresent {
-		s.Window.To = max(own.To, r.wall(r.ReadAt))
+		s.Window.To, s.Overshoots = max(own.To, r.wall(r.ReadAt)), max(own.To, known.LoadedUntil)
 	}
 	if s.Why, s.Full = r.whyFull(); !s.Full && job.FiltersByDate() && own.To <= known.LoadedUntil {
 		s.Why, s.Full = i18n.New("Comparing every row with what was loaded."), true

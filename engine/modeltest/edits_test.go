@@ -337,6 +337,11 @@ func (h *history) edit() {
 
 func (h *history) setJob(job spec.Job) {
 	left, moves := h.target(), job.Target.Table != h.job.Target.Table
+	// A restored job would load a renamed column under its old name again, and the model knows a column by one name.
+	isRenamed := func(column spec.Column) bool { return column.As != "" }
+	if slices.ContainsFunc(slices.Concat(job.Source.Columns, h.job.Source.Columns), isRenamed) {
+		h.backup = nil
+	}
 	h.job, h.loadedUntil = job, time.Time{}
 	h.epoch++
 	if !moves {

@@ -75,8 +75,9 @@ func (h *history) restoreBackup() {
 	require.NoError(h.t, json.Unmarshal(h.backup.state, &state))
 	restored, err := json.Marshal(state.Restored())
 	require.NoError(h.t, err)
-	h.setJob(cloneJob(h.backup.job))
-	h.state, h.loadedUntil = restored, h.backup.loadedUntil
+	saved := *h.backup
+	h.setJob(cloneJob(saved.job))
+	h.state, h.loadedUntil = restored, saved.loadedUntil
 	h.disturbed, h.restored = true, true
 }
 

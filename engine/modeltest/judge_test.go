@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/maxsync/maxsync/engine"
+	"github.com/maxsync/maxsync/engine/plan"
 	"github.com/maxsync/maxsync/engine/spec"
 	"github.com/maxsync/maxsync/fault"
 )
@@ -91,7 +92,11 @@ func (r *run) judgeReport(found rows) {
 	for _, listed := range r.job.Source.Columns {
 		c := r.source.column(columnID(listed.Name))
 		loaded, isLoaded := columnOf(r.shape, c.id)
-		if isLoaded && r.copies(c) && r.result.Written > 0 && (listed.As != "") != strings.HasSuffix(loaded.Name, aliasSuffix) {
+		// A first load that crashed may have left an empty column under the earlier name.
+		isNamed := slices.ContainsFunc(r.shape.Columns, func(column plan.TargetColumn) bool {
+			return columnID(column.Name) == c.id && (listed.As != "") == strings.HasSuffix(column.Name, aliasSuffix)
+		})
+		if isLoaded && r.copies(c) && r.result.Written > 0 && !isNamed {
 			r.fail("a column has not taken the name that the job gives it: %s", loaded.Name)
 		}
 	}
@@ -180,6 +185,9 @@ func (r *run) mayRefuse(problem *fault.Error) bool {
 			tables[record.table] = true
 		}
 		return len(tables) < len(sourceTables)
+	}
+	if r.source.key == noKey && len(r.job.Key) > 0 && strings.Contains(problem.Error(), "the same key") {
+		return len(r.fresh()) > len(slices.CompactFunc(r.fresh(), func(a, b row) bool { return a.serial() == b.serial() }))
 	}
 	// A backup does not know of the partitions that were filled after it.
 	if r.restored && problem.Code == engine.OverwriteExisting {

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/maxsync/maxsync/engine"
+	"github.com/maxsync/maxsync/engine/plan"
 	"github.com/maxsync/maxsync/engine/spec"
 )
 
@@ -187,7 +188,7 @@ func (r *run) merge(before rows) ([]rows, string) {
 		// A mirror need not touch a partition that someone else made, unless it has rows to put there.
 		isApart := old.origin.foreign && old.partition() != "" && !slices.Contains(written.partitions(), old.partition())
 		switch {
-		case old.origin.snapshot && !old.origin.released && !old.optional:
+		case old.origin.snapshot && !old.origin.released && !old.optional && (inSource || r.mirrors()):
 			return nil, "it would lose the snapshot that holds " + old.String()
 		case inSource && !r.mirrors() && len(before.where(withSerial(old.serial()))) > 1:
 			// Someone has doubled a key. An archive may keep both rows, but the source's version must be one of them.
@@ -246,6 +247,10 @@ func (r *run) window(before rows) (after rows) {
 		kept := r.keep(old)
 		if twins := fresh.in(old.partition()).where(withSerial(old.serial())); len(twins) > 0 && r.keyed() {
 			kept = kept.or(twins[0]).maybe()
+		}
+		if old.partition() == plan.StrayPartition && r.keyed() && fresh.any(withSerial(old.serial())) {
+			// It moves once it has a time.
+			kept.optional = kept.optional || !fresh.in(old.partition()).any(withSerial(old.serial()))
 		}
 		after = append(after, kept)
 	}
@@ -309,7 +314,9 @@ func (r *run) appendFiles(before rows) rows {
 	after, unpaired := slices.Clone(before), slices.Clone(before)
 	// Whoever says that files only grow has an edited one taken for a new log.
 	growing := r.job.Source.Format.Growing
-	mayRepeat := growing != nil && *growing && r.filesEdited || r.restored || r.filesRewritten || r.agreed(engine.ReloadFiles) || r.agreed(engine.AddChanged) || r.agreed(engine.RepeatAppend)
+	// Where each date has a partition, an edited file is that date's delivery.
+	isDelivery := strings.Contains(r.job.Target.Partition, "$")
+	mayRepeat := (growing != nil && *growing || isDelivery) && r.filesEdited || r.restored || r.filesRewritten || r.agreed(engine.ReloadFiles) || r.agreed(engine.AddChanged) || r.agreed(engine.RepeatAppend)
 	for _, fresh := range r.fresh() {
 		at := slices.IndexFunc(unpaired, func(old row) bool { return !old.optional && fresh.acceptsValues(old) })
 		if at >= 0 {

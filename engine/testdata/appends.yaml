@@ -105,3 +105,39 @@ an interrupted append by time is not green once its partition is dropped:
   - {date: "20240311"}
   - {odps: ["ALTER TABLE ods DROP PARTITION (pt='20240310');"], date: "20240310", fails: should hold}
   - {rows: [1|20240310]}
+
+a monthly append that was run early by hand is not added again by its schedule:
+  - mysql: CREATE TABLE t (id INT PRIMARY KEY, month INT); INSERT INTO t VALUES (1, 202403)
+    job: {mode: append, schedule: "0 2 5 * *", source: {where: "month = ${bizmonth}", columns: [id]}}
+    now: 2024-04-02T10:00:00+08:00
+    date: "20240401"
+    rows: ["1"]
+  - {now: 2024-04-05T02:00:10+08:00, due: 2024-04-05T02:00:00+08:00, rows: ["1"], fails: repeat_append}
+
+an interrupted monthly append is not added again by a run by hand on the next day:
+  - mysql: CREATE TABLE t (id INT PRIMARY KEY, month INT); INSERT INTO t VALUES (1, 202403)
+    job: {mode: append, schedule: "0 2 1 * *", source: {where: "month = ${bizmonth}", columns: [id]}}
+    now: 2024-04-01T02:00:10+08:00
+    due: 2024-04-01T02:00:00+08:00
+    crash_at: Check
+  - {now: 2024-04-02T10:00:00+08:00, date: "20240401", rows: ["1"]}
+
+a monthly append whose filter is corrected is not added again:
+  - mysql: CREATE TABLE t (id INT PRIMARY KEY, month INT); INSERT INTO t VALUES (1, 202403)
+    job: {mode: append, schedule: "0 2 1 * *", source: {where: "month = ${bizmonth}", columns: [id]}}
+    now: 2024-04-01T02:00:10+08:00
+    due: 2024-04-01T02:00:00+08:00
+  - {job: {source: {where: "month = ${bizmonth} AND id > 0"}}, now: 2024-04-10T10:00:00+08:00, date: "20240409", fails: repeat_append, rows: ["1"]}
+
+an append does not add a date that its first load up to a date has added:
+  - mysql: CREATE TABLE t (id INT PRIMARY KEY, day INT); INSERT INTO t VALUES (1, 20240309), (2, 20240310)
+    job: {mode: append, source: {where: "day <= ${bizdate}", columns: [id]}}
+    date: "20240310"
+  - {job: {source: {where: "day = ${bizdate}"}}, date: "20240309", fails: repeat_append, rows: ["1", "2"]}
+
+an append does not add the rows of today that an open filter has merged:
+  - mysql: CREATE TABLE t (id INT PRIMARY KEY, day INT); INSERT INTO t VALUES (1, 20240310), (2, 20240311)
+    job: {mode: merge, deletes: keep, source: {where: "day >= ${bizdate}", columns: [id]}}
+    now: 2024-03-11T02:00:10+08:00
+    date: "20240310"
+  - {job: {mode: append, deletes: "", source: {where: "day = ${bizdate}"}}, days_later: 1, date: "20240311", fails: repeat_append, rows: ["1", "2"]}

@@ -191,3 +191,19 @@ an archive of documents that was copied and swapped is not doubled:
     job: {mode: merge, deletes: keep, source: {columns: [_id]}}
   - {documents: ['{"_id": {"$oid": "65ec87800000000000000002"}}']}
   - {odps: ["CREATE TABLE ods_copy (`_id` STRING);", "INSERT INTO ods_copy SELECT * FROM ods;", DROP TABLE ods;, ALTER TABLE ods_copy RENAME TO ods;], agree: [overwrite_existing], fails: accept_loss}
+
+a new column does not switch off the question about ids that start again:
+  - mysql: CREATE TABLE t (id INT PRIMARY KEY, v TEXT, made DATE); INSERT INTO t VALUES (1, 'old', '2024-03-09')
+    job: {mode: window, created: made, partition_by: {period: month}, new_columns: follow}
+    date: "20240309"
+  - {mysql: "TRUNCATE t; ALTER TABLE t ADD w INT; INSERT INTO t VALUES (1, 'new', '2024-03-10', 5)", date: "20240310", fails: another creation time, rows: [1|old|2024-03-09|~|202403]}
+
+a dropped partition does not switch off the question about ids that start again:
+  - mysql: CREATE TABLE t (id INT PRIMARY KEY, v TEXT, made DATE); INSERT INTO t VALUES (1, 'old', '2024-03-09'), (9, 'older', '2023-01-01')
+    job: {mode: window, created: made, partition_by: {period: month}}
+    date: "20240309"
+  - mysql: TRUNCATE t; INSERT INTO t VALUES (1, 'new', '2024-03-10')
+    odps: ["ALTER TABLE ods DROP PARTITION (pt = '202301');"]
+    date: "20240310"
+    fails: another creation time
+    rows: [1|old|2024-03-09|202403]

@@ -172,3 +172,26 @@ replace does not wipe a column that only the target has:
     agree: [overwrite_existing]
     rows: [1|only here]
   - {job: {mode: replace, deletes: ""}, fails: accept_loss, rows: [1|only here]}
+
+a date that labels the rows of a union does not let a backfill replace a snapshot:
+  - mysql: CREATE TABLE t (id INT PRIMARY KEY, v TEXT); CREATE TABLE u LIKE t; INSERT INTO t VALUES (1, 'then'); INSERT INTO u VALUES (2, 'then')
+    job:
+      source: {table: "", query: "(SELECT id, v, '${bizdate}' AS dt FROM t) UNION ALL (SELECT id, v, '${bizdate}' AS dt FROM u)"}
+      target: {partition: "pt=${bizdate}"}
+    date: "20240310"
+  - {mysql: "UPDATE t SET v = 'now'; DELETE FROM u", fails: snapshot, rows: [1|then|20240310|20240310, 2|then|20240310|20240310]}
+
+a run by hand does not replace an earlier hour's snapshot unasked:
+  - mysql: CREATE TABLE t (id INT PRIMARY KEY, v TEXT); INSERT INTO t VALUES (1, 'then')
+    job: {schedule: "0 * * * *", target: {partition: "pt=$[yyyymmddhh24]"}}
+    now: 2024-03-11T00:00:10+08:00
+    due: 2024-03-11T00:00:00+08:00
+  - {mysql: "UPDATE t SET v = 'now'", now: 2024-03-11T15:00:10+08:00, due: 2024-03-11T15:00:00+08:00}
+  - {date: "20240310", fails: snapshot, rows: [1|then|2024031100, 1|now|2024031115]}
+
+a late scheduled run into this month's partition does not ask:
+  - mysql: CREATE TABLE t (id INT PRIMARY KEY); INSERT INTO t VALUES (1)
+    job: {schedule: "30 23 * * *", target: {partition: "pt=${yyyymm}"}}
+    now: 2024-03-10T23:30:10+08:00
+    due: 2024-03-10T23:30:00+08:00
+  - {now: 2024-03-12T00:05:00+08:00, due: 2024-03-11T23:30:00+08:00, rows: [1|202403]}

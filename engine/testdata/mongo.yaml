@@ -251,3 +251,9 @@ the remaining fields of a window take in a column that is left out:
     date: "20240310"
   - {job: {source: {columns: [_id, a]}}, date: "20240311"}
   - {task: verify}
+
+a field with no value yet takes the type of its column in the target:
+  - mongo: ['{"create": "t"}']
+    odps: ["CREATE TABLE ods (`_id` BIGINT, made TIMESTAMP);"]
+    job: {source: {columns: [{name: _id, optional: true}, {name: made, optional: true}]}}
+  - {documents: ['{"_id": 1, "made": {"$date": "2024-03-01T04:00:00Z"}}'], result: {written: 1}}

@@ -263,3 +263,69 @@ a window puts right an old partition that it has seen someone rewrite:
     job: {mode: window, created: made, source: {columns: [id, v]}}
     date: "20240310"
   - {odps: ["INSERT OVERWRITE TABLE ods PARTITION (pt='20240301') VALUES (1, 'wrong');"], date: "20240311", rows: [1|a|20240301]}
+
+a row of a query moves out of the stray partition once it has a time:
+  - mysql: CREATE TABLE t (id INT PRIMARY KEY, paid DATE); INSERT INTO t VALUES (1, NULL), (2, '2024-03-09')
+    job: {mode: window, key: id, created: paid, source: {table: "", query: "SELECT id, paid FROM t"}}
+    date: "20240309"
+  - {mysql: "UPDATE t SET paid = '2024-03-10' WHERE id = 1", date: "20240310", rows: [1|2024-03-10|20240310, 2|2024-03-09|20240309]}
+
+a row of a view moves out of the stray partition once it has a time:
+  - mysql: CREATE TABLE b (id INT PRIMARY KEY, paid DATE); INSERT INTO b VALUES (1, NULL), (2, '2024-03-09'); CREATE VIEW t AS SELECT * FROM b
+    job: {mode: window, key: id, created: paid, source: {columns: [id]}}
+    date: "20240309"
+  - {mysql: "UPDATE b SET paid = '2024-03-10' WHERE id = 1", date: "20240310", rows: [1|20240310, 2|20240309]}
+
+with no key, a row past midnight does not keep out the next date's rows:
+  - mysql: |
+      CREATE TABLE t (id INT, day INT, made DATETIME);
+      INSERT INTO t VALUES (1, 20240310, '2024-03-10 12:00'), (2, 20240310, '2024-03-11 00:30')
+    job: {mode: window, created: made, source: {where: "day = ${bizdate}", columns: [id]}}
+    date: "20240310"
+  - mysql: INSERT INTO t VALUES (3, 20240311, '2024-03-11 00:10'), (4, 20240311, '2024-03-11 12:00')
+    date: "20240311"
+    rows: [1|20240310, 2|20240311, 3|20240311, 4|20240311]
+
+with no key and a column of dates, a row past midnight does not keep out the whole next date:
+  - mysql: CREATE TABLE t (id INT, day INT, made DATE); INSERT INTO t VALUES (1, 20240310, '2024-03-10'), (2, 20240310, '2024-03-11')
+    job: {mode: window, created: made, source: {where: "day = ${bizdate}", columns: [id]}}
+    date: "20240310"
+  - mysql: INSERT INTO t VALUES (3, 20240311, '2024-03-11'), (4, 20240311, '2024-03-11')
+    date: "20240311"
+    rows: [1|20240310, 2|20240311, 3|20240311, 4|20240311]
+
+with no key, a load date does not keep a late row out:
+  - mysql: CREATE TABLE t (id INT, made DATETIME); INSERT INTO t VALUES (1, '2024-03-10 23:59:59')
+    job: {mode: window, created: made, source: {columns: [id, etl], computed: {etl: "'${bizdate}'"}}}
+    date: "20240310"
+  - {mysql: "INSERT INTO t VALUES (2, '2024-03-10 23:59:58')", date: "20240311", result: {added: 1}}
+
+a failed run does not make a window forget that someone rewrote a partition:
+  - mysql: CREATE TABLE t (id INT PRIMARY KEY, made DATE, v TEXT); INSERT INTO t VALUES (1, '2024-03-01', 'a')
+    job: {mode: window, created: made, source: {columns: [id, v]}}
+    date: "20240310"
+  - odps: ["INSERT OVERWRITE TABLE ods PARTITION (pt = '20240301') VALUES (1, 'wrong');"]
+    date: "20240311"
+    crash_at: Copy rows to staging
+  - {rows: [1|a|20240301]}
+
+a window with a date in its filter puts right what someone has changed:
+  - mysql: CREATE TABLE t (id INT PRIMARY KEY, made DATE, v TEXT); INSERT INTO t VALUES (1, '2024-03-01', 'a')
+    job: {mode: window, created: made, source: {where: "made <= '${yyyy-mm-dd}'", columns: [id, v]}}
+    date: "20240310"
+  - {odps: ["INSERT OVERWRITE TABLE ods PARTITION (pt = '20240301') VALUES (1, 'wrong');"], date: "20240311", rows: [1|a|20240301]}
+
+a window does not put an older version from a backfill over a newer one:
+  - mysql: |
+      CREATE TABLE t (id INT, day INT, v TEXT, made DATE, PRIMARY KEY (id, day));
+      INSERT INTO t VALUES (1, 20240310, 'old', '2024-03-10'), (1, 20240311, 'new', '2024-03-10')
+    job: {mode: window, key: id, created: made, source: {where: "day = ${bizdate}", columns: [id, v]}}
+    date: "20240310"
+  - {date: "20240311"}
+  - {date: "20240310", fails: A later date is already merged, rows: [1|new|20240310]}
+
+a load date is no difference in a window with no key:
+  - mysql: CREATE TABLE t (id INT, made DATETIME); INSERT INTO t VALUES (1, '2024-03-10 12:00')
+    job: {mode: window, created: made, source: {columns: [id, etl], computed: {etl: "'${bizdate}'"}}}
+    date: "20240310"
+  - {mysql: "INSERT INTO t VALUES (2, '2024-03-11 12:00')", date: "20240311", health: {}}

@@ -139,7 +139,7 @@
 "The column %s becomes %s, with the values that it holds.": "字段 %s 将重命名为 %s，已有的值保留。"
 "The column %s is added, and filled for the rows that a run reads.": "将新增字段 %s，并为运行时读到的行补上该字段的值。"
 "A later date is already merged. This date would replace %d {row|rows} that may be newer than its own.": "更晚的业务日期已经合并。本日期会替换 %d 行，这些行可能比本日期的更新。"
-"Give the job an update time and copy that column, so that the newer row stays. Or agree to replace them.": "请为任务指定更新时间并同步该列，以保留较新的行；或同意替换。"
+"In a merge, name an update time and copy that column, so that the newer row stays. Or agree to replace them.": "若为增量合并，请指定更新时间并同步该列，以保留较新的行；或同意替换。"
 "%d loaded {row has|rows have} the key of a source row with another creation time, and would be replaced by it.": "已同步的 %d 行与源端某些行主键相同但创建时间不同，将被后者替换。"
 "If the source uses its keys again, add the creation time to the job's key, and both rows stay. Or agree to replace them.": "如果源端会重复使用主键，请把创建时间加入任务的主键，两行都会保留；或同意替换。"
 "After the backup was taken, this job was edited so that its target keeps rows. The restore has taken that edit back.": "备份之后，该任务曾被修改为在目标表中保留数据。恢复备份撤销了这次修改。"

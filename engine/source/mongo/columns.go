@@ -175,6 +175,11 @@ func (p *proposal) column(path string) plan.SourceColumn {
 		column = withKind(column, plan.Text)
 	case declared.Type != "" && declared.Unit == "" && !strings.HasPrefix(loaded.Form, value.ParseType(declared.Type).String()+" "):
 		column = p.asDeclared(column, value.ParseType(declared.Type))
+	case column.Kind == "" && declared.Unit == "" && p.job.Target != nil:
+		// With no value to go by, text would be fixed as its kind, and might not fit the target.
+		if at := p.job.Target.ColumnIndex(cmp.Or(declared.As, path)); at >= 0 {
+			column = p.asDeclared(column, p.job.Target.Columns[at].Type)
+		}
 	}
 	column.Kind, column.Nullable, column.Form = cmp.Or(column.Kind, plan.Text), path != idField, ""
 	column.Protected, column.Origins = p.rules.protects(path), p.rules.origins(path)
