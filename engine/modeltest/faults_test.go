@@ -163,8 +163,9 @@ func (h *history) writeAsAStranger() {
 	victim := pick(h, t.rows...)
 	name, partition, isVictim := t.shape.Name, victim.partition(), "serial = "+victim.serial()
 	var statement string
+	hasOneNote := t.shape.ColumnIndex("note") >= 0 && t.shape.ColumnIndex("note"+aliasSuffix) < 0
 	switch roll := h.random.IntN(15); {
-	case roll == 14 && slices.Contains(plan.ColumnNames(t.shape.Columns), "note") && len(t.unfinished) == 0 && !h.columnsChanged:
+	case roll == 14 && hasOneNote && len(t.unfinished) == 0 && !h.columnsChanged:
 		h.source.lastSerial++
 		h.renameAsAStranger("note", fmt.Sprint("theirs", h.source.lastSerial))
 		return
