@@ -74,7 +74,7 @@ func outcomeNews(mark *models.AlertMark, run models.Run) []alert.Event {
 		return nil
 	}
 	if run.Task != engine.Sync {
-		event.Cause = i18n.New("The task was %s. %s", run.Task, event.Cause)
+		event.Cause = i18n.New("The task was %s. %s", i18n.New(taskWords[run.Task]), event.Cause)
 		return []alert.Event{event}
 	}
 	if told, known := mark.Troubles[run.BusinessDate]; known && told == event.Cause.Pattern() {

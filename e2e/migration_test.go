@@ -271,7 +271,7 @@ func makeAwkwardMigration(b, phone *browser) {
 	b.press("Change many tables")
 	b.fill("mode", "window")
 	b.follow("Apply to the ticked tables")
-	b.sees("Mode window needs")
+	b.sees("Mode “Incremental by time” needs")
 	b.inspectTwice(phone, "3-strategy")
 	b.followAt(`.table-link[href$="=events"]`)
 	b.press("Incremental by time")

@@ -91,6 +91,6 @@ func (r *run) announceFound() {
 		}
 	}
 	if r.found.more {
-		r.notice(i18n.New("The source has more new fields than can be listed, and they were not copied. Add a column for the remaining fields to keep them."))
+		r.notice(i18n.New("The source has more new fields than can be listed, and they were not copied. Set %s to keep them.", i18n.Setting("remaining_column")))
 	}
 }

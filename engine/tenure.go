@@ -115,7 +115,7 @@ func (c consent) toDate() error {
 		return nil
 	}
 	return fault.New(fault.Consent, "The filter uses %s, so this run would load today's rows as those of business date %s.", call, params.BusinessDate(c.ScheduledAt)).
-		WithFix("Use a date parameter such as ${bizdate} in the filter. Or agree, if today's rows are what you want.").WithCode(LoadToday)
+		WithFix("Use a date parameter such as ${bizdate} in the filter (%s). Or agree, if today's rows are what you want.", i18n.Setting("source.where")).WithCode(LoadToday)
 }
 
 // toOverwrite is for a run that replaces a partition with some rows in it.

@@ -181,6 +181,8 @@ var choices = map[Setting]Format{
 	"deletes=remove": "Remove it too",
 	"deletes=keep":   "Keep it",
 
+	"source.mask=hash": "Hash",
+
 	"created.unit=seconds":      "Unix seconds",
 	"created.unit=milliseconds": "Unix milliseconds",
 	"created.unit=microseconds": "Unix microseconds",

@@ -117,7 +117,7 @@ func DeletesOptions(ctx context.Context) []Option {
 func MaskOptions(ctx context.Context) []Option {
 	return []Option{
 		{Label: T(ctx, "No mask")},
-		{Value: string(spec.Hash), Label: T(ctx, "Hash")},
+		optionOf(ctx, spec.Hash.Setting()),
 		{Value: "keep:3,4", Label: T(ctx, "Keep first %d, last %d", 3, 4)},
 		{Value: "keep:0,4", Label: T(ctx, "Keep first %d, last %d", 0, 4)},
 		{Value: "keep:1,0", Label: T(ctx, "Keep first %d, last %d", 1, 0)},

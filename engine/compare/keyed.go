@@ -9,6 +9,7 @@ import (
 	"github.com/maxsync/maxsync/engine/rowindex"
 	"github.com/maxsync/maxsync/engine/transfer"
 	"github.com/maxsync/maxsync/fault"
+	"github.com/maxsync/maxsync/i18n"
 )
 
 // matcher finds the target's rows that stand for a source's row. It is for one goroutine.
@@ -110,5 +111,5 @@ func (c *Comparison) keyedSink(row *transfer.Row) transfer.Sink {
 
 func (c *Comparison) errKeyRepeats() error {
 	return fault.New(fault.Data, "Several source rows have the same key (%s), so nothing was written.", strings.Join(c.plan().KeyNames(), ", ")).
-		WithFix("Choose a key that is unique. Shards whose ids overlap need a column that names the shard.")
+		WithFix("Choose a key that is unique (%s). Shards whose ids overlap need a column that names the shard.", i18n.Setting("key"))
 }

@@ -5,6 +5,7 @@ import (
 	"net/http"
 
 	"github.com/maxsync/maxsync/fault"
+	"github.com/maxsync/maxsync/i18n"
 )
 
 // explain puts a refusal in plain words. It goes by codes first, because the service's HTTP statuses are not documented.
@@ -81,7 +82,7 @@ func explainSQL(r *refusal) *fault.Error {
 		return fault.New(fault.Passing, "Another job was changing the same table.").WithFix("Run it again when that job has ended.")
 	case r.is("ODPS-0110061"):
 		return fault.New(fault.Invalid, "MaxCompute could not make the change to the table.").
-			WithFix("Read its reason. If the project has no schemas, leave the connection's schema empty.")
+			WithFix("Read its reason. If the project has no schemas, leave the connection's %s empty.", i18n.Setting("schema"))
 	case r.is("ODPS-0123031"):
 		return fault.New(fault.Invalid, "A partition value is not allowed, or there are too many partitions.").
 			WithFix("Check the values, or partition by a longer period. A table holds 60,000 partitions at most.")
@@ -124,7 +125,7 @@ func (c *Client) explainMissing(r *refusal) *fault.Error {
 		return fault.New(fault.Invalid, "There is no project %s at this endpoint.", c.connection.Project).
 			WithFix("Check its name, and that the endpoint is in the project's region.")
 	case r.is("NoSuchSchema"):
-		return fault.New(fault.Invalid, "The project has no schema %s.", c.connection.Schema).WithFix("Check the connection's schema.")
+		return fault.New(fault.Invalid, "The project has no schema %s.", c.connection.Schema).WithFix("Check the connection's %s.", i18n.Setting("schema"))
 	case r.is("NoSuchTable", "ODPS-0130131"):
 		return fault.New(fault.NotFound, "The table does not exist in MaxCompute.").WithFix("Check its name, and the connection's project and schema.")
 	case r.is("NoSuchPartition"):
@@ -147,7 +148,7 @@ func explainStatus(r *refusal) *fault.Error {
 			WithFix("Enter the final address as the endpoint.")
 	case r.Code == "" && r.status != http.StatusConflict:
 		return fault.New(fault.Invalid, "The server at this address does not answer as MaxCompute does.").
-			WithFix("Check the endpoint. It usually ends in /api.")
+			WithFix("Check the %s. It usually ends in /api.", i18n.Setting("endpoint"))
 	}
 	return fault.New(fault.Invalid, "MaxCompute refused the request.")
 }

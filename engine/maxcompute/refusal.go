@@ -16,6 +16,7 @@ import (
 	"time"
 
 	"github.com/maxsync/maxsync/fault"
+	"github.com/maxsync/maxsync/i18n"
 )
 
 // refusal is an error in the service's own words: a reply that is not 2xx, or the result of a failed statement.
@@ -113,11 +114,11 @@ func neverLeft(err error) bool {
 func networkFault(host string, err error) *fault.Error {
 	if _, ok := errors.AsType[*tls.CertificateVerificationError](err); ok {
 		return fault.New(fault.Network, "The certificate of %s is not trusted.", host).WithCause(err).
-			WithFix("Check the endpoint. For a private cloud, add its certificate authority to this machine.")
+			WithFix("Check the %s. For a private cloud, add its certificate authority to this machine.", i18n.Setting("endpoint"))
 	}
 	if neverLeft(err) {
 		return fault.New(fault.Network, "MaxSync cannot reach %s.", host).WithCause(err).
-			WithFix("Check the endpoint and the firewall. A VPC endpoint works only from inside its own region.")
+			WithFix("Check the %s and the firewall. A VPC endpoint works only from inside its own region.", i18n.Setting("endpoint"))
 	}
 	return fault.New(fault.Network, "The connection to %s broke.", host).WithCause(err).
 		WithFix("If this goes on, ask your network admin about the route to MaxCompute.")

@@ -81,7 +81,7 @@ func (b *builder) explainNoColumns() {
 		return
 	}
 	if slices.ContainsFunc(b.Source.Columns, func(column SourceColumn) bool { return column.Untraced }) {
-		b.problems.Add("source.columns", "MaxSync cannot tell whether the columns of %s come from protected ones, so it reads none. For a view, the MySQL user needs SHOW VIEW on it, and SELECT on its tables. Or an admin can add them to the connection's trusted columns.", b.Source.Name)
+		b.problems.Add("source.columns", "MaxSync cannot tell whether the columns of %s come from protected ones, so it reads none. For a view, the MySQL user needs SHOW VIEW on it, and SELECT on its tables. Or an admin can list them under %s in the connection.", b.Source.Name, i18n.Setting("trust"))
 		return
 	}
 	b.problems.Add("source.columns", "Every column is excluded or protected, so there is nothing to copy.")
@@ -95,7 +95,7 @@ func (b *builder) pickDeclared(path string, declared spec.Column) (pick, bool) {
 	case !found:
 		b.problems.Add(path+".name", "%s has no column %s.", b.Source.Name, declared.Name)
 	case column.Untraced:
-		b.problems.Add(path+".name", "MaxSync cannot tell whether %s comes from a protected column. An admin can add it to the connection's trusted columns.", column.Name)
+		b.problems.Add(path+".name", "MaxSync cannot tell whether %s comes from a protected column. An admin can list it under %s in the connection.", column.Name, i18n.Setting("trust"))
 	case column.Protected && (b.Reviewing || !b.wasKnown(column.Name)):
 		b.problems.Add(path+".name", "The connection protects %s, so no job can read it. Take it out of the job.", column.Name)
 	case !IsHidden(b.Job.Source, column):

@@ -18,3 +18,6 @@ func (f FormatType) Setting() i18n.Setting { return i18n.ChoiceOf("source.format
 
 // Setting implements i18n.Choice.
 func (m TLSMode) Setting() i18n.Setting { return i18n.ChoiceOf("tls", m) }
+
+// Setting implements i18n.Choice.
+func (m Mask) Setting() i18n.Setting { return i18n.ChoiceOf("source.mask", m) }

@@ -40,7 +40,7 @@
 "%s, line %s: in %s, the day or the month may come first. Give the date format, such as dd/MM/yyyy or MM/dd/yyyy.": "%s 第 %s 行：%s 可能是日在前，也可能是月在前。请指定日期格式，例如 dd/MM/yyyy 或 MM/dd/yyyy。"
 "%s, line %s: the row is longer than %d MiB.": "%s 第 %s 行：这一行超过了 %d MiB。"
 "%s, line %s: the year of %s has only two digits. Give the date format, such as dd/MM/yy or MM/dd/yy.": "%s 第 %s 行：%s 的年份只有两位。请指定日期格式，例如 dd/MM/yy 或 MM/dd/yy。"
-"An admin can correct the connection's path, or let MaxSync read it on every machine that executes runs.": "管理员可以更正数据源的路径，或让 MaxSync 在每台执行运行的机器上都能读取它。"
+"An admin can correct the connection's %s, or let MaxSync read it on every machine that executes runs.": "管理员可以更正数据源的 %s，或让 MaxSync 在每台执行运行的机器上都能读取它。"
 "Check the format and its separators.": "请检查格式及其分隔符。"
 "Convert it to JSON Lines, as with: jq -c '.[]' for an array, or jq -c . for objects.": "请转换为 JSON Lines：数组可用 jq -c '.[]'，对象可用 jq -c . 。"
 "Correct it, or if such marks are ordinary text, set %s to none.": "请更正；如果引号只是普通文本，请把 %s 设为 none。"

@@ -12,11 +12,11 @@
 "Check the port, whether the server asks for TLS, and any proxy or firewall on the way.": "请检查端口、服务器是否要求 TLS，以及途经的代理或防火墙。"
 "Check the host and port, that MongoDB is running, and that its firewall or allow list admits the machine where MaxSync runs.": "请检查主机和端口、MongoDB 是否在运行，以及防火墙或白名单是否允许运行 MaxSync 的机器访问。"
 "The hosts are not members of one replica set, or not of the one that the connection names.": "这些主机不属于同一个副本集，或不属于数据源中填写的副本集。"
-"Correct the replica set's name. To read from a single server, give no replica set and no other hosts.": "请更正副本集名称。如只读取一台服务器，请不要填写副本集和其他主机。"
+"Correct %s. To read from a single server, leave that and %s empty.": "请更正 %s。如只读取一台服务器，请将此项和 %s 留空。"
 "No member of the replica set suits the read preference %s.": "副本集中没有符合读偏好 %s 的成员。"
-"Try again once the set has a primary, or choose another read preference.": "请在副本集选出主节点后重试，或改用其他读偏好。"
+"Try again once the set has a primary, or change %s.": "请在副本集选出主节点后重试，或修改 %s。"
 "MongoDB refused the user %s with this password.": "MongoDB 拒绝了用户 %s 及此密码。"
-"Check both, and that the user is defined in the auth database %s. Many are defined in admin.": "请检查用户名和密码，并确认该用户定义在认证数据库 %s 中。许多用户定义在 admin 中。"
+"Check both, and that the user is defined in the auth database %s (%s). Many are defined in admin.": "请检查用户名和密码，并确认该用户定义在认证数据库 %s 中（%s）。许多用户定义在 admin 中。"
 "MongoDB asks for a user and password.": "MongoDB 要求提供用户名和密码。"
 "Add them to the connection.": "请在数据源中填写。"
 "The MongoDB user %s may not read %s.": "MongoDB 用户 %s 无权读取 %s。"
@@ -37,10 +37,10 @@
 
 # Values and fields
 "The value, of type %s, does not convert exactly to this column's kind, %s. Correct it, or copy the field under another name with the type STRING.": "该值的类型为 %s，无法无损转换为此字段的类型 %s。请更正该值，或以 STRING 类型、另一个名称同步此字段。"
-"This is an array, but the job reads a field of it as if it were one document. Copy it as a column of its own, or add a column for the remaining fields.": "这是一个数组，但任务把它当作单个文档来读取其中的字段。请把它整体作为一个字段同步，或添加一个存放其余字段的字段。"
-"No column can hold a field whose name is empty, has a dot or starts with $. Add a column for the remaining fields, or exclude it.": "名称为空、含有点号或以 $ 开头的字段无法单独同步。请添加一个存放其余字段的字段，或将其排除。"
+"This is an array, but the job reads a field of it as if it were one document. Copy it as a column of its own, or set %s.": "这是一个数组，但任务把它当作单个文档来读取其中的字段。请把它整体作为一个字段同步，或设置 %s。"
+"No column can hold a field whose name is empty, has a dot or starts with $. Set %s, or exclude the field.": "名称为空、含有点号或以 $ 开头的字段无法单独同步。请设置 %s，或将其排除。"
 "The read met a new column, %s. The next run will copy it.": "读取时发现了新字段 %s，下次运行将同步它。"
-"The source has more new fields than can be listed, and they were not copied. Add a column for the remaining fields to keep them.": "源表的新字段过多，无法全部列出，它们未被同步。如需保留，请添加一个存放其余字段的字段。"
+"The source has more new fields than can be listed, and they were not copied. Set %s to keep them.": "源表的新字段过多，无法全部列出，它们未被同步。如需保留，请设置 %s。"
 
 # Pages
 "MaxSync only reads. A user with the role read alone is best.": "MaxSync 只读取数据。建议使用仅有 read 角色的用户。"

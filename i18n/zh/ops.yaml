@@ -186,7 +186,7 @@
 "The partition of business date %s was dropped, and the source no longer has its rows.": "业务日期 %s 的分区已被删除，且源端已没有对应数据。"
 "The role of %s has been saved.": "%s 的角色已保存。"
 "The secret key of this backup is missing, or is not the right one.": "这份备份的主密钥缺失或不正确。"
-"The task was %s. %s": "运行类型为 %s。%s"
+"The task was %s. %s": "运行类型为%s。%s"
 "The test message was accepted. See that it has arrived.": "对方已接受测试消息，请确认是否收到。"
 "The upstream job %s ran again for business date %s after this job had begun, so this job's result is out of date.": "上游任务 %s 在本任务开始之后重跑了业务日期 %s，因此本任务的结果已过期。"
 "There can be at most %d alert channels.": "告警渠道最多只能有 %d 个。"

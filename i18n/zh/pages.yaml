@@ -28,7 +28,7 @@
 "The list ends before this page": "已超出列表的最后一页"
 "This question is no longer open.": "此问题已无需处理。"
 "Untick all": "取消全部勾选"
-"Use a date parameter such as ${bizdate} in the filter. Or agree, if today's rows are what you want.": "请在过滤条件中改用 ${bizdate} 等调度参数。如果确实需要今天的数据，请确认。"
+"Use a date parameter such as ${bizdate} in the filter (%s). Or agree, if today's rows are what you want.": "请在 %s 中改用 ${bizdate} 等调度参数。如果确实需要今天的数据，请确认。"
 "Write it as the partitions are named, such as %s.": "请按分区值的格式填写，例如 %s。"
 "admin": "管理员"
 "agree to load today's rows for a past date, where the filter reads the clock": "过滤条件使用当前时间时，同意把今天的数据写入过去的业务日期"

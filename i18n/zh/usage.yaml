@@ -4,7 +4,7 @@
 "SQL instances": "SQL 实例数"
 "Scanned by SQL": "SQL 扫描量"
 "What this date has used": "该业务日期的用量"
-"The sum of all its runs. Pay-as-you-go SQL is billed by what it scans.": "为其全部运行之和。按量付费的 SQL 按扫描量计费。"
+"The sum of all its runs. Pay-as-you-go SQL is billed by what it scans.": "该日期所有运行的合计。按量付费的 SQL 按扫描量计费。"
 "Time: %s reading, %s uploading, %s waiting for %d SQL {instance|instances}, which scanned %d {byte|bytes}.": "耗时：读取 %s，上传 %s，等待 SQL %s；共 %d 个 SQL 实例，扫描 %d 字节。"
 "Most SQL instances at once": "SQL 实例并发上限"
 "For all runs together. A run that waits for MaxCompute lets others read meanwhile.": "所有运行共用此上限。运行在等待 MaxCompute 期间，会让其他运行先读取数据。"

@@ -133,7 +133,7 @@
 "Deadline": "截止时间"
 "Decide about the column": "处理字段变更"
 "Decides each row's partition; a NULL or zero time goes to %s. With none, the table has no partitions.": "决定每一行所在的分区，时间为 NULL 或 0 的行写入分区 %s。不选则目标表不分区。"
-"Definition": "定义"
+"Definition": "任务配置"
 "Delete": "删除"
 "Dependencies": "依赖关系"
 "Describe a job": "创建任务"

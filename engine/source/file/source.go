@@ -74,7 +74,7 @@ func Open(connection spec.Connection) (*Source, error) {
 	root, err := os.OpenRoot(folder)
 	if err != nil {
 		return nil, fault.New(fault.Permission, "The folder %s cannot be opened.", folder).WithCause(err).
-			WithFix("An admin can correct the connection's path, or let MaxSync read it on every machine that executes runs.")
+			WithFix("An admin can correct the connection's %s, or let MaxSync read it on every machine that executes runs.", i18n.Setting("path"))
 	}
 	return &Source{connection: connection, shared: &shared{}, BytesRead: &atomic.Int64{}, root: root, chunkBytes: 8 << 20}, nil
 }

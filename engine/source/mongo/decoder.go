@@ -186,7 +186,7 @@ func (d *decoder) walk(parent *node, document []byte, covered bool) {
 			d.setIDTime(v)
 		case covered || at.isColumn:
 		case v.Type == bsoncore.TypeArray && at.aboveCell:
-			d.reject(at.path, i18n.New("This is an array, but the job reads a field of it as if it were one document. Copy it as a column of its own, or add a column for the remaining fields."))
+			d.reject(at.path, i18n.New("This is an array, but the job reads a field of it as if it were one document. Copy it as a column of its own, or set %s.", i18n.Setting("remaining_column")))
 		case d.Found != nil && !at.reported:
 			d.report(at, v)
 		}
@@ -210,7 +210,7 @@ func (d *decoder) setIDTime(id bsoncore.Value) {
 // report tells of a value that no column holds.
 func (d *decoder) report(at *node, v bsoncore.Value) {
 	if !isStep(at.key) {
-		d.reject(at.path, i18n.New("No column can hold a field whose name is empty, has a dot or starts with $. Add a column for the remaining fields, or exclude it."))
+		d.reject(at.path, i18n.New("No column can hold a field whose name is empty, has a dot or starts with $. Set %s, or exclude the field.", i18n.Setting("remaining_column")))
 		return
 	}
 	found := field{path: at.path}

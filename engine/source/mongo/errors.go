@@ -75,10 +75,10 @@ func (s *Source) noMember(selection topology.ServerSelectionError) *fault.Error 
 	}
 	if len(selection.Desc.Servers) == 0 {
 		return fault.New(fault.Invalid, "The hosts are not members of one replica set, or not of the one that the connection names.").
-			WithFix("Correct the replica set's name. To read from a single server, give no replica set and no other hosts.")
+			WithFix("Correct %s. To read from a single server, leave that and %s empty.", i18n.Setting("replica_set"), i18n.Setting("hosts"))
 	}
 	return fault.New(fault.Network, "No member of the replica set suits the read preference %s.", s.connection.ReadPreference).
-		WithFix("Try again once the set has a primary, or choose another read preference.")
+		WithFix("Try again once the set has a primary, or change %s.", i18n.Setting("read_preference"))
 }
 
 func unreachable(address string, err error) *fault.Error {
@@ -97,7 +97,7 @@ func unreachable(address string, err error) *fault.Error {
 			WithFix("Check the host and port, that MongoDB is running, and that its firewall or allow list admits the machine where MaxSync runs.")
 	case untrusted:
 		problem = fault.New(fault.Invalid, "The TLS certificate of %s is not trusted.", address).
-			WithFix("Give the connection the authority that signed it, and use a host name that it lists.")
+			WithFix("Give the connection the authority that signed it (%s), and use a host name that it lists.", i18n.Setting("tls_ca"))
 	case atHandshake:
 		problem = fault.New(fault.Invalid, "MaxSync and %s could not agree on TLS.", address).
 			WithFix("Ask the database's administrator to turn TLS on, or set the connection's %s to %s.", i18n.Setting("tls"), spec.TLSPreferred)
@@ -109,7 +109,7 @@ func (s *Source) refusal(code int32, name spec.TableName) *fault.Error {
 	switch code {
 	case 18, 11, 334:
 		return fault.New(fault.Login, "MongoDB refused the user %s with this password.", s.connection.User).
-			WithFix("Check both, and that the user is defined in the auth database %s. Many are defined in admin.", s.authDatabase())
+			WithFix("Check both, and that the user is defined in the auth database %s (%s). Many are defined in admin.", s.authDatabase(), i18n.Setting("auth_database"))
 	case codeUnauthorized:
 		if s.connection.User == "" {
 			return fault.New(fault.Login, "MongoDB asks for a user and password.").WithFix("Add them to the connection.")
@@ -123,7 +123,7 @@ func (s *Source) refusal(code int32, name spec.TableName) *fault.Error {
 		return fault.New(fault.Passing, "MongoDB stopped the query: it is busy or restarting, or someone ended it.").WithFix("Try again.")
 	}
 	return fault.New(fault.Invalid, "MongoDB refused the query.").
-		WithFix("Check the filter, if there is one, or show the server's words to the database's administrator.")
+		WithFix("Check the filter (%s), if there is one, or show the server's words to the database's administrator.", i18n.Setting("source.where"))
 }
 
 func errNoCollection(name spec.TableName) *fault.Error {

@@ -77,7 +77,7 @@ func (r rules) allow(path string) error {
 		return fault.New(fault.Invalid, "The column %s is protected on this connection, so it cannot be read.", path)
 	case r.cannotTrace(path):
 		return fault.New(fault.Invalid, "The column %s cannot be read, since MaxSync cannot tell whether it comes from a protected column.", path).
-			WithFix("An admin can check it and add it to the connection's trusted columns.")
+			WithFix("An admin can check it and list it under %s in the connection.", i18n.Setting("trust"))
 	case r.hides(path):
 		return fault.New(fault.Invalid, "The column %s is excluded, so it cannot be read.", path)
 	}

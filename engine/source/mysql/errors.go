@@ -88,7 +88,7 @@ func (s *Source) unreachable(err error) *fault.Error {
 			WithFix("Check the host and port, that MySQL is running, and that its firewall or allow list admits the machine where MaxSync runs.")
 	case untrusted:
 		return fault.New(fault.Invalid, "The TLS certificate of %s is not trusted.", address).
-			WithFix("Give the connection the authority that signed it, and use a host name that it lists.")
+			WithFix("Give the connection the authority that signed it (%s), and use a host name that it lists.", i18n.Setting("tls_ca"))
 	case errors.Is(err, gomysql.ErrNoTLS):
 		return fault.New(fault.Invalid, "%s does not offer TLS.", address).
 			WithFix("Ask the database's administrator to turn TLS on, or set the connection's %s to %s.", i18n.Setting("tls"), spec.TLSPreferred)
@@ -139,7 +139,7 @@ func (s *Source) refusal(code uint16, name spec.TableName) *fault.Error {
 		return fault.New(fault.Passing, "MySQL stopped the query: it is busy or restarting, or someone ended it.").WithFix("Try again.")
 	}
 	return fault.New(fault.Invalid, "MySQL refused the query.").
-		WithFix("Check the filter, if there is one, or show the server's words to the database's administrator.")
+		WithFix("Check the filter (%s), if there is one, or show the server's words to the database's administrator.", i18n.Setting("source.where"))
 }
 
 func errNoTable(name spec.TableName) *fault.Error {

@@ -9,6 +9,7 @@ import (
 	"github.com/pingcap/tidb/pkg/parser/ast"
 
 	"github.com/maxsync/maxsync/engine/spec"
+	"github.com/maxsync/maxsync/i18n"
 )
 
 // hidden is every reason for which a query may not name a column.
@@ -300,7 +301,7 @@ func (r *resolver) check(c tracedColumn) tracedColumn {
 	case c.taint&(protected|excluded) != 0:
 		r.refuse(errHiddenInQuery(c.name))
 	case c.taint&untraced != 0:
-		r.refuse(queryFault("MaxSync cannot tell whether %s comes from a protected column. An admin can add it to the connection's trusted columns.", c.name))
+		r.refuse(queryFault("MaxSync cannot tell whether %s comes from a protected column. An admin can list it under %s in the connection.", c.name, i18n.Setting("trust")))
 	}
 	return c
 }

@@ -58,7 +58,7 @@ func (q *selection) column(name string) (column, error) {
 		return column{}, fault.New(fault.Invalid, "The column %s is protected on this connection, so it cannot be read.", shape.Name)
 	case shape.Untraced:
 		return column{}, fault.New(fault.Invalid, "The column %s cannot be read, since MaxSync cannot tell whether it comes from a protected column.", shape.Name).
-			WithFix("An admin can check it and add it to the connection's trusted columns.")
+			WithFix("An admin can check it and list it under %s in the connection.", i18n.Setting("trust"))
 	case slices.ContainsFunc(q.Hidden, func(hidden string) bool { return strings.EqualFold(hidden, shape.Name) }):
 		return column{}, fault.New(fault.Invalid, "The column %s is excluded, so it cannot be read.", shape.Name)
 	}
