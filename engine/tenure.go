@@ -201,10 +201,10 @@ func (c consent) toMerge(ctx context.Context, found compare.Outcome, before map[
 		case !fault.Is(err, fault.Consent):
 		case found.MayGoBack:
 			return fault.New(fault.Consent, "A later date is already merged. This date would replace %d {row|rows} that may be newer than its own.", total(lost)).
-				WithFix("In a merge, name an update time and copy that column, so that the newer row stays. Or agree to replace them.").WithCode(AcceptLoss)
+				WithFix("In a merge, name an update time (%s) and copy that column, so that the newer row stays. Or agree to replace them.", i18n.Setting("updated")).WithCode(AcceptLoss)
 		case reused > 0 && reused == total(lost):
 			return fault.New(fault.Consent, "%d loaded {row has|rows have} the key of a source row with another creation time, and would be replaced by it.", reused).
-				WithFix("If the source uses its keys again, add the creation time to the job's key, and both rows stay. Or agree to replace them.").WithCode(AcceptLoss)
+				WithFix("If the source uses its keys again, add the creation time to the job's %s, and both rows stay. Or agree to replace them.", i18n.Setting("key")).WithCode(AcceptLoss)
 		}
 		return err
 	}
