@@ -148,7 +148,7 @@
 "%s and %s have %d {row|rows} in common, so one may be an edited copy or an extract of the other. Nothing was added.": "%s 与 %s 有 %d 行相同，其中一个可能是另一个修改后的副本或节选。未追加任何数据。"
 "%s have %d {row|rows} in common. They are few, so they were taken for new rows with the same values, and added.": "%s 之间有 %d 行相同。这样的行不多，已视为恰好取值相同的新行并追加。"
 "%s looks like %s, but this job reads %s. If its files have changed, set %s to %s.": "%s 看起来是 %s，而本任务读取的是 %s。如果文件格式确已改变，请将 %s 改为 %s。"
-"%s seems to be divided by %s, and not by the job's separator.": "%s 的分隔符似乎是 %s，而不是任务中设置的分隔符。"
+"%s seems to be divided by %s, and not by the job's %s.": "%s 的分隔符似乎是 %s，与任务的 %s 不符。"
 "%s, divided by %s": "%s，分隔符 %s"
 "%s, with values written as %s": "%s，值的写法为 %s"
 "Format found": "识别出的格式"

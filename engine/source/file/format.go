@@ -95,7 +95,7 @@ func (s *Source) checkSeparator(f *file, h head) {
 		return
 	}
 	if other.separator = nil; other.findSeparator(spec.Format{}, h) == nil && evenness(other.headRows(format, h)) > 0 {
-		f.told = append(f.told, i18n.New("%s seems to be divided by %s, and not by the job's separator.", f.name, plan.ShowSeparator(string(other.separator))))
+		f.told = append(f.told, i18n.New("%s seems to be divided by %s, and not by the job's %s.", f.name, plan.ShowSeparator(string(other.separator)), i18n.Setting("separator")))
 	}
 }
 
