@@ -39,7 +39,7 @@ type bench struct {
 	only string
 	// maxsync is the path of the program that is measured.
 	maxsync string
-	// before is the path of an earlier build for the suite rules to race, or empty.
+	// before is the path of an earlier build for the suites rules and upload to race, or empty.
 	before string
 	// cache keeps the generated tables from one benchmark to the next.
 	cache string
@@ -63,7 +63,7 @@ func main() {
 	flag.IntVar(&settings.rounds, "rounds", 3, "runs of each contender, of which the median counts")
 	flag.StringVar(&settings.only, "only", "", "some parts of copy and datax, with commas: narrow, wide, columns200, text_key, small; of large: copy, integer_key, text_key; of files: nginx, pairs; of migration: tables, wizard; or of night: rival, many")
 	flag.StringVar(&settings.maxsync, "maxsync", "bin/maxsync", "the program to measure")
-	flag.StringVar(&settings.before, "before", "", "an earlier build of the program, for the suite rules to compare with")
+	flag.StringVar(&settings.before, "before", "", "an earlier build of the program, for the suites rules and upload to compare with")
 	flag.StringVar(&settings.cache, "cache", mysqltest.CacheDir(), "a directory that keeps the generated tables")
 	flag.Parse()
 

@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"crypto/rand"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -11,6 +12,7 @@ import (
 	"net/url"
 	"os"
 	"os/exec"
+	"regexp"
 	"strings"
 	"syscall"
 	"time"
@@ -74,22 +76,53 @@ func (b *bench) serve(ctx context.Context, dir string) (*server, error) {
 	if err != nil {
 		return nil, err
 	}
-	serving := exec.Command(b.maxsync, "serve", "--data", dir, "--listen", "127.0.0.1:0", "--log-level", "error", "--json")
+	s, _, err := b.start(b.maxsync, dir)
+	if err != nil {
+		return nil, err
+	}
+	s.token = token
+	return s, s.signIn(link)
+}
+
+// serveAnew starts any build on an empty data directory. It gets its token as a person would, since only that build can
+// make a database that it will open.
+func (b *bench) serveAnew(program string) (*server, error) {
+	dir, err := os.MkdirTemp(b.dir, "data-")
+	if err != nil {
+		return nil, err
+	}
+	s, setupURL, err := b.start(program, dir)
+	if err != nil {
+		return nil, err
+	}
+	s.Jar, _ = cookiejar.New(nil)
+	if _, _, err := s.send(strings.TrimPrefix(setupURL, s.site), url.Values{"login": {"bench"}, "password": {rand.Text()}}); err != nil {
+		return nil, err
+	}
+	page, _, err := s.send("/account/tokens", url.Values{"name": {"bench"}})
+	s.token = regexp.MustCompile(`mxs_\w+`).FindString(page)
+	return s, err
+}
+
+func (b *bench) start(program, dir string) (s *server, setupURL string, err error) {
+	serving := exec.Command(program, "serve", "--data", dir, "--listen", "127.0.0.1:0", "--log-level", "error", "--json")
 	serving.Stderr = os.Stderr
 	output, err := serving.StdoutPipe()
 	if err = errors.Join(err, serving.Start()); err != nil {
-		return nil, err
+		return nil, "", err
 	}
 	b.cleanup(func() {
 		_ = serving.Process.Signal(syscall.SIGTERM)
 		_ = serving.Wait()
 	})
-	var started struct{ URL string }
-	if err := json.NewDecoder(output).Decode(&started); err != nil {
-		return nil, fmt.Errorf("start the server: %w", err)
+	var started struct {
+		URL      string
+		SetupURL string `json:"setup_link"`
 	}
-	s := &server{browser{site: started.URL, token: token}, b.maxsync, running(serving.Process.Pid)}
-	return s, s.signIn(link)
+	if err := json.NewDecoder(output).Decode(&started); err != nil {
+		return nil, "", fmt.Errorf("start the server: %w", err)
+	}
+	return &server{browser{site: started.URL}, program, running(serving.Process.Pid)}, started.SetupURL, nil
 }
 
 // admit makes an admin, and returns their token and the path of a link that signs them in.

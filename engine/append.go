@@ -28,7 +28,7 @@ func (d direct) append(ctx context.Context) error {
 			return err
 		}
 	}
-	held, unknown, err := d.openOverlap(ctx, maxOverlapBytes)
+	held, unknown, err := d.openOverlap(ctx, true)
 	defer held.close()
 	if unknown != nil {
 		err = held.goOnBlind(unknown)
@@ -186,6 +186,7 @@ func (d direct) appendByTime(ctx context.Context, held *overlap) error {
 	if err != nil {
 		return err
 	}
+	held.beginIndex(ctx)
 	current.Merge, d.journal().Current = &publish.Merge{Stage: stage, Unsent: true}, current
 	if err := d.expectToStage(ctx, tasks); err != nil {
 		return err

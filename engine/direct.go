@@ -89,6 +89,7 @@ func (d direct) copy(ctx context.Context, before int64, held *overlap) error {
 	if err != nil {
 		return err
 	}
+	held.beginIndex(ctx)
 	partition, existed := d.plan.Partition, true
 	if len(partition) > 0 && before == 0 {
 		if existed, err = d.target.HasPartition(ctx, d.target.Name, partition); err != nil {

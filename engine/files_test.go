@@ -204,3 +204,19 @@ func TestARunReadsAFileAtMostTwice(t *testing.T) {
 		})
 	}
 }
+
+func TestASecondUploadDownloadsNothing(t *testing.T) {
+	t.Parallel()
+	for _, job := range []string{"{mode: append}", "{mode: append, created: day}"} {
+		b := newBed(t, "", job).on("20240310")
+		b.edit("{source: {table: a.csv}}")
+		b.request.IndexDir = t.TempDir()
+		b.request.Source = spec.Connection{Name: "shop", Type: spec.Upload, Path: filepath.Join(t.TempDir(), "stored")}
+		require.NoError(t, os.WriteFile(b.request.Source.Path, []byte("id,price,day\n1,1.50,2024-03-13\n2,2,2024-03-14\n"), 0o600))
+		b.mustRun()
+		require.NoError(t, os.WriteFile(b.request.Source.Path, []byte("id,price,day\n3,3,2024-03-14\n1,1.5,2024-03-13\n"), 0o600))
+		_, err := b.attempt(t.Context())
+		require.ErrorContains(t, err, "holds 1 of the 2 rows", job)
+		require.NotContains(t, b.seen.String(), "into the row index", job)
+	}
+}

@@ -13,6 +13,7 @@ import (
 	"github.com/maxsync/maxsync/engine/compare"
 	"github.com/maxsync/maxsync/engine/plan"
 	"github.com/maxsync/maxsync/engine/source"
+	"github.com/maxsync/maxsync/engine/spec"
 	"github.com/maxsync/maxsync/engine/transfer"
 	"github.com/maxsync/maxsync/fault"
 	"github.com/maxsync/maxsync/i18n"
@@ -33,13 +34,15 @@ type Overlap struct {
 // overlap is the part of an append that keeps a file's rows from being added twice.
 type overlap struct {
 	*run
-	// counter is nil if no file is in doubt, or if the target cannot tell.
+	// counter is nil if there is nothing to compare or to remember, or if the target cannot tell.
 	counter *compare.Overlap
 	// loaded counts the rows with which the files begin, and that earlier loads were given just so.
 	loaded int64
 	// isKnown is set if one of them is known to have been loaded, as it is or in another form.
 	isKnown bool
 	names   []string
+	// isNew is set if the run makes the table.
+	isNew bool
 	// related are those that stand in for a loaded file, or may. Of the unrelated, a few rows may equal others by chance.
 	related   map[string]bool
 	unrelated map[string]source.Doubt
@@ -49,8 +52,8 @@ type overlap struct {
 }
 
 // openOverlap also returns why the target cannot tell, if that is so.
-func (r *run) openOverlap(ctx context.Context, mostBytes int64) (o *overlap, unknown error, err error) {
-	o = &overlap{run: r, free: func() {}, related: map[string]bool{}, unrelated: map[string]source.Doubt{}}
+func (r *run) openOverlap(ctx context.Context, adds bool) (o *overlap, unknown error, err error) {
+	o = &overlap{run: r, isNew: !r.plan.Exists, free: func() {}, related: map[string]bool{}, unrelated: map[string]source.Doubt{}}
 	files := map[string]bool{}
 	for _, doubt := range r.files.doubts {
 		if doubt.Unrelated {
@@ -63,18 +66,13 @@ func (r *run) openOverlap(ctx context.Context, mostBytes int64) (o *overlap, unk
 		o.isKnown = o.isKnown || doubt.Changed || doubt.Loaded > 0 || r.state.Target.Covered != ""
 	}
 	o.names = slices.Sorted(maps.Keys(files))
-	fields := o.steadyFields()
-	if len(files) == 0 || !r.plan.Exists || len(fields) == 0 || r.agreed(AddChanged) || r.agreed(ReloadFiles) {
+	if len(files) == 0 || !r.plan.Exists || !o.canCompare() {
 		return o, nil, nil
 	}
 	if stored := r.state.Target.Contract; stored != nil && stored.Compares() && r.edit.NewPlaces {
 		return o, fault.New(fault.Invalid, "Its rows were partitioned in another way."), nil
 	}
-	dir, err := o.takeDir()
-	if err == nil {
-		o.counter, err = compare.OpenOverlap(ctx, r.target, r.plan, fields, dir, r.journal().Last, mostBytes)
-	}
-	switch {
+	switch err = o.openCounter(ctx, adds); {
 	case errors.Is(err, compare.ErrTooLarge):
 		return o, fault.New(fault.TooMany, "It is too large to download for that."), nil
 	case fault.Is(err, fault.Permission):
@@ -83,6 +81,42 @@ func (r *run) openOverlap(ctx context.Context, mostBytes int64) (o *overlap, unk
 		o.counter.Files, o.counter.Skips = files, o.loaded > 0 || r.agreed(OnlyNewRows)
 	}
 	return o, nil, err
+}
+
+func (o *overlap) canCompare() bool {
+	return len(o.steadyFields()) > 0 && !o.agreed(AddChanged) && !o.agreed(ReloadFiles)
+}
+
+// openCounter leaves the counter nil for an empty target, unless a later file will be compared with the rows that it gets now.
+func (o *overlap) openCounter(ctx context.Context, adds bool) error {
+	dir, err := o.takeDir()
+	if err != nil {
+		return err
+	}
+	mostBytes := int64(maxPreviewOverlapBytes)
+	if adds {
+		mostBytes = maxOverlapBytes
+	}
+	counter, err := compare.OpenOverlap(ctx, o.target, o.plan, o.steadyFields(), dir, o.journal().Last, mostBytes)
+	if err == nil && (!counter.IsEmpty() || adds && o.keepsIndex()) {
+		if err = counter.Expect(ctx, o.table.Rows, adds); err == nil {
+			o.counter = counter
+			return nil
+		}
+	}
+	counter.Close()
+	return err
+}
+
+func (o *overlap) keepsIndex() bool {
+	return o.IndexDir != "" && (o.Source.Type == spec.Upload || len(o.unrelated) > 0)
+}
+
+// beginIndex is for a table that the run has just made. A failure only makes the next load download it.
+func (o *overlap) beginIndex(ctx context.Context) {
+	if o.isNew && o.keepsIndex() && o.canCompare() {
+		_ = o.openCounter(ctx, true)
+	}
 }
 
 // steadyFields leaves out the columns whose loaded values are not those that a file would give them now, unless all are.
@@ -234,7 +268,7 @@ func (o *overlap) remember(ctx context.Context) {
 }
 
 func (r reviewer) reviewOverlap(ctx context.Context, review *Review) error {
-	o, unknown, err := r.openOverlap(ctx, maxPreviewOverlapBytes)
+	o, unknown, err := r.openOverlap(ctx, false)
 	defer o.close()
 	if unknown != nil {
 		review.Notices = append(review.Notices, i18n.New("This preview cannot say whether %s holds rows of the file already. %s", r.target.Name, fault.From(unknown).Message))

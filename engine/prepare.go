@@ -219,6 +219,6 @@ func (r *run) shapeTarget(ctx context.Context) error {
 	}
 	known.follow(table)
 	known.ID, p.Exists, p.Missing, p.Renames = table.ID, true, nil, nil
-	p.Target.Created, p.Target.Modified, p.Target.Bytes = table.Created, table.Modified, table.Bytes
+	p.Target.ID, p.Target.Created, p.Target.Modified, p.Target.Bytes = table.ID, table.Created, table.Modified, table.Bytes
 	return r.save(ctx)
 }

@@ -27,16 +27,17 @@ type Overlap struct {
 	// HeldOf has the Held rows by file.
 	HeldOf map[string]int64
 
-	target  *publish.Target
-	plan    *plan.Plan
-	fields  []plan.Field
-	index   *rowindex.Index
-	marks   *rowindex.Marks
+	target *publish.Target
+	plan   *plan.Plan
+	fields []plan.Field
+	index  *rowindex.Index
+	filter rowindex.Filter
+	marks  *rowindex.Marks
+	// changes is nil unless the pass adds its rows.
 	changes *rowindex.Changes
 }
 
 // OpenOverlap brings an index of some fields of the rows that a plan adds to up to date, by downloading at most some bytes.
-// It returns nil if there are no such rows.
 func OpenOverlap(ctx context.Context, target *publish.Target, p *plan.Plan, fields []plan.Field, dir, load string, mostBytes int64) (*Overlap, error) {
 	o := &Overlap{target: target, plan: p, fields: fields}
 	stamps, err := o.stamps(ctx)
@@ -58,14 +59,27 @@ func OpenOverlap(ctx context.Context, target *publish.Target, p *plan.Plan, fiel
 	if err = ErrTooLarge; mostBytes >= 0 {
 		err = refresh(ctx, target, p, fields, new(codecOf(p, fields, nil)), o.index, load, stamps, nil)
 	}
-	if err == nil {
-		o.changes, err = o.index.OpenChanges("added", 0)
-	}
-	if err != nil || o.index.Total() == 0 {
+	if err != nil {
 		o.Close()
 		return nil, err
 	}
 	return o, nil
+}
+
+// IsEmpty reports whether the target has no rows to compare with. o may be nil.
+func (o *Overlap) IsEmpty() bool { return o == nil || o.index.Total() == 0 }
+
+// Expect prepares for a pass of some rows, which are then added to the target, or only counted.
+func (o *Overlap) Expect(ctx context.Context, rows int64, adds bool) (err error) {
+	// Looking one row up costs about as much as reading this many of the index in their order.
+	const rowsPerLookUp = 100
+	if rows*rowsPerLookUp > o.index.Total() {
+		o.filter, err = o.index.NewFilter(ctx)
+	}
+	if err == nil && adds {
+		o.changes, err = o.index.OpenChanges("added", 0)
+	}
+	return err
 }
 
 // stamps leaves out what is empty. The one partition that takes every row has no name.
@@ -88,7 +102,9 @@ func (o *Overlap) Watch(pass *transfer.Pass) *transfer.Pass {
 		return pass
 	}
 	o.marks, o.Rows, o.Held, o.Rejected, o.HeldOf = o.index.NewMarks(), 0, 0, 0, map[string]int64{}
-	o.changes.Rewind(0)
+	if o.changes != nil {
+		o.changes.Rewind(0)
+	}
 	open := pass.Open
 	pass.Open = func(row *transfer.Row) transfer.Sink { return o.sink(row, pass.Fields, open(row)) }
 	return pass
@@ -111,7 +127,7 @@ func (o *Overlap) sink(row *transfer.Row, fields []plan.Field, next transfer.Sin
 			return next.Take()
 		}
 		entry := codec.Entry(row.Values, row.Partition)
-		if counts {
+		if counts && o.filter.MayHold(entry.Hash) {
 			found, err := cursor.Find(entry.Key)
 			if err != nil {
 				return err
@@ -122,6 +138,9 @@ func (o *Overlap) sink(row *transfer.Row, fields []plan.Field, next transfer.Sin
 					return nil
 				}
 			}
+		}
+		if o.changes == nil {
+			return next.Take()
 		}
 		return cmp.Or(changes.Add(entry), next.Take())
 	}

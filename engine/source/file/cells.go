@@ -33,6 +33,9 @@ func (c *cellReader) read(f field) (cell any, ok bool) {
 	if c.Kind == plan.Text {
 		return f.text, true
 	}
+	if n, ok := shortInteger(f.text); ok && c.Kind == plan.Integer {
+		return n, true
+	}
 	text := tidy(f.text)
 	switch {
 	case isNull(text) || c.nullPlaceholders && isPlaceholder(text):
@@ -53,9 +56,6 @@ func (c *cellReader) read(f field) (cell any, ok bool) {
 }
 
 func (c *cellReader) readNumber(text []byte, as form) (any, bool) {
-	if n, ok := shortInteger(text); ok && c.Kind == plan.Integer {
-		return n, true
-	}
 	mark := c.mark
 	if as == sheetNumber {
 		mark = '.'
@@ -103,10 +103,11 @@ func (c *cellReader) readTime(text []byte) (any, bool) {
 	case d.hasZone:
 		at = at.In(c.clock.Zone)
 	}
-	layout := time.DateTime + ".999999999"
-	if c.Kind == plan.Date && !d.hasTime {
-		layout = time.DateOnly
+	// Go writes RFC 3339 several times faster than any other layout.
+	c.scratch = at.AppendFormat(c.scratch[:0], time.RFC3339Nano)
+	day := bytes.IndexByte(c.scratch, 'T')
+	if c.scratch[day] = ' '; c.Kind == plan.Date && !d.hasTime {
+		return c.scratch[:day], true
 	}
-	c.scratch = at.AppendFormat(c.scratch[:0], layout)
-	return c.scratch, true
+	return c.scratch[:bytes.LastIndexAny(c.scratch, "Z+-")], true
 }

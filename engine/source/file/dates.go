@@ -82,7 +82,7 @@ func (c *cursor) number(fewest, most int) (n int) {
 
 // skip takes one of some characters, and returns it, or 0.
 func (c *cursor) skip(choices string) byte {
-	if len(c.text) == 0 || strings.IndexByte(choices, c.text[0]) < 0 {
+	if len(c.text) == 0 || !slices.Contains([]byte(choices), c.text[0]) {
 		return 0
 	}
 	taken := c.text[0]
@@ -101,7 +101,7 @@ func (c *cursor) word(word string) bool {
 func (c *cursor) need(ok bool) { c.failed = c.failed || !ok }
 
 func (c *cursor) monthName() int {
-	for month := time.January; len(c.text) >= 3 && month <= time.December; month++ {
+	for month := time.January; len(c.text) >= 3 && !isDigit(c.text[0]) && month <= time.December; month++ {
 		if name := month.String(); c.text[0]|0x20 == name[0]|0x20 && c.word(name[:3]) {
 			_ = c.word(name[3:]) || month == time.September && c.word("t")
 			return int(month)

@@ -231,10 +231,8 @@ func (s *Source) decideMark(t *tally, h habits) (byte, error) {
 		s.notice("In %s the point is read as a decimal mark. If it groups thousands, load the file again with a comma as the decimal mark (%s).", t.Name, i18n.Setting("decimal_mark"))
 		return '.', nil
 	case !point && !comma:
-		if point, comma = s.recall(t, doubt, plan.NumberPatterns); point && !comma {
-			return '.', nil
-		} else if comma && !point {
-			return ',', nil
+		if point, comma = s.recall(t, doubt, plan.NumberPatterns); point != comma {
+			return decimalMarks[slices.Index([]bool{point, comma}, true)], nil
 		}
 	}
 	return 0, s.ask("decimal_mark", doubt, "%s, line %s: %s can be read in two ways. Say whether the decimal mark is a point or a comma.")

@@ -22,7 +22,9 @@ func (s *Source) takeStock(ctx context.Context, found []*file) (*survey, error) 
 	slices.SortFunc(s.stops, func(a, b source.Receipt) int { return cmp.Compare(a.Rows, b.Rows) })
 	untouched := map[[2]string]bool{}
 	for _, earlier := range s.receipts {
-		untouched[[2]string{earlier.Name, earlier.Stamp}] = true
+		if untouched[[2]string{earlier.Name, earlier.Stamp}] = true; earlier.Rows > 0 && !s.isOfAnotherDate(earlier) {
+			s.latestRows = earlier.Rows
+		}
 	}
 	touched := slices.DeleteFunc(slices.Clone(found), func(f *file) bool { return untouched[[2]string{f.name, f.stamp()}] })
 	values, err := s.indexAll(ctx, touched)
@@ -120,14 +122,7 @@ func (s *Source) admit(f *file, all []*file) error {
 	}
 	// Rows that name their file cannot equal another file's.
 	if mayBeEdited && s.selection.ShardColumn == "" {
-		doubt := source.Doubt{File: f.name, Unrelated: true, Rows: f.receipt.Rows}
-		for _, earlier := range slices.Backward(s.selection.Earlier) {
-			if earlier.Rows > 0 && !s.isOfAnotherDate(earlier) {
-				doubt.LatestRows = earlier.Rows
-				break
-			}
-		}
-		s.doubt(doubt)
+		s.doubt(source.Doubt{File: f.name, Unrelated: true, Rows: f.receipt.Rows, LatestRows: s.latestRows})
 	}
 	s.keep(f, f.start)
 	return nil

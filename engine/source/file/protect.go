@@ -20,8 +20,7 @@ func (s *Source) guardProtected(f *file, h head, text *stream) error {
 		return nil
 	}
 	plain, asItIs := *s, *f
-	plain.selection.Format = spec.Format{Charset: s.selection.Format.Charset, Sheet: s.selection.Format.Sheet}
-	plain.selection.Saved.Type = ""
+	plain.selection.Format, plain.selection.Saved.Type = spec.Format{Charset: s.selection.Format.Charset, Sheet: s.selection.Format.Sheet}, ""
 	// What a failure leaves of the layout is still what the file says of itself, such as the names of a header in doubt.
 	inDoubt := plain.layOut(&asItIs, h, text) != nil
 	switch {

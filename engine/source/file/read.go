@@ -103,9 +103,6 @@ func (s *Source) Sample(ctx context.Context, query source.Query, limit int) ([][
 
 // pick returns the columns that a query reads.
 func (s *Source) pick(query source.Query) ([]column, error) {
-	if query.Where != "" {
-		return nil, errFilter("source.where")
-	}
 	picked := make([]column, len(query.Columns))
 	for i, name := range query.Columns {
 		at := s.columnIndex(name)

@@ -47,10 +47,11 @@ type Source struct {
 	files    []*file
 	columns  []column
 	receipts []source.Receipt
-	// stops are the earlier loads, the shortest first.
-	stops     []source.Receipt
-	spellings []plan.Spelling
-	shared    *shared
+	// stops are the earlier loads, the shortest first. latestRows counts the rows of the last that is not of another date.
+	latestRows int64
+	stops      []source.Receipt
+	spellings  []plan.Spelling
+	shared     *shared
 }
 
 // shared is what a source has in common with those that Select makes of it.
@@ -141,8 +142,7 @@ func (s *Source) Select(ctx context.Context, selection source.Selection) (source
 	table := plan.SourceTable{Name: selection.Tables()[0]}
 	if selection.Where != "" {
 		return nil, table, errFilter("source.where")
-	}
-	if selection.Query != "" {
+	} else if selection.Query != "" {
 		return nil, table, errFilter("source.query")
 	}
 	found, err := selected.find()

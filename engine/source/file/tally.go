@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 	"unicode"
 
 	"golang.org/x/text/width"
@@ -129,12 +130,19 @@ func isRounded(f field) bool {
 	return at > 0 && f.text[at] == 'E' && shortenedNumber.Match(f.text)
 }
 
+// leavesNothingOpen is for a column whose type is ruled: a value needs no look if it can only be read in one way.
+func (t *tally) leavesNothingOpen(text []byte) bool {
+	digits, isWholeSeconds := countDigits(text), len(text) == len(time.DateOnly) || len(text) == len(time.DateTime) && text[len(text)-3] == ':'
+	return t.Kind == plan.Text || t.isNumeric() && digits == len(text) || t.Kind == plan.Boolean && isBoolean(text) ||
+		t.Kind.IsTime() && !t.anyTime && digits == len("2006") && isWholeSeconds && t.layout == ""
+}
+
 func (t *tally) add(f field, at place, kind spec.FormatType, scratch []byte) {
 	t.Nested = t.Nested || f.form == jsonNested
 	if isRounded(f) {
 		t.rounded.note(at, f.text)
 	}
-	if t.ruled && t.Kind == plan.Text || !t.ruled && t.others > fewOthers {
+	if t.ruled && t.leavesNothingOpen(f.text) || !t.ruled && t.others > fewOthers {
 		t.values += int64(min(len(f.text), 1))
 		return
 	}
@@ -180,7 +188,11 @@ func (t *tally) addNumber(f field, at place, kind spec.FormatType, scratch []byt
 	if f.form == sheetNumber || !isLocal {
 		return isPoint && t.comma.add(byPoint)
 	}
-	byComma := parseNumber(scratch, text, ',')
+	var byComma number
+	// A point that has other than three digits after it cannot group thousands.
+	if !byPoint.ok || byPoint.scale == 3 || bytes.IndexByte(text, '.') < 0 {
+		byComma = parseNumber(scratch, text, ',')
+	}
 	isComma := counts(byComma) && t.comma.add(byComma)
 	switch {
 	case isPoint && isComma && byPoint.scale != byComma.scale:
