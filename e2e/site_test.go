@@ -102,8 +102,10 @@ func (s *site) run(name string, wanted app.RunRequest) string {
 }
 
 // signIn returns a browser on the home page, as the person whose login is the name of the role.
-func (s *site) signIn(role models.Role) *browser {
-	person, err := s.App.People().Ensure(s.operator, string(role), "", role)
+func (s *site) signIn(role models.Role) *browser { return s.signInAs(string(role), role) }
+
+func (s *site) signInAs(login string, role models.Role) *browser {
+	person, err := s.App.People().Ensure(s.operator, login, "", role)
 	require.NoError(s.t, err)
 	link, err := s.SignInLink(s.operator, person)
 	require.NoError(s.t, err)

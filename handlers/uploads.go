@@ -141,6 +141,11 @@ func (r request) uploadOrder(upload models.Upload, targets []views.Option) (app.
 // one table, and 1月退款 another.
 func tableForFile(name string) string {
 	stem, _, _ := strings.Cut(name, ".")
+	spelt := func(text string) string {
+		const room = spec.MaxIdentifierBytes - len("ods_") - len("_abcdef")
+		text = cmp.Or(suggestedName(text), "upload")
+		return text[:min(len(text), room)]
+	}
 	words := strings.Map(func(r rune) rune {
 		if unicode.IsLetter(r) {
 			return unicode.ToLower(r)
@@ -148,9 +153,9 @@ func tableForFile(name string) string {
 		return -1
 	}, stem)
 	if len(words) == utf8.RuneCountInString(words) {
-		return "ods_" + cmp.Or(suggestedName(stem), "upload")
+		return "ods_" + spelt(stem)
 	}
-	return fmt.Sprintf("ods_%s_%.3x", cmp.Or(suggestedName(words), "upload"), sha256.Sum256([]byte(words)))
+	return fmt.Sprintf("ods_%s_%.3x", spelt(words), sha256.Sum256([]byte(words)))
 }
 
 // decodeUploadColumns reads the table of columns, whose fields come as parallel lists.

@@ -11,4 +11,5 @@ import "./redraw.js";
 import "./rows.js";
 import "./settings.js";
 import "./shell.js";
+import "./tables.js";
 import "./upload.js";
