@@ -208,12 +208,12 @@ func TestTheFormProposesHowAFoldersFilesArrive(t *testing.T) {
 	b := s.signIn(models.Editor)
 	const growing = "source.format.growing"
 	b.open("/new/job?source.connection=drop")
-	b.press("Add these rows")
+	b.press("Append each run")
 	b.fill("source.table", "*.csv")
-	b.sees(`Found: CSV, divided by ";", with values written as dd.MM.yyyy.`, "Proposed from the files that are there.")
+	b.sees(`CSV”, divided by ";", with values written as dd.MM.yyyy.`, "Proposed from the files that are there.")
 	require.Equal(t, "false", b.value(growing))
 	b.fill("source.table", "*.log")
-	b.sees("Found: Log of keys and values")
+	b.sees("Found: “Log of keys and values”")
 	require.Equal(t, "true", b.value(growing))
 	b.inspect("folder-job-proposed")
 	b.follow("Review")
@@ -225,7 +225,7 @@ func TestTheFormProposesHowAFoldersFilesArrive(t *testing.T) {
 
 	// A person's own choice outlasts another path.
 	b.open("/new/job?source.connection=drop")
-	b.press("Add these rows")
+	b.press("Append each run")
 	b.fill("source.table", "*.log", growing, "false", "source.table", "*.csv", "source.table", "app.*")
 	require.Equal(t, "false", b.value(growing))
 	b.follow("Review")
@@ -261,7 +261,7 @@ func TestAJobKeepsTheFormatThatItWasSavedWith(t *testing.T) {
 	require.Equal(t, 1, s.job("daily").Version)
 	b := s.signIn(models.Editor)
 	b.open("/jobs/daily")
-	b.sees(`CSV, divided by ";", with values written as dd.MM.yyyy`)
+	b.sees(`CSV”, divided by ";", with values written as dd.MM.yyyy`)
 
 	for _, variant := range []string{"id;day\n2;01.04.2024\n", "Daily report\r\n\r\nDAY,ID\r\n,\r\n2024/4/1,2\r\n", "id\tday\n2\t1-Apr-2024\n"} {
 		write("today", variant)
