@@ -56,7 +56,11 @@ export function write(fields, values) {
 const wordsOf = (label) => (label?.querySelector("strong, .form-check-label") ?? label?.firstChild)?.textContent?.trim() ?? "";
 
 /** @param {Field} field */
-export const labelOf = (field) => field.ariaLabel ?? wordsOf(field.type === "radio" ? field.closest("fieldset")?.querySelector("legend") : field.labels?.[0]);
+export function labelOf(field) {
+  if (field.type === "radio") return wordsOf(field.closest("fieldset")?.querySelector("legend"));
+  // Asking for labels searches the whole page, which is too slow for each row of a wide table.
+  return field.ariaLabel ?? wordsOf(field.closest("label") ?? field.labels?.[0]);
+}
 
 /** Returns a value as the page words it. @param {Field[]} fields have one id. @param {string} value */
 export function textOf(fields, value) {

@@ -17,7 +17,7 @@ import { keysFrom, load, remove, store } from "./storage.js";
  * @property {string} id
  * @property {number} edits counts the times that the person has changed something.
  * @property {string} address
- * @property {string} place names the page.
+ * @property {string} place names a wizard's step, and the table that the form is about.
  */
 
 /** The name under which the token is posted; see handlers/kept.go. */
@@ -141,7 +141,8 @@ export class Kept {
 
   store() {
     this.input.address = location.pathname + location.search;
-    this.input.place = document.querySelector("[aria-current=step] a")?.textContent ?? document.title;
+    const headings = [document.querySelector("[aria-current=step] a"), this.form.querySelector(".card-title")];
+    this.input.place = headings.flatMap((heading) => heading?.textContent ?? []).join(" · ");
     if (!this.changed) remove(this.key);
     this.stored = !this.changed || store(this.key, this.input);
   }
