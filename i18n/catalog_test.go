@@ -21,7 +21,7 @@ var only = flag.String("only", "", "check only these packages, such as ./engine/
 var loadSource = sync.OnceValues(func() ([]*packages.Package, error) {
 	patterns := []string{"./..."}
 	if *only != "" {
-		patterns = strings.Split(*only, ",")
+		patterns = append(strings.Split(*only, ","), "./engine/spec") // for the keys of a job file
 	}
 	return packages.Load(&packages.Config{
 		Dir:        "..",

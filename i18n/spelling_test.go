@@ -23,9 +23,7 @@ var neverOnAPage = regexp.MustCompile(`^(cmd|demo|bench|web|handlers/api)/|^app/
 // jobFileKeys returns the path of each key that a job file's connections, jobs and migrations have.
 func jobFileKeys(t *testing.T) []string {
 	at := slices.IndexFunc(source(t), func(pkg *packages.Package) bool { return pkg.PkgPath == module+"engine/spec" })
-	if at < 0 {
-		t.Skip("-only leaves out engine/spec")
-	}
+	require.GreaterOrEqual(t, at, 0)
 	var keys []string
 	var add func(parent string, of types.Type)
 	add = func(parent string, of types.Type) {

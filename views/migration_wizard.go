@@ -203,11 +203,5 @@ func stepOf(path string) int {
 
 // collisionName names a setting by its label, and an entry of one, such as a mask, by its name too.
 func collisionName(ctx context.Context, collision migration.Collision) string {
-	setting := i18n.Setting(collision.Key)
-	field, _ := setting.Field()
-	entry, isEntry := strings.CutPrefix(collision.Key, field.Path+".")
-	if !isEntry {
-		entry = ""
-	}
-	return joined(collision.Table, Say(ctx, setting.Label()), entry)
+	return joined(collision.Table, Say(ctx, i18n.Setting(collision.Key).Label()))
 }

@@ -138,7 +138,7 @@
 "Something else wrote to %s during the run, so nothing was written.": "运行期间有其他程序写入了 %s，因此未写入任何数据。"
 "The column %s becomes %s, with the values that it holds.": "字段 %s 将重命名为 %s，已有的值保留。"
 "The column %s is added, and filled for the rows that a run reads.": "将新增字段 %s，并为运行时读到的行补上该字段的值。"
-"A later date is already merged. This date would replace %d {row|rows} that may be newer than its own.": "更晚的业务日期已经合并。本日期会替换 %d 行，这些行可能比本日期的更新。"
+"A later date is already merged. This date would replace %d {row|rows} that may be newer than its own.": "更晚的业务日期已经合并。本次运行会覆盖 %d 行，而这些行可能比本日期的数据更新。"
 "In a merge, name an update time (%s) and copy that column, so that the newer row stays. Or agree to replace them.": "若为增量合并，请指定 %s 并同步该字段，以保留较新的行；也可以确认覆盖。"
 "%d loaded {row has|rows have} the key of a source row with another creation time, and would be replaced by it.": "已同步的 %d 行与源端某些行主键相同但创建时间不同，将被后者替换。"
 "If the source uses its keys again, add the creation time to the job's %s, and both rows stay. Or agree to replace them.": "如果源端会重复使用主键，请把创建时间加入任务的 %s，两行都会保留；也可以确认覆盖。"
