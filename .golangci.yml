@@ -150,7 +150,7 @@ linters:
           files: ["${config-path}/engine/compare/**", "!$test"]
           list-mode: lax
           deny: *module
-          allow: [*i18n, *fault, *value, *spec, *plan, *maxcompute, *report, *anysource, *rowindex, *mode, *contract, *publish, github.com/maxsync/maxsync/engine/transfer]
+          allow: [*i18n, *fault, *value, *params, *spec, *plan, *maxcompute, *report, *anysource, *rowindex, *mode, *contract, *publish, github.com/maxsync/maxsync/engine/transfer]
         engine:
           files: ["${config-path}/engine/**", "!$test"]
           list-mode: lax

@@ -42,7 +42,7 @@ class SandboxTest(unittest.TestCase):
         }
 
     def select(self, sql: str, tunnel: bool = True) -> list[list[object]]:
-        with self.odps.execute_sql(sql).open_reader(tunnel=tunnel) as reader:
+        with self.odps.execute_sql(sql).open_reader(tunnel=tunnel, limit=not tunnel) as reader:
             return [list(record.values) for record in reader]
 
     def test_every_type_comes_back(self) -> None:

@@ -37,9 +37,9 @@ a rejected document shows no excluded key:
 
 a key is followed out of its document:
   - mysql: |
-      CREATE TABLE orders (id INT PRIMARY KEY, doc JSON, tel VARCHAR(20) AS (doc->>'$.receiver.phone'), city VARCHAR(20) AS (doc->>'$.receiver.city'));
+      CREATE TABLE orders (id INT PRIMARY KEY, doc JSON, tel VARCHAR(20) AS (JSON_UNQUOTE(JSON_EXTRACT(doc, '$.receiver.phone'))), city VARCHAR(20) AS (JSON_UNQUOTE(JSON_EXTRACT(doc, '$.receiver.city'))));
       INSERT INTO orders (id, doc) VALUES (1, '{"receiver": {"phone": "MARKER1", "city": "x"}}');
-      CREATE VIEW t AS SELECT id, tel, city, doc->>'$.receiver.phone' AS contact, doc->'$.receiver' AS person, doc AS whole FROM orders
+      CREATE VIEW t AS SELECT id, tel, city, JSON_UNQUOTE(JSON_EXTRACT(doc, '$.receiver.phone')) AS contact, JSON_EXTRACT(doc, '$.receiver') AS person, doc AS whole FROM orders
     job: {source: {exclude: [orders.doc.receiver.phone]}}
     never: MARKER\d
     rows: ['1|x|{"city": "x"}|{"receiver": {"city": "x"}}']
