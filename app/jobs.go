@@ -93,6 +93,15 @@ func (s Jobs) Names(ctx context.Context) (names []string, err error) {
 	return names, err
 }
 
+// NameOf returns the name that a job has now, or nothing if it is gone.
+func (s Jobs) NameOf(ctx context.Context, id int64) (name string, err error) {
+	if err := allow(ctx, models.Viewer); err != nil {
+		return "", err
+	}
+	err = s.app.db.Read(ctx).Model(&models.Job{}).Where("id = ?", id).Select("name").Scan(&name).Error
+	return name, err
+}
+
 // Get returns one job.
 func (s Jobs) Get(ctx context.Context, name string) (models.Job, error) {
 	if err := allow(ctx, models.Viewer); err != nil {

@@ -17,14 +17,14 @@ func lastUpload(tx *gorm.DB, target models.Connection, table string) (spec.Job, 
 	return job.Spec, err
 }
 
-// LastOfName returns the target whose latest upload was a file of a name. It is zero if there is none.
+// LastOfName returns the target to which a file of a name has lately been uploaded. It is zero if there is none.
 func (s Uploads) LastOfName(ctx context.Context, name string) (target spec.Target, err error) {
 	const recent = 200
-	var jobs []models.Job
-	err = uploadJobs(s.app.db.Read(ctx)).Select("id", "spec").Order("updated_at DESC").Limit(recent).Find(&jobs).Error
-	for _, job := range jobs {
-		if job.Spec.Source.Table == name {
-			return job.Spec.Target, err
+	var versions []models.JobVersion
+	err = s.app.db.Read(ctx).Where("job_id IN (?)", uploadJobs(s.app.db.Read(ctx)).Select("id")).Order("created_at DESC").Limit(recent).Find(&versions).Error
+	for _, version := range versions {
+		if version.Spec.Source.Table == name {
+			return version.Spec.Target, err
 		}
 	}
 	return target, err

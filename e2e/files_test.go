@@ -151,6 +151,32 @@ func TestAJobOverAFolder(t *testing.T) {
 	require.ErrorContains(t, err, "No file matches *.lgo")
 }
 
+func TestAnUploadStartsFromWhatItsTableAndItsNameHadBefore(t *testing.T) {
+	t.Parallel()
+	s := newSite(t)
+	s.connect()
+	b := s.signIn(models.Editor)
+	typeTable := func() {
+		b.fill("target.table", "ods_stock")
+		b.until(`document.querySelector('[name="drawn.target"]').value.includes("ods_stock")`)
+	}
+	b.upload("库存.csv", "id,stock\n1,5\n2,n/a\n")
+	typeTable()
+	b.sees("stock is loaded as text")
+	b.click(`//label[.="Take the placeholders for NULL"]`)
+	b.until(`!document.body.innerText.includes("is loaded as text")`)
+	b.followAt(`[formaction$="do=load"]`)
+	b.runEnds(models.Succeeded)
+
+	b.upload("补录.csv", "id,stock\n3,n/a\n")
+	typeTable()
+	b.followAt(`[formaction$="do=load"]`)
+	b.runEnds(models.Succeeded)
+
+	b.upload("库存.csv", "id,stock\n4,7\n")
+	require.Equal(t, "ods_stock", b.value("target.table"))
+}
+
 func TestALaterUploadAddsOnlyItsNewRows(t *testing.T) {
 	t.Parallel()
 	s := newSite(t)

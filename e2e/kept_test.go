@@ -110,8 +110,9 @@ func TestTheJobFormLosesNothing(t *testing.T) {
 		s.edit("second", func(job *spec.Job) {
 			*job = spec.Job{Name: "renamed", Mode: spec.Replace, Source: job.Source, Target: job.Target}
 		})
-		b.open("/jobs/renamed/edit")
-		b.sees("no longer has a place", "day_of")
+		b.follow("Save")
+		b.holds("name", "renamed")
+		b.sees(outdatedNote, "no longer has a place", "day_of")
 	})
 	b.part("someone else at the same browser", func(t *testing.T, b *browser) {
 		invitation, err := s.App.Links().Invite(s.operator, models.Editor, "")

@@ -44,6 +44,12 @@ func (r request) jobForm() error {
 }
 
 func (r request) submitJob() error {
+	// The form's address has the name that the job had when the form was drawn.
+	if name, err := r.app.Jobs().NameOf(r.ctx(), int64(r.number("opened"))); err != nil {
+		return err
+	} else if name != "" && name != r.Param("name") {
+		return r.reopenAt(views.JobURL(name, "edit"))
+	}
 	opened, form, err := r.openedJob()
 	if err != nil {
 		return err

@@ -40,11 +40,11 @@ func (r request) acceptInPlace() { r.Header("Maxsync-Accepted", "true") }
 // errOutdatedForm ends a post from a form whose subject has been changed since the form was drawn.
 var errOutdatedForm = errors.New("the form is outdated")
 
-// reopen answers errOutdatedForm. The form is drawn afresh, and the browser lays the person's changes over it.
-func (r request) reopen() error {
+// reopenAt answers errOutdatedForm. The form is drawn afresh, and the browser lays the person's changes over it.
+func (r request) reopenAt(address string) error {
 	r.Request.PostForm.Del(keptField)
 	message := i18n.New("Someone changed this while you had it open, so nothing has been saved yet. The form now has their changes and yours. Check it, and go on.")
-	return r.flash(r.back(), views.Flash{Tone: views.Warning, Message: message})
+	return r.flash(address, views.Flash{Tone: views.Warning, Message: message})
 }
 
 // checkVersion returns errOutdatedForm unless the posted form was drawn from this version.

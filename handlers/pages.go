@@ -51,7 +51,7 @@ func (r request) serve(role models.Role, handle func(request) error) {
 		err = handle(r)
 	}
 	if errors.Is(err, errOutdatedForm) {
-		err = r.reopen()
+		err = r.reopenAt(r.back())
 	}
 	if err != nil {
 		r.fail(err)

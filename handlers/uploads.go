@@ -110,9 +110,9 @@ func (r request) uploadOrder(upload models.Upload, targets []views.Option) (app.
 	isDrawn := r.PostForm("drawn.target") == views.OverwriteOf(job.Target) || r.Request.Method == get && upload.RunID != nil
 	if !isDrawn && err == nil {
 		job, err = r.app.Uploads().WithLastSettings(r.ctx(), job)
-		// What the table's last upload has filled in must not be drawn as the empty fields that were posted.
+		// What the table's last upload has filled in must not be drawn as the empty fields and boxes that were posted.
 		maps.DeleteFunc(posted, func(path string, values []string) bool {
-			return slices.Equal(values, []string{""}) || path == "drawn.target"
+			return slices.Equal(values, []string{""}) || slices.Equal(values, []string{"false"}) || path == "drawn.target"
 		})
 	}
 	if job.Mode == spec.Replace {

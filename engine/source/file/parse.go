@@ -84,7 +84,7 @@ func (p *parser) charsetProblem() i18n.Text {
 	if p.isUTF8 {
 		return i18n.New("The bytes are not UTF-8. If the file was saved on Chinese Windows, choose the charset GB18030; for Excel's Unicode text, UTF-16LE (%s).", i18n.Setting("charset"))
 	}
-	return i18n.New("The bytes are not %s. Choose another charset, such as GB18030 or UTF-8 (%s).", p.format.Charset, i18n.Setting("charset"))
+	return i18n.New("The bytes are not %s. Choose another charset, such as UTF-8 (%s).", p.format.Charset, i18n.Setting("charset"))
 }
 
 func (p *parser) add(key, text []byte, as form) {
