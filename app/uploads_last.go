@@ -40,9 +40,10 @@ func (s Uploads) WithLastSettings(ctx context.Context, job spec.Job) (spec.Job, 
 	if job.Created.Column == "" && job.Target.Partition == "" {
 		job.Created, job.PartitionBy = last.Created, last.PartitionBy
 	}
-	// The type, the separators and the sheet are left to each file, which may have been saved in another way.
+	// The type, the separators, the sheet and the charset are left to each file, which may have been saved in another way.
+	// UTF-8 that is read as GB18030 gives other characters and no error.
 	own, earlier := &job.Source.Format, last.Source.Format
-	own.Charset, own.NullMarker, own.DecimalMark = cmp.Or(own.Charset, earlier.Charset), cmp.Or(own.NullMarker, earlier.NullMarker), cmp.Or(own.DecimalMark, earlier.DecimalMark)
+	own.NullMarker, own.DecimalMark = cmp.Or(own.NullMarker, earlier.NullMarker), cmp.Or(own.DecimalMark, earlier.DecimalMark)
 	own.DateFormat, own.Timezone, own.Header = cmp.Or(own.DateFormat, earlier.DateFormat), cmp.Or(own.Timezone, earlier.Timezone), cmp.Or(own.Header, earlier.Header)
 	own.NullPlaceholders, own.URLDecode = own.NullPlaceholders || earlier.NullPlaceholders, own.URLDecode || earlier.URLDecode
 	if own.Type == "" && earlier.Pattern != "" {

@@ -175,6 +175,14 @@ func TestAnUploadStartsFromWhatItsTableAndItsNameHadBefore(t *testing.T) {
 
 	b.upload("库存.csv", "id,stock\n4,7\n")
 	require.Equal(t, "ods_stock", b.value("target.table"))
+
+	b.upload("city.csv", "id,city\n1,\xba\xbc\xd6\xdd\n")
+	b.fill("source.format.charset", "GB18030")
+	b.sees("杭州")
+	b.followAt(`[formaction$="do=load"]`)
+	b.runEnds(models.Succeeded)
+	b.upload("city.csv", "id,city\n3,北京\n4,深圳\n")
+	b.sees("北京")
 }
 
 func TestALaterUploadAddsOnlyItsNewRows(t *testing.T) {

@@ -66,7 +66,6 @@
 "Save or copy it again.": "请重新保存或复制该文件。"
 "Something else wrote to them during the load, or the load was left for too long. Look at them, and load the rows that they lack.": "导入期间有其他程序写入了这些分区，或导入被搁置太久。请检查它们，并导入缺少的行。"
 "The bytes are not %s. Choose another charset, such as UTF-8 (%s).": "内容不是 %s 编码。请选择其他字符集，例如 UTF-8（%s）。"
-"%s is UTF-8, and would be garbled as %s. Choose UTF-8, or save the file as the others are.": "%s 是 UTF-8 编码，按 %s 读取会出现乱码。请选择 UTF-8，或将文件另存为与其他文件相同的编码。"
 "The bytes are not UTF-8. If the file was saved on Chinese Windows, choose the charset GB18030; for Excel's Unicode text, UTF-16LE (%s).": "内容不是 UTF-8 编码。如果文件是在中文 Windows 上保存的，请选择字符集 GB18030；Excel 的 Unicode 文本请选择 UTF-16LE（%s）。"
 "The column %s is excluded or protected, so it cannot be read.": "字段 %s 已被排除或受保护，不能读取。"
 "The folder %s cannot be opened.": "无法打开文件夹 %s。"

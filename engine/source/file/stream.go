@@ -12,7 +12,6 @@ import (
 	"path"
 	"slices"
 	"strings"
-	"unicode/utf8"
 	"sync/atomic"
 
 	"github.com/klauspost/compress/flate"
@@ -169,23 +168,10 @@ func (s *Source) unpack(text *stream, f *file) (err error) {
 	}
 	text.Reader, text.isPacked = text.packed.guard(text.Reader), !text.isPlain
 	charset, err := htmlindex.Get(cmp.Or(s.selection.Format.Charset, "utf-8"))
-	if err != nil || charset == unicode.UTF8 || text.sheet != nil {
-		return err
+	if err == nil && charset != unicode.UTF8 && text.sheet == nil {
+		text.Reader, text.isPlain = transform.NewReader(text.Reader, unicode.BOMOverride(charset.NewDecoder())), false
 	}
-	encoded := bufio.NewReaderSize(text.Reader, 16<<10)
-	if start, _ := encoded.Peek(encoded.Size()); isUnmarkedUTF8(start) {
-		return fault.At("source.format.charset", "%s is UTF-8, and would be garbled as %s. Choose UTF-8, or save the file as the others are.", f.name, s.selection.Format.Charset)
-	}
-	text.Reader, text.isPlain = transform.NewReader(encoded, unicode.BOMOverride(charset.NewDecoder())), false
-	return nil
-}
-
-// isUnmarkedUTF8 looks for characters of three bytes, such as Chinese ones, which other charsets do not give by chance.
-// GB18030 decodes most UTF-8 with no error.
-func isUnmarkedUTF8(start []byte) bool {
-	// The last character may be cut.
-	whole := bytes.TrimRightFunc(start, func(r rune) bool { return r == utf8.RuneError })
-	return !bytes.HasPrefix(whole, byteOrderMark) && utf8.Valid(whole) && bytes.ContainsFunc(whole, func(r rune) bool { return utf8.RuneLen(r) == 3 })
+	return err
 }
 
 func (s *Source) unzip(text *stream, f *file) error {

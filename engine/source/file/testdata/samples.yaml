@@ -194,10 +194,6 @@ a byte order mark goes before the chosen charset:
   texts: ["\uFEFF编号,姓名\n1,王芳\n"]
   types: 编号 BIGINT, 姓名 STRING
   rows: ["1|王芳"]
-UTF-8 that the chosen charset would garble:
-  format: {charset: GB18030}
-  texts: ["id,city\n3,北京\n4,深圳\n", "id,city\n3,北京"]
-  fails: is UTF-8
 the Unicode text of Excel:
   saved_as: utf-16le
   format: {charset: UTF-16LE}
