@@ -104,8 +104,9 @@ func Compare(stored *Contract, wanted Contract, p *plan.Plan) Edit {
 	reloads := len(changed) > 0 || e.NewOrigin || e.NewKey || e.NewPlaces || !isSameServer(stored, &wanted) || stored.Zone != wanted.Zone ||
 		stored.Mode != wanted.Mode || stored.mode().Keeps != wanted.mode().Keeps
 	switch e.Recompare = e.Recompare || reloads; {
-	// Each upload has settings of its own.
-	case !reloads || wanted.Server.Type == spec.Upload:
+	case !reloads:
+	// An upload that adds rows has settings of its own, which are no edit.
+	case wanted.mode().Adds && wanted.Server.Type == spec.Upload:
 	case wanted.mode().Adds:
 		e.note(Reload, "Rows that are loaded stay as they are. The change holds for those that later runs add.")
 	case wanted.mode().Overwrites:
