@@ -211,6 +211,12 @@ func (r *run) mayRefuse(problem *fault.Error) bool {
 		// Only an update time tells whether an earlier date's files are older than what is loaded.
 		return r.readsDatedFiles() && r.job.Updated.Column == ""
 	case spec.Window:
+		hasNewTime := func(held row) bool {
+			return r.fresh().in(held.partition()).where(withSerial(held.serial())).any(func(fresh row) bool { return !slices.Equal(fresh.cell("born"), held.cell("born")) })
+		}
+		if problem.Code == engine.AcceptLoss && r.keyed() && t.rows.any(hasNewTime) {
+			return true
+		}
 		// With no key, each partition must come from the files of one date.
 		return r.readsDatedFiles() && !r.keyed() && (r.job.Created.Column != "born" || r.job.PartitionBy.Period == spec.Month)
 	}

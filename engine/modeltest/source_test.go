@@ -284,7 +284,8 @@ func (h *history) changeColumns() {
 		c := pick(h, texts...)
 		c.dropped, c.undecided = true, true
 		h.say("drop column %s", c.name)
-	case roll == 1 && len(texts) > 0 && s.store == inMySQL:
+	// With no loaded column to lose, a renamed one is merely new, and is held back.
+	case roll == 1 && len(texts) > 0 && s.store == inMySQL && h.target().shape.Name != "":
 		c := pick(h, texts...)
 		c.name, c.undecided = c.id+renamedSuffix, true
 		h.say("rename column %s to %s", c.id, c.name)
