@@ -123,7 +123,7 @@ func (c column) selected() string {
 func (c column) literal(text string) (string, error) {
 	switch c.Kind {
 	case plan.Integer, plan.Unsigned, plan.Decimal:
-		if numberPattern.MatchString(text) {
+		if _, err := strconv.ParseUint(text, 10, 64); err == nil || numberPattern.MatchString(text) {
 			return text, nil
 		}
 	case plan.Float, plan.Double:

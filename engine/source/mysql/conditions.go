@@ -10,6 +10,7 @@ import (
 	"github.com/pingcap/tidb/pkg/parser/ast"
 
 	"github.com/maxsync/maxsync/engine/plan"
+	"github.com/maxsync/maxsync/engine/source/sqlsource"
 	"github.com/maxsync/maxsync/fault"
 )
 
@@ -96,7 +97,7 @@ func (q *selection) addSpans() error {
 			added.columns = append(added.columns, c.Name)
 		}
 	}
-	added.sql, added.shown, added.indexable = anyOf(sent), anyOf(shown), added.columns
+	added.sql, added.shown, added.indexable = sqlsource.AnyOf(sent), sqlsource.AnyOf(shown), added.columns
 	q.conditions = append(q.conditions, added)
 	return nil
 }
@@ -144,37 +145,4 @@ func (c column) bound(value any) (string, error) {
 		}
 	}
 	return "", fault.From(fmt.Errorf("a %T cannot bound the %s column %s", value, c.Type, c.Name))
-}
-
-// keysCondition matches the rows that have one of the keys.
-func (q *selection) keysCondition(keys [][]string) (string, error) {
-	terms := make([]string, len(keys))
-	for i, key := range keys {
-		if len(key) != len(q.keyColumns) || len(key) == 0 {
-			return "", fault.From(fmt.Errorf("a key of %d values was given for %d columns", len(key), len(q.keyColumns)))
-		}
-		parts := make([]string, len(key))
-		for j, c := range q.keyColumns {
-			literal, err := c.literal(key[j])
-			if err != nil {
-				return "", err
-			}
-			terms[i], parts[j] = literal, c.quoted()+" = "+literal
-		}
-		if len(key) > 1 {
-			terms[i] = strings.Join(parts, " AND ")
-		}
-	}
-	if len(q.keyColumns) > 1 {
-		return anyOf(terms), nil
-	}
-	return q.keyColumns[0].quoted() + " IN (" + strings.Join(terms, ", ") + ")", nil
-}
-
-// anyOf joins terms that hold no bare OR.
-func anyOf(terms []string) string {
-	if len(terms) == 1 {
-		return terms[0]
-	}
-	return "(" + strings.Join(terms, " OR ") + ")"
 }

@@ -14,6 +14,7 @@ import (
 	gomysql "github.com/go-sql-driver/mysql"
 
 	"github.com/maxsync/maxsync/engine/source"
+	"github.com/maxsync/maxsync/engine/source/sqlsource"
 	"github.com/maxsync/maxsync/engine/spec"
 	"github.com/maxsync/maxsync/fault"
 	"github.com/maxsync/maxsync/i18n"
@@ -65,9 +66,9 @@ func (s *Source) translate(err error, name spec.TableName) *fault.Error {
 		return source.Withheld(s.refusal(code, name).WithCode(strconv.Itoa(int(code))).WithCause(err), s.rules(name.Table))
 	case atLogin:
 		return s.unreachable(err).WithCause(err)
-	case errors.Is(err, errStalled):
+	case errors.Is(err, sqlsource.ErrStalled):
 		return fault.New(fault.Passing, "MySQL sent nothing for too long.").
-			WithFix("Check the network and the server's load. An index for the filter makes the query answer sooner.")
+			WithFix("Check the network and the server's load. An index for the filter makes the query answer sooner.").WithCause(err)
 	case isCut(err):
 		return fault.New(fault.Passing, "The connection to MySQL was cut.").
 			WithFix("Try again. If it keeps happening, ask the database's administrator what closes connections.").WithCause(err)

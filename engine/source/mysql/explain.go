@@ -10,6 +10,7 @@ import (
 
 	"github.com/maxsync/maxsync/engine/plan"
 	"github.com/maxsync/maxsync/engine/source"
+	"github.com/maxsync/maxsync/engine/source/sqlsource"
 	"github.com/maxsync/maxsync/fault"
 )
 
@@ -18,21 +19,28 @@ const maxIndexName = 64
 // lookups are the kinds of access in an EXPLAIN that read only a part of a table.
 var lookups = []string{"const", "eq_ref", "ref", "ref_or_null", "range", "index_merge", "fulltext"}
 
-// route is how the server would find the rows that pass some conditions.
-type route struct {
-	// indexes is empty for a scan of the whole table.
-	indexes []string
-	// examined and matched are estimates of the rows read, and of those that pass.
-	examined, matched int64
+// Route implements sqlsource.Dialect.
+func (q *selection) Route(ctx context.Context, st sqlsource.Select) (sqlsource.Route, error) {
+	parts, _, err := q.clausesOf(st)
+	if err != nil {
+		return sqlsource.Route{}, err
+	}
+	found, err := q.route(ctx, parts.where)
+	return found, q.explain(ctx, err)
 }
 
-func (r route) avoids(along order) bool {
-	return len(r.indexes) > 0 && !slices.Equal(r.indexes, []string{along.index})
+// firstKeys returns the condition for the first batch of the query's keys, if it has any.
+func (q *selection) firstKeys() ([]string, error) {
+	st, err := q.shared().FirstBatch()
+	if err != nil {
+		return nil, err
+	}
+	return st.Conditions(q)
 }
 
 // route guesses where the server will not say, as for a view over tables that the user cannot see.
-func (q *selection) route(ctx context.Context, where []string) (route, error) {
-	guess := route{indexes: q.likelyIndexes(), examined: q.Table.Rows, matched: q.Table.Rows}
+func (q *selection) route(ctx context.Context, where []string) (sqlsource.Route, error) {
+	guess := sqlsource.Route{Indexes: q.likelyIndexes(), Examined: q.Table.Rows, Matched: q.Table.Rows}
 	if len(where) == 0 && !q.Table.View {
 		return guess, nil
 	}
@@ -48,21 +56,21 @@ func (q *selection) route(ctx context.Context, where []string) (route, error) {
 	step := steps[0]
 	switch extra := step.get("Extra"); {
 	case strings.Contains(extra, "Impossible WHERE"), strings.Contains(extra, "no matching row"):
-		return route{indexes: guess.indexes}, nil
+		return sqlsource.Route{Indexes: guess.Indexes}, nil
 	case step.get("type") == "" || step.get("type") == "NULL":
 		return guess, nil
 	}
 	return parseRoute(step), nil
 }
 
-func parseRoute(step record) route {
+func parseRoute(step record) sqlsource.Route {
 	rows := parseCount(step.get("rows"))
-	found := route{examined: rows, matched: rows}
+	found := sqlsource.Route{Examined: rows, Matched: rows}
 	if slices.Contains(lookups, step.get("type")) {
-		found.indexes = strings.Split(step.get("key"), ",")
+		found.Indexes = strings.Split(step.get("key"), ",")
 	}
 	if percent, err := strconv.ParseFloat(step.get("filtered"), 64); err == nil {
-		found.matched = int64(math.Round(float64(rows) * percent / 100))
+		found.Matched = int64(math.Round(float64(rows) * percent / 100))
 	}
 	return found
 }
@@ -95,13 +103,13 @@ func (s *Source) Explain(ctx context.Context, query source.Query) (source.Explan
 	if err != nil {
 		return source.Explanation{}, err
 	}
-	where, shown := q.where(), slices.Clone(q.conditions)
-	if len(q.Keys) > 0 {
-		keys, err := q.keysCondition(q.Keys[:min(len(q.Keys), batchKeys)])
-		if err != nil {
-			return source.Explanation{}, err
-		}
-		where, shown = append(where, keys), append(shown, condition{shown: keys})
+	keys, err := q.firstKeys()
+	if err != nil {
+		return source.Explanation{}, err
+	}
+	where, shown := append(q.where(), keys...), slices.Clone(q.conditions)
+	for _, sql := range keys {
+		shown = append(shown, condition{shown: sql})
 	}
 	if err := q.check(ctx, where); err != nil {
 		return source.Explanation{}, err
@@ -112,12 +120,12 @@ func (s *Source) Explain(ctx context.Context, query source.Query) (source.Explan
 	}
 	explanation := source.Explanation{
 		Statement: "SELECT " + plan.JoinEach(q.columns, ", ", column.shown) + "\nFROM " + q.from(q.source.query.shown),
-		Rows:      found.matched, Index: strings.Join(found.indexes, ", "),
+		Rows:      found.Matched, Index: strings.Join(found.Indexes, ", "),
 	}
 	if len(shown) > 0 {
 		explanation.Statement += "\nWHERE " + plan.JoinEach(shown, "\n  AND ", func(c condition) string { return c.shown })
 	}
-	if len(found.indexes) == 0 && !q.Table.View && s.query.sql == "" {
+	if len(found.Indexes) == 0 && !q.Table.View && s.query.sql == "" {
 		explanation.Advice = q.advice()
 	}
 	return explanation, nil

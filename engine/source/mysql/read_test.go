@@ -289,3 +289,32 @@ func TestAReadStopsAtAColumnWhoseTypeHasChanged(t *testing.T) {
 		}
 	}
 }
+
+func TestIntegerKeysThatLieCloseAreScanned(t *testing.T) {
+	const rows = 40_000
+	db := mysqltest.NewDatabase(t)
+	db.Exec(t, "CREATE TABLE t (id BIGINT PRIMARY KEY, plain INT UNSIGNED); INSERT INTO t SELECT n, n FROM "+mysqltest.Numbers(rows))
+	proxy, connection := throughProxy(t, db)
+	s := open(t, connection)
+	query := queryOf(t, s, "t")
+	query.Keys = [][]string{{"-9223372036854775808"}, {"9223372036854775807"}, {"3"}, {"003"}}
+	var want []string
+	for n := rows; n > 0; n-- {
+		if n%97 == 0 || (n < 20_000 && n%3 == 0) {
+			query.Keys, want = append(query.Keys, []string{fmt.Sprint(n)}), append(want, sourcetest.Line([]any{int64(n), int64(n)}))
+		}
+	}
+	query.KeyColumns = []string{"id"}
+	log := logOf(t, db, func() { require.Equal(t, sorted(want), sorted(lines(t, s, query))) })
+	require.Equal(t, 2, strings.Count(log, "Execute\t"), "one run, and one batch of the rest")
+
+	proxy.CutAfter(100_000)
+	parts := sourcetest.SplitLines(t, s, query, 3)
+	require.Equal(t, sorted(want), sorted(parts...))
+	require.Len(t, parts, 3)
+	require.EqualValues(t, 1, proxy.Cuts())
+
+	query.KeyColumns = []string{"plain"}
+	touched := rowsTouched(t, db, func() { require.Equal(t, sorted(want), sorted(sourcetest.SplitLines(t, s, query, 3)...)) })
+	require.Less(t, touched, rows*3/2, "a key with no index costs one scan")
+}

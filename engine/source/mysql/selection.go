@@ -14,24 +14,20 @@ import (
 // selection is a checked query, from which statements are written. Every column in them has passed its column method.
 type selection struct {
 	source.Query
-	source     *Source
-	clock      *clock
-	columns    []column
-	keyColumns []column
+	source  *Source
+	clock   *clock
+	columns []column
+	// keyColumns holds, by name, those that sqlsource has asked for.
+	keyColumns map[string]*column
 	// conditions are those of Where and Spans. A row must pass all of them.
 	conditions []condition
 }
 
 func (s *Source) selection(query source.Query) (*selection, error) {
-	q := &selection{Query: query, source: s, clock: s.clockOf(query.Table.Name)}
+	q := &selection{Query: query, source: s, clock: s.clockOf(query.Table.Name), keyColumns: map[string]*column{}}
 	var err error
 	if q.columns, err = q.resolve(query.Columns); err != nil {
 		return nil, err
-	}
-	if len(query.Keys) > 0 {
-		if q.keyColumns, err = q.resolve(query.KeyColumns); err != nil {
-			return nil, err
-		}
 	}
 	if err := q.addSpans(); err != nil {
 		return nil, err
@@ -41,12 +37,6 @@ func (s *Source) selection(query source.Query) (*selection, error) {
 
 func (q *selection) explain(ctx context.Context, err error) error {
 	return q.source.explain(ctx, err, q.Table.Name)
-}
-
-func (q *selection) log(format i18n.Format, args ...any) {
-	if q.Log != nil {
-		q.Log(i18n.New(format, args...))
-	}
 }
 
 func (q *selection) column(name string) (column, error) {

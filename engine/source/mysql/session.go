@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"database/sql/driver"
-	"errors"
 	"io"
 	"slices"
 	"strconv"
@@ -12,9 +11,8 @@ import (
 	"time"
 
 	"github.com/maxsync/maxsync/engine/source"
+	"github.com/maxsync/maxsync/engine/source/sqlsource"
 )
-
-var errStalled = errors.New("the server sent nothing for too long")
 
 // driverConn is what the pool and a session need of the driver's connection.
 type driverConn interface {
@@ -101,7 +99,7 @@ func (s *Source) withSession(ctx context.Context, patience time.Duration, work f
 		}
 		_ = c.wire.Close()
 		if c.wire.stalled {
-			err = errStalled
+			err = sqlsource.ErrStalled
 		}
 		// After a cut the server may have restarted, and the id be somebody else's.
 		if !isCut(err) || ctx.Err() != nil {

@@ -12,17 +12,13 @@ import (
 	"time"
 
 	"github.com/maxsync/maxsync/engine/source"
+	"github.com/maxsync/maxsync/engine/source/sqlsource"
 	"github.com/maxsync/maxsync/engine/spec"
 )
 
 // Source reads one MySQL connection. Its exported fields may be changed before its first use.
 type Source struct {
-	// Backoff is the pause before a cut read is tried again. It doubles with each try that brings no row.
-	Backoff time.Duration
-	// Patience is how long the server may be silent. It doubles after each silence, since the query may just be slow.
-	Patience time.Duration
-	// MinRangeRows and MaxRangeRows bound the size of the ranges that Split aims for.
-	MinRangeRows, MaxRangeRows int64
+	sqlsource.Settings
 
 	connection spec.Connection
 	connector  *connector
@@ -53,7 +49,7 @@ func Open(_ context.Context, connection spec.Connection) (*Source, error) {
 	pool.SetMaxIdleConns(connection.MaxConnections)
 	pool.SetConnMaxIdleTime(time.Minute)
 	return &Source{
-		Backoff: 250 * time.Millisecond, Patience: 5 * time.Minute, MinRangeRows: 10_000, MaxRangeRows: 250_000,
+		Settings:   sqlsource.DefaultSettings(),
 		connection: connection, connector: connector, pool: pool, clock: clock, usualTypes: &sync.Map{},
 	}, nil
 }

@@ -162,12 +162,12 @@ func (q *selection) checksums(digest func(column) string, tail string) (statemen
 		fields, sums = append(fields, fmt.Sprintf("CRC32(%s) AS c%d", digest(c), i)), append(sums, fmt.Sprintf("SUM(c%d)", i))
 	}
 	where := q.where()
-	if len(q.Keys) > 0 && len(q.Keys) <= batchKeys {
-		keys, err := q.keysCondition(q.Keys)
+	if len(q.Keys) <= q.shared().BatchKeys() {
+		keys, err := q.firstKeys()
 		if err != nil {
 			return statement{}, err
 		}
-		where = append(where, keys)
+		where = append(where, keys...)
 	}
 	st := q.statement(clauses{fields: fields, where: where, tail: tail})
 	st.sql = "SELECT " + strings.Join(sums, ", ") + " FROM (" + st.sql + ") AS checked"

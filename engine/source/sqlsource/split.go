@@ -1,9 +1,8 @@
-package mysql
+package sqlsource
 
 import (
 	"bytes"
 	"context"
-	"database/sql/driver"
 	"encoding/json"
 	"fmt"
 	"math/big"
@@ -30,51 +29,47 @@ type bounds struct {
 	Indexes []string `json:"indexes,omitempty"`
 	After   position `json:"after,omitempty"`
 	UpTo    position `json:"up_to,omitempty"`
+	// Keys stands for all the rest, in a query by key.
+	Keys *keyRange `json:"keys,omitempty"`
 }
 
-func (q *selection) readerOf(part source.Range) (*reader, error) {
+func (b bounds) asRange(rows int64) source.Range {
+	text, _ := json.Marshal(b)
+	return source.Range{Bounds: string(text), Rows: rows}
+}
+
+func (q *Query) boundsOf(part source.Range) (b bounds, err error) {
 	if part.Bounds == "" {
-		return &reader{selection: q, order: q.order()}, nil
+		return b, nil
 	}
-	var b bounds
 	if err := json.Unmarshal([]byte(part.Bounds), &b); err != nil || max(len(b.After), len(b.UpTo)) > len(b.Columns) {
-		return nil, fault.New(fault.Invalid, "The stored range of %s is damaged.", q.Table.Name).WithFix("Start the run afresh.")
+		return b, fault.New(fault.Invalid, "The stored range of %s is damaged.", q.Table.Name).WithFix("Start the run afresh.")
 	}
-	columns, err := q.resolve(b.Columns)
-	along := order{columns: columns, unique: b.Unique && len(columns) > 0}
-	return &reader{selection: q, order: along, indexes: q.hint(b.Indexes...), after: b.After, upTo: b.UpTo}, err
+	return b, nil
 }
 
-// Split implements source.Source. Ranges follow the key, even when another index finds the rows.
-func (s *Source) Split(ctx context.Context, query source.Query, readers int) ([]source.Range, error) {
-	q, err := s.selection(query)
-	if err != nil {
-		return nil, err
-	}
-	if err := q.checkTimes(ctx, ""); err != nil {
-		return nil, err
-	}
-	p := splitter{selection: q, order: q.order(), readers: int64(max(readers, 1))}
+// Split does the work of source.Source's. Ranges follow the key, even when another index finds the rows.
+func (q *Query) Split(ctx context.Context, readers int) ([]source.Range, error) {
+	p := splitter{Query: q, order: q.order(), readers: int64(max(readers, 1))}
 	if len(q.Keys) > 0 {
-		return []source.Range{{Rows: int64(len(q.Keys))}}, nil
+		return q.splitKeys(p.readers)
 	}
 	if p.isOneRange(q.Table.Rows) {
 		return []source.Range{{Rows: q.Table.Rows}}, nil
 	}
-	ranges, err := p.split(ctx)
-	return ranges, q.explain(ctx, err)
+	return p.split(ctx)
 }
 
 // splitter divides one query.
 type splitter struct {
-	*selection
+	*Query
 	order   order
 	readers int64
 }
 
 // rangeRows is the size to aim for.
 func (p splitter) rangeRows(total int64) int64 {
-	size := min(max(total/(p.readers*rangesPerReader), p.source.MinRangeRows), p.source.MaxRangeRows)
+	size := min(max(total/(p.readers*rangesPerReader), p.MinRangeRows), p.MaxRangeRows)
 	if width := p.Table.Bytes / max(p.Table.Rows, 1); width > 0 {
 		size = min(size, max(rangeBytes/width, 1))
 	}
@@ -84,51 +79,46 @@ func (p splitter) rangeRows(total int64) int64 {
 func (p splitter) isOneRange(rows int64) bool { return rows < p.rangeRows(rows)*3/2 }
 
 func (p splitter) split(ctx context.Context) ([]source.Range, error) {
-	found, err := p.route(ctx, p.where())
+	found, err := p.Dialect.Route(ctx, Select{Values: true, Patience: p.Patience})
 	if err != nil {
 		return nil, err
 	}
 	if len(p.order.columns) == 0 {
 		p.log("%s has no key that it can be divided by, so one reader reads it all.", p.Table.Name)
-		return []source.Range{{Rows: found.matched}}, nil
-	}
-	if found.avoids(p.order) {
-		// Each range goes through all the index entries found, so there are few ranges.
-		size := min(max(found.examined/p.readers+1, p.source.MinRangeRows), p.source.MaxRangeRows)
-		if passes := found.examined/size + 1; found.examined*(lookupCost+passes/lookupCost) < p.Table.Rows {
-			return p.splitFound(ctx, found, size)
-		}
+		return []source.Range{{Rows: found.Matched}}, nil
 	}
 	total := p.Table.Rows
-	if len(found.indexes) > 0 && !found.avoids(p.order) {
-		total = found.examined
+	if p.order.isAvoidedBy(found) {
+		// Each range goes through all the index entries found, so there are few ranges.
+		size := min(max(found.Examined/p.readers+1, p.MinRangeRows), p.MaxRangeRows)
+		if passes := found.Examined/size + 1; found.Examined*(lookupCost+passes/lookupCost) < p.Table.Rows {
+			return p.splitFound(ctx, found, size)
+		}
+	} else if len(found.Indexes) > 0 {
+		total = found.Examined
 	}
 	cuts, err := p.cuts(ctx, total)
-	return p.ranges(cuts, p.hint(p.order.index), found.matched), err
+	return p.ranges(cuts, []string{p.order.index}, found.Matched), err
 }
 
 // splitFound divides the few rows that other indexes find, by sorting their keys.
-func (p splitter) splitFound(ctx context.Context, found route, size int64) ([]source.Range, error) {
-	indexes := p.hint(found.indexes...)
-	if found.examined < size*3/2 || !p.order.unique {
-		return p.ranges(nil, indexes, found.matched), nil
+func (p splitter) splitFound(ctx context.Context, found Route, size int64) ([]source.Range, error) {
+	if found.Examined < size*3/2 || !p.order.unique {
+		return p.ranges(nil, found.Indexes, found.Matched), nil
 	}
 	var cuts []position
 	var count int64
-	st := p.statement(clauses{fields: p.order.fields(), indexes: indexes, where: p.where(), tail: p.order.by("")})
-	err := p.source.runShort(ctx, st, func(rows driver.Rows) error {
-		cuts, count = nil, 0
-		return eachRow(rows, func(cells []driver.Value) error {
-			if count++; count%size == 0 {
-				cuts = append(cuts, positionOf(cells))
-			}
-			return nil
-		})
+	st := p.positions(p.order)
+	st.Indexes = found.Indexes
+	err := p.runShort(ctx, st, func() { cuts, count = nil, 0 }, func(_, marks []any) {
+		if count++; count%size == 0 {
+			cuts = append(cuts, positionOf(marks))
+		}
 	})
 	if len(cuts) > 0 && count%size < size/2 {
 		cuts = cuts[:len(cuts)-1]
 	}
-	return p.ranges(cuts, indexes, count), err
+	return p.ranges(cuts, found.Indexes, count), err
 }
 
 // cuts returns the position at which each range but the last ends.
@@ -143,7 +133,7 @@ func (p splitter) cuts(ctx context.Context, total int64) ([]position, error) {
 	var cuts []position
 	for last := position(nil); ; cuts = append(cuts, last) {
 		var err error
-		if last, err = p.seek(ctx, last, "", size-1); err != nil || last == nil {
+		if last, err = p.seek(ctx, last, false, size-1); err != nil || last == nil {
 			return cuts, err
 		}
 	}
@@ -151,12 +141,12 @@ func (p splitter) cuts(ctx context.Context, total int64) ([]position, error) {
 
 // evenCuts divides a dense integer key by arithmetic, which spares reading it. It returns none for any other key.
 func (p splitter) evenCuts(ctx context.Context, total, size int64) ([]position, error) {
-	if !p.order.unique || len(p.order.columns) > 1 || !p.order.columns[0].isInteger() {
+	if !p.order.unique || len(p.order.columns) > 1 || !p.order.columns[0].Integer {
 		return nil, nil
 	}
 	var ends [2]big.Int
-	for i, direction := range []string{"", " DESC"} {
-		end, err := p.seek(ctx, nil, direction, 0)
+	for i, descending := range []bool{false, true} {
+		end, err := p.seek(ctx, nil, descending, 0)
 		if err != nil || end == nil {
 			return nil, err
 		}
@@ -175,28 +165,13 @@ func (p splitter) evenCuts(ctx context.Context, total, size int64) ([]position, 
 	return cuts, nil
 }
 
-// seek skips rows along the index, and returns nil at its end. It heeds only the conditions on the index's own columns,
-// so that it stays short however rare the rows are that pass the others.
-func (p splitter) seek(ctx context.Context, after position, direction string, skip int64) (position, error) {
-	where, err := p.order.between(after, nil)
-	if err != nil {
-		return nil, err
-	}
-	names := p.order.names()
-	for _, c := range p.conditions {
-		if !slices.ContainsFunc(c.columns, func(name string) bool { return !slices.Contains(names, name) }) {
-			where = append(where, c.sql)
-		}
-	}
-	tail := fmt.Sprintf("%s LIMIT 1 OFFSET %d", p.order.by(direction), skip)
-	st := p.statement(clauses{fields: p.order.fields(), indexes: p.hint(p.order.index), where: where, tail: tail})
+// seek skips rows along the index, and returns nil at its end.
+func (p splitter) seek(ctx context.Context, after position, descending bool, skip int64) (position, error) {
+	st := p.positions(p.order)
+	st.Seek, st.Indexes, st.Limit, st.Offset = true, []string{p.order.index}, 1, skip
+	st.after, st.descending = after, descending
 	var found position
-	err = p.source.runShort(ctx, st, func(rows driver.Rows) error {
-		return eachRow(rows, func(cells []driver.Value) error {
-			found = positionOf(cells)
-			return nil
-		})
-	})
+	err := p.runShort(ctx, st, func() { found = nil }, func(_, marks []any) { found = positionOf(marks) })
 	if found != nil && slices.EqualFunc(found, after, bytes.Equal) {
 		return nil, fault.From(fmt.Errorf("the index %s does not sort as its columns compare", p.order.index))
 	}
@@ -208,8 +183,8 @@ func (p splitter) ranges(cuts []position, indexes []string, rows int64) []source
 	edges := slices.Concat([]position{nil}, cuts, []position{nil})
 	ranges := make([]source.Range, len(cuts)+1)
 	for i := range ranges {
-		text, _ := json.Marshal(bounds{Columns: p.order.names(), Unique: p.order.unique, Indexes: indexes, After: edges[i], UpTo: edges[i+1]})
-		ranges[i] = source.Range{Bounds: string(text), Rows: rows / int64(len(ranges))}
+		b := bounds{Columns: p.order.names(), Unique: p.order.unique, Indexes: indexes, After: edges[i], UpTo: edges[i+1]}
+		ranges[i] = b.asRange(rows / int64(len(ranges)))
 	}
 	return ranges
 }

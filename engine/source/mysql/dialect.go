@@ -1,0 +1,178 @@
+package mysql
+
+import (
+	"context"
+	"database/sql/driver"
+	"fmt"
+	"slices"
+
+	"github.com/maxsync/maxsync/engine/plan"
+	"github.com/maxsync/maxsync/engine/source"
+	"github.com/maxsync/maxsync/engine/source/sqlsource"
+	"github.com/maxsync/maxsync/fault"
+)
+
+// syntax has no comparison of rows, which not every server seeks in an index for. With many more keys, the optimizer
+// would run out of range_optimizer_max_mem_size and scan the table.
+var syntax = sqlsource.Syntax{MaxKeyValues: 5000}
+
+// Split implements source.Source.
+func (s *Source) Split(ctx context.Context, query source.Query, readers int) ([]source.Range, error) {
+	q, err := s.selection(query)
+	if err != nil {
+		return nil, err
+	}
+	if err := q.checkTimes(ctx, ""); err != nil {
+		return nil, err
+	}
+	return q.shared().Split(ctx, readers)
+}
+
+// Read implements source.Source.
+func (s *Source) Read(ctx context.Context, query source.Query, part source.Range, emit func(row []any) error) error {
+	q, err := s.selection(query)
+	if err != nil {
+		return err
+	}
+	return q.shared().Read(ctx, part, emit)
+}
+
+// Sample implements source.Source.
+func (s *Source) Sample(ctx context.Context, query source.Query, limit int) ([][]any, error) {
+	q, err := s.selection(query)
+	if err != nil || limit <= 0 {
+		return nil, err
+	}
+	if err := q.checkTimes(ctx, fmt.Sprintf(" LIMIT %d", limit)); err != nil {
+		return nil, err
+	}
+	return q.shared().Sample(ctx, limit)
+}
+
+func (q *selection) shared() *sqlsource.Query {
+	return &sqlsource.Query{Query: q.Query, Settings: q.source.Settings, Syntax: syntax, Dialect: q}
+}
+
+// Column implements sqlsource.Dialect.
+func (q *selection) Column(name string) (sqlsource.Column, error) {
+	c, err := q.column(name)
+	if err != nil {
+		return sqlsource.Column{}, err
+	}
+	q.keyColumns[c.Name] = &c
+	return sqlsource.Column{Name: c.Name, SQL: c.quoted(), Ordered: c.isOrdered(), Integer: c.isInteger()}, nil
+}
+
+// Value implements sqlsource.Binder.
+func (q *selection) Value(key sqlsource.Column, text string) (string, error) {
+	return q.keyColumns[key.Name].literal(text)
+}
+
+// Mark implements sqlsource.Binder.
+func (q *selection) Mark(key sqlsource.Column, text []byte) (string, error) {
+	c := *q.keyColumns[key.Name]
+	switch {
+	case c.base == "char", c.base == "varchar":
+		return quoteBytes(string(text)), nil // the server gives it the column's collation
+	case c.base == "enum":
+		c.Kind = plan.Integer
+	case c.Kind == plan.Instant:
+		return quoteText(string(text)), nil // it is still in the session's offset
+	}
+	return c.literal(string(text))
+}
+
+// markField is the expression that gives a column's mark. Text is taken in the column's own encoding, since not every
+// value survives the way to UTF-8 and back; an ENUM sorts by number.
+func (c column) markField() string {
+	switch c.base {
+	case "char", "varchar":
+		return "CAST(" + c.quoted() + " AS BINARY)"
+	case "enum":
+		return "CAST(" + c.quoted() + " AS UNSIGNED)"
+	}
+	return c.selected()
+}
+
+// clausesOf also says which field holds each mark.
+func (q *selection) clausesOf(st sqlsource.Select) (parts clauses, marksAt []int, err error) {
+	if st.Values {
+		parts.fields = q.fields()
+	}
+	for _, key := range st.Marks {
+		field := q.keyColumns[key.Name].markField()
+		if !slices.Contains(parts.fields, field) {
+			parts.fields = append(parts.fields, field)
+		}
+		marksAt = append(marksAt, slices.Index(parts.fields, field))
+	}
+	parts.indexes = q.hint(st.Indexes)
+	parts.where, err = st.Conditions(q)
+	isOffIndex := func(name string) bool {
+		return !slices.ContainsFunc(st.Marks, func(key sqlsource.Column) bool { return key.Name == name })
+	}
+	for _, c := range q.conditions {
+		if !st.Seek || !slices.ContainsFunc(c.columns, isOffIndex) {
+			parts.where = append(parts.where, c.sql)
+		}
+	}
+	if order := st.OrderBy(); order != "" {
+		parts.tail = " ORDER BY " + order
+	}
+	if st.Limit > 0 {
+		parts.tail += fmt.Sprintf(" LIMIT %d OFFSET %d", st.Limit, st.Offset)
+	}
+	return parts, marksAt, err
+}
+
+// hint leaves out the indexes that carry the name of a hidden column, as they do by default.
+func (q *selection) hint(indexes []string) []string {
+	return slices.DeleteFunc(slices.Clone(indexes), func(index string) bool {
+		_, isColumn := q.Table.Column(index)
+		_, err := q.column(index)
+		return index == "" || (isColumn && err != nil)
+	})
+}
+
+// Run implements sqlsource.Dialect.
+func (q *selection) Run(ctx context.Context, st sqlsource.Select, visit func(row, marks []any) error) error {
+	parts, marksAt, err := q.clausesOf(st)
+	if err != nil {
+		return err
+	}
+	attempt := func() error {
+		written := q.statement(parts)
+		written.patience = st.Patience
+		return q.source.run(ctx, written, func(rows driver.Rows) error { return q.stream(rows, st.Values, marksAt, visit) })
+	}
+	err = q.withTypesChecked(ctx, attempt)
+	if serverCode(err) == codeUnknownIndex && len(parts.indexes) > 0 {
+		parts.indexes = nil
+		err = q.withTypesChecked(ctx, attempt)
+	}
+	problem := q.explain(ctx, err)
+	if serverCode(err) == codeSortMemory && ctx.Err() == nil { // large JSON values do not fit the sort buffer
+		return fault.From(problem).WithCause(sqlsource.ErrCannotSort)
+	}
+	return problem
+}
+
+func (q *selection) stream(rows driver.Rows, values bool, marksAt []int, visit func(row, marks []any) error) (err error) {
+	d := &decoder{}
+	if values {
+		if d, err = q.newDecoder(rows); err != nil {
+			return err
+		}
+	}
+	marks := make([]any, len(marksAt))
+	return eachRow(rows, func(cells []driver.Value) error {
+		for i, at := range marksAt {
+			marks[i] = cells[at]
+		}
+		row, err := d.decode(cells)
+		if err != nil {
+			return err
+		}
+		return visit(row, marks)
+	})
+}

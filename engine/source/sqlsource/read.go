@@ -1,0 +1,116 @@
+package sqlsource
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"github.com/maxsync/maxsync/engine/source"
+	"github.com/maxsync/maxsync/fault"
+)
+
+// maxTries is how often in a row a read may fail without bringing a row.
+const maxTries = 6
+
+// errEmit stands in for emit's own error, which must not be mistaken for the driver's.
+var errEmit = errors.New("the reader of the rows failed")
+
+// Read does the work of source.Source's.
+func (q *Query) Read(ctx context.Context, part source.Range, emit func(row []any) error) error {
+	b, err := q.boundsOf(part)
+	if err != nil {
+		return err
+	}
+	r := reader{Query: q, order: q.order(), emit: emit}
+	if len(q.Keys) > 0 {
+		return r.readKeys(ctx, b.Keys)
+	}
+	if part.Bounds != "" {
+		columns, err := q.resolve(b.Columns)
+		if err != nil {
+			return err
+		}
+		r.order = order{columns: columns, unique: b.Unique && len(columns) > 0}
+		r.indexes, r.after, r.upTo = b.Indexes, b.After, b.UpTo
+	}
+	return r.read(ctx)
+}
+
+// reader reads one range or one batch of keys, and knows how far it has come.
+type reader struct {
+	*Query
+	order       order
+	indexes     []string
+	after, upTo position
+	lookup      lookup
+	// wanted, if it is set, is given the marks of the lookup's columns, and says whether to emit the row.
+	wanted func(marks []any) bool
+	emit   func([]any) error
+
+	emitErr error
+	rows    int64
+	// last holds the order's marks of the last row.
+	last []heldMark
+}
+
+func (r *reader) read(ctx context.Context) error {
+	patience := r.Patience
+	for tries := 1; ; tries++ {
+		before := r.rows
+		st := r.statement()
+		st.Patience = patience
+		err := r.Dialect.Run(ctx, st, r.visit)
+		switch {
+		case r.emitErr != nil:
+			return r.emitErr
+		case errors.Is(err, ErrCannotSort) && r.order.unique && r.rows == 0:
+			r.order.unique = false
+			continue
+		case ctx.Err() != nil || !fault.MayPass(err):
+			return err
+		case errors.Is(err, ErrStalled):
+			patience *= 2
+		}
+		if r.rows > before {
+			if !r.order.unique {
+				return err
+			}
+			tries, r.after = 1, heldPosition(r.last)
+		}
+		if tries >= maxTries {
+			return err
+		}
+		r.log("Reading %s goes on after %d {row|rows}. %s", r.Table.Name, r.rows, fault.From(err).Message)
+		if err := fault.Pause(ctx, r.Backoff<<(tries-1)); err != nil {
+			return err
+		}
+	}
+}
+
+// statement asks for the rows that are still to come, and makes room for their position.
+func (r *reader) statement() Select {
+	st := r.positions(r.order)
+	st.Values, st.Indexes, st.after, st.upTo, st.lookup = true, r.indexes, r.after, r.upTo, r.lookup
+	if !r.order.unique { // such a read cannot go on after a cut, so it needs no order
+		st.Marks, st.sorted = nil, false
+	}
+	r.last = make([]heldMark, len(st.Marks))
+	if r.wanted != nil {
+		st.Marks = slices.Concat(st.Marks, r.lookup.columns)
+	}
+	return st
+}
+
+func (r *reader) visit(row, marks []any) error {
+	for i := range r.last {
+		r.last[i].hold(marks[i])
+	}
+	r.rows++
+	if r.wanted != nil && !r.wanted(marks[len(r.last):]) {
+		return nil
+	}
+	if r.emitErr = r.emit(row); r.emitErr != nil {
+		return errEmit
+	}
+	return nil
+}
