@@ -1,9 +1,9 @@
 package mysqltest
 
 import (
-	"crypto/ecdsa"
-	"crypto/elliptic"
+	"cmp"
 	"crypto/rand"
+	"crypto/rsa"
 	"crypto/sha256"
 	"crypto/x509"
 	"crypto/x509/pkix"
@@ -24,6 +24,7 @@ type Flavor string
 // The flavours.
 const (
 	MySQL   Flavor = "mysql"
+	MySQL57 Flavor = "mysql57"
 	MariaDB Flavor = "mariadb"
 )
 
@@ -48,7 +49,8 @@ func CacheDir() string {
 }
 
 func findProgram(wanted Flavor) (program, error) {
-	for _, name := range []string{filepath.Join(CacheDir(), "mysql", "bin", "mysqld"), "mysqld", "mariadbd", "/usr/sbin/mariadbd"} {
+	cached := filepath.Join(CacheDir(), string(cmp.Or(wanted, MySQL)), "bin", "mysqld")
+	for _, name := range []string{cached, "mysqld", "mariadbd", "/usr/sbin/mariadbd"} {
 		path, err := exec.LookPath(name)
 		if err != nil {
 			continue
@@ -57,12 +59,14 @@ func findProgram(wanted Flavor) (program, error) {
 		found := program{flavor: MySQL, path: path, version: string(version)}
 		if strings.Contains(found.version, "MariaDB") {
 			found.flavor = MariaDB
+		} else if strings.Contains(found.version, "Ver 5.7.") {
+			found.flavor = MySQL57
 		}
 		if err == nil && (wanted == "" || wanted == found.flavor) {
 			return found, nil
 		}
 	}
-	return program{}, fmt.Errorf("no server of flavour %q is installed: run make test, or install MySQL or MariaDB", wanted)
+	return program{}, fmt.Errorf("no server of flavour %q is installed: run scripts/install %s", wanted, cmp.Or(wanted, MySQL))
 }
 
 // flags are those that initialising and serving must agree on.
@@ -73,6 +77,10 @@ func (p program) flags(dir string) []string {
 	}
 	if p.flavor == MariaDB {
 		return append(flags, "--innodb-log-file-size=16M", "--debug-no-sync")
+	}
+	if p.flavor == MySQL57 {
+		// It will not keep a binlog without a server id.
+		return append(flags, "--innodb-log-file-size=16M", "--innodb-flush-method=nosync", "--sync-frm=0", "--server-id=1")
 	}
 	return append(flags, "--loose-innodb-redo-log-capacity=32M", "--innodb-flush-method=nosync", "--loose-mysqlx=OFF")
 }
@@ -114,22 +122,23 @@ func (p program) makeTemplate(template string) error {
 	return nil
 }
 
+// writeCertificate uses RSA and PKCS #1, as the yaSSL of MySQL 5.7 reads nothing else.
 func writeCertificate(dir string) error {
-	key, err := ecdsa.GenerateKey(elliptic.P256(), rand.Reader)
+	key, err := rsa.GenerateKey(rand.Reader, 2048)
 	if err != nil {
 		return err
 	}
 	template := &x509.Certificate{
 		Subject: pkix.Name{CommonName: "MaxSync test server"}, IPAddresses: []net.IP{net.ParseIP(host)},
 		NotBefore: time.Now().AddDate(-1, 0, 0), NotAfter: time.Now().AddDate(20, 0, 0),
-		IsCA: true, BasicConstraintsValid: true, KeyUsage: x509.KeyUsageCertSign | x509.KeyUsageDigitalSignature,
+		IsCA: true, BasicConstraintsValid: true, KeyUsage: x509.KeyUsageCertSign | x509.KeyUsageDigitalSignature | x509.KeyUsageKeyEncipherment,
 	}
 	certificate, err := x509.CreateCertificate(rand.Reader, template, template, key.Public(), key)
 	if err != nil {
 		return err
 	}
-	private, err := x509.MarshalPKCS8PrivateKey(key)
-	return errors.Join(err,
+	private := x509.MarshalPKCS1PrivateKey(key)
+	return errors.Join(
 		os.WriteFile(filepath.Join(dir, certificateFile), pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: certificate}), 0o600),
-		os.WriteFile(filepath.Join(dir, keyFile), pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: private}), 0o600))
+		os.WriteFile(filepath.Join(dir, keyFile), pem.EncodeToMemory(&pem.Block{Type: "RSA PRIVATE KEY", Bytes: private}), 0o600))
 }

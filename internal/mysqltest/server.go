@@ -1,6 +1,6 @@
 // Package mysqltest runs a real MySQL or MariaDB server on loopback for tests and benchmarks.
 //
-// MAXSYNC_TEST_FLAVOR chooses "mysql" or "mariadb". By default it is MySQL if that is installed, else MariaDB.
+// MAXSYNC_TEST_FLAVOR chooses "mysql", "mysql57" or "mariadb". By default it is MySQL if that is installed, else MariaDB.
 package mysqltest
 
 import (
