@@ -156,6 +156,16 @@ linters:
           list-mode: lax
           deny: *module
           allow: [*i18n, *fault, &engine github.com/maxsync/maxsync/engine]
+        drivers:
+          files: [$all, "!$test", "!${config-path}/engine/source/**", "!${config-path}/bench/**"]
+          list-mode: lax
+          deny:
+            - pkg: github.com/maxsync/maxsync/engine/source/
+              desc: reach a concrete source through engine/source/drivers
+          allow:
+            - github.com/maxsync/maxsync/engine/source/constants
+            - github.com/maxsync/maxsync/engine/source/drivers
+            - github.com/maxsync/maxsync/engine/source/shards
         models:
           files: ["${config-path}/models/**", "!$test"]
           list-mode: lax

@@ -20,7 +20,7 @@ demo: build ## the console, with a sample shop and a MaxCompute stand-in
 	bin/maxsync-demo $(ARGS)
 
 test: ## every test, against real servers, which it finds or installs
-	scripts/install mysql postgres mongodb chromium python
+	scripts/install mysql postgres mongodb sshd chromium python
 	scripts/test $(PACKAGES)
 
 projects: ## the engine's cases and a short soak, in each kind of project that the sandbox can be
@@ -39,7 +39,7 @@ test-real: ## on scratch tables of the project that MAXSYNC_REAL_* name: see doc
 BULK_TESTS = CrashAtAnyStep|AfterAnyHistory|TenYears|RunnersOwnZone|HarshProject|RealProjectIsLeft|ManyJobsDue|HoweverManyWait
 
 race: ## the race detector, on the packages whose goroutines share state
-	scripts/install mysql postgres mongodb
+	scripts/install mysql postgres mongodb sshd
 	scripts/test -race -skip '$(BULK_TESTS)' ./engine ./engine/transfer ./engine/rowindex ./engine/maxcompute ./runner
 
 lint: ## linters, type checks, and generated files that are stale

@@ -45,7 +45,7 @@ func (a *App) ask(ctx context.Context, connection spec.Connection, put question)
 	case turns <- struct{}{}:
 		defer func() { <-turns }()
 		want := 1
-		if connection.Type == spec.MongoDB {
+		if connection.Type.Driver().Documents {
 			// Describing collections means sampling each.
 			want = mostBorrowed
 		}
@@ -61,7 +61,7 @@ func (a *App) ask(ctx context.Context, connection spec.Connection, put question)
 
 // borrow takes up to want of a database's connections, and never over half. Other servers have no cap to share.
 func (a *App) borrow(ctx context.Context, connection spec.Connection, want int, put question) error {
-	if connection.Type != spec.MySQL && connection.Type != spec.MongoDB {
+	if !connection.Driver().Database {
 		return put(ctx, connection)
 	}
 	want = max(min(want, connection.WithDefaults().MaxConnections/2), 1)

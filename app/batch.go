@@ -129,7 +129,7 @@ func (a *App) checkSource(ctx context.Context, change *jobChange, connections []
 	}
 	problem := fault.From(err)
 	switch {
-	case fault.Is(err, fault.NotFound) && source.Type == spec.Folder && readsSameTables(change.saved.Spec.Source, change.definition.Source):
+	case fault.Is(err, fault.NotFound) && source.Type.Driver().Folder && readsSameTables(change.saved.Spec.Source, change.definition.Source):
 		// A saved job's files may have been cleared away, which must not keep it from being changed.
 	case problem == nil || len(problem.Fields) > 0:
 		return err

@@ -138,7 +138,7 @@ func (o outcome) checkTargets(problems *fault.Fields, b *batch) {
 	writers := map[string][]writer{}
 	for _, job := range o.jobs {
 		_, target, _ := job.Connections(o.connections)
-		if target.Type != spec.MaxCompute || job.Target.Table == "" {
+		if !target.Type.Driver().Target || job.Target.Table == "" {
 			continue
 		}
 		key, mine := models.TargetKey(target, job.Target.Table), patternOf(job)

@@ -68,7 +68,7 @@ func (s Connections) Get(ctx context.Context, name string) (models.Connection, e
 
 // Save makes or changes a connection. It does not test it.
 func (s Connections) Save(ctx context.Context, edit ConnectionEdit) (models.Connection, error) {
-	change, err := s.prepare(ctx, edit)
+	change, err := s.prepare(ctx, edit, spec.Connection.Validate)
 	if err != nil {
 		return models.Connection{}, err
 	}
@@ -91,12 +91,12 @@ type connectionChange struct {
 	agreed []string
 }
 
-func (s Connections) prepare(ctx context.Context, edit ConnectionEdit) (change *connectionChange, err error) {
+func (s Connections) prepare(ctx context.Context, edit ConnectionEdit, check func(spec.Connection) error) (change *connectionChange, err error) {
 	if err := allow(ctx, models.Admin); err != nil {
 		return nil, err
 	}
 	var problems fault.Fields
-	problems.Include("", edit.Definition.Validate())
+	problems.Include("", check(edit.Definition))
 	for _, credential := range edit.Definition.Credentials() {
 		if *credential.Env != "" {
 			problems.Add(credential.Key+"_env", "The server never reads environment variables. Give %s itself.", i18n.Setting(credential.Key))
@@ -135,8 +135,12 @@ func (s Connections) withSecrets(saved models.Connection, edited spec.Connection
 	if complete.Password != edited.Password && weaker {
 		return edited, fault.At("password", "TLS is now weaker, or trusts another authority, so enter this again.")
 	}
-	if complete.Type == spec.MaxCompute && complete.KeySource != spec.EnvironmentKeys && complete.AccessKeySecret == "" {
+	if complete.Type.Driver().Target && complete.KeySource != spec.EnvironmentKeys && complete.AccessKeySecret == "" {
 		return edited, fault.At("access_key_secret", "This is required.")
+	}
+	// A draft with no host key is tested only to see that key, which needs no login.
+	if bastion := complete.SSH; bastion.HostKey != "" && bastion.PrivateKey+bastion.Password == "" {
+		return edited, fault.At("ssh.private_key", "Give the bastion's private key, or its password.")
 	}
 	return complete, nil
 }

@@ -53,7 +53,7 @@ func (s Connections) Test(ctx context.Context, name string) (probe.Report, error
 
 // TestDraft is Test for a connection as a form has it, saved or not.
 func (s Connections) TestDraft(ctx context.Context, edit ConnectionEdit) (probe.Report, error) {
-	change, err := s.prepare(ctx, edit)
+	change, err := s.prepare(ctx, edit, spec.Connection.ValidateDraft)
 	if err != nil {
 		return probe.Report{}, err
 	}
@@ -75,7 +75,7 @@ func (a *App) withSource(ctx context.Context, name string, use func(context.Cont
 	if err != nil {
 		return err
 	}
-	if connection.Type == spec.MaxCompute {
+	if connection.Type.Driver().Target {
 		return fault.New(fault.Invalid, "%s is a MaxCompute connection, so it cannot be a source.", connection.Name)
 	}
 	return a.ask(ctx, connection, opening(use))
@@ -86,7 +86,7 @@ func (a *App) withTarget(ctx context.Context, name string, use func(context.Cont
 	if err != nil {
 		return err
 	}
-	if connection.Type != spec.MaxCompute {
+	if !connection.Type.Driver().Target {
 		return fault.New(fault.Invalid, "%s is not a MaxCompute connection.", connection.Name)
 	}
 	return a.askTarget(ctx, connection, use)

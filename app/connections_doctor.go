@@ -12,7 +12,6 @@ import (
 
 	"github.com/maxsync/maxsync/engine/doctor"
 	"github.com/maxsync/maxsync/engine/probe"
-	"github.com/maxsync/maxsync/engine/spec"
 	"github.com/maxsync/maxsync/fault"
 	"github.com/maxsync/maxsync/i18n"
 	"github.com/maxsync/maxsync/models"
@@ -74,7 +73,7 @@ func StepText(step probe.Step, lang i18n.Lang) string {
 
 func projectByName(tx *gorm.DB, name string) (models.Connection, error) {
 	saved, err := models.ConnectionByName(tx, name)
-	if err == nil && saved.Type != spec.MaxCompute {
+	if err == nil && !saved.Type.Driver().Target {
 		err = fault.New(fault.Invalid, "%s is not a MaxCompute connection.", saved.Name)
 	}
 	return saved, err

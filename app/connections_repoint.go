@@ -16,7 +16,7 @@ import (
 const Repoint = "repoint"
 
 // addressKeys are the settings that decide which data a connection leads to.
-var addressKeys = []string{"host", "port", "database", "path", "endpoint", "project", "schema"}
+var addressKeys = []string{"host", "port", "ssh.host", "database", "path", "endpoint", "project", "schema"}
 
 // repointing warns of an edit that leads a connection elsewhere after it has loaded tables. It is zero for any other.
 func repointing(tx *gorm.DB, saved models.Connection, edited spec.Connection) (i18n.Text, error) {

@@ -33,7 +33,7 @@ func (s Files) Export(ctx context.Context, names ...string) (file spec.File, err
 	taken := map[string]bool{}
 	for _, saved := range connections {
 		// MaxSync makes this connection and its jobs itself, as files are uploaded.
-		if saved.Type == spec.Upload {
+		if saved.Type.Driver().Uploads {
 			jobs = slices.DeleteFunc(jobs, func(job models.Job) bool { return job.Spec.Source.Connection == saved.Name })
 			continue
 		}
@@ -83,7 +83,7 @@ func (s Files) exported(saved models.Connection, taken map[string]bool) (spec.Co
 	definition := saved.Spec
 	for i, credential := range definition.Credentials() {
 		if credential.Secret && *revealed.Credentials()[i].Value != "" {
-			*credential.Env = prefix + "_" + strings.ToUpper(credential.Key)
+			*credential.Env = prefix + "_" + strings.ToUpper(strings.ReplaceAll(credential.Key, ".", "_"))
 		}
 	}
 	return definition, err

@@ -24,7 +24,7 @@ func (s Jobs) DescribeFiles(ctx context.Context, job spec.Job) (table plan.Sourc
 		// A form offers every column, and its filter may be half written.
 		wanted := job.Source
 		wanted.Where, wanted.Columns = "", nil
-		from, table, err = engine.Select(ctx, from, source.Selection{Source: wanted, Reviewing: true, Expand: func(text string) (string, error) {
+		from, table, err = engine.Select(ctx, from, connection, source.Selection{Source: wanted, Reviewing: true, Expand: func(text string) (string, error) {
 			return params.Expand(text, job.Params, s.app.now().In(job.Zone(connection, connection)))
 		}})
 		if err == nil {

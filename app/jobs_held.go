@@ -36,7 +36,7 @@ func portable(job models.Job) spec.Job {
 		}
 	}
 	// Where values nest, an exclusion would also take user.name with name, and the same name from inside JSON.
-	if len(ignored) > 0 && job.Source != nil && job.Source.Type != spec.MySQL {
+	if len(ignored) > 0 && job.Source != nil && !job.Source.Type.Driver().Declared {
 		if source.Columns = copiedColumns(job, *source); len(source.Columns) > 0 {
 			definition.NewColumns = "" // an ignored field that the next sample misses would be followed in
 			return definition
@@ -69,7 +69,7 @@ func copiedColumns(job models.Job, source spec.Source) (columns []spec.Column) {
 	for _, name := range names {
 		// Columns that pair by position keep their places, hidden or not.
 		if !taken[name] && (len(job.Spec.Target.Columns) > 0 || !plan.IsHidden(source, plan.SourceColumn{Name: name})) {
-			taken[name], columns = true, append(columns, spec.Column{Name: name, Optional: job.Source.Type == spec.MongoDB})
+			taken[name], columns = true, append(columns, spec.Column{Name: name, Optional: job.Source.Type.Driver().Documents})
 		}
 	}
 	return columns

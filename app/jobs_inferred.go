@@ -20,7 +20,7 @@ func (s Jobs) Infer(ctx context.Context, selection spec.Source, saved models.Job
 		asked.Known = engine.KnownColumns(saved.State, saved.Approvals, saved.Spec.Source)
 	}
 	err = s.app.withSource(ctx, selection.Connection, func(ctx context.Context, from source.Source, connection spec.Connection) error {
-		if from, table, err = engine.Select(ctx, from, asked); err == nil {
+		if from, table, err = engine.Select(ctx, from, connection, asked); err == nil {
 			proposal, err = engine.Propose(ctx, from, connection, selection, table)
 		}
 		return err

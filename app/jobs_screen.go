@@ -37,7 +37,7 @@ func (s Jobs) Screen(ctx context.Context, opened models.Job, selection spec.Sour
 		if connection.Type.HoldsFiles() {
 			return nil
 		}
-		from, shape, err := engine.Select(ctx, from, source.Selection{Source: selection})
+		from, shape, err := engine.Select(ctx, from, connection, source.Selection{Source: selection})
 		if err != nil {
 			return err
 		}

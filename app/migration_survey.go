@@ -26,8 +26,8 @@ func (a *App) endsOf(ctx context.Context, definition spec.Migration, b *batch) (
 	if err != nil {
 		return e, err
 	}
-	if e.source, e.target, err = definition.Template().Connections(connections); err == nil && e.source.Type != spec.MySQL && e.source.Type != spec.MongoDB {
-		err = fault.At("source.connection", "A migration reads a MySQL or MongoDB database, and %s is not one.", e.source.Name)
+	if e.source, e.target, err = definition.Template().Connections(connections); err == nil && !e.source.Driver().Database {
+		err = fault.At("source.connection", "A migration reads a database, and %s is not one.", e.source.Name)
 	}
 	return e, err
 }

@@ -11,7 +11,6 @@ import (
 
 	"github.com/maxsync/maxsync/engine"
 	"github.com/maxsync/maxsync/engine/params"
-	"github.com/maxsync/maxsync/engine/spec"
 	"github.com/maxsync/maxsync/fault"
 	"github.com/maxsync/maxsync/models"
 )
@@ -119,7 +118,7 @@ func (s Days) open(ctx context.Context, path, date string) (*roll, []dateOfJobs,
 	byDate, hasUploads := map[string][]int64{}, false
 	for id, connection := range roll.connections {
 		// No date waits for an upload, and the person who sends one sees how it ends.
-		if connection.Spec.Type == spec.Upload {
+		if connection.Spec.Driver().Uploads {
 			hasUploads = true
 			continue
 		}

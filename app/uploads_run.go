@@ -15,7 +15,7 @@ import (
 
 // handOver gives a run the file that it was made for, and that load's own definition: the job's may be a later one's.
 func (s Uploads) handOver(ctx context.Context, run models.Run, request *engine.Request) (err error) {
-	if request.Source.Type != spec.Upload {
+	if !request.Source.Type.Driver().Uploads {
 		return nil
 	}
 	var upload models.Upload

@@ -9,9 +9,7 @@ import (
 	"github.com/maxsync/maxsync/engine/probe"
 	"github.com/maxsync/maxsync/engine/publish"
 	"github.com/maxsync/maxsync/engine/source"
-	"github.com/maxsync/maxsync/engine/source/file"
-	"github.com/maxsync/maxsync/engine/source/mongo"
-	"github.com/maxsync/maxsync/engine/source/mysql"
+	"github.com/maxsync/maxsync/engine/source/drivers"
 	"github.com/maxsync/maxsync/engine/spec"
 	"github.com/maxsync/maxsync/fault"
 	"github.com/maxsync/maxsync/i18n"
@@ -19,46 +17,19 @@ import (
 
 // OpenSource opens a source of any type. The caller closes it.
 func OpenSource(ctx context.Context, connection spec.Connection) (source.Source, error) {
-	if connection.Type == spec.MongoDB {
-		opened, err := mongo.Open(ctx, connection)
-		if err != nil {
-			return nil, err
-		}
-		return opened, nil
-	}
-	if connection.Type.HoldsFiles() {
-		opened, err := file.Open(connection.WithDefaults())
-		if err != nil {
-			return nil, err
-		}
-		return opened, nil
-	}
-	if connection.Type != spec.MySQL {
-		return nil, fault.At("source.connection", "%s is not a source. Choose a connection that rows can be read from.", connection.Name)
-	}
-	opened, err := mysql.Open(ctx, connection.WithDefaults())
-	if err != nil {
-		return nil, err
-	}
-	return opened, nil
+	return drivers.Open(ctx, connection)
 }
 
 // TestConnection tries a connection of any type.
 func TestConnection(ctx context.Context, connection spec.Connection) probe.Report {
-	if connection.Type == spec.MaxCompute {
+	if connection.Driver().Target {
 		return maxcompute.Test(ctx, connection.WithDefaults())
 	}
-	if connection.Type == spec.MongoDB {
-		return mongo.Test(ctx, connection)
-	}
-	if connection.Type.HoldsFiles() {
-		return file.Test(ctx, connection.WithDefaults())
-	}
-	return mysql.Test(ctx, connection.WithDefaults())
+	return drivers.Test(ctx, connection)
 }
 
 func (r *run) openTarget() error {
-	if r.Target.Type != spec.MaxCompute {
+	if !r.Target.Driver().Target {
 		return fault.At("target.connection", "%s is not a MaxCompute connection.", r.Target.Name)
 	}
 	client, err := maxcompute.Open(r.Target, maxcompute.Options{

@@ -12,7 +12,6 @@ import (
 	"github.com/maxsync/maxsync/engine/params"
 	"github.com/maxsync/maxsync/engine/plan"
 	"github.com/maxsync/maxsync/engine/source"
-	"github.com/maxsync/maxsync/engine/source/file"
 	"github.com/maxsync/maxsync/engine/spec"
 	"github.com/maxsync/maxsync/fault"
 	"github.com/maxsync/maxsync/i18n"
@@ -39,7 +38,7 @@ type files struct{ *run }
 // scope keeps a folder's file from being added again under the next day's partition, while a person who uploads one
 // file to two partitions means it to be in both.
 func (r files) scope() string {
-	if r.Source.Type != spec.Upload {
+	if !r.Source.Driver().Uploads {
 		return ""
 	}
 	partition, _ := r.Job.PartitionAt(r.ScheduledAt)
@@ -50,10 +49,9 @@ func (r files) scope() string {
 // complete adds to a selection what a source of files needs.
 func (r files) complete(selection *source.Selection, target *plan.TargetTable, reviewing bool) {
 	selection.Target, selection.Created, selection.Reviewing = target, r.Job.Created, reviewing
-	if opened, ok := r.source.(*file.Source); ok {
-		opened.Times, opened.Rebuilding = r.state.Target.Times, r.Task == Rebuild
-		opened.Rereading = r.Task == Repair || r.Task == Sync && !reviewing && mode.RereadsFiles(r.declared)
-		opened.WorkDir, opened.BytesRead = r.WorkDir, &r.files.bytesRead
+	selection.Files = source.FileOptions{
+		Times: r.state.Target.Times, Rebuilding: r.Task == Rebuild, WorkDir: r.WorkDir, BytesRead: &r.files.bytesRead,
+		Rereading: r.Task == Repair || r.Task == Sync && !reviewing && mode.RereadsFiles(r.declared),
 	}
 	selection.Saved = r.Approvals.Format
 	selection.Saved.Spellings = plan.JoinSpellings(selection.Saved.Spellings, r.state.Target.Spellings)
@@ -68,7 +66,7 @@ func (r files) complete(selection *source.Selection, target *plan.TargetTable, r
 	}
 	known := r.state.Target
 	wasCompared := known.Contract != nil && known.Contract.Compares() || params.BusinessDate(r.ScheduledAt) <= known.Covered
-	selection.Unaccounted = r.Source.Type == spec.Folder && (len(held) == 0 || wasCompared)
+	selection.Unaccounted = r.Source.Driver().Folder && (len(held) == 0 || wasCompared)
 	if !selection.Appending && len(partition) > 0 {
 		// The files of the other partitions stay loaded.
 		again, held = true, slices.DeleteFunc(slices.Clone(held), func(old source.Receipt) bool { return old.Partition == selection.Partition })
@@ -102,7 +100,7 @@ func (r files) complete(selection *source.Selection, target *plan.TargetTable, r
 // record notes what these files show of their columns, and the next ones may not.
 func (r files) record() {
 	known := &r.state.Target
-	if r.Source.Type == spec.Upload {
+	if r.Source.Driver().Uploads {
 		r.state.UploadRules = uploadRules{r.Job.Source.Exclude, r.Job.Source.Mask}
 		known.Spellings = plan.JoinSpellings(known.Spellings, r.table.Format.Declared(r.Job.Source.Format))
 	}

@@ -168,7 +168,7 @@ func (m *merger) canResume(ctx context.Context) bool {
 func (r *run) selection(progress mode.Progress, held map[string]int64, readAt time.Time) (mode.Run, mode.Selection) {
 	situation := mode.Run{
 		Plan: r.plan, Progress: progress, ScheduledAt: r.ScheduledAt, Scheduled: r.Scheduled, Now: r.Now(), ReadAt: readAt,
-		Filter: r.filter(), Files: r.Source.Type.HoldsFiles(), DatedFiles: r.Source.Type == spec.Folder && r.Job.FiltersByDate(), Held: held,
+		Filter: r.filter(), Files: r.Source.Type.HoldsFiles(), DatedFiles: r.Source.Driver().Folder && r.Job.FiltersByDate(), Held: held,
 	}
 	return situation, r.mode.Select(situation)
 }

@@ -195,7 +195,7 @@ func (s *State) bind(job spec.Job, from spec.Connection, zone *time.Location) {
 		bound.Columns[i].Expression = job.Source.Computed[column.Source]
 	}
 	// The first version applied no rule to the JSON in MySQL's columns, and listed the rules only for files.
-	if from.Type == spec.MySQL || from.Type.HoldsFiles() && old.Manner.Mode != "" {
+	if from.Driver().Declared || from.Type.HoldsFiles() && old.Manner.Mode != "" {
 		bound.Rules = stored.Rules
 	}
 	if old.Manner.Mode != "" {

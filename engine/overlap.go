@@ -13,7 +13,6 @@ import (
 	"github.com/maxsync/maxsync/engine/compare"
 	"github.com/maxsync/maxsync/engine/plan"
 	"github.com/maxsync/maxsync/engine/source"
-	"github.com/maxsync/maxsync/engine/spec"
 	"github.com/maxsync/maxsync/engine/transfer"
 	"github.com/maxsync/maxsync/fault"
 	"github.com/maxsync/maxsync/i18n"
@@ -109,7 +108,7 @@ func (o *overlap) openCounter(ctx context.Context, adds bool) error {
 }
 
 func (o *overlap) keepsIndex() bool {
-	return o.IndexDir != "" && (o.Source.Type == spec.Upload || len(o.unrelated) > 0)
+	return o.IndexDir != "" && (o.Source.Driver().Uploads || len(o.unrelated) > 0)
 }
 
 // beginIndex is for a table that the run has just made. A failure only makes the next load download it.

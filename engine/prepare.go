@@ -14,7 +14,6 @@ import (
 	"github.com/maxsync/maxsync/engine/publish"
 	"github.com/maxsync/maxsync/engine/source"
 	"github.com/maxsync/maxsync/engine/source/constants"
-	"github.com/maxsync/maxsync/engine/source/mysql"
 	"github.com/maxsync/maxsync/engine/source/shards"
 	"github.com/maxsync/maxsync/engine/spec"
 	"github.com/maxsync/maxsync/engine/transfer"
@@ -71,7 +70,7 @@ func (r *run) makePlan(ctx context.Context, target *plan.TargetTable, reviewing 
 	built, err := plan.Build(plan.Input{
 		Job: r.Job, ScheduledAt: r.ScheduledAt, Edition: r.Target.Types, Protect: r.Source.Protect, Source: r.table, Target: target,
 		Owned: r.mayAddColumns(), Approvals: r.Approvals, Loaded: r.state.Target.Loaded, Written: r.state.Target.Contract.Written(),
-		Reviewing: reviewing, Rebuilding: r.Task == Rebuild, Uploaded: r.Source.Type == spec.Upload,
+		Reviewing: reviewing, Rebuilding: r.Task == Rebuild, Uploaded: r.Source.Driver().Uploads,
 	})
 	r.plan, r.result.Mode, r.result.Changes, r.result.ChangesKnown = built, r.Job.Mode, built.Changes, true
 	if r.target != nil {
@@ -101,8 +100,8 @@ func (r *run) describeSource(ctx context.Context, target *plan.TargetTable, revi
 	}
 	r.seat.locked(func() { r.source, r.seat.source = opened, opened })
 	// Each upload stands alone, held only to the target's columns.
-	if reads := r.Job.Source.Table + r.Job.Source.Query; r.state.Table != reads || r.Source.Type == spec.Upload {
-		if r.forgetSourceTable(); r.Source.Type != spec.Upload {
+	if reads := r.Job.Source.Table + r.Job.Source.Query; r.state.Table != reads || r.Source.Driver().Uploads {
+		if r.forgetSourceTable(); !r.Source.Driver().Uploads {
 			r.state.Target.Spellings = nil
 		}
 		r.state.Table = reads
@@ -116,8 +115,8 @@ func (r *run) describeSource(ctx context.Context, target *plan.TargetTable, revi
 		Expand:    r.expand,
 	}
 	files{r}.complete(&selection, target, reviewing)
-	files{r}.applyUploadRules(opened, selection)
-	reader, table, err := Select(ctx, opened, selection)
+	files{r}.applyUploadRules(&selection)
+	reader, table, err := Select(ctx, opened, r.Source, selection)
 	if err == nil {
 		r.source, r.table = seatedSource{reader, r.seat}, table
 		if r.state.Inferred = nil; table.Inferred {
@@ -131,7 +130,7 @@ func (r *run) describeSource(ctx context.Context, target *plan.TargetTable, revi
 func (r *run) forgetSourceTable() {
 	known := &r.state.Target
 	goes := func(column string) bool {
-		return column != "_id" || r.Source.Type != spec.MongoDB || known.Contract == nil || !known.Contract.Keeps()
+		return column != "_id" || !r.Source.Driver().Documents || known.Contract == nil || !known.Contract.Keeps()
 	}
 	known.Loaded = slices.DeleteFunc(known.Loaded, func(column plan.LoadedColumn) bool { return goes(column.Source) })
 	r.state.Inferred = slices.DeleteFunc(r.state.Inferred, func(column plan.SourceColumn) bool { return goes(column.Name) })
@@ -140,16 +139,16 @@ func (r *run) forgetSourceTable() {
 
 // mayAddColumns keeps the wrong file, or a slip in its header, from widening a table unasked.
 func (r *run) mayAddColumns() bool {
-	if r.Source.Type == spec.Upload {
+	if r.Source.Driver().Uploads {
 		return r.Job.NewColumns == spec.FollowNewColumns
 	}
 	return r.state.Target.Created
 }
 
 // Select describes what a job reads from an open source, and returns the source that answers queries on that shape.
-func Select(ctx context.Context, opened source.Source, selection source.Selection) (source.Source, plan.SourceTable, error) {
+func Select(ctx context.Context, opened source.Source, from spec.Connection, selection source.Selection) (source.Source, plan.SourceTable, error) {
 	if selector, ok := opened.(source.Selector); ok {
-		if _, hasSQL := opened.(*mysql.Source); !hasSQL && len(selection.Computed) > 0 {
+		if !from.Driver().Expressions && len(selection.Computed) > 0 {
 			return constants.Select(ctx, selector, selection)
 		}
 		return selector.Select(ctx, selection)

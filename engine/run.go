@@ -58,7 +58,7 @@ type run struct {
 }
 
 func newRun(request Request) (*run, error) {
-	if request.Source.Type == spec.Upload {
+	if request.Source.Driver().Uploads {
 		request.Job.Source = request.State.WithEarlierRules(request.Job.Source)
 	}
 	if err := request.Job.Validate(); err != nil {
@@ -232,7 +232,7 @@ func (r *run) covered() string {
 // coveredDate is the latest business date of which the run may load rows without entering that date in a ledger.
 func (r *run) coveredDate() string {
 	switch {
-	case r.Source.Type == spec.Upload, r.mode.Adds && (r.Source.Type.HoldsFiles() || r.Job.FiltersByDate()):
+	case r.Source.Driver().Uploads, r.mode.Adds && (r.Source.Type.HoldsFiles() || r.Job.FiltersByDate()):
 		return ""
 	case r.mode.KeyInPartition && (r.Source.Type.HoldsFiles() || !r.Job.FiltersByDate()):
 		end := plan.OwnPeriod(r.Job.PartitionBy.Period, r.ScheduledAt, r.Scheduled).To

@@ -6,8 +6,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/maxsync/maxsync/engine/policy"
 	"github.com/maxsync/maxsync/engine/source"
-	"github.com/maxsync/maxsync/engine/source/file"
+	"github.com/maxsync/maxsync/engine/source/drivers"
 	"github.com/maxsync/maxsync/engine/spec"
 	"github.com/maxsync/maxsync/i18n"
 )
@@ -29,7 +30,7 @@ func (u uploadRules) names() []string {
 func (s State) WithEarlierRules(asked spec.Source) spec.Source {
 	earlier, own := s.UploadRules, uploadRules{asked.Exclude, asked.Mask}.names()
 	isNamed := func(rule string) bool {
-		return slices.ContainsFunc(own, func(name string) bool { return file.SameName(name, rule) })
+		return slices.ContainsFunc(own, func(name string) bool { return policy.HeaderKey(name) == policy.HeaderKey(rule) })
 	}
 	masks := map[string]spec.Mask{}
 	maps.Copy(masks, earlier.Mask)
@@ -41,9 +42,8 @@ func (s State) WithEarlierRules(asked spec.Source) spec.Source {
 }
 
 // applyUploadRules holds an upload's new rules to its file, and tells of the earlier ones, which this file may not need.
-func (r files) applyUploadRules(opened source.Source, selection source.Selection) {
-	upload, ok := opened.(*file.Source)
-	if !ok || r.Source.Type != spec.Upload || r.Task == Rebuild {
+func (r files) applyUploadRules(selection *source.Selection) {
+	if !r.Source.Driver().Uploads || r.Task == Rebuild {
 		return
 	}
 	earlier := r.state.UploadRules.names()
@@ -51,8 +51,8 @@ func (r files) applyUploadRules(opened source.Source, selection source.Selection
 	for _, rule := range (uploadRules{selection.Exclude, selection.Mask}).names() {
 		if slices.Contains(earlier, rule) {
 			held = append(held, rule)
-		} else {
-			upload.Require(rule)
+		} else if !spec.IsPattern(rule) {
+			selection.Files.Required = append(selection.Files.Required, rule)
 		}
 	}
 	if len(held) > 0 {
@@ -62,11 +62,11 @@ func (r files) applyUploadRules(opened source.Source, selection source.Selection
 
 // rebuildsUploads reports a run that has no file, since uploads are deleted once they are loaded. The columns that the
 // contract has recorded, over all of them, stand in for one.
-func (r *run) rebuildsUploads() bool { return r.Source.Type == spec.Upload && r.Task == Rebuild }
+func (r *run) rebuildsUploads() bool { return r.Source.Driver().Uploads && r.Task == Rebuild }
 
 func (r *run) openSource(ctx context.Context) (source.Source, error) {
 	if r.rebuildsUploads() {
-		return file.None(r.Source), nil
+		return drivers.NoFile(r.Source), nil
 	}
 	return OpenSource(ctx, r.Source)
 }

@@ -190,7 +190,7 @@ func (v verifier) window() (window plan.Window) {
 		_, window.To, _ = plan.PeriodOf(period, plan.PartitionName(period, end-1))
 		window.NoStrays = true
 	}
-	if until := v.state.Target.Progress.LoadedUntil; v.mode.KeyInPartition && until != 0 && !mode.ReadsToPresent(v.plan, v.Source.Type == spec.Folder) && (window.To == 0 || window.To > until) {
+	if until := v.state.Target.Progress.LoadedUntil; v.mode.KeyInPartition && until != 0 && !mode.ReadsToPresent(v.plan, v.Source.Driver().Folder) && (window.To == 0 || window.To > until) {
 		window.To = until
 	}
 	return window

@@ -12,7 +12,6 @@ import (
 	"github.com/maxsync/maxsync/engine/policy"
 	"github.com/maxsync/maxsync/engine/policy/sensitive"
 	"github.com/maxsync/maxsync/engine/source"
-	"github.com/maxsync/maxsync/engine/spec"
 	"github.com/maxsync/maxsync/i18n"
 )
 
@@ -150,7 +149,7 @@ func (r *run) noticeFollowed() {
 
 // logExposed tells of what looks sensitive in an upload, which may have been loaded with no preview.
 func (r *run) logExposed() {
-	if r.Source.Type != spec.Upload {
+	if !r.Source.Driver().Uploads {
 		return
 	}
 	for _, exposure := range r.state.Exposures(&r.watch.screen, r.Job.Source, r.Source.Protect) {

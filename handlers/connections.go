@@ -3,11 +3,13 @@ package handlers
 import (
 	"cmp"
 	"net/url"
+	"slices"
 	"strconv"
 
 	"github.com/maxsync/maxsync/app"
 	"github.com/maxsync/maxsync/engine/probe"
 	"github.com/maxsync/maxsync/engine/spec"
+	"github.com/maxsync/maxsync/fault"
 	"github.com/maxsync/maxsync/i18n"
 	"github.com/maxsync/maxsync/models"
 	"github.com/maxsync/maxsync/views"
@@ -48,9 +50,14 @@ func (r request) deleteConnection() error {
 func (r request) openedConnection() (models.Connection, views.ConnectionForm, error) {
 	if name := r.Param("name"); name != "" {
 		saved, err := r.app.Connections().Get(r.ctx(), name)
-		return saved, views.ConnectionForm{URL: views.ConnectionURL(name, "edit"), Type: saved.Type, Saved: saved.Name, ID: saved.ID}, err
+		return saved, views.ConnectionForm{
+			URL: views.ConnectionURL(name, "edit"), Type: saved.Type, Saved: saved.Name, ID: saved.ID, HasBastion: !saved.Spec.SSH.IsZero(),
+		}, err
 	}
-	kind := spec.ConnectionType(r.DefaultQuery("type", string(spec.MySQL)))
+	kind := spec.ConnectionType(r.DefaultQuery("type", string(spec.Drivers[0].Type)))
+	if !slices.Contains(spec.AddableTypes(), kind) {
+		return models.Connection{}, views.ConnectionForm{}, fault.New(fault.NotFound, "There is no type of connection named %s.", kind)
+	}
 	form := views.ConnectionForm{URL: views.WithQuery("/new/connection", "type", string(kind)), Type: kind}
 	return models.Connection{Spec: spec.Connection{Type: kind}}, form, nil
 }
@@ -95,9 +102,13 @@ func (r request) connectionEdit(opened models.Connection) (app.ConnectionEdit, e
 	err := decodeForm(r.Request.PostForm, &edit.Definition)
 	// A password may begin or end with a space, which decodeForm would trim.
 	edit.Definition.Password = r.PostForm("password")
+	edit.Definition.SSH.Password, edit.Definition.SSH.Passphrase = r.PostForm("ssh.password"), r.PostForm("ssh.passphrase")
 	if definition := &edit.Definition; definition.KeySource == spec.EnvironmentKeys {
 		// The form hides these fields, but still sends them.
 		definition.AccessKeyID, definition.AccessKeySecret, definition.STSToken = "", "", ""
+	}
+	if r.Query("do") == "test" {
+		return edit, allProblems(err, edit.Definition.ValidateDraft())
 	}
 	return edit, allProblems(err, edit.Definition.Validate())
 }
@@ -118,7 +129,7 @@ func (r request) connectionSaved(saved models.Connection) error {
 		return r.done(address, "%s has been saved. Columns that are no longer read keep their old values in MaxCompute: %s. The page of each job offers to rebuild its target without them.",
 			saved.Name, app.Listed(views.LingeringColumns(lingering.Items)))
 	}
-	if saved.Type != spec.Upload {
+	if !saved.Type.Driver().Uploads {
 		report, err := r.app.Connections().Test(r.ctx(), saved.Name)
 		if problem := r.shown(cmp.Or(err, report.Err())); problem != nil {
 			message := i18n.New("%s has been saved, but it failed its test. %s", saved.Name, problem.Message)
@@ -134,9 +145,9 @@ func (r request) connectionSaved(saved models.Connection) error {
 // connectionOptions offers the sources and the MaxCompute projects.
 func connectionOptions(connections []models.Connection) (sources, targets []views.Option) {
 	for _, connection := range connections {
-		if connection.Type == spec.MaxCompute {
+		if connection.Type.Driver().Target {
 			targets = append(targets, views.Options(connection.Name)...)
-		} else if connection.Type != spec.Upload {
+		} else if !connection.Type.Driver().Uploads {
 			sources = append(sources, views.Options(connection.Name)...)
 		}
 	}
@@ -149,7 +160,7 @@ func (r request) suggestTables() error {
 	if err != nil {
 		return err
 	}
-	if connection.Type == spec.MaxCompute {
+	if connection.Type.Driver().Target {
 		return r.suggestTargetTables(connection.Name, r.Query("prefix"))
 	}
 	tables, err := r.app.Connections().SourceTables(r.ctx(), connection.Name, "")

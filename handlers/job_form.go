@@ -130,7 +130,7 @@ func (r request) drawJobForm(form views.JobForm, draft *jobDraft, problem error)
 	}
 	if source := draft.job.Source; source.Connection != "" && source.Tables()[0].Table != "" {
 		err := r.offerColumns(&form, draft)
-		if fault.Is(err, fault.NotFound) && form.SourceType == spec.Folder && form.Saved != "" && drawnTable(source) == drawnTable(draft.opened.Spec.Source) {
+		if fault.Is(err, fault.NotFound) && form.SourceType.Driver().Folder && form.Saved != "" && drawnTable(source) == drawnTable(draft.opened.Spec.Source) {
 			form.SourceFault = r.shown(err)
 		} else if fault.Is(err, fault.NotFound) {
 			problem = allProblems(problem, fault.At("source.table", "%s", fault.From(err).Message))
@@ -175,7 +175,7 @@ func (r request) offerColumns(form *views.JobForm, draft *jobDraft) (err error) 
 		return r.offerFiles(form, draft)
 	}
 	source := draft.job.Source
-	if form.SourceType == spec.MongoDB || source.Query != "" || len(source.Computed) > 0 {
+	if form.SourceType.Driver().Documents || source.Query != "" || len(source.Computed) > 0 {
 		return r.offerFields(form, draft)
 	}
 	if form.Table, err = r.app.Connections().SourceTable(r.ctx(), source.Connection, source.Tables()[0]); err != nil {

@@ -23,10 +23,10 @@ func (r request) showMigrationForm(values url.Values, problem error) error {
 	}
 	var sources, targets []views.Option
 	for _, connection := range connections {
-		switch connection.Type {
-		case spec.MySQL, spec.MongoDB:
+		switch driver := connection.Type.Driver(); {
+		case driver.Database:
 			sources = append(sources, views.Options(connection.Name)...)
-		case spec.MaxCompute:
+		case driver.Target:
 			targets = append(targets, views.Options(connection.Name)...)
 		}
 	}

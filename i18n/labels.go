@@ -93,6 +93,14 @@ var labels = map[Form]map[string]Format{
 		"auth_database":   "Auth database",
 		"read_preference": "Read preference",
 		"path":            "Path",
+
+		"ssh.host":        "Bastion's host",
+		"ssh.port":        "Bastion's port",
+		"ssh.user":        "SSH user",
+		"ssh.password":    "SSH password",
+		"ssh.private_key": "Private key",
+		"ssh.passphrase":  "Private key's passphrase",
+		"ssh.host_key":    "Bastion's host key",
 	},
 	TargetForm: {
 		"endpoint":          "Endpoint",
@@ -120,6 +128,7 @@ var labels = map[Form]map[string]Format{
 		"source.except": "Exceptions to the rules",
 		"source.shards": "Shard tables",
 		"target":        "Target",
+		"ssh":           "SSH bastion",
 		"overrides":     "Table by table",
 		"paused":        "Paused",
 		"maxsync plan":  "Preview",
@@ -142,6 +151,9 @@ var labels = map[Form]map[string]Format{
 		"access_key_id_env":     "Variable that holds the AccessKey ID",
 		"access_key_secret_env": "Variable that holds the AccessKey Secret",
 		"sts_token_env":         "Variable that holds the STS token",
+		"ssh.private_key_env":   "Variable that holds the private key",
+		"ssh.passphrase_env":    "Variable that holds the passphrase",
+		"ssh.password_env":      "Variable that holds the SSH password",
 	},
 	CommandLine: {
 		"--data":     "Data directory",

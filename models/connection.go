@@ -39,16 +39,26 @@ func ConnectionByName(tx *gorm.DB, name string) (Connection, error) {
 	return Take[Connection](tx.Where("lower(name) = lower(?)", Storable(name)), "There is no connection named %s.", name)
 }
 
-type secrets struct {
-	Password        string `json:"password,omitempty"`
-	AccessKeySecret string `json:"access_key_secret,omitempty"`
-	STSToken        string `json:"sts_token,omitempty"`
-}
+// secrets holds a connection's by their keys in a file.
+type secrets map[string]string
 
-// destination names every host that a connection's secrets are sent to.
+// destination names every host that a connection's secrets are sent to, or through.
 func destination(c spec.Connection) string {
 	c = c.WithDefaults()
-	return fmt.Sprintf("%q", append([]string{string(c.Type), strings.ToLower(c.Host), fmt.Sprint(c.Port), c.Endpoint, c.TunnelEndpoint, c.ReplicaSet}, c.Hosts...))
+	hosts := []string{string(c.Type), strings.ToLower(c.Host), fmt.Sprint(c.Port), c.Endpoint, c.TunnelEndpoint, c.ReplicaSet}
+	return fmt.Sprintf("%q", append(hosts, c.Hosts...)) + bastionOf(c)
+}
+
+// bastionOf names a bastion by its address and its pinned keys, since another key means another machine.
+func bastionOf(c spec.Connection) string {
+	if c.SSH.IsZero() {
+		return ""
+	}
+	names := []string{strings.ToLower(c.SSH.Address())}
+	for _, pin := range c.SSH.Pins() {
+		names = append(names, pin.Fingerprint)
+	}
+	return fmt.Sprintf("%q", names)
 }
 
 // Reveal returns a connection's definition with its secrets and defaults.
@@ -67,7 +77,11 @@ func (db *DB) Reveal(c Connection) (spec.Connection, error) {
 	}
 	var saved secrets
 	err = json.Unmarshal(plain, &saved)
-	definition.Password, definition.AccessKeySecret, definition.STSToken = saved.Password, saved.AccessKeySecret, saved.STSToken
+	for _, credential := range definition.Credentials() {
+		if credential.Secret {
+			*credential.Value = saved[credential.Key]
+		}
+	}
 	return definition, err
 }
 
@@ -81,20 +95,42 @@ func (db *DB) KeepSecrets(saved Connection, edited spec.Connection) (spec.Connec
 		edited.AllowedHosts = db.credentialsHosts
 		return edited, edited.CheckEndpoints()
 	}
-	field, given := "password", edited.Password
-	if edited.Type == spec.MaxCompute {
-		field, given = "access_key_secret", edited.AccessKeySecret
-	}
-	if given != "" || len(saved.Secrets) == 0 {
+	if len(saved.Secrets) == 0 {
 		return edited, nil
 	}
-	if destination(edited) != destination(saved.Spec) {
-		return spec.Connection{}, fault.At(field, "The address has changed, so enter this again. A saved secret is only sent to the host that it was saved for.")
+	field, given := "password", edited.Password
+	if edited.Driver().Target {
+		field, given = "access_key_secret", edited.AccessKeySecret
 	}
+	lacksBastions := !edited.SSH.IsZero() && edited.SSH.PrivateKey+edited.SSH.Password == ""
+	// Secrets that cannot be read, since their key is lost, can still be replaced.
 	old, err := db.Reveal(saved)
-	edited.Password, edited.AccessKeySecret = old.Password, old.AccessKeySecret
-	edited.STSToken = cmp.Or(edited.STSToken, old.STSToken)
-	return edited, err
+	if err != nil && (given == "" || lacksBastions) {
+		return spec.Connection{}, err
+	}
+	var problems fault.Fields
+	enterAgain := func(field string) {
+		problems.Add(field, "The address has changed, so enter this again. A saved secret is only sent to the host that it was saved for.")
+	}
+	if given == "" && old.Password+old.AccessKeySecret+old.STSToken != "" {
+		if destination(edited) != destination(old) {
+			enterAgain(field)
+		}
+		edited.Password, edited.AccessKeySecret, edited.STSToken = old.Password, old.AccessKeySecret, cmp.Or(edited.STSToken, old.STSToken)
+	}
+	switch bastion, isSame := &edited.SSH, bastionOf(edited) == bastionOf(old); {
+	case isSame && (lacksBastions || bastion.PrivateKey == old.SSH.PrivateKey):
+		bastion.PrivateKey, bastion.Password = old.SSH.PrivateKey, cmp.Or(bastion.Password, old.SSH.Password)
+		bastion.Passphrase = cmp.Or(bastion.Passphrase, old.SSH.Passphrase)
+	case lacksBastions && old.SSH.PrivateKey != "":
+		enterAgain("ssh.private_key")
+	case lacksBastions && old.SSH.Password != "":
+		enterAgain("ssh.password")
+	}
+	if err := problems.Err(); err != nil {
+		return spec.Connection{}, err
+	}
+	return edited, nil
 }
 
 // Define puts a definition into a row, with its secrets sealed. Those left empty are kept as KeepSecrets allows.
@@ -104,14 +140,19 @@ func (db *DB) Define(c *Connection, definition spec.Connection) error {
 		return err
 	}
 	c.Secrets = nil
-	if given := (secrets{definition.Password, definition.AccessKeySecret, definition.STSToken}); given != (secrets{}) {
+	given := secrets{}
+	for _, credential := range definition.Credentials() {
+		if credential.Secret && *credential.Value != "" {
+			given[credential.Key], *credential.Value = *credential.Value, ""
+		}
+	}
+	if len(given) > 0 {
 		plain, err := json.Marshal(given)
 		if err != nil {
 			return err
 		}
 		c.Secrets = db.Seal(plain, destination(definition))
 	}
-	definition.Password, definition.AccessKeySecret, definition.STSToken = "", "", ""
 	definition.AllowedHosts = nil
 	c.Name, c.Type, c.Spec = definition.Name, definition.Type, definition
 	return nil

@@ -11,7 +11,7 @@ import (
 // checkFolder keeps a folder connection away from the data directory, which holds the key and other people's uploads.
 // It is asked at each use as well as on saving, since a link can change and each worker has a directory of its own.
 func (db *DB) checkFolder(c spec.Connection) error {
-	if c.Type == spec.Folder && (isWithin(db.Dir, c.Path) || isWithin(c.Path, db.Dir)) {
+	if c.Type.Driver().Folder && (isWithin(db.Dir, c.Path) || isWithin(c.Path, db.Dir)) {
 		return fault.At("path", "This folder holds MaxSync's own data directory, or lies inside it. Choose another.")
 	}
 	return nil

@@ -85,7 +85,7 @@ func (j Job) Zone() *time.Location {
 }
 
 // LoadsUploads reports whether a job, whose source is loaded, only holds the runs of uploaded files.
-func (j Job) LoadsUploads() bool { return j.Source != nil && j.Source.Type == spec.Upload }
+func (j Job) LoadsUploads() bool { return j.Source != nil && j.Source.Type.Driver().Uploads }
 
 // TargetKey names a table in the same way through whichever connection it is reached. It is empty if table is.
 func TargetKey(target spec.Connection, table string) string {

@@ -79,9 +79,9 @@ func (d *dispatch) connect(job *models.Job) error {
 		case fault.Is(err, fault.NotFound):
 			problems.Include(path, err)
 			return &connection, nil
-		case err == nil && isTarget && connection.Type != spec.MaxCompute:
+		case err == nil && isTarget && !connection.Type.Driver().Target:
 			problems.Add(path, "%s is not a MaxCompute connection.", name)
-		case err == nil && !isTarget && connection.Type == spec.MaxCompute:
+		case err == nil && !isTarget && connection.Type.Driver().Target:
 			problems.Add(path, "%s is a MaxCompute connection, so it cannot be a source.", name)
 		}
 		return &connection, err

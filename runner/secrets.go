@@ -18,8 +18,8 @@ const shortestHidden = 6
 func secretsOf(connections ...spec.Connection) secrets {
 	var found secrets
 	for _, c := range connections {
-		for _, secret := range []string{c.Password, c.AccessKeySecret, c.STSToken} {
-			if len(secret) >= shortestHidden && secret != c.User && secret != c.Database {
+		for _, credential := range c.Credentials() {
+			if secret := *credential.Value; credential.Secret && len(secret) >= shortestHidden && secret != c.User && secret != c.Database {
 				found = append(found, secret)
 			}
 		}

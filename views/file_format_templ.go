@@ -19,13 +19,13 @@ import (
 )
 
 func connectionType(ctx context.Context, kind spec.ConnectionType) string {
-	switch kind {
-	case spec.Folder:
+	switch {
+	case kind.Driver().Folder:
 		return T(ctx, "Folder")
-	case spec.Upload:
+	case kind.Driver().Uploads:
 		return T(ctx, "Uploaded files")
 	}
-	return connectionTypes[kind]
+	return kind.Driver().Title
 }
 
 func fileFormatOptions(ctx context.Context) []Option {
@@ -429,7 +429,7 @@ func folderFields(f ConnectionForm) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			if f.Type == spec.Folder {
+			if f.Type.Driver().Folder {
 				templ_7745c5c3_Err = Input(f.Form, Field{Path: "path", Label: T(ctx, "Path"), Mono: true, Placeholder: "/var/log/nginx", Hint: T(ctx, "The same on every machine that executes runs.")}).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err

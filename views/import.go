@@ -72,7 +72,7 @@ func (o ImportOutcome) datasources() []string {
 func (o ImportOutcome) connectionOptions(ctx context.Context) []Option {
 	var options []Option
 	for _, connection := range o.Connections {
-		if connection.Type != spec.Upload {
+		if !connection.Type.Driver().Uploads {
 			options = append(options, Option{Value: connection.Name, Label: joined(connection.Name, string(connection.Type))})
 		}
 	}

@@ -271,7 +271,7 @@ func jobSource(f JobForm) templ.Component {
 					return templ_7745c5c3_Err
 				}
 			}
-			if f.SourceType == spec.MongoDB {
+			if f.SourceType.Driver().Documents {
 				templ_7745c5c3_Err = mongoSelection(f).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err

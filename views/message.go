@@ -140,7 +140,7 @@ func withoutDeadLinks(form []byte) []byte {
 // tableLabel is what the job's form calls source.table.
 func tableLabel(ctx context.Context, source spec.ConnectionType) string {
 	switch {
-	case source == spec.MongoDB:
+	case source.Driver().Documents:
 		return T(ctx, "Collection")
 	case source.HoldsFiles():
 		return T(ctx, "Files")

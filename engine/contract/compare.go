@@ -106,7 +106,7 @@ func Compare(stored *Contract, wanted Contract, p *plan.Plan) Edit {
 	switch e.Recompare = e.Recompare || reloads; {
 	case !reloads:
 	// An upload that adds rows has settings of its own, which are no edit.
-	case wanted.mode().Adds && wanted.Server.Type == spec.Upload:
+	case wanted.mode().Adds && wanted.Server.Driver().Uploads:
 	case wanted.mode().Adds:
 		e.note(Reload, "Rows that are loaded stay as they are. The change holds for those that later runs add.")
 	case wanted.mode().Overwrites:
@@ -195,7 +195,7 @@ func conversionOf(column Column) string {
 func (e *Edit) compareModes(stored, wanted *Contract, changed map[Class]bool, p *plan.Plan) {
 	newPlacement := changed[Placement]
 	// Each upload is a person's own choice of a partition, and of whether to replace its rows.
-	if wanted.Server.Type == spec.Upload {
+	if wanted.Server.Driver().Uploads {
 		return
 	}
 	was, now := stored.mode(), wanted.mode()

@@ -118,7 +118,7 @@ func OfJob(job spec.Job, source spec.Connection, zone *time.Location) Contract {
 		c.Snapshots = fill(job.Target.Partition)
 	}
 	job.Source.Table, job.Source.Query, job.Source.Shards = fill(job.Source.Table), fill(job.Source.Query), slices.Clone(job.Source.Shards)
-	if source.Type == spec.Upload {
+	if source.Driver().Uploads {
 		// Each upload has a name of its own.
 		job.Source.Table = ""
 	}
@@ -187,7 +187,7 @@ func Of(p *plan.Plan, source spec.Connection, stored *Contract) Contract {
 			column.inherit(before, stored.Rules, rules)
 		}
 		// A source that infers its types spells values as it did when they were first loaded.
-		if source.Type == spec.MySQL {
+		if source.Driver().Declared {
 			column.Spelling, column.Padding = field.Spelling(), field.Padding()
 		}
 		c.Columns = append(c.Columns, column)

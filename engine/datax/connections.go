@@ -42,7 +42,7 @@ func (c *converter) datasource(key *node, wanted spec.ConnectionType) spec.Conne
 // the choice. reads tells which other databases of the server the job reads.
 func (c *converter) link(key *node, wanted spec.Connection, reads func(database string) bool) spec.Connection {
 	wanted.Name = c.freeName(wanted)
-	if wanted.Type != spec.MaxCompute {
+	if !wanted.Driver().Target {
 		wanted.Timezone = cmp.Or(c.zone, defaultZone)
 	}
 	if len(c.refused) > 0 { // what is missing has been said
@@ -119,7 +119,7 @@ func tlsRank(connection spec.Connection) int {
 
 func samePlace(saved, wanted spec.Connection) bool {
 	return saved.SameServer(wanted) && saved.Database == wanted.Database && strings.EqualFold(saved.Project, wanted.Project) &&
-		strings.EqualFold(saved.Schema, wanted.Schema) && (saved.Type != spec.Folder || spec.IsInside(wanted.Path, saved.Path))
+		strings.EqualFold(saved.Schema, wanted.Schema) && (!saved.Driver().Folder || spec.IsInside(wanted.Path, saved.Path))
 }
 
 // sameZone takes +08:00 for Asia/Shanghai, as people do, though they differed long ago.
@@ -152,7 +152,7 @@ func (c *converter) useSource(reader *node, connection spec.Connection) {
 	isNew := slices.ContainsFunc(c.Added, func(added spec.Connection) bool { return added.Name == connection.Name })
 	switch {
 	case len(c.refused) > 0:
-	case c.zone != "" && connection.Type == spec.Folder:
+	case c.zone != "" && connection.Driver().Folder:
 		c.job.Source.Format.Timezone = c.zone
 	case c.zone == "" && isNew:
 		c.remark(reader, Differs, "The file names no time zone, so times are taken to be in DataX's own, GMT+8. If they are not, change the zone of %s.", connection.Name)

@@ -157,7 +157,7 @@ func (c *converter) readPaths(reader *node) {
 // isFolder keeps a new connection from opening the folder above the one that a file names. Only for someone who may add
 // a connection does it look at the disk.
 func (c *converter) isFolder(name string) bool {
-	isSaved := func(saved spec.Connection) bool { return saved.Type == spec.Folder && path.Clean(saved.Path) == name }
+	isSaved := func(saved spec.Connection) bool { return saved.Driver().Folder && path.Clean(saved.Path) == name }
 	return slices.ContainsFunc(c.known(), isSaved) || c.MayAdd && c.IsFolder != nil && c.IsFolder(name)
 }
 

@@ -7,14 +7,15 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/maxsync/maxsync/engine/source/mysql"
+	"github.com/maxsync/maxsync/engine/source/drivers"
 	"github.com/maxsync/maxsync/engine/spec"
 	"github.com/maxsync/maxsync/fault"
 	"github.com/maxsync/maxsync/i18n"
 )
 
 var (
-	columnName = regexp.MustCompile("^(?:`[^`]+`|\\pN*[\\pL_][\\pL\\pN_]*)$")
+	mySQLSyntax = drivers.SyntaxOf(spec.MySQL)
+	columnName  = regexp.MustCompile("^(?:`[^`]+`|\\pN*[\\pL_][\\pL\\pN_]*)$")
 	// wordValue looks like a column's name, and is a value.
 	wordValue = regexp.MustCompile(`(?i)^(?:null|true|false|(?:current|utc)_(?:date|time|timestamp)|localtime(?:stamp)?|0x[0-9a-f]+|0b[01]+|\d+e\d+)$`)
 	alias     = regexp.MustCompile(`(?i)\s+as\s+` + identifier + `$`)
@@ -86,7 +87,7 @@ func (c *converter) readFields(key *node) (fields []string) {
 func (c *converter) useExtract(reader *node, e extract, database string) (columns []spec.Column, field string) {
 	source := &c.job.Source
 	columns, computed, err := c.splitFields(e.fields)
-	if len(e.from) > 0 || err != nil || mysql.CheckFilter(c.example(e.where)) != nil {
+	if len(e.from) > 0 || err != nil || mySQLSyntax.CheckFilter(c.example(e.where)) != nil {
 		c.useAsQuery(reader, e, database)
 		return nil, "source.query"
 	}
@@ -114,7 +115,7 @@ func (c *converter) splitFields(fields []string) (columns []spec.Column, compute
 			columns = append(columns, spec.Column{Name: unticked(name)})
 			continue
 		}
-		if err := mysql.CheckFilter(c.example(field)); err != nil {
+		if err := mySQLSyntax.CheckFilter(c.example(field)); err != nil {
 			return nil, nil, err
 		}
 		columns = append(columns, compute(&computed, i, field))
@@ -153,7 +154,7 @@ func (c *converter) useAsQuery(reader *node, e extract, database string) {
 		e.from[i] = "SELECT " + fields + "\nFROM " + from + where
 	}
 	c.job.Source.Query = unionAll(e.from)
-	if err := mysql.CheckQuery(c.example(c.job.Source.Query)); err != nil && len(c.refused) == 0 {
+	if err := mySQLSyntax.CheckQuery(c.example(c.job.Source.Query)); err != nil && len(c.refused) == 0 {
 		c.remark(reader, Refused, "The column, table and where do not make a query that MaxSync can run. %s", fault.From(err).Message)
 	}
 	c.becomes(reader.at("column"), "source.query")
@@ -169,7 +170,7 @@ func (c *converter) readQueries(reader *node, places []place) {
 		}
 		for _, item := range c.required(p.querySQL).all() {
 			query := c.readStatement(item)
-			c.refuseFor(item, mysql.CheckQuery(c.example(query)))
+			c.refuseFor(item, mySQLSyntax.CheckQuery(c.example(query)))
 			queries = append(queries, query)
 		}
 		if last = p.querySQL; p.connection.Database != places[0].connection.Database {

@@ -17,6 +17,8 @@ type Step struct {
 	Fault   *fault.Error `json:"fault,omitempty"`
 	// Statement is SQL to pass on to whoever runs the server, such as the missing GRANT.
 	Statement string `json:"statement,omitempty"`
+	// HostKey is the public key that a bastion showed, if it is not pinned.
+	HostKey string `json:"host_key,omitempty"`
 }
 
 // Report lists the steps in order. It ends at the first fault that makes the rest pointless.

@@ -4,6 +4,7 @@ package source
 import (
 	"context"
 	"strconv"
+	"sync/atomic"
 	"time"
 
 	"github.com/maxsync/maxsync/engine/plan"
@@ -86,7 +87,23 @@ type Selection struct {
 	// Partition names the one that takes all of the run's rows, if there is one.
 	Partition string
 	// Tell, if it is set, hears of choices that the source made.
-	Tell func(deservesLook bool, text i18n.Text)
+	Tell  func(deservesLook bool, text i18n.Text)
+	Files FileOptions
+}
+
+// FileOptions say how a source of files is to read them.
+type FileOptions struct {
+	// Times names the time columns in which earlier runs found dates or times, whether or not they are copied.
+	Times []string
+	// Required are the masks and exclusions that must name something in the files.
+	Required []string
+	// Rebuilding is set when only the columns matter, so that those which were loaded can stand in for files that are gone.
+	Rebuilding bool
+	// Rereading is set if the rows will be read more than once, which is then done from a copy in WorkDir.
+	Rereading bool
+	WorkDir   string
+	// BytesRead, if it is set, counts what is read from the files.
+	BytesRead *atomic.Int64
 }
 
 // Origin may follow the last value of a row, as a pointer that the source reuses.

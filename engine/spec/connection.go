@@ -11,15 +11,6 @@ import (
 	"github.com/maxsync/maxsync/fault"
 )
 
-// ConnectionType is the kind of server behind a connection.
-type ConnectionType string
-
-// The types of connection.
-const (
-	MySQL      ConnectionType = "mysql"
-	MaxCompute ConnectionType = "maxcompute"
-)
-
 // TLSMode has the meaning of the mysql client's --ssl-mode.
 type TLSMode string
 
@@ -60,6 +51,7 @@ type Connection struct {
 	TLS         TLSMode `json:"tls,omitempty" yaml:"tls,omitempty"`
 	// TLSCA is a certificate authority in PEM, for the verifying modes. The system's are used if it is empty.
 	TLSCA string `json:"tls_ca,omitempty" yaml:"tls_ca,omitempty"`
+	SSH   SSH    `json:"ssh,omitzero" yaml:"ssh,omitempty"`
 	// MaxConnections caps the connections that runs, previews and checks together hold to a source.
 	MaxConnections int `json:"max_connections,omitempty" yaml:"max_connections,omitempty"`
 	// Protect lists columns that no job, preview or filter may read.
@@ -115,24 +107,23 @@ const (
 
 // WithDefaults fills in what was left out.
 func (c Connection) WithDefaults() Connection {
-	if c.Type == MaxCompute {
+	driver := c.Driver()
+	if driver.Target {
 		c.Types = cmp.Or(c.Types, Types2)
 		c.KeySource = cmp.Or(c.KeySource, SavedKeys)
 		c.MaxInstances = cmp.Or(c.MaxInstances, DefaultMaxInstances)
-		c.Timezone = cmp.Or(c.Timezone, projectZone)
-		return c
-	}
-	if c.Type.HoldsFiles() {
-		c.Timezone = cmp.Or(c.Timezone, projectZone)
+	} else {
 		c.MaxConnections = cmp.Or(c.MaxConnections, DefaultMaxConnections)
-		return c
 	}
-	if c.Type == MongoDB {
-		c = c.withMongoDefaults()
+	if driver.Database {
+		c.Port, c.TLS = cmp.Or(c.Port, driver.Port), cmp.Or(c.TLS, TLSPreferred)
+	} else if driver.Type != "" {
+		// A database's zone decides what its values mean, so it is never guessed.
+		c.Timezone = cmp.Or(c.Timezone, projectZone)
 	}
-	c.Port = cmp.Or(c.Port, 3306)
-	c.TLS = cmp.Or(c.TLS, TLSPreferred)
-	c.MaxConnections = cmp.Or(c.MaxConnections, DefaultMaxConnections)
+	if driver.Has("read_preference") {
+		c.ReadPreference = cmp.Or(c.ReadPreference, ReadPreferences[0])
+	}
 	return c
 }
 
@@ -148,41 +139,66 @@ func (c Connection) Zone() *time.Location {
 // Validate checks everything but the presence of secrets, which an edit may leave as they were saved.
 func (c Connection) Validate() error {
 	var problems fault.Fields
-	c = c.WithDefaults()
-	checkName(&problems, "name", c.Name)
-	switch c.Type {
-	case MySQL:
-		c.validateServer(&problems)
-		checkRequired(&problems, "user", c.User)
-	case MongoDB:
-		c.validateMongo(&problems)
-	case MaxCompute:
-		c.validateMaxCompute(&problems)
-	case Folder, Upload:
-		c.validateFiles(&problems)
-	default:
-		checkChoice(&problems, "type", c.Type, MySQL, MaxCompute, Folder, MongoDB)
-		return problems.Err()
+	problems.Include("", c.ValidateDraft())
+	if c.Driver().Has("ssh") && !c.SSH.IsZero() && c.SSH.HostKey == "" {
+		problems.Add("ssh.host_key", "Pin the bastion's host key. The connection's test shows it, and so does ssh-keyscan.")
 	}
-	if c.Type != MaxCompute && c.KeySource != "" {
+	return problems.Err()
+}
+
+// ValidateDraft is Validate for a connection that is only to be tested. It may lack the host key that the test shows.
+func (c Connection) ValidateDraft() error {
+	var problems fault.Fields
+	c = c.WithDefaults()
+	driver := c.Driver()
+	checkName(&problems, "name", c.Name)
+	switch {
+	case driver.Type == "":
+		checkChoice(&problems, "type", c.Type, AddableTypes()...)
+		return problems.Err()
+	case driver.Target:
+		c.validateMaxCompute(&problems)
+	case driver.Database:
+		c.validateServer(&problems)
+	default:
+		c.validateFiles(&problems)
+	}
+	if !driver.Has("credentials") && c.KeySource != "" {
 		problems.Add("credentials", "Only a MaxCompute connection has this setting.")
+	}
+	switch {
+	case c.SSH.IsZero():
+	case driver.Has("ssh"):
+		c.SSH.validate(&problems)
+	default:
+		problems.Add("ssh", "Only a database can be reached through a bastion.")
 	}
 	_, err := LoadZone(c.Timezone)
 	problems.Include("timezone", err)
 	return problems.Err()
 }
 
-func (c Connection) validateServer(problems *fault.Fields) {
-	checkRequired(problems, "host", c.Host)
-	if strings.ContainsAny(c.Host, "/@ ") || strings.Count(c.Host, ":") == 1 {
-		problems.Add("host", "Give only the host's name or address here, with no port or scheme.")
+func checkHost(problems *fault.Fields, path, host string) {
+	checkRequired(problems, path, host)
+	if strings.ContainsAny(host, "/@ ") || strings.Count(host, ":") == 1 {
+		problems.Add(path, "Give only the host's name or address here, with no port or scheme.")
 	}
+}
+
+func (c Connection) validateServer(problems *fault.Fields) {
+	checkHost(problems, "host", c.Host)
 	checkRange(problems, "port", c.Port, 1, 65535)
 	checkRequired(problems, "database", c.Database)
 	checkChoice(problems, "tls", c.TLS, TLSDisabled, TLSPreferred, TLSRequired, TLSVerifyCA, TLSVerifyIdentity)
 	checkRange(problems, "max_connections", c.MaxConnections, 1, MaxMaxConnections)
 	checkPatterns(problems, "protect", c.Protect)
 	checkPatterns(problems, "trust", c.Trust)
+	if !c.Driver().Anonymous || c.Password != "" {
+		checkRequired(problems, "user", c.User)
+	}
+	if c.Driver().Has("hosts") {
+		c.validateReplicaSet(problems)
+	}
 }
 
 func (c Connection) validateMaxCompute(problems *fault.Fields) {

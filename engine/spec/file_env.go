@@ -17,6 +17,9 @@ func (c *Connection) Credentials() []Credential {
 		{"access_key_id", &c.AccessKeyID, &c.AccessKeyIDEnv, false},
 		{"access_key_secret", &c.AccessKeySecret, &c.AccessKeySecretEnv, true},
 		{"sts_token", &c.STSToken, &c.STSTokenEnv, true},
+		{"ssh.private_key", &c.SSH.PrivateKey, &c.SSH.PrivateKeyEnv, true},
+		{"ssh.passphrase", &c.SSH.Passphrase, &c.SSH.PassphraseEnv, true},
+		{"ssh.password", &c.SSH.Password, &c.SSH.PasswordEnv, true},
 	}
 }
 

@@ -19,9 +19,9 @@ func (j Job) Connections(known []Connection) (source, target Connection, err err
 		case i < 0:
 			problems.Add(path, "There is no connection named %s.", name)
 			return Connection{}
-		case wantMaxCompute && known[i].Type != MaxCompute:
+		case wantMaxCompute && !known[i].Driver().Target:
 			problems.Add(path, "%s is not a MaxCompute connection.", name)
-		case !wantMaxCompute && known[i].Type == MaxCompute:
+		case !wantMaxCompute && known[i].Driver().Target:
 			problems.Add(path, "%s is a MaxCompute connection, so it cannot be a source.", name)
 		}
 		return known[i]

@@ -14,16 +14,6 @@ import (
 	"github.com/maxsync/maxsync/fault"
 )
 
-// The types of connection that hold files. A job's table is a path pattern, and its shards are several.
-const (
-	Folder ConnectionType = "folder"
-	// Upload stands for the files that people upload. Each run is handed its own.
-	Upload ConnectionType = "upload"
-)
-
-// HoldsFiles reports whether the type is Folder or Upload.
-func (t ConnectionType) HoldsFiles() bool { return t == Folder || t == Upload }
-
 // FormatType is how a file's text divides into rows and columns.
 type FormatType string
 
@@ -107,9 +97,9 @@ func (f Format) IsZero() bool { return reflect.ValueOf(f).IsZero() }
 
 func (c Connection) validateFiles(problems *fault.Fields) {
 	switch {
-	case c.Type == Upload && c.Path != "":
+	case c.Driver().Uploads && c.Path != "":
 		problems.Add("path", "Uploads are kept in MaxSync's data directory. Leave this out.")
-	case c.Type == Folder && checkRequired(problems, "path", c.Path) && !filepath.IsAbs(c.Path):
+	case c.Driver().Folder && checkRequired(problems, "path", c.Path) && !filepath.IsAbs(c.Path):
 		problems.Add("path", "Give the folder's whole path, such as /var/log/nginx.")
 	}
 	checkRange(problems, "max_connections", c.MaxConnections, 1, MaxMaxConnections)

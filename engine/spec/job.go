@@ -134,30 +134,6 @@ type Source struct {
 	Format Format `json:"format,omitzero" yaml:"format,omitempty"`
 }
 
-// TableName names a source table. An empty Database is the connection's own.
-type TableName struct {
-	Database string `json:"database,omitempty" yaml:"database,omitempty"`
-	Table    string `json:"table" yaml:"table"`
-}
-
-func (n TableName) String() string {
-	if n.Database == "" {
-		return n.Table
-	}
-	return n.Database + "." + n.Table
-}
-
-// Tables returns the table, or the shards, that a source reads.
-func (s Source) Tables() []TableName {
-	if len(s.Shards) > 0 {
-		return s.Shards
-	}
-	if s.Query != "" {
-		return []TableName{{Table: QueryTable}}
-	}
-	return []TableName{{Table: s.Table}}
-}
-
 // Template joins all that date parameters can change about which rows are read: the filter, the query and the paths of files.
 func (s Source) Template() string {
 	template := s.Where + "\n" + s.Query

@@ -1,7 +1,6 @@
 package spec
 
 import (
-	"cmp"
 	"fmt"
 	"net"
 	"slices"
@@ -12,23 +11,13 @@ import (
 	"github.com/maxsync/maxsync/i18n"
 )
 
-// MongoDB is the type of a connection to a MongoDB server, replica set or sharded cluster.
-const MongoDB ConnectionType = "mongodb"
-
 // ReadPreferences are MongoDB's names for the members of a replica set to read from. The first is the default.
 var ReadPreferences = []string{"primary", "primaryPreferred", "secondary", "secondaryPreferred", "nearest"}
 
 const (
-	mongoPort    = 27017
 	maxMoreHosts = 50
 	maxJoinBytes = 16
 )
-
-func (c Connection) withMongoDefaults() Connection {
-	c.Port = cmp.Or(c.Port, mongoPort)
-	c.ReadPreference = cmp.Or(c.ReadPreference, ReadPreferences[0])
-	return c
-}
 
 // Addresses returns host:port for the connection's host, and for each of its other hosts.
 func (c Connection) Addresses() []string {
@@ -43,11 +32,7 @@ func (c Connection) Addresses() []string {
 	return addresses
 }
 
-func (c Connection) validateMongo(problems *fault.Fields) {
-	c.validateServer(problems)
-	if c.Password != "" {
-		checkRequired(problems, "user", c.User)
-	}
+func (c Connection) validateReplicaSet(problems *fault.Fields) {
 	checkChoice(problems, "read_preference", c.ReadPreference, ReadPreferences...)
 	if len(c.Hosts) > maxMoreHosts {
 		problems.Add("hosts", "There can be at most %d of these.", maxMoreHosts)
@@ -64,21 +49,21 @@ func (c Connection) validateMongo(problems *fault.Fields) {
 // ValidateFor checks what depends on the connection. It refuses the settings of a MongoDB source on any other.
 func (s Source) ValidateFor(from Connection) error {
 	var problems fault.Fields
-	connection := from.Type
+	driver := from.Driver()
 	for i, shard := range s.Shards {
 		if from.Database != "" && shard.Database == from.Database && slices.Contains(s.Shards, TableName{Table: shard.Table}) {
 			problems.Add(fmt.Sprintf("source.shards[%d]", i), "%s is listed twice.", shard)
 		}
 	}
 	mongoOnly := func(path string) {
-		if connection != MongoDB {
+		if !driver.Documents {
 			problems.Add(path, "Only a MongoDB source uses this. Leave it out.")
 		}
 	}
-	if s.Query != "" && connection != MySQL {
-		problems.Add("source.query", "Only a MySQL source uses this. Leave it out.")
+	if s.Query != "" && !driver.Queries {
+		problems.Add("source.query", "Only a %s source uses this. Leave it out.", titlesOf(func(d Driver) bool { return d.Queries }))
 	}
-	if !s.Format.IsZero() && !connection.HoldsFiles() {
+	if !s.Format.IsZero() && !driver.Files {
 		problems.Add("source.format", "Only files have a format. Leave it out.")
 	}
 	if s.RemainingColumn != "" {

@@ -12,10 +12,13 @@ func (c Connection) SameServer(other Connection) bool {
 	switch {
 	case c.Type != other.Type:
 		return false
-	case c.Type == MaxCompute:
+	case c.Driver().Target:
 		return plainEndpoint(c.Endpoint) == plainEndpoint(other.Endpoint)
 	case c.Type.HoldsFiles():
 		return IsInside(c.Path, other.Path) || IsInside(other.Path, c.Path)
+	case c.SSH.Host != "" && other.SSH.Host != "" && !strings.EqualFold(c.SSH.Host, other.SSH.Host):
+		// Two private networks may use one address.
+		return false
 	}
 	others := other.plainAddresses()
 	return slices.ContainsFunc(c.plainAddresses(), func(address string) bool { return slices.Contains(others, address) })
@@ -37,6 +40,9 @@ func (c Connection) plainAddresses() []string {
 		host, port, _ := net.SplitHostPort(strings.ToLower(address))
 		if net.ParseIP(host).IsLoopback() {
 			host = "localhost"
+		}
+		if host == "localhost" && c.SSH.Host != "" {
+			host = strings.ToLower(c.SSH.Host)
 		}
 		all[i] = net.JoinHostPort(strings.TrimSuffix(host, "."), port)
 	}

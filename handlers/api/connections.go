@@ -81,7 +81,7 @@ func init() {
 		return listOf(c.Connections().SourceTables(c, c.name, in.Database))
 	})
 	handle("GET /connections/:name/source-table", "getSourceTable", "Describe a table of a source", func(c call, in sourceTable) (plan.SourceTable, error) {
-		return c.Connections().SourceTable(c, c.name, spec.TableName(in))
+		return c.Connections().SourceTable(c, c.name, spec.TableName{Database: in.Database, Table: in.Table})
 	})
 	handle("GET /connections/:name/target-tables", "listTargetTables", "List a MaxCompute project's tables", func(c call, in withPrefix) (List[plan.TargetTable], error) {
 		return listOf(c.Connections().TargetTables(c, c.name, in.Prefix))

@@ -15,7 +15,7 @@
 "The column %s is protected or excluded, or comes from one that is, so the query cannot name it.": "字段 %s 受保护或已被排除，或来自这样的字段，因此查询语句不能引用它。"
 "No table of the query has a column %s.": "查询语句所用的表中都没有字段 %s。"
 "Only MySQL works out expressions. Give a number, NULL, or text in single quotes.": "只有 MySQL 能计算表达式。请填写数字、NULL 或用单引号括起的文本。"
-"Only a MySQL source uses this. Leave it out.": "只有来源为 MySQL 时才使用此项，请去掉。"
+"Only a %s source uses this. Leave it out.": "只有来源为 %s 时才使用此项，请去掉。"
 "A query, in place of the table": "查询语句（代替源表）"
 "One SELECT. It may join tables, and cannot name a protected or excluded column.": "一条 SELECT。可以关联多张表，但不能引用受保护或已排除的字段。"
 "Computed columns, or a query": "计算字段或查询语句"

@@ -21,7 +21,7 @@
 "A hash is the same in every table, so joins still work.": "同一个值在所有表中的哈希相同，因此仍可关联。"
 "A migration can have at most %d tables. Split it into several.": "一个整库迁移最多包含 %d 张表，请拆分成多个。"
 "A migration needs a MySQL or MongoDB connection and a MaxCompute connection, which an admin adds.": "整库迁移需要一个 MySQL 或 MongoDB 数据源和一个 MaxCompute 数据源，由管理员添加。"
-"A migration reads a MySQL or MongoDB database, and %s is not one.": "整库迁移只能读取 MySQL 或 MongoDB 数据库，而 %s 不是。"
+"A migration reads a database, and %s is not one.": "整库迁移只能读取数据库，而 %s 不是。"
 "A rule ignores letter case, and covers future columns too.": "规则不区分大小写，对以后新增的字段同样生效。"
 "A saved migration keeps its name, which its jobs are named after.": "已保存的整库迁移不能改名，因为它的任务以此命名。"
 "A table is already named %s. Give the group of shards another name.": "已有名为 %s 的表，请为这组分表另取名称。"

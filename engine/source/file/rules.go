@@ -9,16 +9,6 @@ import (
 	"github.com/maxsync/maxsync/fault"
 )
 
-// SameName reports whether two names are spellings of one column's.
-func SameName(a, b string) bool { return keyOf(a) == keyOf(b) }
-
-// Require makes Select refuse a mask or exclusion that names nothing in the files. A pattern may match nothing.
-func (s *Source) Require(rule string) {
-	if !spec.IsPattern(rule) {
-		s.required = append(s.required, rule)
-	}
-}
-
 // ruledSpellings lists an upload's rules that name a column in another way, as an earlier file's header may have.
 func (s *Source) ruledSpellings(name string) []string {
 	if s.connection.Type != spec.Upload {
@@ -48,7 +38,7 @@ func (v *survey) checkRequired() error {
 	for _, c := range v.columns {
 		v.noteColumn(c.Name)
 	}
-	for i, rule := range v.required {
+	for i, rule := range v.Required {
 		path := "source.mask"
 		if slices.Contains(v.selection.Exclude, rule) {
 			path = "source.exclude"

@@ -76,7 +76,7 @@ func (e *placedError) merge(other placedError) {
 
 func (s *Source) newSurvey() *survey {
 	v := &survey{Source: s, tallies: map[string]*tally{}, listed: &keySearch{Source: s, filters: map[string]*policy.Filter{}}}
-	for _, rule := range s.required {
+	for _, rule := range s.Required {
 		v.searches = append(v.searches, s.searchFor(rule))
 	}
 	return v

@@ -5,6 +5,7 @@
 package file
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"os"
@@ -24,22 +25,13 @@ import (
 
 // Source is a folder or one upload. The one that Select returns also has the files and columns of a job.
 type Source struct {
-	// Times names the time columns in which earlier runs found dates or times, whether or not they are copied.
-	Times []string
-	// Rebuilding is set when only the columns matter, so that those which were loaded can stand in for files that are gone.
-	Rebuilding bool
-	// Rereading is set if the rows will be read more than once, which is then done from a copy in WorkDir.
-	Rereading bool
-	WorkDir   string
-	// BytesRead counts what is read from the files.
-	BytesRead *atomic.Int64
+	// FileOptions are those of the selection.
+	source.FileOptions
 
 	connection spec.Connection
 	root       *os.Root
 	// chunkBytes is about how much of a file one range covers.
 	chunkBytes int64
-	// required are the rules that must match something.
-	required []string
 
 	selection source.Selection
 	zone      *time.Location
@@ -77,12 +69,13 @@ func Open(connection spec.Connection) (*Source, error) {
 		return nil, fault.New(fault.Permission, "The folder %s cannot be opened.", folder).WithCause(err).
 			WithFix("An admin can correct the connection's %s, or let MaxSync read it on every machine that executes runs.", i18n.Setting("path"))
 	}
-	return &Source{connection: connection, shared: &shared{}, BytesRead: &atomic.Int64{}, root: root, chunkBytes: 8 << 20}, nil
+	options := source.FileOptions{BytesRead: &atomic.Int64{}}
+	return &Source{connection: connection, shared: &shared{}, FileOptions: options, root: root, chunkBytes: 8 << 20}, nil
 }
 
 // None returns a source with no file. It describes the columns that were loaded, which is all that a rebuild needs.
 func None(connection spec.Connection) *Source {
-	return &Source{connection: connection, shared: &shared{}, Rebuilding: true}
+	return &Source{connection: connection, shared: &shared{}}
 }
 
 // Test tries a folder connection.
@@ -138,6 +131,8 @@ func (s *Source) Describe(ctx context.Context, name spec.TableName) (plan.Source
 func (s *Source) Select(ctx context.Context, selection source.Selection) (source.Source, plan.SourceTable, error) {
 	selected := new(*s)
 	selected.selection, selected.files, selected.columns, selected.spellings = selection, nil, nil, nil
+	selected.FileOptions = selection.Files
+	selected.BytesRead = cmp.Or(selected.BytesRead, s.BytesRead)
 	selected.zone = spec.Job{Source: selection.Source}.Zone(s.connection, spec.Connection{})
 	table := plan.SourceTable{Name: selection.Tables()[0]}
 	if selection.Where != "" {
@@ -153,7 +148,7 @@ func (s *Source) Select(ctx context.Context, selection source.Selection) (source
 	if err == nil && len(selected.files) > 0 {
 		err = selected.inferColumns(values)
 		table.Format = selected.foundFormat()
-	} else if len(found) == 0 && s.Rebuilding {
+	} else if len(found) == 0 && selected.Rebuilding {
 		selected.recallColumns()
 	}
 	if err != nil {

@@ -82,6 +82,9 @@ func (s *Source) noMember(selection topology.ServerSelectionError) *fault.Error 
 }
 
 func unreachable(address string, err error) *fault.Error {
+	if atBastion, ok := errors.AsType[*fault.Error](err); ok {
+		return atBastion
+	}
 	_, untrusted := errors.AsType[*tls.CertificateVerificationError](err)
 	_, atHandshake := errors.AsType[handshakeError](err)
 	unresolved, isUnresolved := errors.AsType[*net.DNSError](err)

@@ -80,7 +80,7 @@ func Open(_ context.Context, connection spec.Connection) (*Source, error) {
 	preference, err := readpref.New(mode)
 	return &Source{
 		Backoff: 250 * time.Millisecond, Patience: 5 * time.Minute, MemberWait: 15 * time.Second, ListingTime: 20 * time.Second, RangeRows: 25_000,
-		connection: connection, dialer: dialer{tls: config, optional: connection.TLS == spec.TLSPreferred}, preference: preference, client: &client{},
+		connection: connection, dialer: dialer{connection: connection, tls: config, optional: connection.TLS == spec.TLSPreferred}, preference: preference, client: &client{},
 	}, err
 }
 
@@ -154,8 +154,9 @@ func (s *Source) Now(ctx context.Context) (time.Time, error) {
 
 // dialer sets up TLS itself, since the driver knows no mode like preferred.
 type dialer struct {
-	tls      *tls.Config
-	optional bool
+	connection spec.Connection
+	tls        *tls.Config
+	optional   bool
 }
 
 // handshakeError is a failure of TLS, with a server that answers.
@@ -164,9 +165,8 @@ type handshakeError struct{ error }
 func (e handshakeError) Unwrap() error { return e.error }
 
 // DialContext implements options.ContextDialer.
-func (d dialer) DialContext(ctx context.Context, network, address string) (net.Conn, error) {
-	var plain net.Dialer
-	socket, err := plain.DialContext(ctx, network, address)
+func (d dialer) DialContext(ctx context.Context, _, address string) (net.Conn, error) {
+	socket, err := source.Dial(ctx, d.connection, address)
 	if err != nil || d.tls == nil {
 		return socket, err
 	}
@@ -178,7 +178,7 @@ func (d dialer) DialContext(ctx context.Context, network, address string) (net.C
 	}
 	_ = socket.Close()
 	if d.optional {
-		return plain.DialContext(ctx, network, address)
+		return source.Dial(ctx, d.connection, address)
 	}
 	return nil, handshakeError{err}
 }

@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strconv"
 	"sync/atomic"
+	"syscall"
 	"time"
 
 	gomysql "github.com/go-sql-driver/mysql"
@@ -49,8 +50,9 @@ const noPushdown = "SET optimizer_switch = 'condition_pushdown_for_derived=off,c
 
 // connector opens sessions for the pool.
 type connector struct {
-	config   *gomysql.Config
-	optional []string
+	connection spec.Connection
+	config     *gomysql.Config
+	optional   []string
 	// account is the CURRENT_USER() of the latest session, which a GRANT must name.
 	account atomic.Pointer[string]
 }
@@ -66,7 +68,7 @@ func newConnector(connection spec.Connection, clock *clock) (*connector, error) 
 	if config.TLS, err = source.TLSConfig(connection); err != nil {
 		return nil, err
 	}
-	made := &connector{config: config, optional: optionalSettings}
+	made := &connector{connection: connection, config: config, optional: optionalSettings}
 	if len(clock.shifts) > fewShifts {
 		made.optional = append(slices.Clip(optionalSettings), noPushdown)
 	}
@@ -92,7 +94,7 @@ func (c *connector) Connect(ctx context.Context) (driver.Conn, error) {
 }
 
 func (c *connector) login(ctx context.Context) (*session, error) {
-	socket, config := &wire{patience: connectTimeout}, c.config.Clone()
+	socket, config := &wire{connection: c.connection, patience: connectTimeout}, c.config.Clone()
 	config.DialFunc = socket.dial
 	inner, err := gomysql.NewConnector(config)
 	if err != nil {
@@ -141,18 +143,26 @@ func (e loginError) Unwrap() error { return e.error }
 
 // wire is a session's socket. It notices silence, which the driver would report as any other broken connection.
 type wire struct {
-	*net.TCPConn
-	buffer   *bufio.Reader
-	patience time.Duration
-	stalled  bool
+	net.Conn
+	connection spec.Connection
+	buffer     *bufio.Reader
+	patience   time.Duration
+	stalled    bool
 }
 
-func (w *wire) dial(ctx context.Context, network, address string) (net.Conn, error) {
-	conn, err := new(net.Dialer).DialContext(ctx, network, address)
+func (w *wire) dial(ctx context.Context, _, address string) (net.Conn, error) {
+	conn, err := source.Dial(ctx, w.connection, address)
 	if err != nil {
 		return nil, err
 	}
-	w.TCPConn, w.buffer = conn.(*net.TCPConn), bufio.NewReaderSize(conn, wireBuffer)
+	w.Conn, w.buffer = conn, bufio.NewReaderSize(conn, wireBuffer)
+	if raw, ok := conn.(syscall.Conn); ok {
+		// With this the driver can tell that the server has closed an idle socket.
+		return struct {
+			*wire
+			syscall.Conn
+		}{w, raw}, nil
+	}
 	return w, nil
 }
 

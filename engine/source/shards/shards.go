@@ -35,7 +35,7 @@ func Open(ctx context.Context, inner source.Source, selection spec.Source) (sour
 		table.Name = name
 		cells := map[string]any{}
 		if selection.ShardColumn != "" {
-			cells[selection.ShardColumn] = []byte(name.String())
+			cells[selection.ShardColumn] = []byte(name.ShardValue())
 		}
 		tables, s.shards = append(tables, table), append(s.shards, constants.Add(inner, table, cells))
 	}

@@ -1,0 +1,110 @@
+package source
+
+import (
+	"context"
+	"sync"
+	"time"
+
+	"golang.org/x/crypto/ssh"
+
+	"github.com/maxsync/maxsync/engine/spec"
+)
+
+const (
+	// keepAliveEvery keeps a firewall from dropping the login while a query is slow to answer.
+	keepAliveEvery = 15 * time.Second
+	// keepAlivePatience is how long a bastion may be silent before its sockets are closed, so that their reads resume.
+	keepAlivePatience = time.Minute
+)
+
+// bastions holds the process's logins. Sockets share one, since sshd turns away more than ten that begin together.
+var bastions = bastionPool{logins: map[spec.SSH]*bastion{}}
+
+// bastionPool is keyed by all of the settings, so that no connection is let in on another's key.
+type bastionPool struct {
+	mu     sync.Mutex
+	logins map[spec.SSH]*bastion
+}
+
+// bastion is one login, which lasts as long as it has sockets.
+type bastion struct {
+	settings spec.SSH
+	users    int
+	// end closes the login, or gives it up.
+	end context.CancelFunc
+	// ready is closed once client or err is set.
+	ready  chan struct{}
+	client *ssh.Client
+	err    error
+}
+
+func (p *bastionPool) acquire(ctx context.Context, settings spec.SSH) (*bastion, error) {
+	p.mu.Lock()
+	b := p.logins[settings]
+	if b == nil {
+		b = &bastion{settings: settings, ready: make(chan struct{})}
+		var life context.Context
+		life, b.end = context.WithCancel(context.Background())
+		p.logins[settings] = b
+		go p.serve(life, b)
+	}
+	b.users++
+	p.mu.Unlock()
+
+	var err error
+	select {
+	case <-b.ready:
+		err = b.err
+	case <-ctx.Done():
+		err = ctx.Err()
+	}
+	if err != nil {
+		p.release(b)
+		return nil, err
+	}
+	return b, nil
+}
+
+func (p *bastionPool) release(b *bastion) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if b.users--; b.users == 0 {
+		p.retire(b)
+	}
+}
+
+// retire makes the next socket log in afresh. The caller holds the lock.
+func (p *bastionPool) retire(b *bastion) {
+	b.end()
+	if p.logins[b.settings] == b {
+		delete(p.logins, b.settings)
+	}
+}
+
+func (p *bastionPool) serve(life context.Context, b *bastion) {
+	b.client, _, b.err = logIn(life, b.settings)
+	close(b.ready)
+	if b.err == nil {
+		go keepAlive(life, b.client)
+		_ = b.client.Wait()
+	}
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.retire(b)
+}
+
+// keepAlive closes the client when life ends, or when the bastion stops answering.
+func keepAlive(life context.Context, client *ssh.Client) {
+	hangUp := func() { _ = client.Close() }
+	context.AfterFunc(life, hangUp)
+	for {
+		select {
+		case <-life.Done():
+			return
+		case <-time.After(keepAliveEvery):
+		}
+		silence := time.AfterFunc(keepAlivePatience, hangUp)
+		_, _, _ = client.SendRequest("keepalive@openssh.com", true, nil)
+		silence.Stop()
+	}
+}

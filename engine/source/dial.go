@@ -1,0 +1,53 @@
+package source
+
+import (
+	"context"
+	"io"
+	"net"
+
+	"github.com/maxsync/maxsync/engine/spec"
+	"github.com/maxsync/maxsync/fault"
+)
+
+// Dial opens a socket to one of a database's addresses, as host:port, through the connection's bastion if it has one.
+// Every driver opens its sockets here, and must leave the host's name unresolved, since only the bastion may know it.
+// The socket has deadlines, and need not be a *net.TCPConn. What goes wrong at the bastion is returned as a fault.
+func Dial(ctx context.Context, connection spec.Connection, address string) (net.Conn, error) {
+	if connection.SSH.IsZero() {
+		return new(net.Dialer).DialContext(ctx, "tcp", address)
+	}
+	through, err := bastions.acquire(ctx, connection.SSH)
+	if err != nil {
+		return nil, err
+	}
+	channel, err := through.client.DialContext(ctx, "tcp", address)
+	if err != nil {
+		bastions.release(through)
+		return nil, Fault(ctx, err, func() *fault.Error { return notForwarded(connection.SSH, address, err) })
+	}
+	// An SSH channel has no deadlines, and a pipe has.
+	near, far := net.Pipe()
+	go func() {
+		_, _ = io.Copy(far, channel)
+		_ = far.Close()
+	}()
+	go func() {
+		_, _ = io.Copy(channel, far)
+		_ = channel.Close()
+		bastions.release(through)
+	}()
+	return forwarded{near, remoteAddress(address)}, nil
+}
+
+// forwarded gives the server's address as its peer's, which a driver dials again to cancel a query.
+type forwarded struct {
+	net.Conn
+	remote remoteAddress
+}
+
+func (f forwarded) RemoteAddr() net.Addr { return f.remote }
+
+type remoteAddress string
+
+func (remoteAddress) Network() string  { return "tcp" }
+func (a remoteAddress) String() string { return string(a) }

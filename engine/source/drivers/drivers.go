@@ -1,0 +1,89 @@
+// Package drivers opens and tests a source of any type. It is the only importer of the concrete sources. What each one
+// can do is in spec.Drivers.
+package drivers
+
+import (
+	"context"
+
+	"github.com/maxsync/maxsync/engine/probe"
+	"github.com/maxsync/maxsync/engine/source"
+	"github.com/maxsync/maxsync/engine/source/file"
+	"github.com/maxsync/maxsync/engine/source/mongo"
+	"github.com/maxsync/maxsync/engine/source/mysql"
+	"github.com/maxsync/maxsync/engine/spec"
+	"github.com/maxsync/maxsync/fault"
+	"github.com/maxsync/maxsync/i18n"
+)
+
+// driver's functions are given a connection that has its defaults.
+type driver struct {
+	open func(context.Context, spec.Connection) (source.Source, error)
+	test func(context.Context, spec.Connection) probe.Report
+	Syntax
+}
+
+// Syntax checks a user's SQL without a server, for an import. Both functions are nil for a source that has no SQL.
+type Syntax struct {
+	CheckFilter, CheckQuery func(sql string) error
+}
+
+var registry = map[spec.ConnectionType]driver{
+	spec.MySQL:   {open: opener(mysql.Open), test: mysql.Test, Syntax: Syntax{mysql.CheckFilter, mysql.CheckQuery}},
+	spec.MongoDB: {open: opener(mongo.Open), test: mongo.Test},
+	spec.Folder:  {open: opener(openFiles), test: file.Test},
+	spec.Upload:  {open: opener(openFiles), test: file.Test},
+}
+
+// opener keeps the nil pointer of a failure from becoming a Source that is not nil.
+func opener[S source.Source](open func(context.Context, spec.Connection) (S, error)) func(context.Context, spec.Connection) (source.Source, error) {
+	return func(ctx context.Context, connection spec.Connection) (source.Source, error) {
+		opened, err := open(ctx, connection)
+		if err != nil {
+			return nil, err
+		}
+		return opened, nil
+	}
+}
+
+func openFiles(_ context.Context, connection spec.Connection) (*file.Source, error) {
+	return file.Open(connection)
+}
+
+func find(connection spec.Connection) (driver, error) {
+	found, ok := registry[connection.Type]
+	if !ok {
+		return found, fault.At("source.connection", "%s is not a source. Choose a connection that rows can be read from.", connection.Name)
+	}
+	return found, nil
+}
+
+// Open opens a source. The caller closes it.
+func Open(ctx context.Context, connection spec.Connection) (source.Source, error) {
+	found, err := find(connection)
+	if err != nil {
+		return nil, err
+	}
+	return found.open(ctx, connection.WithDefaults())
+}
+
+// NoFile stands in for uploads that have been loaded and deleted. It describes the columns that they had.
+func NoFile(connection spec.Connection) source.Source { return file.None(connection) }
+
+// Test tries a source step by step, beginning with its bastion if it has one.
+func Test(ctx context.Context, connection spec.Connection) probe.Report {
+	found, err := find(connection)
+	if err != nil {
+		return probe.Report{Steps: []probe.Step{{Name: i18n.New("Settings"), Fault: fault.From(err)}}}
+	}
+	var report probe.Report
+	if !connection.SSH.IsZero() {
+		report.Steps = append(report.Steps, source.CheckBastion(ctx, connection.SSH))
+	}
+	if report.Err() == nil {
+		report.Steps = append(report.Steps, found.test(ctx, connection.WithDefaults()).Steps...)
+	}
+	return report
+}
+
+// SyntaxOf returns the checks of one type's SQL.
+func SyntaxOf(kind spec.ConnectionType) Syntax { return registry[kind].Syntax }
