@@ -1,15 +1,49 @@
 package source
 
-import "bytes"
+import (
+	"bytes"
+	"time"
+	"unsafe"
+)
+
+// Slot hands out a value as a cell without allocating, which would otherwise be most of the cost of decoding a row.
+// The cell points into the slot, so it changes with the next row, as Source.Read allows. A slot in use must not be copied.
+type Slot[T int64 | float32 | float64 | []byte | time.Time] struct {
+	value T
+	boxed any
+}
+
+// Of returns the slot's cell, which now holds a value.
+func (s *Slot[T]) Of(value T) any {
+	if s.value = value; s.boxed == nil {
+		s.box()
+	}
+	return s.boxed
+}
+
+func (s *Slot[T]) box() {
+	s.boxed = s.value
+	(*[2]unsafe.Pointer)(unsafe.Pointer(&s.boxed))[1] = unsafe.Pointer(&s.value) //nolint:gosec // an interface is a type and a pointer
+}
 
 // CopyRow returns a row that stays valid after the call that it was given to.
 func CopyRow(row []any) []any {
 	copied := make([]any, len(row))
 	for i, cell := range row {
-		if text, ok := cell.([]byte); ok {
-			cell = bytes.Clone(text)
+		switch v := cell.(type) {
+		case []byte:
+			copied[i] = bytes.Clone(v)
+		case int64:
+			copied[i] = new(Slot[int64]).Of(v)
+		case float32:
+			copied[i] = new(Slot[float32]).Of(v)
+		case float64:
+			copied[i] = new(Slot[float64]).Of(v)
+		case time.Time:
+			copied[i] = new(Slot[time.Time]).Of(v)
+		default:
+			copied[i] = cell
 		}
-		copied[i] = cell
 	}
 	return copied
 }

@@ -4,13 +4,13 @@ import (
 	"bytes"
 	"strconv"
 	"time"
-	"unsafe"
 
 	"github.com/segmentio/asm/utf8"
 	"go.mongodb.org/mongo-driver/v2/x/bsonx/bsoncore"
 
 	"github.com/maxsync/maxsync/engine/plan"
 	"github.com/maxsync/maxsync/engine/policy"
+	"github.com/maxsync/maxsync/engine/source"
 	"github.com/maxsync/maxsync/i18n"
 )
 
@@ -25,35 +25,20 @@ type cell struct {
 	value  any
 	misfit bool
 
-	integer slot[int64]
-	double  slot[float64]
-	instant slot[time.Time]
-	text    slot[[]byte]
+	integer source.Slot[int64]
+	double  source.Slot[float64]
+	instant source.Slot[time.Time]
+	text    source.Slot[[]byte]
 	scratch []byte
-}
-
-// slot hands out a value as an interface without allocating, which would otherwise be most of the cost of decoding.
-// The interface points into the slot, so it changes with the next document, as source.Source allows.
-type slot[T any] struct {
-	value T
-	boxed any
-}
-
-func (s *slot[T]) of(value T) any {
-	if s.value = value; s.boxed == nil {
-		s.boxed = value
-		(*[2]unsafe.Pointer)(unsafe.Pointer(&s.boxed))[1] = unsafe.Pointer(&s.value) //nolint:gosec // see above
-	}
-	return s.boxed
 }
 
 // set gives a cell a value that is not null. Most values are of their column's own type, and are taken as they are.
 func (d *decoder) set(c *cell, v bsoncore.Value) {
 	switch c.value = nil; {
 	case c.Kind == plan.Integer && (v.Type == bsoncore.TypeInt32 || v.Type == bsoncore.TypeInt64):
-		c.value = c.integer.of(integerOf(v))
+		c.value = c.integer.Of(integerOf(v))
 	case c.Kind == plan.Double && v.Type == bsoncore.TypeDouble:
-		c.value = c.double.of(doubleOf(v))
+		c.value = c.double.Of(doubleOf(v))
 	case c.Kind == plan.Boolean && v.Type == bsoncore.TypeBoolean:
 		c.value = v.Boolean()
 	case c.Kind == plan.Text && v.Type == bsoncore.TypeString && c.Name != idField:
@@ -71,7 +56,7 @@ func (d *decoder) setConverted(c *cell, v bsoncore.Value) {
 		return
 	}
 	c.scratch = c.appendFiltered(c.scratch[:0], v, appendJSON)
-	c.value, c.misfit = c.text.of(c.scratch), true
+	c.value, c.misfit = c.text.Of(c.scratch), true
 	if c.Kind == plan.Text {
 		d.reject(c.Name, i18n.New("The bytes are not UTF-8 text, which %s needs.", "STRING"))
 		return
@@ -93,15 +78,15 @@ func (c *cell) convert(v bsoncore.Value) any {
 		return c.toInstant(v)
 	case plan.Decimal:
 		if c.readNumber(v) && (c.Precision == 0 || fitsDecimal(c.scratch)) {
-			return c.text.of(c.scratch)
+			return c.text.Of(c.scratch)
 		}
 	case plan.Boolean:
 		return c.toBoolean(v)
 	case plan.Binary:
 		if _, data, ok := v.BinaryOK(); ok {
-			return c.text.of(data)
+			return c.text.Of(data)
 		} else if v.Type == bsoncore.TypeString {
-			return c.text.of(stringOf(v))
+			return c.text.Of(stringOf(v))
 		}
 	}
 	return nil
@@ -134,7 +119,7 @@ func (c *cell) checked(text []byte) any {
 	if !utf8.Valid(text) {
 		return nil
 	}
-	return c.text.of(text)
+	return c.text.Of(text)
 }
 
 func (c *cell) toInteger(v bsoncore.Value) any {
@@ -145,7 +130,7 @@ func (c *cell) toInteger(v bsoncore.Value) any {
 	if err != nil {
 		return nil
 	}
-	return c.integer.of(number)
+	return c.integer.Of(number)
 }
 
 // toDouble takes a number of another type only if the double is written as the same number.
@@ -162,17 +147,17 @@ func (c *cell) toDouble(v bsoncore.Value) any {
 	if err != nil || !bytes.Equal(appendDouble(buffer[:0], number), text) {
 		return nil
 	}
-	return c.double.of(number)
+	return c.double.Of(number)
 }
 
 // toInstant takes text only if it names its zone.
 func (c *cell) toInstant(v bsoncore.Value) any {
 	switch v.Type {
 	case bsoncore.TypeDateTime:
-		return c.instant.of(time.UnixMilli(v.DateTime()).UTC())
+		return c.instant.Of(time.UnixMilli(v.DateTime()).UTC())
 	case bsoncore.TypeString:
 		if at, err := time.Parse(time.RFC3339, string(stringOf(v))); err == nil && at.Nanosecond()%1e6 == 0 {
-			return c.instant.of(at.UTC())
+			return c.instant.Of(at.UTC())
 		}
 	}
 	return nil
@@ -189,19 +174,4 @@ func (c *cell) toBoolean(v bsoncore.Value) any {
 		return false
 	}
 	return nil
-}
-
-// copyOf returns a value that outlasts the document that it came from.
-func copyOf(value any) any {
-	switch v := value.(type) {
-	case []byte:
-		return bytes.Clone(v)
-	case int64:
-		return new(slot[int64]).of(v)
-	case float64:
-		return new(slot[float64]).of(v)
-	case time.Time:
-		return new(slot[time.Time]).of(v)
-	}
-	return value
 }

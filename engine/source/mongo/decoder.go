@@ -201,7 +201,7 @@ func (n *node) isNullID(v bsoncore.Value) bool {
 func (d *decoder) setIDTime(id bsoncore.Value) {
 	seconds := int64(binary.BigEndian.Uint32(id.Data))
 	if d.idTime.Kind == plan.Instant {
-		d.idTime.value = d.idTime.instant.of(time.Unix(seconds, 0).UTC())
+		d.idTime.value = d.idTime.instant.Of(time.Unix(seconds, 0).UTC())
 		return
 	}
 	d.set(d.idTime, bsoncore.Value{Type: bsoncore.TypeDateTime, Data: bsoncore.AppendDateTime(nil, seconds*1000)})

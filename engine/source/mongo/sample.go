@@ -50,11 +50,10 @@ func (r *reader) copyRows(ctx context.Context, settings *options.FindOptionsBuil
 		if !r.isNew(document) {
 			return true
 		}
-		if row := slices.Clone(r.decode(document)); row != nil {
-			for i, value := range row {
-				if row[i] = copyOf(value); i == len(r.Columns) {
-					row[i] = new(r.origin)
-				}
+		if decoded := r.decode(document); decoded != nil {
+			row := source.CopyRow(decoded)
+			if len(row) > len(r.Columns) {
+				row[len(r.Columns)] = new(r.origin)
 			}
 			rows = append(rows, row)
 		}

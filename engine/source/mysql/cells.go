@@ -10,11 +10,12 @@ import (
 	"github.com/maxsync/maxsync/engine/plan"
 	"github.com/maxsync/maxsync/engine/policy"
 	"github.com/maxsync/maxsync/engine/source"
+	"github.com/maxsync/maxsync/engine/value"
 )
 
 // decoder makes rows of the driver's cells. Most cells already are what their kind promises.
 type decoder struct {
-	row   []any
+	width int
 	fixes []fix
 	// filters are for the columns of text, if there are rules.
 	filters []jsonFilter
@@ -36,7 +37,7 @@ func (q *selection) newDecoder(rows driver.Rows) (*decoder, error) {
 	if err := q.checkTypes(rows); err != nil {
 		return nil, err
 	}
-	d := &decoder{row: make([]any, len(q.columns))}
+	d := &decoder{width: len(q.columns)}
 	for i, c := range q.columns {
 		sent := rows.(driver.RowsColumnTypeDatabaseTypeName).ColumnTypeDatabaseTypeName(i)
 		if convert := c.converter(parseType(strings.TrimPrefix(sent, "UNSIGNED ")).Kind, sent); convert != nil {
@@ -49,26 +50,24 @@ func (q *selection) newDecoder(rows driver.Rows) (*decoder, error) {
 	return d, nil
 }
 
-func (d *decoder) decode(cells []driver.Value) ([]any, error) {
-	for i := range d.row {
-		d.row[i] = cells[i]
-	}
+func (d *decoder) decode(cells []any) ([]any, error) {
+	row := cells[:d.width:d.width]
 	for _, f := range d.fixes {
-		if d.row[f.at] == nil {
+		if row[f.at] == nil {
 			continue
 		}
-		if d.row[f.at] = f.convert(d.row[f.at]); d.row[f.at] == nil {
+		if row[f.at] = f.convert(row[f.at]); row[f.at] == nil {
 			return nil, errRetyped(f.column)
 		}
 	}
 	for _, f := range d.filters {
-		if text, _ := d.row[f.at].([]byte); policy.MayBeJSON(text) {
+		if text, _ := row[f.at].([]byte); policy.MayBeJSON(text) {
 			if filtered, changed := f.Apply(text); changed {
-				d.row[f.at] = filtered
+				row[f.at] = filtered
 			}
 		}
 	}
-	return d.row, nil
+	return row, nil
 }
 
 // converter returns nil if the cells need no change. What is sent can differ from what was described, in a view's
@@ -77,9 +76,10 @@ func (c column) converter(sent plan.SourceKind, sentType string) func(any) any {
 	isNumber := sent == plan.Integer || sent == plan.Float || sent == plan.Double
 	switch {
 	case c.Kind == plan.Instant:
-		return func(cell any) any { return sessionInstant(textOf(cell), c.clock.offset) }
+		return sessionInstants(c.clock.offset)
 	case c.Kind == plan.Decimal && strings.Contains(c.Type, "zerofill"):
-		return func(cell any) any { return withoutPadding(textOf(cell)) }
+		var slot source.Slot[[]byte]
+		return func(cell any) any { return slot.Of(withoutPadding(textOf(cell))) }
 	case c.Kind == plan.Integer && sentType == "UNSIGNED BIGINT":
 		return toInteger
 	case c.Kind == sent, c.Kind == plan.Unsigned && sent == plan.Integer:
@@ -131,35 +131,16 @@ func withoutPadding(text []byte) []byte {
 	return text
 }
 
-// sessionInstant reads yyyy-mm-dd hh:mm:ss[.ffffff] by hand: time.Parse would cost more than all the rest of a row.
-func sessionInstant(text []byte, offset int) any {
-	if len(text) < len(time.DateTime) {
+// sessionInstants turns the wall clocks of a session into instants, and leaves a zero date as it is.
+func sessionInstants(offset int) func(any) any {
+	var slot source.Slot[time.Time]
+	return func(cell any) any {
+		switch wall, nanos, wellFormed, real := value.ParseWall(textOf(cell)); {
+		case real:
+			return slot.Of(time.Unix(wall-int64(offset), int64(nanos)).UTC())
+		case wellFormed:
+			return cell
+		}
 		return nil
 	}
-	month, day := digits(text[5:7]), digits(text[8:10])
-	if month == 0 || day == 0 {
-		return text
-	}
-	return time.Date(digits(text[:4]), time.Month(month), day,
-		digits(text[11:13]), digits(text[14:16]), digits(text[17:19])-offset, nanoseconds(text[19:]), time.UTC)
-}
-
-// nanoseconds reads a fraction with its point, or nothing.
-func nanoseconds(fraction []byte) int {
-	if len(fraction) == 0 {
-		return 0
-	}
-	nanos := digits(fraction[1:])
-	for range 10 - len(fraction) {
-		nanos *= 10
-	}
-	return nanos
-}
-
-func digits(text []byte) int {
-	number := 0
-	for _, digit := range text {
-		number = number*10 + int(digit-'0')
-	}
-	return number
 }

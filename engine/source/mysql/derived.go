@@ -172,7 +172,7 @@ func (q *selection) describe(ctx context.Context, fields, query string) (columns
 			c.Name, c.Nullable = name, true
 			columns = append(columns, c)
 		}
-		return eachRow(rows, func([]driver.Value) error { return nil })
+		return eachRow(rows, func([]any) error { return nil })
 	})
 	problem := q.explain(ctx, err)
 	if serverCode(err) != 0 && ctx.Err() == nil {

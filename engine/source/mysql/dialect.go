@@ -165,7 +165,7 @@ func (q *selection) stream(rows driver.Rows, values bool, marksAt []int, visit f
 		}
 	}
 	marks := make([]any, len(marksAt))
-	return eachRow(rows, func(cells []driver.Value) error {
+	return eachRow(rows, func(cells []any) error {
 		for i, at := range marksAt {
 			marks[i] = cells[at]
 		}

@@ -318,3 +318,14 @@ func TestIntegerKeysThatLieCloseAreScanned(t *testing.T) {
 	touched := rowsTouched(t, db, func() { require.Equal(t, sorted(want), sorted(sourcetest.SplitLines(t, s, query, 3)...)) })
 	require.Less(t, touched, rows*3/2, "a key with no index costs one scan")
 }
+
+func TestRowsAreReadWithoutAllocating(t *testing.T) {
+	const rows = 20_000
+	db := mysqltest.NewDatabase(t)
+	db.Exec(t, `CREATE TABLE t (id BIGINT PRIMARY KEY, name VARCHAR(9), price DECIMAL(9,2), d DOUBLE, made DATETIME(3), at TIMESTAMP NULL, took TIME);
+		INSERT INTO t SELECT n, n, n, n, NOW(), NOW(), 100 FROM `+mysqltest.Numbers(rows))
+	s := open(t, db.Connection(shanghai))
+	query := queryOf(t, s, "t")
+	allocations := testing.AllocsPerRun(1, func() { require.NoError(t, s.Read(t.Context(), query, source.Range{}, discard)) })
+	require.Less(t, allocations, rows/10.0)
+}

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"database/sql/driver"
-	"io"
 	"slices"
 	"strconv"
 	"strings"
@@ -154,7 +153,7 @@ func (r record) get(name string) string {
 func eachRecord(rows driver.Rows, visit func(record)) error {
 	names := rows.Columns()
 	var text []byte
-	return eachRow(rows, func(cells []driver.Value) error {
+	return eachRow(rows, func(cells []any) error {
 		row := record{names: names, cells: make([]string, len(cells))}
 		for i, cell := range cells {
 			text = source.AppendText(text[:0], cell)
@@ -163,20 +162,6 @@ func eachRecord(rows driver.Rows, visit func(record)) error {
 		visit(row)
 		return nil
 	})
-}
-
-func eachRow(rows driver.Rows, visit func([]driver.Value) error) error {
-	cells := make([]driver.Value, len(rows.Columns()))
-	for {
-		if err := rows.Next(cells); err == io.EOF { //nolint:errorlint // only the driver's own io.EOF is the end
-			return nil
-		} else if err != nil {
-			return err
-		}
-		if err := visit(cells); err != nil {
-			return err
-		}
-	}
 }
 
 // parseCount returns 0 for what is not a number, such as a view's row estimate.
