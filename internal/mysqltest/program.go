@@ -79,8 +79,10 @@ func (p program) flags(dir string) []string {
 		return append(flags, "--innodb-log-file-size=16M", "--debug-no-sync")
 	}
 	if p.flavor == MySQL57 {
-		// It will not keep a binlog without a server id.
-		return append(flags, "--innodb-log-file-size=16M", "--innodb-flush-method=nosync", "--sync-frm=0", "--server-id=1")
+		// It keeps no binlog without a server id, and conda-forge's build does not find its own error messages.
+		messages := filepath.Join(filepath.Dir(p.path), "..", "share", "mysql")
+		return append(flags, "--innodb-log-file-size=16M", "--innodb-flush-method=nosync", "--sync-frm=0", "--server-id=1",
+			"--lc-messages-dir="+messages)
 	}
 	return append(flags, "--loose-innodb-redo-log-capacity=32M", "--innodb-flush-method=nosync", "--loose-mysqlx=OFF")
 }

@@ -140,10 +140,20 @@ func (q *selection) Run(ctx context.Context, st sqlsource.Select, visit func(row
 	if err != nil {
 		return err
 	}
+	floats := q.floatFields(st, marksAt)
 	attempt := func() error {
 		written := q.statement(parts)
 		written.patience = st.Patience
-		return q.source.run(ctx, written, func(rows driver.Rows) error { return q.stream(rows, st.Values, marksAt, visit) })
+		if len(floats) > 0 {
+			written.asText = q.statement(floats.widenedIn(parts)).sql
+		}
+		return q.source.run(ctx, written, func(rows driver.Rows) error {
+			layout := resultLayout{values: st.Values, marksAt: marksAt}
+			if len(rows.Columns()) > len(parts.fields) {
+				layout.floats = floats
+			}
+			return q.stream(rows, layout, visit)
+		})
 	}
 	err = q.withTypesChecked(ctx, attempt)
 	if serverCode(err) == codeUnknownIndex && len(parts.indexes) > 0 {
@@ -157,16 +167,24 @@ func (q *selection) Run(ctx context.Context, st sqlsource.Select, visit func(row
 	return problem
 }
 
-func (q *selection) stream(rows driver.Rows, values bool, marksAt []int, visit func(row, marks []any) error) (err error) {
+// resultLayout says what the fields of a result are for.
+type resultLayout struct {
+	values  bool
+	marksAt []int
+	floats  floatFields
+}
+
+func (q *selection) stream(rows driver.Rows, layout resultLayout, visit func(row, marks []any) error) (err error) {
 	d := &decoder{}
-	if values {
+	if layout.values {
 		if d, err = q.newDecoder(rows); err != nil {
 			return err
 		}
 	}
-	marks := make([]any, len(marksAt))
+	marks := make([]any, len(layout.marksAt))
 	return eachRow(rows, func(cells []any) error {
-		for i, at := range marksAt {
+		layout.floats.restore(cells)
+		for i, at := range layout.marksAt {
 			marks[i] = cells[at]
 		}
 		row, err := d.decode(cells)

@@ -6,6 +6,7 @@ import (
 	"database/sql/driver"
 	"errors"
 	"fmt"
+	"io"
 	"net"
 	"slices"
 	"strconv"
@@ -28,6 +29,10 @@ const (
 	codeUnknownIndex    = 1176
 	codeTLSRequired     = 3159
 )
+
+// codesUnprepared say that a statement can only be sent as text: max_prepared_stmt_count is reached or is 0, or a proxy
+// does not know the command.
+var codesUnprepared = []uint16{1461, 1047, 1295}
 
 // serverCode returns the number of an error that the server sent, or 0.
 func serverCode(err error) uint16 {
@@ -93,7 +98,8 @@ func (s *Source) unreachable(err error) *fault.Error {
 	case errors.Is(err, gomysql.ErrNoTLS):
 		return fault.New(fault.Invalid, "%s does not offer TLS.", address).
 			WithFix("Ask the database's administrator to turn TLS on, or set the connection's %s to %s.", i18n.Setting("tls"), spec.TLSPreferred)
-	case strings.Contains(err.Error(), "tls: "): // crypto/tls gives most of its errors no type
+	// crypto/tls gives most of its errors no type. The plain "Bad handshake" of MySQL 5.7 looks to it like a record cut short.
+	case strings.Contains(err.Error(), "tls: "), errors.Is(err, io.ErrUnexpectedEOF):
 		return fault.New(fault.Invalid, "MaxSync and %s could not agree on TLS.", address).
 			WithFix("Ask the database's administrator to allow TLS 1.2 or later.")
 	case errors.Is(err, gomysql.ErrCleartextPassword):
@@ -130,7 +136,7 @@ func (s *Source) refusal(code uint16, name spec.TableName) *fault.Error {
 	case 1356, 1449:
 		return fault.New(fault.Invalid, "The view %s is broken: something that it reads is gone, or its owner may not read it.", name).
 			WithFix("Ask the database's administrator to repair the view.")
-	case 1040, 1203, 1226, 1461:
+	case 1040, 1203, 1226:
 		return fault.New(fault.Passing, "MySQL has reached a limit on connections or queries.").
 			WithFix("Lower the connection's %s, or ask the database's administrator to raise the limit.", i18n.Setting("max_connections"))
 	case 3024, 1969:

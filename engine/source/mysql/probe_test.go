@@ -46,15 +46,23 @@ func TestAGoodConnectionIsReported(t *testing.T) {
 	require.Regexp(t, "is (2h|1h59m).* behind", clock.Result.String())
 }
 
+// hasOnlyOldTLS is true of the builds of 5.7 with yaSSL, which stops at TLS 1.1.
+func hasOnlyOldTLS(db *mysqltest.Database) bool { return db.Server.Flavor == mysqltest.MySQL57 }
+
 func TestTLSModes(t *testing.T) {
 	db := mysqltest.NewDatabase(t)
 	for mode, words := range map[spec.TLSMode]string{
 		spec.TLSDisabled: "not encrypted", spec.TLSRequired: "with TLS", spec.TLSVerifyCA: "with TLS", spec.TLSVerifyIdentity: "with TLS",
+		spec.TLSPreferred: "with TLS",
 	} {
 		connection := db.Connection("UTC")
 		connection.TLS, connection.TLSCA = mode, db.Server.CA
 		if mode == spec.TLSVerifyCA {
 			connection.Host = "localhost" // which the certificate does not list
+		}
+		if hasOnlyOldTLS(db) && mode != spec.TLSDisabled && mode != spec.TLSPreferred {
+			requireFault(t, mysql.Test(t.Context(), connection).Err(), fault.Invalid, "allow TLS 1.2")
+			continue
 		}
 		require.Contains(t, steps(t, connection)["Encryption"].Result.String(), words, mode)
 	}
@@ -93,6 +101,9 @@ func TestFaultsAreToldApart(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			connection := db.Connection("UTC")
 			c.change(&connection)
+			if c.step == "Encryption" && hasOnlyOldTLS(db) {
+				c.words = "could not agree on TLS"
+			}
 			report := mysql.Test(t.Context(), connection)
 			requireFault(t, report.Err(), c.kind, c.words)
 			last := report.Steps[len(report.Steps)-1]

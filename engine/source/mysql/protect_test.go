@@ -2,6 +2,7 @@ package mysql_test
 
 import (
 	"fmt"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -63,6 +64,9 @@ func TestProtectFollowsViewsAndGeneratedColumns(t *testing.T) {
 		{"U", "SELECT j.x FROM users, JSON_TABLE(JSON_ARRAY(id_card), '$[*]' COLUMNS (x TEXT PATH '$')) j"},
 		{"P", "SELECT name AS my_Password FROM users"},
 	} {
+		if db.Server.Flavor == mysqltest.MySQL57 && regexp.MustCompile(`^WITH| OVER |JSON_TABLE`).MatchString(view.sql) {
+			continue
+		}
 		name := fmt.Sprintf("v%d", i)
 		db.Exec(t, "CREATE VIEW "+name+" AS "+view.sql)
 		want[name] = view.marks

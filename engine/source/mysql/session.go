@@ -29,6 +29,8 @@ type session struct {
 	wire *wire
 	id   int64
 	zone string
+	// unprepared is set once the server has refused to prepare a statement.
+	unprepared bool
 }
 
 // statement is a query and how to run it.
@@ -37,7 +39,9 @@ type statement struct {
 	// zone is the session's time_zone, if it matters.
 	zone string
 	// binary asks for the binary protocol, which is exact and faster for rows, but costs a round trip.
-	binary   bool
+	binary bool
+	// asText, if it is set, is sent in place of sql to a server that prepares no statements.
+	asText   string
 	patience time.Duration
 }
 
@@ -53,14 +57,18 @@ func (c *session) query(ctx context.Context, st statement, consume func(driver.R
 		}
 		c.zone = st.zone
 	}
-	start := func() (driver.Rows, error) { return c.QueryContext(ctx, st.sql, nil) }
-	if st.binary {
+	start := func() (driver.Rows, error) { return c.QueryContext(ctx, cmp.Or(st.asText, st.sql), nil) }
+	if st.binary && !c.unprepared {
 		prepared, err := c.PrepareContext(ctx, st.sql)
-		if err != nil {
+		switch {
+		case slices.Contains(codesUnprepared, serverCode(err)):
+			c.unprepared = true
+		case err != nil:
 			return err
+		default:
+			defer func() { _ = prepared.Close() }()
+			start = func() (driver.Rows, error) { return prepared.(driver.StmtQueryContext).QueryContext(ctx, nil) }
 		}
-		defer func() { _ = prepared.Close() }()
-		start = func() (driver.Rows, error) { return prepared.(driver.StmtQueryContext).QueryContext(ctx, nil) }
 	}
 	rows, err := start()
 	if err != nil {

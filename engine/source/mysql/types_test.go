@@ -11,6 +11,7 @@ import (
 
 	"github.com/maxsync/maxsync/engine/plan"
 	"github.com/maxsync/maxsync/engine/source"
+	"github.com/maxsync/maxsync/engine/spec"
 	"github.com/maxsync/maxsync/internal/mysqltest"
 )
 
@@ -18,8 +19,8 @@ type typeCase struct {
 	declared string
 	kind     plan.SourceKind
 	// values alternates SQL and the value that it must be read as. A string stands for its bytes.
-	values []any
-	only   mysqltest.Flavor
+	values    []any
+	only, not mysqltest.Flavor
 	// noKey is set for types that cannot be looked up.
 	noKey bool
 }
@@ -89,7 +90,7 @@ var typeCases = []typeCase{
 	{declared: "POINT", kind: plan.Binary, noKey: true, values: []any{
 		"POINT(1, 2)", "\x00\x00\x00\x00\x01\x01\x00\x00\x00\x00\x00\x00\x00\x00\x00\xf0\x3f\x00\x00\x00\x00\x00\x00\x00\x40",
 	}},
-	{declared: "INT INVISIBLE", kind: plan.Integer, values: []any{"3", int64(3)}},
+	{declared: "INT INVISIBLE", kind: plan.Integer, not: mysqltest.MySQL57, values: []any{"3", int64(3)}},
 	{declared: "UUID", kind: plan.Text, only: mysqltest.MariaDB, values: same("123e4567-e89b-12d3-a456-426655440000")},
 	{declared: "INET6", kind: plan.Text, only: mysqltest.MariaDB, values: same("2001:db8::1")},
 }
@@ -102,11 +103,25 @@ func same(texts ...string) []any {
 	return values
 }
 
-func TestEveryTypeIsReadAndLookedUpExactly(t *testing.T) {
+func TestEveryTypeIsReadAndLookedUpExactly(t *testing.T) { checkEveryType(t, mysqltest.NewDatabase(t)) }
+
+func TestAServerThatPreparesNoStatementsGivesTheSameValues(t *testing.T) {
 	db := mysqltest.NewDatabase(t)
+	db.Exec(t, `CREATE TABLE floats (id INT PRIMARY KEY, f FLOAT, d DOUBLE, rounded DOUBLE(20,3));
+		INSERT INTO floats SELECT n, (RAND(1) - 0.5) * POW(10, n % 70 - 35), (RAND(2) - 0.5) * POW(10, n % 600 - 300), n / 7e0
+		FROM `+mysqltest.Numbers(1200)+`; INSERT INTO floats VALUES (0, -0e0, -0e0, 0); ANALYZE TABLE floats`)
+	job := spec.Source{Table: "floats", Computed: map[string]string{"third": "f / 3", "same": "f", "part": "rounded / 3"}}
+	want := jobLines(t, db.Connection(shanghai), job)
+
+	setGlobal(t, db, "max_prepared_stmt_count", "0")
+	require.Equal(t, want, jobLines(t, db.Connection(shanghai), job))
+	checkEveryType(t, db)
+}
+
+func checkEveryType(t *testing.T, db *mysqltest.Database) {
 	sources := []source.Source{open(t, db.Connection(shanghai)), open(t, db.Connection(newYork))}
 	for i, c := range typeCases {
-		if c.only != "" && c.only != db.Server.Flavor {
+		if (c.only != "" && c.only != db.Server.Flavor) || c.not == db.Server.Flavor {
 			continue
 		}
 		t.Run(c.declared, func(t *testing.T) {

@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/pingcap/tidb/pkg/parser/ast"
 
@@ -43,7 +44,7 @@ func (s selected) keepValues(ctx context.Context, q *selection, queries []ast.No
 	if err != nil || len(parts) == 0 {
 		return err
 	}
-	taken, twins := map[string]bool{}, map[string]string{}
+	taken, twins, casts := map[string]bool{}, map[string]string{}, map[int]string{}
 	for _, c := range parts[0].columns {
 		takeName(taken, c.Name)
 	}
@@ -55,6 +56,9 @@ func (s selected) keepValues(ctx context.Context, q *selection, queries []ast.No
 		if err != nil {
 			return err
 		}
+		if wider, cast := widenedInteger(common, parts, i); cast != "" {
+			columns[i].Type, columns[i].Kind, columns[i].Precision, casts[i] = wider.Type, wider.Kind, wider.Precision, cast
+		}
 		if needed {
 			twins[common.Name] = takeName(taken, fmt.Sprint("text_", i+1))
 		}
@@ -62,8 +66,8 @@ func (s selected) keepValues(ctx context.Context, q *selection, queries []ast.No
 			columns[i].Kind, columns[i].Type = plan.Text, "varchar" // as nullText is
 		}
 	}
-	if s.twins = twins; len(twins) > 0 {
-		s.query.sql = plan.JoinEach(parts, " UNION ALL ", func(p part) string { return p.withTwins(columns, twins) })
+	if s.twins = twins; len(twins)+len(casts) > 0 {
+		s.query.sql = plan.JoinEach(parts, " UNION ALL ", func(p part) string { return p.rewritten(columns, twins, casts) })
 	}
 	return nil
 }
@@ -102,6 +106,25 @@ func (p part) narrowConstants(query ast.Node) {
 
 func isNullType(c plan.SourceColumn) bool { return c.Type == "null" }
 
+// widenedInteger returns the type, and its CAST, that later servers give to a mix of signed and unsigned integers.
+// MySQL 5.7 takes one's sign for all, so that 4294967295 becomes -1, or -5 becomes 0. The CAST is empty if the common type will do.
+func widenedInteger(common plan.SourceColumn, parts []part, at int) (wider plan.SourceColumn, cast string) {
+	size, unsigned := strings.CutSuffix(common.Type, " unsigned")
+	overflows := slices.ContainsFunc(parts, func(p part) bool {
+		if unsigned {
+			return slices.Contains(integerTypes, p.columns[at].Type)
+		}
+		return p.columns[at].Type == size+" unsigned"
+	})
+	switch {
+	case !overflows:
+		return common, ""
+	case size == "bigint":
+		return parseType("decimal(20,0)"), "DECIMAL(20,0)"
+	}
+	return parseType("bigint"), "SIGNED"
+}
+
 func needsTwin(common plan.SourceColumn, parts []part, at int) (needed bool, err error) {
 	for i, p := range parts {
 		own := p.columns[at]
@@ -112,8 +135,10 @@ func needsTwin(common plan.SourceColumn, parts []part, at int) (needed bool, err
 			return false, queryFault("The column %s is %s in query %d, and UNION ALL would make it %s, which can change its values. CAST it to one type in all the queries.",
 				common.Name, strings.ToUpper(own.Type), i+1, strings.ToUpper(common.Type))
 		}
-		// The driver does not tell the widths of the last two.
-		needed = needed || own.Type != common.Type || own.Type == "binary" || own.Type == "time"
+		// The driver does not tell the width of a BINARY or a TIME, nor whether a DECIMAL is unsigned.
+		needed = needed || own.Type != common.Type || own.Type == "binary" || own.Type == "time" || own.Kind == plan.Decimal
+		// MySQL 5.7 puts a literal into the charset of another query's column, with ? for what that lacks.
+		needed = needed || (common.Kind == plan.Text && strings.ContainsFunc(p.sql, func(r rune) bool { return r > unicode.MaxASCII }))
 	}
 	return needed && slices.Contains([]plan.SourceKind{plan.Decimal, plan.Text, plan.WallClock, plan.Binary}, common.Kind), nil
 }
@@ -140,12 +165,15 @@ func holdsExactly(common, own plan.SourceColumn) bool {
 	return false
 }
 
-func (p part) withTwins(columns []plan.SourceColumn, twins map[string]string) string {
+func (p part) rewritten(columns []plan.SourceColumn, twins map[string]string, casts map[int]string) string {
 	var fields, added []string
 	for i, own := range p.columns {
 		value := quoteName(own.Name)
 		if isNullType(own) {
 			value = "NULL"
+		}
+		if casts[i] != "" {
+			value = "CAST(" + value + " AS " + casts[i] + ")"
 		}
 		fields = append(fields, value+" AS "+quoteName(own.Name))
 		if twin := twins[columns[i].Name]; twin != "" {
