@@ -11,7 +11,6 @@ import (
 	"gorm.io/gorm"
 
 	"github.com/maxsync/maxsync/alert"
-	"github.com/maxsync/maxsync/engine"
 	"github.com/maxsync/maxsync/engine/params"
 	"github.com/maxsync/maxsync/engine/plan"
 	"github.com/maxsync/maxsync/fault"
@@ -68,12 +67,12 @@ func outcomeNews(mark *models.AlertMark, run models.Run) []alert.Event {
 		event.Cause = rowless(run.Error)
 	case run.Status == models.Skipped && run.WaitsFor == models.ForRecovery:
 		event.Cause = i18n.New("It did not run. %s", run.Reason)
-	case run.Status == models.Succeeded && run.Task == engine.Sync:
+	case run.Status == models.Succeeded && run.Task.Loads():
 		return recoveryNews(mark, run)
 	default:
 		return nil
 	}
-	if run.Task != engine.Sync {
+	if !run.Task.Loads() {
 		event.Cause = i18n.New("The task was %s. %s", i18n.New(taskWords[run.Task]), event.Cause)
 		return []alert.Event{event}
 	}

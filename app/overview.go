@@ -154,9 +154,9 @@ const unclearJobs = `WITH RECURSIVE
 		EXCEPT SELECT job_id FROM job_days WHERE business_date = @date AND status = 'succeeded' AND NOT warning
 		UNION SELECT id FROM unfinished JOIN (@jobs) AS own USING (id)
 		UNION SELECT id FROM flawed),
-	followers(id) AS (SELECT job_id FROM dependencies JOIN jobs ON id = upstream_id WHERE spec LIKE @scheduled
+	followers(id) AS (SELECT job_id FROM dependencies JOIN jobs ON id = upstream_id WHERE (spec LIKE @scheduled OR id IN (SELECT job_id FROM streams))
 		UNION SELECT job_id FROM dependencies JOIN followers ON id = upstream_id),
-	judged(id) AS (SELECT id FROM unclear JOIN jobs USING (id) WHERE NOT paused AND spec LIKE @scheduled
+	judged(id) AS (SELECT id FROM unclear JOIN jobs USING (id) WHERE NOT paused AND (spec LIKE @scheduled OR id IN (SELECT job_id FROM streams))
 		UNION SELECT id FROM unclear JOIN job_days ON job_id = id AND business_date = @date
 		UNION SELECT id FROM unclear WHERE id IN (SELECT id FROM followers)
 		UNION SELECT id FROM unfinished UNION SELECT id FROM flawed)

@@ -152,6 +152,10 @@ func (q RunQuery) apply(tx *gorm.DB) (*gorm.DB, error) {
 	}
 	query := whereSet(tx.Scopes(models.OfLiveJobs), q.statusCondition(), q.Status)
 	query = whereSet(query, "task = ?", q.Task)
+	if q.Task == "" {
+		// A stream runs every few minutes, and would bury all else.
+		query = query.Where("task <> ? OR status NOT IN ?", engine.Stream, []models.Status{models.Succeeded, models.Cancelled})
+	}
 	query = whereSet(query, ofMigration, q.Migration)
 	query = whereSet(query, "business_date >= ?", businessDate(&problems, "from", q.From))
 	query = whereSet(query, "business_date <= ?", businessDate(&problems, "to", q.To))

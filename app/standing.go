@@ -135,7 +135,7 @@ func (e evidence) standing() (Standing, i18n.Text) {
 		return NotDue, i18n.Text{}
 	case settled == "" && e.now.Before(e.due.Add(scheduleGrace)):
 		return Upcoming, i18n.New("It is due at %s.", clock(e.due))
-	case settled == "" && e.job.Spec.Schedule == "" && e.now.Before(e.due.AddDate(0, 0, 1)):
+	case settled == "" && e.job.Spec.Cron() == "" && e.now.Before(e.due.AddDate(0, 0, 1)):
 		return Waiting, i18n.New("It starts when the jobs that it runs after have succeeded.")
 	}
 	return Missing, i18n.New("It was due at %s, and did not run. The job was paused then, or its schedule was different.", clock(e.due))
@@ -150,7 +150,7 @@ func (e evidence) overdue() time.Time {
 	since := e.due
 	if e.open != nil && e.open.Trigger == models.BySchedule {
 		since = e.open.ScheduledAt
-	} else if e.open == nil && e.day != nil && e.job.Spec.Schedule != "" {
+	} else if e.open == nil && e.day != nil && e.job.Spec.Cron() != "" {
 		since = e.day.ScheduledAt
 	}
 	repeats := e.day != nil && e.day.Status == models.Succeeded && (e.open == nil || !e.open.ScheduledAt.After(e.day.ScheduledAt))

@@ -110,7 +110,7 @@ func (r *roll) due(id int64, date string) time.Time {
 	if known || job == nil || job.Paused {
 		return due
 	}
-	if job.Spec.Schedule != "" {
+	if job.Spec.Cron() != "" {
 		due = r.scheduled(job, date)
 	}
 	for _, upstream := range r.upstreams[id] {
@@ -127,7 +127,7 @@ func (r *roll) due(id int64, date string) time.Time {
 
 func (r *roll) scheduled(job *models.Job, date string) time.Time {
 	zone := job.Zone()
-	key := slot{job.Spec.Schedule, zone.String(), date}
+	key := slot{job.Spec.Cron(), zone.String(), date}
 	first, known := r.slots[key]
 	if !known {
 		first = runner.ScheduleOf(job.Spec, zone).DueFor(date, time.Time{})

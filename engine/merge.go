@@ -170,7 +170,14 @@ func (r *run) selection(progress mode.Progress, held map[string]int64, readAt ti
 		Plan: r.plan, Progress: progress, ScheduledAt: r.ScheduledAt, Scheduled: r.Scheduled, Now: r.Now(), ReadAt: readAt,
 		Filter: r.filter(), Files: r.Source.Type.HoldsFiles(), DatedFiles: r.Source.Driver().Folder && r.Job.FiltersByDate(), Held: held,
 	}
-	return situation, r.mode.Select(situation)
+	if r.Changes == nil {
+		return situation, r.mode.Select(situation)
+	}
+	why := r.Changes.All
+	if why.IsZero() && !transfer.CanLookUp(r.plan, r.Changes) {
+		why = i18n.New("The binlog names rows by another key than the job's, so it compares every row.")
+	}
+	return situation, r.mode.SelectChanged(situation, why)
 }
 
 func (m *merger) begin(ctx context.Context) (*load.Load, error) {
@@ -220,6 +227,7 @@ func (m *merger) begin(ctx context.Context) (*load.Load, error) {
 		m.progress.Recompare = true
 	}
 	c := &compare.Comparison{Reader: m.reader, Target: m.target, Index: m.index, Stage: current.Merge.Stage, Mode: m.mode, Edit: m.edit, Repairs: m.Task == Repair, WorkDir: m.WorkDir}
+	c.Changed = m.Changes
 	c.IsForeign = func(name string) bool { return m.tenures[name] == "" }
 	if known.Health.Difference != nil {
 		c.Differing = known.Health.Difference.Partitions
@@ -306,7 +314,8 @@ func (m *merger) publish(ctx context.Context, current *load.Load) error {
 	after := m.index.Total()
 	// A run that reads little has its rejected rows weighed against the table.
 	err := cmp.Or(m.reader.CheckRejectShare(Counts{Read: max(current.Counts.Read, before), Rejected: current.Counts.Rejected}), checkPeriods(len(m.index.Rows)))
-	if err == nil && after == 0 {
+	// A source that is empty by mistake does not name each of its rows as deleted.
+	if err == nil && after == 0 && !c.Selection.ByKey {
 		err = consent{m.run}.toEmpty(m.target.Name, before)
 	}
 	if err == nil {
@@ -393,9 +402,11 @@ func (m *merger) advance(found transfer.Findings) {
 	c, known := m.comparison, &m.state.Target
 	next, full := c.Selection.Next, c.Selection.Full
 	next.Recompare, next.Filter, next.Reached = false, c.Run.Filter, m.progress.Reached
-	next.Rejected = found.Rejected
+	if !c.Selection.ByKey {
+		next.Rejected = found.Rejected
+	}
 	m.comparedFor, next.ComparedFor = next.ComparedFor, m.progress.ComparedFor
-	if updated := m.plan.Updated; updated != nil && !found.Newest.IsZero() {
+	if updated := m.plan.Updated; updated != nil && !found.Newest.IsZero() && !c.Selection.ByKey {
 		// A row that changed just as the read began can have the newest stamp that the read saw.
 		next.NextStamp = found.Newest.Add(min(time.Second, c.Run.ReadAt.Sub(found.Newest)-updated.Grain()))
 	}

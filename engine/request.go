@@ -16,6 +16,8 @@ type Task string
 // The tasks.
 const (
 	Sync Task = "sync"
+	// Stream is a Sync that changes have called for, between the syncs of business dates.
+	Stream Task = "stream"
 	// Verify compares every value with the source. It writes nothing, and fails if anything differs.
 	Verify Task = "verify"
 	// Repair is Verify, followed by mending what differs.
@@ -27,6 +29,9 @@ const (
 	// CleanUp drops the job's staging table and row index. It is for a job that is being deleted.
 	CleanUp Task = "clean_up"
 )
+
+// Loads reports whether a task brings the source's rows into the target.
+func (t Task) Loads() bool { return t == Sync || t == Stream }
 
 // What a person can agree to. Each is the Code of the fault, of kind Consent, that asks for it.
 const (
@@ -62,6 +67,9 @@ type Request struct {
 	// Scheduled is set if the schedule made this run. An hourly window job then loads one hour, not the whole date, and
 	// a merge that has compared every row for the date reads by its update time.
 	Scheduled bool
+	// Changes, if they are set, are all that has changed in the source since a run last took them. A run that succeeds
+	// has loaded them.
+	Changes *source.Changes
 	// From and To, as YYYYMMDD, limit Verify and Repair to the partitions of those dates. Either may be empty.
 	From, To string
 	// Agreed lists what a person has agreed to for this run alone.

@@ -105,7 +105,10 @@ func (r resolver) stillUsable(chosen *choice) bool {
 			return false
 		}
 	}
-	return chosen.Mode != spec.Merge || plan.UnusableKeyColumn(r.Job.Source, r.table, r.key()) == ""
+	if chosen.Mode != spec.Merge {
+		return r.Job.Changes == ""
+	}
+	return plan.UnusableKeyColumn(r.Job.Source, r.table, r.key()) == ""
 }
 
 func (r resolver) key() []string {
@@ -126,6 +129,9 @@ func (r resolver) chooseMode(ctx context.Context, chosen *choice) error {
 	if chosen.Updated.Column != "" && len(proposal.Key) > 0 {
 		chosen.Mode = spec.Merge
 		chosen.Reason = i18n.New("It has a key, and %s looks like an update time, so its rows are compared and only changes are merged.", chosen.Updated.Column)
+	}
+	if r.Job.Changes != "" && len(proposal.Key) > 0 {
+		chosen.Mode, chosen.Reason = spec.Merge, plan.MergedByLog()
 	}
 	if chosen.Mode == spec.Merge {
 		chosen.Created, chosen.Updated = cmp.Or(chosen.Created, proposal.Created), cmp.Or(chosen.Updated, proposal.Updated)

@@ -71,7 +71,9 @@ func newRun(request Request) (*run, error) {
 	r := &run{Request: request, state: state, log: report.Log{Observer: cmp.Or(request.Observer, report.Silent)}}
 	r.seat = &seat{Host: request.Host, usage: &report.Meter{}}
 	r.Job, r.Source, r.Target = r.Job.WithDefaults(), r.Source.WithDefaults(), r.Target.WithDefaults()
-	r.Task = cmp.Or(r.Task, Sync)
+	if r.Task == "" || r.Task == Stream {
+		r.Task = Sync
+	}
 	r.Tuning.RetryDelay = cmp.Or(r.Tuning.RetryDelay, time.Second)
 	if r.Now == nil {
 		r.Now = time.Now

@@ -34,6 +34,8 @@ var labels = map[Form]map[string]Format{
 		"retries":            "Retries",
 		"timeout":            "Time limit",
 		"deadline":           "Deadline",
+		"changes":            "Sync in real time",
+		"latency":            "Longest wait for a change",
 
 		"partition_by.period": "One partition for each",
 		"partition_by.column": "Partition column",

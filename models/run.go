@@ -46,6 +46,7 @@ const (
 	ByHand     Trigger = "manual"
 	ByUpstream Trigger = "upstream"
 	ByBackfill Trigger = "backfill"
+	ByChanges  Trigger = "changes"
 )
 
 // Wait is the kind of thing that a run waits for.

@@ -21,6 +21,8 @@ type attempt struct {
 	run      models.Run
 	job      models.Job
 	recorder *recorder
+	// lastChange is the id of the last of the stream's changes that the attempt loads. It is nil if it takes none.
+	lastChange *int64
 	// interrupt ends the attempt's context.
 	interrupt context.CancelCauseFunc
 }
@@ -146,6 +148,9 @@ func (a *attempt) execute(ctx context.Context, host engine.Host) (engine.Result,
 	}
 	err := a.doubtAfterRestore(r.db.Read(ctx))
 	if err != nil {
+		return engine.Result{}, err
+	}
+	if err := a.takeChanges(r.db.Read(ctx), &request); err != nil {
 		return engine.Result{}, err
 	}
 	if err := a.job.BindToMigration(r.db.Read(ctx), &request); err != nil {

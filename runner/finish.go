@@ -128,16 +128,18 @@ func (a *attempt) storeFindings(d *dispatch, end outcome) error {
 	}
 	if end.err == nil {
 		var synced *engine.Result
-		if a.run.Task == engine.Sync {
+		if a.run.Task.Loads() {
 			synced = &result
 		}
-		if err := a.storeState(d, result.State, synced); err != nil {
+		if err := errors.Join(a.storeState(d, result.State, synced), a.releaseChanges(d)); err != nil {
 			return err
 		}
 	}
-	if end.err == nil && (a.run.Task == engine.Sync || a.run.Task == engine.Rebuild) {
+	if end.err == nil && (a.run.Task.Loads() || a.run.Task == engine.Rebuild) {
 		found.Lingering, found.EstimatedRows = a.lingering(job, result), max(result.Read, result.TargetRows)
-		columns = append(columns, "lingering", "estimated_rows")
+		if columns = append(columns, "lingering"); a.run.Task != engine.Stream || result.ComparedInFull {
+			columns = append(columns, "estimated_rows")
+		}
 	}
 	if len(columns) == 0 {
 		return nil

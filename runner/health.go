@@ -29,7 +29,7 @@ func (a *attempt) storeState(d *dispatch, state engine.State, synced *engine.Res
 func comparesInPart(job spec.Job, synced engine.Result) bool {
 	switch synced.Mode {
 	case spec.Merge:
-		return !synced.ComparedInFull || job.RereadDays != nil
+		return !synced.ComparedInFull || job.RereadDays != nil || job.Changes != ""
 	case spec.Window:
 		return !synced.ComparedInFull
 	}

@@ -61,7 +61,7 @@ func (d *dispatch) saveJob(job *models.Job, by string) error {
 	if err := d.tx.Create(&models.JobVersion{JobID: job.ID, Version: job.Version, Spec: job.Spec, Author: by, CreatedAt: d.now}).Error; err != nil {
 		return err
 	}
-	if err := errors.Join(d.storeTargetKey(job), d.storeUpstreams(job)); err != nil {
+	if err := errors.Join(d.storeTargetKey(job), d.storeUpstreams(job), d.keepStream(old, job)); err != nil {
 		return err
 	}
 	if old == nil {
@@ -156,7 +156,7 @@ func (d *dispatch) storeUpstreams(job *models.Job) error {
 
 // applyEdit brings the schedule, the waiting runs and the jobs downstream in step with an edit.
 func (d *dispatch) applyEdit(old, job *models.Job, by string) error {
-	if old.Spec.Schedule != job.Spec.Schedule || old.Paused != job.Paused || old.Zone().String() != job.Zone().String() {
+	if old.Spec.Cron() != job.Spec.Cron() || old.Paused != job.Paused || old.Zone().String() != job.Zone().String() {
 		if err := d.moveDue(job, nextDate(old)); err != nil {
 			return err
 		}
@@ -177,7 +177,8 @@ func (d *dispatch) applyEdit(old, job *models.Job, by string) error {
 		}
 	}
 	if job.Paused && !old.Paused {
-		unbegun := d.syncs(job.ID).Where("attempt = 0 AND triggered_by IN ?", []models.Trigger{models.BySchedule, models.ByUpstream})
+		unbegun := d.runs().Where("job_id = ? AND attempt = 0", job.ID).
+			Where("triggered_by IN ?", []models.Trigger{models.BySchedule, models.ByUpstream, models.ByChanges})
 		if err := d.cancelAll(unbegun, by); err != nil {
 			return err
 		}
@@ -235,6 +236,7 @@ func (d *dispatch) deleteJob(job *models.Job, by string) error {
 	err := errors.Join(
 		d.jobRow(job.ID).UpdateColumns(map[string]any{"deleted_at": d.now, "next_due_at": nil}).Error,
 		d.tx.Where("job_id = ?", job.ID).Delete(&models.Dependency{}).Error,
+		d.tx.Where("job_id = ?", job.ID).Delete(&models.Stream{}).Error,
 		d.cancelAll(d.runs().Where("job_id = ?", job.ID), by),
 		d.tx.Where("job_id = ? AND status NOT IN ? AND attempt = 0", job.ID, models.Unfinished).Delete(&models.Run{}).Error,
 	)

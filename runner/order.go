@@ -48,6 +48,9 @@ type Order struct {
 
 // Again returns the order that repeats a run. What was agreed for that run is not carried over.
 func Again(run models.Run, by string) Order {
+	if run.Task == engine.Stream {
+		return Order{By: by}
+	}
 	return Order{Task: run.Task, Date: run.BusinessDate, At: run.ScheduledAt, From: run.FromDate, To: run.ToDate, By: by}
 }
 
@@ -196,7 +199,7 @@ func (d *dispatch) refuseEarlyAppend(job *models.Job, date string) error {
 func (o Order) timeFor(job *models.Job, now time.Time) (time.Time, error) {
 	date := cmp.Or(o.Date, params.BusinessDate(now.In(job.Zone())))
 	schedule := scheduleOf(job)
-	ownTime := job.Spec.Schedule == "" || schedule.has(o.At)
+	ownTime := job.Spec.Cron() == "" || schedule.has(o.At)
 	if ownTime && params.BusinessDate(o.At.In(job.Zone())) == date {
 		return o.At, nil
 	}

@@ -66,7 +66,7 @@ func RestoredAt(tx *gorm.DB) (time.Time, error) {
 // doubtAfterRestore stops a run that would add rows which the install may have added after its backup was taken.
 func (a *attempt) doubtAfterRestore(tx *gorm.DB) error {
 	mode := a.job.Spec.Mode
-	if mode != spec.Append && mode != spec.SQL || a.run.Task != engine.Sync || slices.Contains(a.run.Agreed, AfterRestore) {
+	if mode != spec.Append && mode != spec.SQL || !a.run.Task.Loads() || slices.Contains(a.run.Agreed, AfterRestore) {
 		return nil
 	}
 	restored, err := RestoredAt(tx)

@@ -8,6 +8,7 @@ import (
 	"cmp"
 	"context"
 	"crypto/rand"
+	"errors"
 	"fmt"
 	"log/slog"
 	"os"
@@ -39,6 +40,8 @@ type Runner struct {
 	LoanPatience time.Duration
 	// Grace is how long Stop lets runs finish before it interrupts them.
 	Grace time.Duration
+	// Latency, if it is set, stands for every job's. Only tests and the demo set it.
+	Latency time.Duration
 	// KeepLogs is how long a finished run's log, statements and rejected rows are kept.
 	KeepLogs time.Duration
 	Logger   *slog.Logger
@@ -95,6 +98,7 @@ func New(ctx context.Context, db *models.DB) (*Runner, error) {
 	}
 	r.Every("runner.sweep", time.Minute, r.sweep)
 	r.Every("runner.prune", time.Hour, r.prune)
+	r.Every("runner.streams", 30*time.Second, func(ctx context.Context) error { return errors.Join(r.sampleStreams(ctx), r.foldChanges(ctx)) })
 	var err error
 	if r.queue, err = openQueue(ctx, db); err != nil {
 		return r, err
@@ -170,7 +174,7 @@ func (r *Runner) Advance(ctx context.Context) error {
 	if err := r.releaseRetries(ctx); err != nil {
 		return err
 	}
-	if err := r.scheduleDue(ctx); err != nil {
+	if err := cmp.Or(r.scheduleDue(ctx), r.startStreams(ctx)); err != nil {
 		return err
 	}
 	return r.dispatchRest(ctx)

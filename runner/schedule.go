@@ -21,7 +21,7 @@ type Schedule struct {
 
 // ScheduleOf returns the schedule of a valid job.
 func ScheduleOf(job spec.Job, zone *time.Location) Schedule {
-	fields, err := spec.ParseSchedule(job.Schedule)
+	fields, err := spec.ParseSchedule(job.Cron())
 	if err != nil {
 		return Schedule{zone: zone}
 	}

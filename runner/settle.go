@@ -39,6 +39,11 @@ func (d *dispatch) settle(run *models.Run, status models.Status, stays line, mor
 	settled := *run
 	settled.Job = job
 	d.settled = append(d.settled, settled)
+	if job.Streams() {
+		if err := d.settleStream(job, run); err != nil {
+			return err
+		}
+	}
 	if run.Task != engine.Sync {
 		return nil
 	}

@@ -112,7 +112,7 @@ func share(job *models.Job, run *models.Run, limit, sharing int) (least, most in
 		want = min(want, half)
 	}
 	least = 1
-	if job.EstimatedRows >= largeTable {
+	if job.EstimatedRows >= largeTable && run.Trigger != models.ByChanges {
 		least = min(want, half)
 	}
 	return least, max(least, min(want, capOf(*job.Source)/sharing))

@@ -139,7 +139,7 @@ func (d *dispatch) standingByRuns(upstream *models.Job, run *models.Run) (standi
 		return coming, nil
 	case last != nil && last.Status == models.Succeeded && !upstream.Paused:
 		return done, nil
-	case last == nil && due.IsZero() && upstream.Spec.Schedule != "":
+	case last == nil && due.IsZero() && upstream.Spec.Cron() != "":
 		return notDue, nil
 	}
 	if state, err := d.standingByLaterRuns(upstream, run, due); state != absent || err != nil {

@@ -57,11 +57,12 @@ func StatusOptions(ctx context.Context) []Option {
 
 var taskNames = map[engine.Task]i18n.Format{
 	engine.Sync: "Sync", engine.Verify: "Verify", engine.Repair: "Repair", engine.Rebuild: "Rebuild", engine.Scan: "Check every row", engine.CleanUp: "Clean up",
+	engine.Stream: "Real-time sync",
 }
 
 func taskOptions(ctx context.Context) []Option {
 	options := []Option{{Label: T(ctx, "Any")}}
-	for _, task := range []engine.Task{engine.Sync, engine.Verify, engine.Repair, engine.Rebuild} {
+	for _, task := range []engine.Task{engine.Sync, engine.Stream, engine.Verify, engine.Repair, engine.Rebuild} {
 		options = append(options, Option{Value: string(task), Label: T(ctx, taskNames[task])})
 	}
 	return options
@@ -69,6 +70,7 @@ func taskOptions(ctx context.Context) []Option {
 
 var triggerNames = map[models.Trigger]i18n.Format{
 	models.BySchedule: "On schedule", models.ByHand: "By hand", models.ByUpstream: "After another job", models.ByBackfill: "Backfill",
+	models.ByChanges: "On new changes",
 }
 
 var slowSides = map[engine.Side]i18n.Format{
@@ -89,7 +91,7 @@ func took(ctx context.Context, run models.Run) string {
 // rowsOf returns the rows that a sync has written, or read so far.
 func rowsOf(run models.Run) string {
 	switch {
-	case run.Task != engine.Sync || (run.Job != nil && run.Job.Spec.Mode == spec.SQL):
+	case !run.Task.Loads() || (run.Job != nil && run.Job.Spec.Mode == spec.SQL):
 		return ""
 	case run.Status == models.Running:
 		return i18n.Count(run.Progress.Rows)
@@ -108,7 +110,7 @@ func isDivided(result engine.Result) bool {
 
 // rowChanges says in a line of a list what a sync that succeeded did to the rows.
 func rowChanges(ctx context.Context, run models.Run) string {
-	if run.Task != engine.Sync || run.Status != models.Succeeded || !isDivided(orZero(run.Result)) {
+	if !run.Task.Loads() || run.Status != models.Succeeded || !isDivided(orZero(run.Result)) {
 		return ""
 	}
 	return T(ctx, "%d added, %d changed, %d removed, %d unchanged", run.Result.Added, run.Result.Changed, run.Result.Removed, run.Result.Unchanged)

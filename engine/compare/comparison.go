@@ -12,6 +12,7 @@ import (
 	"github.com/maxsync/maxsync/engine/plan"
 	"github.com/maxsync/maxsync/engine/publish"
 	"github.com/maxsync/maxsync/engine/rowindex"
+	"github.com/maxsync/maxsync/engine/source"
 	"github.com/maxsync/maxsync/engine/transfer"
 )
 
@@ -28,7 +29,9 @@ type Comparison struct {
 	Run     mode.Run
 	// Selection may be widened by Prepare.
 	Selection mode.Selection
-	Edit      contract.Edit
+	// Changed names the rows to read, if the selection is by key.
+	Changed *source.Changes
+	Edit    contract.Edit
 	// Differing names partitions that are known to differ, and Repairs lets them be replaced where there is no key.
 	Differing []string
 	Repairs   bool
@@ -105,6 +108,9 @@ func (c *Comparison) Close() {
 
 // Prepare takes the looks that decide what the copy must read, and returns that.
 func (c *Comparison) Prepare(ctx context.Context) ([]transfer.Task, error) {
+	if c.Selection.ByKey {
+		return c.Reader.LookUp(c.Changed), nil
+	}
 	if !c.isKeyed() && c.Run.DatedFiles {
 		rows, err := c.countRows(ctx, plan.Window{})
 		if err = cmp.Or(err, c.Run.CheckOwnFiles(rows)); err != nil {

@@ -68,6 +68,24 @@ func (m *matcher) spare() error {
 	return err
 }
 
+// remove takes out what the target holds under a key that the source no longer has, unless the mode keeps such rows.
+func (m *matcher) remove(changes *rowindex.Writer) error {
+	if m.Mode.Keeps {
+		return nil
+	}
+	key := m.row.KeyValues()
+	if key == nil {
+		return nil
+	}
+	found, err := m.cursor.Find(m.keys.Entry(key, nil).Key)
+	for at := 0; at < len(found) && err == nil; at++ {
+		if m.cursor.Mark(at) {
+			err = changes.Remove(found[at])
+		}
+	}
+	return err
+}
+
 func isInPlace(entry rowindex.Entry, own []rowindex.Entry) bool {
 	return len(own) == 1 && own[0].Count == 1 && bytes.Equal(own[0].Partition, entry.Partition)
 }
@@ -76,13 +94,17 @@ func (c *Comparison) keyedSink(row *transfer.Row) transfer.Sink {
 	m, changes, isBehind := c.newMatcher(row, c.plan().Sourced(), c.marks), c.Changes.NewWriter(), c.newStampCheck(row)
 	known := c.Run.Progress
 	// Only the application's own changes say anything about its stamps.
-	judgesStamps := c.plan().Updated != nil && !known.Recompare && !known.NextStamp.IsZero()
-	return transfer.Sink{Close: changes.Close, Take: func() error {
+	judgesStamps := c.plan().Updated != nil && !known.Recompare && !known.NextStamp.IsZero() && !c.Selection.ByKey
+	return transfer.Sink{Close: changes.Close, Absent: func() error { return m.remove(changes) }, Take: func() error {
 		if row.IsLookedUp() {
 			c.found.Add(1)
 		}
 		if row.Rejected != nil {
 			return m.spare()
+		}
+		if c.Selection.ByKey && c.isExpired(row) {
+			row.Counts.Unchanged++
+			return nil
 		}
 		entry, own, err := m.match()
 		stays := isInPlace(entry, own) && (own[0].Hash == entry.Hash || c.Selection.LeavesLoaded(row.Created))

@@ -43,7 +43,7 @@ var Classes = map[string]Class{
 	"retries": Harmless, "timeout": Harmless, "deadline": Harmless, "parallelism": Harmless, "rate_limit": Harmless,
 	"compression": Harmless, "max_rejects": Harmless, "max_reject_percent": Harmless, "allow_empty": Harmless,
 	"overwrite_existing": Harmless, "overlap": Harmless, "reread_days": Harmless, "skip_key_check": Harmless,
-	"target.lifecycle": Harmless, "sql": Harmless,
+	"changes": Harmless, "latency": Harmless, "target.lifecycle": Harmless, "sql": Harmless,
 
 	"mode": Resolved, "deletes": Resolved, "key": Resolved, "new_columns": Resolved, "source.connection": Resolved,
 	"source.columns": Resolved, "source.exclude": Resolved, "source.mask": Resolved, "source.except": Resolved, "source.computed": Resolved,

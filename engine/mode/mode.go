@@ -101,7 +101,8 @@ type Selection struct {
 	// Full is set if it compares every row in Window.
 	Full   bool
 	Window plan.Window
-	// Otherwise it compares the rows stamped Since a time, or those of the Recent partitions.
+	// Otherwise it compares the rows that a log names ByKey, those stamped Since a time, or those of the Recent partitions.
+	ByKey  bool
 	Since  time.Time
 	Recent plan.Window
 	// ChecksKeys has it read the keys in Window first, for the rows that came or went at other times.

@@ -191,6 +191,8 @@ var edits = map[string]func(h *history, job *spec.Job){
 	"retries":     func(_ *history, job *spec.Job) { toggle(&job.Retries, new(1)) },
 	"timeout":     func(_ *history, job *spec.Job) { toggle(&job.Timeout, spec.Duration(time.Hour)) },
 	"deadline":    func(_ *history, job *spec.Job) { toggle(&job.Deadline, spec.Duration(time.Hour)) },
+	"latency":     func(_ *history, job *spec.Job) { toggle(&job.Latency, spec.Duration(time.Hour)) },
+	"changes":     func(_ *history, job *spec.Job) { toggle(&job.Changes, spec.Binlog) },
 	"category":    func(_ *history, job *spec.Job) { toggle(&job.Category, "Shop") },
 
 	"source.connection": func(h *history, job *spec.Job) {

@@ -9,6 +9,7 @@ import (
 	"github.com/maxsync/maxsync/engine/spec"
 	"github.com/maxsync/maxsync/engine/value"
 	"github.com/maxsync/maxsync/fault"
+	"github.com/maxsync/maxsync/i18n"
 )
 
 // resolveKey finds the fields that tell rows apart. Only merge, and a job that names its key, must have them.
@@ -21,6 +22,9 @@ func (b *builder) resolveKey() {
 		names = append(names, shard)
 	}
 	var problems fault.Fields
+	if b.Job.Changes != "" && b.Source.View {
+		b.problems.Add("changes", "%s is a view, and the binlog names only the rows of tables.", b.Source.Name)
+	}
 	if len(names) == 0 {
 		problems.Add("key", "%s has no primary key. Name the columns that tell its rows apart, or choose a full copy.", b.Source.Name)
 	}
@@ -41,9 +45,14 @@ func (b *builder) resolveKey() {
 	}
 	if len(problems) == 0 {
 		b.plan.Key = key
-	} else if b.Job.Mode == spec.Merge || len(b.Job.Key) > 0 {
+	} else if b.Job.Mode == spec.Merge || len(b.Job.Key) > 0 || b.Job.Changes != "" {
 		b.problems = append(b.problems, problems...)
 	}
+}
+
+// MergedByLog is why mode auto merges a table whose changes a log names.
+func MergedByLog() i18n.Text {
+	return i18n.New("It has a key, and the binlog names the rows that change, so only those are merged.")
 }
 
 func isComparable(t value.Type) bool {

@@ -81,6 +81,10 @@ type Job struct {
 	SkipKeyCheck bool       `json:"skip_key_check,omitempty" yaml:"skip_key_check,omitempty"`
 	NewColumns   NewColumns `json:"new_columns,omitempty" yaml:"new_columns,omitempty"`
 
+	// Changes has the job run whenever rows have changed. Latency is how long a change or a pushed event may wait for that.
+	Changes Changes  `json:"changes,omitempty" yaml:"changes,omitempty"`
+	Latency Duration `json:"latency,omitempty" yaml:"latency,omitempty"`
+
 	// AllowEmpty lets a run that read nothing empty the target.
 	AllowEmpty bool `json:"allow_empty,omitempty" yaml:"allow_empty,omitempty"`
 	// OverwriteExisting lets the job adopt a table or partition that holds rows which it did not write.

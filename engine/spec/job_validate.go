@@ -36,6 +36,7 @@ func (j Job) Validate() error {
 		j.validateSource(&problems)
 		j.validateMode(&problems)
 	}
+	j.validateChanges(&problems)
 	j.validateParams(&problems)
 	j.WithDefaults().validateSettings(&problems)
 	return problems.Err()

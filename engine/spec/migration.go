@@ -24,6 +24,8 @@ type Migration struct {
 	Overlap           Duration    `json:"overlap,omitempty" yaml:"overlap,omitempty"`
 	RereadDays        *int        `json:"reread_days,omitempty" yaml:"reread_days,omitempty"`
 	NewColumns        NewColumns  `json:"new_columns,omitempty" yaml:"new_columns,omitempty"`
+	Changes           Changes     `json:"changes,omitempty" yaml:"changes,omitempty"`
+	Latency           Duration    `json:"latency,omitempty" yaml:"latency,omitempty"`
 	AllowEmpty        bool        `json:"allow_empty,omitempty" yaml:"allow_empty,omitempty"`
 	OverwriteExisting bool        `json:"overwrite_existing,omitempty" yaml:"overwrite_existing,omitempty"`
 	MaxRejects        int64       `json:"max_rejects,omitempty" yaml:"max_rejects,omitempty"`
@@ -79,7 +81,7 @@ func (m Migration) Template() Job {
 	target.Table = ""
 	return Job{
 		Source: Source{Connection: m.Source.Connection, ZeroDates: m.Source.ZeroDates, Computed: maps.Clone(m.Source.Computed)}, Target: target,
-		Mode: cmp.Or(m.Mode, Auto), Deletes: m.Deletes, PartitionBy: m.PartitionBy, NewColumns: m.NewColumns,
+		Mode: cmp.Or(m.Mode, Auto), Deletes: m.Deletes, PartitionBy: m.PartitionBy, NewColumns: m.NewColumns, Changes: m.Changes, Latency: m.Latency,
 		AllowEmpty: m.AllowEmpty, OverwriteExisting: m.OverwriteExisting, Parallelism: m.Parallelism, RateLimit: m.RateLimit,
 		Schedule: m.Schedule, Deadline: m.Deadline, Paused: m.Paused, Category: m.Category,
 		Overlap: m.Overlap, RereadDays: m.RereadDays, MaxRejects: m.MaxRejects, After: slices.Clone(m.After), Retries: m.Retries, Timeout: m.Timeout,
@@ -107,7 +109,14 @@ func (m Migration) Validate() error {
 	sample := m.Template()
 	sample.Name, sample.Mode, sample.Source.Table, sample.Target.Table = m.Name, Replace, "t", "t"
 	sample.Source.Exclude, sample.Source.Mask, sample.Source.Except = m.Source.Exclude, m.Source.Mask, m.Source.Except
+	sample.Changes = ""
 	problems.Include("", sample.Validate())
+	if m.Changes != "" {
+		checkChoice(&problems, "changes", m.Changes, Binlog)
+		if m.Mode == Replace {
+			problems.Add("changes", "The binlog names changed rows by their keys, which mode %s does not use. Choose %s.", m.Mode, Auto)
+		}
+	}
 	if len([]rune(m.Name)) > maxMigrationName {
 		problems.Add("name", "Use at most %d characters.", maxMigrationName)
 	}

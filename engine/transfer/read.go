@@ -42,6 +42,8 @@ type Reader struct {
 type Task struct {
 	Query source.Query
 	Range source.Range
+	// changed, if it is set, has the query's keys.
+	changed *changedRows
 }
 
 // Pass is one parallel read of the source.
@@ -72,6 +74,8 @@ type Pass struct {
 // Sink takes one reader's rows, from the Row that it was opened with.
 type Sink struct {
 	Take func() error
+	// Absent is told of a changed row that the source no longer has. The Row then has only its KeyValues.
+	Absent func() error
 	// Close may be nil. No two run at once.
 	Close func() error
 }
@@ -134,7 +138,7 @@ func (r *Reader) Split(ctx context.Context, p *plan.Plan, spans []plan.Span) (ta
 	}
 	ranges, err := r.Source.Split(ctx, query, r.Readers)
 	for _, part := range ranges {
-		tasks = append(tasks, Task{query, part})
+		tasks = append(tasks, Task{Query: query, Range: part})
 	}
 	return tasks, err
 }

@@ -147,7 +147,7 @@ func (r *Row) convert() {
 	}
 }
 
-// KeyValues converts just the key of a rejected row, and returns nil if that cannot be done either.
+// KeyValues converts just the key of a rejected or absent row, and returns nil if that cannot be done either.
 func (r *Row) KeyValues() []value.Value {
 	key := r.pass.Plan.Key
 	if r.keys == nil {

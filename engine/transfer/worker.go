@@ -51,8 +51,13 @@ func (w *worker) work(ctx context.Context, tasks <-chan Task) error {
 		return w.take(cells)
 	}
 	for task := range tasks {
-		w.isLookUp = len(task.Query.Keys) > 0
-		if err := w.reader.Source.Read(ctx, task.Query, task.Range, emit); err != nil {
+		var err error
+		if w.isLookUp = len(task.Query.Keys) > 0; task.changed != nil {
+			err = w.readChanged(ctx, task, emit)
+		} else {
+			err = w.reader.Source.Read(ctx, task.Query, task.Range, emit)
+		}
+		if err != nil {
 			return err
 		}
 	}
@@ -62,12 +67,16 @@ func (w *worker) work(ctx context.Context, tasks <-chan Task) error {
 	return w.writer.Close()
 }
 
-func (w *worker) take(cells []any) error {
+func (w *worker) open() *Row {
 	if w.row == nil {
 		w.row = w.newRow()
 		w.sink = w.pass.Open(w.row)
 	}
-	row := w.row
+	return w.row
+}
+
+func (w *worker) take(cells []any) error {
+	row := w.open()
 	if !row.place(cells) || w.lookedUp != nil && w.lookedUp[joinKey(row.SourceKey())] != w.isLookUp {
 		return nil
 	}

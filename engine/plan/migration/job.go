@@ -166,6 +166,9 @@ func (t *Table) chooseStrategy(own spec.Override) {
 	if job.Mode == spec.Merge || job.Mode == spec.Window {
 		t.fallBack()
 	}
+	if !slices.Contains(decided, "changes") && (t.Shape.View || len(job.Key)+len(t.Shape.Key) == 0) {
+		job.Take(spec.Job{}, "changes", "latency")
+	}
 	fitToMode(job)
 }
 
@@ -223,8 +226,12 @@ func (t *Table) followProposal(decided []spec.Setting) {
 	}
 	if job.Mode == spec.Auto {
 		job.Mode = proposal.Mode
-		if slices.Contains(decided, "updated") && job.Updated.Column != "" && len(job.Key)+len(t.Shape.Key) > 0 {
+		hasKey := len(job.Key)+len(t.Shape.Key) > 0
+		if slices.Contains(decided, "updated") && job.Updated.Column != "" && hasKey {
 			job.Mode = spec.Merge
+		}
+		if job.Changes != "" && hasKey && !t.Shape.View {
+			job.Mode, t.Reason, t.Doubtful = spec.Merge, plan.MergedByLog(), false
 		}
 	}
 	for _, column := range []*spec.TimeColumn{&job.Created, &job.Updated} {
@@ -305,7 +312,7 @@ func (t *Table) lostColumn() string {
 // fitToMode drops the shared settings that the job's mode has no use for.
 func fitToMode(job *spec.Job) {
 	if job.Mode == spec.Replace || job.Mode == spec.Append {
-		job.Take(spec.Job{}, "key", "created", "updated", "deletes", "partition_by")
+		job.Take(spec.Job{}, "key", "created", "updated", "deletes", "partition_by", "changes", "latency")
 		return
 	}
 	job.Target.Partition = ""

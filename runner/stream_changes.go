@@ -1,0 +1,128 @@
+package runner
+
+import (
+	"context"
+	"errors"
+
+	"gorm.io/gorm"
+
+	"github.com/maxsync/maxsync/engine"
+	"github.com/maxsync/maxsync/engine/source"
+	"github.com/maxsync/maxsync/i18n"
+	"github.com/maxsync/maxsync/models"
+)
+
+const (
+	// maxWaitingBytes of keys, which is about four million whole numbers, are kept for a job. Past that, to compare every
+	// row is about as quick as to look each one up.
+	maxWaitingBytes = 32 << 20
+	// waitingBytes counts each record as 4 KiB more than its keys, so that a paused job's are limited in number too.
+	waitingBytes = "coalesce(sum(coalesce(length(sealed_keys), 0) + 4096), 0)"
+	keysPurpose  = "changed keys"
+)
+
+func tooManyChanges() i18n.Text {
+	return i18n.New("Too many changes were waiting to look each one up, so it compares every row.")
+}
+
+func changesOf(tx *gorm.DB, jobID int64) *gorm.DB {
+	return tx.Model(&models.StreamChange{}).Where("job_id = ?", jobID)
+}
+
+// takeChanges gives a request the changes that are waiting, if it is to load them. They stay stored until it succeeds.
+func (a *attempt) takeChanges(tx *gorm.DB, request *engine.Request) error {
+	run, followsLog := a.run, a.job.Spec.Changes != ""
+	// A scheduled run of a window reads no further than its own date.
+	takes := run.Task == engine.Stream || run.Task == engine.Sync && (run.Trigger == models.ByHand || !followsLog)
+	if !a.job.Streams() || !takes {
+		return nil
+	}
+	var waiting struct{ Last, Bytes int64 }
+	err := changesOf(tx, a.job.ID).Select("coalesce(max(id), 0) AS last, " + waitingBytes + " AS bytes").Scan(&waiting).Error
+	if a.lastChange = &waiting.Last; err != nil || !followsLog {
+		return err
+	}
+	changes := &source.Changes{}
+	request.Changes = changes
+	switch {
+	case run.Task != engine.Stream:
+		changes.All = i18n.New("Comparing every row with what was loaded.")
+		return nil
+	case waiting.Bytes > maxWaitingBytes:
+		changes.All = tooManyChanges()
+		return nil
+	}
+	return each(changesOf(tx, a.job.ID).Where("id <= ?", waiting.Last).Order("id"), func(change *models.StreamChange) error {
+		if change.AllBecause != nil {
+			changes.All = *change.AllBecause
+		}
+		if change.Table == nil {
+			return nil
+		}
+		keys, err := a.runner.db.Unseal(change.SealedKeys, keysPurpose)
+		changes.Tables = append(changes.Tables, source.ChangedRows{Table: *change.Table, KeyColumns: change.KeyColumns, Keys: keys})
+		return err
+	})
+}
+
+// releaseChanges deletes the changes that a successful attempt has loaded.
+func (a *attempt) releaseChanges(d *dispatch) error {
+	if a.lastChange == nil {
+		return nil
+	}
+	stream, err := first[models.Stream](streamRows(d.tx, a.job.ID))
+	if stream == nil {
+		return err
+	}
+	before := *stream
+	err = errors.Join(
+		changesOf(d.tx, a.job.ID).Where("id <= ?", *a.lastChange).Delete(&models.StreamChange{}).Error,
+		d.recount(stream),
+	)
+	if err != nil {
+		return err
+	}
+	job, err := d.job(a.job.ID)
+	if err != nil {
+		return err
+	}
+	if job.Version == a.job.Version || stream.LoadedAt != nil {
+		stream.LoadedAt = new(d.now)
+	}
+	return errors.Join(d.sample(before, before.Waiting-stream.Waiting), d.saveStream(stream))
+}
+
+// recount sets what a stream says of its waiting changes.
+func (d *dispatch) recount(stream *models.Stream) error {
+	oldest, err := first[models.StreamChange](changesOf(d.tx, stream.JobID).Select("since").Order("since"))
+	if stream.Waiting, stream.WaitingSince = 0, nil; oldest == nil {
+		return err
+	}
+	stream.WaitingSince = &oldest.Since
+	return changesOf(d.tx, stream.JobID).Select("sum(changes)").Scan(&stream.Waiting).Error
+}
+
+// foldChanges puts one record in place of the very many that wait for a paused or failing job.
+func (r *Runner) foldChanges(ctx context.Context) error {
+	var ids []int64
+	err := r.db.Read(ctx).Model(&models.StreamChange{}).Group("job_id").Having(waitingBytes+" > ?", maxWaitingBytes).Pluck("job_id", &ids).Error
+	for _, id := range ids {
+		err = errors.Join(err, r.transact(ctx, func(d *dispatch) error { return d.fold(id) }))
+	}
+	return err
+}
+
+func (d *dispatch) fold(jobID int64) error {
+	// A running attempt deletes the records that it took by their ids.
+	if running, err := exists(d.runs().Where("job_id = ? AND status = ?", jobID, models.Running)); running || err != nil {
+		return err
+	}
+	stream, err := first[models.Stream](streamRows(d.tx, jobID))
+	if stream == nil || stream.WaitingSince == nil {
+		return err
+	}
+	return errors.Join(
+		changesOf(d.tx, jobID).Delete(&models.StreamChange{}).Error,
+		d.tx.Create(&models.StreamChange{JobID: jobID, Changes: stream.Waiting, Since: *stream.WaitingSince, AllBecause: new(tooManyChanges())}).Error,
+	)
+}
