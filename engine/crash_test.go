@@ -25,6 +25,7 @@ func TestACrashAtAnyStepIsMendedByTheNextRun(t *testing.T) {
 		"window":  {"{mode: window, created: made}", "", []string{"1|0|20240301", "1|0|20240311", "2|0|20240302", "3|0|20240303", "4|0|20240311"}},
 		"mirror":  {"{mode: merge, created: made, updated: changed, deletes: remove}", "", []string{"1|0|20240311", "2|0|20240302", "4|0|20240311"}},
 		"archive": {"{mode: merge, created: made, updated: changed, deletes: keep}", "", []string{"1|0|20240311", "2|0|20240302", "3|0|20240303", "4|0|20240311"}},
+		"delta":   {"{mode: merge, created: made, updated: changed, deletes: remove, target: {delta: true}}", "", []string{"1|0|20240311", "2|0|20240302", "4|0|20240311"}},
 		"rebuild": {"{mode: window, created: made}", engine.Rebuild, []string{"1|20240301", "2|20240302", "3|20240303"}},
 	} {
 		t.Run(name, func(t *testing.T) {

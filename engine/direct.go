@@ -100,7 +100,7 @@ func (d direct) copy(ctx context.Context, before int64, held *overlap) error {
 	to := maxcompute.Destination{Table: d.target.Name, Partition: partition, Overwrite: d.mode.Overwrites}
 	opened := false
 	found, upload, err := d.reader.Copy(ctx, func() *transfer.Pass {
-		return held.watchPass(&transfer.Pass{Plan: d.plan, Fields: d.plan.Fields, Tasks: tasks, Open: uploadAll, Upload: &transfer.Upload{Open: func() (*maxcompute.Upload, error) {
+		return held.watchPass(&transfer.Pass{Plan: d.plan, Fields: d.plan.Fields, Tasks: tasks, Open: uploadAll, Upload: &transfer.Upload{Open: func() (maxcompute.Session, error) {
 			opened = true
 			return d.target.OpenUpload(ctx, to, d.plan.Target.Columns)
 		}}})
@@ -124,7 +124,7 @@ func (d direct) copy(ctx context.Context, before int64, held *overlap) error {
 	if found.Written == 0 {
 		err = d.publishNothing(ctx, current, before, existed)
 	} else {
-		err = d.commit(ctx, current, upload.Session())
+		err = d.commit(ctx, current, upload.Session().(*maxcompute.Upload))
 	}
 	if err != nil {
 		return err

@@ -24,16 +24,18 @@ func filled(key string, rows int) string {
 }
 
 const (
-	allRows       = "SELECT CONCAT_WS('|', id, v, made) FROM t"
-	allRowsByDay  = "SELECT CONCAT_WS('|', id, v, made, DATE_FORMAT(FROM_UNIXTIME(made + 28800), '%Y%m%d')) FROM t"
-	mergeByDay    = "{mode: merge, created: made, updated: made, deletes: remove}"
-	smallBlocks   = 64 << 10
-	attemptsLimit = 5
+	allRows        = "SELECT CONCAT_WS('|', id, v, made) FROM t"
+	allRowsByDay   = "SELECT CONCAT_WS('|', id, v, made, DATE_FORMAT(FROM_UNIXTIME(made + 28800), '%Y%m%d')) FROM t"
+	mergeByDay     = "{mode: merge, created: made, updated: made, deletes: remove}"
+	allRowsByMonth = "SELECT CONCAT_WS('|', id, v, made, DATE_FORMAT(FROM_UNIXTIME(made + 28800), '%Y%m')) FROM t"
+	deltaByMonth   = "{mode: merge, created: made, partition_by: {period: month}, deletes: remove, target: {delta: true}}"
+	smallBlocks    = 64 << 10
+	attemptsLimit  = 5
 )
 
 func TestEveryModeOutlastsAFaultyService(t *testing.T) {
 	t.Parallel()
-	for job, want := range map[string]string{"{mode: replace}": allRows, "{mode: append}": allRows, mergeByDay: allRowsByDay} {
+	for job, want := range map[string]string{"{mode: replace}": allRows, "{mode: append}": allRows, mergeByDay: allRowsByDay, deltaByMonth: allRowsByMonth} {
 		t.Run(job, func(t *testing.T) {
 			t.Parallel()
 			b := newBed(t, filled("PRIMARY KEY", 8000), job).on("20240310")

@@ -80,6 +80,7 @@ func (m *merger) round(ctx context.Context) (again bool, err error) {
 		return false, err
 	}
 	defer m.index.Close()
+	defer m.target.DropLocalSlices()
 	resumed := m.canResume(ctx)
 	if !resumed {
 		m.journal().Discard(&m.state.Pending)
@@ -192,7 +193,9 @@ func (m *merger) begin(ctx context.Context) (*load.Load, error) {
 	if err != nil {
 		return nil, err
 	}
-	if fresh.Merge = compare.NewMerge(m.plan, stage); m.edit.NewOrigin && m.edit.RisksValues {
+	fresh.Merge = compare.NewMerge(m.plan, stage)
+	fresh.Merge.ChooseUpserts(m.plan.Target, len(m.index.Rows) == 0, m.table.Bytes)
+	if m.edit.NewOrigin && m.edit.RisksValues {
 		// They are the values of another table's rows.
 		fresh.Merge.Carried = nil
 	}
@@ -373,6 +376,7 @@ func (m *merger) write(ctx context.Context, current *load.Load, deleted *transfe
 	if !maps.Equal(stamps, m.index.Stamps) {
 		return fault.New(fault.Passing, "Something else wrote to %s during the run, so nothing was written.", m.target.Name).WithFix("Run the job again.")
 	}
+	m.prepareToUnclaim(current.Merge)
 	m.claim(current.Merge)
 	if err := m.journal().Publish(ctx, m.target); err != nil {
 		return err

@@ -11,7 +11,6 @@ import (
 	"github.com/maxsync/maxsync/engine/maxcompute"
 	"github.com/maxsync/maxsync/engine/mode"
 	"github.com/maxsync/maxsync/engine/plan"
-	"github.com/maxsync/maxsync/engine/publish"
 	"github.com/maxsync/maxsync/engine/source"
 	"github.com/maxsync/maxsync/engine/source/constants"
 	"github.com/maxsync/maxsync/engine/source/shards"
@@ -65,6 +64,7 @@ func (r *run) makePlan(ctx context.Context, target *plan.TargetTable, reviewing 
 	if len(r.Approvals.Baseline) == 0 || (files{r}).namedByTarget() {
 		r.Approvals.Baseline = r.state.Baseline
 	}
+	r.declared.Target.Delta = r.declared.Target.Delta || target != nil && target.IsDelta()
 	// A time column that has left the source is a question for a person, which Build asks, before it is a wrong name.
 	resolveErr := resolver{r}.resolveTimes(ctx)
 	built, err := plan.Build(plan.Input{
@@ -214,7 +214,7 @@ func (r *run) shapeTarget(ctx context.Context) error {
 	}
 	if !slices.Equal(plan.ColumnNames(table.Columns), plan.ColumnNames(p.Target.Columns)) {
 		known.Created = known.Created && p.Exists
-		return publish.ErrTableChanged(table.Name)
+		return maxcompute.ErrTableChanged(table.Name)
 	}
 	known.follow(table)
 	known.ID, p.Exists, p.Missing, p.Renames = table.ID, true, nil, nil

@@ -208,7 +208,10 @@ func (r reviewer) reviewIncrement(ctx context.Context, review *Review) ([]plan.S
 	if r.plan.ByTime() {
 		example.Name = plan.PartitionName(r.Job.PartitionBy.Period, own.From)
 	}
-	review.MergeSQL = compare.NewMerge(r.plan, stage).Overwrite(r.plan.Target, []publish.Rewrite{example}, true)
+	merge := compare.NewMerge(r.plan, stage)
+	if merge.ChooseUpserts(r.plan.Target, false, 0); !merge.Upserts {
+		review.MergeSQL = merge.Overwrite(r.plan.Target, []publish.Rewrite{example}, true)
+	}
 	return spans, cmp.Or(next.Recent, next.Window), nil
 }
 

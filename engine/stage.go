@@ -50,8 +50,11 @@ func slice(tasks []transfer.Task, size int64) [][]source.Range {
 // sliceUpload returns the upload of one slice of the current load's staging table.
 func (r *run) sliceUpload(ctx context.Context, number int) *transfer.Upload {
 	stage := r.journal().Current.Merge.Stage
+	if r.journal().Current.Merge.Upserts {
+		return &transfer.Upload{Open: func() (maxcompute.Session, error) { return r.target.OpenLocalSlice(r.plan.Target, stage, number), nil }}
+	}
 	return &transfer.Upload{
-		Open: func() (*maxcompute.Upload, error) { return r.target.OpenSlice(ctx, stage, number) },
+		Open: func() (maxcompute.Session, error) { return r.target.OpenSlice(ctx, stage, number) },
 		// Making the table takes MaxCompute seconds, for which no query should be left open on the source.
 		OpensLate: !r.target.HasStage(stage), SpoolDir: r.WorkDir,
 	}
@@ -64,7 +67,7 @@ func (r *run) expectToStage(ctx context.Context, tasks []transfer.Task) error {
 	for _, task := range tasks {
 		rows += task.Range.Rows
 	}
-	if rows < many {
+	if rows < many || r.journal().Current.Merge.Upserts {
 		return nil
 	}
 	return r.target.MakeStage(ctx, r.journal().Current.Merge.Stage)
@@ -92,7 +95,7 @@ func (r *run) stageSlice(ctx context.Context, number int, newPass func() *transf
 	return found, err
 }
 
-func (r *run) commit(ctx context.Context, upload *maxcompute.Upload) error {
+func (r *run) commit(ctx context.Context, upload maxcompute.Session) error {
 	defer r.seat.usage.Uploading.Since(time.Now())
 	return upload.Commit(ctx)
 }

@@ -76,6 +76,7 @@ var labels = map[Form]map[string]Format{
 		"target.partition":     "Partition",
 		"target.columns":       "Target columns by position",
 		"target.empty_as_null": "Write NULL for empty text",
+		"target.delta":         "Make it a Delta table",
 		"target.lifecycle":     "Lifecycle in days",
 	},
 	SourceForm: {

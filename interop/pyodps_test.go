@@ -18,7 +18,7 @@ func TestPyODPSWorksAgainstTheSandbox(t *testing.T) {
 	require.NoError(t, err)
 	t.Cleanup(func() { require.NoError(t, server.Close()) })
 
-	python := exec.CommandContext(t.Context(), "./python", "-m", "unittest", "-v", "test_pyodps")
+	python := exec.CommandContext(t.Context(), "./python", "-m", "unittest", "-v", "test_pyodps", "test_upsert")
 	python.Env = append(os.Environ(), "ODPS_ENDPOINT="+server.Endpoint(), "ODPS_PROJECT="+config.Project,
 		"ALIBABA_CLOUD_ACCESS_KEY_ID="+config.AccessKeyID, "ALIBABA_CLOUD_ACCESS_KEY_SECRET="+config.AccessKeySecret)
 	output, err := python.CombinedOutput()

@@ -70,6 +70,11 @@ func (s *Server) routes() http.Handler {
 			{"downloads", s.createTableDownload}, {"downloadid", s.getDownload},
 		})
 		add("PUT", tables+"/{table}", byFlag{{"uploadid", s.putBlock}})
+		upserts := tables + "/{table}/upserts"
+		add("POST", upserts, append(s.onUpsert(s.commitUpsert), byFlag{{"", s.createUpsert}}...))
+		add("GET", upserts, s.onUpsert(s.getUpsert))
+		add("PUT", upserts, s.onUpsert(s.putUpsert))
+		add("DELETE", upserts, s.onUpsert(s.abortUpsert))
 	}
 	add("GET", project+"/instances", byFlag{{"", s.listInstances}})
 	add("POST", project+"/instances", byFlag{{"", s.createInstance}})
@@ -114,7 +119,9 @@ func (s *Server) dispatch(c call, choices byFlag) error {
 	return refusal.Missing("NoSuchObject", "The sandbox does not serve %s %s.", c.Method, c.URL.Path)
 }
 
-func (c call) isTunnel() bool { return slices.ContainsFunc(tunnelFlags, c.query.Has) }
+func (c call) isTunnel() bool {
+	return slices.ContainsFunc(tunnelFlags, c.query.Has) || strings.HasSuffix(c.Pattern, "/upserts")
+}
 
 // missing uses Tunnel's own code for a missing object, where REST has one code for all.
 func (c call) missing(tunnelCode, format string, args ...any) error {

@@ -16,6 +16,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/maxsync/maxsync/demo/sandbox/internal/catalog"
 	"github.com/maxsync/maxsync/demo/sandbox/internal/warehouse"
 )
 
@@ -54,6 +55,8 @@ type Server struct {
 
 	downloadGranted atomic.Bool
 	byGUID          sync.Map // the submission of each job that has a Guid
+	upserts         sync.Map // the upsert sessions, by id
+	bucketMoves     atomic.Int64
 
 	mu        sync.Mutex
 	uploads   map[string]*upload
@@ -101,7 +104,7 @@ func (s *Server) open() (err error) {
 	if err != nil {
 		return err
 	}
-	options.Scratch = filepath.Join(s.files, "scratch")
+	options.Files, options.Scratch = s.files, filepath.Join(s.files, "scratch")
 	var notes map[string][]byte
 	if s.warehouse, notes, err = warehouse.Open(s.ctx, options); err != nil {
 		return err
@@ -178,10 +181,19 @@ func (s *Server) save(key string, body any) error {
 	})
 }
 
-// sweep removes the files that no open session and no recent instance can use.
+// sweep removes the files that no table, no open session and no recent instance can use.
 func (s *Server) sweep() error {
+	deltas := map[string]bool{}
+	for _, table := range s.warehouse.Tables(func(table *catalog.Table) bool { return table.Transactional }) {
+		for file := range table.DeltaFiles {
+			deltas[file] = true
+		}
+	}
 	entries, err := os.ReadDir(s.files)
 	for _, entry := range entries {
+		if deltas[entry.Name()] {
+			continue
+		}
 		id, _, _ := strings.Cut(entry.Name(), ".")
 		if u := s.uploads[id]; u != nil && u.status(s.config.Now()) == normal {
 			continue

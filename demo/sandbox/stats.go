@@ -21,6 +21,7 @@ type Stats struct {
 // TableStats count a table's Tunnel traffic. A block that is sent again counts again.
 type TableStats struct {
 	UploadSessions   int `json:"upload_sessions"`
+	UpsertSessions   int `json:"upsert_sessions"`
 	Blocks           int `json:"blocks"`
 	Commits          int `json:"commits"`
 	DownloadSessions int `json:"download_sessions"`

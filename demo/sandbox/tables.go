@@ -93,9 +93,11 @@ func (s *Server) describe(table *catalog.Table) tableXML {
 		"tableName": table.Name.Table, "owner": owner, "comment": table.Comment,
 		"columns": describeColumns(table.Columns, "isNullable"), "partitionKeys": describeColumns(table.PartitionKeys, "isNullable"),
 		"createTime": table.Created.Unix(), "lastDDLTime": table.Altered.Unix(), "lastModifiedTime": table.Modified.Unix(),
-		"lifecycle": cmp.Or(table.Lifecycle, -1), "size": total.Size(), "recordNum": total.Rows,
+		"lifecycle": cmp.Or(table.Lifecycle, -1), "size": total.Size(), "recordNum": total.RecordCount(),
 		"isVirtualView": table.IsView(), "viewText": table.ViewText, "FileNum": len(table.Partitions), "PhysicalSize": total.Size(),
-		"Reserved": jsonText(map[string]any{"Transactional": strconv.FormatBool(table.Transactional), "PrimaryKey": table.PrimaryKey}),
+		"Reserved": jsonText(map[string]any{
+			"Transactional": strconv.FormatBool(table.Transactional), "PrimaryKey": table.PrimaryKey, "BucketNum": table.Buckets,
+		}),
 	})}
 	return described
 }
@@ -157,7 +159,7 @@ func describePartition(table *catalog.Table, key string) partitionXML {
 	p := table.Partitions[key]
 	described := partitionXML{
 		CreationTime: p.Created.Unix(), LastDDLTime: p.Created.Unix(), LastModifiedTime: p.Modified.Unix(),
-		PartitionSize: p.Size(), PartitionRecordCount: p.Rows,
+		PartitionSize: p.Size(), PartitionRecordCount: p.RecordCount(),
 	}
 	for i, text := range catalog.Values(key) {
 		described.Columns = append(described.Columns, partitionLevel{table.PartitionKeys[i].Name, text})

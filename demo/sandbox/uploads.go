@@ -156,11 +156,15 @@ func (s *Server) upload(c call) (*upload, uploadState, error) {
 		return nil, uploadState{}, refusal.Missing("NoSuchUpload", "The specified upload id does not exist.")
 	}
 	state := u.snapshot()
-	filter, err := state.Table.ParseFilter(c.query.Get("partition"))
-	if err != nil || state.Table.Name != c.tableName() || catalog.Key(filter) != state.Key {
-		return nil, state, refusal.Bad("InvalidResourceSpec", "The upload session belongs to another table or partition.")
+	return u, state, cmp.Or(state.checkResource(c), s.allow("Update", state.Table.Name))
+}
+
+func (u *uploadState) checkResource(c call) error {
+	filter, err := u.Table.ParseFilter(c.query.Get("partition"))
+	if err != nil || u.Table.Name != c.tableName() || catalog.Key(filter) != u.Key {
+		return refusal.Bad("InvalidResourceSpec", "The upload session belongs to another table or partition.")
 	}
-	return u, state, s.allow("Update", state.Table.Name)
+	return nil
 }
 
 func (s *Server) getUpload(c call) error {
@@ -174,10 +178,12 @@ func (s *Server) getUpload(c call) error {
 func tunnelSession(c call, created time.Time, status string, columns, partitionKeys []catalog.Column) map[string]any {
 	return map[string]any{
 		"Status": status, "Owner": owner, "Initiated": httpTime(created), "QuotaName": c.query.Get("quotaName"),
-		"Schema": map[string]any{
-			"columns": describeColumns(columns, "nullable"), "partitionKeys": describeColumns(partitionKeys, "nullable"),
-		},
+		"Schema": tunnelSchema(columns, partitionKeys),
 	}
+}
+
+func tunnelSchema(columns, partitionKeys []catalog.Column) map[string]any {
+	return map[string]any{"columns": describeColumns(columns, "nullable"), "partitionKeys": describeColumns(partitionKeys, "nullable")}
 }
 
 func (s *Server) sendUpload(c call, state uploadState) error {

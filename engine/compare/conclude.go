@@ -6,7 +6,6 @@ import (
 	"context"
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/maxsync/maxsync/engine/contract"
 	"github.com/maxsync/maxsync/engine/maxcompute"
@@ -18,22 +17,11 @@ import (
 	"github.com/maxsync/maxsync/engine/value"
 )
 
-// carried names the target's columns with no source, whose values exist nowhere else. Excluded ones are meant to go.
-func carried(p *plan.Plan) (names []string) {
-	for _, field := range p.Fields {
-		lingers := slices.ContainsFunc(p.Lingering, func(column plan.LoadedColumn) bool { return column.Target == field.Target.Name })
-		if !field.HasSource() && !lingers {
-			names = append(names, strings.ToLower(field.Target.Name))
-		}
-	}
-	return names
-}
-
 // NewMerge returns the merge of a plan's staged rows, before it is known which partitions they change.
 func NewMerge(p *plan.Plan, stage *publish.Stage) *publish.Merge {
 	merge := &publish.Merge{Stage: stage, Key: plan.ColumnNames(columnsOf(p.Key)), KeyInPartition: mode.Of(p.Job).KeyInPartition}
 	if len(merge.Key) > 0 {
-		merge.Carried = carried(p)
+		merge.Carried = p.Carried()
 	}
 	return merge
 }
@@ -100,7 +88,7 @@ type deletions struct {
 	merge  *publish.Merge
 	upload *transfer.Upload
 	codec  rowindex.Codec
-	writer *maxcompute.Writer
+	writer maxcompute.RowWriter
 	row    []value.Value
 	rows   int64
 	// seesReuse is set if the index can tell that a key has come back with another creation time.

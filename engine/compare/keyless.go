@@ -155,7 +155,7 @@ func (c *Comparison) judgePartitions(ctx context.Context, candidates map[string]
 			continue
 		case held > 0 && (len(c.Edit.Rewritten) > 0 || isAmbiguous && (c.Repairs || c.Edit.NewFormat) || t.surplus > 0 && t.lacking > 0 && c.IsForeign(name)):
 			k.whole[name], c.Losses[name] = true, &Loss{Deleted: t.surplus}
-			if len(carried(p)) > 0 || c.Edit.RisksValues {
+			if len(p.Carried()) > 0 || c.Edit.RisksValues {
 				c.Losses[name].Deleted = held
 			}
 			delete(c.Unmatched, name)

@@ -2,6 +2,7 @@
 package convert
 
 import (
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -41,6 +42,7 @@ const (
 	notUTF8
 	tooBig
 	isNull
+	noBucket
 )
 
 // cellFunc converts a cell that is not nil. out is zero when it is called.
@@ -85,6 +87,9 @@ func New(p *plan.Plan, fields []plan.Field, maskKey []byte, keyed bool) *Convert
 			convert = emptyAsNull(convert)
 		}
 		plain := field.Mask == "" && field.Unit == "" && !p.Job.Target.EmptyAsNull
+		if keyed && !field.Target.Type.IsInteger() && slices.ContainsFunc(p.Target.PrimaryKey, isNamed(field.Target.Name)) {
+			convert, plain = withOneBucket(field.Target.Type, convert), false
+		}
 		c.columns = append(c.columns, column{
 			convert: convert, read: field.Read, required: required,
 			takesInt64: plain && field.Target.Type.Kind == value.BigInt,
@@ -92,6 +97,21 @@ func New(p *plan.Plan, fields []plan.Field, maskKey []byte, keyed bool) *Convert
 		})
 	}
 	return c
+}
+
+func isNamed(name string) func(string) bool {
+	return func(other string) bool { return strings.EqualFold(name, other) }
+}
+
+// withOneBucket is for a column of a Delta table's key.
+func withOneBucket(t value.Type, convert cellFunc) cellFunc {
+	return func(cell any, out *value.Value) misfit {
+		problem := convert(cell, out)
+		if problem == fits && !out.Null && !t.HasOneBucket(out) {
+			return noBucket
+		}
+		return problem
+	}
 }
 
 func (c *Converter) cellFunc(field plan.Field, maskKey []byte) cellFunc {
@@ -169,6 +189,8 @@ func (c *Converter) reject(at int, row []any, problem misfit) *Reject {
 		reject.Reason = i18n.New("The value is larger than the %d bytes that MaxCompute takes in a cell.", c.MaxBytes)
 	case isNull:
 		reject.Reason = i18n.New("The column cannot be NULL: it is part of the key, or NOT NULL in the target.")
+	case noBucket:
+		reject.Reason = i18n.New("%s cannot be a key in a Delta table: Alibaba Cloud's SDKs do not agree on the bucket of text beyond ASCII, or of a time before 1970. An ordinary table takes it.", shown)
 	default:
 		reject.Reason = i18n.New("%s is not a value of type %s.", shown, target)
 	}

@@ -61,7 +61,7 @@ func Examine(ctx context.Context, connection spec.Connection, options Options) p
 	if err := tested.Err(); fault.Is(err, fault.Login) || fault.Is(err, fault.Network) {
 		return tested
 	}
-	checks := slices.Concat(tableChecks(), typeChecks(connection.Types), tunnelChecks(), sqlChecks(), unconfirmedChecks())
+	checks := slices.Concat(tableChecks(), typeChecks(connection.Types), tunnelChecks(), sqlChecks(), deltaChecks(), unconfirmedChecks())
 	first := len(tested.Steps)
 	options.RetryDelay = cmp.Or(options.RetryDelay, time.Second)
 	e := &examination{Options: options, connection: connection, steps: append(tested.Steps, make([]probe.Step, 1+len(checks)+1)...)}

@@ -14,8 +14,6 @@ import (
 // unconfirmedChecks are behaviours on which the vendor's sources are silent or disagree. MaxSync works either way.
 func unconfirmedChecks() []check {
 	unused := i18n.New("MaxSync does not rely on it.")
-	delta := tableOf(column("id", "BIGINT"), column("note", "STRING"))
-	delta.Transactional, delta.PrimaryKey, delta.Columns[0].NotNull = true, []string{"id"}, true
 	const year1900 = -2_208_988_800_000
 	return []check{
 		{i18n.New("BIGINT holds −2^63"), keeps("BIGINT", number(math.MinInt64)), i18n.New("Give a column that holds this value the type DECIMAL(19,0).")},
@@ -27,7 +25,6 @@ func unconfirmedChecks() []check {
 		{i18n.New("An overwrite with no rows empties its table"), (*trial).overwritesWithNothing, unused},
 		{i18n.New("A partition exists as soon as its upload begins"), (*trial).createsPartitionAtOnce, unused},
 		{i18n.New("Tunnel refuses to download a transactional table"), (*trial).withholdsATransactionalTable, unused},
-		{i18n.New("A Delta table with a primary key can be created"), keepsDefinition(delta), unused},
 	}
 }
 

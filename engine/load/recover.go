@@ -29,6 +29,10 @@ func (j *Journal) Recover(ctx context.Context, target *publish.Target, table pla
 		} else if err == nil || fault.Is(err, fault.Data) {
 			j.Current = nil
 		}
+	case current.Merge.Upserts:
+		if err = target.SettleUpserts(ctx, table, current.Merge); err == nil {
+			j.Current = nil
+		}
 	default:
 		target.Log.Info("Going on with an interrupted load, of which %d {row was|rows were} already uploaded.", current.Counts.Written)
 		if err := target.Recount(ctx, table, current.Merge); err != nil {
@@ -43,12 +47,17 @@ func (j *Journal) Recover(ctx context.Context, target *publish.Target, table pla
 }
 
 // IsResumable reports whether a load that is still staging has slices that are worth going on from.
-func (l *Load) IsResumable() bool { return l.Checkpoint != nil && l.Checkpoint.Staged > 0 }
+func (l *Load) IsResumable() bool {
+	return l.Checkpoint != nil && l.Checkpoint.Staged > 0 && !l.Merge.Upserts
+}
 
 // Merge publishes the current load's staged rows, and returns the rows that its partitions hold. written, if it is set,
 // is called between the last write and the check. After a fault that may be mended, the load stays current.
 func (j *Journal) Merge(ctx context.Context, target *publish.Target, table plan.TargetTable, written func() error) (int64, error) {
 	current := j.Current
+	if current.Merge.Upserts {
+		return j.upsert(ctx, target, table, written)
+	}
 	var counts map[string]int64
 	err := target.Write(ctx, table, current.Merge)
 	if err == nil && written != nil {
@@ -80,6 +89,19 @@ func (j *Journal) Merge(ctx context.Context, target *publish.Target, table plan.
 		err = j.abandon(current, counts, err)
 	}
 	return 0, cmp.Or(target.Save(ctx), err)
+}
+
+// upsert has no check, since only SQL can count a Delta table. Each request carries the count and checksum of its records.
+func (j *Journal) upsert(ctx context.Context, target *publish.Target, table plan.TargetTable, written func() error) (int64, error) {
+	rows, err := target.Upsert(ctx, table, j.Current.Merge)
+	if err == nil {
+		err = written()
+	}
+	if err != nil {
+		return 0, err
+	}
+	j.Land()
+	return rows, nil
 }
 
 func isFinal(err error) bool {

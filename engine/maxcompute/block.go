@@ -81,7 +81,7 @@ func (b *block) send(first *batch) error {
 }
 
 func sessionIsOver(err error) bool {
-	return refusalOf(err).is("StatusConflict", "NoSuchUpload", "NoSuchDownload", "SessionExpired", "TableModified", "SchemaModified")
+	return refusalOf(err).is("StatusConflict", "NoSuchUpload", "UpsertSessionNotFound", "NoSuchDownload", "SessionExpired", "TableModified", "SchemaModified")
 }
 
 // stream makes the first request. However that ends, the block is whole afterwards.

@@ -25,6 +25,11 @@ const (
 // CommitUnknown is the code of the fault that a commit returns when its outcome is Unknown.
 const CommitUnknown = "CommitUnknown"
 
+// ErrCommitUnknown is that fault.
+func ErrCommitUnknown() *fault.Error {
+	return fault.New(fault.Passing, "The upload has expired or is gone, and MaxCompute cannot say whether it was committed.").WithCode(CommitUnknown)
+}
+
 func (s uploadReply) is(statuses ...string) bool {
 	return slices.Contains(statuses, strings.ToLower(s.Status))
 }
@@ -81,8 +86,7 @@ func (c *Client) CommitUpload(ctx context.Context, destination Destination, uplo
 		case err != nil || outcome == Committed:
 			return err
 		case outcome == Unknown:
-			return fault.New(fault.Passing, "The upload has expired or is gone, and MaxCompute cannot say whether it was committed.").
-				WithCode(CommitUnknown).WithCause(refused)
+			return ErrCommitUnknown().WithCause(refused)
 		case sessionIsOver(refused) && !refusalOf(refused).is("StatusConflict"):
 			return refused
 		}

@@ -1,6 +1,7 @@
 package maxcompute
 
 import (
+	"bytes"
 	"encoding/binary"
 	"fmt"
 	"hash/crc32"
@@ -46,6 +47,20 @@ var codecs = map[spec.Compression]*codec{
 
 func newCodec(encoding string, create func() compressor) *codec {
 	return &codec{encoding: encoding, compressors: sync.Pool{New: func() any { return create() }}}
+}
+
+// compress returns a whole request's body, which shares no memory with raw. A compressor that writes to memory cannot fail.
+func (c *codec) compress(raw []byte) []byte {
+	writer, _ := c.compressors.Get().(compressor)
+	if writer == nil {
+		return slices.Clone(raw)
+	}
+	defer c.compressors.Put(writer)
+	body := bytes.NewBuffer(make([]byte, 0, len(raw)+len(raw)/1024+64))
+	writer.Reset(body)
+	_, _ = writer.Write(raw)
+	_ = writer.Close()
+	return body.Bytes()
 }
 
 // Snappy's framing format lets each chunk be compressed or not.

@@ -103,7 +103,7 @@ func explainTunnel(r *refusal) *fault.Error {
 	case r.throttled():
 		return fault.New(fault.Passing, "MaxCompute is limiting the rate of requests.").
 			WithFix("If this goes on, run fewer jobs at once, or ask the project's owner for a larger quota.")
-	case r.is("StatusConflict", "NoSuchUpload", "NoSuchDownload", "SessionExpired"):
+	case r.is("StatusConflict", "NoSuchUpload", "UpsertSessionNotFound", "NoSuchDownload", "SessionExpired"):
 		return fault.New(fault.Passing, "The Tunnel session has expired or is closed.").WithFix("Run the job again.")
 	case r.is("TableModified", "SchemaModified", "MetaTransactionFailed", "DataVersionConflict"):
 		return fault.New(fault.Passing, "Another job was changing the same table.").WithFix("Run it again when that job has ended.")

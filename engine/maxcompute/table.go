@@ -79,6 +79,7 @@ func (c *Client) Table(ctx context.Context, name string) (plan.TargetTable, erro
 	var reserved struct {
 		Transactional string
 		PrimaryKey    []string
+		BucketNum     json.RawMessage
 	}
 	if err := json.Unmarshal([]byte(cmp.Or(more.Reserved, "{}")), &reserved); err != nil {
 		return plan.TargetTable{}, oddReply(err)
@@ -86,6 +87,9 @@ func (c *Client) Table(ctx context.Context, name string) (plan.TargetTable, erro
 	table := basic.describe(schema)
 	table.ID = cmp.Or(basic.ID, strconv.FormatInt(schema.CreateTime, 10))
 	table.Transactional, table.PrimaryKey = strings.EqualFold(reserved.Transactional, "true"), reserved.PrimaryKey
+	if table.IsDelta() {
+		table.Buckets, _ = strconv.Atoi(strings.Trim(string(reserved.BucketNum), `"`))
+	}
 	return table, nil
 }
 

@@ -13,13 +13,36 @@ import (
 
 	"github.com/maxsync/maxsync/engine/plan"
 	"github.com/maxsync/maxsync/engine/spec"
+	"github.com/maxsync/maxsync/engine/value"
 	"github.com/maxsync/maxsync/fault"
 )
 
 const (
-	defaultBlockBytes   = 64 << 20
-	defaultMaxFieldSize = 8 << 20
+	defaultBlockBytes = 64 << 20
+	// DefaultMaxFieldSize is the most bytes in a cell, unless a session says otherwise.
+	DefaultMaxFieldSize = 8 << 20
 )
+
+// Session takes rows, of which none counts until Commit. An Upload is one, and its methods say what each does.
+type Session interface {
+	NewWriter() RowWriter
+	MaxFieldSize() int
+	Stats() UploadStats
+	Finish(ctx context.Context) (rows int64, err error)
+	Commit(ctx context.Context) error
+	Close()
+}
+
+// RowWriter adds rows to a Session, for one goroutine.
+type RowWriter interface {
+	Write(row []value.Value) error
+	Close() error
+}
+
+// ErrTableChanged is the fault of a table whose columns are not those that the run planned with.
+func ErrTableChanged(table string) error {
+	return fault.New(fault.Conflict, "Someone changed the columns of %s during the run.", table).WithFix("Run the job again.")
+}
 
 // Destination is the table or partition that an upload fills.
 type Destination struct {
@@ -116,7 +139,7 @@ func (c *Client) StartUpload(ctx context.Context, destination Destination, optio
 	}
 	u := &Upload{
 		client: c, destination: destination, id: session.UploadID, columns: targetColumns(session.Schema.Columns), codec: codec,
-		maxFieldSize: cmp.Or(session.MaxFieldSize, defaultMaxFieldSize), blockBytes: cmp.Or(options.BlockBytes, defaultBlockBytes),
+		maxFieldSize: cmp.Or(session.MaxFieldSize, DefaultMaxFieldSize), blockBytes: cmp.Or(options.BlockBytes, defaultBlockBytes),
 		stored: map[int]int64{},
 	}
 	u.queue = newQueue(&u.mu, u.blockBytes, options)

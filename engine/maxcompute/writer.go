@@ -6,6 +6,7 @@ import (
 	"runtime"
 	"sync"
 
+	"github.com/maxsync/maxsync/engine/plan"
 	"github.com/maxsync/maxsync/engine/value"
 	"github.com/maxsync/maxsync/fault"
 )
@@ -43,7 +44,7 @@ type Writer struct {
 }
 
 // NewWriter makes a writer, which must be closed before Finish.
-func (u *Upload) NewWriter() *Writer {
+func (u *Upload) NewWriter() RowWriter {
 	u.writers.Add(1)
 	return &Writer{upload: u, encoder: newEncoder(u.columns), batch: batches.Get().(*batch), flushAt: min(batchBytes, u.blockBytes)}
 }
@@ -58,8 +59,7 @@ func (w *Writer) Write(row []value.Value) error {
 		return fmt.Errorf("a row has %d values for %d columns", len(row), len(w.encoder.fields))
 	}
 	if i := w.encoder.encode(w.batch, row); i >= 0 {
-		column := w.upload.columns[i]
-		return fault.New(fault.Invalid, "Column %s is of type %s, which MaxSync cannot write.", column.Name, column.Type)
+		return errUnwritable(w.upload.columns[i])
 	}
 	if len(w.batch.records) < w.flushAt && !w.upload.failed.Load() {
 		return nil
@@ -74,6 +74,10 @@ func (w *Writer) Write(row []value.Value) error {
 	// running, and the backlog opens more of them than the network needs.
 	defer runtime.Gosched()
 	return w.upload.enqueue(full)
+}
+
+func errUnwritable(column plan.TargetColumn) error {
+	return fault.New(fault.Invalid, "Column %s is of type %s, which MaxSync cannot write.", column.Name, column.Type)
 }
 
 // Close hands over the last rows. Calling it again does nothing.

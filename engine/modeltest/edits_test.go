@@ -44,6 +44,7 @@ func (h *history) drawJob() {
 		edits["source.query"](h, &job)
 	}
 	h.drawMode(&job)
+	job.Target.Delta = h.seed%2 == 0 && h.source.key != noKey && (job.Mode == spec.Merge || job.Mode == spec.Window)
 	// These change what a later edit means, so some jobs have them from the start.
 	for _, path := range []string{"source.columns.name", "source.mask", "source.where", "new_columns", "partition_by.period"} {
 		if h.chance(12) && (path != "source.where" || !h.source.holdsFiles()) {
@@ -313,6 +314,7 @@ var edits = map[string]func(h *history, job *spec.Job){
 		toggle(&job.Target.Columns, names)
 	},
 	"target.empty_as_null": func(_ *history, job *spec.Job) { toggle(&job.Target.EmptyAsNull, true) },
+	"target.delta":         func(_ *history, job *spec.Job) { toggle(&job.Target.Delta, true) },
 	"target.lifecycle":     func(_ *history, job *spec.Job) { toggle(&job.Target.Lifecycle, 400) },
 }
 

@@ -169,7 +169,8 @@ func (h *history) writeAsAStranger() {
 		h.source.lastSerial++
 		h.renameAsAStranger("note", fmt.Sprint("theirs", h.source.lastSerial))
 		return
-	case roll < 2:
+	// A Delta table takes no second row under one key.
+	case roll < 2, roll < 3 && t.shape.IsDelta():
 		statement = h.strangersRow(t, name, partition)
 	case roll < 3:
 		statement = copyRows("INTO", t.shape, victim, isVictim, name, partition, nil)

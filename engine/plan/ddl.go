@@ -90,6 +90,9 @@ func CreateTable(table TargetTable) string {
 	if table.Transactional {
 		properties = append(properties, "'transactional' = 'true'")
 	}
+	if table.Buckets > 0 {
+		properties = append(properties, fmt.Sprintf("'write.bucket.num' = '%d'", table.Buckets))
+	}
 	if table.Temporary && len(table.PartitionColumns) > 0 {
 		properties = append(properties, "'lifecycle.deletemeta' = 'true'")
 	}

@@ -120,6 +120,8 @@ func (b *builder) newType(picked pick) value.Type {
 		return b.declaredType(picked)
 	case picked.mask != "":
 		return value.Type{Kind: value.String}
+	case picked.declared.Unit == "" && b.isUnsignedDeltaKey(column):
+		return DeltaKeyType(column, b.Edition, b.Job.Source.ZeroDates)
 	case picked.declared.Unit != "" && !column.Kind.IsTime():
 		column.Kind, column.Scale = WallClock, 0
 		if picked.declared.Unit.PerSecond() > 0 {

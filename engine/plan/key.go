@@ -12,8 +12,8 @@ import (
 	"github.com/maxsync/maxsync/i18n"
 )
 
-// resolveKey finds the fields that tell rows apart. Only merge, and a job that names its key, must have them.
-func (b *builder) resolveKey() {
+// keyNames names the source's columns that tell rows apart.
+func (b *builder) keyNames() []string {
 	names := slices.Clone([]string(b.Job.Key))
 	if len(names) == 0 {
 		names = slices.Clone(b.Source.Key)
@@ -21,6 +21,12 @@ func (b *builder) resolveKey() {
 	if shard := b.Job.Source.ShardColumn; shard != "" && len(names) > 0 && !containsFold(names, shard) {
 		names = append(names, shard)
 	}
+	return names
+}
+
+// resolveKey finds the fields that tell rows apart. Only merge, a Delta table and a job that names its key must have them.
+func (b *builder) resolveKey() {
+	names := b.keyNames()
 	var problems fault.Fields
 	if b.Job.Changes != "" && b.Source.View {
 		b.problems.Add("changes", "%s is a view, and the binlog names only the rows of tables.", b.Source.Name)
@@ -45,7 +51,7 @@ func (b *builder) resolveKey() {
 	}
 	if len(problems) == 0 {
 		b.plan.Key = key
-	} else if b.Job.Mode == spec.Merge || len(b.Job.Key) > 0 || b.Job.Changes != "" {
+	} else if b.Job.Mode == spec.Merge || len(b.Job.Key) > 0 || b.Job.Changes != "" || b.isDelta() {
 		b.problems = append(b.problems, problems...)
 	}
 }

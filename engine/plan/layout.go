@@ -45,8 +45,6 @@ func (b *builder) checkExisting(path string, wanted []string) {
 	switch {
 	case target.View || target.External:
 		b.problems.Add("target.table", "%s is a view or an external table, which MaxCompute cannot upload to. Choose another target.", target.Name)
-	case len(target.PrimaryKey) > 0:
-		b.problems.Add("target.table", "%s is a Delta table with a primary key, which takes no batch uploads. Choose another target.", target.Name)
 	case len(levels) == 0 && len(wanted) > 0:
 		b.problems.Add(path, "%s exists and has no partitions, but the job writes by %s. Choose another target, or change the job.", target.Name, strings.Join(wanted, ", "))
 	case !slices.Equal(slices.Sorted(slices.Values(levels)), slices.Sorted(slices.Values(wanted))):

@@ -120,6 +120,7 @@ func Build(input Input) (*Plan, error) {
 	b.plan.Where, err = params.Expand(b.Job.Source.Where, b.Job.Params, b.ScheduledAt)
 	b.problems.Include("source.where", err)
 	b.layOutPartitions()
+	b.checkDeltaMode()
 	picks := b.pickColumns()
 	if err := b.goneColumns(); err != nil {
 		return b.plan, err
@@ -129,6 +130,7 @@ func Build(input Input) (*Plan, error) {
 	}
 	if len(b.problems) == 0 {
 		b.resolveKey()
+		b.keyDeltaTable()
 		b.plan.Created = b.timeField("created", b.Job.Created)
 		b.plan.Updated = b.timeField("updated", b.Job.Updated)
 	}

@@ -148,6 +148,7 @@ type TargetTable struct {
 	External      bool      `json:"external,omitempty"`
 	Transactional bool      `json:"transactional,omitempty"`
 	PrimaryKey    []string  `json:"primary_key,omitempty"`
+	Buckets       int       `json:"buckets,omitempty"`
 	Bytes         int64     `json:"bytes,omitempty"`
 	Created       time.Time `json:"created,omitzero"`
 	Modified      time.Time `json:"modified,omitzero"`

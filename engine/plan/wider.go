@@ -24,7 +24,7 @@ func (b *builder) checkOutgrown(picked pick, field Field) (stops bool) {
 		return false
 	}
 	wider := b.widerType(column, earlier.Kind, have)
-	if wider == have {
+	if wider == have || b.isUnsignedDeltaKey(column) {
 		return false
 	}
 	b.plan.Widened = append(b.plan.Widened, TargetColumn{Name: field.Target.Name, Type: wider})

@@ -32,6 +32,8 @@ type Merge struct {
 	Carried []string `json:"carried,omitempty"`
 	// Unsent is set, for rows that are only added, for as long as it is certain that none of them is in the target.
 	Unsent bool `json:"unsent,omitempty"`
+	// Upserts is set if the rows are staged on this machine and upserted. Then a later run can finish only what was sent.
+	Upserts bool `json:"upserts,omitempty"`
 	// Partitions are in order of name.
 	Partitions []Rewrite `json:"partitions"`
 }
@@ -44,6 +46,10 @@ type Rewrite struct {
 	// Whole is set if the staged rows take the place of all its rows, and MovedFrom if a row leaves it for another.
 	Whole     bool `json:"whole,omitempty"`
 	MovedFrom bool `json:"moved_from,omitempty"`
+	// Session is the upsert that holds all its changes, from before that is committed.
+	Session string `json:"session,omitempty"`
+	// Tenure is, for an upsert, the job's hold on the partition before it.
+	Tenure string `json:"tenure,omitempty"`
 }
 
 func namesOf(partitions []Rewrite, pick func(Rewrite) bool) (names []string) {
@@ -60,6 +66,17 @@ func (m *Merge) Names() []string { return namesOf(m.Partitions, nil) }
 
 // isDropped is true of a partition that is left with no rows, which no INSERT can bring about.
 func (r Rewrite) isDropped() bool { return r.After == 0 && r.Name != "" }
+
+// isNew is true of a partition that may not exist yet.
+func (r Rewrite) isNew() bool { return r.Before == 0 && r.After > 0 && r.Name != "" }
+
+func (t *Target) dropStatements(table plan.TargetTable, emptied []string) (statements []string) {
+	for names := range slices.Chunk(emptied, t.PartitionsPerStatement) {
+		t.Log.Info("Dropping %d {partition|partitions} with no rows left.", len(names))
+		statements = append(statements, plan.DropPartitions(t.Name, allNamed(table, names)...))
+	}
+	return statements
+}
 
 // Write rewrites the partitions that keep or gain rows.
 func (t *Target) Write(ctx context.Context, table plan.TargetTable, m *Merge) error {
@@ -122,16 +139,7 @@ func (t *Target) Recount(ctx context.Context, table plan.TargetTable, m *Merge) 
 // does all three, since each instance takes the service seconds.
 func (t *Target) Finish(ctx context.Context, table plan.TargetTable, m *Merge) (map[string]int64, error) {
 	t.Log.Step(i18n.New("Check"))
-	var script []string
-	for names := range slices.Chunk(namesOf(m.Partitions, Rewrite.isDropped), t.PartitionsPerStatement) {
-		t.Log.Info("Dropping %d {partition|partitions} with no rows left.", len(names))
-		partitions := make([]spec.Partition, len(names))
-		for i, name := range names {
-			partitions[i] = named(table, name)
-		}
-		script = append(script, plan.DropPartitions(t.Name, partitions...))
-	}
-	script = append(script, plan.DropTable(m.Stage.Name))
+	script := append(t.dropStatements(table, namesOf(m.Partitions, Rewrite.isDropped)), plan.DropTable(m.Stage.Name))
 	filled := namesOf(m.Partitions, func(r Rewrite) bool { return !r.isDropped() })
 	first := filled[:min(len(filled), partitionsPerQuery)]
 	if len(first) == 0 {

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/maxsync/maxsync/engine/maxcompute"
 	"github.com/maxsync/maxsync/engine/plan"
@@ -25,7 +26,15 @@ func NameOf(partition spec.Partition) string {
 
 // StampOf returns the stamp of an unpartitioned table.
 func StampOf(table plan.TargetTable) rowindex.Stamp {
-	return rowindex.Stamp{Created: table.Created.Unix(), Modified: table.Modified.Unix(), Bytes: table.Bytes}
+	return stamp(table, table.Created, table.Modified, table.Bytes)
+}
+
+func stamp(table plan.TargetTable, created, modified time.Time, bytes int64) rowindex.Stamp {
+	// The service compacts a Delta table by itself, which changes its size and none of its rows.
+	if table.IsDelta() {
+		bytes = 0
+	}
+	return rowindex.Stamp{Created: created.Unix(), Modified: modified.Unix(), Bytes: bytes}
 }
 
 // Stamps tells, with no SQL, of each partition's last write.
@@ -37,7 +46,7 @@ func (t *Target) Stamps(ctx context.Context, table plan.TargetTable) (map[string
 	listed, err := t.Partitions(ctx, t.Name)
 	stamps := make(map[string]rowindex.Stamp, len(listed))
 	for _, info := range listed {
-		stamps[NameOf(info.Partition)] = rowindex.Stamp{Created: info.Created.Unix(), Modified: info.Modified.Unix(), Bytes: info.Bytes}
+		stamps[NameOf(info.Partition)] = stamp(table, info.Created, info.Modified, info.Bytes)
 	}
 	return stamps, err
 }

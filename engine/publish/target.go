@@ -3,8 +3,6 @@ package publish
 
 import (
 	"context"
-	"slices"
-	"strings"
 	"time"
 
 	"github.com/maxsync/maxsync/engine/maxcompute"
@@ -53,7 +51,9 @@ type Target struct {
 	Pending *Pending
 	// Save stores the run's state, Pending included. It fails if the run has lost its lease.
 	Save func(context.Context) error
-	Log  report.Log
+	// Unclaim hears of each partition that an interrupted upsert has not written, before that is saved.
+	Unclaim func(Rewrite)
+	Log     report.Log
 	// Seat may be nil.
 	Seat       Seat
 	RetryDelay time.Duration
@@ -65,6 +65,8 @@ type Target struct {
 
 	// staging is the staging table that this attempt has created.
 	staging string
+	// local are the slices that it has staged on this machine.
+	local []*maxcompute.Changes
 	// sent counts its statements.
 	sent int
 }
@@ -208,20 +210,11 @@ func (t *Target) OpenUpload(ctx context.Context, to maxcompute.Destination, colu
 		return nil, err
 	}
 	// Tunnel goes by position, so a table that changed since the plan would take values in the wrong columns.
-	if !slices.EqualFunc(upload.Columns(), columns, isSameColumn) {
+	if !plan.SameColumns(upload.Columns(), columns) {
 		upload.Close()
-		return nil, ErrTableChanged(to.Table)
+		return nil, maxcompute.ErrTableChanged(to.Table)
 	}
 	return upload, nil
-}
-
-func isSameColumn(a, b plan.TargetColumn) bool {
-	return strings.EqualFold(a.Name, b.Name) && a.Type.Kind == b.Type.Kind
-}
-
-// ErrTableChanged is the fault of a table whose columns are not those that the run planned with.
-func ErrTableChanged(table string) error {
-	return fault.New(fault.Conflict, "Someone changed the columns of %s during the run.", table).WithFix("Run the job again.")
 }
 
 // ErrCountDiffers is the fault of a table or partition that does not hold what was written.

@@ -171,6 +171,8 @@ type Target struct {
 	Partition string `json:"partition,omitempty" yaml:"partition,omitempty"`
 	// Columns pairs the source's columns with these by position, not by name. A lone * stands for the table's own.
 	Columns Names `json:"columns,omitempty" yaml:"columns,omitempty,flow"`
+	// Delta has a new table made as a Delta table, which takes changed rows by their key, with no SQL.
+	Delta bool `json:"delta,omitempty" yaml:"delta,omitempty"`
 	// EmptyAsNull writes NULL for empty text.
 	EmptyAsNull bool `json:"empty_as_null,omitempty" yaml:"empty_as_null,omitempty"`
 	// Lifecycle is the days after which MaxCompute deletes an unchanged partition. It applies when the table is created.

@@ -46,6 +46,9 @@ func (j Job) validateSQL(problems *fault.Fields) {
 	if checkRequired(problems, "sql", j.SQL) {
 		j.checkTemplate(problems, "sql", j.SQL, MaxSQLBytes)
 	}
+	if j.Target.Delta {
+		problems.Add("target.delta", "Mode %s does not use this. Leave it out.", j.Mode)
+	}
 	if j.Source.Connection != "" || j.Source.Table != "" {
 		problems.Add("source", "Mode %s does not use this. Leave it out.", j.Mode)
 	}
@@ -121,6 +124,7 @@ func (j Job) validateMode(problems *fault.Fields) {
 		}
 		checkUnit(problems, "created.unit", j.Created.Unit)
 		unused("updated", j.Updated.Column != "")
+		unused("target.delta", j.Target.Delta)
 		_, err := j.PartitionAt(anyTime)
 		problems.Include("target.partition", err)
 		return

@@ -14,7 +14,7 @@ import (
 // Upload is a Tunnel session that opens at its first row, so that a pass with nothing to send costs nothing.
 type Upload struct {
 	// Open makes the destination and starts the session.
-	Open func() (*maxcompute.Upload, error)
+	Open func() (maxcompute.Session, error)
 
 	// OpensLate has the rows wait in SpoolDir until the read has ended, unless they are many.
 	OpensLate bool
@@ -22,20 +22,26 @@ type Upload struct {
 
 	spool   spool
 	once    sync.Once
-	session *maxcompute.Upload
+	session maxcompute.Session
 	err     error
 }
 
 // NewWriter opens the session if it is the first.
-func (u *Upload) NewWriter() (*maxcompute.Writer, error) {
-	if u.once.Do(func() { u.session, u.err = u.Open() }); u.err != nil {
+func (u *Upload) NewWriter() (maxcompute.RowWriter, error) {
+	u.once.Do(func() {
+		var session maxcompute.Session
+		if session, u.err = u.Open(); u.err == nil {
+			u.session = session
+		}
+	})
+	if u.err != nil {
 		return nil, u.err
 	}
 	return u.session.NewWriter(), nil
 }
 
 // Session is nil if it never opened.
-func (u *Upload) Session() *maxcompute.Upload { return u.session }
+func (u *Upload) Session() maxcompute.Session { return u.session }
 
 // Finish makes sure that the service holds a number of rows, ready for the commit.
 func (u *Upload) Finish(ctx context.Context, rows int64) error {
@@ -64,7 +70,9 @@ func (u *Upload) sendSpooled() error {
 // Close abandons whatever is not committed.
 func (u *Upload) Close() {
 	u.spool.close()
-	u.session.Close()
+	if u.session != nil {
+		u.session.Close()
+	}
 }
 
 // Copy runs a pass that uploads, and holds its rejected rows to the job's tolerance. If its read or its session is lost

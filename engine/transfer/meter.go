@@ -16,7 +16,7 @@ type meter struct {
 	rows atomic.Int64
 	// limited is the time that readers have waited for the rate limit.
 	limited atomic.Int64
-	upload  atomic.Pointer[maxcompute.Upload]
+	upload  atomic.Pointer[maxcompute.Session]
 
 	pass    *Pass
 	readers int
@@ -49,7 +49,7 @@ func (r *Reader) startMeter(pass *Pass) *meter {
 	m.stop = func() {
 		var blocked time.Duration
 		if upload := m.upload.Load(); upload != nil {
-			blocked = upload.Stats().Waited / time.Duration(m.readers)
+			blocked = (*upload).Stats().Waited / time.Duration(m.readers)
 		}
 		r.Usage.Uploading.Add(blocked)
 		r.Usage.Reading.Add(time.Since(m.started) - blocked - (r.Usage.Waiting.Total() - waited))
@@ -73,7 +73,7 @@ func (m *meter) progress(estimate int64) report.Progress {
 	// A side is the slow one if the readers spend a good part of their time waiting for it.
 	muchWaiting := elapsed / 3
 	if upload := m.upload.Load(); upload != nil {
-		stats := upload.Stats()
+		stats := (*upload).Stats()
 		progress.BytesUploaded += stats.Bytes
 		if stats.Waited > muchWaiting*time.Duration(m.readers) {
 			progress.SlowSide = report.Uploading

@@ -227,7 +227,7 @@ func (r *Row) Upload(values []value.Value) error {
 func (r *Row) openWriter() (err error) {
 	if r.writer, err = r.pass.Upload.NewWriter(); err == nil {
 		r.converter.MaxBytes = r.pass.Upload.session.MaxFieldSize()
-		r.meter.upload.Store(r.pass.Upload.session)
+		r.meter.upload.Store(&r.pass.Upload.session)
 	}
 	return err
 }

@@ -36,7 +36,7 @@ type worker struct {
 
 	row       *Row
 	sink      Sink
-	writer    *maxcompute.Writer
+	writer    maxcompute.RowWriter
 	uncounted int
 }
 

@@ -6,7 +6,6 @@
 "%s holds microseconds, but DATETIME only milliseconds. A row with more digits will be rejected.": "%s 精确到微秒，而 DATETIME 只到毫秒。精度更高的行会成为脏数据。"
 "%s is %s, which MaxCompute's DECIMAL cannot hold, so it is copied exactly as STRING.": "%s 的类型是 %s，MaxCompute 的 DECIMAL 容纳不下，因此按 STRING 原样同步。"
 "%s is %s, which cannot hold a time.": "%s 的类型是 %s，不能表示时间。"
-"%s is a Delta table with a primary key, which takes no batch uploads. Choose another target.": "%s 是带主键的 Delta 表，不支持批量上传。请换一张目标表。"
 "%s is a view or an external table, which MaxCompute cannot upload to. Choose another target.": "%s 是视图或外部表，MaxCompute 不支持向其上传。请换一张目标表。"
 "%s is excluded, protected or masked, so it cannot serve as a time column.": "%s 已被排除、保护或脱敏，不能用作时间字段。"
 "%s is partitioned by %s. The job must give every one of these levels, and no other.": "%s 按 %s 分区。任务必须给出其中每一级，且不能有别的分区字段。"

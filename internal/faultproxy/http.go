@@ -40,9 +40,9 @@ func KindOf(r *http.Request) Kind {
 	switch {
 	case query.Has("service"):
 		return Route
-	case query.Has("uploads"):
+	case query.Has("uploads"), query.Has("slotnum"):
 		return Session
-	case query.Has("uploadid"):
+	case query.Has("uploadid"), query.Has("upsertid"):
 		return map[string]Kind{http.MethodPut: Block, http.MethodGet: Status, http.MethodPost: Commit}[r.Method]
 	case query.Has("data"):
 		return Download

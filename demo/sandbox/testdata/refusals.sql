@@ -155,6 +155,8 @@ CREATE TABLE x (d DECIMAL(10,2));
 
 DELETE FROM t;
 ! transactional
+CREATE TABLE keyed (id BIGINT, PRIMARY KEY (id)) TBLPROPERTIES ('transactional' = 'true');
+! NOT NULL
 
 -- Nothing of DuckDB or of the sandbox's own can be named.
 SELECT * FROM journal;

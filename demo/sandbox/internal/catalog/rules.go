@@ -15,6 +15,7 @@ const (
 	maxNameBytes    = 128
 	maxCommentBytes = 1024
 	maxColumns      = 1200
+	maxBuckets      = 4096
 	maxLevels       = 6
 	maxLifecycle    = 37231
 	// MaxPartitions is the most partitions in a table.
@@ -54,6 +55,16 @@ func (t *Table) Check() error {
 		return fmt.Errorf("the table's comment is longer than %d bytes", maxCommentBytes)
 	case len(t.PrimaryKey) > 0 && !t.Transactional:
 		return errors.New("a primary key needs a transactional table")
+	case len(t.PrimaryKey) > 0 && (t.Buckets < 1 || t.Buckets > maxBuckets):
+		return fmt.Errorf("write.bucket.num must be between 1 and %d", maxBuckets)
+	}
+	for i, place := range t.KeyColumns() {
+		if place < 0 || !t.Columns[place].NotNull {
+			return fmt.Errorf("primary key column %s must be a NOT NULL column, and cannot be renamed", t.PrimaryKey[i])
+		}
+		if kind := t.Columns[place].Type.Kind; kind == value.JSON || kind == value.Complex {
+			return fmt.Errorf("primary key column %s cannot have type %s", t.PrimaryKey[i], t.Columns[place].Type)
+		}
 	}
 	for _, key := range t.PartitionKeys {
 		if !key.Type.IsText() && !key.Type.IsInteger() {

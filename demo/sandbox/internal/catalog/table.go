@@ -60,6 +60,8 @@ type Table struct {
 	Transactional              bool
 	PrimaryKey                 []string
 	Created, Altered, Modified time.Time
+	// Buckets is set for a table with a primary key.
+	Buckets int `json:",omitempty"`
 	// DeleteMeta has the table dropped when its lifecycle takes the last partition.
 	DeleteMeta bool `json:",omitempty"`
 	// ViewText makes this a view. ViewHints are the settings under which it was written.
@@ -79,12 +81,32 @@ type Partition struct {
 	Created, Modified time.Time
 	// Version changes with the rows.
 	Version int64
+	// Deltas are the upserts that have yet to be applied to the stored rows, which alone Rows and Bytes count.
+	Deltas []Delta `json:",omitempty"`
+}
+
+// Delta is the file of one committed upsert, from when the table had so many columns.
+type Delta struct {
+	File    string
+	Columns int
+	Bytes   int64
+}
+
+// RecordCount is -1 while upserts leave it unknown.
+func (p Partition) RecordCount() int64 {
+	if len(p.Deltas) > 0 {
+		return -1
+	}
+	return p.Rows
 }
 
 // Size is the bytes of all columns.
 func (p Partition) Size() (size int64) {
 	for _, bytes := range p.Bytes {
 		size += bytes
+	}
+	for _, delta := range p.Deltas {
+		size += delta.Bytes
 	}
 	return size
 }
@@ -96,7 +118,7 @@ func (p *Partition) Add(more Partition) {
 	for i, bytes := range more.Bytes {
 		sum[i] += bytes
 	}
-	p.Rows, p.Bytes = p.Rows+more.Rows, sum
+	p.Rows, p.Bytes, p.Deltas = p.Rows+more.Rows, sum, append(slices.Clip(p.Deltas), more.Deltas...)
 }
 
 // Key identifies a partition by its values, which cannot hold a comma.
@@ -124,6 +146,28 @@ func (t *Table) Spec(key string) string {
 
 // Partitioned reports whether the table has partition columns.
 func (t *Table) Partitioned() bool { return len(t.PartitionKeys) > 0 }
+
+// KeyColumns gives the places of the primary key's columns.
+func (t *Table) KeyColumns() (places []int) {
+	for _, name := range t.PrimaryKey {
+		places = append(places, Index(t.Columns, name))
+	}
+	return places
+}
+
+// DeltaFiles yields the file of each delta. The table may be nil.
+func (t *Table) DeltaFiles(yield func(string) bool) {
+	if t == nil || len(t.PrimaryKey) == 0 {
+		return
+	}
+	for _, partition := range t.Partitions {
+		for _, delta := range partition.Deltas {
+			if !yield(delta.File) {
+				return
+			}
+		}
+	}
+}
 
 // IsView reports whether t is a view.
 func (t *Table) IsView() bool { return t.ViewText != "" }

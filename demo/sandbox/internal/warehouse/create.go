@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -45,6 +46,9 @@ func (x *execution) createTable(create *syntax.CreateTable) error {
 		return err
 	}
 	table.Transactional, table.PrimaryKey = strings.EqualFold(create.Properties["transactional"], "true"), create.PrimaryKey
+	if len(table.PrimaryKey) > 0 {
+		table.Buckets, _ = strconv.Atoi(cmp.Or(create.Properties["write.bucket.num"], "16")) // Check refuses 0.
+	}
 	table.DeleteMeta = strings.EqualFold(create.Properties["lifecycle.deletemeta"], "true")
 	if err := cmp.Or(x.defineColumns(table, create), setLifecycle(table, create.Lifecycle)); err != nil {
 		return err

@@ -22,9 +22,6 @@ func (x *execution) insert(insert *syntax.Insert) error {
 	if err != nil {
 		return err
 	}
-	if len(table.PrimaryKey) > 0 {
-		return refusal.SQL(refusal.Semantic, "the sandbox does not write to a table with a primary key")
-	}
 	static, err := staticLevels(table, insert.Partition)
 	if err != nil {
 		return err
@@ -47,7 +44,10 @@ func (x *execution) insert(insert *syntax.Insert) error {
 	if static.Complete() && len(added) == 0 {
 		added[catalog.Key(static)] = catalog.Partition{}
 	}
-	return x.publish(table, added, insert.Overwrite)
+	if err := x.publish(table, added, insert.Overwrite); err != nil {
+		return err
+	}
+	return x.checkUnique(table)
 }
 
 // staticLevels checks the PARTITION clause of an INSERT.
@@ -75,12 +75,8 @@ func staticLevels(table *catalog.Table, spec syntax.PartitionSpec) (catalog.Filt
 
 // measure totals the incoming rows by partition, and checks the partitions' values.
 func (x *execution) measure(table *catalog.Table) (map[string]catalog.Partition, error) {
-	totals := []string{fmt.Sprintf("c%d", len(table.Columns)), "count(*)"}
-	for i, column := range table.Columns {
-		totals = append(totals, "CAST(coalesce("+sizeOf(fmt.Sprintf("c%d", i), column.Type)+", 0) AS BIGINT)")
-	}
 	added := map[string]catalog.Partition{}
-	return added, x.query("SELECT "+strings.Join(totals, ", ")+" FROM incoming GROUP BY 1", func(row []any) error {
+	return added, x.query(fmt.Sprintf("SELECT c%d, %s FROM incoming GROUP BY 1", len(table.Columns), totalsOf(table)), func(row []any) error {
 		key, _ := row[0].(string)
 		if err := checkKey(table, key); err != nil {
 			return refusal.SQL(refusal.Partition, "invalid dynamic partition value: %v", err)
@@ -88,13 +84,26 @@ func (x *execution) measure(table *catalog.Table) (map[string]catalog.Partition,
 		if len(added) == maxDynamicPartitions {
 			return refusal.SQL(refusal.Partition, "a single statement can write at most %d dynamic partitions", maxDynamicPartitions)
 		}
-		partition := catalog.Partition{Rows: row[1].(int64)}
-		for _, size := range row[2:] {
-			partition.Bytes = append(partition.Bytes, size.(int64))
-		}
-		added[key] = partition
+		added[key] = readTotals(row[1:])
 		return nil
 	})
+}
+
+// totalsOf writes the aggregates that readTotals reads.
+func totalsOf(table *catalog.Table) string {
+	totals := []string{"count(*)"}
+	for i, column := range table.Columns {
+		totals = append(totals, "CAST(coalesce("+sizeOf(fmt.Sprintf("c%d", i), column.Type)+", 0) AS BIGINT)")
+	}
+	return strings.Join(totals, ", ")
+}
+
+func readTotals(row []any) catalog.Partition {
+	partition := catalog.Partition{Rows: row[0].(int64)}
+	for _, size := range row[1:] {
+		partition.Bytes = append(partition.Bytes, size.(int64))
+	}
+	return partition
 }
 
 // sizeOf writes an aggregate for the bytes of a column, which fails on a value over the limit.

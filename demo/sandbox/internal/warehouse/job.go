@@ -42,6 +42,8 @@ type execution struct {
 	Job
 	Outcome
 	hints translate.Hints
+	// isWriter is set if the job may change tables, and needsWriter once it has found that it must, to compact one.
+	isWriter, needsWriter bool
 }
 
 // Run runs a job in one transaction.
@@ -55,11 +57,7 @@ func (w *Warehouse) Run(ctx context.Context, job Job) error {
 	if statements, err = x.settle(statements); err != nil {
 		return err
 	}
-	transact := w.Transact
-	if slices.ContainsFunc(statements, func(s syntax.Statement) bool { _, reads := s.(*syntax.Query); return !reads }) {
-		transact = w.Update
-	}
-	return transact(ctx, func(tx *Tx) error {
+	work := func(tx *Tx) error {
 		x.Tx = tx
 		for _, statement := range statements {
 			if err := x.run(statement); err != nil {
@@ -68,7 +66,14 @@ func (w *Warehouse) Run(ctx context.Context, job Job) error {
 		}
 		job.Finish(tx, x.Outcome)
 		return nil
-	})
+	}
+	if !slices.ContainsFunc(statements, func(s syntax.Statement) bool { _, reads := s.(*syntax.Query); return !reads }) {
+		if err := w.Transact(ctx, work); !x.needsWriter {
+			return err
+		}
+	}
+	x.isWriter = true
+	return w.Update(ctx, work)
 }
 
 // settle applies the SET statements, which hold for the whole job, and returns the others.
@@ -166,7 +171,10 @@ func (x *execution) existing(name syntax.Name, hints translate.Hints, privilege 
 	if table == nil {
 		return nil, refusal.SQL(refusal.NoTable, "table %s.%s cannot be resolved", x.w.Project, resolved)
 	}
-	return table, x.w.Allow(privilege, resolved)
+	if err := x.w.Allow(privilege, resolved); err != nil || privilege != "Select" && privilege != "Update" {
+		return table, err
+	}
+	return x.compacted(table)
 }
 
 // editable finds a table that is not a view, and returns the transaction's copy.

@@ -5,6 +5,8 @@ import (
 	"database/sql"
 	"database/sql/driver"
 	"errors"
+	"os"
+	"path/filepath"
 	"time"
 
 	"github.com/duckdb/duckdb-go/v2"
@@ -51,7 +53,14 @@ func (w *Warehouse) Transact(ctx context.Context, work func(*Tx) error) error {
 	if err := tx.writeJournal(); err != nil {
 		return err
 	}
-	return tx.commit()
+	obsolete := tx.obsoleteDeltas()
+	if err := tx.commit(); err != nil {
+		return err
+	}
+	for file := range obsolete {
+		_ = os.Remove(filepath.Join(w.Files, file)) // The next start sweeps up what stays.
+	}
+	return nil
 }
 
 func (tx *Tx) commit() error {

@@ -25,9 +25,11 @@ import (
 type Options struct {
 	// File is the database, or "" to keep it in memory. Scratch is a directory for what does not fit in memory.
 	File, Scratch string
-	Project       string
-	Discard       bool
-	Now           func() time.Time
+	// Files is the directory of delta files.
+	Files   string
+	Project string
+	Discard bool
+	Now     func() time.Time
 	// Allow checks a privilege on a table.
 	Allow func(privilege string, table catalog.Name) error
 }

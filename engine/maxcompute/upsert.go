@@ -1,0 +1,262 @@
+package maxcompute
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"net/http"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+	"sync/atomic"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/maxsync/maxsync/engine/plan"
+	"github.com/maxsync/maxsync/engine/spec"
+	"github.com/maxsync/maxsync/fault"
+)
+
+const (
+	routedServer = "odps-tunnel-routed-server"
+	// A session asks for a slot for each slotBytes that it has to send, since the service limits each slot's speed.
+	slotBytes = 32 << 20
+	maxSlots  = 8
+	// bucketBufferBytes is shared by a session's buckets.
+	bucketBufferBytes = 8 << 20
+	requestsAtOnce    = 4
+)
+
+type upsertReply struct {
+	ID, Status, Hasher string
+	Schema             tableSchema
+	HashKey            []string `json:"hash_key"`
+	Slots              []struct {
+		// The SDKs take a slot's id as text or as a number.
+		ID      json.RawMessage `json:"slot_id"`
+		Worker  string          `json:"worker_addr"`
+		Buckets []int
+	}
+}
+
+func (r *upsertReply) is(statuses ...string) bool {
+	return slices.Contains(statuses, strings.ToLower(r.Status))
+}
+
+type bucketRoute struct{ slot, worker string }
+
+// routes says where each bucket is served.
+func (r *upsertReply) routes() ([]bucketRoute, error) {
+	byBucket := map[int]bucketRoute{}
+	for _, slot := range r.Slots {
+		for _, bucket := range slot.Buckets {
+			byBucket[bucket] = bucketRoute{strings.Trim(string(slot.ID), `"`), slot.Worker}
+		}
+	}
+	routes := make([]bucketRoute, max(len(byBucket), 1))
+	for bucket := range routes {
+		if routes[bucket] = byBucket[bucket]; routes[bucket].worker == "" {
+			return nil, oddReply(errors.New("bucket " + strconv.Itoa(bucket) + " has no worker"))
+		}
+	}
+	return routes, nil
+}
+
+func (c *Client) upsertRequest(method string, to Destination, pairs ...string) request {
+	r := c.tunnelTable(method, to.Table, to.Partition, pairs...)
+	r.path += "/upserts"
+	r.header = http.Header{}
+	return r
+}
+
+// upsertSession asks once how a session stands.
+func (c *Client) upsertSession(ctx context.Context, to Destination, id string) (session upsertReply, err error) {
+	_, err = c.callOnce(ctx, c.upsertRequest(http.MethodGet, to, "upsertid", id), json.Unmarshal, &session)
+	if err == nil && session.Status == "" {
+		err = oddReply(errors.New("the session has no status"))
+	}
+	return session, err
+}
+
+// Upsert is a Tunnel session that changes one partition of a Delta table. Nothing shows until CommitUpsert.
+type Upsert struct {
+	ID string
+	// Records and Bytes count what was sent.
+	Records int64
+	Bytes   atomic.Int64
+
+	client *Client
+	to     Destination
+	codec  *codec
+	routes atomic.Pointer[[]bucketRoute]
+}
+
+// SendUpsert opens a session on a table, or on a partition that exists, and sends it what some Changes of that table
+// have for it. A session that is never committed just expires.
+func (c *Client) SendUpsert(ctx context.Context, partition spec.Partition, compression spec.Compression, all ...*Changes) (*Upsert, error) {
+	var extents []extent
+	var size int64
+	for _, changes := range all {
+		for _, e := range changes.partitions[plan.JoinEach(partition, "/", func(level spec.Level) string { return level.Value })] {
+			extents, size = append(extents, e), size+e.size
+		}
+	}
+	table := all[0].table
+	u := &Upsert{client: c, to: Destination{Table: table.Name, Partition: partition}, codec: codecs[cmp.Or(compression, spec.Snappy)]}
+	var session upsertReply
+	open := c.upsertRequest(http.MethodPost, u.to, "slotnum", strconv.FormatInt(min(1+size/slotBytes, maxSlots), 10))
+	if err := c.call(ctx, open, json.Unmarshal, &session); err != nil {
+		return nil, err
+	}
+	routes, err := session.routes()
+	if err != nil {
+		return nil, err
+	}
+	if err := session.checkShape(table); err != nil {
+		return nil, err
+	}
+	u.ID = session.ID
+	u.routes.Store(&routes)
+	return u, u.send(ctx, extents, len(routes))
+}
+
+// checkShape holds a session to what the records were encoded and hashed for.
+func (r *upsertReply) checkShape(table plan.TargetTable) error {
+	switch {
+	case r.ID == "":
+		return oddReply(errors.New("the session has no id"))
+	case !plan.SameColumns(targetColumns(r.Schema.Columns), table.Columns):
+		return ErrTableChanged(table.Name)
+	case cmp.Or(r.Hasher, "default") != "default" || !plan.SameNames(r.HashKey, table.PrimaryKey):
+		return fault.New(fault.Invalid, "%s finds a row's bucket in a way that MaxSync does not know: by the hasher %s, over %s.",
+			table.Name, r.Hasher, strings.Join(r.HashKey, ", ")).WithFix("Choose an ordinary table as the target.")
+	}
+	return nil
+}
+
+func (u *Upsert) send(ctx context.Context, extents []extent, count int) error {
+	sending, ctx := errgroup.WithContext(ctx)
+	sending.SetLimit(requestsAtOnce)
+	// The vendor's SDKs never have two requests open for one bucket.
+	buckets, turns := make([]*batch, count), make([]sync.Mutex, count)
+	flush := func(bucket int) error {
+		full := buckets[bucket]
+		buckets[bucket] = nil
+		sending.Go(func() error {
+			turns[bucket].Lock()
+			defer turns[bucket].Unlock()
+			return u.put(ctx, bucket, full)
+		})
+		return ctx.Err()
+	}
+	flushAt := min(max(bucketBufferBytes/count, 32<<10), 1<<20)
+	err := eachRecord(extents, func(hash uint32, sum, record []byte) error {
+		bucket := int(hash % uint32(count))
+		if buckets[bucket] == nil {
+			buckets[bucket] = bucketBatches.Get().(*batch)
+		}
+		b := buckets[bucket]
+		b.records, b.sums = append(b.records, record...), append(b.sums, sum...)
+		if u.Records++; len(b.records) < flushAt {
+			return nil
+		}
+		return flush(bucket)
+	})
+	for bucket := 0; bucket < count && err == nil; bucket++ {
+		if buckets[bucket] != nil {
+			err = flush(bucket)
+		}
+	}
+	return cmp.Or(sending.Wait(), err)
+}
+
+var bucketBatches = sync.Pool{New: func() any { return new(batch) }}
+
+// put sends one whole record stream. Sending it twice does no harm, since a record replaces itself.
+func (u *Upsert) put(ctx context.Context, bucket int, b *batch) error {
+	var sent tally
+	sent.add(b.sums)
+	body := u.codec.compress(append(b.records, sent.footer()...))
+	b.records, b.sums = b.records[:0], b.sums[:0]
+	bucketBatches.Put(b)
+	u.Bytes.Add(int64(len(body)))
+	for pauses := (backoff{client: u.client}); ; {
+		route := (*u.routes.Load())[bucket]
+		r := u.client.upsertRequest(http.MethodPut, u.to, "upsertid", u.ID, "bucketid", strconv.Itoa(bucket), "slotid", route.slot,
+			"record_count", strconv.FormatInt(sent.records, 10))
+		r.body, r.length = bytes.NewReader(body), int64(len(body))
+		r.header.Set("Content-Type", "application/octet-stream")
+		r.header.Set(routedServer, route.worker)
+		if u.codec.encoding != "" {
+			r.header.Set("Content-Encoding", u.codec.encoding)
+		}
+		_, err := u.client.callOnce(ctx, r, nil, nil)
+		if err == nil || sessionIsOver(err) {
+			return err
+		}
+		if err := pauses.pause(ctx, asMoved(err)); err != nil {
+			return err
+		}
+		u.reroute(ctx)
+	}
+}
+
+// asMoved takes status 308 for what it means to an upsert: the bucket has another worker behind the same endpoint.
+func asMoved(err error) error {
+	if refusalOf(err).status == http.StatusPermanentRedirect {
+		return fault.New(fault.Passing, "MaxCompute has moved a bucket to another worker.").WithCause(refusalOf(err))
+	}
+	return err
+}
+
+// reroute follows buckets that have moved. If it fails, so does the next request, which says why.
+func (u *Upsert) reroute(ctx context.Context) {
+	session, _ := u.client.upsertSession(ctx, u.to, u.ID)
+	if routes, err := session.routes(); err == nil && len(routes) == len(*u.routes.Load()) {
+		u.routes.Store(&routes)
+	}
+}
+
+// CommitUpsert commits a session, perhaps of a process that has died since, and waits for that to end. It does no harm
+// if the session is already committed. Once it returns with no error, the session can change the table no more; the
+// outcome is Committed, or Unknown if the session has expired or is gone.
+func (c *Client) CommitUpsert(ctx context.Context, to Destination, id string) (outcome Outcome, err error) {
+	// The service forgets a session soon after its commit, so one that goes after it was accepted has been committed.
+	ifGone, pauses := Unknown, backoff{client: c}
+	err = poll(ctx, func() (done bool, err error) {
+		session, err := c.upsertSession(ctx, to, id)
+		if err == nil && session.is("normal", "committing") {
+			if session, err = c.askToCommit(ctx, to, id, session); err == nil {
+				ifGone = Committed
+			}
+		}
+		switch {
+		case refusalOf(err).is("UpsertSessionNotFound"):
+			outcome = ifGone
+		case fault.Is(err, fault.NotFound):
+			outcome = Unknown
+		case err != nil:
+			return false, pauses.pause(ctx, asMoved(err))
+		case session.is("committed"):
+			outcome = Committed
+		case session.is("expired", "critical", "aborted"):
+			outcome = Unknown
+		}
+		return outcome != "", nil
+	})
+	return outcome, err
+}
+
+func (c *Client) askToCommit(ctx context.Context, to Destination, id string, before upsertReply) (session upsertReply, err error) {
+	routes, err := before.routes()
+	if err != nil {
+		return session, err
+	}
+	r := c.upsertRequest(http.MethodPost, to, "upsertid", id)
+	r.header.Set(routedServer, routes[0].worker)
+	_, err = c.callOnce(ctx, r, json.Unmarshal, &session)
+	return session, err
+}

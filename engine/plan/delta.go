@@ -1,0 +1,97 @@
+package plan
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/maxsync/maxsync/engine/spec"
+	"github.com/maxsync/maxsync/engine/value"
+	"github.com/maxsync/maxsync/i18n"
+)
+
+// DefaultBuckets is what the vendor's own connectors give a Delta table.
+const DefaultBuckets = 16
+
+// IsDelta reports whether the table is a Delta table with a primary key, which takes upserts and no batch uploads.
+func (t TargetTable) IsDelta() bool { return len(t.PrimaryKey) > 0 }
+
+// SameNames reports whether two lists name the same columns, in any order and letter case.
+func SameNames(a, b []string) bool {
+	return len(a) == len(b) && !slices.ContainsFunc(a, func(name string) bool { return !containsFold(b, name) })
+}
+
+// SameColumns reports whether a row of one table's columns is also a row of the other's.
+func SameColumns(a, b []TargetColumn) bool {
+	return slices.EqualFunc(a, b, func(x, y TargetColumn) bool {
+		return strings.EqualFold(x.Name, y.Name) && x.Type.Kind == y.Type.Kind
+	})
+}
+
+// DeltaKeyType returns the type that a new Delta table gives a column of its key, which may be one that it cannot have.
+// An unsigned id would be DECIMAL(20,0), which is such a type, so it is BIGINT and a value from 2^63 up is rejected.
+func DeltaKeyType(column SourceColumn, edition spec.Edition, zeroDates spec.ZeroDates) value.Type {
+	if column.Kind == Unsigned {
+		column.Kind = Integer
+	}
+	return LosslessType(column, edition, zeroDates)
+}
+
+func (b *builder) isDelta() bool { return b.Job.Target.Delta || b.plan.Target.IsDelta() }
+
+func (b *builder) isUnsignedDeltaKey(column SourceColumn) bool {
+	return column.Kind == Unsigned && b.isDelta() && containsFold(b.keyNames(), column.Name)
+}
+
+// checkDeltaMode comes before all else, since no other fault matters to a job that cannot have its target.
+func (b *builder) checkDeltaMode() {
+	switch target := b.plan.Target; {
+	case !b.isDelta():
+	case b.plan.Exists && !target.IsDelta():
+		b.problems.Add("target.delta", "%s exists and is an ordinary table, which cannot become a Delta table. Choose a new target table, or turn off %s.",
+			target.Name, i18n.Setting("target.delta"))
+	case b.Job.Mode != spec.Merge && b.Job.Mode != spec.Window:
+		b.problems.Add("mode", "%s is a Delta table, whose rows are written by their key. Choose the mode %s or %s.", target.Name, spec.Merge, spec.Window)
+	}
+}
+
+// keyDeltaTable gives a new Delta table the job's key, and holds an existing one to it.
+func (b *builder) keyDeltaTable() {
+	p := b.plan
+	if !b.isDelta() || len(p.Key) == 0 {
+		return
+	}
+	var names []string
+	for _, field := range p.Key {
+		names = append(names, strings.ToLower(field.Target.Name))
+		if !field.Target.Type.IsBucketKey() {
+			b.problems.Add("key", "%s is %s, which cannot be in the key of a Delta table: Alibaba Cloud's SDKs do not agree on its bucket. Use a new table in which it is STRING or BIGINT, or an ordinary table.",
+				field.Target.Name, field.Target.Type)
+		}
+	}
+	if !p.Exists {
+		p.Target.Transactional, p.Target.PrimaryKey, p.Target.Buckets = true, names, DefaultBuckets
+		for _, name := range names {
+			p.Target.Columns[p.Target.ColumnIndex(name)].NotNull = true
+		}
+	} else if !SameNames(names, p.Target.PrimaryKey) {
+		b.problems.Add("key", "The primary key of the Delta table %s is %s, and cannot change, but the job's key is %s. Give the job the table's key, or choose a new target table.",
+			p.Target.Name, strings.Join(p.Target.PrimaryKey, ", "), strings.Join(names, ", "))
+	}
+	if carried := p.Carried(); len(carried) > 0 {
+		p.Notices = append(p.Notices, i18n.New("An upsert would empty %s, which no source column fills, so each run rewrites partitions of the Delta table with SQL. To go back to upserts, drop that from the table.",
+			ListNames(carried)))
+	} else {
+		p.Remarks = append(p.Remarks, i18n.New("%s is a Delta table, so changed rows are upserted by their key. Only adding or dropping a partition takes SQL.", p.Target.Name))
+	}
+}
+
+// Carried names the target's columns with no source, whose values exist nowhere else. Excluded ones are meant to go.
+func (p *Plan) Carried() (names []string) {
+	for _, field := range p.Fields {
+		lingers := slices.ContainsFunc(p.Lingering, func(column LoadedColumn) bool { return column.Target == field.Target.Name })
+		if !field.HasSource() && !lingers {
+			names = append(names, strings.ToLower(field.Target.Name))
+		}
+	}
+	return names
+}
