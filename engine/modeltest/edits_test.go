@@ -44,7 +44,7 @@ func (h *history) drawJob() {
 		edits["source.query"](h, &job)
 	}
 	h.drawMode(&job)
-	job.Target.Delta = h.seed%2 == 0 && h.source.key != noKey && (job.Mode == spec.Merge || job.Mode == spec.Window)
+	job.Target.Delta = h.mayUseDelta() && h.source.key != noKey && (job.Mode == spec.Merge || job.Mode == spec.Window)
 	// These change what a later edit means, so some jobs have them from the start.
 	for _, path := range []string{"source.columns.name", "source.mask", "source.where", "new_columns", "partition_by.period"} {
 		if h.chance(12) && (path != "source.where" || !h.source.holdsFiles()) {
@@ -55,6 +55,9 @@ func (h *history) drawJob() {
 	h.insertsOnly = job.Mode == spec.Append || job.Mode == spec.Window
 	h.say("job: %s", describe(job))
 }
+
+// mayUseDelta is true of the histories whose text keys are ASCII, as those of a Delta table must be.
+func (h *history) mayUseDelta() bool { return h.seed%2 == 0 }
 
 // drawMode chooses a mode, with the settings that go with it.
 func (h *history) drawMode(job *spec.Job) {
@@ -314,7 +317,7 @@ var edits = map[string]func(h *history, job *spec.Job){
 		toggle(&job.Target.Columns, names)
 	},
 	"target.empty_as_null": func(_ *history, job *spec.Job) { toggle(&job.Target.EmptyAsNull, true) },
-	"target.delta":         func(_ *history, job *spec.Job) { toggle(&job.Target.Delta, true) },
+	"target.delta":         func(h *history, job *spec.Job) { toggle(&job.Target.Delta, h.mayUseDelta()) },
 	"target.lifecycle":     func(_ *history, job *spec.Job) { toggle(&job.Target.Lifecycle, 400) },
 }
 

@@ -149,7 +149,11 @@ func (h *history) insert(table string, born time.Time) record {
 	switch s.key {
 	case textKey:
 		// MySQL's collation and a comparison of bytes put these in different orders.
-		r.cells["id"] = []string{"a", "B", "é", "订"}[serial%4] + strconv.Itoa(serial)
+		initials := []string{"a", "B", "é", "订"}
+		if h.mayUseDelta() {
+			initials = initials[:2]
+		}
+		r.cells["id"] = initials[serial%len(initials)] + strconv.Itoa(serial)
 	case compositeKey:
 		r.cells["id"] = strconv.Itoa(serial / 3)
 	}
