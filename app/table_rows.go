@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/maxsync/maxsync/engine/maxcompute"
 	"github.com/maxsync/maxsync/engine/plan"
@@ -67,13 +68,16 @@ type Preview struct {
 	Partitions []string `json:"partitions,omitempty"`
 }
 
-// Preview reads rows by Tunnel, which costs no SQL. The partition defaults to the last one.
+// HasPreview is true of a table that Tunnel can read, and of a Delta table, whose preview takes a query.
+func HasPreview(shape plan.TargetTable) bool { return !NeedsQuery(shape) || shape.IsDelta() }
+
+// Preview reads rows by Tunnel, which costs no SQL, unless the table is a Delta table. The partition defaults to the last one.
 func (s Catalog) Preview(ctx context.Context, name, partition string) (preview Preview, err error) {
 	table, err := s.readable(ctx, name)
 	if err != nil {
 		return preview, err
 	}
-	if NeedsQuery(table.shape) {
+	if !HasPreview(table.shape) {
 		return preview, fault.New(fault.Invalid, "Only SQL can read a view, or an external or transactional table.").WithFix("Run a query, or download it.")
 	}
 	var selection Selection
@@ -92,6 +96,10 @@ func (s Catalog) Preview(ctx context.Context, name, partition string) (preview P
 	if err := s.app.record(s.app.db.Write(ctx), AreaTable, fullName(table.CatalogTable), "Previewed %s.", table.describe([]spec.Partition{piece})); err != nil {
 		return preview, err
 	}
+	if table.shape.IsDelta() {
+		preview.Rows, err = s.previewByQuery(ctx, table, piece)
+		return preview, err
+	}
 	err = s.app.askProject(ctx, *table.Connection, func(ctx context.Context, client *maxcompute.Client) error {
 		if !client.ReserveDownloads(table.Name, 1) {
 			return fault.New(fault.TooMany, "MaxCompute allows few downloads of one table in 5 minutes, and they are used up.").WithFix("Try again in a few minutes.")
@@ -103,6 +111,30 @@ func (s Catalog) Preview(ctx context.Context, name, partition string) (preview P
 		return err
 	})
 	return preview, err
+}
+
+// previewByQuery gives as the total only the rows that it shows.
+func (s Catalog) previewByQuery(ctx context.Context, table readable, piece spec.Partition) (Rows, error) {
+	client, err := s.app.openProject(*table.Connection)
+	if err != nil {
+		return Rows{}, err
+	}
+	zone := table.Connection.Spec.Zone()
+	result, err := selectRows(ctx, client, plan.SelectFirst(table.Name, plan.ColumnNames(table.columns), piece, previewRows), table.columns, zone)
+	if err != nil {
+		return Rows{}, err
+	}
+	return readRows(ctx, result, zone, Query{Size: previewRows})
+}
+
+func selectRows(ctx context.Context, client *maxcompute.Client, sql string, columns []plan.TargetColumn, zone *time.Location) (*maxcompute.Download, error) {
+	instanceID, err := client.Exec(ctx, maxcompute.Statement{
+		SQL: sql, Zone: zone.String(), FullScan: true, Repeatable: true, OldDecimal: plan.HasOldDecimal(columns),
+	})
+	if err != nil {
+		return nil, err
+	}
+	return client.OpenResult(ctx, instanceID)
 }
 
 // describe names what is read, for the audit log.
@@ -194,13 +226,7 @@ func (r readable) openByQuery(ctx context.Context, client *maxcompute.Client, se
 		filter = slices.CompactFunc(filter, slices.Equal)
 	}
 	sql := plan.SelectColumns(r.Name, plan.ColumnNames(export.columns), filter)
-	instanceID, err := client.Exec(ctx, maxcompute.Statement{
-		SQL: sql, Zone: export.zone.String(), FullScan: true, Repeatable: true, OldDecimal: plan.HasOldDecimal(export.columns),
-	})
-	if err != nil {
-		return err
-	}
-	result, err := client.OpenResult(ctx, instanceID)
+	result, err := selectRows(ctx, client, sql, export.columns, export.zone)
 	if err != nil {
 		return err
 	}

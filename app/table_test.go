@@ -286,6 +286,20 @@ func TestQueries(t *testing.T) {
 	require.Equal(t, []any{models.Cancelled, "Cancelled"}, []any{slow.Status, statements[len(statements)-1].Status})
 }
 
+func TestADeltaTableIsPreviewedAndDownloadedByQuery(t *testing.T) {
+	c := newCatalogued(t, "CREATE TABLE t (id BIGINT NOT NULL, PRIMARY KEY (id)) PARTITIONED BY (pt STRING) TBLPROPERTIES ('transactional' = 'true')",
+		"INSERT INTO t PARTITION (pt) VALUES (1, 'a'), (2, 'b')")
+	preview, err := c.Catalog().Preview(c.admin, "t", "")
+	require.NoError(t, err)
+	require.Equal(t, [][]*string{{new("2")}}, preview.Items)
+	export, err := c.Catalog().Download(c.admin, "t", TableDownload{})
+	require.NoError(t, err)
+	var file strings.Builder
+	require.NoError(t, export.Write(&file))
+	require.Contains(t, file.String(), "1,a")
+	require.Contains(t, file.String(), "2,b")
+}
+
 func TestViewersSeeOnlyMetadata(t *testing.T) {
 	c := newCatalogued(t, "CREATE TABLE t (id BIGINT NOT NULL, PRIMARY KEY (id)) TBLPROPERTIES ('transactional' = 'true')")
 	viewer := WithPerson(t.Context(), models.Person{Login: "v", Role: models.Viewer})

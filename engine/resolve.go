@@ -133,7 +133,7 @@ func (r resolver) chooseMode(ctx context.Context, chosen *choice) error {
 	if r.Job.Changes != "" && len(proposal.Key) > 0 {
 		chosen.Mode, chosen.Reason = spec.Merge, plan.MergedByLog()
 	} else if r.Job.Target.Delta {
-		chosen.Mode, chosen.Reason = spec.Merge, i18n.New("The target is a Delta table, whose rows are written by their key.")
+		chosen.Mode, chosen.Reason = spec.Merge, plan.MergedIntoDelta()
 	}
 	if chosen.Mode == spec.Merge {
 		chosen.Created, chosen.Updated = cmp.Or(chosen.Created, proposal.Created), cmp.Or(chosen.Updated, proposal.Updated)

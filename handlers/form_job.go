@@ -72,7 +72,7 @@ func dropUnused(job *spec.Job) {
 		job.Updated, job.Deletes, job.SkipKeyCheck, job.RereadDays = spec.TimeColumn{}, "", false, nil
 	}
 	if !merges && job.Mode != spec.Window {
-		job.Key, job.Overlap = nil, 0
+		job.Key, job.Overlap, job.Target.Delta = nil, 0, false
 	}
 	if job.Mode == spec.Replace || job.Mode == spec.SQL || job.Mode == spec.Append && job.Created.Column == "" {
 		job.Created, job.PartitionBy = spec.TimeColumn{}, spec.PartitionBy{}

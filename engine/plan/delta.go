@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"github.com/maxsync/maxsync/engine/spec"
-	"github.com/maxsync/maxsync/engine/value"
 	"github.com/maxsync/maxsync/i18n"
 )
 
@@ -27,17 +26,33 @@ func SameColumns(a, b []TargetColumn) bool {
 	})
 }
 
-// DeltaKeyType returns the type that a new Delta table gives a column of its key, which may be one that it cannot have.
-// An unsigned id would be DECIMAL(20,0), which is such a type, so it is BIGINT and a value from 2^63 up is rejected.
-func DeltaKeyType(column SourceColumn, edition spec.Edition, zeroDates spec.ZeroDates) value.Type {
-	if column.Kind == Unsigned {
-		column.Kind = Integer
+// MergedIntoDelta is why mode auto merges into a Delta table.
+func MergedIntoDelta() i18n.Text {
+	return i18n.New("The target is a Delta table, whose rows are written by their key.")
+}
+
+// CanKeyDelta reports whether a job's key, in the types that a new table would give it, can be that of a Delta table.
+func CanKeyDelta(job spec.Job, table SourceTable, edition spec.Edition) bool {
+	job.Target.Delta = true
+	b := builder{Input: Input{Job: job, Source: table, Edition: edition}, plan: &Plan{}}
+	key := b.keyNames()
+	for _, name := range key {
+		picked := pick{mask: MaskOf(job.Source, name)}
+		picked.column, _ = table.Column(name)
+		if at := slices.IndexFunc(job.Source.Columns, func(c spec.Column) bool { return strings.EqualFold(c.Name, name) }); at >= 0 {
+			picked.declared = job.Source.Columns[at]
+		}
+		if !b.newType(picked).IsBucketKey() {
+			return false
+		}
 	}
-	return LosslessType(column, edition, zeroDates)
+	return len(key) > 0
 }
 
 func (b *builder) isDelta() bool { return b.Job.Target.Delta || b.plan.Target.IsDelta() }
 
+// isUnsignedDeltaKey is true of an id that would be DECIMAL(20,0), which a Delta table's key cannot be. It is BIGINT
+// instead, and a value from 2^63 up is rejected.
 func (b *builder) isUnsignedDeltaKey(column SourceColumn) bool {
 	return column.Kind == Unsigned && b.isDelta() && containsFold(b.keyNames(), column.Name)
 }
@@ -66,6 +81,8 @@ func (b *builder) keyDeltaTable() {
 		if !field.Target.Type.IsBucketKey() {
 			b.problems.Add("key", "%s is %s, which cannot be in the key of a Delta table: Alibaba Cloud's SDKs do not agree on its bucket. Use a new table in which it is STRING or BIGINT, or an ordinary table.",
 				field.Target.Name, field.Target.Type)
+		} else if field.Source.Kind == Text && field.Mask == "" && field.Source.Name != b.Job.Source.ShardColumn {
+			p.Remarks = append(p.Remarks, i18n.New("%s is text in the key of a Delta table, so a row in which it is not ASCII will be rejected. For such keys, use an ordinary table.", field.Target.Name))
 		}
 	}
 	if !p.Exists {

@@ -121,7 +121,7 @@ func (b *builder) newType(picked pick) value.Type {
 	case picked.mask != "":
 		return value.Type{Kind: value.String}
 	case picked.declared.Unit == "" && b.isUnsignedDeltaKey(column):
-		return DeltaKeyType(column, b.Edition, b.Job.Source.ZeroDates)
+		return value.Type{Kind: value.BigInt}
 	case picked.declared.Unit != "" && !column.Kind.IsTime():
 		column.Kind, column.Scale = WallClock, 0
 		if picked.declared.Unit.PerSecond() > 0 {

@@ -3,6 +3,7 @@ package plan
 import (
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/maxsync/maxsync/engine/spec"
@@ -115,6 +116,11 @@ func SelectColumns(table string, columns []string, partitions []spec.Partition) 
 	}
 	values := JoinEach(partitions, ", ", func(p spec.Partition) string { return Literal(p[0].Value) })
 	return start + from(table, nil) + " WHERE " + Name(partitions[0][0].Column) + " IN (" + values + ");"
+}
+
+// SelectFirst returns the query for columns of some rows of a table or one partition.
+func SelectFirst(table string, columns []string, partition spec.Partition, rows int) string {
+	return strings.TrimSuffix(SelectRows(table, columns, partition), ";") + " LIMIT " + strconv.Itoa(rows) + ";"
 }
 
 // SelectSample returns the query for the first rows of a table or one partition.

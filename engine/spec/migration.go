@@ -107,6 +107,7 @@ func (m Migration) Validate() error {
 	var problems fault.Fields
 	// What the jobs share is checked as one of them would be.
 	sample := m.Template()
+	sample.Target.Delta = false
 	sample.Name, sample.Mode, sample.Source.Table, sample.Target.Table = m.Name, Replace, "t", "t"
 	sample.Source.Exclude, sample.Source.Mask, sample.Source.Except = m.Source.Exclude, m.Source.Mask, m.Source.Except
 	sample.Changes = ""

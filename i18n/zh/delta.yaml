@@ -18,3 +18,6 @@
 "Upserting %d {change|changes} into %d {partition|partitions}.": "正在将 %d 条变更 Upsert 到 %d 个分区。"
 "Use an ordinary table as the target of a job with such a key.": "主键为该类型的任务请使用普通表作为目标表。"
 "Use ordinary tables as targets in this project.": "在此项目中请使用普通表作为目标表。"
+"%s is text in the key of a Delta table, so a row in which it is not ASCII will be rejected. For such keys, use an ordinary table.": "%s 是 Delta 表主键中的文本字段，含非 ASCII 字符（如中文）的行将被视为脏数据。这类主键请使用普通表。"
+"A Delta table takes changed rows by their key, with no SQL. Applies to a new table.": "Delta 表按主键写入变更的行，不需要 SQL。仅对新建的表生效。"
+"%d {row|rows}, read by a billed query": "%d 行，通过计费的查询读取"

@@ -155,6 +155,7 @@ CREATE TABLE x (d DECIMAL(10,2));
 
 DELETE FROM t;
 ! transactional
+
 CREATE TABLE keyed (id BIGINT, PRIMARY KEY (id)) TBLPROPERTIES ('transactional' = 'true');
 ! NOT NULL
 

@@ -157,9 +157,11 @@ func (t *Table) chooseStrategy(own spec.Override) {
 	} else if t.Member == nil && len(t.Shape.Columns) > 0 {
 		t.Unsampled = t.plan.Samples[t.Name].Of != t.SampleOf() // it needs no proposal, but its values may be sensitive
 	}
+	choosesMode := job.Mode == spec.Auto
 	if t.Proposal != nil {
 		t.followProposal(decided)
 	}
+	t.chooseDelta(decided, choosesMode)
 	if t.Overridden {
 		t.Reason, t.Doubtful = i18n.New("Chosen by hand."), false
 	}

@@ -17,7 +17,7 @@ func (t *Table) dropUnusedShared(own spec.Override) {
 	var unused []spec.Setting
 	switch t.Job.Mode {
 	case spec.Replace, spec.Append:
-		unused = []spec.Setting{"overlap", "reread_days"}
+		unused = []spec.Setting{"overlap", "reread_days", "target.delta"}
 	case spec.Window:
 		unused = []spec.Setting{"reread_days"}
 	}

@@ -64,3 +64,19 @@ func TestWhichTablesLookLikeLogs(t *testing.T) {
 		}
 	}
 }
+
+func TestOnlyANewTargetWithAFitKeyIsADeltaTable(t *testing.T) {
+	keyless, byTime := shape("notes", "text"), shape("ticks", "made_at", "updated_at")
+	keyless.Key, byTime.Key = nil, []string{"made_at"}
+	w := newWorld(t, shape("users", "bio"), shape("orders", "updated_at"), keyless, byTime)
+	w.Existing = map[string]bool{"ods_orders": true}
+	definition := w.plan(`tables: ["*"]`, "deletes: remove").Definition
+	definition.Target.Delta = true
+	require.NoError(t, definition.Validate())
+	p := w.planOf(definition)
+	for name, want := range map[string]bool{"users": true, "orders": false, "notes": false, "ticks": false} {
+		require.Equal(t, want, p.Table(name).Job.Target.Delta, name)
+		require.NoError(t, p.Table(name).Job.Validate(), name)
+	}
+	require.Contains(t, p.Table("users").DDL(), "PRIMARY KEY (`id`)")
+}
