@@ -295,7 +295,7 @@ func TestADeltaTableIsPreviewedAndDownloadedByQuery(t *testing.T) {
 	export, err := c.Catalog().Download(c.admin, "t", TableDownload{})
 	require.NoError(t, err)
 	var file strings.Builder
-	require.NoError(t, export.Write(&file))
+	require.NoError(t, export.Write(&file, i18n.English))
 	require.Contains(t, file.String(), "1,a")
 	require.Contains(t, file.String(), "2,b")
 }

@@ -550,6 +550,12 @@ func jobTarget(f JobForm) templ.Component {
 					return templ_7745c5c3_Err
 				}
 			}
+			if f.incremental() {
+				templ_7745c5c3_Err = Checkbox(f.Form, Field{Path: "target.delta", Label: T(ctx, "Make it a Delta table"), Wide: true, Attrs: redraws, Hint: T(ctx, "A Delta table takes changed rows by their key, with no SQL. Applies to a new table.")}).Render(ctx, templ_7745c5c3_Buffer)
+				if templ_7745c5c3_Err != nil {
+					return templ_7745c5c3_Err
+				}
+			}
 			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 11, "</div>")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err

@@ -34,7 +34,7 @@ func tableTabs(ctx context.Context, table app.TableDetail) (tabs []Link) {
 	exists := table.GoneAt == nil
 	add(true, T(ctx, "Overview"), "")
 	add(exists && len(table.Shape.PartitionColumns) > 0, T(ctx, "Partitions"), "partitions")
-	add(exists && canEdit(ctx) && !app.NeedsQuery(table.Shape), T(ctx, "Preview"), "preview")
+	add(exists && canEdit(ctx) && app.HasPreview(table.Shape), T(ctx, "Preview"), "preview")
 	add(true, T(ctx, "Lineage"), "lineage")
 	add(true, "DDL", "ddl")
 	add(canEdit(ctx), T(ctx, "Notes and filing"), "notes")
