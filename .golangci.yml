@@ -175,7 +175,7 @@ linters:
           files: ["${config-path}/runner/**", "!$test"]
           list-mode: lax
           deny: *module
-          allow: [*i18n, *fault, *value, *params, *probe, *spec, *policy, *plan, *results, *models, &runner github.com/maxsync/maxsync/runner]
+          allow: [*i18n, *fault, *value, *params, *probe, *spec, *policy, *plan, *results, *anysource, github.com/maxsync/maxsync/engine/source/drivers, *models, &runner github.com/maxsync/maxsync/runner]
         app:
           files: ["${config-path}/app/**", "!$test"]
           list-mode: lax

@@ -6,11 +6,13 @@ import (
 	"github.com/maxsync/maxsync/engine/contract"
 	"github.com/maxsync/maxsync/engine/plan"
 	"github.com/maxsync/maxsync/engine/report"
+	"github.com/maxsync/maxsync/engine/source"
 	"github.com/maxsync/maxsync/engine/spec"
 	"github.com/maxsync/maxsync/i18n"
 )
 
-// What a run tells is defined in package report, and an edit's effect in package contract. Callers need only these names.
+// What a run tells is defined in package report, an edit's effect in package contract, and a place in a log in package
+// source. Callers need only these names.
 type (
 	Observer       = report.Observer
 	Level          = report.Level
@@ -25,6 +27,7 @@ type (
 	DifferenceKind = report.DifferenceKind
 	Edit           = contract.Edit
 	Effect         = contract.Effect
+	Checkpoint     = source.Checkpoint
 )
 
 // Their values.

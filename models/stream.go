@@ -3,6 +3,7 @@ package models
 import (
 	"time"
 
+	"github.com/maxsync/maxsync/engine"
 	"github.com/maxsync/maxsync/engine/spec"
 	"github.com/maxsync/maxsync/fault"
 	"github.com/maxsync/maxsync/i18n"
@@ -79,3 +80,15 @@ type StreamSample struct {
 
 // StreamSamplesKept is how far back a stream's samples go.
 const StreamSamplesKept = 6 * time.Hour
+
+// BinlogReader is how far one MySQL server's binlog has been read, and which worker reads it.
+type BinlogReader struct {
+	// Server is the account and the address.
+	Server     string            `gorm:"primaryKey"`
+	Checkpoint engine.Checkpoint `gorm:"serializer:json"`
+	// Followed has a digest for each job's table whose changes up to the checkpoint have been stored.
+	Followed    []string `gorm:"serializer:json"`
+	ReadThrough *time.Time
+	Worker      string
+	LeaseUntil  *time.Time
+}

@@ -92,7 +92,9 @@ func (d *dispatch) connect(job *models.Job) error {
 		if job.Source, err = find("source.connection", job.Spec.Source.Connection, false); err != nil {
 			return err
 		}
-		job.SourceID = &job.Source.ID
+		if job.SourceID = &job.Source.ID; len(problems) == 0 {
+			problems.Include("", job.Spec.CheckChangesFrom(job.Source.Spec))
+		}
 	}
 	job.Target, err = find("target.connection", job.Spec.Target.Connection, true)
 	job.TargetID = job.Target.ID

@@ -87,6 +87,7 @@ func (r *Runner) takeOver(ctx context.Context) error {
 		return errors.Join(
 			d.tx.Exec("DELETE FROM workers").Error,
 			d.tx.Exec("DELETE FROM loans").Error,
+			d.tx.Exec("UPDATE binlog_readers SET lease_until = NULL").Error,
 			d.tx.Model(&models.Chore{}).Where("lease_until IS NOT NULL").UpdateColumn("lease_until", d.now).Error,
 			d.redeliver(time.Now()),
 			each(d.runs().Where("status = ?", models.Running), d.recover),

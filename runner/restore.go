@@ -26,6 +26,7 @@ func (r *Runner) Release(tx *gorm.DB) error {
 	return errors.Join(
 		tx.Exec("DELETE FROM workers").Error,
 		tx.Exec("DELETE FROM loans").Error,
+		tx.Exec("UPDATE binlog_readers SET lease_until = NULL").Error,
 		// A new queue gives the same ids to other deliveries.
 		runs().Where("status IN ?", models.Unfinished).UpdateColumn("delivery_id", 0).Error,
 		runs().Where("status = ?", models.Running).UpdateColumn("lease_until", now).Error,

@@ -146,6 +146,8 @@ func (r *Runner) Start(ctx context.Context) error {
 	ctx, r.stop = context.WithCancel(ctx)
 	r.background.Go(func() { r.repeat(ctx, r.Tick, nil, r.Advance) })
 	r.background.Go(func() { r.repeat(ctx, r.Tick, r.wake, r.startChores) })
+	logs := &binlogs{Runner: r, version: streamsVersion{Streams: -1}, reading: map[string]*logReader{}}
+	r.background.Go(func() { r.repeat(ctx, r.Tick, nil, logs.lead) })
 	r.background.Go(func() { r.repeat(ctx, r.renewEvery(), nil, r.heartbeat) })
 	return nil
 }

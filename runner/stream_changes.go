@@ -21,10 +21,6 @@ const (
 	keysPurpose  = "changed keys"
 )
 
-func tooManyChanges() i18n.Text {
-	return i18n.New("Too many changes were waiting to look each one up, so it compares every row.")
-}
-
 func changesOf(tx *gorm.DB, jobID int64) *gorm.DB {
 	return tx.Model(&models.StreamChange{}).Where("job_id = ?", jobID)
 }
@@ -49,7 +45,7 @@ func (a *attempt) takeChanges(tx *gorm.DB, request *engine.Request) error {
 		changes.All = i18n.New("Comparing every row with what was loaded.")
 		return nil
 	case waiting.Bytes > maxWaitingBytes:
-		changes.All = tooManyChanges()
+		changes.All = source.TooManyChanges()
 		return nil
 	}
 	return each(changesOf(tx, a.job.ID).Where("id <= ?", waiting.Last).Order("id"), func(change *models.StreamChange) error {
@@ -123,6 +119,6 @@ func (d *dispatch) fold(jobID int64) error {
 	}
 	return errors.Join(
 		changesOf(d.tx, jobID).Delete(&models.StreamChange{}).Error,
-		d.tx.Create(&models.StreamChange{JobID: jobID, Changes: stream.Waiting, Since: *stream.WaitingSince, AllBecause: new(tooManyChanges())}).Error,
+		d.tx.Create(&models.StreamChange{JobID: jobID, Changes: stream.Waiting, Since: *stream.WaitingSince, AllBecause: new(source.TooManyChanges())}).Error,
 	)
 }

@@ -48,3 +48,11 @@ func (j Job) validateChanges(problems *fault.Fields) {
 		problems.Add("changes", "The binlog brings changes of every date, so the filter cannot have a date parameter.")
 	}
 }
+
+// CheckChangesFrom refuses to follow the log of a source that has none.
+func (j Job) CheckChangesFrom(source Connection) error {
+	if j.Changes == "" || source.Driver().Binlog {
+		return nil
+	}
+	return fault.At("changes", "%s has no binlog. Only %s has one.", source.Name, titlesOf(func(d Driver) bool { return d.Binlog }))
+}

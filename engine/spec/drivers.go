@@ -45,6 +45,8 @@ type Driver struct {
 	Queries bool
 	// Expressions is set if the source works out computed columns. For any other, they are constants.
 	Expressions bool
+	// Binlog is set if jobs can follow the server's log of changes.
+	Binlog bool
 	// Documents is set if a table is a collection of documents, each with an _id, whose columns come from a sample.
 	Documents bool
 
@@ -62,7 +64,7 @@ var databaseFields = strings.Fields("timezone host port user password database t
 var Drivers = []Driver{
 	{
 		Type: MySQL, Title: "MySQL", Fields: databaseFields, Port: 3306,
-		Database: true, Declared: true, Queries: true, Expressions: true,
+		Database: true, Declared: true, Queries: true, Expressions: true, Binlog: true,
 	},
 	{
 		Type: MaxCompute, Title: "MaxCompute", Target: true,

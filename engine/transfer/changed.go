@@ -65,7 +65,7 @@ func (r *Reader) LookUp(changes *source.Changes) (tasks []Task) {
 	for _, rows := range changes.Tables {
 		shard := ""
 		if parts < len(r.Plan.Key) {
-			shard = rows.Table.String()
+			shard = rows.Table.ShardValue()
 		}
 		byShard[shard] = append(byShard[shard], rows.Keys...)
 	}

@@ -9,11 +9,11 @@ import (
 // TCP relays connections to a server, such as MySQL, and breaks them on demand.
 type TCP struct {
 	listener net.Listener
-	target   string
 	running  sync.WaitGroup
 
 	mu      sync.Mutex
 	changed *sync.Cond
+	target  string
 	links   map[*link]bool
 	// left is how many more bytes may reach clients before the next cut; negative for no cut.
 	left    int64
@@ -64,6 +64,12 @@ func (p *TCP) CutAll() {
 	})
 }
 
+// Redirect cuts every connection, and sends new ones to another target, as a failover does.
+func (p *TCP) Redirect(target string) {
+	p.change(func() { p.target = target })
+	p.CutAll()
+}
+
 // Close stops listening and cuts every connection.
 func (p *TCP) Close() {
 	_ = p.listener.Close()
@@ -95,7 +101,9 @@ func (p *TCP) accept() {
 }
 
 func (p *TCP) relay(client net.Conn) {
-	server, err := new(net.Dialer).Dial("tcp", p.target)
+	var target string
+	p.change(func() { target = p.target })
+	server, err := new(net.Dialer).Dial("tcp", target)
 	if err != nil {
 		_ = client.Close()
 		return

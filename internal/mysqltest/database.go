@@ -73,6 +73,12 @@ func (s *Server) Database(name string) (*Database, error) {
 	return &Database{Name: name, Server: s, DB: db}, err
 }
 
+// AllowBinlog gives the reader the grants for following the binlog.
+func (d *Database) AllowBinlog(t testing.TB) {
+	t.Helper()
+	d.Exec(t, "GRANT REPLICATION SLAVE, REPLICATION CLIENT ON *.* TO `"+d.Name+"`")
+}
+
 // Exec runs statements as the administrator.
 func (d *Database) Exec(t testing.TB, statements string, args ...any) {
 	t.Helper()

@@ -34,6 +34,9 @@ type Options struct {
 	Flags []string
 }
 
+// BinlogFlags have a server log its rows.
+var BinlogFlags = []string{"--log-bin=binlog", "--server-id=1", "--binlog-format=ROW", "--sync-binlog=0"}
+
 // Server is a server that this process started. It has no zone tables, and its own zone is UTC.
 type Server struct {
 	Flavor Flavor

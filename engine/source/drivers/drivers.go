@@ -10,6 +10,7 @@ import (
 	"github.com/maxsync/maxsync/engine/source/file"
 	"github.com/maxsync/maxsync/engine/source/mongo"
 	"github.com/maxsync/maxsync/engine/source/mysql"
+	"github.com/maxsync/maxsync/engine/source/mysql/binlog"
 	"github.com/maxsync/maxsync/engine/spec"
 	"github.com/maxsync/maxsync/fault"
 	"github.com/maxsync/maxsync/i18n"
@@ -19,6 +20,8 @@ import (
 type driver struct {
 	open func(context.Context, spec.Connection) (source.Source, error)
 	test func(context.Context, spec.Connection) probe.Report
+	// follow is set if the driver has a Binlog.
+	follow func(context.Context, source.LogRequest) error
 	Syntax
 }
 
@@ -28,7 +31,7 @@ type Syntax struct {
 }
 
 var registry = map[spec.ConnectionType]driver{
-	spec.MySQL:   {open: opener(mysql.Open), test: mysql.Test, Syntax: Syntax{mysql.CheckFilter, mysql.CheckQuery}},
+	spec.MySQL:   {open: opener(mysql.Open), test: mysql.Test, follow: binlog.Follow, Syntax: Syntax{mysql.CheckFilter, mysql.CheckQuery}},
 	spec.MongoDB: {open: opener(mongo.Open), test: mongo.Test},
 	spec.Folder:  {open: opener(openFiles), test: file.Test},
 	spec.Upload:  {open: opener(openFiles), test: file.Test},
@@ -64,6 +67,12 @@ func Open(ctx context.Context, connection spec.Connection) (source.Source, error
 		return nil, err
 	}
 	return found.open(ctx, connection.WithDefaults())
+}
+
+// FollowLog reads a server's log of changes until it meets an error. The connection's driver must have a Binlog.
+func FollowLog(ctx context.Context, request source.LogRequest) error {
+	request.Connection = request.Connection.WithDefaults()
+	return registry[request.Connection.Type].follow(ctx, request)
 }
 
 // NoFile stands in for uploads that have been loaded and deleted. It describes the columns that they had.

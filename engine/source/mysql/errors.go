@@ -172,16 +172,21 @@ func (s *Source) loginRefusal(code uint16) *fault.Error {
 }
 
 // grant returns the statement that lets the user read a table, or all of a database if no table is named.
-func (s *Source) grant(name spec.TableName) string {
+// account returns the user as a GRANT must name it.
+func (s *Source) account() string {
 	user, host := s.connection.User, "%"
 	if account := s.connector.account.Load(); account != nil {
 		if at := strings.LastIndex(*account, "@"); at >= 0 {
 			user, host = (*account)[:at], (*account)[at+1:]
 		}
 	}
+	return quoteText(user) + "@" + quoteText(host)
+}
+
+func (s *Source) grant(name spec.TableName) string {
 	object := s.qualified(name)
 	if name.Table == "" {
 		object = quoteName(s.database(name.Database)) + ".*"
 	}
-	return fmt.Sprintf("GRANT SELECT, SHOW VIEW ON %s TO %s@%s;", object, quoteText(user), quoteText(host))
+	return fmt.Sprintf("GRANT SELECT, SHOW VIEW ON %s TO %s;", object, s.account())
 }

@@ -26,7 +26,7 @@ func Test(ctx context.Context, connection spec.Connection) probe.Report {
 	defer func() { _ = s.Close() }()
 	s.connection.Database, s.Patience = database, connectTimeout
 
-	return probe.Continue(ctx, s.signIn(ctx), s.failed, s.checkDatabase, s.checkReading, s.checkZone, s.checkClock)
+	return probe.Continue(ctx, s.signIn(ctx), s.failed, s.checkDatabase, s.checkReading, s.checkZone, s.checkClock, s.checkLog)
 }
 
 func (s *Source) failed(ctx context.Context, name i18n.Text, err error) probe.Step {

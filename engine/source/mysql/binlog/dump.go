@@ -1,0 +1,184 @@
+package binlog
+
+import (
+	"context"
+	"errors"
+	"log/slog"
+	"math"
+	"math/rand/v2"
+	"net"
+	"time"
+
+	protocol "github.com/go-mysql-org/go-mysql/mysql"
+	"github.com/go-mysql-org/go-mysql/replication"
+
+	"github.com/maxsync/maxsync/engine/source"
+	"github.com/maxsync/maxsync/engine/source/mysql"
+	"github.com/maxsync/maxsync/engine/spec"
+	"github.com/maxsync/maxsync/fault"
+	"github.com/maxsync/maxsync/i18n"
+)
+
+const (
+	// firstOffset is that of a file's first event.
+	firstOffset = 4
+	heartbeat   = 15 * time.Second
+	// eventsAhead is small, because one event can have many megabytes.
+	eventsAhead = 32
+)
+
+// dump is the connection on which the server sends its log.
+type dump struct {
+	next   func(context.Context) (*replication.BinlogEvent, error)
+	close  func()
+	server *mysql.Source
+	// position is the end of the last event, in a file that was begun at created.
+	position mysql.LogStatus
+	created  uint32
+	// checkpoint is the last end of a transaction that the server can be asked to send from.
+	checkpoint source.Checkpoint
+}
+
+func openDump(ctx context.Context, connection spec.Connection, server *mysql.Source, status mysql.LogStatus, from source.Checkpoint) (*dump, error) {
+	config, err := syncerConfig(ctx, connection.WithDefaults(), status)
+	if err != nil {
+		return nil, err
+	}
+	syncer := replication.NewBinlogSyncer(config)
+	d := &dump{close: syncer.Close, server: server, position: mysql.LogStatus{File: from.File, Offset: uint64(from.Offset)}, checkpoint: from}
+	events, err := syncer.StartSync(protocol.Position{Name: from.File, Pos: from.Offset})
+	if err == nil {
+		d.next = events.GetEvent
+		err = d.checkFile(ctx)
+	}
+	if err != nil {
+		d.close()
+		return nil, d.explain(ctx, err)
+	}
+	return d, nil
+}
+
+func syncerConfig(ctx context.Context, connection spec.Connection, status mysql.LogStatus) (replication.BinlogSyncerConfig, error) {
+	config := replication.BinlogSyncerConfig{
+		// A server drops a replica when another connects with the same id. People number theirs from 1.
+		ServerID: 1<<31 + rand.Uint32N(1<<31), //nolint:gosec // not a secret
+		Flavor:   protocol.MySQLFlavor, Localhost: "maxsync",
+		Host: connection.Host, Port: uint16(connection.Port), User: connection.User, Password: connection.Password, //nolint:gosec // a valid port
+		HeartbeatPeriod: heartbeat, ReadTimeout: 4 * heartbeat, DisableRetrySync: true, VerifyChecksum: true, DiscardGTIDSet: true,
+		EventCacheCount: eventsAhead, PayloadDecoderConcurrency: 1, Logger: slog.New(slog.DiscardHandler),
+		RowsEventDecodeFunc: keepRowsEncoded, TableMapOptionalMetaDecodeFunc: func([]byte) error { return nil },
+	}
+	hasDialled := false
+	config.Dialer = func(_ context.Context, _, address string) (net.Conn, error) {
+		// On closing, the library connects again to kill its thread by id, which after a failover is someone else's.
+		if hasDialled {
+			return nil, net.ErrClosed
+		}
+		hasDialled = true
+		return source.Dial(ctx, connection, address)
+	}
+	if status.MariaDB {
+		config.Flavor = protocol.MariaDBFlavor
+	}
+	var err error
+	if status.Encrypted || connection.TLS != spec.TLSPreferred {
+		config.TLSConfig, err = source.TLSConfig(connection)
+	}
+	return config, err
+}
+
+// keepRowsEncoded leaves an event's rows as bytes, in place of its first value, for a rowReader to take the keys from.
+func keepRowsEncoded(event *replication.RowsEvent, data []byte) error {
+	start, err := event.DecodeHeader(data)
+	event.Rows = [][]any{{data[start:]}}
+	return err
+}
+
+// checkFile reads the description that the server sends first, of the file that it was asked for.
+func (d *dump) checkFile(ctx context.Context) error {
+	for {
+		event, err := d.next(ctx)
+		if err != nil {
+			return err
+		}
+		if event.Header.EventType != replication.FORMAT_DESCRIPTION_EVENT {
+			continue
+		}
+		if d.created = event.Header.Timestamp; d.checkpoint.Created != 0 && d.checkpoint.Created != d.created {
+			return errOtherServer()
+		}
+		d.checkpoint.Created = d.created
+		d.pass(event)
+		return nil
+	}
+}
+
+// readTo gives a collector the events up to a place, or up to the end of the transaction that fills it.
+func (d *dump) readTo(ctx context.Context, end mysql.LogStatus, into *collector) error {
+	for !d.position.HasReached(end) {
+		event, err := d.next(ctx)
+		if err != nil {
+			return d.explain(ctx, err)
+		}
+		if err := into.collect(ctx, event); err != nil {
+			return err
+		}
+		d.pass(event)
+		if kind := event.Header.EventType; kind == replication.XID_EVENT || kind == replication.TRANSACTION_PAYLOAD_EVENT {
+			if d.markCheckpoint(); into.isFull() {
+				return nil
+			}
+		}
+	}
+	d.markCheckpoint()
+	return nil
+}
+
+func (d *dump) pass(event *replication.BinlogEvent) {
+	switch body := event.Event.(type) {
+	case *replication.RotateEvent:
+		if name := string(body.NextLogName); name != d.position.File {
+			d.position, d.created = mysql.LogStatus{File: name, Offset: body.Position}, 0
+		}
+		return
+	case *replication.HeartbeatEvent:
+		return
+	case *replication.FormatDescriptionEvent:
+		d.created = event.Header.Timestamp
+	}
+	if logged := event.Header.LogPos; logged != 0 {
+		// An event gives only the low 32 bits of its end, and one transaction can take a file past 4 GiB.
+		d.position.Offset += uint64(logged - uint32(d.position.Offset)) //nolint:gosec // the wrap is meant
+	}
+}
+
+func (d *dump) markCheckpoint() {
+	if d.position.Offset <= math.MaxUint32 && d.created != 0 {
+		d.checkpoint.File, d.checkpoint.Offset, d.checkpoint.Created = d.position.File, uint32(d.position.Offset), d.created
+	}
+}
+
+// explain never passes on the library's own words about an event, which quote its bytes.
+func (d *dump) explain(ctx context.Context, err error) error {
+	refusal, isRefusal := errors.AsType[*protocol.MyError](err)
+	_, isUnreadable := errors.AsType[*replication.EventError](err)
+	_, isLost := errors.AsType[lost](err)
+	known, isKnown := errors.AsType[*fault.Error](err)
+	switch {
+	case ctx.Err() != nil:
+		return ctx.Err()
+	case isLost:
+		return err
+	case isKnown:
+		return known
+	case isUnreadable:
+		return lost{i18n.New("A part of the binlog cannot be decoded, so it compares every row.")}
+	case !isRefusal:
+		return fault.New(fault.Passing, "The connection on which MySQL sends its binlog was cut.")
+	case refusal.Code == protocol.ER_MASTER_FATAL_ERROR_READING_BINLOG:
+		return lost{i18n.New("The server no longer has the binlog from where it was last read, so it compares every row.")}
+	case refusal.Code == protocol.ER_ACCESS_DENIED_ERROR || refusal.Code == protocol.ER_SPECIFIC_ACCESS_DENIED_ERROR:
+		return d.server.ErrMayNotReplicate()
+	}
+	return fault.New(fault.Passing, "MySQL refused to send its binlog, with error %s.", refusal.Code)
+}

@@ -1,0 +1,160 @@
+package binlog_test
+
+import (
+	"errors"
+	"fmt"
+	"net"
+	"strconv"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/maxsync/maxsync/engine/probe"
+	"github.com/maxsync/maxsync/engine/source"
+	"github.com/maxsync/maxsync/engine/source/mysql"
+	"github.com/maxsync/maxsync/engine/source/mysql/binlog"
+	"github.com/maxsync/maxsync/engine/spec"
+	"github.com/maxsync/maxsync/fault"
+	"github.com/maxsync/maxsync/internal/binlogtest"
+	"github.com/maxsync/maxsync/internal/faultproxy"
+	"github.com/maxsync/maxsync/internal/mysqltest"
+)
+
+const oneRow = "CREATE TABLE t (id INT PRIMARY KEY, v TEXT); INSERT INTO t VALUES (0, '')"
+
+func (s *stream) throughProxy() *faultproxy.TCP {
+	proxy := faultproxy.NewTCP(s.Server.Addr())
+	s.Cleanup(proxy.Close)
+	_, port, _ := net.SplitHostPort(proxy.Addr())
+	s.request.Source.Port, _ = strconv.Atoi(port)
+	return proxy
+}
+
+func ownServer(t *testing.T, flags ...string) *mysqltest.Server {
+	server, err := mysqltest.Start(mysqltest.Options{Flags: append(mysqltest.BinlogFlags[:4:4], flags...)})
+	require.NoError(t, err)
+	t.Cleanup(server.Stop)
+	return server
+}
+
+func TestATransactionIsCutTwice(t *testing.T) {
+	s := newStream(t, sharedServer(t), oneRow)
+	proxy := s.throughProxy()
+	s.sync()
+	s.reader.Stop()
+	s.Exec(t, "INSERT INTO t SELECT n, REPEAT('v', 200) FROM "+mysqltest.Numbers(5000))
+	for _, bytes := range []int64{200_000, 400_000} {
+		proxy.CutAfter(bytes)
+		err := binlog.Follow(t.Context(), source.LogRequest{
+			Connection: s.request.Source.WithDefaults(), Checkpoint: s.reader.Checkpoint(), Now: time.Now,
+			Subscriptions: []source.Subscription{source.Subscribe(s.request.Job, spec.TableName{Table: "t"}, s.request.Source)},
+			Store:         func(source.LogBatch) error { return errors.New("a checkpoint was stored inside the transaction") },
+		})
+		require.True(t, fault.Is(err, fault.Passing), err)
+	}
+	require.Equal(t, "5000", s.sync())
+	s.verify()
+}
+
+// testSlowCommit has the first load begin while a row is in the log and not yet committed.
+func testSlowCommit(t *testing.T, server *mysqltest.Server) {
+	s := newStream(t, server, oneRow)
+	slow, quick := "sync_binlog = 1, GLOBAL binlog_group_commit_sync_delay = 1000000", "sync_binlog = 0, GLOBAL binlog_group_commit_sync_delay = 0"
+	if server.Flavor == mysqltest.MariaDB {
+		slow, quick = "binlog_commit_wait_count = 9, GLOBAL binlog_commit_wait_usec = 1000000", "binlog_commit_wait_count = 0"
+	}
+	s.Exec(t, "SET GLOBAL "+slow)
+	defer s.Exec(t, "SET GLOBAL "+quick)
+	var inserting sync.WaitGroup
+	inserting.Go(func() {
+		_, err := s.DB.Exec("INSERT INTO t VALUES (7, '')")
+		assert.NoError(t, err)
+	})
+	time.Sleep(200 * time.Millisecond)
+	require.Equal(t, "all", s.sync())
+	inserting.Wait()
+	s.sync()
+	require.Equal(t, []string{"0", "7"}, s.rows("id"))
+}
+
+func TestALoadBeginsDuringASlowCommit(t *testing.T) { testSlowCommit(t, sharedServer(t)) }
+
+func TestAServerWithoutGTIDsLosesItsLogAndIsReplaced(t *testing.T) {
+	t.Parallel()
+	server := ownServer(t)
+	testSlowCommit(t, server)
+	s := newStream(t, server, oneRow)
+	proxy := s.throughProxy()
+	s.sync()
+	next := 0
+	// goesOn checks that a row which the reader could not see arrives, and that it then reads by key again.
+	goesOn := func(after string) {
+		t.Helper()
+		require.Equal(t, "all", s.sync(), after)
+		next++
+		s.Exec(t, "INSERT INTO t VALUES (?, '')", next)
+		require.Equal(t, "1", s.sync(), after)
+		s.verify()
+	}
+
+	s.reader.Stop()
+	s.Exec(t, "UPDATE t SET v = 'purged'; FLUSH LOGS; FLUSH LOGS")
+	require.Eventually(t, func() bool {
+		// The server keeps a file until the last reader's thread has noticed that it is gone.
+		_, err := s.DB.Exec("FLUSH LOGS; PURGE BINARY LOGS BEFORE NOW() + INTERVAL 1 DAY")
+		_, stillThere := s.DB.Exec("SHOW BINLOG EVENTS IN 'binlog.000001' LIMIT 1")
+		return err == nil && stillThere != nil
+	}, time.Minute, 50*time.Millisecond)
+	goesOn("a purge")
+
+	require.NoError(t, server.Restart())
+	require.Eventually(t, func() bool { return s.DB.Ping() == nil }, time.Minute, 10*time.Millisecond)
+	s.session("SET sql_log_bin = 0; UPDATE t SET v = 'restarted'")
+	goesOn("a restart")
+
+	other, err := sharedServer(t).Database(s.Database.Name)
+	require.NoError(t, err)
+	defer other.DB.Close()
+	other.AllowBinlog(t)
+	other.Exec(t, oneRow+"; INSERT INTO t SELECT n + 100, 'other' FROM "+mysqltest.Numbers(110))
+	proxy.Redirect(other.Server.Addr())
+	s.Database = other
+	goesOn("a failover")
+	require.Len(t, s.rows("id"), 112)
+}
+
+func binlogStep(t *testing.T, connection spec.Connection) probe.Step {
+	report := mysql.Test(t.Context(), connection.WithDefaults())
+	require.NoError(t, report.Err())
+	return report.Steps[len(report.Steps)-1]
+}
+
+func TestAUserWithoutTheGrantsIsToldWhatToAskFor(t *testing.T) {
+	t.Parallel()
+	s := newStream(t, sharedServer(t), oneRow)
+	for _, grant := range []string{"SLAVE", "CLIENT"} {
+		s.Exec(t, fmt.Sprintf("REVOKE REPLICATION %s ON *.* FROM `%s`", grant, s.Database.Name))
+		reader := &binlogtest.Reader{Connection: s.request.Source, Job: s.request.Job}
+		_, err := reader.Waiting(t)
+		require.True(t, fault.Is(err, fault.Permission), "%s: %v", grant, err)
+		step := binlogStep(t, s.request.Source)
+		require.Contains(t, step.Result.String(), "may not read the binlog")
+		require.Contains(t, fault.From(err).Fix.String(), step.Statement)
+		s.Exec(t, step.Statement)
+		require.Contains(t, binlogStep(t, s.request.Source).Result.String(), "can be followed")
+	}
+}
+
+func TestALogThatLacksChangesIsRefused(t *testing.T) {
+	t.Parallel()
+	s := newStream(t, ownServer(t, "--binlog-do-db=other", "--log-slave-updates=OFF"), oneRow)
+	for _, want := range []string{"out of its binlog", "is a replica that does not log"} {
+		_, err := (&binlogtest.Reader{Connection: s.request.Source, Job: s.request.Job}).Waiting(t)
+		require.ErrorContains(t, err, want)
+		require.Contains(t, binlogStep(t, s.request.Source).Result.String(), want)
+		s.Exec(t, "SET GLOBAL read_only = ON")
+	}
+}

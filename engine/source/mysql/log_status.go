@@ -1,0 +1,181 @@
+package mysql
+
+import (
+	"cmp"
+	"context"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/maxsync/maxsync/engine/spec"
+	"github.com/maxsync/maxsync/fault"
+)
+
+// LogStatus is how a server keeps its binlog, and where that ends now.
+type LogStatus struct {
+	// Server differs between two servers that stand behind one address.
+	Server string
+	File   string
+	Offset uint64
+	// FoldsNames is set if the letter case of a table's name does not matter.
+	MariaDB, FoldsNames bool
+	// Encrypted is set if the session that asked has TLS.
+	Encrypted bool
+
+	format        string
+	hasGTIDs      bool
+	retention     time.Duration
+	only, ignored []string
+}
+
+// Logs reports whether the server's filters let a database's changes into the log.
+func (l LogStatus) Logs(database string) bool {
+	if len(l.only) > 0 {
+		return slices.Contains(l.only, database)
+	}
+	return !slices.Contains(l.ignored, database)
+}
+
+// ErrNotLogged is the fault of a database that the server's filters keep out of its log.
+func ErrNotLogged(database string) *fault.Error {
+	return fault.New(fault.Invalid, "The server leaves the database %s out of its binlog.", database).
+		WithFix("Ask the database's administrator to change %s.", "binlog-do-db / binlog-ignore-db")
+}
+
+// ErrMayNotReplicate is the fault of a user who lacks the grants for reading the log.
+func (s *Source) ErrMayNotReplicate() *fault.Error {
+	return fault.New(fault.Permission, "The user %s may not read the binlog.", s.connection.User).
+		WithFix("Ask the database's administrator to run: %s", s.replicationGrant())
+}
+
+func (s *Source) replicationGrant() string {
+	return "GRANT REPLICATION SLAVE, REPLICATION CLIENT ON *.* TO " + s.account() + ";"
+}
+
+// named returns the rows of SHOW VARIABLES or SHOW STATUS that have some names, by their names in lower case.
+func (s *Source) named(ctx context.Context, show string, names ...string) (map[string]string, error) {
+	rows, err := s.ask(ctx, statement{sql: show + " WHERE Variable_name IN ('" + strings.Join(names, "', '") + "')"})
+	values := map[string]string{}
+	for _, row := range rows {
+		values[strings.ToLower(row.cells[0])] = row.cells[1]
+	}
+	return values, s.explain(ctx, err, spec.TableName{})
+}
+
+// LogStatus refuses a server whose log lacks changes that its tables show.
+func (s *Source) LogStatus(ctx context.Context) (LogStatus, error) {
+	set, err := s.named(ctx, "SHOW GLOBAL VARIABLES", "version", "server_uuid", "server_id", "hostname", "log_bin", "binlog_format", "gtid_mode",
+		"lower_case_table_names", "log_slave_updates", "log_replica_updates", "binlog_expire_logs_seconds", "expire_logs_days", "read_only")
+	if err != nil {
+		return LogStatus{}, err
+	}
+	if set["log_bin"] != "ON" {
+		return LogStatus{}, fault.New(fault.Invalid, "The server keeps no binlog.").
+			WithFix("Ask the database's administrator to turn on log_bin, or on PolarDB loose_polar_log_bin.")
+	}
+	if cmp.Or(set["log_replica_updates"], set["log_slave_updates"]) == "OFF" && (set["read_only"] != "OFF" || s.isReplica(ctx)) {
+		return LogStatus{}, fault.New(fault.Invalid, "The server is a replica that does not log the changes which it applies.").
+			WithFix("Connect to the primary, or ask the database's administrator to turn on log_slave_updates.")
+	}
+	session, err := s.named(ctx, "SHOW SESSION STATUS", "Ssl_version")
+	if err != nil {
+		return LogStatus{}, err
+	}
+	seconds := cmp.Or(parseCount(set["binlog_expire_logs_seconds"]), parseCount(set["expire_logs_days"])*24*60*60)
+	status := LogStatus{
+		Server: set["server_uuid"] + " " + set["server_id"] + " " + set["hostname"], MariaDB: strings.Contains(set["version"], "MariaDB"),
+		FoldsNames: set["lower_case_table_names"] != "0", Encrypted: session["ssl_version"] != "",
+		format: set["binlog_format"], hasGTIDs: set["gtid_mode"] == "ON", retention: time.Duration(seconds) * time.Second,
+	}
+	return status, s.findLogEnd(ctx, &status, set["version"])
+}
+
+func (s *Source) isReplica(ctx context.Context) bool {
+	rows, err := s.ask(ctx, statement{sql: "SHOW REPLICA STATUS"})
+	if err != nil {
+		rows, _ = s.ask(ctx, statement{sql: "SHOW SLAVE STATUS"})
+	}
+	return len(rows) > 0
+}
+
+func (s *Source) findLogEnd(ctx context.Context, status *LogStatus, version string) error {
+	show := "SHOW BINARY LOG STATUS"
+	if status.MariaDB || beforeBinaryLogStatus.MatchString(version) {
+		show = "SHOW MASTER STATUS"
+	}
+	rows, err := s.ask(ctx, statement{sql: show})
+	if err = s.explain(ctx, err, spec.TableName{}); fault.Is(err, fault.Permission) || err == nil && len(rows) == 0 {
+		return s.ErrMayNotReplicate()
+	} else if err != nil {
+		return err
+	}
+	list := func(column string) []string {
+		return strings.FieldsFunc(rows[0].get(column), func(r rune) bool { return r == ',' })
+	}
+	status.File, status.Offset = rows[0].get("File"), uint64(parseCount(rows[0].get("Position"))) //nolint:gosec // never negative
+	status.only, status.ignored = list("Binlog_Do_DB"), list("Binlog_Ignore_DB")
+	return nil
+}
+
+var (
+	beforeBinaryLogStatus = regexp.MustCompile(`^(5\.|8\.[01]\.)`)
+	// ownedGTID is a transaction's number and its thread.
+	ownedGTID = regexp.MustCompile(`\d+#\d+`)
+)
+
+const (
+	commitPoll = 20 * time.Millisecond
+	// longestCommit is more than semi-synchronous replication waits by default, plus the longest group commit delay.
+	longestCommit = 15 * time.Second
+)
+
+// AwaitCommits returns once SELECT sees every transaction that was in the log when the status was taken. A server logs a
+// transaction before it commits it, so a row that is read at once may still have its old values.
+func (s *Source) AwaitCommits(ctx context.Context, status LogStatus) error {
+	if status.MariaDB {
+		return poll(ctx, func() (bool, error) {
+			last, err := s.named(ctx, "SHOW SESSION STATUS", "Binlog_snapshot_file", "Binlog_snapshot_position")
+			committed := LogStatus{File: last["binlog_snapshot_file"], Offset: uint64(parseCount(last["binlog_snapshot_position"]))} //nolint:gosec // never negative
+			return committed.HasReached(status), err
+		})
+	}
+	if status.hasGTIDs {
+		return s.awaitOwnedGTIDs(ctx)
+	}
+	// Without GTIDs MySQL only counts the commits under way, and a busy server may never be seen with none.
+	began := time.Now()
+	return poll(ctx, func() (bool, error) {
+		counted, err := s.named(ctx, "SHOW GLOBAL STATUS", "Ongoing_anonymous_transaction_count")
+		return counted["ongoing_anonymous_transaction_count"] == "0" || time.Since(began) > longestCommit, err
+	})
+}
+
+func (s *Source) awaitOwnedGTIDs(ctx context.Context) error {
+	var awaited []string
+	return poll(ctx, func() (bool, error) {
+		text, err := s.askOne(ctx, "SELECT @@global.gtid_owned")
+		owned := ownedGTID.FindAllString(text, -1)
+		if awaited == nil {
+			awaited = owned
+		}
+		awaited = slices.DeleteFunc(slices.Clone(awaited), func(gtid string) bool { return !slices.Contains(owned, gtid) })
+		return len(awaited) == 0, s.explain(ctx, err, spec.TableName{})
+	})
+}
+
+func poll(ctx context.Context, isDone func() (bool, error)) error {
+	for pause := commitPoll; ; pause = min(pause+commitPoll, 10*commitPoll) {
+		if done, err := isDone(); done || err != nil {
+			return err
+		}
+		if err := fault.Pause(ctx, pause); err != nil {
+			return err
+		}
+	}
+}
+
+// HasReached reports whether a place in a log is at or after another. A file's number gains a digit after 999999.
+func (l LogStatus) HasReached(other LogStatus) bool {
+	return cmp.Or(cmp.Compare(len(l.File), len(other.File)), cmp.Compare(l.File, other.File), cmp.Compare(l.Offset, other.Offset)) >= 0
+}

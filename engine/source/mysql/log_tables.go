@@ -1,0 +1,68 @@
+package mysql
+
+import (
+	"cmp"
+	"context"
+	"regexp"
+	"strings"
+
+	"github.com/maxsync/maxsync/engine/spec"
+)
+
+// LoggedColumn is a column as the binlog has it: by its place in the table, with no name.
+type LoggedColumn struct {
+	Name, Type, Charset string
+}
+
+// LoggedColumns returns all of a table's columns in order. It waits for an ALTER that is logged and not yet committed.
+func (s *Source) LoggedColumns(ctx context.Context, name spec.TableName) ([]LoggedColumn, error) {
+	rows, err := s.ask(ctx, statement{sql: "SHOW FULL COLUMNS FROM " + s.qualified(name)})
+	var columns []LoggedColumn
+	for _, row := range rows {
+		charset, _, _ := strings.Cut(row.get("Collation"), "_")
+		columns = append(columns, LoggedColumn{Name: row.get("Field"), Type: row.get("Type"), Charset: charset})
+	}
+	return columns, s.explain(ctx, err, name)
+}
+
+// Cascade is a foreign key by which a change to a parent's row changes the child's rows. The binlog has only the parent's.
+type Cascade struct {
+	Parent spec.TableName
+	// Columns are the parent's.
+	Columns            []string
+	OnDelete, OnUpdate bool
+}
+
+const namePattern = "`(?:[^`]|``)+`"
+
+var (
+	foreignKey = regexp.MustCompile(`(?m)^\s*CONSTRAINT .* REFERENCES (?:(` + namePattern + `)\.)?(` + namePattern + `) \(((?:` + namePattern + `|, ?)+)\)(.*)$`)
+	onDelete   = regexp.MustCompile(`ON DELETE (CASCADE|SET)`)
+	onUpdate   = regexp.MustCompile(`ON UPDATE (CASCADE|SET)`)
+)
+
+func unquoteName(quoted string) string {
+	return strings.ReplaceAll(strings.TrimSuffix(strings.TrimPrefix(quoted, "`"), "`"), "``", "`")
+}
+
+// Cascades returns those of which a table is the child. It reads them from the table's definition, since MariaDB's
+// information_schema hides them from a user who may only read.
+func (s *Source) Cascades(ctx context.Context, name spec.TableName) (cascades []Cascade, err error) {
+	rows, err := s.ask(ctx, statement{sql: "SHOW CREATE TABLE " + s.qualified(name)})
+	if err != nil || len(rows) == 0 {
+		return nil, s.explain(ctx, err, name)
+	}
+	for _, parts := range foreignKey.FindAllStringSubmatch(rows[0].cells[1], -1) {
+		cascade := Cascade{
+			Parent:   spec.TableName{Database: cmp.Or(unquoteName(parts[1]), s.database(name.Database)), Table: unquoteName(parts[2])},
+			OnDelete: onDelete.MatchString(parts[4]), OnUpdate: onUpdate.MatchString(parts[4]),
+		}
+		for _, column := range quotedName.FindAllString(parts[3], -1) {
+			cascade.Columns = append(cascade.Columns, unquoteName(column))
+		}
+		if cascade.OnDelete || cascade.OnUpdate {
+			cascades = append(cascades, cascade)
+		}
+	}
+	return cascades, nil
+}
