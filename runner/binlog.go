@@ -11,7 +11,6 @@ import (
 	"gorm.io/gorm"
 
 	"github.com/maxsync/maxsync/engine/source"
-	"github.com/maxsync/maxsync/engine/source/drivers"
 	"github.com/maxsync/maxsync/fault"
 	"github.com/maxsync/maxsync/models"
 )
@@ -192,7 +191,7 @@ func (l *logReader) follow(ctx context.Context) error {
 		columns = columns[:2]
 		return err
 	}
-	return drivers.FollowLog(ctx, request)
+	return l.followLog(ctx, request)
 }
 
 func (l *logReader) seal(batch source.LogBatch, since time.Time) (changes []models.StreamChange) {

@@ -34,6 +34,7 @@ func TestMain(m *testing.M) {
 	if dir := os.Getenv("RUNNER_TEST_VICTIM"); dir != "" {
 		beVictim(models.Options{Dir: dir, URL: os.Getenv("RUNNER_TEST_URL"), SecretKey: testKey})
 	}
+	mysqltest.SharedFlags = mysqltest.BinlogFlags
 	defer mysqltest.Stop()
 	pgtest.Main(m)
 }

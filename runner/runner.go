@@ -18,6 +18,8 @@ import (
 	"gorm.io/gorm"
 
 	"github.com/maxsync/maxsync/engine"
+	"github.com/maxsync/maxsync/engine/source"
+	"github.com/maxsync/maxsync/engine/source/drivers"
 	"github.com/maxsync/maxsync/models"
 )
 
@@ -47,6 +49,7 @@ type Runner struct {
 	Logger   *slog.Logger
 
 	db        *models.DB
+	followLog func(context.Context, source.LogRequest) error
 	queue     *queue
 	worker    models.Worker
 	hooks     []func(*gorm.DB, models.Run) error
@@ -90,6 +93,7 @@ func New(ctx context.Context, db *models.DB) (*Runner, error) {
 		KeepLogs:     DefaultKeepLogs,
 		Logger:       slog.Default(),
 		db:           db,
+		followLog:    drivers.FollowLog,
 		worker:       models.Worker{Name: fmt.Sprintf("%s-%d-%s", host, os.Getpid(), rand.Text()[:4]), Host: host, PID: os.Getpid()},
 		chores:       map[string]chore{},
 		choreSlots:   make(chan struct{}, choresAtOnce),

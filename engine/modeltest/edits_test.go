@@ -51,6 +51,9 @@ func (h *history) drawJob() {
 			edits[path](h, &job)
 		}
 	}
+	if h.source.key != noKey && h.mayFollowLog(job) && h.chance(50) {
+		job.Changes = spec.Binlog
+	}
 	h.job, h.greenJob = cloneJob(job), cloneJob(job)
 	h.insertsOnly = job.Mode == spec.Append || job.Mode == spec.Window
 	h.say("job: %s", describe(job))

@@ -54,6 +54,7 @@ type history struct {
 	indexDir  string
 	crashed   bool
 
+	following
 	facts
 }
 
@@ -108,6 +109,7 @@ func (h *history) chance(percent int) bool { return h.random.IntN(100) < percent
 
 func (h *history) play() {
 	defer h.dropTables()
+	defer h.stopFollowing()
 	h.drawSource()
 	h.drawJob()
 	request := h.drawRequest()
@@ -127,6 +129,9 @@ func (h *history) play() {
 		}
 		for range pick(h, 0, 1, 1, 1, 2) {
 			h.disturb()
+		}
+		if h.reader != nil && h.chance(30) {
+			h.disturbLog()
 		}
 		request = h.drawRequest()
 		h.runAndAnswer(request)
@@ -227,6 +232,7 @@ func (h *history) run(request engine.Request) error {
 	if *trace {
 		request.Observer = &h.story
 	}
+	h.giveChanges(&request)
 	r := &run{history: h, request: request}
 	if r.agreed(engine.AcceptLoss) {
 		h.target().changeOrigins(func(o *origin) { o.released = o.released || o.named })
@@ -241,6 +247,10 @@ func (h *history) run(request engine.Request) error {
 		// A crash may come just after the success is stored.
 		defer func() { h.scheduledDates[r.date()] = h.scheduledDates[r.date()] || request.Scheduled }()
 		err = request.Save(ctx, r.result.State)
+	}
+	if err == nil && !h.crashed && request.Changes != nil {
+		h.reader.Loaded()
+		h.tally.add(fmt.Sprintf("succeeded: %s by the binlog, comparing all rows: %t", r.mode(), r.result.ComparedInFull))
 	}
 	ending := "succeeded"
 	if h.crashed {

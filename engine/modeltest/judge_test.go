@@ -18,7 +18,7 @@ import (
 func (r *run) judge(err error) {
 	var found rows
 	r.shape, found = r.readTarget()
-	r.inFull = r.mustCompareInFull() || r.result.ComparedInFull
+	r.inFull = r.mustCompareInFull() || r.result.ComparedInFull || r.request.Changes != nil
 	t := r.target()
 	switch {
 	case r.crashed:
@@ -86,7 +86,7 @@ func (r *run) judgeReport(found rows) {
 	if r.result.Rejected > 0 && r.job.MaxRejects == 0 && r.job.MaxRejectPercent == 0 {
 		r.fail("green with rejected rows that the job does not tolerate")
 	}
-	if r.mode() == spec.Merge && !r.readsDatedFiles() && r.inFull && !r.result.ComparedInFull {
+	if r.mode() == spec.Merge && !r.readsDatedFiles() && r.inFull && !r.result.ComparedInFull && r.request.Changes == nil {
 		r.fail("the run should have compared every row")
 	}
 	for _, listed := range r.job.Source.Columns {
@@ -270,7 +270,9 @@ func (r *run) remember(err error) {
 	if r.mode() != spec.Merge || !r.inFull || r.filtersByDate() {
 		return
 	}
-	r.lastInFull = r.now
+	if r.result.ComparedInFull {
+		r.lastInFull = r.now
+	}
 	clear(r.unstamped)
 	for _, record := range r.source.records {
 		r.unstamped[record.serial] = r.rejects(record)

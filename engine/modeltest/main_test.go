@@ -34,6 +34,7 @@ var (
 )
 
 func TestMain(m *testing.M) {
+	mysqltest.SharedFlags = mysqltest.BinlogFlags
 	code := m.Run()
 	mysqltest.Stop()
 	mongotest.Stop()
@@ -54,6 +55,7 @@ type lane struct {
 
 func newLane(t *testing.T) *lane {
 	l := &lane{mysql: mysqltest.NewDatabase(t), mongo: mongotest.NewDatabase(t)}
+	l.mysql.AllowBinlog(t)
 	// The service's rate limits are off, since a lane does days of work in a minute.
 	server, err := sandbox.Start(sandbox.Config{
 		Project: "ods", AccessKeyID: "id", AccessKeySecret: "secret",

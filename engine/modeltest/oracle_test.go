@@ -213,7 +213,7 @@ func (r *run) isDue(record record) bool {
 	isSync := r.request.Task == engine.Sync
 	// No other run reads the rows of this date's filter.
 	isOnlyChance := r.filtersByDate() && !r.readsDatedFiles()
-	return at.Before(r.loadedUntil) || isSync && (!usable || at.Before(r.endOfDate()) || isOnlyChance)
+	return at.Before(r.loadedUntil) || isSync && (!usable || at.Before(r.endOfDate()) || isOnlyChance || r.request.Changes != nil)
 }
 
 func (r *run) window(before rows) (after rows) {
@@ -239,7 +239,7 @@ func (r *run) window(before rows) (after rows) {
 		isDoubtful := !r.keyed() && len(compare(fresh, before.in(want.partition())).extra) > 0
 		isNew := usable && created.After(r.target().reached) && !r.restored
 		isTwin := r.keyed() && after.any(withSerial(want.serial()))
-		isSkipped := r.job.SkipKeyCheck && (!usable || created.Before(r.endOfDate().AddDate(0, 0, -1)) || !created.Before(r.endOfDate()))
+		isSkipped := r.job.SkipKeyCheck && r.request.Changes == nil && (!usable || created.Before(r.endOfDate().AddDate(0, 0, -1)) || !created.Before(r.endOfDate()))
 		want.optional = !r.isDue(record) || isSkipped || isDoubtful && !isNew || isTwin
 		after = append(after, r.carry(want, nil))
 	}

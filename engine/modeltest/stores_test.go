@@ -74,29 +74,31 @@ func (s *source) mysqlType(id string) string {
 
 func (h *history) writeMySQL() {
 	s := h.source
-	var definitions []string
+	var names, definitions []string
 	for _, c := range s.present() {
-		definitions = append(definitions, "`"+c.name+"` "+s.mysqlType(c.id))
+		names, definitions = append(names, c.name), append(definitions, "`"+c.name+"` "+s.mysqlType(c.id))
 	}
-	marks := "(?" + strings.Repeat(", ?", len(definitions)-1) + ")"
 	if s.key != noKey {
 		definitions = append(definitions, "PRIMARY KEY ("+strings.Join(s.keyNames(), ", ")+")")
 	}
 	if shape := strings.Join(definitions, ", "); shape != h.lane.mysqlShape {
 		h.lane.mysql.Exec(h.t, "DROP TABLE IF EXISTS t0, t1; CREATE TABLE t0 ("+shape+"); CREATE TABLE t1 LIKE t0")
-		h.lane.mysqlShape = shape
+		h.lane.mysqlShape, h.written = shape, nil
+	} else if h.written == nil {
+		h.lane.mysql.Exec(h.t, "DELETE FROM t0; DELETE FROM t1")
 	}
-	statements := "SET sql_mode = ''; BEGIN; DELETE FROM t0; DELETE FROM t1; "
-	var values []any
+	var rows []mysqlRow
 	for _, r := range s.records {
-		statements += "INSERT INTO " + r.table + " VALUES " + marks + "; "
+		row := mysqlRow{Table: r.table}
 		for _, c := range s.present() {
-			if values = append(values, s.typed(r, c.id)); c.id == "id" {
-				values[len(values)-1] = h.idFor(r.cells["id"])
+			if row.Values = append(row.Values, s.typed(r, c.id)); c.id == "id" {
+				row.Values[len(row.Values)-1] = h.idFor(r.cells["id"])
 			}
 		}
+		rows = append(rows, row)
 	}
-	h.lane.mysql.Exec(h.t, statements+"COMMIT", values...)
+	h.writeChanges(rows, names)
+	h.written = rows
 }
 
 func (h *history) writeMongo() {

@@ -16,6 +16,9 @@ import (
 // Password is that of every database's reader. It is odd enough to search logs and pages for.
 const Password = "reader-Marker-7q2x"
 
+// SharedFlags are for the shared server. Set them in TestMain.
+var SharedFlags []string
+
 var shared struct {
 	once      sync.Once
 	server    *Server
@@ -40,7 +43,7 @@ func Stop() {
 // Shared returns the test binary's server, which starts on first use.
 func Shared(t testing.TB) *Server {
 	t.Helper()
-	shared.once.Do(func() { shared.server, shared.err = Start(Options{}) })
+	shared.once.Do(func() { shared.server, shared.err = Start(Options{Flags: SharedFlags}) })
 	require.NoError(t, shared.err)
 	return shared.server
 }
