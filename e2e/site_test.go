@@ -20,6 +20,7 @@ import (
 	"github.com/maxsync/maxsync/internal/mongotest"
 	"github.com/maxsync/maxsync/internal/mysqltest"
 	"github.com/maxsync/maxsync/internal/odpstest"
+	"github.com/maxsync/maxsync/internal/pgtest"
 	"github.com/maxsync/maxsync/models"
 	"github.com/maxsync/maxsync/runner"
 	"github.com/maxsync/maxsync/web"
@@ -30,6 +31,7 @@ func TestMain(m *testing.M) {
 	stopBrowser()
 	mysqltest.Stop()
 	mongotest.Stop()
+	pgtest.Stop()
 	os.Exit(code)
 }
 

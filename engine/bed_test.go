@@ -26,12 +26,14 @@ import (
 	"github.com/maxsync/maxsync/internal/mongotest"
 	"github.com/maxsync/maxsync/internal/mysqltest"
 	"github.com/maxsync/maxsync/internal/odpstest"
+	"github.com/maxsync/maxsync/internal/pgtest"
 )
 
 func TestMain(m *testing.M) {
 	code := m.Run()
 	mysqltest.Stop()
 	mongotest.Stop()
+	pgtest.Stop()
 	os.Exit(code)
 }
 
@@ -40,6 +42,7 @@ type bed struct {
 	t       *testing.T
 	db      *mysqltest.Database
 	mongo   *mongotest.Database
+	pg      *pgtest.Database
 	box     *odpstest.Project
 	table   string
 	request engine.Request

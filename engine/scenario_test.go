@@ -26,6 +26,8 @@ import (
 // step is one run of a scenario in testdata: what changes before it, how it is run, and what it must give.
 type step struct {
 	MySQL string `yaml:"mysql"`
+	// Postgres holds statements, and makes PostgreSQL the source.
+	Postgres string
 	// Documents are put in the collection t, and then the commands of Mongo run. Either makes MongoDB the source.
 	Documents, Mongo []string
 	ODPS             []string
@@ -49,7 +51,7 @@ type step struct {
 
 	Fails  string
 	Says   []string // in the log, the notices or the rejected rows
-	Never  string   // in any of those, the error, the state, the target or a query to MySQL
+	Never  string   // in any of those, the error, the state, the target or a query to MySQL or PostgreSQL
 	Result map[string]any
 	// Health is what the stored state then knows of a difference.
 	Health *struct{ Partitions, Lost []string }
@@ -137,6 +139,7 @@ func (s step) arrange(b *bed) {
 		b.db.Exec(b.t, s.MySQL)
 	}
 	s.arrangeMongo(b)
+	s.arrangePostgres(b)
 	if s.Files != nil {
 		b.putFiles(s.Files)
 	}
@@ -171,7 +174,9 @@ func (s step) arrange(b *bed) {
 func (s step) run(b *bed) {
 	t := b.t
 	queries := func() (string, error) { return "", nil }
-	if s.Never != "" {
+	if s.Never != "" && b.pg != nil {
+		queries = b.pg.LogQueries(t)
+	} else if s.Never != "" {
 		var err error
 		queries, err = b.db.Server.LogQueries()
 		require.NoError(t, err)
@@ -198,7 +203,7 @@ func (s step) run(b *bed) {
 	if s.Never != "" {
 		sent, logErr := queries()
 		require.NoError(t, logErr)
-		require.True(t, b.mongo != nil || s.Files != nil || strings.Contains(sent, b.db.Name))
+		require.True(t, b.mongo != nil || b.pg != nil || s.Files != nil || strings.Contains(sent, b.db.Name))
 		require.NotRegexp(t, s.Never, fmt.Sprint(sent, b.seen, err, result.Notices, b.rows()))
 	}
 }

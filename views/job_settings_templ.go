@@ -276,7 +276,7 @@ func computedField(f *Form, attrs templ.Attributes) templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		templ_7745c5c3_Err = TextArea(f, Field{Path: "source.computed", Label: T(ctx, "Computed columns"), Optional: true, Wide: true, Mono: true, Placeholder: "region='east'", Hint: T(ctx, "One name=value on each line: a constant or, for MySQL, an expression such as price * quantity."), Attrs: attrs}, 2).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = TextArea(f, Field{Path: "source.computed", Label: T(ctx, "Computed columns"), Optional: true, Wide: true, Mono: true, Placeholder: "region='east'", Hint: T(ctx, "One name=value on each line: a constant or, for a SQL database, an expression such as price * quantity."), Attrs: attrs}, 2).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

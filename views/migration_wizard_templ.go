@@ -78,7 +78,7 @@ func NewMigrationPage(f *Form, sources, targets []Option) templ.Component {
 						}
 						return nil
 					})
-					templ_7745c5c3_Err = Empty("ti-plug", T(ctx, "Connections come first"), T(ctx, "A migration needs a MySQL or MongoDB connection and a MaxCompute connection, which an admin adds.")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var4), templ_7745c5c3_Buffer)
+					templ_7745c5c3_Err = Empty("ti-plug", T(ctx, "Connections come first"), T(ctx, "A migration needs a database connection and a MaxCompute connection, which an admin adds.")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var4), templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}

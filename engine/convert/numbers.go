@@ -169,7 +169,9 @@ func toDecimal(column plan.SourceColumn, target value.Type) cellFunc {
 	var scratch []byte
 	return func(cell any, out *value.Value) misfit {
 		text := texts.of(cell)
-		if zeroFilled := len(text) > 1 && text[0] == '0' && text[1] != '.'; alwaysFits && !zeroFilled && len(text) <= column.Precision+3 {
+		zeroFilled := len(text) > 1 && text[0] == '0' && text[1] != '.'
+		// PostgreSQL lets a column of any precision hold NaN.
+		if alwaysFits && !zeroFilled && len(text) <= column.Precision+3 && string(text) != "NaN" {
 			out.Bytes = text
 			return fits
 		}

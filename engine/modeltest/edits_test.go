@@ -40,7 +40,7 @@ func (h *history) drawJob() {
 	switch roll := h.random.IntN(10); {
 	case roll < 2:
 		edits["source.shards"](h, &job)
-	case roll < 4 && h.source.store == inMySQL:
+	case roll < 4 && h.source.speaksSQL():
 		edits["source.query"](h, &job)
 	}
 	h.drawMode(&job)

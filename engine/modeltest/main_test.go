@@ -25,6 +25,7 @@ import (
 	"github.com/maxsync/maxsync/engine/spec"
 	"github.com/maxsync/maxsync/internal/mongotest"
 	"github.com/maxsync/maxsync/internal/mysqltest"
+	"github.com/maxsync/maxsync/internal/pgtest"
 )
 
 var (
@@ -38,13 +39,15 @@ func TestMain(m *testing.M) {
 	code := m.Run()
 	mysqltest.Stop()
 	mongotest.Stop()
+	pgtest.Stop()
 	os.Exit(code)
 }
 
-// lane is a sandbox and two source databases, which one history at a time uses.
+// lane is a sandbox and three source databases, which one history at a time uses.
 type lane struct {
 	mysql     *mysqltest.Database
 	mongo     *mongotest.Database
+	postgres  *pgtest.Database
 	warehouse spec.Connection
 	client    *maxcompute.Client
 	// mysqlShape is the definition of the MySQL tables, which are slow to make and so are kept while it stays the same.
@@ -54,7 +57,7 @@ type lane struct {
 }
 
 func newLane(t *testing.T) *lane {
-	l := &lane{mysql: mysqltest.NewDatabase(t), mongo: mongotest.NewDatabase(t)}
+	l := &lane{mysql: mysqltest.NewDatabase(t), mongo: mongotest.NewDatabase(t), postgres: pgtest.NewDatabase(t)}
 	l.mysql.AllowBinlog(t)
 	// The service's rate limits are off, since a lane does days of work in a minute.
 	server, err := sandbox.Start(sandbox.Config{

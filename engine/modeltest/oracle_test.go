@@ -110,7 +110,7 @@ func (r *run) replace(before rows) ([]rows, string) {
 }
 
 func (r *run) holdsGoneValues(old row) bool {
-	return r.source.store == inMySQL && slices.ContainsFunc(r.source.columns, func(c *column) bool {
+	return r.source.speaksSQL() && slices.ContainsFunc(r.source.columns, func(c *column) bool {
 		return c.dropped && !slices.Contains(old.cell(c.id), null)
 	})
 }
@@ -130,7 +130,7 @@ func (r *run) carry(fresh row, olds rows) row {
 				continue
 			}
 			// A field that documents or files no longer have cannot be told from one that is NULL in all of them.
-			vanished := r.source.store != inMySQL && slices.ContainsFunc(r.source.columns, func(c *column) bool {
+			vanished := !r.source.speaksSQL() && slices.ContainsFunc(r.source.columns, func(c *column) bool {
 				return c.id == id && c.dropped
 			})
 			if old.optional || vanished || old.origin.foreign || old.origin.released {

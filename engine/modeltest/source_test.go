@@ -15,6 +15,7 @@ import (
 // The kinds of store. Whether a job reads one table, shards or a query is a setting of the job.
 const (
 	inMySQL      = "mysql"
+	inPostgres   = "postgresql"
 	inMongo      = "mongodb"
 	inFolder     = "folder"
 	inDatedFiles = "dated files"
@@ -73,6 +74,8 @@ type record struct {
 
 func (s *source) holdsFiles() bool { return s.store == inFolder || s.store == inDatedFiles }
 
+func (s *source) speaksSQL() bool { return s.store == inMySQL || s.store == inPostgres }
+
 func (s *source) column(id string) *column {
 	return s.columns[slices.IndexFunc(s.columns, func(c *column) bool { return c.id == id })]
 }
@@ -97,7 +100,7 @@ func (s *source) timeCell(at time.Time) string {
 
 func (h *history) drawSource() {
 	s := &source{
-		store: pick(h, inMySQL, inMySQL, inMySQL, inMySQL, inMongo, inFolder, inFolder, inDatedFiles),
+		store: pick(h, inMySQL, inMySQL, inMySQL, inPostgres, inMongo, inFolder, inFolder, inDatedFiles),
 		key:   pick(h, integerKey, integerKey, textKey, compositeKey, noKey),
 		times: pick(h, unixSeconds, unixSeconds, wallClock, instants),
 	}
@@ -289,7 +292,7 @@ func (h *history) changeColumns() {
 		c.dropped, c.undecided = true, true
 		h.say("drop column %s", c.name)
 	// With no loaded column to lose, a renamed one is merely new, and is held back.
-	case roll == 1 && len(texts) > 0 && s.store == inMySQL && h.target().shape.Name != "":
+	case roll == 1 && len(texts) > 0 && s.speaksSQL() && h.target().shape.Name != "":
 		c := pick(h, texts...)
 		c.name, c.undecided = c.id+renamedSuffix, true
 		h.say("rename column %s to %s", c.id, c.name)

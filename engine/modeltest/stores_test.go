@@ -30,6 +30,10 @@ func (h *history) writeSource() spec.Connection {
 		h.writeMySQL()
 		connection = h.lane.mysql.Connection(zone)
 		connection.TLS = spec.TLSDisabled
+	case inPostgres:
+		h.writePostgres()
+		connection = h.lane.postgres.Connection(zone)
+		connection.TLS = spec.TLSDisabled
 	case inMongo:
 		h.writeMongo()
 		connection = h.lane.mongo.Connection(zone)
@@ -99,6 +103,43 @@ func (h *history) writeMySQL() {
 	}
 	h.writeChanges(rows, names)
 	h.written = rows
+}
+
+var postgresTypes = strings.NewReplacer("DATETIME", "timestamp(0)", "TIMESTAMP NULL", "timestamptz(0)")
+
+func (h *history) writePostgres() {
+	s := h.source
+	var definitions []string
+	for _, c := range s.present() {
+		definitions = append(definitions, `"`+c.name+`" `+postgresTypes.Replace(s.mysqlType(c.id)))
+	}
+	if s.key != noKey {
+		definitions = append(definitions, "PRIMARY KEY ("+strings.Join(s.keyNames(), ", ")+")")
+	}
+	statements := "DROP TABLE IF EXISTS t0, t1; CREATE TABLE t0 (" + strings.Join(definitions, ", ") + "); " +
+		"CREATE TABLE t1 (LIKE t0 INCLUDING ALL);"
+	for _, r := range s.records {
+		var values []string
+		for _, c := range s.present() {
+			cell := s.typed(r, c.id)
+			if c.id == "id" {
+				cell = h.idFor(r.cells["id"])
+			}
+			values = append(values, postgresLiteral(cell))
+		}
+		statements += "INSERT INTO " + r.table + " VALUES (" + strings.Join(values, ", ") + ");"
+	}
+	h.lane.postgres.Exec(h.t, statements)
+}
+
+func postgresLiteral(cell any) string {
+	switch cell := cell.(type) {
+	case nil:
+		return "NULL"
+	case time.Time:
+		return "'" + cell.Format(time.RFC3339) + "'"
+	}
+	return fmt.Sprint("'", cell, "'")
 }
 
 func (h *history) writeMongo() {

@@ -79,16 +79,28 @@ func (r rank) beats(other rank) bool {
 	return other.rule == "" || cmp.Or(slices.Compare(order(r), order(other)), cmp.Compare(other.rule, r.rule)) > 0
 }
 
-// ColumnsIn yields each column pattern that a rule has for a table, where it begins with that table's name.
+// ColumnsIn yields each column pattern that a rule has for a table, where it begins with that table's name. A table
+// such as sales.orders is also known without its schema, and orders as public.orders.
 func ColumnsIn(rule, table string) iter.Seq[string] {
 	return func(yield func(string) bool) {
 		// Either name may itself hold a dot, so each dot is tried as the divide.
 		for i, r := range rule {
-			if r == '.' && spec.Match(rule[:i], table) && !yield(rule[i+1:]) {
+			if r == '.' && namesTable(rule[:i], table) && !yield(rule[i+1:]) {
 				return
 			}
 		}
 	}
+}
+
+func namesTable(pattern, table string) bool {
+	if spec.Match(pattern, table) {
+		return true
+	}
+	schema, bare := spec.SplitSchema(table)
+	if named, rest, dotted := strings.Cut(pattern, "."); dotted && schema == "" && spec.IsUsualSchema(named) {
+		return spec.Match(rest, bare)
+	}
+	return bare != table && (spec.Match(pattern, bare) || spec.Match(pattern, schema+"."+bare))
 }
 
 // AsRule writes a name as a rule, which cannot start with a space.

@@ -11,6 +11,7 @@ type ConnectionType string
 // The types of connection.
 const (
 	MySQL      ConnectionType = "mysql"
+	PostgreSQL ConnectionType = "postgresql"
 	MongoDB    ConnectionType = "mongodb"
 	MaxCompute ConnectionType = "maxcompute"
 	Folder     ConnectionType = "folder"
@@ -35,8 +36,6 @@ type Driver struct {
 	Database bool
 	// Port is a database's usual one.
 	Port int
-	// DefaultSchema is set if tables lie in schemas. A table is then named schema.table, and a bare name is in this one.
-	DefaultSchema string
 	// Anonymous lets a database be read with no user.
 	Anonymous bool
 	// Declared is set if the server declares each column's type. Other sources infer types from values.
@@ -76,6 +75,10 @@ var Drivers = []Driver{
 		Type: MongoDB, Title: "MongoDB", Port: 27017, Database: true, Anonymous: true, Documents: true,
 		Fields: slices.Concat(databaseFields, strings.Fields("hosts replica_set auth_database read_preference")),
 	},
+	{
+		Type: PostgreSQL, Title: "PostgreSQL", Fields: databaseFields, Port: 5432,
+		Database: true, Declared: true, Queries: true, Expressions: true,
+	},
 	{Type: Upload, Fields: strings.Fields("timezone max_connections protect"), Files: true, Uploads: true},
 }
 
@@ -97,14 +100,6 @@ func (t ConnectionType) HoldsFiles() bool { return t.Driver().Files }
 
 // Has reports whether a connection of the driver has a field, by its key in a file.
 func (d *Driver) Has(field string) bool { return slices.Contains(d.Fields, field) }
-
-// SplitTable divides a table's name at its first dot. The schema is empty for a driver that has none.
-func (d *Driver) SplitTable(name string) (schema, table string) {
-	if schema, table, found := strings.Cut(name, "."); found && d.DefaultSchema != "" {
-		return schema, table
-	}
-	return d.DefaultSchema, name
-}
 
 // AddableTypes lists the types of connection that a person can add.
 func AddableTypes() (types []ConnectionType) {

@@ -20,7 +20,7 @@
 "One SELECT. It may join tables, and cannot name a protected or excluded column.": "一条 SELECT。可以关联多张表，但不能引用受保护或已排除的字段。"
 "Computed columns, or a query": "计算字段或查询语句"
 "Computed columns": "计算字段"
-"One name=value on each line: a constant or, for MySQL, an expression such as price * quantity.": "每行一个 名称=值：可以是常量；MySQL 还可以是 price * quantity 这样的表达式。"
+"One name=value on each line: a constant or, for a SQL database, an expression such as price * quantity.": "每行一个 名称=值：可以是常量；SQL 数据库还可以是 price * quantity 这样的表达式。"
 "Target columns by position": "按位置对应的目标字段"
 "One on each line, or * for the table's own order. With none, columns are paired by name.": "每行一个，或填 * 表示按目标表自身的顺序。留空则按名称对应。"
 "Write NULL for empty text": "将空字符串写为 NULL"

@@ -20,7 +20,7 @@
 "A few rows of each table show its time columns and their units. Excluded, masked and protected columns are not read.": "从每张表读取少量数据，以识别时间字段及其单位。已排除、已脱敏和受保护的字段不会被读取。"
 "A hash is the same in every table, so joins still work.": "同一个值在所有表中的哈希相同，因此仍可关联。"
 "A migration can have at most %d tables. Split it into several.": "一个整库迁移最多包含 %d 张表，请拆分成多个。"
-"A migration needs a MySQL or MongoDB connection and a MaxCompute connection, which an admin adds.": "整库迁移需要一个 MySQL 或 MongoDB 数据源和一个 MaxCompute 数据源，由管理员添加。"
+"A migration needs a database connection and a MaxCompute connection, which an admin adds.": "整库迁移需要一个数据库类数据源和一个 MaxCompute 数据源，由管理员添加。"
 "A migration reads a database, and %s is not one.": "整库迁移只能读取数据库，而 %s 不是。"
 "A rule ignores letter case, and covers future columns too.": "规则不区分大小写，对以后新增的字段同样生效。"
 "A saved migration keeps its name, which its jobs are named after.": "已保存的整库迁移不能改名，因为它的任务以此命名。"

@@ -58,8 +58,10 @@ func Each(t *testing.T, test func(t *testing.T, url string)) {
 
 type cluster struct {
 	bin, dir, port string
-	owner          *syscall.Credential
-	process        *exec.Cmd
+	// authority signed the server's certificate, which is for 127.0.0.1 alone.
+	authority string
+	owner     *syscall.Credential
+	process   *exec.Cmd
 }
 
 func (c *cluster) start() error {
@@ -69,7 +71,16 @@ func (c *cluster) start() error {
 	if out, err := c.command("initdb", "-D", c.dir, "-U", "test", "-A", "trust", "-E", "UTF8", "--no-locale", "--no-sync").CombinedOutput(); err != nil {
 		return fmt.Errorf("initdb: %w: %s", err, out)
 	}
-	process := c.command("postgres", "-D", c.dir, "-h", "127.0.0.1", "-p", c.port, "-k", "", "-F", "-N", "300")
+	if err := c.secure(); err != nil {
+		return err
+	}
+	log, err := os.Create(filepath.Join(c.dir, logFile))
+	if err != nil {
+		return err
+	}
+	defer func() { _ = log.Close() }()
+	process := c.command("postgres", "-D", c.dir, "-h", "127.0.0.1", "-p", c.port, "-k", "", "-F", "-N", "300", "-l")
+	process.Stderr = log
 	if err := process.Start(); err != nil {
 		return err
 	}

@@ -74,7 +74,7 @@ func (t *Table) warnOfTarget() {
 	case target != t.plan.targetName(t):
 	case stemOf(t.Name) == strings.ToLower(t.Name) && t.Stem != stemOf(t.Name):
 		warn("Another table would get the same name as %s, so its target is called %s.", t.Name, target)
-	case target != natural:
+	case target != strings.ReplaceAll(natural, ".", "_"): // sales.orders is expected to become sales_orders
 		warn("MaxCompute does not accept the name %s, so the table is called %s.", natural, target)
 	}
 	switch {

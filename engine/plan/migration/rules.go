@@ -83,6 +83,14 @@ func (x ruleIndex) beneath(table Candidate) (rules []string) {
 			}
 		}
 	}
+	// The rule *.orders.phone may be for the table orders, whose schema only its source knows.
+	for _, rule := range x.patterned {
+		_, inSchema, _ := strings.Cut(rule, ".")
+		isFor := func(name spec.TableName) bool { return len(slices.Collect(policy.ColumnsIn(inSchema, name.Table))) > 0 }
+		if isFor(spec.TableName{Table: table.Name}) || slices.ContainsFunc(table.Shards, isFor) {
+			rules = append(rules, rule)
+		}
+	}
 	for _, column := range table.Shape.Columns {
 		if column.Nested || column.Opaque && !column.Untraced {
 			return x.all
@@ -100,7 +108,8 @@ func (x ruleIndex) beneath(table Candidate) (rules []string) {
 }
 
 func (x ruleIndex) qualified(table string, visit func(rule, column string)) {
-	for _, rule := range slices.Concat(x.byTable[strings.ToLower(table)], x.patterned) {
+	_, bare := spec.SplitSchema(table)
+	for _, rule := range slices.Concat(x.byTable[strings.ToLower(bare)], x.patterned) {
 		for column := range policy.ColumnsIn(rule, table) {
 			visit(rule, column)
 		}

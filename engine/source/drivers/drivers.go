@@ -11,6 +11,7 @@ import (
 	"github.com/maxsync/maxsync/engine/source/mongo"
 	"github.com/maxsync/maxsync/engine/source/mysql"
 	"github.com/maxsync/maxsync/engine/source/mysql/binlog"
+	"github.com/maxsync/maxsync/engine/source/postgres"
 	"github.com/maxsync/maxsync/engine/spec"
 	"github.com/maxsync/maxsync/fault"
 	"github.com/maxsync/maxsync/i18n"
@@ -31,10 +32,11 @@ type Syntax struct {
 }
 
 var registry = map[spec.ConnectionType]driver{
-	spec.MySQL:   {open: opener(mysql.Open), test: mysql.Test, follow: binlog.Follow, Syntax: Syntax{mysql.CheckFilter, mysql.CheckQuery}},
-	spec.MongoDB: {open: opener(mongo.Open), test: mongo.Test},
-	spec.Folder:  {open: opener(openFiles), test: file.Test},
-	spec.Upload:  {open: opener(openFiles), test: file.Test},
+	spec.MySQL:      {open: opener(mysql.Open), test: mysql.Test, follow: binlog.Follow, Syntax: Syntax{mysql.CheckFilter, mysql.CheckQuery}},
+	spec.PostgreSQL: {open: opener(postgres.Open), test: postgres.Test},
+	spec.MongoDB:    {open: opener(mongo.Open), test: mongo.Test},
+	spec.Folder:     {open: opener(openFiles), test: file.Test},
+	spec.Upload:     {open: opener(openFiles), test: file.Test},
 }
 
 // opener keeps the nil pointer of a failure from becoming a Source that is not nil.

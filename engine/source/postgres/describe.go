@@ -1,0 +1,104 @@
+package postgres
+
+import (
+	"context"
+	"encoding/json"
+	"slices"
+	"strings"
+
+	"github.com/maxsync/maxsync/engine/policy"
+	"github.com/maxsync/maxsync/engine/source/relational"
+	"github.com/maxsync/maxsync/engine/source/sqlsource"
+	"github.com/maxsync/maxsync/engine/spec"
+)
+
+// Names implements relational.Server.
+func (s *server) Names(ctx context.Context, database string) ([]string, error) {
+	rows, err := s.in(database).ask(ctx, "SELECT n.nspname, c.relname, pg_table_is_visible(c.oid) AS visible"+fromClasses+isOwn+" AND "+isGranted)
+	names := make([]string, len(rows))
+	for i, row := range rows {
+		names[i] = shortName(row)
+	}
+	return names, err
+}
+
+// Relations implements relational.Server.
+func (s *server) Relations(ctx context.Context, name spec.TableName, rules policy.Rules) ([]relational.Relation, error) {
+	if strings.ContainsRune(name.Table, 0) {
+		return nil, nil
+	}
+	known := s.in(name.Database).newCatalog()
+	loaded, err := known.load(ctx, chooseBy(name.Table))
+	if err != nil {
+		return nil, err
+	}
+	t := known.newTracer(rules)
+	relations := make([]relational.Relation, len(loaded))
+	for i, r := range loaded {
+		relations[i] = r.described(t.columnsOf(r))
+		if name.Table != "" && (!r.usable || len(relations[i].Columns) == 0) {
+			return nil, s.Denied(name, s.grant(r.Name))
+		}
+	}
+	return relations, nil
+}
+
+// chooseBy returns the condition for a table's name, or for all tables. A bare name means what it would in a statement.
+func chooseBy(name string) string {
+	if name == "" {
+		return isOwn + " AND " + isGranted
+	}
+	schema, table := spec.SplitSchema(name)
+	place := "pg_table_is_visible(c.oid)"
+	if schema != "" {
+		place = "n.nspname = " + quoteText(schema)
+	}
+	return "c.relname = " + quoteText(table) + " AND " + place + " AND " + isReadable + " AND NOT " + isSystem
+}
+
+// described leaves out the columns that the user may not read.
+func (r *relation) described(flows []flow) relational.Relation {
+	described := relational.Relation{SourceTable: r.SourceTable, Qualified: r.Name.Table}
+	described.Name.Table = r.shortName
+	for i, a := range r.attributes {
+		if a.granted {
+			described.Columns, described.Flows = append(described.Columns, a.SourceColumn), append(described.Flows, flows[i])
+		}
+	}
+	return described
+}
+
+// planStep is a node of what EXPLAIN gives.
+type planStep struct {
+	Rows      float64    `json:"Plan Rows"`
+	Index     string     `json:"Index Name"`
+	Condition string     `json:"Index Cond"`
+	Steps     []planStep `json:"Plans"`
+}
+
+// indexes returns those that are searched. One with no condition is read whole, only for its order.
+func (p planStep) indexes() (names []string) {
+	if p.Condition != "" {
+		names = []string{p.Index}
+	}
+	for _, step := range p.Steps {
+		names = append(names, step.indexes()...)
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}
+
+// Plan implements relational.Server.
+func (s *server) Plan(ctx context.Context, st relational.Statement) (sqlsource.Route, error) {
+	rows, err := database{server: s, name: st.Table.Database, table: st.Table.Table}.ask(ctx, "EXPLAIN (FORMAT JSON) "+st.SQL)
+	if err != nil {
+		return sqlsource.Route{}, err
+	}
+	var plans [1]struct {
+		Plan planStep `json:"Plan"`
+	}
+	if len(rows) > 0 {
+		_ = json.Unmarshal([]byte(rows[0]["QUERY PLAN"]), &plans) // the plan only guides the size of ranges
+	}
+	return sqlsource.Route{Indexes: plans[0].Plan.indexes(), Matched: int64(min(plans[0].Plan.Rows, 1e15))}, nil
+}

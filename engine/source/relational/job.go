@@ -1,0 +1,149 @@
+package relational
+
+import (
+	"context"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/maxsync/maxsync/engine/plan"
+	"github.com/maxsync/maxsync/engine/source"
+	"github.com/maxsync/maxsync/engine/source/shards"
+	"github.com/maxsync/maxsync/engine/spec"
+	"github.com/maxsync/maxsync/fault"
+)
+
+const (
+	filterField = "source.where"
+	queryField  = "source.query"
+)
+
+// selected describes tables as one job sees them.
+type selected struct{ *Source }
+
+// Select implements source.Selector.
+func (s *Source) Select(ctx context.Context, job source.Selection) (source.Source, plan.SourceTable, error) {
+	own := New(s.server, s.connection)
+	own.Settings, own.job = s.Settings, job
+	query, err := job.Filled(queryField, job.Query)
+	if err != nil {
+		return nil, plan.SourceTable{}, err
+	}
+	own.query = strings.TrimRight(query, "; \t\r\n")
+	if own.computed, err = job.Formulas(); err != nil {
+		return nil, plan.SourceTable{}, err
+	}
+	return shards.Open(ctx, selected{own}, job.Source)
+}
+
+// Describe implements source.Source.
+func (s selected) Describe(ctx context.Context, name spec.TableName) (table plan.SourceTable, err error) {
+	if s.job.Query == "" {
+		table, err = s.Source.Describe(ctx, name)
+	} else {
+		table, err = s.describeQuery(ctx)
+		err = atField(queryField, err)
+	}
+	if err != nil {
+		return table, err
+	}
+	if err := plan.CheckRulesFollowed(s.job.Source, table); err != nil {
+		return table, err
+	}
+	stored := table
+	for _, name := range s.job.ComputedNames() {
+		c, err := s.describeComputed(ctx, stored, name)
+		if err != nil {
+			return table, atField("source.computed."+name, err)
+		}
+		table.Columns = append(slices.Clip(table.Columns), c)
+	}
+	for i, c := range table.Columns {
+		if c.Nested {
+			table.Columns[i].Form = s.rules().In(name.Table).Digest("")
+		}
+	}
+	return table, nil
+}
+
+func (s *Source) trace(ctx context.Context, kind FragmentKind, text string, table plan.SourceTable) (Trace, error) {
+	if !utf8.ValidString(text) || strings.ContainsRune(text, 0) {
+		return Trace{}, fault.New(fault.Invalid, "This is not valid UTF-8 text.")
+	}
+	fragment := Fragment{Kind: kind, Text: text, Database: s.located(table.Name).Database, Table: table, From: s.from(table.Name)}
+	traced, err := s.server.Trace(ctx, fragment, s.rules())
+	if err != nil {
+		return traced, err
+	}
+	return traced, s.checkUses(traced.Uses)
+}
+
+// traceOn is trace for an expression on a table. It also returns those of the table's columns that the expression names.
+func (s *Source) traceOn(ctx context.Context, kind FragmentKind, text string, query source.Query) (Trace, []string, error) {
+	traced, err := s.trace(ctx, kind, text, query.Table)
+	if err != nil {
+		return traced, nil, err
+	}
+	var named []string
+	for _, origin := range traced.Uses.With(traced.Flows...).Origins {
+		for _, c := range query.Table.Columns {
+			isNamed := origin.Column == c.Name || strings.HasPrefix(origin.Column, c.Name+".")
+			if origin.Table != query.Table.Name.Table || !isNamed || slices.Contains(named, c.Name) {
+				continue
+			}
+			if _, err := s.column(query, c.Name); err != nil {
+				return traced, nil, err
+			}
+			named = append(named, c.Name)
+		}
+	}
+	return traced, named, nil
+}
+
+func (s selected) describeQuery(ctx context.Context) (plan.SourceTable, error) {
+	table := plan.SourceTable{Name: spec.TableName{Table: spec.QueryTable}}
+	traced, err := s.trace(ctx, Query, s.query, table)
+	if err != nil {
+		return table, err
+	}
+	for i, c := range traced.Columns {
+		if _, taken := table.Column(c.Name); taken {
+			return table, fault.New(fault.Invalid, "Two of the query's columns are called %s. Give each a name of its own with AS.", c.Name)
+		}
+		s.mark(&c, spec.QueryTable, traced.Flows[i])
+		if err := s.checkMasked(c); err != nil {
+			return table, err
+		}
+		table.Columns = append(table.Columns, c)
+	}
+	return table, nil
+}
+
+func (s selected) describeComputed(ctx context.Context, table plan.SourceTable, name string) (plan.SourceColumn, error) {
+	if err := source.CheckNameIsFree(table, name); err != nil {
+		return plan.SourceColumn{}, err
+	}
+	query := source.Query{Table: table, Hidden: plan.HiddenColumns(s.job.Source, table)}
+	traced, _, err := s.traceOn(ctx, Formula, s.computed[name], query)
+	if err != nil {
+		return plan.SourceColumn{}, err
+	}
+	c := traced.Columns[0]
+	c.Name = name
+	s.mark(&c, table.Name.Table, traced.Flows[0])
+	if err := s.checkUses(traced.Flows[0]); err != nil {
+		return c, err
+	}
+	return c, s.checkMasked(c)
+}
+
+// atField puts a fault of the job's own making at a field.
+func atField(path string, err error) error {
+	if !fault.Is(err, fault.Invalid) && !fault.Is(err, fault.NotFound) {
+		return err
+	}
+	var fields fault.Fields
+	fields.Include(path, err)
+	fields[0].Path = path
+	return fields.Err()
+}

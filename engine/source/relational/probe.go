@@ -1,0 +1,124 @@
+package relational
+
+import (
+	"context"
+	"time"
+
+	"github.com/maxsync/maxsync/engine/plan"
+	"github.com/maxsync/maxsync/engine/probe"
+	"github.com/maxsync/maxsync/engine/source"
+	"github.com/maxsync/maxsync/engine/spec"
+	"github.com/maxsync/maxsync/fault"
+	"github.com/maxsync/maxsync/i18n"
+)
+
+// Inspector is a Server whose connection can be tested.
+type Inspector interface {
+	Server
+	// Inspect signs in to the connection's database, and says what it finds.
+	Inspect(ctx context.Context) (Inspection, error)
+	// Grant returns the statements that let the user read all of the connection's database.
+	Grant(ctx context.Context) string
+}
+
+// Inspection is what a server says of itself and of its user.
+type Inspection struct {
+	Version string
+	// TLS is the protocol's version, or "" for none.
+	TLS string
+	// Zone names the server's own, and Offset is its present distance from UTC.
+	Zone   string
+	Offset time.Duration
+	// Denied counts the tables that the user is known to have no grant for.
+	Denied int
+	// Unready is set if the user lacks a grant that every read needs.
+	Unready bool
+	// Secured lists the tables whose rows the server would hide or falsify.
+	Secured []string
+}
+
+type tester struct {
+	*Source
+	inspector Inspector
+	found     Inspection
+	names     []spec.TableName
+}
+
+// Test tries a connection step by step, so that the report says which step fails. It closes the server.
+func Test(ctx context.Context, connection spec.Connection, server Inspector) probe.Report {
+	defer func() { _ = server.Close() }()
+	t := &tester{Source: New(server, connection), inspector: server}
+	checkClock := func(ctx context.Context) (probe.Step, error) { return source.CheckClock(ctx, t) }
+	return probe.Continue(ctx, t.signIn(ctx), t.failed, t.checkDatabase, t.checkReading, t.checkZone, checkClock)
+}
+
+func (t *tester) failed(ctx context.Context, name i18n.Text, err error) probe.Step {
+	step := probe.Step{Name: name, Fault: fault.From(err)}
+	if step.Fault.Kind == fault.Permission {
+		step.Statement = t.inspector.Grant(ctx)
+		step.Fault.Fix = i18n.New("Check the name, then ask the database's administrator for this grant.")
+	}
+	return step
+}
+
+// signIn reports several steps from one attempt, since a server may lock a user out after a few.
+func (t *tester) signIn(ctx context.Context) []probe.Step {
+	network := probe.Step{Name: i18n.New("Network"), Result: i18n.New("%s answers.", Faults{Connection: t.connection}.Address())}
+	encryption, login := probe.Step{Name: i18n.New("Encryption")}, probe.Step{Name: i18n.New("Login")}
+	var err error
+	switch t.found, err = t.inspector.Inspect(ctx); {
+	case fault.Is(err, fault.Network), fault.Is(err, fault.Internal):
+		return []probe.Step{t.failed(ctx, network.Name, err)}
+	case fault.Is(err, fault.Invalid) && fault.From(err).Code == "":
+		return []probe.Step{network, t.failed(ctx, encryption.Name, err)}
+	case fault.Is(err, fault.NotFound), fault.Is(err, fault.Permission) && fault.From(err).Code != "":
+		return []probe.Step{network, t.failed(ctx, i18n.New("Database"), err)}
+	case err != nil:
+		return []probe.Step{network, {Name: login.Name, Fault: fault.From(err)}}
+	}
+	login.Result = i18n.New("Signed in as %s. The server's version is %s.", t.connection.User, t.found.Version)
+	encryption.Result = i18n.New("The connection is not encrypted.")
+	if t.found.TLS != "" {
+		encryption.Result = i18n.New("The connection is encrypted with %s.", t.found.TLS)
+	}
+	return []probe.Step{network, encryption, login}
+}
+
+func (t *tester) checkDatabase(ctx context.Context) (step probe.Step, err error) {
+	t.names, err = t.Names(ctx, "")
+	return probe.Step{
+		Name: i18n.New("Database"), Warning: len(t.names) == 0,
+		Result: i18n.New("The user sees %d {table|tables} in %s.", len(t.names), t.connection.Database),
+	}, err
+}
+
+func (t *tester) checkReading(ctx context.Context) (probe.Step, error) {
+	step := probe.Step{Name: i18n.New("Permission"), Warning: true}
+	switch {
+	case t.found.Unready, len(t.names) == 0 && t.found.Denied > 0:
+		return step, fault.New(fault.Permission, "The user %s may read no table of %s.", t.connection.User, t.connection.Database)
+	case len(t.found.Secured) > 0:
+		step.Result = i18n.New("Row-level security or masking would falsify a copy of %s, so a job that reads it stops.",
+			plan.ListNames(t.found.Secured))
+	case t.found.Denied > 0:
+		step.Result = i18n.New("The user may not read %d more {table|tables}. This grant adds them.", t.found.Denied)
+		step.Statement = t.inspector.Grant(ctx)
+	case len(t.names) == 0:
+		step.Result, step.Statement = i18n.New("There is no table to try reading."), t.inspector.Grant(ctx)
+	default:
+		step.Result, step.Warning = i18n.New("The user can read %s.", t.names[0]), false
+	}
+	return step, nil
+}
+
+func (t *tester) checkZone(context.Context) (probe.Step, error) {
+	zone := t.connection.Zone()
+	_, offset := time.Now().In(zone).Zone()
+	step := probe.Step{Name: i18n.New("Time zone"), Result: i18n.New("The server's zone is %s, which agrees with %s.", t.found.Zone, zone)}
+	if step.Warning = time.Duration(offset)*time.Second != t.found.Offset; step.Warning {
+		step.Result = i18n.New(
+			"The server's zone is %s, but this connection's is %s. That is right only if the application writes its times in %s.",
+			t.found.Zone, zone, zone)
+	}
+	return step, nil
+}
