@@ -45,7 +45,7 @@ func (r *run) prepare(ctx context.Context, reviewing bool) (err error) {
 	r.mode = mode.Of(r.Job)
 	r.reader = &transfer.Reader{
 		Source: r.source, Table: r.table, Plan: r.plan, Keyed: r.mode.Compares(), Readers: readers(r.Request), MaskKey: r.MaskKey,
-		RetryDelay: r.Tuning.RetryDelay, Log: r.log, Usage: r.seat.usage, Found: r.found.finder(r.Job, r.table),
+		RetryDelay: r.Tuning.RetryDelay, Log: r.log, Usage: r.seat.usage, Found: r.found.finder(r.Job, r.table), WorkDir: r.WorkDir,
 	}
 	if err := r.finishMigration(ctx); err != nil {
 		return err

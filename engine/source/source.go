@@ -135,6 +135,10 @@ type Query struct {
 	Keys       [][]string
 	// Uncopied are those of Columns that are read only for their times, and reach no column of the target.
 	Uncopied []string
+	// RateLimit, if it is set, is the rows a second at which emit will take them. A source whose open query holds a lock
+	// then ends each query before it emits the rows, which wait in SpoolDir, or else in the system's temporary directory.
+	RateLimit int
+	SpoolDir  string
 	// Found, if it is set, is told of values that no column of an Inferred table holds, from any goroutine.
 	Found func(plan.SourceColumn)
 	// Log, if it is set, is told of retries and of choices that affect speed.

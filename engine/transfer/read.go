@@ -26,6 +26,7 @@ type Reader struct {
 	Keyed      bool
 	Readers    int
 	MaskKey    []byte
+	WorkDir    string
 	RetryDelay time.Duration
 	Log        report.Log
 	Usage      *report.Meter
@@ -117,6 +118,7 @@ func (f *Findings) includeRow(r *Row) {
 func (r *Reader) Query(p *plan.Plan, spans []plan.Span) source.Query {
 	query := source.Query{
 		Table: r.Table, Columns: p.Reads, Hidden: p.Hidden, Where: p.Where, Spans: spans, Uncopied: p.Uncopied(),
+		RateLimit: r.Plan.Job.RateLimit, SpoolDir: r.WorkDir,
 		Log: func(text i18n.Text) { r.Log.Log(report.Info, text) },
 	}
 	if p == r.Plan {

@@ -105,3 +105,6 @@
 "The filter is not valid SQL near: %s": "过滤条件在此处附近有 SQL 语法错误：%s"
 "The filter is not valid UTF-8 text.": "过滤条件不是有效的 UTF-8 文本。"
 "Write one condition, such as status <> 9, with no WHERE before it and no ORDER BY, LIMIT or other statement after it.": "请只写一个条件，例如 status <> 9；前面不要加 WHERE，后面不要跟 ORDER BY、LIMIT 或其他语句。"
+"Its query runs at full speed, so that it holds no lock for long. The rows then wait on disk for %s.": "该查询会全速执行，以免长时间持有锁。读出的行先暂存在磁盘上，再按 %s 处理。"
+"Rows had to wait in a temporary file, which could not be written.": "数据行需要暂存到临时文件，但该文件无法写入。"
+"Whoever runs MaxSync must make room in its data directory.": "请 MaxSync 的运维人员为数据目录腾出空间。"

@@ -46,36 +46,53 @@ type reader struct {
 	// wanted, if it is set, is given the marks of the lookup's columns, and says whether to emit the row.
 	wanted func(marks []any) bool
 	emit   func([]any) error
+	// pageRows, if it is set, limits each statement that has an order.
+	pageRows int64
+	// startOver, if it is set, takes back the rows that were emitted.
+	startOver func()
 
 	emitErr error
-	rows    int64
+	// rows counts all that were read, and statementRows those of the latest statement.
+	rows, statementRows int64
 	// last holds the order's marks of the last row.
 	last []heldMark
 }
 
 func (r *reader) read(ctx context.Context) error {
+	if r.RateLimit > 0 {
+		return r.readPaced(ctx)
+	}
+	return r.stream(ctx)
+}
+
+// stream emits the rows of a statement as they arrive, and goes on after a cut.
+func (r *reader) stream(ctx context.Context) error {
 	patience := r.Patience
 	for tries := 1; ; tries++ {
-		before := r.rows
+		r.statementRows = 0
 		st := r.statement()
 		st.Patience = patience
 		err := r.Dialect.Run(ctx, st, r.visit)
 		switch {
 		case r.emitErr != nil:
 			return r.emitErr
-		case errors.Is(err, ErrCannotSort) && r.order.unique && r.rows == 0:
-			r.order.unique = false
+		case errors.Is(err, ErrCannotSort) && r.order.unique && r.statementRows == 0:
+			r.order.unique, r.pageRows = false, 0
 			continue
 		case ctx.Err() != nil || !fault.MayPass(err):
 			return err
 		case errors.Is(err, ErrStalled):
 			patience *= 2
 		}
-		if r.rows > before {
-			if !r.order.unique {
-				return err
-			}
+		switch {
+		case r.statementRows == 0:
+		case r.order.unique:
 			tries, r.after = 1, heldPosition(r.last)
+		case r.startOver != nil:
+			r.rows -= r.statementRows
+			r.startOver()
+		default:
+			return err
 		}
 		if tries >= maxTries {
 			return err
@@ -91,6 +108,7 @@ func (r *reader) read(ctx context.Context) error {
 func (r *reader) statement() Select {
 	st := r.positions(r.order)
 	st.Values, st.Indexes, st.after, st.upTo, st.lookup = true, r.indexes, r.after, r.upTo, r.lookup
+	st.Limit = r.pageRows
 	if !r.order.unique { // such a read cannot go on after a cut, so it needs no order
 		st.Marks, st.sorted = nil, false
 	}
@@ -106,6 +124,7 @@ func (r *reader) visit(row, marks []any) error {
 		r.last[i].hold(marks[i])
 	}
 	r.rows++
+	r.statementRows++
 	if r.wanted != nil && !r.wanted(marks[len(r.last):]) {
 		return nil
 	}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/maxsync/maxsync/engine/source"
 	"github.com/maxsync/maxsync/fault"
+	"github.com/maxsync/maxsync/i18n"
 )
 
 const (
@@ -85,6 +86,9 @@ func (p splitter) split(ctx context.Context) ([]source.Range, error) {
 	}
 	if len(p.order.columns) == 0 {
 		p.log("%s has no key that it can be divided by, so one reader reads it all.", p.Table.Name)
+		if p.RateLimit > 0 {
+			p.log("Its query runs at full speed, so that it holds no lock for long. The rows then wait on disk for %s.", i18n.Setting("rate_limit"))
+		}
 		return []source.Range{{Rows: found.Matched}}, nil
 	}
 	total := p.Table.Rows
