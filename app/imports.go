@@ -158,7 +158,7 @@ func (s Imports) fitIn(ctx context.Context, job *spec.Job, others []spec.Job) er
 		return fault.At("name", "There is already a job named %s, with another target or mode. Rename the file, or that job.", saved.Name)
 	}
 	job.Source.Exclude, job.Source.Mask, job.Source.ZeroDates = saved.Source.Exclude, saved.Source.Mask, saved.Source.ZeroDates
-	job.Source.Except = saved.Source.Except
+	job.Source.Except, job.Source.Charsets = saved.Source.Except, saved.Source.Charsets
 	job.Target.Lifecycle = saved.Target.Lifecycle
 	saved.Source, saved.Target, saved.SQL, saved.Params = job.Source, job.Target, job.SQL, job.Params
 	saved.OverwriteExisting, saved.MaxRejects, saved.MaxRejectPercent = job.OverwriteExisting, job.MaxRejects, job.MaxRejectPercent

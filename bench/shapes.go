@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 	"time"
+	"unicode/utf8"
 )
 
 // shape is a kind of source table. Its first column is its key.
@@ -60,6 +61,12 @@ var (
 	}}
 	textKey = shape{name: "text_key", rows: 2_000_000, columns: slices.Concat(
 		[]column{{"id", kind{"CHAR(32) COLLATE utf8mb4_bin", "STRING"}, hexDigits(32)}}, narrow.columns[1:])}
+	// orders is the table that most jobs copy.
+	orders = shape{name: "orders", rows: 2_000_000, columns: []column{
+		{"id", bigint, rowNumber}, {"order_no", text, hexDigits(20)}, {"user_id", bigint, below(5_000_000)}, {"status", tinyint, below(6)},
+		{"quantity", integer, below(20)}, {"amount", money, amount}, {"receiver", text, personName}, {"remark", text, chinese(24)},
+		{"created_at", integer, unixTime}, {"paid_at", datetime, wallClock},
+	}}
 	manyColumns = shape{name: "columns200", rows: 200_000, columns: repeatColumns(200)}
 )
 
@@ -117,6 +124,16 @@ func personName(out []byte, g *generator) []byte {
 		out = append(out, string(nameCharacters[g.IntN(len(nameCharacters))])...)
 	}
 	return out
+}
+
+// chinese is text of a third of a length to all of it, in 3,000 characters of which a few are common.
+func chinese(length int) cell {
+	return func(out []byte, g *generator) []byte {
+		for range length/3 + g.IntN(length-length/3+1) {
+			out = utf8.AppendRune(out, '一'+rune(math.Pow(3000, g.Float64())))
+		}
+		return out
+	}
 }
 
 var vocabulary = func() []string {

@@ -21,7 +21,7 @@ const (
 )
 
 var (
-	dataxShapes   = []shape{narrow, wide, manyColumns, textKey}
+	dataxShapes   = []shape{narrow, wide, orders, manyColumns, textKey}
 	channelCounts = []int{1, 2, 4, 8}
 )
 
@@ -142,9 +142,9 @@ func raceShape(ctx context.Context, b *bench, s shape, sink, limited project) er
 	}
 	b.speeds("10 MB/s a block, 20 ms round trip", t.rows, held)
 	b.targets(
-		atLeast("Rows a second", "%.2fx", free[1].Seconds/free[0].Seconds, 3),
+		atLeast("Rows a second", "%.2fx", free[1].Seconds/free[0].Seconds, 5),
 		atLeast("Rows a second within the service's limits, at equal connections", "%.2fx", held[1].Seconds/held[0].Seconds, 3),
-		atMost("CPU a row", "%.1f%%", 100*free[0].CPUSeconds/free[1].CPUSeconds, 100.0/3),
+		atMost("CPU a row", "%.1f%%", 100*free[0].CPUSeconds/free[1].CPUSeconds, 8),
 		atMost("Peak memory", "%.1f%%", 100*free[0].PeakMiB/free[1].PeakMiB, 25))
 	return nil
 }

@@ -26,6 +26,7 @@ jobs:
       exclude: [phone, "*_token", gone_long_ago]
       mask: {email: "keep:2,2", "*card*": hash}
       zero_dates: "null"
+      charsets: {"*": utf-8, note: gbk}
     target: {connection: warehouse, table: ods_orders, lifecycle: 400}
     mode: merge
     key: [id]

@@ -217,10 +217,15 @@ func (r reviewer) reviewIncrement(ctx context.Context, review *Review) ([]plan.S
 
 func (r reviewer) reviewSample(ctx context.Context, review *Review, window plan.Window) error {
 	spans := mode.Selection{Full: true, Window: window}.Spans(r.plan, r.Now())
+	garbled := map[spec.Charset][]string{}
+	defer func() { review.Notices = append(review.Notices, garbledNotices(garbled)...) }()
 	return r.reader.Sample(ctx, window, spans, previewRows, func(row *transfer.Row, reject *Reject) {
 		if reject != nil {
 			review.SampleRejects = append(review.SampleRejects, *reject)
 			return
+		}
+		if r.Source.Driver().Charsets {
+			noteGarbled(garbled, r.plan.Fields, row.Values)
 		}
 		cells := make([]*string, len(row.Values))
 		for i, field := range r.plan.Fields {

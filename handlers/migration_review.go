@@ -24,7 +24,8 @@ func isWarned(t *migration.Table) bool { return len(t.Warnings) > 0 }
 // targetValues leaves out the rules of the earlier steps, so that a change to those does not outdate this step's form.
 func (w wizard) targetValues() url.Values {
 	definition := w.draft.Spec
-	definition.Source, definition.Deletes, definition.Paused = spec.MigrationSource{Computed: definition.Source.Computed}, "", false
+	definition.Source = spec.MigrationSource{Computed: definition.Source.Computed, Charsets: definition.Source.Charsets}
+	definition.Deletes, definition.Paused = "", false
 	values := overlay(encodeForm(definition), views.ScheduleValues(definition.Schedule))
 	for table, override := range definition.Overrides {
 		if override.Target.Table != "" {

@@ -50,6 +50,7 @@ var labels = map[Form]map[string]Format{
 		"source.exclude":          "Rules that leave columns out",
 		"source.mask":             "Rules that mask columns",
 		"source.zero_dates":       "Dates such as 0000-00-00",
+		"source.charsets":         "Real charsets of garbled text",
 		"source.remaining_column": "Column for the remaining fields",
 
 		"source.format.type":              "Format",

@@ -47,7 +47,7 @@ var Classes = map[string]Class{
 
 	"mode": Resolved, "deletes": Resolved, "key": Resolved, "new_columns": Resolved, "source.connection": Resolved,
 	"source.columns": Resolved, "source.exclude": Resolved, "source.mask": Resolved, "source.except": Resolved, "source.computed": Resolved,
-	"source.shard_column": Resolved, "source.remaining_column": Resolved,
+	"source.shard_column": Resolved, "source.remaining_column": Resolved, "source.charsets": Resolved,
 	"target.connection": Resolved, "target.table": Resolved, "target.columns": Resolved, "target.delta": Resolved,
 
 	"source.table": Tables, "source.shards": Tables,

@@ -271,7 +271,9 @@ var edits = map[string]func(h *history, job *spec.Job){
 			job.Source.Except = spec.Exceptions{"phone": {"shops.phone"}}
 		}
 	},
-	"source.zero_dates":       func(_ *history, job *spec.Job) { toggle(&job.Source.ZeroDates, spec.ZeroDatesReject) },
+	"source.zero_dates": func(_ *history, job *spec.Job) { toggle(&job.Source.ZeroDates, spec.ZeroDatesReject) },
+	// The rows are stored in their real charset, which naming it must not harm.
+	"source.charsets":         func(_ *history, job *spec.Job) { toggle(&job.Source.Charsets, map[string]spec.Charset{"*": spec.UTF8}) },
 	"source.remaining_column": func(_ *history, job *spec.Job) { toggle(&job.Source.RemainingColumn, "rest") },
 
 	// The files stay as they are, so these either say what was guessed before or do not apply to them.

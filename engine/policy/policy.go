@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"crypto/sha256"
 	"fmt"
+	"iter"
 	"maps"
 	"slices"
 	"strings"
@@ -219,9 +220,12 @@ func (r Rules) first(rules []string, name string) string {
 }
 
 // bestMask returns the most particular of the mask rules that name a column, or "".
-func (r Rules) bestMask(name string) string {
+func (r Rules) bestMask(name string) string { return r.MostParticular(maps.Keys(r.masks), name) }
+
+// MostParticular returns the one of some rules, which need not be among these, that names a column most closely, or "".
+func (r Rules) MostParticular(rules iter.Seq[string], name string) string {
 	var best rank
-	for rule := range r.masks {
+	for rule := range rules {
 		if found := (rank{rule, r.PrefixNamed(rule, name)}); found.prefix != "" && found.beats(best) {
 			best = found
 		}

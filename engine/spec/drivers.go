@@ -46,6 +46,8 @@ type Driver struct {
 	Expressions bool
 	// Binlog is set if jobs can follow the server's log of changes.
 	Binlog bool
+	// Charsets lets a job name the real charset of text that the server takes for latin1.
+	Charsets bool
 	// Documents is set if a table is a collection of documents, each with an _id, whose columns come from a sample.
 	Documents bool
 
@@ -63,7 +65,7 @@ var databaseFields = strings.Fields("timezone host port user password database t
 var Drivers = []Driver{
 	{
 		Type: MySQL, Title: "MySQL", Fields: databaseFields, Port: 3306,
-		Database: true, Declared: true, Queries: true, Expressions: true, Binlog: true,
+		Database: true, Declared: true, Queries: true, Expressions: true, Charsets: true, Binlog: true,
 	},
 	{
 		Type: MaxCompute, Title: "MaxCompute", Target: true,

@@ -132,6 +132,8 @@ type Source struct {
 	Mask      map[string]Mask `json:"mask,omitempty" yaml:"mask,omitempty"`
 	Except    Exceptions      `json:"except,omitempty" yaml:"except,omitempty"`
 	ZeroDates ZeroDates       `json:"zero_dates,omitempty" yaml:"zero_dates,omitempty"`
+	// Charsets, for MySQL, is keyed by column pattern.
+	Charsets map[string]Charset `json:"charsets,omitempty" yaml:"charsets,omitempty"`
 	// RemainingColumn, for MongoDB, is added to the target to hold as JSON the fields that no other column does.
 	RemainingColumn string `json:"remaining_column,omitempty" yaml:"remaining_column,omitempty"`
 	// Format is for a connection that holds files.

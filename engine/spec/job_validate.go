@@ -85,6 +85,7 @@ func (j Job) validateSource(problems *fault.Fields) {
 		problems.Include("source.mask."+pattern, source.Mask[pattern].Check())
 	}
 	source.validateExceptions(problems)
+	source.validateCharsets(problems)
 	problems.Include("source.format", source.Format.Validate())
 	source.validateColumns(problems)
 	j.validateDerived(problems)

@@ -46,14 +46,15 @@ type Migration struct {
 type MigrationSource struct {
 	Connection string `json:"connection" yaml:"connection"`
 	// Tables and Skip are names and patterns. Skip wins, except that a pattern does not skip a table that Tables names.
-	Tables    Names             `json:"tables,omitempty" yaml:"tables,omitempty,flow"`
-	Skip      Names             `json:"skip,omitempty" yaml:"skip,omitempty,flow"`
-	Shards    []ShardGroup      `json:"shards,omitempty" yaml:"shards,omitempty"`
-	Exclude   ColumnPatterns    `json:"exclude,omitempty" yaml:"exclude,omitempty,flow"`
-	Mask      map[string]Mask   `json:"mask,omitempty" yaml:"mask,omitempty"`
-	Except    Exceptions        `json:"except,omitempty" yaml:"except,omitempty"`
-	ZeroDates ZeroDates         `json:"zero_dates,omitempty" yaml:"zero_dates,omitempty"`
-	Computed  map[string]string `json:"computed,omitempty" yaml:"computed,omitempty"`
+	Tables    Names              `json:"tables,omitempty" yaml:"tables,omitempty,flow"`
+	Skip      Names              `json:"skip,omitempty" yaml:"skip,omitempty,flow"`
+	Shards    []ShardGroup       `json:"shards,omitempty" yaml:"shards,omitempty"`
+	Exclude   ColumnPatterns     `json:"exclude,omitempty" yaml:"exclude,omitempty,flow"`
+	Mask      map[string]Mask    `json:"mask,omitempty" yaml:"mask,omitempty"`
+	Except    Exceptions         `json:"except,omitempty" yaml:"except,omitempty"`
+	ZeroDates ZeroDates          `json:"zero_dates,omitempty" yaml:"zero_dates,omitempty"`
+	Computed  map[string]string  `json:"computed,omitempty" yaml:"computed,omitempty"`
+	Charsets  map[string]Charset `json:"charsets,omitempty" yaml:"charsets,omitempty"`
 }
 
 // ShardGroup is tables of one shape that fill one target. To the other rules it is one table, of its Name.
@@ -80,8 +81,12 @@ func (m Migration) Template() Job {
 	target := m.Target
 	target.Table = ""
 	return Job{
-		Source: Source{Connection: m.Source.Connection, ZeroDates: m.Source.ZeroDates, Computed: maps.Clone(m.Source.Computed)}, Target: target,
-		Mode: cmp.Or(m.Mode, Auto), Deletes: m.Deletes, PartitionBy: m.PartitionBy, NewColumns: m.NewColumns, Changes: m.Changes, Latency: m.Latency,
+		Source: Source{
+			Connection: m.Source.Connection, ZeroDates: m.Source.ZeroDates,
+			Computed: maps.Clone(m.Source.Computed), Charsets: maps.Clone(m.Source.Charsets),
+		},
+		Target: target,
+		Mode:   cmp.Or(m.Mode, Auto), Deletes: m.Deletes, PartitionBy: m.PartitionBy, NewColumns: m.NewColumns, Changes: m.Changes, Latency: m.Latency,
 		AllowEmpty: m.AllowEmpty, OverwriteExisting: m.OverwriteExisting, Parallelism: m.Parallelism, RateLimit: m.RateLimit,
 		Schedule: m.Schedule, Deadline: m.Deadline, Paused: m.Paused, Category: m.Category,
 		Overlap: m.Overlap, RereadDays: m.RereadDays, MaxRejects: m.MaxRejects, After: slices.Clone(m.After), Retries: m.Retries, Timeout: m.Timeout,

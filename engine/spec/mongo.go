@@ -63,6 +63,9 @@ func (s Source) ValidateFor(from Connection) error {
 	if s.Query != "" && !driver.Queries {
 		problems.Add("source.query", "Only a %s source uses this. Leave it out.", titlesOf(func(d Driver) bool { return d.Queries }))
 	}
+	if len(s.Charsets) > 0 && !driver.Charsets {
+		problems.Add("source.charsets", "Only a %s source uses this. Leave it out.", titlesOf(func(d Driver) bool { return d.Charsets }))
+	}
 	if !s.Format.IsZero() && !driver.Files {
 		problems.Add("source.format", "Only files have a format. Leave it out.")
 	}

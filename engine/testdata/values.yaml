@@ -79,6 +79,26 @@ text and bytes:
       - "6|a\0b|~|~|~|~|~|~"
   - {task: verify}
 
+text that MySQL takes for latin1:
+  - mysql: |
+      CREATE TABLE t (code VARCHAR(9) PRIMARY KEY, colour VARCHAR(9), old VARCHAR(9), french VARCHAR(9), twice TEXT CHARSET utf8mb4, doc TEXT) CHARSET latin1;
+      INSERT INTO t VALUES ('a', BINARY '青色', X'C7E0C9AB', 'café', CONVERT(BINARY '🦊' USING latin1), BINARY '{"密码": "s3cret", "色": 1}'),
+        ('b', '', NULL, 'x', '已经正确', NULL)
+    job: {mode: merge, deletes: remove, source: {exclude: [doc]}}
+    rows: ["a|é\u009D’è‰²|ÇàÉ«|café|ðŸ¦Š", "b||~|x|已经正确"]
+  - job: {new_columns: follow, source: {exclude: [密码], charsets: {"*": utf-8, t.old: gbk, french: latin1}}}
+    never: s3cret
+    rows: ['a|青色|青色|café|🦊|{"色": 1}', "b||~|x|已经正确|~"]
+  - {task: verify}
+  - mysql: INSERT INTO t (code, colour) VALUES ('c', X'E99D92E889')
+    fails: "The row code=c was rejected at column colour: The stored bytes are not utf-8 text"
+  - job: {rate_limit: 1000}
+    fails: "The row code=c was rejected at column colour: The stored bytes are not utf-8 text"
+  - job: {source: {charsets: {code: utf-8}}}
+    fails: code is a key
+  - job: {source: {charsets: {code: utf8mb4}}}
+    fails: gbk
+
 awkward names:
   - mysql: CREATE TABLE `group` (`rank` INT PRIMARY KEY, `key` INT, `unit price` INT, `单价` INT, pt INT); INSERT INTO `group` VALUES (1, 2, 3, 4, 5)
     job: {source: {table: group}, target: {partition: pt=a}}

@@ -108,3 +108,8 @@
 "Its query runs at full speed, so that it holds no lock for long. The rows then wait on disk for %s.": "该查询会全速执行，以免长时间持有锁。读出的行先暂存在磁盘上，再按 %s 处理。"
 "Rows had to wait in a temporary file, which could not be written.": "数据行需要暂存到临时文件，但该文件无法写入。"
 "Whoever runs MaxSync must make room in its data directory.": "请 MaxSync 的运维人员为数据目录腾出空间。"
+"Real charsets of garbled text": "乱码文本的实际字符集"
+"For text that MySQL takes for latin1. One pattern=utf-8, pattern=gbk or pattern=big5 on each line.": "用于被 MySQL 当作 latin1 的文本。每行一个 通配规则=utf-8、通配规则=gbk 或 通配规则=big5。"
+"The text of %s looks garbled, as %s does when MySQL takes it for latin1. If it is, name that charset under %s.": "%s 的文本疑似乱码，像是 %s 文本被 MySQL 当作了 latin1。如果属实，请在%s中指定该字符集。"
+"The stored bytes are not %s text. They may have been cut short, or be in another charset.": "存储的字节不是 %s 文本，可能已被截断，或使用了其他字符集。"
+"%s is a key or a time column, so it is read as MySQL prints it. Copy it to a computed column, and give that the charset.": "%s 是主键或时间字段，只能按 MySQL 显示的样子读取。请把它复制为计算字段，再为计算字段指定字符集。"

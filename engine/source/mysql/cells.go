@@ -15,8 +15,9 @@ import (
 
 // decoder makes rows of the driver's cells. Most cells already are what their kind promises.
 type decoder struct {
-	width int
-	fixes []fix
+	width     int
+	fixes     []fix
+	recodings []*recoding
 	// filters are for the columns of text, if there are rules.
 	filters []jsonFilter
 }
@@ -37,7 +38,11 @@ func (q *selection) newDecoder(rows driver.Rows) (*decoder, error) {
 	if err := q.checkTypes(rows); err != nil {
 		return nil, err
 	}
-	d := &decoder{width: len(q.columns)}
+	recodings, err := q.recodings()
+	if err != nil {
+		return nil, err
+	}
+	d := &decoder{width: len(q.columns), recodings: recodings}
 	for i, c := range q.columns {
 		sent := rows.(driver.RowsColumnTypeDatabaseTypeName).ColumnTypeDatabaseTypeName(i)
 		if convert := c.converter(parseType(strings.TrimPrefix(sent, "UNSIGNED ")).Kind, sent); convert != nil {
@@ -60,12 +65,16 @@ func (d *decoder) decode(cells []any) ([]any, error) {
 			return nil, errRetyped(f.column)
 		}
 	}
+	rejection := recode(d.recodings, row)
 	for _, f := range d.filters {
 		if text, _ := row[f.at].([]byte); policy.MayBeJSON(text) {
 			if filtered, changed := f.Apply(text); changed {
 				row[f.at] = filtered
 			}
 		}
+	}
+	if rejection != nil {
+		return append(row, rejection), nil
 	}
 	return row, nil
 }

@@ -1,6 +1,7 @@
 package mysql
 
 import (
+	"cmp"
 	"context"
 	"database/sql/driver"
 	"fmt"
@@ -63,6 +64,9 @@ func (s selected) Describe(ctx context.Context, name spec.TableName) (table plan
 		if c.Nested {
 			table.Columns[i].Form = s.rules(name.Table).Digest("")
 		}
+		charset, refusal := s.charsetOf(table, c)
+		table.Columns[i].Form += string(charset)
+		err = cmp.Or(err, refusal)
 	}
 	return table, err
 }

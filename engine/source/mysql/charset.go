@@ -1,0 +1,74 @@
+package mysql
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/maxsync/maxsync/engine/plan"
+	"github.com/maxsync/maxsync/engine/source"
+	"github.com/maxsync/maxsync/engine/spec"
+	"github.com/maxsync/maxsync/fault"
+	"github.com/maxsync/maxsync/i18n"
+)
+
+// charsetOf returns the real charset that the job names for a column, or "".
+//
+// Rows are looked up by their keys as the server knows them, also in its binlog. So a pattern passes a key by, and to
+// name one outright is an error.
+func (s *Source) charsetOf(table plan.SourceTable, c plan.SourceColumn) (spec.Charset, error) {
+	if len(s.job.Charsets) == 0 || c.Kind != plan.Text {
+		return "", nil
+	}
+	rule := s.rules(table.Name.Table).MostParticular(maps.Keys(s.job.Charsets), c.Name)
+	isKey := slices.ContainsFunc(slices.Concat(table.Key, s.job.Relied), func(name string) bool { return strings.EqualFold(name, c.Name) })
+	switch charset := s.job.Charsets[rule]; {
+	case rule == "" || charset == spec.Latin1 || (isKey && spec.IsPattern(rule)):
+		return "", nil
+	case isKey:
+		return "", fault.At("source.charsets", "%s is a key or a time column, so it is read as MySQL prints it. Copy it to a computed column, and give that the charset.", c.Name)
+	default:
+		return charset, nil
+	}
+}
+
+// recoding mends the text of one column.
+type recoding struct {
+	*source.Recoder
+	at int
+	// rejection follows a row whose bytes are not of the charset.
+	rejection *source.Origin
+	slot      source.Slot[[]byte]
+}
+
+func (q *selection) recodings() (all []*recoding, err error) {
+	for at, c := range q.columns {
+		charset, err := q.source.charsetOf(q.Table, c.SourceColumn)
+		if err != nil {
+			return nil, err
+		}
+		if charset != "" {
+			problem := i18n.New("The stored bytes are not %s text. They may have been cut short, or be in another charset.", charset)
+			all = append(all, &recoding{Recoder: source.NewRecoder(charset), at: at, rejection: &source.Origin{Column: c.Name, Problem: problem}})
+		}
+	}
+	return all, nil
+}
+
+// recode returns the rejection of the first column that cannot be mended, or nil. Such a value is dropped, since the
+// rules for keys inside JSON would not know their garbled names.
+func recode(recodings []*recoding, row []any) (rejection *source.Origin) {
+	for _, r := range recodings {
+		printed, ok := row[r.at].([]byte)
+		if !ok {
+			continue
+		}
+		if text, valid := r.Recode(printed); valid {
+			row[r.at] = r.slot.Of(text)
+		} else {
+			row[r.at], rejection = nil, cmp.Or(rejection, r.rejection)
+		}
+	}
+	return rejection
+}
