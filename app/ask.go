@@ -61,6 +61,9 @@ func (a *App) ask(ctx context.Context, connection spec.Connection, put question)
 
 // borrow takes up to want of a database's connections, and never over half. Other servers have no cap to share.
 func (a *App) borrow(ctx context.Context, connection spec.Connection, want int, put question) error {
+	if len(connection.Peers) > 0 {
+		return a.borrowAll(ctx, connection, want, put)
+	}
 	if !connection.Driver().Database {
 		return put(ctx, connection)
 	}

@@ -64,7 +64,7 @@ func (a *App) check(ctx context.Context, b *batch) error {
 	}
 	var sources []string
 	for _, change := range b.jobs {
-		sources = append(sources, change.definition.Source.Connection)
+		sources = append(sources, change.definition.Source.Connections()...)
 	}
 	connections, err := a.connectionsAfter(ctx, b, sources...)
 	if err != nil {
@@ -114,7 +114,8 @@ func (a *App) checkSource(ctx context.Context, change *jobChange, connections []
 	if err != nil || change.definition.Mode == spec.SQL || change.migration != nil {
 		return err
 	}
-	if notice, known := unreachable.Load(source.Name); known {
+	servers := strings.Join(change.definition.Source.Connections(), " ")
+	if notice, known := unreachable.Load(servers); known {
 		change.notice, change.edit = notice.(i18n.Text), change.saved.State.Compare(change.definition, source, target, nil)
 		return nil
 	}
@@ -138,7 +139,7 @@ func (a *App) checkSource(ctx context.Context, change *jobChange, connections []
 	}
 	change.notice = i18n.New("The job could not be checked against its source. %s", problem.Message)
 	if problem.Kind == fault.Network || problem.Kind == fault.Login || problem.Code == runner.SourceBusy {
-		unreachable.Store(source.Name, change.notice)
+		unreachable.Store(servers, change.notice)
 	}
 	return nil
 }

@@ -182,6 +182,8 @@ type Lineage struct {
 	Lingering []string `json:"lingering,omitempty"`
 	// Outdated says why the job's last result is out of date, if it is.
 	Outdated i18n.Text `json:"outdated,omitzero"`
+	// OtherConnections are those of shards on other servers.
+	OtherConnections []string `json:"other_connections,omitempty"`
 	// After and Before are the jobs that it waits for, and those that wait for it.
 	After  []string `json:"after"`
 	Before []string `json:"before"`
@@ -212,6 +214,9 @@ func lineageOf(tx *gorm.DB, table models.CatalogTable) (all []Lineage, err error
 	}
 	for _, job := range jobs {
 		lineage := Lineage{Job: job.Name, Connection: job.Spec.Source.Connection, Columns: map[string]string{}, Lingering: job.Lingering, After: job.Spec.After}
+		if names := job.Spec.Source.Connections(); len(names) > 1 {
+			lineage.OtherConnections = names[1:]
+		}
 		for _, source := range job.Spec.Source.Tables() {
 			if source.Table != "" {
 				lineage.SourceTables = append(lineage.SourceTables, source.String())

@@ -166,6 +166,11 @@ func (a *App) storeConnection(tx *gorm.DB, change *connectionChange) error {
 	if before.ID == 0 {
 		return a.record(tx, AreaConnection, change.saved.Name, "Created the connection.")
 	}
+	if before.Name != change.saved.Name {
+		if err := renamePeer(tx, before.Name, change.saved.Name); err != nil {
+			return err
+		}
+	}
 	if err := noteProtected(tx, before.Spec, change.saved); err != nil {
 		return err
 	}
@@ -197,6 +202,9 @@ func (s Connections) Delete(ctx context.Context, name string) error {
 	return s.app.change(ctx, models.Admin, func(tx *gorm.DB) error {
 		connection, err := models.ConnectionByName(tx, name)
 		if err != nil {
+			return err
+		}
+		if err := releasePeer(tx, connection); err != nil {
 			return err
 		}
 		if err := models.ForgetTables(tx, "connection_id = ?", connection.ID); err != nil {

@@ -71,14 +71,7 @@ func (s Connections) test(ctx context.Context, connection spec.Connection) (repo
 }
 
 func (a *App) withSource(ctx context.Context, name string, use func(context.Context, source.Source, spec.Connection) error) error {
-	connection, err := a.reveal(ctx, name)
-	if err != nil {
-		return err
-	}
-	if connection.Type.Driver().Target {
-		return fault.New(fault.Invalid, "%s is a MaxCompute connection, so it cannot be a source.", connection.Name)
-	}
-	return a.ask(ctx, connection, opening(use))
+	return a.withSelection(ctx, spec.Source{Connection: name}, use)
 }
 
 func (a *App) withTarget(ctx context.Context, name string, use func(context.Context, *maxcompute.Client) error) error {

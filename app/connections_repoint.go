@@ -30,7 +30,7 @@ func repointing(tx *gorm.DB, saved models.Connection, edited spec.Connection) (i
 		return i18n.Text{}, nil
 	}
 	var jobs []string
-	err := tx.Model(&models.Job{}).Where("? IN (source_id, target_id)", saved.ID).
+	err := tx.Model(&models.Job{}).Where("? OR target_id = ?", models.Reading(saved.ID), saved.ID).
 		Where("EXISTS (SELECT 1 FROM runs WHERE job_id = jobs.id AND task = ? AND status = ?)", engine.Sync, models.Succeeded).
 		Order("lower(name)").Pluck("name", &jobs).Error
 	if err != nil || len(jobs) == 0 {

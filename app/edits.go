@@ -69,7 +69,7 @@ func withEdit(edits []TablesEdit, table string, edit engine.Edit) []TablesEdit {
 }
 
 func (c *migrationChange) editOf(tx *gorm.DB, table *migration.Table) (engine.Edit, error) {
-	saved, source, target := c.jobs[table.Name], c.plan.Source, c.plan.Target
+	saved, source, target := c.jobs[table.Name], table.Connection(), c.plan.Target
 	if saved == nil || len(saved.State.Loaded()) == 0 {
 		return engine.Edit{}, nil
 	}

@@ -42,9 +42,9 @@ func (s Files) Export(ctx context.Context, names ...string) (file spec.File, err
 			return file, err
 		}
 		if len(names) == 0 || slices.ContainsFunc(jobs, func(job models.Job) bool {
-			return job.Target.ID == saved.ID || job.Source != nil && job.Source.ID == saved.ID
+			return job.Target.ID == saved.ID || containsFold(job.Spec.Source.Connections(), saved.Name)
 		}) || slices.ContainsFunc(file.Migrations, func(m spec.Migration) bool {
-			return m.Source.Connection == saved.Name || m.Target.Connection == saved.Name
+			return containsFold(m.Connections(), saved.Name) || m.Target.Connection == saved.Name
 		}) {
 			file.Connections = append(file.Connections, definition)
 		}

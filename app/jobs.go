@@ -57,7 +57,8 @@ func (s Jobs) List(ctx context.Context, q JobQuery) (Page[models.Job], error) {
 		return Page[models.Job]{}, err
 	}
 	query := whereSet(s.app.db.Read(ctx), "(SELECT status FROM runs WHERE runs.id = jobs.last_run_id) = ?", q.Status)
-	query = whereSet(query, "(SELECT id FROM connections WHERE lower(connections.name) = lower(?)) IN (source_id, target_id)", q.Connection)
+	query = whereSet(query, `EXISTS (SELECT 1 FROM connections c WHERE lower(c.name) = lower(?)
+		AND (c.id IN (source_id, target_id) OR peer_ids LIKE '%,' || c.id || ',%'))`, q.Connection)
 	if q.Paused != nil {
 		query = query.Where("paused = ?", *q.Paused)
 	}

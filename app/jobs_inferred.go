@@ -19,7 +19,7 @@ func (s Jobs) Infer(ctx context.Context, selection spec.Source, saved models.Job
 	if readsSameTables(saved.Spec.Source, selection) {
 		asked.Known = engine.KnownColumns(saved.State, saved.Approvals, saved.Spec.Source)
 	}
-	err = s.app.withSource(ctx, selection.Connection, func(ctx context.Context, from source.Source, connection spec.Connection) error {
+	err = s.app.withSelection(ctx, selection, func(ctx context.Context, from source.Source, connection spec.Connection) error {
 		if from, table, err = engine.Select(ctx, from, connection, asked); err == nil {
 			proposal, err = engine.Propose(ctx, from, connection, selection, table)
 		}

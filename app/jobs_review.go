@@ -50,7 +50,7 @@ func (s Jobs) preview(ctx context.Context, definition spec.Job, saved models.Job
 		return review, err
 	}
 	if definition.Mode != spec.SQL {
-		if from, err = s.app.reveal(ctx, definition.Source.Connection); err != nil {
+		if from, err = s.app.revealSource(ctx, definition.Source); err != nil {
 			return review, err
 		}
 	}
@@ -67,14 +67,19 @@ func (s Jobs) preview(ctx context.Context, definition spec.Job, saved models.Job
 	if err != nil || len(review.Sample) == 0 {
 		return review, err
 	}
-	return review, s.app.record(s.app.db.Write(ctx), AreaConnection, from.Name, "Previewed rows of %s.", definition.Source.Tables()[0])
+	for _, server := range from.Servers() {
+		if tables := definition.Source.TablesOn(server.Name); len(tables) > 0 && err == nil {
+			err = s.app.record(s.app.db.Write(ctx), AreaConnection, server.Name, "Previewed rows of %s.", tables[0])
+		}
+	}
+	return review, err
 }
 
 // Propose suggests a mode, key and time columns for a selection, from the table's names and real values.
 func (s Jobs) Propose(ctx context.Context, selection spec.Source) (proposal plan.Proposal, err error) {
-	err = s.app.withSource(ctx, selection.Connection, func(ctx context.Context, from source.Source, connection spec.Connection) error {
+	err = s.app.withSelection(ctx, selection, func(ctx context.Context, from source.Source, connection spec.Connection) error {
 		table, err := from.Describe(ctx, selection.Tables()[0])
-		if err == nil {
+		if table.Name = selection.Tables()[0]; err == nil {
 			proposal, err = engine.Propose(ctx, from, connection, selection, table)
 		}
 		return err

@@ -32,7 +32,7 @@ func (s Jobs) Screen(ctx context.Context, opened models.Job, selection spec.Sour
 		return sensitive.Merge(foundByRuns(&screen, opened, selection), findings)
 	}
 	selection.Where, selection.Columns, selection.RemainingColumn, selection.ShardColumn = "", nil, "", ""
-	_ = s.app.withSource(ctx, selection.Connection, func(ctx context.Context, from source.Source, connection spec.Connection) error {
+	_ = s.app.withSelection(ctx, selection, func(ctx context.Context, from source.Source, connection spec.Connection) error {
 		// To select files is to read them all, which the review does anyway.
 		if connection.Type.HoldsFiles() {
 			return nil

@@ -70,7 +70,7 @@ func members(tx *gorm.DB, saved models.Migration) (map[string]*migration.Member,
 func planMigration(tx *gorm.DB, saved models.Migration, definition spec.Migration, e ends, survey *models.Survey, samples map[string]migration.Sample) (*migrationChange, error) {
 	definition.Source.Connection, definition.Target.Connection = e.source.Name, e.target.Name
 	input := migration.Input{
-		Definition: definition, Previous: saved.Spec, Source: e.source, Target: e.target, Database: e.source.Database,
+		Definition: definition, Previous: saved.Spec, Source: e.source, Target: e.target,
 		Shapes: survey.Shapes, Existing: survey.Existing, Samples: samples, Writers: map[string]string{}, JobNames: map[string]bool{},
 	}
 	change := &migrationChange{saved: saved}
@@ -146,7 +146,7 @@ func (a *App) storeMigration(tx *gorm.DB, change *migrationChange) error {
 	}
 	saved.Known = change.known()
 	saved.Name, saved.Spec, saved.SourceID, saved.TargetID = definition.Name, definition, source.ID, target.ID
-	saved.Unseen = migration.Unseen(definition, change.plan.Shapes, saved.Known)
+	saved.Unseen = migration.Unseen(definition, change.plan.Source, change.plan.Shapes, saved.Known)
 	if err := a.saveMigrationRow(tx, saved); err != nil {
 		return err
 	}

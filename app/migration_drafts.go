@@ -98,13 +98,13 @@ func (s Drafts) begin(ctx context.Context, draft models.MigrationDraft) (int64, 
 
 func (s Drafts) takeSurvey(ctx context.Context, definition spec.Migration) (*models.Survey, error) {
 	// Read first, so that an edit of the connection during the survey shows as one after it.
-	source, sourceErr := models.ConnectionByName(s.app.db.Read(ctx), definition.Source.Connection)
+	version, sourceErr := sourceVersion(s.app.db.Read(ctx), definition)
 	e, err := s.app.endsOf(ctx, definition, &batch{})
 	if err != nil {
 		return nil, err
 	}
 	survey, err := s.app.survey(ctx, e, definition)
-	survey.SourceVersion = source.Version
+	survey.SourceVersion = version
 	return &survey, errors.Join(sourceErr, err)
 }
 
@@ -118,8 +118,12 @@ func (s Drafts) Get(ctx context.Context, id int64) (Draft, error) {
 	if err != nil {
 		return Draft{}, err
 	}
+	version, err := sourceVersion(tx, row.Spec)
+	if err != nil {
+		return Draft{}, err
+	}
 	survey, err := s.app.surveys.of(tx, row)
-	if err == nil && (survey.SourceVersion != row.Source.Version || !slices.Equal(survey.Databases, row.Spec.OtherDatabases())) {
+	if err == nil && (survey.SourceVersion != version || !slices.Equal(survey.Databases, row.Spec.OtherDatabases())) {
 		survey, err = s.resurvey(ctx, &row)
 	}
 	var saved models.Migration
@@ -129,7 +133,11 @@ func (s Drafts) Get(ctx context.Context, id int64) (Draft, error) {
 	if err != nil {
 		return Draft{}, err
 	}
-	change, err := planMigration(tx, saved, row.Spec, ends{row.Source.Spec, row.Target.Spec}, survey, row.Samples)
+	e, err := savedEnds(tx, row.Spec, row.Source, row.Target)
+	if err != nil {
+		return Draft{}, err
+	}
+	change, err := planMigration(tx, saved, row.Spec, e, survey, row.Samples)
 	if err != nil {
 		return Draft{}, err
 	}
@@ -234,9 +242,13 @@ func (s Drafts) AddShards(ctx context.Context, draft Draft, group spec.ShardGrou
 		if err != nil {
 			return err
 		}
-		input.Shapes = survey.Shapes
+		e, err := savedEnds(s.app.db.Read(ctx), input.Definition, draft.Source, draft.Target)
+		if err != nil {
+			return err
+		}
+		input.Shapes, input.Source = survey.Shapes, e.source
 	}
-	if err := migration.CheckGroup(migration.Candidates(input.Definition, input.Database, input.Shapes), group.Name); err != nil {
+	if err := migration.CheckGroup(migration.Candidates(input.Definition, input.Source, input.Shapes), group.Name); err != nil {
 		return err
 	}
 	return s.Change(ctx, draft.ID, func(definition *spec.Migration) error {

@@ -82,7 +82,11 @@ func noteLingering(tx *gorm.DB, job *models.Job, shape plan.SourceTable) error {
 	if job.Source == nil {
 		return nil
 	}
-	lingering := job.State.Lingering(job.Spec.Source, job.Source.Spec.Protect, job.Approvals, shape)
+	protect, err := job.Protect(tx)
+	if err != nil {
+		return err
+	}
+	lingering := job.State.Lingering(job.Spec.Source, protect, job.Approvals, shape)
 	if len(shape.Columns) == 0 {
 		lingering = slices.Compact(slices.Sorted(slices.Values(slices.Concat(lingering, job.Lingering))))
 	}
@@ -99,9 +103,8 @@ func noteProtected(tx *gorm.DB, before spec.Connection, after models.Connection)
 		return nil
 	}
 	var jobs []models.Job
-	err := tx.Where("source_id = ?", after.ID).Find(&jobs).Error
+	err := tx.Preload("Source").Where(models.Reading(after.ID)).Find(&jobs).Error
 	for i := 0; i < len(jobs) && err == nil; i++ {
-		jobs[i].Source = &after
 		err = noteLingering(tx, &jobs[i], plan.SourceTable{})
 	}
 	return err

@@ -61,14 +61,14 @@ func (s Drafts) sample(ctx context.Context, arg string) error {
 }
 
 func (s Drafts) sampleDraft(ctx context.Context, draft Draft) error {
-	connection, err := s.app.db.Reveal(*draft.Source)
+	e, err := s.app.endsOf(ctx, draft.Spec, &batch{})
 	if err != nil {
 		return err
 	}
 	var mu sync.Mutex
 	fresh, storedAt := map[string]migration.Sample{}, time.Now()
 	tables := slices.DeleteFunc(draft.Plan.Unsampled(), func(t *migration.Table) bool { return !draft.Screened[t.Name] })
-	err = s.app.sample(ctx, connection, tables, func(table string, sample migration.Sample) error {
+	err = s.app.sample(ctx, e.source, tables, func(table string, sample migration.Sample) error {
 		mu.Lock()
 		defer mu.Unlock()
 		if fresh[table] = sample; time.Since(storedAt) < storeSamplesEvery {

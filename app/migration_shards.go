@@ -11,6 +11,7 @@ import (
 	"github.com/maxsync/maxsync/engine/plan"
 	"github.com/maxsync/maxsync/engine/plan/migration"
 	"github.com/maxsync/maxsync/engine/source"
+	"github.com/maxsync/maxsync/engine/source/shards"
 	"github.com/maxsync/maxsync/engine/spec"
 	"github.com/maxsync/maxsync/fault"
 	"github.com/maxsync/maxsync/i18n"
@@ -32,43 +33,63 @@ func (s Migrations) joinShards(ctx context.Context, run models.Run, request *eng
 	if err != nil {
 		return err
 	}
-	from, err := engine.OpenSource(ctx, request.Source)
+	connection, err := s.app.searched(tx, owner, request.Source)
+	if err != nil {
+		return err
+	}
+	from, err := engine.OpenSource(ctx, connection)
 	if err != nil {
 		return err
 	}
 	defer from.Close()
-	named, err := namedTables(ctx, from, owner)
+	// Only this group's own databases are looked in, so that another group's server cannot stop it.
+	ofGroup := owner.Spec
+	ofGroup.Source.Shards = slices.DeleteFunc(slices.Clone(ofGroup.Source.Shards), func(group spec.ShardGroup) bool { return group.Name != member.Name })
+	places := connection.Places(ofGroup)
+	named, err := namedTables(ctx, from, places)
 	if err != nil {
 		return err
 	}
-	if len(newShards(owner, member.Name, job, named)) == 0 {
+	if len(newShards(owner.Spec, connection, member.Name, job, named)) == 0 {
 		return nil
 	}
 	var shapes []plan.SourceTable
-	for _, database := range databasesOf(owner.Source.Spec, owner.Spec.OtherDatabases()) {
-		tables, err := from.Tables(ctx, database)
+	for _, place := range places {
+		tables, err := tablesIn(ctx, from, place)
 		if shapes = append(shapes, tables...); err != nil {
 			return err
 		}
 	}
-	return s.addShards(AsOperator(ctx), run, owner, member.Name, shapes, request)
+	return s.addShards(AsOperator(ctx), run, owner, connection, member.Name, shapes, request)
+}
+
+// searched returns the connections on which a migration looks for shards. A run's listing needs one socket to each.
+func (a *App) searched(tx *gorm.DB, owner models.Migration, own spec.Connection) (spec.Connection, error) {
+	peers, err := a.db.RevealPeers(tx, owner.Spec.Connections())
+	if err != nil {
+		return own, err
+	}
+	for i := range peers {
+		peers[i].MaxConnections = 1
+	}
+	return own.Migrating(owner.Spec, peers)
 }
 
 // namedTables returns the tables that a migration looks among, with nothing but their names where that is cheaper.
-func namedTables(ctx context.Context, from source.Source, owner models.Migration) (tables []plan.SourceTable, err error) {
-	lister, lists := from.(source.Lister)
-	for _, database := range databasesOf(owner.Source.Spec, owner.Spec.OtherDatabases()) {
+func namedTables(ctx context.Context, from source.Source, places []spec.TableName) (tables []plan.SourceTable, err error) {
+	for _, place := range places {
 		var shapes []plan.SourceTable
 		var names []spec.TableName
-		if lists {
-			names, err = lister.Names(ctx, database)
+		if lister, lists := shards.On(from, place).(source.Lister); lists {
+			names, err = lister.Names(ctx, place.Database)
 		} else {
-			shapes, err = from.Tables(ctx, database)
+			shapes, err = tablesIn(ctx, from, place)
 		}
 		if tables = append(tables, shapes...); err != nil {
 			return nil, err
 		}
 		for _, name := range names {
+			name.Connection = place.Connection
 			tables = append(tables, plan.SourceTable{Name: name})
 		}
 	}
@@ -76,8 +97,8 @@ func namedTables(ctx context.Context, from source.Source, owner models.Migration
 }
 
 // newShards returns the tables that match a group, and that its job does not read.
-func newShards(owner models.Migration, group string, job models.Job, tables []plan.SourceTable) []spec.TableName {
-	for _, candidate := range migration.Candidates(owner.Spec, owner.Source.Spec.Database, tables) {
+func newShards(definition spec.Migration, connection spec.Connection, group string, job models.Job, tables []plan.SourceTable) []spec.TableName {
+	for _, candidate := range migration.Candidates(definition, connection, tables) {
 		if candidate.Name == group && candidate.Shards != nil {
 			return slices.DeleteFunc(candidate.Shards, func(name spec.TableName) bool { return slices.Contains(job.Spec.Source.Shards, name) })
 		}
@@ -89,8 +110,10 @@ func errEditedAtStart(job string) error {
 	return fault.New(fault.Passing, "%s was edited just as this run began.", job)
 }
 
-func (s Migrations) addShards(ctx context.Context, run models.Run, owner models.Migration, group string, shapes []plan.SourceTable, request *engine.Request) error {
-	change, err := planMigration(s.app.db.Read(ctx), owner, owner.Spec, ends{owner.Source.Spec, owner.Target.Spec}, &models.Survey{Shapes: shapes}, nil)
+func (s Migrations) addShards(
+	ctx context.Context, run models.Run, owner models.Migration, connection spec.Connection, group string, shapes []plan.SourceTable, request *engine.Request,
+) error {
+	change, err := planMigration(s.app.db.Read(ctx), owner, owner.Spec, ends{connection, owner.Target.Spec}, &models.Survey{Shapes: shapes}, nil)
 	if err != nil {
 		return err
 	}
@@ -98,7 +121,7 @@ func (s Migrations) addShards(ctx context.Context, run models.Run, owner models.
 	if table == nil || job == nil || job.Version != run.JobVersion {
 		return errEditedAtStart(request.Job.Name)
 	}
-	added := newShards(owner, group, *job, shapes)
+	added := newShards(owner.Spec, connection, group, *job, shapes)
 	if len(added) == 0 {
 		return nil
 	}
@@ -121,6 +144,10 @@ func (s Migrations) addShards(ctx context.Context, run models.Run, owner models.
 	})
 	if err == nil {
 		request.Observer.Log(engine.Info, i18n.New("New shards have joined %s: %s.", job.Name, names))
+	}
+	if err == nil && len(request.Job.Source.Connections()) > len(request.Source.Servers()) {
+		// The run holds no connections to the new server until it is dispatched again.
+		return errEditedAtStart(job.Name)
 	}
 	return err
 }

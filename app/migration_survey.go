@@ -1,6 +1,7 @@
 package app
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -11,6 +12,7 @@ import (
 	"github.com/maxsync/maxsync/engine/maxcompute"
 	"github.com/maxsync/maxsync/engine/plan"
 	"github.com/maxsync/maxsync/engine/source"
+	"github.com/maxsync/maxsync/engine/source/shards"
 	"github.com/maxsync/maxsync/engine/spec"
 	"github.com/maxsync/maxsync/fault"
 	"github.com/maxsync/maxsync/i18n"
@@ -22,12 +24,15 @@ type ends struct{ source, target spec.Connection }
 
 // endsOf finds a migration's connections as a batch would leave them.
 func (a *App) endsOf(ctx context.Context, definition spec.Migration, b *batch) (e ends, err error) {
-	connections, err := a.connectionsAfter(ctx, b, definition.Source.Connection, definition.Target.Connection)
+	connections, err := a.connectionsAfter(ctx, b, append(definition.Connections(), definition.Target.Connection)...)
 	if err != nil {
 		return e, err
 	}
 	if e.source, e.target, err = definition.Template().Connections(connections); err == nil && !e.source.Driver().Database {
 		err = fault.At("source.connection", "A migration reads a database, and %s is not one.", e.source.Name)
+	}
+	if err == nil {
+		e.source, err = e.source.Migrating(definition, connections)
 	}
 	return e, err
 }
@@ -35,7 +40,7 @@ func (a *App) endsOf(ctx context.Context, definition spec.Migration, b *batch) (
 // survey lists the tables at both ends, in a number of requests that does not grow with the source's tables.
 func (a *App) survey(ctx context.Context, e ends, definition spec.Migration) (survey models.Survey, err error) {
 	survey.Databases, survey.Existing = definition.OtherDatabases(), map[string]bool{}
-	if survey.Shapes, err = a.sourceShapes(ctx, e.source, survey.Databases); err != nil {
+	if survey.Shapes, err = a.sourceShapes(ctx, e.source, definition); err != nil {
 		return survey, err
 	}
 	err = a.askTarget(ctx, e.target, func(ctx context.Context, client *maxcompute.Client) error {
@@ -51,16 +56,20 @@ func (a *App) survey(ctx context.Context, e ends, definition spec.Migration) (su
 	return survey, ctx.Err()
 }
 
-// databasesOf lists a connection's own database, as "", and then the others.
-func databasesOf(connection spec.Connection, others []string) []string {
-	others = slices.DeleteFunc(slices.Clone(others), func(database string) bool { return database == connection.Database })
-	return append([]string{""}, others...)
+// tablesIn lists the tables of one of a migration's places, under names that say where they are.
+func tablesIn(ctx context.Context, from source.Source, place spec.TableName) ([]plan.SourceTable, error) {
+	tables, err := shards.On(from, place).Tables(ctx, place.Database)
+	for i := range tables {
+		tables[i].Name.Connection = place.Connection
+	}
+	return tables, err
 }
 
-func (a *App) sourceShapes(ctx context.Context, connection spec.Connection, others []string) (shapes []plan.SourceTable, err error) {
-	for _, database := range databasesOf(connection, others) {
-		err := a.ask(ctx, connection, opening(func(ctx context.Context, from source.Source, _ spec.Connection) error {
-			tables, err := from.Tables(ctx, database)
+func (a *App) sourceShapes(ctx context.Context, connection spec.Connection, definition spec.Migration) (shapes []plan.SourceTable, err error) {
+	for _, place := range connection.Places(definition) {
+		server, _ := spec.Named(connection.Servers(), cmp.Or(place.Connection, connection.Name))
+		err := a.ask(ctx, server, opening(func(ctx context.Context, from source.Source, _ spec.Connection) error {
+			tables, err := tablesIn(ctx, from, place)
 			shapes = append(shapes, tables...)
 			return err
 		}))

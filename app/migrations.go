@@ -245,15 +245,15 @@ func (s Migrations) Look(ctx context.Context, name string) (int, error) {
 	if err != nil {
 		return 0, err
 	}
-	source, err := s.app.db.Reveal(*saved.Source)
+	e, err := s.app.endsOf(ctx, saved.Spec, &batch{})
 	if err != nil {
 		return 0, err
 	}
-	shapes, err := s.app.sourceShapes(ctx, source, saved.Spec.OtherDatabases())
+	shapes, err := s.app.sourceShapes(ctx, e.source, saved.Spec)
 	if err != nil {
 		return 0, err
 	}
-	saved.Unseen = migration.Unseen(saved.Spec, shapes, saved.Known)
+	saved.Unseen = migration.Unseen(saved.Spec, e.source, shapes, saved.Known)
 	err = s.app.db.Write(ctx).Model(&saved).Where("version = ?", saved.Version).Select("unseen").UpdateColumns(&saved).Error
 	return len(saved.Unseen), err
 }
@@ -283,7 +283,7 @@ func (s Migrations) IgnoreUnseen(ctx context.Context, name string, offered []str
 // ownTables leaves out the shards in other databases, whose names may be those of tables in this one.
 func ownTables(tables []spec.TableName) (names []string) {
 	for _, name := range tables {
-		if name.Database == "" {
+		if migration.IsOwn(name) {
 			names = append(names, name.Table)
 		}
 	}

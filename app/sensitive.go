@@ -117,8 +117,12 @@ func (s Sensitive) find(ctx context.Context, q SensitiveQuery) (columns []Sensit
 	}
 	var screen sensitive.Screen
 	for _, job := range jobs {
-		for _, exposure := range job.State.Exposures(&screen, job.Spec.Source, job.Source.Spec.Protect) {
-			if column := sensitiveColumn(job, exposure); q.picks(column) {
+		protect, err := job.Protect(s.app.db.Read(ctx))
+		if err != nil {
+			return nil, err
+		}
+		for _, exposure := range job.State.Exposures(&screen, job.Spec.Source, protect) {
+			if column := sensitiveColumn(job, exposure, protect); q.picks(column) {
 				columns = append(columns, column)
 			}
 		}
@@ -129,14 +133,14 @@ func (s Sensitive) find(ctx context.Context, q SensitiveQuery) (columns []Sensit
 	return columns, nil
 }
 
-func sensitiveColumn(job *models.Job, exposure engine.Exposure) SensitiveColumn {
+func sensitiveColumn(job *models.Job, exposure engine.Exposure, protect spec.ColumnPatterns) SensitiveColumn {
 	column := SensitiveColumn{
 		Finding: exposure.Finding, Job: job.Name, SourceConnection: job.Source.Name, SourceTable: job.Spec.Source.Tables()[0].String(),
 		TargetConnection: job.Target.Name, TargetTable: job.Spec.Target.Table, TargetColumn: exposure.Target,
 		Arrival: InTheClear, Mask: exposure.Mask, job: job, holder: exposure.Source,
 	}
 	// Of JSON that lingers, only the keys that a rule names wait for the rebuild.
-	isRuled := exposure.Column == exposure.Source || !column.verdict(job.Spec.Source, job.Source.Spec.Protect).Clear()
+	isRuled := exposure.Column == exposure.Source || !column.verdict(job.Spec.Source, protect).Clear()
 	if isRuled && slices.Contains(job.Lingering, exposure.Target) {
 		column.Arrival, column.Mask = OldValues, ""
 	} else if exposure.Mask != "" {

@@ -79,6 +79,9 @@ func (r *run) makePlan(ctx context.Context, target *plan.TargetTable, reviewing 
 	if resolveErr != nil && !fault.Is(err, fault.Consent) {
 		return resolveErr
 	}
+	if err == nil {
+		err = r.checkPeersZones(built)
+	}
 	if err == nil && len(r.Approvals.Baseline) == 0 {
 		for _, column := range r.table.Columns {
 			r.state.Baseline = append(r.state.Baseline, column.Name)
@@ -147,13 +150,14 @@ func (r *run) mayAddColumns() bool {
 
 // Select describes what a job reads from an open source, and returns the source that answers queries on that shape.
 func Select(ctx context.Context, opened source.Source, from spec.Connection, selection source.Selection) (source.Source, plan.SourceTable, error) {
-	if selector, ok := opened.(source.Selector); ok {
-		if !from.Driver().Expressions && len(selection.Computed) > 0 {
-			return constants.Select(ctx, selector, selection)
-		}
-		return selector.Select(ctx, selection)
+	// A shard whose server is not open would be passed over, and its rows taken for deleted.
+	if _, err := from.Reading(selection.Source, from.Peers); err != nil {
+		return nil, plan.SourceTable{}, err
 	}
-	return shards.Open(ctx, opened, selection.Source)
+	if selector, ok := opened.(source.Selector); ok && !from.Driver().Expressions && len(selection.Computed) > 0 {
+		return constants.Select(ctx, selector, selection)
+	}
+	return shards.Select(ctx, opened, selection)
 }
 
 // describeTarget returns nil if there is no such table. It forgets what the job knew of any other table.

@@ -60,7 +60,8 @@ type Request struct {
 	// Task defaults to Sync.
 	Task Task
 	Job  spec.Job
-	// Source and Target hold their secrets. The run opens at most Source.MaxConnections connections to the source.
+	// Source and Target hold their secrets. The run opens at most Source.MaxConnections connections to the source, and
+	// keeps to the MaxConnections of each of its Peers, which Job.Connections gives it.
 	Source, Target spec.Connection
 	// ScheduledAt fixes the date parameters and the business date, which is the day before it in the job's zone.
 	ScheduledAt time.Time

@@ -83,6 +83,7 @@ func newRun(request Request) (*run, error) {
 	}
 	r.ScheduledAt = r.ScheduledAt.In(r.Job.Zone(r.Source, r.Target))
 	r.result.Mode, r.declared = r.Job.Mode, r.Job
+	r.Job.Overlap = r.overlapForPeers()
 	r.state.bind(r.Job, r.Source, r.ScheduledAt.Location())
 	return r, nil
 }

@@ -16,7 +16,7 @@ import (
 // drawnTable stands in a form for a source's table, or for its query.
 func drawnTable(source spec.Source) string {
 	if source.Query == "" {
-		return source.Table
+		return source.Tables()[0].String()
 	}
 	return fmt.Sprintf("%.8x", sha256.Sum256([]byte(source.Query)))
 }

@@ -29,6 +29,7 @@ type jobDraft struct {
 func openDraft(opened models.Job) *jobDraft {
 	job := opened.Spec
 	d := &jobDraft{job: job, opened: opened, values: overlay(encodeForm(job), views.ScheduleValues(job.Schedule))}
+	d.values = overlay(d.values, encodeShards(job.Source.Shards))
 	d.markDrawn()
 	return d
 }
@@ -41,11 +42,12 @@ func (d *jobDraft) markDrawn() {
 }
 
 // readDraft lays a posted form over the job that it was opened with.
-func readDraft(opened models.Job, posted url.Values) *jobDraft {
+func readDraft(opened models.Job, posted url.Values, driver *spec.Driver) *jobDraft {
 	d, saved := openDraft(opened), opened.Spec
 	d.values, d.posted = overlay(d.values, posted), posted
 	var columnsErr, scheduleErr error
 	fieldsErr := decodeForm(posted, &d.job)
+	shardsErr := decodeShards(posted, &d.job.Source, driver)
 	d.rowIDs, columnsErr = decodeColumns(posted, &d.job.Source, saved.Source.Exclude, len(d.job.Target.Columns) > 0)
 	d.settleDerived()
 	if slices.Equal([]string(d.job.Key), posted["drawn.key"]) {
@@ -61,7 +63,7 @@ func readDraft(opened models.Job, posted url.Values) *jobDraft {
 	if d.job.Mode == spec.SQL {
 		columnsErr = nil
 	}
-	d.err = allProblems(fieldsErr, columnsErr, scheduleErr)
+	d.err = allProblems(fieldsErr, shardsErr, columnsErr, scheduleErr)
 	return d
 }
 

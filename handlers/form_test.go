@@ -64,7 +64,7 @@ func submitted(saved spec.Job, changes url.Values) *jobDraft {
 func submittedFor(saved models.Job, changes url.Values) *jobDraft {
 	opened := openDraft(saved)
 	opened.show(people)
-	return readDraft(saved, overlay(opened.values, changes))
+	return readDraft(saved, overlay(opened.values, changes), spec.MySQL.Driver())
 }
 
 func TestTheFormKeepsToWhatWasDecidedAboutNewColumns(t *testing.T) {
@@ -170,7 +170,7 @@ func TestAJobThatTurnsToARenamedTableKeepsItsChoices(t *testing.T) {
 	turned := func(table plan.SourceTable) spec.Job {
 		draft := submittedFor(saved, url.Values{"source.table": {"people_v2"}})
 		draft.show(table)
-		return readDraft(saved, draft.values).job
+		return readDraft(saved, draft.values, spec.MySQL.Driver()).job
 	}
 	want := saved.Spec
 	want.Source.Table = "people_v2"

@@ -37,7 +37,7 @@ func (r request) jobForm() error {
 	}
 	draft := openDraft(opened)
 	if opened.Spec.Name == "" {
-		draft = readDraft(opened, overlay(r.Request.URL.Query(), url.Values{"drawn.table": {""}}))
+		draft = readDraft(opened, overlay(r.Request.URL.Query(), url.Values{"drawn.table": {""}}), r.postedDriver(r.Request.URL.Query()))
 	}
 	draft.values.Set("version", strconv.Itoa(opened.Version))
 	return r.drawJobForm(form, draft, nil)
@@ -59,7 +59,7 @@ func (r request) submitJob() error {
 		return err
 	}
 	categoryErr := r.readCategory(opened.Spec.Category)
-	draft := readDraft(opened, r.Request.PostForm)
+	draft := readDraft(opened, r.Request.PostForm, r.postedDriver(r.Request.PostForm))
 	// Nothing is saved before the person has seen the columns of the table that they chose.
 	if r.Query("do") == "draw" || draft.columnsUnseen() {
 		return r.drawJobForm(form, draft, nil)
@@ -140,7 +140,7 @@ func (r request) drawJobForm(form views.JobForm, draft *jobDraft, problem error)
 			form.SourceFault = r.shown(err)
 		}
 	}
-	form.Form, form.Job = r.formOf(draft.values, problem), draft.job
+	form.Form, form.Job = r.formOf(draft.values, atShards(problem)), draft.job
 	return r.renderAfter(problem, views.JobFormPage(form))
 }
 
@@ -175,7 +175,7 @@ func (r request) offerColumns(form *views.JobForm, draft *jobDraft) (err error) 
 		return r.offerFiles(form, draft)
 	}
 	source := draft.job.Source
-	if form.SourceType.Driver().Documents || source.Query != "" || len(source.Computed) > 0 {
+	if form.SourceType.Driver().Documents || source.Query != "" || len(source.Computed) > 0 || len(source.Shards) > 0 {
 		return r.offerFields(form, draft)
 	}
 	if form.Table, err = r.app.Connections().SourceTable(r.ctx(), source.Connection, source.Tables()[0]); err != nil {
@@ -191,7 +191,7 @@ func (r request) offerColumns(form *views.JobForm, draft *jobDraft) (err error) 
 	return err
 }
 
-// offerFields is offerColumns where they depend on the job: for a collection, a query or computed columns.
+// offerFields is offerColumns where they depend on the job: for a collection, a query, shards or computed columns.
 func (r request) offerFields(form *views.JobForm, draft *jobDraft) error {
 	source, err := filledIn(draft.job)
 	if err != nil {

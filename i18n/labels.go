@@ -42,6 +42,7 @@ var labels = map[Form]map[string]Format{
 
 		"source.connection":       "Source connection",
 		"source.table":            "Table or view",
+		"source.shards":           "Shard tables",
 		"source.query":            "A query, in place of the table",
 		"source.computed":         "Computed columns",
 		"source.shard_column":     "Column that names the shard",
@@ -130,7 +131,6 @@ var labels = map[Form]map[string]Format{
 		"source":        "Source",
 		"source.format": "How to read the file",
 		"source.except": "Exceptions to the rules",
-		"source.shards": "Shard tables",
 		"target":        "Target",
 		"ssh":           "SSH bastion",
 		"overrides":     "Table by table",

@@ -153,7 +153,7 @@ func (db *DB) Define(c *Connection, definition spec.Connection) error {
 		}
 		c.Secrets = db.Seal(plain, destination(definition))
 	}
-	definition.AllowedHosts = nil
+	definition.AllowedHosts, definition.Peers = nil, nil
 	c.Name, c.Type, c.Spec = definition.Name, definition.Type, definition
 	return nil
 }

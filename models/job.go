@@ -25,6 +25,7 @@ type Job struct {
 	// SourceID is nil for a SQL job. Source and Target are loaded by WithConnections.
 	SourceID    *int64
 	Source      *Connection `gorm:"->"`
+	PeerIDs     PeerIDs     `gorm:"column:peer_ids"`
 	TargetID    int64
 	Target      *Connection `gorm:"->"`
 	TargetKey   string

@@ -113,7 +113,7 @@ type Survey struct {
 	Shapes []plan.SourceTable `json:"shapes"`
 	// Databases lists the others that were looked in, for shards.
 	Databases []string `json:"databases,omitempty"`
-	// SourceVersion is that of the connection, whose rules decide which columns are protected.
+	// SourceVersion is the sum of those of its connections, whose rules decide which columns are protected.
 	SourceVersion int `json:"source_version"`
 	// Existing holds the project's tables, in lower case. If they could not be listed, Notice says why.
 	Existing map[string]bool `json:"existing"`

@@ -108,9 +108,11 @@ type Run struct {
 	// Failures counts the attempts that met a passing fault, and Interruptions those whose worker vanished.
 	Failures      int
 	Interruptions int
-	// TargetKey, SourceID and Connections are what the run holds while it is queued or running.
+	// TargetKey, SourceID and Connections are what the run holds while it is queued or running. It holds as many
+	// Connections to each of PeerIDs.
 	TargetKey   string
 	SourceID    *int64
+	PeerIDs     PeerIDs `gorm:"column:peer_ids"`
 	Connections int
 	// Aside is set while a running run holds no slot. WantedConnections are those that it then waits to have again.
 	Aside             bool

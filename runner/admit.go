@@ -22,7 +22,7 @@ func (d *dispatch) admit(run *models.Run) error {
 	if err != nil {
 		return err
 	}
-	run.TargetKey, run.SourceID = job.TargetKey, job.SourceID
+	run.TargetKey, run.SourceID, run.PeerIDs = job.TargetKey, job.SourceID, job.PeerIDs
 	for _, check := range []func(*models.Job, *models.Run) (*obstacle, error){
 		d.checkOrder, d.checkInterrupted, d.checkRepeat, d.checkUpstreams, d.checkTarget, d.checkBackfill, d.checkSource,
 	} {
@@ -62,7 +62,7 @@ func (d *dispatch) enqueue(run *models.Run) (err error) {
 	}
 	run.Status, run.WaitsFor, run.WaitKey, run.RetryAt = models.Queued, models.ForWorker, "", nil
 	run.Reason = i18n.New("Waiting for a free worker.")
-	d.holders = append(d.holders, holder{run.TargetKey, run.SourceID, run.Connections, 0})
+	d.holders = append(d.holders, holder{run.TargetKey, run.SourceID, run.PeerIDs, run.Connections, 0})
 	return d.save(run)
 }
 

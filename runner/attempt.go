@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"runtime/debug"
+	"slices"
 	"time"
 
 	"gorm.io/gorm"
@@ -91,7 +92,7 @@ func (r *Runner) claim(ctx context.Context, runID, deliveryID int64, interrupt c
 		if err != nil {
 			return err
 		}
-		if job.TargetKey != run.TargetKey || sourceOf(job.SourceID) != sourceOf(run.SourceID) {
+		if job.TargetKey != run.TargetKey || !slices.Equal(sourcesOf(job.SourceID, job.PeerIDs), sourcesOf(run.SourceID, run.PeerIDs)) {
 			// The job was edited while its run was queued, so the run holds the wrong things.
 			return d.putBack(run)
 		}
@@ -107,13 +108,6 @@ func (r *Runner) claim(ctx context.Context, runID, deliveryID int64, interrupt c
 		return nil, err
 	}
 	return a, nil
-}
-
-func sourceOf(id *int64) int64 {
-	if id == nil {
-		return 0
-	}
-	return *id
 }
 
 func (d *dispatch) begin(run *models.Run, job *models.Job) error {
@@ -160,12 +154,15 @@ func (a *attempt) execute(ctx context.Context, host engine.Host) (engine.Result,
 		return engine.Result{}, err
 	}
 	if a.job.Source != nil {
-		if request.Source, err = r.db.Reveal(*a.job.Source); err != nil {
+		if request.Source, err = r.db.RevealSource(r.db.Read(ctx), *a.job.Source, a.job.Spec.Source); err != nil {
 			return engine.Result{}, err
 		}
 		request.Source.MaxConnections = run.Connections
+		for i := range request.Source.Peers {
+			request.Source.Peers[i].MaxConnections = run.Connections
+		}
 	}
-	a.recorder.hide(secretsOf(request.Source, request.Target))
+	a.recorder.hide(secretsOf(append(request.Source.Servers(), request.Target)...))
 	for _, prepare := range r.preparers {
 		if err := prepare(ctx, run, &request); err != nil {
 			return engine.Result{}, err

@@ -2,6 +2,7 @@ package runner
 
 import (
 	"errors"
+	"slices"
 	"strings"
 
 	"gorm.io/gorm"
@@ -48,7 +49,7 @@ func connectionByID(tx *gorm.DB, id int64) (models.Connection, error) {
 }
 
 func usersOf(tx *gorm.DB, connectionID int64) *gorm.DB {
-	return tx.Model(&models.Job{}).Where("source_id = ? OR target_id = ?", connectionID, connectionID)
+	return tx.Model(&models.Job{}).Where("? OR target_id = ?", models.Reading(connectionID), connectionID)
 }
 
 // editedConnection returns the stored connection that an edit applies to, or a new one as it is.
@@ -73,12 +74,11 @@ func (d *dispatch) followConnection(jobID int64, old, saved models.Connection) e
 	if err != nil {
 		return err
 	}
-	name := &job.Spec.Source.Connection
-	if job.TargetID == saved.ID {
-		name = &job.Spec.Target.Connection
-	}
 	if old.Name != saved.Name {
-		*name = saved.Name
+		if err := d.checkShardsRenamed(job, old.Name); err != nil {
+			return err
+		}
+		rename(connectionNames(&job.Spec), old.Name, saved.Name)
 		err = d.storeSpec(job)
 	}
 	setsZone := job.Source == nil || job.Source.ID == saved.ID
@@ -90,22 +90,45 @@ func (d *dispatch) followConnection(jobID int64, old, saved models.Connection) e
 	return errors.Join(err, d.storeTargetKey(job))
 }
 
+// checkShardsRenamed refuses a new name for a connection by which a target's rows are known for good. Where each run
+// makes the target equal to the source, the next one just writes the new name.
+func (d *dispatch) checkShardsRenamed(job *models.Job, old string) error {
+	if !slices.ContainsFunc(job.Spec.Source.Shards, func(shard spec.TableName) bool { return strings.EqualFold(shard.Connection, old) }) {
+		return nil
+	}
+	var stored models.Job
+	if err := d.jobRow(job.ID).Select("state").Take(&stored).Error; err != nil || !stored.State.HoldsOldRows() {
+		return err
+	}
+	return fault.At("name", "%s must keep its name. The job %s knows its shards by it, and has loaded rows that it does not write again.", old, job.Name)
+}
+
+func rename(names []*string, old, renamed string) (found bool) {
+	for _, name := range names {
+		if strings.EqualFold(*name, old) {
+			*name, found = renamed, true
+		}
+	}
+	return found
+}
+
 // renameInVersions keeps a version that is restored from meaning whichever job or connection takes the old name.
 // names returns the places in a definition that may hold it.
 func renameInVersions(tx *gorm.DB, old, renamed string, names func(*spec.Job) []*string) error {
 	return each(tx.Model(&models.JobVersion{}), func(version *models.JobVersion) error {
-		for _, name := range names(&version.Spec) {
-			if strings.EqualFold(*name, old) {
-				*name = renamed
-				return tx.Model(version).Select("spec").UpdateColumns(version).Error
-			}
+		if !rename(names(&version.Spec), old, renamed) {
+			return nil
 		}
-		return nil
+		return tx.Model(version).Select("spec").UpdateColumns(version).Error
 	})
 }
 
 func connectionNames(job *spec.Job) []*string {
-	return []*string{&job.Source.Connection, &job.Target.Connection}
+	names := []*string{&job.Source.Connection, &job.Target.Connection}
+	for i := range job.Source.Shards {
+		names = append(names, &job.Source.Shards[i].Connection)
+	}
+	return names
 }
 
 // DeleteConnection deletes a connection that no job uses.

@@ -171,7 +171,7 @@ func (d *dispatch) offer(run *models.Run) {
 
 // save stores where a run stands.
 func (d *dispatch) save(run *models.Run, more ...string) error {
-	columns := append(more, "status", "waits_for", "wait_key", "reason", "notes", "retry_at", "target_key", "source_id",
+	columns := append(more, "status", "waits_for", "wait_key", "reason", "notes", "retry_at", "target_key", "source_id", "peer_ids",
 		"connections", "delivery_id", "lease_until", "finished_at")
 	return d.tx.Model(run).Select(columns).UpdateColumns(run).Error
 }

@@ -136,7 +136,11 @@ func (a *attempt) storeFindings(d *dispatch, end outcome) error {
 		}
 	}
 	if end.err == nil && (a.run.Task.Loads() || a.run.Task == engine.Rebuild) {
-		found.Lingering, found.EstimatedRows = a.lingering(job, result), max(result.Read, result.TargetRows)
+		lingering, err := a.lingering(d.tx, job, result)
+		if err != nil {
+			return err
+		}
+		found.Lingering, found.EstimatedRows = lingering, max(result.Read, result.TargetRows)
 		if columns = append(columns, "lingering"); a.run.Task != engine.Stream || result.ComparedInFull {
 			columns = append(columns, "estimated_rows")
 		}
@@ -149,17 +153,21 @@ func (a *attempt) storeFindings(d *dispatch, end outcome) error {
 }
 
 // lingering adds to what a run found the columns that were excluded or protected while it ran. now is the job as it is.
-func (a *attempt) lingering(now *models.Job, result engine.Result) []string {
+func (a *attempt) lingering(tx *gorm.DB, now *models.Job, result engine.Result) ([]string, error) {
 	names := slices.Clone(result.Lingering)
 	if !result.ChangesKnown {
 		// A run that finds no new file never looks at the columns.
 		names = append(names, now.Lingering...)
 	}
-	if now.Source != nil && (now.Version != a.job.Version || now.Source.Version != a.job.Source.Version) {
+	if now.Source != nil && (now.Version != a.job.Version || now.Source.Version != a.job.Source.Version || len(now.PeerIDs) > 0) {
+		protect, err := now.Protect(tx)
+		if err != nil {
+			return nil, err
+		}
 		noted := slices.DeleteFunc(slices.Clone(now.Lingering), func(name string) bool { return slices.Contains(a.job.Lingering, name) })
-		names = slices.Concat(names, noted, result.State.Lingering(now.Spec.Source, now.Source.Spec.Protect, now.Approvals, plan.SourceTable{}))
+		names = slices.Concat(names, noted, result.State.Lingering(now.Spec.Source, protect, now.Approvals, plan.SourceTable{}))
 	}
-	return slices.Compact(slices.Sorted(slices.Values(names)))
+	return slices.Compact(slices.Sorted(slices.Values(names))), nil
 }
 
 func (r *Runner) releaseRetries(ctx context.Context) error {

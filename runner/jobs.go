@@ -87,18 +87,36 @@ func (d *dispatch) connect(job *models.Job) error {
 		return &connection, err
 	}
 	var err error
-	job.Source, job.SourceID = nil, nil
+	job.Source, job.SourceID, job.PeerIDs = nil, nil, nil
 	if job.Spec.Mode != spec.SQL {
 		if job.Source, err = find("source.connection", job.Spec.Source.Connection, false); err != nil {
 			return err
 		}
 		if job.SourceID = &job.Source.ID; len(problems) == 0 {
 			problems.Include("", job.Spec.CheckChangesFrom(job.Source.Spec))
+			if err := d.connectPeers(job); err != nil {
+				return err
+			}
 		}
 	}
 	job.Target, err = find("target.connection", job.Spec.Target.Connection, true)
 	job.TargetID = job.Target.ID
 	return cmp.Or(err, problems.Err())
+}
+
+// connectPeers finds the connections of a job's shards on other servers.
+func (d *dispatch) connectPeers(job *models.Job) error {
+	var peers []spec.Connection
+	for _, name := range job.Spec.Source.Connections()[1:] {
+		peer, err := models.ConnectionByName(d.tx, name)
+		if err == nil {
+			peers, job.PeerIDs = append(peers, peer.Spec), append(job.PeerIDs, peer.ID)
+		} else if !fault.Is(err, fault.NotFound) {
+			return err
+		}
+	}
+	_, err := job.Source.Spec.Reading(job.Spec.Source, peers)
+	return err
 }
 
 // storeJob returns the job as it was before, or nil for a new one.
@@ -116,7 +134,7 @@ func (d *dispatch) storeJob(job *models.Job) (*models.Job, error) {
 		return nil, ErrEditedMeanwhile(old.Name)
 	}
 	job.Version, job.NextDueAt = job.Version+1, old.NextDueAt
-	return &old, d.jobRow(job.ID).Select("name", "spec", "version", "paused", "source_id", "target_id", "migration_id", "updated_at").UpdateColumns(job).Error
+	return &old, d.jobRow(job.ID).Select("name", "spec", "version", "paused", "source_id", "peer_ids", "target_id", "migration_id", "updated_at").UpdateColumns(job).Error
 }
 
 // ErrEditedMeanwhile is the fault of an edit of a version that is no longer the latest.

@@ -73,9 +73,9 @@ func (l sourceLoad) free(source models.Connection) int {
 func capOf(source models.Connection) int { return source.Spec.WithDefaults().MaxConnections }
 
 func (r *Runner) loadBefore(tx *gorm.DB, loan models.Loan) (load sourceLoad, err error) {
-	err = tx.Raw(`SELECT (SELECT coalesce(sum(connections), 0) FROM runs WHERE status IN ? AND source_id = ?) AS by_runs,
+	err = tx.Raw(`SELECT (SELECT coalesce(sum(connections), 0) FROM runs WHERE status IN ? AND ?) AS by_runs,
 		coalesce(sum(connections), 0) AS lent, count(*) FILTER (WHERE connections = 0 AND id < ?) AS ahead
-		FROM loans WHERE source_id = ? AND lease_until > ?`, holding, loan.SourceID, loan.ID, loan.SourceID, r.Now()).Scan(&load).Error
+		FROM loans WHERE source_id = ? AND lease_until > ?`, holding, models.Reading(loan.SourceID), loan.ID, loan.SourceID, r.Now()).Scan(&load).Error
 	return load, err
 }
 

@@ -36,12 +36,12 @@ func (s *seat) StepAside(ctx context.Context) {
 	}
 	s.freeSlot()
 	err := r.transact(ctx, func(d *dispatch) error {
-		d.stir(lineFor(models.ForSource, sourceOf(s.run.SourceID)))
+		d.stirSources(&s.run)
 		return stillHeld(s.own(d.tx).UpdateColumns(map[string]any{"aside": true, "connections": 0}))
 	})
 	// If that failed, the run is only counted for connections that it does not use.
 	s.hasSource = s.hasSource && err != nil
-	r.turnstileOf(sourceOf(s.run.SourceID)).nudge()
+	s.nudgeSources()
 }
 
 // Resume implements engine.Host.
@@ -66,6 +66,12 @@ func (s *seat) Resume(ctx context.Context, reads bool) error {
 	return s.update(ctx, "aside", false)
 }
 
+func (s *seat) nudgeSources() {
+	for _, id := range sourcesOf(s.run.SourceID, s.run.PeerIDs) {
+		s.runner.turnstileOf(id).nudge()
+	}
+}
+
 func tryTake(room chan struct{}) bool {
 	select {
 	case room <- struct{}{}:
@@ -88,11 +94,17 @@ func (s *seat) takeSource(ctx context.Context) error {
 	return r.turnstileOf(source.ID).pass(ctx, &s.run, func() (bool, error) {
 		granted := false
 		err := r.transact(ctx, func(d *dispatch) error {
-			load, loadErr := r.loadBefore(d.tx, models.Loan{ID: math.MaxInt64, SourceID: source.ID})
-			always, kept, err := d.keptFromRuns(source)
-			granted = capOf(source)-kept-load.ByRuns >= min(s.run.Connections, capOf(source)-always)
-			if err = errors.Join(loadErr, err); err != nil || !granted {
+			peers, err := s.job.Peers(d.tx)
+			if err != nil {
 				return err
+			}
+			for _, source := range append(peers, source) {
+				load, loadErr := r.loadBefore(d.tx, models.Loan{ID: math.MaxInt64, SourceID: source.ID})
+				always, kept, err := d.keptFromRuns(source)
+				granted = capOf(source)-kept-load.ByRuns >= min(s.run.Connections, capOf(source)-always)
+				if err = errors.Join(loadErr, err); err != nil || !granted {
+					return err
+				}
 			}
 			return stillHeld(s.own(d.tx).UpdateColumns(map[string]any{"connections": s.run.Connections, "wanted_connections": 0}))
 		})
@@ -136,7 +148,7 @@ func (s *seat) vacate() {
 	if s.freeSlot(); s.isDetached {
 		<-s.runner.detached
 	}
-	s.runner.turnstileOf(sourceOf(s.run.SourceID)).nudge()
+	s.nudgeSources()
 }
 
 // noticeCancellations tells the attempts that the queue can no longer reach.

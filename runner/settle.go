@@ -15,9 +15,7 @@ func (d *dispatch) vacate(run *models.Run) {
 	d.holders = nil
 	run.LeaseUntil = nil
 	d.stir(line{models.ForTarget, run.TargetKey})
-	if run.SourceID != nil {
-		d.stir(lineFor(models.ForSource, *run.SourceID))
-	}
+	d.stirSources(run)
 	if run.BackfillID != nil {
 		d.stir(lineFor(models.ForBackfill, *run.BackfillID))
 	}

@@ -14,6 +14,7 @@ const largeTable = 500_000
 type holder struct {
 	TargetKey         string
 	SourceID          *int64
+	PeerIDs           models.PeerIDs `gorm:"column:peer_ids"`
 	Connections       int
 	WantedConnections int
 }
@@ -23,7 +24,7 @@ var holding = []models.Status{models.Queued, models.Running}
 func (d *dispatch) checkTarget(job *models.Job, _ *models.Run) (*obstacle, error) {
 	if d.holders == nil {
 		d.holders = []holder{}
-		if err := d.runs().Where("status IN ?", holding).Select("target_key, source_id, connections, CASE WHEN status = ? THEN wanted_connections ELSE 0 END AS wanted_connections", models.Running).Find(&d.holders).Error; err != nil {
+		if err := d.runs().Where("status IN ?", holding).Select("target_key, source_id, peer_ids, connections, CASE WHEN status = ? THEN wanted_connections ELSE 0 END AS wanted_connections", models.Running).Find(&d.holders).Error; err != nil {
 			return nil, err
 		}
 	}
@@ -53,35 +54,65 @@ func (d *dispatch) checkBackfill(_ *models.Job, run *models.Run) (*obstacle, err
 	}, nil
 }
 
-// checkSource grants a run its share of the source's connections. checkTarget has loaded the holders.
+// sourcesOf lists the connections that a job or a run reads, its own first.
+func sourcesOf(own *int64, peers models.PeerIDs) []int64 {
+	if own == nil {
+		return nil
+	}
+	return append([]int64{*own}, peers...)
+}
+
+func (d *dispatch) stirSources(run *models.Run) {
+	for _, id := range sourcesOf(run.SourceID, run.PeerIDs) {
+		d.stir(lineFor(models.ForSource, id))
+	}
+}
+
+// checkSource grants a run its share of its source's connections. With shards on several servers, that is the least of
+// its shares, and it takes none until each has room. checkTarget has loaded the holders.
 func (d *dispatch) checkSource(job *models.Job, run *models.Run) (*obstacle, error) {
-	if job.Source == nil {
-		return nil, nil
+	var shares []int
+	for _, id := range sourcesOf(job.SourceID, job.PeerIDs) {
+		source, err := d.connection(id)
+		if err != nil {
+			return nil, err
+		}
+		granted, busy, err := d.shareOf(*source, job, run)
+		if busy != nil || err != nil {
+			return busy, err
+		}
+		shares = append(shares, granted)
 	}
-	always, kept, err := d.keptFromRuns(*job.Source)
+	if len(shares) > 0 {
+		run.Connections = slices.Min(shares)
+	}
+	return nil, nil
+}
+
+func (d *dispatch) shareOf(source models.Connection, job *models.Job, run *models.Run) (int, *obstacle, error) {
+	always, kept, err := d.keptFromRuns(source)
 	if err != nil {
-		return nil, err
+		return 0, nil, err
 	}
-	limit, free, sharing := capOf(*job.Source)-always, capOf(*job.Source)-kept, 1
+	limit, free, sharing := capOf(source)-always, capOf(source)-kept, 1
 	for _, h := range d.holders {
-		if h.SourceID != nil && *h.SourceID == job.Source.ID && h.Connections+h.WantedConnections > 0 {
+		if slices.Contains(sourcesOf(h.SourceID, h.PeerIDs), source.ID) && h.Connections+h.WantedConnections > 0 {
 			free, sharing = free-h.Connections-h.WantedConnections, sharing+1
 		}
 	}
 	busy := &obstacle{
-		line:   lineFor(models.ForSource, job.Source.ID),
-		reason: i18n.New("Waiting for a connection to %s, which allows %d at a time over all runs.", job.Source.Name, limit),
+		line:   lineFor(models.ForSource, source.ID),
+		reason: i18n.New("Waiting for a connection to %s, which allows %d at a time over all runs.", source.Name, limit),
 	}
 	if free <= 0 {
-		return busy, nil
+		return 0, busy, nil
 	}
 	rivals, ahead, err := d.rivals(run, busy.line, limit)
-	least, most := share(job, run, limit, sharing+rivals)
+	least, most := share(source, job, run, limit, sharing+rivals)
 	if ahead || free < least || err != nil {
-		return busy, err
+		return 0, busy, err
 	}
-	run.Connections = min(most, free)
-	return nil, nil
+	return min(most, free), nil, nil
 }
 
 // rivals counts, up to about limit, the other jobs that want a source now, and tells whether one is ahead in its line.
@@ -105,7 +136,7 @@ func (d *dispatch) rivals(run *models.Run, source line, limit int) (count int, a
 
 // share divides a source's connections evenly, so that many small tables go at once. A table known to be large waits for
 // more, since it keeps its share to the end. A backfill's run leaves half for others.
-func share(job *models.Job, run *models.Run, limit, sharing int) (least, most int) {
+func share(source models.Connection, job *models.Job, run *models.Run, limit, sharing int) (least, most int) {
 	half := max(limit/2, 1)
 	want := job.Spec.WithDefaults().Parallelism
 	if run.Priority == backfillPriority {
@@ -115,5 +146,5 @@ func share(job *models.Job, run *models.Run, limit, sharing int) (least, most in
 	if job.EstimatedRows >= largeTable && run.Trigger != models.ByChanges {
 		least = min(want, half)
 	}
-	return least, max(least, min(want, capOf(*job.Source)/sharing))
+	return least, max(least, min(want, capOf(source)/sharing))
 }

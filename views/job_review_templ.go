@@ -940,7 +940,7 @@ func jobFacts(job spec.Job) templ.Component {
 
 func sourceName(ctx context.Context, job spec.Job) string {
 	if shards := job.Source.Shards; len(shards) > 0 {
-		return joined(job.Source.Connection, T(ctx, "%s and %d more", shards[0], len(shards)-1))
+		return joined(listed(ctx, job.Source.Connections()), T(ctx, "%s and %d more", shards[0], len(shards)-1))
 	}
 	return joined(job.Source.Connection, job.Source.Tables()[0].Table)
 }

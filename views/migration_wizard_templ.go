@@ -1403,7 +1403,7 @@ func shardForm(w Wizard) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = TextArea(w.Form, Field{Path: "databases", Label: T(ctx, "Databases"), Mono: true, Optional: true, Placeholder: w.Draft.Plan.Database, Hint: T(ctx, "One on each line, all on this connection's server.")}, 2).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = TextArea(w.Form, Field{Path: "databases", Label: T(ctx, "Databases"), Mono: true, Optional: true, Placeholder: w.Draft.Plan.Source.Database, Hint: T(ctx, "One on each line. Write connection:database for one on another server.")}, 2).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -129,7 +129,7 @@ func connectionsOf(job models.Job) []string {
 	if job.Spec.Source.Connection == "" || job.LoadsUploads() {
 		return []string{job.Spec.Target.Connection}
 	}
-	return []string{job.Spec.Source.Connection, job.Spec.Target.Connection}
+	return append(job.Spec.Source.Connections(), job.Spec.Target.Connection)
 }
 
 // hasCounts is false for a run that copies no rows, or that stopped before its first.

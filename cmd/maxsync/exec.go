@@ -125,7 +125,9 @@ func jobsToExec(file spec.File, only string) ([]spec.Job, error) {
 	for i, job := range jobs {
 		source, target, err := job.Connections(file.Connections)
 		problems.Include(spec.Place("jobs", i, job.Name), err)
-		used[source.Name], used[target.Name] = true, true
+		for _, connection := range append(source.Servers(), target) {
+			used[connection.Name] = true
+		}
 	}
 	for i, connection := range file.Connections {
 		for _, credential := range connection.Credentials() {

@@ -102,7 +102,7 @@ func Compare(stored *Contract, wanted Contract, p *plan.Plan) Edit {
 	e.compareColumns(stored, &wanted)
 	e.compareIdentity(stored, &wanted, changed)
 	reloads := len(changed) > 0 || e.NewOrigin || e.NewKey || e.NewPlaces || !isSameServer(stored, &wanted) || stored.Zone != wanted.Zone ||
-		stored.Mode != wanted.Mode || stored.mode().Keeps != wanted.mode().Keeps
+		stored.Mode != wanted.Mode || stored.mode().Keeps != wanted.mode().Keeps || anyPeer(stored, &wanted, hasMoved)
 	switch e.Recompare = e.Recompare || reloads; {
 	case !reloads:
 	// An upload that adds rows has settings of its own, which are no edit.

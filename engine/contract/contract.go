@@ -65,6 +65,8 @@ type Contract struct {
 	// Server names the source's connection and says where it led, and nothing else of it.
 	Server spec.Connection `json:"server"`
 	Zone   string          `json:"zone"`
+	// Peers are like Server, with their zones, for shards on other servers.
+	Peers []spec.Connection `json:"peers,omitempty"`
 	// Key names the target's columns by which rows are matched.
 	Key     []string `json:"key,omitempty"`
 	Columns []Column `json:"columns"`
@@ -107,8 +109,13 @@ type Column struct {
 func OfJob(job spec.Job, source spec.Connection, zone *time.Location) Contract {
 	c := Contract{
 		Mode: job.Mode, Deletes: job.Deletes, Settings: map[string]string{}, Zone: zone.String(),
-		Server: spec.Connection{Name: source.Name, Type: source.Type, Host: source.Host, Port: source.Port, Hosts: source.Hosts, Database: source.Database, Path: source.Path},
+		Server: addressOf(source),
 		ByTime: job.Created.Column != "", Partitioned: job.Target.Partition != "", NamesShards: job.Source.ShardColumn != "",
+	}
+	for _, peer := range source.Peers {
+		address := addressOf(peer.WithDefaults())
+		address.Timezone = peer.Zone().String()
+		c.Peers = append(c.Peers, address)
 	}
 	if !c.ByTime {
 		job.PartitionBy = spec.PartitionBy{}
@@ -130,6 +137,12 @@ func OfJob(job spec.Job, source spec.Connection, zone *time.Location) Contract {
 	c.addSettings("", data)
 	c.Rules = policy.For(job.Source).Protecting(source.Protect).List()
 	return c
+}
+
+func addressOf(c spec.Connection) spec.Connection {
+	return spec.Connection{
+		Name: c.Name, Type: c.Type, Host: c.Host, Port: c.Port, Hosts: c.Hosts, Database: c.Database, Path: c.Path, SSH: spec.SSH{Host: c.SSH.Host},
+	}
 }
 
 // onFixedDate fills a template in, since what it stands for depends on the job's parameters too.
@@ -268,3 +281,6 @@ func (c *Contract) Foresee(p *plan.Plan) *plan.Plan {
 
 // Keeps reports whether the target may hold rows that have left the source.
 func (c *Contract) Keeps() bool { return c.mode().Keeps }
+
+// Adds reports whether each run only added its rows.
+func (c *Contract) Adds() bool { return c.mode().Adds }

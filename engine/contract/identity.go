@@ -19,6 +19,18 @@ func isSameServer(stored, wanted *Contract) bool {
 	return stored.Server.SameServer(wanted.Server) && filepath.Clean(stored.Server.Path) == filepath.Clean(wanted.Server.Path)
 }
 
+// anyPeer reports whether some connection that has shards under both contracts has changed in a way.
+func anyPeer(stored, wanted *Contract, changed func(was, now spec.Connection) bool) bool {
+	return slices.ContainsFunc(stored.Peers, func(was spec.Connection) bool {
+		now, stays := spec.Named(wanted.Peers, was.Name)
+		return stays && changed(was, now)
+	})
+}
+
+func hasMoved(was, now spec.Connection) bool {
+	return !was.SameServer(now) || was.Timezone != now.Timezone
+}
+
 func (c *Contract) setting(path string, into any) { _ = json.Unmarshal([]byte(c.Settings[path]), into) }
 
 func (c *Contract) tables() (names []spec.TableName) {
@@ -46,10 +58,12 @@ func (e *Edit) compareIdentity(stored, wanted *Contract, changed map[Class]bool)
 	e.NewKey = !slices.Equal(stored.Key, wanted.Key) || was.KeyInPartition != now.KeyInPartition
 	// A connection that is given another address is taken to follow its database.
 	e.NewOrigin = stored.Server.Database != wanted.Server.Database || stored.Server.Name != wanted.Server.Name && !isSameServer(stored, wanted)
+	e.NewOrigin = e.NewOrigin || anyPeer(stored, wanted, func(was, now spec.Connection) bool { return was.Database != now.Database })
 	rereads := stored.Settings["source.query"] != wanted.Settings["source.query"] || stored.spelling() != wanted.spelling()
 	// SQL may work a key out in the connection's zone, as FROM_UNIXTIME does.
 	isComputed := func(name string) bool { column, _ := wanted.Column(name); return column.Expression != "" }
-	rereads = rereads || stored.Zone != wanted.Zone && (wanted.Settings["source.query"] != "" || slices.ContainsFunc(wanted.Key, isComputed))
+	newZone := stored.Zone != wanted.Zone || anyPeer(stored, wanted, func(was, now spec.Connection) bool { return was.Timezone != now.Timezone })
+	rereads = rereads || newZone && (wanted.Settings["source.query"] != "" || slices.ContainsFunc(wanted.Key, isComputed))
 	e.NewSpelling = e.NewSpelling || rereads
 	if before, after := stored.tables(), wanted.tables(); wanted.NamesShards && stored.NamesShards {
 		e.NewSpelling = e.NewSpelling || lacksSome(before, after) && lacksSome(after, before)

@@ -47,13 +47,18 @@ func (c *converter) readMySQL(reader *node) []spec.Column {
 		return nil
 	}
 	e := extract{fields: c.readFields(reader.at("column")), where: c.readStatement(reader.at("where"))}
-	for _, p := range places {
+	var placeOf []int
+	own := places[0].connection.Database
+	for i, p := range places {
 		tables, from := c.tablesOf(p)
+		if placeOf = append(placeOf, slices.Repeat([]int{i}, len(tables))...); len(tables) > 0 {
+			places[i].connection.Database = cmp.Or(p.connection.Database, tables[0].Database)
+		}
 		if e.tables, e.from = append(e.tables, tables...), append(e.from, from...); len(e.tables) > spec.MaxShards {
 			c.refuse(p.table, "There can be at most %d of these.", spec.MaxShards)
 			e.tables = nil
 		}
-		if len(from) > 0 && p.connection.Database != places[0].connection.Database {
+		if len(from) > 0 && p.connection.Database != own {
 			c.refuse(p.table, "All of a job's SQL runs in one database. List it under the first connection, and name the database in the SQL.")
 		}
 	}
@@ -61,8 +66,12 @@ func (c *converter) readMySQL(reader *node) []spec.Column {
 		places[0].connection.Database = cmp.Or(places[0].connection.Database, e.tables[0].Database)
 	}
 	connection := c.connect(reader, places, c.example(fmt.Sprint(e)))
+	onPeers(e.tables, placeOf, places)
 	columns, field := c.useExtract(reader, e, connection.Database)
 	for _, p := range places {
+		if p.peer.Name != "" && field == "source.query" {
+			c.refuse(p.table, errSQLOnOneServer)
+		}
 		c.becomes(p.table, i18n.Setting(field))
 	}
 	return columns
@@ -95,12 +104,12 @@ func (c *converter) useExtract(reader *node, e extract, database string) (column
 	c.becomes(reader.at("column"), "source.columns")
 	c.becomes(reader.at("where"), "source.where")
 	for _, table := range e.tables {
-		if table.Database == database {
+		if table.Connection == "" && table.Database == database {
 			table.Database = ""
 		}
 		source.Shards = append(source.Shards, table)
 	}
-	if len(source.Shards) != 1 || source.Shards[0].Database != "" {
+	if len(source.Shards) != 1 || source.Shards[0] != (spec.TableName{Table: source.Shards[0].Table}) {
 		return columns, "source.shards"
 	}
 	source.Table, source.Shards = source.Shards[0].Table, nil

@@ -2,21 +2,17 @@ package datax
 
 import (
 	"cmp"
-	"fmt"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/maxsync/maxsync/engine/spec"
+	"github.com/maxsync/maxsync/i18n"
 )
 
 const identifier = "(`[^`]+`|[\\pL\\pN_$]+)"
 
-var (
-	tableName  = regexp.MustCompile(`^(?:` + identifier + `\.)?` + identifier + `$`)
-	tableRange = regexp.MustCompile(`^([^\[]*)\[(\d{1,9})-(\d{1,9})\](.*)$`)
-)
+var tableName = regexp.MustCompile(`^(?:` + identifier + `\.)?` + identifier + `$`)
 
 // place is an entry of a MySQL reader's connection list.
 type place struct {
@@ -26,6 +22,8 @@ type place struct {
 	inline     bool
 	table      *node
 	querySQL   *node
+	// peer is the connection that its tables are read through, if that is not the job's own.
+	peer spec.Connection
 }
 
 // readPlaces takes a flat reader, as DataWorks 1.0 writes it, for a list of one.
@@ -63,32 +61,60 @@ func (c *converter) readPlaces(reader *node) (places []place) {
 	return places
 }
 
-// connect gives the job the one connection that serves every place. mentions holds all the names that the job reads.
+// connect gives the job the connection of the first place, and each place on another server its peer. mentions holds all
+// the names that the job reads.
 func (c *converter) connect(reader *node, places []place, mentions string) spec.Connection {
 	first := places[0]
-	connection, _ := c.named(first.connection.Name)
-	if first.inline {
-		connection = c.link(first.key, first.connection, func(database string) bool {
-			return regexp.MustCompile(`(?i)(^|[^\w$])` + regexp.QuoteMeta(database) + "`?\\s*\\.").MatchString(mentions)
-		})
-	}
-	if hasSQL := c.job.Source.Query != ""; hasSQL && len(c.refused) == 0 && connection.Database != first.connection.Database {
+	connection := c.connectionOf(first, mentions)
+	hasSQL := c.job.Source.Query != ""
+	if hasSQL && len(c.refused) == 0 && connection.Database != first.connection.Database {
 		c.refuse(first.key, "All of a job's SQL runs in one database. List it under the first connection, and name the database in the SQL.")
 	}
-	for _, other := range places[1:] {
+	servers := []spec.Connection{connection}
+	for i := 1; i < len(places); i++ {
+		other := &places[i]
+		at := slices.IndexFunc(servers, other.connection.SameServer)
 		switch {
 		case len(c.refused) > 0:
 			other.key.settled = true
-		case !other.connection.SameServer(connection):
-			c.refuse(other.key, "A job reads one server, so that it can replace its target all at once. Give this server a file and a partition of its own.")
-		case !protectsAll(connection, other.connection.Protect):
-			c.refuse(other.key, "%s protects columns that %s does not. List it first, or give both the same rules.", other.connection.Name, connection.Name)
+		case at < 0 && hasSQL:
+			c.refuse(other.key, errSQLOnOneServer)
+		case at < 0:
+			at, servers = len(servers), append(servers, c.connectionOf(*other, mentions))
+		case !protectsAll(servers[at], other.connection.Protect):
+			c.refuse(other.key, "%s protects columns that %s does not. List it first, or give both the same rules.", other.connection.Name, servers[at].Name)
 		default:
-			c.honour(other.key, "Its tables are read through the connection %s, to the same server.", connection.Name)
+			c.honour(other.key, "Its tables are read through the connection %s, to the same server.", servers[at].Name)
+		}
+		if at > 0 {
+			other.peer = servers[at]
 		}
 	}
 	c.useSource(reader, connection)
 	return connection
+}
+
+const errSQLOnOneServer i18n.Format = "A query runs on one server. To read several, list their tables, with plain columns and a simple where."
+
+func (c *converter) connectionOf(p place, mentions string) spec.Connection {
+	if !p.inline {
+		connection, _ := c.named(p.connection.Name)
+		return connection
+	}
+	return c.link(p.key, p.connection, func(database string) bool {
+		return regexp.MustCompile(`(?i)(^|[^\w$])` + regexp.QuoteMeta(database) + "`?\\s*\\.").MatchString(mentions)
+	})
+}
+
+// onPeers names the connection in each table that is on another server. from holds each table's place, by its index.
+func onPeers(tables []spec.TableName, from []int, places []place) {
+	for i := range tables {
+		if peer := places[from[i]].peer; peer.Name != "" {
+			if tables[i].Connection = peer.Name; tables[i].Database == peer.Database {
+				tables[i].Database = ""
+			}
+		}
+	}
 }
 
 // tablesOf returns a place's tables, each with its database. What is no plain name, such as a join or a name with a
@@ -114,7 +140,7 @@ func (c *converter) tablesOf(p place) (names []spec.TableName, sql []string) {
 // splitTables reads DataX's shorthand for several tables: orders_[00-15], archive.orders.
 func splitTables(text string) (names []spec.TableName, plain bool) {
 	for part := range strings.SplitSeq(text, ",") {
-		for _, one := range expandRange(strings.TrimSpace(part)) {
+		for _, one := range spec.ExpandRange(strings.TrimSpace(part)) {
 			match := tableName.FindStringSubmatch(one)
 			if match == nil || reference.MatchString(one) {
 				return nil, false
@@ -125,20 +151,6 @@ func splitTables(text string) (names []spec.TableName, plain bool) {
 		}
 	}
 	return names, true
-}
-
-func expandRange(text string) (names []string) {
-	match := tableRange.FindStringSubmatch(text)
-	if match == nil || len(text) > spec.MaxIdentifierBytes*2 {
-		return []string{text}
-	}
-	ends := match[2:4]
-	number := func(digits string) int { n, _ := strconv.Atoi(digits); return n }
-	slices.SortFunc(ends, func(a, b string) int { return number(a) - number(b) })
-	for i := number(ends[0]); i <= number(ends[1]) && len(names) <= spec.MaxShards; i++ {
-		names = append(names, fmt.Sprintf("%s%0*d%s", match[1], len(ends[0]), i, match[4]))
-	}
-	return names
 }
 
 func unticked(name string) string { return strings.Trim(name, "`") }

@@ -213,6 +213,9 @@ var edits = map[string]func(h *history, job *spec.Job){
 	"source.shards": func(h *history, job *spec.Job) {
 		job.Source.Table, job.Source.Query = "", ""
 		job.Source.Shards = []spec.TableName{{Table: h.path("t0")}, {Table: h.path("t1")}}
+		if !h.source.holdsFiles() && h.seed%3 != 0 {
+			job.Source.Shards[1].Connection = peerConnection
+		}
 	},
 	"source.query": func(h *history, job *spec.Job) {
 		job.Source.Table, job.Source.Shards = "", nil

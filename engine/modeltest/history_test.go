@@ -53,6 +53,8 @@ type history struct {
 	backup    *backup
 	indexDir  string
 	crashed   bool
+	// peerIsDown is set for a run whose second connection leads to no server.
+	peerIsDown bool
 
 	following
 	facts
@@ -134,6 +136,15 @@ func (h *history) play() {
 			h.disturbLog()
 		}
 		request = h.drawRequest()
+		// MongoDB's driver would wait many seconds for the server to come back.
+		if len(h.job.Source.Connections()) > 1 && h.source.store == inMySQL && request.Task == engine.Sync && h.chance(25) {
+			h.say("the server of %s is down", peerConnection)
+			h.peerIsDown, h.disturbed = true, true
+			if err := h.run(request); err == nil {
+				h.fail("the run succeeded without one of its servers")
+			}
+			h.peerIsDown = false
+		}
 		h.runAndAnswer(request)
 	}
 }

@@ -9,6 +9,7 @@ import (
 	"flag"
 	"fmt"
 	"maps"
+	"net"
 	"os"
 	"runtime"
 	"slices"
@@ -50,6 +51,8 @@ type lane struct {
 	postgres  *pgtest.Database
 	warehouse spec.Connection
 	client    *maxcompute.Client
+	// hangsUp is a port on which every connection is closed at once.
+	hangsUp int
 	// mysqlShape is the definition of the MySQL tables, which are slow to make and so are kept while it stays the same.
 	mysqlShape string
 	// secondsAhead is how far the sandbox's clock has been moved on.
@@ -59,6 +62,15 @@ type lane struct {
 func newLane(t *testing.T) *lane {
 	l := &lane{mysql: mysqltest.NewDatabase(t), mongo: mongotest.NewDatabase(t), postgres: pgtest.NewDatabase(t)}
 	l.mysql.AllowBinlog(t)
+	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	require.NoError(t, err)
+	t.Cleanup(func() { _ = listener.Close() })
+	l.hangsUp = listener.Addr().(*net.TCPAddr).Port
+	go func() {
+		for conn, err := listener.Accept(); err == nil; conn, err = listener.Accept() {
+			_ = conn.Close()
+		}
+	}()
 	// The service's rate limits are off, since a lane does days of work in a minute.
 	server, err := sandbox.Start(sandbox.Config{
 		Project: "ods", AccessKeyID: "id", AccessKeySecret: "secret",

@@ -15,6 +15,9 @@ import (
 	"github.com/maxsync/maxsync/engine/spec"
 )
 
+// peerConnection is the name of a second connection to the store, through which a job may read one of its shards.
+const peerConnection = "shop_b"
+
 var sourceTables = []string{"t0", "t1"}
 
 func isText(id string) bool { return strings.HasPrefix(id, "note") }
@@ -40,7 +43,13 @@ func (h *history) writeSource() spec.Connection {
 	default:
 		h.writeFiles(connection.Path)
 	}
-	connection.Name = h.job.Source.Connection
+	peer := connection
+	connection.Name, peer.Name = h.job.Source.Connection, peerConnection
+	if h.peerIsDown {
+		peer.Port = h.lane.hangsUp
+	}
+	connection, err := connection.Reading(h.job.Source, []spec.Connection{peer})
+	require.NoError(h.t, err)
 	return connection
 }
 

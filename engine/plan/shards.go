@@ -24,10 +24,10 @@ func CombineShards(selection spec.Source, tables []SourceTable) (SourceTable, er
 	for _, field := range whole.Inner {
 		inner[field.Name] = true
 	}
-	for i, table := range tables[1:] {
+	for _, table := range tables[1:] {
 		whole.Rows, whole.Bytes = whole.Rows+table.Rows, whole.Bytes+table.Bytes
 		if !SameShape(whole, table) {
-			return whole, fault.At(ShardPath(selection, i+1), "%s does not have the same columns and key as %s. Shards must be of one shape.", table.Name, whole.Name)
+			return whole, ErrOtherShape(selection, table.Name, whole.Name)
 		}
 		for _, field := range table.Inner {
 			if !inner[field.Name] {
@@ -49,6 +49,12 @@ func CombineShards(selection spec.Source, tables []SourceTable) (SourceTable, er
 	}
 	whole.Columns = append(whole.Columns, SourceColumn{Name: selection.ShardColumn, Type: "text", Kind: Text})
 	return whole, nil
+}
+
+// ErrOtherShape is the fault of one of a selection's shards that is unlike the first.
+func ErrOtherShape(selection spec.Source, shard, first spec.TableName) error {
+	path := ShardPath(selection, slices.Index(selection.Shards, shard))
+	return fault.At(path, "%s does not have the same columns and key as %s. Shards must be of one shape.", shard, first)
 }
 
 // SameShape reports whether two tables have the same key and the same columns, in any order.

@@ -59,6 +59,9 @@ type Connection struct {
 	// Trust lists columns whose origin cannot be traced, which an admin has found to be free of protected values.
 	Trust ColumnPatterns `json:"trust,omitempty" yaml:"trust,omitempty"`
 
+	// Peers are the other connections that a job's shards, or a migration's, are read through. Reading and Migrating set them.
+	Peers []Connection `json:"-" yaml:"-"`
+
 	// Hosts are more members of a MongoDB replica set, or more routers, as host or host:port.
 	Hosts []string `json:"hosts,omitempty" yaml:"hosts,omitempty,flow"`
 	// ReplicaSet, or any Hosts, lets MongoDB be read from whichever members the set reports. Else only Host is used.

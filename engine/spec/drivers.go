@@ -36,6 +36,8 @@ type Driver struct {
 	Database bool
 	// Port is a database's usual one.
 	Port int
+	// DefaultSchema is set if tables lie in schemas. A table is then named schema.table, and a bare name is usually in this one.
+	DefaultSchema string
 	// Anonymous lets a database be read with no user.
 	Anonymous bool
 	// Declared is set if the server declares each column's type. Other sources infer types from values.
@@ -78,7 +80,7 @@ var Drivers = []Driver{
 		Fields: slices.Concat(databaseFields, strings.Fields("hosts replica_set auth_database read_preference")),
 	},
 	{
-		Type: PostgreSQL, Title: "PostgreSQL", Fields: databaseFields, Port: 5432,
+		Type: PostgreSQL, Title: "PostgreSQL", Fields: databaseFields, Port: 5432, DefaultSchema: "public",
 		Database: true, Declared: true, Queries: true, Expressions: true,
 	},
 	{Type: Upload, Fields: strings.Fields("timezone max_connections protect"), Files: true, Uploads: true},

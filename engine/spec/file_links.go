@@ -8,7 +8,7 @@ import (
 )
 
 // Connections finds a job's connections among those known, and checks that each suits its part.
-// A SQL job has no source.
+// The source comes with its Peers. A SQL job has none.
 func (j Job) Connections(known []Connection) (source, target Connection, err error) {
 	var problems fault.Fields
 	find := func(path, name string, wantMaxCompute bool) Connection {
@@ -27,6 +27,10 @@ func (j Job) Connections(known []Connection) (source, target Connection, err err
 		return known[i]
 	}
 	source = find("source.connection", j.Source.Connection, false)
+	if len(problems) == 0 {
+		source, err = source.Reading(j.Source, known)
+		problems.Include("", err)
+	}
 	target = find("target.connection", j.Target.Connection, true)
 	return source, target, problems.Err()
 }

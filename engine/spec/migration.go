@@ -61,7 +61,7 @@ type MigrationSource struct {
 type ShardGroup struct {
 	Name   string `json:"name" yaml:"name"`
 	Tables Names  `json:"tables" yaml:"tables,flow"`
-	// Databases lists where to look. It defaults to the connection's own.
+	// Databases lists where to look, as ParsePlace reads each. It defaults to the connection's own.
 	Databases Names `json:"databases,omitempty" yaml:"databases,omitempty,flow"`
 	// Column names each row's shard in the target.
 	Column string `json:"column,omitempty" yaml:"column,omitempty"`

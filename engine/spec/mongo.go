@@ -50,11 +50,7 @@ func (c Connection) validateReplicaSet(problems *fault.Fields) {
 func (s Source) ValidateFor(from Connection) error {
 	var problems fault.Fields
 	driver := from.Driver()
-	for i, shard := range s.Shards {
-		if from.Database != "" && shard.Database == from.Database && slices.Contains(s.Shards, TableName{Table: shard.Table}) {
-			problems.Add(fmt.Sprintf("source.shards[%d]", i), "%s is listed twice.", shard)
-		}
-	}
+	s.checkShardsDiffer(&problems, from)
 	mongoOnly := func(path string) {
 		if !driver.Documents {
 			problems.Add(path, "Only a MongoDB source uses this. Leave it out.")

@@ -2,7 +2,10 @@ package spec
 
 import (
 	"cmp"
+	"fmt"
+	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 )
 
@@ -65,4 +68,31 @@ func (s Source) TablesOn(connection string) (tables []TableName) {
 		}
 	}
 	return tables
+}
+
+// ParseTable reads [connection:][database.]table. Where tables lie in schemas, one dot is that of schema.table.
+func (d *Driver) ParseTable(text string) TableName {
+	name := ParsePlace(text)
+	name.Database, name.Table = "", name.Database
+	if database, table, found := strings.Cut(name.Table, "."); found && (d.DefaultSchema == "" || strings.Contains(table, ".")) {
+		name.Database, name.Table = database, table
+	}
+	return name
+}
+
+var tableRange = regexp.MustCompile(`^([^\[]*)\[(\d{1,9})-(\d{1,9})\](.*)$`)
+
+// ExpandRange returns the names that orders_[00-15] stands for, up to one more than MaxShards. Other text is one name.
+func ExpandRange(text string) (names []string) {
+	match := tableRange.FindStringSubmatch(text)
+	if match == nil || len(text) > MaxIdentifierBytes*2 {
+		return []string{text}
+	}
+	ends := match[2:4]
+	number := func(digits string) int { n, _ := strconv.Atoi(digits); return n }
+	slices.SortFunc(ends, func(a, b string) int { return number(a) - number(b) })
+	for i := number(ends[0]); i <= number(ends[1]) && len(names) <= MaxShards; i++ {
+		names = append(names, fmt.Sprintf("%s%0*d%s", match[1], len(ends[0]), i, match[4]))
+	}
+	return names
 }

@@ -8,7 +8,6 @@
 "A column of a file can be read in one way only. Give both entries the same type and format.": "文件中的一列只能按一种方式读取。请为两处设置相同的 type 和 format。"
 "A comma or %s is missing.": "缺少逗号或 %s。"
 "A job has one reader and one writer, and no step between them.": "一个任务只有一个 reader 和一个 writer，中间没有其他步骤。"
-"A job reads one server, so that it can replace its target all at once. Give this server a file and a partition of its own.": "一个任务只读取一台服务器，这样才能一次性替换目标表。请为这台服务器单独建立文件并写入单独的分区。"
 "A value is missing.": "缺少值。"
 "A whole document is written as JSON, not as Java's Document{{…}}.": "整个文档会写成 JSON，而不是 Java 的 Document{{…}}。"
 "All of a job's SQL runs in one database. List it under the first connection, and name the database in the SQL.": "一个任务的 SQL 都在同一个数据库中执行。请把它列在第一个 connection 下，并在 SQL 中写明库名。"

@@ -125,7 +125,6 @@
 "Nothing of a new table is read until someone adds it.": "在有人添加之前，不会读取新表的任何数据。"
 "Old values of columns that are now excluded remain in the targets of these, until maxsync rebuild removes them: %s.": "以下表的目标表中仍有现已排除字段的旧值，可用 maxsync rebuild 清除：%s。"
 "One name or pattern on each line. * stands for any text, and ? for one character.": "每行一个表名或通配规则。* 代表任意文本，? 代表一个字符。"
-"One on each line, all on this connection's server.": "每行一个，须都在此数据源的服务器上。"
 "Open a migration to see its jobs, or search for one above.": "打开整库迁移可查看其任务，也可在上方搜索。"
 "Partition of the full copies": "全量同步的分区"
 "Pattern of the names": "表名规则"

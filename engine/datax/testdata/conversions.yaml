@@ -29,8 +29,26 @@ several tables and databases:
   job: {source: {table: "", shards: [t_08, t_09, t_10, a b, {database: old, table: t}, {database: shop2, table: t}]}}
   report: ["no_effect jdbcUrl[1]: spare"]
 several servers:
-  reader: {connection: [{jdbcUrl: "jdbc:mysql://a/shop", table: t}, {jdbcUrl: "jdbc:mysql://b/shop", table: t}]}
-  report: ["refused connection[1].jdbcUrl: reads one server"]
+  reader:
+    connection:
+      - {jdbcUrl: "jdbc:mysql://a/shop", table: t}
+      - {jdbcUrl: "jdbc:mysql://b/shop", table: "t_[0-1]"}
+      - {jdbcUrl: "jdbc:mysql://b/old", table: t}
+      - {jdbcUrl: "jdbc:mysql://a/old", table: t}
+  job:
+    source:
+      table: ""
+      shards: [t, {connection: shop_2, table: t_0}, {connection: shop_2, table: t_1}, {connection: shop_2, database: old, table: t},
+               {database: old, table: t}]
+  report: ["honoured connection[1].jdbcUrl: becomes the connection shop_2", "honoured connection[2].jdbcUrl: through the connection shop_2"]
+querySql on several servers:
+  reader: {connection: [{jdbcUrl: "jdbc:mysql://a/shop", querySql: SELECT 1}, {jdbcUrl: "jdbc:mysql://b/shop", querySql: SELECT 1}]}
+  report: ["refused connection[1].jdbcUrl: runs on one server"]
+a subquery on several servers:
+  reader:
+    where: id IN (SELECT id FROM u)
+    connection: [{jdbcUrl: "jdbc:mysql://a/shop", table: t}, {jdbcUrl: "jdbc:mysql://b/shop", table: t}]
+  report: ["refused connection[1].table: runs on one server"]
 too many tables: {reader: {connection: [{jdbcUrl: "jdbc:mysql://a/shop", table: "t[0-999999999]"}]}, report: ["refused table: at most 4,096"]}
 
 querySql goes before the table:

@@ -70,7 +70,7 @@ func (t *Table) warnOfTarget() {
 		}
 		return
 	}
-	switch natural := t.plan.Definition.TargetTable(stemOf(t.plan.Database), t.Name); {
+	switch natural := t.plan.Definition.TargetTable(stemOf(t.plan.Source.Database), t.Name); {
 	case target != t.plan.targetName(t):
 	case stemOf(t.Name) == strings.ToLower(t.Name) && t.Stem != stemOf(t.Name):
 		warn("Another table would get the same name as %s, so its target is called %s.", t.Name, target)
@@ -223,7 +223,7 @@ func (t *Table) NextRun(zone *time.Location) *plan.Plan {
 
 func (t *Table) input() plan.Input {
 	input := plan.Input{
-		Job: t.Job.WithDefaults(), ScheduledAt: anyTime, Edition: t.plan.Target.WithDefaults().Types, Protect: t.plan.Source.Protect, Source: t.Shape,
+		Job: t.Job.WithDefaults(), ScheduledAt: anyTime, Edition: t.plan.Target.WithDefaults().Types, Protect: t.Connection().Protect, Source: t.Shape,
 	}
 	if t.Member != nil {
 		input.Approvals = t.Member.Approvals

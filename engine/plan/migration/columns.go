@@ -186,7 +186,7 @@ func (t *Table) Lingering() []string {
 	if t.Member == nil || t.NewTarget() {
 		return nil
 	}
-	return t.Member.Holdings.Lingering(policy.For(t.Job.Source).Protecting(t.plan.Source.Protect), t.Member.Approvals, t.Shape)
+	return t.Member.Holdings.Lingering(policy.For(t.Job.Source).Protecting(t.Connection().Protect), t.Member.Approvals, t.Shape)
 }
 
 // Mentions reports whether lower-case text is in the name or comment of the table or, if asked, of one of its columns.

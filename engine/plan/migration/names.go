@@ -66,7 +66,7 @@ func (p *Plan) assignStems() {
 }
 
 func (p *Plan) targetName(table *Table) string {
-	name := p.Definition.TargetTable(stemOf(p.Database), table.Stem)
+	name := p.Definition.TargetTable(stemOf(p.Source.Database), table.Stem)
 	if name[0] < 'a' || name[0] > 'z' {
 		name = "t_" + name
 	}

@@ -21,9 +21,7 @@ type Input struct {
 	Previous spec.Migration
 	// Source and Target are the connections, which need no secrets.
 	Source, Target spec.Connection
-	// Database is the name of the source connection's own.
-	Database string
-	Shapes   []plan.SourceTable
+	Shapes         []plan.SourceTable
 	// Members and Samples are keyed by table.
 	Members map[string]*Member
 	Samples map[string]Sample
@@ -119,7 +117,7 @@ type Plan struct {
 
 // New makes a plan. What is wrong with it is for Check to find.
 func New(input Input) *Plan {
-	p := &Plan{Input: input, Candidates: Candidates(input.Definition, input.Database, input.Shapes)}
+	p := &Plan{Input: input, Candidates: Candidates(input.Definition, input.Source, input.Shapes)}
 	p.chooseTables()
 	p.assignStems()
 	source := p.Definition.Source
@@ -139,7 +137,7 @@ func New(input Input) *Plan {
 func (p *Plan) chooseTables() {
 	shown, shownInAnyCase := map[string]bool{}, map[string]bool{}
 	for _, shape := range p.Shapes {
-		if shape.Name.Database == "" {
+		if IsOwn(shape.Name) {
 			shown[shape.Name.Table], shownInAnyCase[strings.ToLower(shape.Name.Table)] = true, true
 		}
 	}
@@ -176,7 +174,7 @@ func (p *Plan) chooseTables() {
 func (p *Plan) Listed() []Candidate {
 	listed, shown := slices.Clone(p.Candidates), map[string]bool{}
 	for _, shape := range p.Shapes {
-		shown[shape.Name.Table] = shown[shape.Name.Table] || shape.Name.Database == ""
+		shown[shape.Name.Table] = shown[shape.Name.Table] || IsOwn(shape.Name)
 	}
 	for _, table := range p.Select(func(t *Table) bool { return t.Gone }) {
 		listed = append(listed, table.Candidate)

@@ -40,7 +40,7 @@ type world struct {
 
 func newWorld(t require.TestingT, shapes ...plan.SourceTable) *world {
 	return &world{t, Input{
-		Source: spec.Connection{Name: "shop"}, Target: spec.Connection{Name: "warehouse", Type: spec.MaxCompute}, Database: "shop",
+		Source: spec.Connection{Name: "shop", Database: "shop"}, Target: spec.Connection{Name: "warehouse", Type: spec.MaxCompute},
 		Shapes: shapes, Members: map[string]*Member{},
 	}}
 }

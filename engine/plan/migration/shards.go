@@ -22,3 +22,10 @@ func (t *Table) WithShards(added []spec.TableName) (*Member, error) {
 	member.Job.Source.Shards, member.Base.Source.Shards = shards, shards
 	return member, member.Job.Validate()
 }
+
+// Connection returns the source's connection as the table's job reads it, with only the peers that have its shards.
+func (t *Table) Connection() spec.Connection {
+	// A shard on a connection that the rules no longer name is refused when the job is saved or run, and not here.
+	connection, _ := t.plan.Source.Reading(t.Job.Source, t.plan.Source.Peers)
+	return connection
+}

@@ -67,17 +67,17 @@ func (s selection) takes(name string) bool { return s.tables.has(name) && !s.ski
 
 // Candidates lists, by name, all that a migration could take of some tables. Those of the connection's own database
 // have no Database in their names, and a group takes the place of its shards.
-func Candidates(definition spec.Migration, database string, tables []plan.SourceTable) []Candidate {
+func Candidates(definition spec.Migration, source spec.Connection, tables []plan.SourceTable) []Candidate {
 	chosen := newSelection(definition.Source)
 	grouped := map[spec.TableName]bool{}
 	candidates := make([]Candidate, 0, len(tables))
 	for _, group := range definition.Source.Shards {
-		candidate := gather(group, database, tables, chosen, grouped)
+		candidate := gather(group, source, tables, chosen, grouped)
 		candidate.Chosen = !chosen.skips(group.Name)
 		candidates = append(candidates, candidate)
 	}
 	for _, table := range tables {
-		if table.Name.Database == "" && !grouped[table.Name] {
+		if IsOwn(table.Name) && !grouped[table.Name] {
 			candidates = append(candidates, Candidate{Name: table.Name.Table, Chosen: chosen.takes(table.Name.Table), Shape: table})
 		}
 	}
@@ -85,13 +85,27 @@ func Candidates(definition spec.Migration, database string, tables []plan.Source
 	return candidates
 }
 
-func gather(group spec.ShardGroup, own string, tables []plan.SourceTable, chosen selection, grouped map[spec.TableName]bool) Candidate {
+func placeOf(name spec.TableName) spec.TableName {
+	return spec.TableName{Connection: name.Connection, Database: name.Database}
+}
+
+// IsOwn reports whether a table is in the own database of the migration's own connection.
+func IsOwn(name spec.TableName) bool { return placeOf(name) == spec.TableName{} }
+
+func placesOf(group spec.ShardGroup, source spec.Connection) map[spec.TableName]bool {
+	places := map[spec.TableName]bool{{}: len(group.Databases) == 0}
+	for _, entry := range group.Databases {
+		places[source.Place(entry)] = true
+	}
+	return places
+}
+
+func gather(group spec.ShardGroup, source spec.Connection, tables []plan.SourceTable, chosen selection, grouped map[spec.TableName]bool) Candidate {
 	candidate := Candidate{Name: group.Name, ShardColumn: cmp.Or(group.Column, spec.DefaultShardColumn)}
-	wanted := newNameSet(group.Tables)
+	wanted, places := newNameSet(group.Tables), placesOf(group, source)
 	var shapes []plan.SourceTable
 	for _, table := range tables {
-		inPlace := len(group.Databases) == 0 && table.Name.Database == "" || slices.Contains(group.Databases, cmp.Or(table.Name.Database, own))
-		if inPlace && wanted.has(table.Name.Table) && !chosen.skips(table.Name.Table) && !grouped[table.Name] {
+		if places[placeOf(table.Name)] && wanted.has(table.Name.Table) && !chosen.skips(table.Name.Table) && !grouped[table.Name] {
 			grouped[table.Name] = true
 			shapes, candidate.Shards = append(shapes, table), append(candidate.Shards, table.Name)
 		}
@@ -114,7 +128,7 @@ func CheckGroup(candidates []Candidate, name string) error {
 }
 
 // Unseen names the tables, other than those known, that a migration does not skip: the ones to offer.
-func Unseen(definition spec.Migration, tables []plan.SourceTable, known []spec.TableName) []spec.TableName {
+func Unseen(definition spec.Migration, source spec.Connection, tables []plan.SourceTable, known []spec.TableName) []spec.TableName {
 	chosen, seen := newSelection(definition.Source), map[spec.TableName]bool{}
 	for _, name := range known {
 		seen[name] = true
@@ -122,8 +136,8 @@ func Unseen(definition spec.Migration, tables []plan.SourceTable, known []spec.T
 	var unseen []spec.TableName
 	for _, table := range tables {
 		name := table.Name
-		wanted := name.Database == "" || slices.ContainsFunc(definition.Source.Shards, func(group spec.ShardGroup) bool {
-			return slices.Contains(group.Databases, name.Database) && newNameSet(group.Tables).has(name.Table)
+		wanted := IsOwn(name) || slices.ContainsFunc(definition.Source.Shards, func(group spec.ShardGroup) bool {
+			return newNameSet(group.Tables).has(name.Table) && placesOf(group, source)[placeOf(name)]
 		})
 		if wanted && !seen[name] && !chosen.skips(name.Table) {
 			unseen = append(unseen, name)

@@ -12,6 +12,7 @@ import (
 	"github.com/maxsync/maxsync/engine/source/mysql"
 	"github.com/maxsync/maxsync/engine/source/mysql/binlog"
 	"github.com/maxsync/maxsync/engine/source/postgres"
+	"github.com/maxsync/maxsync/engine/source/shards"
 	"github.com/maxsync/maxsync/engine/spec"
 	"github.com/maxsync/maxsync/fault"
 	"github.com/maxsync/maxsync/i18n"
@@ -62,13 +63,25 @@ func find(connection spec.Connection) (driver, error) {
 	return found, nil
 }
 
-// Open opens a source. The caller closes it.
+// Open opens a source, together with its connection's peers. The caller closes it.
 func Open(ctx context.Context, connection spec.Connection) (source.Source, error) {
 	found, err := find(connection)
 	if err != nil {
 		return nil, err
 	}
-	return found.open(ctx, connection.WithDefaults())
+	if len(connection.Peers) == 0 {
+		return found.open(ctx, connection.WithDefaults())
+	}
+	var servers shards.Servers
+	for _, server := range connection.Servers() {
+		opened, err := found.open(ctx, server.WithDefaults())
+		if err != nil {
+			_ = servers.Close()
+			return nil, err
+		}
+		servers = append(servers, shards.Server{Name: server.Name, Source: opened})
+	}
+	return servers, nil
 }
 
 // FollowLog reads a server's log of changes until it meets an error. The connection's driver must have a Binlog.

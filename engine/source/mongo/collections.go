@@ -145,7 +145,7 @@ func (s *Source) Select(ctx context.Context, selection source.Selection) (source
 	}
 	forJob := *s
 	forJob.job = selection
-	bound, tables, err := forJob.describeNamed(ctx, selection.Tables())
+	bound, tables, err := forJob.describeNamed(ctx, selection.TablesOn(selection.Connection))
 	if fault.Is(err, fault.NotFound) {
 		var problems fault.Fields
 		problems.Include("source.table", err)

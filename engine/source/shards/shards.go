@@ -18,11 +18,15 @@ type sharded struct {
 	shards []source.Source
 }
 
-// Open describes what a job selects. It returns the shape to plan with, and a source that answers queries on that shape.
+// Open describes the tables that a job selects on its own connection. It returns the shape to plan with, and a source
+// that answers queries on that shape.
 func Open(ctx context.Context, inner source.Source, selection spec.Source) (source.Source, plan.SourceTable, error) {
 	s := &sharded{Source: inner}
 	var tables []plan.SourceTable
 	for i, name := range selection.Tables() {
+		if !strings.EqualFold(selection.ConnectionOf(name), selection.Connection) {
+			continue
+		}
 		table, err := inner.Describe(ctx, name)
 		if fault.Is(err, fault.NotFound) {
 			var problems fault.Fields

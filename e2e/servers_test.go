@@ -1,0 +1,135 @@
+package e2e
+
+import (
+	"fmt"
+	"net"
+	"strconv"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/maxsync/maxsync/app"
+	"github.com/maxsync/maxsync/engine/spec"
+	"github.com/maxsync/maxsync/internal/mongotest"
+	"github.com/maxsync/maxsync/internal/mysqltest"
+	"github.com/maxsync/maxsync/internal/sshtest"
+	"github.com/maxsync/maxsync/models"
+)
+
+// addShards makes 32 tables of the same names in each database, which all have the ids 1 to 3.
+func addShards(t *testing.T, databases ...*mysqltest.Database) {
+	for _, database := range databases {
+		statements := "CREATE TABLE orders_00 (id INT PRIMARY KEY, amount INT, remark VARCHAR(20));" +
+			"INSERT INTO orders_00 VALUES (1, 1, 'LEAK'), (2, 2, 'LEAK'), (3, 3, 'LEAK');"
+		for i := 1; i < 32; i++ {
+			statements += fmt.Sprintf("CREATE TABLE orders_%02[1]d (PRIMARY KEY (id)) SELECT * FROM orders_00;", i)
+		}
+		database.Exec(t, statements)
+	}
+}
+
+func TestShardsOnTwoServersOneBehindABastion(t *testing.T) {
+	t.Parallel()
+	s := newSite(t)
+	second, err := mysqltest.Start(mysqltest.Options{})
+	require.NoError(t, err)
+	t.Cleanup(second.Stop)
+	far, err := second.Database("shop_1")
+	require.NoError(t, err)
+	defer far.DB.Close()
+	addShards(t, s.shop, far)
+	s.connect()
+	b := s.signIn(models.Admin)
+	addBehindBastion(t, b, far.Connection(zone), sshtest.New(t, second.Addr()))
+	totals := func(table string) []string {
+		return s.project.Query(t, "SELECT COUNT(*), COUNT(DISTINCT shard), SUM(amount) FROM "+table+";")[0]
+	}
+
+	b.open("/new/job?source.connection=shop")
+	b.press("Shards, on one server or several")
+	b.fill("source.shards", "orders_[00-31]\nshop_c:orders_[00-31]")
+	b.sees("There is no connection named shop_c.")
+	b.fill("source.shards", "orders_[00-31]\nshop_b:orders_[00-31]")
+	b.sees("The job reads 64 tables of one shape")
+	b.fill("source.shard_column", "shard", "name", "orders", "target.table", "ods_orders")
+	b.press("Merge changes")
+	b.press("Remove it too")
+	b.shot("shards-form")
+	b.follow("Review")
+	require.NotContains(t, b.text("main"), "LEAK", "one connection's protect rule holds for every shard")
+	b.follow("Save and run")
+	b.runEnds(models.Succeeded)
+	require.Equal(t, []string{"192", "64", "384"}, totals("ods_orders"))
+
+	far.Exec(t, "DELETE FROM orders_07 WHERE id = 1; UPDATE orders_31 SET amount = 103 WHERE id = 3")
+	s.run("orders", app.RunRequest{})
+	require.Equal(t, []string{"191", "64", "483"}, totals("ods_orders"))
+	require.Equal(t, [][]string{{"3", "103", "shop_b:orders_31"}}, s.project.Query(t, "SELECT * FROM ods_orders WHERE amount > 3;"))
+
+	b.open("/migrations")
+	b.follow("New migration")
+	b.fill("source.connection", "shop")
+	b.follow("List the tables")
+	b.press("Put shards into one target")
+	b.fill("tables", "orders_??", "databases", s.shop.Name+"\nshop_b:", "name", "every_order")
+	b.follow("Add the group")
+	b.sees("64 shards")
+	for _, step := range []string{"Columns", "Strategy", "Target", "Review"} {
+		b.follow("Next: " + step)
+	}
+	b.follow("Save and run")
+	b.migrationEnds()
+	require.Equal(t, []string{"191", "64", "483"}, totals("ods_every_order"))
+
+	second.Kill()
+	edited := s.job("orders")
+	edited.Spec.Retries = new(0)
+	_, err = s.App.Jobs().Save(s.operator, app.JobEdit{Name: "orders", Version: edited.Version, Definition: edited.Spec})
+	require.NoError(t, err)
+	b.open(s.run("orders", app.RunRequest{}))
+	b.runEnds(models.Failed)
+	b.sees("shop_b: The bastion")
+	require.Equal(t, []string{"191", "64", "483"}, totals("ods_orders"))
+
+	b.followAt(`form[action="/language"] button`)
+	b.open("/connections/shop_b/edit")
+	b.shot("bastion-form-zh")
+}
+
+func addBehindBastion(t *testing.T, b *browser, connection spec.Connection, bastion *sshtest.Bastion) {
+	b.open("/new/connection?type=mysql")
+	b.fill("name", "shop_b", "host", connection.Host, "port", strconv.Itoa(connection.Port), "user", connection.User,
+		"database", connection.Database, "timezone", zone, "protect", "remark", "password", connection.Password)
+	b.press("SSH bastion")
+	settings := bastion.Settings
+	b.fill("ssh.host", settings.Host, "ssh.port", strconv.Itoa(settings.Port), "ssh.user", settings.User, "ssh.private_key", settings.PrivateKey)
+	b.press("Test")
+	b.sees("not pinned yet", settings.HostKey)
+	b.shot("bastion-form")
+	require.NotContains(t, eval[string](b, "document.body.innerHTML + JSON.stringify([localStorage, sessionStorage])"), settings.PrivateKey[40:90])
+	b.fill("ssh.host_key", settings.HostKey)
+	b.press("Test")
+	b.sees("The connection works.")
+	b.follow("Save")
+}
+
+func TestMongoShardsOnTwoConnectionsOneBehindABastion(t *testing.T) {
+	t.Parallel()
+	s := newSite(t)
+	near, far := mongotest.NewDatabase(t), mongotest.NewDatabase(t)
+	near.Insert(t, "users", `{"_id": 1, "city": "杭州", "score": 1}`)
+	far.Insert(t, "users", `{"_id": 2, "age": 30, "score": 2.5}`)
+	own, peer := near.Connection(zone), far.Connection(zone)
+	bastion := sshtest.New(t, net.JoinHostPort(peer.Host, strconv.Itoa(peer.Port)))
+	own.Name, peer.Name, peer.SSH = "app", "app_b", bastion.Settings
+	_, err := s.App.Files().Apply(s.operator, spec.File{Connections: []spec.Connection{own, peer, s.project.Connection()}})
+	require.NoError(t, err)
+	s.apply(`jobs: [{name: users, mode: replace, target: {connection: warehouse, table: ods_users},
+		source: {connection: app, shards: [users, {connection: app_b, table: users}]}}]`)
+	for range 2 {
+		s.run("users", app.RunRequest{})
+		require.Equal(t, [][]string{{"1", "杭州", "0", "1"}, {"2", "", "30", "2.5"}},
+			s.project.Query(t, "SELECT `_id`, COALESCE(city, ''), COALESCE(age, 0), score FROM ods_users ORDER BY `_id` LIMIT 9;"))
+	}
+	require.Positive(t, bastion.Connections.Load())
+}

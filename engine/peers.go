@@ -1,0 +1,56 @@
+package engine
+
+import (
+	"time"
+
+	"github.com/maxsync/maxsync/engine/plan"
+	"github.com/maxsync/maxsync/engine/spec"
+	"github.com/maxsync/maxsync/fault"
+)
+
+// A job's dates and partitions are in the zone of its own connection. A shard's server may be in another, in which it
+// reads the job's filter, and its wall clocks are copied as they are.
+
+// zoneLags returns how far a peer's wall clock is behind the own connection's, in winter and in summer.
+func zoneLags(own, peer spec.Connection, year int) (lags []time.Duration) {
+	for _, month := range []time.Month{time.January, time.July} {
+		at := time.Date(year, month, 1, 0, 0, 0, 0, time.UTC)
+		_, ours := at.In(own.Zone()).Zone()
+		_, theirs := at.In(peer.Zone()).Zone()
+		lags = append(lags, time.Duration(ours-theirs)*time.Second)
+	}
+	return lags
+}
+
+// overlapForPeers looks back further by as much as any peer's wall clock is behind, since it stamps a change as older.
+func (r *run) overlapForPeers() spec.Duration {
+	var most time.Duration
+	for _, peer := range r.Source.Peers {
+		for _, lag := range zoneLags(r.Source, peer, r.ScheduledAt.Year()) {
+			most = max(most, lag)
+		}
+	}
+	return r.Job.Overlap + spec.Duration(most)
+}
+
+// checkPeersZones refuses to make an instant of a wall clock that is in another zone on some server.
+func (r *run) checkPeersZones(p *plan.Plan) error {
+	for _, peer := range r.Source.Peers {
+		if lags := zoneLags(r.Source, peer, r.ScheduledAt.Year()); lags[0] == 0 && lags[1] == 0 {
+			continue
+		}
+		for _, field := range p.Sourced() {
+			if times := (plan.TimeField{Column: field.Source, Unit: field.Unit}); field.DependsOnZone() && !times.IsInstant() {
+				return fault.At("source.shards", "%s is in the zone %s, and %s in %s. The column %s has no zone, so it cannot become a %s. Copy it as TIMESTAMP_NTZ or STRING.",
+					r.Source.Name, r.Source.Timezone, peer.Name, peer.Timezone, field.Source.Name, field.Target.Type)
+			}
+		}
+	}
+	return nil
+}
+
+// HoldsOldRows reports whether a job's target may hold rows that no later run would write again.
+func (s State) HoldsOldRows() bool {
+	stored := s.Target.Contract
+	return stored != nil && (stored.Keeps() || stored.Adds())
+}
