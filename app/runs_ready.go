@@ -5,10 +5,12 @@ import (
 	"context"
 	"slices"
 	"strings"
+	"time"
 
 	"gorm.io/gorm"
 
 	"github.com/maxsync/maxsync/engine"
+	"github.com/maxsync/maxsync/engine/params"
 	"github.com/maxsync/maxsync/engine/spec"
 	"github.com/maxsync/maxsync/fault"
 	"github.com/maxsync/maxsync/i18n"
@@ -35,7 +37,7 @@ type JobReadiness struct {
 	// RunID and Status are those of the last run for the date, if there has been one.
 	RunID  int64         `json:"run_id,omitempty"`
 	Status models.Status `json:"status,omitempty"`
-	// Reason says why a date whose runs succeeded is not ready.
+	// Reason says why a date is not ready, where its runs do not show that.
 	Reason i18n.Text `json:"reason,omitzero"`
 }
 
@@ -89,6 +91,9 @@ func (s Runs) jobReady(tx *gorm.DB, job models.Job, date string) (JobReadiness, 
 	if answer.Ready = !lacks && settled && here && day.OutdatedBy == ""; !answer.Ready {
 		answer.Ready, err = loadedSince(tx, job, date)
 	}
+	if !answer.Ready && job.Streams() && err == nil {
+		answer.Ready, answer.Reason, err = streamHasPassed(tx, job, date)
+	}
 	if !answer.Ready && day.OutdatedBy != "" {
 		answer.Reason = outdatedBy(day)
 	}
@@ -96,6 +101,21 @@ func (s Runs) jobReady(tx *gorm.DB, job models.Job, date string) (JobReadiness, 
 		answer.Ready, answer.Reason = false, flaw
 	}
 	return answer, err
+}
+
+// streamHasPassed reports whether a job's stream has loaded every change up to the end of a date, and if not, how far it is.
+func streamHasPassed(tx *gorm.DB, job models.Job, date string) (bool, i18n.Text, error) {
+	var stream models.Stream
+	end, err := params.ScheduledFor(date, job.Zone())
+	err = cmp.Or(err, tx.Where("job_id = ?", job.ID).Find(&stream).Error)
+	through := stream.LoadedThrough()
+	if err != nil || through.IsZero() {
+		return false, i18n.Text{}, err
+	}
+	if through.Before(end) {
+		return false, i18n.New("Its stream has loaded the changes up to %s.", through.In(job.Zone()).Format(time.DateTime)), nil
+	}
+	return true, i18n.Text{}, nil
 }
 
 // loadedSince reports whether a later date's run has loaded this one too: merge and window leave no gap behind them.

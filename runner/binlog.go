@@ -188,8 +188,11 @@ func (l *logReader) follow(ctx context.Context) error {
 			}
 			return errors.Join(l.NoteChanges(tx, changes...), l.noteProgress(tx, batch))
 		})
-		columns = columns[:2]
-		return err
+		if columns = columns[:2]; err != nil {
+			return err
+		}
+		// A backlog is overdue, and need not wait for the next tick.
+		return l.startStreams(ctx)
 	}
 	return l.followLog(ctx, request)
 }

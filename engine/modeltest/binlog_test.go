@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/stretchr/testify/require"
 
@@ -81,6 +82,17 @@ func (h *history) disturbLog() {
 		h.written = slices.DeleteFunc(h.written, func(row mysqlRow) bool { return row.Table == "t0" })
 	default:
 		h.lane.mysql.Exec(h.t, "FLUSH LOGS")
+	}
+}
+
+// keepStreaming makes the runs between two rounds, in which only rows change.
+func (h *history) keepStreaming() {
+	for h.reader != nil && h.chance(60) {
+		h.now, h.unchangedSinceRun = h.now.Add(3*time.Minute), false
+		for range 1 + h.random.IntN(4) {
+			h.changeRows()
+		}
+		h.runAndAnswer(engine.Request{Task: engine.Sync, ScheduledAt: h.now})
 	}
 }
 

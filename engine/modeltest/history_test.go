@@ -146,6 +146,7 @@ func (h *history) play() {
 			h.peerIsDown = false
 		}
 		h.runAndAnswer(request)
+		h.keepStreaming()
 	}
 }
 

@@ -43,3 +43,4 @@
 "The server no longer has the binlog from where it was last read, so it compares every row.": "上次读取位点之后的 Binlog 已被清理，因此比对所有行。"
 "The server reports that its binlog lacks some changes, so it compares every row.": "服务器报告 Binlog 缺少部分变更，因此比对所有行。"
 "The user %s may not read the binlog.": "用户 %s 没有读取 Binlog 的权限。"
+"Its stream has loaded the changes up to %s.": "实时同步已完成截至 %s 的变更。"

@@ -102,6 +102,9 @@ func (s *Server) prepare() error {
 // Addr returns host:port.
 func (s *Server) Addr() string { return net.JoinHostPort(host, strconv.Itoa(s.Port)) }
 
+// PID returns the id of the server's process.
+func (s *Server) PID() int { return s.process.Pid }
+
 func (s *Server) path(name string) string { return filepath.Join(s.dir, name) }
 
 func (s *Server) open(database string) (*sql.DB, error) {
