@@ -29,13 +29,15 @@ type TimeField struct {
 	// Read is the column's place in a row.
 	Read int
 
+	// isTime spares Parse a comparison of names in each row.
+	isTime bool
 	layout string
 	clock  value.Clock
 }
 
 // NewTimeField reads column in a unit, which a DATE, DATETIME or TIMESTAMP ignores.
 func NewTimeField(column SourceColumn, unit spec.Unit, zone *time.Location) TimeField {
-	field := TimeField{Column: column, clock: value.Clock{Zone: zone}}
+	field := TimeField{Column: column, isTime: column.Kind.IsTime(), clock: value.Clock{Zone: zone}}
 	if !column.Kind.IsTime() {
 		field.Unit = unit
 		if layout, ok := unit.Layout(); ok {
@@ -64,7 +66,7 @@ func (f *TimeField) Parse(cell any) (seconds int64, nanos int32, ok bool) {
 		return at.Unix(), int32(at.Nanosecond()), true
 	}
 	text, isText := cell.([]byte)
-	if f.Column.Kind.IsTime() {
+	if f.isTime {
 		seconds, nanos, _, ok = value.ParseWall(text)
 		return seconds, nanos, ok
 	}

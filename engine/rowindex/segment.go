@@ -105,12 +105,16 @@ func (s *seeker) find(key []byte) ([]Entry, int64, error) {
 	if len(s.blocks) == 0 {
 		return nil, 0, nil
 	}
-	if !s.isNext(key) {
+	// A source that is read in order of key mostly asks for the very next entry.
+	first := s.next
+	if first < len(s.entries) && bytes.Equal(s.entries[first].Key, key) {
+		s.next++
+	} else if !s.isNext(key) {
 		if err := s.seek(key); err != nil {
 			return nil, 0, err
 		}
+		first = s.next
 	}
-	first := s.next
 	for s.next < len(s.entries) && bytes.Equal(s.entries[s.next].Key, key) {
 		s.next++
 	}

@@ -84,6 +84,8 @@ func (k Kind) Canonical(text []byte) []byte {
 	switch {
 	case k == Char:
 		return bytes.TrimRight(text, " ")
+	case k == Decimal && len(text) > 0 && text[len(text)-1] > '0': // most have no zero to lose
+		return text
 	case k == Decimal && bytes.IndexByte(text, '.') >= 0:
 		return bytes.TrimSuffix(bytes.TrimRight(text, "0"), []byte("."))
 	}

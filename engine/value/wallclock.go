@@ -10,13 +10,13 @@ func ParseWall(text []byte) (wall int64, nanos int32, wellFormed, real bool) {
 	if len(text) < 10 || text[4] != '-' || text[7] != '-' {
 		return 0, 0, false, false
 	}
-	year, month, day := digits(text[:4]), digits(text[5:7]), digits(text[8:10])
+	year, month, day := pair(text, 0)*100+pair(text, 2), pair(text, 5), pair(text, 8)
 	var hour, minute, second, fraction int
 	if len(text) > 10 {
 		if len(text) < 19 || text[10] != ' ' && text[10] != 'T' || text[13] != ':' || text[16] != ':' {
 			return 0, 0, false, false
 		}
-		hour, minute, second = digits(text[11:13]), digits(text[14:16]), digits(text[17:19])
+		hour, minute, second = pair(text, 11), pair(text, 14), pair(text, 17)
 	}
 	if len(text) > 19 {
 		if text[19] != '.' || len(text) == 20 || len(text) > 29 {
@@ -30,10 +30,19 @@ func ParseWall(text []byte) (wall int64, nanos int32, wellFormed, real bool) {
 	if year|month|day|hour|minute|second|fraction < 0 || hour > 23 || minute > 59 || second > 59 {
 		return 0, 0, false, false
 	}
-	if year == 0 || month == 0 || month > 12 || day == 0 || day > 28 && day > daysIn(year, month) {
+	if year == 0 || month == 0 || month > 12 || day == 0 || day > monthDays[month] && !isLeapDay(year, month, day) {
 		return 0, 0, true, false
 	}
 	return daysSinceEpoch(year, month, day)*86400 + int64(hour*3600+minute*60+second), int32(fraction), true, true
+}
+
+// pair reads two digits. Anything else gives a number so negative that a year made with it is negative too.
+func pair(text []byte, at int) int {
+	tens, ones := text[at]-'0', text[at+1]-'0'
+	if tens > 9 || ones > 9 {
+		return -10_000
+	}
+	return int(tens)*10 + int(ones)
 }
 
 // digits returns -1 unless text is all digits.
@@ -48,17 +57,18 @@ func digits(text []byte) int {
 	return n
 }
 
-func daysIn(year, month int) int {
-	return time.Date(year, time.Month(month)+1, 0, 0, 0, 0, 0, time.UTC).Day()
+var monthDays = [...]int{1: 31, 28, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31}
+
+func isLeapDay(year, month, day int) bool {
+	return month == 2 && day == 29 && year%4 == 0 && (year%100 != 0 || year%400 == 0)
 }
 
 // daysSinceEpoch is several times as fast as time.Date, and runs for every date that is copied. It counts years from
 // March, which puts the leap day last.
 func daysSinceEpoch(year, month, day int) int64 {
-	if month <= 2 {
-		year, month = year-1, month+12
-	}
-	return int64(365*year + year/4 - year/100 + year/400 + (153*(month-3)+2)/5 + day - 719469)
+	months := uint(12*year + month - 3)
+	y, m := months/12, months%12
+	return int64(365*y+y/4-y/100+y/400+(153*m+2)/5) + int64(day) - 719469
 }
 
 // Clock converts between instants and one zone's wall clock. It remembers the offset that it last used, so it is for
@@ -85,6 +95,9 @@ func (c *Clock) Wall(unix int64) int64 {
 // Instant returns the first instant at which the wall clock shows a time. A time that daylight saving skips moves
 // forward by the length of the gap.
 func (c *Clock) Instant(wall int64) (unix int64, skipped bool) {
+	if c.from <= wall-86400 && wall+86400 < c.until {
+		return wall - c.shift, false
+	}
 	before, after := c.Wall(wall-86400)-(wall-86400), c.Wall(wall+86400)-(wall+86400)
 	if before == after || c.Wall(wall-before) == wall {
 		return wall - before, false

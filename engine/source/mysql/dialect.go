@@ -84,11 +84,12 @@ func (q *selection) Mark(key sqlsource.Column, text []byte) (string, error) {
 
 // markField is the expression that gives a column's mark. Text is taken in the column's own encoding, since not every
 // value survives the way to UTF-8 and back; an ENUM sorts by number.
-func (c column) markField() string {
-	switch c.base {
-	case "char", "varchar":
+func (q *selection) markField(c *column) string {
+	inUTF8, _ := q.source.keysInUTF8.Load(q.source.qualified(q.Table.Name) + "." + c.quoted())
+	switch {
+	case (c.base == "char" || c.base == "varchar") && inUTF8 != true:
 		return "CAST(" + c.quoted() + " AS BINARY)"
-	case "enum":
+	case c.base == "enum":
 		return "CAST(" + c.quoted() + " AS UNSIGNED)"
 	}
 	return c.selected()
@@ -100,7 +101,7 @@ func (q *selection) clausesOf(st sqlsource.Select) (parts clauses, marksAt []int
 		parts.fields = q.fields()
 	}
 	for _, key := range st.Marks {
-		field := q.keyColumns[key.Name].markField()
+		field := q.markField(q.keyColumns[key.Name])
 		if !slices.Contains(parts.fields, field) {
 			parts.fields = append(parts.fields, field)
 		}

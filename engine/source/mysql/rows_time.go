@@ -12,7 +12,12 @@ const maxTimeScale = 6
 // dateText writes a DATE, DATETIME or TIMESTAMP as MySQL prints it. The server leaves out the last parts if they are zero.
 func (f *binaryField) dateText(raw []byte) []byte {
 	var parts [11]byte // the year in two bytes, month, day, hour, minute, second, and microseconds in four
-	if size := copy(parts[:], raw); size != len(raw) || (size != 0 && size != 4 && size != 7 && size != 11) {
+	switch len(raw) {
+	case 7: // the usual size, which is copied without a call
+		*(*[7]byte)(parts[:]) = [7]byte(raw)
+	case 0, 4, 11:
+		copy(parts[:], raw)
+	default:
 		return nil
 	}
 	text, year := &f.scratch, binary.LittleEndian.Uint16(parts[:])
@@ -61,4 +66,12 @@ func (f *binaryField) appendAfterHour(text, parts []byte) []byte {
 	return text[:len(text)+7+f.scale]
 }
 
-func putPair(text []byte, number byte) { text[1], text[0] = '0'+number%10, '0'+number/10 }
+// pairs holds the last two digits of each number.
+var pairs = func() (all [256][2]byte) {
+	for number := range all {
+		all[number] = [2]byte{'0' + byte(number/10%10), '0' + byte(number%10)}
+	}
+	return all
+}()
+
+func putPair(text []byte, number byte) { *(*[2]byte)(text) = pairs[number] }

@@ -23,6 +23,8 @@ type table struct {
 	virtual   []string
 	// invisible lists the columns that * leaves out.
 	invisible []string
+	// inUTF8 lists the columns whose charset is UTF-8.
+	inUTF8 []string
 	// definition is a view's SELECT, if the user may see it.
 	definition string
 }
@@ -72,6 +74,9 @@ func (s *Source) shape(ctx context.Context, t *tracer, name spec.TableName) (*ta
 	}
 	if err != nil {
 		return nil, s.explain(ctx, err, name)
+	}
+	for _, key := range tables[0].Key {
+		s.keysInUTF8.Store(s.qualified(name)+"."+quoteName(key), slices.Contains(tables[0].inUTF8, key))
 	}
 	return tables[0], nil
 }
@@ -139,7 +144,8 @@ func (s *Source) load(ctx context.Context, name spec.TableName) (map[string]*tab
 }
 
 func (s *Source) addColumns(ctx context.Context, name spec.TableName, tables map[string]*table) error {
-	fields := "TABLE_NAME, ORDINAL_POSITION, COLUMN_NAME AS `Field`, COLUMN_TYPE AS `Type`, IS_NULLABLE AS `Null`, COLUMN_COMMENT AS `Comment`, EXTRA"
+	fields := "TABLE_NAME, ORDINAL_POSITION, COLUMN_NAME AS `Field`, COLUMN_TYPE AS `Type`, IS_NULLABLE AS `Null`, " +
+		"COLUMN_COMMENT AS `Comment`, EXTRA, CHARACTER_SET_NAME"
 	// Old servers have no GENERATION_EXPRESSION, so it is asked for only where it matters.
 	const expression = ", GENERATION_EXPRESSION"
 	strict := len(s.connection.Protect) > 0 || s.job.Query != ""
@@ -184,6 +190,9 @@ func (t *table) addColumns(rows []record) {
 		c.Name, c.Comment, c.Nullable = row.get("Field"), row.get("Comment"), row.get("Null") == "YES"
 		c.AutoUpdated = strings.Contains(strings.ToLower(row.get("Extra")), "on update")
 		t.Columns = append(t.Columns, c)
+		if charset := row.get("CHARACTER_SET_NAME"); strings.HasPrefix(charset, "utf8") {
+			t.inUTF8 = append(t.inUTF8, c.Name)
+		}
 		if strings.Contains(row.get("Extra"), "INVISIBLE") {
 			t.invisible = append(t.invisible, c.Name)
 		}

@@ -26,6 +26,9 @@ type Source struct {
 	clock      *clock
 	// usualTypes holds each sentType that differs from its description though the table has not changed.
 	usualTypes *sync.Map
+	// keysInUTF8 says of each described key column, by its full quoted name, whether it is sent in the bytes that it is
+	// stored in. Its value is then its mark too, and need not be sent twice.
+	keysInUTF8 *sync.Map
 	// derived is set on the Source that Select returns.
 	derived
 }
@@ -50,7 +53,7 @@ func Open(_ context.Context, connection spec.Connection) (*Source, error) {
 	pool.SetConnMaxIdleTime(time.Minute)
 	return &Source{
 		Settings:   sqlsource.DefaultSettings(),
-		connection: connection, connector: connector, pool: pool, clock: clock, usualTypes: &sync.Map{},
+		connection: connection, connector: connector, pool: pool, clock: clock, usualTypes: &sync.Map{}, keysInUTF8: &sync.Map{},
 	}, nil
 }
 

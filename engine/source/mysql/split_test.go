@@ -185,6 +185,35 @@ func TestCostFollowsTheRowsThatAreWanted(t *testing.T) {
 	})
 }
 
+func TestRandomKeysAreDividedWithoutReadingThem(t *testing.T) {
+	const rows = 12_000
+	db := mysqltest.NewDatabase(t)
+	s := open(t, db.Connection(shanghai))
+	s.MinRangeRows = 2500
+	for i, c := range []struct {
+		column, value string
+		random        bool
+	}{
+		{"CHAR(32)", "MD5(n)", true},
+		{"VARCHAR(36) CHARSET latin1 COLLATE latin1_bin", "UPPER(INSERT(MD5(n), 9, 0, '-'))", true},
+		{"CHAR(32) COLLATE utf8mb4_danish_ci", "MD5(n)", false}, // where aa sorts after z
+		{"CHAR(32)", "IF(n % 20, CONCAT('7', LEFT(MD5(n), 31)), MD5(n))", false},
+	} {
+		table := fmt.Sprint("t", i)
+		db.Exec(t, fmt.Sprintf("CREATE TABLE %[1]s (k %[2]s PRIMARY KEY, n INT); INSERT INTO %[1]s SELECT %[3]s, n FROM %[4]s ORDER BY 1",
+			table, c.column, c.value, mysqltest.Numbers(rows)))
+		query := queryOf(t, s, table, "n")
+		query.Table.Rows, query.Table.Bytes = rows, 0
+		var parts [][]string
+		touched := rowsTouched(t, db, func() { parts = sourcetest.SplitLines(t, s, query, 4) })
+		require.Equal(t, numbers(1, rows), sorted(parts...), c.column)
+		requireComparable(t, parts, 4)
+		if c.random {
+			require.Less(t, touched, rows*5/4, c.column)
+		}
+	}
+}
+
 func TestRangesOutliveChangesToTheTable(t *testing.T) {
 	db := mysqltest.NewDatabase(t)
 	db.Exec(t, "CREATE TABLE t (k INT NOT NULL, UNIQUE KEY by_k (k)); INSERT INTO t SELECT n FROM "+mysqltest.Numbers(200)+"; ANALYZE TABLE t")

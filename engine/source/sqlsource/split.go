@@ -137,28 +137,39 @@ func (p splitter) cuts(ctx context.Context, total int64) ([]position, error) {
 	var cuts []position
 	for last := position(nil); ; cuts = append(cuts, last) {
 		var err error
-		if last, err = p.seek(ctx, last, false, size-1); err != nil || last == nil {
+		if last, err = p.seek(ctx, seek{after: last, skip: size - 1}); err != nil || last == nil {
 			return cuts, err
 		}
 	}
 }
 
-// evenCuts divides a dense integer key by arithmetic, which spares reading it. It returns none for any other key.
+// evenCuts divides an evenly spread key by arithmetic, which spares reading it. It returns none for any other key.
 func (p splitter) evenCuts(ctx context.Context, total, size int64) ([]position, error) {
-	if !p.order.unique || len(p.order.columns) > 1 || !p.order.columns[0].Integer {
+	if !p.order.unique || len(p.order.columns) > 1 {
 		return nil, nil
 	}
-	var ends [2]big.Int
-	for i, descending := range []bool{false, true} {
-		end, err := p.seek(ctx, nil, descending, 0)
-		if err != nil || end == nil {
-			return nil, err
-		}
-		ends[i].SetString(string(end[0]), 10)
+	first, err := p.seek(ctx, seek{})
+	if err != nil || first == nil {
+		return nil, err
 	}
+	last, err := p.seek(ctx, seek{descending: true})
+	switch {
+	case err != nil || last == nil:
+		return nil, err
+	case p.order.columns[0].Integer:
+		return denseCuts(first, last, total, size), nil
+	}
+	return p.randomCuts(ctx, first, last, total, size)
+}
+
+// denseCuts returns none for integers with more gaps than keys.
+func denseCuts(first, last position, total, size int64) []position {
+	var ends [2]big.Int
+	ends[0].SetString(string(first[0]), 10)
+	ends[1].SetString(string(last[0]), 10)
 	width := new(big.Int).Sub(&ends[1], &ends[0])
 	if width.Cmp(big.NewInt(2*total)) > 0 {
-		return nil, nil
+		return nil
 	}
 	var cuts []position
 	count := width.Int64()/size + 1
@@ -166,17 +177,24 @@ func (p splitter) evenCuts(ctx context.Context, total, size int64) ([]position, 
 		cut := new(big.Int).Add(&ends[0], big.NewInt((width.Int64()+1)/count*i-1))
 		cuts = append(cuts, position{[]byte(cut.String())})
 	}
-	return cuts, nil
+	return cuts
 }
 
-// seek skips rows along the index, and returns nil at its end.
-func (p splitter) seek(ctx context.Context, after position, descending bool, skip int64) (position, error) {
+// seek says which rows to go along, and how many of them to skip.
+type seek struct {
+	after, upTo position
+	descending  bool
+	skip        int64
+}
+
+// seek goes along the index, and returns nil at its end.
+func (p splitter) seek(ctx context.Context, to seek) (position, error) {
 	st := p.positions(p.order)
-	st.Seek, st.Indexes, st.Limit, st.Offset = true, []string{p.order.index}, 1, skip
-	st.after, st.descending = after, descending
+	st.Seek, st.Indexes, st.Limit, st.Offset = true, []string{p.order.index}, 1, to.skip
+	st.after, st.upTo, st.descending = to.after, to.upTo, to.descending
 	var found position
 	err := p.runShort(ctx, st, func() { found = nil }, func(_, marks []any) { found = positionOf(marks) })
-	if found != nil && slices.EqualFunc(found, after, bytes.Equal) {
+	if found != nil && slices.EqualFunc(found, to.after, bytes.Equal) {
 		return nil, fault.From(fmt.Errorf("the index %s does not sort as its columns compare", p.order.index))
 	}
 	return found, err
