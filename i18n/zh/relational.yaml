@@ -29,5 +29,4 @@
 "This reads JSON without naming its keys, so MaxSync cannot tell whether a rule hides them. Name each key, as in doc ->> 'status'.": "此内容读取 JSON 时没有写明键名，MaxSync 无法判断这些键是否被规则隐藏。请写明每个键，如 doc ->> 'status'。"
 "This reads a column of a view, and MaxSync cannot tell whether that comes from a protected column.": "此内容读取了视图的字段，MaxSync 无法判断它是否来自受保护字段。"
 "This reads a column that is protected on this connection.": "此内容读取了该数据源的受保护字段。"
-"Two of the query's columns are called %s. Give each a name of its own with AS.": "查询中有两个字段都叫 %s。请用 AS 分别命名。"
 "Write one expression that gives one value for each row.": "请写一个表达式，且每行只得出一个值。"

@@ -2,6 +2,7 @@ package relational
 
 import (
 	"context"
+	"fmt"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -33,18 +34,19 @@ func (s *Source) Select(ctx context.Context, job source.Selection) (source.Sourc
 	if own.computed, err = job.Formulas(); err != nil {
 		return nil, plan.SourceTable{}, err
 	}
+	if job.Query != "" {
+		if err := own.describeQuery(ctx); err != nil {
+			return nil, plan.SourceTable{}, atField(queryField, err)
+		}
+	}
 	return shards.Open(ctx, selected{own}, job.Source)
 }
 
 // Describe implements source.Source.
 func (s selected) Describe(ctx context.Context, name spec.TableName) (table plan.SourceTable, err error) {
-	if s.job.Query == "" {
-		table, err = s.Source.Describe(ctx, name)
-	} else {
-		table, err = s.describeQuery(ctx)
-		err = atField(queryField, err)
-	}
-	if err != nil {
+	if s.query != "" {
+		table = plan.SourceTable{Name: name, Columns: slices.Clone(s.results)}
+	} else if table, err = s.Source.Describe(ctx, name); err != nil {
 		return table, err
 	}
 	if err := plan.CheckRulesFollowed(s.job.Source, table); err != nil {
@@ -100,23 +102,36 @@ func (s *Source) traceOn(ctx context.Context, kind FragmentKind, text string, qu
 	return traced, named, nil
 }
 
-func (s selected) describeQuery(ctx context.Context) (plan.SourceTable, error) {
+func (s *Source) describeQuery(ctx context.Context) error {
+	if s.query == "" {
+		return Misshapen(Query)
+	}
 	table := plan.SourceTable{Name: spec.TableName{Table: spec.QueryTable}}
 	traced, err := s.trace(ctx, Query, s.query, table)
 	if err != nil {
-		return table, err
+		return err
 	}
 	for i, c := range traced.Columns {
-		if _, taken := table.Column(c.Name); taken {
-			return table, fault.New(fault.Invalid, "Two of the query's columns are called %s. Give each a name of its own with AS.", c.Name)
-		}
+		c.Name = freeName(table, c.Name, i+1)
 		s.mark(&c, spec.QueryTable, traced.Flows[i])
 		if err := s.checkMasked(c); err != nil {
-			return table, err
+			return err
 		}
 		table.Columns = append(table.Columns, c)
 	}
-	return table, nil
+	s.results = table.Columns
+	return nil
+}
+
+// freeName names a query's column by its place if it has no name, or one that an earlier column has.
+func freeName(table plan.SourceTable, name string, place int) string {
+	if name == "" || name == "?column?" {
+		name = fmt.Sprint("column_", place)
+	}
+	if _, taken := table.Column(name); taken {
+		return freeName(table, fmt.Sprint(name, "_", place), place)
+	}
+	return name
 }
 
 func (s selected) describeComputed(ctx context.Context, table plan.SourceTable, name string) (plan.SourceColumn, error) {

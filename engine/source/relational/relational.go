@@ -83,6 +83,8 @@ type Source struct {
 	// query is the job's SELECT, and computed has its expressions by name. Their parameters are filled in.
 	query    string
 	computed map[string]string
+	// results are the query's columns, once they are known.
+	results []plan.SourceColumn
 }
 
 var _ interface {
@@ -166,5 +168,9 @@ func (s *Source) from(name spec.TableName) string {
 	if s.query == "" {
 		return QuoteTable(s.server, name.Table)
 	}
-	return "(\n" + s.query + "\n) AS " + s.server.Quote(spec.QueryTable)
+	from := "(\n" + s.query + "\n) AS " + s.server.Quote(spec.QueryTable)
+	if len(s.results) == 0 {
+		return from
+	}
+	return from + " (" + plan.JoinEach(s.results, ", ", func(c plan.SourceColumn) string { return s.server.Quote(c.Name) }) + ")"
 }

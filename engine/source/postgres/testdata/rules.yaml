@@ -117,7 +117,8 @@ cases:
   a query that calls a function to write: {query: SELECT purge(), fails: cannot use purge()}
   a query that locks: {query: SELECT id FROM users FOR UPDATE, fails: cannot use FOR UPDATE}
   a query of the statistics: {query: SELECT attname FROM pg_stats, fails: cannot use pg_catalog.pg_stats}
-  a query with one name twice: {query: "SELECT id, name AS id FROM users", fails: Two of the query's columns}
+  a query's columns are told apart: {query: "SELECT id, name AS id, 7 FROM users", where: id_2 = 'a', gives: [id|id_2|column_3, 1|a|7]}
+  a query of nothing: {query: ";", fails: Write one whole SELECT}
 
   computed columns:
     table: crm.orders
