@@ -40,6 +40,9 @@ func (b *bench) jobFile(t table, to project, compression spec.Compression) (path
 func (b *bench) dataxFile(t table, to project, channels int) (path string, err error) {
 	type object = map[string]any
 	jdbc := fmt.Sprintf("jdbc:mysql://%s:%d/%s?useSSL=false&allowPublicKeyRetrieval=true&characterEncoding=utf8", t.source.Host, t.source.Port, t.source.Database)
+	if t.source.Type == spec.PostgreSQL {
+		jdbc = fmt.Sprintf("jdbc:postgresql://%s:%d/%s?sslmode=disable", t.source.Host, t.source.Port, t.source.Database)
+	}
 	reader := object{
 		"username": t.source.User, "password": t.source.Password, "column": []string{"*"}, "splitPk": "id",
 		"connection": []object{{"jdbcUrl": []string{jdbc}, "table": []string{t.name}}},
@@ -53,7 +56,7 @@ func (b *bench) dataxFile(t table, to project, channels int) (path string, err e
 		"job": object{
 			"setting": object{"speed": object{"channel": channels}, "errorLimit": object{"record": 0}},
 			"content": []object{{
-				"reader": object{"name": "mysqlreader", "parameter": reader},
+				"reader": object{"name": string(t.source.Type) + "reader", "parameter": reader},
 				"writer": object{"name": "odpswriter", "parameter": writer},
 			}},
 		},

@@ -61,7 +61,7 @@ func main() {
 	wanted := flag.String("suite", "all", "all, or some of these, with commas: "+strings.Join(suiteNames(), ", "))
 	flag.Float64Var(&settings.scale, "scale", 1, "multiplies every size; the targets are meant for 1")
 	flag.IntVar(&settings.rounds, "rounds", 3, "runs of each contender, of which the median counts")
-	flag.StringVar(&settings.only, "only", "", "some parts of copy and datax, with commas: narrow, wide, orders, columns200, text_key, small; of binlog: backlog, steady; of large: copy, integer_key, text_key; of files: nginx, pairs; of migration: tables, wizard; or of night: rival, many")
+	flag.StringVar(&settings.only, "only", "", "some parts of copy, datax and postgres, with commas: narrow, wide, orders, columns200, text_key, small; of binlog: backlog, steady; of large: copy, integer_key, text_key; of files: nginx, pairs; of migration: tables, wizard; or of night: rival, many")
 	flag.StringVar(&settings.maxsync, "maxsync", "bin/maxsync", "the program to measure")
 	flag.StringVar(&settings.before, "before", "", "an earlier build of the program, for the suites rules and upload to compare with")
 	flag.StringVar(&settings.cache, "cache", mysqltest.CacheDir(), "a directory that keeps the generated tables")

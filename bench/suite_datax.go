@@ -9,6 +9,7 @@ import (
 	"runtime"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/maxsync/maxsync/engine/spec"
 	"github.com/maxsync/maxsync/internal/faultproxy"
@@ -33,7 +34,7 @@ func runDataX(ctx context.Context, b *bench) error {
 	if os.Getenv("DATAX_HOME") == "" {
 		return errors.New("set DATAX_HOME to an installed DataX that has mysqlreader and odpswriter")
 	}
-	if err := compareRows(ctx, b); err != nil {
+	if err := compareRows(ctx, b, b.generated, dataxShapes); err != nil {
 		return err
 	}
 	b.say("DataX has its own defaults and no speed limit, but looks for its job's end every 50 ms in place of every 10 s.")
@@ -77,14 +78,14 @@ func rivals(ctx context.Context, b *bench, t table, to project, channels ...int)
 	return contenders, nil
 }
 
-func compareRows(ctx context.Context, b *bench) error {
+func compareRows(ctx context.Context, b *bench, generate func(context.Context, shape, int) (table, error), shapes []shape) error {
 	store, err := b.sandbox(storing)
 	if err != nil {
 		return err
 	}
 	rows := b.scaled(comparedRows)
-	for _, s := range dataxShapes {
-		t, err := b.generated(ctx, s, rows)
+	for _, s := range shapes {
+		t, err := generate(ctx, s, rows)
 		if err != nil {
 			return err
 		}
@@ -118,22 +119,12 @@ func raceShape(ctx context.Context, b *bench, s shape, sink, limited project) er
 	if err != nil {
 		return err
 	}
-	b.say("### %s, %d rows", s.name, t.rows)
-	contenders, err := rivals(ctx, b, t, sink, channelCounts...)
+	free, err := raceFreely(ctx, b, t, sink)
 	if err != nil {
 		return err
 	}
-	best, err := fastest(ctx, b, t, contenders[1:])
+	contenders, err := rivals(ctx, b, t, limited, spec.DefaultParallelism)
 	if err != nil {
-		return err
-	}
-	free, err := race(ctx, b.rounds, contenders[0], best)
-	if err != nil {
-		return err
-	}
-	b.speeds("No limits", t.rows, free)
-
-	if contenders, err = rivals(ctx, b, t, limited, spec.DefaultParallelism); err != nil {
 		return err
 	}
 	held, err := race(ctx, b.rounds, contenders...)
@@ -147,6 +138,24 @@ func raceShape(ctx context.Context, b *bench, s shape, sink, limited project) er
 		atMost("CPU a row", "%.1f%%", 100*free[0].CPUSeconds/free[1].CPUSeconds, 8),
 		atMost("Peak memory", "%.1f%%", 100*free[0].PeakMiB/free[1].PeakMiB, 25))
 	return nil
+}
+
+// raceFreely returns the results of MaxSync, and of DataX at its best number of channels.
+func raceFreely(ctx context.Context, b *bench, t table, sink project) ([]result, error) {
+	b.say("### %s, %d rows", strings.TrimSuffix(t.name, fmt.Sprint("_", t.rows)), t.rows)
+	contenders, err := rivals(ctx, b, t, sink, channelCounts...)
+	if err != nil {
+		return nil, err
+	}
+	best, err := fastest(ctx, b, t, contenders[1:])
+	if err != nil {
+		return nil, err
+	}
+	free, err := race(ctx, b.rounds, contenders[0], best)
+	if err == nil {
+		b.speeds("No limits", t.rows, free)
+	}
+	return free, err
 }
 
 // fastest tries each contender once. One that fails, as DataX can for want of heap, is left out.

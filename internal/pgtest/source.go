@@ -9,6 +9,7 @@ import (
 	"encoding/pem"
 	"errors"
 	"fmt"
+	"io"
 	"net"
 	"os"
 	"path/filepath"
@@ -69,6 +70,16 @@ func (d *Database) Run(ctx context.Context, statements string) (values []string,
 		}
 	}
 	return values, errors.Join(err, conn.Close(ctx))
+}
+
+// Copy runs statements of which the last is a COPY FROM STDIN.
+func (d *Database) Copy(ctx context.Context, statements string, rows io.Reader) error {
+	conn, err := pgconn.Connect(ctx, server.url(d.Name))
+	if err != nil {
+		return err
+	}
+	_, err = conn.CopyFrom(ctx, rows, statements)
+	return errors.Join(err, conn.Close(ctx))
 }
 
 // Exec is Run for statements that must work.
