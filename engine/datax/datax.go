@@ -65,6 +65,10 @@ type converter struct {
 	// zone is the one that the file states, if it does, and zoneKey is where.
 	zone    string
 	zoneKey *node
+	// dialect is the reader's, if it reads SQL. schema is the one that its URL makes the default, and schemaKey is where.
+	dialect   dialect
+	schema    string
+	schemaKey *node
 }
 
 var (

@@ -12,7 +12,7 @@ import (
 )
 
 var (
-	jdbcURL = regexp.MustCompile(`(?s)^jdbc:(?:mysql|mariadb)://(\[[0-9A-Fa-f:]+\]|[\w.-]+)(?::(\d{1,5}))?(?:/([\pL\pN_$-]*))?(?:\?(.*))?$`)
+	jdbcURL = regexp.MustCompile(`(?s)^jdbc:(?:mysql|mariadb)://` + hostPattern + `(?:/([\pL\pN_$-]*))?(?:\?(.*))?$`)
 	// driverOptions tune Java's driver, and change no row that MaxSync reads.
 	driverOptions = strings.Fields(strings.ToLower(`
 		useUnicode characterEncoding characterSetResults autoReconnect autoReconnectForPools failOverReadOnly maxReconnects
@@ -27,32 +27,57 @@ var (
 	}
 )
 
-// readJDBC lays a jdbcUrl over a connection. No message quotes the URL, which may hold a password.
+// readJDBC lays MySQL's jdbcUrl over a connection. No message quotes the URL, which may hold a password.
 func (c *converter) readJDBC(key *node, connection spec.Connection) spec.Connection {
 	parts := jdbcURL.FindStringSubmatch(strings.TrimSpace(c.secret(key)))
 	if parts == nil {
-		c.refuse(key, "Write one server, as jdbc:mysql://host:3306/database.")
+		c.refuse(key, "Write one server, as %s.", "jdbc:mysql://host:3306/database")
 		return connection
 	}
 	connection.Host, connection.Database = strings.Trim(parts[1], "[]"), parts[3]
 	connection.Port, _ = strconv.Atoi(parts[2])
 	ssl := map[string]bool{}
-	for option := range strings.SplitSeq(strings.ReplaceAll(parts[4], "&amp;", "&"), "&") {
-		name, value, _ := strings.Cut(option, "=")
-		if unescaped, err := url.PathUnescape(value); err == nil {
-			value = unescaped
-		}
-		at := &node{kind: scalar, path: key.path + "?" + name}
-		if name == "" || c.readOption(at, strings.ToLower(name), value, &connection, ssl) {
-			continue
-		}
-		if strings.Contains(strings.ToLower(parts[4]), "password") { // the name may be the rest of a password with & in it
-			at.path = key.path + "?…"
-		}
-		c.refuse(at, "MaxSync does not know this key, and so cannot tell whether it changes the rows. Correct it, or take it out.")
-	}
+	c.readOptions(key, parts[4], "&", driverOptions, func(at *node, name, value string) bool {
+		return c.readOption(at, name, unescaped(value), &connection, ssl)
+	})
 	connection.TLS = cmp.Or(connection.TLS, tlsOf(ssl))
 	return connection
+}
+
+func unescaped(text string) string {
+	if plain, err := url.PathUnescape(text); err == nil {
+		return plain
+	}
+	return text
+}
+
+// readOptions accounts for each option of a URL. read is given its name in lower case, and reports whether it knows it.
+// Unless read says otherwise of an option, that goes into the connection.
+func (c *converter) readOptions(key *node, options, separator string, inert []string, read func(at *node, name, value string) bool) {
+	for option := range strings.SplitSeq(strings.ReplaceAll(options, "&amp;", "&"), separator) {
+		name, value, _ := strings.Cut(strings.TrimSpace(option), "=")
+		switch at := (&node{kind: scalar, path: key.path + "?" + name}); {
+		case name == "":
+		case slices.Contains(inert, strings.ToLower(name)):
+			c.ignore(at, "It only tunes Java's driver.")
+		case !read(at, strings.ToLower(name), value):
+			if strings.Contains(strings.ToLower(options), "password") { // the name may be the rest of a password with a separator in it
+				at.path = key.path + "?…"
+			}
+			c.refuse(at, "MaxSync does not know this key, and so cannot tell whether it changes the rows. Correct it, or take it out.")
+		case !at.settled:
+			c.honour(at, "It goes into the connection, unless a saved one is used.")
+		}
+	}
+}
+
+// stateSchema notes the schema that a table with no other is in.
+func (c *converter) stateSchema(key *node, name string) {
+	if !regexp.MustCompile("^" + c.dialect.identifier() + "$").MatchString(name) {
+		c.refuse(key, "Give one schema.")
+	}
+	c.schema, c.schemaKey = c.dialect.unquoted(name), key
+	c.honour(key, "A table that names no schema is read from %s.", c.schema)
 }
 
 // readOption reports whether it knows the option.
@@ -60,7 +85,6 @@ func (c *converter) readOption(at *node, name, value string, connection *spec.Co
 	switch name {
 	case "servertimezone", "connectiontimezone":
 		c.stateZone(at, value)
-		return true
 	case "user":
 		connection.User = value
 	case "password":
@@ -73,18 +97,11 @@ func (c *converter) readOption(at *node, name, value string, connection *spec.Co
 		}
 	case "zerodatetimebehavior", "tinyint1isbit", "yearisdatetype":
 		c.ignore(at, "DataX overrides it. In both, zero dates become NULL, and TINYINT(1) and YEAR are numbers.")
-		return true
 	case "sessionvariables":
 		c.refuse(at, "MaxSync sets up its own read-only sessions, and runs no other statement in them.")
-		return true
 	default:
-		if !slices.Contains(driverOptions, name) {
-			return false
-		}
-		c.ignore(at, "It only tunes Java's driver.")
-		return true
+		return false
 	}
-	c.honour(at, "It goes into the connection, unless a saved one is used.")
 	return true
 }
 

@@ -103,9 +103,16 @@ func (c *converter) plugin(s step, role string, known ...string) string {
 
 // read fills in the job's source, and returns the columns that the reader lists: none if it gives all that it has.
 func (c *converter) read(reader step) []spec.Column {
-	switch c.plugin(reader, "reader", "mysql", "mongodb", "txtfile") {
-	case "mysql":
-		return c.readMySQL(reader.parameter)
+	var databases []string
+	for _, d := range dialects {
+		databases = append(databases, string(d.kind))
+	}
+	name := c.plugin(reader, "reader", slices.Concat(databases, []string{"mongodb", "txtfile"})...)
+	if at := slices.Index(databases, name); at >= 0 {
+		c.dialect = dialects[at]
+		return c.readSQL(reader.parameter)
+	}
+	switch name {
 	case "mongodb":
 		return c.readMongo(reader.parameter)
 	case "txtfile":

@@ -165,3 +165,5 @@ func (c *converter) guardTarget(preSQL *node) {
 		c.refuse(preSQL, "It removes rows of the target before the copy, so a failed copy would lose them. Set truncate to true, or move it to postSql.")
 	}
 }
+
+func unticked(name string) string { return strings.Trim(name, "`") }

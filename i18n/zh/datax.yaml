@@ -89,7 +89,7 @@
 "With none given, %s stands for NULL, as DataX's manual says. DataX itself would keep it as text.": "未指定时，按 DataX 手册以 %s 表示 NULL。DataX 实际运行时会把它保留为文本。"
 "With this value it changes nothing.": "取此值时不产生影响。"
 "Write a constant time as yyyy-MM-dd HH:mm:ss, with no format.": "时间常量请写成 yyyy-MM-dd HH:mm:ss，且不要指定 format。"
-"Write one server, as jdbc:mysql://host:3306/database.": "请只写一台服务器，格式为 jdbc:mysql://host:3306/database。"
+"Write one server, as %s.": "请只写一台服务器，格式为 %s。"
 "It can hold at most %d values.": "最多只能包含 %d 个值。"
 "An array can be joined in one way only. Give each entry for %s the same splitter, and change it afterwards with REPLACE in postSql.": "一个数组只能用一种方式拼接。请为 %s 的每一项设置相同的 splitter，之后再在 postSql 中用 REPLACE 修改。"
 "As in DataX, a column's type converts no value. But if the target is missing, MaxSync creates it with the types of the values that it samples. To choose them, create the table first.": "与 DataX 一样，字段的 type 不会转换任何值。但目标表不存在时，MaxSync 会按抽样值的类型建表。如需指定类型，请先建表。"

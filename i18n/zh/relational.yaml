@@ -30,3 +30,6 @@
 "This reads a column of a view, and MaxSync cannot tell whether that comes from a protected column.": "此内容读取了视图的字段，MaxSync 无法判断它是否来自受保护字段。"
 "This reads a column that is protected on this connection.": "此内容读取了该数据源的受保护字段。"
 "Write one expression that gives one value for each row.": "请写一个表达式，且每行只得出一个值。"
+"Give one schema.": "请只填写一个 Schema。"
+"A table that names no schema is read from %s.": "未写明 Schema 的表从 %s 读取。"
+"SQL runs in the user's default schema. Write the schema before each table's name, and take this out.": "SQL 在该用户的默认 Schema 中执行。请在每个表名前写上 Schema，并删除此项。"

@@ -277,3 +277,44 @@ a path that leaves an editor's folder:
   reader: {connection: null, username: null, password: null, path: /data/../srv/a.csv, column: ["*"]}
   saved: [{name: data, type: folder, path: /data}]
   report: ["refused path: only an admin"]
+
+PostgreSQL:
+  plugin: postgresqlreader
+  reader:
+    column: [ID, '"Mixed Case"', "'x'", "price::float8 AS p"]
+    where: made >= '${bizdate}' AND id IN (SELECT id FROM sales.kept)
+    connection: [{jdbcUrl: ["jdbc:postgresql://db/shop?ssl=true&ApplicationName=datax"], table: [Sales.Orders]}]
+  writer: {column: [id, b, c, d]}
+  added: [{name: shop, type: postgresql, host: db, user: reader, password: SECRET1, database: shop, timezone: "+08:00", tls: verify_identity},
+          {name: ods, type: maxcompute, endpoint: "http://odps/api", project: ods, access_key_id: id, access_key_secret: SECRET2}]
+  job:
+    source:
+      table: sales.orders
+      where: made >= '${bizdate}' AND id IN (SELECT id FROM sales.kept)
+      computed: {computed_3: "'x'", computed_4: "price::float8"}
+      columns: [id, {name: Mixed Case, as: b}, {name: computed_3, as: c}, {name: computed_4, as: d}]
+  report: ["no_effect ApplicationName: Java's driver"]
+PostgreSQL's current schema:
+  plugin: postgresqlreader
+  reader: {connection: [{jdbcUrl: "jdbc:postgresql://db:5433/shop?currentSchema=sales&sslmode=require", table: ["t_[0-1]", 'old."T.1"']}]}
+  job: {source: {table: "", shards: [sales.t_0, sales.t_1, 'old."T.1"']}}
+  report: ["honoured currentSchema: read from sales"]
+a query in PostgreSQL's current schema:
+  plugin: postgresqlreader
+  reader: {connection: [{jdbcUrl: "jdbc:postgresql://db/shop?currentSchema=sales", querySql: SELECT id FROM t}]}
+  report: ["refused currentSchema: Write the schema before"]
+PostgreSQL's session options:
+  plugin: postgresqlreader
+  reader: {connection: [{jdbcUrl: "jdbc:postgresql://db/shop?options=-c%20role=x&password=SECRET3", table: t}]}
+  report: ["refused ?…: does not know"]
+MySQL's URL in PostgreSQL's reader: {plugin: postgresqlreader, report: ["refused jdbcUrl[0]: jdbc:postgresql://host:5432/database"]}
+PostgreSQL in DataWorks:
+  saved: [{name: shop, type: postgresql, timezone: Asia/Shanghai, host: db, user: u, database: shop},
+          {name: ods, type: maxcompute, endpoint: "http://odps/api", project: ods}]
+  text: |
+    {"type": "job", "version": "2.0", "steps": [
+      {"stepType": "postgresql", "category": "reader", "name": "Reader",
+       "parameter": {"datasource": "shop", "envType": 1, "column": ["\"id\""], "table": "public.t", "where": "", "splitPk": "id"}},
+      {"stepType": "odps", "category": "writer", "name": "Writer",
+       "parameter": {"datasource": "ods", "table": "ods_t", "column": ["id"], "truncate": true}}]}
+  job: {source: {table: public.t}}

@@ -7,21 +7,19 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/maxsync/maxsync/engine/source/drivers"
 	"github.com/maxsync/maxsync/engine/spec"
 	"github.com/maxsync/maxsync/fault"
 	"github.com/maxsync/maxsync/i18n"
 )
 
 var (
-	mySQLSyntax = drivers.SyntaxOf(spec.MySQL)
-	columnName  = regexp.MustCompile("^(?:`[^`]+`|\\pN*[\\pL_][\\pL\\pN_]*)$")
+	columnName = regexp.MustCompile(`^\pN*[\pL_][\pL\pN_]*$`)
 	// wordValue looks like a column's name, and is a value.
 	wordValue = regexp.MustCompile(`(?i)^(?:null|true|false|(?:current|utc)_(?:date|time|timestamp)|localtime(?:stamp)?|0x[0-9a-f]+|0b[01]+|\d+e\d+)$`)
-	alias     = regexp.MustCompile(`(?i)\s+as\s+` + identifier + `$`)
+	subquery  = regexp.MustCompile(`(?i)\bselect\b`)
 )
 
-// extract is what a MySQL reader that has no querySql selects.
+// extract is what a SQL reader that has no querySql selects.
 type extract struct {
 	tables []spec.TableName
 	// from holds what DataX would put after FROM, and is no table's name.
@@ -31,8 +29,18 @@ type extract struct {
 	where  string
 }
 
-func (c *converter) readMySQL(reader *node) []spec.Column {
+// checkSchema refuses SQL whose tables DataX would find in another schema than MaxSync.
+func (c *converter) checkSchema(places []place) {
+	source := c.job.Source
+	hasOwn := slices.ContainsFunc(places, func(p place) bool { return p.schema != "" && !spec.IsUsualSchema(p.schema) })
+	if hasOwn && subquery.MatchString(fmt.Sprint(source.Query, " ", source.Where, " ", source.Computed)) {
+		c.refuse(c.schemaKey, "SQL runs in the user's default schema. Write the schema before each table's name, and take this out.")
+	}
+}
+
+func (c *converter) readSQL(reader *node) []spec.Column {
 	places := c.readPlaces(reader)
+	defer c.checkSchema(places)
 	c.ignoreAll(reader,
 		inert{"splitPk splitPkSql splitFactor splitMode samplePercentage indexes", "MaxSync divides a table along its primary key by itself."},
 		inert{"fetchSize queryTimeout socketTimeout encoding useSpecialSecret", "It only tunes Java's driver."},
@@ -96,7 +104,7 @@ func (c *converter) readFields(key *node) (fields []string) {
 func (c *converter) useExtract(reader *node, e extract, database string) (columns []spec.Column, field string) {
 	source := &c.job.Source
 	columns, computed, err := c.splitFields(e.fields)
-	if len(e.from) > 0 || err != nil || mySQLSyntax.CheckFilter(c.example(e.where)) != nil {
+	if len(e.from) > 0 || err != nil || c.dialect.checkFilter(c.example(e.where)) != nil {
 		c.useAsQuery(reader, e, database)
 		return nil, "source.query"
 	}
@@ -118,13 +126,14 @@ func (c *converter) useExtract(reader *node, e extract, database string) (column
 
 // splitFields tells names from expressions, and fails if one is more than a computed column may be.
 func (c *converter) splitFields(fields []string) (columns []spec.Column, computed map[string]string, err error) {
+	alias := regexp.MustCompile(`(?i)\s+as\s+` + c.dialect.identifier() + `$`)
 	for i, field := range fields {
 		field = alias.ReplaceAllString(field, "")
-		if name := c.fill(reference, field); columnName.MatchString(name) && !wordValue.MatchString(name) {
-			columns = append(columns, spec.Column{Name: unticked(name)})
+		if name := c.fill(reference, field); c.dialect.isQuoted(name) || columnName.MatchString(name) && !wordValue.MatchString(name) {
+			columns = append(columns, spec.Column{Name: c.dialect.unquoted(name)})
 			continue
 		}
-		if err := mySQLSyntax.CheckFilter(c.example(field)); err != nil {
+		if err := c.dialect.checkFilter(c.example(field)); err != nil {
 			return nil, nil, err
 		}
 		columns = append(columns, compute(&computed, i, field))
@@ -149,9 +158,9 @@ func (c *converter) useAsQuery(reader *node, e extract, database string) {
 		where = "\nWHERE " + e.where
 	}
 	for _, table := range e.tables {
-		name := "`" + table.Table + "`"
-		if table.Database != database {
-			name = "`" + table.Database + "`." + name
+		name, reachable := c.dialect.quoted(table, database)
+		if !reachable {
+			c.refuse(reader.at("connection"), "All of a job's SQL runs in one database. List it under the first connection, and name the database in the SQL.")
 		}
 		e.from = append(e.from, name)
 	}
@@ -163,7 +172,7 @@ func (c *converter) useAsQuery(reader *node, e extract, database string) {
 		e.from[i] = "SELECT " + fields + "\nFROM " + from + where
 	}
 	c.job.Source.Query = unionAll(e.from)
-	if err := mySQLSyntax.CheckQuery(c.example(c.job.Source.Query)); err != nil && len(c.refused) == 0 {
+	if err := c.dialect.checkQuery(c.example(c.job.Source.Query)); err != nil && len(c.refused) == 0 {
 		c.remark(reader, Refused, "The column, table and where do not make a query that MaxSync can run. %s", fault.From(err).Message)
 	}
 	c.becomes(reader.at("column"), "source.query")
@@ -179,7 +188,7 @@ func (c *converter) readQueries(reader *node, places []place) {
 		}
 		for _, item := range c.required(p.querySQL).all() {
 			query := c.readStatement(item)
-			c.refuseFor(item, mySQLSyntax.CheckQuery(c.example(query)))
+			c.refuseFor(item, c.dialect.checkQuery(c.example(query)))
 			queries = append(queries, query)
 		}
 		if last = p.querySQL; p.connection.Database != places[0].connection.Database {

@@ -10,11 +10,7 @@ import (
 	"github.com/maxsync/maxsync/i18n"
 )
 
-const identifier = "(`[^`]+`|[\\pL\\pN_$]+)"
-
-var tableName = regexp.MustCompile(`^(?:` + identifier + `\.)?` + identifier + `$`)
-
-// place is an entry of a MySQL reader's connection list.
+// place is an entry of a SQL reader's connection list.
 type place struct {
 	// key is the jdbcUrl or datasource.
 	key        *node
@@ -22,13 +18,15 @@ type place struct {
 	inline     bool
 	table      *node
 	querySQL   *node
+	// schema is that of the tables which name none.
+	schema string
 	// peer is the connection that its tables are read through, if that is not the job's own.
 	peer spec.Connection
 }
 
 // readPlaces takes a flat reader, as DataWorks 1.0 writes it, for a list of one.
 func (c *converter) readPlaces(reader *node) (places []place) {
-	login := spec.Connection{Type: spec.MySQL, User: c.credential(reader.at("username")), Password: c.credential(reader.at("password"))}
+	login := spec.Connection{Type: c.dialect.kind, User: c.credential(reader.at("username")), Password: c.credential(reader.at("password"))}
 	entries := reader.at("connection").all()
 	if len(entries) == 0 {
 		entries = []*node{reader}
@@ -43,19 +41,24 @@ func (c *converter) readPlaces(reader *node) (places []place) {
 			}
 			return entry.at(key)
 		}
+		c.schema = ""
 		made := place{key: own("datasource"), table: own("table"), querySQL: own("querySql")}
 		if urls := own("jdbcUrl"); made.key.isEmpty() && !c.required(urls).isEmpty() {
 			made.key, made.inline = urls.all()[0], true
-			made.connection = c.readJDBC(made.key, login)
+			made.connection = c.dialect.readURL(c, made.key, login)
 			for _, spare := range urls.all()[1:] {
 				c.ignore(spare, "It is a spare for the first address, which is the only one that MaxSync uses.")
 			}
 		} else if !made.key.isEmpty() {
-			made.connection = c.datasource(made.key, spec.MySQL)
+			made.connection = c.datasource(made.key, c.dialect.kind)
 			c.ignore(urls, "%s says this instead.", made.key.path)
 		}
 		made.connection.Database = cmp.Or(c.text(own("selectedDatabase")), made.connection.Database)
 		c.becomes(own("selectedDatabase"), "source.shards")
+		if c.dialect.schemas && !own("schema").isEmpty() {
+			c.stateSchema(own("schema"), c.text(own("schema")))
+		}
+		made.schema = c.schema
 		places = append(places, made)
 	}
 	return places
@@ -121,7 +124,7 @@ func onPeers(tables []spec.TableName, from []int, places []place) {
 // date in it, comes back as SQL.
 func (c *converter) tablesOf(p place) (names []spec.TableName, sql []string) {
 	for _, item := range c.required(p.table).all() {
-		listed, plain := splitTables(c.fill(reference, c.raw(item)))
+		listed, plain := c.dialect.splitTables(c.fill(reference, c.raw(item)), p.schema)
 		if !plain {
 			sql = append(sql, c.template(item))
 			continue
@@ -138,19 +141,22 @@ func (c *converter) tablesOf(p place) (names []spec.TableName, sql []string) {
 }
 
 // splitTables reads DataX's shorthand for several tables: orders_[00-15], archive.orders.
-func splitTables(text string) (names []spec.TableName, plain bool) {
+func (d dialect) splitTables(text, schema string) (names []spec.TableName, plain bool) {
+	tableName := regexp.MustCompile(`^(?:` + d.identifier() + `\.)?` + d.identifier() + `$`)
 	for part := range strings.SplitSeq(text, ",") {
 		for _, one := range spec.ExpandRange(strings.TrimSpace(part)) {
 			match := tableName.FindStringSubmatch(one)
 			if match == nil || reference.MatchString(one) {
 				return nil, false
 			}
-			if names = append(names, spec.TableName{Database: unticked(match[1]), Table: unticked(match[2])}); len(names) > spec.MaxShards {
+			name := spec.TableName{Database: d.unquoted(match[1]), Table: d.unquoted(match[2])}
+			if d.schemas {
+				name = spec.TableName{Table: spec.JoinSchema(cmp.Or(name.Database, schema), name.Table)}
+			}
+			if names = append(names, name); len(names) > spec.MaxShards {
 				return names, true
 			}
 		}
 	}
 	return names, true
 }
-
-func unticked(name string) string { return strings.Trim(name, "`") }

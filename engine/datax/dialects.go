@@ -1,0 +1,147 @@
+package datax
+
+import (
+	"cmp"
+	"regexp"
+	"strconv"
+	"strings"
+
+	"github.com/maxsync/maxsync/engine/source/drivers"
+	"github.com/maxsync/maxsync/engine/spec"
+)
+
+const (
+	plainName   = `[\pL\pN_$]+`
+	hostPattern = `(\[[0-9A-Fa-f:]+\]|[\w.-]+)(?::(\d{1,5}))?`
+)
+
+// dialect is what the readers of SQL databases differ in.
+type dialect struct {
+	// kind is also the plugin's name.
+	kind    spec.ConnectionType
+	readURL func(c *converter, key *node, login spec.Connection) spec.Connection
+	// quotes has the pairs of characters that may enclose a name.
+	quotes []string
+	// schemas is set if the name before a table's is its schema's, and not its database's.
+	schemas bool
+	// folds is set if a name without quotes means the same in lower case, and no other.
+	folds bool
+}
+
+var dialects = []dialect{
+	{kind: spec.MySQL, readURL: (*converter).readJDBC, quotes: []string{"``"}},
+	{kind: spec.PostgreSQL, readURL: (*converter).readPostgresURL, quotes: []string{`""`}, schemas: true, folds: true},
+}
+
+// identifier matches a name, with or without quotes.
+func (d dialect) identifier() string {
+	forms := plainName
+	for _, pair := range d.quotes {
+		forms += "|" + regexp.QuoteMeta(pair[:1]) + "[^" + regexp.QuoteMeta(pair[1:]) + "]+" + regexp.QuoteMeta(pair[1:])
+	}
+	return "(" + forms + ")"
+}
+
+func (d dialect) isQuoted(name string) bool {
+	for _, pair := range d.quotes {
+		if len(name) > 2 && name[0] == pair[0] && strings.IndexByte(name[1:], pair[1]) == len(name)-2 {
+			return true
+		}
+	}
+	return false
+}
+
+func (d dialect) unquoted(name string) string {
+	if d.isQuoted(name) {
+		return name[1 : len(name)-1]
+	}
+	return strings.Map(func(r rune) rune {
+		if d.folds && r >= 'A' && r <= 'Z' {
+			return r - 'A' + 'a'
+		}
+		return r
+	}, name)
+}
+
+// quoted writes a table's name for a query that runs in a database. It reports false if the query could not name the table.
+func (d dialect) quoted(name spec.TableName, database string) (string, bool) {
+	quote := func(part string) string { return d.quotes[0][:1] + part + d.quotes[0][1:] }
+	before, table := name.Database, name.Table
+	if d.schemas {
+		before, table = spec.SplitSchema(table)
+	} else if before == database {
+		before = ""
+	}
+	if before != "" {
+		before = quote(before) + "."
+	}
+	return before + quote(table), !d.schemas || name.Database == database
+}
+
+// checkFilter and checkQuery pass all that only the server can check.
+func (d dialect) checkFilter(sql string) error {
+	return checkBy(drivers.SyntaxOf(d.kind).CheckFilter, sql)
+}
+
+func (d dialect) checkQuery(sql string) error {
+	return checkBy(drivers.SyntaxOf(d.kind).CheckQuery, sql)
+}
+
+func checkBy(check func(string) error, sql string) error {
+	if check == nil {
+		return nil
+	}
+	return check(sql)
+}
+
+var (
+	postgresURL = regexp.MustCompile(`(?s)^jdbc:postgresql://` + hostPattern + `/([^?/]+)(?:\?(.*))?$`)
+	// postgresOptions tune Java's driver, and change no row that MaxSync reads.
+	postgresOptions = strings.Fields(strings.ToLower(`
+		ApplicationName connectTimeout socketTimeout loginTimeout cancelSignalTimeout tcpKeepAlive defaultRowFetchSize prepareThreshold
+		preferQueryMode binaryTransfer reWriteBatchedInserts stringtype readOnly autosave loggerLevel assumeMinServerVersion
+		useUnicode characterEncoding charSet allowEncodingChanges useSSL serverTimezone autoReconnect allowMultiQueries`))
+	postgresModes = map[string]spec.TLSMode{
+		"disable": spec.TLSDisabled, "allow": spec.TLSPreferred, "prefer": spec.TLSPreferred, "require": spec.TLSRequired,
+		"verify-ca": spec.TLSVerifyCA, "verify-full": spec.TLSVerifyIdentity,
+	}
+)
+
+func (c *converter) readPostgresURL(key *node, connection spec.Connection) spec.Connection {
+	parts := postgresURL.FindStringSubmatch(strings.TrimSpace(c.secret(key)))
+	if parts == nil {
+		c.refuse(key, "Write one server, as %s.", "jdbc:postgresql://host:5432/database")
+		return connection
+	}
+	connection.Host, connection.Database = strings.Trim(parts[1], "[]"), unescaped(parts[3])
+	connection.Port, _ = strconv.Atoi(parts[2])
+	ssl, unverified := false, false
+	c.readOptions(key, parts[4], "&", postgresOptions, func(at *node, name, value string) bool {
+		switch value = unescaped(value); name {
+		case "user":
+			connection.User = value
+		case "password":
+			connection.Password = value
+		case "ssl":
+			ssl = !strings.EqualFold(value, "false")
+		case "sslfactory":
+			unverified = strings.HasSuffix(value, "NonValidatingFactory")
+			return unverified
+		case "sslmode":
+			if connection.TLS = postgresModes[strings.ToLower(value)]; connection.TLS == "" {
+				c.refuse(at, "Choose one of: %s.", "disable, allow, prefer, require, verify-ca, verify-full")
+			}
+		case "currentschema":
+			c.stateSchema(at, value)
+		default:
+			return false
+		}
+		return true
+	})
+	if ssl && unverified {
+		connection.TLS = cmp.Or(connection.TLS, spec.TLSRequired)
+	} else if ssl {
+		connection.TLS = cmp.Or(connection.TLS, spec.TLSVerifyIdentity)
+	}
+	return connection
+}
