@@ -1,7 +1,7 @@
 version: "2"
 
 run:
-  build-tags: [gms_pure_go, interop, release]
+  build-tags: [gms_pure_go, interop, release, sqlserver]
 
 formatters:
   enable: [gofmt, goimports]

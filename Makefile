@@ -11,7 +11,7 @@ PROJECTS ?= 1.0 2.0 hive old-decimal slow locked failing expiring harsh
 # analyse every dependency again.
 export GOFLAGS := $(shell go env GOFLAGS) -tags=gms_pure_go -vet=off
 
-.PHONY: build demo test test-real projects lint race interop upgrade soak bench dist generate
+.PHONY: build demo test test-real test-sqlserver projects lint race interop upgrade soak bench dist generate
 
 build: ## bin/maxsync and bin/maxsync-demo
 	go build -ldflags '-s -w -X main.version=$(VERSION)' -o bin/ ./cmd/maxsync ./cmd/maxsync-demo
@@ -58,6 +58,9 @@ soak: ## HISTORIES random histories of a job, then every mode through FAULTS fau
 	scripts/install mysql mongodb
 	cd engine/modeltest && go test -ldflags='-s -w' -timeout=0 -args -histories $(HISTORIES) -seed $(SEED)
 	cd soak && go test -ldflags='-s -w' -timeout=0 -v -args -faults $(FAULTS) -seed $(SEED)
+
+test-sqlserver: ## the SQL Server reader against the server that MAXSYNC_TEST_SQLSERVER names
+	go test -count=1 -tags=sqlserver ./engine/source/sqlserver
 
 bench: build ## SUITE=copy runs one suite, and ARGS='-scale 0.1' a quick trial
 	scripts/install mysql

@@ -31,6 +31,7 @@ type dialect struct {
 var dialects = []dialect{
 	{kind: spec.MySQL, readURL: (*converter).readJDBC, quotes: []string{"``"}},
 	{kind: spec.PostgreSQL, readURL: (*converter).readPostgresURL, quotes: []string{`""`}, schemas: true, folds: true},
+	{kind: spec.SQLServer, readURL: (*converter).readSQLServerURL, quotes: []string{"[]", `""`}, schemas: true},
 }
 
 // identifier matches a name, with or without quotes.
@@ -138,10 +139,61 @@ func (c *converter) readPostgresURL(key *node, connection spec.Connection) spec.
 		}
 		return true
 	})
-	if ssl && unverified {
-		connection.TLS = cmp.Or(connection.TLS, spec.TLSRequired)
-	} else if ssl {
-		connection.TLS = cmp.Or(connection.TLS, spec.TLSVerifyIdentity)
+	connection.TLS = cmp.Or(connection.TLS, tlsFor(ssl, unverified))
+	return connection
+}
+
+func tlsFor(encrypted, unverified bool) spec.TLSMode {
+	switch {
+	case encrypted && unverified:
+		return spec.TLSRequired
+	case encrypted:
+		return spec.TLSVerifyIdentity
 	}
+	return ""
+}
+
+var (
+	// sqlServerURL takes Microsoft's form and that of jTDS.
+	sqlServerURL     = regexp.MustCompile(`(?is)^jdbc:(?:jtds:)?sqlserver://` + hostPattern + `(?:/([^;]+))?(?:;(.*))?$`)
+	sqlServerOptions = strings.Fields(strings.ToLower(`
+		applicationName loginTimeout socketTimeout queryTimeout lockTimeout selectMethod responseBuffering packetSize workstationID
+		sendStringParametersAsUnicode sendTimeAsDatetime multiSubnetFailover sslProtocol useCursors characterEncoding useUnicode`))
+)
+
+func (c *converter) readSQLServerURL(key *node, connection spec.Connection) spec.Connection {
+	parts := sqlServerURL.FindStringSubmatch(strings.TrimSpace(c.secret(key)))
+	if parts == nil { // this takes in host\instance, since MaxSync does not ask the SQL Server Browser for a port
+		c.refuse(key, "Write one server, as %s.", "jdbc:sqlserver://host:1433;databaseName=database")
+		return connection
+	}
+	connection.Host, connection.Database = strings.Trim(parts[1], "[]"), parts[3]
+	connection.Port, _ = strconv.Atoi(parts[2])
+	encrypted, unverified := false, false
+	c.readOptions(key, parts[4], ";", sqlServerOptions, func(at *node, name, value string) bool {
+		if len(value) > 1 && value[0] == '{' && value[len(value)-1] == '}' {
+			value = strings.ReplaceAll(value[1:len(value)-1], "}}", "}")
+		}
+		switch name {
+		case "databasename", "database":
+			connection.Database = value
+		case "user", "username":
+			connection.User = value
+		case "password":
+			connection.Password = value
+		case "encrypt":
+			encrypted = !strings.EqualFold(value, "false")
+		case "trustservercertificate":
+			unverified = strings.EqualFold(value, "true")
+		case "integratedsecurity":
+			return strings.EqualFold(value, "false")
+		case "applicationintent":
+			c.differs(at, "It chooses or tests a server before the read. MaxSync reads the connection's server, however far it lags.")
+		default:
+			return false
+		}
+		return true
+	})
+	connection.TLS = tlsFor(encrypted, unverified)
 	return connection
 }

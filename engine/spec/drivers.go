@@ -12,6 +12,7 @@ type ConnectionType string
 const (
 	MySQL      ConnectionType = "mysql"
 	PostgreSQL ConnectionType = "postgresql"
+	SQLServer  ConnectionType = "sqlserver"
 	MongoDB    ConnectionType = "mongodb"
 	MaxCompute ConnectionType = "maxcompute"
 	Folder     ConnectionType = "folder"
@@ -81,6 +82,10 @@ var Drivers = []Driver{
 	},
 	{
 		Type: PostgreSQL, Title: "PostgreSQL", Fields: databaseFields, Port: 5432, DefaultSchema: "public",
+		Database: true, Declared: true, Queries: true, Expressions: true,
+	},
+	{
+		Type: SQLServer, Title: "SQL Server", Fields: databaseFields, Port: 1433,
 		Database: true, Declared: true, Queries: true, Expressions: true,
 	},
 	{Type: Upload, Fields: strings.Fields("timezone max_connections protect"), Files: true, Uploads: true},

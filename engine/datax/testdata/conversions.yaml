@@ -318,3 +318,43 @@ PostgreSQL in DataWorks:
       {"stepType": "odps", "category": "writer", "name": "Writer",
        "parameter": {"datasource": "ods", "table": "ods_t", "column": ["id"], "truncate": true}}]}
   job: {source: {table: public.t}}
+
+SQL Server:
+  plugin: sqlserverreader
+  reader:
+    column: [Id, "[Order Date]", "price * 2 AS [twice]"]
+    where: "[Order Date] >= '${bizdate}'"
+    connection: [{jdbcUrl: ["jdbc:sqlserver://db:1434;DatabaseName=shop;encrypt=true;trustServerCertificate=true;"], table: ["[Sales].[Orders]"]}]
+  writer: {column: [id, b, c]}
+  added: [{name: shop, type: sqlserver, host: db, port: 1434, user: reader, password: SECRET1, database: shop, timezone: "+08:00", tls: required},
+          {name: ods, type: maxcompute, endpoint: "http://odps/api", project: ods, access_key_id: id, access_key_secret: SECRET2}]
+  job:
+    source:
+      table: Sales.Orders
+      where: "[Order Date] >= '${bizdate}'"
+      computed: {computed_3: price * 2}
+      columns: [{name: Id, as: id}, {name: Order Date, as: b}, {name: computed_3, as: c}]
+a subquery on SQL Server makes a query:
+  plugin: sqlserverreader
+  reader: {where: id IN (SELECT id FROM u), connection: [{jdbcUrl: "jdbc:jtds:sqlserver://db/shop", table: dbo.t}]}
+  job: {source: {table: "", columns: null, query: "SELECT id\nFROM [dbo].[t]\nWHERE id IN (SELECT id FROM u)"}, target: {columns: [id]}}
+NOLOCK:
+  plugin: sqlserverreader
+  reader: {connection: [{jdbcUrl: "jdbc:sqlserver://db;database=shop", querySql: SELECT id FROM t WITH (NOLOCK)}]}
+  report: ["refused querySql: cannot use WITH"]
+a named instance:
+  plugin: sqlserverreader
+  reader: {connection: [{jdbcUrl: 'jdbc:sqlserver://db\one;database=shop', table: t}]}
+  report: ["refused jdbcUrl: host:1433"]
+a Windows login:
+  plugin: sqlserverreader
+  reader: {connection: [{jdbcUrl: "jdbc:sqlserver://db;database=shop;integratedSecurity=true", table: t}]}
+  report: ["refused integratedSecurity: does not know"]
+SQL Server in DataWorks:
+  saved: [{name: shop, type: sqlserver, timezone: Asia/Shanghai, host: db, user: u, database: shop},
+          {name: ods, type: maxcompute, endpoint: "http://odps/api", project: ods}]
+  text: |
+    {"type": "job", "version": "1.0", "configuration": {
+      "reader": {"plugin": "sqlserver", "parameter": {"datasource": "shop", "column": ["[id]"], "table": "dbo.t", "fetchSize": 1024}},
+      "writer": {"plugin": "odps", "parameter": {"datasource": "ods", "table": "ods_t", "column": ["id"], "truncate": true}}}}
+  job: {source: {table: dbo.t}}

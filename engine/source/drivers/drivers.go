@@ -13,6 +13,7 @@ import (
 	"github.com/maxsync/maxsync/engine/source/mysql/binlog"
 	"github.com/maxsync/maxsync/engine/source/postgres"
 	"github.com/maxsync/maxsync/engine/source/shards"
+	"github.com/maxsync/maxsync/engine/source/sqlserver"
 	"github.com/maxsync/maxsync/engine/spec"
 	"github.com/maxsync/maxsync/fault"
 	"github.com/maxsync/maxsync/i18n"
@@ -35,6 +36,7 @@ type Syntax struct {
 var registry = map[spec.ConnectionType]driver{
 	spec.MySQL:      {open: opener(mysql.Open), test: mysql.Test, follow: binlog.Follow, Syntax: Syntax{mysql.CheckFilter, mysql.CheckQuery}},
 	spec.PostgreSQL: {open: opener(postgres.Open), test: postgres.Test},
+	spec.SQLServer:  {open: opener(sqlserver.Open), test: sqlserver.Test, Syntax: Syntax{sqlserver.CheckFilter, sqlserver.CheckQuery}},
 	spec.MongoDB:    {open: opener(mongo.Open), test: mongo.Test},
 	spec.Folder:     {open: opener(openFiles), test: file.Test},
 	spec.Upload:     {open: opener(openFiles), test: file.Test},

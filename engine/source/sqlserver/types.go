@@ -1,0 +1,202 @@
+package sqlserver
+
+import (
+	"encoding/hex"
+	"fmt"
+	"math"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/maxsync/maxsync/engine/plan"
+	"github.com/maxsync/maxsync/engine/source/relational"
+	"github.com/maxsync/maxsync/engine/source/sqlsource"
+)
+
+// typeFields reads a type from a row c of sys.columns or of a result's description. 240 stands for every CLR type.
+const typeFields = `TYPE_NAME(CASE c.system_type_id WHEN 240 THEN c.user_type_id ELSE c.system_type_id END) AS type,
+  c.max_length, c.[precision], c.scale, CASE WHEN COLLATIONPROPERTY(c.collation_name, 'CodePage') <>
+    COLLATIONPROPERTY(CAST(DATABASEPROPERTYEX(DB_NAME(), 'Collation') AS nvarchar(128)), 'CodePage') THEN c.collation_name END AS foreign_collation`
+
+// collated follows the type of a column whose code page is not its database's.
+const collated = " COLLATE "
+
+var (
+	numberPattern = regexp.MustCompile(`^-?\d+(\.\d+)?$`)
+	// A backslash before a line break would join the lines of a literal.
+	textEscaper = strings.NewReplacer(`'`, `''`, "\\\n", "\\' + N'\n", "\\\r", "\\' + N'\r")
+
+	// shapes has the types that are not read as bytes. A timestamp is not among them: it is a counter, and no time.
+	shapes = map[string]plan.SourceColumn{
+		"bit": {Kind: plan.Boolean}, "real": {Kind: plan.Float}, "float": {Kind: plan.Double},
+		"tinyint": {Kind: plan.Integer}, "smallint": {Kind: plan.Integer}, "int": {Kind: plan.Integer}, "bigint": {Kind: plan.Integer},
+		"decimal": {Kind: plan.Decimal}, "numeric": {Kind: plan.Decimal},
+		"money": {Kind: plan.Decimal, Precision: 19, Scale: 4}, "smallmoney": {Kind: plan.Decimal, Precision: 10, Scale: 4},
+		"date": {Kind: plan.Date}, "smalldatetime": {Kind: plan.WallClock}, "datetime": {Kind: plan.WallClock, Scale: 3},
+		"datetime2": {Kind: plan.WallClock}, "datetimeoffset": {Kind: plan.Instant},
+		"json": {Kind: plan.Text, Nested: true},
+	}
+	textTypes = strings.Fields("char varchar text nchar nvarchar ntext xml time uniqueidentifier sql_variant hierarchyid geometry geography vector")
+)
+
+// shapeOf returns a column that has no name yet. length is in bytes, and -1 for max.
+func shapeOf(base string, length, precision, scale int) plan.SourceColumn {
+	shape, known := shapes[base]
+	if slices.Contains(textTypes, base) {
+		shape.Kind = plan.Text
+	} else if !known {
+		shape.Kind = plan.Binary
+	}
+	size := ""
+	switch base {
+	case "timestamp":
+		base = "rowversion"
+	case "decimal", "numeric":
+		shape.Precision, shape.Scale, size = precision, scale, fmt.Sprintf("(%d,%d)", precision, scale)
+	case "datetime2", "datetimeoffset":
+		shape.Scale, size = scale, fmt.Sprintf("(%d)", scale)
+	case "time":
+		size = fmt.Sprintf("(%d)", scale)
+	case "nchar", "nvarchar":
+		size = sizeOf(length, 2)
+	case "char", "varchar", "binary", "varbinary":
+		size = sizeOf(length, 1)
+	}
+	shape.Type = base + size
+	return shape
+}
+
+func sizeOf(length, bytesEach int) string {
+	if length < 0 {
+		return "(max)"
+	}
+	return fmt.Sprintf("(%d)", length/bytesEach)
+}
+
+// columnOf reads a row that has typeFields.
+func columnOf(row record) plan.SourceColumn {
+	c := shapeOf(row["type"], row.number("max_length"), row.number("precision"), row.number("scale"))
+	if isNarrow(c) && row["foreign_collation"] != "" {
+		c.Type += collated + row["foreign_collation"]
+	}
+	c.Name, c.Nullable = row["name"], row.flag("is_nullable")
+	return c
+}
+
+func baseOf(c plan.SourceColumn) string {
+	base, _, _ := strings.Cut(c.Type, "(")
+	return base
+}
+
+func isNarrow(c plan.SourceColumn) bool { return baseOf(c) == "char" || baseOf(c) == "varchar" }
+
+func isWide(c plan.SourceColumn) bool { return baseOf(c) == "nchar" || baseOf(c) == "nvarchar" }
+
+// language is a relational.Language.
+type language struct{}
+
+// Syntax has few keys, since the server takes long to compile many.
+func (language) Syntax() sqlsource.Syntax { return sqlsource.Syntax{MaxKeyValues: 1000} }
+
+func (language) Quote(name string) string { return "[" + strings.ReplaceAll(name, "]", "]]") + "]" }
+
+func quoteText(text string) string { return "N'" + textEscaper.Replace(text) + "'" }
+
+func quoteBytes(raw string) string { return "0x" + hex.EncodeToString([]byte(raw)) }
+
+func cast(sql, to string) string { return "CAST(" + sql + " AS " + to + ")" }
+
+// variantText gives each type that a plain cast would round or garble a style that does not.
+const variantText = `CASE WHEN %[2]s IN ('float', 'real') THEN CONVERT(nvarchar(max), CAST(%[1]s AS float), 3)` +
+	` WHEN %[2]s IN ('money', 'smallmoney') THEN CONVERT(nvarchar(max), CAST(%[1]s AS money), 2)` +
+	` WHEN %[2]s IN ('datetime', 'smalldatetime') THEN CONVERT(nvarchar(max), CAST(%[1]s AS datetime), 121)` +
+	` WHEN %[2]s = 'datetime2' THEN CONVERT(nvarchar(max), CAST(%[1]s AS datetime2), 121)` +
+	` WHEN %[2]s = 'datetimeoffset' THEN CONVERT(nvarchar(max), CAST(%[1]s AS datetimeoffset), 121)` +
+	` WHEN %[2]s = 'time' THEN CONVERT(nvarchar(max), CAST(%[1]s AS time), 121)` +
+	` WHEN %[2]s = 'date' THEN CONVERT(nvarchar(max), CAST(%[1]s AS date), 23)` +
+	` WHEN %[2]s IN ('binary', 'varbinary') THEN CONVERT(nvarchar(max), CAST(%[1]s AS varbinary(8000)), 1)` +
+	` ELSE CAST(%[1]s AS nvarchar(max)) END`
+
+// Value has text sent as its bytes in UTF-16. The server knows every code page, and the driver would replace half of a
+// surrogate pair without a word.
+func (language) Value(c plan.SourceColumn, named string) string {
+	switch base := baseOf(c); {
+	case c.Kind == plan.Binary && !slices.Contains([]string{"binary", "varbinary", "image", "rowversion"}, base):
+		return cast(named, "varbinary(max)")
+	case c.Kind != plan.Text:
+		return named
+	case base == "sql_variant":
+		named = fmt.Sprintf(variantText, named, cast("SQL_VARIANT_PROPERTY("+named+", 'BaseType')", "sysname"))
+	case base == "geometry" || base == "geography":
+		named = "N'SRID=' + " + cast(named+".STSrid", "nvarchar(12)") + " + N';' + " + named + ".AsTextZM()"
+	case !isWide(c):
+		named = cast(named, "nvarchar(max)")
+	}
+	return cast(named, "varbinary(max)")
+}
+
+// Literal gives each value the column's own type. Against a finer one, the datetime that is shown as .187 is .18666…,
+// and a varchar would lose its index and sort in another order.
+func (language) Literal(c plan.SourceColumn, text string) (string, error) {
+	switch base := baseOf(c); {
+	case c.Kind == plan.Integer || c.Kind == plan.Decimal:
+		if !numberPattern.MatchString(text) {
+			return "", relational.NotNumber(c.Name, text)
+		}
+		return text, nil
+	case c.Kind == plan.Float || c.Kind == plan.Double:
+		number, err := strconv.ParseFloat(text, 64)
+		if err != nil || math.IsNaN(number) || math.IsInf(number, 0) {
+			return "", relational.NotNumber(c.Name, text)
+		}
+		return cast(strconv.FormatFloat(number, 'e', -1, 64), base), nil
+	case c.Kind == plan.Binary:
+		return quoteBytes(text), nil
+	case c.Kind.IsTime():
+		return timeLiteral(base, text), nil
+	case base == "uniqueidentifier" || base == "hierarchyid" || base == "time" || base == "bit":
+		return cast(quoteText(text), base), nil
+	case isNarrow(c) && !strings.Contains(c.Type, collated):
+		return cast(quoteText(text), "varchar(8000)"), nil
+	}
+	return quoteText(text), nil
+}
+
+// timeLiteral writes ISO 8601 with its T, the one form that no language setting reads as year, day and month.
+func timeLiteral(base, text string) string {
+	if base == "smalldatetime" { // it ends in 2079, before some bounds
+		base = "datetime"
+	}
+	if len(text) == len("2006-01-02") && base != "date" {
+		text += " 00:00:00"
+	}
+	return cast(quoteText(strings.Replace(text, " ", "T", 1)), base)
+}
+
+// Mark takes text as its own bytes, since not every value survives the way to UTF-8 and back. The server reads bytes in
+// its database's code page, so a column in another has no marks.
+func (l language) Mark(c plan.SourceColumn, named string) (relational.Field, bool) {
+	if isNarrow(c) || isWide(c) {
+		bytes := plan.SourceColumn{Name: c.Name, Kind: plan.Binary}
+		return relational.Field{SQL: cast(named, "varbinary(8000)"), SourceColumn: bytes}, !strings.Contains(c.Type, collated)
+	}
+	return relational.Field{SQL: l.Value(c, named), SourceColumn: c}, baseOf(c) != "sql_variant"
+}
+
+func (l language) MarkLiteral(c plan.SourceColumn, text string) (string, error) {
+	switch {
+	case isNarrow(c):
+		return cast(quoteBytes(text), "varchar(8000)"), nil
+	case isWide(c):
+		return cast(quoteBytes(text), "nvarchar(4000)"), nil
+	}
+	return l.Literal(c, text)
+}
+
+func (language) Limit(sql string, limit, offset int64) string {
+	if offset == 0 {
+		return fmt.Sprintf("SELECT TOP (%d)%s", limit, strings.TrimPrefix(sql, "SELECT"))
+	}
+	return fmt.Sprintf("%s\nOFFSET %d ROWS FETCH NEXT %d ROWS ONLY", sql, offset, limit)
+}

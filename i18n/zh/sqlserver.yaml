@@ -1,0 +1,5 @@
+"The SQL Server login %s is disabled or locked, or its password has expired.": "SQL Server 登录名 %s 已被禁用或锁定，或其密码已过期。"
+"The text holds half of a character, as when an emoji is cut in two. UTF-8 cannot hold that.": "文本中含有半个字符（例如被截断的表情符号），UTF-8 无法表示。"
+"Read a copy or a replica that has no security policy on the table.": "请改为读取该表上没有安全策略的副本。"
+"Exclude the column %s, or ask the database's administrator to run: %s": "请排除字段 %s，或请数据库管理员执行：%s"
+"This cannot hold a subquery. Use a query as the source, or a view.": "此处不能包含子查询。请改用查询作为来源，或使用视图。"
