@@ -20,6 +20,7 @@ import (
 	"github.com/maxsync/maxsync/demo/sandbox"
 	"github.com/maxsync/maxsync/engine"
 	"github.com/maxsync/maxsync/engine/plan"
+	"github.com/maxsync/maxsync/internal/mysqltest"
 	"github.com/maxsync/maxsync/internal/odpstest"
 )
 
@@ -75,12 +76,23 @@ func readScenarios(t *testing.T, file, table string) (scenarios map[string][]ste
 	return scenarios
 }
 
+var laterSQL = regexp.MustCompile(`\bWITH (RECURSIVE|\w+ AS)\b| OVER \(`)
+
+// needsMySQL8 reports whether a step's own SQL, or its job's, is of a kind that MySQL 5.7 lacks.
+func (s step) needsMySQL8() bool {
+	job, _ := yaml.Marshal(&s.Job)
+	return laterSQL.MatchString(s.MySQL) || laterSQL.Match(job)
+}
+
 // TestScenarios uses the kind of project that the flag -project names.
 func TestScenarios(t *testing.T) {
 	files, err := filepath.Glob("testdata/*.yaml")
 	require.NoError(t, err)
 	for _, file := range files {
 		for name, steps := range readScenarios(t, file, "ods") {
+			if mysqltest.Shared(t).Flavor == mysqltest.MySQL57 && slices.ContainsFunc(steps, step.needsMySQL8) {
+				continue
+			}
 			t.Run(strings.TrimSuffix(filepath.Base(file), ".yaml")+"/"+name, func(t *testing.T) {
 				// The general log is the whole server's, so a scenario that reads it runs alone.
 				if !slices.ContainsFunc(steps, func(s step) bool { return s.Never != "" }) {

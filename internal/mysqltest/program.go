@@ -80,9 +80,10 @@ func (p program) flags(dir string) []string {
 	}
 	if p.flavor == MySQL57 {
 		// It keeps no binlog without a server id, and conda-forge's build does not find its own error messages.
+		// Without the last flag, the first TIMESTAMP of each test's table would stamp every update.
 		messages := filepath.Join(filepath.Dir(p.path), "..", "share", "mysql")
 		return append(flags, "--innodb-log-file-size=16M", "--innodb-flush-method=nosync", "--sync-frm=0", "--server-id=1",
-			"--lc-messages-dir="+messages)
+			"--lc-messages-dir="+messages, "--explicit-defaults-for-timestamp")
 	}
 	return append(flags, "--loose-innodb-redo-log-capacity=32M", "--innodb-flush-method=nosync", "--loose-mysqlx=OFF")
 }
