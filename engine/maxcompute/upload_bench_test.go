@@ -10,6 +10,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/maxsync/maxsync/engine/maxcompute"
+	"github.com/maxsync/maxsync/engine/plan"
 	"github.com/maxsync/maxsync/engine/spec"
 	"github.com/maxsync/maxsync/engine/value"
 	"github.com/maxsync/maxsync/internal/faultproxy"
@@ -72,5 +73,34 @@ func BenchmarkUpload(b *testing.B) {
 				b.ReportMetric(float64(upload.Stats().Blocks), "blocks")
 			})
 		}
+	}
+}
+
+// BenchmarkUpsert times one row, from Write until a sandbox that checks and keeps it has committed it.
+func BenchmarkUpsert(b *testing.B) {
+	for _, shape := range shapes {
+		b.Run(shape.name, func(b *testing.B) {
+			table := plan.TargetTable{Name: fmt.Sprint("t", tables.Add(1)), Transactional: true, PrimaryKey: []string{"c0"}}
+			for i, name := range shape.types {
+				table.Columns = append(table.Columns, plan.TargetColumn{Name: fmt.Sprint("c", i), Type: value.ParseType(name), NotNull: i == 0})
+			}
+			project.Exec(b, plan.CreateTable(table))
+			rows, changes := sampleRows(shape.types, shape.textBytes), project.Client.NewChanges(table)
+			defer changes.Close()
+			writer := changes.NewWriter()
+			b.ResetTimer()
+			for i := range b.N {
+				copy(writer.Row(), rows[i%len(rows)])
+				writer.Row()[0].Int = int64(i)
+				if err := writer.Write(nil, maxcompute.Put); err != nil {
+					b.Fatal(err)
+				}
+			}
+			require.NoError(b, writer.Close())
+			session, err := project.Client.SendUpsert(b.Context(), nil, "", changes)
+			require.NoError(b, err)
+			_, err = project.Client.CommitUpsert(b.Context(), maxcompute.Destination{Table: table.Name}, session.ID)
+			require.NoError(b, err)
+		})
 	}
 }
