@@ -33,7 +33,7 @@ func (s Alerts) announce(tx *gorm.DB, jobID int64, news func(*models.AlertMark) 
 	events := news(&mark)
 	// A message tells of recoveries last, so one that is still waiting would have the last word over new trouble.
 	isTrouble := func(event alert.Event) bool { return event.Topic == alert.Failure || event.Topic == alert.Lateness }
-	if mark.TroubleDate != "" && slices.ContainsFunc(events, isTrouble) {
+	if (mark.TroubleDate != "" || mark.Lagging) && slices.ContainsFunc(events, isTrouble) {
 		if err := tx.Where("recovered_job_id = ?", jobID).Delete(&models.PendingAlert{}).Error; err != nil {
 			return err
 		}

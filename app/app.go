@@ -52,6 +52,7 @@ func New(db *models.DB, runs *runner.Runner) *App {
 	runs.Handle(examineChore, a.Connections().examine)
 	runs.Handle(samplingChore, a.Drafts().sample)
 	runs.Every("alerts.deadlines", time.Minute, alerts.watchDeadlines)
+	runs.Every("alerts.lag", time.Minute, alerts.watchLag)
 	runs.Every("catalog.schedule", time.Minute, catalog.askDueRefreshes)
 	runs.Every("look for new tables", time.Hour, a.Migrations().lookEverywhere)
 	runs.Every(sweepUploads, time.Hour, uploads.sweep)

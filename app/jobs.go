@@ -213,18 +213,20 @@ func (a *App) changeJob(ctx context.Context, name string, work func(tx *gorm.DB,
 
 // SetPaused stops or resumes a job's scheduled runs.
 func (s Jobs) SetPaused(ctx context.Context, name string, paused bool) error {
-	return s.app.changeJob(ctx, name, func(tx *gorm.DB, job models.Job) error {
-		if job.Paused == paused {
-			return nil
-		}
-		if err := s.app.runner.SetPaused(tx, job.ID, paused, actor(ctx).Login); err != nil {
-			return err
-		}
-		if paused {
-			return s.app.record(tx, AreaJob, job.Name, "Paused the job.")
-		}
-		return s.app.record(tx, AreaJob, job.Name, "Resumed the job.")
-	})
+	return s.app.changeJob(ctx, name, func(tx *gorm.DB, job models.Job) error { return s.setPaused(tx, job, paused) })
+}
+
+func (s Jobs) setPaused(tx *gorm.DB, job models.Job, paused bool) error {
+	if job.Paused == paused {
+		return nil
+	}
+	if err := s.app.runner.SetPaused(tx, job.ID, paused, actor(tx.Statement.Context).Login); err != nil {
+		return err
+	}
+	if paused {
+		return s.app.record(tx, AreaJob, job.Name, "Paused the job.")
+	}
+	return s.app.record(tx, AreaJob, job.Name, "Resumed the job.")
 }
 
 // Delete removes a job and its runs, and has its staging table dropped. Its target stays.

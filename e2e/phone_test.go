@@ -117,7 +117,7 @@ var phonePages = map[string][]string{
 	"/jobs/:name/versions": {"JOB/versions"}, "/jobs/:name/graph": {"JOB/graph"}, "/jobs/:name/preview": {"JOB/preview"},
 	"/jobs/:name/run": {"JOB/run"}, "/jobs/:name/verify": {"JOB/verify"}, "/jobs/:name/backfill": {"JOB/backfill?from=2024-03-01&to=2024-03-03&dates=all"},
 
-	"/runs": nil, "/runs/:id": {"LOADED", "REJECTED", "VERIFIED"}, "/runs/:id/sql": {"LOADED/sql"}, "/runs/:id/rejects": {"REJECTED/rejects"},
+	"/streams": nil, "/runs": nil, "/runs/:id": {"LOADED", "REJECTED", "VERIFIED"}, "/runs/:id/sql": {"LOADED/sql"}, "/runs/:id/rejects": {"REJECTED/rejects"},
 
 	"/catalog": {"/catalog", "/catalog?search=renamed"}, "/catalog/unfiled": nil, "/catalog/favourites": nil, "/new/category": nil,
 	"/catalog/categories/:id": {"CATEGORY"}, "/catalog/categories/:id/edit": {"CATEGORY/edit"},

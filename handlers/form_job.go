@@ -54,6 +54,7 @@ func readDraft(opened models.Job, posted url.Values, driver *spec.Driver) *jobDr
 		d.job.Key = nil
 	}
 	d.job.Schedule, scheduleErr = decodeSchedule(d.values)
+	d.settleRealTime()
 	if d.job.Mode != saved.Mode {
 		dropUnused(&d.job)
 	}
@@ -74,7 +75,7 @@ func dropUnused(job *spec.Job) {
 		job.Updated, job.Deletes, job.SkipKeyCheck, job.RereadDays = spec.TimeColumn{}, "", false, nil
 	}
 	if !merges && job.Mode != spec.Window {
-		job.Key, job.Overlap, job.Target.Delta = nil, 0, false
+		job.Key, job.Overlap = nil, 0
 	}
 	if job.Mode == spec.Replace || job.Mode == spec.SQL || job.Mode == spec.Append && job.Created.Column == "" {
 		job.Created, job.PartitionBy = spec.TimeColumn{}, spec.PartitionBy{}

@@ -140,6 +140,7 @@ func (r request) drawJobForm(form views.JobForm, draft *jobDraft, problem error)
 			form.SourceFault = r.shown(err)
 		}
 	}
+	r.offerDelta(&form, draft)
 	form.Form, form.Job = r.formOf(draft.values, atShards(problem)), draft.job
 	return r.renderAfter(problem, views.JobFormPage(form))
 }
@@ -163,6 +164,9 @@ func (r request) offerNames(form *views.JobForm, draft *jobDraft) error {
 	for _, connection := range connections {
 		if strings.EqualFold(connection.Name, job.Source.Connection) {
 			form.Zone, form.SourceType = job.Zone(connection.Spec, connection.Spec), connection.Type
+		}
+		if strings.EqualFold(connection.Name, job.Target.Connection) {
+			form.Edition = connection.Spec.WithDefaults().Types
 		}
 	}
 	names, err := r.app.Jobs().Names(r.ctx())

@@ -66,7 +66,11 @@ func (r request) jobPage(job models.Job) error {
 	if err != nil {
 		return err
 	}
-	return r.render(views.JobPage(job, runs.Items, volumes, migration, outdated))
+	stream, err := r.jobStream(job)
+	if err != nil {
+		return err
+	}
+	return r.render(views.JobPage(job, runs.Items, volumes, migration, outdated, stream))
 }
 
 func (r request) jobRunsPage(job models.Job) error {

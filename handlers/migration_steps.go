@@ -174,6 +174,8 @@ func (w wizard) showStrategies() error {
 
 func (w wizard) submitStrategies() (string, error) {
 	switch w.do() {
+	case "real-time", "scheduled":
+		return w.setRealTime(w.do() == "real-time")
 	case "ticked":
 		return w.setStrategies(w.draft.Plan.Select(func(t *migration.Table) bool { return slices.Contains(w.PostFormArray("table"), t.Name) }))
 	case "shown":

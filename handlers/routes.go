@@ -194,6 +194,10 @@ var routes = []route{
 	{post, "/migration-drafts/:id/refresh", editor, request.refreshDraft},
 	{post, "/migration-drafts/:id/discard", editor, request.discardDraft},
 
+	{get, "/streams", viewer, request.streamsPage},
+	{post, "/streams/pause", editor, request.pauseStreams},
+	{post, "/streams/resume", editor, request.resumeStreams},
+
 	{get, "/runs", viewer, request.runsPage},
 	{get, "/runs/:id", viewer, request.runLogPage},
 	{get, "/runs/:id/log.txt", viewer, ofRun(request.downloadLog)},

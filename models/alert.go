@@ -43,5 +43,7 @@ type AlertMark struct {
 	// Troubles has each date that failed or was late and has not been loaded since, with what stands for its last cause.
 	Troubles map[string]string `gorm:"serializer:json"`
 	LateDate string
-	Changes  []string `gorm:"serializer:json"`
+	// Lagging is set from when its stream is behind until it has caught up.
+	Lagging bool
+	Changes []string `gorm:"serializer:json"`
 }

@@ -31,7 +31,7 @@ var kindLooks = map[alert.Kind]kindLook{
 }
 
 var topicNames = map[alert.Topic]i18n.Format{
-	alert.Failure: "A job fails", alert.Lateness: "A job misses its deadline", alert.SchemaChange: "Columns change", alert.Recovery: "A job recovers",
+	alert.Failure: "A job fails", alert.Lateness: "A job misses its deadline, or a stream falls behind", alert.SchemaChange: "Columns change", alert.Recovery: "A job recovers",
 	alert.Shrinkage: "A table loses most of its rows",
 }
 

@@ -9,15 +9,21 @@ import (
 	"github.com/maxsync/maxsync/i18n"
 )
 
-// chart is a bar for each day. Across it is laid out in percent and down in pixels, so its text never shrinks.
+// chart is a row of bars. Across it is laid out in percent and down in pixels, so its text never shrinks.
 type chart struct {
 	title string
-	days  []app.DayVolume
-	value func(app.DayVolume) int64
-	write func(int64) string
-	// marks is set if the chart shows which days are unusual.
-	marks bool
-	top   int64
+	// summary stands for the picture, for someone who cannot see it.
+	summary string
+	bars    []bar
+	write   func(int64) string
+	top     int64
+}
+
+type bar struct {
+	// label goes on the axis, and description shows on hover.
+	label, description string
+	value              int64
+	drawn, unusual     bool
 }
 
 const (
@@ -26,28 +32,74 @@ const (
 	chartLabels = 4
 )
 
-func rowsChart(ctx context.Context, days []app.DayVolume) chart {
-	c := chart{title: T(ctx, "Rows written"), days: days, marks: true, write: i18n.Count, value: func(day app.DayVolume) int64 { return day.RowsWritten }}
-	c.top = roundUp(c.largest())
-	return c
+func countChart(title string) chart { return chart{title: title, write: i18n.Count} }
+
+// spanChart is for values in milliseconds.
+func spanChart(ctx context.Context, title string) chart {
+	return chart{title: title, write: func(millis int64) string { return Say(ctx, Span(time.Duration(millis)*time.Millisecond)) }}
 }
 
-func timeChart(ctx context.Context, title string, days []app.DayVolume) chart {
-	c := chart{title: title, days: days, value: func(day app.DayVolume) int64 { return day.Millis }}
-	c.write = func(millis int64) string { return Say(ctx, Span(time.Duration(millis)*time.Millisecond)) }
+// scaled gives the chart a top that is a round number of the largest of some units that its values pass.
+func (c chart) scaled(units ...int64) chart {
 	unit := int64(1)
-	for _, larger := range []time.Duration{time.Minute, time.Hour} {
-		if c.largest() > larger.Milliseconds() {
-			unit = larger.Milliseconds()
+	for _, larger := range units {
+		if c.largest() > larger {
+			unit = larger
 		}
 	}
 	c.top = unit * roundUp((c.largest()+unit-1)/unit)
 	return c
 }
 
+var spanUnits = []int64{time.Minute.Milliseconds(), time.Hour.Milliseconds()}
+
+func rowsChart(ctx context.Context, days []app.DayVolume) chart {
+	return countChart(T(ctx, "Rows written")).ofDays(ctx, days, true, func(day app.DayVolume) int64 { return day.RowsWritten }).scaled()
+}
+
+func timeChart(ctx context.Context, title string, days []app.DayVolume) chart {
+	return spanChart(ctx, title).ofDays(ctx, days, false, func(day app.DayVolume) int64 { return day.Millis }).scaled(spanUnits...)
+}
+
+// ofDays fills the chart, which if it marks shows which days are unusual.
+func (c chart) ofDays(ctx context.Context, days []app.DayVolume, marks bool, value func(app.DayVolume) int64) chart {
+	for _, day := range days {
+		b := bar{label: monthAndDay(day.Date), value: value(day), drawn: day.Loaded, unusual: marks && day.Unusual}
+		switch b.description = joined(Day(day.Date), c.write(b.value)); {
+		case !b.drawn:
+			b.description = joined(Day(day.Date), T(ctx, "Nothing was loaded"))
+		case b.unusual:
+			b.description = joined(b.description, T(ctx, "Unusual: about %d is usual.", day.Usual))
+		}
+		c.bars = append(c.bars, b)
+	}
+	c.summary = T(ctx, "%s for each of %d days, at most %s. The last: %s", c.title, len(days), c.write(c.largest()), c.bars[len(days)-1].description)
+	return c
+}
+
+func lagChart(ctx context.Context, title string, points []app.StreamPoint, zone *time.Location) chart {
+	return spanChart(ctx, title).ofPoints(ctx, points, zone, func(p app.StreamPoint) int64 { return p.LagSeconds * 1000 }).scaled(spanUnits...)
+}
+
+func loadedChart(ctx context.Context, points []app.StreamPoint, zone *time.Location) chart {
+	return countChart(T(ctx, "Changes loaded")).ofPoints(ctx, points, zone, func(p app.StreamPoint) int64 { return p.Loaded }).scaled()
+}
+
+func (c chart) ofPoints(ctx context.Context, points []app.StreamPoint, zone *time.Location, value func(app.StreamPoint) int64) chart {
+	for _, point := range points {
+		b := bar{label: point.From.In(zone).Format("15:04"), value: value(point), drawn: value(point) > 0}
+		if b.description = b.label; point.Sampled {
+			b.description = joined(b.label, c.write(b.value))
+		}
+		c.bars = append(c.bars, b)
+	}
+	c.summary = T(ctx, "%s since %s, at most %s.", c.title, c.bars[0].label, c.write(c.largest()))
+	return c
+}
+
 func (c chart) largest() (largest int64) {
-	for _, day := range c.days {
-		largest = max(largest, c.value(day))
+	for _, b := range c.bars {
+		largest = max(largest, b.value)
 	}
 	return largest
 }
@@ -58,32 +110,17 @@ func roundUp(n int64) int64 {
 	return max(step, (n+step-1)/step*step)
 }
 
-// at returns the place across that lies some way into a day's slot.
-func (c chart) at(day int, into float64) string {
-	return percent((float64(day) + into) / float64(len(c.days)))
+// at returns the place across that lies some way into a bar's slot.
+func (c chart) at(slot int, into float64) string {
+	return percent((float64(slot) + into) / float64(len(c.bars)))
 }
 
 func (c chart) height(value int64) int {
 	return max(2, int(float64(value)/float64(c.top)*(chartFloor-chartTop)))
 }
 
-// labelled picks a few days that are evenly apart and clear of both edges.
-func (c chart) labelled(day int) bool {
-	gap := max(1, (len(c.days)+chartLabels-1)/chartLabels)
-	return (len(c.days)-1-day)%gap == gap/3 && day >= gap/3
-}
-
-func (c chart) describe(ctx context.Context, day app.DayVolume) string {
-	if !day.Loaded {
-		return joined(Day(day.Date), T(ctx, "Nothing was loaded"))
-	}
-	if c.marks && day.Unusual {
-		return joined(Day(day.Date), c.write(c.value(day)), T(ctx, "Unusual: about %d is usual.", day.Usual))
-	}
-	return joined(Day(day.Date), c.write(c.value(day)))
-}
-
-func (c chart) summary(ctx context.Context) string {
-	last := c.days[len(c.days)-1]
-	return T(ctx, "%s for each of %d days, at most %s. The last: %s", c.title, len(c.days), c.write(c.largest()), c.describe(ctx, last))
+// labelled picks a few bars that are evenly apart and clear of both edges.
+func (c chart) labelled(slot int) bool {
+	gap := max(1, (len(c.bars)+chartLabels-1)/chartLabels)
+	return (len(c.bars)-1-slot)%gap == gap/3 && slot >= gap/3
 }

@@ -72,6 +72,7 @@ var sections = []section{
 
 	{"Upload", "/uploads", "ti-upload", models.Editor},
 
+	{"Streams", StreamsURL, "ti-activity", models.Viewer},
 	{"Runs", "/runs", "ti-history", models.Viewer},
 	{"Jobs by date", "/grid", "ti-calendar", models.Viewer},
 

@@ -33,6 +33,9 @@ type JobForm struct {
 	// Findings are what looks sensitive in Table, whatever the form does with it.
 	Findings []sensitive.Finding
 	Zone     *time.Location
+	Edition  spec.Edition
+	// ExistingTarget is looked for only for a real-time job.
+	ExistingTarget *plan.TargetTable
 }
 
 func (f JobForm) to(do string) string { return WithQuery(f.URL, "do", do) }

@@ -904,6 +904,16 @@ func jobFacts(job spec.Job) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
+		templ_7745c5c3_Err = TextFact(T(ctx, "Real-time sync"), realTimeName(ctx, job.Changes, job.Latency)).Render(ctx, templ_7745c5c3_Buffer)
+		if templ_7745c5c3_Err != nil {
+			return templ_7745c5c3_Err
+		}
+		if job.Target.Delta {
+			templ_7745c5c3_Err = TextFact(T(ctx, "Kind of target"), T(ctx, "Delta table")).Render(ctx, templ_7745c5c3_Buffer)
+			if templ_7745c5c3_Err != nil {
+				return templ_7745c5c3_Err
+			}
+		}
 		templ_7745c5c3_Err = TextFact(T(ctx, "Only rows where"), job.Source.Where).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err

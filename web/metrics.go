@@ -2,6 +2,7 @@ package web
 
 import (
 	"cmp"
+	"strconv"
 
 	"github.com/gin-gonic/gin"
 	"github.com/prometheus/client_golang/prometheus"
@@ -21,7 +22,8 @@ func (s *Server) metrics(c *gin.Context) {
 	vitals, vitalsErr := s.App.Vitals(ctx)
 	overview, overviewErr := s.App.Days().Overview(ctx, "")
 	totals, totalsErr := s.App.Days().Totals(ctx, app.DateRange{Days: 1})
-	if err := cmp.Or(vitalsErr, overviewErr, totalsErr); err != nil {
+	streams, streamsErr := s.App.Streams().All(ctx)
+	if err := cmp.Or(vitalsErr, overviewErr, totalsErr, streamsErr); err != nil {
 		api.Fail(c, err)
 		return
 	}
@@ -39,6 +41,20 @@ func (s *Server) metrics(c *gin.Context) {
 	runs := gauge("runs", "Runs that have not settled.", "status")
 	for status, count := range vitals.Runs {
 		runs.WithLabelValues(string(status)).Set(float64(count))
+	}
+	byState := gauge("streams", "Real-time jobs, by state.", "state")
+	for _, state := range app.StreamStates {
+		byState.WithLabelValues(string(state))
+	}
+	// The label "job" is Prometheus's own.
+	lag := gauge("stream_lag_seconds", "How far a real-time job's target is behind its source.", "stream", "paused")
+	waiting := gauge("stream_waiting_changes", "Changes that wait for a real-time job's next run.", "stream")
+	rate := gauge("stream_changes_per_minute", "Changes that a real-time job has loaded, over the last 15 minutes.", "stream")
+	for _, stream := range streams {
+		byState.WithLabelValues(string(stream.State)).Inc()
+		lag.WithLabelValues(stream.Job, strconv.FormatBool(stream.State == app.StreamPaused)).Set(float64(stream.LagSeconds))
+		waiting.WithLabelValues(stream.Job).Set(float64(stream.Waiting))
+		rate.WithLabelValues(stream.Job).Set(stream.PerMinute)
 	}
 	for _, single := range []struct {
 		name, help string

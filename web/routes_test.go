@@ -137,7 +137,7 @@ func TestEveryRouteNeedsItsRole(t *testing.T) {
 
 func TestMetricsTellHowYesterdayStands(t *testing.T) {
 	_, metrics := newWalker(t).call("viewer", "GET /metrics", "")
-	for _, line := range []string{`maxsync_jobs{standing="failed"} 1`, `maxsync_runs{status="running"} 0`, "maxsync_yesterday_rows 1", "maxsync_workers 1"} {
+	for _, line := range []string{`maxsync_jobs{standing="failed"} 1`, `maxsync_runs{status="running"} 0`, "maxsync_yesterday_rows 1", "maxsync_workers 1", `maxsync_streams{state="behind"} 0`} {
 		require.Contains(t, metrics, "\n"+line+"\n")
 	}
 }

@@ -25,7 +25,6 @@
 "A job can only be late if it has a deadline. Set one in its form.": "只有设置了截止时间的任务才会被判为延迟。请在任务表单中设置。"
 "A job counts here once it has a schedule, or someone runs it for the date.": "任务设置了调度，或有人为该日期运行过，才会计入这里。"
 "A job fails": "任务失败"
-"A job misses its deadline": "任务超过截止时间"
 "A job recovers": "任务恢复"
 "A password is only sent over an encrypted connection.": "密码只会通过加密连接发送。"
 "Access": "访问权限"

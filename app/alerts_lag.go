@@ -1,0 +1,73 @@
+package app
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"time"
+
+	"gorm.io/gorm"
+
+	"github.com/maxsync/maxsync/alert"
+	"github.com/maxsync/maxsync/engine/params"
+	"github.com/maxsync/maxsync/i18n"
+	"github.com/maxsync/maxsync/models"
+)
+
+// watchLag tells once of each stream that falls behind, and once when it has caught up.
+func (s Alerts) watchLag(ctx context.Context) error {
+	tx := s.app.db.Read(ctx)
+	var channels, told []int64
+	err := cmp.Or(
+		tx.Model(&models.AlertChannel{}).Pluck("id", &channels).Error,
+		tx.Model(&models.AlertMark{}).Where("lagging").Pluck("job_id", &told).Error,
+	)
+	if err != nil || len(channels) == 0 {
+		return err
+	}
+	streams, err := s.app.Streams().load(tx, 0)
+	if err != nil {
+		return err
+	}
+	for _, stream := range streams {
+		if wasTold := slices.Contains(told, stream.job.ID); stream.isNews(wasTold, s.app.now()) {
+			if err := s.app.db.Tx(ctx, func(tx *gorm.DB) error { return s.announce(tx, stream.job.ID, stream.lagNews(wasTold, s.app.now())) }); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func (s Stream) isNews(wasTold bool, now time.Time) bool {
+	switch {
+	case s.State == StreamPaused || s.State == StreamStarting:
+		return false
+	case wasTold:
+		// One that hovers at the limit has not caught up.
+		return s.State == StreamCurrent && !s.lagsBy(LagAllowance/2)
+	}
+	// One that has just been resumed or edited is given the time to catch up.
+	return s.lagsBy(LagAllowance) && now.Sub(s.job.UpdatedAt) > LagAllowance
+}
+
+func (s Stream) lagNews(wasTold bool, now time.Time) func(*models.AlertMark) []alert.Event {
+	return func(mark *models.AlertMark) []alert.Event {
+		if mark.Lagging != wasTold {
+			return nil
+		}
+		mark.Lagging = !wasTold
+		// The date is that of the changes which the target has reached.
+		reached := now.Add(-s.Lag()).In(s.Zone())
+		event := alert.Event{Topic: alert.Recovery, Job: s.Job, BusinessDate: reached.Format(params.DateLayout)}
+		if event.Cause = i18n.New("Its real-time sync has caught up."); wasTold {
+			return []alert.Event{event}
+		}
+		event.Topic, event.RunID = alert.Lateness, s.RunID
+		event.Cause = i18n.New("Its real-time sync is %d {minute|minutes} behind, with %d {change|changes} waiting.", s.LagSeconds/60, s.Waiting)
+		if !s.Cause.IsZero() {
+			event.Cause = i18n.New("%s %s", event.Cause, s.Cause)
+		}
+		return []alert.Event{event}
+	}
+}

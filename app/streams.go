@@ -1,0 +1,281 @@
+package app
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"math"
+	"slices"
+	"strings"
+	"time"
+
+	"gorm.io/gorm"
+
+	"github.com/maxsync/maxsync/engine/spec"
+	"github.com/maxsync/maxsync/fault"
+	"github.com/maxsync/maxsync/i18n"
+	"github.com/maxsync/maxsync/models"
+)
+
+const (
+	// LagAllowance is how much more than its latency a stream may lag before it is behind. A run takes some of that.
+	LagAllowance = 10 * time.Minute
+	// RatePeriod is what a stream's rate is the mean of.
+	RatePeriod = 15 * time.Minute
+	// chartPoints divide any period into whole minutes.
+	chartPoints = 60
+)
+
+// Streams is the jobs that run whenever changes are waiting for them.
+type Streams struct{ app *App }
+
+// Streams returns them.
+func (a *App) Streams() Streams { return Streams{a} }
+
+// StreamState is how a stream is doing.
+type StreamState string
+
+// The states.
+const (
+	// StreamFailing is that of a stream whose source cannot be read, or whose last run failed.
+	StreamFailing StreamState = "failing"
+	StreamBehind  StreamState = "behind"
+	// StreamStarting lasts until the first load.
+	StreamStarting StreamState = "starting"
+	StreamCurrent  StreamState = "current"
+	StreamPaused   StreamState = "paused"
+)
+
+// StreamStates lists them from the one that most needs a person.
+var StreamStates = []StreamState{StreamFailing, StreamBehind, StreamStarting, StreamCurrent, StreamPaused}
+
+// Stream is how far one has got.
+type Stream struct {
+	Job   string      `json:"job"`
+	State StreamState `json:"state"`
+	// Source is the job's connection, and Target its table.
+	Source  string        `json:"source"`
+	Target  string        `json:"target"`
+	Latency spec.Duration `json:"latency"`
+	// LoadedThrough is the time up to which every change is in the target, and LagSeconds how long ago that is.
+	LoadedThrough *time.Time `json:"loaded_through,omitempty"`
+	LagSeconds    int64      `json:"lag_seconds"`
+	// Waiting counts the changes that no run has loaded, and PerMinute those that were loaded of late.
+	Waiting   int64   `json:"waiting"`
+	PerMinute float64 `json:"per_minute"`
+	// Cause says why it is failing, with no value of a row. RunID is set if a run can tell more.
+	Cause i18n.Text `json:"cause,omitzero"`
+	Fix   i18n.Text `json:"fix,omitzero"`
+	RunID int64     `json:"run_id,omitempty"`
+
+	job *models.Job
+}
+
+// Lag returns how far the target is behind its source.
+func (s Stream) Lag() time.Duration { return time.Duration(s.LagSeconds) * time.Second }
+
+// Zone is that of the job's dates.
+func (s Stream) Zone() *time.Location { return s.job.Zone() }
+
+func (s Stream) lagsBy(allowance time.Duration) bool {
+	return s.Lag() > time.Duration(s.Latency)+allowance
+}
+
+func streamOf(row models.Stream, job *models.Job, now time.Time) Stream {
+	s := Stream{
+		Job: job.Name, Source: job.Spec.Source.Connection, Target: job.Spec.Target.Table, job: job,
+		Latency: cmp.Or(job.Spec.Latency, spec.DefaultLatency), LagSeconds: int64(row.Lag(now) / time.Second), Waiting: row.Waiting,
+	}
+	if through := row.LoadedThrough(); !through.IsZero() {
+		s.LoadedThrough = &through
+	}
+	switch {
+	case job.Paused:
+		s.State = StreamPaused
+	case row.Fault != nil:
+		s.State, s.Cause, s.Fix = StreamFailing, rowless(row.Fault), row.Fault.Fix
+	case row.Failures > 0:
+		s.State = StreamFailing
+		if run := job.LastRun; run != nil && run.Status == models.Failed {
+			s.Cause, s.RunID = rowless(run.Error), run.ID
+		}
+	case s.LoadedThrough == nil:
+		s.State = StreamStarting
+	case s.lagsBy(LagAllowance):
+		s.State = StreamBehind
+	default:
+		s.State = StreamCurrent
+	}
+	return s
+}
+
+// load returns every stream in order of name, or only that of one job.
+func (s Streams) load(tx *gorm.DB, jobID int64) ([]Stream, error) {
+	now := s.app.now()
+	ofJob := func(query *gorm.DB) *gorm.DB {
+		if jobID == 0 {
+			return query
+		}
+		return query.Where("job_id = ?", jobID)
+	}
+	var rows []models.Stream
+	var jobs []*models.Job
+	var loaded []models.StreamSample
+	lastRun := func(query *gorm.DB) *gorm.DB {
+		return query.Select("id", "status", "error").Where("status = ?", models.Failed)
+	}
+	err := cmp.Or(
+		ofJob(tx).Find(&rows).Error,
+		tx.Select("id", "name", "spec", "paused", "source_id", "target_id", "last_run_id", "updated_at").Preload("LastRun", lastRun).
+			Scopes(models.WithConnections).Where("id IN (?)", ofJob(tx.Model(&models.Stream{}).Select("job_id"))).Order("name").Find(&jobs).Error,
+		ofJob(tx.Select("job_id, sum(loaded) AS loaded")).Where("minute > ?", now.Add(-RatePeriod)).Group("job_id").Find(&loaded).Error,
+	)
+	byJob, recent := map[int64]models.Stream{}, map[int64]int64{}
+	for _, row := range rows {
+		byJob[row.JobID] = row
+	}
+	for _, sum := range loaded {
+		recent[sum.JobID] = sum.Loaded
+	}
+	var streams []Stream
+	for _, job := range jobs {
+		if row, found := byJob[job.ID]; found {
+			stream, minutes := streamOf(row, job, now), max(min(now.Sub(row.CreatedAt), RatePeriod).Minutes(), 1)
+			stream.PerMinute = math.Round(float64(recent[job.ID])/minutes*10) / 10
+			streams = append(streams, stream)
+		}
+	}
+	return streams, err
+}
+
+// All returns every stream, in order of name.
+func (s Streams) All(ctx context.Context) ([]Stream, error) {
+	if err := allow(ctx, models.Viewer); err != nil {
+		return nil, err
+	}
+	return s.load(s.app.db.Read(ctx), 0)
+}
+
+// Of returns a job's stream.
+func (s Streams) Of(ctx context.Context, job models.Job) (Stream, error) {
+	if err := allow(ctx, models.Viewer); err != nil {
+		return Stream{}, err
+	}
+	found, err := s.load(s.app.db.Read(ctx), job.ID)
+	if len(found) == 0 {
+		return Stream{}, cmp.Or[error](err, fault.New(fault.NotFound, "%s does not sync in real time.", job.Name))
+	}
+	return found[0], err
+}
+
+// StreamQuery picks streams. Its Search looks in the names of jobs, sources and targets.
+type StreamQuery struct {
+	Query
+	State StreamState `form:"state"`
+}
+
+var streamOrders = map[string]func(a, b Stream) int{
+	"name": func(a, b Stream) int { return strings.Compare(a.Job, b.Job) },
+	"state": func(a, b Stream) int {
+		return slices.Index(StreamStates, a.State) - slices.Index(StreamStates, b.State)
+	},
+	"lag":     func(a, b Stream) int { return cmp.Compare(a.LagSeconds, b.LagSeconds) },
+	"waiting": func(a, b Stream) int { return cmp.Compare(a.Waiting, b.Waiting) },
+	"rate":    func(a, b Stream) int { return cmp.Compare(a.PerMinute, b.PerMinute) },
+}
+
+// Pick returns those of some streams that a query asks for. By default the ones in trouble come first.
+func (q StreamQuery) Pick(streams []Stream) ([]Stream, error) {
+	key, descending := strings.CutPrefix(cmp.Or(q.Sort, "state"), "-")
+	order, search := streamOrders[key], strings.ToLower(strings.TrimSpace(q.Search))
+	switch {
+	case order == nil:
+		return nil, fault.At("sort", "Choose one of: %s.", strings.Join(slices.Sorted(maps.Keys(streamOrders)), ", "))
+	case q.State != "" && !slices.Contains(StreamStates, q.State):
+		return nil, fault.At("state", "Choose one of: %s.", "failing, behind, starting, current, paused")
+	}
+	picked := slices.DeleteFunc(slices.Clone(streams), func(s Stream) bool {
+		return q.State != "" && s.State != q.State || !strings.Contains(strings.ToLower(s.Job+"\n"+s.Source+"\n"+s.Target), search)
+	})
+	if slices.SortStableFunc(picked, order); descending {
+		slices.Reverse(picked)
+	}
+	return picked, nil
+}
+
+// List returns a page of streams.
+func (s Streams) List(ctx context.Context, q StreamQuery) (Page[Stream], error) {
+	streams, err := s.All(ctx)
+	if err == nil {
+		streams, err = q.Pick(streams)
+	}
+	return PageOf(streams, q.Query), err
+}
+
+// SetPaused pauses or resumes some jobs together. Their changes go on being noted, and are loaded after the pause.
+func (s Streams) SetPaused(ctx context.Context, jobs []string, paused bool) error {
+	return s.app.change(ctx, models.Editor, func(tx *gorm.DB) error {
+		for _, name := range jobs {
+			job, err := models.JobByName(tx, name)
+			if err != nil {
+				return err
+			}
+			if err := s.app.Jobs().setPaused(tx, job, paused); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+}
+
+// StreamPoint is a stretch of a chart.
+type StreamPoint struct {
+	From time.Time `json:"from"`
+	// Sampled is false if no stream was there to look at, or no process to look.
+	Sampled bool `json:"sampled"`
+	// Loaded counts the changes that reached the targets. Waiting and LagSeconds are the most that was seen.
+	Loaded     int64 `json:"loaded"`
+	Waiting    int64 `json:"waiting"`
+	LagSeconds int64 `json:"lag_seconds"`
+}
+
+// StreamPeriod picks what a chart shows.
+type StreamPeriod struct {
+	// Job names one stream. Without it, the points are of all that are not paused.
+	Job string `form:"job"`
+	// Hours is from 1, the default, to 6. Each point is as many minutes.
+	Hours int `form:"hours"`
+}
+
+// History returns 60 points, of which the last is still under way.
+func (s Streams) History(ctx context.Context, period StreamPeriod) ([]StreamPoint, error) {
+	if err := allow(ctx, models.Viewer); err != nil {
+		return nil, err
+	}
+	if most := int(models.StreamSamplesKept.Hours()); period.Hours < 0 || period.Hours > most {
+		return nil, fault.At("hours", "Give a number from %d to %d.", 1, most)
+	}
+	tx, step := s.app.db.Read(ctx), time.Duration(max(period.Hours, 1))*time.Minute
+	start := s.app.now().Truncate(step).Add(-(chartPoints - 1) * step)
+	query := tx.Select("minute, sum(loaded) AS loaded, sum(waiting) AS waiting, max(lag_seconds) AS lag_seconds").Where("minute >= ?", start)
+	if period.Job == "" {
+		query = query.Where("job_id NOT IN (SELECT id FROM jobs WHERE paused)")
+	} else if job, err := models.JobByName(tx, period.Job); err != nil {
+		return nil, err
+	} else {
+		query = query.Where("job_id = ?", job.ID)
+	}
+	var minutes []models.StreamSample
+	err := query.Group("minute").Find(&minutes).Error
+	points := make([]StreamPoint, chartPoints)
+	for i := range points {
+		points[i].From = start.Add(time.Duration(i) * step)
+	}
+	for _, minute := range minutes {
+		// Another server's clock may be a little ahead.
+		point := &points[min(int(minute.Minute.Sub(start)/step), chartPoints-1)]
+		point.Sampled, point.Loaded = true, point.Loaded+minute.Loaded
+		point.Waiting, point.LagSeconds = max(point.Waiting, minute.Waiting), max(point.LagSeconds, minute.LagSeconds)
+	}
+	return points, err
+}
