@@ -241,7 +241,9 @@ func (r *run) window(before rows) (after rows) {
 		isTwin := r.keyed() && after.any(withSerial(want.serial()))
 		isSkipped := r.job.SkipKeyCheck && r.request.Changes == nil && (!usable || created.Before(r.endOfDate().AddDate(0, 0, -1)) || !created.Before(r.endOfDate()))
 		want.optional = !r.isDue(record) || isSkipped || isDoubtful && !isNew || isTwin
-		after = append(after, r.carry(want, nil))
+		// Once a person has agreed, a row whose creation time has changed moves, with the values that it carries.
+		moved := left.where(func(old row) bool { return old.serial() == want.serial() && old.origin.released })
+		after = append(after, r.carry(want, moved))
 	}
 	for _, old := range left {
 		kept := r.keep(old)
