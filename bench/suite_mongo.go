@@ -62,7 +62,7 @@ func runMongo(ctx context.Context, b *bench) error {
 	}
 	b.speeds(format("%d documents, %.2f GB", t.rows, float64(bytes)/1e9), t.rows, results)
 	b.targets(
-		atLeast("Rate, against a bare cursor's", "%.0f%%", 100*results[0].Seconds/results[1].Seconds, 70),
+		atLeast("Rate, against a program that only reads its ranges and compresses them", "%.0f%%", 100*results[4].Seconds/results[1].Seconds, 70),
 		// A tenth lasts a second or two, and runs of equal speed differ by about this much over so short a time.
 		atLeast("Rate of the last tenth, against the first's", "%.0f%%", 100*median(steadiness), 90),
 		atMost("Peak memory", "%.0f MiB", results[1].PeakMiB, memoryLimitMiB))

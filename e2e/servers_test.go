@@ -3,8 +3,10 @@ package e2e
 import (
 	"fmt"
 	"net"
+	"slices"
 	"strconv"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/require"
 
@@ -12,8 +14,10 @@ import (
 	"github.com/maxsync/maxsync/engine/spec"
 	"github.com/maxsync/maxsync/internal/mongotest"
 	"github.com/maxsync/maxsync/internal/mysqltest"
+	"github.com/maxsync/maxsync/internal/pgtest"
 	"github.com/maxsync/maxsync/internal/sshtest"
 	"github.com/maxsync/maxsync/models"
+	"github.com/maxsync/maxsync/runner"
 )
 
 // addShards makes 32 tables of the same names in each database, which all have the ids 1 to 3.
@@ -30,8 +34,8 @@ func addShards(t *testing.T, databases ...*mysqltest.Database) {
 
 func TestShardsOnTwoServersOneBehindABastion(t *testing.T) {
 	t.Parallel()
-	s := newSite(t)
-	second, err := mysqltest.Start(mysqltest.Options{})
+	s := newTunedSite(t, func(r *runner.Runner) { r.Latency = time.Second })
+	second, err := mysqltest.Start(mysqltest.Options{Flags: mysqltest.BinlogFlags})
 	require.NoError(t, err)
 	t.Cleanup(second.Stop)
 	far, err := second.Database("shop_1")
@@ -80,6 +84,19 @@ func TestShardsOnTwoServersOneBehindABastion(t *testing.T) {
 	b.follow("Save and run")
 	b.migrationEnds()
 	require.Equal(t, []string{"191", "64", "483"}, totals("ods_every_order"))
+
+	s.shop.AllowBinlog(t)
+	far.AllowBinlog(t)
+	s.apply(`jobs: [{name: live, mode: merge, deletes: remove, changes: binlog, target: {connection: warehouse, table: ods_live},
+		source: {connection: shop, shards: [orders_00, {connection: shop_b, table: orders_00}], shard_column: shard}}]`)
+	s.run("live", app.RunRequest{})
+	for _, change := range []struct {
+		database *mysqltest.Database
+		want     []string
+	}{{far, []string{"5", "2", "11"}}, {s.shop, []string{"4", "2", "10"}}} {
+		change.database.Exec(t, "DELETE FROM orders_00 WHERE id = 1")
+		require.Eventually(t, func() bool { return slices.Equal(totals("ods_live"), change.want) }, patience, 200*time.Millisecond)
+	}
 
 	second.Kill()
 	edited := s.job("orders")
@@ -131,5 +148,24 @@ func TestMongoShardsOnTwoConnectionsOneBehindABastion(t *testing.T) {
 		require.Equal(t, [][]string{{"1", "杭州", "0", "1"}, {"2", "", "30", "2.5"}},
 			s.project.Query(t, "SELECT `_id`, COALESCE(city, ''), COALESCE(age, 0), score FROM ods_users ORDER BY `_id` LIMIT 9;"))
 	}
+	require.Positive(t, bastion.Connections.Load())
+}
+
+func TestPostgresShardsOnTwoConnectionsOneBehindABastion(t *testing.T) {
+	t.Parallel()
+	s := newSite(t)
+	near, far := pgtest.NewDatabase(t), pgtest.NewDatabase(t)
+	near.Exec(t, "CREATE TABLE orders (id int PRIMARY KEY); INSERT INTO orders VALUES (1)")
+	far.Exec(t, "CREATE TABLE orders (id int PRIMARY KEY); INSERT INTO orders VALUES (1), (2)")
+	own, peer := near.Connection(zone), far.Connection(zone)
+	bastion := sshtest.New(t, net.JoinHostPort(peer.Host, strconv.Itoa(peer.Port)))
+	own.Name, peer.Name, peer.SSH = "erp", "erp_b", bastion.Settings
+	_, err := s.App.Files().Apply(s.operator, spec.File{Connections: []spec.Connection{own, peer, s.project.Connection()}})
+	require.NoError(t, err)
+	s.apply(`jobs: [{name: orders, mode: merge, deletes: remove, target: {connection: warehouse, table: ods_orders},
+		source: {connection: erp, shards: [orders, {connection: erp_b, table: public.orders}], shard_column: shard}}]`)
+	s.run("orders", app.RunRequest{})
+	require.Equal(t, [][]string{{"erp_b:public.orders", "1"}, {"erp_b:public.orders", "2"}, {"orders", "1"}},
+		s.project.Query(t, "SELECT shard, id FROM ods_orders ORDER BY shard, id LIMIT 9;"))
 	require.Positive(t, bastion.Connections.Load())
 }

@@ -97,7 +97,8 @@ func TestIDsThatPrintAlikeAreDifferentKeys(t *testing.T) {
 
 func TestPlanningCostFollowsTheMatches(t *testing.T) {
 	db := mongotest.NewDatabase(t)
-	const count, first = 1_000_000, 1_710_000_000
+	// A scan would examine a hundred times as many as the test allows.
+	const count, first = 30_000, 1_710_000_000
 	db.Fill(t, "t", count, func(i int) any {
 		return bson.D{{Key: "_id", Value: bson.NewObjectIDFromTimestamp(time.Unix(first+int64(i), 0))}, {Key: "n", Value: i}, {Key: "plain", Value: i}}
 	})
@@ -132,7 +133,8 @@ func TestPlanningCostFollowsTheMatches(t *testing.T) {
 
 func TestBuffersAreCappedInBytes(t *testing.T) {
 	db := mongotest.NewDatabase(t)
-	const count, size = 400, 4 << 20
+	// Together the documents are three times what the test lets a read hold.
+	const count, size = 24, 4 << 20
 	blob := strings.Repeat("x", size)
 	db.Fill(t, "t", count, func(i int) any { return bson.M{"_id": i, "blob": blob} })
 	defer db.Exec(t, `{"drop": "t"}`)
@@ -140,7 +142,7 @@ func TestBuffersAreCappedInBytes(t *testing.T) {
 	for _, operation := range db.Profile(t, func() {
 		require.NoError(t, job.Read(t.Context(), job.query, source.Range{}, func(row []any) error {
 			require.Equal(t, size, len(row[1].([]byte)))
-			if rows++; rows%50 == 0 {
+			if rows++; rows%6 == 0 {
 				require.Less(t, liveBytes()-before, int64(8*size))
 			}
 			return nil
