@@ -32,19 +32,27 @@ func addShards(t *testing.T, databases ...*mysqltest.Database) {
 	}
 }
 
+// onOwnServer makes a database on a new server, whose binlog its reader may follow.
+func onOwnServer(t *testing.T, name string) *mysqltest.Database {
+	server, err := mysqltest.Start(mysqltest.Options{Flags: mysqltest.BinlogFlags})
+	require.NoError(t, err)
+	t.Cleanup(server.Stop)
+	database, err := server.Database(name)
+	require.NoError(t, err)
+	t.Cleanup(func() { _ = database.DB.Close() })
+	database.AllowBinlog(t)
+	return database
+}
+
 func TestShardsOnTwoServersOneBehindABastion(t *testing.T) {
 	t.Parallel()
 	s := newTunedSite(t, func(r *runner.Runner) { r.Latency = time.Second })
-	second, err := mysqltest.Start(mysqltest.Options{Flags: mysqltest.BinlogFlags})
-	require.NoError(t, err)
-	t.Cleanup(second.Stop)
-	far, err := second.Database("shop_1")
-	require.NoError(t, err)
-	defer far.DB.Close()
+	far := onOwnServer(t, "shop_1")
+	s.shop = onOwnServer(t, "shop_0")
 	addShards(t, s.shop, far)
 	s.connect()
 	b := s.signIn(models.Admin)
-	addBehindBastion(t, b, far.Connection(zone), sshtest.New(t, second.Addr()))
+	addBehindBastion(t, b, far.Connection(zone), sshtest.New(t, far.Server.Addr()))
 	totals := func(table string) []string {
 		return s.project.Query(t, "SELECT COUNT(*), COUNT(DISTINCT shard), SUM(amount) FROM "+table+";")[0]
 	}
@@ -85,8 +93,6 @@ func TestShardsOnTwoServersOneBehindABastion(t *testing.T) {
 	b.migrationEnds()
 	require.Equal(t, []string{"191", "64", "483"}, totals("ods_every_order"))
 
-	s.shop.AllowBinlog(t)
-	far.AllowBinlog(t)
 	s.apply(`jobs: [{name: live, mode: merge, deletes: remove, changes: binlog, target: {connection: warehouse, table: ods_live},
 		source: {connection: shop, shards: [orders_00, {connection: shop_b, table: orders_00}], shard_column: shard}}]`)
 	s.run("live", app.RunRequest{})
@@ -95,13 +101,13 @@ func TestShardsOnTwoServersOneBehindABastion(t *testing.T) {
 		want     []string
 	}{{far, []string{"5", "2", "11"}}, {s.shop, []string{"4", "2", "10"}}} {
 		change.database.Exec(t, "DELETE FROM orders_00 WHERE id = 1")
-		require.Eventually(t, func() bool { return slices.Equal(totals("ods_live"), change.want) }, patience, 200*time.Millisecond)
+		require.Eventually(t, func() bool { return slices.Equal(totals("ods_live"), change.want) }, patience, 500*time.Millisecond)
 	}
 
-	second.Kill()
+	far.Server.Kill()
 	edited := s.job("orders")
 	edited.Spec.Retries = new(0)
-	_, err = s.App.Jobs().Save(s.operator, app.JobEdit{Name: "orders", Version: edited.Version, Definition: edited.Spec})
+	_, err := s.App.Jobs().Save(s.operator, app.JobEdit{Name: "orders", Version: edited.Version, Definition: edited.Spec})
 	require.NoError(t, err)
 	b.open(s.run("orders", app.RunRequest{}))
 	b.runEnds(models.Failed)
