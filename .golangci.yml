@@ -176,11 +176,16 @@ linters:
           list-mode: lax
           deny: *module
           allow: [*i18n, *fault, *value, *params, *probe, *spec, *policy, *plan, *results, *anysource, github.com/maxsync/maxsync/engine/source/drivers, *models, &runner github.com/maxsync/maxsync/runner]
+        intake:
+          files: ["${config-path}/intake/**", "!$test"]
+          list-mode: lax
+          deny: *module
+          allow: [*i18n, *fault, *spec, *source]
         app:
           files: ["${config-path}/app/**", "!$test"]
           list-mode: lax
           deny: *module
-          allow: [*i18n, *fault, *engine, *models, *runner, *alert, &sheet github.com/maxsync/maxsync/sheet, &app github.com/maxsync/maxsync/app]
+          allow: [*i18n, *fault, *engine, *models, *runner, *alert, &intake github.com/maxsync/maxsync/intake, &sheet github.com/maxsync/maxsync/sheet, &app github.com/maxsync/maxsync/app]
         views:
           files: ["${config-path}/views/**", "!$test"]
           list-mode: lax
@@ -190,7 +195,7 @@ linters:
           files: ["${config-path}/handlers/**", "!$test"]
           list-mode: lax
           deny: *module
-          allow: [*i18n, *fault, *value, *params, *probe, *spec, *policy, *plan, *results, *models, *alert, *app, *views, *static, *sheet, *datax, github.com/maxsync/maxsync/handlers]
+          allow: [*i18n, *fault, *value, *params, *probe, *spec, *policy, *plan, *results, *models, *alert, *app, *views, *static, *sheet, *datax, *intake, github.com/maxsync/maxsync/handlers]
         sandbox:
           files: ["${config-path}/demo/sandbox/**", "!$test"]
           list-mode: lax

@@ -30,6 +30,9 @@ type App struct {
 	settled signal
 	results openResults
 	surveys surveyCache
+	// spools holds the eventlog.Spool of each intake, by its folder.
+	spools  sync.Map
+	forward ForwardListener
 }
 
 // New makes an App, and gives the runner all its hooks and chores. Call it before the runner starts.
@@ -38,6 +41,7 @@ func New(db *models.DB, runs *runner.Runner) *App {
 	alerts, catalog, uploads := a.Alerts(), a.Catalog(), a.Uploads()
 
 	runs.OnJobSaved(refileTarget)
+	runs.OnJobSaved(a.Intakes().noteJob)
 	runs.OnAttempt(uploads.handOver)
 	runs.OnAttempt(a.Migrations().joinShards)
 	runs.OnSettled(alerts.onSettled)
@@ -56,6 +60,8 @@ func New(db *models.DB, runs *runner.Runner) *App {
 	runs.Every("catalog.schedule", time.Minute, catalog.askDueRefreshes)
 	runs.Every("look for new tables", time.Hour, a.Migrations().lookEverywhere)
 	runs.Every(sweepUploads, time.Hour, uploads.sweep)
+	runs.Every(watchSpools, time.Minute, a.Intakes().watch)
+	runs.Every("intake.tidy", time.Hour, a.Intakes().tidy)
 	runs.Every("queries.prune", 24*time.Hour, a.Queries().prune)
 	return a
 }

@@ -247,6 +247,9 @@ func currentJob(tx *gorm.DB, opened models.Job) (models.Job, error) {
 
 // setBaseline starts a job on the columns of another table.
 func setBaseline(tx *gorm.DB, job *models.Job, table plan.SourceTable) error {
+	if table.Unseen {
+		table.Columns = nil
+	}
 	job.Approvals, job.Changes, job.EstimatedRows = approvalsElsewhere(*job, columnNames(table)), nil, table.Rows
 	return tx.Model(job).Select("approvals", "changes", "estimated_rows").UpdateColumns(job).Error
 }

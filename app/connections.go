@@ -2,6 +2,7 @@ package app
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"strings"
 
@@ -162,6 +163,11 @@ func (a *App) storeConnection(tx *gorm.DB, change *connectionChange) error {
 	}
 	if err := a.runner.SaveConnection(tx, &change.saved, change.definition); err != nil {
 		return placed(change.place, err)
+	}
+	if before.ID == 0 && change.saved.Type.Driver().Events {
+		if err := errors.Join(a.db.MakeSpools(tx), a.runner.Later(tx, watchSpools, "", 0)); err != nil {
+			return err
+		}
 	}
 	if before.ID == 0 {
 		return a.record(tx, AreaConnection, change.saved.Name, "Created the connection.")

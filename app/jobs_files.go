@@ -15,8 +15,8 @@ import (
 )
 
 // DescribeFiles returns the columns of the files that a job would read, by its format and date parameters, and what
-// Propose would make of them.
-func (s Jobs) DescribeFiles(ctx context.Context, job spec.Job) (table plan.SourceTable, proposal plan.Proposal, err error) {
+// Propose would make of them. saved is zero for a new job.
+func (s Jobs) DescribeFiles(ctx context.Context, job spec.Job, saved models.Job) (table plan.SourceTable, proposal plan.Proposal, err error) {
 	err = s.app.withSource(ctx, job.Source.Connection, func(ctx context.Context, from source.Source, connection spec.Connection) error {
 		if err := job.Source.Format.Validate(); err != nil {
 			return placed("source.format", err)
@@ -24,9 +24,14 @@ func (s Jobs) DescribeFiles(ctx context.Context, job spec.Job) (table plan.Sourc
 		// A form offers every column, and its filter may be half written.
 		wanted := job.Source
 		wanted.Where, wanted.Columns = "", nil
-		from, table, err = engine.Select(ctx, from, connection, source.Selection{Source: wanted, Reviewing: true, Expand: func(text string) (string, error) {
+		asked := source.Selection{Source: wanted, Reviewing: true, Expand: func(text string) (string, error) {
 			return params.Expand(text, job.Params, s.app.now().In(job.Zone(connection, connection)))
-		}})
+		}}
+		// Loaded events are gone, so only the job still knows their fields.
+		if readsSameTables(saved.Spec.Source, wanted) {
+			asked.Known = engine.KnownColumns(saved.State, saved.Approvals, saved.Spec.Source)
+		}
+		from, table, err = engine.Select(ctx, from, connection, asked)
 		if err == nil {
 			proposal, err = engine.Propose(ctx, from, connection, wanted, table)
 		}

@@ -135,7 +135,7 @@ var phonePages = map[string][]string{
 }
 
 // notAPage matches the routes that give data, a download, or a part of another page.
-var notAPage = regexp.MustCompile(`^/(api|static)/|^/(healthz|metrics|schedule|catalog/(tree|paths)|connections/:name/tables|admin/sensitive/download)$|/file$|\.(txt|xlsx|sql)$`)
+var notAPage = regexp.MustCompile(`^/(api|static)/|^/(healthz|metrics|schedule|catalog/(tree|paths)|connections/:name/tables|admin/sensitive/download)$|/(file|rejected-events)$|\.(txt|xlsx|sql)$`)
 
 // pageRoutes reads the list that package web holds to its router.
 func pageRoutes(t *testing.T) (routes []string) {

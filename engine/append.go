@@ -164,6 +164,7 @@ func (d direct) finishNothingNew(ctx context.Context) error {
 		return nil
 	}
 	d.journal().Ledger.KeepFiles(d.files.delivery)
+	d.journal().Remainder = nil
 	earlier := d.addedFromFiles()
 	if len(earlier) == 0 {
 		d.log.Info("There is nothing new to load.")

@@ -42,6 +42,7 @@ func (r *run) prepare(ctx context.Context, reviewing bool) (err error) {
 	if err := r.makePlan(ctx, target, reviewing); err != nil {
 		return err
 	}
+	events{r}.remarkOnMinutes()
 	r.mode = mode.Of(r.Job)
 	r.reader = &transfer.Reader{
 		Source: r.source, Table: r.table, Plan: r.plan, Keyed: r.mode.Compares(), Readers: readers(r.Request), MaskKey: r.MaskKey,
@@ -82,7 +83,7 @@ func (r *run) makePlan(ctx context.Context, target *plan.TargetTable, reviewing 
 	if err == nil {
 		err = r.checkPeersZones(built)
 	}
-	if err == nil && len(r.Approvals.Baseline) == 0 {
+	if err == nil && len(r.Approvals.Baseline) == 0 && !r.table.Unseen {
 		for _, column := range r.table.Columns {
 			r.state.Baseline = append(r.state.Baseline, column.Name)
 		}
@@ -119,10 +120,11 @@ func (r *run) describeSource(ctx context.Context, target *plan.TargetTable, revi
 	}
 	files{r}.complete(&selection, target, reviewing)
 	files{r}.applyUploadRules(&selection)
+	events{r}.complete(&selection)
 	reader, table, err := Select(ctx, opened, r.Source, selection)
 	if err == nil {
 		r.source, r.table = seatedSource{reader, r.seat}, table
-		if r.state.Inferred = nil; table.Inferred {
+		if r.state.Inferred = nil; table.Inferred && !table.Unseen {
 			r.state.Inferred = slices.Clone(table.Columns)
 		}
 	}

@@ -154,7 +154,9 @@ func (r resolver) resolveUnit(ctx context.Context, path string, declared *spec.T
 		return nil
 	}
 	column, err := plan.TimeColumnOf(r.Job.Source, r.table, r.Approvals, path, declared.Column)
-	if err != nil || column.Kind.IsTime() {
+	// A few events with odd times must not stop the rest, and go to the stray partition.
+	isSettled := r.Source.Driver().Events && declared.Unit != "" && len(r.state.Target.Loaded) > 0
+	if err != nil || column.Kind.IsTime() || isSettled {
 		return err
 	}
 	rows, err := sample(ctx, r.source, r.Job.Source, r.table, []plan.SourceColumn{column})

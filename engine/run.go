@@ -82,6 +82,14 @@ func newRun(request Request) (*run, error) {
 		r.ScheduledAt = r.Now()
 	}
 	r.ScheduledAt = r.ScheduledAt.In(r.Job.Zone(r.Source, r.Target))
+	if err := r.Job.ValidateOn(r.Source); err != nil && r.Task != CleanUp {
+		return nil, err
+	}
+	if r.Source.Driver().Events {
+		if err := (events{r}).admit(); err != nil {
+			return nil, err
+		}
+	}
 	r.result.Mode, r.declared = r.Job.Mode, r.Job
 	r.Job.Overlap = r.overlapForPeers()
 	r.state.bind(r.Job, r.Source, r.ScheduledAt.Location())
@@ -199,6 +207,8 @@ func (r *run) load(ctx context.Context) error {
 	switch {
 	case r.mode.Compares():
 		return (&merger{run: r}).sync(ctx)
+	case r.Source.Driver().Events:
+		return events{r}.append(ctx)
 	case r.mode.Adds:
 		return direct{r}.append(ctx)
 	}
@@ -349,7 +359,9 @@ func (r *run) noticeShrinking(before, after int64) {
 
 func (r *run) noticeCounts() {
 	counts := r.result.Counts
-	if counts.Rejected > 0 {
+	if counts.Rejected > 0 && r.Source.Driver().Events {
+		r.notice(i18n.New("%d {event was|events were} rejected. The connection's page keeps them for a week.", counts.Rejected))
+	} else if counts.Rejected > 0 {
 		r.notice(i18n.New("%d {row was|rows were} rejected, which the job tolerates.", counts.Rejected))
 	}
 	if counts.ZeroDates > 0 {

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
+	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -33,6 +34,9 @@ type step struct {
 	Documents, Mongo []string
 	ODPS             []string
 	Files            map[string]string
+	// Events are pushed, by their tags, to an intake that becomes the source. Kept is the text of all that it has rejected.
+	Events map[string]string
+	Kept   []string
 	// Job, Source and Target are laid over the job and its connections, and last.
 	Job, Source, Target yaml.Node
 	Decide              []string // column, action and perhaps the new name
@@ -155,6 +159,9 @@ func (s step) arrange(b *bed) {
 	if s.Files != nil {
 		b.putFiles(s.Files)
 	}
+	for _, tag := range slices.Sorted(maps.Keys(s.Events)) {
+		b.push(tag, s.Events[tag])
+	}
 	for _, sql := range s.ODPS {
 		b.box.Exec(b.t, sql)
 	}
@@ -215,7 +222,7 @@ func (s step) run(b *bed) {
 	if s.Never != "" {
 		sent, logErr := queries()
 		require.NoError(t, logErr)
-		require.True(t, b.mongo != nil || b.pg != nil || s.Files != nil || strings.Contains(sent, b.db.Name))
+		require.True(t, b.mongo != nil || b.pg != nil || s.Files != nil || s.Events != nil || strings.Contains(sent, b.db.Name))
 		require.NotRegexp(t, s.Never, fmt.Sprint(sent, b.seen, err, result.Notices, b.rows()))
 	}
 }
@@ -234,6 +241,9 @@ func (s step) checkResult(t *testing.T, result engine.Result) {
 }
 
 func (s step) checkTarget(b *bed) {
+	if s.Kept != nil {
+		require.Equal(b.t, s.Kept, b.kept())
+	}
 	if s.Health != nil {
 		var state engine.State
 		require.NoError(b.t, json.Unmarshal(b.state, &state))

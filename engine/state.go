@@ -53,8 +53,10 @@ type targetState struct {
 	// Times lists the files' time columns that held dates or times, since Loaded lacks those that are not copied.
 	Times []string `json:"times,omitempty"`
 	// Spellings are those that the values of the loaded files have proved.
-	Spellings  []plan.Spelling `json:"spellings,omitempty"`
-	Partitions tenures         `json:"partitions,omitempty"`
+	Spellings []plan.Spelling `json:"spellings,omitempty"`
+	// EventFormat is the format that an intake's events were found to have.
+	EventFormat plan.FileFormat `json:"event_format,omitzero"`
+	Partitions  tenures         `json:"partitions,omitempty"`
 	// Covered is the latest business date of which rows may have been loaded that the ledger does not show.
 	Covered string `json:"covered,omitempty"`
 	// Edits counts the editMarks that the job knows of.

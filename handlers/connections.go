@@ -28,6 +28,9 @@ func (r request) connectionPage() error {
 	if err != nil {
 		return err
 	}
+	if connection.Type.Driver().Events {
+		return r.intakePage(connection)
+	}
 	return r.render(views.ConnectionPage(connection))
 }
 
@@ -136,7 +139,8 @@ func (r request) connectionSaved(saved models.Connection) error {
 			return r.flash(address, views.Flash{Tone: views.Warning, Message: message})
 		}
 	}
-	if !setup.HasJob && saved.Version == 1 {
+	// An intake's page says how to send to it, which is the next step.
+	if !setup.HasJob && saved.Version == 1 && !saved.Type.Driver().Events {
 		address = "/"
 	}
 	return r.done(address, "%s has been saved.", saved.Name)

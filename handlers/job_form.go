@@ -169,6 +169,9 @@ func (r request) offerNames(form *views.JobForm, draft *jobDraft) error {
 			form.Edition = connection.Spec.WithDefaults().Types
 		}
 	}
+	if form.SourceType.Driver().Events {
+		draft.fitToEvents()
+	}
 	names, err := r.app.Jobs().Names(r.ctx())
 	form.Jobs = views.Options(slices.DeleteFunc(names, func(name string) bool { return name == form.Saved })...)
 	return err

@@ -82,6 +82,7 @@ var routes = []route{
 	{post, "/connections/:name/doctor", admin, request.startExamination},
 	{get, "/connections/:name/doctor.txt", editor, request.downloadExamination},
 	{get, "/connections/:name/tables", editor, request.suggestTables},
+	{post, "/connections/:name/secret", admin, request.renewSecret},
 	{post, "/connections/:name/delete", admin, request.deleteConnection},
 
 	{get, "/jobs", viewer, request.jobsPage},
@@ -99,6 +100,7 @@ var routes = []route{
 	{get, "/jobs/:name/versions", viewer, ofJob(request.jobVersionsPage)},
 	{get, "/jobs/:name/graph", viewer, ofJob(request.jobGraphPage)},
 	{get, "/jobs/:name/preview", editor, ofJob(request.jobPreviewPage)},
+	{get, "/jobs/:name/rejected-events", editor, ofJob(request.sendRejectedEvents)},
 	{post, "/jobs/:name/restore", editor, ofJob(request.restoreJob)},
 	{post, "/jobs/:name/pause", editor, ofJob(request.pauseJob)},
 	{post, "/jobs/:name/resume", editor, ofJob(request.resumeJob)},

@@ -185,23 +185,30 @@ func decodeUploadColumns(posted url.Values, source *spec.Source) {
 
 // offerFiles is offerColumns for a connection that holds files, whose columns depend on the job's format.
 func (r request) offerFiles(form *views.JobForm, draft *jobDraft) (err error) {
-	if form.Table, form.Proposal, err = r.app.Jobs().DescribeFiles(r.ctx(), draft.job); err != nil {
+	if form.Table, form.Proposal, err = r.app.Jobs().DescribeFiles(r.ctx(), draft.job, draft.opened); err != nil {
 		return err
 	}
 	var names []string
 	for _, column := range form.Table.Columns {
 		names = append(names, column.Name)
 	}
+	isEvents, isNewTable := form.SourceType.Driver().Events, draft.tableChanged()
 	// Another format gives other columns, which the person must see before anything is saved.
 	if drawn := draft.posted["drawn.columns"]; draft.posted.Has("row") && !slices.Equal(drawn, names) && len(drawn) > 0 {
 		delete(draft.posted, "row")
-		draft.job.Source.Columns = nil
+		// An event with a new field may arrive at any time, which is no reason to undo a choice.
+		if !isEvents || slices.ContainsFunc(drawn, func(name string) bool { return !slices.Contains(names, name) }) {
+			draft.job.Source.Columns = nil
+		}
 	}
 	draft.values["drawn.columns"] = names
-	if form.Saved == "" {
+	if form.Saved == "" && !isEvents {
 		proposeGrowing(draft, form.Table.Format.Grows)
 	}
 	r.showColumns(form, draft)
+	if form.Saved == "" && isEvents && isNewTable {
+		draft.proposeEventTime()
+	}
 	draft.propose(form.Proposal)
 	return nil
 }

@@ -91,6 +91,7 @@ var labels = map[Form]map[string]Format{
 		"tls":             "TLS mode",
 		"tls_ca":          "Certificate authority",
 		"max_connections": "Most connections at once",
+		"max_spool_mb":    "Spool size in MiB",
 		"protect":         "Protected columns",
 		"trust":           "Trusted columns",
 		"hosts":           "Other hosts",

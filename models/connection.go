@@ -2,6 +2,7 @@ package models
 
 import (
 	"cmp"
+	"crypto/rand"
 	"encoding/json"
 	"fmt"
 	"strings"
@@ -68,6 +69,12 @@ func (db *DB) Reveal(c Connection) (spec.Connection, error) {
 	if err := db.checkFolder(definition); err != nil {
 		return spec.Connection{}, err
 	}
+	if definition.Driver().Events && c.ID != 0 {
+		var err error
+		if definition.Spool, err = db.SpoolDir(c); err != nil {
+			return spec.Connection{}, err
+		}
+	}
 	if len(c.Secrets) == 0 {
 		return definition, nil
 	}
@@ -108,6 +115,7 @@ func (db *DB) KeepSecrets(saved Connection, edited spec.Connection) (spec.Connec
 	if err != nil && (given == "" || lacksBastions) {
 		return spec.Connection{}, err
 	}
+	edited.Spool = old.Spool
 	var problems fault.Fields
 	enterAgain := func(field string) {
 		problems.Add(field, "The address has changed, so enter this again. A saved secret is only sent to the host that it was saved for.")
@@ -139,6 +147,9 @@ func (db *DB) Define(c *Connection, definition spec.Connection) error {
 	if err != nil {
 		return err
 	}
+	if definition.Driver().Events && definition.Password == "" {
+		definition.Password = rand.Text()
+	}
 	c.Secrets = nil
 	given := secrets{}
 	for _, credential := range definition.Credentials() {
@@ -153,7 +164,7 @@ func (db *DB) Define(c *Connection, definition spec.Connection) error {
 		}
 		c.Secrets = db.Seal(plain, destination(definition))
 	}
-	definition.AllowedHosts, definition.Peers = nil, nil
+	definition.AllowedHosts, definition.Peers, definition.Spool = nil, nil, ""
 	c.Name, c.Type, c.Spec = definition.Name, definition.Type, definition
 	return nil
 }

@@ -4,6 +4,7 @@
 package models
 
 import (
+	"cmp"
 	"context"
 	"crypto/cipher"
 	"database/sql"
@@ -43,6 +44,8 @@ type DB struct {
 	MaskKey []byte
 
 	credentialsHosts []string
+	// spools is the value of spoolsSetting.
+	spools string
 
 	read, write *gorm.DB
 	pool        *sql.DB
@@ -72,7 +75,7 @@ func (db *DB) open(ctx context.Context, options Options) error {
 	if err := db.migrate(ctx); err != nil {
 		return err
 	}
-	return db.Tx(ctx, func(tx *gorm.DB) error { return db.loadKeys(tx, options.SecretKey) })
+	return db.Tx(ctx, func(tx *gorm.DB) error { return cmp.Or(db.loadKeys(tx, options.SecretKey), db.nameSpools(tx)) })
 }
 
 func (db *DB) connect(ctx context.Context, options Options) error {

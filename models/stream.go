@@ -10,7 +10,9 @@ import (
 )
 
 // Streams reports whether a job, whose source is loaded, runs whenever changes are waiting for it.
-func (j Job) Streams() bool { return j.Spec.Changes != "" }
+func (j Job) Streams() bool {
+	return j.Spec.Changes != "" || j.Source != nil && j.Source.Type.Driver().Events
+}
 
 // Stream is how far a job that Streams has got. Only the runner writes it. To pause it, pause its job.
 type Stream struct {

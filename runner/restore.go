@@ -113,6 +113,10 @@ func (a *attempt) doubtFiles(tx *gorm.DB, restored time.Time) error {
 	if agreed, err := exists(since); agreed || err != nil {
 		return err
 	}
+	if a.job.Source.Type.Driver().Events {
+		return fault.New(fault.Consent, "MaxSync was restored from a backup, so it does not know which of the spool's events this job has added since then.").
+			WithFix("Agree to load all that the spool holds. Any of its events that this job has loaded since the backup are added again.").WithCode(AfterRestore)
+	}
 	return fault.New(fault.Consent, "MaxSync was restored from a backup, so it does not know which files this job has added since then.").
 		WithFix("Take away the files that the target already holds, and then agree.").WithCode(AfterRestore)
 }

@@ -94,7 +94,7 @@ func JobFormPage(f JobForm) templ.Component {
 							}()
 						}
 						ctx = templ.InitializeContext(ctx)
-						templ_7745c5c3_Err = Radios(f.Form, Field{Path: "mode", Label: T(ctx, "Mode"), Attrs: redraws}, ModeOptions(ctx)).Render(ctx, templ_7745c5c3_Buffer)
+						templ_7745c5c3_Err = Radios(f.Form, Field{Path: "mode", Label: T(ctx, "Mode"), Attrs: redraws}, f.modeOptions(ctx)).Render(ctx, templ_7745c5c3_Buffer)
 						if templ_7745c5c3_Err != nil {
 							return templ_7745c5c3_Err
 						}
@@ -114,7 +114,12 @@ func JobFormPage(f JobForm) templ.Component {
 						if templ_7745c5c3_Err != nil {
 							return templ_7745c5c3_Err
 						}
-						if f.SourceType.HoldsFiles() {
+						if f.SourceType.Driver().Events {
+							templ_7745c5c3_Err = eventFormatSection(f).Render(ctx, templ_7745c5c3_Buffer)
+							if templ_7745c5c3_Err != nil {
+								return templ_7745c5c3_Err
+							}
+						} else if f.SourceType.HoldsFiles() {
 							templ_7745c5c3_Err = formatSection(f.Form, f.Job.Source.Format, f.Table.Format, f.SourceFault != nil).Render(ctx, templ_7745c5c3_Buffer)
 							if templ_7745c5c3_Err != nil {
 								return templ_7745c5c3_Err
@@ -271,6 +276,11 @@ func jobSource(f JobForm) templ.Component {
 				}
 			} else if f.Job.Source.Query != "" {
 				templ_7745c5c3_Err = sourceQuery(f).Render(ctx, templ_7745c5c3_Buffer)
+				if templ_7745c5c3_Err != nil {
+					return templ_7745c5c3_Err
+				}
+			} else if f.SourceType.Driver().Events {
+				templ_7745c5c3_Err = jobTag(f).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -547,7 +557,7 @@ func jobTarget(f JobForm) templ.Component {
 				return templ_7745c5c3_Err
 			}
 			if f.Job.Mode == spec.Append {
-				templ_7745c5c3_Err = timePartitions(f.Form, f.Job, f.readableColumns(true)).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = timePartitions(f.Form, f.Job, f.readableColumns(true), f.morePeriods(ctx)...).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}

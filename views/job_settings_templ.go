@@ -22,7 +22,7 @@ func periodOptions(ctx context.Context) []Option {
 	return []Option{{Value: string(spec.Day), Label: T(ctx, "Day")}, {Value: string(spec.Hour), Label: T(ctx, "Hour")}, {Value: string(spec.Month), Label: T(ctx, "Month")}}
 }
 
-func partitionFields(f *Form, hint string, attrs templ.Attributes) templ.Component {
+func partitionFields(f *Form, hint string, attrs templ.Attributes, morePeriods ...Option) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -39,7 +39,7 @@ func partitionFields(f *Form, hint string, attrs templ.Attributes) templ.Compone
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		templ_7745c5c3_Err = Select(f, Field{Path: "partition_by.period", Label: T(ctx, "One partition for each"), Hint: hint, Attrs: attrs}, defaultFirst(f.Get("partition_by.period"), periodOptions(ctx)...)).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = Select(f, Field{Path: "partition_by.period", Label: T(ctx, "One partition for each"), Hint: hint, Attrs: attrs}, defaultFirst(f.Get("partition_by.period"), append(periodOptions(ctx), morePeriods...)...)).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -537,9 +537,16 @@ func copySettings(f JobForm) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = rejectsField(f.Form).Render(ctx, templ_7745c5c3_Buffer)
-		if templ_7745c5c3_Err != nil {
-			return templ_7745c5c3_Err
+		if f.SourceType.Driver().Events {
+			templ_7745c5c3_Err = Input(f.Form, Field{Path: "max_rejects", Label: T(ctx, "Rejected rows to tolerate"), Placeholder: T(ctx, "No limit"), Hint: T(ctx, "By default, a bad event is kept aside and stops no others.")}).Render(ctx, templ_7745c5c3_Buffer)
+			if templ_7745c5c3_Err != nil {
+				return templ_7745c5c3_Err
+			}
+		} else {
+			templ_7745c5c3_Err = rejectsField(f.Form).Render(ctx, templ_7745c5c3_Buffer)
+			if templ_7745c5c3_Err != nil {
+				return templ_7745c5c3_Err
+			}
 		}
 		templ_7745c5c3_Err = Input(f.Form, Field{Path: "max_reject_percent", Label: T(ctx, "Percentage of rejected rows to tolerate"), Placeholder: "0", Hint: T(ctx, "If both limits are set, both must hold.")}).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {

@@ -142,6 +142,8 @@ func tableLabel(ctx context.Context, source spec.ConnectionType) string {
 	switch {
 	case source.Driver().Documents:
 		return T(ctx, "Collection")
+	case source.Driver().Events:
+		return T(ctx, "Tag")
 	case source.HoldsFiles():
 		return T(ctx, "Files")
 	}

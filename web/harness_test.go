@@ -2,6 +2,7 @@ package web
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"io"
 	"log/slog"
@@ -38,12 +39,17 @@ type testServer struct {
 }
 
 func startServer(t *testing.T, config Config) *testServer {
-	s := &testServer{t: t, dir: t.TempDir(), people: map[string]models.Person{}, tokens: map[string]string{}}
+	s := &testServer{t: t, dir: cmp.Or(config.Store.Dir, t.TempDir()), people: map[string]models.Person{}, tokens: map[string]string{}}
 	log, err := os.Create(filepath.Join(s.dir, "server.log"))
 	require.NoError(t, err)
 	config.Store.Dir, config.Listen = s.dir, "127.0.0.1:0"
 	config.Logger = slog.New(slog.NewTextHandler(log, &slog.HandlerOptions{Level: slog.LevelDebug}))
-	config.Tune = func(r *runner.Runner) { r.RetryDelay, r.Tick = time.Millisecond, 50*time.Millisecond }
+	tune := config.Tune
+	config.Tune = func(r *runner.Runner) {
+		if r.RetryDelay, r.Tick = time.Millisecond, 50*time.Millisecond; tune != nil {
+			tune(r)
+		}
+	}
 	ctx, stop := context.WithCancel(context.Background())
 	ready, ended := make(chan *Server, 1), make(chan error, 1)
 	go func() { ended <- Run(ctx, config, func(server *Server) error { ready <- server; return nil }) }()

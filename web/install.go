@@ -23,9 +23,11 @@ type Config struct {
 	Store models.Options
 	// Listen is host:port, where port 0 picks a free one.
 	Listen string
+	// ForwardListen, if it is set, is the host:port on which Fluentd's Forward protocol is spoken.
+	ForwardListen string
 	// PublicURL is the address that people use, if that is not Listen: behind a proxy, say. Links are made from it.
 	PublicURL string
-	// TLSCert and TLSKey name PEM files. With them the server speaks only HTTPS.
+	// TLSCert and TLSKey name PEM files. With them the server speaks only TLS, on both addresses.
 	TLSCert, TLSKey string
 	// TrustedProxies lists the addresses or networks whose X-Forwarded-For is believed.
 	TrustedProxies []string

@@ -18,6 +18,7 @@ import (
 	"github.com/maxsync/maxsync/handlers/api"
 	"github.com/maxsync/maxsync/handlers/session"
 	"github.com/maxsync/maxsync/i18n"
+	"github.com/maxsync/maxsync/intake"
 )
 
 const contentSecurityPolicy = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; " +
@@ -38,7 +39,8 @@ func logAccess(log *slog.Logger) gin.HandlerFunc {
 		began := time.Now()
 		c.Next()
 		level := slog.LevelInfo
-		if c.Request.Method == http.MethodGet && c.Writer.Status() < http.StatusBadRequest {
+		isRoutine := c.Request.Method == http.MethodGet || c.FullPath() == api.Prefix+api.IntakePath
+		if isRoutine && c.Writer.Status() < http.StatusBadRequest {
 			level = slog.LevelDebug
 		}
 		person, _ := app.PersonOf(c.Request.Context())
@@ -93,7 +95,9 @@ func describeCaller(log *slog.Logger) gin.HandlerFunc {
 // identify knows the API's callers by token alone, and browsers by cookie alone.
 func identify(a *app.App, sessions *session.Manager) gin.HandlerFunc {
 	return func(c *gin.Context) {
-		if isAPI(c) {
+		if c.FullPath() == api.Prefix+api.IntakePath {
+			api.AuthenticateSender(c, a)
+		} else if isAPI(c) {
 			api.Authenticate(c, a)
 		} else {
 			sessions.Load(c)
@@ -121,6 +125,11 @@ func refuseCrossOrigin(protection *http.CrossOriginProtection) gin.HandlerFunc {
 }
 
 func limitBody(c *gin.Context) {
+	// The intake has its own limit on size, and an answer that senders understand.
+	if c.FullPath() == api.Prefix+api.IntakePath {
+		_ = http.NewResponseController(c.Writer).SetReadDeadline(time.Now().Add(intake.ReadTimeout))
+		return
+	}
 	limit := int64(maxStrangerBody)
 	_, signedIn := app.PersonOf(c.Request.Context())
 	if signedIn && strings.TrimPrefix(c.FullPath(), api.Prefix) == api.UploadsPath {

@@ -26,6 +26,8 @@ type Server struct {
 	// Addr is the address that was bound, and URL the one to open, with no slash at its end.
 	Addr net.Addr
 	URL  string
+	// ForwardAddr is nil unless the server speaks the Forward protocol.
+	ForwardAddr net.Addr
 }
 
 // Run serves the console and executes runs until ctx ends, and then stops gracefully. It calls ready once requests are
@@ -36,6 +38,12 @@ func Run(ctx context.Context, config Config, ready func(*Server) error) (err err
 		return err
 	}
 	defer listener.Close()
+	forward, err := listenForward(config)
+	if err != nil {
+		return err
+	} else if forward != nil {
+		defer forward.Close()
+	}
 	install, err := Open(ctx, config)
 	if err != nil {
 		return err
@@ -52,6 +60,10 @@ func Run(ctx context.Context, config Config, ready func(*Server) error) (err err
 	}
 	if err := install.runner.Start(ctx); err != nil {
 		return err
+	}
+	if forward != nil {
+		server.ForwardAddr = forward.Addr()
+		defer server.serveForward(ctx, forward, config)()
 	}
 	failed, stop := server.serve(listener, handler)
 	defer stop()

@@ -25,8 +25,15 @@ func serveCommand(c *cli) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return c.answer(map[string]string{"url": server.URL, "address": server.Addr.String(), "setup_link": link}, func() {
+			started := map[string]string{"url": server.URL, "address": server.Addr.String(), "setup_link": link}
+			if server.ForwardAddr != nil {
+				started["forward_address"] = server.ForwardAddr.String()
+			}
+			return c.answer(started, func() {
 				c.say("MaxSync is running at %s", server.URL)
+				if server.ForwardAddr != nil {
+					c.say("It takes logs by the Forward protocol at %s", started["forward_address"])
+				}
 				if link != "" {
 					c.say("Open this link to make the first account. It works once: %s", link)
 				}
@@ -35,6 +42,7 @@ func serveCommand(c *cli) *cobra.Command {
 	})
 	flags := cmd.Flags()
 	flags.StringVar(&config.Listen, "listen", web.DefaultListen, c.text("the address to listen on; port 0 picks a free one"))
+	flags.StringVar(&config.ForwardListen, "forward-listen", "", c.text("an address on which to take logs by Fluentd's Forward protocol"))
 	flags.StringVar(&config.PublicURL, "public-url", "", c.text("the address by which people reach the console"))
 	flags.StringVar(&config.TLSCert, "tls-cert", "", c.text("a PEM certificate, to serve HTTPS"))
 	flags.StringVar(&config.TLSKey, "tls-key", "", c.text("the certificate's key"))

@@ -42,6 +42,8 @@ type Load struct {
 	Adds   bool            `json:"adds,omitempty"`
 	Commit *publish.Commit `json:"commit,omitempty"`
 	Merge  *publish.Merge  `json:"merge,omitempty"`
+	// Commits, in place of either, add rows to several partitions, each through an upload of its own.
+	Commits []publish.Commit `json:"commits,omitempty"`
 	// Checkpoint is set for a first load that is staged in several slices.
 	Checkpoint *Checkpoint `json:"checkpoint,omitempty"`
 }
@@ -91,6 +93,8 @@ type Journal struct {
 	Current *Load `json:"current,omitempty"`
 	// Unreported loads are done, but their run is not known to have succeeded. Its next attempt takes them for its own.
 	Unreported []*Load `json:"unreported,omitempty"`
+	// Remainder is set while the target holds a part of a load that is no longer current.
+	Remainder *Remainder `json:"remainder,omitempty"`
 	// Last is the id of the last load that may have changed the target.
 	Last   string `json:"last,omitempty"`
 	Ledger Ledger `json:"ledger,omitzero"`
@@ -113,7 +117,7 @@ func (j *Journal) Publish(ctx context.Context, target *publish.Target) error {
 // Land records that the current load's rows are in the target.
 func (j *Journal) Land() {
 	done := j.Current
-	done.Phase, j.Current = Done, nil
+	done.Phase, j.Current, j.Remainder = Done, nil, nil
 	// A comparison may have taken only some of its files' rows, and is safe to repeat.
 	if done.Adds || done.Commit != nil {
 		j.Ledger.KeepFiles(done.Input.Files)

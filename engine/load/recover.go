@@ -29,6 +29,8 @@ func (j *Journal) Recover(ctx context.Context, target *publish.Target, table pla
 		} else if err == nil || fault.Is(err, fault.Data) {
 			j.Current = nil
 		}
+	case current.Merge == nil:
+		err = j.settleCommits(ctx, target)
 	case current.Merge.Upserts:
 		if err = target.SettleUpserts(ctx, table, current.Merge); err == nil {
 			j.Current = nil

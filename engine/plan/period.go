@@ -11,7 +11,7 @@ import (
 // StrayPartition takes the rows with no usable creation time. It sorts first, so MAX_PT never picks it.
 const StrayPartition = "00000000"
 
-var periodLayouts = map[spec.Period]string{spec.Hour: "2006010215", spec.Day: "20060102", spec.Month: "200601"}
+var periodLayouts = map[spec.Period]string{spec.Minute: "200601021504", spec.Hour: "2006010215", spec.Day: "20060102", spec.Month: "200601"}
 
 // PartitionName names the period that holds a wall-clock time.
 func PartitionName(period spec.Period, wall int64) string {
@@ -29,6 +29,8 @@ func PeriodOf(period spec.Period, name string) (start, end int64, ok bool) {
 	at, err := time.Parse(periodLayouts[period], name)
 	next := at.AddDate(0, 0, 1)
 	switch period {
+	case spec.Minute:
+		next = at.Add(time.Minute)
 	case spec.Hour:
 		next = at.Add(time.Hour)
 	case spec.Month:
@@ -54,7 +56,10 @@ func NewPartitioner(period spec.Period) Partitioner {
 // Name is PartitionName. The caller must not change the result.
 func (p *Partitioner) Name(wall int64) []byte {
 	bucket := (wall - firstWall + 86400) / 86400
-	if p.period == spec.Hour {
+	switch p.period {
+	case spec.Minute:
+		bucket = (wall - firstWall + 86400) / 60
+	case spec.Hour:
 		bucket = (wall - firstWall + 86400) / 3600
 	}
 	if p.last != nil && bucket == p.lastBucket {

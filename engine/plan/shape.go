@@ -86,6 +86,8 @@ type SourceTable struct {
 	View    bool           `json:"view,omitempty"`
 	// Inferred is set if the columns come from a sample, so that rows may hold others.
 	Inferred bool `json:"inferred,omitempty"`
+	// Unseen is set if no row has shown its columns yet, so that Columns has only those that the job names or adds.
+	Unseen bool `json:"unseen,omitempty"`
 	// Rows and Bytes are the server's estimates.
 	Rows    int64          `json:"rows"`
 	Bytes   int64          `json:"bytes"`

@@ -77,6 +77,8 @@ type Selection struct {
 	// Appending asks a source of files to leave out copies, and what Earlier covers. AddChanged lets it add two files that begin alike.
 	Appending, AddChanged bool
 	Earlier               []Receipt
+	// Only, if there are any, limits a source of events to these segments.
+	Only []Receipt
 	// Account, if it is set, is given what Earlier becomes once the rows are in the target. If all was loaded before,
 	// fresh is false, and the table need have no columns.
 	Account func(receipts []Receipt, fresh bool)
@@ -114,6 +116,8 @@ type Origin struct {
 	// Problem, if it is set, rejects the row. Column is where the problem lies, if in one.
 	Problem i18n.Text
 	Column  string
+	// Keep, if it is set, stores the row among those that a job has rejected. It is for a source that keeps no other copy.
+	Keep func(job, column string, reason i18n.Text)
 }
 
 // Query says which rows and columns to read. A row must pass Where, Spans and Keys. Files, which have no index,

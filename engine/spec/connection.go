@@ -72,6 +72,10 @@ type Connection struct {
 
 	// Path is a folder's, on every machine that executes runs.
 	Path string `json:"path,omitempty" yaml:"path,omitempty"`
+	// MaxSpoolMB is the size, in MiB, at which an intake turns senders away until its events have been loaded.
+	MaxSpoolMB int `json:"max_spool_mb,omitempty" yaml:"max_spool_mb,omitempty"`
+	// Spool is the folder of an intake's events. It is the process's setting, and no file's or form's.
+	Spool string `json:"-" yaml:"-"`
 
 	Endpoint           string  `json:"endpoint,omitempty" yaml:"endpoint,omitempty"`
 	Project            string  `json:"project,omitempty" yaml:"project,omitempty"`
@@ -124,6 +128,9 @@ func (c Connection) WithDefaults() Connection {
 		// A database's zone decides what its values mean, so it is never guessed.
 		c.Timezone = cmp.Or(c.Timezone, projectZone)
 	}
+	if driver.Events {
+		c.MaxSpoolMB = cmp.Or(c.MaxSpoolMB, DefaultMaxSpoolMB)
+	}
 	if driver.Has("read_preference") {
 		c.ReadPreference = cmp.Or(c.ReadPreference, ReadPreferences[0])
 	}
@@ -163,8 +170,13 @@ func (c Connection) ValidateDraft() error {
 		c.validateMaxCompute(&problems)
 	case driver.Database:
 		c.validateServer(&problems)
+	case driver.Events:
+		c.validateIntake(&problems)
 	default:
 		c.validateFiles(&problems)
+	}
+	if !driver.Events && c.MaxSpoolMB != 0 {
+		problems.Add("max_spool_mb", "Only an intake has this setting.")
 	}
 	if !driver.Has("credentials") && c.KeySource != "" {
 		problems.Add("credentials", "Only a MaxCompute connection has this setting.")

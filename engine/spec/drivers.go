@@ -16,6 +16,7 @@ const (
 	MongoDB    ConnectionType = "mongodb"
 	MaxCompute ConnectionType = "maxcompute"
 	Folder     ConnectionType = "folder"
+	Intake     ConnectionType = "intake"
 	// Upload stands for the files that people upload. Each run is handed its own.
 	Upload ConnectionType = "upload"
 )
@@ -60,6 +61,9 @@ type Driver struct {
 	Folder bool
 	// Uploads is set if each run is handed one file, which is then deleted. MaxSync makes the connection and its jobs itself.
 	Uploads bool
+	// Events is set if senders push events to it, with its password as their secret. A job's table is then a pattern of
+	// tags, and its files are the segments of the connection's spool.
+	Events bool
 }
 
 var databaseFields = strings.Fields("timezone host port user password database tls tls_ca ssh max_connections protect trust")
@@ -88,6 +92,7 @@ var Drivers = []Driver{
 		Type: SQLServer, Title: "SQL Server", Fields: databaseFields, Port: 1433,
 		Database: true, Declared: true, Queries: true, Expressions: true,
 	},
+	{Type: Intake, Fields: strings.Fields("timezone password max_spool_mb max_connections protect"), Files: true, Events: true},
 	{Type: Upload, Fields: strings.Fields("timezone max_connections protect"), Files: true, Uploads: true},
 }
 

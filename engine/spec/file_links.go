@@ -32,6 +32,9 @@ func (j Job) Connections(known []Connection) (source, target Connection, err err
 		problems.Include("", err)
 	}
 	target = find("target.connection", j.Target.Connection, true)
+	if len(problems) == 0 && source.Name != "" {
+		problems.Include("", j.ValidateOn(source))
+	}
 	return source, target, problems.Err()
 }
 

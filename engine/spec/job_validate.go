@@ -189,7 +189,10 @@ func (j Job) validateSettings(problems *fault.Fields) {
 	checkChoice(problems, "source.zero_dates", j.Source.ZeroDates, ZeroDatesNull, ZeroDatesText, ZeroDatesReject)
 	checkRange(problems, "target.lifecycle", j.Target.Lifecycle, 1, KeepForever)
 	checkIdentifier(problems, "partition_by.column", j.PartitionBy.Column)
-	checkChoice(problems, "partition_by.period", j.PartitionBy.Period, Hour, Day, Month)
+	// ValidateOn decides about minutes, which only some sources have.
+	if j.PartitionBy.Period != Minute {
+		checkChoice(problems, "partition_by.period", j.PartitionBy.Period, Hour, Day, Month)
+	}
 	if j.RereadDays != nil {
 		checkRange(problems, "reread_days", *j.RereadDays, 0, 3650)
 	}

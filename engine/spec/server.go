@@ -14,6 +14,8 @@ func (c Connection) SameServer(other Connection) bool {
 		return false
 	case c.Driver().Target:
 		return plainEndpoint(c.Endpoint) == plainEndpoint(other.Endpoint)
+	case c.Driver().Events:
+		return strings.EqualFold(c.Name, other.Name)
 	case c.Type.HoldsFiles():
 		return IsInside(c.Path, other.Path) || IsInside(other.Path, c.Path)
 	case c.SSH.Host != "" && other.SSH.Host != "" && !strings.EqualFold(c.SSH.Host, other.SSH.Host):

@@ -54,9 +54,10 @@ type Period string
 
 // The periods.
 const (
-	Hour  Period = "hour"
-	Day   Period = "day"
-	Month Period = "month"
+	Minute Period = "minute"
+	Hour   Period = "hour"
+	Day    Period = "day"
+	Month  Period = "month"
 )
 
 // PartitionBy lays a target out by creation time.

@@ -208,9 +208,7 @@ func (r *Row) describe() rejection {
 
 // Upload sends the row, as values of the destination's columns.
 func (r *Row) Upload(values []value.Value) error {
-	if r.Counts.Written++; r.created != nil && r.Created == 0 {
-		r.Counts.StrayTimes++
-	}
+	r.countWritten()
 	if upload := r.pass.Upload; r.writer == nil && upload.OpensLate {
 		if added, err := upload.spool.add(upload.SpoolDir, values); added || err != nil {
 			return err
@@ -222,6 +220,12 @@ func (r *Row) Upload(values []value.Value) error {
 		}
 	}
 	return r.writer.Write(values)
+}
+
+func (r *Row) countWritten() {
+	if r.Counts.Written++; r.created != nil && r.Created == 0 {
+		r.Counts.StrayTimes++
+	}
 }
 
 func (r *Row) openWriter() (err error) {

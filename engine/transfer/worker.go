@@ -33,6 +33,7 @@ type worker struct {
 	// though a source that ignores letter case may answer with them.
 	lookedUp map[string]bool
 	isLookUp bool
+	task     Task
 
 	row       *Row
 	sink      Sink
@@ -51,6 +52,7 @@ func (w *worker) work(ctx context.Context, tasks <-chan Task) error {
 		return w.take(cells)
 	}
 	for task := range tasks {
+		w.task = task
 		var err error
 		if w.isLookUp = len(task.Query.Keys) > 0; task.changed != nil {
 			err = w.readChanged(ctx, task, emit)

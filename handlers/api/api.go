@@ -77,11 +77,14 @@ func handle[In, Out any](pattern, id, summary string, serve func(call, In) (Out,
 
 func (r route) takesBody() bool { return r.method == http.MethodPost || r.method == http.MethodPut }
 
-func (r route) takesJSON() bool { return r.takesBody() && r.input != reflect.TypeFor[rawFile]() }
+func (r route) takesJSON() bool {
+	return r.takesBody() && r.input != reflect.TypeFor[rawFile]() && r.input != reflect.TypeFor[rawEvents]()
+}
 
 func (r route) read(c *gin.Context, a *app.App, in any) (request call, err error) {
 	request = call{Context: c.Request.Context(), App: a, name: c.Param("name"), gin: c}
-	if err := app.Require(request, r.leastRole()); err != nil {
+	// A sender of events is no person, and AuthenticateSender has let it in.
+	if err := app.Require(request, r.leastRole()); err != nil && r.path != IntakePath {
 		return request, err
 	}
 	if id := c.Param("id"); id != "" {

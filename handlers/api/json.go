@@ -15,6 +15,7 @@ import (
 	"github.com/maxsync/maxsync/app"
 	"github.com/maxsync/maxsync/fault"
 	"github.com/maxsync/maxsync/i18n"
+	"github.com/maxsync/maxsync/intake"
 )
 
 // Failure is the body of every answer that is not a success.
@@ -67,7 +68,7 @@ var statuses = map[fault.Kind]int{
 
 // Status returns the HTTP status of an error.
 func Status(err error) int {
-	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
+	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge || fault.From(err).Code == intake.TooLarge {
 		return http.StatusRequestEntityTooLarge
 	}
 	if status, ok := statuses[fault.From(err).Kind]; ok {

@@ -61,7 +61,9 @@ func (s schemaSet) operation(r route) object {
 			"default": object{"description": "What went wrong", "content": s.content(reflect.TypeFor[Failure]())},
 		},
 	}
-	if r.takesBody() && !r.takesJSON() {
+	if r.input == reflect.TypeFor[rawEvents]() {
+		operation["requestBody"] = object{"content": object{"application/x-ndjson": object{}, "application/json": object{}, "text/plain": object{}}}
+	} else if r.takesBody() && !r.takesJSON() {
 		operation["requestBody"] = object{"content": object{"application/octet-stream": object{}}}
 	} else if r.takesBody() && r.input != reflect.TypeFor[none]() {
 		body := s.content(r.input)
@@ -89,6 +91,9 @@ func (s schemaSet) parameters(r route) []object {
 	if r.id == "apply" {
 		// The body is the file itself, so it has no place for consents.
 		parameters = append(parameters, object{"name": "agreed", "in": "query", "schema": s.of(reflect.TypeFor[[]string]())})
+	}
+	if r.path == IntakePath {
+		parameters = append(parameters, object{"name": idempotencyKey, "in": "header", "schema": object{"type": "string"}})
 	}
 	if r.takesJSON() {
 		return parameters

@@ -13,7 +13,8 @@ var bodyRoles = map[string]models.Role{
 	"addFavourite": models.Viewer,
 
 	"createConnection": models.Admin, "updateConnection": models.Admin, "examineConnection": models.Admin, "testDraft": models.Admin,
-	"createChannel": models.Admin, "updateChannel": models.Admin, "testChannel": models.Admin,
+	"getIntakeSecret": models.Admin,
+	"createChannel":   models.Admin, "updateChannel": models.Admin, "testChannel": models.Admin,
 	"invite": models.Admin, "setRole": models.Admin, "resetPassword": models.Admin, "signOutEverywhere": models.Admin,
 }
 

@@ -40,6 +40,7 @@ var registry = map[spec.ConnectionType]driver{
 	spec.MongoDB:    {open: opener(mongo.Open), test: mongo.Test},
 	spec.Folder:     {open: opener(openFiles), test: file.Test},
 	spec.Upload:     {open: opener(openFiles), test: file.Test},
+	spec.Intake:     {open: opener(file.OpenEvents), test: file.TestEvents},
 }
 
 // opener keeps the nil pointer of a failure from becoming a Source that is not nil.

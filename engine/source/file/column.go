@@ -28,6 +28,8 @@ type column struct {
 	// layout is the Go layout of the date format, if the job gives one.
 	layout     string
 	monthFirst bool
+	// unsure is set if nothing says how to read a date such as 01/02/2024, which then counts as none.
+	unsure bool
 }
 
 // keyOf gives one key to the spellings of a name that people take for the same: Order ID, order-id and order_id.
@@ -174,6 +176,9 @@ func (c *column) readDate(text []byte) (date, bool) {
 	d, ok := parseDate(text)
 	if !ok && c.ruled && len(text) == len("20060102") {
 		return parseLayout(text, "20060102")
+	}
+	if c.unsure && (d.shortYear || d.eitherWay && d.day != d.month) {
+		return d, false
 	}
 	if d.eitherWay && c.monthFirst {
 		d = d.swapped()

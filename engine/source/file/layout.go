@@ -159,7 +159,10 @@ func guessKind(l layout, format spec.Format, h head) spec.FormatType {
 	case ext == ".jsonl" || ext == ".ndjson" || ext == ".json":
 		return spec.JSONLines
 	}
-	lines := h.records(l)
+	return guessKindOfLines(l, format, h.records(l))
+}
+
+func guessKindOfLines(l layout, format spec.Format, lines []headRecord) spec.FormatType {
 	for _, l.kind = range []spec.FormatType{spec.JSONLines, spec.Nginx} {
 		if l.reads(format, lines) {
 			return l.kind
@@ -207,6 +210,13 @@ func (l *layout) guessPairs(format spec.Format, lines []headRecord) bool {
 	return false
 }
 
+// settlePairs is guessPairs, with the usual separators if no others fit.
+func (l *layout) settlePairs(format spec.Format, lines []headRecord) {
+	if !l.guessPairs(format, lines) {
+		l.separator, l.keySeparator = []byte(cmp.Or(string(l.separator), "|")), []byte(cmp.Or(string(l.keySeparator), ":"))
+	}
+}
+
 func (s *Source) layOutKind(f *file, h head) error {
 	format := s.selection.Format
 	switch f.kind {
@@ -215,9 +225,7 @@ func (s *Source) layOutKind(f *file, h head) error {
 	case spec.Pattern:
 		f.names = slices.DeleteFunc(regexp.MustCompile(format.Pattern).SubexpNames(), func(name string) bool { return name == "" })
 	case spec.KeyValue:
-		if !f.guessPairs(format, h.records(f.layout)) {
-			f.separator, f.keySeparator = []byte(cmp.Or(string(f.separator), "|")), []byte(cmp.Or(string(f.keySeparator), ":"))
-		}
+		f.settlePairs(format, h.records(f.layout))
 	case spec.JSONLines:
 		if lines := h.records(f.layout); len(lines) > 0 && (bytes.HasPrefix(bytes.TrimSpace(lines[0].text), []byte("[")) || string(bytes.TrimSpace(lines[0].text)) == "{") {
 			return fault.New(fault.Invalid, "%s is a JSON document, not one object on each line.", f.name).WithFix("Convert it to JSON Lines, as with: jq -c '.[]' for an array, or jq -c . for objects.")

@@ -20,20 +20,30 @@ func (p *parser) parseJSON(record []byte) i18n.Text {
 		}
 		return i18n.New("The line is not one whole JSON object.")
 	}
-	for rest := skipSpace(record[1:]); rest[0] == '"'; {
-		if p.isFull() {
-			return tooManyFields()
-		}
+	eachMember(record, func(key, raw, _ []byte) bool {
+		p.addJSON(key, raw)
+		return !p.isFull()
+	})
+	if p.isFull() {
+		return tooManyFields()
+	}
+	return i18n.Text{}
+}
+
+// eachMember visits the members of a well-formed object, each with the text that follows it, while visit returns true.
+func eachMember(object []byte, visit func(key, raw, after []byte) bool) {
+	for rest := skipSpace(object[1:]); rest[0] == '"'; {
 		end := stringEnd(rest)
 		key := jsonText(rest[:end])
 		rest = skipSpace(skipSpace(rest[end:])[1:])
 		end = valueEnd(rest)
-		p.addJSON(key, rest[:end])
+		if !visit(key, rest[:end], rest[end:]) {
+			return
+		}
 		if rest = skipSpace(rest[end:]); rest[0] == ',' {
 			rest = skipSpace(rest[1:])
 		}
 	}
-	return i18n.Text{}
 }
 
 func (p *parser) addJSON(key, raw []byte) {

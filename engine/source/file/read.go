@@ -72,14 +72,17 @@ var errEnough = errors.New("enough")
 
 // Sample returns the first rows.
 func (s *Source) Sample(ctx context.Context, query source.Query, limit int) ([][]any, error) {
-	var rows [][]any
 	sampled := new(*s)
 	// A run samples the head that is in memory, even if it is loaded, rather than unpack a file once more.
 	if len(s.files) > 0 && !s.selection.Reviewing {
 		sampled.files = slices.Concat([]*file{new(*s.files[0])}, s.files[1:])
 		sampled.files[0].cuts = []position{s.files[0].start, s.files[0].end()}
 	}
-	err := sampled.Read(ctx, query, source.Range{}, func(row []any) error {
+	return firstRows(ctx, sampled, query, limit)
+}
+
+func firstRows(ctx context.Context, from source.Source, query source.Query, limit int) (rows [][]any, err error) {
+	err = from.Read(ctx, query, source.Range{}, func(row []any) error {
 		if len(rows) == limit {
 			return errEnough
 		}
@@ -159,19 +162,23 @@ func (r *reader) read(ctx context.Context, c chunk, emit func([]any) error) erro
 	return r.each(ctx, f, c.From, c.To, func(record *records) error {
 		clear(r.row[:len(r.cells)])
 		r.origin = source.Origin{File: f.name, Line: record.first, Problem: p.parse(record.text)}
-		// A bad cell does not end the row, since its key and times say which row was rejected.
-		for i, parsed := 0, r.origin.Problem.IsZero(); parsed && i < len(p.fields); i++ {
-			if at := slots.of(i, p.fields[i]); at >= 0 {
-				if problem := r.fill(at, p.fields[i]); !problem.IsZero() && r.origin.Problem.IsZero() {
-					r.origin.Column, r.origin.Problem = r.cells[at].Name, problem
-				}
-			}
-		}
+		r.fillRow(p.fields, slots)
 		if fileAt >= 0 {
 			r.row[fileAt] = fileName
 		}
 		return emit(r.row)
 	})
+}
+
+// fillRow goes on past a bad cell, since the row's key and times say which row was rejected.
+func (r *reader) fillRow(fields []field, slots *slots[int]) {
+	for i, parsed := 0, r.origin.Problem.IsZero(); parsed && i < len(fields); i++ {
+		if at := slots.of(i, fields[i]); at >= 0 {
+			if problem := r.fill(at, fields[i]); !problem.IsZero() && r.origin.Problem.IsZero() {
+				r.origin.Column, r.origin.Problem = r.cells[at].Name, problem
+			}
+		}
+	}
 }
 
 func (r *reader) fill(at int, f field) (problem i18n.Text) {

@@ -239,7 +239,7 @@ func (c *scanner) take(r record) {
 	if c.at.line = r.first; r.isPassed || c.failure.err != nil {
 		return
 	}
-	p, nullMarker := c.parser, c.selection.Format.NullMarker
+	p := c.parser
 	if problem := p.parse(r.text); !problem.IsZero() {
 		c.noteProblem(r, problem)
 		return
@@ -247,7 +247,6 @@ func (c *scanner) take(r record) {
 	if c.readable++; p.undecoded {
 		c.undecoded.note(c.at, r.text)
 	}
-	searches := c.selection.Reviewing || len(c.searches) > 0
 	for i, cell := range p.fields {
 		c.at.field = i
 		t := c.slots.of(i, cell)
@@ -256,15 +255,19 @@ func (c *scanner) take(r record) {
 			c.checkWidth(c.at, spec.MaxColumns)
 			return
 		}
-		if cell.form != absent && (nullMarker == "" || string(cell.text) != nullMarker) {
-			t.add(cell, c.at, c.file.kind, c.scratch)
-		}
-		if searches && policy.MayBeJSON(cell.text) {
-			c.searchInside(t, cell.text)
-		}
+		c.addCell(t, cell)
 	}
 	if c.file.mayHaveTotal {
 		c.addUp()
+	}
+}
+
+func (c *scanner) addCell(t *tally, cell field) {
+	if nullMarker := c.selection.Format.NullMarker; cell.form != absent && (nullMarker == "" || string(cell.text) != nullMarker) {
+		t.add(cell, c.at, c.file.kind, c.scratch)
+	}
+	if searches := c.selection.Reviewing || len(c.searches) > 0; searches && policy.MayBeJSON(cell.text) {
+		c.searchInside(t, cell.text)
 	}
 }
 

@@ -1,0 +1,261 @@
+package eventlog
+
+import (
+	"bufio"
+	"context"
+	"errors"
+	"fmt"
+	"hash/crc32"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"sync"
+	"time"
+
+	"github.com/gofrs/flock"
+)
+
+const (
+	// segmentBytes is the size at which a writer seals a segment. One reader takes each.
+	segmentBytes = 8 << 20
+	// lockFiles is how many files the tags share for their locks. They outlive the tags, so none is removed while it is held.
+	lockFiles = 256
+)
+
+// tagLog is one process's view of a tag's folder. Other processes write there too, so each use begins with catchUp.
+type tagLog struct {
+	spool *Spool
+	tag   string
+
+	queueMu sync.Mutex
+	queue   []*request
+	writing bool
+
+	// turn holds a token while a goroutine has the file lock, or waits for it. The fields below belong to that goroutine.
+	turn chan struct{}
+	// open has no name if the tag has no open segment.
+	open Segment
+	ids  idSet
+}
+
+// request is a batch that waits to be written.
+type request struct {
+	batch  *Batch
+	header header
+	done   chan error
+}
+
+func (l *tagLog) dir() string { return filepath.Join(l.spool.dir, l.tag) }
+
+// locked runs work while no other goroutine or process can change the tag's folder. If ctx ends first, work may still run.
+func (l *tagLog) locked(ctx context.Context, work func() error) error {
+	select {
+	case l.turn <- struct{}{}:
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+	done := make(chan error, 1)
+	go func() {
+		defer func() { <-l.turn }()
+		done <- l.withFileLock(work)
+	}()
+	select {
+	case err := <-done:
+		return err
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+}
+
+func (l *tagLog) withFileLock(work func() error) error {
+	path := filepath.Join(l.spool.dir, ".locks", fmt.Sprintf("%02x", crc32.ChecksumIEEE([]byte(l.tag))%lockFiles))
+	lock := flock.New(path)
+	defer lock.Close()
+	err := lock.Lock()
+	if errors.Is(err, fs.ErrNotExist) {
+		if err = makeDir(filepath.Dir(path)); err == nil {
+			err = lock.Lock()
+		}
+	}
+	if err != nil {
+		return err
+	}
+	if err = work(); err != nil {
+		// After a failure only the files can say what is stored.
+		l.open, l.ids = Segment{}, idSet{}
+	}
+	return err
+}
+
+// submit queues a batch. All that gather during one sync share the next.
+func (l *tagLog) submit(batch *Batch) <-chan error {
+	r := &request{batch: batch, header: batch.writeHeader(time.Now()), done: make(chan error, 1)}
+	l.queueMu.Lock()
+	defer l.queueMu.Unlock()
+	if l.queue = append(l.queue, r); !l.writing {
+		l.writing = true
+		go l.drain()
+	}
+	return r.done
+}
+
+func (l *tagLog) drain() {
+	for group := l.takeQueue(); len(group) > 0; group = l.takeQueue() {
+		l.turn <- struct{}{}
+		err := l.withFileLock(func() error { return l.write(group) })
+		<-l.turn
+		for _, r := range group {
+			l.spool.queued.Add(-int64(r.batch.Size()))
+			r.done <- err
+		}
+	}
+}
+
+func (l *tagLog) takeQueue() []*request {
+	l.queueMu.Lock()
+	defer l.queueMu.Unlock()
+	group := l.queue
+	l.queue, l.writing = nil, len(group) > 0
+	return group
+}
+
+func (l *tagLog) write(group []*request) error {
+	file, err := l.catchUp()
+	if err == nil && l.open.Bytes >= segmentBytes {
+		err, file = errors.Join(l.seal(file), file.Close()), nil
+	}
+	if err == nil && file == nil {
+		file, err = l.begin()
+	}
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	if err := l.ids.load(l.dir()); err != nil {
+		return err
+	}
+	before := l.open.Bytes
+	out := bufio.NewWriterSize(io.NewOffsetWriter(file, before), 16<<10)
+	for _, r := range group {
+		if r.batch.Outcome = l.ids.judge(r.header); r.batch.Outcome == Stored {
+			_, _ = out.Write(r.batch.frame)
+			l.note(r.header)
+		}
+	}
+	// A repeat needs the sync too: the process that wrote its first copy may have died before its own.
+	if err := errors.Join(out.Flush(), file.Sync()); err != nil {
+		return errors.Join(err, file.Truncate(before))
+	}
+	l.spool.used.Add(l.open.Bytes - before)
+	return nil
+}
+
+func (l *tagLog) note(h header) {
+	l.open.Bytes, l.open.Events = l.open.Bytes+int64(headerBytes)+int64(h.size), l.open.Events+int64(h.count)
+	l.ids.addOpen(h)
+}
+
+// catchUp returns the open segment's file, or nil, and takes in what other processes have written to it.
+func (l *tagLog) catchUp() (*os.File, error) {
+	file, err := l.findOpen()
+	if file == nil {
+		return nil, err
+	}
+	info, err := file.Stat()
+	if err == nil && info.Size() > l.open.Bytes {
+		rest := bufio.NewReader(io.NewSectionReader(file, l.open.Bytes, info.Size()-l.open.Bytes))
+		err = eachFrame(rest, func(h header, _ []byte) error { l.note(h); return nil })
+	}
+	// A batch that a crash cut short was never acknowledged.
+	if errors.Is(err, errTorn) {
+		err = file.Truncate(l.open.Bytes)
+	}
+	if err != nil {
+		return nil, errors.Join(err, file.Close())
+	}
+	return file, nil
+}
+
+func (l *tagLog) findOpen() (*os.File, error) {
+	if l.open.Name != "" {
+		if file, err := os.OpenFile(l.spool.path(l.open), os.O_RDWR, 0); !errors.Is(err, fs.ErrNotExist) {
+			return file, err
+		}
+	}
+	l.open = Segment{}
+	l.ids.reopen()
+	segments, err := l.spool.list(l.tag)
+	for _, segment := range segments {
+		if !segment.Sealed {
+			l.open = Segment{Tag: l.tag, Name: segment.Name, Began: segment.Began}
+			return os.OpenFile(l.spool.path(l.open), os.O_RDWR, 0)
+		}
+	}
+	return nil, err
+}
+
+func (l *tagLog) begin() (*os.File, error) {
+	if err := makeDir(l.dir()); err != nil {
+		return nil, err
+	}
+	now := time.Now()
+	l.open = Segment{Tag: l.tag, Name: fmt.Sprintf(openName, now.UnixNano()), Began: now}
+	file, err := os.OpenFile(l.spool.path(l.open), os.O_RDWR|os.O_CREATE|os.O_EXCL, 0o600)
+	if err != nil {
+		return nil, err
+	}
+	if err := syncDir(l.dir()); err != nil {
+		return nil, errors.Join(err, file.Close())
+	}
+	return file, nil
+}
+
+// seal ends the open segment. Its ids are stored first, since they must outlast it.
+func (l *tagLog) seal(file *os.File) error {
+	open, sealed := l.open, l.open
+	sealed.Name = fmt.Sprintf(sealedName, open.Began.UnixNano(), open.Events)
+	if l.open = (Segment{}); open.Events == 0 {
+		return os.Remove(l.spool.path(open))
+	}
+	if err := errors.Join(file.Sync(), l.ids.storeOpen(l.dir(), open.Began)); err != nil {
+		return err
+	}
+	if err := os.Rename(l.spool.path(open), l.spool.path(sealed)); err != nil {
+		return err
+	}
+	return syncDir(l.dir())
+}
+
+// makeDir makes a folder and its parents so that they survive a loss of power.
+func makeDir(dir string) error {
+	err := os.Mkdir(dir, 0o700)
+	if errors.Is(err, fs.ErrNotExist) {
+		if err = makeDir(filepath.Dir(dir)); err == nil {
+			err = os.Mkdir(dir, 0o700)
+		}
+	}
+	if errors.Is(err, fs.ErrExist) {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	return syncDir(filepath.Dir(dir))
+}
+
+func syncDir(dir string) error {
+	opened, err := os.Open(dir)
+	if err != nil {
+		return err
+	}
+	return errors.Join(opened.Sync(), opened.Close())
+}
+
+// readDir takes a missing folder for an empty one.
+func readDir(dir string) ([]os.DirEntry, error) {
+	entries, err := os.ReadDir(dir)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	}
+	return entries, err
+}

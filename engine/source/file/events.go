@@ -1,0 +1,204 @@
+package file
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"sync/atomic"
+
+	"github.com/maxsync/maxsync/engine/plan"
+	"github.com/maxsync/maxsync/engine/probe"
+	"github.com/maxsync/maxsync/engine/source"
+	"github.com/maxsync/maxsync/engine/source/eventlog"
+	"github.com/maxsync/maxsync/engine/spec"
+	"github.com/maxsync/maxsync/fault"
+	"github.com/maxsync/maxsync/i18n"
+)
+
+// reviewBytes is how much of the latest events a review looks at.
+const reviewBytes = 32 << 20
+
+// Events is the source of an intake. It reads the segments of its spool with the parsers of files, but no event can
+// stop it: what a file would be refused for only rejects the event.
+type Events struct {
+	*Source
+	spool *eventlog.Spool
+	// segments are the selected ones. Source.files has a stand-in for each, by which messages name it.
+	segments []eventlog.Segment
+	layout   layout
+}
+
+var _ source.Selector = (*Events)(nil)
+
+// OpenEvents opens an intake's spool. One that is not saved has none, and so no events.
+func OpenEvents(_ context.Context, connection spec.Connection) (*Events, error) {
+	base := &Source{connection: connection, shared: &shared{}, FileOptions: source.FileOptions{BytesRead: &atomic.Int64{}}}
+	return &Events{Source: base, spool: eventlog.Open(connection.Spool)}, nil
+}
+
+// TestEvents tries an intake.
+func TestEvents(_ context.Context, connection spec.Connection) probe.Report {
+	step := probe.Step{Name: i18n.New("Open the spool"), Result: i18n.New("No event has arrived yet.")}
+	spool := eventlog.Open(connection.Spool)
+	tags, err := spool.Tags()
+	if step.Fault = fault.From(err); len(tags) > 0 {
+		used := spool.Used() >> 20
+		step.Result = i18n.New("It has %d {tag|tags}, and uses %d of its %d MiB.", len(tags), used, connection.MaxSpoolMB)
+		step.Warning = used*10 >= int64(connection.MaxSpoolMB)*9
+	}
+	return probe.Report{Steps: []probe.Step{step}}
+}
+
+// Tables lists the tags, without their columns.
+func (e *Events) Tables(context.Context, string) ([]plan.SourceTable, error) {
+	tags, err := e.spool.Tags()
+	tables := make([]plan.SourceTable, len(tags))
+	for i, tag := range tags {
+		tables[i] = plan.SourceTable{Name: spec.TableName{Table: tag}, Inferred: true}
+	}
+	return tables, err
+}
+
+// Describe reads the latest events of a tag with no format given.
+func (e *Events) Describe(ctx context.Context, name spec.TableName) (plan.SourceTable, error) {
+	_, table, err := e.Select(ctx, source.Selection{Source: spec.Source{Table: name.Table}, Reviewing: true})
+	return table, err
+}
+
+// Select implements source.Selector. It takes every event that has been acknowledged, and that Earlier does not cover.
+func (e *Events) Select(ctx context.Context, selection source.Selection) (source.Source, plan.SourceTable, error) {
+	selected := &Events{Source: new(*e.Source), spool: e.spool}
+	selected.selection, selected.files, selected.columns, selected.spellings = selection, nil, nil, nil
+	selected.FileOptions = selection.Files
+	selected.BytesRead = cmp.Or(selected.BytesRead, e.BytesRead)
+	selected.zone = spec.Job{Source: selection.Source}.Zone(e.connection, spec.Connection{})
+	table := plan.SourceTable{Name: selection.Tables()[0], Inferred: true}
+	err := selected.admit()
+	if err == nil {
+		err = selected.pickSegments(ctx)
+	}
+	if err == nil {
+		err = selected.layOut(ctx)
+	}
+	var readable int64
+	if err == nil {
+		readable, err = selected.inferColumns(ctx)
+	}
+	if err != nil {
+		return nil, table, err
+	}
+	for _, segment := range selected.segments {
+		table.Rows, table.Bytes = table.Rows+segment.Events, table.Bytes+segment.Bytes
+	}
+	for _, c := range selected.columns {
+		table.Columns = append(table.Columns, c.SourceColumn)
+	}
+	if table.Unseen = readable == 0 && len(selection.Loaded)+len(selection.Known) == 0; readable > 0 {
+		l := selected.layout
+		table.Format = plan.FileFormat{Type: l.kind, Separator: string(l.separator), KeySeparator: string(l.keySeparator)}
+		table.Format.Spellings = selected.spellings
+	} else if table.Unseen && table.Rows == 0 {
+		selected.remark("No event has arrived yet. The first run that finds some takes its columns from them.")
+	}
+	return selected, table, nil
+}
+
+func (e *Events) admit() error {
+	if e.connection.Spool == "" && !e.selection.Reviewing {
+		return fault.At("source.connection", "Only a server receives events, so a job on an intake runs only there. Apply it to a server.")
+	}
+	if NewScrubber(e.connection, spec.Source{Table: e.selection.Table}).Covers(e.selection.Format) {
+		return nil
+	}
+	problem := i18n.New("The connection protects fields that only this format can find, so they cannot be kept out of its spool. Have the sender parse the lines, and send JSON.")
+	if e.selection.Reviewing {
+		return fault.At("source.format", "%s", problem)
+	}
+	// The rule is newer than the job. To stop would only keep the events on disk for longer.
+	e.notice("%s", problem)
+	return nil
+}
+
+func (e *Events) pickSegments(ctx context.Context) error {
+	tags, err := e.spool.Tags()
+	if err != nil {
+		return err
+	}
+	loaded, only := receiptNames(e.selection.Earlier), receiptNames(e.selection.Only)
+	var receipts []source.Receipt
+	for _, tag := range tags {
+		if !e.selection.WantsTag(tag) {
+			continue
+		}
+		segments, err := e.spool.Seal(ctx, tag)
+		if err != nil {
+			return err
+		}
+		for _, segment := range segments {
+			isNew := !loaded[segment.Path()] && (len(only) == 0 || only[segment.Path()])
+			if isNew || loaded[segment.Path()] {
+				receipts = append(receipts, source.Receipt{Name: segment.Path(), Rows: segment.Events})
+			}
+			// A person who looks at a job with nothing left to load still wants to see some rows.
+			if isNew || e.selection.Reviewing {
+				e.segments = append(e.segments, segment)
+			}
+		}
+	}
+	// A job that is edited to read other tags may come back to these while their segments are still there.
+	for _, earlier := range e.selection.Earlier {
+		if tag, _, _ := strings.Cut(earlier.Name, "/"); slices.Contains(tags, tag) && !e.selection.WantsTag(tag) {
+			receipts = append(receipts, earlier)
+		}
+	}
+	slices.SortFunc(e.segments, func(a, b eventlog.Segment) int {
+		return cmp.Or(a.Began.Compare(b.Began), strings.Compare(a.Tag, b.Tag))
+	})
+	if e.selection.Reviewing {
+		e.segments = latest(e.segments, reviewBytes)
+	}
+	if e.selection.Account != nil {
+		e.selection.Account(receipts, len(e.segments) > 0)
+	}
+	return nil
+}
+
+func receiptNames(receipts []source.Receipt) map[string]bool {
+	names := make(map[string]bool, len(receipts))
+	for _, receipt := range receipts {
+		names[receipt.Name] = true
+	}
+	return names
+}
+
+func latest(segments []eventlog.Segment, bytes int64) []eventlog.Segment {
+	from := len(segments)
+	for ; from > 0 && bytes > 0; from-- {
+		bytes -= segments[from-1].Bytes
+	}
+	return segments[from:]
+}
+
+// Explain implements source.Source.
+func (e *Events) Explain(_ context.Context, query source.Query) (source.Explanation, error) {
+	const most = 20
+	var tags []string
+	events := map[string]int64{}
+	for _, segment := range e.segments {
+		if events[segment.Tag] == 0 {
+			tags = append(tags, segment.Tag)
+		}
+		events[segment.Tag] += segment.Events
+	}
+	var lines []string
+	for _, tag := range tags[:min(len(tags), most)] {
+		lines = append(lines, fmt.Sprintf("%s: %d (%s)", tag, events[tag], e.layout.kind))
+	}
+	if len(tags) > most {
+		lines = append(lines, "…")
+	}
+	_, err := e.pick(query)
+	return source.Explanation{Statement: strings.Join(lines, "\n"), Rows: query.Table.Rows}, err
+}

@@ -1,0 +1,261 @@
+package file
+
+import (
+	"bytes"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/maxsync/maxsync/engine/plan"
+	"github.com/maxsync/maxsync/engine/policy"
+	"github.com/maxsync/maxsync/engine/source"
+	"github.com/maxsync/maxsync/engine/spec"
+)
+
+// lineKeys are the fields in which Fluentd and Fluent Bit put a line that they have not parsed.
+var lineKeys = []string{"message", "log"}
+
+// pairSeparators are what may divide the pairs of a line whose format is not known, the least likely in a value first.
+const pairSeparators = "|\t\x01;,& "
+
+// Scrubber takes hidden and masked fields out of events before they are stored, when no format is known. It finds them
+// in JSON, in key-value pairs and in nginx's combined format. It is for one goroutine.
+type Scrubber struct {
+	source *Source
+	json   *policy.Filter
+	nginx  *parser
+	// hidden remembers the verdicts on the keys of pairs.
+	hidden map[string]bool
+}
+
+// NewScrubber returns nil if neither the connection nor the selection has a rule.
+func NewScrubber(connection spec.Connection, selection spec.Source) *Scrubber {
+	s := &Scrubber{source: &Source{connection: connection, selection: source.Selection{Source: selection}}, hidden: map[string]bool{}}
+	if s.source.rules().Empty() {
+		return nil
+	}
+	s.json = &policy.Filter{Decide: func(path string) policy.Verdict { return policy.Verdict{Excluded: s.hides(path)} }}
+	s.nginx = newParser(layout{kind: spec.Nginx}, spec.Format{})
+	return s
+}
+
+func (s *Scrubber) hides(path string) bool {
+	return !s.source.DecideKey("", path).Or(s.source.rules().Of(plan.ColumnName(path))).Clear()
+}
+
+func (s *Scrubber) hidesKey(key []byte) bool {
+	hidden, known := s.hidden[string(key)]
+	if !known {
+		if hidden = s.hides(string(key)); len(s.hidden) < 4*spec.MaxColumns {
+			s.hidden[string(key)] = hidden
+		}
+	}
+	return hidden
+}
+
+// Scrub returns an event without its hidden fields, in memory that lasts until the next call. It returns false for
+// broken JSON, in which they cannot be found. A nil Scrubber changes nothing.
+func (s *Scrubber) Scrub(event []byte) ([]byte, bool) {
+	switch {
+	case s == nil:
+		return event, true
+	case policy.MayBeJSON(event) && isJSON(event):
+		event, _ = s.json.Apply(s.scrubLineInside(event))
+		return event, true
+	case bytes.HasPrefix(bytes.TrimLeft(event, jsonSpace), []byte("{")):
+		return nil, false
+	}
+	return s.scrubLine(event), true
+}
+
+var lenient = []jsontext.Options{jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true)}
+
+func isJSON(text []byte) bool { return jsontext.Value(text).IsValid(lenient...) }
+
+// scrubLineInside treats the text in a JSON event's lineKeys as a line, since a job may read it as one.
+func (s *Scrubber) scrubLineInside(event []byte) []byte {
+	rest := skipSpace(event)
+	if rest[0] != '{' {
+		return event
+	}
+	var out []byte
+	done := 0
+	eachMember(rest, func(key, raw, after []byte) bool {
+		if raw[0] != '"' || !slices.Contains(lineKeys, string(key)) {
+			return true
+		}
+		line := jsonText(raw)
+		if scrubbed := s.scrubLine(line); !bytes.Equal(scrubbed, line) {
+			end := len(event) - len(after)
+			out, _ = jsontext.AppendQuote(append(out, event[done:end-len(raw)]...), scrubbed)
+			done = end
+		}
+		return true
+	})
+	if done == 0 {
+		return event
+	}
+	return append(out, event[done:]...)
+}
+
+func (s *Scrubber) scrubLine(line []byte) []byte {
+	if s.nginx.fields = s.nginx.fields[:0]; s.nginx.parseNginx(line).IsZero() {
+		line = s.scrubNginx(line)
+	} else {
+		line = s.scrubPairs(line)
+	}
+	return s.scrubEmbedded(line)
+}
+
+// scrubNginx writes a hidden value as nginx writes a missing one.
+func (s *Scrubber) scrubNginx(line []byte) []byte {
+	var out []byte
+	done := 0
+	for i, f := range s.nginx.fields {
+		if f.form == absent {
+			continue
+		}
+		// A field's text is a part of the line, so what is left of its capacity tells where it begins.
+		start := cap(line) - cap(f.text)
+		if s.hidesKey([]byte(nginxColumns[i])) {
+			out, done = append(append(out, line[done:start]...), '-'), start+len(f.text)
+		}
+	}
+	if done == 0 {
+		return line
+	}
+	return append(out, line[done:]...)
+}
+
+// pair is a place where a key may end. before is the separator in front of the key, or 0 at the start of the line.
+type pair struct {
+	start, value      int
+	key               []byte
+	before, separator byte
+}
+
+// maxKeyBytes bounds the look back for the start of a key.
+const maxKeyBytes = 128
+
+// pairAt reads the key that ends at a colon or an equals sign, and begins after one of some separators.
+func pairAt(line []byte, at int, separators string) (found pair, ok bool) {
+	from := max(at-maxKeyBytes, 0)
+	key := bytes.TrimRight(line[from:at], " ")
+	start := bytes.LastIndexAny(key, separators) + 1
+	found = pair{value: at + 1, key: bytes.TrimSpace(key[start:]), separator: line[at]}
+	if start > 0 {
+		// Spaces after another separator are padding.
+		found.start = len(bytes.TrimRight(line[:from+start], " "))
+		if found.start > 0 && strings.IndexByte(pairSeparators, line[found.start-1]) >= 0 {
+			found.start--
+		}
+		found.before = line[found.start]
+	}
+	return found, len(found.key) > 0 && (start > 0 || from == 0) && bytes.IndexByte(found.key, found.separator) < 0
+}
+
+// scrubPairs empties the values of hidden keys.
+func (s *Scrubber) scrubPairs(line []byte) []byte {
+	var out []byte
+	done := 0
+	for at := 0; at < len(line); at++ {
+		if line[at] != ':' && line[at] != '=' {
+			continue
+		}
+		// Where spaces do not divide the pairs, a key may hold some.
+		for _, separators := range []string{pairSeparators, strings.TrimSuffix(pairSeparators, " ")} {
+			if found, ok := pairAt(line, at, separators); ok && !bytes.ContainsRune(found.key, '"') && s.hidesKey(found.key) {
+				out, done = append(out, line[done:found.value]...), endOfPair(line, found)
+				at = done
+				break
+			}
+		}
+	}
+	if done == 0 {
+		return line
+	}
+	return append(out, line[done:]...)
+}
+
+// endOfPair finds where a value ends. It may hold other separators than the line's own, as in cookie=a=1;b=2|ip=…, so
+// only a pair that follows the same separator, or a less common one, ends it.
+func endOfPair(line []byte, found pair) int {
+	from, end := found.value, len(line)
+	if rest := line[from:]; len(rest) > 0 && rest[0] == '"' {
+		from += stringEnd(rest)
+	}
+	// Inside an address, a space ends a parameter too.
+	if found.before == '&' && bytes.IndexByte(line[bytes.LastIndexByte(line[:found.start], ' ')+1:found.start], '?') >= 0 {
+		if space := bytes.IndexByte(line[from:], ' '); space >= 0 {
+			end = from + space
+		}
+	}
+	// The first key of a line has no separator before it, so the least common that follows is taken for the line's own.
+	own := strings.IndexByte(pairSeparators, found.before)
+	best, bestRank := end, len(pairSeparators)
+	for at := from; at < end; at++ {
+		if line[at] != found.separator {
+			continue
+		}
+		next, ok := pairAt(line, at, pairSeparators)
+		switch rank := strings.IndexByte(pairSeparators, next.before); {
+		case !ok || rank < 0 || next.start < from:
+		case rank <= max(own, 0):
+			return next.start
+		case own < 0 && rank < bestRank:
+			best, bestRank = next.start, rank
+		}
+	}
+	return best
+}
+
+// scrubEmbedded filters the JSON objects in a line of text. One that is not well formed takes the rest of the line with
+// it if a hidden key may follow.
+func (s *Scrubber) scrubEmbedded(line []byte) []byte {
+	var out []byte
+	for {
+		start := embeddedJSON.FindIndex(line)
+		if start == nil && out == nil {
+			return line
+		} else if start == nil {
+			return append(out, line...)
+		}
+		out, line = append(out, line[:start[0]]...), line[start[0]:]
+		value, err := jsontext.NewDecoder(bytes.NewBuffer(line), lenient...).ReadValue()
+		if err != nil {
+			return append(out, s.untilHiddenKey(line)...)
+		}
+		filtered, _ := s.json.Apply(value)
+		out, line = append(out, filtered...), line[len(value):]
+	}
+}
+
+var (
+	embeddedJSON = regexp.MustCompile(`\{\s*\\?"`)
+	quotedKey    = regexp.MustCompile(`"([^"\\]+)\\*"\s*:`)
+)
+
+func (s *Scrubber) untilHiddenKey(text []byte) []byte {
+	for _, match := range quotedKey.FindAllSubmatchIndex(text, -1) {
+		if s.hidesKey(text[match[2]:match[3]]) {
+			return text[:match[0]]
+		}
+	}
+	return text
+}
+
+// Covers reports whether Scrub finds every field that a format would find.
+func (s *Scrubber) Covers(format spec.Format) bool {
+	if s == nil {
+		return true
+	}
+	if format.Pattern != "" {
+		names := regexp.MustCompile(format.Pattern).SubexpNames()
+		return !slices.ContainsFunc(names, func(name string) bool { return name != "" && s.hides(name) })
+	}
+	separator, keySeparator := bytes.TrimSpace(unescape(format.Separator)), string(unescape(format.KeySeparator))
+	isUsual := len(bytes.Trim(separator, pairSeparators)) == 0
+	return isUsual && (keySeparator == "" || keySeparator == ":" || keySeparator == "=")
+}

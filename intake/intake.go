@@ -1,0 +1,152 @@
+// Package intake receives pushed events, over HTTP and Fluentd's Forward protocol, and answers once they are on disk.
+package intake
+
+import (
+	"bytes"
+	"context"
+	"crypto/sha256"
+	"crypto/subtle"
+	"errors"
+	"io"
+	"time"
+
+	"github.com/klauspost/compress/gzip"
+	"github.com/klauspost/compress/zstd"
+
+	"github.com/maxsync/maxsync/engine/source/eventlog"
+	"github.com/maxsync/maxsync/engine/source/file"
+	"github.com/maxsync/maxsync/engine/spec"
+	"github.com/maxsync/maxsync/fault"
+)
+
+const (
+	// MaxBatchBytes bounds a request or a Forward message, as it is sent and once it is unpacked.
+	MaxBatchBytes = 64 << 20
+	// ReadTimeout is how long a batch may take to arrive, and then to be stored.
+	ReadTimeout = time.Minute
+
+	batchesAtOnce = 64
+	turnTimeout   = 5 * time.Second
+)
+
+// Store is where batches go. It is an eventlog.Spool.
+type Store interface {
+	Append(ctx context.Context, maxBytes int64, batches ...*eventlog.Batch) error
+}
+
+// Inlet is an intake connection, with its secret, and its spool.
+type Inlet struct {
+	Connection spec.Connection
+	Store      Store
+}
+
+// Accepts reports whether a secret is the connection's own.
+func (in Inlet) Accepts(secret string) bool {
+	own, given := sha256.Sum256([]byte(in.Connection.Password)), sha256.Sum256([]byte(secret))
+	return in.Connection.Password != "" && subtle.ConstantTimeCompare(own[:], given[:]) == 1
+}
+
+func (in Inlet) store(ctx context.Context, batches ...*eventlog.Batch) error {
+	ctx, cancel := context.WithTimeout(ctx, ReadTimeout)
+	defer cancel()
+	return in.Store.Append(ctx, int64(in.Connection.MaxSpoolMB)<<20, batches...)
+}
+
+func (in Inlet) scrubber(tag string) *file.Scrubber {
+	return file.NewScrubber(in.Connection, spec.Source{Table: tag})
+}
+
+// turns bounds the batches that a process holds in memory.
+var turns = make(chan struct{}, batchesAtOnce)
+
+func takeTurn(ctx context.Context, patience time.Duration) (release func(), err error) {
+	select {
+	case turns <- struct{}{}:
+		return func() { <-turns }, nil
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	case <-time.After(patience):
+		return nil, fault.New(fault.Passing, "Events arrive faster than the disk takes them.").WithFix("Send them again later.")
+	}
+}
+
+// TooLarge is the Code of the fault of a batch that is past MaxBatchBytes.
+const TooLarge = "too_large"
+
+func errTooLarge() error {
+	return fault.New(fault.TooMany, "A batch of events can be at most %d MiB, packed or unpacked.", MaxBatchBytes>>20).
+		WithFix("Send smaller batches.").WithCode(TooLarge)
+}
+
+// add is the only way into a batch, so that no event is stored with a protected field in it.
+func add(batch *eventlog.Batch, scrubber *file.Scrubber, event eventlog.Event) error {
+	var isClean bool
+	switch {
+	case len(event.Text) > eventlog.MaxEventBytes:
+		event.Text, event.Flaw = nil, eventlog.TooLong
+	case isTooDeep(event.Text):
+		event.Text, event.Flaw = nil, eventlog.TooDeep
+	default:
+		if event.Text, isClean = scrubber.Scrub(event.Text); !isClean {
+			event.Flaw = eventlog.Unreadable
+		}
+	}
+	if batch.Add(event); batch.Size() > 2*MaxBatchBytes {
+		return errTooLarge()
+	}
+	return nil
+}
+
+func isTooDeep(text []byte) bool {
+	if len(text) <= eventlog.MaxDepth || bytes.Count(text, []byte("{"))+bytes.Count(text, []byte("[")) <= eventlog.MaxDepth {
+		return false
+	}
+	depth, inString := 0, false
+	for i := 0; i < len(text) && depth <= eventlog.MaxDepth; i++ {
+		switch c := text[i]; {
+		case c == '"':
+			inString = !inString
+		case inString && c == '\\':
+			i++
+		case inString:
+		case c == '{' || c == '[':
+			depth++
+		case c == '}' || c == ']':
+			depth--
+		}
+	}
+	return depth > eventlog.MaxDepth
+}
+
+// unpack reads all that a reader holds, under an encoding as HTTP and Forward name it. Of gzip it reads every member.
+func unpack(from io.Reader, encoding string, sizeHint int64) ([]byte, error) {
+	var err error
+	switch encoding {
+	case "", "identity", "text":
+	case "gzip", "x-gzip":
+		from, err = gzip.NewReader(from)
+	case "zstd":
+		var decoder *zstd.Decoder
+		if decoder, err = zstd.NewReader(from, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxMemory(MaxBatchBytes)); err == nil {
+			defer decoder.Close()
+			from = decoder
+		}
+	default:
+		return nil, fault.New(fault.Invalid, "Events can be packed with gzip or zstd, and in no other way.")
+	}
+	var text bytes.Buffer
+	if err == nil {
+		text.Grow(int(min(max(sizeHint, 0), MaxBatchBytes)) + bytes.MinRead)
+		_, err = text.ReadFrom(io.LimitReader(from, MaxBatchBytes+1))
+	}
+	known, isKnown := errors.AsType[*fault.Error](err)
+	switch {
+	case isKnown:
+		return nil, known
+	case text.Len() > MaxBatchBytes:
+		return nil, errTooLarge()
+	case err != nil:
+		return nil, fault.New(fault.Invalid, "The events are cut short, or are not packed as the sender says.").WithCause(err)
+	}
+	return text.Bytes(), nil
+}
