@@ -14,8 +14,11 @@ var (
 	quotedSQL   = regexp.MustCompile(`'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"|` + "`[^`]*`")
 	whereClause = regexp.MustCompile(`(?is)\bWHERE\b.*`)
 	// Some of these functions need no parentheses. UNIX_TIMESTAMP reads the clock only if it is given nothing.
-	clockCall = regexp.MustCompile(`(?i)\b(?:(?:now|curdate|curtime|sysdate|getdate)\s*\(|unix_timestamp\s*\(\s*\)|` +
+	clockCall = regexp.MustCompile(`(?i)\b(?:(?:now|curdate|curtime|sysdate|get(?:utc)?date|sys(?:utc)?datetime(?:offset)?|` +
+		`(?:statement|transaction)_timestamp)\s*\(|unix_timestamp\s*\(\s*\)|` +
 		`(?:current|utc)_(?:date|timestamp|time)\b|localtime(?:stamp)?\b)`)
+	// clockWord is a time to PostgreSQL. Beside = alone it may as well be a status.
+	clockWord = regexp.MustCompile(`(?i)(?:[<>]=?\s*|\b(?:date|timestamp|timestamptz)\s+)('(?:now|today|yesterday)')|('(?:now|today|yesterday)')::`)
 )
 
 // ClockInFilter names the function by which a job picks its rows by the source's clock, if its runs are each meant for
@@ -28,6 +31,9 @@ func ClockInFilter(job spec.Job) string {
 	// MongoDB's filter is JSON, where the clock is a string.
 	if strings.Contains(job.Source.Where, `"$$NOW"`) {
 		return "$$NOW"
+	}
+	if word := clockWord.FindStringSubmatch(job.Source.Where + " " + whereClause.FindString(job.Source.Query)); word != nil {
+		return word[1] + word[2]
 	}
 	// A query may well select NOW() as the time of the load, which picks no rows.
 	filter := quotedSQL.ReplaceAllString(job.Source.Where, "") + " " + whereClause.FindString(quotedSQL.ReplaceAllString(job.Source.Query, ""))

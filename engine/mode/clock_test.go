@@ -14,6 +14,9 @@ func TestClockInFilter(t *testing.T) {
 		want   string
 	}{
 		{spec.Source{Where: "made >= curdate () - INTERVAL 1 DAY"}, "CURDATE"},
+		{spec.Source{Where: "made > DATEADD(day, -1, SYSUTCDATETIME())"}, "SYSUTCDATETIME"},
+		{spec.Source{Where: "made >= 'yesterday'"}, "'yesterday'"},
+		{spec.Source{Where: "due = 'today'"}, ""},
 		{spec.Source{Where: "made < CURRENT_DATE"}, "CURRENT_DATE"},
 		{spec.Source{Where: "stamp > UNIX_TIMESTAMP( ) - 60"}, "UNIX_TIMESTAMP"},
 		{spec.Source{Where: `{"$expr": {"$lt": ["$made", "$$NOW"]}}`}, "$$NOW"},

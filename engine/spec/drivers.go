@@ -89,7 +89,7 @@ var Drivers = []Driver{
 		Database: true, Declared: true, Queries: true, Expressions: true,
 	},
 	{
-		Type: SQLServer, Title: "SQL Server", Fields: databaseFields, Port: 1433,
+		Type: SQLServer, Title: "SQL Server", Fields: databaseFields, Port: 1433, DefaultSchema: "dbo",
 		Database: true, Declared: true, Queries: true, Expressions: true,
 	},
 	{Type: Intake, Fields: strings.Fields("timezone password max_spool_mb max_connections protect"), Files: true, Events: true},

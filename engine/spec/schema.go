@@ -2,6 +2,7 @@ package spec
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 )
 
@@ -25,7 +26,7 @@ func SplitSchema(name string) (schema, table string) {
 
 // IsUsualSchema reports whether a schema is the one that a server's users have by default. Its tables are listed without it.
 func IsUsualSchema(schema string) bool {
-	return strings.EqualFold(schema, "public") || strings.EqualFold(schema, "dbo")
+	return schema != "" && slices.ContainsFunc(Drivers, func(d Driver) bool { return strings.EqualFold(d.DefaultSchema, schema) })
 }
 
 // JoinSchema is the inverse of SplitSchema.

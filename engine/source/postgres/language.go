@@ -24,10 +24,7 @@ func (language) Quote(name string) string { return `"` + strings.ReplaceAll(name
 func quoteText(text string) string { return "'" + strings.ReplaceAll(text, "'", "''") + "'" }
 
 func (language) Value(c plan.SourceColumn, named string) string {
-	switch {
-	case c.Type == "money": // it would be printed as $1,234.50
-		return named + "::numeric"
-	case c.Nested && c.Type != "json" && c.Type != "jsonb": // rules find a field by its name only in JSON
+	if c.Nested && c.Type != "json" && c.Type != "jsonb" { // rules find a field by its name only in JSON
 		return "to_json(" + named + ")"
 	}
 	return named
@@ -45,7 +42,7 @@ func (language) Literal(c plan.SourceColumn, text string) (string, error) {
 		return `'\x` + hex.EncodeToString([]byte(text)) + "'", nil
 	case !utf8.ValidString(text) || strings.ContainsRune(text, 0): // no row has such text
 		return "NULL", nil
-	case c.Type == "money":
+	case c.Type == money:
 		return quoteText(text) + "::numeric::money", nil
 	}
 	return quoteText(text), nil

@@ -5,6 +5,8 @@ import (
 	"encoding/binary"
 	"fmt"
 	"math"
+	"slices"
+	"strconv"
 	"time"
 
 	"github.com/jackc/pgx/v5/pgconn"
@@ -24,7 +26,9 @@ var binaryKinds = map[plan.SourceKind]int16{plan.Integer: 1, plan.Boolean: 1, pl
 func (s *server) Rows(ctx context.Context, st relational.Statement, visit func(cells []any) error) error {
 	formats := make([]int16, len(st.Fields))
 	for i, field := range st.Fields {
-		formats[i] = binaryKinds[field.Kind]
+		if formats[i] = binaryKinds[field.Kind]; field.Type == money {
+			formats[i] = 1
+		}
 	}
 	var visitErr error
 	err := s.Use(ctx, st.Table.Database, st.Patience, func(session *session) error {
@@ -50,12 +54,13 @@ type decoder struct {
 }
 
 type decodedColumn struct {
-	typeID  int
-	integer source.Slot[int64]
-	float   source.Slot[float32]
-	double  source.Slot[float64]
-	bytes   source.Slot[[]byte]
-	instant source.Slot[time.Time]
+	typeID, scale int
+	digits        []byte
+	integer       source.Slot[int64]
+	float         source.Slot[float32]
+	double        source.Slot[float64]
+	bytes         source.Slot[[]byte]
+	instant       source.Slot[time.Time]
 }
 
 // newDecoder checks the types that are sent. An ALTER TABLE can come after a table was described, and rows are converted
@@ -64,13 +69,14 @@ func newDecoder(fields []relational.Field, sent []pgconn.FieldDescription) (*dec
 	d := &decoder{cells: make([]any, len(sent)), columns: make([]decodedColumn, len(sent))}
 	for i, field := range sent {
 		described, found := fields[i], typeOf(field).shape()
-		if described.Type == "money" {
-			described.Precision, described.Scale = 0, 0
+		isSame := found.Kind == described.Kind && found.Precision == described.Precision && found.Scale == described.Scale
+		if described.Type == money || field.DataTypeOID == oidMoney {
+			isSame = described.Type == money && field.DataTypeOID == oidMoney
 		}
-		if found.Kind != described.Kind || found.Precision != described.Precision || found.Scale != described.Scale {
+		if !isSame {
 			return nil, relational.Retyped(described.Name)
 		}
-		d.columns[i].typeID = typeOf(field).id
+		d.columns[i].typeID, d.columns[i].scale = typeOf(field).id, described.Scale
 	}
 	return d, nil
 }
@@ -100,10 +106,30 @@ func (c *decodedColumn) cell(raw []byte) any {
 		return c.float.Of(math.Float32frombits(binary.BigEndian.Uint32(raw)))
 	case oidFloat8:
 		return c.double.Of(math.Float64frombits(binary.BigEndian.Uint64(raw)))
+	case oidMoney:
+		c.digits = appendScaled(c.digits[:0], int64(binary.BigEndian.Uint64(raw)), c.scale)
+		return c.bytes.Of(c.digits)
 	case oidTimestampTZ:
 		return c.instantAt(int64(binary.BigEndian.Uint64(raw)))
 	}
 	return c.bytes.Of(raw)
+}
+
+// appendScaled writes a count of tenths, hundredths or the like as a decimal.
+func appendScaled(dst []byte, count int64, scale int) []byte {
+	size := uint64(count)
+	if count < 0 {
+		dst, size = append(dst, '-'), -size
+	}
+	start := len(dst)
+	dst = strconv.AppendUint(dst, size, 10)
+	for len(dst)-start <= scale {
+		dst = slices.Insert(dst, start, '0')
+	}
+	if scale == 0 {
+		return dst
+	}
+	return slices.Insert(dst, len(dst)-scale, '.')
 }
 
 // instantAt gives the server's own text for a time outside the years 1 to 9999, so that none passes for another time.

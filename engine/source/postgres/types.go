@@ -30,8 +30,11 @@ const (
 	oidJSONB       = 3802
 )
 
-// moneyDigits is the digits of the 64-bit count of cents that money is.
-const moneyDigits = 19
+// money is a 64-bit count of cents, which the server would print as $1,234.50.
+const (
+	money       = "money"
+	moneyDigits = 19
+)
 
 var kinds = map[int]plan.SourceKind{
 	oidBool: plan.Boolean, oidBytea: plan.Binary, oidInt2: plan.Integer, oidInt4: plan.Integer, oidInt8: plan.Integer,

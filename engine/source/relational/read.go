@@ -136,8 +136,8 @@ func (q *selection) statement(asked sqlsource.Select) (st Statement, marksAt []i
 	return st, marksAt, err
 }
 
-// selectList names each expression apart from the table's columns. A server would call "price"::numeric price, and an
-// ORDER BY would then mean the expression, which has no index. A column that is read twice would be ambiguous there.
+// selectList names each expression apart from the table's columns. A server may call a cast by its column's name, and an
+// ORDER BY would then mean the cast, which has no index. A column that is read twice would be ambiguous there.
 func (q *selection) selectList(fields []Field) string {
 	list := make([]string, len(fields))
 	for i, field := range fields {

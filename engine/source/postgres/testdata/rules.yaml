@@ -82,7 +82,7 @@ cases:
   a filter on the whole row: {table: users, exclude: [phone], where: "users::text > ''", fails: phone is excluded}
   a filter on another table: {table: crm.orders, protect: [phone], where: "EXISTS (SELECT FROM stacked WHERE q > '')", fails: is protected}
   a filter on another table's untraced column: {table: crm.orders, protect: [phone], where: "'a' IN (SELECT x FROM called)", fails: cannot tell}
-  a filter on a hidden key: {table: users, exclude: [tel], where: "jsonb_extract_path_text(doc, 'home', 'tel') > ''", fails: doc.home.tel is excluded}
+  a filter on a hidden key: {table: users, since: "12", exclude: [tel], where: "jsonb_extract_path_text(doc, 'home', 'tel') > ''", fails: doc.home.tel is excluded}
   a filter on a subscript: {table: users, since: "14", exclude: [tel], where: "doc['home']['tel'] IS NULL", fails: doc.home.tel is excluded}
   a filter on all of some JSON: {table: users, exclude: [tel], where: "doc::text LIKE '%S%'", fails: without naming its keys}
   which is free where there is no rule: {table: keyed, where: "home @> '{}' AND b IS NULL", gives: [id|a|b|city|home, '1|SECRET2|<null>|x|{"tel": "SECRET2"}']}

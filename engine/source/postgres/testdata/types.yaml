@@ -13,7 +13,7 @@
 - {type: "numeric(2,-3)", since: "15", shape: "decimal 5,0", values: ["99000", "-1000"]}
 - {type: "numeric(2,5)", since: "15", shape: "decimal 5,5", values: ["0.00099", "-0.00001"]}
 - {type: price, shape: "decimal 8,2", values: ["1.50", "2.00"]}
-- {type: money, shape: "decimal 19,2", values: ["1234.50", "-92233720368547758.08"]}
+- {type: money, shape: "decimal 19,2", values: ["1234.50", "-0.05", "0.00", "-92233720368547758.08"]}
 - {type: text, shape: text, values: ["", "a", "A", "名 '🦊' \\", "a "]}
 - {type: char(3), shape: text, values: [a, bcd], read: ["a  ", bcd]}
 - {type: bytea, shape: binary, values: ['\x00ff27', '\x'], no_key: true, read: [!!binary AP8n, ""]}
@@ -32,7 +32,7 @@
 - {type: mood, shape: text, values: [happy, sad, ok]}
 - {type: bit(3), shape: text, values: ["101", "010"]}
 - {type: "int[]", shape: text, values: ["{1,NULL}", "[0:0][1:2]={{1,2}}"]}
-- {type: "float8[]", shape: text, values: ["{0.5}", "{0.30000000000000004}"]}
+- {type: "float8[]", since: "12", shape: text, values: ["{0.5}", "{0.30000000000000004}"]}
 - {type: int4range, shape: text, values: ["[1,5)", empty]}
 - {type: json, shape: text, no_key: true, values: ['{"a":  1.10, "a": 9007199254740993}']}
 - {type: jsonb, shape: text, no_key: true, values: ['{"b":1.10,"a":2}'], read: ['{"a": 2, "b": 1.10}']}
