@@ -34,6 +34,7 @@ var (
 	longTarget, longTargetColumn        = long("ods", 128), long("renamed", 128)
 	longCategory                        = long("category", 100) + "/" + long("child", 100)
 	longMigration, longLogin, longLabel = long("migration", 100), long("login", 100), long("label", 100)
+	longStream                          = long("stream", 200)
 	longFile                            = long("file", 196) + ".csv"
 )
 
@@ -71,6 +72,8 @@ jobs:
 		longFailing, long("rejected", 128), longReport, longFolder, longFile))
 	s.apply(jobs)
 	s.apply(strings.Replace(jobs, "deletes: remove, created", "retries: 1, deletes: remove, created", 1))
+	s.apply(fmt.Sprintf(`jobs: [{name: %s, mode: merge, deletes: remove, changes: binlog, paused: true, source: {connection: %s, table: %s},
+		target: {connection: %s, table: %s, delta: true}}]`, longStream, longSource, longTable, longProject, long("live", 128)))
 	loaded, rejected := s.run(longJob, app.RunRequest{}), s.run(longFailing, app.RunRequest{})
 	s.shop.Exec(t, fmt.Sprintf("UPDATE %s SET %s = 'changed'; ALTER TABLE %[1]s ADD %[3]s INT", longTable, longColumn, long("added", 64)))
 	verified := s.run(longJob, app.RunRequest{Task: engine.Verify})
@@ -112,7 +115,7 @@ var phonePages = map[string][]string{
 	"/connections/:name/doctor": {"/connections/" + longProject + "/doctor"},
 
 	"/jobs": nil, "/import": nil, "/new/job": {"/new/job", "/new/job?source.connection=" + longFolder + "&source.table=" + url.QueryEscape(longFile)},
-	"/jobs/:name":      {"JOB", "/jobs/" + longReport, "/jobs/" + longMigration + "." + longTable},
+	"/jobs/:name":      {"JOB", "/jobs/" + longStream, "/jobs/" + longReport, "/jobs/" + longMigration + "." + longTable},
 	"/jobs/:name/edit": {"JOB/edit", "/jobs/" + longReport + "/edit"}, "/jobs/:name/runs": {"JOB/runs"}, "/jobs/:name/definition": {"JOB/definition"},
 	"/jobs/:name/versions": {"JOB/versions"}, "/jobs/:name/graph": {"JOB/graph"}, "/jobs/:name/preview": {"JOB/preview"},
 	"/jobs/:name/run": {"JOB/run"}, "/jobs/:name/verify": {"JOB/verify"}, "/jobs/:name/backfill": {"JOB/backfill?from=2024-03-01&to=2024-03-03&dates=all"},

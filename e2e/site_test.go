@@ -27,6 +27,7 @@ import (
 )
 
 func TestMain(m *testing.M) {
+	mysqltest.SharedFlags = mysqltest.BinlogFlags
 	code := m.Run()
 	stopBrowser()
 	mysqltest.Stop()

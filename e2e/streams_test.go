@@ -24,6 +24,7 @@ func TestOneSwitchMakesAStreamThatCanBeWatchedAndPaused(t *testing.T) {
 	t.Parallel()
 	s := newTunedSite(t, func(r *runner.Runner) { r.Latency = 200 * time.Millisecond })
 	s.shop.Exec(t, usersTable+"; CREATE TABLE tags (name VARCHAR(9)); CREATE TABLE cities (id INT PRIMARY KEY)")
+	s.shop.AllowBinlog(t)
 	s.connect()
 	b := s.signIn(models.Editor)
 	isCurrent := func(stream app.Stream) bool { return stream.State == app.StreamCurrent && stream.Waiting == 0 }

@@ -109,7 +109,7 @@ func jobRealTime(f JobForm) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = checkboxOf(f.Form, Field{Path: "changes", Label: T(ctx, "Sync in real time"), Wide: true, Attrs: redraws, Hint: T(ctx, "Follows MySQL's binlog, and merges the changed rows within minutes. The schedule then says when all rows are compared.")}, "", string(spec.Binlog)).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = checkboxOf(f.Form, Field{Path: "changes", Label: T(ctx, "Sync in real time"), Wide: true, Attrs: redraws, Hint: T(ctx, "Follows MySQL's binlog, and merges the changed rows within minutes. All rows are also compared on the schedule, or else once a day.")}, "", string(spec.Binlog)).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -359,7 +359,7 @@ func wizardRealTime(w Wizard) templ.Component {
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = Card(T(ctx, "Real-time sync"), T(ctx, "Follows MySQL's binlog, and merges the changed rows within minutes. The schedule then says when all rows are compared.")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var10), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = Card(T(ctx, "Real-time sync"), T(ctx, "Follows MySQL's binlog, and merges the changed rows within minutes. All rows are also compared on the schedule, or else once a day.")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var10), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

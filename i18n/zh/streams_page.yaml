@@ -16,7 +16,7 @@
 "Delta table": "Delta 表"
 "Failing": "异常"
 "First load to come": "等待首次同步"
-"Follows MySQL's binlog, and merges the changed rows within minutes. The schedule then says when all rows are compared.": "读取 MySQL 的 Binlog，在几分钟内合并变更的行。此时调度时间决定何时比对全部行。"
+"Follows MySQL's binlog, and merges the changed rows within minutes. All rows are also compared on the schedule, or else once a day.": "读取 MySQL 的 Binlog，在几分钟内合并变更的行。此外会按调度比对全部行；没有调度时每天比对一次。"
 "From the binlog, within %s": "读取 Binlog，最长等待 %s"
 "In an ordinary table each load rewrites the partitions that changed, which takes up to %d SQL instances a day. A longer wait takes fewer.": "普通表每次写入都要重写有变更的分区，每天最多使用 %d 个 SQL 实例。等待时间越长，用量越少。"
 "Its real-time sync has caught up.": "实时同步已追平。"
