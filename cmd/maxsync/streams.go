@@ -16,14 +16,15 @@ import (
 func init() { commands = append(commands, streamsCommand) }
 
 func streamsCommand(c *cli) *cobra.Command {
-	var state string
-	cmd := c.clientCommand("streams [SEARCH]", i18n.New("List real-time jobs, with their lag"), func(ctx context.Context, server *client, args []string) error {
-		streams, err := getAll[app.Stream](ctx, server, route("streams"), url.Values{"search": args, "state": {state}})
+	var search, state string
+	cmd := c.clientCommand("streams", i18n.New("List real-time jobs, with their lag"), func(ctx context.Context, server *client, _ []string) error {
+		streams, err := getAll[app.Stream](ctx, server, route("streams"), url.Values{"search": {search}, "state": {state}})
 		if err != nil {
 			return err
 		}
 		return c.answer(api.List[app.Stream]{Items: streams}, func() { c.describeStreams(streams) })
 	})
+	cmd.Flags().StringVar(&search, "search", "", c.text("only those with this in the name of the job, its source or its target"))
 	cmd.Flags().StringVar(&state, "state", "", c.text("only those that are failing, behind, starting, current or paused"))
 	cmd.AddCommand(
 		c.clientCommand("pause JOB", i18n.New("Pause a real-time job; its changes wait"), func(ctx context.Context, server *client, args []string) error {

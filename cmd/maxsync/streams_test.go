@@ -11,7 +11,7 @@ func TestAStreamIsListedAndResumed(t *testing.T) {
 	w.serve(models.Options{})
 	w.expect(0, "apply -f jobs.yaml")
 	w.expect(0, "streams", "orders", "paused", "LAG")
-	w.expect(0, "streams copy --json", `"items":[]`)
+	w.expect(0, "streams --search copy --json", `"items":[]`)
 	w.expect(1, "streams --state slow", "failing, behind")
 	w.expect(0, "streams resume orders", "Resumed orders.")
 	w.expect(0, "streams --state paused --json", `"items":[]`)

@@ -53,3 +53,4 @@
 "Turn on “Sync in real time” in a job or a migration that reads MySQL, or add a job for pushed logs.": "在读取 MySQL 的任务或整库迁移中开启“实时同步”，或为推送的日志新建任务。"
 "Views, tables with no key and full copies keep to the schedule.": "视图、无主键的表和全量同步的表仍按调度运行。"
 "only those that are failing, behind, starting, current or paused": "只列出某一状态的任务：failing、behind、starting、current 或 paused"
+"only those with this in the name of the job, its source or its target": "只列出任务、来源或目标表名称中含有该文本的任务"
