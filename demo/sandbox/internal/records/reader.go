@@ -29,8 +29,11 @@ const (
 var errCut = errors.New("the stream ends before its footer")
 
 type reader struct {
-	in       *bufio.Reader
-	types    []value.Type
+	in    *bufio.Reader
+	types []value.Type
+	// Kinds are slow to compare, so each column's wire type and, for an integer, its unused bits are worked out once.
+	wire     []uint64
+	unused   []int
 	summed   []byte // what the record's checksum covers
 	count    int64
 	checksum uint32
@@ -40,6 +43,12 @@ type reader struct {
 // Read checks a whole stream and passes on each row, which is valid only during the call. It returns the row count.
 func Read(in io.Reader, types []value.Type, each func(row []any) error) (int64, error) {
 	r := &reader{in: bufio.NewReaderSize(in, 32<<10), types: types}
+	for _, t := range types {
+		r.wire, r.unused = append(r.wire, wireType(t)), append(r.unused, -1)
+		if t.IsInteger() {
+			r.unused[len(r.unused)-1] = 64 - 8*t.Width()
+		}
+	}
 	row := make([]any, len(types))
 	for r.record(row) {
 		if err := each(row); err != nil {
@@ -63,11 +72,11 @@ func (r *reader) record(row []any) bool {
 			return false
 		case field <= last || field > uint64(len(row)):
 			r.fail("unexpected field %d in a table of %d columns", field, len(row))
-		case tag&7 != wireType(r.types[field-1]):
+		case tag&7 != r.wire[field-1]:
 			r.fail("column %d is not encoded as %s", field, r.types[field-1])
 		default:
 			r.summed = little.AppendUint32(r.summed, uint32(field))
-			row[field-1], last = r.field(r.types[field-1]), field
+			row[field-1], last = r.field(int(field-1)), field
 		}
 	}
 	return false
@@ -102,14 +111,15 @@ func (r *reader) footer() {
 	}
 }
 
-func (r *reader) field(t value.Type) any {
-	switch {
-	case t.IsInteger():
+func (r *reader) field(column int) any {
+	switch t, unused := &r.types[column], r.unused[column]; {
+	case unused >= 0:
 		n := r.integer()
-		if unused := 64 - 8*t.Width(); n<<unused>>unused != n {
+		if n<<unused>>unused != n {
 			r.fail("%d does not fit %s", n, t)
 		}
 		return n
+	case t.Kind == value.String:
 	case t.IsTime():
 		return r.time(t.Kind)
 	case t.Kind == value.Boolean:
@@ -122,7 +132,7 @@ func (r *reader) field(t value.Type) any {
 		r.fail("the sandbox stores only NULL in a column of type %s", t)
 		return nil
 	}
-	return r.sized(t)
+	return r.sized(r.types[column])
 }
 
 func (r *reader) sized(t value.Type) any {
