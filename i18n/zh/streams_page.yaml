@@ -37,7 +37,6 @@
 "Pause a real-time job; its changes wait": "暂停实时任务，变更将保留待同步"
 "Paused %s.": "已暂停 %s。"
 "Paused %s. Changes wait until the sync is resumed.": "已暂停 %s。变更会保留到恢复后再同步。"
-"Real-time sync": "实时同步"
 "Resume %d": "恢复 %d 个"
 "Resume a real-time job": "恢复实时任务"
 "Resumed %s.": "已恢复 %s。"
