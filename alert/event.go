@@ -26,6 +26,7 @@ type Event struct {
 	ID           int64     `json:"id"`
 	Topic        Topic     `json:"topic"`
 	Job          string    `json:"job,omitempty"`
+	Owner        string    `json:"owner,omitempty"`
 	BusinessDate string    `json:"business_date,omitempty"`
 	RunID        int64     `json:"run_id,omitempty"`
 	Cause        i18n.Text `json:"cause,omitzero"`

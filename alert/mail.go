@@ -11,7 +11,7 @@ const mailLimit = 64 << 10
 
 func (s Sender) mail(ctx context.Context, to Address, message Message) error {
 	letter := mail.NewMsg(mail.WithNoDefaultUserAgent())
-	if err := errors.Join(letter.From(to.From), letter.To(to.To...)); err != nil {
+	if err := errors.Join(letter.From(to.From), letter.To(to.To...), letter.Cc(message.mentioned()...)); err != nil {
 		return err
 	}
 	letter.Subject(message.subject())

@@ -17,6 +17,8 @@ type Message struct {
 	Lang   i18n.Lang
 	// Console is the address that links begin with. If it is empty there are none.
 	Console string
+	// Mentions says how the channel knows each owner.
+	Mentions Mentions
 }
 
 const (
@@ -100,11 +102,7 @@ var labels = map[Topic]i18n.Format{
 }
 
 func (m Message) paragraph(group []Event) string {
-	first, jobs := group[0], jobsOf(group)
-	names := strings.Join(jobs[:min(len(jobs), namesPerCause)], ", ")
-	if len(jobs) > namesPerCause {
-		names = m.say("%s and %d more", names, len(jobs)-namesPerCause)
-	}
+	first, names := group[0], m.some(jobsOf(group))
 	paragraph := plain(m.say(labels[first.Topic], datesOf(group), names))
 	cause := first.Cause.Labelled(m.Lang)
 	if slices.ContainsFunc(group, func(event Event) bool { return event.Cause.Labelled(m.Lang) != cause }) {
@@ -113,7 +111,19 @@ func (m Message) paragraph(group []Event) string {
 	if runes := []rune(cause); len(runes) > maxCauseRunes {
 		cause = string(runes[:maxCauseRunes]) + "…"
 	}
-	return strings.TrimSpace(paragraph + "\n" + plain(cause))
+	paragraph = strings.TrimSpace(paragraph + "\n" + plain(cause))
+	if owners := ownersOf(group); len(owners) > 0 {
+		paragraph += "\n" + plain(m.say("Owner: %s", m.some(owners)))
+	}
+	return paragraph
+}
+
+func (m Message) some(names []string) string {
+	listed := strings.Join(names[:min(len(names), namesPerCause)], ", ")
+	if len(names) > namesPerCause {
+		return m.say("%s and %d more", listed, len(names)-namesPerCause)
+	}
+	return listed
 }
 
 func datesOf(events []Event) string {

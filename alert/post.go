@@ -66,11 +66,17 @@ func mac(key, text string) []byte {
 func (s Sender) payload(kind Kind, secret string, message Message) object {
 	switch kind {
 	case DingTalk:
-		return object{"msgtype": "text", "text": object{"content": message.text(textLimit)}}
+		// DingTalk wants each mention both in the list and in the text.
+		payload := object{"msgtype": "text", "text": object{"content": message.textWithMentions("@%s")}}
+		if at := message.addMentions(object{}, "atMobiles", "atUserIds"); len(at) > 0 {
+			payload["at"] = at
+		}
+		return payload
 	case WeCom:
-		return object{"msgtype": "text", "text": object{"content": message.text(wecomLimit)}}
+		text := object{"content": message.text(wecomLimit)}
+		return object{"msgtype": "text", "text": message.addMentions(text, "mentioned_mobile_list", "mentioned_list")}
 	case Feishu:
-		payload := object{"msg_type": "text", "content": object{"text": message.text(textLimit)}}
+		payload := object{"msg_type": "text", "content": object{"text": message.textWithMentions(`<at user_id="%s"></at>`)}}
 		if secret != "" {
 			// Unlike DingTalk, Feishu makes the time and the secret the key, and signs nothing.
 			seconds := strconv.FormatInt(s.Now().Unix(), 10)

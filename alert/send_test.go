@@ -281,3 +281,29 @@ func TestASavedSecretStaysWithItsAddress(t *testing.T) {
 	_, err = Address{Server: "other.example.com:587", User: "u"}.Keeping(Address{Server: "mail.example.com:587", User: "u", Secret: "s"})
 	require.ErrorContains(t, err, "enter this again")
 }
+
+func TestEachRobotMentionsOwnersInItsOwnWay(t *testing.T) {
+	events := []Event{{Topic: Failure, Job: "a", Owner: "li"}, {Topic: Lateness, Job: "b", Owner: "wu"}, {Topic: Recovery, Job: "c", Owner: "he"}}
+	ids := Mentions{"li": "13800000000", "wu": "wu01", "he": "well"}
+	for _, c := range []struct {
+		kind     Kind
+		mentions Mentions
+		want     []string
+	}{
+		{DingTalk, ids, []string{`"at":{"atMobiles":["13800000000"],"atUserIds":["wu01"]}`, `\n@13800000000 @wu01"`}},
+		{WeCom, ids, []string{`"mentioned_list":["wu01"],"mentioned_mobile_list":["13800000000"]`}},
+		{Feishu, Mentions{"li": "ou_1", "he": "ou_well"}, []string{`\n<at user_id=\"ou_1\"></at>"`}},
+		{Webhook, nil, []string{`"job":"a","owner":"li"`}},
+	} {
+		require.NoError(t, c.mentions.Validate(c.kind))
+		r := newReceiver(t, http.StatusOK, `{"errcode":0,"code":0}`)
+		require.NoError(t, sender.Send(t.Context(), c.kind, r.address(""), Message{Events: events, Mentions: c.mentions}))
+		for _, want := range append(c.want, `Owner: li`) {
+			require.Contains(t, r.body, want)
+		}
+		require.NotContains(t, r.body, "well", "a recovery calls for nobody")
+	}
+	for _, kind := range Kinds {
+		require.Error(t, Mentions{"li": "@all"}.Validate(kind), kind)
+	}
+}

@@ -38,6 +38,11 @@ type ChannelEdit struct {
 	Lang i18n.Lang `json:"language,omitempty"`
 	// Topics defaults to all, if it is nil.
 	Topics []alert.Topic `json:"topics,omitempty"`
+	// Owners, Migrations and Categories narrow the channel to the jobs that fit every list that is not empty.
+	Owners     []string       `json:"owners,omitempty"`
+	Migrations []string       `json:"migrations,omitempty"`
+	Categories []string       `json:"categories,omitempty"`
+	Mentions   alert.Mentions `json:"mentions,omitempty"`
 	alert.Address
 	// RemoveSecret drops the saved Secret, for a robot or webhook that no longer checks signatures.
 	RemoveSecret bool `json:"remove_secret,omitempty"`
@@ -47,9 +52,19 @@ type ChannelEdit struct {
 type Channel struct {
 	models.AlertChannel
 	alert.Address
-	Host string `json:"host"`
+	Host       string   `json:"host"`
+	Migrations []string `json:"migrations,omitempty"`
+	Categories []string `json:"categories,omitempty"`
 	// Pending counts the events that wait to be sent.
 	Pending int64 `json:"pending"`
+}
+
+// Edit returns the edit that would change nothing.
+func (c Channel) Edit() ChannelEdit {
+	return ChannelEdit{
+		Name: c.Name, Kind: c.Kind, Lang: c.Lang, Topics: c.Topics, Address: c.Address,
+		Owners: c.Owners, Migrations: c.Migrations, Categories: c.Categories, Mentions: c.Mentions,
+	}
 }
 
 // List returns every channel.
@@ -90,7 +105,7 @@ func (s Alerts) describe(ctx context.Context, row models.AlertChannel) (Channel,
 	channel := Channel{AlertChannel: row, Address: address, Host: address.Host()}
 	channel.URL, channel.Secret = "", ""
 	err = s.app.db.Read(ctx).Model(&models.PendingAlert{}).Where("channel_id = ?", row.ID).Count(&channel.Pending).Error
-	return channel, err
+	return channel, cmp.Or(err, channel.nameFilters(s.app.db.Read(ctx)))
 }
 
 func (s Alerts) addressOf(row models.AlertChannel) (address alert.Address, err error) {
@@ -153,6 +168,7 @@ func (s Alerts) edited(tx *gorm.DB, id int64, edit ChannelEdit) (row models.Aler
 	if err := checkChannel(tx, &problems, row); err != nil {
 		return row, saved, err
 	}
+	problems.Include("", setFilters(tx, &row, edit))
 	if edit.RemoveSecret {
 		saved.Secret = ""
 	}

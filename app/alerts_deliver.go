@@ -25,8 +25,17 @@ const (
 	eventsPerMessage = 10_000
 )
 
-// raise queues an event for each channel that asks for its topic.
+// raise queues an event for each channel that asks for its topic and its job.
 func (s Alerts) raise(tx *gorm.DB, channels []models.AlertChannel, jobID int64, event alert.Event) error {
+	var job models.Job
+	err := tx.Select("id", "spec", "owner", "migration_id", "target_id").Find(&job, jobID).Error
+	if err == nil {
+		channels, err = channelsOf(tx, job, channels)
+	}
+	if err != nil {
+		return err
+	}
+	event.Owner = job.Owner
 	var recovered *int64
 	if event.Topic == alert.Recovery {
 		recovered = &jobID
@@ -90,7 +99,8 @@ func (s Alerts) send(ctx context.Context, channel models.AlertChannel, events []
 	if err != nil {
 		return err
 	}
-	return alert.Sender{}.Send(ctx, channel.Kind, address, alert.Message{Events: events, Lang: channel.Lang, Console: console})
+	message := alert.Message{Events: events, Lang: channel.Lang, Console: console, Mentions: channel.Mentions}
+	return alert.Sender{}.Send(ctx, channel.Kind, address, message)
 }
 
 func (s Alerts) noteDelivery(tx *gorm.DB, channel models.AlertChannel, lastID int64, failure error) error {

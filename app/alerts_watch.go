@@ -22,7 +22,7 @@ import (
 // announce raises the events that news makes of a job's mark, and stores what it made of the mark.
 func (s Alerts) announce(tx *gorm.DB, jobID int64, news func(*models.AlertMark) []alert.Event) error {
 	var channels []models.AlertChannel
-	if err := tx.Select("id", "topics").Find(&channels).Error; err != nil || len(channels) == 0 {
+	if err := tx.Select("id", "topics", "owners", "migration_ids", "category_ids").Find(&channels).Error; err != nil || len(channels) == 0 {
 		return err
 	}
 	mark := models.AlertMark{JobID: jobID}

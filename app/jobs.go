@@ -23,6 +23,7 @@ type JobQuery struct {
 	Query
 	// Connection keeps the jobs that read or write it.
 	Connection string `form:"connection"`
+	Owner      string `form:"owner"`
 	// Status is that of the last run.
 	Status models.Status `form:"status"`
 	Paused *bool         `form:"paused"`
@@ -59,6 +60,7 @@ func (s Jobs) List(ctx context.Context, q JobQuery) (Page[models.Job], error) {
 	query := whereSet(s.app.db.Read(ctx), "(SELECT status FROM runs WHERE runs.id = jobs.last_run_id) = ?", q.Status)
 	query = whereSet(query, `EXISTS (SELECT 1 FROM connections c WHERE lower(c.name) = lower(?)
 		AND (c.id IN (source_id, target_id) OR peer_ids LIKE '%,' || c.id || ',%'))`, q.Connection)
+	query = whereSet(query, "owner = ?", normalLogin(q.Owner))
 	if q.Paused != nil {
 		query = query.Where("paused = ?", *q.Paused)
 	}
@@ -92,6 +94,24 @@ func (s Jobs) Names(ctx context.Context) (names []string, err error) {
 	}
 	err = s.app.db.Read(ctx).Model(&models.Job{}).Order("lower(name)").Pluck("name", &names).Error
 	return names, err
+}
+
+// Owners returns the user names that own a job, in order.
+func (s Jobs) Owners(ctx context.Context) (owners []string, err error) {
+	if err := allow(ctx, models.Viewer); err != nil {
+		return nil, err
+	}
+	err = s.app.db.Read(ctx).Model(&models.Job{}).Where("owner <> ''").Distinct().Order("owner").Pluck("owner", &owners).Error
+	return owners, err
+}
+
+// PossibleOwners returns everyone's login and name, and nothing else of them, for a form to offer.
+func (s Jobs) PossibleOwners(ctx context.Context) (people []models.Person, err error) {
+	if err := allow(ctx, models.Editor); err != nil {
+		return nil, err
+	}
+	err = s.app.db.Read(ctx).Select("login", "name").Order("login").Find(&people).Error
+	return people, err
 }
 
 // NameOf returns the name that a job has now, or nothing if it is gone.

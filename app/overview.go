@@ -16,10 +16,18 @@ import (
 )
 
 // Days is how jobs stand for business dates.
-type Days struct{ app *App }
+type Days struct {
+	app   *App
+	owner string
+}
 
 // Days returns the overview, the grid and the volumes.
-func (a *App) Days() Days { return Days{a} }
+func (a *App) Days() Days { return Days{app: a} }
+
+// OwnedBy narrows the overview to one owner's jobs, unless owner is empty.
+func (s Days) OwnedBy(owner string) Days { return Days{s.app, normalLogin(owner)} }
+
+func ownedBy(tx *gorm.DB, owner string) *gorm.DB { return whereSet(tx, "owner = ?", owner) }
 
 // Overview answers whether a business date's data is complete.
 type Overview struct {
@@ -33,7 +41,7 @@ type Overview struct {
 	Undecided []JobDate `json:"undecided"`
 	// Partial is the jobs whose success does not show that every row is equal.
 	Partial Comparisons `json:"partial,omitzero"`
-	// Usage is the sum of every attempt for the date.
+	// Usage is the sum of every attempt for the date. One owner's overview has none.
 	Usage engine.Usage `json:"usage"`
 }
 
@@ -79,13 +87,15 @@ func (s Days) Overview(ctx context.Context, date string) (Overview, error) {
 	}
 	due, loaded := overview.Due()
 	overview.Complete, overview.Groups = due == loaded, groupByCause(notable)
-	if overview.Partial, err = comparisonsOf(roll.tx); err != nil {
+	if overview.Partial, err = comparisonsOf(ownedBy(roll.tx, s.owner)); err != nil {
 		return overview, err
 	}
-	if overview.Usage, err = models.UsageOn(roll.tx, overview.Date); err != nil {
-		return overview, err
+	if s.owner == "" {
+		if overview.Usage, err = models.UsageOn(roll.tx, overview.Date); err != nil {
+			return overview, err
+		}
 	}
-	overview.Undecided, err = undecided(roll.tx, overview.Date)
+	overview.Undecided, err = undecided(ownedBy(roll.tx, s.owner), overview.Date)
 	return overview, err
 }
 
@@ -93,11 +103,12 @@ func (s Days) Overview(ctx context.Context, date string) (Overview, error) {
 type dateOfJobs struct {
 	date        string
 	connections []int64
+	owner       string
 	jobs        int
 }
 
 func (d dateOfJobs) query(tx *gorm.DB) *gorm.DB {
-	query := tx.Model(&models.Job{})
+	query := ownedBy(tx.Model(&models.Job{}), d.owner)
 	if d.connections == nil {
 		return query
 	}
@@ -130,7 +141,7 @@ func (s Days) open(ctx context.Context, path, date string) (*roll, []dateOfJobs,
 	}
 	var dates []dateOfJobs
 	for _, own := range slices.Sorted(maps.Keys(byDate)) {
-		part, jobs := dateOfJobs{date: own}, int64(0)
+		part, jobs := dateOfJobs{date: own, owner: s.owner}, int64(0)
 		if len(byDate) > 1 || hasUploads {
 			part.connections = byDate[own]
 		}

@@ -60,13 +60,14 @@ func groupByCause(standings []JobDate) []Group {
 
 // GroupOfDate names a group of the overview of a date, which is empty for yesterday.
 type GroupOfDate struct {
-	Date string `json:"date,omitempty"`
-	Key  string `json:"key"`
+	Date  string `json:"date,omitempty"`
+	Owner string `json:"owner,omitempty"`
+	Key   string `json:"key"`
 }
 
 // Group returns one group of an overview.
 func (s Days) Group(ctx context.Context, wanted GroupOfDate) (Group, error) {
-	overview, err := s.Overview(ctx, wanted.Date)
+	overview, err := s.OwnedBy(wanted.Owner).Overview(ctx, wanted.Date)
 	if err != nil {
 		return Group{}, err
 	}

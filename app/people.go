@@ -4,13 +4,13 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
 
 	"gorm.io/gorm"
 
+	"github.com/maxsync/maxsync/engine/spec"
 	"github.com/maxsync/maxsync/fault"
 	"github.com/maxsync/maxsync/models"
 )
@@ -31,14 +31,11 @@ type Account struct {
 
 const maxLabelLength = 100
 
-var (
-	loginPattern  = regexp.MustCompile(`^[\pL\pN][\pL\pN_.@+-]*$`)
-	peopleListing = listing{
-		search: []string{"login", "name"},
-		sorts:  map[string]string{"login": "login", "name": "lower(name)", "role": "role", "signed_in": "signed_in_at"},
-		order:  "login",
-	}
-)
+var peopleListing = listing{
+	search: []string{"login", "name"},
+	sorts:  map[string]string{"login": "login", "name": "lower(name)", "role": "role", "signed_in": "signed_in_at"},
+	order:  "login",
+}
 
 // List returns people. They sort by "login", "name", "role" or "signed_in".
 func (s People) List(ctx context.Context, q Query) (Page[models.Person], error) {
@@ -84,8 +81,8 @@ func addPerson(tx *gorm.DB, person *models.Person) error {
 	person.Login = normalLogin(person.Login)
 	person.Name = cmp.Or(strings.TrimSpace(person.Name), person.Login)
 	var problems fault.Fields
-	if !loginPattern.MatchString(person.Login) || utf8.RuneCountInString(person.Login) > maxLabelLength {
-		problems.Add("login", "Use up to 100 letters, digits and the marks _ - . @ + and start with a letter or digit.")
+	if err := spec.CheckLogin(person.Login); err != nil {
+		problems.Include("login", err)
 	} else if _, err := personByLogin(tx, person.Login); err == nil {
 		problems.Add("login", "Someone already has this user name.")
 	}

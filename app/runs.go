@@ -118,6 +118,7 @@ type RunQuery struct {
 	Status    models.Status `form:"status"`
 	Task      engine.Task   `form:"task"`
 	Migration string        `form:"migration"`
+	Owner     string        `form:"owner"`
 	Backfill  int64         `form:"backfill"`
 	// From and To are business dates, both included.
 	From string `form:"from"`
@@ -157,6 +158,7 @@ func (q RunQuery) apply(tx *gorm.DB) (*gorm.DB, error) {
 		query = query.Where("task <> ? OR status NOT IN ?", engine.Stream, []models.Status{models.Succeeded, models.Cancelled})
 	}
 	query = whereSet(query, ofMigration, q.Migration)
+	query = whereSet(query, "job_id IN (SELECT id FROM jobs WHERE owner = ?)", normalLogin(q.Owner))
 	query = whereSet(query, "business_date >= ?", businessDate(&problems, "from", q.From))
 	query = whereSet(query, "business_date <= ?", businessDate(&problems, "to", q.To))
 	if q.Task != "" && q.Task != engine.Sync {

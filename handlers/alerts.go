@@ -23,7 +23,7 @@ func (r request) alertsPage() error {
 func (r request) openedChannel() (app.ChannelEdit, error) {
 	if r.Param("id") != "" {
 		saved, err := r.app.Alerts().Get(r.ctx(), r.id())
-		return app.ChannelEdit{Name: saved.Name, Kind: saved.Kind, Lang: saved.Lang, Topics: saved.Topics, Address: saved.Address}, err
+		return saved.Edit(), err
 	}
 	kind := alert.Kinds[max(0, slices.Index(alert.Kinds, alert.Kind(r.Query("kind"))))]
 	return app.ChannelEdit{Kind: kind, Lang: i18n.LangOf(r.ctx()), Topics: alert.Topics}, nil

@@ -13,7 +13,7 @@ const recentRuns = 8
 
 func (r request) jobQuery() app.JobQuery {
 	return app.JobQuery{
-		Query: r.listQuery(), Connection: r.Query("connection"), Status: models.Status(r.Query("status")),
+		Query: r.listQuery(), Connection: r.Query("connection"), Status: models.Status(r.Query("status")), Owner: r.Query("owner"),
 		Undecided: r.Query("undecided") == "true", Differing: r.Query("differing") == "true", Partial: r.Query("partial") == "true",
 	}
 }
@@ -35,6 +35,18 @@ func (r request) jobsPage() error {
 	}
 	sources, targets := connectionOptions(connections)
 	return r.render(views.JobsPage(jobs, migrations.Items, append(sources, targets...)))
+}
+
+func (r request) suggestOwners() error {
+	people, err := r.app.Jobs().PossibleOwners(r.ctx())
+	if err != nil {
+		return err
+	}
+	options := make([]views.Option, len(people))
+	for i, person := range people {
+		options[i] = views.Option{Value: person.Login, Hint: person.Name}
+	}
+	return r.render(views.Suggestions(options))
 }
 
 func (r request) graphPage() error {

@@ -12,13 +12,13 @@ import (
 const chartDays = 30
 
 func (r request) overviewPage() error {
-	overview, err := r.app.Days().Overview(r.ctx(), r.date("date"))
+	overview, err := r.app.Days().OwnedBy(r.Query("owner")).Overview(r.ctx(), r.date("date"))
 	if err != nil {
 		return err
 	}
 	vitals, vitalsErr := r.app.Vitals(r.ctx())
 	totals, totalsErr := r.app.Days().Totals(r.ctx(), app.DateRange{To: overview.Date})
-	running, runningErr := r.app.Runs().List(r.ctx(), app.RunQuery{Query: app.Query{Size: recentRuns}, Status: models.Running})
+	running, runningErr := r.app.Runs().List(r.ctx(), app.RunQuery{Query: app.Query{Size: recentRuns}, Status: models.Running, Owner: r.Query("owner")})
 	if err := cmp.Or(vitalsErr, totalsErr, runningErr); err != nil {
 		return err
 	}
@@ -26,7 +26,7 @@ func (r request) overviewPage() error {
 }
 
 func (r request) group() app.GroupOfDate {
-	return app.GroupOfDate{Date: r.date("date"), Key: r.Param("key")}
+	return app.GroupOfDate{Date: r.date("date"), Owner: r.Request.FormValue("owner"), Key: r.Param("key")}
 }
 
 func (r request) groupPage() error {
@@ -42,7 +42,7 @@ func (r request) runGroup() error {
 	if err != nil {
 		return err
 	}
-	return r.done(views.WithQuery("/", "date", r.PostForm("date")), "Started %d {run|runs}.", started)
+	return r.done(views.WithQuery("/", "date", r.PostForm("date"), "owner", r.PostForm("owner")), "Started %d {run|runs}.", started)
 }
 
 func (r request) gridPage() error {

@@ -87,6 +87,7 @@ var routes = []route{
 
 	{get, "/jobs", viewer, request.jobsPage},
 	{get, "/graph", viewer, request.graphPage},
+	{get, "/owners", editor, request.suggestOwners},
 	{get, "/schedule", editor, request.nextTimes},
 	{get, "/import", editor, request.importPage},
 	{post, "/import", editor, request.submitImport},

@@ -31,6 +31,8 @@ var labels = map[Form]map[string]Format{
 		"params":             "Parameters",
 		"when.every":         "How often",
 		"after":              "Run after these jobs",
+		"owner":              "Owner",
+		"priority":           "Priority",
 		"retries":            "Retries",
 		"timeout":            "Time limit",
 		"deadline":           "Deadline",

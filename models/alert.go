@@ -15,6 +15,11 @@ type AlertChannel struct {
 	Kind   alert.Kind    `json:"kind"`
 	Lang   i18n.Lang     `json:"language"`
 	Topics []alert.Topic `json:"topics" gorm:"serializer:json"`
+	// Owners, MigrationIDs and CategoryIDs narrow the channel to the jobs that fit every list that is not empty.
+	Owners       []string       `json:"owners,omitempty" gorm:"serializer:json"`
+	MigrationIDs []int64        `json:"-" gorm:"column:migration_ids;serializer:json"`
+	CategoryIDs  []int64        `json:"-" gorm:"column:category_ids;serializer:json"`
+	Mentions     alert.Mentions `json:"mentions,omitempty" gorm:"serializer:json"`
 	// Sealed is the alert.Address, encrypted.
 	Sealed []byte     `json:"-"`
 	SentAt *time.Time `json:"sent_at,omitempty"`

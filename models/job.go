@@ -20,8 +20,10 @@ type Job struct {
 	Name    string
 	Spec    spec.Job `gorm:"serializer:json"`
 	Version int
-	// Paused always equals Spec.Paused.
-	Paused bool
+	// Paused, Owner and Priority repeat Spec's, for queries. Owner is in lower case, as a person's login is.
+	Paused   bool
+	Owner    string
+	Priority spec.Priority
 	// SourceID is nil for a SQL job. Source and Target are loaded by WithConnections.
 	SourceID    *int64
 	Source      *Connection `gorm:"->"`

@@ -85,7 +85,7 @@ func (d *dispatch) checkOrder(job *models.Job, run *models.Run) (*obstacle, erro
 	}
 	for _, status := range models.Unfinished {
 		earlier, err := first[models.Run](d.syncs(job.ID).Select("id", "business_date").
-			Where("status = ? AND priority <= ? AND (scheduled_at, id) < (?, ?)", status, max(run.Priority, usualPriority), run.ScheduledAt, run.ID).
+			Where("status = ? AND priority <= ? AND (scheduled_at, id) < (?, ?)", status, max(run.Priority, lowPriority), run.ScheduledAt, run.ID).
 			Order("scheduled_at DESC, id DESC"))
 		if earlier != nil || err != nil {
 			return behind(earlier), err

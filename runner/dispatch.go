@@ -41,14 +41,6 @@ type line struct {
 
 func lineFor(kind models.Wait, id int64) line { return line{kind, strconv.FormatInt(id, 10)} }
 
-// A lower priority goes first.
-const (
-	// awaitedPriority is for a job that others run after.
-	awaitedPriority  = 1
-	usualPriority    = 2
-	backfillPriority = 3
-)
-
 // within makes a change in the caller's transaction, and dispatches what it lets go.
 func (r *Runner) within(tx *gorm.DB, change func(*dispatch) error) error {
 	d := &dispatch{runner: r, tx: tx, now: r.Now(), isStirred: map[line]bool{}, jobs: map[int64]*models.Job{}, connections: map[int64]*models.Connection{}}
@@ -139,16 +131,12 @@ func newRun(job *models.Job, trigger models.Trigger, at time.Time) *models.Run {
 }
 
 // add stores a new run, to be dispatched before the transaction commits.
-func (d *dispatch) add(run *models.Run) error {
+func (d *dispatch) add(run *models.Run) (err error) {
 	d.made++
 	run.CreatedAt = d.now
 	if run.Priority != backfillPriority {
-		awaited, err := exists(d.tx.Model(&models.Dependency{}).Where("upstream_id = ?", run.JobID))
-		if err != nil {
+		if run.Priority, err = d.priorityOf(run.JobID); err != nil {
 			return err
-		}
-		if run.Priority = usualPriority; awaited {
-			run.Priority = awaitedPriority
 		}
 	}
 	d.offer(run)

@@ -122,6 +122,7 @@ func (d *dispatch) connectPeers(job *models.Job) error {
 // storeJob returns the job as it was before, or nil for a new one.
 func (d *dispatch) storeJob(job *models.Job) (*models.Job, error) {
 	job.Name, job.Paused, job.UpdatedAt = job.Spec.Name, job.Spec.Paused, d.now
+	job.Owner, job.Priority = strings.ToLower(job.Spec.Owner), job.Spec.Priority
 	if job.ID == 0 {
 		job.Version, job.CreatedAt = 1, d.now
 		return nil, d.tx.Create(job).Error
@@ -134,7 +135,9 @@ func (d *dispatch) storeJob(job *models.Job) (*models.Job, error) {
 		return nil, ErrEditedMeanwhile(old.Name)
 	}
 	job.Version, job.NextDueAt = job.Version+1, old.NextDueAt
-	return &old, d.jobRow(job.ID).Select("name", "spec", "version", "paused", "source_id", "peer_ids", "target_id", "migration_id", "updated_at").UpdateColumns(job).Error
+	return &old, d.jobRow(job.ID).
+		Select("name", "spec", "version", "paused", "owner", "priority", "source_id", "peer_ids", "target_id", "migration_id", "updated_at").
+		UpdateColumns(job).Error
 }
 
 // ErrEditedMeanwhile is the fault of an edit of a version that is no longer the latest.
@@ -188,6 +191,11 @@ func (d *dispatch) applyEdit(old, job *models.Job, by string) error {
 	}
 	if !slices.Equal(old.Spec.After, job.Spec.After) {
 		if err := each(d.syncs(job.ID).Where("status = ? AND waits_for = ?", models.Skipped, models.ForRecovery).Order("id"), d.revive); err != nil {
+			return err
+		}
+	}
+	if old.Priority != job.Priority {
+		if err := d.reprioritize(job); err != nil {
 			return err
 		}
 	}

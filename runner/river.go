@@ -94,7 +94,7 @@ func sqlTx(tx *gorm.DB) *sql.Tx {
 
 // send returns the id of a new delivery of a run.
 func (q *queue) send(tx *gorm.DB, run *models.Run) (int64, error) {
-	inserted, err := q.sender.InsertTx(tx.Statement.Context, sqlTx(tx), delivery{RunID: run.ID}, &river.InsertOpts{Priority: run.Priority})
+	inserted, err := q.sender.InsertTx(tx.Statement.Context, sqlTx(tx), delivery{RunID: run.ID}, &river.InsertOpts{Priority: queuePriority(run)})
 	if err != nil {
 		return 0, err
 	}

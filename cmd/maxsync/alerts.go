@@ -53,8 +53,7 @@ func (c *cli) alertEdit() *cobra.Command {
 	var flags lineFlags
 	summary := i18n.New("Change an alert channel; what is not given is kept")
 	flags.Command = c.channelCommand("edit NAME", summary, func(ctx context.Context, server *client, path string, saved app.Channel) error {
-		edit := app.ChannelEdit{Name: saved.Name, Kind: saved.Kind, Lang: saved.Lang, Topics: saved.Topics, Address: saved.Address}
-		return c.saveChannel(ctx, server, http.MethodPut, path, withChannelFlags(edit, flags))
+		return c.saveChannel(ctx, server, http.MethodPut, path, withChannelFlags(saved.Edit(), flags))
 	})
 	flags.text("name", c.text("its new name"))
 	c.channelFlags(flags)
@@ -92,6 +91,10 @@ func (c *cli) channelFlags(flags lineFlags) {
 	flags.Flags().String("alert-url", "", c.text("a robot's or webhook's address; MAXSYNC_ALERT_URL keeps it out of the process list"))
 	flags.Flags().String("alert-secret", "", c.text("its signing secret, or the mail password; MAXSYNC_ALERT_SECRET keeps it out of the process list"))
 	flags.text("topics", c.text("some of failure, lateness, shrinkage, schema_change and recovery, with commas; by default all"))
+	flags.text("owners", c.text("tell only of these owners' jobs, with commas"))
+	flags.text("migrations", c.text("tell only of these migrations' jobs, with commas"))
+	flags.text("categories", c.text("tell only of the jobs in or below these categories, with commas"))
+	flags.text("mentions", c.text("how the channel knows each owner, as li=13800000000, with commas"))
 	flags.text("language", c.text("the language of its messages: en or zh-CN"))
 	flags.text("server", c.text("the mail server, as host:port"))
 	flags.text("security", c.text("starttls (the default), tls or none"))
@@ -113,21 +116,35 @@ func withChannelFlags(edit app.ChannelEdit, flags lineFlags) app.ChannelEdit {
 	if given := flags.given("topics"); given != nil {
 		edit.Topics = splitList[alert.Topic](*given)
 	}
-	if given := flags.given("to"); given != nil {
-		edit.To = splitList[string](*given)
+	lists := map[string]*[]string{"to": &edit.To, "owners": &edit.Owners, "migrations": &edit.Migrations, "categories": &edit.Categories}
+	for name, field := range lists {
+		if given := flags.given(name); given != nil {
+			*field = splitList[string](*given)
+		}
+	}
+	if given := flags.given("mentions"); given != nil {
+		edit.Mentions = alert.Mentions{}
+		for _, pair := range splitList[string](*given) {
+			owner, id, _ := strings.Cut(pair, "=")
+			edit.Mentions[owner] = id
+		}
 	}
 	return edit
 }
 
-func splitList[T ~string](text string) (items []T) {
+func splitList[T ~string](text string) []T {
+	items := []T{}
 	for item := range strings.SplitSeq(text, ",") {
-		items = append(items, T(strings.TrimSpace(item)))
+		if item = strings.TrimSpace(item); item != "" {
+			items = append(items, T(item))
+		}
 	}
 	return items
 }
 
 var channelFlagNames = strings.NewReplacer("url", "--alert-url", "secret", "--alert-secret", "kind", "--kind", "topics", "--topics", "language", "--language",
-	"server", "--server", "security", "--security", "user", "--user", "from", "--from", "to", "--to")
+	"server", "--server", "security", "--security", "user", "--user", "from", "--from", "to", "--to",
+	"owners", "--owners", "migrations", "--migrations", "categories", "--categories", "mentions", "--mentions")
 
 func (c *cli) saveChannel(ctx context.Context, server *client, method, path string, edit app.ChannelEdit) error {
 	saved, err := send[app.Channel](ctx, server, method, path, edit)

@@ -97,3 +97,8 @@ func (c *cli) dryRunFlag(cmd *cobra.Command, dryRun *bool) {
 func (c *cli) credentialsHostsFlag(cmd *cobra.Command, hosts *[]string) {
 	cmd.Flags().StringSliceVar(hosts, "credentials-hosts", nil, c.text("the hosts, besides Alibaba Cloud's own, that may be sent this machine's credentials"))
 }
+
+func (c *cli) ownerFlag(cmd *cobra.Command, owner *string) {
+	cmd.Flags().StringVar(owner, "owner", "", c.text("only the jobs of this owner"))
+	lineFlags{cmd}.only("owner")
+}

@@ -17,9 +17,9 @@ import (
 func init() { commands = append(commands, statusCommand, gridCommand, volumesCommand) }
 
 func statusCommand(c *cli) *cobra.Command {
-	var date string
+	var date, owner string
 	cmd := c.clientCommand("status", i18n.New("Say whether yesterday is complete, and fail if it is not"), func(ctx context.Context, server *client, _ []string) error {
-		overview, err := get[app.Overview](ctx, server, route("overview"), url.Values{"date": {date}})
+		overview, err := get[app.Overview](ctx, server, route("overview"), url.Values{"date": {date}, "owner": {owner}})
 		if err != nil {
 			return err
 		}
@@ -27,6 +27,7 @@ func statusCommand(c *cli) *cobra.Command {
 		return conclude(c, overview, incomplete(overview.Complete, overview.Date))
 	})
 	c.dateFlag(cmd, &date)
+	c.ownerFlag(cmd, &owner)
 	return cmd
 }
 

@@ -194,6 +194,8 @@ var edits = map[string]func(h *history, job *spec.Job){
 	"compression": func(h *history, job *spec.Job) { toggle(&job.Compression, pick(h, spec.NoCompression, spec.Deflate)) },
 	"schedule":    func(h *history, job *spec.Job) { toggle(&job.Schedule, pick(h, "0 2 * * *", "0 * * * *")) },
 	"after":       func(_ *history, job *spec.Job) { toggle(&job.After, spec.Names{"other"}) },
+	"owner":       func(_ *history, job *spec.Job) { toggle(&job.Owner, "li") },
+	"priority":    func(_ *history, job *spec.Job) { toggle(&job.Priority, spec.HighPriority) },
 	"paused":      func(_ *history, job *spec.Job) { toggle(&job.Paused, true) },
 	"retries":     func(_ *history, job *spec.Job) { toggle(&job.Retries, new(1)) },
 	"timeout":     func(_ *history, job *spec.Job) { toggle(&job.Timeout, spec.Duration(time.Hour)) },

@@ -109,6 +109,9 @@ type Job struct {
 	// Deadline is how long after its scheduled time a run counts as late.
 	Deadline Duration `json:"deadline,omitempty" yaml:"deadline,omitempty"`
 	Category string   `json:"category,omitempty" yaml:"category,omitempty"`
+	// Owner is a user name. It needs no account, since a job file may arrive before its people do.
+	Owner    string   `json:"owner,omitempty" yaml:"owner,omitempty"`
+	Priority Priority `json:"priority,omitempty" yaml:"priority,omitempty"`
 }
 
 // Source is what a job reads.

@@ -210,6 +210,7 @@ func (j Job) validateSettings(problems *fault.Fields) {
 	checkDuration(problems, "deadline", j.Deadline)
 	_, err := ParseCategoryPath(j.Category)
 	problems.Include("category", err)
+	problems.Include("", j.ValidateOwnership())
 	if j.Schedule != "" {
 		_, err := ParseSchedule(j.Schedule)
 		problems.Include("schedule", err)

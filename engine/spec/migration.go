@@ -38,6 +38,8 @@ type Migration struct {
 	Deadline          Duration    `json:"deadline,omitempty" yaml:"deadline,omitempty"`
 	Paused            bool        `json:"paused,omitempty" yaml:"paused,omitempty"`
 	Category          string      `json:"category,omitempty" yaml:"category,omitempty"`
+	Owner             string      `json:"owner,omitempty" yaml:"owner,omitempty"`
+	Priority          Priority    `json:"priority,omitempty" yaml:"priority,omitempty"`
 	// Overrides is keyed by the name of a table, or of a group of shards.
 	Overrides map[string]Override `json:"overrides,omitempty" yaml:"overrides,omitempty"`
 }
@@ -88,7 +90,7 @@ func (m Migration) Template() Job {
 		Target: target,
 		Mode:   cmp.Or(m.Mode, Auto), Deletes: m.Deletes, PartitionBy: m.PartitionBy, NewColumns: m.NewColumns, Changes: m.Changes, Latency: m.Latency,
 		AllowEmpty: m.AllowEmpty, OverwriteExisting: m.OverwriteExisting, Parallelism: m.Parallelism, RateLimit: m.RateLimit,
-		Schedule: m.Schedule, Deadline: m.Deadline, Paused: m.Paused, Category: m.Category,
+		Schedule: m.Schedule, Deadline: m.Deadline, Paused: m.Paused, Category: m.Category, Owner: m.Owner, Priority: m.Priority,
 		Overlap: m.Overlap, RereadDays: m.RereadDays, MaxRejects: m.MaxRejects, After: slices.Clone(m.After), Retries: m.Retries, Timeout: m.Timeout,
 	}
 }

@@ -7,9 +7,14 @@ type RunsStarted struct {
 	Started int `json:"started"`
 }
 
+type overviewQuery struct {
+	Date  string `form:"date"`
+	Owner string `form:"owner"`
+}
+
 func init() {
-	handle("GET /overview", "getOverview", "Whether a business date is complete, and what keeps it from being so", func(c call, in onDate) (app.Overview, error) {
-		return c.Days().Overview(c, in.Date)
+	handle("GET /overview", "getOverview", "Whether a business date is complete, and what keeps it from being so", func(c call, in overviewQuery) (app.Overview, error) {
+		return c.Days().OwnedBy(in.Owner).Overview(c, in.Date)
 	})
 	handle("POST /overview/run", "runGroup", "Run every job of one group of the overview", func(c call, in app.GroupOfDate) (RunsStarted, error) {
 		started, err := c.Days().RunGroup(c, in)
