@@ -121,7 +121,7 @@ func (m *merger) openIndex(ctx context.Context) (err error) {
 	if known.Health.Difference != nil && known.Progress.Recompare {
 		doubted = known.Health.Difference.Partitions
 	}
-	if created := m.plan.Target; isNew && !m.plan.ByTime() && created.Bytes == 0 {
+	if created := m.plan.Target; isNew && len(created.PartitionColumns) == 0 && created.Bytes == 0 {
 		err = m.index.Commit(known.Journal.Last, map[string]rowindex.Stamp{"": publish.StampOf(created)})
 	} else {
 		err = m.refreshIndex(ctx, doubted)
@@ -138,6 +138,11 @@ func (m *merger) refreshIndex(ctx context.Context, doubted []string) error {
 	before, knowsLastLoad := maps.Clone(m.index.Stamps), m.index.Load == known.Journal.Last
 	if err := compare.Refresh(ctx, m.target, m.plan, m.index, known.Journal.Last, doubted); err != nil {
 		return err
+	}
+	if m.mode.Versions && (!knowsLastLoad || !maps.Equal(before, m.index.Stamps) || known.Restored || known.Contract == nil) {
+		if err := (versions{m}).askTarget(ctx); err != nil {
+			return err
+		}
 	}
 	// One date's files are read whole in any case.
 	if !knowsLastLoad || m.Source.Type.HoldsFiles() && m.Job.FiltersByDate() {
@@ -194,6 +199,9 @@ func (m *merger) begin(ctx context.Context) (*load.Load, error) {
 		return nil, err
 	}
 	fresh.Merge = compare.NewMerge(m.plan, stage)
+	if m.mode.Marks {
+		fresh.Merge.MarkedAt = m.Now().Unix()
+	}
 	fresh.Merge.ChooseUpserts(m.plan.Target, len(m.index.Rows) == 0, m.table.Bytes)
 	if m.edit.NewOrigin && m.edit.RisksValues {
 		// They are the values of another table's rows.
@@ -236,6 +244,11 @@ func (m *merger) begin(ctx context.Context) (*load.Load, error) {
 		c.Differing = known.Health.Difference.Partitions
 	}
 	c.Run, c.Selection = m.selection(m.progress, held, fresh.ReadAt)
+	if m.mode.Versions {
+		if err := c.Run.CheckVersionDate(); err != nil {
+			return nil, err
+		}
+	}
 	c.Outcome = compare.Outcome{Losses: map[string]*compare.Loss{}, Unmatched: map[string]int64{}, Unsettled: map[string]int64{}}
 	m.comparison = c
 	c.Changes, err = m.index.OpenChanges(current.ID, cmp.Or(current.Checkpoint, &load.Checkpoint{}).Changes)
@@ -318,10 +331,12 @@ func (m *merger) publish(ctx context.Context, current *load.Load) error {
 	// A run that reads little has its rejected rows weighed against the table.
 	err := cmp.Or(m.reader.CheckRejectShare(Counts{Read: max(current.Counts.Read, before), Rejected: current.Counts.Rejected}), checkPeriods(len(m.index.Rows)))
 	// A source that is empty by mistake does not name each of its rows as deleted.
-	if err == nil && after == 0 && !c.Selection.ByKey {
+	if err == nil && (after == 0 || c.HasMarkedAll(current.Counts.Read)) && !c.Selection.ByKey {
 		err = consent{m.run}.toEmpty(m.target.Name, before)
 	}
-	if err == nil {
+	if err == nil && m.mode.Versions {
+		err = versions{m}.date(current.Merge)
+	} else if err == nil {
 		err = consent{m.run}.toMerge(ctx, c.Outcome, c.Run.Held, current.Counts.Written)
 	}
 	if err != nil {
@@ -330,7 +345,7 @@ func (m *merger) publish(ctx context.Context, current *load.Load) error {
 	counts := &current.Counts
 	counts.Read, counts.Unchanged = counts.Read+c.Equal, counts.Unchanged+c.Equal
 	for _, loss := range c.Losses {
-		counts.Removed += loss.Deleted
+		counts.Removed += loss.Deleted + loss.Marked
 	}
 	if len(c.Losses) == 0 {
 		m.log.Info("No partition needs to change.")
@@ -358,7 +373,7 @@ func (m *merger) claim(merge *publish.Merge) {
 		m.tenures[""] = own
 	}
 	m.recordWrite()
-	m.state.Target.Restored = false
+	m.state.Target.Restored, m.progress.LastVersions = false, m.comparison.Selection.Next.LastVersions
 	m.progress.Reached, m.progress.LatestDate = max(m.progress.Reached, m.comparison.Reached), m.comparison.Selection.Next.LatestDate
 	m.state.Target.Progress, m.edit = m.progress, contract.Edit{Effect: contract.Same}
 }

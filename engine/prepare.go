@@ -43,7 +43,9 @@ func (r *run) prepare(ctx context.Context, reviewing bool) (err error) {
 		return err
 	}
 	events{r}.remarkOnMinutes()
-	r.mode = mode.Of(r.Job)
+	if r.mode = mode.Of(r.Job); r.target != nil {
+		r.target.SolePartition = r.plan.SolePartition()
+	}
 	r.reader = &transfer.Reader{
 		Source: r.source, Table: r.table, Plan: r.plan, Keyed: r.mode.Compares(), Readers: readers(r.Request), MaskKey: r.MaskKey,
 		RetryDelay: r.Tuning.RetryDelay, Log: r.log, Usage: r.seat.usage, Found: r.found.finder(r.Job, r.table), WorkDir: r.WorkDir,

@@ -221,7 +221,7 @@ func (c consent) toAdopt(ctx context.Context) error {
 		return nil
 	}
 	if !c.plan.ByTime() {
-		if rows, err := c.target.RowsIn(ctx, nil); err != nil || rows > 0 {
+		if rows, err := c.target.RowsIn(ctx, c.plan.Partition); err != nil || rows > 0 {
 			return cmp.Or(err, errNotOwn(c.target.Name, rows))
 		}
 		return nil

@@ -75,9 +75,14 @@ func dropUnused(job *spec.Job) {
 		job.Updated, job.Deletes, job.SkipKeyCheck, job.RereadDays = spec.TimeColumn{}, "", false, nil
 	}
 	if !merges && job.Mode != spec.Window {
-		job.Key, job.Overlap = nil, 0
+		job.Overlap = 0
 	}
-	if job.Mode == spec.Replace || job.Mode == spec.SQL || job.Mode == spec.Append && job.Created.Column == "" {
+	if job.Mode == spec.History {
+		job.Target.Lifecycle = 0
+	} else if !merges && job.Mode != spec.Window {
+		job.Key = nil
+	}
+	if job.Mode == spec.Replace || job.Mode == spec.History || job.Mode == spec.SQL || job.Mode == spec.Append && job.Created.Column == "" {
 		job.Created, job.PartitionBy = spec.TimeColumn{}, spec.PartitionBy{}
 	}
 	if job.Mode != spec.Replace && job.Mode != spec.Append {

@@ -184,7 +184,7 @@ func (w wizard) filtered(inColumns bool) []*migration.Table {
 		switch show := spec.Mode(w.Request.Form.Get("show")); show {
 		case "decide":
 			return t.NeedsDecision() && w.shows(t.Candidate, inColumns)
-		case spec.Merge, spec.Replace, spec.Window:
+		case spec.Merge, spec.Replace, spec.Window, spec.History:
 			return t.Job.Mode == show && w.shows(t.Candidate, inColumns)
 		}
 		return w.shows(t.Candidate, inColumns)

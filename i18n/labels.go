@@ -193,12 +193,14 @@ var choices = map[Setting]Format{
 	"mode=replace": "Full copy",
 	"mode=merge":   "Merge changes",
 	"mode=window":  "Incremental by time",
+	"mode=history": "History table",
 	"mode=append":  "Append each run",
 	"mode=auto":    "Choose for me",
 	"mode=sql":     "The result of my SQL",
 
 	"deletes=remove": "Remove it too",
 	"deletes=keep":   "Keep it",
+	"deletes=mark":   "Keep it, and mark it",
 
 	"source.mask=hash": "Hash",
 

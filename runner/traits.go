@@ -22,7 +22,7 @@ func overwrites(job spec.Job) bool {
 
 // catchesUp reports whether one run of a job does the work of all those before it.
 func catchesUp(job spec.Job) bool {
-	return (job.Mode == spec.Merge || overwrites(job)) && !job.FiltersByDate()
+	return (job.Mode == spec.Merge || job.Mode == spec.History || overwrites(job)) && !job.FiltersByDate()
 }
 
 // appendsBlindly reports whether a second run of a date would add its rows again. Of files, the engine knows which it

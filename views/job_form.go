@@ -44,6 +44,8 @@ func (f JobForm) merges() bool { return f.Job.Mode == spec.Merge || f.Job.Mode =
 
 func (f JobForm) incremental() bool { return f.merges() || f.Job.Mode == spec.Window }
 
+func (f JobForm) matchesByKey() bool { return f.incremental() || f.Job.Mode == spec.History }
+
 // largeTable is the number of rows from which a full copy costs enough for merge to be worth offering.
 const largeTable = 1_000_000
 
@@ -82,6 +84,7 @@ var modes = []struct {
 	{spec.Replace, "Each run replaces the table, or one partition for a daily snapshot."},
 	{spec.Merge, "Compares the rows with what it loaded, and uploads only what changed. For users and orders."},
 	{spec.Window, "For logs and events, whose rows never change. Loads the history once, then the rows created since."},
+	{spec.History, "Keeps every version of each row, with its first and last date. For users, products and other dimensions."},
 	{spec.Auto, "Merges changes if the table has a key and an update time, and else copies it whole."},
 	{spec.Append, "Each run adds all that it reads, and compares nothing. For files, or a filter by date."},
 	{spec.SQL, "Runs your own MaxCompute statements, often after other jobs."},
@@ -113,6 +116,7 @@ func DeletesOptions(ctx context.Context) []Option {
 	return []Option{
 		explained(ctx, spec.RemoveDeleted, "The target is a mirror: it always holds just the rows that the source holds."),
 		explained(ctx, spec.KeepDeleted, "The target is an archive: it also holds the rows that the source has deleted or purged."),
+		explained(ctx, spec.MarkDeleted, "A deleted row stays, and the column deleted_at says when it was found gone."),
 	}
 }
 

@@ -139,7 +139,7 @@ func JobFormPage(f JobForm) templ.Component {
 						if templ_7745c5c3_Err != nil {
 							return templ_7745c5c3_Err
 						}
-						if f.incremental() && (len(f.Table.Columns) > 0 || f.Saved != "") {
+						if f.matchesByKey() && (len(f.Table.Columns) > 0 || f.Saved != "") {
 							templ_7745c5c3_Err = jobChanges(f).Render(ctx, templ_7745c5c3_Buffer)
 							if templ_7745c5c3_Err != nil {
 								return templ_7745c5c3_Err
@@ -430,13 +430,23 @@ func jobChanges(f JobForm) templ.Component {
 					return templ_7745c5c3_Err
 				}
 			}
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 9, " ")
+			if templ_7745c5c3_Err != nil {
+				return templ_7745c5c3_Err
+			}
+			if f.Job.Mode == spec.History {
+				templ_7745c5c3_Err = Remark(Info, T(ctx, "Each version gets %s and %s. The current ones are in the partition %s.", plan.StartDate, plan.EndDate, plan.EndDate+"="+plan.CurrentVersions)).Render(ctx, templ_7745c5c3_Buffer)
+				if templ_7745c5c3_Err != nil {
+					return templ_7745c5c3_Err
+				}
+			}
 			for _, column := range f.Values["drawn.key"] {
 				templ_7745c5c3_Err = Hidden("drawn.key", column).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
 			}
-			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 9, " <div class=\"fields\">")
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 10, " <div class=\"fields\">")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -444,27 +454,33 @@ func jobChanges(f JobForm) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = timeColumn(f, "created", T(ctx, "Creation time"), T(ctx, "Decides each row's partition; a NULL or zero time goes to %s. With none, the table has no partitions.", plan.StrayPartition)).Render(ctx, templ_7745c5c3_Buffer)
-			if templ_7745c5c3_Err != nil {
-				return templ_7745c5c3_Err
-			}
-			if f.merges() {
-				templ_7745c5c3_Err = timeColumn(f, "updated", T(ctx, "Update time"), T(ctx, "Optional. Further runs on one business date read only the rows in which it is recent.")).Render(ctx, templ_7745c5c3_Buffer)
+			if f.incremental() {
+				templ_7745c5c3_Err = timeColumn(f, "created", T(ctx, "Creation time"), T(ctx, "Decides each row's partition; a NULL or zero time goes to %s. With none, the table has no partitions.", plan.StrayPartition)).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-			}
-			templ_7745c5c3_Err = partitionFields(f.Form, "", nil).Render(ctx, templ_7745c5c3_Buffer)
-			if templ_7745c5c3_Err != nil {
-				return templ_7745c5c3_Err
-			}
-			if f.merges() {
-				templ_7745c5c3_Err = Radios(f.Form, Field{Path: "deletes", Label: T(ctx, "When a row is deleted in the source")}, DeletesOptions(ctx)).Render(ctx, templ_7745c5c3_Buffer)
+				if f.merges() {
+					templ_7745c5c3_Err = timeColumn(f, "updated", T(ctx, "Update time"), T(ctx, "Optional. Further runs on one business date read only the rows in which it is recent.")).Render(ctx, templ_7745c5c3_Buffer)
+					if templ_7745c5c3_Err != nil {
+						return templ_7745c5c3_Err
+					}
+				}
+				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 11, " ")
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
+				templ_7745c5c3_Err = partitionFields(f.Form, "", nil).Render(ctx, templ_7745c5c3_Buffer)
+				if templ_7745c5c3_Err != nil {
+					return templ_7745c5c3_Err
+				}
+				if f.merges() {
+					templ_7745c5c3_Err = Radios(f.Form, Field{Path: "deletes", Label: T(ctx, "When a row is deleted in the source")}, DeletesOptions(ctx)).Render(ctx, templ_7745c5c3_Buffer)
+					if templ_7745c5c3_Err != nil {
+						return templ_7745c5c3_Err
+					}
+				}
 			}
-			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 10, "</div>")
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 12, "</div>")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -540,7 +556,7 @@ func jobTarget(f JobForm) templ.Component {
 				}()
 			}
 			ctx = templ.InitializeContext(ctx)
-			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 11, "<div class=\"fields\">")
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 13, "<div class=\"fields\">")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -568,7 +584,7 @@ func jobTarget(f JobForm) templ.Component {
 					return templ_7745c5c3_Err
 				}
 			}
-			if f.Job.Mode != spec.SQL {
+			if f.Job.Mode != spec.SQL && f.Job.Mode != spec.History {
 				templ_7745c5c3_Err = lifecycleField(f.Form).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
@@ -580,7 +596,7 @@ func jobTarget(f JobForm) templ.Component {
 					return templ_7745c5c3_Err
 				}
 			}
-			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 12, "</div>")
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 14, "</div>")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -670,7 +686,7 @@ func jobNaming(f JobForm) templ.Component {
 				}()
 			}
 			ctx = templ.InitializeContext(ctx)
-			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 13, "<div class=\"fields\">")
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 15, "<div class=\"fields\">")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -694,7 +710,7 @@ func jobNaming(f JobForm) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 14, "</div>")
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 16, "</div>")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -252,7 +252,7 @@ func StrategyStepPage(w Wizard, page app.Page[*migration.Table]) templ.Component
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				for _, mode := range []spec.Mode{spec.Merge, spec.Replace, spec.Window} {
+				for _, mode := range []spec.Mode{spec.Merge, spec.Replace, spec.Window, spec.History} {
 					templ_7745c5c3_Err = figure(ModeName(ctx, mode), countMode(p, mode)).Render(ctx, templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
@@ -344,7 +344,7 @@ func StrategyStepPage(w Wizard, page app.Page[*migration.Table]) templ.Component
 				templ_7745c5c3_Err = Select(filterForm(ctx), Field{Path: "show", Label: T(ctx, "Show")}, showing(ctx,
 					Option{Value: "decide", Label: T(ctx, "To look at")}, Option{Value: "keyless", Label: T(ctx, "With no key")},
 					Option{Value: "merge", Label: ModeName(ctx, spec.Merge)}, Option{Value: "replace", Label: ModeName(ctx, spec.Replace)},
-					Option{Value: "window", Label: ModeName(ctx, spec.Window)})).Render(ctx, templ_7745c5c3_Buffer)
+					Option{Value: "window", Label: ModeName(ctx, spec.Window)}, Option{Value: "history", Label: ModeName(ctx, spec.History)})).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}

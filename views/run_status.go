@@ -104,7 +104,7 @@ func rowsOf(run models.Run) string {
 // isDivided reports whether a run compared its rows, and so knows which were added, changed and unchanged. The runs of
 // earlier releases do not.
 func isDivided(result engine.Result) bool {
-	compares := result.Mode == spec.Merge || result.Mode == spec.Window
+	compares := result.Mode == spec.Merge || result.Mode == spec.Window || result.Mode == spec.History
 	return compares && result.Added+result.Changed == result.Written && result.Read == result.Written+result.Unchanged+result.Rejected
 }
 

@@ -84,7 +84,7 @@ func (c *cli) describeResult(result engine.Result) {
 	switch {
 	case result.Verification != nil:
 		c.describeVerification(*result.Verification)
-	case result.Mode == spec.Merge || result.Mode == spec.Window:
+	case result.Mode == spec.Merge || result.Mode == spec.Window || result.Mode == spec.History:
 		// Their count is of the partitions that they wrote, which would pass for the table's.
 		c.say("Rows: %d read, %d written, %d rejected, %d removed.", result.Read, result.Written, result.Rejected, result.Removed)
 		if result.Added+result.Changed == result.Written {

@@ -80,6 +80,8 @@ type Outcome struct {
 type Loss struct {
 	// Deleted rows have left the source, and Copies repeat a key.
 	Deleted, Copies int64
+	// Marked rows have left the source too, but stay.
+	Marked int64
 	// Moved and Replaced rows have a new version, in another partition or in the same.
 	Moved, Replaced int64
 	// Reused counts those of the Replaced whose successor has another creation time, and so may be another row.

@@ -61,25 +61,42 @@ func (c *Comparison) findUnmatched(ctx context.Context) error {
 	} else if !c.Selection.Full || len(c.Run.Held) == 0 {
 		return nil
 	}
-	if c.Mode.Keeps && (!c.isKeyed() || !c.Edit.DoubtsRows()) {
+	doubts := c.Mode.Keeps && c.isKeyed() && c.Edit.DoubtsRows()
+	if !doubts && !c.Mode.SeeksDeleted() {
 		return nil
 	}
 	p, changes := c.plan(), c.Changes.NewWriter()
 	keys, key := codecOf(p, p.Key, p.Key), make([]value.Value, len(p.Key))
 	err := c.marks.Unmarked(ctx, func(entry rowindex.Entry) error {
-		switch line := c.unreadable.Load(); {
-		case c.Mode.Keeps && c.Edit.NewKey && keys.DecodeKey(entry.Key, key):
-			return contract.ErrOtherKeys(p.KeyNames()...)
-		case c.Mode.Keeps:
+		if doubts {
+			if c.Edit.NewKey && keys.DecodeKey(entry.Key, key) {
+				return contract.ErrOtherKeys(p.KeyNames()...)
+			}
 			c.Unmatched[string(entry.Partition)] += entry.Count
+		}
+		switch line := c.unreadable.Load(); {
+		case !c.Mode.SeeksDeleted():
 		case line != nil:
 			c.Spared, c.Unreadable = c.Spared+entry.Count, *line
 		default:
-			return changes.Remove(entry)
+			return c.retire(changes, entry)
 		}
 		return nil
 	})
 	return cmp.Or(err, changes.Close())
+}
+
+// retire takes out of the index a row that has left the source, or changes it to a marked one.
+func (c *Comparison) retire(changes *rowindex.Writer, entry rowindex.Entry) error {
+	if !c.Mode.Marks {
+		return changes.Remove(entry)
+	}
+	if entry.Hash == markedHash {
+		return nil
+	}
+	marked := entry
+	marked.Hash = markedHash
+	return cmp.Or(changes.Remove(entry), changes.Add(marked))
 }
 
 // deletions judges each key's changes, and uploads the key for each partition that it leaves.
@@ -100,6 +117,9 @@ type deletions struct {
 func (d *deletions) judge(changes []rowindex.Entry) error {
 	// Very many rows can leave under one key, such as a NULL one, so only those that arrive are searched.
 	d.arriving = slices.DeleteFunc(append(d.arriving[:0], changes...), func(change rowindex.Entry) bool { return change.Count < 0 })
+	if d.Mode.Marks && len(d.arriving) > 0 && d.arriving[0].Hash == markedHash {
+		return d.mark()
+	}
 	// arrivals counts the key's new rows, in one partition or anywhere.
 	arrivals := func(partition []byte, anywhere bool) (rows int64) {
 		for _, change := range d.arriving {
@@ -142,6 +162,17 @@ func (d *deletions) judge(changes []rowindex.Entry) error {
 	return nil
 }
 
+// mark is for a key whose only arrivals are its own rows, marked.
+func (d *deletions) mark() error {
+	for _, marked := range d.arriving {
+		d.lossIn(marked.Partition).Marked += marked.Count
+		if err := d.send(marked); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 // send uploads a key, with NULL for all else.
 func (d *deletions) send(entry rowindex.Entry) (err error) {
 	if d.writer == nil {
@@ -158,4 +189,9 @@ func (d *deletions) send(entry rowindex.Entry) (err error) {
 	}
 	d.rows++
 	return d.writer.Write(d.Stage.Row(d.row, entry.Partition))
+}
+
+// HasMarkedAll reports whether rows are marked because a read of the whole source, of so many rows, found none.
+func (c *Comparison) HasMarkedAll(read int64) bool {
+	return c.Mode.Marks && c.Selection.Full && read == 0 && len(c.Losses) > 0
 }

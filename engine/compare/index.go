@@ -54,7 +54,11 @@ func columnsOf(fields []plan.Field) (columns []plan.TargetColumn) {
 // OpenIndex returns the index of a plan's target, as the last run left it.
 func OpenIndex(dir string, p *plan.Plan, tableID string) (*rowindex.Index, error) {
 	codec := codecOf(p, p.Sourced(), p.Key)
-	shape, err := json.Marshal([]any{tableID, plan.ColumnNames(p.Target.Columns), columnsOf(p.Sourced()), codec.Key, codec.Hashed, codec.Tagged})
+	parts := []any{tableID, plan.ColumnNames(p.Target.Columns), columnsOf(p.Sourced()), codec.Key, codec.Hashed, codec.Tagged}
+	if mark, marks := p.Mark(); marks {
+		parts = append(parts, mark.Target.Name)
+	}
+	shape, err := json.Marshal(parts)
 	if err != nil {
 		return nil, err
 	}
@@ -69,11 +73,6 @@ func Refresh(ctx context.Context, target *publish.Target, p *plan.Plan, index *r
 	if err != nil {
 		return err
 	}
-	codec := codecOf(p, p.Sourced(), p.Key)
-	return refresh(ctx, target, p, p.Sourced(), &codec, index, load, stamps, doubted)
-}
-
-func refresh(ctx context.Context, target *publish.Target, p *plan.Plan, fields []plan.Field, codec *rowindex.Codec, index *rowindex.Index, load string, stamps map[string]rowindex.Stamp, doubted []string) error {
 	// A load that left no trace in the stamps shows that they cannot be trusted.
 	distrusts := index.Load != load && maps.Equal(index.Stamps, stamps)
 	stale := map[string]bool{}
@@ -94,13 +93,33 @@ func refresh(ctx context.Context, target *publish.Target, p *plan.Plan, fields [
 		target.Log.Info("Reading %d {partition|partitions} of the target into the row index, which is missing or out of date.", len(present))
 	}
 	slices.Sort(present)
-	if err := fill(ctx, target, p, fields, present, index, stale, codec.Entry); err != nil {
+	fields, entry := loadedRows(p, codecOf(p, p.Sourced(), p.Key))
+	if err := fill(ctx, target, p, fields, present, index, stale, entry); err != nil {
 		return err
 	}
 	return index.Commit(load, stamps)
 }
 
 type entryFunc func(row []value.Value, partition []byte) rowindex.Entry
+
+// markedHash stands for the values of a row that is marked as deleted, so that it differs from any row that comes back.
+const markedHash = 0
+
+// loadedRows returns the fields to download from a target, and what makes an entry of them.
+func loadedRows(p *plan.Plan, codec rowindex.Codec) ([]plan.Field, entryFunc) {
+	fields := p.Sourced()
+	mark, marks := p.Mark()
+	if !marks {
+		return fields, codec.Entry
+	}
+	return append(fields, mark), func(row []value.Value, partition []byte) rowindex.Entry {
+		entry := codec.Entry(row, partition)
+		if !row[len(fields)].Null {
+			entry.Hash = markedHash
+		}
+		return entry
+	}
+}
 
 func fill(ctx context.Context, target *publish.Target, p *plan.Plan, fields []plan.Field, names []string, index *rowindex.Index, forget map[string]bool, entry entryFunc) error {
 	changes, err := index.OpenChanges("target", 0)

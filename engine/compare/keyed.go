@@ -68,9 +68,9 @@ func (m *matcher) spare() error {
 	return err
 }
 
-// remove takes out what the target holds under a key that the source no longer has, unless the mode keeps such rows.
+// remove retires what the target holds under a key that the source no longer has, unless the mode keeps such rows.
 func (m *matcher) remove(changes *rowindex.Writer) error {
-	if m.Mode.Keeps {
+	if !m.Mode.SeeksDeleted() {
 		return nil
 	}
 	key := m.row.KeyValues()
@@ -80,7 +80,7 @@ func (m *matcher) remove(changes *rowindex.Writer) error {
 	found, err := m.cursor.Find(m.keys.Entry(key, nil).Key)
 	for at := 0; at < len(found) && err == nil; at++ {
 		if m.cursor.Mark(at) {
-			err = changes.Remove(found[at])
+			err = m.retire(changes, found[at])
 		}
 	}
 	return err

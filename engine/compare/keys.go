@@ -74,7 +74,7 @@ func (c *Comparison) keySink(m *matcher, all *missingRows) transfer.Sink {
 		}
 		entry, held, err := m.match()
 		switch {
-		case err != nil || isInPlace(entry, held) || c.isExpired(row):
+		case err != nil || isInPlace(entry, held) && held[0].Hash != markedHash || c.isExpired(row):
 		case c.Mode.KeyInPartition:
 			c.noteMisspelt(row)
 			if !own.partitions[string(row.Partition)] {

@@ -77,7 +77,7 @@ func (v *Verifier) Verify(ctx context.Context) (found []report.PartitionCheck, r
 		err = marks.Unmarked(ctx, func(entry rowindex.Entry) error {
 			held, err := copies.Find(entry.Key)
 			isCopy := ownsPartition && slices.ContainsFunc(held, func(whole rowindex.Entry) bool { return whole.Same(entry) && whole.Count > entry.Count })
-			if check := all.of(entry.Partition); v.Mode.Keeps && !isCopy {
+			if check := all.of(entry.Partition); v.isKept(entry) && !isCopy {
 				check.Kept += entry.Count
 			} else {
 				v.note(check, &check.Extra, report.Extra, entry)
@@ -110,7 +110,13 @@ func (v *Verifier) readTarget(ctx context.Context) (*rowindex.Index, error) {
 		}
 		return name != publish.NameOf(p.Partition)
 	})
-	return scratchIndex(ctx, v.Target, p, p.Sourced(), names, v.WorkDir, new(v.codec).Entry)
+	fields, entry := loadedRows(p, v.codec)
+	return scratchIndex(ctx, v.Target, p, fields, names, v.WorkDir, entry)
+}
+
+// isKept reports whether the target is right to hold a row that the source lacks.
+func (v *Verifier) isKept(entry rowindex.Entry) bool {
+	return !v.Mode.SeeksDeleted() || v.Mode.Marks && entry.Hash == markedHash
 }
 
 func (v *Verifier) sink(row *transfer.Row, cursor *rowindex.Cursor, started time.Time, all checks) transfer.Sink {

@@ -102,7 +102,8 @@ func Compare(stored *Contract, wanted Contract, p *plan.Plan) Edit {
 	e.compareColumns(stored, &wanted)
 	e.compareIdentity(stored, &wanted, changed)
 	reloads := len(changed) > 0 || e.NewOrigin || e.NewKey || e.NewPlaces || !isSameServer(stored, &wanted) || stored.Zone != wanted.Zone ||
-		stored.Mode != wanted.Mode || stored.mode().Keeps != wanted.mode().Keeps || anyPeer(stored, &wanted, hasMoved)
+		stored.Mode != wanted.Mode || stored.mode().Keeps != wanted.mode().Keeps || stored.mode().Marks != wanted.mode().Marks ||
+		anyPeer(stored, &wanted, hasMoved)
 	switch e.Recompare = e.Recompare || reloads; {
 	case !reloads:
 	// An upload that adds rows has settings of its own, which are no edit.
@@ -111,6 +112,10 @@ func Compare(stored *Contract, wanted Contract, p *plan.Plan) Edit {
 		e.note(Reload, "Rows that are loaded stay as they are. The change holds for those that later runs add.")
 	case wanted.mode().Overwrites:
 		e.note(Reload, "The next run replaces its rows under the new settings.")
+	case wanted.mode().Versions:
+		e.note(Reload, "The next run compares every row, and begins a new version of each that differs. Closed versions stay as they are.")
+	case wanted.mode().Marks:
+		e.note(Reload, "The next run compares every row, rewrites those that differ, and marks those that the source no longer gives.")
 	case wanted.mode().Keeps:
 		e.note(Reload, "The next run compares every row, and rewrites those that differ. Rows that the source no longer gives stay as they are.")
 	default:
@@ -216,6 +221,13 @@ func (e *Edit) compareModes(stored, wanted *Contract, changed map[Class]bool, p 
 	}
 	if e.EndsKeeping = was.Keeps && !now.Keeps || now.Overwrites && stored.ByTime; e.EndsKeeping && !e.EndsSnapshots {
 		e.note(Ask, "The target may hold rows that the source no longer has. A run counts them, and asks before it removes any.")
+	}
+	if was.Marks && !now.Marks {
+		e.note(Reload, "The column %s stays, but no longer says which rows have been deleted.", plan.DeletedAt)
+	}
+	// A history closes what it replaces, and so loses nothing.
+	if now.Versions {
+		return
 	}
 	if dropsGone {
 		e.EndsKeeping, e.RisksValues = e.EndsKeeping || now.Overwrites, true

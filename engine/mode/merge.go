@@ -11,7 +11,7 @@ import (
 )
 
 func merge(job spec.Job) Mode {
-	return Mode{Keeps: job.Deletes != spec.RemoveDeleted, Select: selectChanges, Advice: nextRunMends}
+	return Mode{Keeps: job.Deletes != spec.RemoveDeleted, Marks: job.Deletes == spec.MarkDeleted, Select: selectChanges, Advice: nextRunMends}
 }
 
 const nextRunMends i18n.Format = "Changes made since the last run count too, and later runs bring them. Repair mends all of it now."

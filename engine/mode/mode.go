@@ -17,6 +17,9 @@ type Mode struct {
 	Overwrites, Adds bool
 	// Keeps is set if the target holds on to rows that have left the source.
 	Keeps bool
+	// Marks is set if it says when each of those left. Versions is set if it keeps each version of a row, apart from the
+	// current ones, which mirror the source.
+	Marks, Versions bool
 	// KeyInPartition is set if the same key in another partition is another row, as in a log whose ids start again.
 	KeyInPartition bool
 	// Select says which rows a run of a comparing mode reads.
@@ -27,6 +30,9 @@ type Mode struct {
 
 // Compares reports whether a run writes only what differs.
 func (m Mode) Compares() bool { return m.Select != nil }
+
+// SeeksDeleted reports whether a run that compares must act on the rows that have left the source.
+func (m Mode) SeeksDeleted() bool { return !m.Keeps || m.Marks || m.Versions }
 
 // Of returns the mode of a job. One that has yet to be chosen, or that has no source, has no properties.
 func Of(job spec.Job) Mode {
@@ -39,6 +45,8 @@ func Of(job spec.Job) Mode {
 		return window
 	case spec.Merge:
 		return merge(job)
+	case spec.History:
+		return history
 	}
 	return Mode{}
 }
@@ -68,6 +76,8 @@ type Progress struct {
 	Rejected int64 `json:"rejected,omitempty"`
 	// LatestDate is the latest scheduled time whose own versions of rows a merge has taken.
 	LatestDate time.Time `json:"latest_date,omitzero"`
+	// LastVersions is the latest business date that a history has been brought to.
+	LastVersions string `json:"last_versions,omitempty"`
 }
 
 // Run is what a mode needs to know of a run.

@@ -91,7 +91,7 @@ func (h *history) drawMode(job *spec.Job) {
 	if job.Mode != spec.Merge && job.Mode != spec.Auto {
 		return
 	}
-	if job.Deletes = pick(h, spec.RemoveDeleted, spec.KeepDeleted); h.readsDatedFiles() {
+	if job.Deletes = pick(h, spec.RemoveDeleted, spec.RemoveDeleted, spec.KeepDeleted, spec.MarkDeleted); h.readsDatedFiles() {
 		job.Deletes = spec.KeepDeleted
 	}
 	if h.chance(70) {
@@ -172,8 +172,11 @@ var edits = map[string]func(h *history, job *spec.Job){
 			toggle(&job.Updated.Unit, spec.Seconds)
 		}
 	},
-	"deletes": func(_ *history, job *spec.Job) {
-		job.Deletes = map[spec.Deletes]spec.Deletes{spec.KeepDeleted: spec.RemoveDeleted, spec.RemoveDeleted: spec.KeepDeleted}[job.Deletes]
+	"deletes": func(h *history, job *spec.Job) {
+		if job.Deletes != "" {
+			job.Deletes = pick(h, slices.DeleteFunc([]spec.Deletes{spec.KeepDeleted, spec.RemoveDeleted, spec.MarkDeleted},
+				func(choice spec.Deletes) bool { return choice == job.Deletes })...)
+		}
 	},
 	"partition_by.column": func(_ *history, job *spec.Job) { toggle(&job.PartitionBy.Column, "ds") },
 	"partition_by.period": func(h *history, job *spec.Job) { toggle(&job.PartitionBy.Period, pick(h, spec.Hour, spec.Month)) },

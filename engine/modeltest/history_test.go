@@ -53,6 +53,8 @@ type history struct {
 	backup    *backup
 	indexDir  string
 	crashed   bool
+	// reachedSuccess is set if the last run ended well, even if it crashed while that was stored.
+	reachedSuccess bool
 	// peerIsDown is set for a run whose second connection leads to no server.
 	peerIsDown bool
 
@@ -231,8 +233,8 @@ func (h *history) runAndAnswer(request engine.Request) {
 
 var errCrash = errors.New("crashed")
 
-// run calls the engine as the runner does, perhaps with a crash, and judges what it did.
-func (h *history) run(request engine.Request) error {
+// complete writes the source, and fills in a request as the runner does.
+func (h *history) complete(request engine.Request) engine.Request {
 	h.runs++
 	h.lane.tick()
 	request.Job, request.Approvals, request.Tuning = cloneJob(h.job), h.approvals, h.tuning
@@ -244,6 +246,25 @@ func (h *history) run(request engine.Request) error {
 	if *trace {
 		request.Observer = &h.story
 	}
+	return request
+}
+
+// execute calls the engine, perhaps with a crash.
+func (h *history) execute(request engine.Request) (engine.Result, error) {
+	ctx, cancel := context.WithCancel(h.t.Context())
+	defer cancel()
+	request.Save = h.saveOrCrash(cancel)
+	result, err := engine.Run(ctx, request)
+	if h.reachedSuccess = err == nil; err != nil {
+		return result, err
+	}
+	// A crash may come just after the success is stored.
+	return result, request.Save(ctx, result.State)
+}
+
+// run makes a run, and judges what it did.
+func (h *history) run(request engine.Request) error {
+	request = h.complete(request)
 	h.giveChanges(&request)
 	r := &run{history: h, request: request}
 	if r.agreed(engine.AcceptLoss) {
@@ -251,14 +272,9 @@ func (h *history) run(request engine.Request) error {
 	}
 	h.say("RUN %s for %s at %s, scheduled %t, agreed %v", request.Task, r.date(), h.now.Format(time.DateTime), request.Scheduled, request.Agreed)
 
-	ctx, cancel := context.WithCancel(h.t.Context())
-	defer cancel()
-	request.Save = h.saveOrCrash(cancel)
 	var err error
-	if r.result, err = engine.Run(ctx, request); err == nil {
-		// A crash may come just after the success is stored.
+	if r.result, err = h.execute(request); h.reachedSuccess {
 		defer func() { h.scheduledDates[r.date()] = h.scheduledDates[r.date()] || request.Scheduled }()
-		err = request.Save(ctx, r.result.State)
 	}
 	if err == nil && !h.crashed && request.Changes != nil {
 		h.reader.Loaded()

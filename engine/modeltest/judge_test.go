@@ -75,6 +75,7 @@ func (r *run) judgeSuccess(found rows) {
 	t.changeOrigins(func(o *origin) { o.named, o.released = false, o.released && (o.foreign || r.rekeyed) })
 	if r.request.Task == engine.Sync {
 		r.judgeReport(found)
+		r.judgeMarks(found)
 	}
 }
 

@@ -23,6 +23,8 @@ type row struct {
 	// cells is keyed by column id. A column that the table lacks has no entry, and counts as NULL.
 	cells    map[string][]string
 	optional bool
+	// isMarked is set on a row that was read with a value in deleted_at, which is none of its cells.
+	isMarked bool
 	origin   origin
 }
 

@@ -89,7 +89,9 @@ func (h *history) readTarget() (shape plan.TargetTable, found rows) {
 		for i, cell := range values {
 			if text := cellText(result.Columns[i].Type, cell); i < len(shape.Columns) {
 				name := shape.Columns[i].Name
-				if id := columnID(name); text != null {
+				if id := columnID(name); id == plan.DeletedAt {
+					r.isMarked = text != null
+				} else if text != null {
 					r.cells[id], filled[id] = []string{text}, union(filled[id], []string{name})
 				} else {
 					r.cells[id] = r.cell(id)

@@ -97,7 +97,7 @@ func (b *builder) keyDeltaTable() {
 	if carried := p.Carried(); len(carried) > 0 {
 		p.Notices = append(p.Notices, i18n.New("An upsert would empty %s, which no source column fills, so each run rewrites partitions of the Delta table with SQL. To go back to upserts, drop that from the table.",
 			ListNames(carried)))
-	} else {
+	} else if _, marks := p.Mark(); !marks {
 		p.Remarks = append(p.Remarks, i18n.New("%s is a Delta table, so changed rows are upserted by their key. Only adding or dropping a partition takes SQL.", p.Target.Name))
 	}
 }
@@ -106,7 +106,7 @@ func (b *builder) keyDeltaTable() {
 func (p *Plan) Carried() (names []string) {
 	for _, field := range p.Fields {
 		lingers := slices.ContainsFunc(p.Lingering, func(column LoadedColumn) bool { return column.Target == field.Target.Name })
-		if !field.HasSource() && !lingers {
+		if !field.HasSource() && !field.IsOwn && !lingers {
 			names = append(names, strings.ToLower(field.Target.Name))
 		}
 	}

@@ -35,6 +35,7 @@ func (b *builder) mapFields(picks []pick) {
 		b.checkDecimal(picks[i], field.Target)
 		plan.Fields, plan.Missing = append(plan.Fields, b.checkFit(picks[i], field)), append(plan.Missing, field.Target)
 	}
+	b.addOwnField()
 	plan.Target.Columns = slices.Concat(plan.Target.Columns, plan.Missing)
 	if len(plan.Fields) > spec.MaxColumns {
 		b.problems.Add("source.columns", "MaxCompute allows %d columns in a table, and this one would have %d.", spec.MaxColumns, len(plan.Fields))
@@ -70,6 +71,9 @@ func (b *builder) targetNames(picks []pick) []string {
 	chosen, taken := make([]string, len(picks)), names{}
 	for _, column := range b.plan.Target.PartitionColumns {
 		taken.take(strings.ToLower(column.Name))
+	}
+	if own := ownColumn(b.Job); own.Name != "" {
+		taken.take(own.Name)
 	}
 	for i, picked := range picks {
 		if chosen[i] = strings.ToLower(picked.declared.As); chosen[i] != "" && !taken.take(chosen[i]) {
@@ -170,7 +174,7 @@ func (b *builder) checkFit(picked pick, field Field) Field {
 func (b *builder) checkUnsourced() {
 	plan := b.plan
 	for _, field := range plan.Fields {
-		if field.HasSource() {
+		if field.HasSource() || field.IsOwn {
 			continue
 		}
 		if field.Target.NotNull {

@@ -51,7 +51,7 @@ func (b *builder) resolveKey() {
 	}
 	if len(problems) == 0 {
 		b.plan.Key = key
-	} else if b.Job.Mode == spec.Merge || len(b.Job.Key) > 0 || b.Job.Changes != "" || b.isDelta() {
+	} else if b.Job.Mode == spec.Merge || b.Job.Mode == spec.History || len(b.Job.Key) > 0 || b.Job.Changes != "" || b.isDelta() {
 		b.problems = append(b.problems, problems...)
 	}
 }

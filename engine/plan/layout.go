@@ -15,7 +15,9 @@ func (b *builder) layOutPartitions() {
 	job, plan := b.Job, b.plan
 	var wanted []string
 	path := "target.partition"
-	if job.Mode == spec.Window || job.Mode == spec.Merge || job.Created.Column != "" {
+	if job.Mode == spec.History {
+		path, wanted, plan.Partition = "target.table", []string{EndDate}, spec.Partition{{Column: EndDate, Value: CurrentVersions}}
+	} else if job.Mode == spec.Window || job.Mode == spec.Merge || job.Created.Column != "" {
 		path = "partition_by.column"
 		if job.Created.Column != "" {
 			wanted = []string{strings.ToLower(job.PartitionBy.Column)}
@@ -55,7 +57,7 @@ func (b *builder) checkExisting(path string, wanted []string) {
 	slices.SortFunc(b.plan.Partition, func(x, y spec.Level) int { return slices.Index(levels, x.Column) - slices.Index(levels, y.Column) })
 	if days := target.Lifecycle; days > 0 && days < spec.KeepForever && days != b.Job.Target.Lifecycle {
 		warning := i18n.New("%s has a lifecycle of %d {day|days}: MaxCompute deletes data that has not been written for that long.", target.Name, days)
-		if b.Job.Created.Column != "" {
+		if b.Job.Created.Column != "" || b.Job.Mode == spec.History {
 			b.plan.Notices = append(b.plan.Notices, warning)
 		} else {
 			b.plan.Remarks = append(b.plan.Remarks, warning)

@@ -63,6 +63,8 @@ type Field struct {
 	Mask spec.Mask
 	// Unit, if it is set, turns the source's numbers or text into times.
 	Unit spec.Unit
+	// IsOwn is set for a column with no source that the job's mode fills.
+	IsOwn bool
 }
 
 // HasSource reports whether the field gets anything but NULL.

@@ -34,6 +34,10 @@ type Merge struct {
 	Unsent bool `json:"unsent,omitempty"`
 	// Upserts is set if the rows are staged on this machine and upserted. Then a later run can finish only what was sent.
 	Upserts bool `json:"upserts,omitempty"`
+	// MarkedAt, if it is set, is the unix time to mark the rows of deleted keys with, in place of removing them.
+	MarkedAt int64 `json:"marked_at,omitempty"`
+	// Versions is set for a history, whose only partition here is that of the current versions.
+	Versions *Versions `json:"versions,omitempty"`
 	// Partitions are in order of name.
 	Partitions []Rewrite `json:"partitions"`
 }
@@ -62,7 +66,14 @@ func namesOf(partitions []Rewrite, pick func(Rewrite) bool) (names []string) {
 }
 
 // Names names the partitions that the merge changes.
-func (m *Merge) Names() []string { return namesOf(m.Partitions, nil) }
+func (m *Merge) Names() []string { return append(namesOf(m.Partitions, nil), m.closedNames()...) }
+
+func (m *Merge) closedNames() []string {
+	if m.Versions == nil || m.Versions.Closed == 0 {
+		return nil
+	}
+	return []string{m.Versions.endDate()}
+}
 
 // isDropped is true of a partition that is left with no rows, which no INSERT can bring about.
 func (r Rewrite) isDropped() bool { return r.After == 0 && r.Name != "" }
@@ -82,6 +93,10 @@ func (t *Target) dropStatements(table plan.TargetTable, emptied []string) (state
 func (t *Target) Write(ctx context.Context, table plan.TargetTable, m *Merge) error {
 	t.Log.Step(i18n.New("Write partitions"))
 	filled := slices.DeleteFunc(slices.Clone(m.Partitions), Rewrite.isDropped)
+	if m.Versions != nil {
+		// The versions must be closed even if none is left current.
+		filled = m.Partitions
+	}
 	rounds := []bool{true}
 	// A row must reach its new partition before it leaves the old one, which has the values that it carries along.
 	if len(filled) > t.PartitionsPerStatement && len(m.Carried) > 0 && len(m.movedFrom()) > 0 {
@@ -140,7 +155,7 @@ func (t *Target) Recount(ctx context.Context, table plan.TargetTable, m *Merge) 
 func (t *Target) Finish(ctx context.Context, table plan.TargetTable, m *Merge) (map[string]int64, error) {
 	t.Log.Step(i18n.New("Check"))
 	script := append(t.dropStatements(table, namesOf(m.Partitions, Rewrite.isDropped)), plan.DropTable(m.Stage.Name))
-	filled := namesOf(m.Partitions, func(r Rewrite) bool { return !r.isDropped() })
+	filled := append(namesOf(m.Partitions, func(r Rewrite) bool { return !r.isDropped() }), m.closedNames()...)
 	first := filled[:min(len(filled), partitionsPerQuery)]
 	if len(first) == 0 {
 		_, err := t.execute(ctx, maxcompute.Statement{SQL: strings.Join(script, "\n"), Script: true})
@@ -166,6 +181,9 @@ func (t *Target) Check(table plan.TargetTable, m *Merge, counts map[string]int64
 			return 0, ErrCountDiffers(t.Place(named(table, partition.Name)), have, partition.After)
 		}
 		rows += partition.After
+	}
+	if err := t.checkClosed(table, m.Versions, counts); err != nil {
+		return 0, err
 	}
 	t.Log.Info("Checked: what was written holds %d {row|rows}, as it should.", rows)
 	return rows, nil

@@ -71,6 +71,12 @@ func (m *Merge) Overwrite(table plan.TargetTable, group []Rewrite, deletes bool)
 	if len(kept) > 0 {
 		parts = append(parts, m.survivors(table, namesOf(kept, nil), deletes))
 	}
+	if m.MarkedAt != 0 && deletes {
+		parts = append(parts, m.marked(table, namesOf(kept, nil)))
+	}
+	if len(m.closedNames()) > 0 {
+		parts = append(parts, m.closed(table))
+	}
 	rows := strings.Join(parts, "\nUNION ALL\n")
 	if len(m.Key) == 0 && len(kept) > 0 {
 		rows = antiJoin(columns, rows, writtenAlready(table, kept), []string{partitionColumn})
@@ -94,7 +100,7 @@ func (m *Merge) survivors(table plan.TargetTable, names []string, deletes bool) 
 		slices = "<="
 	}
 	rows := antiJoin(columns, present, m.Stage.selectRows(m.Key, slices), withPartition(m.Key))
-	if m.DropsNullKeys {
+	if m.DropsNullKeys && deletes {
 		rows += "\nWHERE " + plan.JoinEach(m.Key, " AND ", func(column string) string { return "`a`." + plan.Name(column) + " IS NOT NULL" })
 	}
 	return rows
@@ -107,6 +113,8 @@ func (m *Merge) arrivals(table plan.TargetTable, names []string) string {
 		switch name := strings.ToLower(column.Name); {
 		case slices.Contains(staged, name):
 			return "`a`." + plan.Name(name)
+		case m.Versions != nil && name == plan.StartDate:
+			return plan.Literal(m.Versions.Date) + " AS " + plan.Name(name)
 		case slices.Contains(m.Carried, name):
 			return "`b`." + plan.Name(name)
 		}

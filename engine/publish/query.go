@@ -46,7 +46,9 @@ func (t *Target) Stamps(ctx context.Context, table plan.TargetTable) (map[string
 	listed, err := t.Partitions(ctx, t.Name)
 	stamps := make(map[string]rowindex.Stamp, len(listed))
 	for _, info := range listed {
-		stamps[NameOf(info.Partition)] = stamp(table, info.Created, info.Modified, info.Bytes)
+		if name := NameOf(info.Partition); t.SolePartition == "" || name == t.SolePartition {
+			stamps[name] = stamp(table, info.Created, info.Modified, info.Bytes)
+		}
 	}
 	return stamps, err
 }
@@ -66,6 +68,7 @@ func (t *Target) query(ctx context.Context, sql string) (id string, err error) {
 // Download passes some columns of each row in the named partitions, and the partition's name. It reads many through
 // one result, since a table allows only 200 downloads in 5 minutes.
 func (t *Target) Download(ctx context.Context, p *plan.Plan, columns []plan.TargetColumn, names []string, each func([]value.Value, []byte) error) error {
+	sole := []byte(t.SolePartition)
 	for chunk := range slices.Chunk(names, partitionsPerQuery) {
 		sql := plan.SelectRows(t.Name, plan.ColumnNames(columns), p.Partition)
 		if p.ByTime() {
@@ -89,7 +92,7 @@ func (t *Target) Download(ctx context.Context, p *plan.Plan, columns []plan.Targ
 			if p.ByTime() {
 				return each(row, row[len(columns)].Bytes)
 			}
-			return each(row, nil)
+			return each(row, sole)
 		})
 		if err != nil {
 			return err

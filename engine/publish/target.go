@@ -59,7 +59,9 @@ type Target struct {
 	RetryDelay time.Duration
 	// PartitionsPerStatement is how many partitions one statement may write.
 	PartitionsPerStatement int
-	Uploads                maxcompute.UploadOptions
+	// SolePartition, if it is set, is the only one that Stamps tells of. See plan.Plan.SolePartition.
+	SolePartition string
+	Uploads       maxcompute.UploadOptions
 	// OldDecimal is set if the table's DECIMAL is the 1.0 edition's, which its staging table's must then be too.
 	OldDecimal bool
 

@@ -29,8 +29,8 @@ const (
 // ChooseUpserts has a merge upsert its rows if it can.
 func (m *Merge) ChooseUpserts(table plan.TargetTable, isFirstLoad bool, sourceBytes int64) {
 	isLarge := isFirstLoad && sourceBytes > maxLocalBytes
-	// An upsert replaces a whole row, so only SQL can carry values over to it.
-	if m.Upserts = table.IsDelta() && len(m.Carried) == 0 && !isLarge; m.Upserts {
+	// An upsert replaces a whole row, so only SQL can carry values over to it, or mark it.
+	if m.Upserts = table.IsDelta() && len(m.Carried) == 0 && m.MarkedAt == 0 && !isLarge; m.Upserts {
 		m.Stage.Packed = ""
 	}
 }

@@ -15,6 +15,7 @@ const (
 	Append  Mode = "append"  // adds the rows, once for each run
 	Window  Mode = "window"  // rows are only added; partitioned by creation time
 	Merge   Mode = "merge"   // rows are added and changed; merged by key
+	History Mode = "history" // keeps each version of each row, with its first and last date
 	Auto    Mode = "auto"    // merge given a key and an update time, else replace
 	SQL     Mode = "sql"     // the analyst's own MaxCompute statements
 )
@@ -26,7 +27,14 @@ type Deletes string
 const (
 	RemoveDeleted Deletes = "remove"
 	KeepDeleted   Deletes = "keep"
+	MarkDeleted   Deletes = "mark"
 )
+
+// IsChosen reports whether it is one of the choices.
+func (d Deletes) IsChosen() bool { return d == KeepDeleted || d.AreSought() }
+
+// AreSought reports whether a run must find the rows that have left the source.
+func (d Deletes) AreSought() bool { return d == RemoveDeleted || d == MarkDeleted }
 
 // NewColumns is what happens to a column that appears in the source.
 type NewColumns string

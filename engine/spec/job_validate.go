@@ -25,7 +25,7 @@ var paramName = regexp.MustCompile(`^[A-Za-z_][\w.]*$`)
 func (j Job) Validate() error {
 	var problems fault.Fields
 	checkName(&problems, "name", j.Name)
-	checkChoice(&problems, "mode", j.Mode, Replace, Window, Merge, Append, Auto, SQL)
+	checkChoice(&problems, "mode", j.Mode, Replace, Window, Merge, History, Append, Auto, SQL)
 	checkRequired(&problems, "target.connection", j.Target.Connection)
 	if j.Mode != SQL || j.Target.Table != "" {
 		checkIdentifier(&problems, "target.table", j.Target.Table)
@@ -134,15 +134,26 @@ func (j Job) validateMode(problems *fault.Fields) {
 			problems.Add("created.column", "Mode %s needs the column that holds each row's creation time.", Window)
 		}
 		unused("updated", j.Updated.Column != "")
-		unused("deletes", j.Deletes == RemoveDeleted)
+		unused("deletes", j.Deletes.AreSought())
+	case History:
+		unused("created", j.Created.Column != "")
+		unused("updated", j.Updated.Column != "")
+		unused("deletes", j.Deletes != "")
+		unused("skip_key_check", j.SkipKeyCheck)
+		unused("reread_days", j.RereadDays != nil)
+		// A lifecycle would also remove the current versions of a table that seldom changes.
+		unused("target.lifecycle", j.Target.Lifecycle != 0 && j.Target.Lifecycle != KeepForever)
+		if j.FiltersByDate() {
+			problems.Add("source.where", "With a date parameter in the filter, each run would remove the rows of every other date. Take the date out: %s finds the changed rows by itself.", History)
+		}
 	case Merge, Auto:
-		if j.Deletes != RemoveDeleted && j.Deletes != KeepDeleted && (j.Mode == Merge || j.Deletes != "") {
+		if !j.Deletes.IsChosen() && (j.Mode == Merge || j.Deletes != "") {
 			problems.Include("deletes", ErrDeletesUndecided())
 		}
-		if j.SkipKeyCheck && j.Deletes == RemoveDeleted {
+		if j.SkipKeyCheck && j.Deletes.AreSought() {
 			problems.Add("skip_key_check", "Deleted rows are found by the key check, so it cannot be skipped while they are removed.")
 		}
-		if j.Deletes == RemoveDeleted && j.FiltersByDate() {
+		if j.Deletes.AreSought() && j.FiltersByDate() {
 			problems.Add("source.where", "With a date parameter in the filter, each run would remove the rows of every other date. Take the date out: %s finds the changed rows by itself.", Merge)
 		}
 	}
@@ -153,7 +164,8 @@ func (j Job) validateMode(problems *fault.Fields) {
 
 // ErrDeletesUndecided is the fault of a merge job that does not say what becomes of deleted rows.
 func ErrDeletesUndecided() error {
-	return fault.New(fault.Invalid, "Say what happens to rows that are deleted in the source: %s (a mirror) or %s (an archive).", RemoveDeleted, KeepDeleted)
+	return fault.New(fault.Invalid, "Say what happens to rows that are deleted in the source: %s (a mirror), %s (an archive) or %s (an archive that says when each row went).",
+		RemoveDeleted, KeepDeleted, MarkDeleted)
 }
 
 func checkUnit(problems *fault.Fields, path string, unit Unit) {

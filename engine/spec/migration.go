@@ -129,7 +129,7 @@ func (m Migration) Validate() error {
 		problems.Add("name", "Use at most %d characters.", maxMigrationName)
 	}
 	checkChoice(&problems, "mode", cmp.Or(m.Mode, Auto), Auto, Replace)
-	if m.Deletes != "" && m.Deletes != RemoveDeleted && m.Deletes != KeepDeleted {
+	if m.Deletes != "" && !m.Deletes.IsChosen() {
 		problems.Include("deletes", ErrDeletesUndecided())
 	}
 	if name := m.TargetTable("d", "t"); !strings.Contains(m.Target.Table, "{table}") || !identifierPattern.MatchString(name) || len(name) > MaxIdentifierBytes/2 {

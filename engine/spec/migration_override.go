@@ -117,7 +117,7 @@ func (o Override) validate() error {
 		}
 	}
 	if o.Mode != "" {
-		checkChoice(&problems, "mode", o.Mode, Replace, Window, Merge, Append, Auto)
+		checkChoice(&problems, "mode", o.Mode, Replace, Window, Merge, History, Append, Auto)
 	}
 	return problems.Err()
 }

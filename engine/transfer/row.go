@@ -23,7 +23,7 @@ type Row struct {
 	// Values has one for each of the pass's fields, unless the row is Rejected.
 	Values   []value.Value
 	Rejected *convert.Reject
-	// Partition is empty unless the target is partitioned by time. Created is the wall clock that gave it, or 0.
+	// Partition is empty unless the target is partitioned by time or is a history. Created is the wall clock that gave it, or 0.
 	Partition []byte
 	Created   int64
 	// Counts are this goroutine's, to which a Sink adds what it made of the rows.
@@ -82,7 +82,8 @@ func (w *worker) newRow() *Row {
 		// The room to spare is for a staging table's own column.
 		Values: make([]value.Value, len(p.Fields), len(p.Fields)+1), worker: w,
 		converter: convert.New(p.Plan, p.Fields, r.MaskKey, r.Keyed), partitioner: plan.NewPartitioner(p.Plan.Job.PartitionBy.Period),
-		created: newStampReader(p.Plan.Created, p.ReadAt), updated: newStampReader(p.Plan.Updated, p.ReadAt),
+		Partition: []byte(p.Plan.SolePartition()),
+		created:   newStampReader(p.Plan.Created, p.ReadAt), updated: newStampReader(p.Plan.Updated, p.ReadAt),
 	}
 }
 

@@ -19,7 +19,7 @@
 "Mode %s needs the column that holds each row's creation time.": "同步方式为 %s 时，需要指定记录每行创建时间的字段。"
 "Name a parameter with letters, digits and _.": "参数名只能包含字母、数字和下划线。"
 "Name the time zone, such as Asia/Shanghai, UTC or +08:00. Abbreviations such as CST are ambiguous.": "请填写时区，例如 Asia/Shanghai、UTC 或 +08:00。CST 这类缩写有歧义。"
-"Say what happens to rows that are deleted in the source: %s (a mirror) or %s (an archive).": "请选择如何处理源端已删除的行：%s（作为镜像）或 %s（作为归档）。"
+"Say what happens to rows that are deleted in the source: %s (a mirror), %s (an archive) or %s (an archive that says when each row went).": "请选择如何处理源端已删除的行：%s（作为镜像）、%s（作为归档）或 %s（归档并记录删除时间）。"
 "The parameter %s is not defined.": "参数 %s 未定义。"
 "There can be at most %d of these.": "最多只能有 %d 项。"
 "This can be at most %d bytes long.": "长度不能超过 %d 字节。"

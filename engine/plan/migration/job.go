@@ -165,7 +165,7 @@ func (t *Table) chooseStrategy(own spec.Override) {
 	if t.Overridden {
 		t.Reason, t.Doubtful = i18n.New("Chosen by hand."), false
 	}
-	if job.Mode == spec.Merge || job.Mode == spec.Window {
+	if job.Mode == spec.Merge || job.Mode == spec.Window || job.Mode == spec.History {
 		t.fallBack()
 	}
 	if !slices.Contains(decided, "changes") && (t.Shape.View || len(job.Key)+len(t.Shape.Key) == 0) {
@@ -290,12 +290,15 @@ func (t *Table) fallBack() {
 }
 
 func keepsHistory(job spec.Job) bool {
-	return job.Mode == spec.Window || job.Deletes == spec.KeepDeleted
+	return job.Mode == spec.Window || job.Mode == spec.History || job.Deletes == spec.KeepDeleted || job.Deletes == spec.MarkDeleted
 }
 
 func (t *Table) lostColumn() string {
 	job := t.Job
-	needed := []string{job.Created.Column}
+	var needed []string
+	if job.Mode != spec.History {
+		needed = append(needed, job.Created.Column)
+	}
 	if job.Mode == spec.Merge {
 		needed = append(needed, job.Updated.Column)
 	}
@@ -305,7 +308,7 @@ func (t *Table) lostColumn() string {
 		}
 	}
 	key := []string(job.Key)
-	if len(key) == 0 && job.Mode == spec.Merge {
+	if len(key) == 0 && job.Mode != spec.Window {
 		key = t.Shape.Key
 	}
 	return cmp.Or(plan.UnusableKeyColumn(job.Source, t.Shape, key), t.hiddenInKey(key))
@@ -318,6 +321,9 @@ func fitToMode(job *spec.Job) {
 		return
 	}
 	job.Target.Partition = ""
+	if job.Mode == spec.History {
+		job.Take(spec.Job{}, "created", "updated", "deletes", "partition_by", "changes", "latency", "reread_days", "target.delta", "target.lifecycle")
+	}
 	if job.Mode == spec.Window {
 		job.Take(spec.Job{}, "updated", "deletes")
 	}

@@ -1,0 +1,34 @@
+package mode
+
+import (
+	"github.com/maxsync/maxsync/engine/params"
+	"github.com/maxsync/maxsync/fault"
+	"github.com/maxsync/maxsync/i18n"
+)
+
+var history = Mode{Keeps: true, Versions: true, Select: selectAll, Advice: nextRunMends}
+
+// selectAll trusts no update time, since a change that is found late could not be given its true date.
+func selectAll(r Run) Selection {
+	s := Selection{Full: true, Next: r.Progress}
+	if why, hasOwn := r.whyFull(); hasOwn {
+		s.Why = why
+	} else {
+		s.Why = i18n.New("Comparing every row with what was loaded.")
+	}
+	s.Next.LastVersions = params.BusinessDate(r.ScheduledAt)
+	return s
+}
+
+// CheckVersionDate refuses a date whose versions cannot follow those that the target has.
+func (r Run) CheckVersionDate() error {
+	date, today := params.BusinessDate(r.ScheduledAt), r.Now.In(r.Plan.Zone).Format(params.DateLayout)
+	switch last := r.Progress.LastVersions; {
+	case date < last:
+		return fault.New(fault.Invalid, "The history has reached business date %s, and the source no longer shows the rows of %s.", last, date).
+			WithFix("Run %s or a later date. A date that was left out shows the rows of the date before it.", last)
+	case date > today:
+		return fault.New(fault.Invalid, "Business date %s is yet to come, and its versions would keep every earlier date from running.", date)
+	}
+	return nil
+}
