@@ -73,6 +73,11 @@ func Refresh(ctx context.Context, target *publish.Target, p *plan.Plan, index *r
 	if err != nil {
 		return err
 	}
+	fields, entry := loadedRows(p, codecOf(p, p.Sourced(), p.Key))
+	return refresh(ctx, target, p, fields, entry, index, load, stamps, doubted)
+}
+
+func refresh(ctx context.Context, target *publish.Target, p *plan.Plan, fields []plan.Field, entry entryFunc, index *rowindex.Index, load string, stamps map[string]rowindex.Stamp, doubted []string) error {
 	// A load that left no trace in the stamps shows that they cannot be trusted.
 	distrusts := index.Load != load && maps.Equal(index.Stamps, stamps)
 	stale := map[string]bool{}
@@ -93,7 +98,6 @@ func Refresh(ctx context.Context, target *publish.Target, p *plan.Plan, index *r
 		target.Log.Info("Reading %d {partition|partitions} of the target into the row index, which is missing or out of date.", len(present))
 	}
 	slices.Sort(present)
-	fields, entry := loadedRows(p, codecOf(p, p.Sourced(), p.Key))
 	if err := fill(ctx, target, p, fields, present, index, stale, entry); err != nil {
 		return err
 	}

@@ -57,7 +57,7 @@ func OpenOverlap(ctx context.Context, target *publish.Target, p *plan.Plan, fiel
 		}
 	}
 	if err = ErrTooLarge; mostBytes >= 0 {
-		err = refresh(ctx, target, p, fields, new(codecOf(p, fields, nil)), o.index, load, stamps, nil)
+		err = refresh(ctx, target, p, fields, new(codecOf(p, fields, nil)).Entry, o.index, load, stamps, nil)
 	}
 	if err != nil {
 		o.Close()

@@ -235,7 +235,7 @@ var edits = map[string]func(h *history, job *spec.Job){
 		if h.source.store == inMongo {
 			filters = []string{`{"amount": {"$lt": ${limit}}}`, `{"day": ${bizdate}}`}
 		}
-		if job.Deletes == spec.RemoveDeleted {
+		if job.Deletes.AreSought() {
 			filters = filters[:1]
 		}
 		toggle(&job.Source.Where, pick(h, filters...))

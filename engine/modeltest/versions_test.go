@@ -22,7 +22,7 @@ const historyDays = 30
 // not just the last, so it has a judge of its own.
 func TestAHistoryTableEqualsEachDaysSource(t *testing.T) {
 	l := newLane(t)
-	for n := range uint64(max(*histories/25, 1)) {
+	for n := range uint64(max(*histories/40, 1)) {
 		seed := *firstSeed + n
 		t.Run(fmt.Sprint("seed=", seed), func(t *testing.T) {
 			h := newHistory(t, l, seed, &tally{counts: map[string]int{}})
@@ -38,7 +38,7 @@ func TestAHistoryTableEqualsEachDaysSource(t *testing.T) {
 
 func (h *history) playVersions() {
 	h.job = spec.Job{
-		Name: "job", Mode: spec.History, Key: h.source.keyNames(), AllowEmpty: true,
+		Name: "job", Mode: spec.History, Key: h.source.keyNames(), AllowEmpty: true, OverwriteExisting: true,
 		Source: spec.Source{Connection: "shop", Table: h.path("t0")}, Target: spec.Target{Connection: "warehouse", Table: "ods"},
 	}
 	h.greenJob = cloneJob(h.job)

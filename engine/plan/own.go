@@ -2,6 +2,7 @@ package plan
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/maxsync/maxsync/engine/spec"
 	"github.com/maxsync/maxsync/engine/value"
@@ -34,12 +35,14 @@ func ownColumn(job spec.Job) TargetColumn {
 func (b *builder) addOwnField() {
 	p, own := b.plan, ownColumn(b.Job)
 	at := p.Target.ColumnIndex(own.Name)
+	// Queries on such a column would go on working with another meaning, so only a person may rename it.
 	holdsSource := func(written LoadedColumn) bool {
-		return written.Target == own.Name && !slices.ContainsFunc(p.Renames, func(rename Rename) bool { return rename.From == own.Name })
+		isRenamed := func(listed spec.Column) bool { return listed.As != "" && strings.EqualFold(listed.Name, written.Source) }
+		return written.Target == own.Name && (at >= 0 || !slices.ContainsFunc(b.Job.Source.Columns, isRenamed))
 	}
 	switch {
 	case own.Name == "":
-	case at >= 0 && slices.ContainsFunc(b.Written, holdsSource):
+	case slices.ContainsFunc(b.Written, holdsSource):
 		b.problems.Add("source.columns", "The target's column %s holds values of the source, and this job needs that name. Give the source's column another name, or choose a new target table.", own.Name)
 	case at >= 0 && p.Fields[at].Target.Type.Kind != own.Type.Kind, at < 0 && p.Exists && !b.Owned:
 		b.problems.Add("target.table", "%s needs a column %s of type %s. Add it there, or choose a new target table.", p.Target.Name, own.Name, own.Type)
