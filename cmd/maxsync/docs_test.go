@@ -137,6 +137,9 @@ func TestTheManualNamesEveryKey(t *testing.T) {
 		case reflect.Struct:
 			for field := range shape.Fields() {
 				key, _, _ := strings.Cut(field.Tag.Get("yaml"), ",")
+				if key == "-" { // in no file, and a connection's peers would lead back to itself
+					continue
+				}
 				assert.True(t, regexp.MustCompile(`\b`+strings.TrimSuffix(key, "_env")+`\b`).MatchString(named), "no page names %s", key)
 				check(field.Type)
 			}
