@@ -136,6 +136,10 @@ func (w *ChangeWriter) Write(partition []byte, operation Operation) error {
 	}
 	w.row[len(c.types)+2] = value.Value{Int: int64(operation)}
 	start := len(buffer.records)
+	// Left to append, a large buffer would grow by a quarter at a time, and be copied over and over.
+	if start > cap(buffer.records)*7/8 {
+		buffer.records = slices.Grow(buffer.records, start)
+	}
 	buffer.records, buffer.sums = append(buffer.records, make([]byte, changeHeader)...), buffer.sums[:0]
 	if at := w.encoder.encode(buffer, w.row); at >= 0 {
 		return errUnwritable(c.table.Columns[at])

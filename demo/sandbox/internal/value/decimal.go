@@ -3,6 +3,7 @@ package value
 import (
 	"fmt"
 	"math/big"
+	"strconv"
 	"strings"
 )
 
@@ -30,7 +31,12 @@ func ParseDecimal(text string, t Type) (*big.Int, error) {
 	if len(digits) > t.Size || roundUp && strings.Count(digits, "9") == t.Size {
 		return nil, fmt.Errorf("%.80s does not fit %s", text, t)
 	}
-	unscaled, _ := new(big.Int).SetString("0"+digits, 10)
+	unscaled := new(big.Int)
+	if small, err := strconv.ParseInt(digits, 10, 64); err == nil {
+		unscaled.SetInt64(small)
+	} else {
+		unscaled.SetString("0"+digits, 10)
+	}
 	if roundUp {
 		unscaled.Add(unscaled, big.NewInt(1))
 	}
