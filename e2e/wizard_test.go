@@ -176,6 +176,7 @@ func TestAMigrationDoesWhatItsPagesSay(t *testing.T) {
 		b.follow("Next: Target")
 		b.click("#more summary")
 		b.fill("reread_days", "7", "overlap", "2h", "retries", "0", "timeout", "90m", "max_rejects", "5", "source.computed", "region='east'")
+		b.fill("source.charsets", "*=utf-8")
 		b.press("Dependencies")
 		b.click("[name=after][value=first]")
 		b.ready("main")
@@ -188,6 +189,7 @@ func TestAMigrationDoesWhatItsPagesSay(t *testing.T) {
 		require.Equal(t, []any{7, "2h", 0, spec.Duration(90 * 60e9), int64(5), spec.Names{"first"}},
 			[]any{*job.RereadDays, job.Overlap.String(), *job.Retries, job.Timeout, job.MaxRejects, job.After})
 		require.Equal(t, [][]string{{"east"}}, s.project.Query(t, "SELECT region FROM all_stock"))
+		require.Equal(t, map[string]spec.Charset{"*": spec.UTF8}, job.Source.Charsets)
 	})
 	b.part("an ignored column", func(t *testing.T, b *browser) {
 		s.migrate("ignore", "tables: [price_history]", "")

@@ -135,6 +135,9 @@ func (s suite) splits(t *testing.T) {
 		s.requireRows(t, s.query(), readers, nil)
 	}
 	require.Len(t, Lines(t, s.source, s.query(), source.Range{}), itemCount)
+	paced := s.query()
+	paced.RateLimit = 1
+	s.requireRows(t, paced, 1, nil)
 }
 
 func (s suite) readsAtOnce(t *testing.T) {
