@@ -72,7 +72,7 @@ linters:
     depguard:
       rules:
         leaves:
-          files: ["${config-path}/i18n/**", "${config-path}/fault/**", "${config-path}/alert/**", "${config-path}/engine/value/**", "${config-path}/engine/params/**", "${config-path}/engine/probe/**", "${config-path}/engine/report/**", "!$test"]
+          files: ["${config-path}/i18n/**", "${config-path}/fault/**", "${config-path}/alert/**", "${config-path}/engine/value/**", "${config-path}/engine/params/**", "${config-path}/engine/probe/**", "!$test"]
           list-mode: lax
           deny: &module
             - pkg: github.com/maxsync/maxsync/
@@ -151,6 +151,16 @@ linters:
           list-mode: lax
           deny: *module
           allow: [*i18n, *fault, *value, *params, *spec, *plan, *maxcompute, *report, *anysource, *rowindex, *mode, *contract, *publish, github.com/maxsync/maxsync/engine/transfer]
+        report:
+          files: ["${config-path}/engine/report/**", "!$test"]
+          list-mode: lax
+          deny: *module
+          allow: [*i18n, *value, *spec]
+        check:
+          files: ["${config-path}/engine/check/**", "!$test"]
+          list-mode: lax
+          deny: *module
+          allow: [*i18n, *fault, *value, *params, *spec, *plan, *maxcompute, *report, *mode, *publish, github.com/maxsync/maxsync/engine/transfer]
         engine:
           files: ["${config-path}/engine/**", "!$test"]
           list-mode: lax

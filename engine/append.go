@@ -206,7 +206,10 @@ func (d direct) appendByTime(ctx context.Context, held *overlap) error {
 		return err
 	}
 	names := slices.Sorted(maps.Keys(arrivals))
-	before, err := d.target.CountPartitions(ctx, d.plan.Target, names)
+	before, err := d.target.CountPartitions(ctx, d.plan.Target, checker(d).countedWith(names))
+	if err == nil {
+		err = checker(d).gateArrivals(ctx, before, arrivals, held.isNew)
+	}
 	if err != nil {
 		return err
 	}

@@ -111,6 +111,9 @@ func (d direct) copy(ctx context.Context, before int64, held *overlap) error {
 	if err = cmp.Or(err, d.reader.CheckRejectShare(found.Counts)); err == nil {
 		err = held.judge(ctx)
 	}
+	if err == nil {
+		err = checker(d).gateCopy(ctx, before, found.Written)
+	}
 	if err != nil {
 		if opened && !existed {
 			d.target.DropIfEmpty(ctx, partition)

@@ -162,6 +162,10 @@ func (m *merger) canResume(ctx context.Context) bool {
 	if current == nil || !current.IsResumable() || m.index.Total() > 0 || m.Now().Sub(current.Checkpoint.Began) > resumeWithin {
 		return false
 	}
+	// The checks have not seen the rows that are staged.
+	if m.checks != nil && m.checks.MayStop() {
+		return false
+	}
 	input := m.input()
 	if load.InputID(current.Checkpoint.Contract, current.Input.ID, current.Input.Files) != load.InputID(m.wanted, input.ID, input.Files) {
 		return false
@@ -330,6 +334,9 @@ func (m *merger) publish(ctx context.Context, current *load.Load) error {
 	after := m.index.Total()
 	// A run that reads little has its rejected rows weighed against the table.
 	err := cmp.Or(m.reader.CheckRejectShare(Counts{Read: max(current.Counts.Read, before), Rejected: current.Counts.Rejected}), checkPeriods(len(m.index.Rows)))
+	if err == nil {
+		err = checker{m.run}.gateMerge(ctx, c)
+	}
 	// A source that is empty by mistake does not name each of its rows as deleted.
 	if err == nil && (after == 0 || c.HasMarkedAll(current.Counts.Read)) && !c.Selection.ByKey {
 		err = consent{m.run}.toEmpty(m.target.Name, before)

@@ -45,7 +45,7 @@ func Check(ctx context.Context, request Request) (plan.SourceTable, Edit, error)
 		return r.table, Edit{}, err
 	}
 	_, err = r.source.Explain(ctx, r.reader.Query(r.plan, nil))
-	return r.table, r.state.Compare(r.declared, r.Source, r.Target, r.plan), err
+	return r.table, r.state.Compare(r.declared, r.Source, r.Target, r.plan), cmp.Or(err, checker{r}.review())
 }
 
 // Compare says what a job would do to the rows that its target holds, without asking any server. Without a plan of the
@@ -100,6 +100,9 @@ func Preview(ctx context.Context, request Request) (Review, error) {
 		return review, err
 	}
 	r.reviewPlan(&review)
+	if err := (checker{r.run}).review(); err != nil {
+		return review, err
+	}
 	if err := r.reviewFindings(ctx, &review); err != nil {
 		return review, err
 	}

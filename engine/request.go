@@ -51,6 +51,8 @@ const (
 	// AddChanged adds, whole, a file of which the target holds some rows. OnlyNewRows is the other answer to its question.
 	AddChanged  = source.AddChanged
 	OnlyNewRows = "only_new_rows"
+	// IgnoreChecks has the checks that fail only warn.
+	IgnoreChecks = "ignore_checks"
 	// ColumnGone is answered by a plan.Decision, not by agreeing.
 	ColumnGone = plan.ColumnGone
 )

@@ -25,6 +25,8 @@ type (
 	Verification   = report.Verification
 	PartitionCheck = report.PartitionCheck
 	DifferenceKind = report.DifferenceKind
+	CheckResult    = report.CheckResult
+	Output         = report.Output
 	Edit           = contract.Edit
 	Effect         = contract.Effect
 	Checkpoint     = source.Checkpoint
@@ -73,6 +75,10 @@ type Result struct {
 	// Lingering lists target columns that still hold values which the rules now exclude or mask. Rebuild removes or masks them.
 	Lingering    []string      `json:"lingering,omitempty"`
 	Verification *Verification `json:"verification,omitempty"`
+	// Checks has the verdict of each check that the run came to.
+	Checks []CheckResult `json:"checks,omitempty"`
+	// Outputs are the results of a SQL job's SELECTs.
+	Outputs []Output `json:"outputs,omitempty"`
 	// State must be stored in the same transaction that marks the run a success. After a failure, ignore it.
 	State State `json:"-"`
 }

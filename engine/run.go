@@ -7,6 +7,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/maxsync/maxsync/engine/check"
 	"github.com/maxsync/maxsync/engine/contract"
 	"github.com/maxsync/maxsync/engine/load"
 	"github.com/maxsync/maxsync/engine/mode"
@@ -53,6 +54,9 @@ type run struct {
 	files  fileSelection
 	found  foundColumns
 	watch  *watch
+	// checks is nil if the job has none. streams is set if the run was asked for as a Stream.
+	checks  *check.Suite
+	streams bool
 	// comparedFor is the business date whose full comparison this run has made.
 	comparedFor string
 }
@@ -71,6 +75,7 @@ func newRun(request Request) (*run, error) {
 	r := &run{Request: request, state: state, log: report.Log{Observer: cmp.Or(request.Observer, report.Silent)}}
 	r.seat = &seat{Host: request.Host, usage: &report.Meter{}}
 	r.Job, r.Source, r.Target = r.Job.WithDefaults(), r.Source.WithDefaults(), r.Target.WithDefaults()
+	r.streams = r.Task == Stream
 	if r.Task == "" || r.Task == Stream {
 		r.Task = Sync
 	}
@@ -93,7 +98,7 @@ func newRun(request Request) (*run, error) {
 	r.result.Mode, r.declared = r.Job.Mode, r.Job
 	r.Job.Overlap = r.overlapForPeers()
 	r.state.bind(r.Job, r.Source, r.ScheduledAt.Location())
-	return r, nil
+	return r, check.Validate(r.Job, r.ScheduledAt)
 }
 
 // Run carries out one attempt at a run. Repeating it after any failure or crash is safe.
@@ -106,6 +111,7 @@ func Run(ctx context.Context, request Request) (Result, error) {
 	if err = r.openTarget(); err == nil {
 		err = r.carryOut(ctx)
 	}
+	checker{r}.announce()
 	if err != nil && ctx.Err() != nil {
 		err = ctx.Err()
 	}
@@ -139,6 +145,9 @@ func (r *run) carryOut(ctx context.Context) error {
 		err = r.carryOutTask(ctx)
 	}
 	r.tidy(ctx, err)
+	if err == nil && r.Task == Sync {
+		err = checker{r}.conclude(ctx)
+	}
 	if err == nil {
 		r.noticeCounts()
 	}
@@ -177,7 +186,7 @@ func (r *run) carryOutTask(ctx context.Context) (err error) {
 // write makes the target hold the source's rows, in the way of the job's mode.
 func (r *run) write(ctx context.Context) error {
 	r.notice(r.edit.Warnings...)
-	err := cmp.Or(consent{r}.toDate(), consent{r}.toEdit(ctx))
+	err := cmp.Or(checker{r}.watch(), consent{r}.toDate(), consent{r}.toEdit(ctx))
 	if err == nil {
 		err = editMarks{r}.update(ctx)
 	}
@@ -300,6 +309,9 @@ func (r *run) writes() bool { return r.Task != Verify && r.Task != Scan }
 func (r *run) journal() *load.Journal { return &r.state.Target.Journal }
 
 func (r *run) close() {
+	if r.checks != nil {
+		r.checks.Close()
+	}
 	if r.source != nil {
 		_ = r.source.Close()
 	}

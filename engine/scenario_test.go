@@ -60,6 +60,8 @@ type step struct {
 	Result map[string]any
 	// Health is what the stored state then knows of a difference.
 	Health *struct{ Partitions, Lost []string }
+	// Checks has each check's verdict and count, and Sample the wrong rows of the first that did not pass.
+	Checks, Sample []string
 	// Instances is the most SQL instances that the run may take.
 	Instances  *int
 	Columns    string
@@ -218,6 +220,7 @@ func (s step) run(b *bed) {
 		require.Contains(t, b.seen.String(), text)
 	}
 	s.checkResult(t, result)
+	s.checkVerdicts(b, result)
 	s.checkTarget(b)
 	if s.Never != "" {
 		sent, logErr := queries()

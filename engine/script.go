@@ -57,6 +57,9 @@ func (r script) execute(ctx context.Context) error {
 		err = r.seat.Await(ctx, func() error { return r.runStatement(ctx, progress, statements[progress.Done]) })
 	}
 	if err == nil {
+		err = checker(r).conclude(ctx)
+	}
+	if err == nil {
 		r.state.Script = nil
 	} else if r.state.Script.Reported {
 		_ = r.save(ctx)
@@ -89,7 +92,7 @@ func (r script) runStatement(ctx context.Context, progress *scriptProgress, stat
 				return errUnknownStatement(progress)
 			}
 		} else if succeeded || err != nil {
-			return r.statementEnded(ctx, progress, err)
+			return r.statementEnded(ctx, progress, statement, err)
 		}
 	}
 	if progress.Ticket.Name != "" && !wasReported {
@@ -112,15 +115,38 @@ func (r script) runStatement(ctx context.Context, progress *scriptProgress, stat
 		return err
 	}
 	r.log.Info("MaxCompute runs it as instance %s.", id)
-	return r.statementEnded(ctx, progress, r.target.Wait(ctx, id))
+	return r.statementEnded(ctx, progress, statement, r.target.Wait(ctx, id))
 }
 
-func (r script) statementEnded(ctx context.Context, progress *scriptProgress, outcome error) error {
+func (r script) statementEnded(ctx context.Context, progress *scriptProgress, statement plan.ScriptStatement, outcome error) error {
 	if outcome != nil {
 		return outcome
 	}
+	instance := progress.Instance
 	progress.Done, progress.Instance = progress.Done+1, ""
-	return r.save(ctx)
+	if err := r.save(ctx); err != nil {
+		return err
+	}
+	if statement.GivesRows() && len(r.result.Outputs) < maxOutputs {
+		r.keepOutput(ctx, progress.Done, instance)
+	}
+	return nil
+}
+
+// A run keeps the first rows of the first few of its SELECTs.
+const (
+	maxOutputs = 10
+	outputRows = 100
+)
+
+// keepOutput does not fail the run, whose statement has done its work.
+func (r script) keepOutput(ctx context.Context, statement int, instance string) {
+	rows, err := r.target.Head(ctx, instance, outputRows, r.Target.Zone())
+	if err != nil {
+		r.log.Warn("The result of statement %d could not be read. %s", statement, fault.From(err).Message)
+		return
+	}
+	r.result.Outputs = append(r.result.Outputs, Output{Statement: statement, Rows: *rows})
 }
 
 // errUnknownStatement leaves it to a person whether the statement is sent again.

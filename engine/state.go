@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/maxsync/maxsync/engine/check"
 	"github.com/maxsync/maxsync/engine/contract"
 	"github.com/maxsync/maxsync/engine/load"
 	"github.com/maxsync/maxsync/engine/mode"
@@ -67,6 +68,7 @@ type targetState struct {
 	Journal  load.Journal  `json:"journal,omitzero"`
 	Progress mode.Progress `json:"progress,omitzero"`
 	Health   Health        `json:"health,omitzero"`
+	Checks   check.Memory  `json:"checks,omitzero"`
 	// Rebuilt waits for Pending.Swap. Scrubbed names the columns that lingered before the last rebuild.
 	Rebuilt  *rebuilt `json:"rebuilt,omitempty"`
 	Scrubbed []string `json:"scrubbed,omitempty"`

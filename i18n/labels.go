@@ -147,6 +147,7 @@ var labels = map[Form]map[string]Format{
 		"only_new_rows":     "Add only the new rows",
 		"reload_files":      "Add the rows",
 		"after_restore":     "Add the rows",
+		"ignore_checks":     "Run despite the checks",
 		"load_today":        "Load today's rows",
 		"replace_snapshot":  "Replace that day's snapshot",
 	},

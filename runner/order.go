@@ -19,7 +19,7 @@ import (
 
 // consents are what an order can agree to.
 var consents = []string{
-	engine.AcceptLoss, engine.AddChanged, AfterRestore, engine.AllowEmpty, engine.LoadToday, engine.OnlyNewRows,
+	engine.AcceptLoss, engine.AddChanged, AfterRestore, engine.AllowEmpty, engine.IgnoreChecks, engine.LoadToday, engine.OnlyNewRows,
 	engine.OverwriteExisting, engine.ReloadFiles, engine.RepeatAppend, engine.ReplaceSnapshot,
 }
 

@@ -19,6 +19,7 @@ var consents = []struct {
 	{engine.OverwriteExisting, i18n.New("agree to take over a table or partition that holds rows which this job did not write")},
 	{engine.AcceptLoss, i18n.New("agree to lose the rows that the last run named, which may exist only in the target")},
 	{engine.ReplaceSnapshot, i18n.New("agree to replace a past day's snapshot with today's rows")},
+	{engine.IgnoreChecks, i18n.New("let the run succeed with a warning if a check fails")},
 	{engine.LoadToday, i18n.New("agree to load today's rows for a past date, where the filter reads the clock")},
 	{app.AfterRestore, i18n.New("agree to add rows that may have been added after the backup that was restored")},
 	{engine.RepeatAppend, i18n.New("agree to add a date's rows a second time")},

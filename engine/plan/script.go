@@ -3,6 +3,7 @@ package plan
 import (
 	"maps"
 	"regexp"
+	"slices"
 	"strings"
 )
 
@@ -53,4 +54,14 @@ func SplitScript(script string) []ScriptStatement {
 	}
 	hints[submitMode] = "script"
 	return []ScriptStatement{{SQL: JoinEach(statements, "\n", func(s ScriptStatement) string { return s.SQL }), Hints: hints}}
+}
+
+// GivesRows reports whether the statement is a SELECT, or a script that ends in one.
+func (s ScriptStatement) GivesRows() bool {
+	tokens := scriptToken.FindAllString(strings.TrimSuffix(s.SQL, ";"), -1)
+	for at := slices.Index(tokens, ";"); at >= 0; at = slices.Index(tokens, ";") {
+		tokens = tokens[at+1:]
+	}
+	_, err := ReadOnlyQuery(strings.Join(tokens, ""))
+	return err == nil
 }

@@ -54,15 +54,7 @@ func (t *Target) Stamps(ctx context.Context, table plan.TargetTable) (map[string
 }
 
 func (t *Target) query(ctx context.Context, sql string) (id string, err error) {
-	err = fault.Retry(ctx, t.RetryDelay, t.Log.Warn, func() error {
-		return t.await(ctx, func() error {
-			if id, err = t.Start(ctx, maxcompute.Statement{SQL: sql, Repeatable: true}); err != nil {
-				return err
-			}
-			return t.Wait(ctx, id)
-		})
-	})
-	return id, err
+	return t.Select(ctx, maxcompute.Statement{SQL: sql})
 }
 
 // Download passes some columns of each row in the named partitions, and the partition's name. It reads many through

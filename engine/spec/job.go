@@ -100,6 +100,8 @@ type Job struct {
 	// MaxRejects and MaxRejectPercent let a run succeed with rejected rows. If both are set, both must hold.
 	MaxRejects       int64   `json:"max_rejects,omitempty" yaml:"max_rejects,omitempty"`
 	MaxRejectPercent float64 `json:"max_reject_percent,omitempty" yaml:"max_reject_percent,omitempty"`
+	// Checks are what the target must be like after each run.
+	Checks []Check `json:"checks,omitempty" yaml:"checks,omitempty"`
 
 	Parallelism int `json:"parallelism,omitempty" yaml:"parallelism,omitempty"`
 	// RateLimit is in rows a second, over all readers; 0 is no limit.

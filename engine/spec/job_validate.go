@@ -38,6 +38,7 @@ func (j Job) Validate() error {
 	}
 	j.validateChanges(&problems)
 	j.validateParams(&problems)
+	j.validateChecks(&problems)
 	j.WithDefaults().validateSettings(&problems)
 	return problems.Err()
 }

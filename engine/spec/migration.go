@@ -40,6 +40,8 @@ type Migration struct {
 	Category          string      `json:"category,omitempty" yaml:"category,omitempty"`
 	Owner             string      `json:"owner,omitempty" yaml:"owner,omitempty"`
 	Priority          Priority    `json:"priority,omitempty" yaml:"priority,omitempty"`
+	// Checks go to each table that has their columns.
+	Checks []Check `json:"checks,omitempty" yaml:"checks,omitempty"`
 	// Overrides is keyed by the name of a table, or of a group of shards.
 	Overrides map[string]Override `json:"overrides,omitempty" yaml:"overrides,omitempty"`
 }
@@ -92,6 +94,7 @@ func (m Migration) Template() Job {
 		AllowEmpty: m.AllowEmpty, OverwriteExisting: m.OverwriteExisting, Parallelism: m.Parallelism, RateLimit: m.RateLimit,
 		Schedule: m.Schedule, Deadline: m.Deadline, Paused: m.Paused, Category: m.Category, Owner: m.Owner, Priority: m.Priority,
 		Overlap: m.Overlap, RereadDays: m.RereadDays, MaxRejects: m.MaxRejects, After: slices.Clone(m.After), Retries: m.Retries, Timeout: m.Timeout,
+		Checks: slices.Clone(m.Checks),
 	}
 }
 

@@ -82,6 +82,9 @@ func (r *Reader) Copy(ctx context.Context, newPass func() *Pass) (found Findings
 	err = fault.Retry(ctx, r.RetryDelay, r.Log.Warn, func() error {
 		pass = newPass()
 		pass.rejects = &rejects{job: r.Plan.Job, count: pass.Before.Rejected}
+		if r.Inspector != nil {
+			r.Inspector.Watch(pass)
+		}
 		if found, err = r.read(ctx, pass); err == nil {
 			began, waited := time.Now(), r.Usage.Waiting.Total()
 			err = pass.Upload.Finish(ctx, found.Written)
@@ -95,6 +98,9 @@ func (r *Reader) Copy(ctx context.Context, newPass func() *Pass) (found Findings
 		}
 		return err
 	})
+	if err == nil && r.Inspector != nil {
+		r.Inspector.Keep()
+	}
 	r.report(pass.rejects)
 	return found, pass.Upload, err
 }

@@ -34,9 +34,18 @@ type Reader struct {
 	Found func(plan.SourceColumn)
 	// Watch, if it is set, is shown each row that is read by Plan, on any goroutine.
 	Watch func(cells []any)
+	// Inspector, if it is set, is shown each pass that copies.
+	Inspector Inspector
 
 	// reported counts the rejected rows that the log has been given.
 	reported int
+}
+
+// Inspector looks at the converted rows of a load.
+type Inspector interface {
+	// Watch may put its own Sink before the pass's. Keep follows if the pass ends well, and is not started again.
+	Watch(*Pass)
+	Keep()
 }
 
 // Task is a part of a query, for one reader.

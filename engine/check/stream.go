@@ -1,0 +1,260 @@
+package check
+
+import (
+	"context"
+	"encoding/binary"
+	"slices"
+
+	"github.com/maxsync/maxsync/engine/plan"
+	"github.com/maxsync/maxsync/engine/report"
+	"github.com/maxsync/maxsync/engine/spec"
+	"github.com/maxsync/maxsync/engine/transfer"
+	"github.com/maxsync/maxsync/engine/value"
+)
+
+// SampleRows is how many of a check's wrong rows a run keeps.
+const SampleRows = 10
+
+// stream gathers what the rows of one load show. A pass counts only once it is kept, since one that is cut off starts again.
+type stream struct {
+	*Suite
+	kept, passing tally
+	// spills has one for each unique check that the rows have reached.
+	spills []*spill
+}
+
+type tally struct {
+	rows int64
+	// findings has one for each of the suite's rules.
+	findings []finding
+}
+
+type finding struct {
+	wrong  int64
+	sample [][]*string
+	newest value.Value
+}
+
+func newStream(s *Suite) *stream {
+	made := &stream{Suite: s}
+	made.reset()
+	return made
+}
+
+func (s *stream) newTally() tally {
+	return tally{findings: slices.Repeat([]finding{{newest: value.Null}}, len(s.rules))}
+}
+
+func (s *stream) reset() {
+	for _, spill := range s.spills {
+		spill.close()
+	}
+	s.kept, s.spills = s.newTally(), make([]*spill, len(s.rules))
+}
+
+func (s *stream) add(to *tally, more tally) {
+	to.rows += more.rows
+	for at, r := range s.rules {
+		sum, found := &to.findings[at], more.findings[at]
+		sum.wrong, sum.sample = sum.wrong+found.wrong, append(sum.sample, found.sample...)
+		if sum.sample = sum.sample[:min(len(sum.sample), SampleRows)]; r.fresh != nil && r.fresh.isNewer(found.newest, sum.newest) {
+			sum.newest = found.newest
+		}
+	}
+}
+
+// Watch has a pass show its rows to the checks. It forgets the last pass, unless that was kept.
+func (s *Suite) Watch(pass *transfer.Pass) {
+	stream, open := s.stream, pass.Open
+	if pass.Before.Read == 0 {
+		stream.reset()
+	}
+	stream.passing = stream.newTally()
+	for at, r := range s.rules {
+		if stream.spills[at] != nil {
+			stream.spills[at].rewind()
+		} else if r.kind == spec.UniqueCheck && r.streams && !r.byKey {
+			stream.spills[at] = &spill{dir: s.WorkDir}
+		}
+	}
+	pass.Open = func(row *transfer.Row) transfer.Sink { return stream.sink(row, pass.Fields, open(row)) }
+}
+
+// Keep counts the rows of the pass that has just ended.
+func (s *Suite) Keep() {
+	s.stream.add(&s.stream.kept, s.stream.passing)
+	for _, spill := range s.stream.spills {
+		spill.keep()
+	}
+}
+
+// probe is one rule in the hands of one reader.
+type probe struct {
+	*rule
+	*finding
+	// places are those in a row of the rule's columns, and shown those of a sample's.
+	places, shown []int
+	writer        *spillWriter
+}
+
+func (s *stream) sink(row *transfer.Row, fields []plan.Field, next transfer.Sink) transfer.Sink {
+	own := s.newTally()
+	placesOf := func(columns []column) (places []int) {
+		for _, c := range columns {
+			places = append(places, slices.IndexFunc(fields, func(field plan.Field) bool { return field.Target.Name == c.Name }))
+		}
+		return places
+	}
+	var probes []probe
+	for at, r := range s.rules {
+		if r.streams && !r.byKey {
+			probes = append(probes, probe{r, &own.findings[at], placesOf(r.columns), placesOf(s.shown(r)), s.spills[at].newWriter()})
+		}
+	}
+	sink := next
+	sink.Take = func() error {
+		if row.Rejected != nil {
+			return next.Take()
+		}
+		own.rows++
+		for i := range probes {
+			if err := s.see(&probes[i], row.Values, fields); err != nil {
+				return err
+			}
+		}
+		return next.Take()
+	}
+	sink.Close = func() error {
+		s.add(&s.passing, own)
+		for _, p := range probes {
+			if err := p.writer.close(); err != nil {
+				return err
+			}
+		}
+		if next.Close == nil {
+			return nil
+		}
+		return next.Close()
+	}
+	return sink
+}
+
+func (s *stream) see(p *probe, row []value.Value, fields []plan.Field) error {
+	isWrong := false
+	switch v := &row[p.places[0]]; {
+	case p.writer != nil:
+		return p.writer.addRow(p.columns, p.places, row)
+	case p.allowed != nil:
+		isWrong = !p.allowed.has(*v)
+	case p.fresh == nil:
+		isWrong = v.Null
+	case p.fresh.isNewer(*v, p.newest):
+		kept := append(p.newest.Bytes[:0], v.Bytes...)
+		p.newest = *v
+		p.newest.Bytes = kept
+	}
+	if !isWrong {
+		return nil
+	}
+	if p.wrong++; len(p.sample) < SampleRows {
+		var cells []*string
+		for _, at := range p.shown {
+			cells = append(cells, report.Cell(fields[at].Target.Type, row[at], s.Plan.Zone))
+		}
+		p.sample = append(p.sample, cells)
+	}
+	return nil
+}
+
+// shown returns the columns of a rule's sample: enough to find each row, and the rule's own.
+func (s *Suite) shown(r *rule) (columns []column) {
+	if r.kind == spec.UniqueCheck {
+		return r.columns
+	}
+	if s.Plan != nil {
+		for _, field := range transfer.NamingFields(s.Plan.Key, s.Plan.Sourced()) {
+			columns = append(columns, column{TargetColumn: field.Target})
+		}
+	} else {
+		for _, first := range s.Table.Columns[:min(len(s.Table.Columns), 3)] {
+			columns = append(columns, column{TargetColumn: first})
+		}
+	}
+	return append(slices.DeleteFunc(columns, func(c column) bool { return c.Name == r.columns[0].Name }), r.columns[0])
+}
+
+// timesShared heads the column of a unique check's sample that says how many rows share a value.
+const timesShared = "count(*)"
+
+func (s *stream) sample(r *rule, found finding) *report.Rows {
+	if found.wrong == 0 {
+		return nil
+	}
+	sample := &report.Rows{Rows: found.sample, Total: found.wrong}
+	for _, c := range s.shown(r) {
+		sample.Columns = append(sample.Columns, c.Name)
+	}
+	if r.kind == spec.UniqueCheck {
+		sample.Columns = append(sample.Columns, timesShared)
+	}
+	return sample
+}
+
+func (s *stream) countDuplicates(ctx context.Context) error {
+	for at, spill := range s.spills {
+		found := &s.kept.findings[at]
+		err := spill.eachDuplicate(ctx, func(key []byte, rows int64) {
+			if found.wrong += rows; len(found.sample) < SampleRows {
+				times := report.Cell(value.Type{Kind: value.BigInt}, value.Value{Int: rows}, nil)
+				found.sample = append(found.sample, append(s.showKey(s.rules[at].columns, key), times))
+			}
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (c column) isBytes() bool {
+	return c.Type.IsText() || c.Type.Kind == value.Decimal || c.Type.Kind == value.Binary
+}
+
+// addRow adds a row's values as one key. As in SQL's UNIQUE, a row with a NULL among them is like no other.
+func (w *spillWriter) addRow(columns []column, places []int, row []value.Value) error {
+	key := w.key[:0]
+	for i, at := range places {
+		switch v, c := &row[at], &columns[i]; {
+		case v.Null:
+			return nil
+		case c.isBytes():
+			text := c.Type.Kind.Canonical(v.Bytes)
+			key = append(binary.AppendUvarint(key, uint64(len(text))), text...)
+		case c.Type.Kind == value.Timestamp || c.Type.Kind == value.TimestampNTZ:
+			key = binary.AppendVarint(binary.AppendVarint(key, v.Int), int64(v.Nanos))
+		default:
+			key = binary.AppendVarint(key, v.Int)
+		}
+	}
+	w.key = key
+	return w.add(key)
+}
+
+// showKey undoes addRow.
+func (s *stream) showKey(columns []column, key []byte) (cells []*string) {
+	varint := func() int64 {
+		number, size := binary.Varint(key)
+		key = key[size:]
+		return number
+	}
+	for _, c := range columns {
+		var v value.Value
+		if c.isBytes() {
+			v.Bytes, key = cutKey(key)
+		} else if v.Int = varint(); c.Type.Kind == value.Timestamp || c.Type.Kind == value.TimestampNTZ {
+			v.Nanos = int32(varint())
+		}
+		cells = append(cells, report.Cell(c.Type, v, s.Plan.Zone))
+	}
+	return cells
+}

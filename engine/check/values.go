@@ -1,0 +1,212 @@
+package check
+
+import (
+	"bytes"
+	"cmp"
+	"math"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/maxsync/maxsync/engine/plan"
+	"github.com/maxsync/maxsync/engine/spec"
+	"github.com/maxsync/maxsync/engine/value"
+	"github.com/maxsync/maxsync/fault"
+)
+
+// allowed is the values that a column may have: a list of them in order, or else a range. NULL is always allowed.
+type allowed struct {
+	column
+	list     []value.Value
+	min, max *value.Value
+}
+
+func newAllowed(check spec.Check, c column, zone *time.Location) (*allowed, error) {
+	if c.field.Mask != "" {
+		return nil, errMasked(c)
+	}
+	a := &allowed{column: c}
+	for _, literal := range check.Values {
+		parsed, err := c.parse(string(literal), zone)
+		if err != nil {
+			return nil, err
+		}
+		a.list = append(a.list, parsed)
+	}
+	slices.SortFunc(a.list, c.compare)
+	var errLow, errHigh error
+	a.min, errLow = c.parseBound(check.Min, zone)
+	a.max, errHigh = c.parseBound(check.Max, zone)
+	if a.min != nil && a.max != nil && c.compare(*a.min, *a.max) > 0 {
+		return nil, fault.New(fault.Invalid, "No value is from %s to %s.", check.Min, check.Max)
+	}
+	return a, cmp.Or(errLow, errHigh)
+}
+
+func errMasked(c column) error {
+	return fault.New(fault.Invalid, "%s is masked, so its values cannot be checked.", c.Name)
+}
+
+func (a *allowed) has(v value.Value) bool {
+	if v.Null {
+		return true
+	}
+	if a.list != nil {
+		_, found := slices.BinarySearchFunc(a.list, v, a.compare)
+		return found
+	}
+	return (a.min == nil || a.compare(v, *a.min) >= 0) && (a.max == nil || a.compare(v, *a.max) <= 0)
+}
+
+// breach is the SQL condition for a value that has does not hold of.
+func (a *allowed) breach(zone *time.Location) string {
+	name, literal := plan.Name(a.Name), func(v value.Value) string { return a.literal(v, zone) }
+	if a.list != nil {
+		return "NOT (" + name + " IN (" + plan.JoinEach(a.list, ", ", literal) + "))"
+	}
+	var bounds []string
+	if a.min != nil {
+		bounds = append(bounds, name+" >= "+literal(*a.min))
+	}
+	if a.max != nil {
+		bounds = append(bounds, name+" <= "+literal(*a.max))
+	}
+	return "NOT (" + strings.Join(bounds, " AND ") + ")"
+}
+
+func (c column) parseBound(literal spec.Literal, zone *time.Location) (*value.Value, error) {
+	if literal == "" {
+		return nil, nil //nolint:nilnil // an open end
+	}
+	// As text, 10 would be less than 9.
+	if _, isTime := parseTime(string(literal), zone); c.Type.IsText() && !isTime {
+		return nil, errType(c)
+	}
+	parsed, err := c.parse(string(literal), zone)
+	return &parsed, err
+}
+
+var decimalPattern = regexp.MustCompile(`^-?\d{1,20}(\.\d{1,18})?$`)
+
+// parse reads a value of the column as a person writes it.
+func (c column) parse(text string, zone *time.Location) (v value.Value, err error) {
+	fits := true
+	switch kind := c.Type.Kind; {
+	case kind == value.Boolean:
+		var isTrue bool
+		if isTrue, err = strconv.ParseBool(text); isTrue {
+			v.Int = 1
+		}
+	case c.Type.IsInteger():
+		v.Int, err = strconv.ParseInt(text, 10, 64)
+	case kind == value.Float || kind == value.Double:
+		var number float64
+		number, err = strconv.ParseFloat(text, map[value.Kind]int{value.Float: 32, value.Double: 64}[kind])
+		v, fits = value.OfFloat(number), !math.IsNaN(number) && !math.IsInf(number, 0)
+	case kind == value.Decimal:
+		v.Bytes, fits = []byte(text), decimalPattern.MatchString(text)
+	case c.Type.IsText() && kind != value.JSON:
+		v.Bytes = []byte(text)
+	case c.isTime():
+		var at time.Time
+		at, fits = parseTime(text, zone)
+		v = c.ofTime(at)
+	default:
+		return v, errType(c)
+	}
+	if err != nil || !fits {
+		return v, fault.New(fault.Invalid, "%s is not a value of %s, which is of type %s.", text, c.Name, c.Type)
+	}
+	return v, nil
+}
+
+func parseTime(text string, zone *time.Location) (time.Time, bool) {
+	for _, layout := range []string{time.DateTime, time.DateOnly, "2006-01-02 15:04"} {
+		if at, err := time.ParseInLocation(layout, text, zone); err == nil {
+			return at, true
+		}
+	}
+	return time.Time{}, false
+}
+
+func (c column) isTime() bool { return c.Type.Kind >= value.Date }
+
+// ofTime returns the value of a time column for a time, which is in the zone of the column's wall clocks.
+func (c column) ofTime(at time.Time) value.Value {
+	_, offset := at.Zone()
+	wall := at.Unix() + int64(offset)
+	switch c.Type.Kind {
+	case value.Date:
+		return value.Value{Int: int64(math.Floor(float64(wall) / 86400))}
+	case value.DateTime:
+		return value.Value{Int: at.UnixMilli()}
+	case value.TimestampNTZ:
+		return value.Value{Int: wall, Nanos: int32(at.Nanosecond())}
+	}
+	return value.Value{Int: at.Unix(), Nanos: int32(at.Nanosecond())}
+}
+
+// compare orders two values that are not NULL, as MaxCompute does.
+func (c column) compare(a, b value.Value) int {
+	switch kind := c.Type.Kind; {
+	case kind == value.Float:
+		return cmp.Compare(float32(a.Float()), float32(b.Float()))
+	case kind == value.Double:
+		return cmp.Compare(a.Float(), b.Float())
+	case kind == value.Decimal:
+		return compareDecimals(a.Bytes, b.Bytes)
+	case c.Type.IsText():
+		return bytes.Compare(kind.Canonical(a.Bytes), kind.Canonical(b.Bytes))
+	case a.Int != b.Int:
+		return cmp.Compare(a.Int, b.Int)
+	case kind == value.Timestamp || kind == value.TimestampNTZ:
+		return cmp.Compare(a.Nanos, b.Nanos)
+	}
+	return 0
+}
+
+func compareDecimals(a, b []byte) int {
+	signA, wholeA, fractionA := splitDecimal(a)
+	signB, wholeB, fractionB := splitDecimal(b)
+	switch {
+	case signA != signB:
+		return cmp.Compare(signA, signB)
+	case len(wholeA) != len(wholeB):
+		return signA * cmp.Compare(len(wholeA), len(wholeB))
+	}
+	return signA * cmp.Or(bytes.Compare(wholeA, wholeB), bytes.Compare(fractionA, fractionB))
+}
+
+// splitDecimal leaves out the zeros that do not count. The sign of zero is 0.
+func splitDecimal(text []byte) (sign int, whole, fraction []byte) {
+	if sign = 1; len(text) > 0 && text[0] == '-' {
+		sign, text = -1, text[1:]
+	}
+	if whole = text; bytes.IndexByte(text, '.') >= 0 {
+		whole, fraction, _ = bytes.Cut(text, []byte{'.'})
+	}
+	whole, fraction = bytes.TrimLeft(whole, "0"), bytes.TrimRight(fraction, "0")
+	if len(whole)+len(fraction) == 0 {
+		sign = 0
+	}
+	return sign, whole, fraction
+}
+
+// literal writes a value for a statement that runs in a zone.
+func (c column) literal(v value.Value, zone *time.Location) string {
+	text := string(c.Type.Append(nil, v, zone))
+	switch kind := c.Type.Kind; {
+	case v.Int == math.MinInt64 && c.Type.IsInteger():
+		return "CAST(" + plan.Literal(text) + " AS BIGINT)"
+	case kind == value.Boolean || c.Type.IsInteger():
+		return text
+	case c.Type.IsText():
+		return plan.Literal(text)
+	case kind == value.Decimal && c.Type.Size > 0:
+		// A cast to the column's own type would round.
+		return text + "BD"
+	}
+	return "CAST(" + plan.Literal(text) + " AS " + c.Type.String() + ")"
+}
