@@ -130,7 +130,7 @@ func rowless(problem *fault.Error) i18n.Text {
 	switch {
 	case problem == nil:
 		return i18n.Text{}
-	case problem.Kind == fault.Data:
+	case problem.Kind == fault.Data && !failedCheck(problem):
 		return i18n.New("Rows were rejected, or a check of the result failed.")
 	}
 	return problem.Message

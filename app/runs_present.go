@@ -63,10 +63,13 @@ func pointersTo(runs []models.Run) []*models.Run {
 
 // hideRows takes from a run, which may be nil, the keys and values of rows that a viewer may not see.
 func hideRows(ctx context.Context, run *models.Run) {
-	if run == nil || Can(ctx, models.Editor) {
+	if run == nil {
 		return
 	}
-	if run.Error != nil && run.Error.Kind == fault.Data {
+	if hideSamples(ctx, run); Can(ctx, models.Editor) {
+		return
+	}
+	if run.Error != nil && run.Error.Kind == fault.Data && !failedCheck(run.Error) {
 		run.Error = fault.New(fault.Data, "Rows were rejected, or a check of the result failed.").WithFix("An editor can see which.")
 	} else if run.Error != nil && mayQuoteRows(run.Error) {
 		run.Error = new(*run.Error)

@@ -100,7 +100,11 @@ func (s Runs) jobReady(tx *gorm.DB, job models.Job, date string) (JobReadiness, 
 	if flaw := flawOf(&job, date); !flaw.IsZero() {
 		answer.Ready, answer.Reason = false, flaw
 	}
-	return answer, err
+	broken, brokenErr := brokenCheck(tx, job, date)
+	if !broken.IsZero() {
+		answer.Ready, answer.Reason = false, broken
+	}
+	return answer, cmp.Or(err, brokenErr)
 }
 
 // streamHasPassed reports whether a job's stream has loaded every change up to the end of a date, and if not, how far it is.

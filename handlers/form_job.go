@@ -29,7 +29,7 @@ type jobDraft struct {
 func openDraft(opened models.Job) *jobDraft {
 	job := opened.Spec
 	d := &jobDraft{job: job, opened: opened, values: overlay(encodeForm(job), views.ScheduleValues(job.Schedule))}
-	d.values = overlay(d.values, encodeShards(job.Source.Shards))
+	d.values = overlay(overlay(d.values, encodeShards(job.Source.Shards)), encodeChecks(job.Checks))
 	d.markDrawn()
 	return d
 }
@@ -44,7 +44,7 @@ func (d *jobDraft) markDrawn() {
 // readDraft lays a posted form over the job that it was opened with.
 func readDraft(opened models.Job, posted url.Values, driver *spec.Driver) *jobDraft {
 	d, saved := openDraft(opened), opened.Spec
-	d.values, d.posted = overlay(d.values, posted), posted
+	d.values, d.posted = withCheckRows(overlay(d.values, posted), posted), posted
 	var columnsErr, scheduleErr error
 	fieldsErr := decodeForm(posted, &d.job)
 	shardsErr := decodeShards(posted, &d.job.Source, driver)
@@ -64,7 +64,7 @@ func readDraft(opened models.Job, posted url.Values, driver *spec.Driver) *jobDr
 	if d.job.Mode == spec.SQL {
 		columnsErr = nil
 	}
-	d.err = allProblems(fieldsErr, shardsErr, columnsErr, scheduleErr)
+	d.err = allProblems(fieldsErr, shardsErr, columnsErr, scheduleErr, decodeChecks(posted, &d.job.Checks))
 	return d
 }
 

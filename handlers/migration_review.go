@@ -27,6 +27,7 @@ func (w wizard) targetValues() url.Values {
 	definition.Source = spec.MigrationSource{Computed: definition.Source.Computed, Charsets: definition.Source.Charsets}
 	definition.Deletes, definition.Paused = "", false
 	values := overlay(encodeForm(definition), views.ScheduleValues(definition.Schedule))
+	values = overlay(values, encodeChecks(definition.Checks))
 	for table, override := range definition.Overrides {
 		if override.Target.Table != "" {
 			values.Set(views.RenamedField+table, override.Target.Table)
@@ -61,7 +62,8 @@ func (w wizard) submitTargets() (string, error) {
 		formErr := decodeForm(w.Request.PostForm, definition)
 		schedule, scheduleErr := decodeSchedule(w.Request.PostForm)
 		definition.Schedule = schedule
-		return allProblems(formErr, categoryErr, scheduleErr, w.renameTargets(definition), definition.Validate())
+		checksErr := decodeChecks(w.Request.PostForm, &definition.Checks)
+		return allProblems(formErr, checksErr, categoryErr, scheduleErr, w.renameTargets(definition), definition.Validate())
 	})
 	if err != nil || w.do() != "next" {
 		return "", err

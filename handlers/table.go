@@ -15,7 +15,17 @@ func ofTable(handle func(request, app.TableDetail) error) func(request) error {
 	return about(func(r request) (app.TableDetail, error) { return r.app.Catalog().Get(r.ctx(), r.Param("name")) }, handle)
 }
 
-func (r request) tablePage(table app.TableDetail) error { return r.render(views.TablePage(table)) }
+func (r request) tablePage(table app.TableDetail) error {
+	var checks []app.CheckHistory
+	for _, lineage := range table.Lineage {
+		own, err := r.app.Days().Checks(r.ctx(), lineage.Job)
+		if err != nil {
+			return err
+		}
+		checks = append(checks, own...)
+	}
+	return r.render(views.TablePage(table, checks))
+}
 
 func (r request) tablePartitionsPage(table app.TableDetail) error {
 	partitions, err := r.app.Catalog().Partitions(r.ctx(), table.FullName(), r.listQuery())

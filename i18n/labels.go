@@ -33,6 +33,7 @@ var labels = map[Form]map[string]Format{
 		"after":              "Run after these jobs",
 		"owner":              "Owner",
 		"priority":           "Priority",
+		"checks":             "Quality checks",
 		"retries":            "Retries",
 		"timeout":            "Time limit",
 		"deadline":           "Deadline",

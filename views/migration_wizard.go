@@ -195,7 +195,7 @@ func stepOf(path string) int {
 		return 0
 	case has("source.") && !has("source.computed"):
 		return 1
-	case has("source.computed", "target.", "name", "schedule", "deadline", "partition_by", "parallelism", "rate_limit", "retries", "timeout", "max_reject", "overlap", "reread_days", "after"):
+	case has("source.computed", "target.", "name", "schedule", "deadline", "partition_by", "parallelism", "rate_limit", "retries", "timeout", "max_reject", "overlap", "reread_days", "checks", "after"):
 		return 3
 	}
 	return 2

@@ -72,6 +72,7 @@ func (e *executor) run(ctx context.Context, job spec.Job) execRun {
 		e.cli.say("Running %s for business date %s.", job.Name, run.BusinessDate)
 		run.Result, err = e.runLocked(ctx, request)
 	}
+	e.cli.describeFoundRows(run.Result)
 	switch {
 	case err == nil:
 		e.cli.describeResult(*run.Result)

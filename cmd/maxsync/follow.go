@@ -82,6 +82,7 @@ func (c *cli) await(ctx context.Context, server *client, run api.Run) (api.Run, 
 	if err != nil {
 		return run, err
 	}
+	c.describeFoundRows(run.Result)
 	if run.Result != nil && (run.Status == models.Succeeded || run.Result.Verification != nil) {
 		c.describeResult(*run.Result)
 	}

@@ -134,10 +134,15 @@ func (c *cli) tablePreview() *cobra.Command {
 	})
 }
 
-// describeRows writes NULL bare and quotes any text that could be taken for it, or for nothing.
 func (c *cli) describeRows(rows app.Rows) {
-	lines := [][]string{plan.ColumnNames(rows.Columns)}
-	for _, row := range rows.Items {
+	c.grid(plan.ColumnNames(rows.Columns), rows.Items)
+	c.say("%d of %d {row|rows}", len(rows.Items), rows.Total)
+}
+
+// grid writes NULL bare and quotes any text that could be taken for it, or for nothing.
+func (c *cli) grid(columns []string, rows [][]*string) {
+	lines := [][]string{columns}
+	for _, row := range rows {
 		cells := make([]string, len(row))
 		for i, cell := range row {
 			if cells[i] = "NULL"; cell != nil && (*cell == "" || *cell == "NULL") {
@@ -149,7 +154,6 @@ func (c *cli) describeRows(rows app.Rows) {
 		lines = append(lines, cells)
 	}
 	c.align(lines)
-	c.say("%d of %d {row|rows}", len(rows.Items), rows.Total)
 }
 
 func (c *cli) tableDownload() *cobra.Command {

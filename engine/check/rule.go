@@ -124,14 +124,12 @@ func errType(c column) error {
 	return fault.New(fault.Invalid, "%s is of type %s, which this kind of check cannot judge.", c.Name, c.Type)
 }
 
-// idOf leaves out what does not bear on the wrong rows, so that a chart goes on when a name or a limit changes.
+// idOf leaves out the name, so that a check's history goes on when that changes.
 func idOf(check spec.Check) string {
-	kind := check.Kind()
-	check.Name, check.Warn, check.FreshWithin, check.Days = "", false, 0, 0
-	check.MinRows, check.MaxShrinkPercent, check.MaxChangePercent = 0, nil, nil
+	check.Name, check.Warn = "", false
 	hash := fnv.New64a()
 	_ = json.NewEncoder(hash).Encode(check)
-	return string(kind) + "-" + strconv.FormatUint(hash.Sum64(), 36)
+	return string(check.Kind()) + "-" + strconv.FormatUint(hash.Sum64(), 36)
 }
 
 // Title says what a check demands.

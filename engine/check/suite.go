@@ -233,6 +233,16 @@ func total(counts map[string]int64) (rows int64) {
 	return rows
 }
 
+// List names a job's checks as their results do.
+func List(job spec.Job) (listed []report.CheckResult) {
+	for _, declared := range job.Checks {
+		for _, check := range split(declared) {
+			listed = append(listed, report.CheckResult{ID: idOf(check), Kind: check.Kind(), Title: Title(check)})
+		}
+	}
+	return listed
+}
+
 // split gives each column of a not-null check its own result.
 func split(check spec.Check) (checks []spec.Check) {
 	if len(check.NotNull) < 2 {

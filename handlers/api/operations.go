@@ -29,6 +29,9 @@ func init() {
 	handle("GET /jobs/:name/volumes", "listVolumes", "A job's rows and time by business date, with unusual days marked", func(c call, in app.DateRange) (List[app.DayVolume], error) {
 		return listOf(c.Days().Volumes(c, c.name, in))
 	})
+	handle("GET /jobs/:name/checks", "listChecks", "How each of a job's checks came out, by business date", func(c call, _ none) (List[app.CheckHistory], error) {
+		return listOf(c.Days().Checks(c, c.name))
+	})
 	handle("GET /workers", "listWorkers", "List the processes that execute runs", func(c call, _ none) (List[app.Worker], error) {
 		return listOf(c.Workers(c))
 	})

@@ -120,6 +120,7 @@ func (p *Plan) Check() error {
 	}
 	p.problems.Include("", p.CheckRules())
 	p.checkOverrides()
+	p.checkChecks()
 	if p.NeedsDeletes() {
 		p.problems.Include("deletes", spec.ErrDeletesUndecided())
 	}

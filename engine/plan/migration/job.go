@@ -40,6 +40,7 @@ func (t *Table) makeJob(override, previous spec.Override) {
 		t.Problem = t.strayProblem()
 	}
 	t.dropUnusedShared(own)
+	t.fitChecks(own)
 	if !t.Failing() {
 		t.Problem = t.computedProblem()
 	}
