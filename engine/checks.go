@@ -62,7 +62,7 @@ func (c checker) mark(ctx context.Context, table plan.TargetTable) (string, erro
 	}
 	stamps, err := c.target.Stamps(ctx, table)
 	partition, _ := c.Job.PartitionAt(c.ScheduledAt)
-	return load.InputID(stamps, partition, c.state.Target.ID, c.journal().Last, c.ScheduledAt.Location().String()), err
+	return load.InputID(stamps, partition, c.Job.Deletes, c.state.Target.ID, c.journal().Last, c.ScheduledAt.Location().String()), err
 }
 
 func (c checker) gate(ctx context.Context, write check.Write) (err error) {
@@ -109,12 +109,19 @@ func (c checker) gateArrivals(ctx context.Context, before, arrivals map[string]i
 }
 
 // gateMerge comes before a comparison's changes are published. Its index has them by then.
-func (c checker) gateMerge(ctx context.Context, found *compare.Comparison) error {
+func (c checker) gateMerge(ctx context.Context, found *compare.Comparison, read Counts) error {
 	selection, isFirst := found.Selection, len(found.Run.Held) == 0
 	leavesLoaded := selection.Behind || selection.Corrects != plan.Window{} || len(c.plan.Key) == 0
 	write := check.Write{Before: map[string]int64{}, After: map[string]int64{}, Whole: selection.Full, Verbatim: isFirst || !leavesLoaded}
 	maps.Copy(write.Before, found.Run.Held)
 	maps.Copy(write.After, found.Index.Rows)
+	if c.mode.Marks {
+		// The index counts marked rows too, which the checks leave out. The others are just those that a full read has met.
+		write.Before, write.After, write.Whole = nil, nil, selection.Full && read.Rejected == 0 && !c.Job.FiltersByDate()
+		if write.Whole {
+			write.After = map[string]int64{"": read.Read}
+		}
+	}
 	return c.gate(ctx, write)
 }
 

@@ -335,7 +335,7 @@ func (m *merger) publish(ctx context.Context, current *load.Load) error {
 	// A run that reads little has its rejected rows weighed against the table.
 	err := cmp.Or(m.reader.CheckRejectShare(Counts{Read: max(current.Counts.Read, before), Rejected: current.Counts.Rejected}), checkPeriods(len(m.index.Rows)))
 	if err == nil {
-		err = checker{m.run}.gateMerge(ctx, c)
+		err = checker{m.run}.gateMerge(ctx, c, current.Counts)
 	}
 	// A source that is empty by mistake does not name each of its rows as deleted.
 	if err == nil && (after == 0 || c.HasMarkedAll(current.Counts.Read)) && !c.Selection.ByKey {

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/maxsync/maxsync/engine/maxcompute"
+	"github.com/maxsync/maxsync/engine/mode"
 	"github.com/maxsync/maxsync/engine/plan"
 	"github.com/maxsync/maxsync/engine/publish"
 	"github.com/maxsync/maxsync/engine/report"
@@ -183,6 +184,9 @@ func names(columns []column) string {
 func (q *query) from(conditions ...string) string {
 	for _, level := range q.partition {
 		conditions = append(conditions, plan.Name(level.Column)+" = "+plan.Literal(level.Value))
+	}
+	if mode.Of(q.Job).Marks && q.Table.ColumnIndex(plan.DeletedAt) >= 0 {
+		conditions = append(conditions, plan.Name(plan.DeletedAt)+" IS NULL")
 	}
 	if len(conditions) == 0 {
 		return plan.Name(q.Table.Name)

@@ -77,7 +77,10 @@ func New(subject Subject, memory *Memory) (*Suite, error) {
 	var problems fault.Fields
 	var err error
 	s.partition, err = s.Job.PartitionAt(s.ScheduledAt)
-	problems.Include("target.partition", err)
+	if problems.Include("target.partition", err); s.Plan != nil {
+		// Of a history, that is the current versions.
+		s.partition = s.Plan.Partition
+	}
 	for at, declared := range s.Job.Checks {
 		for _, check := range split(declared) {
 			made, err := s.newRule(check)

@@ -54,6 +54,9 @@ func (h *history) drawJob() {
 	if h.source.key != noKey && h.mayFollowLog(job) && h.chance(50) {
 		job.Changes = spec.Binlog
 	}
+	if h.chance(35) {
+		h.drawChecks(&job)
+	}
 	h.job, h.greenJob = cloneJob(job), cloneJob(job)
 	h.insertsOnly = job.Mode == spec.Append || job.Mode == spec.Window
 	h.say("job: %s", describe(job))
@@ -205,6 +208,7 @@ var edits = map[string]func(h *history, job *spec.Job){
 	"deadline":    func(_ *history, job *spec.Job) { toggle(&job.Deadline, spec.Duration(time.Hour)) },
 	"latency":     func(_ *history, job *spec.Job) { toggle(&job.Latency, spec.Duration(time.Hour)) },
 	"changes":     func(_ *history, job *spec.Job) { toggle(&job.Changes, spec.Binlog) },
+	"checks":      (*history).drawChecks,
 	"category":    func(_ *history, job *spec.Job) { toggle(&job.Category, "Shop") },
 
 	"source.connection": func(h *history, job *spec.Job) {
@@ -380,7 +384,7 @@ func TestEveryFieldOfAJobHasAnEdit(t *testing.T) {
 	var paths []string
 	var walk func(path string, field reflect.Type)
 	walk = func(path string, field reflect.Type) {
-		if field.Kind() == reflect.Slice && path != "source.shards" {
+		if field.Kind() == reflect.Slice && path != "source.shards" && path != "checks" {
 			field = field.Elem()
 		}
 		if field.Kind() != reflect.Struct {

@@ -203,6 +203,8 @@ func (h *history) runAndAnswer(request engine.Request) {
 		switch {
 		case err == nil:
 			return
+		case failedCheck(err) || misfitCheck(err):
+			h.answerCheck(&request, err)
 		case h.crashed:
 			if h.chance(50) {
 				return

@@ -23,6 +23,10 @@ func (r *run) judge(err error) {
 	switch {
 	case r.crashed:
 		r.judgeCrash(found)
+	case r.failedAfterWrite():
+		r.judgeChecks(found)
+		r.crashed = true
+		r.judgeCrash(found)
 	case err != nil:
 		r.judgeRefusal(err)
 		t.rows = r.expect(t.starts(), found, "a run that failed changed the target")
@@ -31,6 +35,7 @@ func (r *run) judge(err error) {
 		r.judgeVerified(found)
 	default:
 		r.judgeSuccess(found)
+		r.judgeChecks(found)
 	}
 	t.shape = r.shape
 	r.remember(err)
@@ -162,7 +167,7 @@ func (r *run) judgeCrash(found rows) {
 func (r *run) judgeRefusal(err error) {
 	problem := fault.From(err)
 	switch {
-	case r.peerIsDown && problem.Kind == fault.Network:
+	case r.peerIsDown && problem.Kind == fault.Network, misfitCheck(err), failedCheck(err) && r.mayStopWrite():
 	case problem.Kind == fault.Internal || fault.MayPass(err) || strings.Contains(err.Error(), "ODPS-"):
 		r.fail("the run failed for a reason that no person can act on: %v", err)
 	case problem.Kind == fault.Consent && r.agreed(problem.Code) && r.asked == problem.Code && r.unchangedSinceRun:

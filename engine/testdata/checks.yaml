@@ -231,3 +231,19 @@ a SQL job's checks share one instance, and its SELECT is kept:
     fails: 1 row is wrong
     says: [MaxCompute refused its SELECT]
     checks: [warned 0, passed 0, failed 1]
+
+only current versions and rows that are not marked are checked:
+  - mysql: CREATE TABLE t (id INT PRIMARY KEY, no INT); INSERT INTO t VALUES (1, 1), (2, 2), (3, NULL)
+    job: {mode: history}
+    date: "20240301"
+  - mysql: UPDATE t SET no = id
+    job: {checks: [{not_null: no}, {unique: no}, {unique: [id, start_date]}, {max_shrink_percent: 50}]}
+    date: "20240302"
+    checks: [passed 0, passed 0, passed 0, passed 3]
+  - mysql: UPDATE t SET no = NULL WHERE id = 3
+    job: {mode: merge, deletes: mark, target: {table: ods_marked}, checks: [{not_null: no, warn: true}, {max_shrink_percent: 40}]}
+    checks: [warned 1, passed 3]
+  - mysql: DELETE FROM t WHERE id = 3
+    checks: [passed 0, passed 2]
+  - mysql: DELETE FROM t WHERE id = 2
+    fails: It has 1 row, against 2 before

@@ -64,7 +64,6 @@
 "One on each line. NULL is always allowed.": "每行一个。NULL 始终允许。"
 "Only warn": "仅警告（弱规则）"
 "Only warned": "警告"
-"Passed": "通过"
 "Quality checks": "质量规则"
 "Result of statement %s": "第 %s 条语句的结果"
 "Run despite the checks": "忽略质量规则并运行"
