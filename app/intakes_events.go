@@ -124,7 +124,7 @@ func (s Intakes) Rejected(ctx context.Context, jobName string) (write func(io.Wr
 	job, err := models.JobByName(s.app.db.Read(ctx), jobName)
 	if err != nil {
 		return nil, err
-	} else if job.Source == nil || !job.Source.Type.Driver().Events {
+	} else if !job.LoadsEvents() {
 		return nil, fault.New(fault.NotFound, "%s does not load events.", job.Name)
 	}
 	saved, spool, err := s.open(ctx, models.Editor, job.Source.Name)

@@ -145,7 +145,7 @@ func streamsOn(tx *gorm.DB, connectionID int64) (map[int64]models.Stream, error)
 
 // noteJob has the spools looked at as soon as a job on an intake is saved.
 func (s Intakes) noteJob(tx *gorm.DB, job models.Job) error {
-	if job.Source == nil || !job.Source.Type.Driver().Events {
+	if !job.LoadsEvents() {
 		return nil
 	}
 	return s.app.runner.Later(tx, watchSpools, "", 0)

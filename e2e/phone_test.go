@@ -3,6 +3,7 @@ package e2e
 import (
 	"fmt"
 	"maps"
+	"net/http"
 	"net/url"
 	"os"
 	"regexp"
@@ -35,6 +36,7 @@ var (
 	longCategory                        = long("category", 100) + "/" + long("child", 100)
 	longMigration, longLogin, longLabel = long("migration", 100), long("login", 100), long("label", 100)
 	longStream                          = long("stream", 200)
+	longIntake, longTag                 = long("intake", 200), long("tag", 200)
 	longFile                            = long("file", 196) + ".csv"
 )
 
@@ -55,6 +57,8 @@ func longNamedSite(t *testing.T) (*site, *strings.Replacer) {
 	shop, project := s.shop.Connection(zone), s.project.Connection()
 	shop.Name, project.Name = longSource, longProject
 	must[app.Applied](t)(s.App.Files().Apply(s.operator, spec.File{Connections: []spec.Connection{shop, project}}))
+	s.apply("connections: [{name: " + longIntake + ", type: intake, password: the-phones-own-secret}]")
+	require.Equal(t, http.StatusOK, s.push(t, longIntake, longTag, "the-phones-own-secret", long("event", 300)))
 	s.addFolder(longFolder)(longFile, "id,"+long("header", 128)+"\n1,a\n")
 	person := must[models.Person](t)(s.App.People().Ensure(s.operator, longLogin, longLabel, models.Admin))
 	s.operator = app.WithPerson(t.Context(), person)
@@ -110,7 +114,7 @@ var phonePages = map[string][]string{
 	"/admin/alerts": nil, "/admin/alerts/:id": {"/admin/alerts/CHANNEL"}, "/new/alert": {"/new/alert?kind=email"},
 
 	"/connections": nil, "/new/connection": {"/new/connection?type=mysql"},
-	"/connections/:name":        {"/connections/" + longSource, "/connections/" + longProject, "/connections/" + longFolder},
+	"/connections/:name":        {"/connections/" + longSource, "/connections/" + longProject, "/connections/" + longFolder, "/connections/" + longIntake},
 	"/connections/:name/edit":   {"/connections/" + longSource + "/edit"},
 	"/connections/:name/doctor": {"/connections/" + longProject + "/doctor"},
 

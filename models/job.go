@@ -90,6 +90,9 @@ func (j Job) Zone() *time.Location {
 // LoadsUploads reports whether a job, whose source is loaded, only holds the runs of uploaded files.
 func (j Job) LoadsUploads() bool { return j.Source != nil && j.Source.Type.Driver().Uploads }
 
+// LoadsEvents reports whether a job, whose source is loaded, reads an intake.
+func (j Job) LoadsEvents() bool { return j.Source != nil && j.Source.Type.Driver().Events }
+
 // TargetKey names a table in the same way through whichever connection it is reached. It is empty if table is.
 func TargetKey(target spec.Connection, table string) string {
 	if table == "" {

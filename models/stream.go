@@ -10,9 +10,7 @@ import (
 )
 
 // Streams reports whether a job, whose source is loaded, runs whenever changes are waiting for it.
-func (j Job) Streams() bool {
-	return j.Spec.Changes != "" || j.Source != nil && j.Source.Type.Driver().Events
-}
+func (j Job) Streams() bool { return j.Spec.Changes != "" || j.LoadsEvents() }
 
 // Stream is how far a job that Streams has got. Only the runner writes it. To pause it, pause its job.
 type Stream struct {

@@ -113,7 +113,7 @@ func (a *attempt) doubtFiles(tx *gorm.DB, restored time.Time) error {
 	if agreed, err := exists(since); agreed || err != nil {
 		return err
 	}
-	if a.job.Source.Type.Driver().Events {
+	if a.job.LoadsEvents() {
 		return fault.New(fault.Consent, "MaxSync was restored from a backup, so it does not know which of the spool's events this job has added since then.").
 			WithFix("Agree to load all that the spool holds. Any of its events that this job has loaded since the backup are added again.").WithCode(AfterRestore)
 	}

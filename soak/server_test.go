@@ -29,6 +29,8 @@ import (
 type server struct {
 	t                       *testing.T
 	binary, dir, url, token string
+	// forward is the address of the Forward protocol.
+	forward string
 	// ownDisk is set if dir is a small file system of its own.
 	ownDisk bool
 	process *exec.Cmd
@@ -63,16 +65,23 @@ func (s *server) makeToken() {
 }
 
 func (s *server) start(address string) (url string, err error) {
-	s.process = exec.Command(s.binary, "serve", "--data", s.dir, "--listen", address, "--json")
+	s.process = exec.Command(s.binary, "serve", "--data", s.dir, "--listen", address, "--json",
+		"--forward-listen", cmp.Or(s.forward, "127.0.0.1:0"))
 	s.process.Stderr, s.started = &s.log, time.Now()
 	stdout, err := s.process.StdoutPipe()
 	if err = cmp.Or(err, s.process.Start()); err != nil {
 		return "", err
 	}
-	var started struct{ URL string }
+	var started struct {
+		URL     string
+		Forward string `json:"forward_address"`
+	}
 	line, _ := bufio.NewReader(stdout).ReadBytes('\n')
 	if err := json.Unmarshal(line, &started); err != nil || started.URL == "" {
 		return "", fmt.Errorf("the server did not start: %s%s", line, s.log.String())
+	}
+	if s.forward == "" {
+		s.forward = started.Forward
 	}
 	return started.URL, nil
 }

@@ -52,6 +52,8 @@ jobs:
    target: {connection: warehouse, table: appended}}
 - {name: keyed, mode: window, created: made, source: {connection: shop, table: events}, target: {connection: warehouse, table: keyed}}
 - {name: keyless, mode: window, created: made, source: {connection: shop, table: clicks}, target: {connection: warehouse, table: keyless}}
+- {name: pushed, mode: append, created: at, latency: 1m, source: {connection: logs, table: "soak.*", columns: [id]},
+   target: {connection: warehouse, table: pushed}}
 - {name: totals, mode: sql, retries: 0, after: [daily, appended], target: {connection: warehouse},
    sql: "INSERT OVERWRITE TABLE totals PARTITION (pt = '${bizdate}') SELECT COUNT(*) FROM daily WHERE pt = '${bizdate}'"}
 - {name: marks, mode: sql, retries: 0, target: {connection: warehouse}, sql: "INSERT INTO marks VALUES ('${bizdate}')"}
@@ -65,6 +67,7 @@ type soak struct {
 	proxy   *faultproxy.HTTP
 	jobs    []spec.Job
 	faults  *injector
+	senders *senders
 	// ahead is how far the project's clock is ahead of the real one.
 	ahead atomic.Int64
 	// calm is held while a mishap lasts, and while the source is read for a check.
@@ -85,6 +88,8 @@ func TestSoak(t *testing.T) {
 	began, s := time.Now(), start(t)
 	stopWriting := s.shop.keepChanging()
 	defer stopWriting()
+	stopSending := s.senders.keepSending()
+	defer stopSending()
 	s.faults.begin()
 	defer s.faults.end()
 	for s.faults.total() < *wantedFaults/2 || !s.faults.hasDealt(kill) {
@@ -96,6 +101,7 @@ func TestSoak(t *testing.T) {
 	}
 	s.faults.end()
 	stopWriting()
+	stopSending()
 	s.round()
 	s.measure()
 
@@ -116,7 +122,8 @@ func start(t *testing.T) *soak {
 	require.NoError(t, err)
 	var warehouse spec.Connection
 	s.proxy, warehouse = s.project.Proxy(t)
-	file.Connections, s.jobs = []spec.Connection{s.shop.connection(), warehouse}, file.Jobs
+	file.Connections, s.jobs = []spec.Connection{s.shop.connection(), warehouse, intakeConnection}, file.Jobs
+	s.senders = &senders{server: s.server}
 	require.NoError(t, s.server.post("/apply", file))
 	s.faults = newInjector(s)
 	return s
@@ -127,7 +134,7 @@ func (s *soak) round() {
 	s.calm.Lock()
 	date := s.shop.closeDay()
 	s.want.addDay(s.shop, date)
-	before := s.shop.orders()
+	before, acknowledged := s.shop.orders(), s.senders.acknowledged()
 	s.calm.Unlock()
 
 	for runs := s.server.runs(date); !s.attend(date, runs); runs = s.server.runs(date) {
@@ -139,6 +146,7 @@ func (s *soak) round() {
 	defer s.calm.Unlock()
 	s.checkOrders(before, s.shop.orders())
 	s.checkDays()
+	s.checkPushed(acknowledged)
 	s.rounds++
 	s.t.Logf("%s is right after %.1f s, and %d faults so far", date, time.Since(began).Seconds(), s.faults.total())
 }
@@ -194,6 +202,7 @@ func describe(runs []api.Run) (text string) {
 }
 
 func (s *soak) checkNothingIsLeft() {
+	s.awaitEmptySpool()
 	for _, run := range s.server.runs("") {
 		require.True(s.t, run.Status.Finished(), describe([]api.Run{run}))
 	}

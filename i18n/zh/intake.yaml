@@ -113,3 +113,4 @@
 "make a new secret, which shuts out the senders that have the old one": "生成新密钥，使用旧密钥的发送方将被拒绝"
 "show configurations for curl, Fluentd and Fluent Bit": "显示 curl、Fluentd 和 Fluent Bit 的配置"
 "Look after the connections that logs are pushed to": "管理接收推送日志的数据源"
+"Pushed events, within %s": "推送的日志，%s 内同步"
