@@ -50,7 +50,8 @@ func (q *selection) recodings() (all []*recoding, err error) {
 		}
 		if charset != "" {
 			problem := i18n.New("The stored bytes are not %s text. They may have been cut short, or be in another charset.", charset)
-			all = append(all, &recoding{Recoder: source.NewRecoder(charset), at: at, rejection: &source.Origin{Column: c.Name, Problem: problem}})
+			rejection := &source.Origin{Column: c.Name, Problem: problem}
+			all = append(all, &recoding{Recoder: source.NewRecoder(charset), at: at, rejection: rejection})
 		}
 	}
 	return all, nil

@@ -48,7 +48,8 @@ func isCut(err error) bool {
 		return false
 	}
 	_, onSocket := errors.AsType[*net.OpError](err)
-	return onSocket || isAny(err, gomysql.ErrInvalidConn, driver.ErrBadConn, gomysql.ErrMalformPkt, gomysql.ErrPktSync, gomysql.ErrPktSyncMul)
+	return onSocket ||
+		isAny(err, gomysql.ErrInvalidConn, driver.ErrBadConn, gomysql.ErrMalformPkt, gomysql.ErrPktSync, gomysql.ErrPktSyncMul)
 }
 
 func isAny(err error, targets ...error) bool {

@@ -13,6 +13,7 @@ import (
 
 	"github.com/maxsync/maxsync/engine/source"
 	"github.com/maxsync/maxsync/fault"
+	"github.com/maxsync/maxsync/i18n"
 )
 
 // A cell is stored as its tag, a number in 8 bytes, and for the last three tags that many bytes.
@@ -28,7 +29,13 @@ const (
 	tagOrigin
 )
 
-// Rows keeps a source's rows until they are wanted. It is for one goroutine.
+// rejection is all that a database's row has of an Origin.
+type rejection struct {
+	Column  string
+	Problem i18n.Text
+}
+
+// Rows keeps a database's rows until they are wanted. It is for one goroutine.
 type Rows struct {
 	dir     string
 	spool   Spool
@@ -92,7 +99,7 @@ func appendCell(dst []byte, cell any) ([]byte, error) {
 		text, err := v.MarshalBinary()
 		return append(head(tagTime, uint64(len(text))), text...), err
 	case *source.Origin:
-		text, err := json.Marshal(v)
+		text, err := json.Marshal(rejection{v.Column, v.Problem})
 		return append(head(tagOrigin, uint64(len(text))), text...), err
 	}
 	return dst, fmt.Errorf("a row holds a %T", cell)
@@ -161,8 +168,9 @@ func (r *rowReader) readCell() error {
 		err = errors.Join(err, at.UnmarshalBinary(text))
 		cell = at
 	case tagOrigin:
-		origin := &source.Origin{}
-		cell, err = origin, errors.Join(err, json.Unmarshal(text, origin))
+		var stored rejection
+		err = errors.Join(err, json.Unmarshal(text, &stored))
+		cell = &source.Origin{Column: stored.Column, Problem: stored.Problem}
 	}
 	r.row = append(r.row, cell)
 	return err
