@@ -1,4 +1,7 @@
 # The demo applies this once, and runs the jobs in this order.
+connections:
+  - {name: sample-site, type: intake, protect: ["*_token"]}
+
 jobs:
   - name: sample-products
     description: A full copy. 全量同步。
@@ -54,6 +57,16 @@ jobs:
     deletes: keep
     schedule: "0 2 * * *"
     category: Sample shop/Orders
+
+  - name: sample-clicks
+    description: Page views that the site pushes, loaded every minute. 网站推送的访问日志，每分钟实时同步一次。
+    source: {connection: sample-site, table: web.click}
+    target: {connection: sandbox, table: sample_clicks}
+    mode: append
+    created: _event_time_
+    partition_by: {period: hour}
+    latency: 1m
+    category: Sample shop/Logs
 
   - name: sample-daily-sales
     description: SQL that runs after orders and users. 在订单和用户同步之后运行的 SQL。

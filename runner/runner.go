@@ -42,7 +42,7 @@ type Runner struct {
 	LoanPatience time.Duration
 	// Grace is how long Stop lets runs finish before it interrupts them.
 	Grace time.Duration
-	// Latency, if it is set, stands for every job's. Only tests and the demo set it.
+	// Latency, if it is set, stands for every job's. Only tests set it.
 	Latency time.Duration
 	// KeepLogs is how long a finished run's log, statements and rejected rows are kept.
 	KeepLogs time.Duration

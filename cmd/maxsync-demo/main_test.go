@@ -93,7 +93,7 @@ func call[Reply any](p *process, method, path string, request any) (reply Reply)
 	return reply
 }
 
-func (p *process) runs() []api.Run { return call[app.Page[api.Run]](p, "GET", "/runs", nil).Items }
+func (p *process) runs() []api.Run { return call[app.Page[api.Run]](p, "GET", "/runs?task=sync", nil).Items }
 
 // succeeds waits for a run, which must have nothing to remark on.
 func (p *process) succeeds(run api.Run) api.Run {
@@ -133,11 +133,15 @@ func TestEveryExampleRunsAndOutlivesKillsAndTakenPorts(t *testing.T) {
 	examples, err := demo.Examples()
 	require.NoError(t, err)
 	runs := p.runs()
-	require.Len(t, runs, len(examples.Jobs)+1, "the jobs and the upload")
+	require.Len(t, runs, len(examples.Jobs), "the jobs but for the stream, and the upload")
 	for _, run := range runs {
 		p.succeeds(run)
 	}
 	checkExampleRows(t, p)
+	require.Eventually(t, func() bool {
+		return call[app.Stream](p, "GET", "/jobs/sample-clicks/stream", nil).LoadedThrough != nil
+	}, 2*time.Minute, 100*time.Millisecond)
+	require.NotEqual(t, "0", p.ask("SELECT COUNT(*) FROM sample_clicks WHERE page LIKE '/%'"))
 	for _, job := range []string{"sample-products", "sample-payments", "sample-users", "sample-orders"} {
 		p.run(job, app.RunRequest{Task: "verify"})
 	}

@@ -101,6 +101,9 @@ func (r *running) ready(ctx context.Context, server *web.Server) error {
 			return err
 		}
 	}
+	if !r.Discard {
+		go demo.SendClicks(ctx, server.URL, r.token)
+	}
 	link, err := server.SignInLink(ctx, admin)
 	if err != nil {
 		return err
@@ -126,6 +129,10 @@ func (r *running) addExamples(ctx context.Context, console *app.App) error {
 		return err
 	}
 	for _, job := range examples.Jobs {
+		if job.Latency != 0 {
+			// A stream starts by itself.
+			continue
+		}
 		// After a start that was cut short, an append is refused because it has run already.
 		if _, err := console.Runs().Start(ctx, job.Name, app.RunRequest{}); err != nil && !fault.Is(err, fault.Consent) {
 			return err
