@@ -1,4 +1,4 @@
-"%s did not answer as a %s server does.": "%s 的响应不像 %s 服务器。"
+"%s did not answer as %s does.": "%s 的响应不像 %s。"
 "%s has no database named %s.": "%s 中没有名为 %s 的数据库。"
 "%s has reached a limit on connections or queries.": "%s 的连接数或查询数已达上限。"
 "%s holds bytes that are not text in the database's encoding.": "%s 中有不符合数据库编码的字节。"

@@ -18,6 +18,7 @@ import (
 	"github.com/maxsync/maxsync/i18n"
 	"github.com/maxsync/maxsync/internal/faultproxy"
 	"github.com/maxsync/maxsync/internal/pgtest"
+	"github.com/maxsync/maxsync/internal/sshtest"
 )
 
 func proxied(t *testing.T, db *pgtest.Database) (*faultproxy.TCP, spec.Connection) {
@@ -76,10 +77,13 @@ func TestAReadGoesOnAfterItsLastRow(t *testing.T) {
 	queryOf(t, s, "t") // a pooled session that has died costs no error
 }
 
+// The request to cancel must go through the bastion too.
 func TestACancelledReadEndsOnTheServer(t *testing.T) {
 	db := pgtest.NewDatabase(t)
 	db.Exec(t, "CREATE VIEW slow AS SELECT pg_sleep(600)::text AS x")
-	s := open(t, db.Connection(shanghai))
+	connection := db.Connection(shanghai)
+	connection.SSH = sshtest.New(t, connection.Host+":"+strconv.Itoa(connection.Port)).Settings
+	s := open(t, connection)
 	query := queryOf(t, s, "slow")
 	ctx, cancel := context.WithCancel(t.Context())
 	ended := make(chan error)

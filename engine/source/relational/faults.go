@@ -51,7 +51,7 @@ func (f Faults) unreachable(err error) *fault.Error {
 		return fault.New(fault.Invalid, "MaxSync and %s could not agree on TLS.", f.Address()).
 			WithFix("Ask the database's administrator to allow TLS 1.2 or later.")
 	}
-	return fault.New(fault.Network, "%s did not answer as a %s server does.", f.Address(), f.Product).
+	return fault.New(fault.Network, "%s did not answer as %s does.", f.Address(), f.Product).
 		WithFix("Check the port, and any proxy or firewall on the way.")
 }
 

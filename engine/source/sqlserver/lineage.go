@@ -26,10 +26,12 @@ type tracer struct {
 	*catalog
 	rules  policy.Rules
 	traced map[*relation][]flow
+	// combined holds the views whose reading is.
+	combined map[*relation]bool
 }
 
 func (c *catalog) newTracer(rules policy.Rules) *tracer {
-	return &tracer{catalog: c, rules: rules, traced: map[*relation][]flow{}}
+	return &tracer{catalog: c, rules: rules, traced: map[*relation][]flow{}, combined: map[*relation]bool{}}
 }
 
 // columnsOf returns the flow of each column of a relation. A column is not among its own origins.
@@ -45,7 +47,7 @@ func (t *tracer) columnsOf(r *relation) []flow {
 	var read reading
 	if r.View {
 		read = t.read(afterHeading(r.definition), r)
-		read.undefined = len(r.definition) == 0
+		read.undefined, t.combined[r] = len(r.definition) == 0, read.combined
 	}
 	for i, a := range r.attributes {
 		switch {
@@ -111,6 +113,8 @@ type reading struct {
 	all     flow
 	// undefined is set if the SELECT's text is unknown, and with it the views between it and the stored columns.
 	undefined bool
+	// combined is set if the SELECT, or a view that it reads, has a UNION or its like. A column then has several sources.
+	combined bool
 }
 
 // read takes each column that some words name, of each relation that they name. A star names every column.
@@ -130,6 +134,8 @@ func (t *tracer) read(words []word, self *relation) (found reading) {
 			}
 		}
 	}
+	found.combined = slices.ContainsFunc(words, func(w word) bool { return w.is("union", "intersect", "except") }) ||
+		slices.ContainsFunc(seen, func(r *relation) bool { return t.combined[r] })
 	found.all = withKeys(found.all.With(found.columns...), words)
 	found.all.Opaque = found.all.Opaque || unknownCall(withoutHints(words), true) != "" || t.namesElsewhere(words)
 	return found
@@ -190,7 +196,7 @@ func (t *tracer) stored(c storedColumn) flow {
 
 // result returns the flow of one column of a SELECT. One that is worked out may come from all that the SELECT reads.
 func (t *tracer) result(handedOn storedColumn, read reading) flow {
-	if handedOn.Column == "" {
+	if handedOn.Column == "" || read.combined {
 		return read.all.With(flow{Opaque: read.undefined})
 	}
 	found := t.stored(handedOn).With(flow{Opaque: read.undefined})

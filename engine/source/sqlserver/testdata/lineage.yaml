@@ -26,6 +26,16 @@ catalog:
     definition: CREATE VIEW stacked AS SELECT k AS id2, p AS q FROM renamed
     columns: [{name: id2, source_table: users, source_column: id, is_local: 1}, {name: q, source_table: users, source_column: phone, is_local: 1}]
     flows: [renamed.k users.id, renamed.p users.phone]
+  - name: unioned
+    type: V
+    definition: CREATE VIEW unioned AS SELECT id AS z FROM users UNION SELECT phone FROM users
+    columns: [{name: z, source_table: users, source_column: id, is_local: 1}]
+    flows: [users.id users.phone]
+  - name: over_union
+    type: V
+    definition: CREATE VIEW over_union AS SELECT z FROM unioned
+    columns: [{name: z, source_table: users, source_column: id, is_local: 1}]
+    flows: [unioned.z users.id users.phone]
   - {name: undefined, type: V, columns: [{name: a, source_table: users, source_column: id, is_local: 1}, {name: b}], flows: ["users.id ?", "?"]}
   - {name: calling, type: V, definition: CREATE VIEW calling AS SELECT dbo.f(id) AS x FROM users, columns: [{name: x}], flows: ["users.id ?"]}
   - {name: by_synonym, type: V, definition: CREATE VIEW by_synonym AS SELECT a + 1 AS x FROM elsewhere, columns: [{name: x}], flows: ["?"]}
