@@ -20,8 +20,8 @@ const erpTables = `
 	CREATE SCHEMA sales;
 	CREATE TABLE users (id uuid PRIMARY KEY, name text, phone text, zq_diary text, active boolean, profile jsonb);
 	COMMENT ON TABLE users IS '用户'; COMMENT ON COLUMN users.name IS '昵称';
-	INSERT INTO users SELECT md5(n::text)::uuid, '名' || n, '` + secretMarker + `', '` + secretMarker + `', n % 2 = 0, jsonb_build_object('n', n)
-		FROM generate_series(1, 30) n;
+	INSERT INTO users SELECT md5(n::text)::uuid, '名' || n, '` + secretMarker + `', '` + secretMarker + `', n % 2 = 0,
+		jsonb_build_object('n', n) FROM generate_series(1, 30) n;
 	CREATE TABLE sales.orders (id bigint PRIMARY KEY, amount numeric(12,2), zq_memo text, created_at timestamptz, updated_at timestamp);
 	INSERT INTO sales.orders SELECT n, n + 0.25, '` + secretMarker + `', to_timestamp(1710000000 + n), '2024-03-10 08:00:01'
 		FROM generate_series(1, 500) n;

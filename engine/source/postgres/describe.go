@@ -14,7 +14,8 @@ import (
 
 // Names implements relational.Server.
 func (s *server) Names(ctx context.Context, database string) ([]string, error) {
-	rows, err := s.in(database).ask(ctx, "SELECT n.nspname, c.relname, pg_table_is_visible(c.oid) AS visible"+fromClasses+isOwn+" AND "+isGranted)
+	const fields = "SELECT n.nspname, c.relname, pg_table_is_visible(c.oid) AS visible"
+	rows, err := s.in(database).ask(ctx, fields+fromClasses+chooseBy(""))
 	names := make([]string, len(rows))
 	for i, row := range rows {
 		names[i] = shortName(row)

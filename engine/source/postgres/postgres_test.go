@@ -178,7 +178,8 @@ func TestTheCatalog(t *testing.T) {
 	orders := byName["sales.Orders"]
 	require.Equal(t, []string{"订单", "备注"}, []string{orders.Comment, orders.Columns[2].Comment})
 	require.Equal(t, []string{"region", "id"}, orders.Key, "a unique index that may hold NULL is no key")
-	require.Equal(t, "[{Orders_note_key [note] true} {Orders_region_id_key [region id] true} {lowered [id] false}]", fmt.Sprint(orders.Indexes))
+	require.Equal(t, "[{Orders_note_key [note] true} {Orders_region_id_key [region id] true} {lowered [id] false}]",
+		fmt.Sprint(orders.Indexes))
 	require.Equal(t, []plan.Origin{{Table: "sales.Orders", Column: "id"}}, byName["v"].Columns[0].Origins)
 	require.True(t, byName["m"].View)
 	require.EqualValues(t, 500, byName["events"].Rows)
@@ -200,7 +201,8 @@ func TestShardsInTwoDatabasesShareOneConnection(t *testing.T) {
 	connection := first.Connection(shanghai)
 	connection.MaxConnections = 1
 	shards := []spec.TableName{{Table: "t"}, {Database: second.Name, Table: "t"}}
-	s, query, err := selectFrom(t, open(t, connection), spec.Source{Shards: shards, Where: "id > 0", Computed: map[string]string{"twice": "id * 2"}})
+	job := spec.Source{Shards: shards, Where: "id > 0", Computed: map[string]string{"twice": "id * 2"}}
+	s, query, err := selectFrom(t, open(t, connection), job)
 	require.NoError(t, err)
 	require.Equal(t, []string{"1|2", "2|4"}, sorted(sourcetest.SplitLines(t, s, query, 2)...))
 }

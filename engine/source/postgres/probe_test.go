@@ -82,11 +82,11 @@ func TestFaultsAreToldApart(t *testing.T) {
 		"another name": {func(c *spec.Connection) {
 			c.TLS, c.TLSCA, c.Host = spec.TLSVerifyIdentity, db.CA, "localhost"
 		}, "Encryption", "not trusted", fault.Invalid},
-		"wrong password":                     {func(c *spec.Connection) { c.Password += "x" }, "Login", "refused the user", fault.Login},
-		"the machine's password is not sent": {func(c *spec.Connection) { c.Password = "" }, "Login", "refused the user", fault.Login},
-		"missing database":                   {func(c *spec.Connection) { c.Database = "absent" }, "Database", "no database named", fault.NotFound},
-		"no CONNECT":                         {func(c *spec.Connection) { c.Database = other.Name }, "Database", "may not read", fault.Permission},
-		"no SELECT":                          {func(*spec.Connection) {}, "Permission", "may read no table", fault.Permission},
+		"wrong password":    {func(c *spec.Connection) { c.Password += "x" }, "Login", "refused the user", fault.Login},
+		"PGPASSWORD unsent": {func(c *spec.Connection) { c.Password = "" }, "Login", "refused the user", fault.Login},
+		"missing database":  {func(c *spec.Connection) { c.Database = "absent" }, "Database", "no database named", fault.NotFound},
+		"no CONNECT":        {func(c *spec.Connection) { c.Database = other.Name }, "Database", "may not read", fault.Permission},
+		"no SELECT":         {func(*spec.Connection) {}, "Permission", "may read no table", fault.Permission},
 	} {
 		t.Run(name, func(t *testing.T) {
 			connection := db.Connection("UTC")

@@ -20,7 +20,9 @@ import (
 const epoch = 946_684_800
 
 // binaryKinds are sent in binary, which spares both ends their digits. The rest are text already, and go on as they come.
-var binaryKinds = map[plan.SourceKind]int16{plan.Integer: 1, plan.Boolean: 1, plan.Float: 1, plan.Double: 1, plan.Binary: 1, plan.Instant: 1}
+var binaryKinds = map[plan.SourceKind]int16{
+	plan.Integer: 1, plan.Boolean: 1, plan.Float: 1, plan.Double: 1, plan.Binary: 1, plan.Instant: 1,
+}
 
 // Rows implements relational.Server.
 func (s *server) Rows(ctx context.Context, st relational.Statement, visit func(cells []any) error) error {

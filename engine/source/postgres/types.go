@@ -83,7 +83,9 @@ func (d database) describeTypes(ctx context.Context, wanted map[sqlType]bool) (m
 	if len(wanted) == 0 {
 		return shapes, nil
 	}
-	values := plan.JoinEach(slices.Collect(maps.Keys(wanted)), ", ", func(t sqlType) string { return fmt.Sprintf("(%d, %d)", t.id, t.modifier) })
+	values := plan.JoinEach(slices.Collect(maps.Keys(wanted)), ", ", func(t sqlType) string {
+		return fmt.Sprintf("(%d, %d)", t.id, t.modifier)
+	})
 	rows, err := d.ask(ctx, fmt.Sprintf(typesSQL, values))
 	for _, row := range rows {
 		base := sqlType{row.number("base"), row.number("base_modifier")}

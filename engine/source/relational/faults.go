@@ -80,7 +80,8 @@ func (f Faults) Denied(name spec.TableName, grant string) *fault.Error {
 
 // RowsHidden is for row-level security, under which a read would look complete and lack rows.
 func (f Faults) RowsHidden() *fault.Error {
-	return fault.New(fault.Permission, "Row-level security may hide rows from the user %s, so the copy would be incomplete.", f.Connection.User)
+	return fault.New(fault.Permission,
+		"Row-level security may hide rows from the user %s, so the copy would be incomplete.", f.Connection.User)
 }
 
 // Masked is for data masking, under which a read would look right and hold false values.
@@ -103,7 +104,8 @@ func (f Faults) Busy() *fault.Error {
 // Refused is for any other error that the server sent.
 func (f Faults) Refused() *fault.Error {
 	return fault.New(fault.Invalid, "%s refused the query.", f.Product).
-		WithFix("Check the filter (%s), if there is one, or show the server's words to the database's administrator.", i18n.Setting("source.where"))
+		WithFix("Check the filter (%s), if there is one, or show the server's words to the database's administrator.",
+			i18n.Setting("source.where"))
 }
 
 // Uncompiled gives a refusal of a person's SQL in the server's words. No row was read, so they can quote none.

@@ -24,7 +24,8 @@ const (
 const (
 	// A definition counts only if the user sees all of the database's objects, since it may name any of them.
 	relationsSQL = `SELECT o.object_id, ` + nameFields + `, RTRIM(o.type) AS type,
-  CASE WHEN HAS_PERMS_BY_NAME(QUOTENAME(DB_NAME()), 'DATABASE', 'VIEW DEFINITION') = 1 THEN OBJECT_DEFINITION(o.object_id) END AS definition,
+  CASE WHEN HAS_PERMS_BY_NAME(QUOTENAME(DB_NAME()), 'DATABASE', 'VIEW DEFINITION') = 1
+    THEN OBJECT_DEFINITION(o.object_id) END AS definition,
   (SELECT CAST(e.value AS nvarchar(4000)) FROM sys.extended_properties e
     WHERE e.class = 1 AND e.major_id = o.object_id AND e.minor_id = 0 AND e.name = 'MS_Description') AS comment,
   (SELECT SUM(p.rows) FROM sys.partitions p WHERE p.object_id = o.object_id AND p.index_id < 2) AS estimate,
@@ -39,7 +40,8 @@ FROM sys.objects o JOIN sys.columns c ON c.object_id = o.object_id
   LEFT JOIN sys.extended_properties e ON e.class = 1 AND e.major_id = c.object_id AND e.minor_id = c.column_id AND e.name = 'MS_Description'
 WHERE o.object_id IN (%s) ORDER BY c.object_id, c.column_id`
 	// resultFields describes a result. With the last argument 1, the server names the stored column that each field is.
-	resultFields = `c.name, c.is_nullable, ` + typeFields + `, c.error_number, c.error_message, c.source_schema, c.source_table, c.source_column,
+	resultFields = `c.name, c.is_nullable, ` + typeFields + `, c.error_number, c.error_message,
+  c.source_schema, c.source_table, c.source_column,
   CASE WHEN c.source_server IS NULL AND c.source_database = DB_NAME() THEN 1 ELSE 0 END AS is_local`
 	viewsSQL = `SELECT o.object_id, ` + resultFields + `
 FROM sys.views o CROSS APPLY sys.dm_exec_describe_first_result_set(N'SELECT * FROM ' + ` + quotedName + `, NULL, 1) c

@@ -104,8 +104,7 @@ func (d *decoder) decode(values []driver.Value) []any {
 }
 
 // cell also reports whether the value is whole.
-func (c *decodedColumn) cell(value driver.Value) (any, bool) {
-	whole := true
+func (c *decodedColumn) cell(value driver.Value) (cell any, whole bool) {
 	switch v := value.(type) {
 	case float64:
 		if c.Kind == plan.Float { // the driver widens a real that may be NULL

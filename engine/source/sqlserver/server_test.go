@@ -42,12 +42,15 @@ func newScratch(t *testing.T) *scratch {
 	name := "maxsync_test_" + strings.ToLower(rand.Text()[:8])
 	port, _ := strconv.Atoi(address.Port())
 	s.connection = spec.Connection{
-		Name: name, Type: spec.SQLServer, Timezone: "UTC", Host: address.Hostname(), Port: port, User: name, Password: "a1-" + rand.Text(), Database: name,
+		Name: name, Type: spec.SQLServer, Timezone: "UTC", Host: address.Hostname(), Port: port,
+		User: name, Password: "a1-" + rand.Text(), Database: name,
 	}
-	s.exec("CREATE DATABASE "+name+" COLLATE SQL_Latin1_General_CP1_CI_AS", "CREATE LOGIN "+name+" WITH PASSWORD = '"+s.connection.Password+"'")
+	s.exec("CREATE DATABASE "+name+" COLLATE SQL_Latin1_General_CP1_CI_AS",
+		"CREATE LOGIN "+name+" WITH PASSWORD = '"+s.connection.Password+"'")
 	t.Cleanup(func() {
 		_ = s.admin.Close()
-		_, err := pool.Exec(fmt.Sprintf("USE master; ALTER DATABASE %[1]s SET SINGLE_USER WITH ROLLBACK IMMEDIATE; DROP DATABASE %[1]s; DROP LOGIN %[1]s", name))
+		_, err := pool.Exec(fmt.Sprintf(
+			"USE master; ALTER DATABASE %[1]s SET SINGLE_USER WITH ROLLBACK IMMEDIATE; DROP DATABASE %[1]s; DROP LOGIN %[1]s", name))
 		require.NoError(t, err)
 	})
 	// The grant that the connection's test shows must be all that the other tests need.
@@ -146,7 +149,8 @@ func TestTypesOnAServer(t *testing.T) {
 
 func TestRulesAndSecurityOnAServer(t *testing.T) {
 	s := newScratch(t)
-	s.exec("CREATE TABLE users (id int PRIMARY KEY, phone varchar(20), head AS left(phone, 3)); INSERT INTO users VALUES (1, '138'), (2, '139')",
+	s.exec("CREATE TABLE users (id int PRIMARY KEY, phone varchar(20), head AS left(phone, 3))",
+		"INSERT INTO users VALUES (1, '138'), (2, '139')",
 		"CREATE VIEW renamed AS SELECT id, phone AS p, upper(phone) AS u FROM users")
 	hidden := spec.ColumnPatterns{"users.phone"}
 	for _, job := range []spec.Source{{Table: "users", Where: "id > 0"}, {Table: "dbo.renamed"}, {Query: "SELECT id FROM users"}} {

@@ -123,7 +123,8 @@ func TestStatements(t *testing.T) {
 	}
 	kept := &unsent{server: &server{}}
 	s, query := relational.New(kept, spec.Connection{Database: "crm"}), source.Query{Table: table, Columns: []string{"made"}}
-	bounds, err := json.Marshal(map[string]any{"columns": table.Key, "unique": true, "after": [][]byte{{0xff}, []byte("2024-03-10 02:30:00.187")}})
+	after := [][]byte{{0xff}, []byte("2024-03-10 02:30:00.187")}
+	bounds, err := json.Marshal(map[string]any{"columns": table.Key, "unique": true, "after": after})
 	require.NoError(t, err)
 
 	_, err = s.Split(t.Context(), query, 4)
@@ -157,13 +158,16 @@ func TestErrorsAreToldApart(t *testing.T) {
 		}
 		return s.explain(t.Context(), mssql.Error{Number: numbers[len(numbers)-1], All: all}, spec.TableName{Database: "crm", Table: "t"})
 	}
-	for number, kind := range map[int32]fault.Kind{18456: fault.Login, 208: fault.NotFound, 262: fault.Permission, 1205: fault.Passing, 245: fault.Invalid} {
+	for number, kind := range map[int32]fault.Kind{
+		18456: fault.Login, 208: fault.NotFound, 262: fault.Permission, 1205: fault.Passing, 245: fault.Invalid,
+	} {
 		require.Equal(t, kind, fault.From(explain(number)).Kind, number)
 	}
 	require.ErrorContains(t, explain(4060, 18456),
 		"USE [crm];\nIF USER_ID(N'o''neil') IS NULL CREATE USER [o'neil];\nGRANT SELECT, SHOWPLAN, VIEW DEFINITION TO [o'neil];")
 	masked := record{"table_name": "[dbo].[t]", "column_name": "phone", "object_id": "7"}
-	require.ErrorContains(t, s.errMasked("crm", masked), "Exclude the column phone, or ask the database's administrator to run: USE [crm]; GRANT UNMASK")
+	require.ErrorContains(t, s.errMasked("crm", masked),
+		"Exclude the column phone, or ask the database's administrator to run: USE [crm]; GRANT UNMASK")
 }
 
 func TestAPlanShowsWhatIsReadAndWhetherRowsAreHidden(t *testing.T) {
@@ -178,7 +182,8 @@ func TestAPlanShowsWhatIsReadAndWhetherRowsAreHidden(t *testing.T) {
 		</StmtSimple></ShowPlanXML>`
 	found, err := parsePlan(text)
 	require.NoError(t, err)
-	require.Equal(t, showplan{rows: 1500, seeks: []string{"by_made"}, columns: []planColumn{{"crm", "dbo", "a]b", "made"}}, filtered: true}, found)
+	read := []planColumn{{"crm", "dbo", "a]b", "made"}}
+	require.Equal(t, showplan{rows: 1500, seeks: []string{"by_made"}, columns: read, filtered: true}, found)
 	require.Contains(t, language{}.masksAmong(found.columns), "(VALUES (N'[dbo].[a]]b]', N'made'))")
 	for _, broken := range []string{"", "<ShowPlanXML/>", text[:400]} {
 		_, err = parsePlan(broken)

@@ -17,7 +17,8 @@ import (
 // typeFields reads a type from a row c of sys.columns or of a result's description. 240 stands for every CLR type.
 const typeFields = `TYPE_NAME(CASE c.system_type_id WHEN 240 THEN c.user_type_id ELSE c.system_type_id END) AS type,
   c.max_length, c.[precision], c.scale, CASE WHEN COLLATIONPROPERTY(c.collation_name, 'CodePage') <>
-    COLLATIONPROPERTY(CAST(DATABASEPROPERTYEX(DB_NAME(), 'Collation') AS nvarchar(128)), 'CodePage') THEN c.collation_name END AS foreign_collation`
+    COLLATIONPROPERTY(CAST(DATABASEPROPERTYEX(DB_NAME(), 'Collation') AS nvarchar(128)), 'CodePage')
+    THEN c.collation_name END AS foreign_collation`
 
 // collated follows the type of a column whose code page is not its database's.
 const collated = " COLLATE "
@@ -37,7 +38,8 @@ var (
 		"datetime2": {Kind: plan.WallClock}, "datetimeoffset": {Kind: plan.Instant},
 		"json": {Kind: plan.Text, Nested: true},
 	}
-	textTypes = strings.Fields("char varchar text nchar nvarchar ntext xml time uniqueidentifier sql_variant hierarchyid geometry geography vector")
+	textTypes = strings.Fields(`char varchar text nchar nvarchar ntext xml time uniqueidentifier sql_variant hierarchyid
+		geometry geography vector`)
 )
 
 // shapeOf returns a column that has no name yet. length is in bytes, and -1 for max.
