@@ -2,8 +2,10 @@ package source
 
 import (
 	"context"
+	"errors"
 	"io"
 	"net"
+	"time"
 
 	"github.com/maxsync/maxsync/engine/spec"
 	"github.com/maxsync/maxsync/fault"
@@ -43,6 +45,36 @@ func Dial(ctx context.Context, connection spec.Connection, address string) (net.
 type forwarded struct {
 	net.Conn
 	remote remoteAddress
+}
+
+// Read and Write fail as a socket's do, since that is how drivers tell a cut connection, and go on after it.
+func (f forwarded) Read(p []byte) (int, error) {
+	n, err := f.Conn.Read(p)
+	return n, f.socketError("read", err)
+}
+
+func (f forwarded) Write(p []byte) (int, error) {
+	n, err := f.Conn.Write(p)
+	return n, f.socketError("write", err)
+}
+
+func (f forwarded) socketError(operation string, err error) error {
+	if errors.Is(err, io.ErrClosedPipe) {
+		return &net.OpError{Op: operation, Net: "tcp", Addr: f.remote, Err: net.ErrClosed}
+	}
+	return err
+}
+
+func (f forwarded) SetDeadline(t time.Time) error {
+	return errors.Join(f.SetReadDeadline(t), f.SetWriteDeadline(t))
+}
+
+func (f forwarded) SetReadDeadline(t time.Time) error {
+	return f.socketError("set", f.Conn.SetReadDeadline(t))
+}
+
+func (f forwarded) SetWriteDeadline(t time.Time) error {
+	return f.socketError("set", f.Conn.SetWriteDeadline(t))
 }
 
 func (f forwarded) RemoteAddr() net.Addr { return f.remote }

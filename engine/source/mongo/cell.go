@@ -4,8 +4,9 @@ import (
 	"bytes"
 	"strconv"
 	"time"
+	"unicode/utf8"
 
-	"github.com/segmentio/asm/utf8"
+	simd "github.com/segmentio/asm/utf8"
 	"go.mongodb.org/mongo-driver/v2/x/bsonx/bsoncore"
 
 	"github.com/maxsync/maxsync/engine/plan"
@@ -116,7 +117,13 @@ func (c *cell) toText(v bsoncore.Value) any {
 // checked is needed because MongoDB stores whatever bytes a client calls a string. The standard library's check would
 // be a third of the cost of decoding Chinese text.
 func (c *cell) checked(text []byte) any {
-	if !utf8.Valid(text) {
+	// On shorter text the library only falls back to the standard one, after a pass of its own.
+	const simdBytes = 32
+	valid := simd.Valid
+	if len(text) < simdBytes {
+		valid = utf8.Valid
+	}
+	if !valid(text) {
 		return nil
 	}
 	return c.text.Of(text)

@@ -86,6 +86,12 @@ func Open(_ context.Context, connection spec.Connection) (*Source, error) {
 
 func (s *Source) connect() (*driver.Client, error) {
 	c := s.connection
+	if !c.SSH.IsZero() {
+		// The driver would try a refused login twice a second, for which a bastion may ban this machine.
+		if step := source.CheckBastion(context.Background(), c.SSH); step.Fault != nil {
+			return nil, step.Fault
+		}
+	}
 	// No URI is built, so nothing in a setting can name another host. A lone host is not asked for its fellow members.
 	settings := options.Client().SetHosts(c.Addresses()).SetDirect(len(c.Hosts) == 0 && c.ReplicaSet == "").SetDialer(s.dialer).
 		SetReadPreference(s.preference).SetMaxPoolSize(uint64(c.MaxConnections)).SetMaxConnIdleTime(idleTime).SetAppName("MaxSync").
