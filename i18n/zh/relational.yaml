@@ -8,7 +8,6 @@
 "%s refused this: %s": "%s 不接受此内容：%s"
 "%s sent nothing for too long.": "%s 长时间没有返回数据。"
 "%s stopped the query: it is busy or restarting, or someone ended it.": "%s 中止了查询：服务器繁忙、正在重启，或有人终止了该查询。"
-"Ask the database's administrator to run: %s": "请数据库管理员执行：%s"
 "Check the host and port, that %s is running, and that its firewall or allow list admits the machine where MaxSync runs.": "请检查主机和端口，确认 %s 正在运行，且防火墙或白名单已放行 MaxSync 所在的机器。"
 "Check the name and its letter case. Write a table outside the default schema as schema.table.": "请检查名称及大小写。不在默认 Schema 中的表请写成 schema.table。"
 "Check the user's name and the connection's %s, then ask the database's administrator about pg_hba.conf.": "请检查用户名和数据源的 %s，再请数据库管理员检查 pg_hba.conf。"
