@@ -71,9 +71,10 @@ func (s Intakes) Latest(ctx context.Context, name string) ([]LatestEvent, error)
 	return latest, s.app.record(s.app.db.Write(ctx), AreaConnection, saved.Name, "Looked at the latest events.")
 }
 
-func lastOf(ctx context.Context, spool *eventlog.Spool, segment eventlog.Segment, show func([]byte) string) (last []LatestEvent, err error) {
+func lastOf(ctx context.Context, spool *eventlog.Spool, segment eventlog.Segment, show func([]byte) string) ([]LatestEvent, error) {
+	var last []LatestEvent
 	left := segment.Events
-	err = spool.Read(ctx, segment, func(event eventlog.Event) error {
+	err := spool.Read(ctx, segment, func(event eventlog.Event) error {
 		if left--; left < latestEvents {
 			text := show(event.Text)
 			last = append(last, LatestEvent{segment.Tag, event.Time, strings.ToValidUTF8(text[:min(len(text), latestTextBytes)], "\uFFFD")})

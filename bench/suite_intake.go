@@ -40,7 +40,8 @@ func (discard) Append(context.Context, int64, ...*eventlog.Batch) error { return
 func clicks() (lines, entries []byte) {
 	for i := range batchEvents {
 		event := map[string]any{
-			"user_id": 1_000_000 + i*7919, "page": fmt.Sprintf("/products/%d?from=search", i*31), "status": 200, "took_ms": float64(i%900) + 0.5,
+			"user_id": 1_000_000 + i*7919, "page": fmt.Sprintf("/products/%d?from=search", i*31), "took_ms": float64(i%900) + 0.5,
+			"request_id": rand.Text(), "status": 200,
 			"ip": fmt.Sprintf("203.0.113.%d", i%256), "agent": "Mozilla/5.0 (Linux; Android 14) Chrome/126.0 Mobile", "city": "杭州",
 		}
 		line, _ := json.Marshal(event)
@@ -108,7 +109,8 @@ func pushAll(ctx context.Context, send sender, batchesEach int) (float64, error)
 
 // raceStore measures package intake over both protocols, with one store behind it.
 func raceStore(ctx context.Context, store intake.Store, protect []string, batchesEach int) (rates [2]float64, err error) {
-	inlet := intake.Inlet{Connection: spec.Connection{Type: spec.Intake, Password: intakeSecret, Protect: protect}.WithDefaults(), Store: store}
+	connection := spec.Connection{Type: spec.Intake, Password: intakeSecret, Protect: protect}
+	inlet := intake.Inlet{Connection: connection.WithDefaults(), Store: store}
 	site := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		post := intake.Post{Tag: "clicks", IdempotencyKey: r.Header.Get("Idempotency-Key"), Length: r.ContentLength, Body: r.Body}
 		if _, err := inlet.Receive(r.Context(), post); err != nil {

@@ -29,7 +29,9 @@ func runPostgres(ctx context.Context, b *bench) error {
 	if err != nil {
 		return err
 	}
-	generate := func(ctx context.Context, s shape, rows int) (table, error) { return generateInPostgres(ctx, database, s, rows) }
+	generate := func(ctx context.Context, s shape, rows int) (table, error) {
+		return generateInPostgres(ctx, database, s, rows)
+	}
 	var shapes []shape
 	for _, s := range []shape{narrow, wide, orders, textKey} {
 		if b.wants(s.name) {

@@ -100,7 +100,8 @@ func (e events) load(ctx context.Context) error {
 	var claimed []string
 	for _, upload := range sent {
 		partition, held := e.partition(upload.Partition), before[upload.Partition]
-		current.Commits = append(current.Commits, publish.Commit{UploadID: upload.UploadID, Partition: partition, Before: held, After: held + upload.Rows})
+		commit := publish.Commit{UploadID: upload.UploadID, Partition: partition, Before: held, After: held + upload.Rows}
+		current.Commits = append(current.Commits, commit)
 		claimed = append(claimed, publish.NameOf(partition))
 	}
 	direct(e).claim(current, claimed...)
@@ -146,7 +147,8 @@ func (e events) commitAll(ctx context.Context, current *load.Load) error {
 	}
 	for _, commit := range current.Commits {
 		e.log.Info("Adding %d {row|rows} to %s, from upload %s.", commit.After-commit.Before, e.target.Place(commit.Partition), commit.UploadID)
-		if err := e.target.CommitUpload(ctx, maxcompute.Destination{Table: e.target.Name, Partition: commit.Partition}, commit.UploadID); err != nil {
+		to := maxcompute.Destination{Table: e.target.Name, Partition: commit.Partition}
+		if err := e.target.CommitUpload(ctx, to, commit.UploadID); err != nil {
 			return err
 		}
 	}

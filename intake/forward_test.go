@@ -3,6 +3,7 @@ package intake
 import (
 	"bytes"
 	"context"
+	"crypto/rand"
 	"crypto/tls"
 	"crypto/x509"
 	"encoding/binary"
@@ -214,7 +215,11 @@ func TestAFullSpoolGivesNoAck(t *testing.T) {
 	in := inletAt(t.TempDir())
 	in.Connection.MaxSpoolMB = 1
 	s := serve(t, in, nil)
-	require.Equal(t, ack("a"), s.exchange(t, pack(tag, entries(0, 60_000), record{"chunk": "a"})))
+	var noise []byte
+	for range 60_000 {
+		noise = append(noise, pack(1, record{"id": rand.Text()})...)
+	}
+	require.Equal(t, ack("a"), s.exchange(t, pack(tag, noise, record{"chunk": "a"})))
 	require.Empty(t, s.exchange(t, pack(tag, entries(0, 1), record{"chunk": "b"})))
 	require.Len(t, stored(t, in, "t"), 60_000)
 }

@@ -952,7 +952,11 @@ func (f JobForm) morePeriods(ctx context.Context) []Option {
 	if !f.SourceType.Driver().Events {
 		return nil
 	}
-	return []Option{{Value: string(spec.Minute), Label: T(ctx, "Minute")}}
+	return []Option{minuteOption(ctx)}
+}
+
+func minuteOption(ctx context.Context) Option {
+	return Option{Value: string(spec.Minute), Label: T(ctx, "Minute")}
 }
 
 // modeOptions leaves a job on an intake the one mode that it can have, and the way to a SQL job.

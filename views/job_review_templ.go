@@ -943,7 +943,7 @@ func jobFacts(job spec.Job) templ.Component {
 			return templ_7745c5c3_Err
 		}
 		if by := job.WithDefaults().PartitionBy; job.Created.Column != "" {
-			templ_7745c5c3_Err = TextFact(T(ctx, "One partition for each"), joined(labelOf(periodOptions(ctx), string(by.Period)), by.Column)).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = TextFact(T(ctx, "One partition for each"), joined(labelOf(append(periodOptions(ctx), minuteOption(ctx)), string(by.Period)), by.Column)).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -1,6 +1,7 @@
 package web
 
 import (
+	"crypto/rand"
 	"encoding/json"
 	"fmt"
 	"io/fs"
@@ -122,7 +123,11 @@ func TestAnIntakesSecretOpensItAndNothingElse(t *testing.T) {
 
 func TestAFullSpoolAnswers503UntilARunHasLoadedIt(t *testing.T) {
 	s := newIntake(t, Config{Tune: soon}, true)
-	s.expect(http.StatusOK, "sender", pushClick, strings.Repeat("{\"n\":1}\n", 60_000))
+	var noise strings.Builder
+	for range 60_000 {
+		fmt.Fprintf(&noise, "{\"id\":%q}\n", rand.Text())
+	}
+	s.expect(http.StatusOK, "sender", pushClick, noise.String())
 	require.Contains(t, s.expect(http.StatusServiceUnavailable, "sender", pushClick, `{"n":2}`), "The spool is full")
 	s.play("a run by hand", step{Call: "POST /jobs/clicks/runs", Ends: models.Succeeded, Has: []string{`"written":60000`}})
 	s.awaitEmptySpool()

@@ -20,7 +20,8 @@ func init() { commands = append(commands, intakeCommand) }
 
 func intakeCommand(c *cli) *cobra.Command {
 	var cmd *cobra.Command
-	cmd = c.command("intake", i18n.New("Look after the connections that logs are pushed to"), func(context.Context, []string) error { return cmd.Help() })
+	summary := i18n.New("Look after the connections that logs are pushed to")
+	cmd = c.command("intake", summary, func(context.Context, []string) error { return cmd.Help() })
 	cmd.AddCommand(intakeStatusCommand(c), intakeEventsCommand(c), intakeSecretCommand(c), intakeRejectedCommand(c))
 	return cmd
 }

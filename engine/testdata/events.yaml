@@ -93,3 +93,12 @@ a job that comes back to a tag does not add its events again:
     job: {mode: append, source: {table: a, columns: [n]}}
   - {job: {source: {table: b}}, rows: ["1", "2"]}
   - {job: {source: {table: "*"}}, says: [nothing new], rows: ["1", "2"]}
+
+a rebuild masks loaded events, and loads none:
+  - events: {t: '{"n":1,"card":"marker-1"}'}
+    job: {mode: append, source: {columns: [n, card]}}
+  - events: {t: '{"n":2,"card":"marker-2"}'}
+    job: {source: {mask: {card: "keep:1,1"}}}
+    task: rebuild
+    rows: ["1|m******1"]
+  - rows: ["1|m******1", "2|m******2"]

@@ -11,7 +11,10 @@ import (
 	"errors"
 	"hash/crc32"
 	"io"
+	"slices"
 	"time"
+
+	"github.com/klauspost/compress/s2"
 )
 
 // ID is a hash of the name that a sender gave a batch. The zero ID is no name.
@@ -58,9 +61,8 @@ type Batch struct {
 	// Outcome is set by Append.
 	Outcome Outcome
 
-	count int
-	// frame is room for a header, and then the events.
-	frame []byte
+	count  int
+	events []byte
 }
 
 // Outcome is what became of a batch.
@@ -74,8 +76,9 @@ const (
 	Differs
 )
 
-// A frame's header holds, in this order: the size and the number of its events, its time of arrival, its ID, the
-// checksum of the events, and the checksum of the header. An event's holds its time, its flaw and its size.
+// A batch is stored as a frame: a header, and its events packed with S2, since a synced disk is slower than that is.
+// The header holds, in this order: the packed size, the number of events, the time of arrival, the ID, the checksum of
+// the unpacked events, and its own checksum. An event's header holds its time, its flaw and its size.
 const (
 	headerBytes      = 4 + 4 + 8 + len(ID{}) + 4 + 4
 	eventHeaderBytes = 8 + 1 + 4
@@ -89,8 +92,8 @@ var (
 
 // Grow makes room for about size bytes of events.
 func (b *Batch) Grow(size int) {
-	if b.frame == nil {
-		b.frame = make([]byte, headerBytes, headerBytes+size)
+	if b.events == nil {
+		b.events = make([]byte, 0, size)
 	}
 }
 
@@ -101,16 +104,16 @@ func (b *Batch) Add(event Event) {
 		nanos = event.Time.UnixNano()
 	}
 	b.Grow(eventHeaderBytes + len(event.Text))
-	b.frame = append(order.AppendUint64(b.frame, uint64(nanos)), byte(event.Flaw))
-	b.frame = append(order.AppendUint32(b.frame, uint32(len(event.Text))), event.Text...)
+	b.events = append(order.AppendUint64(b.events, uint64(nanos)), byte(event.Flaw))
+	b.events = append(order.AppendUint32(b.events, uint32(len(event.Text))), event.Text...)
 	b.count++
 }
 
 // Len counts the batch's events.
 func (b *Batch) Len() int { return b.count }
 
-// Size is the bytes that the batch takes.
-func (b *Batch) Size() int { return len(b.frame) }
+// Size is the bytes that the batch takes in memory.
+func (b *Batch) Size() int { return len(b.events) }
 
 // header describes a frame.
 type header struct {
@@ -118,22 +121,26 @@ type header struct {
 	arrived     int64
 	id          ID
 	sum         uint32
+	// unpacked is not stored.
+	unpacked int
 }
 
-func (b *Batch) writeHeader(arrived time.Time) header {
-	events := b.frame[headerBytes:]
-	h := header{uint32(len(events)), uint32(b.count), arrived.UnixMilli(), b.ID, crc32.Checksum(events, castagnoli)}
-	out := order.AppendUint32(order.AppendUint32(b.frame[:0], h.size), h.count)
+// frame returns the batch as it is stored, in a buffer if that has room.
+func (b *Batch) frame(buffer []byte, arrived time.Time) (header, []byte) {
+	buffer = slices.Grow(buffer[:0], headerBytes+s2.MaxEncodedLen(len(b.events)))
+	packed := s2.Encode(buffer[headerBytes:cap(buffer)], b.events)
+	h := header{uint32(len(packed)), uint32(b.count), arrived.UnixMilli(), b.ID, crc32.Checksum(b.events, castagnoli), len(b.events)}
+	out := order.AppendUint32(order.AppendUint32(buffer, h.size), h.count)
 	out = append(order.AppendUint64(out, uint64(h.arrived)), h.id[:]...)
 	out = order.AppendUint32(out, h.sum)
 	order.AppendUint32(out, crc32.Checksum(out, castagnoli))
-	return h
+	return h, buffer[:headerBytes+len(packed)]
 }
 
 // eachFrame visits the frames of a segment. It returns errTorn at the first that is not whole.
 func eachFrame(from io.Reader, visit func(h header, events []byte) error) error {
 	var raw [headerBytes]byte
-	var events []byte
+	var packed, events []byte
 	for {
 		if _, err := io.ReadFull(from, raw[:]); errors.Is(err, io.EOF) {
 			return nil
@@ -143,15 +150,16 @@ func eachFrame(from io.Reader, visit func(h header, events []byte) error) error 
 		if crc32.Checksum(raw[:36], castagnoli) != order.Uint32(raw[36:]) {
 			return errTorn
 		}
-		h := header{order.Uint32(raw[0:]), order.Uint32(raw[4:]), int64(order.Uint64(raw[8:])), ID(raw[16:32]), order.Uint32(raw[32:])}
-		if cap(events) < int(h.size) {
-			events = make([]byte, h.size)
-		}
-		events = events[:h.size]
-		if _, err := io.ReadFull(from, events); err != nil {
+		h := header{order.Uint32(raw[0:]), order.Uint32(raw[4:]), int64(order.Uint64(raw[8:])), ID(raw[16:32]), order.Uint32(raw[32:]), 0}
+		packed = slices.Grow(packed[:0], int(h.size))[:h.size]
+		_, err := io.ReadFull(from, packed)
+		if err != nil {
 			return tornIfShort(err)
 		}
-		if crc32.Checksum(events, castagnoli) != h.sum {
+		if h.unpacked, err = s2.DecodedLen(packed); err != nil || h.unpacked > maxQueuedBytes {
+			return errTorn
+		}
+		if events, err = s2.Decode(events[:cap(events)], packed); err != nil || crc32.Checksum(events, castagnoli) != h.sum {
 			return errTorn
 		}
 		if err := visit(h, events); err != nil {

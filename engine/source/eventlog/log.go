@@ -17,8 +17,8 @@ import (
 )
 
 const (
-	// segmentBytes is the size at which a writer seals a segment. One reader takes each.
-	segmentBytes = 8 << 20
+	// segmentBytes is the unpacked size at which a writer seals a segment. One reader takes each.
+	segmentBytes = 32 << 20
 	// lockFiles is how many files the tags share for their locks. They outlive the tags, so none is removed while it is held.
 	lockFiles = 256
 )
@@ -36,15 +36,20 @@ type tagLog struct {
 	turn chan struct{}
 	// open has no name if the tag has no open segment.
 	open Segment
-	ids  idSet
+	// unpacked is the size of its events.
+	unpacked int
+	ids      idSet
 }
 
 // request is a batch that waits to be written.
 type request struct {
 	batch  *Batch
 	header header
+	frame  *[]byte
 	done   chan error
 }
+
+var frames = sync.Pool{New: func() any { return new([]byte) }}
 
 func (l *tagLog) dir() string { return filepath.Join(l.spool.dir, l.tag) }
 
@@ -90,7 +95,8 @@ func (l *tagLog) withFileLock(work func() error) error {
 
 // submit queues a batch. All that gather during one sync share the next.
 func (l *tagLog) submit(batch *Batch) <-chan error {
-	r := &request{batch: batch, header: batch.writeHeader(time.Now()), done: make(chan error, 1)}
+	r := &request{batch: batch, frame: frames.Get().(*[]byte), done: make(chan error, 1)}
+	r.header, *r.frame = batch.frame(*r.frame, time.Now())
 	l.queueMu.Lock()
 	defer l.queueMu.Unlock()
 	if l.queue = append(l.queue, r); !l.writing {
@@ -107,6 +113,7 @@ func (l *tagLog) drain() {
 		<-l.turn
 		for _, r := range group {
 			l.spool.queued.Add(-int64(r.batch.Size()))
+			frames.Put(r.frame)
 			r.done <- err
 		}
 	}
@@ -122,7 +129,7 @@ func (l *tagLog) takeQueue() []*request {
 
 func (l *tagLog) write(group []*request) error {
 	file, err := l.catchUp()
-	if err == nil && l.open.Bytes >= segmentBytes {
+	if err == nil && file != nil && l.unpacked >= segmentBytes {
 		err, file = errors.Join(l.seal(file), file.Close()), nil
 	}
 	if err == nil && file == nil {
@@ -139,7 +146,7 @@ func (l *tagLog) write(group []*request) error {
 	out := bufio.NewWriterSize(io.NewOffsetWriter(file, before), 16<<10)
 	for _, r := range group {
 		if r.batch.Outcome = l.ids.judge(r.header); r.batch.Outcome == Stored {
-			_, _ = out.Write(r.batch.frame)
+			_, _ = out.Write(*r.frame)
 			l.note(r.header)
 		}
 	}
@@ -153,6 +160,7 @@ func (l *tagLog) write(group []*request) error {
 
 func (l *tagLog) note(h header) {
 	l.open.Bytes, l.open.Events = l.open.Bytes+int64(headerBytes)+int64(h.size), l.open.Events+int64(h.count)
+	l.unpacked += h.unpacked
 	l.ids.addOpen(h)
 }
 
@@ -183,7 +191,7 @@ func (l *tagLog) findOpen() (*os.File, error) {
 			return file, err
 		}
 	}
-	l.open = Segment{}
+	l.open, l.unpacked = Segment{}, 0
 	l.ids.reopen()
 	segments, err := l.spool.list(l.tag)
 	for _, segment := range segments {
@@ -200,6 +208,7 @@ func (l *tagLog) begin() (*os.File, error) {
 		return nil, err
 	}
 	now := time.Now()
+	l.unpacked = 0
 	l.open = Segment{Tag: l.tag, Name: fmt.Sprintf(openName, now.UnixNano()), Began: now}
 	file, err := os.OpenFile(l.spool.path(l.open), os.O_RDWR|os.O_CREATE|os.O_EXCL, 0o600)
 	if err != nil {

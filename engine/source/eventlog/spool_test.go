@@ -30,6 +30,11 @@ func store(t *testing.T, spool *Spool, id string, texts ...string) Outcome {
 	return batch.Outcome
 }
 
+func storedSize(texts ...string) int {
+	_, frame := batchOf("", texts...).frame(nil, time.Now())
+	return len(frame)
+}
+
 // drain reads and deletes every event, as a run and the sweep after it do.
 func drain(t *testing.T, spool *Spool) (texts []string) {
 	segments, err := spool.Seal(t.Context(), "t")
@@ -96,7 +101,7 @@ func TestProcessesThatWriteAndReadAtOnceLoseAndDoubleNothing(t *testing.T) {
 }
 
 func TestABatchThatACrashCutShortIsDroppedWhole(t *testing.T) {
-	whole := batchOf("b", "second", "third").Size()
+	whole := storedSize("second", "third")
 	for _, left := range []int{1, headerBytes, headerBytes + eventHeaderBytes + len("second"), whole - 1} {
 		dir := t.TempDir()
 		spool := Open(dir)
@@ -116,20 +121,21 @@ func TestADamagedSegmentIsNotTakenForAShorterOne(t *testing.T) {
 	store(t, spool, "", "second")
 	segments, err := spool.Seal(t.Context(), "t")
 	require.NoError(t, err)
-	require.NoError(t, os.Truncate(spool.path(segments[0]), int64(batchOf("", "first").Size())))
+	require.NoError(t, os.Truncate(spool.path(segments[0]), int64(storedSize("first"))))
 	require.ErrorContains(t, spool.Read(t.Context(), segments[0], func(Event) error { return nil }), "is damaged")
 }
 
 func TestAFullSpoolTakesEventsAgainOnceSomeAreLoaded(t *testing.T) {
 	spool, text := Open(t.TempDir()), strings.Repeat("x", segmentBytes)
-	require.NoError(t, spool.Append(t.Context(), 2*segmentBytes, batchOf("", text)))
-	require.NoError(t, spool.Append(t.Context(), 2*segmentBytes, batchOf("", text)))
-	require.Equal(t, Full, fault.From(spool.Append(t.Context(), 2*segmentBytes, batchOf("", "x"))).Code)
+	room := int64(storedSize(text) + 1)
+	require.NoError(t, spool.Append(t.Context(), room, batchOf("", text)))
+	require.NoError(t, spool.Append(t.Context(), room, batchOf("", "x")))
+	require.Equal(t, Full, fault.From(spool.Append(t.Context(), room, batchOf("", "x"))).Code)
 	segments, err := spool.Segments(t.Context(), "t")
 	require.NoError(t, err)
 	require.Equal(t, []bool{true, false}, []bool{segments[0].Sealed, segments[1].Sealed})
 	require.Len(t, drain(t, spool), 2)
-	require.NoError(t, spool.Append(t.Context(), 2*segmentBytes, batchOf("", "x")))
+	require.NoError(t, spool.Append(t.Context(), room, batchOf("", "x")))
 }
 
 func TestTagsAreLimited(t *testing.T) {

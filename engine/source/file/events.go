@@ -17,8 +17,8 @@ import (
 	"github.com/maxsync/maxsync/i18n"
 )
 
-// reviewBytes is how much of the latest events a review looks at.
-const reviewBytes = 32 << 20
+// reviewEvents is about how many of the latest events a review looks at.
+const reviewEvents = 100_000
 
 // Events is the source of an intake. It reads the segments of its spool with the parsers of files, but no event can
 // stop it: what a file would be refused for only rejects the event.
@@ -157,7 +157,7 @@ func (e *Events) pickSegments(ctx context.Context) error {
 		return cmp.Or(a.Began.Compare(b.Began), strings.Compare(a.Tag, b.Tag))
 	})
 	if e.selection.Reviewing {
-		e.segments = latest(e.segments, reviewBytes)
+		e.segments = latest(e.segments, reviewEvents)
 	}
 	if e.selection.Account != nil {
 		e.selection.Account(receipts, len(e.segments) > 0)
@@ -173,10 +173,10 @@ func receiptNames(receipts []source.Receipt) map[string]bool {
 	return names
 }
 
-func latest(segments []eventlog.Segment, bytes int64) []eventlog.Segment {
+func latest(segments []eventlog.Segment, events int64) []eventlog.Segment {
 	from := len(segments)
-	for ; from > 0 && bytes > 0; from-- {
-		bytes -= segments[from-1].Bytes
+	for ; from > 0 && events > 0; from-- {
+		events -= segments[from-1].Events
 	}
 	return segments[from:]
 }
