@@ -68,6 +68,7 @@ var pages = []struct {
 	{"job-preview", "/jobs/users/preview", true},
 	{"job-backfill", "/jobs/users/backfill?from=2024-03-01&to=2024-03-09&dates=all", false},
 	{"job-run", "/jobs/users/run", false},
+	{"streams", "/streams", false},
 	{"runs", "/runs", false},
 	{"run", "/runs/1", false},
 	{"run-sql", "/runs/1/sql", true},

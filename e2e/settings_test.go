@@ -121,8 +121,9 @@ jobs:
 
 	for form, pages := range map[i18n.Form][]string{
 		i18n.JobForm: {"/jobs/merged/edit", "/jobs/shards/edit", "/jobs/table/edit", "/jobs/pairs/edit", "/jobs/lines/edit",
-			"/jobs/sql/edit", "/new/job?source.connection=exports", "/new/job?source.connection=mongo"},
-		i18n.SourceForm: {"/connections/shop/edit", "/connections/mongo/edit", "/connections/exports/edit"},
+			"/jobs/sql/edit", "/new/job?source.connection=exports", "/new/job?source.connection=mongo",
+			"/new/job?source.connection=shop&changes=binlog"},
+		i18n.SourceForm: {"/connections/shop/edit", "/connections/mongo/edit", "/connections/exports/edit", "/new/connection?type=intake"},
 		i18n.TargetForm: {"/connections/warehouse/edit"},
 	} {
 		missing := i18n.FieldsOf(form)

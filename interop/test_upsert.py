@@ -3,12 +3,12 @@
 import datetime
 import decimal
 import unittest
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from unittest import mock
 
 import pandas
 from odps import ODPS, errors, options
-from odps.tunnel import CompressOption, TableTunnel, hasher
+from odps.tunnel import CompressOption, TableTunnel, TableUpsertSession, hasher
 
 from read_table import connect
 
@@ -27,6 +27,7 @@ KEYS: dict[str, Callable[[int], object]] = {
     "timestamp": lambda n: pandas.Timestamp("2024-03-10") + pandas.Timedelta(n * 1_234_567_891, "ns"),
 }
 NUMBERS = range(-30, 30)
+Rows = Sequence[Sequence[object]]
 
 
 class UpsertTest(unittest.TestCase):
@@ -46,7 +47,7 @@ class UpsertTest(unittest.TestCase):
         with self.odps.execute_sql(sql).open_reader(tunnel=True) as reader:
             return sorted(list(record.values) for record in reader)
 
-    def send(self, table: str, puts: list[list[object]], deletes: list[list[object]] = (), **settings: object):
+    def send(self, table: str, puts: Rows, deletes: Rows = (), **settings: object) -> TableUpsertSession:
         session = self.tunnel.create_upsert_session(table, **settings)
         with session.open_upsert_stream(compress="compress_option" in settings) as stream:
             for row in puts:
