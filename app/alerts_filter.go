@@ -13,7 +13,7 @@ import (
 	"github.com/maxsync/maxsync/models"
 )
 
-// Which jobs a channel tells of. It keeps migrations and categories by id, so that renaming or moving one loses no alert.
+// Which jobs a channel tells of. It keeps ids, so that renaming or moving a category loses no alert.
 
 func setFilters(tx *gorm.DB, row *models.AlertChannel, edit ChannelEdit) error {
 	var problems fault.Fields

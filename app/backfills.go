@@ -2,6 +2,7 @@ package app
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	"gorm.io/gorm"
@@ -30,6 +31,8 @@ type BackfillRequest struct {
 	Dates       models.BackfillDates `json:"dates,omitempty"`
 	Concurrency int                  `json:"concurrency,omitempty"`
 	Agreed      []string             `json:"agreed,omitempty"`
+	// WithFollowers, unless it is false, also runs the jobs downstream for the same dates.
+	WithFollowers *bool `json:"with_followers,omitempty"`
 }
 
 // PlannedRun is a run that a backfill would make.
@@ -47,7 +50,21 @@ func (b Backfill) Finished() bool {
 }
 
 func (r BackfillRequest) order(ctx context.Context, jobIDs ...int64) runner.BackfillOrder {
-	return runner.BackfillOrder{JobIDs: jobIDs, From: r.From, To: r.To, Dates: r.Dates, Concurrency: r.Concurrency, Agreed: r.Agreed, By: actor(ctx).Login}
+	return runner.BackfillOrder{
+		JobIDs: jobIDs, From: r.From, To: r.To, Dates: r.Dates, Concurrency: r.Concurrency, Agreed: r.Agreed, By: actor(ctx).Login,
+		Alone: r.WithFollowers != nil && !*r.WithFollowers,
+	}
+}
+
+// FollowersIn names the jobs that a backfill would run because they run after others, each once.
+func FollowersIn(planned []PlannedRun) (names []string) {
+	for _, run := range planned {
+		if run.Follower {
+			names = append(names, run.Job)
+		}
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
 }
 
 // Preview returns the runs that Start would make.

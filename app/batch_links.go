@@ -1,6 +1,8 @@
 package app
 
 import (
+	"cmp"
+	"errors"
 	"slices"
 	"strings"
 	"time"
@@ -10,6 +12,7 @@ import (
 	"github.com/maxsync/maxsync/engine/spec"
 	"github.com/maxsync/maxsync/fault"
 	"github.com/maxsync/maxsync/models"
+	"github.com/maxsync/maxsync/runner"
 )
 
 // outcome is all the jobs and connections as a batch would leave them.
@@ -19,6 +22,8 @@ type outcome struct {
 	// byName counts the jobs of each name, and changes finds those of the batch. Both are keyed in lower case.
 	byName  map[string]int
 	changes map[string]*jobChange
+	// migrations has each migration as a job that runs after its own jobs, which is how others wait for it.
+	migrations []spec.Job
 }
 
 // inOrder checks how a batch's jobs would stand with all the others: names, connections, dependencies and targets.
@@ -41,7 +46,7 @@ func (b *batch) inOrder(tx *gorm.DB) ([]*jobChange, error) {
 		problems.Include(change.place, b.checkAgainstMigrations(tx, change))
 	}
 	after.checkTargets(&problems, b)
-	jobs, cycle := spec.InOrder(after.jobs)
+	jobs, cycle := spec.InOrder(slices.Concat(after.jobs, after.migrations))
 	for _, name := range cycle {
 		if change := after.changes[strings.ToLower(name)]; change != nil {
 			problems.Include(within(change.place, "after"), spec.ErrCycle(cycle))
@@ -78,7 +83,10 @@ func (b *batch) outcome(tx *gorm.DB) (outcome, error) {
 		return outcome{}, err
 	}
 	var saved []models.Job
-	if err := tx.Select("id", "spec").Order("id").Find(&saved).Error; err != nil {
+	var migrations []models.Migration
+	err = errors.Join(
+		tx.Select("id", "spec", "migration_id").Order("id").Find(&saved).Error, tx.Select("id", "name").Order("id").Find(&migrations).Error)
+	if err != nil {
 		return outcome{}, err
 	}
 	after := outcome{connections: b.overlay(connections), byName: map[string]int{}, changes: map[string]*jobChange{}}
@@ -87,6 +95,7 @@ func (b *batch) outcome(tx *gorm.DB) (outcome, error) {
 		newNames[strings.ToLower(change.saved.Name)] = change.definition.Name
 		after.changes[strings.ToLower(change.definition.Name)] = change
 	}
+	after.migrations = b.migrationsAsJobs(migrations, saved, newNames)
 	for _, job := range saved {
 		if newNames[strings.ToLower(job.Spec.Name)] != "" {
 			continue
@@ -108,6 +117,29 @@ func (b *batch) outcome(tx *gorm.DB) (outcome, error) {
 	return after, nil
 }
 
+// migrationsAsJobs returns the saved migrations and the batch's own. newNames has the batch's names, by the former ones.
+func (b *batch) migrationsAsJobs(migrations []models.Migration, saved []models.Job, newNames map[string]string) (jobs []spec.Job) {
+	members, planned := map[int64]spec.Names{}, map[int64]bool{}
+	for _, job := range saved {
+		if job.MigrationID != nil {
+			members[*job.MigrationID] = append(members[*job.MigrationID], cmp.Or(newNames[strings.ToLower(job.Spec.Name)], job.Spec.Name))
+		}
+	}
+	for _, change := range b.migrations {
+		job := spec.Job{Name: change.plan.Definition.Name}
+		for _, table := range change.plan.Tables {
+			job.After = append(job.After, table.Job.Name)
+		}
+		jobs, planned[change.saved.ID] = append(jobs, job), true
+	}
+	for _, migration := range migrations {
+		if !planned[migration.ID] {
+			jobs = append(jobs, spec.Job{Name: migration.Name, After: members[migration.ID]})
+		}
+	}
+	return jobs
+}
+
 func (o outcome) checkNames(job spec.Job) error {
 	var problems fault.Fields
 	if o.byName[strings.ToLower(job.Name)] > 1 {
@@ -122,8 +154,9 @@ func (o outcome) checkNames(job spec.Job) error {
 func (o outcome) checkUpstreams(names []string) error {
 	var problems fault.Fields
 	for _, name := range names {
-		if o.byName[strings.ToLower(name)] == 0 {
-			problems.Add("after", "There is no job named %s.", name)
+		isNamed := func(migration spec.Job) bool { return strings.EqualFold(migration.Name, name) }
+		if o.byName[strings.ToLower(name)] == 0 && !slices.ContainsFunc(o.migrations, isNamed) {
+			problems.Include("", runner.ErrNoUpstream(name))
 		}
 	}
 	return problems.Err()

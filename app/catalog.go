@@ -169,6 +169,8 @@ type TableDetail struct {
 	// TimeZone is that in which its instants are shown.
 	TimeZone string    `json:"timezone"`
 	Lineage  []Lineage `json:"lineage"`
+	// ReadBy names the jobs whose SQL reads the table.
+	ReadBy []string `json:"read_by,omitempty"`
 }
 
 // Lineage is a job that fills a table.
@@ -199,17 +201,18 @@ func (s Catalog) Get(ctx context.Context, name string) (TableDetail, error) {
 	tables, err := entries(tx, []models.CatalogTable{row})
 	lineage, lineageErr := lineageOf(tx, row)
 	var stored models.CatalogShape
-	err = errors.Join(err, lineageErr, tx.Where("table_id = ?", row.ID).Limit(1).Find(&stored).Error)
+	readers, readersErr := readersOf(tx, models.TargetKey(row.Connection.Spec, row.Name))
+	err = errors.Join(err, lineageErr, readersErr, tx.Where("table_id = ?", row.ID).Limit(1).Find(&stored).Error)
 	return TableDetail{
 		Table: tables[0], AssignedOwner: row.AssignedOwner, Shape: stored.Shape, DescribedAt: row.DescribedAt, Pending: row.Stale > 0,
-		CheckedRunID: row.CheckedRunID, TimeZone: row.Connection.Spec.Zone().String(), Lineage: lineage,
+		CheckedRunID: row.CheckedRunID, TimeZone: row.Connection.Spec.Zone().String(), Lineage: lineage, ReadBy: readers,
 	}, err
 }
 
 func lineageOf(tx *gorm.DB, table models.CatalogTable) (all []Lineage, err error) {
 	var jobs []models.Job
 	key := models.TargetKey(table.Connection.Spec, table.Name)
-	if err := tx.Where("target_key = ?", key).Order("id").Find(&jobs).Error; err != nil {
+	if err := tx.Scopes(models.Filling(key)).Order("id").Find(&jobs).Error; err != nil {
 		return nil, err
 	}
 	for _, job := range jobs {
@@ -227,6 +230,7 @@ func lineageOf(tx *gorm.DB, table models.CatalogTable) (all []Lineage, err error
 				lineage.Columns[column.Target] = column.Source
 			}
 		}
+		lineage.SourceTables = append(lineage.SourceTables, plan.TablesOfJob(job.Spec).Reads...)
 		var outdatedErr error
 		lineage.Outdated, outdatedErr = lastOutdated(tx, job)
 		waiting := tx.Model(&models.Job{}).Where("id IN (SELECT job_id FROM dependencies WHERE upstream_id = ?)", job.ID)

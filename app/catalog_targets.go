@@ -14,11 +14,15 @@ import (
 
 // noteRun lists and files the target of a run that has succeeded, at once. Its details follow in the background.
 func (s Catalog) noteRun(tx *gorm.DB, run models.Run) error {
-	job := run.Job
-	if run.Status != models.Succeeded || run.Task == engine.CleanUp || job.Spec.Target.Table == "" || job.DeletedAt.Valid {
+	if run.Status != models.Succeeded || run.Task == engine.CleanUp || run.Job.DeletedAt.Valid {
 		return nil
 	}
-	tables, err := models.EnsureTables(tx, job.TargetID, strings.ToLower(job.Spec.Target.Table))
+	return forEach(tx, tablesFilledBy(run.Job), func(tx *gorm.DB, table string) error { return s.noteLoad(tx, run, table) })
+}
+
+func (s Catalog) noteLoad(tx *gorm.DB, run models.Run, table string) error {
+	job := run.Job
+	tables, err := models.EnsureTables(tx, job.TargetID, table)
 	if err != nil {
 		return err
 	}
@@ -30,9 +34,11 @@ func (s Catalog) noteRun(tx *gorm.DB, run models.Run) error {
 	if run.Task != engine.Verify {
 		changes["loaded_at"], changes["stale"] = run.FinishedAt, gorm.Expr("stale + 1")
 	}
-	return errors.Join(
+	if strings.EqualFold(table, job.Spec.Target.Table) {
+		err = models.FileJobTarget(tx, *job, tables[0].ID)
+	}
+	return errors.Join(err,
 		tx.Model(&models.CatalogTable{ID: tables[0].ID}).UpdateColumns(changes).Error,
-		models.FileJobTarget(tx, *job, tables[0].ID),
 		s.app.runner.Later(tx, describeChore, fmt.Sprint(job.TargetID), describeDelay))
 }
 

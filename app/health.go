@@ -93,7 +93,7 @@ func (s Jobs) Outdated(ctx context.Context, job models.Job) (i18n.Text, error) {
 
 func lastOutdated(tx *gorm.DB, job models.Job) (i18n.Text, error) {
 	var day models.JobDay
-	if len(job.Spec.After) == 0 {
+	if len(job.Spec.After) == 0 && !job.Spec.AfterPrevious {
 		return i18n.Text{}, nil
 	}
 	err := tx.Where("job_id = ? AND status = ?", job.ID, models.Succeeded).Order("business_date DESC").Limit(1).Find(&day).Error

@@ -3,8 +3,11 @@ package app
 import (
 	"cmp"
 	"context"
+	"path"
 	"slices"
 	"strings"
+
+	"gorm.io/gorm"
 
 	"github.com/maxsync/maxsync/engine/datax"
 	"github.com/maxsync/maxsync/engine/spec"
@@ -45,6 +48,18 @@ type Imported struct {
 	Refused int `json:"refused"`
 }
 
+// Scheduled counts the jobs that have a schedule and are not paused.
+func (i Imported) Scheduled() (jobs int) {
+	for _, file := range i.Files {
+		for _, job := range file.Jobs {
+			if job.Schedule != "" && !job.Paused {
+				jobs++
+			}
+		}
+	}
+	return jobs
+}
+
 // Import saves the jobs of every file that is not refused. One that is refused holds up no other.
 func (s Imports) Import(ctx context.Context, request ImportRequest) (Imported, error) {
 	b, imported, err := s.prepare(ctx, request)
@@ -66,6 +81,10 @@ func (s Imports) Check(ctx context.Context, request ImportRequest) (Imported, er
 func (s Imports) prepare(ctx context.Context, request ImportRequest) (*batch, Imported, error) {
 	options, err := s.options(ctx, request)
 	if err != nil {
+		return nil, Imported{}, err
+	}
+	request.Files = datax.Pair(request.Files)
+	if options.Upstream, err = upstreamFinder(s.app.db.Read(ctx), request.Files); err != nil {
 		return nil, Imported{}, err
 	}
 	// The files are applied as one. Those that it faults are dropped, and the rest converted again, since a connection
@@ -109,6 +128,22 @@ func (s Imports) options(ctx context.Context, request ImportRequest) (options da
 		options.Connections = append(options.Connections, connection.Spec)
 	}
 	return options, err
+}
+
+// upstreamFinder looks for an output among the files' nodes, and then by its last part among the saved jobs' names and
+// targets, since DataWorks names an output project.node or project.table.
+func upstreamFinder(tx *gorm.DB, files []datax.File) (func(output string) string, error) {
+	var saved []models.Job
+	err := tx.Select("name", "target_key").Where("id NOT IN (?)", uploadJobs(tx).Select("id")).Order("id").Find(&saved).Error
+	outputs, byName, byTarget := datax.Outputs(files...), map[string]string{}, map[string]string{}
+	for _, job := range saved {
+		byName[strings.ToLower(job.Name)], byTarget[path.Base(job.TargetKey)] = job.Name, job.Name
+	}
+	return func(output string) string {
+		output = strings.ToLower(output)
+		last := output[strings.LastIndex(output, ".")+1:]
+		return cmp.Or(outputs[output], outputs[last], byName[last], byTarget[last])
+	}, err
 }
 
 // maxReportedKeys bounds the answer, which has a line for each key of each file.
@@ -163,6 +198,10 @@ func (s Imports) fitIn(ctx context.Context, job *spec.Job, others []spec.Job) er
 	saved.Source, saved.Target, saved.SQL, saved.Params = job.Source, job.Target, job.SQL, job.Params
 	saved.OverwriteExisting, saved.MaxRejects, saved.MaxRejectPercent = job.OverwriteExisting, job.MaxRejects, job.MaxRejectPercent
 	saved.Parallelism, saved.RateLimit = cmp.Or(job.Parallelism, saved.Parallelism), cmp.Or(job.RateLimit, saved.RateLimit)
+	saved.Schedule, saved.Retries = cmp.Or(job.Schedule, saved.Schedule), cmp.Or(job.Retries, saved.Retries)
+	saved.Timeout, saved.AfterPrevious = cmp.Or(job.Timeout, saved.Timeout), job.AfterPrevious || saved.AfterPrevious
+	// A file has the id of a DataWorks account, which someone may since have changed to a user name.
+	saved.Owner = cmp.Or(saved.Owner, job.Owner)
 	own := datax.PreJob(job.Name)
 	if !slices.Contains(job.After, own) {
 		saved.After = slices.DeleteFunc(saved.After, func(name string) bool { return name == own })

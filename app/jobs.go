@@ -251,13 +251,15 @@ func (s Jobs) setPaused(tx *gorm.DB, job models.Job, paused bool) error {
 
 // Delete removes a job and its runs, and has its staging table dropped. Its target stays.
 func (s Jobs) Delete(ctx context.Context, name string) error {
-	return s.app.changeJob(ctx, name, func(tx *gorm.DB, job models.Job) error {
-		if err := s.app.leaveMigration(tx, job); err != nil {
-			return err
-		}
-		if err := s.app.runner.DeleteJob(tx, job.ID, actor(ctx).Login); err != nil {
-			return err
-		}
-		return s.app.record(tx, AreaJob, job.Name, "Deleted the job.")
-	})
+	return s.app.changeJob(ctx, name, s.app.deleteJob)
+}
+
+func (a *App) deleteJob(tx *gorm.DB, job models.Job) error {
+	if err := a.leaveMigration(tx, job); err != nil {
+		return err
+	}
+	if err := a.runner.DeleteJob(tx, job.ID, actor(tx.Statement.Context).Login); err != nil {
+		return err
+	}
+	return a.record(tx, AreaJob, job.Name, "Deleted the job.")
 }

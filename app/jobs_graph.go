@@ -43,7 +43,12 @@ func (s Jobs) Graph(ctx context.Context, name string) ([]GraphNode, error) {
 	if err := query.Order("lower(name)").Find(&jobs).Error; err != nil {
 		return nil, err
 	}
-	return graphOf(jobs), nil
+	var ids []int64
+	for _, job := range jobs {
+		ids = append(ids, job.ID)
+	}
+	links, err := findByIDs[models.Dependency](s.app.db.Read(ctx).Order("upstream_id"), "job_id IN ?", ids)
+	return graphOf(jobs, links), err
 }
 
 const relatives = `WITH RECURSIVE
@@ -51,10 +56,19 @@ const relatives = `WITH RECURSIVE
 	later (id) AS (SELECT CAST(? AS BIGINT) UNION SELECT job_id FROM dependencies JOIN later ON upstream_id = later.id)
 	SELECT id FROM earlier UNION SELECT id FROM later`
 
-func graphOf(jobs []models.Job) []GraphNode {
+// graphOf goes by the links, in which a migration has become its jobs.
+func graphOf(jobs []models.Job, links []models.Dependency) []GraphNode {
+	names, upstreams := map[int64]string{}, map[int64]spec.Names{}
+	for _, job := range jobs {
+		names[job.ID] = job.Spec.Name
+	}
+	for _, link := range links {
+		upstreams[link.JobID] = append(upstreams[link.JobID], names[link.UpstreamID])
+	}
 	definitions, lastRuns := make([]spec.Job, len(jobs)), map[string]*models.Run{}
 	for i, job := range jobs {
 		definitions[i], lastRuns[job.Spec.Name] = job.Spec, job.LastRun
+		definitions[i].After = upstreams[job.ID]
 	}
 	ordered, _ := spec.InOrder(definitions)
 	nodes, byName := make([]GraphNode, len(ordered)), map[string]GraphNode{}

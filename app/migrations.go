@@ -218,7 +218,7 @@ func (s Migrations) SetPaused(ctx context.Context, name string, paused bool) err
 func (s Migrations) Delete(ctx context.Context, name string) error {
 	return s.change(ctx, name, func(tx *gorm.DB, saved models.Migration) error {
 		ids, err := jobIDs(tx, saved.ID)
-		if err != nil {
+		if err := errors.Join(err, s.app.runner.CheckUnawaited(tx, saved)); err != nil {
 			return err
 		}
 		// Only a job outside the migration is a reason to keep one that it runs after.

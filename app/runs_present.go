@@ -53,10 +53,10 @@ func isDecided(tx *gorm.DB, job models.Job, run models.Run) (decided bool, err e
 	return decided, err
 }
 
-func pointersTo(runs []models.Run) []*models.Run {
-	pointers := make([]*models.Run, len(runs))
-	for i := range runs {
-		pointers[i] = &runs[i]
+func pointersTo[T any](items []T) []*T {
+	pointers := make([]*T, len(items))
+	for i := range items {
+		pointers[i] = &items[i]
 	}
 	return pointers
 }

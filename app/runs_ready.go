@@ -55,7 +55,8 @@ func (s Runs) Ready(ctx context.Context, q TableDate) (Readiness, error) {
 		return Readiness{}, err
 	}
 	var jobs []models.Job
-	if err := models.WithConnections(s.app.db.Read(ctx)).Where("target_key = ?", models.TargetKey(target.Spec, models.Storable(q.Table))).Order("id").Find(&jobs).Error; err != nil {
+	key := models.TargetKey(target.Spec, models.Storable(q.Table))
+	if err := models.WithConnections(s.app.db.Read(ctx)).Scopes(models.Filling(key)).Order("id").Find(&jobs).Error; err != nil {
 		return Readiness{}, err
 	}
 	if len(jobs) == 0 {
@@ -64,6 +65,9 @@ func (s Runs) Ready(ctx context.Context, q TableDate) (Readiness, error) {
 	answer := Readiness{Ready: true}
 	for _, job := range jobs {
 		own, err := s.jobReady(s.app.db.Read(ctx), job, q.Date)
+		if own.Ready && job.TargetKey != key && err == nil {
+			own.Ready, err = ranSQLFor(s.app.db.Read(ctx), job, key, q.Date)
+		}
 		if err != nil {
 			return Readiness{}, err
 		}

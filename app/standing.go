@@ -142,6 +142,9 @@ func (e evidence) standing() (Standing, i18n.Text) {
 }
 
 func outdatedBy(day models.JobDay) i18n.Text {
+	if day.OutdatedBy == models.EarlierDate {
+		return i18n.New("Its result for business date %s is out of date, because it has since run an earlier date.", day.BusinessDate)
+	}
 	return i18n.New("The upstream job %s ran again for business date %s after this job had begun, so this job's result is out of date.", day.OutdatedBy, day.BusinessDate)
 }
 

@@ -119,6 +119,7 @@ var phonePages = map[string][]string{
 	"/connections/:name/doctor": {"/connections/" + longProject + "/doctor"},
 
 	"/jobs": nil, "/import": nil, "/new/job": {"/new/job", "/new/job?source.connection=" + longFolder + "&source.table=" + url.QueryEscape(longFile)},
+	"/bulk":            {"/bulk?action=reschedule&jobs=*", "/bulk?action=delete&jobs=" + longJob},
 	"/jobs/:name":      {"JOB", "/jobs/" + longStream, "/jobs/" + longReport, "/jobs/" + longMigration + "." + longTable},
 	"/jobs/:name/edit": {"JOB/edit", "/jobs/" + longReport + "/edit"}, "/jobs/:name/runs": {"JOB/runs"}, "/jobs/:name/definition": {"JOB/definition"},
 	"/jobs/:name/versions": {"JOB/versions"}, "/jobs/:name/graph": {"JOB/graph"}, "/jobs/:name/preview": {"JOB/preview"},
@@ -142,7 +143,7 @@ var phonePages = map[string][]string{
 }
 
 // notAPage matches the routes that give data, a download, or a part of another page.
-var notAPage = regexp.MustCompile(`^/(api|static)/|^/(healthz|metrics|schedule|catalog/(tree|paths)|connections/:name/tables|admin/sensitive/download)$|/(file|rejected-events)$|\.(txt|xlsx|sql)$`)
+var notAPage = regexp.MustCompile(`^/(api|static)/|^/(healthz|metrics|schedule|owners|catalog/(tree|paths)|connections/:name/tables|admin/sensitive/download)$|/(file|rejected-events)$|\.(txt|xlsx|sql)$`)
 
 // pageRoutes reads the list that package web holds to its router.
 func pageRoutes(t *testing.T) (routes []string) {

@@ -58,7 +58,7 @@ func lastWeek(zone *time.Location) url.Values {
 	daysAgo := func(days int) []string {
 		return []string{time.Now().In(zone).AddDate(0, 0, -days).Format(time.DateOnly)}
 	}
-	return url.Values{"from": daysAgo(7), "to": daysAgo(1), "dates": {string(models.MissingDates)}}
+	return url.Values{"from": daysAgo(7), "to": daysAgo(1), "dates": {string(models.MissingDates)}, "with_followers": {"true"}}
 }
 
 func backfillURL(id int64) string {

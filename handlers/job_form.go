@@ -173,8 +173,10 @@ func (r request) offerNames(form *views.JobForm, draft *jobDraft) error {
 		draft.fitToEvents()
 	}
 	names, err := r.app.Jobs().Names(r.ctx())
-	form.Jobs = views.Options(slices.DeleteFunc(names, func(name string) bool { return name == form.Saved })...)
-	return err
+	migrations, migrationsErr := r.app.Migrations().Names(r.ctx())
+	others := slices.DeleteFunc(names, func(name string) bool { return name == form.Saved })
+	form.Jobs = append(views.MigrationOptions(r.ctx(), migrations), views.Options(others...)...)
+	return cmp.Or(err, migrationsErr)
 }
 
 func (r request) offerColumns(form *views.JobForm, draft *jobDraft) (err error) {

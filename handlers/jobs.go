@@ -1,9 +1,12 @@
 package handlers
 
 import (
+	"slices"
+
 	"github.com/maxsync/maxsync/app"
 	"github.com/maxsync/maxsync/engine/plan"
 	"github.com/maxsync/maxsync/engine/spec"
+	"github.com/maxsync/maxsync/fault"
 	"github.com/maxsync/maxsync/models"
 	"github.com/maxsync/maxsync/views"
 )
@@ -33,8 +36,12 @@ func (r request) jobsPage() error {
 	if err != nil {
 		return err
 	}
+	owners, err := r.app.Jobs().Owners(r.ctx())
+	if err != nil {
+		return err
+	}
 	sources, targets := connectionOptions(connections)
-	return r.render(views.JobsPage(jobs, migrations.Items, append(sources, targets...)))
+	return r.render(views.JobsPage(jobs, migrations.Items, append(sources, targets...), views.Options(owners...)))
 }
 
 func (r request) suggestOwners() error {
@@ -59,6 +66,19 @@ func (r request) graphPage() error {
 
 func ofJob(handle func(request, models.Job) error) func(request) error {
 	return about(func(r request) (models.Job, error) { return r.app.Jobs().Get(r.ctx(), r.Param("name")) }, handle)
+}
+
+// jobOrMigration leads to a migration if the name is one, since a job's after can hold either.
+func (r request) jobOrMigration() error {
+	err := ofJob(request.jobPage)(r)
+	if !fault.Is(err, fault.NotFound) {
+		return err
+	}
+	if names, _ := r.app.Migrations().Names(r.ctx()); slices.Contains(names, r.Param("name")) {
+		r.redirect(views.MigrationURL(r.Param("name")))
+		return nil
+	}
+	return err
 }
 
 func (r request) jobPage(job models.Job) error {

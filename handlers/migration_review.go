@@ -41,9 +41,15 @@ func (w wizard) showTargets() error {
 	if err != nil {
 		return err
 	}
+	migrations, err := w.app.Migrations().Names(w.ctx())
+	if err != nil {
+		return err
+	}
+	migrations = slices.DeleteFunc(migrations, func(name string) bool { return strings.EqualFold(name, w.draft.Spec.Name) })
 	others := slices.DeleteFunc(names, func(name string) bool { return !w.draft.Plan.JobNames[strings.ToLower(name)] })
 	page := w.tablePage(false, (*migration.Table).Clashing, isWarned)
-	return w.renderAfter(w.problem, views.TargetStepPage(w.view(versioned(w.targetValues())), page, views.Options(others...)))
+	upstreams := append(views.MigrationOptions(w.ctx(), migrations), views.Options(others...)...)
+	return w.renderAfter(w.problem, views.TargetStepPage(w.view(versioned(w.targetValues())), page, upstreams))
 }
 
 func (w wizard) submitTargets() (string, error) {

@@ -31,6 +31,7 @@ var labels = map[Form]map[string]Format{
 		"params":             "Parameters",
 		"when.every":         "How often",
 		"after":              "Run after these jobs",
+		"after_previous":     "Wait for this job's previous date",
 		"owner":              "Owner",
 		"priority":           "Priority",
 		"checks":             "Quality checks",

@@ -28,3 +28,6 @@ type Volume struct {
 	RowsWritten int64 `json:"rows_written"`
 	Millis      int64 `json:"millis"`
 }
+
+// EarlierDate is the OutdatedBy of a job with after_previous that has since run an earlier date. No job has such a name.
+const EarlierDate = "(earlier date)"

@@ -3,6 +3,7 @@ package models
 import (
 	"cmp"
 	"net/url"
+	"slices"
 	"strings"
 	"time"
 
@@ -67,6 +68,17 @@ type JobVersion struct {
 type Dependency struct {
 	JobID      int64 `gorm:"primaryKey"`
 	UpstreamID int64 `gorm:"primaryKey"`
+}
+
+// MigrationDependency says that a job runs after a migration. The job also has a Dependency on each of its jobs.
+type MigrationDependency struct {
+	JobID       int64 `gorm:"primaryKey"`
+	MigrationID int64 `gorm:"primaryKey"`
+}
+
+// NamesUpstream reports whether a job runs after another by that one's own name, and not just by its migration's.
+func (j Job) NamesUpstream(name string) bool {
+	return slices.ContainsFunc(j.Spec.After, func(other string) bool { return strings.EqualFold(other, name) })
 }
 
 // WithConnections makes a query of jobs load their Source and Target.

@@ -24,7 +24,7 @@ func (d *dispatch) admit(run *models.Run) error {
 	}
 	run.TargetKey, run.SourceID, run.PeerIDs = job.TargetKey, job.SourceID, job.PeerIDs
 	for _, check := range []func(*models.Job, *models.Run) (*obstacle, error){
-		d.checkOrder, d.checkInterrupted, d.checkRepeat, d.checkUpstreams, d.checkTarget, d.checkBackfill, d.checkSource,
+		d.checkOrder, d.checkInterrupted, d.checkRepeat, d.checkUpstreams, d.checkPrevious, d.checkTarget, d.checkBackfill, d.checkSource,
 	} {
 		found, err := check(job, run)
 		if err != nil {

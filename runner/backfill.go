@@ -30,8 +30,10 @@ type BackfillOrder struct {
 	Dates models.BackfillDates
 	// Concurrency is how many runs may go at once. One job's runs always go one at a time, in order of date.
 	Concurrency int
-	Agreed      []string
-	By          string
+	// Alone leaves out the jobs that run after these.
+	Alone  bool
+	Agreed []string
+	By     string
 }
 
 // PlannedRun is a run that a backfill would make.
@@ -42,6 +44,8 @@ type PlannedRun struct {
 	ScheduledAt  time.Time `json:"scheduled_at"`
 	// Last is how the last run for that date ended. It is empty if there has been none.
 	Last models.Status `json:"last,omitempty"`
+	// Follower is set for a run that is made because one of its upstream jobs has one.
+	Follower bool `json:"follower,omitempty"`
 }
 
 // PreviewBackfill returns the runs that Backfill would make, in order of date. It only reads, so tx may be DB.Read.
@@ -85,6 +89,10 @@ func (r *Runner) Backfill(tx *gorm.DB, order BackfillOrder) (models.Backfill, er
 			job := d.jobs[plan.JobID]
 			run := newRun(job, models.ByBackfill, plan.ScheduledAt)
 			run.BackfillID, run.Priority, run.Agreed, run.StartedBy = &backfill.ID, backfillPriority, order.Agreed, order.By
+			if plan.Follower {
+				// It must not go ahead without its upstream jobs, and what was agreed for those does not hold for it.
+				run.Trigger, run.Agreed = models.ByUpstream, nil
+			}
 			if err := cmp.Or(d.markEarly(job, run), d.refuseRepeat(job, run)); err != nil {
 				return err
 			}
@@ -144,6 +152,10 @@ func (o BackfillOrder) dates() ([]string, error) {
 	return dates, nil
 }
 
+func errTooManyRuns() error {
+	return tooLarge(i18n.New("A backfill can make at most %d runs.", MaxBackfillRuns))
+}
+
 func tooLarge(message i18n.Text) error {
 	return (&fault.Error{Kind: fault.TooMany, Message: message}).WithFix("Divide it into shorter ranges.")
 }
@@ -169,7 +181,12 @@ func (d *dispatch) planBackfill(order BackfillOrder) ([]PlannedRun, error) {
 			return nil, err
 		}
 		if planned = append(planned, own...); len(planned) > MaxBackfillRuns {
-			return nil, tooLarge(i18n.New("A backfill can make at most %d runs.", MaxBackfillRuns))
+			return nil, errTooManyRuns()
+		}
+	}
+	if !order.Alone {
+		if planned, err = d.planFollowers(jobs, planned); err != nil {
+			return nil, err
 		}
 	}
 	slices.SortStableFunc(planned, func(a, b PlannedRun) int { return cmp.Compare(a.BusinessDate, b.BusinessDate) })

@@ -54,6 +54,9 @@ func (d *dispatch) outdatedBy(job *models.Job, date string, run *models.Run) (st
 	if run.Status != models.Succeeded {
 		return "", nil
 	}
+	if found, err := d.earlierRanSince(job, date, run); found || err != nil {
+		return models.EarlierDate, err
+	}
 	upstreams, err := d.upstreams(job)
 	if err != nil {
 		return "", err

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"gorm.io/gorm"
+	"gorm.io/gorm/clause"
 
 	"github.com/maxsync/maxsync/engine"
 	"github.com/maxsync/maxsync/engine/spec"
@@ -61,7 +62,7 @@ func (d *dispatch) saveJob(job *models.Job, by string) error {
 	if err := d.tx.Create(&models.JobVersion{JobID: job.ID, Version: job.Version, Spec: job.Spec, Author: by, CreatedAt: d.now}).Error; err != nil {
 		return err
 	}
-	if err := errors.Join(d.storeTargetKey(job), d.storeUpstreams(job), d.keepStream(old, job)); err != nil {
+	if err := errors.Join(d.storeTargetKey(job), d.storeLinks(old, job), d.keepStream(old, job)); err != nil {
 		return err
 	}
 	if old == nil {
@@ -148,33 +149,26 @@ func ErrEditedMeanwhile(name string) error {
 // storeTargetKey gives a SQL job that names no table a key of its own, so that its runs too go one at a time.
 func (d *dispatch) storeTargetKey(job *models.Job) error {
 	job.TargetKey = cmp.Or(models.TargetKey(job.Target.Spec, job.Spec.Target.Table), fmt.Sprint("job ", job.ID))
-	return d.jobRow(job.ID).UpdateColumn("target_key", job.TargetKey).Error
+	return errors.Join(d.jobRow(job.ID).UpdateColumn("target_key", job.TargetKey).Error, storeSQLTables(d.tx, job, job.Version))
 }
 
-func (d *dispatch) storeUpstreams(job *models.Job) error {
-	if err := d.tx.Where("job_id = ?", job.ID).Delete(&models.Dependency{}).Error; err != nil || len(job.Spec.After) == 0 {
+// storeSQLTables records the tables that a job's SQL names. Those that it did not name before count from a version on.
+func storeSQLTables(tx *gorm.DB, job *models.Job, since int) error {
+	var before []models.SQLTable
+	tables := models.SQLTablesOf(job.Spec, job.Target.Spec)
+	if err := tx.Clauses(clause.Returning{}).Where("job_id = ?", job.ID).Delete(&before).Error; err != nil || len(tables) == 0 {
 		return err
 	}
-	below, err := d.withDownstreams([]*models.Job{job}, func(*models.Job) bool { return true })
-	if err != nil {
-		return err
-	}
-	var links []models.Dependency
-	for _, name := range job.Spec.After {
-		upstream, err := models.JobByName(d.tx, name)
-		switch {
-		case fault.Is(err, fault.NotFound):
-			return fault.At("after", "There is no job named %s.", name)
-		case err != nil:
-			return err
-		case slices.ContainsFunc(below, func(other *models.Job) bool { return other.ID == upstream.ID }):
-			return fault.At("after", "%s already runs after %s, so this would make a cycle.", upstream.Name, job.Name)
-		}
-		if link := (models.Dependency{JobID: job.ID, UpstreamID: upstream.ID}); !slices.Contains(links, link) {
-			links = append(links, link)
+	for i := range tables {
+		table := &tables[i]
+		table.JobID, table.Since = job.ID, since
+		for _, old := range before {
+			if old.Name == table.Name && old.Written == table.Written {
+				table.Since = old.Since
+			}
 		}
 	}
-	return d.tx.Create(links).Error
+	return tx.CreateInBatches(tables, linksPerInsert).Error
 }
 
 // applyEdit brings the schedule, the waiting runs and the jobs downstream in step with an edit.
@@ -189,8 +183,8 @@ func (d *dispatch) applyEdit(old, job *models.Job, by string) error {
 			return err
 		}
 	}
-	if !slices.Equal(old.Spec.After, job.Spec.After) {
-		if err := each(d.syncs(job.ID).Where("status = ? AND waits_for = ?", models.Skipped, models.ForRecovery).Order("id"), d.revive); err != nil {
+	if !slices.Equal(old.Spec.After, job.Spec.After) || old.Spec.AfterPrevious != job.Spec.AfterPrevious {
+		if err := d.reviveAll(d.syncs(job.ID).Where("status = ? AND waits_for = ?", models.Skipped, models.ForRecovery)); err != nil {
 			return err
 		}
 	}
@@ -215,33 +209,13 @@ func (d *dispatch) applyEdit(old, job *models.Job, by string) error {
 	return d.admitAll(d.runs().Where("job_id = ? AND status = ? AND waits_for NOT IN ?", job.ID, models.Waiting, []models.Wait{models.ForEarlierRun, models.ForRetry}))
 }
 
-func (d *dispatch) renameUpstream(oldName string, job *models.Job) error {
-	downstreams, err := d.downstreams(job)
-	for _, downstream := range downstreams {
-		for i, name := range downstream.Spec.After {
-			if strings.EqualFold(name, oldName) {
-				downstream.Spec.After[i] = job.Name
-			}
-		}
-		err = errors.Join(err, d.storeSpec(downstream))
-	}
-	return errors.Join(err, renameInVersions(d.tx, oldName, job.Name, upstreamNames))
-}
-
-func upstreamNames(job *spec.Job) (names []*string) {
-	for i := range job.After {
-		names = append(names, &job.After[i])
-	}
-	return names
-}
-
 // storeSpec stores a new name for something that a job refers to, which is no new version of the job.
 func (d *dispatch) storeSpec(job *models.Job) error {
 	return d.jobRow(job.ID).Select("spec").UpdateColumns(job).Error
 }
 
 // DeleteJob cancels a job's runs and deletes it with its history. The target table stays. The job is hidden at once, and
-// its row goes when a last run has dropped its staging table. A job that others run after is refused.
+// its row goes when a last run has dropped its staging table. A job that another names in its after is refused.
 func (r *Runner) DeleteJob(tx *gorm.DB, jobID int64, by string) error {
 	return r.within(tx, func(d *dispatch) error {
 		job, err := models.JobByID(tx, jobID)
@@ -252,18 +226,25 @@ func (r *Runner) DeleteJob(tx *gorm.DB, jobID int64, by string) error {
 		if err != nil {
 			return err
 		}
-		if len(downstreams) > 0 {
-			return fault.New(fault.Conflict, "%s cannot be deleted, because %s runs after it.", job.Name, downstreams[0].Name).
-				WithFix("Change or delete that job first.")
+		for _, downstream := range downstreams {
+			if downstream.NamesUpstream(job.Name) {
+				return ErrAwaited(job.Name, downstream.Name)
+			}
 		}
-		return d.deleteJob(&job, by)
+		return errors.Join(d.deleteJob(&job, by), d.unlink(&job, downstreams))
 	})
+}
+
+// ErrAwaited is the fault of deleting a job or migration that a job runs after.
+func ErrAwaited(name, follower string) error {
+	return fault.New(fault.Conflict, "%s cannot be deleted, because %s runs after it.", name, follower).
+		WithFix("Change or delete that job first.")
 }
 
 func (d *dispatch) deleteJob(job *models.Job, by string) error {
 	err := errors.Join(
 		d.jobRow(job.ID).UpdateColumns(map[string]any{"deleted_at": d.now, "next_due_at": nil}).Error,
-		d.tx.Where("job_id = ?", job.ID).Delete(&models.Dependency{}).Error,
+		d.forgetUpstreams(job),
 		d.tx.Where("job_id = ?", job.ID).Delete(&models.Stream{}).Error,
 		d.cancelAll(d.runs().Where("job_id = ?", job.ID), by),
 		d.tx.Where("job_id = ? AND status NOT IN ? AND attempt = 0", job.ID, models.Unfinished).Delete(&models.Run{}).Error,

@@ -82,6 +82,24 @@ func (r *Runner) Enqueue(tx *gorm.DB, order Order, jobIDs ...int64) ([]models.Ru
 	return runs, reload(tx, runs)
 }
 
+// Refusals returns, by job, why Enqueue would refuse an order for a sync of that job alone. It only reads.
+func (r *Runner) Refusals(tx *gorm.DB, order Order, jobIDs []int64) (map[int64]error, error) {
+	order.Task = engine.Sync
+	if err := order.validate(); err != nil {
+		return nil, err
+	}
+	refusals := map[int64]error{}
+	return refusals, r.within(tx, func(d *dispatch) error {
+		jobs, err := d.allJobs(jobIDs)
+		for _, job := range jobs {
+			at, err := order.timeFor(job, d.now)
+			run := newRun(job, models.ByHand, at)
+			refusals[job.ID] = cmp.Or(err, d.markEarly(job, run), d.refuseRepeat(job, run))
+		}
+		return err
+	})
+}
+
 // reload brings runs, each of which is there once, up to date.
 func reload(tx *gorm.DB, runs []models.Run) error {
 	for some := range slices.Chunk(runs, runsPerTransaction) {

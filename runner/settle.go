@@ -2,6 +2,7 @@ package runner
 
 import (
 	"errors"
+	"time"
 
 	"gorm.io/gorm"
 
@@ -48,7 +49,7 @@ func (d *dispatch) settle(run *models.Run, status models.Status, stays line, mor
 	if err := errors.Join(d.markLast(run), d.sumUpDay(job, run.BusinessDate)); err != nil {
 		return err
 	}
-	return d.passOn(job, run)
+	return errors.Join(d.passOnToNext(job, run), d.passOn(job, run))
 }
 
 // passOn tells the jobs downstream how a run ended.
@@ -74,7 +75,8 @@ func (d *dispatch) passOn(job *models.Job, run *models.Run) error {
 				return err
 			}
 		}
-		if !follows(downstream) {
+		// A backfill has made the runs of all the followers that it is to run.
+		if !follows(downstream) || run.BackfillID != nil {
 			continue
 		}
 		if err := d.follow(downstream, run); err != nil {
@@ -101,6 +103,9 @@ func (d *dispatch) revive(run *models.Run) error {
 		return err
 	}
 	found, err := d.checkUpstreams(job, run)
+	if found == nil && err == nil {
+		found, err = d.checkPrevious(job, run)
+	}
 	switch {
 	case err != nil:
 		return err
@@ -132,14 +137,11 @@ func (d *dispatch) follow(job *models.Job, upstream *models.Run) error {
 		// The date's rows are added once, after the upstream's run for the whole date.
 		return nil
 	}
-	run := newRun(job, models.ByUpstream, upstream.ScheduledAt)
-	if run.BusinessDate != upstream.BusinessDate {
-		at, err := params.ScheduledFor(upstream.BusinessDate, job.Zone())
-		if err != nil {
-			return err
-		}
-		run = newRun(job, models.ByUpstream, at)
+	at, err := timeAfter(job, upstream.BusinessDate, upstream.ScheduledAt)
+	if err != nil {
+		return err
 	}
+	run := newRun(job, models.ByUpstream, at)
 	run.Priority, run.Early, run.CreatedAt = upstream.Priority, upstream.Early, d.now
 	if wanted, err := d.wantsFollowing(job, run, upstream); !wanted {
 		return err
@@ -147,7 +149,20 @@ func (d *dispatch) follow(job *models.Job, upstream *models.Run) error {
 	return d.add(run)
 }
 
+// timeAfter gives a follower its upstream's scheduled time, unless in the follower's zone that is of another date.
+func timeAfter(job *models.Job, date string, at time.Time) (time.Time, error) {
+	if at = at.In(job.Zone()); params.BusinessDate(at) == date {
+		return at, nil
+	}
+	return params.ScheduledFor(date, job.Zone())
+}
+
 func (d *dispatch) wantsFollowing(job *models.Job, run, upstream *models.Run) (bool, error) {
+	// This is asked first because it is cheap, and each of a migration's many jobs may ask in turn.
+	waiting, err := d.twin(job, run, func(other models.Run) bool { return other.Attempt == 0 && !other.Status.Finished() })
+	if waiting != nil || err != nil {
+		return false, err
+	}
 	found, err := d.checkUpstreams(job, run)
 	succeeded, skip := upstream.Status == models.Succeeded, found != nil && found.skip
 	// A backfill of one upstream job is no reason to tell, date by date, of the others.
@@ -155,9 +170,7 @@ func (d *dispatch) wantsFollowing(job *models.Job, run, upstream *models.Run) (b
 	if err != nil || !succeeded && !skip || succeeded && skip && !routine {
 		return false, err
 	}
-	existing, err := d.twin(job, run, func(other models.Run) bool {
-		return other.Attempt == 0 && (!other.Status.Finished() || skip && other.WaitsFor == models.ForRecovery)
-	})
+	existing, err := d.twin(job, run, func(other models.Run) bool { return other.Attempt == 0 && skip && other.WaitsFor == models.ForRecovery })
 	if existing != nil || err != nil {
 		return false, err
 	}

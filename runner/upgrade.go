@@ -2,6 +2,7 @@ package runner
 
 import (
 	"context"
+	"errors"
 	"time"
 
 	"gorm.io/gorm"
@@ -13,20 +14,33 @@ import (
 
 const upgradedSetting = "job_states_upgraded"
 
-// upgradeJobs moves what earlier releases knew only from a job's runs to where it is now looked for. It does so once.
+// upgradeJobs moves what earlier releases knew only from a job's runs or its SQL to where it is now looked for.
 func (r *Runner) upgradeJobs(ctx context.Context) error {
-	if done, err := models.ReadSetting(r.db.Read(ctx), upgradedSetting); done != "" || err != nil {
+	return errors.Join(r.upgradeOnce(ctx, upgradedSetting, upgradeJob), r.upgradeOnce(ctx, "sql_tables_found", findSQLTables))
+}
+
+// upgradeOnce takes each job through a step, unless a setting says that this has been done.
+func (r *Runner) upgradeOnce(ctx context.Context, setting string, step func(tx *gorm.DB, jobID int64) error) error {
+	if done, err := models.ReadSetting(r.db.Read(ctx), setting); done != "" || err != nil {
 		return err
 	}
 	return r.db.Tx(ctx, func(tx *gorm.DB) error {
-		if done, err := models.ReadSetting(tx, upgradedSetting); done != "" || err != nil {
+		if done, err := models.ReadSetting(tx, setting); done != "" || err != nil {
 			return err
 		}
-		if err := each(tx.Select("id"), func(job *models.Job) error { return upgradeJob(tx, job.ID) }); err != nil {
+		if err := each(tx.Select("id"), func(job *models.Job) error { return step(tx, job.ID) }); err != nil {
 			return err
 		}
-		return models.WriteSetting(tx, upgradedSetting, "true")
+		return models.WriteSetting(tx, setting, "true")
 	})
+}
+
+func findSQLTables(tx *gorm.DB, id int64) error {
+	job, err := models.JobByID(tx, id)
+	if err != nil {
+		return err
+	}
+	return storeSQLTables(tx, &job, 0)
 }
 
 func upgradeJob(tx *gorm.DB, id int64) error {

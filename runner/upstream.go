@@ -1,7 +1,6 @@
 package runner
 
 import (
-	"cmp"
 	"slices"
 	"time"
 
@@ -46,10 +45,11 @@ func (d *dispatch) checkUpstreams(job *models.Job, run *models.Run) (*obstacle, 
 		case err != nil:
 			return nil, err
 		case state == coming:
-			wait = cmp.Or(wait, &obstacle{
+			// The last is likely to end last, which spares a look at all the others each time that one of them ends.
+			wait = &obstacle{
 				line:   lineFor(models.ForUpstream, upstream.ID),
 				reason: i18n.New("Waiting for %s to succeed for business date %s.", upstream.Name, run.BusinessDate),
-			})
+			}
 		case state > coming && automatic(run):
 			return &obstacle{line: lineFor(models.ForRecovery, upstream.ID), skip: true,
 				reason: i18n.New("%s This run goes ahead as soon as it succeeds.", lack(upstream, run, state))}, nil
@@ -63,8 +63,14 @@ func (d *dispatch) checkUpstreams(job *models.Job, run *models.Run) (*obstacle, 
 	return wait, nil
 }
 
+// maxLackNotes keeps a run after a large migration from listing every table.
+const maxLackNotes = 20
+
 func noteLacks(run *models.Run, upstreams []*models.Job, known map[int64]standing) {
 	for _, upstream := range upstreams {
+		if len(run.Notes) >= maxLackNotes {
+			return
+		}
 		note := i18n.New("%s This run was asked for by hand, so it goes ahead.", lack(upstream, run, known[upstream.ID]))
 		if known[upstream.ID] > coming && !slices.ContainsFunc(run.Notes, func(t i18n.Text) bool { return t.String() == note.String() }) {
 			run.Notes = append(run.Notes, note)
@@ -119,7 +125,8 @@ func (d *dispatch) standingOfFollower(follower *models.Job, run *models.Run, own
 // up to the run's own count, or else the day's first.
 func (d *dispatch) standingByRuns(upstream *models.Job, run *models.Run) (standing, error) {
 	due := scheduleOf(upstream).DueFor(run.BusinessDate, run.ScheduledAt)
-	counted := d.syncsFor(run, upstream).Scopes(dueBy(due)).Select("status", "triggered_by", "scheduled_at", "finished_at").Where("business_date = ?", run.BusinessDate)
+	counted := d.syncsFor(run, upstream).Scopes(dueBy(due)).Select("status", "triggered_by", "backfill_id", "scheduled_at", "finished_at").
+		Where("business_date = ?", run.BusinessDate)
 	var runs []models.Run
 	if err := counted.Order("id").Find(&runs).Error; err != nil {
 		return absent, err
@@ -128,7 +135,7 @@ func (d *dispatch) standingByRuns(upstream *models.Job, run *models.Run) (standi
 		return coming, nil
 	}
 	last := decisive(runs)
-	if last != nil && !automatic(run) && breaksChain(runs[len(runs)-1], run) {
+	if last != nil && breaksChain(runs[len(runs)-1], run) {
 		return failedSince, nil
 	}
 	current := last != nil && !last.ScheduledAt.Before(due)
@@ -164,9 +171,16 @@ func dueBy(due time.Time) func(*gorm.DB) *gorm.DB {
 	}
 }
 
-// breaksChain reports whether an upstream run that was asked for has come to nothing, whatever succeeded before it.
+// breaksChain reports whether an upstream run has come to nothing, where both runs were asked for or are of one backfill.
+// What succeeded before it then does not count.
 func breaksChain(upstream models.Run, run *models.Run) bool {
-	return !automatic(&upstream) && upstream.Status != models.Succeeded && endedSince(upstream, run)
+	if upstream.Status == models.Succeeded {
+		return false
+	}
+	if automatic(run) {
+		return run.BackfillID != nil && upstream.BackfillID != nil && *run.BackfillID == *upstream.BackfillID
+	}
+	return !automatic(&upstream) && endedSince(upstream, run)
 }
 
 func endedSince(upstream models.Run, run *models.Run) bool {

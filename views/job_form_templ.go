@@ -389,6 +389,10 @@ func jobStatements(f JobForm) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
+			templ_7745c5c3_Err = sqlAids().Render(ctx, templ_7745c5c3_Buffer)
+			if templ_7745c5c3_Err != nil {
+				return templ_7745c5c3_Err
+			}
 			return nil
 		})
 		templ_7745c5c3_Err = Card("", "").Render(templ.WithChildren(ctx, templ_7745c5c3_Var9), templ_7745c5c3_Buffer)
@@ -570,7 +574,7 @@ func jobTarget(f JobForm) templ.Component {
 			}
 			table := Field{Path: "target.table", Label: T(ctx, "Target table"), Hint: T(ctx, "Type a new name and the table is created, or pick one that exists."), OptionsURL: tablesURL(f.Job.Target.Connection)}
 			if f.Job.Mode == spec.SQL {
-				table.Optional, table.Hint = true, T(ctx, "The table that your statements fill, for the catalog.")
+				table.Optional, table.Hint = true, T(ctx, "The main table that your statements fill, for its category in the catalog.")
 			}
 			templ_7745c5c3_Err = Combobox(f.Form, table, nil).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {

@@ -37,8 +37,16 @@ func backfillCommand(c *cli) *cobra.Command {
 			return err
 		}
 		path := route(collection, args[0], "backfills")
-		if request.Agreed = agreed(); dryRun {
-			return c.previewBackfill(ctx, server, path, request)
+		request.Agreed = agreed()
+		planned, err := post[api.List[app.PlannedRun]](ctx, server, path+route("preview"), request)
+		if err != nil {
+			return err
+		}
+		if followers := app.FollowersIn(planned.Items); len(followers) > 0 {
+			c.say("It also runs %d {job|jobs} downstream: %s.", len(followers), app.Listed(followers))
+		}
+		if dryRun {
+			return c.describeBackfill(planned)
 		}
 		backfill, err := post[api.Backfill](ctx, server, path, request)
 		if err != nil {
@@ -57,15 +65,12 @@ func backfillCommand(c *cli) *cobra.Command {
 	cmd.Flags().StringVar((*string)(&request.Dates), "dates", string(models.MissingDates), c.text("which dates to run: missing, failed or all"))
 	cmd.Flags().IntVar(&request.Concurrency, "concurrency", app.DefaultBackfillConcurrency, c.text("for a migration, how many jobs may run at once"))
 	cmd.Flags().BoolVar(&wait, "wait", true, c.text("wait for the end, and fail unless all succeeded"))
+	request.WithFollowers = cmd.Flags().Bool("with-followers", true, c.text("also run the jobs downstream, for the same dates"))
 	c.dryRunFlag(cmd, &dryRun)
 	return cmd
 }
 
-func (c *cli) previewBackfill(ctx context.Context, server *client, path string, request app.BackfillRequest) error {
-	planned, err := post[api.List[app.PlannedRun]](ctx, server, path+route("preview"), request)
-	if err != nil {
-		return err
-	}
+func (c *cli) describeBackfill(planned api.List[app.PlannedRun]) error {
 	return c.answer(planned, func() {
 		var rows [][]string
 		for _, run := range planned.Items {

@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"math"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -35,7 +36,7 @@ func (c *cli) dataxFlags(cmd *cobra.Command, options *dataxOptions) {
 
 func importCommand(c *cli) *cobra.Command {
 	var options dataxOptions
-	var dryRun bool
+	var dryRun, verbose bool
 	summary := i18n.New("Save jobs written for DataX or DataWorks, each named after its file")
 	cmd := c.clientCommand("import FILE.json...", summary, func(ctx context.Context, server *client, paths []string) error {
 		request := app.ImportRequest{Params: strings.Join(options.params, " "), Datasources: options.datasources}
@@ -54,29 +55,63 @@ func importCommand(c *cli) *cobra.Command {
 		if err != nil {
 			return err
 		}
-		return c.describeImported(imported, dryRun)
+		return c.describeImported(imported, dryRun, verbose)
 	})
 	cmd.Args = c.arguments(1, math.MaxInt)
 	c.dataxFlags(cmd, &options)
 	c.dryRunFlag(cmd, &dryRun)
+	cmd.Flags().BoolVar(&verbose, "verbose", false, c.text("say what became of every key of every file"))
 	return cmd
 }
 
-func (c *cli) describeImported(result app.Imported, dryRun bool) error {
+// describeImported gives a line to each job, and each refusal. A difference that many files share is told once.
+func (c *cli) describeImported(result app.Imported, dryRun, verbose bool) error {
 	var refused []string
 	for _, file := range result.Files {
-		c.line(file.File)
-		c.describeEntries(file.Report)
+		shown := slices.DeleteFunc(slices.Clone(file.Report), func(entry datax.Entry) bool { return !verbose && entry.Outcome != datax.Refused })
+		if len(shown) > 0 {
+			c.line(file.File)
+			c.describeEntries(shown)
+		}
 		c.describeApplied(app.Applied{Items: file.Items}, false)
 		if len(file.Jobs) == 0 {
 			refused = append(refused, file.File)
 		}
+	}
+	if !verbose {
+		c.describeDifferences(result)
+		c.say("%d of %d {file|files} became jobs. To see what became of every key, add --verbose.", len(result.Files)-len(refused), len(result.Files))
+	}
+	if jobs := result.Scheduled(); jobs > 0 {
+		c.say("Once imported, %d {job runs|jobs run} on a schedule. Stop their nodes in DataWorks, so that both do not write.", jobs)
 	}
 	c.describeApplied(app.Applied{}, dryRun)
 	if len(refused) == 0 {
 		return conclude(c, result, nil)
 	}
 	return conclude(c, result, fault.New(fault.Invalid, "%d of %d {file was|files were} refused: %s.", len(refused), len(result.Files), strings.Join(refused, ", ")))
+}
+
+func (c *cli) describeDifferences(result app.Imported) {
+	var lines []string
+	files := map[string][]string{}
+	for _, file := range result.Files {
+		for _, entry := range file.Report {
+			if entry.Outcome != datax.Differs || len(file.Jobs) == 0 {
+				continue
+			}
+			// Files differ in where a key lies, so its last part names it.
+			place := entry.Place().In(c.lang)
+			line := c.text(outcomeLines[entry.Outcome], place[strings.LastIndex(place, ".")+1:], entry.Message)
+			if files[line] == nil {
+				lines = append(lines, line)
+			}
+			files[line] = append(files[line], file.File)
+		}
+	}
+	for _, line := range lines {
+		c.line(line + "\n  " + c.text("Files: %s", app.Listed(slices.Compact(files[line]))))
+	}
 }
 
 func (c *cli) describeEntries(report datax.Report) {

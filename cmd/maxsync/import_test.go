@@ -110,8 +110,9 @@ func TestImportedFilesRunAndImportingAgainChangesNothing(t *testing.T) {
 	for _, c := range w.Files {
 		line += " " + c.Name + ".json"
 	}
-	w.expect(0, line+" --dry-run", "job columns: created", "nothing was changed")
-	w.expect(0, line, "job query-pre: created", "The job uses the saved connection shop.", "no effect: job.content[0].reader.parameter.splitPk")
+	summary := w.expect(0, line+" --dry-run", "job columns: created", "differs: ", "files became jobs", "nothing was changed")
+	require.NotContains(t, summary.stdout.String(), "honoured")
+	w.expect(0, line+" --verbose", "job query-pre: created", "The job uses the saved connection shop.", "no effect: job.content[0].reader.parameter.splitPk")
 	for _, c := range w.Files {
 		w.expect(0, "run "+c.Jobs[0]+" --date 20240310 --wait")
 		for _, follower := range c.Jobs[1:] {

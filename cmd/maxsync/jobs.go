@@ -14,13 +14,16 @@ import (
 func init() { commands = append(commands, jobsCommand) }
 
 func jobsCommand(c *cli) *cobra.Command {
-	return c.clientCommand("jobs [SEARCH]", i18n.New("List jobs"), func(ctx context.Context, server *client, args []string) error {
-		jobs, err := getAll[api.Job](ctx, server, route("jobs"), url.Values{"search": args})
+	var owner string
+	cmd := c.clientCommand("jobs [SEARCH]", i18n.New("List jobs"), func(ctx context.Context, server *client, args []string) error {
+		jobs, err := getAll[api.Job](ctx, server, route("jobs"), url.Values{"search": args, "owner": {owner}})
 		if err != nil {
 			return err
 		}
 		return c.answer(api.List[api.Job]{Items: jobs}, func() { c.describeJobs(jobs) })
 	})
+	c.ownerFlag(cmd, &owner)
+	return cmd
 }
 
 func (c *cli) describeJobs(jobs []api.Job) {
@@ -36,7 +39,9 @@ func (c *cli) describeJobs(jobs []api.Job) {
 		if job.Health.Difference != nil {
 			last += ", " + string(app.Differs)
 		}
-		rows = append(rows, []string{job.Name, string(job.Definition.Mode), job.Definition.Target.Table, schedule, last, localTime(job.Health.ComparedAt)})
+		rows = append(rows, []string{
+			job.Name, string(job.Definition.Mode), job.Definition.Target.Table, schedule, last, localTime(job.Health.ComparedAt), job.Definition.Owner,
+		})
 	}
-	c.table([]i18n.Format{"JOB", "MODE", "TARGET", "SCHEDULE", "LAST RUN", "COMPARED IN FULL"}, rows)
+	c.table([]i18n.Format{"JOB", "MODE", "TARGET", "SCHEDULE", "LAST RUN", "COMPARED IN FULL", "OWNER"}, rows)
 }

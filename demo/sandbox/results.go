@@ -85,7 +85,7 @@ func (s *Server) getResult(c call) error {
 	if err != nil {
 		return err
 	}
-	text, format := []byte(state.Failure), "text"
+	text, format := []byte(state.Failure+state.Plan), "text"
 	if state.Columns != nil {
 		if text, err = s.resultCSV(state); err != nil {
 			return err

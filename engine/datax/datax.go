@@ -18,6 +18,8 @@ type File struct {
 	// Name, less its folder and .json, names the job.
 	Name string `json:"name"`
 	Text string `json:"text"`
+	// script is the code of a node whose file does not hold it. Pair sets it.
+	script string
 }
 
 // Options is what a file is read against.
@@ -31,13 +33,15 @@ type Options struct {
 	MayAdd bool
 	// IsFolder tells a reader's path that names a folder from one that names a file. It may be nil.
 	IsFolder func(path string) bool
+	// Upstream returns the job that a DataWorks node's output stands for, or "". It may be nil.
+	Upstream func(output string) string
 	// Once is set if the job is to be run now, and not saved.
 	Once bool
 }
 
 // Conversion is what a file becomes. If its Report refuses anything, it has no jobs and no connections.
 type Conversion struct {
-	// Dialect is DataX, DataWorks 1.0 or DataWorks 2.0.
+	// Dialect is DataX, DataWorks 1.0, DataWorks 2.0 or DataWorks node.
 	Dialect string `json:"dialect,omitempty"`
 	// Jobs are in the order to run them: the copy, with any preSql before it and postSql after it.
 	Jobs []spec.Job `json:"jobs,omitempty"`
@@ -72,7 +76,7 @@ type converter struct {
 }
 
 var (
-	signature  = regexp.MustCompile(`["'](?:job|steps|configuration)["']\s*:\s*[\[{]`)
+	signature  = regexp.MustCompile(`["'](?:job|steps|configuration|nodes)["']\s*:\s*[\[{]`)
 	notInNames = regexp.MustCompile(`^[^\pL\pN_]+|[^\pL\pN_.-]+`)
 )
 
@@ -100,16 +104,34 @@ func PostJob(job string) string { return job + postSuffix }
 
 // Convert never fails: what is wrong with a file is in the report.
 func Convert(file File, options Options) Conversion {
-	c := &converter{Options: options, refused: map[string]bool{}, job: spec.Job{Name: JobName(file.Name), Params: map[string]string{}}}
-	c.maxFilled = maxFilled(file)
-	var err error
-	if c.root, err = parse(c.fill(outsideText, file.Text)); c.filled > c.maxFilled {
-		err = c.errOverfilled()
-	}
-	if err != nil {
-		c.Refuse("", err)
+	c := newConverter(JobName(file.Name), file, options)
+	if !c.load(file.Text) {
 		return c.Conversion
 	}
+	if isNodeFile(c.root) {
+		c.readNodes(file)
+		return c.Conversion
+	}
+	return c.convertCopy()
+}
+
+func newConverter(name string, file File, options Options) *converter {
+	return &converter{
+		Options: options, refused: map[string]bool{}, job: spec.Job{Name: name, Params: map[string]string{}}, maxFilled: maxFilled(file),
+	}
+}
+
+// load parses a file, or refuses it.
+func (c *converter) load(text string) bool {
+	var err error
+	if c.root, err = parse(c.fill(outsideText, text)); c.filled > c.maxFilled {
+		err = c.errOverfilled()
+	}
+	c.Refuse("", err)
+	return err == nil
+}
+
+func (c *converter) convertCopy() Conversion {
 	if reader, writer, found := c.findSteps(); found {
 		c.readCommon(c.root.at("common", "column"))
 		c.write(writer, c.read(reader))

@@ -7,6 +7,7 @@ import (
 	"github.com/maxsync/maxsync/engine/maxcompute"
 	"github.com/maxsync/maxsync/engine/plan"
 	"github.com/maxsync/maxsync/engine/value"
+	"github.com/maxsync/maxsync/fault"
 	"github.com/maxsync/maxsync/i18n"
 )
 
@@ -22,6 +23,7 @@ func sqlChecks() []check {
 		{name: i18n.New("A statement's time zone can be a fixed offset"), try: gives(maxcompute.Statement{SQL: atEpoch, Zone: "+09:00"}, "1970-01-01 09:00:00")},
 		{name: i18n.New("DECIMAL becomes text without trailing zeros"), try: becomesText("DECIMAL(6,2)", text("2.50"), "2.5")},
 		{name: i18n.New("DATETIME becomes text with its milliseconds"), try: becomesText("DATETIME", number(1_123), "1970-01-01 00:00:01.123")},
+		{name: i18n.New("EXPLAIN checks a statement without running it"), try: (*trial).explains},
 		{name: i18n.New("An instance is found by its job's name"), try: (*trial).findsAnInstance},
 		{name: i18n.New("Stopping an instance that has ended does no harm"), try: (*trial).stopsAnEndedInstance},
 	}
@@ -40,6 +42,21 @@ func (t *trial) sparesOtherPartitions(ctx context.Context) error {
 		return err
 	}
 	return t.expectRows(ctx, table.Name, "old|a", "new|b")
+}
+
+func (t *trial) explains(ctx context.Context) error {
+	table, err := t.createWith(ctx, notes(), note("old"))
+	if err != nil {
+		return err
+	}
+	explain := "EXPLAIN INSERT OVERWRITE TABLE " + plan.Name(table.Name)
+	if err := t.execute(ctx, explain+" SELECT 'new' AS note;"); err != nil {
+		return err
+	}
+	if t.execute(ctx, explain+" SELECT no_such_column FROM "+plan.Name(table.Name)+";") == nil {
+		return fault.New(fault.Invalid, "EXPLAIN accepted a column that does not exist.")
+	}
+	return t.expectRows(ctx, table.Name, "old")
 }
 
 // becomesText copies a value into a STRING column as a rebuild does.

@@ -190,6 +190,7 @@ var edits = map[string]func(h *history, job *spec.Job){
 	"allow_empty":         func(_ *history, job *spec.Job) { toggle(&job.AllowEmpty, true) },
 	"overwrite_existing":  func(_ *history, job *spec.Job) { toggle(&job.OverwriteExisting, true) },
 	"max_rejects":         func(_ *history, job *spec.Job) { toggle(&job.MaxRejects, 100) },
+	"after_previous":      func(_ *history, job *spec.Job) { toggle(&job.AfterPrevious, true) },
 	"max_reject_percent":  func(_ *history, job *spec.Job) { toggle(&job.MaxRejectPercent, 100) },
 	"params":              func(h *history, job *spec.Job) { job.Params["limit"] = pick(h, "40", "70", "90") },
 

@@ -111,8 +111,11 @@ type Job struct {
 
 	// Schedule is five cron fields, in the zone of the source's connection.
 	Schedule string `json:"schedule,omitempty" yaml:"schedule,omitempty"`
-	After    Names  `json:"after,omitempty" yaml:"after,omitempty,flow"`
-	Paused   bool   `json:"paused,omitempty" yaml:"paused,omitempty"`
+	// After names jobs, and migrations, each of which stands for all its jobs.
+	After Names `json:"after,omitempty" yaml:"after,omitempty,flow"`
+	// AfterPrevious holds each date until the job's own previous date has succeeded.
+	AfterPrevious bool `json:"after_previous,omitempty" yaml:"after_previous,omitempty"`
+	Paused        bool `json:"paused,omitempty" yaml:"paused,omitempty"`
 	// Retries is how often a run is tried again after a passing fault.
 	Retries *int     `json:"retries,omitempty" yaml:"retries,omitempty"`
 	Timeout Duration `json:"timeout,omitempty" yaml:"timeout,omitempty"`

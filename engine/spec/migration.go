@@ -33,6 +33,7 @@ type Migration struct {
 	RateLimit         int         `json:"rate_limit,omitempty" yaml:"rate_limit,omitempty"`
 	Schedule          string      `json:"schedule,omitempty" yaml:"schedule,omitempty"`
 	After             Names       `json:"after,omitempty" yaml:"after,omitempty,flow"`
+	AfterPrevious     bool        `json:"after_previous,omitempty" yaml:"after_previous,omitempty"`
 	Retries           *int        `json:"retries,omitempty" yaml:"retries,omitempty"`
 	Timeout           Duration    `json:"timeout,omitempty" yaml:"timeout,omitempty"`
 	Deadline          Duration    `json:"deadline,omitempty" yaml:"deadline,omitempty"`
@@ -92,7 +93,8 @@ func (m Migration) Template() Job {
 		Target: target,
 		Mode:   cmp.Or(m.Mode, Auto), Deletes: m.Deletes, PartitionBy: m.PartitionBy, NewColumns: m.NewColumns, Changes: m.Changes, Latency: m.Latency,
 		AllowEmpty: m.AllowEmpty, OverwriteExisting: m.OverwriteExisting, Parallelism: m.Parallelism, RateLimit: m.RateLimit,
-		Schedule: m.Schedule, Deadline: m.Deadline, Paused: m.Paused, Category: m.Category, Owner: m.Owner, Priority: m.Priority,
+		Schedule: m.Schedule, Deadline: m.Deadline, Paused: m.Paused, Category: m.Category,
+		Owner: m.Owner, Priority: m.Priority, AfterPrevious: m.AfterPrevious,
 		Overlap: m.Overlap, RereadDays: m.RereadDays, MaxRejects: m.MaxRejects, After: slices.Clone(m.After), Retries: m.Retries, Timeout: m.Timeout,
 		Checks: slices.Clone(m.Checks),
 	}

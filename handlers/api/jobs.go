@@ -121,6 +121,18 @@ func init() {
 	handle("POST /drafts/job/propose", "propose", "Suggest a mode, key and time columns for a table", func(c call, in spec.Source) (plan.Proposal, error) {
 		return c.Jobs().Propose(c, in)
 	})
+	handle("POST /drafts/job/tables", "sqlTables", "Find the tables of a SQL job, and the jobs that it should run after", func(c call, in jobDraft) (app.SQLLineage, error) {
+		return c.Jobs().SQLLineage(c, app.JobEdit{Name: in.Saved, Definition: in.Definition})
+	})
+	handle("POST /drafts/job/check-sql", "checkSQL", "Have MaxCompute check a SQL job without running it", func(c call, in jobDraft) (List[engine.StatementCheck], error) {
+		return listOf(c.Jobs().CheckSQL(c, in.Definition, in.Date))
+	})
+	handle("POST /bulk/preview", "previewBulk", "Say what one action would do to many jobs", func(c call, in app.BulkRequest) (app.BulkResult, error) {
+		return c.Bulk().Preview(c, in)
+	})
+	handle("POST /bulk", "applyBulk", "Run, pause, resume, edit or delete many jobs", func(c call, in app.BulkRequest) (app.BulkResult, error) {
+		return c.Bulk().Apply(c, in)
+	})
 	handle("GET /next-times", "nextTimes", "The next five times of a schedule, in a connection's zone", func(c call, in schedule) (List[time.Time], error) {
 		return listOf(c.Jobs().NextTimes(c, in.Schedule, in.Connection))
 	})

@@ -482,7 +482,6 @@
 "The source has no rows to show for this job.": "源表中没有符合此任务的行。"
 "The source holds only today's values. A run for a past date reads those, not the values of that day.": "源库只保存当前的值。运行过去的日期时，读到的是当前值，而不是那一天的值。"
 "The table differs from its source": "该表与源端不一致"
-"The table that your statements fill, for the catalog.": "你的语句写入的表，用于数据目录。"
 "The target is a mirror: it always holds just the rows that the source holds.": "目标表是镜像：始终与源表的行保持一致。"
 "The target is an archive: it also holds the rows that the source has deleted or purged.": "目标表是归档：源表删除或清理掉的行也会保留。"
 "The target still holds old values of: %s": "目标表仍保留着这些字段的旧值：%s"

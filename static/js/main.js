@@ -4,6 +4,7 @@ import "./combobox.js";
 import "./confirm.js";
 import "./copy.js";
 import "./forms.js";
+import "./job_ticks.js";
 import "./kept_notes.js";
 import "./live.js";
 import "./preview.js";

@@ -24,3 +24,11 @@ on("click", "[data-move-row]", (button) => {
   else row?.nextElementSibling?.after(row);
   button.focus();
 });
+
+on("click", "[data-tick-field]", (button) => {
+  const values = button.dataset.values?.split(" ") ?? [];
+  for (const box of findAll(button.closest("form"), `[type=checkbox][name="${button.dataset.tickField}"]`, HTMLInputElement)) {
+    box.closest("details")?.setAttribute("open", "");
+    if (values.includes(box.value) && !box.checked) box.click();
+  }
+});

@@ -28,6 +28,9 @@ type ColumnDef struct {
 // Set is SET key=value.
 type Set struct{ Key, Value string }
 
+// Explain is EXPLAIN before a *Query or an *Insert.
+type Explain struct{ Statement Statement }
+
 // CreateSchema is CREATE SCHEMA.
 type CreateSchema struct {
 	Name        Name

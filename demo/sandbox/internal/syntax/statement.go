@@ -16,6 +16,8 @@ func (p *parser) statement() Statement {
 		variable.Query = p.query()
 		p.variables = append(p.variables, variable)
 		return &Variable{}
+	case p.accept("EXPLAIN"):
+		return &Explain{Statement: p.dml()}
 	case p.accept("SET"):
 		return p.set()
 	case p.accept("CREATE", "SCHEMA"):
@@ -43,6 +45,10 @@ func (p *parser) statement() Statement {
 	case p.at("UPDATE"), p.at("DELETE"), p.at("MERGE"):
 		refusal.Raise(refusal.Semantic, "%s needs a transactional table, and the sandbox does not run it", p.peek().text)
 	}
+	return p.dml()
+}
+
+func (p *parser) dml() Statement {
 	with := slices.Concat(p.variables, p.with())
 	if p.accept("INSERT") {
 		return p.insert(with)

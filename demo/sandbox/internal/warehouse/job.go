@@ -33,8 +33,10 @@ type Outcome struct {
 	Columns []catalog.Column
 	Rows    int64
 	Zone    string
-	Reads   []Read  `json:"-"`
-	Writes  []Write `json:"-"`
+	// Plan is the answer to EXPLAIN.
+	Plan   string  `json:",omitempty"`
+	Reads  []Read  `json:"-"`
+	Writes []Write `json:"-"`
 }
 
 type execution struct {
@@ -117,6 +119,8 @@ func (x *execution) run(statement syntax.Statement) error {
 		return x.selectRows(s)
 	case *syntax.Insert:
 		return x.insert(s)
+	case *syntax.Explain:
+		return x.explain(s.Statement)
 	case *syntax.CreateTable:
 		return x.createTable(s)
 	case *syntax.CreateView:

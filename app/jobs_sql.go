@@ -1,0 +1,144 @@
+package app
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+
+	"gorm.io/gorm"
+
+	"github.com/maxsync/maxsync/engine"
+	"github.com/maxsync/maxsync/engine/params"
+	"github.com/maxsync/maxsync/engine/spec"
+	"github.com/maxsync/maxsync/fault"
+	"github.com/maxsync/maxsync/models"
+)
+
+// SQLLineage is the tables that a SQL job reads and writes, and the jobs that it should therefore run after.
+type SQLLineage struct {
+	Reads  []SQLInput `json:"reads"`
+	Writes []string   `json:"writes"`
+	// Proposed are the jobs that fill its inputs, and that it does not yet wait for.
+	Proposed []string `json:"proposed"`
+	// ReadsItself is set if it reads a table that it writes, and does not wait for its previous date.
+	ReadsItself bool `json:"reads_itself,omitempty"`
+}
+
+// SQLInput is a table that SQL reads, with the other jobs that fill it.
+type SQLInput struct {
+	Table string   `json:"table"`
+	Jobs  []string `json:"jobs"`
+}
+
+func checkIsSQL(definition spec.Job) error {
+	switch {
+	case definition.Mode != spec.SQL:
+		return fault.At("mode", "This is only for a SQL job.")
+	case definition.Target.Connection == "":
+		return fault.At("target.connection", "This is required.")
+	}
+	return nil
+}
+
+// SQLLineage reads a job's SQL, which may be half written. It asks no server.
+func (s Jobs) SQLLineage(ctx context.Context, edit JobEdit) (lineage SQLLineage, err error) {
+	definition, tx := edit.Definition, s.app.db.Read(ctx)
+	if err := cmp.Or(allow(ctx, models.Editor), checkIsSQL(definition)); err != nil {
+		return lineage, err
+	}
+	target, err := models.ConnectionByName(tx, definition.Target.Connection)
+	if err != nil {
+		return lineage, err
+	}
+	awaited, err := awaitedOrBelow(tx, edit)
+	tables := models.SQLTablesOf(definition, target.Spec)
+	for _, table := range tables {
+		if table.Written {
+			lineage.Writes = append(lineage.Writes, table.Name)
+			continue
+		}
+		var fillers []models.Job
+		query := tx.Select("id", "name", "source_id").Preload("Source").Scopes(models.Filling(table.TableKey))
+		err = cmp.Or(err, query.Where("lower(name) <> lower(?)", edit.Name).Order("lower(name)").Find(&fillers).Error)
+		input := SQLInput{Table: table.Name}
+		// An upload has no run for each date to wait for.
+		for _, job := range slices.DeleteFunc(fillers, models.Job.LoadsUploads) {
+			if input.Jobs = append(input.Jobs, job.Name); !slices.Contains(awaited, job.ID) {
+				lineage.Proposed, awaited = append(lineage.Proposed, job.Name), append(awaited, job.ID)
+			}
+		}
+		lineage.Reads = append(lineage.Reads, input)
+		writesIt := func(other models.SQLTable) bool { return other.Written && other.TableKey == table.TableKey }
+		lineage.ReadsItself = lineage.ReadsItself || !definition.AfterPrevious && slices.ContainsFunc(tables, writesIt)
+	}
+	return lineage, err
+}
+
+// awaitedOrBelow returns the jobs that are not to be proposed: those in after, and those that would make a cycle.
+func awaitedOrBelow(tx *gorm.DB, edit JobEdit) (ids []int64, err error) {
+	names := []string{""}
+	for _, name := range edit.Definition.After {
+		names = append(names, strings.ToLower(models.Storable(name)))
+	}
+	err = tx.Raw(`WITH RECURSIVE below (id) AS (
+			SELECT id FROM jobs WHERE lower(name) = lower(@own) UNION SELECT job_id FROM dependencies JOIN below ON upstream_id = below.id)
+		SELECT id FROM below UNION SELECT id FROM jobs
+		WHERE lower(name) IN @names OR migration_id IN (SELECT id FROM migrations WHERE lower(name) IN @names)`,
+		map[string]any{"own": models.Storable(edit.Name), "names": names}).Scan(&ids).Error
+	return ids, err
+}
+
+// CheckSQL has MaxCompute compile a job's SQL for a business date, which is empty for yesterday. Nothing is run.
+func (s Jobs) CheckSQL(ctx context.Context, definition spec.Job, date string) (checks []engine.StatementCheck, err error) {
+	if err := cmp.Or(allow(ctx, models.Editor), checkIsSQL(definition)); err != nil {
+		return nil, err
+	}
+	// The rest of a form need not be filled in yet.
+	definition = spec.Job{
+		Name: "check", Mode: spec.SQL, SQL: definition.SQL, Params: definition.Params, Target: spec.Target{Connection: definition.Target.Connection},
+	}
+	target, err := s.app.reveal(ctx, definition.Target.Connection)
+	if err := cmp.Or(definition.Validate(), err); err != nil {
+		return nil, err
+	}
+	request := s.app.request(definition, models.Job{}, spec.Connection{}, target)
+	if date != "" {
+		if request.ScheduledAt, err = params.ScheduledFor(date, target.Zone()); err != nil {
+			return nil, placed("date", err)
+		}
+	}
+	err = s.app.ask(ctx, target, func(ctx context.Context, _ spec.Connection) error {
+		checks, err = engine.CheckSQL(ctx, request)
+		return err
+	})
+	return checks, err
+}
+
+// tablesFilledBy returns a job's target, and the tables of its own project and schema that its SQL writes.
+func tablesFilledBy(job *models.Job) (names []string) {
+	if job.Spec.Target.Table != "" {
+		names = append(names, strings.ToLower(job.Spec.Target.Table))
+	}
+	for _, table := range models.SQLTablesOf(job.Spec, job.Target.Spec) {
+		name := table.Name[strings.LastIndex(table.Name, ".")+1:]
+		if table.Written && table.TableKey == models.TargetKey(job.Target.Spec, name) && !slices.Contains(names, name) {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+// ranSQLFor reports whether a job has succeeded for a date since its SQL began to write a table.
+func ranSQLFor(tx *gorm.DB, job models.Job, tableKey, date string) (bool, error) {
+	var runs int64
+	err := syncsOf(tx.Model(&models.Run{}), job).Where("business_date = ? AND status = ?", date, models.Succeeded).
+		Where("job_version >= (SELECT since FROM sql_tables WHERE job_id = ? AND table_key = ? AND written)", job.ID, tableKey).Count(&runs).Error
+	return runs > 0, err
+}
+
+func readersOf(tx *gorm.DB, tableKey string) (names []string, err error) {
+	err = tx.Model(&models.Job{}).Where("id IN (SELECT job_id FROM sql_tables WHERE table_key = ? AND NOT written)", tableKey).
+		Order("lower(name)").Pluck("name", &names).Error
+	return names, err
+}

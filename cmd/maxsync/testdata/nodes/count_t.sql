@@ -1,0 +1,2 @@
+CREATE TABLE IF NOT EXISTS counts (id BIGINT);
+INSERT INTO counts SELECT COUNT(*) FROM ods_t WHERE pt = '${day}';

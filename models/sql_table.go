@@ -1,0 +1,63 @@
+package models
+
+import (
+	"strings"
+
+	"gorm.io/gorm"
+
+	"github.com/maxsync/maxsync/engine/plan"
+	"github.com/maxsync/maxsync/engine/spec"
+)
+
+// SQLTable is a table that a SQL job's statements read or write.
+type SQLTable struct {
+	JobID int64 `gorm:"primaryKey"`
+	// TableKey is as TargetKey gives it.
+	TableKey string `gorm:"primaryKey"`
+	Written  bool   `gorm:"primaryKey"`
+	// Name is as the SQL has it.
+	Name string
+	// Since is the version of the job from which its SQL has named the table.
+	Since int
+}
+
+// SQLTablesOf returns the tables of a job, with neither JobID nor Since.
+func SQLTablesOf(job spec.Job, target spec.Connection) (tables []SQLTable) {
+	named, seen := plan.TablesOfJob(job), map[SQLTable]bool{}
+	add := func(names []string, written bool) {
+		for _, name := range names {
+			table := SQLTable{TableKey: qualifiedKey(target, name), Written: written}
+			if !seen[table] {
+				seen[table], table.Name = true, name
+				tables = append(tables, table)
+			}
+		}
+	}
+	add(named.Reads, false)
+	add(named.Writes, true)
+	return tables
+}
+
+// qualifiedKey reads a name of two parts as MaxCompute does: as schema.table where schemas are in use, and else project.table.
+func qualifiedKey(target spec.Connection, name string) string {
+	parts := strings.Split(name, ".")
+	switch {
+	case len(parts) > 2:
+		target.Project, target.Schema = parts[0], parts[1]
+	case len(parts) == 2 && target.Schema != "":
+		target.Schema = parts[0]
+	case len(parts) == 2:
+		target.Project = parts[0]
+	}
+	return TargetKey(target, parts[len(parts)-1])
+}
+
+// Filling makes a query of jobs find those that fill a table: the ones that have it as their target, or if there are
+// none, the ones whose SQL writes it. So SQL that only mends another job's table does not answer for it.
+func Filling(tableKey string) func(*gorm.DB) *gorm.DB {
+	return func(tx *gorm.DB) *gorm.DB {
+		return tx.Where(`id IN (SELECT id FROM jobs WHERE target_key = @key UNION SELECT job_id FROM sql_tables
+			WHERE table_key = @key AND written AND NOT EXISTS (SELECT 1 FROM jobs WHERE target_key = @key AND deleted_at IS NULL))`,
+			map[string]any{"key": tableKey})
+	}
+}
