@@ -175,6 +175,7 @@ linters:
           allow:
             - github.com/maxsync/maxsync/engine/source/constants
             - github.com/maxsync/maxsync/engine/source/drivers
+            - github.com/maxsync/maxsync/engine/source/eventlog
             - github.com/maxsync/maxsync/engine/source/shards
         models:
           files: ["${config-path}/models/**", "!$test"]

@@ -10,8 +10,8 @@ import (
 	"time"
 	"unicode/utf8"
 
+	"github.com/maxsync/maxsync/engine/source/drivers"
 	"github.com/maxsync/maxsync/engine/source/eventlog"
-	"github.com/maxsync/maxsync/engine/source/file"
 	"github.com/maxsync/maxsync/engine/spec"
 	"github.com/maxsync/maxsync/fault"
 	"github.com/maxsync/maxsync/i18n"
@@ -88,10 +88,10 @@ func lastOf(ctx context.Context, spool *eventlog.Spool, segment eventlog.Segment
 // showerOf returns what may be shown of a tag's events under today's rules, which may be stricter than those that they
 // were stored under. That is nothing if a job hides a field that only its own format finds.
 func showerOf(connection models.Connection, jobs []models.Job, tag string) func([]byte) string {
-	scrubbers, isCovered := []*file.Scrubber{file.NewScrubber(connection.Spec, spec.Source{Table: tag})}, true
+	scrubbers, isCovered := []*drivers.Scrubber{drivers.NewScrubber(connection.Spec, spec.Source{Table: tag})}, true
 	for _, job := range jobs {
 		if source := job.Spec.Source; source.WantsTag(tag) {
-			scrubber := file.NewScrubber(connection.Spec, source)
+			scrubber := drivers.NewScrubber(connection.Spec, source)
 			scrubbers, isCovered = append(scrubbers, scrubber), isCovered && scrubber.Covers(source.Format)
 		}
 	}

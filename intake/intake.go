@@ -13,8 +13,8 @@ import (
 	"github.com/klauspost/compress/gzip"
 	"github.com/klauspost/compress/zstd"
 
+	"github.com/maxsync/maxsync/engine/source/drivers"
 	"github.com/maxsync/maxsync/engine/source/eventlog"
-	"github.com/maxsync/maxsync/engine/source/file"
 	"github.com/maxsync/maxsync/engine/spec"
 	"github.com/maxsync/maxsync/fault"
 )
@@ -52,8 +52,8 @@ func (in Inlet) store(ctx context.Context, batches ...*eventlog.Batch) error {
 	return in.Store.Append(ctx, int64(in.Connection.MaxSpoolMB)<<20, batches...)
 }
 
-func (in Inlet) scrubber(tag string) *file.Scrubber {
-	return file.NewScrubber(in.Connection, spec.Source{Table: tag})
+func (in Inlet) scrubber(tag string) *drivers.Scrubber {
+	return drivers.NewScrubber(in.Connection, spec.Source{Table: tag})
 }
 
 // turns bounds the batches that a process holds in memory.
@@ -79,7 +79,7 @@ func errTooLarge() error {
 }
 
 // add is the only way into a batch, so that no event is stored with a protected field in it.
-func add(batch *eventlog.Batch, scrubber *file.Scrubber, event eventlog.Event) error {
+func add(batch *eventlog.Batch, scrubber *drivers.Scrubber, event eventlog.Event) error {
 	var isClean bool
 	switch {
 	case len(event.Text) > eventlog.MaxEventBytes:

@@ -14,8 +14,8 @@ import (
 
 	"github.com/tinylib/msgp/msgp"
 
+	"github.com/maxsync/maxsync/engine/source/drivers"
 	"github.com/maxsync/maxsync/engine/source/eventlog"
-	"github.com/maxsync/maxsync/engine/source/file"
 	"github.com/maxsync/maxsync/engine/spec"
 	"github.com/maxsync/maxsync/fault"
 )
@@ -49,7 +49,7 @@ type session struct {
 
 type route struct {
 	tag      string
-	scrubber *file.Scrubber
+	scrubber *drivers.Scrubber
 }
 
 func newSession(f Forward, conn net.Conn) *session {
