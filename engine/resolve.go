@@ -106,9 +106,23 @@ func (r resolver) stillUsable(chosen *choice) bool {
 		}
 	}
 	if chosen.Mode != spec.Merge {
-		return r.Job.Changes == "" && !r.Job.Target.Delta
+		return r.whyMerge().IsZero()
 	}
 	return plan.UnusableKeyColumn(r.Job.Source, r.table, r.key()) == ""
+}
+
+// whyMerge returns the setting that a full copy would ignore, as a reason to merge even with no update time.
+func (r resolver) whyMerge() i18n.Text {
+	hasKey := len(r.key()) > 0 && plan.UnusableKeyColumn(r.Job.Source, r.table, r.key()) == ""
+	switch {
+	case r.Job.Changes != "" && hasKey:
+		return plan.MergedByLog()
+	case r.Job.Target.Delta:
+		return plan.MergedIntoDelta()
+	case hasKey && (r.Job.Deletes == spec.KeepDeleted || r.Job.Deletes == spec.MarkDeleted):
+		return i18n.New("It has a key, and deleted rows are to stay, which a full copy would not let them.")
+	}
+	return i18n.Text{}
 }
 
 func (r resolver) key() []string {
@@ -130,10 +144,12 @@ func (r resolver) chooseMode(ctx context.Context, chosen *choice) error {
 		chosen.Mode = spec.Merge
 		chosen.Reason = i18n.New("It has a key, and %s looks like an update time, so its rows are compared and only changes are merged.", chosen.Updated.Column)
 	}
-	if r.Job.Changes != "" && len(proposal.Key) > 0 {
-		chosen.Mode, chosen.Reason = spec.Merge, plan.MergedByLog()
-	} else if r.Job.Target.Delta {
-		chosen.Mode, chosen.Reason = spec.Merge, plan.MergedIntoDelta()
+	if why := r.whyMerge(); !why.IsZero() && chosen.Mode != spec.Merge {
+		chosen.Mode, chosen.Reason = spec.Merge, why
+	}
+	// A table that was loaded with no partitions cannot gain them.
+	if loaded := r.state.Target.Contract; loaded != nil && !loaded.ByTime {
+		proposal.Created = spec.TimeColumn{}
 	}
 	if chosen.Mode == spec.Merge {
 		chosen.Created, chosen.Updated = cmp.Or(chosen.Created, proposal.Created), cmp.Or(chosen.Updated, proposal.Updated)

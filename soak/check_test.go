@@ -54,10 +54,15 @@ func (s *soak) checkDays() {
 
 // checkOrders holds each target to a state that the source's rows had between two readings of it. If nothing was
 // written in between, that is the source itself.
-func (s *soak) checkOrders(before, after versions) {
+func (s *soak) checkOrders(before versions) {
+	loaded := map[string]versions{}
+	for _, table := range []string{"copy", "mirror", "archive", "live"} {
+		loaded[table] = s.loadedOrders(table)
+	}
+	// The source is read last, since a stream may load more at any time.
+	after := s.shop.orders()
 	lastID := slices.Max(slices.Collect(maps.Keys(before)))
-	for _, table := range []string{"copy", "mirror", "archive"} {
-		have := s.loadedOrders(table)
+	for table, have := range loaded {
 		for id, version := range before {
 			newest, lives := after[id]
 			if loaded, ok := have[id]; lives && (!ok || loaded < version || loaded > newest) {
@@ -92,7 +97,7 @@ func (s *soak) loadedOrders(table string) versions {
 		id, made := number(row[0]), int64(number(row[2]))
 		_, twice := loaded[id]
 		mixed := row[3] != fmt.Sprintf("%x", md5.Sum([]byte(strings.Join(row[:3], "|"))))
-		misplaced := table != "copy" && row[len(row)-1] != dateOf(made)
+		misplaced := table != "copy" && table != "live" && row[len(row)-1] != dateOf(made)
 		if twice || mixed || misplaced {
 			s.t.Fatalf("%s: %q is doubled: %t, mixed: %t, misplaced: %t", table, row, twice, mixed, misplaced)
 		}

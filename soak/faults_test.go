@@ -73,6 +73,9 @@ func (s *soak) mishaps() []mishap {
 			s.shop.Server.Kill()
 			return s.shop.Server.Restart()
 		}},
+		{"ALTER TABLE", writing, s.shop.alter},
+		{"table swap", writing, s.shop.swap},
+		{"failover", writing, s.shop.failOver},
 		{"cut MySQL connections", reading, func() error {
 			s.shop.proxy.CutAll()
 			s.shop.proxy.CutAfter(100_000)

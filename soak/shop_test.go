@@ -38,11 +38,12 @@ type shop struct {
 	random *rand.Rand
 	// today is the start of the day that new events belong to.
 	today time.Time
+	swaps int
 }
 
 func newShop(t *testing.T) *shop {
 	// With this flag a killed server keeps its commits.
-	server, err := mysqltest.Start(mysqltest.Options{Flags: []string{"--innodb-flush-log-at-trx-commit=2"}})
+	server, err := mysqltest.Start(mysqltest.Options{Flags: append([]string{"--innodb-flush-log-at-trx-commit=2"}, mysqltest.BinlogFlags...)})
 	require.NoError(t, err)
 	t.Cleanup(server.Stop)
 	s := &shop{t: t, proxy: faultproxy.NewTCP(server.Addr()), random: rand.New(rand.NewPCG(*seed, 1)), today: time.Date(2024, 3, 1, 0, 0, 0, 0, zone)}

@@ -105,6 +105,7 @@ func TestSoak(t *testing.T) {
 	s.round()
 	s.measure()
 
+	s.endStream()
 	s.checkNothingIsLeft()
 	fmt.Print(s.summary(time.Since(began)))
 	s.checkFlat()
@@ -123,6 +124,7 @@ func start(t *testing.T) *soak {
 	var warehouse spec.Connection
 	s.proxy, warehouse = s.project.Proxy(t)
 	file.Connections, s.jobs = []spec.Connection{s.shop.connection(), warehouse, intakeConnection}, file.Jobs
+	file.Connections, file.Jobs = append(file.Connections, s.shop.followerConnection()), append(slices.Clip(file.Jobs), liveJob)
 	s.senders = &senders{server: s.server}
 	require.NoError(t, s.server.post("/apply", file))
 	s.faults = newInjector(s)
@@ -136,15 +138,17 @@ func (s *soak) round() {
 	s.want.addDay(s.shop, date)
 	before, acknowledged := s.shop.orders(), s.senders.acknowledged()
 	s.calm.Unlock()
+	read := time.Now()
 
 	for runs := s.server.runs(date); !s.attend(date, runs); runs = s.server.runs(date) {
 		require.False(s.t, s.t.Failed() || time.Since(began) > patience, "the runs of %s did not end:\n%s", date, describe(runs))
 		time.Sleep(100 * time.Millisecond)
 	}
+	s.awaitStream(read)
 
 	s.calm.Lock()
 	defer s.calm.Unlock()
-	s.checkOrders(before, s.shop.orders())
+	s.checkOrders(before)
 	s.checkDays()
 	s.checkPushed(acknowledged)
 	s.rounds++

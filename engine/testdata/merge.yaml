@@ -193,3 +193,21 @@ a merge brings a late row whose key it cannot ask for:
   - mysql: SET SESSION sql_mode = ''; INSERT INTO t VALUES (2, 'bad', 1600000000)
     due: 2024-03-11T03:00:00+08:00
     rows: [1|a, 2|]
+
+auto merges a table with no update time if it is to keep deleted rows:
+  - mysql: CREATE TABLE t (id INT PRIMARY KEY, created_at INT); INSERT INTO t VALUES (1, 1710000000), (2, 1710000000)
+    job: {mode: auto, deletes: remove}
+    result: {mode: replace}
+  - {job: {deletes: keep}, result: {mode: merge}}
+  - {mysql: DELETE FROM t WHERE id = 1, rows: [1|1710000000, 2|1710000000]}
+
+auto goes on in the same table once it follows the binlog:
+  - mysql: CREATE TABLE t (id INT PRIMARY KEY, created_at INT); INSERT INTO t VALUES (1, 1710000000)
+    job: {mode: auto, deletes: remove}
+  - {job: {changes: binlog}, result: {mode: merge}, rows: [1|1710000000]}
+
+the binlog needs a table with a key:
+  - mysql: CREATE TABLE t (id INT, made DATE); CREATE VIEW v AS SELECT * FROM t
+    job: {mode: window, created: made, changes: binlog}
+    fails: has no primary key
+  - {job: {key: [id], source: {table: v}}, fails: is a view}

@@ -67,7 +67,11 @@ func (r *Reader) LookUp(changes *source.Changes) (tasks []Task) {
 		if parts < len(r.Plan.Key) {
 			shard = rows.Table.ShardValue()
 		}
-		byShard[shard] = append(byShard[shard], rows.Keys...)
+		if byShard[shard] == nil {
+			byShard[shard] = slices.Clip(rows.Keys)
+		} else {
+			byShard[shard] = append(byShard[shard], rows.Keys...)
+		}
 	}
 	for shard, packed := range byShard {
 		list := sortKeys(packed, parts)
@@ -80,7 +84,11 @@ func (r *Reader) LookUp(changes *source.Changes) (tasks []Task) {
 }
 
 func sortKeys(packed source.PackedKeys, parts int) keyList {
-	list, start := keyList{packed: packed}, uint32(0)
+	count := 0
+	for range packed.Each(parts) {
+		count++
+	}
+	list, start := keyList{packed, make([]keyPlace, 0, count)}, uint32(0)
 	for key := range packed.Each(parts) {
 		list.places = append(list.places, keyPlace{headOf(key), start, start + uint32(len(key))})
 		start += uint32(len(key))
@@ -99,6 +107,8 @@ type changedRows struct {
 // unpack returns the keys as a query takes them.
 func (c *changedRows) unpack(p *plan.Plan) [][]string {
 	keys, parts := make([][]string, len(c.places)), make([]string, len(c.places)*len(p.Key))
+	// One string holds the text of all the parts.
+	var all strings.Builder
 	for i, place := range c.places {
 		keys[i], parts = parts[:len(p.Key)], parts[len(p.Key):]
 		rest := c.key(place)
@@ -109,7 +119,8 @@ func (c *changedRows) unpack(p *plan.Plan) [][]string {
 			}
 			var text []byte
 			text, rest = rest.CutPart()
-			keys[i][at] = string(text)
+			all.Write(text)
+			keys[i][at] = all.String()[all.Len()-len(text):]
 		}
 	}
 	return keys

@@ -12,3 +12,4 @@
 "The next run compares every row, and begins a new version of each that differs. Closed versions stay as they are.": "下次运行将比对所有行，并为有差异的行生成新版本。已失效的版本保持不变。"
 "The next run compares every row, rewrites those that differ, and marks those that the source no longer gives.": "下次运行将比对所有行，重写有差异的行，并标记源端已不存在的行。"
 "The target's column %s holds values of the source, and this job needs that name. Give the source's column another name, or choose a new target table.": "目标表的字段 %s 存放着源端的值，而本任务需要使用这个名称。请为源字段另取名称，或选择新的目标表。"
+"It has a key, and deleted rows are to stay, which a full copy would not let them.": "该表有主键，且要保留已删除的行，全量同步做不到这一点。"

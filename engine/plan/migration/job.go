@@ -235,6 +235,10 @@ func (t *Table) followProposal(decided []spec.Setting) {
 		}
 		if job.Changes != "" && hasKey && !t.Shape.View {
 			job.Mode, t.Reason, t.Doubtful = spec.Merge, plan.MergedByLog(), false
+			// A table that was loaded with no partitions cannot gain them.
+			if was := t.Member; was != nil && len(was.Loaded) > 0 && was.Job.Created.Column == "" && !slices.Contains(decided, "created") {
+				job.Created = spec.TimeColumn{}
+			}
 		}
 	}
 	for _, column := range []*spec.TimeColumn{&job.Created, &job.Updated} {
