@@ -27,7 +27,9 @@ func (a *App) revealSource(ctx context.Context, selection spec.Source) (spec.Con
 }
 
 // withSelection is withSource for all the connections that a job reads.
-func (a *App) withSelection(ctx context.Context, selection spec.Source, use func(context.Context, source.Source, spec.Connection) error) error {
+func (a *App) withSelection(
+	ctx context.Context, selection spec.Source, use func(context.Context, source.Source, spec.Connection) error,
+) error {
 	connection, err := a.revealSource(ctx, selection)
 	if err != nil {
 		return err

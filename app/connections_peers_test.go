@@ -145,7 +145,8 @@ func TestAMigrationFindsShardsOnOtherConnections(t *testing.T) {
 	c.edit("shop_b", func(peer *spec.Connection) { peer.Name = "east" })
 	peer.Exec(t, "CREATE TABLE t2 LIKE t")
 	c.run("all.ts", "")
-	require.Equal(t, []spec.TableName{{Table: "t"}, {Connection: "east", Table: "t"}, {Connection: "east", Table: "t2"}}, c.job("all.ts").Spec.Source.Shards)
+	joined := []spec.TableName{{Table: "t"}, {Connection: "east", Table: "t"}, {Connection: "east", Table: "t2"}}
+	require.Equal(t, joined, c.job("all.ts").Spec.Source.Shards)
 	applied, err := c.apply(strings.ReplaceAll(file, "shop_b", "east"))
 	require.NoError(t, err)
 	require.Equal(t, Unchanged, applied.Items[0].Effect)
@@ -190,7 +191,8 @@ func TestABastionsSecretsGoOnlyToIt(t *testing.T) {
 			continue
 		}
 		require.NoError(t, err, name)
-		require.Equal(t, []string{whole.Password, key, "phrase-marker"}, []string{complete.Password, complete.SSH.PrivateKey, complete.SSH.Passphrase}, name)
+		kept := []string{complete.Password, complete.SSH.PrivateKey, complete.SSH.Passphrase}
+		require.Equal(t, []string{whole.Password, key, "phrase-marker"}, kept, name)
 	}
 	file, err := w.Files().Export(w.ctx)
 	require.NoError(t, err)

@@ -44,7 +44,8 @@ func (s Migrations) joinShards(ctx context.Context, run models.Run, request *eng
 	defer from.Close()
 	// Only this group's own databases are looked in, so that another group's server cannot stop it.
 	ofGroup := owner.Spec
-	ofGroup.Source.Shards = slices.DeleteFunc(slices.Clone(ofGroup.Source.Shards), func(group spec.ShardGroup) bool { return group.Name != member.Name })
+	isOther := func(group spec.ShardGroup) bool { return group.Name != member.Name }
+	ofGroup.Source.Shards = slices.DeleteFunc(slices.Clone(ofGroup.Source.Shards), isOther)
 	places := connection.Places(ofGroup)
 	named, err := namedTables(ctx, from, places)
 	if err != nil {
@@ -97,8 +98,8 @@ func namedTables(ctx context.Context, from source.Source, places []spec.TableNam
 }
 
 // newShards returns the tables that match a group, and that its job does not read.
-func newShards(definition spec.Migration, connection spec.Connection, group string, job models.Job, tables []plan.SourceTable) []spec.TableName {
-	for _, candidate := range migration.Candidates(definition, connection, tables) {
+func newShards(definition spec.Migration, from spec.Connection, group string, job models.Job, tables []plan.SourceTable) []spec.TableName {
+	for _, candidate := range migration.Candidates(definition, from, tables) {
 		if candidate.Name == group && candidate.Shards != nil {
 			return slices.DeleteFunc(candidate.Shards, func(name spec.TableName) bool { return slices.Contains(job.Spec.Source.Shards, name) })
 		}
@@ -111,7 +112,8 @@ func errEditedAtStart(job string) error {
 }
 
 func (s Migrations) addShards(
-	ctx context.Context, run models.Run, owner models.Migration, connection spec.Connection, group string, shapes []plan.SourceTable, request *engine.Request,
+	ctx context.Context, run models.Run, owner models.Migration, connection spec.Connection,
+	group string, shapes []plan.SourceTable, request *engine.Request,
 ) error {
 	change, err := planMigration(s.app.db.Read(ctx), owner, owner.Spec, ends{connection, owner.Target.Spec}, &models.Survey{Shapes: shapes}, nil)
 	if err != nil {
