@@ -31,7 +31,8 @@ func (s Alerts) watchLag(ctx context.Context) error {
 	}
 	for _, stream := range streams {
 		if wasTold := slices.Contains(told, stream.job.ID); stream.isNews(wasTold, s.app.now()) {
-			if err := s.app.db.Tx(ctx, func(tx *gorm.DB) error { return s.announce(tx, stream.job.ID, stream.lagNews(wasTold, s.app.now())) }); err != nil {
+			news := stream.lagNews(wasTold, s.app.now())
+			if err := s.app.db.Tx(ctx, func(tx *gorm.DB) error { return s.announce(tx, stream.job.ID, news) }); err != nil {
 				return err
 			}
 		}
