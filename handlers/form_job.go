@@ -55,6 +55,7 @@ func readDraft(opened models.Job, posted url.Values, driver *spec.Driver) *jobDr
 	}
 	d.job.Schedule, scheduleErr = decodeSchedule(d.values)
 	d.settleRealTime()
+	checksErr := decodeChecks(posted, &d.job.Checks)
 	if d.job.Mode != saved.Mode {
 		dropUnused(&d.job)
 	}
@@ -64,7 +65,7 @@ func readDraft(opened models.Job, posted url.Values, driver *spec.Driver) *jobDr
 	if d.job.Mode == spec.SQL {
 		columnsErr = nil
 	}
-	d.err = allProblems(fieldsErr, shardsErr, columnsErr, scheduleErr, decodeChecks(posted, &d.job.Checks))
+	d.err = allProblems(fieldsErr, shardsErr, columnsErr, scheduleErr, checksErr)
 	return d
 }
 
@@ -85,7 +86,8 @@ func dropUnused(job *spec.Job) {
 	if job.Mode == spec.Replace || job.Mode == spec.History || job.Mode == spec.SQL || job.Mode == spec.Append && job.Created.Column == "" {
 		job.Created, job.PartitionBy = spec.TimeColumn{}, spec.PartitionBy{}
 	}
-	if job.Mode != spec.Replace && job.Mode != spec.Append {
+	checksPartition := job.Mode == spec.SQL && len(job.Checks) > 0
+	if job.Mode != spec.Replace && job.Mode != spec.Append && !checksPartition {
 		job.Target.Partition = ""
 	}
 	if job.Mode == spec.SQL {

@@ -44,7 +44,7 @@ func (d *dispatch) settle(run *models.Run, status models.Status, stays line, mor
 		}
 	}
 	if run.Task != engine.Sync {
-		return nil
+		return d.releaseFollowers(job, run)
 	}
 	if err := errors.Join(d.markLast(run), d.sumUpDay(job, run.BusinessDate)); err != nil {
 		return err

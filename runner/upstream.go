@@ -97,6 +97,12 @@ func (d *dispatch) standingOf(upstream *models.Job, run *models.Run, known map[i
 	if err == nil && follows(upstream) && automatic(run) && state != coming {
 		state, err = d.standingOfFollower(upstream, run, state, known)
 	}
+	if err == nil && state == done {
+		var isBroken bool
+		if isBroken, err = d.streamFailsCheck(upstream); isBroken {
+			state = failedBefore
+		}
+	}
 	known[upstream.ID] = state
 	return state, err
 }

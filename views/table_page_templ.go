@@ -485,7 +485,7 @@ func tableFacts(table app.TableDetail) templ.Component {
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = Fact(T(ctx, "Last passed a check")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var17), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = Fact(T(ctx, "Last agreed with its source")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var17), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

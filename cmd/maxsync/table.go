@@ -48,7 +48,7 @@ func (c *cli) describeTable(table app.TableDetail) {
 	if difference := table.Health.Difference; difference != nil {
 		fact("Differs from the source", difference.In(c.lang))
 	} else {
-		fact("Last passed a check", localTime(table.CheckedAt))
+		fact("Last agreed with its source", localTime(table.CheckedAt))
 	}
 	fact("Last compared in full", localTime(table.Health.ComparedAt))
 	fact("Size", c.text("%d {byte|bytes}", table.Bytes))

@@ -75,8 +75,9 @@ func (f *freshness) of(at time.Time) value.Value {
 }
 
 // isNewer reports whether a value counts as a time, and is after the newest so far, which may be NULL.
-func (f *freshness) isNewer(v, newest value.Value) bool {
-	return !v.Null && (newest.Null || f.compare(v, newest) > 0) && f.compare(v, f.last) <= 0 && f.compare(v, f.first) >= 0
+func (f *freshness) isNewer(v, newest *value.Value) bool {
+	kind := f.Type.Kind
+	return !v.Null && (newest.Null || compare(kind, v, newest) > 0) && compare(kind, v, &f.last) <= 0 && compare(kind, v, &f.first) >= 0
 }
 
 // timeOf reads a value as MaxCompute writes it, with instants in a zone. A day counts as its end.

@@ -57,7 +57,7 @@ func (s *stream) add(to *tally, more tally) {
 	for at, r := range s.rules {
 		sum, found := &to.findings[at], more.findings[at]
 		sum.wrong, sum.sample = sum.wrong+found.wrong, append(sum.sample, found.sample...)
-		if sum.sample = sum.sample[:min(len(sum.sample), SampleRows)]; r.fresh != nil && r.fresh.isNewer(found.newest, sum.newest) {
+		if sum.sample = sum.sample[:min(len(sum.sample), SampleRows)]; r.fresh != nil && r.fresh.isNewer(&found.newest, &sum.newest) {
 			sum.newest = found.newest
 		}
 	}
@@ -145,10 +145,10 @@ func (s *stream) see(p *probe, row []value.Value, fields []plan.Field) error {
 	case p.writer != nil:
 		return p.writer.addRow(p.columns, p.places, row)
 	case p.allowed != nil:
-		isWrong = !p.allowed.has(*v)
+		isWrong = !p.allowed.has(v)
 	case p.fresh == nil:
 		isWrong = v.Null
-	case p.fresh.isNewer(*v, p.newest):
+	case p.fresh.isNewer(v, &p.newest):
 		kept := append(p.newest.Bytes[:0], v.Bytes...)
 		p.newest = *v
 		p.newest.Bytes = kept
@@ -216,21 +216,19 @@ func (s *stream) countDuplicates(ctx context.Context) error {
 	return nil
 }
 
-func (c column) isBytes() bool {
-	return c.Type.IsText() || c.Type.Kind == value.Decimal || c.Type.Kind == value.Binary
-}
+func isBytes(kind value.Kind) bool { return kind >= value.Decimal && kind <= value.Binary }
 
 // addRow adds a row's values as one key. As in SQL's UNIQUE, a row with a NULL among them is like no other.
 func (w *spillWriter) addRow(columns []column, places []int, row []value.Value) error {
 	key := w.key[:0]
 	for i, at := range places {
-		switch v, c := &row[at], &columns[i]; {
+		switch v, kind := &row[at], columns[i].Type.Kind; {
 		case v.Null:
 			return nil
-		case c.isBytes():
-			text := c.Type.Kind.Canonical(v.Bytes)
+		case isBytes(kind):
+			text := kind.Canonical(v.Bytes)
 			key = append(binary.AppendUvarint(key, uint64(len(text))), text...)
-		case c.Type.Kind == value.Timestamp || c.Type.Kind == value.TimestampNTZ:
+		case kind == value.Timestamp || kind == value.TimestampNTZ:
 			key = binary.AppendVarint(binary.AppendVarint(key, v.Int), int64(v.Nanos))
 		default:
 			key = binary.AppendVarint(key, v.Int)
@@ -249,7 +247,7 @@ func (s *stream) showKey(columns []column, key []byte) (cells []*string) {
 	}
 	for _, c := range columns {
 		var v value.Value
-		if c.isBytes() {
+		if isBytes(c.Type.Kind) {
 			v.Bytes, key = cutKey(key)
 		} else if v.Int = varint(); c.Type.Kind == value.Timestamp || c.Type.Kind == value.TimestampNTZ {
 			v.Nanos = int32(varint())

@@ -6,6 +6,7 @@ import (
 	"math"
 	"regexp"
 	"slices"
+	"sort"
 	"strconv"
 	"strings"
 	"time"
@@ -21,6 +22,8 @@ type allowed struct {
 	column
 	list     []value.Value
 	min, max *value.Value
+	// small has a bit for each of the list's values, if all are whole numbers from 0 to 63, as most statuses are.
+	small uint64
 }
 
 func newAllowed(check spec.Check, c column, zone *time.Location) (*allowed, error) {
@@ -35,11 +38,16 @@ func newAllowed(check spec.Check, c column, zone *time.Location) (*allowed, erro
 		}
 		a.list = append(a.list, parsed)
 	}
-	slices.SortFunc(a.list, c.compare)
+	slices.SortFunc(a.list, func(x, y value.Value) int { return compare(c.Type.Kind, &x, &y) })
+	if c.Type.IsInteger() && len(a.list) > 0 && a.list[0].Int >= 0 && a.list[len(a.list)-1].Int < 64 {
+		for _, v := range a.list {
+			a.small |= 1 << v.Int
+		}
+	}
 	var errLow, errHigh error
 	a.min, errLow = c.parseBound(check.Min, zone)
 	a.max, errHigh = c.parseBound(check.Max, zone)
-	if a.min != nil && a.max != nil && c.compare(*a.min, *a.max) > 0 {
+	if a.min != nil && a.max != nil && compare(c.Type.Kind, a.min, a.max) > 0 {
 		return nil, fault.New(fault.Invalid, "No value is from %s to %s.", check.Min, check.Max)
 	}
 	return a, cmp.Or(errLow, errHigh)
@@ -49,15 +57,19 @@ func errMasked(c column) error {
 	return fault.New(fault.Invalid, "%s is masked, so its values cannot be checked.", c.Name)
 }
 
-func (a *allowed) has(v value.Value) bool {
+func (a *allowed) has(v *value.Value) bool {
+	kind := a.Type.Kind
 	if v.Null {
 		return true
 	}
-	if a.list != nil {
-		_, found := slices.BinarySearchFunc(a.list, v, a.compare)
-		return found
+	if a.list == nil {
+		return (a.min == nil || compare(kind, v, a.min) >= 0) && (a.max == nil || compare(kind, v, a.max) <= 0)
 	}
-	return (a.min == nil || a.compare(v, *a.min) >= 0) && (a.max == nil || a.compare(v, *a.max) <= 0)
+	if a.small != 0 {
+		return a.small>>uint64(v.Int)&1 != 0
+	}
+	_, found := sort.Find(len(a.list), func(at int) int { return compare(kind, v, &a.list[at]) })
+	return found
 }
 
 // breach is the SQL condition for a value that has does not hold of.
@@ -149,22 +161,20 @@ func (c column) ofTime(at time.Time) value.Value {
 }
 
 // compare orders two values that are not NULL, as MaxCompute does.
-func (c column) compare(a, b value.Value) int {
-	switch kind := c.Type.Kind; {
-	case kind == value.Float:
+func compare(kind value.Kind, a, b *value.Value) int {
+	switch kind {
+	case value.Float:
 		return cmp.Compare(float32(a.Float()), float32(b.Float()))
-	case kind == value.Double:
+	case value.Double:
 		return cmp.Compare(a.Float(), b.Float())
-	case kind == value.Decimal:
+	case value.Decimal:
 		return compareDecimals(a.Bytes, b.Bytes)
-	case c.Type.IsText():
+	case value.String, value.Varchar, value.Char:
 		return bytes.Compare(kind.Canonical(a.Bytes), kind.Canonical(b.Bytes))
-	case a.Int != b.Int:
-		return cmp.Compare(a.Int, b.Int)
-	case kind == value.Timestamp || kind == value.TimestampNTZ:
-		return cmp.Compare(a.Nanos, b.Nanos)
+	case value.Timestamp, value.TimestampNTZ:
+		return cmp.Or(cmp.Compare(a.Int, b.Int), cmp.Compare(a.Nanos, b.Nanos))
 	}
-	return 0
+	return cmp.Compare(a.Int, b.Int)
 }
 
 func compareDecimals(a, b []byte) int {
@@ -184,10 +194,18 @@ func splitDecimal(text []byte) (sign int, whole, fraction []byte) {
 	if sign = 1; len(text) > 0 && text[0] == '-' {
 		sign, text = -1, text[1:]
 	}
-	if whole = text; bytes.IndexByte(text, '.') >= 0 {
-		whole, fraction, _ = bytes.Cut(text, []byte{'.'})
+	// These are a few bytes each, for which a call costs more than a loop.
+	for len(text) > 0 && text[0] == '0' {
+		text = text[1:]
 	}
-	whole, fraction = bytes.TrimLeft(whole, "0"), bytes.TrimRight(fraction, "0")
+	point := 0
+	for point < len(text) && text[point] != '.' {
+		point++
+	}
+	whole, fraction = text[:point], text[min(point+1, len(text)):]
+	for len(fraction) > 0 && fraction[len(fraction)-1] == '0' {
+		fraction = fraction[:len(fraction)-1]
+	}
 	if len(whole)+len(fraction) == 0 {
 		sign = 0
 	}

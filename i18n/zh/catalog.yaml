@@ -81,7 +81,7 @@
 "LAST GOT DATA": "数据更新时间"
 "Last %s": "结束 %s"
 "Last got data": "数据更新"
-"Last passed a check": "最近通过校验"
+"Last agreed with its source": "最近与来源一致"
 "Last written": "最近写入"
 "Lifecycle": "生命周期"
 "Lineage": "血缘"

@@ -46,6 +46,11 @@ func (p *Plan) checkChecks() {
 		if slices.ContainsFunc(p.Previous.Checks, func(known spec.Check) bool { return reflect.DeepEqual(known, check) }) {
 			continue
 		}
+		if check.Kind() == spec.SQLCheck {
+			_, sql := plan.EditionSettings(check.SQL)
+			_, err := plan.ReadOnlyQuery(sql)
+			p.problems.Include(spec.CheckPath(at), err)
+		}
 		each := []spec.Check{check}
 		if len(check.NotNull) > 1 {
 			each = nil
