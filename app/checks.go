@@ -87,7 +87,8 @@ func (s Days) Checks(ctx context.Context, name string) ([]CheckHistory, error) {
 
 // judgedRuns selects the finished runs of a job that came to its checks.
 func judgedRuns(tx *gorm.DB, job models.Job) *gorm.DB {
-	return tx.Model(&models.Run{}).Where("job_id = ? AND status IN ? AND result LIKE ?", job.ID, []models.Status{models.Succeeded, models.Failed}, `%"checks":[%`)
+	ended := []models.Status{models.Succeeded, models.Failed}
+	return tx.Model(&models.Run{}).Where("job_id = ? AND status IN ? AND result LIKE ?", job.ID, ended, `%"checks":[%`)
 }
 
 func failedCheck(problem *fault.Error) bool { return problem != nil && problem.Code == check.Failed }

@@ -36,7 +36,8 @@ func (b *browser) buildCheckedReport() {
 	}
 	b.open("/new/job?source.table=orders")
 	b.press("Quality checks")
-	b.fill("checks[0].kind", "not_null", "checks[0].columns", "usr_id", "checks[1].kind", "unique", "checks[1].columns", "order_no", "owner", "li")
+	b.fill("checks[0].kind", "not_null", "checks[0].columns", "usr_id")
+	b.fill("checks[1].kind", "unique", "checks[1].columns", "order_no", "owner", "li")
 	b.follow("Review")
 	require.Contains(b.t, b.text("#field-checks-0"), "ods_orders has no column usr_id to check.")
 	b.fill("checks[0].columns", "user_id")
@@ -173,7 +174,8 @@ func TestBrokenDataHoldsBackAReportUntilItIsMended(t *testing.T) {
 
 	b.followAt(`form[action="/language"] button`)
 	b.do(chromedp.EmulateViewport(390, 800))
-	for name, page := range map[string]string{"form": "/jobs/spending/edit", "charts": "/catalog/tables/warehouse.spending", "run": viewer.path()} {
+	pages := map[string]string{"form": "/jobs/spending/edit", "charts": "/catalog/tables/warehouse.spending", "run": viewer.path()}
+	for name, page := range pages {
 		b.open(page)
 		b.inspect("checks-zh-phone-" + name)
 	}

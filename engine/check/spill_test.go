@@ -67,7 +67,9 @@ func TestASpillsMemoryDoesNotGrowWithItsKeys(t *testing.T) {
 }
 
 func TestDecimalsCompareByValue(t *testing.T) {
-	ascending := [][]string{{"-10.5"}, {"-9.99"}, {"-0.1", "-0.10"}, {"0", "-0.00", "000"}, {"0.09"}, {"0.1", ".1"}, {"9"}, {"10", "10.0"}, {"100"}}
+	ascending := [][]string{
+		{"-10.5"}, {"-9.99"}, {"-0.1", "-0.10"}, {"0", "-0.00", "000"}, {"0.09"}, {"0.1", ".1"}, {"9"}, {"10", "10.0"}, {"100"},
+	}
 	for i, lows := range ascending {
 		for j, highs := range ascending {
 			for _, a := range lows {

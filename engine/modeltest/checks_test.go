@@ -29,7 +29,8 @@ func failedCheck(err error) bool { return err != nil && fault.From(err).Code == 
 
 // misfitCheck reports whether a run refused a check whose column the job no longer loads as it did.
 func misfitCheck(err error) bool {
-	return err != nil && slices.ContainsFunc(fault.From(err).Fields, func(field fault.Field) bool { return strings.HasPrefix(field.Path, "checks[") })
+	isOfCheck := func(field fault.Field) bool { return strings.HasPrefix(field.Path, "checks[") }
+	return err != nil && slices.ContainsFunc(fault.From(err).Fields, isOfCheck)
 }
 
 // failedAfterWrite is set for a run that did all its work and was not recorded as a success, just as after a late crash.
@@ -55,7 +56,8 @@ func wrongRows(declared spec.Check, all rows) (wrong int64) {
 		number, _ := strconv.ParseFloat(cell, 64)
 		isShared := len(all.where(func(other row) bool { return other.cell(declared.Name)[0] == cell })) > 1
 		switch kind := declared.Kind(); {
-		case kind == spec.NotNullCheck && cell == null, kind == spec.UniqueCheck && cell != null && isShared, kind == spec.RangeCheck && number > limit:
+		case kind == spec.NotNullCheck && cell == null, kind == spec.UniqueCheck && cell != null && isShared,
+			kind == spec.RangeCheck && number > limit:
 			wrong++
 		}
 	}

@@ -77,7 +77,9 @@ const (
 )
 
 // CheckKinds lists them all.
-var CheckKinds = []CheckKind{NotNullCheck, UniqueCheck, ValuesCheck, RangeCheck, FreshCheck, MinRowsCheck, ShrinkCheck, ChangeCheck, SQLCheck}
+var CheckKinds = []CheckKind{
+	NotNullCheck, UniqueCheck, ValuesCheck, RangeCheck, FreshCheck, MinRowsCheck, ShrinkCheck, ChangeCheck, SQLCheck,
+}
 
 // Defaults and limits of checks.
 const (
