@@ -87,7 +87,9 @@ func TestBrokenDataHoldsBackAReportUntilItIsMended(t *testing.T) {
 	}))
 	defer robot.Close()
 	var ahead atomic.Int64
-	s := newTunedSite(t, func(r *runner.Runner) { r.Now = func() time.Time { return time.Now().Add(time.Duration(ahead.Load())) } })
+	s := newTunedSite(t, func(r *runner.Runner) {
+		r.Now = func() time.Time { return time.Now().Add(time.Duration(ahead.Load())) }
+	})
 	alerted := func() string {
 		// Alerts are gathered for half a minute.
 		ahead.Add(int64(time.Minute))

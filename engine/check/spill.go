@@ -10,6 +10,8 @@ import (
 	"os"
 	"slices"
 	"sync"
+
+	"golang.org/x/sync/errgroup"
 )
 
 const (
@@ -19,7 +21,9 @@ const (
 	// chunkHead is the offset and size of the bucket's chunk before, with which each chunk begins.
 	chunkHead = 16
 	// defaultRoundBytes is about how much of a bucket is searched at a time.
-	defaultRoundBytes = 8 << 20
+	defaultRoundBytes = 4 << 20
+	// searchers share the buckets, since the commit waits for the search.
+	searchers = 2
 )
 
 var hashSeed = maphash.MakeSeed()
@@ -138,9 +142,22 @@ func (s *spill) eachDuplicate(ctx context.Context, each func(key []byte, times i
 	if s == nil {
 		return nil
 	}
+	group, ctx := errgroup.WithContext(ctx)
+	oneAtATime := func(key []byte, times int64) {
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		each(key, times)
+	}
+	for share := range slices.Chunk(s.kept[:], buckets/searchers) {
+		group.Go(func() error { return s.search(ctx, share, oneAtATime) })
+	}
+	return group.Wait()
+}
+
+func (s *spill) search(ctx context.Context, share []bucket, each func(key []byte, times int64)) error {
 	var seen keySet
 	var chunk []byte
-	for _, last := range s.kept {
+	for _, last := range share {
 		// A large bucket is read several times, each for a share of its keys.
 		roundBytes := cmp.Or(s.roundBytes, defaultRoundBytes)
 		rounds := uint64((last.bytes + roundBytes - 1) / roundBytes)
