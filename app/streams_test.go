@@ -9,6 +9,7 @@ import (
 	"gorm.io/gorm"
 
 	"github.com/maxsync/maxsync/engine"
+	"github.com/maxsync/maxsync/engine/params"
 	"github.com/maxsync/maxsync/fault"
 	"github.com/maxsync/maxsync/i18n"
 	"github.com/maxsync/maxsync/models"
@@ -95,4 +96,17 @@ func TestAFailingStreamComesFirstAndQuotesNoRow(t *testing.T) {
 	require.NotZero(t, page.Items[0].RunID)
 	_, err = w.Streams().List(w.ctx, StreamQuery{State: "slow"})
 	requireKind(t, fault.Invalid, err)
+}
+
+func TestADateIsReadyOnceItsStreamHasPassedItsEnd(t *testing.T) {
+	w := newTeam(t, "")
+	w.add("orders", live)
+	job, err := w.Jobs().Get(w.ctx, "orders")
+	require.NoError(t, err)
+	ended, today := params.BusinessDate(w.now().In(job.Zone())), w.now().In(job.Zone()).Format(params.DateLayout)
+	require.False(t, w.ready(job.Spec.Target.Table, ended))
+	w.hear("orders", 1)
+	w.streamBecomes("orders", StreamCurrent, 0)
+	require.True(t, w.ready(job.Spec.Target.Table, ended))
+	require.False(t, w.ready(job.Spec.Target.Table, today))
 }

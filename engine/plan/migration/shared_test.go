@@ -80,3 +80,22 @@ func TestOnlyANewTargetWithAFitKeyIsADeltaTable(t *testing.T) {
 	}
 	require.Contains(t, p.Table("users").DDL(), "PRIMARY KEY (`id`)")
 }
+
+func TestTheBinlogGoesToEachTableWithAKeyAndKeepsALoadedTablesLayout(t *testing.T) {
+	keyless := shape("keyless")
+	keyless.Key = nil
+	tables := []plan.SourceTable{shape("orders", "created_at"), keyless}
+	p := newWorld(t, tables...).plan(all, mirror+`, changes: binlog`)
+	require.NoError(t, p.Check())
+	orders, copied := p.Table("orders").Job, p.Table("keyless").Job
+	require.Equal(t, []any{spec.Merge, spec.Binlog, "created_at"}, []any{orders.Mode, orders.Changes, orders.Created.Column})
+	require.Equal(t, []any{spec.Replace, spec.Changes("")}, []any{copied.Mode, copied.Changes})
+
+	w := newWorld(t, tables...)
+	w.save(w.plan(all, mirror))
+	w.Members["orders"].Loaded = []plan.LoadedColumn{{Source: "id", Target: "id"}, {Source: "created_at", Target: "created_at"}}
+	p = w.plan(all, mirror+`, changes: binlog`)
+	require.NoError(t, p.Check())
+	orders = p.Table("orders").Job
+	require.Equal(t, []any{spec.Merge, spec.Binlog, ""}, []any{orders.Mode, orders.Changes, orders.Created.Column})
+}
