@@ -14,6 +14,7 @@ import (
 	"gorm.io/gorm"
 
 	"github.com/maxsync/maxsync/engine"
+	"github.com/maxsync/maxsync/engine/source"
 	"github.com/maxsync/maxsync/engine/spec"
 	"github.com/maxsync/maxsync/internal/pgtest"
 	"github.com/maxsync/maxsync/models"
@@ -45,6 +46,7 @@ func newTeam(t *testing.T, url string) *team {
 	w := &team{App: New(db, runs), t: t, ctx: AsOperator(t.Context())}
 	w.clock.Store(new(time.Date(2024, 3, 11, 0, 0, 0, 0, time.UTC)))
 	runs.Now, runs.Execute = func() time.Time { return *w.clock.Load() }, w.execute
+	runs.FollowLog = func(ctx context.Context, _ source.LogRequest) error { <-ctx.Done(); return nil }
 	runs.Tick, runs.Grace, runs.Lease, runs.Logger = 10*time.Millisecond, 0, 1000*time.Hour, slog.New(slog.DiscardHandler)
 	for _, definition := range []spec.Connection{
 		{Name: "shop", Type: spec.MySQL, Host: "unused.invalid", User: "u", Database: "d", Timezone: "UTC"},

@@ -194,7 +194,7 @@ func (l *logReader) follow(ctx context.Context) error {
 		// A backlog is overdue, and need not wait for the next tick.
 		return l.startStreams(ctx)
 	}
-	return l.followLog(ctx, request)
+	return l.FollowLog(ctx, request)
 }
 
 func (l *logReader) seal(batch source.LogBatch, since time.Time) (changes []models.StreamChange) {

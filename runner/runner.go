@@ -29,7 +29,9 @@ type Runner struct {
 	Now func() time.Time
 	// Execute carries out one attempt. It defaults to engine.Run.
 	Execute func(context.Context, engine.Request) (engine.Result, error)
-	Tuning  engine.Tuning
+	// FollowLog reads one server's binlog. It defaults to drivers.FollowLog.
+	FollowLog func(context.Context, source.LogRequest) error
+	Tuning    engine.Tuning
 	// Slots is how many runs this process works on at once. Those that wait for MaxCompute do not count.
 	Slots int
 	// Tick is how often due schedules, retries and chores are looked for. Nothing else waits for it.
@@ -49,7 +51,6 @@ type Runner struct {
 	Logger   *slog.Logger
 
 	db        *models.DB
-	followLog func(context.Context, source.LogRequest) error
 	queue     *queue
 	worker    models.Worker
 	hooks     []func(*gorm.DB, models.Run) error
@@ -84,6 +85,7 @@ func New(ctx context.Context, db *models.DB) (*Runner, error) {
 	r := &Runner{
 		Now:          time.Now,
 		Execute:      engine.Run,
+		FollowLog:    drivers.FollowLog,
 		Slots:        DefaultSlots,
 		Tick:         time.Second,
 		Lease:        DefaultLease,
@@ -93,7 +95,6 @@ func New(ctx context.Context, db *models.DB) (*Runner, error) {
 		KeepLogs:     DefaultKeepLogs,
 		Logger:       slog.Default(),
 		db:           db,
-		followLog:    drivers.FollowLog,
 		worker:       models.Worker{Name: fmt.Sprintf("%s-%d-%s", host, os.Getpid(), rand.Text()[:4]), Host: host, PID: os.Getpid()},
 		chores:       map[string]chore{},
 		choreSlots:   make(chan struct{}, choresAtOnce),

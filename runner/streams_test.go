@@ -25,7 +25,7 @@ func realTime(j *spec.Job) {
 
 // startWithNoLog lets a test note the changes itself.
 func (w *world) startWithNoLog() {
-	w.r.followLog = func(ctx context.Context, _ source.LogRequest) error { <-ctx.Done(); return nil }
+	w.r.FollowLog = func(ctx context.Context, _ source.LogRequest) error { <-ctx.Done(); return nil }
 	w.start()
 }
 
@@ -83,7 +83,7 @@ func TestChangesStayUntilARunHasLoadedThem(t *testing.T) {
 	onBoth(t, func(w *world) {
 		job := w.job("orders", realTime)
 		var given []string
-		var failure error = os.ErrInvalid
+		failure := os.ErrInvalid
 		w.on(func(_ context.Context, request engine.Request) (engine.Result, error) {
 			given = nil
 			for _, rows := range request.Changes.Tables {

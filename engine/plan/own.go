@@ -37,7 +37,9 @@ func (b *builder) addOwnField() {
 	at := p.Target.ColumnIndex(own.Name)
 	// Queries on such a column would go on working with another meaning, so only a person may rename it.
 	holdsSource := func(written LoadedColumn) bool {
-		isRenamed := func(listed spec.Column) bool { return listed.As != "" && strings.EqualFold(listed.Name, written.Source) }
+		isRenamed := func(listed spec.Column) bool {
+			return listed.As != "" && strings.EqualFold(listed.Name, written.Source)
+		}
 		return written.Target == own.Name && (at >= 0 || !slices.ContainsFunc(b.Job.Source.Columns, isRenamed))
 	}
 	switch {

@@ -5,6 +5,7 @@ import (
 	"context"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -65,8 +66,8 @@ func (s *Source) named(ctx context.Context, show string, names ...string) (map[s
 
 // LogStatus refuses a server whose log lacks changes that its tables show.
 func (s *Source) LogStatus(ctx context.Context) (LogStatus, error) {
-	set, err := s.named(ctx, "SHOW GLOBAL VARIABLES", "version", "server_uuid", "server_id", "hostname", "log_bin", "binlog_format", "gtid_mode",
-		"lower_case_table_names", "log_slave_updates", "log_replica_updates", "binlog_expire_logs_seconds", "expire_logs_days", "read_only")
+	set, err := s.named(ctx, "SHOW GLOBAL VARIABLES", "version", "server_uuid", "server_id", "hostname", "port", "log_bin", "binlog_format",
+		"gtid_mode", "lower_case_table_names", "log_slave_updates", "log_replica_updates", "binlog_expire_logs_seconds", "expire_logs_days", "read_only")
 	if err != nil {
 		return LogStatus{}, err
 	}
@@ -84,8 +85,8 @@ func (s *Source) LogStatus(ctx context.Context) (LogStatus, error) {
 	}
 	seconds := cmp.Or(parseCount(set["binlog_expire_logs_seconds"]), parseCount(set["expire_logs_days"])*24*60*60)
 	status := LogStatus{
-		Server: set["server_uuid"] + " " + set["server_id"] + " " + set["hostname"], MariaDB: strings.Contains(set["version"], "MariaDB"),
-		FoldsNames: set["lower_case_table_names"] != "0", Encrypted: session["ssl_version"] != "",
+		Server:  strings.Join([]string{set["server_uuid"], set["server_id"], set["hostname"], set["port"]}, " "),
+		MariaDB: strings.Contains(set["version"], "MariaDB"), FoldsNames: set["lower_case_table_names"] != "0", Encrypted: session["ssl_version"] != "",
 		format: set["binlog_format"], hasGTIDs: set["gtid_mode"] == "ON", retention: time.Duration(seconds) * time.Second,
 	}
 	return status, s.findLogEnd(ctx, &status, set["version"])
@@ -134,11 +135,7 @@ const (
 // transaction before it commits it, so a row that is read at once may still have its old values.
 func (s *Source) AwaitCommits(ctx context.Context, status LogStatus) error {
 	if status.MariaDB {
-		return poll(ctx, func() (bool, error) {
-			last, err := s.named(ctx, "SHOW SESSION STATUS", "Binlog_snapshot_file", "Binlog_snapshot_position")
-			committed := LogStatus{File: last["binlog_snapshot_file"], Offset: uint64(parseCount(last["binlog_snapshot_position"]))} //nolint:gosec // never negative
-			return committed.HasReached(status), err
-		})
+		return poll(ctx, func() (bool, error) { return s.hasCommitted(ctx, status) })
 	}
 	if status.hasGTIDs {
 		return s.awaitOwnedGTIDs(ctx)
@@ -149,6 +146,17 @@ func (s *Source) AwaitCommits(ctx context.Context, status LogStatus) error {
 		counted, err := s.named(ctx, "SHOW GLOBAL STATUS", "Ongoing_anonymous_transaction_count")
 		return counted["ongoing_anonymous_transaction_count"] == "0" || time.Since(began) > longestCommit, err
 	})
+}
+
+// hasCommitted asks MariaDB. It is also true once the address leads to another log, which would never reach the place.
+func (s *Source) hasCommitted(ctx context.Context, status LogStatus) (bool, error) {
+	last, err := s.named(ctx, "SHOW SESSION STATUS", "Binlog_snapshot_file", "Binlog_snapshot_position")
+	offset, _ := strconv.ParseUint(last["binlog_snapshot_position"], 10, 64)
+	if committed := (LogStatus{File: last["binlog_snapshot_file"], Offset: offset}); err != nil || committed.HasReached(status) {
+		return true, err
+	}
+	now, err := s.LogStatus(ctx)
+	return now.Server != status.Server || !now.HasReached(status), err
 }
 
 func (s *Source) awaitOwnedGTIDs(ctx context.Context) error {

@@ -120,7 +120,13 @@ func TestAServerWithoutGTIDsLosesItsLogAndIsReplaced(t *testing.T) {
 	defer other.DB.Close()
 	other.AllowBinlog(t)
 	other.Exec(t, oneRow+"; INSERT INTO t SELECT n + 100, 'other' FROM "+mysqltest.Numbers(110))
+	before, err := mysql.Open(t.Context(), s.request.Source.WithDefaults())
+	require.NoError(t, err)
+	defer before.Close()
+	status, err := before.LogStatus(t.Context())
+	require.NoError(t, err)
 	proxy.Redirect(other.Server.Addr())
+	require.NoError(t, before.AwaitCommits(t.Context(), status), "it must not wait for the other server to reach this one's place")
 	s.Database = other
 	goesOn("a failover")
 	require.Len(t, s.rows("id"), 112)
