@@ -48,7 +48,8 @@
 
 - {call: POST /jobs/codes/backfills/preview, body: &range {from: "20240308", to: "20240309"}, has: ['"business_date":"20240309"']}
 - {call: POST /jobs/events/backfills, body: {from: "20240310", to: "20240310"}, has: ['"total":0', '"finished":true']}
-- {call: POST /jobs/events/backfills, body: *range, has: ['"total":2'], save: {backfill: id}}
+- {call: POST /jobs/events/backfills/preview, body: *range, has: ['"follower":true']}
+- {call: POST /jobs/events/backfills, body: {from: "20240308", to: "20240309", with_followers: false}, has: ['"total":2'], save: {backfill: id}}
 - {call: POST /backfills/<<backfill>>/cancel}
 - {call: "GET /runs?backfill=<<backfill>>&from=20240309&search=even", has: ['"total":1']}
 
