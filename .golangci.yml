@@ -32,8 +32,8 @@ linters:
   exclusions:
     presets: [std-error-handling]
     rules:
-      # Besides engine/policy, these match the names of tables, and what a person searches for.
-      - path: ^(engine/policy/|engine/plan/migration/(tables|columns)\.go|models/category_filing\.go)
+      # Besides engine/policy, these match the names of tables and jobs, and what a person searches for.
+      - path: ^(engine/policy/|engine/plan/migration/(tables|columns)\.go|models/category_filing\.go|app/bulk\.go)
         linters: [forbidigo]
         text: spec\.Match
 

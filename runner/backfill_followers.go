@@ -109,7 +109,8 @@ func (d *dispatch) canFollow(job *models.Job, upstreams []*models.Job, plan Plan
 	}
 	if job.Spec.Mode == spec.History {
 		// The engine refuses a date that the history has passed.
-		if passed, err := exists(d.syncs(job.ID).Where("status = ? AND business_date > ?", models.Succeeded, run.BusinessDate)); passed || err != nil {
+		later := d.syncs(job.ID).Where("status = ? AND business_date > ?", models.Succeeded, run.BusinessDate)
+		if passed, err := exists(later); passed || err != nil {
 			return false, err
 		}
 	}
