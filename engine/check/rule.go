@@ -80,7 +80,8 @@ func (s *Suite) newRule(check spec.Check) (r *rule, err error) {
 	return r, err
 }
 
-// column finds a column by its name in the target or, failing that, in the source.
+// column finds a loaded column by its name in the target or else in the source. Any other column of the target comes last,
+// since it may be an empty one that a loaded column has left behind.
 func (s *Suite) column(name string) (column, error) {
 	var fields []plan.Field
 	if s.Plan != nil {
@@ -88,8 +89,10 @@ func (s *Suite) column(name string) (column, error) {
 	}
 	all := plan.TargetTable{Columns: slices.Concat(s.Table.Columns, s.Table.PartitionColumns)}
 	at := all.ColumnIndex(name)
-	if from := slices.IndexFunc(s.loaded(), func(c plan.LoadedColumn) bool { return strings.EqualFold(c.Source, name) }); at < 0 && from >= 0 {
-		at = all.ColumnIndex(s.loaded()[from].Target)
+	loaded := s.loaded()
+	isLoaded := slices.ContainsFunc(loaded, func(c plan.LoadedColumn) bool { return strings.EqualFold(c.Target, name) })
+	if from := slices.IndexFunc(loaded, func(c plan.LoadedColumn) bool { return strings.EqualFold(c.Source, name) }); !isLoaded && from >= 0 {
+		at = all.ColumnIndex(loaded[from].Target)
 	}
 	if at < 0 {
 		return column{}, fault.New(fault.Invalid, "%s has no column %s to check.", s.Table.Name, name)
