@@ -135,7 +135,7 @@ linters:
           files: ["${config-path}/engine/publish/**", "!$test"]
           list-mode: lax
           deny: *module
-          allow: [*i18n, *fault, *value, *spec, *plan, *maxcompute, &report github.com/maxsync/maxsync/engine/report, &rowindex github.com/maxsync/maxsync/engine/rowindex]
+          allow: [*i18n, *fault, *value, *params, *spec, *plan, *maxcompute, &report github.com/maxsync/maxsync/engine/report, &rowindex github.com/maxsync/maxsync/engine/rowindex]
         transfer:
           files: ["${config-path}/engine/transfer/**", "!$test"]
           list-mode: lax
@@ -186,7 +186,7 @@ linters:
           files: ["${config-path}/runner/**", "!$test"]
           list-mode: lax
           deny: *module
-          allow: [*i18n, *fault, *value, *params, *probe, *spec, *policy, *plan, *results, *anysource, github.com/maxsync/maxsync/engine/source/drivers, *models, &runner github.com/maxsync/maxsync/runner]
+          allow: [*i18n, *fault, *value, *params, *probe, *spec, *policy, *plan, *results, *anysource, github.com/maxsync/maxsync/engine/check, github.com/maxsync/maxsync/engine/source/drivers, *models, &runner github.com/maxsync/maxsync/runner]
         intake:
           files: ["${config-path}/intake/**", "!$test"]
           list-mode: lax

@@ -10,7 +10,6 @@ import (
 	"time"
 
 	"github.com/maxsync/maxsync/engine/compare"
-	"github.com/maxsync/maxsync/engine/contract"
 	"github.com/maxsync/maxsync/engine/load"
 	"github.com/maxsync/maxsync/engine/mode"
 	"github.com/maxsync/maxsync/engine/plan"
@@ -19,7 +18,6 @@ import (
 	"github.com/maxsync/maxsync/engine/spec"
 	"github.com/maxsync/maxsync/engine/transfer"
 	"github.com/maxsync/maxsync/engine/value"
-	"github.com/maxsync/maxsync/fault"
 	"github.com/maxsync/maxsync/i18n"
 )
 
@@ -321,158 +319,4 @@ func (m *merger) stage(ctx context.Context, current *load.Load, resumed bool) (f
 		}
 	}
 	return found, nil
-}
-
-// publish takes the staged rows into the target. Everything that can refuse them comes first.
-func (m *merger) publish(ctx context.Context, current *load.Load) error {
-	c, before := m.comparison, total(m.comparison.Run.Held)
-	deleted := m.sliceUpload(ctx, -1)
-	defer deleted.Close()
-	if err := c.Conclude(ctx, current.Merge, deleted); err != nil {
-		return err
-	}
-	after := m.index.Total()
-	// A run that reads little has its rejected rows weighed against the table.
-	err := cmp.Or(m.reader.CheckRejectShare(Counts{Read: max(current.Counts.Read, before), Rejected: current.Counts.Rejected}), checkPeriods(len(m.index.Rows)))
-	if err == nil {
-		err = checker{m.run}.gateMerge(ctx, c, current.Counts)
-	}
-	// A source that is empty by mistake does not name each of its rows as deleted.
-	if err == nil && (after == 0 || c.HasMarkedAll(current.Counts.Read)) && !c.Selection.ByKey {
-		err = consent{m.run}.toEmpty(m.target.Name, before)
-	}
-	if err == nil && m.mode.Versions {
-		err = versions{m}.date(current.Merge)
-	} else if err == nil {
-		err = consent{m.run}.toMerge(ctx, c.Outcome, c.Run.Held, current.Counts.Written)
-	}
-	if err != nil {
-		return err
-	}
-	counts := &current.Counts
-	counts.Read, counts.Unchanged = counts.Read+c.Equal, counts.Unchanged+c.Equal
-	for _, loss := range c.Losses {
-		counts.Removed += loss.Deleted + loss.Marked
-	}
-	if len(c.Losses) == 0 {
-		m.log.Info("No partition needs to change.")
-		m.journal().Discard(&m.state.Pending)
-		m.claim(current.Merge)
-	} else if err := m.write(ctx, current, deleted); err != nil {
-		return err
-	}
-	m.result.Counts, m.result.PartitionsWritten = *counts, m.result.PartitionsWritten+len(c.Losses)
-	m.noticeShrinking(before, after)
-	return nil
-}
-
-// claim stores the contract, and takes for the job the partitions that it is the first to fill, or has been let into.
-func (m *merger) claim(merge *publish.Merge) {
-	mayAdopt := m.state.Target.Adopted || consent{m.run}.mayAdopt()
-	for _, partition := range merge.Partitions {
-		if held := m.tenures[partition.Name]; partition.After == 0 && partition.Name != "" {
-			delete(m.tenures, partition.Name)
-		} else if partition.Before == 0 || partition.Whole || held == "" && mayAdopt || held == snapshot && m.agreed(AcceptLoss) {
-			m.tenures[partition.Name] = own
-		}
-	}
-	if !m.plan.ByTime() && m.tenures[""] == "" && mayAdopt {
-		m.tenures[""] = own
-	}
-	m.recordWrite()
-	m.state.Target.Restored, m.progress.LastVersions = false, m.comparison.Selection.Next.LastVersions
-	m.progress.Reached, m.progress.LatestDate = max(m.progress.Reached, m.comparison.Reached), m.comparison.Selection.Next.LatestDate
-	m.state.Target.Progress, m.edit = m.progress, contract.Edit{Effect: contract.Same}
-}
-
-func (m *merger) write(ctx context.Context, current *load.Load, deleted *transfer.Upload) error {
-	if upload := deleted.Session(); upload != nil {
-		if err := m.commit(ctx, upload); err != nil {
-			return err
-		}
-	}
-	stamps, err := m.target.Stamps(ctx, m.plan.Target)
-	if err != nil {
-		return err
-	}
-	if !maps.Equal(stamps, m.index.Stamps) {
-		return fault.New(fault.Passing, "Something else wrote to %s during the run, so nothing was written.", m.target.Name).WithFix("Run the job again.")
-	}
-	m.prepareToUnclaim(current.Merge)
-	m.claim(current.Merge)
-	if err := m.journal().Publish(ctx, m.target); err != nil {
-		return err
-	}
-	var written map[string]rowindex.Stamp
-	m.result.TargetRows, err = m.journal().Merge(ctx, m.target, m.plan.Target, func() (err error) {
-		written, err = m.target.Stamps(ctx, m.plan.Target)
-		return err
-	})
-	if err == nil {
-		err = m.save(ctx)
-	}
-	if err != nil {
-		return err
-	}
-	// The other partitions keep the stamps that their rows were known under, so that a write to them shows next time.
-	for _, partition := range current.Merge.Partitions {
-		if stamps[partition.Name] = written[partition.Name]; partition.After == 0 && partition.Name != "" {
-			delete(stamps, partition.Name)
-		}
-	}
-	return m.index.Commit(current.ID, stamps)
-}
-
-// advance records how far the job has now read, and what is known of its target.
-func (m *merger) advance(found transfer.Findings) {
-	c, known := m.comparison, &m.state.Target
-	next, full := c.Selection.Next, c.Selection.Full
-	next.Recompare, next.Filter, next.Reached = false, c.Run.Filter, m.progress.Reached
-	if !c.Selection.ByKey {
-		next.Rejected = found.Rejected
-	}
-	m.comparedFor, next.ComparedFor = next.ComparedFor, m.progress.ComparedFor
-	if updated := m.plan.Updated; updated != nil && !found.Newest.IsZero() && !c.Selection.ByKey {
-		// A row that changed just as the read began can have the newest stamp that the read saw.
-		next.NextStamp = found.Newest.Add(min(time.Second, c.Run.ReadAt.Sub(found.Newest)-updated.Grain()))
-	}
-	if full {
-		next.ComparedAt = m.Now()
-	}
-	known.Progress, m.result.ComparedInFull = next, full
-	m.result.Mended += c.LookedUp
-	known.Health.QuietChanges += m.result.QuietChanges
-	if quiet := m.result.QuietChanges; quiet > 0 {
-		m.log.Info("%d {row|rows} had changed without a new value in %s.", quiet, m.plan.Updated.Column.Name)
-	}
-	if known.Health.Lost = nil; m.mode.Keeps {
-		known.Health.Lost = m.gonePartitions()
-	}
-	maps.DeleteFunc(m.tenures, func(name string, _ tenure) bool {
-		return name != "" && m.index.Rows[name] == 0 && !slices.Contains(known.Health.Lost, name)
-	})
-	if c.Spared > 0 {
-		m.notice(i18n.New("The key of %s cannot be read, so %d {row that seems|rows that seem} deleted will stay until it is corrected.", c.Unreadable, c.Spared))
-	} else if full && !m.mode.Keeps {
-		// A mirror that equals its source holds nothing else.
-		for name := range m.index.Rows {
-			m.tenures[name] = own
-		}
-	}
-	m.recordDifference(full)
-}
-
-func (m *merger) recordDifference(full bool) {
-	health, unsettled := &m.state.Target.Health, m.comparison.Unsettled
-	if known := health.Difference; known != nil && (full || len(m.plan.Key) == 0) {
-		// A run for one date says nothing of another's rows.
-		known.Filters = slices.DeleteFunc(known.Filters, func(filter string) bool { return filter == m.filter() || !m.Job.FiltersByDate() })
-		if len(known.Filters) == 0 {
-			health.Difference = nil
-		}
-	}
-	if names := slices.Sorted(maps.Keys(unsettled)); len(names) > 0 {
-		health.add(m.Now(), m.filter(), names, total(unsettled))
-		m.notice(i18n.New("%d {partition differs|partitions differ} from the source (%s). The table has no key to tell which rows are late, so what was loaded is kept. Verify shows the difference.", len(names), plan.ListNames(names)))
-	}
 }

@@ -100,7 +100,7 @@ func Preview(ctx context.Context, request Request) (Review, error) {
 		return review, err
 	}
 	r.reviewPlan(&review)
-	if err := (checker{r.run}).review(); err != nil {
+	if err := checker(r).review(); err != nil {
 		return review, err
 	}
 	if err := r.reviewFindings(ctx, &review); err != nil {

@@ -93,7 +93,9 @@ func call[Reply any](p *process, method, path string, request any) (reply Reply)
 	return reply
 }
 
-func (p *process) runs() []api.Run { return call[app.Page[api.Run]](p, "GET", "/runs?task=sync", nil).Items }
+func (p *process) runs() []api.Run {
+	return call[app.Page[api.Run]](p, "GET", "/runs?task=sync", nil).Items
+}
 
 // succeeds waits for a run, which must have nothing to remark on.
 func (p *process) succeeds(run api.Run) api.Run {

@@ -115,7 +115,7 @@ func (s *stream) rows(columns string) []string {
 // session runs statements on a connection of their own, and returns once the server has ended that.
 func (s *stream) session(statements string) {
 	s.Helper()
-	own, err := s.Server.Database(s.Database.Name)
+	own, err := s.Server.Database(s.request.Source.Database)
 	require.NoError(s, err)
 	var id int
 	require.NoError(s, own.DB.QueryRow("SELECT CONNECTION_ID()").Scan(&id))

@@ -115,7 +115,7 @@ func TestAServerWithoutGTIDsLosesItsLogAndIsReplaced(t *testing.T) {
 	s.session("SET sql_log_bin = 0; UPDATE t SET v = 'restarted'")
 	goesOn("a restart")
 
-	other, err := sharedServer(t).Database(s.Database.Name)
+	other, err := sharedServer(t).Database(s.request.Source.Database)
 	require.NoError(t, err)
 	defer other.DB.Close()
 	other.AllowBinlog(t)
@@ -142,7 +142,7 @@ func TestAUserWithoutTheGrantsIsToldWhatToAskFor(t *testing.T) {
 	t.Parallel()
 	s := newStream(t, sharedServer(t), oneRow)
 	for _, grant := range []string{"SLAVE", "CLIENT"} {
-		s.Exec(t, fmt.Sprintf("REVOKE REPLICATION %s ON *.* FROM `%s`", grant, s.Database.Name))
+		s.Exec(t, fmt.Sprintf("REVOKE REPLICATION %s ON *.* FROM `%s`", grant, s.request.Source.Database))
 		reader := &binlogtest.Reader{Connection: s.request.Source, Job: s.request.Job}
 		_, err := reader.Waiting(t)
 		require.True(t, fault.Is(err, fault.Permission), "%s: %v", grant, err)
