@@ -137,6 +137,9 @@ func (s Jobs) Decide(ctx context.Context, name string, decisions ...plan.Decisio
 		if err := tx.Model(&job).Select("approvals", "changes").UpdateColumns(&job).Error; err != nil {
 			return err
 		}
+		if err := s.app.runner.WakeStream(tx, job.ID); err != nil {
+			return err
+		}
 		// A column that is followed to a masked name has clear values under its old one.
 		return noteLingering(tx, &job, plan.SourceTable{})
 	})

@@ -28,6 +28,8 @@ type merger struct {
 	comparison *compare.Comparison
 	// progress is the job's, as the edit leaves it. It is stored with the first write.
 	progress mode.Progress
+	// wasIntact is set if the run found the target as the last green one left it.
+	wasIntact bool
 }
 
 // addedRows tells the index by which an append knows a target's rows from the one by which a comparison does.
@@ -244,6 +246,10 @@ func (m *merger) begin(ctx context.Context) (*load.Load, error) {
 	c.IsForeign = func(name string) bool { return m.tenures[name] == "" }
 	if known.Health.Difference != nil {
 		c.Differing = known.Health.Difference.Partitions
+	}
+	m.wasIntact = m.progress.Intact == load.InputID(m.index.Stamps)
+	if m.Changes != nil && !m.wasIntact {
+		m.progress.Recompare = true
 	}
 	c.Run, c.Selection = m.selection(m.progress, held, fresh.ReadAt)
 	if m.mode.Versions {

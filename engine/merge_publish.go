@@ -31,8 +31,7 @@ func (m *merger) publish(ctx context.Context, current *load.Load) error {
 	if err == nil {
 		err = checker{m.run}.gateMerge(ctx, c, current.Counts)
 	}
-	// A source that is empty by mistake does not name each of its rows as deleted.
-	if err == nil && (after == 0 || c.HasMarkedAll(current.Counts.Read)) && !c.Selection.ByKey {
+	if err == nil && (after == 0 || c.HasMarkedAll(current.Counts.Read)) {
 		err = consent{m.run}.toEmpty(m.target.Name, before)
 	}
 	if err == nil && m.mode.Versions {
@@ -122,8 +121,12 @@ func (m *merger) advance(found transfer.Findings) {
 	c, known := m.comparison, &m.state.Target
 	next, full := c.Selection.Next, c.Selection.Full
 	next.Recompare, next.Filter, next.Reached = false, c.Run.Filter, m.progress.Reached
-	if !c.Selection.ByKey {
-		next.Rejected = found.Rejected
+	if next.Rejected = found.Rejected; c.Selection.ByKey && m.progress.Rejected > 0 {
+		next.Rejected += m.progress.Rejected
+		m.notice(i18n.New("Earlier runs rejected %d {row|rows}, which the target may lack or hold with old values. A run by hand names those that are still wrong.", m.progress.Rejected))
+	}
+	if next.Intact = ""; m.wasIntact || full && c.Selection.Window == (plan.Window{}) {
+		next.Intact = load.InputID(m.index.Stamps)
 	}
 	m.comparedFor, next.ComparedFor = next.ComparedFor, m.progress.ComparedFor
 	if updated := m.plan.Updated; updated != nil && !found.Newest.IsZero() && !c.Selection.ByKey {

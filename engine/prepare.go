@@ -94,7 +94,7 @@ func (r *run) makePlan(ctx context.Context, target *plan.TargetTable, reviewing 
 }
 
 func (r *run) describeSource(ctx context.Context, target *plan.TargetTable, reviewing bool) error {
-	if err := cmp.Or(r.Job.Source.ValidateFor(r.Source), r.Job.CheckChangesFrom(r.Source)); err != nil {
+	if err := cmp.Or(r.Job.Source.ValidateFor(r.Source), r.Job.CheckChangesFrom(r.Source), mode.CheckLoggedFilter(r.Job)); err != nil {
 		return err
 	}
 	if err := r.seat.resume(ctx, true); err != nil {

@@ -40,6 +40,19 @@ func (r *Runner) NoteChanges(tx *gorm.DB, changes ...models.StreamChange) error 
 	})
 }
 
+// WakeStream has a job's stream run soon, though no row has changed. It does nothing for a job that has none.
+func (r *Runner) WakeStream(tx *gorm.DB, jobID int64) error {
+	return r.within(tx, func(d *dispatch) error {
+		stream, err := first[models.Stream](streamRows(tx, jobID))
+		if stream == nil {
+			return err
+		}
+		// What wakes it may also be what mends it.
+		stream.NotBefore = nil
+		return errors.Join(tx.Create(&models.StreamChange{JobID: jobID, Since: d.now}).Error, d.recount(stream), d.saveStream(stream))
+	})
+}
+
 // NoteReadThrough says that every change which some jobs' sources had up to a time has been noted.
 func (r *Runner) NoteReadThrough(tx *gorm.DB, at time.Time, jobIDs ...int64) error {
 	for some := range slices.Chunk(jobIDs, runsPerTransaction) {

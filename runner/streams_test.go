@@ -71,6 +71,8 @@ func TestAStreamRunsOnceInEachLatencyAndOnlyForChanges(t *testing.T) {
 		w.after(time.Minute)
 		require.Zero(w, w.after(time.Hour))
 		require.Zero(w, w.stream(busy).Waiting)
+		w.do(func(tx *gorm.DB) error { return w.r.WakeStream(tx, busy.ID) })
+		require.Equal(w, 1, w.after(0))
 
 		require.ElementsMatch(w, []string{"busy 20240309", "idle 20240309"}, w.at("03-10 00:30:00"), "each is compared once a day")
 		var days int64

@@ -72,10 +72,13 @@ type Progress struct {
 	Reached int64 `json:"reached,omitempty"`
 	// PlacedSince is the wall clock from which rows were placed as they are now. Older ones may lie in other partitions.
 	PlacedSince int64 `json:"placed_since,omitempty"`
-	// Rejected counts the rows that the last run rejected, and that later ones meet again.
+	// Rejected counts the rows that the last run rejected, and that later ones meet again. Runs by key add to it.
 	Rejected int64 `json:"rejected,omitempty"`
 	// LatestDate is the latest scheduled time whose own versions of rows a merge has taken.
 	LatestDate time.Time `json:"latest_date,omitzero"`
+	// Intact stands for the target's stamps while every row is known to be as runs left it. Reading by key finds no
+	// other writer's change, so it needs that.
+	Intact string `json:"intact,omitempty"`
 	// LastVersions is the latest business date that a history has been brought to.
 	LastVersions string `json:"last_versions,omitempty"`
 }

@@ -211,3 +211,10 @@ the binlog needs a table with a key:
     job: {mode: window, created: made, changes: binlog}
     fails: has no primary key
   - {job: {key: [id], source: {table: v}}, fails: is a view}
+
+the binlog cannot tell when a row passes a filter that reads the clock or another table:
+  - mysql: CREATE TABLE t (id INT PRIMARY KEY, made DATE)
+    job: {mode: merge, deletes: remove, changes: binlog, source: {where: made > NOW() - INTERVAL 1 DAY}}
+    fails: uses NOW
+  - {job: {source: {where: id IN (SELECT id FROM t)}}, fails: uses SELECT}
+  - {job: {source: {where: "made <> '2000-01-01' /* 'select' */"}}, rows: []}

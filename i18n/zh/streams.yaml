@@ -44,3 +44,5 @@
 "The server reports that its binlog lacks some changes, so it compares every row.": "服务器报告 Binlog 缺少部分变更，因此比对所有行。"
 "The user %s may not read the binlog.": "用户 %s 没有读取 Binlog 的权限。"
 "Its stream has loaded the changes up to %s.": "实时同步已完成截至 %s 的变更。"
+"Earlier runs rejected %d {row|rows}, which the target may lack or hold with old values. A run by hand names those that are still wrong.": "之前的运行产生了 %d 行脏数据，目标表可能缺少这些行或仍是旧值。手动运行一次可列出仍有问题的行。"
+"The filter uses %s, so a row can begin or cease to pass it with no change in the binlog. Use only the row's own columns.": "过滤条件使用了 %s，即使 Binlog 中没有变更，行也可能变得符合或不再符合条件。请只使用该行自身的字段。"

@@ -169,10 +169,14 @@ func (t *Table) chooseStrategy(own spec.Override) {
 	if job.Mode == spec.Merge || job.Mode == spec.Window || job.Mode == spec.History {
 		t.fallBack()
 	}
+	nightly := job.Cron()
 	if !slices.Contains(decided, "changes") && (t.Shape.View || len(job.Key)+len(t.Shape.Key) == 0) {
 		job.Take(spec.Job{}, "changes", "latency")
 	}
-	fitToMode(job)
+	// A table that cannot follow the binlog is copied when the others are compared.
+	if fitToMode(job); job.Changes == "" && !slices.Contains(decided, "schedule") {
+		job.Schedule = nightly
+	}
 }
 
 // SampleOf names the columns whose values a proposal for the table rests on, and its key if that can be used.

@@ -89,7 +89,7 @@ func TestTheBinlogGoesToEachTableWithAKeyAndKeepsALoadedTablesLayout(t *testing.
 	require.NoError(t, p.Check())
 	orders, copied := p.Table("orders").Job, p.Table("keyless").Job
 	require.Equal(t, []any{spec.Merge, spec.Binlog, "created_at"}, []any{orders.Mode, orders.Changes, orders.Created.Column})
-	require.Equal(t, []any{spec.Replace, spec.Changes("")}, []any{copied.Mode, copied.Changes})
+	require.Equal(t, []any{spec.Replace, spec.Changes(""), orders.Cron()}, []any{copied.Mode, copied.Changes, copied.Schedule})
 
 	w := newWorld(t, tables...)
 	w.save(w.plan(all, mirror))

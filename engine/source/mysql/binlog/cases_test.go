@@ -52,6 +52,7 @@ type stream struct {
 	project *odpstest.Project
 	reader  *binlogtest.Reader
 	request engine.Request
+	last    engine.Result
 }
 
 func newStream(t *testing.T, server *mysqltest.Server, setup string) *stream {
@@ -89,7 +90,7 @@ func (s *stream) sync() string {
 	result, err := engine.Run(s.Context(), request)
 	require.NoError(s, err)
 	s.reader.Loaded()
-	if s.request.State = result.State; result.ComparedInFull {
+	if s.request.State, s.last = result.State, result; result.ComparedInFull {
 		return "all"
 	}
 	return strconv.FormatInt(result.Read, 10)

@@ -164,3 +164,30 @@ func TestALogThatLacksChangesIsRefused(t *testing.T) {
 		s.Exec(t, "SET GLOBAL read_only = ON")
 	}
 }
+
+func TestAnotherWritersRowIsFoundEvenWithANewRowIndex(t *testing.T) {
+	t.Parallel()
+	s := newStream(t, sharedServer(t), oneRow)
+	s.sync()
+	s.project.Exec(t, "INSERT INTO ods VALUES (9, 'theirs');")
+	s.request.IndexDir = t.TempDir()
+	s.Exec(t, "INSERT INTO t VALUES (1, '')")
+	require.Equal(t, "all", s.sync())
+	require.Equal(t, []string{"0", "1"}, s.rows("id"))
+
+	s.request.IndexDir = t.TempDir()
+	s.Exec(t, "INSERT INTO t VALUES (2, '')")
+	require.Equal(t, "1", s.sync(), "another worker's own writes are no cause")
+}
+
+func TestARejectedChangeIsToldOfUntilEveryRowIsCompared(t *testing.T) {
+	t.Parallel()
+	s := newStream(t, sharedServer(t), "CREATE TABLE t (id INT PRIMARY KEY, v TEXT); INSERT INTO t VALUES (1, '1'), (2, '2')")
+	s.request.Job.MaxRejects, s.request.Job.Source.Columns = 5, []spec.Column{{Name: "id"}, {Name: "v", Type: "BIGINT"}}
+	s.sync()
+	s.Exec(t, "UPDATE t SET v = 'oops' WHERE id = 1")
+	s.sync()
+	s.Exec(t, "UPDATE t SET v = '3' WHERE id = 2")
+	s.sync()
+	require.Contains(t, fmt.Sprint(s.last.Notices), "rejected")
+}

@@ -45,9 +45,11 @@ func (c *collector) collectStatement(ctx context.Context, database, text string)
 			return c.collectDDL(ctx, s)
 		}
 	default:
-		// Through a view, a trigger or a function it can write to tables that it does not name.
+		// Through a view, a trigger or a function it can write to tables that it does not name, in any database. Only the
+		// heartbeats of Alibaba's RDS and of pt-heartbeat, which never stop, are taken not to.
+		isHeartbeat := s.mentions("ha_health_check") || s.mentions("heartbeat")
 		for _, t := range c.all() {
-			if s.concerns(t.name.Database) {
+			if !isHeartbeat || s.concerns(t.name.Database) && s.mentions(t.name.Table) {
 				c.doubt(t, wroteByStatement())
 			}
 		}

@@ -3,6 +3,7 @@
 # every row, or `nothing` if the log called for no run. A case that is `alone` would disturb the readers of the others.
 
 inserts, updates and deletes:
+  job: {allow_empty: true}
   setup: CREATE TABLE t (id INT PRIMARY KEY, v TEXT); INSERT INTO t VALUES (1, 'a'), (2, 'b'), (3, 'c'); CREATE TABLE tt LIKE t
   steps:
     - {sql: "INSERT INTO t VALUES (4, 'd'); UPDATE t SET v = 'B' WHERE id = 2; DELETE FROM t WHERE id = 1", reads: 2, rows: [2 B, 3 c, 4 d]}
@@ -176,10 +177,16 @@ statements that leave no rows in the log:
     - {sql: "INSERT INTO t VALUES (8, 5)", reads: 1, rows: [3 4, 5 8]}
 
 a write that is logged as a statement:
+  alone: true
   setup: CREATE TABLE t (id INT PRIMARY KEY, qty INT); INSERT INTO t VALUES (1, 1), (2, 1); CREATE VIEW stock AS SELECT * FROM t
   steps:
     - {sql: SET binlog_format = MIXED; UPDATE t SET qty = qty + 1, reads: all, rows: [1 2, 2 2]}
     - {sql: SET binlog_format = STATEMENT; UPDATE stock SET qty = 7 WHERE id = 1, reads: all, rows: [1 7, 2 2]}
+    - sql: >
+        CREATE DATABASE other; CREATE TABLE other.u (id INT); USE other;
+        CREATE TRIGGER passes AFTER INSERT ON u FOR EACH ROW UPDATE {db}.t SET qty = 8
+      reads: all
+    - {sql: USE other; SET binlog_format = STATEMENT; INSERT INTO u VALUES (1), reads: all, rows: [1 8, 2 8]}
     - sql: >
         USE mysql; CREATE TABLE IF NOT EXISTS ha_health_check (id BIGINT, type CHAR(1) PRIMARY KEY); REPLACE INTO ha_health_check VALUES (1, 'm');
         SET binlog_format = STATEMENT; /* rds internal mark */ REPLACE INTO ha_health_check VALUES (2, 'm')
