@@ -190,7 +190,7 @@ func (c *Converter) reject(at int, row []any, problem misfit) *Reject {
 	case isNull:
 		reject.Reason = i18n.New("The column cannot be NULL: it is part of the key, or NOT NULL in the target.")
 	case noBucket:
-		reject.Reason = i18n.New("%s cannot be a key in a Delta table: Alibaba Cloud's SDKs do not agree on the bucket of text beyond ASCII, or of a time before 1970. An ordinary table takes it.", shown)
+		reject.Reason = i18n.New("%s cannot be a key in a Delta table: Alibaba Cloud's SDKs do not agree on the bucket of text beyond ASCII, or of a time before 1970. Choose a new target table that is an ordinary one, since this table stays a Delta table.", shown)
 	default:
 		reject.Reason = i18n.New("%s is not a value of type %s.", shown, target)
 	}

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/maxsync/maxsync/engine/spec"
+	"github.com/maxsync/maxsync/engine/value"
 	"github.com/maxsync/maxsync/i18n"
 )
 
@@ -31,22 +32,32 @@ func MergedIntoDelta() i18n.Text {
 	return i18n.New("The target is a Delta table, whose rows are written by their key.")
 }
 
-// CanKeyDelta reports whether a job's key, in the types that a new table would give it, can be that of a Delta table.
+// CanKeyDelta reports whether a job's key, in the types that a new table would give it, suits a Delta table whatever its
+// rows hold. Text suits one only while it is ASCII, which a person must vouch for.
 func CanKeyDelta(job spec.Job, table SourceTable, edition spec.Edition) bool {
 	job.Target.Delta = true
 	b := builder{Input: Input{Job: job, Source: table, Edition: edition}, plan: &Plan{}}
 	key := b.keyNames()
 	for _, name := range key {
+		if name == job.Source.ShardColumn {
+			continue
+		}
 		picked := pick{mask: MaskOf(job.Source, name)}
 		picked.column, _ = table.Column(name)
 		if at := slices.IndexFunc(job.Source.Columns, func(c spec.Column) bool { return strings.EqualFold(c.Name, name) }); at >= 0 {
 			picked.declared = job.Source.Columns[at]
 		}
-		if !b.newType(picked).IsBucketKey() {
+		target := b.newType(picked)
+		if !target.IsBucketKey() || b.mayNotBeASCII(Field{Source: picked.column, Mask: picked.mask, Target: TargetColumn{Type: target}}) {
 			return false
 		}
 	}
 	return len(key) > 0
+}
+
+func (b *builder) mayNotBeASCII(key Field) bool {
+	isText := key.Target.Type.Kind == value.String || key.Target.Type.Kind == value.Varchar
+	return isText && key.Source.Kind == Text && key.Mask == "" && key.Source.Name != b.Job.Source.ShardColumn
 }
 
 func (b *builder) isDelta() bool { return b.Job.Target.Delta || b.plan.Target.IsDelta() }
@@ -81,7 +92,7 @@ func (b *builder) keyDeltaTable() {
 		if !field.Target.Type.IsBucketKey() {
 			b.problems.Add("key", "%s is %s, which cannot be in the key of a Delta table: Alibaba Cloud's SDKs do not agree on its bucket. Use a new table in which it is STRING or BIGINT, or an ordinary table.",
 				field.Target.Name, field.Target.Type)
-		} else if field.Source.Kind == Text && field.Mask == "" && field.Source.Name != b.Job.Source.ShardColumn {
+		} else if b.mayNotBeASCII(field) {
 			p.Remarks = append(p.Remarks, i18n.New("%s is text in the key of a Delta table, so a row in which it is not ASCII will be rejected. For such keys, use an ordinary table.", field.Target.Name))
 		}
 	}

@@ -1,4 +1,4 @@
-"%s cannot be a key in a Delta table: Alibaba Cloud's SDKs do not agree on the bucket of text beyond ASCII, or of a time before 1970. An ordinary table takes it.": "%s 不能作为 Delta 表的主键值：对于含非 ASCII 字符的文本和 1970 年以前的时间，阿里云各 SDK 算出的分桶不一致。普通表可以写入该值。"
+"%s cannot be a key in a Delta table: Alibaba Cloud's SDKs do not agree on the bucket of text beyond ASCII, or of a time before 1970. Choose a new target table that is an ordinary one, since this table stays a Delta table.": "%s 不能作为 Delta 表的主键值：对于含非 ASCII 字符的文本和 1970 年以前的时间，阿里云各 SDK 算出的分桶不一致。这张表不能再改为普通表，请换一张新的普通表作为目标表。"
 "%s exists and is an ordinary table, which cannot become a Delta table. Choose a new target table, or turn off %s.": "%s 已存在且是普通表，不能改为 Delta 表。请换一张新的目标表，或关闭%s。"
 "%s finds a row's bucket in a way that MaxSync does not know: by the hasher %s, over %s.": "%s 的分桶方式 MaxSync 不支持：哈希算法为 %s，字段为 %s。"
 "%s has a key (%s) whose bucket is not certain, such as text beyond ASCII, so nothing was written.": "%s 中有无法确定分桶的主键值（%s），例如含非 ASCII 字符的文本，因此没有写入任何数据。"

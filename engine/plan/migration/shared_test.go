@@ -68,13 +68,15 @@ func TestWhichTablesLookLikeLogs(t *testing.T) {
 func TestOnlyANewTargetWithAFitKeyIsADeltaTable(t *testing.T) {
 	keyless, byTime := shape("notes", "text"), shape("ticks", "made_at", "updated_at")
 	keyless.Key, byTime.Key = nil, []string{"made_at"}
-	w := newWorld(t, shape("users", "bio"), shape("orders", "updated_at"), keyless, byTime)
+	users, orders := shape("users", "bio"), shape("orders", "updated_at")
+	users.Columns[0].Kind, orders.Columns[0].Kind = plan.Integer, plan.Integer
+	w := newWorld(t, users, orders, keyless, byTime, shape("cities"), shape("tokens"))
 	w.Existing = map[string]bool{"ods_orders": true}
-	definition := w.plan(`tables: ["*"]`, "deletes: remove").Definition
+	definition := w.plan(`tables: ["*"]`, "deletes: remove, overrides: {tokens: {target: {delta: true}}}").Definition
 	definition.Target.Delta = true
 	require.NoError(t, definition.Validate())
 	p := w.planOf(definition)
-	for name, want := range map[string]bool{"users": true, "orders": false, "notes": false, "ticks": false} {
+	for name, want := range map[string]bool{"users": true, "orders": false, "notes": false, "ticks": false, "cities": false, "tokens": true} {
 		require.Equal(t, want, p.Table(name).Job.Target.Delta, name)
 		require.NoError(t, p.Table(name).Job.Validate(), name)
 	}
