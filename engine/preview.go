@@ -207,13 +207,22 @@ func (r reviewer) reviewIncrement(ctx context.Context, review *Review) ([]plan.S
 		return nil, plan.Window{}, err
 	}
 	stage.Name = plan.StageName(r.plan.Target.Name, "run")
-	example := publish.Rewrite{}
+	example := publish.Rewrite{Name: r.plan.SolePartition()}
 	if r.plan.ByTime() {
 		example.Name = plan.PartitionName(r.Job.PartitionBy.Period, own.From)
 	}
 	merge := compare.NewMerge(r.plan, stage)
+	if r.mode.Marks {
+		merge.MarkedAt = r.Now().Unix()
+	}
+	if r.mode.Versions {
+		// The statement depends only on whether any version stays current, and whether any is closed.
+		example.After = 1
+		merge.Versions = &publish.Versions{Date: review.BusinessDate, Closed: 1}
+	}
+	merge.Partitions = []publish.Rewrite{example}
 	if merge.ChooseUpserts(r.plan.Target, false, 0); !merge.Upserts {
-		review.MergeSQL = merge.Overwrite(r.plan.Target, []publish.Rewrite{example}, true)
+		review.MergeSQL = merge.Overwrite(r.plan.Target, merge.Partitions, true)
 	}
 	return spans, cmp.Or(next.Recent, next.Window), nil
 }
@@ -232,7 +241,9 @@ func (r reviewer) reviewSample(ctx context.Context, review *Review, window plan.
 		}
 		cells := make([]*string, len(row.Values))
 		for i, field := range r.plan.Fields {
-			if cells[i] = field.Target.Type.Text(row.Values[i], r.plan.Zone); cells[i] != nil && len(*cells[i]) > previewCellBytes {
+			if field.IsOwn && field.Target.Name == plan.StartDate {
+				cells[i] = new(review.BusinessDate)
+			} else if cells[i] = field.Target.Type.Text(row.Values[i], r.plan.Zone); cells[i] != nil && len(*cells[i]) > previewCellBytes {
 				*cells[i] = strings.ToValidUTF8((*cells[i])[:previewCellBytes], "") + "…"
 			}
 		}

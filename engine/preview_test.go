@@ -29,6 +29,23 @@ func TestPreviewShowsTheRunAndMakesNothing(t *testing.T) {
 	require.Empty(t, b.box.Stats().Statements)
 }
 
+func TestPreviewShowsHowRowsAreClosedAndMarked(t *testing.T) {
+	t.Parallel()
+	b := newBed(t, "CREATE TABLE t (id INT PRIMARY KEY, n INT); INSERT INTO t VALUES (1, 2)", "{mode: history}").on("20240310")
+	review, err := engine.Preview(t.Context(), b.request)
+	require.NoError(t, err)
+	for _, part := range []string{"'20240310' AS `start_date`", "`end_date` IN ('99991231')", "`end_date` IN ('20240309')"} {
+		require.Contains(t, review.MergeSQL, part)
+	}
+	require.NotContains(t, review.MergeSQL, "IN ('')")
+	require.Equal(t, [][]*string{{new("1"), new("2"), new("20240310")}}, review.Sample)
+
+	b.edit("{mode: merge, deletes: mark}")
+	review, err = engine.Preview(t.Context(), b.request)
+	require.NoError(t, err)
+	require.Contains(t, review.MergeSQL, "COALESCE(`a`.`deleted_at`, CAST(FROM_UNIXTIME(")
+}
+
 func TestAWindowsPreviewSamplesItsWindow(t *testing.T) {
 	t.Parallel()
 	b := newBed(t, "CREATE TABLE t (id INT PRIMARY KEY, made DATETIME); INSERT INTO t VALUES (1, '2024-03-01'), (2, '2024-03-11'), (3, '2024-03-20'), (4, NULL)",
