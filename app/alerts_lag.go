@@ -46,7 +46,7 @@ func (s Stream) isNews(wasTold bool, now time.Time) bool {
 		return false
 	case wasTold:
 		// One that hovers at the limit has not caught up.
-		return s.State == StreamCurrent && !s.lagsBy(LagAllowance/2)
+		return s.State != StreamFailing && !s.lagsBy(LagAllowance/2)
 	}
 	// One that has just been resumed or edited is given the time to catch up.
 	return s.lagsBy(LagAllowance) && now.Sub(s.job.UpdatedAt) > LagAllowance

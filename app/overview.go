@@ -39,6 +39,8 @@ type Overview struct {
 	Groups []Group `json:"groups"`
 	// Undecided is the jobs whose column changes wait for a decision.
 	Undecided []JobDate `json:"undecided"`
+	// FailingStreams is the real-time jobs that are failing now, whether or not they have loaded the date.
+	FailingStreams []Stream `json:"failing_streams,omitempty"`
 	// Partial is the jobs whose success does not show that every row is equal.
 	Partial Comparisons `json:"partial,omitzero"`
 	// Usage is the sum of every attempt for the date. One owner's overview has none.
@@ -94,6 +96,9 @@ func (s Days) Overview(ctx context.Context, date string) (Overview, error) {
 		if overview.Usage, err = models.UsageOn(roll.tx, overview.Date); err != nil {
 			return overview, err
 		}
+	}
+	if overview.FailingStreams, err = s.app.Streams().failing(roll.tx, s.owner); err != nil {
+		return overview, err
 	}
 	overview.Undecided, err = undecided(ownedBy(roll.tx, s.owner), overview.Date)
 	return overview, err

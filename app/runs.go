@@ -123,9 +123,13 @@ type RunQuery struct {
 	// From and To are business dates, both included.
 	From string `form:"from"`
 	To   string `form:"to"`
+
+	// keepsStreams leaves in the successful runs of streams.
+	keepsStreams bool
 }
 
 var (
+	tasks      = []engine.Task{"", engine.Sync, engine.Stream, engine.Verify, engine.Repair, engine.Rebuild, engine.Scan, engine.CleanUp}
 	runListing = listing{sorts: map[string]string{"id": "id", "date": "business_date"}, order: "-id", countAhead: 450}
 	statuses   = []models.Status{"", models.Waiting, models.Queued, models.Running, models.Succeeded, models.Failed, models.Cancelled, models.Skipped}
 )
@@ -146,14 +150,23 @@ func (s Runs) List(ctx context.Context, q RunQuery) (Page[models.Run], error) {
 	return page, cmp.Or(err, present(ctx, s.app.db.Read(ctx), pointersTo(page.Items)...))
 }
 
+// Latest returns a job's newest runs, with those of its stream, which may be all that it has.
+func (s Runs) Latest(ctx context.Context, job string, count int) ([]models.Run, error) {
+	page, err := s.List(ctx, RunQuery{Query: Query{Size: count}, Job: job, keepsStreams: true})
+	return page.Items, err
+}
+
 func (q RunQuery) apply(tx *gorm.DB) (*gorm.DB, error) {
 	var problems fault.Fields
 	if !slices.Contains(statuses, q.Status) {
 		problems.Add("status", "Choose one of: %s.", "waiting, queued, running, succeeded, failed, cancelled, skipped")
 	}
+	if !slices.Contains(tasks, q.Task) {
+		problems.Add("task", "Choose one of: %s.", "sync, stream, verify, repair, rebuild, scan")
+	}
 	query := whereSet(tx.Scopes(models.OfLiveJobs), q.statusCondition(), q.Status)
 	query = whereSet(query, "task = ?", q.Task)
-	if q.Task == "" {
+	if q.Task == "" && !q.keepsStreams {
 		// A stream runs every few minutes, and would bury all else.
 		query = query.Where("task <> ? OR status NOT IN ?", engine.Stream, []models.Status{models.Succeeded, models.Cancelled})
 	}

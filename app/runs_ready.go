@@ -96,7 +96,7 @@ func (s Runs) jobReady(tx *gorm.DB, job models.Job, date string) (JobReadiness, 
 		answer.Ready, err = loadedSince(tx, job, date)
 	}
 	if !answer.Ready && job.Streams() && err == nil {
-		answer.Ready, answer.Reason, err = streamHasPassed(tx, job, date)
+		answer.Ready, answer.Reason, err = s.streamHasPassed(tx, job, date)
 	}
 	if !answer.Ready && day.OutdatedBy != "" {
 		answer.Reason = outdatedBy(day)
@@ -111,19 +111,25 @@ func (s Runs) jobReady(tx *gorm.DB, job models.Job, date string) (JobReadiness, 
 	return answer, cmp.Or(err, brokenErr)
 }
 
-// streamHasPassed reports whether a job's stream has loaded every change up to the end of a date, and if not, how far it is.
-func streamHasPassed(tx *gorm.DB, job models.Job, date string) (bool, i18n.Text, error) {
-	var stream models.Stream
-	end, err := params.ScheduledFor(date, job.Zone())
-	err = cmp.Or(err, tx.Where("job_id = ?", job.ID).Find(&stream).Error)
-	through := stream.LoadedThrough()
-	if err != nil || through.IsZero() {
+// streamHasPassed reports whether a job's stream has loaded every change up to the end of a date, and if not, how far it
+// is and what holds it up.
+func (s Runs) streamHasPassed(tx *gorm.DB, job models.Job, date string) (bool, i18n.Text, error) {
+	end, dateErr := params.ScheduledFor(date, job.Zone())
+	streams, err := s.app.Streams().load(tx, job.ID)
+	if err := cmp.Or(dateErr, err); err != nil || len(streams) == 0 {
 		return false, i18n.Text{}, err
 	}
-	if through.Before(end) {
-		return false, i18n.New("Its stream has loaded the changes up to %s.", through.In(job.Zone()).Format(time.DateTime)), nil
+	stream, reason := streams[0], i18n.New("Its first load has yet to succeed.")
+	if through := stream.LoadedThrough; through != nil {
+		if !through.Before(end) {
+			return true, i18n.Text{}, nil
+		}
+		reason = i18n.New("Its stream has loaded the changes up to %s.", through.In(job.Zone()).Format(time.DateTime))
 	}
-	return true, i18n.Text{}, nil
+	if !stream.Cause.IsZero() {
+		reason = joined(reason, stream.Cause)
+	}
+	return false, reason, nil
 }
 
 // loadedSince reports whether a later date's run has loaded this one too: merge and window leave no gap behind them.

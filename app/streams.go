@@ -39,6 +39,8 @@ type StreamState string
 const (
 	// StreamFailing is that of a stream whose source cannot be read, or whose last run failed.
 	StreamFailing StreamState = "failing"
+	// StreamDiffers is that of one whose target is known to differ from its source, however small its lag.
+	StreamDiffers StreamState = "differs"
 	StreamBehind  StreamState = "behind"
 	// StreamStarting lasts until the first load.
 	StreamStarting StreamState = "starting"
@@ -47,7 +49,7 @@ const (
 )
 
 // StreamStates lists them from the one that most needs a person.
-var StreamStates = []StreamState{StreamFailing, StreamBehind, StreamStarting, StreamCurrent, StreamPaused}
+var StreamStates = []StreamState{StreamFailing, StreamDiffers, StreamBehind, StreamStarting, StreamCurrent, StreamPaused}
 
 // Stream is how far one has got.
 type Stream struct {
@@ -63,7 +65,7 @@ type Stream struct {
 	// Waiting counts the changes that no run has loaded, and PerMinute those that were loaded of late.
 	Waiting   int64   `json:"waiting"`
 	PerMinute float64 `json:"per_minute"`
-	// Cause says why it is failing, with no value of a row. RunID is set if a run can tell more.
+	// Cause says why it is failing or how it differs, with no value of a row. RunID is set if a run can tell more.
 	Cause i18n.Text `json:"cause,omitzero"`
 	Fix   i18n.Text `json:"fix,omitzero"`
 	RunID int64     `json:"run_id,omitempty"`
@@ -81,7 +83,7 @@ func (s Stream) lagsBy(allowance time.Duration) bool {
 	return s.Lag() > time.Duration(s.Latency)+allowance
 }
 
-func streamOf(row models.Stream, job *models.Job, now time.Time) Stream {
+func streamOf(row models.Stream, job *models.Job, failed models.Run, now time.Time) Stream {
 	s := Stream{
 		Job: job.Name, Source: job.Spec.Source.Connection, Target: job.Spec.Target.Table, job: job,
 		Latency: cmp.Or(job.Spec.Latency, spec.DefaultLatency), LagSeconds: int64(row.Lag(now) / time.Second), Waiting: row.Waiting,
@@ -95,12 +97,11 @@ func streamOf(row models.Stream, job *models.Job, now time.Time) Stream {
 	case row.Fault != nil:
 		s.State, s.Cause, s.Fix = StreamFailing, rowless(row.Fault), row.Fault.Fix
 	case row.Failures > 0:
-		s.State = StreamFailing
-		if run := job.LastRun; run != nil && run.Status == models.Failed {
-			s.Cause, s.RunID = rowless(run.Error), run.ID
-		}
+		s.State, s.Cause, s.RunID = StreamFailing, rowless(failed.Error), failed.ID
 	case s.LoadedThrough == nil:
 		s.State = StreamStarting
+	case job.Health.Difference != nil:
+		s.State, s.Cause = StreamDiffers, *job.Health.Difference
 	case s.lagsBy(LagAllowance):
 		s.State = StreamBehind
 	default:
@@ -111,25 +112,54 @@ func streamOf(row models.Stream, job *models.Job, now time.Time) Stream {
 
 // load returns every stream in order of name, or only that of one job.
 func (s Streams) load(tx *gorm.DB, jobID int64) ([]Stream, error) {
-	now := s.app.now()
-	ofJob := func(query *gorm.DB) *gorm.DB {
+	return s.loadSome(tx, func(query *gorm.DB) *gorm.DB {
 		if jobID == 0 {
 			return query
 		}
 		return query.Where("job_id = ?", jobID)
+	})
+}
+
+// failing returns the streams that are, of one owner's jobs unless owner is empty. Those that are well cost nothing.
+func (s Streams) failing(tx *gorm.DB, owner string) ([]Stream, error) {
+	streams, err := s.loadSome(tx, func(query *gorm.DB) *gorm.DB {
+		query = query.Where("job_id IN (SELECT job_id FROM streams WHERE failures > 0 OR fault IS NOT NULL)")
+		return whereSet(query, "job_id IN (SELECT id FROM jobs WHERE owner = ?)", owner)
+	})
+	return slices.DeleteFunc(streams, func(stream Stream) bool { return stream.State != StreamFailing }), err
+}
+
+// lastFailures returns, by job, the run that last failed of each stream that has not succeeded since. That need not be
+// the job's last run, since the next try may be under way.
+func lastFailures(tx *gorm.DB, rows []models.Stream) (map[int64]models.Run, error) {
+	var jobIDs []int64
+	for _, row := range rows {
+		if row.Failures > 0 {
+			jobIDs = append(jobIDs, row.JobID)
+		}
 	}
+	const newest = "id IN (SELECT max(id) FROM runs WHERE task = 'stream' AND status = 'failed' AND job_id IN ? GROUP BY job_id)"
+	runs, err := findByIDs[models.Run](tx.Select("id", "job_id", "error"), newest, jobIDs)
+	byJob := map[int64]models.Run{}
+	for _, run := range runs {
+		byJob[run.JobID] = run
+	}
+	return byJob, err
+}
+
+// loadSome takes a function that narrows a query by its column job_id.
+func (s Streams) loadSome(tx *gorm.DB, ofJob func(*gorm.DB) *gorm.DB) ([]Stream, error) {
+	now := s.app.now()
 	var rows []models.Stream
 	var jobs []*models.Job
 	var loaded []models.StreamSample
-	lastRun := func(query *gorm.DB) *gorm.DB {
-		return query.Select("id", "status", "error").Where("status = ?", models.Failed)
-	}
 	err := cmp.Or(
 		ofJob(tx).Find(&rows).Error,
-		tx.Select("id", "name", "spec", "paused", "source_id", "target_id", "last_run_id", "updated_at").Preload("LastRun", lastRun).
+		tx.Select("id", "name", "spec", "paused", "source_id", "target_id", "difference", "updated_at").
 			Scopes(models.WithConnections).Where("id IN (?)", ofJob(tx.Model(&models.Stream{}).Select("job_id"))).Order("name").Find(&jobs).Error,
 		ofJob(tx.Select("job_id, sum(loaded) AS loaded")).Where("minute > ?", now.Add(-RatePeriod)).Group("job_id").Find(&loaded).Error,
 	)
+	failed, failedErr := lastFailures(tx, rows)
 	byJob, recent := map[int64]models.Stream{}, map[int64]int64{}
 	for _, row := range rows {
 		byJob[row.JobID] = row
@@ -140,12 +170,12 @@ func (s Streams) load(tx *gorm.DB, jobID int64) ([]Stream, error) {
 	var streams []Stream
 	for _, job := range jobs {
 		if row, found := byJob[job.ID]; found {
-			stream, minutes := streamOf(row, job, now), max(min(now.Sub(row.CreatedAt), RatePeriod).Minutes(), 1)
+			stream, minutes := streamOf(row, job, failed[job.ID], now), max(min(now.Sub(row.CreatedAt), RatePeriod).Minutes(), 1)
 			stream.PerMinute = math.Round(float64(recent[job.ID])/minutes*10) / 10
 			streams = append(streams, stream)
 		}
 	}
-	return streams, err
+	return streams, cmp.Or(err, failedErr)
 }
 
 // All returns every stream, in order of name.
@@ -192,7 +222,7 @@ func (q StreamQuery) Pick(streams []Stream) ([]Stream, error) {
 	case order == nil:
 		return nil, fault.At("sort", "Choose one of: %s.", strings.Join(slices.Sorted(maps.Keys(streamOrders)), ", "))
 	case q.State != "" && !slices.Contains(StreamStates, q.State):
-		return nil, fault.At("state", "Choose one of: %s.", "failing, behind, starting, current, paused")
+		return nil, fault.At("state", "Choose one of: %s.", "failing, differs, behind, starting, current, paused")
 	}
 	picked := slices.DeleteFunc(slices.Clone(streams), func(s Stream) bool {
 		return q.State != "" && s.State != q.State || !strings.Contains(strings.ToLower(s.Job+"\n"+s.Source+"\n"+s.Target), search)

@@ -98,6 +98,39 @@ func TestAFailingStreamComesFirstAndQuotesNoRow(t *testing.T) {
 	requireKind(t, fault.Invalid, err)
 }
 
+func TestAStreamInTroubleSaysWhyWhereverItShows(t *testing.T) {
+	eachTeam(t, func(t *testing.T, w *team) {
+		w.add("orders", live)
+		w.add("users", live)
+		w.ends("orders", engine.Result{}, fault.New(fault.Invalid, "No job writes the table %s.", "marker"))
+		w.hear("orders", 3)
+		w.hear("users", 1)
+		w.streamBecomes("orders", StreamFailing, 3)
+		w.streamBecomes("users", StreamCurrent, 0)
+
+		overview, err := w.Days().Overview(w.ctx, "")
+		require.NoError(t, err)
+		require.Len(t, overview.FailingStreams, 1)
+		failing := overview.FailingStreams[0]
+		require.Contains(t, failing.Cause.String(), "marker")
+		others, err := w.Days().OwnedBy("nobody").Overview(w.ctx, "")
+		require.NoError(t, err)
+		require.Empty(t, others.FailingStreams)
+		readiness, err := w.Runs().Ready(w.ctx, TableDate{Connection: "warehouse", Table: failing.Target, Date: overview.Date})
+		require.NoError(t, err)
+		require.Regexp(t, "first load.*marker", readiness.Jobs[0].Reason.String())
+
+		latest, err := w.Runs().Latest(w.ctx, "users", 5)
+		require.NoError(t, err)
+		require.Equal(t, []any{engine.Stream, models.Succeeded}, []any{latest[0].Task, latest[0].Status})
+		differs := models.Job{Health: models.Health{Difference: &failing.Cause}}
+		require.NoError(t, w.db.Tx(w.ctx, func(tx *gorm.DB) error {
+			return tx.Model(&models.Job{}).Where("name = ?", "users").Select("difference").Updates(&differs).Error
+		}))
+		require.Contains(t, w.streamBecomes("users", StreamDiffers, 0).Cause.String(), "marker")
+	})
+}
+
 func TestADateIsReadyOnceItsStreamHasPassedItsEnd(t *testing.T) {
 	w := newTeam(t, "")
 	w.add("orders", live)

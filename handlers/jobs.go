@@ -82,7 +82,7 @@ func (r request) jobOrMigration() error {
 }
 
 func (r request) jobPage(job models.Job) error {
-	runs, err := r.app.Runs().List(r.ctx(), app.RunQuery{Query: app.Query{Size: recentRuns}, Job: job.Name})
+	runs, err := r.app.Runs().Latest(r.ctx(), job.Name, recentRuns)
 	if err != nil {
 		return err
 	}
@@ -102,7 +102,7 @@ func (r request) jobPage(job models.Job) error {
 	if err != nil {
 		return err
 	}
-	return r.render(views.JobPage(job, runs.Items, volumes, migration, outdated, stream))
+	return r.render(views.JobPage(job, runs, volumes, migration, outdated, stream))
 }
 
 func (r request) jobRunsPage(job models.Job) error {

@@ -174,7 +174,7 @@ func Review(review engine.Review) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = scheduleFact(review.Job.Schedule).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = scheduleFact(review.Job.Cron()).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -228,9 +228,9 @@ func jobCost(f JobForm) templ.Component {
 						return templ_7745c5c3_Err
 					}
 					var templ_7745c5c3_Var8 string
-					templ_7745c5c3_Var8, templ_7745c5c3_Err = templ.JoinStringErrs(T(ctx, "A Delta table takes none. To have one, tick “Make it a Delta table”."))
+					templ_7745c5c3_Var8, templ_7745c5c3_Err = templ.JoinStringErrs(T(ctx, "A Delta table takes none. To have one, tick “Make it a Delta table”, unless the key can hold text beyond ASCII, such as Chinese."))
 					if templ_7745c5c3_Err != nil {
-						return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/real_time.templ`, Line: 71, Col: 91}
+						return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/real_time.templ`, Line: 71, Col: 151}
 					}
 					_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var8))
 					if templ_7745c5c3_Err != nil {
@@ -397,7 +397,7 @@ func wizardDelta(w Wizard) templ.Component {
 				return templ_7745c5c3_Err
 			}
 		}
-		templ_7745c5c3_Err = Checkbox(w.Form, Field{Path: "target.delta", Label: T(ctx, "Make new targets Delta tables"), Wide: true, Hint: T(ctx, "A Delta table takes changed rows by their key, with no SQL. Tables with no suitable key get ordinary targets.")}).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = Checkbox(w.Form, Field{Path: "target.delta", Label: T(ctx, "Make new targets Delta tables"), Wide: true, Hint: T(ctx, "A Delta table takes changed rows by their key, with no SQL. Tables with text in their key, or no suitable key, get ordinary targets.")}).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

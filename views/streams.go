@@ -25,7 +25,7 @@ var streamStates = map[app.StreamState]struct {
 	tone Tone
 }{
 	app.StreamFailing: {"Failing", Bad}, app.StreamBehind: {"Behind", Warning}, app.StreamStarting: {"First load to come", Info},
-	app.StreamCurrent: {"Keeping up", Good}, app.StreamPaused: {"Paused", Neutral},
+	app.StreamCurrent: {"Keeping up", Good}, app.StreamPaused: {"Paused", Neutral}, app.StreamDiffers: {"Differs from the source", Bad},
 }
 
 func streamStateOptions(ctx context.Context) []Option {

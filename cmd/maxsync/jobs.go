@@ -29,7 +29,7 @@ func jobsCommand(c *cli) *cobra.Command {
 func (c *cli) describeJobs(jobs []api.Job) {
 	var rows [][]string
 	for _, job := range jobs {
-		schedule, last := job.Definition.Schedule, ""
+		schedule, last := job.Definition.Cron(), ""
 		if job.Definition.Paused {
 			schedule = c.text("paused")
 		}

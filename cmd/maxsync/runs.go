@@ -17,10 +17,13 @@ import (
 func init() { commands = append(commands, runsCommand) }
 
 func runsCommand(c *cli) *cobra.Command {
-	var status, migration, from, to string
+	var status, task, migration, from, to string
 	var limit, number int
 	cmd := c.clientCommand("runs [NAME]", i18n.New("List runs, the newest first"), func(ctx context.Context, server *client, args []string) error {
-		query := url.Values{"job": args, "migration": {migration}, "status": {status}, "from": {from}, "to": {to}, "size": {fmt.Sprint(limit)}, "page": {fmt.Sprint(number)}}
+		query := url.Values{
+			"job": args, "migration": {migration}, "status": {status}, "task": {task}, "from": {from}, "to": {to},
+			"size": {fmt.Sprint(limit)}, "page": {fmt.Sprint(number)},
+		}
 		if len(args) > 0 && migration == "" {
 			if collection, err := collectionOf(ctx, server, args[0]); err != nil {
 				return err
@@ -32,6 +35,7 @@ func runsCommand(c *cli) *cobra.Command {
 	})
 	c.rangeFlags(cmd, &from, &to)
 	cmd.Flags().StringVar(&status, "status", "", c.text("keep only runs with this status, such as failed"))
+	cmd.Flags().StringVar(&task, "task", "", c.text("keep only runs of this task, such as verify or stream"))
 	cmd.Flags().StringVar(&migration, "migration", "", c.text("keep only the runs of this migration"))
 	cmd.Flags().IntVar(&limit, "limit", app.DefaultPageSize, c.text("how many to show"))
 	cmd.Flags().IntVar(&number, "page", 1, c.text("which page to show"))

@@ -40,6 +40,9 @@ func (c *cli) describeOverview(overview app.Overview) {
 		c.line(c.text("The oldest full comparison:") + " " + cmp.Or(localTime(partial.Oldest), c.text("Not yet")))
 	}
 	var rows [][]string
+	for _, stream := range overview.FailingStreams {
+		rows = append(rows, []string{string(stream.State), stream.Job, runNumber(stream.RunID), stream.Cause.In(c.lang)})
+	}
 	for _, group := range append(overview.Groups, app.Group{Jobs: overview.Undecided}) {
 		for _, job := range group.Jobs {
 			rows = append(rows, []string{string(job.Standing), job.Job, runNumber(job.RunID), job.Cause.In(c.lang)})

@@ -25,7 +25,7 @@ func streamsCommand(c *cli) *cobra.Command {
 		return c.answer(api.List[app.Stream]{Items: streams}, func() { c.describeStreams(streams) })
 	})
 	cmd.Flags().StringVar(&search, "search", "", c.text("only those with this in the name of the job, its source or its target"))
-	cmd.Flags().StringVar(&state, "state", "", c.text("only those that are failing, behind, starting, current or paused"))
+	cmd.Flags().StringVar(&state, "state", "", c.text("only those that are failing, differs, behind, starting, current or paused"))
 	cmd.AddCommand(
 		c.clientCommand("pause JOB", i18n.New("Pause a real-time job; its changes wait"), func(ctx context.Context, server *client, args []string) error {
 			return c.change(ctx, server, http.MethodPost, route("jobs", args[0], "pause"), nil, i18n.New("Paused %s.", args[0]))
