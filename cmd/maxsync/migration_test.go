@@ -41,7 +41,7 @@ func TestAMigrationFromAJobFile(t *testing.T) {
 	w.source.Exec(t, "CREATE TABLE tmp_base (id INT); INSERT INTO tmp_base VALUES (5); CREATE TABLE later (id INT PRIMARY KEY); INSERT INTO later VALUES (9)")
 	w.expect(0, "run shop-all --failed --wait", "Started 1 run of")
 	w.expect(0, "apply -f jobs.yaml", "migration shop-all: updated", "1 added, 0 changed")
-	w.expect(0, "backfill shop-all --from 20240310 --to 20240310", "4 of 4 succeeded")
+	w.expect(0, "backfill shop-all --from 20240310 --to 20240310", "It also runs 1 job downstream: report.", "5 of 5 succeeded")
 	w.requireIDs("ods_later", "9")
 	w.expect(0, "verify shop-all", "4 of 4 succeeded")
 	w.source.Exec(t, "UPDATE users SET email = 'd'")

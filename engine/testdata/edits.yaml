@@ -67,11 +67,12 @@ snapshots are not merged away unasked:
   - {agree: [accept_loss], rows: [1|20240301]}
   - {rows: [1|20240301]}
 
-auto does not give up an archive unasked:
+auto keeps an archive that loses its update time:
   - mysql: CREATE TABLE t (id INT PRIMARY KEY, updated_at DATETIME); INSERT INTO t VALUES (1, '2024-03-10'), (2, '2024-03-10')
     job: {mode: auto, deletes: keep, source: {columns: [id]}}
     result: {mode: merge}
-  - {mysql: DELETE FROM t WHERE id = 1, job: {source: {exclude: [updated_at]}}, fails: accept_loss, rows: ["1", "2"]}
+  - {mysql: DELETE FROM t WHERE id = 1, job: {source: {exclude: [updated_at]}}, result: {mode: merge}, rows: ["1", "2"]}
+  - {job: {deletes: remove}, fails: accept_loss, rows: ["1", "2"]}
   - {agree: [accept_loss], rows: ["2"]}
   - {rows: ["2"]}
 
