@@ -130,7 +130,8 @@ jobs:
 		for _, page := range pages {
 			b.open(page)
 			labels := eval[map[string]string](b, `Object.fromEntries([...document.querySelectorAll("[id^=field-]")].map(e =>
-				[e.id, (e.labels?.[0] ?? e.querySelector("legend") ?? e.closest(".card")?.querySelector("h2"))?.textContent.replace(/optional\s*$/, "").trim()]))`)
+				[e.id, (e.labels?.[0] ?? e.querySelector("legend") ?? e.closest(".card")?.querySelector("h2") ??
+					e.closest(".card")?.querySelector("summary")?.firstChild)?.textContent.replace(/optional\s*$/, "").trim()]))`)
 			missing = slices.DeleteFunc(missing, func(field i18n.Field) bool {
 				return labels["field-"+strings.ReplaceAll(field.Path, ".", "-")] == i18n.New(field.Label).String()
 			})
