@@ -131,7 +131,11 @@ func TestAFullSpoolAnswers503UntilARunHasLoadedIt(t *testing.T) {
 	require.Contains(t, s.expect(http.StatusServiceUnavailable, "sender", pushClick, `{"n":2}`), "The spool is full")
 	s.play("a run by hand", step{Call: "POST /jobs/clicks/runs", Ends: models.Succeeded, Has: []string{`"written":60000`}})
 	s.awaitEmptySpool()
-	s.expect(http.StatusOK, "sender", pushClick, `{"n":2}`)
+	// A server measures the spool only now and then, and a sender tries again.
+	require.Eventually(t, func() bool {
+		response, _ := s.call("sender", pushClick, `{"n":2}`)
+		return response.StatusCode == http.StatusOK
+	}, time.Minute, 50*time.Millisecond)
 }
 
 func TestSeveralServersShareOneSpoolOrTurnSendersAway(t *testing.T) {
