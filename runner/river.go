@@ -65,6 +65,10 @@ func openQueue(ctx context.Context, db *models.DB) (*queue, error) {
 func (q *queue) start(ctx context.Context, r *Runner) (err error) {
 	workers := river.NewWorkers()
 	river.AddWorker(workers, river.WorkFunc(func(ctx context.Context, job *river.Job[delivery]) error {
+		if r.working.Err() != nil {
+			// A worker that is stopping may be sent the very run that it has just handed back.
+			return river.JobSnooze(0)
+		}
 		return r.work(ctx, job.Args.RunID, job.ID)
 	}))
 	q.receiver, err = river.NewClient(q.driver, &river.Config{
