@@ -134,7 +134,7 @@ func verdict(kind Kind, response *http.Response) error {
 	case response.StatusCode == http.StatusTooManyRequests || code != nil && slices.Contains(throttleCodes[kind], *code):
 		refused.kind = fault.TooMany
 	case response.StatusCode >= http.StatusInternalServerError:
-		refused.kind = fault.Passing
+		refused.kind = fault.Transient
 	}
 	return refused
 }

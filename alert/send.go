@@ -25,7 +25,7 @@ type Sender struct {
 
 // refusal is an answer that says no.
 type refusal struct {
-	// kind is Login, TooMany or Passing.
+	// kind is Login, TooMany or Transient.
 	kind  fault.Kind
 	words string
 }
@@ -57,8 +57,8 @@ func (s Sender) Send(ctx context.Context, kind Kind, to Address, message Message
 	case fault.TooMany:
 		problem = fault.New(fault.TooMany, "%s has had too many messages lately, so it refused this one.", to.Host()).
 			WithFix("That passes by itself. If other programs use the same robot, give MaxSync one of its own.")
-	case fault.Passing:
-		problem = fault.New(fault.Passing, "%s had a fault of its own, and did not take the alert.", to.Host())
+	case fault.Transient:
+		problem = fault.New(fault.Transient, "%s had a fault of its own, and did not take the alert.", to.Host())
 	}
 	detail := []rune(to.hide(cmp.Or(context.Cause(ctx), err).Error()))
 	problem.Detail = string(detail[:min(len(detail), maxDetailRunes)])

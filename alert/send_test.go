@@ -89,7 +89,7 @@ func TestOnlyARefusalIsBlamedOnTheSecret(t *testing.T) {
 		{Feishu, 200, `{"code":11232,"msg":"frequency limited"}`, fault.TooMany},
 		{Feishu, 429, `{"code":9499,"msg":"too many request"}`, fault.TooMany},
 		{Webhook, 429, "", fault.TooMany},
-		{Webhook, 503, "", fault.Passing},
+		{Webhook, 503, "", fault.Transient},
 		{DingTalk, 200, `{"errcode":310000,"errmsg":"sign not match"}`, fault.Login},
 	} {
 		problem := fault.From(sender.Send(t.Context(), c.kind, newReceiver(t, c.status, c.answer).address("s"), trial))

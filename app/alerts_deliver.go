@@ -11,6 +11,7 @@ import (
 
 	"github.com/maxsync/maxsync/alert"
 	"github.com/maxsync/maxsync/fault"
+	"github.com/maxsync/maxsync/fault/retry"
 	"github.com/maxsync/maxsync/models"
 )
 
@@ -109,7 +110,7 @@ func (s Alerts) noteDelivery(tx *gorm.DB, channel models.AlertChannel, lastID in
 	finished := tx.Where("channel_id = ? AND id <= ?", channel.ID, lastID)
 	if failure != nil {
 		s.app.runner.Logger.Warn("an alert could not be sent, and will be tried again", "channel", channel.Name, "error", failure)
-		delay = min(alertQuiet<<min(channel.Failures, 10), maxAlertDelay)
+		delay = retry.Backoff{First: alertQuiet, Max: maxAlertDelay}.Delay(channel.Failures + 1)
 		outcome = models.AlertChannel{SentAt: channel.SentAt, Error: fault.From(failure), Failures: channel.Failures + 1, RetryAt: new(now.Add(delay))}
 		finished = finished.Where("at < ?", now.Add(-alertLifetime))
 	}

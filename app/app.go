@@ -124,7 +124,7 @@ func Shown(ctx context.Context, err error) *fault.Error {
 		return problem
 	}
 	if errors.Is(err, context.Canceled) {
-		return fault.New(fault.Passing, "The request was cut short.")
+		return fault.New(fault.Transient, "The request was cut short.")
 	}
 	if log, ok := LoggerOf(ctx); ok {
 		log.ErrorContext(ctx, "unexpected error", "error", err)

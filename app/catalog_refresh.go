@@ -99,7 +99,7 @@ func (s Catalog) Refresh(ctx context.Context, connectionName string) error {
 // one, which is due after the usual interval, does the rest.
 func (s Catalog) CancelRefresh(ctx context.Context, connectionName string) error {
 	return s.changeProjects(ctx, connectionName, func(tx *gorm.DB, connection models.Connection) error {
-		cancelled := models.CatalogRefresh{AskedAt: s.app.now(), Error: fault.New(fault.Passing, "Cancelled by %s.", actor(ctx).Login).WithCode(RefreshCancelled)}
+		cancelled := models.CatalogRefresh{AskedAt: s.app.now(), Error: fault.New(fault.Transient, "Cancelled by %s.", actor(ctx).Login).WithCode(RefreshCancelled)}
 		update := tx.Model(&cancelled).Where("connection_id = ? AND pending", connection.ID).Select("pending", "asked_at", "error").UpdateColumns(&cancelled)
 		if update.RowsAffected == 0 {
 			return update.Error

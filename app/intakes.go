@@ -95,7 +95,7 @@ func errTryLater(ctx context.Context, cause error) error {
 	if log, ok := LoggerOf(ctx); ok && ctx.Err() == nil {
 		log.ErrorContext(ctx, "events were turned away", "error", cause)
 	}
-	return fault.New(fault.Passing, "This server cannot take events now.").WithFix("Send them again later. An admin will find the cause in the server's log.")
+	return fault.New(fault.Transient, "This server cannot take events now.").WithFix("Send them again later. An admin will find the cause in the server's log.")
 }
 
 // Secret returns what an intake's senders must give. With renew it makes a new one, which shuts out those who have the old.

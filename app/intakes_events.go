@@ -59,7 +59,7 @@ func (s Intakes) Latest(ctx context.Context, name string) ([]LatestEvent, error)
 		}
 		events, err := lastOf(ctx, spool, segment, showerOf(saved, jobs, segment.Tag))
 		// The segment may have been loaded and deleted meanwhile.
-		if err != nil && !fault.Is(err, fault.Passing) {
+		if err != nil && !fault.IsTransient(err) {
 			return nil, err
 		}
 		latest = append(latest, events...)

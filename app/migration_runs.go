@@ -12,6 +12,7 @@ import (
 	"github.com/maxsync/maxsync/engine"
 	"github.com/maxsync/maxsync/engine/plan"
 	"github.com/maxsync/maxsync/fault"
+	"github.com/maxsync/maxsync/fault/retry"
 	"github.com/maxsync/maxsync/i18n"
 	"github.com/maxsync/maxsync/models"
 	"github.com/maxsync/maxsync/runner"
@@ -124,11 +125,14 @@ func (s Migrations) Wait(ctx context.Context, name string, round Round, patience
 		return s.app.db.Read(ctx).Model(&models.Run{}).Scopes(models.OfLiveJobs).
 			Where("migration_id = ? AND id BETWEEN ? AND ? AND task = ? AND triggered_by = ?", saved.ID, round.First, round.Last, round.Task, models.ByHand)
 	}
-	for end := time.Now().Add(min(patience, MaxWait)); time.Now().Before(end); time.Sleep(roundLook) {
+	end := time.Now().Add(min(patience, MaxWait))
+	err = retry.Poll(ctx, retry.Between(roundLook, slowestLook), func() (bool, error) {
 		var open []int64
-		if err := runs().Where("status IN ?", models.Unfinished).Order("id DESC").Limit(1).Pluck("id", &open).Error; err != nil || len(open) == 0 {
-			break
-		}
+		err := runs().Where("status IN ?", models.Unfinished).Order("id DESC").Limit(1).Pluck("id", &open).Error
+		return len(open) == 0 || !time.Now().Before(end), err
+	})
+	if err != nil {
+		return RoundStatus{}, err
 	}
 	return roundStatus(ctx, round, func() *gorm.DB { return runs().Where("id IN (?)", runs().Select("max(id)").Group("job_id")) })
 }

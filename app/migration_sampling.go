@@ -142,7 +142,7 @@ func sampleTable(ctx context.Context, from source.Source, connection spec.Connec
 	switch {
 	case err == nil:
 	case ctx.Err() == nil && limited.Err() != nil:
-		sample.Problem = fault.New(fault.Passing, "%s did not answer in time.", table.Name)
+		sample.Problem = fault.New(fault.Transient, "%s did not answer in time.", table.Name)
 	case ctx.Err() != nil || fault.Is(err, fault.Network) || fault.Is(err, fault.Login):
 		return sample, cmp.Or(ctx.Err(), err)
 	default:

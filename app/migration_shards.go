@@ -108,7 +108,7 @@ func newShards(definition spec.Migration, from spec.Connection, group string, jo
 }
 
 func errEditedAtStart(job string) error {
-	return fault.New(fault.Passing, "%s was edited just as this run began.", job)
+	return fault.New(fault.Transient, "%s was edited just as this run began.", job)
 }
 
 func (s Migrations) addShards(

@@ -297,7 +297,7 @@ func TestTheGridCountsADateThatDidNotRunAsTrouble(t *testing.T) {
 func TestAJobThatWaitsToRetrySaysWhy(t *testing.T) {
 	w := newTeam(t, "")
 	w.add("orders", nightly)
-	w.ends("orders", engine.Result{}, fault.New(fault.Passing, "%s did not answer in time.", "shop"))
+	w.ends("orders", engine.Result{}, fault.New(fault.Transient, "%s did not answer in time.", "shop"))
 	w.pass(2 * time.Hour)
 	var cause string
 	w.until(func() bool {

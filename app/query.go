@@ -15,6 +15,7 @@ import (
 	"github.com/maxsync/maxsync/engine/plan"
 	"github.com/maxsync/maxsync/engine/spec"
 	"github.com/maxsync/maxsync/fault"
+	"github.com/maxsync/maxsync/fault/retry"
 	"github.com/maxsync/maxsync/models"
 	"github.com/maxsync/maxsync/sheet"
 )
@@ -137,12 +138,12 @@ func (s Queries) Get(ctx context.Context, id int64, patience time.Duration) (Que
 	if err != nil {
 		return QueryRun{}, err
 	}
-	deadline := time.Now().Add(patience)
-	for pause := 25 * time.Millisecond; query.Status == models.Running; pause = min(2*pause, time.Second) {
-		if err = s.look(ctx, &query); err != nil || query.Status != models.Running || time.Now().Add(pause).After(deadline) {
-			break
-		}
-		time.Sleep(pause)
+	if query.Status == models.Running {
+		deadline := time.Now().Add(patience)
+		err = retry.Poll(ctx, retry.Between(50*time.Millisecond, time.Second), func() (bool, error) {
+			err := s.look(ctx, &query)
+			return query.Status != models.Running || !time.Now().Before(deadline), err
+		})
 	}
 	return queryRunOf(query), err
 }
@@ -156,7 +157,7 @@ func (s Queries) look(ctx context.Context, query *models.Query) error {
 		} else if !fault.Is(err, fault.NotFound) {
 			return err
 		}
-		if fault.MayPass(err) || ctx.Err() != nil {
+		if fault.Retryable(err) || ctx.Err() != nil {
 			return err
 		}
 		if query.Status, query.Error = models.Succeeded, Shown(ctx, err); err != nil {

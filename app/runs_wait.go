@@ -7,6 +7,7 @@ import (
 
 	"gorm.io/gorm"
 
+	"github.com/maxsync/maxsync/fault/retry"
 	"github.com/maxsync/maxsync/models"
 )
 
@@ -50,7 +51,8 @@ func (a *App) wakeWaiters(*gorm.DB, models.Run) error {
 // so the looks after a signal come quickly at first.
 func (a *App) await(ctx context.Context, patience time.Duration, look func() (news bool, err error)) error {
 	end := time.Now().Add(min(patience, MaxWait))
-	for pause := time.Millisecond; ; pause = min(pause*3/2, slowestLook) {
+	interval, signalledAt := retry.Between(time.Millisecond, slowestLook), time.Now()
+	for {
 		settled := a.settled.next()
 		if news, err := look(); news || err != nil || !time.Now().Before(end) {
 			return err
@@ -59,8 +61,8 @@ func (a *App) await(ctx context.Context, patience time.Duration, look func() (ne
 		case <-ctx.Done():
 			return ctx.Err()
 		case <-settled:
-			pause = time.Millisecond
-		case <-time.After(pause):
+			signalledAt = time.Now()
+		case <-time.After(interval(time.Since(signalledAt))):
 		}
 	}
 }

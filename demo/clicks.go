@@ -8,7 +8,7 @@ import (
 	"net/http"
 	"time"
 
-	"github.com/maxsync/maxsync/fault"
+	"github.com/maxsync/maxsync/fault/retry"
 )
 
 // clicksPath names the example's intake and tag.
@@ -24,7 +24,7 @@ func SendClicks(ctx context.Context, consoleURL, token string) {
 			page, user := pages[rand.IntN(len(pages))], 1+rand.IntN(360) //nolint:gosec // likewise
 			fmt.Fprintf(&events, `{"uid": %d, "page": %q, "session_token": "s%x"}`+"\n", user, page, user*7919)
 		}
-		if !post(ctx, consoleURL+clicksPath, token, &events) || fault.Pause(ctx, 3*time.Second) != nil {
+		if !post(ctx, consoleURL+clicksPath, token, &events) || retry.Sleep(ctx, 3*time.Second) != nil {
 			return
 		}
 	}

@@ -27,7 +27,7 @@ func talkative(r *runner.Runner) {
 		for i := range 1200 {
 			request.Observer.Log(engine.Info, i18n.New("%s", fmt.Sprintf("step %04d", i)))
 		}
-		return engine.Result{}, fault.New(fault.Passing, "%s", "busy")
+		return engine.Result{}, fault.New(fault.Transient, "%s", "busy")
 	}
 }
 

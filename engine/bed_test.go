@@ -123,7 +123,7 @@ func (b *bed) persist() (result engine.Result, err error) {
 			return result, err
 		case b.box.ControlsDownloads() && strings.Contains(err.Error(), "GRANT Download ON TABLE"):
 			defer b.box.GrantDownload()()
-		case !fault.MayPass(err):
+		case !fault.Retryable(err):
 			return result, err
 		}
 	}

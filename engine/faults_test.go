@@ -48,7 +48,7 @@ func TestEveryModeOutlastsAFaultyService(t *testing.T) {
 				faultproxy.Rule{Kind: faultproxy.Submit, Times: 1, Fault: faultproxy.DropReply()})
 			proxy.AddRandom(1, 0.1, faultproxy.Any)
 			_, err := b.attempt(t.Context())
-			for attempt := 1; fault.MayPass(err) && attempt < attemptsLimit; attempt++ {
+			for attempt := 1; fault.Retryable(err) && attempt < attemptsLimit; attempt++ {
 				_, err = b.attempt(t.Context())
 			}
 			require.NoError(t, err)

@@ -21,7 +21,7 @@ func TestARowWithNoKeyThatChangesBetweenTwoPassesIsNotDoubled(t *testing.T) {
 		}
 	}
 	_, err := b.on("20240310").attempt(t.Context())
-	require.True(t, fault.MayPass(err), err)
+	require.True(t, fault.Retryable(err), err)
 	b.onStep = nil
 	b.on("20240311").mustRun()
 	require.Len(t, b.rows(), 2)

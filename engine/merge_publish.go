@@ -89,7 +89,7 @@ func (m *merger) write(ctx context.Context, current *load.Load, deleted *transfe
 		return err
 	}
 	if !maps.Equal(stamps, m.index.Stamps) {
-		return fault.New(fault.Passing, "Something else wrote to %s during the run, so nothing was written.", m.target.Name).WithFix("Run the job again.")
+		return fault.New(fault.Transient, "Something else wrote to %s during the run, so nothing was written.", m.target.Name).WithFix("Run the job again.")
 	}
 	m.prepareToUnclaim(current.Merge)
 	m.claim(current.Merge)

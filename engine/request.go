@@ -106,6 +106,6 @@ type Tuning struct {
 	// PartitionsPerStatement is how many partitions one statement may write.
 	PartitionsPerStatement int
 	BlockBytes             int
-	// RetryDelay is the first wait after a passing fault.
+	// RetryDelay is the first wait after a transient fault.
 	RetryDelay time.Duration
 }

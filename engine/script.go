@@ -63,7 +63,7 @@ func (r script) execute(ctx context.Context) error {
 		r.state.Script = nil
 	} else if r.state.Script.Reported {
 		_ = r.save(ctx)
-	} else if ctx.Err() == nil && !fault.MayPass(err) {
+	} else if ctx.Err() == nil && !fault.Retryable(err) {
 		// A person will look at this failure, and expects their next run to start from the top.
 		r.state.Script = nil
 		_ = r.save(ctx)

@@ -62,7 +62,7 @@ func (r script) explain(ctx context.Context, statement plan.ScriptStatement, red
 	id, err := r.target.Exec(ctx, maxcompute.Statement{
 		SQL: "EXPLAIN " + statement.SQL, Hints: statement.Hints, Zone: r.Target.Timezone, ProjectTypes: true, Repeatable: true,
 	})
-	if err == nil || id == "" || ctx.Err() != nil || fault.MayPass(err) {
+	if err == nil || id == "" || ctx.Err() != nil || fault.Retryable(err) {
 		return StatementCheck{Verdict: StatementAccepted}, err
 	}
 	problem, tables := fault.From(err), plan.TablesOf(statement.SQL)

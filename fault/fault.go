@@ -2,10 +2,8 @@
 package fault
 
 import (
-	"context"
 	"errors"
 	"strings"
-	"time"
 
 	"github.com/maxsync/maxsync/i18n"
 )
@@ -27,7 +25,7 @@ const (
 	Network      Kind = "network"      // a server could not be reached
 	Login        Kind = "login"        // a server refused the password or keys
 	Permission   Kind = "permission"   // a server refused for want of a grant
-	Passing      Kind = "passing"      // throttled, cut off or busy: trying again may work
+	Transient    Kind = "passing"      // throttled, cut off or busy: a retry may succeed
 )
 
 // Error is safe to store and to show: it never holds a secret.
@@ -125,31 +123,8 @@ func From(err error) *Error {
 // Is reports whether err is a fault of the kind.
 func Is(err error, kind Kind) bool { return err != nil && From(err).Kind == kind }
 
-// MayPass reports whether trying again, with nothing changed, may work.
-func MayPass(err error) bool { return Is(err, Passing) || Is(err, Network) }
+// IsTransient reports whether err is a fault of the kind Transient.
+func IsTransient(err error) bool { return Is(err, Transient) }
 
-// Pause waits before something is tried again. It ends early, with the context's error, if that is done.
-func Pause(ctx context.Context, delay time.Duration) error {
-	select {
-	case <-ctx.Done():
-		return ctx.Err()
-	case <-time.After(delay):
-		return nil
-	}
-}
-
-// Retry repeats a step that is safe to repeat while it meets faults of kind Passing, up to four times in all. The delay
-// doubles each time, and warn hears of each fault that is tried again.
-func Retry(ctx context.Context, delay time.Duration, warn func(i18n.Format, ...any), step func() error) error {
-	const attempts = 4
-	for attempt := 1; ; attempt++ {
-		err := step()
-		if !Is(err, Passing) || attempt == attempts || ctx.Err() != nil {
-			return err
-		}
-		warn("Trying this step again. %s", From(err).Message)
-		if stopped := Pause(ctx, delay<<(attempt-1)); stopped != nil {
-			return errors.Join(err, stopped)
-		}
-	}
-}
+// Retryable reports whether a retry may succeed with nothing changed: the error is transient, or a server could not be reached.
+func Retryable(err error) bool { return IsTransient(err) || Is(err, Network) }

@@ -12,7 +12,7 @@ import (
 
 	"golang.org/x/time/rate"
 
-	"github.com/maxsync/maxsync/fault"
+	"github.com/maxsync/maxsync/fault/retry"
 )
 
 // maxSenders bounds the connections that one server holds.
@@ -39,7 +39,7 @@ func (f Forward) Serve(ctx context.Context, listener net.Listener) {
 			return
 		} else if err != nil {
 			f.Logger.Warn("a Forward sender could not be accepted", "error", err)
-			_ = fault.Pause(ctx, time.Second)
+			_ = retry.Sleep(ctx, time.Second)
 			continue
 		}
 		select {

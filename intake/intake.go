@@ -66,7 +66,7 @@ func takeTurn(ctx context.Context, patience time.Duration) (release func(), err 
 	case <-ctx.Done():
 		return nil, ctx.Err()
 	case <-time.After(patience):
-		return nil, fault.New(fault.Passing, "Events arrive faster than the disk takes them.").WithFix("Send them again later.")
+		return nil, fault.New(fault.Transient, "Events arrive faster than the disk takes them.").WithFix("Send them again later.")
 	}
 }
 

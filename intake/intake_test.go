@@ -74,8 +74,8 @@ func TestARequestIsStoredWholeOrNotAtAll(t *testing.T) {
 	in, lines := inletAt(t.TempDir()), []byte("{\"a\":1}\n{\"a\":2}\n")
 	bomb := bytes.Repeat(zipped(make([]byte, 1<<20)), MaxBatchBytes>>20+1)
 	for kind, post := range map[fault.Kind][]Post{
-		fault.Passing: {{Body: io.MultiReader(bytes.NewReader(lines), iotest.ErrReader(io.ErrUnexpectedEOF))}},
-		fault.TooMany: {{ContentEncoding: "gzip", Body: bytes.NewReader(bomb)}, {Length: MaxBatchBytes + 1}},
+		fault.Transient: {{Body: io.MultiReader(bytes.NewReader(lines), iotest.ErrReader(io.ErrUnexpectedEOF))}},
+		fault.TooMany:   {{ContentEncoding: "gzip", Body: bytes.NewReader(bomb)}, {Length: MaxBatchBytes + 1}},
 		fault.Invalid: {
 			{ContentEncoding: "gzip", Body: bytes.NewReader(zipped(lines)[:25])},
 			{ContentEncoding: "br", Body: bytes.NewReader(lines)},

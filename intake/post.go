@@ -77,7 +77,7 @@ func (r *bodyReader) Read(into []byte) (int, error) {
 	if r.read += int64(n); r.read > MaxBatchBytes {
 		return 0, errTooLarge()
 	} else if err != nil && !errors.Is(err, io.EOF) {
-		return n, fault.New(fault.Passing, "The request was cut short.").WithCause(err)
+		return n, fault.New(fault.Transient, "The request was cut short.").WithCause(err)
 	}
 	return n, err
 }

@@ -18,6 +18,7 @@ import (
 	"github.com/maxsync/maxsync/engine/source/eventlog"
 	"github.com/maxsync/maxsync/engine/spec"
 	"github.com/maxsync/maxsync/fault"
+	"github.com/maxsync/maxsync/fault/retry"
 )
 
 const (
@@ -206,12 +207,13 @@ func (s *session) flush(ctx context.Context) error {
 	if s.batches, s.acks, s.size = nil, nil, 0; len(batches) == 0 {
 		return nil
 	}
-	err := s.inlet.store(ctx, batches...)
-	for began := time.Now(); err != nil && fault.From(err).Code == eventlog.Full && len(acks) == 0 && time.Since(began) < ReadTimeout; {
-		if err = fault.Pause(ctx, time.Second); err == nil {
-			err = s.inlet.store(ctx, batches...)
-		}
-	}
+	began := time.Now()
+	err := retry.Policy{
+		Backoff: retry.Backoff{First: time.Second, Max: time.Second},
+		If: func(err error) bool {
+			return fault.From(err).Code == eventlog.Full && len(acks) == 0 && time.Since(began) < ReadTimeout
+		},
+	}.Do(ctx, func() error { return s.inlet.store(ctx, batches...) })
 	if err != nil || len(acks) == 0 {
 		return err
 	}

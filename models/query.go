@@ -25,7 +25,7 @@ func Explain(err error) error {
 	if _, explained := errors.AsType[*fault.Error](err); explained || !full {
 		return err
 	}
-	return fault.New(fault.Passing, "The disk that holds MaxSync's own data is full.").
+	return fault.New(fault.Transient, "The disk that holds MaxSync's own data is full.").
 		WithFix("An admin must free some space. Nothing that was saved is lost.").WithCause(err)
 }
 

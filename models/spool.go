@@ -52,7 +52,7 @@ func (db *DB) SpoolDir(c Connection) (string, error) {
 		err = os.MkdirAll(db.SpoolsDir(), 0o700)
 	}
 	if err != nil {
-		return "", fault.New(fault.Passing, "This machine cannot see the folder of pushed events, %s.", db.SpoolsDir()).WithCause(err).
+		return "", fault.New(fault.Transient, "This machine cannot see the folder of pushed events, %s.", db.SpoolsDir()).WithCause(err).
 			WithFix("Make intake in the data directory one shared folder on every server and worker. If it was lost, make that folder again, empty.")
 	}
 	return filepath.Join(db.SpoolsDir(), c.SpoolName()), nil

@@ -87,7 +87,7 @@ func TestOnlyASuccessStoresState(t *testing.T) {
 func TestPassingFaultsAreRetriedWithBackOff(t *testing.T) {
 	onBoth(t, func(w *world) {
 		w.on(func(context.Context, engine.Request) (engine.Result, error) {
-			return engine.Result{}, &fault.Error{Kind: fault.Passing, Message: i18n.Raw("busy")}
+			return engine.Result{}, &fault.Error{Kind: fault.Transient, Message: i18n.Raw("busy")}
 		})
 		w.start()
 		job := w.job("orders", func(j *spec.Job) { j.Retries = new(2) })

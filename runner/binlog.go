@@ -12,6 +12,7 @@ import (
 
 	"github.com/maxsync/maxsync/engine/source"
 	"github.com/maxsync/maxsync/fault"
+	"github.com/maxsync/maxsync/fault/retry"
 	"github.com/maxsync/maxsync/models"
 )
 
@@ -125,10 +126,10 @@ func (l *logReader) run(ctx context.Context) {
 		l.report(ctx, err)
 		// A server blocks a host, or an account, that keeps failing to sign in.
 		pause := l.RetryDelay
-		if fault.MayPass(err) {
+		if fault.Retryable(err) {
 			pause = ticksPerBatch * l.Tick
 		}
-		_ = fault.Pause(ctx, pause)
+		_ = retry.Sleep(ctx, pause)
 	}
 	stopRenewing()
 	// If this fails, the lease lapses.

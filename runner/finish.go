@@ -12,6 +12,7 @@ import (
 	"github.com/maxsync/maxsync/engine"
 	"github.com/maxsync/maxsync/engine/plan"
 	"github.com/maxsync/maxsync/fault"
+	"github.com/maxsync/maxsync/fault/retry"
 	"github.com/maxsync/maxsync/i18n"
 	"github.com/maxsync/maxsync/models"
 )
@@ -36,17 +37,18 @@ func (a *attempt) finish(ctx context.Context, end outcome) error {
 			WithFix("Raise the job's %s, or have it read less.", i18n.Setting("timeout"))
 	}
 	a.recorder.endStep()
-	for tries := 1; ; tries++ {
-		err := a.runner.transact(ctx, func(d *dispatch) error { return a.conclude(d, end) })
-		if errors.Is(err, errLeaseLost) {
-			a.runner.Logger.Warn("a run was handed to another worker before this one finished it", "run", a.run.ID, "attempt", a.run.Attempt)
-			return nil
-		}
-		if err == nil || tries == 5 {
-			return err
-		}
-		time.Sleep(a.runner.Tick)
+	err := retry.Policy{
+		Backoff:  retry.Backoff{First: a.runner.Tick, Max: a.runner.Tick},
+		Attempts: 5,
+		If:       func(err error) bool { return !errors.Is(err, errLeaseLost) },
+	}.Do(ctx, func() error {
+		return a.runner.transact(ctx, func(d *dispatch) error { return a.conclude(d, end) })
+	})
+	if errors.Is(err, errLeaseLost) {
+		a.runner.Logger.Warn("a run was handed to another worker before this one finished it", "run", a.run.ID, "attempt", a.run.Attempt)
+		return nil
 	}
+	return err
 }
 
 func (a *attempt) conclude(d *dispatch, end outcome) error {
@@ -82,7 +84,7 @@ func (a *attempt) decide(d *dispatch, run *models.Run, end outcome) (engine.Leve
 			func(columns ...string) error { return d.putBack(run, columns...) }
 	}
 	run.Error = a.recorder.secrets.hideFault(fault.From(end.err))
-	if !fault.MayPass(end.err) || run.Failures >= *a.job.Spec.WithDefaults().Retries {
+	if !fault.Retryable(end.err) || run.Failures >= *a.job.Spec.WithDefaults().Retries {
 		return engine.Error, run.Error.Text(), settleAs(models.Failed)
 	}
 	a.deferRetry(d, run)
@@ -105,7 +107,7 @@ func (a *attempt) deferRetry(d *dispatch, run *models.Run) {
 }
 
 func (r *Runner) backOff(failures int) time.Duration {
-	return min(r.RetryDelay<<min(failures-1, 10), maxRetryDelay)
+	return retry.Backoff{First: r.RetryDelay, Max: maxRetryDelay}.Delay(failures)
 }
 
 // storeFindings stores what a run learnt about its job.

@@ -53,7 +53,7 @@ func (r *Runner) awaitLoan(ctx context.Context, source models.Connection, loan m
 		case load.free(source) > 0:
 			err = r.db.Tx(ctx, func(tx *gorm.DB) error { return r.grant(tx, source, &loan, want) })
 		case load.ByRuns >= capOf(source) && time.Now().After(patientUntil):
-			err = fault.New(fault.Passing, "Runs are using every connection that %s allows.", source.Name).
+			err = fault.New(fault.Transient, "Runs are using every connection that %s allows.", source.Name).
 				WithFix("Try again when they have ended. If an admin allows 2 or more, one is always kept free of runs.").WithCode(SourceBusy)
 		}
 		if err != nil {

@@ -38,7 +38,7 @@ type Runner struct {
 	Tick time.Duration
 	// Lease is how long a silent worker keeps its runs. Machines' clocks must agree to well within it.
 	Lease time.Duration
-	// RetryDelay is the wait after a first passing fault. It doubles with each further one.
+	// RetryDelay is the wait after a first transient fault. It doubles with each further one.
 	RetryDelay time.Duration
 	// LoanPatience is how long Borrow waits while runs hold a source's whole cap.
 	LoanPatience time.Duration

@@ -14,6 +14,7 @@ import (
 
 	"github.com/maxsync/maxsync/engine"
 	"github.com/maxsync/maxsync/engine/spec"
+	"github.com/maxsync/maxsync/fault/retry"
 	"github.com/maxsync/maxsync/models"
 )
 
@@ -180,7 +181,8 @@ func (d *dispatch) settleStream(job *models.Job, run *models.Run) error {
 		}
 	case run.Status == models.Failed:
 		stream.Failures++
-		stream.NotBefore = new(d.now.Add(min(d.runner.latencyOf(job)<<min(stream.Failures-1, 10), maxStreamBackOff)))
+		backoff := retry.Backoff{First: d.runner.latencyOf(job), Max: maxStreamBackOff}
+		stream.NotBefore = new(d.now.Add(backoff.Delay(stream.Failures)))
 	case run.Status == models.Succeeded && run.Result.ComparedInFull && run.Result.Unchanged > 0:
 		stream.Failures, stream.NotBefore = 0, new(d.now.Add(restAfterComparison*d.now.Sub(*run.StartedAt)))
 	case run.Status == models.Succeeded:

@@ -17,7 +17,7 @@ import (
 
 	"github.com/maxsync/maxsync/app"
 	"github.com/maxsync/maxsync/engine/spec"
-	"github.com/maxsync/maxsync/fault"
+	"github.com/maxsync/maxsync/fault/retry"
 	"github.com/maxsync/maxsync/handlers/api"
 )
 
@@ -45,7 +45,7 @@ func (s *senders) keepSending() (stop func()) {
 	var group sync.WaitGroup
 	for sender, send := range []func(string, []map[string]any) error{s.post, s.forward} {
 		group.Go(func() {
-			for fault.Pause(ctx, 100*time.Millisecond) == nil {
+			for retry.Sleep(ctx, 100*time.Millisecond) == nil {
 				batch := s.batches[sender].Load()
 				var events []map[string]any
 				for event := range int64(batchEvents) {

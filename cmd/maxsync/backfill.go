@@ -86,7 +86,7 @@ func (c *cli) awaitBackfill(ctx context.Context, server *client, backfill api.Ba
 	for !backfill.Finished {
 		backfill, err = poll[api.Backfill](ctx, c, server, route("backfills", id), url.Values{})
 		if ctx.Err() != nil {
-			return fault.New(fault.Passing, "Stopped waiting. Backfill %s goes on.", id).WithFix("To stop it: maxsync cancel %s", "--backfill "+id)
+			return fault.New(fault.Transient, "Stopped waiting. Backfill %s goes on.", id).WithFix("To stop it: maxsync cancel %s", "--backfill "+id)
 		}
 		if err != nil {
 			return err

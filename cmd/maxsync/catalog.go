@@ -13,6 +13,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/maxsync/maxsync/app"
+	"github.com/maxsync/maxsync/fault/retry"
 	"github.com/maxsync/maxsync/handlers/api"
 	"github.com/maxsync/maxsync/i18n"
 )
@@ -147,13 +148,12 @@ func (c *cli) catalogRefresh() *cobra.Command {
 	return cmd
 }
 
-func awaitRefreshes(ctx context.Context, server *client, connection string) ([]app.Refresh, error) {
-	for {
+func awaitRefreshes(ctx context.Context, server *client, connection string) (wanted []app.Refresh, err error) {
+	ofOtherConnection := func(r app.Refresh) bool { return connection != "" && !strings.EqualFold(r.Connection, connection) }
+	err = retry.Poll(ctx, retry.Between(300*time.Millisecond, time.Second), func() (bool, error) {
 		all, err := get[api.List[app.Refresh]](ctx, server, route("catalog", "refreshes"), nil)
-		wanted := slices.DeleteFunc(all.Items, func(r app.Refresh) bool { return connection != "" && !strings.EqualFold(r.Connection, connection) })
-		if err != nil || !slices.ContainsFunc(wanted, func(r app.Refresh) bool { return r.Pending }) {
-			return wanted, err
-		}
-		time.Sleep(300 * time.Millisecond)
-	}
+		wanted = slices.DeleteFunc(all.Items, ofOtherConnection)
+		return !slices.ContainsFunc(wanted, func(r app.Refresh) bool { return r.Pending }), err
+	})
+	return wanted, err
 }

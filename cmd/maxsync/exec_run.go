@@ -14,14 +14,10 @@ import (
 	"github.com/maxsync/maxsync/engine/plan"
 	"github.com/maxsync/maxsync/engine/spec"
 	"github.com/maxsync/maxsync/fault"
+	"github.com/maxsync/maxsync/fault/retry"
 	"github.com/maxsync/maxsync/i18n"
 	"github.com/maxsync/maxsync/models"
 	"github.com/maxsync/maxsync/runner"
-)
-
-const (
-	firstRetryDelay = time.Second
-	lastRetryDelay  = time.Minute
 )
 
 // executor does for exec what the runner does for a server.
@@ -127,24 +123,25 @@ func (e *executor) runLocked(ctx context.Context, request engine.Request) (*engi
 	return &result, file.save(ctx, result.State)
 }
 
-func (e *executor) runWithRetries(ctx context.Context, request engine.Request, file *stateFile) (engine.Result, error) {
+func (e *executor) runWithRetries(ctx context.Context, request engine.Request, file *stateFile) (result engine.Result, err error) {
 	settings := request.Job.WithDefaults()
 	ctx, cancel := context.WithTimeout(ctx, time.Duration(settings.Timeout))
 	defer cancel()
-	for retry, delay := 0, firstRetryDelay; ; retry, delay = retry+1, min(2*delay, lastRetryDelay) {
+	err = retry.Policy{
+		Backoff:  retry.Backoff{First: time.Second, Max: time.Minute},
+		Attempts: 1 + *settings.Retries,
+		OnRetry: func(err error, delay time.Duration) {
+			e.cli.logLine(time.Now(), engine.Warn, i18n.New("%s Trying again in %s.", fault.From(err).Message, delay))
+		},
+	}.Do(ctx, func() (err error) {
 		request.State = file.State
-		result, err := engine.Run(ctx, request)
-		if err != nil && errors.Is(ctx.Err(), context.DeadlineExceeded) {
-			return result, fault.New(fault.Invalid, "The run was stopped at its time limit of %s.", settings.Timeout)
-		}
-		if !fault.MayPass(err) || retry == *settings.Retries || ctx.Err() != nil {
-			return result, err
-		}
-		e.cli.logLine(time.Now(), engine.Warn, i18n.New("%s Trying again in %s.", fault.From(err).Message, delay))
-		if fault.Pause(ctx, delay) != nil {
-			return result, err
-		}
+		result, err = engine.Run(ctx, request)
+		return err
+	})
+	if err != nil && errors.Is(ctx.Err(), context.DeadlineExceeded) {
+		return result, fault.New(fault.Invalid, "The run was stopped at its time limit of %s.", settings.Timeout)
 	}
+	return result, err
 }
 
 const (

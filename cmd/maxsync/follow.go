@@ -11,6 +11,7 @@ import (
 	"github.com/maxsync/maxsync/app"
 	"github.com/maxsync/maxsync/engine"
 	"github.com/maxsync/maxsync/fault"
+	"github.com/maxsync/maxsync/fault/retry"
 	"github.com/maxsync/maxsync/handlers/api"
 	"github.com/maxsync/maxsync/models"
 )
@@ -22,24 +23,27 @@ const (
 )
 
 // poll asks a route that waits for news.
-func poll[Out any](ctx context.Context, c *cli, server *client, path string, query url.Values) (Out, error) {
+func poll[Out any](ctx context.Context, c *cli, server *client, path string, query url.Values) (out Out, err error) {
 	if !query.Has("wait") {
 		query.Set("wait", fmt.Sprint(app.MaxWait.Seconds()))
 	}
 	var lostAt time.Time
-	for {
-		out, err := get[Out](ctx, server, path, query)
-		if !fault.MayPass(err) || !lostAt.IsZero() && time.Since(lostAt) > outagePatience {
-			return out, err
-		}
-		if lostAt.IsZero() {
-			lostAt = time.Now()
-			c.say("The server has stopped answering. Waiting for it to come back.")
-		}
-		if err := fault.Pause(ctx, outagePause); err != nil {
-			return out, err
-		}
-	}
+	err = retry.Policy{
+		Backoff: retry.Backoff{First: outagePause, Max: outagePause},
+		If: func(err error) bool {
+			return fault.Retryable(err) && (lostAt.IsZero() || time.Since(lostAt) <= outagePatience)
+		},
+		OnRetry: func(error, time.Duration) {
+			if lostAt.IsZero() {
+				lostAt = time.Now()
+				c.say("The server has stopped answering. Waiting for it to come back.")
+			}
+		},
+	}.Do(ctx, func() (err error) {
+		out, err = get[Out](ctx, server, path, query)
+		return err
+	})
+	return out, err
 }
 
 // follow hands each page of a run's log to show, from an attempt on, and returns the run once it has finished.
@@ -50,7 +54,7 @@ func (c *cli) follow(ctx context.Context, server *client, run api.Run, attempt i
 		query := url.Values{"attempt": {fmt.Sprint(attempt)}, "after": {fmt.Sprint(after)}, "limit": {fmt.Sprint(models.MaxLogPage)}}
 		log, err := poll[api.Log](ctx, c, server, route("runs", fmt.Sprint(run.ID), "log"), query)
 		if ctx.Err() != nil {
-			return run, fault.New(fault.Passing, "Stopped waiting. Run %s goes on.", run.ID).WithFix("To stop it: maxsync cancel %s", run.ID)
+			return run, fault.New(fault.Transient, "Stopped waiting. Run %s goes on.", run.ID).WithFix("To stop it: maxsync cancel %s", run.ID)
 		}
 		if err != nil {
 			return run, err

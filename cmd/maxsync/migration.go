@@ -121,7 +121,7 @@ func (c *cli) startMigration(ctx context.Context, server *client, name string, r
 		query := url.Values{"task": {string(round.Task)}, "first": {fmt.Sprint(round.First)}, "last": {fmt.Sprint(round.Last)}, "wait": {fmt.Sprint(roundNewsEvery.Seconds())}}
 		round, err = poll[api.Round](ctx, c, server, path, query)
 		if ctx.Err() != nil {
-			return fault.New(fault.Passing, "Stopped waiting. The runs of %s go on.", name).WithFix("To stop it: maxsync cancel %s", "--migration "+name)
+			return fault.New(fault.Transient, "Stopped waiting. The runs of %s go on.", name).WithFix("To stop it: maxsync cancel %s", "--migration "+name)
 		}
 		if err != nil {
 			return err

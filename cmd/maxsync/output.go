@@ -123,7 +123,7 @@ func (c *cli) fail(err error) {
 
 func asFault(err error) *fault.Error {
 	if errors.Is(err, context.Canceled) && fault.Is(err, fault.Internal) {
-		return fault.New(fault.Passing, "The command was interrupted.")
+		return fault.New(fault.Transient, "The command was interrupted.")
 	}
 	return fault.From(err)
 }

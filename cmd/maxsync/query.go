@@ -91,7 +91,7 @@ func (c *cli) saveDownload(ctx context.Context, server *client, path string, que
 	defer body.Close()
 	size, err := io.Copy(part, body)
 	if err = errors.Join(err, part.Close()); err != nil {
-		return fault.New(fault.Passing, "The download failed part-way, so %s was not saved.", name).WithFix("Try again. If it fails again, an admin will find the cause in the server's log.").WithCause(err)
+		return fault.New(fault.Transient, "The download failed part-way, so %s was not saved.", name).WithFix("Try again. If it fails again, an admin will find the cause in the server's log.").WithCause(err)
 	}
 	if existing, err := os.Lstat(name); err == nil && !existing.Mode().IsRegular() {
 		return errUnwritable(name, os.ErrExist)

@@ -69,7 +69,7 @@ func (q *query) judge(ctx context.Context, open []*rule) error {
 func (p part) isOwn() bool { return p.rules[0].kind == spec.SQLCheck }
 
 func isRefusal(ctx context.Context, err error) bool {
-	return err != nil && ctx.Err() == nil && !fault.MayPass(err)
+	return err != nil && ctx.Err() == nil && !fault.Retryable(err)
 }
 
 func (q *query) statement(sql string, isOwn bool) maxcompute.Statement {

@@ -30,7 +30,7 @@ type keylessPlan struct {
 func (k keylessPlan) checkSteady() error {
 	for name, judged := range k.judged {
 		if met := k.met.of([]byte(name)); (k.whole[name] || met.old > 0) && met.oldSum != judged.oldSum {
-			return fault.New(fault.Passing, "Rows of partition %s changed in the source while they were compared, so nothing was written.", name).WithFix("Run the job again.")
+			return fault.New(fault.Transient, "Rows of partition %s changed in the source while they were compared, so nothing was written.", name).WithFix("Run the job again.")
 		}
 	}
 	return nil

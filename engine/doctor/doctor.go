@@ -95,7 +95,7 @@ func (e *examination) run(ctx context.Context, at int, c check) bool {
 		err = c.try(t, limited)
 	}
 	if errors.Is(err, context.DeadlineExceeded) {
-		err = fault.New(fault.Passing, "It was still waiting after %s. The project's quota may be busy.", checkTimeout)
+		err = fault.New(fault.Transient, "It was still waiting after %s. The project's quota may be busy.", checkTimeout)
 	}
 	left, dropErr := t.dropTables(ctx)
 
@@ -114,7 +114,7 @@ func (c check) step(err error) probe.Step {
 	case err == nil:
 	case c.otherwise.IsZero():
 		step.Fault = problem
-	case fault.MayPass(err) || fault.Is(err, fault.Permission):
+	case fault.Retryable(err) || fault.Is(err, fault.Permission):
 		step.Warning, step.Result = true, i18n.New("It could not be tried. %s %s", problem.Message, problem.Detail)
 	default:
 		step.Warning, step.Result = true, i18n.New("Not in this project. %s %s %s", c.otherwise, problem.Message, problem.Detail)

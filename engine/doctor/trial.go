@@ -15,6 +15,7 @@ import (
 	"github.com/maxsync/maxsync/engine/spec"
 	"github.com/maxsync/maxsync/engine/value"
 	"github.com/maxsync/maxsync/fault"
+	"github.com/maxsync/maxsync/fault/retry"
 	"github.com/maxsync/maxsync/i18n"
 )
 
@@ -80,7 +81,7 @@ func firstPlace(table plan.TargetTable) maxcompute.Destination {
 // run outlasts the service's own passing faults, which say nothing of a behaviour.
 func (t *trial) run(ctx context.Context, statement maxcompute.Statement) (instanceID string, err error) {
 	statement.OldDecimal = t.oldDecimal
-	err = fault.Retry(ctx, t.retryDelay, func(i18n.Format, ...any) {}, func() error {
+	err = retry.Step(ctx, t.retryDelay, func(i18n.Format, ...any) {}, func() error {
 		instanceID, err = t.client.Exec(ctx, statement)
 		return err
 	})

@@ -11,6 +11,7 @@ import (
 	"github.com/maxsync/maxsync/engine/publish"
 	"github.com/maxsync/maxsync/engine/spec"
 	"github.com/maxsync/maxsync/fault"
+	"github.com/maxsync/maxsync/fault/retry"
 	"github.com/maxsync/maxsync/i18n"
 )
 
@@ -123,7 +124,7 @@ func stamps(shape plan.TargetTable, overwrite func(*trial, context.Context, plan
 			return err
 		}
 		// The service's times are in whole seconds, and the delay is one second unless a test has shortened it.
-		if err := cmp.Or(fault.Pause(ctx, t.retryDelay), overwrite(t, ctx, table)); err != nil {
+		if err := cmp.Or(retry.Sleep(ctx, t.retryDelay), overwrite(t, ctx, table)); err != nil {
 			return err
 		}
 		after, err := target.Stamps(ctx, table)

@@ -199,7 +199,7 @@ func (b *block) emit(raw []byte) {
 func (b *block) resend(after error) error {
 	u := b.upload
 	if b.spool.err != nil {
-		u.fail(fault.New(fault.Passing, "A block had to be sent again, but its temporary copy could not be written.").WithCause(b.spool.err).
+		u.fail(fault.New(fault.Transient, "A block had to be sent again, but its temporary copy could not be written.").WithCause(b.spool.err).
 			WithFix("Whoever runs MaxSync must make room in its temporary directory, or set TMPDIR."))
 		return u.ctx.Err()
 	}

@@ -96,7 +96,7 @@ func (c *Changes) store(partition string, records []byte) (err error) {
 }
 
 func errNoRoom(cause error) error {
-	return fault.New(fault.Passing, "The changed rows could not be written to a temporary file.").WithCause(cause).
+	return fault.New(fault.Transient, "The changed rows could not be written to a temporary file.").WithCause(cause).
 		WithFix("Whoever runs MaxSync must make room in its temporary directory, or set TMPDIR.")
 }
 

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/maxsync/maxsync/fault"
+	"github.com/maxsync/maxsync/fault/retry"
 )
 
 // Outcome is what became of an upload.
@@ -27,7 +28,7 @@ const CommitUnknown = "CommitUnknown"
 
 // ErrCommitUnknown is that fault.
 func ErrCommitUnknown() *fault.Error {
-	return fault.New(fault.Passing, "The upload has expired or is gone, and MaxCompute cannot say whether it was committed.").WithCode(CommitUnknown)
+	return fault.New(fault.Transient, "The upload has expired or is gone, and MaxCompute cannot say whether it was committed.").WithCode(CommitUnknown)
 }
 
 func (s uploadReply) is(statuses ...string) bool {
@@ -52,7 +53,7 @@ func (c *Client) uploadSession(ctx context.Context, destination Destination, upl
 // Settle asks what became of an upload, and waits for a commit that is under way.
 func (c *Client) Settle(ctx context.Context, destination Destination, uploadID string) (Outcome, error) {
 	var session uploadReply
-	err := poll(ctx, func() (done bool, err error) {
+	err := retry.Poll(ctx, usualPause, func() (done bool, err error) {
 		session, err = c.uploadSession(ctx, destination, uploadID)
 		return !session.is("closing", "committing"), err
 	})

@@ -73,7 +73,7 @@ func (d *decoder) failure() error {
 	if _, explained := errors.AsType[*fault.Error](d.err); explained || d.err == nil {
 		return d.err
 	}
-	return fault.New(fault.Passing, "The rows from MaxCompute arrived cut or damaged.").WithCause(d.err)
+	return fault.New(fault.Transient, "The rows from MaxCompute arrived cut or damaged.").WithCause(d.err)
 }
 
 func (d *decoder) expect(ok bool, otherwise string) {

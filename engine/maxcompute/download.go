@@ -15,6 +15,7 @@ import (
 	"github.com/maxsync/maxsync/engine/spec"
 	"github.com/maxsync/maxsync/engine/value"
 	"github.com/maxsync/maxsync/fault"
+	"github.com/maxsync/maxsync/fault/retry"
 )
 
 // Download is the rows of a table, a partition or a query's result as they were when it was opened, in a fixed order.
@@ -123,7 +124,7 @@ func (c *Client) openDownload(ctx context.Context, of request, call caller, opti
 		Schema             tableSchema
 	}
 	ask := of.with(http.MethodPost, "downloads", "").with(http.MethodPost, options...)
-	err := poll(ctx, func() (bool, error) {
+	err := retry.Poll(ctx, usualPause, func() (bool, error) {
 		session.RecordCount = nil
 		err := call(ctx, ask, json.Unmarshal, &session)
 		ask = of.with(http.MethodGet, "downloadid", session.DownloadID)

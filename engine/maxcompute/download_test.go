@@ -36,7 +36,7 @@ func TestAResultResumesAfterCutsWithNoRowLostOrRepeated(t *testing.T) {
 	require.Equal(t, value.BigInt, columns[0].Type.Kind)
 	require.Greater(t, proxy.Seen(faultproxy.Download), 2)
 
-	enough := fault.New(fault.Passing, "Run the job again.")
+	enough := fault.New(fault.Transient, "Run the job again.")
 	_, err = client.ReadResult(t.Context(), id, func([]value.Value) error { return enough })
 	require.ErrorIs(t, err, enough, "the caller's own error is never retried")
 }

@@ -79,7 +79,7 @@ func explainSQL(r *refusal) *fault.Error {
 	case r.is("ODPS-0130211"):
 		return fault.New(fault.Conflict, "A table or view of that name already exists.")
 	case r.is("ODPS-0110061") && r.says("concurren", "conflict", "lock", "transaction", "try again", "retry"):
-		return fault.New(fault.Passing, "Another job was changing the same table.").WithFix("Run it again when that job has ended.")
+		return fault.New(fault.Transient, "Another job was changing the same table.").WithFix("Run it again when that job has ended.")
 	case r.is("ODPS-0110061"):
 		return fault.New(fault.Invalid, "MaxCompute could not make the change to the table.").
 			WithFix("Read its reason. If the project has no schemas, leave the connection's %s empty.", i18n.Setting("schema"))
@@ -89,7 +89,7 @@ func explainSQL(r *refusal) *fault.Error {
 	case r.is("ODPS-0130141", "ODPS-0123091", "ODPS-0121145"):
 		return fault.New(fault.Invalid, "A value in the statement does not fit its type.").WithFix("Use CAST, or a wider type.")
 	case r.is("ODPS-0010000", "ODPS-0110141", "ODPS-0420153"):
-		return fault.New(fault.Passing, "MaxCompute had a fault of its own.").
+		return fault.New(fault.Transient, "MaxCompute had a fault of its own.").
 			WithFix("If this goes on, give the instance id to Alibaba Cloud support.")
 	case r.is("ODPS-0110999"):
 		return fault.New(fault.Internal, "MaxCompute failed while running the statement.").
@@ -101,14 +101,14 @@ func explainSQL(r *refusal) *fault.Error {
 func explainTunnel(r *refusal) *fault.Error {
 	switch {
 	case r.throttled():
-		return fault.New(fault.Passing, "MaxCompute is limiting the rate of requests.").
+		return fault.New(fault.Transient, "MaxCompute is limiting the rate of requests.").
 			WithFix("If this goes on, run fewer jobs at once, or ask the project's owner for a larger quota.")
 	case r.is("StatusConflict", "NoSuchUpload", "UpsertSessionNotFound", "NoSuchDownload", "SessionExpired"):
-		return fault.New(fault.Passing, "The Tunnel session has expired or is closed.").WithFix("Run the job again.")
+		return fault.New(fault.Transient, "The Tunnel session has expired or is closed.").WithFix("Run the job again.")
 	case r.is("TableModified", "SchemaModified", "MetaTransactionFailed", "DataVersionConflict"):
-		return fault.New(fault.Passing, "Another job was changing the same table.").WithFix("Run it again when that job has ended.")
+		return fault.New(fault.Transient, "Another job was changing the same table.").WithFix("Run it again when that job has ended.")
 	case r.is("MalformedDataStream", "CorruptedDataStream"):
-		return fault.New(fault.Passing, "MaxCompute could not read a block of rows.").WithFix("Run the job again.")
+		return fault.New(fault.Transient, "MaxCompute could not read a block of rows.").WithFix("Run the job again.")
 	case r.is("MissingPartitionSpec", "InvalidPartitionSpec"):
 		return fault.New(fault.Invalid, "The partition does not match the table's partition columns.").
 			WithFix("Give a value for every level, in the table's order, or no partition for a table that has none.")
@@ -141,7 +141,7 @@ func explainStatus(r *refusal) *fault.Error {
 	case r.status == 0:
 		return fault.New(fault.Invalid, "The statement failed in MaxCompute.")
 	case r.status >= 500 || r.status == http.StatusRequestTimeout || r.is("InternalServerError", "ServiceUnavailable", "DataUnderReplication"):
-		return fault.New(fault.Passing, "MaxCompute had a fault of its own.").
+		return fault.New(fault.Transient, "MaxCompute had a fault of its own.").
 			WithFix("If this goes on, give the request id to Alibaba Cloud support.")
 	case r.status/100 == 3:
 		return fault.New(fault.Invalid, "The endpoint redirects elsewhere, and MaxSync sends keys only to the address that they were saved for.").

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/maxsync/maxsync/fault"
+	"github.com/maxsync/maxsync/fault/retry"
 	"github.com/maxsync/maxsync/i18n"
 )
 
@@ -85,7 +86,7 @@ func (c *Client) watch(ctx context.Context, instanceID string) (instanceReply, e
 	return instance, err
 }
 
-func (c *Client) awaitEnd(ctx context.Context, instanceID string, pause func(time.Duration) time.Duration) (instance instanceReply, err error) {
+func (c *Client) awaitEnd(ctx context.Context, instanceID string, pause retry.Interval) (instance instanceReply, err error) {
 	ask := func(flag string, into *instanceReply) error {
 		return (&backoff{client: c, patient: true}).retry(ctx, func() error {
 			_, err := c.callOnce(ctx, c.instanceRequest(instanceID, flag), decodeXML, into)
@@ -94,7 +95,7 @@ func (c *Client) awaitEnd(ctx context.Context, instanceID string, pause func(tim
 	}
 	// One call usually tells of both the instance and its task. Where it does not, the task is asked about last.
 	ended := false
-	err = pollWith(ctx, pause, func() (bool, error) {
+	err = retry.Poll(ctx, pause, func() (bool, error) {
 		if err := ask("taskstatus", &instance); err != nil || ended || instance.Status != "" {
 			return ended || instance.terminated(), err
 		}

@@ -106,7 +106,7 @@ const noKeys = "NoCredentials"
 var providersReason = regexp.MustCompile(`"Code":\s*"[A-Za-z.]{1,80}"|httpStatus: \d{3}|connection refused|no such host|Client\.Timeout|i/o timeout`)
 
 func errNoKeys(cause error) error {
-	problem := fault.New(fault.Passing, "The machine that runs MaxSync has given no credentials.").WithCode(noKeys).
+	problem := fault.New(fault.Transient, "The machine that runs MaxSync has given no credentials.").WithCode(noKeys).
 		WithFix("Whoever runs MaxSync must give each of its machines an ECS role, an RRSA role or a credentials URI.")
 	if reasons := providersReason.FindAllString(cause.Error(), 6); len(reasons) > 0 {
 		return problem.WithCause(errors.New(strings.Join(reasons, "; ")))
@@ -122,7 +122,7 @@ func (c *Client) explainMachineKeys(r *refusal) *fault.Error {
 	case r.blamesToken():
 		machine.expired.Store(true)
 		r.turnedAway = true
-		return fault.New(fault.Passing, "The machine's temporary credentials have expired.").
+		return fault.New(fault.Transient, "The machine's temporary credentials have expired.").
 			WithFix("If this goes on, whoever runs MaxSync must check what renews them.")
 	}
 	return fault.New(fault.Login, "MaxCompute refused the machine's credentials.").

@@ -78,7 +78,7 @@ func TestAProvidersFailureShowsNoSecretAndDoesNotLast(t *testing.T) {
 	server.Broken.Store(true)
 	client := open(t, connection, maxcompute.Options{})
 	_, err := client.Exec(t.Context(), maxcompute.Statement{SQL: "SELECT 1"})
-	requireFault(t, err, fault.Passing, "has given no credentials")
+	requireFault(t, err, fault.Transient, "has given no credentials")
 	require.ErrorContains(t, err, "Throttling.User")
 	require.NotRegexp(t, "temporary-|marker", err.Error())
 	server.Broken.Store(false)

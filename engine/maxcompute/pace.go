@@ -7,7 +7,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/maxsync/maxsync/fault"
+	"github.com/maxsync/maxsync/fault/retry"
 	"github.com/maxsync/maxsync/i18n"
 )
 
@@ -83,7 +83,7 @@ func (c *Client) paceBlock(ctx context.Context, table string) (recent int, err e
 		if wait >= time.Second {
 			c.options.Log(i18n.New("Waiting %s, because MaxCompute takes 500 blocks for a table in 5 minutes.", wait.Round(time.Second)))
 		}
-		if err := fault.Pause(ctx, wait); err != nil {
+		if err := retry.Sleep(ctx, wait); err != nil {
 			return 0, err
 		}
 	}

@@ -61,7 +61,7 @@ func (c *Client) accessSteps(err error) []probe.Step {
 	switch {
 	case fault.Is(err, fault.Login):
 		return []probe.Step{reach, c.outcome(login, err)}
-	case err != nil && (refusalOf(err).Code == "" || fault.MayPass(err)):
+	case err != nil && (refusalOf(err).Code == "" || fault.Retryable(err)):
 		return []probe.Step{c.outcome(reach, err)}
 	case fault.Is(err, fault.NotFound):
 		err = c.explain(&refusal{Code: "NoSuchProject", Message: refusalOf(err).Message, RequestID: refusalOf(err).RequestID})

@@ -125,6 +125,6 @@ func networkFault(host string, err error) *fault.Error {
 }
 
 func oddReply(cause error) *fault.Error {
-	return fault.New(fault.Passing, "The reply is not what MaxCompute would send.").WithCause(cause).
+	return fault.New(fault.Transient, "The reply is not what MaxCompute would send.").WithCause(cause).
 		WithFix("If this goes on, check the endpoint and any proxy on the way.")
 }

@@ -1,11 +1,12 @@
 package maxcompute
 
 import (
+	"cmp"
 	"context"
-	"math/rand/v2"
 	"time"
 
 	"github.com/maxsync/maxsync/fault"
+	"github.com/maxsync/maxsync/fault/retry"
 	"github.com/maxsync/maxsync/i18n"
 )
 
@@ -45,21 +46,20 @@ func (b *backoff) retry(ctx context.Context, try func() error) error {
 
 // pause waits before the next try, or returns the error to give up with.
 func (b *backoff) pause(ctx context.Context, err error) error {
-	if ctx.Err() != nil {
-		return ctx.Err()
-	}
 	count := &b.failures
 	if isThrottled(err) {
 		count = &b.throttles
 	}
-	if *count++; !fault.MayPass(err) || *count >= b.tries(err) {
-		return err
-	}
-	delay := b.client.options.RetryDelay << min(*count-1, 5)
-	delay -= rand.N(delay/2 + 1) // so that blocks which failed together do not return together
-	delay = max(delay, refusalOf(err).retryAfter)
-	b.client.options.Log(i18n.New("%s Trying again in %s.", fault.From(err).Message, delay.Round(time.Millisecond)))
-	return fault.Pause(ctx, delay)
+	*count++
+	options := b.client.options
+	err = retry.Policy{
+		Backoff:  retry.Backoff{First: options.RetryDelay, Max: 32 * options.RetryDelay, Jitter: true, Min: refusalOf(err).retryAfter},
+		Attempts: b.tries(err),
+		OnRetry: func(err error, delay time.Duration) {
+			options.Log(i18n.New("%s Trying again in %s.", fault.From(err).Message, delay.Round(time.Millisecond)))
+		},
+	}.Wait(ctx, *count, err)
+	return cmp.Or(ctx.Err(), err)
 }
 
 func (b *backoff) tries(err error) int {
@@ -74,25 +74,5 @@ func (b *backoff) tries(err error) int {
 	return usualTries
 }
 
-// usualPause is a quarter of the time spent so far, so short work is noticed within milliseconds and long work costs few
-// requests.
-func usualPause(waited time.Duration) time.Duration {
-	return min(max(waited/4, time.Millisecond), 3*time.Second)
-}
-
-// poll asks until the answer is done.
-func poll(ctx context.Context, ask func() (done bool, err error)) error {
-	return pollWith(ctx, usualPause, ask)
-}
-
-func pollWith(ctx context.Context, pause func(waited time.Duration) time.Duration, ask func() (done bool, err error)) error {
-	start := time.Now()
-	for {
-		if done, err := ask(); done || err != nil {
-			return err
-		}
-		if err := fault.Pause(ctx, pause(time.Since(start))); err != nil {
-			return err
-		}
-	}
-}
+// usualPause is the interval at which work on the service, such as an instance or a commit, is polled.
+var usualPause = retry.Between(time.Millisecond, 3*time.Second)

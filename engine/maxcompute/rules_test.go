@@ -106,7 +106,7 @@ func TestACutOrDamagedStreamNeverEndsWell(t *testing.T) {
 	for i := range whole {
 		damaged := bytes.Clone(whole)
 		damaged[i] ^= 8
-		require.True(t, fault.MayPass(read(whole[:i])), "cut at %d", i)
-		require.True(t, fault.MayPass(read(damaged)), "damaged at %d", i)
+		require.True(t, fault.Retryable(read(whole[:i])), "cut at %d", i)
+		require.True(t, fault.Retryable(read(damaged)), "damaged at %d", i)
 	}
 }

@@ -39,7 +39,7 @@ func TestSubmitNeverStartsAStatementTwice(t *testing.T) {
 			_, err := client.Exec(t.Context(), maxcompute.Statement{SQL: "INSERT INTO TABLE " + table + " SELECT 0, 'note 0' -- one", Repeatable: test.repeatable})
 			if test.rows == 0 {
 				require.Equal(t, maxcompute.SubmitUnknown, fault.From(err).Code)
-				require.False(t, fault.MayPass(err))
+				require.False(t, fault.Retryable(err))
 			} else {
 				require.NoError(t, err)
 			}

@@ -17,6 +17,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/maxsync/maxsync/fault"
+	"github.com/maxsync/maxsync/fault/retry"
 )
 
 // SubmitUnknown is the code of the fault that Submit returns when it cannot tell whether a statement started.
@@ -107,14 +108,14 @@ func (c *Client) trySubmit(ctx context.Context, job []byte, ticket Ticket, repea
 	case instanceID != "":
 		return instanceID, false, nil
 	case repeatable:
-		return "", !fault.MayPass(searchErr), err
+		return "", !fault.Retryable(searchErr), err
 	}
 	return "", false, fault.New(fault.Conflict, "MaxCompute's reply was lost, so it is not known whether the statement started.").
 		WithFix("Look for job %s among the project's instances before you run it again.", ticket.Name).WithCode(SubmitUnknown).WithCause(err)
 }
 
 func mayHaveStarted(err error) bool {
-	return fault.MayPass(err) && !neverLeft(err) && !isThrottled(err) && !refusalOf(err).turnedAway
+	return fault.Retryable(err) && !neverLeft(err) && !isThrottled(err) && !refusalOf(err).turnedAway
 }
 
 func (c *Client) postJob(ctx context.Context, job []byte) (instanceID string, err error) {
@@ -122,7 +123,7 @@ func (c *Client) postJob(ctx context.Context, job []byte) (instanceID string, er
 	header, err := c.callOnce(ctx, r, nil, nil)
 	if refused := refusalOf(err); refused.status == http.StatusConflict {
 		refused.turnedAway = true
-		return "", fault.New(fault.Passing, "The project has too many instances running.").WithCode(projectBusy).WithCause(refused)
+		return "", fault.New(fault.Transient, "The project has too many instances running.").WithCode(projectBusy).WithCause(refused)
 	} else if err != nil {
 		return "", err
 	}
@@ -166,7 +167,7 @@ func (c *Client) Find(ctx context.Context, ticket Ticket) (instanceID string, er
 	for look := range 3 {
 		period := fmt.Sprintf("%d:%d", since.Add(-clockTolerance).Unix(), until.Add(clockTolerance).Unix())
 		r := request{method: http.MethodGet, path: c.projectPath("instances"), query: query("jobname", name, "onlyowner", "yes", "daterange", period)}
-		if err = fault.Pause(ctx, time.Duration(2*look)*c.options.RetryDelay); err == nil {
+		if err = retry.Sleep(ctx, time.Duration(2*look)*c.options.RetryDelay); err == nil {
 			err = c.list(ctx, r, "Instances", check)
 		}
 		if err != nil {

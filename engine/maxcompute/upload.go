@@ -197,7 +197,7 @@ func (u *Upload) compare(session uploadReply, rows int64) error {
 		held, same = held+theirs, same && ok && theirs == ours
 	}
 	if !same || held != rows {
-		return fault.New(fault.Passing, "MaxSync sent %d {row|rows} in %d {block|blocks}, but MaxCompute holds %d in %d. Nothing was committed.",
+		return fault.New(fault.Transient, "MaxSync sent %d {row|rows} in %d {block|blocks}, but MaxCompute holds %d in %d. Nothing was committed.",
 			rows, len(u.stored), held, len(session.UploadedBlockList)).WithFix("Run the job again.")
 	}
 	return nil

@@ -139,7 +139,7 @@ func TestFinishNoticesABlockThatTheServiceLacks(t *testing.T) {
 	upload := start(t, client, newNumbers(t), maxcompute.UploadOptions{})
 	require.NoError(t, writeNumbers(upload, 0, 10))
 	_, err := upload.Finish(t.Context())
-	requireFault(t, err, fault.Passing, "sent 10 rows in 1 block, but MaxCompute holds 0 in 0")
+	requireFault(t, err, fault.Transient, "sent 10 rows in 1 block, but MaxCompute holds 0 in 0")
 	require.Error(t, upload.Commit(t.Context()))
 }
 
@@ -164,7 +164,7 @@ func TestAFullDiskMattersOnlyWhenABlockFails(t *testing.T) {
 	}
 	require.NoError(t, try())
 	proxy.Add(faultproxy.Rule{Kind: faultproxy.Block, Fault: faultproxy.DropReply()})
-	requireFault(t, try(), fault.Passing, "temporary copy")
+	requireFault(t, try(), fault.Transient, "temporary copy")
 }
 
 func TestAStalledUploadHoldsItsWriterBackButNotOtherUploads(t *testing.T) {
@@ -256,10 +256,10 @@ func TestAnExpiredUploadIsAPassingFault(t *testing.T) {
 	ready, late := finished(t, own.Client, to, 3), start(t, own.Client, to, maxcompute.UploadOptions{})
 	ahead.Store(int64(25 * time.Hour))
 
-	requireFault(t, ready.Commit(t.Context()), fault.Passing, "expired")
+	requireFault(t, ready.Commit(t.Context()), fault.Transient, "expired")
 	require.NoError(t, writeNumbers(late, 0, 3))
 	_, err = late.Finish(t.Context())
-	requireFault(t, err, fault.Passing, "expired")
+	requireFault(t, err, fault.Transient, "expired")
 }
 
 func TestABadDestinationIsExplained(t *testing.T) {

@@ -18,6 +18,7 @@ import (
 	"github.com/maxsync/maxsync/engine/plan"
 	"github.com/maxsync/maxsync/engine/spec"
 	"github.com/maxsync/maxsync/fault"
+	"github.com/maxsync/maxsync/fault/retry"
 )
 
 const (
@@ -207,7 +208,7 @@ func (u *Upsert) put(ctx context.Context, bucket int, b *batch) error {
 // asMoved takes status 308 for what it means to an upsert: the bucket has another worker behind the same endpoint.
 func asMoved(err error) error {
 	if refusalOf(err).status == http.StatusPermanentRedirect {
-		return fault.New(fault.Passing, "MaxCompute has moved a bucket to another worker.").WithCause(refusalOf(err))
+		return fault.New(fault.Transient, "MaxCompute has moved a bucket to another worker.").WithCause(refusalOf(err))
 	}
 	return err
 }
@@ -226,7 +227,7 @@ func (u *Upsert) reroute(ctx context.Context) {
 func (c *Client) CommitUpsert(ctx context.Context, to Destination, id string) (outcome Outcome, err error) {
 	// The service forgets a session soon after its commit, so one that goes after it was accepted has been committed.
 	ifGone, pauses := Unknown, backoff{client: c}
-	err = poll(ctx, func() (done bool, err error) {
+	err = retry.Poll(ctx, usualPause, func() (done bool, err error) {
 		session, err := c.upsertSession(ctx, to, id)
 		if err == nil && session.is("normal", "committing") {
 			if session, err = c.askToCommit(ctx, to, id, session); err == nil {

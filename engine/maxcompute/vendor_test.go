@@ -84,13 +84,13 @@ func TestTunnelRequestsSayWhatTheVendorsClientsDo(t *testing.T) {
 	require.Equal(t, []any{int64(2), int64(2), true, 4}, []any{download.Rows, counted, ok, proxy.Seen(faultproxy.DownloadSession)})
 }
 
-func TestTheServicesOwnFaultsMayPass(t *testing.T) {
+func TestTheServicesOwnFaultsAreRetryable(t *testing.T) {
 	failing := odpstest.NewOf(t, sandbox.Profile{FailEvery: 1})
 	client := open(t, failing.Connection(), maxcompute.Options{})
 	var codes []string
 	for range 3 {
 		_, err := client.Exec(t.Context(), maxcompute.Statement{SQL: "SELECT 1"})
-		require.True(t, fault.MayPass(err), err)
+		require.True(t, fault.Retryable(err), err)
 		codes = append(codes, fault.From(err).Code)
 	}
 	require.ElementsMatch(t, []string{"ODPS-0010000", "ODPS-0110141", "ODPS-0420153"}, codes)

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"sync"
 	"time"
+
+	"github.com/maxsync/maxsync/fault/retry"
 )
 
 // latest holds how long the last few instances of each project were waited for.
@@ -16,7 +18,7 @@ var latest = struct {
 
 // instancePauses returns the pause before the next question about an instance, and the function to call when it has
 // ended. A project takes some seconds for any statement, so little is asked before its quickest of late would have ended.
-func (c *Client) instancePauses() (pause func(waited time.Duration) time.Duration, ended func()) {
+func (c *Client) instancePauses() (pause retry.Interval, ended func()) {
 	const remembered, longestPause = 16, 10 * time.Second
 	project, began := c.paceKey(""), time.Now()
 	latest.Lock()

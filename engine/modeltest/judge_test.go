@@ -168,7 +168,7 @@ func (r *run) judgeRefusal(err error) {
 	problem := fault.From(err)
 	switch {
 	case r.peerIsDown && problem.Kind == fault.Network, misfitCheck(err), failedCheck(err) && r.mayStopWrite():
-	case problem.Kind == fault.Internal || fault.MayPass(err) || strings.Contains(err.Error(), "ODPS-"):
+	case problem.Kind == fault.Internal || fault.Retryable(err) || strings.Contains(err.Error(), "ODPS-"):
 		r.fail("the run failed for a reason that no person can act on: %v", err)
 	case problem.Kind == fault.Consent && r.agreed(problem.Code) && r.asked == problem.Code && r.unchangedSinceRun:
 		r.fail("the run asked again what had just been agreed: %v", err)

@@ -8,7 +8,7 @@ import (
 	"github.com/maxsync/maxsync/engine/plan"
 	"github.com/maxsync/maxsync/engine/report"
 	"github.com/maxsync/maxsync/engine/value"
-	"github.com/maxsync/maxsync/fault"
+	"github.com/maxsync/maxsync/fault/retry"
 )
 
 // maxHeadCells bounds the rows that Head returns of a wide result.
@@ -17,7 +17,7 @@ const maxHeadCells = 1000
 // Select runs a query to its end, and returns its instance.
 func (t *Target) Select(ctx context.Context, statement maxcompute.Statement) (id string, err error) {
 	statement.Repeatable = true
-	err = fault.Retry(ctx, t.RetryDelay, t.Log.Warn, func() error {
+	err = retry.Step(ctx, t.RetryDelay, t.Log.Warn, func() error {
 		return t.await(ctx, func() error {
 			if id, err = t.Start(ctx, statement); err != nil {
 				return err

@@ -9,6 +9,7 @@ import (
 	"github.com/maxsync/maxsync/engine/maxcompute"
 	"github.com/maxsync/maxsync/engine/plan"
 	"github.com/maxsync/maxsync/fault"
+	"github.com/maxsync/maxsync/fault/retry"
 	"github.com/maxsync/maxsync/i18n"
 )
 
@@ -60,7 +61,7 @@ func (t *Target) copyTable(ctx context.Context, from, to plan.TargetTable, zone 
 	}
 	for _, group := range groups {
 		if len(edits) > 0 {
-			if err := fault.Retry(ctx, t.RetryDelay, t.Log.Warn, func() error { return t.stageEdited(ctx, from, read, group, edits) }); err != nil {
+			if err := retry.Step(ctx, t.RetryDelay, t.Log.Warn, func() error { return t.stageEdited(ctx, from, read, group, edits) }); err != nil {
 				return 0, err
 			}
 		}

@@ -10,6 +10,7 @@ import (
 	"github.com/maxsync/maxsync/engine/report"
 	"github.com/maxsync/maxsync/engine/spec"
 	"github.com/maxsync/maxsync/fault"
+	"github.com/maxsync/maxsync/fault/retry"
 )
 
 // tidyTimeout bounds what is still done for a run that has been cancelled.
@@ -95,7 +96,7 @@ func (t *Target) Execute(ctx context.Context, sql string) error {
 
 func (t *Target) execute(ctx context.Context, statement maxcompute.Statement) (id string, err error) {
 	statement.Repeatable = true
-	err = fault.Retry(ctx, t.RetryDelay, t.Log.Warn, func() error {
+	err = retry.Step(ctx, t.RetryDelay, t.Log.Warn, func() error {
 		id, err = t.ExecuteOnce(ctx, statement)
 		return err
 	})
@@ -157,7 +158,7 @@ func (t *Target) Identify(ctx context.Context, sent *Submission) error {
 		*sent = Submission{Instance: id}
 	}
 	// An account that may not list instances must still be able to go on.
-	if fault.MayPass(err) {
+	if fault.Retryable(err) {
 		return err
 	}
 	return ctx.Err()

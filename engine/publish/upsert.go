@@ -11,7 +11,7 @@ import (
 	"github.com/maxsync/maxsync/engine/plan"
 	"github.com/maxsync/maxsync/engine/spec"
 	"github.com/maxsync/maxsync/engine/value"
-	"github.com/maxsync/maxsync/fault"
+	"github.com/maxsync/maxsync/fault/retry"
 	"github.com/maxsync/maxsync/i18n"
 )
 
@@ -175,7 +175,7 @@ func (t *Target) sendGroup(ctx context.Context, table plan.TargetTable, group []
 	}
 	sessions := make([]*maxcompute.Upsert, len(group))
 	err := inParallel(ctx, len(group), func(ctx context.Context, i int) error {
-		return fault.Retry(ctx, t.RetryDelay, t.Log.Warn, func() (err error) {
+		return retry.Step(ctx, t.RetryDelay, t.Log.Warn, func() (err error) {
 			sessions[i], err = t.SendUpsert(ctx, named(table, group[i].Name), t.Uploads.Compression, t.local...)
 			return err
 		})

@@ -29,7 +29,7 @@ type Source interface {
 	Split(ctx context.Context, query Query, readers int) ([]Range, error)
 	// Read calls emit for each row of a range, exactly once, with values as plan.SourceKind describes them. The row is
 	// valid only during the call, and an error from emit is returned as it is. If the connection is cut, Read goes on
-	// after the last row that it emitted; where it cannot, it returns a fault of kind Passing.
+	// after the last row that it emitted; where it cannot, it returns a fault of kind Transient.
 	Read(ctx context.Context, query Query, part Range, emit func(row []any) error) error
 	// Sample returns copies of up to limit rows, cheaply, from both ends of the table where it can.
 	Sample(ctx context.Context, query Query, limit int) ([][]any, error)

@@ -9,6 +9,7 @@ import (
 	"github.com/maxsync/maxsync/engine/maxcompute"
 	"github.com/maxsync/maxsync/engine/report"
 	"github.com/maxsync/maxsync/fault"
+	"github.com/maxsync/maxsync/fault/retry"
 )
 
 // Upload is a Tunnel session that opens at its first row, so that a pass with nothing to send costs nothing.
@@ -79,7 +80,7 @@ func (u *Upload) Close() {
 // for good, it starts again with a new pass. It does not commit, and the caller closes the upload if there is no error.
 func (r *Reader) Copy(ctx context.Context, newPass func() *Pass) (found Findings, upload *Upload, err error) {
 	var pass *Pass
-	err = fault.Retry(ctx, r.RetryDelay, r.Log.Warn, func() error {
+	err = retry.Step(ctx, r.RetryDelay, r.Log.Warn, func() error {
 		pass = newPass()
 		pass.rejects = &rejects{job: r.Plan.Job, count: pass.Before.Rejected}
 		if r.Inspector != nil {

@@ -13,7 +13,7 @@ import (
 	"github.com/maxsync/maxsync/engine/plan"
 	"github.com/maxsync/maxsync/engine/report"
 	"github.com/maxsync/maxsync/engine/source"
-	"github.com/maxsync/maxsync/fault"
+	"github.com/maxsync/maxsync/fault/retry"
 	"github.com/maxsync/maxsync/i18n"
 )
 
@@ -161,7 +161,7 @@ func (r *Reader) Look(ctx context.Context, p *plan.Plan, spans []plan.Span, begi
 	if err != nil {
 		return found, err
 	}
-	err = fault.Retry(ctx, r.RetryDelay, r.Log.Warn, func() error {
+	err = retry.Step(ctx, r.RetryDelay, r.Log.Warn, func() error {
 		pass := &Pass{Plan: p, Fields: p.Sourced(), Tasks: tasks}
 		begin(pass)
 		found, err = r.read(ctx, pass)

@@ -9,7 +9,7 @@ import (
 	"sync"
 
 	"github.com/maxsync/maxsync/engine/maxcompute"
-	"github.com/maxsync/maxsync/fault"
+	"github.com/maxsync/maxsync/fault/retry"
 )
 
 // sessionsAtOnce bounds the buffers and connections of a Scatter.
@@ -41,7 +41,7 @@ type Scatter struct {
 // only the ranges that have such rows, which in a log are few. If a read or a session is lost for good, it starts over.
 func (r *Reader) Scatter(ctx context.Context, s *Scatter) (found Findings, sent []Sent, err error) {
 	var rejected *rejects
-	err = fault.Retry(ctx, r.RetryDelay, r.Log.Warn, func() error {
+	err = retry.Step(ctx, r.RetryDelay, r.Log.Warn, func() error {
 		rejected, s.waiting = &rejects{job: r.Plan.Job}, map[string]map[string]bool{}
 		found, sent, err = r.scatterOnce(ctx, s, &Pass{Tasks: s.Tasks, rejects: rejected})
 		for names := range slices.Chunk(slices.Sorted(maps.Keys(s.waiting)), sessionsAtOnce) {

@@ -7,7 +7,7 @@ import (
 	"golang.org/x/time/rate"
 
 	"github.com/maxsync/maxsync/engine/maxcompute"
-	"github.com/maxsync/maxsync/fault"
+	"github.com/maxsync/maxsync/fault/retry"
 )
 
 // maxStride is how many rows a reader takes between looks at the clock and the counters that readers share.
@@ -114,5 +114,5 @@ func (w *worker) count(ctx context.Context) error {
 		return ctx.Err()
 	}
 	w.meter.limited.Add(int64(delay))
-	return fault.Pause(ctx, delay)
+	return retry.Sleep(ctx, delay)
 }

@@ -48,7 +48,7 @@ func pushEvents(c call, _ rawEvents) (intake.Receipt, error) {
 		Tag: c.gin.Param("tag"), IdempotencyKey: request.Header.Get(idempotencyKey), ContentType: request.Header.Get("Content-Type"),
 		ContentEncoding: request.Header.Get("Content-Encoding"), Length: request.ContentLength, Body: request.Body,
 	})
-	if fault.Is(err, fault.Passing) {
+	if fault.IsTransient(err) {
 		c.gin.Header("Retry-After", "10")
 	}
 	return receipt, err

@@ -63,7 +63,7 @@ var statuses = map[fault.Kind]int{
 	fault.Network:      http.StatusBadGateway,
 	fault.Login:        http.StatusBadGateway,
 	fault.Permission:   http.StatusBadGateway,
-	fault.Passing:      http.StatusServiceUnavailable,
+	fault.Transient:    http.StatusServiceUnavailable,
 }
 
 // Status returns the HTTP status of an error.

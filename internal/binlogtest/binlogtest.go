@@ -13,6 +13,7 @@ import (
 	"github.com/maxsync/maxsync/engine/source/drivers"
 	"github.com/maxsync/maxsync/engine/spec"
 	"github.com/maxsync/maxsync/fault"
+	"github.com/maxsync/maxsync/fault/retry"
 )
 
 const (
@@ -50,9 +51,9 @@ func (r *Reader) start() {
 	ctx, cancel := context.WithCancel(context.Background())
 	var running sync.WaitGroup
 	running.Go(func() {
-		for fault.Pause(ctx, interval) == nil {
+		for retry.Sleep(ctx, interval) == nil {
 			r.locked(func() { request.Checkpoint = r.checkpoint })
-			if err := drivers.FollowLog(ctx, request); !fault.MayPass(err) && ctx.Err() == nil {
+			if err := drivers.FollowLog(ctx, request); !fault.Retryable(err) && ctx.Err() == nil {
 				r.locked(func() { r.failure = err })
 				return
 			}

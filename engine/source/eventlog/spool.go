@@ -68,7 +68,7 @@ func (s *Spool) log(tag string) *tagLog {
 }
 
 // Append returns once the batches are synced to disk. It stores none while the spool holds maxBytes, unless that is 0.
-// After a fault of kind Passing, some of them may be stored all the same, and none may be used again.
+// After a fault of kind Transient, some of them may be stored all the same, and none may be used again.
 func (s *Spool) Append(ctx context.Context, maxBytes int64, batches ...*Batch) error {
 	if err := s.admit(maxBytes, batches); err != nil {
 		return err
@@ -97,16 +97,16 @@ func (s *Spool) Append(ctx context.Context, maxBytes int64, batches ...*Batch) e
 const Full = "spool_full"
 
 func errUnwritable(cause error) error {
-	return fault.New(fault.Passing, "The events could not be written to disk.").WithFix("Send them again later.").WithCause(cause)
+	return fault.New(fault.Transient, "The events could not be written to disk.").WithFix("Send them again later.").WithCause(cause)
 }
 
 func (s *Spool) admit(maxBytes int64, batches []*Batch) error {
 	if maxBytes > 0 && s.Used() >= maxBytes {
-		return fault.New(fault.Passing, "The spool is full, with %d MiB of events that wait to be loaded.", s.used.Load()>>20).
+		return fault.New(fault.Transient, "The spool is full, with %d MiB of events that wait to be loaded.", s.used.Load()>>20).
 			WithFix("Send these again later. Look for a job that is paused or failing, or raise %s.", i18n.Setting("max_spool_mb")).WithCode(Full)
 	}
 	if s.queued.Load() > maxQueuedBytes {
-		return fault.New(fault.Passing, "Events arrive faster than the disk takes them.").WithFix("Send them again later.").WithCode(Full)
+		return fault.New(fault.Transient, "Events arrive faster than the disk takes them.").WithFix("Send them again later.").WithCode(Full)
 	}
 	fresh := map[string]bool{}
 	for _, batch := range batches {
@@ -234,14 +234,14 @@ func (s *Spool) segments(ctx context.Context, tag string, seals bool) ([]Segment
 }
 
 func errUnusable(dir string, cause error) error {
-	return fault.New(fault.Passing, "The spool %s cannot be used.", dir).WithCause(cause)
+	return fault.New(fault.Transient, "The spool %s cannot be used.", dir).WithCause(cause)
 }
 
 // Read visits the events of a sealed segment. An event's text lasts only for the call.
 func (s *Spool) Read(ctx context.Context, segment Segment, visit func(Event) error) error {
 	file, err := os.Open(s.path(segment))
 	if errors.Is(err, fs.ErrNotExist) {
-		return fault.New(fault.Passing, "The events of %s were deleted while they were being read.", segment.Path())
+		return fault.New(fault.Transient, "The events of %s were deleted while they were being read.", segment.Path())
 	} else if err != nil {
 		return errUnusable(s.dir, err)
 	}

@@ -244,7 +244,7 @@ func TestAFileThatChangesDuringARunFailsIt(t *testing.T) {
 	require.NoError(t, err)
 	require.NoError(t, os.WriteFile(filepath.Join(from.connection.Path, "a.csv"), []byte(head+"new\n"), 0o600))
 	err = selected.Read(t.Context(), source.Query{Table: table, Columns: []string{"a"}}, source.Range{}, func([]any) error { return nil })
-	require.True(t, fault.MayPass(err), err)
+	require.True(t, fault.Retryable(err), err)
 }
 
 func TestATotalIsLeftOutOnlyIfItIsExact(t *testing.T) {

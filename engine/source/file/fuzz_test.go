@@ -37,7 +37,7 @@ func FuzzAnyFile(f *testing.F) {
 func requireSteady(t *testing.T, content []byte, selection spec.Source) {
 	from := folderWith(t, map[string][]byte{selection.Table: content})
 	whole, err := load(t, from, selection)
-	require.False(t, fault.Is(err, fault.Internal) || fault.MayPass(err), err)
+	require.False(t, fault.Is(err, fault.Internal) || fault.Retryable(err), err)
 	from.chunkBytes = 1
 	split, splitErr := load(t, from, selection)
 	require.Equal(t, err == nil, splitErr == nil)

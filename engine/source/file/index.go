@@ -222,5 +222,5 @@ func (s *Source) each(ctx context.Context, f *file, from, to position, visit fun
 }
 
 func errChangedMeanwhile(name string) error {
-	return fault.New(fault.Passing, "%s changed while it was being read.", name).WithFix("Run the job again.")
+	return fault.New(fault.Transient, "%s changed while it was being read.", name).WithFix("Run the job again.")
 }

@@ -53,10 +53,10 @@ func (s *Source) translate(err error, name spec.TableName) *fault.Error {
 	case code != 0:
 		return source.Withheld(s.refusal(code, name).WithCode(strconv.Itoa(int(code))).WithCause(err), policy.For(s.job.Source).With(s.connection))
 	case driver.IsTimeout(err):
-		return fault.New(fault.Passing, "MongoDB sent nothing for too long.").
+		return fault.New(fault.Transient, "MongoDB sent nothing for too long.").
 			WithFix("Check the network and the server's load. An index for the filter makes the query answer sooner.")
 	case onSocket || driver.IsNetworkError(err) || isRetryable(err):
-		return fault.New(fault.Passing, "The connection to MongoDB was cut.").
+		return fault.New(fault.Transient, "The connection to MongoDB was cut.").
 			WithFix("Try again. If it keeps happening, ask the database's administrator what closes connections.").WithCause(err)
 	}
 	return fault.From(err)
@@ -123,7 +123,7 @@ func (s *Source) refusal(code int32, name spec.TableName) *fault.Error {
 		return errNoCollection(name)
 	// A lost cursor, a step-down, a shutdown, a killed operation, or a router that lost its shard.
 	case 6, 7, 43, 50, 89, 91, 133, 134, 136, 175, 189, 202, 237, 262, 462, 9001, 10107, 11600, 11601, 11602, 13388, 13435, 13436:
-		return fault.New(fault.Passing, "MongoDB stopped the query: it is busy or restarting, or someone ended it.").WithFix("Try again.")
+		return fault.New(fault.Transient, "MongoDB stopped the query: it is busy or restarting, or someone ended it.").WithFix("Try again.")
 	}
 	return fault.New(fault.Invalid, "MongoDB refused the query.").
 		WithFix("Check the filter (%s), if there is one, or show the server's words to the database's administrator.", i18n.Setting("source.where"))

@@ -110,5 +110,5 @@ func TestAReplicaSetOverTLS(t *testing.T) {
 	require.Eventually(t, func() bool { _, err := s.Now(t.Context()); return err == nil }, time.Minute, time.Millisecond)
 	proxy.Close()
 	_, err = s.Now(t.Context())
-	require.True(t, fault.MayPass(err), err)
+	require.True(t, fault.Retryable(err), err)
 }

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"crypto/sha256"
+	"time"
 
 	driver "go.mongodb.org/mongo-driver/v2/mongo"
 	"go.mongodb.org/mongo-driver/v2/mongo/options"
@@ -12,14 +13,16 @@ import (
 	"github.com/maxsync/maxsync/engine/source"
 	"github.com/maxsync/maxsync/engine/spec"
 	"github.com/maxsync/maxsync/fault"
+	"github.com/maxsync/maxsync/fault/retry"
 )
 
 const (
 	// batchBytes is what one answer of the server should hold. MongoDB itself allows no more than 16 MB.
-	batchBytes   = 2 << 20
-	maxBatch     = 50_000
-	firstBatch   = 100
-	triesWithout = 5
+	batchBytes = 2 << 20
+	maxBatch   = 50_000
+	firstBatch = 100
+	// maxTries is how often in a row a read may fail without bringing a document.
+	maxTries = 6
 )
 
 type opener func(context.Context, *driver.Collection) (*driver.Cursor, error)
@@ -109,7 +112,11 @@ func (s *Source) Read(ctx context.Context, asked source.Query, part source.Range
 	if r.bounds, err = q.parseBounds(part); err != nil {
 		return err
 	}
-	for tries := 0; ; tries++ {
+	policy := retry.Policy{Backoff: retry.Backoff{First: s.Backoff}, Attempts: maxTries, If: fault.IsTransient}
+	policy.OnRetry = func(err error, _ time.Duration) {
+		q.log("%s Going on after %d {document|documents}.", fault.From(err).Message, r.count)
+	}
+	for tries := 1; ; tries++ {
 		var stop error
 		before := r.count
 		err := s.each(ctx, q.Table.Name, r.open(), func(document bsoncore.Document) bool {
@@ -124,13 +131,14 @@ func (s *Source) Read(ctx context.Context, asked source.Query, part source.Range
 			return stop
 		}
 		if r.count > before {
-			tries = 0
+			tries = 1
 		}
-		if err = s.explain(ctx, err, q.Table.Name); !fault.Is(err, fault.Passing) || tries == triesWithout || r.count > 0 && !q.byID {
+		err = s.explain(ctx, err, q.Table.Name)
+		canResume := r.count == 0 || q.byID
+		if err == nil || !canResume {
 			return err
 		}
-		q.log("%s Going on after %d {document|documents}.", fault.From(err).Message, r.count)
-		if err := fault.Pause(ctx, s.Backoff<<tries); err != nil {
+		if err := policy.Wait(ctx, tries, err); err != nil {
 			return err
 		}
 	}

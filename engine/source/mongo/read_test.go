@@ -197,7 +197,7 @@ func TestACutReadGoesOnWhereItWas(t *testing.T) {
 		require.Equal(t, numbers(0, count), sorted(lines))
 	}
 	_, err := read(choose(t, s, source.Selection{Source: spec.Source{Exclude: spec.ColumnPatterns{"_id"}}}), "", proxy.CutAll)
-	requireFault(t, err, fault.Passing, "was cut")
+	requireFault(t, err, fault.Transient, "was cut")
 }
 
 func TestACancelledReadLeavesNoCursor(t *testing.T) {

@@ -73,10 +73,10 @@ func (s *Source) translate(err error, name spec.TableName) *fault.Error {
 	case atLogin:
 		return s.unreachable(err).WithCause(err)
 	case errors.Is(err, sqlsource.ErrStalled):
-		return fault.New(fault.Passing, "MySQL sent nothing for too long.").
+		return fault.New(fault.Transient, "MySQL sent nothing for too long.").
 			WithFix("Check the network and the server's load. An index for the filter makes the query answer sooner.").WithCause(err)
 	case isCut(err):
-		return fault.New(fault.Passing, "The connection to MySQL was cut.").
+		return fault.New(fault.Transient, "The connection to MySQL was cut.").
 			WithFix("Try again. If it keeps happening, ask the database's administrator what closes connections.").WithCause(err)
 	}
 	return fault.From(err)
@@ -138,13 +138,13 @@ func (s *Source) refusal(code uint16, name spec.TableName) *fault.Error {
 		return fault.New(fault.Invalid, "The view %s is broken: something that it reads is gone, or its owner may not read it.", name).
 			WithFix("Ask the database's administrator to repair the view.")
 	case 1040, 1203, 1226:
-		return fault.New(fault.Passing, "MySQL has reached a limit on connections or queries.").
+		return fault.New(fault.Transient, "MySQL has reached a limit on connections or queries.").
 			WithFix("Lower the connection's %s, or ask the database's administrator to raise the limit.", i18n.Setting("max_connections"))
 	case 3024, 1969:
-		return fault.New(fault.Passing, "The query ran past MySQL's time limit.").
+		return fault.New(fault.Transient, "The query ran past MySQL's time limit.").
 			WithFix("Add an index for the filter, or ask the database's administrator to raise the limit.")
 	case 1028, 1037, 1041, 1053, 1047, 1152, 1158, 1159, 1160, 1161, 1205, 1213, 1317, 1412, 1615, 1927, 2006, 2013, 3169, 4031:
-		return fault.New(fault.Passing, "MySQL stopped the query: it is busy or restarting, or someone ended it.").WithFix("Try again.")
+		return fault.New(fault.Transient, "MySQL stopped the query: it is busy or restarting, or someone ended it.").WithFix("Try again.")
 	}
 	return fault.New(fault.Invalid, "MySQL refused the query.").
 		WithFix("Check the filter (%s), if there is one, or show the server's words to the database's administrator.", i18n.Setting("source.where"))

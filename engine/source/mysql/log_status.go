@@ -11,6 +11,7 @@ import (
 
 	"github.com/maxsync/maxsync/engine/spec"
 	"github.com/maxsync/maxsync/fault"
+	"github.com/maxsync/maxsync/fault/retry"
 )
 
 // LogStatus is how a server keeps its binlog, and where that ends now.
@@ -125,24 +126,24 @@ var (
 	ownedGTID = regexp.MustCompile(`\d+#\d+`)
 )
 
-const (
-	commitPoll = 20 * time.Millisecond
-	// longestCommit is more than semi-synchronous replication waits by default, plus the longest group commit delay.
-	longestCommit = 15 * time.Second
-)
+// commitPoll is the interval at which a server is asked whether its logged transactions have been committed.
+var commitPoll = retry.Between(20*time.Millisecond, 200*time.Millisecond)
+
+// longestCommit is more than semi-synchronous replication waits by default, plus the longest group commit delay.
+const longestCommit = 15 * time.Second
 
 // AwaitCommits returns once SELECT sees every transaction that was in the log when the status was taken. A server logs a
 // transaction before it commits it, so a row that is read at once may still have its old values.
 func (s *Source) AwaitCommits(ctx context.Context, status LogStatus) error {
 	if status.MariaDB {
-		return poll(ctx, func() (bool, error) { return s.hasCommitted(ctx, status) })
+		return retry.Poll(ctx, commitPoll, func() (bool, error) { return s.hasCommitted(ctx, status) })
 	}
 	if status.hasGTIDs {
 		return s.awaitOwnedGTIDs(ctx)
 	}
 	// Without GTIDs MySQL only counts the commits under way, and a busy server may never be seen with none.
 	began := time.Now()
-	return poll(ctx, func() (bool, error) {
+	return retry.Poll(ctx, commitPoll, func() (bool, error) {
 		counted, err := s.named(ctx, "SHOW GLOBAL STATUS", "Ongoing_anonymous_transaction_count")
 		return counted["ongoing_anonymous_transaction_count"] == "0" || time.Since(began) > longestCommit, err
 	})
@@ -161,7 +162,7 @@ func (s *Source) hasCommitted(ctx context.Context, status LogStatus) (bool, erro
 
 func (s *Source) awaitOwnedGTIDs(ctx context.Context) error {
 	var awaited []string
-	return poll(ctx, func() (bool, error) {
+	return retry.Poll(ctx, commitPoll, func() (bool, error) {
 		text, err := s.askOne(ctx, "SELECT @@global.gtid_owned")
 		owned := ownedGTID.FindAllString(text, -1)
 		if awaited == nil {
@@ -170,17 +171,6 @@ func (s *Source) awaitOwnedGTIDs(ctx context.Context) error {
 		awaited = slices.DeleteFunc(slices.Clone(awaited), func(gtid string) bool { return !slices.Contains(owned, gtid) })
 		return len(awaited) == 0, s.explain(ctx, err, spec.TableName{})
 	})
-}
-
-func poll(ctx context.Context, isDone func() (bool, error)) error {
-	for pause := commitPoll; ; pause = min(pause+commitPoll, 10*commitPoll) {
-		if done, err := isDone(); done || err != nil {
-			return err
-		}
-		if err := fault.Pause(ctx, pause); err != nil {
-			return err
-		}
-	}
 }
 
 // HasReached reports whether a place in a log is at or after another. A file's number gains a digit after 999999.

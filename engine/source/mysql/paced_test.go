@@ -56,5 +56,5 @@ func TestARateLimitedReadAsksForASecondsRowsAtATime(t *testing.T) {
 	require.Equal(t, want[:600], lines(t, s, query))
 
 	query.SpoolDir = t.TempDir() + "/missing"
-	requireFault(t, s.Read(t.Context(), query, source.Range{}, discard), fault.Passing, "temporary file")
+	requireFault(t, s.Read(t.Context(), query, source.Range{}, discard), fault.Transient, "temporary file")
 }

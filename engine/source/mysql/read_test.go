@@ -50,7 +50,7 @@ func TestACutReadGoesOnAfterItsLastRow(t *testing.T) {
 		})
 		require.Equal(t, cuts+1, proxy.Cuts())
 		if keyCases[at].keyless {
-			requireFault(t, err, fault.Passing, "was cut")
+			requireFault(t, err, fault.Transient, "was cut")
 			return
 		}
 		require.NoError(t, err)

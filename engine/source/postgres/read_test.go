@@ -71,7 +71,7 @@ func TestAReadGoesOnAfterItsLastRow(t *testing.T) {
 	s.Patience = time.Minute
 	query = queryOf(t, s, "keyless")
 	proxy.CutAfter(100_000)
-	requireFault(t, s.Read(t.Context(), query, source.Range{}, discard), fault.Passing, "was cut")
+	requireFault(t, s.Read(t.Context(), query, source.Range{}, discard), fault.Transient, "was cut")
 	queryOf(t, s, "t")
 	proxy.CutAll()
 	queryOf(t, s, "t") // a pooled session that has died costs no error

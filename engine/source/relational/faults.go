@@ -58,10 +58,10 @@ func (f Faults) unreachable(err error) *fault.Error {
 // Broken is for an error of a session that had worked, and that the server did not send.
 func (f Faults) Broken(err error) *fault.Error {
 	if errors.Is(err, sqlsource.ErrStalled) {
-		return fault.New(fault.Passing, "%s sent nothing for too long.", f.Product).
+		return fault.New(fault.Transient, "%s sent nothing for too long.", f.Product).
 			WithFix("Check the network and the server's load. An index for the filter makes the query answer sooner.").WithCause(err)
 	}
-	return fault.New(fault.Passing, "The connection to %s was cut.", f.Product).
+	return fault.New(fault.Transient, "The connection to %s was cut.", f.Product).
 		WithFix("Try again. If it keeps happening, ask the database's administrator what closes connections.").WithCause(err)
 }
 
@@ -92,13 +92,13 @@ func (f Faults) Masked(grant string) *fault.Error {
 
 // Full is for a server that takes no more connections.
 func (f Faults) Full() *fault.Error {
-	return fault.New(fault.Passing, "%s has reached a limit on connections or queries.", f.Product).
+	return fault.New(fault.Transient, "%s has reached a limit on connections or queries.", f.Product).
 		WithFix("Lower the connection's %s, or ask the database's administrator to raise the limit.", i18n.Setting("max_connections"))
 }
 
 // Busy is for a statement that may well work the next time.
 func (f Faults) Busy() *fault.Error {
-	return fault.New(fault.Passing, "%s stopped the query: it is busy or restarting, or someone ended it.", f.Product).WithFix("Try again.")
+	return fault.New(fault.Transient, "%s stopped the query: it is busy or restarting, or someone ended it.", f.Product).WithFix("Try again.")
 }
 
 // Refused is for any other error that the server sent.

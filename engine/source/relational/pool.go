@@ -107,7 +107,7 @@ func (p *Pool[S]) Close() error {
 // Again runs a short step, and once more if it was cut. The server may have closed the idle sessions, so none is reused.
 func (p *Pool[S]) Again(step func() error) error {
 	err := step()
-	if fault.Is(err, fault.Passing) && !errors.Is(err, sqlsource.ErrStalled) {
+	if fault.IsTransient(err) && !errors.Is(err, sqlsource.ErrStalled) {
 		p.CloseIdle()
 		return step()
 	}

@@ -206,7 +206,7 @@ func (s suite) samples(t *testing.T) {
 }
 
 func (s suite) passesErrors(t *testing.T) {
-	for _, stop := range []error{errors.New("stop"), &fault.Error{Kind: fault.Passing}} {
+	for _, stop := range []error{errors.New("stop"), &fault.Error{Kind: fault.Transient}} {
 		calls := 0
 		err := s.source.Read(t.Context(), s.query(), source.Range{}, func([]any) error { calls++; return stop })
 		require.Same(t, stop, err)

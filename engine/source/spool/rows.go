@@ -69,7 +69,7 @@ func (r *Rows) Add(row []any) (err error) {
 }
 
 func errNoRoom() *fault.Error {
-	return fault.New(fault.Passing, "Rows had to wait in a temporary file, which could not be written.").
+	return fault.New(fault.Transient, "Rows had to wait in a temporary file, which could not be written.").
 		WithFix("Whoever runs MaxSync must make room in its data directory.")
 }
 

@@ -159,7 +159,7 @@ func TestErrorsAreToldApart(t *testing.T) {
 		return s.explain(t.Context(), mssql.Error{Number: numbers[len(numbers)-1], All: all}, spec.TableName{Database: "crm", Table: "t"})
 	}
 	for number, kind := range map[int32]fault.Kind{
-		18456: fault.Login, 208: fault.NotFound, 262: fault.Permission, 1205: fault.Passing, 245: fault.Invalid,
+		18456: fault.Login, 208: fault.NotFound, 262: fault.Permission, 1205: fault.Transient, 245: fault.Invalid,
 	} {
 		require.Equal(t, kind, fault.From(explain(number)).Kind, number)
 	}

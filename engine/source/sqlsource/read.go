@@ -4,9 +4,11 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"time"
 
 	"github.com/maxsync/maxsync/engine/source"
 	"github.com/maxsync/maxsync/fault"
+	"github.com/maxsync/maxsync/fault/retry"
 )
 
 // maxTries is how often in a row a read may fail without bringing a row.
@@ -68,6 +70,10 @@ func (r *reader) read(ctx context.Context) error {
 // stream emits the rows of a statement as they arrive, and goes on after a cut.
 func (r *reader) stream(ctx context.Context) error {
 	patience := r.Patience
+	policy := retry.Policy{Backoff: retry.Backoff{First: r.Backoff}, Attempts: maxTries}
+	policy.OnRetry = func(err error, _ time.Duration) {
+		r.log("Reading %s goes on after %d {row|rows}. %s", r.Table.Name, r.rows, fault.From(err).Message)
+	}
 	for tries := 1; ; tries++ {
 		r.statementRows = 0
 		st := r.statement()
@@ -79,7 +85,7 @@ func (r *reader) stream(ctx context.Context) error {
 		case errors.Is(err, ErrCannotSort) && r.order.unique && r.statementRows == 0:
 			r.order.unique, r.pageRows = false, 0
 			continue
-		case ctx.Err() != nil || !fault.MayPass(err):
+		case ctx.Err() != nil || !fault.Retryable(err):
 			return err
 		case errors.Is(err, ErrStalled):
 			patience *= 2
@@ -94,11 +100,7 @@ func (r *reader) stream(ctx context.Context) error {
 		default:
 			return err
 		}
-		if tries >= maxTries {
-			return err
-		}
-		r.log("Reading %s goes on after %d {row|rows}. %s", r.Table.Name, r.rows, fault.From(err).Message)
-		if err := fault.Pause(ctx, r.Backoff<<(tries-1)); err != nil {
+		if err := policy.Wait(ctx, tries, err); err != nil {
 			return err
 		}
 	}

@@ -114,7 +114,7 @@ func (q *Query) runShort(ctx context.Context, st Select, begin func(), visit fun
 		})
 	}
 	err := try()
-	if fault.Is(err, fault.Passing) && !errors.Is(err, ErrStalled) && ctx.Err() == nil {
+	if fault.IsTransient(err) && !errors.Is(err, ErrStalled) && ctx.Err() == nil {
 		return try()
 	}
 	return err

@@ -14,6 +14,7 @@ import (
 	"github.com/maxsync/maxsync/engine/source"
 	"github.com/maxsync/maxsync/engine/source/mysql"
 	"github.com/maxsync/maxsync/fault"
+	"github.com/maxsync/maxsync/fault/retry"
 	"github.com/maxsync/maxsync/i18n"
 )
 
@@ -50,7 +51,7 @@ func Follow(ctx context.Context, request source.LogRequest) (err error) {
 		case !isLost:
 			return err
 		case r.Checkpoint == source.Checkpoint{}:
-			return fault.New(fault.Passing, "The binlog cannot be read from its end.").WithCause(err)
+			return fault.New(fault.Transient, "The binlog cannot be read from its end.").WithCause(err)
 		}
 		r.Checkpoint, gap = source.Checkpoint{}, found.why
 	}
@@ -132,5 +133,5 @@ func (r *reader) readBatch(ctx context.Context, log *dump) error {
 	if r.Checkpoint = batch.Checkpoint; batch.Through.IsZero() {
 		return nil
 	}
-	return fault.Pause(ctx, r.Interval)
+	return retry.Sleep(ctx, r.Interval)
 }

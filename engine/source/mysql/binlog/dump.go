@@ -174,11 +174,11 @@ func (d *dump) explain(ctx context.Context, err error) error {
 	case isUnreadable:
 		return lost{i18n.New("A part of the binlog cannot be decoded, so it compares every row.")}
 	case !isRefusal:
-		return fault.New(fault.Passing, "The connection on which MySQL sends its binlog was cut.")
+		return fault.New(fault.Transient, "The connection on which MySQL sends its binlog was cut.")
 	case refusal.Code == protocol.ER_MASTER_FATAL_ERROR_READING_BINLOG:
 		return lost{i18n.New("The server no longer has the binlog from where it was last read, so it compares every row.")}
 	case refusal.Code == protocol.ER_ACCESS_DENIED_ERROR || refusal.Code == protocol.ER_SPECIFIC_ACCESS_DENIED_ERROR:
 		return d.server.ErrMayNotReplicate()
 	}
-	return fault.New(fault.Passing, "MySQL refused to send its binlog, with error %s.", refusal.Code)
+	return fault.New(fault.Transient, "MySQL refused to send its binlog, with error %s.", refusal.Code)
 }

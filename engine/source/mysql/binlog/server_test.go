@@ -53,7 +53,7 @@ func TestATransactionIsCutTwice(t *testing.T) {
 			Subscriptions: []source.Subscription{source.Subscribe(s.request.Job, spec.TableName{Table: "t"}, s.request.Source)},
 			Store:         func(source.LogBatch) error { return errors.New("a checkpoint was stored inside the transaction") },
 		})
-		require.True(t, fault.Is(err, fault.Passing), err)
+		require.True(t, fault.IsTransient(err), err)
 	}
 	require.Equal(t, "5000", s.sync())
 	s.verify()
