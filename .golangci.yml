@@ -65,6 +65,8 @@ linters:
 
     # Imports run one way:
     #   cmd -> web -> handlers -> app -> runner -> engine -> source, maxcompute -> plan -> policy -> spec
+    # and below app:
+    #   services -> alerts -> overview;  services -> jobfile -> migration;  services -> intakes -> access;  each -> app
     # and below engine:
     #   compare -> transfer, publish, contract;  load -> publish, contract;  contract -> mode;  publish -> rowindex
     # Each rule lists what a layer may import of this module. A name covers the packages below it, unless it ends in $.
@@ -193,10 +195,35 @@ linters:
           deny: *module
           allow: [*i18n, *fault, *spec, *source]
         app:
-          files: ["${config-path}/app/**", "!$test"]
+          files: ["${config-path}/app/*.go", "!$test"]
           list-mode: lax
           deny: *module
-          allow: [*i18n, *fault, *engine, *models, *runner, *alert, &intake github.com/maxsync/maxsync/intake, &sheet github.com/maxsync/maxsync/sheet, &app github.com/maxsync/maxsync/app]
+          allow: [*i18n, *fault, *engine, *models, *runner, &sheet github.com/maxsync/maxsync/sheet]
+        app-features:
+          files: ["${config-path}/app/access/**", "${config-path}/app/catalog/**", "${config-path}/app/migration/**", "${config-path}/app/overview/**", "${config-path}/app/uploads/**", "!$test"]
+          list-mode: lax
+          deny: *module
+          allow: [*i18n, *fault, *engine, *models, *runner, *sheet, &core github.com/maxsync/maxsync/app$]
+        app-alerts:
+          files: ["${config-path}/app/alerts/**", "!$test"]
+          list-mode: lax
+          deny: *module
+          allow: [*i18n, *fault, *engine, *models, *runner, *alert, *core, github.com/maxsync/maxsync/app/overview]
+        app-intakes:
+          files: ["${config-path}/app/intakes/**", "!$test"]
+          list-mode: lax
+          deny: *module
+          allow: [*i18n, *fault, *engine, *models, *runner, *core, &intake github.com/maxsync/maxsync/intake, github.com/maxsync/maxsync/app/access]
+        app-jobfile:
+          files: ["${config-path}/app/jobfile/**", "!$test"]
+          list-mode: lax
+          deny: *module
+          allow: [*i18n, *fault, *engine, *models, *runner, *core, github.com/maxsync/maxsync/app/migration]
+        app-services:
+          files: ["${config-path}/app/services/**", "!$test"]
+          list-mode: lax
+          deny: *module
+          allow: [*models, *runner, &app github.com/maxsync/maxsync/app]
         views:
           files: ["${config-path}/views/**", "!$test"]
           list-mode: lax

@@ -1,14 +1,13 @@
-// Package app is what a person can do. Permissions, validation, transactions and the audit log are enforced here, so
-// that no page, route or command can skip them.
+// Package app is what a person can do with jobs, runs and connections. Permissions, validation, transactions and the audit
+// log are enforced here and in the packages below app, so that no page, route or command can skip them.
 //
-// A service is a struct that holds the App, with a method of App that returns it: see audit.go for the smallest.
-// Each method takes who is asking from its context, and begins with allow or change.
+// A service is a small struct that holds the App: see audit.go for the smallest. Each of its methods reads the caller from
+// its context, and begins with Require or Change. Package services puts all the services together.
 package app
 
 import (
 	"context"
 	"errors"
-	"log/slog"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -21,101 +20,31 @@ import (
 	"github.com/maxsync/maxsync/runner"
 )
 
-// App is one install.
+// App is one install: its database, its runner, and the jobs, runs and connections in them.
+//
+// The packages below app use DB, Runner and the methods that take a transaction, none of which check a role. Pages and
+// commands are therefore given a services.Set, which hides them.
 type App struct {
-	db     *models.DB
-	runner *runner.Runner
-	// queues holds a channel of turns for each queue.
-	queues  sync.Map
-	settled signal
-	results openResults
-	surveys surveyCache
-	// spools holds the eventlog.Spool of each intake, by its folder.
-	spools  sync.Map
-	forward ForwardListener
+	DB     *models.DB
+	Runner *runner.Runner
+	Hooks  Hooks
+
+	// semaphores holds one semaphore, a chan struct{}, for each semaphoreKey.
+	semaphores sync.Map
+	// runFinished is fired whenever a run finishes, to wake the requests that wait for a run.
+	runFinished signal
 }
 
-// New makes an App, and gives the runner all its hooks and chores. Call it before the runner starts.
+// New makes an App, and registers its hooks and background tasks with the runner. Call it before the runner starts.
+// services.New adds the features that are built on the App.
 func New(db *models.DB, runs *runner.Runner) *App {
-	a := &App{db: db, runner: runs}
-	alerts, catalog, uploads := a.Alerts(), a.Catalog(), a.Uploads()
-
-	runs.OnJobSaved(refileTarget)
-	runs.OnJobSaved(a.Intakes().noteJob)
-	runs.OnAttempt(uploads.handOver)
-	runs.OnAttempt(a.Migrations().joinShards)
-	runs.OnSettled(alerts.onSettled)
-	runs.OnSettled(catalog.noteRun)
-	runs.OnSettled(uploads.settled)
+	a := &App{DB: db, Runner: runs}
 	runs.OnSettled(a.wakeWaiters)
-
-	// A chore's name is stored, so it cannot change.
-	runs.Handle(deliverChore, alerts.deliver)
-	runs.Handle(refreshChore, catalog.onConnection(catalog.refresh))
-	runs.Handle(describeChore, catalog.onConnection(catalog.describeStale))
 	runs.Handle(examineChore, a.Connections().examine)
-	runs.Handle(samplingChore, a.Drafts().sample)
-	runs.Every("alerts.deadlines", time.Minute, alerts.watchDeadlines)
-	runs.Every("alerts.lag", time.Minute, alerts.watchLag)
-	runs.Every("catalog.schedule", time.Minute, catalog.askDueRefreshes)
-	runs.Every("look for new tables", time.Hour, a.Migrations().lookEverywhere)
-	runs.Every(sweepUploads, time.Hour, uploads.sweep)
-	runs.Every(watchSpools, time.Minute, a.Intakes().watch)
-	runs.Every("intake.tidy", time.Hour, a.Intakes().tidy)
-	runs.Every("queries.prune", 24*time.Hour, a.Queries().prune)
 	return a
 }
 
-func (a *App) now() time.Time { return a.runner.Now() }
-
-type (
-	personKey  struct{}
-	addressKey struct{}
-	loggerKey  struct{}
-)
-
-// WithPerson records who is asking.
-func WithPerson(ctx context.Context, person models.Person) context.Context {
-	return context.WithValue(ctx, personKey{}, person)
-}
-
-// AsOperator is for code that holds the data directory itself, and so may do anything.
-func AsOperator(ctx context.Context) context.Context {
-	return WithPerson(ctx, models.Person{Login: "(operator)", Name: "MaxSync", Role: models.Admin})
-}
-
-// PersonOf returns who is asking, and false for a stranger.
-func PersonOf(ctx context.Context) (models.Person, bool) {
-	person, ok := ctx.Value(personKey{}).(models.Person)
-	return person, ok
-}
-
-// Can reports whether whoever is asking has a role, so that a page can leave out what they would be refused.
-func Can(ctx context.Context, role models.Role) bool { return allow(ctx, role) == nil }
-
-// Require is Can with the fault that a refusal earns, for a page whose only use is an action that needs the role.
-func Require(ctx context.Context, role models.Role) error { return allow(ctx, role) }
-
-// WithAddress records where a request came from, for the audit log and the limits on sign-in attempts.
-func WithAddress(ctx context.Context, address string) context.Context {
-	return context.WithValue(ctx, addressKey{}, address)
-}
-
-func addressOf(ctx context.Context) string {
-	address, _ := ctx.Value(addressKey{}).(string)
-	return address
-}
-
-// WithLogger says where Shown writes unexpected errors.
-func WithLogger(ctx context.Context, log *slog.Logger) context.Context {
-	return context.WithValue(ctx, loggerKey{}, log)
-}
-
-// LoggerOf returns what WithLogger was given.
-func LoggerOf(ctx context.Context) (*slog.Logger, bool) {
-	log, ok := ctx.Value(loggerKey{}).(*slog.Logger)
-	return log, ok
-}
+func (a *App) Now() time.Time { return a.Runner.Now() }
 
 // Shown returns what a person may see of an error. The text of an unexpected one goes to the server's log instead.
 func Shown(ctx context.Context, err error) *fault.Error {
@@ -132,36 +61,13 @@ func Shown(ctx context.Context, err error) *fault.Error {
 	return (&fault.Error{Kind: fault.Internal, Message: problem.Message}).WithFix("An admin will find the cause in the server's log.")
 }
 
-// ErrStranger is the fault of a request from nobody.
-func ErrStranger() error {
-	return fault.New(fault.Unauthorized, "You are not signed in.").WithFix("Sign in, or send an API token that has not expired or been revoked.")
-}
-
-func allow(ctx context.Context, role models.Role) error {
-	person, ok := PersonOf(ctx)
-	switch {
-	case !ok:
-		return ErrStranger()
-	case person.Role.Allows(role):
-		return nil
-	case role == models.Admin:
-		return fault.New(fault.Forbidden, "Only an admin can do this.").WithFix("Ask an admin to do it, or to change your role.")
-	}
-	return fault.New(fault.Forbidden, "A viewer cannot do this.").WithFix("Ask an admin to do it, or to change your role.")
-}
-
-func actor(ctx context.Context) models.Person {
-	person, _ := PersonOf(ctx)
-	return person
-}
-
-// change runs work in a transaction, if whoever is asking has the role. The work ends by calling record.
-func (a *App) change(ctx context.Context, role models.Role, work func(tx *gorm.DB) error) error {
-	if err := allow(ctx, role); err != nil {
+// Change runs work in a transaction, if whoever is asking has the role. The work ends by calling record.
+func (a *App) Change(ctx context.Context, role models.Role, work func(tx *gorm.DB) error) error {
+	if err := Require(ctx, role); err != nil {
 		return err
 	}
 	recorded := false
-	err := a.db.Tx(context.WithValue(ctx, recordedKey{}, &recorded), work)
+	err := a.DB.Tx(context.WithValue(ctx, recordedKey{}, &recorded), work)
 	if changed, watched := ctx.Value(changedKey{}).(*atomic.Bool); watched && recorded && err == nil {
 		changed.Store(true)
 	}
@@ -180,14 +86,14 @@ func WatchChanges(ctx context.Context) (context.Context, func() bool) {
 	return context.WithValue(ctx, changedKey{}, changed), changed.Load
 }
 
-// record writes an entry of the audit log in the name of whoever the handle's context says is asking.
-func (a *App) record(tx *gorm.DB, area Area, subject string, summary i18n.Format, args ...any) error {
+// Record writes an entry of the audit log in the name of whoever the handle's context says is asking.
+func (a *App) Record(tx *gorm.DB, area Area, subject string, summary i18n.Format, args ...any) error {
 	ctx := tx.Statement.Context
 	if recorded, inChange := ctx.Value(recordedKey{}).(*bool); inChange {
 		*recorded = true
 	}
 	return tx.Create(&models.AuditEntry{
-		At: a.now(), Actor: actor(ctx).Login, Address: addressOf(ctx),
+		At: a.Now(), Actor: Actor(ctx).Login, Address: AddressOf(ctx),
 		Area: string(area), Subject: models.Storable(subject), Summary: i18n.New(summary, args...),
 	}).Error
 }

@@ -7,7 +7,6 @@ import (
 
 	"gorm.io/gorm"
 
-	"github.com/maxsync/maxsync/i18n"
 	"github.com/maxsync/maxsync/models"
 )
 
@@ -20,6 +19,12 @@ const (
 	AreaToken      Area = "token"
 	AreaConnection Area = "connection"
 	AreaJob        Area = "job"
+	AreaMigration  Area = "migration"
+	AreaAlert      Area = "alert"
+	AreaCategory   Area = "category"
+	AreaTable      Area = "table"
+	AreaQuery      Area = "query"
+	AreaInstall    Area = "install"
 )
 
 // Audit is the record of who did what.
@@ -36,10 +41,10 @@ type AuditQuery struct {
 	Subject string `form:"subject"`
 }
 
-var auditListing = listing{
-	search: []string{"actor", "subject", "summary"},
-	sorts:  map[string]string{"at": "id", "actor": "actor"},
-	order:  "-at",
+var auditListing = Listing{
+	Search: []string{"actor", "subject", "summary"},
+	Sorts:  map[string]string{"at": "id", "actor": "actor"},
+	Order:  "-at",
 	// The log is never pruned.
 	countAhead: 450,
 }
@@ -50,24 +55,24 @@ func (s Audit) List(ctx context.Context, q AuditQuery) (Page[models.AuditEntry],
 	if q.Area == AreaJob {
 		needed = models.Viewer
 	}
-	if err := allow(ctx, needed); err != nil {
+	if err := Require(ctx, needed); err != nil {
 		return Page[models.AuditEntry]{}, err
 	}
-	query := whereSet(s.app.db.Read(ctx), "actor = ?", q.Actor)
-	query = whereSet(query, "area = ?", q.Area)
-	query = whereSet(query, "subject = ?", q.Subject)
+	query := WhereSet(s.app.DB.Read(ctx), "actor = ?", q.Actor)
+	query = WhereSet(query, "area = ?", q.Area)
+	query = WhereSet(query, "subject = ?", q.Subject)
 	if !Can(ctx, models.Admin) {
 		query = query.Omit("address")
 	}
 	if strings.ContainsFunc(q.Search, func(r rune) bool { return r > unicode.MaxASCII }) {
 		return searchTranslated(query, q.Query)
 	}
-	return list[models.AuditEntry](query, auditListing, q.Query)
+	return FindPage[models.AuditEntry](query, auditListing, q.Query)
 }
 
 // searchTranslated reads the entries one by one, since the database holds them in English and cannot translate them.
 func searchTranslated(query *gorm.DB, q Query) (Page[models.AuditEntry], error) {
-	page := emptyPage[models.AuditEntry](q)
+	page := EmptyPage[models.AuditEntry](q)
 	order, err := auditListing.orderOf(q)
 	if err != nil {
 		return page, err
@@ -97,8 +102,3 @@ func searchTranslated(query *gorm.DB, q Query) (Page[models.AuditEntry], error) 
 	}
 	return page, rows.Err()
 }
-
-var roleWords = map[models.Role]i18n.Format{models.Viewer: "viewer", models.Editor: "editor", models.Admin: "admin"}
-
-// roleWord names a role in an entry, so that it is shown in the reader's language.
-func roleWord(role models.Role) i18n.Text { return i18n.New(roleWords[role]) }

@@ -49,9 +49,9 @@ func (b Backfill) Finished() bool {
 	return b.Counts[models.Waiting]+b.Counts[models.Queued]+b.Counts[models.Running] == 0
 }
 
-func (r BackfillRequest) order(ctx context.Context, jobIDs ...int64) runner.BackfillOrder {
+func (r BackfillRequest) Order(ctx context.Context, jobIDs ...int64) runner.BackfillOrder {
 	return runner.BackfillOrder{
-		JobIDs: jobIDs, From: r.From, To: r.To, Dates: r.Dates, Concurrency: r.Concurrency, Agreed: r.Agreed, By: actor(ctx).Login,
+		JobIDs: jobIDs, From: r.From, To: r.To, Dates: r.Dates, Concurrency: r.Concurrency, Agreed: r.Agreed, By: Actor(ctx).Login,
 		Alone: r.WithFollowers != nil && !*r.WithFollowers,
 	}
 }
@@ -69,32 +69,32 @@ func FollowersIn(planned []PlannedRun) (names []string) {
 
 // Preview returns the runs that Start would make.
 func (s Backfills) Preview(ctx context.Context, name string, request BackfillRequest) ([]PlannedRun, error) {
-	if err := allow(ctx, models.Editor); err != nil {
+	if err := Require(ctx, models.Editor); err != nil {
 		return nil, err
 	}
-	job, err := models.JobByName(s.app.db.Read(ctx), name)
+	job, err := models.JobByName(s.app.DB.Read(ctx), name)
 	if err != nil {
 		return nil, err
 	}
-	return s.app.runner.PreviewBackfill(s.app.db.Read(ctx), request.order(ctx, job.ID))
+	return s.app.Runner.PreviewBackfill(s.app.DB.Read(ctx), request.Order(ctx, job.ID))
 }
 
 // Start makes the runs. If no date needs one, the backfill's ID and Total are 0.
 func (s Backfills) Start(ctx context.Context, name string, request BackfillRequest) (backfill Backfill, err error) {
 	err = s.app.changeJob(ctx, name, func(tx *gorm.DB, job models.Job) error {
-		backfill, err = s.start(tx, AreaJob, job.Name, request.order(ctx, job.ID))
+		backfill, err = s.StartInTx(tx, AreaJob, job.Name, request.Order(ctx, job.ID))
 		return err
 	})
 	return backfill, err
 }
 
-// start makes the backfill of a job or a migration.
-func (s Backfills) start(tx *gorm.DB, area Area, name string, order runner.BackfillOrder) (Backfill, error) {
-	made, err := s.app.runner.Backfill(tx, order)
+// StartInTx makes the backfill of a job or a migration.
+func (s Backfills) StartInTx(tx *gorm.DB, area Area, name string, order runner.BackfillOrder) (Backfill, error) {
+	made, err := s.app.Runner.Backfill(tx, order)
 	if err != nil || made.ID == 0 {
 		return Backfill{Backfill: made}, err
 	}
-	if err := s.app.record(tx, area, name, "Started backfill %s, from %s to %s. %s", made.ID, made.FromDate, made.ToDate, agreement(order.Agreed)); err != nil {
+	if err := s.app.Record(tx, area, name, "Started backfill %s, from %s to %s. %s", made.ID, made.FromDate, made.ToDate, DescribeConsent(order.Agreed)); err != nil {
 		return Backfill{}, err
 	}
 	return backfillByID(tx, made.ID)
@@ -102,10 +102,10 @@ func (s Backfills) start(tx *gorm.DB, area Area, name string, order runner.Backf
 
 // Get returns one backfill.
 func (s Backfills) Get(ctx context.Context, id int64) (Backfill, error) {
-	if err := allow(ctx, models.Viewer); err != nil {
+	if err := Require(ctx, models.Viewer); err != nil {
 		return Backfill{}, err
 	}
-	return backfillByID(s.app.db.Read(ctx), id)
+	return backfillByID(s.app.DB.Read(ctx), id)
 }
 
 func backfillByID(tx *gorm.DB, id int64) (backfill Backfill, err error) {
@@ -125,8 +125,8 @@ func backfillByID(tx *gorm.DB, id int64) (backfill Backfill, err error) {
 }
 
 // Wait returns a backfill as soon as it has finished, or else as it is when patience runs out.
-func (s Backfills) Wait(ctx context.Context, id int64, patience time.Duration) (backfill Backfill, err error) {
-	err = s.app.await(ctx, patience, func() (bool, error) {
+func (s Backfills) Wait(ctx context.Context, id int64, timeout time.Duration) (backfill Backfill, err error) {
+	err = s.app.await(ctx, timeout, func() (bool, error) {
 		backfill, err = s.Get(ctx, id)
 		return backfill.Finished(), err
 	})
@@ -135,8 +135,8 @@ func (s Backfills) Wait(ctx context.Context, id int64, patience time.Duration) (
 
 // Cancel cancels a backfill's unfinished runs.
 func (s Backfills) Cancel(ctx context.Context, id int64) error {
-	return s.app.change(ctx, models.Editor, func(tx *gorm.DB) error {
-		if err := s.app.runner.CancelBackfill(tx, id, actor(ctx).Login); err != nil {
+	return s.app.Change(ctx, models.Editor, func(tx *gorm.DB) error {
+		if err := s.app.Runner.CancelBackfill(tx, id, Actor(ctx).Login); err != nil {
 			return err
 		}
 		var name string
@@ -144,6 +144,6 @@ func (s Backfills) Cancel(ctx context.Context, id int64) error {
 		if err != nil {
 			return err
 		}
-		return s.app.record(tx, AreaJob, name, "Cancelled backfill %s.", id)
+		return s.app.Record(tx, AreaJob, name, "Cancelled backfill %s.", id)
 	})
 }

@@ -12,7 +12,6 @@ import (
 
 	"github.com/maxsync/maxsync/engine"
 	"github.com/maxsync/maxsync/engine/plan"
-	"github.com/maxsync/maxsync/engine/plan/migration"
 	"github.com/maxsync/maxsync/engine/spec"
 	"github.com/maxsync/maxsync/fault"
 	"github.com/maxsync/maxsync/i18n"
@@ -20,35 +19,55 @@ import (
 	"github.com/maxsync/maxsync/runner"
 )
 
-const checkTimeout = 20 * time.Second
+const CheckTimeout = 20 * time.Second
 
-// batch is connections and jobs that are saved together or not at all. Every save is one, so that a form, the API and
+// Batch is connections and jobs that are saved together or not at all. Every save is one, so that a form, the API and
 // a file all meet the same checks.
-type batch struct {
-	connections []*connectionChange
-	migrations  []*migrationChange
-	jobs        []*jobChange
+type Batch struct {
+	Connections []*ConnectionChange
+	Migrations  []BatchMigration
+	Jobs        []*JobChange
 }
 
-// jobChange is a valid job on its way to being saved.
-type jobChange struct {
-	// place is the job's own in a file, and empty for a form.
-	place string
-	// saved is zero for a new job, until it is stored.
-	saved      models.Job
-	definition spec.Job
-	// table is the source's shape, if it could be read; notice says why not, or warns of the filter.
-	table  plan.SourceTable
-	notice i18n.Text
-	// edit is what the definition does to the rows that are loaded.
-	edit engine.Edit
-	// migration and member are set for a job that a migration's rules have made, and have held to its table already.
-	migration *migrationChange
-	member    *migration.Table
+// BatchMigration is a migration that is saved in a Batch, together with its jobs. Package migration implements it.
+type BatchMigration interface {
+	Outline() MigrationOutline
+	// StoreBeforeJobs stores the migration's own row, which its jobs refer to.
+	StoreBeforeJobs(tx *gorm.DB) error
+	// StoreAfterJobs stores the rows that refer to the migration's jobs.
+	StoreAfterJobs(tx *gorm.DB) error
 }
 
-// placed puts the fields of an Invalid fault below a place in a file.
-func placed(place string, err error) error {
+// MigrationOutline is what a Batch must know of a migration to check names and dependencies.
+type MigrationOutline struct {
+	// ID is 0 for a new migration.
+	ID int64
+	// Place is the migration's path in a job file, such as migrations[shop]. It is empty for the wizard.
+	Place string
+	Name  string
+	// After names the jobs and migrations that the migration runs after, and Jobs names its own jobs.
+	After, Jobs spec.Names
+}
+
+// JobChange is a valid job on its way to being saved.
+type JobChange struct {
+	// Place is the job's own in a file, and empty for a form.
+	Place string
+	// Saved is zero for a new job, until it is stored.
+	Saved      models.Job
+	Definition spec.Job
+	// Table is the source's shape, if it could be read; notice says why not, or warns of the filter.
+	Table  plan.SourceTable
+	Notice i18n.Text
+	// Edit is what the definition does to the rows that are loaded.
+	Edit engine.Edit
+	// StoreInMigration is set for a job that a migration's rules have made, and stores the job in place of the usual code.
+	// Such a job is not checked against its source again, because the migration's plan has done that.
+	StoreInMigration func(tx *gorm.DB) error
+}
+
+// AtPath puts the fields of an Invalid fault below a place in a file.
+func AtPath(place string, err error) error {
 	if place == "" || !fault.Is(err, fault.Invalid) {
 		return err
 	}
@@ -57,27 +76,27 @@ func placed(place string, err error) error {
 	return problems.Err()
 }
 
-// check holds a batch to the other jobs, and then its jobs to their sources. It reports all the problems of one stage.
-func (a *App) check(ctx context.Context, b *batch) error {
-	if _, err := b.inOrder(a.db.Read(ctx)); err != nil {
+// CheckBatch holds a batch to the other jobs, and then its jobs to their sources. It reports all the problems of one stage.
+func (a *App) CheckBatch(ctx context.Context, b *Batch) error {
+	if _, err := a.validateAndOrder(a.DB.Read(ctx), b); err != nil {
 		return err
 	}
 	var sources []string
-	for _, change := range b.jobs {
-		sources = append(sources, change.definition.Source.Connections()...)
+	for _, change := range b.Jobs {
+		sources = append(sources, change.Definition.Source.Connections()...)
 	}
-	connections, err := a.connectionsAfter(ctx, b, sources...)
+	connections, err := a.ConnectionsAfter(ctx, b, sources...)
 	if err != nil {
 		return err
 	}
-	failures := make([]error, len(b.jobs))
+	failures := make([]error, len(b.Jobs))
 	var unreachable sync.Map
 	var group errgroup.Group
-	group.SetLimit(asksAtOnce)
-	for i, change := range b.jobs {
+	group.SetLimit(maxConcurrentCalls)
+	for i, change := range b.Jobs {
 		group.Go(func() error {
 			failures[i] = a.checkSource(ctx, change, connections, &unreachable)
-			change.notice = joined(change.notice, engine.ClockWarning(change.definition))
+			change.Notice = JoinText(change.Notice, engine.ClockWarning(change.Definition))
 			return ctx.Err()
 		})
 	}
@@ -85,21 +104,21 @@ func (a *App) check(ctx context.Context, b *batch) error {
 		return err
 	}
 	var problems fault.Fields
-	for i, change := range b.jobs {
-		problems.Include(change.place, failures[i])
+	for i, change := range b.Jobs {
+		problems.Include(change.Place, failures[i])
 	}
 	return problems.Err()
 }
 
-// connectionsAfter returns the connections as a batch would leave them, with the secrets of those that are named.
-func (a *App) connectionsAfter(ctx context.Context, b *batch, revealed ...string) ([]spec.Connection, error) {
-	saved, err := allConnections(a.db.Read(ctx))
+// ConnectionsAfter returns the connections as a batch would leave them, with the secrets of those that are named.
+func (a *App) ConnectionsAfter(ctx context.Context, b *Batch, revealed ...string) ([]spec.Connection, error) {
+	saved, err := AllConnections(a.DB.Read(ctx))
 	if err != nil {
 		return nil, err
 	}
 	for i, connection := range saved {
 		if slices.ContainsFunc(revealed, func(name string) bool { return strings.EqualFold(name, connection.Name) }) {
-			if saved[i].Spec, err = a.db.Reveal(connection); err != nil {
+			if saved[i].Spec, err = a.DB.Reveal(connection); err != nil {
 				return nil, err
 			}
 		}
@@ -109,84 +128,84 @@ func (a *App) connectionsAfter(ctx context.Context, b *batch, revealed ...string
 
 // checkSource refuses a job that its source shows to be wrong. A source that cannot be asked only earns a notice,
 // and is not waited for again.
-func (a *App) checkSource(ctx context.Context, change *jobChange, connections []spec.Connection, unreachable *sync.Map) error {
-	source, target, err := change.definition.Connections(connections)
-	if err != nil || change.definition.Mode == spec.SQL || change.migration != nil {
+func (a *App) checkSource(ctx context.Context, change *JobChange, connections []spec.Connection, unreachable *sync.Map) error {
+	source, target, err := change.Definition.Connections(connections)
+	if err != nil || change.Definition.Mode == spec.SQL || change.StoreInMigration != nil {
 		return err
 	}
-	servers := strings.Join(change.definition.Source.Connections(), " ")
+	servers := strings.Join(change.Definition.Source.Connections(), " ")
 	if notice, known := unreachable.Load(servers); known {
-		change.notice, change.edit = notice.(i18n.Text), change.saved.State.Compare(change.definition, source, target, nil)
+		change.Notice, change.Edit = notice.(i18n.Text), change.Saved.State.Compare(change.Definition, source, target, nil)
 		return nil
 	}
-	ctx, cancel := context.WithTimeout(ctx, checkTimeout)
+	ctx, cancel := context.WithTimeout(ctx, CheckTimeout)
 	defer cancel()
-	err = a.ask(ctx, source, func(ctx context.Context, source spec.Connection) error {
-		change.table, change.edit, err = engine.Check(ctx, a.request(change.definition, change.saved, source, target))
+	err = a.Ask(ctx, source, func(ctx context.Context, source spec.Connection) error {
+		change.Table, change.Edit, err = engine.Check(ctx, a.EngineRequest(change.Definition, change.Saved, source, target))
 		return err
 	})
 	if err != nil {
-		change.edit = change.saved.State.Compare(change.definition, source, target, nil)
+		change.Edit = change.Saved.State.Compare(change.Definition, source, target, nil)
 	}
 	problem := fault.From(err)
 	switch {
-	case fault.Is(err, fault.NotFound) && source.Type.Driver().Folder && readsSameTables(change.saved.Spec.Source, change.definition.Source):
+	case fault.Is(err, fault.NotFound) && source.Type.Driver().Folder && ReadsSameTables(change.Saved.Spec.Source, change.Definition.Source):
 		// A saved job's files may have been cleared away, which must not keep it from being changed.
 	case problem == nil || len(problem.Fields) > 0:
 		return err
 	case problem.Kind == fault.Invalid || problem.Kind == fault.NotFound:
 		return fault.At("source.table", "%s %s", problem.Message, problem.Fix)
 	}
-	change.notice = i18n.New("The job could not be checked against its source. %s", problem.Message)
+	change.Notice = i18n.New("The job could not be checked against its source. %s", problem.Message)
 	if problem.Kind == fault.Network || problem.Kind == fault.Login || problem.Code == runner.SourceBusy {
-		unreachable.Store(servers, change.notice)
+		unreachable.Store(servers, change.Notice)
 	}
 	return nil
 }
 
-// request asks the engine about a definition, as the next run of the saved job would, if there is one.
-func (a *App) request(definition spec.Job, saved models.Job, source, target spec.Connection) engine.Request {
+// EngineRequest asks the engine about a definition, as the next run of the saved job would, if there is one.
+func (a *App) EngineRequest(definition spec.Job, saved models.Job, source, target spec.Connection) engine.Request {
 	request := engine.Request{
 		Job: definition, Source: source, Target: target, State: saved.State,
-		ScheduledAt: a.now().In(definition.Zone(source, target)), MaskKey: a.db.MaskKey, WorkDir: a.db.WorkDir(), Now: a.now,
+		ScheduledAt: a.Now().In(definition.Zone(source, target)), MaskKey: a.DB.MaskKey, WorkDir: a.DB.WorkDir(), Now: a.Now,
 	}
-	if request.Approvals = saved.Approvals; !readsSameTables(saved.Spec.Source, definition.Source) {
-		request.Approvals = approvalsElsewhere(saved, nil)
+	if request.Approvals = saved.Approvals; !ReadsSameTables(saved.Spec.Source, definition.Source) {
+		request.Approvals = ApprovalsElsewhere(saved, nil)
 	} else if !readsFilesAlike(saved.Spec.Source, definition.Source) {
 		request.Approvals.Format = plan.FileFormat{}
 	}
 	return request
 }
 
-// readsSameTables lets shards come and go, since all have one shape.
-func readsSameTables(a, b spec.Source) bool {
+// ReadsSameTables lets shards come and go, since all have one shape.
+func ReadsSameTables(a, b spec.Source) bool {
 	return strings.EqualFold(a.Connection, b.Connection) && a.Query == b.Query && slices.ContainsFunc(a.Tables(), func(name spec.TableName) bool {
 		return slices.Contains(b.Tables(), name)
 	})
 }
 
-// commit stores a batch, unless someone has changed one of its items since it was read.
-func (a *App) commit(ctx context.Context, b *batch) error {
-	return a.change(ctx, models.Editor, func(tx *gorm.DB) error {
-		ordered, err := b.inOrder(tx)
+// CommitBatch stores a batch, unless someone has changed one of its items since it was read.
+func (a *App) CommitBatch(ctx context.Context, b *Batch) error {
+	return a.Change(ctx, models.Editor, func(tx *gorm.DB) error {
+		ordered, err := a.validateAndOrder(tx, b)
 		if err == nil {
-			err = forEach(tx, b.connections, a.storeConnection, a.passOnRules)
+			err = ForEach(tx, b.Connections, a.storeConnection, a.propagateRules)
 		}
 		if err == nil {
-			err = forEach(tx, b.migrations, a.storeMigration)
+			err = ForEach(tx, b.Migrations, func(tx *gorm.DB, m BatchMigration) error { return m.StoreBeforeJobs(tx) })
 		}
 		if err == nil {
-			err = forEach(tx, ordered, a.storeJob)
+			err = ForEach(tx, ordered, a.storeJob)
 		}
 		if err == nil {
-			err = forEach(tx, b.migrations, storeMembers)
+			err = ForEach(tx, b.Migrations, func(tx *gorm.DB, m BatchMigration) error { return m.StoreAfterJobs(tx) })
 		}
 		return err
 	})
 }
 
-// forEach takes one step for all the items before the next step, and stops at the first error.
-func forEach[T any](tx *gorm.DB, items []T, steps ...func(*gorm.DB, T) error) error {
+// ForEach takes one step for all the items before the next step, and stops at the first error.
+func ForEach[T any](tx *gorm.DB, items []T, steps ...func(*gorm.DB, T) error) error {
 	for _, step := range steps {
 		for _, item := range items {
 			if err := step(tx, item); err != nil {
@@ -197,43 +216,45 @@ func forEach[T any](tx *gorm.DB, items []T, steps ...func(*gorm.DB, T) error) er
 	return nil
 }
 
-func (a *App) storeJob(tx *gorm.DB, change *jobChange) (err error) {
-	if change.migration != nil {
-		return a.storeMember(tx, change)
+func (a *App) storeJob(tx *gorm.DB, change *JobChange) (err error) {
+	if change.StoreInMigration != nil {
+		return change.StoreInMigration(tx)
 	}
-	before := change.saved
+	before := change.Saved
 	if before.ID != 0 {
 		// A run may have stored new state since the job was read.
-		if change.saved, err = currentJob(tx, before); err != nil {
+		if change.Saved, err = CurrentJob(tx, before); err != nil {
 			return err
 		}
 	}
-	change.saved.Spec = change.definition
-	if err := a.runner.SaveJob(tx, &change.saved, actor(tx.Statement.Context).Login); err != nil {
-		return placed(change.place, err)
+	change.Saved.Spec = change.Definition
+	if err := a.Runner.SaveJob(tx, &change.Saved, Actor(tx.Statement.Context).Login); err != nil {
+		return AtPath(change.Place, err)
 	}
-	if !readsSameTables(before.Spec.Source, change.definition.Source) {
-		if err := setBaseline(tx, &change.saved, change.table); err != nil {
+	if !ReadsSameTables(before.Spec.Source, change.Definition.Source) {
+		if err := setBaseline(tx, &change.Saved, change.Table); err != nil {
 			return err
 		}
-	} else if err := noteLingering(tx, &change.saved, change.table); err != nil {
+	} else if err := UpdateLingering(tx, &change.Saved, change.Table); err != nil {
 		return err
 	}
-	if !readsFilesAlike(before.Spec.Source, change.definition.Source) {
-		if err := saveFormat(tx, &change.saved, change.table.Format); err != nil {
+	if !readsFilesAlike(before.Spec.Source, change.Definition.Source) {
+		if err := saveFormat(tx, &change.Saved, change.Table.Format); err != nil {
 			return err
 		}
 	}
 	if before.ID == 0 {
-		return a.record(tx, AreaJob, change.saved.Name, "Created the job.")
+		return a.Record(tx, AreaJob, change.Saved.Name, "Created the job.")
 	}
-	if err := renameInMigrations(tx, before.Name, change.saved.Name); err != nil {
-		return err
+	if before.Name != change.Saved.Name {
+		if err := a.Hooks.JobRenamed.call(tx, Rename{before.Name, change.Saved.Name}); err != nil {
+			return err
+		}
 	}
-	return a.record(tx, AreaJob, change.saved.Name, "Changed %s.", i18n.Settings(changedKeys(before.Spec, change.definition)))
+	return a.Record(tx, AreaJob, change.Saved.Name, "Changed %s.", i18n.Settings(ChangedKeys(before.Spec, change.Definition)))
 }
 
-func currentJob(tx *gorm.DB, opened models.Job) (models.Job, error) {
+func CurrentJob(tx *gorm.DB, opened models.Job) (models.Job, error) {
 	current, err := models.JobByID(tx, opened.ID)
 	if err != nil || current.Version == opened.Version {
 		return current, err
@@ -250,6 +271,6 @@ func setBaseline(tx *gorm.DB, job *models.Job, table plan.SourceTable) error {
 	if table.Unseen {
 		table.Columns = nil
 	}
-	job.Approvals, job.Changes, job.EstimatedRows = approvalsElsewhere(*job, columnNames(table)), nil, table.Rows
+	job.Approvals, job.Changes, job.EstimatedRows = ApprovalsElsewhere(*job, ColumnNames(table)), nil, table.Rows
 	return tx.Model(job).Select("approvals", "changes", "estimated_rows").UpdateColumns(job).Error
 }

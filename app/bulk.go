@@ -86,10 +86,10 @@ type BulkResult struct {
 
 // Preview says what Apply would do, and changes nothing.
 func (s Bulk) Preview(ctx context.Context, request BulkRequest) (BulkResult, error) {
-	if err := cmp.Or(allow(ctx, models.Editor), request.validate()); err != nil {
+	if err := cmp.Or(Require(ctx, models.Editor), request.validate()); err != nil {
 		return BulkResult{}, err
 	}
-	tx := s.app.db.Read(ctx)
+	tx := s.app.DB.Read(ctx)
 	items, err := request.pick(tx)
 	if err == nil {
 		err = s.judge(tx, request, items)
@@ -106,15 +106,15 @@ func (s Bulk) Apply(ctx context.Context, request BulkRequest) (BulkResult, error
 	if request.Revision != "" && request.Revision != result.Revision {
 		return BulkResult{}, fault.New(fault.Conflict, "The jobs have changed since the preview, so nothing was done.").WithFix("Preview it again.")
 	}
-	pending, err := inBulkOrder(s.app.db.Read(ctx), request.Action, result.Items)
+	pending, err := inBulkOrder(s.app.DB.Read(ctx), request.Action, result.Items)
 	if err != nil {
 		return BulkResult{}, err
 	}
 	// A browser that leaves must not stop this halfway.
 	ctx = context.WithoutCancel(ctx)
-	for some := range slices.Chunk(pending, jobsPerTransaction) {
-		err := s.app.change(ctx, models.Editor, func(tx *gorm.DB) error {
-			return forEach(tx, some, func(tx *gorm.DB, item *BulkItem) error {
+	for some := range slices.Chunk(pending, JobsPerTransaction) {
+		err := s.app.Change(ctx, models.Editor, func(tx *gorm.DB) error {
+			return ForEach(tx, some, func(tx *gorm.DB, item *BulkItem) error {
 				return item.refuse(tx.Transaction(func(tx *gorm.DB) error { return s.applyTo(tx, request, item.job.ID) }))
 			})
 		})
@@ -228,7 +228,7 @@ func (r BulkRequest) pick(tx *gorm.DB) (items []BulkItem, err error) {
 		}
 	}
 	for i, job := range jobs {
-		if picked[i] && (r.OwnedBy == "" || job.Owner == normalLogin(r.OwnedBy)) {
+		if picked[i] && (r.OwnedBy == "" || job.Owner == NormalLogin(r.OwnedBy)) {
 			items = append(items, BulkItem{Job: job.Name, Outcome: BulkAffected, job: job})
 		}
 	}
@@ -242,7 +242,7 @@ func (s Bulk) judge(tx *gorm.DB, request BulkRequest, items []BulkItem) error {
 		for i, item := range items {
 			ids[i] = item.job.ID
 		}
-		refusals, err := s.app.runner.Refusals(tx, runner.Order{Date: request.Date}, ids)
+		refusals, err := s.app.Runner.Refusals(tx, runner.Order{Date: request.Date}, ids)
 		for i, id := range ids {
 			err = cmp.Or(err, items[i].refuse(refusals[id]))
 		}
@@ -285,7 +285,7 @@ func refuseAwaited(tx *gorm.DB, items []BulkItem) error {
 
 // inBulkOrder returns the items to act on. A job is run after its upstream jobs, and deleted before them.
 func inBulkOrder(tx *gorm.DB, action BulkAction, items []BulkItem) ([]*BulkItem, error) {
-	pending := slices.DeleteFunc(pointersTo(items), func(item *BulkItem) bool { return item.Outcome != BulkAffected })
+	pending := slices.DeleteFunc(PointersTo(items), func(item *BulkItem) bool { return item.Outcome != BulkAffected })
 	depths, err := runner.Depths(tx)
 	slices.SortStableFunc(pending, func(a, b *BulkItem) int { return depths[a.job.ID] - depths[b.job.ID] })
 	if action == BulkDelete {
@@ -295,9 +295,9 @@ func inBulkOrder(tx *gorm.DB, action BulkAction, items []BulkItem) ([]*BulkItem,
 }
 
 func (s Bulk) applyTo(tx *gorm.DB, request BulkRequest, jobID int64) error {
-	by := actor(tx.Statement.Context).Login
+	by := Actor(tx.Statement.Context).Login
 	if request.Action == BulkRun {
-		_, err := s.app.Runs().enqueue(tx, runner.Order{Date: request.Date, By: by}, Extras{}, jobID)
+		_, err := s.app.Runs().Enqueue(tx, runner.Order{Date: request.Date, By: by}, Extras{}, jobID)
 		return err
 	}
 	job, err := models.JobByID(tx, jobID)
@@ -309,10 +309,10 @@ func (s Bulk) applyTo(tx *gorm.DB, request BulkRequest, jobID int64) error {
 	}
 	before := job.Spec
 	request.edit(&job.Spec)
-	if err := s.app.runner.SaveJob(tx, &job, by); err != nil {
+	if err := s.app.Runner.SaveJob(tx, &job, by); err != nil {
 		return err
 	}
-	return s.app.record(tx, AreaJob, job.Name, "Changed %s.", i18n.Settings(changedKeys(before, job.Spec)))
+	return s.app.Record(tx, AreaJob, job.Name, "Changed %s.", i18n.Settings(ChangedKeys(before, job.Spec)))
 }
 
 func (r BulkRequest) sumUp(items []BulkItem, done bool) BulkResult {
@@ -323,15 +323,15 @@ func (r BulkRequest) sumUp(items []BulkItem, done bool) BulkResult {
 			fmt.Fprintln(&affected, item.job.ID, item.Was)
 		}
 	}
-	result.Revision = hashOf(string(r.Action) + affected.String())[:16]
+	result.Revision = HashOf(string(r.Action) + affected.String())[:16]
 	if result.Summary = r.describe(result.Counts[BulkAffected]); done {
 		result.Summary = i18n.New("Done for %d {job|jobs}.", result.Counts[BulkAffected])
 	}
 	if count := result.Counts[BulkUnchanged]; count > 0 {
-		result.Summary = joined(result.Summary, i18n.New("%d {job needs|jobs need} no change.", count))
+		result.Summary = JoinText(result.Summary, i18n.New("%d {job needs|jobs need} no change.", count))
 	}
 	if count := result.Counts[BulkRefused]; count > 0 {
-		result.Summary = joined(result.Summary, i18n.New("%d {job is|jobs are} left out.", count))
+		result.Summary = JoinText(result.Summary, i18n.New("%d {job is|jobs are} left out.", count))
 	}
 	return result
 }
@@ -362,3 +362,6 @@ func (r BulkRequest) describe(count int) i18n.Text {
 }
 
 var priorityWords = map[spec.Priority]i18n.Format{spec.HighPriority: "High", "": "Normal", spec.LowPriority: "Low"}
+
+// JobsPerTransaction lets other writes in between, however large a group is.
+const JobsPerTransaction = 50

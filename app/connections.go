@@ -2,7 +2,6 @@ package app
 
 import (
 	"context"
-	"errors"
 	"slices"
 	"strings"
 
@@ -32,39 +31,39 @@ type ConnectionEdit struct {
 	Agreed []string `json:"agreed,omitempty"`
 }
 
-var connectionListing = listing{
-	search: []string{"name"},
-	sorts:  map[string]string{"name": "lower(name)", "type": "type", "updated": "updated_at"},
-	order:  "name",
+var connectionListing = Listing{
+	Search: []string{"name"},
+	Sorts:  map[string]string{"name": "lower(name)", "type": "type", "updated": "updated_at"},
+	Order:  "name",
 }
 
 // List returns connections. They sort by "name", "type" or "updated".
 func (s Connections) List(ctx context.Context, q Query) (Page[models.Connection], error) {
-	if err := allow(ctx, models.Viewer); err != nil {
+	if err := Require(ctx, models.Viewer); err != nil {
 		return Page[models.Connection]{}, err
 	}
-	return list[models.Connection](s.app.db.Read(ctx), connectionListing, q)
+	return FindPage[models.Connection](s.app.DB.Read(ctx), connectionListing, q)
 }
 
 // All returns every connection, by name, for a form to offer.
 func (s Connections) All(ctx context.Context) ([]models.Connection, error) {
-	if err := allow(ctx, models.Viewer); err != nil {
+	if err := Require(ctx, models.Viewer); err != nil {
 		return nil, err
 	}
-	return allConnections(s.app.db.Read(ctx))
+	return AllConnections(s.app.DB.Read(ctx))
 }
 
-func allConnections(tx *gorm.DB) (all []models.Connection, err error) {
+func AllConnections(tx *gorm.DB) (all []models.Connection, err error) {
 	err = tx.Order("lower(name)").Find(&all).Error
 	return all, err
 }
 
 // Get returns one connection.
 func (s Connections) Get(ctx context.Context, name string) (models.Connection, error) {
-	if err := allow(ctx, models.Viewer); err != nil {
+	if err := Require(ctx, models.Viewer); err != nil {
 		return models.Connection{}, err
 	}
-	return models.ConnectionByName(s.app.db.Read(ctx), name)
+	return models.ConnectionByName(s.app.DB.Read(ctx), name)
 }
 
 // Save makes or changes a connection. It does not test it.
@@ -73,27 +72,27 @@ func (s Connections) Save(ctx context.Context, edit ConnectionEdit) (models.Conn
 	if err != nil {
 		return models.Connection{}, err
 	}
-	change.saved.Version, change.agreed = edit.Version, edit.Agreed
-	if err := s.app.commit(ctx, &batch{connections: []*connectionChange{change}}); err != nil {
+	change.Saved.Version, change.Agreed = edit.Version, edit.Agreed
+	if err := s.app.CommitBatch(ctx, &Batch{Connections: []*ConnectionChange{change}}); err != nil {
 		return models.Connection{}, err
 	}
-	return change.saved, nil
+	return change.Saved, nil
 }
 
-// connectionChange is a connection on its way to being saved.
-type connectionChange struct {
-	place string
-	// saved is zero for a new connection, until it is stored.
-	saved models.Connection
-	// definition holds all its secrets.
-	definition spec.Connection
+// ConnectionChange is a connection on its way to being saved.
+type ConnectionChange struct {
+	Place string
+	// Saved is zero for a new connection, until it is stored.
+	Saved models.Connection
+	// Definition holds all its secrets.
+	Definition spec.Connection
 	// before is what storing it replaced.
 	before spec.Connection
-	agreed []string
+	Agreed []string
 }
 
-func (s Connections) prepare(ctx context.Context, edit ConnectionEdit, check func(spec.Connection) error) (change *connectionChange, err error) {
-	if err := allow(ctx, models.Admin); err != nil {
+func (s Connections) prepare(ctx context.Context, edit ConnectionEdit, check func(spec.Connection) error) (change *ConnectionChange, err error) {
+	if err := Require(ctx, models.Admin); err != nil {
 		return nil, err
 	}
 	var problems fault.Fields
@@ -106,27 +105,27 @@ func (s Connections) prepare(ctx context.Context, edit ConnectionEdit, check fun
 	if err := problems.Err(); err != nil {
 		return nil, err
 	}
-	change = &connectionChange{}
+	change = &ConnectionChange{}
 	if edit.Name != "" {
-		if change.saved, err = models.ConnectionByName(s.app.db.Read(ctx), edit.Name); err != nil {
+		if change.Saved, err = models.ConnectionByName(s.app.DB.Read(ctx), edit.Name); err != nil {
 			return nil, err
 		}
 	}
 	if edit.ForgetSecrets {
-		change.saved.Secrets = nil
+		change.Saved.Secrets = nil
 	}
-	change.definition, err = s.withSecrets(change.saved, edit.Definition)
+	change.Definition, err = s.app.WithSavedSecrets(change.Saved, edit.Definition)
 	return change, err
 }
 
 var tlsStrength = []spec.TLSMode{spec.TLSDisabled, spec.TLSPreferred, spec.TLSRequired, spec.TLSVerifyCA, spec.TLSVerifyIdentity}
 
-// withSecrets completes an edit with the saved secrets, if it would send them to the same place no less safely.
-func (s Connections) withSecrets(saved models.Connection, edited spec.Connection) (spec.Connection, error) {
+// WithSavedSecrets completes an edit with the saved secrets, if it would send them to the same place no less safely.
+func (a *App) WithSavedSecrets(saved models.Connection, edited spec.Connection) (spec.Connection, error) {
 	if saved.ID != 0 && saved.Type != edited.Type {
 		return edited, fault.At("type", "The type of a saved connection cannot change. Add a new connection instead.")
 	}
-	complete, err := s.app.db.KeepSecrets(saved, edited)
+	complete, err := a.DB.KeepSecrets(saved, edited)
 	if err != nil {
 		return edited, err
 	}
@@ -146,8 +145,8 @@ func (s Connections) withSecrets(saved models.Connection, edited spec.Connection
 	return complete, nil
 }
 
-func (a *App) storeConnection(tx *gorm.DB, change *connectionChange) error {
-	before := change.saved
+func (a *App) storeConnection(tx *gorm.DB, change *ConnectionChange) error {
+	before := change.Saved
 	change.before = before.Spec
 	if before.ID != 0 {
 		if err := checkConnectionVersion(tx, before); err != nil {
@@ -157,33 +156,31 @@ func (a *App) storeConnection(tx *gorm.DB, change *connectionChange) error {
 			return err
 		}
 		// The definition holds every secret that is to stay.
-		if err := tx.Model(&change.saved).UpdateColumn("secrets", nil).Error; err != nil {
+		if err := tx.Model(&change.Saved).UpdateColumn("secrets", nil).Error; err != nil {
 			return err
 		}
 	}
-	if err := a.runner.SaveConnection(tx, &change.saved, change.definition); err != nil {
-		return placed(change.place, err)
-	}
-	if before.ID == 0 && change.saved.Type.Driver().Events {
-		if err := errors.Join(a.db.MakeSpools(tx), a.runner.Later(tx, watchSpools, "", 0)); err != nil {
-			return err
-		}
+	if err := a.Runner.SaveConnection(tx, &change.Saved, change.Definition); err != nil {
+		return AtPath(change.Place, err)
 	}
 	if before.ID == 0 {
-		return a.record(tx, AreaConnection, change.saved.Name, "Created the connection.")
+		if err := a.Hooks.ConnectionCreated.call(tx, change.Saved); err != nil {
+			return err
+		}
+		return a.Record(tx, AreaConnection, change.Saved.Name, "Created the connection.")
 	}
-	if before.Name != change.saved.Name {
-		if err := renamePeer(tx, before.Name, change.saved.Name); err != nil {
+	if before.Name != change.Saved.Name {
+		if err := a.Hooks.ConnectionRenamed.call(tx, Rename{before.Name, change.Saved.Name}); err != nil {
 			return err
 		}
 	}
-	if err := noteProtected(tx, before.Spec, change.saved); err != nil {
+	if err := updateLingeringOfConnection(tx, before.Spec, change.Saved); err != nil {
 		return err
 	}
-	if keys := changedKeys(before.Spec, change.saved.Spec); keys != nil {
-		return a.record(tx, AreaConnection, change.saved.Name, "Changed %s.", i18n.Settings(keys))
+	if keys := ChangedKeys(before.Spec, change.Saved.Spec); keys != nil {
+		return a.Record(tx, AreaConnection, change.Saved.Name, "Changed %s.", i18n.Settings(keys))
 	}
-	return a.record(tx, AreaConnection, change.saved.Name, "Saved the connection's secrets.")
+	return a.Record(tx, AreaConnection, change.Saved.Name, "Saved the connection's secrets.")
 }
 
 func checkConnectionVersion(tx *gorm.DB, opened models.Connection) error {
@@ -205,20 +202,20 @@ func errStale(who, name string, version int) error {
 
 // Delete removes a connection that no job uses.
 func (s Connections) Delete(ctx context.Context, name string) error {
-	return s.app.change(ctx, models.Admin, func(tx *gorm.DB) error {
+	return s.app.Change(ctx, models.Admin, func(tx *gorm.DB) error {
 		connection, err := models.ConnectionByName(tx, name)
 		if err != nil {
 			return err
 		}
-		if err := releasePeer(tx, connection); err != nil {
+		if err := s.app.Hooks.DeletingConnection.call(tx, connection); err != nil {
 			return err
 		}
 		if err := models.ForgetTables(tx, "connection_id = ?", connection.ID); err != nil {
 			return err
 		}
-		if err := s.app.runner.DeleteConnection(tx, connection.ID); err != nil {
+		if err := s.app.Runner.DeleteConnection(tx, connection.ID); err != nil {
 			return err
 		}
-		return s.app.record(tx, AreaConnection, connection.Name, "Deleted the connection.")
+		return s.app.Record(tx, AreaConnection, connection.Name, "Deleted the connection.")
 	})
 }

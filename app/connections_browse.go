@@ -18,35 +18,35 @@ import (
 // MaxTargetTables is the most that TargetTables returns. A longer prefix finds the rest.
 const MaxTargetTables = 1000
 
-// reveal returns a connection with its secrets, for an editor's question to its server.
-func (a *App) reveal(ctx context.Context, name string) (spec.Connection, error) {
-	if err := allow(ctx, models.Editor); err != nil {
+// RevealConnection returns a connection with its secrets, for an editor's question to its server.
+func (a *App) RevealConnection(ctx context.Context, name string) (spec.Connection, error) {
+	if err := Require(ctx, models.Editor); err != nil {
 		return spec.Connection{}, err
 	}
-	saved, err := models.ConnectionByName(a.db.Read(ctx), name)
+	saved, err := models.ConnectionByName(a.DB.Read(ctx), name)
 	if err != nil {
 		return spec.Connection{}, err
 	}
-	return a.db.Reveal(saved)
+	return a.DB.Reveal(saved)
 }
 
 // Test tries a saved connection, and remembers whether it failed. What is wrong with it is in the report, not the error.
 func (s Connections) Test(ctx context.Context, name string) (probe.Report, error) {
 	saved, err := s.Get(ctx, name)
-	if err := cmp.Or(allow(ctx, models.Editor), err); err != nil {
+	if err := cmp.Or(Require(ctx, models.Editor), err); err != nil {
 		return probe.Report{}, err
 	}
-	connection, err := s.app.db.Reveal(saved)
+	connection, err := s.app.DB.Reveal(saved)
 	if err != nil {
 		return probe.Report{}, err
 	}
-	report, err := s.test(ctx, connection)
+	report, err := s.app.TestConnection(ctx, connection)
 	failed := 0
 	if report.Err() != nil {
 		failed = saved.Version
 	}
 	if err == nil && failed != saved.FailedVersion {
-		err = s.app.db.Write(ctx).Model(&saved).UpdateColumn("failed_version", failed).Error
+		err = s.app.DB.Write(ctx).Model(&saved).UpdateColumn("failed_version", failed).Error
 	}
 	return report, err
 }
@@ -58,12 +58,12 @@ func (s Connections) TestDraft(ctx context.Context, edit ConnectionEdit) (probe.
 		return probe.Report{}, err
 	}
 	// Its saved name says whose cap it counts against.
-	change.definition.Name = cmp.Or(change.saved.Name, change.definition.Name)
-	return s.test(ctx, change.definition.WithDefaults())
+	change.Definition.Name = cmp.Or(change.Saved.Name, change.Definition.Name)
+	return s.app.TestConnection(ctx, change.Definition.WithDefaults())
 }
 
-func (s Connections) test(ctx context.Context, connection spec.Connection) (report probe.Report, err error) {
-	err = s.app.ask(ctx, connection, func(ctx context.Context, connection spec.Connection) error {
+func (a *App) TestConnection(ctx context.Context, connection spec.Connection) (report probe.Report, err error) {
+	err = a.Ask(ctx, connection, func(ctx context.Context, connection spec.Connection) error {
 		report = engine.TestConnection(ctx, connection)
 		return nil
 	})
@@ -75,14 +75,14 @@ func (a *App) withSource(ctx context.Context, name string, use func(context.Cont
 }
 
 func (a *App) withTarget(ctx context.Context, name string, use func(context.Context, *maxcompute.Client) error) error {
-	connection, err := a.reveal(ctx, name)
+	connection, err := a.RevealConnection(ctx, name)
 	if err != nil {
 		return err
 	}
 	if !connection.Type.Driver().Target {
 		return fault.New(fault.Invalid, "%s is not a MaxCompute connection.", connection.Name)
 	}
-	return a.askTarget(ctx, connection, use)
+	return a.AskTarget(ctx, connection, use)
 }
 
 // SourceTables lists a source's tables and views, with their columns. An empty database is the connection's own.

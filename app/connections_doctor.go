@@ -82,20 +82,20 @@ func projectByName(tx *gorm.DB, name string) (models.Connection, error) {
 // StartExamination has a project tried in the background, unless that is under way. It makes and drops scratch tables
 // there, and on the real service takes some minutes.
 func (s Connections) StartExamination(ctx context.Context, name string) error {
-	return s.app.change(ctx, models.Admin, func(tx *gorm.DB) error {
+	return s.app.Change(ctx, models.Admin, func(tx *gorm.DB) error {
 		saved, err := projectByName(tx, name)
 		if err != nil {
 			return err
 		}
 		// The chore is asked for even if one seems to be under way, since that may have been given up.
 		var going int64
-		err = errors.Join(unfinishedExamination(tx, saved.ID).Count(&going).Error, s.app.runner.Later(tx, examineChore, fmt.Sprint(saved.ID), 0))
+		err = errors.Join(unfinishedExamination(tx, saved.ID).Count(&going).Error, s.app.Runner.Later(tx, examineChore, fmt.Sprint(saved.ID), 0))
 		if err != nil || going > 0 {
 			return err
 		}
 		return errors.Join(
-			tx.Save(&models.Examination{ConnectionID: saved.ID, ConnectionVersion: saved.Version, AskedAt: s.app.now()}).Error,
-			s.app.record(tx, AreaConnection, saved.Name, "Examined the project on scratch tables."))
+			tx.Save(&models.Examination{ConnectionID: saved.ID, ConnectionVersion: saved.Version, AskedAt: s.app.Now()}).Error,
+			s.app.Record(tx, AreaConnection, saved.Name, "Examined the project on scratch tables."))
 	})
 }
 
@@ -104,12 +104,12 @@ func unfinishedExamination(tx *gorm.DB, connectionID int64) *gorm.DB {
 }
 
 // Examination returns a project's latest, as soon as it has finished, or else as it is when patience runs out.
-func (s Connections) Examination(ctx context.Context, name string, patience time.Duration) (found Examination, err error) {
-	if err := allow(ctx, models.Editor); err != nil {
+func (s Connections) Examination(ctx context.Context, name string, timeout time.Duration) (found Examination, err error) {
+	if err := Require(ctx, models.Editor); err != nil {
 		return found, err
 	}
-	err = s.app.await(ctx, patience, func() (bool, error) {
-		tx := s.app.db.Read(ctx)
+	err = s.app.await(ctx, timeout, func() (bool, error) {
+		tx := s.app.DB.Read(ctx)
 		saved, err := projectByName(tx, name)
 		if err != nil {
 			return false, err
@@ -139,25 +139,25 @@ func (s Connections) examine(ctx context.Context, arg string) error {
 		return err
 	}
 	var saved models.Connection
-	awaited := unfinishedExamination(s.app.db.Read(ctx), id).Select("connection_id")
-	if found := s.app.db.Read(ctx).Where("id IN (?)", awaited).Find(&saved); found.RowsAffected == 0 {
+	awaited := unfinishedExamination(s.app.DB.Read(ctx), id).Select("connection_id")
+	if found := s.app.DB.Read(ctx).Where("id IN (?)", awaited).Find(&saved); found.RowsAffected == 0 {
 		return found.Error
 	}
 	store := func(report probe.Report, steps int, finished *time.Time) error {
 		row := models.Examination{ConnectionVersion: saved.Version, FinishedAt: finished, ExpectedSteps: steps, Report: report}
-		return unfinishedExamination(s.app.db.Write(ctx), id).Select("connection_version", "finished_at", "expected_steps", "report").UpdateColumns(&row).Error
+		return unfinishedExamination(s.app.DB.Write(ctx), id).Select("connection_version", "finished_at", "expected_steps", "report").UpdateColumns(&row).Error
 	}
-	connection, err := s.app.db.Reveal(saved)
+	connection, err := s.app.DB.Reveal(saved)
 	if err != nil {
-		return store(probe.Report{Steps: []probe.Step{{Name: i18n.New("Check the keys"), Fault: Shown(ctx, err)}}}, 1, new(s.app.now()))
+		return store(probe.Report{Steps: []probe.Step{{Name: i18n.New("Check the keys"), Fault: Shown(ctx, err)}}}, 1, new(s.app.Now()))
 	}
 	report := doctor.Examine(ctx, connection, doctor.Options{
-		RetryDelay: s.app.runner.Tuning.RetryDelay,
+		RetryDelay: s.app.Runner.Tuning.RetryDelay,
 		// Progress that is lost comes again with the next step.
 		Progress: func(soFar probe.Report, steps int) { _ = store(soFar, steps, nil) },
 	})
 	if ctx.Err() != nil {
 		return ctx.Err()
 	}
-	return store(report, len(report.Steps), new(s.app.now()))
+	return store(report, len(report.Steps), new(s.app.Now()))
 }

@@ -12,7 +12,7 @@ const consoleSetting = "console_url"
 
 // SetConsoleURL records the console's address, so that an alert links to it whichever process sends it.
 func (a *App) SetConsoleURL(ctx context.Context, console string) error {
-	return a.change(ctx, models.Admin, func(tx *gorm.DB) error {
+	return a.Change(ctx, models.Admin, func(tx *gorm.DB) error {
 		if known, err := models.ReadSetting(tx, consoleSetting); known == console || err != nil {
 			return err
 		}
@@ -22,5 +22,5 @@ func (a *App) SetConsoleURL(ctx context.Context, console string) error {
 
 // ConsoleURL returns the address with which a server last started.
 func (a *App) ConsoleURL(ctx context.Context) (string, error) {
-	return models.ReadSetting(a.db.Read(ctx), consoleSetting)
+	return models.ReadSetting(a.DB.Read(ctx), consoleSetting)
 }

@@ -44,23 +44,23 @@ type JobQuery struct {
 const byAttention = `CASE WHEN difference IS NOT NULL THEN 0 ELSE
 	CASE (SELECT status FROM runs WHERE runs.id = jobs.last_run_id) WHEN 'failed' THEN 0 WHEN 'running' THEN 1 ELSE 2 END END`
 
-var jobListing = listing{
-	search: []string{"name", "target_key"},
-	sorts:  map[string]string{"name": "lower(name)", "updated": "updated_at", "next_due": "next_due_at", "last_run": "coalesce(last_run_id, 0)", "attention": byAttention},
-	order:  "name",
+var JobListing = Listing{
+	Search: []string{"name", "target_key"},
+	Sorts:  map[string]string{"name": "lower(name)", "updated": "updated_at", "next_due": "next_due_at", "last_run": "coalesce(last_run_id, 0)", "attention": byAttention},
+	Order:  "name",
 }
 
 func withLastRun(tx *gorm.DB) *gorm.DB { return tx.Preload("LastRun") }
 
 // List returns jobs.
 func (s Jobs) List(ctx context.Context, q JobQuery) (Page[models.Job], error) {
-	if err := allow(ctx, models.Viewer); err != nil {
+	if err := Require(ctx, models.Viewer); err != nil {
 		return Page[models.Job]{}, err
 	}
-	query := whereSet(s.app.db.Read(ctx), "(SELECT status FROM runs WHERE runs.id = jobs.last_run_id) = ?", q.Status)
-	query = whereSet(query, `EXISTS (SELECT 1 FROM connections c WHERE lower(c.name) = lower(?)
+	query := WhereSet(s.app.DB.Read(ctx), "(SELECT status FROM runs WHERE runs.id = jobs.last_run_id) = ?", q.Status)
+	query = WhereSet(query, `EXISTS (SELECT 1 FROM connections c WHERE lower(c.name) = lower(?)
 		AND (c.id IN (source_id, target_id) OR peer_ids LIKE '%,' || c.id || ',%'))`, q.Connection)
-	query = whereSet(query, "owner = ?", normalLogin(q.Owner))
+	query = WhereSet(query, "owner = ?", NormalLogin(q.Owner))
 	if q.Paused != nil {
 		query = query.Where("paused = ?", *q.Paused)
 	}
@@ -76,60 +76,60 @@ func (s Jobs) List(ctx context.Context, q JobQuery) (Page[models.Job], error) {
 	if q.Partial {
 		query = query.Where("partial")
 	}
-	if query = whereSet(query, ofMigration, q.Migration); q.Standalone {
+	if query = WhereSet(query, InMigration, q.Migration); q.Standalone {
 		query = query.Where("migration_id IS NULL")
 	}
-	page, err := list[models.Job](query, jobListing, q.Query, models.WithConnections, withLastRun)
+	page, err := FindPage[models.Job](query, JobListing, q.Query, models.WithConnections, withLastRun)
 	var lastRuns []*models.Run
 	for _, job := range page.Items {
 		lastRuns = append(lastRuns, job.LastRun)
 	}
-	return page, cmp.Or(err, present(ctx, s.app.db.Read(ctx), lastRuns...))
+	return page, cmp.Or(err, PrepareRuns(ctx, s.app.DB.Read(ctx), lastRuns...))
 }
 
 // Names returns the name of every job, in order, for a form to offer.
 func (s Jobs) Names(ctx context.Context) (names []string, err error) {
-	if err := allow(ctx, models.Viewer); err != nil {
+	if err := Require(ctx, models.Viewer); err != nil {
 		return nil, err
 	}
-	err = s.app.db.Read(ctx).Model(&models.Job{}).Order("lower(name)").Pluck("name", &names).Error
+	err = s.app.DB.Read(ctx).Model(&models.Job{}).Order("lower(name)").Pluck("name", &names).Error
 	return names, err
 }
 
 // Owners returns the user names that own a job, in order.
 func (s Jobs) Owners(ctx context.Context) (owners []string, err error) {
-	if err := allow(ctx, models.Viewer); err != nil {
+	if err := Require(ctx, models.Viewer); err != nil {
 		return nil, err
 	}
-	err = s.app.db.Read(ctx).Model(&models.Job{}).Where("owner <> ''").Distinct().Order("owner").Pluck("owner", &owners).Error
+	err = s.app.DB.Read(ctx).Model(&models.Job{}).Where("owner <> ''").Distinct().Order("owner").Pluck("owner", &owners).Error
 	return owners, err
 }
 
 // PossibleOwners returns everyone's login and name, and nothing else of them, for a form to offer.
 func (s Jobs) PossibleOwners(ctx context.Context) (people []models.Person, err error) {
-	if err := allow(ctx, models.Editor); err != nil {
+	if err := Require(ctx, models.Editor); err != nil {
 		return nil, err
 	}
-	err = s.app.db.Read(ctx).Select("login", "name").Order("login").Find(&people).Error
+	err = s.app.DB.Read(ctx).Select("login", "name").Order("login").Find(&people).Error
 	return people, err
 }
 
 // NameOf returns the name that a job has now, or nothing if it is gone.
 func (s Jobs) NameOf(ctx context.Context, id int64) (name string, err error) {
-	if err := allow(ctx, models.Viewer); err != nil {
+	if err := Require(ctx, models.Viewer); err != nil {
 		return "", err
 	}
-	err = s.app.db.Read(ctx).Model(&models.Job{}).Where("id = ?", id).Select("name").Scan(&name).Error
+	err = s.app.DB.Read(ctx).Model(&models.Job{}).Where("id = ?", id).Select("name").Scan(&name).Error
 	return name, err
 }
 
 // Get returns one job.
 func (s Jobs) Get(ctx context.Context, name string) (models.Job, error) {
-	if err := allow(ctx, models.Viewer); err != nil {
+	if err := Require(ctx, models.Viewer); err != nil {
 		return models.Job{}, err
 	}
-	job, err := models.JobByName(withLastRun(s.app.db.Read(ctx)), name)
-	return job, cmp.Or(err, present(ctx, s.app.db.Read(ctx), job.LastRun))
+	job, err := models.JobByName(withLastRun(s.app.DB.Read(ctx)), name)
+	return job, cmp.Or(err, PrepareRuns(ctx, s.app.DB.Read(ctx), job.LastRun))
 }
 
 // JobEdit is a job as a form sends it.
@@ -157,36 +157,36 @@ func (s Jobs) Save(ctx context.Context, edit JobEdit) (SavedJob, error) {
 	}
 	if saved.ID != 0 {
 		saved.Version = edit.Version
-		if _, err := currentJob(s.app.db.Read(ctx), saved); err != nil {
+		if _, err := CurrentJob(s.app.DB.Read(ctx), saved); err != nil {
 			return SavedJob{}, err
 		}
 	}
-	change := &jobChange{saved: saved, definition: edit.Definition}
-	if changedKeys(saved.Spec, edit.Definition) != nil {
-		if err := s.app.save(ctx, &batch{jobs: []*jobChange{change}}); err != nil {
+	change := &JobChange{Saved: saved, Definition: edit.Definition}
+	if ChangedKeys(saved.Spec, edit.Definition) != nil {
+		if err := s.app.save(ctx, &Batch{Jobs: []*JobChange{change}}); err != nil {
 			return SavedJob{}, err
 		}
 	}
 	job, err := s.Get(ctx, edit.Definition.Name)
-	return SavedJob{Job: job, Notice: change.notice, Edit: change.edit}, err
+	return SavedJob{Job: job, Notice: change.Notice, Edit: change.Edit}, err
 }
 
-func (a *App) save(ctx context.Context, b *batch) error {
-	if err := a.check(ctx, b); err != nil {
+func (a *App) save(ctx context.Context, b *Batch) error {
+	if err := a.CheckBatch(ctx, b); err != nil {
 		return err
 	}
-	return a.commit(ctx, b)
+	return a.CommitBatch(ctx, b)
 }
 
 // opened validates an edit, and returns the job that it is of, which is zero for a new one.
 func (s Jobs) opened(ctx context.Context, edit JobEdit) (models.Job, error) {
-	if err := allow(ctx, models.Editor); err != nil {
+	if err := Require(ctx, models.Editor); err != nil {
 		return models.Job{}, err
 	}
 	if err := edit.Definition.Validate(); err != nil || edit.Name == "" {
 		return models.Job{}, err
 	}
-	return models.JobByName(s.app.db.Read(ctx), edit.Name)
+	return models.JobByName(s.app.DB.Read(ctx), edit.Name)
 }
 
 // JobCopy says how a copy differs from its original.
@@ -197,11 +197,11 @@ type JobCopy struct {
 
 // Draft returns a copy of a job for a form to start from. What was agreed for the original's target is left out.
 func (s Jobs) Draft(ctx context.Context, name string) (spec.Job, error) {
-	if err := allow(ctx, models.Editor); err != nil {
+	if err := Require(ctx, models.Editor); err != nil {
 		return spec.Job{}, err
 	}
 	job, err := s.Get(ctx, name)
-	draft := portable(job)
+	draft := PortableDefinition(job)
 	draft.Name += "_copy"
 	if draft.Target.Table != "" {
 		draft.Target.Table += "_copy"
@@ -222,7 +222,7 @@ func (s Jobs) Copy(ctx context.Context, name string, as JobCopy) (SavedJob, erro
 
 // changeJob runs an editor's work on one job, in a transaction.
 func (a *App) changeJob(ctx context.Context, name string, work func(tx *gorm.DB, job models.Job) error) error {
-	return a.change(ctx, models.Editor, func(tx *gorm.DB) error {
+	return a.Change(ctx, models.Editor, func(tx *gorm.DB) error {
 		job, err := models.JobByName(tx, name)
 		if err != nil {
 			return err
@@ -240,13 +240,13 @@ func (s Jobs) setPaused(tx *gorm.DB, job models.Job, paused bool) error {
 	if job.Paused == paused {
 		return nil
 	}
-	if err := s.app.runner.SetPaused(tx, job.ID, paused, actor(tx.Statement.Context).Login); err != nil {
+	if err := s.app.Runner.SetPaused(tx, job.ID, paused, Actor(tx.Statement.Context).Login); err != nil {
 		return err
 	}
 	if paused {
-		return s.app.record(tx, AreaJob, job.Name, "Paused the job.")
+		return s.app.Record(tx, AreaJob, job.Name, "Paused the job.")
 	}
-	return s.app.record(tx, AreaJob, job.Name, "Resumed the job.")
+	return s.app.Record(tx, AreaJob, job.Name, "Resumed the job.")
 }
 
 // Delete removes a job and its runs, and has its staging table dropped. Its target stays.
@@ -255,11 +255,18 @@ func (s Jobs) Delete(ctx context.Context, name string) error {
 }
 
 func (a *App) deleteJob(tx *gorm.DB, job models.Job) error {
-	if err := a.leaveMigration(tx, job); err != nil {
+	if err := a.Hooks.DeletingJob.call(tx, job); err != nil {
 		return err
 	}
-	if err := a.runner.DeleteJob(tx, job.ID, actor(tx.Statement.Context).Login); err != nil {
+	if err := a.Runner.DeleteJob(tx, job.ID, Actor(tx.Statement.Context).Login); err != nil {
 		return err
 	}
-	return a.record(tx, AreaJob, job.Name, "Deleted the job.")
+	return a.Record(tx, AreaJob, job.Name, "Deleted the job.")
+}
+
+// InMigration narrows jobs or runs to those of the migration of a name.
+const InMigration = "migration_id = (SELECT id FROM migrations WHERE lower(migrations.name) = lower(?))"
+
+func UploadJobs(tx *gorm.DB) *gorm.DB {
+	return tx.Model(&models.Job{}).Where("source_id IN (SELECT id FROM connections WHERE type = ?)", spec.Upload)
 }

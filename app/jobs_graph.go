@@ -27,16 +27,16 @@ type GraphNode struct {
 // Graph returns a job with all that it waits for and all that wait for it, each after those that it runs after.
 // With no name, it returns every job that has a dependency either way.
 func (s Jobs) Graph(ctx context.Context, name string) ([]GraphNode, error) {
-	if err := allow(ctx, models.Viewer); err != nil {
+	if err := Require(ctx, models.Viewer); err != nil {
 		return nil, err
 	}
-	query := s.app.db.Read(ctx).Where("id IN (SELECT job_id FROM dependencies UNION SELECT upstream_id FROM dependencies)")
+	query := s.app.DB.Read(ctx).Where("id IN (SELECT job_id FROM dependencies UNION SELECT upstream_id FROM dependencies)")
 	if name != "" {
-		job, err := models.JobByName(s.app.db.Read(ctx), name)
+		job, err := models.JobByName(s.app.DB.Read(ctx), name)
 		if err != nil {
 			return nil, err
 		}
-		query = s.app.db.Read(ctx).Where("id IN ("+relatives+")", job.ID, job.ID)
+		query = s.app.DB.Read(ctx).Where("id IN ("+relatives+")", job.ID, job.ID)
 	}
 	var jobs []models.Job
 	query = query.Select("id", "spec", "last_run_id").Preload("LastRun", func(tx *gorm.DB) *gorm.DB { return tx.Select("id", "status") })
@@ -47,7 +47,7 @@ func (s Jobs) Graph(ctx context.Context, name string) ([]GraphNode, error) {
 	for _, job := range jobs {
 		ids = append(ids, job.ID)
 	}
-	links, err := findByIDs[models.Dependency](s.app.db.Read(ctx).Order("upstream_id"), "job_id IN ?", ids)
+	links, err := FindByIDs[models.Dependency](s.app.DB.Read(ctx).Order("upstream_id"), "job_id IN ?", ids)
 	return graphOf(jobs, links), err
 }
 

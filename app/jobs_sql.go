@@ -43,8 +43,8 @@ func checkIsSQL(definition spec.Job) error {
 
 // SQLLineage reads a job's SQL, which may be half written. It asks no server.
 func (s Jobs) SQLLineage(ctx context.Context, edit JobEdit) (lineage SQLLineage, err error) {
-	definition, tx := edit.Definition, s.app.db.Read(ctx)
-	if err := cmp.Or(allow(ctx, models.Editor), checkIsSQL(definition)); err != nil {
+	definition, tx := edit.Definition, s.app.DB.Read(ctx)
+	if err := cmp.Or(Require(ctx, models.Editor), checkIsSQL(definition)); err != nil {
 		return lineage, err
 	}
 	target, err := models.ConnectionByName(tx, definition.Target.Connection)
@@ -91,54 +91,34 @@ func awaitedOrBelow(tx *gorm.DB, edit JobEdit) (ids []int64, err error) {
 
 // CheckSQL has MaxCompute compile a job's SQL for a business date, which is empty for yesterday. Nothing is run.
 func (s Jobs) CheckSQL(ctx context.Context, definition spec.Job, date string) (checks []engine.StatementCheck, err error) {
-	if err := cmp.Or(allow(ctx, models.Editor), checkIsSQL(definition)); err != nil {
+	if err := cmp.Or(Require(ctx, models.Editor), checkIsSQL(definition)); err != nil {
 		return nil, err
 	}
 	// The rest of a form need not be filled in yet.
 	definition = spec.Job{
 		Name: "check", Mode: spec.SQL, SQL: definition.SQL, Params: definition.Params, Target: spec.Target{Connection: definition.Target.Connection},
 	}
-	target, err := s.app.reveal(ctx, definition.Target.Connection)
+	target, err := s.app.RevealConnection(ctx, definition.Target.Connection)
 	if err := cmp.Or(definition.Validate(), err); err != nil {
 		return nil, err
 	}
-	request := s.app.request(definition, models.Job{}, spec.Connection{}, target)
+	request := s.app.EngineRequest(definition, models.Job{}, spec.Connection{}, target)
 	if date != "" {
 		if request.ScheduledAt, err = params.ScheduledFor(date, target.Zone()); err != nil {
-			return nil, placed("date", err)
+			return nil, AtPath("date", err)
 		}
 	}
-	err = s.app.ask(ctx, target, func(ctx context.Context, _ spec.Connection) error {
+	err = s.app.Ask(ctx, target, func(ctx context.Context, _ spec.Connection) error {
 		checks, err = engine.CheckSQL(ctx, request)
 		return err
 	})
 	return checks, err
 }
 
-// tablesFilledBy returns a job's target, and the tables of its own project and schema that its SQL writes.
-func tablesFilledBy(job *models.Job) (names []string) {
-	if job.Spec.Target.Table != "" {
-		names = append(names, strings.ToLower(job.Spec.Target.Table))
-	}
-	for _, table := range models.SQLTablesOf(job.Spec, job.Target.Spec) {
-		name := table.Name[strings.LastIndex(table.Name, ".")+1:]
-		if table.Written && table.TableKey == models.TargetKey(job.Target.Spec, name) && !slices.Contains(names, name) {
-			names = append(names, name)
-		}
-	}
-	return names
-}
-
 // ranSQLFor reports whether a job has succeeded for a date since its SQL began to write a table.
 func ranSQLFor(tx *gorm.DB, job models.Job, tableKey, date string) (bool, error) {
 	var runs int64
-	err := syncsOf(tx.Model(&models.Run{}), job).Where("business_date = ? AND status = ?", date, models.Succeeded).
+	err := SyncsOf(tx.Model(&models.Run{}), job).Where("business_date = ? AND status = ?", date, models.Succeeded).
 		Where("job_version >= (SELECT since FROM sql_tables WHERE job_id = ? AND table_key = ? AND written)", job.ID, tableKey).Count(&runs).Error
 	return runs > 0, err
-}
-
-func readersOf(tx *gorm.DB, tableKey string) (names []string, err error) {
-	err = tx.Model(&models.Job{}).Where("id IN (SELECT job_id FROM sql_tables WHERE table_key = ? AND NOT written)", tableKey).
-		Order("lower(name)").Pluck("name", &names).Error
-	return names, err
 }

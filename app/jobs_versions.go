@@ -43,11 +43,11 @@ func (s Jobs) Versions(ctx context.Context, name string, number int) (Page[Versi
 	}
 	page := Page[Version]{Total: int64(job.Version), Page: min(max(number, 1), maxPageNumber), Size: versionsPerPage}
 	var rows []models.JobVersion
-	query := s.app.db.Read(ctx).Where("job_id = ?", job.ID).Order("version DESC")
+	query := s.app.DB.Read(ctx).Where("job_id = ?", job.ID).Order("version DESC")
 	if err := query.Offset((page.Page - 1) * page.Size).Limit(page.Size + 1).Find(&rows).Error; err != nil {
 		return page, err
 	}
-	connections, err := s.app.connectionsAfter(ctx, &batch{})
+	connections, err := s.app.ConnectionsAfter(ctx, &Batch{})
 	if err != nil {
 		return page, err
 	}
@@ -58,7 +58,7 @@ func (s Jobs) Versions(ctx context.Context, name string, number int) (Page[Versi
 		}
 	}
 	for i, row := range rows[:min(len(rows), page.Size)] {
-		page.Items = append(page.Items, Version{row.Version, row.Author, row.CreatedAt, row.Spec, diff(texts[i+1], texts[i]), restoring(job, row.Spec, connections)})
+		page.Items = append(page.Items, Version{row.Version, row.Author, row.CreatedAt, row.Spec, diff(texts[i+1], texts[i]), restoreEffect(job, row.Spec, connections)})
 	}
 	return page, nil
 }
@@ -87,14 +87,14 @@ func jobVersion(tx *gorm.DB, job models.Job, version int) (models.JobVersion, er
 
 // Restore saves an earlier version as a new one. The job keeps its present name, and stays paused if it is.
 func (s Jobs) Restore(ctx context.Context, name string, version int) (SavedJob, error) {
-	if err := allow(ctx, models.Editor); err != nil {
+	if err := Require(ctx, models.Editor); err != nil {
 		return SavedJob{}, err
 	}
 	job, err := s.Get(ctx, name)
 	if err != nil {
 		return SavedJob{}, err
 	}
-	earlier, err := jobVersion(s.app.db.Read(ctx), job, version)
+	earlier, err := jobVersion(s.app.DB.Read(ctx), job, version)
 	if err != nil {
 		return SavedJob{}, err
 	}

@@ -46,8 +46,8 @@ type Extras struct {
 // Start makes a run of a job, and returns it, followed by those of any followers. A double click makes one run.
 func (s Runs) Start(ctx context.Context, name string, request RunRequest) (runs []models.Run, err error) {
 	err = s.app.changeJob(ctx, name, func(tx *gorm.DB, job models.Job) error {
-		order := runner.Order{Task: request.Task, Date: request.Date, From: request.From, To: request.To, By: actor(ctx).Login}
-		runs, err = s.enqueue(tx, order, request.Extras, job.ID)
+		order := runner.Order{Task: request.Task, Date: request.Date, From: request.From, To: request.To, By: Actor(ctx).Login}
+		runs, err = s.Enqueue(tx, order, request.Extras, job.ID)
 		return err
 	})
 	return runs, err
@@ -55,10 +55,10 @@ func (s Runs) Start(ctx context.Context, name string, request RunRequest) (runs 
 
 // Again is Start for the task and date of an earlier run.
 func (s Runs) Again(ctx context.Context, id int64, extras Extras) (runs []models.Run, err error) {
-	err = s.app.change(ctx, models.Editor, func(tx *gorm.DB) error {
+	err = s.app.Change(ctx, models.Editor, func(tx *gorm.DB) error {
 		earlier, err := runByID(tx, id)
 		if err == nil {
-			runs, err = s.enqueue(tx, runner.Again(earlier, actor(ctx).Login), extras, earlier.JobID)
+			runs, err = s.Enqueue(tx, runner.Again(earlier, Actor(ctx).Login), extras, earlier.JobID)
 		}
 		if err != nil || !earlier.Status.Finished() {
 			return err
@@ -68,9 +68,9 @@ func (s Runs) Again(ctx context.Context, id int64, extras Extras) (runs []models
 	return runs, err
 }
 
-func (s Runs) enqueue(tx *gorm.DB, order runner.Order, extras Extras, jobIDs ...int64) ([]models.Run, error) {
+func (s Runs) Enqueue(tx *gorm.DB, order runner.Order, extras Extras, jobIDs ...int64) ([]models.Run, error) {
 	order.Agreed, order.WithFollowers = extras.Agreed, extras.WithFollowers
-	runs, err := s.app.runner.Enqueue(tx, order, jobIDs...)
+	runs, err := s.app.Runner.Enqueue(tx, order, jobIDs...)
 	if err != nil {
 		return nil, err
 	}
@@ -78,19 +78,19 @@ func (s Runs) enqueue(tx *gorm.DB, order runner.Order, extras Extras, jobIDs ...
 		if runs[i], err = runByID(tx, runs[i].ID); err != nil {
 			return nil, err
 		}
-		summary := i18n.New("Started run %s (%s) for business date %s.", runs[i].ID, i18n.New(taskWords[runs[i].Task]), runs[i].BusinessDate)
-		if err := s.app.record(tx, AreaJob, runs[i].Job.Name, "%s %s", summary, agreement(order.Agreed)); err != nil {
+		summary := i18n.New("Started run %s (%s) for business date %s.", runs[i].ID, i18n.New(TaskNames[runs[i].Task]), runs[i].BusinessDate)
+		if err := s.app.Record(tx, AreaJob, runs[i].Job.Name, "%s %s", summary, DescribeConsent(order.Agreed)); err != nil {
 			return nil, err
 		}
 	}
 	return runs, nil
 }
 
-var taskWords = map[engine.Task]i18n.Format{
+var TaskNames = map[engine.Task]i18n.Format{
 	engine.Sync: "sync", engine.Verify: "verify", engine.Repair: "repair", engine.Rebuild: "rebuild", engine.Scan: "scan",
 }
 
-func agreement(agreed []string) i18n.Text {
+func DescribeConsent(agreed []string) i18n.Text {
 	if len(agreed) == 0 {
 		return i18n.Text{}
 	}
@@ -99,15 +99,15 @@ func agreement(agreed []string) i18n.Text {
 
 // Cancel stops a run. One that is running takes a moment, and may yet succeed if it was already committing.
 func (s Runs) Cancel(ctx context.Context, id int64) error {
-	return s.app.change(ctx, models.Editor, func(tx *gorm.DB) error {
+	return s.app.Change(ctx, models.Editor, func(tx *gorm.DB) error {
 		run, err := runByID(tx, id)
 		if err != nil || run.Status.Finished() {
 			return err
 		}
-		if err := s.app.runner.Cancel(tx, id, actor(ctx).Login); err != nil {
+		if err := s.app.Runner.Cancel(tx, id, Actor(ctx).Login); err != nil {
 			return err
 		}
-		return s.app.record(tx, AreaJob, run.Job.Name, "Cancelled run %s.", id)
+		return s.app.Record(tx, AreaJob, run.Job.Name, "Cancelled run %s.", id)
 	})
 }
 
@@ -130,24 +130,24 @@ type RunQuery struct {
 
 var (
 	tasks      = []engine.Task{"", engine.Sync, engine.Stream, engine.Verify, engine.Repair, engine.Rebuild, engine.Scan, engine.CleanUp}
-	runListing = listing{sorts: map[string]string{"id": "id", "date": "business_date"}, order: "-id", countAhead: 450}
+	runListing = Listing{Sorts: map[string]string{"id": "id", "date": "business_date"}, Order: "-id", countAhead: 450}
 	statuses   = []models.Status{"", models.Waiting, models.Queued, models.Running, models.Succeeded, models.Failed, models.Cancelled, models.Skipped}
 )
 
 // List returns runs, the newest first, or given a range of dates the newest date first.
 func (s Runs) List(ctx context.Context, q RunQuery) (Page[models.Run], error) {
-	if err := allow(ctx, models.Viewer); err != nil {
+	if err := Require(ctx, models.Viewer); err != nil {
 		return Page[models.Run]{}, err
 	}
-	query, err := q.apply(s.app.db.Read(ctx))
+	query, err := q.apply(s.app.DB.Read(ctx))
 	if err != nil {
 		return Page[models.Run]{}, err
 	}
 	if q.Sort == "" && q.From+q.To != "" {
 		q.Sort = "-date"
 	}
-	page, err := list[models.Run](query, runListing, q.Query, withJob)
-	return page, cmp.Or(err, present(ctx, s.app.db.Read(ctx), pointersTo(page.Items)...))
+	page, err := FindPage[models.Run](query, runListing, q.Query, WithJob)
+	return page, cmp.Or(err, PrepareRuns(ctx, s.app.DB.Read(ctx), PointersTo(page.Items)...))
 }
 
 // Latest returns a job's newest runs, with those of its stream, which may be all that it has.
@@ -164,16 +164,16 @@ func (q RunQuery) apply(tx *gorm.DB) (*gorm.DB, error) {
 	if !slices.Contains(tasks, q.Task) {
 		problems.Add("task", "Choose one of: %s.", "sync, stream, verify, repair, rebuild, scan")
 	}
-	query := whereSet(tx.Scopes(models.OfLiveJobs), q.statusCondition(), q.Status)
-	query = whereSet(query, "task = ?", q.Task)
+	query := WhereSet(tx.Scopes(models.OfLiveJobs), q.statusCondition(), q.Status)
+	query = WhereSet(query, "task = ?", q.Task)
 	if q.Task == "" && !q.keepsStreams {
 		// A stream runs every few minutes, and would bury all else.
 		query = query.Where("task <> ? OR status NOT IN ?", engine.Stream, []models.Status{models.Succeeded, models.Cancelled})
 	}
-	query = whereSet(query, ofMigration, q.Migration)
-	query = whereSet(query, "job_id IN (SELECT id FROM jobs WHERE owner = ?)", normalLogin(q.Owner))
-	query = whereSet(query, "business_date >= ?", businessDate(&problems, "from", q.From))
-	query = whereSet(query, "business_date <= ?", businessDate(&problems, "to", q.To))
+	query = WhereSet(query, InMigration, q.Migration)
+	query = WhereSet(query, "job_id IN (SELECT id FROM jobs WHERE owner = ?)", NormalLogin(q.Owner))
+	query = WhereSet(query, "business_date >= ?", ValidateDate(&problems, "from", q.From))
+	query = WhereSet(query, "business_date <= ?", ValidateDate(&problems, "to", q.To))
 	if q.Task != "" && q.Task != engine.Sync {
 		// The literal lets both databases use the partial index runs_checks.
 		query = query.Where("task <> 'sync'")
@@ -182,7 +182,7 @@ func (q RunQuery) apply(tx *gorm.DB) (*gorm.DB, error) {
 		query = query.Where("backfill_id = ?", q.Backfill)
 	}
 	if search := strings.TrimSpace(q.Search); search != "" && len(search) <= maxSearchBytes {
-		query = query.Where("job_id IN (?)", jobListing.matching(tx.Model(&models.Job{}).Select("id"), search))
+		query = query.Where("job_id IN (?)", JobListing.matching(tx.Model(&models.Job{}).Select("id"), search))
 	}
 	if q.Job != "" {
 		job, err := models.JobByName(tx, q.Job)
@@ -205,15 +205,15 @@ func (q RunQuery) statusCondition() string {
 
 // Exist reports whether there is any run.
 func (s Runs) Exist(ctx context.Context) (exist bool, err error) {
-	if err := allow(ctx, models.Viewer); err != nil {
+	if err := Require(ctx, models.Viewer); err != nil {
 		return false, err
 	}
-	err = s.app.db.Read(ctx).Raw("SELECT EXISTS (SELECT 1 FROM runs)").Scan(&exist).Error
+	err = s.app.DB.Read(ctx).Raw("SELECT EXISTS (SELECT 1 FROM runs)").Scan(&exist).Error
 	return exist, err
 }
 
-// businessDate checks a date that may have been left empty.
-func businessDate(problems *fault.Fields, path, date string) string {
+// ValidateDate checks a date that may have been left empty.
+func ValidateDate(problems *fault.Fields, path, date string) string {
 	if date != "" {
 		_, err := params.ScheduledFor(date, time.UTC)
 		problems.Include(path, err)
@@ -221,28 +221,36 @@ func businessDate(problems *fault.Fields, path, date string) string {
 	return date
 }
 
-func withJob(tx *gorm.DB) *gorm.DB {
+func WithJob(tx *gorm.DB) *gorm.DB {
 	return tx.Preload("Job", func(tx *gorm.DB) *gorm.DB { return tx.Unscoped().Omit("state") })
 }
 
 func runByID(tx *gorm.DB, id int64) (models.Run, error) {
-	return models.RunByID(tx.Scopes(models.OfLiveJobs, withJob), id)
+	return models.RunByID(tx.Scopes(models.OfLiveJobs, WithJob), id)
 }
 
 // Get returns one run, whose Job also has its Source and Target.
 func (s Runs) Get(ctx context.Context, id int64) (models.Run, error) {
-	if err := allow(ctx, models.Viewer); err != nil {
+	if err := Require(ctx, models.Viewer); err != nil {
 		return models.Run{}, err
 	}
-	run, err := runByID(s.app.db.Read(ctx).Preload("Job.Source").Preload("Job.Target"), id)
+	run, err := runByID(s.app.DB.Read(ctx).Preload("Job.Source").Preload("Job.Target"), id)
 	if err != nil {
 		return run, err
 	}
 	if run.ReadsUpload(*run.Job) {
 		var files int64
-		err = s.app.db.Read(ctx).Model(&models.Upload{}).Where("run_id = ?", id).Count(&files).Error
+		err = s.app.DB.Read(ctx).Model(&models.Upload{}).Where("run_id = ?", id).Count(&files).Error
 		run.LacksFile = files == 0
 	}
-	err = cmp.Or(err, present(ctx, s.app.db.Read(ctx), &run))
+	err = cmp.Or(err, PrepareRuns(ctx, s.app.DB.Read(ctx), &run))
 	return run, err
+}
+
+// AfterRestore is the consent to add rows that may have been added after the backup was taken.
+const AfterRestore = runner.AfterRestore
+
+// passUpload lets a run that repeats an earlier one have its file, if that is still there.
+func passUpload(tx *gorm.DB, from, to int64) error {
+	return tx.Model(&models.Upload{}).Where("run_id = ?", from).UpdateColumn("run_id", to).Error
 }

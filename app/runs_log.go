@@ -64,7 +64,7 @@ func (s Runs) Log(ctx context.Context, id int64, q LogQuery) (log Log, err error
 	if err != nil {
 		return log, err
 	}
-	log.Lines, err = models.LogLines(s.app.db.Read(ctx), models.LogQuery{
+	log.Lines, err = models.LogLines(s.app.DB.Read(ctx), models.LogQuery{
 		RunID: id, Attempt: log.Attempt, After: q.After, Before: q.Before, Last: q.Last, Level: q.Level, Search: q.Search, Limit: limit,
 		// A search that found a hidden line, or only counted it towards a full page, would tell what it holds.
 		NoErrors: hidden && q.Search != "",
@@ -78,7 +78,7 @@ func (s Runs) Log(ctx context.Context, id int64, q LogQuery) (log Log, err error
 		}
 	}
 	log.More = len(log.Lines) == limit
-	log.Length, err = models.LogLength(s.app.db.Read(ctx), id, log.Attempt)
+	log.Length, err = models.LogLength(s.app.DB.Read(ctx), id, log.Attempt)
 	return log, err
 }
 
@@ -88,7 +88,7 @@ func (s Runs) hidesErrors(ctx context.Context, id int64) (bool, error) {
 	if Can(ctx, models.Editor) {
 		return false, nil
 	}
-	run, err := runByID(s.app.db.Read(ctx), id)
+	run, err := runByID(s.app.DB.Read(ctx), id)
 	failedOnce := run.Status == models.Failed && run.Attempt == 1 && run.Error != nil
 	return !failedOnce || mayQuoteRows(run.Error), err
 }
@@ -133,13 +133,13 @@ func (s Runs) Rejects(ctx context.Context, id int64, attempt int, q Query) (Page
 }
 
 func attemptList[T any](ctx context.Context, s Runs, id int64, attempt int, q Query, search ...string) (Page[T], error) {
-	if err := allow(ctx, models.Editor); err != nil {
+	if err := Require(ctx, models.Editor); err != nil {
 		return Page[T]{}, err
 	}
-	run, err := runByID(s.app.db.Read(ctx), id)
+	run, err := runByID(s.app.DB.Read(ctx), id)
 	if err != nil {
 		return Page[T]{}, err
 	}
-	query := s.app.db.Read(ctx).Where("run_id = ? AND attempt = ?", id, cmp.Or(attempt, run.Attempt))
-	return list[T](query, listing{search: search, sorts: map[string]string{"id": "id"}, order: "id"}, q)
+	query := s.app.DB.Read(ctx).Where("run_id = ? AND attempt = ?", id, cmp.Or(attempt, run.Attempt))
+	return FindPage[T](query, Listing{Search: search, Sorts: map[string]string{"id": "id"}, Order: "id"}, q)
 }

@@ -1,4 +1,4 @@
-package app
+package app_test
 
 import (
 	"context"
@@ -7,38 +7,40 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"github.com/maxsync/maxsync/app"
 	"github.com/maxsync/maxsync/engine"
 	"github.com/maxsync/maxsync/i18n"
+	"github.com/maxsync/maxsync/internal/apptest"
 	"github.com/maxsync/maxsync/models"
 )
 
 func TestALogIsFilteredToItsEndWithoutTellingAViewerOfRows(t *testing.T) {
-	eachTeam(t, func(t *testing.T, w *team) {
-		w.add("job", "")
-		w.outcomes.Store("job", func(_ context.Context, request engine.Request) (engine.Result, error) {
+	apptest.OnEachDatabase(t, func(t *testing.T, w *apptest.Install) {
+		w.AddJob("job", "")
+		w.Outcomes.Store("job", func(_ context.Context, request engine.Request) (engine.Result, error) {
 			request.Observer.Log(engine.Error, i18n.Raw("needle row"))
 			request.Observer.Log(engine.Info, i18n.Raw("needle one"))
 			request.Observer.Log(engine.Warn, i18n.Raw("needle two"))
 			return engine.Result{}, nil
 		})
-		w.run("job", "")
+		w.Run("job", "")
 
 		for name, c := range map[string]struct {
 			role  models.Role
-			query LogQuery
+			query app.LogQuery
 			want  string
 		}{
-			"an editor's search":      {models.Editor, LogQuery{Search: "needle"}, "needle row|needle one|needle two|"},
-			"a viewer's search":       {models.Viewer, LogQuery{Search: "needle"}, "needle one|needle two|"},
-			"a viewer's guess":        {models.Viewer, LogQuery{Search: "needle row"}, ""},
-			"warnings":                {models.Editor, LogQuery{Level: engine.Warn}, "needle row|needle two|"},
-			"errors":                  {models.Editor, LogQuery{Level: engine.Error}, "needle row|"},
-			"errors, as for a viewer": {models.Viewer, LogQuery{Level: engine.Error}, "This line may quote values of rows, so only editors see it.|"},
+			"an editor's search":      {models.Editor, app.LogQuery{Search: "needle"}, "needle row|needle one|needle two|"},
+			"a viewer's search":       {models.Viewer, app.LogQuery{Search: "needle"}, "needle one|needle two|"},
+			"a viewer's guess":        {models.Viewer, app.LogQuery{Search: "needle row"}, ""},
+			"warnings":                {models.Editor, app.LogQuery{Level: engine.Warn}, "needle row|needle two|"},
+			"errors":                  {models.Editor, app.LogQuery{Level: engine.Error}, "needle row|"},
+			"errors, as for a viewer": {models.Viewer, app.LogQuery{Level: engine.Error}, "This line may quote values of rows, so only editors see it.|"},
 		} {
 			// Each page has one line, and a bar stands for its More.
 			var got strings.Builder
 			for c.query.Limit = 1; ; got.WriteString("|") {
-				log, err := w.Runs().Log(WithPerson(t.Context(), models.Person{Role: c.role}), 1, c.query)
+				log, err := w.Runs().Log(app.WithPerson(t.Context(), models.Person{Role: c.role}), 1, c.query)
 				require.NoError(t, err)
 				for _, line := range log.Lines {
 					got.WriteString(line.Message.String())

@@ -48,7 +48,7 @@ func (s Runs) Ready(ctx context.Context, q TableDate) (Readiness, error) {
 		return Readiness{}, err
 	}
 	var problems fault.Fields
-	if businessDate(&problems, "date", q.Date) == "" {
+	if ValidateDate(&problems, "date", q.Date) == "" {
 		problems.Add("date", "This is required.")
 	}
 	if err := problems.Err(); err != nil {
@@ -56,7 +56,7 @@ func (s Runs) Ready(ctx context.Context, q TableDate) (Readiness, error) {
 	}
 	var jobs []models.Job
 	key := models.TargetKey(target.Spec, models.Storable(q.Table))
-	if err := models.WithConnections(s.app.db.Read(ctx)).Scopes(models.Filling(key)).Order("id").Find(&jobs).Error; err != nil {
+	if err := models.WithConnections(s.app.DB.Read(ctx)).Scopes(models.Filling(key)).Order("id").Find(&jobs).Error; err != nil {
 		return Readiness{}, err
 	}
 	if len(jobs) == 0 {
@@ -64,9 +64,9 @@ func (s Runs) Ready(ctx context.Context, q TableDate) (Readiness, error) {
 	}
 	answer := Readiness{Ready: true}
 	for _, job := range jobs {
-		own, err := s.jobReady(s.app.db.Read(ctx), job, q.Date)
+		own, err := s.jobReady(s.app.DB.Read(ctx), job, q.Date)
 		if own.Ready && job.TargetKey != key && err == nil {
-			own.Ready, err = ranSQLFor(s.app.db.Read(ctx), job, key, q.Date)
+			own.Ready, err = ranSQLFor(s.app.DB.Read(ctx), job, key, q.Date)
 		}
 		if err != nil {
 			return Readiness{}, err
@@ -79,14 +79,14 @@ func (s Runs) Ready(ctx context.Context, q TableDate) (Readiness, error) {
 func (s Runs) jobReady(tx *gorm.DB, job models.Job, date string) (JobReadiness, error) {
 	answer := JobReadiness{Job: job.Name}
 	var runs []models.Run
-	if err := syncsOf(tx, job).Select("id", "status", "target_key").Where("business_date = ?", date).Order("id DESC").Find(&runs).Error; err != nil {
+	if err := SyncsOf(tx, job).Select("id", "status", "target_key").Where("business_date = ?", date).Order("id DESC").Find(&runs).Error; err != nil {
 		return answer, err
 	}
 	if len(runs) > 0 {
 		answer.RunID, answer.Status = runs[0].ID, runs[0].Status
 	}
 	var day models.JobDay
-	lacks, err := s.app.runner.Lacks(tx, job.ID, date)
+	lacks, err := s.app.Runner.Lacks(tx, job.ID, date)
 	if err := cmp.Or(err, tx.Where("job_id = ? AND business_date = ?", job.ID, date).Find(&day).Error); err != nil {
 		return answer, err
 	}
@@ -99,9 +99,9 @@ func (s Runs) jobReady(tx *gorm.DB, job models.Job, date string) (JobReadiness, 
 		answer.Ready, answer.Reason, err = s.streamHasPassed(tx, job, date)
 	}
 	if !answer.Ready && day.OutdatedBy != "" {
-		answer.Reason = outdatedBy(day)
+		answer.Reason = OutdatedReason(day)
 	}
-	if flaw := flawOf(&job, date); !flaw.IsZero() {
+	if flaw := KnownDataProblem(&job, date); !flaw.IsZero() {
 		answer.Ready, answer.Reason = false, flaw
 	}
 	broken, brokenErr := brokenCheck(tx, job, date)
@@ -115,7 +115,7 @@ func (s Runs) jobReady(tx *gorm.DB, job models.Job, date string) (JobReadiness, 
 // is and what holds it up.
 func (s Runs) streamHasPassed(tx *gorm.DB, job models.Job, date string) (bool, i18n.Text, error) {
 	end, dateErr := params.ScheduledFor(date, job.Zone())
-	streams, err := s.app.Streams().load(tx, job.ID)
+	streams, err := s.app.Streams().Load(tx, job.ID)
 	if err := cmp.Or(dateErr, err); err != nil || len(streams) == 0 {
 		return false, i18n.Text{}, err
 	}
@@ -127,7 +127,7 @@ func (s Runs) streamHasPassed(tx *gorm.DB, job models.Job, date string) (bool, i
 		reason = i18n.New("Its stream has loaded the changes up to %s.", through.In(job.Zone()).Format(time.DateTime))
 	}
 	if !stream.Cause.IsZero() {
-		reason = joined(reason, stream.Cause)
+		reason = JoinText(reason, stream.Cause)
 	}
 	return false, reason, nil
 }
@@ -135,7 +135,7 @@ func (s Runs) streamHasPassed(tx *gorm.DB, job models.Job, date string) (bool, i
 // loadedSince reports whether a later date's run has loaded this one too: merge and window leave no gap behind them.
 func loadedSince(tx *gorm.DB, job models.Job, date string) (bool, error) {
 	var run models.Run
-	if err := syncsOf(tx, job).Where("status = ?", models.Succeeded).Order("business_date DESC").Limit(1).Find(&run).Error; err != nil || run.Result == nil {
+	if err := SyncsOf(tx, job).Where("status = ?", models.Succeeded).Order("business_date DESC").Limit(1).Find(&run).Error; err != nil || run.Result == nil {
 		return false, err
 	}
 	loadsHistory := run.Result.Mode == spec.Merge || run.Result.Mode == spec.Window
@@ -149,6 +149,6 @@ func wroteTarget(run models.Run, job models.Job) bool {
 	return run.Status == models.Succeeded && then == now
 }
 
-func syncsOf(tx *gorm.DB, job models.Job) *gorm.DB {
+func SyncsOf(tx *gorm.DB, job models.Job) *gorm.DB {
 	return tx.Where("job_id = ? AND task = ?", job.ID, engine.Sync).Scopes(models.StandingForTheirDates(&job))
 }

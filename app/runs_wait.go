@@ -14,8 +14,8 @@ import (
 const (
 	// MaxWait is the longest that one request waits for news. It is below the time-out of common proxies.
 	MaxWait = 25 * time.Second
-	// slowestLook bounds how late news from another process, or a new line of a log, is seen.
-	slowestLook = 200 * time.Millisecond
+	// MaxPollInterval bounds how late news from another process, or a new line of a log, is seen.
+	MaxPollInterval = 200 * time.Millisecond
 )
 
 // signal wakes all who wait for it.
@@ -43,17 +43,17 @@ func (s *signal) fire() {
 }
 
 func (a *App) wakeWaiters(*gorm.DB, models.Run) error {
-	a.settled.fire()
+	a.runFinished.fire()
 	return nil
 }
 
 // await calls look until it has news, or patience runs out. A run's end is signalled just before it is committed,
 // so the looks after a signal come quickly at first.
-func (a *App) await(ctx context.Context, patience time.Duration, look func() (news bool, err error)) error {
-	end := time.Now().Add(min(patience, MaxWait))
-	interval, signalledAt := retry.Between(time.Millisecond, slowestLook), time.Now()
+func (a *App) await(ctx context.Context, timeout time.Duration, look func() (news bool, err error)) error {
+	end := time.Now().Add(min(timeout, MaxWait))
+	interval, signalledAt := retry.Between(time.Millisecond, MaxPollInterval), time.Now()
 	for {
-		settled := a.settled.next()
+		settled := a.runFinished.next()
 		if news, err := look(); news || err != nil || !time.Now().Before(end) {
 			return err
 		}
@@ -68,8 +68,8 @@ func (a *App) await(ctx context.Context, patience time.Duration, look func() (ne
 }
 
 // Wait returns a run as soon as it has finished, or else as it is when patience runs out.
-func (s Runs) Wait(ctx context.Context, id int64, patience time.Duration) (models.Run, error) {
-	if err := s.awaitChange(ctx, id, patience, func(run models.Run) (bool, error) { return false, nil }); err != nil {
+func (s Runs) Wait(ctx context.Context, id int64, timeout time.Duration) (models.Run, error) {
+	if err := s.awaitChange(ctx, id, timeout, func(run models.Run) (bool, error) { return false, nil }); err != nil {
 		return models.Run{}, err
 	}
 	return s.Get(ctx, id)
@@ -77,13 +77,13 @@ func (s Runs) Wait(ctx context.Context, id int64, patience time.Duration) (model
 
 // Follow is Log, but first waits until there are lines after q.After, the run's attempt or wait has changed,
 // or it has finished.
-func (s Runs) Follow(ctx context.Context, id int64, q LogQuery, patience time.Duration) (Log, error) {
+func (s Runs) Follow(ctx context.Context, id int64, q LogQuery, timeout time.Duration) (Log, error) {
 	var first *models.Run
-	err := s.awaitChange(ctx, id, patience, func(run models.Run) (bool, error) {
+	err := s.awaitChange(ctx, id, timeout, func(run models.Run) (bool, error) {
 		if first == nil {
 			first = &run
 		}
-		length, err := models.LogLength(s.app.db.Read(ctx), id, run.Attempt)
+		length, err := models.LogLength(s.app.DB.Read(ctx), id, run.Attempt)
 		return length > q.After || q.Attempt > 0 && run.Attempt > q.Attempt || run.WaitsFor != first.WaitsFor, err
 	})
 	if err != nil {
@@ -92,12 +92,12 @@ func (s Runs) Follow(ctx context.Context, id int64, q LogQuery, patience time.Du
 	return s.Log(ctx, id, q)
 }
 
-func (s Runs) awaitChange(ctx context.Context, id int64, patience time.Duration, changed func(models.Run) (bool, error)) error {
-	if err := allow(ctx, models.Viewer); err != nil {
+func (s Runs) awaitChange(ctx context.Context, id int64, timeout time.Duration, changed func(models.Run) (bool, error)) error {
+	if err := Require(ctx, models.Viewer); err != nil {
 		return err
 	}
-	return s.app.await(ctx, patience, func() (bool, error) {
-		run, err := models.RunByID(s.app.db.Read(ctx).Select("status", "attempt", "waits_for"), id)
+	return s.app.await(ctx, timeout, func() (bool, error) {
+		run, err := models.RunByID(s.app.DB.Read(ctx).Select("status", "attempt", "waits_for"), id)
 		if err != nil || run.Status.Finished() {
 			return true, err
 		}

@@ -73,13 +73,16 @@ type Stream struct {
 	job *models.Job
 }
 
+// Saved returns the stream's job. Only its ID, name, definition, connections, pause, difference and update time are loaded.
+func (s Stream) Saved() *models.Job { return s.job }
+
 // Lag returns how far the target is behind its source.
 func (s Stream) Lag() time.Duration { return time.Duration(s.LagSeconds) * time.Second }
 
 // Zone is that of the job's dates.
 func (s Stream) Zone() *time.Location { return s.job.Zone() }
 
-func (s Stream) lagsBy(allowance time.Duration) bool {
+func (s Stream) LagsBy(allowance time.Duration) bool {
 	return s.Lag() > time.Duration(s.Latency)+allowance
 }
 
@@ -95,14 +98,14 @@ func streamOf(row models.Stream, job *models.Job, failed models.Run, now time.Ti
 	case job.Paused:
 		s.State = StreamPaused
 	case row.Fault != nil:
-		s.State, s.Cause, s.Fix = StreamFailing, rowless(row.Fault), row.Fault.Fix
+		s.State, s.Cause, s.Fix = StreamFailing, MessageWithoutRows(row.Fault), row.Fault.Fix
 	case row.Failures > 0:
-		s.State, s.Cause, s.RunID = StreamFailing, rowless(failed.Error), failed.ID
+		s.State, s.Cause, s.RunID = StreamFailing, MessageWithoutRows(failed.Error), failed.ID
 	case s.LoadedThrough == nil:
 		s.State = StreamStarting
 	case job.Health.Difference != nil:
 		s.State, s.Cause = StreamDiffers, *job.Health.Difference
-	case s.lagsBy(LagAllowance):
+	case s.LagsBy(LagAllowance):
 		s.State = StreamBehind
 	default:
 		s.State = StreamCurrent
@@ -110,8 +113,8 @@ func streamOf(row models.Stream, job *models.Job, failed models.Run, now time.Ti
 	return s
 }
 
-// load returns every stream in order of name, or only that of one job.
-func (s Streams) load(tx *gorm.DB, jobID int64) ([]Stream, error) {
+// Load returns every stream in order of name, or only that of one job.
+func (s Streams) Load(tx *gorm.DB, jobID int64) ([]Stream, error) {
 	return s.loadSome(tx, func(query *gorm.DB) *gorm.DB {
 		if jobID == 0 {
 			return query
@@ -120,11 +123,11 @@ func (s Streams) load(tx *gorm.DB, jobID int64) ([]Stream, error) {
 	})
 }
 
-// failing returns the streams that are, of one owner's jobs unless owner is empty. Those that are well cost nothing.
-func (s Streams) failing(tx *gorm.DB, owner string) ([]Stream, error) {
+// Failing returns the streams that are, of one owner's jobs unless owner is empty. Those that are well cost nothing.
+func (s Streams) Failing(tx *gorm.DB, owner string) ([]Stream, error) {
 	streams, err := s.loadSome(tx, func(query *gorm.DB) *gorm.DB {
 		query = query.Where("job_id IN (SELECT job_id FROM streams WHERE failures > 0 OR fault IS NOT NULL)")
-		return whereSet(query, "job_id IN (SELECT id FROM jobs WHERE owner = ?)", owner)
+		return WhereSet(query, "job_id IN (SELECT id FROM jobs WHERE owner = ?)", owner)
 	})
 	return slices.DeleteFunc(streams, func(stream Stream) bool { return stream.State != StreamFailing }), err
 }
@@ -139,7 +142,7 @@ func lastFailures(tx *gorm.DB, rows []models.Stream) (map[int64]models.Run, erro
 		}
 	}
 	const newest = "id IN (SELECT max(id) FROM runs WHERE task = 'stream' AND status = 'failed' AND job_id IN ? GROUP BY job_id)"
-	runs, err := findByIDs[models.Run](tx.Select("id", "job_id", "error"), newest, jobIDs)
+	runs, err := FindByIDs[models.Run](tx.Select("id", "job_id", "error"), newest, jobIDs)
 	byJob := map[int64]models.Run{}
 	for _, run := range runs {
 		byJob[run.JobID] = run
@@ -149,7 +152,7 @@ func lastFailures(tx *gorm.DB, rows []models.Stream) (map[int64]models.Run, erro
 
 // loadSome takes a function that narrows a query by its column job_id.
 func (s Streams) loadSome(tx *gorm.DB, ofJob func(*gorm.DB) *gorm.DB) ([]Stream, error) {
-	now := s.app.now()
+	now := s.app.Now()
 	var rows []models.Stream
 	var jobs []*models.Job
 	var loaded []models.StreamSample
@@ -180,18 +183,18 @@ func (s Streams) loadSome(tx *gorm.DB, ofJob func(*gorm.DB) *gorm.DB) ([]Stream,
 
 // All returns every stream, in order of name.
 func (s Streams) All(ctx context.Context) ([]Stream, error) {
-	if err := allow(ctx, models.Viewer); err != nil {
+	if err := Require(ctx, models.Viewer); err != nil {
 		return nil, err
 	}
-	return s.load(s.app.db.Read(ctx), 0)
+	return s.Load(s.app.DB.Read(ctx), 0)
 }
 
 // Of returns a job's stream.
 func (s Streams) Of(ctx context.Context, job models.Job) (Stream, error) {
-	if err := allow(ctx, models.Viewer); err != nil {
+	if err := Require(ctx, models.Viewer); err != nil {
 		return Stream{}, err
 	}
-	found, err := s.load(s.app.db.Read(ctx), job.ID)
+	found, err := s.Load(s.app.DB.Read(ctx), job.ID)
 	if len(found) == 0 {
 		return Stream{}, cmp.Or[error](err, fault.New(fault.NotFound, "%s does not sync in real time.", job.Name))
 	}
@@ -244,7 +247,7 @@ func (s Streams) List(ctx context.Context, q StreamQuery) (Page[Stream], error) 
 
 // SetPaused pauses or resumes some jobs together. Their changes go on being noted, and are loaded after the pause.
 func (s Streams) SetPaused(ctx context.Context, jobs []string, paused bool) error {
-	return s.app.change(ctx, models.Editor, func(tx *gorm.DB) error {
+	return s.app.Change(ctx, models.Editor, func(tx *gorm.DB) error {
 		for _, name := range jobs {
 			job, err := models.JobByName(tx, name)
 			if err != nil {
@@ -279,14 +282,14 @@ type StreamPeriod struct {
 
 // History returns 60 points, of which the last is still under way.
 func (s Streams) History(ctx context.Context, period StreamPeriod) ([]StreamPoint, error) {
-	if err := allow(ctx, models.Viewer); err != nil {
+	if err := Require(ctx, models.Viewer); err != nil {
 		return nil, err
 	}
 	if most := int(models.StreamSamplesKept.Hours()); period.Hours < 0 || period.Hours > most {
 		return nil, fault.At("hours", "Give a number from %d to %d.", 1, most)
 	}
-	tx, step := s.app.db.Read(ctx), time.Duration(max(period.Hours, 1))*time.Minute
-	start := s.app.now().Truncate(step).Add(-(chartPoints - 1) * step)
+	tx, step := s.app.DB.Read(ctx), time.Duration(max(period.Hours, 1))*time.Minute
+	start := s.app.Now().Truncate(step).Add(-(chartPoints - 1) * step)
 	query := tx.Select("minute, sum(loaded) AS loaded, sum(waiting) AS waiting, max(lag_seconds) AS lag_seconds").Where("minute >= ?", start)
 	if period.Job == "" {
 		query = query.Where("job_id NOT IN (SELECT id FROM jobs WHERE paused)")

@@ -43,14 +43,14 @@ func (w Worker) BusySlots() (busy int) {
 
 // Workers returns those that have been seen in the last day and did not stop cleanly.
 func (a *App) Workers(ctx context.Context) ([]Worker, error) {
-	if err := allow(ctx, models.Admin); err != nil {
+	if err := Require(ctx, models.Admin); err != nil {
 		return nil, err
 	}
 	var rows []models.Worker
 	var running []WorkerRun
 	err := cmp.Or(
-		a.db.Read(ctx).Order("host, started_at").Find(&rows).Error,
-		a.db.Read(ctx).Table("runs").Select("runs.id, jobs.name AS job, worker, aside").Joins("JOIN jobs ON jobs.id = job_id").
+		a.DB.Read(ctx).Order("host, started_at").Find(&rows).Error,
+		a.DB.Read(ctx).Table("runs").Select("runs.id, jobs.name AS job, worker, aside").Joins("JOIN jobs ON jobs.id = job_id").
 			Where("status = ?", models.Running).Order("runs.id").Scan(&running).Error,
 	)
 	workers := make([]Worker, len(rows))
@@ -66,4 +66,4 @@ func (a *App) Workers(ctx context.Context) ([]Worker, error) {
 	return workers, err
 }
 
-func (a *App) aliveSince() time.Time { return a.now().Add(-a.runner.Lease) }
+func (a *App) aliveSince() time.Time { return a.Now().Add(-a.Runner.Lease) }

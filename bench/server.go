@@ -18,6 +18,7 @@ import (
 	"time"
 
 	"github.com/maxsync/maxsync/app"
+	"github.com/maxsync/maxsync/app/access"
 	"github.com/maxsync/maxsync/engine/spec"
 	"github.com/maxsync/maxsync/models"
 	"github.com/maxsync/maxsync/web"
@@ -136,7 +137,7 @@ func admit(ctx context.Context, dir string) (token, link string, err error) {
 	if err != nil {
 		return "", "", err
 	}
-	newToken, tokenErr := install.App.Tokens().Create(app.WithPerson(ctx, admin), app.TokenRequest{Name: "bench"})
+	newToken, tokenErr := install.App.Tokens().Create(app.WithPerson(ctx, admin), access.TokenRequest{Name: "bench"})
 	newLink, linkErr := install.App.Links().SignIn(ctx, admin.Login)
 	return newToken.Secret, newLink.Path, errors.Join(tokenErr, linkErr)
 }

@@ -17,6 +17,8 @@ import (
 	"gorm.io/gorm"
 
 	"github.com/maxsync/maxsync/app"
+	"github.com/maxsync/maxsync/app/catalog"
+	"github.com/maxsync/maxsync/app/services"
 	"github.com/maxsync/maxsync/engine/plan"
 	"github.com/maxsync/maxsync/engine/spec"
 	"github.com/maxsync/maxsync/engine/value"
@@ -141,7 +143,7 @@ func (b *bench) catalog(ctx context.Context, tables int) (*filledCatalog, error)
 	if err != nil {
 		return nil, err
 	}
-	service, began := app.New(db, runs), time.Now()
+	service, began := services.New(app.New(db, runs)), time.Now()
 	connection, err := service.Connections().Save(ctx, app.ConnectionEdit{Definition: spec.Connection{
 		Name: "warehouse", Type: spec.MaxCompute, Endpoint: "http://127.0.0.1/never-called", Project: "ods", AccessKeyID: "none", AccessKeySecret: "none",
 	}})
@@ -168,10 +170,10 @@ func (b *bench) catalog(ctx context.Context, tables int) (*filledCatalog, error)
 // fillCatalog stores tables as a refresh does, and then spreads them evenly over the tree.
 func fillCatalog(ctx context.Context, db *models.DB, connection models.Connection, size, categories int) error {
 	random, shelves := rand.New(rand.NewPCG(1, 2)), make([][]int64, categories)
-	for first := 0; first < size; first += app.RefreshBatch {
+	for first := 0; first < size; first += catalog.RefreshBatch {
 		var shapes []plan.TargetTable
 		var names []string
-		for n := first; n < min(first+app.RefreshBatch, size); n++ {
+		for n := first; n < min(first+catalog.RefreshBatch, size); n++ {
 			shape := catalogShape(random, n, n%max(size/rareTables, 1) == 0)
 			shapes, names = append(shapes, shape), append(names, shape.Name)
 		}

@@ -9,6 +9,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/maxsync/maxsync/app"
+	"github.com/maxsync/maxsync/app/catalog"
 	"github.com/maxsync/maxsync/engine/spec"
 	"github.com/maxsync/maxsync/models"
 )
@@ -126,7 +127,7 @@ func TestFilingInTheCatalog(t *testing.T) {
 	})
 	b.part("a drop on a category that was renamed meanwhile", func(t *testing.T, b *browser) {
 		b.open("/catalog")
-		_, err := s.App.Categories().Edit(s.operator, app.CategoryEdit{Path: "Stock", Name: new("Store")})
+		_, err := s.App.Categories().Edit(s.operator, catalog.CategoryEdit{Path: "Stock", Name: new("Store")})
 		require.NoError(t, err)
 		b.drag(tableRow("t03"), treeItem("Stock"), 0.5)
 		require.Contains(t, b.text("#flash"), "Filed 1 table in Store.")

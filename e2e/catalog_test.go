@@ -15,6 +15,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/maxsync/maxsync/app"
+	"github.com/maxsync/maxsync/app/catalog"
 	"github.com/maxsync/maxsync/models"
 )
 
@@ -228,11 +229,11 @@ func TestQueryBox(t *testing.T) {
 func TestEveryCatalogPage(t *testing.T) {
 	t.Parallel()
 	s := cataloguedSite(t)
-	_, err := s.App.Categories().File(s.operator, app.Filing{Path: `Sales/<b>x<\/b>`, Tables: []string{"ods_orders", "ods_shop_users"}})
+	_, err := s.App.Categories().File(s.operator, catalog.Filing{Path: `Sales/<b>x<\/b>`, Tables: []string{"ods_orders", "ods_shop_users"}})
 	require.NoError(t, err)
-	_, err = s.App.Categories().AddRule(s.operator, app.FilingRule{Path: "Sales", Pattern: "ods_shop_*"})
+	_, err = s.App.Categories().AddRule(s.operator, catalog.FilingRule{Path: "Sales", Pattern: "ods_shop_*"})
 	require.NoError(t, err)
-	notes := app.Notes{Owner: new("<b>x</b>"), Description: new("One row for each order. 每笔订单一行。<b>x</b>"), Tags: &[]string{"core, <b>x</b>"}}
+	notes := catalog.Notes{Owner: new("<b>x</b>"), Description: new("One row for each order. 每笔订单一行。<b>x</b>"), Tags: &[]string{"core, <b>x</b>"}}
 	require.NoError(t, s.App.Catalog().SaveNotes(s.operator, "ods_orders", notes))
 	b := s.signIn(models.Editor)
 	b.open("/new/query")

@@ -14,6 +14,7 @@ import (
 
 	"github.com/maxsync/maxsync/alert"
 	"github.com/maxsync/maxsync/app"
+	"github.com/maxsync/maxsync/app/alerts"
 	"github.com/maxsync/maxsync/engine/spec"
 	"github.com/maxsync/maxsync/models"
 	"github.com/maxsync/maxsync/runner"
@@ -103,7 +104,7 @@ func TestBrokenDataHoldsBackAReportUntilItIsMended(t *testing.T) {
 	s.shop.Exec(t, checkedOrders)
 	s.connect()
 	b, viewer := s.signInAs("li", models.Editor), s.signInAs("wu", models.Viewer)
-	_, err := s.App.Alerts().Save(s.operator, 0, app.ChannelEdit{
+	_, err := s.App.Alerts().Save(s.operator, 0, alerts.ChannelEdit{
 		Name: "team", Kind: alert.DingTalk, Address: alert.Address{URL: robot.URL}, Topics: []alert.Topic{alert.Failure},
 		Mentions: alert.Mentions{"li": "13800000001", "wu": "13800000002"},
 	})

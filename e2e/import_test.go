@@ -12,6 +12,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/maxsync/maxsync/app"
+	"github.com/maxsync/maxsync/app/jobfile"
 	"github.com/maxsync/maxsync/engine"
 	"github.com/maxsync/maxsync/engine/datax"
 	"github.com/maxsync/maxsync/engine/spec"
@@ -90,8 +91,8 @@ func TestImportKeepsWhatAFileCannotSay(t *testing.T) {
 	s.shop.Exec(t, salesTable)
 	_, err := s.App.Files().Apply(s.operator, spec.File{Connections: []spec.Connection{s.project.Connection()}})
 	require.NoError(t, err)
-	importAs := func(role models.Role, files ...datax.File) (app.Imported, error) {
-		return s.App.Imports().Import(app.WithPerson(t.Context(), models.Person{Login: "someone", Role: role}), app.ImportRequest{Files: files})
+	importAs := func(role models.Role, files ...datax.File) (jobfile.Imported, error) {
+		return s.App.Imports().Import(app.WithPerson(t.Context(), models.Person{Login: "someone", Role: role}), jobfile.ImportRequest{Files: files})
 	}
 	good := datax.File{Name: "totals.json", Text: s.dataxJob("totals", "")}
 	_, err = importAs(models.Viewer, good)
@@ -129,8 +130,8 @@ func TestImportingACorrectedPassword(t *testing.T) {
 	s.shop.Exec(t, salesTable)
 	_, err := s.App.Files().Apply(s.operator, spec.File{Connections: []spec.Connection{s.project.Connection()}})
 	require.NoError(t, err)
-	withPassword := func(password string) app.ImportRequest {
-		return app.ImportRequest{Files: []datax.File{{Name: "totals.json", Text: strings.Replace(s.dataxJob("totals", ""), mysqltest.Password, password, 1)}}}
+	withPassword := func(password string) jobfile.ImportRequest {
+		return jobfile.ImportRequest{Files: []datax.File{{Name: "totals.json", Text: strings.Replace(s.dataxJob("totals", ""), mysqltest.Password, password, 1)}}}
 	}
 	preview, err := s.App.Imports().Check(s.operator, withPassword("wrong"))
 	require.NoError(t, err)

@@ -7,6 +7,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/maxsync/maxsync/app"
+	"github.com/maxsync/maxsync/app/access"
 	"github.com/maxsync/maxsync/engine/spec"
 	"github.com/maxsync/maxsync/models"
 )
@@ -117,7 +118,7 @@ func TestTheJobFormLosesNothing(t *testing.T) {
 	b.part("someone else at the same browser", func(t *testing.T, b *browser) {
 		invitation, err := s.App.Links().Invite(s.operator, models.Editor, "")
 		require.NoError(t, err)
-		_, err = s.App.Links().Use(t.Context(), strings.TrimPrefix(invitation.Path, app.LinkPath), app.Account{Login: "li", Password: password})
+		_, err = s.App.Links().Use(t.Context(), strings.TrimPrefix(invitation.Path, access.LinkPath), access.Account{Login: "li", Password: password})
 		require.NoError(t, err)
 		b.open("/new/query")
 		b.fill("sql", "SELECT 'private'")

@@ -8,6 +8,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/maxsync/maxsync/app"
+	"github.com/maxsync/maxsync/app/migration"
 	"github.com/maxsync/maxsync/engine/spec"
 	"github.com/maxsync/maxsync/internal/mongotest"
 	"github.com/maxsync/maxsync/internal/odpstest"
@@ -99,7 +100,7 @@ migrations:
     target: {connection: warehouse, table: "ods_{table}"}
     mode: auto
     deletes: remove`)
-	started, err := s.App.Migrations().Start(s.operator, "all", app.MigrationRunRequest{})
+	started, err := s.App.Migrations().Start(s.operator, "all", migration.RunRequest{})
 	require.NoError(t, err)
 	_, err = s.App.Migrations().Wait(s.operator, "all", started.Round, patience)
 	require.NoError(t, err)

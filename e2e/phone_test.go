@@ -17,6 +17,11 @@ import (
 
 	"github.com/maxsync/maxsync/alert"
 	"github.com/maxsync/maxsync/app"
+	"github.com/maxsync/maxsync/app/access"
+	"github.com/maxsync/maxsync/app/alerts"
+	"github.com/maxsync/maxsync/app/catalog"
+	"github.com/maxsync/maxsync/app/jobfile"
+	"github.com/maxsync/maxsync/app/overview"
 	"github.com/maxsync/maxsync/engine"
 	"github.com/maxsync/maxsync/engine/spec"
 	"github.com/maxsync/maxsync/models"
@@ -56,7 +61,7 @@ func longNamedSite(t *testing.T) (*site, *strings.Replacer) {
 		CREATE TABLE %[5]s LIKE %[1]s`, longTable, longColumn, longPhone, long("text", 200), long("other", 64)))
 	shop, project := s.shop.Connection(zone), s.project.Connection()
 	shop.Name, project.Name = longSource, longProject
-	must[app.Applied](t)(s.App.Files().Apply(s.operator, spec.File{Connections: []spec.Connection{shop, project}}))
+	must[jobfile.Applied](t)(s.App.Files().Apply(s.operator, spec.File{Connections: []spec.Connection{shop, project}}))
 	s.apply("connections: [{name: " + longIntake + ", type: intake, password: the-phones-own-secret}]")
 	require.Equal(t, http.StatusOK, s.push(t, longIntake, longTag, "the-phones-own-secret", long("event", 300)))
 	s.addFolder(longFolder)(longFile, "id,"+long("header", 128)+"\n1,a\n")
@@ -85,23 +90,23 @@ jobs:
 	s.refreshCatalog()
 
 	table := longProject + "." + longTarget
-	require.NoError(t, s.App.Catalog().SaveNotes(s.operator, table, app.Notes{Owner: &longLabel, Tags: &[]string{long("tag", 30)}}))
+	require.NoError(t, s.App.Catalog().SaveNotes(s.operator, table, catalog.Notes{Owner: &longLabel, Tags: &[]string{long("tag", 30)}}))
 	require.NoError(t, s.App.Catalog().SetFavourite(s.operator, table, true))
-	must[int](t)(s.App.Categories().AddRule(s.operator, app.FilingRule{Path: longCategory, Pattern: long("rejected", 127) + "*"}))
-	must[app.NewToken](t)(s.App.Tokens().Create(s.operator, app.TokenRequest{Name: longLabel}))
+	must[int](t)(s.App.Categories().AddRule(s.operator, catalog.FilingRule{Path: longCategory, Pattern: long("rejected", 127) + "*"}))
+	must[access.NewToken](t)(s.App.Tokens().Create(s.operator, access.TokenRequest{Name: longLabel}))
 	require.NoError(t, s.App.Connections().StartExamination(s.operator, longProject))
 	must[app.Examination](t)(s.App.Connections().Examination(s.operator, longProject, patience))
-	query := must[app.QueryRun](t)(s.App.Queries().Start(s.operator, app.QueryRequest{SQL: "SELECT * FROM " + longTarget + " WHERE pt > '0'"}))
-	must[app.QueryRun](t)(s.App.Queries().Get(s.operator, query.ID, patience))
-	channel := app.ChannelEdit{Name: longLabel, Kind: alert.Webhook, Address: alert.Address{URL: s.URL + "/" + longLabel}}
+	query := must[catalog.QueryRun](t)(s.App.Queries().Start(s.operator, catalog.QueryRequest{SQL: "SELECT * FROM " + longTarget + " WHERE pt > '0'"}))
+	must[catalog.QueryRun](t)(s.App.Queries().Get(s.operator, query.ID, patience))
+	channel := alerts.ChannelEdit{Name: longLabel, Kind: alert.Webhook, Address: alert.Address{URL: s.URL + "/" + longLabel}}
 	return s, strings.NewReplacer(
 		"JOB", "/jobs/"+longJob, "LOADED", loaded, "REJECTED", rejected, "VERIFIED", verified, "TABLE", "/catalog/tables/"+table,
 		"MIGRATION", "/migrations/"+longMigration, "QUERY", fmt.Sprint(query.ID),
 		"DRAFT", fmt.Sprint("/migration-drafts/", must[int64](t)(s.App.Drafts().Edit(s.operator, longMigration))),
-		"CATEGORY", fmt.Sprint("/catalog/categories/", must[app.CategoryDetail](t)(s.App.Categories().Get(s.operator, longCategory)).ID),
-		"GROUP", must[app.Overview](t)(s.App.Days().Overview(s.operator, "")).Groups[0].Key,
-		"CHANNEL", fmt.Sprint(must[app.Channel](t)(s.App.Alerts().Save(s.operator, 0, channel)).ID),
-		"INVITATION", must[app.NewLink](t)(s.App.Links().Invite(s.operator, models.Editor, longLabel)).Path,
+		"CATEGORY", fmt.Sprint("/catalog/categories/", must[catalog.CategoryDetail](t)(s.App.Categories().Get(s.operator, longCategory)).ID),
+		"GROUP", must[overview.Summary](t)(s.App.Days().Overview(s.operator, "")).Groups[0].Key,
+		"CHANNEL", fmt.Sprint(must[alerts.Channel](t)(s.App.Alerts().Save(s.operator, 0, channel)).ID),
+		"INVITATION", must[access.NewLink](t)(s.App.Links().Invite(s.operator, models.Editor, longLabel)).Path,
 		"UPLOAD", fmt.Sprint(must[models.Upload](t)(s.App.Uploads().Receive(s.operator, longFile, strings.NewReader("id,"+longPhone+"\n1,13800000001\n"))).ID),
 	)
 }

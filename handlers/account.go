@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/maxsync/maxsync/app"
+	"github.com/maxsync/maxsync/app/access"
 	"github.com/maxsync/maxsync/i18n"
 	"github.com/maxsync/maxsync/views"
 )
@@ -54,13 +55,13 @@ func (r request) showTokens(values url.Values, problem error) error {
 	}
 	if values == nil {
 		person, _ := app.PersonOf(r.ctx())
-		values = encodeForm(app.TokenRequest{Role: person.Role})
+		values = encodeForm(access.TokenRequest{Role: person.Role})
 	}
 	return r.renderAfter(problem, views.TokensPage(tokens, r.formOf(values, problem)))
 }
 
 func (r request) createToken() error {
-	var wanted app.TokenRequest
+	var wanted access.TokenRequest
 	if err := decodeForm(r.Request.PostForm, &wanted); err != nil {
 		return r.showTokens(r.Request.PostForm, err)
 	}

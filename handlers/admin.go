@@ -5,6 +5,7 @@ import (
 	"net/url"
 
 	"github.com/maxsync/maxsync/app"
+	"github.com/maxsync/maxsync/app/access"
 	"github.com/maxsync/maxsync/i18n"
 	"github.com/maxsync/maxsync/models"
 	"github.com/maxsync/maxsync/views"
@@ -29,7 +30,7 @@ func (r request) showPeople(problem error) error {
 
 // linkMade shows a link, once, on the page at an address. Without --public-url, the address by which the admin's
 // browser came is the one that is known to work. Its origin has been checked, as that of every POST is.
-func (r request) linkMade(address string, made app.NewLink) error {
+func (r request) linkMade(address string, made access.NewLink) error {
 	console, err := r.app.ConsoleURL(r.ctx())
 	if err != nil {
 		return err

@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/maxsync/maxsync/alert"
-	"github.com/maxsync/maxsync/app"
+	"github.com/maxsync/maxsync/app/alerts"
 	"github.com/maxsync/maxsync/i18n"
 	"github.com/maxsync/maxsync/views"
 )
@@ -20,13 +20,13 @@ func (r request) alertsPage() error {
 }
 
 // openedChannel returns the channel that the route names, or a new one of the kind that the URL asks for.
-func (r request) openedChannel() (app.ChannelEdit, error) {
+func (r request) openedChannel() (alerts.ChannelEdit, error) {
 	if r.Param("id") != "" {
 		saved, err := r.app.Alerts().Get(r.ctx(), r.id())
 		return saved.Edit(), err
 	}
 	kind := alert.Kinds[max(0, slices.Index(alert.Kinds, alert.Kind(r.Query("kind"))))]
-	return app.ChannelEdit{Kind: kind, Lang: i18n.LangOf(r.ctx()), Topics: alert.Topics}, nil
+	return alerts.ChannelEdit{Kind: kind, Lang: i18n.LangOf(r.ctx()), Topics: alert.Topics}, nil
 }
 
 func (r request) channelForm() error {

@@ -9,6 +9,7 @@ import (
 	"github.com/a-h/templ"
 
 	"github.com/maxsync/maxsync/app"
+	"github.com/maxsync/maxsync/app/migration"
 	"github.com/maxsync/maxsync/models"
 	"github.com/maxsync/maxsync/views"
 )
@@ -27,7 +28,7 @@ func (r request) backfillJob(job models.Job) error {
 	return r.backfill(backfiller{job.Name, job.Zone(), r.app.Backfills().Preview, r.app.Backfills().Start, page})
 }
 
-func (r request) backfillMigration(m app.Migration) error {
+func (r request) backfillMigration(m migration.Summary) error {
 	page := func(form views.BackfillForm) templ.Component { return views.MigrationBackfillPage(m, form) }
 	return r.backfill(backfiller{m.Name, m.Source.Spec.Zone(), r.app.Migrations().PreviewBackfill, r.app.Migrations().Backfill, page})
 }

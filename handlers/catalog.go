@@ -5,7 +5,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/maxsync/maxsync/app"
+	"github.com/maxsync/maxsync/app/catalog"
 	"github.com/maxsync/maxsync/i18n"
 	"github.com/maxsync/maxsync/models"
 	"github.com/maxsync/maxsync/views"
@@ -15,7 +15,7 @@ import (
 const openCookie = "maxsync_open"
 
 // tree opens the way to a category as well as what the browser remembers.
-func (r request) tree(reveal ...app.Category) (app.Tree, error) {
+func (r request) tree(reveal ...catalog.Category) (catalog.Tree, error) {
 	var open []int64
 	remembered, _ := r.Cookie(openCookie)
 	for _, text := range strings.SplitN(remembered, ".", 1000) {
@@ -46,23 +46,23 @@ func (r request) suggestCategories() error {
 }
 
 func (r request) allTablesPage() error {
-	return r.tablesPage(views.Shelf{URL: views.CatalogURL}, app.TableQuery{})
+	return r.tablesPage(views.Shelf{URL: views.CatalogURL}, catalog.TableQuery{})
 }
 
 func (r request) unfiledPage() error {
-	return r.tablesPage(views.Shelf{URL: views.UnfiledURL}, app.TableQuery{CategoryID: models.UnfiledCategory})
+	return r.tablesPage(views.Shelf{URL: views.UnfiledURL}, catalog.TableQuery{CategoryID: models.UnfiledCategory})
 }
 
 func (r request) favouritesPage() error {
-	return r.tablesPage(views.Shelf{URL: views.FavouritesURL}, app.TableQuery{Favourites: true})
+	return r.tablesPage(views.Shelf{URL: views.FavouritesURL}, catalog.TableQuery{Favourites: true})
 }
 
-func (r request) categoryPage(category app.CategoryDetail) error {
-	return r.tablesPage(views.Shelf{URL: views.CategoryURL(category.ID), Category: category}, app.TableQuery{CategoryID: category.ID})
+func (r request) categoryPage(category catalog.CategoryDetail) error {
+	return r.tablesPage(views.Shelf{URL: views.CategoryURL(category.ID), Category: category}, catalog.TableQuery{CategoryID: category.ID})
 }
 
-func (r request) tablesPage(shelf views.Shelf, query app.TableQuery) error {
-	query.Query, query.Freshness = r.listQuery(), app.Freshness(r.Query("freshness"))
+func (r request) tablesPage(shelf views.Shelf, query catalog.TableQuery) error {
+	query.Query, query.Freshness = r.listQuery(), catalog.Freshness(r.Query("freshness"))
 	query.Connection, query.Owner, query.Tag = r.Query("connection"), r.Query("owner"), r.Query("tag")
 	list := views.TableList{Shelf: shelf}
 	var errs [4]error
@@ -107,21 +107,21 @@ func (r request) fileTables() error {
 }
 
 // dropTables goes by the category's id, since it may have been renamed or moved since the tree was drawn.
-func (r request) dropTables(category app.CategoryDetail) error {
+func (r request) dropTables(category catalog.CategoryDetail) error {
 	return r.fileAt(category.Path, "Filed %d {table|tables} in %s.")
 }
 
 func (r request) fileAt(path string, message i18n.Format) error {
 	tables := r.PostFormArray("tables")
-	category, err := r.app.Categories().File(r.ctx(), app.Filing{Path: path, Tables: tables})
+	category, err := r.app.Categories().File(r.ctx(), catalog.Filing{Path: path, Tables: tables})
 	if err != nil {
 		return err
 	}
 	return r.done(r.back(), message, len(tables), category.Trail)
 }
 
-func (r request) unfileTables(category app.CategoryDetail) error {
-	filing := app.Filing{Path: category.Path, Tables: r.PostFormArray("tables")}
+func (r request) unfileTables(category catalog.CategoryDetail) error {
+	filing := catalog.Filing{Path: category.Path, Tables: r.PostFormArray("tables")}
 	if err := r.app.Categories().Unfile(r.ctx(), filing); err != nil {
 		return err
 	}

@@ -4,7 +4,7 @@ import (
 	"net/url"
 	"strings"
 
-	"github.com/maxsync/maxsync/app"
+	"github.com/maxsync/maxsync/app/catalog"
 	"github.com/maxsync/maxsync/engine/spec"
 	"github.com/maxsync/maxsync/fault"
 	"github.com/maxsync/maxsync/models"
@@ -12,7 +12,7 @@ import (
 )
 
 // ofCategory makes a handler of one that is about the category that its route names. The top has no page of this kind.
-func ofCategory(handle func(request, app.CategoryDetail) error) func(request) error {
+func ofCategory(handle func(request, catalog.CategoryDetail) error) func(request) error {
 	return func(r request) error {
 		if r.id() == models.TopCategory {
 			return r.goTo(views.CatalogURL)
@@ -26,7 +26,7 @@ func ofCategory(handle func(request, app.CategoryDetail) error) func(request) er
 }
 
 // parentCategory is the one that the URL or the form names by its id, or else the top.
-func (r request) parentCategory() (app.CategoryDetail, error) {
+func (r request) parentCategory() (catalog.CategoryDetail, error) {
 	return r.app.Categories().ByID(r.ctx(), max(int64(r.number("inside")), models.TopCategory))
 }
 
@@ -60,16 +60,16 @@ func (r request) createCategory() error {
 	return r.done(views.CategoryURL(made.ID), "%s has been saved.", made.Name)
 }
 
-func (r request) editCategoryPage(category app.CategoryDetail) error {
+func (r request) editCategoryPage(category catalog.CategoryDetail) error {
 	return r.drawCategory(category, nil)
 }
 
-func categoryValues(category app.CategoryDetail) url.Values {
+func categoryValues(category catalog.CategoryDetail) url.Values {
 	return url.Values{"name": {category.Name}, "parent": {category.Parent().Path}}
 }
 
 // drawCategory shows both of the page's forms, with what was posted to either.
-func (r request) drawCategory(category app.CategoryDetail, problem error) error {
+func (r request) drawCategory(category catalog.CategoryDetail, problem error) error {
 	tree, err := r.tree(category.Above...)
 	if err != nil {
 		return err
@@ -81,7 +81,7 @@ func (r request) drawCategory(category app.CategoryDetail, problem error) error 
 	return r.renderAfter(problem, views.EditCategoryPage(tree, category, edit, rule))
 }
 
-func (r request) editCategory(category app.CategoryDetail) error {
+func (r request) editCategory(category catalog.CategoryDetail) error {
 	if err := r.checkVersion(versionOf(categoryValues(category))); err != nil {
 		return err
 	}
@@ -89,7 +89,7 @@ func (r request) editCategory(category app.CategoryDetail) error {
 	if err != nil {
 		return r.drawCategory(category, err)
 	}
-	edit := app.CategoryEdit{Path: category.Path, Name: new(r.PostForm("name")), Parent: &parent}
+	edit := catalog.CategoryEdit{Path: category.Path, Name: new(r.PostForm("name")), Parent: &parent}
 	saved, err := r.app.Categories().Edit(r.ctx(), edit)
 	if err != nil {
 		return r.drawCategory(category, err)
@@ -97,35 +97,35 @@ func (r request) editCategory(category app.CategoryDetail) error {
 	return r.done(views.CategoryURL(saved.ID), "%s has been saved.", saved.Name)
 }
 
-func (r request) moveCategory(category app.CategoryDetail) error {
+func (r request) moveCategory(category catalog.CategoryDetail) error {
 	parent, err := r.parentCategory()
 	if err != nil {
 		return err
 	}
-	moved, err := r.app.Categories().Edit(r.ctx(), app.CategoryEdit{Path: category.Path, Parent: &parent.Path, Before: new(r.PostForm("before"))})
+	moved, err := r.app.Categories().Edit(r.ctx(), catalog.CategoryEdit{Path: category.Path, Parent: &parent.Path, Before: new(r.PostForm("before"))})
 	if err != nil {
 		return err
 	}
 	return r.done(r.back(), "Moved to %s.", moved.Trail)
 }
 
-func (r request) deleteCategory(category app.CategoryDetail) error {
+func (r request) deleteCategory(category catalog.CategoryDetail) error {
 	if err := r.app.Categories().Delete(r.ctx(), category.Path); err != nil {
 		return err
 	}
 	return r.done(views.CategoryURL(category.Parent().ID), "%s has been deleted.", category.Name)
 }
 
-func (r request) addRule(category app.CategoryDetail) error {
-	matched, err := r.app.Categories().AddRule(r.ctx(), app.FilingRule{Path: category.Path, Pattern: r.PostForm("pattern")})
+func (r request) addRule(category catalog.CategoryDetail) error {
+	matched, err := r.app.Categories().AddRule(r.ctx(), catalog.FilingRule{Path: category.Path, Pattern: r.PostForm("pattern")})
 	if err != nil {
 		return r.drawCategory(category, err)
 	}
 	return r.done(views.CategoryURL(category.ID, "edit"), "The rule has filed %d {table|tables}, and will file new ones that fit.", matched)
 }
 
-func (r request) deleteRule(category app.CategoryDetail) error {
-	if err := r.app.Categories().DeleteRule(r.ctx(), app.FilingRule{Path: category.Path, Pattern: r.PostForm("pattern")}); err != nil {
+func (r request) deleteRule(category catalog.CategoryDetail) error {
+	if err := r.app.Categories().DeleteRule(r.ctx(), catalog.FilingRule{Path: category.Path, Pattern: r.PostForm("pattern")}); err != nil {
 		return err
 	}
 	return r.done(views.CategoryURL(category.ID, "edit"), "%s has been deleted.", r.PostForm("pattern"))

@@ -6,7 +6,7 @@ import (
 	"net/url"
 	"strings"
 
-	"github.com/maxsync/maxsync/app"
+	"github.com/maxsync/maxsync/app/jobfile"
 	"github.com/maxsync/maxsync/engine/datax"
 	"github.com/maxsync/maxsync/engine/spec"
 	"github.com/maxsync/maxsync/fault"
@@ -38,13 +38,13 @@ func (r request) submitImport() error {
 	return r.renderAfter(err, views.ImportResult(outcome))
 }
 
-func (r request) importRequest() (wanted app.ImportRequest, err error) {
+func (r request) importRequest() (wanted jobfile.ImportRequest, err error) {
 	// With room for the largest body, no file is written to disk.
 	if err := r.Request.ParseMultipartForm(spec.MaxFileBytes); err != nil {
 		return wanted, fault.New(fault.Invalid, "The form could not be read.").WithCause(err)
 	}
 	form := r.Request.PostForm
-	wanted = app.ImportRequest{Params: form.Get("params"), Datasources: map[string]string{}}
+	wanted = jobfile.ImportRequest{Params: form.Get("params"), Datasources: map[string]string{}}
 	for field := range form {
 		if name, ok := strings.CutPrefix(field, views.DatasourceField); ok {
 			wanted.Datasources[name] = form.Get(field)

@@ -4,6 +4,8 @@ import (
 	"slices"
 
 	"github.com/maxsync/maxsync/app"
+	"github.com/maxsync/maxsync/app/migration"
+	"github.com/maxsync/maxsync/app/overview"
 	"github.com/maxsync/maxsync/engine/plan"
 	"github.com/maxsync/maxsync/engine/spec"
 	"github.com/maxsync/maxsync/fault"
@@ -25,7 +27,7 @@ func (r request) jobsPage() error {
 	query := r.jobQuery()
 	query.Standalone = query.Search == "" && query == app.JobQuery{Query: query.Query}
 	jobs, err := r.app.Jobs().List(r.ctx(), query)
-	var migrations app.Page[app.Migration]
+	var migrations app.Page[migration.Summary]
 	if err == nil && query.Standalone {
 		migrations, err = r.app.Migrations().List(r.ctx(), app.Query{Size: app.MaxPageSize})
 	}
@@ -86,7 +88,7 @@ func (r request) jobPage(job models.Job) error {
 	if err != nil {
 		return err
 	}
-	volumes, err := r.app.Days().Volumes(r.ctx(), job.Name, app.DateRange{Days: chartDays})
+	volumes, err := r.app.Days().Volumes(r.ctx(), job.Name, overview.DateRange{Days: chartDays})
 	if err != nil {
 		return err
 	}

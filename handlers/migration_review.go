@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/maxsync/maxsync/app"
-	"github.com/maxsync/maxsync/engine/plan/migration"
+	"github.com/maxsync/maxsync/app/migration"
+	planner "github.com/maxsync/maxsync/engine/plan/migration"
 	"github.com/maxsync/maxsync/engine/spec"
 	"github.com/maxsync/maxsync/fault"
 	"github.com/maxsync/maxsync/views"
@@ -19,7 +19,7 @@ var (
 	draftDDL     = step{views.ReviewStep, wizard.sendDDL, nil}
 )
 
-func isWarned(t *migration.Table) bool { return len(t.Warnings) > 0 }
+func isWarned(t *planner.Table) bool { return len(t.Warnings) > 0 }
 
 // targetValues leaves out the rules of the earlier steps, so that a change to those does not outdate this step's form.
 func (w wizard) targetValues() url.Values {
@@ -47,7 +47,7 @@ func (w wizard) showTargets() error {
 	}
 	migrations = slices.DeleteFunc(migrations, func(name string) bool { return strings.EqualFold(name, w.draft.Spec.Name) })
 	others := slices.DeleteFunc(names, func(name string) bool { return !w.draft.Plan.JobNames[strings.ToLower(name)] })
-	page := w.tablePage(false, (*migration.Table).Clashing, isWarned)
+	page := w.tablePage(false, (*planner.Table).Clashing, isWarned)
 	upstreams := append(views.MigrationOptions(w.ctx(), migrations), views.Options(others...)...)
 	return w.renderAfter(w.problem, views.TargetStepPage(w.view(versioned(w.targetValues())), page, upstreams))
 }
@@ -75,7 +75,7 @@ func (w wizard) submitTargets() (string, error) {
 		return "", err
 	}
 	draft, err := w.app.Drafts().Get(w.ctx(), w.draft.ID)
-	if err == nil && len(draft.Plan.Select((*migration.Table).Clashing)) > 0 {
+	if err == nil && len(draft.Plan.Select((*planner.Table).Clashing)) > 0 {
 		err = fault.New(fault.Invalid, "Some names clash.").WithFix("Change the pattern, or rename or leave out the tables that are listed first below.")
 	}
 	return w.url(views.ReviewStep), err
@@ -108,14 +108,14 @@ func (w wizard) showReview() error {
 	if err != nil {
 		return err
 	}
-	changes := func(t *migration.Table) bool { return t.Effect() != migration.Unchanged }
-	return w.renderAfter(w.problem, views.ReviewStepPage(w.view(nil), w.tablePage(true, (*migration.Table).Failing, isWarned, changes), edits, collisions, problem))
+	changes := func(t *planner.Table) bool { return t.Effect() != planner.Unchanged }
+	return w.renderAfter(w.problem, views.ReviewStepPage(w.view(nil), w.tablePage(true, (*planner.Table).Failing, isWarned, changes), edits, collisions, problem))
 }
 
 func (w wizard) finish() (string, error) {
 	name, err := w.app.Drafts().Finish(w.ctx(), w.draft.ID, w.PostForm("revision"))
 	if err == nil && w.do() == "run" {
-		_, err = w.app.Migrations().Start(w.ctx(), name, app.MigrationRunRequest{})
+		_, err = w.app.Migrations().Start(w.ctx(), name, migration.RunRequest{})
 	}
 	return views.MigrationURL(name), err
 }

@@ -8,7 +8,8 @@ import (
 	"strings"
 
 	"github.com/maxsync/maxsync/app"
-	"github.com/maxsync/maxsync/engine/plan/migration"
+	"github.com/maxsync/maxsync/app/migration"
+	planner "github.com/maxsync/maxsync/engine/plan/migration"
 	"github.com/maxsync/maxsync/engine/spec"
 	"github.com/maxsync/maxsync/fault"
 	"github.com/maxsync/maxsync/views"
@@ -64,7 +65,7 @@ func (r request) discardDraft() error {
 type wizard struct {
 	request
 	step  string
-	draft app.Draft
+	draft migration.Draft
 	// problem is why what was posted has been refused.
 	problem error
 }
@@ -78,7 +79,7 @@ type step struct {
 
 // open readies the draft as far as the step needs. Sampling comes only after the step at which columns are excluded.
 func (s step) open(r request) (wizard, error) {
-	get := map[string]func(context.Context, int64) (app.Draft, error){views.TablesStep: r.app.Drafts().Get, views.ColumnsStep: r.app.Drafts().Screened}[s.name]
+	get := map[string]func(context.Context, int64) (migration.Draft, error){views.TablesStep: r.app.Drafts().Get, views.ColumnsStep: r.app.Drafts().Screened}[s.name]
 	if get == nil {
 		get = r.app.Drafts().Sampled
 	}
@@ -155,7 +156,7 @@ func (w wizard) changeSource(edit func(*spec.MigrationSource)) (string, error) {
 }
 
 // table returns the one that the request names.
-func (w wizard) table() (*migration.Table, error) {
+func (w wizard) table() (*planner.Table, error) {
 	name := w.Request.Form.Get("table")
 	if table := w.draft.Plan.Table(name); table != nil {
 		return table, nil
@@ -163,8 +164,8 @@ func (w wizard) table() (*migration.Table, error) {
 	return nil, fault.New(fault.NotFound, "The table %s is not among those chosen.", name)
 }
 
-func (w wizard) leaveOut(table *migration.Table) error {
-	_, err := w.changeSource(func(source *spec.MigrationSource) { migration.Choose(source, false, table.Name) })
+func (w wizard) leaveOut(table *planner.Table) error {
+	_, err := w.changeSource(func(source *spec.MigrationSource) { planner.Choose(source, false, table.Name) })
 	return err
 }
 
@@ -173,14 +174,14 @@ func (w wizard) search() string {
 }
 
 // shows reports whether the page's filter lets a candidate through.
-func (w wizard) shows(c migration.Candidate, inColumns bool) bool {
+func (w wizard) shows(c planner.Candidate, inColumns bool) bool {
 	fits, known := map[string]bool{"chosen": c.Chosen, "left": !c.Chosen, "keyless": len(c.Shape.Key) == 0, "views": c.Shape.View}[w.Request.Form.Get("show")]
 	return (fits || !known) && c.Mentions(w.search(), inColumns)
 }
 
 // filtered returns the chosen tables that the page's filter lets through.
-func (w wizard) filtered(inColumns bool) []*migration.Table {
-	return w.draft.Plan.Select(func(t *migration.Table) bool {
+func (w wizard) filtered(inColumns bool) []*planner.Table {
+	return w.draft.Plan.Select(func(t *planner.Table) bool {
 		switch show := spec.Mode(w.Request.Form.Get("show")); show {
 		case "decide":
 			return t.NeedsDecision() && w.shows(t.Candidate, inColumns)
@@ -192,9 +193,9 @@ func (w wizard) filtered(inColumns bool) []*migration.Table {
 }
 
 // order compares candidates as the URL asks.
-func (w wizard) order() func(a, b migration.Candidate) int {
+func (w wizard) order() func(a, b planner.Candidate) int {
 	key, descending := strings.CutPrefix(w.Query("sort"), "-")
-	return func(a, b migration.Candidate) int {
+	return func(a, b planner.Candidate) int {
 		if descending {
 			a, b = b, a
 		}
@@ -209,14 +210,14 @@ func (w wizard) order() func(a, b migration.Candidate) int {
 }
 
 // tablePage sorts the filtered tables as the URL asks, or else puts first those for which a condition holds, in turn.
-func (w wizard) tablePage(inColumns bool, first ...func(*migration.Table) bool) app.Page[*migration.Table] {
+func (w wizard) tablePage(inColumns bool, first ...func(*planner.Table) bool) app.Page[*planner.Table] {
 	tables, order := w.filtered(inColumns), w.order()
-	ranks := map[*migration.Table]int{}
+	ranks := map[*planner.Table]int{}
 	for _, table := range tables {
-		if i := slices.IndexFunc(first, func(holds func(*migration.Table) bool) bool { return holds(table) }); i >= 0 && w.Query("sort") == "" {
+		if i := slices.IndexFunc(first, func(holds func(*planner.Table) bool) bool { return holds(table) }); i >= 0 && w.Query("sort") == "" {
 			ranks[table] = i - len(first)
 		}
 	}
-	slices.SortStableFunc(tables, func(a, b *migration.Table) int { return cmp.Or(ranks[a]-ranks[b], order(a.Candidate, b.Candidate)) })
+	slices.SortStableFunc(tables, func(a, b *planner.Table) int { return cmp.Or(ranks[a]-ranks[b], order(a.Candidate, b.Candidate)) })
 	return app.PageOf(tables, w.listQuery())
 }

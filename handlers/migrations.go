@@ -7,8 +7,9 @@ import (
 	"net/http"
 
 	"github.com/maxsync/maxsync/app"
+	"github.com/maxsync/maxsync/app/migration"
 	"github.com/maxsync/maxsync/engine"
-	"github.com/maxsync/maxsync/engine/plan/migration"
+	planner "github.com/maxsync/maxsync/engine/plan/migration"
 	"github.com/maxsync/maxsync/engine/spec"
 	"github.com/maxsync/maxsync/i18n"
 	"github.com/maxsync/maxsync/models"
@@ -31,11 +32,11 @@ func (r request) migrationsPage() error {
 	return r.render(views.MigrationsPage(page, drafts))
 }
 
-func ofMigration(handle func(request, app.Migration) error) func(request) error {
-	return about(func(r request) (app.Migration, error) { return r.app.Migrations().Get(r.ctx(), r.Param("name")) }, handle)
+func ofMigration(handle func(request, migration.Summary) error) func(request) error {
+	return about(func(r request) (migration.Summary, error) { return r.app.Migrations().Get(r.ctx(), r.Param("name")) }, handle)
 }
 
-func (r request) migrationPage(m app.Migration) error {
+func (r request) migrationPage(m migration.Summary) error {
 	query := r.jobQuery()
 	query.Sort, query.Migration = cmp.Or(query.Sort, "attention"), m.Name
 	jobs, err := r.app.Jobs().List(r.ctx(), query)
@@ -52,7 +53,7 @@ func (r request) migrationPage(m app.Migration) error {
 	return r.render(views.MigrationPage(m, jobs, undecided.Items, lingering.Items))
 }
 
-func (r request) migrationRunsPage(m app.Migration) error {
+func (r request) migrationRunsPage(m migration.Summary) error {
 	query := r.runQuery("")
 	query.Migration = m.Name
 	runs, err := r.app.Runs().List(r.ctx(), query)
@@ -62,7 +63,7 @@ func (r request) migrationRunsPage(m app.Migration) error {
 	return r.render(views.MigrationRunsPage(m, runs))
 }
 
-func (r request) migrationDefinitionPage(m app.Migration) error {
+func (r request) migrationDefinitionPage(m migration.Summary) error {
 	file, err := r.app.Files().Export(r.ctx(), m.Name)
 	if err != nil {
 		return err
@@ -74,18 +75,18 @@ func (r request) migrationDefinitionPage(m app.Migration) error {
 	return r.render(views.MigrationDefinitionPage(m, yaml))
 }
 
-func (r request) migrationColumns(m app.Migration) error {
+func (r request) migrationColumns(m migration.Summary) error {
 	planned, err := r.app.Migrations().Plan(r.ctx(), m.Name)
 	if err != nil {
 		return err
 	}
 	// What has no job yet does not leave the database.
-	return r.sendColumnReport(m.Name, planned.Select(func(t *migration.Table) bool { return t.Effect() != migration.Added }))
+	return r.sendColumnReport(m.Name, planned.Select(func(t *planner.Table) bool { return t.Effect() != planner.Added }))
 }
 
-func (r request) sendColumnReport(name string, tables []*migration.Table) error {
+func (r request) sendColumnReport(name string, tables []*planner.Table) error {
 	var file bytes.Buffer
-	if err := app.WriteColumnReport(&file, sheet.XLSX, i18n.LangOf(r.ctx()), tables); err != nil {
+	if err := migration.WriteColumnReport(&file, sheet.XLSX, i18n.LangOf(r.ctx()), tables); err != nil {
 		return err
 	}
 	return r.sendFile(name+"-columns"+sheet.XLSX.Extension(), sheet.XLSX.ContentType(), file.Bytes())
@@ -97,9 +98,9 @@ func (r request) sendFile(name, contentType string, content []byte) error {
 	return nil
 }
 
-func (r request) runMigration(m app.Migration) error {
+func (r request) runMigration(m migration.Summary) error {
 	task := engine.Task(r.Query("task"))
-	wanted := app.MigrationRunRequest{RunRequest: app.RunRequest{Task: task}, Failed: r.Query("failed") != "", Differing: r.Query("differing") != ""}
+	wanted := migration.RunRequest{RunRequest: app.RunRequest{Task: task}, Failed: r.Query("failed") != "", Differing: r.Query("differing") != ""}
 	wanted.Jobs = r.PostFormArray("job")
 	if _, err := r.app.Migrations().Start(r.ctx(), m.Name, wanted); err != nil {
 		return err
@@ -111,26 +112,26 @@ func (r request) runMigration(m app.Migration) error {
 }
 
 // migrationDone ends an action on a migration, which err says the outcome of.
-func (r request) migrationDone(m app.Migration, err error, format i18n.Format, args ...any) error {
+func (r request) migrationDone(m migration.Summary, err error, format i18n.Format, args ...any) error {
 	if err != nil {
 		return err
 	}
 	return r.done(views.MigrationURL(m.Name), format, args...)
 }
 
-func (r request) cancelMigration(m app.Migration) error {
+func (r request) cancelMigration(m migration.Summary) error {
 	return r.migrationDone(m, r.app.Migrations().Cancel(r.ctx(), m.Name), "The runs are being stopped. Retry goes on with the tables that had not finished.")
 }
 
-func (r request) pauseMigration(m app.Migration) error {
+func (r request) pauseMigration(m migration.Summary) error {
 	return r.migrationDone(m, r.app.Migrations().SetPaused(r.ctx(), m.Name, true), "The migration is paused. Its jobs run only when someone starts them.")
 }
 
-func (r request) resumeMigration(m app.Migration) error {
+func (r request) resumeMigration(m migration.Summary) error {
 	return r.migrationDone(m, r.app.Migrations().SetPaused(r.ctx(), m.Name, false), "The migration has been resumed.")
 }
 
-func (r request) lookForTables(m app.Migration) error {
+func (r request) lookForTables(m migration.Summary) error {
 	found, err := r.app.Migrations().Look(r.ctx(), m.Name)
 	if err == nil && found > 0 {
 		return r.goTo(views.MigrationURL(m.Name))
@@ -138,11 +139,11 @@ func (r request) lookForTables(m app.Migration) error {
 	return r.migrationDone(m, err, "The source has no new table.")
 }
 
-func (r request) ignoreNewTables(m app.Migration) error {
+func (r request) ignoreNewTables(m migration.Summary) error {
 	return r.migrationDone(m, r.app.Migrations().IgnoreUnseen(r.ctx(), m.Name, r.PostFormArray("table")), "The new tables are skipped. You can still add them by editing the rules.")
 }
 
-func (r request) editMigration(m app.Migration) error {
+func (r request) editMigration(m migration.Summary) error {
 	id, err := r.app.Drafts().Edit(r.ctx(), m.Name)
 	if err != nil {
 		return err
@@ -153,7 +154,7 @@ func (r request) editMigration(m app.Migration) error {
 	return r.goTo(views.DraftURL(id, views.TablesStep))
 }
 
-func (r request) deleteMigration(m app.Migration) error {
+func (r request) deleteMigration(m migration.Summary) error {
 	if err := r.app.Migrations().Delete(r.ctx(), m.Name); err != nil {
 		return err
 	}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 
 	"github.com/maxsync/maxsync/app"
+	"github.com/maxsync/maxsync/app/overview"
 	"github.com/maxsync/maxsync/models"
 	"github.com/maxsync/maxsync/views"
 )
@@ -12,21 +13,21 @@ import (
 const chartDays = 30
 
 func (r request) overviewPage() error {
-	overview, err := r.app.Days().OwnedBy(r.Query("owner")).Overview(r.ctx(), r.date("date"))
+	summary, err := r.app.Days().OwnedBy(r.Query("owner")).Overview(r.ctx(), r.date("date"))
 	if err != nil {
 		return err
 	}
-	vitals, vitalsErr := r.app.Vitals(r.ctx())
-	totals, totalsErr := r.app.Days().Totals(r.ctx(), app.DateRange{To: overview.Date})
+	metrics, vitalsErr := r.app.Metrics(r.ctx())
+	totals, totalsErr := r.app.Days().Totals(r.ctx(), overview.DateRange{To: summary.Date})
 	running, runningErr := r.app.Runs().List(r.ctx(), app.RunQuery{Query: app.Query{Size: recentRuns}, Status: models.Running, Owner: r.Query("owner")})
 	if err := cmp.Or(vitalsErr, totalsErr, runningErr); err != nil {
 		return err
 	}
-	return r.render(views.OverviewPage(views.Morning{Overview: overview, Vitals: vitals, Totals: totals, Running: running.Items}))
+	return r.render(views.OverviewPage(views.Morning{Summary: summary, Metrics: metrics, Totals: totals, Running: running.Items}))
 }
 
-func (r request) group() app.GroupOfDate {
-	return app.GroupOfDate{Date: r.date("date"), Owner: r.Request.FormValue("owner"), Key: r.Param("key")}
+func (r request) group() overview.GroupOfDate {
+	return overview.GroupOfDate{Date: r.date("date"), Owner: r.Request.FormValue("owner"), Key: r.Param("key")}
 }
 
 func (r request) groupPage() error {
@@ -46,8 +47,8 @@ func (r request) runGroup() error {
 }
 
 func (r request) gridPage() error {
-	grid, err := r.app.Days().Grid(r.ctx(), app.GridQuery{
-		Query: r.listQuery(), DateRange: app.DateRange{To: r.date("to"), Days: r.number("days")},
+	grid, err := r.app.Days().Grid(r.ctx(), overview.GridQuery{
+		Query: r.listQuery(), DateRange: overview.DateRange{To: r.date("to"), Days: r.number("days")},
 		Migration: r.Query("migration"), Troubled: r.Query("troubled") == "true",
 	})
 	if err != nil {

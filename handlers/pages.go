@@ -15,6 +15,8 @@ import (
 	"github.com/gin-gonic/gin"
 
 	"github.com/maxsync/maxsync/app"
+	"github.com/maxsync/maxsync/app/access"
+	"github.com/maxsync/maxsync/app/services"
 	"github.com/maxsync/maxsync/fault"
 	"github.com/maxsync/maxsync/handlers/api"
 	"github.com/maxsync/maxsync/handlers/session"
@@ -26,7 +28,7 @@ import (
 // request is one request for a page. Each handler is a method of it, and routes.go lists them all.
 type request struct {
 	*gin.Context
-	app      *app.App
+	app      *services.Set
 	sessions *session.Manager
 	// changed reports whether the request has changed anything so far.
 	changed func() bool
@@ -205,7 +207,7 @@ func (r request) back() string {
 func (r request) previous() string {
 	section := views.SectionOf(r.ctx(), r.Request.URL.Path)
 	from, err := url.Parse(r.Request.Referer())
-	if err != nil || from.Path == "" || from.Path == "/sign-in" || strings.HasPrefix(from.Path, app.LinkPath) {
+	if err != nil || from.Path == "" || from.Path == "/sign-in" || strings.HasPrefix(from.Path, access.LinkPath) {
 		return section
 	}
 	if r.Request.Method == get && strings.HasPrefix(from.Path+"/", r.Request.URL.Path+"/") {

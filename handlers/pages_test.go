@@ -11,6 +11,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/maxsync/maxsync/app"
+	"github.com/maxsync/maxsync/app/services"
 	"github.com/maxsync/maxsync/handlers/session"
 	"github.com/maxsync/maxsync/i18n"
 	"github.com/maxsync/maxsync/models"
@@ -26,7 +27,7 @@ func posting(t *testing.T) (answer func(func(request) error) *http.Response, dir
 	t.Cleanup(func() { require.NoError(t, db.Close()) })
 	runs, err := runner.New(t.Context(), db)
 	require.NoError(t, err)
-	service := app.New(db, runs)
+	service := services.New(app.New(db, runs))
 	sessions := session.New(service, db.Sessions(), false)
 	return func(handle func(request) error) *http.Response {
 		recorder := httptest.NewRecorder()

@@ -5,7 +5,7 @@ import (
 	"strconv"
 	"time"
 
-	"github.com/maxsync/maxsync/app"
+	"github.com/maxsync/maxsync/app/catalog"
 	"github.com/maxsync/maxsync/handlers/api"
 	"github.com/maxsync/maxsync/models"
 	"github.com/maxsync/maxsync/sheet"
@@ -41,7 +41,7 @@ func (r request) newQueryPage() error {
 }
 
 func (r request) startQuery() error {
-	wanted := app.QueryRequest{Connection: r.PostForm("connection"), SQL: r.PostForm("sql"), FullScan: r.ticked("full_scan")}
+	wanted := catalog.QueryRequest{Connection: r.PostForm("connection"), SQL: r.PostForm("sql"), FullScan: r.ticked("full_scan")}
 	query, err := r.app.Queries().Start(r.ctx(), wanted)
 	if err != nil {
 		return r.drawQuery(views.QueryBox{Form: r.form(err)}, err)

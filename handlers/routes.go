@@ -6,7 +6,8 @@ import (
 
 	"github.com/gin-gonic/gin"
 
-	"github.com/maxsync/maxsync/app"
+	"github.com/maxsync/maxsync/app/access"
+	"github.com/maxsync/maxsync/app/services"
 	"github.com/maxsync/maxsync/handlers/session"
 	"github.com/maxsync/maxsync/models"
 	"github.com/maxsync/maxsync/static"
@@ -34,8 +35,8 @@ var routes = []route{
 	{post, "/sign-in", anyone, request.signIn},
 	{post, "/sign-out", anyone, request.signOut},
 	{post, "/language", anyone, request.chooseLanguage},
-	{get, app.LinkPath + ":secret", anyone, request.linkPage},
-	{post, app.LinkPath + ":secret", anyone, request.useLink},
+	{get, access.LinkPath + ":secret", anyone, request.linkPage},
+	{post, access.LinkPath + ":secret", anyone, request.useLink},
 
 	{get, "/", viewer, request.homePage},
 	{get, "/overview/:key", viewer, request.groupPage},
@@ -220,7 +221,7 @@ func NeedsSignIn(method, path string) bool {
 }
 
 // Mount adds the console's pages and static files to a router.
-func Mount(router *gin.Engine, a *app.App, sessions *session.Manager) {
+func Mount(router *gin.Engine, a *services.Set, sessions *session.Manager) {
 	handler := func(role models.Role, handle func(request) error) gin.HandlerFunc {
 		return func(c *gin.Context) { request{Context: c, app: a, sessions: sessions}.serve(role, handle) }
 	}

@@ -4,6 +4,7 @@ import (
 	"net/http"
 
 	"github.com/maxsync/maxsync/app"
+	"github.com/maxsync/maxsync/app/access"
 	"github.com/maxsync/maxsync/fault"
 	"github.com/maxsync/maxsync/handlers/session"
 	"github.com/maxsync/maxsync/i18n"
@@ -55,7 +56,7 @@ func (r request) showLink(problem error) error {
 }
 
 func (r request) useLink() error {
-	account := app.Account{Login: r.PostForm("login"), Name: r.PostForm("name"), Password: r.PostForm("password")}
+	account := access.Account{Login: r.PostForm("login"), Name: r.PostForm("name"), Password: r.PostForm("password")}
 	person, err := r.app.Links().Use(r.ctx(), r.Param("secret"), account)
 	if err != nil {
 		return r.showLink(err)

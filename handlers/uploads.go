@@ -12,7 +12,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/maxsync/maxsync/app"
+	"github.com/maxsync/maxsync/app/uploads"
 	"github.com/maxsync/maxsync/engine"
 	"github.com/maxsync/maxsync/engine/plan"
 	"github.com/maxsync/maxsync/engine/spec"
@@ -96,11 +96,11 @@ func (r request) uploadForm() error {
 }
 
 // uploadOrder lays the form over the file's last order, or over a guess at what is wanted.
-func (r request) uploadOrder(upload models.Upload, targets []views.Option) (app.UploadOrder, error) {
+func (r request) uploadOrder(upload models.Upload, targets []views.Option) (uploads.Order, error) {
 	job, posted := upload.Spec, r.Request.PostForm
 	last, err := r.app.Uploads().LastOfName(r.ctx(), upload.Name)
 	if err != nil {
-		return app.UploadOrder{}, err
+		return uploads.Order{}, err
 	}
 	job.Mode, job.Target.Table = cmp.Or(job.Mode, spec.Append), cmp.Or(job.Target.Table, last.Table, tableForFile(upload.Name))
 	if len(targets) > 0 {
@@ -125,7 +125,7 @@ func (r request) uploadOrder(upload models.Upload, targets []views.Option) (app.
 		job.Source.Format.Pattern = ""
 	}
 	decodeUploadColumns(posted, &job.Source)
-	order := app.UploadOrder{Definition: job}
+	order := uploads.Order{Definition: job}
 	// The preview goes on counting whatever has been chosen, and a choice holds only for the table that it was shown for.
 	if held := r.PostForm("held"); r.Query("do") == "load" && isDrawn && (held == engine.OnlyNewRows || held == engine.AddChanged) {
 		order.Agreed = []string{held}

@@ -15,7 +15,7 @@ import (
 	"github.com/stretchr/testify/require"
 	"github.com/tinylib/msgp/msgp"
 
-	"github.com/maxsync/maxsync/app"
+	"github.com/maxsync/maxsync/app/intakes"
 	"github.com/maxsync/maxsync/engine/spec"
 	"github.com/maxsync/maxsync/fault/retry"
 	"github.com/maxsync/maxsync/handlers/api"
@@ -115,7 +115,7 @@ func (s *soak) checkPushed(acknowledged [2]int64) {
 
 func (s *soak) awaitEmptySpool() {
 	require.Eventually(s.t, func() bool {
-		var status app.IntakeStatus
+		var status intakes.Status
 		return json.Unmarshal(s.server.get(api.Prefix+"/connections/logs/intake"), &status) == nil && status.SpoolBytes == 0
 	}, patience, 100*time.Millisecond, "loaded events are still in the spool")
 }

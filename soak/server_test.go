@@ -19,6 +19,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/maxsync/maxsync/app"
+	"github.com/maxsync/maxsync/app/access"
 	"github.com/maxsync/maxsync/handlers/api"
 	"github.com/maxsync/maxsync/internal/capture"
 	"github.com/maxsync/maxsync/models"
@@ -59,7 +60,7 @@ func (s *server) makeToken() {
 	defer install.Close()
 	admin, err := install.App.People().Ensure(app.AsOperator(ctx), "admin", "", models.Admin)
 	require.NoError(s.t, err)
-	token, err := install.App.Tokens().Create(app.WithPerson(ctx, admin), app.TokenRequest{Name: "soak"})
+	token, err := install.App.Tokens().Create(app.WithPerson(ctx, admin), access.TokenRequest{Name: "soak"})
 	require.NoError(s.t, err)
 	s.token = token.Secret
 }

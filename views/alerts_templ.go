@@ -15,7 +15,7 @@ import (
 	"slices"
 
 	"github.com/maxsync/maxsync/alert"
-	"github.com/maxsync/maxsync/app"
+	"github.com/maxsync/maxsync/app/alerts"
 	"github.com/maxsync/maxsync/i18n"
 )
 
@@ -50,7 +50,7 @@ func topicOptions(ctx context.Context) (options []Option) {
 	return options
 }
 
-func topicsOf(ctx context.Context, channel app.Channel) string {
+func topicsOf(ctx context.Context, channel alerts.Channel) string {
 	var names []string
 	for _, topic := range channel.Topics {
 		names = append(names, T(ctx, topicNames[topic]))
@@ -66,7 +66,7 @@ func newChannel(ctx context.Context) Action {
 	return Action{Label: T(ctx, "New channel"), Icon: "ti-plus", URL: "/new/alert", Primary: true}
 }
 
-func AlertsPage(channels []app.Channel) templ.Component {
+func AlertsPage(channels []alerts.Channel) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -179,7 +179,7 @@ func AlertsPage(channels []app.Channel) templ.Component {
 	})
 }
 
-func channelRow(channel app.Channel) templ.Component {
+func channelRow(channel alerts.Channel) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

@@ -11,7 +11,7 @@ import (
 
 	"github.com/a-h/templ"
 
-	"github.com/maxsync/maxsync/app"
+	"github.com/maxsync/maxsync/app/catalog"
 	"github.com/maxsync/maxsync/models"
 )
 
@@ -32,7 +32,7 @@ func CategoryURL(id int64, below ...string) string {
 }
 
 // TableURL returns the address of a table's page, or of one below it.
-func TableURL(table app.Table, below ...string) string {
+func TableURL(table catalog.Table, below ...string) string {
 	return under("/catalog/tables", url.PathEscape(table.FullName()), below)
 }
 
@@ -42,7 +42,7 @@ func QueryURL(id int64, below ...string) string { return under("/queries", fmt.S
 // Shelf is one list of the catalog. Its Category is zero for the built-in ones.
 type Shelf struct {
 	URL      string
-	Category app.CategoryDetail
+	Category catalog.CategoryDetail
 }
 
 func (s Shelf) title(ctx context.Context) string {
@@ -64,7 +64,7 @@ func (s Shelf) header(ctx context.Context) Header {
 	return Header{Title: s.title(ctx), Section: CatalogURL, Crumbs: categoryCrumbs(ctx, s.Category.Above...)}
 }
 
-func categoryCrumbs(ctx context.Context, categories ...app.Category) []Link {
+func categoryCrumbs(ctx context.Context, categories ...catalog.Category) []Link {
 	crumbs := []Link{{T(ctx, "Catalog"), CatalogURL}}
 	for _, category := range categories {
 		if category.ID != models.TopCategory {
@@ -77,16 +77,16 @@ func categoryCrumbs(ctx context.Context, categories ...app.Category) []Link {
 // TableList is a Shelf's page.
 type TableList struct {
 	Shelf
-	Tree      app.Tree
-	Tables    app.TablePage
-	Facets    app.Facets
-	Refreshes []app.Refresh
+	Tree      catalog.Tree
+	Tables    catalog.TablePage
+	Facets    catalog.Facets
+	Refreshes []catalog.Refresh
 	// Words are those searched for.
 	Words []string
 }
 
 func (l TableList) refreshing() bool {
-	return slices.ContainsFunc(l.Refreshes, func(r app.Refresh) bool { return r.Pending })
+	return slices.ContainsFunc(l.Refreshes, func(r catalog.Refresh) bool { return r.Pending })
 }
 
 func (l TableList) projectOptions(ctx context.Context) []Option {
@@ -104,15 +104,15 @@ func anyOf(ctx context.Context, values []string) []Option {
 func freshnessOptions(ctx context.Context) []Option {
 	return []Option{
 		{Label: T(ctx, "Any")},
-		{Value: string(app.WithinDay), Label: T(ctx, "Within 24 hours")},
-		{Value: string(app.WithinWeek), Label: T(ctx, "Within 7 days")},
-		{Value: string(app.OverWeek), Label: T(ctx, "Over 7 days ago")},
-		{Value: string(app.Gone), Label: T(ctx, "Vanished")},
+		{Value: string(catalog.WithinDay), Label: T(ctx, "Within 24 hours")},
+		{Value: string(catalog.WithinWeek), Label: T(ctx, "Within 7 days")},
+		{Value: string(catalog.OverWeek), Label: T(ctx, "Over 7 days ago")},
+		{Value: string(catalog.Gone), Label: T(ctx, "Vanished")},
 	}
 }
 
 // CategoryOptions offers categories by their paths.
-func CategoryOptions(categories []app.Category) []Option {
+func CategoryOptions(categories []catalog.Category) []Option {
 	options := make([]Option, len(categories))
 	for i, category := range categories {
 		options[i] = Option{Value: category.Path}
@@ -163,9 +163,9 @@ func aroundMatch(text string, words []string) string {
 }
 
 // neighbours returns a category's siblings in an open tree, and its place among them.
-func neighbours(tree app.Tree, category app.CategoryDetail) (family []app.TreeNode, at int) {
-	family = slices.DeleteFunc(slices.Clone(tree.Nodes), func(node app.TreeNode) bool { return node.ParentID != category.Parent().ID })
-	return family, slices.IndexFunc(family, func(node app.TreeNode) bool { return node.ID == category.ID })
+func neighbours(tree catalog.Tree, category catalog.CategoryDetail) (family []catalog.TreeNode, at int) {
+	family = slices.DeleteFunc(slices.Clone(tree.Nodes), func(node catalog.TreeNode) bool { return node.ParentID != category.Parent().ID })
+	return family, slices.IndexFunc(family, func(node catalog.TreeNode) bool { return node.ID == category.ID })
 }
 
 // marked shows text with the words of a search marked. It is no template, since that would put spaces between the parts.
@@ -190,6 +190,6 @@ func (l TableList) waiting() (tables int64) {
 
 // refreshedAt is the time since which every project has been refreshed.
 func (l TableList) refreshedAt() time.Time {
-	oldest := slices.MinFunc(l.Refreshes, func(a, b app.Refresh) int { return orZero(a.SucceededAt).Compare(orZero(b.SucceededAt)) })
+	oldest := slices.MinFunc(l.Refreshes, func(a, b catalog.Refresh) int { return orZero(a.SucceededAt).Compare(orZero(b.SucceededAt)) })
 	return orZero(oldest.SucceededAt)
 }

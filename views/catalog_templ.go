@@ -14,7 +14,7 @@ import (
 	"strconv"
 	"time"
 
-	"github.com/maxsync/maxsync/app"
+	"github.com/maxsync/maxsync/app/catalog"
 )
 
 func CatalogPage(list TableList) templ.Component {
@@ -273,7 +273,7 @@ func tableFilters(list TableList, f *Form) templ.Component {
 	})
 }
 
-func refreshFaults(refreshes []app.Refresh) templ.Component {
+func refreshFaults(refreshes []catalog.Refresh) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -291,7 +291,7 @@ func refreshFaults(refreshes []app.Refresh) templ.Component {
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
 		for _, refresh := range refreshes {
-			if !refresh.Pending && orZero(refresh.Error).Code == app.RefreshCancelled {
+			if !refresh.Pending && orZero(refresh.Error).Code == catalog.RefreshCancelled {
 				templ_7745c5c3_Err = Remark(Neutral, T(ctx, "The last refresh of %s was cancelled, so some tables may be missing or lack their details.", refresh.Connection)).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
@@ -850,7 +850,7 @@ func tableRows(list TableList) templ.Component {
 	})
 }
 
-func tableRow(table app.Table, list TableList) templ.Component {
+func tableRow(table catalog.Table, list TableList) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -1107,7 +1107,7 @@ func tableRow(table app.Table, list TableList) templ.Component {
 	})
 }
 
-func tableBadges(table app.Table, words []string) templ.Component {
+func tableBadges(table catalog.Table, words []string) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -1171,7 +1171,7 @@ func tableBadges(table app.Table, words []string) templ.Component {
 	})
 }
 
-func tableMatches(table app.Table, words []string) templ.Component {
+func tableMatches(table catalog.Table, words []string) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -1244,7 +1244,7 @@ func tableMatches(table app.Table, words []string) templ.Component {
 }
 
 // Star adds a table to the favourites, or takes it out.
-func Star(table app.Table) templ.Component {
+func Star(table catalog.Table) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

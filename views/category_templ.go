@@ -14,12 +14,12 @@ import (
 	"fmt"
 	"strconv"
 
-	"github.com/maxsync/maxsync/app"
+	"github.com/maxsync/maxsync/app/catalog"
 	"github.com/maxsync/maxsync/i18n"
 )
 
 // catalogFrame puts the tree beside its children. current is the address of the tree's entry that they belong to.
-func catalogFrame(header Header, tree app.Tree, current string, actions ...templ.Component) templ.Component {
+func catalogFrame(header Header, tree catalog.Tree, current string, actions ...templ.Component) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -103,7 +103,7 @@ func catalogFrame(header Header, tree app.Tree, current string, actions ...templ
 }
 
 // CategoryTree is flat, with each item's level and place stated; static/js/category_tree.js gives it its keys.
-func CategoryTree(tree app.Tree, current string) templ.Component {
+func CategoryTree(tree catalog.Tree, current string) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -309,7 +309,7 @@ func shelfLink(url, current, icon, label string, count int64) templ.Component {
 	})
 }
 
-func treeItem(node app.TreeNode, current string) templ.Component {
+func treeItem(node catalog.TreeNode, current string) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -720,7 +720,7 @@ func categoryName(f *Form) templ.Component {
 	})
 }
 
-func NewCategoryPage(tree app.Tree, parent app.CategoryDetail, f *Form) templ.Component {
+func NewCategoryPage(tree catalog.Tree, parent catalog.CategoryDetail, f *Form) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -842,7 +842,7 @@ func NewCategoryPage(tree app.Tree, parent app.CategoryDetail, f *Form) templ.Co
 	})
 }
 
-func EditCategoryPage(tree app.Tree, category app.CategoryDetail, edit, rule *Form) templ.Component {
+func EditCategoryPage(tree catalog.Tree, category catalog.CategoryDetail, edit, rule *Form) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -997,7 +997,7 @@ func EditCategoryPage(tree app.Tree, category app.CategoryDetail, edit, rule *Fo
 	})
 }
 
-func categoryActions(tree app.Tree, category app.CategoryDetail) templ.Component {
+func categoryActions(tree catalog.Tree, category catalog.CategoryDetail) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -1035,7 +1035,7 @@ func categoryActions(tree app.Tree, category app.CategoryDetail) templ.Component
 	})
 }
 
-func moveButton(category app.CategoryDetail, label, icon string, followers []app.TreeNode) templ.Component {
+func moveButton(category catalog.CategoryDetail, label, icon string, followers []catalog.TreeNode) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -1084,7 +1084,7 @@ func moveButton(category app.CategoryDetail, label, icon string, followers []app
 	})
 }
 
-func categoryRules(category app.CategoryDetail, f *Form) templ.Component {
+func categoryRules(category catalog.CategoryDetail, f *Form) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/maxsync/maxsync/app"
+	"github.com/maxsync/maxsync/app/overview"
 	"github.com/maxsync/maxsync/i18n"
 )
 
@@ -53,16 +54,16 @@ func (c chart) scaled(units ...int64) chart {
 
 var spanUnits = []int64{time.Minute.Milliseconds(), time.Hour.Milliseconds()}
 
-func rowsChart(ctx context.Context, days []app.DayVolume) chart {
-	return countChart(T(ctx, "Rows written")).ofDays(ctx, days, true, func(day app.DayVolume) int64 { return day.RowsWritten }).scaled()
+func rowsChart(ctx context.Context, days []overview.DayVolume) chart {
+	return countChart(T(ctx, "Rows written")).ofDays(ctx, days, true, func(day overview.DayVolume) int64 { return day.RowsWritten }).scaled()
 }
 
-func timeChart(ctx context.Context, title string, days []app.DayVolume) chart {
-	return spanChart(ctx, title).ofDays(ctx, days, false, func(day app.DayVolume) int64 { return day.Millis }).scaled(spanUnits...)
+func timeChart(ctx context.Context, title string, days []overview.DayVolume) chart {
+	return spanChart(ctx, title).ofDays(ctx, days, false, func(day overview.DayVolume) int64 { return day.Millis }).scaled(spanUnits...)
 }
 
 // ofDays fills the chart, which if it marks shows which days are unusual.
-func (c chart) ofDays(ctx context.Context, days []app.DayVolume, marks bool, value func(app.DayVolume) int64) chart {
+func (c chart) ofDays(ctx context.Context, days []overview.DayVolume, marks bool, value func(overview.DayVolume) int64) chart {
 	for _, day := range days {
 		b := bar{label: monthAndDay(day.Date), value: value(day), drawn: day.Loaded, unusual: marks && day.Unusual}
 		switch b.description = joined(Day(day.Date), c.write(b.value)); {

@@ -13,12 +13,12 @@ import (
 	"slices"
 	"time"
 
-	"github.com/maxsync/maxsync/app"
+	"github.com/maxsync/maxsync/app/overview"
 	"github.com/maxsync/maxsync/i18n"
 )
 
 // Volumes charts the rows and the time of each business date. It shows nothing if none has been loaded.
-func Volumes(days []app.DayVolume, timeTitle string) templ.Component {
+func Volumes(days []overview.DayVolume, timeTitle string) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -35,7 +35,7 @@ func Volumes(days []app.DayVolume, timeTitle string) templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		if slices.ContainsFunc(days, func(day app.DayVolume) bool { return day.Loaded }) {
+		if slices.ContainsFunc(days, func(day overview.DayVolume) bool { return day.Loaded }) {
 			templ_7745c5c3_Var2 := templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 				templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 				templ_7745c5c3_Buffer, templ_7745c5c3_IsBuffer := templruntime.GetBuffer(templ_7745c5c3_W)
@@ -465,7 +465,7 @@ func barChart(c chart) templ.Component {
 }
 
 // unusualDays tells in words of the last few that a chart marks.
-func unusualDays(days []app.DayVolume) templ.Component {
+func unusualDays(days []overview.DayVolume) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -482,7 +482,7 @@ func unusualDays(days []app.DayVolume) templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		unusual := slices.DeleteFunc(slices.Clone(days), func(day app.DayVolume) bool { return !day.Unusual })
+		unusual := slices.DeleteFunc(slices.Clone(days), func(day overview.DayVolume) bool { return !day.Unusual })
 		if len(unusual) > 0 {
 			templ_7745c5c3_Var28 := templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 				templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
@@ -539,7 +539,7 @@ func unusualDays(days []app.DayVolume) templ.Component {
 	})
 }
 
-func volumeTable(days []app.DayVolume, timeTitle string) templ.Component {
+func volumeTable(days []overview.DayVolume, timeTitle string) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

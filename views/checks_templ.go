@@ -14,7 +14,7 @@ import (
 	"context"
 	"time"
 
-	"github.com/maxsync/maxsync/app"
+	"github.com/maxsync/maxsync/app/overview"
 	"github.com/maxsync/maxsync/engine"
 	"github.com/maxsync/maxsync/engine/check"
 	"github.com/maxsync/maxsync/engine/report"
@@ -395,7 +395,7 @@ func checkRemedy(run models.Run) templ.Component {
 	})
 }
 
-func checkChart(ctx context.Context, history app.CheckHistory) chart {
+func checkChart(ctx context.Context, history overview.CheckHistory) chart {
 	c, scale, units := countChart(Say(ctx, history.Title)), int64(1), []int64(nil)
 	if history.Kind == spec.FreshCheck {
 		c, scale, units = spanChart(ctx, c.title), time.Second.Milliseconds(), spanUnits
@@ -411,7 +411,7 @@ func checkChart(ctx context.Context, history app.CheckHistory) chart {
 	return c.scaled(units...)
 }
 
-func checkCharts(histories []app.CheckHistory) templ.Component {
+func checkCharts(histories []overview.CheckHistory) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

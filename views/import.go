@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/maxsync/maxsync/app"
+	"github.com/maxsync/maxsync/app/jobfile"
 	"github.com/maxsync/maxsync/engine/datax"
 	"github.com/maxsync/maxsync/engine/spec"
 	"github.com/maxsync/maxsync/i18n"
@@ -18,7 +19,7 @@ const DatasourceField = "datasource."
 
 // ImportOutcome is what an import did, or would do.
 type ImportOutcome struct {
-	app.Imported
+	jobfile.Imported
 	// Form holds the fault that stopped all of it, if one did.
 	Form  *Form
 	Saved bool
@@ -55,8 +56,8 @@ func (o ImportOutcome) markOf(item app.AppliedItem) mark {
 func (o ImportOutcome) accepted() int { return len(o.Files) - o.Refused }
 
 // refusedFirst keeps what needs work at the top of a long list.
-func (o ImportOutcome) refusedFirst() []app.ImportedFile {
-	return slices.SortedStableFunc(slices.Values(o.Files), func(a, b app.ImportedFile) int { return min(len(a.Jobs), 1) - min(len(b.Jobs), 1) })
+func (o ImportOutcome) refusedFirst() []jobfile.ImportedFile {
+	return slices.SortedStableFunc(slices.Values(o.Files), func(a, b jobfile.ImportedFile) int { return min(len(a.Jobs), 1) - min(len(b.Jobs), 1) })
 }
 
 // datasources names those that need a connection, or have been given one.
@@ -93,7 +94,7 @@ func splitReport(report datax.Report) (notable, rest datax.Report) {
 // shortKey leaves out the steps that every key of a reader or writer begins with.
 var shortKey = strings.NewReplacer("job.content[0].", "", "configuration.", "", ".parameter.", ".").Replace
 
-func importedRoute(ctx context.Context, file app.ImportedFile, name string) string {
+func importedRoute(ctx context.Context, file jobfile.ImportedFile, name string) string {
 	for _, job := range file.Jobs {
 		if job.Name == name && job.Mode == spec.SQL {
 			return ModeName(ctx, job.Mode)

@@ -15,7 +15,7 @@ import (
 	"strconv"
 	"time"
 
-	"github.com/maxsync/maxsync/app"
+	"github.com/maxsync/maxsync/app/intakes"
 	"github.com/maxsync/maxsync/engine/spec"
 	"github.com/maxsync/maxsync/fault"
 	"github.com/maxsync/maxsync/i18n"
@@ -24,9 +24,9 @@ import (
 
 // Intake is what the page of an intake connection shows besides its settings.
 type Intake struct {
-	Senders app.Senders
-	Status  app.IntakeStatus
-	Latest  []app.LatestEvent
+	Senders intakes.Senders
+	Status  intakes.Status
+	Latest  []intakes.LatestEvent
 	// Fault is why the spool could not be read.
 	Fault *fault.Error
 }
@@ -165,7 +165,7 @@ func IntakePage(connection models.Connection, intake Intake) templ.Component {
 	})
 }
 
-func intakeTags(connection models.Connection, status app.IntakeStatus) templ.Component {
+func intakeTags(connection models.Connection, status intakes.Status) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -345,7 +345,7 @@ func intakeTags(connection models.Connection, status app.IntakeStatus) templ.Com
 	})
 }
 
-func rejectedEvents(counts []app.RejectedCount) templ.Component {
+func rejectedEvents(counts []intakes.RejectedCount) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -467,7 +467,7 @@ func rejectedEvents(counts []app.RejectedCount) templ.Component {
 	})
 }
 
-func latestEvents(zone *time.Location, events []app.LatestEvent) templ.Component {
+func latestEvents(zone *time.Location, events []intakes.LatestEvent) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -608,7 +608,7 @@ func latestEvents(zone *time.Location, events []app.LatestEvent) templ.Component
 	})
 }
 
-func intakeSenders(name string, senders app.Senders) templ.Component {
+func intakeSenders(name string, senders intakes.Senders) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

@@ -8,7 +8,8 @@ import (
 	"strings"
 
 	"github.com/maxsync/maxsync/app"
-	"github.com/maxsync/maxsync/engine/plan/migration"
+	"github.com/maxsync/maxsync/app/migration"
+	planner "github.com/maxsync/maxsync/engine/plan/migration"
 	"github.com/maxsync/maxsync/engine/spec"
 	"github.com/maxsync/maxsync/i18n"
 )
@@ -49,7 +50,7 @@ const RenamedField = "renamed."
 // Wizard is what every step shows.
 type Wizard struct {
 	*Form
-	Draft app.Draft
+	Draft migration.Draft
 	Step  string
 }
 
@@ -88,7 +89,7 @@ func showing(ctx context.Context, options ...Option) []Option {
 
 func listed(ctx context.Context, names []string) string { return Say(ctx, app.Listed(names)) }
 
-func tableNames(tables []*migration.Table) []string {
+func tableNames(tables []*planner.Table) []string {
 	names := make([]string, len(tables))
 	for i, table := range tables {
 		names[i] = table.Name
@@ -96,7 +97,7 @@ func tableNames(tables []*migration.Table) []string {
 	return names
 }
 
-func chosenSummary(ctx context.Context, p *migration.Plan) string {
+func chosenSummary(ctx context.Context, p *planner.Plan) string {
 	rows, bytes := p.Size()
 	return joined(T(ctx, "%d of %d chosen", len(p.Tables), len(p.Listed())), T(ctx, "about %d {row|rows}", rows), Bytes(bytes))
 }
@@ -119,8 +120,8 @@ func strategyOptions(ctx context.Context) []Option {
 	return append(options, ModeOptions(ctx)[:3]...)
 }
 
-func countMode(p *migration.Plan, mode spec.Mode) int {
-	return len(p.Select(func(t *migration.Table) bool { return t.Job.Mode == mode }))
+func countMode(p *planner.Plan, mode spec.Mode) int {
+	return len(p.Select(func(t *planner.Table) bool { return t.Job.Mode == mode }))
 }
 
 func unitOptions(ctx context.Context) []Option {
@@ -130,11 +131,11 @@ func unitOptions(ctx context.Context) []Option {
 }
 
 // timeOptions offers a table's columns that may serve as times, first those whose values are.
-func timeOptions(ctx context.Context, table *migration.Table) []Option {
+func timeOptions(ctx context.Context, table *planner.Table) []Option {
 	options, others := []Option{{Label: T(ctx, "None")}}, []Option{}
 	for _, column := range table.Columns() {
 		switch seen := table.TimeCandidate(column.Name); {
-		case column.Fate != migration.Copied || !column.Kind.CanHoldTime():
+		case column.Fate != planner.Copied || !column.Kind.CanHoldTime():
 		case seen.Sample != "" && seen.Unit != "":
 			options = append(options, Option{Value: column.Name, Label: joined(column.Name, seen.Sample+" = "+seen.SampleDate)})
 		case seen.Column != "":
@@ -146,7 +147,7 @@ func timeOptions(ctx context.Context, table *migration.Table) []Option {
 	return append(options, others...)
 }
 
-func unitName(ctx context.Context, table *migration.Table, declared spec.TimeColumn) string {
+func unitName(ctx context.Context, table *planner.Table, declared spec.TimeColumn) string {
 	if declared.Unit != "" {
 		return labelOf(UnitOptions(ctx), string(declared.Unit))
 	}
@@ -156,27 +157,27 @@ func unitName(ctx context.Context, table *migration.Table, declared spec.TimeCol
 	return T(ctx, "No values yet")
 }
 
-func keyOf(table *migration.Table) string {
+func keyOf(table *planner.Table) string {
 	if len(table.Job.Key) > 0 {
 		return strings.Join(table.Job.Key, ", ")
 	}
 	return strings.Join(table.Shape.Key, ", ")
 }
 
-var fateTones = map[migration.Fate]Tone{migration.Masked: Info, migration.HeldBack: Warning, migration.Excluded: Good, migration.Protected: Good}
+var fateTones = map[planner.Fate]Tone{planner.Masked: Info, planner.HeldBack: Warning, planner.Excluded: Good, planner.Protected: Good}
 
 // columnCounts counts the columns of all tables by what becomes of them.
-func columnCounts(p *migration.Plan) (copied, masked, kept int) {
+func columnCounts(p *planner.Plan) (copied, masked, kept int) {
 	for _, table := range p.Tables {
 		fates := table.Fates()
-		copied, masked = copied+fates[migration.Copied], masked+fates[migration.Masked]
-		kept += len(table.Shape.Columns) - fates[migration.Copied] - fates[migration.Masked]
+		copied, masked = copied+fates[planner.Copied], masked+fates[planner.Masked]
+		kept += len(table.Shape.Columns) - fates[planner.Copied] - fates[planner.Masked]
 	}
 	return copied, masked, kept
 }
 
 // qualified lists, as table.column, what some columns of each table are.
-func qualified(p *migration.Plan, columnsOf func(*migration.Table) []string) (names []string) {
+func qualified(p *planner.Plan, columnsOf func(*planner.Table) []string) (names []string) {
 	for _, table := range p.Tables {
 		for _, column := range columnsOf(table) {
 			names = append(names, table.Name+"."+column)
@@ -202,6 +203,6 @@ func stepOf(path string) int {
 }
 
 // collisionName names a setting by its label, and an entry of one, such as a mask, by its name too.
-func collisionName(ctx context.Context, collision migration.Collision) string {
+func collisionName(ctx context.Context, collision planner.Collision) string {
 	return joined(collision.Table, Say(ctx, i18n.Setting(collision.Key).Label()))
 }

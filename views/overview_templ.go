@@ -14,24 +14,27 @@ import (
 	"slices"
 
 	"github.com/maxsync/maxsync/app"
+	"github.com/maxsync/maxsync/app/overview"
 	"github.com/maxsync/maxsync/i18n"
 	"github.com/maxsync/maxsync/models"
 )
 
 // Morning is all that the overview shows.
 type Morning struct {
-	app.Overview
-	Vitals  app.Vitals
+	overview.Summary
+	Metrics app.Metrics
 	Running []models.Run
-	Totals  []app.DayVolume
+	Totals  []overview.DayVolume
 }
 
 func (m Morning) busy() bool {
-	return m.Vitals.Runs[models.Running]+m.Vitals.Runs[models.Queued]+m.Vitals.Runs[models.Waiting] > 0
+	return m.Metrics.Runs[models.Running]+m.Metrics.Runs[models.Queued]+m.Metrics.Runs[models.Waiting] > 0
 }
 
-func (m Morning) groups(urgent bool) []app.Group {
-	return slices.DeleteFunc(slices.Clone(m.Groups), func(group app.Group) bool { return needsAttention(group) != urgent || group.Standing == app.Running })
+func (m Morning) groups(urgent bool) []overview.Group {
+	return slices.DeleteFunc(slices.Clone(m.Groups), func(group overview.Group) bool {
+		return needsAttention(group) != urgent || group.Status == overview.Running
+	})
 }
 
 // namesShown is how many of a group's jobs the overview names.
@@ -143,11 +146,11 @@ func OverviewPage(m Morning) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = installWarnings(m.Vitals).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = installWarnings(m.Metrics).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = verdict(m.Overview).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = verdict(m.Summary).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -216,7 +219,7 @@ func OverviewPage(m Morning) templ.Component {
 						}
 						return nil
 					})
-					templ_7745c5c3_Err = Panel(T(ctx, "Running now"), T(ctx, "%d running, %d waiting for a turn.", m.Vitals.Runs[models.Running], m.Vitals.Runs[models.Queued]+m.Vitals.Runs[models.Waiting])).Render(templ.WithChildren(ctx, templ_7745c5c3_Var7), templ_7745c5c3_Buffer)
+					templ_7745c5c3_Err = Panel(T(ctx, "Running now"), T(ctx, "%d running, %d waiting for a turn.", m.Metrics.Runs[models.Running], m.Metrics.Runs[models.Queued]+m.Metrics.Runs[models.Waiting])).Render(templ.WithChildren(ctx, templ_7745c5c3_Var7), templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
@@ -279,7 +282,7 @@ func OverviewPage(m Morning) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			if isAdmin(ctx) && m.Vitals.Channels == 0 {
+			if isAdmin(ctx) && m.Metrics.Channels == 0 {
 				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 8, "<p class=\"muted\">")
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
@@ -287,7 +290,7 @@ func OverviewPage(m Morning) templ.Component {
 				var templ_7745c5c3_Var9 string
 				templ_7745c5c3_Var9, templ_7745c5c3_Err = templ.JoinStringErrs(T(ctx, "Nobody is told when a job fails or is late."))
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/overview.templ`, Line: 89, Col: 75}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/overview.templ`, Line: 90, Col: 75}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var9))
 				if templ_7745c5c3_Err != nil {
@@ -300,7 +303,7 @@ func OverviewPage(m Morning) templ.Component {
 				var templ_7745c5c3_Var10 string
 				templ_7745c5c3_Var10, templ_7745c5c3_Err = templ.JoinStringErrs(T(ctx, "Set up alerts"))
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/overview.templ`, Line: 89, Col: 127}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/overview.templ`, Line: 90, Col: 127}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var10))
 				if templ_7745c5c3_Err != nil {
@@ -356,7 +359,7 @@ func otherDays(date string) templ.Component {
 	})
 }
 
-func installWarnings(vitals app.Vitals) templ.Component {
+func installWarnings(metrics app.Metrics) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -373,13 +376,13 @@ func installWarnings(vitals app.Vitals) templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		if vitals.FreeBytes < app.LowDisk {
-			templ_7745c5c3_Err = Remark(Warning, T(ctx, "Only %s is free on the disk that holds MaxSync's own data. An admin should free some space.", Bytes(int64(vitals.FreeBytes)))).Render(ctx, templ_7745c5c3_Buffer)
+		if metrics.FreeBytes < app.LowDisk {
+			templ_7745c5c3_Err = Remark(Warning, T(ctx, "Only %s is free on the disk that holds MaxSync's own data. An admin should free some space.", Bytes(int64(metrics.FreeBytes)))).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 		}
-		if vitals.FailingChannels > 0 {
+		if metrics.FailingChannels > 0 {
 			templ_7745c5c3_Var13 := templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 				templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 				templ_7745c5c3_Buffer, templ_7745c5c3_IsBuffer := templruntime.GetBuffer(templ_7745c5c3_W)
@@ -397,9 +400,9 @@ func installWarnings(vitals app.Vitals) templ.Component {
 					return templ_7745c5c3_Err
 				}
 				var templ_7745c5c3_Var14 string
-				templ_7745c5c3_Var14, templ_7745c5c3_Err = templ.JoinStringErrs(T(ctx, "Alerts are not reaching %d {channel|channels}.", vitals.FailingChannels))
+				templ_7745c5c3_Var14, templ_7745c5c3_Err = templ.JoinStringErrs(T(ctx, "Alerts are not reaching %d {channel|channels}.", metrics.FailingChannels))
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/overview.templ`, Line: 109, Col: 86}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/overview.templ`, Line: 110, Col: 87}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var14))
 				if templ_7745c5c3_Err != nil {
@@ -417,7 +420,7 @@ func installWarnings(vitals app.Vitals) templ.Component {
 					var templ_7745c5c3_Var15 string
 					templ_7745c5c3_Var15, templ_7745c5c3_Err = templ.JoinStringErrs(T(ctx, "See why"))
 					if templ_7745c5c3_Err != nil {
-						return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/overview.templ`, Line: 111, Col: 48}
+						return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/overview.templ`, Line: 112, Col: 48}
 					}
 					_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var15))
 					if templ_7745c5c3_Err != nil {
@@ -431,7 +434,7 @@ func installWarnings(vitals app.Vitals) templ.Component {
 					var templ_7745c5c3_Var16 string
 					templ_7745c5c3_Var16, templ_7745c5c3_Err = templ.JoinStringErrs(T(ctx, "An admin can see why."))
 					if templ_7745c5c3_Err != nil {
-						return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/overview.templ`, Line: 113, Col: 38}
+						return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/overview.templ`, Line: 114, Col: 38}
 					}
 					_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var16))
 					if templ_7745c5c3_Err != nil {
@@ -453,24 +456,24 @@ func installWarnings(vitals app.Vitals) templ.Component {
 	})
 }
 
-func verdictOf(ctx context.Context, overview app.Overview) (Tone, string) {
-	due, _ := overview.Due()
+func verdictOf(ctx context.Context, summary overview.Summary) (Tone, string) {
+	due, _ := summary.Due()
 	subject := i18n.New("Yesterday's data")
 	if askedDate(ctx) != "" {
-		subject = i18n.New("The data of %s", Day(overview.Date))
+		subject = i18n.New("The data of %s", Day(summary.Date))
 	}
 	switch {
 	case due == 0:
 		return Neutral, T(ctx, "No job is due for this date")
-	case overview.Complete:
+	case summary.Complete:
 		return Good, T(ctx, "%s is complete", subject)
-	case overview.Counts[app.Failed]+overview.Counts[app.Differs]+overview.Counts[app.Late]+overview.Counts[app.Missing] > 0:
+	case summary.Counts[overview.Failed]+summary.Counts[overview.Differs]+summary.Counts[overview.Late]+summary.Counts[overview.Missing] > 0:
 		return Bad, T(ctx, "%s is not complete", subject)
 	}
 	return Info, T(ctx, "%s is not complete yet", subject)
 }
 
-func verdict(overview app.Overview) templ.Component {
+func verdict(summary overview.Summary) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -487,8 +490,8 @@ func verdict(overview app.Overview) templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		tone, headline := verdictOf(ctx, overview)
-		due, loaded := overview.Due()
+		tone, headline := verdictOf(ctx, summary)
+		due, loaded := summary.Due()
 		templ_7745c5c3_Var18 := templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 			templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 			templ_7745c5c3_Buffer, templ_7745c5c3_IsBuffer := templruntime.GetBuffer(templ_7745c5c3_W)
@@ -552,7 +555,7 @@ func verdict(overview app.Overview) templ.Component {
 			var templ_7745c5c3_Var21 string
 			templ_7745c5c3_Var21, templ_7745c5c3_Err = templ.JoinStringErrs(headline)
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/overview.templ`, Line: 144, Col: 18}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/overview.templ`, Line: 145, Col: 18}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var21))
 			if templ_7745c5c3_Err != nil {
@@ -570,7 +573,7 @@ func verdict(overview app.Overview) templ.Component {
 				var templ_7745c5c3_Var22 string
 				templ_7745c5c3_Var22, templ_7745c5c3_Err = templ.JoinStringErrs(T(ctx, "%d of %d {job|jobs} loaded.", loaded, due))
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/overview.templ`, Line: 146, Col: 74}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/overview.templ`, Line: 147, Col: 74}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var22))
 				if templ_7745c5c3_Err != nil {
@@ -580,7 +583,7 @@ func verdict(overview app.Overview) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = partialLine(overview.Partial, sameOwner(ctx, "/jobs", "partial", "true")).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = partialLine(summary.Partial, sameOwner(ctx, "/jobs", "partial", "true")).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -592,7 +595,7 @@ func verdict(overview app.Overview) templ.Component {
 				var templ_7745c5c3_Var23 string
 				templ_7745c5c3_Var23, templ_7745c5c3_Err = templ.JoinStringErrs(T(ctx, "This shows the jobs whose owner is %s. Set a job's owner in its form, or tick many in the list of jobs.", askedOwner(ctx)))
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/overview.templ`, Line: 149, Col: 154}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/overview.templ`, Line: 150, Col: 154}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var23))
 				if templ_7745c5c3_Err != nil {
@@ -610,7 +613,7 @@ func verdict(overview app.Overview) templ.Component {
 				var templ_7745c5c3_Var24 string
 				templ_7745c5c3_Var24, templ_7745c5c3_Err = templ.JoinStringErrs(T(ctx, "A job counts here once it has a schedule, or someone runs it for the date."))
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/overview.templ`, Line: 151, Col: 108}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/overview.templ`, Line: 152, Col: 108}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var24))
 				if templ_7745c5c3_Err != nil {
@@ -638,7 +641,7 @@ func verdict(overview app.Overview) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				for _, part := range shares(overview) {
+				for _, part := range shares(summary) {
 					{
 						templ_7745c5c3_ElementWriter := templ_7745c5c3_Buffer
 						templ_7745c5c3_Buffer := templ.GetBuffer()
@@ -668,7 +671,7 @@ func verdict(overview app.Overview) templ.Component {
 						var templ_7745c5c3_Var27 string
 						templ_7745c5c3_Var27, templ_7745c5c3_Err = templruntime.NewAttributeExpression(part.x).Resolve(ctx)
 						if templ_7745c5c3_Err != nil {
-							return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/overview.templ`, Line: 159, Col: 73}
+							return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/overview.templ`, Line: 160, Col: 73}
 						}
 						_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var27)
 						if templ_7745c5c3_Err != nil {
@@ -681,7 +684,7 @@ func verdict(overview app.Overview) templ.Component {
 						var templ_7745c5c3_Var28 string
 						templ_7745c5c3_Var28, templ_7745c5c3_Err = templruntime.NewAttributeExpression(part.width).Resolve(ctx)
 						if templ_7745c5c3_Err != nil {
-							return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/overview.templ`, Line: 159, Col: 94}
+							return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/overview.templ`, Line: 160, Col: 94}
 						}
 						_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var28)
 						if templ_7745c5c3_Err != nil {
@@ -710,8 +713,8 @@ func verdict(overview app.Overview) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				for _, standing := range app.Standings {
-					if count := overview.Counts[standing]; count > 0 {
+				for _, standing := range overview.DateStatuses {
+					if count := summary.Counts[standing]; count > 0 {
 						templ_7745c5c3_Err = Badge(standingLooks[standing].tone, standingName(ctx, standing)+" "+i18n.Count(int64(count))).Render(ctx, templ_7745c5c3_Buffer)
 						if templ_7745c5c3_Err != nil {
 							return templ_7745c5c3_Err
@@ -733,7 +736,7 @@ func verdict(overview app.Overview) templ.Component {
 	})
 }
 
-func standingBadge(job app.JobDate) templ.Component {
+func standingBadge(job overview.JobDate) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -756,7 +759,7 @@ func standingBadge(job app.JobDate) templ.Component {
 				return templ_7745c5c3_Err
 			}
 		} else {
-			templ_7745c5c3_Err = Badge(standingLooks[job.Standing].tone, standingName(ctx, job.Standing)).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = Badge(standingLooks[job.Status].tone, standingName(ctx, job.Status)).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -765,14 +768,14 @@ func standingBadge(job app.JobDate) templ.Component {
 	})
 }
 
-func dateURL(job app.JobDate) string {
+func dateURL(job overview.JobDate) string {
 	if job.RunID != 0 {
 		return RunURL(job.RunID)
 	}
 	return JobURL(job.Job)
 }
 
-func groupJobs(jobs []app.JobDate, allURL string) templ.Component {
+func groupJobs(jobs []overview.JobDate, allURL string) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -807,7 +810,7 @@ func groupJobs(jobs []app.JobDate, allURL string) templ.Component {
 			var templ_7745c5c3_Var31 string
 			templ_7745c5c3_Var31, templ_7745c5c3_Err = templruntime.NewAttributeExpression(allURL).ResolveURL(ctx)
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/overview.templ`, Line: 194, Col: 33}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/overview.templ`, Line: 195, Col: 33}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var31)
 			if templ_7745c5c3_Err != nil {
@@ -820,7 +823,7 @@ func groupJobs(jobs []app.JobDate, allURL string) templ.Component {
 			var templ_7745c5c3_Var32 string
 			templ_7745c5c3_Var32, templ_7745c5c3_Err = templ.JoinStringErrs(T(ctx, "See all %d", len(jobs)))
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/overview.templ`, Line: 194, Col: 69}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/overview.templ`, Line: 195, Col: 69}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var32))
 			if templ_7745c5c3_Err != nil {
@@ -839,7 +842,7 @@ func groupJobs(jobs []app.JobDate, allURL string) templ.Component {
 	})
 }
 
-func groupRow(group app.Group) templ.Component {
+func groupRow(group overview.Group) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -907,7 +910,7 @@ func groupRow(group app.Group) templ.Component {
 				var templ_7745c5c3_Var35 string
 				templ_7745c5c3_Var35, templ_7745c5c3_Err = templ.JoinStringErrs(T(ctx, "For example, %s: %s", first.Job, first.Cause))
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/overview.templ`, Line: 214, Col: 63}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/overview.templ`, Line: 215, Col: 63}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var35))
 				if templ_7745c5c3_Err != nil {
@@ -930,7 +933,7 @@ func groupRow(group app.Group) templ.Component {
 				var templ_7745c5c3_Var36 string
 				templ_7745c5c3_Var36, templ_7745c5c3_Err = templ.JoinStringErrs(T(ctx, "This question is no longer open."))
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/overview.templ`, Line: 217, Col: 66}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/overview.templ`, Line: 218, Col: 66}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var36))
 				if templ_7745c5c3_Err != nil {
@@ -976,7 +979,7 @@ func groupRow(group app.Group) templ.Component {
 	})
 }
 
-func groupRemedy(group app.Group, allURL string) templ.Component {
+func groupRemedy(group overview.Group, allURL string) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -1024,7 +1027,7 @@ func groupRemedy(group app.Group, allURL string) templ.Component {
 	})
 }
 
-func runGroupButton(group app.Group) templ.Component {
+func runGroupButton(group overview.Group) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -1073,7 +1076,7 @@ func runGroupButton(group app.Group) templ.Component {
 	})
 }
 
-func jobRemedy(job app.JobDate) templ.Component {
+func jobRemedy(job overview.JobDate) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -1090,7 +1093,7 @@ func jobRemedy(job app.JobDate) templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		runnable := canEdit(ctx) && app.Group{Standing: job.Standing, Jobs: []app.JobDate{job}}.Runnable()
+		runnable := canEdit(ctx) && overview.Group{Status: job.Status, Jobs: []overview.JobDate{job}}.Runnable()
 		if canEdit(ctx) && job.Error() != nil {
 			templ_7745c5c3_Err = RunRemedy(*job.Run).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
@@ -1102,7 +1105,7 @@ func jobRemedy(job app.JobDate) templ.Component {
 				return templ_7745c5c3_Err
 			}
 		}
-		if job.Standing == app.Differs && job.RunID != 0 {
+		if job.Status == overview.Differs && job.RunID != 0 {
 			templ_7745c5c3_Err = repairButton(job.Job).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
@@ -1189,7 +1192,7 @@ func failingStreamsRow(streams []app.Stream) templ.Component {
 				var templ_7745c5c3_Var43 string
 				templ_7745c5c3_Var43, templ_7745c5c3_Err = templ.JoinStringErrs(Say(ctx, first.Cause))
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/overview.templ`, Line: 286, Col: 31}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/overview.templ`, Line: 287, Col: 31}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var43))
 				if templ_7745c5c3_Err != nil {
@@ -1207,7 +1210,7 @@ func failingStreamsRow(streams []app.Stream) templ.Component {
 				var templ_7745c5c3_Var44 string
 				templ_7745c5c3_Var44, templ_7745c5c3_Err = templ.JoinStringErrs(T(ctx, "For example, %s: %s", first.Job, first.Cause))
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/overview.templ`, Line: 288, Col: 63}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/overview.templ`, Line: 289, Col: 63}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var44))
 				if templ_7745c5c3_Err != nil {
@@ -1226,7 +1229,7 @@ func failingStreamsRow(streams []app.Stream) templ.Component {
 				var templ_7745c5c3_Var45 string
 				templ_7745c5c3_Var45, templ_7745c5c3_Err = templ.JoinStringErrs(Say(ctx, first.Fix))
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/overview.templ`, Line: 291, Col: 43}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/overview.templ`, Line: 292, Col: 43}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var45))
 				if templ_7745c5c3_Err != nil {
@@ -1261,7 +1264,7 @@ func failingStreamsRow(streams []app.Stream) templ.Component {
 	})
 }
 
-func undecidedRow(jobs []app.JobDate) templ.Component {
+func undecidedRow(jobs []overview.JobDate) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -1303,7 +1306,7 @@ func undecidedRow(jobs []app.JobDate) templ.Component {
 				var templ_7745c5c3_Var47 string
 				templ_7745c5c3_Var47, templ_7745c5c3_Err = templ.JoinStringErrs(Say(ctx, jobs[0].Cause))
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/overview.templ`, Line: 314, Col: 33}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/overview.templ`, Line: 315, Col: 33}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var47))
 				if templ_7745c5c3_Err != nil {
@@ -1321,7 +1324,7 @@ func undecidedRow(jobs []app.JobDate) templ.Component {
 				var templ_7745c5c3_Var48 string
 				templ_7745c5c3_Var48, templ_7745c5c3_Err = templ.JoinStringErrs(T(ctx, "For example, %s: %s", jobs[0].Job, jobs[0].Cause))
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/overview.templ`, Line: 316, Col: 67}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/overview.templ`, Line: 317, Col: 67}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var48))
 				if templ_7745c5c3_Err != nil {
@@ -1357,7 +1360,7 @@ func undecidedRow(jobs []app.JobDate) templ.Component {
 }
 
 // GroupPage lists a page of a group's jobs, each with its own cause and buttons.
-func GroupPage(group app.Group, page int) templ.Component {
+func GroupPage(group overview.Group, page int) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -1405,7 +1408,7 @@ func GroupPage(group app.Group, page int) templ.Component {
 					return templ_7745c5c3_Err
 				}
 				for _, job := range group.Jobs[from:min(from+app.DefaultPageSize, len(group.Jobs))] {
-					templ_7745c5c3_Err = groupRow(app.Group{Standing: group.Standing, Jobs: []app.JobDate{job}}).Render(ctx, templ_7745c5c3_Buffer)
+					templ_7745c5c3_Err = groupRow(overview.Group{Status: group.Status, Jobs: []overview.JobDate{job}}).Render(ctx, templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
@@ -1427,7 +1430,7 @@ func GroupPage(group app.Group, page int) templ.Component {
 			return nil
 		})
 		templ_7745c5c3_Err = Page(Header{
-			Title: T(ctx, "%s: %d {job|jobs}", standingName(ctx, group.Standing), len(group.Jobs)), Subtitle: T(ctx, "Business date %s", Day(first.Date)),
+			Title: T(ctx, "%s: %d {job|jobs}", standingName(ctx, group.Status), len(group.Jobs)), Subtitle: T(ctx, "Business date %s", Day(first.Date)),
 			Section: "/", Crumbs: []Link{{T(ctx, "Overview"), sameOwner(ctx, "/", "date", askedDate(ctx))}},
 		}, runGroupButton(group)).Render(templ.WithChildren(ctx, templ_7745c5c3_Var50), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {

@@ -10,7 +10,7 @@ import "github.com/a-h/templ"
 import templruntime "github.com/a-h/templ/runtime"
 
 import (
-	"github.com/maxsync/maxsync/app"
+	"github.com/maxsync/maxsync/app/catalog"
 	"github.com/maxsync/maxsync/fault"
 	"github.com/maxsync/maxsync/models"
 )
@@ -19,10 +19,10 @@ import (
 type QueryBox struct {
 	Form        *Form
 	Connections []Option
-	Recent      []app.QueryRun
+	Recent      []catalog.QueryRun
 	// Query is nil until one has been started. Fault says why its state or its rows could not be fetched.
-	Query *app.QueryRun
-	Rows  app.Rows
+	Query *catalog.QueryRun
+	Rows  catalog.Rows
 	Fault *fault.Error
 }
 
@@ -272,7 +272,7 @@ func queryForm(f *Form, connections []Option) templ.Component {
 	})
 }
 
-func queryResult(query app.QueryRun, box QueryBox) templ.Component {
+func queryResult(query catalog.QueryRun, box QueryBox) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -360,7 +360,7 @@ func queryResult(query app.QueryRun, box QueryBox) templ.Component {
 	})
 }
 
-func queryRows(query app.QueryRun, rows app.Rows) templ.Component {
+func queryRows(query catalog.QueryRun, rows catalog.Rows) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

@@ -12,7 +12,7 @@ import templruntime "github.com/a-h/templ/runtime"
 import (
 	"strings"
 
-	"github.com/maxsync/maxsync/app"
+	"github.com/maxsync/maxsync/app/catalog"
 	"github.com/maxsync/maxsync/engine/policy"
 	"github.com/maxsync/maxsync/engine/policy/sensitive"
 	"github.com/maxsync/maxsync/engine/spec"
@@ -326,7 +326,7 @@ func exposedNote(findings []sensitive.Finding, advice string) templ.Component {
 }
 
 // tableLingering warns a table's readers of values that its job would no longer let in.
-func tableLingering(table app.TableDetail) templ.Component {
+func tableLingering(table catalog.TableDetail) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/maxsync/maxsync/app"
+	"github.com/maxsync/maxsync/app/catalog"
 	"github.com/maxsync/maxsync/engine/plan"
 	"github.com/maxsync/maxsync/engine/spec"
 	"github.com/maxsync/maxsync/i18n"
@@ -28,7 +28,7 @@ func lifecycleName(ctx context.Context, days int) string {
 }
 
 // FirstLevels returns the values of partitions' first level, each once.
-func FirstLevels(partitions []app.Partition) (values []string) {
+func FirstLevels(partitions []catalog.Partition) (values []string) {
 	for _, partition := range partitions {
 		level, _, _ := strings.Cut(partition.Name, ",")
 		_, value, _ := strings.Cut(level, "=")
@@ -37,7 +37,7 @@ func FirstLevels(partitions []app.Partition) (values []string) {
 	return slices.Compact(values)
 }
 
-func downloadHint(ctx context.Context, table app.TableDetail) string {
+func downloadHint(ctx context.Context, table catalog.TableDetail) string {
 	if len(table.Shape.PartitionColumns) == 0 {
 		return T(ctx, "Every row is included, and times are in %s.", table.TimeZone)
 	}
@@ -62,7 +62,7 @@ func rowCount(rows int64) string {
 
 // dayChart shows rows, or bytes where MaxCompute has not counted some day's rows.
 type dayChart struct {
-	days    []app.DayTotal
+	days    []catalog.DayTotal
 	inBytes bool
 	most    int64
 	// gaps are the runs of days with no partition, as first and last date.
@@ -70,8 +70,8 @@ type dayChart struct {
 	missing int
 }
 
-func chartOf(days []app.DayTotal) dayChart {
-	chart := dayChart{days: days, inBytes: slices.ContainsFunc(days, func(day app.DayTotal) bool { return day.Rows < 0 })}
+func chartOf(days []catalog.DayTotal) dayChart {
+	chart := dayChart{days: days, inBytes: slices.ContainsFunc(days, func(day catalog.DayTotal) bool { return day.Rows < 0 })}
 	for i, day := range days {
 		if chart.most = max(chart.most, chart.size(day)); day.Partitions > 0 {
 			continue
@@ -84,7 +84,7 @@ func chartOf(days []app.DayTotal) dayChart {
 	return chart
 }
 
-func (c dayChart) size(day app.DayTotal) int64 {
+func (c dayChart) size(day catalog.DayTotal) int64 {
 	if c.inBytes {
 		return day.Bytes
 	}
@@ -92,7 +92,7 @@ func (c dayChart) size(day app.DayTotal) int64 {
 }
 
 // height is out of 100. A day that is empty still shows, unlike one that is missing.
-func (c dayChart) height(day app.DayTotal) float64 {
+func (c dayChart) height(day catalog.DayTotal) float64 {
 	return max(100*float64(c.size(day))/float64(max(c.most, 1)), 1)
 }
 

@@ -13,12 +13,12 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/maxsync/maxsync/app"
+	"github.com/maxsync/maxsync/app/catalog"
 	"github.com/maxsync/maxsync/fault"
 	"github.com/maxsync/maxsync/sheet"
 )
 
-func TablePartitionsPage(table app.TableDetail, partitions app.Partitions, problem *fault.Error) templ.Component {
+func TablePartitionsPage(table catalog.TableDetail, partitions catalog.Partitions, problem *fault.Error) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -162,7 +162,7 @@ func noPartitions() templ.Component {
 	})
 }
 
-func dailyChart(table app.TableDetail, chart dayChart) templ.Component {
+func dailyChart(table catalog.TableDetail, chart dayChart) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -458,7 +458,7 @@ func dailyChart(table app.TableDetail, chart dayChart) templ.Component {
 	})
 }
 
-func partitionRows(table app.TableDetail, partitions []app.Partition) templ.Component {
+func partitionRows(table catalog.TableDetail, partitions []catalog.Partition) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -658,7 +658,7 @@ func downloadLinks(url string) templ.Component {
 	})
 }
 
-func TablePreviewPage(table app.TableDetail, preview app.Preview, problem *fault.Error) templ.Component {
+func TablePreviewPage(table catalog.TableDetail, preview catalog.Preview, problem *fault.Error) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -815,7 +815,7 @@ func TablePreviewPage(table app.TableDetail, preview app.Preview, problem *fault
 	})
 }
 
-func lingeringNote(table app.TableDetail) templ.Component {
+func lingeringNote(table catalog.TableDetail) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -844,7 +844,7 @@ func lingeringNote(table app.TableDetail) templ.Component {
 	})
 }
 
-func rowGrid(rows app.Rows) templ.Component {
+func rowGrid(rows catalog.Rows) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -1050,7 +1050,7 @@ func rowGrid(rows app.Rows) templ.Component {
 	})
 }
 
-func TableDownloadPage(table app.TableDetail, partitions []app.Partition, f *Form) templ.Component {
+func TableDownloadPage(table catalog.TableDetail, partitions []catalog.Partition, f *Form) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -1178,7 +1178,7 @@ func TableDownloadPage(table app.TableDetail, partitions []app.Partition, f *For
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				if app.NeedsQuery(table.Shape) {
+				if catalog.NeedsQuery(table.Shape) {
 					templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 71, "<p class=\"muted\">")
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err

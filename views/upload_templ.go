@@ -12,7 +12,7 @@ import templruntime "github.com/a-h/templ/runtime"
 import (
 	"strconv"
 
-	"github.com/maxsync/maxsync/app"
+	"github.com/maxsync/maxsync/app/uploads"
 	"github.com/maxsync/maxsync/engine"
 	"github.com/maxsync/maxsync/engine/spec"
 	"github.com/maxsync/maxsync/models"
@@ -148,7 +148,7 @@ func UploadsPage(f *Form, waiting []models.Upload, hasTarget bool) templ.Compone
 							}()
 						}
 						ctx = templ.InitializeContext(ctx)
-						templ_7745c5c3_Err = Input(f, Field{Path: "file", Label: T(ctx, "File"), Type: "file", Attrs: templ.Attributes{"required": true, "data-max-bytes": strconv.FormatInt(app.MaxUploadBytes, 10), "data-too-large": T(ctx, "This file is larger than %d GiB.", app.MaxUploadBytes>>30)}, Hint: T(ctx, "CSV, TSV, Excel (xlsx), JSON Lines or a log, also packed with gzip. At most %d GiB. The file is deleted once it is loaded, or after a day.", app.MaxUploadBytes>>30)}).Render(ctx, templ_7745c5c3_Buffer)
+						templ_7745c5c3_Err = Input(f, Field{Path: "file", Label: T(ctx, "File"), Type: "file", Attrs: templ.Attributes{"required": true, "data-max-bytes": strconv.FormatInt(uploads.MaxUploadBytes, 10), "data-too-large": T(ctx, "This file is larger than %d GiB.", uploads.MaxUploadBytes>>30)}, Hint: T(ctx, "CSV, TSV, Excel (xlsx), JSON Lines or a log, also packed with gzip. At most %d GiB. The file is deleted once it is loaded, or after a day.", uploads.MaxUploadBytes>>30)}).Render(ctx, templ_7745c5c3_Buffer)
 						if templ_7745c5c3_Err != nil {
 							return templ_7745c5c3_Err
 						}

@@ -17,6 +17,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/maxsync/maxsync/app"
+	"github.com/maxsync/maxsync/app/access"
 	"github.com/maxsync/maxsync/handlers/api"
 	"github.com/maxsync/maxsync/handlers/session"
 )
@@ -101,7 +102,7 @@ func TestRequestsAreGuarded(t *testing.T) {
 	path := strings.TrimPrefix(link, "https://maxsync.example.com")
 	s.call("nobody", "GET "+path, "")
 	s.call("nobody", "GET "+path+"/mistyped?token=marker-query", "", "X-Forwarded-For", "192.0.2.77")
-	s.requireNotStored(strings.TrimPrefix(path, app.LinkPath), "marker-query", "192.0.2.77")
+	s.requireNotStored(strings.TrimPrefix(path, access.LinkPath), "marker-query", "192.0.2.77")
 }
 
 func TestServingTLS(t *testing.T) {

@@ -6,6 +6,7 @@ import (
 	"net"
 
 	"github.com/maxsync/maxsync/app"
+	"github.com/maxsync/maxsync/app/intakes"
 	"github.com/maxsync/maxsync/fault"
 	"github.com/maxsync/maxsync/intake"
 )
@@ -29,13 +30,13 @@ func listenForward(config Config) (net.Listener, error) {
 
 // serveForward returns a function that stops it, and waits for its senders to be let go.
 func (s *Server) serveForward(ctx context.Context, listener net.Listener, config Config) (stop func()) {
-	intakes := s.App.Intakes()
-	intakes.SetForwardListener(app.ForwardListener{Port: listener.Addr().(*net.TCPAddr).Port, TLS: config.TLSCert != ""})
+	service := s.App.Intakes()
+	service.SetForwardListener(intakes.ForwardListener{Port: listener.Addr().(*net.TCPAddr).Port, TLS: config.TLSCert != ""})
 	ctx, cancel := context.WithCancel(app.AsOperator(ctx))
 	stopped := make(chan struct{})
 	go func() {
 		defer close(stopped)
-		intake.Forward{Inlets: intakes.Inlets, Logger: s.log}.Serve(ctx, listener)
+		intake.Forward{Inlets: service.Inlets, Logger: s.log}.Serve(ctx, listener)
 	}()
 	return func() {
 		cancel()

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/maxsync/maxsync/app"
+	"github.com/maxsync/maxsync/app/services"
 	"github.com/maxsync/maxsync/models"
 	"github.com/maxsync/maxsync/runner"
 )
@@ -38,7 +39,7 @@ type Config struct {
 
 // Install is an open database with its runner, not yet started, and its App.
 type Install struct {
-	App    *app.App
+	App    *services.Set
 	db     *models.DB
 	runner *runner.Runner
 	log    *slog.Logger
@@ -58,7 +59,7 @@ func Open(ctx context.Context, config Config) (*Install, error) {
 	if config.Tune != nil {
 		config.Tune(runs)
 	}
-	return &Install{App: app.New(db, runs), db: db, runner: runs, log: runs.Logger}, nil
+	return &Install{App: services.New(app.New(db, runs)), db: db, runner: runs, log: runs.Logger}, nil
 }
 
 // Close stops the runner, handing back the runs that do not finish in time, and closes the database.

@@ -18,6 +18,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/maxsync/maxsync/app"
+	"github.com/maxsync/maxsync/app/intakes"
 	"github.com/maxsync/maxsync/engine/spec"
 	"github.com/maxsync/maxsync/internal/odpstest"
 	"github.com/maxsync/maxsync/internal/pgtest"
@@ -93,7 +94,7 @@ func TestPushedEventsArriveByThemselves(t *testing.T) {
 	require.Equal(t, [][]string{{"1"}, {"2"}, {"3"}, {"4"}}, s.project.Query(t, "SELECT n FROM ods ORDER BY n LIMIT 9;"))
 	require.Contains(t, s.project.Query(t, "SELECT `_event_time_` FROM ods WHERE n = 3;")[0][0], ":00.123456789")
 	s.play("the new field", step{Call: "GET /jobs/clicks", Has: []string{`"column":"later"`}})
-	var rejected app.RejectedEvent
+	var rejected intakes.RejectedEvent
 	require.NoError(t, json.Unmarshal([]byte(s.expect(http.StatusOK, "editor", "GET /api/v1/jobs/clicks/rejected-events", "")), &rejected))
 	require.Equal(t, "nonsense: The line is not one whole JSON object.", rejected.Text+": "+rejected.Reason)
 	s.requireNotStored("marker-hidden", s.tokens["sender"])

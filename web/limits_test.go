@@ -13,7 +13,9 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/maxsync/maxsync/alert"
-	"github.com/maxsync/maxsync/app"
+	"github.com/maxsync/maxsync/app/alerts"
+	"github.com/maxsync/maxsync/app/catalog"
+	"github.com/maxsync/maxsync/app/jobfile"
 	"github.com/maxsync/maxsync/engine/datax"
 	"github.com/maxsync/maxsync/handlers/api"
 )
@@ -38,11 +40,11 @@ func TestABodyPastItsLimitIsRefusedBeforeItIsSent(t *testing.T) {
 func TestOneMoreThanALimitIsRefused(t *testing.T) {
 	s := newScenario(t, "")
 	s.play("query", step{
-		Call: "POST /queries", Body: app.QueryRequest{SQL: strings.Repeat("x", 100_001)},
+		Call: "POST /queries", Body: catalog.QueryRequest{SQL: strings.Repeat("x", 100_001)},
 		Status: http.StatusUnprocessableEntity, Has: []string{"at most 100,000 bytes"},
 	})
 	s.play("import", step{
-		Call: "POST /import", Body: app.ImportRequest{Files: make([]datax.File, 501)},
+		Call: "POST /import", Body: jobfile.ImportRequest{Files: make([]datax.File, 501)},
 		Status: http.StatusUnprocessableEntity, Has: []string{"at most 500"},
 	})
 
@@ -53,8 +55,8 @@ func TestOneMoreThanALimitIsRefused(t *testing.T) {
 	upload.Status, upload.Has = http.StatusTooManyRequests, []string{"20 files waiting"}
 	s.play("one upload more", upload)
 
-	channel := func(number int) app.ChannelEdit {
-		return app.ChannelEdit{Name: fmt.Sprint("hook ", number), Kind: alert.Webhook, Address: alert.Address{URL: "http://" + s.Addr.String()}}
+	channel := func(number int) alerts.ChannelEdit {
+		return alerts.ChannelEdit{Name: fmt.Sprint("hook ", number), Kind: alert.Webhook, Address: alert.Address{URL: "http://" + s.Addr.String()}}
 	}
 	for number := range 100 {
 		s.play("channel", step{Call: "POST /alerts", Body: channel(number)})
@@ -91,7 +93,7 @@ func TestAnImportIsBoundedOverAllItsFiles(t *testing.T) {
 		return datax.File{Name: "a.json", Text: `{"job": {"content": [{"reader": {"name": "mysqlreader", "parameter": {` + parameter + `}},
 			"writer": {"name": "odpswriter", "parameter": {}}}]}}`}
 	}
-	s.play("a long parameter", step{Call: "POST /import/check", Has: []string{"Parameters can add at most"}, Body: app.ImportRequest{
+	s.play("a long parameter", step{Call: "POST /import/check", Has: []string{"Parameters can add at most"}, Body: jobfile.ImportRequest{
 		Files: []datax.File{file(`"username": "` + strings.Repeat("${p}", 100) + `"`)}, Params: "-Dp=" + strings.Repeat("x", 30_000),
 	}})
 	keys := `"k": 1`
@@ -99,7 +101,7 @@ func TestAnImportIsBoundedOverAllItsFiles(t *testing.T) {
 		keys += fmt.Sprintf(`, "k%d": 1`, i)
 	}
 	s.play("many keys", step{
-		Call: "POST /import/check", Body: app.ImportRequest{Files: slices.Repeat([]datax.File{file(keys)}, 30)},
+		Call: "POST /import/check", Body: jobfile.ImportRequest{Files: slices.Repeat([]datax.File{file(keys)}, 30)},
 		Status: http.StatusTooManyRequests, Has: []string{"Import fewer at a time"},
 	})
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/prometheus/client_golang/prometheus/promhttp"
 
 	"github.com/maxsync/maxsync/app"
+	"github.com/maxsync/maxsync/app/overview"
 	"github.com/maxsync/maxsync/handlers/api"
 )
 
@@ -19,9 +20,9 @@ const metricsPath = "/metrics"
 // metrics reads the database, so that any one server answers for all the processes of an install.
 func (s *Server) metrics(c *gin.Context) {
 	ctx := c.Request.Context()
-	vitals, vitalsErr := s.App.Vitals(ctx)
-	overview, overviewErr := s.App.Days().Overview(ctx, "")
-	totals, totalsErr := s.App.Days().Totals(ctx, app.DateRange{Days: 1})
+	metrics, vitalsErr := s.App.Metrics(ctx)
+	summary, overviewErr := s.App.Days().Overview(ctx, "")
+	totals, totalsErr := s.App.Days().Totals(ctx, overview.DateRange{Days: 1})
 	streams, streamsErr := s.App.Streams().All(ctx)
 	if err := cmp.Or(vitalsErr, overviewErr, totalsErr, streamsErr); err != nil {
 		api.Fail(c, err)
@@ -35,11 +36,11 @@ func (s *Server) metrics(c *gin.Context) {
 		return vector
 	}
 	jobs := gauge("jobs", "Jobs, by how they stand for yesterday.", "standing")
-	for _, standing := range app.Standings {
-		jobs.WithLabelValues(string(standing)).Set(float64(overview.Counts[standing]))
+	for _, standing := range overview.DateStatuses {
+		jobs.WithLabelValues(string(standing)).Set(float64(summary.Counts[standing]))
 	}
 	runs := gauge("runs", "Runs that have not settled.", "status")
-	for status, count := range vitals.Runs {
+	for status, count := range metrics.Runs {
 		runs.WithLabelValues(string(status)).Set(float64(count))
 	}
 	byState := gauge("streams", "Real-time jobs, by state.", "state")
@@ -60,13 +61,13 @@ func (s *Server) metrics(c *gin.Context) {
 		name, help string
 		value      int64
 	}{
-		{"jobs_undecided", "Jobs whose column changes wait for a decision.", int64(len(overview.Undecided))},
+		{"jobs_undecided", "Jobs whose column changes wait for a decision.", int64(len(summary.Undecided))},
 		{"yesterday_rows", "Rows written for yesterday.", totals[0].RowsWritten},
 		{"yesterday_run_seconds", "The time that yesterday's successful runs took, added up.", totals[0].Millis / 1000},
-		{"workers", "Processes that execute runs and are alive.", vitals.Workers},
-		{"alerts_pending", "Events that have yet to reach a channel.", vitals.PendingAlerts},
-		{"alert_channels_failing", "Channels whose last delivery failed.", vitals.FailingChannels},
-		{"data_free_bytes", "Room left in this server's data directory.", int64(vitals.FreeBytes)},
+		{"workers", "Processes that execute runs and are alive.", metrics.Workers},
+		{"alerts_pending", "Events that have yet to reach a channel.", metrics.PendingAlerts},
+		{"alert_channels_failing", "Channels whose last delivery failed.", metrics.FailingChannels},
+		{"data_free_bytes", "Room left in this server's data directory.", int64(metrics.FreeBytes)},
 	} {
 		gauge(single.name, single.help).WithLabelValues().Set(float64(single.value))
 	}

@@ -12,6 +12,8 @@ import (
 	"github.com/gin-gonic/gin"
 
 	"github.com/maxsync/maxsync/app"
+	"github.com/maxsync/maxsync/app/services"
+	"github.com/maxsync/maxsync/app/uploads"
 	"github.com/maxsync/maxsync/engine/spec"
 	"github.com/maxsync/maxsync/fault"
 	"github.com/maxsync/maxsync/handlers"
@@ -30,7 +32,7 @@ const (
 	maxStrangerBody  = 64 << 10
 	maxBody          = spec.MaxFileBytes
 	// maxUploadBody leaves room for the form around a file.
-	maxUploadBody = app.MaxUploadBytes + maxStrangerBody
+	maxUploadBody = uploads.MaxUploadBytes + maxStrangerBody
 )
 
 // logAccess names the route's pattern, never the address itself: that may hold a one-time link or a search.
@@ -93,7 +95,7 @@ func describeCaller(log *slog.Logger) gin.HandlerFunc {
 }
 
 // identify knows the API's callers by token alone, and browsers by cookie alone.
-func identify(a *app.App, sessions *session.Manager) gin.HandlerFunc {
+func identify(a *services.Set, sessions *session.Manager) gin.HandlerFunc {
 	return func(c *gin.Context) {
 		if c.FullPath() == api.Prefix+api.IntakePath {
 			api.AuthenticateSender(c, a)

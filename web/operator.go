@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/maxsync/maxsync/app"
+	"github.com/maxsync/maxsync/app/access"
 	"github.com/maxsync/maxsync/models"
 )
 
@@ -23,7 +24,7 @@ func (s *Server) EnsureAdmin(ctx context.Context, login, name string) (models.Pe
 
 // Token makes an API token with a person's whole role.
 func (s *Server) Token(ctx context.Context, person models.Person, name string) (string, error) {
-	token, err := s.App.Tokens().Create(app.WithPerson(ctx, person), app.TokenRequest{Name: name})
+	token, err := s.App.Tokens().Create(app.WithPerson(ctx, person), access.TokenRequest{Name: name})
 	return token.Secret, err
 }
 

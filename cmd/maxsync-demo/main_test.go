@@ -19,6 +19,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/maxsync/maxsync/app"
+	"github.com/maxsync/maxsync/app/access"
 	"github.com/maxsync/maxsync/demo"
 	"github.com/maxsync/maxsync/engine/maxcompute"
 	"github.com/maxsync/maxsync/engine/spec"
@@ -130,7 +131,7 @@ func TestEveryExampleRunsAndOutlivesKillsAndTakenPorts(t *testing.T) {
 	require.NoError(t, err)
 	require.Equal(t, os.FileMode(0o600), info.Mode())
 	require.Len(t, p.env, 6)
-	require.Regexp(t, regexp.QuoteMeta(p.env["MAXSYNC_URL"]+app.LinkPath)+`\w+`, p.output)
+	require.Regexp(t, regexp.QuoteMeta(p.env["MAXSYNC_URL"]+access.LinkPath)+`\w+`, p.output)
 
 	examples, err := demo.Examples()
 	require.NoError(t, err)

@@ -9,6 +9,8 @@ import (
 	"time"
 
 	"github.com/maxsync/maxsync/app"
+	"github.com/maxsync/maxsync/app/services"
+	"github.com/maxsync/maxsync/app/uploads"
 	"github.com/maxsync/maxsync/demo"
 	"github.com/maxsync/maxsync/engine/spec"
 	"github.com/maxsync/maxsync/fault"
@@ -115,7 +117,7 @@ func (r *running) ready(ctx context.Context, server *web.Server) error {
 }
 
 // addExamples only queues their runs. Beside a benchmark they do not run unasked.
-func (r *running) addExamples(ctx context.Context, console *app.App) error {
+func (r *running) addExamples(ctx context.Context, console *services.Set) error {
 	examples, err := demo.Examples()
 	if err != nil {
 		return err
@@ -141,11 +143,11 @@ func (r *running) addExamples(ctx context.Context, console *app.App) error {
 	return uploadExample(ctx, console)
 }
 
-func uploadExample(ctx context.Context, console *app.App) error {
+func uploadExample(ctx context.Context, console *services.Set) error {
 	name, content, job := demo.AccessLog(time.Now())
 	upload, err := console.Uploads().Receive(ctx, name, content)
 	if err == nil {
-		_, err = console.Uploads().Load(ctx, upload.ID, app.UploadOrder{Definition: job})
+		_, err = console.Uploads().Load(ctx, upload.ID, uploads.Order{Definition: job})
 	}
 	return err
 }

@@ -10,7 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/maxsync/maxsync/alert"
-	"github.com/maxsync/maxsync/app"
+	"github.com/maxsync/maxsync/app/alerts"
 	"github.com/maxsync/maxsync/fault"
 	"github.com/maxsync/maxsync/handlers/api"
 	"github.com/maxsync/maxsync/i18n"
@@ -26,7 +26,7 @@ func alertsCommand(c *cli) *cobra.Command {
 	return cmd
 }
 
-func (c *cli) describeChannels(channels api.List[app.Channel]) {
+func (c *cli) describeChannels(channels api.List[alerts.Channel]) {
 	var rows [][]string
 	for _, channel := range channels.Items {
 		failure := ""
@@ -42,7 +42,7 @@ func (c *cli) describeChannels(channels api.List[app.Channel]) {
 func (c *cli) alertAdd() *cobra.Command {
 	var flags lineFlags
 	flags.Command = c.clientCommand("add NAME", i18n.New("Add an alert channel"), func(ctx context.Context, server *client, args []string) error {
-		return c.saveChannel(ctx, server, http.MethodPost, route("alerts"), withChannelFlags(app.ChannelEdit{Name: args[0]}, flags))
+		return c.saveChannel(ctx, server, http.MethodPost, route("alerts"), withChannelFlags(alerts.ChannelEdit{Name: args[0]}, flags))
 	})
 	flags.text("kind", c.text("dingtalk, wecom, feishu, email or webhook"))
 	c.channelFlags(flags)
@@ -52,7 +52,7 @@ func (c *cli) alertAdd() *cobra.Command {
 func (c *cli) alertEdit() *cobra.Command {
 	var flags lineFlags
 	summary := i18n.New("Change an alert channel; what is not given is kept")
-	flags.Command = c.channelCommand("edit NAME", summary, func(ctx context.Context, server *client, path string, saved app.Channel) error {
+	flags.Command = c.channelCommand("edit NAME", summary, func(ctx context.Context, server *client, path string, saved alerts.Channel) error {
 		return c.saveChannel(ctx, server, http.MethodPut, path, withChannelFlags(saved.Edit(), flags))
 	})
 	flags.text("name", c.text("its new name"))
@@ -61,25 +61,25 @@ func (c *cli) alertEdit() *cobra.Command {
 }
 
 func (c *cli) alertTest() *cobra.Command {
-	return c.channelCommand("test NAME", i18n.New("Send a test message"), func(ctx context.Context, server *client, path string, saved app.Channel) error {
+	return c.channelCommand("test NAME", i18n.New("Send a test message"), func(ctx context.Context, server *client, path string, saved alerts.Channel) error {
 		return c.change(ctx, server, http.MethodPost, path+route("test"), nil, i18n.New("A test message has been sent to %s.", saved.Name))
 	})
 }
 
 func (c *cli) alertDelete() *cobra.Command {
-	return c.channelCommand("rm NAME", i18n.New("Delete an alert channel"), func(ctx context.Context, server *client, path string, saved app.Channel) error {
+	return c.channelCommand("rm NAME", i18n.New("Delete an alert channel"), func(ctx context.Context, server *client, path string, saved alerts.Channel) error {
 		return c.change(ctx, server, http.MethodDelete, path, nil, i18n.New("%s has been deleted.", saved.Name))
 	})
 }
 
 // channelCommand makes a command about the channel that its argument names. The API knows channels by number.
-func (c *cli) channelCommand(usage string, summary i18n.Text, run func(ctx context.Context, server *client, path string, saved app.Channel) error) *cobra.Command {
+func (c *cli) channelCommand(usage string, summary i18n.Text, run func(ctx context.Context, server *client, path string, saved alerts.Channel) error) *cobra.Command {
 	return c.clientCommand(usage, summary, func(ctx context.Context, server *client, args []string) error {
-		all, err := get[api.List[app.Channel]](ctx, server, route("alerts"), nil)
+		all, err := get[api.List[alerts.Channel]](ctx, server, route("alerts"), nil)
 		if err != nil {
 			return err
 		}
-		i := slices.IndexFunc(all.Items, func(channel app.Channel) bool { return strings.EqualFold(channel.Name, args[0]) })
+		i := slices.IndexFunc(all.Items, func(channel alerts.Channel) bool { return strings.EqualFold(channel.Name, args[0]) })
 		if i < 0 {
 			return fault.New(fault.NotFound, "There is no alert channel named %s.", args[0])
 		}
@@ -104,7 +104,7 @@ func (c *cli) channelFlags(flags lineFlags) {
 }
 
 // withChannelFlags lays the flags that are given over a channel.
-func withChannelFlags(edit app.ChannelEdit, flags lineFlags) app.ChannelEdit {
+func withChannelFlags(edit alerts.ChannelEdit, flags lineFlags) alerts.ChannelEdit {
 	for name, field := range map[string]*string{
 		"name": &edit.Name, "kind": (*string)(&edit.Kind), "language": (*string)(&edit.Lang), "alert-url": &edit.URL, "alert-secret": &edit.Secret,
 		"server": &edit.Server, "security": (*string)(&edit.Security), "user": &edit.User, "from": &edit.From,
@@ -146,8 +146,8 @@ var channelFlagNames = strings.NewReplacer("url", "--alert-url", "secret", "--al
 	"server", "--server", "security", "--security", "user", "--user", "from", "--from", "to", "--to",
 	"owners", "--owners", "migrations", "--migrations", "categories", "--categories", "mentions", "--mentions")
 
-func (c *cli) saveChannel(ctx context.Context, server *client, method, path string, edit app.ChannelEdit) error {
-	saved, err := send[app.Channel](ctx, server, method, path, edit)
+func (c *cli) saveChannel(ctx context.Context, server *client, method, path string, edit alerts.ChannelEdit) error {
+	saved, err := send[alerts.Channel](ctx, server, method, path, edit)
 	if err != nil {
 		return withFlagNames(err, channelFlagNames)
 	}

@@ -6,6 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/maxsync/maxsync/app"
+	"github.com/maxsync/maxsync/app/jobfile"
 	"github.com/maxsync/maxsync/fault"
 	"github.com/maxsync/maxsync/i18n"
 )
@@ -34,7 +35,7 @@ func applyCommand(c *cli) *cobra.Command {
 		} else if repoint, _ := cmd.Flags().GetBool(app.Repoint); repoint {
 			target += "?agreed=" + app.Repoint
 		}
-		applied, err := post[app.Applied](ctx, server, target, file)
+		applied, err := post[jobfile.Applied](ctx, server, target, file)
 		if err != nil {
 			return err
 		}
@@ -52,7 +53,7 @@ func applyCommand(c *cli) *cobra.Command {
 	return cmd
 }
 
-func (c *cli) describeApplied(applied app.Applied, dryRun bool) {
+func (c *cli) describeApplied(applied jobfile.Applied, dryRun bool) {
 	for _, item := range applied.Items {
 		c.say(effects[item.Effect], item.Kind, item.Name)
 		for _, change := range item.Changes {

@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/maxsync/maxsync/app"
+	"github.com/maxsync/maxsync/app/services"
 	"github.com/maxsync/maxsync/fault"
 	"github.com/maxsync/maxsync/i18n"
 	"github.com/maxsync/maxsync/models"
@@ -40,7 +41,7 @@ func restoreCommand(c *cli) *cobra.Command {
 	var store models.Options
 	var pause bool
 	cmd := c.command("restore FILE", i18n.New("Make a new install from a backup"), func(ctx context.Context, args []string) error {
-		if err := app.Restore(app.AsOperator(ctx), args[0], store, pause); err != nil {
+		if err := services.Restore(app.AsOperator(ctx), args[0], store, pause); err != nil {
 			return err
 		}
 		return c.answer(map[string]bool{"restored": true}, func() {
@@ -59,7 +60,7 @@ func moveCommand(c *cli) *cobra.Command {
 		if store.URL == "" {
 			return fault.At("--database", "This is required.")
 		}
-		if err := app.MoveToPostgres(app.AsOperator(ctx), store); err != nil {
+		if err := services.MoveToPostgres(app.AsOperator(ctx), store); err != nil {
 			return err
 		}
 		return c.answer(map[string]bool{"moved": true}, func() {

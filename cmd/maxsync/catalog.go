@@ -13,6 +13,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/maxsync/maxsync/app"
+	"github.com/maxsync/maxsync/app/catalog"
 	"github.com/maxsync/maxsync/fault/retry"
 	"github.com/maxsync/maxsync/handlers/api"
 	"github.com/maxsync/maxsync/i18n"
@@ -46,8 +47,8 @@ func (c *cli) tableFilters(cmd *cobra.Command) func() url.Values {
 }
 
 type categoryListing struct {
-	app.CategoryDetail
-	Tables []app.Table `json:"tables"`
+	catalog.CategoryDetail
+	Tables []catalog.Table `json:"tables"`
 }
 
 func (c *cli) catalogList() *cobra.Command {
@@ -55,12 +56,12 @@ func (c *cli) catalogList() *cobra.Command {
 	summary := i18n.New("List a category's children, and the tables in and below it")
 	cmd := c.clientCommand("ls [PATH]", summary, func(ctx context.Context, server *client, args []string) (err error) {
 		var listing categoryListing
-		if listing.CategoryDetail, err = get[app.CategoryDetail](ctx, server, route("catalog", "category"), url.Values{"path": args}); err != nil {
+		if listing.CategoryDetail, err = get[catalog.CategoryDetail](ctx, server, route("catalog", "category"), url.Values{"path": args}); err != nil {
 			return err
 		}
 		query := filters()
 		query.Set("category", listing.Path)
-		if listing.Tables, err = getAll[app.Table](ctx, server, route("catalog", "tables"), query); err != nil {
+		if listing.Tables, err = getAll[catalog.Table](ctx, server, route("catalog", "tables"), query); err != nil {
 			return err
 		}
 		return c.answer(listing, func() { c.describeListing(listing) })
@@ -84,7 +85,7 @@ func (c *cli) describeListing(listing categoryListing) {
 	c.describeTables(listing.Tables)
 }
 
-func (c *cli) describeTables(tables []app.Table) {
+func (c *cli) describeTables(tables []catalog.Table) {
 	if len(tables) == 0 {
 		c.say("%d {table|tables}", 0)
 		return
@@ -110,7 +111,7 @@ func (c *cli) catalogSearch() *cobra.Command {
 	cmd := c.clientCommand("search WORDS [PATH]", summary, func(ctx context.Context, server *client, args []string) error {
 		query := filters()
 		query["search"], query["category"], query["size"] = args[:1], args[1:], []string{strconv.Itoa(limit)}
-		return show(ctx, c, server, route("catalog", "tables"), query, func(page app.TablePage) {
+		return show(ctx, c, server, route("catalog", "tables"), query, func(page catalog.TablePage) {
 			if c.describeTables(page.Items); page.More {
 				c.say("There are more. Add a word, or raise --limit.")
 			}
@@ -142,18 +143,18 @@ func (c *cli) catalogRefresh() *cobra.Command {
 				return refresh.Error
 			}
 		}
-		return c.answer(api.List[app.Refresh]{Items: refreshes}, func() { c.say("The catalog is up to date.") })
+		return c.answer(api.List[catalog.Refresh]{Items: refreshes}, func() { c.say("The catalog is up to date.") })
 	})
 	cmd.Flags().BoolVar(&cancel, "cancel", false, c.text("stop the refresh that is under way"))
 	return cmd
 }
 
-func awaitRefreshes(ctx context.Context, server *client, connection string) (wanted []app.Refresh, err error) {
-	ofOtherConnection := func(r app.Refresh) bool { return connection != "" && !strings.EqualFold(r.Connection, connection) }
+func awaitRefreshes(ctx context.Context, server *client, connection string) (wanted []catalog.Refresh, err error) {
+	ofOtherConnection := func(r catalog.Refresh) bool { return connection != "" && !strings.EqualFold(r.Connection, connection) }
 	err = retry.Poll(ctx, retry.Between(300*time.Millisecond, time.Second), func() (bool, error) {
-		all, err := get[api.List[app.Refresh]](ctx, server, route("catalog", "refreshes"), nil)
+		all, err := get[api.List[catalog.Refresh]](ctx, server, route("catalog", "refreshes"), nil)
 		wanted = slices.DeleteFunc(all.Items, ofOtherConnection)
-		return !slices.ContainsFunc(wanted, func(r app.Refresh) bool { return r.Pending }), err
+		return !slices.ContainsFunc(wanted, func(r catalog.Refresh) bool { return r.Pending }), err
 	})
 	return wanted, err
 }

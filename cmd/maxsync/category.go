@@ -8,7 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/maxsync/maxsync/app"
+	"github.com/maxsync/maxsync/app/catalog"
 	"github.com/maxsync/maxsync/handlers/api"
 	"github.com/maxsync/maxsync/i18n"
 )
@@ -16,7 +16,7 @@ import (
 func (c *cli) categoryMake() *cobra.Command {
 	summary := i18n.New("Make a category, and any that are missing above it")
 	return c.clientCommand("mkdir PATH", summary, func(ctx context.Context, server *client, args []string) error {
-		made, err := post[app.Category](ctx, server, route("catalog", "category"), api.CategoryPath{Path: args[0]})
+		made, err := post[catalog.Category](ctx, server, route("catalog", "category"), api.CategoryPath{Path: args[0]})
 		if err != nil {
 			return err
 		}
@@ -27,8 +27,8 @@ func (c *cli) categoryMake() *cobra.Command {
 func (c *cli) categoryMove() *cobra.Command {
 	var flags lineFlags
 	flags.Command = c.clientCommand("mv PATH", i18n.New("Rename, move or reorder a category"), func(ctx context.Context, server *client, args []string) error {
-		edit := app.CategoryEdit{Path: args[0], Name: flags.given("name"), Parent: flags.given("into"), Before: flags.given("before")}
-		moved, err := send[app.Category](ctx, server, http.MethodPut, route("catalog", "category"), edit)
+		edit := catalog.CategoryEdit{Path: args[0], Name: flags.given("name"), Parent: flags.given("into"), Before: flags.given("before")}
+		moved, err := send[catalog.Category](ctx, server, http.MethodPut, route("catalog", "category"), edit)
 		if err != nil {
 			return err
 		}
@@ -50,7 +50,7 @@ func (c *cli) categoryDelete() *cobra.Command {
 
 func (c *cli) filingCommand(verb string, summary i18n.Text, done i18n.Format) *cobra.Command {
 	cmd := c.clientCommand(verb+" PATH TABLE...", summary, func(ctx context.Context, server *client, args []string) error {
-		filing := app.Filing{Path: args[0], Tables: args[1:]}
+		filing := catalog.Filing{Path: args[0], Tables: args[1:]}
 		return c.change(ctx, server, http.MethodPost, route("catalog", verb), filing, i18n.New(done, len(filing.Tables), filing.Path))
 	})
 	cmd.Args = c.arguments(2, math.MaxInt)
@@ -73,7 +73,7 @@ func (c *cli) categoryRule() *cobra.Command {
 			rule := url.Values{"path": args[:1], "pattern": args[1:]}
 			return c.change(ctx, server, http.MethodDelete, route("catalog", "rules")+"?"+rule.Encode(), nil, i18n.New("%s has been deleted.", args[1]))
 		}
-		added, err := post[api.RuleAdded](ctx, server, route("catalog", "rules"), app.FilingRule{Path: args[0], Pattern: args[1]})
+		added, err := post[api.RuleAdded](ctx, server, route("catalog", "rules"), catalog.FilingRule{Path: args[0], Pattern: args[1]})
 		if err != nil {
 			return err
 		}

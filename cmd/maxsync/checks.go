@@ -5,7 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/maxsync/maxsync/app"
+	"github.com/maxsync/maxsync/app/overview"
 	"github.com/maxsync/maxsync/engine"
 	"github.com/maxsync/maxsync/handlers/api"
 	"github.com/maxsync/maxsync/i18n"
@@ -16,7 +16,7 @@ func init() { commands = append(commands, checksCommand) }
 func checksCommand(c *cli) *cobra.Command {
 	summary := i18n.New("Show how each of a job's quality checks last came out")
 	return c.clientCommand("checks JOB", summary, func(ctx context.Context, server *client, args []string) error {
-		return show(ctx, c, server, route("jobs", args[0], "checks"), nil, func(checks api.List[app.CheckHistory]) {
+		return show(ctx, c, server, route("jobs", args[0], "checks"), nil, func(checks api.List[overview.CheckHistory]) {
 			var rows [][]string
 			for _, history := range checks.Items {
 				last := history.Last()

@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/maxsync/maxsync/app"
+	"github.com/maxsync/maxsync/app/jobfile"
 	"github.com/maxsync/maxsync/engine/datax"
 	"github.com/maxsync/maxsync/fault"
 	"github.com/maxsync/maxsync/i18n"
@@ -39,7 +40,7 @@ func importCommand(c *cli) *cobra.Command {
 	var dryRun, verbose bool
 	summary := i18n.New("Save jobs written for DataX or DataWorks, each named after its file")
 	cmd := c.clientCommand("import FILE.json...", summary, func(ctx context.Context, server *client, paths []string) error {
-		request := app.ImportRequest{Params: strings.Join(options.params, " "), Datasources: options.datasources}
+		request := jobfile.ImportRequest{Params: strings.Join(options.params, " "), Datasources: options.datasources}
 		for _, path := range paths {
 			text, err := readText(path)
 			if err != nil {
@@ -51,7 +52,7 @@ func importCommand(c *cli) *cobra.Command {
 		if dryRun {
 			target = route("import", "check")
 		}
-		imported, err := post[app.Imported](ctx, server, target, request)
+		imported, err := post[jobfile.Imported](ctx, server, target, request)
 		if err != nil {
 			return err
 		}
@@ -65,7 +66,7 @@ func importCommand(c *cli) *cobra.Command {
 }
 
 // describeImported gives a line to each job, and each refusal. A difference that many files share is told once.
-func (c *cli) describeImported(result app.Imported, dryRun, verbose bool) error {
+func (c *cli) describeImported(result jobfile.Imported, dryRun, verbose bool) error {
 	var refused []string
 	for _, file := range result.Files {
 		shown := slices.DeleteFunc(slices.Clone(file.Report), func(entry datax.Entry) bool { return !verbose && entry.Outcome != datax.Refused })
@@ -73,7 +74,7 @@ func (c *cli) describeImported(result app.Imported, dryRun, verbose bool) error 
 			c.line(file.File)
 			c.describeEntries(shown)
 		}
-		c.describeApplied(app.Applied{Items: file.Items}, false)
+		c.describeApplied(jobfile.Applied{Items: file.Items}, false)
 		if len(file.Jobs) == 0 {
 			refused = append(refused, file.File)
 		}
@@ -85,14 +86,14 @@ func (c *cli) describeImported(result app.Imported, dryRun, verbose bool) error 
 	if jobs := result.Scheduled(); jobs > 0 {
 		c.say("Once imported, %d {job runs|jobs run} on a schedule. Stop their nodes in DataWorks, so that both do not write.", jobs)
 	}
-	c.describeApplied(app.Applied{}, dryRun)
+	c.describeApplied(jobfile.Applied{}, dryRun)
 	if len(refused) == 0 {
 		return conclude(c, result, nil)
 	}
 	return conclude(c, result, fault.New(fault.Invalid, "%d of %d {file was|files were} refused: %s.", len(refused), len(result.Files), strings.Join(refused, ", ")))
 }
 
-func (c *cli) describeDifferences(result app.Imported) {
+func (c *cli) describeDifferences(result jobfile.Imported) {
 	var lines []string
 	files := map[string][]string{}
 	for _, file := range result.Files {

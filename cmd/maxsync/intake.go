@@ -11,7 +11,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/maxsync/maxsync/app"
+	"github.com/maxsync/maxsync/app/intakes"
 	"github.com/maxsync/maxsync/handlers/api"
 	"github.com/maxsync/maxsync/i18n"
 )
@@ -29,7 +29,7 @@ func intakeCommand(c *cli) *cobra.Command {
 func intakeStatusCommand(c *cli) *cobra.Command {
 	summary := i18n.New("Show the tags of an intake, and what waits in its spool")
 	return c.clientCommand("status CONNECTION", summary, func(ctx context.Context, server *client, args []string) error {
-		return show(ctx, c, server, route("connections", args[0], "intake"), url.Values{}, func(status app.IntakeStatus) {
+		return show(ctx, c, server, route("connections", args[0], "intake"), url.Values{}, func(status intakes.Status) {
 			c.say("The spool holds %d of at most %d MiB.", status.SpoolBytes>>20, status.MaxSpoolBytes>>20)
 			for _, tag := range status.Tags {
 				if len(tag.Jobs) == 0 {
@@ -48,7 +48,7 @@ func intakeStatusCommand(c *cli) *cobra.Command {
 func intakeEventsCommand(c *cli) *cobra.Command {
 	summary := i18n.New("Show the latest events in an intake's spool")
 	return c.clientCommand("events CONNECTION", summary, func(ctx context.Context, server *client, args []string) error {
-		return show(ctx, c, server, route("connections", args[0], "intake", "events"), url.Values{}, func(latest api.List[app.LatestEvent]) {
+		return show(ctx, c, server, route("connections", args[0], "intake", "events"), url.Values{}, func(latest api.List[intakes.LatestEvent]) {
 			for _, event := range latest.Items {
 				c.line(fmt.Sprint(event.Time.Format(time.RFC3339), " ", event.Tag, " ", event.Text))
 			}
@@ -60,7 +60,7 @@ func intakeSecretCommand(c *cli) *cobra.Command {
 	var renew, config bool
 	summary := i18n.New("Show the secret that an intake's senders must give")
 	cmd := c.clientCommand("secret CONNECTION", summary, func(ctx context.Context, server *client, args []string) error {
-		senders, err := post[app.Senders](ctx, server, route("connections", args[0], "intake", "secret"), api.SecretRequest{Renew: renew})
+		senders, err := post[intakes.Senders](ctx, server, route("connections", args[0], "intake", "secret"), api.SecretRequest{Renew: renew})
 		if err != nil {
 			return err
 		}

@@ -6,7 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/maxsync/maxsync/app"
+	"github.com/maxsync/maxsync/app/overview"
 	"github.com/maxsync/maxsync/handlers/api"
 	"github.com/maxsync/maxsync/i18n"
 )
@@ -37,7 +37,7 @@ func (c *cli) describeJobs(jobs []api.Job) {
 			last = job.LastRun.BusinessDate + " " + string(job.LastRun.Status)
 		}
 		if job.Health.Difference != nil {
-			last += ", " + string(app.Differs)
+			last += ", " + string(overview.Differs)
 		}
 		rows = append(rows, []string{
 			job.Name, string(job.Definition.Mode), job.Definition.Target.Table, schedule, last, localTime(job.Health.ComparedAt), job.Definition.Owner,

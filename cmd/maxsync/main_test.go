@@ -17,6 +17,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/maxsync/maxsync/app"
+	"github.com/maxsync/maxsync/app/access"
 	"github.com/maxsync/maxsync/engine/spec"
 	"github.com/maxsync/maxsync/handlers/api"
 	"github.com/maxsync/maxsync/internal/capture"
@@ -176,7 +177,7 @@ func (w *world) token(store models.Options) string {
 	defer install.Close()
 	admin, err := install.App.People().Ensure(app.AsOperator(w.t.Context()), "admin", "", models.Admin)
 	require.NoError(w.t, err)
-	token, err := install.App.Tokens().Create(app.WithPerson(w.t.Context(), admin), app.TokenRequest{Name: "tests"})
+	token, err := install.App.Tokens().Create(app.WithPerson(w.t.Context(), admin), access.TokenRequest{Name: "tests"})
 	require.NoError(w.t, err)
 	return token.Secret
 }

@@ -11,8 +11,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/maxsync/maxsync/app"
+	"github.com/maxsync/maxsync/app/migration"
 	"github.com/maxsync/maxsync/engine"
-	"github.com/maxsync/maxsync/engine/plan/migration"
+	planner "github.com/maxsync/maxsync/engine/plan/migration"
 	"github.com/maxsync/maxsync/fault"
 	"github.com/maxsync/maxsync/handlers/api"
 	"github.com/maxsync/maxsync/i18n"
@@ -102,13 +103,13 @@ func tableNotices(table api.PlannedTable) []i18n.Text {
 	if !table.Problem.IsZero() {
 		notices = append(notices, table.Problem)
 	}
-	if table.Effect != migration.Unchanged {
+	if table.Effect != planner.Unchanged {
 		notices = append(notices, i18n.New("Its job will be as shown once the migration is applied again."))
 	}
 	return notices
 }
 
-func (c *cli) startMigration(ctx context.Context, server *client, name string, request app.MigrationRunRequest, wait bool) error {
+func (c *cli) startMigration(ctx context.Context, server *client, name string, request migration.RunRequest, wait bool) error {
 	path := route(amongMigrations, name, "runs")
 	round, err := post[api.Round](ctx, server, path, request)
 	if err != nil {

@@ -16,6 +16,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/maxsync/maxsync/app"
+	"github.com/maxsync/maxsync/app/catalog"
 	"github.com/maxsync/maxsync/fault"
 	"github.com/maxsync/maxsync/i18n"
 	"github.com/maxsync/maxsync/models"
@@ -26,7 +27,7 @@ func init() { commands = append(commands, queryCommand) }
 
 func queryCommand(c *cli) *cobra.Command {
 	var flags lineFlags
-	var request app.QueryRequest
+	var request catalog.QueryRequest
 	flags.Command = c.clientCommand("query SQL", i18n.New("Run one read-only SELECT in MaxCompute"), func(ctx context.Context, server *client, args []string) error {
 		request.SQL = args[0]
 		id, err := runQuery(ctx, server, request)
@@ -47,13 +48,13 @@ func queryCommand(c *cli) *cobra.Command {
 }
 
 // runQuery returns the id of a query that has succeeded. An interrupt cancels it in MaxCompute.
-func runQuery(ctx context.Context, server *client, request app.QueryRequest) (id string, err error) {
-	query, err := post[app.QueryRun](ctx, server, route("queries"), request)
+func runQuery(ctx context.Context, server *client, request catalog.QueryRequest) (id string, err error) {
+	query, err := post[catalog.QueryRun](ctx, server, route("queries"), request)
 	if err != nil {
 		return "", err
 	}
 	for id = fmt.Sprint(query.ID); err == nil && query.Status == models.Running; {
-		query, err = get[app.QueryRun](ctx, server, route("queries", id), url.Values{"wait": {"20"}})
+		query, err = get[catalog.QueryRun](ctx, server, route("queries", id), url.Values{"wait": {"20"}})
 	}
 	switch {
 	case ctx.Err() != nil:

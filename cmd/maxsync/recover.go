@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/maxsync/maxsync/app"
+	"github.com/maxsync/maxsync/app/access"
 	"github.com/maxsync/maxsync/i18n"
 	"github.com/maxsync/maxsync/models"
 	"github.com/maxsync/maxsync/web"
@@ -35,7 +36,7 @@ func recoverCommand(c *cli) *cobra.Command {
 	return cmd
 }
 
-func recoverAdmin(ctx context.Context, config web.Config, login string) (link app.NewLink, err error) {
+func recoverAdmin(ctx context.Context, config web.Config, login string) (link access.NewLink, err error) {
 	if err := models.RequireExisting(config.Store); err != nil {
 		return link, err
 	}

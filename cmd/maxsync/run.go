@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/maxsync/maxsync/app"
+	"github.com/maxsync/maxsync/app/migration"
 	"github.com/maxsync/maxsync/fault"
 	"github.com/maxsync/maxsync/handlers/api"
 	"github.com/maxsync/maxsync/i18n"
@@ -34,7 +35,7 @@ func (c *cli) startCommand(usage string, summary i18n.Text, wait bool, request f
 		case err != nil:
 			return err
 		case collection == amongMigrations:
-			return c.startMigration(ctx, server, args[0], app.MigrationRunRequest{RunRequest: body, Failed: failed}, wait)
+			return c.startMigration(ctx, server, args[0], migration.RunRequest{RunRequest: body, Failed: failed}, wait)
 		case failed:
 			return fault.New(fault.Invalid, "There is no migration named %s.", args[0])
 		}

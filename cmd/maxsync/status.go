@@ -9,7 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/maxsync/maxsync/app"
+	"github.com/maxsync/maxsync/app/overview"
 	"github.com/maxsync/maxsync/handlers/api"
 	"github.com/maxsync/maxsync/i18n"
 )
@@ -19,33 +19,33 @@ func init() { commands = append(commands, statusCommand, gridCommand, volumesCom
 func statusCommand(c *cli) *cobra.Command {
 	var date, owner string
 	cmd := c.clientCommand("status", i18n.New("Say whether yesterday is complete, and fail if it is not"), func(ctx context.Context, server *client, _ []string) error {
-		overview, err := get[app.Overview](ctx, server, route("overview"), url.Values{"date": {date}, "owner": {owner}})
+		summary, err := get[overview.Summary](ctx, server, route("overview"), url.Values{"date": {date}, "owner": {owner}})
 		if err != nil {
 			return err
 		}
-		c.describeOverview(overview)
-		return conclude(c, overview, incomplete(overview.Complete, overview.Date))
+		c.describeOverview(summary)
+		return conclude(c, summary, incomplete(summary.Complete, summary.Date))
 	})
 	c.dateFlag(cmd, &date)
 	c.ownerFlag(cmd, &owner)
 	return cmd
 }
 
-func (c *cli) describeOverview(overview app.Overview) {
-	due, loaded := overview.Due()
-	c.say("Business date %s: %d of %d {job|jobs} loaded.", overview.Date, loaded, due)
-	c.describeUsage(overview.Usage)
-	if partial := overview.Partial; partial.Jobs > 0 {
+func (c *cli) describeOverview(summary overview.Summary) {
+	due, loaded := summary.Due()
+	c.say("Business date %s: %d of %d {job|jobs} loaded.", summary.Date, loaded, due)
+	c.describeUsage(summary.Usage)
+	if partial := summary.Partial; partial.Jobs > 0 {
 		c.say("%d {table is|tables are} not compared in full by every run.", partial.Jobs)
 		c.line(c.text("The oldest full comparison:") + " " + cmp.Or(localTime(partial.Oldest), c.text("Not yet")))
 	}
 	var rows [][]string
-	for _, stream := range overview.FailingStreams {
+	for _, stream := range summary.FailingStreams {
 		rows = append(rows, []string{string(stream.State), stream.Job, runNumber(stream.RunID), stream.Cause.In(c.lang)})
 	}
-	for _, group := range append(overview.Groups, app.Group{Jobs: overview.Undecided}) {
+	for _, group := range append(summary.Groups, overview.Group{Jobs: summary.Undecided}) {
 		for _, job := range group.Jobs {
-			rows = append(rows, []string{string(job.Standing), job.Job, runNumber(job.RunID), job.Cause.In(c.lang)})
+			rows = append(rows, []string{string(job.Status), job.Job, runNumber(job.RunID), job.Cause.In(c.lang)})
 		}
 	}
 	if len(rows) > 0 {
@@ -60,7 +60,7 @@ func runNumber(id int64) string {
 	return fmt.Sprint(id)
 }
 
-// daysFlags adds the flags of an app.DateRange, and returns a maker of its query.
+// daysFlags adds the flags of an overview.DateRange, and returns a maker of its query.
 func (c *cli) daysFlags(cmd *cobra.Command, days int) func() url.Values {
 	var to string
 	cmd.Flags().StringVar(&to, "to", "", c.text("the last business date, as YYYYMMDD; yesterday by default"))
@@ -73,22 +73,22 @@ func gridCommand(c *cli) *cobra.Command {
 	cmd := c.clientCommand("grid [SEARCH]", i18n.New("Show how each job stands for each business date"), func(ctx context.Context, server *client, args []string) error {
 		query := dates()
 		query["search"] = args
-		jobs, err := getAll[app.GridRow](ctx, server, route("grid"), query)
+		jobs, err := getAll[overview.GridRow](ctx, server, route("grid"), query)
 		if err != nil {
 			return err
 		}
-		return c.answer(api.List[app.GridRow]{Items: jobs}, func() { c.describeGrid(jobs) })
+		return c.answer(api.List[overview.GridRow]{Items: jobs}, func() { c.describeGrid(jobs) })
 	})
 	dates = c.daysFlags(cmd, 7)
 	return cmd
 }
 
-func (c *cli) describeGrid(jobs []app.GridRow) {
+func (c *cli) describeGrid(jobs []overview.GridRow) {
 	rows := [][]string{{c.text("JOB")}}
 	for i, job := range jobs {
 		row := []string{job.Job}
 		for _, cell := range job.Cells {
-			if row = append(row, string(cell.Standing)); i == 0 {
+			if row = append(row, string(cell.Status)); i == 0 {
 				rows[0] = append(rows[0], cell.Date)
 			}
 		}
@@ -106,11 +106,11 @@ func volumesCommand(c *cli) *cobra.Command {
 		}
 		return show(ctx, c, server, path, dates(), c.describeVolumes)
 	})
-	dates = c.daysFlags(cmd, app.DefaultDays)
+	dates = c.daysFlags(cmd, overview.DefaultDays)
 	return cmd
 }
 
-func (c *cli) describeVolumes(days api.List[app.DayVolume]) {
+func (c *cli) describeVolumes(days api.List[overview.DayVolume]) {
 	var rows [][]string
 	for _, day := range days.Items {
 		row := []string{day.Date, "", "", ""}

@@ -11,7 +11,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/maxsync/maxsync/app"
+	"github.com/maxsync/maxsync/app/catalog"
 	"github.com/maxsync/maxsync/engine/plan"
 	"github.com/maxsync/maxsync/handlers/api"
 	"github.com/maxsync/maxsync/i18n"
@@ -33,7 +33,7 @@ func (c *cli) tableShow() *cobra.Command {
 	return cmd
 }
 
-func (c *cli) describeTable(table app.TableDetail) {
+func (c *cli) describeTable(table catalog.TableDetail) {
 	c.line(strings.TrimSpace(table.FullName() + "  " + table.Comment))
 	fact := func(name i18n.Format, value string) {
 		if value != "" {
@@ -75,7 +75,7 @@ func (c *cli) describeTable(table app.TableDetail) {
 func (c *cli) tableNote() *cobra.Command {
 	var flags lineFlags
 	flags.Command = c.clientCommand("note TABLE", i18n.New("Change a table's owner, description or tags"), func(ctx context.Context, server *client, args []string) error {
-		notes := app.Notes{Owner: flags.given("owner"), Description: flags.given("description")}
+		notes := catalog.Notes{Owner: flags.given("owner"), Description: flags.given("description")}
 		if tags := flags.given("tags"); tags != nil {
 			notes.Tags = &[]string{*tags}
 		}
@@ -111,7 +111,7 @@ func (c *cli) tableForget() *cobra.Command {
 
 func (c *cli) tablePartitions() *cobra.Command {
 	return c.clientCommand("partitions TABLE", i18n.New("List a table's partitions"), func(ctx context.Context, server *client, args []string) error {
-		partitions, err := getAll[app.Partition](ctx, server, tableRoute(args[0], "partitions"), url.Values{})
+		partitions, err := getAll[catalog.Partition](ctx, server, tableRoute(args[0], "partitions"), url.Values{})
 		if err != nil {
 			return err
 		}
@@ -123,18 +123,18 @@ func (c *cli) tablePartitions() *cobra.Command {
 			}
 			rows = append(rows, []string{partition.Name, count, localTime(&partition.ModifiedAt)})
 		}
-		return c.answer(api.List[app.Partition]{Items: partitions}, func() { c.table([]i18n.Format{"PARTITION", "ROWS", "LAST GOT DATA"}, rows) })
+		return c.answer(api.List[catalog.Partition]{Items: partitions}, func() { c.table([]i18n.Format{"PARTITION", "ROWS", "LAST GOT DATA"}, rows) })
 	})
 }
 
 func (c *cli) tablePreview() *cobra.Command {
 	summary := i18n.New("Show the first rows of a table or partition")
 	return c.clientCommand("preview TABLE [PARTITION]", summary, func(ctx context.Context, server *client, args []string) error {
-		return show(ctx, c, server, tableRoute(args[0], "preview"), url.Values{"partition": args[1:]}, func(preview app.Preview) { c.describeRows(preview.Rows) })
+		return show(ctx, c, server, tableRoute(args[0], "preview"), url.Values{"partition": args[1:]}, func(preview catalog.Preview) { c.describeRows(preview.Rows) })
 	})
 }
 
-func (c *cli) describeRows(rows app.Rows) {
+func (c *cli) describeRows(rows catalog.Rows) {
 	c.grid(plan.ColumnNames(rows.Columns), rows.Items)
 	c.say("%d of %d {row|rows}", len(rows.Items), rows.Total)
 }

@@ -14,7 +14,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/maxsync/maxsync/app"
+	"github.com/maxsync/maxsync/app/uploads"
 	"github.com/maxsync/maxsync/engine"
 	"github.com/maxsync/maxsync/engine/spec"
 	"github.com/maxsync/maxsync/fault"
@@ -31,7 +31,7 @@ type uploadFlags struct {
 }
 
 func uploadCommand(c *cli) *cobra.Command {
-	var order app.UploadOrder
+	var order uploads.Order
 	var flags uploadFlags
 	var cmd *cobra.Command
 	var agreed func() []string
@@ -53,7 +53,7 @@ func uploadCommand(c *cli) *cobra.Command {
 	return cmd
 }
 
-func (c *cli) targetFlags(cmd *cobra.Command, order *app.UploadOrder, own *uploadFlags) {
+func (c *cli) targetFlags(cmd *cobra.Command, order *uploads.Order, own *uploadFlags) {
 	flags, job := cmd.Flags(), &order.Definition
 	flags.StringVar(&job.Target.Connection, "connection", "", c.text("the MaxCompute connection"))
 	flags.StringVar(&job.Target.Table, "table", "", c.text("the target table"))
@@ -111,7 +111,7 @@ func (f uploadFlags) apply(job *spec.Job) {
 	}
 }
 
-func (c *cli) upload(ctx context.Context, server *client, name string, order app.UploadOrder, preview bool) error {
+func (c *cli) upload(ctx context.Context, server *client, name string, order uploads.Order, preview bool) error {
 	upload, err := sendFile(ctx, server, name)
 	if err != nil {
 		return err
@@ -147,8 +147,8 @@ func sendFile(ctx context.Context, server *client, name string) (upload api.Uplo
 	defer file.Close()
 	if info, err := file.Stat(); err != nil || info.IsDir() {
 		return upload, fault.New(fault.Invalid, "%s is not a file.", name)
-	} else if info.Size() > app.MaxUploadBytes {
-		return upload, app.ErrUploadTooLarge()
+	} else if info.Size() > uploads.MaxUploadBytes {
+		return upload, uploads.ErrUploadTooLarge()
 	}
 	return exchange[api.Upload](ctx, server, http.MethodPost, api.UploadsPath+"?name="+url.QueryEscape(filepath.Base(name)), file)
 }

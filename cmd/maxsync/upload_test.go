@@ -8,7 +8,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/maxsync/maxsync/app"
+	"github.com/maxsync/maxsync/app/uploads"
 	"github.com/maxsync/maxsync/internal/faultproxy"
 	"github.com/maxsync/maxsync/models"
 )
@@ -31,7 +31,7 @@ func TestUploading(t *testing.T) {
 	w.expect(1, "upload wrong.csv"+to, "people has no column price")
 	w.expect(1, "upload a.csv --replace --partition-by born"+to, "--partition-by: Mode replace")
 	w.write("huge.csv", "")
-	require.NoError(t, os.Truncate(filepath.Join(w.dir, "huge.csv"), app.MaxUploadBytes+1))
+	require.NoError(t, os.Truncate(filepath.Join(w.dir, "huge.csv"), uploads.MaxUploadBytes+1))
 	w.expect(1, "upload huge.csv"+to, "at most 10 GiB")
 	w.requireIDs("people", "1")
 	// A bad file concerns the person who sent it, not whether the day's data is complete.

@@ -18,6 +18,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/maxsync/maxsync/app"
+	"github.com/maxsync/maxsync/app/services"
 	"github.com/maxsync/maxsync/engine/spec"
 	"github.com/maxsync/maxsync/internal/faultproxy"
 	"github.com/maxsync/maxsync/internal/mysqltest"
@@ -36,7 +37,7 @@ const (
 type fleet struct {
 	*world
 	ctx context.Context
-	app *app.App
+	app *services.Set
 	db  *models.DB
 	// tables has, for each target, the ids that it must hold.
 	tables map[string][]int

@@ -15,6 +15,7 @@ import (
 	"github.com/gin-gonic/gin/binding"
 
 	"github.com/maxsync/maxsync/app"
+	"github.com/maxsync/maxsync/app/services"
 	"github.com/maxsync/maxsync/engine/spec"
 	"github.com/maxsync/maxsync/fault"
 )
@@ -25,7 +26,7 @@ const Prefix = "/api/v1"
 type route struct {
 	method, path, id, summary string
 	input, output             reflect.Type
-	serve                     func(*gin.Context, *app.App)
+	serve                     func(*gin.Context, *services.Set)
 }
 
 var routes []route
@@ -33,7 +34,7 @@ var routes []route
 // call is one request. It is also the context to pass on.
 type call struct {
 	context.Context
-	*app.App
+	*services.Set
 	// name and id are the path's :name and :id.
 	name string
 	id   int64
@@ -56,7 +57,7 @@ type download struct {
 func handle[In, Out any](pattern, id, summary string, serve func(call, In) (Out, error)) {
 	added := route{id: id, summary: summary, input: reflect.TypeFor[In](), output: reflect.TypeFor[Out]()}
 	added.method, added.path, _ = strings.Cut(pattern, " ")
-	added.serve = func(c *gin.Context, a *app.App) {
+	added.serve = func(c *gin.Context, a *services.Set) {
 		var in In
 		request, err := added.read(c, a, &in)
 		if err != nil {
@@ -81,8 +82,8 @@ func (r route) takesJSON() bool {
 	return r.takesBody() && r.input != reflect.TypeFor[rawFile]() && r.input != reflect.TypeFor[rawEvents]()
 }
 
-func (r route) read(c *gin.Context, a *app.App, in any) (request call, err error) {
-	request = call{Context: c.Request.Context(), App: a, name: c.Param("name"), gin: c}
+func (r route) read(c *gin.Context, a *services.Set, in any) (request call, err error) {
+	request = call{Context: c.Request.Context(), Set: a, name: c.Param("name"), gin: c}
 	// A sender of events is no person, and AuthenticateSender has let it in.
 	if err := app.Require(request, r.leastRole()); err != nil && r.path != IntakePath {
 		return request, err
@@ -119,14 +120,14 @@ func (d download) send(c *gin.Context) {
 }
 
 // Mount adds the routes. Authenticate must come before them, and before the answer to an unknown path.
-func Mount(router gin.IRouter, a *app.App) {
+func Mount(router gin.IRouter, a *services.Set) {
 	for _, route := range routes {
 		router.Handle(route.method, Prefix+route.path, func(c *gin.Context) { route.serve(c, a) })
 	}
 }
 
 // Authenticate puts the person of a request's bearer token into its context, or answers 401.
-func Authenticate(c *gin.Context, a *app.App) {
+func Authenticate(c *gin.Context, a *services.Set) {
 	scheme, secret, _ := strings.Cut(c.GetHeader("Authorization"), " ")
 	if !strings.EqualFold(scheme, "Bearer") {
 		Fail(c, app.ErrStranger())

@@ -6,7 +6,8 @@ import (
 
 	"github.com/gin-gonic/gin"
 
-	"github.com/maxsync/maxsync/app"
+	"github.com/maxsync/maxsync/app/intakes"
+	"github.com/maxsync/maxsync/app/services"
 	"github.com/maxsync/maxsync/fault"
 	"github.com/maxsync/maxsync/intake"
 )
@@ -29,7 +30,7 @@ type SecretRequest struct {
 }
 
 // AuthenticateSender stands in for Authenticate on IntakePath. Older shippers can only send a password, so the secret may be one.
-func AuthenticateSender(c *gin.Context, a *app.App) {
+func AuthenticateSender(c *gin.Context, a *services.Set) {
 	_, secret, isBasic := c.Request.BasicAuth()
 	if scheme, token, _ := strings.Cut(c.GetHeader("Authorization"), " "); !isBasic && strings.EqualFold(scheme, "Bearer") {
 		secret = strings.TrimSpace(token)
@@ -65,16 +66,16 @@ func SendRejectedEvents(c *gin.Context, job string, write func(io.Writer) error)
 
 func init() {
 	handle("POST "+IntakePath, "pushEvents", "Store events, sent as JSON Lines, a JSON array or lines of text", pushEvents)
-	handle("GET /connections/:name/intake", "getIntake", "Say what an intake's spool holds", func(c call, _ none) (app.IntakeStatus, error) {
+	handle("GET /connections/:name/intake", "getIntake", "Say what an intake's spool holds", func(c call, _ none) (intakes.Status, error) {
 		return c.Intakes().Status(c, c.name)
 	})
 	handle("GET /connections/:name/intake/events", "listLatestEvents", "List the latest events in an intake's spool",
-		func(c call, _ none) (List[app.LatestEvent], error) { return listOf(c.Intakes().Latest(c, c.name)) })
+		func(c call, _ none) (List[intakes.LatestEvent], error) { return listOf(c.Intakes().Latest(c, c.name)) })
 	handle("POST /connections/:name/intake/secret", "getIntakeSecret", "Get or replace an intake's secret, with configurations for senders",
-		func(c call, in SecretRequest) (app.Senders, error) {
+		func(c call, in SecretRequest) (intakes.Senders, error) {
 			secret, err := c.Intakes().Secret(c, c.name, in.Renew)
 			if err != nil {
-				return app.Senders{}, err
+				return intakes.Senders{}, err
 			}
 			return c.Intakes().Senders(c, c.name, secret)
 		})

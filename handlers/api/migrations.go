@@ -4,7 +4,8 @@ import (
 	"time"
 
 	"github.com/maxsync/maxsync/app"
-	"github.com/maxsync/maxsync/engine/plan/migration"
+	"github.com/maxsync/maxsync/app/migration"
+	planner "github.com/maxsync/maxsync/engine/plan/migration"
 	"github.com/maxsync/maxsync/engine/policy/sensitive"
 	"github.com/maxsync/maxsync/engine/spec"
 	"github.com/maxsync/maxsync/fault"
@@ -28,7 +29,7 @@ type Migration struct {
 	UpdatedAt time.Time        `json:"updated_at"`
 }
 
-func migrationOf(m app.Migration) Migration {
+func migrationOf(m migration.Summary) Migration {
 	return Migration{
 		Name: m.Name, Version: m.Version, Definition: m.Spec, Tables: m.Total, Counts: m.Counts, NewTables: m.Unseen, UpdatedAt: m.UpdatedAt,
 		Differing: m.Differing, Partial: m.Partial,
@@ -52,11 +53,11 @@ type MigrationPlan struct {
 type PlannedTable struct {
 	Table string `json:"table"`
 	// Effect is what applying the migration again would do to the job.
-	Effect migration.Effect `json:"effect"`
-	Job    spec.Job         `json:"job"`
-	Rows   int64            `json:"estimated_rows"`
-	Reason i18n.Text        `json:"reason,omitzero"`
-	DDL    string           `json:"ddl,omitempty"`
+	Effect planner.Effect `json:"effect"`
+	Job    spec.Job       `json:"job"`
+	Rows   int64          `json:"estimated_rows"`
+	Reason i18n.Text      `json:"reason,omitzero"`
+	DDL    string         `json:"ddl,omitempty"`
 	// Excluded columns are never read. Sensitive ones look so, and leave the database in the clear.
 	Excluded  []string `json:"excluded,omitempty"`
 	Masked    []string `json:"masked,omitempty"`
@@ -70,14 +71,14 @@ type PlannedTable struct {
 	Warnings  []i18n.Text `json:"warnings,omitempty"`
 }
 
-func migrationPlanOf(p app.MigrationPlan, err error) (MigrationPlan, error) {
+func migrationPlanOf(p migration.Plan, err error) (MigrationPlan, error) {
 	if err != nil {
 		return MigrationPlan{}, err
 	}
-	planned := MigrationPlan{Name: p.Definition.Name, Notice: p.Notice, Edits: p.Edits, Tables: convert(p.Tables, func(t *migration.Table) PlannedTable {
+	planned := MigrationPlan{Name: p.Definition.Name, Notice: p.Notice, Edits: p.Edits, Tables: convert(p.Tables, func(t *planner.Table) PlannedTable {
 		return PlannedTable{
 			Table: t.Name, Effect: t.Effect(), Job: t.Job, Rows: t.Shape.Rows, Reason: t.Reason, DDL: t.DDL(),
-			Excluded: t.Named(migration.Excluded, migration.Protected), Masked: t.Named(migration.Masked), HeldBack: t.Named(migration.HeldBack),
+			Excluded: t.Named(planner.Excluded, planner.Protected), Masked: t.Named(planner.Masked), HeldBack: t.Named(planner.HeldBack),
 			Sensitive: t.Sensitive(), Findings: t.Exposed(), Lingering: t.Lingering(), Problem: t.Problem, Warnings: t.Warnings,
 		}
 	})}
@@ -89,7 +90,7 @@ func migrationPlanOf(p app.MigrationPlan, err error) (MigrationPlan, error) {
 
 // Round is the runs that one request made of a migration's jobs. If no table needed one, Total is 0.
 type Round struct {
-	app.Round
+	migration.Round
 	Total    int                   `json:"total"`
 	Counts   map[models.Status]int `json:"counts"`
 	Rows     int64                 `json:"rows_written"`
@@ -99,7 +100,7 @@ type Round struct {
 	Notices  []Run `json:"notices,omitempty"`
 }
 
-func roundOf(s app.RoundStatus, err error) (Round, error) {
+func roundOf(s migration.RoundStatus, err error) (Round, error) {
 	return Round{
 		Round: s.Round, Total: s.Total, Counts: s.Counts, Rows: s.Rows, Finished: s.Unfinished() == 0,
 		Failures: convert(s.Failures, runOf), Notices: convert(s.Notices, runOf),
@@ -107,7 +108,7 @@ func roundOf(s app.RoundStatus, err error) (Round, error) {
 }
 
 type roundQuery struct {
-	app.Round
+	migration.Round
 	Patience
 }
 
@@ -139,7 +140,7 @@ func init() {
 	handle("POST /migrations/:name/resume", "resumeMigration", "Resume the scheduled runs of a migration's jobs", func(c call, _ none) (none, error) {
 		return none{}, c.Migrations().SetPaused(c, c.name, false)
 	})
-	handle("POST /migrations/:name/runs", "startRound", "Sync, verify, repair or rebuild a migration's targets", func(c call, in app.MigrationRunRequest) (Round, error) {
+	handle("POST /migrations/:name/runs", "startRound", "Sync, verify, repair or rebuild a migration's targets", func(c call, in migration.RunRequest) (Round, error) {
 		return roundOf(c.Migrations().Start(c, c.name, in))
 	})
 	handle("GET /migrations/:name/runs", "getRound", "Get a round of runs, waiting up to wait seconds for it to finish", func(c call, in roundQuery) (Round, error) {

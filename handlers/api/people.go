@@ -2,6 +2,7 @@ package api
 
 import (
 	"github.com/maxsync/maxsync/app"
+	"github.com/maxsync/maxsync/app/access"
 	"github.com/maxsync/maxsync/models"
 )
 
@@ -44,7 +45,7 @@ func init() {
 	handle("POST /people/:name/sign-out", "signOutEverywhere", "End all of a person's sessions", func(c call, _ none) (none, error) {
 		return none{}, c.People().SignOutEverywhere(c, c.name)
 	})
-	handle("POST /people/:name/reset", "resetPassword", "Make a one-time link that sets a person's password", func(c call, _ none) (app.NewLink, error) {
+	handle("POST /people/:name/reset", "resetPassword", "Make a one-time link that sets a person's password", func(c call, _ none) (access.NewLink, error) {
 		return c.Links().Reset(c, c.name)
 	})
 	handle("DELETE /people/:name", "removePerson", "Remove a person, with their tokens", func(c call, _ none) (none, error) {
@@ -54,7 +55,7 @@ func init() {
 	handle("GET /invitations", "listInvitations", "List open invitations", func(c call, _ none) (List[models.Link], error) {
 		return listOf(c.Links().Invitations(c))
 	})
-	handle("POST /invitations", "invite", "Make a one-time link with which someone joins", func(c call, in invitation) (app.NewLink, error) {
+	handle("POST /invitations", "invite", "Make a one-time link with which someone joins", func(c call, in invitation) (access.NewLink, error) {
 		return c.Links().Invite(c, in.Role, in.Note)
 	})
 	handle("DELETE /invitations/:id", "withdrawInvitation", "Withdraw an invitation", func(c call, _ none) (none, error) {
@@ -64,7 +65,7 @@ func init() {
 	handle("GET /tokens", "listTokens", "List your tokens, or as an admin everyone's", func(c call, _ none) (List[models.Token], error) {
 		return listOf(c.Tokens().List(c))
 	})
-	handle("POST /tokens", "createToken", "Make a token, whose secret is shown only now", func(c call, in app.TokenRequest) (app.NewToken, error) {
+	handle("POST /tokens", "createToken", "Make a token, whose secret is shown only now", func(c call, in access.TokenRequest) (access.NewToken, error) {
 		return c.Tokens().Create(c, in)
 	})
 	handle("DELETE /tokens/:id", "revokeToken", "Revoke a token", func(c call, _ none) (none, error) {

@@ -3,7 +3,7 @@ package api
 import (
 	"time"
 
-	"github.com/maxsync/maxsync/app"
+	"github.com/maxsync/maxsync/app/uploads"
 	"github.com/maxsync/maxsync/engine"
 	"github.com/maxsync/maxsync/models"
 )
@@ -37,13 +37,13 @@ func init() {
 		return uploadOf(upload), err
 	})
 	handle("GET /uploads", "listUploads", "List the files that wait to be loaded", func(c call, _ none) (List[Upload], error) {
-		uploads, err := c.Uploads().List(c)
-		return listOf(convert(uploads, uploadOf), err)
+		files, err := c.Uploads().List(c)
+		return listOf(convert(files, uploadOf), err)
 	})
-	handle("POST /uploads/:id/preview", "previewUpload", "Show a file's columns, types and first rows", func(c call, in app.UploadOrder) (engine.Review, error) {
+	handle("POST /uploads/:id/preview", "previewUpload", "Show a file's columns, types and first rows", func(c call, in uploads.Order) (engine.Review, error) {
 		return c.Uploads().Preview(c, c.id, in)
 	})
-	handle("POST /uploads/:id/load", "loadUpload", "Start the run that loads or checks a file", func(c call, in app.UploadOrder) (Started, error) {
+	handle("POST /uploads/:id/load", "loadUpload", "Start the run that loads or checks a file", func(c call, in uploads.Order) (Started, error) {
 		return startedOf(c.Uploads().Load(c, c.id, in))
 	})
 	handle("DELETE /uploads/:id", "deleteUpload", "Delete a file that waits to be loaded", func(c call, _ none) (none, error) {

@@ -10,6 +10,8 @@ import (
 	"github.com/gin-gonic/gin"
 
 	"github.com/maxsync/maxsync/app"
+	"github.com/maxsync/maxsync/app/access"
+	"github.com/maxsync/maxsync/app/services"
 	"github.com/maxsync/maxsync/fault"
 	"github.com/maxsync/maxsync/models"
 )
@@ -25,13 +27,13 @@ const (
 
 // Manager reads and writes sessions. Each change is saved at once, so call its methods before writing the response.
 type Manager struct {
-	people   app.People
+	people   access.People
 	store    models.Sessions
 	sessions *scs.SessionManager
 }
 
 // New makes a Manager. With secure set, browsers send the cookie over HTTPS only.
-func New(a *app.App, store models.Sessions, secure bool) *Manager {
+func New(a *services.Set, store models.Sessions, secure bool) *Manager {
 	sessions := scs.New()
 	sessions.Store = store
 	sessions.HashTokenInStore = true
@@ -61,7 +63,7 @@ func (m *Manager) Load(c *gin.Context) {
 	c.Request = c.Request.WithContext(ctx)
 }
 
-// SignIn starts a session for a person whom app.People has just returned, under a new key.
+// SignIn starts a session for a person whom access.People has just returned, under a new key.
 func (m *Manager) SignIn(c *gin.Context, person models.Person) error {
 	ctx := c.Request.Context()
 	if err := m.sessions.RenewToken(ctx); err != nil {

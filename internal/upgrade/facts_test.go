@@ -12,6 +12,9 @@ import (
 
 	"github.com/maxsync/maxsync/alert"
 	"github.com/maxsync/maxsync/app"
+	"github.com/maxsync/maxsync/app/catalog"
+	"github.com/maxsync/maxsync/app/overview"
+	"github.com/maxsync/maxsync/app/services"
 	"github.com/maxsync/maxsync/i18n"
 	"github.com/maxsync/maxsync/models"
 )
@@ -19,7 +22,7 @@ import (
 // reading is what today's code finds in an install, a fact to a line. Add kinds of line freely, but change none.
 type reading struct {
 	release
-	app   *app.App
+	app   *services.Set
 	db    *models.DB
 	ctx   context.Context
 	tx    *gorm.DB
@@ -28,7 +31,7 @@ type reading struct {
 
 func (r release) facts() []string {
 	db, runs := r.open()
-	f := &reading{release: r, app: app.New(db, runs), db: db, ctx: app.AsOperator(r.Context()), tx: db.Read(r.Context())}
+	f := &reading{release: r, app: services.New(app.New(db, runs)), db: db, ctx: app.AsOperator(r.Context()), tx: db.Read(r.Context())}
 	for _, read := range []func(){f.secrets, f.people, f.jobs, f.runs, f.migrations, f.catalog} {
 		read()
 	}
@@ -119,7 +122,7 @@ func (f *reading) runs() {
 			f.add("run %d: rejected %s at %s: %s", run.ID, reject.Key, reject.Column, reject.Reason)
 		}
 	}
-	for _, day := range must(f.app.Days().Totals(f.ctx, app.DateRange{Days: 1})) {
+	for _, day := range must(f.app.Days().Totals(f.ctx, overview.DateRange{Days: 1})) {
 		f.add("date %s: %d rows", day.Date, day.RowsWritten)
 	}
 }
@@ -144,7 +147,7 @@ func (f *reading) catalog() {
 		f.add("category %s: %d tables, rules %v", category.Path, category.Tables, must(f.app.Categories().ByID(owner, category.ID)).Rules)
 	}
 	for _, search := range []string{"订单金额", "one row", "ods_"} {
-		for _, found := range must(f.app.Catalog().List(owner, app.TableQuery{Query: app.Query{Search: search}})).Items {
+		for _, found := range must(f.app.Catalog().List(owner, catalog.TableQuery{Query: app.Query{Search: search}})).Items {
 			table := must(f.app.Catalog().Get(owner, found.FullName()))
 			f.add("search %s: %s, %d columns, owner %q, tags %v, starred %t, filled by %s", search, table.FullName(), len(table.Shape.Columns),
 				table.AssignedOwner, table.Tags, table.Favourite, table.Lineage[0].Job)

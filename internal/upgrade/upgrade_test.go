@@ -20,6 +20,7 @@ import (
 	"gorm.io/gorm"
 
 	"github.com/maxsync/maxsync/app"
+	"github.com/maxsync/maxsync/app/services"
 	"github.com/maxsync/maxsync/demo/sample"
 	"github.com/maxsync/maxsync/demo/sandbox"
 	"github.com/maxsync/maxsync/engine"
@@ -97,7 +98,7 @@ func TestAReleasesInstallHasItsValues(t *testing.T) {
 		pgtest.Each(r.T, func(t *testing.T, url string) {
 			r := unpack(t, r.dump)
 			if r.store.URL = url; url != "" {
-				require.NoError(t, app.MoveToPostgres(app.AsOperator(t.Context()), r.store))
+				require.NoError(t, services.MoveToPostgres(app.AsOperator(t.Context()), r.store))
 			}
 			facts := r.facts()
 			lost := slices.DeleteFunc(strings.Split(strings.TrimSpace(string(expected)), "\n"), func(line string) bool { return slices.Contains(facts, line) })

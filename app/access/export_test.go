@@ -1,0 +1,11 @@
+package access
+
+const (
+	AttemptWindow      = attemptWindow
+	AttemptsPerAddress = attemptsPerAddress
+	AttemptsPerLogin   = attemptsPerLogin
+	AttemptsPerPair    = attemptsPerPair
+	InvitationLifetime = invitationLifetime
+)
+
+var CountAttempt = countAttempt

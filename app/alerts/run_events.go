@@ -1,0 +1,132 @@
+package alerts
+
+import (
+	"maps"
+	"slices"
+
+	"gorm.io/gorm"
+
+	"github.com/maxsync/maxsync/alert"
+	"github.com/maxsync/maxsync/app"
+	"github.com/maxsync/maxsync/i18n"
+	"github.com/maxsync/maxsync/models"
+	"github.com/maxsync/maxsync/runner"
+)
+
+// announce raises the events that news makes of a job's mark, and stores what it made of the mark.
+func (s Service) announce(tx *gorm.DB, jobID int64, news func(*models.AlertMark) []alert.Event) error {
+	var channels []models.AlertChannel
+	if err := tx.Select("id", "topics", "owners", "migration_ids", "category_ids").Find(&channels).Error; err != nil || len(channels) == 0 {
+		return err
+	}
+	mark := models.AlertMark{JobID: jobID}
+	if err := tx.Find(&mark).Error; err != nil {
+		return err
+	}
+	changes := mark.Changes
+	events := news(&mark)
+	// A message tells of recoveries last, so one that is still waiting would have the last word over new trouble.
+	isTrouble := func(event alert.Event) bool { return event.Topic == alert.Failure || event.Topic == alert.Lateness }
+	if (mark.TroubleDate != "" || mark.Lagging) && slices.ContainsFunc(events, isTrouble) {
+		if err := tx.Where("recovered_job_id = ?", jobID).Delete(&models.PendingAlert{}).Error; err != nil {
+			return err
+		}
+	}
+	for _, event := range events {
+		if err := s.raise(tx, channels, jobID, event); err != nil {
+			return err
+		}
+	}
+	if len(events) == 0 && slices.Equal(changes, mark.Changes) {
+		return nil
+	}
+	return tx.Save(&mark).Error
+}
+
+func (s Service) onRunFinished(tx *gorm.DB, run models.Run) error {
+	// Whoever sends a file sees how its load ends.
+	if run.Job.LoadsUploads() {
+		return nil
+	}
+	return s.announce(tx, run.JobID, func(mark *models.AlertMark) []alert.Event {
+		return slices.Concat(outcomeEvents(mark, run), shrinkageEvents(run), columnEvents(mark, run))
+	})
+}
+
+// outcomeEvents tells of a failure once for each date and cause, however often the job runs, and then of its recovery.
+func outcomeEvents(mark *models.AlertMark, run models.Run) []alert.Event {
+	event := alert.Event{Topic: alert.Failure, Job: run.Job.Name, BusinessDate: run.BusinessDate, RunID: run.ID}
+	switch {
+	case run.Status == models.Failed:
+		event.Cause = app.MessageWithoutRows(run.Error)
+	case run.Status == models.Skipped && run.WaitsFor == models.ForRecovery:
+		event.Cause = i18n.New("It did not run. %s", run.Reason)
+	case run.Status == models.Succeeded && run.Task.Loads():
+		return recoveryEvents(mark, run)
+	default:
+		return nil
+	}
+	if !run.Task.Loads() {
+		event.Cause = i18n.New("The task was %s. %s", i18n.New(app.TaskNames[run.Task]), event.Cause)
+		return []alert.Event{event}
+	}
+	if told, known := mark.Troubles[run.BusinessDate]; known && told == event.Cause.Pattern() {
+		return nil
+	}
+	recordTrouble(mark, run.BusinessDate, event.Cause.Pattern())
+	return []alert.Event{event}
+}
+
+// troublesKept bounds the mark of a job that fails for ever.
+const troublesKept = 400
+
+func recordTrouble(mark *models.AlertMark, date, cause string) {
+	if mark.Troubles == nil {
+		mark.Troubles = map[string]string{}
+	}
+	if _, known := mark.Troubles[date]; !known && len(mark.Troubles) >= troublesKept {
+		delete(mark.Troubles, slices.Min(slices.Collect(maps.Keys(mark.Troubles))))
+	}
+	mark.Troubles[date], mark.TroubleDate = cause, max(mark.TroubleDate, date)
+}
+
+// recoveryEvents tells of a success for a date that was in trouble, and of the first success for a date after it.
+func recoveryEvents(mark *models.AlertMark, run models.Run) []alert.Event {
+	date := run.BusinessDate
+	_, wasTroubled := mark.Troubles[date]
+	isLatest := mark.TroubleDate != "" && date >= mark.TroubleDate
+	if !wasTroubled && !isLatest {
+		return nil
+	}
+	covers := runner.CoversEarlier(run.Job.Spec)
+	maps.DeleteFunc(mark.Troubles, func(other, _ string) bool { return other == date || covers && other < date })
+	if isLatest {
+		mark.TroubleDate = ""
+	}
+	event := alert.Event{Topic: alert.Recovery, Job: run.Job.Name, BusinessDate: date, RunID: run.ID}
+	if len(mark.Troubles) > 0 {
+		event.Cause = i18n.New("Still not loaded: %s.", app.Listed(slices.Sorted(maps.Keys(mark.Troubles))))
+	}
+	return []alert.Event{event}
+}
+
+// shrinkageEvents tells of a success that more often shows a broken source than a right one.
+func shrinkageEvents(run models.Run) []alert.Event {
+	if run.Status != models.Succeeded || run.Result == nil || !run.Result.Shrank {
+		return nil
+	}
+	cause := i18n.New("Over half of the target's rows went in one run. Check that the source is complete.")
+	return []alert.Event{{Topic: alert.Shrinkage, Job: run.Job.Name, BusinessDate: run.BusinessDate, RunID: run.ID, Cause: cause}}
+}
+
+func columnEvents(mark *models.AlertMark, run models.Run) []alert.Event {
+	known := mark.Changes
+	mark.Changes = nil
+	for _, change := range run.Job.Changes {
+		mark.Changes = append(mark.Changes, string(change.Kind)+" "+change.Column)
+	}
+	if !slices.ContainsFunc(mark.Changes, func(change string) bool { return !slices.Contains(known, change) }) {
+		return nil
+	}
+	return []alert.Event{{Topic: alert.SchemaChange, Job: run.Job.Name, BusinessDate: run.BusinessDate, Cause: app.DescribeColumnChanges(run.Job.Changes)}}
+}

@@ -1,0 +1,13 @@
+package catalog
+
+import (
+	"context"
+
+	"github.com/maxsync/maxsync/models"
+)
+
+const RefreshChore = refreshChore
+
+func (s Tables) RunRefresh(ctx context.Context, connection models.Connection) error {
+	return s.runRefresh(ctx, connection)
+}

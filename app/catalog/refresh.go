@@ -1,0 +1,147 @@
+package catalog
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"gorm.io/gorm"
+	"gorm.io/gorm/clause"
+
+	"github.com/maxsync/maxsync/app"
+	"github.com/maxsync/maxsync/engine/plan"
+	"github.com/maxsync/maxsync/engine/spec"
+	"github.com/maxsync/maxsync/fault"
+	"github.com/maxsync/maxsync/models"
+)
+
+const (
+	refreshChore  = "catalog.refresh"
+	describeChore = "catalog.describe"
+
+	refreshInterval = 15 * time.Minute
+	// describeDelay lets the tables of many small runs share one request.
+	describeDelay = time.Second
+	// redescribeAfter catches any change that the service's list does not show.
+	redescribeAfter = 7 * 24 * time.Hour
+	// minStampAge is how old a change must be before its time, in whole seconds, tells it from the next.
+	minStampAge = 5 * time.Second
+	// RefreshBatch is how many tables a refresh stores in one transaction.
+	RefreshBatch = 500
+)
+
+// RefreshCancelled is the Code of the Error of a refresh that someone cancelled.
+const RefreshCancelled = "cancelled"
+
+// Refresh is how the listing of a MaxCompute connection's tables stands.
+type Refresh struct {
+	Connection string `json:"connection"`
+	Project    string `json:"project"`
+	Pending    bool   `json:"pending"`
+	// Waiting counts the tables whose details a pending refresh has yet to fetch.
+	Waiting     int64        `json:"waiting,omitempty"`
+	SucceededAt *time.Time   `json:"succeeded_at,omitempty"`
+	Error       *fault.Error `json:"error,omitempty"`
+}
+
+// Refreshes tells of each MaxCompute connection. One that is new, edited or due has its refresh asked for.
+func (s Tables) Refreshes(ctx context.Context) (all []Refresh, err error) {
+	if err := app.Require(ctx, models.Viewer); err != nil {
+		return nil, err
+	}
+	tx := s.app.DB.Read(ctx)
+	connections, err := projects(tx)
+	var states []models.CatalogRefresh
+	if err := cmp.Or(err, tx.Find(&states).Error); err != nil {
+		return nil, err
+	}
+	for _, connection := range connections {
+		var state models.CatalogRefresh
+		if i := slices.IndexFunc(states, func(s models.CatalogRefresh) bool { return s.ConnectionID == connection.ID }); i >= 0 {
+			state = states[i]
+		}
+		if state.ConnectionVersion != connection.Version || s.app.Now().Sub(state.AskedAt) >= refreshInterval {
+			state.Pending = true
+			err = errors.Join(err, s.app.DB.Tx(ctx, func(tx *gorm.DB) error { return s.askRefresh(tx, connection) }))
+		}
+		refresh := Refresh{Connection: connection.Name, Project: connection.Spec.Project, Pending: state.Pending, SucceededAt: state.SucceededAt, Error: state.Error}
+		if state.Pending {
+			err = errors.Join(err, staleTables(tx, connection.ID).Count(&refresh.Waiting).Error)
+		}
+		all = append(all, refresh)
+	}
+	return all, err
+}
+
+func (s Tables) askDueRefreshes(ctx context.Context) error {
+	_, err := s.Refreshes(app.AsOperator(ctx))
+	return err
+}
+
+func projects(tx *gorm.DB) ([]models.Connection, error) {
+	return app.AllConnections(tx.Where("type = ?", spec.MaxCompute))
+}
+
+func (s Tables) askRefresh(tx *gorm.DB, connection models.Connection) error {
+	asked := models.CatalogRefresh{ConnectionID: connection.ID, ConnectionVersion: connection.Version, Pending: true, AskedAt: s.app.Now()}
+	upsert := clause.OnConflict{Columns: []clause.Column{{Name: "connection_id"}}, DoUpdates: clause.AssignmentColumns([]string{"connection_version", "pending", "asked_at"})}
+	return errors.Join(tx.Clauses(upsert).Create(&asked).Error, s.app.Runner.Later(tx, refreshChore, fmt.Sprint(connection.ID), 0))
+}
+
+// Refresh has one connection's tables listed again in the background, or those of all if the name is empty.
+func (s Tables) Refresh(ctx context.Context, connectionName string) error {
+	return s.changeProjects(ctx, connectionName, s.askRefresh)
+}
+
+// CancelRefresh stops one connection's refresh, or with an empty name all. What it has stored stays, and the next
+// one, which is due after the usual interval, does the rest.
+func (s Tables) CancelRefresh(ctx context.Context, connectionName string) error {
+	return s.changeProjects(ctx, connectionName, func(tx *gorm.DB, connection models.Connection) error {
+		cancelled := models.CatalogRefresh{AskedAt: s.app.Now(), Error: fault.New(fault.Transient, "Cancelled by %s.", app.Actor(ctx).Login).WithCode(RefreshCancelled)}
+		update := tx.Model(&cancelled).Where("connection_id = ? AND pending", connection.ID).Select("pending", "asked_at", "error").UpdateColumns(&cancelled)
+		if update.RowsAffected == 0 {
+			return update.Error
+		}
+		// Without a stamp the next refresh fetches them. Left stale, the next run of any job would.
+		unfetched := staleTables(tx, connection.ID).Where("loaded_at IS NULL OR loaded_at < described_at")
+		return errors.Join(
+			unfetched.UpdateColumns(map[string]any{"stale": 0, "stamp": ""}).Error,
+			s.app.Runner.Withdraw(tx, refreshChore, fmt.Sprint(connection.ID)),
+			s.app.Record(tx, app.AreaConnection, connection.Name, "Cancelled the refresh of the catalog."))
+	})
+}
+
+func (s Tables) changeProjects(ctx context.Context, name string, work func(*gorm.DB, models.Connection) error) error {
+	return s.app.Change(ctx, models.Editor, func(tx *gorm.DB) error {
+		connections, err := projects(app.WhereSet(tx, "lower(name) = lower(?)", name))
+		if err != nil {
+			return err
+		}
+		if len(connections) == 0 && name != "" {
+			return fault.New(fault.NotFound, "%s is not a MaxCompute connection.", name)
+		}
+		return app.ForEach(tx, connections, work)
+	})
+}
+
+// RefreshTable fetches one table's details now.
+func (s Tables) RefreshTable(ctx context.Context, name string) error {
+	table, err := s.table(ctx, models.Editor, name)
+	if err != nil {
+		return err
+	}
+	began := s.app.Now()
+	shape, err := s.liveShape(ctx, table)
+	if err != nil && !fault.Is(err, fault.NotFound) {
+		return err
+	}
+	return s.app.DB.Tx(ctx, func(tx *gorm.DB) error {
+		if err != nil {
+			return s.markGone(tx, []int64{table.ID}, began)
+		}
+		return models.StoreShapes(tx, []models.CatalogTable{table}, []plan.TargetTable{shape}, s.app.Now())
+	})
+}

@@ -1,0 +1,284 @@
+package jobfile
+
+import (
+	"cmp"
+	"context"
+	"path"
+	"slices"
+	"strings"
+
+	"gorm.io/gorm"
+
+	"github.com/maxsync/maxsync/app"
+	"github.com/maxsync/maxsync/engine/datax"
+	"github.com/maxsync/maxsync/engine/spec"
+	"github.com/maxsync/maxsync/fault"
+	"github.com/maxsync/maxsync/i18n"
+	"github.com/maxsync/maxsync/models"
+)
+
+// MaxImportFiles is the most files that one import takes.
+const MaxImportFiles = 500
+
+// Imports turns jobs written for DataX or DataWorks into saved MaxSync jobs.
+type Imports struct {
+	app   *app.App
+	files Files
+}
+
+// NewImports returns the service that imports jobs.
+func NewImports(a *app.App, files Files) Imports { return Imports{a, files} }
+
+// ImportRequest is some files, and what they are read with.
+type ImportRequest struct {
+	Files []datax.File `json:"files"`
+	// Params is as DataX takes it after -p.
+	Params string `json:"params,omitempty"`
+	// Datasources gives a connection for each DataWorks datasource that has none of its own name.
+	Datasources map[string]string `json:"datasources,omitempty"`
+}
+
+// ImportedFile is what one file becomes. A file that is refused has no items.
+type ImportedFile struct {
+	File string `json:"file"`
+	datax.Conversion
+	Items []app.AppliedItem `json:"items,omitempty"`
+}
+
+// Imported lists the files in the order given.
+type Imported struct {
+	Files []ImportedFile `json:"files"`
+	// Refused counts those that became nothing.
+	Refused int `json:"refused"`
+}
+
+// Scheduled counts the jobs that have a schedule and are not paused.
+func (i Imported) Scheduled() (jobs int) {
+	for _, file := range i.Files {
+		for _, job := range file.Jobs {
+			if job.Schedule != "" && !job.Paused {
+				jobs++
+			}
+		}
+	}
+	return jobs
+}
+
+// Import saves the jobs of every file that is not refused. One that is refused holds up no other.
+func (s Imports) Import(ctx context.Context, request ImportRequest) (Imported, error) {
+	b, imported, err := s.prepare(ctx, request)
+	if err == nil {
+		err = s.app.CommitBatch(ctx, b)
+	}
+	if err != nil {
+		return Imported{}, err
+	}
+	return imported, nil
+}
+
+// Check says what Import would do, and changes nothing.
+func (s Imports) Check(ctx context.Context, request ImportRequest) (Imported, error) {
+	_, imported, err := s.prepare(ctx, request)
+	return imported, err
+}
+
+func (s Imports) prepare(ctx context.Context, request ImportRequest) (*app.Batch, Imported, error) {
+	options, err := s.options(ctx, request)
+	if err != nil {
+		return nil, Imported{}, err
+	}
+	request.Files = datax.Pair(request.Files)
+	if options.Upstream, err = upstreamFinder(s.app.DB.Read(ctx), request.Files); err != nil {
+		return nil, Imported{}, err
+	}
+	// The files are applied as one. Those that it faults are dropped, and the rest converted again, since a connection
+	// that a dropped file made must now be made by another.
+	files, dropped := make([]ImportedFile, len(request.Files)), map[int]bool{}
+	logins := secretChecker{app: s.app, refusals: map[login]bool{}}
+	for {
+		whole, err := s.convert(ctx, request.Files, options, logins, files, dropped)
+		if err != nil {
+			return nil, Imported{}, err
+		}
+		b, applied, err := s.files.prepare(ctx, whole)
+		if err == nil {
+			for _, change := range b.Connections {
+				change.Saved.Imported = change.Saved.Imported || change.Saved.ID == 0
+			}
+			return b, withItems(files, applied), nil
+		}
+		if !dropFaulted(files, dropped, fault.From(err).Fields) {
+			return nil, Imported{}, err
+		}
+	}
+}
+
+func (s Imports) options(ctx context.Context, request ImportRequest) (options datax.Options, err error) {
+	if err := app.Require(ctx, models.Editor); err != nil {
+		return options, err
+	}
+	switch {
+	case len(request.Files) == 0:
+		return options, fault.At("files", "Choose at least one file, or paste a job.")
+	case len(request.Files) > MaxImportFiles:
+		return options, fault.At("files", "There can be at most %d of these.", MaxImportFiles)
+	}
+	options = datax.Options{Datasources: request.Datasources, MayAdd: app.Can(ctx, models.Admin), IsFolder: datax.OnDisk}
+	if options.Params, err = datax.ParseParams(request.Params); err != nil {
+		return options, err
+	}
+	saved, err := app.AllConnections(s.app.DB.Read(ctx))
+	for _, connection := range saved {
+		options.Connections = append(options.Connections, connection.Spec)
+	}
+	return options, err
+}
+
+// upstreamFinder looks for an output among the files' nodes, and then by its last part among the saved jobs' names and
+// targets, since DataWorks names an output project.node or project.table.
+func upstreamFinder(tx *gorm.DB, files []datax.File) (func(output string) string, error) {
+	var saved []models.Job
+	err := tx.Select("name", "target_key").Where("id NOT IN (?)", app.UploadJobs(tx).Select("id")).Order("id").Find(&saved).Error
+	outputs, byName, byTarget := datax.Outputs(files...), map[string]string{}, map[string]string{}
+	for _, job := range saved {
+		byName[strings.ToLower(job.Name)], byTarget[path.Base(job.TargetKey)] = job.Name, job.Name
+	}
+	return func(output string) string {
+		output = strings.ToLower(output)
+		last := output[strings.LastIndex(output, ".")+1:]
+		return cmp.Or(outputs[output], outputs[last], byName[last], byTarget[last])
+	}, err
+}
+
+// maxReportedKeys bounds the answer, which has a line for each key of each file.
+const maxReportedKeys = 100_000
+
+// convert fills in the files that have not been dropped, and returns all that they define.
+func (s Imports) convert(ctx context.Context, given []datax.File, options datax.Options, logins secretChecker, files []ImportedFile, dropped map[int]bool) (whole spec.File, err error) {
+	saved, reported := options.Connections, 0
+	for i, file := range given {
+		if dropped[i] {
+			continue
+		}
+		options.Connections = slices.Concat(saved, whole.Connections)
+		files[i] = ImportedFile{File: file.Name, Conversion: datax.Convert(file, options)}
+		if reported += len(files[i].Report); reported > maxReportedKeys {
+			return whole, fault.New(fault.TooMany, "These files have more than %d keys. Import fewer at a time.", maxReportedKeys)
+		}
+		for j := range files[i].Jobs {
+			if err := s.fitIn(ctx, &files[i].Jobs[j], whole.Jobs); fault.Is(err, fault.Invalid) {
+				files[i].Refuse("", err)
+				break
+			} else if err != nil {
+				return whole, err
+			}
+		}
+		if err := cmp.Or(s.noteLeftovers(ctx, &files[i]), logins.correct(ctx, &files[i], whole.Connections)); err != nil {
+			return whole, err
+		}
+		whole.Connections, whole.Jobs = append(whole.Connections, files[i].Added...), append(whole.Jobs, files[i].Jobs...)
+	}
+	return whole, nil
+}
+
+// fitIn lays an imported job over the saved one of its name, keeping all that such a file cannot say.
+func (s Imports) fitIn(ctx context.Context, job *spec.Job, others []spec.Job) error {
+	if slices.ContainsFunc(others, func(other spec.Job) bool { return strings.EqualFold(other.Name, job.Name) }) {
+		return fault.At("name", "Another of these files also becomes the job %s. Rename one of them.", job.Name)
+	}
+	found, err := models.JobByName(s.app.DB.Read(ctx), job.Name)
+	if fault.Is(err, fault.NotFound) {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	saved := found.Spec
+	if !strings.EqualFold(saved.Target.Table, job.Target.Table) || saved.Mode != job.Mode {
+		return fault.At("name", "There is already a job named %s, with another target or mode. Rename the file, or that job.", saved.Name)
+	}
+	job.Source.Exclude, job.Source.Mask, job.Source.ZeroDates = saved.Source.Exclude, saved.Source.Mask, saved.Source.ZeroDates
+	job.Source.Except, job.Source.Charsets = saved.Source.Except, saved.Source.Charsets
+	job.Target.Lifecycle = saved.Target.Lifecycle
+	saved.Source, saved.Target, saved.SQL, saved.Params = job.Source, job.Target, job.SQL, job.Params
+	saved.OverwriteExisting, saved.MaxRejects, saved.MaxRejectPercent = job.OverwriteExisting, job.MaxRejects, job.MaxRejectPercent
+	saved.Parallelism, saved.RateLimit = cmp.Or(job.Parallelism, saved.Parallelism), cmp.Or(job.RateLimit, saved.RateLimit)
+	saved.Schedule, saved.Retries = cmp.Or(job.Schedule, saved.Schedule), cmp.Or(job.Retries, saved.Retries)
+	saved.Timeout, saved.AfterPrevious = cmp.Or(job.Timeout, saved.Timeout), job.AfterPrevious || saved.AfterPrevious
+	// A file has the id of a DataWorks account, which someone may since have changed to a user name.
+	saved.Owner = cmp.Or(saved.Owner, job.Owner)
+	own := datax.PreJob(job.Name)
+	if !slices.Contains(job.After, own) {
+		saved.After = slices.DeleteFunc(saved.After, func(name string) bool { return name == own })
+	}
+	for _, name := range job.After {
+		if !slices.Contains(saved.After, name) {
+			saved.After = append(saved.After, name)
+		}
+	}
+	*job = saved
+	return nil
+}
+
+// noteLeftovers tells of the SQL jobs that an earlier form of a file made. An import deletes nothing.
+func (s Imports) noteLeftovers(ctx context.Context, file *ImportedFile) error {
+	own := datax.JobName(file.File)
+	for _, name := range []string{datax.PreJob(own), datax.PostJob(own)} {
+		if len(file.Jobs) == 0 || slices.ContainsFunc(file.Jobs, func(job spec.Job) bool { return job.Name == name }) {
+			continue
+		}
+		if _, err := models.JobByName(s.app.DB.Read(ctx), name); err == nil {
+			note := i18n.New("The file has no statements for the job %s, which stays as it is. Delete it if it should no longer run.", name)
+			file.Report = slices.Insert(file.Report, 0, datax.Entry{Outcome: datax.Differs, Message: note})
+		} else if !fault.Is(err, fault.NotFound) {
+			return err
+		}
+	}
+	return nil
+}
+
+// dropFaulted refuses each file that defines something with a problem, and reports whether there was one.
+func dropFaulted(files []ImportedFile, dropped map[int]bool, problems []fault.Field) (found bool) {
+	for i := range files {
+		var own fault.Fields
+		for _, place := range files[i].places() {
+			for _, problem := range problems {
+				if problem.Path == place || strings.HasPrefix(problem.Path, place+".") {
+					own = append(own, problem)
+				}
+			}
+		}
+		if len(own) > 0 {
+			files[i].Refuse("", own.Err())
+			dropped[i], found = true, true
+		}
+	}
+	return found
+}
+
+func (f ImportedFile) places() (places []string) {
+	for _, connection := range f.Added {
+		places = append(places, spec.Place("connections", 0, connection.Name))
+	}
+	for _, job := range f.Jobs {
+		places = append(places, spec.Place("jobs", 0, job.Name))
+	}
+	return places
+}
+
+// withItems hands out what was applied, which lists the connections and then the jobs in the files' order.
+func withItems(files []ImportedFile, applied Applied) Imported {
+	imported, items := Imported{Files: files}, applied.Items
+	take := func(file *ImportedFile, count int) {
+		file.Items, items = append(file.Items, items[:count]...), items[count:]
+	}
+	for i := range files {
+		take(&files[i], len(files[i].Added))
+		files[i].Added = nil
+	}
+	for i := range files {
+		if take(&files[i], len(files[i].Jobs)); len(files[i].Jobs) == 0 {
+			imported.Refused++
+		}
+	}
+	return imported
+}

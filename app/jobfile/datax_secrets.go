@@ -1,0 +1,66 @@
+package jobfile
+
+import (
+	"context"
+	"slices"
+
+	"github.com/maxsync/maxsync/app"
+	"github.com/maxsync/maxsync/engine/datax"
+	"github.com/maxsync/maxsync/engine/spec"
+	"github.com/maxsync/maxsync/fault"
+	"github.com/maxsync/maxsync/i18n"
+	"github.com/maxsync/maxsync/models"
+)
+
+// secretChecker tries the secrets of one import, each once however many files hold it.
+type secretChecker struct {
+	app      *app.App
+	refusals map[login]bool
+}
+
+type login struct{ connection, secret string }
+
+func secretOf(connection spec.Connection) string {
+	return connection.Password + connection.AccessKeySecret
+}
+
+// correct lets a file's secret replace a saved one that its server refuses. A secret that works is never replaced, since
+// the file may be older. Only an admin's import does so: anyone else must not learn whether a guess at a secret is right.
+func (l secretChecker) correct(ctx context.Context, file *ImportedFile, changed []spec.Connection) error {
+	matched := file.Matched
+	if file.Matched = nil; !app.Can(ctx, models.Admin) {
+		return nil
+	}
+	for _, offered := range matched {
+		isSame := func(other spec.Connection) bool { return other.Name == offered.Name }
+		if secretOf(offered) == "" || slices.ContainsFunc(slices.Concat(changed, file.Added), isSame) {
+			continue
+		}
+		saved, err := l.app.RevealConnection(ctx, offered.Name)
+		if fault.Is(err, fault.Invalid) {
+			continue // a job that uses it says what is wrong
+		} else if err != nil {
+			return err
+		}
+		if secretOf(saved) == secretOf(offered) || !l.isRefused(ctx, saved) {
+			continue
+		}
+		saved.Password, saved.AccessKeySecret = offered.Password, offered.AccessKeySecret
+		if !l.isRefused(ctx, saved) {
+			file.Added = append(file.Added, offered)
+			continue
+		}
+		note := i18n.New("The connection %s cannot sign in, with its saved secret or with this file's. Correct it under Connections.", saved.Name)
+		file.Report = slices.Insert(file.Report, 0, datax.Entry{Outcome: datax.Differs, Message: note})
+	}
+	return nil
+}
+
+func (l secretChecker) isRefused(ctx context.Context, connection spec.Connection) bool {
+	key := login{connection.Name, secretOf(connection)}
+	if _, tried := l.refusals[key]; !tried {
+		report, err := l.app.TestConnection(ctx, connection)
+		l.refusals[key] = err == nil && fault.Is(report.Err(), fault.Login)
+	}
+	return l.refusals[key]
+}

@@ -1,0 +1,55 @@
+package app
+
+import (
+	"context"
+	"reflect"
+
+	"gorm.io/gorm"
+
+	"github.com/maxsync/maxsync/engine"
+	"github.com/maxsync/maxsync/engine/params"
+	"github.com/maxsync/maxsync/engine/plan"
+	"github.com/maxsync/maxsync/engine/source"
+	"github.com/maxsync/maxsync/engine/spec"
+	"github.com/maxsync/maxsync/models"
+)
+
+// DescribeFiles returns the columns of the files that a job would read, by its format and date parameters, and what
+// Propose would make of them. saved is zero for a new job.
+func (s Jobs) DescribeFiles(ctx context.Context, job spec.Job, saved models.Job) (table plan.SourceTable, proposal plan.Proposal, err error) {
+	err = s.app.withSource(ctx, job.Source.Connection, func(ctx context.Context, from source.Source, connection spec.Connection) error {
+		if err := job.Source.Format.Validate(); err != nil {
+			return AtPath("source.format", err)
+		}
+		// A form offers every column, and its filter may be half written.
+		wanted := job.Source
+		wanted.Where, wanted.Columns = "", nil
+		asked := source.Selection{Source: wanted, Reviewing: true, Expand: func(text string) (string, error) {
+			return params.Expand(text, job.Params, s.app.Now().In(job.Zone(connection, connection)))
+		}}
+		// Loaded events are gone, so only the job still knows their fields.
+		if ReadsSameTables(saved.Spec.Source, wanted) {
+			asked.Known = engine.KnownColumns(saved.State, saved.Approvals, saved.Spec.Source)
+		}
+		from, table, err = engine.Select(ctx, from, connection, asked)
+		if err == nil {
+			proposal, err = engine.Propose(ctx, from, connection, wanted, table)
+		}
+		return err
+	})
+	return table, proposal, err
+}
+
+// readsFilesAlike reports whether the format that was found for one source's files holds for another's.
+func readsFilesAlike(a, b spec.Source) bool {
+	return ReadsSameTables(a, b) && a.Template() == b.Template() && reflect.DeepEqual(a.Format, b.Format)
+}
+
+// saveFormat keeps the format that was found beside the definition, so that a job file which leaves it out still equals its job.
+func saveFormat(tx *gorm.DB, job *models.Job, found plan.FileFormat) error {
+	if reflect.DeepEqual(found, job.Approvals.Format) {
+		return nil
+	}
+	job.Approvals.Format = found
+	return tx.Model(job).Select("approvals").UpdateColumns(job).Error
+}
