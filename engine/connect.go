@@ -42,6 +42,11 @@ func (r *run) openTarget() error {
 		RetryDelay: r.Tuning.RetryDelay, PartitionsPerStatement: cmp.Or(r.Tuning.PartitionsPerStatement, partitionsPerStatement),
 		Uploads: maxcompute.UploadOptions{Compression: r.Job.Compression, BlockBytes: r.Tuning.BlockBytes, Writers: readers(r.Request)},
 	}
+	for _, answer := range []string{SkipUnconfirmed, AddUnconfirmed} {
+		if r.agreed(answer) {
+			r.target.Unconfirmed = answer
+		}
+	}
 	return err
 }
 

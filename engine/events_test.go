@@ -1,6 +1,7 @@
 package engine_test
 
 import (
+	"context"
 	"encoding/json"
 	"fmt"
 	"net/http"
@@ -116,4 +117,37 @@ func TestABacklogOfManyPartitionsIsAddedWithoutRewritingAny(t *testing.T) {
 	}
 	require.Equal(t, want, b.rows())
 	require.Len(t, b.kept(), 3)
+}
+
+func TestEventsThatMayHaveArrivedAreNeitherAddedNorSkippedUnasked(t *testing.T) {
+	t.Parallel()
+	for answer, commit := range map[string]faultproxy.Fault{"skip_unconfirmed": faultproxy.DropReply(), "add_unconfirmed": faultproxy.ServerError()} {
+		t.Run(answer, func(t *testing.T) {
+			t.Parallel()
+			b := newBed(t, "", eventsByDay)
+			b.push("t", `{"n":1,"day":"2024-03-10"}`)
+			proxy := b.proxy()
+			ctx, die := context.WithCancel(t.Context())
+			proxy.Add(faultproxy.Rule{Kind: faultproxy.Commit, Fault: func(exchange faultproxy.Exchange) {
+				defer die()
+				proxy.Add(faultproxy.Rule{Kind: faultproxy.Status, Fault: faultproxy.ServerError()})
+				commit(exchange)
+			}})
+			_, err := b.attempt(ctx)
+			require.Error(t, err)
+			proxy.Clear()
+			proxy.Add(faultproxy.Rule{Kind: faultproxy.Status, Fault: faultproxy.Refuse(http.StatusNotFound, "NoSuchUpload", "gone")})
+			b.box.Exec(t, "INSERT INTO ods PARTITION (pt = '20240310') VALUES (8), (9);")
+			for range 2 {
+				_, err = b.attempt(t.Context())
+				require.ErrorContains(t, err, "it is unknown whether they arrived")
+			}
+
+			proxy.Clear()
+			proxy.Add(faultproxy.Rule{Kind: faultproxy.Status, Times: 1, Fault: faultproxy.Refuse(http.StatusNotFound, "NoSuchUpload", "gone")})
+			b.request.Agreed = []string{answer}
+			b.mustRun()
+			require.Equal(t, []string{"1|20240310", "8|20240310", "9|20240310"}, b.rows())
+		})
+	}
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/maxsync/maxsync/engine/contract"
 	"github.com/maxsync/maxsync/engine/convert"
+	"github.com/maxsync/maxsync/engine/load"
 	"github.com/maxsync/maxsync/engine/maxcompute"
 	"github.com/maxsync/maxsync/engine/mode"
 	"github.com/maxsync/maxsync/engine/plan"
@@ -184,6 +185,12 @@ func (r *run) describeTarget(ctx context.Context, reviewing bool) (*plan.TargetT
 	// The job writes nothing until it has seen the table that it asked for, so any rows are someone else's.
 	known.Created = known.Created && (known.ID != "" || table.Bytes == 0)
 	known.ID, r.target.OldDecimal = table.ID, plan.HasOldDecimal(table.Columns)
+	// Someone who has altered the table may have put an empty column under a loaded column's name.
+	layout := load.InputID(plan.ColumnNames(table.Columns))
+	if known.Layout != "" && known.Layout != layout {
+		known.Progress.Recompare = true
+	}
+	known.Layout = layout
 	known.follow(table)
 	return &table, nil
 }
@@ -225,6 +232,7 @@ func (r *run) shapeTarget(ctx context.Context) error {
 		return maxcompute.ErrTableChanged(table.Name)
 	}
 	known.follow(table)
+	known.Layout = load.InputID(plan.ColumnNames(table.Columns))
 	known.ID, p.Exists, p.Missing, p.Renames = table.ID, true, nil, nil
 	p.Target.ID, p.Target.Created, p.Target.Modified, p.Target.Bytes = table.ID, table.Created, table.Modified, table.Bytes
 	return r.save(ctx)

@@ -103,7 +103,7 @@ func finishSwap(ctx context.Context, r *run) error {
 	}
 	known := &r.state.Target
 	if id != "" {
-		known.ID, known.Created = id, true
+		known.ID, known.Created, known.Layout = id, true, ""
 		known.become(known.Rebuilt)
 		// The row index holds the old table's keys, which may have been clear.
 		if err := r.dropIndex(known.Name); err != nil {

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/maxsync/maxsync/engine/plan"
+	"github.com/maxsync/maxsync/engine/publish"
 	"github.com/maxsync/maxsync/engine/source"
 	"github.com/maxsync/maxsync/engine/spec"
 )
@@ -51,6 +52,10 @@ const (
 	// AddChanged adds, whole, a file of which the target holds some rows. OnlyNewRows is the other answer to its question.
 	AddChanged  = source.AddChanged
 	OnlyNewRows = "only_new_rows"
+	// AddUnconfirmed adds the rows of an interrupted append that may have arrived already. SkipUnconfirmed, the other
+	// answer to its question, takes those rows to have arrived.
+	AddUnconfirmed  = publish.AddUnconfirmed
+	SkipUnconfirmed = publish.SkipUnconfirmed
 	// IgnoreChecks has the checks that fail only warn.
 	IgnoreChecks = "ignore_checks"
 	// ColumnGone is answered by a plan.Decision, not by agreeing.
@@ -70,6 +75,8 @@ type Request struct {
 	// Scheduled is set if the schedule made this run. An hourly window job then loads one hour, not the whole date, and
 	// a merge that has compared every row for the date reads by its update time.
 	Scheduled bool
+	// Manual is set if a person started this run, and not the schedule, a backfill or an upstream job.
+	Manual bool
 	// Changes, if they are set, are all that has changed in the source since a run last took them. A run that succeeds
 	// has loaded them.
 	Changes *source.Changes

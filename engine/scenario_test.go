@@ -179,6 +179,7 @@ func (s step) arrange(b *bed) {
 	if s.Date != "" {
 		b.on(s.Date)
 	}
+	b.request.Manual = s.Due.IsZero()
 	if b.request.Scheduled = !s.Due.IsZero(); b.request.Scheduled {
 		b.request.ScheduledAt = s.Due
 	}

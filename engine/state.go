@@ -48,6 +48,8 @@ type targetState struct {
 	// Adopted is set once the job has been let into a table that held someone else's rows.
 	Adopted  bool               `json:"adopted,omitempty"`
 	Contract *contract.Contract `json:"contract,omitempty"`
+	// Layout is a digest of the names of the table's columns, in order, as a run last saw or left them.
+	Layout string `json:"column_layout,omitempty"`
 	// Renaming has the columns whose new names may not have taken effect yet.
 	Renaming []plan.Rename       `json:"renaming,omitempty"`
 	Loaded   []plan.LoadedColumn `json:"loaded,omitempty"`

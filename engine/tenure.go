@@ -121,6 +121,8 @@ func (c consent) toDate() error {
 // toOverwrite is for a run that replaces a partition with some rows in it.
 func (c consent) toOverwrite(ctx context.Context, rows int64) error {
 	name, place := publish.NameOf(c.plan.Partition), c.target.Place(c.plan.Partition)
+	mayBeFinal := c.Manual && mode.MayBeFinalSnapshot(c.Job, c.state.Target.Progress.ComparedAt, c.Now().In(c.plan.Zone))
+	isPast := mayBeFinal || mode.IsPastSnapshot(c.Job, c.ScheduledAt, c.Now())
 	switch held := c.tenures[name]; {
 	case rows == 0:
 		return nil
@@ -129,7 +131,7 @@ func (c consent) toOverwrite(ctx context.Context, rows int64) error {
 	// A table of the job's own making has nothing to adopt.
 	case held == kept || held == snapshot || held == "" && c.state.Target.Created:
 		return c.toLose(ctx, map[string]int64{name: rows}, 0)
-	case mode.IsPastSnapshot(c.Job, c.ScheduledAt, c.Now()) && !c.agreed(ReplaceSnapshot):
+	case isPast && !c.agreed(ReplaceSnapshot):
 		return errPastSnapshot(place)
 	case mode.IsPast(c.ScheduledAt, c.Now()) && len(c.plan.Partition) > 0:
 		return c.toLoseGoneValues(ctx)

@@ -140,6 +140,7 @@ func (a *attempt) execute(ctx context.Context, host engine.Host) (engine.Result,
 		From: run.FromDate, To: run.ToDate, Agreed: run.Agreed, Approvals: a.job.Approvals, State: a.job.State,
 		Save: a.saveState, Observer: a.recorder, Host: host, MaskKey: r.db.MaskKey, WorkDir: r.db.WorkDir(), IndexDir: r.db.IndexDir(), Now: r.Now, Tuning: r.Tuning,
 	}
+	request.Manual = run.Trigger == models.ByHand
 	err := a.doubtAfterRestore(r.db.Read(ctx))
 	if err != nil {
 		return engine.Result{}, err

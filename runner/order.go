@@ -20,7 +20,7 @@ import (
 // consents are what an order can agree to.
 var consents = []string{
 	engine.AcceptLoss, engine.AddChanged, AfterRestore, engine.AllowEmpty, engine.IgnoreChecks, engine.LoadToday, engine.OnlyNewRows,
-	engine.OverwriteExisting, engine.ReloadFiles, engine.RepeatAppend, engine.ReplaceSnapshot,
+	engine.OverwriteExisting, engine.ReloadFiles, engine.RepeatAppend, engine.ReplaceSnapshot, engine.AddUnconfirmed, engine.SkipUnconfirmed,
 }
 
 // doubleClick is how long a second request from one person is taken for the first, even though its run has begun.

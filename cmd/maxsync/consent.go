@@ -26,6 +26,8 @@ var consents = []struct {
 	{engine.ReloadFiles, i18n.New("agree to add files that are already loaded a second time")},
 	{engine.AddChanged, i18n.New("agree to add, whole, a file of which the table holds some rows")},
 	{engine.OnlyNewRows, i18n.New("add only those of a file's rows that the table does not hold")},
+	{engine.AddUnconfirmed, i18n.New("agree to add the rows of an interrupted append, which may have arrived already")},
+	{engine.SkipUnconfirmed, i18n.New("take the rows of an interrupted append to have arrived, and go on")},
 }
 
 func consentFlag(code string) string { return strings.ReplaceAll(code, "_", "-") }
@@ -50,6 +52,9 @@ func (c *cli) consentFlags(cmd *cobra.Command) (agreed func() []string) {
 func consentHint(problem *fault.Error) i18n.Text {
 	if problem.Code == engine.ColumnGone {
 		return i18n.New("Answer with maxsync decide, or for exec with --decide: COLUMN=follow:NEW_NAME or COLUMN=null.")
+	}
+	if problem.Code == engine.AddUnconfirmed {
+		return i18n.New("To answer, repeat the command with --%s or --%s.", consentFlag(engine.AddUnconfirmed), consentFlag(engine.SkipUnconfirmed))
 	}
 	if problem.Code == app.Repoint {
 		return i18n.New("To agree, repeat the command with --%s.", app.Repoint)

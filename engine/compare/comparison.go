@@ -49,6 +49,8 @@ type Comparison struct {
 	copied map[string]bool
 	// misspelt is set if a row that is wanted has a creation time which no range of times is sure to hold.
 	misspelt atomic.Bool
+	// keysRecur is set once the source has given a key that the target holds in another period's partition.
+	keysRecur atomic.Bool
 	// found counts the rows that came when they were asked for by key.
 	found atomic.Int64
 	// unreadable names a line whose key is unknown.

@@ -46,6 +46,10 @@ func (c *Comparison) Conclude(ctx context.Context, merge *publish.Merge, deleted
 	if err != nil {
 		return err
 	}
+	// Where the source uses its keys again, a row that seems to have been given a time may be a new row with an old key.
+	if stray := c.Losses[plan.StrayPartition]; stray != nil && c.keysRecur.Load() && !c.Edit.NewPlaces {
+		stray.Reused += stray.Moved
+	}
 	for _, name := range slices.Sorted(maps.Keys(c.Losses)) {
 		merge.Partitions = append(merge.Partitions, publish.Rewrite{
 			Name: name, Before: c.Run.Held[name], After: c.Index.Rows[name], Whole: c.keyless.whole[name], MovedFrom: c.Losses[name].Moved > 0,

@@ -39,6 +39,7 @@ func (m *matcher) match() (entry rowindex.Entry, own []rowindex.Entry, err error
 		// A row that had no usable time may have been given one.
 		wasStray := m.movesStrays && string(held.Partition) == plan.StrayPartition && !slices.ContainsFunc(found, isHere)
 		if !anywhere && !isHere(held) && !wasStray {
+			m.keysRecur.Store(true)
 			continue
 		}
 		if !m.cursor.Mark(at) {

@@ -159,6 +159,9 @@ func (e *Edit) compareColumns(stored, wanted *Contract) {
 		case before.Gone && wanted.Compares():
 			e.RisksValues = true
 			e.note(Ask, "The source has a column %s again. A run counts the loaded rows that it would change, and asks.", now.Source)
+		case before.Gone && !before.Emptied && wanted.mode().Overwrites && stored.Partitioned:
+			e.EndsKeeping = true
+			e.note(Ask, "The source has a column %s again. A run asks before it replaces a partition that was loaded earlier.", now.Source)
 		case !found || before.Left:
 			e.note(Extend, "The column %s is added, and filled for the rows that a run reads.", now.Target)
 		case rewritten:
@@ -219,7 +222,9 @@ func (e *Edit) compareModes(stored, wanted *Contract, changed map[Class]bool, p 
 	if e.EndsSnapshots = stored.Partitioned && (newPlacement || stored.Mode != wanted.Mode || endsDays); e.EndsSnapshots && !now.Adds {
 		e.note(Ask, "The target's partitions hold the rows of earlier runs. A run asks before it replaces any of them.")
 	}
-	if e.EndsKeeping = was.Keeps && !now.Keeps || now.Overwrites && stored.ByTime; e.EndsKeeping && !e.EndsSnapshots {
+	stopsKeeping := (was.Keeps && !now.Keeps) || (now.Overwrites && stored.ByTime)
+	e.EndsKeeping = e.EndsKeeping || stopsKeeping
+	if stopsKeeping && !e.EndsSnapshots {
 		e.note(Ask, "The target may hold rows that the source no longer has. A run counts them, and asks before it removes any.")
 	}
 	if was.Marks && !now.Marks {

@@ -1,12 +1,10 @@
 package load
 
 import (
-	"cmp"
 	"context"
 
 	"github.com/maxsync/maxsync/engine/publish"
 	"github.com/maxsync/maxsync/engine/source"
-	"github.com/maxsync/maxsync/fault"
 )
 
 // Remainder is what is left of a load of several commits, some of whose sessions expired before a run could commit them.
@@ -22,13 +20,12 @@ type Remainder struct {
 func (j *Journal) settleCommits(ctx context.Context, target *publish.Target) error {
 	current := j.Current
 	var landed []string
-	var doubt error
-	for _, commit := range current.Commits {
-		isIn, err := target.Settle(ctx, commit)
-		if err != nil && !fault.Is(err, fault.Data) {
+	for i, commit := range current.Commits {
+		isIn, err := target.Settle(ctx, &current.Commits[i])
+		if err != nil {
 			return err
 		}
-		if doubt = cmp.Or(doubt, err); isIn {
+		if isIn {
 			landed = append(landed, publish.NameOf(commit.Partition))
 		}
 	}
@@ -42,5 +39,5 @@ func (j *Journal) settleCommits(ctx context.Context, target *publish.Target) err
 	if j.Current = nil; len(landed) > 0 {
 		j.Remainder = &Remainder{Receipts: current.Input.Files.Receipts, Landed: landed, Placement: current.Input.ID}
 	}
-	return doubt
+	return nil
 }

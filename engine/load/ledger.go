@@ -94,10 +94,7 @@ func firesAt(job spec.Job, at time.Time) bool {
 }
 
 func isSameWork(job spec.Job, at, earlier time.Time) bool {
-	template := job.Source.Template() + "\n" + job.Target.Partition
-	own, _ := params.Expand(template, job.Params, at)
-	other, _ := params.Expand(template, job.Params, earlier)
-	return own == other
+	return params.SameAt(job.Source.Template()+"\n"+job.Target.Partition, job.Params, at, earlier)
 }
 
 // isDaily reports whether a job's schedule has just one time on a day.

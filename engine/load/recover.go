@@ -24,9 +24,9 @@ func (j *Journal) Recover(ctx context.Context, target *publish.Target, table pla
 		return nil
 	case current.Commit != nil:
 		var landed bool
-		if landed, err = target.Settle(ctx, *current.Commit); landed {
+		if landed, err = target.Settle(ctx, current.Commit); landed {
 			j.Land()
-		} else if err == nil || fault.Is(err, fault.Data) {
+		} else if err == nil {
 			j.Current = nil
 		}
 	case current.Merge == nil:

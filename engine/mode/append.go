@@ -19,7 +19,5 @@ func HasEnded(job spec.Job, scheduledAt, now time.Time) bool {
 	if !scheduledAt.After(now) {
 		return true
 	}
-	filterThen, _ := params.Expand(job.Source.Template(), job.Params, scheduledAt)
-	filterNow, _ := params.Expand(job.Source.Template(), job.Params, now)
-	return params.BusinessDate(scheduledAt) == params.BusinessDate(now) && filterThen == filterNow
+	return params.BusinessDate(scheduledAt) == params.BusinessDate(now) && params.SameAt(job.Source.Template(), job.Params, scheduledAt, now)
 }

@@ -18,9 +18,9 @@ func RereadsFiles(job spec.Job) bool {
 	return job.Mode == spec.Window && (len(job.Key) == 0 || !job.FiltersByDate())
 }
 
-func (r Run) readsSameFilesAt(scheduledAt time.Time) bool {
-	filter, _ := params.Expand(r.Plan.Job.Source.Template(), r.Plan.Job.Params, scheduledAt.In(r.Plan.Zone))
-	return filter == r.Filter
+// readsSameAt reports whether a run at another scheduled time would read the same files, or use the same filter, as this run.
+func (r Run) readsSameAt(scheduledAt time.Time) bool {
+	return params.SameAt(r.Plan.Job.Source.Template(), r.Plan.Job.Params, r.ScheduledAt, scheduledAt.In(r.Plan.Zone))
 }
 
 // CheckOwnFiles is for a window with no key over dated files, given how many of their rows belong in each partition.
@@ -54,9 +54,9 @@ func (r Run) ownsPartition(name string, every spec.Period) bool {
 	owns := func(wall int64) bool {
 		ahead := plan.PeriodStart(every, wall) - now
 		if every == spec.Hour {
-			return r.readsSameFilesAt(r.ScheduledAt.Add(time.Duration(ahead)*time.Second + time.Hour))
+			return r.readsSameAt(r.ScheduledAt.Add(time.Duration(ahead)*time.Second + time.Hour))
 		}
-		return r.readsSameFilesAt(r.ScheduledAt.AddDate(0, 0, int(ahead/86400)+1))
+		return r.readsSameAt(r.ScheduledAt.AddDate(0, 0, int(ahead/86400)+1))
 	}
 	start, end, isPeriod := plan.PeriodOf(r.Plan.Job.PartitionBy.Period, name)
 	return isPeriod && owns(start) && owns(end-1)

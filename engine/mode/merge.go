@@ -56,7 +56,7 @@ func selectChanges(r Run) Selection {
 func (s *Selection) orderDates(r Run) {
 	// Rows that were loaded in another way may be as new as their last comparison.
 	latest := cmp.Or(r.Progress.LatestDate, r.Progress.ComparedAt)
-	s.Behind = len(r.Held) > 0 && r.ScheduledAt.Before(latest) && !r.readsSameFilesAt(latest)
+	s.Behind = len(r.Held) > 0 && r.ScheduledAt.Before(latest) && !r.readsSameAt(latest)
 	if s.Next.LatestDate = latest; r.ScheduledAt.After(latest) {
 		s.Next.LatestDate = r.ScheduledAt
 	}

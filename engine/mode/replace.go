@@ -24,11 +24,7 @@ func IsPastSnapshot(job spec.Job, scheduledAt, now time.Time) bool {
 		return false
 	}
 	now = now.In(scheduledAt.Location())
-	namesIt := func(at time.Time) bool {
-		own, _ := params.Expand(job.Target.Partition, job.Params, scheduledAt)
-		other, _ := params.Expand(job.Target.Partition, job.Params, at)
-		return own == other
-	}
+	namesIt := func(at time.Time) bool { return params.SameAt(job.Target.Partition, job.Params, scheduledAt, at) }
 	if IsPast(scheduledAt, now) && !namesIt(now) {
 		return true
 	}
@@ -43,6 +39,13 @@ func IsPastSnapshot(job spec.Job, scheduledAt, now time.Time) bool {
 	lastNight := params.StartOfDay(now, now.Location()).Add(-time.Second)
 	isFinished := namesIt(lastNight) && !namesIt(schedule.Next(lastNight))
 	return hasMovedOn || isFinished
+}
+
+// MayBeFinalSnapshot is for a job that only follows other jobs, and so has no schedule that says whether it will write its
+// partition again. If its last copy was on an earlier day, that copy may be the final one, as for a monthly pt=${bizmonth}.
+func MayBeFinalSnapshot(job spec.Job, copiedAt, now time.Time) bool {
+	onlyFollows := job.Schedule == "" && len(job.After) > 0
+	return onlyFollows && TakesSnapshots(job) && copiedAt.Before(params.StartOfDay(now, now.Location()))
 }
 
 // KeepsSnapshots reports whether the date is part of a job's key, while its rows are those of when it runs.

@@ -76,11 +76,16 @@ func Expand(text string, own map[string]string, scheduled time.Time) (string, er
 	return expanded, failure
 }
 
+// SameAt reports whether text expands alike at two scheduled times, as pt=${yyyymm} does on two days of one month.
+func SameAt(text string, own map[string]string, a, b time.Time) bool {
+	first, _ := Expand(text, own, a)
+	second, _ := Expand(text, own, b)
+	return first == second
+}
+
 // Varies reports whether text expands differently from one run to another.
 func Varies(text string, own map[string]string) bool {
-	first, _ := Expand(text, own, time.Date(2021, 2, 3, 4, 5, 6, 0, time.UTC))
-	second, _ := Expand(text, own, time.Date(2024, 8, 19, 17, 30, 45, 0, time.UTC))
-	return first != second
+	return !SameAt(text, own, time.Date(2021, 2, 3, 4, 5, 6, 0, time.UTC), time.Date(2024, 8, 19, 17, 30, 45, 0, time.UTC))
 }
 
 func resolve(match string, own map[string]string, scheduled time.Time) (string, error) {

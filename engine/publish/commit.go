@@ -7,6 +7,7 @@ import (
 	"github.com/maxsync/maxsync/engine/plan"
 	"github.com/maxsync/maxsync/engine/spec"
 	"github.com/maxsync/maxsync/fault"
+	"github.com/maxsync/maxsync/i18n"
 )
 
 // Commit is an upload straight into the target, which overwrites a partition or appends to it. It is stored before it
@@ -18,10 +19,21 @@ type Commit struct {
 	// Before is the rows that an append found there, and After is what the partition should then hold.
 	Before int64 `json:"before,omitempty"`
 	After  int64 `json:"after"`
+	// Answer is AddUnconfirmed or SkipUnconfirmed, once a person has said whether the rows arrived.
+	Answer string `json:"answer,omitempty"`
 }
 
+// The two answers to the question whether an interrupted append's rows arrived. AddUnconfirmed is also the question's Code.
+const (
+	AddUnconfirmed  = "add_unconfirmed"
+	SkipUnconfirmed = "skip_unconfirmed"
+)
+
 // Settle ends an interrupted commit, and reports whether its rows are in the target.
-func (t *Target) Settle(ctx context.Context, c Commit) (landed bool, err error) {
+func (t *Target) Settle(ctx context.Context, c *Commit) (landed bool, err error) {
+	if c.Answer != "" {
+		return c.Answer == SkipUnconfirmed, nil
+	}
 	t.Log.Info("Asking what became of upload %s, from an interrupted attempt.", c.UploadID)
 	to := maxcompute.Destination{Table: t.Name, Partition: c.Partition, Overwrite: c.Overwrite}
 	outcome, err := t.Client.Settle(ctx, to, c.UploadID)
@@ -50,9 +62,17 @@ func (t *Target) Settle(ctx context.Context, c Commit) (landed bool, err error) 
 	if err != nil || have == c.Before || have == c.After {
 		return err == nil && have != c.Before, err
 	}
-	return false, fault.New(fault.Data, "An interrupted run was adding %d rows to %d, and %s now holds %d, so it is unknown whether they arrived.",
-		c.After-c.Before, c.Before, t.Name, have).
-		WithFix("Look at the table. If the rows are missing, run the job again, and it will add them.")
+	// The session has expired and someone else has written to the partition, so only a person can tell.
+	// Each answer settles one commit, since the others of the same load may have fared differently.
+	if t.Unconfirmed != "" {
+		c.Answer, t.Unconfirmed = t.Unconfirmed, ""
+		return c.Answer == SkipUnconfirmed, nil
+	}
+	return false, fault.New(fault.Consent, "An interrupted run was adding %d rows to %d, and %s now holds %d, so it is unknown whether they arrived.",
+		c.After-c.Before, c.Before, t.Place(c.Partition), have).
+		WithFix("Look at the table. If the rows are missing, agree to add them (%s). If they are there, go on without them (%s).",
+			i18n.Setting(AddUnconfirmed), i18n.Setting(SkipUnconfirmed)).
+		WithCode(AddUnconfirmed)
 }
 
 // DropIfEmpty takes back the partition that a failed upload made, which jobs downstream would take for a finished day.

@@ -63,6 +63,8 @@ type Target struct {
 	// SolePartition, if it is set, is the only one that Stamps tells of. See plan.Plan.SolePartition.
 	SolePartition string
 	Uploads       maxcompute.UploadOptions
+	// Unconfirmed is a person's answer, for this run, about an append whose outcome cannot be learned. It is usually empty.
+	Unconfirmed string
 	// OldDecimal is set if the table's DECIMAL is the 1.0 edition's, which its staging table's must then be too.
 	OldDecimal bool
 

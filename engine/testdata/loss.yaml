@@ -195,3 +195,20 @@ a late scheduled run into this month's partition does not ask:
     now: 2024-03-10T23:30:10+08:00
     due: 2024-03-10T23:30:00+08:00
   - {now: 2024-03-12T00:05:00+08:00, due: 2024-03-11T23:30:00+08:00, rows: [1|202403]}
+
+a run by hand does not replace the snapshot of a job that only follows others:
+  - mysql: CREATE TABLE t (id INT PRIMARY KEY, v TEXT); INSERT INTO t VALUES (1, 'then'), (2, 'purged')
+    job: {after: [monthly], target: {partition: "pt=${yyyymm}"}}
+    now: 2024-03-10T03:00:00+08:00
+  - {rows: &month [1|then|202403, 2|purged|202403]}
+  - {mysql: "UPDATE t SET v = 'now'; DELETE FROM t WHERE id = 2", days_later: 1, fails: snapshot, rows: *month}
+  - {due: 2024-03-11T02:00:00+08:00, rows: [1|now|202403]}
+
+a backfill of replace does not wipe the values of a column that has gone and come back:
+  - mysql: CREATE TABLE t (id INT PRIMARY KEY, day INT, note TEXT); INSERT INTO t VALUES (1, 20240309, 'one'), (2, 20240310, 'two')
+    job: {source: {where: "day = ${bizdate}"}, target: {partition: "pt=${bizdate}"}}
+    date: "20240309"
+  - {mysql: ALTER TABLE t DROP note, decide: [note, "null"], date: "20240310"}
+  - {mysql: "ALTER TABLE t ADD note TEXT; INSERT INTO t VALUES (3, 20240311, 'three')", date: "20240311"}
+  - {date: "20240311"}
+  - {date: "20240309", fails: accept_loss, rows: [1|20240309|one|20240309, 2|20240310|~|20240310, 3|20240311|three|20240311]}

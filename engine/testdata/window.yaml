@@ -329,3 +329,21 @@ a load date is no difference in a window with no key:
     job: {mode: window, created: made, source: {columns: [id, etl], computed: {etl: "'${bizdate}'"}}}
     date: "20240310"
   - {mysql: "INSERT INTO t VALUES (2, '2024-03-11 12:00')", date: "20240311", health: {}}
+
+an id that is used again does not take the place of a kept row with no time:
+  - mysql: CREATE TABLE t (id INT PRIMARY KEY, v TEXT, made DATE); INSERT INTO t VALUES (1, 'old', '2024-03-10'), (2, 'old', NULL)
+    job: {mode: window, created: made, source: {columns: [id, v]}}
+    date: "20240310"
+    rows: &old [1|old|20240310, 2|old|00000000]
+  - mysql: TRUNCATE t; INSERT INTO t VALUES (1, 'new', '2024-03-11'), (2, 'new', '2024-03-11')
+    date: "20240311"
+    fails: another creation time
+    rows: *old
+
+a column that someone renames and adds again is filled again:
+  - mysql: CREATE TABLE t (id INT PRIMARY KEY, v TEXT, made DATE); INSERT INTO t VALUES (1, 'a', '2024-03-01')
+    job: {mode: window, created: made, source: {columns: [id, v]}}
+    date: "20240310"
+  - odps: ["ALTER TABLE ods CHANGE COLUMN v RENAME TO was;", "ALTER TABLE ods ADD COLUMNS (v STRING);"]
+    date: "20240311"
+    rows: [1|a|a|20240301]
