@@ -27,29 +27,29 @@ const (
 var (
 	codeBlock    = regexp.MustCompile("(?ms)^ *```(\\w*)\n(.*?)^ *```")
 	codeSpan     = regexp.MustCompile("`([^`]+)`")
-	link         = regexp.MustCompile(`\]\(([^):]+)\)`)
-	heading      = regexp.MustCompile(`(?m)^#+ (.*)`)
-	notInAnchor  = regexp.MustCompile(`[^\pL\pN _-]`)
 	shellCommand = regexp.MustCompile(`(?m)^ *(?:\S*/)?maxsync ([^#\n]*)`)
-	commandTable = regexp.MustCompile(`(?m)^\| Command \|.*\n(?:\|.*\n)+`)
+	commandTable = regexp.MustCompile(`(?m)^\| (?:Command|命令) \|.*\n(?:\|.*\n)+`)
 	firstCell    = regexp.MustCompile(`(?m)^\| (.*?) \| `)
 	flagName     = regexp.MustCompile(`[ \[]--?([a-z][a-z-]*)`)
 )
 
-// manual returns the text of each page, by its path.
-func manual(t *testing.T) map[string]string {
-	pages := map[string]string{}
-	for _, pattern := range []string{"*.md", "docs/*.md"} {
-		paths, err := filepath.Glob(filepath.Join(repository, pattern))
-		require.NoError(t, err)
-		require.NotEmpty(t, paths)
-		for _, path := range paths {
-			text, err := os.ReadFile(path)
+// inEachLanguage runs a test on the English pages, and again on the Chinese pages. It passes the text of each page, by its path.
+// Package docs tests the pages' links, and that the two languages agree.
+func inEachLanguage(t *testing.T, test func(t *testing.T, pages map[string]string)) {
+	for language, patterns := range map[string][]string{"English": {"*.md", "docs/*.md"}, "Chinese": {"*.zh-CN.md", "docs/zh/*.md"}} {
+		pages := map[string]string{}
+		for _, pattern := range patterns {
+			paths, err := filepath.Glob(filepath.Join(repository, pattern))
 			require.NoError(t, err)
-			pages[path] = string(text)
+			require.NotEmpty(t, paths)
+			for _, path := range paths {
+				text, err := os.ReadFile(path)
+				require.NoError(t, err)
+				pages[path] = string(text)
+			}
 		}
+		t.Run(language, func(t *testing.T) { test(t, pages) })
 	}
-	return pages
 }
 
 func captures(pattern *regexp.Regexp, text string) (found []string) {
@@ -70,33 +70,11 @@ func examples(page, language string) (found []string) {
 
 func prose(page string) string { return codeBlock.ReplaceAllString(page, "") }
 
-func TestTheManualsLinksResolve(t *testing.T) {
-	pages := manual(t)
-	for path, page := range pages {
-		for _, address := range captures(link, prose(page)) {
-			file, anchor, _ := strings.Cut(address, "#")
-			target := path
-			if file != "" {
-				target = filepath.Join(filepath.Dir(path), file)
-			}
-			_, err := os.Stat(target)
-			if assert.NoError(t, err, path) && anchor != "" {
-				assert.Contains(t, anchors(pages[target]), anchor, "%s links to %s", path, address)
-			}
-		}
-	}
-}
-
-func anchors(page string) (found []string) {
-	for _, title := range captures(heading, prose(page)) {
-		found = append(found, strings.ReplaceAll(notInAnchor.ReplaceAllString(strings.ToLower(title), ""), " ", "-"))
-	}
-	return found
-}
-
 // YAML that is not ours, such as that of Prometheus, is marked yml.
-func TestTheManualsYAMLIsValid(t *testing.T) {
-	for path, page := range manual(t) {
+func TestTheManualsYAMLIsValid(t *testing.T) { inEachLanguage(t, checkYAML) }
+
+func checkYAML(t *testing.T, pages map[string]string) {
+	for path, page := range pages {
 		for _, example := range examples(page, "yaml") {
 			file, err := spec.ReadFile(strings.NewReader(asJobFile(t, example)))
 			if assert.NoError(t, err, "%s:\n%s", path, example) {
@@ -123,9 +101,11 @@ func asJobFile(t *testing.T, example string) string {
 	return string(file)
 }
 
-func TestTheManualNamesEveryKey(t *testing.T) {
+func TestTheManualNamesEveryKey(t *testing.T) { inEachLanguage(t, checkKeys) }
+
+func checkKeys(t *testing.T, pages map[string]string) {
 	var code []string
-	for _, page := range manual(t) {
+	for _, page := range pages {
 		code = append(append(code, captures(codeSpan, prose(page))...), examples(page, "yaml")...)
 	}
 	named := strings.Join(code, " ")
@@ -137,10 +117,11 @@ func TestTheManualNamesEveryKey(t *testing.T) {
 		case reflect.Struct:
 			for field := range shape.Fields() {
 				key, _, _ := strings.Cut(field.Tag.Get("yaml"), ",")
-				if key == "-" { // in no file, and a connection's peers would lead back to itself
+				if key == "-" { // No file has this field, and following Connection.Peers would never end.
 					continue
 				}
-				assert.True(t, regexp.MustCompile(`\b`+strings.TrimSuffix(key, "_env")+`\b`).MatchString(named), "no page names %s", key)
+				word := regexp.MustCompile(`\b` + strings.TrimSuffix(key, "_env") + `\b`)
+				assert.True(t, word.MatchString(named), "no page names %s", key)
 				check(field.Type)
 			}
 		default:
@@ -162,10 +143,12 @@ func commandLines(page string) (lines []string) {
 	return lines
 }
 
-func TestTheManualHasEveryCommandAndNoOther(t *testing.T) {
+func TestTheManualHasEveryCommandAndNoOther(t *testing.T) { inEachLanguage(t, checkCommands) }
+
+func checkCommands(t *testing.T, pages map[string]string) {
 	root := (&cli{stdout: io.Discard, stderr: io.Discard}).rootCommand()
 	shown := map[*cobra.Command]bool{}
-	for path, page := range manual(t) {
+	for path, page := range pages {
 		for _, line := range commandLines(page) {
 			command, rest, err := root.Find(strings.Fields(strings.TrimPrefix(line, "COMMAND")))
 			require.NoError(t, err)
