@@ -66,7 +66,7 @@ linters:
     # Imports run one way:
     #   cmd -> web -> handlers -> app -> runner -> engine -> source, maxcompute -> plan -> policy -> spec
     # and below app:
-    #   services -> alerts -> overview;  services -> jobfile -> migration;  services -> intakes -> access;  each -> app
+    #   services -> alerts -> overview;  services -> jobfile -> migration;  services -> intakes -> access;  each -> app -> jobstore
     # and below engine:
     #   compare -> transfer, publish, contract;  load -> publish, contract;  contract -> mode;  publish -> rowindex
     # Each rule lists what a layer may import of this module. A name covers the packages below it, unless it ends in $.
@@ -198,12 +198,17 @@ linters:
           files: ["${config-path}/app/*.go", "!$test"]
           list-mode: lax
           deny: *module
-          allow: [*i18n, *fault, *engine, *models, *runner, &sheet github.com/maxsync/maxsync/sheet]
+          allow: [*i18n, *fault, *engine, *models, *runner, &jobstore github.com/maxsync/maxsync/app/jobstore, &sheet github.com/maxsync/maxsync/sheet]
+        app-jobstore:
+          files: ["${config-path}/app/jobstore/**", "!$test"]
+          list-mode: lax
+          deny: *module
+          allow: [*fault, *spec, *models]
         app-features:
           files: ["${config-path}/app/access/**", "${config-path}/app/catalog/**", "${config-path}/app/migration/**", "${config-path}/app/overview/**", "${config-path}/app/uploads/**", "!$test"]
           list-mode: lax
           deny: *module
-          allow: [*i18n, *fault, *engine, *models, *runner, *sheet, &core github.com/maxsync/maxsync/app$]
+          allow: [*i18n, *fault, *engine, *models, *runner, *sheet, *jobstore, &core github.com/maxsync/maxsync/app$]
         app-alerts:
           files: ["${config-path}/app/alerts/**", "!$test"]
           list-mode: lax

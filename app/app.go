@@ -14,6 +14,7 @@ import (
 
 	"gorm.io/gorm"
 
+	"github.com/maxsync/maxsync/app/jobstore"
 	"github.com/maxsync/maxsync/fault"
 	"github.com/maxsync/maxsync/i18n"
 	"github.com/maxsync/maxsync/models"
@@ -22,11 +23,12 @@ import (
 
 // App is one install: its database, its runner, and the jobs, runs and connections in them.
 //
-// The packages below app use DB, Runner and the methods that take a transaction, none of which check a role. Pages and
+// The packages below app use DB, Runner, Store and the methods that take a transaction, none of which check a role. Pages and
 // commands are therefore given a services.Set, which hides them.
 type App struct {
 	DB     *models.DB
 	Runner *runner.Runner
+	Store  *jobstore.Store
 	Hooks  Hooks
 
 	// semaphores holds one semaphore, a chan struct{}, for each semaphoreKey.
@@ -39,6 +41,7 @@ type App struct {
 // services.New adds the features that are built on the App.
 func New(db *models.DB, runs *runner.Runner) *App {
 	a := &App{DB: db, Runner: runs}
+	a.Store = jobstore.New(db, runs, a.Now)
 	runs.OnSettled(a.wakeWaiters)
 	runs.Handle(examineChore, a.Connections().examine)
 	return a

@@ -228,7 +228,7 @@ func (a *App) storeJob(tx *gorm.DB, change *JobChange) (err error) {
 		}
 	}
 	change.Saved.Spec = change.Definition
-	if err := a.Runner.SaveJob(tx, &change.Saved, Actor(tx.Statement.Context).Login); err != nil {
+	if err := a.Store.SaveJob(tx, &change.Saved, Actor(tx.Statement.Context).Login); err != nil {
 		return AtPath(change.Place, err)
 	}
 	if !ReadsSameTables(before.Spec.Source, change.Definition.Source) {

@@ -9,10 +9,10 @@ import (
 
 	"gorm.io/gorm"
 
+	"github.com/maxsync/maxsync/app/jobstore"
 	"github.com/maxsync/maxsync/engine/spec"
 	"github.com/maxsync/maxsync/fault"
 	"github.com/maxsync/maxsync/models"
-	"github.com/maxsync/maxsync/runner"
 )
 
 // batchResult is all the jobs and connections as a batch would leave them.
@@ -155,7 +155,7 @@ func (o batchResult) checkUpstreams(names []string) error {
 	for _, name := range names {
 		isNamed := func(migration spec.Job) bool { return strings.EqualFold(migration.Name, name) }
 		if o.byName[strings.ToLower(name)] == 0 && !slices.ContainsFunc(o.migrations, isNamed) {
-			problems.Include("", runner.ErrNoUpstream(name))
+			problems.Include("", jobstore.ErrNoUpstream(name))
 		}
 	}
 	return problems.Err()

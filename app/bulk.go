@@ -9,6 +9,7 @@ import (
 
 	"gorm.io/gorm"
 
+	"github.com/maxsync/maxsync/app/jobstore"
 	"github.com/maxsync/maxsync/engine/spec"
 	"github.com/maxsync/maxsync/fault"
 	"github.com/maxsync/maxsync/i18n"
@@ -275,7 +276,7 @@ func refuseAwaited(tx *gorm.DB, items []BulkItem) error {
 	for i := 0; i < len(staying); i++ {
 		for _, name := range staying[i].Spec.After {
 			if item := going[strings.ToLower(name)]; item != nil && item.Outcome != BulkRefused {
-				_ = item.refuse(runner.ErrAwaited(item.Job, staying[i].Name)) // it is a conflict
+				_ = item.refuse(jobstore.ErrAwaited(item.Job, staying[i].Name)) // it is a conflict
 				staying = append(staying, item.job)
 			}
 		}
@@ -309,7 +310,7 @@ func (s Bulk) applyTo(tx *gorm.DB, request BulkRequest, jobID int64) error {
 	}
 	before := job.Spec
 	request.edit(&job.Spec)
-	if err := s.app.Runner.SaveJob(tx, &job, by); err != nil {
+	if err := s.app.Store.SaveJob(tx, &job, by); err != nil {
 		return err
 	}
 	return s.app.Record(tx, AreaJob, job.Name, "Changed %s.", i18n.Settings(ChangedKeys(before, job.Spec)))

@@ -160,7 +160,7 @@ func (a *App) storeConnection(tx *gorm.DB, change *ConnectionChange) error {
 			return err
 		}
 	}
-	if err := a.Runner.SaveConnection(tx, &change.Saved, change.Definition); err != nil {
+	if err := a.Store.SaveConnection(tx, &change.Saved, change.Definition); err != nil {
 		return AtPath(change.Place, err)
 	}
 	if before.ID == 0 {
@@ -213,7 +213,7 @@ func (s Connections) Delete(ctx context.Context, name string) error {
 		if err := models.ForgetTables(tx, "connection_id = ?", connection.ID); err != nil {
 			return err
 		}
-		if err := s.app.Runner.DeleteConnection(tx, connection.ID); err != nil {
+		if err := s.app.Store.DeleteConnection(tx, connection.ID); err != nil {
 			return err
 		}
 		return s.app.Record(tx, AreaConnection, connection.Name, "Deleted the connection.")

@@ -42,7 +42,7 @@ func (a *App) propagateRules(tx *gorm.DB, change *ConnectionChange) error {
 
 func (a *App) inherit(tx *gorm.DB, imported models.Connection, definition spec.Connection) error {
 	before := imported.Spec
-	if err := a.Runner.SaveConnection(tx, &imported, definition); err != nil {
+	if err := a.Store.SaveConnection(tx, &imported, definition); err != nil {
 		return err
 	}
 	return updateLingeringOfConnection(tx, before, imported)

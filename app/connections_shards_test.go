@@ -26,7 +26,7 @@ func TestARunHoldsConnectionsToEachOfItsServers(t *testing.T) {
 		job, err := w.Jobs().Get(w.Ctx, "spread")
 		require.NoError(t, err)
 		job.Spec.Source.Table, job.Spec.Source.Shards = "", []spec.TableName{{Table: "a"}, {Connection: "Shanghai", Table: "b"}}
-		require.NoError(t, w.DB.Tx(w.Ctx, func(tx *gorm.DB) error { return w.Runner.SaveJob(tx, &job, "test") }))
+		require.NoError(t, w.DB.Tx(w.Ctx, func(tx *gorm.DB) error { return w.Store.SaveJob(tx, &job, "test") }))
 		var given atomic.Pointer[spec.Connection]
 		hang := func(ctx context.Context, request engine.Request) (engine.Result, error) {
 			given.Store(&request.Source)

@@ -240,7 +240,7 @@ func (s Jobs) setPaused(tx *gorm.DB, job models.Job, paused bool) error {
 	if job.Paused == paused {
 		return nil
 	}
-	if err := s.app.Runner.SetPaused(tx, job.ID, paused, Actor(tx.Statement.Context).Login); err != nil {
+	if err := s.app.Store.SetPaused(tx, job.ID, paused, Actor(tx.Statement.Context).Login); err != nil {
 		return err
 	}
 	if paused {
@@ -258,7 +258,7 @@ func (a *App) deleteJob(tx *gorm.DB, job models.Job) error {
 	if err := a.Hooks.DeletingJob.call(tx, job); err != nil {
 		return err
 	}
-	if err := a.Runner.DeleteJob(tx, job.ID, Actor(tx.Statement.Context).Login); err != nil {
+	if err := a.Store.DeleteJob(tx, job.ID, Actor(tx.Statement.Context).Login); err != nil {
 		return err
 	}
 	return a.Record(tx, AreaJob, job.Name, "Deleted the job.")

@@ -130,5 +130,5 @@ func (a *App) maskDecided(tx *gorm.DB, job *models.Job, decision plan.Decision) 
 	if err := job.Spec.Validate(); err != nil {
 		return err
 	}
-	return a.Runner.SaveJob(tx, job, decision.By)
+	return a.Store.SaveJob(tx, job, decision.By)
 }

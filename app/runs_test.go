@@ -43,7 +43,7 @@ func TestATableIsNotReadyForWhatItsJobWroteElsewhere(t *testing.T) {
 		job, err := w.Jobs().Get(w.Ctx, "daily")
 		require.NoError(t, err)
 		job.Spec.Target.Table = "other"
-		require.NoError(t, w.DB.Tx(w.Ctx, func(tx *gorm.DB) error { return w.Runner.SaveJob(tx, &job, "test") }))
+		require.NoError(t, w.DB.Tx(w.Ctx, func(tx *gorm.DB) error { return w.Store.SaveJob(tx, &job, "test") }))
 		for _, want := range []bool{false, true} {
 			answer, err := w.Runs().Ready(w.Ctx, app.TableDate{Connection: "warehouse", Table: "other", Date: "20240310"})
 			require.NoError(t, err)

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"gorm.io/gorm"
+	"gorm.io/gorm/clause"
 
 	"github.com/maxsync/maxsync/engine/plan"
 	"github.com/maxsync/maxsync/engine/spec"
@@ -60,4 +61,24 @@ func Filling(tableKey string) func(*gorm.DB) *gorm.DB {
 			WHERE table_key = @key AND written AND NOT EXISTS (SELECT 1 FROM jobs WHERE target_key = @key AND deleted_at IS NULL))`,
 			map[string]any{"key": tableKey})
 	}
+}
+
+// StoreSQLTables records the tables that a job's SQL reads and writes. A table that the SQL did not name before is recorded
+// as used since the given version of the job. The job must have its Target loaded.
+func StoreSQLTables(tx *gorm.DB, job *Job, since int) error {
+	var before []SQLTable
+	tables := SQLTablesOf(job.Spec, job.Target.Spec)
+	if err := tx.Clauses(clause.Returning{}).Where("job_id = ?", job.ID).Delete(&before).Error; err != nil || len(tables) == 0 {
+		return err
+	}
+	for i := range tables {
+		table := &tables[i]
+		table.JobID, table.Since = job.ID, since
+		for _, old := range before {
+			if old.Name == table.Name && old.Written == table.Written {
+				table.Since = old.Since
+			}
+		}
+	}
+	return tx.CreateInBatches(tables, 500).Error
 }

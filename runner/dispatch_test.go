@@ -37,7 +37,7 @@ func TestSharesOfASource(t *testing.T) {
 		small := w.order(Order{}, w.jobs(7)...)
 		require.Equal(w, 7, w.count("status = ? AND connections = 1", models.Queued))
 		job := models.Job{Spec: definition("large"), EstimatedRows: 1e8}
-		w.do(func(tx *gorm.DB) error { return w.r.SaveJob(tx, &job, "editor") })
+		w.do(func(tx *gorm.DB) error { return w.store().SaveJob(tx, &job, "editor") })
 		large := w.run(job, "")
 		w.cancel(small[0])
 		require.Equal(w, models.ForSource, w.run(w.job("behind"), "").WaitsFor, "a small run may not pass a large one")

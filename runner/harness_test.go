@@ -14,6 +14,7 @@ import (
 	"github.com/stretchr/testify/require"
 	"gorm.io/gorm"
 
+	"github.com/maxsync/maxsync/app/jobstore"
 	"github.com/maxsync/maxsync/engine"
 	"github.com/maxsync/maxsync/engine/params"
 	"github.com/maxsync/maxsync/engine/spec"
@@ -207,15 +208,18 @@ func (w *world) log(run models.Run, attempt int) string {
 	return text.String()
 }
 
+// store saves jobs and connections as package app does, and tells the runner of each change.
+func (w *world) store() *jobstore.Store { return jobstore.New(w.r.db, w.r, w.r.Now) }
+
 func (w *world) connect(definition spec.Connection) {
-	w.do(func(tx *gorm.DB) error { return w.r.SaveConnection(tx, &models.Connection{}, definition) })
+	w.do(func(tx *gorm.DB) error { return w.store().SaveConnection(tx, &models.Connection{}, definition) })
 }
 
 func (w *world) editConnection(name string, edit func(*spec.Connection)) {
 	connection, err := models.ConnectionByName(w.read(), name)
 	require.NoError(w, err)
 	edit(&connection.Spec)
-	w.do(func(tx *gorm.DB) error { return w.r.SaveConnection(tx, &connection, connection.Spec) })
+	w.do(func(tx *gorm.DB) error { return w.store().SaveConnection(tx, &connection, connection.Spec) })
 }
 
 type option = func(*spec.Job)
@@ -235,7 +239,7 @@ func definition(name string, options ...option) spec.Job {
 
 func (w *world) job(name string, options ...option) models.Job {
 	job := models.Job{Spec: definition(name, options...)}
-	w.do(func(tx *gorm.DB) error { return w.r.SaveJob(tx, &job, "editor") })
+	w.do(func(tx *gorm.DB) error { return w.store().SaveJob(tx, &job, "editor") })
 	return job
 }
 
@@ -243,7 +247,7 @@ func (w *world) jobs(count int, options ...option) (ids []int64) {
 	w.do(func(tx *gorm.DB) error {
 		for i := range count {
 			job := models.Job{Spec: definition(fmt.Sprint("t", i), options...)}
-			if err := w.r.SaveJob(tx, &job, "editor"); err != nil {
+			if err := w.store().SaveJob(tx, &job, "editor"); err != nil {
 				return err
 			}
 			ids = append(ids, job.ID)
@@ -276,5 +280,5 @@ func (w *world) cancel(run models.Run) {
 }
 
 func (w *world) pause(job models.Job, paused bool) {
-	w.do(func(tx *gorm.DB) error { return w.r.SetPaused(tx, job.ID, paused, "editor") })
+	w.do(func(tx *gorm.DB) error { return w.store().SetPaused(tx, job.ID, paused, "editor") })
 }

@@ -34,10 +34,9 @@ func (r *Runner) Release(tx *gorm.DB) error {
 	)
 }
 
-// Restored is Release for a backup, which knows nothing of what its install went on to write. With pause, nothing runs
-// until a person says so.
-func (r *Runner) Restored(tx *gorm.DB, pause bool, by string) error {
-	err := errors.Join(
+// Restored is Release for a backup, which knows nothing of what its install went on to write.
+func (r *Runner) Restored(tx *gorm.DB) error {
+	return errors.Join(
 		r.Release(tx),
 		models.WriteSetting(tx, restoredSetting, r.Now().Format(time.RFC3339Nano)),
 		// What people agreed to was about the target as it was then.
@@ -46,12 +45,10 @@ func (r *Runner) Restored(tx *gorm.DB, pause bool, by string) error {
 			return tx.Unscoped().Model(job).Select("state").UpdateColumns(&models.Job{State: job.State.Restored()}).Error
 		}),
 	)
-	if err != nil || !pause {
-		return err
-	}
-	if err := each(tx.Select("id"), func(job *models.Job) error { return r.SetPaused(tx, job.ID, true, by) }); err != nil {
-		return err
-	}
+}
+
+// CancelAll cancels every unfinished run.
+func (r *Runner) CancelAll(tx *gorm.DB, by string) error {
 	return r.within(tx, func(d *dispatch) error { return d.cancelAll(d.runs(), by) })
 }
 

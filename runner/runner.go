@@ -54,7 +54,6 @@ type Runner struct {
 	queue     *queue
 	worker    models.Worker
 	hooks     []func(*gorm.DB, models.Run) error
-	saveHooks []func(*gorm.DB, models.Job) error
 	preparers []func(context.Context, models.Run, *engine.Request) error
 	chores    map[string]chore
 	// held has the attempt at each run, and what stops each chore, that this process is working on.

@@ -40,7 +40,7 @@ func findSQLTables(tx *gorm.DB, id int64) error {
 	if err != nil {
 		return err
 	}
-	return storeSQLTables(tx, &job, 0)
+	return models.StoreSQLTables(tx, &job, 0)
 }
 
 func upgradeJob(tx *gorm.DB, id int64) error {

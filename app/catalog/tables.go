@@ -26,7 +26,7 @@ type Tables struct{ app *app.App }
 // NewTables returns the catalog's tables, and registers the hooks and background tasks that keep them up to date.
 func NewTables(a *app.App) Tables {
 	s := Tables{a}
-	a.Runner.OnJobSaved(refileTarget)
+	a.Store.OnJobSaved(refileTarget)
 	a.Runner.OnSettled(s.onRunFinished)
 	a.Runner.Handle(refreshChore, s.onConnection(s.runRefresh))
 	a.Runner.Handle(describeChore, s.onConnection(s.describeStale))

@@ -33,7 +33,7 @@ type Service struct {
 func New(a *app.App, tokens access.Tokens) Service {
 	s := Service{app: a, tokens: tokens, spools: &sync.Map{}, forward: &ForwardListener{}}
 	a.Hooks.ConnectionCreated.Add(s.onConnectionCreated)
-	a.Runner.OnJobSaved(s.onJobSaved)
+	a.Store.OnJobSaved(s.onJobSaved)
 	a.Runner.Every(watchSpools, time.Minute, s.watch)
 	a.Runner.Every("intake.tidy", time.Hour, s.deleteExpired)
 	return s
@@ -131,7 +131,7 @@ func (s Service) Secret(ctx context.Context, name string, renew bool) (secret st
 		definition := saved.Spec
 		secret = rand.Text()
 		definition.Password = secret
-		if err := s.app.Runner.SaveConnection(tx, &saved, definition); err != nil {
+		if err := s.app.Store.SaveConnection(tx, &saved, definition); err != nil {
 			return err
 		}
 		return s.app.Record(tx, app.AreaConnection, saved.Name, "Replaced the secret.")

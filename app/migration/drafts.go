@@ -11,12 +11,12 @@ import (
 	"gorm.io/gorm/clause"
 
 	"github.com/maxsync/maxsync/app"
+	"github.com/maxsync/maxsync/app/jobstore"
 	planner "github.com/maxsync/maxsync/engine/plan/migration"
 	"github.com/maxsync/maxsync/engine/spec"
 	"github.com/maxsync/maxsync/fault"
 	"github.com/maxsync/maxsync/i18n"
 	"github.com/maxsync/maxsync/models"
-	"github.com/maxsync/maxsync/runner"
 )
 
 // Drafts is the wizard's unfinished migrations. Any editor may continue any draft.
@@ -297,7 +297,7 @@ func (s Drafts) Screened(ctx context.Context, id int64) (Draft, error) {
 // Check returns all that must be settled before a draft can be finished.
 func (s Drafts) Check(ctx context.Context, draft Draft) error {
 	if draft.MigrationID != nil && draft.change.saved.Version != draft.MigrationVersion {
-		return runner.ErrEditedMeanwhile(draft.Spec.Name)
+		return jobstore.ErrEditedMeanwhile(draft.Spec.Name)
 	}
 	var problems fault.Fields
 	problems.Include("", draft.Spec.Validate())

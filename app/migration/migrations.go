@@ -11,6 +11,7 @@ import (
 	"gorm.io/gorm"
 
 	"github.com/maxsync/maxsync/app"
+	"github.com/maxsync/maxsync/app/jobstore"
 	planner "github.com/maxsync/maxsync/engine/plan/migration"
 	"github.com/maxsync/maxsync/engine/spec"
 	"github.com/maxsync/maxsync/i18n"
@@ -210,7 +211,7 @@ func (s Service) SetPaused(ctx context.Context, name string, paused bool) error 
 			}
 			row := models.MigrationTable{MigrationID: saved.ID, Name: table, Base: member.Base}
 			row.Base.Paused = paused
-			if err := errors.Join(tx.Model(&row).Select("base").UpdateColumns(&row).Error, s.app.Runner.SetPaused(tx, jobs[table].ID, paused, app.Actor(ctx).Login)); err != nil {
+			if err := errors.Join(tx.Model(&row).Select("base").UpdateColumns(&row).Error, s.app.Store.SetPaused(tx, jobs[table].ID, paused, app.Actor(ctx).Login)); err != nil {
 				return err
 			}
 		}
@@ -226,7 +227,7 @@ func (s Service) SetPaused(ctx context.Context, name string, paused bool) error 
 func (s Service) Delete(ctx context.Context, name string) error {
 	return s.change(ctx, name, func(tx *gorm.DB, saved models.Migration) error {
 		ids, err := jobIDs(tx, saved.ID)
-		if err := errors.Join(err, s.app.Runner.CheckUnawaited(tx, saved)); err != nil {
+		if err := errors.Join(err, jobstore.CheckUnawaited(tx, saved)); err != nil {
 			return err
 		}
 		// Only a job outside the migration is a reason to keep one that it runs after.
@@ -234,7 +235,7 @@ func (s Service) Delete(ctx context.Context, name string) error {
 			return err
 		}
 		for _, id := range ids {
-			if err := s.app.Runner.DeleteJob(tx, id, app.Actor(ctx).Login); err != nil {
+			if err := s.app.Store.DeleteJob(tx, id, app.Actor(ctx).Login); err != nil {
 				return err
 			}
 		}

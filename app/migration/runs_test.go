@@ -23,7 +23,7 @@ func TestAMigrationRunsAgainTheHourThatFailed(t *testing.T) {
 	job, err := models.JobByID(c.DB.Read(c.Ctx), 1)
 	require.NoError(t, err)
 	job.Spec.Mode, job.Spec.Schedule, job.Spec.Target.Partition = spec.Replace, "0 1,2 * * *", "h=$[yyyymmddhh24]"
-	require.NoError(t, c.DB.Tx(c.Ctx, func(tx *gorm.DB) error { return c.Runner.SaveJob(tx, &job, "test") }))
+	require.NoError(t, c.DB.Tx(c.Ctx, func(tx *gorm.DB) error { return c.Store.SaveJob(tx, &job, "test") }))
 	for range 2 {
 		c.Advance(time.Hour)
 		c.WaitIdle(0)

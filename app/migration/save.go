@@ -11,12 +11,12 @@ import (
 	"gorm.io/gorm/clause"
 
 	"github.com/maxsync/maxsync/app"
+	"github.com/maxsync/maxsync/app/jobstore"
 	"github.com/maxsync/maxsync/engine/plan"
 	planner "github.com/maxsync/maxsync/engine/plan/migration"
 	"github.com/maxsync/maxsync/engine/spec"
 	"github.com/maxsync/maxsync/fault"
 	"github.com/maxsync/maxsync/models"
-	"github.com/maxsync/maxsync/runner"
 )
 
 // pendingSave is a migration on its way to being saved. Its jobs go in the same batch.
@@ -211,7 +211,7 @@ func (s Service) saveMigrationRow(tx *gorm.DB, saved *models.Migration) error {
 	}
 	update := tx.Model(saved).Where("version = ?", saved.Version-1).Select("*").Omit("id", "created_at").UpdateColumns(saved)
 	if update.Error == nil && update.RowsAffected == 0 {
-		return runner.ErrEditedMeanwhile(saved.Name)
+		return jobstore.ErrEditedMeanwhile(saved.Name)
 	}
 	return update.Error
 }
@@ -228,7 +228,7 @@ func (s Service) dropMember(tx *gorm.DB, jobID int64) error {
 	}
 	member.Dropped, member.Base.Paused = true, member.Base.Paused || !job.Paused
 	job.MigrationID, job.Spec.Paused = nil, true
-	return errors.Join(tx.Save(&member).Error, s.app.Runner.SaveJob(tx, &job, app.Actor(tx.Statement.Context).Login))
+	return errors.Join(tx.Save(&member).Error, s.app.Store.SaveJob(tx, &job, app.Actor(tx.Statement.Context).Login))
 }
 
 // storeMember stores one of a migration's jobs. The audit log has a single entry for them all.
@@ -245,7 +245,7 @@ func (s Service) storeMember(tx *gorm.DB, owner *pendingSave, table *planner.Tab
 		job.Approvals, job.Changes, job.EstimatedRows = app.ApprovalsElsewhere(*job, owner.baseline(change.Table)), nil, change.Table.Rows
 	}
 	job.Approvals.Shared = table.Shared
-	if err := s.app.Runner.SaveJob(tx, job, app.Actor(tx.Statement.Context).Login); err != nil {
+	if err := s.app.Store.SaveJob(tx, job, app.Actor(tx.Statement.Context).Login); err != nil {
 		return app.AtPath(change.Place, err)
 	}
 	owner.jobs[table.Name] = job

@@ -8,6 +8,7 @@ import (
 	"gorm.io/gorm"
 
 	"github.com/maxsync/maxsync/app"
+	"github.com/maxsync/maxsync/app/jobstore"
 	"github.com/maxsync/maxsync/engine"
 	"github.com/maxsync/maxsync/engine/plan"
 	planner "github.com/maxsync/maxsync/engine/plan/migration"
@@ -17,7 +18,6 @@ import (
 	"github.com/maxsync/maxsync/fault"
 	"github.com/maxsync/maxsync/i18n"
 	"github.com/maxsync/maxsync/models"
-	"github.com/maxsync/maxsync/runner"
 )
 
 // joinShards gives the job of a group of shards, before it reads, the tables that have come to match the group.
@@ -175,10 +175,10 @@ func (s Service) amendMember(tx *gorm.DB, change *pendingSave, table *planner.Ta
 		return job, err
 	}
 	if owner.Version != change.saved.Version {
-		return job, runner.ErrEditedMeanwhile(owner.Name)
+		return job, jobstore.ErrEditedMeanwhile(owner.Name)
 	}
 	job.Spec = member.Job
-	if err := s.app.Runner.SaveJob(tx, &job, app.Actor(tx.Statement.Context).Login); err != nil {
+	if err := s.app.Store.SaveJob(tx, &job, app.Actor(tx.Statement.Context).Login); err != nil {
 		return job, err
 	}
 	row := models.MigrationTable{MigrationID: owner.ID, Name: table.Name, Base: member.Base}

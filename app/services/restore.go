@@ -14,12 +14,16 @@ import (
 // Restore makes a new install from a backup. With pause, every job is paused and every unfinished run cancelled.
 func Restore(ctx context.Context, file string, store models.Options, pause bool) error {
 	return models.Restore(ctx, file, store, asIdleApp(ctx, func(a *app.App, tx *gorm.DB) error {
-		return cmp.Or(
-			// A session or link that ended after the backup must not come back to life, nor an alert be sent twice.
+		err := cmp.Or(
+			// A session or link that ended after the backup must not work again, and no alert may be sent twice.
 			tx.Exec("DELETE FROM sessions").Error, tx.Exec("DELETE FROM links").Error, tx.Exec("DELETE FROM pending_alerts").Error,
-			a.Runner.Restored(tx, pause, app.Actor(ctx).Login),
-			a.Record(tx, app.AreaInstall, "", "Restored the install from a backup."),
+			a.Runner.Restored(tx),
 		)
+		if err == nil && pause {
+			by := app.Actor(ctx).Login
+			err = cmp.Or(a.Store.PauseAll(tx, by), a.Runner.CancelAll(tx, by))
+		}
+		return cmp.Or(err, a.Record(tx, app.AreaInstall, "", "Restored the install from a backup."))
 	}))
 }
 

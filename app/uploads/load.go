@@ -164,7 +164,7 @@ func (s Service) saveJob(tx *gorm.DB, upload models.Upload, wanted spec.Job) (jo
 	}
 	job.Spec = definition
 	job.Spec.Source = job.State.WithEarlierRules(definition.Source)
-	return job, definition, s.app.Runner.SaveJob(tx, &job, app.Actor(tx.Statement.Context).Login)
+	return job, definition, s.app.Store.SaveJob(tx, &job, app.Actor(tx.Statement.Context).Login)
 }
 
 // checkStopped waits out a deleted job's last load, which may yet commit and so change what the table holds.
@@ -186,7 +186,7 @@ func (s Service) connection(tx *gorm.DB) (name string, err error) {
 	if name, err = freeName[models.Connection](tx, uploadsConnection); err != nil {
 		return "", err
 	}
-	return name, s.app.Runner.SaveConnection(tx, &connection, spec.Connection{Name: name, Type: spec.Upload})
+	return name, s.app.Store.SaveConnection(tx, &connection, spec.Connection{Name: name, Type: spec.Upload})
 }
 
 func freeName[Row any](tx *gorm.DB, wanted string) (string, error) {

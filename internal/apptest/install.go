@@ -101,7 +101,7 @@ func (w *Install) AddJob(name, settings string) {
 	if job.Spec.Mode == "" {
 		job.Spec.Mode, job.Spec.Target.Partition = spec.Replace, "pt=${bizdate}"
 	}
-	require.NoError(w.T, w.DB.Tx(w.Ctx, func(tx *gorm.DB) error { return w.Runner.SaveJob(tx, &job, "test") }))
+	require.NoError(w.T, w.DB.Tx(w.Ctx, func(tx *gorm.DB) error { return w.Store.SaveJob(tx, &job, "test") }))
 }
 
 // Advance moves the clock, and makes the runs that have become due.

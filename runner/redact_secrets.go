@@ -9,17 +9,21 @@ import (
 	"github.com/maxsync/maxsync/models"
 )
 
-// secrets are taken out of all that a run stores. The engine writes none itself, but it quotes servers and drivers.
+// secrets is the passwords and keys to redact from a run's log and result. The engine never writes a secret itself, but it
+// quotes the errors of servers and drivers, which may contain one.
 type secrets []string
 
-// shortestHidden keeps a password such as "1" from blotting out, and so giving itself away in, every number of a log.
+// shortestHidden is the length of the shortest secret that is redacted. Redacting a password such as "1" would damage every
+// number in a log, and so reveal the password.
 const shortestHidden = 6
 
 func secretsOf(connections ...spec.Connection) secrets {
 	var found secrets
 	for _, c := range connections {
 		for _, credential := range c.Credentials() {
-			if secret := *credential.Value; credential.Secret && len(secret) >= shortestHidden && secret != c.User && secret != c.Database {
+			secret := *credential.Value
+			isPublicName := secret == c.User || secret == c.Database
+			if credential.Secret && len(secret) >= shortestHidden && !isPublicName {
 				found = append(found, secret)
 			}
 		}
@@ -34,7 +38,7 @@ func (s secrets) hideIn(text string) string {
 	return models.Storable(text)
 }
 
-// hide changes only a sentence's values, so that it can still be translated.
+// hide redacts only the values in a sentence, so that the sentence can still be translated.
 func (s secrets) hide(text i18n.Text) i18n.Text {
 	return text.WithValues(s.hideIn)
 }
@@ -48,7 +52,10 @@ func (s secrets) hideAll(texts []i18n.Text) []i18n.Text {
 }
 
 func (s secrets) hideFault(problem *fault.Error) *fault.Error {
-	hidden := &fault.Error{Kind: problem.Kind, Code: problem.Code, Message: s.hide(problem.Message), Fix: s.hide(problem.Fix), Detail: s.hideIn(problem.Detail)}
+	hidden := &fault.Error{
+		Kind: problem.Kind, Code: problem.Code,
+		Message: s.hide(problem.Message), Fix: s.hide(problem.Fix), Detail: s.hideIn(problem.Detail),
+	}
 	for _, field := range problem.Fields {
 		hidden.Fields = append(hidden.Fields, fault.Field{Path: field.Path, Message: s.hide(field.Message)})
 	}

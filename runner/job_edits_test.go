@@ -20,7 +20,7 @@ func (w *world) edit(job models.Job, options ...option) {
 		for _, option := range options {
 			option(&job.Spec)
 		}
-		return w.r.SaveJob(tx, &job, "editor")
+		return w.store().SaveJob(tx, &job, "editor")
 	})
 }
 
@@ -148,7 +148,7 @@ func TestAfterARestoreSQLFollowsWhatAPersonAskedFor(t *testing.T) {
 		w.job("b", after("a"))
 		sql := w.job("sql", mode(spec.SQL), after("b"))
 		w.run(a, "20240301")
-		w.do(func(tx *gorm.DB) error { return w.r.Restored(tx, false, "admin") })
+		w.do(func(tx *gorm.DB) error { return w.r.Restored(tx) })
 		w.setClock("03-09 13:00:00")
 		w.start()
 		require.Equal(w, []string{"a 20240301", "b 20240301"}, w.drain())

@@ -28,7 +28,7 @@ func TestSavingAJobRefusesWhatCannotWork(t *testing.T) {
 		} {
 			edited := a
 			edit(&edited)
-			require.ErrorContains(w, w.try(func(tx *gorm.DB) error { return w.r.SaveJob(tx, &edited, "editor") }), want)
+			require.ErrorContains(w, w.try(func(tx *gorm.DB) error { return w.store().SaveJob(tx, &edited, "editor") }), want)
 		}
 	})
 }
@@ -38,7 +38,7 @@ func TestJobsFollowNewNamesAndZones(t *testing.T) {
 		a := w.job("a")
 		b := w.job("b", after("a"), scheduled("0 2 * * *"))
 		a.Spec.Name = "users"
-		w.do(func(tx *gorm.DB) error { return w.r.SaveJob(tx, &a, "editor") })
+		w.do(func(tx *gorm.DB) error { return w.store().SaveJob(tx, &a, "editor") })
 		w.editConnection("shop", func(c *spec.Connection) { c.Name, c.Timezone = "store", "UTC" })
 		w.editConnection("warehouse", func(c *spec.Connection) { c.Project = "dw" })
 
@@ -68,8 +68,10 @@ func TestDeletingAJobStopsItAndCleansUp(t *testing.T) {
 		w.run(a, "20240301")
 		w.run(a, "20240302")
 		require.Equal(w, engine.Sync, <-tasks)
-		deleteJob := func(id int64) error { return w.try(func(tx *gorm.DB) error { return w.r.DeleteJob(tx, id, "editor") }) }
-		deleteSource := func(tx *gorm.DB) error { return w.r.DeleteConnection(tx, *a.SourceID) }
+		deleteJob := func(id int64) error {
+			return w.try(func(tx *gorm.DB) error { return w.store().DeleteJob(tx, id, "editor") })
+		}
+		deleteSource := func(tx *gorm.DB) error { return w.store().DeleteConnection(tx, *a.SourceID) }
 		require.ErrorContains(w, deleteJob(a.ID), "b runs after it")
 		require.ErrorContains(w, w.try(deleteSource), "the job a uses it")
 		require.NoError(w, deleteJob(b.ID))
