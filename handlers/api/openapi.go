@@ -1,17 +1,13 @@
 package api
 
 import (
-	"encoding"
 	"net/http"
-	"path"
 	"reflect"
 	"regexp"
 	"strings"
 	"sync"
-	"time"
 
 	"github.com/maxsync/maxsync/engine/spec"
-	"github.com/maxsync/maxsync/i18n"
 )
 
 type object = map[string]any
@@ -22,7 +18,7 @@ func init() {
 
 var pathParameter = regexp.MustCompile(`:(\w+)`)
 
-// description is made from the routes and their Go types, so it cannot differ from what is served.
+// description returns the OpenAPI document. It is generated from the routes and their Go types, so it always matches the API.
 var description = sync.OnceValue(func() object {
 	schemas, paths := schemaSet{}, map[string]object{}
 	for _, route := range routes {
@@ -44,9 +40,6 @@ var description = sync.OnceValue(func() object {
 	}
 })
 
-// schemaSet holds the schemas of named structs.
-type schemaSet object
-
 func (s schemaSet) operation(r route) object {
 	content := object{"text/plain": object{"schema": object{"type": "string"}}}
 	if r.output != reflect.TypeFor[download]() {
@@ -62,7 +55,8 @@ func (s schemaSet) operation(r route) object {
 		},
 	}
 	if r.input == reflect.TypeFor[rawEvents]() {
-		operation["requestBody"] = object{"content": object{"application/x-ndjson": object{}, "application/json": object{}, "text/plain": object{}}}
+		types := object{"application/x-ndjson": object{}, "application/json": object{}, "text/plain": object{}}
+		operation["requestBody"] = object{"content": types}
 	} else if r.takesBody() && !r.takesJSON() {
 		operation["requestBody"] = object{"content": object{"application/octet-stream": object{}}}
 	} else if r.takesBody() && r.input != reflect.TypeFor[none]() {
@@ -89,7 +83,7 @@ func (s schemaSet) parameters(r route) []object {
 		parameters = append(parameters, object{"name": match[1], "in": "path", "required": true, "schema": schema})
 	}
 	if r.id == "apply" {
-		// The body is the file itself, so it has no place for consents.
+		// The request body is the job file itself, so confirmations of data loss go in the query string.
 		parameters = append(parameters, object{"name": "agreed", "in": "query", "schema": s.of(reflect.TypeFor[[]string]())})
 	}
 	if r.path == IntakePath {
@@ -104,59 +98,4 @@ func (s schemaSet) parameters(r route) []object {
 		}
 	}
 	return parameters
-}
-
-func (s schemaSet) of(t reflect.Type) object {
-	zero := reflect.Zero(t)
-	switch {
-	case t.Kind() == reflect.Pointer:
-		return object{"anyOf": []object{s.of(t.Elem()), {"type": "null"}}}
-	case t == reflect.TypeFor[time.Time]():
-		return object{"type": "string", "format": "date-time"}
-	case t == reflect.TypeFor[time.Duration]():
-		return object{"type": "integer", "description": "Nanoseconds"}
-	case t == reflect.TypeFor[i18n.Text](), t.Kind() == reflect.String, t.Implements(reflect.TypeFor[encoding.TextMarshaler]()):
-		return object{"type": "string"}
-	case zero.CanInt(), zero.CanUint():
-		return object{"type": "integer"}
-	case zero.CanFloat():
-		return object{"type": "number"}
-	case t.Kind() == reflect.Bool:
-		return object{"type": "boolean"}
-	case t.Kind() == reflect.Slice:
-		return object{"type": "array", "items": s.of(t.Elem())}
-	case t.Kind() == reflect.Map:
-		return object{"type": "object", "additionalProperties": s.of(t.Elem())}
-	case t.Kind() == reflect.Struct:
-		return s.reference(t)
-	}
-	return object{}
-}
-
-// importPath matches what a generic type's name holds of its argument's package, as in Page[example.com/app.Job].
-var importPath = regexp.MustCompile(`\[.*/|\[`)
-
-func (s schemaSet) reference(t reflect.Type) object {
-	name := path.Base(t.PkgPath()) + "." + strings.TrimSuffix(importPath.ReplaceAllString(t.Name(), "-"), "]")
-	if s[name] == nil {
-		properties := object{}
-		s[name] = object{"type": "object", "properties": properties}
-		s.addFields(properties, t)
-	}
-	return object{"$ref": "#/components/schemas/" + name}
-}
-
-func (s schemaSet) addFields(properties object, t reflect.Type) {
-	for field := range t.Fields() {
-		name, _, _ := strings.Cut(field.Tag.Get("json"), ",")
-		switch {
-		case name == "-" || !field.IsExported():
-		case name != "":
-			properties[name] = s.of(field.Type)
-		case field.Anonymous && field.Type.Kind() == reflect.Struct:
-			s.addFields(properties, field.Type)
-		default:
-			properties[field.Name] = s.of(field.Type)
-		}
-	}
 }
