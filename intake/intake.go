@@ -10,6 +10,7 @@ import (
 	"io"
 	"time"
 
+	"github.com/go-json-experiment/json/jsontext"
 	"github.com/klauspost/compress/gzip"
 	"github.com/klauspost/compress/zstd"
 
@@ -97,25 +98,19 @@ func add(batch *eventlog.Batch, scrubber *drivers.Scrubber, event eventlog.Event
 	return nil
 }
 
+// isTooDeep reports whether an event is JSON that nests more than eventlog.MaxDepth levels. Most events have too few brackets
+// for that, and are not parsed here.
 func isTooDeep(text []byte) bool {
 	if len(text) <= eventlog.MaxDepth || bytes.Count(text, []byte("{"))+bytes.Count(text, []byte("[")) <= eventlog.MaxDepth {
 		return false
 	}
-	depth, inString := 0, false
-	for i := 0; i < len(text) && depth <= eventlog.MaxDepth; i++ {
-		switch c := text[i]; {
-		case c == '"':
-			inString = !inString
-		case inString && c == '\\':
-			i++
-		case inString:
-		case c == '{' || c == '[':
-			depth++
-		case c == '}' || c == ']':
-			depth--
+	decoder := jsontext.NewDecoder(bytes.NewBuffer(text), lenient...)
+	for decoder.StackDepth() <= eventlog.MaxDepth {
+		if _, err := decoder.ReadToken(); err != nil {
+			return false
 		}
 	}
-	return depth > eventlog.MaxDepth
+	return true
 }
 
 // unpack reads all that a reader holds, under an encoding as HTTP and Forward name it. Of gzip it reads every member.

@@ -113,6 +113,8 @@ func appendFloat(out []byte, f float64, bits int) []byte {
 	return strconv.AppendFloat(out, f, 'f', -1, bits)
 }
 
+// appendQuoted writes text as a JSON string. Unlike jsontext.AppendQuote it keeps invalid UTF-8, so that a job rejects the event
+// instead of loading altered text.
 func appendQuoted(out, text []byte) []byte {
 	const hex = "0123456789abcdef"
 	out = append(out, '"')

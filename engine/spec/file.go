@@ -2,7 +2,6 @@ package spec
 
 import (
 	"bytes"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -12,6 +11,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/go-json-experiment/json/jsontext"
 	"go.yaml.in/yaml/v3"
 
 	"github.com/maxsync/maxsync/fault"
@@ -102,18 +102,30 @@ func syntaxError(err error) error {
 	return problem.WithCause(err)
 }
 
-var jsonString = regexp.MustCompile(`"(?:[^"\\]|\\.)*"`)
-
-// requote writes JSON's strings as YAML has them, and keeps its lines. The two differ in a few escapes, such as an emoji's.
+// requote rewrites the strings of a JSON file with YAML's escapes, because the YAML parser rejects some of JSON's, such as the
+// surrogate pair of an emoji. Line numbers do not change. Anything but one valid JSON value is returned as it is.
 func requote(data []byte) []byte {
-	if !json.Valid(bytes.TrimPrefix(data, []byte("\uFEFF"))) || !utf8.Valid(data) {
+	text := bytes.TrimPrefix(data, []byte("\uFEFF"))
+	lenient := []jsontext.Options{jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true)}
+	if !jsontext.Value(text).IsValid(lenient...) || !utf8.Valid(text) {
 		return data
 	}
-	return jsonString.ReplaceAllFunc(data, func(quoted []byte) []byte {
-		var text string
-		_ = json.Unmarshal(quoted, &text)
-		return strconv.AppendQuote(nil, text)
-	})
+	var out []byte
+	decoder := jsontext.NewDecoder(bytes.NewBuffer(text), lenient...)
+	for {
+		start := decoder.InputOffset()
+		token, err := decoder.ReadToken()
+		if err != nil {
+			return append(out, text[start:]...)
+		}
+		// raw is the token, with the white space and the comma or colon before it.
+		raw := text[start:decoder.InputOffset()]
+		if token.Kind() == '"' {
+			out = strconv.AppendQuote(append(out, raw[:bytes.IndexByte(raw, '"')]...), token.String())
+		} else {
+			out = append(out, raw...)
+		}
+	}
 }
 
 // YAML writes a definition, or a whole File, as a job file has it.

@@ -23,6 +23,7 @@ func TestReadFileKeepsTextAsWritten(t *testing.T) {
 		"---\n# nothing\n---\njobs: [{name: a}]\n---\nconnections: [{password: x}]": "x",
 		"jobs: [{name: &p abc}]\nconnections: [{<<: {password: *p}}]":               "abc",
 		"{\n\t\"connections\": [{\"password\": \"\\ud83e\\udd8a\\\\ud83e\"}]\n}":    `🦊\ud83e`,
+		"\uFEFF" + `{"connections": [{"password": "\ud83d!"}]}`:                     "\uFFFD!",
 		`{"connections": [{"password": "a\/b"}]}`:                                   "a/b",
 	} {
 		read, err := ReadFile(strings.NewReader(file))
@@ -44,6 +45,7 @@ func TestReadFileNamesEachProblemByPlaceAndLine(t *testing.T) {
 		"jobs: [{source: {exclude: phone}}]":                   "Give a list here",
 		"jobs: [{source: {exclude: [phone, null]}}]":           "exclude[1]: Line 1: This item is empty.",
 		"jobs: [{source: {exclude: [a], exclude: [b]}}]":       "exclude is listed twice.",
+		"{\"jobs\": [],\n\"jobs\": []}":                        "jobs: Line 2: jobs is listed twice.",
 		"jobs: [{overlap: 60}]":                                "jobs[0].overlap: Line 1: 60 is not a length of time.",
 		"jobs: [{paused: maybe}]":                              "Write true or false.",
 		"jobs: [&a {<<: *a}]":                                  "There can be at most",
