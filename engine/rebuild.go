@@ -60,7 +60,7 @@ func swapRebuilt(ctx context.Context, r *run, scrubber *scrubber) (err error) {
 		return askToAdopt(fault.New(fault.Consent, "This job did not create %s. Rebuilding replaces the table, and grants on it must be made again.", old.Name))
 	}
 	// A mirror removes the rows with the old keys, and an append matches none.
-	if key := cmp.Or(r.plan.RespeltKey(), scrubber.respeltKey()); key != "" && r.mode.Keeps && r.mode.Compares() {
+	if key := cmp.Or(r.plan.ReformattedKey(), scrubber.respeltKey()); key != "" && r.mode.Keeps && r.mode.Compares() {
 		return contract.ErrOtherKeys(key)
 	}
 	old.Columns = old.Columns[:len(old.Columns)-len(r.plan.Missing)]

@@ -8,7 +8,8 @@ import (
 	"unicode/utf8"
 )
 
-// csvFile does its own quoting, since encoding/csv cannot write NULL (nothing) unlike empty text ("").
+// csvFile writes a CSV download. It does its own quoting, because encoding/csv cannot distinguish NULL (an empty field) from empty
+// text ("").
 type csvFile struct {
 	out     *bufio.Writer
 	columns []Column
@@ -26,7 +27,7 @@ func newCSV(out io.Writer, columns []Column, format Format) (*csvFile, error) {
 	return file, file.endRow()
 }
 
-// put leaves errors to endRow: a bufio.Writer keeps its first.
+// put writes text and ignores the error. A bufio.Writer remembers its first error, so endRow reports it.
 func (f *csvFile) put(text string) { _, _ = f.out.WriteString(text) }
 
 func (f *csvFile) endRow() error {
@@ -43,7 +44,8 @@ func (f *csvFile) Write(row []*string) error {
 
 func (f *csvFile) Close() error { return f.out.Flush() }
 
-// Abandon leaves a quote open, which a strict reader refuses and a person sees in the last row.
+// Abandon ends the CSV with an unclosed quote and the reason. A strict parser rejects the file, and a person sees the reason in the
+// last row.
 func (f *csvFile) Abandon(reason string) {
 	f.put(`"` + reason)
 	_ = f.out.Flush()
@@ -57,7 +59,7 @@ func (f *csvFile) cell(position int, kind Kind, cell *string) {
 		return
 	}
 	text := *cell
-	if f.format != ExactCSV && couldRun(text) {
+	if f.format != ExactCSV && looksLikeFormula(text) {
 		text = "'" + text
 	} else if f.format == ExcelCSV && excelWouldChange(kind, text) {
 		text += "\t"
@@ -68,8 +70,9 @@ func (f *csvFile) cell(position int, kind Kind, cell *string) {
 	f.put(text)
 }
 
-// couldRun looks past apostrophes too, so that taking one off such text always gives the value back.
-func couldRun(text string) bool {
+// looksLikeFormula reports whether a spreadsheet could run text as a formula, so that it needs an apostrophe in front. Leading
+// apostrophes are skipped, so '=x is escaped too, and removing one apostrophe always restores the original value.
+func looksLikeFormula(text string) bool {
 	rest := strings.TrimLeftFunc(text, func(r rune) bool { return r == '\'' || unicode.IsSpace(r) || unicode.IsControl(r) })
 	first, _ := utf8.DecodeRuneInString(rest)
 	return strings.ContainsRune("=+-@＝＋－＠", first) && !numberPattern.MatchString(text)
@@ -78,7 +81,7 @@ func couldRun(text string) bool {
 func excelWouldChange(kind Kind, text string) bool {
 	switch kind {
 	case Number:
-		// From 12 digits on, Excel shows a whole number with an exponent, and saves it so.
+		// Excel shows a whole number of 12 or more digits in scientific notation, and loses digits when it saves the CSV again.
 		whole, _, _ := strings.Cut(strings.TrimPrefix(text, "-"), ".")
 		return !fitsExcel(text) || len(whole) >= 12
 	case Time:

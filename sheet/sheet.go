@@ -1,5 +1,5 @@
-// Package sheet streams rows as CSV or xlsx that Excel opens properly, and in which no cell runs as a formula.
-// ExactCSV alone is for programs, and makes neither promise.
+// Package sheet streams rows as a CSV or xlsx download. Excel opens the files correctly, and no cell runs as a formula. The
+// exception is ExactCSV, which is meant for programs and changes no value.
 package sheet
 
 import (
@@ -10,7 +10,7 @@ import (
 	"github.com/maxsync/maxsync/fault"
 )
 
-// Format is a kind of file.
+// Format is the file format of a download.
 type Format string
 
 // The formats.
@@ -49,7 +49,7 @@ func (f Format) ContentType() string {
 	return "text/csv; charset=utf-8"
 }
 
-// Kind is what a column holds.
+// Kind is the type of a column's values, which decides how its cells are formatted.
 type Kind uint8
 
 // The kinds. A Number or Time that Excel cannot hold exactly is written as text.
@@ -60,19 +60,20 @@ const (
 	Time
 )
 
-// Column is a heading and what stands under it.
+// Column is a column's heading and the kind of its values.
 type Column struct {
 	Name string
 	Kind Kind
 }
 
-// Writer writes a file in flat memory.
+// Writer streams rows into a file. Its memory use does not grow with the number of rows.
 type Writer interface {
-	// Write adds a row, which it does not keep. A nil cell is NULL.
+	// Write adds a row. A nil cell is NULL. The caller may reuse the slice afterwards.
 	Write(row []*string) error
-	// Close completes the file. After a failure call Abandon instead, or a part will look like the whole.
+	// Close completes the file. After a failure call Abandon instead, or the partial file will look complete.
 	Close() error
-	// Abandon leaves a file that nobody can take for a whole one. The reason must hold no double quote.
+	// Abandon ends the file in a visibly broken state, so that nobody mistakes it for complete. reason must not contain a double
+	// quote.
 	Abandon(reason string)
 }
 

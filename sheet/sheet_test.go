@@ -72,7 +72,8 @@ func TestCells(t *testing.T) {
 }
 
 func TestAnExactCSVChangesNothing(t *testing.T) {
-	columns, row := []Column{{Name: "=a"}, {Name: "b"}, {Name: "c"}, {Name: "d"}}, []*string{new("+8613800000000"), new("'=1,2"), new(""), nil}
+	columns := []Column{{Name: "=a"}, {Name: "b"}, {Name: "c"}, {Name: "d"}}
+	row := []*string{new("+8613800000000"), new("'=1,2"), new(""), nil}
 	require.Equal(t, "=a,b,c,d\r\n+8613800000000,\"'=1,2\",\"\",\r\n", write(t, ExactCSV, columns, row).String())
 }
 
@@ -117,7 +118,7 @@ func TestAnyTextComesBack(t *testing.T) {
 		require.NoError(t, err)
 		cell := records[1][0]
 		require.NotRegexp(t, `^\s*([=+@]|-.*\D)`, cell)
-		if couldRun(cell) {
+		if looksLikeFormula(cell) {
 			cell = cell[1:]
 		}
 		require.Equal(t, text, cell)

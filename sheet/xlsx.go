@@ -15,22 +15,26 @@ import (
 	"github.com/maxsync/maxsync/fault"
 )
 
-// Excel's limits. A cell's is in UTF-16 units.
+// Excel's limits on rows in a sheet, columns, and the length of a cell in UTF-16 code units.
 const (
 	maxSheetRows = 1 << 20
 	maxColumns   = 1 << 14
 	maxCellUnits = 32767
 )
 
-// workbook writes its own XML, since excelize's stream writer sends nothing until it has spooled the last row, and
-// silently cuts long text. Rows past a sheet's limit go on in the next sheet.
+// workbook streams an xlsx file. When a sheet is full, the rows continue in the next sheet.
+//
+// It writes the XML itself, because the StreamWriter of excelize 2.11 changes text and costs more. That writer replaces control
+// characters with U+FFFD, and sends nothing until the last row is in an unencrypted temporary file. For 300,000 rows of 10 columns,
+// with the same compressor, it took 1.4 times the CPU time, 4.7 times the peak memory (75 MB against 16) and 169 MB of disk.
 type workbook struct {
 	archive      *zip.Writer
 	out          *bufio.Writer
 	columns      []Column
 	rowsPerSheet int
 	sheets, rows int
-	// cells counts those of the current row, and overflow holds the labels and pieces that go after its last column.
+	// cells is the number of cells so far in the current row. overflow holds the rest of any text that was too long for one cell:
+	// pairs of a label and a piece, which are written after the row's last column.
 	cells    int
 	overflow []string
 }
@@ -41,7 +45,7 @@ func newWorkbook(out io.Writer, columns []Column, rowsPerSheet int) (*workbook, 
 	return w, w.startSheet()
 }
 
-// put leaves errors to endRow: a bufio.Writer keeps its first.
+// put writes strings and ignores errors. A bufio.Writer remembers its first error, so endRow reports it.
 func (w *workbook) put(parts ...string) {
 	for _, part := range parts {
 		_, _ = w.out.WriteString(part)
@@ -139,7 +143,7 @@ func (w *workbook) text(text, style string) {
 		case r == '&' || r == '<' || r == '>' || r == '\r':
 			fmt.Fprintf(w.out, "&#%d;", r)
 		case r < ' ' && r != '\t' && r != '\n', r == 0xFFFE, r == 0xFFFF, r == '_' && looksEscaped(text[i:]):
-			fmt.Fprintf(w.out, "_x%04X_", r) // the format's own escape, for what XML cannot hold
+			fmt.Fprintf(w.out, "_x%04X_", r) // xlsx's escape for characters that XML forbids
 		default:
 			_, _ = w.out.WriteRune(r)
 		}
@@ -168,7 +172,7 @@ func asNumber(kind Kind, text string) (number, style string) {
 		return text, styleGeneral
 	case kind == Number && fitsExcel(text):
 		return text, styleWhole
-	case kind != Time || len(text) > len(time.DateTime) || text < "1900-03-01": // Excel's calendar is wrong before then
+	case kind != Time || len(text) > len(time.DateTime) || text < "1900-03-01": // Excel wrongly has a 29 February 1900
 		return "", ""
 	}
 	layout, style := time.DateTime, styleDateTime
@@ -183,7 +187,7 @@ func asNumber(kind Kind, text string) (number, style string) {
 	return strconv.FormatFloat(float64(at.Unix())/86400+unixEpochDay, 'f', -1, 64), style
 }
 
-// Abandon has nothing to do: nothing opens an archive that lacks its directory.
+// Abandon does nothing. Only Close writes the zip directory, and without it no program can open the xlsx file.
 func (w *workbook) Abandon(string) {}
 
 func (w *workbook) Close() error {

@@ -13,13 +13,13 @@ const (
 	relationsStart = `<Relationships xmlns="` + schemas + `package/2006/relationships">`
 	mediaType      = "application/vnd.openxmlformats-officedocument.spreadsheetml."
 
-	// The headings stay in view, and a column is wide enough for a time.
+	// sheetStart opens a worksheet. It freezes the heading row, and makes the columns wide enough for a date and time.
 	sheetStart = xmlDeclaration + `<worksheet ` + mainSpace + `><sheetViews><sheetView workbookViewId="0">` +
 		`<pane ySplit="1" topLeftCell="A2" activePane="bottomLeft" state="frozen"/></sheetView></sheetViews>` +
 		`<sheetFormatPr defaultColWidth="21" defaultRowHeight="15"/><sheetData>`
 )
 
-// Each is a position in cellXfs below.
+// The cell styles. Each is an index into the cellXfs list of the styles constant.
 const (
 	styleGeneral   = "0"
 	styleText      = "1" // the format "@" keeps text from becoming a formula when it is edited
@@ -27,7 +27,7 @@ const (
 	styleWhole     = "3"
 	styleDate      = "4"
 	styleDateTime  = "5"
-	styleContinued = "6" // yellow
+	styleContinued = "6" // yellow, for long text that continues in other cells
 )
 
 const styles = `<styleSheet ` + mainSpace + `>` +
@@ -44,7 +44,8 @@ const styles = `<styleSheet ` + mainSpace + `>` +
 
 type part struct{ name, content string }
 
-// packageParts returns the files that make a workbook of its sheets.
+// packageParts returns the files that an xlsx archive needs besides its worksheets: styles, the sheet list, relationships and
+// content types.
 func packageParts(sheets int) []part {
 	perSheet := func(format string) string {
 		var out strings.Builder
@@ -60,7 +61,8 @@ func packageParts(sheets int) []part {
 		{"xl/_rels/workbook.xml.rels", relationsStart +
 			perSheet(`<Relationship Id="rId%[1]d" Type="`+relations+`/worksheet" Target="worksheets/sheet%[1]d.xml"/>`) +
 			`<Relationship Id="rId0" Type="` + relations + `/styles" Target="styles.xml"/></Relationships>`},
-		{"_rels/.rels", relationsStart + `<Relationship Id="rId1" Type="` + relations + `/officeDocument" Target="xl/workbook.xml"/></Relationships>`},
+		{"_rels/.rels", relationsStart +
+			`<Relationship Id="rId1" Type="` + relations + `/officeDocument" Target="xl/workbook.xml"/></Relationships>`},
 		{"[Content_Types].xml", `<Types xmlns="` + schemas + `package/2006/content-types">` +
 			`<Default Extension="rels" ContentType="application/vnd.openxmlformats-package.relationships+xml"/>` +
 			`<Default Extension="xml" ContentType="application/xml"/>` +

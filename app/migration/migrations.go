@@ -174,7 +174,7 @@ func (s Service) Plan(ctx context.Context, name string) (Plan, error) {
 	if err != nil {
 		return Plan{}, err
 	}
-	change.plan.Foresee()
+	change.plan.PredictFailures()
 	planned := Plan{Plan: change.plan, Fault: change.plan.Check(), Notice: survey.Notice}
 	for _, warning := range change.plan.MixedPartitions() {
 		planned.Notice = app.JoinText(planned.Notice, warning)

@@ -272,7 +272,7 @@ const membersPerInsert = 200
 func storeMembers(tx *gorm.DB, change *pendingSave) error {
 	var rows []models.MigrationTable
 	for _, table := range change.plan.Tables {
-		job, proposal := change.jobs[table.Name], table.StandingProposal()
+		job, proposal := change.jobs[table.Name], table.ProposalToStore()
 		rows = append(rows, models.MigrationTable{
 			MigrationID: change.saved.ID, Name: table.Name, JobID: job.ID, Stem: table.Stem, Base: table.Base,
 			Proposal: proposal, Findings: table.Findings,

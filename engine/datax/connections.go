@@ -23,7 +23,7 @@ func (c *converter) named(name string) (spec.Connection, bool) {
 	return spec.Connection{}, false
 }
 
-// datasource finds the connection that DataWorks' name stands for.
+// datasource finds the saved connection for a DataWorks datasource name, or refuses the key if there is none of the wanted type.
 func (c *converter) datasource(key *node, wanted spec.ConnectionType) spec.Connection {
 	name := c.text(key)
 	connection, found := c.named(cmp.Or(c.Datasources[name], name))
@@ -38,15 +38,15 @@ func (c *converter) datasource(key *node, wanted spec.ConnectionType) spec.Conne
 	return spec.Connection{}
 }
 
-// link finds a saved connection for the one that a file spells out, or else adds it. Secrets play no part in
-// the choice. reads tells which other databases of the server the job reads.
+// link returns a saved connection that matches the inline connection settings of a file, or adds a new connection. Secrets are not
+// compared. reads reports whether the job also reads another database on the server, whose protect rules must then apply.
 func (c *converter) link(key *node, wanted spec.Connection, reads func(database string) bool) spec.Connection {
 	wanted.Name = c.freeName(wanted)
 	if !wanted.Driver().Target {
 		wanted.Timezone = cmp.Or(c.zone, defaultZone)
 	}
-	if len(c.refused) > 0 { // what is missing has been said
-		key.settled = true
+	if len(c.refused) > 0 { // an earlier refusal already explains why the connection is incomplete
+		key.reported = true
 		return wanted
 	}
 	if err := wanted.Validate(); err != nil {
@@ -58,7 +58,8 @@ func (c *converter) link(key *node, wanted spec.Connection, reads func(database 
 	})
 	if saved, found := c.match(wanted, binding); found {
 		c.honour(key, "The job uses the saved connection %s.", saved.Name)
-		if matched := saved; saved.User == wanted.User && saved.AccessKeyID == wanted.AccessKeyID {
+		if saved.User == wanted.User && saved.AccessKeyID == wanted.AccessKeyID {
+			matched := saved
 			matched.Password, matched.AccessKeySecret = wanted.Password, wanted.AccessKeySecret
 			c.Matched = append(c.Matched, matched)
 		}
@@ -68,10 +69,16 @@ func (c *converter) link(key *node, wanted spec.Connection, reads func(database 
 		c.refuse(key, "No saved connection suits this, and only an admin can add one. Ask an admin to import the file.")
 		return wanted
 	}
-	// A host has many names, so a database of the same name is taken for the same one.
+	// The new connection inherits protect rules from saved connections to the same server. One server can have several host names,
+	// so a database with the same name counts as the same, even on another host.
 	wanted.Protect = c.rules(func(saved spec.Connection) bool {
-		return saved.SameServer(wanted) || saved.Type == wanted.Type && saved.Database != "" &&
-			(strings.EqualFold(saved.Database, wanted.Database) || reads(saved.Database))
+		if saved.SameServer(wanted) {
+			return true
+		}
+		if saved.Type != wanted.Type || saved.Database == "" {
+			return false
+		}
+		return strings.EqualFold(saved.Database, wanted.Database) || reads(saved.Database)
 	})
 	c.Added = append(c.Added, wanted)
 	c.honour(key, "It becomes the connection %s.", wanted.Name)
@@ -97,22 +104,24 @@ func protectsAll(connection spec.Connection, rules spec.ColumnPatterns) bool {
 	return !slices.ContainsFunc(rules, func(rule string) bool { return !slices.Contains(connection.Protect, rule) })
 }
 
-// match prefers the file's own user. Someone who cannot add a connection makes do with another.
+// match finds a saved connection to the same database that is at least as strict in its protect rules and TLS. It must have the
+// file's user, unless the importer may not add connections; then any user is accepted.
 func (c *converter) match(wanted spec.Connection, rules spec.ColumnPatterns) (spec.Connection, bool) {
 	suitable := slices.DeleteFunc(c.known(), func(saved spec.Connection) bool {
-		return !samePlace(saved, wanted) || !protectsAll(saved, rules) || tlsRank(saved) < tlsRank(wanted) ||
-			c.zone != "" && wanted.Database != "" && !sameZone(saved.Timezone, c.zone)
+		hasOtherZone := c.zone != "" && wanted.Database != "" && !sameZone(saved.Timezone, c.zone)
+		return !samePlace(saved, wanted) || !protectsAll(saved, rules) || tlsRank(saved) < tlsRank(wanted) || hasOtherZone
 	})
 	at := slices.IndexFunc(suitable, func(saved spec.Connection) bool {
 		return saved.User == wanted.User && saved.AccessKeyID == wanted.AccessKeyID
 	})
-	if len(suitable) == 0 || at < 0 && c.MayAdd {
+	needsOwn := at < 0 && c.MayAdd
+	if len(suitable) == 0 || needsOwn {
 		return spec.Connection{}, false
 	}
 	return suitable[max(at, 0)], true
 }
 
-// tlsRank is 0 for the modes that promise nothing.
+// tlsRank orders TLS modes by strictness. It is 0 for disabled and preferred, which do not guarantee encryption.
 func tlsRank(connection spec.Connection) int {
 	return slices.Index([]spec.TLSMode{spec.TLSRequired, spec.TLSVerifyCA, spec.TLSVerifyIdentity}, connection.TLS) + 1
 }
@@ -122,7 +131,8 @@ func samePlace(saved, wanted spec.Connection) bool {
 		strings.EqualFold(saved.Schema, wanted.Schema) && (!saved.Driver().Folder || spec.IsInside(wanted.Path, saved.Path))
 }
 
-// sameZone takes +08:00 for Asia/Shanghai, as people do, though they differed long ago.
+// sameZone reports whether two time zones have the same offsets in winter and summer of 2024. So +08:00 equals Asia/Shanghai,
+// despite historical differences.
 func sameZone(a, b string) bool {
 	for _, month := range []time.Month{time.January, time.July} {
 		at := time.Date(2024, month, 1, 0, 0, 0, 0, time.UTC)
@@ -145,7 +155,7 @@ func (c *converter) freeName(wanted spec.Connection) string {
 	}
 }
 
-// useSource gives the job its source, and says which zone its times are in.
+// useSource sets the job's source connection, and reports which time zone will be used for its times.
 func (c *converter) useSource(reader *node, connection spec.Connection) {
 	c.job.Source.Connection = connection.Name
 	zone := connection.WithDefaults().Timezone
@@ -163,7 +173,7 @@ func (c *converter) useSource(reader *node, connection spec.Connection) {
 	}
 }
 
-// credential returns the value of a key that only a new connection takes.
+// credential returns the value of a key such as username or password, which is used only if a new connection is added.
 func (c *converter) credential(key *node) string {
 	value := c.secret(key)
 	c.honour(key, "It goes into the connection, unless a saved one is used.")

@@ -1,7 +1,7 @@
 // Package datax turns jobs written for DataX, or in DataWorks' script mode, into MaxSync's. It asks no server.
 //
-// Each key of a file is honoured, listed as having no effect, or refused: what no part of the converter has accounted
-// for is reported as unknown.
+// No key is dropped silently. The report lists each key as honoured, as behaving differently, as having no effect, or as refused.
+// A key that the converter never looked at is reported as unknown.
 package datax
 
 import (
@@ -13,25 +13,26 @@ import (
 	"github.com/maxsync/maxsync/engine/spec"
 )
 
-// File is one job as DataX or DataWorks has it.
+// File is a DataX or DataWorks job file to import.
 type File struct {
-	// Name, less its folder and .json, names the job.
+	// Name is the file's path. The job is named after it, without the directory and the .json extension.
 	Name string `json:"name"`
 	Text string `json:"text"`
-	// script is the code of a node whose file does not hold it. Pair sets it.
+	// script is the code of a DataWorks node, if that is stored in a separate file. Pair sets it.
 	script string
 }
 
-// Options is what a file is read against.
+// Options is the context of an import: parameter values, saved connections, and what the importer is allowed to do.
 type Options struct {
 	Params map[string]string
-	// Connections are the saved ones. Their secrets are not needed.
+	// Connections are the saved connections that the file can use. Their secrets are not needed.
 	Connections []spec.Connection
-	// Datasources gives the connection of each DataWorks datasource that has none of its own name.
+	// Datasources maps DataWorks datasource names to connection names. An unlisted datasource uses the connection with its own
+	// name.
 	Datasources map[string]string
-	// MayAdd lets a file's own credentials make a connection.
+	// MayAdd allows new connections to be created from the credentials in the file.
 	MayAdd bool
-	// IsFolder tells a reader's path that names a folder from one that names a file. It may be nil.
+	// IsFolder reports whether a txtfilereader path is a directory. It may be nil.
 	IsFolder func(path string) bool
 	// Upstream returns the job that a DataWorks node's output stands for, or "". It may be nil.
 	Upstream func(output string) string
@@ -39,15 +40,15 @@ type Options struct {
 	Once bool
 }
 
-// Conversion is what a file becomes. If its Report refuses anything, it has no jobs and no connections.
+// Conversion is the result of importing a file. If its Report refuses any key, it has no jobs and no connections.
 type Conversion struct {
 	// Dialect is DataX, DataWorks 1.0, DataWorks 2.0 or DataWorks node.
 	Dialect string `json:"dialect,omitempty"`
 	// Jobs are in the order to run them: the copy, with any preSql before it and postSql after it.
 	Jobs []spec.Job `json:"jobs,omitempty"`
-	// Added are the connections that the file's credentials make, with their secrets.
+	// Added are the new connections that are created from the file's credentials, including their secrets.
 	Added []spec.Connection `json:"-"`
-	// Matched are the saved connections that the file's credentials name, each with the file's secrets.
+	// Matched are the saved connections with the same server and user as the file, each filled in with the file's secrets.
 	Matched []spec.Connection `json:"-"`
 	// Unmapped lists the datasources for which there is no connection.
 	Unmapped []string `json:"unmapped,omitempty"`
@@ -61,15 +62,17 @@ type converter struct {
 	job  spec.Job
 	// before and after are the writer's preSql and postSql.
 	before, after string
-	// steps are the reader and the writer.
+	// steps are the JSON nodes of the reader and the writer. An unknown key inside them is refused, because it could change the
+	// rows.
 	steps   []*node
 	refused map[string]bool
-	// filled counts the bytes that parameters have added.
+	// filled counts the bytes that parameter substitution has added to the file. maxFilled is the limit on that.
 	filled, maxFilled int
-	// zone is the one that the file states, if it does, and zoneKey is where.
+	// zone is the time zone that the file states, if any. zoneKey is the key that states it.
 	zone    string
 	zoneKey *node
-	// dialect is the reader's, if it reads SQL. schema is the one that its URL makes the default, and schemaKey is where.
+	// dialect is the SQL dialect of a database reader. schema is the default schema that the file sets, and schemaKey is the key
+	// that sets it.
 	dialect   dialect
 	schema    string
 	schemaKey *node
@@ -80,7 +83,7 @@ var (
 	notInNames = regexp.MustCompile(`^[^\pL\pN_]+|[^\pL\pN_.-]+`)
 )
 
-// Recognise tells a file for DataX or DataWorks, even a broken one, from one of MaxSync's own.
+// Recognise reports whether text is a DataX or DataWorks file rather than a MaxSync job file. It works even if the JSON is invalid.
 func Recognise(text string) bool {
 	return strings.HasPrefix(text[len(space.FindString(text)):], "{") && signature.MatchString(text)
 }
@@ -102,7 +105,8 @@ func PreJob(job string) string { return job + preSuffix }
 // PostJob returns the name of the job that a job's postSql becomes.
 func PostJob(job string) string { return job + postSuffix }
 
-// Convert never fails: what is wrong with a file is in the report.
+// Convert turns a DataX or DataWorks file into jobs and connections. It returns no error: problems are refusals in
+// Conversion.Report.
 func Convert(file File, options Options) Conversion {
 	c := newConverter(JobName(file.Name), file, options)
 	if !c.load(file.Text) {
@@ -121,7 +125,7 @@ func newConverter(name string, file File, options Options) *converter {
 	}
 }
 
-// load parses a file, or refuses it.
+// load parses the file's JSON into c.root. On an error it adds a refusal to the report and returns false.
 func (c *converter) load(text string) bool {
 	var err error
 	if c.root, err = parse(c.fill(outsideText, text)); c.filled > c.maxFilled {
@@ -135,7 +139,7 @@ func (c *converter) convertCopy() Conversion {
 	if reader, writer, found := c.findSteps(); found {
 		c.readCommon(c.root.at("common", "column"))
 		c.write(writer, c.read(reader))
-		c.accountForRest(c.root, false)
+		c.reportUnknown(c.root, false)
 	}
 	if c.filled > c.maxFilled {
 		c.refuse(c.root, "%s", c.errOverfilled().Message)

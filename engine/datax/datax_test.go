@@ -86,7 +86,7 @@ func TestConversions(t *testing.T) {
 	}
 }
 
-// checkReport reports whether the case is one that is refused.
+// checkReport asserts that the report has each entry that the test case expects. It returns true if the case expects a refusal.
 func (c conversion) checkReport(t *testing.T, report datax.Report) (refused bool) {
 	for _, wanted := range c.Report {
 		outcome, rest, _ := strings.Cut(wanted, " ")
@@ -123,7 +123,7 @@ func (c conversion) checkJobs(t *testing.T, got datax.Conversion) {
 	}
 }
 
-// A key that is added to any object of a file must show in its report, alone or with something that holds it.
+// An unknown key that is added to any JSON object of a file must appear in the import report.
 func TestNoKeyIsDroppedInSilence(t *testing.T) {
 	for name, c := range conversions(t) {
 		params, _ := datax.ParseParams(c.Params)
@@ -174,7 +174,8 @@ func TestOversizedFilesAreRefused(t *testing.T) {
 		"[" + strings.Repeat("1,", 100_000) + "]":   "at most 20,000 values",
 		"[" + strings.Repeat("$big,", 10_000) + "]": "Parameters can add at most",
 	} {
-		got := datax.Convert(datax.File{Name: "job", Text: text}, datax.Options{Params: map[string]string{"big": strings.Repeat("x", 1<<20)}})
+		options := datax.Options{Params: map[string]string{"big": strings.Repeat("x", 1<<20)}}
+		got := datax.Convert(datax.File{Name: "job", Text: text}, options)
 		require.ErrorContains(t, got.Report.Err(), want)
 	}
 }

@@ -10,20 +10,21 @@ import (
 	"github.com/maxsync/maxsync/i18n"
 )
 
-// maxKeptBytes is the longest value that a job's parameter can hold.
+// maxKeptBytes is the longest value that a job parameter can hold. A longer value is substituted into the job's text instead.
 const maxKeptBytes = 1024
 
 var (
 	argument   = regexp.MustCompile(`(?:"[^"]*"|'[^']*'|\$\[[^\]]*\]|\S)+`)
 	assignment = regexp.MustCompile(`(?s)^(?:-D)?([A-Za-z_][\w.]*)=(.*)$`)
 	reference  = regexp.MustCompile(`\$\{[\w.]+\}|\$\w+`)
-	// outsideText finds references, and the text and comments in which they are left for later.
+	// outsideText finds parameter references outside JSON strings and comments. It matches strings and comments whole, so that fill
+	// skips them.
 	outsideText = regexp.MustCompile(`(?s)"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|//[^\n]*|/\*.*?\*/|` + reference.String())
 	dateValue   = regexp.MustCompile(`^'?(?:19|20)\d\d-?[01]\d-?[0-3]\d`)
 )
 
-// ParseParams reads what DataX takes after -p, such as -Dday=20240310 -Dat='2024-03-10 02:00', or DataWorks'
-// day=$[yyyymmdd-1]. Its fault quotes nothing, since a value may be a password.
+// ParseParams parses parameters as DataX takes them after -p, such as -Dday=20240310 -Dat='2024-03-10 02:00', or as DataWorks
+// writes them, such as day=$[yyyymmdd-1]. Its error quotes no value, because a value may be a password.
 func ParseParams(lines ...string) (map[string]string, error) {
 	values := map[string]string{}
 	for i, word := range argument.FindAllString(strings.Join(lines, " "), -1) {
@@ -36,7 +37,7 @@ func ParseParams(lines ...string) (map[string]string, error) {
 	return values, nil
 }
 
-// unquote leaves a list such as "a","b" as it is.
+// unquote removes one pair of enclosing quotes. It leaves a quoted list such as "a","b" unchanged.
 func unquote(text string) string {
 	for _, quote := range []string{`"`, `'`} {
 		if strings.HasPrefix(text, quote) && strings.HasSuffix(text, quote) && strings.Count(text, quote) == 2 {
@@ -48,7 +49,8 @@ func unquote(text string) string {
 
 func nameOf(reference string) string { return strings.Trim(reference, "${}") }
 
-// fill replaces the references that a pattern finds by the values that were given, up to maxFilled.
+// fill substitutes the given parameter values for the references, such as ${day}, that pattern finds in text. It adds at most
+// c.maxFilled bytes in total.
 func (c *converter) fill(pattern *regexp.Regexp, text string) string {
 	return pattern.ReplaceAllStringFunc(text, func(match string) string {
 		value, given := c.Params[nameOf(match)]
@@ -62,14 +64,15 @@ func (c *converter) fill(pattern *regexp.Regexp, text string) string {
 	})
 }
 
-// maxFilled is what parameters may add to a file. It grows with the file, so that many small ones cannot add up to much.
+// maxFilled returns how many bytes parameter substitution may add to a file. The limit grows with the file's size, so that
+// importing many small files cannot use much memory.
 func maxFilled(file File) int { return 2*len(file.Text) + 64<<10 }
 
 func (c *converter) errOverfilled() *fault.Error {
 	return fault.New(fault.TooMany, "Parameters can add at most %d bytes to this file.", c.maxFilled)
 }
 
-// text returns a value that is the same in every run, with its parameters filled in.
+// text returns a key's value with its parameters substituted. It refuses a value that depends on the date, such as ${bizdate}.
 func (c *converter) text(n *node) string {
 	text := strings.TrimSpace(c.fill(reference, c.raw(n)))
 	if _, err := params.Expand(text, nil, time.Time{}); err != nil {
@@ -83,7 +86,8 @@ func (c *converter) text(n *node) string {
 	return text
 }
 
-// secret is text for a value that no message may quote, and in which a $ may be just a character.
+// secret returns a key's value, such as a password, with its parameters substituted. No message quotes it, and an unknown $name is
+// kept as plain text.
 func (c *converter) secret(n *node) string {
 	text := c.raw(n)
 	for _, match := range reference.FindAllString(text, -1) {
@@ -94,7 +98,8 @@ func (c *converter) secret(n *node) string {
 	return c.fill(reference, text)
 }
 
-// template returns a value whose parameters each run fills in. Those that were given become the job's own.
+// template returns a key's value with its parameter references kept, for each run to fill in. The given values become the job's
+// params.
 func (c *converter) template(n *node) string {
 	text := reference.ReplaceAllStringFunc(strings.TrimSpace(c.raw(n)), func(match string) string {
 		value, given := c.Params[nameOf(match)]
@@ -114,7 +119,7 @@ func (c *converter) template(n *node) string {
 	return text
 }
 
-// example fills in a template as some run would, so that its form can be checked.
+// example expands a template for an arbitrary date, so that its syntax can be checked.
 func (c *converter) example(template string) string {
 	text, _ := params.Expand(template, c.job.Params, time.Date(2024, time.March, 11, 2, 0, 0, 0, time.UTC))
 	return text

@@ -8,14 +8,14 @@ import (
 	"github.com/maxsync/maxsync/i18n"
 )
 
-// Outcome is what became of a key.
+// Outcome says how the import treated one key of a DataX file.
 type Outcome string
 
-// The outcomes, from the one that most needs a look to the one that least does.
+// The outcomes, from the most to the least important.
 const (
 	// Refused stops the file from becoming a job.
 	Refused Outcome = "refused"
-	// Differs is where MaxSync does not quite do as DataX would.
+	// Differs means that the key is accepted, but MaxSync behaves somewhat differently from DataX.
 	Differs  Outcome = "differs"
 	NoEffect Outcome = "no_effect"
 	Honoured Outcome = "honoured"
@@ -23,7 +23,7 @@ const (
 
 var outcomes = []Outcome{Refused, Differs, NoEffect, Honoured}
 
-// Entry accounts for one key of a file, or for one that it lacks. It never holds a secret.
+// Entry is one line of the import report, about a key that the file has or lacks. It never contains a secret.
 type Entry struct {
 	// Key is a path such as job.content[0].reader.parameter.where, or a field of the job. It is empty for the whole file.
 	Key     string    `json:"key"`
@@ -36,14 +36,14 @@ func (e Entry) Place() i18n.Text {
 	if e.Key == "" {
 		return i18n.New("The whole file")
 	}
-	// What is wrong with a definition that was made of the file is at a job file's key, not at one of DataX's.
+	// A validation error in a generated job or connection has a MaxSync field path, which is shown by its label.
 	if strings.HasPrefix(e.Key, "jobs[") || strings.HasPrefix(e.Key, "connections[") {
 		return i18n.New("%s", i18n.Setting(e.Key))
 	}
 	return i18n.Raw(e.Key)
 }
 
-// Report has its refusals first.
+// Report says what the import did with each key of a file. It is sorted by outcome, with refusals first.
 type Report []Entry
 
 // Err returns the refusals as a fault, or nil if there are none.
@@ -57,7 +57,7 @@ func (r Report) Err() error {
 	return problems.Err()
 }
 
-// Refuse adds the problems of err, if any, at a key.
+// Refuse adds each problem in err to the report as a refusal under key. A nil err adds nothing.
 func (c *Conversion) Refuse(key string, err error) {
 	var problems fault.Fields
 	problems.Include(key, err)
@@ -74,7 +74,8 @@ func (c *Conversion) conclude() {
 	}
 }
 
-// remark adds an entry, and leaves the keys inside the node to be accounted for. A refusal is a key's last word.
+// remark adds a report entry for a key, without marking the keys inside it as reported. A key that has been refused gets no more
+// entries.
 func (c *converter) remark(n *node, outcome Outcome, format i18n.Format, args ...any) {
 	if !c.refused[n.path] {
 		c.Report = append(c.Report, Entry{Key: n.path, Outcome: outcome, Message: i18n.New(format, args...)})
@@ -84,16 +85,17 @@ func (c *converter) remark(n *node, outcome Outcome, format i18n.Format, args ..
 	}
 }
 
-func (c *converter) settle(n *node, outcome Outcome, format i18n.Format, args ...any) {
-	n.settled = true
+// report adds a report entry that covers a key and everything inside it.
+func (c *converter) report(n *node, outcome Outcome, format i18n.Format, args ...any) {
+	n.reported = true
 	c.remark(n, outcome, format, args...)
 }
 
 func (c *converter) refuse(n *node, format i18n.Format, args ...any) {
-	c.settle(n, Refused, format, args...)
+	c.report(n, Refused, format, args...)
 }
 
-// refuseFor refuses a key for another package's reason, if there is one.
+// refuseFor refuses a key with err's message, unless err is nil.
 func (c *converter) refuseFor(n *node, err error) {
 	if problem := fault.From(err); problem != nil {
 		c.refuse(n, "%s", problem.Message)
@@ -101,39 +103,39 @@ func (c *converter) refuseFor(n *node, err error) {
 }
 
 func (c *converter) differs(n *node, format i18n.Format, args ...any) {
-	c.settle(n, Differs, format, args...)
+	c.report(n, Differs, format, args...)
 }
 
-// honour and ignore say nothing of a key that the file lacks.
+// honour reports that a key takes effect as it does in DataX. It does nothing if the file lacks the key.
 func (c *converter) honour(n *node, format i18n.Format, args ...any) {
 	if n.kind != absent {
-		c.settle(n, Honoured, format, args...)
+		c.report(n, Honoured, format, args...)
 	}
 }
 
 func (c *converter) ignore(n *node, format i18n.Format, args ...any) {
-	if n.kind != absent && !n.settled {
-		c.settle(n, NoEffect, format, args...)
+	if n.kind != absent && !n.reported {
+		c.report(n, NoEffect, format, args...)
 	}
 }
 
-// becomes honours a key by naming the job's field that it fills.
+// becomes reports that a key is imported into the named field of the job.
 func (c *converter) becomes(n *node, field i18n.Setting) {
 	c.honour(n, "It becomes the job's %s.", field)
 }
 
-// sets is becomes for a key whose value is worth repeating.
+// sets reports that a key is imported into the named field of the job, and shows the resulting value.
 func (c *converter) sets(n *node, field i18n.Setting, value any) {
 	c.honour(n, "It becomes the job's %s.", i18n.New("%s: %s", field, value))
 }
 
-// inert lists keys that change no row, divided by spaces, with the reason.
-type inert struct {
+// ignoredKeys is a space-separated list of DataX keys that do not affect the rows, with the reason to show in the report.
+type ignoredKeys struct {
 	keys   string
 	reason i18n.Format
 }
 
-func (c *converter) ignoreAll(parent *node, groups ...inert) {
+func (c *converter) ignoreAll(parent *node, groups ...ignoredKeys) {
 	for _, group := range groups {
 		for key := range strings.FieldsSeq(group.keys) {
 			c.ignore(parent.at(key), group.reason)
@@ -141,15 +143,15 @@ func (c *converter) ignoreAll(parent *node, groups ...inert) {
 	}
 }
 
-// only accepts a key just with one of the values that mean what MaxSync does anyway.
-func (c *converter) only(n *node, reason i18n.Format, accepted ...string) {
+// refuseUnless refuses a key unless it is empty or has one of the accepted values, which describe what MaxSync does anyway.
+func (c *converter) refuseUnless(n *node, reason i18n.Format, accepted ...string) {
 	if !c.accept(n, accepted) {
 		c.refuse(n, reason)
 	}
 }
 
-// unlike is as only, for a key whose other values are a difference to know of, and no reason to refuse the file.
-func (c *converter) unlike(n *node, reason i18n.Format, accepted ...string) {
+// warnUnless reports a difference from DataX unless a key is empty or has one of the accepted values. The import still succeeds.
+func (c *converter) warnUnless(n *node, reason i18n.Format, accepted ...string) {
 	if !c.accept(n, accepted) {
 		c.differs(n, reason)
 	}
@@ -164,18 +166,19 @@ func (c *converter) accept(n *node, accepted []string) bool {
 	return true
 }
 
-// accountForRest reports every key that nothing has looked at. Among a step's keys, an unknown one may change rows.
-func (c *converter) accountForRest(n *node, inStep bool) {
+// reportUnknown reports every key that the converter has not looked at. Inside a reader or writer, an unknown key is refused,
+// because it may change the rows.
+func (c *converter) reportUnknown(n *node, inStep bool) {
 	inStep = inStep || slices.Contains(c.steps, n)
 	switch {
-	case n.settled:
+	case n.reported:
 	case n.overridden:
 		c.differs(n, "This key is written twice. As in DataX, only the last counts.")
 	case len(n.items) > 0:
 		for _, item := range n.items {
-			c.accountForRest(item, inStep)
+			c.reportUnknown(item, inStep)
 		}
-	case n.text == "": // a space or a tab may be the value of a misspelt separator
+	case n.text == "": // not isEmpty: a space or a tab is a real value if the key is a misspelled fieldDelimiter
 		c.ignore(n, "It is empty.")
 	case inStep:
 		c.refuse(n, "MaxSync does not know this key, and so cannot tell whether it changes the rows. Correct it, or take it out.")

@@ -9,12 +9,15 @@ import (
 	"github.com/maxsync/maxsync/i18n"
 )
 
-// defaultZone is DataX's own, GMT+8.
+// defaultZone is the time zone that DataX uses by default, GMT+8.
 const defaultZone = "+08:00"
 
 var (
 	javaOffset = regexp.MustCompile(`^(?:GMT|UTC)?([-+ ])(\d\d?)(?::?(\d\d))?$`)
-	javaZones  = map[string]string{"GMT": "UTC", "Z": "UTC", "PRC": "Asia/Shanghai", "CTT": "Asia/Shanghai", "Hongkong": "Asia/Hong_Kong", "Singapore": "Asia/Singapore", "Japan": "Asia/Tokyo"}
+	javaZones  = map[string]string{
+		"GMT": "UTC", "Z": "UTC", "PRC": "Asia/Shanghai", "CTT": "Asia/Shanghai",
+		"Hongkong": "Asia/Hong_Kong", "Singapore": "Asia/Singapore", "Japan": "Asia/Tokyo",
+	}
 )
 
 func (c *converter) readSettings(setting *node) {
@@ -26,7 +29,7 @@ func (c *converter) readSettings(setting *node) {
 	if dryRun := setting.at("dryRun"); !c.accept(dryRun, nil) {
 		c.refuse(dryRun, "A MaxSync job always writes. Take this out, and use %s to look first.", i18n.Setting("maxsync plan"))
 	}
-	c.ignoreAll(setting, inert{"executeMode jvmOption locale keyVersion failoverEnable", "It sets up DataX or DataWorks itself."})
+	c.ignoreAll(setting, ignoredKeys{"executeMode jvmOption locale keyVersion failoverEnable", "It sets up DataX or DataWorks itself."})
 }
 
 func (c *converter) readSpeed(speed *node) {
@@ -46,7 +49,9 @@ func (c *converter) readSpeed(speed *node) {
 			c.differs(key, "It has no effect: MaxSync limits rows, not bytes. Set %s to spare the source.", i18n.Setting("rate_limit"))
 		}
 	}
-	c.ignoreAll(speed, inert{"record byte mbps throttle", "With this value it changes nothing."}, inert{"dmu batchSize", "It sets up DataX or DataWorks itself."})
+	c.ignoreAll(speed,
+		ignoredKeys{"record byte mbps throttle", "With this value it changes nothing."},
+		ignoredKeys{"dmu batchSize", "It sets up DataX or DataWorks itself."})
 }
 
 func (c *converter) readErrorLimit(limit *node) {
@@ -61,7 +66,7 @@ func (c *converter) readErrorLimit(limit *node) {
 		c.remark(limit, Differs, "With no limit, DataX drops any number of bad rows. Here one fails the run, unless %s allows it.", i18n.Setting("max_rejects"))
 		return
 	}
-	// Moving the point in the text keeps 0.07 from becoming 7.000000000000001.
+	// Multiply by 100 by appending e2 to the text. In floating point, 0.07 * 100 would give 7.000000000000001.
 	percent, err := strconv.ParseFloat(c.text(percentage)+"e2", 64)
 	if err != nil || percent < 0 || percent > 100 {
 		c.refuse(percentage, "Give a share from 0 to 1, such as 0.02.")
@@ -70,20 +75,24 @@ func (c *converter) readErrorLimit(limit *node) {
 	c.sets(percentage, "max_reject_percent", percent)
 }
 
-// readCommon reads what a job may change of DataX's own conversions.
+// readCommon reads common.column, where a DataX job can change the time zone, date formats and encoding of DataX's type
+// conversions.
 func (c *converter) readCommon(column *node) {
 	if key := column.at("timeZone"); !key.isEmpty() {
 		c.stateZone(key, c.text(key))
 	}
-	for _, format := range [][2]string{{"datetimeFormat", "yyyy-MM-dd HH:mm:ss"}, {"dateFormat", "yyyy-MM-dd"}, {"timeFormat", "HH:mm:ss"}, {"encoding", "utf-8"}} {
-		c.only(column.at(format[0]), "MaxSync writes text as UTF-8, and times as yyyy-MM-dd HH:mm:ss. For another form, use an expression such as DATE_FORMAT.", format[1])
+	for _, format := range [][2]string{
+		{"datetimeFormat", "yyyy-MM-dd HH:mm:ss"}, {"dateFormat", "yyyy-MM-dd"}, {"timeFormat", "HH:mm:ss"}, {"encoding", "utf-8"},
+	} {
+		c.refuseUnless(column.at(format[0]), "MaxSync writes text as UTF-8, and times as yyyy-MM-dd HH:mm:ss. For another form, use an expression such as DATE_FORMAT.", format[1])
 	}
 }
 
-// stateZone takes a zone as Java names it. Of several, the last that is stated counts.
+// stateZone records a time zone that the file gives in Java's notation, such as GMT+8. If the file gives several, the last one read
+// wins.
 func (c *converter) stateZone(key *node, name string) {
 	if offset := javaOffset.FindStringSubmatch(name); offset != nil {
-		sign := "+" // a space is what a URL makes of it
+		sign := "+" // URL decoding may have turned the + into a space
 		if offset[1] == "-" {
 			sign = "-"
 		}

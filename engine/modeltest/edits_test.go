@@ -240,7 +240,7 @@ var edits = map[string]func(h *history, job *spec.Job){
 		if h.source.store == inMongo {
 			filters = []string{`{"amount": {"$lt": ${limit}}}`, `{"day": ${bizdate}}`}
 		}
-		if job.Deletes.AreSought() {
+		if job.Deletes.AreDetected() {
 			filters = filters[:1]
 		}
 		toggle(&job.Source.Where, pick(h, filters...))

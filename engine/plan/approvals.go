@@ -10,15 +10,16 @@ import (
 	"github.com/maxsync/maxsync/engine/spec"
 )
 
-// Approvals is what people have decided about a job's source columns. The engine only reads it.
+// Approvals records which source columns a job knows, and what people decided about later schema changes. The engine only reads it.
 type Approvals struct {
-	// Baseline lists the source's columns when the job was made. If it is empty, the first run's columns stand in.
+	// Baseline lists the source's columns when the job was created. If it is empty, the columns of the first run are used.
 	Baseline []string `json:"baseline,omitempty"`
-	// Format is what the job's files showed of their format when it was saved.
+	// Format is the file format that was detected when the job was saved.
 	Format FileFormat `json:"format,omitzero"`
-	// Shared lists the rules that a migration gives all its jobs, and that so need not name a column of this table.
+	// Shared lists the column rules that the job inherits from its migration. They are not reported as typos if they match no
+	// column here.
 	Shared []string `json:"shared,omitempty"`
-	// Decisions are in the order made; the last for a column counts.
+	// Decisions are in the order in which they were made. If a column has several, the last applies.
 	Decisions []Decision `json:"decisions,omitempty"`
 }
 
@@ -27,11 +28,11 @@ type ChangeKind string
 
 // The kinds of change.
 const (
-	// Added is held back until it is approved or ignored.
+	// Added is a new source column. It is not copied until a person approves it.
 	Added ChangeKind = "added"
-	// Gone stops every run until it is followed to a new name or given NULL.
+	// Gone is a column that has disappeared from the source. Runs stop until a person gives its new name, or chooses to write NULL.
 	Gone ChangeKind = "gone"
-	// Wider may have values that do not fit the target, until that is rebuilt.
+	// Wider is a column whose source type has become wider. Some values may not fit until the target is rebuilt.
 	Wider ChangeKind = "wider"
 )
 
@@ -41,21 +42,23 @@ type ColumnChange struct {
 	Kind    ChangeKind `json:"kind"`
 	Type    string     `json:"type,omitempty"`
 	Comment string     `json:"comment,omitempty"`
-	// Needed is set for a column that is gone, if the job's key, filter or partitions rest on it, so that NULL will not do.
+	// Needed is set for a Gone column that the job's key, filter or partitioning uses, so that it cannot be replaced by NULL.
 	Needed bool `json:"needed,omitempty"`
 	// Finding says whether a new column looks sensitive by its name or comment. Its values have not been read.
 	Finding sensitive.Finding `json:"finding,omitzero"`
-	// Succeeds, for a new column, is an excluded or masked one that has left the source, and that this may be.
+	// Succeeds is set on a new column if an excluded or masked column has just disappeared, and names that column. The new column
+	// may be the same sensitive data under another name.
 	Succeeds string `json:"succeeds,omitempty"`
 }
 
-// NeedsCare reports whether there is cause to think that a new column should not be copied as it is.
+// NeedsCare reports whether a new column may be sensitive, either by its name or comment, or because it may be a renamed excluded
+// column.
 func (c ColumnChange) NeedsCare() bool { return c.Finding.Found() || c.Succeeds != "" }
 
-// Action answers a ColumnChange.
+// Action is what a person chooses to do about a ColumnChange.
 type Action string
 
-// The actions: two for an added column, two for one that is gone.
+// The actions. Approve and Ignore apply to a new column. FollowRename and FillWithNull apply to a column that has disappeared.
 const (
 	Approve      Action = "approve"
 	Ignore       Action = "ignore"
@@ -69,17 +72,18 @@ type Decision struct {
 	Action Action `json:"action"`
 	// NewName is the source column that FollowRename reads from now on.
 	NewName string `json:"new_name,omitempty"`
-	// Mask, with Approve or FollowRename, is added to the job's rules. An approval with one lasts only while some mask does.
+	// Mask, with Approve or FollowRename, is added to the job's masks. If the job later stops masking an approved column, the
+	// approval lapses.
 	Mask spec.Mask `json:"mask,omitempty"`
 	// By and At are filled in by the server.
 	By string    `json:"by,omitempty"`
 	At time.Time `json:"at,omitzero"`
 }
 
-// Subject is the name that the source now has for the column.
+// Subject returns the current source name of the column that the decision is about.
 func (d Decision) Subject() string { return cmp.Or(d.NewName, d.Column) }
 
-// latest returns the decision that counts for each column, by its name in lower case.
+// latest returns the most recent decision for each column, keyed by the column's name in lower case.
 func (a Approvals) latest() map[string]Decision {
 	decisions := map[string]Decision{}
 	for _, decision := range a.Decisions {
@@ -88,12 +92,12 @@ func (a Approvals) latest() map[string]Decision {
 	return decisions
 }
 
-// GivesNull reports whether a person has chosen to go on without a column, should it be gone.
+// GivesNull reports whether a person has chosen to write NULL for a column that has disappeared from the source.
 func (a Approvals) GivesNull(name string) bool {
 	return a.latest()[strings.ToLower(name)].Action == FillWithNull
 }
 
-// Approves reports whether a person has let in a new column.
+// Approves reports whether a person has approved copying a new source column.
 func (a Approvals) Approves(name string) bool {
 	return a.latest()[strings.ToLower(name)].Action == Approve
 }

@@ -13,9 +13,9 @@ const (
 	maxCommentBytes = 1024
 	// EditMarkPrefix begins the name of an empty table that records an edit of a job for a restored MaxSync to find.
 	EditMarkPrefix = "maxsync_edit_"
-	// StagePrefix begins the name of a table that holds rows on their way into a target.
+	// StagePrefix begins the name of a staging table, which holds uploaded rows until they are merged into the target.
 	StagePrefix = "maxsync_stage_"
-	// StageDays is such a table's lifecycle, after which MaxCompute drops one that no run came back for.
+	// StageDays is the lifecycle of a staging table, after which MaxCompute drops a table that a crashed run left behind.
 	StageDays = 7
 )
 
@@ -24,12 +24,12 @@ func IsInternal(table string) bool {
 	return strings.HasPrefix(table, StagePrefix) || strings.HasPrefix(table, EditMarkPrefix)
 }
 
-// StageName names a staging table for a target. unique tells it from those of other runs.
+// StageName returns the name of a staging table for a target. unique distinguishes it from the staging tables of other runs.
 func StageName(target, unique string) string {
 	return StagePrefix + cutBytes(target, 80) + "_" + unique
 }
 
-// EditMarkName names the mark of a target's edit, of which the first has number 1.
+// EditMarkName returns the name of the empty marker table that records the n-th edit of a target's job, counting from 1.
 func EditMarkName(target string, number int) string {
 	return fmt.Sprintf("%s%s_%d", EditMarkPrefix, cutBytes(target, 100), number)
 }
@@ -37,8 +37,9 @@ func EditMarkName(target string, number int) string {
 // Name quotes an identifier for MaxCompute.
 func Name(name string) string { return "`" + strings.ReplaceAll(name, "`", "``") + "`" }
 
-// MaxCompute joins adjacent literals, so a doubled quote would vanish. Consoles split scripts at any bare semicolon.
-// Control characters cannot travel in a request's XML.
+// literalEscapes escapes text for a MaxCompute string literal. Quotes get a backslash, because MaxCompute reads 'a”b' as two
+// adjacent literals. Semicolons are escaped because SQL consoles split scripts at them, and control characters because the request
+// is XML.
 var literalEscapes = func() *strings.Replacer {
 	pairs := []string{`\`, `\\`, `'`, `\'`, `"`, `\"`, "\n", `\n`, "\r", `\r`, "\t", `\t`, ";", `\;`}
 	for control := range rune(' ') {
@@ -50,7 +51,7 @@ var literalEscapes = func() *strings.Replacer {
 // Literal quotes text for MaxCompute.
 func Literal(text string) string { return "'" + literalEscapes.Replace(text) + "'" }
 
-// JoinEach writes each item, as for a list in a statement.
+// JoinEach formats each item with write and joins the results, for example to build a column list in SQL.
 func JoinEach[T any](items []T, separator string, write func(T) string) string {
 	parts := make([]string, len(items))
 	for i, item := range items {
@@ -74,9 +75,10 @@ func columnDefinition(column TargetColumn) string {
 	return definition
 }
 
-// CreateTable returns the statement that makes a table of a shape.
+// CreateTable returns the CREATE TABLE statement for a MaxCompute table.
 func CreateTable(table TargetTable) string {
-	lines := []string{"CREATE TABLE IF NOT EXISTS " + Name(table.Name) + " (", "  " + JoinEach(table.Columns, ",\n  ", columnDefinition), ")"}
+	columns := JoinEach(table.Columns, ",\n  ", columnDefinition)
+	lines := []string{"CREATE TABLE IF NOT EXISTS " + Name(table.Name) + " (", "  " + columns, ")"}
 	if len(table.PrimaryKey) > 0 {
 		lines[1] += ",\n  PRIMARY KEY (" + JoinEach(table.PrimaryKey, ", ", Name) + ")"
 	}
@@ -105,7 +107,8 @@ func CreateTable(table TargetTable) string {
 	return strings.Join(lines, "\n") + ";"
 }
 
-// DDL returns the statements that bring the target to the plan's shape. There are none if it is there already.
+// DDL returns the statements that create the target, or add and rename its columns, to match the plan. It is empty if nothing must
+// change.
 func (p *Plan) DDL() (statements []string) {
 	if !p.Exists {
 		return []string{CreateTable(p.Target)}
@@ -152,7 +155,8 @@ func Truncate(table string, partition spec.Partition) string {
 	return "TRUNCATE TABLE " + Name(table) + " " + partitionClause(partition) + ";"
 }
 
-// from returns FROM and WHERE for some partitions of a table. An unpartitioned table has none, or one with no levels.
+// from returns the FROM and WHERE clauses that select some partitions of a table. For an unpartitioned table, partitions is empty
+// or holds one empty Partition.
 func from(table string, partitions []spec.Partition) string {
 	if len(partitions) == 0 || len(partitions[0]) == 0 {
 		return "FROM " + Name(table)
@@ -178,7 +182,8 @@ func SelectRows(table string, columns []string, partitions ...spec.Partition) st
 	return "SELECT " + JoinEach(columns, ", ", Name) + " " + from(table, partitions) + ";"
 }
 
-// CopyRows returns the statement that fills to with the rows of a table or some partitions.
+// CopyRows returns the INSERT OVERWRITE statement that copies table, or some of its partitions, into the table to. It casts columns
+// whose types differ.
 func CopyRows(table, to TargetTable, partitions []spec.Partition) string {
 	insert := "INSERT OVERWRITE TABLE " + Name(to.Name)
 	if len(to.PartitionColumns) > 0 {

@@ -7,7 +7,8 @@ import (
 	"github.com/maxsync/maxsync/engine/value"
 )
 
-// oldDecimal is the 1.0 edition's only DECIMAL. It cannot share a table with one that has a size.
+// oldDecimal is the DECIMAL of MaxCompute's 1.0 data types, which has no precision or scale. One table cannot have both it and
+// DECIMAL(p,s).
 var oldDecimal = value.Type{Kind: value.Decimal}
 
 // HasOldDecimal reports whether statements about these columns must be run with the 1.0 edition's DECIMAL.
@@ -15,8 +16,8 @@ func HasOldDecimal(columns []TargetColumn) bool {
 	return slices.ContainsFunc(columns, func(column TargetColumn) bool { return column.Type == oldDecimal })
 }
 
-// chooseDecimal decides the kind of every DECIMAL that the plan adds: that of those which the table has, or else that
-// of a size which the job gives, or else the connection's.
+// chooseDecimal decides whether new DECIMAL columns use the 1.0 type or DECIMAL(p,s). Existing DECIMAL columns of the target decide
+// first, then any DECIMAL(p,s) that the job declares, and otherwise the connection's type edition.
 func (b *builder) chooseDecimal(picks []pick) {
 	isDecimal := func(column TargetColumn) bool { return column.Type.Kind == value.Decimal }
 	if columns := b.plan.Target.Columns; slices.ContainsFunc(columns, isDecimal) {
@@ -29,7 +30,8 @@ func (b *builder) chooseDecimal(picks []pick) {
 	})
 }
 
-// losslessType is LosslessType with the table's kind of DECIMAL.
+// losslessType is like LosslessType, but uses the kind of DECIMAL (1.0, or with precision and scale) that was chosen for this
+// table.
 func (b *builder) losslessType(column SourceColumn, zeroDates spec.ZeroDates) value.Type {
 	switch {
 	case column.Kind != Decimal && column.Kind != Unsigned:
@@ -40,7 +42,8 @@ func (b *builder) losslessType(column SourceColumn, zeroDates spec.ZeroDates) va
 	return LosslessType(column, spec.Types2, zeroDates)
 }
 
-// declaredType gives a bare DECIMAL the meaning that it has in the table.
+// declaredType parses the type that the job declares for a column. A bare DECIMAL means DECIMAL(38,18), unless the table uses the
+// 1.0 DECIMAL.
 func (b *builder) declaredType(picked pick) value.Type {
 	declared := value.ParseType(picked.declared.Type)
 	if declared == oldDecimal && !b.decimalIsOld {

@@ -9,7 +9,7 @@ import (
 	"github.com/maxsync/maxsync/i18n"
 )
 
-// DefaultBuckets is what the vendor's own connectors give a Delta table.
+// DefaultBuckets is the bucket count of a new Delta table. It matches the default of Alibaba Cloud's own connectors.
 const DefaultBuckets = 16
 
 // IsDelta reports whether the table is a Delta table with a primary key, which takes upserts and no batch uploads.
@@ -20,20 +20,20 @@ func SameNames(a, b []string) bool {
 	return len(a) == len(b) && !slices.ContainsFunc(a, func(name string) bool { return !containsFold(b, name) })
 }
 
-// SameColumns reports whether a row of one table's columns is also a row of the other's.
+// SameColumns reports whether two lists have the same column names and kinds of type, in the same order.
 func SameColumns(a, b []TargetColumn) bool {
 	return slices.EqualFunc(a, b, func(x, y TargetColumn) bool {
 		return strings.EqualFold(x.Name, y.Name) && x.Type.Kind == y.Type.Kind
 	})
 }
 
-// MergedIntoDelta is why mode auto merges into a Delta table.
+// MergedIntoDelta returns the explanation that is shown when mode auto chooses merge because the target is a Delta table.
 func MergedIntoDelta() i18n.Text {
 	return i18n.New("The target is a Delta table, whose rows are written by their key.")
 }
 
-// CanKeyDelta reports whether a job's key, in the types that a new table would give it, suits a Delta table whatever its
-// rows hold. Text suits one only while it is ASCII, which a person must vouch for.
+// CanKeyDelta reports whether the job's key can be the primary key of a new Delta table for any possible rows. It returns false for
+// an unmasked text key, because a Delta key accepts only ASCII text and only a person can confirm that.
 func CanKeyDelta(job spec.Job, table SourceTable, edition spec.Edition) bool {
 	job.Target.Delta = true
 	b := builder{Input: Input{Job: job, Source: table, Edition: edition}, plan: &Plan{}}
@@ -62,13 +62,14 @@ func (b *builder) mayNotBeASCII(key Field) bool {
 
 func (b *builder) isDelta() bool { return b.Job.Target.Delta || b.plan.Target.IsDelta() }
 
-// isUnsignedDeltaKey is true of an id that would be DECIMAL(20,0), which a Delta table's key cannot be. It is BIGINT
-// instead, and a value from 2^63 up is rejected.
+// isUnsignedDeltaKey reports whether column is a BIGINT UNSIGNED in the key of a Delta table. Its usual type, DECIMAL(20,0), cannot
+// be in that key, so it becomes BIGINT and values of 2^63 or more are rejected.
 func (b *builder) isUnsignedDeltaKey(column SourceColumn) bool {
 	return column.Kind == Unsigned && b.isDelta() && containsFold(b.keyNames(), column.Name)
 }
 
-// checkDeltaMode comes before all else, since no other fault matters to a job that cannot have its target.
+// checkDeltaMode rejects target.delta on an existing ordinary table, and a Delta target in any mode but merge or window. It runs
+// before the columns are planned, because column errors are irrelevant if the job cannot use its target.
 func (b *builder) checkDeltaMode() {
 	switch target := b.plan.Target; {
 	case !b.isDelta():
@@ -80,7 +81,8 @@ func (b *builder) checkDeltaMode() {
 	}
 }
 
-// keyDeltaTable gives a new Delta table the job's key, and holds an existing one to it.
+// keyDeltaTable makes the job's key the primary key of a new Delta table. For an existing Delta table, it checks that the two keys
+// match.
 func (b *builder) keyDeltaTable() {
 	p := b.plan
 	if !b.isDelta() || len(p.Key) == 0 {
@@ -113,7 +115,8 @@ func (b *builder) keyDeltaTable() {
 	}
 }
 
-// Carried names the target's columns with no source, whose values exist nowhere else. Excluded ones are meant to go.
+// Carried names the target columns that no source column fills, and whose existing values a merge must therefore preserve. Columns
+// that are now excluded are not listed, because their values should be removed.
 func (p *Plan) Carried() (names []string) {
 	for _, field := range p.Fields {
 		lingers := slices.ContainsFunc(p.Lingering, func(column LoadedColumn) bool { return column.Target == field.Target.Name })

@@ -11,35 +11,35 @@ import (
 	"github.com/maxsync/maxsync/i18n"
 )
 
-// FileFormat is what files have shown of their format. Unlike a job's own spec.Format, it gives way to a file that
-// shows an ordinary variant of it.
+// FileFormat is the format that was detected from a job's files. Unlike the spec.Format that a user sets, it is not binding: a
+// later file may use a common variant of it.
 type FileFormat struct {
 	// Type is empty if the files are of several kinds.
 	Type         spec.FormatType `json:"type,omitempty"`
 	Separator    string          `json:"separator,omitempty"`
 	KeySeparator string          `json:"key_separator,omitempty"`
 	Spellings    []Spelling      `json:"spellings,omitempty"`
-	// Grows is set if they look like logs, which gain lines. It is only proposed: the job says whether they do.
+	// Grows is set if the files look like logs, which keep gaining lines. It is only a suggestion for the job's format.growing.
 	Grows bool `json:"-"`
 }
 
-// Spelling is a way to write dates or numbers that some value has proved, such as dd/MM/yyyy by 13/01/2024. It holds
-// only for files with the same separator, since another is the sign of another country's settings.
+// Spelling is a date or number format that an unambiguous value has confirmed, as 13/01/2024 confirms dd/MM/yyyy. It applies only
+// to files with the same field separator, because a different separator suggests a different locale.
 type Spelling struct {
 	Separator string `json:"separator,omitempty"`
 	Pattern   string `json:"pattern"`
 }
 
-// NumberPatterns has the point as the decimal mark, and then the comma.
+// NumberPatterns are the two ways to write a number: with a decimal point, and with a decimal comma.
 var NumberPatterns = [2]string{"1,234.5", "1.234,5"}
 
-// DatePatterns has the day first and then the month first, with the punctuation of a date such as 01/02/2024.
+// DatePatterns returns the two readings of a date such as 01/02/2024, with its own punctuation: dd/MM/yyyy, and MM/dd/yyyy.
 func DatePatterns(date string) [2]string {
 	mark, _ := utf8.DecodeRuneInString(strings.TrimLeft(date, "0123456789"))
 	return [2]string{fmt.Sprintf("dd%cMM%[1]cyyyy", mark), fmt.Sprintf("MM%cdd%[1]cyyyy", mark)}
 }
 
-// JoinSpellings returns each spelling of two lists once.
+// JoinSpellings returns the union of two lists of date and number formats.
 func JoinSpellings(known, more []Spelling) []Spelling {
 	for _, spelling := range more {
 		if !slices.Contains(known, spelling) {
@@ -49,7 +49,7 @@ func JoinSpellings(known, more []Spelling) []Spelling {
 	return known
 }
 
-// Declared returns the spellings that a job's own format gave to such files.
+// Declared converts a job's explicit date_format and decimal_mark to Spellings for files with f's separator.
 func (f FileFormat) Declared(format spec.Format) (spellings []Spelling) {
 	for _, pattern := range DatePatterns(strings.TrimLeft(format.DateFormat, "dM")) {
 		if strings.HasPrefix(format.DateFormat, pattern) {
@@ -65,7 +65,7 @@ func (f FileFormat) Declared(format spec.Format) (spellings []Spelling) {
 // ShowSeparator writes a separator in quotes, as it can be typed.
 func ShowSeparator(separator string) string { return strconv.Quote(separator) }
 
-// Describe is zero if no format was found.
+// Describe summarizes the detected format for a person, such as `csv, divided by ";"`. It is empty if no format was detected.
 func (f FileFormat) Describe() i18n.Text {
 	if f.Type == "" {
 		return i18n.Text{}

@@ -12,7 +12,7 @@ import (
 	"github.com/maxsync/maxsync/i18n"
 )
 
-// keyNames names the source's columns that tell rows apart.
+// keyNames returns the source columns of the job's key: the configured key or else the primary key, plus any shard column.
 func (b *builder) keyNames() []string {
 	names := slices.Clone([]string(b.Job.Key))
 	if len(names) == 0 {
@@ -24,7 +24,8 @@ func (b *builder) keyNames() []string {
 	return names
 }
 
-// resolveKey finds the fields that tell rows apart. Only merge, a Delta table and a job that names its key must have them.
+// resolveKey finds the fields of the job's key. A missing or unusable key is an error only if the job needs one: in modes merge and
+// history, with the binlog, for a Delta table, or if the job names a key.
 func (b *builder) resolveKey() {
 	names := b.keyNames()
 	var problems fault.Fields
@@ -38,10 +39,11 @@ func (b *builder) resolveKey() {
 	for _, name := range names {
 		column, found := b.Approvals.Resolve(b.Source, name)
 		at := slices.IndexFunc(b.plan.Fields, func(field Field) bool { return found && field.Source.Name == column.Name })
+		isPartlyMasked := at >= 0 && b.plan.Fields[at].Mask != "" && b.plan.Fields[at].Mask != spec.Hash
 		switch {
 		case !found:
 			problems.Add("key", "%s has no column %s.", b.Source.Name, name)
-		case at < 0 || b.plan.Fields[at].Mask != "" && b.plan.Fields[at].Mask != spec.Hash:
+		case at < 0 || isPartlyMasked:
 			problems.Add("key", "The key column %s is left out, excluded or cut by a mask, so rows cannot be told apart.", name)
 		case !isComparable(b.plan.Fields[at].Target.Type):
 			problems.Add("key", "MaxCompute cannot compare %s exactly, so %s cannot be part of the key.", b.plan.Fields[at].Target.Type, name)
@@ -56,7 +58,7 @@ func (b *builder) resolveKey() {
 	}
 }
 
-// MergedByLog is why mode auto merges a table whose changes a log names.
+// MergedByLog returns the explanation that is shown when mode auto chooses merge because the job follows the binlog.
 func MergedByLog() i18n.Text {
 	return i18n.New("It has a key, and the binlog names the rows that change, so only those are merged.")
 }
@@ -65,7 +67,8 @@ func isComparable(t value.Type) bool {
 	return t.Kind != value.Float && t.Kind != value.Double && t.Kind != value.JSON
 }
 
-// TimeColumnOf finds the column that a job names at path ("created" or "updated"), and refuses one that it cannot rely on.
+// TimeColumnOf finds the source column that a job gives as its "created" or "updated" time (path says which). It returns an error
+// if the column is missing, hidden, masked, or cannot hold a time.
 func TimeColumnOf(source spec.Source, table SourceTable, approvals Approvals, path, name string) (SourceColumn, error) {
 	column, found := approvals.Resolve(table, name)
 	switch {
@@ -88,20 +91,22 @@ func (b *builder) timeField(path string, declared spec.TimeColumn) *TimeField {
 		b.problems.Include("", err)
 		return nil
 	}
-	// A column with no values yet to tell its unit by is read as seconds.
+	// If the unit is still unknown because the column has no values yet, assume unix seconds.
 	field := NewTimeField(column, cmp.Or(declared.Unit, spec.Seconds), b.plan.Zone)
 	field.Read = b.plan.read(column.Name)
 	return &field
 }
 
-// DependsOnZone reports whether the field's values pass between an instant and a wall clock on their way.
+// DependsOnZone reports whether the field's values are converted between an instant and a local date and time, so that they depend
+// on the job's time zone.
 func (f Field) DependsOnZone() bool {
 	times, target := TimeField{Column: f.Source, Unit: f.Unit}, f.Target.Type.Kind
 	return f.Mask == "" && times.IsInstant() != (target == value.DateTime || target == value.Timestamp)
 }
 
-// Spelling stands for what in a column's type decides how its values are written as text, hashed or not: a date gains
-// a time, and a time or a number gains zeros. It is empty if the values are text already, or do not become text.
+// Spelling returns a token that changes when a change of source type would change the field's values as text or as a hash. For
+// example, a DATE that becomes DATETIME gains a time, and a larger scale adds zeros. It is empty unless non-text values are written
+// as text.
 func (f Field) Spelling() string {
 	switch {
 	case !f.Target.Type.IsText() || f.Source.Kind == Text:
@@ -112,7 +117,8 @@ func (f Field) Spelling() string {
 	return strconv.Itoa(f.Source.Scale)
 }
 
-// Padding is the source's type, if that fills each value up to its own length.
+// Padding returns the source type if that type pads its values to a declared length, as BINARY(16) and TIME(3) do. Otherwise it
+// returns "".
 func (f Field) Padding() string {
 	if name, _, _ := strings.Cut(f.Source.Type, "("); name == "time" || name == "binary" {
 		return f.Source.Type
@@ -120,8 +126,8 @@ func (f Field) Padding() string {
 	return ""
 }
 
-// HasLost reports whether the source has dropped a loaded column whose values the target may keep. One that infers its
-// columns cannot tell that from a column of NULLs.
+// HasLost reports whether a loaded column has been dropped from the source, while the target may keep its values. It is always
+// false for a source with inferred columns, where a dropped column looks the same as a column of NULLs.
 func (p *Plan) HasLost(loaded LoadedColumn) bool {
 	_, found := p.source.Column(loaded.Source)
 	lingers := slices.ContainsFunc(p.Lingering, func(column LoadedColumn) bool { return column.Target == loaded.Target })
@@ -134,7 +140,8 @@ func (p *Plan) IsKeyUnique() bool {
 	isInKey := func(columns []string) bool {
 		return len(columns) > 0 && !slices.ContainsFunc(columns, func(name string) bool { return !containsFold(key, name) })
 	}
-	return isInKey(p.source.Key) || slices.ContainsFunc(p.source.Indexes, func(index Index) bool { return index.Unique && isInKey(index.Columns) })
+	makesKeyUnique := func(index Index) bool { return index.Unique && isInKey(index.Columns) }
+	return isInKey(p.source.Key) || slices.ContainsFunc(p.source.Indexes, makesKeyUnique)
 }
 
 // KeyNames returns the key's columns as the source names them.

@@ -12,7 +12,7 @@ import (
 
 // Input is all that a plan depends on.
 type Input struct {
-	// Job has its defaults, and its mode and units resolved.
+	// Job must already have its defaults, a concrete mode instead of auto, and the units of its time columns.
 	Job spec.Job
 	// ScheduledAt is in the job's zone.
 	ScheduledAt time.Time
@@ -25,13 +25,14 @@ type Input struct {
 	// Owned is set if the job created its target, and so may add columns to it.
 	Owned     bool
 	Approvals Approvals
-	// Loaded is what earlier runs wrote.
+	// Loaded lists the columns that earlier runs wrote.
 	Loaded []LoadedColumn
-	// Written also has the columns that the job no longer loads, and those of runs that never ended.
+	// Written is like Loaded, but also includes columns that the job no longer loads, and columns written by runs that did not
+	// finish.
 	Written []LoadedColumn
-	// Reviewing is set when a person is looking, and can be stopped over a likely slip.
+	// Reviewing is set when a person is reviewing the job before saving it. Likely typos in rules are then errors.
 	Reviewing bool
-	// Rebuilding is set if the target is to be widened, and no row read.
+	// Rebuilding is set when the plan is for rebuilding the target with wider column types, which reads no source rows.
 	Rebuilding bool
 	// Uploaded is set if the source is one file that a person has sent.
 	Uploaded bool
@@ -43,7 +44,7 @@ type LoadedColumn struct {
 	Kind   SourceKind `json:"kind"`
 	Target string     `json:"target"`
 	Mask   spec.Mask  `json:"mask,omitempty"`
-	// Form is everything else that decides the column's values.
+	// Form records the other settings that determine the written values, such as the target type and the time unit.
 	Form string `json:"form"`
 }
 
@@ -56,18 +57,18 @@ type Rename struct {
 // Field is one column of the target, and where its values come from.
 type Field struct {
 	Target TargetColumn
-	// Source has no name if the column gets NULL.
+	// Source is the source column. Its Name is empty if no source column fills the target column.
 	Source SourceColumn
-	// Read is the source column's place in a row.
+	// Read is the index of the source column in each row that is read.
 	Read int
 	Mask spec.Mask
 	// Unit, if it is set, turns the source's numbers or text into times.
 	Unit spec.Unit
-	// IsOwn is set for a column with no source that the job's mode fills.
+	// IsOwn is set for a column that MaxSync fills itself, such as start_date or deleted_at.
 	IsOwn bool
 }
 
-// HasSource reports whether the field gets anything but NULL.
+// HasSource reports whether a source column fills the field.
 func (f Field) HasSource() bool { return f.Source.Name != "" }
 
 // Plan is how a job maps onto its tables as they are now.
@@ -77,29 +78,32 @@ type Plan struct {
 	Edition spec.Edition
 	// Where is the filter with its parameters filled in.
 	Where string
-	// Reads names the source columns of a row. Hidden names those that must not be named to the source.
+	// Reads lists the source columns to select, in row order. Hidden lists the excluded and protected columns, which no query may
+	// mention.
 	Reads, Hidden []string
 	// Fields are in the target's order.
 	Fields []Field
-	// Key is empty if rows cannot be told apart.
+	// Key holds the fields that identify a row. It is empty if the job has no usable key.
 	Key              []Field
 	Created, Updated *TimeField
-	// Target is the table as it must be. Exists says if it is there, and Missing which of its columns are not.
+	// Target is the schema that the target table must have. Exists says whether the table exists, and Missing lists the columns to
+	// add.
 	Target  TargetTable
 	Exists  bool
 	Missing []TargetColumn
 	// Renames are loaded columns that the job now calls by another name. Target has the new names.
 	Renames []Rename
-	// Partition is the one that replace or append writes.
+	// Partition is the partition that modes replace and append write.
 	Partition spec.Partition
 	Changes   []ColumnChange
-	// Lingering are target columns that hold values of source columns that are now hidden.
+	// Lingering lists target columns that still hold loaded values of source columns which are now excluded, protected or masked.
 	Lingering []LoadedColumn
-	// Unmaskable names loaded columns that have a mask now, and that are not text until the target is rebuilt.
+	// Unmaskable names loaded columns that have a new mask, but are not text. The target must be rebuilt before they can hold
+	// masked values.
 	Unmaskable []string
-	// Widened are the target's columns that the source's have outgrown, with the types that a rebuild gives them.
+	// Widened lists the target columns that have become too narrow for the source, each with the type that a rebuild would give it.
 	Widened []TargetColumn
-	// Notices are for every run; Remarks only for a person who reviews the job.
+	// Notices are warnings that every run reports. Remarks are shown only to a person who reviews the job.
 	Notices, Remarks []i18n.Text
 
 	source SourceTable
@@ -113,7 +117,8 @@ type builder struct {
 	decimalIsOld bool
 }
 
-// Build makes a plan. With an error it still returns as much as it had worked out, Changes above all.
+// Build makes a job's plan. Even with an error it returns the partial plan, so that the caller can show the schema changes in
+// Plan.Changes.
 func Build(input Input) (*Plan, error) {
 	b := builder{Input: input, decisions: input.Approvals.latest(), plan: &Plan{
 		Job: input.Job, Zone: input.ScheduledAt.Location(), Edition: input.Edition, Exists: input.Target != nil, source: input.Source,
@@ -139,7 +144,7 @@ func Build(input Input) (*Plan, error) {
 	return b.plan, b.problems.Err()
 }
 
-// read returns a source column's place in a row, adding it if need be.
+// read returns the index of a source column in p.Reads, and appends the column if it is not there yet.
 func (p *Plan) read(name string) int {
 	if i := slices.Index(p.Reads, name); i >= 0 {
 		return i
@@ -153,19 +158,22 @@ func (p *Plan) Sourced() []Field {
 	return slices.DeleteFunc(slices.Clone(p.Fields), func(field Field) bool { return !field.HasSource() })
 }
 
-// Uncopied names the columns that are read only for their times.
+// Uncopied names the source columns that are read but not copied: time columns that are needed only for partitioning or incremental
+// reads.
 func (p *Plan) Uncopied() []string {
 	return slices.DeleteFunc(slices.Clone(p.Reads), func(name string) bool {
 		return slices.ContainsFunc(p.Fields, func(field Field) bool { return field.Source.Name == name })
 	})
 }
 
-// Loads returns what a run of this plan writes.
+// Loads describes each column that a run of this plan writes, for the job's stored state.
 func (p *Plan) Loads() []LoadedColumn {
 	var loads []LoadedColumn
 	for _, field := range p.Sourced() {
 		form := field.Target.Type.String() + " " + string(field.Unit) + field.Source.Form
-		loads = append(loads, LoadedColumn{Source: field.Source.Name, Kind: field.Source.Kind, Target: field.Target.Name, Mask: field.Mask, Form: form})
+		loads = append(loads, LoadedColumn{
+			Source: field.Source.Name, Kind: field.Source.Kind, Target: field.Target.Name, Mask: field.Mask, Form: form,
+		})
 	}
 	return loads
 }

@@ -63,10 +63,11 @@ func TestADayInShanghaiIsABareRange(t *testing.T) {
 	}
 }
 
-// Whatever the zone does, a row that belongs to a window must be inside the span that is sent to the source.
+// Across daylight saving changes, every row that belongs to a time window must be inside the range that the source is queried for.
 func TestSpansHoldEveryRowOfTheirWindow(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		location := zone(t, rapid.SampledFrom([]string{"America/New_York", "America/Santiago", "Asia/Kolkata", "Australia/Lord_Howe"}).Draw(t, "zone"))
+		zones := []string{"America/New_York", "America/Santiago", "Asia/Kolkata", "Australia/Lord_Howe"}
+		location := zone(t, rapid.SampledFrom(zones).Draw(t, "zone"))
 		_, change := time.Unix(rapid.Int64Range(1.6e9, 1.8e9).Draw(t, "near"), 0).In(location).ZoneBounds()
 		at := time.Unix(max(change.Unix(), 1.6e9)+rapid.Int64Range(-9000, 9000).Draw(t, "offset"), 0)
 		period := rapid.SampledFrom([]spec.Period{spec.Hour, spec.Day, spec.Month}).Draw(t, "period")
@@ -93,17 +94,23 @@ func TestPropose(t *testing.T) {
 		exclude spec.ColumnPatterns
 		want    string
 	}{
-		"seconds":      {[]SourceColumn{integer("created_at", ""), integer("updated_at", "")}, []any{int64(1710000000), int64(1710000000)}, nil, "merge created_at seconds updated_at seconds"},
-		"mixed":        {[]SourceColumn{integer("addTime", ""), integer("gmt_modified", "")}, []any{int64(20240310), int64(1710000000000)}, nil, "merge addTime yyyymmdd gmt_modified milliseconds"},
-		"by comment":   {[]SourceColumn{integer("t1", "创建时间"), integer("t2", "最后更新时间")}, []any{int64(2024031012), int64(1710000000000000)}, nil, "merge t1 yyyymmddhh t2 microseconds"},
-		"not times":    {[]SourceColumn{integer("created_by", ""), integer("updated", "")}, []any{int64(7), int64(1)}, nil, "replace"},
-		"part of row":  {[]SourceColumn{integer("avatar_update_time", "")}, []any{int64(1710000000)}, nil, "replace   avatar_update_time seconds"},
-		"excluded":     {[]SourceColumn{integer("updated_at", "")}, nil, spec.ColumnPatterns{"UPDATED*"}, "replace"},
-		"key excluded": {[]SourceColumn{integer("updated_at", "")}, []any{int64(1710000000)}, spec.ColumnPatterns{"id"}, "replace   updated_at seconds"},
+		"seconds": {[]SourceColumn{integer("created_at", ""), integer("updated_at", "")},
+			[]any{int64(1710000000), int64(1710000000)}, nil, "merge created_at seconds updated_at seconds"},
+		"mixed": {[]SourceColumn{integer("addTime", ""), integer("gmt_modified", "")},
+			[]any{int64(20240310), int64(1710000000000)}, nil, "merge addTime yyyymmdd gmt_modified milliseconds"},
+		"by comment": {[]SourceColumn{integer("t1", "创建时间"), integer("t2", "最后更新时间")},
+			[]any{int64(2024031012), int64(1710000000000000)}, nil, "merge t1 yyyymmddhh t2 microseconds"},
+		"not times": {[]SourceColumn{integer("created_by", ""), integer("updated", "")}, []any{int64(7), int64(1)}, nil, "replace"},
+		"part of row": {[]SourceColumn{integer("avatar_update_time", "")},
+			[]any{int64(1710000000)}, nil, "replace   avatar_update_time seconds"},
+		"excluded": {[]SourceColumn{integer("updated_at", "")}, nil, spec.ColumnPatterns{"UPDATED*"}, "replace"},
+		"key excluded": {[]SourceColumn{integer("updated_at", "")},
+			[]any{int64(1710000000)}, spec.ColumnPatterns{"id"}, "replace   updated_at seconds"},
 	} {
 		table := SourceTable{Key: []string{"id"}, Columns: append([]SourceColumn{integer("id", "")}, c.columns...)}
 		p := Propose(spec.Source{Exclude: c.exclude}, table, [][]any{c.row}, time.UTC)
-		got := strings.Join([]string{string(p.Mode), p.Created.Column, string(p.Created.Unit), p.Updated.Column, string(p.Updated.Unit)}, " ")
+		parts := []string{string(p.Mode), p.Created.Column, string(p.Created.Unit), p.Updated.Column, string(p.Updated.Unit)}
+		got := strings.Join(parts, " ")
 		require.Equal(t, c.want, strings.TrimSpace(got), name)
 	}
 }

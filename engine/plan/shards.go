@@ -8,7 +8,7 @@ import (
 	"github.com/maxsync/maxsync/fault"
 )
 
-// ShardPath names the field that gives one of the tables of a selection.
+// ShardPath returns the field path of a job's i-th source table for validation errors: source.table, or source.shards[i].
 func ShardPath(selection spec.Source, i int) string {
 	if len(selection.Shards) == 0 {
 		return "source.table"
@@ -16,7 +16,8 @@ func ShardPath(selection spec.Source, i int) string {
 	return fmt.Sprintf("source.shards[%d]", i)
 }
 
-// CombineShards returns the shape of a selection's tables as one.
+// CombineShards merges the schemas of a job's shards into one, and adds the shard column. It returns an error if the shards'
+// columns or keys differ.
 func CombineShards(selection spec.Source, tables []SourceTable) (SourceTable, error) {
 	whole := tables[0]
 	whole.Columns, whole.Inner = slices.Clone(whole.Columns), slices.Clone(whole.Inner)
@@ -51,7 +52,7 @@ func CombineShards(selection spec.Source, tables []SourceTable) (SourceTable, er
 	return whole, nil
 }
 
-// ErrOtherShape is the fault of one of a selection's shards that is unlike the first.
+// ErrOtherShape returns the error for a shard whose columns or key differ from those of the first shard.
 func ErrOtherShape(selection spec.Source, shard, first spec.TableName) error {
 	path := ShardPath(selection, slices.Index(selection.Shards, shard))
 	return fault.At(path, "%s does not have the same columns and key as %s. Shards must be of one shape.", shard, first)
@@ -59,8 +60,9 @@ func ErrOtherShape(selection spec.Source, shard, first spec.TableName) error {
 
 // SameShape reports whether two tables have the same key and the same columns, in any order.
 func SameShape(a, b SourceTable) bool {
-	return len(a.Columns) == len(b.Columns) && slices.Equal(a.Key, b.Key) && !slices.ContainsFunc(a.Columns, func(column SourceColumn) bool {
+	differs := func(column SourceColumn) bool {
 		other, ok := b.Column(column.Name)
 		return !ok || other.Kind != column.Kind || other.Precision != column.Precision || other.Scale != column.Scale
-	})
+	}
+	return len(a.Columns) == len(b.Columns) && slices.Equal(a.Key, b.Key) && !slices.ContainsFunc(a.Columns, differs)
 }

@@ -9,14 +9,14 @@ import (
 	"github.com/maxsync/maxsync/engine/spec"
 )
 
-// Names reports whether a rule, written as "column" or "table.column", names a table's column.
-// A nested field, such as contact.phone, is also named by any stretch of its path: contact, or phone.
+// Names reports whether a rule, written as "column" or "table.column", matches a column of a table. A nested field such as
+// contact.phone is also matched by any consecutive part of its path: contact, or phone.
 func Names(rule, table, column string) bool {
 	return Rules{tables: []spec.TableName{{Table: table}}}.Names(rule, column)
 }
 
-// namedPrefixes yields, shortest first, each start of a path whose last steps a rule names. For the rule phone and the
-// path user.phone.area, that is user.phone.
+// namedPrefixes yields, shortest first, each prefix of a dotted path whose end matches a rule. For the rule phone and the path
+// user.phone.area, it yields user.phone.
 func namedPrefixes(rule, table, path string) iter.Seq[string] {
 	return func(yield func(string) bool) {
 		for end := 0; end <= len(path); end++ {
@@ -28,7 +28,8 @@ func namedPrefixes(rule, table, path string) iter.Seq[string] {
 	}
 }
 
-// mayEndIn rules out at a glance most of a migration's rules, of which each job has all.
+// mayEndIn is a fast pre-check: it returns false if the rule's last step appears nowhere in the path. This saves time in
+// migrations, where every job carries every rule and few of the rules match.
 func mayEndIn(rule, path string) bool {
 	last := rule[strings.LastIndexByte(rule, '.')+1:]
 	for step := range strings.SplitSeq(path, ".") {
@@ -39,7 +40,7 @@ func mayEndIn(rule, path string) bool {
 	return spec.IsPattern(rule)
 }
 
-// namesEnd reports whether a rule names the last step of a path, or the last several.
+// namesEnd reports whether a rule matches the end of a dotted path, as phone and user.phone both match doc.user.phone.
 func namesEnd(rule, table, path string) bool {
 	for more := true; more; _, path, more = strings.Cut(path, ".") {
 		if namesWhole(rule, table, path) {
@@ -61,8 +62,8 @@ func namesWhole(rule, table, path string) bool {
 	return false
 }
 
-// rank orders the masks that match one path: a field's own over that of a document above it, then one without wildcards,
-// then the longest.
+// rank decides which mask rule wins when several match one path. A rule for the field itself beats a rule for an enclosing
+// document. After that, a rule without wildcards wins, and then the longest rule.
 type rank struct {
 	rule   string
 	prefix string
@@ -79,11 +80,11 @@ func (r rank) beats(other rank) bool {
 	return other.rule == "" || cmp.Or(slices.Compare(order(r), order(other)), cmp.Compare(other.rule, r.rule)) > 0
 }
 
-// ColumnsIn yields each column pattern that a rule has for a table, where it begins with that table's name. A table
-// such as sales.orders is also known without its schema, and orders as public.orders.
+// ColumnsIn yields the column part of a "table.column" rule, if the table part matches table. For the rule users.phone and the
+// table users, it yields phone. The table sales.orders also matches orders, and the table orders also matches public.orders.
 func ColumnsIn(rule, table string) iter.Seq[string] {
 	return func(yield func(string) bool) {
-		// Either name may itself hold a dot, so each dot is tried as the divide.
+		// Table and column names can contain dots themselves, so try each dot as the separator.
 		for i, r := range rule {
 			if r == '.' && namesTable(rule[:i], table) && !yield(rule[i+1:]) {
 				return
@@ -103,7 +104,7 @@ func namesTable(pattern, table string) bool {
 	return bare != table && (spec.Match(pattern, bare) || spec.Match(pattern, schema+"."+bare))
 }
 
-// AsRule writes a name as a rule, which cannot start with a space.
+// AsRule turns a column name into a valid rule. A rule cannot start or end with a space, so " phone" becomes "*phone*".
 func AsRule(name string) string {
 	if trimmed := strings.TrimSpace(name); trimmed != name {
 		return "*" + trimmed + "*"

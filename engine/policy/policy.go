@@ -1,5 +1,5 @@
-// Package policy decides which columns, and which keys inside JSON, may leave a source, and under what masks. It is the
-// only place where a rule is held to a name. It does no I/O.
+// Package policy decides which columns, and which keys inside JSON, may be copied from a source, and with which masks. No other
+// package matches column rules against names. It does no I/O.
 package policy
 
 import (
@@ -14,7 +14,7 @@ import (
 	"github.com/maxsync/maxsync/engine/spec"
 )
 
-// Origin is a column, or a path inside one, whose values go into another column.
+// Origin is a column, or a JSON path inside a column, from which a view's or a generated column's values are derived.
 type Origin struct {
 	Table  string `json:"table"`
 	Column string `json:"column"`
@@ -28,26 +28,26 @@ type Column struct {
 	Protected bool
 }
 
-// Verdict is what the rules make of a column. The zero Verdict copies it as it is.
+// Verdict is the result of applying the rules to one column. The zero Verdict means that the column is copied unchanged.
 type Verdict struct {
-	// Protected is by the connection's rules, and Excluded by the job's.
+	// Protected is set by the connection's protect rules, and Excluded by the job's exclude rules.
 	Protected, Excluded bool
-	// Mask is set for a hidden column too, if a mask matches it.
+	// Mask is the mask that matches the column. It is set even if the column is also hidden.
 	Mask spec.Mask
-	// Rule is the job's rule that excludes the column or, failing that, masks it.
+	// Rule is the job's rule that excludes the column or, if none excludes it, the rule that masks it.
 	Rule string
-	// Derived is set if Rule names a column that this one's values come from.
+	// Derived is set if Rule matches not this column, but an origin from which its values are computed.
 	Derived bool
 }
 
-// Hidden reports whether nothing of the column may be read.
+// Hidden reports whether the column is protected or excluded, and so must never be read.
 func (v Verdict) Hidden() bool { return v.Protected || v.Excluded }
 
-// Clear reports whether the column is copied as it is.
+// Clear reports whether the column is copied unchanged: neither hidden nor masked.
 func (v Verdict) Clear() bool { return !v.Hidden() && v.Mask == "" }
 
-// Rules are a job's exclusions and masks, and perhaps its connection's, as they bear on the tables that the job reads.
-// A rule for one shard holds for them all.
+// Rules holds a job's exclusions and masks, optionally its connection's protect and trust rules, and the tables that the job reads.
+// A rule that names one shard applies to all of the job's shards.
 type Rules struct {
 	tables                  []spec.TableName
 	exclude, protect, trust spec.ColumnPatterns
@@ -55,7 +55,7 @@ type Rules struct {
 	except                  spec.Exceptions
 }
 
-// For returns a job's own rules.
+// For returns the exclusions and masks of a job's source, without the rules of its connection.
 func For(source spec.Source) Rules {
 	return Rules{tables: source.Tables(), exclude: source.Exclude, masks: source.Mask, except: source.Except}
 }
@@ -66,13 +66,13 @@ func (r Rules) Protecting(protect spec.ColumnPatterns) Rules {
 	return r
 }
 
-// With adds all of a connection's rules.
+// With adds a connection's protect and trust rules.
 func (r Rules) With(connection spec.Connection) Rules {
 	r.protect, r.trust = connection.Protect, connection.Trust
 	return r
 }
 
-// In returns the rules as they bear on a table that the job's own takes values from.
+// In returns the same rules, to be matched against the columns of another table, such as a base table of the job's view.
 func (r Rules) In(table string) Rules {
 	if !r.reads(table) {
 		r.tables = []spec.TableName{{Table: table}}
@@ -84,8 +84,8 @@ func (r Rules) reads(table string) bool {
 	return slices.ContainsFunc(r.tables, func(name spec.TableName) bool { return name.Table == table })
 }
 
-// firm drops the job's exceptions, which have no say over the connection's rules.
-func (r Rules) firm() Rules {
+// withoutExceptions drops the job's exceptions, for example so that a job cannot lift its connection's protect rules.
+func (r Rules) withoutExceptions() Rules {
 	r.except = nil
 	return r
 }
@@ -93,17 +93,17 @@ func (r Rules) firm() Rules {
 // Empty reports whether there is no rule that could hide or mask anything.
 func (r Rules) Empty() bool { return len(r.exclude)+len(r.protect)+len(r.masks) == 0 }
 
-// Of decides a column by its name alone.
+// Of returns the verdict for a column by its name alone, ignoring its lineage.
 func (r Rules) Of(name string) Verdict {
 	mask, exclusion := r.bestMask(name), r.first(r.exclude, name)
 	return Verdict{
-		Protected: r.firm().first(r.protect, name) != "", Excluded: exclusion != "",
+		Protected: r.withoutExceptions().first(r.protect, name) != "", Excluded: exclusion != "",
 		Mask: r.masks[mask], Rule: cmp.Or(exclusion, mask),
 	}
 }
 
-// Decide decides a column by its name and its lineage. One that is made from a masked column is excluded unless it has a
-// mask of its own, since nothing says that the origin's mask would suit it.
+// Decide returns the verdict for a column by its name and its lineage. A column that is computed from a masked column is excluded
+// unless it has its own mask, because the origin's mask may not hide enough of the computed value.
 func (r Rules) Decide(column Column) Verdict {
 	verdict := r.Of(column.Name)
 	verdict.Protected = verdict.Protected || column.Protected
@@ -119,8 +119,8 @@ func (r Rules) Decide(column Column) Verdict {
 	return verdict
 }
 
-// Inside decides a key of the JSON in a column, given its whole path, such as doc.receiver.phone. Rules find the key
-// under the column's own name and under those of its origins, in each of the path's spellings.
+// Inside returns the verdict for a JSON key in a column, given the key's full path, such as doc.receiver.phone. The path is matched
+// under the column's name and under the name of each of its origins, in every variant from keySpellings.
 func (r Rules) Inside(column Column, path string) (verdict Verdict) {
 	for _, below := range keySpellings(strings.TrimPrefix(path, column.Name)) {
 		verdict = verdict.Or(r.Of(column.Name + below))
@@ -131,7 +131,8 @@ func (r Rules) Inside(column Column, path string) (verdict Verdict) {
 	return verdict
 }
 
-// Or joins the verdicts on two names of one value. What either hides is hidden, and the first mask stands.
+// Or combines the verdicts for two names of the same value. The value is hidden if either verdict hides it. If both have a mask,
+// v's mask wins.
 func (v Verdict) Or(other Verdict) Verdict {
 	if v.Rule == "" || other.Excluded && !v.Excluded {
 		v.Rule, v.Derived = other.Rule, other.Derived
@@ -141,19 +142,19 @@ func (v Verdict) Or(other Verdict) Verdict {
 	return v
 }
 
-// Trusts reports whether an admin has vouched for a column whose origin is unknown.
-func (r Rules) Trusts(name string) bool { return r.firm().first(r.trust, name) != "" }
+// Trusts reports whether the connection's trust list matches a column, which may then be read although its lineage is unknown.
+func (r Rules) Trusts(name string) bool { return r.withoutExceptions().first(r.trust, name) != "" }
 
-// Names reports whether one rule, which need not be among these, would name a column of the job's tables.
+// Names reports whether a rule matches a column of the job's tables. The rule does not have to be one of r's own.
 func (r Rules) Names(rule, name string) bool {
 	return r.PrefixNamed(rule, name) != ""
 }
 
-// PrefixNamed returns the shortest start of a path that a rule names in one of the tables, or "". An exception for a
-// column leaves the rule in force for the keys inside it.
+// PrefixNamed returns the shortest prefix of a dotted path that a rule matches in any of the job's tables, or "". An exception for
+// a column does not cover the JSON keys inside it: the rule can still match those keys.
 func (r Rules) PrefixNamed(rule, path string) string {
 	prefix := r.shortestNamed(rule, path)
-	if prefix == "" || !r.Spares(rule, prefix) {
+	if prefix == "" || !r.HasException(rule, prefix) {
 		return prefix
 	}
 	if inside, nested := strings.CutPrefix(path, prefix+"."); nested {
@@ -164,8 +165,8 @@ func (r Rules) PrefixNamed(rule, path string) string {
 	return ""
 }
 
-// Spares reports whether a column is an exception to a rule.
-func (r Rules) Spares(rule, name string) bool {
+// HasException reports whether the job lists a column as an exception to a rule.
+func (r Rules) HasException(rule, name string) bool {
 	return slices.ContainsFunc(r.except[rule], func(exception string) bool {
 		return slices.ContainsFunc(r.tables, func(table spec.TableName) bool { return namesWhole(exception, table.Table, name) })
 	})
@@ -180,20 +181,20 @@ func (r Rules) shortestNamed(rule, path string) string {
 			return cmp.Or(prefix, ".") // a key may be empty
 		}
 		if !strings.Contains(rule, ".") {
-			break // it names no table, so the other shards would answer alike
+			break // the rule names no table, so the other shards would give the same result
 		}
 	}
 	return ""
 }
 
-// Reaches is Names for a column or any of its origins.
+// Reaches reports whether a rule matches a column or any of the columns that it is derived from.
 func (r Rules) Reaches(rule string, column Column) bool {
 	return r.Names(rule, column.Name) ||
 		slices.ContainsFunc(column.Origins, func(origin Origin) bool { return r.In(origin.Table).Names(rule, origin.Column) })
 }
 
-// Digest changes whenever what the rules do to a value may, given the other settings that shape the value. It is empty
-// if there is neither a rule nor a setting. Jobs store it, so the same rules must always give the same digest.
+// Digest hashes the rules together with settings, the other options that affect a value, so that a change to either can be
+// detected. It is empty if there are no rules and no settings. Jobs store it, so the algorithm must never change.
 func (r Rules) Digest(settings string) string {
 	all := slices.Concat(r.protect, r.exclude)
 	for _, rule := range slices.Sorted(maps.Keys(r.masks)) {
@@ -209,7 +210,7 @@ func (r Rules) Digest(settings string) string {
 	return fmt.Sprintf("%.8x", sha256.Sum256([]byte(text)))
 }
 
-// first returns the first of some rules to name a column, or "".
+// first returns the first rule in a list that matches a column, or "".
 func (r Rules) first(rules []string, name string) string {
 	for _, rule := range rules {
 		if r.Names(rule, name) {
@@ -219,10 +220,11 @@ func (r Rules) first(rules []string, name string) string {
 	return ""
 }
 
-// bestMask returns the most particular of the mask rules that name a column, or "".
+// bestMask returns the most specific mask rule that matches a column, or "".
 func (r Rules) bestMask(name string) string { return r.MostParticular(maps.Keys(r.masks), name) }
 
-// MostParticular returns the one of some rules, which need not be among these, that names a column most closely, or "".
+// MostParticular returns the rule that matches a column most specifically, or "" if none matches. For example, phone beats *phone*.
+// The rules do not have to be r's own.
 func (r Rules) MostParticular(rules iter.Seq[string], name string) string {
 	var best rank
 	for rule := range rules {

@@ -14,12 +14,13 @@ const (
 	MaxCategoryName  = 100
 )
 
-// CategoryPath names a category of the catalog by the names from the top down to it. It is empty for the top itself.
+// CategoryPath identifies a catalog category by the names from the root down to it, such as {"Sales", "Orders"}. The root's path is
+// empty.
 type CategoryPath []string
 
 var pathEscapes = strings.NewReplacer(`\`, `\\`, "/", `\/`)
 
-// String divides the names by slashes. A slash inside a name is \/ and a backslash is \\.
+// String joins the category names with slashes. A slash inside a name is escaped as \/ and a backslash as \\.
 func (p CategoryPath) String() string {
 	escaped := make([]string, len(p))
 	for i, name := range p {
@@ -28,7 +29,7 @@ func (p CategoryPath) String() string {
 	return strings.Join(escaped, "/")
 }
 
-// ParseCategoryPath reads what String writes. Spaces around a name, and spare slashes, do not count.
+// ParseCategoryPath parses a path such as "Sales/Orders". It ignores spaces around a name, and extra slashes.
 func ParseCategoryPath(text string) (path CategoryPath, err error) {
 	var name []byte
 	for i := 0; i <= len(text); i++ {
@@ -48,20 +49,21 @@ func ParseCategoryPath(text string) (path CategoryPath, err error) {
 	return path, path.Validate()
 }
 
-// Validate checks the depth and each name.
+// Validate checks the depth of the path, and the length and characters of each category name.
 func (p CategoryPath) Validate() error {
 	if len(p) > MaxCategoryDepth {
 		return ErrCategoryDepth()
 	}
 	for _, name := range p {
-		if name == "" || utf8.RuneCountInString(name) > MaxCategoryName || !utf8.ValidString(name) || strings.ContainsFunc(name, unicode.IsControl) {
+		isOneLine := utf8.ValidString(name) && !strings.ContainsFunc(name, unicode.IsControl)
+		if name == "" || utf8.RuneCountInString(name) > MaxCategoryName || !isOneLine {
 			return fault.New(fault.Invalid, "A category's name is one line of 1 to %d characters.", MaxCategoryName)
 		}
 	}
 	return nil
 }
 
-// ErrCategoryDepth is the fault of a tree that would be too deep.
+// ErrCategoryDepth returns the error for a category that would be nested more than MaxCategoryDepth levels deep.
 func ErrCategoryDepth() error {
 	return fault.New(fault.Invalid, "Categories can nest at most %d levels deep.", MaxCategoryDepth)
 }

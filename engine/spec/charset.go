@@ -7,10 +7,10 @@ import (
 	"github.com/maxsync/maxsync/fault"
 )
 
-// Charset is what the bytes of a column's text really are, where MySQL takes them for latin1.
+// Charset is the real encoding of a MySQL column that is declared as latin1, but holds text in another encoding such as GBK.
 type Charset string
 
-// The charsets. Latin1 takes a column out of a wider pattern.
+// The charsets. Latin1 exempts a column that really is latin1 from a wildcard pattern that names another charset.
 const (
 	UTF8   Charset = "utf-8"
 	GBK    Charset = "gbk"

@@ -11,15 +11,15 @@ import (
 	"github.com/maxsync/maxsync/fault"
 )
 
-// Check is one rule about a job's target. Its keys say which kind it is.
+// Check is one data quality rule for a job's target table. The fields that are set determine the kind of check.
 type Check struct {
-	// Name stands for the check in results and alerts, in place of its description.
+	// Name, if set, is shown in results and alerts instead of the check's generated description.
 	Name string `json:"name,omitempty" yaml:"name,omitempty"`
-	// NotNull columns each have a value in every row. No two rows are alike in all the Unique columns.
+	// NotNull lists columns that must never be NULL. Unique lists columns whose combined values must be unique.
 	NotNull Names `json:"not_null,omitempty" yaml:"not_null,omitempty,flow"`
 	Unique  Names `json:"unique,omitempty" yaml:"unique,omitempty,flow"`
 
-	// Column is held to Values, to Min and Max, or to FreshWithin.
+	// Column is the column that Values, Min and Max, or FreshWithin apply to.
 	Column string    `json:"column,omitempty" yaml:"column,omitempty"`
 	Values []Literal `json:"values,omitempty" yaml:"values,omitempty,flow"`
 	Min    Literal   `json:"min,omitempty" yaml:"min,omitempty"`
@@ -29,7 +29,8 @@ type Check struct {
 	Unit        Unit     `json:"unit,omitempty" yaml:"unit,omitempty"`
 
 	MinRows int64 `json:"min_rows,omitempty" yaml:"min_rows,omitempty"`
-	// MaxShrinkPercent compares the row count with the last one, and MaxChangePercent with the average of earlier Days.
+	// MaxShrinkPercent limits the drop from the previous row count. MaxChangePercent limits the change from the average row count
+	// of the previous Days days.
 	MaxShrinkPercent *float64 `json:"max_shrink_percent,omitempty" yaml:"max_shrink_percent,omitempty"`
 	MaxChangePercent *float64 `json:"max_change_percent,omitempty" yaml:"max_change_percent,omitempty"`
 	Days             int      `json:"days,omitempty" yaml:"days,omitempty"`
@@ -40,7 +41,8 @@ type Check struct {
 	Warn bool `json:"warn,omitempty" yaml:"warn,omitempty"`
 }
 
-// Literal is a column's value as a person writes it. JSON may give it as a number or a boolean too.
+// Literal is a column value written in a check, such as an allowed value or a minimum. In JSON it can be a string, number or
+// boolean.
 type Literal string
 
 // UnmarshalJSON keeps a number's digits as they are written.
@@ -60,7 +62,7 @@ func (l Literal) MarshalYAML() (any, error) {
 	return string(l), nil
 }
 
-// CheckKind is what a check judges.
+// CheckKind is the kind of a data quality check, such as not_null or unique.
 type CheckKind string
 
 // The kinds of check.
@@ -76,7 +78,7 @@ const (
 	SQLCheck     CheckKind = "sql"
 )
 
-// CheckKinds lists them all.
+// CheckKinds lists every kind of data quality check.
 var CheckKinds = []CheckKind{
 	NotNullCheck, UniqueCheck, ValuesCheck, RangeCheck, FreshCheck, MinRowsCheck, ShrinkCheck, ChangeCheck, SQLCheck,
 }
@@ -99,10 +101,10 @@ func (c Check) kinds() []CheckKind {
 	return slices.DeleteFunc(slices.Clone(CheckKinds), func(kind CheckKind) bool { return !given[kind] })
 }
 
-// Kind is empty for a check that says nothing.
+// Kind returns the kind of the check, or "" if none of the fields that define a check is set.
 func (c Check) Kind() CheckKind { return cmp.Or(c.kinds()...) }
 
-// Columns names those that the check judges.
+// Columns returns the names of the columns that the check tests.
 func (c Check) Columns() []string {
 	if c.Column != "" {
 		return []string{c.Column}
@@ -110,7 +112,7 @@ func (c Check) Columns() []string {
 	return slices.Concat(c.NotNull, c.Unique)
 }
 
-// CheckPath is the path of one of a job's checks, for a fault.
+// CheckPath returns the field path of a job's check for validation errors, such as checks[0].
 func CheckPath(at int) string { return fmt.Sprintf("checks[%d]", at) }
 
 func (j Job) validateChecks(problems *fault.Fields) {
@@ -136,13 +138,19 @@ func (j Job) validateChecks(problems *fault.Fields) {
 func (c Check) validate(problems *fault.Fields, path string) {
 	kind := c.Kind()
 	takesColumn := kind == ValuesCheck || kind == RangeCheck || kind == FreshCheck
-	isPercent := func(number *float64, most float64) bool { return number == nil || *number >= 0 && *number <= most }
+	lacksColumn := takesColumn && c.Column == ""
+	isPercent := func(number *float64, most float64) bool {
+		if number == nil {
+			return true
+		}
+		return *number >= 0 && *number <= most
+	}
 	switch kinds := c.kinds(); {
 	case len(kinds) == 0:
 		problems.Add(path, "This check is not complete: it does not say what the rows must be like.")
 	case len(kinds) > 1:
 		problems.Add(path, "%s and %s are two checks. List each one by itself.", kinds[0], kinds[1])
-	case takesColumn && c.Column == "" || slices.Contains(c.Columns(), ""):
+	case lacksColumn || slices.Contains(c.Columns(), ""):
 		problems.Add(path, "Name the column to check.")
 	case c.Column != "" && !takesColumn:
 		problems.Add(path+".column", "This kind of check does not use this. Leave it out.")

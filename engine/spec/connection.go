@@ -5,6 +5,7 @@ package spec
 import (
 	"cmp"
 	"net/url"
+	"slices"
 	"strings"
 	"time"
 
@@ -34,12 +35,13 @@ const (
 	Types2DateTime Edition = "2.0-datetime"
 )
 
-// Connection is a saved source or MaxCompute project. The *Env fields name variables that the command line reads;
-// a server refuses them.
+// Connection is a saved source or MaxCompute project. The *Env fields name environment variables that hold a secret. Only the
+// command line resolves them; a server rejects a connection in which they are still set.
 type Connection struct {
 	Name string         `json:"name" yaml:"name"`
 	Type ConnectionType `json:"type" yaml:"type"`
-	// Timezone is what a source's wall-clock values, filters and schedules mean. For MaxCompute it is the zone of SQL jobs.
+	// Timezone is the zone of a source's DATETIME values, and of its jobs' filters and schedules. On a MaxCompute connection, it is
+	// the zone of SQL jobs.
 	Timezone string `json:"timezone,omitempty" yaml:"timezone,omitempty"`
 
 	Host        string  `json:"host,omitempty" yaml:"host,omitempty"`
@@ -49,32 +51,35 @@ type Connection struct {
 	PasswordEnv string  `json:"password_env,omitempty" yaml:"password_env,omitempty"`
 	Database    string  `json:"database,omitempty" yaml:"database,omitempty"`
 	TLS         TLSMode `json:"tls,omitempty" yaml:"tls,omitempty"`
-	// TLSCA is a certificate authority in PEM, for the verifying modes. The system's are used if it is empty.
+	// TLSCA is a CA certificate in PEM, for the modes verify_ca and verify_identity. If it is empty, the system's CAs are used.
 	TLSCA string `json:"tls_ca,omitempty" yaml:"tls_ca,omitempty"`
 	SSH   SSH    `json:"ssh,omitzero" yaml:"ssh,omitempty"`
 	// MaxConnections caps the connections that runs, previews and checks together hold to a source.
 	MaxConnections int `json:"max_connections,omitempty" yaml:"max_connections,omitempty"`
 	// Protect lists columns that no job, preview or filter may read.
 	Protect ColumnPatterns `json:"protect,omitempty" yaml:"protect,omitempty"`
-	// Trust lists columns whose origin cannot be traced, which an admin has found to be free of protected values.
+	// Trust lists columns whose lineage cannot be traced, but which an admin has confirmed to contain no protected values.
 	Trust ColumnPatterns `json:"trust,omitempty" yaml:"trust,omitempty"`
 
-	// Peers are the other connections that a job's shards, or a migration's, are read through. Reading and Migrating set them.
+	// Peers are the other connections that hold shards of the same job or migration. The methods Reading and Migrating fill them
+	// in.
 	Peers []Connection `json:"-" yaml:"-"`
 
-	// Hosts are more members of a MongoDB replica set, or more routers, as host or host:port.
+	// Hosts lists additional MongoDB replica set members or mongos routers, each as host or host:port.
 	Hosts []string `json:"hosts,omitempty" yaml:"hosts,omitempty,flow"`
-	// ReplicaSet, or any Hosts, lets MongoDB be read from whichever members the set reports. Else only Host is used.
+	// ReplicaSet is the name of a MongoDB replica set. If it or Hosts is set, the driver discovers the set's members. Otherwise it
+	// connects to Host only.
 	ReplicaSet string `json:"replica_set,omitempty" yaml:"replica_set,omitempty"`
 	// AuthDatabase is where the MongoDB user is defined. It defaults to Database.
 	AuthDatabase   string `json:"auth_database,omitempty" yaml:"auth_database,omitempty"`
 	ReadPreference string `json:"read_preference,omitempty" yaml:"read_preference,omitempty"`
 
-	// Path is a folder's, on every machine that executes runs.
+	// Path is the directory of a folder connection. It must exist on every machine that executes runs.
 	Path string `json:"path,omitempty" yaml:"path,omitempty"`
-	// MaxSpoolMB is the size, in MiB, at which an intake turns senders away until its events have been loaded.
+	// MaxSpoolMB is how many MiB of pushed events an intake keeps on disk. Above it, senders are rejected until jobs have loaded
+	// the events.
 	MaxSpoolMB int `json:"max_spool_mb,omitempty" yaml:"max_spool_mb,omitempty"`
-	// Spool is the folder of an intake's events. It is the process's setting, and no file's or form's.
+	// Spool is the directory in which an intake stores its events. The process sets it; a job file or form cannot.
 	Spool string `json:"-" yaml:"-"`
 
 	Endpoint           string  `json:"endpoint,omitempty" yaml:"endpoint,omitempty"`
@@ -91,13 +96,16 @@ type Connection struct {
 	TunnelQuota        string  `json:"tunnel_quota,omitempty" yaml:"tunnel_quota,omitempty"`
 	Region             string  `json:"region,omitempty" yaml:"region,omitempty"`
 	Types              Edition `json:"types,omitempty" yaml:"types,omitempty"`
-	// KeySource is never chosen for a connection that lacks keys: only an admin's word lends it the machine's.
+	// KeySource says whether the connection uses its saved AccessKey or the machine's credentials. Missing keys never fall back to
+	// the machine's credentials: an admin must choose them explicitly.
 	KeySource KeySource `json:"credentials,omitempty" yaml:"credentials,omitempty"`
-	// AllowedHosts may be sent the machine's keys, besides the vendor's. They are the process's setting, and no file's or form's.
+	// AllowedHosts are the hosts, besides Alibaba Cloud's own, at which the machine's credentials may be used. The process sets
+	// them; a job file or form cannot.
 	AllowedHosts []string `json:"-" yaml:"-"`
-	// MaxInstances caps the SQL instances that runs together have in flight.
+	// MaxInstances limits how many MaxCompute SQL instances all runs on this connection may have running at once.
 	MaxInstances int `json:"max_instances,omitempty" yaml:"max_instances,omitempty"`
-	// Priority is that of SQL instances, from 1 (first) to 9, the default. It counts only on a subscription's quota.
+	// Priority is the priority of MaxCompute SQL instances, from 1 (highest) to 9 (the default). It has an effect only on
+	// subscription quotas.
 	Priority int `json:"priority,omitempty" yaml:"priority,omitempty"`
 }
 
@@ -112,7 +120,7 @@ const (
 	projectZone = "Asia/Shanghai"
 )
 
-// WithDefaults fills in what was left out.
+// WithDefaults returns the connection with a default in each optional field that is empty.
 func (c Connection) WithDefaults() Connection {
 	driver := c.Driver()
 	if driver.Target {
@@ -137,7 +145,7 @@ func (c Connection) WithDefaults() Connection {
 	return c
 }
 
-// Zone returns the zone of a valid connection.
+// Zone returns the connection's time zone, or UTC if the connection is invalid.
 func (c Connection) Zone() *time.Location {
 	zone, err := LoadZone(c.WithDefaults().Timezone)
 	if err != nil {
@@ -146,7 +154,7 @@ func (c Connection) Zone() *time.Location {
 	return zone
 }
 
-// Validate checks everything but the presence of secrets, which an edit may leave as they were saved.
+// Validate checks the connection's fields. It does not require secrets, because an edit may omit them to keep the saved secrets.
 func (c Connection) Validate() error {
 	var problems fault.Fields
 	problems.Include("", c.ValidateDraft())
@@ -156,7 +164,8 @@ func (c Connection) Validate() error {
 	return problems.Err()
 }
 
-// ValidateDraft is Validate for a connection that is only to be tested. It may lack the host key that the test shows.
+// ValidateDraft is like Validate, but does not require the bastion's host key. A user learns that key by testing the draft
+// connection.
 func (c Connection) ValidateDraft() error {
 	var problems fault.Fields
 	c = c.WithDefaults()
@@ -236,7 +245,8 @@ func (c Connection) validateMaxCompute(problems *fault.Fields) {
 
 func checkURL(problems *fault.Fields, path, address string) {
 	parsed, err := url.Parse(address)
-	if err != nil || parsed.Host == "" || parsed.User != nil || parsed.RawQuery != "" || (parsed.Scheme != "http" && parsed.Scheme != "https") {
+	isHTTP := err == nil && slices.Contains([]string{"http", "https"}, parsed.Scheme)
+	if !isHTTP || parsed.Host == "" || parsed.User != nil || parsed.RawQuery != "" {
 		problems.Add(path, "Give an address such as https://service.cn-hangzhou.maxcompute.aliyun.com/api.")
 	}
 }

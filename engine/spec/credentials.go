@@ -13,21 +13,21 @@ type KeySource string
 
 // The sources of keys.
 const (
-	// SavedKeys, the default, are those in the connection.
+	// SavedKeys, the default, uses the AccessKey that is saved in the connection.
 	SavedKeys KeySource = "access_key"
-	// EnvironmentKeys are those of the machine that makes the request, such as its ECS role's.
+	// EnvironmentKeys uses the credentials of the machine that makes the request, such as those of its ECS RAM role.
 	EnvironmentKeys KeySource = "environment"
 )
 
 var serviceDomains = []string{"maxcompute.aliyun.com", "maxcompute.aliyun-inc.com", "odps.aliyun.com", "odps.aliyun-inc.com"}
 
-// IsServiceHost reports whether a host is in one of MaxCompute's own domains, where no customer can have a name.
+// IsServiceHost reports whether a host is in one of MaxCompute's own domains, in which no customer can register a name.
 func IsServiceHost(host string) bool {
 	return slices.ContainsFunc(serviceDomains, func(domain string) bool { return strings.HasSuffix(strings.ToLower(host), "."+domain) })
 }
 
-// MaySignFor reports whether the connection's keys may be used at an address. The machine's keys are worth more than
-// any one project, so whoever can edit a connection must not be able to send them where they like.
+// MaySignFor reports whether the connection's keys may sign requests to a URL. The machine's credentials can grant much more than
+// one project, so they go only to MaxCompute's own hosts and to AllowedHosts, not wherever a connection's editor points them.
 func (c Connection) MaySignFor(address string) bool {
 	if c.KeySource != EnvironmentKeys {
 		return true
@@ -42,7 +42,7 @@ func (c Connection) MaySignFor(address string) bool {
 	return parsed.Host != "" && (IsServiceHost(parsed.Hostname()) || slices.ContainsFunc(c.AllowedHosts, allowed))
 }
 
-// CheckEndpoints refuses the endpoints for which MaySignFor is false.
+// CheckEndpoints returns an error if the connection would send the machine's credentials to an endpoint that is not allowed.
 func (c Connection) CheckEndpoints() error {
 	var problems fault.Fields
 	for _, endpoint := range []struct{ key, address string }{{"endpoint", c.Endpoint}, {"tunnel_endpoint", c.TunnelEndpoint}} {

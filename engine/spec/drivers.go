@@ -21,48 +21,51 @@ const (
 	Upload ConnectionType = "upload"
 )
 
-// Driver says what one type of connection is and can do. Code asks it for a property, and never compares types.
+// Driver describes the capabilities of one type of connection. Other code tests these fields instead of comparing connection types.
 // Package source/drivers opens the sources.
 type Driver struct {
 	Type ConnectionType
-	// Title is the product's name. One that is no product has its title in views.
+	// Title is the product's name, such as "MySQL". It is empty for folders, intakes and uploads, whose translated titles are in
+	// package views.
 	Title string
 	// Fields are the keys of a connection of this type, besides name and type.
 	Fields []string
 
-	// Target is set for what jobs write. Every other driver is a source.
+	// Target is set for MaxCompute, which jobs write to. Every other driver is a source.
 	Target bool
 
-	// Database is set for a server that holds tables. It can be migrated whole, sharded over servers, and reached through
-	// a bastion. Pages borrow its connections out of the cap that runs share.
+	// Database is set for a database server. Such a source supports migrations, shards on several servers, and SSH bastions.
+	// Console previews and runs share its limit on open connections.
 	Database bool
-	// Port is a database's usual one.
+	// Port is the database's default port.
 	Port int
-	// DefaultSchema is set if tables lie in schemas. A table is then named schema.table, and a bare name is usually in this one.
+	// DefaultSchema is set for a database with schemas. Its tables are named schema.table, and a name with no schema usually means
+	// this schema.
 	DefaultSchema string
-	// Anonymous lets a database be read with no user.
+	// Anonymous is set if the database can be read without a user name.
 	Anonymous bool
 	// Declared is set if the server declares each column's type. Other sources infer types from values.
 	Declared bool
 	// Queries lets a job read a SELECT in place of a table.
 	Queries bool
-	// Expressions is set if the source works out computed columns. For any other, they are constants.
+	// Expressions is set if a computed column can be a SQL expression that the source evaluates. Other sources allow only
+	// constants.
 	Expressions bool
 	// Binlog is set if jobs can follow the server's log of changes.
 	Binlog bool
-	// Charsets lets a job name the real charset of text that the server takes for latin1.
+	// Charsets is set if a job can give the real encoding of columns that the server declares as latin1.
 	Charsets bool
 	// Documents is set if a table is a collection of documents, each with an _id, whose columns come from a sample.
 	Documents bool
 
-	// Files is set if a job's table is a pattern of paths, which it reads in a format.
+	// Files is set if a job's table is a file path pattern, and the job has a file format such as CSV.
 	Files bool
 	// Folder is set if the files stay at the connection's path, where each run looks for them.
 	Folder bool
 	// Uploads is set if each run is handed one file, which is then deleted. MaxSync makes the connection and its jobs itself.
 	Uploads bool
-	// Events is set if senders push events to it, with its password as their secret. A job's table is then a pattern of
-	// tags, and its files are the segments of the connection's spool.
+	// Events is set if senders push events to the connection, using its password as their secret. A job's table is then a tag
+	// pattern, and the files that it reads are the segment files in which the events are buffered.
 	Events bool
 }
 
@@ -96,7 +99,7 @@ var Drivers = []Driver{
 	{Type: Upload, Fields: strings.Fields("timezone max_connections protect"), Files: true, Uploads: true},
 }
 
-// Driver returns the type's driver. That of an unknown type has no property.
+// Driver returns the driver of a connection type. For an unknown type it returns an empty Driver, never nil.
 func (t ConnectionType) Driver() *Driver {
 	for i := range Drivers {
 		if Drivers[i].Type == t {
@@ -109,10 +112,10 @@ func (t ConnectionType) Driver() *Driver {
 // Driver returns the driver of the connection's type.
 func (c Connection) Driver() *Driver { return c.Type.Driver() }
 
-// HoldsFiles is short for the driver's Files.
+// HoldsFiles reports whether connections of this type provide files (a folder, uploads or an intake) rather than tables.
 func (t ConnectionType) HoldsFiles() bool { return t.Driver().Files }
 
-// Has reports whether a connection of the driver has a field, by its key in a file.
+// Has reports whether connections of this type have a field, given by its YAML key such as "ssh".
 func (d *Driver) Has(field string) bool { return slices.Contains(d.Fields, field) }
 
 // AddableTypes lists the types of connection that a person can add.
@@ -125,7 +128,7 @@ func AddableTypes() (types []ConnectionType) {
 	return types
 }
 
-// titlesOf names the drivers that have a property, for a message.
+// titlesOf lists the names of the drivers that have a capability, such as "MySQL / PostgreSQL", for an error message.
 func titlesOf(has func(Driver) bool) string {
 	var titles []string
 	for _, driver := range Drivers {

@@ -29,7 +29,7 @@ var (
 	intakeSecret = regexp.MustCompile(`^[\w+/=-]*$`)
 )
 
-// CheckTag refuses a tag that could not be the name of a folder.
+// CheckTag validates the tag of pushed events. A tag is used as a directory name, so only safe characters are allowed.
 func CheckTag(tag string) error {
 	if len(tag) > MaxTagBytes || !tagName.MatchString(tag) {
 		return fault.New(fault.Invalid, "A tag has up to %d bytes of letters, digits and _ . : @ = + -, and begins with a letter, a digit or _.", MaxTagBytes)
@@ -37,7 +37,7 @@ func CheckTag(tag string) error {
 	return nil
 }
 
-// NearestTag returns a tag that CheckTag accepts, with _ for what it would not.
+// NearestTag turns any text into a valid event tag, by replacing each forbidden character with _ and truncating the result.
 func NearestTag(tag string) string {
 	tag = unfitForTag.ReplaceAllString(tag, "_")
 	return strings.ToValidUTF8(tag[:min(len(tag), MaxTagBytes)], "")
@@ -52,7 +52,7 @@ func (s Source) WantsTag(tag string) bool {
 }
 
 func (c Connection) validateIntake(problems *fault.Fields) {
-	// A sender that has no shared key puts the secret before its tag, with a dot between them.
+	// The secret cannot contain a dot: a Forward sender that does not support shared keys sends its tag as SECRET.TAG.
 	if c.Password != "" && (len(c.Password) < minSecretBytes || len(c.Password) > MaxTagBytes || !intakeSecret.MatchString(c.Password)) {
 		problems.Add("password", "Give %d to %d letters, digits and _ + / = -, or leave this out to have a secret made.", minSecretBytes, MaxTagBytes)
 	}
@@ -87,7 +87,8 @@ func (j Job) validateIntake(problems *fault.Fields) {
 	}
 	forFiles := map[string]bool{
 		"charset": format.Charset != "", "line_separator": format.LineSeparator != "", "skip_lines": format.SkipLines != 0,
-		"header": format.Header != nil, "sheet": format.Sheet != "", "growing": format.Growing != nil, "decimal_mark": format.DecimalMark != "",
+		"header": format.Header != nil, "sheet": format.Sheet != "", "growing": format.Growing != nil,
+		"decimal_mark": format.DecimalMark != "",
 	}
 	for _, option := range slices.Sorted(maps.Keys(forFiles)) {
 		if forFiles[option] {

@@ -11,12 +11,12 @@ type Mode string
 
 // The modes.
 const (
-	Replace Mode = "replace" // a full copy over the table or one partition
+	Replace Mode = "replace" // overwrites the table, or one partition, with a full copy
 	Append  Mode = "append"  // adds the rows, once for each run
 	Window  Mode = "window"  // rows are only added; partitioned by creation time
 	Merge   Mode = "merge"   // rows are added and changed; merged by key
 	History Mode = "history" // keeps each version of each row, with its first and last date
-	Auto    Mode = "auto"    // merge given a key and an update time, else replace
+	Auto    Mode = "auto"    // chooses merge if the table has a key and an update time, and otherwise replace
 	SQL     Mode = "sql"     // the analyst's own MaxCompute statements
 )
 
@@ -30,11 +30,11 @@ const (
 	MarkDeleted   Deletes = "mark"
 )
 
-// IsChosen reports whether it is one of the choices.
-func (d Deletes) IsChosen() bool { return d == KeepDeleted || d.AreSought() }
+// IsChosen reports whether d is remove, keep or mark, and not empty or invalid.
+func (d Deletes) IsChosen() bool { return d == KeepDeleted || d.AreDetected() }
 
-// AreSought reports whether a run must find the rows that have left the source.
-func (d Deletes) AreSought() bool { return d == RemoveDeleted || d == MarkDeleted }
+// AreDetected reports whether a run must detect the rows that were deleted in the source, in order to remove or mark them.
+func (d Deletes) AreDetected() bool { return d == RemoveDeleted || d == MarkDeleted }
 
 // NewColumns is what happens to a column that appears in the source.
 type NewColumns string
@@ -83,24 +83,26 @@ type Job struct {
 	PartitionBy PartitionBy `json:"partition_by,omitzero" yaml:"partition_by,omitempty,flow"`
 	// Overlap is how far each increment looks back. It should exceed the source's longest transaction.
 	Overlap Duration `json:"overlap,omitempty" yaml:"overlap,omitempty"`
-	// RereadDays, if it is set, has merge trust the update time, and read every row only this often; 0 is never.
+	// RereadDays, if set, makes mode merge read only rows with a recent update time, and read the whole table once in this many
+	// days. 0 means that the whole table is never read again.
 	RereadDays *int `json:"reread_days,omitempty" yaml:"reread_days,omitempty"`
-	// SkipKeyCheck has merge trust the update time and window the creation time, with no look at older rows' keys.
+	// SkipKeyCheck turns off the scan of all source keys that finds late or deleted rows. Mode merge then relies on the update
+	// time, and mode window on the creation time.
 	SkipKeyCheck bool       `json:"skip_key_check,omitempty" yaml:"skip_key_check,omitempty"`
 	NewColumns   NewColumns `json:"new_columns,omitempty" yaml:"new_columns,omitempty"`
 
-	// Changes has the job run whenever rows have changed. Latency is how long a change or a pushed event may wait for that.
+	// Changes makes the job run whenever source rows change. Latency is how long a change or a pushed event may wait to be loaded.
 	Changes Changes  `json:"changes,omitempty" yaml:"changes,omitempty"`
 	Latency Duration `json:"latency,omitempty" yaml:"latency,omitempty"`
 
-	// AllowEmpty lets a run that read nothing empty the target.
+	// AllowEmpty lets a run that reads no rows empty the target. By default such a run stops and asks.
 	AllowEmpty bool `json:"allow_empty,omitempty" yaml:"allow_empty,omitempty"`
 	// OverwriteExisting lets the job adopt a table or partition that holds rows which it did not write.
 	OverwriteExisting bool `json:"overwrite_existing,omitempty" yaml:"overwrite_existing,omitempty"`
 	// MaxRejects and MaxRejectPercent let a run succeed with rejected rows. If both are set, both must hold.
 	MaxRejects       int64   `json:"max_rejects,omitempty" yaml:"max_rejects,omitempty"`
 	MaxRejectPercent float64 `json:"max_reject_percent,omitempty" yaml:"max_reject_percent,omitempty"`
-	// Checks are what the target must be like after each run.
+	// Checks are the data quality rules that the target must satisfy after each run.
 	Checks []Check `json:"checks,omitempty" yaml:"checks,omitempty"`
 
 	Parallelism int `json:"parallelism,omitempty" yaml:"parallelism,omitempty"`
@@ -111,18 +113,18 @@ type Job struct {
 
 	// Schedule is five cron fields, in the zone of the source's connection.
 	Schedule string `json:"schedule,omitempty" yaml:"schedule,omitempty"`
-	// After names jobs, and migrations, each of which stands for all its jobs.
+	// After lists the upstream jobs that must succeed first. The name of a migration stands for all of its jobs.
 	After Names `json:"after,omitempty" yaml:"after,omitempty,flow"`
-	// AfterPrevious holds each date until the job's own previous date has succeeded.
+	// AfterPrevious makes the run for each business date wait until this job's run for the previous date has succeeded.
 	AfterPrevious bool `json:"after_previous,omitempty" yaml:"after_previous,omitempty"`
 	Paused        bool `json:"paused,omitempty" yaml:"paused,omitempty"`
-	// Retries is how often a run is tried again after a passing fault.
+	// Retries is how many times a run is retried after a transient error.
 	Retries *int     `json:"retries,omitempty" yaml:"retries,omitempty"`
 	Timeout Duration `json:"timeout,omitempty" yaml:"timeout,omitempty"`
 	// Deadline is how long after its scheduled time a run counts as late.
 	Deadline Duration `json:"deadline,omitempty" yaml:"deadline,omitempty"`
 	Category string   `json:"category,omitempty" yaml:"category,omitempty"`
-	// Owner is a user name. It needs no account, since a job file may arrive before its people do.
+	// Owner is a user name. The account need not exist yet, because a job file may be applied before its users are created.
 	Owner    string   `json:"owner,omitempty" yaml:"owner,omitempty"`
 	Priority Priority `json:"priority,omitempty" yaml:"priority,omitempty"`
 }
@@ -131,32 +133,32 @@ type Job struct {
 type Source struct {
 	Connection string `json:"connection,omitempty" yaml:"connection,omitempty"`
 	Table      string `json:"table,omitempty" yaml:"table,omitempty"`
-	// Shards, in place of Table, are tables of one shape that fill one target.
+	// Shards, instead of Table, lists tables with the same columns whose rows all go into one target.
 	Shards []TableName `json:"shards,omitempty" yaml:"shards,omitempty"`
 	// Query, in place of Table, is one read-only SELECT.
 	Query string `json:"query,omitempty" yaml:"query,omitempty"`
-	// Computed adds columns, each a constant or an expression by its name.
+	// Computed adds columns to the source's. Each key is a column name, and each value is a constant or a SQL expression.
 	Computed map[string]string `json:"computed,omitempty" yaml:"computed,omitempty"`
-	// ShardColumn is added to the target to name each row's shard. It becomes part of the key.
+	// ShardColumn names an extra target column that records which shard each row came from. It becomes part of the key.
 	ShardColumn string `json:"shard_column,omitempty" yaml:"shard_column,omitempty"`
 	Where       string `json:"where,omitempty" yaml:"where,omitempty"`
-	// Columns picks, orders and renames. If it is empty, every column is copied.
+	// Columns selects, orders and renames the source columns to copy. If it is empty, every column is copied.
 	Columns []Column `json:"columns,omitempty" yaml:"columns,omitempty"`
 	// Exclude lists columns that are never read, not even by the filter.
 	Exclude ColumnPatterns `json:"exclude,omitempty" yaml:"exclude,omitempty,flow"`
-	// Mask is keyed by column pattern.
+	// Mask maps column patterns, such as "*phone*", to the mask for those columns.
 	Mask      map[string]Mask `json:"mask,omitempty" yaml:"mask,omitempty"`
 	Except    Exceptions      `json:"except,omitempty" yaml:"except,omitempty"`
 	ZeroDates ZeroDates       `json:"zero_dates,omitempty" yaml:"zero_dates,omitempty"`
-	// Charsets, for MySQL, is keyed by column pattern.
+	// Charsets maps MySQL column patterns to the real encoding of columns that are declared as latin1.
 	Charsets map[string]Charset `json:"charsets,omitempty" yaml:"charsets,omitempty"`
-	// RemainingColumn, for MongoDB, is added to the target to hold as JSON the fields that no other column does.
+	// RemainingColumn, for MongoDB, names an extra target column that holds, as JSON, all fields that have no column of their own.
 	RemainingColumn string `json:"remaining_column,omitempty" yaml:"remaining_column,omitempty"`
-	// Format is for a connection that holds files.
+	// Format says how to parse the files of a folder, upload or intake connection.
 	Format Format `json:"format,omitzero" yaml:"format,omitempty"`
 }
 
-// Template joins all that date parameters can change about which rows are read: the filter, the query and the paths of files.
+// Template concatenates the parts of a source that can contain date parameters: the filter, the query and the file paths.
 func (s Source) Template() string {
 	template := s.Where + "\n" + s.Query
 	for _, name := range s.Tables() {
@@ -173,11 +175,12 @@ type Column struct {
 	As   string `json:"as,omitempty" yaml:"as,omitempty"`
 	// Type is a MaxCompute type to create the column with, in place of the lossless one.
 	Type string `json:"type,omitempty" yaml:"type,omitempty"`
-	// Unit turns a number or text into the time that it stands for.
+	// Unit, if set, converts the column's numbers or text to times. Examples are seconds (a unix timestamp) and yyyymmdd.
 	Unit Unit `json:"unit,omitempty" yaml:"unit,omitempty"`
-	// Join, for a MongoDB array, gives its elements with this between them, in place of JSON.
+	// Join, for a MongoDB array, is a separator. If it is set, the elements are joined into one string instead of being written as
+	// JSON.
 	Join string `json:"join,omitempty" yaml:"join,omitempty"`
-	// Optional lets a MongoDB field be one that no document has yet, and not a slip in its name.
+	// Optional allows a MongoDB field that no document has yet. Without it, such a name is rejected as a likely typo.
 	Optional bool `json:"optional,omitempty" yaml:"optional,omitempty"`
 }
 
@@ -185,11 +188,12 @@ type Column struct {
 type Target struct {
 	Connection string `json:"connection,omitempty" yaml:"connection,omitempty"`
 	Table      string `json:"table,omitempty" yaml:"table,omitempty"`
-	// Partition, for replace and append, gives every level: "pt=${bizdate},region=east".
+	// Partition is the partition that modes replace and append write, with every level: "pt=${bizdate},region=east".
 	Partition string `json:"partition,omitempty" yaml:"partition,omitempty"`
-	// Columns pairs the source's columns with these by position, not by name. A lone * stands for the table's own.
+	// Columns lists the target columns that receive the source's columns by position, not by name. ["*"] means all columns of the
+	// existing table.
 	Columns Names `json:"columns,omitempty" yaml:"columns,omitempty,flow"`
-	// Delta has a new table made as a Delta table, which takes changed rows by their key, with no SQL.
+	// Delta creates the target as a Delta table, into which changed rows are upserted by key without running SQL.
 	Delta bool `json:"delta,omitempty" yaml:"delta,omitempty"`
 	// EmptyAsNull writes NULL for empty text.
 	EmptyAsNull bool `json:"empty_as_null,omitempty" yaml:"empty_as_null,omitempty"`
@@ -205,14 +209,15 @@ const (
 	DefaultRereadDays  = 7
 	DefaultOverlap     = Duration(time.Hour)
 	DefaultTimeout     = Duration(12 * time.Hour)
-	// KeepForever is the longest lifecycle, and the only way to say "never" that every project setting accepts.
+	// KeepForever is MaxCompute's longest lifecycle, in days. It stands for "never expire", because some projects require every
+	// table to have a lifecycle.
 	KeepForever = 37231
 	MaxColumns  = 1200
 	MaxShards   = 4096
 	MaxSQLBytes = 2 << 20
 )
 
-// WithDefaults fills in what was left out.
+// WithDefaults returns the job with a default in each optional field that is empty.
 func (j Job) WithDefaults() Job {
 	j.Source.ZeroDates = cmp.Or(j.Source.ZeroDates, ZeroDatesNull)
 	j.Target.Lifecycle = cmp.Or(j.Target.Lifecycle, KeepForever)

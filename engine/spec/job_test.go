@@ -53,7 +53,9 @@ func TestJobProblemsNameTheirField(t *testing.T) {
 }
 
 func TestZonesAreNeverGuessed(t *testing.T) {
-	for name, valid := range map[string]bool{"Asia/Shanghai": true, "UTC": true, "+08:00": true, "CST": false, "EST": false, "Local": false, "": false} {
+	for name, valid := range map[string]bool{
+		"Asia/Shanghai": true, "UTC": true, "+08:00": true, "CST": false, "EST": false, "Local": false, "": false,
+	} {
 		_, err := LoadZone(name)
 		require.Equal(t, valid, err == nil, name)
 	}

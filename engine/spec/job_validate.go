@@ -16,12 +16,12 @@ import (
 
 const maxFilterBytes = 64 << 10
 
-// anyTime stands in for a run's scheduled time where only the form of a parameter matters.
+// anyTime is an arbitrary scheduled time, used to expand date parameters when only their syntax is being validated.
 var anyTime = time.Date(2024, 3, 11, 2, 0, 0, 0, time.UTC)
 
 var paramName = regexp.MustCompile(`^[A-Za-z_][\w.]*$`)
 
-// Validate checks all that can be known without asking a server. The fault lists every problem by its field.
+// Validate checks everything about the job that needs no server. The error lists each problem with its field path.
 func (j Job) Validate() error {
 	var problems fault.Fields
 	checkName(&problems, "name", j.Name)
@@ -89,7 +89,7 @@ func (j Job) validateSource(problems *fault.Fields) {
 	source.validateCharsets(problems)
 	problems.Include("source.format", source.Format.Validate())
 	source.validateColumns(problems)
-	j.validateDerived(problems)
+	j.validateQueryAndColumns(problems)
 }
 
 func (s Source) validateColumns(problems *fault.Fields) {
@@ -119,7 +119,8 @@ func (j Job) validateMode(problems *fault.Fields) {
 	unused("sql", j.SQL != "")
 	switch j.Mode {
 	case Replace, Append:
-		// Taking these in silence would let a job that looks incremental copy everything each time.
+		// Reject time columns that the mode would ignore. Otherwise a job could look incremental, and yet copy everything in each
+		// run.
 		unused("created", j.Created.Column != "" && j.Mode == Replace)
 		if j.Created.Column != "" && j.Mode == Append && j.Target.Partition != "" {
 			problems.Add("target.partition", "Give either one partition, or the time column that rows are partitioned by, not both.")
@@ -135,14 +136,15 @@ func (j Job) validateMode(problems *fault.Fields) {
 			problems.Add("created.column", "Mode %s needs the column that holds each row's creation time.", Window)
 		}
 		unused("updated", j.Updated.Column != "")
-		unused("deletes", j.Deletes.AreSought())
+		unused("deletes", j.Deletes.AreDetected())
 	case History:
 		unused("created", j.Created.Column != "")
 		unused("updated", j.Updated.Column != "")
 		unused("deletes", j.Deletes != "")
 		unused("skip_key_check", j.SkipKeyCheck)
 		unused("reread_days", j.RereadDays != nil)
-		// A lifecycle would also remove the current versions of a table that seldom changes.
+		// A lifecycle is not allowed: if the table rarely changes, MaxCompute would also delete the partition with the current
+		// versions.
 		unused("target.lifecycle", j.Target.Lifecycle != 0 && j.Target.Lifecycle != KeepForever)
 		if j.FiltersByDate() {
 			problems.Add("source.where", "With a date parameter in the filter, each run would remove the rows of every other date. Take the date out: %s finds the changed rows by itself.", History)
@@ -151,10 +153,10 @@ func (j Job) validateMode(problems *fault.Fields) {
 		if !j.Deletes.IsChosen() && (j.Mode == Merge || j.Deletes != "") {
 			problems.Include("deletes", ErrDeletesUndecided())
 		}
-		if j.SkipKeyCheck && j.Deletes.AreSought() {
+		if j.SkipKeyCheck && j.Deletes.AreDetected() {
 			problems.Add("skip_key_check", "Deleted rows are found by the key check, so it cannot be skipped while they are removed.")
 		}
-		if j.Deletes.AreSought() && j.FiltersByDate() {
+		if j.Deletes.AreDetected() && j.FiltersByDate() {
 			problems.Add("source.where", "With a date parameter in the filter, each run would remove the rows of every other date. Take the date out: %s finds the changed rows by itself.", Merge)
 		}
 	}
@@ -163,7 +165,7 @@ func (j Job) validateMode(problems *fault.Fields) {
 	checkUnit(problems, "updated.unit", j.Updated.Unit)
 }
 
-// ErrDeletesUndecided is the fault of a merge job that does not say what becomes of deleted rows.
+// ErrDeletesUndecided returns the error for a merge job that does not say what happens to rows that are deleted in the source.
 func ErrDeletesUndecided() error {
 	return fault.New(fault.Invalid, "Say what happens to rows that are deleted in the source: %s (a mirror), %s (an archive) or %s (an archive that says when each row went).",
 		RemoveDeleted, KeepDeleted, MarkDeleted)
@@ -202,7 +204,7 @@ func (j Job) validateSettings(problems *fault.Fields) {
 	checkChoice(problems, "source.zero_dates", j.Source.ZeroDates, ZeroDatesNull, ZeroDatesText, ZeroDatesReject)
 	checkRange(problems, "target.lifecycle", j.Target.Lifecycle, 1, KeepForever)
 	checkIdentifier(problems, "partition_by.column", j.PartitionBy.Column)
-	// ValidateOn decides about minutes, which only some sources have.
+	// Only jobs on an intake may partition by minute. That depends on the source's type, so ValidateOn checks it.
 	if j.PartitionBy.Period != Minute {
 		checkChoice(problems, "partition_by.period", j.PartitionBy.Period, Hour, Day, Month)
 	}

@@ -15,7 +15,7 @@ const Hash Mask = "hash"
 
 var keepPattern = regexp.MustCompile(`^keep:(\d{1,2}), ?(\d{1,2})$`)
 
-// Keep returns how many characters a cutting mask keeps at each end.
+// Keep parses a mask such as "keep:3,4" into the number of characters to keep at each end. ok is false for any other mask.
 func (m Mask) Keep() (first, last int, ok bool) {
 	match := keepPattern.FindStringSubmatch(string(m))
 	if match == nil {
@@ -26,7 +26,7 @@ func (m Mask) Keep() (first, last int, ok bool) {
 	return first, last, true
 }
 
-// Check refuses what is no mask.
+// Check returns an error unless the mask is "hash" or has the form "keep:3,4".
 func (m Mask) Check() error {
 	if _, _, keeps := m.Keep(); !keeps && m != Hash {
 		return fault.New(fault.Invalid, "Write hash, or keep:3,4 to keep the first three and last four characters.")

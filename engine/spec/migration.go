@@ -10,14 +10,15 @@ import (
 	"github.com/maxsync/maxsync/fault"
 )
 
-// Migration makes a job for each table of a database, by rules. Its settings mean what they do in a Job.
+// Migration syncs a whole database: it generates one job for each selected table. Its settings have the same meaning as in a Job.
 type Migration struct {
 	Name        string          `json:"name" yaml:"name"`
 	Description string          `json:"description,omitempty" yaml:"description,omitempty"`
 	Source      MigrationSource `json:"source" yaml:"source"`
-	// Target.Table is a pattern that holds {table}, and perhaps {database}. Target.Partition is for the full copies.
+	// Target.Table is a name pattern such as ods_{database}_{table}. Target.Partition applies only to tables that are copied in
+	// full.
 	Target Target `json:"target" yaml:"target"`
-	// Mode is auto, the default, or replace. Any other is chosen table by table, in Overrides.
+	// Mode is auto (the default) or replace. Other modes can be set only for single tables, in Overrides.
 	Mode              Mode        `json:"mode,omitempty" yaml:"mode,omitempty"`
 	Deletes           Deletes     `json:"deletes,omitempty" yaml:"deletes,omitempty"`
 	PartitionBy       PartitionBy `json:"partition_by,omitzero" yaml:"partition_by,omitempty,flow"`
@@ -41,16 +42,17 @@ type Migration struct {
 	Category          string      `json:"category,omitempty" yaml:"category,omitempty"`
 	Owner             string      `json:"owner,omitempty" yaml:"owner,omitempty"`
 	Priority          Priority    `json:"priority,omitempty" yaml:"priority,omitempty"`
-	// Checks go to each table that has their columns.
+	// Checks are data quality rules. Each is added to the job of every table that has the columns which it tests.
 	Checks []Check `json:"checks,omitempty" yaml:"checks,omitempty"`
-	// Overrides is keyed by the name of a table, or of a group of shards.
+	// Overrides holds per-table settings, keyed by the name of a table or of a shard group.
 	Overrides map[string]Override `json:"overrides,omitempty" yaml:"overrides,omitempty"`
 }
 
 // MigrationSource is what a migration reads.
 type MigrationSource struct {
 	Connection string `json:"connection" yaml:"connection"`
-	// Tables and Skip are names and patterns. Skip wins, except that a pattern does not skip a table that Tables names.
+	// Tables and Skip select tables by name or pattern. Skip wins, except that a pattern in Skip does not skip a table that Tables
+	// names exactly.
 	Tables    Names              `json:"tables,omitempty" yaml:"tables,omitempty,flow"`
 	Skip      Names              `json:"skip,omitempty" yaml:"skip,omitempty,flow"`
 	Shards    []ShardGroup       `json:"shards,omitempty" yaml:"shards,omitempty"`
@@ -62,13 +64,14 @@ type MigrationSource struct {
 	Charsets  map[string]Charset `json:"charsets,omitempty" yaml:"charsets,omitempty"`
 }
 
-// ShardGroup is tables of one shape that fill one target. To the other rules it is one table, of its Name.
+// ShardGroup is a set of tables with the same columns that fill one target. Other rules treat the group as one table called Name.
 type ShardGroup struct {
 	Name   string `json:"name" yaml:"name"`
 	Tables Names  `json:"tables" yaml:"tables,flow"`
-	// Databases lists where to look, as ParsePlace reads each. It defaults to the connection's own.
+	// Databases lists the databases that hold the shards, each as "database" or "connection:database". The default is the
+	// connection's own database.
 	Databases Names `json:"databases,omitempty" yaml:"databases,omitempty,flow"`
-	// Column names each row's shard in the target.
+	// Column is the target column that records which shard each row came from.
 	Column string `json:"column,omitempty" yaml:"column,omitempty"`
 }
 
@@ -81,7 +84,7 @@ const (
 	maxMigrationName = 100
 )
 
-// Template returns what all the jobs have in common, with no name, table or column rule.
+// Template returns a job with the settings that all of the migration's jobs share. It has no name, table, exclusions or masks.
 func (m Migration) Template() Job {
 	target := m.Target
 	target.Table = ""
@@ -91,21 +94,23 @@ func (m Migration) Template() Job {
 			Computed: maps.Clone(m.Source.Computed), Charsets: maps.Clone(m.Source.Charsets),
 		},
 		Target: target,
-		Mode:   cmp.Or(m.Mode, Auto), Deletes: m.Deletes, PartitionBy: m.PartitionBy, NewColumns: m.NewColumns, Changes: m.Changes, Latency: m.Latency,
+		Mode:   cmp.Or(m.Mode, Auto), Deletes: m.Deletes, PartitionBy: m.PartitionBy, NewColumns: m.NewColumns,
+		Changes: m.Changes, Latency: m.Latency,
 		AllowEmpty: m.AllowEmpty, OverwriteExisting: m.OverwriteExisting, Parallelism: m.Parallelism, RateLimit: m.RateLimit,
 		Schedule: m.Schedule, Deadline: m.Deadline, Paused: m.Paused, Category: m.Category,
 		Owner: m.Owner, Priority: m.Priority, AfterPrevious: m.AfterPrevious,
-		Overlap: m.Overlap, RereadDays: m.RereadDays, MaxRejects: m.MaxRejects, After: slices.Clone(m.After), Retries: m.Retries, Timeout: m.Timeout,
+		Overlap: m.Overlap, RereadDays: m.RereadDays, MaxRejects: m.MaxRejects,
+		After: slices.Clone(m.After), Retries: m.Retries, Timeout: m.Timeout,
 		Checks: slices.Clone(m.Checks),
 	}
 }
 
-// TargetTable fills in the pattern of target names.
+// TargetTable expands the migration's name pattern, such as ods_{table}, for one source table.
 func (m Migration) TargetTable(database, table string) string {
 	return strings.ToLower(strings.NewReplacer("{database}", database, "{table}", table).Replace(m.Target.Table))
 }
 
-// OtherDatabases lists those that the shards are looked for in.
+// OtherDatabases lists, sorted and without duplicates, the databases that the migration's shard groups name.
 func (m Migration) OtherDatabases() []string {
 	var databases []string
 	for _, group := range m.Source.Shards {
@@ -114,10 +119,10 @@ func (m Migration) OtherDatabases() []string {
 	return slices.Compact(slices.Sorted(slices.Values(databases)))
 }
 
-// Validate checks all that can be known without asking a server. The fault lists every problem by its field.
+// Validate checks everything about the migration that needs no server. The error lists each problem with its field path.
 func (m Migration) Validate() error {
 	var problems fault.Fields
-	// What the jobs share is checked as one of them would be.
+	// Validate the settings that the jobs share by validating one sample job.
 	sample := m.Template()
 	sample.Target.Delta = false
 	sample.Name, sample.Mode, sample.Source.Table, sample.Target.Table = m.Name, Replace, "t", "t"
@@ -137,7 +142,8 @@ func (m Migration) Validate() error {
 	if m.Deletes != "" && !m.Deletes.IsChosen() {
 		problems.Include("deletes", ErrDeletesUndecided())
 	}
-	if name := m.TargetTable("d", "t"); !strings.Contains(m.Target.Table, "{table}") || !identifierPattern.MatchString(name) || len(name) > MaxIdentifierBytes/2 {
+	example := m.TargetTable("d", "t")
+	if !strings.Contains(m.Target.Table, "{table}") || !identifierPattern.MatchString(example) || len(example) > MaxIdentifierBytes/2 {
 		problems.Add("target.table", "Write a pattern such as ods_{table}: up to 64 letters, digits and _, with {table} and perhaps {database}.")
 	}
 	checkPatterns(&problems, "source.tables", m.Source.Tables)
@@ -156,7 +162,8 @@ func (m Migration) validateShards(problems *fault.Fields) {
 	seen := map[string]bool{}
 	for i, group := range m.Source.Shards {
 		path := fmt.Sprintf("source.shards[%d]", i)
-		if checkName(problems, path+".name", group.Name); seen[strings.ToLower(group.Name)] {
+		checkName(problems, path+".name", group.Name)
+		if seen[strings.ToLower(group.Name)] {
 			problems.Add(path+".name", "%s is listed twice.", group.Name)
 		}
 		seen[strings.ToLower(group.Name)] = true

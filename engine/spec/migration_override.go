@@ -9,23 +9,29 @@ import (
 	"github.com/maxsync/maxsync/fault"
 )
 
-// Override is one table's own settings, written as in a job. Its exclusions and masks add to the migration's.
+// Override holds the settings of one table in a migration, written as in a job. Its exclusions and masks are added to the
+// migration's.
 type Override struct {
 	Job `yaml:",inline"`
-	// Unset lists settings, such as schedule, that the table's job is to be without.
+	// Unset lists settings, such as schedule, that the table's job must not inherit from the migration.
 	Unset Names `json:"unset,omitempty" yaml:"unset,omitempty,flow"`
 }
 
 // Setting is a key of a job that one table can have its own value for, such as "mode" or "target.table".
 type Setting string
 
-// fixedKeys say which table a job is of, or add up rather than replace each other.
-var fixedKeys = []Setting{"sql", "source.connection", "source.table", "source.shards", "source.shard_column", "source.exclude", "source.mask", "source.except"}
+// fixedKeys are the job keys that an override cannot replace. They either identify the job's table, or (like source.exclude) add to
+// the migration's value.
+var fixedKeys = []Setting{
+	"sql", "source.connection", "source.table", "source.shards", "source.shard_column", "source.exclude", "source.mask", "source.except",
+}
 
 var (
 	settingFields = fieldsOfJob()
-	settings      = slices.DeleteFunc(slices.Sorted(maps.Keys(settingFields)), func(key Setting) bool { return slices.Contains(fixedKeys, key) })
+	settings      = slices.DeleteFunc(slices.Sorted(maps.Keys(settingFields)), isFixed)
 )
+
+func isFixed(key Setting) bool { return slices.Contains(fixedKeys, key) }
 
 func fieldsOfJob() map[Setting][]int {
 	keyOf := func(field reflect.StructField) Setting {
@@ -50,7 +56,10 @@ func (j *Job) field(key Setting) reflect.Value {
 }
 
 func isEmpty(v reflect.Value) bool {
-	return v.IsZero() || (v.Kind() == reflect.Slice || v.Kind() == reflect.Map) && v.Len() == 0
+	if v.Kind() == reflect.Slice || v.Kind() == reflect.Map {
+		return v.Len() == 0
+	}
+	return v.IsZero()
 }
 
 // Differences lists the settings in which two jobs differ.
@@ -58,7 +67,8 @@ func (j Job) Differences(other Job) []Setting {
 	var differing []Setting
 	for _, key := range settings {
 		mine, theirs := j.field(key), other.field(key)
-		if empty := isEmpty(mine); empty != isEmpty(theirs) || !empty && !reflect.DeepEqual(mine.Interface(), theirs.Interface()) {
+		bothEmpty := isEmpty(mine) && isEmpty(theirs)
+		if !bothEmpty && !reflect.DeepEqual(mine.Interface(), theirs.Interface()) {
 			differing = append(differing, key)
 		}
 	}
@@ -72,7 +82,7 @@ func (j *Job) Take(from Job, keys ...Setting) {
 	}
 }
 
-// Settings lists those that the override decides.
+// Settings lists the job keys that the override sets or unsets.
 func (o Override) Settings() []Setting {
 	keys := o.Differences(Job{})
 	for _, key := range o.Unset {
@@ -81,7 +91,7 @@ func (o Override) Settings() []Setting {
 	return keys
 }
 
-// Set makes the override give settings the values that they have in a job.
+// Set copies the given settings from a job into the override. A setting that is empty in the job is recorded in Unset.
 func (o *Override) Set(from Job, keys ...Setting) {
 	o.Clear(keys...)
 	o.Take(from, keys...)
@@ -92,7 +102,7 @@ func (o *Override) Set(from Job, keys ...Setting) {
 	}
 }
 
-// Clear leaves settings to the migration's rules.
+// Clear removes the given settings from the override, so that the table inherits them from the migration again.
 func (o *Override) Clear(keys ...Setting) {
 	o.Take(Job{}, keys...)
 	o.Unset = slices.DeleteFunc(slices.Clone(o.Unset), func(key string) bool { return slices.Contains(keys, Setting(key)) })
@@ -103,7 +113,7 @@ func (o Override) IsZero() bool {
 	return len(o.Settings())+len(o.Source.Exclude)+len(o.Source.Mask) == 0
 }
 
-// validate leaves the values to be checked in the job that they become part of.
+// validate checks which keys the override uses. Their values are validated later, as part of the table's generated job.
 func (o Override) validate() error {
 	var problems fault.Fields
 	for _, key := range fixedKeys {

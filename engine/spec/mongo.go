@@ -46,7 +46,8 @@ func (c Connection) validateReplicaSet(problems *fault.Fields) {
 	}
 }
 
-// ValidateFor checks what depends on the connection. It refuses the settings of a MongoDB source on any other.
+// ValidateFor rejects source settings that the connection's type does not support, such as MongoDB options on MySQL, and shards
+// that are listed twice.
 func (s Source) ValidateFor(from Connection) error {
 	var problems fault.Fields
 	driver := from.Driver()

@@ -12,7 +12,7 @@ import (
 // MaxPartitionLevels is MaxCompute's limit.
 const MaxPartitionLevels = 6
 
-// Level is one level of a partition.
+// Level is one column of a partition with its value, such as pt=20240310.
 type Level struct {
 	Column string `json:"column"`
 	Value  string `json:"value"`

@@ -39,7 +39,7 @@ func Match(pattern, name string) bool {
 // ColumnPatterns is a list of rules, each written as "column" or "table.column". Package policy matches them.
 type ColumnPatterns []string
 
-// Exceptions lists, for some of a source's exclusions and masks, the columns that each does not hold for.
+// Exceptions maps an exclude or mask rule to the columns that are exempt from it, as in {"*phone*": ["shops.phone"]}.
 type Exceptions map[string]ColumnPatterns
 
 func (s Source) validateExceptions(problems *fault.Fields) {

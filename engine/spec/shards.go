@@ -43,10 +43,11 @@ func (s Source) Tables() []TableName {
 	return []TableName{{Table: s.Table}}
 }
 
-// ConnectionOf names the connection through which one of Tables is read.
+// ConnectionOf returns the name of the connection through which one of the source's tables or shards is read.
 func (s Source) ConnectionOf(table TableName) string { return cmp.Or(table.Connection, s.Connection) }
 
-// Connections names each connection of a source once, and its own first. That one may have none of the shards.
+// Connections lists the names of the source's connections, without duplicates. The source's own connection is first, even if it
+// holds no shard.
 func (s Source) Connections() (names []string) {
 	if s.Connection != "" {
 		names = []string{s.Connection}
@@ -60,7 +61,7 @@ func (s Source) Connections() (names []string) {
 	return names
 }
 
-// TablesOn returns those of Tables that are read through one connection.
+// TablesOn returns the source's tables or shards that are read through the named connection.
 func (s Source) TablesOn(connection string) (tables []TableName) {
 	for _, table := range s.Tables() {
 		if strings.EqualFold(s.ConnectionOf(table), connection) {
@@ -70,11 +71,13 @@ func (s Source) TablesOn(connection string) (tables []TableName) {
 	return tables
 }
 
-// ParseTable reads [connection:][database.]table. Where tables lie in schemas, one dot is that of schema.table.
+// ParseTable parses [connection:][database.]table. For a database with schemas, a name with only one dot is schema.table.
 func (d *Driver) ParseTable(text string) TableName {
 	name := ParsePlace(text)
 	name.Database, name.Table = "", name.Database
-	if database, table, found := strings.Cut(name.Table, "."); found && (d.DefaultSchema == "" || strings.Contains(table, ".")) {
+	database, table, found := strings.Cut(name.Table, ".")
+	isSchemaAndTable := d.DefaultSchema != "" && !strings.Contains(table, ".")
+	if found && !isSchemaAndTable {
 		name.Database, name.Table = database, table
 	}
 	return name
@@ -82,7 +85,8 @@ func (d *Driver) ParseTable(text string) TableName {
 
 var tableRange = regexp.MustCompile(`^([^\[]*)\[(\d{1,9})-(\d{1,9})\](.*)$`)
 
-// ExpandRange returns the names that orders_[00-15] stands for, up to one more than MaxShards. Other text is one name.
+// ExpandRange expands orders_[00-15] into orders_00 to orders_15. Text with no range is returned as one name. It stops at
+// MaxShards+1 names, so that the caller can report too many.
 func ExpandRange(text string) (names []string) {
 	match := tableRange.FindStringSubmatch(text)
 	if match == nil || len(text) > MaxIdentifierBytes*2 {

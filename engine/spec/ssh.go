@@ -15,19 +15,19 @@ import (
 // SSHPort is a bastion's usual port.
 const SSHPort = 22
 
-// SSH is a bastion, through which a database is reached. The connection's host is then a name that the bastion knows.
+// SSH is the bastion (jump host) through which a database is reached. The connection's host name is then resolved by the bastion.
 type SSH struct {
 	Host string `json:"host,omitempty" yaml:"host,omitempty"`
 	Port int    `json:"port,omitempty" yaml:"port,omitempty"`
 	User string `json:"user,omitempty" yaml:"user,omitempty"`
-	// PrivateKey is in PEM, and Passphrase opens it. Password is for a bastion that takes no key, or asks for both.
+	// PrivateKey is in PEM, and Passphrase decrypts it. Password is for a bastion that uses password login, with or without a key.
 	PrivateKey    string `json:"private_key,omitempty" yaml:"private_key,omitempty"`
 	PrivateKeyEnv string `json:"private_key_env,omitempty" yaml:"private_key_env,omitempty"`
 	Passphrase    string `json:"passphrase,omitempty" yaml:"passphrase,omitempty"`
 	PassphraseEnv string `json:"passphrase_env,omitempty" yaml:"passphrase_env,omitempty"`
 	Password      string `json:"password,omitempty" yaml:"password,omitempty"`
 	PasswordEnv   string `json:"password_env,omitempty" yaml:"password_env,omitempty"`
-	// HostKey pins the bastion. Each line is a public key, a line of known_hosts, or a SHA256 fingerprint.
+	// HostKey lists the accepted host keys of the bastion. Each line is a public key, a known_hosts line, or a SHA256 fingerprint.
 	HostKey string `json:"host_key,omitempty" yaml:"host_key,omitempty"`
 }
 
@@ -37,16 +37,16 @@ func (s SSH) IsZero() bool { return s == SSH{} }
 // Address returns the bastion's host:port.
 func (s SSH) Address() string { return net.JoinHostPort(s.Host, strconv.Itoa(cmp.Or(s.Port, SSHPort))) }
 
-// Pin is a host key that a bastion may have.
+// Pin is one accepted host key of a bastion.
 type Pin struct {
 	Fingerprint string
-	// Type is empty if only the fingerprint was given.
+	// Type is the key's algorithm, such as ssh-ed25519. It is empty if only a fingerprint was given.
 	Type string
 }
 
 var fingerprintPattern = regexp.MustCompile(`^SHA256:[A-Za-z0-9+/]{43}$`)
 
-// Pins reads HostKey. It returns none if any line is not a key.
+// Pins parses HostKey into the accepted host keys. It returns nil if any line is invalid.
 func (s SSH) Pins() (pins []Pin) {
 	for line := range strings.Lines(s.HostKey) {
 		line = strings.TrimSpace(line)
@@ -57,7 +57,8 @@ func (s SSH) Pins() (pins []Pin) {
 			pins = append(pins, Pin{Fingerprint: line})
 			continue
 		}
-		// The hosts that begin a line of known_hosts parse as a key's options. A marker such as @revoked does not parse.
+		// This also parses a known_hosts line, whose host names are read as key options. A line with a marker such as @revoked
+		// fails.
 		key, _, _, _, err := ssh.ParseAuthorizedKey([]byte(line))
 		if err != nil {
 			return nil

@@ -20,7 +20,7 @@ const (
 	Microseconds Unit = "microseconds"
 )
 
-// formatPattern admits only formats that sort as their times do, since windows compare the bare column.
+// formatPattern allows only date formats whose text sorts in time order, because range queries compare the source column directly.
 var formatPattern = regexp.MustCompile(`^yyyy[-/.]?mm[-/.]?dd([ t_-]?hh(24)?([:-]?mi([:-]?ss)?)?)?$`)
 
 // Layout returns the Go layout of a format, and false for a unix unit or an unknown one.
@@ -60,13 +60,14 @@ const (
 	Month  Period = "month"
 )
 
-// PartitionBy lays a target out by creation time.
+// PartitionBy says how a target is partitioned by each row's creation time: the partition column's name, and the period of one
+// partition.
 type PartitionBy struct {
 	Column string `json:"column,omitempty" yaml:"column,omitempty"`
 	Period Period `json:"period,omitempty" yaml:"period,omitempty"`
 }
 
-// Duration is written as in "90m" or "2h".
+// Duration is a time.Duration that is written in YAML and JSON as text, such as "90m" or "2h".
 type Duration time.Duration
 
 func (d Duration) String() string {

@@ -8,7 +8,8 @@ import (
 	"github.com/maxsync/maxsync/engine/spec"
 )
 
-// chooseDelta leaves the migration's wish for Delta tables to the targets that can be one. The rest are ordinary tables.
+// chooseDelta applies the migration's target.delta only if this table can be a Delta table, and otherwise gives it an ordinary
+// table. In mode auto, a Delta target is always merged.
 func (t *Table) chooseDelta(decided []spec.Setting, choosesMode bool) {
 	job := &t.Job
 	if job.Target.Delta && !slices.Contains(decided, "target.delta") {

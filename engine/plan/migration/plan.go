@@ -1,5 +1,5 @@
-// Package migration turns a migration's rules, a database's shapes and what their values have shown into jobs, clashes
-// and a report on every column. It does no I/O.
+// Package migration plans a whole-database sync. From a migration's rules, the source's schemas and sampled values, it generates
+// one job for each table, validation errors, and a report on every column. It does no I/O.
 package migration
 
 import (
@@ -22,41 +22,41 @@ type Input struct {
 	// Source and Target are the connections, which need no secrets.
 	Source, Target spec.Connection
 	Shapes         []plan.SourceTable
-	// Members and Samples are keyed by table.
+	// Members holds the saved jobs, and Samples the results of sampling values. Both are keyed by the name of the source table.
 	Members map[string]*Member
 	Samples map[string]Sample
-	// Existing holds the target project's tables. Writers gives the job, outside the migration, that writes each table,
-	// and JobNames holds the names of all those jobs. All are keyed in lower case.
+	// Existing is the set of tables in the target project. Writers maps a target table to the job outside this migration that
+	// writes it. JobNames is the set of all jobs outside this migration. All keys are in lower case.
 	Existing map[string]bool
 	Writers  map[string]string
 	JobNames map[string]bool
 }
 
-// Member is a table that has a job.
+// Member is a source table for which the migration has already saved a job.
 type Member struct {
-	// Stem stands for the table in its target's name.
+	// Stem is the text that replaces {table} in the name of the table's target.
 	Stem string
 	// Base is the job as the rules made it. Wherever Job differs from it, someone has edited the job.
 	Base, Job spec.Job
-	// Proposal stands once it is made, so that a job does not change its ways with the data.
+	// Proposal is the strategy that was first proposed. It is kept, so that the job's mode does not change when the data changes.
 	Proposal  *plan.Proposal
 	Approvals plan.Approvals
-	// Findings are what its values showed before it was saved.
+	// Findings are the sensitive columns that sampling found before the job was saved.
 	Findings []sensitive.Finding
 	Loaded   []plan.LoadedColumn
 	Holdings plan.Holdings
-	// Dropped is set for a table that has left the migration, and whose job has been let go.
+	// Dropped is set if the table was removed from the migration, which no longer manages its job.
 	Dropped bool
 }
 
-// Sample is what a table's values have shown.
+// Sample is the result of sampling a table's values: a proposed strategy, and any sensitive columns.
 type Sample struct {
-	// Of names the columns that were read.
+	// Of identifies the columns that were sampled. It is the hash from Table.SampleOf.
 	Of       string        `json:"of"`
 	Proposal plan.Proposal `json:"proposal"`
-	// Findings are the columns that look sensitive by their values alone, and such keys inside JSON.
+	// Findings are the columns that look sensitive by their values, and the sensitive keys found inside JSON values.
 	Findings []sensitive.Finding `json:"findings,omitempty"`
-	// Problem is why they could not be.
+	// Problem is the error, if the table could not be sampled.
 	Problem *fault.Error `json:"problem,omitempty"`
 }
 
@@ -80,24 +80,25 @@ type Table struct {
 	// Shared lists the job's column rules that come from the migration.
 	Shared   []string
 	Proposal *plan.Proposal
-	// Findings are what its values have shown.
+	// Findings are the sensitive columns and JSON keys that sampling has found in the table.
 	Findings []sensitive.Finding
-	// Unsampled is set while the table waits for a look at its values.
+	// Unsampled is set if the table's values still have to be sampled.
 	Unsampled bool
-	// Reason explains the strategy, and Doubtful says that a person should decide on it.
+	// Reason explains why the table's sync mode was chosen. Doubtful is set if a person should review that choice.
 	Reason   i18n.Text
 	Doubtful bool
 	// Overridden is set if a person has chosen the strategy.
 	Overridden bool
 	// Problem is why the table's runs will fail. It does not stop the other tables.
 	Problem i18n.Text
-	// Clashes must be settled before anything is made. Their paths are those of the job.
+	// Clashes are errors that prevent saving the migration, such as two tables with one target. Their field paths are relative to
+	// the job.
 	Clashes fault.Fields
-	// Warnings are about the target.
+	// Warnings are notes about the target table, for example that it already exists or had to get another name.
 	Warnings []i18n.Text
 
 	plan              *Plan
-	exclusions, masks []carried
+	exclusions, masks []jobRule
 	built             *plan.Plan
 	buildErr          error
 }
@@ -106,16 +107,16 @@ type Table struct {
 type Plan struct {
 	Input
 	Candidates []Candidate
-	// Tables are the chosen candidates, by name.
+	// Tables are the selected candidates, sorted by name.
 	Tables []*Table
-	// Dropped names the members that the rules no longer take.
+	// Dropped names the tables that have a saved job, but that the migration no longer selects.
 	Dropped []string
 
 	problems fault.Fields
 	screen   sensitive.Screen
 }
 
-// New makes a plan. What is wrong with it is for Check to find.
+// New generates the jobs of a migration. It does not validate them; call Check for that.
 func New(input Input) *Plan {
 	p := &Plan{Input: input, Candidates: Candidates(input.Definition, input.Source, input.Shapes)}
 	p.chooseTables()
@@ -132,8 +133,8 @@ func New(input Input) *Plan {
 	return p
 }
 
-// chooseTables also keeps a table that the source does not show, if it has a job or is asked for by name. That may be
-// for want of a grant, and its job must get each new exclusion all the same.
+// chooseTables selects the migration's tables. It keeps a table that the source does not list, if the table has a job or is named
+// explicitly. The cause may be only a missing grant, and the job must still receive new exclusions.
 func (p *Plan) chooseTables() {
 	shown, shownInAnyCase := map[string]bool{}, map[string]bool{}
 	for _, shape := range p.Shapes {
@@ -162,7 +163,8 @@ func (p *Plan) chooseTables() {
 		}
 	}
 	for _, name := range p.Definition.Source.Tables {
-		isGroup := slices.ContainsFunc(p.Definition.Source.Shards, func(group spec.ShardGroup) bool { return strings.EqualFold(group.Name, name) })
+		hasName := func(group spec.ShardGroup) bool { return strings.EqualFold(group.Name, name) }
+		isGroup := slices.ContainsFunc(p.Definition.Source.Shards, hasName)
 		if !spec.IsPattern(name) && !shownInAnyCase[strings.ToLower(name)] && !isGroup && selected.takes(name) {
 			add(Candidate{Name: name, Chosen: true, Gone: true})
 		}
@@ -170,7 +172,7 @@ func (p *Plan) chooseTables() {
 	slices.SortStableFunc(p.Tables, func(a, b *Table) int { return strings.Compare(a.Name, b.Name) })
 }
 
-// Listed returns all that a person can tick or untick: the candidates, and the tables that are gone.
+// Listed returns the rows of the wizard's table picker: the candidates, and the known tables that the source no longer lists.
 func (p *Plan) Listed() []Candidate {
 	listed, shown := slices.Clone(p.Candidates), map[string]bool{}
 	for _, shape := range p.Shapes {
@@ -187,7 +189,8 @@ func (p *Plan) Listed() []Candidate {
 	return listed
 }
 
-// overridesByTable lets a key be in any letter case, unless it is exactly the name of another table.
+// overridesByTable maps each table's name to its override. An override's key matches in any letter case, unless it is the exact
+// name of another table.
 func (p *Plan) overridesByTable(definition spec.Migration) map[string]spec.Override {
 	inAnyCase := map[string]string{}
 	for _, key := range slices.Sorted(maps.Keys(definition.Overrides)) {
@@ -208,7 +211,8 @@ func (p *Plan) overridesByTable(definition spec.Migration) map[string]spec.Overr
 
 // Table finds a chosen table, or returns nil.
 func (p *Plan) Table(name string) *Table {
-	if i, found := slices.BinarySearchFunc(p.Tables, name, func(t *Table, name string) int { return strings.Compare(t.Name, name) }); found {
+	byName := func(t *Table, name string) int { return strings.Compare(t.Name, name) }
+	if i, found := slices.BinarySearchFunc(p.Tables, name, byName); found {
 		return p.Tables[i]
 	}
 	return nil
@@ -222,7 +226,7 @@ func (p *Plan) Select(holds func(*Table) bool) []*Table {
 // Unsampled returns the tables whose values must be looked at before the plan is complete.
 func (p *Plan) Unsampled() []*Table { return p.Select(func(t *Table) bool { return t.Unsampled }) }
 
-// Size adds up the source's estimates.
+// Size returns the total rows and bytes of the selected tables, as the source estimates them.
 func (p *Plan) Size() (rows, bytes int64) {
 	for _, table := range p.Tables {
 		rows, bytes = rows+table.Shape.Rows, bytes+table.Shape.Bytes
@@ -239,15 +243,15 @@ func (p *Plan) Tally() i18n.Text {
 	return i18n.New("%d {table|tables}: %d added, %d changed, %d dropped.", len(p.Tables), counts[Added], counts[Changed], len(p.Dropped))
 }
 
-// NeedsDeletes reports whether a table is merged without its being said what becomes of deleted rows.
+// NeedsDeletes reports whether a table is in mode merge, but the migration does not say what happens to deleted rows.
 func (p *Plan) NeedsDeletes() bool {
 	return slices.ContainsFunc(p.Tables, func(t *Table) bool { return t.Job.Mode == spec.Merge && t.Job.Deletes == "" })
 }
 
-// Failing reports whether the table has a Problem.
+// Failing reports whether the runs of the table's job are expected to fail. Table.Problem says why.
 func (t *Table) Failing() bool { return !t.Problem.IsZero() }
 
-// Clashing reports whether the table has Clashes.
+// Clashing reports whether the table has errors that prevent saving the migration.
 func (t *Table) Clashing() bool { return len(t.Clashes) > 0 }
 
 // NeedsDecision reports whether a person should look at the table's strategy.
@@ -289,7 +293,7 @@ func (t *Table) Changes() []string {
 	return keys
 }
 
-// without returns the entries of a list that are not among others, in any letter case.
+// without returns the entries of list that are not in others, ignoring case.
 func without[List ~[]string](list List, others []string) List {
 	unwanted := map[string]bool{}
 	for _, other := range others {

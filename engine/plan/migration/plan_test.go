@@ -30,9 +30,11 @@ func shape(name string, columns ...string) plan.SourceTable {
 	return table
 }
 
-var shop = []plan.SourceTable{shape("orders", "Phone", "note", "created_at", "updated_at"), shape("users", "phone", "bio", "updated_at"), shape("tmp_x")}
+var shop = []plan.SourceTable{
+	shape("orders", "Phone", "note", "created_at", "updated_at"), shape("users", "phone", "bio", "updated_at"), shape("tmp_x"),
+}
 
-// world keeps what a server would between one plan and the next.
+// world simulates the state that a server stores between two plans of a migration: the saved definition, jobs and samples.
 type world struct {
 	require.TestingT
 	Input
@@ -45,7 +47,7 @@ func newWorld(t require.TestingT, shapes ...plan.SourceTable) *world {
 	}}
 }
 
-// plan plans a migration of these source settings and other keys, sampling what it has to.
+// plan plans a migration written in YAML. source holds the keys under source:, and more holds the top-level keys.
 func (w *world) plan(source, more string) *Plan {
 	file, err := spec.ReadFile(strings.NewReader(`migrations: [{name: all, source: {connection: shop, ` + source + `}, ` +
 		`target: {connection: warehouse, table: "ods_{table}"}, ` + more + `}]`))
@@ -94,7 +96,10 @@ func TestRulesMakeOrdinaryJobs(t *testing.T) {
 	p := w.save(w.plan(all+`, skip: ["TMP_*"], exclude: [PHONE, "*_token", Users.Bio], mask: {"ord*.note": hash}`, mirror+`, schedule: "0 2 * * *", deadline: 2h`))
 	require.Equal(t, spec.Job{
 		Name: "all.orders", Mode: spec.Merge, Deletes: spec.RemoveDeleted, Schedule: "0 2 * * *", Deadline: spec.Duration(2 * time.Hour),
-		Source:  spec.Source{Connection: "shop", Table: "orders", Exclude: spec.ColumnPatterns{"PHONE", "*_token"}, Mask: map[string]spec.Mask{"ord*.note": spec.Hash}},
+		Source: spec.Source{
+			Connection: "shop", Table: "orders",
+			Exclude: spec.ColumnPatterns{"PHONE", "*_token"}, Mask: map[string]spec.Mask{"ord*.note": spec.Hash},
+		},
 		Target:  spec.Target{Connection: "warehouse", Table: "ods_orders"},
 		Created: spec.TimeColumn{Column: "created_at"}, Updated: spec.TimeColumn{Column: "updated_at"},
 	}, p.Table("orders").Job)
@@ -137,9 +142,10 @@ func TestEditsSurviveRulesButNeverUndoAnExclusion(t *testing.T) {
 	w := newWorld(t, shop...)
 	w.save(w.plan(all, mirror+`, category: A`))
 	edited := &w.Members["orders"].Job
-	edited.Category, edited.Source.Exclude, edited.Source.Columns = "B", spec.ColumnPatterns{"note"}, []spec.Column{{Name: "id"}, {Name: "Phone"}, {Name: "created_at"}, {Name: "updated_at"}}
+	edited.Category, edited.Source.Exclude = "B", spec.ColumnPatterns{"note"}
+	edited.Source.Columns = []spec.Column{{Name: "id"}, {Name: "Phone"}, {Name: "created_at"}, {Name: "updated_at"}}
 
-	// The rules agree with the edits for a while, and then move on.
+	// The migration first gets the same values as the edited job, and then different values. The job's edits must survive both.
 	w.save(w.plan(all+`, exclude: [note]`, mirror+`, category: B`))
 	p := w.plan(all+`, exclude: [phone]`, mirror+`, category: C`)
 	orders := p.Table("orders")
@@ -149,11 +155,13 @@ func TestEditsSurviveRulesButNeverUndoAnExclusion(t *testing.T) {
 	w.save(p)
 	require.Equal(t, "B", w.Members["orders"].Fold(spec.Override{}).Category)
 
-	// An override that is newer than the edit wins, and a table that cannot be seen gets new exclusions too.
+	// A new override wins over the job's earlier edit. The table users, which the source no longer lists, still gets the new
+	// exclusion.
 	w.Shapes = shop[:1]
 	p = w.plan(all+`, exclude: [phone, bio]`, mirror+`, category: C, overrides: {ORDERS: {category: D}}`)
 	require.Equal(t, "D", p.Table("orders").Job.Category)
-	require.Equal(t, []any{spec.Merge, spec.ColumnPatterns{"phone", "bio"}}, []any{p.Table("users").Job.Mode, p.Table("users").Job.Source.Exclude})
+	require.Equal(t, spec.Merge, p.Table("users").Job.Mode)
+	require.Equal(t, spec.ColumnPatterns{"phone", "bio"}, p.Table("users").Job.Source.Exclude)
 }
 
 func TestAHiddenKeyOrTimeMeansAFullCopyButNotOverAnArchive(t *testing.T) {
@@ -176,7 +184,8 @@ func TestNamesAreMappedAndKept(t *testing.T) {
 	require.Equal(t, []string{"all.Orders", "all.order-items", "all.订单"}, names(p, func(t *Table) string { return t.Job.Name }))
 	w.Shapes = append(w.Shapes, shape("orders"))
 	p = w.save(w.plan(all, mirror))
-	require.Equal(t, []string{"ods_orders", "ods_orders_" + fingerprint("orders")}, []string{target(p.Table("Orders")), target(p.Table("orders"))})
+	require.Equal(t, "ods_orders", target(p.Table("Orders")))
+	require.Equal(t, "ods_orders_"+fingerprint("orders"), target(p.Table("orders")))
 }
 
 func TestNoTwoTablesShareATarget(t *testing.T) {
@@ -184,11 +193,13 @@ func TestNoTwoTablesShareATarget(t *testing.T) {
 	name := rapid.StringMatching(`[aA1_ $订单-]{0,2}[aA1_$订-]|x{61}[aA订]{1,3}`)
 	rapid.Check(t, func(t *rapid.T) {
 		w := newWorld(t)
-		pattern := rapid.SampledFrom([]string{"{table}", "ods_{database}_{table}", strings.Repeat("p", 60) + "{table}{table}"}).Draw(t, "pattern")
+		patterns := []string{"{table}", "ods_{database}_{table}", strings.Repeat("p", 60) + "{table}{table}"}
+		pattern := rapid.SampledFrom(patterns).Draw(t, "pattern")
 		for _, table := range rapid.SliceOfNDistinct(name, 1, 8, rapid.ID).Draw(t, "tables") {
 			w.Shapes = append(w.Shapes, shape(table))
 			before := w.Members
-			p := w.save(w.planOf(spec.Migration{Name: "all", Source: spec.MigrationSource{Tables: spec.Names{"*"}}, Target: spec.Target{Table: pattern}}))
+			source := spec.MigrationSource{Tables: spec.Names{"*"}}
+			p := w.save(w.planOf(spec.Migration{Name: "all", Source: source, Target: spec.Target{Table: pattern}}))
 			require.Len(t, p.Tables, len(w.Shapes))
 			for _, planned := range p.Tables {
 				require.Regexp(t, legal, target(planned))
@@ -199,12 +210,14 @@ func TestNoTwoTablesShareATarget(t *testing.T) {
 }
 
 func TestShardsAcrossDatabases(t *testing.T) {
-	w := newWorld(t, shape("order_00", "phone"), shape("order_01", "phone"), shape("order_log"), shape("east/order_02", "phone"), shape("east/users"))
+	w := newWorld(t, shape("order_00", "phone"), shape("order_01", "phone"), shape("order_log"),
+		shape("east/order_02", "phone"), shape("east/users"))
 	require.Equal(t, []spec.ShardGroup{{Name: "order", Tables: spec.Names{"order_??"}}}, SuggestShards(w.plan(all, mirror).Candidates))
 	p := w.save(w.plan(all+`, exclude: [order.phone], shards: [{name: order, tables: "order_??", databases: [shop, east]}]`, mirror))
 	require.Equal(t, []string{"ods_order", "ods_order_log"}, names(p, target))
 	order := p.Table("order")
-	require.Equal(t, []spec.TableName{{Table: "order_00"}, {Table: "order_01"}, {Database: "east", Table: "order_02"}}, order.Job.Source.Shards)
+	shards := []spec.TableName{{Table: "order_00"}, {Table: "order_01"}, {Database: "east", Table: "order_02"}}
+	require.Equal(t, shards, order.Job.Source.Shards)
 	require.Equal(t, []string{"phone"}, order.Named(Excluded))
 	require.Contains(t, order.DDL(), "`shard` STRING")
 
@@ -226,7 +239,8 @@ func TestTickingChangesOnlyWhatIsTicked(t *testing.T) {
 	require.Len(t, p.Tables, 3)
 
 	require.ErrorContains(t, SetStrategies(&definition, p.Tables, Strategy{Mode: spec.Window}), "users: Mode window needs")
-	require.NoError(t, p.Table("orders").SetStrategy(&definition, Strategy{Mode: spec.Merge, Updated: spec.TimeColumn{Column: "updated_at"}}))
+	merge := Strategy{Mode: spec.Merge, Updated: spec.TimeColumn{Column: "updated_at"}}
+	require.NoError(t, p.Table("orders").SetStrategy(&definition, merge))
 	require.Empty(t, w.planOf(definition).Table("orders").Job.Created)
 }
 
@@ -237,7 +251,8 @@ func TestWhatValuesShowIsExcludedOnceAndNamesAreHashedByKind(t *testing.T) {
 		w.planOf(definition)
 		sample := w.Samples["users"]
 		sample.Findings = []sensitive.Finding{
-			{Column: "c7", Kind: sensitive.Phone, By: sensitive.ByValues}, {Column: "doc.pwd", Kind: sensitive.Credential, By: sensitive.ByName},
+			{Column: "c7", Kind: sensitive.Phone, By: sensitive.ByValues},
+			{Column: "doc.pwd", Kind: sensitive.Credential, By: sensitive.ByName},
 		}
 		w.Samples["users"] = sample
 		return New(w.Input)
@@ -252,7 +267,8 @@ func TestWhatValuesShowIsExcludedOnceAndNamesAreHashedByKind(t *testing.T) {
 
 	p.HashKind(&definition.Source, sensitive.Name)
 	require.Equal(t, map[string]spec.Mask{"real_name": spec.Hash, "users.name": spec.Hash}, definition.Source.Mask)
-	require.Equal(t, []KindColumns{{sensitive.Credential, []string{"users.doc.pwd"}}, {sensitive.Phone, []string{"users.c7"}}}, replan().ExposedByKind())
+	exposed := []KindColumns{{sensitive.Credential, []string{"users.doc.pwd"}}, {sensitive.Phone, []string{"users.c7"}}}
+	require.Equal(t, exposed, replan().ExposedByKind())
 }
 
 func TestARuleForATableReachesItsViews(t *testing.T) {
@@ -307,7 +323,7 @@ func TestASavedMigrationStillSaysWhatIsAmiss(t *testing.T) {
 	w.Members["a-b"].Loaded = nil
 	w.Shapes[0] = shape("notes", "text")
 	p := w.plan(rules, mirror)
-	p.Foresee()
+	p.PredictFailures()
 	require.Contains(t, p.Table("secrets").Problem.String(), "nothing to copy")
 	require.Contains(t, p.Table("notes").Problem.String(), "no longer has the column body")
 	require.False(t, p.Table("a-b").Failing())
@@ -322,7 +338,8 @@ func TestAShardThatDriftsStopsOnlyItsGroup(t *testing.T) {
 	p := w.plan(group+", exclude: [bio]", mirror)
 	require.NoError(t, p.Check())
 	require.Contains(t, p.Table("log").Problem.String(), "Shards must be of one shape")
-	require.ErrorContains(t, w.plan(`tables: ["*"], shards: [{name: log, tables: ["log_*"]}]`, mirror).Check(), "Shards must be of one shape")
+	regrouped := w.plan(`tables: ["*"], shards: [{name: log, tables: ["log_*"]}]`, mirror)
+	require.ErrorContains(t, regrouped.Check(), "Shards must be of one shape")
 }
 
 func TestATableWhoseNameIsLostKeepsItAsItsComment(t *testing.T) {
@@ -336,7 +353,7 @@ func TestColumnsThatAreAllHeldBackAskForApproval(t *testing.T) {
 	w.save(w.plan(all, mirror))
 	w.Members["notes"].Loaded, w.Members["notes"].Approvals.Baseline = nil, []string{"old"}
 	p := w.plan(all, mirror)
-	p.Foresee()
+	p.PredictFailures()
 	require.Contains(t, p.Table("notes").Problem.String(), "Approve at least one")
 }
 
@@ -349,7 +366,8 @@ func TestTablesThatDifferInCaseAreToldSo(t *testing.T) {
 func TestAPathNamesItsTable(t *testing.T) {
 	p := newWorld(t, shape("a"), shape("a.b")).plan(all, mirror)
 	for path, want := range map[string][2]string{
-		"overrides.a.b.target.table": {"a.b", "target.table"}, "overrides.a.mode": {"a", "mode"}, "overrides.gone": {"gone", ""}, "deletes": {"", "deletes"},
+		"overrides.a.b.target.table": {"a.b", "target.table"}, "overrides.a.mode": {"a", "mode"},
+		"overrides.gone": {"gone", ""}, "deletes": {"", "deletes"},
 	} {
 		table, key := p.SplitPath(path)
 		require.Equal(t, want, [2]string{table, key})

@@ -6,17 +6,16 @@ import (
 	"github.com/maxsync/maxsync/engine/spec"
 )
 
-// WithShards returns the member of a group with more of the group's shards.
-// Shards that the source has lost stay in the job, since only a person may give up their rows. It fails if the shards
-// are not of one shape.
+// WithShards returns a copy of a shard group's saved job with newly found shards added. Shards that have disappeared from the
+// source stay in the job, because only a person may decide to give up their rows. It fails if the shards' columns differ.
 func (t *Table) WithShards(added []spec.TableName) (*Member, error) {
-	if t.misfit != nil {
-		return nil, t.misfit
+	if t.shardsErr != nil {
+		return nil, t.shardsErr
 	}
 	member := new(*t.Member)
 	shards := slices.Concat(member.Job.Source.Shards, added)
 	if len(shards) == len(t.Shards) {
-		// In the rules' own order, applying the migration again finds nothing to change.
+		// Use the order that the rules produce, so that applying the migration again reports no change.
 		shards = t.Shards
 	}
 	member.Job.Source.Shards, member.Base.Source.Shards = shards, shards
@@ -25,7 +24,7 @@ func (t *Table) WithShards(added []spec.TableName) (*Member, error) {
 
 // Connection returns the source's connection as the table's job reads it, with only the peers that have its shards.
 func (t *Table) Connection() spec.Connection {
-	// A shard on a connection that the rules no longer name is refused when the job is saved or run, and not here.
+	// Ignore the error: a shard on a connection that the migration no longer names is rejected when the job is saved or run.
 	connection, _ := t.plan.Source.Reading(t.Job.Source, t.plan.Source.Peers)
 	return connection
 }

@@ -16,17 +16,17 @@ var patternsYAML []byte
 // kindSource is one kind's entry in patterns.yaml.
 type kindSource struct {
 	Kind Kind
-	// Ends match the end of a name or comment of a column of text, and Numbers that of a column of text or integers.
-	// Whole must match all of it, and so must InTables, which holds only in a table whose name matches Tables.
+	// Ends match the end of a text column's name or comment. Numbers do the same for both text and integer columns. Whole must
+	// match the entire name or comment. InTables is like Whole, but applies only in tables whose name matches Tables.
 	Ends, Numbers, Whole, Tables []string
 	InTables                     []string `yaml:"in_tables"`
-	// Unless, anywhere in the name or the comment, rules the kind out.
+	// If an Unless pattern matches anywhere in the column's name or comment, the column is not of this kind.
 	Unless []string
-	// Times and Fractions let the patterns hold for columns of those types too.
+	// Times and Fractions extend the patterns to date and time columns, and to decimal and floating-point columns.
 	Times, Fractions bool
 	Values           []struct {
 		Pattern, Check string
-		// Share is the least part of the sampled values that must match. It defaults to half.
+		// Share is the minimum fraction of the sampled values that must match Pattern. It defaults to 0.5.
 		Share float64
 	}
 }
@@ -39,7 +39,7 @@ type kindPatterns struct {
 
 type valuePattern struct {
 	kind Kind
-	// whole matches a value, and inside finds one in longer text.
+	// whole matches an entire value, such as a phone number. inside finds such a value within longer text.
 	whole, inside *regexp.Regexp
 	check         func(digits []byte) bool
 	share         float64
@@ -51,7 +51,7 @@ type patternSet struct {
 	values       []valuePattern
 }
 
-// patterns are compiled at their first use, so that a command which judges nothing starts at once.
+// patterns compiles patterns.yaml on first use, so that commands which never screen columns start quickly.
 var patterns = sync.OnceValue(func() *patternSet {
 	var file struct {
 		Variants, Flags, About []string
@@ -64,9 +64,10 @@ var patterns = sync.OnceValue(func() *patternSet {
 	set := &patternSet{flags: regexp.MustCompile(anyOf(file.Flags)), about: regexp.MustCompile(anyOf(file.About))}
 	end := "( " + anyOf(file.Variants) + "|" + anyOf(file.ChineseVariants) + ")*$"
 	for _, source := range file.Kinds {
+		suffix := wordStart + anyOf(slices.Concat(source.Ends, source.Numbers))
 		set.kinds = append(set.kinds, kindPatterns{
 			kind: source.Kind, times: source.Times, fractions: source.Fractions,
-			text:     regexp.MustCompile("(" + wordStart + anyOf(slices.Concat(source.Ends, source.Numbers)) + "|^" + anyOf(source.Whole) + ")" + end),
+			text:     regexp.MustCompile("(" + suffix + "|^" + anyOf(source.Whole) + ")" + end),
 			number:   regexp.MustCompile(wordStart + anyOf(source.Numbers) + end),
 			tables:   regexp.MustCompile("(^| )" + anyOf(source.Tables)),
 			inTables: regexp.MustCompile("^" + anyOf(source.InTables) + "$"),
@@ -83,10 +84,11 @@ var patterns = sync.OnceValue(func() *patternSet {
 	return set
 })
 
-// wordStart also holds after a digit, and after any Chinese character, since Chinese puts no spaces between its words.
+// wordStart matches the start of a word: the start of the text, a space, a digit, or any Chinese character (Chinese has no spaces
+// between words).
 const wordStart = `(^|[ \d\p{Han}])`
 
-// anyOf matches nothing if there are no patterns.
+// anyOf joins regular expressions as alternatives. With no patterns, the result matches nothing.
 func anyOf(patterns []string) string {
 	if len(patterns) == 0 {
 		return `[^\s\S]`

@@ -8,10 +8,10 @@ import (
 	"github.com/maxsync/maxsync/i18n"
 )
 
-// Kind is what a column seems to hold.
+// Kind is the kind of sensitive data that a column seems to hold.
 type Kind string
 
-// The kinds.
+// The kinds of sensitive data.
 const (
 	Credential Kind = "credential"
 	Identity   Kind = "identity"
@@ -24,11 +24,11 @@ const (
 	Birthday Kind = "birthday"
 	Account  Kind = "account"
 	Location Kind = "location"
-	// Mention is free text, some of which has a phone number or the like in it.
+	// Mention is free text in which some values contain a phone number or similar personal data.
 	Mention Kind = "mention"
 )
 
-// Kinds lists them all, the gravest first.
+// Kinds lists every kind of sensitive data, the most serious first.
 var Kinds = []Kind{Credential, Identity, Bank, Phone, Email, Address, Name, Birthday, Account, Location, Mention}
 
 var labels = map[Kind]i18n.Format{
@@ -40,20 +40,20 @@ var labels = map[Kind]i18n.Format{
 // Label names the kind for a person.
 func (k Kind) Label() i18n.Text { return i18n.New(labels[k]) }
 
-// StartsExcluded reports whether the kind is a credential or an identifier, which stays behind until someone lets it
-// through. The other kinds are often wanted for analysis, and are only pointed out.
+// StartsExcluded reports whether columns of this kind are excluded by default, until a person chooses to copy them. That holds for
+// credentials and identifiers. Other kinds, such as names, are often needed for analysis and are only flagged.
 func (k Kind) StartsExcluded() bool {
 	return slices.Contains(Kinds[:slices.Index(Kinds, Name)], k)
 }
 
-// Evidence is what a finding rests on.
+// Evidence is the reason why a column was judged sensitive.
 type Evidence string
 
 // The kinds of evidence.
 const (
 	ByName    Evidence = "name"
 	ByComment Evidence = "comment"
-	// ByOrigin is the name of a column that a view's or a generated column is made from.
+	// ByOrigin means that the column belongs to a view, or is generated, and is derived from a column with a sensitive name.
 	ByOrigin Evidence = "origin"
 	ByValues Evidence = "values"
 )
@@ -63,11 +63,11 @@ type Finding struct {
 	Column string   `json:"column"`
 	Kind   Kind     `json:"kind"`
 	By     Evidence `json:"by"`
-	// Matched of Sampled values were of the kind, if the finding is ByValues.
+	// For a ByValues finding, Sampled is the number of values that were examined, and Matched is how many of them looked sensitive.
 	Matched int `json:"matched,omitempty"`
 	Sampled int `json:"sampled,omitempty"`
-	// Telling is, in lower case, the part of the name that would look sensitive in any table.
-	Telling string `json:"-"`
+	// Keyword is the part of the column's name, in lower case, that would look sensitive in any table: phone in contact.phone.
+	Keyword string `json:"-"`
 }
 
 // Found reports whether there is a finding.
@@ -88,8 +88,8 @@ func (f Finding) Reason() i18n.Text {
 	return i18n.Text{}
 }
 
-// Merge adds to a new sample's findings those of an earlier one. A column that has been excluded since is not sampled
-// again, and would otherwise lose the reason.
+// Merge returns the fresh findings, plus the earlier findings for all other columns. An excluded column is not sampled again, so
+// without its earlier finding nothing would say why it was excluded.
 func Merge(earlier, fresh []Finding) []Finding {
 	merged := slices.Clone(fresh)
 	for _, finding := range earlier {

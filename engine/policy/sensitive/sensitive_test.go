@@ -43,12 +43,14 @@ func TestTheTypeTheTableAndTheCommentCount(t *testing.T) {
 		{"t", "address", "varchar(99)", "链接地址", ""}, {"t", "contact_id", "int", "联系电话", ""},
 		{"user_address_07", "name", "varchar(9)", "", Name}, {"user_level", "name", "varchar(9)", "", ""},
 		{"coupon_user", "name", "varchar(9)", "优惠券名称", ""}, {"t", "return_address", "varchar(99)", "返回地址", ""},
-		{"api", "key", "text", "", Credential}, {"user_tokens", "code", "text", "", Credential}, {"session", "data", "text", "", Credential},
+		{"api", "key", "text", "", Credential}, {"user_tokens", "code", "text", "", Credential},
+		{"session", "data", "text", "", Credential},
 		{"user", "code", "text", "", ""}, {"session", "name", "text", "", ""},
 		{"t", "c", "text", "用户姓名--例如张三", Name}, {"t", "c", "text", "手机号 用于登录", Phone}, {"t", "c", "text", "微信 openid", Account},
 		{"user_address", "lng", "decimal(13,10)", "", Location}, {"region", "lng", "decimal(13,10)", "", ""},
 	} {
-		assert.Equal(t, c.want, new(Screen).Judge(Column{Table: c.table, Name: c.name, Comment: c.comment, Class: ClassOf(c.typeName)}).Kind, c)
+		column := Column{Table: c.table, Name: c.name, Comment: c.comment, Class: ClassOf(c.typeName)}
+		assert.Equal(t, c.want, new(Screen).Judge(column).Kind, c)
 	}
 }
 

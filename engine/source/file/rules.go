@@ -14,7 +14,7 @@ func (s *Source) ruledSpellings(name string) []string {
 	if s.connection.Type != spec.Upload {
 		return nil
 	}
-	return policy.For(s.selection.Source).Respelling(name, plan.ColumnName)
+	return policy.For(s.selection.Source).RulesForHeading(name, plan.ColumnName)
 }
 
 // searchFor returns a search for one rule alone.
@@ -27,7 +27,7 @@ func (s *Source) searchFor(rule string) *keySearch {
 // noteColumn ends the search for the rules that name a column.
 func (v *survey) noteColumn(name string) {
 	for _, search := range v.searches {
-		if rule := policy.For(search.selection.Source); rule.Of(name).Excluded || len(rule.Respelling(name, plan.ColumnName)) > 0 {
+		if rule := policy.For(search.selection.Source); rule.Of(name).Excluded || len(rule.RulesForHeading(name, plan.ColumnName)) > 0 {
 			search.note(name)
 		}
 	}
