@@ -49,7 +49,8 @@ func New(db *models.DB, runs *runner.Runner) *App {
 
 func (a *App) Now() time.Time { return a.Runner.Now() }
 
-// Shown returns what a person may see of an error. The text of an unexpected one goes to the server's log instead.
+// Shown returns the form of an error that a person may see. An unexpected error may hold internal details, so its text goes to
+// the server's log, and the person gets only a general message.
 func Shown(ctx context.Context, err error) *fault.Error {
 	problem := fault.From(models.Explain(err))
 	if problem == nil || problem.Kind != fault.Internal {
@@ -64,7 +65,7 @@ func Shown(ctx context.Context, err error) *fault.Error {
 	return (&fault.Error{Kind: fault.Internal, Message: problem.Message}).WithFix("An admin will find the cause in the server's log.")
 }
 
-// Change runs work in a transaction, if whoever is asking has the role. The work ends by calling record.
+// Change runs work in a transaction, if the caller has at least the role. The work should end by calling Record.
 func (a *App) Change(ctx context.Context, role models.Role, work func(tx *gorm.DB) error) error {
 	if err := Require(ctx, role); err != nil {
 		return err
@@ -82,14 +83,14 @@ type (
 	recordedKey struct{}
 )
 
-// WatchChanges returns a context, and a function that reports whether any call with it has made a change that the audit
-// log tells of.
+// WatchChanges returns a context, and a function that reports whether any call made with that context has committed a change with
+// an audit entry. A page uses it to know that it must redirect.
 func WatchChanges(ctx context.Context) (context.Context, func() bool) {
 	changed := new(atomic.Bool)
 	return context.WithValue(ctx, changedKey{}, changed), changed.Load
 }
 
-// Record writes an entry of the audit log in the name of whoever the handle's context says is asking.
+// Record writes an entry of the audit log. The entry's author is the caller in the transaction's context.
 func (a *App) Record(tx *gorm.DB, area Area, subject string, summary i18n.Format, args ...any) error {
 	ctx := tx.Statement.Context
 	if recorded, inChange := ctx.Value(recordedKey{}).(*bool); inChange {

@@ -13,7 +13,7 @@ import (
 // Area is the kind of thing that an entry of the audit log is about.
 type Area string
 
-// The areas.
+// The areas of the audit log. Their values are stored.
 const (
 	AreaPerson     Area = "person"
 	AreaToken      Area = "token"
@@ -27,13 +27,13 @@ const (
 	AreaInstall    Area = "install"
 )
 
-// Audit is the record of who did what.
+// Audit is the audit log: the record of who changed what.
 type Audit struct{ app *App }
 
 // Audit returns the audit log.
 func (a *App) Audit() Audit { return Audit{a} }
 
-// AuditQuery picks entries. They sort by "at" or "actor".
+// AuditQuery filters and sorts the audit log. The sort keys are "at" and "actor".
 type AuditQuery struct {
 	Query
 	Actor   string `form:"actor"`
@@ -45,11 +45,11 @@ var auditListing = Listing{
 	Search: []string{"actor", "subject", "summary"},
 	Sorts:  map[string]string{"at": "id", "actor": "actor"},
 	Order:  "-at",
-	// The log is never pruned.
+	// The audit log is never pruned, so counting all of it would get slower and slower.
 	countAhead: 450,
 }
 
-// List returns entries, the newest first. Anyone may read those of jobs; the rest are for admins.
+// List returns audit entries, the newest first. Viewers may read the entries about jobs, and only admins the rest.
 func (s Audit) List(ctx context.Context, q AuditQuery) (Page[models.AuditEntry], error) {
 	needed := models.Admin
 	if q.Area == AreaJob {
@@ -70,7 +70,8 @@ func (s Audit) List(ctx context.Context, q AuditQuery) (Page[models.AuditEntry],
 	return FindPage[models.AuditEntry](query, auditListing, q.Query)
 }
 
-// searchTranslated reads the entries one by one, since the database holds them in English and cannot translate them.
+// searchTranslated searches for text that is not ASCII, such as Chinese. SQL cannot match the translated summary of an entry, so
+// this function reads the entries and matches them in Go.
 func searchTranslated(query *gorm.DB, q Query) (Page[models.AuditEntry], error) {
 	page := EmptyPage[models.AuditEntry](q)
 	order, err := auditListing.orderOf(q)
@@ -92,7 +93,8 @@ func searchTranslated(query *gorm.DB, q Query) (Page[models.AuditEntry], error) 
 		if !strings.Contains(strings.ToLower(shown), wanted) {
 			continue
 		}
-		if page.More = page.Total == int64(skip+page.Size+auditListing.countAhead); page.More {
+		page.More = page.Total == int64(skip+page.Size+auditListing.countAhead)
+		if page.More {
 			break
 		}
 		page.Total++

@@ -23,28 +23,28 @@ type Backfills struct{ app *App }
 // Backfills returns the backfills.
 func (a *App) Backfills() Backfills { return Backfills{a} }
 
-// BackfillRequest asks for a range of dates, as YYYYMMDD, both included.
+// BackfillRequest asks for runs over a range of business dates. From and To are YYYYMMDD, and both are included.
 type BackfillRequest struct {
 	From string `json:"from"`
 	To   string `json:"to"`
-	// Dates is missing, the default, or failed or all.
+	// Dates says which dates of the range to run: "missing" (the default), "failed" or "all".
 	Dates       models.BackfillDates `json:"dates,omitempty"`
 	Concurrency int                  `json:"concurrency,omitempty"`
 	Agreed      []string             `json:"agreed,omitempty"`
-	// WithFollowers, unless it is false, also runs the jobs downstream for the same dates.
+	// WithFollowers also runs the downstream jobs for the same dates. It defaults to true.
 	WithFollowers *bool `json:"with_followers,omitempty"`
 }
 
 // PlannedRun is a run that a backfill would make.
 type PlannedRun = runner.PlannedRun
 
-// Backfill is a backfill with how its runs stand.
+// Backfill is a saved backfill with the number of its runs in each status.
 type Backfill struct {
 	models.Backfill
 	Counts map[models.Status]int
 }
 
-// Finished reports whether all its runs have settled.
+// Finished reports whether all of the backfill's runs have finished.
 func (b Backfill) Finished() bool {
 	return b.Counts[models.Waiting]+b.Counts[models.Queued]+b.Counts[models.Running] == 0
 }
@@ -56,7 +56,7 @@ func (r BackfillRequest) Order(ctx context.Context, jobIDs ...int64) runner.Back
 	}
 }
 
-// FollowersIn names the jobs that a backfill would run because they run after others, each once.
+// FollowersIn returns the sorted names of the downstream jobs in a backfill's plan, without duplicates.
 func FollowersIn(planned []PlannedRun) (names []string) {
 	for _, run := range planned {
 		if run.Follower {
@@ -79,7 +79,7 @@ func (s Backfills) Preview(ctx context.Context, name string, request BackfillReq
 	return s.app.Runner.PreviewBackfill(s.app.DB.Read(ctx), request.Order(ctx, job.ID))
 }
 
-// Start makes the runs. If no date needs one, the backfill's ID and Total are 0.
+// Start creates the runs of a job's backfill. If no date needs a run, the returned backfill's ID and Total are 0.
 func (s Backfills) Start(ctx context.Context, name string, request BackfillRequest) (backfill Backfill, err error) {
 	err = s.app.changeJob(ctx, name, func(tx *gorm.DB, job models.Job) error {
 		backfill, err = s.StartInTx(tx, AreaJob, job.Name, request.Order(ctx, job.ID))
@@ -88,13 +88,15 @@ func (s Backfills) Start(ctx context.Context, name string, request BackfillReque
 	return backfill, err
 }
 
-// StartInTx makes the backfill of a job or a migration.
+// StartInTx creates the backfill of a job or migration and writes its audit entry. The caller must have checked the role.
 func (s Backfills) StartInTx(tx *gorm.DB, area Area, name string, order runner.BackfillOrder) (Backfill, error) {
 	made, err := s.app.Runner.Backfill(tx, order)
 	if err != nil || made.ID == 0 {
 		return Backfill{Backfill: made}, err
 	}
-	if err := s.app.Record(tx, area, name, "Started backfill %s, from %s to %s. %s", made.ID, made.FromDate, made.ToDate, DescribeConsent(order.Agreed)); err != nil {
+	err = s.app.Record(tx, area, name,
+		"Started backfill %s, from %s to %s. %s", made.ID, made.FromDate, made.ToDate, DescribeConsent(order.Agreed))
+	if err != nil {
 		return Backfill{}, err
 	}
 	return backfillByID(tx, made.ID)
@@ -109,7 +111,8 @@ func (s Backfills) Get(ctx context.Context, id int64) (Backfill, error) {
 }
 
 func backfillByID(tx *gorm.DB, id int64) (backfill Backfill, err error) {
-	if backfill.Backfill, err = models.Take[models.Backfill](tx.Where("id = ?", id), "There is no backfill %s.", id); err != nil {
+	backfill.Backfill, err = models.Take[models.Backfill](tx.Where("id = ?", id), "There is no backfill %s.", id)
+	if err != nil {
 		return backfill, err
 	}
 	var groups []struct {
@@ -124,7 +127,7 @@ func backfillByID(tx *gorm.DB, id int64) (backfill Backfill, err error) {
 	return backfill, err
 }
 
-// Wait returns a backfill as soon as it has finished, or else as it is when patience runs out.
+// Wait returns a backfill as soon as it has finished, or its current state when the timeout passes.
 func (s Backfills) Wait(ctx context.Context, id int64, timeout time.Duration) (backfill Backfill, err error) {
 	err = s.app.await(ctx, timeout, func() (bool, error) {
 		backfill, err = s.Get(ctx, id)

@@ -21,8 +21,8 @@ import (
 
 const CheckTimeout = 20 * time.Second
 
-// Batch is connections and jobs that are saved together or not at all. Every save is one, so that a form, the API and
-// a file all meet the same checks.
+// Batch is connections, migrations and jobs that are saved in one transaction. Every save is a Batch, so the job form, the API
+// and a job file all get the same validation.
 type Batch struct {
 	Connections []*ConnectionChange
 	Migrations  []BatchMigration
@@ -49,24 +49,26 @@ type MigrationOutline struct {
 	After, Jobs spec.Names
 }
 
-// JobChange is a valid job on its way to being saved.
+// JobChange is a job in a Batch. Its Definition has already passed spec.Job.Validate.
 type JobChange struct {
-	// Place is the job's own in a file, and empty for a form.
+	// Place is the job's path in a job file, such as jobs[orders], for error messages. It is empty for a form.
 	Place string
-	// Saved is zero for a new job, until it is stored.
+	// Saved is the job as it is in the database. For a new job it is zero until the batch is committed.
 	Saved      models.Job
 	Definition spec.Job
-	// Table is the source's shape, if it could be read; notice says why not, or warns of the filter.
+	// Table is the source table's columns, if the source could be read. Notice says why it could not, or warns about the job's
+	// filter.
 	Table  plan.SourceTable
 	Notice i18n.Text
-	// Edit is what the definition does to the rows that are loaded.
+	// Edit is the effect of the new definition on the rows that the job has already loaded.
 	Edit engine.Edit
 	// StoreInMigration is set for a job that a migration's rules have made, and stores the job in place of the usual code.
 	// Such a job is not checked against its source again, because the migration's plan has done that.
 	StoreInMigration func(tx *gorm.DB) error
 }
 
-// AtPath puts the fields of an Invalid fault below a place in a file.
+// AtPath puts a prefix before the field paths of a validation error: with place "jobs[orders]", the field "mode" becomes
+// "jobs[orders].mode". Other errors are returned unchanged.
 func AtPath(place string, err error) error {
 	if place == "" || !fault.Is(err, fault.Invalid) {
 		return err
@@ -76,7 +78,8 @@ func AtPath(place string, err error) error {
 	return problems.Err()
 }
 
-// CheckBatch holds a batch to the other jobs, and then its jobs to their sources. It reports all the problems of one stage.
+// CheckBatch validates a batch in two stages: against the other saved jobs, and then against each job's source. It returns all
+// the problems of the first stage that has any.
 func (a *App) CheckBatch(ctx context.Context, b *Batch) error {
 	if _, err := a.validateAndOrder(a.DB.Read(ctx), b); err != nil {
 		return err
@@ -110,7 +113,8 @@ func (a *App) CheckBatch(ctx context.Context, b *Batch) error {
 	return problems.Err()
 }
 
-// ConnectionsAfter returns the connections as a batch would leave them, with the secrets of those that are named.
+// ConnectionsAfter returns all connections as they would be once the batch is saved. Only those named in revealed have their
+// secrets decrypted.
 func (a *App) ConnectionsAfter(ctx context.Context, b *Batch, revealed ...string) ([]spec.Connection, error) {
 	saved, err := AllConnections(a.DB.Read(ctx))
 	if err != nil {
@@ -126,8 +130,8 @@ func (a *App) ConnectionsAfter(ctx context.Context, b *Batch, revealed ...string
 	return b.overlay(saved), nil
 }
 
-// checkSource refuses a job that its source shows to be wrong. A source that cannot be asked only earns a notice,
-// and is not waited for again.
+// checkSource validates a job against its source table. If the source cannot be reached, the job only gets a notice, and the
+// source is added to unreachable so that the batch's other jobs do not wait for it again.
 func (a *App) checkSource(ctx context.Context, change *JobChange, connections []spec.Connection, unreachable *sync.Map) error {
 	source, target, err := change.Definition.Connections(connections)
 	if err != nil || change.Definition.Mode == spec.SQL || change.StoreInMigration != nil {
@@ -148,9 +152,10 @@ func (a *App) checkSource(ctx context.Context, change *JobChange, connections []
 		change.Edit = change.Saved.State.Compare(change.Definition, source, target, nil)
 	}
 	problem := fault.From(err)
+	readsSavedFiles := source.Type.Driver().Folder && ReadsSameTables(change.Saved.Spec.Source, change.Definition.Source)
 	switch {
-	case fault.Is(err, fault.NotFound) && source.Type.Driver().Folder && ReadsSameTables(change.Saved.Spec.Source, change.Definition.Source):
-		// A saved job's files may have been cleared away, which must not keep it from being changed.
+	case fault.Is(err, fault.NotFound) && readsSavedFiles:
+		// The files of a saved job may have been deleted since they were loaded. That must not prevent editing the job.
 	case problem == nil || len(problem.Fields) > 0:
 		return err
 	case problem.Kind == fault.Invalid || problem.Kind == fault.NotFound:
@@ -163,13 +168,15 @@ func (a *App) checkSource(ctx context.Context, change *JobChange, connections []
 	return nil
 }
 
-// EngineRequest asks the engine about a definition, as the next run of the saved job would, if there is one.
+// EngineRequest builds the request that a run of a definition would be given now. saved supplies the state and column approvals
+// of the existing job, and is zero for a new job.
 func (a *App) EngineRequest(definition spec.Job, saved models.Job, source, target spec.Connection) engine.Request {
 	request := engine.Request{
 		Job: definition, Source: source, Target: target, State: saved.State,
 		ScheduledAt: a.Now().In(definition.Zone(source, target)), MaskKey: a.DB.MaskKey, WorkDir: a.DB.WorkDir(), Now: a.Now,
 	}
-	if request.Approvals = saved.Approvals; !ReadsSameTables(saved.Spec.Source, definition.Source) {
+	request.Approvals = saved.Approvals
+	if !ReadsSameTables(saved.Spec.Source, definition.Source) {
 		request.Approvals = ApprovalsElsewhere(saved, nil)
 	} else if !readsFilesAlike(saved.Spec.Source, definition.Source) {
 		request.Approvals.Format = plan.FileFormat{}
@@ -177,34 +184,37 @@ func (a *App) EngineRequest(definition spec.Job, saved models.Job, source, targe
 	return request
 }
 
-// ReadsSameTables lets shards come and go, since all have one shape.
+// ReadsSameTables reports whether two sources read the same table or query. Two lists of shards count as the same if they share
+// any table, because all shards have the same columns.
 func ReadsSameTables(a, b spec.Source) bool {
-	return strings.EqualFold(a.Connection, b.Connection) && a.Query == b.Query && slices.ContainsFunc(a.Tables(), func(name spec.TableName) bool {
-		return slices.Contains(b.Tables(), name)
-	})
+	readByB := func(name spec.TableName) bool { return slices.Contains(b.Tables(), name) }
+	return strings.EqualFold(a.Connection, b.Connection) && a.Query == b.Query && slices.ContainsFunc(a.Tables(), readByB)
 }
 
-// CommitBatch stores a batch, unless someone has changed one of its items since it was read.
+// CommitBatch stores a batch in one transaction. It fails if someone has changed one of the batch's items since the item was
+// read.
 func (a *App) CommitBatch(ctx context.Context, b *Batch) error {
 	return a.Change(ctx, models.Editor, func(tx *gorm.DB) error {
 		ordered, err := a.validateAndOrder(tx, b)
-		if err == nil {
-			err = ForEach(tx, b.Connections, a.storeConnection, a.propagateRules)
+		if err != nil {
+			return err
 		}
-		if err == nil {
-			err = ForEach(tx, b.Migrations, func(tx *gorm.DB, m BatchMigration) error { return m.StoreBeforeJobs(tx) })
+		if err := ForEach(tx, b.Connections, a.storeConnection, a.propagateRules); err != nil {
+			return err
 		}
-		if err == nil {
-			err = ForEach(tx, ordered, a.storeJob)
+		for _, migration := range b.Migrations {
+			if err := migration.StoreBeforeJobs(tx); err != nil {
+				return err
+			}
 		}
-		if err == nil {
-			err = ForEach(tx, b.Migrations, func(tx *gorm.DB, m BatchMigration) error { return m.StoreAfterJobs(tx) })
+		if err := ForEach(tx, ordered, a.storeJob); err != nil {
+			return err
 		}
-		return err
+		return ForEach(tx, b.Migrations, func(tx *gorm.DB, migration BatchMigration) error { return migration.StoreAfterJobs(tx) })
 	})
 }
 
-// ForEach takes one step for all the items before the next step, and stops at the first error.
+// ForEach applies the first step to every item, then the second step to every item, and so on. It stops at the first error.
 func ForEach[T any](tx *gorm.DB, items []T, steps ...func(*gorm.DB, T) error) error {
 	for _, step := range steps {
 		for _, item := range items {
@@ -266,7 +276,7 @@ func CurrentJob(tx *gorm.DB, opened models.Job) (models.Job, error) {
 	return current, errStale(last.Author, current.Name, current.Version)
 }
 
-// setBaseline starts a job on the columns of another table.
+// setBaseline resets a job's approved columns to those of table. It is for a new job, and for a job that now reads another table.
 func setBaseline(tx *gorm.DB, job *models.Job, table plan.SourceTable) error {
 	if table.Unseen {
 		table.Columns = nil

@@ -5,31 +5,31 @@ import (
 	"github.com/maxsync/maxsync/i18n"
 )
 
-// TablesEdit is what saving a migration does to the loaded rows of some of its tables.
+// TablesEdit is one effect that saving a migration has on loaded rows, with the tables that it applies to.
 type TablesEdit struct {
 	Tables []string `json:"tables"`
 	engine.Edit
 }
 
-// Effect is what applying a file does to one of its items.
+// Effect says whether applying a job file creates an item, updates it or leaves it unchanged.
 type Effect string
 
-// The effects.
+// The values of Effect.
 const (
 	Created   Effect = "created"
 	Updated   Effect = "updated"
 	Unchanged Effect = "unchanged"
 )
 
-// AppliedItem is one item of a file.
+// AppliedItem is the result of applying one connection, migration or job of a job file.
 type AppliedItem struct {
 	Kind   Area   `json:"kind"`
 	Name   string `json:"name"`
 	Effect Effect `json:"effect"`
-	// Changes is how an updated item differs from what is saved.
+	// Changes lists the settings in which an updated item differs from the saved one.
 	Changes []Change  `json:"changes,omitempty"`
 	Notice  i18n.Text `json:"notice,omitzero"`
-	// Edit is what an updated job does to its loaded rows, and Edits the same for a migration's tables.
+	// Edit is the effect of an updated job on its loaded rows. Edits is the same for the tables of an updated migration.
 	Edit  engine.Edit  `json:"edit,omitzero"`
 	Edits []TablesEdit `json:"edits,omitempty"`
 }

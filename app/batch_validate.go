@@ -15,19 +15,20 @@ import (
 	"github.com/maxsync/maxsync/models"
 )
 
-// batchResult is all the jobs and connections as a batch would leave them.
+// batchResult is all jobs, migrations and connections as they would be once a batch is saved.
 type batchResult struct {
 	connections []spec.Connection
 	jobs        []spec.Job
-	// byName counts the jobs of each name, and changes finds those of the batch. Both are keyed in lower case.
+	// byName counts the jobs with each name, and changes holds the batch's own jobs. Both are keyed by lower-case name.
 	byName  map[string]int
 	changes map[string]*JobChange
-	// migrations has each migration as a job that runs after its own jobs, which is how others wait for it.
+	// migrations represents each migration as a job that runs after the migration's jobs, so that cycles through a migration can
+	// be found.
 	migrations []spec.Job
 }
 
-// validateAndOrder checks how a batch's jobs would stand with all the others: names, connections, dependencies and targets.
-// It returns them with each after those that it runs after, which is an order in which they can be stored.
+// validateAndOrder validates a batch's jobs against all other jobs: their names, connections, dependencies and targets. It
+// returns the batch's jobs with upstream jobs first, which is the order in which they can be stored.
 func (a *App) validateAndOrder(tx *gorm.DB, b *Batch) ([]*JobChange, error) {
 	after, err := b.result(tx)
 	if err != nil {
@@ -38,7 +39,7 @@ func (a *App) validateAndOrder(tx *gorm.DB, b *Batch) ([]*JobChange, error) {
 		outline := change.Outline()
 		problems.Include(outline.Place, after.checkUpstreams(outline.After))
 	}
-	// Each of a migration's jobs would repeat these.
+	// Stop here, because each of the migration's jobs would report the same problem again.
 	if err := problems.Err(); err != nil {
 		return nil, err
 	}
@@ -101,7 +102,7 @@ func (b *Batch) result(tx *gorm.DB) (batchResult, error) {
 		if newNames[strings.ToLower(job.Spec.Name)] != "" {
 			continue
 		}
-		// A job that is renamed keeps those that run after it.
+		// If the batch renames an upstream job, the jobs that run after it follow the new name.
 		for i, name := range job.Spec.After {
 			if renamed := newNames[strings.ToLower(name)]; renamed != "" {
 				job.Spec.After[i] = renamed
@@ -118,7 +119,8 @@ func (b *Batch) result(tx *gorm.DB) (batchResult, error) {
 	return after, nil
 }
 
-// migrationsAsJobs returns the saved migrations and the batch's own. newNames has the batch's names, by the former ones.
+// migrationsAsJobs returns one job for each saved migration and each migration of the batch, which runs after that migration's
+// jobs. newNames maps the old lower-case name of each job in the batch to its new name.
 func (b *Batch) migrationsAsJobs(migrations []models.Migration, saved []models.Job, newNames map[string]string) (jobs []spec.Job) {
 	members, planned := map[int64]spec.Names{}, map[int64]bool{}
 	for _, job := range saved {
@@ -161,7 +163,8 @@ func (o batchResult) checkUpstreams(names []string) error {
 	return problems.Err()
 }
 
-// checkTargets refuses two jobs that would write the same rows, whether a job or a connection brought them together.
+// checkTargets refuses two jobs that would write the same partition of the same table. The clash can come from an edit of a job,
+// or from pointing a connection at another project.
 func (o batchResult) checkTargets(problems *fault.Fields, b *Batch) {
 	type writer struct {
 		name, connection string
@@ -194,13 +197,13 @@ func (o batchResult) checkTargets(problems *fault.Fields, b *Batch) {
 	}
 }
 
-// partitionPattern is the partitions that a job ever writes, with anyDigit wherever a date parameter puts one.
-// It is empty for a job that may write all of its table.
+// partitionPattern describes every partition that a job can write. Each digit that comes from a date parameter is anyDigit, so
+// pt=${bizdate} becomes pt=????????. It is empty for a job that may write its whole table.
 type partitionPattern spec.Partition
 
 const anyDigit = '?'
 
-// sampleTimes between them vary every digit of a date and time.
+// sampleTimes are chosen so that every digit of a date and time differs between at least two of them.
 var sampleTimes = []time.Time{
 	time.Date(1988, 8, 8, 8, 8, 8, 0, time.UTC),
 	time.Date(2021, 11, 25, 21, 31, 41, 0, time.UTC),
@@ -229,7 +232,10 @@ func patternOf(job spec.Job) partitionPattern {
 
 // overlaps reports whether two jobs could write one partition, on the same day or on different ones.
 func (p partitionPattern) overlaps(other partitionPattern) bool {
-	fits := func(a, b byte) bool { return a == b || a == anyDigit && b >= '0' && b <= '9' }
+	fits := func(a, b byte) bool {
+		wildcard := a == anyDigit && b >= '0' && b <= '9'
+		return a == b || wildcard
+	}
 	for _, mine := range p {
 		for _, theirs := range other {
 			same := slices.EqualFunc([]byte(mine.Value), []byte(theirs.Value), func(a, b byte) bool { return fits(a, b) || fits(b, a) })

@@ -17,16 +17,16 @@ import (
 	"github.com/maxsync/maxsync/runner"
 )
 
-// Bulk does one thing to many jobs.
+// Bulk applies one action, such as pause or delete, to many jobs.
 type Bulk struct{ app *App }
 
-// Bulk returns the service that does one thing to many jobs.
+// Bulk returns the service that applies one action to many jobs.
 func (a *App) Bulk() Bulk { return Bulk{a} }
 
 // BulkAction is what to do to each job.
 type BulkAction string
 
-// The actions.
+// The values of BulkAction.
 const (
 	BulkRun        BulkAction = "run"
 	BulkPause      BulkAction = "pause"
@@ -45,29 +45,30 @@ type BulkRequest struct {
 	Action BulkAction `json:"action"`
 	// Jobs has names of jobs, patterns such as ods_*, and names of migrations, each of which stands for all its jobs.
 	Jobs []string `json:"jobs"`
-	// OwnedBy keeps to one owner's jobs.
+	// OwnedBy limits the request to the jobs of one owner.
 	OwnedBy string `json:"owned_by,omitempty"`
-	// Date is for run, and defaults to yesterday.
+	// Date is the business date for the action "run". It defaults to yesterday.
 	Date string `json:"date,omitempty"`
-	// Schedule, Owner and Priority are the new values. An empty one takes the setting away.
+	// Schedule, Owner and Priority are the new values for the actions that set them. An empty value removes the setting.
 	Schedule *string        `json:"schedule,omitempty"`
 	Owner    *string        `json:"owner,omitempty"`
 	Priority *spec.Priority `json:"priority,omitempty"`
-	// Revision, from a preview, has the request refused if it would no longer do just what that showed.
+	// Revision is copied from a preview. If it is set, the request is refused when it would no longer do exactly what the preview
+	// showed.
 	Revision string `json:"revision,omitempty"`
 }
 
-// BulkOutcome is what becomes of one job.
+// BulkOutcome says whether a bulk request changes a job, leaves it unchanged, or is refused for that job.
 type BulkOutcome string
 
-// The outcomes.
+// The values of BulkOutcome.
 const (
 	BulkRefused   BulkOutcome = "refused"
 	BulkAffected  BulkOutcome = "affected"
 	BulkUnchanged BulkOutcome = "unchanged"
 )
 
-// BulkItem is one job's part in a request.
+// BulkItem is the outcome of a bulk request for one job.
 type BulkItem struct {
 	Job     string      `json:"job"`
 	Outcome BulkOutcome `json:"outcome"`
@@ -77,7 +78,7 @@ type BulkItem struct {
 	job    models.Job
 }
 
-// BulkResult is what a request would do, or has done. A job that is refused holds up no other.
+// BulkResult is what a bulk request would do, or has done. A job that is refused does not stop the other jobs.
 type BulkResult struct {
 	Summary  i18n.Text           `json:"summary"`
 	Counts   map[BulkOutcome]int `json:"counts"`
@@ -98,7 +99,8 @@ func (s Bulk) Preview(ctx context.Context, request BulkRequest) (BulkResult, err
 	return request.sumUp(items, false), err
 }
 
-// Apply takes the jobs a few in each transaction, so that runs and other people go on meanwhile.
+// Apply carries out a bulk request. It uses one transaction for each JobsPerTransaction jobs, so that runs and other people are
+// not blocked for long.
 func (s Bulk) Apply(ctx context.Context, request BulkRequest) (BulkResult, error) {
 	result, err := s.Preview(ctx, request)
 	if err != nil {
@@ -111,7 +113,7 @@ func (s Bulk) Apply(ctx context.Context, request BulkRequest) (BulkResult, error
 	if err != nil {
 		return BulkResult{}, err
 	}
-	// A browser that leaves must not stop this halfway.
+	// The request must not stop halfway if the person closes the browser.
 	ctx = context.WithoutCancel(ctx)
 	for some := range slices.Chunk(pending, JobsPerTransaction) {
 		err := s.app.Change(ctx, models.Editor, func(tx *gorm.DB) error {
@@ -126,7 +128,8 @@ func (s Bulk) Apply(ctx context.Context, request BulkRequest) (BulkResult, error
 	return request.sumUp(result.Items, true), nil
 }
 
-// refuse records a fault that is about the item's job, and returns any other.
+// refuse marks the item as refused if err is about the item's job, and returns nil. It returns any other error, such as a
+// database failure.
 func (item *BulkItem) refuse(err error) error {
 	problem := fault.From(err)
 	if problem == nil || !slices.Contains([]fault.Kind{fault.Invalid, fault.Conflict, fault.Consent, fault.NotFound}, problem.Kind) {
@@ -151,7 +154,11 @@ func (r BulkRequest) validate() error {
 		path   string
 		action BulkAction
 		given  bool
-	}{{"schedule", BulkReschedule, r.Schedule != nil}, {"owner", BulkReassign, r.Owner != nil}, {"priority", BulkPrioritize, r.Priority != nil}} {
+	}{
+		{"schedule", BulkReschedule, r.Schedule != nil},
+		{"owner", BulkReassign, r.Owner != nil},
+		{"priority", BulkPrioritize, r.Priority != nil},
+	} {
 		if r.Action == value.action && !value.given {
 			problems.Add(value.path, "This is required.")
 		} else if r.Action != value.action && value.given {
@@ -165,7 +172,8 @@ func (r BulkRequest) validate() error {
 		return problems.Err()
 	}
 	var sample spec.Job
-	if r.edit(&sample); sample.Schedule != "" {
+	r.edit(&sample)
+	if sample.Schedule != "" {
 		_, err := spec.ParseSchedule(sample.Schedule)
 		problems.Include("schedule", err)
 	}
@@ -173,7 +181,8 @@ func (r BulkRequest) validate() error {
 	return problems.Err()
 }
 
-// edit changes a definition, if the action is one that does, and returns the text that it replaces.
+// edit applies the request's action to a job's definition, and returns the previous value of the schedule, owner or priority. It
+// does nothing for run and delete.
 func (r BulkRequest) edit(job *spec.Job) (was string) {
 	switch r.Action {
 	case BulkPause, BulkResume:
@@ -191,7 +200,8 @@ func (r BulkRequest) edit(job *spec.Job) (was string) {
 	return was
 }
 
-// pick returns the jobs in order of name. A name or pattern that finds nothing is refused, since it is likely a slip.
+// pick returns the jobs that the request names, sorted by name. A name or pattern that matches no job is refused, because it is
+// probably a typing mistake.
 func (r BulkRequest) pick(tx *gorm.DB) (items []BulkItem, err error) {
 	var jobs []models.Job
 	var migrations []models.Migration
@@ -201,7 +211,7 @@ func (r BulkRequest) pick(tx *gorm.DB) (items []BulkItem, err error) {
 	if err != nil {
 		return nil, err
 	}
-	// The jobs of uploads only hold the runs of files.
+	// MaxSync makes a job for each table that is uploaded to. Such a job only holds runs, so bulk actions skip it.
 	jobs = slices.DeleteFunc(jobs, models.Job.LoadsUploads)
 	migrationNames, byName := map[int64]string{}, map[string][]int{}
 	for _, migration := range migrations {
@@ -229,7 +239,8 @@ func (r BulkRequest) pick(tx *gorm.DB) (items []BulkItem, err error) {
 		}
 	}
 	for i, job := range jobs {
-		if picked[i] && (r.OwnedBy == "" || job.Owner == NormalLogin(r.OwnedBy)) {
+		ownerMatches := r.OwnedBy == "" || job.Owner == NormalLogin(r.OwnedBy)
+		if picked[i] && ownerMatches {
 			items = append(items, BulkItem{Job: job.Name, Outcome: BulkAffected, job: job})
 		}
 	}
@@ -253,7 +264,8 @@ func (s Bulk) judge(tx *gorm.DB, request BulkRequest, items []BulkItem) error {
 	}
 	for i := range items {
 		item, edited := &items[i], items[i].job.Spec
-		if item.Was = request.edit(&edited); len(edited.Differences(item.job.Spec)) == 0 {
+		item.Was = request.edit(&edited)
+		if len(edited.Differences(item.job.Spec)) == 0 {
 			item.Outcome = BulkUnchanged
 		} else if request.Action == BulkReschedule {
 			_ = item.refuse(edited.Validate()) // it finds only faults of the job
@@ -262,7 +274,7 @@ func (s Bulk) judge(tx *gorm.DB, request BulkRequest, items []BulkItem) error {
 	return nil
 }
 
-// refuseAwaited keeps each job that a job which stays runs after.
+// refuseAwaited refuses the deletion of each job that is upstream of a job which is not being deleted.
 func refuseAwaited(tx *gorm.DB, items []BulkItem) error {
 	var followers []models.Job
 	if err := tx.Select("name", "spec").Where("id IN (SELECT job_id FROM dependencies)").Order("id").Find(&followers).Error; err != nil {
@@ -284,7 +296,7 @@ func refuseAwaited(tx *gorm.DB, items []BulkItem) error {
 	return nil
 }
 
-// inBulkOrder returns the items to act on. A job is run after its upstream jobs, and deleted before them.
+// inBulkOrder returns the affected items in the order in which to process them: upstream jobs first, or last for a deletion.
 func inBulkOrder(tx *gorm.DB, action BulkAction, items []BulkItem) ([]*BulkItem, error) {
 	pending := slices.DeleteFunc(PointersTo(items), func(item *BulkItem) bool { return item.Outcome != BulkAffected })
 	depths, err := runner.Depths(tx)
@@ -320,12 +332,14 @@ func (r BulkRequest) sumUp(items []BulkItem, done bool) BulkResult {
 	result := BulkResult{Items: items, Counts: map[BulkOutcome]int{}}
 	var affected strings.Builder
 	for _, item := range items {
-		if result.Counts[item.Outcome]++; item.Outcome == BulkAffected {
+		result.Counts[item.Outcome]++
+		if item.Outcome == BulkAffected {
 			fmt.Fprintln(&affected, item.job.ID, item.Was)
 		}
 	}
 	result.Revision = HashOf(string(r.Action) + affected.String())[:16]
-	if result.Summary = r.describe(result.Counts[BulkAffected]); done {
+	result.Summary = r.describe(result.Counts[BulkAffected])
+	if done {
 		result.Summary = i18n.New("Done for %d {job|jobs}.", result.Counts[BulkAffected])
 	}
 	if count := result.Counts[BulkUnchanged]; count > 0 {
@@ -339,7 +353,8 @@ func (r BulkRequest) sumUp(items []BulkItem, done bool) BulkResult {
 
 func (r BulkRequest) describe(count int) i18n.Text {
 	var edited spec.Job
-	switch r.edit(&edited); {
+	r.edit(&edited)
+	switch {
 	case r.Action == BulkRun && r.Date == "":
 		return i18n.New("%d {job|jobs} will run for yesterday.", count)
 	case r.Action == BulkRun:
@@ -364,5 +379,5 @@ func (r BulkRequest) describe(count int) i18n.Text {
 
 var priorityWords = map[spec.Priority]i18n.Format{spec.HighPriority: "High", "": "Normal", spec.LowPriority: "Low"}
 
-// JobsPerTransaction lets other writes in between, however large a group is.
+// JobsPerTransaction is how many jobs a long operation changes in one transaction, so that other writers get a turn in between.
 const JobsPerTransaction = 50

@@ -46,7 +46,9 @@ func TestABulkActionDoesWhatItsPreviewSaid(t *testing.T) {
 		require.Equal(t, []string{"ods_b", "ods_c", "report"}, names)
 		kept, err := w.Jobs().Get(w.Ctx, "ods_c")
 		require.NoError(t, err)
-		require.Equal(t, []any{"li", "0 3 * * *", true, models.Succeeded}, []any{kept.Owner, kept.Spec.Schedule, kept.Paused, kept.LastRun.Status})
+		require.Equal(t, []any{"li", "0 3 * * *", true, models.Succeeded}, []any{
+			kept.Owner, kept.Spec.Schedule, kept.Paused, kept.LastRun.Status,
+		})
 
 		all := app.BulkRequest{Action: app.BulkDelete, Jobs: []string{"*"}}
 		preview, err := w.Bulk().Preview(w.Ctx, all)

@@ -19,15 +19,15 @@ type Connections struct{ app *App }
 // Connections returns the saved connections.
 func (a *App) Connections() Connections { return Connections{a} }
 
-// ConnectionEdit is a connection as a form sends it. Secrets that are left empty stay as they were saved.
+// ConnectionEdit is a request to create or change a connection. A secret that is left empty keeps its saved value.
 type ConnectionEdit struct {
-	// Name and Version say which connection was opened. Name is empty for a new one.
+	// Name and Version identify the saved connection that is being edited. Name is empty for a new connection.
 	Name       string          `json:"-"`
 	Version    int             `json:"version,omitempty"`
 	Definition spec.Connection `json:"definition"`
-	// ForgetSecrets makes an empty secret mean "none", for a user that has no password.
+	// ForgetSecrets makes an empty secret mean "no secret" instead of "keep the saved one", for a user that has no password.
 	ForgetSecrets bool `json:"forget_secrets,omitempty"`
-	// Agreed may hold Repoint.
+	// Agreed lists the warnings that the person has accepted. The only such warning is Repoint.
 	Agreed []string `json:"agreed,omitempty"`
 }
 
@@ -66,7 +66,7 @@ func (s Connections) Get(ctx context.Context, name string) (models.Connection, e
 	return models.ConnectionByName(s.app.DB.Read(ctx), name)
 }
 
-// Save makes or changes a connection. It does not test it.
+// Save creates or changes a connection, without testing the connection.
 func (s Connections) Save(ctx context.Context, edit ConnectionEdit) (models.Connection, error) {
 	change, err := s.prepare(ctx, edit, spec.Connection.Validate)
 	if err != nil {
@@ -79,19 +79,21 @@ func (s Connections) Save(ctx context.Context, edit ConnectionEdit) (models.Conn
 	return change.Saved, nil
 }
 
-// ConnectionChange is a connection on its way to being saved.
+// ConnectionChange is a connection in a Batch.
 type ConnectionChange struct {
 	Place string
-	// Saved is zero for a new connection, until it is stored.
+	// Saved is the connection as it is in the database. For a new connection it is zero until the batch is committed.
 	Saved models.Connection
-	// Definition holds all its secrets.
+	// Definition is the new definition, with all of its secrets.
 	Definition spec.Connection
-	// before is what storing it replaced.
+	// before is the definition that was replaced. It is set when the change is stored.
 	before spec.Connection
 	Agreed []string
 }
 
-func (s Connections) prepare(ctx context.Context, edit ConnectionEdit, check func(spec.Connection) error) (change *ConnectionChange, err error) {
+func (s Connections) prepare(
+	ctx context.Context, edit ConnectionEdit, check func(spec.Connection) error,
+) (change *ConnectionChange, err error) {
 	if err := Require(ctx, models.Admin); err != nil {
 		return nil, err
 	}
@@ -120,7 +122,8 @@ func (s Connections) prepare(ctx context.Context, edit ConnectionEdit, check fun
 
 var tlsStrength = []spec.TLSMode{spec.TLSDisabled, spec.TLSPreferred, spec.TLSRequired, spec.TLSVerifyCA, spec.TLSVerifyIdentity}
 
-// WithSavedSecrets completes an edit with the saved secrets, if it would send them to the same place no less safely.
+// WithSavedSecrets fills the empty secrets of an edited connection with the saved ones. It refuses if the edit would send a saved
+// secret to another host, or over weaker TLS.
 func (a *App) WithSavedSecrets(saved models.Connection, edited spec.Connection) (spec.Connection, error) {
 	if saved.ID != 0 && saved.Type != edited.Type {
 		return edited, fault.At("type", "The type of a saved connection cannot change. Add a new connection instead.")
@@ -131,14 +134,15 @@ func (a *App) WithSavedSecrets(saved models.Connection, edited spec.Connection) 
 	}
 	was, is := slices.Index(tlsStrength, saved.Spec.WithDefaults().TLS), slices.Index(tlsStrength, edited.WithDefaults().TLS)
 	verified := was >= slices.Index(tlsStrength, spec.TLSVerifyCA)
-	weaker := is < was || verified && !slices.Equal(strings.Fields(saved.Spec.TLSCA), strings.Fields(edited.TLSCA))
+	otherAuthority := verified && !slices.Equal(strings.Fields(saved.Spec.TLSCA), strings.Fields(edited.TLSCA))
+	weaker := is < was || otherAuthority
 	if complete.Password != edited.Password && weaker {
 		return edited, fault.At("password", "TLS is now weaker, or trusts another authority, so enter this again.")
 	}
 	if complete.Type.Driver().Target && complete.KeySource != spec.EnvironmentKeys && complete.AccessKeySecret == "" {
 		return edited, fault.At("access_key_secret", "This is required.")
 	}
-	// A draft with no host key is tested only to see that key, which needs no login.
+	// A connection with no host key is tested only to fetch the bastion's host key, which needs no login.
 	if bastion := complete.SSH; bastion.HostKey != "" && bastion.PrivateKey+bastion.Password == "" {
 		return edited, fault.At("ssh.private_key", "Give the bastion's private key, or its password.")
 	}
@@ -155,7 +159,7 @@ func (a *App) storeConnection(tx *gorm.DB, change *ConnectionChange) error {
 		if err := checkRepoint(tx, change); err != nil {
 			return err
 		}
-		// The definition holds every secret that is to stay.
+		// Clear the stored secrets, because the definition already holds every secret that is to be kept.
 		if err := tx.Model(&change.Saved).UpdateColumn("secrets", nil).Error; err != nil {
 			return err
 		}
@@ -189,7 +193,8 @@ func checkConnectionVersion(tx *gorm.DB, opened models.Connection) error {
 		return err
 	}
 	var last models.AuditEntry
-	if err := tx.Where("area = ? AND subject = ?", AreaConnection, current.Name).Order("id DESC").Limit(1).Find(&last).Error; err != nil {
+	entries := tx.Where("area = ? AND subject = ?", AreaConnection, current.Name)
+	if err := entries.Order("id DESC").Limit(1).Find(&last).Error; err != nil {
 		return err
 	}
 	return errStale(last.Actor, current.Name, current.Version)

@@ -12,13 +12,15 @@ import (
 	"github.com/maxsync/maxsync/models"
 )
 
-// Repoint is the consent to give another address to a connection that has loaded tables.
+// Repoint is the code of the warning that a person must accept to change the address of a connection whose jobs have loaded
+// tables.
 const Repoint = "repoint"
 
 // addressKeys are the settings that decide which data a connection leads to.
 var addressKeys = []string{"host", "port", "ssh.host", "database", "path", "endpoint", "project", "schema"}
 
-// AddressChangeWarning warns of an edit that leads a connection elsewhere after it has loaded tables. It is zero for any other.
+// AddressChangeWarning returns a warning if an edit points a connection at other data, and jobs have already loaded tables
+// through it. Otherwise it returns the zero text.
 func AddressChangeWarning(tx *gorm.DB, saved models.Connection, edited spec.Connection) (i18n.Text, error) {
 	var moves i18n.Text
 	for _, change := range ConnectionChanges(saved.Spec, edited) {

@@ -15,10 +15,11 @@ import (
 	"github.com/maxsync/maxsync/models"
 )
 
-// MaxTargetTables is the most that TargetTables returns. A longer prefix finds the rest.
+// MaxTargetTables is the most tables that TargetTables returns. A caller finds the others by giving a longer prefix.
 const MaxTargetTables = 1000
 
-// RevealConnection returns a connection with its secrets, for an editor's question to its server.
+// RevealConnection returns a saved connection with its secrets decrypted, so that its server can be called. The caller must be an
+// editor.
 func (a *App) RevealConnection(ctx context.Context, name string) (spec.Connection, error) {
 	if err := Require(ctx, models.Editor); err != nil {
 		return spec.Connection{}, err
@@ -30,7 +31,8 @@ func (a *App) RevealConnection(ctx context.Context, name string) (spec.Connectio
 	return a.DB.Reveal(saved)
 }
 
-// Test tries a saved connection, and remembers whether it failed. What is wrong with it is in the report, not the error.
+// Test tests a saved connection, and stores whether the test failed. A failed test is described in the report, and is not an
+// error.
 func (s Connections) Test(ctx context.Context, name string) (probe.Report, error) {
 	saved, err := s.Get(ctx, name)
 	if err := cmp.Or(Require(ctx, models.Editor), err); err != nil {
@@ -51,13 +53,13 @@ func (s Connections) Test(ctx context.Context, name string) (probe.Report, error
 	return report, err
 }
 
-// TestDraft is Test for a connection as a form has it, saved or not.
+// TestDraft is Test for the values in a connection's form, which need not be saved.
 func (s Connections) TestDraft(ctx context.Context, edit ConnectionEdit) (probe.Report, error) {
 	change, err := s.prepare(ctx, edit, spec.Connection.ValidateDraft)
 	if err != nil {
 		return probe.Report{}, err
 	}
-	// Its saved name says whose cap it counts against.
+	// Use the saved name, so that the test counts against the saved connection's max_connections.
 	change.Definition.Name = cmp.Or(change.Saved.Name, change.Definition.Name)
 	return s.app.TestConnection(ctx, change.Definition.WithDefaults())
 }
@@ -85,7 +87,7 @@ func (a *App) withTarget(ctx context.Context, name string, use func(context.Cont
 	return a.AskTarget(ctx, connection, use)
 }
 
-// SourceTables lists a source's tables and views, with their columns. An empty database is the connection's own.
+// SourceTables lists a source's tables and views, with their columns. An empty database means the connection's default database.
 func (s Connections) SourceTables(ctx context.Context, name, database string) (tables []plan.SourceTable, err error) {
 	err = s.app.withSource(ctx, name, func(ctx context.Context, from source.Source, _ spec.Connection) error {
 		tables, err = from.Tables(ctx, database)
@@ -109,7 +111,8 @@ var errEnough = errors.New("enough tables")
 func (s Connections) TargetTables(ctx context.Context, name, prefix string) (tables []plan.TargetTable, err error) {
 	err = s.app.withTarget(ctx, name, func(ctx context.Context, client *maxcompute.Client) error {
 		return client.Tables(ctx, prefix, func(table plan.TargetTable) error {
-			if tables = append(tables, table); len(tables) == MaxTargetTables {
+			tables = append(tables, table)
+			if len(tables) == MaxTargetTables {
 				return errEnough
 			}
 			return nil

@@ -19,22 +19,22 @@ import (
 
 const examineChore = "connections.examine"
 
-// Examination is what trying a MaxCompute project on scratch tables has found. It holds no secret, and no row of any
-// other table.
+// Examination is the report of `maxsync doctor`, which tries on scratch tables everything that MaxSync needs from a MaxCompute
+// project. The report holds no secret, and no row of any real table.
 type Examination struct {
 	Connection string `json:"connection"`
-	// OK is set once it has finished with no fault.
+	// OK is true once the examination has finished and no step has failed.
 	OK      bool      `json:"ok"`
 	AskedAt time.Time `json:"asked_at"`
-	// FinishedAt is nil while it goes on, and ExpectedSteps is 0 until the first steps are in.
+	// FinishedAt is nil while the examination is running. ExpectedSteps is 0 until its first steps have been stored.
 	FinishedAt    *time.Time `json:"finished_at,omitempty"`
 	ExpectedSteps int        `json:"expected_steps"`
-	// Outdated is set if the connection has been edited since.
+	// Outdated is true if the connection has been edited since the examination.
 	Outdated bool `json:"outdated,omitempty"`
 	probe.Report
 }
 
-// Summary counts the steps of each outcome.
+// Summary counts the steps that passed, gave a warning and failed.
 func (e Examination) Summary() i18n.Text {
 	var faults, warnings int
 	for _, step := range e.Steps {
@@ -47,16 +47,18 @@ func (e Examination) Summary() i18n.Text {
 	return i18n.New("%d passed, %d to note, %d failed.", len(e.Steps)-faults-warnings, warnings, faults)
 }
 
-// Text writes the report as a file to keep or pass on.
+// Text formats the report as a text file.
 func (e Examination) Text(lang i18n.Lang) string {
-	lines := []string{i18n.New("Examination of the MaxCompute connection %s, begun at %s", e.Connection, e.AskedAt.UTC().Format(time.RFC3339)).In(lang), ""}
+	title := i18n.New("Examination of the MaxCompute connection %s, begun at %s", e.Connection, e.AskedAt.UTC().Format(time.RFC3339))
+	lines := []string{title.In(lang), ""}
 	for _, step := range e.Steps {
 		lines = append(lines, StepText(step, lang))
 	}
 	return strings.Join(append(lines, "", e.Summary().In(lang), ""), "\n")
 }
 
-// StepText writes a step of a test or an examination, with its mark and any statement to pass on.
+// StepText formats one step of a connection test or examination: ✓, ! or ✗, the step's name and result, and any SQL statement
+// that an admin should run.
 func StepText(step probe.Step, lang i18n.Lang) string {
 	mark, result := "✓", step.Result.In(lang)
 	if step.Fault != nil {
@@ -79,17 +81,20 @@ func projectByName(tx *gorm.DB, name string) (models.Connection, error) {
 	return saved, err
 }
 
-// StartExamination has a project tried in the background, unless that is under way. It makes and drops scratch tables
-// there, and on the real service takes some minutes.
+// StartExamination starts examining a MaxCompute project in the background, unless an examination is already running. It creates
+// and drops scratch tables in the project, and takes some minutes on the real service.
 func (s Connections) StartExamination(ctx context.Context, name string) error {
 	return s.app.Change(ctx, models.Admin, func(tx *gorm.DB) error {
 		saved, err := projectByName(tx, name)
 		if err != nil {
 			return err
 		}
-		// The chore is asked for even if one seems to be under way, since that may have been given up.
+		// Request the task even if an examination seems to be running, because its task may have been abandoned.
 		var going int64
-		err = errors.Join(unfinishedExamination(tx, saved.ID).Count(&going).Error, s.app.Runner.Later(tx, examineChore, fmt.Sprint(saved.ID), 0))
+		err = errors.Join(
+			unfinishedExamination(tx, saved.ID).Count(&going).Error,
+			s.app.Runner.Later(tx, examineChore, fmt.Sprint(saved.ID), 0),
+		)
 		if err != nil || going > 0 {
 			return err
 		}
@@ -103,7 +108,7 @@ func unfinishedExamination(tx *gorm.DB, connectionID int64) *gorm.DB {
 	return tx.Model(&models.Examination{}).Where("connection_id = ? AND finished_at IS NULL", connectionID)
 }
 
-// Examination returns a project's latest, as soon as it has finished, or else as it is when patience runs out.
+// Examination returns a project's latest examination as soon as it has finished, or its current state when the timeout passes.
 func (s Connections) Examination(ctx context.Context, name string, timeout time.Duration) (found Examination, err error) {
 	if err := Require(ctx, models.Editor); err != nil {
 		return found, err
@@ -124,7 +129,7 @@ func (s Connections) Examination(ctx context.Context, name string, timeout time.
 	return found, err
 }
 
-// Examine is StartExamination, and then waits for its end however long that takes.
+// Examine starts an examination and waits for it to finish, however long that takes.
 func (s Connections) Examine(ctx context.Context, name string) (found Examination, err error) {
 	for err = s.StartExamination(ctx, name); err == nil && found.FinishedAt == nil; {
 		found, err = s.Examination(ctx, name, MaxWait)
@@ -132,7 +137,8 @@ func (s Connections) Examine(ctx context.Context, name string) (found Examinatio
 	return found, err
 }
 
-// examine is the chore. After a stop or a crash it begins again.
+// examine is the background task that examines the connection whose id is arg. After a restart or crash it starts from the
+// beginning.
 func (s Connections) examine(ctx context.Context, arg string) error {
 	id, err := strconv.ParseInt(arg, 10, 64)
 	if err != nil {
@@ -145,7 +151,8 @@ func (s Connections) examine(ctx context.Context, arg string) error {
 	}
 	store := func(report probe.Report, steps int, finished *time.Time) error {
 		row := models.Examination{ConnectionVersion: saved.Version, FinishedAt: finished, ExpectedSteps: steps, Report: report}
-		return unfinishedExamination(s.app.DB.Write(ctx), id).Select("connection_version", "finished_at", "expected_steps", "report").UpdateColumns(&row).Error
+		return unfinishedExamination(s.app.DB.Write(ctx), id).
+			Select("connection_version", "finished_at", "expected_steps", "report").UpdateColumns(&row).Error
 	}
 	connection, err := s.app.DB.Reveal(saved)
 	if err != nil {
@@ -153,7 +160,7 @@ func (s Connections) examine(ctx context.Context, arg string) error {
 	}
 	report := doctor.Examine(ctx, connection, doctor.Options{
 		RetryDelay: s.app.Runner.Tuning.RetryDelay,
-		// Progress that is lost comes again with the next step.
+		// A failure to store progress is harmless, because the next step stores the whole report again.
 		Progress: func(soFar probe.Report, steps int) { _ = store(soFar, steps, nil) },
 	})
 	if ctx.Err() != nil {

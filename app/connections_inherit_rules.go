@@ -10,13 +10,15 @@ import (
 	"github.com/maxsync/maxsync/models"
 )
 
-// An import adds a connection without anyone choosing its protect rules. Lest it become a way round those of the other
-// connections to its source, it starts with theirs, and is given each that they gain.
+// A DataX import creates connections without anyone choosing their protect rules. Such a connection must not become a way to read
+// protected columns. So it starts with the rules of the other connections to the same source, and is later given every rule that
+// those connections gain.
 
-// propagateRules gives the imported connections the rules that a stored change has added.
+// propagateRules adds the protect rules that a saved connection has just gained to the imported connections of the same source.
 func (a *App) propagateRules(tx *gorm.DB, change *ConnectionChange) error {
-	// A new imported connection has only the rules of others.
-	if len(change.Saved.Spec.Protect) == 0 || change.Saved.Imported && change.Saved.Version == 1 {
+	// A connection that has just been imported has only inherited rules, so it has none to pass on.
+	justImported := change.Saved.Imported && change.Saved.Version == 1
+	if len(change.Saved.Spec.Protect) == 0 || justImported {
 		return nil
 	}
 	allImported, err := AllConnections(tx.Where("imported AND id <> ?", change.Saved.ID))
@@ -24,7 +26,8 @@ func (a *App) propagateRules(tx *gorm.DB, change *ConnectionChange) error {
 		return err
 	}
 	for _, imported := range allImported {
-		gained := WithoutRules(rulesFor(imported.Spec, change.Saved.Spec), slices.Concat(rulesFor(imported.Spec, change.before), imported.Spec.Protect))
+		known := slices.Concat(rulesFor(imported.Spec, change.before), imported.Spec.Protect)
+		gained := WithoutRules(rulesFor(imported.Spec, change.Saved.Spec), known)
 		if len(gained) == 0 {
 			continue
 		}
@@ -33,7 +36,9 @@ func (a *App) propagateRules(tx *gorm.DB, change *ConnectionChange) error {
 		if err := a.inherit(tx, imported, definition); err != nil {
 			return err
 		}
-		if err := a.Record(tx, AreaConnection, imported.Name, "Was given the new protect rules of %s: %s.", change.Saved.Name, strings.Join(gained, ", ")); err != nil {
+		err = a.Record(tx, AreaConnection, imported.Name,
+			"Was given the new protect rules of %s: %s.", change.Saved.Name, strings.Join(gained, ", "))
+		if err != nil {
 			return err
 		}
 	}
@@ -48,7 +53,7 @@ func (a *App) inherit(tx *gorm.DB, imported models.Connection, definition spec.C
 	return updateLingeringOfConnection(tx, before, imported)
 }
 
-// InheritedRules returns those of an imported connection's rules that another connection to its source has too.
+// InheritedRules returns the protect rules that an imported connection shares with any other connection to the same source.
 func InheritedRules(tx *gorm.DB, imported models.Connection) (rules spec.ColumnPatterns, err error) {
 	if !imported.Imported {
 		return nil, nil
@@ -70,7 +75,7 @@ func HasRule(rules spec.ColumnPatterns, rule string) bool {
 	return slices.ContainsFunc(rules, func(other string) bool { return strings.EqualFold(other, rule) })
 }
 
-// rulesFor returns another connection's rules, if it reads the same source as an imported one.
+// rulesFor returns the protect rules of other if it reads the same source as the imported connection, and otherwise nil.
 func rulesFor(imported, other spec.Connection) spec.ColumnPatterns {
 	if sameSource(imported, other) {
 		return other.Protect
@@ -78,7 +83,9 @@ func rulesFor(imported, other spec.Connection) spec.ColumnPatterns {
 	return nil
 }
 
-// sameSource takes a database of the same name for the same one, since a host has many names.
+// sameSource reports whether two connections may read the same data. Databases with the same name count as the same even on
+// different hosts, because one host can have many names.
 func sameSource(a, b spec.Connection) bool {
-	return a.SameServer(b) || a.Type == b.Type && a.Database != "" && strings.EqualFold(a.Database, b.Database)
+	sameDatabase := a.Type == b.Type && a.Database != "" && strings.EqualFold(a.Database, b.Database)
+	return a.SameServer(b) || sameDatabase
 }

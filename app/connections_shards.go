@@ -11,7 +11,7 @@ import (
 	"github.com/maxsync/maxsync/models"
 )
 
-// revealSource is reveal for all the connections that a job reads.
+// revealSource is RevealConnection for a job's source. The connections of shards on other servers are returned in Peers.
 func (a *App) revealSource(ctx context.Context, selection spec.Source) (spec.Connection, error) {
 	if err := Require(ctx, models.Editor); err != nil {
 		return spec.Connection{}, err
@@ -23,7 +23,7 @@ func (a *App) revealSource(ctx context.Context, selection spec.Source) (spec.Con
 	return a.DB.RevealSource(a.DB.Read(ctx), saved, selection)
 }
 
-// withSelection is withSource for all the connections that a job reads.
+// withSelection opens every connection that a job's source reads, within the limits of Ask, and calls use.
 func (a *App) withSelection(
 	ctx context.Context, selection spec.Source, use func(context.Context, source.Source, spec.Connection) error,
 ) error {
@@ -37,8 +37,8 @@ func (a *App) withSelection(
 	return a.Ask(ctx, connection, WithOpenSource(use))
 }
 
-// acquireAll borrows from a connection and from each of its peers. It goes by their names, so that no two borrowers can
-// each hold what the other waits for.
+// acquireAll is Acquire for a connection and each of its peers. It acquires them in order of name, so that two callers cannot
+// deadlock.
 func (a *App) acquireAll(ctx context.Context, connection spec.Connection, want int, put serverCall) error {
 	servers := connection.Servers()
 	order := slices.SortedFunc(slices.Values(servers), func(a, b spec.Connection) int { return strings.Compare(a.Name, b.Name) })

@@ -94,12 +94,13 @@ func TestShardsAreHeldToTheirConnections(t *testing.T) {
 		require.Equal(t, models.Succeeded, job.LastRun.Status, job.LastRun.Error)
 	}
 	for shards, refusal := range map[string]string{
-		"[t, {connection: nowhere, table: t}]":                                               "shards[1]: There is no connection named nowhere",
-		"[t, {connection: warehouse, table: t}]":                                             "shards[1]: warehouse is not a MySQL connection",
-		"[t, {connection: shop, table: t}]":                                                  "shards[1]: shop:t is listed twice",
-		"[t, {connection: shop_b, database: " + c.Shop.Name + ", table: t}]":                 "is listed twice",
-		"[t, u, {connection: shop_b, table: wide}]":                                          "shards[2]: shop_b:wide does not have the same columns",
-		"[t, {connection: shop_b, table: u}]":                                                "shards[1]",
+		"[t, {connection: nowhere, table: t}]":                               "shards[1]: There is no connection named nowhere",
+		"[t, {connection: warehouse, table: t}]":                             "shards[1]: warehouse is not a MySQL connection",
+		"[t, {connection: shop, table: t}]":                                  "shards[1]: shop:t is listed twice",
+		"[t, {connection: shop_b, database: " + c.Shop.Name + ", table: t}]": "is listed twice",
+		"[t, u, {connection: shop_b, table: wide}]":                          "shards[2]: shop_b:wide does not have the same columns",
+		"[t, {connection: shop_b, table: u}]":                                "shards[1]",
+
 		"[timed, {connection: shop_b, table: timed}], columns: [{name: at, type: DATETIME}]": "The column at has no zone",
 	} {
 		_, err := c.Apply(shardedJob(shards, "mode: replace"))

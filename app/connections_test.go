@@ -61,13 +61,19 @@ func TestAnImportedConnectionIsNoWayRoundALaterRule(t *testing.T) {
 	_, err = c.Imports().Import(c.Ctx, jobfile.ImportRequest{Files: []datax.File{{Name: "j.json", Text: fmt.Sprintf(`{"job": {"content": [{
 		"reader": {"name": "mysqlreader", "parameter": {"username": %[1]q, "password": %[2]q, "column": ["*"],
 			"connection": [{"jdbcUrl": ["jdbc:mysql://%[3]s/%[1]s?serverTimezone=Asia/Tokyo"], "table": ["t"]}]}},
-		"writer": {"name": "odpswriter", "parameter": {"datasource": "warehouse", "table": "j", "column": ["id", "phone"], "truncate": true}}}]}}`,
+		"writer": {
+			"name": "odpswriter",
+			"parameter": {"datasource": "warehouse", "table": "j", "column": ["id", "phone"], "truncate": true},
+		}}]}}`,
 		c.Shop.Name, mysqltest.Password, c.Shop.Server.Addr())}}})
 	require.NoError(t, err)
 	earlier, err := c.Files().Export(c.Ctx, "j")
 	require.NoError(t, err)
 	readable := func(connection string) bool {
-		job := spec.Job{Name: "new", Mode: spec.Replace, Source: spec.Source{Connection: connection, Table: "t"}, Target: spec.Target{Connection: "warehouse", Table: "fresh"}}
+		job := spec.Job{
+			Name: "new", Mode: spec.Replace, Source: spec.Source{Connection: connection, Table: "t"},
+			Target: spec.Target{Connection: "warehouse", Table: "fresh"},
+		}
 		review, err := c.Jobs().Review(c.Ctx, app.JobEdit{Definition: job}, "")
 		require.NoError(t, err)
 		return len(review.Sample[0]) == 2
@@ -94,9 +100,15 @@ func TestAnImportedConnectionIsNoWayRoundALaterRule(t *testing.T) {
 func TestAnImportLeavesAJobOfAnotherModeAlone(t *testing.T) {
 	c := apptest.NewConnected(t)
 	imported := func(truncate bool) jobfile.ImportedFile {
-		result, err := c.Imports().Import(c.Ctx, jobfile.ImportRequest{Files: []datax.File{{Name: "j.json", Text: fmt.Sprintf(`{"job": {"content": [{
-			"reader": {"name": "mysqlreader", "parameter": {"datasource": "shop", "column": ["id"], "connection": [{"datasource": "shop", "table": ["t"]}]}},
-			"writer": {"name": "odpswriter", "parameter": {"datasource": "warehouse", "table": "j", "column": ["id"], "truncate": %t}}}]}}`, truncate)}}})
+		result, err := c.Imports().Import(c.Ctx,
+			jobfile.ImportRequest{Files: []datax.File{{Name: "j.json", Text: fmt.Sprintf(`{"job": {"content": [{
+			"reader": {
+				"name": "mysqlreader",
+				"parameter": {"datasource": "shop", "column": ["id"], "connection": [{"datasource": "shop", "table": ["t"]}]},
+			},
+			"writer": {
+				"name": "odpswriter", "parameter": {"datasource": "warehouse", "table": "j", "column": ["id"], "truncate": %t},
+			}}]}}`, truncate)}}})
 		require.NoError(t, err)
 		return result.Files[0]
 	}

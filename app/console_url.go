@@ -10,7 +10,8 @@ import (
 
 const consoleSetting = "console_url"
 
-// SetConsoleURL records the console's address, so that an alert links to it whichever process sends it.
+// SetConsoleURL stores the console's public address in the database, so that a worker process can link to the console in an
+// alert.
 func (a *App) SetConsoleURL(ctx context.Context, console string) error {
 	return a.Change(ctx, models.Admin, func(tx *gorm.DB) error {
 		if known, err := models.ReadSetting(tx, consoleSetting); known == console || err != nil {
@@ -20,7 +21,7 @@ func (a *App) SetConsoleURL(ctx context.Context, console string) error {
 	})
 }
 
-// ConsoleURL returns the address with which a server last started.
+// ConsoleURL returns the console's public address, as stored by the server that started last.
 func (a *App) ConsoleURL(ctx context.Context) (string, error) {
 	return models.ReadSetting(a.DB.Read(ctx), consoleSetting)
 }

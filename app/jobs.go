@@ -12,19 +12,20 @@ import (
 	"github.com/maxsync/maxsync/models"
 )
 
-// Jobs is the saved jobs. Each that it returns has its Source, Target and LastRun loaded.
+// Jobs manages the saved jobs. Every job that it returns has its Source, Target and LastRun loaded.
 type Jobs struct{ app *App }
 
 // Jobs returns the saved jobs.
 func (a *App) Jobs() Jobs { return Jobs{a} }
 
-// JobQuery picks jobs. They sort by "name", "updated", "next_due", "last_run" or "attention", and are found by name or target.
+// JobQuery filters and sorts jobs. The sort keys are "name", "updated", "next_due", "last_run" and "attention". The search
+// matches a job's name or target.
 type JobQuery struct {
 	Query
-	// Connection keeps the jobs that read or write it.
+	// Connection keeps the jobs that read or write the connection with this name.
 	Connection string `form:"connection"`
 	Owner      string `form:"owner"`
-	// Status is that of the last run.
+	// Status keeps the jobs whose last run has this status.
 	Status models.Status `form:"status"`
 	Paused *bool         `form:"paused"`
 	// Undecided keeps the jobs with a column change that waits for a decision.
@@ -35,19 +36,22 @@ type JobQuery struct {
 	Differing bool `form:"differing"`
 	// Partial keeps the jobs whose runs can succeed without comparing every row.
 	Partial bool `form:"partial"`
-	// Migration keeps the jobs of one migration, and Standalone those of none.
+	// Migration keeps the jobs of the migration with this name. Standalone keeps the jobs that belong to no migration.
 	Migration  string `form:"migration"`
 	Standalone bool   `form:"standalone"`
 }
 
-// byAttention puts the jobs that have failed or that differ first, and then those that are running.
+// byAttention sorts first the jobs that failed or whose target differs from the source, then the running jobs, then the rest.
 const byAttention = `CASE WHEN difference IS NOT NULL THEN 0 ELSE
 	CASE (SELECT status FROM runs WHERE runs.id = jobs.last_run_id) WHEN 'failed' THEN 0 WHEN 'running' THEN 1 ELSE 2 END END`
 
 var JobListing = Listing{
 	Search: []string{"name", "target_key"},
-	Sorts:  map[string]string{"name": "lower(name)", "updated": "updated_at", "next_due": "next_due_at", "last_run": "coalesce(last_run_id, 0)", "attention": byAttention},
-	Order:  "name",
+	Sorts: map[string]string{
+		"name": "lower(name)", "updated": "updated_at", "next_due": "next_due_at",
+		"last_run": "coalesce(last_run_id, 0)", "attention": byAttention,
+	},
+	Order: "name",
 }
 
 func withLastRun(tx *gorm.DB) *gorm.DB { return tx.Preload("LastRun") }
@@ -76,7 +80,8 @@ func (s Jobs) List(ctx context.Context, q JobQuery) (Page[models.Job], error) {
 	if q.Partial {
 		query = query.Where("partial")
 	}
-	if query = WhereSet(query, InMigration, q.Migration); q.Standalone {
+	query = WhereSet(query, InMigration, q.Migration)
+	if q.Standalone {
 		query = query.Where("migration_id IS NULL")
 	}
 	page, err := FindPage[models.Job](query, JobListing, q.Query, models.WithConnections, withLastRun)
@@ -105,7 +110,7 @@ func (s Jobs) Owners(ctx context.Context) (owners []string, err error) {
 	return owners, err
 }
 
-// PossibleOwners returns everyone's login and name, and nothing else of them, for a form to offer.
+// PossibleOwners returns the login and name of every person, with no other field, for the owner field of a form.
 func (s Jobs) PossibleOwners(ctx context.Context) (people []models.Person, err error) {
 	if err := Require(ctx, models.Editor); err != nil {
 		return nil, err
@@ -114,7 +119,7 @@ func (s Jobs) PossibleOwners(ctx context.Context) (people []models.Person, err e
 	return people, err
 }
 
-// NameOf returns the name that a job has now, or nothing if it is gone.
+// NameOf returns the current name of the job with an id, or "" if the job has been deleted.
 func (s Jobs) NameOf(ctx context.Context, id int64) (name string, err error) {
 	if err := Require(ctx, models.Viewer); err != nil {
 		return "", err
@@ -132,9 +137,9 @@ func (s Jobs) Get(ctx context.Context, name string) (models.Job, error) {
 	return job, cmp.Or(err, PrepareRuns(ctx, s.app.DB.Read(ctx), job.LastRun))
 }
 
-// JobEdit is a job as a form sends it.
+// JobEdit is a request to create or change a job.
 type JobEdit struct {
-	// Name and Version say which job was opened. Name is empty for a new one.
+	// Name and Version identify the saved job that is being edited. Name is empty for a new job.
 	Name       string   `json:"-"`
 	Version    int      `json:"version,omitempty"`
 	Definition spec.Job `json:"definition"`
@@ -143,13 +148,13 @@ type JobEdit struct {
 // SavedJob is a job that has just been saved.
 type SavedJob struct {
 	models.Job
-	// Notice, if there is one, says why the job could not be checked against its source, or warns of its filter.
+	// Notice, if set, says why the job could not be checked against its source, or warns about the job's filter.
 	Notice i18n.Text
-	// Edit is what the change does to the rows that are loaded.
+	// Edit is the effect of the change on the rows that the job has already loaded.
 	Edit engine.Edit
 }
 
-// Save makes or changes a job. A change makes a new version; saving what is already there does not.
+// Save creates or changes a job. Each change makes a new version. Saving an unchanged definition does nothing.
 func (s Jobs) Save(ctx context.Context, edit JobEdit) (SavedJob, error) {
 	saved, err := s.opened(ctx, edit)
 	if err != nil {
@@ -178,7 +183,7 @@ func (a *App) save(ctx context.Context, b *Batch) error {
 	return a.CommitBatch(ctx, b)
 }
 
-// opened validates an edit, and returns the job that it is of, which is zero for a new one.
+// opened validates an edit, and returns the saved job that it applies to. For a new job it returns the zero job.
 func (s Jobs) opened(ctx context.Context, edit JobEdit) (models.Job, error) {
 	if err := Require(ctx, models.Editor); err != nil {
 		return models.Job{}, err
@@ -189,13 +194,14 @@ func (s Jobs) opened(ctx context.Context, edit JobEdit) (models.Job, error) {
 	return models.JobByName(s.app.DB.Read(ctx), edit.Name)
 }
 
-// JobCopy says how a copy differs from its original.
+// JobCopy gives the name and the target table of a job's copy.
 type JobCopy struct {
 	Name  string `json:"name"`
 	Table string `json:"table"`
 }
 
-// Draft returns a copy of a job for a form to start from. What was agreed for the original's target is left out.
+// Draft returns a copy of a job's definition, for the form of a new job to start from. It clears overwrite_existing and
+// allow_empty, which were chosen for the original's target.
 func (s Jobs) Draft(ctx context.Context, name string) (spec.Job, error) {
 	if err := Require(ctx, models.Editor); err != nil {
 		return spec.Job{}, err
@@ -210,7 +216,7 @@ func (s Jobs) Draft(ctx context.Context, name string) (spec.Job, error) {
 	return draft, err
 }
 
-// Copy saves a job's Draft, under another name and target table where those are given.
+// Copy saves a job's Draft as a new job, with the name and target table in as, where those are given.
 func (s Jobs) Copy(ctx context.Context, name string, as JobCopy) (SavedJob, error) {
 	draft, err := s.Draft(ctx, name)
 	if err != nil {
@@ -220,7 +226,7 @@ func (s Jobs) Copy(ctx context.Context, name string, as JobCopy) (SavedJob, erro
 	return s.Save(ctx, JobEdit{Definition: draft})
 }
 
-// changeJob runs an editor's work on one job, in a transaction.
+// changeJob checks that the caller is an editor, and calls work in a transaction with the named job.
 func (a *App) changeJob(ctx context.Context, name string, work func(tx *gorm.DB, job models.Job) error) error {
 	return a.Change(ctx, models.Editor, func(tx *gorm.DB) error {
 		job, err := models.JobByName(tx, name)
@@ -249,7 +255,7 @@ func (s Jobs) setPaused(tx *gorm.DB, job models.Job, paused bool) error {
 	return s.app.Record(tx, AreaJob, job.Name, "Resumed the job.")
 }
 
-// Delete removes a job and its runs, and has its staging table dropped. Its target stays.
+// Delete deletes a job and its runs, and has its staging table dropped. The target table stays.
 func (s Jobs) Delete(ctx context.Context, name string) error {
 	return s.app.changeJob(ctx, name, s.app.deleteJob)
 }
@@ -264,7 +270,7 @@ func (a *App) deleteJob(tx *gorm.DB, job models.Job) error {
 	return a.Record(tx, AreaJob, job.Name, "Deleted the job.")
 }
 
-// InMigration narrows jobs or runs to those of the migration of a name.
+// InMigration is a SQL condition that keeps the jobs or runs of one migration. Its argument is the migration's name.
 const InMigration = "migration_id = (SELECT id FROM migrations WHERE lower(migrations.name) = lower(?))"
 
 func UploadJobs(tx *gorm.DB) *gorm.DB {

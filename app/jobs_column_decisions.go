@@ -35,7 +35,8 @@ func DescribeColumnChanges(changes []plan.ColumnChange) i18n.Text {
 	return i18n.New("%s %s", added, wider)
 }
 
-// Decide answers changes in a job's source columns. The next run acts on the answers.
+// Decide stores a person's decisions about columns that were added to, dropped from or renamed in a job's source. The next run
+// applies the decisions.
 func (s Jobs) Decide(ctx context.Context, name string, decisions ...plan.Decision) error {
 	return s.app.changeJob(ctx, name, func(tx *gorm.DB, job models.Job) error {
 		if len(decisions) == 0 {
@@ -76,12 +77,13 @@ func (s Jobs) Decide(ctx context.Context, name string, decisions ...plan.Decisio
 		if err := s.app.Runner.WakeStream(tx, job.ID); err != nil {
 			return err
 		}
-		// A column that is followed to a masked name has clear values under its old one.
+		// If a renamed column is masked under its new name, the target still holds its unmasked values under the old name.
 		return UpdateLingering(tx, &job, plan.SourceTable{})
 	})
 }
 
-// checkDecision lets nobody approve a column before it has appeared and been announced.
+// checkDecision validates a decision. Only a column that a run has reported as changed, or that was ignored earlier, can be
+// decided on. So nobody can approve a column before it exists.
 func checkDecision(job models.Job, decision plan.Decision) error {
 	waiting := slices.IndexFunc(job.Changes, func(change plan.ColumnChange) bool { return change.Column == decision.Column })
 	ignored := slices.ContainsFunc(job.Approvals.Decisions, func(earlier plan.Decision) bool {
@@ -114,13 +116,14 @@ func checkDecision(job models.Job, decision plan.Decision) error {
 	return nil
 }
 
-// maskDecided saves the mask that comes with a decision as one of the job's own rules.
+// maskDecided adds the mask that was chosen with a decision to the job's own mask rules, and saves the job.
 func (a *App) maskDecided(tx *gorm.DB, job *models.Job, decision plan.Decision) error {
 	source, rule := &job.Spec.Source, decision.Subject()
 	if policy.For(*source).Of(rule).Mask == decision.Mask {
 		return nil
 	}
-	// A migration's rule of that name may hold for other columns, and is not the job's to change.
+	// An existing rule with this name may come from the job's migration and cover other columns. Add a rule for this table alone
+	// instead of changing it.
 	if source.Mask[rule] != "" || slices.Contains(source.Exclude, rule) {
 		rule = source.Tables()[0].Table + "." + rule
 	}

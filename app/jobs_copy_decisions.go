@@ -10,7 +10,7 @@ import (
 	"github.com/maxsync/maxsync/models"
 )
 
-// activeDecisions returns the decisions, other than approvals, that no later one has undone.
+// activeDecisions returns the latest decision about each column, leaving out the columns whose latest decision is to approve.
 func activeDecisions(approvals plan.Approvals) (status []plan.Decision) {
 	for _, decision := range approvals.Decisions {
 		status = slices.DeleteFunc(status, func(earlier plan.Decision) bool { return strings.EqualFold(earlier.Column, decision.Column) })
@@ -21,8 +21,9 @@ func activeDecisions(approvals plan.Approvals) (status []plan.Decision) {
 	return status
 }
 
-// PortableDefinition returns a definition that by itself keeps out the columns which its job was told to ignore, and has its rules
-// for the new names that it has followed, since a job that is made from it has none of the decisions. The job has its Source loaded.
+// PortableDefinition returns a job's definition with its column decisions written in as rules, for a copy or an export, which
+// gets none of the decisions. Ignored columns are left out, and renamed columns get the exclusions and masks of their old names.
+// The job must have its Source loaded.
 func PortableDefinition(job models.Job) spec.Job {
 	definition := job.Spec
 	source := &definition.Source
@@ -31,13 +32,15 @@ func PortableDefinition(job models.Job) spec.Job {
 		if decision.Action == plan.FollowRename {
 			followRules(source, decision.Column, decision.NewName)
 		} else if decision.Action == plan.Ignore && len(source.Columns) == 0 && !HasRule(source.Exclude, decision.Column) {
-			// A list of columns would keep it out already.
+			// A job that lists its columns needs no exclusion, because the list already leaves the column out.
 			ignored = append(ignored, decision.Column)
 		}
 	}
-	// Where values nest, an exclusion would also take user.name with name, and the same name from inside JSON.
+	// In nested data, excluding "name" would also remove user.name and every "name" key inside JSON. So list the wanted columns
+	// instead.
 	if len(ignored) > 0 && job.Source != nil && !job.Source.Type.Driver().Declared {
-		if source.Columns = copiedColumns(job, *source); len(source.Columns) > 0 {
+		source.Columns = copiedColumns(job, *source)
+		if len(source.Columns) > 0 {
 			definition.NewColumns = "" // an ignored field that the next sample misses would be followed in
 			return definition
 		}
@@ -46,7 +49,7 @@ func PortableDefinition(job models.Job) spec.Job {
 	return definition
 }
 
-// copiedColumns lists what a job with no list of its own takes from its source.
+// copiedColumns returns the columns that a job with no explicit column list copies from its source.
 func copiedColumns(job models.Job, source spec.Source) (columns []spec.Column) {
 	var loaded []string
 	for _, column := range job.State.Loaded() {
@@ -54,7 +57,8 @@ func copiedColumns(job models.Job, source spec.Source) (columns []spec.Column) {
 	}
 	names := slices.Concat(job.Approvals.Baseline, loaded)
 	for _, decision := range job.Approvals.Decisions {
-		if decision.Action == plan.Approve || decision.Action == plan.FillWithNull && HasRule(loaded, decision.Column) {
+		keptAsNull := decision.Action == plan.FillWithNull && HasRule(loaded, decision.Column)
+		if decision.Action == plan.Approve || keptAsNull {
 			names = append(names, decision.Column)
 			continue
 		}
@@ -67,8 +71,9 @@ func copiedColumns(job models.Job, source spec.Source) (columns []spec.Column) {
 	source.Exclude = slices.Concat(source.Exclude, job.Source.Spec.Protect)
 	taken := map[string]bool{"": true, source.ShardColumn: true, source.RemainingColumn: true}
 	for _, name := range names {
-		// Columns that pair by position keep their places, hidden or not.
-		if !taken[name] && (len(job.Spec.Target.Columns) > 0 || !plan.IsHidden(source, plan.SourceColumn{Name: name})) {
+		// When columns are matched to the target by position, an excluded column must keep its place in the list.
+		isListed := len(job.Spec.Target.Columns) > 0 || !plan.IsHidden(source, plan.SourceColumn{Name: name})
+		if !taken[name] && isListed {
 			taken[name], columns = true, append(columns, spec.Column{Name: name, Optional: job.Source.Type.Driver().Documents})
 		}
 	}
@@ -85,8 +90,9 @@ func followRules(source *spec.Source, old, renamed string) {
 	}
 }
 
-// ApprovalsElsewhere returns what a job knows of its columns once it reads another table, which may be the same one on a
-// replica. All are approved, but for those of a name that the job ignores or holds back, and what was decided about gone columns still holds.
+// ApprovalsElsewhere returns a job's column approvals after it switches to another table, such as the same table on a replica.
+// All of that table's columns are approved, except those with the name of a column that is ignored or waits for a decision.
+// Earlier decisions about dropped and renamed columns still apply.
 func ApprovalsElsewhere(job models.Job, columns []string) plan.Approvals {
 	held := func(name string) bool {
 		return slices.ContainsFunc(job.Changes, func(change plan.ColumnChange) bool {
@@ -94,7 +100,7 @@ func ApprovalsElsewhere(job models.Job, columns []string) plan.Approvals {
 		})
 	}
 	approvals := plan.Approvals{Baseline: slices.DeleteFunc(columns, held), Decisions: activeDecisions(job.Approvals)}
-	// A baseline has each column by the name that the job knows it by.
+	// The baseline lists a renamed column under its old name, which is the name that the job knows.
 	for _, decision := range slices.Backward(approvals.Decisions) {
 		if at := slices.Index(approvals.Baseline, decision.NewName); at >= 0 && !HasRule(approvals.Baseline, decision.Column) {
 			approvals.Baseline[at] = decision.Column

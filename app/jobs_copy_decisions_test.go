@@ -14,10 +14,12 @@ import (
 	"github.com/maxsync/maxsync/models"
 )
 
-// ignoresSSN gives t the columns ssn, which a job is told to ignore, and age, which waits for a decision.
+// ignoresSSN adds two columns to the table t: ssn, which the job is told to ignore, and age, which waits for a decision.
 func ignoresSSN(t *testing.T, c apptest.Connected, job string) {
 	c.Shop.Exec(t, "ALTER TABLE t ADD ssn TEXT, ADD age INT")
-	c.Ends(job, engine.Result{ChangesKnown: true, Changes: []plan.ColumnChange{{Column: "ssn", Kind: plan.Added}, {Column: "age", Kind: plan.Added}}}, nil)
+	c.Ends(job, engine.Result{
+		ChangesKnown: true, Changes: []plan.ColumnChange{{Column: "ssn", Kind: plan.Added}, {Column: "age", Kind: plan.Added}},
+	}, nil)
 	c.Run(job, "")
 	require.NoError(t, c.Jobs().Decide(c.Ctx, job, plan.Decision{Column: "ssn", Action: plan.Ignore}))
 }
@@ -103,9 +105,13 @@ func TestAnIgnoredFieldTakesNoOtherWithItFromACopyOrExport(t *testing.T) {
 
 	db.Insert(t, "carts", `{"_id": 2, "name": "LEAK", "age": "approved"}`)
 	for _, job := range []string{"all.carts", "own"} {
-		c.Ends(job, engine.Result{ChangesKnown: true, Changes: []plan.ColumnChange{{Column: "name", Kind: plan.Added}, {Column: "age", Kind: plan.Added}}}, nil)
+		c.Ends(job, engine.Result{
+			ChangesKnown: true,
+			Changes:      []plan.ColumnChange{{Column: "name", Kind: plan.Added}, {Column: "age", Kind: plan.Added}},
+		}, nil)
 		c.Run(job, "")
-		require.NoError(t, c.Jobs().Decide(c.Ctx, job, plan.Decision{Column: "name", Action: plan.Ignore}, plan.Decision{Column: "age", Action: plan.Approve}))
+		require.NoError(t, c.Jobs().Decide(c.Ctx, job, plan.Decision{Column: "name", Action: plan.Ignore},
+			plan.Decision{Column: "age", Action: plan.Approve}))
 	}
 	_, err = c.Jobs().Copy(c.Ctx, "own", app.JobCopy{})
 	require.NoError(t, err)
@@ -116,7 +122,9 @@ func TestAnIgnoredFieldTakesNoOtherWithItFromACopyOrExport(t *testing.T) {
 	require.Equal(t, app.Unchanged, applied.Items[0].Effect)
 
 	other := apptest.NewConnected(t)
-	_, err = other.Files().Apply(other.Ctx, spec.File{Connections: []spec.Connection{db.Connection("UTC")}, Jobs: file.Jobs, Migrations: file.Migrations})
+	_, err = other.Files().Apply(other.Ctx, spec.File{
+		Connections: []spec.Connection{db.Connection("UTC")}, Jobs: file.Jobs, Migrations: file.Migrations,
+	})
 	require.NoError(t, err)
 	for _, rows := range []string{c.Preview("own_copy"), other.Preview("own"), other.Preview("all.carts")} {
 		require.NotContains(t, rows, "LEAK")
@@ -146,7 +154,10 @@ func TestAMaskFollowsARenamedColumnToACopyAndAReplica(t *testing.T) {
 	_, err := c.Apply("jobs: [{name: people, mode: replace, source: {connection: shop, table: people, mask: {phone: hash}}, target: {connection: warehouse, table: people}}]")
 	require.NoError(t, err)
 	c.Shop.Exec(t, "ALTER TABLE people CHANGE phone mobile TEXT, CHANGE mail address TEXT")
-	c.Ends("people", engine.Result{ChangesKnown: true, Changes: []plan.ColumnChange{{Column: "phone", Kind: plan.Gone}, {Column: "mail", Kind: plan.Gone}}}, nil)
+	c.Ends("people", engine.Result{
+		ChangesKnown: true,
+		Changes:      []plan.ColumnChange{{Column: "phone", Kind: plan.Gone}, {Column: "mail", Kind: plan.Gone}},
+	}, nil)
 	c.Run("people", "")
 	for old, renamed := range map[string]string{"phone": "mobile", "mail": "address"} {
 		require.NoError(t, c.Jobs().Decide(c.Ctx, "people", plan.Decision{Column: old, Action: plan.FollowRename, NewName: renamed}))
@@ -168,7 +179,9 @@ func TestAMaskFollowsARenamedColumnToACopyAndAReplica(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			review, err := c.Jobs().Plan(c.Ctx, name, "")
 			require.NoError(t, err)
-			require.Equal(t, []engine.ReviewColumn{{Source: "mobile", SourceType: "text", Target: target, TargetType: "STRING", Mask: spec.Hash}}, review.Columns[1:])
+			require.Equal(t, []engine.ReviewColumn{
+				{Source: "mobile", SourceType: "text", Target: target, TargetType: "STRING", Mask: spec.Hash},
+			}, review.Columns[1:])
 		})
 	}
 }

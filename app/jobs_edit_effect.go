@@ -8,9 +8,10 @@ import (
 	"github.com/maxsync/maxsync/models"
 )
 
-// What an edit does to loaded rows is for the engine to say. Nothing here has a rule of its own.
+// The engine decides what an edit of a job does to loaded rows. This file only asks it.
 
-// Check says what saving an edit would do to the rows that the job has loaded. It refuses what Save would.
+// Check returns the effect that saving an edit would have on the rows which the job has loaded. It returns the same errors as
+// Save.
 func (s Jobs) Check(ctx context.Context, edit JobEdit) (engine.Edit, error) {
 	saved, err := s.opened(ctx, edit)
 	if err != nil || saved.ID == 0 || ChangedKeys(saved.Spec, edit.Definition) == nil {
@@ -21,7 +22,8 @@ func (s Jobs) Check(ctx context.Context, edit JobEdit) (engine.Edit, error) {
 	return change.Edit, err
 }
 
-// restoreEffect says what going back to an earlier definition would do, as far as that is known without asking the source.
+// restoreEffect returns the effect that restoring an earlier definition would have on loaded rows. It does not read the source,
+// so it cannot see changes of columns.
 func restoreEffect(job models.Job, earlier spec.Job, connections []spec.Connection) engine.Edit {
 	source, target, err := earlier.Connections(connections)
 	if err != nil {

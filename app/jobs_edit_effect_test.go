@@ -26,7 +26,7 @@ func dryRun(l apptest.Loading, text string) app.AppliedItem {
 	return applied.Items[0]
 }
 
-// archives has a job that keeps deleted rows load four orders, one of which the source then loses.
+// archives loads four orders with a job that keeps deleted rows, then deletes one order from the source and runs the job again.
 func archives(l apptest.Loading, job string) {
 	l.RunExpecting(job, app.RunRequest{}, models.Succeeded)
 	l.Shop.Exec(l.T, "DELETE FROM orders WHERE id = 1")
@@ -59,7 +59,9 @@ func TestAJobThatStopsKeepingDeletedRowsSaysSoAndAsks(t *testing.T) {
 	require.Equal(t, review.Edit.Notes, saved.Edit.Notes)
 	versions, err := l.Jobs().Versions(l.Ctx, "orders", 1)
 	require.NoError(t, err)
-	require.Equal(t, []engine.Effect{engine.Ask, engine.Same}, []engine.Effect{versions.Items[0].Edit.Effect, versions.Items[1].Edit.Effect})
+	require.Equal(t, []engine.Effect{engine.Ask, engine.Same}, []engine.Effect{
+		versions.Items[0].Edit.Effect, versions.Items[1].Edit.Effect,
+	})
 	asksBeforeItDropsTheArchive(l, "orders")
 }
 
@@ -107,8 +109,17 @@ func TestAnImportSaysWhatItDoesToLoadedRows(t *testing.T) {
 	l := apptest.NewLoading(t, apptest.OrdersJob("mode: replace"))
 	request := func(where string) jobfile.ImportRequest {
 		return jobfile.ImportRequest{Files: []datax.File{{Name: "j.json", Text: fmt.Sprintf(`{"job": {"content": [{
-			"reader": {"name": "mysqlreader", "parameter": {"datasource": "shop", "column": ["id"], "where": %q, "connection": [{"datasource": "shop", "table": ["orders"]}]}},
-			"writer": {"name": "odpswriter", "parameter": {"datasource": "warehouse", "table": "j", "column": ["id"], "truncate": true}}}]}}`, where)}}}
+			"reader": {
+				"name": "mysqlreader",
+				"parameter": {
+					"datasource": "shop", "column": ["id"], "where": %q,
+					"connection": [{"datasource": "shop", "table": ["orders"]}],
+				},
+			},
+			"writer": {
+				"name": "odpswriter",
+				"parameter": {"datasource": "warehouse", "table": "j", "column": ["id"], "truncate": true},
+			}}]}}`, where)}}}
 	}
 	_, err := l.Imports().Import(l.Ctx, request("id > 0"))
 	require.NoError(t, err)
@@ -119,11 +130,13 @@ func TestAnImportSaysWhatItDoesToLoadedRows(t *testing.T) {
 }
 
 func TestNullIsNoAnswerForAColumnThatTheFilterNeeds(t *testing.T) {
-	l := apptest.NewLoading(t, `jobs: [{name: orders, mode: merge, deletes: keep, source: {connection: shop, table: orders, where: "status = 0"},
+	l := apptest.NewLoading(t, `jobs: [{name: orders, mode: merge, deletes: keep,
+		source: {connection: shop, table: orders, where: "status = 0"},
 		target: {connection: warehouse, table: ods_orders}}]`)
 	l.RunExpecting("orders", app.RunRequest{}, models.Succeeded)
 	l.Shop.Exec(t, "ALTER TABLE orders DROP status, DROP updated_at")
 	l.RunExpecting("orders", app.RunRequest{}, models.Failed)
-	require.ErrorContains(t, l.Jobs().Decide(l.Ctx, "orders", plan.Decision{Column: "status", Action: plan.FillWithNull}), "cannot go on with NULL")
+	require.ErrorContains(t, l.Jobs().Decide(l.Ctx, "orders", plan.Decision{Column: "status", Action: plan.FillWithNull}),
+		"cannot go on with NULL")
 	require.NoError(t, l.Jobs().Decide(l.Ctx, "orders", plan.Decision{Column: "updated_at", Action: plan.FillWithNull}))
 }

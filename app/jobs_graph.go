@@ -15,17 +15,17 @@ type GraphNode struct {
 	Name   string    `json:"name"`
 	Mode   spec.Mode `json:"mode"`
 	Paused bool      `json:"paused,omitempty"`
-	// After names nodes that come earlier in the graph.
+	// After names the job's upstream jobs, which come earlier in the graph's list.
 	After []string `json:"after,omitempty"`
-	// Depth is 0 for a job that waits for none, and otherwise one more than the deepest that it waits for.
+	// Depth is 0 for a job with no upstream job, and otherwise one more than the greatest Depth of its upstream jobs.
 	Depth int `json:"depth"`
 	// LastRunID and Status are empty for a job that has never run.
 	LastRunID int64         `json:"last_run_id,omitempty"`
 	Status    models.Status `json:"status,omitempty"`
 }
 
-// Graph returns a job with all that it waits for and all that wait for it, each after those that it runs after.
-// With no name, it returns every job that has a dependency either way.
+// Graph returns a job with all its upstream and downstream jobs, upstream jobs first. With an empty name, it returns every job
+// that has an upstream or downstream job.
 func (s Jobs) Graph(ctx context.Context, name string) ([]GraphNode, error) {
 	if err := Require(ctx, models.Viewer); err != nil {
 		return nil, err
@@ -56,7 +56,8 @@ const relatives = `WITH RECURSIVE
 	later (id) AS (SELECT CAST(? AS BIGINT) UNION SELECT job_id FROM dependencies JOIN later ON upstream_id = later.id)
 	SELECT id FROM earlier UNION SELECT id FROM later`
 
-// graphOf goes by the links, in which a migration has become its jobs.
+// graphOf builds the graph from the stored links instead of each job's `after`, because the links list a migration's jobs one by
+// one.
 func graphOf(jobs []models.Job, links []models.Dependency) []GraphNode {
 	names, upstreams := map[int64]string{}, map[int64]spec.Names{}
 	for _, job := range jobs {

@@ -16,7 +16,8 @@ import (
 	"github.com/maxsync/maxsync/runner"
 )
 
-// KnownDataProblem says why a target cannot be relied on for a business date, however its runs ended. It is zero if it can.
+// KnownDataProblem says why a job's target is wrong for a business date even if the date's run succeeded: the target is known to
+// differ from the source, or the date's partition is lost. It returns the zero text if there is no such problem.
 func KnownDataProblem(job *models.Job, date string) i18n.Text {
 	switch health := job.Health; {
 	case health.Difference != nil && differsOn(job, date):
@@ -27,8 +28,8 @@ func KnownDataProblem(job *models.Job, date string) i18n.Text {
 	return i18n.Text{}
 }
 
-// differsOn reports whether a known difference bears on a date. Where each date has a partition of its own, an old
-// snapshot that can no longer be repaired must not hold up the dates after it.
+// differsOn reports whether a job's known difference affects a business date. If each date has its own partition, only the dates
+// of the differing partitions are affected, so that an old snapshot which cannot be repaired does not block later dates.
 func differsOn(job *models.Job, date string) bool {
 	if !params.Varies(job.Spec.Target.Partition, job.Spec.Params) {
 		return true
@@ -43,10 +44,10 @@ func differsOn(job *models.Job, date string) bool {
 	return err != nil || slices.ContainsFunc(job.Health.Differing, isOfDate)
 }
 
-// Comparisons sums up the jobs whose runs can succeed without comparing every row.
+// Comparisons summarises the jobs whose runs can succeed without comparing every row with the source.
 type Comparisons struct {
 	Jobs int64 `json:"jobs"`
-	// Oldest is the time since which each of them has been compared in full. It is nil if one never has.
+	// Oldest is the earliest of these jobs' last full comparisons. It is nil if one of the jobs has never had a full comparison.
 	Oldest *time.Time `json:"oldest,omitempty"`
 }
 
@@ -61,7 +62,8 @@ func ComparisonsOf(jobs *gorm.DB) (sum Comparisons, err error) {
 	return sum, err
 }
 
-// Outdated says why a job's result for the last date that it loaded is out of date. It is zero if it is not.
+// Outdated says why the result of a job's latest loaded date is out of date, for example because an upstream job ran again. It
+// returns the zero text if the result is current.
 func (s Jobs) Outdated(ctx context.Context, job models.Job) (i18n.Text, error) {
 	if err := Require(ctx, models.Viewer); err != nil {
 		return i18n.Text{}, err

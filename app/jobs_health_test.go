@@ -29,7 +29,9 @@ func TestAKnownDifferenceShowsEverywhereUntilItIsGone(t *testing.T) {
 		summary, err := l.Days().Overview(l.Ctx, "")
 		require.NoError(t, err)
 		for place, shows := range map[string]bool{
-			"job": l.Job(job).Health.Difference != nil, "catalog": table.Health.Difference != nil, "ready": !l.Ready("ods_orders", "20240310"),
+			"job":       l.Job(job).Health.Difference != nil,
+			"catalog":   table.Health.Difference != nil,
+			"ready":     !l.Ready("ods_orders", "20240310"),
 			"migration": migration.Differing == 1, "migration's successes": migration.Counts[models.Succeeded] == 0,
 			"overview": summary.Counts[overview.Differs] == 1, "overview's verdict": !summary.Complete,
 		} {
@@ -50,7 +52,9 @@ func TestAKnownDifferenceShowsEverywhereUntilItIsGone(t *testing.T) {
 }
 
 func TestADifferenceInOneDatesPartitionHoldsUpOnlyThatDate(t *testing.T) {
-	l := apptest.NewLoading(t, `jobs: [{name: orders, mode: replace, source: {connection: shop, table: orders, where: "DATE(created_at) = '${bizdate}'"},
+	l := apptest.NewLoading(t, `jobs: [{name: orders, mode: replace, source: {
+		connection: shop, table: orders, where: "DATE(created_at) = '${bizdate}'",
+	},
 		target: {connection: warehouse, table: ods_orders, partition: "pt=${bizdate}"}}]`)
 	l.RunExpecting("orders", app.RunRequest{Date: "20240309"}, models.Succeeded)
 	l.Shop.Exec(t, "UPDATE orders SET status = 1 WHERE id = 2")
@@ -103,7 +107,9 @@ func TestAJobThatTrustsItsUpdateTimeShowsWhenItWasComparedInFull(t *testing.T) {
 	table, err := l.Catalog().Get(l.Ctx, "ods_orders")
 	require.NoError(t, err)
 	require.True(t, table.Health.Partial)
-	for _, shown := range []*time.Time{l.Job(job).Health.ComparedAt, table.Health.ComparedAt, migration.Partial.Oldest, overview.Partial.Oldest} {
+	for _, shown := range []*time.Time{
+		l.Job(job).Health.ComparedAt, table.Health.ComparedAt, migration.Partial.Oldest, overview.Partial.Oldest,
+	} {
 		require.WithinDuration(t, compared, *shown, 0)
 	}
 

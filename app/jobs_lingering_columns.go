@@ -10,8 +10,9 @@ import (
 	"github.com/maxsync/maxsync/models"
 )
 
-// UpdateLingering says at once, rather than after the next run, that a job's target holds values of a column that is now
-// excluded, protected or masked. The job has its Source loaded; the shape may be zero.
+// UpdateLingering updates a job's Lingering: the target columns that still hold old values of a source column which is now
+// excluded, protected or masked. A run also does so, but a person should see it as soon as the rule is saved. The job must have
+// its Source loaded. shape may be zero.
 func UpdateLingering(tx *gorm.DB, job *models.Job, shape plan.SourceTable) error {
 	if job.Source == nil {
 		return nil

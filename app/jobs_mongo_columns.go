@@ -10,10 +10,13 @@ import (
 	"github.com/maxsync/maxsync/models"
 )
 
-// Infer is SourceTable and Propose for a MongoDB collection, whose columns depend on the job: those that the saved job
-// has met stay, and what the selection excludes is not sampled. saved is zero for a new job.
-func (s Jobs) Infer(ctx context.Context, selection spec.Source, saved models.Job) (table plan.SourceTable, proposal plan.Proposal, err error) {
-	// A form asks for these columns by fields of their own.
+// Infer returns the columns of a source whose columns depend on the job, such as a MongoDB collection, with a proposal for its
+// mode and time columns. Columns that the saved job has already seen are kept, and excluded fields are not sampled. saved is zero
+// for a new job.
+func (s Jobs) Infer(
+	ctx context.Context, selection spec.Source, saved models.Job,
+) (table plan.SourceTable, proposal plan.Proposal, err error) {
+	// The form has separate fields for these two columns, so they are left out of the column list.
 	selection.RemainingColumn, selection.ShardColumn = "", ""
 	asked := source.Selection{Source: selection}
 	if ReadsSameTables(saved.Spec.Source, selection) {

@@ -13,8 +13,8 @@ import (
 	"github.com/maxsync/maxsync/runner"
 )
 
-// Review shows what a job that is being edited would do, for a business date or, if that is empty, today's run.
-// It refuses all that Save would, and changes nothing.
+// Review shows what a run of an edited job would do for a business date, or now if date is empty. It returns the same errors as
+// Save, and changes nothing.
 func (s Jobs) Review(ctx context.Context, edit JobEdit, date string) (engine.Review, error) {
 	saved, err := s.opened(ctx, edit)
 	if err != nil {
@@ -70,11 +70,12 @@ func (s Jobs) preview(ctx context.Context, definition spec.Job, saved models.Job
 	return review, err
 }
 
-// Propose suggests a mode, key and time columns for a selection, from the table's names and real values.
+// Propose suggests a mode, key and time columns for a source table, from the names of its columns and a sample of their values.
 func (s Jobs) Propose(ctx context.Context, selection spec.Source) (proposal plan.Proposal, err error) {
 	err = s.app.withSelection(ctx, selection, func(ctx context.Context, from source.Source, connection spec.Connection) error {
 		table, err := from.Describe(ctx, selection.Tables()[0])
-		if table.Name = selection.Tables()[0]; err == nil {
+		table.Name = selection.Tables()[0]
+		if err == nil {
 			proposal, err = engine.Propose(ctx, from, connection, selection, table)
 		}
 		return err
@@ -82,7 +83,8 @@ func (s Jobs) Propose(ctx context.Context, selection spec.Source) (proposal plan
 	return proposal, err
 }
 
-// NextTimes returns the next five times of a schedule, in the zone of a connection: a job's source, or a SQL job's target.
+// NextTimes returns the next five times of a cron schedule, in the time zone of the named connection. That is a job's source
+// connection, or the target connection of a SQL job.
 func (s Jobs) NextTimes(ctx context.Context, schedule, connection string) ([]time.Time, error) {
 	saved, err := s.app.Connections().Get(ctx, connection)
 	if err != nil {

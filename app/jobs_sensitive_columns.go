@@ -13,11 +13,11 @@ import (
 	"github.com/maxsync/maxsync/models"
 )
 
-// Screen says which of a table's columns, and which keys inside them, look sensitive. For a new job, it samples those that
-// a selection would copy as they are. Where they cannot be read, names and comments alone tell.
+// Screen reports which of a table's columns, and which JSON keys inside them, look sensitive. For a new job, it also samples the
+// values of the columns that would be copied unmasked. If sampling fails, it judges by names and comments alone.
 //
-// opened is the job that is being edited or copied, if any. Its source may have columns that nobody has approved, so
-// nothing is read, and what its runs have found stands in for a sample.
+// opened is the job that is being edited or copied, if any. That job's source may have columns that nobody has approved, so
+// Screen reads no values, and uses the findings of the job's runs instead.
 func (s Jobs) Screen(ctx context.Context, opened models.Job, selection spec.Source, table plan.SourceTable) (findings []sensitive.Finding) {
 	var screen sensitive.Screen
 	for _, column := range table.Fields() {
@@ -30,7 +30,7 @@ func (s Jobs) Screen(ctx context.Context, opened models.Job, selection spec.Sour
 	}
 	selection.Where, selection.Columns, selection.RemainingColumn, selection.ShardColumn = "", nil, "", ""
 	_ = s.app.withSelection(ctx, selection, func(ctx context.Context, from source.Source, connection spec.Connection) error {
-		// To select files is to read them all, which the review does anyway.
+		// Sampling files would mean reading all of them. The review step does that anyway.
 		if connection.Type.HoldsFiles() {
 			return nil
 		}
@@ -55,8 +55,8 @@ func foundByRuns(screen *sensitive.Screen, job models.Job, selection spec.Source
 	return findings
 }
 
-// ScreenValues returns what only a table's values can show: what is sensitive in them, and such keys of their JSON,
-// whether or not a rule has those already.
+// ScreenValues samples a table, and returns the findings that its column names could not give: columns whose values look
+// sensitive, and sensitive keys inside JSON. It includes keys that a rule already covers.
 func ScreenValues(ctx context.Context, from source.Source, selection spec.Source, shape plan.SourceTable) ([]sensitive.Finding, error) {
 	query, rules := source.Query{Table: shape, Hidden: plan.HiddenColumns(selection, shape)}, policy.For(selection)
 	for _, column := range shape.Columns {

@@ -15,13 +15,13 @@ import (
 	"github.com/maxsync/maxsync/models"
 )
 
-// SQLLineage is the tables that a SQL job reads and writes, and the jobs that it should therefore run after.
+// SQLLineage is the tables that a SQL job reads and writes, and the upstream jobs that it should therefore have.
 type SQLLineage struct {
 	Reads  []SQLInput `json:"reads"`
 	Writes []string   `json:"writes"`
-	// Proposed are the jobs that fill its inputs, and that it does not yet wait for.
+	// Proposed names the jobs that fill the tables which the SQL reads, and that are not yet in the job's `after`.
 	Proposed []string `json:"proposed"`
-	// ReadsItself is set if it reads a table that it writes, and does not wait for its previous date.
+	// ReadsItself is true if the SQL reads a table that it also writes, and the job does not set after_previous.
 	ReadsItself bool `json:"reads_itself,omitempty"`
 }
 
@@ -41,7 +41,7 @@ func checkIsSQL(definition spec.Job) error {
 	return nil
 }
 
-// SQLLineage reads a job's SQL, which may be half written. It asks no server.
+// SQLLineage finds the tables in a job's SQL, which may be incomplete. It calls no server.
 func (s Jobs) SQLLineage(ctx context.Context, edit JobEdit) (lineage SQLLineage, err error) {
 	definition, tx := edit.Definition, s.app.DB.Read(ctx)
 	if err := cmp.Or(Require(ctx, models.Editor), checkIsSQL(definition)); err != nil {
@@ -51,7 +51,7 @@ func (s Jobs) SQLLineage(ctx context.Context, edit JobEdit) (lineage SQLLineage,
 	if err != nil {
 		return lineage, err
 	}
-	awaited, err := awaitedOrBelow(tx, edit)
+	awaited, err := upstreamAndDownstreamIDs(tx, edit)
 	tables := models.SQLTablesOf(definition, target.Spec)
 	for _, table := range tables {
 		if table.Written {
@@ -62,21 +62,24 @@ func (s Jobs) SQLLineage(ctx context.Context, edit JobEdit) (lineage SQLLineage,
 		query := tx.Select("id", "name", "source_id").Preload("Source").Scopes(models.Filling(table.TableKey))
 		err = cmp.Or(err, query.Where("lower(name) <> lower(?)", edit.Name).Order("lower(name)").Find(&fillers).Error)
 		input := SQLInput{Table: table.Name}
-		// An upload has no run for each date to wait for.
+		// An upload job has no run for each business date, so no job can run after it.
 		for _, job := range slices.DeleteFunc(fillers, models.Job.LoadsUploads) {
-			if input.Jobs = append(input.Jobs, job.Name); !slices.Contains(awaited, job.ID) {
+			input.Jobs = append(input.Jobs, job.Name)
+			if !slices.Contains(awaited, job.ID) {
 				lineage.Proposed, awaited = append(lineage.Proposed, job.Name), append(awaited, job.ID)
 			}
 		}
 		lineage.Reads = append(lineage.Reads, input)
 		writesIt := func(other models.SQLTable) bool { return other.Written && other.TableKey == table.TableKey }
-		lineage.ReadsItself = lineage.ReadsItself || !definition.AfterPrevious && slices.ContainsFunc(tables, writesIt)
+		readsOwnOutput := !definition.AfterPrevious && slices.ContainsFunc(tables, writesIt)
+		lineage.ReadsItself = lineage.ReadsItself || readsOwnOutput
 	}
 	return lineage, err
 }
 
-// awaitedOrBelow returns the jobs that are not to be proposed: those in after, and those that would make a cycle.
-func awaitedOrBelow(tx *gorm.DB, edit JobEdit) (ids []int64, err error) {
+// upstreamAndDownstreamIDs returns the ids of the jobs that must not be proposed as upstream jobs: those already in `after`, and the job's
+// own downstream jobs, which would make a cycle.
+func upstreamAndDownstreamIDs(tx *gorm.DB, edit JobEdit) (ids []int64, err error) {
 	names := []string{""}
 	for _, name := range edit.Definition.After {
 		names = append(names, strings.ToLower(models.Storable(name)))
@@ -94,9 +97,10 @@ func (s Jobs) CheckSQL(ctx context.Context, definition spec.Job, date string) (c
 	if err := cmp.Or(Require(ctx, models.Editor), checkIsSQL(definition)); err != nil {
 		return nil, err
 	}
-	// The rest of a form need not be filled in yet.
+	// Validate only the fields that the SQL needs, because the rest of the form may still be empty.
 	definition = spec.Job{
-		Name: "check", Mode: spec.SQL, SQL: definition.SQL, Params: definition.Params, Target: spec.Target{Connection: definition.Target.Connection},
+		Name: "check", Mode: spec.SQL, SQL: definition.SQL, Params: definition.Params,
+		Target: spec.Target{Connection: definition.Target.Connection},
 	}
 	target, err := s.app.RevealConnection(ctx, definition.Target.Connection)
 	if err := cmp.Or(definition.Validate(), err); err != nil {
@@ -115,7 +119,7 @@ func (s Jobs) CheckSQL(ctx context.Context, definition spec.Job, date string) (c
 	return checks, err
 }
 
-// ranSQLFor reports whether a job has succeeded for a date since its SQL began to write a table.
+// ranSQLFor reports whether a SQL job has succeeded for a business date in a version whose SQL writes the table.
 func ranSQLFor(tx *gorm.DB, job models.Job, tableKey, date string) (bool, error) {
 	var runs int64
 	err := SyncsOf(tx.Model(&models.Run{}), job).Where("business_date = ? AND status = ?", date, models.Succeeded).

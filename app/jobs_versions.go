@@ -14,28 +14,29 @@ import (
 	"github.com/maxsync/maxsync/models"
 )
 
-// Version is one save of a job, with how it differs from the save before.
+// Version is one saved version of a job, with its difference from the previous version.
 type Version struct {
 	Version    int       `json:"version"`
 	Author     string    `json:"author"`
 	CreatedAt  time.Time `json:"created_at"`
 	Definition spec.Job  `json:"definition"`
-	// Diff is the whole definition as a job file has it, with the lines that went and came marked.
+	// Diff is the whole definition as YAML, with removed and added lines marked.
 	Diff []DiffLine `json:"diff"`
-	// Edit is what restoring it would do to the rows that are loaded, leaving out the columns.
+	// Edit is the effect that restoring this version would have on loaded rows. It does not consider changes of the source's
+	// columns.
 	Edit engine.Edit `json:"edit,omitzero"`
 }
 
-// DiffLine is a line of a difference.
+// DiffLine is one line of a Version's Diff.
 type DiffLine struct {
-	// Mark is "-" for a line that went, "+" for one that came, and empty for one that stayed.
+	// Mark is "-" for a removed line, "+" for an added line, and empty for an unchanged line.
 	Mark string `json:"mark,omitempty"`
 	Text string `json:"text"`
 }
 
 const versionsPerPage = 20
 
-// Versions returns a page of a job's saves, the newest first.
+// Versions returns a page of a job's versions, the newest first.
 func (s Jobs) Versions(ctx context.Context, name string, number int) (Page[Version], error) {
 	job, err := s.Get(ctx, name)
 	if err != nil {
@@ -58,7 +59,8 @@ func (s Jobs) Versions(ctx context.Context, name string, number int) (Page[Versi
 		}
 	}
 	for i, row := range rows[:min(len(rows), page.Size)] {
-		page.Items = append(page.Items, Version{row.Version, row.Author, row.CreatedAt, row.Spec, diff(texts[i+1], texts[i]), restoreEffect(job, row.Spec, connections)})
+		edit := restoreEffect(job, row.Spec, connections)
+		page.Items = append(page.Items, Version{row.Version, row.Author, row.CreatedAt, row.Spec, diff(texts[i+1], texts[i]), edit})
 	}
 	return page, nil
 }
@@ -82,10 +84,12 @@ func diff(before, after string) (lines []DiffLine) {
 }
 
 func jobVersion(tx *gorm.DB, job models.Job, version int) (models.JobVersion, error) {
-	return models.Take[models.JobVersion](tx.Where("job_id = ? AND version = ?", job.ID, version), "%s has no version %s.", job.Name, version)
+	return models.Take[models.JobVersion](tx.Where("job_id = ? AND version = ?", job.ID, version),
+		"%s has no version %s.", job.Name, version)
 }
 
-// Restore saves an earlier version as a new one. The job keeps its present name, and stays paused if it is.
+// Restore saves an earlier version of a job as a new version. The job keeps its current name, and stays paused or not as it is
+// now.
 func (s Jobs) Restore(ctx context.Context, name string, version int) (SavedJob, error) {
 	if err := Require(ctx, models.Editor); err != nil {
 		return SavedJob{}, err

@@ -8,21 +8,22 @@ import (
 	"github.com/maxsync/maxsync/models"
 )
 
-// LowDisk is the free space below which the overview warns. One large load can take this much for a while.
+// LowDisk is the free space in the data directory below which the overview shows a warning. One large load can need this much
+// temporarily.
 const LowDisk = 2 << 30
 
-// Metrics is how the install itself is doing.
+// Metrics is the health of the install itself: its queue, workers, alerts and disk.
 type Metrics struct {
-	// Runs counts those that have not settled.
+	// Runs counts the unfinished runs by status.
 	Runs                      map[models.Status]int64
 	Workers                   int64
 	Channels, FailingChannels int64
 	PendingAlerts             int64
-	// FreeBytes is the room left in the data directory of the process that answers.
+	// FreeBytes is the free space in the data directory of the process that answers the request.
 	FreeBytes uint64
 }
 
-// Metrics returns how the install is doing.
+// Metrics returns the install's current metrics.
 func (a *App) Metrics(ctx context.Context) (metrics Metrics, err error) {
 	if err := Require(ctx, models.Viewer); err != nil {
 		return metrics, err
@@ -36,7 +37,8 @@ func (a *App) Metrics(ctx context.Context) (metrics Metrics, err error) {
 		(SELECT count(*) FROM workers WHERE seen_at > ?) AS workers,
 		(SELECT count(*) FROM alert_channels) AS channels,
 		(SELECT count(*) FROM alert_channels WHERE failures > 0) AS failing,
-		(SELECT count(*) FROM pending_alerts) AS pending`, models.Waiting, models.Queued, models.Running, a.aliveSince()).Scan(&counts).Error)
+		(SELECT count(*) FROM pending_alerts) AS pending`,
+		models.Waiting, models.Queued, models.Running, a.aliveSince()).Scan(&counts).Error)
 	return Metrics{
 		Runs:    map[models.Status]int64{models.Waiting: counts.Waiting, models.Queued: counts.Queued, models.Running: counts.Running},
 		Workers: counts.Workers, Channels: counts.Channels, FailingChannels: counts.Failing, PendingAlerts: counts.Pending,

@@ -12,7 +12,7 @@ import (
 	"github.com/maxsync/maxsync/models"
 )
 
-// Sizes of a page.
+// Limits of a list's page, and of the query that asks for it.
 const (
 	DefaultPageSize = 50
 	MaxPageSize     = 1000
@@ -20,7 +20,7 @@ const (
 	maxPageNumber   = 1 << 20
 )
 
-// Query picks a page of a list. Its zero value is the first page in the list's own order.
+// Query selects a page of a list. The zero value selects the first page in the list's default order.
 type Query struct {
 	Search string `form:"search"`
 	// Sort is one of the list's keys, with "-" before it to reverse the order.
@@ -36,7 +36,7 @@ type Page[T any] struct {
 	Total int64 `json:"total"`
 	Page  int   `json:"page"`
 	Size  int   `json:"size"`
-	// More is set if counting stopped at Total, and there are more.
+	// More is true if counting stopped early, so that there are more than Total items.
 	More bool `json:"more,omitempty"`
 }
 
@@ -51,19 +51,20 @@ func PageOf[T any](all []T, q Query) Page[T] {
 	return page
 }
 
-// Listing says how a table is searched and sorted.
+// Listing says how the rows of a database table are searched and sorted.
 type Listing struct {
 	// Search lists the columns in which the search text is looked for.
 	Search []string
 	// Sorts maps each key to an SQL expression.
 	Sorts map[string]string
-	// Order is the default, written as Query.Sort is.
+	// Order is the default sort key, in the form of Query.Sort.
 	Order string
-	// countAhead, if it is set, stops the count this many rows past the page, for a table that grows without end.
+	// countAhead, if set, stops counting this many rows after the page. It is for a table that grows without limit.
 	countAhead int
 }
 
-// FindPage returns a page of what query finds. load adds what only the page's own rows need, such as Preload.
+// FindPage returns one page of the rows that query finds. The load scopes, such as a Preload, apply only to the rows of that
+// page.
 func FindPage[T any](query *gorm.DB, how Listing, q Query, load ...func(*gorm.DB) *gorm.DB) (Page[T], error) {
 	page := EmptyPage[T](q)
 	order, err := how.orderOf(q)
@@ -78,7 +79,7 @@ func FindPage[T any](query *gorm.DB, how Listing, q Query, load ...func(*gorm.DB
 	return page, err
 }
 
-// orderOf checks a query, and returns its ORDER BY.
+// orderOf validates a query's sort key and search text, and returns the ORDER BY clause.
 func (how Listing) orderOf(q Query) (string, error) {
 	key, descending := strings.CutPrefix(cmp.Or(q.Sort, how.Order), "-")
 	switch {
@@ -108,13 +109,13 @@ func (how Listing) matching(query *gorm.DB, text string) *gorm.DB {
 	}
 	conditions := make([]string, len(how.Search))
 	for i, column := range how.Search {
-		// The database lowers both sides, since SQLite leaves alone all but ASCII.
+		// Both sides are lowered in SQL. SQLite lowers only ASCII, so text lowered in Go might not match.
 		conditions[i] = "lower(" + column + `) LIKE lower(?) ESCAPE '\'`
 	}
 	return query.Where(strings.Join(conditions, " OR "), slices.Repeat([]any{models.Containing(text)}, len(conditions))...)
 }
 
-// WhereSet narrows a query by a filter that may have been left empty.
+// WhereSet adds a condition with one argument to a query, unless that argument is empty.
 func WhereSet[T ~string](query *gorm.DB, condition string, value T) *gorm.DB {
 	if value == "" {
 		return query
@@ -125,7 +126,8 @@ func WhereSet[T ~string](query *gorm.DB, condition string, value T) *gorm.DB {
 // idsPerQuery stays well within the number of values that either database takes in one statement.
 const idsPerQuery = 5000
 
-// FindByIDs runs a query whose one argument is a list of ids.
+// FindByIDs runs a query whose condition takes a list of ids, such as "job_id IN ?". It splits a long list over several
+// statements.
 func FindByIDs[T any](query *gorm.DB, condition string, ids []int64) (all []T, err error) {
 	query = query.Session(&gorm.Session{})
 	for some := range slices.Chunk(ids, idsPerQuery) {

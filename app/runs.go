@@ -29,21 +29,22 @@ type RunRequest struct {
 	Task engine.Task `json:"task,omitempty"`
 	// Date is the business date, as YYYYMMDD. It defaults to yesterday in the job's zone.
 	Date string `json:"date,omitempty"`
-	// From and To limit verify and repair.
+	// From and To limit verify and repair to a range of business dates.
 	From string `json:"from,omitempty"`
 	To   string `json:"to,omitempty"`
 	Extras
 }
 
-// Extras go with a request for a run, new or repeated.
+// Extras is the options that both a new run and a repeated run take.
 type Extras struct {
-	// Agreed lists the Code of each fault of kind Consent to which the person agrees, for this run alone.
+	// Agreed lists the codes of the fault.Consent errors that the person has accepted. They apply to this run only.
 	Agreed []string `json:"agreed,omitempty"`
-	// WithFollowers also runs all that is downstream.
+	// WithFollowers also runs every downstream job for the same business date.
 	WithFollowers bool `json:"with_followers,omitempty"`
 }
 
-// Start makes a run of a job, and returns it, followed by those of any followers. A double click makes one run.
+// Start creates a run of a job. It returns that run, followed by any runs of downstream jobs. Two identical requests in quick
+// succession, such as a double click, create one run.
 func (s Runs) Start(ctx context.Context, name string, request RunRequest) (runs []models.Run, err error) {
 	err = s.app.changeJob(ctx, name, func(tx *gorm.DB, job models.Job) error {
 		order := runner.Order{Task: request.Task, Date: request.Date, From: request.From, To: request.To, By: Actor(ctx).Login}
@@ -53,7 +54,7 @@ func (s Runs) Start(ctx context.Context, name string, request RunRequest) (runs 
 	return runs, err
 }
 
-// Again is Start for the task and date of an earlier run.
+// Again starts a new run with the task and business date of an earlier run.
 func (s Runs) Again(ctx context.Context, id int64, extras Extras) (runs []models.Run, err error) {
 	err = s.app.Change(ctx, models.Editor, func(tx *gorm.DB) error {
 		earlier, err := runByID(tx, id)
@@ -78,7 +79,8 @@ func (s Runs) Enqueue(tx *gorm.DB, order runner.Order, extras Extras, jobIDs ...
 		if runs[i], err = runByID(tx, runs[i].ID); err != nil {
 			return nil, err
 		}
-		summary := i18n.New("Started run %s (%s) for business date %s.", runs[i].ID, i18n.New(TaskNames[runs[i].Task]), runs[i].BusinessDate)
+		summary := i18n.New("Started run %s (%s) for business date %s.", runs[i].ID,
+			i18n.New(TaskNames[runs[i].Task]), runs[i].BusinessDate)
 		if err := s.app.Record(tx, AreaJob, runs[i].Job.Name, "%s %s", summary, DescribeConsent(order.Agreed)); err != nil {
 			return nil, err
 		}
@@ -97,7 +99,7 @@ func DescribeConsent(agreed []string) i18n.Text {
 	return i18n.New("Agreed to %s.", i18n.Settings(agreed))
 }
 
-// Cancel stops a run. One that is running takes a moment, and may yet succeed if it was already committing.
+// Cancel stops a run. A running run takes a moment to stop, and may still succeed if it was already committing.
 func (s Runs) Cancel(ctx context.Context, id int64) error {
 	return s.app.Change(ctx, models.Editor, func(tx *gorm.DB) error {
 		run, err := runByID(tx, id)
@@ -111,7 +113,7 @@ func (s Runs) Cancel(ctx context.Context, id int64) error {
 	})
 }
 
-// RunQuery picks runs. They sort by "id" or "date", and are found by their job's name.
+// RunQuery filters and sorts runs. The sort keys are "id" and "date". The search matches the name or target of a run's job.
 type RunQuery struct {
 	Query
 	Job       string        `form:"job"`
@@ -124,17 +126,19 @@ type RunQuery struct {
 	From string `form:"from"`
 	To   string `form:"to"`
 
-	// keepsStreams leaves in the successful runs of streams.
+	// keepsStreams includes the successful and cancelled runs of real-time jobs, which a list otherwise hides.
 	keepsStreams bool
 }
 
 var (
 	tasks      = []engine.Task{"", engine.Sync, engine.Stream, engine.Verify, engine.Repair, engine.Rebuild, engine.Scan, engine.CleanUp}
 	runListing = Listing{Sorts: map[string]string{"id": "id", "date": "business_date"}, Order: "-id", countAhead: 450}
-	statuses   = []models.Status{"", models.Waiting, models.Queued, models.Running, models.Succeeded, models.Failed, models.Cancelled, models.Skipped}
+	statuses   = []models.Status{
+		"", models.Waiting, models.Queued, models.Running, models.Succeeded, models.Failed, models.Cancelled, models.Skipped,
+	}
 )
 
-// List returns runs, the newest first, or given a range of dates the newest date first.
+// List returns runs, the newest first. If the query has a range of dates, the default order is the newest business date first.
 func (s Runs) List(ctx context.Context, q RunQuery) (Page[models.Run], error) {
 	if err := Require(ctx, models.Viewer); err != nil {
 		return Page[models.Run]{}, err
@@ -150,7 +154,7 @@ func (s Runs) List(ctx context.Context, q RunQuery) (Page[models.Run], error) {
 	return page, cmp.Or(err, PrepareRuns(ctx, s.app.DB.Read(ctx), PointersTo(page.Items)...))
 }
 
-// Latest returns a job's newest runs, with those of its stream, which may be all that it has.
+// Latest returns a job's newest runs. It includes real-time runs, because a real-time job may have no others.
 func (s Runs) Latest(ctx context.Context, job string, count int) ([]models.Run, error) {
 	page, err := s.List(ctx, RunQuery{Query: Query{Size: count}, Job: job, keepsStreams: true})
 	return page.Items, err
@@ -167,7 +171,7 @@ func (q RunQuery) apply(tx *gorm.DB) (*gorm.DB, error) {
 	query := WhereSet(tx.Scopes(models.OfLiveJobs), q.statusCondition(), q.Status)
 	query = WhereSet(query, "task = ?", q.Task)
 	if q.Task == "" && !q.keepsStreams {
-		// A stream runs every few minutes, and would bury all else.
+		// A real-time job runs every few minutes, and its runs would push all other runs off the page.
 		query = query.Where("task <> ? OR status NOT IN ?", engine.Stream, []models.Status{models.Succeeded, models.Cancelled})
 	}
 	query = WhereSet(query, InMigration, q.Migration)
@@ -194,8 +198,9 @@ func (q RunQuery) apply(tx *gorm.DB) (*gorm.DB, error) {
 	return query, problems.Err()
 }
 
-// statusCondition steers SQLite, which does not know that nearly every run succeeds and that one job has few.
-// An expression keeps it from the indexes of status, and the literal lets it use runs_unsuccessful.
+// statusCondition returns the SQL condition for the status filter, written to make SQLite choose a good index. SQLite does not
+// know that nearly all runs succeed, or that one job has few runs. `status || ”` keeps it from using an index on status, and the
+// literal 'succeeded' lets it use the partial index runs_unsuccessful.
 func (q RunQuery) statusCondition() string {
 	if q.Status == models.Succeeded || q.Job != "" {
 		return "status || '' = ?"
@@ -212,7 +217,7 @@ func (s Runs) Exist(ctx context.Context) (exist bool, err error) {
 	return exist, err
 }
 
-// ValidateDate checks a date that may have been left empty.
+// ValidateDate adds a problem at path unless date is empty or a valid YYYYMMDD. It returns date.
 func ValidateDate(problems *fault.Fields, path, date string) string {
 	if date != "" {
 		_, err := params.ScheduledFor(date, time.UTC)
@@ -247,10 +252,10 @@ func (s Runs) Get(ctx context.Context, id int64) (models.Run, error) {
 	return run, err
 }
 
-// AfterRestore is the consent to add rows that may have been added after the backup was taken.
+// AfterRestore is the code of the warning that, after a restore from a backup, a run may add rows which the target already has.
 const AfterRestore = runner.AfterRestore
 
-// passUpload lets a run that repeats an earlier one have its file, if that is still there.
+// passUpload hands an uploaded file from an earlier run to the run that repeats it, if the file is still waiting.
 func passUpload(tx *gorm.DB, from, to int64) error {
 	return tx.Model(&models.Upload{}).Where("run_id = ?", from).UpdateColumn("run_id", to).Error
 }

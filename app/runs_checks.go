@@ -11,7 +11,7 @@ import (
 	"github.com/maxsync/maxsync/models"
 )
 
-// RunsWithChecks selects the finished runs of a job that came to its checks.
+// RunsWithChecks selects a job's finished runs that got far enough to evaluate its quality checks.
 func RunsWithChecks(tx *gorm.DB, job models.Job) *gorm.DB {
 	ended := []models.Status{models.Succeeded, models.Failed}
 	return tx.Model(&models.Run{}).Where("job_id = ? AND status IN ? AND result LIKE ?", job.ID, ended, `%"checks":[%`)
@@ -19,8 +19,9 @@ func RunsWithChecks(tx *gorm.DB, job models.Job) *gorm.DB {
 
 func failedCheck(problem *fault.Error) bool { return problem != nil && problem.Code == check.Failed }
 
-// brokenCheck says why a check keeps a date from being ready, whatever succeeded before. That is so while the last run
-// that judged the date has failed, or while the table that all dates share is known to break a check.
+// brokenCheck returns the message of a failed quality check that makes a business date not ready, even if an earlier run
+// succeeded. That happens when the date's last run failed a check, or when all dates share one table and the last write to it
+// failed a check.
 func brokenCheck(tx *gorm.DB, job models.Job, date string) (why i18n.Text, err error) {
 	if len(job.Spec.Checks) == 0 {
 		return why, nil
@@ -38,12 +39,13 @@ func brokenCheck(tx *gorm.DB, job models.Job, date string) (why i18n.Text, err e
 		}
 		return why, err
 	}
-	// A run that was stopped before its write says nothing of the table.
+	// A run that failed a check before writing left the table unchanged, so only runs that wrote are considered here.
 	wrote := last(RunsWithChecks(tx, job).Where("status = ? OR result LIKE ?", models.Succeeded, `%"written":true%`))
+	notSuperseded := ofDate.ID > wrote.ID || job.Spec.FiltersByDate()
 	switch {
 	case failedCheck(wrote.Error):
 		why = wrote.Error.Message
-	case failedCheck(ofDate.Error) && (ofDate.ID > wrote.ID || job.Spec.FiltersByDate()):
+	case failedCheck(ofDate.Error) && notSuperseded:
 		why = ofDate.Error.Message
 	}
 	return why, err

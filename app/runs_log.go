@@ -22,12 +22,12 @@ const defaultLogPage = 500
 type LogQuery struct {
 	// Attempt defaults to the latest.
 	Attempt int `form:"attempt"`
-	// After and Before are line numbers, themselves left out.
+	// After and Before are line numbers. Only the lines between them are returned.
 	After  int64 `form:"after"`
 	Before int64 `form:"before"`
-	// Last takes the last lines that match, not the first.
+	// Last returns the last matching lines instead of the first.
 	Last bool `form:"last"`
-	// Level is the lightest level to show.
+	// Level is the least severe level to include.
 	Level  engine.Level `form:"level"`
 	Search string       `form:"search"`
 	Limit  int          `form:"limit"`
@@ -35,11 +35,11 @@ type LogQuery struct {
 
 // Log is a page of one attempt's log.
 type Log struct {
-	// Run was read before the lines, so if it has finished, no line is still to come.
+	// Run is read before the lines. So if Run has finished, no more lines will be written.
 	Run     models.Run
 	Attempt int
 	Lines   []models.LogLine
-	// More is set if the page is full, so that lines beyond it may match too.
+	// More is true if the page is full, so that further lines may also match.
 	More bool
 	// Length is the number of the attempt's last line.
 	Length int64
@@ -66,7 +66,7 @@ func (s Runs) Log(ctx context.Context, id int64, q LogQuery) (log Log, err error
 	}
 	log.Lines, err = models.LogLines(s.app.DB.Read(ctx), models.LogQuery{
 		RunID: id, Attempt: log.Attempt, After: q.After, Before: q.Before, Last: q.Last, Level: q.Level, Search: q.Search, Limit: limit,
-		// A search that found a hidden line, or only counted it towards a full page, would tell what it holds.
+		// Leave hidden lines out of a search. Otherwise a viewer could learn their content from whether the search finds them.
 		NoErrors: hidden && q.Search != "",
 	})
 	if err != nil {
@@ -82,8 +82,9 @@ func (s Runs) Log(ctx context.Context, id int64, q LogQuery) (log Log, err error
 	return log, err
 }
 
-// hidesErrors reports whether a run's error lines are kept from whoever is asking. Such a line may quote a row, in our words
-// or in a server's, which is not for a viewer. It is known not to only if it is the error that the run has stored.
+// hidesErrors reports whether a run's error lines must be hidden from the caller. An error line may quote a row, which a viewer
+// may not see. The lines are known to be safe only when the run failed in its first attempt, with an error that cannot quote a
+// row.
 func (s Runs) hidesErrors(ctx context.Context, id int64) (bool, error) {
 	if Can(ctx, models.Editor) {
 		return false, nil
@@ -95,10 +96,11 @@ func (s Runs) hidesErrors(ctx context.Context, id int64) (bool, error) {
 
 func mayQuoteRows(problem *fault.Error) bool {
 	beforeAnyRow := problem.Kind == fault.Network || problem.Kind == fault.Login
-	return problem.Kind == fault.Data || problem.Detail != "" && !beforeAnyRow
+	serverMayQuote := problem.Detail != "" && !beforeAnyRow
+	return problem.Kind == fault.Data || serverMayQuote
 }
 
-// WriteLog writes the whole log of an attempt, or with 0 the latest, as text in the reader's language.
+// WriteLog writes the whole log of an attempt as text, in the caller's language. Attempt 0 means the latest.
 func (s Runs) WriteLog(ctx context.Context, id int64, attempt int, w io.Writer) error {
 	out := bufio.NewWriter(w)
 	q := LogQuery{Attempt: attempt, Limit: models.MaxLogPage}
@@ -117,17 +119,19 @@ func (s Runs) WriteLog(ctx context.Context, id int64, attempt int, w io.Writer) 
 	}
 }
 
-// LogText writes a line of a log. A message's own further lines are indented, so that none can pass for a line itself.
+// LogText formats one line of a log. It indents the later lines of a multi-line message, so that they cannot be mistaken for log
+// lines of their own.
 func LogText(at string, level engine.Level, message string) string {
 	return fmt.Sprintf("%s %-5s %s", at, strings.ToUpper(string(level)), strings.ReplaceAll(message, "\n", "\n    "))
 }
 
-// Statements returns the SQL that an attempt sent, or with 0 the latest. It may quote keys, so it is for editors.
+// Statements returns the SQL that an attempt sent. Attempt 0 means the latest. SQL may quote keys, so the caller must be an
+// editor.
 func (s Runs) Statements(ctx context.Context, id int64, attempt int, q Query) (Page[models.Statement], error) {
 	return attemptList[models.Statement](ctx, s, id, attempt, q, "sql")
 }
 
-// Rejects returns the rows that an attempt could not write, or with 0 the latest. It is for editors.
+// Rejects returns the rows that an attempt could not write. Attempt 0 means the latest. The caller must be an editor.
 func (s Runs) Rejects(ctx context.Context, id int64, attempt int, q Query) (Page[models.Reject], error) {
 	return attemptList[models.Reject](ctx, s, id, attempt, q, "row_key", "column_name")
 }

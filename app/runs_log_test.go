@@ -37,7 +37,7 @@ func TestALogIsFilteredToItsEndWithoutTellingAViewerOfRows(t *testing.T) {
 			"errors":                  {models.Editor, app.LogQuery{Level: engine.Error}, "needle row|"},
 			"errors, as for a viewer": {models.Viewer, app.LogQuery{Level: engine.Error}, "This line may quote values of rows, so only editors see it.|"},
 		} {
-			// Each page has one line, and a bar stands for its More.
+			// Read one line for each page, and write "|" after each page whose More is true.
 			var got strings.Builder
 			for c.query.Limit = 1; ; got.WriteString("|") {
 				log, err := w.Runs().Log(app.WithPerson(t.Context(), models.Person{Role: c.role}), 1, c.query)

@@ -30,18 +30,18 @@ type Readiness struct {
 	Jobs  []JobReadiness `json:"jobs"`
 }
 
-// JobReadiness is one job's part of a Readiness.
+// JobReadiness says whether one of the jobs that write a table has loaded a business date.
 type JobReadiness struct {
 	Job   string `json:"job"`
 	Ready bool   `json:"ready"`
 	// RunID and Status are those of the last run for the date, if there has been one.
 	RunID  int64         `json:"run_id,omitempty"`
 	Status models.Status `json:"status,omitempty"`
-	// Reason says why a date is not ready, where its runs do not show that.
+	// Reason says why the date is not ready, when Status does not explain it.
 	Reason i18n.Text `json:"reason,omitzero"`
 }
 
-// Ready tells another scheduler whether it can use a table's business date.
+// Ready reports whether a table is fully loaded for a business date. External schedulers call it before they read the table.
 func (s Runs) Ready(ctx context.Context, q TableDate) (Readiness, error) {
 	target, err := s.app.Connections().Get(ctx, q.Connection)
 	if err != nil {
@@ -79,7 +79,8 @@ func (s Runs) Ready(ctx context.Context, q TableDate) (Readiness, error) {
 func (s Runs) jobReady(tx *gorm.DB, job models.Job, date string) (JobReadiness, error) {
 	answer := JobReadiness{Job: job.Name}
 	var runs []models.Run
-	if err := SyncsOf(tx, job).Select("id", "status", "target_key").Where("business_date = ?", date).Order("id DESC").Find(&runs).Error; err != nil {
+	ofDate := SyncsOf(tx, job).Select("id", "status", "target_key").Where("business_date = ?", date)
+	if err := ofDate.Order("id DESC").Find(&runs).Error; err != nil {
 		return answer, err
 	}
 	if len(runs) > 0 {
@@ -90,9 +91,10 @@ func (s Runs) jobReady(tx *gorm.DB, job models.Job, date string) (JobReadiness, 
 	if err := cmp.Or(err, tx.Where("job_id = ? AND business_date = ?", job.ID, date).Find(&day).Error); err != nil {
 		return answer, err
 	}
-	settled := !slices.ContainsFunc(runs, func(run models.Run) bool { return !run.Status.Finished() })
+	finished := !slices.ContainsFunc(runs, func(run models.Run) bool { return !run.Status.Finished() })
 	here := slices.ContainsFunc(runs, func(run models.Run) bool { return wroteTarget(run, job) })
-	if answer.Ready = !lacks && settled && here && day.OutdatedBy == ""; !answer.Ready {
+	answer.Ready = !lacks && finished && here && day.OutdatedBy == ""
+	if !answer.Ready {
 		answer.Ready, err = loadedSince(tx, job, date)
 	}
 	if !answer.Ready && job.Streams() && err == nil {
@@ -111,8 +113,8 @@ func (s Runs) jobReady(tx *gorm.DB, job models.Job, date string) (JobReadiness, 
 	return answer, cmp.Or(err, brokenErr)
 }
 
-// streamHasPassed reports whether a job's stream has loaded every change up to the end of a date, and if not, how far it
-// is and what holds it up.
+// streamHasPassed reports whether a real-time job has loaded every change up to the end of a business date. If it has not, the
+// text says how far it has got, and any reason for the delay.
 func (s Runs) streamHasPassed(tx *gorm.DB, job models.Job, date string) (bool, i18n.Text, error) {
 	end, dateErr := params.ScheduledFor(date, job.Zone())
 	streams, err := s.app.Streams().Load(tx, job.ID)
@@ -132,17 +134,20 @@ func (s Runs) streamHasPassed(tx *gorm.DB, job models.Job, date string) (bool, i
 	return false, reason, nil
 }
 
-// loadedSince reports whether a later date's run has loaded this one too: merge and window leave no gap behind them.
+// loadedSince reports whether a run for a later business date has also loaded this date. A merge or window run loads everything
+// up to its own date.
 func loadedSince(tx *gorm.DB, job models.Job, date string) (bool, error) {
 	var run models.Run
-	if err := SyncsOf(tx, job).Where("status = ?", models.Succeeded).Order("business_date DESC").Limit(1).Find(&run).Error; err != nil || run.Result == nil {
+	succeeded := SyncsOf(tx, job).Where("status = ?", models.Succeeded)
+	if err := succeeded.Order("business_date DESC").Limit(1).Find(&run).Error; err != nil || run.Result == nil {
 		return false, err
 	}
 	loadsHistory := run.Result.Mode == spec.Merge || run.Result.Mode == spec.Window
 	return run.BusinessDate > date && loadsHistory && !job.Spec.FiltersByDate() && wroteTarget(run, job), nil
 }
 
-// wroteTarget reports whether a run loaded the table that its job has now, through whichever endpoint.
+// wroteTarget reports whether a run succeeded and wrote the job's current target table. It ignores the endpoint in the target
+// key, because one project can have several endpoints.
 func wroteTarget(run models.Run, job models.Job) bool {
 	_, then, _ := strings.Cut(run.TargetKey, "/")
 	_, now, _ := strings.Cut(job.TargetKey, "/")

@@ -14,7 +14,8 @@ import (
 	"github.com/maxsync/maxsync/runner"
 )
 
-// PrepareRuns readies runs, any of which may be nil, for whoever is asking.
+// PrepareRuns gets runs ready to show to the caller: it hides the row data that the caller may not see, and sets Decided on runs
+// that stopped to ask a question. Any of the runs may be nil.
 func PrepareRuns(ctx context.Context, tx *gorm.DB, runs ...*models.Run) error {
 	var asked []*models.Run
 	var jobIDs []int64
@@ -33,7 +34,8 @@ func PrepareRuns(ctx context.Context, tx *gorm.DB, runs ...*models.Run) error {
 	return err
 }
 
-// isDecided reports whether a run's question has been answered, or has passed to a later run.
+// isDecided reports whether a run that stopped to ask a question no longer needs an answer: a person has given one, or a later
+// run has replaced this run.
 func isDecided(tx *gorm.DB, job models.Job, run models.Run) (decided bool, err error) {
 	var found *gorm.DB
 	later := tx.Model(&models.Run{}).Where("job_id = ? AND task = ? AND id > ?", job.ID, run.Task, run.ID)
@@ -41,7 +43,8 @@ func isDecided(tx *gorm.DB, job models.Job, run models.Run) (decided bool, err e
 	case run.Error.Code == engine.ColumnGone:
 		return !slices.ContainsFunc(job.Changes, func(change plan.ColumnChange) bool { return change.Kind == plan.Gone }), nil
 	case run.ReadsUpload(job):
-		// Later runs may be of other files, so only this one's file tells.
+		// Later runs of an upload job may load other files. The question stays open for as long as this run's own file is
+		// waiting.
 		var files int64
 		err = tx.Model(&models.Upload{}).Where("run_id = ?", run.ID).Count(&files).Error
 		return files == 0, err
@@ -62,12 +65,13 @@ func PointersTo[T any](items []T) []*T {
 	return pointers
 }
 
-// HideRowData takes from a run, which may be nil, the keys and values of rows that a viewer may not see.
+// HideRowData removes from a run the keys and values of source rows, unless the caller is an editor. The run may be nil.
 func HideRowData(ctx context.Context, run *models.Run) {
 	if run == nil {
 		return
 	}
-	if hideSamples(ctx, run); Can(ctx, models.Editor) {
+	hideSamples(ctx, run)
+	if Can(ctx, models.Editor) {
 		return
 	}
 	if run.Error != nil && run.Error.Kind == fault.Data && !failedCheck(run.Error) {
@@ -83,7 +87,8 @@ func HideRowData(ctx context.Context, run *models.Run) {
 	}
 }
 
-// MessageWithoutRows says what went wrong without the parts that may quote a row: a server's own words, and any fault of the data.
+// MessageWithoutRows returns an error's message without anything that may quote a row. It leaves out the server's own text, and
+// replaces an error about data with a general sentence.
 func MessageWithoutRows(problem *fault.Error) i18n.Text {
 	switch {
 	case problem == nil:
@@ -94,17 +99,31 @@ func MessageWithoutRows(problem *fault.Error) i18n.Text {
 	return problem.Message
 }
 
-// hideSamples takes from a run the rows that its checks and SELECTs gave, unless the reader may see them. The rules that
-// kept values out of a sample were those of its time, so it also goes once they may have changed.
+// hideSamples removes from a run the sample rows of its checks and the output of its SELECT statements, unless the caller is an
+// editor. It also removes them if the job or its source connection has been edited since the run, because a column may have been
+// excluded since.
 func hideSamples(ctx context.Context, run *models.Run) {
-	job := run.Job
-	isCurrent := job != nil && (job.SourceID == nil || job.Source != nil && run.StartedAt != nil &&
-		job.Version == run.JobVersion && !job.Source.UpdatedAt.After(*run.StartedAt))
-	if run.Result == nil || isCurrent && Can(ctx, models.Editor) {
+	maySee := rulesUnchangedSince(run) && Can(ctx, models.Editor)
+	if run.Result == nil || maySee {
 		return
 	}
 	run.Result.Outputs = nil
 	for at := range run.Result.Checks {
 		run.Result.Checks[at].Sample = nil
 	}
+}
+
+// rulesUnchangedSince reports whether a run's job and source connection are known to be as they were when the run began.
+func rulesUnchangedSince(run *models.Run) bool {
+	job := run.Job
+	switch {
+	case job == nil:
+		return false
+	case job.SourceID == nil:
+		// A SQL job has no source, and so no column rules.
+		return true
+	case job.Source == nil || run.StartedAt == nil:
+		return false
+	}
+	return job.Version == run.JobVersion && !job.Source.UpdatedAt.After(*run.StartedAt)
 }

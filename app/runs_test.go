@@ -59,7 +59,9 @@ func TestAnUploadNeedsADecisionForAsLongAsItsFileWaits(t *testing.T) {
 	load := func() (uploadID, runID int64) {
 		upload, err := w.Uploads().Receive(w.Ctx, "t.csv", strings.NewReader("id\n1\n"))
 		require.NoError(t, err)
-		runs, err := w.Uploads().Load(w.Ctx, upload.ID, uploads.Order{Definition: spec.Job{Target: spec.Target{Connection: "warehouse", Table: "t"}}})
+		runs, err := w.Uploads().Load(w.Ctx, upload.ID, uploads.Order{
+			Definition: spec.Job{Target: spec.Target{Connection: "warehouse", Table: "t"}},
+		})
 		require.NoError(t, err)
 		w.WaitIdle(0)
 		return upload.ID, runs[0].ID

@@ -12,13 +12,14 @@ import (
 )
 
 const (
-	// MaxWait is the longest that one request waits for news. It is below the time-out of common proxies.
+	// MaxWait is the longest that one long-polling request waits. It is shorter than the timeout of common proxies.
 	MaxWait = 25 * time.Second
-	// MaxPollInterval bounds how late news from another process, or a new line of a log, is seen.
+	// MaxPollInterval is the longest pause between two polls of the database. It limits how late a waiting request sees a new log
+	// line, or a run that another process has finished.
 	MaxPollInterval = 200 * time.Millisecond
 )
 
-// signal wakes all who wait for it.
+// signal wakes every goroutine that is waiting on the channel from next.
 type signal struct {
 	mu    sync.Mutex
 	fired chan struct{}
@@ -47,27 +48,27 @@ func (a *App) wakeWaiters(*gorm.DB, models.Run) error {
 	return nil
 }
 
-// await calls look until it has news, or patience runs out. A run's end is signalled just before it is committed,
-// so the looks after a signal come quickly at first.
+// await calls look until it reports news, or until the timeout passes. runFinished fires just before the run's transaction
+// commits, so after each signal await polls quickly at first.
 func (a *App) await(ctx context.Context, timeout time.Duration, look func() (news bool, err error)) error {
 	end := time.Now().Add(min(timeout, MaxWait))
 	interval, signalledAt := retry.Between(time.Millisecond, MaxPollInterval), time.Now()
 	for {
-		settled := a.runFinished.next()
+		finished := a.runFinished.next()
 		if news, err := look(); news || err != nil || !time.Now().Before(end) {
 			return err
 		}
 		select {
 		case <-ctx.Done():
 			return ctx.Err()
-		case <-settled:
+		case <-finished:
 			signalledAt = time.Now()
 		case <-time.After(interval(time.Since(signalledAt))):
 		}
 	}
 }
 
-// Wait returns a run as soon as it has finished, or else as it is when patience runs out.
+// Wait returns a run as soon as it has finished, or its current state when the timeout passes.
 func (s Runs) Wait(ctx context.Context, id int64, timeout time.Duration) (models.Run, error) {
 	if err := s.awaitChange(ctx, id, timeout, func(run models.Run) (bool, error) { return false, nil }); err != nil {
 		return models.Run{}, err
@@ -75,8 +76,8 @@ func (s Runs) Wait(ctx context.Context, id int64, timeout time.Duration) (models
 	return s.Get(ctx, id)
 }
 
-// Follow is Log, but first waits until there are lines after q.After, the run's attempt or wait has changed,
-// or it has finished.
+// Follow is Log with long polling. It first waits until there are lines after q.After, a new attempt has begun, the reason why
+// the run waits has changed, or the run has finished.
 func (s Runs) Follow(ctx context.Context, id int64, q LogQuery, timeout time.Duration) (Log, error) {
 	var first *models.Run
 	err := s.awaitChange(ctx, id, timeout, func(run models.Run) (bool, error) {
@@ -84,7 +85,8 @@ func (s Runs) Follow(ctx context.Context, id int64, q LogQuery, timeout time.Dur
 			first = &run
 		}
 		length, err := models.LogLength(s.app.DB.Read(ctx), id, run.Attempt)
-		return length > q.After || q.Attempt > 0 && run.Attempt > q.Attempt || run.WaitsFor != first.WaitsFor, err
+		newAttempt := q.Attempt > 0 && run.Attempt > q.Attempt
+		return length > q.After || newAttempt || run.WaitsFor != first.WaitsFor, err
 	})
 	if err != nil {
 		return Log{}, err

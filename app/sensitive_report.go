@@ -21,27 +21,28 @@ import (
 	"github.com/maxsync/maxsync/sheet"
 )
 
-// Sensitive tells an admin what looks sensitive in all that the jobs have written. It asks no server.
+// Sensitive reports to admins which columns that look sensitive have been loaded into MaxCompute. It uses stored findings, and
+// calls no server.
 type Sensitive struct{ app *App }
 
-// Sensitive returns that report.
+// Sensitive returns the report of sensitive columns.
 func (a *App) Sensitive() Sensitive { return Sensitive{a} }
 
 // Arrival is the form in which MaxCompute holds a column's values.
 type Arrival string
 
-// The arrivals.
+// The values of Arrival.
 const (
 	InTheClear Arrival = "clear"
-	// OldValues were loaded before the rule that now excludes or masks them, and wait for a rebuild.
+	// OldValues means that the values were loaded before the rule that now excludes or masks them. They stay until a rebuild.
 	OldValues Arrival = "old_values"
 	Masked    Arrival = "masked"
 )
 
-// Arrivals lists them, the gravest first.
+// Arrivals lists every Arrival, the most serious first.
 var Arrivals = []Arrival{InTheClear, OldValues, Masked}
 
-// ArrivalNames says each in words.
+// ArrivalNames has the label of each Arrival.
 var ArrivalNames = map[Arrival]i18n.Format{InTheClear: "In the clear", OldValues: "Old values remain", Masked: "Masked"}
 
 // SensitiveColumn is a column, or a key inside its JSON, that looks sensitive and has reached MaxCompute.
@@ -55,13 +56,13 @@ type SensitiveColumn struct {
 	TargetColumn     string    `json:"target_column"`
 	Arrival          Arrival   `json:"arrival"`
 	Mask             spec.Mask `json:"mask,omitempty"`
-	// AllowedBy approved the column, or saved the first of the job's versions to let it through in this form. It is empty
-	// for an approval that is older than this record.
+	// AllowedBy is the person who approved the column, or who saved the first version of the job that loads the column in this
+	// form. It is empty for an approval that was stored without a name.
 	AllowedBy string    `json:"allowed_by,omitempty"`
 	AllowedAt time.Time `json:"allowed_at,omitzero"`
 
 	job *models.Job
-	// holder is the source's column, which for a key is the one that holds the JSON.
+	// holder is the source column. For a JSON key, it is the column that holds the JSON.
 	holder string
 }
 
@@ -72,7 +73,7 @@ type SensitiveQuery struct {
 	Arrival Arrival        `form:"arrival"`
 }
 
-// List returns a page of the columns, the gravest first.
+// List returns a page of sensitive columns, the most serious first.
 func (s Sensitive) List(ctx context.Context, q SensitiveQuery) (Page[SensitiveColumn], error) {
 	columns, err := s.find(ctx, q)
 	if err != nil {
@@ -82,7 +83,7 @@ func (s Sensitive) List(ctx context.Context, q SensitiveQuery) (Page[SensitiveCo
 	return page, findWhoAllowed(s.app.DB.Read(ctx), page.Items)
 }
 
-// All returns every column that a query picks, whatever its page.
+// All returns every column that matches a query, ignoring the query's page.
 func (s Sensitive) All(ctx context.Context, q SensitiveQuery) ([]SensitiveColumn, error) {
 	columns, err := s.find(ctx, q)
 	if err != nil {
@@ -93,7 +94,8 @@ func (s Sensitive) All(ctx context.Context, q SensitiveQuery) ([]SensitiveColumn
 
 func (q SensitiveQuery) validate() error {
 	if q.Kind != "" && !slices.Contains(sensitive.Kinds, q.Kind) {
-		return fault.At("kind", "Choose one of: %s.", plan.JoinEach(sensitive.Kinds, ", ", func(kind sensitive.Kind) string { return string(kind) }))
+		return fault.At("kind", "Choose one of: %s.",
+			plan.JoinEach(sensitive.Kinds, ", ", func(kind sensitive.Kind) string { return string(kind) }))
 	}
 	if q.Arrival != "" && !slices.Contains(Arrivals, q.Arrival) {
 		return fault.At("arrival", "Choose one of: %s.", "clear, old_values, masked")
@@ -112,7 +114,8 @@ func (s Sensitive) find(ctx context.Context, q SensitiveQuery) (columns []Sensit
 		return nil, err
 	}
 	var jobs []*models.Job
-	if err := models.WithConnections(s.app.DB.Read(ctx)).Where("source_id IS NOT NULL").Order("name").Find(&jobs).Error; err != nil {
+	withSource := models.WithConnections(s.app.DB.Read(ctx)).Where("source_id IS NOT NULL")
+	if err := withSource.Order("name").Find(&jobs).Error; err != nil {
 		return nil, err
 	}
 	var screen sensitive.Screen
@@ -128,7 +131,10 @@ func (s Sensitive) find(ctx context.Context, q SensitiveQuery) (columns []Sensit
 		}
 	}
 	slices.SortStableFunc(columns, func(a, b SensitiveColumn) int {
-		return cmp.Or(slices.Index(Arrivals, a.Arrival)-slices.Index(Arrivals, b.Arrival), slices.Index(sensitive.Kinds, a.Kind)-slices.Index(sensitive.Kinds, b.Kind))
+		return cmp.Or(
+			slices.Index(Arrivals, a.Arrival)-slices.Index(Arrivals, b.Arrival),
+			slices.Index(sensitive.Kinds, a.Kind)-slices.Index(sensitive.Kinds, b.Kind),
+		)
 	})
 	return columns, nil
 }
@@ -139,7 +145,7 @@ func sensitiveColumn(job *models.Job, exposure engine.Exposure, protect spec.Col
 		TargetConnection: job.Target.Name, TargetTable: job.Spec.Target.Table, TargetColumn: exposure.Target,
 		Arrival: InTheClear, Mask: exposure.Mask, job: job, holder: exposure.Source,
 	}
-	// Of JSON that lingers, only the keys that a rule names wait for the rebuild.
+	// When a JSON column holds old values, only the keys that a rule now covers are OldValues. Its other keys are still loaded.
 	isRuled := exposure.Column == exposure.Source || !column.verdict(job.Spec.Source, protect).Clear()
 	if isRuled && slices.Contains(job.Lingering, exposure.Target) {
 		column.Arrival, column.Mask = OldValues, ""
@@ -158,7 +164,7 @@ func (c SensitiveColumn) verdict(source spec.Source, protect spec.ColumnPatterns
 	return verdict
 }
 
-// passes reports whether a version of the job lets the column through in the form that MaxCompute holds it in.
+// passes reports whether a version of the job loads the column in the form, masked or not, that MaxCompute now holds.
 func (c SensitiveColumn) passes(version models.JobVersion) bool {
 	source, verdict := version.Spec.Source, c.verdict(version.Spec.Source, nil)
 	isNamed := func(listed spec.Column) bool { return strings.EqualFold(listed.Name, c.holder) }
@@ -183,12 +189,13 @@ func findWhoAllowed(tx *gorm.DB, columns []SensitiveColumn) error {
 	return nil
 }
 
-// attribute finds where the latest unbroken run of versions that pass the column began. They come newest first.
+// attribute sets AllowedBy and AllowedAt. It finds the first version in the latest unbroken series of versions that load the
+// column. versions must be newest first.
 func (c *SensitiveColumn) attribute(versions []models.JobVersion) {
 	if len(versions) == 0 {
 		return
 	}
-	// A column that no version lists came in by an approval, or under an earlier name.
+	// If no version loads the column, it was added by an approval or under an earlier name. Start from the oldest version.
 	first := len(versions) - 1
 	if latest := slices.IndexFunc(versions, c.passes); latest >= 0 {
 		for first = latest; first+1 < len(versions) && c.passes(versions[first+1]); {
@@ -197,7 +204,8 @@ func (c *SensitiveColumn) attribute(versions []models.JobVersion) {
 	}
 	c.AllowedBy, c.AllowedAt = versions[first].Author, versions[first].CreatedAt
 	for _, decision := range c.job.Approvals.Decisions {
-		isLater := !decision.At.Before(c.AllowedAt) || decision.At.IsZero() && first == len(versions)-1
+		undated := decision.At.IsZero() && first == len(versions)-1
+		isLater := !decision.At.Before(c.AllowedAt) || undated
 		if decision.Action == plan.Approve && strings.EqualFold(decision.Column, c.holder) && isLater {
 			c.AllowedBy, c.AllowedAt = decision.By, decision.At
 		}
@@ -209,7 +217,7 @@ var sensitiveHeadings = []i18n.Format{
 	"MaxCompute connection", "Target table", "Target column", "Job", "Allowed by", "Allowed at (UTC)",
 }
 
-// WriteSensitiveColumns writes them as a sheet.
+// WriteSensitiveColumns writes the report of sensitive columns as a spreadsheet.
 func WriteSensitiveColumns(out io.Writer, format sheet.Format, lang i18n.Lang, columns []SensitiveColumn) error {
 	var headings []sheet.Column
 	for _, heading := range sensitiveHeadings {
@@ -225,8 +233,11 @@ func WriteSensitiveColumns(out io.Writer, format sheet.Format, lang i18n.Lang, c
 		if !c.AllowedAt.IsZero() {
 			allowedAt = c.AllowedAt.UTC().Format(time.DateTime)
 		}
-		cells := []string{c.SourceConnection, c.SourceTable, c.Column, c.Reason().In(lang), i18n.New(ArrivalNames[c.Arrival]).In(lang), string(c.Mask),
-			c.TargetConnection, c.TargetTable, c.TargetColumn, c.Job, c.AllowedBy, allowedAt}
+		cells := []string{
+			c.SourceConnection, c.SourceTable, c.Column, c.Reason().In(lang),
+			i18n.New(ArrivalNames[c.Arrival]).In(lang), string(c.Mask),
+			c.TargetConnection, c.TargetTable, c.TargetColumn, c.Job, c.AllowedBy, allowedAt,
+		}
 		for i := range cells {
 			row[i] = &cells[i]
 		}

@@ -14,26 +14,29 @@ import (
 	"github.com/maxsync/maxsync/models"
 )
 
-// Whatever reaches a source outside a run does so through this file, and so stays within the cap that the runs share.
+// Every call to a source outside a run, such as a preview or a connection test, goes through this file. Such calls therefore
+// count against the connection's max_connections, as runs do.
 
 const (
 	askTimeout = time.Minute
-	// maxConcurrentCalls is how many questions from pages one process puts to a connection at a time.
+	// maxConcurrentCalls is how many calls from pages and the API one process makes to one connection at a time.
 	maxConcurrentCalls = 2
-	// MaxAcquired bounds the connections of work that reads many tables, however many the source allows.
+	// MaxAcquired is the most database connections that one call may take to read many tables, however many the source allows.
 	MaxAcquired = 8
 )
 
-// serverCall is given its connection with MaxConnections set to those that it may open.
+// serverCall is work against a server. The MaxConnections of the connection that it is given says how many connections it may
+// open.
 type serverCall func(context.Context, spec.Connection) error
 
-// semaphoreKey names the line in which questions wait, so that however many people open forms, a server sees few at once.
+// semaphoreKey identifies the semaphore that limits concurrent calls to one connection, so that many people with open forms
+// cannot overload its server. width is the semaphore's size.
 type semaphoreKey struct {
 	connection string
 	width      int
 }
 
-// Ask puts a person's question to a server, in its turn and within a time limit.
+// Ask makes a call to a server on behalf of a person. It waits for the connection's semaphore, and fails after askTimeout.
 func (a *App) Ask(ctx context.Context, connection spec.Connection, put serverCall) error {
 	limited, cancel := context.WithTimeout(ctx, askTimeout)
 	defer cancel()
@@ -46,7 +49,7 @@ func (a *App) Ask(ctx context.Context, connection spec.Connection, put serverCal
 		defer func() { <-turns }()
 		want := 1
 		if connection.Type.Driver().Documents {
-			// Describing collections means sampling each.
+			// Describing MongoDB collections means sampling each of them, which is faster in parallel.
 			want = MaxAcquired
 		}
 		err = a.Acquire(limited, connection, want, put)
@@ -59,7 +62,8 @@ func (a *App) Ask(ctx context.Context, connection spec.Connection, put serverCal
 	return err
 }
 
-// Acquire takes up to want of a database's connections, and never over half. Other servers have no cap to share.
+// Acquire reserves up to want of a database's max_connections for a call, and never more than half of them. A connection that is
+// not a database has no such limit, so the call is made at once.
 func (a *App) Acquire(ctx context.Context, connection spec.Connection, want int, put serverCall) error {
 	if len(connection.Peers) > 0 {
 		return a.acquireAll(ctx, connection, want, put)
@@ -75,7 +79,7 @@ func (a *App) Acquire(ctx context.Context, connection spec.Connection, want int,
 	saved, err := models.ConnectionByName(a.DB.Read(ctx), connection.Name)
 	switch {
 	case fault.Is(err, fault.NotFound), err == nil && saved.Type != connection.Type:
-		// One that is not saved yet has no runs.
+		// A connection that is not saved yet has no runs to share its limit with.
 		return use(ctx, want)
 	case err != nil:
 		return err
@@ -83,7 +87,7 @@ func (a *App) Acquire(ctx context.Context, connection spec.Connection, want int,
 	return a.Runner.Borrow(ctx, saved, want, use)
 }
 
-// WithOpenSource makes a question of work that needs its source open.
+// WithOpenSource returns a serverCall that opens the source, calls use, and closes the source.
 func WithOpenSource(use func(context.Context, source.Source, spec.Connection) error) serverCall {
 	return func(ctx context.Context, connection spec.Connection) error {
 		from, err := engine.OpenSource(ctx, connection)
@@ -95,7 +99,7 @@ func WithOpenSource(use func(context.Context, source.Source, spec.Connection) er
 	}
 }
 
-// AskReview has the engine say what a run would do.
+// AskReview asks the engine what a run of the request would do, within the limits of Ask.
 func (a *App) AskReview(ctx context.Context, request engine.Request) (review engine.Review, err error) {
 	asked := &request.Source
 	if request.Job.Mode == spec.SQL {
@@ -109,7 +113,7 @@ func (a *App) AskReview(ctx context.Context, request engine.Request) (review eng
 	return review, err
 }
 
-// AskTarget puts a question to a MaxCompute connection that holds its secrets.
+// AskTarget is Ask for a MaxCompute connection, which must include its secrets. It gives use an open client.
 func (a *App) AskTarget(ctx context.Context, connection spec.Connection, use func(context.Context, *maxcompute.Client) error) error {
 	return a.Ask(ctx, connection, func(ctx context.Context, connection spec.Connection) error {
 		client, err := a.OpenTarget(connection)
@@ -120,7 +124,7 @@ func (a *App) AskTarget(ctx context.Context, connection spec.Connection, use fun
 	})
 }
 
-// AskProject is AskTarget for a saved connection. The caller has checked the role.
+// AskProject is AskTarget for a saved connection, whose secrets it decrypts. The caller must have checked the role.
 func (a *App) AskProject(ctx context.Context, saved models.Connection, use func(context.Context, *maxcompute.Client) error) error {
 	connection, err := a.DB.Reveal(saved)
 	if err != nil {
@@ -133,7 +137,8 @@ func (a *App) OpenTarget(connection spec.Connection) (*maxcompute.Client, error)
 	return maxcompute.Open(connection, maxcompute.Options{RetryDelay: a.Runner.Tuning.RetryDelay})
 }
 
-// OpenProject is for work that may take longer than a question.
+// OpenProject opens a client for a saved MaxCompute connection, without the time limit of Ask. It is for long work, such as a
+// download.
 func (a *App) OpenProject(saved models.Connection) (*maxcompute.Client, error) {
 	connection, err := a.DB.Reveal(saved)
 	if err != nil {

@@ -11,11 +11,11 @@ import (
 	"github.com/maxsync/maxsync/i18n"
 )
 
-// Change is a setting that saving gives another value.
+// Change is one setting whose value differs between two definitions.
 type Change struct {
 	// Key is the setting's path in a job file.
 	Key string `json:"key"`
-	// From and To are empty where the setting is left out. Both are empty for a secret.
+	// From and To are the old and new values, and are empty where the setting is not set. Both are empty for a secret.
 	From string `json:"from,omitempty"`
 	To   string `json:"to,omitempty"`
 }
@@ -23,7 +23,7 @@ type Change struct {
 // maxShownValue is how many characters of a value a sentence shows.
 const maxShownValue = 200
 
-// Text puts a change in words.
+// Text describes the change in a sentence.
 func (c Change) Text() i18n.Text {
 	key := i18n.Setting(c.Key)
 	shown := func(value string) any {
@@ -59,18 +59,20 @@ func ChangesOf[T any](before, after T) (changes []Change) {
 	return changes
 }
 
-// ConnectionChanges is ChangesOf without the values of secrets.
+// ConnectionChanges is ChangesOf for connections. It lists a changed secret by its key alone, without its values.
 func ConnectionChanges(before, after spec.Connection) []Change {
 	changes := ChangesOf(before.WithDefaults(), after.WithDefaults())
 	for _, credential := range after.Credentials() {
-		if at := slices.IndexFunc(changes, func(change Change) bool { return change.Key == credential.Key }); at >= 0 && credential.Secret {
+		isCredential := func(change Change) bool { return change.Key == credential.Key }
+		if at := slices.IndexFunc(changes, isCredential); at >= 0 && credential.Secret {
 			changes[at] = Change{Key: credential.Key}
 		}
 	}
 	return changes
 }
 
-// settingsOf returns a definition's values by their paths. A list is one value, in JSON.
+// settingsOf flattens a definition into a map from path, such as source.table, to value. A list is a single value, written as
+// JSON.
 func settingsOf(definition any) map[string]string {
 	settings := map[string]string{}
 	var add func(path string, value json.RawMessage)
@@ -96,7 +98,7 @@ func settingsOf(definition any) map[string]string {
 	return settings
 }
 
-// ChangedKeys names the keys in which two definitions differ, or is nil if they are the same.
+// ChangedKeys returns the top-level keys in which two definitions differ, or nil if the definitions are equal.
 func ChangedKeys[T any](before, after T) []string {
 	var old, now map[string]json.RawMessage
 	for into, definition := range map[*map[string]json.RawMessage]T{&old: before, &now: after} {

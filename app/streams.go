@@ -18,40 +18,41 @@ import (
 )
 
 const (
-	// LagAllowance is how much more than its latency a stream may lag before it is behind. A run takes some of that.
+	// LagAllowance is how far a stream's lag may exceed its configured latency before the stream counts as behind. It includes
+	// the time that a run takes.
 	LagAllowance = 10 * time.Minute
-	// RatePeriod is what a stream's rate is the mean of.
+	// RatePeriod is the period over which a stream's changes per minute are averaged.
 	RatePeriod = 15 * time.Minute
-	// chartPoints divide any period into whole minutes.
+	// chartPoints is the number of points in a stream's chart. With 60, each point covers whole minutes for any number of hours.
 	chartPoints = 60
 )
 
-// Streams is the jobs that run whenever changes are waiting for them.
+// Streams reports on real-time jobs, which run whenever changes are waiting for them.
 type Streams struct{ app *App }
 
-// Streams returns them.
+// Streams returns the service for real-time jobs.
 func (a *App) Streams() Streams { return Streams{a} }
 
-// StreamState is how a stream is doing.
+// StreamState is the health of a real-time job.
 type StreamState string
 
-// The states.
+// The values of StreamState.
 const (
-	// StreamFailing is that of a stream whose source cannot be read, or whose last run failed.
+	// StreamFailing means that the source cannot be read, or that the last run failed.
 	StreamFailing StreamState = "failing"
-	// StreamDiffers is that of one whose target is known to differ from its source, however small its lag.
+	// StreamDiffers means that the target is known to differ from the source, however small the lag is.
 	StreamDiffers StreamState = "differs"
 	StreamBehind  StreamState = "behind"
-	// StreamStarting lasts until the first load.
+	// StreamStarting means that the first load has not yet succeeded.
 	StreamStarting StreamState = "starting"
 	StreamCurrent  StreamState = "current"
 	StreamPaused   StreamState = "paused"
 )
 
-// StreamStates lists them from the one that most needs a person.
+// StreamStates lists every StreamState, the most urgent first.
 var StreamStates = []StreamState{StreamFailing, StreamDiffers, StreamBehind, StreamStarting, StreamCurrent, StreamPaused}
 
-// Stream is how far one has got.
+// Stream is the state and progress of one real-time job.
 type Stream struct {
 	Job   string      `json:"job"`
 	State StreamState `json:"state"`
@@ -62,10 +63,11 @@ type Stream struct {
 	// LoadedThrough is the time up to which every change is in the target, and LagSeconds how long ago that is.
 	LoadedThrough *time.Time `json:"loaded_through,omitempty"`
 	LagSeconds    int64      `json:"lag_seconds"`
-	// Waiting counts the changes that no run has loaded, and PerMinute those that were loaded of late.
+	// Waiting counts the changes that no run has loaded yet. PerMinute is the average number loaded over RatePeriod.
 	Waiting   int64   `json:"waiting"`
 	PerMinute float64 `json:"per_minute"`
-	// Cause says why it is failing or how it differs, with no value of a row. RunID is set if a run can tell more.
+	// Cause says why the stream is failing, or how its target differs, without quoting any row. RunID is set if a run has more
+	// details.
 	Cause i18n.Text `json:"cause,omitzero"`
 	Fix   i18n.Text `json:"fix,omitzero"`
 	RunID int64     `json:"run_id,omitempty"`
@@ -79,7 +81,7 @@ func (s Stream) Saved() *models.Job { return s.job }
 // Lag returns how far the target is behind its source.
 func (s Stream) Lag() time.Duration { return time.Duration(s.LagSeconds) * time.Second }
 
-// Zone is that of the job's dates.
+// Zone returns the time zone of the job's business dates.
 func (s Stream) Zone() *time.Location { return s.job.Zone() }
 
 func (s Stream) LagsBy(allowance time.Duration) bool {
@@ -113,7 +115,7 @@ func streamOf(row models.Stream, job *models.Job, failed models.Run, now time.Ti
 	return s
 }
 
-// Load returns every stream in order of name, or only that of one job.
+// Load returns every stream, sorted by name. If jobID is not 0, it returns only that job's stream. It checks no role.
 func (s Streams) Load(tx *gorm.DB, jobID int64) ([]Stream, error) {
 	return s.loadSome(tx, func(query *gorm.DB) *gorm.DB {
 		if jobID == 0 {
@@ -123,7 +125,8 @@ func (s Streams) Load(tx *gorm.DB, jobID int64) ([]Stream, error) {
 	})
 }
 
-// Failing returns the streams that are, of one owner's jobs unless owner is empty. Those that are well cost nothing.
+// Failing returns the failing streams, of one owner's jobs unless owner is empty. It does not load the healthy streams, and
+// checks no role.
 func (s Streams) Failing(tx *gorm.DB, owner string) ([]Stream, error) {
 	streams, err := s.loadSome(tx, func(query *gorm.DB) *gorm.DB {
 		query = query.Where("job_id IN (SELECT job_id FROM streams WHERE failures > 0 OR fault IS NOT NULL)")
@@ -132,8 +135,8 @@ func (s Streams) Failing(tx *gorm.DB, owner string) ([]Stream, error) {
 	return slices.DeleteFunc(streams, func(stream Stream) bool { return stream.State != StreamFailing }), err
 }
 
-// lastFailures returns, by job, the run that last failed of each stream that has not succeeded since. That need not be
-// the job's last run, since the next try may be under way.
+// lastFailures returns the last failed run of each failing stream, by job id. That may not be the job's last run, because a retry
+// may be running.
 func lastFailures(tx *gorm.DB, rows []models.Stream) (map[int64]models.Run, error) {
 	var jobIDs []int64
 	for _, row := range rows {
@@ -150,7 +153,7 @@ func lastFailures(tx *gorm.DB, rows []models.Stream) (map[int64]models.Run, erro
 	return byJob, err
 }
 
-// loadSome takes a function that narrows a query by its column job_id.
+// loadSome loads the streams that ofJob selects. ofJob adds a condition on the column job_id to a query.
 func (s Streams) loadSome(tx *gorm.DB, ofJob func(*gorm.DB) *gorm.DB) ([]Stream, error) {
 	now := s.app.Now()
 	var rows []models.Stream
@@ -159,7 +162,8 @@ func (s Streams) loadSome(tx *gorm.DB, ofJob func(*gorm.DB) *gorm.DB) ([]Stream,
 	err := cmp.Or(
 		ofJob(tx).Find(&rows).Error,
 		tx.Select("id", "name", "spec", "paused", "source_id", "target_id", "difference", "updated_at").
-			Scopes(models.WithConnections).Where("id IN (?)", ofJob(tx.Model(&models.Stream{}).Select("job_id"))).Order("name").Find(&jobs).Error,
+			Scopes(models.WithConnections).Where("id IN (?)", ofJob(tx.Model(&models.Stream{}).Select("job_id"))).
+			Order("name").Find(&jobs).Error,
 		ofJob(tx.Select("job_id, sum(loaded) AS loaded")).Where("minute > ?", now.Add(-RatePeriod)).Group("job_id").Find(&loaded).Error,
 	)
 	failed, failedErr := lastFailures(tx, rows)
@@ -217,7 +221,7 @@ var streamOrders = map[string]func(a, b Stream) int{
 	"rate":    func(a, b Stream) int { return cmp.Compare(a.PerMinute, b.PerMinute) },
 }
 
-// Pick returns those of some streams that a query asks for. By default the ones in trouble come first.
+// Pick filters and sorts streams as the query asks. By default the most urgent state comes first.
 func (q StreamQuery) Pick(streams []Stream) ([]Stream, error) {
 	key, descending := strings.CutPrefix(cmp.Or(q.Sort, "state"), "-")
 	order, search := streamOrders[key], strings.ToLower(strings.TrimSpace(q.Search))
@@ -228,9 +232,11 @@ func (q StreamQuery) Pick(streams []Stream) ([]Stream, error) {
 		return nil, fault.At("state", "Choose one of: %s.", "failing, differs, behind, starting, current, paused")
 	}
 	picked := slices.DeleteFunc(slices.Clone(streams), func(s Stream) bool {
-		return q.State != "" && s.State != q.State || !strings.Contains(strings.ToLower(s.Job+"\n"+s.Source+"\n"+s.Target), search)
+		otherState := q.State != "" && s.State != q.State
+		return otherState || !strings.Contains(strings.ToLower(s.Job+"\n"+s.Source+"\n"+s.Target), search)
 	})
-	if slices.SortStableFunc(picked, order); descending {
+	slices.SortStableFunc(picked, order)
+	if descending {
 		slices.Reverse(picked)
 	}
 	return picked, nil
@@ -245,7 +251,8 @@ func (s Streams) List(ctx context.Context, q StreamQuery) (Page[Stream], error) 
 	return PageOf(streams, q.Query), err
 }
 
-// SetPaused pauses or resumes some jobs together. Their changes go on being noted, and are loaded after the pause.
+// SetPaused pauses or resumes several jobs in one transaction. Changes are still recorded during a pause, and are loaded
+// afterwards.
 func (s Streams) SetPaused(ctx context.Context, jobs []string, paused bool) error {
 	return s.app.Change(ctx, models.Editor, func(tx *gorm.DB) error {
 		for _, name := range jobs {
@@ -261,26 +268,26 @@ func (s Streams) SetPaused(ctx context.Context, jobs []string, paused bool) erro
 	})
 }
 
-// StreamPoint is a stretch of a chart.
+// StreamPoint is one interval of a stream's chart.
 type StreamPoint struct {
 	From time.Time `json:"from"`
-	// Sampled is false if no stream was there to look at, or no process to look.
+	// Sampled is false if nothing was measured in the interval, because there was no stream or no running process.
 	Sampled bool `json:"sampled"`
-	// Loaded counts the changes that reached the targets. Waiting and LagSeconds are the most that was seen.
+	// Loaded counts the changes that reached the targets. Waiting and LagSeconds are the highest values measured in the interval.
 	Loaded     int64 `json:"loaded"`
 	Waiting    int64 `json:"waiting"`
 	LagSeconds int64 `json:"lag_seconds"`
 }
 
-// StreamPeriod picks what a chart shows.
+// StreamPeriod selects the streams and the time range of a chart.
 type StreamPeriod struct {
-	// Job names one stream. Without it, the points are of all that are not paused.
+	// Job names one stream. If it is empty, the chart covers all streams that are not paused.
 	Job string `form:"job"`
-	// Hours is from 1, the default, to 6. Each point is as many minutes.
+	// Hours is the chart's length, from 1 (the default) to 6. Each point covers that number of minutes.
 	Hours int `form:"hours"`
 }
 
-// History returns 60 points, of which the last is still under way.
+// History returns the 60 points of a chart. The last point's interval has not ended yet.
 func (s Streams) History(ctx context.Context, period StreamPeriod) ([]StreamPoint, error) {
 	if err := Require(ctx, models.Viewer); err != nil {
 		return nil, err

@@ -15,12 +15,13 @@ import (
 	"github.com/maxsync/maxsync/models"
 )
 
-// Printable spells out each control character but newline and tab, so that a name or a server's words cannot drive a
-// terminal. It writes them as JSON does, so JSON stays JSON.
+// Printable replaces each control character except newline and tab with an escape such as \u001b, so that a name or a server's
+// message cannot control a terminal. The escapes are JSON's, so valid JSON stays valid.
 func Printable(text string) string {
 	var out strings.Builder
 	for _, r := range strings.ReplaceAll(text, "\r\n", "\n") {
-		if r != '\n' && r != '\t' && (unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r)) {
+		isControl := unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r)
+		if r != '\n' && r != '\t' && isControl {
 			fmt.Fprintf(&out, `\u%04x`, r)
 		} else {
 			out.WriteRune(r)
@@ -33,7 +34,7 @@ func ContainsFold(names []string, name string) bool {
 	return slices.ContainsFunc(names, func(other string) bool { return strings.EqualFold(other, name) })
 }
 
-// JoinText puts one sentence after another. Either may be empty.
+// JoinText joins two sentences with a space. Either sentence may be empty.
 func JoinText(first, second i18n.Text) i18n.Text {
 	switch {
 	case first.IsZero():
@@ -44,10 +45,10 @@ func JoinText(first, second i18n.Text) i18n.Text {
 	return i18n.New("%s %s", first, second)
 }
 
-// HashOf needs no salt or stretching where the secret is random and long.
+// HashOf returns the SHA-256 of a text, in hex. A long random secret, such as a token, needs no salt or slow hash.
 func HashOf(secret string) string { return fmt.Sprintf("%x", sha256.Sum256([]byte(secret))) }
 
-// Listed shortens a list of names for a sentence.
+// Listed joins names for use in a sentence, and shortens a long list.
 func Listed(names []string) i18n.Text { return i18n.Raw(plan.ListNames(names)) }
 
 const MaxLabelLength = 100

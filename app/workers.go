@@ -8,7 +8,7 @@ import (
 	"github.com/maxsync/maxsync/models"
 )
 
-// Worker is a process that executes runs: a server or a worker.
+// Worker is a process that executes runs: `maxsync serve` or `maxsync worker`.
 type Worker struct {
 	Name      string    `json:"name"`
 	Host      string    `json:"host"`
@@ -16,32 +16,32 @@ type Worker struct {
 	Slots     int       `json:"slots"`
 	StartedAt time.Time `json:"started_at"`
 	SeenAt    time.Time `json:"seen_at"`
-	// Alive is false once it has been silent for a whole lease. Its runs have then gone to others.
+	// Alive is false once the worker has sent no heartbeat for a whole lease. Other workers then take over its runs.
 	Alive bool        `json:"alive"`
 	Runs  []WorkerRun `json:"runs"`
 }
 
-// WorkerRun is a run that a worker has in hand.
+// WorkerRun is a run that a worker is executing.
 type WorkerRun struct {
 	ID     int64  `json:"id"`
 	Job    string `json:"job"`
 	Worker string `json:"-"`
-	// Aside is set while it waits for MaxCompute, and so holds no slot.
+	// Aside is true while the run waits for MaxCompute, and so occupies none of the worker's slots.
 	Aside bool `json:"aside,omitempty"`
 }
 
-// BusySlots counts the slots that its runs hold.
+// BusySlots counts the slots that the worker's runs occupy.
 func (w Worker) BusySlots() (busy int) {
 	for _, run := range w.Runs {
 		if !run.Aside {
 			busy++
 		}
 	}
-	// A run that has just been delivered may be waiting for one.
+	// A run that has just been delivered may still be waiting for a slot.
 	return min(busy, w.Slots)
 }
 
-// Workers returns those that have been seen in the last day and did not stop cleanly.
+// Workers returns the workers that have been seen in the last day, except those that stopped cleanly.
 func (a *App) Workers(ctx context.Context) ([]Worker, error) {
 	if err := Require(ctx, models.Admin); err != nil {
 		return nil, err

@@ -70,7 +70,8 @@ func (r request) createToken() error {
 		return r.showTokens(r.Request.PostForm, err)
 	}
 	return r.flash("/account/tokens", views.Flash{
-		Tone: views.Good, Message: i18n.New("Copy the token now. It will not be shown again."), Secret: token.Secret, SecretName: "MAXSYNC_TOKEN",
+		Tone: views.Good, Message: i18n.New("Copy the token now. It will not be shown again."),
+		Secret: token.Secret, SecretName: "MAXSYNC_TOKEN",
 	})
 }
 

@@ -28,8 +28,8 @@ func (r request) showPeople(problem error) error {
 	return r.renderAfter(problem, views.PeoplePage(views.Team{People: people, Invitations: invitations, Form: form}))
 }
 
-// linkMade shows a link, once, on the page at an address. Without --public-url, the address by which the admin's
-// browser came is the one that is known to work. Its origin has been checked, as that of every POST is.
+// linkMade redirects to address, and shows a new one-time link there once. The link uses the origin of the admin's request, which
+// is known to work even without --public-url. The middleware has already checked that origin, as it does for every POST.
 func (r request) linkMade(address string, made access.NewLink) error {
 	console, err := r.app.ConsoleURL(r.ctx())
 	if err != nil {

@@ -46,7 +46,7 @@ func (r request) submitChannel() error {
 		return err
 	}
 	if err = decodeForm(r.Request.PostForm, &channel); err == nil {
-		// With no box ticked the list is empty, which is not the same as leaving it out.
+		// With no box ticked, pass an empty list. Nil would mean all topics.
 		channel.Topics = append([]alert.Topic{}, channel.Topics...)
 		_, err = r.app.Alerts().Save(r.ctx(), r.id(), channel)
 	}

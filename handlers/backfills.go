@@ -14,8 +14,8 @@ import (
 	"github.com/maxsync/maxsync/views"
 )
 
-// backfiller is the job or migration that a backfill is of.
-type backfiller struct {
+// backfillSubject is the job or migration that a backfill page is about, with the functions that preview and start its backfill.
+type backfillSubject struct {
 	name    string
 	zone    *time.Location
 	preview func(context.Context, string, app.BackfillRequest) ([]app.PlannedRun, error)
@@ -25,16 +25,17 @@ type backfiller struct {
 
 func (r request) backfillJob(job models.Job) error {
 	page := func(form views.BackfillForm) templ.Component { return views.BackfillPage(job, form) }
-	return r.backfill(backfiller{job.Name, job.Zone(), r.app.Backfills().Preview, r.app.Backfills().Start, page})
+	return r.backfill(backfillSubject{job.Name, job.Zone(), r.app.Backfills().Preview, r.app.Backfills().Start, page})
 }
 
 func (r request) backfillMigration(m migration.Summary) error {
 	page := func(form views.BackfillForm) templ.Component { return views.MigrationBackfillPage(m, form) }
-	return r.backfill(backfiller{m.Name, m.Source.Spec.Zone(), r.app.Migrations().PreviewBackfill, r.app.Migrations().Backfill, page})
+	return r.backfill(backfillSubject{m.Name, m.Source.Spec.Zone(), r.app.Migrations().PreviewBackfill, r.app.Migrations().Backfill, page})
 }
 
-// backfill offers the last week, previews the range that its URL names, and starts one that is posted.
-func (r request) backfill(of backfiller) error {
+// backfill serves the backfill page. A plain GET shows the form with last week filled in, a GET with a range previews that range,
+// and a POST starts the backfill.
+func (r request) backfill(of backfillSubject) error {
 	values := overlay(lastWeek(of.zone), r.Request.Form)
 	if r.Request.Method == get && !r.Request.Form.Has("from") {
 		return r.render(of.page(views.BackfillForm{Form: r.formOf(values, nil)}))
@@ -42,7 +43,8 @@ func (r request) backfill(of backfiller) error {
 	var wanted app.BackfillRequest
 	var planned []app.PlannedRun
 	err := decodeForm(values, &wanted)
-	switch wanted.From, wanted.To = r.date("from"), r.date("to"); {
+	wanted.From, wanted.To = r.date("from"), r.date("to")
+	switch {
 	case err != nil:
 	case r.Request.Method == get:
 		planned, err = of.preview(r.ctx(), of.name, wanted)

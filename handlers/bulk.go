@@ -9,11 +9,11 @@ import (
 	"github.com/maxsync/maxsync/views"
 )
 
-// bulk previews what its URL asks for, and does what is posted.
+// bulk serves the bulk edit page. A GET previews the action in the URL, and a POST applies it.
 func (r request) bulk() error {
 	values := overlay(overlay(views.ScheduleValues("0 2 * * *"), url.Values{"action": {string(app.BulkRun)}}), r.Request.Form)
 	wanted, err := r.bulkRequest(values)
-	// A list leads here with only the jobs, and the action is yet to be chosen.
+	// A link from a list of jobs names only the jobs. The person has yet to choose an action.
 	if !r.Request.Form.Has("action") {
 		return r.render(views.BulkPage(r.formOf(values, nil), nil))
 	}
@@ -30,10 +30,11 @@ func (r request) bulk() error {
 	return r.renderAfter(err, views.BulkPage(r.formOf(values, err), nil))
 }
 
-// bulkRequest takes only the fields of the chosen action, since the form holds those of all.
+// bulkRequest reads only the fields of the chosen action, because the form posts the fields of every action.
 func (r request) bulkRequest(values url.Values) (wanted app.BulkRequest, err error) {
 	wanted = app.BulkRequest{
-		Action: app.BulkAction(values.Get("action")), Jobs: lines(values["jobs"]), OwnedBy: values.Get("owned_by"), Revision: values.Get("revision"),
+		Action: app.BulkAction(values.Get("action")), Jobs: lines(values["jobs"]),
+		OwnedBy: values.Get("owned_by"), Revision: values.Get("revision"),
 	}
 	switch wanted.Action {
 	case app.BulkRun:

@@ -11,10 +11,11 @@ import (
 	"github.com/maxsync/maxsync/views"
 )
 
-// openCookie lists, divided by dots, the categories that are open in this browser. static/js/category_tree.js writes it.
+// openCookie holds the ids of the categories that are expanded in this browser, separated by dots. static/js/category_tree.js
+// writes it.
 const openCookie = "maxsync_open"
 
-// tree opens the way to a category as well as what the browser remembers.
+// tree returns the category tree, with the categories in the cookie and those in reveal expanded.
 func (r request) tree(reveal ...catalog.Category) (catalog.Tree, error) {
 	var open []int64
 	remembered, _ := r.Cookie(openCookie)
@@ -46,32 +47,33 @@ func (r request) suggestCategories() error {
 }
 
 func (r request) allTablesPage() error {
-	return r.tablesPage(views.Shelf{URL: views.CatalogURL}, catalog.TableQuery{})
+	return r.tablesPage(views.TableScope{URL: views.CatalogURL}, catalog.TableQuery{})
 }
 
 func (r request) unfiledPage() error {
-	return r.tablesPage(views.Shelf{URL: views.UnfiledURL}, catalog.TableQuery{CategoryID: models.UnfiledCategory})
+	return r.tablesPage(views.TableScope{URL: views.UnfiledURL}, catalog.TableQuery{CategoryID: models.UnfiledCategory})
 }
 
 func (r request) favouritesPage() error {
-	return r.tablesPage(views.Shelf{URL: views.FavouritesURL}, catalog.TableQuery{Favourites: true})
+	return r.tablesPage(views.TableScope{URL: views.FavouritesURL}, catalog.TableQuery{Favourites: true})
 }
 
 func (r request) categoryPage(category catalog.CategoryDetail) error {
-	return r.tablesPage(views.Shelf{URL: views.CategoryURL(category.ID), Category: category}, catalog.TableQuery{CategoryID: category.ID})
+	return r.tablesPage(views.TableScope{URL: views.CategoryURL(category.ID), Category: category}, catalog.TableQuery{CategoryID: category.ID})
 }
 
-func (r request) tablesPage(shelf views.Shelf, query catalog.TableQuery) error {
+func (r request) tablesPage(scope views.TableScope, query catalog.TableQuery) error {
 	query.Query, query.Freshness = r.listQuery(), catalog.Freshness(r.Query("freshness"))
 	query.Connection, query.Owner, query.Tag = r.Query("connection"), r.Query("owner"), r.Query("tag")
-	list := views.TableList{Shelf: shelf}
+	list := views.TableList{TableScope: scope}
 	var errs [4]error
-	// The refreshes are read first, so that a list from before one ended is never taken for the last word.
+	// Read the refresh states before the tables. Otherwise a refresh could finish in between, and the page would stop polling
+	// with an old list.
 	list.Refreshes, errs[0] = r.app.Catalog().Refreshes(r.ctx())
 	list.Tables, errs[1] = r.app.Catalog().List(r.ctx(), query)
 	list.Words = list.Tables.Words
 	if !r.partial() {
-		list.Tree, errs[2] = r.tree(shelf.Category.Above...)
+		list.Tree, errs[2] = r.tree(scope.Category.Above...)
 		list.Facets, errs[3] = r.app.Catalog().Facets(r.ctx())
 	}
 	if err := errors.Join(errs[:]...); err != nil {
@@ -94,7 +96,7 @@ func (r request) cancelRefresh() error {
 	return r.goTo(r.back())
 }
 
-// fileTables files the ticked tables in the category that was typed or chosen, which it makes if need be.
+// fileTables files the ticked tables in the category that was typed or chosen, and creates that category if needed.
 func (r request) fileTables() error {
 	path, exists, err := r.app.Categories().Typed(r.ctx(), r.PostForm("path"))
 	if err != nil {
@@ -106,7 +108,8 @@ func (r request) fileTables() error {
 	return r.fileAt(path, "Filed %d {table|tables} in the new category %s.")
 }
 
-// dropTables goes by the category's id, since it may have been renamed or moved since the tree was drawn.
+// dropTables files the tables that were dragged onto a category. The route names the category by id, because it may have been
+// renamed or moved since the tree was drawn.
 func (r request) dropTables(category catalog.CategoryDetail) error {
 	return r.fileAt(category.Path, "Filed %d {table|tables} in %s.")
 }

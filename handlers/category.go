@@ -11,7 +11,8 @@ import (
 	"github.com/maxsync/maxsync/views"
 )
 
-// ofCategory makes a handler of one that is about the category that its route names. The top has no page of this kind.
+// ofCategory returns a handler that passes the category with the route's :id to handle. For the root category it redirects to the
+// catalog's page.
 func ofCategory(handle func(request, catalog.CategoryDetail) error) func(request) error {
 	return func(r request) error {
 		if r.id() == models.TopCategory {
@@ -25,7 +26,7 @@ func ofCategory(handle func(request, catalog.CategoryDetail) error) func(request
 	}
 }
 
-// parentCategory is the one that the URL or the form names by its id, or else the top.
+// parentCategory returns the category whose id is in the parameter "inside", or the root if there is no such parameter.
 func (r request) parentCategory() (catalog.CategoryDetail, error) {
 	return r.app.Categories().ByID(r.ctx(), max(int64(r.number("inside")), models.TopCategory))
 }
@@ -68,7 +69,8 @@ func categoryValues(category catalog.CategoryDetail) url.Values {
 	return url.Values{"name": {category.Name}, "parent": {category.Parent().Path}}
 }
 
-// drawCategory shows both of the page's forms, with what was posted to either.
+// drawCategory renders a category's edit page. The page has a form for the category and a form for a new rule. The posted values
+// go to the form that was posted.
 func (r request) drawCategory(category catalog.CategoryDetail, problem error) error {
 	tree, err := r.tree(category.Above...)
 	if err != nil {
@@ -102,7 +104,9 @@ func (r request) moveCategory(category catalog.CategoryDetail) error {
 	if err != nil {
 		return err
 	}
-	moved, err := r.app.Categories().Edit(r.ctx(), catalog.CategoryEdit{Path: category.Path, Parent: &parent.Path, Before: new(r.PostForm("before"))})
+	moved, err := r.app.Categories().Edit(r.ctx(), catalog.CategoryEdit{
+		Path: category.Path, Parent: &parent.Path, Before: new(r.PostForm("before")),
+	})
 	if err != nil {
 		return err
 	}
@@ -131,10 +135,11 @@ func (r request) deleteRule(category catalog.CategoryDetail) error {
 	return r.done(views.CategoryURL(category.ID, "edit"), "%s has been deleted.", r.PostForm("pattern"))
 }
 
-// readCategory puts into the form of a job or migration the whole path that was meant by a newly typed category.
+// readCategory replaces a newly typed category in the posted form of a job or migration with its full path. For example, "Orders"
+// may become "Sales/Orders".
 func (r request) readCategory(saved string) error {
 	typed := strings.TrimSpace(r.Request.PostForm.Get("category"))
-	// A slash in front must stay, since the form may be posted again.
+	// Leave a leading slash in place, because the form may be posted again and must still mean a path from the root.
 	if typed == saved || typed == "" || strings.HasPrefix(typed, "/") {
 		return nil
 	}

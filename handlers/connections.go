@@ -49,7 +49,8 @@ func (r request) deleteConnection() error {
 	return r.done("/connections", "%s has been deleted.", r.Param("name"))
 }
 
-// openedConnection returns the connection that the form is of: the saved one, or an empty one of the type asked for.
+// openedConnection returns the connection that the form edits: the saved connection, or an empty connection of the type in the
+// URL.
 func (r request) openedConnection() (models.Connection, views.ConnectionForm, error) {
 	if name := r.Param("name"); name != "" {
 		saved, err := r.app.Connections().Get(r.ctx(), name)
@@ -98,7 +99,9 @@ func (r request) submitConnection() error {
 }
 
 func (r request) connectionEdit(opened models.Connection) (app.ConnectionEdit, error) {
-	edit := app.ConnectionEdit{Name: opened.Name, Version: r.number("version"), Definition: opened.Spec, ForgetSecrets: r.ticked("forget_secrets")}
+	edit := app.ConnectionEdit{
+		Name: opened.Name, Version: r.number("version"), Definition: opened.Spec, ForgetSecrets: r.ticked("forget_secrets"),
+	}
 	if r.ticked(app.Repoint) {
 		edit.Agreed = []string{app.Repoint}
 	}
@@ -116,15 +119,16 @@ func (r request) connectionEdit(opened models.Connection) (app.ConnectionEdit, e
 	return edit, allProblems(err, edit.Definition.Validate())
 }
 
-// connectionSaved returns to the guide on the home page until there is a job, and else shows the connection's test.
-// So it does for a connection that fails the test.
+// connectionSaved tests a connection that has just been saved, and redirects. A new connection that works leads back to the setup
+// guide on the home page, until there is a job. Otherwise the connection's own page is shown.
 func (r request) connectionSaved(saved models.Connection) error {
 	setup, err := r.setup()
 	if err != nil {
 		return err
 	}
 	address := views.ConnectionURL(saved.Name)
-	lingering, err := r.app.Jobs().List(r.ctx(), app.JobQuery{Query: app.Query{Size: app.MaxPageSize}, Connection: saved.Name, Lingering: true})
+	query := app.JobQuery{Query: app.Query{Size: app.MaxPageSize}, Connection: saved.Name, Lingering: true}
+	lingering, err := r.app.Jobs().List(r.ctx(), query)
 	if err != nil {
 		return err
 	}
@@ -139,14 +143,14 @@ func (r request) connectionSaved(saved models.Connection) error {
 			return r.flash(address, views.Flash{Tone: views.Warning, Message: message})
 		}
 	}
-	// An intake's page says how to send to it, which is the next step.
+	// For an intake, go to its own page, which explains how to send events to it.
 	if !setup.HasJob && saved.Version == 1 && !saved.Type.Driver().Events {
 		address = "/"
 	}
 	return r.done(address, "%s has been saved.", saved.Name)
 }
 
-// connectionOptions offers the sources and the MaxCompute projects.
+// connectionOptions returns the choices for a source field and for a target field.
 func connectionOptions(connections []models.Connection) (sources, targets []views.Option) {
 	for _, connection := range connections {
 		if connection.Type.Driver().Target {

@@ -13,18 +13,19 @@ import (
 	"github.com/maxsync/maxsync/fault"
 )
 
-// A form names its fields as a job file does, such as source.table. A list of texts is one entry on each line or one
-// checkbox for each, and a map is lines of name=value. Lists of structs are no fields: a page handles them itself.
+// A form names its fields by their paths in a job file, such as source.table. A list of strings is one entry on each line, or one
+// checkbox for each entry. A map is lines of name=value. A list of structs has no generic form, so its page handles it.
 
-// encodeForm returns the values that show a struct in a form. Zero is empty, so that a placeholder shows the default.
+// encodeForm returns the form values that show a struct. A zero value becomes an empty field, so that the field's placeholder can
+// show the default.
 func encodeForm(from any) url.Values {
 	values := url.Values{}
 	eachField(reflect.ValueOf(from), "", func(path string, field reflect.Value) { values[path] = fieldText(field) })
 	return values
 }
 
-// decodeForm lays a form over the struct that into points to. What the form lacks or has not changed stays exactly as
-// it is, so an edit loses nothing. Text is trimmed.
+// decodeForm sets the fields of the struct that into points to from a posted form, trimming text. A field that the form lacks or
+// has not changed keeps its exact value, so an edit loses nothing.
 func decodeForm(values url.Values, into any) error {
 	var problems fault.Fields
 	eachField(reflect.ValueOf(into).Elem(), "", func(path string, field reflect.Value) {
@@ -38,13 +39,14 @@ func decodeForm(values url.Values, into any) error {
 func eachField(parent reflect.Value, prefix string, visit func(path string, field reflect.Value)) {
 	for declared, field := range parent.Fields() {
 		name, _, _ := strings.Cut(declared.Tag.Get("json"), ",")
+		isScalar := field.Kind() != reflect.Slice && field.Kind() != reflect.Map
 		switch {
 		case declared.Anonymous && field.Kind() == reflect.Struct:
 			eachField(field, prefix, visit)
 		case name == "" || name == "-":
 		case field.Kind() == reflect.Struct:
 			eachField(field, prefix+name+".", visit)
-		case (field.Kind() != reflect.Slice && field.Kind() != reflect.Map) || field.Type().Elem().Kind() == reflect.String:
+		case isScalar || field.Type().Elem().Kind() == reflect.String:
 			visit(prefix+name, field)
 		}
 	}
@@ -73,7 +75,8 @@ func fieldText(field reflect.Value) []string {
 func lines(values []string) []string {
 	var found []string
 	for line := range strings.Lines(strings.Join(values, "\n")) {
-		if line = strings.TrimSpace(line); line != "" {
+		line = strings.TrimSpace(line)
+		if line != "" {
 			found = append(found, line)
 		}
 	}
@@ -145,7 +148,7 @@ func overlay(base, top url.Values) url.Values {
 	return merged
 }
 
-// allProblems joins the problems of several checks of one form. Of two at one field, the first is kept.
+// allProblems merges the errors of several validations of one form. If two errors are at the same field, only the first is kept.
 func allProblems(errs ...error) error {
 	var all fault.Fields
 	for _, err := range errs {

@@ -12,8 +12,8 @@ import (
 	"github.com/maxsync/maxsync/views"
 )
 
-// A form has a row for each check, with the fields of every kind, such as checks[0].min. The row's kind says which count.
-// One field, columns, stands for not_null, unique and column.
+// The form has one row for each check. Every row has the fields of all kinds of check, such as checks[0].min, and the row's kind
+// says which fields are used. The single field "columns" stands for the keys not_null, unique and column.
 
 var checkFields = map[spec.CheckKind][]string{
 	spec.ValuesCheck: {"values"}, spec.RangeCheck: {"min", "max"}, spec.FreshCheck: {"fresh_within", "unit"},
@@ -34,7 +34,8 @@ func encodeChecks(checks []spec.Check) url.Values {
 	return values
 }
 
-// checkRows returns the rows that have a kind, each with its fields by their own names.
+// checkRows returns the posted rows in which a kind of check is chosen. Each row's field names have no prefix: "min" instead of
+// "checks[0].min".
 func checkRows(posted url.Values) []url.Values {
 	var rows []url.Values
 	for at := range spec.MaxChecks + views.SpareChecks {
@@ -52,7 +53,8 @@ func checkRows(posted url.Values) []url.Values {
 	return rows
 }
 
-// withCheckRows numbers the posted rows afresh, so that each has the path of its check, and puts them in place of a form's.
+// withCheckRows replaces the check rows in values with the posted rows. It renumbers the rows without gaps, so that an error at
+// checks[N] shows at the right row.
 func withCheckRows(values, posted url.Values) url.Values {
 	if !posted.Has("checks[0].kind") {
 		return values
@@ -66,7 +68,7 @@ func withCheckRows(values, posted url.Values) url.Values {
 	return values
 }
 
-// decodeChecks leaves the checks alone if the form does not show them.
+// decodeChecks sets checks from the posted rows. It leaves checks unchanged if the form has no section for checks.
 func decodeChecks(posted url.Values, checks *[]spec.Check) error {
 	if !posted.Has("checks[0].kind") {
 		return nil
@@ -77,7 +79,8 @@ func decodeChecks(posted url.Values, checks *[]spec.Check) error {
 	for at, row := range checkRows(posted) {
 		check, err := decodeCheck(row)
 		problems.Include(spec.CheckPath(at), err)
-		// A form cannot show all that a file can say, such as an allowed value that is empty.
+		// Keep the saved check if its row is unchanged. The form cannot show everything that a job file can say, such as an empty
+		// allowed value.
 		isUnchanged := func(old spec.Check) bool {
 			shown, _ := decodeCheck(checkRows(encodeChecks([]spec.Check{old}))[0])
 			return reflect.DeepEqual(shown, check)

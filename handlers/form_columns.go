@@ -18,27 +18,28 @@ import (
 	"github.com/maxsync/maxsync/views"
 )
 
-// columnRow is one line of the job form's list of columns. Its fields are rows[ID].name and so on; the field "row"
-// lists the IDs in the order shown, and "drawn.rows" in the order first drawn. Exclusions and masks that are not one column's exact name stay in source.exclude
-// and source.mask.
+// columnRow is one row in the job form's list of columns. Its form fields are named rows[ID].name and so on. The field "row"
+// lists the IDs in their current order, and "drawn.rows" in their original order. An exclusion or mask that is not one column's
+// exact name has no row, and stays in the fields source.exclude and source.mask.
 type columnRow struct {
 	spec.Column
 	// Becomes is the column's type and unit as one choice.
 	Becomes string    `json:"becomes"`
 	Copy    bool      `json:"copy"`
 	Mask    spec.Mask `json:"mask"`
-	// Passive is set if the column is left out by other means, so that being unticked adds nothing to source.exclude.
+	// Passive is true if something other than an exclusion leaves the column out, such as a protect rule. Its unticked box then
+	// adds nothing to source.exclude.
 	Passive bool `json:"passive"`
 }
 
-// encodeColumns returns the values that show a source's choice among a table's columns.
-// saved holds what has been decided about them, and is zero for a table that is new to the job.
+// encodeColumns returns the form values that show which of a table's columns a source copies and masks. saved supplies the job's
+// column decisions, and is zero if the table is new to the job.
 func encodeColumns(saved models.Job, source spec.Source, table plan.SourceTable) url.Values {
 	values := url.Values{"listed": {strconv.FormatBool(len(source.Columns) > 0)}}
 	rules := spec.Source{Exclude: slices.Clone(source.Exclude), Mask: maps.Clone(source.Mask)}
 	taken := map[string]bool{}
 	for _, row := range columnRows(saved, source, table) {
-		if isTick(source, row.Name) {
+		if ruleShownInRow(source, row.Name) {
 			rules.Exclude = slices.DeleteFunc(rules.Exclude, func(pattern string) bool { return pattern == row.Name })
 			delete(rules.Mask, row.Name)
 		}
@@ -56,8 +57,9 @@ func encodeColumns(saved models.Job, source spec.Source, table plan.SourceTable)
 
 var plainName = regexp.MustCompile(`^\w+$`)
 
-// rowID goes by the column's name, so that a kept choice comes back to its own column, though others have come, gone or
-// moved. A job may list a column twice.
+// rowID returns a unique ID for a column's row. The ID comes from the column's name, so that input which the browser restores
+// goes to the right column even after columns were added, dropped or moved. taken is needed because a job may list a column
+// twice.
 func rowID(column string, taken map[string]bool) string {
 	id := column
 	if !plainName.MatchString(id) {
@@ -70,8 +72,9 @@ func rowID(column string, taken map[string]bool) string {
 	return id
 }
 
-// isTick reports whether a rule of a column's exact name would be shown in that column's row. One with exceptions is not.
-func isTick(source spec.Source, column string) bool { return source.Except[column] == nil }
+// ruleShownInRow reports whether a rule with a column's exact name is shown in that column's row. A rule that has exceptions is shown in
+// the list of rules instead.
+func ruleShownInRow(source spec.Source, column string) bool { return source.Except[column] == nil }
 
 func columnRows(saved models.Job, source spec.Source, table plan.SourceTable) []columnRow {
 	var rows []columnRow
@@ -81,11 +84,12 @@ func columnRows(saved models.Job, source spec.Source, table plan.SourceTable) []
 		listed[found.Name] = true
 		var excluded bool
 		var mask spec.Mask
-		if isTick(source, column.Name) {
+		if ruleShownInRow(source, column.Name) {
 			excluded, mask = slices.Contains(source.Exclude, column.Name), source.Mask[column.Name]
 		}
 		copied := wanted && !excluded && !found.Protected && !found.Untraced
-		rows = append(rows, columnRow{Column: column, Becomes: views.Becomes(column), Copy: copied, Mask: mask, Passive: !excluded && (!wanted || found.Protected)})
+		passive := !excluded && (!wanted || found.Protected)
+		rows = append(rows, columnRow{Column: column, Becomes: views.Becomes(column), Copy: copied, Mask: mask, Passive: passive})
 	}
 	for _, column := range source.Columns {
 		add(column, true)
@@ -98,8 +102,8 @@ func columnRows(saved models.Job, source spec.Source, table plan.SourceTable) []
 	return rows
 }
 
-// decodeColumns adds what the rows say to a source whose other fields are decoded. earlier is the saved source.exclude,
-// whose order is kept. It returns the ID of the row behind each of source.Columns.
+// decodeColumns applies the posted column rows to a source whose other fields are already decoded. earlier is the saved
+// source.exclude, whose order is kept. It returns the row ID of each entry of source.Columns.
 func decodeColumns(values url.Values, source *spec.Source, earlier []string, byPosition bool) ([]string, error) {
 	if !values.Has("row") {
 		return nil, nil
@@ -112,7 +116,7 @@ func decodeColumns(values url.Values, source *spec.Source, earlier []string, byP
 	for _, id := range values["row"] {
 		row := decodeRow(values, id)
 		rule := row.Name
-		if !isTick(*source, row.Name) {
+		if !ruleShownInRow(*source, row.Name) {
 			rule = table + "." + row.Name
 		}
 		if row.Mask != "" {
@@ -124,11 +128,14 @@ func decodeColumns(values url.Values, source *spec.Source, earlier []string, byP
 		if !row.Copy && !row.Passive && !slices.Contains(source.Exclude, rule) {
 			source.Exclude = append(source.Exclude, rule)
 		}
-		// Where columns pair by position, one that is left out keeps its place.
+		// When columns are matched to the target by position, an excluded column must keep its place in the list.
 		keepsPlace := byPosition && (!row.Passive || values.Get("listed") != "true")
-		if row.Copy && !policy.For(spec.Source{Table: table, Exclude: rules, Except: source.Except}).Of(row.Name).Excluded || keepsPlace {
+		excludedByRule := policy.For(spec.Source{Table: table, Exclude: rules, Except: source.Except}).Of(row.Name).Excluded
+		copied := row.Copy && !excludedByRule
+		if copied || keepsPlace {
 			position := rank(drawn, id)
-			needsList = needsList || row.Passive && row.Copy || position < last || row.Column != spec.Column{Name: row.Name}
+			newlyTicked := row.Passive && row.Copy
+			needsList = needsList || newlyTicked || position < last || row.Column != spec.Column{Name: row.Name}
 			source.Columns, ids, last = append(source.Columns, row.Column), append(ids, id), position
 		}
 	}
@@ -167,7 +174,7 @@ func rank(order []string, entry string) int {
 	return len(order)
 }
 
-// atRows moves each problem with source.columns[N] to the row that made that entry.
+// atRows moves each error at source.columns[N] to the form row that produced that entry.
 func atRows(err error, ids []string) error {
 	if err == nil || len(fault.From(err).Fields) == 0 {
 		return err

@@ -13,14 +13,15 @@ import (
 	"github.com/maxsync/maxsync/views"
 )
 
-// jobDraft is a job as far as its form has got.
+// jobDraft is the state of the job form during one request. Hidden fields named drawn.* record what the form showed when it was
+// last rendered, so that the next request can tell what the person changed.
 type jobDraft struct {
 	job spec.Job
-	// opened is the job that the form began with.
+	// opened is the saved or copied job that the form started from.
 	opened models.Job
-	// values holds what was typed, valid or not, over the saved job's fields.
+	// values holds the saved job's fields, overlaid with what was typed, whether valid or not.
 	values url.Values
-	// posted is the form as it came, and so tells which sections the person has seen.
+	// posted is the form exactly as it was posted. Its fields show which sections the person has seen.
 	posted url.Values
 	rowIDs []string
 	err    error
@@ -34,14 +35,14 @@ func openDraft(opened models.Job) *jobDraft {
 	return d
 }
 
-// markDrawn records in the form which table its columns, key and time columns are those of.
+// markDrawn records in hidden fields which source table the form's columns, key and time columns belong to.
 func (d *jobDraft) markDrawn() {
 	d.values.Set("drawn.connection", d.job.Source.Connection)
 	d.values.Set("drawn.table", drawnTable(d.job.Source))
 	d.values.Set("drawn.computed", drawnComputed(d.job.Source))
 }
 
-// readDraft lays a posted form over the job that it was opened with.
+// readDraft applies a posted form to the job that the form was opened with.
 func readDraft(opened models.Job, posted url.Values, driver *spec.Driver) *jobDraft {
 	d, saved := openDraft(opened), opened.Spec
 	d.values, d.posted = withCheckRows(overlay(d.values, posted), posted), posted
@@ -49,12 +50,12 @@ func readDraft(opened models.Job, posted url.Values, driver *spec.Driver) *jobDr
 	fieldsErr := decodeForm(posted, &d.job)
 	shardsErr := decodeShards(posted, &d.job.Source, driver)
 	d.rowIDs, columnsErr = decodeColumns(posted, &d.job.Source, saved.Source.Exclude, len(d.job.Target.Columns) > 0)
-	d.settleDerived()
+	d.applyQueryAndComputed()
 	if slices.Equal([]string(d.job.Key), posted["drawn.key"]) {
 		d.job.Key = nil
 	}
 	d.job.Schedule, scheduleErr = decodeSchedule(d.values)
-	d.settleRealTime()
+	d.reconcileRealTime()
 	checksErr := decodeChecks(posted, &d.job.Checks)
 	if d.job.Mode != saved.Mode {
 		dropUnused(&d.job)
@@ -69,7 +70,7 @@ func readDraft(opened models.Job, posted url.Values, driver *spec.Driver) *jobDr
 	return d
 }
 
-// dropUnused clears what only the job's former mode needed, which the form no longer shows.
+// dropUnused clears the settings that the job's new mode does not use, because the form no longer shows their fields.
 func dropUnused(job *spec.Job) {
 	merges := job.Mode == spec.Merge || job.Mode == spec.Auto
 	if !merges {
@@ -83,7 +84,8 @@ func dropUnused(job *spec.Job) {
 	} else if !merges && job.Mode != spec.Window {
 		job.Key = nil
 	}
-	if job.Mode == spec.Replace || job.Mode == spec.History || job.Mode == spec.SQL || job.Mode == spec.Append && job.Created.Column == "" {
+	appendsWithoutTime := job.Mode == spec.Append && job.Created.Column == ""
+	if job.Mode == spec.Replace || job.Mode == spec.History || job.Mode == spec.SQL || appendsWithoutTime {
 		job.Created, job.PartitionBy = spec.TimeColumn{}, spec.PartitionBy{}
 	}
 	checksPartition := job.Mode == spec.SQL && len(job.Checks) > 0
@@ -97,33 +99,37 @@ func dropUnused(job *spec.Job) {
 	}
 }
 
-// tableChanged reports whether the columns in the form are those of another table, or none have been shown.
+// tableChanged reports whether the person has chosen another source table, or a first one, since the form was rendered.
 func (d *jobDraft) tableChanged() bool {
 	return d.posted.Has("drawn.table") && d.posted.Get("drawn.table") != drawnTable(d.job.Source)
 }
 
-// columnsUnseen also counts a table of the same name on another connection, which keeps the key and time columns.
+// columnsUnseen reports whether the form has not yet shown the columns of the chosen source: its table, connection or computed
+// columns have changed.
 func (d *jobDraft) columnsUnseen() bool {
 	source := d.job.Source
 	moved := d.posted.Has("drawn.connection") && d.posted.Get("drawn.connection") != source.Connection
-	return (moved || d.tableChanged() || d.computedChanged()) && source.Connection != "" && source.Tables()[0].Table != ""
+	sourceChanged := moved || d.tableChanged() || d.computedChanged()
+	return sourceChanged && source.Connection != "" && source.Tables()[0].Table != ""
 }
 
-// notInNames includes the date parameters of a path.
+// notInNames matches what is dropped from a table name or file path to suggest a job's name: date parameters, and characters
+// other than a-z, 0-9 and _.
 var notInNames = regexp.MustCompile(`(\$\{.*?\}|\$\[.*?\]|[^a-z0-9_])+`)
 
 func suggestedName(table string) string {
 	return strings.Trim(notInNames.ReplaceAllString(strings.ToLower(table), "_"), "_")
 }
 
-// show fits the form to the source's table. Exclusions and masks carry over to another table, to be safe.
-// It returns the table with the names that the form uses.
+// show updates the form for the source's table. Exclusions and masks are kept when the table changes, so that nothing is exposed
+// by accident. It returns the table with the column names that the form uses.
 func (d *jobDraft) show(table plan.SourceTable) plan.SourceTable {
 	saved := d.opened
-	if was, is := saved.Spec.Source, d.job.Source; drawnTable(was) != drawnTable(is) || !strings.EqualFold(was.Connection, is.Connection) {
+	was, is := saved.Spec.Source, d.job.Source
+	if drawnTable(was) != drawnTable(is) || !strings.EqualFold(was.Connection, is.Connection) {
 		saved = models.Job{Approvals: plan.Approvals{Decisions: saved.Approvals.Decisions}}
 	}
-	table = asKnownTo(saved, table)
+	table = withOldColumnNames(saved, table)
 	if d.tableChanged() {
 		if d.opened.ID == 0 {
 			d.job.Source.Columns, d.job.Key, d.job.Created, d.job.Updated = nil, nil, spec.TimeColumn{}, spec.TimeColumn{}
@@ -141,9 +147,9 @@ func (d *jobDraft) show(table plan.SourceTable) plan.SourceTable {
 	return table
 }
 
-// keepChoices is for a saved job that turns to another table, which is often the same one under a new name. Its target
-// was laid out by its choices, so it keeps each one whose column is there. If the table lacks a listed column it is not
-// the same one, and all its other columns are offered.
+// keepChoices is for a saved job whose source table changes, which is often the same table under a new name. The target was
+// created from the job's key, time columns and column list, so each is kept if the new table has its columns. If a listed column
+// is missing, the table is a different one, and its other columns are added to the list.
 func keepChoices(job *spec.Job, table plan.SourceTable) {
 	lacks := func(name string) bool {
 		_, found := table.Column(name)
@@ -173,21 +179,24 @@ func keepChoices(job *spec.Job, table plan.SourceTable) {
 	}
 }
 
-// suggest names something after the source table, unless the person has named it.
+// suggest fills the field at path with a name made from the source table, unless the person has typed a name there.
 func (d *jobDraft) suggest(path, prefix string) {
 	name, former := suggestedName(d.job.Source.Table), prefix+suggestedName(d.posted.Get("drawn.table"))
-	if typed := d.values.Get(path); name != "" && (typed == "" || typed == former) {
+	typed := d.values.Get(path)
+	untouched := typed == "" || typed == former
+	if name != "" && untouched {
 		d.values.Set(path, prefix+name)
 	}
 }
 
 // propose fills in the key and time columns that the person has not yet seen, and the unit of a newly chosen column.
 func (d *jobDraft) propose(proposal plan.Proposal) {
-	// The table's own key is the default, so it shows ticked but is not written into the job.
+	// The table's primary key is the default, so it is shown as ticked but is not written into the job.
 	if len(d.job.Key) == 0 {
 		d.values["key"], d.values["drawn.key"] = proposal.Key, proposal.Key
 	}
-	if d.posted == nil || (d.job.Mode != spec.Window && d.job.Mode != spec.Merge) {
+	needsNoTime := d.job.Mode != spec.Window && d.job.Mode != spec.Merge
+	if d.posted == nil || needsNoTime {
 		return
 	}
 	d.proposeTime("created", &d.job.Created, cmp.Or(proposal.Created, proposal.Logged), proposal.TimeColumns)
@@ -210,7 +219,7 @@ func (d *jobDraft) proposeTime(path string, chosen *spec.TimeColumn, proposed sp
 	d.refill(path+".column", path+".unit")
 }
 
-// refill shows the job's own values in place of what was typed.
+// refill sets the form's fields at paths from the job, replacing what was typed.
 func (d *jobDraft) refill(paths ...string) {
 	encoded := encodeForm(d.job)
 	for _, path := range paths {

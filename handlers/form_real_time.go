@@ -7,7 +7,7 @@ import (
 	"github.com/maxsync/maxsync/views"
 )
 
-// turnsRealTimeOn reports whether the form was sent because its real-time switch has just been ticked.
+// turnsRealTimeOn reports whether the person has just ticked the form's real-time switch.
 func (d *jobDraft) turnsRealTimeOn() bool {
 	wasOn := d.opened.Spec.Changes != ""
 	if d.posted.Has("drawn.changes") {
@@ -16,8 +16,9 @@ func (d *jobDraft) turnsRealTimeOn() bool {
 	return d.job.Changes != "" && !wasOn
 }
 
-// settleRealTime lets whichever the person changed last, the switch or the mode, decide the other.
-func (d *jobDraft) settleRealTime() {
+// reconcileRealTime resolves a conflict between the real-time switch and a mode that cannot sync in real time. The one that the
+// person changed last wins.
+func (d *jobDraft) reconcileRealTime() {
 	job := &d.job
 	switch {
 	case job.Mode == spec.Merge || job.Mode == spec.Auto || job.Mode == spec.Window:
@@ -34,8 +35,8 @@ func (d *jobDraft) settleRealTime() {
 	d.refill("mode", "changes", "target.delta")
 }
 
-// offerDelta looks at a real-time job's target. It proposes Delta for a new one, at the moment when the switch is ticked
-// or the table is chosen, and so never over a person's own choice.
+// offerDelta looks up a real-time job's target table, and proposes a Delta table if the target does not exist yet. It does so
+// only when the switch is ticked or the table is chosen, so it never overrides the person's own choice.
 func (r request) offerDelta(form *views.JobForm, draft *jobDraft) {
 	job, table := &draft.job, draft.values.Get("target.table")
 	if job.Changes == "" || job.Target.Connection == "" || table == "" {
@@ -45,14 +46,18 @@ func (r request) offerDelta(form *views.JobForm, draft *jobDraft) {
 	if err == nil {
 		form.ExistingTarget = &existing
 	}
-	// Any other fault is for the review to show.
-	if (err == nil || fault.Is(err, fault.NotFound)) && (draft.turnsRealTimeOn() || draft.tableChanged() && form.Saved == "") {
+	// Any other error is left for the review step to show.
+	targetKnown := err == nil || fault.Is(err, fault.NotFound)
+	choseNewTable := draft.tableChanged() && form.Saved == ""
+	shouldPropose := draft.turnsRealTimeOn() || choseNewTable
+	if targetKnown && shouldPropose {
 		job.Target.Delta = err != nil && plan.CanKeyDelta(*job, form.Table, form.Edition)
 		draft.refill("target.delta")
 	}
 }
 
-// setRealTime is the wizard's switch. It proposes Delta, which only the targets that are new and can be one take up.
+// setRealTime handles the wizard's real-time switch. Turning it on also asks for Delta tables, which applies only to new targets
+// that can be Delta tables.
 func (w wizard) setRealTime(on bool) (string, error) {
 	return "", w.change(func(definition *spec.Migration) error {
 		if on {

@@ -9,7 +9,7 @@ import (
 	"github.com/maxsync/maxsync/fault"
 )
 
-// decodeSchedule returns the cron schedule that views.SchedulePicker stands for.
+// decodeSchedule returns the cron schedule that the fields of views.SchedulePicker describe.
 func decodeSchedule(values url.Values) (string, error) {
 	weekday := "*"
 	switch values.Get("when.every") {

@@ -19,8 +19,8 @@ func encodeShards(shards []spec.TableName) url.Values {
 	return url.Values{shardsField: entries}
 }
 
-// decodeShards reads a shard, or a range of them, from each line. One that is as it was saved stays so, since a name
-// with a dot in it could be read in two ways.
+// decodeShards reads one shard, or a range of shards, from each line of the field. A line that equals a saved shard keeps that
+// shard, because a name that contains a dot can be parsed in two ways.
 func decodeShards(posted url.Values, source *spec.Source, driver *spec.Driver) error {
 	if !posted.Has(shardsField) {
 		return nil
@@ -42,7 +42,8 @@ func decodeShards(posted url.Values, source *spec.Source, driver *spec.Driver) e
 			return fault.At(shardsField, "There can be at most %d of these.", spec.MaxShards)
 		}
 	}
-	if source.Shards = shards; len(shards) > 0 {
+	source.Shards = shards
+	if len(shards) > 0 {
 		source.Table = ""
 	} else if len(saved) > 0 {
 		source.ShardColumn = ""
@@ -50,7 +51,7 @@ func decodeShards(posted url.Values, source *spec.Source, driver *spec.Driver) e
 	return nil
 }
 
-// atShards puts the problem of any one shard at the field that lists them all.
+// atShards moves each error at source.shards[N] to the single field that lists all shards.
 func atShards(err error) error {
 	if err == nil || len(fault.From(err).Fields) == 0 {
 		return err
@@ -65,7 +66,8 @@ func atShards(err error) error {
 	return &problem
 }
 
-// postedDriver returns the driver of the source that a job's form names. It has no property if there is no such source.
+// postedDriver returns the driver of the source connection that a job's form names. If there is no such connection, all of the
+// driver's properties are false.
 func (r request) postedDriver(values url.Values) *spec.Driver {
 	connection, _ := r.app.Connections().Get(r.ctx(), values.Get("source.connection"))
 	return connection.Type.Driver()

@@ -27,7 +27,8 @@ func TestDecodeChangesOnlyWhatTheFormHolds(t *testing.T) {
 	job := spec.Job{Name: "kept", SQL: "SELECT 1;\n", Retries: new(5), Parallelism: 9, AllowEmpty: true}
 	require.NoError(t, decodeForm(url.Values{
 		"sql": {"SELECT 1;\r\n"}, "retries": {""}, "reread_days": {"0"}, "allow_empty": {"false"}, "paused": {"false", "true"},
-		"source.table": {" orders "}, "after": {"", "a", "b"}, "source.exclude": {"x\r\n\r\n y "}, "params": {"day = a=b"}, "timeout": {"90m"},
+		"source.table": {" orders "}, "after": {"", "a", "b"},
+		"source.exclude": {"x\r\n\r\n y "}, "params": {"day = a=b"}, "timeout": {"90m"},
 	}, &job))
 	require.Equal(t, spec.Job{
 		Name: "kept", SQL: "SELECT 1;\n", Parallelism: 9, RereadDays: new(0), Paused: true, After: spec.Names{"a", "b"},
@@ -37,7 +38,9 @@ func TestDecodeChangesOnlyWhatTheFormHolds(t *testing.T) {
 }
 
 func TestDecodeNamesEachBadField(t *testing.T) {
-	err := decodeForm(url.Values{"retries": {"1.5"}, "timeout": {"soon"}, "params": {"a=1\na=2"}, "max_reject_percent": {"half"}}, &spec.Job{})
+	err := decodeForm(url.Values{
+		"retries": {"1.5"}, "timeout": {"soon"}, "params": {"a=1\na=2"}, "max_reject_percent": {"half"},
+	}, &spec.Job{})
 	require.ElementsMatch(t, []string{"retries", "timeout", "params", "max_reject_percent"}, problemPaths(err))
 }
 
@@ -54,7 +57,9 @@ func TestSchedulesSurviveThePickers(t *testing.T) {
 	}
 }
 
-var people = plan.SourceTable{Columns: []plan.SourceColumn{{Name: "id"}, {Name: "name"}, {Name: "phone"}, {Name: "api_token"}, {Name: "password", Protected: true}}}
+var people = plan.SourceTable{
+	Columns: []plan.SourceColumn{{Name: "id"}, {Name: "name"}, {Name: "phone"}, {Name: "api_token"}, {Name: "password", Protected: true}},
+}
 
 // submitted opens the form of a job, changes some fields and sends it.
 func submitted(saved spec.Job, changes url.Values) *jobDraft {
@@ -75,18 +80,25 @@ func TestTheFormKeepsToWhatWasDecidedAboutNewColumns(t *testing.T) {
 		decisions   []plan.Decision
 		changes     url.Values
 	}{
-		"one that is held back stays out of a new list": {changes: rename, want: spec.Source{Columns: []spec.Column{first, {Name: "name"}}}},
+		"one that is held back stays out of a new list": {
+			changes: rename, want: spec.Source{Columns: []spec.Column{first, {Name: "name"}}},
+		},
 		"ticking it lets it in": {
-			changes: url.Values{"rows[phone].copy": {"true"}}, want: spec.Source{Columns: []spec.Column{{Name: "id"}, {Name: "name"}, {Name: "phone"}}},
+			changes: url.Values{"rows[phone].copy": {"true"}},
+			want:    spec.Source{Columns: []spec.Column{{Name: "id"}, {Name: "name"}, {Name: "phone"}}},
 		},
 		"one that was approved can be unticked": {
 			saved: spec.Source{Columns: []spec.Column{first}}, decisions: []plan.Decision{{Column: "phone", Action: plan.Approve}},
-			changes: url.Values{"rows[phone].copy": nil}, want: spec.Source{Columns: []spec.Column{first}, Exclude: spec.ColumnPatterns{"phone"}},
+			changes: url.Values{"rows[phone].copy": nil},
+			want:    spec.Source{Columns: []spec.Column{first}, Exclude: spec.ColumnPatterns{"phone"}},
 		},
 		"one that was renamed keeps its mask": {
 			saved:     spec.Source{Mask: map[string]spec.Mask{"mobile": spec.Hash}},
 			decisions: []plan.Decision{{Column: "mobile", Action: plan.FollowRename, NewName: "phone"}}, changes: rename,
-			want: spec.Source{Columns: []spec.Column{first, {Name: "name"}, {Name: "mobile"}}, Mask: map[string]spec.Mask{"mobile": spec.Hash}},
+			want: spec.Source{
+				Columns: []spec.Column{first, {Name: "name"}, {Name: "mobile"}},
+				Mask:    map[string]spec.Mask{"mobile": spec.Hash},
+			},
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -103,14 +115,20 @@ func TestColumnChoices(t *testing.T) {
 		saved, want spec.Source
 		changes     url.Values
 	}{
-		"unticking excludes": {changes: url.Values{"rows[phone].copy": {"false"}}, want: spec.Source{Exclude: spec.ColumnPatterns{"phone"}}},
+		"unticking excludes": {
+			changes: url.Values{"rows[phone].copy": {"false"}}, want: spec.Source{Exclude: spec.ColumnPatterns{"phone"}},
+		},
 		"ticking ends an exclusion": {
-			saved: spec.Source{Exclude: spec.ColumnPatterns{"phone", "*_token"}}, changes: url.Values{"rows[phone].copy": {"false", "true"}},
-			want: spec.Source{Exclude: spec.ColumnPatterns{"*_token"}},
+			saved:   spec.Source{Exclude: spec.ColumnPatterns{"phone", "*_token"}},
+			changes: url.Values{"rows[phone].copy": {"false", "true"}},
+			want:    spec.Source{Exclude: spec.ColumnPatterns{"*_token"}},
 		},
 		"a list leaves out what is protected or ruled out": {
-			saved: spec.Source{Exclude: spec.ColumnPatterns{"*_token"}}, changes: url.Values{"row": {"name", "id", "phone", "api_token", "password"}},
-			want: spec.Source{Exclude: spec.ColumnPatterns{"*_token"}, Columns: []spec.Column{{Name: "name"}, {Name: "id"}, {Name: "phone"}}},
+			saved:   spec.Source{Exclude: spec.ColumnPatterns{"*_token"}},
+			changes: url.Values{"row": {"name", "id", "phone", "api_token", "password"}},
+			want: spec.Source{
+				Exclude: spec.ColumnPatterns{"*_token"}, Columns: []spec.Column{{Name: "name"}, {Name: "id"}, {Name: "phone"}},
+			},
 		},
 		"a mask": {changes: url.Values{"rows[phone].mask": {"hash"}}, want: spec.Source{Mask: map[string]spec.Mask{"phone": spec.Hash}}},
 	} {
@@ -151,13 +169,17 @@ func TestAnUntouchedFormChangesNothing(t *testing.T) {
 
 func TestOnlyLocalAddressesAreReturnedTo(t *testing.T) {
 	require.Equal(t, "/jobs?search=a", local("/jobs?search=a"))
-	for _, address := range []string{"", "https://example.com", "//example.com", "///example.com", `/\example.com`, "/\t/example.com", "javascript:x"} {
+	for _, address := range []string{
+		"", "https://example.com", "//example.com", "///example.com", `/\example.com`, "/\t/example.com", "javascript:x",
+	} {
 		require.Equal(t, "/", local(address), address)
 	}
 }
 
 func TestASuggestedNameHasNoDateParameter(t *testing.T) {
-	for path, want := range map[string]string{"clicks/${bizdate}*.log": "clicks_log", "Orders-$[yyyy-mm-dd-1].csv": "orders_csv", "order items": "order_items"} {
+	for path, want := range map[string]string{
+		"clicks/${bizdate}*.log": "clicks_log", "Orders-$[yyyy-mm-dd-1].csv": "orders_csv", "order items": "order_items",
+	} {
 		require.Equal(t, want, suggestedName(path))
 	}
 }
@@ -165,7 +187,11 @@ func TestASuggestedNameHasNoDateParameter(t *testing.T) {
 func TestAJobThatTurnsToARenamedTableKeepsItsChoices(t *testing.T) {
 	saved := models.Job{ID: 1, Spec: spec.Job{
 		Mode: spec.Merge, Key: spec.Names{"id"}, Updated: spec.TimeColumn{Column: "phone", Unit: "seconds"},
-		Source: spec.Source{Connection: "shop", Table: "people", Columns: []spec.Column{{Name: "id"}, {Name: "name", As: "remark"}, {Name: "phone"}}},
+		Source: spec.Source{
+			Connection: "shop",
+			Table:      "people",
+			Columns:    []spec.Column{{Name: "id"}, {Name: "name", As: "remark"}, {Name: "phone"}},
+		},
 	}}
 	turned := func(table plan.SourceTable) spec.Job {
 		draft := submittedFor(saved, url.Values{"source.table": {"people_v2"}})

@@ -8,7 +8,7 @@ import (
 	"github.com/maxsync/maxsync/views"
 )
 
-// homePage is the overview, once there has been a run to tell of.
+// homePage shows the overview, or the setup guide if there has been no run yet.
 func (r request) homePage() error {
 	begun, err := r.app.Runs().Exist(r.ctx())
 	if err != nil {

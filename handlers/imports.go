@@ -15,8 +15,8 @@ import (
 
 func (r request) importPage() error { return r.render(views.ImportPage()) }
 
-// submitImport answers with the outcome alone. The files stay in the browser, since they hold passwords, and so are
-// sent again for each preview and for the import itself.
+// submitImport previews or saves an import, and answers with only the result section of the page. The files hold passwords, so
+// the server does not store them. The browser sends them again for each preview and for the import.
 func (r request) submitImport() error {
 	connections, err := r.app.Connections().All(r.ctx())
 	if err != nil {
@@ -24,7 +24,8 @@ func (r request) submitImport() error {
 	}
 	outcome := views.ImportOutcome{Saved: r.Query("do") == "import", Connections: connections}
 	wanted, err := r.importRequest()
-	switch outcome.Datasources = wanted.Datasources; {
+	outcome.Datasources = wanted.Datasources
+	switch {
 	case err != nil:
 	case outcome.Saved:
 		outcome.Imported, err = r.app.Imports().Import(r.ctx(), wanted)
@@ -39,7 +40,7 @@ func (r request) submitImport() error {
 }
 
 func (r request) importRequest() (wanted jobfile.ImportRequest, err error) {
-	// With room for the largest body, no file is written to disk.
+	// The memory limit equals the largest allowed body, so no file is written to a temporary directory.
 	if err := r.Request.ParseMultipartForm(spec.MaxFileBytes); err != nil {
 		return wanted, fault.New(fault.Invalid, "The form could not be read.").WithCause(err)
 	}

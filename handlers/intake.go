@@ -42,14 +42,14 @@ func (r request) sendRejectedEvents(job models.Job) error {
 	return err
 }
 
-// fitToEvents gives a job on an intake the one mode that it can have.
+// fitToEvents sets the mode of a job on an intake to append, the only mode that can load events.
 func (d *jobDraft) fitToEvents() {
 	if d.job.Mode != spec.SQL && d.job.Mode != spec.Append {
 		d.job.Mode = spec.Append
 		dropUnused(&d.job)
 		d.refill("mode")
 	}
-	// The form of a folder's job proposes this, and that of an intake has no field to take it back.
+	// The form may have set this while a folder was chosen, and an intake's form has no field to clear it.
 	d.job.Source.Format.Growing = nil
 }
 

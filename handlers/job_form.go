@@ -29,7 +29,7 @@ func (r request) openedJob() (models.Job, views.JobForm, error) {
 	return models.Job{Spec: spec.Job{Mode: spec.Replace}}, views.JobForm{URL: "/new/job"}, nil
 }
 
-// jobForm starts a new job with the fields that its URL names, such as source.table.
+// jobForm renders the job form. For a new job, parameters of the URL such as source.table fill in the form's fields.
 func (r request) jobForm() error {
 	opened, form, err := r.openedJob()
 	if err != nil {
@@ -44,7 +44,8 @@ func (r request) jobForm() error {
 }
 
 func (r request) submitJob() error {
-	// The form's address has the name that the job had when the form was drawn.
+	// The form's URL holds the job's name at the time of rendering. If the job has been renamed since, reopen the form under the
+	// new name.
 	if name, err := r.app.Jobs().NameOf(r.ctx(), int64(r.number("opened"))); err != nil {
 		return err
 	} else if name != "" && name != r.Param("name") {
@@ -54,7 +55,7 @@ func (r request) submitJob() error {
 	if err != nil {
 		return err
 	}
-	// A form is drawn again while it is being filled in, which is no time to interrupt.
+	// The form is redrawn while the person types, so report someone else's edit only when the person saves or reviews.
 	if err := r.checkVersion(strconv.Itoa(opened.Version)); err != nil && r.Query("do") != "draw" {
 		return err
 	}
@@ -88,7 +89,8 @@ func (r request) reviewJob(form views.JobForm, edit app.JobEdit) error {
 	return r.render(views.JobReviewPage(form, review))
 }
 
-// checkJob saves an edit at once only if it leaves the loaded rows alone.
+// checkJob saves an edit at once if it does not affect loaded rows. Otherwise it shows a page that explains the effect and asks
+// for confirmation.
 func (r request) checkJob(form views.JobForm, edit app.JobEdit) error {
 	effect, err := r.app.Jobs().Check(r.ctx(), edit)
 	if err != nil {
@@ -109,7 +111,7 @@ func (r request) saveJob(edit app.JobEdit) error {
 	if r.Query("do") != "run" {
 		return r.jobSaved(saved)
 	}
-	// The job is saved, so a run that cannot start is no longer the form's problem.
+	// The job is already saved, so show a failure to start its run on the job's page instead of on the form.
 	if err := r.start(saved.Job, app.RunRequest{}); err != nil {
 		return r.doneUnless(err, views.JobURL(saved.Name))
 	}
@@ -130,7 +132,8 @@ func (r request) drawJobForm(form views.JobForm, draft *jobDraft, problem error)
 	}
 	if source := draft.job.Source; source.Connection != "" && source.Tables()[0].Table != "" {
 		err := r.offerColumns(&form, draft)
-		if fault.Is(err, fault.NotFound) && form.SourceType.Driver().Folder && form.Saved != "" && drawnTable(source) == drawnTable(draft.opened.Spec.Source) {
+		sameAsSaved := form.Saved != "" && drawnTable(source) == drawnTable(draft.opened.Spec.Source)
+		if fault.Is(err, fault.NotFound) && form.SourceType.Driver().Folder && sameAsSaved {
 			form.SourceFault = r.shown(err)
 		} else if fault.Is(err, fault.NotFound) {
 			problem = allProblems(problem, fault.At("source.table", "%s", fault.From(err).Message))
@@ -145,7 +148,8 @@ func (r request) drawJobForm(form views.JobForm, draft *jobDraft, problem error)
 	return r.renderAfter(problem, views.JobFormPage(form))
 }
 
-// offerNames fills the form's lists of connections and jobs. Where there is only one connection, it is chosen.
+// offerNames fills the form's lists of connections and upstream jobs. If there is only one source or only one target connection,
+// it is preselected.
 func (r request) offerNames(form *views.JobForm, draft *jobDraft) error {
 	connections, err := r.app.Connections().All(r.ctx())
 	if err != nil {
@@ -200,9 +204,10 @@ func (r request) offerColumns(form *views.JobForm, draft *jobDraft) (err error) 
 	return err
 }
 
-// offerFields is offerColumns where they depend on the job: for a collection, a query, shards or computed columns.
+// offerFields is offerColumns for a source whose columns depend on the job: a MongoDB collection, a query, shards, or a table
+// with computed columns.
 func (r request) offerFields(form *views.JobForm, draft *jobDraft) error {
-	source, err := filledIn(draft.job)
+	source, err := expandedSource(draft.job)
 	if err != nil {
 		return err
 	}

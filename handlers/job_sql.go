@@ -6,7 +6,7 @@ import (
 	"github.com/maxsync/maxsync/views"
 )
 
-// postedSQLJob returns as much of a job's form as can be read. Its problems are for Review to tell of.
+// postedSQLJob returns as much of a SQL job's form as can be decoded. It ignores errors, which the review step reports.
 func (r request) postedSQLJob() spec.Job {
 	job := spec.Job{Mode: spec.SQL}
 	_ = decodeForm(r.Request.PostForm, &job)

@@ -13,7 +13,7 @@ import (
 	"github.com/maxsync/maxsync/views"
 )
 
-// recentRuns is how many runs a summary shows.
+// recentRuns is how many runs are listed on a job's page, the overview and a table's lineage page.
 const recentRuns = 8
 
 func (r request) jobQuery() app.JobQuery {
@@ -70,7 +70,8 @@ func ofJob(handle func(request, models.Job) error) func(request) error {
 	return about(func(r request) (models.Job, error) { return r.app.Jobs().Get(r.ctx(), r.Param("name")) }, handle)
 }
 
-// jobOrMigration leads to a migration if the name is one, since a job's after can hold either.
+// jobOrMigration shows a job's page, or redirects if the name belongs to a migration. Links made from a job's `after` can have
+// either kind of name.
 func (r request) jobOrMigration() error {
 	err := ofJob(request.jobPage)(r)
 	if !fault.Is(err, fault.NotFound) {
@@ -174,7 +175,10 @@ func (r request) deleteJob(job models.Job) error {
 }
 
 func (r request) decideColumn(job models.Job) error {
-	decision := plan.Decision{Column: r.PostForm("column"), Action: plan.Action(r.PostForm("action")), NewName: r.PostForm("new_name"), Mask: spec.Mask(r.PostForm("mask"))}
+	decision := plan.Decision{
+		Column: r.PostForm("column"), Action: plan.Action(r.PostForm("action")),
+		NewName: r.PostForm("new_name"), Mask: spec.Mask(r.PostForm("mask")),
+	}
 	if err := r.app.Jobs().Decide(r.ctx(), job.Name, decision); err != nil {
 		return err
 	}

@@ -21,7 +21,8 @@ var (
 
 func isWarned(t *planner.Table) bool { return len(t.Warnings) > 0 }
 
-// targetValues leaves out the rules of the earlier steps, so that a change to those does not outdate this step's form.
+// targetValues returns the values of the wizard's target step. It omits the earlier steps' rules, so that editing those does not
+// make this step's form outdated.
 func (w wizard) targetValues() url.Values {
 	definition := w.draft.Spec
 	definition.Source = spec.MigrationSource{Computed: definition.Source.Computed, Charsets: definition.Source.Charsets}
@@ -81,7 +82,8 @@ func (w wizard) submitTargets() (string, error) {
 	return w.url(views.ReviewStep), err
 }
 
-// renameTargets takes only the names that were typed, since the others may come from a pattern that has just changed.
+// renameTargets applies the target table names that the person has edited. It skips unedited fields, because they show the names
+// from the previous pattern.
 func (w wizard) renameTargets(definition *spec.Migration) error {
 	var problems fault.Fields
 	for _, table := range w.draft.Plan.Tables {
@@ -104,12 +106,13 @@ func (w wizard) showReview() error {
 	if err != nil && problem == nil {
 		return err
 	}
-	collisions, err := w.draft.Unsettled()
+	collisions, err := w.draft.Unresolved()
 	if err != nil {
 		return err
 	}
 	changes := func(t *planner.Table) bool { return t.Effect() != planner.Unchanged }
-	return w.renderAfter(w.problem, views.ReviewStepPage(w.view(nil), w.tablePage(true, (*planner.Table).Failing, isWarned, changes), edits, collisions, problem))
+	page := w.tablePage(true, (*planner.Table).Failing, isWarned, changes)
+	return w.renderAfter(w.problem, views.ReviewStepPage(w.view(nil), page, edits, collisions, problem))
 }
 
 func (w wizard) finish() (string, error) {

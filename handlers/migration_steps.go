@@ -67,14 +67,15 @@ func (w wizard) submitTables() (string, error) {
 	})
 }
 
-// chooseShown ticks or unticks all that the filter shows. With no filter, it starts the patterns afresh.
+// chooseShown selects or deselects every table that the page's filter shows. With no filter, it also resets the table patterns.
 func (w wizard) chooseShown(source *spec.MigrationSource, chosen bool) {
 	var names []string
 	for _, candidate := range w.candidates() {
 		names = append(names, candidate.Name)
 	}
 	if len(names) == len(w.draft.Plan.Listed()) {
-		if source.Tables, source.Skip = nil, nil; chosen {
+		source.Tables, source.Skip = nil, nil
+		if chosen {
 			source.Tables = spec.Names{"*"}
 		}
 	}
@@ -130,7 +131,8 @@ func (w wizard) showTableColumns() error {
 	return w.renderAfter(w.problem, views.TableColumnsPage(w.view(versioned(columnValues(table))), table))
 }
 
-// columnValues is what the form of a table's columns says of each.
+// columnValues returns, for each column of a table, whether it is copied and its mask. The form's version is a hash of these
+// values.
 func columnValues(table *migration.Table) url.Values {
 	values := url.Values{}
 	for _, column := range table.Columns() {
@@ -150,7 +152,9 @@ func (w wizard) submitTableColumns() (string, error) {
 	_, err = w.changeSource(func(source *spec.MigrationSource) {
 		for _, column := range table.Columns() {
 			copied, mask := slices.Contains(w.PostFormArray("copied"), column.Name), spec.Mask(w.PostForm("mask."+column.Name))
-			if slices.Contains(w.PostFormArray("shown"), column.Name) && (copied != column.Fate.Leaves() || copied && mask != column.Mask) {
+			maskChanged := copied && mask != column.Mask
+			changed := copied != column.Fate.Leaves() || maskChanged
+			if slices.Contains(w.PostFormArray("shown"), column.Name) && changed {
 				table.SetColumn(source, column.Name, copied, mask)
 			}
 		}
@@ -169,7 +173,8 @@ func (w wizard) deletesValues() url.Values {
 
 func (w wizard) showStrategies() error {
 	view := w.view(versioned(w.deletesValues()))
-	return w.renderAfter(w.problem, views.StrategyStepPage(view, w.tablePage(true, (*migration.Table).Failing, (*migration.Table).NeedsDecision)))
+	page := w.tablePage(true, (*migration.Table).Failing, (*migration.Table).NeedsDecision)
+	return w.renderAfter(w.problem, views.StrategyStepPage(view, page))
 }
 
 func (w wizard) submitStrategies() (string, error) {
@@ -177,7 +182,8 @@ func (w wizard) submitStrategies() (string, error) {
 	case "real-time", "scheduled":
 		return w.setRealTime(w.do() == "real-time")
 	case "ticked":
-		return w.setStrategies(w.draft.Plan.Select(func(t *migration.Table) bool { return slices.Contains(w.PostFormArray("table"), t.Name) }))
+		isTicked := func(t *migration.Table) bool { return slices.Contains(w.PostFormArray("table"), t.Name) }
+		return w.setStrategies(w.draft.Plan.Select(isTicked))
 	case "shown":
 		return w.setStrategies(w.filtered(true))
 	}
@@ -193,7 +199,8 @@ func (w wizard) submitStrategies() (string, error) {
 	})
 }
 
-// setStrategies changes all the tables or, if the choice does not suit one of them, none.
+// setStrategies applies the posted mode and time columns to all of the tables. If the choice is invalid for any table, no table
+// is changed.
 func (w wizard) setStrategies(tables []*migration.Table) (string, error) {
 	var choice migration.Strategy
 	if err := decodeForm(w.Request.PostForm, &choice); err != nil {

@@ -2,7 +2,6 @@ package handlers
 
 import (
 	"cmp"
-	"context"
 	"net/url"
 	"slices"
 	"strings"
@@ -35,10 +34,14 @@ func (r request) showMigrationForm(values url.Values, problem error) error {
 }
 
 func (r request) beginMigration() error {
-	definition := spec.Migration{Source: spec.MigrationSource{Tables: spec.Names{"*"}}, Target: spec.Target{Table: "ods_{table}"}, Mode: spec.Auto, Schedule: "0 2 * * *"}
+	definition := spec.Migration{
+		Source: spec.MigrationSource{Tables: spec.Names{"*"}},
+		Target: spec.Target{Table: "ods_{table}"}, Mode: spec.Auto, Schedule: "0 2 * * *",
+	}
 	var id int64
 	err := decodeForm(r.Request.PostForm, &definition)
-	if definition.Name = cmp.Or(definition.Name, definition.Source.Connection+"-all"); err == nil {
+	definition.Name = cmp.Or(definition.Name, definition.Source.Connection+"-all")
+	if err == nil {
 		id, err = r.app.Drafts().Begin(r.ctx(), definition)
 	}
 	if err != nil {
@@ -61,12 +64,12 @@ func (r request) discardDraft() error {
 	return r.done("/migrations", "The draft has been discarded.")
 }
 
-// wizard is a request about a draft.
+// wizard is a request for one step of the migration wizard, with its draft loaded.
 type wizard struct {
 	request
 	step  string
 	draft migration.Draft
-	// problem is why what was posted has been refused.
+	// problem is the error for which the posted form was refused, if any.
 	problem error
 }
 
@@ -77,11 +80,15 @@ type step struct {
 	submit func(wizard) (next string, err error)
 }
 
-// open readies the draft as far as the step needs. Sampling comes only after the step at which columns are excluded.
+// open loads the draft for a step. Tables are sampled only from the strategy step on, so that a person can exclude columns before
+// any value is read.
 func (s step) open(r request) (wizard, error) {
-	get := map[string]func(context.Context, int64) (migration.Draft, error){views.TablesStep: r.app.Drafts().Get, views.ColumnsStep: r.app.Drafts().Screened}[s.name]
-	if get == nil {
-		get = r.app.Drafts().Sampled
+	get := r.app.Drafts().Sampled
+	switch s.name {
+	case views.TablesStep:
+		get = r.app.Drafts().Get
+	case views.ColumnsStep:
+		get = r.app.Drafts().Screened
 	}
 	draft, err := get(r.ctx(), r.id())
 	return wizard{request: r, step: s.name, draft: draft}, err
@@ -106,6 +113,7 @@ func (s step) post(r request) error {
 		return err
 	}
 	next, err := s.submit(w)
+	fitsInForm := fault.Is(err, fault.Invalid) || fault.Is(err, fault.Conflict) || fault.Is(err, fault.Permission)
 	switch {
 	case err == nil && r.partial():
 		r.acceptInPlace()
@@ -116,7 +124,7 @@ func (s step) post(r request) error {
 		return r.goTo(cmp.Or(next, r.Request.URL.RequestURI()))
 	case next != "" && r.changed():
 		return r.doneUnless(err, next)
-	case r.partial() || !fault.Is(err, fault.Invalid) && !fault.Is(err, fault.Conflict) && !fault.Is(err, fault.Permission):
+	case r.partial() || !fitsInForm:
 		return err
 	}
 	refusal := err
@@ -127,13 +135,14 @@ func (s step) post(r request) error {
 	return s.show(w)
 }
 
-// view fills the step's fields with values, or with what was posted if that has been refused.
+// view returns the step's view with its fields set from values. If the posted form was refused, the posted values are shown
+// instead.
 func (w wizard) view(values url.Values) views.Wizard {
 	if values == nil {
 		values = url.Values{}
 	}
 	if w.problem != nil {
-		// The post has passed the check of its version, and may have been saved in part.
+		// Use the current version, because the POST passed its version check and may have been partly saved.
 		values = overlay(overlay(values, w.Request.PostForm), url.Values{"version": values["version"]})
 	}
 	return views.Wizard{Form: w.formOf(values, w.problem), Draft: w.draft, Step: w.step}
@@ -155,7 +164,7 @@ func (w wizard) changeSource(edit func(*spec.MigrationSource)) (string, error) {
 	})
 }
 
-// table returns the one that the request names.
+// table returns the draft's table that the parameter "table" names.
 func (w wizard) table() (*planner.Table, error) {
 	name := w.Request.Form.Get("table")
 	if table := w.draft.Plan.Table(name); table != nil {
@@ -173,10 +182,12 @@ func (w wizard) search() string {
 	return strings.ToLower(strings.TrimSpace(w.Request.Form.Get("search")))
 }
 
-// shows reports whether the page's filter lets a candidate through.
+// shows reports whether a source table matches the page's search text and filter.
 func (w wizard) shows(c planner.Candidate, inColumns bool) bool {
-	fits, known := map[string]bool{"chosen": c.Chosen, "left": !c.Chosen, "keyless": len(c.Shape.Key) == 0, "views": c.Shape.View}[w.Request.Form.Get("show")]
-	return (fits || !known) && c.Mentions(w.search(), inColumns)
+	filters := map[string]bool{"chosen": c.Chosen, "left": !c.Chosen, "keyless": len(c.Shape.Key) == 0, "views": c.Shape.View}
+	fits, known := filters[w.Request.Form.Get("show")]
+	passesFilter := fits || !known
+	return passesFilter && c.Mentions(w.search(), inColumns)
 }
 
 // filtered returns the chosen tables that the page's filter lets through.
@@ -192,7 +203,7 @@ func (w wizard) filtered(inColumns bool) []*planner.Table {
 	})
 }
 
-// order compares candidates as the URL asks.
+// order returns the comparison function for the sort key in the URL.
 func (w wizard) order() func(a, b planner.Candidate) int {
 	key, descending := strings.CutPrefix(w.Query("sort"), "-")
 	return func(a, b planner.Candidate) int {
@@ -209,12 +220,14 @@ func (w wizard) order() func(a, b planner.Candidate) int {
 	}
 }
 
-// tablePage sorts the filtered tables as the URL asks, or else puts first those for which a condition holds, in turn.
+// tablePage returns a page of the filtered tables, sorted as the URL asks. With no sort key, the tables that satisfy first[0]
+// come first, then those that satisfy first[1], and so on.
 func (w wizard) tablePage(inColumns bool, first ...func(*planner.Table) bool) app.Page[*planner.Table] {
 	tables, order := w.filtered(inColumns), w.order()
 	ranks := map[*planner.Table]int{}
 	for _, table := range tables {
-		if i := slices.IndexFunc(first, func(holds func(*planner.Table) bool) bool { return holds(table) }); i >= 0 && w.Query("sort") == "" {
+		applies := func(holds func(*planner.Table) bool) bool { return holds(table) }
+		if i := slices.IndexFunc(first, applies); i >= 0 && w.Query("sort") == "" {
 			ranks[table] = i - len(first)
 		}
 	}

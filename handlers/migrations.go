@@ -17,7 +17,7 @@ import (
 	"github.com/maxsync/maxsync/views"
 )
 
-// undecidedShown is how many tables' column changes a migration's page asks about at a time.
+// undecidedShown is the most tables whose column changes a migration's page asks about at one time.
 const undecidedShown = 5
 
 func (r request) migrationsPage() error {
@@ -42,10 +42,12 @@ func (r request) migrationPage(m migration.Summary) error {
 	jobs, err := r.app.Jobs().List(r.ctx(), query)
 	var undecided, lingering app.Page[models.Job]
 	if err == nil && m.Undecided > 0 {
-		undecided, err = r.app.Jobs().List(r.ctx(), app.JobQuery{Query: app.Query{Size: undecidedShown}, Migration: m.Name, Undecided: true})
+		query := app.JobQuery{Query: app.Query{Size: undecidedShown}, Migration: m.Name, Undecided: true}
+		undecided, err = r.app.Jobs().List(r.ctx(), query)
 	}
 	if err == nil && m.Lingering > 0 {
-		lingering, err = r.app.Jobs().List(r.ctx(), app.JobQuery{Query: app.Query{Size: app.MaxPageSize}, Migration: m.Name, Lingering: true})
+		query := app.JobQuery{Query: app.Query{Size: app.MaxPageSize}, Migration: m.Name, Lingering: true}
+		lingering, err = r.app.Jobs().List(r.ctx(), query)
 	}
 	if err != nil {
 		return err
@@ -80,7 +82,7 @@ func (r request) migrationColumns(m migration.Summary) error {
 	if err != nil {
 		return err
 	}
-	// What has no job yet does not leave the database.
+	// Leave out the tables that have no job yet, because none of their columns leave the database.
 	return r.sendColumnReport(m.Name, planned.Select(func(t *planner.Table) bool { return t.Effect() != planner.Added }))
 }
 
@@ -100,7 +102,9 @@ func (r request) sendFile(name, contentType string, content []byte) error {
 
 func (r request) runMigration(m migration.Summary) error {
 	task := engine.Task(r.Query("task"))
-	wanted := migration.RunRequest{RunRequest: app.RunRequest{Task: task}, Failed: r.Query("failed") != "", Differing: r.Query("differing") != ""}
+	wanted := migration.RunRequest{
+		RunRequest: app.RunRequest{Task: task}, Failed: r.Query("failed") != "", Differing: r.Query("differing") != "",
+	}
 	wanted.Jobs = r.PostFormArray("job")
 	if _, err := r.app.Migrations().Start(r.ctx(), m.Name, wanted); err != nil {
 		return err
@@ -111,7 +115,8 @@ func (r request) runMigration(m migration.Summary) error {
 	return r.goTo(views.MigrationURL(m.Name))
 }
 
-// migrationDone ends an action on a migration, which err says the outcome of.
+// migrationDone ends the handler of an action on a migration. It returns err, or if that is nil redirects to the migration's page
+// with a message.
 func (r request) migrationDone(m migration.Summary, err error, format i18n.Format, args ...any) error {
 	if err != nil {
 		return err

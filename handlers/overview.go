@@ -17,13 +17,14 @@ func (r request) overviewPage() error {
 	if err != nil {
 		return err
 	}
-	metrics, vitalsErr := r.app.Metrics(r.ctx())
+	metrics, metricsErr := r.app.Metrics(r.ctx())
 	totals, totalsErr := r.app.Days().Totals(r.ctx(), overview.DateRange{To: summary.Date})
-	running, runningErr := r.app.Runs().List(r.ctx(), app.RunQuery{Query: app.Query{Size: recentRuns}, Status: models.Running, Owner: r.Query("owner")})
-	if err := cmp.Or(vitalsErr, totalsErr, runningErr); err != nil {
+	runningQuery := app.RunQuery{Query: app.Query{Size: recentRuns}, Status: models.Running, Owner: r.Query("owner")}
+	running, runningErr := r.app.Runs().List(r.ctx(), runningQuery)
+	if err := cmp.Or(metricsErr, totalsErr, runningErr); err != nil {
 		return err
 	}
-	return r.render(views.OverviewPage(views.Morning{Summary: summary, Metrics: metrics, Totals: totals, Running: running.Items}))
+	return r.render(views.OverviewPage(views.OverviewData{Summary: summary, Metrics: metrics, Totals: totals, Running: running.Items}))
 }
 
 func (r request) group() overview.GroupOfDate {

@@ -12,8 +12,8 @@ import (
 	"github.com/maxsync/maxsync/views"
 )
 
-// queryPatience lets a quick query's page open with its result.
-const queryPatience = 1500 * time.Millisecond
+// queryPageWait is how long a query's page waits for the query to finish, so that a quick query's page opens with its result.
+const queryPageWait = 1500 * time.Millisecond
 
 func (r request) drawQuery(box views.QueryBox, problem error) error {
 	connections, err := r.app.Connections().All(r.ctx())
@@ -50,7 +50,7 @@ func (r request) startQuery() error {
 }
 
 func (r request) queryPage() error {
-	query, err := r.app.Queries().Get(r.ctx(), r.id(), queryPatience)
+	query, err := r.app.Queries().Get(r.ctx(), r.id(), queryPageWait)
 	if query.ID == 0 {
 		return err
 	}

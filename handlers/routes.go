@@ -15,7 +15,7 @@ import (
 
 type route struct {
 	method, path string
-	// role is the least that may ask.
+	// role is the lowest role that may use the route.
 	role   models.Role
 	handle func(request) error
 }
@@ -29,7 +29,7 @@ const (
 	admin              = models.Admin
 )
 
-// routes is the map of the console.
+// routes lists every page and action of the console.
 var routes = []route{
 	{get, "/sign-in", anyone, request.signInPage},
 	{post, "/sign-in", anyone, request.signIn},
@@ -215,7 +215,8 @@ var routes = []route{
 	{post, "/runs/:id/again", editor, ofRun(request.runAgain)},
 }
 
-// NeedsSignIn reports whether a route is one of the console's that sends a stranger to sign in, without reading their request.
+// NeedsSignIn reports whether a route redirects a person who is not signed in to the sign-in page, without reading the request's
+// body.
 func NeedsSignIn(method, path string) bool {
 	return slices.ContainsFunc(routes, func(r route) bool { return r.method == method && r.path == path && r.role != anyone })
 }

@@ -13,7 +13,8 @@ import (
 
 func (r request) runQuery(job string) app.RunQuery {
 	return app.RunQuery{
-		Query: r.listQuery(), Job: job, Migration: r.Query("migration"), Status: models.Status(r.Query("status")), Task: engine.Task(r.Query("task")),
+		Query: r.listQuery(), Job: job, Migration: r.Query("migration"),
+		Status: models.Status(r.Query("status")), Task: engine.Task(r.Query("task")),
 		Backfill: int64(r.number("backfill")), From: r.date("from"), To: r.date("to"),
 	}
 }
@@ -37,7 +38,8 @@ func ofRun(handle func(request, models.Run) error) func(request) error {
 // runLogPage shows the end of the log, unless its URL says where to start.
 func (r request) runLogPage() error {
 	query := app.LogQuery{
-		Attempt: r.number("attempt"), After: int64(r.number("after")), Before: int64(r.number("before")), Last: !r.Request.Form.Has("after"),
+		Attempt: r.number("attempt"), After: int64(r.number("after")),
+		Before: int64(r.number("before")), Last: !r.Request.Form.Has("after"),
 		Level: cmp.Or(engine.Level(r.Query("level")), engine.Info), Search: r.Query("search"),
 	}
 	log, err := r.app.Runs().Log(r.ctx(), r.id(), query)
@@ -86,7 +88,8 @@ func (r request) cancelRun(run models.Run) error {
 	return r.goTo(views.RunURL(run.ID))
 }
 
-// runAgain keeps what was agreed for the run when a person agrees to one thing more, lest two questions take turns for ever.
+// runAgain repeats a run. When a person accepts a run's warning, the warnings accepted for that run are accepted again too.
+// Otherwise two warnings could alternate for ever.
 func (r request) runAgain(run models.Run) error {
 	extras := r.extras()
 	if len(extras.Agreed) > 0 && run.Error != nil && run.Error.Kind == fault.Consent {

@@ -36,8 +36,8 @@ func (r request) sendSensitive() error {
 	return r.sendFile("sensitive-columns"+sheet.XLSX.Extension(), sheet.XLSX.ContentType(), file.Bytes())
 }
 
-// showColumns fits the form to its table, and says what looks sensitive there. In a new job, the credentials and
-// identifiers of a table that has just been chosen start out excluded, but for those that tell its rows apart.
+// showColumns updates the job form for its source table, and marks the columns that look sensitive. In a new job, columns that
+// look like credentials or ID numbers start out excluded, unless they are part of the table's key.
 func (r request) showColumns(form *views.JobForm, draft *jobDraft) {
 	source := &draft.job.Source
 	form.Findings = r.app.Jobs().Screen(r.ctx(), draft.opened, *source, form.Table)

@@ -67,7 +67,8 @@ func (r request) useLink() error {
 func (r request) chooseLanguage() error {
 	const year = 365 * 24 * 60 * 60
 	http.SetCookie(r.Writer, &http.Cookie{
-		Name: session.LangCookie, Value: string(i18n.Match(r.PostForm("lang"))), Path: "/", MaxAge: year, HttpOnly: true, SameSite: http.SameSiteLaxMode,
+		Name: session.LangCookie, Value: string(i18n.Match(r.PostForm("lang"))),
+		Path: "/", MaxAge: year, HttpOnly: true, SameSite: http.SameSiteLaxMode,
 	})
 	return r.goTo(local(r.PostForm("next")))
 }

@@ -39,7 +39,7 @@ func (r request) resumeStreams() error {
 	return r.done(r.back(), "Resumed %s.", app.Listed(jobs))
 }
 
-// jobStream returns zero for a job that is no stream.
+// jobStream returns what a job's page shows of its real-time sync, or the zero value for a job that is not real-time.
 func (r request) jobStream(job models.Job) (stream views.JobStream, err error) {
 	if !job.Streams() {
 		return stream, nil

@@ -68,7 +68,9 @@ func (r request) saveTableNotes(table catalog.TableDetail) error {
 	if err := r.checkVersion(versionOf(notesValues(table))); err != nil {
 		return err
 	}
-	notes := catalog.Notes{Owner: new(r.PostForm("owner")), Description: new(r.PostForm("description")), Tags: &[]string{r.PostForm("tags")}}
+	notes := catalog.Notes{
+		Owner: new(r.PostForm("owner")), Description: new(r.PostForm("description")), Tags: &[]string{r.PostForm("tags")},
+	}
 	if err := r.app.Catalog().SaveNotes(r.ctx(), table.FullName(), notes); err != nil {
 		return r.renderAfter(err, views.TableNotesPage(table, r.form(err)))
 	}
@@ -109,8 +111,12 @@ func (r request) tableDownloadPage(table catalog.TableDetail) error {
 
 func (r request) downloadTable(table catalog.TableDetail) error {
 	export, err := r.app.Catalog().Download(r.ctx(), table.FullName(), catalog.TableDownload{
-		Selection: catalog.Selection{Partitions: r.QueryArray("partition"), From: strings.TrimSpace(r.Query("from")), To: strings.TrimSpace(r.Query("to"))},
-		Format:    sheet.Format(r.Query("format")),
+		Selection: catalog.Selection{
+			Partitions: r.QueryArray("partition"),
+			From:       strings.TrimSpace(r.Query("from")),
+			To:         strings.TrimSpace(r.Query("to")),
+		},
+		Format: sheet.Format(r.Query("format")),
 	})
 	if err != nil {
 		return r.renderAfter(err, views.TableDownloadPage(table, nil, r.formOf(r.Request.URL.Query(), err)))

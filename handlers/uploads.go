@@ -28,7 +28,7 @@ func (r request) drawUploads(problem error) error {
 	if err != nil {
 		return err
 	}
-	// A run leads back to its file for as long as that waits.
+	// A run's page links here with ?run=ID. Redirect to that run's file if the file is still waiting.
 	for _, upload := range waiting {
 		if upload.RunID != nil && fmt.Sprint(*upload.RunID) == r.Query("run") {
 			return r.goTo(views.UploadURL(upload.ID))
@@ -65,7 +65,7 @@ func (r request) deleteUpload() error {
 	return r.done("/uploads", "The file has been deleted.")
 }
 
-// uploadForm shows a file with its preview, and with "do" set to load or scan starts its run.
+// uploadForm shows an uploaded file with its preview. With the parameter do=load or do=scan, it starts the file's run instead.
 func (r request) uploadForm() error {
 	upload, err := r.app.Uploads().Get(r.ctx(), r.id())
 	if err != nil {
@@ -78,7 +78,9 @@ func (r request) uploadForm() error {
 	form := views.UploadForm{Upload: upload}
 	_, form.Targets = connectionOptions(connections)
 	order, err := r.uploadOrder(upload, form.Targets)
-	if do := r.Query("do"); err == nil && r.Request.Method == post && (do == "load" || do == "scan") {
+	do := r.Query("do")
+	startsRun := do == "load" || do == "scan"
+	if err == nil && r.Request.Method == post && startsRun {
 		var runs []models.Run
 		order.Scan = do == "scan"
 		if runs, err = r.app.Uploads().Load(r.ctx(), upload.ID, order); err == nil {
@@ -95,7 +97,8 @@ func (r request) uploadForm() error {
 	return r.renderAfter(err, views.UploadPage(form))
 }
 
-// uploadOrder lays the form over the file's last order, or over a guess at what is wanted.
+// uploadOrder applies the posted form to the settings of the file's last run. For a file with no run, it starts from a suggested
+// table.
 func (r request) uploadOrder(upload models.Upload, targets []views.Option) (uploads.Order, error) {
 	job, posted := upload.Spec, r.Request.PostForm
 	last, err := r.app.Uploads().LastOfName(r.ctx(), upload.Name)
@@ -107,10 +110,11 @@ func (r request) uploadOrder(upload models.Upload, targets []views.Option) (uplo
 		job.Target.Connection = cmp.Or(job.Target.Connection, last.Connection, targets[0].Value)
 	}
 	err = decodeForm(posted, &job)
-	isDrawn := r.PostForm("drawn.target") == views.OverwriteOf(job.Target) || r.Request.Method == get && upload.RunID != nil
+	reopened := r.Request.Method == get && upload.RunID != nil
+	isDrawn := r.PostForm("drawn.target") == views.OverwriteOf(job.Target) || reopened
 	if !isDrawn && err == nil {
 		job, err = r.app.Uploads().WithLastSettings(r.ctx(), job)
-		// What the table's last upload has filled in must not be drawn as the empty fields and boxes that were posted.
+		// Drop the empty posted fields, so that the form shows the values just copied from the table's last upload.
 		maps.DeleteFunc(posted, func(path string, values []string) bool {
 			return slices.Equal(values, []string{""}) || slices.Equal(values, []string{"false"}) || path == "drawn.target"
 		})
@@ -126,19 +130,21 @@ func (r request) uploadOrder(upload models.Upload, targets []views.Option) (uplo
 	}
 	decodeUploadColumns(posted, &job.Source)
 	order := uploads.Order{Definition: job}
-	// The preview goes on counting whatever has been chosen, and a choice holds only for the table that it was shown for.
-	if held := r.PostForm("held"); r.Query("do") == "load" && isDrawn && (held == engine.OnlyNewRows || held == engine.AddChanged) {
+	// The choice about rows that the table already holds applies only to a load, and only to the table for which it was shown.
+	held := r.PostForm("held")
+	isChosen := held == engine.OnlyNewRows || held == engine.AddChanged
+	if r.Query("do") == "load" && isDrawn && isChosen {
 		order.Agreed = []string{held}
 	}
-	// The tick names its table, so that it cannot carry over to another.
+	// The checkbox's value is the table's name, so that consent for one table cannot apply to another.
 	if r.PostForm("overwrite") == views.OverwriteOf(job.Target) {
 		order.Agreed = append(order.Agreed, engine.OverwriteExisting)
 	}
 	return order, err
 }
 
-// tableForFile proposes a table's name. What such a name cannot spell becomes a hash, so that 1月销售 and 2月销售 get
-// one table, and 1月退款 another.
+// tableForFile suggests a table name for a file. A table name cannot contain Chinese letters, so they are replaced with a hash of
+// the name's letters. Thus 1月销售 and 2月销售 get the same table, and 1月退款 gets another.
 func tableForFile(name string) string {
 	stem, _, _ := strings.Cut(name, ".")
 	spelt := func(text string) string {
@@ -158,7 +164,7 @@ func tableForFile(name string) string {
 	return fmt.Sprintf("ods_%s_%.3x", spelt(words), sha256.Sum256([]byte(words)))
 }
 
-// decodeUploadColumns reads the table of columns, whose fields come as parallel lists.
+// decodeUploadColumns reads the upload form's table of columns. The fields "column" and "becomes" are parallel lists.
 func decodeUploadColumns(posted url.Values, source *spec.Source) {
 	names, choices := posted["column"], posted["becomes"]
 	if len(names) == 0 || len(names) != len(choices) {
@@ -167,7 +173,7 @@ func decodeUploadColumns(posted url.Values, source *spec.Source) {
 	source.Exclude, source.Mask, source.Format.Fields = nil, map[string]spec.Mask{}, nil
 	for i, name := range names {
 		mask := spec.Mask(choices[i])
-		// As a rule, a header such as Name* would stand for other columns too.
+		// Used as a rule, a header such as Name* would be a pattern that matches other columns, so use the normalised name.
 		rule := name
 		if spec.IsPattern(name) && slices.Contains(posted["in_file"], name) {
 			rule = plan.ColumnName(name)
@@ -196,7 +202,7 @@ func (r request) offerFiles(form *views.JobForm, draft *jobDraft) (err error) {
 	// Another format gives other columns, which the person must see before anything is saved.
 	if drawn := draft.posted["drawn.columns"]; draft.posted.Has("row") && !slices.Equal(drawn, names) && len(drawn) > 0 {
 		delete(draft.posted, "row")
-		// An event with a new field may arrive at any time, which is no reason to undo a choice.
+		// Events can gain a field at any time, so for an intake keep the chosen columns unless one has disappeared.
 		if !isEvents || slices.ContainsFunc(drawn, func(name string) bool { return !slices.Contains(names, name) }) {
 			draft.job.Source.Columns = nil
 		}
@@ -213,7 +219,7 @@ func (r request) offerFiles(form *views.JobForm, draft *jobDraft) (err error) {
 	return nil
 }
 
-// proposeGrowing follows the files that the path matches, until the person has made a choice of their own.
+// proposeGrowing sets source.format.growing to what the matched files suggest, unless the person has chosen a value.
 func proposeGrowing(draft *jobDraft, grows bool) {
 	const path = "source.format.growing"
 	if chosen := draft.values.Get(path); chosen == "" || chosen == draft.posted.Get("drawn.growing") {

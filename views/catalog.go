@@ -39,13 +39,14 @@ func TableURL(table catalog.Table, below ...string) string {
 // QueryURL returns the address of a query's page, or of one below it.
 func QueryURL(id int64, below ...string) string { return under("/queries", fmt.Sprint(id), below) }
 
-// Shelf is one list of the catalog. Its Category is zero for the built-in ones.
-type Shelf struct {
+// TableScope is one list of tables in the catalog: a category, or a built-in list such as Unfiled. Category is zero for a built-in
+// list.
+type TableScope struct {
 	URL      string
 	Category catalog.CategoryDetail
 }
 
-func (s Shelf) title(ctx context.Context) string {
+func (s TableScope) title(ctx context.Context) string {
 	switch s.URL {
 	case CatalogURL:
 		return T(ctx, "Catalog")
@@ -57,7 +58,7 @@ func (s Shelf) title(ctx context.Context) string {
 	return s.Category.Name
 }
 
-func (s Shelf) header(ctx context.Context) Header {
+func (s TableScope) header(ctx context.Context) Header {
 	if s.URL == CatalogURL {
 		return Header{Title: s.title(ctx), Subtitle: T(ctx, "Every table and view of your MaxCompute projects."), Section: CatalogURL}
 	}
@@ -74,14 +75,14 @@ func categoryCrumbs(ctx context.Context, categories ...catalog.Category) []Link 
 	return crumbs
 }
 
-// TableList is a Shelf's page.
+// TableList is everything that the page of a TableScope shows.
 type TableList struct {
-	Shelf
+	TableScope
 	Tree      catalog.Tree
 	Tables    catalog.TablePage
 	Facets    catalog.Facets
 	Refreshes []catalog.Refresh
-	// Words are those searched for.
+	// Words is the search words, which the page highlights.
 	Words []string
 }
 
@@ -120,13 +121,14 @@ func CategoryOptions(categories []catalog.Category) []Option {
 	return options
 }
 
-// textPart is a stretch of text that a search found, or one between such.
+// textPart is a piece of text that either matches a search word or lies between matches.
 type textPart struct {
 	text  string
 	found bool
 }
 
-// foundParts compares rune by rune, since a letter's lower case may have another length in bytes.
+// foundParts splits text into the parts that match any of the lower-case words and the parts between. It counts runes instead of
+// bytes, because a letter's lower case may have another length in bytes.
 func foundParts(text string, words []string) (parts []textPart) {
 	runes, lower := []rune(text), strings.ToLower(text)
 	start, foundUntil, wasFound, i := 0, 0, false, 0
@@ -144,7 +146,8 @@ func foundParts(text string, words []string) (parts []textPart) {
 	return append(parts, textPart{string(runes[start:]), wasFound})
 }
 
-// aroundMatch returns a line's worth of a long text, from a little before the first word found. It is empty if none is.
+// aroundMatch returns about one line of a long text, starting a little before the first search word. It returns "" if no word is
+// found.
 func aroundMatch(text string, words []string) string {
 	const before, length = 30, 140
 	parts := foundParts(text, words)
@@ -162,13 +165,14 @@ func aroundMatch(text string, words []string) string {
 	return line
 }
 
-// neighbours returns a category's siblings in an open tree, and its place among them.
+// neighbours returns a category and its siblings from an expanded tree, and the category's index among them.
 func neighbours(tree catalog.Tree, category catalog.CategoryDetail) (family []catalog.TreeNode, at int) {
 	family = slices.DeleteFunc(slices.Clone(tree.Nodes), func(node catalog.TreeNode) bool { return node.ParentID != category.Parent().ID })
 	return family, slices.IndexFunc(family, func(node catalog.TreeNode) bool { return node.ID == category.ID })
 }
 
-// marked shows text with the words of a search marked. It is no template, since that would put spaces between the parts.
+// marked shows text with the search words highlighted. It is not a templ template, because templ would put spaces between the
+// parts.
 func marked(text string, words []string) templ.Component {
 	var html strings.Builder
 	for _, part := range foundParts(text, words) {
@@ -188,7 +192,7 @@ func (l TableList) waiting() (tables int64) {
 	return tables
 }
 
-// refreshedAt is the time since which every project has been refreshed.
+// refreshedAt returns the oldest of the projects' last successful refreshes.
 func (l TableList) refreshedAt() time.Time {
 	oldest := slices.MinFunc(l.Refreshes, func(a, b catalog.Refresh) int { return orZero(a.SucceededAt).Compare(orZero(b.SucceededAt)) })
 	return orZero(oldest.SucceededAt)

@@ -156,7 +156,7 @@ func CatalogPage(list TableList) templ.Component {
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = catalogFrame(list.header(ctx), list.Tree, list.URL, shelfActions(list.Shelf)).Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = catalogFrame(list.header(ctx), list.Tree, list.URL, scopeActions(list.TableScope)).Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -164,7 +164,7 @@ func CatalogPage(list TableList) templ.Component {
 	})
 }
 
-func shelfActions(shelf Shelf) templ.Component {
+func scopeActions(scope TableScope) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -181,12 +181,12 @@ func shelfActions(shelf Shelf) templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		if canEdit(ctx) && shelf.Category.ID != 0 {
-			templ_7745c5c3_Err = LinkButton(Action{Label: T(ctx, "Edit and rules"), Icon: "ti-pencil", URL: CategoryURL(shelf.Category.ID, "edit")}).Render(ctx, templ_7745c5c3_Buffer)
+		if canEdit(ctx) && scope.Category.ID != 0 {
+			templ_7745c5c3_Err = LinkButton(Action{Label: T(ctx, "Edit and rules"), Icon: "ti-pencil", URL: CategoryURL(scope.Category.ID, "edit")}).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = LinkButton(Action{Label: T(ctx, "New subcategory"), Icon: "ti-folder-plus", URL: fmt.Sprint("/new/category?inside=", shelf.Category.ID)}).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = LinkButton(Action{Label: T(ctx, "New subcategory"), Icon: "ti-folder-plus", URL: fmt.Sprint("/new/category?inside=", scope.Category.ID)}).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -989,7 +989,7 @@ func Combobox(f *Form, field Field, options []Option) templ.Component {
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
-					templ_7745c5c3_Err = templruntime.RenderAttributes(ctx, templ_7745c5c3_Buffer, templ_7745c5c3_ElementWriter, "datalist", standsAlone)
+					templ_7745c5c3_Err = templruntime.RenderAttributes(ctx, templ_7745c5c3_Buffer, templ_7745c5c3_ElementWriter, "datalist", swapsItself)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}

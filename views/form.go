@@ -18,7 +18,7 @@ import (
 type Form struct {
 	Values url.Values
 	Fault  *fault.Error
-	// drawn maps a problem's path to the field that showed it.
+	// drawn maps the path of each problem to the field that displayed the problem.
 	drawn map[string]Field
 }
 
@@ -27,7 +27,8 @@ func NewForm(values url.Values, err error) *Form {
 	return &Form{Values: values, Fault: fault.From(err), drawn: map[string]Field{}}
 }
 
-// Get returns a field's value. The last counts, since a checkbox follows the hidden field that stands for "off".
+// Get returns a field's last value. A checkbox is posted after a hidden field that means "off", so the last value is the real
+// one.
 func (f *Form) Get(path string) string {
 	if values := f.Values[path]; len(values) > 0 {
 		return values[len(values)-1]
@@ -38,14 +39,16 @@ func (f *Form) Get(path string) string {
 // Has reports whether value is among those of a field.
 func (f *Form) Has(path, value string) bool { return slices.Contains(f.Values[path], value) }
 
-// problems returns those at a field's path or below it.
+// problems returns the problems at a field's path or below it, and records that this field displays them.
 func (f *Form) problems(field Field) []i18n.Text {
 	if f.Fault == nil {
 		return nil
 	}
 	var found []i18n.Text
 	for _, problem := range f.Fault.Fields {
-		if rest, ok := strings.CutPrefix(problem.Path, field.Path); ok && (rest == "" || rest[0] == '.' || rest[0] == '[') {
+		rest, hasPrefix := strings.CutPrefix(problem.Path, field.Path)
+		endsAtStep := rest == "" || rest[0] == '.' || rest[0] == '['
+		if hasPrefix && endsAtStep {
 			found = append(found, problem.Message)
 			f.drawn[problem.Path] = field
 		}
@@ -77,21 +80,22 @@ type Field struct {
 	// Type is that of an <input>, and defaults to text.
 	Type     string
 	Optional bool
-	// Wide takes the whole row of a <div class="fields">.
+	// Wide makes the field take a whole row of its <div class="fields">.
 	Wide bool
-	// Mono is for SQL, patterns and the like.
+	// Mono sets a monospace font, for SQL and patterns.
 	Mono bool
-	// OptionsURL loads a Combobox's options when it is first entered.
+	// OptionsURL is the address from which a Combobox loads its options when it first gets focus.
 	OptionsURL string
 	Attrs      templ.Attributes
 }
 
-// redraws marks a field whose change draws its form again; see static/js/redraw.js.
+// redraws marks a field that makes the server render the form again when the field changes; see static/js/redraw.js.
 var redraws = templ.Attributes{"data-redraw": true}
 
-// standsAlone has htmx put an element's answer inside it, whatever the form around it does with its own answers.
-var standsAlone = templ.Attributes{
-	"hx-target": "this", "hx-swap": "innerHTML", "hx-select": "unset", "hx-select-oob": "unset", "hx-sync": "unset", "hx-indicator": "unset",
+// swapsItself makes htmx put an element's response inside that element, ignoring the htmx attributes of the form around it.
+var swapsItself = templ.Attributes{
+	"hx-target": "this", "hx-swap": "innerHTML", "hx-select": "unset",
+	"hx-select-oob": "unset", "hx-sync": "unset", "hx-indicator": "unset",
 }
 
 // Option is one choice of a Select, Combobox, Radios or Checkboxes.
@@ -108,7 +112,8 @@ func Options(values ...string) []Option {
 	return options
 }
 
-// including adds the values that the options lack, so that a form never changes a value by merely showing it.
+// including adds any of values that options lacks, so that showing and saving a form never changes a value that is not among the
+// usual choices.
 func including(options []Option, values ...string) []Option {
 	for _, value := range values {
 		if value != "" && !slices.ContainsFunc(options, func(o Option) bool { return o.Value == value }) {
@@ -136,7 +141,8 @@ func (f *Form) attributes(field Field) templ.Attributes {
 	return attributes
 }
 
-// pickedFirst keeps the order of what is picked, which matters for a key.
+// pickedFirst moves the picked options to the front, in the order in which they were picked. That order matters for the columns
+// of a key.
 func pickedFirst(options []Option, picked []string) []Option {
 	rank := func(option Option) int {
 		if i := slices.Index(picked, option.Value); i >= 0 {
@@ -147,12 +153,13 @@ func pickedFirst(options []Option, picked []string) []Option {
 	return slices.SortedStableFunc(slices.Values(including(options, picked...)), func(a, b Option) int { return rank(a) - rank(b) })
 }
 
-// choose starts a Select with an empty choice.
+// choose puts an empty "Choose…" option before the options of a Select.
 func choose(ctx context.Context, options []Option) []Option {
 	return append([]Option{{Label: T(ctx, "Choose…")}}, options...)
 }
 
-// defaultFirst lets the first option stand for "not set", so that saving a form does not write every default down.
+// defaultFirst gives the first option the empty value, meaning "not set", so that saving a form does not write the default into
+// the job. It keeps the value if the job sets it explicitly.
 func defaultFirst(current string, options ...Option) []Option {
 	if current != options[0].Value {
 		options[0].Value = ""

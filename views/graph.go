@@ -11,7 +11,7 @@ import (
 	"github.com/maxsync/maxsync/models"
 )
 
-// Sizes in the drawing, in pixels.
+// Sizes in the dependency graph, in pixels.
 const (
 	nodeWidth, nodeHeight = 200, 52
 	columnStep, rowStep   = nodeWidth + 70, nodeHeight + 18
@@ -30,7 +30,8 @@ type graphLayout struct {
 	width, height int
 }
 
-// layOut puts each job one column to the right of the last job that it waits for, and near that job's row.
+// layOut positions the dependency graph. Each job goes one column to the right of its last upstream job, and near the row of its
+// highest upstream job.
 func layOut(nodes []app.GraphNode) graphLayout {
 	var layout graphLayout
 	placed := map[string]placedNode{}
@@ -88,7 +89,7 @@ func (n placedNode) state(ctx context.Context) (Tone, string) {
 	return RunStatus(ctx, &models.Run{Status: n.Status})
 }
 
-// shortened cuts a name to the width of a node, where a Chinese character takes two places.
+// shortened cuts a name to the width of a graph node. A Chinese character counts as two characters wide.
 func shortened(name string) string {
 	places := 0
 	for i, r := range name {

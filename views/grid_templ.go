@@ -221,9 +221,9 @@ func GridPage(grid overview.Grid, migrations []string) templ.Component {
 					return templ_7745c5c3_Err
 				}
 				var templ_7745c5c3_Var10 string
-				templ_7745c5c3_Var10, templ_7745c5c3_Err = templ.JoinStringErrs(standingLooks[standing].mark)
+				templ_7745c5c3_Var10, templ_7745c5c3_Err = templ.JoinStringErrs(dateStatusLooks[standing].mark)
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/grid.templ`, Line: 39, Col: 97}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/grid.templ`, Line: 39, Col: 99}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var10))
 				if templ_7745c5c3_Err != nil {
@@ -234,9 +234,9 @@ func GridPage(grid overview.Grid, migrations []string) templ.Component {
 					return templ_7745c5c3_Err
 				}
 				var templ_7745c5c3_Var11 string
-				templ_7745c5c3_Var11, templ_7745c5c3_Err = templ.JoinStringErrs(standingName(ctx, standing))
+				templ_7745c5c3_Var11, templ_7745c5c3_Err = templ.JoinStringErrs(dateStatusName(ctx, standing))
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/grid.templ`, Line: 39, Col: 135}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/grid.templ`, Line: 39, Col: 139}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var11))
 				if templ_7745c5c3_Err != nil {
@@ -390,7 +390,7 @@ func gridTable(grid overview.Grid) templ.Component {
 				return templ_7745c5c3_Err
 			}
 			for _, cell := range slices.Backward(row.Cells) {
-				look, label := standingLooks[cell.Status], cell.Job+", "+Day(cell.Date)+": "+standingName(ctx, cell.Status)
+				look, label := dateStatusLooks[cell.Status], cell.Job+", "+Day(cell.Date)+": "+dateStatusName(ctx, cell.Status)
 				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 21, "<td>")
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err

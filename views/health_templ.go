@@ -34,7 +34,7 @@ func differsBadge(health models.Health) templ.Component {
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
 		if health.Difference != nil {
-			templ_7745c5c3_Err = Badge(Bad, standingName(ctx, overview.Differs)).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = Badge(Bad, dateStatusName(ctx, overview.Differs)).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -14,16 +14,16 @@ import (
 	"github.com/maxsync/maxsync/models"
 )
 
-// DatasourceField starts the name of the field that gives a datasource's connection.
+// DatasourceField is the prefix of the form fields that choose a connection for a DataWorks datasource, as in datasource.shop.
 const DatasourceField = "datasource."
 
 // ImportOutcome is what an import did, or would do.
 type ImportOutcome struct {
 	jobfile.Imported
-	// Form holds the fault that stopped all of it, if one did.
+	// Form holds the error that stopped the whole import, if there was one.
 	Form  *Form
 	Saved bool
-	// Datasources are the choices that have been made.
+	// Datasources maps each DataWorks datasource to the connection that the person chose for it.
 	Datasources map[string]string
 	Connections []models.Connection
 }
@@ -55,12 +55,14 @@ func (o ImportOutcome) markOf(item app.AppliedItem) mark {
 
 func (o ImportOutcome) accepted() int { return len(o.Files) - o.Refused }
 
-// refusedFirst keeps what needs work at the top of a long list.
+// refusedFirst returns the files with the refused ones first, so that they are at the top of a long list.
 func (o ImportOutcome) refusedFirst() []jobfile.ImportedFile {
-	return slices.SortedStableFunc(slices.Values(o.Files), func(a, b jobfile.ImportedFile) int { return min(len(a.Jobs), 1) - min(len(b.Jobs), 1) })
+	return slices.SortedStableFunc(slices.Values(o.Files), func(a, b jobfile.ImportedFile) int {
+		return min(len(a.Jobs), 1) - min(len(b.Jobs), 1)
+	})
 }
 
-// datasources names those that need a connection, or have been given one.
+// datasources returns the names of the DataWorks datasources that need a connection or have been given one.
 func (o ImportOutcome) datasources() []string {
 	names := slices.Collect(maps.Keys(o.Datasources))
 	for _, file := range o.Files {
@@ -80,7 +82,7 @@ func (o ImportOutcome) connectionOptions(ctx context.Context) []Option {
 	return choose(ctx, options)
 }
 
-// splitReport divides the entries that deserve a look from the rest.
+// splitReport splits a file's sorted report into the entries that need attention (refused or different) and the rest.
 func splitReport(report datax.Report) (notable, rest datax.Report) {
 	at := slices.IndexFunc(report, func(entry datax.Entry) bool {
 		return entry.Outcome == datax.NoEffect || entry.Outcome == datax.Honoured
@@ -91,7 +93,7 @@ func splitReport(report datax.Report) (notable, rest datax.Report) {
 	return report[:at], report[at:]
 }
 
-// shortKey leaves out the steps that every key of a reader or writer begins with.
+// shortKey removes the prefixes, such as job.content[0]., that every key of a DataX reader or writer has.
 var shortKey = strings.NewReplacer("job.content[0].", "", "configuration.", "", ".parameter.", ".").Replace
 
 func importedRoute(ctx context.Context, file jobfile.ImportedFile, name string) string {

@@ -10,7 +10,7 @@ import (
 
 const fromUnit = " / "
 
-// Becomes writes a column's type and unit as the value of one choice.
+// Becomes encodes a column's target type and time unit as the value of a single select option.
 func Becomes(column spec.Column) string {
 	if column.Unit == "" {
 		return column.Type

@@ -17,24 +17,25 @@ import (
 // JobForm is all that the job form shows.
 type JobForm struct {
 	*Form
-	// URL takes the form. Its parameter "do" says what for: draw, review, save or run.
+	// URL is where the form is posted. Its parameter "do" names the action: draw, check, review, save or run.
 	URL string
-	// Saved and ID are those of the job being edited, and zero for a new one.
+	// Saved and ID are the name and id of the job that is being edited. Both are zero for a new job.
 	Saved string
 	ID    int64
 	// Job is the form, decoded.
 	Job                    spec.Job
 	Sources, Targets, Jobs []Option
 	SourceType             spec.ConnectionType
-	// Table is the source's shape. It is zero until a table is chosen, and if SourceFault says why it cannot be read.
+	// Table is the source table's columns. It is zero until a table is chosen, and when SourceFault says why the table cannot be
+	// read.
 	Table       plan.SourceTable
 	SourceFault *fault.Error
 	Proposal    plan.Proposal
-	// Findings are what looks sensitive in Table, whatever the form does with it.
+	// Findings lists the columns of Table that look sensitive, whether or not the form excludes or masks them.
 	Findings []sensitive.Finding
 	Zone     *time.Location
 	Edition  spec.Edition
-	// ExistingTarget is looked for only for a real-time job.
+	// ExistingTarget is the target table, if it exists. It is looked up only for a real-time job.
 	ExistingTarget *plan.TargetTable
 }
 
@@ -59,7 +60,9 @@ func (f JobForm) suggestsMerge() bool {
 		return false
 	}
 	wouldMerge := f.Job.Mode == spec.Replace && f.Proposal.Mode == spec.Merge
-	return wouldMerge || (f.Job.Mode == spec.Replace || f.Job.Mode == spec.Auto) && couldMerge(f.Proposal, f.Table)
+	mayCopyWhole := f.Job.Mode == spec.Replace || f.Job.Mode == spec.Auto
+	worthMerging := mayCopyWhole && couldMerge(f.Proposal, f.Table)
+	return wouldMerge || worthMerging
 }
 
 func (f JobForm) header(ctx context.Context) Header {
@@ -133,7 +136,8 @@ func MaskOptions(ctx context.Context) []Option {
 
 // UnitOptions offers the usual units of a time column.
 func UnitOptions(ctx context.Context) []Option {
-	units := optionsOf(ctx, spec.Seconds, spec.Milliseconds, spec.Microseconds, "yyyymmdd", "yyyymmddhhmiss", "yyyy-mm-dd", "yyyy-mm-dd hh:mi:ss")
+	units := optionsOf(ctx, spec.Seconds, spec.Milliseconds, spec.Microseconds,
+		"yyyymmdd", "yyyymmddhhmiss", "yyyy-mm-dd", "yyyy-mm-dd hh:mi:ss")
 	return append([]Option{{Label: T(ctx, "A date or time type")}}, units...)
 }
 
@@ -154,7 +158,8 @@ func (f JobForm) readableColumns(timesFirst bool) []Option {
 	return pickedFirst(options, times)
 }
 
-// sampleDate shows a real value of the time column at path as the date that the chosen unit makes of it.
+// sampleDate returns a sentence that shows a real value of the time column at path, and the date that it means in the chosen
+// unit.
 func (f JobForm) sampleDate(ctx context.Context, path string) string {
 	unit := spec.Unit(f.Get(path + ".unit"))
 	for _, candidate := range f.Proposal.TimeColumns {
@@ -193,10 +198,11 @@ func (f JobForm) columnRows() []columnRow {
 		row := columnRow{id: id}
 		row.name = f.Get(row.path("name"))
 		row.source, _ = f.Table.Column(row.name)
-		// A column's own name is its tick. To a nested field of the same name, it is a rule.
+		// An exclusion of the column's exact name is shown as its unticked box. The same exclusion locks the box of a nested
+		// field with that name.
 		byRule := func(pattern string) bool {
-			isTick := pattern == row.name && f.Job.Source.Except[pattern] == nil
-			return !isTick && policy.For(f.Job.Source).In(f.Table.Name.Table).Names(pattern, row.name)
+			ruleShownInRow := pattern == row.name && f.Job.Source.Except[pattern] == nil
+			return !ruleShownInRow && policy.For(f.Job.Source).In(f.Table.Name.Table).Names(pattern, row.name)
 		}
 		switch {
 		case row.source.Protected:
@@ -211,7 +217,8 @@ func (f JobForm) columnRows() []columnRow {
 	return rows
 }
 
-// maskOptions names the mask that a rule gives the column in place of "No mask".
+// maskOptions returns the mask choices of a column's row. If a pattern rule masks the column, the first choice names that mask
+// instead of "No mask".
 func (f JobForm) maskOptions(ctx context.Context, row columnRow) []Option {
 	options := MaskOptions(ctx)
 	if mask := policy.For(f.Job.Source).In(f.Table.Name.Table).Of(row.name).Mask; mask != "" && f.Get(row.path("mask")) == "" {

@@ -44,10 +44,10 @@ var wizardSteps = []struct {
 	{ReviewStep, "Review", "Nothing is made or changed until you confirm here."},
 }
 
-// RenamedField, with a table's name after it, is the field that holds the name of its target.
+// RenamedField is the prefix of the form fields that hold each source table's target name, as in renamed.orders.
 const RenamedField = "renamed."
 
-// Wizard is what every step shows.
+// Wizard is the data that every step of the migration wizard shows.
 type Wizard struct {
 	*Form
 	Draft migration.Draft
@@ -71,7 +71,10 @@ func (w Wizard) at() int {
 
 func (w Wizard) header(ctx context.Context) Header {
 	name := w.Draft.Spec.Name
-	header := Header{Title: T(ctx, "New migration: %s", name), Subtitle: T(ctx, wizardSteps[w.at()].hint), Section: "/migrations", Crumbs: migrationCrumbs(ctx)}
+	header := Header{
+		Title: T(ctx, "New migration: %s", name), Subtitle: T(ctx, wizardSteps[w.at()].hint),
+		Section: "/migrations", Crumbs: migrationCrumbs(ctx),
+	}
 	if w.Draft.MigrationID != nil {
 		header.Title, header.Crumbs = T(ctx, "Edit %s", name), append(header.Crumbs, Link{name, MigrationURL(name)})
 	}
@@ -82,7 +85,7 @@ func migrationCrumbs(ctx context.Context) []Link {
 	return []Link{{T(ctx, "Migrations"), "/migrations"}}
 }
 
-// showing offers the choices of a list's filter, after the one for everything.
+// showing returns the choices of a table list's filter, with "All tables" first.
 func showing(ctx context.Context, options ...Option) []Option {
 	return append([]Option{{Label: T(ctx, "All tables")}}, options...)
 }
@@ -130,7 +133,8 @@ func unitOptions(ctx context.Context) []Option {
 	return options
 }
 
-// timeOptions offers a table's columns that may serve as times, first those whose values are.
+// timeOptions returns the columns of a table that can be chosen as time columns. Those whose sampled values look like times come
+// first.
 func timeOptions(ctx context.Context, table *planner.Table) []Option {
 	options, others := []Option{{Label: T(ctx, "None")}}, []Option{}
 	for _, column := range table.Columns() {
@@ -166,7 +170,7 @@ func keyOf(table *planner.Table) string {
 
 var fateTones = map[planner.Fate]Tone{planner.Masked: Info, planner.HeldBack: Warning, planner.Excluded: Good, planner.Protected: Good}
 
-// columnCounts counts the columns of all tables by what becomes of them.
+// columnCounts counts the columns of all tables that are copied, masked, and kept in the source only.
 func columnCounts(p *planner.Plan) (copied, masked, kept int) {
 	for _, table := range p.Tables {
 		fates := table.Fates()
@@ -176,7 +180,7 @@ func columnCounts(p *planner.Plan) (copied, masked, kept int) {
 	return copied, masked, kept
 }
 
-// qualified lists, as table.column, what some columns of each table are.
+// qualified calls columnsOf for each table, and returns the columns as table.column.
 func qualified(p *planner.Plan, columnsOf func(*planner.Table) []string) (names []string) {
 	for _, table := range p.Tables {
 		for _, column := range columnsOf(table) {
@@ -196,13 +200,14 @@ func stepOf(path string) int {
 		return 0
 	case has("source.") && !has("source.computed"):
 		return 1
-	case has("source.computed", "target.", "name", "schedule", "deadline", "partition_by", "parallelism", "rate_limit", "retries", "timeout", "max_reject", "overlap", "reread_days", "checks", "after"):
+	case has("source.computed", "target.", "name", "schedule", "deadline", "partition_by", "parallelism",
+		"rate_limit", "retries", "timeout", "max_reject", "overlap", "reread_days", "checks", "after"):
 		return 3
 	}
 	return 2
 }
 
-// collisionName names a setting by its label, and an entry of one, such as a mask, by its name too.
+// collisionName returns the label of a setting that two people edited, after the name of its table if it belongs to one.
 func collisionName(ctx context.Context, collision planner.Collision) string {
 	return joined(collision.Table, Say(ctx, i18n.Setting(collision.Key).Label()))
 }

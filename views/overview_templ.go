@@ -19,19 +19,19 @@ import (
 	"github.com/maxsync/maxsync/models"
 )
 
-// Morning is all that the overview shows.
-type Morning struct {
+// OverviewData is all that the overview shows.
+type OverviewData struct {
 	overview.Summary
 	Metrics app.Metrics
 	Running []models.Run
 	Totals  []overview.DayVolume
 }
 
-func (m Morning) busy() bool {
+func (m OverviewData) busy() bool {
 	return m.Metrics.Runs[models.Running]+m.Metrics.Runs[models.Queued]+m.Metrics.Runs[models.Waiting] > 0
 }
 
-func (m Morning) groups(urgent bool) []overview.Group {
+func (m OverviewData) groups(urgent bool) []overview.Group {
 	return slices.DeleteFunc(slices.Clone(m.Groups), func(group overview.Group) bool {
 		return needsAttention(group) != urgent || group.Status == overview.Running
 	})
@@ -78,7 +78,7 @@ func whoseJobs() templ.Component {
 	})
 }
 
-func OverviewPage(m Morning) templ.Component {
+func OverviewPage(m OverviewData) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -650,7 +650,7 @@ func verdict(summary overview.Summary) templ.Component {
 						if templ_7745c5c3_Err != nil {
 							return templ_7745c5c3_Err
 						}
-						var templ_7745c5c3_Var25 = []any{string(standingLooks[part.standing].tone)}
+						var templ_7745c5c3_Var25 = []any{string(dateStatusLooks[part.status].tone)}
 						templ_7745c5c3_Err = templ.RenderCSSItems(ctx, templ_7745c5c3_ElementWriter, templ_7745c5c3_Var25...)
 						if templ_7745c5c3_Err != nil {
 							return templ_7745c5c3_Err
@@ -715,7 +715,7 @@ func verdict(summary overview.Summary) templ.Component {
 				}
 				for _, standing := range overview.DateStatuses {
 					if count := summary.Counts[standing]; count > 0 {
-						templ_7745c5c3_Err = Badge(standingLooks[standing].tone, standingName(ctx, standing)+" "+i18n.Count(int64(count))).Render(ctx, templ_7745c5c3_Buffer)
+						templ_7745c5c3_Err = Badge(dateStatusLooks[standing].tone, dateStatusName(ctx, standing)+" "+i18n.Count(int64(count))).Render(ctx, templ_7745c5c3_Buffer)
 						if templ_7745c5c3_Err != nil {
 							return templ_7745c5c3_Err
 						}
@@ -759,7 +759,7 @@ func standingBadge(job overview.JobDate) templ.Component {
 				return templ_7745c5c3_Err
 			}
 		} else {
-			templ_7745c5c3_Err = Badge(standingLooks[job.Status].tone, standingName(ctx, job.Status)).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = Badge(dateStatusLooks[job.Status].tone, dateStatusName(ctx, job.Status)).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -1430,7 +1430,7 @@ func GroupPage(group overview.Group, page int) templ.Component {
 			return nil
 		})
 		templ_7745c5c3_Err = Page(Header{
-			Title: T(ctx, "%s: %d {job|jobs}", standingName(ctx, group.Status), len(group.Jobs)), Subtitle: T(ctx, "Business date %s", Day(first.Date)),
+			Title: T(ctx, "%s: %d {job|jobs}", dateStatusName(ctx, group.Status), len(group.Jobs)), Subtitle: T(ctx, "Business date %s", Day(first.Date)),
 			Section: "/", Crumbs: []Link{{T(ctx, "Overview"), sameOwner(ctx, "/", "date", askedDate(ctx))}},
 		}, runGroupButton(group)).Render(templ.WithChildren(ctx, templ_7745c5c3_Var50), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {

@@ -28,7 +28,7 @@ var statusLooks = []statusLook{
 	{models.Skipped, "Skipped", Neutral},
 }
 
-// RunStatus says in a word or two how a run stands. A nil run is that of a job that has never run.
+// RunStatus returns the tone and the short label of a run's status. A nil run means that the job has never run.
 func RunStatus(ctx context.Context, run *models.Run) (Tone, string) {
 	switch {
 	case run == nil:
@@ -56,7 +56,8 @@ func StatusOptions(ctx context.Context) []Option {
 }
 
 var taskNames = map[engine.Task]i18n.Format{
-	engine.Sync: "Sync", engine.Verify: "Verify", engine.Repair: "Repair", engine.Rebuild: "Rebuild", engine.Scan: "Check every row", engine.CleanUp: "Clean up",
+	engine.Sync: "Sync", engine.Verify: "Verify", engine.Repair: "Repair",
+	engine.Rebuild: "Rebuild", engine.Scan: "Check every row", engine.CleanUp: "Clean up",
 	engine.Stream: "Real-time sync",
 }
 
@@ -90,8 +91,9 @@ func took(ctx context.Context, run models.Run) string {
 
 // rowsOf returns the rows that a sync has written, or read so far.
 func rowsOf(run models.Run) string {
+	isSQL := run.Job != nil && run.Job.Spec.Mode == spec.SQL
 	switch {
-	case !run.Task.Loads() || (run.Job != nil && run.Job.Spec.Mode == spec.SQL):
+	case !run.Task.Loads() || isSQL:
 		return ""
 	case run.Status == models.Running:
 		return i18n.Count(run.Progress.Rows)
@@ -101,19 +103,20 @@ func rowsOf(run models.Run) string {
 	return ""
 }
 
-// isDivided reports whether a run compared its rows, and so knows which were added, changed and unchanged. The runs of
-// earlier releases do not.
-func isDivided(result engine.Result) bool {
+// hasChangeCounts reports whether a run's result has the numbers of added, changed and unchanged rows. Only a run that compared rows
+// has them, and runs of earlier releases do not.
+func hasChangeCounts(result engine.Result) bool {
 	compares := result.Mode == spec.Merge || result.Mode == spec.Window || result.Mode == spec.History
 	return compares && result.Added+result.Changed == result.Written && result.Read == result.Written+result.Unchanged+result.Rejected
 }
 
-// rowChanges says in a line of a list what a sync that succeeded did to the rows.
+// rowChanges returns the numbers of added, changed, removed and unchanged rows of a successful sync, for a list of runs.
 func rowChanges(ctx context.Context, run models.Run) string {
-	if !run.Task.Loads() || run.Status != models.Succeeded || !isDivided(orZero(run.Result)) {
+	if !run.Task.Loads() || run.Status != models.Succeeded || !hasChangeCounts(orZero(run.Result)) {
 		return ""
 	}
-	return T(ctx, "%d added, %d changed, %d removed, %d unchanged", run.Result.Added, run.Result.Changed, run.Result.Removed, run.Result.Unchanged)
+	return T(ctx, "%d added, %d changed, %d removed, %d unchanged", run.Result.Added,
+		run.Result.Changed, run.Result.Removed, run.Result.Unchanged)
 }
 
 func anyUnfinished(runs []models.Run) bool {
@@ -132,7 +135,11 @@ func connectionsOf(job models.Job) []string {
 	return append(job.Spec.Source.Connections(), job.Spec.Target.Connection)
 }
 
-// hasCounts is false for a run that copies no rows, or that stopped before its first.
+// hasCounts reports whether a run has row counts to show. A SQL or verify run has none, nor does a run that failed before reading
+// a row.
 func hasCounts(run models.Run) bool {
-	return run.Result != nil && run.Job.Spec.Mode != spec.SQL && run.Task != engine.Verify && (run.Status == models.Succeeded || run.Result.Read > 0)
+	if run.Result == nil || run.Job.Spec.Mode == spec.SQL || run.Task == engine.Verify {
+		return false
+	}
+	return run.Status == models.Succeeded || run.Result.Read > 0
 }

@@ -1061,7 +1061,7 @@ func runCounts(result engine.Result) templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		if isDivided(result) {
+		if hasChangeCounts(result) {
 			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 38, "<dl class=\"facts figures\">")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
@@ -1122,7 +1122,7 @@ func runCounts(result engine.Result) templ.Component {
 				return templ_7745c5c3_Err
 			}
 		}
-		if !isDivided(result) {
+		if !hasChangeCounts(result) {
 			templ_7745c5c3_Err = countIfAny(T(ctx, "Rows removed"), result.Removed).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err

@@ -7,12 +7,14 @@ import (
 	"regexp"
 )
 
-// pickable matches the schedules that the pickers write back letter for letter.
+// pickable matches the cron schedules that the hourly, daily and weekly pickers can show and write back unchanged.
 var pickable = regexp.MustCompile(`^([1-5]?\d) (\*|1?\d|2[0-3]) \* \* (\*|[0-6])$`)
 
 // ScheduleValues returns the values of SchedulePicker for a cron schedule.
 func ScheduleValues(schedule string) url.Values {
-	values := url.Values{"when.every": {"cron"}, "when.minute": {"0"}, "when.time": {"02:00"}, "when.weekday": {"1"}, "schedule": {schedule}}
+	values := url.Values{
+		"when.every": {"cron"}, "when.minute": {"0"}, "when.time": {"02:00"}, "when.weekday": {"1"}, "schedule": {schedule},
+	}
 	parts := pickable.FindStringSubmatch(schedule)
 	switch {
 	case schedule == "":
@@ -32,7 +34,7 @@ func ScheduleValues(schedule string) url.Values {
 	return values
 }
 
-// ScheduleName says a schedule in words, where the pickers can.
+// ScheduleName describes an hourly, daily or weekly schedule in words. It returns any other cron schedule unchanged.
 func ScheduleName(ctx context.Context, schedule string) string {
 	values := ScheduleValues(schedule)
 	switch values.Get("when.every") {

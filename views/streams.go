@@ -36,7 +36,7 @@ func streamStateOptions(ctx context.Context) []Option {
 	return options
 }
 
-// streamTotals leaves a paused stream's lag out of the longest.
+// streamTotals adds up all real-time jobs. longest is the greatest lag of the jobs that are not paused.
 type streamTotals struct {
 	byState   map[app.StreamState]int
 	longest   time.Duration
@@ -70,7 +70,7 @@ func isAnyStarting(streams []app.Stream) bool {
 	return slices.ContainsFunc(streams, func(s app.Stream) bool { return s.State == app.StreamStarting && s.Lag() < time.Minute })
 }
 
-// lagText has no fraction of a second, which a lag is not known to.
+// lagText formats a stream's lag. It shows no fraction of a second, because the lag is not measured that precisely.
 func lagText(ctx context.Context, lag time.Duration) string {
 	if lag < time.Minute {
 		return T(ctx, "%s s", int64(lag.Seconds()))

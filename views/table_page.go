@@ -65,7 +65,7 @@ type dayChart struct {
 	days    []catalog.DayTotal
 	inBytes bool
 	most    int64
-	// gaps are the runs of days with no partition, as first and last date.
+	// gaps lists the ranges of consecutive days that have no partition, each as its first and last date.
 	gaps    [][2]string
 	missing int
 }
@@ -73,10 +73,12 @@ type dayChart struct {
 func chartOf(days []catalog.DayTotal) dayChart {
 	chart := dayChart{days: days, inBytes: slices.ContainsFunc(days, func(day catalog.DayTotal) bool { return day.Rows < 0 })}
 	for i, day := range days {
-		if chart.most = max(chart.most, chart.size(day)); day.Partitions > 0 {
+		chart.most = max(chart.most, chart.size(day))
+		if day.Partitions > 0 {
 			continue
 		}
-		if chart.missing++; i == 0 || days[i-1].Partitions > 0 {
+		chart.missing++
+		if i == 0 || days[i-1].Partitions > 0 {
 			chart.gaps = append(chart.gaps, [2]string{day.Date})
 		}
 		chart.gaps[len(chart.gaps)-1][1] = day.Date
@@ -91,7 +93,7 @@ func (c dayChart) size(day catalog.DayTotal) int64 {
 	return day.Rows
 }
 
-// height is out of 100. A day that is empty still shows, unlike one that is missing.
+// height returns a day's bar height, from 1 to 100. An empty partition still gets a bar, to tell it from a missing partition.
 func (c dayChart) height(day catalog.DayTotal) float64 {
 	return max(100*float64(c.size(day))/float64(max(c.most, 1)), 1)
 }

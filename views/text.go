@@ -21,10 +21,10 @@ func T(ctx context.Context, format i18n.Format, args ...any) string {
 	return Say(ctx, i18n.New(format, args...))
 }
 
-// Say returns a sentence that was made elsewhere in the reader's language. Message also links the settings in it.
+// Say translates an i18n.Text into the reader's language. Message does the same, and also links the settings in the text.
 func Say(ctx context.Context, text i18n.Text) string { return text.Labelled(i18n.LangOf(ctx)) }
 
-// Bytes writes a size for people.
+// Bytes formats a size, such as "1.5 MiB".
 func Bytes(n int64) string {
 	size, units := float64(n), []string{"B", "KiB", "MiB", "GiB", "TiB", "PiB"}
 	for size >= 1024 && len(units) > 1 {
@@ -60,7 +60,7 @@ func Day(date string) string {
 	return date
 }
 
-// relative writes how far a time lies from now, which reads the same in every zone.
+// relative formats a time relative to now, such as "3 hours ago", which needs no time zone.
 func relative(at, now time.Time) i18n.Text {
 	var amount i18n.Text
 	switch gap := at.Sub(now).Abs(); {
@@ -81,7 +81,7 @@ func relative(at, now time.Time) i18n.Text {
 	return i18n.New("%s ago", amount)
 }
 
-// joined sets the parts that are not empty side by side.
+// joined joins the parts that are not empty with " · ".
 func joined(parts ...string) string {
 	return strings.Join(slices.DeleteFunc(slices.Clone(parts), func(part string) bool { return part == "" }), " · ")
 }

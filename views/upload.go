@@ -28,7 +28,8 @@ type UploadForm struct {
 // UploadURL returns the address of an upload's page, or of one below it.
 func UploadURL(id int64, below ...string) string { return under("/uploads", fmt.Sprint(id), below) }
 
-// OverwriteOf is the value of the field "overwrite" that agrees to replace the rows which jobs have put in a target.
+// OverwriteOf returns the value of the checkbox "overwrite", with which a person agrees to replace the rows that jobs have loaded
+// into a target.
 func OverwriteOf(target spec.Target) string { return target.Connection + "." + target.Table }
 
 func (f UploadForm) to(do string) string { return WithQuery(UploadURL(f.Upload.ID), "do", do) }
@@ -37,11 +38,12 @@ func (f UploadForm) to(do string) string { return WithQuery(UploadURL(f.Upload.I
 type uploadColumn struct {
 	engine.ReviewColumn
 	choice string
-	// earlier is the mask, or LeaveOut, that the table's earlier uploads have left on the column.
+	// earlier is the mask, or LeaveOut, that the column inherits from earlier uploads to the table.
 	earlier string
 }
 
-// columns also lists those that only the form's choices name, so that a failed preview loses none of the choices.
+// columns returns the rows of the upload's table of columns. It includes columns that only the form's choices name, so that a
+// failed preview loses no choice.
 func (f UploadForm) columns() []uploadColumn {
 	choices, rules := choicesOf(f.Job.Source), choicesOf(spec.Source{Exclude: f.Review.Job.Source.Exclude, Mask: f.Review.Job.Source.Mask})
 	for name := range rules {

@@ -41,7 +41,7 @@ func WithQuery(address string, pairs ...string) string {
 	return parsed.String()
 }
 
-// Here returns the page's own address with some parameters changed, as WithQuery does.
+// Here returns the current page's address with some parameters changed, as WithQuery does.
 func Here(ctx context.Context, pairs ...string) string {
 	return WithQuery(FrameOf(ctx).URL.RequestURI(), pairs...)
 }

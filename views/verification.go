@@ -6,7 +6,7 @@ import (
 	"github.com/maxsync/maxsync/engine"
 )
 
-// calendarDay sums up the partitions of one date: one, or 24 of an hourly table.
+// calendarDay is the verify result of one date's partitions: one partition, or 24 for an hourly table.
 type calendarDay struct {
 	checked bool
 	// differing names the first partition that differs.
@@ -21,7 +21,8 @@ type calendarMonth struct {
 // blanks is how many cells come before the first day, in weeks that begin on Monday.
 func (m calendarMonth) blanks() int { return (int(m.first.Weekday()) + 6) % 7 }
 
-// calendar sorts partitions, which are in order of name, into months. Those that are not named for a day are returned apart.
+// calendar groups verified partitions, which must be sorted by name, into months. Partitions whose name is not a date are
+// returned in undated.
 func calendar(partitions []engine.PartitionCheck) (months []calendarMonth, undated []engine.PartitionCheck) {
 	for _, partition := range partitions {
 		date, err := time.Parse("20060102", partition.Name[:min(8, len(partition.Name))])

@@ -36,8 +36,13 @@ func TestTheAPIDescribesEverySchemaThatItNames(t *testing.T) {
 func TestAStrangerLearnsNothingOfTheAPI(t *testing.T) {
 	s, other := startServer(t, Config{}), startServer(t, Config{})
 	s.tokens["foreign"] = other.tokens["admin"]
-	for _, request := range []string{"GET /api", "GET /api/v1", "GET /api/v1/nothing", "GET /api/v1/jobs/", "PATCH /api/v1/jobs", "OPTIONS /api/v1/jobs", "GET /api/v2/jobs"} {
-		for as, want := range map[string]int{"nobody": http.StatusUnauthorized, "foreign": http.StatusUnauthorized, "viewer": http.StatusNotFound} {
+	for _, request := range []string{
+		"GET /api", "GET /api/v1", "GET /api/v1/nothing", "GET /api/v1/jobs/",
+		"PATCH /api/v1/jobs", "OPTIONS /api/v1/jobs", "GET /api/v2/jobs",
+	} {
+		for as, want := range map[string]int{
+			"nobody": http.StatusUnauthorized, "foreign": http.StatusUnauthorized, "viewer": http.StatusNotFound,
+		} {
 			response, answer := s.call(as, request, "")
 			require.Equal(t, want, response.StatusCode, request)
 			require.Contains(t, answer, `{"error":{"kind":`)
@@ -90,11 +95,14 @@ func TestRequestsAreGuarded(t *testing.T) {
 	require.NotContains(t, response.Header.Get("Content-Security-Policy"), "unsafe")
 	require.NotEmpty(t, response.Header.Get("Strict-Transport-Security"))
 
-	for origin, want := range map[string]int{"https://elsewhere.example.com": http.StatusForbidden, "https://maxsync.example.com": http.StatusOK} {
+	for origin, want := range map[string]int{
+		"https://elsewhere.example.com": http.StatusForbidden, "https://maxsync.example.com": http.StatusOK,
+	} {
 		response, _ = s.call("admin", "PUT "+api.Prefix+"/me/name", `{"name": "x"}`, "Origin", origin)
 		require.Equal(t, want, response.StatusCode)
 	}
-	_, answer = s.call("nobody", "POST /sign-in", strings.Repeat("x", maxStrangerBody+1), "Cookie", session.LangCookie+"=zh-CN", "Accept-Language", "en")
+	_, answer = s.call("nobody", "POST /sign-in", strings.Repeat("x", maxAnonymousBody+1),
+		"Cookie", session.LangCookie+"=zh-CN", "Accept-Language", "en")
 	require.Contains(t, answer, "长度不能超过")
 
 	link, err := s.SignInLink(t.Context(), s.people["admin"])
@@ -111,7 +119,8 @@ func TestServingTLS(t *testing.T) {
 	key, err := x509.MarshalPKCS8PrivateKey(donor.TLS.Certificates[0].PrivateKey)
 	require.NoError(t, err)
 	file := filepath.Join(t.TempDir(), "both.pem")
-	both := append(pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: donor.Certificate().Raw}), pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: key})...)
+	both := append(pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: donor.Certificate().Raw}),
+		pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: key})...)
 	require.NoError(t, os.WriteFile(file, both, 0o600))
 
 	response, err := donor.Client().Get(startServer(t, Config{TLSCert: file, TLSKey: file}).URL + "/healthz")

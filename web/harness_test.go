@@ -46,7 +46,8 @@ func startServer(t *testing.T, config Config) *testServer {
 	config.Logger = slog.New(slog.NewTextHandler(log, &slog.HandlerOptions{Level: slog.LevelDebug}))
 	tune := config.Tune
 	config.Tune = func(r *runner.Runner) {
-		if r.RetryDelay, r.Tick = time.Millisecond, 50*time.Millisecond; tune != nil {
+		r.RetryDelay, r.Tick = time.Millisecond, 50*time.Millisecond
+		if tune != nil {
 			tune(r)
 		}
 	}

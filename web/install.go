@@ -14,12 +14,12 @@ import (
 	"github.com/maxsync/maxsync/runner"
 )
 
-// DefaultListen is loopback, so that nothing is open to the network until someone asks.
+// DefaultListen is a loopback address, so that the console is not open to the network unless an admin chooses that.
 const DefaultListen = "127.0.0.1:8080"
 
 const stopTimeout = 30 * time.Second
 
-// Config says how to run. Only Store.Dir is required.
+// Config is the settings of a server or worker. Only Store.Dir is required.
 type Config struct {
 	Store models.Options
 	// Listen is host:port, where port 0 picks a free one.
@@ -37,7 +37,7 @@ type Config struct {
 	Tune func(*runner.Runner)
 }
 
-// Install is an open database with its runner, not yet started, and its App.
+// Install is an open database with its services and its runner, which is not yet started.
 type Install struct {
 	App    *services.Set
 	db     *models.DB
@@ -62,7 +62,7 @@ func Open(ctx context.Context, config Config) (*Install, error) {
 	return &Install{App: services.New(app.New(db, runs)), db: db, runner: runs, log: runs.Logger}, nil
 }
 
-// Close stops the runner, handing back the runs that do not finish in time, and closes the database.
+// Close stops the runner and closes the database. Runs that do not finish in time are released, to be tried again.
 func (i *Install) Close() error {
 	ctx, cancel := context.WithTimeout(context.Background(), stopTimeout)
 	defer cancel()

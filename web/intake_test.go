@@ -36,7 +36,8 @@ jobs: [{name: clicks, source: {connection: events, table: "web.*"}, target: {con
 // newIntake starts a server with the intake events, whose secret is the token of "sender", and the job clicks.
 func newIntake(t *testing.T, config Config, paused bool) *scenario {
 	s := &scenario{project: odpstest.New(t), testServer: startServer(t, config), values: map[string]string{}}
-	_, err := s.App.Files().Apply(app.WithPerson(t.Context(), s.people["admin"]), spec.File{Connections: []spec.Connection{s.project.Connection()}})
+	_, err := s.App.Files().Apply(app.WithPerson(t.Context(), s.people["admin"]),
+		spec.File{Connections: []spec.Connection{s.project.Connection()}})
 	require.NoError(t, err)
 	s.expect(http.StatusOK, "admin", "POST /api/v1/apply", fmt.Sprintf(intakeFile, paused))
 	s.play("the secret", step{Call: "POST /connections/events/intake/secret", Save: map[string]string{"sender": "secret"}})
@@ -65,7 +66,7 @@ func TestPushedEventsArriveByThemselves(t *testing.T) {
 	first := "{\"n\":1,\"password\":\"marker-hidden\"}\nnonsense"
 	require.JSONEq(t, `{"events":2,"repeated":false}`, s.expect(http.StatusOK, "sender", pushClick, first, "Idempotency-Key", "k"))
 	s.expect(http.StatusOK, "editor", pushClick, `[{"n":2}]`)
-	// This library knows no handshake, so the secret goes before its tags.
+	// This client library has no handshake, so the secret is sent as a prefix of the tag.
 	for prefix, isTaken := range map[string]bool{s.tokens["sender"]: true, s.tokens["admin"]: false} {
 		logger, err := fluent.New(fluent.Config{
 			FluentHost: "127.0.0.1", FluentPort: s.ForwardAddr.(*net.TCPAddr).Port, TagPrefix: prefix,
@@ -107,7 +108,9 @@ func TestAnIntakesSecretOpensItAndNothingElse(t *testing.T) {
 		"jobs: [{name: j, source: {connection: other, table: t}, target: {connection: warehouse, table: t}, mode: append, created: ts}]")
 	s.expect(http.StatusOK, "admin", "POST /api/v1/apply", fmt.Sprintf(intakeFile, true))
 	s.expect(http.StatusOK, "sender", pushClick, "{}")
-	for _, request := range []string{"POST /api/v1/intake/other/t", "POST /api/v1/intake/none/t", "GET /api/v1/connections/events/intake", "GET /metrics"} {
+	for _, request := range []string{
+		"POST /api/v1/intake/other/t", "POST /api/v1/intake/none/t", "GET /api/v1/connections/events/intake", "GET /metrics",
+	} {
 		s.expect(http.StatusUnauthorized, "sender", request, "{}")
 	}
 	s.expect(http.StatusUnauthorized, "nobody", pushClick, "{}")
@@ -117,7 +120,11 @@ func TestAnIntakesSecretOpensItAndNothingElse(t *testing.T) {
 	for _, request := range []string{"GET /api/v1/export", "GET /api/v1/connections/events", "GET /api/v1/audit"} {
 		require.NotContains(t, s.expect(http.StatusOK, "admin", request, ""), s.tokens["sender"])
 	}
-	s.play("a new secret", step{Call: "POST /connections/events/intake/secret", Body: map[string]bool{"renew": true}, Save: map[string]string{"new": "secret"}})
+	s.play("a new secret", step{
+		Call: "POST /connections/events/intake/secret",
+		Body: map[string]bool{"renew": true},
+		Save: map[string]string{"new": "secret"},
+	})
 	s.expect(http.StatusUnauthorized, "sender", pushClick, "{}")
 	s.expect(http.StatusOK, "new", pushClick, "{}")
 }

@@ -56,12 +56,16 @@ func TestOneMoreThanALimitIsRefused(t *testing.T) {
 	s.play("one upload more", upload)
 
 	channel := func(number int) alerts.ChannelEdit {
-		return alerts.ChannelEdit{Name: fmt.Sprint("hook ", number), Kind: alert.Webhook, Address: alert.Address{URL: "http://" + s.Addr.String()}}
+		return alerts.ChannelEdit{
+			Name: fmt.Sprint("hook ", number), Kind: alert.Webhook, Address: alert.Address{URL: "http://" + s.Addr.String()},
+		}
 	}
 	for number := range 100 {
 		s.play("channel", step{Call: "POST /alerts", Body: channel(number)})
 	}
-	s.play("one channel more", step{Call: "POST /alerts", Body: channel(100), Status: http.StatusTooManyRequests, Has: []string{"at most 100"}})
+	s.play("one channel more", step{
+		Call: "POST /alerts", Body: channel(100), Status: http.StatusTooManyRequests, Has: []string{"at most 100"},
+	})
 }
 
 func TestASmallBodyCannotTakeMuchMemory(t *testing.T) {
@@ -82,7 +86,7 @@ func TestASmallBodyCannotTakeMuchMemory(t *testing.T) {
 		runtime.ReadMemStats(&after)
 		assert.Contains(t, []int{http.StatusUnprocessableEntity, http.StatusTooManyRequests}, response.StatusCode, name)
 		assert.Less(t, len(answer), 1<<20, name)
-		// All that was allocated, which is more than was ever held at once.
+		// TotalAlloc counts every allocation, so it is an upper bound on the memory held at any one time.
 		assert.Less(t, after.TotalAlloc-before.TotalAlloc, uint64(256<<20), name)
 	}
 }

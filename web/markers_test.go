@@ -135,7 +135,7 @@ func (h *markerHistory) editRules() {
 	switch roll := h.random.IntN(7); {
 	case roll == 0:
 		return
-	// A key can be hashed, and no more.
+	// The only rule allowed on a key column is the hash mask.
 	case roll < 3 || rule == "*mail":
 		source.Mask[rule] = spec.Hash
 	case roll == 3:
@@ -255,7 +255,8 @@ func (h *markerHistory) checkTargets(when string) (met int) {
 			for i, column := range table.Columns {
 				h.requireNoSecret(name, row[i])
 				for _, found := range markerPattern.FindAllString(row[i], -1) {
-					if met++; ruled[h.markers[found].field] {
+					met++
+					if ruled[h.markers[found].field] {
 						require.Contains(h.t, lingering, column.Name, "%s, %s holds %s, of %s", when, name, found, h.markers[found].field)
 					}
 				}
@@ -266,7 +267,10 @@ func (h *markerHistory) checkTargets(when string) (met int) {
 }
 
 func (h *markerHistory) readEverything() {
-	for _, path := range []string{"/export", "/overview", "/runs", "/audit", "/migrations/m", "/migrations/m/plan", "/sensitive-columns", "/sensitive-columns/download"} {
+	for _, path := range []string{
+		"/export", "/overview", "/runs", "/audit", "/migrations/m",
+		"/migrations/m/plan", "/sensitive-columns", "/sensitive-columns/download",
+	} {
 		h.fetch("GET /api/v1"+path, "")
 	}
 	for _, path := range []string{"/", "/runs", "/migrations/m", "/admin/sensitive"} {

@@ -14,17 +14,17 @@ import (
 	"github.com/maxsync/maxsync/handlers/api"
 )
 
-// metricsPath takes an API token of any role.
+// metricsPath is the Prometheus endpoint. It accepts an API token of any role.
 const metricsPath = "/metrics"
 
-// metrics reads the database, so that any one server answers for all the processes of an install.
+// metrics serves the Prometheus metrics. They come from the database, so any one server reports for all processes of the install.
 func (s *Server) metrics(c *gin.Context) {
 	ctx := c.Request.Context()
-	metrics, vitalsErr := s.App.Metrics(ctx)
+	metrics, metricsErr := s.App.Metrics(ctx)
 	summary, overviewErr := s.App.Days().Overview(ctx, "")
 	totals, totalsErr := s.App.Days().Totals(ctx, overview.DateRange{Days: 1})
 	streams, streamsErr := s.App.Streams().All(ctx)
-	if err := cmp.Or(vitalsErr, overviewErr, totalsErr, streamsErr); err != nil {
+	if err := cmp.Or(metricsErr, overviewErr, totalsErr, streamsErr); err != nil {
 		api.Fail(c, err)
 		return
 	}
@@ -47,7 +47,7 @@ func (s *Server) metrics(c *gin.Context) {
 	for _, state := range app.StreamStates {
 		byState.WithLabelValues(string(state))
 	}
-	// The label "job" is Prometheus's own.
+	// The label is "stream", because Prometheus reserves the label "job".
 	lag := gauge("stream_lag_seconds", "How far a real-time job's target is behind its source.", "stream", "paused")
 	waiting := gauge("stream_waiting_changes", "Changes that wait for a real-time job's next run.", "stream")
 	rate := gauge("stream_changes_per_minute", "Changes that a real-time job has loaded, over the last 15 minutes.", "stream")

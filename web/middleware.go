@@ -28,14 +28,15 @@ const contentSecurityPolicy = "default-src 'none'; script-src 'self'; style-src 
 
 // Limits on a request's body.
 const (
-	strangerReadTime = time.Minute
-	maxStrangerBody  = 64 << 10
-	maxBody          = spec.MaxFileBytes
+	anonymousReadTime = time.Minute
+	maxAnonymousBody  = 64 << 10
+	maxBody           = spec.MaxFileBytes
 	// maxUploadBody leaves room for the form around a file.
-	maxUploadBody = uploads.MaxUploadBytes + maxStrangerBody
+	maxUploadBody = uploads.MaxUploadBytes + maxAnonymousBody
 )
 
-// logAccess names the route's pattern, never the address itself: that may hold a one-time link or a search.
+// logAccess logs each request. It logs the route's pattern and never the URL, because a URL may hold a one-time link or a search
+// text.
 func logAccess(log *slog.Logger) gin.HandlerFunc {
 	return func(c *gin.Context) {
 		began := time.Now()
@@ -50,7 +51,7 @@ func logAccess(log *slog.Logger) gin.HandlerFunc {
 			"method", c.Request.Method, "route", c.FullPath(), "item", c.Param("name") + c.Param("id"),
 			"status", c.Writer.Status(), "took", time.Since(began).Round(time.Microsecond), "from", c.ClientIP(), "person", person.Login,
 		}
-		// A request that the browser gave up on fails, but is no fault of ours.
+		// A request that the browser has cancelled fails too, but that is not a server error.
 		if err := c.Errors.Last(); err != nil && c.Request.Context().Err() == nil {
 			level, attributes = slog.LevelError, append(attributes, "error", err.Err)
 		}
@@ -58,7 +59,7 @@ func logAccess(log *slog.Logger) gin.HandlerFunc {
 	}
 }
 
-// recoverPanics stands in for gin's own recovery, which logs the request's address and cookies.
+// recoverPanics replaces gin's own recovery middleware, which would log the request's URL and cookies.
 func recoverPanics(c *gin.Context) {
 	defer func() {
 		cause := recover()
@@ -94,7 +95,7 @@ func describeCaller(log *slog.Logger) gin.HandlerFunc {
 	}
 }
 
-// identify knows the API's callers by token alone, and browsers by cookie alone.
+// identify authenticates each request: an API request only by its token, and a page request only by its session cookie.
 func identify(a *services.Set, sessions *session.Manager) gin.HandlerFunc {
 	return func(c *gin.Context) {
 		if c.FullPath() == api.Prefix+api.IntakePath {
@@ -127,23 +128,25 @@ func refuseCrossOrigin(protection *http.CrossOriginProtection) gin.HandlerFunc {
 }
 
 func limitBody(c *gin.Context) {
-	// The intake has its own limit on size, and an answer that senders understand.
+	// The intake enforces its own size limit, with an answer that log shippers understand.
 	if c.FullPath() == api.Prefix+api.IntakePath {
 		_ = http.NewResponseController(c.Writer).SetReadDeadline(time.Now().Add(intake.ReadTimeout))
 		return
 	}
-	limit := int64(maxStrangerBody)
+	limit := int64(maxAnonymousBody)
 	_, signedIn := app.PersonOf(c.Request.Context())
 	if signedIn && strings.TrimPrefix(c.FullPath(), api.Prefix) == api.UploadsPath {
 		limit = maxUploadBody
 	} else if signedIn {
 		limit = maxBody
 	} else {
-		// A stranger must not hold a connection open by sending slowly.
-		_ = http.NewResponseController(c.Writer).SetReadDeadline(time.Now().Add(strangerReadTime))
+		// A client that is not signed in must not be able to hold a connection open by sending slowly.
+		_ = http.NewResponseController(c.Writer).SetReadDeadline(time.Now().Add(anonymousReadTime))
 	}
-	// A long form whose session has ended leads to the sign-in page, unread.
-	if c.Request.ContentLength > limit && (signedIn || !handlers.NeedsSignIn(c.Request.Method, c.FullPath())) {
+	// A large form whose session has expired is not refused here. Its route redirects to the sign-in page without reading the
+	// body.
+	bodyIsRead := signedIn || !handlers.NeedsSignIn(c.Request.Method, c.FullPath())
+	if c.Request.ContentLength > limit && bodyIsRead {
 		refuse(c, fault.New(fault.TooMany, "This can be at most %d bytes long.", limit).WithCause(&http.MaxBytesError{Limit: limit}))
 		return
 	}

@@ -16,7 +16,7 @@ func init() { gin.SetMode(gin.ReleaseMode) }
 
 func (s *Server) routes(config Config) (http.Handler, error) {
 	router := gin.New()
-	// A redirect would be sent before anyone is asked who they are.
+	// gin would send this redirect before the middleware has authenticated the request.
 	router.RedirectTrailingSlash = false
 	router.UseRawPath = true
 	if err := router.SetTrustedProxies(config.TrustedProxies); err != nil {

@@ -79,7 +79,8 @@ var (
 	anyParameter = regexp.MustCompile(`[:*]\w+`)
 )
 
-// walk aims what must be refused, and what only reads, at real things. What may change something is aimed at nothing.
+// walk tests one route with each role. A request that must be refused, or that only reads, names an existing item. A request that
+// may change something names an item that does not exist.
 func (w walker) walk(route, least string) {
 	real := anyParameter.ReplaceAllString(idParameter.ReplaceAllString(route, "2"), "shop")
 	body := ""
@@ -101,7 +102,8 @@ func (w walker) walk(route, least string) {
 		switch {
 		case allowed:
 			// The sign-in form answers 401 to a wrong password.
-			assert.False(w.t, status == http.StatusForbidden || status == http.StatusUnauthorized && route != "POST /sign-in" || status == http.StatusInternalServerError, place)
+			signedOut := status == http.StatusUnauthorized && route != "POST /sign-in"
+			assert.False(w.t, status == http.StatusForbidden || signedOut || status == http.StatusInternalServerError, place)
 		case as == "nobody":
 			assert.Equal(w.t, http.StatusUnauthorized, status, place)
 		default:
@@ -111,7 +113,7 @@ func (w walker) walk(route, least string) {
 	}
 }
 
-// Live regions and followed logs ask these same routes again, so they are walked too.
+// Auto-refreshing page sections and followed logs call these same routes, so this test covers them too.
 func TestEveryRouteNeedsItsRole(t *testing.T) {
 	w, known := newWalker(t), knownRoutes(t)
 	router, err := w.routes(Config{})
@@ -129,7 +131,10 @@ func TestEveryRouteNeedsItsRole(t *testing.T) {
 	_, err = w.App.Jobs().Get(app.AsOperator(t.Context()), "shop")
 	require.NoError(t, err)
 
-	form := url.Values{"type": {"mysql"}, "name": {"other"}, "host": {"127.0.0.1"}, "port": {w.values["port"]}, "user": {w.source.Name}, "database": {w.source.Name}, "timezone": {"UTC"}, "password": {mysqltest.Password}}
+	form := url.Values{
+		"type": {"mysql"}, "name": {"other"}, "host": {"127.0.0.1"}, "port": {w.values["port"]},
+		"user": {w.source.Name}, "database": {w.source.Name}, "timezone": {"UTC"}, "password": {mysqltest.Password},
+	}
 	_, answer := w.ask("admin", "POST /new/connection?do=test", form.Encode())
 	require.Contains(t, answer, "Signed in as")
 	w.requireNotStored(w.secrets...)
@@ -137,7 +142,10 @@ func TestEveryRouteNeedsItsRole(t *testing.T) {
 
 func TestMetricsTellHowYesterdayStands(t *testing.T) {
 	_, metrics := newWalker(t).call("viewer", "GET /metrics", "")
-	for _, line := range []string{`maxsync_jobs{standing="failed"} 1`, `maxsync_runs{status="running"} 0`, "maxsync_yesterday_rows 1", "maxsync_workers 1", `maxsync_streams{state="behind"} 0`} {
+	for _, line := range []string{
+		`maxsync_jobs{standing="failed"} 1`, `maxsync_runs{status="running"} 0`,
+		"maxsync_yesterday_rows 1", "maxsync_workers 1", `maxsync_streams{state="behind"} 0`,
+	} {
 		require.Contains(t, metrics, "\n"+line+"\n")
 	}
 }

@@ -79,7 +79,8 @@ func newScenario(t *testing.T, url string) *scenario {
 	shop, warehouse := s.source.Connection("Asia/Shanghai"), s.project.Connection()
 	shop.Name, shop.Protect = "shop", spec.ColumnPatterns{"*password*"}
 	s.testServer = startServer(t, Config{Store: models.Options{URL: url}})
-	_, err := s.App.Files().Apply(app.WithPerson(t.Context(), s.people["admin"]), spec.File{Connections: []spec.Connection{shop, warehouse}})
+	_, err := s.App.Files().Apply(app.WithPerson(t.Context(), s.people["admin"]),
+		spec.File{Connections: []spec.Connection{shop, warehouse}})
 	require.NoError(t, err)
 	s.secrets = []string{shop.Password, warehouse.AccessKeySecret, "marker-hidden"}
 	s.values = map[string]string{"port": fmt.Sprint(shop.Port), "database": shop.Database, "password": shop.Password}

@@ -13,7 +13,10 @@ import (
 func TestTheFormOfASavedJobSamplesNoColumnThatIsHeldBack(t *testing.T) {
 	w := walker{newScenario(t, "")}
 	w.source.Exec(t, "CREATE TABLE t (id INT PRIMARY KEY, c7 BIGINT); INSERT INTO t VALUES (1, 13812345678)")
-	job := spec.Job{Name: "t", Mode: spec.Replace, Source: spec.Source{Connection: "shop", Table: "t"}, Target: spec.Target{Connection: "warehouse", Table: "t"}}
+	job := spec.Job{
+		Name: "t", Mode: spec.Replace, Source: spec.Source{Connection: "shop", Table: "t"},
+		Target: spec.Target{Connection: "warehouse", Table: "t"},
+	}
 	w.play("apply", step{Call: "POST /apply", Body: spec.File{Jobs: []spec.Job{job}}})
 	w.play("run", step{Call: "POST /jobs/t/runs", Ends: models.Succeeded})
 	w.source.Exec(t, "ALTER TABLE t ADD held TEXT, ADD mobile TEXT")

@@ -9,6 +9,7 @@ import (
 	"net"
 	"net/http"
 	"net/url"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -17,13 +18,13 @@ import (
 	"github.com/maxsync/maxsync/fault"
 )
 
-// drainTimeout is how long requests in hand may take once the server is stopping. Waits and streams are then cut.
+// drainTimeout is how long requests in progress may take once the server is stopping. Long polls and downloads are then cut off.
 const drainTimeout = 2 * time.Second
 
 // Server is a running console.
 type Server struct {
 	*Install
-	// Addr is the address that was bound, and URL the one to open, with no slash at its end.
+	// Addr is the address that was bound. URL is the address for people to open, without a trailing slash.
 	Addr net.Addr
 	URL  string
 	// ForwardAddr is nil unless the server speaks the Forward protocol.
@@ -124,11 +125,13 @@ func listen(config Config) (net.Listener, string, error) {
 	return listener, cmp.Or(public, local.String()), nil
 }
 
-// CheckPublicURL returns an address, which may be empty, in the form that a link's path can follow.
+// CheckPublicURL validates --public-url, and returns it in lower case without a trailing slash, so that a path can be appended.
+// An empty address is valid.
 func CheckPublicURL(address string) (string, error) {
 	address = strings.ToLower(strings.TrimRight(address, "/"))
 	parsed, err := url.Parse(address)
-	if address != "" && (err != nil || parsed.Host == "" || address != "http://"+parsed.Host && address != "https://"+parsed.Host) {
+	isOrigin := err == nil && parsed.Host != "" && slices.Contains([]string{"http://" + parsed.Host, "https://" + parsed.Host}, address)
+	if address != "" && !isOrigin {
 		return "", fault.New(fault.Invalid, "Write --public-url with no path, as in https://maxsync.example.com.")
 	}
 	return address, nil

@@ -21,14 +21,19 @@ func TestAWorkerThatLacksAnUploadSaysSo(t *testing.T) {
 	require.Equal(t, http.StatusOK, response.StatusCode, answer)
 	require.NoError(t, os.RemoveAll(s.db.UploadDir()))
 	order := map[string]any{"definition": spec.Job{Target: spec.Target{Connection: "warehouse", Table: "t"}}}
-	s.play("load", step{Call: "POST /uploads/1/load", Body: order, Ends: models.Failed, Has: []string{"a.csv was uploaded to the machine", "one shared folder"}})
+	s.play("load", step{
+		Call: "POST /uploads/1/load", Body: order, Ends: models.Failed,
+		Has: []string{"a.csv was uploaded to the machine", "one shared folder"},
+	})
 }
 
 func TestAFolderCannotReachTheDataDirectory(t *testing.T) {
 	s := startServer(t, Config{})
 	ctx, link := app.AsOperator(t.Context()), filepath.Join(t.TempDir(), "link")
 	save := func(path string) error {
-		_, err := s.App.Connections().Save(ctx, app.ConnectionEdit{Definition: spec.Connection{Name: "logs", Type: spec.Folder, Path: path}})
+		_, err := s.App.Connections().Save(ctx, app.ConnectionEdit{
+			Definition: spec.Connection{Name: "logs", Type: spec.Folder, Path: path},
+		})
 		return err
 	}
 	require.NoError(t, save(link))

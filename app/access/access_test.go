@@ -25,7 +25,11 @@ func TestALinkWorksOnceAndNotForLong(t *testing.T) {
 		apptest.RequireKind(t, fault.NotFound, err)
 
 		link := i.Invite(t, models.Editor)
-		for _, refused := range []access.Account{{Login: "ROOT", Password: apptest.Password}, {Login: "a b", Password: apptest.Password}, {Login: "a", Password: "short"}} {
+		for _, refused := range []access.Account{
+			{Login: "ROOT", Password: apptest.Password},
+			{Login: "a b", Password: apptest.Password},
+			{Login: "a", Password: "short"},
+		} {
 			_, err = i.UseLink(t, link, refused)
 			apptest.RequireKind(t, fault.Invalid, err)
 		}
@@ -113,7 +117,8 @@ func TestATokenExpiresAndGainsNothing(t *testing.T) {
 	apptest.IdleOnEachDatabase(t, func(t *testing.T, i *apptest.Idle) {
 		passwordless, err := i.People().Ensure(i.Admin, "demo", "", models.Admin)
 		require.NoError(t, err)
-		token, err := i.Tokens().Create(app.WithPerson(t.Context(), passwordless), access.TokenRequest{Name: "reports", Role: models.Viewer, Days: new(1)})
+		token, err := i.Tokens().Create(app.WithPerson(t.Context(), passwordless),
+			access.TokenRequest{Name: "reports", Role: models.Viewer, Days: new(1)})
 		require.NoError(t, err)
 		bearer, err := i.Tokens().Authenticate(t.Context(), token.Secret)
 		require.NoError(t, err)

@@ -13,7 +13,7 @@ import (
 	"github.com/maxsync/maxsync/models"
 )
 
-// LinkPath, followed by a secret, is the page of a one-time link.
+// LinkPath is the URL path of a one-time link, without the secret that follows it.
 const LinkPath = "/link/"
 
 const (
@@ -21,13 +21,13 @@ const (
 	linkLifetime       = 24 * time.Hour
 )
 
-// Links is the one-time links by which people join, or get back in.
+// Links manages the one-time links with which people create an account, reset a password or sign in.
 type Links struct{ app *app.App }
 
 // NewLinks returns the Links service of an install.
 func NewLinks(a *app.App) Links { return Links{a} }
 
-// NewLink is a link that has just been made. Its Path cannot be had again.
+// NewLink is a link that has just been created. Only a hash of its secret is stored, so Path cannot be shown again.
 type NewLink struct {
 	models.Link
 	Path string `json:"path"`
@@ -47,13 +47,15 @@ func (s Links) Invite(ctx context.Context, role models.Role, note string) (made 
 	err = s.app.Change(ctx, models.Admin, func(tx *gorm.DB) error {
 		var problems fault.Fields
 		problems.Include("", checkRole(role))
-		if note = strings.TrimSpace(note); note != "" {
+		note = strings.TrimSpace(note)
+		if note != "" {
 			app.ValidateLabel(&problems, "note", note)
 		}
 		if err := problems.Err(); err != nil {
 			return err
 		}
-		if made, err = s.add(tx, models.Link{Kind: models.InvitationLink, Role: role, Note: note}, invitationLifetime); err != nil {
+		made, err = s.add(tx, models.Link{Kind: models.InvitationLink, Role: role, Note: note}, invitationLifetime)
+		if err != nil {
 			return err
 		}
 		return s.app.Record(tx, app.AreaPerson, note, "Made an invitation with the role %s.", roleWord(role))
@@ -98,7 +100,7 @@ func (s Links) add(tx *gorm.DB, link models.Link, lifetime time.Duration) (NewLi
 	return NewLink{Link: link, Path: LinkPath + secret}, err
 }
 
-// Invitations lists those that are still open.
+// Invitations lists the invitations that have not been used, withdrawn or expired.
 func (s Links) Invitations(ctx context.Context) (links []models.Link, err error) {
 	if err := app.Require(ctx, models.Admin); err != nil {
 		return nil, err
@@ -107,10 +109,11 @@ func (s Links) Invitations(ctx context.Context) (links []models.Link, err error)
 	return links, err
 }
 
-// Withdraw ends an invitation.
+// Withdraw deletes an invitation, so that its link no longer works.
 func (s Links) Withdraw(ctx context.Context, id int64) error {
 	return s.app.Change(ctx, models.Admin, func(tx *gorm.DB) error {
-		link, err := models.Take[models.Link](tx.Where("id = ? AND kind = ?", id, models.InvitationLink), "This invitation has been used or withdrawn.")
+		query := tx.Where("id = ? AND kind = ?", id, models.InvitationLink)
+		link, err := models.Take[models.Link](query, "This invitation has been used or withdrawn.")
 		if err != nil {
 			return err
 		}
@@ -121,7 +124,7 @@ func (s Links) Withdraw(ctx context.Context, id int64) error {
 	})
 }
 
-// Find returns the link with a secret, and its Person, without using it up. A stranger may ask.
+// Find returns the link with a secret, with its Person loaded, and leaves the link usable. It needs no sign-in.
 func (s Links) Find(ctx context.Context, secret string) (models.Link, error) {
 	return s.find(s.app.DB.Read(ctx), secret)
 }
@@ -132,8 +135,8 @@ func (s Links) find(tx *gorm.DB, secret string) (models.Link, error) {
 	return models.Take[models.Link](query, "This link has been used, or has expired. Ask an admin for a new one.")
 }
 
-// Use uses a link up, and returns the person to sign in. A setup link or invitation needs a whole account, a reset link
-// only its password, and a sign-in link nothing. A stranger may ask.
+// Use consumes a link, and returns the person to sign in. A setup link or invitation needs all of account, a reset link needs
+// only the password, and a sign-in link needs nothing. It needs no session.
 func (s Links) Use(ctx context.Context, secret string, account Account) (person models.Person, err error) {
 	link, err := s.Find(ctx, secret)
 	if err != nil {
@@ -172,10 +175,11 @@ func (s Links) admit(tx *gorm.DB, link models.Link, account Account, hash []byte
 	if err := addPerson(tx, &person); err != nil {
 		return person, err
 	}
-	return person, s.app.Record(as(tx, person), app.AreaPerson, person.Login, "Created the account, with the role %s.", roleWord(person.Role))
+	return person, s.app.Record(as(tx, person), app.AreaPerson, person.Login,
+		"Created the account, with the role %s.", roleWord(person.Role))
 }
 
-// as makes a transaction record its entries in the name of someone who has only just been identified.
+// as returns tx with person as the caller, so that audit entries name a person who was identified only during this request.
 func as(tx *gorm.DB, person models.Person) *gorm.DB {
 	return tx.WithContext(app.WithPerson(tx.Statement.Context, person))
 }

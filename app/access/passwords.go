@@ -23,8 +23,8 @@ const (
 	maxPasswordBytes  = 72
 )
 
-// Limits on wrong passwords within attemptWindow. The tightest is for one address and one account, so that a stranger
-// elsewhere cannot easily lock someone out.
+// Limits on wrong passwords within attemptWindow. The lowest limit is for one address and one account together, so that someone
+// at another address cannot easily lock a person out.
 const (
 	attemptWindow      = 15 * time.Minute
 	attemptsPerPair    = 5
@@ -32,7 +32,7 @@ const (
 	attemptsPerLogin   = 100
 )
 
-// decoyHash is compared for an unknown login, which then takes as long to refuse as a wrong password.
+// decoyHash is checked when the login is unknown, so that refusing an unknown login takes as long as refusing a wrong password.
 var decoyHash = sync.OnceValue(func() []byte {
 	hash, _ := hashPassword(rand.Text())
 	return hash
@@ -48,14 +48,14 @@ func hashPassword(password string) ([]byte, error) {
 	return bcrypt.GenerateFromPassword([]byte(password), bcrypt.DefaultCost)
 }
 
-// SignIn returns the person whose password this is. A stranger may ask.
+// SignIn checks a login and password, and returns the person. It needs no session.
 func (s People) SignIn(ctx context.Context, login, password string) (models.Person, error) {
 	person, right, err := s.tryPassword(ctx, login, password)
 	if err != nil {
 		return models.Person{}, err
 	}
 	if !right {
-		// An unknown login is left out, since it may be a password that was typed in the wrong field.
+		// An unknown login is not written to the audit log, because it may be a password that was typed in the wrong field.
 		err := s.app.Record(s.app.DB.Write(ctx), app.AreaPerson, person.Login, "A sign-in was refused.")
 		return models.Person{}, cmp.Or[error](err, fault.New(fault.Unauthorized, "The user name or password is wrong."))
 	}
@@ -69,7 +69,8 @@ func (s People) noteSignIn(tx *gorm.DB, person models.Person) error {
 	return s.app.Record(tx, app.AreaPerson, person.Login, "Signed in.")
 }
 
-// tryPassword counts the attempt before it compares, so that guesses sent all at once are limited too.
+// tryPassword checks a password. It counts the attempt before comparing, so that the limits also hold for many guesses sent at
+// the same time.
 func (s People) tryPassword(ctx context.Context, login, password string) (person models.Person, right bool, err error) {
 	attempt := models.PasswordAttempt{Login: app.HashOf(app.NormalLogin(login)), Address: network(app.AddressOf(ctx)), At: s.app.Now()}
 	if err := s.app.DB.Tx(ctx, func(tx *gorm.DB) error { return countAttempt(tx, attempt) }); err != nil {
@@ -112,7 +113,8 @@ func countAttempt(tx *gorm.DB, attempt models.PasswordAttempt) error {
 	return tx.Create(&attempt).Error
 }
 
-// network treats an IPv6 /64 as one address, since one machine can use all of it.
+// network returns the key by which an address's attempts are counted. A whole IPv6 /64 counts as one address, because one machine
+// can use all of it.
 func network(address string) string {
 	if parsed, err := netip.ParseAddr(address); err == nil && parsed.Unmap().Is6() {
 		return netip.PrefixFrom(parsed, 64).Masked().String()
@@ -120,18 +122,19 @@ func network(address string) string {
 	return address
 }
 
-// Resume returns the person of a session, unless they have been removed or signed out everywhere since it began.
+// Resume returns the person of a browser session. It fails if the person has been removed, or signed out everywhere, since the
+// session began.
 func (s People) Resume(ctx context.Context, id, epoch int64) (models.Person, error) {
 	var person models.Person
 	err := s.app.DB.Read(ctx).Where("id = ? AND session_epoch = ?", id, epoch).Find(&person).Error
 	if err == nil && person.ID == 0 {
-		err = app.ErrStranger()
+		err = app.ErrNotSignedIn()
 	}
 	return person, err
 }
 
-// ChangePassword sets the password of whoever is asking, and ends all their sessions. Sign in what it returns to go on
-// in this browser. Someone who has no password yet need not give a current one.
+// ChangePassword sets the caller's password, and ends all of their sessions. To keep this browser signed in, start a new session
+// for the returned person. A person who has no password yet need not give a current one.
 func (s People) ChangePassword(ctx context.Context, current, password string) (models.Person, error) {
 	person := app.Actor(ctx)
 	if err := app.Require(ctx, models.Viewer); err != nil {
@@ -141,7 +144,8 @@ func (s People) ChangePassword(ctx context.Context, current, password string) (m
 	if err != nil {
 		return person, err
 	}
-	// A token with a lesser role must not be a way to the whole account.
+	// A token whose role is lower than its owner's must always give the current password. Otherwise it could take over the
+	// account.
 	if saved, err := personByLogin(s.app.DB.Read(ctx), person.Login); err != nil {
 		return person, err
 	} else if len(saved.PasswordHash) > 0 || saved.Role != person.Role {
@@ -186,7 +190,7 @@ func (s People) SignOutEverywhere(ctx context.Context, login string) error {
 	})
 }
 
-// endSessions also voids the links that would start one.
+// endSessions ends all of a person's sessions, and deletes the one-time links that could start a new session.
 func endSessions(tx *gorm.DB, person *models.Person) error {
 	if err := tx.Delete(&models.Link{}, "person_id = ?", person.ID).Error; err != nil {
 		return err

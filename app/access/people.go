@@ -17,13 +17,13 @@ import (
 	"github.com/maxsync/maxsync/models"
 )
 
-// People is accounts, roles and the ways to sign in.
+// People manages accounts, roles and passwords.
 type People struct{ app *app.App }
 
 // NewPeople returns the People service of an install.
 func NewPeople(a *app.App) People { return People{a} }
 
-// Account is what a new person says of themselves.
+// Account is what a person enters to create an account.
 type Account struct {
 	Login string `json:"login"`
 	// Name defaults to Login.
@@ -53,7 +53,7 @@ func (s People) Get(ctx context.Context, login string) (models.Person, error) {
 	return personByLogin(s.app.DB.Read(ctx), login)
 }
 
-// Exist reports whether the first account has been made. A stranger may ask.
+// Exist reports whether any account exists yet. It needs no sign-in.
 func (s People) Exist(ctx context.Context) (bool, error) { return anyPeople(s.app.DB.Read(ctx)) }
 
 func anyPeople(tx *gorm.DB) (bool, error) {
@@ -62,7 +62,7 @@ func anyPeople(tx *gorm.DB) (bool, error) {
 	return count > 0, err
 }
 
-// Ensure returns the person with a login, first making one with the role and no password if there is none.
+// Ensure returns the person with a login. If there is none, it creates an account with the role and no password.
 func (s People) Ensure(ctx context.Context, login, name string, role models.Role) (person models.Person, err error) {
 	err = s.app.Change(ctx, models.Admin, func(tx *gorm.DB) error {
 		if person, err = personByLogin(tx, login); !fault.Is(err, fault.NotFound) {
@@ -94,12 +94,13 @@ func addPerson(tx *gorm.DB, person *models.Person) error {
 	return tx.Create(person).Error
 }
 
-// Rename changes the name by which whoever is asking is shown.
+// Rename changes the caller's display name.
 func (s People) Rename(ctx context.Context, name string) error {
 	return s.app.Change(ctx, models.Viewer, func(tx *gorm.DB) error {
 		var problems fault.Fields
 		name = strings.TrimSpace(name)
-		if app.ValidateLabel(&problems, "name", name); len(problems) > 0 {
+		app.ValidateLabel(&problems, "name", name)
+		if len(problems) > 0 {
 			return problems.Err()
 		}
 		if err := tx.Model(&models.Person{}).Where("id = ?", app.Actor(ctx).ID).Update("name", name).Error; err != nil {
@@ -119,7 +120,7 @@ func (s People) SetRole(ctx context.Context, login string, role models.Role) err
 		if err != nil || person.Role == role {
 			return err
 		}
-		if err := stepDown(tx, person); err != nil {
+		if err := revokeAdmin(tx, person); err != nil {
 			return err
 		}
 		if err := tx.Model(&person).Update("role", role).Error; err != nil {
@@ -136,10 +137,10 @@ func (s People) Remove(ctx context.Context, login string) error {
 		if err != nil {
 			return err
 		}
-		if err := stepDown(tx, person); err != nil {
+		if err := revokeAdmin(tx, person); err != nil {
 			return err
 		}
-		// Queries and waiting files go by login, which someone else may take next.
+		// Queries and waiting uploads are linked to a login, which another person may take later.
 		err = errors.Join(
 			tx.Delete(&models.Query{}, "login = ?", person.Login).Error,
 			tx.Model(&models.Upload{}).Where("person = ?", person.Login).UpdateColumn("person", "").Error,
@@ -151,8 +152,9 @@ func (s People) Remove(ctx context.Context, login string) error {
 	})
 }
 
-// stepDown readies a person to stop being an admin. The links that they made would let them back in, so those go.
-func stepDown(tx *gorm.DB, person models.Person) error {
+// revokeAdmin prepares for an admin to lose that role. It refuses for the last admin. It deletes the one-time links that the admin
+// made, because those could be used to regain the role.
+func revokeAdmin(tx *gorm.DB, person models.Person) error {
 	if person.Role != models.Admin {
 		return nil
 	}
@@ -179,5 +181,5 @@ func checkRole(role models.Role) error {
 
 var roleWords = map[models.Role]i18n.Format{models.Viewer: "viewer", models.Editor: "editor", models.Admin: "admin"}
 
-// roleWord names a role in an entry, so that it is shown in the reader's language.
+// roleWord returns a role's name for an audit entry, in a form that is translated for each reader.
 func roleWord(role models.Role) i18n.Text { return i18n.New(roleWords[role]) }

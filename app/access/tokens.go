@@ -14,7 +14,7 @@ import (
 	"github.com/maxsync/maxsync/models"
 )
 
-// How long a token lasts.
+// The default and the longest lifetime of an API token.
 const (
 	DefaultTokenDays = 90
 	MaxTokenDays     = 3650
@@ -22,11 +22,11 @@ const (
 
 const (
 	tokenPrefix = "mxs_"
-	// useResolution spares most requests a write.
+	// useResolution is how often a token's last use is stored, so that most API requests need no database write.
 	useResolution = 10 * time.Minute
 )
 
-// Tokens is the API's tokens.
+// Tokens manages API tokens.
 type Tokens struct{ app *app.App }
 
 // NewTokens returns the Tokens service of an install.
@@ -35,19 +35,19 @@ func NewTokens(a *app.App) Tokens { return Tokens{a} }
 // TokenRequest asks for a token.
 type TokenRequest struct {
 	Name string `json:"name"`
-	// Role defaults to the person's own, and cannot exceed it.
+	// Role defaults to the caller's role, and cannot be higher than that role.
 	Role models.Role `json:"role,omitempty"`
-	// Days defaults to 90. A token that is made with another ends no later than that one.
+	// Days is the token's lifetime, and defaults to 90. A token that is created with another token cannot outlast that token.
 	Days *int `json:"days,omitempty"`
 }
 
-// NewToken is a token that has just been made. Its Secret cannot be had again.
+// NewToken is a token that has just been created. Only a hash of Secret is stored, so it cannot be shown again.
 type NewToken struct {
 	models.Token
 	Secret string `json:"secret"`
 }
 
-// Create makes a token for whoever is asking.
+// Create makes a token for the caller.
 func (s Tokens) Create(ctx context.Context, request TokenRequest) (NewToken, error) {
 	person, days := app.Actor(ctx), *cmp.Or(request.Days, new(DefaultTokenDays))
 	made := NewToken{Secret: tokenPrefix + rand.Text()}
@@ -80,7 +80,7 @@ func (s Tokens) Create(ctx context.Context, request TokenRequest) (NewToken, err
 	return made, err
 }
 
-// List returns the tokens of whoever is asking, or for an admin everyone's, each with its Person.
+// List returns the tokens of the caller, or for an admin everyone's, each with its Person.
 func (s Tokens) List(ctx context.Context) (tokens []models.Token, err error) {
 	if err := app.Require(ctx, models.Viewer); err != nil {
 		return nil, err
@@ -89,7 +89,7 @@ func (s Tokens) List(ctx context.Context) (tokens []models.Token, err error) {
 	return tokens, err
 }
 
-// Own returns the tokens of whoever is asking, even if that is an admin.
+// Own returns the tokens of the caller, even if that is an admin.
 func (s Tokens) Own(ctx context.Context) (tokens []models.Token, err error) {
 	if err = app.Require(ctx, models.Viewer); err == nil {
 		err = visibleTokens(ctx, s.app.DB.Read(ctx)).Where("person_id = ?", app.Actor(ctx).ID).Order("id DESC").Find(&tokens).Error
@@ -100,7 +100,8 @@ func (s Tokens) Own(ctx context.Context) (tokens []models.Token, err error) {
 // Revoke ends one of the tokens that List shows.
 func (s Tokens) Revoke(ctx context.Context, id int64) error {
 	return s.app.Change(ctx, models.Viewer, func(tx *gorm.DB) error {
-		token, err := models.Take[models.Token](visibleTokens(ctx, tx).Where("id = ?", id), "This token does not exist, or has been revoked.")
+		query := visibleTokens(ctx, tx).Where("id = ?", id)
+		token, err := models.Take[models.Token](query, "This token does not exist, or has been revoked.")
 		if err != nil {
 			return err
 		}
@@ -114,7 +115,8 @@ func (s Tokens) Revoke(ctx context.Context, id int64) error {
 	})
 }
 
-// mayRevoke keeps a lesser token from ending a greater one. An admin's could remove the whole person anyway.
+// mayRevoke reports whether a caller may revoke a token. A caller who uses a token cannot revoke one with a higher role or a
+// later expiry. An admin always can, because an admin could remove the whole account.
 func mayRevoke(person models.Person, token models.Token) bool {
 	if person.TokenExpiresAt.IsZero() || person.Role == models.Admin {
 		return true
@@ -138,18 +140,19 @@ func visibleTokens(ctx context.Context, tx *gorm.DB) *gorm.DB {
 	return tx.Preload("Person").Where("person_id = ?", person.ID)
 }
 
-// Authenticate returns a token's person, with no more of a role than the token has. A stranger may ask.
+// Authenticate returns the owner of a token, with the lower of the owner's role and the token's role. It needs no sign-in.
 func (s Tokens) Authenticate(ctx context.Context, secret string) (models.Person, error) {
 	var token models.Token
 	now := s.app.Now()
-	if err := s.app.DB.Read(ctx).Preload("Person").Where("hash = ? AND expires_at > ?", app.HashOf(secret), now).Find(&token).Error; err != nil {
+	query := s.app.DB.Read(ctx).Preload("Person").Where("hash = ? AND expires_at > ?", app.HashOf(secret), now)
+	if err := query.Find(&token).Error; err != nil {
 		return models.Person{}, err
 	}
 	if token.Person == nil {
-		return models.Person{}, app.ErrStranger()
+		return models.Person{}, app.ErrNotSignedIn()
 	}
 	if token.UsedAt == nil || now.Sub(*token.UsedAt) > useResolution {
-		// Reading must go on working when the disk is full, so a failure here is no reason to refuse.
+		// The error is ignored, so that the API can still be read when the disk is full.
 		s.app.DB.Write(ctx).Model(&models.Token{}).Where("id = ?", token.ID).Update("used_at", now)
 	}
 	person := *token.Person

@@ -173,7 +173,9 @@ func TestAFailedUploadIsNoNews(t *testing.T) {
 	w.Ends("upload.t", engine.Result{}, apptest.Refused("u"))
 	upload, err := w.Uploads().Receive(w.Ctx, "t.csv", strings.NewReader("id\n1\n"))
 	require.NoError(t, err)
-	runs, err := w.Uploads().Load(w.Ctx, upload.ID, uploads.Order{Definition: spec.Job{Target: spec.Target{Connection: "warehouse", Table: "t"}}})
+	runs, err := w.Uploads().Load(w.Ctx, upload.ID, uploads.Order{
+		Definition: spec.Job{Target: spec.Target{Connection: "warehouse", Table: "t"}},
+	})
 	require.NoError(t, err)
 	w.WaitIdle(0)
 	run, err := w.Runs().Get(w.Ctx, runs[0].ID)

@@ -14,7 +14,8 @@ import (
 	"github.com/maxsync/maxsync/models"
 )
 
-// Which jobs a channel tells of. It keeps ids, so that renaming or moving a category loses no alert.
+// A channel's filters select the jobs that it sends alerts about. Migrations and categories are stored by id, so that a filter
+// still works after they are renamed or moved.
 
 func setFilters(tx *gorm.DB, row *models.AlertChannel, edit ChannelEdit) error {
 	var problems fault.Fields
@@ -53,7 +54,7 @@ func categoryNamed(tx *gorm.DB, text string) (int64, error) {
 	return branch.Last().ID, nil
 }
 
-// nameFilters leaves out the migrations and categories that have been deleted.
+// nameFilters fills in the names of the channel's Migrations and Categories from their ids. It skips any that have been deleted.
 func (c *Channel) nameFilters(tx *gorm.DB) error {
 	if len(c.MigrationIDs) > 0 {
 		err := tx.Model(&models.Migration{}).Where("id IN ?", c.MigrationIDs).Order("lower(name)").Pluck("name", &c.Migrations).Error
@@ -73,7 +74,7 @@ func (c *Channel) nameFilters(tx *gorm.DB) error {
 	return err
 }
 
-// channelsOf keeps the channels that tell of a job.
+// channelsOf returns the channels whose filters match a job.
 func channelsOf(tx *gorm.DB, job models.Job, channels []models.AlertChannel) (wanted []models.AlertChannel, err error) {
 	for _, row := range channels {
 		channel := Channel{AlertChannel: row}
@@ -85,7 +86,8 @@ func channelsOf(tx *gorm.DB, job models.Job, channels []models.AlertChannel) (wa
 			return nil, err
 		}
 		owned := len(channel.Owners) == 0 || slices.Contains(channel.Owners, job.Owner)
-		member := len(channel.Migrations) == 0 || job.MigrationID != nil && slices.Contains(channel.MigrationIDs, *job.MigrationID)
+		inMigration := job.MigrationID != nil && slices.Contains(channel.MigrationIDs, *job.MigrationID)
+		member := len(channel.Migrations) == 0 || inMigration
 		if owned && member && filed {
 			wanted = append(wanted, row)
 		}
@@ -93,7 +95,8 @@ func channelsOf(tx *gorm.DB, job models.Job, channels []models.AlertChannel) (wa
 	return wanted, nil
 }
 
-// hasCategoryOf goes by the job's own category as well as the catalog, which lacks a table until a run has made it.
+// hasCategoryOf reports whether a job matches the channel's category filter. It checks the category in the job's definition as
+// well as the catalog, because the catalog has no entry for a table until a run has created it.
 func (c *Channel) hasCategoryOf(tx *gorm.DB, job models.Job) (bool, error) {
 	own, _ := spec.ParseCategoryPath(job.Spec.Category)
 	holdsOwn := func(text string) bool {
@@ -105,7 +108,8 @@ func (c *Channel) hasCategoryOf(tx *gorm.DB, job models.Job) (bool, error) {
 	}
 	var filed int64
 	err := tx.Table("category_members").Joins("JOIN catalog_tables t ON t.id = table_id").
-		Where("category_id IN ? AND t.connection_id = ? AND t.name = ?", c.CategoryIDs, job.TargetID, strings.ToLower(job.Spec.Target.Table)).
+		Where("category_id IN ? AND t.connection_id = ? AND t.name = ?",
+			c.CategoryIDs, job.TargetID, strings.ToLower(job.Spec.Target.Table)).
 		Count(&filed).Error
 	return filed > 0, err
 }

@@ -17,7 +17,9 @@ import (
 
 func TestChannelsAndTheOverviewKeepToAnOwnersJobs(t *testing.T) {
 	apptest.OnEachDatabase(t, func(t *testing.T, w *apptest.Install) {
-		for name, settings := range map[string]string{"a": "owner: Li, category: Sales/Orders", "b": "owner: wu, category: Sales", "c": "owner: li"} {
+		for name, settings := range map[string]string{
+			"a": "owner: Li, category: Sales/Orders", "b": "owner: wu, category: Sales", "c": "owner: li",
+		} {
 			w.AddJob(name, apptest.Nightly+", "+settings)
 			w.Ends(name, engine.Result{}, apptest.Refused("t"))
 		}

@@ -25,7 +25,7 @@ const (
 	maxChannels  = 100
 )
 
-// Service is the channels that alerts go to. All of it is for admins.
+// Service manages alert channels and raises alerts. Only admins may call its methods.
 type Service struct{ app *app.App }
 
 // New returns the alert service, and registers its hooks and background tasks with the runner.
@@ -38,25 +38,25 @@ func New(a *app.App) Service {
 	return s
 }
 
-// ChannelEdit is a channel as a form sends it. Where a saved channel's URL or Secret is left empty, it is kept.
+// ChannelEdit is a request to create or change a channel. A URL or Secret that is left empty keeps its saved value.
 type ChannelEdit struct {
 	Name string     `json:"name"`
 	Kind alert.Kind `json:"kind"`
-	// Lang defaults to the reader's.
+	// Lang is the language of the channel's messages. It defaults to the caller's language.
 	Lang i18n.Lang `json:"language,omitempty"`
-	// Topics defaults to all, if it is nil.
+	// Topics lists the kinds of alert to send. Nil means all kinds.
 	Topics []alert.Topic `json:"topics,omitempty"`
-	// Owners, Migrations and Categories narrow the channel to the jobs that fit every list that is not empty.
+	// Owners, Migrations and Categories limit the channel to some jobs. A job must match every list that is not empty.
 	Owners     []string       `json:"owners,omitempty"`
 	Migrations []string       `json:"migrations,omitempty"`
 	Categories []string       `json:"categories,omitempty"`
 	Mentions   alert.Mentions `json:"mentions,omitempty"`
 	alert.Address
-	// RemoveSecret drops the saved Secret, for a robot or webhook that no longer checks signatures.
+	// RemoveSecret deletes the saved Secret, for a robot or webhook that no longer checks signatures.
 	RemoveSecret bool `json:"remove_secret,omitempty"`
 }
 
-// Channel is a saved channel. Its Address has neither URL nor Secret.
+// Channel is a saved channel. The URL and Secret of its Address are always blank.
 type Channel struct {
 	models.AlertChannel
 	alert.Address
@@ -67,7 +67,7 @@ type Channel struct {
 	Pending int64 `json:"pending"`
 }
 
-// Edit returns the edit that would change nothing.
+// Edit returns a ChannelEdit with the channel's current settings.
 func (c Channel) Edit() ChannelEdit {
 	return ChannelEdit{
 		Name: c.Name, Kind: c.Kind, Lang: c.Lang, Topics: c.Topics, Address: c.Address,
@@ -124,7 +124,8 @@ func (s Service) addressOf(row models.AlertChannel) (address alert.Address, err 
 	return address, err
 }
 
-// Save makes a channel, or with an id changes one. What a failing channel has yet to send is tried again at once.
+// Save creates a channel, or changes the channel with a non-zero id. Events that the channel has failed to send are retried at
+// once.
 func (s Service) Save(ctx context.Context, id int64, edit ChannelEdit) (Channel, error) {
 	err := s.app.Change(ctx, models.Admin, func(tx *gorm.DB) error {
 		row, address, err := s.edited(tx, id, edit)
@@ -151,13 +152,13 @@ func (s Service) Save(ctx context.Context, id int64, edit ChannelEdit) (Channel,
 	return s.Get(ctx, id)
 }
 
-// hasDelivered reports whether a saved channel's last delivery went well, and to the address that it is to have.
+// hasDelivered reports whether a saved channel's last delivery succeeded, and went to the same address as the new one.
 func (s Service) hasDelivered(row models.AlertChannel, address alert.Address) bool {
 	saved, err := s.addressOf(row)
 	return err == nil && row.Error == nil && reflect.DeepEqual(saved, address)
 }
 
-// edited validates an edit, and lays it over the saved channel, if there is one.
+// edited validates an edit, and returns the channel and address that result from it. id is 0 for a new channel.
 func (s Service) edited(tx *gorm.DB, id int64, edit ChannelEdit) (row models.AlertChannel, saved alert.Address, err error) {
 	if id != 0 {
 		if row, err = channelByID(tx, id); err == nil && row.Kind == edit.Kind {
@@ -200,13 +201,14 @@ func checkChannel(tx *gorm.DB, problems *fault.Fields, row models.AlertChannel) 
 	if row.Lang != i18n.English && row.Lang != i18n.Chinese {
 		problems.Add("language", "Choose one of: %s.", "en, zh-CN")
 	}
-	if len(row.Topics) == 0 || slices.ContainsFunc(row.Topics, func(topic alert.Topic) bool { return !slices.Contains(alert.Topics, topic) }) {
+	isUnknown := func(topic alert.Topic) bool { return !slices.Contains(alert.Topics, topic) }
+	if len(row.Topics) == 0 || slices.ContainsFunc(row.Topics, isUnknown) {
 		problems.Add("topics", "Choose one or more of: %s.", "failure, lateness, shrinkage, schema_change, recovery")
 	}
 	return nil
 }
 
-// Test sends a message through a saved channel, which then shows the outcome as it would that of an alert.
+// Test sends a test message through a saved channel, and stores the outcome as it would for a real alert.
 func (s Service) Test(ctx context.Context, id int64) error {
 	channel, err := s.Get(ctx, id)
 	if err != nil {
@@ -214,14 +216,14 @@ func (s Service) Test(ctx context.Context, id int64) error {
 	}
 	failure := s.send(ctx, channel.AlertChannel, []alert.Event{{Topic: alert.Test}})
 	if failure != nil {
-		// The times at which waiting events are tried again stay as they are.
+		// Store only the error. A failed test does not delay the retry of waiting events.
 		outcome := models.AlertChannel{Error: fault.From(failure)}
 		return cmp.Or(s.app.DB.Write(ctx).Model(&channel.AlertChannel).Select("error").UpdateColumns(&outcome).Error, failure)
 	}
 	return s.app.DB.Tx(ctx, func(tx *gorm.DB) error { return s.recordDelivery(tx, channel.AlertChannel, 0, nil) })
 }
 
-// Delete removes a channel, with what it has yet to send.
+// Delete deletes a channel, with the events that it has not yet sent.
 func (s Service) Delete(ctx context.Context, id int64) error {
 	return s.app.Change(ctx, models.Admin, func(tx *gorm.DB) error {
 		row, err := channelByID(tx, id)

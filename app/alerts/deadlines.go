@@ -13,8 +13,8 @@ import (
 	"github.com/maxsync/maxsync/models"
 )
 
-// watchDeadlines tells, once for each job and date, of data that is not there by its deadline, whether its run failed,
-// is still going or was never made.
+// watchDeadlines is the background task that raises one alert for each job and business date that is not loaded by its deadline.
+// The date's run may have failed, may still be running, or may never have started.
 func (s Service) watchDeadlines(ctx context.Context) error {
 	tx := s.app.DB.Read(ctx)
 	var channels, ids []int64
@@ -35,7 +35,8 @@ func (s Service) watchDeadlines(ctx context.Context) error {
 func (s Service) announceLate(ctx context.Context, late []overview.JobDate) error {
 	for _, status := range late {
 		var told int64
-		err := s.app.DB.Read(ctx).Model(&models.AlertMark{}).Where("job_id = ? AND late_date >= ?", status.JobID, status.Date).Count(&told).Error
+		err := s.app.DB.Read(ctx).Model(&models.AlertMark{}).
+			Where("job_id = ? AND late_date >= ?", status.JobID, status.Date).Count(&told).Error
 		if err == nil && told == 0 {
 			err = s.app.DB.Tx(ctx, func(tx *gorm.DB) error { return s.announce(tx, status.JobID, lateEvents(status)) })
 		}

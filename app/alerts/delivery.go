@@ -17,16 +17,18 @@ import (
 
 const (
 	deliverChore = "alerts.deliver"
-	// A message waits until its channel has had no new event for QuietPeriod, but for no longer than maxGatherTime.
+	// Events are batched into one message. The message is sent once the channel has had no new event for QuietPeriod, and at the
+	// latest maxGatherTime after its first event.
 	QuietPeriod   = 30 * time.Second
 	maxGatherTime = 5 * time.Minute
-	// A delivery that fails is tried again after QuietPeriod, doubling up to maxAlertDelay, until alertLifetime has passed.
+	// A failed delivery is retried with a backoff from QuietPeriod up to maxAlertDelay. Events older than alertLifetime are then
+	// dropped.
 	maxAlertDelay    = 30 * time.Minute
 	alertLifetime    = 3 * 24 * time.Hour
 	eventsPerMessage = 10_000
 )
 
-// raise queues an event for each channel that asks for its topic and its job.
+// raise queues an event for each channel whose topics and filters match it.
 func (s Service) raise(tx *gorm.DB, channels []models.AlertChannel, jobID int64, event alert.Event) error {
 	var job models.Job
 	err := tx.Select("id", "spec", "owner", "migration_id", "target_id").Find(&job, jobID).Error
@@ -45,7 +47,8 @@ func (s Service) raise(tx *gorm.DB, channels []models.AlertChannel, jobID int64,
 		if !slices.Contains(channel.Topics, event.Topic) {
 			continue
 		}
-		if err := tx.Create(&models.PendingAlert{ChannelID: channel.ID, Event: event, At: s.app.Now(), RecoveredJobID: recovered}).Error; err != nil {
+		pending := models.PendingAlert{ChannelID: channel.ID, Event: event, At: s.app.Now(), RecoveredJobID: recovered}
+		if err := tx.Create(&pending).Error; err != nil {
 			return err
 		}
 		if err := s.deliverIn(tx, channel.ID, QuietPeriod); err != nil {
@@ -59,7 +62,8 @@ func (s Service) deliverIn(tx *gorm.DB, channelID int64, delay time.Duration) er
 	return s.app.Runner.Later(tx, deliverChore, strconv.FormatInt(channelID, 10), delay)
 }
 
-// deliver sends all that a channel has waiting, as one message. Events go only once it has been taken.
+// deliver is the background task that sends a channel's waiting events as one message. The events are deleted only after the
+// receiver has accepted the message.
 func (s Service) deliver(ctx context.Context, channelID string) error {
 	id, _ := strconv.ParseInt(channelID, 10, 64)
 	channel, err := channelByID(s.app.DB.Read(ctx), id)
@@ -67,7 +71,8 @@ func (s Service) deliver(ctx context.Context, channelID string) error {
 		return nil
 	}
 	var pending []models.PendingAlert
-	if err := cmp.Or(err, s.app.DB.Read(ctx).Where("channel_id = ?", id).Order("id").Limit(eventsPerMessage).Find(&pending).Error); err != nil || len(pending) == 0 {
+	oldest := s.app.DB.Read(ctx).Where("channel_id = ?", id).Order("id").Limit(eventsPerMessage)
+	if err := cmp.Or(err, oldest.Find(&pending).Error); err != nil || len(pending) == 0 {
 		return err
 	}
 	first, last := pending[0], pending[len(pending)-1]
@@ -111,7 +116,9 @@ func (s Service) recordDelivery(tx *gorm.DB, channel models.AlertChannel, lastID
 	if failure != nil {
 		s.app.Runner.Logger.Warn("an alert could not be sent, and will be tried again", "channel", channel.Name, "error", failure)
 		delay = retry.Backoff{First: QuietPeriod, Max: maxAlertDelay}.Delay(channel.Failures + 1)
-		outcome = models.AlertChannel{SentAt: channel.SentAt, Error: fault.From(failure), Failures: channel.Failures + 1, RetryAt: new(now.Add(delay))}
+		outcome = models.AlertChannel{
+			SentAt: channel.SentAt, Error: fault.From(failure), Failures: channel.Failures + 1, RetryAt: new(now.Add(delay)),
+		}
 		finished = finished.Where("at < ?", now.Add(-alertLifetime))
 	}
 	return cmp.Or(

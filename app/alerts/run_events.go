@@ -13,10 +13,12 @@ import (
 	"github.com/maxsync/maxsync/runner"
 )
 
-// announce raises the events that news makes of a job's mark, and stores what it made of the mark.
+// announce loads a job's AlertMark, which records the alerts already sent about the job. It calls news, which returns new events
+// and updates the mark. Then it queues the events and stores the mark.
 func (s Service) announce(tx *gorm.DB, jobID int64, news func(*models.AlertMark) []alert.Event) error {
 	var channels []models.AlertChannel
-	if err := tx.Select("id", "topics", "owners", "migration_ids", "category_ids").Find(&channels).Error; err != nil || len(channels) == 0 {
+	query := tx.Select("id", "topics", "owners", "migration_ids", "category_ids")
+	if err := query.Find(&channels).Error; err != nil || len(channels) == 0 {
 		return err
 	}
 	mark := models.AlertMark{JobID: jobID}
@@ -25,9 +27,11 @@ func (s Service) announce(tx *gorm.DB, jobID int64, news func(*models.AlertMark)
 	}
 	changes := mark.Changes
 	events := news(&mark)
-	// A message tells of recoveries last, so one that is still waiting would have the last word over new trouble.
+	// A message lists recoveries last. Drop a recovery that is still waiting to be sent, or the job would seem to have recovered
+	// from this new failure.
 	isTrouble := func(event alert.Event) bool { return event.Topic == alert.Failure || event.Topic == alert.Lateness }
-	if (mark.TroubleDate != "" || mark.Lagging) && slices.ContainsFunc(events, isTrouble) {
+	inTrouble := mark.TroubleDate != "" || mark.Lagging
+	if inTrouble && slices.ContainsFunc(events, isTrouble) {
 		if err := tx.Where("recovered_job_id = ?", jobID).Delete(&models.PendingAlert{}).Error; err != nil {
 			return err
 		}
@@ -44,7 +48,7 @@ func (s Service) announce(tx *gorm.DB, jobID int64, news func(*models.AlertMark)
 }
 
 func (s Service) onRunFinished(tx *gorm.DB, run models.Run) error {
-	// Whoever sends a file sees how its load ends.
+	// An upload raises no alert, because the person who uploaded the file sees the result.
 	if run.Job.LoadsUploads() {
 		return nil
 	}
@@ -53,7 +57,8 @@ func (s Service) onRunFinished(tx *gorm.DB, run models.Run) error {
 	})
 }
 
-// outcomeEvents tells of a failure once for each date and cause, however often the job runs, and then of its recovery.
+// outcomeEvents returns the failure or recovery event for a finished run. A failure is reported once for each business date and
+// cause, however often the job runs.
 func outcomeEvents(mark *models.AlertMark, run models.Run) []alert.Event {
 	event := alert.Event{Topic: alert.Failure, Job: run.Job.Name, BusinessDate: run.BusinessDate, RunID: run.ID}
 	switch {
@@ -77,20 +82,21 @@ func outcomeEvents(mark *models.AlertMark, run models.Run) []alert.Event {
 	return []alert.Event{event}
 }
 
-// troublesKept bounds the mark of a job that fails for ever.
-const troublesKept = 400
+// maxTroubleDates is the most failed dates that a job's mark records, so that the mark of a job which always fails stays small.
+const maxTroubleDates = 400
 
 func recordTrouble(mark *models.AlertMark, date, cause string) {
 	if mark.Troubles == nil {
 		mark.Troubles = map[string]string{}
 	}
-	if _, known := mark.Troubles[date]; !known && len(mark.Troubles) >= troublesKept {
+	if _, known := mark.Troubles[date]; !known && len(mark.Troubles) >= maxTroubleDates {
 		delete(mark.Troubles, slices.Min(slices.Collect(maps.Keys(mark.Troubles))))
 	}
 	mark.Troubles[date], mark.TroubleDate = cause, max(mark.TroubleDate, date)
 }
 
-// recoveryEvents tells of a success for a date that was in trouble, and of the first success for a date after it.
+// recoveryEvents returns a recovery event if a run succeeded for a date that had failed or was late, or is the first success for
+// a later date.
 func recoveryEvents(mark *models.AlertMark, run models.Run) []alert.Event {
 	date := run.BusinessDate
 	_, wasTroubled := mark.Troubles[date]
@@ -99,7 +105,10 @@ func recoveryEvents(mark *models.AlertMark, run models.Run) []alert.Event {
 		return nil
 	}
 	covers := runner.CoversEarlier(run.Job.Spec)
-	maps.DeleteFunc(mark.Troubles, func(other, _ string) bool { return other == date || covers && other < date })
+	maps.DeleteFunc(mark.Troubles, func(other, _ string) bool {
+		loadedToo := covers && other < date
+		return other == date || loadedToo
+	})
 	if isLatest {
 		mark.TroubleDate = ""
 	}
@@ -110,7 +119,8 @@ func recoveryEvents(mark *models.AlertMark, run models.Run) []alert.Event {
 	return []alert.Event{event}
 }
 
-// shrinkageEvents tells of a success that more often shows a broken source than a right one.
+// shrinkageEvents returns a warning if a successful run removed over half of the target's rows, which usually means that the
+// source is incomplete.
 func shrinkageEvents(run models.Run) []alert.Event {
 	if run.Status != models.Succeeded || run.Result == nil || !run.Result.Shrank {
 		return nil
@@ -128,5 +138,6 @@ func columnEvents(mark *models.AlertMark, run models.Run) []alert.Event {
 	if !slices.ContainsFunc(mark.Changes, func(change string) bool { return !slices.Contains(known, change) }) {
 		return nil
 	}
-	return []alert.Event{{Topic: alert.SchemaChange, Job: run.Job.Name, BusinessDate: run.BusinessDate, Cause: app.DescribeColumnChanges(run.Job.Changes)}}
+	cause := app.DescribeColumnChanges(run.Job.Changes)
+	return []alert.Event{{Topic: alert.SchemaChange, Job: run.Job.Name, BusinessDate: run.BusinessDate, Cause: cause}}
 }

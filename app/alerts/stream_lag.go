@@ -15,7 +15,8 @@ import (
 	"github.com/maxsync/maxsync/models"
 )
 
-// watchLag tells once of each stream that falls behind, and once when it has caught up.
+// watchLag is the background task that raises one alert when a real-time job falls behind, and one more when the job has caught
+// up.
 func (s Service) watchLag(ctx context.Context) error {
 	tx := s.app.DB.Read(ctx)
 	var channels, told []int64
@@ -46,10 +47,10 @@ func needsLagAlert(s app.Stream, wasTold bool, now time.Time) bool {
 	case s.State == app.StreamPaused || s.State == app.StreamStarting:
 		return false
 	case wasTold:
-		// One that hovers at the limit has not caught up.
+		// Wait until the lag is well under the limit, so that a lag near the limit does not raise alert after alert.
 		return s.State != app.StreamFailing && !s.LagsBy(app.LagAllowance/2)
 	}
-	// One that has just been resumed or edited is given the time to catch up.
+	// A job that has just been resumed or edited is given time to catch up.
 	return s.LagsBy(app.LagAllowance) && now.Sub(s.Saved().UpdatedAt) > app.LagAllowance
 }
 
@@ -59,10 +60,11 @@ func lagEvents(s app.Stream, wasTold bool, now time.Time) func(*models.AlertMark
 			return nil
 		}
 		mark.Lagging = !wasTold
-		// The date is that of the changes which the target has reached.
+		// The alert's business date is the day up to which changes have reached the target.
 		reached := now.Add(-s.Lag()).In(s.Zone())
 		event := alert.Event{Topic: alert.Recovery, Job: s.Job, BusinessDate: reached.Format(params.DateLayout)}
-		if event.Cause = i18n.New("Its real-time sync has caught up."); wasTold {
+		event.Cause = i18n.New("Its real-time sync has caught up.")
+		if wasTold {
 			return []alert.Event{event}
 		}
 		event.Topic, event.RunID = alert.Lateness, s.RunID

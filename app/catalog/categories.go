@@ -14,7 +14,8 @@ import (
 	"github.com/maxsync/maxsync/models"
 )
 
-// Categories is the catalog's tree. A category is named by its spec.CategoryPath; the empty path is the top.
+// Categories manages the catalog's tree of categories. Its methods name a category by a spec.CategoryPath, such as Sales/Orders.
+// The empty path is the root.
 type Categories struct{ app *app.App }
 
 // NewCategories returns the Categories service of an install.
@@ -25,13 +26,13 @@ type Category struct {
 	ID   int64  `json:"id"`
 	Name string `json:"name"`
 	Path string `json:"path"`
-	// Tables is how many different tables are in it or below it.
+	// Tables counts the distinct tables in the category and its descendants.
 	Tables int64 `json:"table_count"`
-	// Trail is the path as people read it, with each name as it is.
+	// Trail is the path for display, such as "Sales › Orders", with no escaping of slashes.
 	Trail string `json:"-"`
 }
 
-// trailMark divides the names of a path where people read it.
+// trailMark separates the names in a Category's Trail.
 const trailMark = " › "
 
 func categoryOf(branch models.Branch) Category {
@@ -43,16 +44,16 @@ func below(branch models.Branch, child models.Category) models.Branch {
 	return append(slices.Clip(branch), child)
 }
 
-// CategoryDetail is a category with what is around it.
+// CategoryDetail is a category with its ancestors, children and filing rules.
 type CategoryDetail struct {
 	Category
-	// Above runs from the first level down to its parent.
+	// Above lists the category's ancestors, from the first level down to its parent.
 	Above    []Category `json:"-"`
 	Children []Category `json:"categories"`
 	Rules    []string   `json:"rules"`
 }
 
-// Parent returns the category above, which may be the top.
+// Parent is the path of the new parent. The empty path is the root.
 func (d CategoryDetail) Parent() Category {
 	if len(d.Above) == 0 {
 		return Category{ID: models.TopCategory}
@@ -73,7 +74,7 @@ func (s Categories) Get(ctx context.Context, path string) (CategoryDetail, error
 	return s.detail(ctx, func(tx *gorm.DB) (models.Branch, error) { return branchAt(tx, path) })
 }
 
-// ByID finds a category by its id, which outlasts renaming and moving.
+// ByID finds a category by its id, which does not change when the category is renamed or moved.
 func (s Categories) ByID(ctx context.Context, id int64) (CategoryDetail, error) {
 	return s.detail(ctx, func(tx *gorm.DB) (models.Branch, error) {
 		if id == models.UnfiledCategory {
@@ -104,7 +105,7 @@ func (s Categories) detail(ctx context.Context, find func(*gorm.DB) (models.Bran
 	return detail, errors.Join(err, rules.Pluck("pattern", &detail.Rules).Error)
 }
 
-// Tree is the part of the tree that a person has open.
+// Tree is the visible part of the category tree, with the number of tables in each built-in list.
 type Tree struct {
 	All, Unfiled, Favourites int64
 	// Nodes are in the order in which they are drawn.
@@ -115,12 +116,12 @@ type Tree struct {
 type TreeNode struct {
 	Category
 	ParentID int64
-	// Level and Place count from 1.
+	// Level is the node's depth, and Place its position among its siblings. Both count from 1.
 	Level, Place, Siblings int
 	HasChildren, Open      bool
 }
 
-// Tree returns the first level, and the children of each open category that is in sight.
+// Tree returns the first-level categories, and the children of each category in open whose ancestors are also open.
 func (s Categories) Tree(ctx context.Context, open []int64) (tree Tree, err error) {
 	if err := app.Require(ctx, models.Viewer); err != nil {
 		return Tree{}, err
@@ -169,7 +170,7 @@ func (s Categories) All(ctx context.Context) (all []Category, err error) {
 	return all, err
 }
 
-// atField gives an error about a path to the input that held the path.
+// atField turns an error about a category path into a validation error at the named form field.
 func atField(field string, err error) error {
 	if !fault.Is(err, fault.Invalid) && !fault.Is(err, fault.NotFound) {
 		return err
@@ -179,7 +180,7 @@ func atField(field string, err error) error {
 
 func errNoCategory(field string) error { return fault.At(field, "Name a category.") }
 
-// Create makes a category, and any that are missing above it.
+// Create creates a category, and any of its ancestors that do not exist.
 func (s Categories) Create(ctx context.Context, path string) (made Category, err error) {
 	err = s.app.Change(ctx, models.Editor, func(tx *gorm.DB) error {
 		parsed, err := spec.ParseCategoryPath(path)
@@ -216,7 +217,7 @@ func categoryByID(tx *gorm.DB, id int64) (Category, error) {
 	return categoryOf(branch), nil
 }
 
-// changeCategory runs an editor's work on one category, in a transaction.
+// changeCategory checks that the caller is an editor, and calls work in a transaction with the category at path.
 func (s Categories) changeCategory(ctx context.Context, path string, work func(*gorm.DB, models.Branch) error) error {
 	return s.app.Change(ctx, models.Editor, func(tx *gorm.DB) error {
 		branch, err := branchAt(tx, path)
@@ -230,14 +231,14 @@ func (s Categories) changeCategory(ctx context.Context, path string, work func(*
 	})
 }
 
-// CategoryEdit renames, moves or reorders the category at Path. What is left out stays as it is.
+// CategoryEdit renames, moves or reorders the category at Path. A nil field keeps its current value.
 type CategoryEdit struct {
 	Path string `json:"path"`
-	// Name is one name as it is shown, so a slash in it needs no backslash.
+	// Name is the new name. It is a single name and not a path, so a slash in it needs no backslash.
 	Name *string `json:"name,omitempty"`
 	// Parent is a path. The empty one is the top.
 	Parent *string `json:"parent,omitempty"`
-	// Before names the sibling that it is to precede. The empty name puts it last.
+	// Before names the sibling that the category is placed before. An empty name places the category last.
 	Before *string `json:"before,omitempty"`
 }
 
@@ -264,7 +265,7 @@ func (e CategoryEdit) placement(tx *gorm.DB, branch models.Branch) (to models.Pl
 	return to, nil
 }
 
-// Edit renames, moves or reorders a category, with all that is below it.
+// Edit renames, moves or reorders a category, together with its descendants.
 func (s Categories) Edit(ctx context.Context, edit CategoryEdit) (edited Category, err error) {
 	err = s.changeCategory(ctx, edit.Path, func(tx *gorm.DB, branch models.Branch) error {
 		to, err := edit.placement(tx, branch)

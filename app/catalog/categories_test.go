@@ -17,7 +17,7 @@ import (
 	"github.com/maxsync/maxsync/models"
 )
 
-// treeModel is the tree as plainly as it can be kept.
+// treeModel is a simple in-memory category tree, which the real tree is compared with.
 type treeModel struct {
 	name     string
 	parent   *treeModel
@@ -90,7 +90,9 @@ func (m *treeMachine) move(t *rapid.T) {
 	node, parent, name := m.anyNode(t), m.anyNode(t), modelNames.Draw(t, "name")
 	others := slices.DeleteFunc(slices.Clone(parent.children), func(c *treeModel) bool { return c == node })
 	at := rapid.IntRange(0, len(others)).Draw(t, "at")
-	_, err := m.Categories().Edit(m.Admin, catalog.CategoryEdit{Path: node.path(), Name: &name, Parent: new(parent.path()), Before: &append(others, &treeModel{})[at].name})
+	_, err := m.Categories().Edit(m.Admin, catalog.CategoryEdit{
+		Path: node.path(), Name: &name, Parent: new(parent.path()), Before: &append(others, &treeModel{})[at].name,
+	})
 	if require.Equal(t, slices.Contains(node.all(), parent) || parent.hasOther(name, node), err != nil, err); err == nil {
 		node.leave()
 		node.name = name
@@ -103,7 +105,8 @@ func (m *treeMachine) remove(t *rapid.T) {
 	refused := node == m.top || slices.ContainsFunc(node.children, func(c *treeModel) bool { return node.parent.hasOther(c.name, node) })
 	err := m.Categories().Delete(m.Admin, node.path())
 	if require.Equal(t, refused, err != nil, err); err == nil {
-		if node.parent.adopt(node.leave(), node.children...); node.parent != m.top {
+		node.parent.adopt(node.leave(), node.children...)
+		if node.parent != m.top {
 			maps.Copy(node.parent.tables, node.tables)
 		}
 	}
@@ -112,7 +115,8 @@ func (m *treeMachine) remove(t *rapid.T) {
 func (m *treeMachine) file(t *rapid.T) {
 	node, tables := m.anyNode(t), rapid.SliceOfN(rapid.SampledFrom(m.tables), 1, 3).Draw(t, "tables")
 	_, err := m.Categories().File(m.Admin, catalog.Filing{Path: node.path(), Tables: tables})
-	if require.Equal(t, node == m.top, err != nil, err); err == nil {
+	require.Equal(t, node == m.top, err != nil, err)
+	if err == nil {
 		for _, table := range tables {
 			node.tables[table] = true
 		}
@@ -122,15 +126,16 @@ func (m *treeMachine) file(t *rapid.T) {
 func (m *treeMachine) unfile(t *rapid.T) {
 	node, table := m.anyNode(t), rapid.SampledFrom(m.tables).Draw(t, "table")
 	err := m.Categories().Unfile(m.Admin, catalog.Filing{Path: node.path(), Tables: []string{table}})
-	if require.Equal(t, node == m.top, err != nil, err); err == nil {
+	require.Equal(t, node == m.top, err != nil, err)
+	if err == nil {
 		for _, below := range node.all() {
 			delete(below.tables, table)
 		}
 	}
 }
 
-// check compares all that can be reached from the top, and all that is stored, with the model: a cycle or an orphan
-// would be stored and not be reached.
+// check compares the model with the categories that are reachable from the root, and with the number that are stored. A cycle or
+// an orphan would be stored but not reachable.
 func (m *treeMachine) check(t *rapid.T) {
 	reached, err := m.Categories().All(m.Admin)
 	require.NoError(t, err)
@@ -161,7 +166,9 @@ func TestRandomTreeOperationsKeepTheTreeWhole(t *testing.T) {
 			for range 5 {
 				m.create(t)
 			}
-			t.Repeat(map[string]func(*rapid.T){"create": m.create, "move": m.move, "delete": m.remove, "file": m.file, "unfile": m.unfile, "": m.check})
+			t.Repeat(map[string]func(*rapid.T){
+				"create": m.create, "move": m.move, "delete": m.remove, "file": m.file, "unfile": m.unfile, "": m.check,
+			})
 		})
 	})
 }
@@ -194,7 +201,8 @@ func TestDepthLimitAndRules(t *testing.T) {
 		s.store(t, "ods_shop_d")
 		x, err := categories.Get(s.Admin, "X")
 		require.NoError(t, err)
-		require.Equal(t, []string{"ods_shop_a", "ods_shop_b", "ods_shop_c", "ods_shop_d"}, tableNames(s.Admin, t, s.Set, catalog.TableQuery{CategoryID: x.ID}))
+		require.Equal(t, []string{"ods_shop_a", "ods_shop_b", "ods_shop_c", "ods_shop_d"},
+			tableNames(s.Admin, t, s.Set, catalog.TableQuery{CategoryID: x.ID}))
 		require.NoError(t, categories.DeleteRule(s.Admin, catalog.FilingRule{Path: "x", Pattern: "ods_shop_*"}))
 		require.Equal(t, []string{"ods_shop_a", "ods_shop_b"}, tableNames(s.Admin, t, s.Set, catalog.TableQuery{CategoryID: x.ID}))
 	})

@@ -13,13 +13,13 @@ import (
 	"github.com/maxsync/maxsync/models"
 )
 
-// Filing names a category and tables, each as Catalog.Get takes it.
+// Filing names a category and some tables, with each table named as for Tables.Get.
 type Filing struct {
 	Path   string   `json:"path"`
 	Tables []string `json:"tables"`
 }
 
-// File puts tables in a category, which it makes if need be. They also stay wherever else they are.
+// File puts tables in a category, and creates the category if needed. The tables also stay in their other categories.
 func (s Categories) File(ctx context.Context, filing Filing) (category Category, err error) {
 	err = s.app.Change(ctx, models.Editor, func(tx *gorm.DB) error {
 		path, err := spec.ParseCategoryPath(filing.Path)
@@ -48,7 +48,7 @@ func (s Categories) File(ctx context.Context, filing Filing) (category Category,
 	return category, err
 }
 
-// Unfile takes tables out of a category and of those below it.
+// Unfile removes tables from a category and from its descendants.
 func (s Categories) Unfile(ctx context.Context, filing Filing) error {
 	return s.changeCategory(ctx, filing.Path, func(tx *gorm.DB, branch models.Branch) error {
 		tables, err := tablesNamed(tx, filing.Tables...)
@@ -62,7 +62,7 @@ func (s Categories) Unfile(ctx context.Context, filing Filing) error {
 	})
 }
 
-// FilingRule files in a category each table whose name fits a pattern, now and when it appears.
+// FilingRule files every table whose name matches Pattern in the category at Path, including tables that appear later.
 type FilingRule struct {
 	Path    string `json:"path" form:"path"`
 	Pattern string `json:"pattern" form:"pattern"`
@@ -79,7 +79,7 @@ func (r FilingRule) stored(tx *gorm.DB, branch models.Branch) (rules []models.Ca
 	return rules, err
 }
 
-// AddRule saves a rule, and returns how many tables fit it now.
+// AddRule saves a filing rule, and returns how many existing tables match it.
 func (s Categories) AddRule(ctx context.Context, rule FilingRule) (matched int, err error) {
 	err = s.changeCategory(ctx, rule.Path, func(tx *gorm.DB, branch models.Branch) error {
 		if !rulePattern.MatchString(rule.pattern()) {
@@ -92,7 +92,8 @@ func (s Categories) AddRule(ctx context.Context, rule FilingRule) (matched int, 
 		if len(same) > 0 {
 			return fault.At("pattern", "The category has this rule already.")
 		}
-		if matched, err = models.AddRule(tx, &models.CategoryRule{CategoryID: branch.Last().ID, Pattern: rule.pattern()}); err != nil {
+		matched, err = models.AddRule(tx, &models.CategoryRule{CategoryID: branch.Last().ID, Pattern: rule.pattern()})
+		if err != nil {
 			return err
 		}
 		return s.app.Record(tx, app.AreaCategory, branch.Path().String(), "Added the rule %s.", rule.pattern())
@@ -100,14 +101,15 @@ func (s Categories) AddRule(ctx context.Context, rule FilingRule) (matched int, 
 	return matched, err
 }
 
-// DeleteRule ends a rule, and takes out the tables that were in the category only because of it.
+// DeleteRule deletes a filing rule, and unfiles the tables that were in the category only because of that rule.
 func (s Categories) DeleteRule(ctx context.Context, rule FilingRule) error {
 	return s.changeCategory(ctx, rule.Path, func(tx *gorm.DB, branch models.Branch) error {
 		stored, err := rule.stored(tx, branch)
 		if err == nil && len(stored) == 0 {
 			err = fault.New(fault.NotFound, "The category has no rule %s.", rule.pattern())
 		}
-		// A deleted category hands its rules to its parent, which may have had the same.
+		// There can be duplicates, because a deleted category's rules move to its parent, which may already have had the same
+		// rule.
 		for i := 0; i < len(stored) && err == nil; i++ {
 			err = models.DeleteRule(tx, stored[i])
 		}

@@ -10,8 +10,9 @@ import (
 	"github.com/maxsync/maxsync/fault"
 )
 
-// Typed returns the path that a person means by what they typed, and whether that category exists. They may divide the
-// names as pages do, and may begin at any category whose name only it has. A slash in front begins at the top.
+// Typed resolves text that a person typed to a category path, and reports whether that category exists. Names may be separated by
+// "/" or "›". The text may start at any category whose name is unique, so "Orders" can mean Sales/Orders. A leading slash starts
+// at the root.
 func (s Categories) Typed(ctx context.Context, text string) (path string, exists bool, err error) {
 	all, err := s.All(ctx)
 	if err != nil {
@@ -25,7 +26,7 @@ func (s Categories) Typed(ctx context.Context, text string) (path string, exists
 	if err == nil && at(typed) >= 0 {
 		return typed.String(), true, nil
 	}
-	// A page writes a slash inside a name as it is.
+	// The text may be copied from a page, where a slash inside a name is not escaped.
 	if i := slices.IndexFunc(all, func(category Category) bool { return strings.EqualFold(category.Trail, text) }); i >= 0 {
 		return all[i].Path, true, nil
 	}

@@ -17,7 +17,7 @@ import (
 	"github.com/maxsync/maxsync/sheet"
 )
 
-// Export is a file that is ready to be streamed, once.
+// Export is a download of a table or query result that is ready to be written. It can be written only once.
 type Export struct {
 	Filename, ContentType string
 
@@ -30,7 +30,8 @@ type Export struct {
 func newExport(name string, format sheet.Format, columns []plan.TargetColumn, connection models.Connection) (*Export, error) {
 	format = cmp.Or(format, sheet.CSV)
 	return &Export{
-		Filename: name + format.Extension(), ContentType: format.ContentType(), format: format, columns: columns, zone: connection.Spec.Zone(),
+		Filename: name + format.Extension(), ContentType: format.ContentType(),
+		format: format, columns: columns, zone: connection.Spec.Zone(),
 	}, format.Check()
 }
 
@@ -39,7 +40,8 @@ func (e *Export) fromResult(ctx context.Context, result *maxcompute.Download) er
 	return result.CheckWhole()
 }
 
-// Write streams the file. After an error the caller must also cut the connection, which is what a browser heeds.
+// Write streams the file to out. After an error the caller must also abort the HTTP connection, because only then does a browser
+// treat the download as failed.
 func (e *Export) Write(out io.Writer, lang i18n.Lang) error {
 	headings := make([]sheet.Column, len(e.columns))
 	for i, column := range e.columns {
@@ -66,8 +68,11 @@ func kindOf(t value.Type) sheet.Kind {
 	return sheet.Text
 }
 
-// readText passes each row as exact text, with the partition's values after it.
-func readText(ctx context.Context, download *maxcompute.Download, zone *time.Location, partition spec.Partition, each func([]*string) error) error {
+// readText calls each with every row of a download as exact text, followed by the values of the partition.
+func readText(
+	ctx context.Context, download *maxcompute.Download, zone *time.Location,
+	partition spec.Partition, each func([]*string) error,
+) error {
 	cells := make([]*string, len(download.Columns))
 	for _, level := range partition {
 		cells = append(cells, &level.Value)
@@ -80,16 +85,16 @@ func readText(ctx context.Context, download *maxcompute.Download, zone *time.Loc
 	})
 }
 
-// maxCellShown is how many bytes of a value a page shows. A download has them all.
+// maxCellShown is the most bytes of one value that a page shows. A download always has the whole value.
 const maxCellShown = 2000
 
-// Rows is a page of rows as exact text, where null is NULL.
+// Rows is a page of rows with each value as exact text. A nil value is NULL.
 type Rows struct {
 	app.Page[[]*string]
 	Columns []plan.TargetColumn `json:"columns"`
 	// Shortened is set if a long value was cut, and ends in "…".
 	Shortened bool `json:"shortened,omitempty"`
-	// CutOff is set if the project lets nobody read the rest of the result.
+	// CutOff is true if the project's limit on result size has cut off the rest of the result.
 	CutOff bool `json:"cut_off,omitempty"`
 }
 
@@ -99,7 +104,8 @@ func readRows(ctx context.Context, download *maxcompute.Download, zone *time.Loc
 	err := download.Read(ctx, int64((rows.Page.Page-1)*rows.Size), int64(rows.Size), func(row []value.Value) error {
 		cells := make([]*string, len(row))
 		for i, cell := range row {
-			if cells[i] = download.Columns[i].Type.Text(cell, zone); cells[i] != nil && len(*cells[i]) > maxCellShown {
+			cells[i] = download.Columns[i].Type.Text(cell, zone)
+			if cells[i] != nil && len(*cells[i]) > maxCellShown {
 				cells[i], rows.Shortened = new(shortened(*cells[i])), true
 			}
 		}

@@ -14,7 +14,8 @@ import (
 	"github.com/maxsync/maxsync/models"
 )
 
-// onRunFinished lists and files the target of a run that has succeeded, at once. Its details follow in the background.
+// onRunFinished adds the tables that a successful run wrote to the catalog, and files its target in the job's category. Their
+// details are fetched in the background.
 func (s Tables) onRunFinished(tx *gorm.DB, run models.Run) error {
 	if run.Status != models.Succeeded || run.Task == engine.CleanUp || run.Job.DeletedAt.Valid {
 		return nil
@@ -44,7 +45,8 @@ func (s Tables) recordLoad(tx *gorm.DB, run models.Run, table string) error {
 		s.app.Runner.Later(tx, describeChore, fmt.Sprint(job.TargetID), describeDelay))
 }
 
-// refileTarget follows an edit of a job's category. A table that is not listed yet waits for the job's first run.
+// refileTarget files a job's target table in the job's category when the job is saved. A table that is not in the catalog yet is
+// filed after the job's first run.
 func refileTarget(tx *gorm.DB, job models.Job) error {
 	var table models.CatalogTable
 	err := tx.Where("name = ? AND connection_id = ?", strings.ToLower(job.Spec.Target.Table), job.TargetID).Limit(1).Find(&table).Error

@@ -13,9 +13,10 @@ import (
 	"github.com/maxsync/maxsync/fault"
 )
 
-// Selection picks partitions of a table. The zero value is all of it.
+// Selection selects partitions of a table. The zero value selects the whole table.
 type Selection struct {
-	// Partitions are written as pt=20240310. One may leave out its last levels.
+	// Partitions lists partitions such as pt=20240310. An entry may omit the last levels, and then selects every partition below
+	// it.
 	Partitions []string `form:"partition"`
 	// From and To bound the value of the first level, and are both included.
 	From string `form:"from"`
@@ -55,7 +56,8 @@ func (s Selection) pick(all []maxcompute.PartitionInfo) (picked []spec.Partition
 	return picked, nil
 }
 
-// partitionKey allows the usual ways to write a partition, and also any name just as the service lists it.
+// partitionKey normalises the usual ways of writing a partition. A name that does not parse is returned unchanged, so that it can
+// still match the name that MaxCompute lists.
 func partitionKey(name string) string {
 	if partition, err := spec.ParsePartition(name); err == nil {
 		return partition.String()
@@ -64,10 +66,13 @@ func partitionKey(name string) string {
 }
 
 func (s Selection) spans(value string) bool {
-	return (s.From == "" || compareToBound(value, s.From) >= 0) && (s.To == "" || compareToBound(value, s.To) <= 0)
+	afterFrom := s.From == "" || compareToBound(value, s.From) >= 0
+	beforeTo := s.To == "" || compareToBound(value, s.To) <= 0
+	return afterFrom && beforeTo
 }
 
-// compareToBound compares times as far as both go, so that a day includes its hours however each is written.
+// compareToBound compares a partition value with a range's bound. Two dates or times are compared only to the precision that both
+// have, so the bound 2024-03-10 equals the hour 2024031023.
 func compareToBound(value, bound string) int {
 	x, y := timeDigits(value), timeDigits(bound)
 	if x == "" || y == "" {
@@ -79,7 +84,8 @@ func compareToBound(value, bound string) int {
 
 var timeParts = regexp.MustCompile(`^(?:19|2[01])\d\d(?:\d\d)*(?:[-/._ T:]\d\d?(?:\d\d)*)*$`)
 
-// timeDigits writes a year, month, day or time of day as digits alone, as in 2024031023. For other text it is empty.
+// timeDigits returns a year, month, date or time as digits only: "2024-03-10 23" becomes 2024031023. It returns "" for any other
+// text.
 func timeDigits(text string) string {
 	const layout = "20060102150405"
 	if !timeParts.MatchString(text) {
@@ -95,7 +101,8 @@ func timeDigits(text string) string {
 	return digits
 }
 
-// checkBound refuses a bound that could only be compared with dates as text, which would pick the wrong ones in silence.
+// checkBound refuses a bound such as 30/12/2026 when the partitions are dates. Such a bound could only be compared as text, which
+// would silently select the wrong partitions.
 func checkBound(field, bound string, all []maxcompute.PartitionInfo) error {
 	_, notNumber := strconv.ParseInt(bound, 10, 64)
 	if bound == "" || notNumber == nil || timeDigits(bound) != "" {

@@ -24,7 +24,8 @@ func (s Tables) liveShape(ctx context.Context, table models.CatalogTable) (shape
 	return shape, err
 }
 
-// Definition returns the statement that would make a table again: as it is now, or as it last was if it has vanished.
+// Definition returns the DDL that would recreate a table. For a table that MaxCompute no longer has, it uses the last details
+// that were fetched.
 func (s Tables) Definition(ctx context.Context, name string) (string, error) {
 	table, err := s.table(ctx, models.Viewer, name)
 	if err != nil {
@@ -41,10 +42,10 @@ func (s Tables) Definition(ctx context.Context, name string) (string, error) {
 	return plan.Definition(shape), nil
 }
 
-// Partition is what MaxCompute knows of a partition without reading it.
+// Partition is a partition's metadata in MaxCompute.
 type Partition struct {
 	Name string `json:"name"`
-	// Rows is -1 where MaxCompute has not counted them.
+	// Rows is -1 if MaxCompute has not counted the partition's rows.
 	Rows       int64     `json:"rows"`
 	Bytes      int64     `json:"bytes"`
 	ModifiedAt time.Time `json:"modified_at,omitzero"`
@@ -54,19 +55,20 @@ type Partition struct {
 type DayTotal struct {
 	Date       string `json:"date"`
 	Partitions int    `json:"partitions"`
-	// Rows is -1 unless all are counted.
+	// Rows is -1 if MaxCompute has not counted the rows of any one of the partitions.
 	Rows  int64 `json:"rows"`
 	Bytes int64 `json:"bytes"`
 }
 
-// Partitions is a page of a table's partitions, the last first.
+// Partitions is a page of a table's partitions, in descending order of their values.
 type Partitions struct {
 	app.Page[Partition]
-	// Days has each of the last 90 dates that partitions are named for, with those that have no partition.
+	// Days has one entry for each of the last 90 dates in the table's range of dated partitions, including dates that have no
+	// partition.
 	Days []DayTotal `json:"days"`
 }
 
-// compareValues orders partition values: as numbers where both are, and else as text.
+// compareValues compares two partition values as numbers if both are integers, and otherwise as text.
 func compareValues(a, b string) int {
 	x, errA := strconv.ParseInt(a, 10, 64)
 	y, errB := strconv.ParseInt(b, 10, 64)
@@ -76,8 +78,10 @@ func compareValues(a, b string) int {
 	return strings.Compare(a, b)
 }
 
-// partitionsOf lists them in order.
-func (s Tables) partitionsOf(ctx context.Context, table models.CatalogTable, shape plan.TargetTable) (all []maxcompute.PartitionInfo, err error) {
+// partitionsOf asks MaxCompute for a table's partitions, and sorts them by value.
+func (s Tables) partitionsOf(
+	ctx context.Context, table models.CatalogTable, shape plan.TargetTable,
+) (all []maxcompute.PartitionInfo, err error) {
 	if len(shape.PartitionColumns) == 0 || shape.View {
 		return nil, nil
 	}
@@ -91,7 +95,7 @@ func (s Tables) partitionsOf(ctx context.Context, table models.CatalogTable, sha
 	return all, err
 }
 
-// Partitions asks MaxCompute for a table's partitions. They are searched by name.
+// Partitions asks MaxCompute for a table's partitions, and returns a page of those whose name contains the search text.
 func (s Tables) Partitions(ctx context.Context, name string, q app.Query) (Partitions, error) {
 	table, err := s.table(ctx, models.Viewer, name)
 	if err != nil {
@@ -111,7 +115,7 @@ func (s Tables) Partitions(ctx context.Context, name string, q app.Query) (Parti
 	return Partitions{Page: app.PageOf(found, q), Days: dayTotals(all, s.app.Now().In(table.Connection.Spec.Zone()))}, err
 }
 
-// dateOf finds the first level that begins with a date, such as 20240310, 2024-03-10 or the hour 2024031023.
+// dateOf returns the date in the first partition level that begins with one, such as 20240310, 2024-03-10 or the hour 2024031023.
 func dateOf(partition spec.Partition) (time.Time, bool) {
 	for _, level := range partition {
 		digits := strings.ReplaceAll(level.Value, "-", "")
@@ -122,7 +126,8 @@ func dateOf(partition spec.Partition) (time.Time, bool) {
 	return time.Time{}, false
 }
 
-// dayTotals runs on to yesterday if the table was filled lately, since a missing yesterday is the gap that matters most.
+// dayTotals sums partitions by date. If the table has a partition within the last 30 days, the list continues to yesterday, so
+// that a missing yesterday shows as a gap.
 func dayTotals(partitions []maxcompute.PartitionInfo, now time.Time) (days []DayTotal) {
 	const shownDays, lately = 90, 30
 	totals := map[time.Time]DayTotal{}

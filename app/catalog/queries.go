@@ -79,7 +79,7 @@ func (s Queries) connection(ctx context.Context, name string) (models.Connection
 	return models.Connection{}, fault.At("connection", "Choose a MaxCompute connection.")
 }
 
-// Start submits a query, unless it is anything but one SELECT.
+// Start submits a query to MaxCompute. It refuses anything but a single SELECT.
 func (s Queries) Start(ctx context.Context, request QueryRequest) (QueryRun, error) {
 	if err := app.Require(ctx, models.Editor); err != nil {
 		return QueryRun{}, err
@@ -87,7 +87,10 @@ func (s Queries) Start(ctx context.Context, request QueryRequest) (QueryRun, err
 	if len(request.SQL) > maxQueryBytes {
 		return QueryRun{}, fault.At("sql", "This can be at most %d bytes long.", maxQueryBytes)
 	}
-	query := models.Query{Login: app.Actor(ctx).Login, SQL: models.Storable(strings.TrimSpace(request.SQL)), FullScan: request.FullScan, Status: models.Running}
+	query := models.Query{
+		Login: app.Actor(ctx).Login, SQL: models.Storable(strings.TrimSpace(request.SQL)),
+		FullScan: request.FullScan, Status: models.Running,
+	}
 	var problems fault.Fields
 	hints, sql := plan.EditionSettings(query.SQL)
 	sql, err := plan.ReadOnlyQuery(sql)
@@ -127,7 +130,7 @@ func (s Queries) own(ctx context.Context, id int64) (models.Query, error) {
 	return models.Take[models.Query](ownQueries(s.app.DB.Read(ctx)).Where("id = ?", id), "You have no query %s.", id)
 }
 
-// Recent returns the last twenty queries of whoever is asking.
+// Recent returns the caller's last twenty queries.
 func (s Queries) Recent(ctx context.Context) (recent []QueryRun, err error) {
 	if err := app.Require(ctx, models.Editor); err != nil {
 		return nil, err
@@ -140,7 +143,7 @@ func (s Queries) Recent(ctx context.Context) (recent []QueryRun, err error) {
 	return recent, err
 }
 
-// Get returns a query, and gives one that is running up to patience to end.
+// Get returns a query. If the query is running, Get waits up to the timeout for it to finish.
 func (s Queries) Get(ctx context.Context, id int64, timeout time.Duration) (QueryRun, error) {
 	query, err := s.own(ctx, id)
 	if err != nil {
@@ -156,7 +159,7 @@ func (s Queries) Get(ctx context.Context, id int64, timeout time.Duration) (Quer
 	return queryRunOf(query), err
 }
 
-// poll asks whether a running query has ended, and stores how.
+// poll asks MaxCompute whether a running query has finished, and if so stores the outcome.
 func (s Queries) poll(ctx context.Context, query *models.Query) error {
 	return s.app.AskProject(ctx, *query.Connection, func(ctx context.Context, client *maxcompute.Client) error {
 		ended, err := client.Ended(ctx, query.InstanceID)
@@ -168,7 +171,8 @@ func (s Queries) poll(ctx context.Context, query *models.Query) error {
 		if fault.Retryable(err) || ctx.Err() != nil {
 			return err
 		}
-		if query.Status, query.Error = models.Succeeded, app.Shown(ctx, err); err != nil {
+		query.Status, query.Error = models.Succeeded, app.Shown(ctx, err)
+		if err != nil {
 			query.Status = models.Failed
 		}
 		return s.storeOutcome(ctx, query)
@@ -201,7 +205,8 @@ func (s Queries) Cancel(ctx context.Context, id int64) (QueryRun, error) {
 	return queryRunOf(query), err
 }
 
-// openResults keeps the last few results open, since a project may open only 200 in 5 minutes and runs need them too.
+// openResults caches the download sessions of recent query results. A project may open only 200 sessions in 5 minutes, and runs
+// need them too.
 type openResults struct {
 	mu    sync.Mutex
 	slots [32]openResult
@@ -233,7 +238,8 @@ func (s Queries) result(ctx context.Context, id int64) (query models.Query, down
 	if query.Status != models.Succeeded {
 		return query, nil, fault.New(fault.Conflict, "Query %s has no result, because it has not succeeded.", id)
 	}
-	if open := s.results.slot(query, nil); open.instanceID == query.InstanceID && s.app.Now().Sub(open.openedAt) < 10*time.Minute {
+	open := s.results.slot(query, nil)
+	if open.instanceID == query.InstanceID && s.app.Now().Sub(open.openedAt) < 10*time.Minute {
 		return query, open.download, nil
 	}
 	err = s.app.AskProject(ctx, *query.Connection, func(ctx context.Context, client *maxcompute.Client) error {

@@ -23,20 +23,23 @@ const (
 	describeChore = "catalog.describe"
 
 	refreshInterval = 15 * time.Minute
-	// describeDelay lets the tables of many small runs share one request.
+	// describeDelay is the wait between a run and fetching its table's details, so that the tables of many small runs share one
+	// request.
 	describeDelay = time.Second
-	// redescribeAfter catches any change that the service's list does not show.
+	// redescribeAfter is how often an unchanged table's details are fetched anyway, to catch changes that MaxCompute's list does
+	// not show.
 	redescribeAfter = 7 * 24 * time.Hour
-	// minStampAge is how old a change must be before its time, in whole seconds, tells it from the next.
+	// minStampAge is how old a modification time must be to be trusted. MaxCompute gives whole seconds, so a second change in the
+	// same second would be missed.
 	minStampAge = 5 * time.Second
 	// RefreshBatch is how many tables a refresh stores in one transaction.
 	RefreshBatch = 500
 )
 
-// RefreshCancelled is the Code of the Error of a refresh that someone cancelled.
+// RefreshCancelled is the code of a Refresh's Error when a person cancelled the refresh.
 const RefreshCancelled = "cancelled"
 
-// Refresh is how the listing of a MaxCompute connection's tables stands.
+// Refresh is the state of the background task that lists one MaxCompute connection's tables.
 type Refresh struct {
 	Connection string `json:"connection"`
 	Project    string `json:"project"`
@@ -47,7 +50,8 @@ type Refresh struct {
 	Error       *fault.Error `json:"error,omitempty"`
 }
 
-// Refreshes tells of each MaxCompute connection. One that is new, edited or due has its refresh asked for.
+// Refreshes returns the refresh state of each MaxCompute connection. It also starts a refresh for each connection that is new,
+// edited or due.
 func (s Tables) Refreshes(ctx context.Context) (all []Refresh, err error) {
 	if err := app.Require(ctx, models.Viewer); err != nil {
 		return nil, err
@@ -60,14 +64,18 @@ func (s Tables) Refreshes(ctx context.Context) (all []Refresh, err error) {
 	}
 	for _, connection := range connections {
 		var state models.CatalogRefresh
-		if i := slices.IndexFunc(states, func(s models.CatalogRefresh) bool { return s.ConnectionID == connection.ID }); i >= 0 {
+		isOwn := func(s models.CatalogRefresh) bool { return s.ConnectionID == connection.ID }
+		if i := slices.IndexFunc(states, isOwn); i >= 0 {
 			state = states[i]
 		}
 		if state.ConnectionVersion != connection.Version || s.app.Now().Sub(state.AskedAt) >= refreshInterval {
 			state.Pending = true
 			err = errors.Join(err, s.app.DB.Tx(ctx, func(tx *gorm.DB) error { return s.askRefresh(tx, connection) }))
 		}
-		refresh := Refresh{Connection: connection.Name, Project: connection.Spec.Project, Pending: state.Pending, SucceededAt: state.SucceededAt, Error: state.Error}
+		refresh := Refresh{
+			Connection: connection.Name, Project: connection.Spec.Project,
+			Pending: state.Pending, SucceededAt: state.SucceededAt, Error: state.Error,
+		}
 		if state.Pending {
 			err = errors.Join(err, staleTables(tx, connection.ID).Count(&refresh.Waiting).Error)
 		}
@@ -87,25 +95,31 @@ func projects(tx *gorm.DB) ([]models.Connection, error) {
 
 func (s Tables) askRefresh(tx *gorm.DB, connection models.Connection) error {
 	asked := models.CatalogRefresh{ConnectionID: connection.ID, ConnectionVersion: connection.Version, Pending: true, AskedAt: s.app.Now()}
-	upsert := clause.OnConflict{Columns: []clause.Column{{Name: "connection_id"}}, DoUpdates: clause.AssignmentColumns([]string{"connection_version", "pending", "asked_at"})}
+	upsert := clause.OnConflict{
+		Columns:   []clause.Column{{Name: "connection_id"}},
+		DoUpdates: clause.AssignmentColumns([]string{"connection_version", "pending", "asked_at"}),
+	}
 	return errors.Join(tx.Clauses(upsert).Create(&asked).Error, s.app.Runner.Later(tx, refreshChore, fmt.Sprint(connection.ID), 0))
 }
 
-// Refresh has one connection's tables listed again in the background, or those of all if the name is empty.
+// Refresh starts listing one connection's tables in the background. With an empty name, it refreshes every connection.
 func (s Tables) Refresh(ctx context.Context, connectionName string) error {
 	return s.changeProjects(ctx, connectionName, s.askRefresh)
 }
 
-// CancelRefresh stops one connection's refresh, or with an empty name all. What it has stored stays, and the next
-// one, which is due after the usual interval, does the rest.
+// CancelRefresh stops one connection's refresh, or every refresh if the name is empty. What has been fetched is kept, and the
+// next refresh fetches the rest after the usual interval.
 func (s Tables) CancelRefresh(ctx context.Context, connectionName string) error {
 	return s.changeProjects(ctx, connectionName, func(tx *gorm.DB, connection models.Connection) error {
-		cancelled := models.CatalogRefresh{AskedAt: s.app.Now(), Error: fault.New(fault.Transient, "Cancelled by %s.", app.Actor(ctx).Login).WithCode(RefreshCancelled)}
-		update := tx.Model(&cancelled).Where("connection_id = ? AND pending", connection.ID).Select("pending", "asked_at", "error").UpdateColumns(&cancelled)
+		reason := fault.New(fault.Transient, "Cancelled by %s.", app.Actor(ctx).Login).WithCode(RefreshCancelled)
+		cancelled := models.CatalogRefresh{AskedAt: s.app.Now(), Error: reason}
+		update := tx.Model(&cancelled).Where("connection_id = ? AND pending", connection.ID).
+			Select("pending", "asked_at", "error").UpdateColumns(&cancelled)
 		if update.RowsAffected == 0 {
 			return update.Error
 		}
-		// Without a stamp the next refresh fetches them. Left stale, the next run of any job would.
+		// Clear the stamp of the tables not yet fetched, so that the next refresh fetches them. If they stayed stale, the next
+		// run of any job would restart the cancelled work.
 		unfetched := staleTables(tx, connection.ID).Where("loaded_at IS NULL OR loaded_at < described_at")
 		return errors.Join(
 			unfetched.UpdateColumns(map[string]any{"stale": 0, "stamp": ""}).Error,

@@ -17,7 +17,8 @@ import (
 	"github.com/maxsync/maxsync/models"
 )
 
-// onConnection makes a chore whose argument is a connection's id. A connection that has been deleted needs nothing.
+// onConnection returns a background task whose argument is a connection's id, and that calls do with that connection. The task
+// does nothing if the connection has been deleted.
 func (s Tables) onConnection(do func(context.Context, models.Connection) error) func(context.Context, string) error {
 	return func(ctx context.Context, arg string) error {
 		id, _ := strconv.ParseInt(arg, 10, 64)
@@ -29,7 +30,8 @@ func (s Tables) onConnection(do func(context.Context, models.Connection) error) 
 	}
 }
 
-// runRefresh stores how it ended, so a failure is shown on the catalog's page and tried again at the next interval.
+// runRefresh lists a project's tables and fetches the details of those that changed. It stores an error instead of returning it,
+// so the catalog's page shows the error, and the next refresh tries again.
 func (s Tables) runRefresh(ctx context.Context, connection models.Connection) error {
 	began := s.app.Now()
 	err := s.list(ctx, connection, began)
@@ -45,19 +47,22 @@ func (s Tables) runRefresh(ctx context.Context, connection models.Connection) er
 	}
 	return s.app.DB.Tx(ctx, func(tx *gorm.DB) error {
 		state := tx.Model(&models.CatalogRefresh{ConnectionID: connection.ID}).Session(&gorm.Session{})
-		// One that was asked for meanwhile is still to come.
-		return errors.Join(state.Select(columns).UpdateColumns(&end).Error, state.UpdateColumn("pending", gorm.Expr("pending AND asked_at > ?", began)).Error)
+		// Stay pending if someone asked for another refresh while this one was running.
+		stillPending := gorm.Expr("pending AND asked_at > ?", began)
+		return errors.Join(state.Select(columns).UpdateColumns(&end).Error, state.UpdateColumn("pending", stillPending).Error)
 	})
 }
 
-// list adds new tables and marks changed ones as stale. Only after the list's last page does it mark any as gone.
+// list reads a project's list of tables, adds the new tables to the catalog, and marks changed tables as stale. It marks tables
+// as gone only after the whole list has been read.
 func (s Tables) list(ctx context.Context, connection models.Connection, began time.Time) error {
 	client, err := s.app.OpenProject(connection)
 	if err != nil {
 		return err
 	}
 	var known []models.CatalogTable
-	if err := s.app.DB.Read(ctx).Select("id", "name", "stamp", "described_at").Where("connection_id = ? AND gone_at IS NULL", connection.ID).Find(&known).Error; err != nil {
+	query := s.app.DB.Read(ctx).Select("id", "name", "stamp", "described_at")
+	if err := query.Where("connection_id = ? AND gone_at IS NULL", connection.ID).Find(&known).Error; err != nil {
 		return err
 	}
 	stamps := map[string]string{}
@@ -73,7 +78,8 @@ func (s Tables) list(ctx context.Context, connection models.Connection, began ti
 	return s.storeList(ctx, connection, known, stamps, began)
 }
 
-// stampOf is empty where the list cannot vouch that a table is unchanged.
+// stampOf returns a fingerprint of a listed table, which changes when the table does. It returns "" if the modification time is
+// missing, or too recent to tell one change from the next.
 func stampOf(listed plan.TargetTable, now time.Time) string {
 	if listed.Modified.IsZero() || now.Sub(listed.Modified) < minStampAge {
 		return ""
@@ -81,7 +87,9 @@ func stampOf(listed plan.TargetTable, now time.Time) string {
 	return fmt.Sprintf("%s %d %q %q", listed.ID, listed.Modified.Unix(), listed.Owner, listed.Comment)
 }
 
-func (s Tables) storeList(ctx context.Context, connection models.Connection, known []models.CatalogTable, stamps map[string]string, began time.Time) (err error) {
+func (s Tables) storeList(
+	ctx context.Context, connection models.Connection, known []models.CatalogTable, stamps map[string]string, began time.Time,
+) (err error) {
 	var missing []int64
 	for _, table := range known {
 		if stamp, listed := stamps[table.Name]; !listed {
@@ -91,7 +99,8 @@ func (s Tables) storeList(ctx context.Context, connection models.Connection, kno
 		}
 	}
 	for names := range slices.Chunk(slices.Sorted(maps.Keys(stamps)), RefreshBatch) {
-		if err := s.app.DB.Tx(ctx, func(tx *gorm.DB) error { return models.MarkStale(tx, connection.ID, names, stamps) }); err != nil {
+		markStale := func(tx *gorm.DB) error { return models.MarkStale(tx, connection.ID, names, stamps) }
+		if err := s.app.DB.Tx(ctx, markStale); err != nil {
 			return err
 		}
 	}
@@ -101,7 +110,7 @@ func (s Tables) storeList(ctx context.Context, connection models.Connection, kno
 	return err
 }
 
-// markGone spares a table that a run has written since the service was asked.
+// markGone marks tables as no longer in MaxCompute. It skips a table that a run has written since the list was requested.
 func (s Tables) markGone(tx *gorm.DB, ids []int64, asked time.Time) error {
 	return tx.Model(&models.CatalogTable{}).Where("id IN ? AND gone_at IS NULL AND (loaded_at IS NULL OR loaded_at < ?)", ids, asked).
 		UpdateColumns(map[string]any{"gone_at": s.app.Now(), "stale": 0}).Error
@@ -111,7 +120,8 @@ func staleTables(tx *gorm.DB, connectionID int64) *gorm.DB {
 	return tx.Model(&models.CatalogTable{}).Where("connection_id = ? AND stale > 0", connectionID)
 }
 
-// describeStale fetches details with one request at a time, so it takes little of the project's allowance.
+// describeStale fetches the details of a project's stale tables. It sends one request at a time, to use little of the project's
+// rate limit.
 func (s Tables) describeStale(ctx context.Context, connection models.Connection) error {
 	client, err := s.app.OpenProject(connection)
 	if err != nil {

@@ -21,7 +21,8 @@ import (
 	"github.com/maxsync/maxsync/models"
 )
 
-// seeded is an install whose catalog the test fills itself. Its runner never starts, so nothing calls its connection.
+// seeded is an install whose catalog the test fills directly. Its runner never starts, so its MaxCompute connection is never
+// called.
 type seeded struct {
 	*apptest.Idle
 	connection models.Connection
@@ -30,14 +31,15 @@ type seeded struct {
 func eachCatalog(t *testing.T, test func(*testing.T, seeded)) {
 	apptest.IdleOnEachDatabase(t, func(t *testing.T, i *apptest.Idle) {
 		connection, err := i.Connections().Save(i.Admin, app.ConnectionEdit{Definition: spec.Connection{
-			Name: "w", Type: spec.MaxCompute, Endpoint: "http://127.0.0.1:1/api", Project: "ods", AccessKeyID: "id", AccessKeySecret: "secret",
+			Name: "w", Type: spec.MaxCompute, Endpoint: "http://127.0.0.1:1/api",
+			Project: "ods", AccessKeyID: "id", AccessKeySecret: "secret",
 		}})
 		require.NoError(t, err)
 		test(t, seeded{i, connection})
 	})
 }
 
-// shape is written as "name|comment|column:comment|...".
+// shape builds a table from text of the form "name|comment|column:comment|...".
 func shape(text string) plan.TargetTable {
 	parts := append(strings.Split(text, "|"), "")
 	table := plan.TargetTable{Name: parts[0], Comment: parts[1], Owner: "service"}
@@ -84,8 +86,11 @@ func searching(text string) catalog.TableQuery {
 
 func TestSearchRanksAndShowsMatches(t *testing.T) {
 	eachCatalog(t, func(t *testing.T, s seeded) {
-		s.store(t, "users|用户|uid:编号|last_orders:最近订单", "my_orders_old", "orders_bak", "ods_orders|订单表", "orders", "refunds|退单|rate:100% of orders", "a1b", "a_b")
-		require.NoError(t, s.Catalog().SaveNotes(s.Admin, "w.A1B", catalog.Notes{Owner: new("Finance"), Description: new("Élan of ORDERS"), Tags: &[]string{"Core，财务"}}))
+		s.store(t, "users|用户|uid:编号|last_orders:最近订单", "my_orders_old", "orders_bak",
+			"ods_orders|订单表", "orders", "refunds|退单|rate:100% of orders", "a1b", "a_b")
+		require.NoError(t, s.Catalog().SaveNotes(s.Admin, "w.A1B", catalog.Notes{
+			Owner: new("Finance"), Description: new("Élan of ORDERS"), Tags: &[]string{"Core，财务"},
+		}))
 		for text, want := range map[string]string{
 			"ORDERS": "orders ods_orders orders_bak my_orders_old a1b users refunds", "rders_b": "orders_bak", "ods orders": "ods_orders",
 			"订单": "ods_orders users", "单": "refunds ods_orders users", "最近订单": "users", "订单 uid": "users", "单订": "",
@@ -100,7 +105,10 @@ func TestSearchRanksAndShowsMatches(t *testing.T) {
 		require.NoError(t, s.Catalog().SetFavourite(s.Admin, "users", true))
 		category, err := s.Categories().File(s.Admin, catalog.Filing{Path: "a/b", Tables: []string{"refunds", "a_b"}})
 		require.NoError(t, err)
-		for want, q := range map[string]catalog.TableQuery{"a1b": {Tag: "CORE", Owner: "Finance", Connection: "W"}, "users": {Favourites: true}, "refunds": {CategoryID: category.ID}, "": {Tag: "cor"}} {
+		for want, q := range map[string]catalog.TableQuery{
+			"a1b":   {Tag: "CORE", Owner: "Finance", Connection: "W"},
+			"users": {Favourites: true}, "refunds": {CategoryID: category.ID}, "": {Tag: "cor"},
+		} {
 			q.Search = "orders"
 			require.Equal(t, want, strings.Join(tableNames(s.Admin, t, s.Set, q), " "))
 		}
@@ -120,7 +128,7 @@ func TestSearchFindsWhatReadingEverythingWould(t *testing.T) {
 	eachCatalog(t, func(t *testing.T, s seeded) {
 		quickProperties(t, 60)
 		word, texts := rapid.StringMatching(`[ab_订单%]{1,7}`), map[string]string{}
-		// Ids on both sides of the end of the index's first block.
+		// Use table ids on both sides of the boundary between the search index's first and second blocks.
 		s.store(t, "first")
 		if s.DB.IsPostgres() {
 			require.NoError(t, s.DB.Write(s.Admin).Exec("SELECT setval('catalog_tables_id_seq', 8185)").Error)
@@ -139,7 +147,9 @@ func TestSearchFindsWhatReadingEverythingWould(t *testing.T) {
 				}
 			}
 			for page := 1; len(got) == 4*(page-1); page++ {
-				got = append(got, tableNames(s.Admin, t, s.Set, catalog.TableQuery{Query: app.Query{Search: strings.Join(words, " "), Page: page, Size: 4}})...)
+				got = append(got, tableNames(s.Admin, t, s.Set, catalog.TableQuery{
+					Query: app.Query{Search: strings.Join(words, " "), Page: page, Size: 4},
+				})...)
 			}
 			require.ElementsMatch(t, want, got)
 		})
@@ -166,7 +176,9 @@ func TestAListTakesAFixedNumberOfQueries(t *testing.T) {
 		for _, size := range []int{2, 70} {
 			for n := range size {
 				s.store(t, fmt.Sprintf("t%d|订单", n))
-				_, err := s.Categories().File(s.Admin, catalog.Filing{Path: fmt.Sprintf("c%d/d/e", n), Tables: []string{fmt.Sprint("t", n)}})
+				_, err := s.Categories().File(s.Admin, catalog.Filing{
+					Path: fmt.Sprintf("c%d/d/e", n), Tables: []string{fmt.Sprint("t", n)},
+				})
 				require.NoError(t, err)
 			}
 			queries = 0

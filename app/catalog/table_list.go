@@ -17,10 +17,10 @@ import (
 	"github.com/maxsync/maxsync/models"
 )
 
-// Freshness is how lately a table got data.
+// Freshness is a filter on how recently a table got data.
 type Freshness string
 
-// The kinds of freshness.
+// The values of Freshness.
 const (
 	WithinDay  Freshness = "day"
 	WithinWeek Freshness = "week"
@@ -28,21 +28,22 @@ const (
 	Gone       Freshness = "gone"
 )
 
-// TableQuery picks tables. They sort by "name", "modified" or "size"; a search is in order of relevance.
+// TableQuery filters and sorts tables. The sort keys are "name", "modified" and "size". The results of a search are always sorted
+// by relevance.
 type TableQuery struct {
 	app.Query
-	// CategoryID keeps the tables in or below a category, which may be models.UnfiledCategory. Zero is all.
+	// CategoryID keeps the tables in or below a category, which may be models.UnfiledCategory. Zero keeps all tables.
 	CategoryID int64     `form:"-"`
 	Favourites bool      `form:"favourites"`
 	Connection string    `form:"connection"`
 	Owner      string    `form:"owner"`
 	Tag        string    `form:"tag"`
 	Freshness  Freshness `form:"freshness"`
-	// projects holds the ids of the connections that the search has named, as in project.table.
+	// projects holds the ids of the connections that the search text names, as in project.table.
 	projects []int64
 }
 
-// withProjects takes the name of a project or connection off each word that begins with one, and filters by it.
+// withProjects turns a search word such as ods.orders into the word "orders" and a filter on the project or connection "ods".
 func (q TableQuery) withProjects(tx *gorm.DB) (TableQuery, error) {
 	if !strings.Contains(q.Search, ".") {
 		return q, nil
@@ -62,13 +63,13 @@ func (q TableQuery) withProjects(tx *gorm.DB) (TableQuery, error) {
 	return q, err
 }
 
-// Words returns what is searched for.
+// Words is the words that were searched for, so that a page can highlight them.
 func (q TableQuery) Words() []string {
 	return strings.Fields(strings.ToLower(models.Storable(q.Search)))
 }
 
-// TablePage is part of a list of tables. A search does not count what lies beyond its page: if there is more, Total
-// is only the least that there can be.
+// TablePage is one page of a list of tables. A search stops counting after its page, so if More is true, Total is only a lower
+// bound.
 type TablePage struct {
 	app.Page[Table]
 	More bool `json:"more"`
@@ -107,7 +108,7 @@ func (q TableQuery) filtered() bool {
 	return q.Favourites || q.projects != nil || q.Connection != "" || q.Owner != "" || q.Tag != "" || q.Freshness != ""
 }
 
-// narrow applies all but the category and the search to a query of catalog_tables.
+// narrow adds the query's filters to a query of catalog_tables, except for the category and the search text.
 func (q TableQuery) narrow(query *gorm.DB, now time.Time) *gorm.DB {
 	const day = 24 * time.Hour
 	query = app.WhereSet(query, "connection_id = (SELECT id FROM connections WHERE lower(connections.name) = lower(?))", q.Connection)
@@ -135,13 +136,14 @@ func (q TableQuery) narrow(query *gorm.DB, now time.Time) *gorm.DB {
 	return query
 }
 
-// List returns tables, in a number of queries that does not depend on how many they are.
+// List returns a page of tables. The number of database queries does not grow with the number of tables.
 func (s Tables) List(ctx context.Context, q TableQuery) (TablePage, error) {
 	if err := cmp.Or(app.Require(ctx, models.Viewer), q.validate()); err != nil {
 		return TablePage{}, err
 	}
 	tx := s.app.DB.Read(ctx)
-	category, err := models.Take[models.Category](tx.Where("id = ?", cmp.Or(q.CategoryID, models.TopCategory)), "This category does not exist, or has been deleted.")
+	categoryID := cmp.Or(q.CategoryID, models.TopCategory)
+	category, err := models.Take[models.Category](tx.Where("id = ?", categoryID), "This category does not exist, or has been deleted.")
 	if err != nil {
 		return TablePage{}, err
 	}
@@ -160,7 +162,8 @@ func (s Tables) List(ctx context.Context, q TableQuery) (TablePage, error) {
 func (s Tables) browse(tx *gorm.DB, q TableQuery, category models.Category, page *TablePage) (err error) {
 	query := q.narrow(tx.Model(&models.CatalogTable{}), s.app.Now()).
 		Joins("JOIN category_members ON table_id = id AND category_id = ?", category.ID).Session(&gorm.Session{})
-	if page.Total = category.TableCount; q.filtered() {
+	page.Total = category.TableCount
+	if q.filtered() {
 		err = query.Count(&page.Total).Error
 	}
 	key, descending := strings.CutPrefix(cmp.Or(q.Sort, "name"), "-")
@@ -173,7 +176,8 @@ func (s Tables) browse(tx *gorm.DB, q TableQuery, category models.Category, page
 	}
 	var rows []models.CatalogTable
 	skip := (page.Page.Page - 1) * page.Size
-	if err := errors.Join(err, query.Preload("Connection").Order(order).Offset(skip).Limit(page.Size).Find(&rows).Error); err != nil {
+	onePage := query.Preload("Connection").Order(order).Offset(skip).Limit(page.Size)
+	if err := errors.Join(err, onePage.Find(&rows).Error); err != nil {
 		return err
 	}
 	page.More = int64(skip+len(rows)) < page.Total
@@ -219,7 +223,8 @@ func hitEntries(tx *gorm.DB, hits []models.Hit, words []string) ([]Table, error)
 	return tables, err
 }
 
-// matchingColumns returns the first columns that hold a word which the table's name and notes do not.
+// matchingColumns returns up to maxMatchesShown columns that contain a search word which the table's name and notes do not
+// contain.
 func matchingColumns(text models.CatalogText, words []string) (matches []ColumnMatch) {
 	own := strings.ToLower(text.Name + text.Notes)
 	words = slices.DeleteFunc(slices.Clone(words), func(word string) bool { return strings.Contains(own, word) })

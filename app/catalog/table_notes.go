@@ -16,7 +16,7 @@ import (
 	"github.com/maxsync/maxsync/models"
 )
 
-// Notes are what people write about a table. What is left out stays as it is.
+// Notes is what people write about a table. A nil field keeps its saved value.
 type Notes struct {
 	Owner       *string   `json:"owner,omitempty"`
 	Description *string   `json:"description,omitempty"`
@@ -36,7 +36,8 @@ func isLabel(text string) bool {
 func (n Notes) applyTo(table *models.CatalogTable) error {
 	var problems fault.Fields
 	if n.Owner != nil {
-		if table.AssignedOwner = models.Storable(strings.TrimSpace(*n.Owner)); !isLabel(table.AssignedOwner) {
+		table.AssignedOwner = models.Storable(strings.TrimSpace(*n.Owner))
+		if !isLabel(table.AssignedOwner) {
 			problems.Add("owner", "Give one line of at most %d characters.", app.MaxLabelLength)
 		}
 	}
@@ -48,18 +49,20 @@ func (n Notes) applyTo(table *models.CatalogTable) error {
 	}
 	if n.Tags != nil {
 		table.Tags = splitTags(*n.Tags)
-		if len(table.Tags) > maxTags || slices.ContainsFunc(table.Tags, func(tag string) bool { return !isLabel(tag) || strings.Contains(tag, `"`) }) {
+		isInvalid := func(tag string) bool { return !isLabel(tag) || strings.Contains(tag, `"`) }
+		if len(table.Tags) > maxTags || slices.ContainsFunc(table.Tags, isInvalid) {
 			problems.Add("tags", "Give at most %d tags, each of at most %d characters and with no double quote.", maxTags, app.MaxLabelLength)
 		}
 	}
 	return problems.Err()
 }
 
-// splitTags divides at commas of either language, and puts the tags in lower case and in order.
+// splitTags splits tags at English and Chinese commas, and returns them in lower case, sorted and without duplicates.
 func splitTags(given []string) (tags []string) {
 	text := models.Storable(strings.ToLower(strings.Join(given, ",")))
 	for tag := range strings.FieldsFuncSeq(text, func(r rune) bool { return strings.ContainsRune(",，、", r) }) {
-		if tag = strings.TrimSpace(tag); tag != "" {
+		tag = strings.TrimSpace(tag)
+		if tag != "" {
 			tags = append(tags, tag)
 		}
 	}
@@ -87,7 +90,7 @@ func (s Tables) SaveNotes(ctx context.Context, name string, notes Notes) error {
 	})
 }
 
-// SetFavourite adds a table to the favourites of whoever is asking, or takes it out.
+// SetFavourite adds a table to the caller's favourites, or removes it from them.
 func (s Tables) SetFavourite(ctx context.Context, name string, favourite bool) error {
 	return s.changeTable(ctx, models.Viewer, name, func(tx *gorm.DB, table models.CatalogTable) error {
 		star := &models.Favourite{PersonID: app.Actor(ctx).ID, TableID: table.ID}
@@ -98,12 +101,15 @@ func (s Tables) SetFavourite(ctx context.Context, name string, favourite bool) e
 	})
 }
 
-// Forget removes a table that has vanished from the catalog, with its notes.
+// Forget removes a table and its notes from the catalog. It is allowed only once MaxCompute no longer has the table.
 func (s Tables) Forget(ctx context.Context, name string) error {
 	return s.changeTable(ctx, models.Editor, name, func(tx *gorm.DB, table models.CatalogTable) error {
 		if table.GoneAt == nil {
 			return fault.New(fault.Conflict, "MaxCompute still has %s, so it stays in the catalog.", table.Name)
 		}
-		return errors.Join(models.ForgetTables(tx, "id = ?", table.ID), s.app.Record(tx, app.AreaTable, fullName(table), "Removed the table from the catalog."))
+		return errors.Join(
+			models.ForgetTables(tx, "id = ?", table.ID),
+			s.app.Record(tx, app.AreaTable, fullName(table), "Removed the table from the catalog."),
+		)
 	})
 }

@@ -18,11 +18,11 @@ import (
 // previewRows is how many rows a preview shows.
 const previewRows = 100
 
-// readable is a table as it is now, for an editor who wants its rows.
+// readable is a catalog table with its current columns and partitions, fetched so that an editor can read its rows.
 type readable struct {
 	models.CatalogTable
 	shape plan.TargetTable
-	// columns leaves out those that linger from source columns which are now excluded.
+	// columns leaves out the lingering columns, which hold old values that the rules now exclude or mask.
 	columns    []plan.TargetColumn
 	partitions []maxcompute.PartitionInfo
 }
@@ -45,12 +45,12 @@ func (s Tables) readable(ctx context.Context, name string) (r readable, err erro
 	return r, err
 }
 
-// NeedsQuery reports whether Tunnel cannot read a table, so that only SQL can.
+// NeedsQuery reports whether a table can be read only by SQL, because Tunnel cannot download it.
 func NeedsQuery(shape plan.TargetTable) bool {
 	return shape.View || shape.External || shape.Transactional
 }
 
-// pieces returns what Tunnel must open: each partition picked, or the one unnamed piece of an unpartitioned table.
+// pieces returns the partitions for which Tunnel must open a download. For an unpartitioned table it returns one nil partition.
 func (r readable) pieces(selection Selection) ([]spec.Partition, error) {
 	if len(r.shape.PartitionColumns) > 0 && !r.shape.View {
 		return selection.pick(r.partitions)
@@ -65,14 +65,15 @@ func (r readable) pieces(selection Selection) ([]spec.Partition, error) {
 type Preview struct {
 	Rows
 	Partition string `json:"partition,omitempty"`
-	// Partitions names the last hundred, the last first.
+	// Partitions names the table's last hundred partitions, in descending order.
 	Partitions []string `json:"partitions,omitempty"`
 }
 
-// HasPreview is true of a table that Tunnel can read, and of a Delta table, whose preview takes a query.
+// HasPreview reports whether a table can be previewed: Tunnel can read it, or it is a Delta table, which is previewed by a query.
 func HasPreview(shape plan.TargetTable) bool { return !NeedsQuery(shape) || shape.IsDelta() }
 
-// Preview reads rows by Tunnel, which costs no SQL, unless the table is a Delta table. The partition defaults to the last one.
+// Preview returns the first rows of a partition, by default the last partition. It reads through Tunnel, which costs no SQL,
+// except for a Delta table.
 func (s Tables) Preview(ctx context.Context, name, partition string) (preview Preview, err error) {
 	table, err := s.readable(ctx, name)
 	if err != nil {
@@ -86,7 +87,8 @@ func (s Tables) Preview(ctx context.Context, name, partition string) (preview Pr
 		selection.Partitions = []string{partition}
 	}
 	pieces, err := table.pieces(selection)
-	if preview.Columns = table.columns; err != nil || len(pieces) == 0 {
+	preview.Columns = table.columns
+	if err != nil || len(pieces) == 0 {
 		return preview, err
 	}
 	piece := pieces[len(pieces)-1]
@@ -94,7 +96,8 @@ func (s Tables) Preview(ctx context.Context, name, partition string) (preview Pr
 	for _, info := range slices.Backward(table.partitions[max(len(table.partitions)-100, 0):]) {
 		preview.Partitions = append(preview.Partitions, info.Partition.String())
 	}
-	if err := s.app.Record(s.app.DB.Write(ctx), app.AreaTable, fullName(table.CatalogTable), "Previewed %s.", table.describe([]spec.Partition{piece})); err != nil {
+	what := table.describe([]spec.Partition{piece})
+	if err := s.app.Record(s.app.DB.Write(ctx), app.AreaTable, fullName(table.CatalogTable), "Previewed %s.", what); err != nil {
 		return preview, err
 	}
 	if table.shape.IsDelta() {
@@ -114,21 +117,24 @@ func (s Tables) Preview(ctx context.Context, name, partition string) (preview Pr
 	return preview, err
 }
 
-// previewByQuery gives as the total only the rows that it shows.
+// previewByQuery previews a Delta table with a SELECT. The result's Total counts only the rows that are shown.
 func (s Tables) previewByQuery(ctx context.Context, table readable, piece spec.Partition) (Rows, error) {
 	client, err := s.app.OpenProject(*table.Connection)
 	if err != nil {
 		return Rows{}, err
 	}
 	zone := table.Connection.Spec.Zone()
-	result, err := selectRows(ctx, client, plan.SelectFirst(table.Name, plan.ColumnNames(table.columns), piece, previewRows), table.columns, zone)
+	sql := plan.SelectFirst(table.Name, plan.ColumnNames(table.columns), piece, previewRows)
+	result, err := selectRows(ctx, client, sql, table.columns, zone)
 	if err != nil {
 		return Rows{}, err
 	}
 	return readRows(ctx, result, zone, app.Query{Size: previewRows})
 }
 
-func selectRows(ctx context.Context, client *maxcompute.Client, sql string, columns []plan.TargetColumn, zone *time.Location) (*maxcompute.Download, error) {
+func selectRows(
+	ctx context.Context, client *maxcompute.Client, sql string, columns []plan.TargetColumn, zone *time.Location,
+) (*maxcompute.Download, error) {
 	instanceID, err := client.Exec(ctx, maxcompute.Statement{
 		SQL: sql, Zone: zone.String(), FullScan: true, Repeatable: true, OldDecimal: plan.HasOldDecimal(columns),
 	})
@@ -138,7 +144,7 @@ func selectRows(ctx context.Context, client *maxcompute.Client, sql string, colu
 	return client.OpenResult(ctx, instanceID)
 }
 
-// describe names what is read, for the audit log.
+// describe names the partitions that are read, for the audit log.
 func (r readable) describe(pieces []spec.Partition) string {
 	switch {
 	case len(pieces) == 0 || len(pieces[0]) == 0:
@@ -149,15 +155,15 @@ func (r readable) describe(pieces []spec.Partition) string {
 	return pieces[0].String() + " … " + pieces[len(pieces)-1].String()
 }
 
-// TableDownload picks what is downloaded, and as what.
+// TableDownload selects the partitions and the file format of a download.
 type TableDownload struct {
 	Selection
 	// Format defaults to csv.
 	Format sheet.Format `form:"format"`
 }
 
-// Download prepares a file of a table's rows, with its partition columns last. It reads by Tunnel if the service's limit
-// on downloads allows one for each partition, and otherwise through a single SELECT.
+// Download prepares a file of a table's rows, with the partition columns last. It reads through Tunnel if MaxCompute's limit on
+// download sessions allows one session for each partition. Otherwise it uses a single SELECT.
 func (s Tables) Download(ctx context.Context, name string, wanted TableDownload) (*Export, error) {
 	table, err := s.readable(ctx, name)
 	if err != nil {
@@ -167,7 +173,8 @@ func (s Tables) Download(ctx context.Context, name string, wanted TableDownload)
 	if err != nil {
 		return nil, err
 	}
-	export, err := newExport(table.fileName(pieces, wanted.Selection), wanted.Format, slices.Concat(table.columns, table.shape.PartitionColumns), *table.Connection)
+	columns := slices.Concat(table.columns, table.shape.PartitionColumns)
+	export, err := newExport(table.fileName(pieces, wanted.Selection), wanted.Format, columns, *table.Connection)
 	if err != nil {
 		return nil, err
 	}
@@ -175,10 +182,15 @@ func (s Tables) Download(ctx context.Context, name string, wanted TableDownload)
 	if err != nil {
 		return nil, err
 	}
-	if err := s.app.Record(s.app.DB.Write(ctx), app.AreaTable, fullName(table.CatalogTable), "Downloaded %s as %s.", table.describe(pieces), export.format); err != nil {
+	err = s.app.Record(s.app.DB.Write(ctx), app.AreaTable, fullName(table.CatalogTable),
+		"Downloaded %s as %s.", table.describe(pieces), export.format)
+	if err != nil {
 		return nil, err
 	}
-	if len(pieces) > 0 && (NeedsQuery(table.shape) || !client.ReserveDownloads(table.Name, len(pieces))) {
+	if len(pieces) == 0 {
+		return export, table.openByTunnel(ctx, client, pieces, export)
+	}
+	if NeedsQuery(table.shape) || !client.ReserveDownloads(table.Name, len(pieces)) {
 		return export, table.openByQuery(ctx, client, wanted.Selection, pieces, export)
 	}
 	return export, table.openByTunnel(ctx, client, pieces, export)
@@ -192,7 +204,8 @@ func (r readable) fileName(pieces []spec.Partition, selection Selection) string 
 	return strings.Join(slices.Compact([]string{r.Name, first, last}), "_")
 }
 
-// openByTunnel opens the first piece now, so that a refusal is an error and not a broken file.
+// openByTunnel sets export to read the partitions through Tunnel. It opens the first partition now, so that a refusal becomes an
+// error page instead of a broken file.
 func (r readable) openByTunnel(ctx context.Context, client *maxcompute.Client, pieces []spec.Partition, export *Export) (err error) {
 	var download *maxcompute.Download
 	open := func(piece spec.Partition) error {
@@ -216,7 +229,9 @@ func (r readable) openByTunnel(ctx context.Context, client *maxcompute.Client, p
 	return open(pieces[0])
 }
 
-func (r readable) openByQuery(ctx context.Context, client *maxcompute.Client, selection Selection, pieces []spec.Partition, export *Export) error {
+func (r readable) openByQuery(
+	ctx context.Context, client *maxcompute.Client, selection Selection, pieces []spec.Partition, export *Export,
+) error {
 	var filter []spec.Partition
 	if len(selection.Partitions) > 0 {
 		filter = pieces
@@ -234,7 +249,8 @@ func (r readable) openByQuery(ctx context.Context, client *maxcompute.Client, se
 	return export.fromResult(ctx, result)
 }
 
-// FirstQuery returns a SELECT to start from. It reads only the last partition, so that it costs little.
+// FirstQuery returns a sample SELECT of a table, for the query page to start with. The SELECT reads only the last partition, so
+// it costs little.
 func (s Tables) FirstQuery(ctx context.Context, name string) (QueryRequest, error) {
 	table, err := s.readable(ctx, name)
 	if err != nil {

@@ -19,8 +19,8 @@ import (
 	"github.com/maxsync/maxsync/models"
 )
 
-// Tables is every table and view of each MaxCompute connection. A table is named CONNECTION.TABLE, or by
-// PROJECT.TABLE or its own name alone where only one connection has such a table.
+// Tables is the catalog's list of the tables and views of every MaxCompute connection. Its methods take a table's name as
+// CONNECTION.TABLE. They also accept PROJECT.TABLE or TABLE if only one connection has such a table.
 type Tables struct{ app *app.App }
 
 // NewTables returns the catalog's tables, and registers the hooks and background tasks that keep them up to date.
@@ -46,16 +46,16 @@ type Table struct {
 	Tags        []string `json:"tags"`
 	Bytes       int64    `json:"bytes"`
 	Favourite   bool     `json:"favourite,omitempty"`
-	// ModifiedAt is when it last got data, and CheckedAt when it last agreed with its source.
+	// ModifiedAt is when the table last got data. CheckedAt is when a run last found it to agree with its source.
 	ModifiedAt *time.Time `json:"modified_at,omitempty"`
 	CheckedAt  *time.Time `json:"checked_at,omitempty"`
-	// Health is that of the jobs that fill it.
+	// Health combines the Health of all jobs that fill the table.
 	Health models.Health `json:"health,omitzero"`
-	// GoneAt is when a refresh found that MaxCompute no longer has it.
+	// GoneAt is when a refresh found that MaxCompute no longer has the table.
 	GoneAt *time.Time `json:"gone_at,omitempty"`
-	// Categories are those in which it is filed.
+	// Categories lists the categories in which the table is filed.
 	Categories []Category `json:"categories"`
-	// Matches are the columns in which a search found its words.
+	// Matches lists the columns in which a search found its words.
 	Matches []ColumnMatch `json:"matches,omitempty"`
 }
 
@@ -83,7 +83,7 @@ func tablesNamed(tx *gorm.DB, names ...string) ([]models.CatalogTable, error) {
 			fitting[qualifier+"."+table.Name] = append(fitting[qualifier+"."+table.Name], table)
 		}
 	}
-	// Pages name a table by its connection, which another connection's project must not make ambiguous.
+	// Pages use CONNECTION.TABLE. That form wins, even if another connection's project has the same name as this connection.
 	for _, table := range candidates {
 		fitting[strings.ToLower(fullName(table))] = []models.CatalogTable{table}
 	}
@@ -94,13 +94,15 @@ func tablesNamed(tx *gorm.DB, names ...string) ([]models.CatalogTable, error) {
 		case 1:
 			found = append(found, fits[0])
 		default:
-			return nil, fault.New(fault.Invalid, "Several connections have a table %s.", name).WithFix("Name the connection too, as in %s.", fullName(fits[0]))
+			return nil, fault.New(fault.Invalid, "Several connections have a table %s.", name).
+				WithFix("Name the connection too, as in %s.", fullName(fits[0]))
 		}
 	}
 	return found, nil
 }
 
-// qualifiersOf returns what may stand before the name of a connection's table, in lower case, the most specific last.
+// qualifiersOf returns the lower-case prefixes that can qualify the name of a connection's table: the connection, the project,
+// and project.schema.
 func qualifiersOf(connection models.Connection) []string {
 	project := strings.ToLower(connection.Spec.Project)
 	qualifiers := []string{strings.ToLower(connection.Name), project}
@@ -118,7 +120,7 @@ func tableNamed(tx *gorm.DB, name string) (models.CatalogTable, error) {
 	return tables[0], nil
 }
 
-// table finds a table for someone with a role.
+// table checks the caller's role, and returns the named table.
 func (s Tables) table(ctx context.Context, role models.Role, name string) (models.CatalogTable, error) {
 	if err := app.Require(ctx, role); err != nil {
 		return models.CatalogTable{}, err
@@ -130,7 +132,8 @@ func favouritesOf(tx *gorm.DB) *gorm.DB {
 	return tx.Model(&models.Favourite{}).Where("person_id = ?", app.Actor(tx.Statement.Context).ID)
 }
 
-// entries adds their categories, stars and health to rows whose Connection is loaded, in four queries however many they are.
+// entries converts catalog rows to Tables, adding their categories, favourite marks and health. It makes four queries, however
+// many rows there are. Each row must have its Connection loaded.
 func entries(tx *gorm.DB, rows []models.CatalogTable) ([]Table, error) {
 	ids := models.TableIDs(rows)
 	var starred []int64
@@ -154,7 +157,8 @@ func entries(tx *gorm.DB, rows []models.CatalogTable) ([]Table, error) {
 		tables[i] = Table{
 			Name: row.Name, Connection: row.Connection.Name, Project: row.Connection.Spec.Project, View: row.IsView, Comment: row.Comment,
 			Description: row.Description, Owner: row.Owner(), Tags: row.Tags, Bytes: row.Bytes, Favourite: slices.Contains(starred, row.ID),
-			ModifiedAt: row.ModifiedAt, CheckedAt: row.CheckedAt, GoneAt: row.GoneAt, Categories: categories[row.ID], Health: healths[keys[i]],
+			ModifiedAt: row.ModifiedAt, CheckedAt: row.CheckedAt, GoneAt: row.GoneAt,
+			Categories: categories[row.ID], Health: healths[keys[i]],
 		}
 	}
 	return tables, errors.Join(err, healthErr)
@@ -163,35 +167,35 @@ func entries(tx *gorm.DB, rows []models.CatalogTable) ([]Table, error) {
 // TableDetail is all that the catalog has stored of a table.
 type TableDetail struct {
 	Table
-	// AssignedOwner is the Owner, if a person named one.
+	// AssignedOwner is the owner that a person entered in the catalog, if any. It takes precedence over MaxCompute's owner.
 	AssignedOwner string `json:"assigned_owner,omitempty"`
-	// Shape has no columns until DescribedAt is set.
+	// Shape is the table's columns and properties. It has no columns until DescribedAt is set.
 	Shape       plan.TargetTable `json:"shape"`
 	DescribedAt *time.Time       `json:"described_at,omitempty"`
-	// Pending is set while newer details are on their way.
+	// Pending is true while the table's details are waiting to be fetched again.
 	Pending      bool  `json:"pending,omitempty"`
 	CheckedRunID int64 `json:"checked_run,omitempty"`
-	// TimeZone is that in which its instants are shown.
+	// TimeZone is the zone in which the table's date and time values are shown.
 	TimeZone string    `json:"timezone"`
 	Lineage  []Lineage `json:"lineage"`
 	// ReadBy names the jobs whose SQL reads the table.
 	ReadBy []string `json:"read_by,omitempty"`
 }
 
-// Lineage is a job that fills a table.
+// Lineage describes a job that fills a table.
 type Lineage struct {
 	Job          string   `json:"job"`
 	Connection   string   `json:"source_connection,omitempty"`
 	SourceTables []string `json:"source_tables"`
 	// Columns maps each column of the table to the source column that fills it.
 	Columns map[string]string `json:"columns"`
-	// Lingering are columns that hold old values which the rules now exclude or mask.
+	// Lingering lists the columns that still hold old values which the rules now exclude or mask.
 	Lingering []string `json:"lingering,omitempty"`
 	// Outdated says why the job's last result is out of date, if it is.
 	Outdated i18n.Text `json:"outdated,omitzero"`
-	// OtherConnections are those of shards on other servers.
+	// OtherConnections names the connections of the job's shards on other servers.
 	OtherConnections []string `json:"other_connections,omitempty"`
-	// After and Before are the jobs that it waits for, and those that wait for it.
+	// After names the job's upstream jobs, and Before names its downstream jobs.
 	After  []string `json:"after"`
 	Before []string `json:"before"`
 }
@@ -221,7 +225,10 @@ func lineageOf(tx *gorm.DB, table models.CatalogTable) (all []Lineage, err error
 		return nil, err
 	}
 	for _, job := range jobs {
-		lineage := Lineage{Job: job.Name, Connection: job.Spec.Source.Connection, Columns: map[string]string{}, Lingering: job.Lingering, After: job.Spec.After}
+		lineage := Lineage{
+			Job: job.Name, Connection: job.Spec.Source.Connection,
+			Columns: map[string]string{}, Lingering: job.Lingering, After: job.Spec.After,
+		}
 		if names := job.Spec.Source.Connections(); len(names) > 1 {
 			lineage.OtherConnections = names[1:]
 		}
@@ -245,7 +252,8 @@ func lineageOf(tx *gorm.DB, table models.CatalogTable) (all []Lineage, err error
 	return all, err
 }
 
-// targetHealths joins, by target key, the Health of the jobs that fill each of some tables. The worst counts.
+// targetHealths returns the Health of each table, by target key. If several jobs fill a table, the worst value of each field
+// counts.
 func targetHealths(tx *gorm.DB, keys []string) (map[string]models.Health, error) {
 	var jobs []models.Job
 	err := tx.Select(append([]string{"target_key"}, models.HealthColumns...)).Where("target_key IN ?", keys).Find(&jobs).Error
@@ -256,7 +264,8 @@ func targetHealths(tx *gorm.DB, keys []string) (map[string]models.Health, error)
 			if own.Difference == nil {
 				own.Difference, own.DifferenceRunID = other.Difference, other.DifferenceRunID
 			}
-			if other.ComparedAt == nil || own.ComparedAt != nil && other.ComparedAt.Before(*own.ComparedAt) {
+			otherIsOlder := other.ComparedAt != nil && own.ComparedAt != nil && other.ComparedAt.Before(*own.ComparedAt)
+			if other.ComparedAt == nil || otherIsOlder {
 				own.ComparedAt = other.ComparedAt
 			}
 			own.Partial, own.QuietChanges = own.Partial || other.Partial, own.QuietChanges+other.QuietChanges
@@ -273,9 +282,11 @@ func readersOf(tx *gorm.DB, tableKey string) (names []string, err error) {
 	return names, err
 }
 
-// isStillFilled tells a column that lingers under a new mask from one that the job no longer reads.
+// isStillFilled reports whether a job still writes a lingering column. That is so if the column is now masked, or is JSON with
+// some keys removed, and not if it is excluded.
 func isStillFilled(job models.Job, column plan.LoadedColumn) bool {
 	verdict := policy.For(job.Spec.Source).Of(column.Source)
 	isNested := func(held plan.Holding) bool { return held.Target == column.Target && held.Nested }
-	return !verdict.Excluded && (verdict.Mask != "" || slices.ContainsFunc(job.State.Holdings().Columns, isNested))
+	isRedacted := verdict.Mask != "" || slices.ContainsFunc(job.State.Holdings().Columns, isNested)
+	return !verdict.Excluded && isRedacted
 }

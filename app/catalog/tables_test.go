@@ -28,7 +28,8 @@ import (
 	"github.com/maxsync/maxsync/runner"
 )
 
-// liveCatalog is an install with a project behind a proxy. Both have one clock, and the test does the chores itself.
+// liveCatalog is an install with a MaxCompute sandbox behind a fault proxy. Both use one clock, and the test calls the background
+// tasks itself.
 type liveCatalog struct {
 	*app.App
 	*services.Set
@@ -79,7 +80,8 @@ func (c *liveCatalog) table(name string) catalog.TableDetail {
 }
 
 func TestRefreshFetchesOnlyChangesAndKeepsNotes(t *testing.T) {
-	c := newLiveCatalog(t, "CREATE TABLE a (id BIGINT) COMMENT '订单'", "CREATE TABLE b (id BIGINT)", "CREATE VIEW v AS SELECT id FROM a", "CREATE TABLE maxsync_stage_x (id BIGINT)")
+	c := newLiveCatalog(t, "CREATE TABLE a (id BIGINT) COMMENT '订单'", "CREATE TABLE b (id BIGINT)",
+		"CREATE VIEW v AS SELECT id FROM a", "CREATE TABLE maxsync_stage_x (id BIGINT)")
 	require.Equal(t, []string{"a", "b", "v"}, tableNames(c.admin, t, c.Set, catalog.TableQuery{}))
 	require.True(t, c.table("v").View)
 	require.NoError(t, c.Catalog().SaveNotes(c.admin, "b", catalog.Notes{Description: new("kept")}))
@@ -105,7 +107,10 @@ func TestRefreshFetchesOnlyChangesAndKeepsNotes(t *testing.T) {
 func TestRefreshThatFailsPartWayRemovesNothing(t *testing.T) {
 	c := newLiveCatalog(t, "CREATE TABLE a (id BIGINT)", "CREATE TABLE b (id BIGINT)")
 	c.proxy.Add(
-		faultproxy.Rule{Match: func(r *http.Request) bool { return r.URL.Query().Has("marker") }, Fault: faultproxy.Refuse(http.StatusForbidden, "AccessDenied", "no")},
+		faultproxy.Rule{
+			Match: func(r *http.Request) bool { return r.URL.Query().Has("marker") },
+			Fault: faultproxy.Refuse(http.StatusForbidden, "AccessDenied", "no"),
+		},
 		faultproxy.Rule{Fault: faultproxy.Answer(http.StatusOK, "<Tables><Table><Name>a</Name></Table><Marker>b</Marker></Tables>")})
 	require.NotNil(t, c.refresh().Error)
 	require.Empty(t, tableNames(c.admin, t, c.Set, catalog.TableQuery{Freshness: catalog.Gone}))
@@ -154,7 +159,10 @@ func TestRunListsAndFilesItsTarget(t *testing.T) {
 	c := newLiveCatalog(t, "CREATE TABLE other (id BIGINT)")
 	require.NoError(t, c.Runner.Start(t.Context()))
 	t.Cleanup(func() { require.NoError(t, c.Runner.Stop(context.Background())) })
-	job := spec.Job{Name: "j", Mode: spec.SQL, SQL: "CREATE TABLE IF NOT EXISTS made (id BIGINT);", Target: spec.Target{Connection: "warehouse", Table: "Made"}, Category: `Sales/a\/b`}
+	job := spec.Job{
+		Name: "j", Mode: spec.SQL, SQL: "CREATE TABLE IF NOT EXISTS made (id BIGINT);",
+		Target: spec.Target{Connection: "warehouse", Table: "Made"}, Category: `Sales/a\/b`,
+	}
 	filedAfterRun := func() (paths []string) {
 		_, err := c.Files().Apply(c.admin, spec.File{Jobs: []spec.Job{job}})
 		require.NoError(t, err)
@@ -196,7 +204,9 @@ func TestDownloadsAndPreviews(t *testing.T) {
 		"INSERT INTO t PARTITION (pt = '20240313', region = 'w') VALUES (3, '=1+1')", "CREATE VIEW v AS SELECT note FROM t WHERE pt = '20240313'")
 	const head, first, last = "id,note,pt,region\r\n", "9007199254740993,\"\",20240310,e\r\n-2,,20240310,e\r\n", "3,'=1+1,20240313,w\r\n"
 	statements := c.proxy.Seen(faultproxy.Submit)
-	for want, selection := range map[string]catalog.Selection{head + first + last: {}, head + first: {Partitions: []string{"pt='20240310'"}}, head + last: {From: "20240311"}} {
+	for want, selection := range map[string]catalog.Selection{
+		head + first + last: {}, head + first: {Partitions: []string{"pt='20240310'"}}, head + last: {From: "20240311"},
+	} {
 		file, err := c.download("t", selection)
 		require.NoError(t, err)
 		require.Equal(t, want, file)
@@ -222,7 +232,9 @@ func TestDownloadsAndPreviews(t *testing.T) {
 	require.NoError(t, err)
 	require.EqualValues(t, 5, entries.Total)
 
-	c.proxy.Add(faultproxy.Rule{Kind: faultproxy.DownloadSession, Skip: 1, Fault: faultproxy.Refuse(http.StatusForbidden, "AccessDenied", "no")})
+	c.proxy.Add(faultproxy.Rule{
+		Kind: faultproxy.DownloadSession, Skip: 1, Fault: faultproxy.Refuse(http.StatusForbidden, "AccessDenied", "no"),
+	})
 	file, err = c.download("t", catalog.Selection{})
 	require.Error(t, err)
 	_, err = csv.NewReader(strings.NewReader(file)).ReadAll()
@@ -276,9 +288,12 @@ func TestViewersSeeOnlyMetadata(t *testing.T) {
 	failure := func(_ any, err error) error { return err }
 	for _, err := range []error{
 		failure(c.Catalog().Preview(viewer, "t", "")), failure(c.Catalog().Download(viewer, "t", catalog.TableDownload{})),
-		failure(c.Queries().Start(viewer, catalog.QueryRequest{SQL: "SELECT 1"})), failure(c.Queries().Rows(viewer, 1, app.Query{})), failure(c.Queries().Download(viewer, 1, "")),
+		failure(c.Queries().Start(viewer, catalog.QueryRequest{SQL: "SELECT 1"})),
+		failure(c.Queries().Rows(viewer, 1, app.Query{})),
+		failure(c.Queries().Download(viewer, 1, "")),
 		failure(c.Categories().Create(viewer, "a")), failure(c.Categories().File(viewer, catalog.Filing{Path: "a", Tables: []string{"t"}})),
-		c.Categories().Delete(viewer, "a"), c.Catalog().SaveNotes(viewer, "t", catalog.Notes{}), c.Catalog().Refresh(viewer, ""), c.Catalog().Forget(viewer, "t"),
+		c.Categories().Delete(viewer, "a"), c.Catalog().SaveNotes(viewer, "t", catalog.Notes{}),
+		c.Catalog().Refresh(viewer, ""), c.Catalog().Forget(viewer, "t"),
 	} {
 		apptest.RequireKind(t, fault.Forbidden, err)
 	}

@@ -23,7 +23,8 @@ import (
 type LatestEvent struct {
 	Tag  string    `json:"tag"`
 	Time time.Time `json:"time"`
-	// Text is cut at latestTextBytes. It lacks the fields that the connection protects, or that a job of its tag excludes or masks.
+	// Text is the event, cut at latestTextBytes. Fields that the connection protects, or that any job of the tag excludes or
+	// masks, are removed.
 	Text string `json:"text"`
 }
 
@@ -33,7 +34,7 @@ const (
 	latestTextBytes = 2000
 )
 
-// Latest returns the last events of the newest segments, the latest first.
+// Latest returns the most recent events in an intake's spool, the newest first.
 func (s Service) Latest(ctx context.Context, name string) ([]LatestEvent, error) {
 	saved, spool, err := s.open(ctx, models.Editor, name)
 	if err != nil {
@@ -66,7 +67,8 @@ func (s Service) Latest(ctx context.Context, name string) ([]LatestEvent, error)
 		latest = append(latest, events...)
 	}
 	slices.SortStableFunc(latest, func(a, b LatestEvent) int { return b.Time.Compare(a.Time) })
-	if latest = latest[:min(len(latest), latestEvents)]; len(latest) == 0 {
+	latest = latest[:min(len(latest), latestEvents)]
+	if len(latest) == 0 {
 		return latest, nil
 	}
 	return latest, s.app.Record(s.app.DB.Write(ctx), app.AreaConnection, saved.Name, "Looked at the latest events.")
@@ -76,7 +78,8 @@ func lastOf(ctx context.Context, spool *eventlog.Spool, segment eventlog.Segment
 	var last []LatestEvent
 	left := segment.Events
 	err := spool.Read(ctx, segment, func(event eventlog.Event) error {
-		if left--; left < latestEvents {
+		left--
+		if left < latestEvents {
 			text := show(event.Text)
 			last = append(last, LatestEvent{segment.Tag, event.Time, strings.ToValidUTF8(text[:min(len(text), latestTextBytes)], "\uFFFD")})
 		}
@@ -86,8 +89,9 @@ func lastOf(ctx context.Context, spool *eventlog.Spool, segment eventlog.Segment
 	return last, err
 }
 
-// redactorFor returns what may be shown of a tag's events under today's rules, which may be stricter than those that they
-// were stored under. That is nothing if a job hides a field that only its own format finds.
+// redactorFor returns a function that removes hidden fields from a tag's events. It applies the current rules, which may be
+// stricter than when the events were stored. If a job hides a field that only the job's own log format can locate, the function
+// returns no text at all.
 func redactorFor(connection models.Connection, jobs []models.Job, tag string) func([]byte) string {
 	scrubbers, isCovered := []*drivers.Scrubber{drivers.NewScrubber(connection.Spec, spec.Source{Table: tag})}, true
 	for _, job := range jobs {
@@ -113,7 +117,7 @@ type RejectedEvent struct {
 	Time   time.Time `json:"time"`
 	Column string    `json:"column,omitempty"`
 	Reason string    `json:"reason"`
-	// Text lacks what the job excludes or masks. One that is not UTF-8 is in Base64 instead.
+	// Text is the event without the fields that the job excludes or masks. An event that is not valid UTF-8 is in Base64 instead.
 	Text   string `json:"text,omitempty"`
 	Base64 []byte `json:"base64,omitempty"`
 }
@@ -142,7 +146,8 @@ func (s Service) Rejected(ctx context.Context, jobName string) (write func(io.Wr
 				shown[kept.Tag] = redactorFor(saved, []models.Job{job}, kept.Tag)
 			}
 			event := RejectedEvent{Tag: kept.Tag, Time: kept.Time, Column: kept.Column, Reason: kept.Reason.In(i18n.LangOf(ctx))}
-			if event.Text = shown[kept.Tag](kept.Text); !utf8.ValidString(event.Text) {
+			event.Text = shown[kept.Tag](kept.Text)
+			if !utf8.ValidString(event.Text) {
 				event.Text, event.Base64 = "", []byte(event.Text)
 			}
 			return encoder.Encode(event)

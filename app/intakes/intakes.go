@@ -39,7 +39,7 @@ func New(a *app.App, tokens access.Tokens) Service {
 	return s
 }
 
-// spool returns the one Spool that this process has for a folder, so that its writers share their syncs.
+// spool returns this process's single Spool for a directory, so that concurrent senders share one fsync.
 func (s Service) spool(dir string) *eventlog.Spool {
 	spool, known := s.spools.Load(dir)
 	if !known {
@@ -82,8 +82,8 @@ func (s Service) Inlets(ctx context.Context) ([]intake.Inlet, error) {
 	return inlets, err
 }
 
-// Admit returns the way into an intake, for whoever has its own secret or an editor's token. A stranger is not told
-// whether it exists.
+// Admit authenticates a sender, and returns the Inlet that stores its events. secret must be the intake's own secret or an
+// editor's API token. A sender with neither is not told whether the intake exists.
 func (s Service) Admit(ctx context.Context, name, secret string) (inlet intake.Inlet, err error) {
 	saved, err := intakeByName(s.app.DB.Read(ctx), name)
 	if err == nil {
@@ -107,8 +107,8 @@ func (s Service) Admit(ctx context.Context, name, secret string) (inlet intake.I
 	return inlet, nil
 }
 
-// errTryLater stands for any failure of ours, since Fluentd drops a batch after every answer but 503. The cause goes
-// to the log, as the sender is not yet known.
+// errTryLater logs an internal failure, and returns a transient error, which becomes HTTP 503. Fluentd drops its batch after any
+// other status. The cause is not returned, because the sender is not yet authenticated.
 func errTryLater(ctx context.Context, cause error) error {
 	if log, ok := app.LoggerOf(ctx); ok && ctx.Err() == nil {
 		log.ErrorContext(ctx, "events were turned away", "error", cause)
@@ -116,7 +116,8 @@ func errTryLater(ctx context.Context, cause error) error {
 	return fault.New(fault.Transient, "This server cannot take events now.").WithFix("Send them again later. An admin will find the cause in the server's log.")
 }
 
-// Secret returns what an intake's senders must give. With renew it makes a new one, which shuts out those who have the old.
+// Secret returns the secret that an intake's senders must give. With renew it first replaces the secret, so senders that have the
+// old secret are refused.
 func (s Service) Secret(ctx context.Context, name string, renew bool) (secret string, err error) {
 	err = s.app.Change(ctx, models.Admin, func(tx *gorm.DB) error {
 		saved, err := intakeByName(tx, name)
@@ -139,12 +140,12 @@ func (s Service) Secret(ctx context.Context, name string, renew bool) (secret st
 	return secret, err
 }
 
-// Status is what an intake's spool holds.
+// Status is what an intake's spool holds. The spool is the directory in which events wait to be loaded.
 type Status struct {
 	SpoolBytes    int64       `json:"spool_bytes"`
 	MaxSpoolBytes int64       `json:"max_spool_bytes"`
 	Tags          []TagStatus `json:"tags"`
-	// Rejected lists the jobs that have rejected events, which are still kept.
+	// Rejected lists the jobs that have rejected events which are still stored.
 	Rejected []RejectedCount `json:"rejected"`
 }
 
@@ -153,9 +154,9 @@ type TagStatus struct {
 	Tag    string `json:"tag"`
 	Events int64  `json:"events"`
 	Bytes  int64  `json:"bytes"`
-	// Since is when the oldest of them arrived.
+	// Since is when the oldest of these events arrived.
 	Since time.Time `json:"since,omitzero"`
-	// Jobs names those that want them.
+	// Jobs names the jobs that load this tag.
 	Jobs []string `json:"jobs"`
 }
 

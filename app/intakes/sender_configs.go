@@ -10,23 +10,23 @@ import (
 	"github.com/maxsync/maxsync/models"
 )
 
-// usualForwardPort is shown until a server listens on one.
+// usualForwardPort is the port in the sample configurations when this server does not listen for the Forward protocol.
 const usualForwardPort = 24224
 
-// ForwardListener is where this process speaks the Forward protocol.
+// ForwardListener describes the port on which this process accepts Fluentd's Forward protocol.
 type ForwardListener struct {
 	Port int
 	TLS  bool
 }
 
-// SetForwardListener is for the server, before it answers requests.
+// SetForwardListener records the Forward port, for the sample configurations. Call it before the server answers requests.
 func (s Service) SetForwardListener(listener ForwardListener) { *s.forward = listener }
 
-// Senders is what to give the programs that send events to an intake.
+// Senders is sample configurations for the programs that send events to an intake.
 type Senders struct {
-	// Secret is empty unless it was asked for. The others then have a placeholder for it.
+	// Secret is empty unless the caller asked to see it. The configurations then contain the placeholder SECRET.
 	Secret string `json:"secret,omitempty"`
-	// Forward is set if this server speaks the Forward protocol, which Fluentd and FluentBit are set up for.
+	// Forward is true if this server accepts the Forward protocol, which the Fluentd and FluentBit configurations use.
 	Forward   bool   `json:"forward"`
 	Curl      string `json:"curl"`
 	Fluentd   string `json:"fluentd"`
@@ -38,7 +38,8 @@ const curlExample = `curl %s \
   -H "Idempotency-Key: $(date +%%s)-$RANDOM" \
   --data-binary '{"user_id": 7, "page": "/cart"}'`
 
-// Both shippers lose events by default: they ask for no ack, and Fluent Bit tries only twice.
+// Fluentd and Fluent Bit both lose events by default: neither waits for an acknowledgement, and Fluent Bit tries only twice.
+// These configurations turn on acknowledgements and unlimited retries.
 const (
 	fluentdExample = `<match web.**>
   @type forward
@@ -74,7 +75,7 @@ const (
     Retry_Limit          no_limits%s`
 )
 
-// Senders returns the configurations for an intake, with a secret that Secret has given, or with none.
+// Senders returns the sample configurations for an intake. secret comes from the method Secret, or is empty for a placeholder.
 func (s Service) Senders(ctx context.Context, name, secret string) (Senders, error) {
 	if err := app.Require(ctx, models.Viewer); err != nil {
 		return Senders{}, err

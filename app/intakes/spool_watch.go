@@ -19,12 +19,12 @@ import (
 
 const (
 	watchSpools = "intake.watch"
-	// watchEvery is how often the spools are looked at while there is an intake.
+	// watchEvery is how often the spools are checked while any intake exists.
 	watchEvery = 5 * time.Second
 )
 
-// watch deletes the segments that have been loaded, and tells each job's stream what waits for it. It goes by the
-// spools alone, so it matters not which server took an event, or whether that has died since.
+// watch is the background task that deletes the spool segments which have been loaded, and tells the runner how many events wait
+// for each job. It reads only the spools, so it works whichever server received an event, even if that server has since died.
 func (s Service) watch(ctx context.Context) error {
 	all, err := allIntakes(s.app.DB.Read(ctx))
 	if len(all) == 0 {
@@ -32,7 +32,8 @@ func (s Service) watch(ctx context.Context) error {
 	}
 	for _, connection := range all {
 		if problem := s.watchOne(ctx, connection); problem != nil && ctx.Err() == nil {
-			// The failure of one spool shows on its streams, and does not put off the next look at the others.
+			// Store the error on this intake's streams instead of returning it, so that it does not delay the next check of the
+			// other spools.
 			streams := s.app.DB.Write(ctx).Where("job_id IN (SELECT id FROM jobs WHERE source_id = ?)", connection.ID)
 			err = errors.Join(err, streams.Select("fault").UpdateColumns(&models.Stream{Fault: fault.From(problem)}).Error)
 		}
@@ -78,7 +79,8 @@ func (s Service) watchOne(ctx context.Context, connection models.Connection) err
 	return s.announce(ctx, backlogs, streams, began)
 }
 
-// watchTag deletes the segments that every job which wants them has loaded, and adds the others to the backlogs.
+// watchTag deletes each segment of a tag that all of the tag's jobs have loaded. It adds each other segment to the backlog of
+// every job that has not loaded it.
 func watchTag(ctx context.Context, spool *eventlog.Spool, tag string, wanting []*backlog) error {
 	if len(wanting) == 0 {
 		return nil
@@ -90,7 +92,8 @@ func watchTag(ctx context.Context, spool *eventlog.Spool, tag string, wanting []
 			if b.loaded[segment.Path()] {
 				continue
 			}
-			if isLoaded, b.events = false, b.events+segment.Events; b.oldest.IsZero() || segment.Began.Before(b.oldest) {
+			isLoaded, b.events = false, b.events+segment.Events
+			if b.oldest.IsZero() || segment.Began.Before(b.oldest) {
 				b.oldest = segment.Began
 			}
 		}
@@ -101,8 +104,8 @@ func watchTag(ctx context.Context, spool *eventlog.Spool, tag string, wanting []
 	return err
 }
 
-// announce brings each stream's count of waiting changes up to its backlog. before holds the streams as they were
-// before the jobs' states were read.
+// announce tells the runner of the events in each job's backlog that it does not know of yet. before holds the streams as they
+// were before the jobs' states were read.
 func (s Service) announce(ctx context.Context, backlogs []*backlog, before map[int64]models.Stream, began time.Time) error {
 	if len(backlogs) == 0 {
 		return nil
@@ -113,7 +116,7 @@ func (s Service) announce(ctx context.Context, backlogs []*backlog, before map[i
 		var counted []int64
 		for _, b := range backlogs {
 			was, is := before[b.job.ID], now[b.job.ID]
-			// A run that has ended meanwhile has loaded some of what was counted.
+			// Skip a job whose run has ended meanwhile, because that run loaded some of the counted events.
 			if was.JobID == 0 || !orZero(was.LoadedAt).Equal(orZero(is.LoadedAt)) {
 				continue
 			}
@@ -121,8 +124,9 @@ func (s Service) announce(ctx context.Context, backlogs []*backlog, before map[i
 			if is.WaitingSince != nil && orZero(is.ReadThrough).After(change.Since) {
 				change.Since = *is.ReadThrough
 			}
-			// A stream counts as behind until its first run, even if that finds nothing.
-			if change.Changes > 0 || is.LoadedAt == nil && is.WaitingSince == nil {
+			// A new stream gets a first run even with no events, because it counts as behind until a run has succeeded.
+			needsFirstRun := is.LoadedAt == nil && is.WaitingSince == nil
+			if change.Changes > 0 || needsFirstRun {
 				changes = append(changes, change)
 			}
 			counted = append(counted, b.job.ID)
@@ -143,7 +147,7 @@ func streamsOn(tx *gorm.DB, connectionID int64) (map[int64]models.Stream, error)
 	return streams, err
 }
 
-// onJobSaved has the spools looked at as soon as a job on an intake is saved.
+// onJobSaved checks the spools as soon as a job on an intake is saved, so that waiting events are loaded without delay.
 func (s Service) onJobSaved(tx *gorm.DB, job models.Job) error {
 	if !job.LoadsEvents() {
 		return nil
@@ -151,10 +155,11 @@ func (s Service) onJobSaved(tx *gorm.DB, job models.Job) error {
 	return s.app.Runner.Later(tx, watchSpools, "", 0)
 }
 
-// deleteExpired deletes what has been kept for long enough: events that no job wants, rejected events, the ids of batches, and
-// the spools of connections that are gone.
+// deleteExpired is the background task that deletes old data from the spools: events that no job loads, rejected events,
+// idempotency keys, and the spools of deleted connections.
 func (s Service) deleteExpired(ctx context.Context) error {
-	// A folder is listed before the connections, so that a new one's is never taken for a deleted one's.
+	// List the directories before the connections. Otherwise the spool of an intake created in between would look like that of a
+	// deleted intake.
 	folders, err := os.ReadDir(s.app.DB.SpoolsDir())
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil
@@ -184,7 +189,7 @@ func (s Service) deleteExpiredOf(ctx context.Context, connection models.Connecti
 	}
 	for _, tag := range tags {
 		if !slices.ContainsFunc(jobs, func(job models.Job) bool { return job.Spec.Source.WantsTag(tag) }) {
-			// Sealing at each call keeps a segment's events close to its own age.
+			// Seal the open segment on every call, so that no segment holds events much newer than its start time.
 			segments, sealErr := spool.Seal(ctx, tag)
 			for _, segment := range segments {
 				if now.Sub(segment.Began) > eventlog.Keep {

@@ -23,13 +23,13 @@ type Files struct {
 // NewFiles returns the service for job files.
 func NewFiles(a *app.App, migrations migration.Service) Files { return Files{a, migrations} }
 
-// Applied lists a file's items in its own order.
+// Applied lists the result for each connection, job and migration of a job file.
 type Applied struct {
 	Items []app.AppliedItem `json:"items"`
 }
 
-// Apply saves all of a file or none of it, and deletes nothing. The fault names every problem by its place.
-// agreed may hold Repoint.
+// Apply saves all of a job file, or nothing if any item is invalid. It never deletes anything. The error names every problem by
+// its path in the file. agreed may hold app.Repoint.
 func (s Files) Apply(ctx context.Context, file spec.File, agreed ...string) (Applied, error) {
 	b, applied, err := s.prepare(ctx, file)
 	if err != nil {
@@ -81,7 +81,7 @@ func (s Files) prepare(ctx context.Context, file spec.File) (*app.Batch, Applied
 	return b, applied, err
 }
 
-// addJobs adds those that differ from what is saved, and checks the batch.
+// addJobs adds to the batch each job that is new or differs from the saved job, and then checks the whole batch.
 func (s Files) addJobs(ctx context.Context, b *app.Batch, jobs []spec.Job) ([]app.AppliedItem, error) {
 	items, changes := make([]app.AppliedItem, len(jobs)), map[int]*app.JobChange{}
 	for i, definition := range jobs {
@@ -104,7 +104,8 @@ func (s Files) addJobs(ctx context.Context, b *app.Batch, jobs []spec.Job) ([]ap
 	}
 	err := s.app.CheckBatch(ctx, b)
 	for i, change := range changes {
-		if items[i].Notice = change.Notice; items[i].Effect == app.Updated {
+		items[i].Notice = change.Notice
+		if items[i].Effect == app.Updated {
 			items[i].Edit = change.Edit
 		}
 	}
@@ -127,7 +128,7 @@ func (s Files) addConnection(ctx context.Context, b *app.Batch, place string, de
 	if err != nil && !fault.Is(err, fault.NotFound) {
 		return item, err
 	}
-	// An unreadable secret counts as none, so that a file can replace it.
+	// Treat a saved secret that cannot be decrypted as empty, so that the file can replace it.
 	current, err := s.app.DB.Reveal(saved)
 	if err != nil {
 		current = saved.Spec.WithDefaults()
@@ -135,7 +136,7 @@ func (s Files) addConnection(ctx context.Context, b *app.Batch, place string, de
 	if item.Notice, err = keepUnset(&definition, current); err != nil {
 		return item, err
 	}
-	// A file that was written before the connection was given a rule must not take it away again.
+	// Keep the protect rules that an imported connection has inherited, even if the file was written before it got them.
 	inherited, err := app.InheritedRules(s.app.DB.Read(ctx), saved)
 	if err != nil {
 		return item, err
@@ -144,7 +145,8 @@ func (s Files) addConnection(ctx context.Context, b *app.Batch, place string, de
 		definition.Protect = slices.Concat(definition.Protect, kept)
 		item.Notice = app.JoinText(item.Notice, i18n.New("It keeps the protect rules that it shares with other connections to its source: %s.", strings.Join(kept, ", ")))
 	}
-	// An editor may name a connection as it is, but must not learn whether a guess at its secret is right.
+	// An editor may apply a file that repeats a connection unchanged. Secrets are left out of this comparison, so that the editor
+	// cannot use it to test a guessed password.
 	if app.ChangedKeys(saved.Spec.WithDefaults(), definition.WithDefaults()) != nil {
 		if err := app.Require(ctx, models.Admin); err != nil {
 			return item, err
@@ -153,7 +155,8 @@ func (s Files) addConnection(ctx context.Context, b *app.Batch, place string, de
 	if definition, err = s.app.WithSavedSecrets(saved, definition); err != nil {
 		return item, err
 	}
-	if item.Effect = effect(saved.ID, app.ChangedKeys(current, definition.WithDefaults())); item.Effect != app.Unchanged {
+	item.Effect = effect(saved.ID, app.ChangedKeys(current, definition.WithDefaults()))
+	if item.Effect != app.Unchanged {
 		b.Connections = append(b.Connections, &app.ConnectionChange{Place: place, Saved: saved, Definition: definition})
 	}
 	if item.Effect != app.Updated {
@@ -164,8 +167,8 @@ func (s Files) addConnection(ctx context.Context, b *app.Batch, place string, de
 	return item, err
 }
 
-// keepUnset deals with the variables that the command line found unset. Each stands for the value that is saved.
-// A secret is left empty here, so that it is filled in only if its host is the same.
+// keepUnset handles a setting such as password_env whose environment variable was not set where `maxsync apply` ran. The setting
+// keeps its saved value. A secret is left empty here, because app.WithSavedSecrets fills it in only if the host is unchanged.
 func keepUnset(definition *spec.Connection, current spec.Connection) (notice i18n.Text, err error) {
 	var problems fault.Fields
 	var unset []string

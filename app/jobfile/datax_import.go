@@ -29,26 +29,27 @@ type Imports struct {
 // NewImports returns the service that imports jobs.
 func NewImports(a *app.App, files Files) Imports { return Imports{a, files} }
 
-// ImportRequest is some files, and what they are read with.
+// ImportRequest is the DataX or DataWorks files to import, with the settings for reading them.
 type ImportRequest struct {
 	Files []datax.File `json:"files"`
-	// Params is as DataX takes it after -p.
+	// Params has the values of the files' variables, in the form of DataX's -p option.
 	Params string `json:"params,omitempty"`
-	// Datasources gives a connection for each DataWorks datasource that has none of its own name.
+	// Datasources maps the name of a DataWorks datasource to a connection. It is needed only if no connection has the
+	// datasource's name.
 	Datasources map[string]string `json:"datasources,omitempty"`
 }
 
-// ImportedFile is what one file becomes. A file that is refused has no items.
+// ImportedFile is the result of importing one file. A refused file has no Items.
 type ImportedFile struct {
 	File string `json:"file"`
 	datax.Conversion
 	Items []app.AppliedItem `json:"items,omitempty"`
 }
 
-// Imported lists the files in the order given.
+// Imported is the result of an import, with the files in the order in which they were given.
 type Imported struct {
 	Files []ImportedFile `json:"files"`
-	// Refused counts those that became nothing.
+	// Refused counts the files that produced no job.
 	Refused int `json:"refused"`
 }
 
@@ -64,7 +65,7 @@ func (i Imported) Scheduled() (jobs int) {
 	return jobs
 }
 
-// Import saves the jobs of every file that is not refused. One that is refused holds up no other.
+// Import saves the jobs of every file that is not refused. A refused file does not stop the others.
 func (s Imports) Import(ctx context.Context, request ImportRequest) (Imported, error) {
 	b, imported, err := s.prepare(ctx, request)
 	if err == nil {
@@ -91,8 +92,8 @@ func (s Imports) prepare(ctx context.Context, request ImportRequest) (*app.Batch
 	if options.Upstream, err = upstreamFinder(s.app.DB.Read(ctx), request.Files); err != nil {
 		return nil, Imported{}, err
 	}
-	// The files are applied as one. Those that it faults are dropped, and the rest converted again, since a connection
-	// that a dropped file made must now be made by another.
+	// Validate all the files as one job file. Drop each file that has a problem, and convert the rest again, because a connection
+	// that a dropped file would have created must now come from another file.
 	files, dropped := make([]ImportedFile, len(request.Files)), map[int]bool{}
 	logins := secretChecker{app: s.app, refusals: map[login]bool{}}
 	for {
@@ -107,7 +108,7 @@ func (s Imports) prepare(ctx context.Context, request ImportRequest) (*app.Batch
 			}
 			return b, withItems(files, applied), nil
 		}
-		if !dropFaulted(files, dropped, fault.From(err).Fields) {
+		if !dropInvalid(files, dropped, fault.From(err).Fields) {
 			return nil, Imported{}, err
 		}
 	}
@@ -134,8 +135,9 @@ func (s Imports) options(ctx context.Context, request ImportRequest) (options da
 	return options, err
 }
 
-// upstreamFinder looks for an output among the files' nodes, and then by its last part among the saved jobs' names and
-// targets, since DataWorks names an output project.node or project.table.
+// upstreamFinder returns a function that finds the job for a DataWorks output name. It looks first among the imported files, and
+// then among the saved jobs' names and target tables. DataWorks names an output project.node or project.table, so saved jobs are
+// matched by the last part.
 func upstreamFinder(tx *gorm.DB, files []datax.File) (func(output string) string, error) {
 	var saved []models.Job
 	err := tx.Select("name", "target_key").Where("id NOT IN (?)", app.UploadJobs(tx).Select("id")).Order("id").Find(&saved).Error
@@ -150,11 +152,14 @@ func upstreamFinder(tx *gorm.DB, files []datax.File) (func(output string) string
 	}, err
 }
 
-// maxReportedKeys bounds the answer, which has a line for each key of each file.
+// maxReportedKeys limits the size of an import's report, which has one line for each key of each file.
 const maxReportedKeys = 100_000
 
-// convert fills in the files that have not been dropped, and returns all that they define.
-func (s Imports) convert(ctx context.Context, given []datax.File, options datax.Options, logins secretChecker, files []ImportedFile, dropped map[int]bool) (whole spec.File, err error) {
+// convert converts each file that has not been dropped into files, and returns all their connections and jobs as one job file.
+func (s Imports) convert(
+	ctx context.Context, given []datax.File, options datax.Options,
+	logins secretChecker, files []ImportedFile, dropped map[int]bool,
+) (whole spec.File, err error) {
 	saved, reported := options.Connections, 0
 	for i, file := range given {
 		if dropped[i] {
@@ -162,11 +167,12 @@ func (s Imports) convert(ctx context.Context, given []datax.File, options datax.
 		}
 		options.Connections = slices.Concat(saved, whole.Connections)
 		files[i] = ImportedFile{File: file.Name, Conversion: datax.Convert(file, options)}
-		if reported += len(files[i].Report); reported > maxReportedKeys {
+		reported += len(files[i].Report)
+		if reported > maxReportedKeys {
 			return whole, fault.New(fault.TooMany, "These files have more than %d keys. Import fewer at a time.", maxReportedKeys)
 		}
 		for j := range files[i].Jobs {
-			if err := s.fitIn(ctx, &files[i].Jobs[j], whole.Jobs); fault.Is(err, fault.Invalid) {
+			if err := s.mergeWithSaved(ctx, &files[i].Jobs[j], whole.Jobs); fault.Is(err, fault.Invalid) {
 				files[i].Refuse("", err)
 				break
 			} else if err != nil {
@@ -181,8 +187,9 @@ func (s Imports) convert(ctx context.Context, given []datax.File, options datax.
 	return whole, nil
 }
 
-// fitIn lays an imported job over the saved one of its name, keeping all that such a file cannot say.
-func (s Imports) fitIn(ctx context.Context, job *spec.Job, others []spec.Job) error {
+// mergeWithSaved merges an imported job into the saved job with the same name, if there is one. It keeps the settings that a DataX file
+// cannot express, such as exclusions and masks.
+func (s Imports) mergeWithSaved(ctx context.Context, job *spec.Job, others []spec.Job) error {
 	if slices.ContainsFunc(others, func(other spec.Job) bool { return strings.EqualFold(other.Name, job.Name) }) {
 		return fault.At("name", "Another of these files also becomes the job %s. Rename one of them.", job.Name)
 	}
@@ -204,7 +211,7 @@ func (s Imports) fitIn(ctx context.Context, job *spec.Job, others []spec.Job) er
 	saved.Parallelism, saved.RateLimit = cmp.Or(job.Parallelism, saved.Parallelism), cmp.Or(job.RateLimit, saved.RateLimit)
 	saved.Schedule, saved.Retries = cmp.Or(job.Schedule, saved.Schedule), cmp.Or(job.Retries, saved.Retries)
 	saved.Timeout, saved.AfterPrevious = cmp.Or(job.Timeout, saved.Timeout), job.AfterPrevious || saved.AfterPrevious
-	// A file has the id of a DataWorks account, which someone may since have changed to a user name.
+	// The file's owner is a DataWorks account id. Keep the saved owner, which a person may have changed to a login.
 	saved.Owner = cmp.Or(saved.Owner, job.Owner)
 	own := datax.PreJob(job.Name)
 	if !slices.Contains(job.After, own) {
@@ -219,7 +226,8 @@ func (s Imports) fitIn(ctx context.Context, job *spec.Job, others []spec.Job) er
 	return nil
 }
 
-// noteLeftovers tells of the SQL jobs that an earlier form of a file made. An import deletes nothing.
+// noteLeftovers adds a note for each preSql or postSql job that an earlier import of the file created, and that the file no
+// longer defines. An import never deletes a job.
 func (s Imports) noteLeftovers(ctx context.Context, file *ImportedFile) error {
 	own := datax.JobName(file.File)
 	for _, name := range []string{datax.PreJob(own), datax.PostJob(own)} {
@@ -236,8 +244,9 @@ func (s Imports) noteLeftovers(ctx context.Context, file *ImportedFile) error {
 	return nil
 }
 
-// dropFaulted refuses each file that defines something with a problem, and reports whether there was one.
-func dropFaulted(files []ImportedFile, dropped map[int]bool, problems []fault.Field) (found bool) {
+// dropInvalid marks as refused each file that defines a job or connection with one of the problems. It reports whether it found
+// such a file.
+func dropInvalid(files []ImportedFile, dropped map[int]bool, problems []fault.Field) (found bool) {
 	for i := range files {
 		var own fault.Fields
 		for _, place := range files[i].places() {
@@ -265,7 +274,8 @@ func (f ImportedFile) places() (places []string) {
 	return places
 }
 
-// withItems hands out what was applied, which lists the connections and then the jobs in the files' order.
+// withItems assigns the applied items to the files that defined them. applied lists all connections and then all jobs, each in
+// the order of the files.
 func withItems(files []ImportedFile, applied Applied) Imported {
 	imported, items := Imported{Files: files}, applied.Items
 	take := func(file *ImportedFile, count int) {
@@ -276,7 +286,8 @@ func withItems(files []ImportedFile, applied Applied) Imported {
 		files[i].Added = nil
 	}
 	for i := range files {
-		if take(&files[i], len(files[i].Jobs)); len(files[i].Jobs) == 0 {
+		take(&files[i], len(files[i].Jobs))
+		if len(files[i].Jobs) == 0 {
 			imported.Refused++
 		}
 	}

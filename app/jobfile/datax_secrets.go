@@ -12,7 +12,7 @@ import (
 	"github.com/maxsync/maxsync/models"
 )
 
-// secretChecker tries the secrets of one import, each once however many files hold it.
+// secretChecker tests the passwords and access keys of one import. It tests each secret once, however many files contain it.
 type secretChecker struct {
 	app      *app.App
 	refusals map[login]bool
@@ -24,11 +24,13 @@ func secretOf(connection spec.Connection) string {
 	return connection.Password + connection.AccessKeySecret
 }
 
-// correct lets a file's secret replace a saved one that its server refuses. A secret that works is never replaced, since
-// the file may be older. Only an admin's import does so: anyone else must not learn whether a guess at a secret is right.
+// correct replaces a connection's saved secret with the one in a file, if the server refuses the saved secret and accepts the
+// file's. A working secret is never replaced, because the file may be older. Only an admin's import does this, so that nobody
+// else can use it to test a guessed password.
 func (l secretChecker) correct(ctx context.Context, file *ImportedFile, changed []spec.Connection) error {
 	matched := file.Matched
-	if file.Matched = nil; !app.Can(ctx, models.Admin) {
+	file.Matched = nil
+	if !app.Can(ctx, models.Admin) {
 		return nil
 	}
 	for _, offered := range matched {

@@ -12,8 +12,8 @@ import (
 	"github.com/maxsync/maxsync/models"
 )
 
-// Export returns jobs and migrations as a file that Apply takes back, with the connections that they use; with no names, everything.
-// In place of each secret it names a variable.
+// Export returns the named jobs and migrations, with the connections that they use, as a file that Apply accepts. With no names
+// it exports everything. Each secret is replaced with the name of an environment variable.
 func (s Files) Export(ctx context.Context, names ...string) (file spec.File, err error) {
 	if err := app.Require(ctx, models.Viewer); err != nil {
 		return file, err
@@ -32,7 +32,7 @@ func (s Files) Export(ctx context.Context, names ...string) (file spec.File, err
 	}
 	taken := map[string]bool{}
 	for _, saved := range connections {
-		// MaxSync makes this connection and its jobs itself, as files are uploaded.
+		// Skip the connection for uploads and its jobs, which MaxSync creates by itself.
 		if saved.Type.Driver().Uploads {
 			jobs = slices.DeleteFunc(jobs, func(job models.Job) bool { return job.Spec.Source.Connection == saved.Name })
 			continue
@@ -41,11 +41,13 @@ func (s Files) Export(ctx context.Context, names ...string) (file spec.File, err
 		if err != nil {
 			return file, err
 		}
-		if len(names) == 0 || slices.ContainsFunc(jobs, func(job models.Job) bool {
+		usedByJob := func(job models.Job) bool {
 			return job.Target.ID == saved.ID || app.ContainsFold(job.Spec.Source.Connections(), saved.Name)
-		}) || slices.ContainsFunc(file.Migrations, func(m spec.Migration) bool {
+		}
+		usedByMigration := func(m spec.Migration) bool {
 			return app.ContainsFold(m.Connections(), saved.Name) || m.Target.Connection == saved.Name
-		}) {
+		}
+		if len(names) == 0 || slices.ContainsFunc(jobs, usedByJob) || slices.ContainsFunc(file.Migrations, usedByMigration) {
 			file.Connections = append(file.Connections, definition)
 		}
 	}
@@ -55,10 +57,12 @@ func (s Files) Export(ctx context.Context, names ...string) (file spec.File, err
 	return file, nil
 }
 
-// jobsNamed leaves out of all the jobs those that their migrations stand for.
+// jobsNamed returns the named jobs. With all, it returns every job that belongs to no migration, because a migration is exported
+// as its rules.
 func (s Files) jobsNamed(ctx context.Context, names []string, all bool) (jobs []models.Job, err error) {
 	if all {
-		err = s.app.DB.Read(ctx).Preload("Source").Select("spec", "approvals", "state", "source_id").Where("migration_id IS NULL").Order("lower(name)").Find(&jobs).Error
+		err = s.app.DB.Read(ctx).Preload("Source").Select("spec", "approvals", "state", "source_id").
+			Where("migration_id IS NULL").Order("lower(name)").Find(&jobs).Error
 	}
 	for _, name := range slices.Compact(slices.Sorted(slices.Values(names))) {
 		job, err := models.JobByName(s.app.DB.Read(ctx), name)
@@ -72,7 +76,8 @@ func (s Files) jobsNamed(ctx context.Context, names []string, all bool) (jobs []
 
 var notInVariable = regexp.MustCompile(`^[^A-Z]+|[^A-Z0-9]+`)
 
-// exported gives each connection variables of its own, lest one's secret be sent to another's host.
+// exported returns a connection's definition with a variable name in place of each secret, such as SHOP_PASSWORD. Each connection
+// gets its own variables, so that one connection's secret is never sent to another's host.
 func (s Files) exported(saved models.Connection, taken map[string]bool) (spec.Connection, error) {
 	prefix := strings.Trim(notInVariable.ReplaceAllString(strings.ToUpper(saved.Name), "_"), "_")
 	if prefix == "" || taken[prefix] {

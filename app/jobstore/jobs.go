@@ -187,7 +187,8 @@ func storeJobRow(tx *gorm.DB, job *models.Job) (*models.Job, error) {
 	}
 	job.Version, job.NextDueAt = job.Version+1, old.NextDueAt
 	return &old, jobRow(tx, job.ID).
-		Select("name", "spec", "version", "paused", "owner", "priority", "source_id", "peer_ids", "target_id", "migration_id", "updated_at").
+		Select("name", "spec", "version", "paused", "owner", "priority", "source_id",
+			"peer_ids", "target_id", "migration_id", "updated_at").
 		UpdateColumns(job).Error
 }
 

@@ -26,16 +26,18 @@ func TestAJobOfTheFirstReleaseIsHeldToTheRulesForItsArrays(t *testing.T) {
 	db.Insert(t, "carts", `{"_id": 1, "items": [{"k": "kept", "buyer": {"phone": "LEAK", "email": "LEAK"}}]}`)
 	_, err = c.Files().Apply(c.Ctx, spec.File{Connections: []spec.Connection{db.Connection("UTC")}})
 	require.NoError(t, err)
-	file := "migrations: [{name: all, source: {connection: " + db.Name() + `, tables: [carts], exclude: [buyer.phone], mask: {buyer.email: hash}},
+	file := "migrations: [{name: all, source: {connection: " + db.Name() + `, tables: [carts],
+		exclude: [buyer.phone], mask: {buyer.email: hash}},
       target: {connection: warehouse, table: "ods_{table}"}}]`
 	_, err = c.Apply(file)
 	require.NoError(t, err)
 
-	// That release gave a job such a rule only if it named one of its columns.
+	// The first release gave a job a migration's rule only if the rule named one of the job's columns.
 	job := c.Job("all.carts")
 	job.Spec.Source.Exclude, job.Spec.Source.Mask, job.Approvals.Shared = nil, nil, nil
 	require.NoError(t, c.DB.Write(c.Ctx).Model(&job).Select("spec", "approvals").UpdateColumns(&job).Error)
-	require.NoError(t, c.DB.Write(c.Ctx).Where("job_id = ?", job.ID).Select("base").UpdateColumns(&models.MigrationTable{Base: job.Spec}).Error)
+	require.NoError(t, c.DB.Write(c.Ctx).Where("job_id = ?", job.ID).Select("base").
+		UpdateColumns(&models.MigrationTable{Base: job.Spec}).Error)
 	require.Contains(t, c.Preview("all.carts"), "kept")
 	require.NotContains(t, c.Preview("all.carts"), "LEAK")
 }

@@ -11,7 +11,8 @@ import (
 	"github.com/maxsync/maxsync/models"
 )
 
-// renameConnection follows a connection's new name wherever a migration has shards on it. The runner does so for the jobs.
+// renameConnection writes a connection's new name into every migration and draft that has shards on that connection. Package
+// jobstore does the same for jobs.
 func renameConnection(tx *gorm.DB, connection app.Rename) error {
 	old, renamed := connection.From, connection.To
 	var migrations []models.Migration
@@ -44,8 +45,8 @@ func renameConnection(tx *gorm.DB, connection app.Rename) error {
 	return err
 }
 
-// releaseConnection readies the migrations for a connection's deletion. It refuses if one still looks for shards there, and
-// discards the drafts that do, as the database does with those whose own source it is.
+// releaseConnection prepares for a connection's deletion. It refuses if a migration looks for shards on the connection, and
+// deletes the drafts that do. A foreign key deletes the drafts whose own source is the connection.
 func releaseConnection(tx *gorm.DB, connection models.Connection) error {
 	var migrations []models.Migration
 	var drafts []models.MigrationDraft

@@ -54,7 +54,7 @@ func TestADraftThatTakesInAnEditMustBeReviewedAgain(t *testing.T) {
 	require.ErrorContains(t, err, "since you reviewed it")
 
 	for _, step := range []struct{ retries, unsettled int }{{3, 1}, {2, 0}} {
-		collisions, err := setRetries(step.retries).Unsettled()
+		collisions, err := setRetries(step.retries).Unresolved()
 		require.NoError(t, err)
 		require.Len(t, collisions, step.unsettled)
 	}

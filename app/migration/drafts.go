@@ -33,11 +33,11 @@ func NewDrafts(a *app.App, migrations Service) Drafts {
 	return s
 }
 
-// Draft is a draft with its plan, which has not been checked.
+// Draft is a wizard draft with its plan. The plan has not been validated; see Drafts.Check.
 type Draft struct {
 	models.MigrationDraft
 	Plan *planner.Plan
-	// Notice, if there is one, says why it is not known which targets exist.
+	// Notice, if set, says why the existing target tables could not be listed.
 	Notice i18n.Text
 	change *pendingSave
 }
@@ -64,7 +64,7 @@ func (s Drafts) Begin(ctx context.Context, definition spec.Migration) (int64, er
 	return s.begin(ctx, models.MigrationDraft{Spec: definition})
 }
 
-// Edit starts a draft of a saved migration's rules, and returns its id. The new tables that were offered are chosen in it.
+// Edit starts a draft for editing a saved migration, and returns its id. The migration's new tables start out selected.
 func (s Drafts) Edit(ctx context.Context, name string) (int64, error) {
 	saved, err := s.migrations.named(ctx, models.Editor, name)
 	if err != nil {
@@ -90,8 +90,9 @@ func (s Drafts) begin(ctx context.Context, draft models.MigrationDraft) (int64, 
 		if err := errors.Join(sourceErr, targetErr); err != nil {
 			return err
 		}
-		// An earlier draft of the same rules that was left as it was opened has nothing to lose.
-		if err := tx.Where("migration_id = ? AND author = ? AND version = 0", draft.MigrationID, draft.Author).Delete(&models.MigrationDraft{}).Error; err != nil {
+		// Delete this person's earlier drafts of the same migration that were never changed, because they hold no work.
+		unchanged := tx.Where("migration_id = ? AND author = ? AND version = 0", draft.MigrationID, draft.Author)
+		if err := unchanged.Delete(&models.MigrationDraft{}).Error; err != nil {
 			return err
 		}
 		if err := tx.Create(&draft).Error; err != nil {
@@ -106,7 +107,7 @@ func (s Drafts) begin(ctx context.Context, draft models.MigrationDraft) (int64, 
 }
 
 func (s Drafts) takeSurvey(ctx context.Context, definition spec.Migration) (*models.Survey, error) {
-	// Read first, so that an edit of the connection during the survey shows as one after it.
+	// Read the version before the survey, so that an edit of the connection during the survey makes the survey out of date.
 	version, sourceErr := sourceVersion(s.app.DB.Read(ctx), definition)
 	e, err := s.migrations.endpointsOf(ctx, definition, &app.Batch{})
 	if err != nil {
@@ -117,7 +118,8 @@ func (s Drafts) takeSurvey(ctx context.Context, definition spec.Migration) (*mod
 	return &survey, errors.Join(sourceErr, err)
 }
 
-// Get returns a draft. If its connection or its databases have changed, it is surveyed again first.
+// Get returns a draft with its plan. If the source connection or the list of databases has changed, it first lists the tables
+// again.
 func (s Drafts) Get(ctx context.Context, id int64) (Draft, error) {
 	if err := app.Require(ctx, models.Editor); err != nil {
 		return Draft{}, err
@@ -132,7 +134,10 @@ func (s Drafts) Get(ctx context.Context, id int64) (Draft, error) {
 		return Draft{}, err
 	}
 	survey, err := s.surveys.of(tx, row)
-	if err == nil && (survey.SourceVersion != version || !slices.Equal(survey.Databases, row.Spec.OtherDatabases())) {
+	if err != nil {
+		return Draft{}, err
+	}
+	if survey.SourceVersion != version || !slices.Equal(survey.Databases, row.Spec.OtherDatabases()) {
 		survey, err = s.resurvey(ctx, &row)
 	}
 	var saved models.Migration
@@ -154,7 +159,7 @@ func (s Drafts) Get(ctx context.Context, id int64) (Draft, error) {
 	return Draft{MigrationDraft: row, Plan: change.plan, Notice: survey.Notice, change: change}, nil
 }
 
-// Refresh looks at both servers again, and has what could not be sampled tried again.
+// Refresh lists the tables of the source and the target again, and clears failed samples so that they are retried.
 func (s Drafts) Refresh(ctx context.Context, id int64) error {
 	if err := app.Require(ctx, models.Editor); err != nil {
 		return err
@@ -190,7 +195,8 @@ func (s Drafts) resurvey(ctx context.Context, row *models.MigrationDraft) (*mode
 	return survey, err
 }
 
-// forgetScreening has the tables that have gained a column screened again.
+// forgetScreening removes from screened each table that has gained a column, so that the table is checked for sensitive columns
+// again.
 func forgetScreening(screened map[string]bool, before, after *models.Survey) {
 	type column struct{ table, name string }
 	had := map[column]bool{}
@@ -218,25 +224,30 @@ func (s Drafts) update(ctx context.Context, id int64, work func(tx *gorm.DB, row
 			return err
 		}
 		row.UpdatedAt = s.app.Now()
-		return tx.Model(&row).Select("spec", "version", "migration_version", "opened", "collisions", "screened", "samples", "problem", "surveys", "updated_at").UpdateColumns(&row).Error
+		columns := []string{
+			"spec", "version", "migration_version", "opened", "collisions", "screened", "samples", "problem", "surveys", "updated_at",
+		}
+		return tx.Model(&row).Select(columns).UpdateColumns(&row).Error
 	})
 }
 
-// Change edits a draft's definition as it is by now, so that quick clicks never undo each other.
+// Change applies edit to the draft's latest definition in a transaction, so that two quick requests cannot undo each other.
 func (s Drafts) Change(ctx context.Context, id int64, edit func(*spec.Migration) error) error {
 	return s.update(ctx, id, func(_ *gorm.DB, row *models.MigrationDraft) error {
 		name := row.Spec.Name
 		if err := edit(&row.Spec); err != nil {
 			return err
 		}
-		if row.Version++; row.MigrationID != nil && row.Spec.Name != name {
+		row.Version++
+		if row.MigrationID != nil && row.Spec.Name != name {
 			return fault.At("name", "A saved migration keeps its name, which its jobs are named after.")
 		}
 		return row.Spec.Validate()
 	})
 }
 
-// AddShards adds a group of shards, if its databases can be read and its tables are of one shape.
+// AddShards adds a group of shards to a draft. It refuses if a database of the group cannot be read, or if the shards' columns
+// differ.
 func (s Drafts) AddShards(ctx context.Context, draft Draft, group spec.ShardGroup) error {
 	if err := app.Require(ctx, models.Editor); err != nil {
 		return err
@@ -266,7 +277,8 @@ func (s Drafts) AddShards(ctx context.Context, draft Draft, group spec.ShardGrou
 	})
 }
 
-// Screened is Get, after the credentials and identifiers of any newly chosen or newly sampled table have been excluded.
+// Screened is Get, but first adds exclusions for the columns that look like credentials or ID numbers, in each table that is
+// newly selected or newly sampled.
 func (s Drafts) Screened(ctx context.Context, id int64) (Draft, error) {
 	draft, err := s.Get(ctx, id)
 	if err != nil {
@@ -294,7 +306,7 @@ func (s Drafts) Screened(ctx context.Context, id int64) (Draft, error) {
 	return s.Get(ctx, id)
 }
 
-// Check returns all that must be settled before a draft can be finished.
+// Check returns every problem that must be fixed before a draft can be finished.
 func (s Drafts) Check(ctx context.Context, draft Draft) error {
 	if draft.MigrationID != nil && draft.change.saved.Version != draft.MigrationVersion {
 		return jobstore.ErrEditedMeanwhile(draft.Spec.Name)
@@ -306,7 +318,8 @@ func (s Drafts) Check(ctx context.Context, draft Draft) error {
 	return problems.Err()
 }
 
-// Finish saves the revision of a draft that the person has reviewed, as a migration with its jobs, and returns its name.
+// Finish saves a draft as a migration with its jobs, and returns the migration's name. It refuses if the draft has changed since
+// the person reviewed the given revision.
 func (s Drafts) Finish(ctx context.Context, id int64, revision string) (string, error) {
 	draft, err := s.Screened(ctx, id)
 	if err != nil {
@@ -323,8 +336,8 @@ func (s Drafts) Finish(ctx context.Context, id int64, revision string) (string, 
 	return draft.Spec.Name, s.app.CommitBatch(ctx, b)
 }
 
-// Revision changes whenever what the review shows does: the draft's rules, the saved ones, or the tables that it has seen.
-// A pause is no reason to review it again.
+// Revision returns a hash of what the review step shows: the draft's rules, the saved rules, and the survey of tables. Pausing
+// the migration does not change the revision.
 func (d Draft) Revision() string {
 	mine, saved := d.Spec, d.change.saved.Spec
 	mine.Paused, saved.Paused = false, false
@@ -334,5 +347,7 @@ func (d Draft) Revision() string {
 
 // Discard deletes a draft.
 func (s Drafts) Discard(ctx context.Context, id int64) error {
-	return s.app.Change(ctx, models.Editor, func(tx *gorm.DB) error { return tx.Where("id = ?", id).Delete(&models.MigrationDraft{}).Error })
+	return s.app.Change(ctx, models.Editor, func(tx *gorm.DB) error {
+		return tx.Where("id = ?", id).Delete(&models.MigrationDraft{}).Error
+	})
 }

@@ -14,14 +14,15 @@ import (
 	"github.com/maxsync/maxsync/models"
 )
 
-// Edits says what finishing a draft would do to loaded rows.
+// Edits returns the effect that finishing a draft would have on rows that are already loaded.
 func (s Drafts) Edits(ctx context.Context, draft Draft) ([]app.TablesEdit, error) {
 	return draft.change.edits(s.app.DB.Read(ctx), isChanged)
 }
 
 func isChanged(table *planner.Table) bool { return table.Effect() != planner.Unchanged }
 
-// edits lists together the wanted tables that fare alike, and first those that may lose rows.
+// edits returns the effect on loaded rows for each table that wanted accepts. Tables with the same effect share one entry, and
+// entries that may lose rows come first.
 func (c *pendingSave) edits(tx *gorm.DB, wanted func(*planner.Table) bool) ([]app.TablesEdit, error) {
 	var asking, others []app.TablesEdit
 	for _, table := range c.plan.Select(wanted) {

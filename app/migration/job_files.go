@@ -16,7 +16,8 @@ import (
 	"github.com/maxsync/maxsync/models"
 )
 
-// AddToBatch adds those that differ from what is saved, or whose patterns now match other tables.
+// AddToBatch plans the migrations of a job file, and returns the result for each. It adds to the batch each migration that is
+// new, differs from the saved one, or now matches other tables.
 func (s Service) AddToBatch(ctx context.Context, b *app.Batch, definitions []spec.Migration) (items []app.AppliedItem, err error) {
 	var problems fault.Fields
 	for i, definition := range definitions {
@@ -52,7 +53,8 @@ func (s Service) addMigration(ctx context.Context, b *app.Batch, place string, d
 		return item, err
 	}
 	change.place, item.Notice = place, notices(change.plan, survey.Notice)
-	if item.Effect = change.effect(); item.Effect != app.Unchanged {
+	item.Effect = change.effect()
+	if item.Effect != app.Unchanged {
 		s.addChange(b, change)
 	}
 	if item.Effect == app.Updated {
@@ -65,16 +67,19 @@ func (s Service) addMigration(ctx context.Context, b *app.Batch, place string, d
 func (c *pendingSave) effect() app.Effect {
 	p := c.plan
 	jobsChange := len(p.Dropped) > 0 || slices.ContainsFunc(p.Tables, isChanged)
+	// An exported file has the edits of jobs as overrides, so the definition is unchanged if it equals either form.
+	differsFrom := func(saved spec.Migration) bool { return app.ChangedKeys(saved, p.Definition) != nil }
+	rulesChange := differsFrom(c.saved.Spec) && differsFrom(withEdits(c.saved.Spec, p.Members))
 	switch {
 	case c.saved.ID == 0:
 		return app.Created
-	case jobsChange || app.ChangedKeys(c.saved.Spec, p.Definition) != nil && app.ChangedKeys(withEdits(c.saved.Spec, p.Members), p.Definition) != nil:
+	case jobsChange || rulesChange:
 		return app.Updated
 	}
 	return app.Unchanged
 }
 
-// notices sums up a checked plan for someone who applies a file.
+// notices summarises a checked plan, with its warnings, for the output of `maxsync apply`.
 func notices(p *planner.Plan, surveyed i18n.Text) i18n.Text {
 	all := p.Tally()
 	about := func(format i18n.Format, holds func(*planner.Table) bool) {
@@ -99,7 +104,7 @@ func notices(p *planner.Plan, surveyed i18n.Text) i18n.Text {
 	return app.JoinText(all, surveyed)
 }
 
-// withEdits returns a definition whose overrides also hold the edits that were made to its jobs.
+// withEdits returns a migration's definition with the edits that people made to its jobs added as overrides.
 func withEdits(definition spec.Migration, members map[string]*planner.Member) spec.Migration {
 	original := definition
 	definition.Overrides = maps.Clone(definition.Overrides)
@@ -112,7 +117,8 @@ func withEdits(definition spec.Migration, members map[string]*planner.Member) sp
 	return definition
 }
 
-// Export adds to a file the migrations among some names, or with none all. It returns the other names.
+// Export adds to file each migration that is named in names, or every migration if names is empty. It returns the names that are
+// not migrations. It checks no role.
 func Export(tx *gorm.DB, file *spec.File, names []string) (others []string, err error) {
 	var all []models.Migration
 	if err := models.WithConnections(tx).Order("lower(name)").Find(&all).Error; err != nil {

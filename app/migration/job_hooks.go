@@ -27,7 +27,8 @@ func validateMemberEdit(tx *gorm.DB, change *app.JobChange) error {
 	}
 	var problems fault.Fields
 	before, after := change.Saved.Spec.Source, change.Definition.Source
-	if !strings.EqualFold(before.Connection, after.Connection) || !slices.Equal(before.Tables(), after.Tables()) || before.ShardColumn != after.ShardColumn {
+	otherTables := !slices.Equal(before.Tables(), after.Tables()) || before.ShardColumn != after.ShardColumn
+	if !strings.EqualFold(before.Connection, after.Connection) || otherTables {
 		problems.Add("source.table", "The migration %s decides which table this job reads. For another table, make a copy of the job.", owner.Name)
 	}
 	if !maps.EqualFunc(before.Except, after.Except, slices.Equal) {
@@ -53,7 +54,8 @@ func membership(tx *gorm.DB, job models.Job) (owner models.Migration, member mod
 	return owner, member, err
 }
 
-// leaveMigration has a migration skip the table of a job that is being deleted, lest its rules make the job again.
+// leaveMigration adds the table of a job that is being deleted to its migration's skip list. Otherwise the migration's rules
+// would create the job again.
 func (s Service) leaveMigration(tx *gorm.DB, job models.Job) error {
 	if job.MigrationID == nil {
 		return nil
@@ -66,7 +68,7 @@ func (s Service) leaveMigration(tx *gorm.DB, job models.Job) error {
 	return errors.Join(s.saveMigrationRow(tx, &owner), tx.Delete(&member).Error)
 }
 
-// renameUpstream has the migrations and drafts that run after a job follow its new name. It makes no new version.
+// renameUpstream writes a job's new name into the `after` of every migration and draft. It creates no new version of them.
 func renameUpstream(tx *gorm.DB, job app.Rename) error {
 	rename := func(names spec.Names) bool {
 		at := slices.IndexFunc(names, func(name string) bool { return strings.EqualFold(name, job.From) })

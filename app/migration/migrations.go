@@ -18,7 +18,7 @@ import (
 	"github.com/maxsync/maxsync/models"
 )
 
-// Service is the saved migrations. Files and Drafts make and change them.
+// Service lists, runs, pauses and deletes saved migrations. They are created and edited through Drafts, or by a job file.
 type Service struct{ app *app.App }
 
 // New returns the migration service, and registers the hooks that keep migrations in step with edits of jobs and connections.
@@ -34,19 +34,20 @@ func New(a *app.App) Service {
 	return s
 }
 
-// Summary is a migration with how its tables stand. It lacks Known, so it is never to be saved.
+// Summary is a saved migration with counts of its tables by status. Its Known field is not loaded, so it must never be saved.
 type Summary struct {
 	models.Migration
 	Tally
-	// Undecided counts the tables with a column change that waits, and Lingering those that wait for a rebuild.
+	// Undecided counts the tables with a column change that waits for a decision. Lingering counts the tables that need a rebuild
+	// to remove excluded values.
 	Undecided, Lingering int
-	// Differing counts the tables that are known to differ from their sources. Tally has none of them as succeeded.
+	// Differing counts the tables that are known to differ from their sources. Tally does not count these as succeeded.
 	Differing int
-	// Partial is the tables whose success does not show that every row is equal.
+	// Partial summarises the tables whose runs can succeed without comparing every row.
 	Partial app.Comparisons
 }
 
-// Tally counts tables by the status of a run of each. Those that have none are under "".
+// Tally counts a migration's tables by the status of one run of each table. Tables that have no run are counted under "".
 type Tally struct {
 	Counts map[models.Status]int
 	Total  int
@@ -60,19 +61,22 @@ func (t *Tally) add(status models.Status, tables int, rows int64) {
 	t.Counts[status], t.Total, t.Rows = t.Counts[status]+tables, t.Total+tables, t.Rows+rows
 }
 
-// Unfinished counts the runs that are still to settle.
+// Unfinished counts the runs that are waiting, queued or running.
 func (t Tally) Unfinished() int {
 	return t.Counts[models.Waiting] + t.Counts[models.Queued] + t.Counts[models.Running]
 }
 
-// Unsuccessful counts the runs that have settled in any way but success.
+// Unsuccessful counts the runs that failed, were cancelled or were skipped.
 func (t Tally) Unsuccessful() int {
 	return t.Counts[models.Failed] + t.Counts[models.Cancelled] + t.Counts[models.Skipped]
 }
 
-var migrationListing = app.Listing{Search: []string{"name"}, Sorts: map[string]string{"name": "lower(name)", "updated": "updated_at"}, Order: "name"}
+var migrationListing = app.Listing{
+	Search: []string{"name"}, Sorts: map[string]string{"name": "lower(name)", "updated": "updated_at"}, Order: "name",
+}
 
-// withoutKnown spares a migration that is only shown the decoding of every table's name.
+// withoutKnown omits the column known from a query. It lists every table of the source, so it is slow to decode, and pages do not
+// need it.
 func withoutKnown(tx *gorm.DB) *gorm.DB { return tx.Omit("known") }
 
 // List returns migrations. They sort by "name" or "updated".
@@ -131,7 +135,8 @@ func (s Service) withTally(ctx context.Context, saved models.Migration) (Summary
 		Differing                  int
 		Written                    int64
 	}
-	err := s.app.DB.Read(ctx).Model(&models.Job{}).Joins("LEFT JOIN runs ON runs.id = jobs.last_run_id").Where("jobs.migration_id = ?", saved.ID).
+	err := s.app.DB.Read(ctx).Model(&models.Job{}).Joins("LEFT JOIN runs ON runs.id = jobs.last_run_id").
+		Where("jobs.migration_id = ?", saved.ID).
 		Select("coalesce(runs.status, '') AS status, count(*) AS jobs, count(changes) AS undecided, count(lingering) AS lingering, " +
 			"count(difference) AS differing, coalesce(sum(rows_written), 0) AS written").
 		Group("runs.status").Scan(&groups).Error
@@ -139,7 +144,8 @@ func (s Service) withTally(ctx context.Context, saved models.Migration) (Summary
 	for _, group := range groups {
 		found.add(group.Status, group.Jobs, group.Written)
 		found.Undecided, found.Lingering = found.Undecided+group.Undecided, found.Lingering+group.Lingering
-		if found.Differing += group.Differing; group.Status == models.Succeeded {
+		found.Differing += group.Differing
+		if group.Status == models.Succeeded {
 			found.Counts[models.Succeeded] -= group.Differing
 		}
 	}
@@ -149,18 +155,18 @@ func (s Service) withTally(ctx context.Context, saved models.Migration) (Summary
 	return found, err
 }
 
-// Plan is a checked plan.
+// Plan is the jobs that a migration's rules make from its source, with the result of validating them.
 type Plan struct {
 	*planner.Plan
-	// Fault lists what must be settled before the plan can be saved.
+	// Fault lists the problems that must be fixed before the plan can be saved.
 	Fault error
-	// Notice, if there is one, warns of something about the targets as a whole.
+	// Notice, if set, is a warning about the target tables as a whole.
 	Notice i18n.Text
-	// Edits is what the jobs, as the rules make them, do to the rows that are loaded.
+	// Edits is the effect of the planned jobs on the rows that are already loaded.
 	Edits []app.TablesEdit
 }
 
-// Plan holds a migration's rules to its source as that is now, and changes nothing.
+// Plan applies a migration's rules to its source as it is now, and returns the result without saving anything.
 func (s Service) Plan(ctx context.Context, name string) (Plan, error) {
 	saved, err := s.named(ctx, models.Editor, name)
 	if err != nil {
@@ -183,7 +189,7 @@ func (s Service) Plan(ctx context.Context, name string) (Plan, error) {
 	return planned, err
 }
 
-// change runs an editor's work on one migration, in a transaction.
+// change checks that the caller is an editor, and calls work in a transaction with the named migration.
 func (s Service) change(ctx context.Context, name string, work func(tx *gorm.DB, saved models.Migration) error) error {
 	return s.app.Change(ctx, models.Editor, func(tx *gorm.DB) error {
 		saved, err := models.MigrationByName(tx, name)
@@ -194,7 +200,7 @@ func (s Service) change(ctx context.Context, name string, work func(tx *gorm.DB,
 	})
 }
 
-// SetPaused stops or resumes the scheduled runs of all the jobs. One that was paused on its own stays so.
+// SetPaused pauses or resumes all of a migration's jobs. A job that was paused individually stays paused.
 func (s Service) SetPaused(ctx context.Context, name string, paused bool) error {
 	return s.change(ctx, name, func(tx *gorm.DB, saved models.Migration) error {
 		if saved.Spec.Paused == paused {
@@ -205,18 +211,21 @@ func (s Service) SetPaused(ctx context.Context, name string, paused bool) error 
 			return err
 		}
 		for table, member := range found {
-			pausedAlone := member.Job.Paused && (paused || !member.Base.Paused || saved.Spec.Overrides[table].Paused)
+			notByMigration := paused || !member.Base.Paused || saved.Spec.Overrides[table].Paused
+			pausedAlone := member.Job.Paused && notByMigration
 			if member.Dropped || pausedAlone {
 				continue
 			}
 			row := models.MigrationTable{MigrationID: saved.ID, Name: table, Base: member.Base}
 			row.Base.Paused = paused
-			if err := errors.Join(tx.Model(&row).Select("base").UpdateColumns(&row).Error, s.app.Store.SetPaused(tx, jobs[table].ID, paused, app.Actor(ctx).Login)); err != nil {
+			err := tx.Model(&row).Select("base").UpdateColumns(&row).Error
+			if err := errors.Join(err, s.app.Store.SetPaused(tx, jobs[table].ID, paused, app.Actor(ctx).Login)); err != nil {
 				return err
 			}
 		}
 		summary := i18n.New("Resumed the migration.")
-		if saved.Spec.Paused = paused; paused {
+		saved.Spec.Paused = paused
+		if paused {
 			summary = i18n.New("Paused the migration.")
 		}
 		return errors.Join(s.saveMigrationRow(tx, &saved), s.app.Record(tx, app.AreaMigration, saved.Name, "%s", summary))
@@ -230,8 +239,10 @@ func (s Service) Delete(ctx context.Context, name string) error {
 		if err := errors.Join(err, jobstore.CheckUnawaited(tx, saved)); err != nil {
 			return err
 		}
-		// Only a job outside the migration is a reason to keep one that it runs after.
-		if err := tx.Where("job_id IN (SELECT id FROM jobs WHERE migration_id = ?)", saved.ID).Delete(&models.Dependency{}).Error; err != nil {
+		// Delete the dependencies of the migration's own jobs first, so that only a downstream job outside the migration can
+		// prevent the deletion.
+		ownLinks := tx.Where("job_id IN (SELECT id FROM jobs WHERE migration_id = ?)", saved.ID)
+		if err := ownLinks.Delete(&models.Dependency{}).Error; err != nil {
 			return err
 		}
 		for _, id := range ids {
@@ -248,7 +259,7 @@ func jobIDs(tx *gorm.DB, migrationID int64) (ids []int64, err error) {
 	return ids, err
 }
 
-// Look notes the source's tables that nobody has seen yet, and returns how many there are.
+// Look lists the source's tables, stores those that are new to the migration in Unseen, and returns how many are new.
 func (s Service) Look(ctx context.Context, name string) (int, error) {
 	saved, err := s.named(ctx, models.Editor, name)
 	if err != nil {
@@ -277,7 +288,8 @@ func (s Service) lookForAllNewTables(ctx context.Context) error {
 	return err
 }
 
-// IgnoreUnseen has a migration skip new tables that it has offered. Any that have come since stay on offer.
+// IgnoreUnseen adds the new tables named in offered to the migration's skip list. Tables that have appeared since the page was
+// drawn stay in Unseen.
 func (s Service) IgnoreUnseen(ctx context.Context, name string, offered []string) error {
 	return s.change(ctx, name, func(tx *gorm.DB, saved models.Migration) error {
 		wasOffered := func(table spec.TableName) bool { return slices.Contains(offered, table.String()) }
@@ -285,11 +297,15 @@ func (s Service) IgnoreUnseen(ctx context.Context, name string, offered []string
 		names := ownTables(ignored)
 		planner.Choose(&saved.Spec.Source, false, names...)
 		saved.Known, saved.Unseen = slices.Concat(saved.Known, ignored), slices.DeleteFunc(saved.Unseen, wasOffered)
-		return errors.Join(s.saveMigrationRow(tx, &saved), s.app.Record(tx, app.AreaMigration, saved.Name, "Ignored the new tables %s.", app.Listed(names)))
+		return errors.Join(
+			s.saveMigrationRow(tx, &saved),
+			s.app.Record(tx, app.AreaMigration, saved.Name, "Ignored the new tables %s.", app.Listed(names)),
+		)
 	})
 }
 
-// ownTables leaves out the shards in other databases, whose names may be those of tables in this one.
+// ownTables returns the names of the tables in the migration's own database. It skips shards in other databases, which may have
+// the same names.
 func ownTables(tables []spec.TableName) (names []string) {
 	for _, name := range tables {
 		if planner.IsOwn(name) {

@@ -19,33 +19,36 @@ import (
 	"github.com/maxsync/maxsync/runner"
 )
 
-// RunRequest asks for a run of each of a migration's jobs. A rebuild is only of those that need one.
+// RunRequest asks for a run of each of a migration's jobs. The task rebuild applies only to the jobs that need a rebuild.
 type RunRequest struct {
 	app.RunRequest
-	// Failed keeps to the tables whose last sync did not succeed. With no Date, each is run for that sync's.
+	// Failed limits the request to the tables whose last sync did not succeed. If Date is empty, each table runs for the date of
+	// that sync.
 	Failed bool `json:"failed,omitempty"`
-	// Differing keeps to the tables that are known to differ from their sources.
+	// Differing limits the request to the tables that are known to differ from their sources.
 	Differing bool `json:"differing,omitempty"`
-	// Jobs, if there are any, keeps to those of these names.
+	// Jobs, if not empty, limits the request to the jobs with these names.
 	Jobs []string `json:"jobs,omitempty"`
 }
 
-// Round names the runs that one request made: of each job, its last of the task with an id from First to Last.
+// Round identifies the runs that one request created for a migration: for each job, its last run of Task with an id from First to
+// Last.
 type Round struct {
 	Task  engine.Task `json:"task" form:"task"`
 	First int64       `json:"first" form:"first"`
 	Last  int64       `json:"last" form:"last"`
 }
 
-// RoundStatus is how a round stands.
+// RoundStatus is the progress of a Round.
 type RoundStatus struct {
 	Round
 	Tally
-	// Failures lists, once all have settled, the runs that did not succeed. Notices lists those that did with a warning.
+	// Failures lists the runs that did not succeed, and Notices the runs that succeeded with a warning. Both are empty until all
+	// runs have finished.
 	Failures, Notices []models.Run
 }
 
-// Start makes the runs. If no table needs one, the round's Total is 0.
+// Start creates runs for a migration's jobs. If no table needs a run, the round's Total is 0.
 func (s Service) Start(ctx context.Context, name string, request RunRequest) (status RoundStatus, err error) {
 	err = s.change(ctx, name, func(tx *gorm.DB, saved models.Migration) error {
 		byTime, err := jobsToRun(tx, saved.ID, request)
@@ -54,32 +57,38 @@ func (s Service) Start(ctx context.Context, name string, request RunRequest) (st
 		}
 		for _, when := range slices.SortedFunc(maps.Keys(byTime), func(a, b runTime) int { return a.depth - b.depth }) {
 			ids := byTime[when]
-			order := runner.Order{Task: request.Task, Date: when.date, At: when.at, From: request.From, To: request.To, Agreed: request.Agreed, WithFollowers: request.WithFollowers, By: app.Actor(ctx).Login}
+			order := runner.Order{
+				Task: request.Task, Date: when.date, At: when.at, From: request.From, To: request.To,
+				Agreed: request.Agreed, WithFollowers: request.WithFollowers, By: app.Actor(ctx).Login,
+			}
 			runs, err := s.app.Runner.Enqueue(tx, order, ids...)
 			if err != nil {
 				return err
 			}
 			for _, run := range runs[:len(ids)] {
-				if status.add(run.Status, 1, 0); status.First == 0 {
+				status.add(run.Status, 1, 0)
+				if status.First == 0 {
 					status.First = run.ID
 				}
 				status.Round = Round{Task: run.Task, First: min(status.First, run.ID), Last: max(status.Last, run.ID)}
 			}
 		}
-		return s.app.Record(tx, app.AreaMigration, saved.Name, "Started %d {run|runs} (%s). %s", status.Total, i18n.New(app.TaskNames[status.Task]), app.DescribeConsent(request.Agreed))
+		return s.app.Record(tx, app.AreaMigration, saved.Name,
+			"Started %d {run|runs} (%s). %s", status.Total, i18n.New(app.TaskNames[status.Task]), app.DescribeConsent(request.Agreed))
 	})
 	return status, err
 }
 
-// runTime is a business date, which is empty for yesterday, and for a repeat the scheduled time of the run that failed.
+// runTime groups the jobs that can be enqueued together. date is the business date, or empty for yesterday. at is set only when a
+// failed run is repeated, and is that run's scheduled time.
 type runTime struct {
 	date string
 	at   time.Time
-	// depth puts a job after those that it runs after.
+	// depth is the jobs' depth in the dependency graph. Upstream jobs have a lower depth, and are enqueued first.
 	depth int
 }
 
-// jobsToRun returns the ids of jobs by the time to run them for.
+// jobsToRun returns the ids of the jobs that a request selects, grouped by runTime.
 func jobsToRun(tx *gorm.DB, migrationID int64, request RunRequest) (map[runTime][]int64, error) {
 	query := tx.Model(&models.Job{}).Joins("LEFT JOIN runs ON runs.id = jobs.last_run_id").Where("jobs.migration_id = ?", migrationID)
 	if request.Failed {
@@ -99,8 +108,9 @@ func jobsToRun(tx *gorm.DB, migrationID int64, request RunRequest) (map[runTime]
 		Date        string
 		ScheduledAt time.Time
 	}
-	// The largest go first, so that none of them starts when the rest are nearly done.
-	err := query.Select("jobs.id, coalesce(business_date, '') AS date, scheduled_at").Order("estimated_rows DESC, jobs.id").Scan(&jobs).Error
+	// Start the largest tables first, so that a large table does not begin when the others are nearly done.
+	err := query.Select("jobs.id, coalesce(business_date, '') AS date, scheduled_at").
+		Order("estimated_rows DESC, jobs.id").Scan(&jobs).Error
 	depths, depthsErr := runner.Depths(tx)
 	byTime := map[runTime][]int64{}
 	for _, job := range jobs {
@@ -113,10 +123,11 @@ func jobsToRun(tx *gorm.DB, migrationID int64, request RunRequest) (map[runTime]
 	return byTime, errors.Join(err, depthsErr)
 }
 
-// roundPollInterval is how often a round is looked at. Waking for each of thousands of runs would slow them down.
+// roundPollInterval is the first interval at which Wait polls. Wait does not wake for each finished run, because with thousands
+// of runs that would slow them down.
 const roundPollInterval = 50 * time.Millisecond
 
-// Wait returns how a round stands as soon as it has finished, or else when patience runs out.
+// Wait returns a round's status as soon as all its runs have finished, or when the timeout passes.
 func (s Service) Wait(ctx context.Context, name string, round Round, timeout time.Duration) (RoundStatus, error) {
 	saved, err := s.named(ctx, models.Viewer, name)
 	if err != nil {
@@ -163,11 +174,13 @@ func roundStatus(ctx context.Context, round Round, runs func() *gorm.DB) (RoundS
 	return status, err
 }
 
-// Cancel cancels all of a migration's unfinished runs, those that wait first lest they take the others' place.
+// Cancel cancels all of a migration's unfinished runs. It cancels waiting runs first, so that they do not start in place of the
+// running ones.
 func (s Service) Cancel(ctx context.Context, name string) error {
 	var ids []int64
 	err := s.change(ctx, name, func(tx *gorm.DB, saved models.Migration) error {
-		err := tx.Model(&models.Run{}).Scopes(models.OfLiveJobs).Where("migration_id = ? AND status IN ?", saved.ID, models.Unfinished).Order("status DESC, id DESC").Pluck("id", &ids).Error
+		err := tx.Model(&models.Run{}).Scopes(models.OfLiveJobs).
+			Where("migration_id = ? AND status IN ?", saved.ID, models.Unfinished).Order("status DESC, id DESC").Pluck("id", &ids).Error
 		return errors.Join(err, s.app.Record(tx, app.AreaMigration, saved.Name, "Cancelled %d {run|runs}.", len(ids)))
 	})
 	cancel := func(tx *gorm.DB, id int64) error {
@@ -179,7 +192,8 @@ func (s Service) Cancel(ctx context.Context, name string) error {
 	}
 	for some := range slices.Chunk(ids, app.JobsPerTransaction) {
 		if err == nil {
-			// The audit log says that all were cancelled, so a browser that leaves must not stop this halfway.
+			// The audit log already says that all runs were cancelled, so this must not stop halfway if the person closes the
+			// browser.
 			err = s.app.DB.Tx(context.WithoutCancel(ctx), func(tx *gorm.DB) error { return app.ForEach(tx, some, cancel) })
 		}
 	}

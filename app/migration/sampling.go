@@ -25,13 +25,14 @@ import (
 
 const (
 	samplingChore = "sample a draft"
-	// storeSamplesEvery is how often progress is stored, and so how soon sampling notices that the draft has changed.
+	// storeSamplesEvery is how often sampling stores its progress. That is also when it notices that the draft has changed.
 	storeSamplesEvery = 500 * time.Millisecond
-	// samplingTurn is about how long sampling keeps its connections before runs and forms get a turn.
+	// samplingTurn is about how long sampling holds its database connections before it releases them, so that runs and forms get
+	// a turn.
 	samplingTurn = 2 * time.Second
 )
 
-// Sampled is Screened, and has the values of the tables that lack a strategy looked at in the background.
+// Sampled is Screened, and also starts sampling, in the background, the tables for which no mode has been proposed yet.
 func (s Drafts) Sampled(ctx context.Context, id int64) (Draft, error) {
 	draft, err := s.Screened(ctx, id)
 	if err == nil && draft.Problem == nil && len(draft.Plan.Unsampled()) > 0 {
@@ -42,8 +43,8 @@ func (s Drafts) Sampled(ctx context.Context, id int64) (Draft, error) {
 
 var errDraftChanged = errors.New("the draft has changed")
 
-// sample stops if the draft is discarded or changed, since a column may have been excluded. A page that still waits
-// for samples asks again.
+// sample is the background task that samples the tables of the draft whose id is arg. It stops if the draft is discarded or
+// changed, because a column may have been excluded. The page that waits for the samples then starts the task again.
 func (s Drafts) sample(ctx context.Context, arg string) error {
 	ctx = app.AsOperator(ctx)
 	id, _ := strconv.ParseInt(arg, 10, 64)
@@ -71,7 +72,8 @@ func (s Drafts) sampleDraft(ctx context.Context, draft Draft) error {
 	err = s.migrations.sampleTables(ctx, e.source, tables, func(table string, sample planner.Sample) error {
 		mu.Lock()
 		defer mu.Unlock()
-		if fresh[table] = sample; time.Since(storedAt) < storeSamplesEvery {
+		fresh[table] = sample
+		if time.Since(storedAt) < storeSamplesEvery {
 			return nil
 		}
 		defer func() { storedAt = time.Now() }()
@@ -102,9 +104,12 @@ func (s Drafts) storeSamples(ctx context.Context, draft Draft, fresh map[string]
 	return err
 }
 
-// sampleTables looks at the values of tables, several at a time, and hands each outcome to keep. A table that cannot be read
-// is an outcome too; only a source that cannot be reached is an error.
-func (s Service) sampleTables(ctx context.Context, connection spec.Connection, tables []*planner.Table, keep func(table string, sample planner.Sample) error) error {
+// sampleTables samples tables, several at a time, and calls keep with each result. A table that cannot be read gives a result
+// with a Problem. Only an unreachable source gives an error.
+func (s Service) sampleTables(
+	ctx context.Context, connection spec.Connection, tables []*planner.Table,
+	keep func(table string, sample planner.Sample) error,
+) error {
 	turn := app.WithOpenSource(func(ctx context.Context, from source.Source, connection spec.Connection) error {
 		group, ctx := errgroup.WithContext(ctx)
 		group.SetLimit(connection.MaxConnections)
@@ -130,13 +135,16 @@ func (s Service) sampleTables(ctx context.Context, connection spec.Connection, t
 
 func sampleTable(ctx context.Context, from source.Source, connection spec.Connection, table *planner.Table) (planner.Sample, error) {
 	sample, shape := planner.Sample{Of: table.SampleOf()}, table.Shape
-	// The first shard speaks for all, and lacks the column that names it.
-	shape.Columns = slices.DeleteFunc(slices.Clone(shape.Columns), func(column plan.SourceColumn) bool { return column.Name == table.ShardColumn })
+	// A group of shards is sampled through its first shard. The shard column is added by MaxSync, so the source does not have it.
+	shape.Columns = slices.DeleteFunc(slices.Clone(shape.Columns), func(column plan.SourceColumn) bool {
+		return column.Name == table.ShardColumn
+	})
 	limited, cancel := context.WithTimeout(ctx, app.CheckTimeout)
 	defer cancel()
 	selection := table.Samplable()
 	proposal, err := engine.Propose(limited, from, connection, selection, shape)
-	if sample.Proposal = proposal; err == nil {
+	sample.Proposal = proposal
+	if err == nil {
 		sample.Findings, err = app.ScreenValues(limited, from, selection, shape)
 	}
 	switch {

@@ -19,20 +19,20 @@ import (
 	"github.com/maxsync/maxsync/models"
 )
 
-// pendingSave is a migration on its way to being saved. Its jobs go in the same batch.
+// pendingSave is a migration with its plan, ready to be saved in an app.Batch together with its jobs.
 type pendingSave struct {
 	place string
-	// saved is zero for a new migration, until it is stored.
+	// saved is the migration as it is in the database. For a new migration it is zero until the batch is committed.
 	saved models.Migration
 	plan  *planner.Plan
-	// jobs holds the saved job of each member, by table.
+	// jobs holds the saved job of each of the migration's tables, by table name.
 	jobs map[string]*models.Job
-	// draftID is that of the draft in which a person has looked at the tables. It is 0 for a file.
+	// draftID is the wizard draft in which a person reviewed the tables. It is 0 for a migration from a job file.
 	draftID int64
 }
 
-// members loads a migration's tables with their jobs. It leaves out one whose job is being deleted, or has been let go
-// and put to another use.
+// members loads a migration's tables and their jobs, both keyed by table name. It skips a table whose job is being deleted, and a
+// dropped table whose job now reads another table.
 func members(tx *gorm.DB, saved models.Migration) (map[string]*planner.Member, map[string]*models.Job, error) {
 	var tables []models.MigrationTable
 	var jobs []models.Job
@@ -49,7 +49,7 @@ func members(tx *gorm.DB, saved models.Migration) (map[string]*planner.Member, m
 		if job == nil {
 			continue
 		}
-		// A connection's new name is no edit of the job.
+		// Renaming a connection changes the job's definition, but must not count as a person's edit of the job.
 		if job.SourceID != nil && *job.SourceID == saved.SourceID {
 			table.Base.Source.Connection = job.Spec.Source.Connection
 		}
@@ -59,7 +59,8 @@ func members(tx *gorm.DB, saved models.Migration) (map[string]*planner.Member, m
 		if !table.Dropped || app.ReadsSameTables(job.Spec.Source, table.Base.Source) {
 			byTable[table.Name] = job
 			found[table.Name] = &planner.Member{
-				Stem: table.Stem, Base: table.Base, Job: job.Spec, Proposal: table.Proposal, Findings: table.Findings, Dropped: table.Dropped,
+				Stem: table.Stem, Base: table.Base, Job: job.Spec,
+				Proposal: table.Proposal, Findings: table.Findings, Dropped: table.Dropped,
 				Approvals: job.Approvals, Loaded: job.State.Loaded(), Holdings: job.State.Holdings(),
 			}
 		}
@@ -67,8 +68,11 @@ func members(tx *gorm.DB, saved models.Migration) (map[string]*planner.Member, m
 	return found, byTable, err
 }
 
-// planMigration plans a definition against a survey and all that is saved.
-func planMigration(tx *gorm.DB, saved models.Migration, definition spec.Migration, e endpoints, survey *models.Survey, samples map[string]planner.Sample) (*pendingSave, error) {
+// planMigration computes a migration's jobs from its definition and a survey of its tables, taking the saved jobs into account.
+func planMigration(
+	tx *gorm.DB, saved models.Migration, definition spec.Migration,
+	e endpoints, survey *models.Survey, samples map[string]planner.Sample,
+) (*pendingSave, error) {
 	definition.Source.Connection, definition.Target.Connection = e.source.Name, e.target.Name
 	input := planner.Input{
 		Definition: definition, Previous: saved.Spec, Source: e.source, Target: e.target,
@@ -92,8 +96,11 @@ func planMigration(tx *gorm.DB, saved models.Migration, definition spec.Migratio
 	return change, err
 }
 
-// surveyAndPlan surveys both ends, and samples the tables that have no strategy yet.
-func (s Service) surveyAndPlan(ctx context.Context, saved models.Migration, definition spec.Migration, e endpoints) (*pendingSave, *models.Survey, error) {
+// surveyAndPlan lists the tables of the source and the target, and plans the migration. It samples the tables for which no mode
+// has been proposed yet.
+func (s Service) surveyAndPlan(
+	ctx context.Context, saved models.Migration, definition spec.Migration, e endpoints,
+) (*pendingSave, *models.Survey, error) {
 	survey, err := s.survey(ctx, e, definition)
 	if err != nil {
 		return nil, nil, err
@@ -102,7 +109,7 @@ func (s Service) surveyAndPlan(ctx context.Context, saved models.Migration, defi
 	if err != nil || len(change.plan.Unsampled()) == 0 {
 		return change, &survey, err
 	}
-	// A mistyped exclusion must be refused before the column that it was meant for is sampled.
+	// Check the rules before sampling. If an exclusion is mistyped, the column that it was meant for must not be read.
 	if err := change.plan.CheckRules(); err != nil {
 		return nil, nil, err
 	}
@@ -149,7 +156,7 @@ func (s Service) addChange(b *app.Batch, change *pendingSave) {
 	b.Migrations = append(b.Migrations, batchEntry{s, change, outline})
 }
 
-// storeMigration stores the migration's own row, which its jobs refer to, and lets go of the tables that it drops.
+// storeMigration stores the migration's own row, and detaches the jobs of the tables that the migration no longer selects.
 func (s Service) storeMigration(tx *gorm.DB, change *pendingSave) error {
 	saved, definition := &change.saved, change.plan.Definition
 	if err := checkMigrationName(tx, *saved, definition.Name); err != nil {
@@ -174,7 +181,8 @@ func (s Service) storeMigration(tx *gorm.DB, change *pendingSave) error {
 	return s.app.Record(tx, app.AreaMigration, saved.Name, "Saved the migration. %s", change.plan.Tally())
 }
 
-// checkMigrationName keeps jobs and migrations apart by name, since commands take either.
+// checkMigrationName refuses a name that a job or another migration has. Commands accept either kind of name, so the names must
+// be distinct.
 func checkMigrationName(tx *gorm.DB, saved models.Migration, name string) error {
 	if _, err := models.JobByName(tx, name); err == nil {
 		return fault.At("name", "There is already a job named %s.", name)
@@ -185,7 +193,8 @@ func checkMigrationName(tx *gorm.DB, saved models.Migration, name string) error 
 	return nil
 }
 
-// known takes every table as seen if a person has looked at them or the migration is new, and else only those chosen.
+// known returns the source tables that the migration should not offer as new. For a new migration, or after a review in the
+// wizard, that is all tables. After a job file, it is those known before and those that the file selects.
 func (c *pendingSave) known() (known []spec.TableName) {
 	seen := map[spec.TableName]bool{}
 	for _, name := range c.saved.Known {
@@ -216,7 +225,8 @@ func (s Service) saveMigrationRow(tx *gorm.DB, saved *models.Migration) error {
 	return update.Error
 }
 
-// dropMember pauses a job and makes it one of its own. Its target, history and edits stay, in case the table comes back.
+// dropMember pauses a job and detaches it from its migration. Its target, history and edits stay, in case the table is selected
+// again.
 func (s Service) dropMember(tx *gorm.DB, jobID int64) error {
 	job, err := models.JobByID(tx, jobID)
 	if err != nil {
@@ -231,7 +241,8 @@ func (s Service) dropMember(tx *gorm.DB, jobID int64) error {
 	return errors.Join(tx.Save(&member).Error, s.app.Store.SaveJob(tx, &job, app.Actor(tx.Statement.Context).Login))
 }
 
-// storeMember stores one of a migration's jobs. The audit log has a single entry for them all.
+// storeMember stores one of a migration's jobs. It writes no audit entry, because storeMigration writes one for the whole
+// migration.
 func (s Service) storeMember(tx *gorm.DB, owner *pendingSave, table *planner.Table, change *app.JobChange) (err error) {
 	job, before := &change.Saved, change.Saved
 	if job.ID != 0 {
@@ -252,11 +263,14 @@ func (s Service) storeMember(tx *gorm.DB, owner *pendingSave, table *planner.Tab
 	if before.ID == 0 {
 		return nil
 	}
-	return errors.Join(tx.Model(job).Select("approvals", "changes", "estimated_rows").UpdateColumns(job).Error, app.UpdateLingering(tx, job, change.Table))
+	return errors.Join(
+		tx.Model(job).Select("approvals", "changes", "estimated_rows").UpdateColumns(job).Error,
+		app.UpdateLingering(tx, job, change.Table),
+	)
 }
 
-// noColumn is the baseline of a table whose columns could not be shown to the person who approved it. No column has
-// that name, so each is held back when the table becomes readable.
+// noColumn is the only approved column of a table that could not be read when a person reviewed it. No real column has this name,
+// so when the table becomes readable, all its columns wait for approval.
 const noColumn = ""
 
 func (c *pendingSave) baseline(table plan.SourceTable) []string {
@@ -268,7 +282,7 @@ func (c *pendingSave) baseline(table plan.SourceTable) []string {
 
 const membersPerInsert = 200
 
-// storeMembers ties each table to its job, once those are stored, and ends the draft.
+// storeMembers stores the rows that link each table to its job, and deletes the draft. The jobs must already be stored.
 func storeMembers(tx *gorm.DB, change *pendingSave) error {
 	var rows []models.MigrationTable
 	for _, table := range change.plan.Tables {

@@ -20,8 +20,9 @@ import (
 	"github.com/maxsync/maxsync/models"
 )
 
-// joinShards gives the job of a group of shards, before it reads, the tables that have come to match the group.
-// Without them it would succeed while part of its rows were missing. It uses the connections that the run holds.
+// joinShards runs before each attempt of a sharded job that belongs to a migration. It adds to the job any new tables that match
+// its group of shards, because otherwise the run would succeed with their rows missing. It uses the database connections that the
+// run already holds.
 func (s Service) joinShards(ctx context.Context, run models.Run, request *engine.Request) error {
 	if len(request.Job.Source.Shards) == 0 || run.Task == engine.CleanUp {
 		return nil
@@ -44,7 +45,7 @@ func (s Service) joinShards(ctx context.Context, run models.Run, request *engine
 		return err
 	}
 	defer from.Close()
-	// Only this group's own databases are looked in, so that another group's server cannot stop it.
+	// Search only this group's databases, so that an unreachable server of another group cannot fail the run.
 	ofGroup := owner.Spec
 	isOther := func(group spec.ShardGroup) bool { return group.Name != member.Name }
 	ofGroup.Source.Shards = slices.DeleteFunc(slices.Clone(ofGroup.Source.Shards), isOther)
@@ -59,14 +60,16 @@ func (s Service) joinShards(ctx context.Context, run models.Run, request *engine
 	var shapes []plan.SourceTable
 	for _, place := range places {
 		tables, err := tablesIn(ctx, from, place)
-		if shapes = append(shapes, tables...); err != nil {
+		shapes = append(shapes, tables...)
+		if err != nil {
 			return err
 		}
 	}
 	return s.addShards(app.AsOperator(ctx), run, owner, connection, member.Name, shapes, request)
 }
 
-// shardConnections returns the connections on which a migration looks for shards. A run's listing needs one socket to each.
+// shardConnections returns own, with every other connection on which a migration looks for shards as a peer. Listing tables needs
+// only one database connection to each peer.
 func (s Service) shardConnections(tx *gorm.DB, owner models.Migration, own spec.Connection) (spec.Connection, error) {
 	peers, err := s.app.DB.RevealPeers(tx, owner.Spec.Connections())
 	if err != nil {
@@ -78,7 +81,8 @@ func (s Service) shardConnections(tx *gorm.DB, owner models.Migration, own spec.
 	return own.Migrating(owner.Spec, peers)
 }
 
-// namedTables returns the tables that a migration looks among, with nothing but their names where that is cheaper.
+// namedTables lists the tables in the given databases. Where the source can list names alone, which is cheaper, the tables have
+// no columns.
 func namedTables(ctx context.Context, from source.Source, places []spec.TableName) (tables []plan.SourceTable, err error) {
 	for _, place := range places {
 		var shapes []plan.SourceTable
@@ -88,7 +92,8 @@ func namedTables(ctx context.Context, from source.Source, places []spec.TableNam
 		} else {
 			shapes, err = tablesIn(ctx, from, place)
 		}
-		if tables = append(tables, shapes...); err != nil {
+		tables = append(tables, shapes...)
+		if err != nil {
 			return nil, err
 		}
 		for _, name := range names {
@@ -99,11 +104,13 @@ func namedTables(ctx context.Context, from source.Source, places []spec.TableNam
 	return tables, nil
 }
 
-// newShards returns the tables that match a group, and that its job does not read.
+// newShards returns the tables that match a group of shards, and that the group's job does not read yet.
 func newShards(definition spec.Migration, from spec.Connection, group string, job models.Job, tables []plan.SourceTable) []spec.TableName {
 	for _, candidate := range planner.Candidates(definition, from, tables) {
 		if candidate.Name == group && candidate.Shards != nil {
-			return slices.DeleteFunc(candidate.Shards, func(name spec.TableName) bool { return slices.Contains(job.Spec.Source.Shards, name) })
+			return slices.DeleteFunc(candidate.Shards, func(name spec.TableName) bool {
+				return slices.Contains(job.Spec.Source.Shards, name)
+			})
 		}
 	}
 	return nil
@@ -117,7 +124,8 @@ func (s Service) addShards(
 	ctx context.Context, run models.Run, owner models.Migration, connection spec.Connection,
 	group string, shapes []plan.SourceTable, request *engine.Request,
 ) error {
-	change, err := planMigration(s.app.DB.Read(ctx), owner, owner.Spec, endpoints{connection, owner.Target.Spec}, &models.Survey{Shapes: shapes}, nil)
+	e := endpoints{connection, owner.Target.Spec}
+	change, err := planMigration(s.app.DB.Read(ctx), owner, owner.Spec, e, &models.Survey{Shapes: shapes}, nil)
 	if err != nil {
 		return err
 	}
@@ -150,13 +158,14 @@ func (s Service) addShards(
 		request.Observer.Log(engine.Info, i18n.New("New shards have joined %s: %s.", job.Name, names))
 	}
 	if err == nil && len(request.Job.Source.Connections()) > len(request.Source.Servers()) {
-		// The run holds no connections to the new server until it is dispatched again.
+		// The new shards are on a server for which this run has reserved no connections. Fail with a transient error, so that the
+		// retry reserves them.
 		return errEditedAtStart(job.Name)
 	}
 	return err
 }
 
-// markSeen stops a migration offering tables as new.
+// markSeen moves tables from a migration's Unseen to its Known, so that they are no longer offered as new.
 func markSeen(tx *gorm.DB, migrationID int64, names []spec.TableName) error {
 	saved, err := models.MigrationByID(tx, migrationID)
 	if err != nil {
@@ -167,7 +176,7 @@ func markSeen(tx *gorm.DB, migrationID int64, names []spec.TableName) error {
 	return tx.Model(&saved).Select("known", "unseen").UpdateColumns(&saved).Error
 }
 
-// amendMember saves one job of a migration whose rules stay as they are, and returns it.
+// amendMember saves a new definition of one of a migration's jobs, without changing the migration's rules, and returns the job.
 func (s Service) amendMember(tx *gorm.DB, change *pendingSave, table *planner.Table, member *planner.Member) (models.Job, error) {
 	owner, ownerErr := models.MigrationByID(withoutKnown(tx), change.saved.ID)
 	job, jobErr := app.CurrentJob(tx, *change.jobs[table.Name])

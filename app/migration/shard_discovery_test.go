@@ -33,7 +33,9 @@ func TestANewShardJoinsItsGroupBeforeTheNextRun(t *testing.T) {
 	runs, err := c.Runs().Start(c.Ctx, "all.o", app.RunRequest{Task: engine.Verify})
 	require.NoError(t, err)
 	c.WaitIdle(0)
-	require.Equal(t, []spec.TableName{{Table: "o_202611"}, {Table: "o_202612"}, {Table: "o_202700"}, {Table: "o_202701"}}, read.Load().Shards)
+	require.Equal(t, []spec.TableName{
+		{Table: "o_202611"}, {Table: "o_202612"}, {Table: "o_202700"}, {Table: "o_202701"},
+	}, read.Load().Shards)
 	job := c.Job("all.o")
 	require.Equal(t, *read.Load(), job.Spec.Source)
 	run, err := c.Runs().Get(c.Ctx, runs[0].ID)
@@ -60,7 +62,9 @@ func TestApplyingSaysWhenAPartitionColumnHasTwoMeanings(t *testing.T) {
 	c.Shop.Exec(t, "CREATE TABLE log (id INT PRIMARY KEY, created_at DATETIME); INSERT INTO log VALUES (1, '2024-03-01')")
 	notice := func(column string) string {
 		applied, err := c.Apply(`migrations: [{name: all, source: {connection: shop, tables: [t, log]}, partition_by: {column: ` + column + `},
-          target: {connection: warehouse, table: "ods_{table}", partition: "ds=${bizdate}"}, overrides: {log: {mode: window, created: created_at}}}]`)
+          target: {
+	connection: warehouse, table: "ods_{table}", partition: "ds=${bizdate}",
+}, overrides: {log: {mode: window, created: created_at}}}]`)
 		require.NoError(t, err)
 		return applied.Items[0].Notice.String()
 	}

@@ -20,10 +20,10 @@ import (
 	"github.com/maxsync/maxsync/models"
 )
 
-// endpoints is a migration's two connections, with their secrets.
+// endpoints is a migration's source and target connections.
 type endpoints struct{ source, target spec.Connection }
 
-// endpointsOf finds a migration's connections as a batch would leave them.
+// endpointsOf returns a migration's connections, with their secrets, as they would be once the batch is saved.
 func (s Service) endpointsOf(ctx context.Context, definition spec.Migration, b *app.Batch) (e endpoints, err error) {
 	connections, err := s.app.ConnectionsAfter(ctx, b, append(definition.Connections(), definition.Target.Connection)...)
 	if err != nil {
@@ -38,7 +38,8 @@ func (s Service) endpointsOf(ctx context.Context, definition spec.Migration, b *
 	return e, err
 }
 
-// survey lists the tables at both ends, in a number of requests that does not grow with the source's tables.
+// survey lists the tables of the source and of the target project. The number of requests does not grow with the number of source
+// tables.
 func (s Service) survey(ctx context.Context, e endpoints, definition spec.Migration) (survey models.Survey, err error) {
 	survey.Databases, survey.Existing = definition.OtherDatabases(), map[string]bool{}
 	if survey.Shapes, err = s.sourceShapes(ctx, e.source, definition); err != nil {
@@ -50,14 +51,15 @@ func (s Service) survey(ctx context.Context, e endpoints, definition spec.Migrat
 			return nil
 		})
 	})
-	// No harm can come of going on: each run looks at its target again, and asks before it replaces rows.
+	// It is safe to continue without the target's tables, because each run checks its own target, and asks before it replaces
+	// rows.
 	if err != nil {
 		survey.Notice = i18n.New("The tables of %s could not be listed, so it is not known which targets exist. %s", e.target.Name, fault.From(err).Message)
 	}
 	return survey, ctx.Err()
 }
 
-// tablesIn lists the tables of one of a migration's places, under names that say where they are.
+// tablesIn lists the tables of one database of a migration, and sets the connection in each table's name.
 func tablesIn(ctx context.Context, from source.Source, place spec.TableName) ([]plan.SourceTable, error) {
 	tables, err := shards.On(from, place).Tables(ctx, place.Database)
 	for i := range tables {
@@ -66,7 +68,9 @@ func tablesIn(ctx context.Context, from source.Source, place spec.TableName) ([]
 	return tables, err
 }
 
-func (s Service) sourceShapes(ctx context.Context, connection spec.Connection, definition spec.Migration) (shapes []plan.SourceTable, err error) {
+func (s Service) sourceShapes(
+	ctx context.Context, connection spec.Connection, definition spec.Migration,
+) (shapes []plan.SourceTable, err error) {
 	for _, place := range connection.Places(definition) {
 		server, _ := spec.Named(connection.Servers(), cmp.Or(place.Connection, connection.Name))
 		err := s.app.Ask(ctx, server, app.WithOpenSource(func(ctx context.Context, from source.Source, _ spec.Connection) error {
@@ -81,7 +85,8 @@ func (s Service) sourceShapes(ctx context.Context, connection spec.Connection, d
 	return shapes, nil
 }
 
-// surveysKept is how many drafts' surveys stay in memory. Decoding one of 100,000 columns would slow every page.
+// surveysKept is how many drafts' surveys are cached in memory. Decoding a survey of 100,000 columns for each request would slow
+// every page of the wizard.
 const surveysKept = 4
 
 type surveyCache struct {
@@ -102,7 +107,7 @@ func (c *surveyCache) put(draft models.MigrationDraft, survey *models.Survey) {
 	c.recent = append([]cachedSurvey{{draft.ID, draft.Surveys, survey}}, others[:min(len(others), surveysKept-1)]...)
 }
 
-// of returns a draft's survey, which must not be changed.
+// of returns a draft's survey from the cache or the database. The survey is shared, so the caller must not change it.
 func (c *surveyCache) of(tx *gorm.DB, draft models.MigrationDraft) (*models.Survey, error) {
 	c.mu.Lock()
 	recent := slices.Clone(c.recent)
@@ -133,7 +138,7 @@ func savedEndpoints(tx *gorm.DB, definition spec.Migration, source, target *mode
 	return e, nil
 }
 
-// sourceVersion changes with each edit of any connection that a migration reads.
+// sourceVersion returns a number that changes with every edit of any connection that a migration reads.
 func sourceVersion(tx *gorm.DB, definition spec.Migration) (sum int, err error) {
 	for _, name := range definition.Connections() {
 		connection, err := models.ConnectionByName(tx, name)

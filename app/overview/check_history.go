@@ -16,17 +16,17 @@ import (
 // checkDays is how many business dates a check's history has.
 const checkDays = 30
 
-// CheckHistory is how one of a job's checks came out on each recent business date.
+// CheckHistory is the result of one of a job's quality checks on each recent business date.
 type CheckHistory struct {
 	Job   string         `json:"job"`
 	ID    string         `json:"id"`
 	Kind  spec.CheckKind `json:"kind"`
 	Title i18n.Text      `json:"title"`
-	// Days are in order, with none left out.
+	// Days has an entry for every date of the period, the oldest first.
 	Days []CheckDay `json:"days"`
 }
 
-// CheckDay is the last verdict of a business date. It has only its Date if no run of that date judged the check.
+// CheckDay is a check's last result for one business date. Only Date is set if no run of that date evaluated the check.
 type CheckDay struct {
 	Date    string         `json:"business_date"`
 	RunID   int64          `json:"run_id,omitempty"`
@@ -57,7 +57,7 @@ func (s Service) Checks(ctx context.Context, name string) ([]CheckHistory, error
 		return nil, err
 	}
 	dates := daysUpTo(append(latest, yesterdayOf(job, s.app.Now()))[0], checkDays)
-	// A stream's last run may have skipped a check, so the date's last sync counts too.
+	// Take the last run of each task, because a real-time run may skip a check that the date's full sync evaluated.
 	lastOfEach := app.RunsWithChecks(tx, job).Select("max(id)").Where("business_date >= ?", dates[0]).Group("business_date, task")
 	var runs []models.Run
 	if err := tx.Select("id", "business_date", "result").Where("id IN (?)", lastOfEach).Order("id").Find(&runs).Error; err != nil {

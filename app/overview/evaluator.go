@@ -14,12 +14,12 @@ import (
 	"github.com/maxsync/maxsync/runner"
 )
 
-// evaluator is some jobs, and those upstream of any that has no schedule, ready to be judged. Its cost follows their number,
-// not that of all jobs or runs.
+// evaluator computes the DateStatus of some jobs. It loads only those jobs, and the upstream jobs of those that have no schedule,
+// so its cost does not grow with the total number of jobs or runs.
 type evaluator struct {
 	tx  *gorm.DB
 	now time.Time
-	// ids are those that were asked for and exist.
+	// ids is the jobs that were last passed to add and that exist.
 	ids         []int64
 	jobs        map[int64]*models.Job
 	connections map[int64]*models.Connection
@@ -33,7 +33,8 @@ type jobDate struct {
 	date string
 }
 
-// scheduleDate is a date of a schedule, which the jobs of a migration share by the hundred.
+// scheduleDate is the key under which a schedule's first time for a date is cached. Hundreds of a migration's jobs share one
+// schedule.
 type scheduleDate struct {
 	schedule, zone, date string
 }
@@ -61,9 +62,11 @@ func (r *evaluator) add(ids []int64) (err error) {
 	return err
 }
 
-// load returns the upstream jobs that must be loaded next.
+// load loads jobs, and returns the ids of the upstream jobs that must be loaded next.
 func (r *evaluator) load(ids []int64) (next []int64, err error) {
-	jobs, err := app.FindByIDs[models.Job](r.tx.Select("id", "name", "spec", "paused", "source_id", "target_id", "created_at", "difference", "differing", "difference_run_id", "lost"), "id IN ?", ids)
+	query := r.tx.Select("id", "name", "spec", "paused", "source_id", "target_id",
+		"created_at", "difference", "differing", "difference_run_id", "lost")
+	jobs, err := app.FindByIDs[models.Job](query, "id IN ?", ids)
 	if err != nil {
 		return nil, err
 	}
@@ -74,21 +77,23 @@ func (r *evaluator) load(ids []int64) (next []int64, err error) {
 		if r.jobs[job.ID] != nil || job.Target == nil || job.Source == nil {
 			continue
 		}
-		if r.jobs[job.ID] = job; job.Spec.Schedule == "" && len(job.Spec.After) > 0 {
+		r.jobs[job.ID] = job
+		if job.Spec.Schedule == "" && len(job.Spec.After) > 0 {
 			followers = append(followers, job.ID)
 		}
 	}
 	links, err := app.FindByIDs[models.Dependency](r.tx, "job_id IN ?", followers)
 	for _, link := range links {
-		if r.upstreams[link.JobID] = append(r.upstreams[link.JobID], link.UpstreamID); r.jobs[link.UpstreamID] == nil {
+		r.upstreams[link.JobID] = append(r.upstreams[link.JobID], link.UpstreamID)
+		if r.jobs[link.UpstreamID] == nil {
 			next = append(next, link.UpstreamID)
 		}
 	}
 	return next, err
 }
 
-// due returns the first time at which a job is expected to run for a date, or zero. One with no schedule is due when
-// the last of its upstream jobs is.
+// due returns the first time at which a job is expected to run for a date, or zero if it is not expected. A job with no schedule
+// is due when the last of its upstream jobs is due.
 func (r *evaluator) due(id int64, date string) time.Time {
 	job, key := r.jobs[id], jobDate{id, date}
 	due, known := r.dues[key]
@@ -118,7 +123,7 @@ func (r *evaluator) scheduled(job *models.Job, date string) time.Time {
 		first = runner.ScheduleOf(job.Spec, zone).DueFor(date, time.Time{})
 		r.firstTimes[key] = first
 	}
-	// A job made during the day is due at the first of that day's times that it could keep.
+	// A job that was created during the day is due at the day's first scheduled time after its creation.
 	if first.Before(job.CreatedAt) && job.CreatedAt.Sub(first) < 24*time.Hour {
 		if next := runner.ScheduleOf(job.Spec, zone).Next(job.CreatedAt); next.YearDay() == first.YearDay() {
 			return next
@@ -127,7 +132,8 @@ func (r *evaluator) scheduled(job *models.Job, date string) time.Time {
 	return first
 }
 
-// statuses judges jobs for dates, which are in order. It returns all of the first job's, then the next one's.
+// statuses returns the status of each job for each date. dates must be sorted. The result has all dates of the first job, then
+// all dates of the second job, and so on.
 func (r *evaluator) statuses(ids []int64, dates ...string) ([]JobDate, error) {
 	inRange := r.tx.Where("business_date BETWEEN ? AND ?", dates[0], dates[len(dates)-1]).Session(&gorm.Session{})
 	days, err := app.FindByIDs[models.JobDay](inRange, "job_id IN ?", ids)
@@ -141,9 +147,9 @@ func (r *evaluator) statuses(ids []int64, dates ...string) ([]JobDate, error) {
 		return nil, err
 	}
 	loadedUntil, err := r.loadedUntil(ids)
-	settled, open := map[jobDate]*models.JobDay{}, map[jobDate]*models.Run{}
+	finished, open := map[jobDate]*models.JobDay{}, map[jobDate]*models.Run{}
 	for i, day := range days {
-		settled[jobDate{day.JobID, day.BusinessDate}] = &days[i]
+		finished[jobDate{day.JobID, day.BusinessDate}] = &days[i]
 	}
 	for i, run := range unfinished {
 		open[jobDate{run.JobID, run.BusinessDate}] = &unfinished[i]
@@ -152,14 +158,17 @@ func (r *evaluator) statuses(ids []int64, dates ...string) ([]JobDate, error) {
 	for _, id := range ids {
 		for _, date := range dates {
 			key := jobDate{id, date}
-			found := dateFacts{job: r.jobs[id], now: r.now, due: r.due(id, date), day: settled[key], open: open[key], covered: loadedUntil[id] > date}
+			found := dateFacts{
+				job: r.jobs[id], now: r.now, due: r.due(id, date),
+				day: finished[key], open: open[key], covered: loadedUntil[id] > date,
+			}
 			statuses = append(statuses, found.evaluate(date))
 		}
 	}
 	return statuses, err
 }
 
-// loadedUntil returns the last date that succeeded, for those jobs whose success also loads the dates before it.
+// loadedUntil returns the last successful business date of each job whose runs also load all earlier dates, such as a merge job.
 func (r *evaluator) loadedUntil(ids []int64) (map[int64]string, error) {
 	ids = slices.DeleteFunc(slices.Clone(ids), func(id int64) bool { return !runner.CoversEarlier(r.jobs[id].Spec) })
 	rows, err := app.FindByIDs[struct {

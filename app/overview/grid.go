@@ -12,13 +12,13 @@ import (
 	"github.com/maxsync/maxsync/models"
 )
 
-// How many dates a grid or chart shows.
+// The default and the largest number of dates in a grid or chart.
 const (
 	DefaultDays = 14
 	MaxDays     = 92
 )
 
-// DateRange is some days up to a business date.
+// DateRange is a number of consecutive business dates that end with To.
 type DateRange struct {
 	// To defaults to yesterday.
 	To   string `form:"to"`
@@ -36,29 +36,29 @@ func (s Service) dates(ctx context.Context, q DateRange) (*evaluator, []string, 
 	return eval, daysUpTo(yesterdays[0].date, cmp.Or(q.Days, DefaultDays)), nil
 }
 
-// GridQuery picks jobs, as JobQuery does, and dates.
+// GridQuery selects the jobs and the dates of a Grid. Jobs are searched and sorted as in app.JobQuery.
 type GridQuery struct {
 	app.Query
 	DateRange
 	Migration string `form:"migration"`
-	// Troubled keeps the jobs with a date in the range that failed, did not run, is late or is out of date,
-	// and those with a known difference.
+	// Troubled keeps only the jobs that have a known difference, or a date in the range that failed, did not run, is late or is
+	// out of date.
 	Troubled bool `form:"troubled"`
 }
 
-// Grid is jobs down the side and business dates across.
+// Grid is a table with a row for each job and a column for each business date.
 type Grid struct {
 	app.Page[GridRow]
 	Dates []string `json:"dates"`
 }
 
-// GridRow has one standing for each date of its grid.
+// GridRow is one job's status for each date of a Grid.
 type GridRow struct {
 	Job   string    `json:"job"`
 	Cells []JobDate `json:"cells"`
 }
 
-// Grid returns a page of jobs, with how each stands for each date.
+// Grid returns a page of jobs, with each job's status for each date.
 func (s Service) Grid(ctx context.Context, q GridQuery) (Grid, error) {
 	eval, dates, err := s.dates(ctx, q.DateRange)
 	if err != nil {
@@ -93,8 +93,8 @@ func (s Service) Grid(ctx context.Context, q GridQuery) (Grid, error) {
 	return grid, err
 }
 
-// absent returns the jobs with a date that did not run or is late. No row records those, so each job that could be due
-// and that lacks a run for some date is judged.
+// absent returns the jobs that have a date which did not run or is late. The database has no row for such a date, so absent
+// evaluates every job that could be due and lacks a run for some date.
 func (r *evaluator) absent(dates []string) (ids []int64, err error) {
 	var suspects []int64
 	err = r.tx.Model(&models.Job{}).Where("NOT paused AND (spec LIKE ? OR id IN (SELECT job_id FROM dependencies))", `%"schedule":%`).

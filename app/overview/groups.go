@@ -15,15 +15,15 @@ import (
 	"github.com/maxsync/maxsync/runner"
 )
 
-// Group is the jobs that stand the same way for the same cause, give or take the names and numbers in it.
+// Group is the jobs that have the same status for the same cause. Causes that differ only in names and numbers count as the same.
 type Group struct {
-	// Key names the group for as long as it lasts.
+	// Key identifies the group. It is a hash of the status and cause, so it is the same in every request.
 	Key    string     `json:"key"`
 	Status DateStatus `json:"standing"`
 	Jobs   []JobDate  `json:"jobs"`
 }
 
-// Runnable reports whether running the group's jobs, with nothing agreed, could help.
+// Runnable reports whether simply running the group's jobs could help. It is false if they wait for a person's decision.
 func (g Group) Runnable() bool {
 	first := g.Jobs[0]
 	switch {
@@ -59,7 +59,7 @@ func groupByCause(statuses []JobDate) []Group {
 	return groups
 }
 
-// GroupOfDate names a group of the overview of a date, which is empty for yesterday.
+// GroupOfDate identifies one group in the overview of a business date. An empty Date means yesterday.
 type GroupOfDate struct {
 	Date  string `json:"date,omitempty"`
 	Owner string `json:"owner,omitempty"`
@@ -74,13 +74,14 @@ func (s Service) Group(ctx context.Context, wanted GroupOfDate) (Group, error) {
 	}
 	at := slices.IndexFunc(overview.Groups, func(group Group) bool { return group.Key == wanted.Key })
 	if at < 0 {
-		return Group{}, fault.New(fault.NotFound, "No job has this problem any more.").WithFix("Go back to the overview to see how things stand now.")
+		return Group{}, fault.New(fault.NotFound, "No job has this problem any more.").
+			WithFix("Go back to the overview to see how things stand now.")
 	}
 	return overview.Groups[at], nil
 }
 
-// RunGroup runs each job of a group for its date, and returns how many runs that made. It passes over a job that
-// wants a person's consent.
+// RunGroup runs each job of a group for its date, and returns how many runs it started. It skips a job that needs a person's
+// consent to run.
 func (s Service) RunGroup(ctx context.Context, wanted GroupOfDate) (started int, err error) {
 	if err := app.Require(ctx, models.Editor); err != nil {
 		return 0, err

@@ -19,7 +19,7 @@ func (s Service) Overdue(ctx context.Context, ids []int64) ([]JobDate, error) {
 	byDate := map[string][]int64{}
 	for _, id := range eval.ids {
 		job := eval.jobs[id]
-		// The deadline that passed last belongs to one of two dates.
+		// The most recent deadline that has passed belongs to one of two business dates, so check both.
 		passed := eval.now.Add(-time.Duration(job.Spec.Deadline)).In(job.Zone())
 		for _, at := range []time.Time{passed, passed.AddDate(0, 0, -1)} {
 			byDate[params.BusinessDate(at)] = append(byDate[params.BusinessDate(at)], id)

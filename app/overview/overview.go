@@ -18,7 +18,7 @@ import (
 	"github.com/maxsync/maxsync/models"
 )
 
-// Service is how jobs stand for business dates.
+// Service reports the status of jobs by business date.
 type Service struct {
 	app   *app.App
 	owner string
@@ -27,30 +27,30 @@ type Service struct {
 // New returns the overview service of an install.
 func New(a *app.App) Service { return Service{app: a} }
 
-// OwnedBy narrows the overview to one owner's jobs, unless owner is empty.
+// OwnedBy returns a Service that reports only on one owner's jobs. An empty owner means all jobs.
 func (s Service) OwnedBy(owner string) Service { return Service{s.app, app.NormalLogin(owner)} }
 
 func ownedBy(tx *gorm.DB, owner string) *gorm.DB { return app.WhereSet(tx, "owner = ?", owner) }
 
-// Summary answers whether a business date's data is complete.
+// Summary says whether a business date's data is complete, and which jobs keep it from being complete.
 type Summary struct {
 	Date string `json:"business_date"`
-	// Complete is set if every job that is due, or was run, has loaded the date.
+	// Complete is true if every job that is due or was run for the date has loaded it.
 	Complete bool               `json:"complete"`
 	Counts   map[DateStatus]int `json:"counts"`
-	// Groups holds the jobs that are not plainly loaded, by standing and cause, those that most need a person first.
+	// Groups holds the jobs that are due and not simply loaded, grouped by status and cause, the most urgent first.
 	Groups []Group `json:"groups"`
 	// Undecided is the jobs whose column changes wait for a decision.
 	Undecided []JobDate `json:"undecided"`
 	// FailingStreams is the real-time jobs that are failing now, whether or not they have loaded the date.
 	FailingStreams []app.Stream `json:"failing_streams,omitempty"`
-	// Partial is the jobs whose success does not show that every row is equal.
+	// Partial summarises the jobs whose runs can succeed without comparing every row.
 	Partial app.Comparisons `json:"partial,omitzero"`
-	// Usage is the sum of every attempt for the date. One owner's overview has none.
+	// Usage adds up the resources that all attempts for the date used. It is zero in the overview of one owner.
 	Usage engine.Usage `json:"usage"`
 }
 
-// Due counts the jobs that the date needs, and those of them that have loaded it.
+// Due returns how many jobs are due for the date, and how many of those jobs have loaded it.
 func (o Summary) Due() (due, loaded int) {
 	for status, count := range o.Counts {
 		if status != NotDue {
@@ -63,7 +63,7 @@ func (o Summary) Due() (due, loaded int) {
 	return due, loaded
 }
 
-// Overview judges every job for a date, as YYYYMMDD, or if that is empty for yesterday in each one's zone.
+// Overview returns the summary of a business date, given as YYYYMMDD. An empty date means yesterday in each job's own time zone.
 func (s Service) Overview(ctx context.Context, date string) (Summary, error) {
 	eval, dates, err := s.open(ctx, "date", date)
 	if err != nil {
@@ -107,7 +107,8 @@ func (s Service) Overview(ctx context.Context, date string) (Summary, error) {
 	return overview, err
 }
 
-// dateOfJobs is a business date, with the connections for whose jobs it is meant. None stands for all.
+// dateOfJobs is a business date with the jobs that it applies to: those whose time zone comes from one of connections, or all
+// jobs if connections is nil.
 type dateOfJobs struct {
 	date        string
 	connections []int64
@@ -123,7 +124,8 @@ func (d dateOfJobs) query(tx *gorm.DB) *gorm.DB {
 	return query.Where("coalesce(source_id, target_id) IN ?", d.connections)
 }
 
-// open checks who asks and for which date. With none, it returns each zone's yesterday, that of most jobs first.
+// open checks the caller's role and validates date. If date is empty, it returns yesterday's date in each time zone, with the
+// date that applies to the most jobs first.
 func (s Service) open(ctx context.Context, path, date string) (*evaluator, []dateOfJobs, error) {
 	var problems fault.Fields
 	app.ValidateDate(&problems, path, date)
@@ -136,7 +138,7 @@ func (s Service) open(ctx context.Context, path, date string) (*evaluator, []dat
 	}
 	byDate, hasUploads := map[string][]int64{}, false
 	for id, connection := range eval.connections {
-		// No date waits for an upload, and the person who sends one sees how it ends.
+		// Leave out upload jobs. They are never due for a date, and the person who uploads a file sees the result.
 		if connection.Spec.Driver().Uploads {
 			hasUploads = true
 			continue
@@ -163,9 +165,11 @@ func (s Service) open(ctx context.Context, path, date string) (*evaluator, []dat
 	return eval, dates, nil
 }
 
-// unclearJobs finds the jobs that have not plainly loaded a date. Those that are plainly not due, with no run for it
-// and no schedule of their own or upstream, share one row whose id is 0. The literals let both databases use the partial
-// index job_days_clean. Each part of judged is drawn from a small set, lest PostgreSQL think it worth compiling.
+// unclearJobs selects the jobs that have no clean success for a date, and so need to be evaluated in Go. Jobs that are clearly
+// not due, with no run for the date and no schedule of their own or upstream, are only counted, in one row whose id is 0.
+//
+// The literal 'succeeded' lets both databases use the partial index job_days_clean. Each part of judged selects from a small set,
+// so that PostgreSQL's cost estimate stays too low to start its slow JIT compiler.
 const unclearJobs = `WITH RECURSIVE
 	unfinished(id) AS (SELECT job_id FROM runs WHERE status IN @unfinished AND business_date = @date AND task = @task),
 	flawed(id) AS (SELECT id FROM jobs JOIN (@jobs) AS own USING (id) WHERE difference IS NOT NULL OR lost IS NOT NULL),
@@ -173,23 +177,26 @@ const unclearJobs = `WITH RECURSIVE
 		EXCEPT SELECT job_id FROM job_days WHERE business_date = @date AND status = 'succeeded' AND NOT warning
 		UNION SELECT id FROM unfinished JOIN (@jobs) AS own USING (id)
 		UNION SELECT id FROM flawed),
-	followers(id) AS (SELECT job_id FROM dependencies JOIN jobs ON id = upstream_id WHERE (spec LIKE @scheduled OR id IN (SELECT job_id FROM streams))
+	followers(id) AS (SELECT job_id FROM dependencies JOIN jobs ON id = upstream_id
+		WHERE (spec LIKE @scheduled OR id IN (SELECT job_id FROM streams))
 		UNION SELECT job_id FROM dependencies JOIN followers ON id = upstream_id),
-	judged(id) AS (SELECT id FROM unclear JOIN jobs USING (id) WHERE NOT paused AND (spec LIKE @scheduled OR id IN (SELECT job_id FROM streams))
+	judged(id) AS (SELECT id FROM unclear JOIN jobs USING (id)
+		WHERE NOT paused AND (spec LIKE @scheduled OR id IN (SELECT job_id FROM streams))
 		UNION SELECT id FROM unclear JOIN job_days ON job_id = id AND business_date = @date
 		UNION SELECT id FROM unclear WHERE id IN (SELECT id FROM followers)
 		UNION SELECT id FROM unfinished UNION SELECT id FROM flawed)
 SELECT coalesce(judged.id, 0) AS id, count(*) AS jobs FROM unclear LEFT JOIN judged USING (id) GROUP BY 1 ORDER BY 1`
 
-// evaluateUnclear judges the jobs that are neither plainly loaded nor plainly not due, and counts the latter. The database
-// sorts them out, so the many that are well or idle cost next to nothing.
+// evaluateUnclear returns the status of each job that is neither clearly loaded nor clearly not due, and counts the jobs that are
+// not due. SQL filters out the other jobs, so thousands of healthy jobs cost almost nothing.
 func (r *evaluator) evaluateUnclear(part dateOfJobs) (statuses []JobDate, notDue int, err error) {
 	var rows []struct {
 		ID   int64
 		Jobs int
 	}
 	err = r.tx.Raw(unclearJobs, map[string]any{
-		"jobs": part.query(r.tx).Select("id"), "date": part.date, "unfinished": models.Unfinished, "task": engine.Sync, "scheduled": `%"schedule":%`,
+		"jobs": part.query(r.tx).Select("id"), "date": part.date,
+		"unfinished": models.Unfinished, "task": engine.Sync, "scheduled": `%"schedule":%`,
 	}).Scan(&rows).Error
 	var ids []int64
 	for _, row := range rows {
@@ -206,7 +213,7 @@ func (r *evaluator) evaluateUnclear(part dateOfJobs) (statuses []JobDate, notDue
 	return statuses, notDue, err
 }
 
-// explain gives standings their runs, and the causes that those hold.
+// explain loads the Run of each status, and sets the status's Cause from that run.
 func (r *evaluator) explain(ctx context.Context, statuses []JobDate) error {
 	byRun := map[int64]*JobDate{}
 	for i, status := range statuses {
@@ -214,7 +221,8 @@ func (r *evaluator) explain(ctx context.Context, statuses []JobDate) error {
 			byRun[status.RunID] = &statuses[i]
 		}
 	}
-	runs, err := app.FindByIDs[models.Run](r.tx.Select("id", "job_id", "task", "business_date", "status", "waits_for", "reason", "error", "result"), "id IN ?", slices.Collect(maps.Keys(byRun)))
+	query := r.tx.Select("id", "job_id", "task", "business_date", "status", "waits_for", "reason", "error", "result")
+	runs, err := app.FindByIDs[models.Run](query, "id IN ?", slices.Collect(maps.Keys(byRun)))
 	if err == nil {
 		err = app.PrepareRuns(ctx, r.tx, app.PointersTo(runs)...)
 	}
@@ -251,7 +259,7 @@ func yesterdayOf(job models.Job, now time.Time) string {
 	return params.BusinessDate(now.In(job.Zone()))
 }
 
-// daysUpTo returns count business dates, of which a valid one is the last.
+// daysUpTo returns count consecutive business dates, ending with last, which must be a valid date.
 func daysUpTo(last string, count int) []string {
 	end, _ := time.Parse(params.DateLayout, last)
 	dates := make([]string, count)

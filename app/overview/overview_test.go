@@ -30,7 +30,11 @@ func TestTheOverviewSaysWhatKeepsYesterdayFromBeingComplete(t *testing.T) {
 		w.Ends("a", engine.Result{}, apptest.Refused("a"))
 		w.Ends("b", engine.Result{}, apptest.Refused("b"))
 		w.Ends("rows", engine.Result{}, fault.New(fault.Data, "No job writes the table %s.", "row-marker"))
-		w.Ends("noted", engine.Result{Notices: []i18n.Text{i18n.Raw("look")}, ChangesKnown: true, Changes: []plan.ColumnChange{{Column: "age", Kind: plan.Added}}}, nil)
+		w.Ends("noted", engine.Result{
+			Notices:      []i18n.Text{i18n.Raw("look")},
+			ChangesKnown: true,
+			Changes:      []plan.ColumnChange{{Column: "age", Kind: plan.Added}},
+		}, nil)
 		w.Hangs("slow")
 		w.Hangs("busy")
 		require.NoError(t, w.Jobs().SetPaused(w.Ctx, "resumed", true))
@@ -39,9 +43,14 @@ func TestTheOverviewSaysWhatKeepsYesterdayFromBeingComplete(t *testing.T) {
 		w.WaitIdle(2)
 
 		summary, groups := w.Groups("")
-		require.Equal(t, []string{"failed: a b", "failed: rows", "late: slow", "missing: resumed", "waiting: follower", "running: busy", "upcoming: evening", "notices: noted"}, groups)
+		require.Equal(t, []string{
+			"failed: a b", "failed: rows", "late: slow", "missing: resumed",
+			"waiting: follower", "running: busy", "upcoming: evening", "notices: noted",
+		}, groups)
 		due, loaded := summary.Due()
-		require.Equal(t, []any{"20240310", false, 10, 2, 2}, []any{summary.Date, summary.Complete, due, loaded, summary.Counts[overview.NotDue]})
+		require.Equal(t, []any{"20240310", false, 10, 2, 2}, []any{
+			summary.Date, summary.Complete, due, loaded, summary.Counts[overview.NotDue],
+		})
 		require.Equal(t, "Its deadline was 2024-03-11 03:00 +00:00, and it is still running.", summary.Groups[2].Jobs[0].Cause.String())
 		require.Contains(t, summary.Groups[4].Jobs[0].Cause.String(), "The upstream job a did not succeed")
 		require.Contains(t, summary.Undecided[0].Cause.String(), "age")
@@ -72,7 +81,9 @@ func TestTheOverviewCountsAsNotDueWhatTheGridDoes(t *testing.T) {
 	apptest.OnEachDatabase(t, func(t *testing.T, w *apptest.Install) {
 		for _, job := range [][2]string{
 			{"evening", `schedule: "0 20 * * *"`}, {"child", "after: evening"}, {"grandchild", "after: child"},
-			{"paused", apptest.Nightly + ", paused: true"}, {"below-paused", "after: paused"}, {"paused-child", "after: evening, paused: true"},
+			{"paused", apptest.Nightly + ", paused: true"},
+			{"below-paused", "after: paused"},
+			{"paused-child", "after: evening, paused: true"},
 			{"idle", ""}, {"below-idle", "after: idle"}, {"below-both", "after: [idle, grandchild]"}, {"failed", ""}, {"busy", ""},
 		} {
 			w.AddJob(job[0], job[1])
@@ -101,7 +112,8 @@ func TestOneFailedHourKeepsItsDateIncomplete(t *testing.T) {
 		w.AddJob("hourly", `schedule: "0 1-3 * * *", mode: append, target: {partition: "h=$[yyyymmddhh24]"}`)
 		w.AddJob("mirror", `schedule: "0 1-3 * * *", mode: replace`)
 		for hour := 1; hour <= 3; hour++ {
-			if w.Outcomes.Clear(); hour == 2 {
+			w.Outcomes.Clear()
+			if hour == 2 {
 				w.Ends("hourly", engine.Result{}, apptest.Refused("h"))
 				w.Ends("mirror", engine.Result{}, apptest.Refused("m"))
 			}
@@ -132,7 +144,9 @@ func TestYesterdayIsEachZonesOwn(t *testing.T) {
 		w.Run("west", "")
 		summary, groups := w.Groups("")
 		require.Equal(t, []string{"failed: east"}, groups)
-		require.Equal(t, []any{"20240310", "20240311", 1}, []any{summary.Date, summary.Groups[0].Jobs[0].Date, summary.Counts[overview.Loaded]})
+		require.Equal(t, []any{"20240310", "20240311", 1}, []any{
+			summary.Date, summary.Groups[0].Jobs[0].Date, summary.Counts[overview.Loaded],
+		})
 	})
 }
 
@@ -191,7 +205,9 @@ func TestAFailedRerunLeavesItsDateInTheCharts(t *testing.T) {
 		w.Run("daily", "20240309")
 		volumes, err := w.Days().Volumes(w.Ctx, "daily", overview.DateRange{Days: 2})
 		require.NoError(t, err)
-		require.Equal(t, []overview.DayVolume{{Date: "20240309"}, {Date: "20240310", Loaded: true, Volume: models.Volume{RowsWritten: 100}, RunID: 1}}, volumes)
+		require.Equal(t, []overview.DayVolume{
+			{Date: "20240309"}, {Date: "20240310", Loaded: true, Volume: models.Volume{RowsWritten: 100}, RunID: 1},
+		}, volumes)
 	})
 }
 

@@ -14,7 +14,8 @@ import (
 	"github.com/maxsync/maxsync/internal/apptest"
 )
 
-// recordOrder makes jobs succeed, the first of them slowly, and returns a function that lists them as they ended.
+// recordOrder makes the jobs succeed, the first job slowly. It returns a function that lists the jobs in the order in which they
+// finished.
 func recordOrder(w *apptest.Install, jobs ...string) func() []string {
 	var mu sync.Mutex
 	var ended []string
@@ -56,7 +57,8 @@ func TestRunningAGroupKeepsItsOrder(t *testing.T) {
 
 func TestRunningAMigrationsFailedTablesKeepsTheirOrder(t *testing.T) {
 	c := apptest.NewConnected(t)
-	_, err := c.Apply(`migrations: [{name: all, source: {connection: shop, tables: [t, u]}, target: {connection: warehouse, table: "ods_{table}"},
+	_, err := c.Apply(`migrations: [{name: all, source: {connection: shop, tables: [t, u]},
+		target: {connection: warehouse, table: "ods_{table}"},
       overrides: {t: {schedule: "0 3 * * *", after: [all.u]}, u: {schedule: "0 2 * * *"}}}]`)
 	require.NoError(t, err)
 	// The jobs' times differ, and Go visits a map of those in a random order.

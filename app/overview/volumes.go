@@ -16,12 +16,12 @@ type DayVolume struct {
 	models.Volume
 	// RunID is set in one job's volumes.
 	RunID int64 `json:"run_id,omitempty"`
-	// Unusual marks a number of rows that is far from Usual, the median of the days before.
+	// Unusual is true if the number of rows is far from Usual, which is the median of the preceding days.
 	Unusual bool  `json:"unusual,omitempty"`
 	Usual   int64 `json:"usual,omitempty"`
 }
 
-// Totals returns what all jobs together loaded for each date.
+// Totals returns the rows and time of all jobs together, for each date.
 func (s Service) Totals(ctx context.Context, q DateRange) ([]DayVolume, error) {
 	eval, dates, err := s.dates(ctx, q)
 	if err != nil {
@@ -50,14 +50,16 @@ func (s Service) Volumes(ctx context.Context, name string, q DateRange) ([]DayVo
 		return nil, err
 	}
 	dates := daysUpTo(q.To, len(shown)+usualDays)
-	// A rerun that fails leaves the rows of the success before it.
+	// If a date's last run failed, use its last successful run, whose rows are still in the target.
 	success := app.SyncsOf(eval.tx.Model(&models.Run{}), job).Select("max(id)").Where("runs.business_date = job_days.business_date AND status || '' = ?", models.Succeeded)
 	var days []models.JobDay
 	err = eval.tx.Select("business_date, rows_written, millis, CASE WHEN status = ? THEN run_id ELSE coalesce((?), 0) END AS run_id", models.Succeeded, success).
 		Where("job_id = ? AND business_date BETWEEN ? AND ?", job.ID, dates[0], q.To).Find(&days).Error
 	volumes := emptyVolumes(dates)
 	for _, day := range days {
-		volumes[slices.Index(dates, day.BusinessDate)] = DayVolume{Date: day.BusinessDate, Loaded: day.RunID != 0, Volume: day.Volume, RunID: day.RunID}
+		volumes[slices.Index(dates, day.BusinessDate)] = DayVolume{
+			Date: day.BusinessDate, Loaded: day.RunID != 0, Volume: day.Volume, RunID: day.RunID,
+		}
 	}
 	markUnusual(volumes)
 	return volumes[usualDays:], err
@@ -72,15 +74,16 @@ func emptyVolumes(dates []string) []DayVolume {
 }
 
 const (
-	// A day is compared with the usualDays before it, of which fewestUsualDays must have been loaded.
+	// A day is compared with the usualDays before it, if at least fewestUsualDays of those days were loaded.
 	usualDays       = 14
 	fewestUsualDays = 5
-	// It is unusual if it has over unusualFactor times their median, or under that share, and is unusualRows away.
+	// A day is unusual if its rows differ from the median by more than a factor of unusualFactor, and by at least unusualRows.
 	unusualFactor = 3
 	unusualRows   = 20
 )
 
-// markUnusual spares a day that is like the same day of the week before: a weekend, or a merge's weekly re-read.
+// markUnusual sets Usual and Unusual on each day. A day that resembles the same weekday of the week before is not unusual, which
+// allows for weekends and weekly full reads.
 func markUnusual(days []DayVolume) {
 	far := func(a, b int64) bool {
 		return max(a, b) > unusualFactor*min(a, b) && max(a, b)-min(a, b) >= unusualRows

@@ -32,7 +32,8 @@ func MoveToPostgres(ctx context.Context, store models.Options) error {
 	return models.MoveToPostgres(ctx, store, asIdleApp(ctx, func(a *app.App, tx *gorm.DB) error { return a.Runner.Release(tx) }))
 }
 
-// asIdleApp makes a change to a database whose runner is never started.
+// asIdleApp returns a function that applies change to a database in one transaction, through an App whose runner is never
+// started.
 func asIdleApp(ctx context.Context, change func(*app.App, *gorm.DB) error) func(*models.DB) error {
 	return func(db *models.DB) error {
 		runs, err := runner.New(ctx, db)

@@ -18,16 +18,16 @@ import (
 	"github.com/maxsync/maxsync/runner"
 )
 
-// Each table that is uploaded to has one job, on a connection of type upload. MaxSync makes both. The job gives the
-// loads their runs, logs and turns at the table, and its state says which files the table holds.
+// MaxSync creates one job for each table that is uploaded to, on a connection of type upload, which it also creates. Through that
+// job, uploads get runs and logs, and write the table one at a time. The job's state records which files the table holds.
 
 // Order says how to load a file.
 type Order struct {
-	// Definition is a job with no name, source connection, source table or schedule. Its mode is append, the default,
-	// or replace. The masks and exclusions of the table's earlier uploads are added to it, unless it names them itself:
-	// the mask "none" ends one.
+	// Definition is a job without a name, source connection, source table or schedule. Its mode is append (the default) or
+	// replace. The masks and exclusions of earlier uploads to the table are added to it, except for columns that it names itself.
+	// The mask "none" removes an earlier mask.
 	Definition spec.Job `json:"definition"`
-	// Scan only checks every row.
+	// Scan validates every row without writing anything.
 	Scan   bool     `json:"scan,omitempty"`
 	Agreed []string `json:"agreed,omitempty"`
 }
@@ -39,7 +39,7 @@ func uploadJob(tx *gorm.DB, upload models.Upload, job spec.Job) (spec.Job, model
 	job.Name, job.Source.Connection, job.Source.Table, job.Source.Shards = "upload", uploadsConnection, upload.Name, nil
 	job.Schedule, job.After, job.Paused = "", nil, false
 	job.Mode = cmp.Or(job.Mode, spec.Append)
-	// Whoever chooses to replace a table's rows with a file's knows that it has some.
+	// A person who chooses to replace a table's rows already knows that the table has rows, so the run need not ask.
 	job.OverwriteExisting = job.Mode == spec.Replace
 	if job.Mode != spec.Append && job.Mode != spec.Replace {
 		return job, models.Connection{}, fault.At("mode", "Choose one of: %s.", "append, replace")
@@ -54,7 +54,7 @@ func uploadJob(tx *gorm.DB, upload models.Upload, job spec.Job) (spec.Job, model
 		return job, target, app.AtPath("target.connection", err)
 	}
 	job.Name, job.Target.Connection = "upload."+strings.ToLower(job.Target.Table), target.Name
-	// A table that is laid out by time takes rows in no other way.
+	// A table that is partitioned by a time column needs that column for every append, so copy it from the last upload.
 	last, err := lastUpload(tx, target, job.Target.Table)
 	if job.Mode == spec.Append && job.Created.Column == "" && job.Target.Partition == "" {
 		job.Created, job.PartitionBy = last.Created, last.PartitionBy
@@ -131,8 +131,8 @@ func (s Service) Load(ctx context.Context, id int64, order Order) (runs []models
 	return runs, err
 }
 
-// saveJob makes the target's job, or gives it the definition of its latest load. It also returns that definition
-// without the rules of earlier uploads, which may change before the load has its turn.
+// saveJob creates the upload job of the target table, or updates it with this upload's definition. It also returns that
+// definition without the masks and exclusions of earlier uploads, because those may change before this upload's run starts.
 func (s Service) saveJob(tx *gorm.DB, upload models.Upload, wanted spec.Job) (job models.Job, definition spec.Job, err error) {
 	definition, target, err := uploadJob(tx, upload, wanted)
 	if err != nil {
@@ -155,7 +155,8 @@ func (s Service) saveJob(tx *gorm.DB, upload models.Upload, wanted spec.Job) (jo
 		definition.Name, definition.Category = job.Name, cmp.Or(definition.Category, job.Spec.Category)
 	} else {
 		saved, err := uploadState(tx, key)
-		if job.State = saved.State; err != nil {
+		job.State = saved.State
+		if err != nil {
 			return job, definition, err
 		}
 		if definition.Name, err = freeName[models.Job](tx, definition.Name); err != nil {
@@ -167,17 +168,19 @@ func (s Service) saveJob(tx *gorm.DB, upload models.Upload, wanted spec.Job) (jo
 	return job, definition, s.app.Store.SaveJob(tx, &job, app.Actor(tx.Statement.Context).Login)
 }
 
-// checkStopped waits out a deleted job's last load, which may yet commit and so change what the table holds.
+// checkStopped returns an error while a deleted upload job still has an unfinished load, because that load may yet commit and
+// change what the table holds.
 func checkStopped(tx *gorm.DB, deleted models.Job) error {
 	var loading int64
-	err := tx.Model(&models.Run{}).Where("job_id = ? AND task = ? AND status IN ?", deleted.ID, engine.Sync, models.Unfinished).Count(&loading).Error
+	err := tx.Model(&models.Run{}).Where("job_id = ? AND task = ? AND status IN ?", deleted.ID, engine.Sync, models.Unfinished).
+		Count(&loading).Error
 	if err == nil && loading > 0 {
 		return fault.New(fault.Conflict, "%s is still being deleted.", deleted.Name).WithFix("Try again in a moment.")
 	}
 	return err
 }
 
-// connection returns the name of the connection that stands for uploads, making it if need be.
+// connection returns the name of the connection of type upload, and creates that connection if needed.
 func (s Service) connection(tx *gorm.DB) (name string, err error) {
 	var connection models.Connection
 	if err := tx.Where("type = ?", spec.Upload).Order("id").Limit(1).Find(&connection).Error; err != nil || connection.ID != 0 {
@@ -198,7 +201,7 @@ func freeName[Row any](tx *gorm.DB, wanted string) (string, error) {
 	}
 }
 
-// locate returns the path of a file on this machine.
+// locate returns the path of an uploaded file, or an error if the file is not on this machine.
 func (s Service) locate(upload models.Upload) (string, error) {
 	if _, err := os.Stat(s.path(upload)); err != nil {
 		here, _ := os.Hostname()

@@ -14,15 +14,17 @@ import (
 // lastUpload returns the definition of the latest upload to a table, which is zero if there was none.
 func lastUpload(tx *gorm.DB, target models.Connection, table string) (spec.Job, error) {
 	var job models.Job
-	err := app.UploadJobs(tx).Unscoped().Where("target_key = ?", models.TargetKey(target.Spec, table)).Order("id DESC").Limit(1).Find(&job).Error
+	targetKey := models.TargetKey(target.Spec, table)
+	err := app.UploadJobs(tx).Unscoped().Where("target_key = ?", targetKey).Order("id DESC").Limit(1).Find(&job).Error
 	return job.Spec, err
 }
 
-// LastOfName returns the target to which a file of a name has lately been uploaded. It is zero if there is none.
+// LastOfName returns the target to which a file with this name was recently uploaded, or the zero target if there is none.
 func (s Service) LastOfName(ctx context.Context, name string) (target spec.Target, err error) {
 	const recent = 200
 	var versions []models.JobVersion
-	err = s.app.DB.Read(ctx).Where("job_id IN (?)", app.UploadJobs(s.app.DB.Read(ctx)).Select("id")).Order("created_at DESC").Limit(recent).Find(&versions).Error
+	jobIDs := app.UploadJobs(s.app.DB.Read(ctx)).Select("id")
+	err = s.app.DB.Read(ctx).Where("job_id IN (?)", jobIDs).Order("created_at DESC").Limit(recent).Find(&versions).Error
 	for _, version := range versions {
 		if version.Spec.Source.Table == name {
 			return version.Spec.Target, err
@@ -31,7 +33,7 @@ func (s Service) LastOfName(ctx context.Context, name string) (target spec.Targe
 	return target, err
 }
 
-// WithLastSettings fills in what an upload's definition leaves open, as the latest upload to its table had it.
+// WithLastSettings fills the empty settings of an upload's definition from the latest upload to the same table.
 func (s Service) WithLastSettings(ctx context.Context, job spec.Job) (spec.Job, error) {
 	target, err := models.ConnectionByName(s.app.DB.Read(ctx), job.Target.Connection)
 	if err != nil {
@@ -41,11 +43,12 @@ func (s Service) WithLastSettings(ctx context.Context, job spec.Job) (spec.Job, 
 	if job.Created.Column == "" && job.Target.Partition == "" {
 		job.Created, job.PartitionBy = last.Created, last.PartitionBy
 	}
-	// The type, the separators, the sheet and the charset are left to each file, which may have been saved in another way.
-	// UTF-8 that is read as GB18030 gives other characters and no error.
+	// The file type, separators, sheet and charset are not copied, because each file may have been saved differently. For
+	// example, reading UTF-8 as GB18030 gives wrong characters and no error.
 	own, earlier := &job.Source.Format, last.Source.Format
 	own.NullMarker, own.DecimalMark = cmp.Or(own.NullMarker, earlier.NullMarker), cmp.Or(own.DecimalMark, earlier.DecimalMark)
-	own.DateFormat, own.Timezone, own.Header = cmp.Or(own.DateFormat, earlier.DateFormat), cmp.Or(own.Timezone, earlier.Timezone), cmp.Or(own.Header, earlier.Header)
+	own.DateFormat, own.Timezone = cmp.Or(own.DateFormat, earlier.DateFormat), cmp.Or(own.Timezone, earlier.Timezone)
+	own.Header = cmp.Or(own.Header, earlier.Header)
 	own.NullPlaceholders, own.URLDecode = own.NullPlaceholders || earlier.NullPlaceholders, own.URLDecode || earlier.URLDecode
 	if own.Type == "" && earlier.Pattern != "" {
 		own.Type, own.Pattern = spec.Pattern, earlier.Pattern

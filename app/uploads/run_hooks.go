@@ -14,7 +14,8 @@ import (
 	"github.com/maxsync/maxsync/runner"
 )
 
-// attachFile gives a run the file that it was made for, and that load's own definition: the job's may be a later one's.
+// attachFile runs before each attempt of an upload job. It puts the run's own file and definition in the request, because the job
+// may by now have the definition of a later upload.
 func (s Service) attachFile(ctx context.Context, run models.Run, request *engine.Request) (err error) {
 	if !request.Source.Type.Driver().Uploads {
 		return nil
@@ -30,8 +31,9 @@ func (s Service) attachFile(ctx context.Context, run models.Run, request *engine
 	return s.confirmAfterRestore(ctx, run, request)
 }
 
-// confirmAfterRestore asks before the first append to a table that is older than a restore. The runner asks for the jobs
-// that the backup held, but a table's job may have been made, and lost, after the backup.
+// confirmAfterRestore asks for consent before the first append to a table that existed when the install was restored from a
+// backup. The runner does this for the jobs in the backup. But an upload job that was created after the backup is lost in the
+// restore, with its record of loaded files.
 func (s Service) confirmAfterRestore(ctx context.Context, run models.Run, request *engine.Request) error {
 	if run.Task != engine.Sync || request.Job.Mode != spec.Append || slices.Contains(run.Agreed, app.AfterRestore) {
 		return nil
@@ -41,7 +43,8 @@ func (s Service) confirmAfterRestore(ctx context.Context, run models.Run, reques
 		return err
 	}
 	var loads int64
-	jobs := app.UploadJobs(s.app.DB.Read(ctx)).Unscoped().Select("id").Where("target_key = ?", models.TargetKey(request.Target, request.Job.Target.Table))
+	targetKey := models.TargetKey(request.Target, request.Job.Target.Table)
+	jobs := app.UploadJobs(s.app.DB.Read(ctx)).Unscoped().Select("id").Where("target_key = ?", targetKey)
 	since := s.app.DB.Read(ctx).Model(&models.Run{}).Where("job_id IN (?) AND task = ? AND status = ? AND finished_at > ?", jobs, engine.Sync, models.Succeeded, restored)
 	if err := since.Count(&loads).Error; err != nil || loads > 0 {
 		return err
@@ -51,7 +54,8 @@ func (s Service) confirmAfterRestore(ctx context.Context, run models.Run, reques
 		return err
 	}
 	table, err := client.Table(ctx, request.Job.Target.Table)
-	if fault.Is(err, fault.NotFound) || err == nil && table.Created.After(restored) {
+	createdSince := err == nil && table.Created.After(restored)
+	if fault.Is(err, fault.NotFound) || createdSince {
 		return nil
 	} else if err != nil {
 		return err
@@ -60,7 +64,8 @@ func (s Service) confirmAfterRestore(ctx context.Context, run models.Run, reques
 		WithFix("Look at the table, and agree only if this file's rows are not there.").WithCode(app.AfterRestore)
 }
 
-// onRunFinished keeps a copy of the job's state, and lets go of a file that is loaded.
+// onRunFinished copies an upload job's state to upload_states, where it survives the job's deletion. After a successful load it
+// also deletes the file.
 func (s Service) onRunFinished(tx *gorm.DB, run models.Run) error {
 	if !run.Job.LoadsUploads() || run.Task == engine.CleanUp {
 		return nil

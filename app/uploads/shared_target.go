@@ -13,10 +13,12 @@ import (
 	"github.com/maxsync/maxsync/models"
 )
 
-// sharedTarget warns of an upload into a table that jobs fill. It is zero for any other table.
+// sharedTarget returns a warning if an ordinary job also fills the table that a file is uploaded to. Otherwise it returns the
+// zero text.
 func sharedTarget(tx *gorm.DB, target spec.Connection, upload spec.Job) (i18n.Text, error) {
 	var jobs []string
-	err := tx.Model(&models.Job{}).Where("target_key = ? AND id NOT IN (?)", models.TargetKey(target, upload.Target.Table), app.UploadJobs(tx).Select("id")).
+	targetKey := models.TargetKey(target, upload.Target.Table)
+	err := tx.Model(&models.Job{}).Where("target_key = ? AND id NOT IN (?)", targetKey, app.UploadJobs(tx).Select("id")).
 		Order("lower(name)").Pluck("name", &jobs).Error
 	switch {
 	case err != nil || len(jobs) == 0:
@@ -36,5 +38,6 @@ func checkSharedTarget(tx *gorm.DB, job models.Job, order Order) (warning i18n.T
 	if warning.IsZero() || job.Spec.Mode != spec.Replace || slices.Contains(order.Agreed, engine.OverwriteExisting) {
 		return warning, err
 	}
-	return warning, (&fault.Error{Kind: fault.Consent, Message: warning}).WithCode(engine.OverwriteExisting).WithFix("Choose another table, or agree to replace the job's rows.")
+	return warning, (&fault.Error{Kind: fault.Consent, Message: warning}).WithCode(engine.OverwriteExisting).
+		WithFix("Choose another table, or agree to replace the job's rows.")
 }

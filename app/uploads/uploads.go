@@ -24,7 +24,7 @@ import (
 // Limits on uploads.
 const (
 	MaxUploadBytes = 10 << 30
-	// MaxWaitingUploads is for each person.
+	// MaxWaitingUploads is how many files one person may have waiting to be loaded.
 	MaxWaitingUploads = 20
 	// KeepUploads is how long a file that has not been loaded is kept.
 	KeepUploads = 24 * time.Hour
@@ -32,13 +32,14 @@ const (
 
 const (
 	sweepUploads = "uploads.sweep"
-	// arriving ends the name of a file that is still being received.
+	// arriving is the suffix of a file that is still being received.
 	arriving = ".part"
-	// abandonedAfter is how long such a file may go without growing. Another machine's process may be receiving it.
+	// abandonedAfter is how long a file that is still being received may go without growing before it is deleted. The process
+	// that receives it may be on another machine, so its modification time is the only sign of life.
 	abandonedAfter = 5 * time.Minute
 )
 
-// Service is the files that people have sent, and that are not loaded yet. Only its sender and admins can see one.
+// Service manages the uploaded files that are not loaded yet. Only a file's uploader and admins can see the file.
 type Service struct{ app *app.App }
 
 // New returns the upload service, and registers its hooks and background tasks with the runner.
@@ -50,9 +51,12 @@ func New(a *app.App) Service {
 	return s
 }
 
-// Receive streams a file to disk.
+// Receive streams an uploaded file to the data directory, and records it as waiting.
 func (s Service) Receive(ctx context.Context, name string, content io.Reader) (models.Upload, error) {
-	upload := models.Upload{Name: path.Base(strings.ReplaceAll(name, `\`, "/")), Stored: strings.ToLower(rand.Text()), Person: app.Actor(ctx).Login, CreatedAt: s.app.Now()}
+	upload := models.Upload{
+		Name: path.Base(strings.ReplaceAll(name, `\`, "/")), Stored: strings.ToLower(rand.Text()),
+		Person: app.Actor(ctx).Login, CreatedAt: s.app.Now(),
+	}
 	if err := s.admit(ctx, upload); err != nil {
 		return upload, err
 	}
@@ -66,7 +70,7 @@ func (s Service) Receive(ctx context.Context, name string, content io.Reader) (m
 	if upload.Bytes, err = store(stored+arriving, content); err != nil {
 		return upload, err
 	}
-	// The row comes first, since a sweep takes a whole file with no row for a leftover.
+	// Create the row before the rename, because sweep deletes any complete file that has no row.
 	if err := s.app.DB.Write(ctx).Create(&upload).Error; err != nil {
 		return upload, err
 	}
@@ -84,10 +88,12 @@ func (s Service) admit(ctx context.Context, upload models.Upload) error {
 		return err
 	}
 	var waiting int64
-	if err := s.app.DB.Read(ctx).Model(&models.Upload{}).Where("person = ?", upload.Person).Count(&waiting).Error; err != nil || waiting < MaxWaitingUploads {
+	own := s.app.DB.Read(ctx).Model(&models.Upload{}).Where("person = ?", upload.Person)
+	if err := own.Count(&waiting).Error; err != nil || waiting < MaxWaitingUploads {
 		return err
 	}
-	return fault.New(fault.TooMany, "You have %d files waiting to be loaded.", waiting).WithFix("Load or delete some of them on the Upload page.")
+	return fault.New(fault.TooMany, "You have %d files waiting to be loaded.", waiting).
+		WithFix("Load or delete some of them on the Upload page.")
 }
 
 func store(name string, content io.Reader) (int64, error) {
@@ -100,7 +106,7 @@ func store(name string, content io.Reader) (int64, error) {
 	}
 	size, err := io.Copy(file, io.LimitReader(content, MaxUploadBytes+1))
 	err = errors.Join(err, file.Sync(), file.Close())
-	// A sweep may have taken the file of a sender who stalled.
+	// If the sender stalled for long, sweep may have deleted the partial file.
 	if _, gone := os.Stat(name); size > MaxUploadBytes {
 		return 0, ErrUploadTooLarge()
 	} else if err = errors.Join(err, gone); err != nil {
@@ -109,7 +115,7 @@ func store(name string, content io.Reader) (int64, error) {
 	return size, nil
 }
 
-// ErrUploadTooLarge is the fault of a file past MaxUploadBytes.
+// ErrUploadTooLarge is the error for a file larger than MaxUploadBytes.
 func ErrUploadTooLarge() *fault.Error {
 	return fault.New(fault.TooMany, "An upload can be at most %d GiB.", MaxUploadBytes>>30).WithFix("Pack the file with gzip, or load it from a folder connection.")
 }
@@ -146,7 +152,7 @@ func (s Service) Get(ctx context.Context, id int64) (models.Upload, error) {
 	return uploadByID(s.app.DB.Read(ctx), id)
 }
 
-// idleUpload returns a file that no run is using.
+// idleUpload returns a waiting file, or an error if an unfinished run is using the file.
 func idleUpload(tx *gorm.DB, id int64) (models.Upload, error) {
 	upload, err := uploadByID(tx, id)
 	if err == nil && upload.Run != nil && !upload.Run.Status.Finished() {
@@ -155,7 +161,7 @@ func idleUpload(tx *gorm.DB, id int64) (models.Upload, error) {
 	return upload, err
 }
 
-// Delete throws a waiting file away.
+// Delete deletes a waiting file without loading it.
 func (s Service) Delete(ctx context.Context, id int64) error {
 	err := s.app.Change(ctx, models.Editor, func(tx *gorm.DB) error {
 		upload, err := idleUpload(tx, id)
@@ -170,7 +176,8 @@ func (s Service) Delete(ctx context.Context, id int64) error {
 	return s.sweep(ctx)
 }
 
-// sweep removes the files of this machine that are loaded, deleted or left for too long.
+// sweep deletes the files in this machine's upload directory that have been loaded, were deleted, or have waited longer than
+// KeepUploads.
 func (s Service) sweep(ctx context.Context) error {
 	entries, err := os.ReadDir(s.app.DB.UploadDir())
 	if errors.Is(err, fs.ErrNotExist) {
@@ -179,7 +186,8 @@ func (s Service) sweep(ctx context.Context) error {
 	busy := s.app.DB.Read(ctx).Model(&models.Run{}).Select("id").Where("status IN ?", models.Unfinished)
 	stale := s.app.DB.Write(ctx).Where("created_at < ? AND (run_id IS NULL OR run_id NOT IN (?))", s.app.Now().Add(-KeepUploads), busy)
 	var wanted []string
-	if err := errors.Join(err, stale.Delete(&models.Upload{}).Error, s.app.DB.Read(ctx).Model(&models.Upload{}).Pluck("stored", &wanted).Error); err != nil {
+	err = errors.Join(err, stale.Delete(&models.Upload{}).Error, s.app.DB.Read(ctx).Model(&models.Upload{}).Pluck("stored", &wanted).Error)
+	if err != nil {
 		return err
 	}
 	for _, entry := range entries {
@@ -199,7 +207,7 @@ func (s Service) sweep(ctx context.Context) error {
 	return nil
 }
 
-// sweepLater is for a file that is arriving, in case the process that receives it dies.
+// sweepLater schedules a sweep, so that a partial file is deleted even if the process that is receiving it dies.
 func (s Service) sweepLater(ctx context.Context) error {
 	return s.app.DB.Tx(ctx, func(tx *gorm.DB) error { return s.app.Runner.Later(tx, sweepUploads, "", time.Minute) })
 }

@@ -31,7 +31,7 @@ type route struct {
 
 var routes []route
 
-// call is one request. It is also the context to pass on.
+// call is one API request. It gives access to the services, and is also the context to pass to them.
 type call struct {
 	context.Context
 	*services.Set
@@ -41,10 +41,10 @@ type call struct {
 	gin  *gin.Context
 }
 
-// none is the input of a route that takes nothing, or the output of one that has nothing to say.
+// none is the input type of a route that takes no input, and the output type of a route that returns nothing.
 type none struct{}
 
-// download is an output that is written as it is read.
+// download is the output of a route that streams a file instead of returning JSON.
 type download struct {
 	filename string
 	// contentType defaults to plain text.
@@ -84,7 +84,7 @@ func (r route) takesJSON() bool {
 
 func (r route) read(c *gin.Context, a *services.Set, in any) (request call, err error) {
 	request = call{Context: c.Request.Context(), Set: a, name: c.Param("name"), gin: c}
-	// A sender of events is no person, and AuthenticateSender has let it in.
+	// The intake route has no signed-in person. AuthenticateSender has already checked its sender.
 	if err := app.Require(request, r.leastRole()); err != nil && r.path != IntakePath {
 		return request, err
 	}
@@ -114,7 +114,8 @@ func (d download) send(c *gin.Context) {
 			log.Warn("a download failed part-way", "route", c.FullPath(), "error", err)
 		}
 		c.Writer.Flush()
-		// Cutting the connection is the only way left to say that the file is not whole.
+		// The status has already been sent, so aborting the connection is the only way to tell the client that the file is
+		// incomplete.
 		panic(http.ErrAbortHandler)
 	}
 }
@@ -130,7 +131,7 @@ func Mount(router gin.IRouter, a *services.Set) {
 func Authenticate(c *gin.Context, a *services.Set) {
 	scheme, secret, _ := strings.Cut(c.GetHeader("Authorization"), " ")
 	if !strings.EqualFold(scheme, "Bearer") {
-		Fail(c, app.ErrStranger())
+		Fail(c, app.ErrNotSignedIn())
 		return
 	}
 	person, err := a.Tokens().Authenticate(c.Request.Context(), strings.TrimSpace(secret))

@@ -21,15 +21,18 @@ func backfillOf(b app.Backfill, err error) (Backfill, error) {
 }
 
 func init() {
-	handle("POST /jobs/:name/backfills", "startBackfill", "Run a job over a range of business dates", func(c call, in app.BackfillRequest) (Backfill, error) {
-		return backfillOf(c.Backfills().Start(c, c.name, in))
-	})
-	handle("POST /jobs/:name/backfills/preview", "previewBackfill", "List the runs that a backfill would make", func(c call, in app.BackfillRequest) (List[app.PlannedRun], error) {
-		return listOf(c.Backfills().Preview(c, c.name, in))
-	})
-	handle("GET /backfills/:id", "getBackfill", "Get a backfill, waiting up to wait seconds for it to finish", func(c call, in Patience) (Backfill, error) {
-		return backfillOf(c.Backfills().Wait(c, c.id, in.duration()))
-	})
+	handle("POST /jobs/:name/backfills", "startBackfill", "Run a job over a range of business dates",
+		func(c call, in app.BackfillRequest) (Backfill, error) {
+			return backfillOf(c.Backfills().Start(c, c.name, in))
+		})
+	handle("POST /jobs/:name/backfills/preview", "previewBackfill", "List the runs that a backfill would make",
+		func(c call, in app.BackfillRequest) (List[app.PlannedRun], error) {
+			return listOf(c.Backfills().Preview(c, c.name, in))
+		})
+	handle("GET /backfills/:id", "getBackfill", "Get a backfill, waiting up to wait seconds for it to finish",
+		func(c call, in LongPoll) (Backfill, error) {
+			return backfillOf(c.Backfills().Wait(c, c.id, in.duration()))
+		})
 	handle("POST /backfills/:id/cancel", "cancelBackfill", "Cancel a backfill's unfinished runs", func(c call, _ none) (none, error) {
 		return none{}, c.Backfills().Cancel(c, c.id)
 	})

@@ -23,7 +23,7 @@ func connectionOf(c models.Connection) Connection {
 	return Connection{Name: c.Name, Version: c.Version, Definition: c.Spec, HasSecret: len(c.Secrets) > 0, UpdatedAt: c.UpdatedAt}
 }
 
-// ConnectionTest is what trying a connection found.
+// ConnectionTest is the report of testing a connection.
 type ConnectionTest struct {
 	OK bool `json:"ok"`
 	probe.Report
@@ -34,7 +34,7 @@ func testOf(report probe.Report, err error) (ConnectionTest, error) {
 }
 
 type connectionDraft struct {
-	// Saved names the connection whose secrets stand in for those that are left out.
+	// Saved names a saved connection, whose secrets are used for any that the definition leaves empty.
 	Saved      string          `json:"saved,omitempty"`
 	Definition spec.Connection `json:"definition"`
 }
@@ -74,26 +74,31 @@ func init() {
 	handle("POST /connections/:name/test", "testConnection", "Try a connection", func(c call, _ none) (ConnectionTest, error) {
 		return testOf(c.Connections().Test(c, c.name))
 	})
-	handle("POST /drafts/connection/test", "testDraft", "Try a connection without saving it", func(c call, in connectionDraft) (ConnectionTest, error) {
-		return testOf(c.Connections().TestDraft(c, app.ConnectionEdit{Name: in.Saved, Definition: in.Definition}))
-	})
-	handle("GET /connections/:name/source-tables", "listSourceTables", "List a source's tables, with their columns", func(c call, in inDatabase) (List[plan.SourceTable], error) {
-		return listOf(c.Connections().SourceTables(c, c.name, in.Database))
-	})
-	handle("GET /connections/:name/source-table", "getSourceTable", "Describe a table of a source", func(c call, in sourceTable) (plan.SourceTable, error) {
-		return c.Connections().SourceTable(c, c.name, spec.TableName{Database: in.Database, Table: in.Table})
-	})
-	handle("GET /connections/:name/target-tables", "listTargetTables", "List a MaxCompute project's tables", func(c call, in withPrefix) (List[plan.TargetTable], error) {
-		return listOf(c.Connections().TargetTables(c, c.name, in.Prefix))
-	})
-	handle("GET /connections/:name/target-tables/:table", "getTargetTable", "Describe a table of a MaxCompute project", func(c call, _ none) (plan.TargetTable, error) {
-		return c.Connections().TargetTable(c, c.name, c.gin.Param("table"))
-	})
+	handle("POST /drafts/connection/test", "testDraft", "Try a connection without saving it",
+		func(c call, in connectionDraft) (ConnectionTest, error) {
+			return testOf(c.Connections().TestDraft(c, app.ConnectionEdit{Name: in.Saved, Definition: in.Definition}))
+		})
+	handle("GET /connections/:name/source-tables", "listSourceTables", "List a source's tables, with their columns",
+		func(c call, in inDatabase) (List[plan.SourceTable], error) {
+			return listOf(c.Connections().SourceTables(c, c.name, in.Database))
+		})
+	handle("GET /connections/:name/source-table", "getSourceTable", "Describe a table of a source",
+		func(c call, in sourceTable) (plan.SourceTable, error) {
+			return c.Connections().SourceTable(c, c.name, spec.TableName{Database: in.Database, Table: in.Table})
+		})
+	handle("GET /connections/:name/target-tables", "listTargetTables", "List a MaxCompute project's tables",
+		func(c call, in withPrefix) (List[plan.TargetTable], error) {
+			return listOf(c.Connections().TargetTables(c, c.name, in.Prefix))
+		})
+	handle("GET /connections/:name/target-tables/:table", "getTargetTable", "Describe a table of a MaxCompute project",
+		func(c call, _ none) (plan.TargetTable, error) {
+			return c.Connections().TargetTable(c, c.name, c.gin.Param("table"))
+		})
 }
 
-// ExaminationRequest says how an examination is answered.
+// ExaminationRequest says whether to wait for the result of `maxsync doctor`.
 type ExaminationRequest struct {
-	// Background answers at once. Otherwise the answer comes at the end, after some minutes.
+	// Background makes the route return at once. Otherwise it returns when the examination ends, after some minutes.
 	Background bool `json:"background,omitempty"`
 }
 
@@ -112,7 +117,8 @@ func init() {
 		}
 		return c.Connections().Examination(c, c.name, 0)
 	})
-	handle("GET /connections/:name/doctor", "getExamination", "Get the report of a project's latest examination", func(c call, in examinationWait) (app.Examination, error) {
-		return c.Connections().Examination(c, c.name, time.Duration(in.Wait)*time.Second)
-	})
+	handle("GET /connections/:name/doctor", "getExamination", "Get the report of a project's latest examination",
+		func(c call, in examinationWait) (app.Examination, error) {
+			return c.Connections().Examination(c, c.name, time.Duration(in.Wait)*time.Second)
+		})
 }

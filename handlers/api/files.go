@@ -16,7 +16,8 @@ func init() {
 	handle("POST /apply/check", "checkFile", "Say what applying a job file would do", func(c call, in spec.File) (jobfile.Applied, error) {
 		return c.Files().Check(c, in)
 	})
-	handle("GET /export", "export", "Get everything, or some jobs, as a job file with no secret", func(c call, in someJobs) (spec.File, error) {
-		return c.Files().Export(c, in.Jobs...)
-	})
+	handle("GET /export", "export", "Get everything, or some jobs, as a job file with no secret",
+		func(c call, in someJobs) (spec.File, error) {
+			return c.Files().Export(c, in.Jobs...)
+		})
 }

@@ -12,7 +12,7 @@ import (
 	"github.com/maxsync/maxsync/intake"
 )
 
-// IntakePath is the route that takes events. It alone accepts an intake's own secret.
+// IntakePath is the route that receives events. It is the only route that accepts an intake's own secret.
 const IntakePath = "/intake/:name/:tag"
 
 const (
@@ -25,11 +25,12 @@ type rawEvents struct{}
 
 // SecretRequest asks for an intake's secret.
 type SecretRequest struct {
-	// Renew makes a new one, which shuts out the senders that have the old.
+	// Renew replaces the secret, so senders that have the old secret are refused.
 	Renew bool `json:"renew,omitempty"`
 }
 
-// AuthenticateSender stands in for Authenticate on IntakePath. Older shippers can only send a password, so the secret may be one.
+// AuthenticateSender replaces Authenticate on IntakePath. It also accepts the secret as a Basic password, because older log
+// shippers cannot send a bearer token.
 func AuthenticateSender(c *gin.Context, a *services.Set) {
 	_, secret, isBasic := c.Request.BasicAuth()
 	if scheme, token, _ := strings.Cut(c.GetHeader("Authorization"), " "); !isBasic && strings.EqualFold(scheme, "Bearer") {
@@ -59,7 +60,7 @@ func rejectedEvents(job string, write func(io.Writer) error) download {
 	return download{filename: job + ".rejected.jsonl", contentType: "application/x-ndjson", write: write}
 }
 
-// SendRejectedEvents answers a page's request as the API does.
+// SendRejectedEvents streams a job's rejected events to a browser, in the same format as the API.
 func SendRejectedEvents(c *gin.Context, job string, write func(io.Writer) error) {
 	rejectedEvents(job, write).send(c)
 }

@@ -103,10 +103,11 @@ func readJSON(body io.Reader, into any) error {
 	return errNotJSON().WithCause(err)
 }
 
-// maxTokens bounds what a body can become in memory, where each {} of three bytes may be a struct of a thousand.
+// maxTokens limits the memory that decoding a body can take. Three bytes of JSON, "{},", can become a struct of a thousand bytes.
 const maxTokens = 200_000
 
-// hasTooManyTokens leaves it to the decoder to find what is not JSON.
+// hasTooManyTokens reports whether a body has more than maxTokens tokens. It returns false for invalid JSON, which the decoder
+// reports afterwards.
 func hasTooManyTokens(data []byte) bool {
 	scanner := jsontext.NewDecoder(bytes.NewBuffer(data), jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
 	for range maxTokens + 1 {

@@ -32,10 +32,11 @@ func init() {
 	handle("PUT /me/name", "rename", "Change your name", func(c call, in nameChange) (none, error) {
 		return none{}, c.People().Rename(c, in.Name)
 	})
-	handle("PUT /me/password", "changePassword", "Change your password, and end your sessions", func(c call, in passwordChange) (none, error) {
-		_, err := c.People().ChangePassword(c, in.Current, in.Password)
-		return none{}, err
-	})
+	handle("PUT /me/password", "changePassword", "Change your password, and end your sessions",
+		func(c call, in passwordChange) (none, error) {
+			_, err := c.People().ChangePassword(c, in.Current, in.Password)
+			return none{}, err
+		})
 	handle("GET /people", "listPeople", "List people", func(c call, in app.Query) (app.Page[models.Person], error) {
 		return c.People().List(c, in)
 	})
@@ -45,9 +46,10 @@ func init() {
 	handle("POST /people/:name/sign-out", "signOutEverywhere", "End all of a person's sessions", func(c call, _ none) (none, error) {
 		return none{}, c.People().SignOutEverywhere(c, c.name)
 	})
-	handle("POST /people/:name/reset", "resetPassword", "Make a one-time link that sets a person's password", func(c call, _ none) (access.NewLink, error) {
-		return c.Links().Reset(c, c.name)
-	})
+	handle("POST /people/:name/reset", "resetPassword", "Make a one-time link that sets a person's password",
+		func(c call, _ none) (access.NewLink, error) {
+			return c.Links().Reset(c, c.name)
+		})
 	handle("DELETE /people/:name", "removePerson", "Remove a person, with their tokens", func(c call, _ none) (none, error) {
 		return none{}, c.People().Remove(c, c.name)
 	})
@@ -55,9 +57,10 @@ func init() {
 	handle("GET /invitations", "listInvitations", "List open invitations", func(c call, _ none) (List[models.Link], error) {
 		return listOf(c.Links().Invitations(c))
 	})
-	handle("POST /invitations", "invite", "Make a one-time link with which someone joins", func(c call, in invitation) (access.NewLink, error) {
-		return c.Links().Invite(c, in.Role, in.Note)
-	})
+	handle("POST /invitations", "invite", "Make a one-time link with which someone joins",
+		func(c call, in invitation) (access.NewLink, error) {
+			return c.Links().Invite(c, in.Role, in.Note)
+		})
 	handle("DELETE /invitations/:id", "withdrawInvitation", "Withdraw an invitation", func(c call, _ none) (none, error) {
 		return none{}, c.Links().Withdraw(c, c.id)
 	})
@@ -65,9 +68,10 @@ func init() {
 	handle("GET /tokens", "listTokens", "List your tokens, or as an admin everyone's", func(c call, _ none) (List[models.Token], error) {
 		return listOf(c.Tokens().List(c))
 	})
-	handle("POST /tokens", "createToken", "Make a token, whose secret is shown only now", func(c call, in access.TokenRequest) (access.NewToken, error) {
-		return c.Tokens().Create(c, in)
-	})
+	handle("POST /tokens", "createToken", "Make a token, whose secret is shown only now",
+		func(c call, in access.TokenRequest) (access.NewToken, error) {
+			return c.Tokens().Create(c, in)
+		})
 	handle("DELETE /tokens/:id", "revokeToken", "Revoke a token", func(c call, _ none) (none, error) {
 		return none{}, c.Tokens().Revoke(c, c.id)
 	})

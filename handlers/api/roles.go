@@ -6,8 +6,8 @@ import (
 	"github.com/maxsync/maxsync/models"
 )
 
-// bodyRoles has, by operation, the routes whose body may be sent with another role than an editor's. Package app decides
-// who may do what. This only keeps the server from parsing a body for someone who would be refused anyway.
+// bodyRoles has the lowest role, by operation id, of each route with a body for which that role is not editor. Package app
+// decides who may do what. This table only keeps the server from parsing the body of a request that would be refused anyway.
 var bodyRoles = map[string]models.Role{
 	"rename": models.Viewer, "changePassword": models.Viewer, "createToken": models.Viewer,
 	"addFavourite": models.Viewer,
@@ -18,7 +18,7 @@ var bodyRoles = map[string]models.Role{
 	"invite": models.Admin, "setRole": models.Admin, "resetPassword": models.Admin, "signOutEverywhere": models.Admin,
 }
 
-// leastRole returns the weakest role for which a route's input is read.
+// leastRole returns the lowest role whose request is parsed for a route.
 func (r route) leastRole() models.Role {
 	if !r.takesBody() {
 		return models.Viewer

@@ -54,7 +54,7 @@ func runOf(r models.Run) Run {
 	return run
 }
 
-// Started is the run that was asked for, with any that were made to follow it.
+// Started is the run that was requested, with the runs that were created for its downstream jobs.
 type Started struct {
 	Run
 	Followers []Run `json:"followers,omitempty"`
@@ -84,16 +84,16 @@ type LogLine struct {
 	Message i18n.Text    `json:"message"`
 }
 
-// Patience is how many seconds a request may wait for news.
-type Patience struct {
+// LongPoll is how many seconds a long-polling request may wait for a change.
+type LongPoll struct {
 	Wait uint16 `form:"wait"`
 }
 
-func (p Patience) duration() time.Duration { return time.Duration(p.Wait) * time.Second }
+func (p LongPoll) duration() time.Duration { return time.Duration(p.Wait) * time.Second }
 
 type logQuery struct {
 	app.LogQuery
-	Patience
+	LongPoll
 }
 
 type attempt struct {
@@ -106,14 +106,15 @@ type attemptQuery struct {
 }
 
 func init() {
-	handle("POST /jobs/:name/runs", "startRun", "Sync, verify, repair or rebuild a job's target", func(c call, in app.RunRequest) (Started, error) {
-		return startedOf(c.Runs().Start(c, c.name, in))
-	})
+	handle("POST /jobs/:name/runs", "startRun", "Sync, verify, repair or rebuild a job's target",
+		func(c call, in app.RunRequest) (Started, error) {
+			return startedOf(c.Runs().Start(c, c.name, in))
+		})
 	handle("GET /runs", "listRuns", "List runs, the newest first", func(c call, in app.RunQuery) (app.Page[Run], error) {
 		page, err := c.Runs().List(c, in)
 		return convertPage(page, runOf), err
 	})
-	handle("GET /runs/:id", "getRun", "Get a run, waiting up to wait seconds for it to finish", func(c call, in Patience) (Run, error) {
+	handle("GET /runs/:id", "getRun", "Get a run, waiting up to wait seconds for it to finish", func(c call, in LongPoll) (Run, error) {
 		run, err := c.Runs().Wait(c, c.id, in.duration())
 		return runOf(run), err
 	})
@@ -129,18 +130,20 @@ func init() {
 	})
 	handle("GET /runs/:id/log", "getLog", "Read a page of a log, waiting up to wait seconds for new lines", readLog)
 	handle("GET /runs/:id/log.txt", "downloadLog", "Download an attempt's whole log", downloadLog)
-	handle("GET /runs/:id/statements", "listStatements", "List the SQL that a run sent", func(c call, in attemptQuery) (app.Page[engine.Statement], error) {
-		page, err := c.Runs().Statements(c, c.id, in.Attempt, in.Query)
-		return convertPage(page, func(s models.Statement) engine.Statement {
-			return engine.Statement{OnSource: s.OnSource, SQL: s.SQL, InstanceID: s.InstanceID}
-		}), err
-	})
-	handle("GET /runs/:id/rejects", "listRejects", "List the rows that a run rejected", func(c call, in attemptQuery) (app.Page[engine.Reject], error) {
-		page, err := c.Runs().Rejects(c, c.id, in.Attempt, in.Query)
-		return convertPage(page, func(r models.Reject) engine.Reject {
-			return engine.Reject{Key: r.Key, Column: r.Column, Reason: r.Reason}
-		}), err
-	})
+	handle("GET /runs/:id/statements", "listStatements", "List the SQL that a run sent",
+		func(c call, in attemptQuery) (app.Page[engine.Statement], error) {
+			page, err := c.Runs().Statements(c, c.id, in.Attempt, in.Query)
+			return convertPage(page, func(s models.Statement) engine.Statement {
+				return engine.Statement{OnSource: s.OnSource, SQL: s.SQL, InstanceID: s.InstanceID}
+			}), err
+		})
+	handle("GET /runs/:id/rejects", "listRejects", "List the rows that a run rejected",
+		func(c call, in attemptQuery) (app.Page[engine.Reject], error) {
+			page, err := c.Runs().Rejects(c, c.id, in.Attempt, in.Query)
+			return convertPage(page, func(r models.Reject) engine.Reject {
+				return engine.Reject{Key: r.Key, Column: r.Column, Reason: r.Reason}
+			}), err
+		})
 	handle("GET /ready", "ready", "Whether a table's business date has been loaded", func(c call, in app.TableDate) (app.Readiness, error) {
 		return c.Runs().Ready(c, in)
 	})

@@ -9,11 +9,12 @@ func init() {
 	handle("GET /streams/history", "getStreamHistory", "The lag and loaded changes of one stream or of all, over the last hours", func(c call, in app.StreamPeriod) (List[app.StreamPoint], error) {
 		return listOf(c.Streams().History(c, in))
 	})
-	handle("GET /jobs/:name/stream", "getStream", "The lag, rate and waiting changes of a real-time job", func(c call, _ none) (app.Stream, error) {
-		job, err := c.Jobs().Get(c, c.name)
-		if err != nil {
-			return app.Stream{}, err
-		}
-		return c.Streams().Of(c, job)
-	})
+	handle("GET /jobs/:name/stream", "getStream", "The lag, rate and waiting changes of a real-time job",
+		func(c call, _ none) (app.Stream, error) {
+			job, err := c.Jobs().Get(c, c.name)
+			if err != nil {
+				return app.Stream{}, err
+			}
+			return c.Streams().Of(c, job)
+		})
 }

@@ -80,13 +80,13 @@ func (m *Manager) SignOut(c *gin.Context) error {
 	return m.sessions.Destroy(c.Request.Context())
 }
 
-// Put keeps a value, encrypted, for the next page, such as a message to show after a redirect.
+// Put stores an encrypted value in the session for the next page, such as a message to show after a redirect.
 func (m *Manager) Put(c *gin.Context, key, value string) error {
 	m.sessions.Put(c.Request.Context(), key, m.store.Seal(value))
 	return m.save(c)
 }
 
-// Pop returns what Put kept, once, or "".
+// Pop returns and deletes the value that Put stored, or returns "" if there is none.
 func (m *Manager) Pop(c *gin.Context, key string) (string, error) {
 	sealed := m.sessions.PopBytes(c.Request.Context(), key)
 	if sealed == nil {

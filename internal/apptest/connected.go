@@ -15,7 +15,8 @@ import (
 	"github.com/maxsync/maxsync/models"
 )
 
-// Connected is a team whose shop and warehouse are real.
+// Connected is an Install whose connection shop is a real MySQL database, and whose connection warehouse is the MaxCompute
+// sandbox.
 type Connected struct {
 	*Install
 	Shop *mysqltest.Database

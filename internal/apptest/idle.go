@@ -18,7 +18,8 @@ import (
 
 const Password = "correct horse"
 
-// Idle has one admin, who joined by the setup link, and a clock that the test moves.
+// Idle is an install whose runner is never started. It has one admin, who joined by the setup link, and a Clock that the test
+// sets.
 type Idle struct {
 	*app.App
 	*services.Set

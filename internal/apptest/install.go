@@ -27,15 +27,15 @@ import (
 	"github.com/maxsync/maxsync/runner"
 )
 
-// Install is a running install whose engine does as the test says, and whose clock the test moves. It begins at midnight
-// on 11 March 2024, so that yesterday is 20240310.
+// Install is a running install with a fake engine and a clock that the test advances. The clock starts at midnight on 11 March
+// 2024, so yesterday is 20240310.
 type Install struct {
 	*app.App
 	*services.Set
 	T     *testing.T
 	Ctx   context.Context
 	clock atomic.Pointer[time.Time]
-	// Outcomes has a job's outcome by its name. Any other writes 100 rows.
+	// Outcomes holds a fakeEngine for some jobs, by job name. Every other job succeeds and writes 100 rows.
 	Outcomes sync.Map
 }
 
@@ -59,7 +59,10 @@ func New(t *testing.T, url string) *Install {
 	for _, definition := range []spec.Connection{
 		{Name: "shop", Type: spec.MySQL, Host: "unused.invalid", User: "u", Database: "d", Timezone: "UTC"},
 		{Name: "shanghai", Type: spec.MySQL, Host: "unused.invalid", User: "u", Database: "d", Timezone: "Asia/Shanghai"},
-		{Name: "warehouse", Type: spec.MaxCompute, Endpoint: "https://unused.invalid/api", Project: "ods", AccessKeyID: "i", Timezone: "UTC"},
+		{
+			Name: "warehouse", Type: spec.MaxCompute, Endpoint: "https://unused.invalid/api",
+			Project: "ods", AccessKeyID: "i", Timezone: "UTC",
+		},
 	} {
 		var row models.Connection
 		require.NoError(t, db.Define(&row, definition))
@@ -91,7 +94,7 @@ func (w *Install) Hangs(job string) {
 	})
 }
 
-// AddJob saves a job that by default copies a table into a partition for each date.
+// AddJob saves a job with the given YAML settings. By default the job copies a table into one partition for each date.
 func (w *Install) AddJob(name, settings string) {
 	file, err := spec.ReadFile(strings.NewReader("jobs: [{" + settings + "}]"))
 	require.NoError(w.T, err)
@@ -104,7 +107,7 @@ func (w *Install) AddJob(name, settings string) {
 	require.NoError(w.T, w.DB.Tx(w.Ctx, func(tx *gorm.DB) error { return w.Store.SaveJob(tx, &job, "test") }))
 }
 
-// Advance moves the clock, and makes the runs that have become due.
+// Advance moves the clock forward, and creates the runs that have become due.
 func (w *Install) Advance(span time.Duration) {
 	w.clock.Store(new(w.Now().Add(span)))
 	require.NoError(w.T, w.Runner.Advance(w.Ctx))
@@ -115,7 +118,7 @@ func (w *Install) Until(condition func() bool) {
 	require.Eventually(w.T, condition, time.Minute, 5*time.Millisecond)
 }
 
-// WaitIdle waits until all runs have ended, but for those that hang.
+// WaitIdle waits until no run is waiting or queued, and exactly hanging runs are still running.
 func (w *Install) WaitIdle(hanging int64) {
 	w.T.Helper()
 	w.Until(func() bool {
@@ -147,7 +150,7 @@ func Refused(table string) error {
 	return fault.New(fault.Permission, "No job writes the table %s.", table)
 }
 
-// Groups writes each group of an overview as its standing and its jobs.
+// Groups returns a date's overview, and each of its groups as a line such as "failed: a b".
 func (w *Install) Groups(date string) (overview.Summary, []string) {
 	summary, err := w.Days().Overview(w.Ctx, date)
 	require.NoError(w.T, err)

@@ -15,7 +15,7 @@ import (
 	"github.com/maxsync/maxsync/models"
 )
 
-// Loading is a connected team whose jobs are run by the real engine, on a table of four orders over two days.
+// Loading is a Connected whose jobs are run by the real engine, on a table of four orders over two days.
 type Loading struct {
 	Connected
 	Project *odpstest.Project

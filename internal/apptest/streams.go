@@ -12,7 +12,7 @@ import (
 
 const RealTime = `mode: merge, deletes: remove, changes: binlog, latency: 1m, schedule: "0 12 * * *"`
 
-// AddChanges does what the reader of a binlog does.
+// AddChanges tells the runner of changes for a real-time job, as the binlog reader does.
 func (w *Install) AddChanges(name string, changes int64) {
 	job, err := w.Jobs().Get(w.Ctx, name)
 	require.NoError(w.T, err)
@@ -24,7 +24,7 @@ func (w *Install) AddChanges(name string, changes int64) {
 	}))
 }
 
-// StreamBecomes lets seconds pass until a stream is in a state, with so many changes waiting.
+// StreamBecomes advances the clock until a real-time job is in a state, with the given number of changes waiting.
 func (w *Install) StreamBecomes(name string, state app.StreamState, waiting int64) (stream app.Stream) {
 	w.T.Helper()
 	w.Until(func() bool {

@@ -13,7 +13,7 @@ import (
 	"github.com/maxsync/maxsync/i18n"
 )
 
-// Webhook is a webhook channel with its receiver.
+// Webhook is a webhook alert channel with a local server that receives its messages.
 type Webhook struct {
 	*Install
 	ID       int64
@@ -25,14 +25,18 @@ func (w *Install) AddWebhook(name string, lang i18n.Lang, topics ...alert.Topic)
 	h := &Webhook{Install: w, messages: make(chan string, 100)}
 	server := httptest.NewServer(http.HandlerFunc(func(out http.ResponseWriter, in *http.Request) {
 		var message struct{ Text string }
-		if _ = json.NewDecoder(in.Body).Decode(&message); h.Down.Load() {
+		_ = json.NewDecoder(in.Body).Decode(&message)
+		if h.Down.Load() {
 			out.WriteHeader(http.StatusBadGateway)
 		} else {
 			h.messages <- message.Text
 		}
 	}))
 	w.T.Cleanup(server.Close)
-	channel, err := w.Alerts().Save(w.Ctx, 0, alerts.ChannelEdit{Name: name, Kind: alert.Webhook, Lang: lang, Topics: topics, Address: alert.Address{URL: server.URL + "/url-marker", Secret: "secret-marker"}})
+	channel, err := w.Alerts().Save(w.Ctx, 0, alerts.ChannelEdit{
+		Name: name, Kind: alert.Webhook, Lang: lang, Topics: topics,
+		Address: alert.Address{URL: server.URL + "/url-marker", Secret: "secret-marker"},
+	})
 	require.NoError(w.T, err)
 	h.ID = channel.ID
 	return h
@@ -44,7 +48,7 @@ func (h *Webhook) Channel() alerts.Channel {
 	return channel
 }
 
-// Next lets time pass until all that waits has been sent, which must take one message.
+// Next advances the clock until all waiting events have been sent, and returns their message. They must take exactly one message.
 func (h *Webhook) Next() string {
 	h.T.Helper()
 	h.Until(func() bool { h.Advance(alerts.QuietPeriod); return len(h.messages) > 0 && h.Channel().Pending == 0 })

@@ -20,7 +20,7 @@ import { keysFrom, load, remove, store } from "./storage.js";
  * @property {string} place names a wizard's step, and the table that the form is about.
  */
 
-/** The name under which the token is posted; see handlers/kept.go. */
+/** The name under which the token is posted; see handlers/unsaved_input.go. */
 const tokenField = "kept";
 const prefix = "form:";
 const page = document.body.dataset;

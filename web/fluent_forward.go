@@ -28,7 +28,8 @@ func listenForward(config Config) (net.Listener, error) {
 	return listener, nil
 }
 
-// serveForward returns a function that stops it, and waits for its senders to be let go.
+// serveForward accepts the Forward protocol in the background. It returns a function that stops it, and waits until the senders'
+// connections are closed.
 func (s *Server) serveForward(ctx context.Context, listener net.Listener, config Config) (stop func()) {
 	service := s.App.Intakes()
 	service.SetForwardListener(intakes.ForwardListener{Port: listener.Addr().(*net.TCPAddr).Port, TLS: config.TLSCert != ""})

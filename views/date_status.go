@@ -11,14 +11,15 @@ import (
 	"github.com/maxsync/maxsync/i18n"
 )
 
-// standingLook has a mark as well as a tone, so that a grid can be read without telling colours apart.
-type standingLook struct {
+// dateStatusLook is how a DateStatus is displayed. It has a symbol as well as a tone, so that the grid is readable without telling
+// colours apart.
+type dateStatusLook struct {
 	name i18n.Format
 	tone Tone
 	mark string
 }
 
-var standingLooks = map[overview.DateStatus]standingLook{
+var dateStatusLooks = map[overview.DateStatus]dateStatusLook{
 	overview.Failed:   {"Failed", Bad, "✕"},
 	overview.Differs:  {"Differs from the source", Bad, "≠"},
 	overview.Late:     {"Late", Bad, "!"},
@@ -33,11 +34,12 @@ var standingLooks = map[overview.DateStatus]standingLook{
 	overview.NotDue:   {"Not due", Neutral, "·"},
 }
 
-func standingName(ctx context.Context, standing overview.DateStatus) string {
-	return T(ctx, standingLooks[standing].name)
+func dateStatusName(ctx context.Context, status overview.DateStatus) string {
+	return T(ctx, dateStatusLooks[status].name)
 }
 
-// cellURL leads to a date's run, or else to where one can be started. It is empty if there is nowhere to go.
+// cellURL returns the link of a grid cell: the date's run, or the form that starts a missing run. It returns "" if there is
+// neither.
 func cellURL(ctx context.Context, cell overview.JobDate) string {
 	switch {
 	case cell.RunID != 0:
@@ -57,18 +59,18 @@ func dayAfter(date string, days int) string {
 // monthAndDay writes a business date as MM-DD.
 func monthAndDay(date string) string { return Day(date)[len("2006-"):] }
 
-// share is a standing's stretch of a bar of all the jobs that are due.
+// share is one status's segment of the overview's progress bar, which covers all jobs that are due.
 type share struct {
-	standing overview.DateStatus
+	status   overview.DateStatus
 	x, width string
 }
 
 func shares(summary overview.Summary) (all []share) {
 	due, _ := summary.Due()
 	before := 0
-	for _, standing := range slices.Backward(overview.DateStatuses) {
-		if count := summary.Counts[standing]; count > 0 && standing != overview.NotDue {
-			all = append(all, share{standing, percent(float64(before) / float64(due)), percent(float64(count) / float64(due))})
+	for _, status := range slices.Backward(overview.DateStatuses) {
+		if count := summary.Counts[status]; count > 0 && status != overview.NotDue {
+			all = append(all, share{status, percent(float64(before) / float64(due)), percent(float64(count) / float64(due))})
 			before += count
 		}
 	}
@@ -77,7 +79,7 @@ func shares(summary overview.Summary) (all []share) {
 
 func percent(part float64) string { return strconv.FormatFloat(100*part, 'f', 2, 64) + "%" }
 
-// needsAttention tells the groups that keep a date from being complete from those that are only worth knowing of.
+// needsAttention reports whether a group has a problem, from Failed to Waiting, as opposed to being only for information.
 func needsAttention(group overview.Group) bool {
 	return slices.Index(overview.DateStatuses, group.Status) <= slices.Index(overview.DateStatuses, overview.Waiting)
 }

@@ -9,14 +9,15 @@ import (
 	"github.com/maxsync/maxsync/app"
 )
 
-// kept has the browser keep what is typed into a form until the server accepts it; see static/js/kept.js. The key tells
-// the form from every other, on any page. The browser's own memory of fields is off, since Back would show it to anyone.
+// kept returns the attributes that make the browser keep a form's input until the server accepts it; see static/js/kept.js. key
+// must be unique among all forms of the console. Autocomplete is off, because the Back button would show autocompleted values to
+// the next person who uses the browser.
 func kept(key string) templ.Attributes {
 	return templ.Attributes{"data-keep": key, "autocomplete": "off"}
 }
 
-// keyOfForm is the key of a form that edits something, which stays when that is renamed. Something new, whose id is 0,
-// goes by the address that its form was opened at.
+// keyOfForm returns the key for kept. For a saved item it uses the id, which survives a rename. For a new item, whose id is 0, it
+// uses the form's address.
 func keyOfForm(ctx context.Context, kind string, id int64) string {
 	if id == 0 {
 		return FrameOf(ctx).Back
@@ -33,13 +34,14 @@ func autosaved(ctx context.Context, key, url string) templ.Attributes {
 }
 
 var (
-	// unkept marks a field that is to be filled in afresh, such as a consent.
+	// unkept marks a field whose value the browser must not restore, such as a consent checkbox.
 	unkept = templ.Attributes{"data-unkept": true}
-	// holdsSecrets marks a field that is as little kept as a password.
+	// holdsSecrets marks a field that may contain secrets, so the browser treats it like a password field and does not keep its
+	// value.
 	holdsSecrets = templ.Attributes{"data-secret": true}
 )
 
-// bodyAttributes tells static/js/kept.js whose page this is, and what became of the last post.
+// bodyAttributes returns the attributes that tell static/js/kept.js who is signed in, and whether the last POST was accepted.
 func bodyAttributes(ctx context.Context) templ.Attributes {
 	frame := FrameOf(ctx)
 	attributes := templ.Attributes{"data-accepted": frame.Accepted, "data-echoed": frame.Echoed}

@@ -10,14 +10,14 @@ import (
 	"github.com/maxsync/maxsync/views"
 )
 
-// The browser keeps what is typed into a form until it learns that a post of it was accepted; see static/js/kept.js.
-// A post that is answered by goTo has been, and so has one whose handler calls acceptInPlace.
+// The browser keeps a copy of what is typed into a form until it learns that the server accepted the form; see static/js/kept.js.
+// A POST counts as accepted if its handler calls goTo or acceptInPlace.
 
 const (
-	// keptField is posted with a token that names the input.
+	// keptField is the form field that holds a token which identifies the browser's copy of the input.
 	keptField   = "kept"
 	acceptedKey = "accepted"
-	// maxKeptToken keeps a made-up token from filling the session.
+	// maxKeptToken limits the token's length, so that a forged token cannot fill the session.
 	maxKeptToken = 32
 )
 
@@ -26,7 +26,7 @@ func (r request) keptToken() string {
 	return token[:min(len(token), maxKeptToken)]
 }
 
-// accept has the next page say that the posted input was accepted.
+// accept stores the posted token in the session, so that the next page tells the browser to discard its copy of the input.
 func (r request) accept() error {
 	if r.keptToken() == "" {
 		return nil
@@ -34,20 +34,21 @@ func (r request) accept() error {
 	return r.sessions.Put(r.Context, acceptedKey, r.keptToken())
 }
 
-// acceptInPlace is accept for a post by htmx, after which the page stays.
+// acceptInPlace is accept for an htmx request, after which no new page loads. It tells the browser through a response header.
 func (r request) acceptInPlace() { r.Header("Maxsync-Accepted", "true") }
 
-// errOutdatedForm ends a post from a form whose subject has been changed since the form was drawn.
+// errOutdatedForm is returned for a posted form if someone has changed the edited item since the form was rendered.
 var errOutdatedForm = errors.New("the form is outdated")
 
-// reopenAt answers errOutdatedForm. The form is drawn afresh, and the browser lays the person's changes over it.
+// reopenAt handles errOutdatedForm. It redirects to the form with the latest saved values, and the browser then reapplies the
+// person's changes.
 func (r request) reopenAt(address string) error {
 	r.Request.PostForm.Del(keptField)
 	message := i18n.New("Someone changed this while you had it open, so nothing has been saved yet. The form now has their changes and yours. Check it, and go on.")
 	return r.flash(address, views.Flash{Tone: views.Warning, Message: message})
 }
 
-// checkVersion returns errOutdatedForm unless the posted form was drawn from this version.
+// checkVersion returns errOutdatedForm unless the posted form was rendered from this version of the edited item.
 func (r request) checkVersion(version string) error {
 	if r.Request.PostForm.Has("version") && r.PostForm("version") != version {
 		return errOutdatedForm
@@ -55,7 +56,7 @@ func (r request) checkVersion(version string) error {
 	return nil
 }
 
-// versioned adds a version to the values of something that does not count its own.
+// versioned adds a "version" field, a hash of the saved values, to the form of an item that has no version number of its own.
 func versioned(saved url.Values) url.Values {
 	return overlay(saved, url.Values{"version": {versionOf(saved)}})
 }

@@ -10,20 +10,21 @@ import (
 	"github.com/maxsync/maxsync/models"
 )
 
-// Frame is what every page knows of its request.
+// Frame is the information about the current request that every page uses.
 type Frame struct {
 	URL *url.URL
-	// Back is the address that a GET returns to this page by.
+	// Back is the address that reopens this page with a GET.
 	Back  string
 	Flash Flash
-	// Posted is set if the page answers a post. Echoed is then the token of the kept input that was posted.
+	// Posted is true if the page answers a POST. Echoed is then the posted token of the browser's copy of the input; see
+	// static/js/kept.js.
 	Posted bool
 	Echoed string
-	// Accepted is the token of the kept input that the request before this one used up.
+	// Accepted is the token of the input that the previous request saved. The browser discards its copy of that input.
 	Accepted string
 }
 
-// Flash tells what the request before this one did.
+// Flash is a message about what the previous request did, shown once.
 type Flash struct {
 	Tone    Tone
 	Message i18n.Text
@@ -33,12 +34,12 @@ type Flash struct {
 
 type frameKey struct{}
 
-// WithFrame readies a context for drawing a page.
+// WithFrame returns a context that holds the Frame, for rendering a page.
 func WithFrame(ctx context.Context, frame Frame) context.Context {
 	return context.WithValue(ctx, frameKey{}, frame)
 }
 
-// FrameOf returns what WithFrame was given.
+// FrameOf returns the Frame that WithFrame put in the context.
 func FrameOf(ctx context.Context) Frame {
 	if frame, ok := ctx.Value(frameKey{}).(Frame); ok {
 		return frame
@@ -46,7 +47,7 @@ func FrameOf(ctx context.Context) Frame {
 	return Frame{URL: &url.URL{Path: "/"}}
 }
 
-// Header names a page.
+// Header is a page's title and its place in the navigation.
 type Header struct {
 	Title, Subtitle string
 	// Section is the URL of the sidebar's entry that the page belongs to.
@@ -60,7 +61,7 @@ type section struct {
 	role      models.Role
 }
 
-// sections is the sidebar.
+// sections lists the entries of the sidebar.
 var sections = []section{
 	{"Overview", "/", "ti-layout-dashboard", models.Viewer},
 
@@ -80,7 +81,8 @@ var sections = []section{
 	{"Administration", "/admin/people", "ti-settings", models.Admin},
 }
 
-// SectionOf returns the sidebar's entry that a path lies below, if the reader may open it, and else the home page.
+// SectionOf returns the URL of the sidebar entry that contains a path. It returns "/" if there is none, or if the person's role
+// may not open it.
 func SectionOf(ctx context.Context, path string) string {
 	for _, section := range sections {
 		if strings.HasPrefix(path, section.url+"/") && app.Can(ctx, section.role) {
@@ -90,14 +92,15 @@ func SectionOf(ctx context.Context, path string) string {
 	return "/"
 }
 
-// RoleNames names the roles.
+// RoleNames has the label of each role.
 var RoleNames = map[models.Role]i18n.Format{models.Viewer: "Viewer", models.Editor: "Editor", models.Admin: "Admin"}
 
 func canEdit(ctx context.Context) bool { return app.Can(ctx, models.Editor) }
 
 func isAdmin(ctx context.Context) bool { return app.Can(ctx, models.Admin) }
 
-// filtered reports whether the page's URL narrows its list, so that an empty list does not mean that there is nothing.
+// filtered reports whether the page's URL filters its list. An empty list then says that nothing matches, instead of that nothing
+// exists.
 func filtered(ctx context.Context) bool {
 	for name, values := range FrameOf(ctx).URL.Query() {
 		if name != "sort" && values[0] != "" {
@@ -107,5 +110,5 @@ func filtered(ctx context.Context) bool {
 	return false
 }
 
-// filterForm lets the fields inside Filters show what the URL asks for.
+// filterForm returns a Form with the URL's parameters as its values, for the fields inside Filters.
 func filterForm(ctx context.Context) *Form { return NewForm(FrameOf(ctx).URL.Query(), nil) }

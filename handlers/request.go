@@ -25,7 +25,7 @@ import (
 	"github.com/maxsync/maxsync/views"
 )
 
-// request is one request for a page. Each handler is a method of it, and routes.go lists them all.
+// request is one request for a page. Every handler is a method of request, and routes.go lists them all.
 type request struct {
 	*gin.Context
 	app      *services.Set
@@ -38,8 +38,8 @@ const flashKey = "flash"
 
 func (r request) ctx() context.Context { return r.Request.Context() }
 
-// serve runs a handler for someone with at least a role, and shows any error that it returns as a page.
-// The app checks every action again; this check keeps people from filling in a form that it would refuse.
+// serve runs a handler if the person has at least the role, and shows any error as a page. Package app checks the role again for
+// each action. This earlier check keeps a person from filling in a form that would then be refused.
 func (r request) serve(role models.Role, handle func(request) error) {
 	_, signedIn := app.PersonOf(r.ctx())
 	if role != anyone && !signedIn {
@@ -60,7 +60,7 @@ func (r request) serve(role models.Role, handle func(request) error) {
 	}
 }
 
-// about makes a handler of one that is about what find looks up.
+// about returns a handler that calls find, and passes what it finds, such as the job in the URL, to handle.
 func about[T any](find func(request) (T, error), handle func(request, T) error) func(request) error {
 	return func(r request) error {
 		found, err := find(r)
@@ -87,7 +87,7 @@ func (r request) fail(err error) {
 	problem := r.shown(err)
 	page := views.ErrorPage(problem, r.previous())
 	if r.partial() {
-		// The page stays as it is, with whatever has been typed into it, and gains the fault.
+		// Show the error at the top of the current page, so that what the person has typed is not lost.
 		r.Header("HX-Retarget", "#problem")
 		r.Header("HX-Reselect", "[role=alert]")
 		r.Header("HX-Reswap", "innerHTML show:top")
@@ -98,13 +98,13 @@ func (r request) fail(err error) {
 	}
 }
 
-// partial reports whether htmx asks, to redraw part of a page.
+// partial reports whether the request comes from htmx, to redraw part of a page.
 func (r request) partial() bool { return r.GetHeader("HX-Request") != "" }
 
 // shown returns what a person may see of an error, or nil.
 func (r request) shown(err error) *fault.Error { return app.Shown(r.ctx(), err) }
 
-// form returns what was posted, with the problems of err at their fields.
+// form returns the posted values as a form, with each problem of err shown at its field.
 func (r request) form(err error) *views.Form { return r.formOf(r.Request.PostForm, err) }
 
 func (r request) formOf(values url.Values, err error) *views.Form {
@@ -116,10 +116,11 @@ func (r request) formOf(values url.Values, err error) *views.Form {
 
 func (r request) render(page templ.Component) error { return r.renderAfter(nil, page) }
 
-// renderAfter draws a page with the status of err, which the page shows. htmx would drop such an answer, so it gets 200.
+// renderAfter renders a page that shows err, with the HTTP status of err. An htmx request always gets 200, because htmx discards
+// other answers.
 //
-// A post that has changed something is never answered with a page, since a reload of that would post it again. Its
-// handler should redirect, and if it does not, this does.
+// A POST that has changed something is never answered with a page, because reloading that page would repeat the POST. Its handler
+// should redirect. If the handler does not, renderAfter does.
 func (r request) renderAfter(err error, page templ.Component) error {
 	if r.Request.Method == post && !r.partial() && r.changed() {
 		return r.doneUnless(err, r.back())
@@ -149,7 +150,8 @@ func (r request) redirect(address string) {
 	r.Redirect(http.StatusSeeOther, address)
 }
 
-// goTo ends a handler by sending the browser to another page. What was posted counts as accepted.
+// goTo ends a handler with a redirect. It also tells the browser that the posted input was accepted, so the browser can discard
+// its copy.
 func (r request) goTo(address string) error {
 	if err := r.accept(); err != nil {
 		return err
@@ -158,12 +160,12 @@ func (r request) goTo(address string) error {
 	return nil
 }
 
-// done is goTo with a message, on the next page, about what has been done.
+// done is goTo with a success message on the next page.
 func (r request) done(address string, format i18n.Format, args ...any) error {
 	return r.flash(address, views.Flash{Tone: views.Good, Message: i18n.New(format, args...)})
 }
 
-// doneUnless is goTo after a change. The next page tells of err, if a later step has failed.
+// doneUnless is goTo for use after a change has been saved. If a later step failed, the next page shows err.
 func (r request) doneUnless(err error, address string) error {
 	if err == nil {
 		return r.goTo(address)
@@ -182,7 +184,8 @@ func (r request) flash(address string, flash views.Flash) error {
 	return r.goTo(address)
 }
 
-// popFlash drops its errors: a lost message is no reason to withhold the page.
+// popFlash returns the message that the previous request left for this page. It ignores errors, because a lost message should not
+// fail the page.
 func (r request) popFlash() (message views.Flash) {
 	if stored, _ := r.sessions.Pop(r.Context, flashKey); stored != "" {
 		_ = json.Unmarshal([]byte(stored), &message)
@@ -202,8 +205,8 @@ func (r request) back() string {
 	return local(referrer.RequestURI())
 }
 
-// previous returns where an error page leads back to: the page that the person came from, unless that would only lead
-// here again, and else the section of the console that the address lies in.
+// previous returns the address that an error page links back to. That is the page that the person came from, unless that page
+// would lead to the same error. Then it is the console's section for the current address.
 func (r request) previous() string {
 	section := views.SectionOf(r.ctx(), r.Request.URL.Path)
 	from, err := url.Parse(r.Request.Referer())
@@ -216,25 +219,29 @@ func (r request) previous() string {
 	return local(from.RequestURI())
 }
 
-// local returns an address if it is a path of this site, and else the home page.
+// local returns address if it is a path on this site, and otherwise "/". It prevents redirects to other sites.
 func local(address string) string {
 	parsed, err := url.Parse(address)
-	if err != nil || !strings.HasPrefix(address, "/") || strings.HasPrefix(parsed.Path, "//") || parsed.Host != "" || strings.Contains(parsed.Path, `\`) {
+	if err != nil || !strings.HasPrefix(address, "/") {
+		return "/"
+	}
+	// A browser reads both //host and /\host as another site.
+	if parsed.Host != "" || strings.HasPrefix(parsed.Path, "//") || strings.Contains(parsed.Path, `\`) {
 		return "/"
 	}
 	return address
 }
 
-// number returns a whole number of the URL's query or the form, or 0.
+// number returns an integer parameter of the URL or the form, or 0.
 func (r request) number(name string) int {
 	number, _ := strconv.Atoi(r.Request.Form.Get(name))
 	return number
 }
 
-// ticked reports whether a posted views.Checkbox is.
+// ticked reports whether the posted views.Checkbox with this name is ticked.
 func (r request) ticked(name string) bool { return r.form(nil).Get(name) == "true" }
 
-// id returns the :id of the route, or 0, which nothing has.
+// id returns the route's :id parameter. If that is not a number it returns 0, which matches no row.
 func (r request) id() int64 {
 	id, _ := strconv.ParseInt(r.Param("id"), 10, 64)
 	return id
@@ -245,7 +252,7 @@ func (r request) date(name string) string {
 	return strings.ReplaceAll(strings.TrimSpace(r.Request.Form.Get(name)), "-", "")
 }
 
-// listQuery is what views.Filters, Table and Pager ask for.
+// listQuery returns the search text, sort key and page number that views.Filters, views.Table and views.Pager put in the URL.
 func (r request) listQuery() app.Query {
 	return app.Query{Search: r.Query("search"), Sort: r.Query("sort"), Page: r.number("page")}
 }

@@ -13,7 +13,8 @@ import (
 	"github.com/maxsync/maxsync/fault"
 )
 
-// drawnTable stands in a form for a source's table, or for its query.
+// drawnTable returns the value that identifies a source in the hidden field drawn.table: the table's name, or a hash of the
+// query.
 func drawnTable(source spec.Source) string {
 	if source.Query == "" {
 		return source.Tables()[0].String()
@@ -27,8 +28,9 @@ func (d *jobDraft) computedChanged() bool {
 	return d.posted.Has("drawn.computed") && d.posted.Get("drawn.computed") != drawnComputed(d.job.Source)
 }
 
-// settleDerived lets a query take the table's place, and forgets the rows of computed columns that were taken out.
-func (d *jobDraft) settleDerived() {
+// applyQueryAndComputed clears source.table if the job has a query, and removes the column rows of computed columns that the person has
+// deleted.
+func (d *jobDraft) applyQueryAndComputed() {
 	source := &d.job.Source
 	if source.Query != "" {
 		source.Table = ""
@@ -40,8 +42,9 @@ func (d *jobDraft) settleDerived() {
 	}
 }
 
-// filledIn gives a job's query and computed columns today's parameters, so that the source can describe them.
-func filledIn(job spec.Job) (spec.Source, error) {
+// expandedSource returns a job's source with today's date parameters expanded in its query and computed columns, so that the database
+// can describe them.
+func expandedSource(job spec.Job) (spec.Source, error) {
 	source := job.Source
 	source.Computed = maps.Clone(source.Computed)
 	var problems fault.Fields

@@ -9,9 +9,9 @@ import (
 	"github.com/maxsync/maxsync/models"
 )
 
-// asKnownTo gives each column whose new name a job has followed the name that the job's definition, and so its masks
-// and exclusions, still know it by.
-func asKnownTo(job models.Job, table plan.SourceTable) plan.SourceTable {
+// withOldColumnNames returns a source table with each renamed column under its old name. A job that has followed a rename still uses the
+// old name in its definition, masks and exclusions.
+func withOldColumnNames(job models.Job, table plan.SourceTable) plan.SourceTable {
 	known := table
 	known.Columns = slices.Clone(table.Columns)
 	for _, decision := range slices.Backward(job.Approvals.Decisions) {
@@ -23,8 +23,8 @@ func asKnownTo(job models.Job, table plan.SourceTable) plan.SourceTable {
 	return known
 }
 
-// copiesUnlisted reports whether a job copies a column that source.columns does not name. One that is newer than the
-// job waits for approval whether or not there is a list, and the form must not let it in by the way.
+// copiesUnlisted reports whether a job copies a column that source.columns does not list. A column that was added after the job
+// was created waits for approval, and saving the form must not approve it by accident.
 func copiesUnlisted(job models.Job, source spec.Source, column string) bool {
 	same := func(name string) bool { return strings.EqualFold(name, column) }
 	var decided plan.Action
@@ -33,8 +33,9 @@ func copiesUnlisted(job models.Job, source spec.Source, column string) bool {
 			decided = decision.Action
 		}
 	}
+	awaitsDecision := func(change plan.ColumnChange) bool { return change.Kind != plan.Wider && same(change.Column) }
 	switch {
-	case decided == plan.Ignore || slices.ContainsFunc(job.Changes, func(change plan.ColumnChange) bool { return change.Kind != plan.Wider && same(change.Column) }):
+	case decided == plan.Ignore || slices.ContainsFunc(job.Changes, awaitsDecision):
 		return false
 	case len(job.Approvals.Baseline) == 0 || slices.ContainsFunc(job.Approvals.Baseline, same):
 		return len(source.Columns) == 0

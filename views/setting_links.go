@@ -16,13 +16,15 @@ import (
 	"github.com/maxsync/maxsync/models"
 )
 
-// subject is what the messages in a part of a page are about. It decides where the settings that they name lead.
+// subject is the job, run or connection that the messages in a part of a page are about. It decides which form a setting in a
+// message links to.
 type subject struct {
 	// forms has the address of each form that the reader may open.
 	forms map[i18n.Form]string
-	// inForm is set among a form's own fields.
+	// inForm is true while a form's own fields are rendered. A setting then links to its field on the same page.
 	inForm bool
-	// postedBy is the id of a form that carries unsaved values to the job's form, which a link would lose.
+	// postedBy is the id of a form that posts unsaved values back to the job form. If it is set, a setting is a submit button,
+	// because a link would lose those values.
 	postedBy   string
 	sourceType spec.ConnectionType
 }
@@ -34,7 +36,7 @@ func subjectOf(ctx context.Context) subject {
 	return found
 }
 
-// about draws its children with the subject that of returns.
+// about renders its children with the subject that the function of returns.
 func about(of func(context.Context) subject) templ.Component {
 	return templ.ComponentFunc(func(ctx context.Context, w io.Writer) error {
 		children := templ.GetChildren(ctx)
@@ -42,10 +44,11 @@ func about(of func(context.Context) subject) templ.Component {
 	})
 }
 
-// aboutJob leads to the forms of a job and of its connections.
+// aboutJob makes the settings in its children's messages link to the forms of a job and of its connections.
 func aboutJob(job models.Job) templ.Component { return aboutRun(&models.Run{Job: &job}) }
 
-// aboutRun is aboutJob for a run's job. For an upload it leads back to the file, if that is still there. Nil leads nowhere.
+// aboutRun is aboutJob for a run's job. For an upload, settings link to the file's page if the file is still waiting. With a nil
+// run, settings have no links.
 func aboutRun(run *models.Run) templ.Component {
 	return about(func(ctx context.Context) subject {
 		if run == nil || !canEdit(ctx) {
@@ -66,14 +69,15 @@ func aboutRun(run *models.Run) templ.Component {
 	})
 }
 
-// aboutDraft leads from the review of a job that is not saved, back to its form. The page has a form with the id.
+// aboutDraft makes the settings on the review page of an unsaved job lead back to the job's form. The page must have a form with
+// the id formID.
 func aboutDraft(f JobForm, formID string) templ.Component {
 	return about(func(context.Context) subject {
 		return subject{forms: map[i18n.Form]string{i18n.JobForm: f.to("draw")}, postedBy: formID, sourceType: f.SourceType}
 	})
 }
 
-// aboutConnectionNamed leads to the form of a connection.
+// aboutConnectionNamed makes the settings in its children's messages link to a connection's form.
 func aboutConnectionNamed(connection string) templ.Component {
 	return about(func(ctx context.Context) subject {
 		if !isAdmin(ctx) {
@@ -84,7 +88,7 @@ func aboutConnectionNamed(connection string) templ.Component {
 	})
 }
 
-// aboutThisPage leads to forms that are on the same page, for what is shown outside their Fields.
+// aboutThisPage makes settings link to fields on the same page. It is for messages that are rendered outside those forms' Fields.
 func aboutThisPage(forms ...i18n.Form) templ.Component {
 	here := subject{forms: map[i18n.Form]string{}}
 	for _, form := range forms {
@@ -93,7 +97,7 @@ func aboutThisPage(forms ...i18n.Form) templ.Component {
 	return about(func(context.Context) subject { return here })
 }
 
-// Message shows a sentence in which each setting leads to its field, where the page knows the way; see subject.
+// Message shows a sentence in which each setting links to its form field, if the page has a subject that says where the form is.
 func Message(text i18n.Text) templ.Component {
 	return templ.ComponentFunc(func(ctx context.Context, w io.Writer) error {
 		var html strings.Builder
@@ -112,8 +116,9 @@ func (s subject) markup(ctx context.Context, part i18n.Part) string {
 	}
 	words, id := templ.EscapeString(part.Words), Field{Path: field.Path}.id()
 	form, hasForm := s.forms[field.Form]
+	formUnknown := !hasForm && !s.inForm
 	switch {
-	case !known || !field.Form.HasInputs() || !hasForm && !s.inForm:
+	case !known || !field.Form.HasInputs() || formUnknown:
 		return words
 	case s.postedBy != "":
 		return fmt.Sprintf(`<button class="setting" form="%s" formaction="%s#%s">%s</button>`, s.postedBy, templ.EscapeString(form), id, words)
@@ -123,7 +128,7 @@ func (s subject) markup(ctx context.Context, part i18n.Part) string {
 
 var linkInForm = regexp.MustCompile(`<a class="setting" href="#([^"]+)">([^<]*)</a>`)
 
-// withoutDeadLinks leaves only the label of a setting that this form does not have.
+// withoutDeadLinks replaces each link to a field that the rendered form does not have with the link's plain text.
 func withoutDeadLinks(form []byte) []byte {
 	if !bytes.Contains(form, []byte(`class="setting"`)) {
 		return form
@@ -137,7 +142,7 @@ func withoutDeadLinks(form []byte) []byte {
 	})
 }
 
-// tableLabel is what the job's form calls source.table.
+// tableLabel returns the job form's label for source.table, which depends on the type of the source.
 func tableLabel(ctx context.Context, source spec.ConnectionType) string {
 	switch {
 	case source.Driver().Documents:
@@ -150,7 +155,7 @@ func tableLabel(ctx context.Context, source spec.ConnectionType) string {
 	return T(ctx, "Table or view")
 }
 
-// optionOf offers one of a setting's values under the label that messages call it by.
+// optionOf returns the option for one value of a setting, with the same label that messages use for that value.
 func optionOf(ctx context.Context, choice i18n.Setting) Option {
 	return Option{Value: choice.Key(), Label: Say(ctx, choice.Label())}
 }

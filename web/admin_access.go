@@ -8,7 +8,7 @@ import (
 	"github.com/maxsync/maxsync/models"
 )
 
-// SetupLink returns the one-time link that makes the first account, or "" if there is one already.
+// SetupLink returns the one-time link that creates the first account, or "" if an account already exists.
 func (s *Server) SetupLink(ctx context.Context) (string, error) {
 	if exist, err := s.App.People().Exist(ctx); exist || err != nil {
 		return "", err
@@ -22,7 +22,7 @@ func (s *Server) EnsureAdmin(ctx context.Context, login, name string) (models.Pe
 	return s.App.People().Ensure(app.AsOperator(ctx), login, name, models.Admin)
 }
 
-// Token makes an API token with a person's whole role.
+// Token creates an API token with the same role as its person.
 func (s *Server) Token(ctx context.Context, person models.Person, name string) (string, error) {
 	token, err := s.App.Tokens().Create(app.WithPerson(ctx, person), access.TokenRequest{Name: name})
 	return token.Secret, err
