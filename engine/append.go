@@ -57,7 +57,8 @@ func (d direct) append(ctx context.Context) error {
 func (d direct) guardRepeat(ctx context.Context) error {
 	date, ledger, id := params.BusinessDate(d.ScheduledAt), d.journal().Ledger, d.input().ID
 	switch {
-	// Whoever agrees to add a date more than once can still add its later rows.
+	// A person who agrees to add a date more than once can run it again later for the remaining rows, so the date need not have
+	// ended.
 	case !mode.HasEnded(d.Job, d.ScheduledAt, d.Now()) && !d.agreed(RepeatAppend):
 		return fault.New(fault.Invalid, "Business date %s has not ended. An append adds a date only once, so its later rows would never arrive.", date)
 	case !ledger.HasAdded(d.Job, d.ScheduledAt, d.Scheduled) && !ledger.HasAddedInput(d.Job, d.input()):
@@ -90,7 +91,7 @@ func (d direct) isEmpty(ctx context.Context) (bool, error) {
 	return rows == 0, err
 }
 
-// interruptedAppend finds the rows that an interrupted attempt at this run's work has added.
+// interruptedAppend returns the load of an earlier attempt at this same run, if that attempt added its rows and then crashed.
 func (d direct) interruptedAppend() *load.Load {
 	for _, done := range d.journal().Unreported {
 		if done.Adds && done.Input.Files == nil && load.Repeats(d.Job, d.ScheduledAt, d.Scheduled, done.Input.ScheduledAt) {
@@ -100,8 +101,8 @@ func (d direct) interruptedAppend() *load.Load {
 	return nil
 }
 
-// takeOver makes an earlier attempt's rows this run's. If other settings chose them, only a person knows whether leaving
-// out this run's would lose rows, or adding them double some.
+// takeOver reports an earlier attempt's rows as this run's, and adds nothing. If the job's filter or parameters changed in between,
+// it fails once instead: only a person knows whether adding would double rows, or skipping would lose some.
 func (d direct) takeOver(ctx context.Context, done *load.Load) error {
 	if cmp.Or(done.Input.ID, d.input().ID) != d.input().ID {
 		d.journal().Forget(done)
@@ -136,7 +137,7 @@ func (d direct) recount(ctx context.Context, done *load.Load) error {
 	return nil
 }
 
-// report makes a load that is done this run's result.
+// report fills in the run's result from a finished load.
 func (d direct) report(ctx context.Context, done *load.Load) error {
 	if done.Commit != nil {
 		return d.check(ctx, done)
@@ -148,7 +149,8 @@ func (d direct) report(ctx context.Context, done *load.Load) error {
 	return nil
 }
 
-// addedFromFiles returns the loads of this run's earlier attempts, whose files it will find loaded.
+// addedFromFiles returns the loads of files that earlier attempts at this run finished. This attempt skips those files, but reports
+// their rows.
 func (d direct) addedFromFiles() []*load.Load {
 	return slices.DeleteFunc(slices.Clone(d.journal().Unreported), func(done *load.Load) bool {
 		return !done.Adds || done.Input.Files == nil || !done.Input.ScheduledAt.Equal(d.ScheduledAt)

@@ -17,7 +17,7 @@ import (
 	"github.com/maxsync/maxsync/fault"
 )
 
-// checker is the part of a run that holds its target to the job's checks. It does nothing for a job that has none.
+// checker runs a job's quality checks on its target. It does nothing for a job that has none.
 type checker struct{ *run }
 
 func (c checker) open(table plan.TargetTable) (err error) {
@@ -32,8 +32,8 @@ func (c checker) open(table plan.TargetTable) (err error) {
 	return err
 }
 
-// review refuses checks that do not fit the plan. A table that the job did not make may have other columns than a plan
-// shows that has not seen it.
+// review makes sure, when a job is saved or previewed, that its checks name columns which exist. It is skipped for someone else's
+// table that has not been described, whose columns may differ from the plan's.
 func (c checker) review() error {
 	if c.target == nil && (len(c.Job.Target.Columns) > 0 || c.state.Target.ID != "" && !c.state.Target.Created) {
 		return nil
@@ -41,9 +41,9 @@ func (c checker) review() error {
 	return c.open(c.plan.Target)
 }
 
-// watch binds the checks to the plan, and has the reader show them its rows.
+// watch prepares the checks, and has the reader pass every row to them.
 func (c checker) watch() error {
-	// A new column has no values, and an edit may change those of any other.
+	// Checks that passed last time must be judged again: a new column is empty, and an edit may change the values of any column.
 	if len(c.plan.DDL()) > 0 || c.edit.Effect != contract.Same {
 		c.state.Target.Checks.Mark = ""
 	}
@@ -54,9 +54,10 @@ func (c checker) watch() error {
 	return err
 }
 
-// mark stands for the target as it is now: it changes with each write, whoever makes it. It costs no SQL.
+// mark returns a fingerprint of the target, which changes with every write by anyone. While it stays the same, a check that passed
+// need not run again. It costs no SQL.
 func (c checker) mark(ctx context.Context, table plan.TargetTable) (string, error) {
-	// These write all the rows anew, so nothing is known of them from the last run.
+	// A SQL job and a full copy write all rows anew, so no earlier verdict can be reused.
 	if c.Job.Mode == spec.SQL || mode.Of(c.Job).Overwrites {
 		return "", nil
 	}
@@ -77,18 +78,19 @@ func (c checker) gate(ctx context.Context, write check.Write) (err error) {
 	return err
 }
 
-// gateCopy comes before some rows are added to the one table or partition, or take the place of those that it held.
+// gateCopy judges the checks just before a replace or append commits its rows into one table or partition.
 func (c checker) gateCopy(ctx context.Context, before, written int64) error {
 	after := written
 	if c.mode.Adds {
 		after += before
 	}
-	// Rows that are passed over as already loaded would make up the number for others that were never read.
+	// An append knows the whole target only if the target was empty. Comparing counts is not enough, since it may skip rows that it
+	// has read.
 	isWhole := c.mode.Overwrites || before == 0
 	return c.gate(ctx, check.Write{Before: map[string]int64{"": before}, After: map[string]int64{"": after}, Whole: isWhole, Verbatim: true})
 }
 
-// countedWith adds to some partitions those whose rows the checks count.
+// countedWith returns the named partitions, and also those whose rows a row count check needs counted.
 func (c checker) countedWith(names []string) []string {
 	if c.checks == nil {
 		return names
@@ -96,7 +98,8 @@ func (c checker) countedWith(names []string) []string {
 	return slices.Compact(slices.Sorted(slices.Values(slices.Concat(names, c.checks.CountedPartitions()))))
 }
 
-// gateArrivals comes before rows are added to partitions by time. before has those of countedWith.
+// gateArrivals judges the checks just before an append adds rows to partitions by time. before holds the row counts of the
+// partitions that countedWith named.
 func (c checker) gateArrivals(ctx context.Context, before, arrivals map[string]int64, isNew bool) error {
 	write := check.Write{Whole: isNew, Verbatim: true}
 	if isNew || len(c.countedWith(nil)) > 0 {
@@ -108,7 +111,7 @@ func (c checker) gateArrivals(ctx context.Context, before, arrivals map[string]i
 	return c.gate(ctx, write)
 }
 
-// gateMerge comes before a comparison's changes are published. Its index has them by then.
+// gateMerge judges the checks just before a merge is published. The row index already includes the merge's changes.
 func (c checker) gateMerge(ctx context.Context, found *compare.Comparison, read Counts) error {
 	selection, isFirst := found.Selection, len(found.Run.Held) == 0
 	leavesLoaded := selection.Behind || selection.Corrects != plan.Window{} || len(c.plan.Key) == 0
@@ -116,7 +119,8 @@ func (c checker) gateMerge(ctx context.Context, found *compare.Comparison, read 
 	maps.Copy(write.Before, found.Run.Held)
 	maps.Copy(write.After, found.Index.Rows)
 	if c.mode.Marks {
-		// The index counts marked rows too, which the checks leave out. The others are just those that a full read has met.
+		// The row index also counts rows that are marked as deleted, which checks ignore. So the live rows are known only after a
+		// full read.
 		write.Before, write.After, write.Whole = nil, nil, selection.Full && read.Rejected == 0 && !c.Job.FiltersByDate()
 		if write.Whole {
 			write.After = map[string]int64{"": read.Read}
@@ -125,7 +129,7 @@ func (c checker) gateMerge(ctx context.Context, found *compare.Comparison, read 
 	return c.gate(ctx, write)
 }
 
-// conclude ends a run that has written its rows, or found none to write.
+// conclude judges the remaining checks, with SQL if need be, after the run has written its rows or found none to write.
 func (c checker) conclude(ctx context.Context) error {
 	if c.plan == nil {
 		if err := c.openWithoutPlan(ctx); err != nil {
@@ -139,11 +143,11 @@ func (c checker) conclude(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	// Only a plan tells whether the target still holds values that the rules have come to hide.
+	// Sample rows are shown only if the plan proves that the target holds no value which is now excluded or masked.
 	mayQuote := c.Job.Mode == spec.SQL || c.plan != nil && len(c.result.Lingering) == 0
 	err = c.checks.Conclude(ctx, c.target, mark, mayQuote)
 	if c.result.Checks = c.checks.Results(); err != nil && c.Job.Mode != spec.SQL {
-		// The next run of a stream must not take the checks for done.
+		// Save the failure, or the next run of a stream would skip the checks as recently passed.
 		return cmp.Or(c.save(ctx), err)
 	}
 	return err

@@ -16,7 +16,7 @@ import (
 	"github.com/maxsync/maxsync/i18n"
 )
 
-// direct is a run that writes every row that it reads, with no comparison.
+// direct is a run of mode replace or append. It uploads every row that it reads, with no comparison.
 type direct struct{ *run }
 
 // overwrite replaces the table or one partition. The old rows stay until the commit.
@@ -38,7 +38,8 @@ func (d direct) overwrite(ctx context.Context) error {
 	}
 	known := &d.state.Target
 	d.result.ComparedInFull, known.Progress.ComparedAt = true, d.Now()
-	// An earlier snapshot is as of its own time, whatever the source has come to hold since.
+	// This copy clears the known differences of its own partition. With no date in the filter it clears those of the other
+	// partitions too: they are snapshots of earlier days, which today's source cannot contradict.
 	known.Health.settle(func(name string) bool { return name == publish.NameOf(d.plan.Partition) || !d.Job.FiltersByDate() })
 	return nil
 }
@@ -68,7 +69,7 @@ func (d direct) rowsThere(ctx context.Context) (int64, error) {
 	return d.target.RowsIn(ctx, d.plan.Partition)
 }
 
-// begin makes the target and the load, and divides the source's rows.
+// begin divides the source's rows among readers, creates or alters the target, and makes the record of the load.
 func (d direct) begin(ctx context.Context) (*load.Load, []transfer.Task, error) {
 	d.journal().Discard(&d.state.Pending)
 	tasks, err := d.reader.Split(ctx, d.plan, nil)
@@ -83,7 +84,7 @@ func (d direct) begin(ctx context.Context) (*load.Load, []transfer.Task, error) 
 	return current, tasks, err
 }
 
-// copy uploads straight into the table or partition, which held some rows before.
+// copy uploads the rows straight into the table or partition, and commits them. before is how many rows it held.
 func (d direct) copy(ctx context.Context, before int64, held *overlap) error {
 	current, tasks, err := d.begin(ctx)
 	if err != nil {
@@ -144,13 +145,14 @@ func uploadAll(row *transfer.Row) transfer.Sink {
 	}}
 }
 
-// unwritten returns the counts of rows that have been read, and have not reached the target.
+// unwritten returns the counts with nothing written, for a run that has read its rows but not committed them yet.
 func unwritten(counts Counts) Counts {
 	counts.Written, counts.Added, counts.Changed = 0, 0, 0
 	return counts
 }
 
-// claim stores the contract with the load. What a mode that compares knew is void once the target is written in this way.
+// claim records the load, the contract and the job's ownership of some partitions, just before the write. It also clears the
+// progress of merge and window, which a direct write makes void.
 func (d direct) claim(current *load.Load, partitions ...string) {
 	for _, name := range partitions {
 		if d.mode.Overwrites || d.tenures[name] == "" {
@@ -178,7 +180,8 @@ func (d direct) commit(ctx context.Context, current *load.Load, upload *maxcompu
 	return nil
 }
 
-// publishNothing uses SQL, since what Tunnel does with an empty overwrite is not documented.
+// publishNothing ends a copy that found no rows. It empties the target with SQL, since Tunnel does not document what an empty
+// overwrite does.
 func (d direct) publishNothing(ctx context.Context, current *load.Load, before int64, existed bool) (err error) {
 	place := d.target.Place(d.plan.Partition)
 	if d.mode.Overwrites && before > 0 {
@@ -200,7 +203,8 @@ func (d direct) publishNothing(ctx context.Context, current *load.Load, before i
 	return err
 }
 
-// check holds the target's own count to what a load left. Only an append may find more, from other writers.
+// check compares MaxCompute's row count with the count that the load should have left. After an append there may be more rows, from
+// other writers.
 func (d direct) check(ctx context.Context, done *load.Load) (err error) {
 	d.log.Step(i18n.New("Check"))
 	d.result.Counts, d.result.ReadAt, d.result.Partition = done.Counts, done.ReadAt, done.Commit.Partition.String()

@@ -9,19 +9,20 @@ import (
 	"github.com/maxsync/maxsync/i18n"
 )
 
-// editMarkDays is the lifecycle of an edit's mark, and so the age of the oldest backup that it can warn.
+// editMarkDays is the lifecycle of a marker table. A backup older than this is no longer protected by it.
 const editMarkDays = 400
 
-// editMarks protect the rows that a target keeps from a restore that takes back the edit which began to keep them. Only
-// MaxCompute outlives a restore, so each such edit leaves an empty, numbered table there.
+// editMarks protect kept rows from a restore of an old backup. Suppose that a job is edited to keep deleted rows, and a backup from
+// before the edit is restored: the restored job would remove those rows. Only MaxCompute outlives a restore, so each such edit
+// creates an empty, numbered marker table there.
 type editMarks struct{ *run }
 
 func (m editMarks) name(number int) string {
 	return plan.EditMarkName(m.Job.Target.Table, number)
 }
 
-// update treats the target as one that keeps rows if it has marks that a restored job does not know of, and marks the
-// job's own edit if that begins to keep rows.
+// update looks, after a restore, for markers that the job does not know of, and if there are any it treats the target's rows as
+// kept. It then creates a marker if this run's own edit begins to keep rows.
 func (m editMarks) update(ctx context.Context) error {
 	known := m.state.Target
 	for m.edits = known.Edits; known.Restored; m.edits++ {

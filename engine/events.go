@@ -17,14 +17,16 @@ import (
 	"github.com/maxsync/maxsync/i18n"
 )
 
-// countedByTunnel is how many partitions are counted without SQL. A table allows only 200 downloads in 5 minutes.
+// countedByTunnel is the most partitions that are counted through Tunnel download sessions, which cost no SQL. MaxCompute allows a
+// table only 200 such sessions in 5 minutes.
 const countedByTunnel = 8
 
 // events is a run that adds pushed events. It uploads them straight into their partitions, so it rewrites none, and
 // needs SQL only to make the table.
 type events struct{ *run }
 
-// admit refuses the tasks that events cannot serve, and lets a job that sets no limit go on past any bad event.
+// admit refuses Verify and Repair, since loaded events are deleted. If the job sets no limit on rejected rows, it lifts the limit,
+// so that one bad event does not stop the stream.
 func (e events) admit() error {
 	if e.Task == Verify || e.Task == Repair {
 		return fault.New(fault.Invalid, "Events are deleted once they are loaded, so there is nothing to compare the target with.")
@@ -35,9 +37,10 @@ func (e events) admit() error {
 	return nil
 }
 
-// complete adds to a selection what the source of an intake needs.
+// complete tells the source of pushed events which format to parse and, after a partly committed load, which segments to read
+// again.
 func (e events) complete(selection *source.Selection) {
-	// One run's events may all be bad ones, so the format that was first loaded by is not guessed again.
+	// The format that the first load used is reused and never guessed again, because a small batch may hold only malformed events.
 	if known := e.state.Target.EventFormat; selection.Saved.Type == "" && known.Type != "" {
 		selection.Saved.Type, selection.Saved.Separator, selection.Saved.KeySeparator = known.Type, known.Separator, known.KeySeparator
 	}
@@ -114,7 +117,7 @@ func (e events) load(ctx context.Context) error {
 	return e.check(ctx, current, names)
 }
 
-// partition returns the one that transfer.Scatter means by a name.
+// partition returns the target's partition for a name such as 20240310. If the job is not partitioned by time, there is only one.
 func (e events) partition(name string) spec.Partition {
 	if !e.plan.ByTime() {
 		return e.plan.Partition
@@ -156,7 +159,7 @@ func (e events) commitAll(ctx context.Context, current *load.Load) error {
 	return nil
 }
 
-// check holds the target's own counts to what the load left. Other writers may have added more.
+// check makes sure that each partition holds at least the rows that the load should have left. Other writers may have added more.
 func (e events) check(ctx context.Context, done *load.Load, names []string) error {
 	e.log.Step(i18n.New("Check"))
 	e.result.Counts, e.result.Partition, e.result.TargetRows = done.Counts, e.plan.Partition.String(), 0

@@ -20,14 +20,15 @@ import (
 // errNothingNew ends a run, as a success, before it is planned.
 var errNothingNew = errors.New("nothing new")
 
-// fileSelection is what a source of files has told a run.
+// fileSelection is what the file source has reported about the files of this run.
 type fileSelection struct {
-	// delivery is nil unless the source is files. nothingNew is set if all of them are loaded.
+	// delivery lists the files that the target will hold after this run, and is nil unless the source is files. nothingNew is set
+	// if all of them are loaded already.
 	delivery   *load.Files
 	nothingNew bool
-	// doubts are the files whose rows the target may hold.
+	// doubts are the files whose rows may be in the target already, such as an edited copy of a loaded file.
 	doubts []source.Doubt
-	// told is what the source had to say to a person who reviews the job.
+	// told collects the source's messages for a preview.
 	told      []i18n.Text
 	bytesRead atomic.Int64
 }
@@ -35,8 +36,9 @@ type fileSelection struct {
 // files is the part of a run that only a source of files needs.
 type files struct{ *run }
 
-// scope keeps a folder's file from being added again under the next day's partition, while a person who uploads one
-// file to two partitions means it to be in both.
+// scope names the list of loaded files that this run is checked against. A folder job has one list, so that a file is not added
+// again under the next day's partition. Uploads have one list for each partition, since a person who uploads a file to two
+// partitions wants it in both.
 func (r files) scope() string {
 	if !r.Source.Driver().Uploads {
 		return ""
@@ -46,7 +48,7 @@ func (r files) scope() string {
 	return partition.String()
 }
 
-// complete adds to a selection what a source of files needs.
+// complete gives the file source what it needs to know of the run: which files are loaded, and where to report what it finds.
 func (r files) complete(selection *source.Selection, target *plan.TargetTable, reviewing bool) {
 	selection.Target, selection.Created, selection.Reviewing = target, r.Job.Created, reviewing
 	selection.Files = source.FileOptions{
@@ -55,7 +57,7 @@ func (r files) complete(selection *source.Selection, target *plan.TargetTable, r
 	}
 	selection.Saved = r.Approvals.Format
 	selection.Saved.Spellings = plan.JoinSpellings(selection.Saved.Spellings, r.state.Target.Spellings)
-	// A comparison is with all the files, but it too must leave out one that is a copy of another.
+	// Only an append skips loaded files. The other modes read every file, but they too leave out one that is a copy of another.
 	selection.Appending, selection.AddChanged = mode.Of(r.Job).Adds, r.agreed(AddChanged)
 	adding := selection.Appending && (r.Task == Sync || r.Task == Scan)
 	addedAgain := slices.ContainsFunc(direct(r).addedFromFiles(), func(done *load.Load) bool { return done.Input.Files.Again })
@@ -76,7 +78,8 @@ func (r files) complete(selection *source.Selection, target *plan.TargetTable, r
 	}
 	selection.Account = func(receipts []source.Receipt, fresh bool) {
 		if again {
-			// The source was not told of them, but the earlier files are still in the target.
+			// The source was not given the earlier files, so that it would read them again. They are still in the target, and stay
+			// on the list.
 			receipts = slices.Concat(held, receipts)
 		}
 		r.files.delivery = &load.Files{Scope: r.scope(), Receipts: receipts, Again: again && adding}
@@ -97,7 +100,8 @@ func (r files) complete(selection *source.Selection, target *plan.TargetTable, r
 	}
 }
 
-// record notes what these files show of their columns, and the next ones may not.
+// record remembers what these files prove about their columns, such as the order of day and month, since the next files may be
+// ambiguous.
 func (r files) record() {
 	known := &r.state.Target
 	if r.Source.Driver().Uploads {
@@ -127,8 +131,8 @@ func (r files) forgetEmptied(ctx context.Context, target plan.TargetTable) error
 	return err
 }
 
-// unmakeTable takes back the table that a failed run has just made, if it is empty. Its types were guessed from a file
-// that is about to be corrected, and would bind the next try.
+// unmakeTable drops the table that a failed run has just created, if it is empty. Its column types were inferred from a faulty
+// file, and would otherwise be forced on the corrected file.
 func (r files) unmakeTable(ctx context.Context) {
 	name := r.plan.Target.Name
 	empty, err := r.target.IsEmpty(ctx, r.plan.Target)
@@ -141,16 +145,16 @@ func (r files) unmakeTable(ctx context.Context) {
 	}
 }
 
-// pairsNumberedColumns reports whether all the columns of a file with no header are paired with the target's by position.
-// A job that has come to know them by the target's names keeps those.
+// pairsNumberedColumns reports whether the job reads files with no header, and pairs their columns c1, c2 and so on with
+// target.columns by position.
 func (r files) pairsNumberedColumns() bool {
 	format, known := r.Job.Source.Format, r.state.Baseline
 	return format.Header != nil && !*format.Header && len(r.Job.Source.Columns)+len(format.Fields) == 0 && len(r.Job.Target.Columns) > 0 &&
 		(len(known) == 0 || slices.Contains(known, spec.NumberedColumn(0)))
 }
 
-// numberedText tells a source of files which of the target's columns gives each of its own a type. Until there is one,
-// a column is text, as in DataX, so that nothing is guessed or asked.
+// numberedText declares the columns c1, c2 and so on of a file with no header. Each takes the type of the target column that it is
+// paired with. If there is none, it is STRING, as in DataX, so that nothing is guessed.
 func numberedText(names []string) []spec.Column {
 	columns := make([]spec.Column, spec.MaxColumns)
 	for i := range columns {
@@ -162,8 +166,8 @@ func numberedText(names []string) []spec.Column {
 	return columns
 }
 
-// namedByTarget reports whether a file with no header has taken its target's names for the c1, c2 and so on that the job
-// was saved with, when the target was not looked at. They are the same columns, and not new ones.
+// namedByTarget reports whether a file with no header now has the target's column names, while the job was saved with c1, c2 and so
+// on. Those are the same columns, and must not be announced as new ones.
 func (r files) namedByTarget() bool {
 	_, numbered := r.table.Column(spec.NumberedColumn(0))
 	return r.Source.Type.HoldsFiles() && !numbered && slices.Contains(r.Approvals.Baseline, spec.NumberedColumn(0))

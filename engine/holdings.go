@@ -13,7 +13,8 @@ import (
 	"github.com/maxsync/maxsync/i18n"
 )
 
-// Holdings says what the job has let into MaxCompute, in its target or in the staging table of an interrupted first load.
+// Holdings lists the columns whose values the job has sent to MaxCompute: to its target, or to the staging table of an interrupted
+// first load.
 func (s State) Holdings() plan.Holdings {
 	held := s.Target.Contract.Holdings()
 	if staged := s.staged(); s.Target.Contract == nil {
@@ -24,7 +25,7 @@ func (s State) Holdings() plan.Holdings {
 			held.Columns = append(held.Columns, plan.Holding{LoadedColumn: column})
 		}
 	}
-	// Until it is bound, an older state does not tell what its JSON was held to.
+	// A state of the first version does not record which rules were applied inside its JSON columns, until bind has converted it.
 	for i := range held.Columns {
 		held.Columns[i].Nested = held.Columns[i].Nested && s.Unbound == nil
 	}
@@ -39,14 +40,15 @@ func (s State) staged() *contract.Contract {
 	return nil
 }
 
-// Lingering names the target's columns of which MaxCompute holds values that a source's rules, or its connection's, hide
-// or mask. It asks no server, and the source's shape may be zero.
+// Lingering names the target's columns that still hold values which the job's rules, or its connection's, now exclude or mask. It
+// contacts no server. shape describes the source table, and may be zero.
 func (s State) Lingering(source spec.Source, protect spec.ColumnPatterns, approvals plan.Approvals, shape plan.SourceTable) []string {
 	names := s.Holdings().Lingering(policy.For(source).Protecting(protect), approvals, shape)
 	return slices.Compact(slices.Sorted(slices.Values(slices.Concat(names, s.undropped()))))
 }
 
-// undropped names the columns that a rebuild has dealt with, while the table that it replaced is still there.
+// undropped names the columns that a rebuild has cleaned, for as long as the old table, which still has their values, is not
+// dropped.
 func (s State) undropped() []string {
 	if len(s.Pending.Leftovers) == 0 {
 		return nil
@@ -58,7 +60,7 @@ func (s State) undropped() []string {
 type Exposure struct {
 	// Finding names the column as the source does.
 	sensitive.Finding
-	// Source is the column that holds it, and Target the one that that fills.
+	// Source is the source column with the sensitive value, and Target is the column that it is copied to.
 	Source string    `json:"source"`
 	Target string    `json:"target"`
 	Mask   spec.Mask `json:"mask,omitempty"`
@@ -66,7 +68,8 @@ type Exposure struct {
 	Left bool `json:"left,omitempty"`
 }
 
-// Exposures lists all that looks sensitive among what the job has written. screen judges the columns that no run has.
+// Exposures lists everything that looks sensitive among the columns that the job has written. For a column whose values no run has
+// sampled, screen judges by the name alone.
 func (s State) Exposures(screen *sensitive.Screen, source spec.Source, protect spec.ColumnPatterns) (all []Exposure) {
 	rules := policy.For(source).Protecting(protect)
 	for _, held := range s.Holdings().Columns {
@@ -100,7 +103,7 @@ func (s State) Exposures(screen *sensitive.Screen, source spec.Source, protect s
 
 func (r *run) rules() policy.Rules { return policy.For(r.Job.Source).Protecting(r.Source.Protect) }
 
-// noteLingering names the columns that hold what the rules now hide: those to remove, and those with stale values.
+// noteLingering puts in the result the target's columns that still hold values which are now excluded or masked.
 func (r *run) noteLingering() {
 	r.result.Lingering = slices.Clone(r.state.undropped())
 	for _, column := range r.wanted.Columns {
@@ -130,7 +133,7 @@ func (r *run) lingeringNotices() (notices []i18n.Text) {
 	return notices
 }
 
-// checkMasksFit stops a run whose masked values have no text column to go to yet.
+// checkMasksFit stops a run if a newly masked column is not a text column in the target, since a mask always gives text.
 func (r *run) checkMasksFit() error {
 	if len(r.plan.Unmaskable) == 0 || r.Task == Rebuild || r.Task == Scan {
 		return nil
@@ -139,7 +142,8 @@ func (r *run) checkMasksFit() error {
 		WithFix("Rebuild the target. That masks the loaded values and makes the column STRING.")
 }
 
-// noteReplaced forgets the older rows after a write that has left none.
+// noteReplaced clears the record of earlier masks and rules once a run has rewritten every row, because no unmasked value is left
+// then.
 func (r *run) noteReplaced(ctx context.Context) {
 	hasHistory := func(column contract.Column) bool {
 		return len(column.Masks)+len(column.Unmet) > 0 || column.Left && !column.Emptied

@@ -10,21 +10,22 @@ import (
 	"github.com/maxsync/maxsync/i18n"
 )
 
-// Limits for documents that use data, such as user ids, as names.
+// These limits guard against documents that use data, such as user ids, as field names, and so have endless new columns.
 const (
 	maxFoundInRun = 100
 	maxInferred   = 4 * spec.MaxColumns
 )
 
-// foundColumns are those that a read met, though the sample that the plan rests on had not.
+// foundColumns collects the fields that a read of documents or events meets, and that were not in the sample from which the plan
+// was made.
 type foundColumns struct {
 	mu      sync.Mutex
 	columns map[string]plan.SourceColumn
-	// more is set if some did not fit in.
+	// more is set if there were more new fields than the limits allow.
 	more bool
 }
 
-// KnownColumns lists the source's own columns that a job has met, those with types first.
+// KnownColumns lists the source columns that a job has seen so far. Those whose type is known come first.
 func KnownColumns(state State, approvals plan.Approvals, selection spec.Source) []plan.SourceColumn {
 	known := slices.Clone(state.Inferred)
 	for _, name := range approvals.Baseline {
@@ -38,7 +39,8 @@ func KnownColumns(state State, approvals plan.Approvals, selection spec.Source) 
 	})
 }
 
-// knownColumns adds the columns of a job that pairs them by position. There, as in DataX, one that no row has is NULL.
+// knownColumns is KnownColumns, plus the listed columns of a job that pairs columns by position. As in DataX, such a column is NULL
+// if no row has it.
 func knownColumns(state State, r Request) []plan.SourceColumn {
 	known := KnownColumns(state, r.Approvals, r.Job.Source)
 	for _, column := range r.Job.Source.Columns {
@@ -54,7 +56,7 @@ func reliedOn(job spec.Job) []string {
 	return slices.DeleteFunc(names, func(name string) bool { return name == "" })
 }
 
-// finder returns the query's Found, if the plan is meant to copy everything.
+// finder returns the callback through which a source reports new fields, or nil if the job does not want to know of them.
 func (found *foundColumns) finder(job spec.Job, table plan.SourceTable) func(plan.SourceColumn) {
 	if !table.Inferred || len(job.Source.Columns) > 0 && job.NewColumns != spec.FollowNewColumns {
 		return nil
@@ -76,7 +78,7 @@ func (found *foundColumns) finder(job spec.Job, table plan.SourceTable) func(pla
 	}
 }
 
-// announceFound makes what the reads met part of the table from now on, and says that this run did not copy it.
+// announceFound remembers the new fields for later runs, and warns that this run did not copy them.
 func (r *run) announceFound() {
 	for _, name := range slices.Sorted(maps.Keys(r.found.columns)) {
 		column := r.found.columns[name]

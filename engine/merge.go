@@ -26,13 +26,14 @@ type merger struct {
 	*run
 	index      *rowindex.Index
 	comparison *compare.Comparison
-	// progress is the job's, as the edit leaves it. It is stored with the first write.
+	// progress is a working copy of the job's progress, adjusted for any edit. It is stored with the first write.
 	progress mode.Progress
-	// wasIntact is set if the run found the target as the last green one left it.
+	// wasIntact is set if no partition has changed since the last successful run.
 	wasIntact bool
 }
 
-// addedRows tells the index by which an append knows a target's rows from the one by which a comparison does.
+// addedRows is added to a target's name to name its second row index. An append of files keeps that index, by values, to find rows
+// that are already loaded.
 const addedRows = " added"
 
 func (r *run) indexDir(target string) string {
@@ -46,7 +47,8 @@ func (r *run) dropIndex(target string) error {
 	return cmp.Or(os.RemoveAll(r.indexDir(target)), dropUnlessInUse(r.indexDir(target+addedRows)))
 }
 
-// sync first finishes a first load that an earlier run left, whose rows may be stale by now, and then compares afresh.
+// sync makes the target equal to the source. If it resumes an interrupted first load, whose staged rows may be stale by now, it
+// compares a second time afterwards.
 func (m *merger) sync(ctx context.Context) (err error) {
 	if m.IndexDir == "" {
 		if m.IndexDir, err = os.MkdirTemp(m.WorkDir, "maxsync-index-"); err != nil {
@@ -100,7 +102,7 @@ func (m *merger) round(ctx context.Context) (again bool, err error) {
 	if err != nil {
 		return false, err
 	}
-	// The rows of a load that went on were read over a long time.
+	// A resumed load read its rows over a long time, and a look-up by key may have missed some. Either calls for a full comparison.
 	again = resumed || m.comparison.MissedSome()
 	if m.state.Target.Progress.Recompare = again; !again {
 		m.advance(found)
@@ -108,7 +110,7 @@ func (m *merger) round(ctx context.Context) (again bool, err error) {
 	return again, m.save(ctx)
 }
 
-// openIndex makes the target, and an index that is true for it.
+// openIndex creates or alters the target, and opens a row index that matches what the target holds now.
 func (m *merger) openIndex(ctx context.Context) (err error) {
 	known, isNew := &m.state.Target, !m.plan.Exists
 	if err := m.shapeTarget(ctx); err != nil {
@@ -132,7 +134,8 @@ func (m *merger) openIndex(ctx context.Context) (err error) {
 	return err
 }
 
-// refreshIndex has every row compared if someone else has rewritten a partition, since they may have changed any row.
+// refreshIndex downloads the partitions that have changed since the index was written. If someone else rewrote one, the run then
+// compares every row, since any row may have been changed.
 func (m *merger) refreshIndex(ctx context.Context, doubted []string) error {
 	known := &m.state.Target
 	before, knowsLastLoad := maps.Clone(m.index.Stamps), m.index.Load == known.Journal.Last
@@ -144,7 +147,8 @@ func (m *merger) refreshIndex(ctx context.Context, doubted []string) error {
 			return err
 		}
 	}
-	// One date's files are read whole in any case.
+	// An index from before the last load cannot show who changed a partition. And a run of dated files reads all of its rows
+	// anyway.
 	if !knowsLastLoad || m.Source.Type.HoldsFiles() && m.Job.FiltersByDate() {
 		return nil
 	}
@@ -162,7 +166,7 @@ func (m *merger) canResume(ctx context.Context) bool {
 	if current == nil || !current.IsResumable() || m.index.Total() > 0 || m.Now().Sub(current.Checkpoint.Began) > resumeWithin {
 		return false
 	}
-	// The checks have not seen the rows that are staged.
+	// Quality checks that can stop the write must see every row, and they have not seen those that an earlier run staged.
 	if m.checks != nil && m.checks.MayStop() {
 		return false
 	}
@@ -174,7 +178,7 @@ func (m *merger) canResume(ctx context.Context) bool {
 	return err == nil
 }
 
-// selection says what a run reads of a target whose partitions hold some rows.
+// selection asks the job's mode which rows this run must read. held counts the rows in each partition of the target.
 func (r *run) selection(progress mode.Progress, held map[string]int64, readAt time.Time) (mode.Run, mode.Selection) {
 	situation := mode.Run{
 		Plan: r.plan, Progress: progress, ScheduledAt: r.ScheduledAt, Scheduled: r.Scheduled, Now: r.Now(), ReadAt: readAt,
@@ -208,7 +212,8 @@ func (m *merger) begin(ctx context.Context) (*load.Load, error) {
 	}
 	fresh.Merge.ChooseUpserts(m.plan.Target, len(m.index.Rows) == 0, m.table.Bytes)
 	if m.edit.NewOrigin && m.edit.RisksValues {
-		// They are the values of another table's rows.
+		// The job now reads another table, so a replaced row must not keep the values of its dropped columns: they belong to a
+		// different row.
 		fresh.Merge.Carried = nil
 	}
 	known, held := &m.state.Target, maps.Clone(m.index.Rows)
@@ -223,20 +228,20 @@ func (m *merger) begin(ctx context.Context) (*load.Load, error) {
 		m.progress.Reached = (&value.Clock{Zone: m.plan.Zone}).Wall(m.Now().Unix())
 	}
 	if known.Restored {
-		// The install that the backup is of may have filled more of the job's own table.
+		// After a restore, partitions that the state does not know were probably filled by this job after the backup was taken.
 		for name := range held {
 			if known.Created && m.mode.Keeps && m.tenures[name] == "" {
 				m.tenures[name] = kept
 			}
 		}
-		// The install that the backup is of may have merged the rows of any date up to its last write.
+		// Likewise, the job may have merged the rows of any date up to the target's last write.
 		for _, stamp := range m.index.Stamps {
 			if written := time.Unix(min(stamp.Modified, m.Now().Unix()), 0); written.After(m.progress.LatestDate) {
 				m.progress.LatestDate = written
 			}
 		}
 	}
-	// Rows that went missing may be of any age.
+	// A dropped partition may be of any age, so reading only recent changes would not fill it again.
 	if gone := m.gonePartitions(); slices.ContainsFunc(gone, func(name string) bool { return !slices.Contains(known.Health.Lost, name) }) {
 		m.notice(i18n.New("Someone has dropped or emptied %d {partition|partitions} of the target: %s. This run fills again what the source still has.", len(gone), plan.ListNames(gone)))
 		m.progress.Recompare = true
@@ -277,7 +282,8 @@ func (m *merger) gonePartitions() (names []string) {
 	return names
 }
 
-// stage uploads the rows that differ. A first load goes in slices, after each of which it can be interrupted.
+// stage uploads the rows that differ into the staging table. A first load is committed in slices, so that it can resume after an
+// interruption.
 func (m *merger) stage(ctx context.Context, current *load.Load, resumed bool) (found transfer.Findings, err error) {
 	c := m.comparison
 	var tasks []transfer.Task

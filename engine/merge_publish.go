@@ -17,7 +17,7 @@ import (
 	"github.com/maxsync/maxsync/i18n"
 )
 
-// publish takes the staged rows into the target. Everything that can refuse them comes first.
+// publish merges the staged rows into the target. Every check and question that can stop the write comes first.
 func (m *merger) publish(ctx context.Context, current *load.Load) error {
 	c, before := m.comparison, total(m.comparison.Run.Held)
 	deleted := m.sliceUpload(ctx, -1)
@@ -26,7 +26,7 @@ func (m *merger) publish(ctx context.Context, current *load.Load) error {
 		return err
 	}
 	after := m.index.Total()
-	// A run that reads little has its rejected rows weighed against the table.
+	// An incremental run may read very few rows, so the share of rejected rows is taken of the whole table.
 	err := cmp.Or(m.reader.CheckRejectShare(Counts{Read: max(current.Counts.Read, before), Rejected: current.Counts.Rejected}), checkPeriods(len(m.index.Rows)))
 	if err == nil {
 		err = checker{m.run}.gateMerge(ctx, c, current.Counts)
@@ -59,7 +59,8 @@ func (m *merger) publish(ctx context.Context, current *load.Load) error {
 	return nil
 }
 
-// claim stores the contract, and takes for the job the partitions that it is the first to fill, or has been let into.
+// claim records the contract and the progress just before the write. The job becomes the owner of each partition that it is the
+// first to fill, replaces whole, or was allowed to adopt.
 func (m *merger) claim(merge *publish.Merge) {
 	mayAdopt := m.state.Target.Adopted || consent{m.run}.mayAdopt()
 	for _, partition := range merge.Partitions {
@@ -107,7 +108,8 @@ func (m *merger) write(ctx context.Context, current *load.Load, deleted *transfe
 	if err != nil {
 		return err
 	}
-	// The other partitions keep the stamps that their rows were known under, so that a write to them shows next time.
+	// Only the written partitions get new stamps in the index. If someone wrote to another partition meanwhile, its old stamp makes
+	// the next run notice.
 	for _, partition := range current.Merge.Partitions {
 		if stamps[partition.Name] = written[partition.Name]; partition.After == 0 && partition.Name != "" {
 			delete(stamps, partition.Name)
@@ -130,7 +132,8 @@ func (m *merger) advance(found transfer.Findings) {
 	}
 	m.comparedFor, next.ComparedFor = next.ComparedFor, m.progress.ComparedFor
 	if updated := m.plan.Updated; updated != nil && !found.Newest.IsZero() && !c.Selection.ByKey {
-		// A row that changed just as the read began can have the newest stamp that the read saw.
+		// A row that changed just as the read began may share the newest update time that the read saw, so allow for the column's
+		// precision.
 		next.NextStamp = found.Newest.Add(min(time.Second, c.Run.ReadAt.Sub(found.Newest)-updated.Grain()))
 	}
 	if full {
@@ -151,7 +154,7 @@ func (m *merger) advance(found transfer.Findings) {
 	if c.Spared > 0 {
 		m.notice(i18n.New("The key of %s cannot be read, so %d {row that seems|rows that seem} deleted will stay until it is corrected.", c.Unreadable, c.Spared))
 	} else if full && !m.mode.Keeps {
-		// A mirror that equals its source holds nothing else.
+		// After a full comparison, a job that removes deleted rows leaves only the source's rows, so it owns every partition.
 		for name := range m.index.Rows {
 			m.tenures[name] = own
 		}
@@ -162,7 +165,7 @@ func (m *merger) advance(found transfer.Findings) {
 func (m *merger) recordDifference(full bool) {
 	health, unsettled := &m.state.Target.Health, m.comparison.Unsettled
 	if known := health.Difference; known != nil && (full || len(m.plan.Key) == 0) {
-		// A run for one date says nothing of another's rows.
+		// With a date in the filter, this run clears only the differences that were found for its own date.
 		known.Filters = slices.DeleteFunc(known.Filters, func(filter string) bool { return filter == m.filter() || !m.Job.FiltersByDate() })
 		if len(known.Filters) == 0 {
 			health.Difference = nil

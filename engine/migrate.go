@@ -18,7 +18,7 @@ import (
 	"github.com/maxsync/maxsync/engine/spec"
 )
 
-// stateV1 is what still matters of a state that was stored with no version.
+// stateV1 is the first format of a job's state, which had no version number. It lists only the fields that the migration needs.
 type stateV1 struct {
 	Table    string
 	Baseline []string
@@ -61,7 +61,7 @@ type mannerV1 struct {
 	Spellings map[string]string
 }
 
-// loadV1 has the fields of each kind of unfinished write. Before is a count, or for a staged append one by partition.
+// loadV1 is an unfinished write in the first format. Before is one row count, or for a staged append a count for each partition.
 type loadV1 struct {
 	UploadID    string `json:"upload_id"`
 	Partition   spec.Partition
@@ -77,7 +77,7 @@ type loadV1 struct {
 	Landed      bool
 }
 
-// unbound has what the first version kept only as digests of the job's settings, or not at all.
+// unbound holds what the first format stored only as digests of the job's settings. bind converts it once the job is at hand.
 type unbound struct {
 	ChosenFor string   `json:"chosen_for,omitempty"`
 	Layout    string   `json:"layout,omitempty"`
@@ -95,7 +95,8 @@ func (s *State) migrate(data []byte) error {
 	*s = State{Table: old.Table, Baseline: old.Baseline, Inferred: old.Inferred, Pending: old.Pending, Script: old.Script, Former: map[string]load.Ledger{}}
 	s.Target = targetState{
 		Name: t.Name, ID: t.ID, Created: t.Created, Adopted: slices.Contains(t.Claimed, ""), Loaded: t.Loaded, Times: t.Times, Partitions: tenures{},
-		// The first version kept no count of rejected rows.
+		// The first format has no count of rejected rows, so assume many: rows that were tolerated before must not fail the next
+		// run.
 		Progress: mode.Progress{
 			ComparedAt: t.LastFull, Watermark: t.Watermark.Newest, LoadedUntil: t.LoadedUntil, Reached: t.LoadedUntil, PlacedSince: t.DoubtedUntil, LatestDate: t.LatestFiles,
 			Rejected: math.MaxInt32,
@@ -112,7 +113,7 @@ func (s *State) migrate(data []byte) error {
 	s.UploadRules.Mask = map[string]spec.Mask{}
 	stored := &contract.Contract{Rules: t.InnerRules}
 	for _, column := range t.Written {
-		// A column that was loaded for all rows had its Form in Loaded.
+		// A column that the job still loads has an identical entry in Loaded.
 		left := !slices.Contains(t.Loaded, column)
 		stored.Columns = append(stored.Columns, contract.Column{LoadedColumn: column, Left: left, Nested: slices.Contains(t.Nested, column.Target), Spelling: t.Manner.Spellings[column.Target]})
 		if column.Mask != "" {
@@ -174,8 +175,8 @@ func (s *State) migrateLoads(old stateV1) {
 	}
 }
 
-// bind ends the migration, but for OwnsAll. It takes the job for the one that wrote the target, except in what the old
-// state shows to have been otherwise.
+// bind builds the contract of a first-version state from the job's settings. It assumes that the job was not edited since its last
+// run, except where the old state shows otherwise. finishMigration does the rest.
 func (s *State) bind(job spec.Job, from spec.Connection, zone *time.Location) {
 	old, stored := s.Unbound, s.Target.Contract
 	if old == nil || stored != nil && stored.Settings != nil {
@@ -194,7 +195,7 @@ func (s *State) bind(job spec.Job, from spec.Connection, zone *time.Location) {
 	for i, column := range bound.Columns {
 		bound.Columns[i].Expression = job.Source.Computed[column.Source]
 	}
-	// The first version applied no rule to the JSON in MySQL's columns, and listed the rules only for files.
+	// The first version applied no rules inside the JSON of MySQL columns, and recorded its rules only for files.
 	if from.Driver().Declared || from.Type.HoldsFiles() && old.Manner.Mode != "" {
 		bound.Rules = stored.Rules
 	}
@@ -208,12 +209,13 @@ func (s *State) bind(job spec.Job, from spec.Connection, zone *time.Location) {
 	if old.Layout != "" && (byTime != bound.ByTime || byTime && old.Layout != load.InputID(job.Created.Column, job.PartitionBy.Period, bound.Zone)) {
 		bound.Settings["partition_by"], bound.ByTime, bound.Partitioned = "unknown", byTime, !byTime && bound.ByTime
 	}
-	// Rows that changed without their stamp may be waiting for the first full comparison.
+	// Earlier releases trusted the update time, so rows may have changed unnoticed. The next merge compares every row.
 	s.Target.Progress.Recompare = s.Target.Progress.Recompare || !mode.Of(job).KeyInPartition
 	s.Target.Contract = &bound
 }
 
-// finishMigration takes from the first plan and the target itself what the old state did not say.
+// finishMigration completes a first-version state with what only a plan and the target can tell: the key, and the partitions that
+// the job owns.
 func (r *run) finishMigration(ctx context.Context) error {
 	old, known := r.state.Unbound, &r.state.Target
 	if old == nil || known.Contract == nil {

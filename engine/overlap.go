@@ -18,7 +18,8 @@ import (
 	"github.com/maxsync/maxsync/i18n"
 )
 
-// How much of a target, as MaxCompute stores it, a run and a preview download to learn which rows it holds.
+// The most bytes of a target, as MaxCompute stores it, that a run and a preview will download to find out which of a file's rows it
+// holds.
 const (
 	maxOverlapBytes        = 2 << 30
 	maxPreviewOverlapBytes = 64 << 20
@@ -33,16 +34,18 @@ type Overlap struct {
 // overlap is the part of an append that keeps a file's rows from being added twice.
 type overlap struct {
 	*run
-	// counter is nil if there is nothing to compare or to remember, or if the target cannot tell.
+	// counter compares the files' rows with the target's. It is nil if there is nothing to compare, or if the target cannot be
+	// downloaded.
 	counter *compare.Overlap
-	// loaded counts the rows with which the files begin, and that earlier loads were given just so.
+	// loaded counts the leading rows of these files that earlier runs loaded, as when a file has grown since.
 	loaded int64
-	// isKnown is set if one of them is known to have been loaded, as it is or in another form.
+	// isKnown is set if one of the files was loaded before, in this or an earlier version.
 	isKnown bool
 	names   []string
 	// isNew is set if the run makes the table.
 	isNew bool
-	// related are those that stand in for a loaded file, or may. Of the unrelated, a few rows may equal others by chance.
+	// related files replace a loaded file, or may. unrelated files have new names, and a few of their rows may equal loaded rows by
+	// chance.
 	related   map[string]bool
 	unrelated map[string]source.Doubt
 	// repeats is nil unless several unrelated files are added at once.
@@ -50,7 +53,7 @@ type overlap struct {
 	free    func()
 }
 
-// openOverlap also returns why the target cannot tell, if that is so.
+// openOverlap prepares the comparison of this run's files with the target. If the target cannot be compared, unknown says why.
 func (r *run) openOverlap(ctx context.Context, adds bool) (o *overlap, unknown error, err error) {
 	o = &overlap{run: r, isNew: !r.plan.Exists, free: func() {}, related: map[string]bool{}, unrelated: map[string]source.Doubt{}}
 	files := map[string]bool{}
@@ -86,7 +89,7 @@ func (o *overlap) canCompare() bool {
 	return len(o.steadyFields()) > 0 && !o.agreed(AddChanged) && !o.agreed(ReloadFiles)
 }
 
-// openCounter leaves the counter nil for an empty target, unless a later file will be compared with the rows that it gets now.
+// openCounter sets the counter. For an empty target it does so only if the index is worth keeping for the next file.
 func (o *overlap) openCounter(ctx context.Context, adds bool) error {
 	dir, err := o.takeDir()
 	if err != nil {
@@ -111,14 +114,16 @@ func (o *overlap) keepsIndex() bool {
 	return o.IndexDir != "" && (o.Source.Driver().Uploads || len(o.unrelated) > 0)
 }
 
-// beginIndex is for a table that the run has just made. A failure only makes the next load download it.
+// beginIndex starts the row index of a table that this run has just created. An error is ignored: it only makes the next load
+// download the table.
 func (o *overlap) beginIndex(ctx context.Context) {
 	if o.isNew && o.keepsIndex() && o.canCompare() {
 		_ = o.openCounter(ctx, true)
 	}
 }
 
-// steadyFields leaves out the columns whose loaded values are not those that a file would give them now, unless all are.
+// steadyFields returns the columns by which rows can be compared. It leaves out new and renamed columns, and those whose mask has
+// changed, unless that would leave none.
 func (o *overlap) steadyFields() []plan.Field {
 	present := slices.DeleteFunc(o.plan.Sourced(), func(field plan.Field) bool {
 		isRenamed := slices.ContainsFunc(o.plan.Renames, func(rename plan.Rename) bool { return rename.To == field.Target.Name })
@@ -134,7 +139,8 @@ func (o *overlap) steadyFields() []plan.Field {
 	return steady
 }
 
-// takeDir returns the directory of the target's index, or a new one while a preview or a run is using that.
+// takeDir locks and returns the directory of the target's index. If a preview or a run is using it, it returns a temporary
+// directory instead.
 func (o *overlap) takeDir() (string, error) {
 	if o.IndexDir != "" {
 		dir := o.indexDir(o.state.Target.Name + addedRows)
@@ -152,7 +158,8 @@ func (o *overlap) takeDir() (string, error) {
 	return dir, err
 }
 
-// dropUnlessInUse leaves an index that a preview is reading. Its shape and stamps tell the next reader if it is stale.
+// dropUnlessInUse removes an index directory, unless a preview is reading it. Leaving it is safe, since the next reader checks
+// whether it is stale.
 func dropUnlessInUse(dir string) error {
 	lock := flock.New(filepath.Join(dir, "lock"))
 	defer lock.Close()
@@ -162,7 +169,8 @@ func dropUnlessInUse(dir string) error {
 	return os.RemoveAll(dir)
 }
 
-// openRepeats is for a run, since a preview would have to read every file again.
+// openRepeats prepares to find rows that this run's files share with each other. A preview skips this, since it would have to read
+// every file.
 func (o *overlap) openRepeats() (err error) {
 	if !o.agreed(AddChanged) && !o.agreed(ReloadFiles) {
 		o.repeats, err = compare.OpenRepeats(o.plan, slices.Sorted(maps.Keys(o.unrelated)), o.WorkDir)
@@ -170,7 +178,8 @@ func (o *overlap) openRepeats() (err error) {
 	return err
 }
 
-// watchPass lets the repeats see only the rows that the counter passes on.
+// watchPass adds both comparisons to a read. The search for rows shared between files sees only rows that were not skipped as
+// already loaded.
 func (o *overlap) watchPass(pass *transfer.Pass) *transfer.Pass {
 	return o.counter.Watch(o.repeats.Watch(pass))
 }
@@ -181,7 +190,8 @@ func (o *overlap) close() {
 	o.free()
 }
 
-// goOnBlind is for a target that cannot tell. Only what is known to have been loaded is asked about then.
+// goOnBlind decides what to do when the target cannot be compared. It asks if a file is known to have been loaded before, and
+// otherwise warns and goes on.
 func (o *overlap) goOnBlind(why error) error {
 	reason := fault.From(why).Message
 	if fault.Is(why, fault.Permission) {
@@ -195,7 +205,8 @@ func (o *overlap) goOnBlind(why error) error {
 	return nil
 }
 
-// isSettled reports whether the rows that are held are just those with which the files were loaded before.
+// isSettled reports whether the rows found in the target are exactly those that earlier runs loaded from these files, so that no
+// question is needed.
 func (o *overlap) isSettled() bool {
 	c := o.counter
 	return c.Held <= o.loaded && o.loaded <= c.Held+c.Rejected
@@ -209,7 +220,7 @@ func (o *overlap) tell() i18n.Text {
 	return i18n.New("%s holds %d of the %d {row|rows} of %s already.", o.target.Place(o.plan.Partition), c.Held, c.Rows, names)
 }
 
-// judge comes between the copy and its commit.
+// judge decides, after the upload and before its commit, whether the rows that the target already holds call for a question.
 func (o *overlap) judge(ctx context.Context) error {
 	if err := o.judgeRepeats(ctx); err != nil {
 		return err
@@ -228,11 +239,11 @@ func (o *overlap) judge(ctx context.Context) error {
 		WithFix("Add only the new rows (%s), or all of them (%s). To correct loaded rows, replace the table's rows instead.", i18n.Setting("only_new_rows"), i18n.Setting("add_changed_files")).WithCode(AddChanged)
 }
 
-// isCopy tells an edited copy or an extract from a file with some rows that happen to equal another's: the two share
-// at least half of the smaller one's rows.
+// isCopy reports whether two files share at least half of the smaller file's rows. One is then taken for an edited copy or an
+// extract of the other, and not for a file with a few equal rows by chance.
 func isCopy(shared, rows, otherRows int64) bool { return 2*shared >= min(rows, otherRows) }
 
-// isChance reports whether all the rows that are held are of files that are no copy of a loaded one.
+// isChance reports whether the rows found in the target all belong to files that are not copies of a loaded file.
 func (o *overlap) isChance() bool {
 	for name, held := range o.counter.HeldOf {
 		if doubt := o.unrelated[name]; o.related[name] || isCopy(held, doubt.Rows, doubt.LatestRows) {
@@ -259,7 +270,7 @@ func (o *overlap) judgeRepeats(ctx context.Context) error {
 	return err
 }
 
-// remember is for after the load. A failure only makes the next one download more.
+// remember adds the loaded rows to the index. An error is ignored: it only makes the next load download more.
 func (o *overlap) remember(ctx context.Context) {
 	if o.counter != nil && o.result.Written > 0 {
 		_ = o.counter.Added(ctx, o.journal().Last, o.result.TargetRows)

@@ -8,10 +8,10 @@ import (
 	"github.com/maxsync/maxsync/fault"
 )
 
-// A job's dates and partitions are in the zone of its own connection. A shard's server may be in another, in which it
-// reads the job's filter, and its wall clocks are copied as they are.
+// A job's dates and partitions use the time zone of its own connection. A peer, which is another server with some of the job's
+// shards, may be in another zone. It evaluates the filter in that zone, and its DATETIME values are copied unchanged.
 
-// zoneLags returns how far a peer's wall clock is behind the own connection's, in winter and in summer.
+// zoneLags returns how far a peer's local time is behind that of the job's own connection, in January and in July.
 func zoneLags(own, peer spec.Connection, year int) (lags []time.Duration) {
 	for _, month := range []time.Month{time.January, time.July} {
 		at := time.Date(year, month, 1, 0, 0, 0, 0, time.UTC)
@@ -22,7 +22,8 @@ func zoneLags(own, peer spec.Connection, year int) (lags []time.Duration) {
 	return lags
 }
 
-// overlapForPeers looks back further by as much as any peer's wall clock is behind, since it stamps a change as older.
+// overlapForPeers returns the job's overlap, widened by the largest lag of any peer. A server whose local time is behind gives a
+// new change an update time that looks old, which an incremental read would miss.
 func (r *run) overlapForPeers() spec.Duration {
 	var most time.Duration
 	for _, peer := range r.Source.Peers {
@@ -33,7 +34,8 @@ func (r *run) overlapForPeers() spec.Duration {
 	return r.Job.Overlap + spec.Duration(most)
 }
 
-// checkPeersZones refuses to make an instant of a wall clock that is in another zone on some server.
+// checkPeersZones refuses a plan that converts a zoneless time into an instant while the shards are in different zones, since one
+// zone would be applied to all of them.
 func (r *run) checkPeersZones(p *plan.Plan) error {
 	for _, peer := range r.Source.Peers {
 		if lags := zoneLags(r.Source, peer, r.ScheduledAt.Year()); lags[0] == 0 && lags[1] == 0 {

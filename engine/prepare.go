@@ -20,8 +20,8 @@ import (
 	"github.com/maxsync/maxsync/fault"
 )
 
-// prepare looks at both tables as they are now, and makes the plan. Unless a person is only reviewing, it first recovers
-// the load that an earlier run left, since what there is to read and to compare depends on it.
+// prepare describes the source and the target as they are now, and builds the run's plan. Except in a preview, it first finishes
+// any write that an interrupted run left behind, since that changes what the target holds.
 func (r *run) prepare(ctx context.Context, reviewing bool) (err error) {
 	var target *plan.TargetTable
 	if r.target != nil {
@@ -69,7 +69,8 @@ func (r *run) makePlan(ctx context.Context, target *plan.TargetTable, reviewing 
 		r.Approvals.Baseline = r.state.Baseline
 	}
 	r.declared.Target.Delta = r.declared.Target.Delta || target != nil && target.IsDelta()
-	// A time column that has left the source is a question for a person, which Build asks, before it is a wrong name.
+	// If a time column has been dropped from the source, resolveTimes reports a wrong name, while plan.Build asks what to do about
+	// the dropped column. The question is more useful, so it wins below.
 	resolveErr := resolver{r}.resolveTimes(ctx)
 	built, err := plan.Build(plan.Input{
 		Job: r.Job, ScheduledAt: r.ScheduledAt, Edition: r.Target.Types, Protect: r.Source.Protect, Source: r.table, Target: target,
@@ -106,7 +107,8 @@ func (r *run) describeSource(ctx context.Context, target *plan.TargetTable, revi
 		return err
 	}
 	r.seat.locked(func() { r.source, r.seat.source = opened, opened })
-	// Each upload stands alone, held only to the target's columns.
+	// What is remembered about the source's columns is void once the job reads another table. Each uploaded file is also a new
+	// source, which only has to fit the target's columns.
 	if reads := r.Job.Source.Table + r.Job.Source.Query; r.state.Table != reads || r.Source.Driver().Uploads {
 		if r.forgetSourceTable(); !r.Source.Driver().Uploads {
 			r.state.Target.Spellings = nil
@@ -134,7 +136,8 @@ func (r *run) describeSource(ctx context.Context, target *plan.TargetTable, revi
 	return err
 }
 
-// forgetSourceTable leaves what decides how MongoDB's ids are spelt, if the target keeps rows under those spellings.
+// forgetSourceTable clears what is remembered about the source's columns. It keeps the type of MongoDB's _id if the target keeps
+// deleted rows, because that type decides how ids are written as text, and old rows must still match.
 func (r *run) forgetSourceTable() {
 	known := &r.state.Target
 	goes := func(column string) bool {
@@ -145,7 +148,8 @@ func (r *run) forgetSourceTable() {
 	r.state.Baseline, r.state.Chosen, known.Times = nil, nil, nil
 }
 
-// mayAddColumns keeps the wrong file, or a slip in its header, from widening a table unasked.
+// mayAddColumns reports whether the run may add columns to the target. An upload needs explicit permission, so that the wrong file,
+// or a typo in its header, does not widen a table.
 func (r *run) mayAddColumns() bool {
 	if r.Source.Driver().Uploads {
 		return r.Job.NewColumns == spec.FollowNewColumns
@@ -153,9 +157,10 @@ func (r *run) mayAddColumns() bool {
 	return r.state.Target.Created
 }
 
-// Select describes what a job reads from an open source, and returns the source that answers queries on that shape.
+// Select describes the table, query or files that a job reads from an open source. It also returns the source to read them from,
+// which may be a wrapper that adds shards or constant columns.
 func Select(ctx context.Context, opened source.Source, from spec.Connection, selection source.Selection) (source.Source, plan.SourceTable, error) {
-	// A shard whose server is not open would be passed over, and its rows taken for deleted.
+	// Every shard's connection must be present. A missing one would be skipped, and its rows would be taken for deleted.
 	if _, err := from.Reading(selection.Source, from.Peers); err != nil {
 		return nil, plan.SourceTable{}, err
 	}
@@ -165,7 +170,8 @@ func Select(ctx context.Context, opened source.Source, from spec.Connection, sel
 	return shards.Select(ctx, opened, selection)
 }
 
-// describeTarget returns nil if there is no such table. It forgets what the job knew of any other table.
+// describeTarget returns the target table, or nil if it does not exist. If it is not the table that the job last wrote (another
+// name, or dropped and made again), the state of the old table is cleared.
 func (r *run) describeTarget(ctx context.Context, reviewing bool) (*plan.TargetTable, error) {
 	table, err := r.target.Table(ctx, r.Job.Target.Table)
 	missing := fault.Is(err, fault.NotFound)
@@ -182,7 +188,8 @@ func (r *run) describeTarget(ctx context.Context, reviewing bool) (*plan.TargetT
 	if missing {
 		return nil, nil //nolint:nilnil // a missing table is an ordinary state, which the plan deals with
 	}
-	// The job writes nothing until it has seen the table that it asked for, so any rows are someone else's.
+	// If the job sent CREATE TABLE but crashed before it saw the result, it has written no rows yet. So a table with rows is
+	// someone else's.
 	known.Created = known.Created && (known.ID != "" || table.Bytes == 0)
 	known.ID, r.target.OldDecimal = table.ID, plan.HasOldDecimal(table.Columns)
 	// Someone who has altered the table may have put an empty column under a loaded column's name.
@@ -207,7 +214,8 @@ func (r *run) shapeTarget(ctx context.Context) error {
 	case len(p.Missing) > 0:
 		r.log.Info("Adding %s to %s.", strings.Join(plan.ColumnNames(p.Missing), ", "), p.Target.Name)
 	}
-	// A column that someone has dropped comes back empty, which no stamp shows.
+	// A column that someone dropped is added again empty. Partition sizes and times do not show that, so the row index must be
+	// rebuilt.
 	if err := r.dropIndex(known.Name); err != nil {
 		return err
 	}

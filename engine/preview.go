@@ -26,8 +26,9 @@ const (
 	previewCellBytes = 500
 )
 
-// Check holds a job to its source's real shape (table, columns, filter, key, time columns), without asking MaxCompute.
-// It returns that shape, and what the job does to loaded rows. Problems with the job are faults of kind Invalid, by field.
+// Check validates a job against its source (table, columns, filter, key and time columns), without contacting MaxCompute. It
+// returns the source table, and what the job's edit does to loaded rows. Problems with the job are faults of kind Invalid, by
+// field.
 func Check(ctx context.Context, request Request) (plan.SourceTable, Edit, error) {
 	r, err := newRun(request)
 	if err != nil {
@@ -38,7 +39,7 @@ func Check(ctx context.Context, request Request) (plan.SourceTable, Edit, error)
 		_, err := script{r}.statements()
 		return plan.SourceTable{}, Edit{Effect: Same}, err
 	}
-	// A question for the next run is no reason to refuse the job.
+	// If the next run would ask a person something, the job can still be saved.
 	if err = r.prepare(ctx, true); fault.Is(err, fault.Consent) {
 		return r.table, r.state.Compare(r.declared, r.Source, r.Target, nil), nil
 	} else if err != nil {
@@ -48,8 +49,8 @@ func Check(ctx context.Context, request Request) (plan.SourceTable, Edit, error)
 	return r.table, r.state.Compare(r.declared, r.Source, r.Target, r.plan), cmp.Or(err, checker{r}.review())
 }
 
-// Compare says what a job would do to the rows that its target holds, without asking any server. Without a plan of the
-// job, which need not have seen the target, it cannot tell what becomes of columns and keys.
+// Compare says what an edited job would do to the rows that its target holds, without contacting any server. If p is nil, it cannot
+// tell what happens to columns and keys.
 func (s State) Compare(job spec.Job, source, target spec.Connection, p *plan.Plan) Edit {
 	s, _ = s.clone()
 	job, source = job.WithDefaults(), source.WithDefaults()
@@ -69,7 +70,7 @@ func (s State) Compare(job spec.Job, source, target spec.Connection, p *plan.Pla
 	return contract.Compare(stored, contract.Of(p, source, stored), p)
 }
 
-// ClockWarning says, if it is so, that a job's filter gives every business date today's rows.
+// ClockWarning returns a warning if the job's filter uses NOW() or the like, so that every business date would get today's rows.
 func ClockWarning(job spec.Job) i18n.Text { return mode.ClockWarning(job) }
 
 // reviewer is a run that only says what it would do.
@@ -166,8 +167,8 @@ func (r reviewer) reviewPlan(review *Review) {
 	}
 }
 
-// reviewIncrement shows the window and the merge of an ordinary run, which for a new job is the one after the first.
-// It returns that run's spans, and the window of the next run.
+// reviewIncrement fills in the time window and the merge statement of an incremental run. For a new job, that is its second run. It
+// returns that run's time ranges, and the window of the next run.
 func (r reviewer) reviewIncrement(ctx context.Context, review *Review) ([]plan.Span, plan.Window, error) {
 	if !r.mode.Compares() {
 		return nil, plan.Window{}, nil

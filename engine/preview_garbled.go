@@ -11,7 +11,8 @@ import (
 	"github.com/maxsync/maxsync/i18n"
 )
 
-// noteGarbled lists, under the charset that each seems to be in, the source's columns whose text in a row looks garbled.
+// noteGarbled adds to garbled each column whose text in this row looks like mojibake, under the charset that the text is probably
+// in.
 func noteGarbled(garbled map[spec.Charset][]string, fields []plan.Field, row []value.Value) {
 	for i, field := range fields {
 		if field.Source.Kind != plan.Text || row[i].Null {

@@ -13,21 +13,21 @@ import (
 	"github.com/maxsync/maxsync/i18n"
 )
 
-// rebuilt is what the job will know of its target once a rebuilt table has taken its place. It is stored before the
-// swap, so that whichever run finishes that does not take hashed values for clear ones.
+// rebuilt is the state that the target will have once a rebuilt table has replaced it. It is stored before the swap, so that a
+// later run which finishes the swap knows that the values are masked, and does not hash them again.
 type rebuilt struct {
 	Contract *contract.Contract  `json:"contract,omitempty"`
 	Loaded   []plan.LoadedColumn `json:"loaded,omitempty"`
 	Scrubbed []string            `json:"scrubbed,omitempty"`
 }
 
-// rebuild copies the target without its excluded columns, with today's masks and rules applied to all its values, and with
-// its outgrown columns wider. It copies from the target itself, so that history which the source has purged stays.
+// rebuild replaces the target with a copy that lacks the excluded columns, has today's masks applied to every row, and has wider
+// types where the source has outgrown them. It copies from the target itself, so rows that the source has purged are kept.
 func rebuild(ctx context.Context, r *run) error {
 	scrubber := newScrubber(r)
 	needed := len(r.plan.Lingering)+len(r.plan.Widened)+len(scrubber.masked) > 0
 	if !needed && len(scrubber.filtered) > 0 {
-		// Most new rules name no key of this table, and then it need not lose its grants.
+		// Most new rules match no JSON key of this table. Check first, since a rebuild makes a new table, which loses its grants.
 		r.log.Step(i18n.New("Read the target"))
 		var err error
 		if needed, err = r.target.WouldChange(ctx, r.plan.Target, scrubber.filtered, scrubber.edits(r.plan.Target)); err != nil {
@@ -59,7 +59,8 @@ func swapRebuilt(ctx context.Context, r *run, scrubber *scrubber) (err error) {
 	if !r.state.Target.Created && !(consent{r}).mayAdopt() {
 		return askToAdopt(fault.New(fault.Consent, "This job did not create %s. Rebuilding replaces the table, and grants on it must be made again.", old.Name))
 	}
-	// A mirror removes the rows with the old keys, and an append matches none.
+	// A changed key would double the rows of a job that keeps deleted rows. Other jobs remove the rows with old keys, or match
+	// none.
 	if key := cmp.Or(r.plan.ReformattedKey(), scrubber.respeltKey()); key != "" && r.mode.Keeps && r.mode.Compares() {
 		return contract.ErrOtherKeys(key)
 	}
@@ -114,7 +115,7 @@ func finishSwap(ctx context.Context, r *run) error {
 	return r.save(ctx)
 }
 
-// become takes on what a rebuild has made of the target. An earlier release's swap stored nothing, and gives nil.
+// become applies the state that a rebuild stored. outcome is nil for a swap that an earlier release began.
 func (t *targetState) become(outcome *rebuilt) {
 	if outcome != nil {
 		t.Contract, t.Loaded, t.Scrubbed = outcome.Contract, outcome.Loaded, outcome.Scrubbed

@@ -17,11 +17,11 @@ type Task string
 // The tasks.
 const (
 	Sync Task = "sync"
-	// Stream is a Sync that changes have called for, between the syncs of business dates.
+	// Stream is a Sync that was started by waiting binlog changes or pushed events, and not by the schedule.
 	Stream Task = "stream"
 	// Verify compares every value with the source. It writes nothing, and fails if anything differs.
 	Verify Task = "verify"
-	// Repair is Verify, followed by mending what differs.
+	// Repair is Verify, followed by a run that corrects the rows which differ.
 	Repair Task = "repair"
 	// Rebuild rewrites the target without the old values that the rules now exclude or mask.
 	Rebuild Task = "rebuild"
@@ -34,7 +34,8 @@ const (
 // Loads reports whether a task brings the source's rows into the target.
 func (t Task) Loads() bool { return t == Sync || t == Stream }
 
-// What a person can agree to. Each is the Code of the fault, of kind Consent, that asks for it.
+// A run that could lose or double rows stops with a fault of kind Consent. These are the codes of those faults. A person answers by
+// running again with the code in Request.Agreed.
 const (
 	AllowEmpty = "allow_empty"
 	// OverwriteExisting adopts a table or partition that holds someone else's rows.
@@ -58,7 +59,8 @@ const (
 	SkipUnconfirmed = publish.SkipUnconfirmed
 	// IgnoreChecks has the checks that fail only warn.
 	IgnoreChecks = "ignore_checks"
-	// ColumnGone is answered by a plan.Decision, not by agreeing.
+	// ColumnGone asks what to do about a loaded column that has left the source. Its answer is a plan.Decision, and not a code in
+	// Agreed.
 	ColumnGone = plan.ColumnGone
 )
 
@@ -67,8 +69,8 @@ type Request struct {
 	// Task defaults to Sync.
 	Task Task
 	Job  spec.Job
-	// Source and Target hold their secrets. The run opens at most Source.MaxConnections connections to the source, and
-	// keeps to the MaxConnections of each of its Peers, which Job.Connections gives it.
+	// Source and Target include their decrypted secrets. The run opens at most Source.MaxConnections connections to the source. For
+	// shards on other servers, each of Source.Peers has its own limit.
 	Source, Target spec.Connection
 	// ScheduledAt fixes the date parameters and the business date, which is the day before it in the job's zone.
 	ScheduledAt time.Time
@@ -77,8 +79,8 @@ type Request struct {
 	Scheduled bool
 	// Manual is set if a person started this run, and not the schedule, a backfill or an upstream job.
 	Manual bool
-	// Changes, if they are set, are all that has changed in the source since a run last took them. A run that succeeds
-	// has loaded them.
+	// Changes, if set, lists the keys that the binlog reported as changed since the last run. A run that succeeds has loaded them
+	// all.
 	Changes *source.Changes
 	// From and To, as YYYYMMDD, limit Verify and Repair to the partitions of those dates. Either may be empty.
 	From, To string
@@ -113,6 +115,6 @@ type Tuning struct {
 	// PartitionsPerStatement is how many partitions one statement may write.
 	PartitionsPerStatement int
 	BlockBytes             int
-	// RetryDelay is the first wait after a transient fault.
+	// RetryDelay is the first wait before a retry after a transient error.
 	RetryDelay time.Duration
 }

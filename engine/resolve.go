@@ -14,8 +14,8 @@ import (
 
 const sampleRows = 200
 
-// choice is what was picked for a job that leaves its mode or units open. It stands until the job is edited, so that
-// a job does not change its ways with the data.
+// choice is the mode, time columns and units that were detected for a job which leaves them open (mode auto, or a time column with
+// no unit). It is stored and reused until the job is edited, so that new data cannot change how the job behaves.
 type choice struct {
 	For     declared        `json:"declared"`
 	Mode    spec.Mode       `json:"mode"`
@@ -24,7 +24,7 @@ type choice struct {
 	Reason  i18n.Text       `json:"reason,omitzero"`
 }
 
-// declared is what a job itself says of its mode and times.
+// declared is the part of a job's own settings on which a choice depends.
 type declared struct {
 	Mode    spec.Mode       `json:"mode"`
 	Key     string          `json:"key,omitempty"`
@@ -36,7 +36,7 @@ func declaredIn(job spec.Job) declared {
 	return declared{job.Mode, strings.Join(job.Key, ","), job.Created, job.Updated}
 }
 
-// applyTo fills in what was picked for a job, if that still stands. The choice may be nil.
+// applyTo returns the job with the stored choice filled in, unless the job was edited since. The choice may be nil.
 func (c *choice) applyTo(job spec.Job) spec.Job {
 	if c != nil && (c.For == declaredIn(job) || job.Mode == spec.Auto) {
 		job.Mode, job.Created, job.Updated = c.Mode, c.Created, c.Updated
@@ -44,7 +44,7 @@ func (c *choice) applyTo(job spec.Job) spec.Job {
 	return job
 }
 
-// resolver settles what a run's job leaves open.
+// resolver detects the mode, time columns and units that a job leaves open.
 type resolver struct{ *run }
 
 // Propose suggests a mode, key and time columns for a table of src. It never reads what selection excludes or masks.
@@ -64,7 +64,7 @@ func sample(ctx context.Context, src source.Source, selection spec.Source, table
 	return src.Sample(ctx, query, sampleRows)
 }
 
-// resolveTimes settles the job's mode and time columns, and holds their units to real values.
+// resolveTimes fills in the job's mode and time columns, and checks each column's unit against sampled values.
 func (r resolver) resolveTimes(ctx context.Context) error {
 	job := &r.Job
 	*job = r.declared
@@ -83,7 +83,7 @@ func (r resolver) resolveTimes(ctx context.Context) error {
 	}
 	job.Mode, r.reason = chosen.Mode, chosen.Reason
 	updated := &chosen.Updated
-	// A merge needs no update time, so it can go on without one that has left the source.
+	// A merge does not need its update time column, so it can go on after that column has been dropped from the source.
 	if _, found := r.Approvals.Resolve(r.table, updated.Column); !found && r.Approvals.GivesNull(updated.Column) {
 		updated = &spec.TimeColumn{}
 	}
@@ -97,7 +97,8 @@ func (r resolver) resolveTimes(ctx context.Context) error {
 	return err
 }
 
-// stillUsable reports whether auto's choice survives what has been excluded or masked since.
+// stillUsable reports whether the stored choice of mode auto is still valid. It is not if a column that it relies on has since been
+// excluded or masked, or if the job now has a setting that needs a merge.
 func (r resolver) stillUsable(chosen *choice) bool {
 	for _, declared := range []spec.TimeColumn{chosen.Created, chosen.Updated} {
 		column, found := r.table.Column(declared.Column)
@@ -111,7 +112,8 @@ func (r resolver) stillUsable(chosen *choice) bool {
 	return plan.UnusableKeyColumn(r.Job.Source, r.table, r.key()) == ""
 }
 
-// whyMerge returns the setting that a full copy would ignore, as a reason to merge even with no update time.
+// whyMerge returns a reason if the job has a setting that a full copy would ignore, such as `deletes: keep`. Mode auto then merges
+// even though the table has no update time.
 func (r resolver) whyMerge() i18n.Text {
 	hasKey := len(r.key()) > 0 && plan.UnusableKeyColumn(r.Job.Source, r.table, r.key()) == ""
 	switch {
@@ -164,13 +166,15 @@ func (r resolver) chooseMode(ctx context.Context, chosen *choice) error {
 	return nil
 }
 
-// resolveUnit finds a missing unit from real values, and refuses a given one that they contradict.
+// resolveUnit detects a time column's unit from sampled values if the job gives none. If the job gives one, it fails when the
+// values contradict that unit.
 func (r resolver) resolveUnit(ctx context.Context, path string, declared *spec.TimeColumn) error {
 	if declared.Column == "" {
 		return nil
 	}
 	column, err := plan.TimeColumnOf(r.Job.Source, r.table, r.Approvals, path, declared.Column)
-	// A few events with odd times must not stop the rest, and go to the stray partition.
+	// Once pushed events have been loaded, the unit is not checked again: a small batch of events with bad times must not stop the
+	// stream. Those events go to partition 00000000.
 	isSettled := r.Source.Driver().Events && declared.Unit != "" && len(r.state.Target.Loaded) > 0
 	if err != nil || column.Kind.IsTime() || isSettled {
 		return err

@@ -11,8 +11,7 @@ import (
 	"github.com/maxsync/maxsync/i18n"
 )
 
-// What a run tells is defined in package report, an edit's effect in package contract, and a place in a log in package
-// source. Callers need only these names.
+// These aliases let callers use the types of a run's result without importing the engine's inner packages.
 type (
 	Observer       = report.Observer
 	Level          = report.Level
@@ -32,7 +31,7 @@ type (
 	Checkpoint     = source.Checkpoint
 )
 
-// Their values.
+// The constants of the aliased types.
 const (
 	Debug, Info, Warn, Error        = report.Debug, report.Info, report.Warn, report.Error
 	Reading, Uploading, RateLimited = report.Reading, report.Uploading, report.RateLimited
@@ -48,7 +47,7 @@ type Result struct {
 	Counts
 	// Replaced counts the rows that a full copy took the place of.
 	Replaced int64 `json:"replaced,omitempty"`
-	// Mended counts rows that a check found missing or different, and that were read again.
+	// Mended counts the rows that the check of keys, or Repair, found missing or different, and that were read again.
 	Mended int64 `json:"mended,omitempty"`
 	// ComparedInFull is set if the run read every row of the source.
 	ComparedInFull bool `json:"compared_in_full,omitempty"`
@@ -69,7 +68,7 @@ type Result struct {
 	FileBytes int64 `json:"file_bytes,omitempty"`
 	// Notices deserve a look, though the run succeeded.
 	Notices []i18n.Text `json:"notices,omitempty"`
-	// Changes lists source columns that wait for a decision. It is known only if ChangesKnown is set.
+	// Changes lists the source's new or changed columns that wait for a person's decision. It is valid only if ChangesKnown is set.
 	Changes      []plan.ColumnChange `json:"changes,omitempty"`
 	ChangesKnown bool                `json:"-"`
 	// Lingering lists target columns that still hold values which the rules now exclude or mask. Rebuild removes or masks them.
@@ -94,12 +93,13 @@ type Health struct {
 	Lost []string `json:"lost,omitempty"`
 }
 
-// Difference is one that is known, and has not been mended yet.
+// Difference is a known difference between a target and its source, which no run has corrected yet.
 type Difference struct {
 	FoundAt time.Time `json:"found_at"`
 	// Partitions are named by their values. An unpartitioned table is the one with an empty name.
 	Partitions []string `json:"partitions"`
 	Rows       int64    `json:"rows"`
-	// Filters are the job's filter, query or path as it was filled in each time, since a run for another date cannot mend it.
+	// Filters holds the job's filter, query or path as it was filled in when each difference was found. Only a run with the same
+	// filter can correct that difference.
 	Filters []string `json:"filters,omitempty"`
 }

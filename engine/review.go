@@ -33,14 +33,16 @@ type Review struct {
 	// Select is the source's statement, or for a SQL job its own with the parameters filled in.
 	Select        string `json:"select"`
 	EstimatedRows int64  `json:"estimated_rows"`
-	// Index serves the filter and window; IndexAdvice is the CREATE INDEX to ask for where none does.
+	// Index names the source index that serves the filter and time window. If there is none, IndexAdvice is a CREATE INDEX
+	// statement to suggest.
 	Index        string `json:"index,omitempty"`
 	IndexAdvice  string `json:"index_advice,omitempty"`
 	TargetExists bool   `json:"target_exists"`
 	// DDL creates the target, or adds the columns that it lacks. It is empty if there is nothing to do.
 	DDL       string `json:"ddl,omitempty"`
 	Partition string `json:"partition,omitempty"`
-	// FirstLoad is set if the next run of a window or merge job reads all history. Window is then that of the run after.
+	// FirstLoad is set if the next run of a window or merge job reads the whole table. Window then shows what the run after it
+	// reads.
 	FirstLoad bool          `json:"first_load,omitempty"`
 	Window    []WindowBound `json:"window,omitempty"`
 	MergeSQL  string        `json:"merge_sql,omitempty"`

@@ -23,10 +23,11 @@ import (
 	"github.com/maxsync/maxsync/i18n"
 )
 
-// partitionsPerStatement meets every documented limit on dynamic partitions.
+// partitionsPerStatement is how many partitions one INSERT may write. It is below each limit that MaxCompute documents for dynamic
+// partitions.
 const partitionsPerStatement = 500
 
-// run is one attempt. Only one goroutine at a time touches state and result.
+// run holds everything about one attempt to run a job. Only one goroutine at a time touches its state and result.
 type run struct {
 	Request
 	state  State
@@ -42,22 +43,23 @@ type run struct {
 	plan   *plan.Plan
 	mode   mode.Mode
 	reader *transfer.Reader
-	// wanted is the contract that the run writes under, edit how it differs from the stored one, and tenures the
-	// partitions' under it. All three are stored with the first write.
+	// wanted is the contract (see package contract) that this run writes under, and edit says how it differs from the stored
+	// contract. tenures says who owns each partition after that edit. The contract and the owners are stored with the run's first
+	// write.
 	wanted  contract.Contract
 	edit    contract.Edit
 	tenures tenures
-	// edits counts the target's editMarks, this run's own included.
+	// edits counts the marker tables that editMarks has made for this target, including the one that this run makes.
 	edits int
 	// reason says why mode auto chose as it did.
 	reason i18n.Text
 	files  fileSelection
 	found  foundColumns
 	watch  *watch
-	// checks is nil if the job has none. streams is set if the run was asked for as a Stream.
+	// checks is nil if the job has no quality checks. streams is set if the run's task was Stream, which is otherwise run as Sync.
 	checks  *check.Suite
 	streams bool
-	// comparedFor is the business date whose full comparison this run has made.
+	// comparedFor is set to the business date once this run has compared every row for that date.
 	comparedFor string
 }
 
@@ -115,12 +117,13 @@ func Run(ctx context.Context, request Request) (Result, error) {
 	if err != nil && ctx.Err() != nil {
 		err = ctx.Err()
 	}
-	// What keeps another attempt from adding the rows again is in every state that was saved on the way, tidying
-	// included. It changes only in the one that is stored together with the run's success.
+	// A finished append stays "unreported" in every state that is saved during the run, so that a retry does not add its rows
+	// again. It moves to the ledger only here, in the state that the caller stores together with the run's success.
 	if r.Task == Sync || r.Task == Repair {
 		r.journal().Report(r.ScheduledAt)
 	}
-	// So too the date's full comparison counts only with a success, lest the first green run be one that read less.
+	// The date's full comparison is also recorded only with the success. Otherwise a retry could read only recent changes, and the
+	// date's first green run would not have compared every row.
 	r.state.Target.Progress.ComparedFor = cmp.Or(r.comparedFor, r.state.Target.Progress.ComparedFor)
 	r.result.State, r.result.Usage, r.result.FileBytes = r.state, r.seat.usage.Usage(), r.files.bytesRead.Load()
 	return r.result, err
@@ -206,7 +209,8 @@ func (r *run) write(ctx context.Context) error {
 		r.recordWrite()
 		r.noteLingering()
 		r.logExposed()
-		// A column that only lingers stays known.
+		// A column that is excluded now, but whose old values are still in the target, stays on the list so that Rebuild can find
+		// it.
 		r.state.Target.Loaded = slices.Concat(r.plan.Loads(), r.plan.Lingering)
 	}
 	return err
@@ -224,8 +228,8 @@ func (r *run) load(ctx context.Context) error {
 	return direct{r}.overwrite(ctx)
 }
 
-// recordWrite is called just before the first write. A run that fails sooner has claimed nothing, and one that fails
-// later may have left its rows.
+// recordWrite puts the new contract and partition owners into the state. It is called just before the first write: a run that fails
+// earlier has changed nothing, and a run that fails later may have left rows under the new contract.
 func (r *run) recordWrite() {
 	known := &r.state.Target
 	r.watch.record(&r.wanted, known.Contract)
@@ -241,8 +245,8 @@ func (r *run) recordWrite() {
 	files{r}.record()
 }
 
-// covered is the latest business date of which the target may hold rows that the ledger does not show. An append's
-// earlier filter may have picked the rows of earlier dates too.
+// covered returns the latest business date whose rows may be in the target although the ledger of appends does not list that date.
+// For example, after an append's filter is edited, the old filter may already have picked the rows of any date up to the last run.
 func (r *run) covered() string {
 	known := r.state.Target
 	if r.edit.NewFilter {
@@ -251,7 +255,8 @@ func (r *run) covered() string {
 	return known.Covered
 }
 
-// coveredDate is the latest business date of which the run may load rows without entering that date in a ledger.
+// coveredDate returns the latest business date whose rows this run may load without entering the date in the ledger. If the job
+// later becomes an append, it must ask before it adds a date up to this one. The result is empty if the ledger records everything.
 func (r *run) coveredDate() string {
 	switch {
 	case r.Source.Driver().Uploads, r.mode.Adds && (r.Source.Type.HoldsFiles() || r.Job.FiltersByDate()):
@@ -286,9 +291,9 @@ func (r *run) settleEarlierRuns(ctx context.Context) error {
 	return finishSwap(ctx, r)
 }
 
-// tidy drops the staging tables that no later run will want, even if this run was cancelled.
+// tidy drops the staging tables that no later run will need. It does so even if this run was cancelled.
 func (r *run) tidy(ctx context.Context, outcome error) {
-	// A long read is worth going on with, unless something in its rows stopped it.
+	// A first load that has staged some slices is kept for the next run to resume, unless the error would only come again.
 	isFinal := fault.Is(outcome, fault.Data) || fault.Is(outcome, fault.Consent) || fault.Is(outcome, fault.Invalid)
 	if current := r.journal().Current; current != nil && current.Phase == load.Staging && r.writes() && (isFinal || !current.IsResumable()) {
 		r.journal().Discard(&r.state.Pending)
@@ -317,7 +322,7 @@ func (r *run) close() {
 	}
 }
 
-// save stores the state, and so proves that this attempt still holds its lease.
+// save stores the state. It fails if the attempt has lost its lease, so a successful save proves that it may still write.
 func (r *run) save(ctx context.Context) error {
 	if r.Save == nil {
 		return ctx.Err()
@@ -334,13 +339,13 @@ func (r *run) expand(text string) (string, error) {
 	return params.Expand(text, r.Job.Params, r.ScheduledAt)
 }
 
-// filter is all that chooses the run's rows by date.
+// filter returns the job's filter, query or file path with this run's date parameters filled in.
 func (r *run) filter() string {
 	filled, _ := r.expand(r.Job.Source.Template())
 	return filled
 }
 
-// newLoad begins the run's load.
+// newLoad makes the record of this run's write, and notes the source's clock as the time of reading.
 func (r *run) newLoad(ctx context.Context) (*load.Load, error) {
 	readAt, err := r.source.Now(ctx)
 	r.result.ReadAt = readAt
@@ -361,7 +366,8 @@ func (r *run) notice(texts ...i18n.Text) {
 	}
 }
 
-// noticeShrinking tells of a loss that is right if the source is, but more often shows that the source is not.
+// noticeShrinking warns when the target loses over half of its rows in one run. That may be right, but it more often means that the
+// source is incomplete, as during a restore.
 func (r *run) noticeShrinking(before, after int64) {
 	if after*2 < before {
 		r.result.Shrank = true

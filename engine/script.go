@@ -20,7 +20,8 @@ type scriptProgress struct {
 	Script      string    `json:"script"`
 	Done        int       `json:"done"`
 	publish.Submission
-	// Reported is set once a person has been told that the statement's outcome is unknown.
+	// Reported is set once a run has failed to say that the statement's outcome is unknown. The next run may then send the
+	// statement again.
 	Reported bool `json:"reported,omitempty"`
 }
 
@@ -85,7 +86,7 @@ func (r script) runStatement(ctx context.Context, progress *scriptProgress, stat
 	wasReported := progress.Reported
 	if progress.Reported = false; progress.Instance != "" {
 		r.log.Info("Asking what became of instance %s, from an interrupted attempt.", progress.Instance)
-		// One that failed or was stopped is run again, as it would be by hand.
+		// A statement that failed or was stopped is sent again, as a person would do.
 		succeeded, err := r.target.Succeeded(ctx, progress.Instance)
 		if fault.Is(err, fault.NotFound) {
 			if !wasReported {
@@ -139,7 +140,8 @@ const (
 	outputRows = 100
 )
 
-// keepOutput does not fail the run, whose statement has done its work.
+// keepOutput stores the first rows of a SELECT's result. A failure to read them is only logged, since the statement itself
+// succeeded.
 func (r script) keepOutput(ctx context.Context, statement int, instance string) {
 	rows, err := r.target.Head(ctx, instance, outputRows, r.Target.Zone())
 	if err != nil {

@@ -21,7 +21,7 @@ const (
 	StatementUnchecked StatementVerdict = "unchecked"
 )
 
-// StatementCheck is the verdict on one statement of a SQL job. They count from 1, as in a run's log.
+// StatementCheck is the verdict on one statement of a SQL job. Statements are numbered from 1, as in a run's log.
 type StatementCheck struct {
 	Number  int              `json:"number"`
 	Verdict StatementVerdict `json:"verdict"`
@@ -53,7 +53,8 @@ func CheckSQL(ctx context.Context, request Request) (checks []StatementCheck, er
 	return checks, nil
 }
 
-// explain does not blame a statement for a table that an earlier one would have made or altered.
+// explain has MaxCompute compile one statement. If it fails and uses a table that an earlier statement would create or alter, it
+// counts as unchecked and not as refused.
 func (r script) explain(ctx context.Context, statement plan.ScriptStatement, redefined []string) (StatementCheck, error) {
 	if !statement.Explainable() {
 		reason := i18n.New("Only a single query or change of rows can be checked without running it.")

@@ -16,13 +16,14 @@ import (
 	"github.com/maxsync/maxsync/engine/value"
 )
 
-// scrubber applies a job's rules to the values that its target holds already. That happens here and not in SQL, since the
-// key of the hash must not reach MaxCompute.
+// scrubber applies a job's masks and JSON rules to the values that its target already holds. It does so in Go and not in SQL,
+// because the secret key of the hash mask must not be sent to MaxCompute.
 type scrubber struct {
 	run *run
-	// masked and filtered name the target's columns to mask whole, and those whose JSON is to be held to the rules.
+	// masked names the target's columns to mask whole, and filtered the columns whose JSON has keys to remove or mask.
 	masked, filtered []string
-	// doubled names the masked columns whose hashes cannot be told from their clear values.
+	// doubled names the columns whose clear values look like hashes. Values that are already hashed cannot be told from them, and
+	// get hashed twice.
 	doubled []string
 }
 
@@ -49,7 +50,7 @@ func (s *scrubber) holdsHashes(target string) bool {
 	return slices.Contains(stored.Holding().AllMasks(), spec.Hash)
 }
 
-// retyped returns a table with room for the values that edits gives.
+// retyped returns the table with STRING as the type of each column whose masked values might not fit its present type.
 func (s *scrubber) retyped(table plan.TargetTable) plan.TargetTable {
 	table.Columns = slices.Clone(table.Columns)
 	for i, column := range table.Columns {
@@ -60,7 +61,8 @@ func (s *scrubber) retyped(table plan.TargetTable) plan.TargetTable {
 	return table
 }
 
-// respeltKey names a column of the key whose masked values may differ from those that a run would give the same rows.
+// respeltKey names a key column whose values, masked here, may differ from those that a run would produce from the source. It
+// returns "" if there is none.
 func (s *scrubber) respeltKey() string {
 	for _, field := range s.run.plan.Key {
 		if !slices.Contains(s.masked, field.Target.Name) {
@@ -75,7 +77,7 @@ func (s *scrubber) respeltKey() string {
 	return ""
 }
 
-// edits returns the change to each column of a table that has one.
+// edits returns a function for each column whose values must be rewritten.
 func (s *scrubber) edits(table plan.TargetTable) publish.Edits {
 	edits := publish.Edits{}
 	for _, target := range table.Columns {
@@ -107,7 +109,8 @@ func (s *scrubber) maskEdit(column contract.Column, have value.Type) func(value.
 	}
 }
 
-// maskOnce leaves a hash as it is. A mask that keeps the ends needs no such care, since it gives the same a second time.
+// maskOnce returns a masker that leaves values alone if they are hashed already. Masking the middle of a value twice changes
+// nothing, so only hashes need this care.
 func (s *scrubber) maskOnce(mask spec.Mask) func([]byte) []byte {
 	apply := convert.NewMasker(mask, s.run.MaskKey)
 	return func(text []byte) []byte {
@@ -121,7 +124,7 @@ func (s *scrubber) maskOnce(mask spec.Mask) func([]byte) []byte {
 func (s *scrubber) newFilter(column contract.Column) *policy.Filter {
 	rules, lineage := s.run.rules(), policy.Column{Name: column.Source, Origins: column.Origins}
 	filter := &policy.Filter{Path: column.Source, Mask: column.Mask, NewMasker: s.maskOnce}
-	// The remaining fields of a document keep the paths that they have in it.
+	// The column of a document's remaining fields holds top-level fields, so their paths have no prefix.
 	if column.Source == s.run.Job.Source.RemainingColumn {
 		filter.Path, lineage = "", policy.Column{}
 	}
@@ -134,7 +137,8 @@ func (s *scrubber) newFilter(column contract.Column) *policy.Filter {
 	return filter
 }
 
-// appendAsSource spells a loaded value as its source does, so that it hashes as it would in a run.
+// appendAsSource writes a loaded value as the source would send it, such as 1.50 for a DECIMAL(10,2), so that its hash equals the
+// hash that a run computes.
 func (s *scrubber) appendAsSource(dst []byte, cell value.Value, have value.Type, from plan.SourceColumn) []byte {
 	switch {
 	case have.Kind == value.Binary:
@@ -162,7 +166,7 @@ func (s *scrubber) zoneOf(from plan.SourceColumn) *time.Location {
 	return s.run.plan.Zone
 }
 
-// outcome returns what the job will know of a table that holds the scrubbed rows.
+// outcome returns the job's record of the target's columns as it will be after the rebuild.
 func (s *scrubber) outcome(table plan.TargetTable) *rebuilt {
 	known := targetState{Contract: s.run.state.Target.Contract, Loaded: slices.Clone(s.run.state.Target.Loaded)}
 	if known.follow(table); known.Contract == nil {

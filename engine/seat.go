@@ -9,33 +9,34 @@ import (
 	"github.com/maxsync/maxsync/engine/source"
 )
 
-// Host shares a worker's slots, a source's connections and a project's instances among runs. A run begins with a slot and
-// its connections.
+// Host is the worker that runs a job. It shares its slots, each source's connections and each project's SQL instances among runs. A
+// run starts with one slot and its source connections.
 type Host interface {
-	// StepAside gives both up, if it can.
+	// StepAside releases the run's slot and source connections for other runs to use, if it can.
 	StepAside(ctx context.Context)
 	// Resume returns when the run has a slot again and, if it reads, its connections.
 	Resume(ctx context.Context, reads bool) error
-	// Admit returns when the run may have an instance in flight, which it has until leave.
+	// Admit blocks until the run may start a SQL instance. The run calls leave when the instance has ended.
 	Admit(ctx context.Context) (leave func(), err error)
 }
 
-// shortWait is too short to be worth stepping aside for.
+// shortWait is how long a run waits for MaxCompute before it releases its slot. A shorter wait is not worth the release.
 const shortWait = 100 * time.Millisecond
 
-// seat has a run step aside while it waits for MaxCompute, and resume when it next has work to do. Its Host may be nil.
+// seat releases a run's worker slot and source connections while the run waits for MaxCompute, and takes them again when the run
+// has rows to move. Its Host may be nil.
 type seat struct {
 	Host
 	usage *report.Meter
 
 	mu sync.Mutex
-	// source is as it was opened. reads counts the calls to it that are under way.
+	// source is the opened source, whose idle connections are closed on release. reads counts the calls to it that are under way.
 	source  source.Source
 	reads   int
 	waiting bool
 }
 
-// Await runs one instance, from its submission to its end.
+// Await calls instance, which submits a SQL instance and waits for its end. The slot is released if that takes long.
 func (s *seat) Await(ctx context.Context, instance func() error) error {
 	defer s.usage.Waiting.Since(time.Now())
 	if s.Host == nil {
@@ -62,10 +63,10 @@ func (s *seat) stepAside(ctx context.Context) {
 	s.StepAside(ctx)
 }
 
-// CountInstance notes that one has started.
+// CountInstance counts a SQL instance that has started.
 func (s *seat) CountInstance() { s.usage.Instances.Add(1) }
 
-// Work comes before moving rows to or from MaxCompute.
+// Work takes the slot again. It is called before rows are uploaded to MaxCompute or downloaded from it.
 func (s *seat) Work(ctx context.Context) error { return s.resume(ctx, false) }
 
 func (s *seat) resume(ctx context.Context, reads bool) (err error) {
@@ -90,7 +91,7 @@ func reading[T any](ctx context.Context, s *seat, call func() (T, error)) (none 
 	return call()
 }
 
-// seatedSource is a described source, which a run cannot ask without holding its connections.
+// seatedSource wraps a source so that every call first takes back the run's source connections, if they were released.
 type seatedSource struct {
 	source.Source
 	seat *seat

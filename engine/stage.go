@@ -28,7 +28,8 @@ func estimate(ranges []source.Range) (rows int64) {
 	return rows
 }
 
-// slice groups the ranges of a read. A size of 0 is the default.
+// slice groups the key ranges of a first load into slices of about size rows, each committed on its own. A size of 0 is the
+// default.
 func slice(tasks []transfer.Task, size int64) [][]source.Range {
 	ranges := make([]source.Range, len(tasks))
 	for i, task := range tasks {
@@ -55,12 +56,13 @@ func (r *run) sliceUpload(ctx context.Context, number int) *transfer.Upload {
 	}
 	return &transfer.Upload{
 		Open: func() (maxcompute.Session, error) { return r.target.OpenSlice(ctx, stage, number) },
-		// Making the table takes MaxCompute seconds, for which no query should be left open on the source.
+		// Creating the staging table takes MaxCompute seconds. OpensLate keeps the rows in a local file meanwhile, so that no
+		// source query stays open.
 		OpensLate: !r.target.HasStage(stage), SpoolDir: r.WorkDir,
 	}
 }
 
-// expectToStage makes the staging table before a read all of whose rows go there, if they are many.
+// expectToStage creates the staging table in advance if the read is large, so that its rows need not wait in a local file.
 func (r *run) expectToStage(ctx context.Context, tasks []transfer.Task) error {
 	const many = 100_000
 	var rows int64
@@ -73,7 +75,7 @@ func (r *run) expectToStage(ctx context.Context, tasks []transfer.Task) error {
 	return r.target.MakeStage(ctx, r.journal().Current.Merge.Stage)
 }
 
-// stageSlice copies a pass into a slice, commits it, and adds its counts to the current load's.
+// stageSlice reads rows into one slice of the staging table, commits the slice, and adds its counts to the current load's.
 func (r *run) stageSlice(ctx context.Context, number int, newPass func() *transfer.Pass) (transfer.Findings, error) {
 	current := r.journal().Current
 	found, upload, err := r.reader.Copy(ctx, func() *transfer.Pass {

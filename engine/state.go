@@ -16,27 +16,30 @@ import (
 	"github.com/maxsync/maxsync/engine/spec"
 )
 
-// stateVersion counts the forms that State has been stored in. An older one is migrated as it is read.
+// stateVersion is the version of the format in which State is stored. An older version is migrated as it is read.
 const stateVersion = 2
 
 // State is what a job remembers from one run to the next. Callers store it as JSON and never look inside.
 type State struct {
-	// Table is the source table that Baseline, Chosen and Loaded speak of.
+	// Table is the source table or query that Baseline, Chosen and Target.Loaded describe.
 	Table string `json:"table,omitempty"`
-	// Baseline stands in for Approvals.Baseline where the caller keeps none.
+	// Baseline lists the source's columns at the first run, so that new columns can be noticed. It is used only by callers that
+	// store no Approvals.Baseline, such as `maxsync exec`.
 	Baseline []string `json:"baseline,omitempty"`
 	Chosen   *choice  `json:"chosen,omitempty"`
-	// Inferred holds every column that an inferred table has shown.
+	// Inferred holds every column seen so far in a source that has no fixed schema, such as a MongoDB collection.
 	Inferred []plan.SourceColumn `json:"inferred,omitempty"`
 	// Target is forgotten when the job is pointed at another table, or the table is dropped.
 	Target targetState `json:"target,omitzero"`
-	// Former holds the ledgers of the tables that the job has left, by name and ID, in case it comes back.
+	// Former keeps the ledger of each earlier target, by name and ID, so that nothing is added twice if the job is pointed back at
+	// it.
 	Former map[string]load.Ledger `json:"former,omitempty"`
-	// UploadRules hold for the next upload too, even if the table has been dropped.
+	// UploadRules are the masks and exclusions of the last upload. They also apply to the next one, even if the table has been
+	// dropped.
 	UploadRules uploadRules     `json:"upload_rules,omitzero"`
 	Pending     publish.Pending `json:"pending,omitzero"`
 	Script      *scriptProgress `json:"script,omitempty"`
-	// Unbound is the part of a first-version state that can be migrated only beside its job.
+	// Unbound is the part of a first-version state that cannot be migrated without the job's settings. See bind.
 	Unbound *unbound `json:"unbound,omitempty"`
 }
 
@@ -53,16 +56,19 @@ type targetState struct {
 	// Renaming has the columns whose new names may not have taken effect yet.
 	Renaming []plan.Rename       `json:"renaming,omitempty"`
 	Loaded   []plan.LoadedColumn `json:"loaded,omitempty"`
-	// Times lists the files' time columns that held dates or times, since Loaded lacks those that are not copied.
+	// Times names the files' time columns that held dates rather than numbers. Loaded cannot tell, since a time column need not be
+	// copied.
 	Times []string `json:"times,omitempty"`
-	// Spellings are those that the values of the loaded files have proved.
+	// Spellings records how the loaded files write their dates and numbers (day or month first, for example), where their values
+	// proved it.
 	Spellings []plan.Spelling `json:"spellings,omitempty"`
 	// EventFormat is the format that an intake's events were found to have.
 	EventFormat plan.FileFormat `json:"event_format,omitzero"`
 	Partitions  tenures         `json:"partitions,omitempty"`
-	// Covered is the latest business date of which rows may have been loaded that the ledger does not show.
+	// Covered is the latest business date whose rows may be in the target although the ledger of appends does not list it, as when
+	// the job was a merge before.
 	Covered string `json:"covered,omitempty"`
-	// Edits counts the editMarks that the job knows of.
+	// Edits counts the marker tables that the job knows of. See editMarks.
 	Edits int `json:"edits,omitempty"`
 	// Restored is set from a restore until the job next replaces or compares rows.
 	Restored bool          `json:"restored,omitempty"`
@@ -71,7 +77,8 @@ type targetState struct {
 	Progress mode.Progress `json:"progress,omitzero"`
 	Health   Health        `json:"health,omitzero"`
 	Checks   check.Memory  `json:"checks,omitzero"`
-	// Rebuilt waits for Pending.Swap. Scrubbed names the columns that lingered before the last rebuild.
+	// Rebuilt takes effect once the rebuilt table in Pending.Swap has replaced the target. Scrubbed names the columns that the last
+	// rebuild removed or masked.
 	Rebuilt  *rebuilt `json:"rebuilt,omitempty"`
 	Scrubbed []string `json:"scrubbed,omitempty"`
 }
@@ -121,7 +128,8 @@ func (s State) HasAdded(job spec.Job, at time.Time, scheduled bool) bool {
 	return s.Target.Journal.Ledger.HasAdded(job, at, scheduled)
 }
 
-// WithAdded enters in the ledger the appends that an earlier release recorded elsewhere.
+// WithAdded returns the state with appends at these times entered in its ledger. It is for the upgrade from releases that kept them
+// only in the run history.
 func (s State) WithAdded(times ...time.Time) State {
 	ledger := &s.Target.Journal.Ledger
 	ledger.Added = slices.Clip(ledger.Added)
@@ -155,7 +163,7 @@ func targetName(job spec.Job, target spec.Connection) string {
 	return strings.ToLower(target.Project + "." + target.Schema + "." + job.Target.Table)
 }
 
-// turnTo forgets what the job knew of its target, except what it has added to that. The table is zero if there is none.
+// turnTo starts the state of another target table, which is zero if it does not exist. Only the ledger of the old target is kept.
 func (s *State) turnTo(name string, table plan.TargetTable) {
 	left, ledger, id := s.Target, s.Target.Journal.Close(), table.ID
 	if left.Name != name && len(ledger.Receipts)+len(ledger.Added) > 0 {
@@ -166,15 +174,16 @@ func (s *State) turnTo(name string, table plan.TargetTable) {
 	}
 	s.Target.Journal.Discard(&s.Pending)
 	s.Target = targetState{Name: name, Journal: load.Journal{Ledger: s.Former[name+" "+id]}}
-	// A table with rows may be the one that was left, renamed or copied. It can say which files it holds, but not which dates.
+	// An unknown table that has rows may be the old target, renamed or copied. Files can be compared with its rows, but dates
+	// cannot, so the old target's added dates are assumed to be in it.
 	if _, known := s.Former[name+" "+id]; !known && table.Bytes > 0 {
 		s.Target.Journal.Ledger.Added, s.Target.Covered = slices.Clone(ledger.Added), left.Covered
 	}
 	delete(s.Former, name+" "+id)
 }
 
-// follow brings what is known of the target's columns into line with the table: those that were renamed, and those that
-// have left it, so that one which is added again is filled again.
+// follow updates the recorded columns to match the table. It applies the renames that took effect, and forgets columns that were
+// dropped, so that a column which is added again is filled again.
 func (t *targetState) follow(table plan.TargetTable) {
 	isGone := func(name string) bool { return table.ColumnIndex(name) < 0 }
 	renames := slices.DeleteFunc(t.Renaming, func(rename plan.Rename) bool { return !isGone(rename.From) || isGone(rename.To) })

@@ -17,21 +17,22 @@ import (
 	"github.com/maxsync/maxsync/i18n"
 )
 
-// tenure says whose rows a partition holds. One that has none holds someone else's.
+// tenure says whose rows a partition of the target holds. A partition that has no entry was filled by someone else.
 type tenure string
 
 const (
 	own tenure = "own"
-	// kept partitions may hold rows that the job kept under an earlier contract, and that the source has lost.
+	// kept partitions may hold rows or values that the source no longer has, because the job kept them before it was edited.
 	kept tenure = "kept"
-	// snapshot partitions hold rows as they were when a run of an earlier contract copied them.
+	// snapshot partitions hold a past day's copy of the source, made before the job was edited.
 	snapshot tenure = "snapshot"
 )
 
-// tenures are by the partitions' names.
+// tenures maps a partition's name to its owner.
 type tenures map[string]tenure
 
-// after returns the tenures as an edit leaves them.
+// after returns the owners after an edit of the job. For example, when a job stops keeping deleted rows, its own partitions become
+// kept, so that a run asks before it removes rows from them.
 func (t tenures) after(edit contract.Edit) tenures {
 	after := tenures{}
 	for name, held := range t {
@@ -45,15 +46,16 @@ func (t tenures) after(edit contract.Edit) tenures {
 	return after
 }
 
-// question is the loss that a run last asked about. An answer holds for that one.
+// question records the loss of rows that a run last asked about. A person's consent holds only for that loss.
 type question struct {
-	// About names the contract and the partition that the run was to write.
+	// About is a digest of the contract and the partition that the run was going to write.
 	About string `json:"about"`
-	// Rows are by partition.
+	// Rows counts the rows that would be lost, by partition.
 	Rows map[string]int64 `json:"rows"`
 }
 
-// covers allows for a busy source, which deletes a few more rows while the person reads the question.
+// covers reports whether a loss is the one that was asked about. It allows 1% more rows, since a busy source deletes a few more
+// while the person reads the question.
 func (q *question) covers(about string, rows map[string]int64) bool {
 	if q == nil || q.About != about {
 		return false
@@ -65,7 +67,7 @@ func (q *question) covers(about string, rows map[string]int64) bool {
 	return more <= total(q.Rows)/100
 }
 
-// consent guards the rows that exist only in the target.
+// consent stops a run to ask a person before it removes or replaces rows that exist only in the target.
 type consent struct{ *run }
 
 func (c consent) mayAdopt() bool { return c.Job.OverwriteExisting || c.agreed(OverwriteExisting) }
@@ -78,8 +80,8 @@ func errNotOwn(place string, rows int64) error {
 	return askToAdopt(fault.New(fault.Consent, "%s already holds %d {row|rows} that this job did not write.", place, rows))
 }
 
-// toLose stops the run until a person has agreed to the very loss that they were told of. The rows are by partition, and
-// some of them are unmatched: they stay, but may be there twice.
+// toLose stops the run until a person has agreed to lose these rows, which are counted by partition. Of them, unmatched rows would
+// not be removed, but match no source row and so may end up in the target twice.
 func (c consent) toLose(ctx context.Context, byPartition map[string]int64, unmatched int64) error {
 	maps.DeleteFunc(byPartition, func(_ string, rows int64) bool { return rows == 0 })
 	rows, partitions := total(byPartition), slices.Sorted(maps.Keys(byPartition))
@@ -108,7 +110,8 @@ func (c consent) toLose(ctx context.Context, byPartition map[string]int64, unmat
 	return cmp.Or[error](c.save(ctx), asking.WithCode(AcceptLoss))
 }
 
-// toDate is for a run that someone starts for a past date. A scheduled one that is merely late goes ahead.
+// toDate asks before someone runs a past date of a job whose filter uses NOW() or the like, since it would load today's rows under
+// that date. A scheduled run that is only late is not stopped.
 func (c consent) toDate() error {
 	call := mode.ClockInFilter(c.Job)
 	if call == "" || c.Scheduled || !mode.IsPast(c.ScheduledAt, c.Now()) || c.agreed(LoadToday) {
@@ -118,7 +121,7 @@ func (c consent) toDate() error {
 		WithFix("Use a date parameter such as ${bizdate} in the filter (%s). Or agree, if today's rows are what you want.", i18n.Setting("source.where")).WithCode(LoadToday)
 }
 
-// toOverwrite is for a run that replaces a partition with some rows in it.
+// toOverwrite asks before a full copy replaces a partition's rows, if they are not the job's own or cannot be copied again.
 func (c consent) toOverwrite(ctx context.Context, rows int64) error {
 	name, place := publish.NameOf(c.plan.Partition), c.target.Place(c.plan.Partition)
 	mayBeFinal := c.Manual && mode.MayBeFinalSnapshot(c.Job, c.state.Target.Progress.ComparedAt, c.Now().In(c.plan.Zone))
@@ -128,7 +131,7 @@ func (c consent) toOverwrite(ctx context.Context, rows int64) error {
 		return nil
 	case held == "" && !c.state.Target.Created && !c.mayAdopt():
 		return errNotOwn(place, rows)
-	// A table of the job's own making has nothing to adopt.
+	// In a table that the job created, a partition that someone else filled is a loss to agree to, and not a table to adopt.
 	case held == kept || held == snapshot || held == "" && c.state.Target.Created:
 		return c.toLose(ctx, map[string]int64{name: rows}, 0)
 	case isPast && !c.agreed(ReplaceSnapshot):
@@ -144,7 +147,8 @@ func errPastSnapshot(place string) error {
 		WithFix("Agree to replace the snapshot if that is what you want.").WithCode(ReplaceSnapshot)
 }
 
-// toLoseGoneValues is for a past date's partition, which may hold values of columns that the source has since dropped.
+// toLoseGoneValues asks before a past date's partition is replaced, if it holds values of a column that the source has since
+// dropped.
 func (c consent) toLoseGoneValues(ctx context.Context) error {
 	var gone []string
 	for _, column := range c.wanted.Columns {
@@ -162,7 +166,8 @@ func (c consent) toLoseGoneValues(ctx context.Context) error {
 	return c.toLose(ctx, map[string]int64{publish.NameOf(c.plan.Partition): rows}, 0)
 }
 
-// toMerge weighs what a comparison would take out of each partition against whose rows those are.
+// toMerge asks before a merge removes or replaces rows that may exist nowhere else. Which rows those are depends on who owns each
+// partition, and on whether the job keeps deleted rows.
 func (c consent) toMerge(ctx context.Context, found compare.Outcome, before map[string]int64, written int64) error {
 	var foreign, replaced, reused int64
 	lost := map[string]int64{}
@@ -171,7 +176,7 @@ func (c consent) toMerge(ctx context.Context, found compare.Outcome, before map[
 		switch held := c.tenures[name]; {
 		case held == snapshot || c.edit.RisksValues || found.MayGoBack:
 			lost[name] = loss.Deleted + loss.Copies + loss.Moved + loss.Replaced
-		// To adopt a table is to make it equal to the source, but not to empty partitions that others have filled.
+		// Adopting a table lets the job replace its rows. It does not let the job remove rows from partitions that others filled.
 		case held == "" && name == "":
 			foreign += loss.Deleted + loss.Copies + loss.Replaced
 		case held == "":
@@ -188,12 +193,14 @@ func (c consent) toMerge(ctx context.Context, found compare.Outcome, before map[
 	if foreign > 0 && !c.state.Target.Adopted && !c.mayAdopt() {
 		return errNotOwn(c.target.Name, foreign)
 	}
-	// A row that the source seems to lack may be among those that are written, now or for another date. And a row of the
-	// new table may come to have its key, unless that holds only within its partition.
+	// After some edits a row's key is written differently. A loaded row then seems to be missing from the source, while the same
+	// row is added again under its new key (mayDouble). After a change of source table, a different row may later arrive with a
+	// kept row's key, and replace it (mayBeReplaced).
 	mayDouble := c.edit.NewSpelling && (written > 0 || c.Job.FiltersByDate()) || c.edit.NewTimes && c.mode.KeyInPartition && len(c.plan.Key) > 0
 	mayBeReplaced := c.edit.NewOrigin && !c.mode.KeyInPartition || c.edit.RisksValues && c.Job.FiltersByDate() && len(c.plan.Key) > 0
 	if c.edit.Adopts && len(c.plan.Key) > 0 && !c.Job.FiltersByDate() {
-		// Where the source adds rows to a partition and matches none that is there, its keys may be spelt otherwise.
+		// In an adopted table, a partition that gains rows while none of its old rows matches the source probably has its keys
+		// written differently, so the run would double them.
 		maps.DeleteFunc(found.Unmatched, func(name string, rows int64) bool { return found.Losses[name] == nil || rows < before[name] })
 		mayDouble = len(found.Unmatched) > 0
 	}
@@ -216,7 +223,7 @@ func (c consent) toMerge(ctx context.Context, found compare.Outcome, before map[
 	return c.toLose(ctx, lost, total(found.Unmatched))
 }
 
-// toAdopt comes before the first merge into a table that someone else made.
+// toAdopt asks before the first merge into a table that someone else created and filled.
 func (c consent) toAdopt(ctx context.Context) error {
 	known := &c.state.Target
 	if !c.plan.Exists || known.Created || known.Adopted || known.Contract != nil || c.mode.KeyInPartition || c.mayAdopt() {
@@ -255,7 +262,7 @@ func (c consent) toEmpty(place string, rows int64) error {
 		WithFix("Check the source and the filter. If no rows is right, let the job empty its target (%s).", i18n.Setting("allow_empty")).WithCode(AllowEmpty)
 }
 
-// toEdit stops a job that was edited in a way that would double the rows which it wrote before.
+// toEdit refuses to run a job whose edit would double the rows that it loaded before. An empty target has no such rows.
 func (c consent) toEdit(ctx context.Context) error {
 	refusal := c.edit.Refusal
 	if refusal == nil {

@@ -13,7 +13,8 @@ import (
 	"github.com/maxsync/maxsync/i18n"
 )
 
-// InTheClear, given as an upload's mask, ends the mask or exclusion of that name that earlier uploads have left.
+// InTheClear is the mask "none". An upload gives it to a column to cancel the mask or exclusion that it would inherit from earlier
+// uploads.
 const InTheClear spec.Mask = "none"
 
 // uploadRules are the masks and exclusions that a table's last upload was written with.
@@ -41,7 +42,8 @@ func (s State) WithEarlierRules(asked spec.Source) spec.Source {
 	return asked
 }
 
-// applyUploadRules holds an upload's new rules to its file, and tells of the earlier ones, which this file may not need.
+// applyUploadRules requires each new mask or exclusion to name a column of the file, so that a typo cannot leak a column. Rules
+// inherited from earlier uploads need not match, and are only mentioned.
 func (r files) applyUploadRules(selection *source.Selection) {
 	if !r.Source.Driver().Uploads || r.Task == Rebuild {
 		return
@@ -60,8 +62,8 @@ func (r files) applyUploadRules(selection *source.Selection) {
 	}
 }
 
-// rebuildsUploads reports a run that has no file, since uploads are deleted once they are loaded. The columns that the
-// contract has recorded, over all of them, stand in for one.
+// rebuildsUploads reports whether this is a Rebuild of a table of uploads. Such a run has no file, since uploads are deleted once
+// loaded, so it takes the source's columns from the contract.
 func (r *run) rebuildsUploads() bool { return r.Source.Driver().Uploads && r.Task == Rebuild }
 
 func (r *run) openSource(ctx context.Context) (source.Source, error) {

@@ -2,10 +2,11 @@ package engine
 
 import "github.com/maxsync/maxsync/engine/publish"
 
-// A run claims its partitions before it writes them, since a later run can finish a merge from its staging table. An
-// upsert's rows go with their run, so the claim on what it left unwritten has to be taken back.
+// A run records itself as the owner of its partitions before it writes them, because a later run can finish the merge from the
+// staging table. An upsert into a Delta table is staged in a local file, which is lost with the run. So the ownership of partitions
+// that an interrupted upsert did not write has to be undone.
 
-// prepareToUnclaim comes just before claim.
+// prepareToUnclaim notes each partition's present owner in the load, so that unclaim can restore it.
 func (m *merger) prepareToUnclaim(merge *publish.Merge) {
 	if !merge.Upserts {
 		return
@@ -13,7 +14,8 @@ func (m *merger) prepareToUnclaim(merge *publish.Merge) {
 	for i, partition := range merge.Partitions {
 		merge.Partitions[i].Tenure = string(m.tenures[partition.Name])
 	}
-	// Once a first load has written some partitions, nothing else would tell the next run to read every row.
+	// If a first load is interrupted after some partitions, the target is no longer empty, and only this flag makes the next run
+	// read every row.
 	m.progress.Recompare = m.progress.Recompare || len(m.comparison.Run.Held) == 0
 }
 

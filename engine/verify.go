@@ -19,7 +19,7 @@ import (
 // maxVerifiedDates bounds a Verify that compares one partition for each date.
 const maxVerifiedDates = 366
 
-// verifier is a run that compares every value with the source and, for Repair, mends what differs.
+// verifier is a run that compares every value of the target with the source. For Repair, it then corrects the rows that differ.
 type verifier struct{ *run }
 
 func (v verifier) verify(ctx context.Context) error {
@@ -112,7 +112,7 @@ func (v verifier) times() (times []time.Time, err error) {
 	return times, nil
 }
 
-// compare returns the sum of the partitions' checks, and records what they show.
+// compare compares the partitions of one date range, records any difference in the state, and returns the totals.
 func (v verifier) compare(ctx context.Context) (sum PartitionCheck, err error) {
 	comparing := &compare.Verifier{Reader: v.reader, Target: v.target, Mode: v.mode, Window: v.window(), Now: v.Now(), WorkDir: v.WorkDir}
 	checks, read, err := comparing.Verify(ctx)
@@ -168,7 +168,7 @@ func (h *Health) add(now time.Time, filter string, partitions []string, rows int
 	found.FoundAt, found.Rows, h.Difference = now, found.Rows+rows, found
 }
 
-// settle takes the partitions that are equal again out of the known difference.
+// settle removes from the known difference the partitions that are equal again.
 func (h *Health) settle(isEqual func(partition string) bool) {
 	if h.Difference != nil {
 		if h.Difference.Partitions = slices.DeleteFunc(h.Difference.Partitions, isEqual); len(h.Difference.Partitions) == 0 {
@@ -177,7 +177,7 @@ func (h *Health) settle(isEqual func(partition string) bool) {
 	}
 }
 
-// window returns the whole periods that From and To reach into, as far as the job has loaded.
+// window returns the time range to verify: From to To, widened to whole partitions, and ending where the job's loads end.
 func (v verifier) window() (window plan.Window) {
 	if !v.plan.ByTime() {
 		return window

@@ -9,10 +9,11 @@ import (
 	"github.com/maxsync/maxsync/engine/publish"
 )
 
-// versions is a merge into a history.
+// versions is the part of a merge that only mode history (a zipper table, SCD type 2) needs.
 type versions struct{ *merger }
 
-// askTarget is for a target that may be ahead of what the job remembers, as after a restore.
+// askTarget reads the latest business date from the history table itself. After a restore, that may be later than the date in the
+// job's state.
 func (v versions) askTarget(ctx context.Context) error {
 	last, err := v.target.LastVersions(ctx, v.plan.Target)
 	progress := &v.state.Target.Progress
@@ -23,8 +24,8 @@ func (v versions) askTarget(ctx context.Context) error {
 	return v.save(ctx)
 }
 
-// date says which versions a merge begins and closes. A date that is run again replaces its own versions, which a past
-// date may do only with consent, since the source no longer shows its rows.
+// date tells the merge on which business date new versions begin, and how many old versions it closes. Running a date again
+// replaces that date's versions. For a past date that needs consent, since the source no longer has that day's rows.
 func (v versions) date(merge *publish.Merge) error {
 	date := params.BusinessDate(v.ScheduledAt)
 	merge.Versions = &publish.Versions{Date: date, IsRepeat: date == v.progress.LastVersions}

@@ -15,15 +15,16 @@ import (
 	"github.com/maxsync/maxsync/i18n"
 )
 
-// watchedRows is how many rows show whether a column's values look sensitive. A column is sampled until one run has
+// watchedRows is how many rows are sampled to judge whether a column looks sensitive. Runs keep sampling a column until one has
 // read that many.
 const watchedRows = 60
 
-// watch learns what the rows of a run show about their columns, at no cost to the source. It keeps no value.
+// watch profiles the rows that a run reads anyway: which columns hold JSON, and which values look sensitive or hashed. It stores no
+// value.
 type watch struct {
 	plan  *plan.Plan
 	rules policy.Rules
-	// texts are looked at in every row, and samples in the first few.
+	// texts are the text columns, which are inspected in every row. full is set once enough rows are sampled.
 	texts []*watchedText
 	full  atomic.Bool
 
@@ -57,7 +58,7 @@ func newWatch(p *plan.Plan, wanted *contract.Contract, rules policy.Rules) *watc
 	return w
 }
 
-// see takes a row of the source, on any goroutine.
+// see inspects one row of the source. Several goroutines may call it at once.
 func (w *watch) see(cells []any) {
 	for _, column := range w.texts {
 		text, _ := cells[column.read].([]byte)
@@ -86,7 +87,7 @@ func (w *watch) sample(cells []any) {
 	w.full.Store(w.rows >= watchedRows)
 }
 
-// record enters what has been seen in the contract that the rows are written under. stored may be nil.
+// record writes the profile into wanted, the contract of this run. stored is the previous contract, and may be nil.
 func (w *watch) record(wanted, stored *contract.Contract) {
 	w.mutex.Lock()
 	defer w.mutex.Unlock()
@@ -98,7 +99,8 @@ func (w *watch) record(wanted, stored *contract.Contract) {
 		column := at(text.target)
 		column.LooksHashed = column.LooksHashed || text.hashLike.Load()
 		if text.nested.Load() && !column.Nested && column.Mask == "" {
-			// The releases that watched no values let the JSON in a column of text through as it was.
+			// Earlier releases copied JSON in a text column unfiltered, so the rows that they loaded may break any of today's
+			// rules.
 			if _, loaded := stored.Renamed(w.plan.Renames).Column(text.target); loaded && !column.Watched {
 				column.Unmet = w.rules.Unmet(stored.Rules, nil)
 			}
@@ -126,12 +128,12 @@ func (r reviewer) reviewFindings(ctx context.Context, review *Review) error {
 			query.Columns = append(query.Columns, field.Source.Name)
 		}
 	}
-	// Values that cannot be read show in the sample of rows, and names tell all the same.
+	// An error is ignored: the preview's sample rows report it, and columns are still judged by their names.
 	review.Findings, _ = source.Screen(ctx, r.source, query, r.rules())
 	return ctx.Err()
 }
 
-// noticeFollowed tells of a column that looks sensitive, and that the job takes in with nobody asked.
+// noticeFollowed warns of a new column that looks sensitive, and that `new_columns: follow` copies with no approval.
 func (r *run) noticeFollowed() {
 	if !r.plan.Exists || r.Task != Sync {
 		return
@@ -147,7 +149,7 @@ func (r *run) noticeFollowed() {
 	}
 }
 
-// logExposed tells of what looks sensitive in an upload, which may have been loaded with no preview.
+// logExposed warns of sensitive-looking columns in an upload, since the command line and the API can load one with no preview.
 func (r *run) logExposed() {
 	if !r.Source.Driver().Uploads {
 		return

@@ -19,8 +19,8 @@ const datesKept = 2 * spec.MaxCheckDays
 
 func (s *Suite) date() string { return params.BusinessDate(s.ScheduledAt) }
 
-// CountedPartitions names the partitions whose rows are the row count, if that is not the whole target's. A table that is
-// only added to grows every day, so it is the business date's own rows that tell of a fault.
+// CountedPartitions names the partitions that row count checks look at, or nil for the whole target. A table that is only added to
+// grows every day, so for such a table only the business date's own partitions are counted.
 func (s *Suite) CountedPartitions() (names []string) {
 	m := mode.Of(s.Job)
 	if !slices.ContainsFunc(s.rules, (*rule).counts) || s.Job.Created.Column == "" || !m.Adds && !m.KeyInPartition {
@@ -62,7 +62,7 @@ func (s *Suite) countOf(byPartition map[string]int64) (rows int64) {
 	return rows
 }
 
-// judgeCount leaves a check open if it needs a count that is unknown.
+// judgeCount judges a row count check. It gives no verdict if the count is not known yet.
 func (s *Suite) judgeCount(r *rule) {
 	switch {
 	case s.isDateOpen():
@@ -87,7 +87,7 @@ func (s *Suite) judgeShrinking(r *rule) {
 	r.decide(holds, s.rows, i18n.New("It has %d {row|rows}, against %d before (%s%%).", s.rows, last, change(s.rows, float64(last))))
 }
 
-// lastCount never comes from a run that failed, or else running it again would pass.
+// lastCount returns the row count to compare with. It never comes from a failed run, or running again would make the check pass.
 func (s *Suite) lastCount() int64 {
 	dates := slices.Sorted(maps.Keys(s.memory.Counts))
 	if s.countsByDate() {
@@ -134,7 +134,8 @@ func (s *Suite) recordCount() {
 	if s.rows == unknown || s.isDateOpen() {
 		return
 	}
-	// A count that a person has accepted is the new normal.
+	// If a person has let the run pass a failed count check, the earlier counts are dropped, so that later runs compare with the
+	// new level.
 	overruled := s.Lenient && slices.ContainsFunc(s.with(report.Warned), func(r *rule) bool { return r.counts() && !r.check.Warn })
 	if s.memory.Counts == nil || overruled && !s.countsByDate() {
 		s.memory.Counts = map[string]int64{}

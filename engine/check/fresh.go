@@ -13,7 +13,8 @@ import (
 	"github.com/maxsync/maxsync/i18n"
 )
 
-// clockSlack is how far ahead a time may be and still count. One row dated 9999 must not keep a table fresh for ever.
+// clockSlack is how far in the future a time may be and still count as the newest. One row dated 9999 must not keep a table fresh
+// for ever.
 const clockSlack = 24 * time.Hour
 
 // freshness finds a column's newest time, and says how old that is.
@@ -57,7 +58,7 @@ func (s *Suite) newFreshness(check spec.Check, c column) (*freshness, error) {
 	default:
 		return nil, errType(c)
 	}
-	// Unix times have had as many digits as now since 2001, so as text they sort as they should.
+	// Unix times have had ten digits since 2001, so from 2002 on they sort correctly even as text.
 	f.first, f.last = f.of(time.Date(2002, 1, 1, 0, 0, 0, 0, now.Location())), f.of(now.Add(clockSlack).Truncate(time.Second))
 	return f, nil
 }
@@ -80,7 +81,8 @@ func (f *freshness) isNewer(v, newest *value.Value) bool {
 	return !v.Null && (newest.Null || compare(kind, v, newest) > 0) && compare(kind, v, &f.last) <= 0 && compare(kind, v, &f.first) >= 0
 }
 
-// timeOf reads a value as MaxCompute writes it, with instants in a zone. A day counts as its end.
+// timeOf parses a value as MaxCompute prints it. instants is the zone in which DATETIME and TIMESTAMP are printed. A date with no
+// time counts as the end of that day.
 func (f *freshness) timeOf(text string, instants *time.Location) (at time.Time, ok bool) {
 	zone := f.asOf.Location()
 	if kind := f.Type.Kind; kind == value.DateTime || kind == value.Timestamp {

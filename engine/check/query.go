@@ -18,14 +18,15 @@ import (
 	"github.com/maxsync/maxsync/i18n"
 )
 
-// query judges checks in MaxCompute. However many they are, they take one instance, and each that fails one more for its sample.
+// query judges checks with SQL in MaxCompute. All of them share one instance, and each failed check takes one more to fetch sample
+// rows.
 type query struct {
 	*Suite
 	target   *publish.Target
 	mayQuote bool
 }
 
-// part is one SELECT of the statement. Its one row has an answer for each of its rules.
+// part is one SELECT of the combined statement. It returns one row, with an answer for each of its rules.
 type part struct {
 	rules   []*rule
 	answers []string
@@ -50,7 +51,8 @@ func (q *query) judge(ctx context.Context, open []*rule) error {
 	if len(scan.rules) > 0 {
 		parts = append(parts, scan)
 	}
-	// A person's SELECT may not work inside another, or in the same type edition as ours. Each then runs by itself.
+	// A user's own SELECT may fail as a subquery, or need another type edition than ours. If the combined statement fails, each
+	// such SELECT runs by itself.
 	err := q.ask(ctx, parts)
 	if isRefusal(ctx, err) && slices.ContainsFunc(parts, part.isOwn) {
 		q.target.Log.Info("The checks cannot run as one statement, so each SELECT runs by itself.")
@@ -103,7 +105,7 @@ func (q *query) ask(ctx context.Context, parts []part) error {
 	return nil
 }
 
-// take reports whether the answers are what was asked for.
+// take gives each rule its answer from MaxCompute. It returns false if the answers are malformed.
 func (q *query) take(rules []*rule, answers []string) bool {
 	if len(answers) != len(rules) {
 		return false
@@ -125,12 +127,12 @@ func (q *query) take(rules []*rule, answers []string) bool {
 	return true
 }
 
-// askAlone runs a person's SELECT as it is written. One that MaxCompute refuses has failed.
+// askAlone runs a user's own SELECT exactly as written. If MaxCompute refuses it, the check fails.
 func (q *query) askAlone(ctx context.Context, r *rule) error {
 	wrong, err := q.head(ctx, r, r.sql)
 	switch {
 	case isRefusal(ctx, err):
-		// Only editors see a line of this level, and a server's own words may quote a row.
+		// MaxCompute's error text may quote a row, so it is logged at a level that only editors can see.
 		q.target.Log.Log(report.Error, i18n.New("%s: %s", r.Title, fault.From(err).Text()))
 		r.decide(false, 0, i18n.New("MaxCompute refused its SELECT. The log says why."))
 	case err != nil:
@@ -155,7 +157,7 @@ func (q *query) head(ctx context.Context, r *rule, sql string) (*report.Rows, er
 	return q.target.Head(ctx, id, SampleRows, q.ScheduledAt.Location())
 }
 
-// takeSample leaves the verdict as it is, whatever happens.
+// takeSample fetches a few of the rows that break a check. An error is only logged, and does not change the verdict.
 func (q *query) takeSample(ctx context.Context, r *rule) {
 	var sql string
 	switch r.kind {
@@ -180,7 +182,7 @@ func names(columns []column) string {
 	return plan.JoinEach(columns, ", ", func(c column) string { return plan.Name(c.Name) })
 }
 
-// from returns the rows that the checks are of, or those of them that meet some conditions.
+// from returns the FROM and WHERE text for the rows that checks apply to, with any further conditions.
 func (q *query) from(conditions ...string) string {
 	for _, level := range q.partition {
 		conditions = append(conditions, plan.Name(level.Column)+" = "+plan.Literal(level.Value))

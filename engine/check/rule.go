@@ -25,7 +25,8 @@ type rule struct {
 	kind    spec.CheckKind
 	warns   bool
 	columns []column
-	// streams is set if the run's rows have all the columns. byKey is set for a unique check that the job's key implies.
+	// streams is set if the run reads all the check's columns, so that it can be judged as rows go by. byKey is set for a unique
+	// check that the job's key already guarantees.
 	streams, byKey bool
 
 	allowed *allowed
@@ -41,7 +42,7 @@ type column struct {
 	field plan.Field
 }
 
-// isByRow reports whether each row that a run writes keeps or breaks the check by itself.
+// isByRow reports whether the check can be judged for each row alone, without looking at other rows.
 func (r *rule) isByRow() bool { return r.kind == spec.NotNullCheck || r.allowed != nil || r.byKey }
 
 // isOfColumns reports whether the check's result depends on the target's rows and on nothing else.
@@ -80,8 +81,8 @@ func (s *Suite) newRule(check spec.Check) (r *rule, err error) {
 	return r, err
 }
 
-// column finds a loaded column by its name in the target or else in the source. Any other column of the target comes last,
-// since it may be an empty one that a loaded column has left behind.
+// column finds a check's column by name. It tries the loaded columns by target name, then by source name, and only then the
+// target's other columns, which may be empty leftovers of a rename.
 func (s *Suite) column(name string) (column, error) {
 	var fields []plan.Field
 	if s.Plan != nil {
@@ -127,7 +128,8 @@ func errType(c column) error {
 	return fault.New(fault.Invalid, "%s is of type %s, which this kind of check cannot judge.", c.Name, c.Type)
 }
 
-// idOf leaves out the name, so that a check's history goes on when that changes.
+// idOf returns a stable id for a check. It ignores the name and the warn flag, so that the check's chart continues when those are
+// edited.
 func idOf(check spec.Check) string {
 	check.Name, check.Warn = "", false
 	hash := fnv.New64a()
@@ -172,7 +174,7 @@ func Title(check spec.Check) i18n.Text {
 	return i18n.Raw(brief(check.SQL))
 }
 
-// Validate holds a job's SELECTs to what may run, without asking any server.
+// Validate makes sure that each SQL check is a single read-only query. It contacts no server.
 func Validate(job spec.Job, scheduledAt time.Time) error {
 	var problems fault.Fields
 	for at, check := range job.Checks {
@@ -209,7 +211,7 @@ func (r *rule) decide(holds bool, count int64, finding i18n.Text) {
 	}
 }
 
-// judgeRows takes the number of wrong rows, among all the target's or only among those that were read.
+// judgeRows gives a verdict from the number of wrong rows. ofAll is false if only some of the target's rows were examined.
 func (r *rule) judgeRows(wrong int64, ofAll bool) {
 	switch {
 	case wrong == 0:

@@ -18,11 +18,11 @@ const (
 	buckets = 256
 	// chunkBytes times buckets is what each reader holds in memory.
 	chunkBytes = 8 << 10
-	// chunkHead is the offset and size of the bucket's chunk before, with which each chunk begins.
+	// chunkHead is the size of a chunk's header, which holds the offset and size of the bucket's previous chunk.
 	chunkHead = 16
 	// defaultRoundBytes is about how much of a bucket is searched at a time.
 	defaultRoundBytes = 4 << 20
-	// searchers share the buckets, since the commit waits for the search.
+	// searchers is how many goroutines search the buckets. The commit waits for the search, so it runs in parallel.
 	searchers = 2
 )
 
@@ -71,7 +71,7 @@ func (s *spill) write(at int, chunk []byte) (err error) {
 		if s.file, err = os.CreateTemp(s.dir, "maxsync-unique-"); err != nil {
 			return err
 		}
-		// With no name it cannot outlive the process. Where an open file cannot be removed, close does that.
+		// The file is unlinked at once, so that a crash leaves nothing behind. On systems that refuse this, close removes it.
 		_ = os.Remove(s.file.Name())
 	}
 	last, size := s.present[at], int64(len(chunk))
@@ -137,7 +137,8 @@ func cutKey(data []byte) (key, rest []byte) {
 	return data[size : size+int(length)], data[size+int(length):]
 }
 
-// eachDuplicate passes each key that the kept passes added more than once, with the number of times.
+// eachDuplicate calls each for every key that was added more than once, with the number of times. Only reads that ended with keep
+// count.
 func (s *spill) eachDuplicate(ctx context.Context, each func(key []byte, times int64)) error {
 	if s == nil {
 		return nil

@@ -15,11 +15,12 @@ import (
 // SampleRows is how many of a check's wrong rows a run keeps.
 const SampleRows = 10
 
-// stream gathers what the rows of one load show. A pass counts only once it is kept, since one that is cut off starts again.
+// stream judges checks on the rows of one load as they are read. A read counts only once Keep is called, since a read that is cut
+// off starts again.
 type stream struct {
 	*Suite
 	kept, passing tally
-	// spills has one for each unique check that the rows have reached.
+	// spills holds the values seen by each unique check, by the rule's position. It is nil for other rules.
 	spills []*spill
 }
 
@@ -63,7 +64,7 @@ func (s *stream) add(to *tally, more tally) {
 	}
 }
 
-// Watch has a pass show its rows to the checks. It forgets the last pass, unless that was kept.
+// Watch makes a read pass its rows to the checks. It discards the findings of the previous read, unless Keep was called for it.
 func (s *Suite) Watch(pass *transfer.Pass) {
 	stream, open := s.stream, pass.Open
 	if pass.Before.Read == 0 {
@@ -80,7 +81,7 @@ func (s *Suite) Watch(pass *transfer.Pass) {
 	pass.Open = func(row *transfer.Row) transfer.Sink { return stream.sink(row, pass.Fields, open(row)) }
 }
 
-// Keep counts the rows of the pass that has just ended.
+// Keep adds the findings of the read that has just ended to the totals.
 func (s *Suite) Keep() {
 	s.stream.add(&s.stream.kept, s.stream.passing)
 	for _, spill := range s.stream.spills {
@@ -88,11 +89,11 @@ func (s *Suite) Keep() {
 	}
 }
 
-// probe is one rule in the hands of one reader.
+// probe applies one rule to the rows of one reader goroutine.
 type probe struct {
 	*rule
 	*finding
-	// places are those in a row of the rule's columns, and shown those of a sample's.
+	// places holds the positions in a row of the rule's columns, and shown those of the columns in a sample row.
 	places, shown []int
 	writer        *spillWriter
 }
@@ -238,7 +239,7 @@ func (w *spillWriter) addRow(columns []column, places []int, row []value.Value) 
 	return w.add(key)
 }
 
-// showKey undoes addRow.
+// showKey decodes a key that addRow made, and returns its values as text.
 func (s *stream) showKey(columns []column, key []byte) (cells []*string) {
 	varint := func() int64 {
 		number, size := binary.Varint(key)

@@ -1,8 +1,8 @@
-// Package check holds a job's target to the job's checks.
+// Package check runs a job's data quality checks.
 //
-// A run shows a Suite the rows that it reads, calls Gate just before it writes them, and calls Conclude when it has. Gate
-// costs no SQL. It fails a check that the rows break, but passes one only if that is sure of the whole target. Conclude asks
-// MaxCompute about the checks that are left.
+// A run shows a Suite the rows that it reads, calls Gate just before it writes them, and calls Conclude afterwards. Gate costs no
+// SQL. It fails a check that the rows break, but passes one only if the rows prove it for the whole target. Conclude judges the
+// remaining checks with SQL in MaxCompute.
 package check
 
 import (
@@ -23,7 +23,7 @@ import (
 // Failed is the Code of the fault of a run that failed a check. That fault quotes no row.
 const Failed = "check_failed"
 
-// StreamInterval is how long the runs of a stream go without SQL for their checks.
+// StreamInterval is how often a real-time job runs the checks that need SQL. Its other runs skip them.
 const StreamInterval = time.Hour
 
 // Subject is what one run's checks look at.
@@ -44,9 +44,10 @@ type Subject struct {
 
 // Memory is what a job keeps of its checks from one run to the next.
 type Memory struct {
-	// Table is the one that all else speaks of.
+	// Table names the target that the other fields describe.
 	Table string `json:"table,omitempty"`
-	// Mark stands for the target as it was when the checks in Held were true of all its rows.
+	// Held lists the ids of the checks that passed for all rows, and Mark is the target's fingerprint at that time. They stay
+	// passed while it is unchanged.
 	Mark string   `json:"mark,omitempty"`
 	Held []string `json:"held,omitempty"`
 	// Counts has the row count of each recent business date, as its last successful run left it.
@@ -68,7 +69,7 @@ type Suite struct {
 
 const unknown = -1
 
-// New holds a job's checks to its target's columns. The caller closes the suite.
+// New binds a job's checks to its target's columns, and fails if one does not fit. The caller closes the suite.
 func New(subject Subject, memory *Memory) (*Suite, error) {
 	if memory.Table != subject.Table.Name {
 		*memory = Memory{Table: subject.Table.Name}
@@ -78,7 +79,7 @@ func New(subject Subject, memory *Memory) (*Suite, error) {
 	var err error
 	s.partition, err = s.Job.PartitionAt(s.ScheduledAt)
 	if problems.Include("target.partition", err); s.Plan != nil {
-		// Of a history, that is the current versions.
+		// For a history table, the plan's partition is that of the current versions, and only those are checked.
 		s.partition = s.Plan.Partition
 	}
 	for at, declared := range s.Job.Checks {
@@ -99,9 +100,10 @@ func New(subject Subject, memory *Memory) (*Suite, error) {
 type Write struct {
 	// Before and After count the rows of each partition. They are nil if the run does not know.
 	Before, After map[string]int64
-	// Whole is set if no row can lie outside After, and Verbatim if the target will hold each row that was read, as it was read.
+	// Whole is set if After counts every row of the target. Verbatim is set if the target will hold each row that was read,
+	// unchanged.
 	Whole, Verbatim bool
-	// Mark stands for the target as it is now.
+	// Mark is the target's fingerprint before the write.
 	Mark string
 }
 
@@ -119,7 +121,7 @@ func (s *Suite) Gate(ctx context.Context, write Write) error {
 	for at, r := range s.rules {
 		r.reset()
 		found := s.stream.kept.findings[at]
-		// Rows that are right cannot break such a check in a target that kept it.
+		// A check of single rows, such as not_null, stays true if it held for the target before and holds for every new row.
 		staysTrue := r.isByRow() && s.held(r, write.Mark)
 		switch {
 		case r.counts():
@@ -145,8 +147,8 @@ func (s *Suite) held(r *rule, mark string) bool {
 	return mark != "" && mark == s.memory.Mark && slices.Contains(s.memory.Held, r.ID)
 }
 
-// Conclude judges the checks that Gate has left open, once the run has written its rows. mark stands for the target as it
-// is now, and may be empty. mayQuote is false while the target holds values that must not be shown.
+// Conclude judges the checks that Gate left open, once the run has written its rows. mark is the target's fingerprint now, and may
+// be empty. mayQuote is false while the target holds values that must not be shown in samples.
 func (s *Suite) Conclude(ctx context.Context, target *publish.Target, mark string, mayQuote bool) error {
 	for _, r := range s.open() {
 		switch {
@@ -185,12 +187,12 @@ func (s *Suite) Conclude(ctx context.Context, target *publish.Target, mark strin
 	return nil
 }
 
-// MayStop reports whether the rows that a run reads can stop its write, so that none of them may go unseen.
+// MayStop reports whether a check can stop the write because of the rows that are read. The checks must then see every row.
 func (s *Suite) MayStop() bool {
 	return slices.ContainsFunc(s.rules, func(r *rule) bool { return r.streams && r.isOfColumns() && !r.warns })
 }
 
-// Results leaves out the checks that the run did not come to.
+// Results returns the verdicts so far. It leaves out the checks that the run did not reach.
 func (s *Suite) Results() (results []report.CheckResult) {
 	for _, r := range s.rules {
 		if r.Verdict != "" {
@@ -236,7 +238,7 @@ func total(counts map[string]int64) (rows int64) {
 	return rows
 }
 
-// List names a job's checks as their results do.
+// List returns the id, kind and title of each of a job's checks, with no verdict.
 func List(job spec.Job) (listed []report.CheckResult) {
 	for _, declared := range job.Checks {
 		for _, check := range split(declared) {

@@ -72,7 +72,7 @@ func (a *allowed) has(v *value.Value) bool {
 	return found
 }
 
-// breach is the SQL condition for a value that has does not hold of.
+// breach returns the SQL condition that is true for a value which is not allowed.
 func (a *allowed) breach(zone *time.Location) string {
 	name, literal := plan.Name(a.Name), func(v value.Value) string { return a.literal(v, zone) }
 	if a.list != nil {
@@ -92,7 +92,7 @@ func (c column) parseBound(literal spec.Literal, zone *time.Location) (*value.Va
 	if literal == "" {
 		return nil, nil //nolint:nilnil // an open end
 	}
-	// As text, 10 would be less than 9.
+	// A range on a text column is refused unless its bounds are times: compared as text, 10 would be less than 9.
 	if _, isTime := parseTime(string(literal), zone); c.Type.IsText() && !isTime {
 		return nil, errType(c)
 	}
@@ -194,7 +194,7 @@ func splitDecimal(text []byte) (sign int, whole, fraction []byte) {
 	if sign = 1; len(text) > 0 && text[0] == '-' {
 		sign, text = -1, text[1:]
 	}
-	// These are a few bytes each, for which a call costs more than a loop.
+	// Plain loops are used because a decimal has only a few bytes, for which a library call costs more than the work.
 	for len(text) > 0 && text[0] == '0' {
 		text = text[1:]
 	}

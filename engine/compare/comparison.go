@@ -23,7 +23,7 @@ type Comparison struct {
 	Target *publish.Target
 	Index  *rowindex.Index
 	Stage  *publish.Stage
-	// Changes take the index to what the target will hold.
+	// Changes collects the updates that make the row index match the target after this run's merge.
 	Changes *rowindex.Changes
 	Mode    mode.Mode
 	Run     mode.Run
@@ -32,28 +32,31 @@ type Comparison struct {
 	// Changed names the rows to read, if the selection is by key.
 	Changed *source.Changes
 	Edit    contract.Edit
-	// Differing names partitions that are known to differ, and Repairs lets them be replaced where there is no key.
+	// Differing names the partitions that are known to differ from the source. Repairs allows them to be replaced whole if the
+	// table has no key.
 	Differing []string
 	Repairs   bool
-	// IsForeign tells of a partition that the job did not fill.
+	// IsForeign reports whether a partition was filled by someone other than this job.
 	IsForeign func(name string) bool
 	WorkDir   string
 	Outcome
 
-	// marks are of the rows that the copy met, and checked of those that the look at all keys did.
+	// marks records which indexed rows the copy met in the source, and checked which rows the earlier read of all keys met. A row
+	// that neither met has been deleted.
 	marks, checked *rowindex.Marks
-	// stamps has each loaded row's update time, if the source is behind the target.
+	// stamps holds each loaded row's update time. It is set only for a run of an earlier date than the last one merged.
 	stamps  *rowindex.Index
 	keyless keylessPlan
 	// copied are the partitions whose rows the copy takes. nil is all.
 	copied map[string]bool
-	// misspelt is set if a row that is wanted has a creation time which no range of times is sure to hold.
+	// misspelt is set if a wanted row has a malformed creation time, such as 2024-02-30. No time range is sure to select that row,
+	// so the whole table is read.
 	misspelt atomic.Bool
 	// keysRecur is set once the source has given a key that the target holds in another period's partition.
 	keysRecur atomic.Bool
 	// found counts the rows that came when they were asked for by key.
 	found atomic.Int64
-	// unreadable names a line whose key is unknown.
+	// unreadable names a damaged line of a file, whose key cannot be read.
 	unreadable atomic.Pointer[string]
 }
 
@@ -61,32 +64,35 @@ type Comparison struct {
 type Outcome struct {
 	// Losses has an entry for each partition that changes.
 	Losses map[string]*Loss
-	// Unmatched counts, by partition, the kept rows that the source lacks, if the edit makes that matter.
+	// Unmatched counts, by partition, the loaded rows that match no source row. It is filled only after an edit that may have
+	// changed their keys.
 	Unmatched map[string]int64
 	// MayGoBack is set if a row that is replaced may be newer than the source's version of it.
 	MayGoBack bool
-	// Spared counts the rows that seem deleted, and stay because the key of the line Unreadable is unknown.
+	// Spared counts the rows that seem deleted but are kept, because the damaged line named in Unreadable could be any of them.
 	Spared     int64
 	Unreadable string
-	// LookedUp counts the rows that only their keys showed to be missing or misplaced.
+	// LookedUp counts the rows that the read of all keys found missing or in the wrong partition, and that were then fetched by
+	// key.
 	LookedUp int64
-	// Equal counts rows that were compared before the copy, and needed none.
+	// Equal counts the rows of a table with no key that were found equal before the copy, and were not read again.
 	Equal int64
-	// Reached is a wall clock after that of every row with no key that was staged.
+	// Reached is later than the creation time of every staged row of a table with no key. See mode.Progress.Reached.
 	Reached int64
-	// Unsettled counts, by partition, the rows with no key that cannot be told from changed ones, and are not loaded.
+	// Unsettled counts, by partition, the rows of a table with no key that could be either late rows or changed ones. They are not
+	// loaded.
 	Unsettled map[string]int64
 }
 
 // Loss counts the rows that a partition gives up.
 type Loss struct {
-	// Deleted rows have left the source, and Copies repeat a key.
+	// Deleted rows have left the source. Copies are second rows with the same key, which are removed.
 	Deleted, Copies int64
 	// Marked rows have left the source too, but stay.
 	Marked int64
 	// Moved and Replaced rows have a new version, in another partition or in the same.
 	Moved, Replaced int64
-	// Reused counts those of the Replaced whose successor has another creation time, and so may be another row.
+	// Reused counts the rows whose replacement has the same key but another creation time, and so may be a different row.
 	Reused int64
 }
 
@@ -110,7 +116,7 @@ func (c *Comparison) Close() {
 	}
 }
 
-// Prepare takes the looks that decide what the copy must read, and returns that.
+// Prepare makes the preliminary reads, of keys or counts, that decide which rows the copy must read. It returns the copy's tasks.
 func (c *Comparison) Prepare(ctx context.Context) ([]transfer.Task, error) {
 	if c.Selection.ByKey {
 		return c.Reader.LookUp(c.Changed), nil
@@ -185,7 +191,8 @@ func (c *Comparison) isExpired(row *transfer.Row) bool {
 // MissedSome reports whether the source did not answer with every row that it was asked for by key.
 func (c *Comparison) MissedSome() bool { return c.found.Load() < c.LookedUp }
 
-// NewPass begins the copy of some tasks, or begins it again. It uploads the rows that differ.
+// NewPass starts a read of the tasks that uploads each row which differs from the index. Calling it again, for a retry, starts
+// afresh.
 func (c *Comparison) NewPass(tasks []transfer.Task) *transfer.Pass {
 	p := c.plan()
 	c.marks, c.keyless.met = c.Index.NewMarks(), tallies{}

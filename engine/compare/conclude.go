@@ -26,15 +26,15 @@ func NewMerge(p *plan.Plan, stage *publish.Stage) *publish.Merge {
 	return merge
 }
 
-// Conclude finds the rows that have left the source, applies all changes to the index, and completes the merge. It
-// uploads the keys that leave a partition, and the caller commits them.
+// Conclude ends the comparison. It finds the rows that have left the source, applies all changes to the index, and lists the
+// changed partitions in merge. The keys to delete are uploaded to deleted, which the caller commits.
 func (c *Comparison) Conclude(ctx context.Context, merge *publish.Merge, deleted *transfer.Upload) error {
 	if err := cmp.Or(c.keyless.checkSteady(), c.findUnmatched(ctx)); err != nil {
 		return err
 	}
 	p := c.plan()
 	d := &deletions{Comparison: c, merge: merge, upload: deleted, codec: codecOf(p, p.Sourced(), p.Key)}
-	// After some edits, the creation time is only spelt otherwise.
+	// After these edits a row's creation time may be written differently, which must not be taken for a reused key.
 	isRespelt := func(at int) bool {
 		return c.Edit.NewFormat || c.Edit.NewPlaces || slices.Contains(c.Edit.Rewritten, p.Sourced()[at].Target.Name)
 	}
@@ -90,7 +90,7 @@ func (c *Comparison) findUnmatched(ctx context.Context) error {
 	return cmp.Or(err, changes.Close())
 }
 
-// retire takes out of the index a row that has left the source, or changes it to a marked one.
+// retire records that a row has left the source. It removes the row from the index or, with `deletes: mark`, marks it as deleted.
 func (c *Comparison) retire(changes *rowindex.Writer, entry rowindex.Entry) error {
 	if !c.Mode.Marks {
 		return changes.Remove(entry)
@@ -103,7 +103,8 @@ func (c *Comparison) retire(changes *rowindex.Writer, entry rowindex.Entry) erro
 	return cmp.Or(changes.Remove(entry), changes.Add(marked))
 }
 
-// deletions judges each key's changes, and uploads the key for each partition that it leaves.
+// deletions looks at the index changes of each key, counts what each partition loses, and uploads a delete for each partition that
+// the key leaves.
 type deletions struct {
 	*Comparison
 	merge  *publish.Merge
@@ -119,7 +120,7 @@ type deletions struct {
 }
 
 func (d *deletions) judge(changes []rowindex.Entry) error {
-	// Very many rows can leave under one key, such as a NULL one, so only those that arrive are searched.
+	// Millions of rows can leave under one key, such as NULL. To stay linear, the loop below searches only the arriving rows.
 	d.arriving = slices.DeleteFunc(append(d.arriving[:0], changes...), func(change rowindex.Entry) bool { return change.Count < 0 })
 	if d.Mode.Marks && len(d.arriving) > 0 && d.arriving[0].Hash == markedHash {
 		return d.mark()
@@ -166,7 +167,7 @@ func (d *deletions) judge(changes []rowindex.Entry) error {
 	return nil
 }
 
-// mark is for a key whose only arrivals are its own rows, marked.
+// mark counts and uploads the keys of rows that are to be marked as deleted.
 func (d *deletions) mark() error {
 	for _, marked := range d.arriving {
 		d.lossIn(marked.Partition).Marked += marked.Count
@@ -177,7 +178,7 @@ func (d *deletions) mark() error {
 	return nil
 }
 
-// send uploads a key, with NULL for all else.
+// send uploads one key to delete, as a row whose other columns are NULL.
 func (d *deletions) send(entry rowindex.Entry) (err error) {
 	if d.writer == nil {
 		if d.writer, err = d.upload.NewWriter(); err != nil {
@@ -195,7 +196,8 @@ func (d *deletions) send(entry rowindex.Entry) (err error) {
 	return d.writer.Write(d.Stage.Row(d.row, entry.Partition))
 }
 
-// HasMarkedAll reports whether rows are marked because a read of the whole source, of so many rows, found none.
+// HasMarkedAll reports whether the source was empty, so that the run would mark every row as deleted. read is the number of rows
+// that it read.
 func (c *Comparison) HasMarkedAll(read int64) bool {
 	return c.Mode.Marks && c.Selection.Full && read == 0 && len(c.Losses) > 0
 }

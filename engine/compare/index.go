@@ -1,4 +1,4 @@
-// Package compare holds a source's rows to a row index, and says what it takes to make the target equal.
+// Package compare compares a source's rows with the row index of the target, and works out which rows to upload and delete.
 package compare
 
 import (
@@ -18,23 +18,26 @@ import (
 	"github.com/maxsync/maxsync/i18n"
 )
 
-// codecOf returns the codec for rows of some fields. With no key, a row is known by its values.
+// codecOf returns the codec that computes the key and hash of rows with these fields. With no key, a row is identified by all of
+// its values.
 func codecOf(p *plan.Plan, fields, key []plan.Field) rowindex.Codec {
 	codec, isWindow := rowindex.Codec{ByValue: len(key) == 0}, mode.Of(p.Job).KeyInPartition
 	for at, field := range fields {
 		codec.Types = append(codec.Types, field.Target.Type)
-		// A window's row keeps the date on which it was loaded, unless it changes in another way.
+		// In a window, a computed column such as '${bizdate}' is the date on which the row was loaded. It is not hashed, or every
+		// row would differ each day.
 		if isLoadDate := isWindow && params.Varies(p.Job.Source.Computed[field.Source.Name], p.Job.Params); !isLoadDate {
 			codec.Hashed = append(codec.Hashed, at)
 		}
-		// A window's key may be used again, as when a log is truncated. Only the creation time then shows another row.
+		// A source may use a key again, as when a log table is truncated. The creation time gets bits of its own in the hash, so
+		// that this can be detected.
 		if len(key) > 0 && isWindow && p.Created != nil && field.Source.Name == p.Created.Column.Name {
 			codec.Tagged = append(codec.Tagged, at)
 		}
 	}
 	for _, part := range key {
 		at := slices.IndexFunc(fields, func(field plan.Field) bool { return field.Target.Name == part.Target.Name })
-		// Shards are read one by one, so each must lie together in the index.
+		// The shard column comes first in the key, so that the index is in the order in which the shards are read.
 		if part.Source.Name == p.Job.Source.ShardColumn {
 			codec.Key = slices.Insert(codec.Key, 0, at)
 		} else {
@@ -65,10 +68,10 @@ func OpenIndex(dir string, p *plan.Plan, tableID string) (*rowindex.Index, error
 	return rowindex.Open(dir, string(shape))
 }
 
-// Refresh makes an index true for the target as it is now, after a load. It downloads the partitions whose stamps have
-// changed, and those that are doubted for another reason.
+// Refresh brings the index up to date with the target. It downloads the partitions whose modification time or size has changed, and
+// those named in doubted. load is the id of the job's last load.
 func Refresh(ctx context.Context, target *publish.Target, p *plan.Plan, index *rowindex.Index, load string, doubted []string) error {
-	// The stamps come first, so that a write during the download shows in the next run.
+	// The stamps are taken before the download, so that the next run notices a write that happens during it.
 	stamps, err := target.Stamps(ctx, p.Target)
 	if err != nil {
 		return err
@@ -78,7 +81,7 @@ func Refresh(ctx context.Context, target *publish.Target, p *plan.Plan, index *r
 }
 
 func refresh(ctx context.Context, target *publish.Target, p *plan.Plan, fields []plan.Field, entry entryFunc, index *rowindex.Index, load string, stamps map[string]rowindex.Stamp, doubted []string) error {
-	// A load that left no trace in the stamps shows that they cannot be trusted.
+	// If the index has missed a load and yet no stamp has changed, the stamps cannot be trusted, and everything is downloaded.
 	distrusts := index.Load != load && maps.Equal(index.Stamps, stamps)
 	stale := map[string]bool{}
 	var present []string
@@ -106,10 +109,10 @@ func refresh(ctx context.Context, target *publish.Target, p *plan.Plan, fields [
 
 type entryFunc func(row []value.Value, partition []byte) rowindex.Entry
 
-// markedHash stands for the values of a row that is marked as deleted, so that it differs from any row that comes back.
+// markedHash is the hash in the index of a row that is marked as deleted, so that the row differs from the source if it comes back.
 const markedHash = 0
 
-// loadedRows returns the fields to download from a target, and what makes an entry of them.
+// loadedRows returns the target's columns to download, and the function that makes an index entry of each downloaded row.
 func loadedRows(p *plan.Plan, codec rowindex.Codec) ([]plan.Field, entryFunc) {
 	fields := p.Sourced()
 	mark, marks := p.Mark()
@@ -146,7 +149,7 @@ func scratchIndex(ctx context.Context, target *publish.Target, p *plan.Plan, fie
 	if err != nil {
 		return nil, err
 	}
-	// The files are open by then, and with no names they cannot outlive the process.
+	// The directory is removed while the index has its files open, so that a crash leaves nothing behind.
 	defer os.RemoveAll(dir)
 	index, err := rowindex.Open(dir, "")
 	if err != nil {
@@ -159,7 +162,8 @@ func scratchIndex(ctx context.Context, target *publish.Target, p *plan.Plan, fie
 	return index, nil
 }
 
-// takeEqual marks one of the found rows that equals an entry, and reports whether one was left.
+// takeEqual looks among found for a row that equals entry and is not matched yet. It marks that row as matched, and reports whether
+// there was one.
 func takeEqual(cursor *rowindex.Cursor, found []rowindex.Entry, entry rowindex.Entry) bool {
 	at := slices.IndexFunc(found, entry.Same)
 	return at >= 0 && cursor.Take(at)

@@ -12,7 +12,7 @@ import (
 	"github.com/maxsync/maxsync/i18n"
 )
 
-// matcher finds the target's rows that stand for a source's row. It is for one goroutine.
+// matcher looks up source rows in the row index by key. Each goroutine needs its own.
 type matcher struct {
 	*Comparison
 	row         *transfer.Row
@@ -27,16 +27,17 @@ func (c *Comparison) newMatcher(row *transfer.Row, fields []plan.Field, marks *r
 	return &matcher{Comparison: c, row: row, cursor: marks.NewCursor(), codec: codecOf(p, fields, p.Key), keys: codecOf(p, p.Key, p.Key), movesStrays: !c.Run.HasVersions()}
 }
 
-// match returns the row's entry, and marks and returns the entries that it replaces.
+// match returns the current row's index entry, and the entries that the target holds for the same row. It marks those as met.
 func (m *matcher) match() (entry rowindex.Entry, own []rowindex.Entry, err error) {
 	entry = m.codec.Entry(m.row.Values, m.row.Partition)
 	found, err := m.cursor.Find(entry.Key)
 	isHere := func(held rowindex.Entry) bool { return bytes.Equal(held.Partition, entry.Partition) }
-	// A row from before the present layout may lie in any partition.
+	// In a window, a row matches only within its partition. The exception is a row from before the present partition rule, which
+	// may lie anywhere.
 	anywhere := !m.Mode.KeyInPartition || m.row.Created < m.Run.Progress.PlacedSince && !slices.ContainsFunc(found, isHere)
 	m.own = m.own[:0]
 	for at, held := range found {
-		// A row that had no usable time may have been given one.
+		// A row in partition 00000000 had no usable creation time, and may have been given one since.
 		wasStray := m.movesStrays && string(held.Partition) == plan.StrayPartition && !slices.ContainsFunc(found, isHere)
 		if !anywhere && !isHere(held) && !wasStray {
 			m.keysRecur.Store(true)
@@ -50,11 +51,12 @@ func (m *matcher) match() (entry rowindex.Entry, own []rowindex.Entry, err error
 	return entry, m.own, err
 }
 
-// spare marks what the target holds of a rejected row, which has not left the source.
+// spare marks the loaded version of a rejected row as met. The row is still in the source, so it must not be taken for deleted.
 func (m *matcher) spare() error {
 	key := m.row.KeyValues()
 	if key == nil {
-		// No row of the target has such a key, but a damaged line may stand for any of them.
+		// A row whose key is invalid cannot be in the target. But a damaged line of a file could be any row, so nothing may be
+		// deleted.
 		if m.row.IsDamagedLine() {
 			m.unreadable.CompareAndSwap(nil, new(m.row.Name()))
 		}
@@ -69,7 +71,8 @@ func (m *matcher) spare() error {
 	return err
 }
 
-// remove retires what the target holds under a key that the source no longer has, unless the mode keeps such rows.
+// remove deletes or marks the loaded rows of a key that the binlog named and the source no longer has. A job that keeps deleted
+// rows leaves them.
 func (m *matcher) remove(changes *rowindex.Writer) error {
 	if !m.Mode.SeeksDeleted() {
 		return nil
@@ -94,7 +97,8 @@ func isInPlace(entry rowindex.Entry, own []rowindex.Entry) bool {
 func (c *Comparison) keyedSink(row *transfer.Row) transfer.Sink {
 	m, changes, isBehind := c.newMatcher(row, c.plan().Sourced(), c.marks), c.Changes.NewWriter(), c.newStampCheck(row)
 	known := c.Run.Progress
-	// Only the application's own changes say anything about its stamps.
+	// A change with no new update time counts as quiet only if the application made it, and not an edit of the job or another
+	// writer.
 	judgesStamps := c.plan().Updated != nil && !known.Recompare && !known.NextStamp.IsZero() && !c.Selection.ByKey
 	return transfer.Sink{Close: changes.Close, Absent: func() error { return m.remove(changes) }, Take: func() error {
 		if row.IsLookedUp() {

@@ -16,17 +16,19 @@ import (
 	"github.com/maxsync/maxsync/i18n"
 )
 
-// keylessPlan says what becomes of the partitions of a table with no key, whose rows are known by their values alone.
+// keylessPlan says what to do with each partition of a table with no key, whose rows can be matched only by all of their values.
 type keylessPlan struct {
-	// whole are replaced, and the unsettled gain only rows created from newFrom on.
+	// whole names the partitions to replace. unsettled names those where late rows cannot be told from changed ones, which gain
+	// only the rows created from newFrom on.
 	whole, unsettled map[string]bool
 	newFrom          int64
-	// judged are the tallies that decided this, and met those of the copy.
+	// judged holds the counts from the first read, on which this plan rests. met holds the same counts from the copy, to check that
+	// nothing changed in between.
 	judged, met tallies
 }
 
-// checkSteady stops a copy that would write older rows on a judgement of others than it read. One that had changed in
-// between would be added beside its old version, and one that was purged would be lost.
+// checkSteady fails if a partition's older rows changed in the source between the first read and the copy. A row that had changed
+// would be added beside its old version, and a row that was purged would be lost.
 func (k keylessPlan) checkSteady() error {
 	for name, judged := range k.judged {
 		if met := k.met.of([]byte(name)); (k.whole[name] || met.old > 0) && met.oldSum != judged.oldSum {
@@ -38,9 +40,11 @@ func (k keylessPlan) checkSteady() error {
 
 // tally is how one partition of the source and of the target differ.
 type tally struct {
-	// Of the source's rows, lacking are not in the target, and old are those of them that earlier runs should have met.
+	// rows counts the source's rows, lacking those that are not in the target, and old the lacking rows that are old enough for
+	// earlier runs to have loaded.
 	rows, lacking, old int64
-	// surplus counts the target's rows that the source lacks, and suspects the lacking rows that it holds the like of.
+	// surplus counts the target's rows that the source lacks. suspects counts the rows of this partition that equal a lacking row
+	// of another partition.
 	surplus, suspects int64
 	// oldSum adds up the hashes of all the rows that earlier runs should have met.
 	oldSum uint64
@@ -99,7 +103,7 @@ func (c *Comparison) candidates(ctx context.Context) (names map[string]bool, err
 	}
 	counted, err := c.countRows(ctx, s.Window)
 	for name, rows := range counted {
-		// One date's rows are not all that a partition holds, so their count shows nothing.
+		// With a date in the filter, a run sees only some of a partition's rows, so an equal count proves nothing.
 		if rows != c.Run.Held[name] || c.plan().Job.FiltersByDate() {
 			names[name] = true
 		}
@@ -117,7 +121,7 @@ func (c *Comparison) countRows(ctx context.Context, window plan.Window) (map[str
 		pass.Open = func(row *transfer.Row) transfer.Sink {
 			own := tallies{}
 			take := func() error {
-				// A line that is rejected says nothing of whose partition it is.
+				// A rejected line of a dated file has no reliable time, so it is not counted for any partition.
 				if (row.Rejected == nil || !c.Run.DatedFiles) && !c.isExpired(row) {
 					own.of(row.Partition).rows++
 				}
@@ -146,7 +150,7 @@ func (c *Comparison) judgePartitions(ctx context.Context, candidates map[string]
 		if t.surplus > 0 {
 			c.Unmatched[name] = t.surplus
 		}
-		// A row that changed looks just like one that was purged and another that came late.
+		// With no key, one changed row looks exactly like one purged row plus one late row.
 		isAmbiguous := t.surplus > 0 && t.old > 0
 		switch {
 		case t.suspects > 0 && t.surplus > 0:
@@ -171,7 +175,7 @@ func (c *Comparison) judgePartitions(ctx context.Context, candidates map[string]
 	return nil
 }
 
-// steadyCodec knows a row by the columns whose values an edit has left alone.
+// steadyCodec returns a codec that identifies a row by the columns whose values the job's edit has not changed.
 func (c *Comparison) steadyCodec() rowindex.Codec {
 	fields := c.plan().Sourced()
 	steady := codecOf(c.plan(), fields, nil)
@@ -211,7 +215,7 @@ func (c *Comparison) tallySink(row *transfer.Row, codec rowindex.Codec, cursor *
 	return transfer.Sink{Close: func() error { return all.add(own) }, Take: func() error {
 		c.noteMisspelt(row)
 		t := own.of(row.Partition)
-		// The copy must meet a rejected row, to report it.
+		// A rejected row counts as lacking, so that the copy reads its partition and reports it.
 		if t.rows++; row.Rejected != nil {
 			t.lacking++
 			return nil
@@ -219,7 +223,7 @@ func (c *Comparison) tallySink(row *transfer.Row, codec rowindex.Codec, cursor *
 		entry := codec.Entry(row.Values, row.Partition)
 		found, err := cursor.Find(entry.Key)
 		isOld := row.Created < c.keyless.newFrom
-		// With some columns left out, a new row can look like one that has been purged.
+		// When edited columns are left out of the hash, a new row could equal a purged one, so only old rows are matched.
 		mayMatch := isOld || len(c.Edit.Rewritten) == 0
 		if isOld {
 			t.oldSum += entry.Hash

@@ -15,17 +15,18 @@ import (
 	"github.com/maxsync/maxsync/i18n"
 )
 
-// maxLookUps is how many rows one query asks for by key. More are found by reading every row, since each such query
-// scans the table if no index serves the key.
+// maxLookUps is the most missing rows that are fetched by key. If more are missing, the run reads every row instead, since each
+// such query scans the table when no index serves the key.
 const maxLookUps = 1000
 
-// missingRows are those that the target lacks or has misplaced, and that the selection would not read.
+// missingRows are the rows that the target lacks or holds in the wrong partition, and that an incremental read would not return.
 type missingRows struct {
 	keys       [][]string
 	partitions map[string]bool
 }
 
-// checkKeys reads keys and stamps alone, before the rows. Whatever it sees has happened by the time that those are read.
+// checkKeys reads only the keys and time columns of the source, to find deleted and late rows and the next watermark. It runs
+// before the rows are read, so every change that it sees is also visible to that read.
 func (c *Comparison) checkKeys(ctx context.Context, missing *missingRows) error {
 	s, keysOnly := &c.Selection, c.plan().KeysOnly()
 	if !s.ChecksKeys && !s.Stamps {
@@ -97,7 +98,8 @@ func updatedAt(p *plan.Plan) int {
 	return slices.IndexFunc(p.Sourced(), func(field plan.Field) bool { return p.Updated != nil && field.Source.Name == p.Updated.Column.Name })
 }
 
-// downloadStamps is for one date's rows after a later date's. It makes an index whose hashes are update times.
+// downloadStamps downloads the update time of every loaded row, into a temporary index that stores it in place of the hash. A run
+// of an earlier date needs it, so as not to replace a row with an older version.
 func (c *Comparison) downloadStamps(ctx context.Context) (err error) {
 	p := c.plan()
 	at := updatedAt(p)
@@ -120,7 +122,8 @@ func (c *Comparison) downloadStamps(ctx context.Context) (err error) {
 	return err
 }
 
-// newStampCheck returns nil, or the function that tells whether the target has a newer version of a row.
+// newStampCheck returns a function that reports whether the target has a newer version of the current row. It returns nil if that
+// cannot happen in this run.
 func (c *Comparison) newStampCheck(row *transfer.Row) func(key []byte) (bool, error) {
 	if c.stamps == nil {
 		return nil
@@ -135,7 +138,7 @@ func (c *Comparison) newStampCheck(row *transfer.Row) func(key []byte) (bool, er
 	}
 }
 
-// ordinal gives a number that orders the values of a target's time column. What is no time comes first.
+// ordinal maps a value of a time column to a number with the same order. NULL and malformed times sort first.
 func ordinal(times *plan.TimeField, of value.Type, v value.Value) int64 {
 	seconds, nanos, ok := v.Int, v.Nanos, true
 	switch {

@@ -13,10 +13,10 @@ import (
 	"github.com/maxsync/maxsync/engine/transfer"
 )
 
-// ErrTooLarge is the answer of OpenOverlap for a target that it would take too much to download.
+// ErrTooLarge is returned by OpenOverlap if the target is too large to download.
 var ErrTooLarge = errors.New("too large to compare")
 
-// Overlap counts, during a pass, the rows of some files that the target holds already. It knows a row by its values.
+// Overlap counts, while files are read, how many of their rows the target holds already. Rows are matched by all of their values.
 type Overlap struct {
 	// Files names the files whose rows are counted.
 	Files map[string]bool
@@ -37,7 +37,8 @@ type Overlap struct {
 	changes *rowindex.Changes
 }
 
-// OpenOverlap brings an index of some fields of the rows that a plan adds to up to date, by downloading at most some bytes.
+// OpenOverlap opens the index of an append's target, in which rows are identified by the given fields, and brings it up to date. It
+// downloads at most mostBytes.
 func OpenOverlap(ctx context.Context, target *publish.Target, p *plan.Plan, fields []plan.Field, dir, load string, mostBytes int64) (*Overlap, error) {
 	o := &Overlap{target: target, plan: p, fields: fields}
 	stamps, err := o.stamps(ctx)
@@ -69,9 +70,9 @@ func OpenOverlap(ctx context.Context, target *publish.Target, p *plan.Plan, fiel
 // IsEmpty reports whether the target has no rows to compare with. o may be nil.
 func (o *Overlap) IsEmpty() bool { return o == nil || o.index.Total() == 0 }
 
-// Expect prepares for a pass of some rows, which are then added to the target, or only counted.
+// Expect prepares for a read of about this many rows. adds is set if they will be added to the target, and not only counted.
 func (o *Overlap) Expect(ctx context.Context, rows int64, adds bool) (err error) {
-	// Looking one row up costs about as much as reading this many of the index in their order.
+	// One random look-up costs about as much as reading this many entries in order, which is what building a Bloom filter takes.
 	const rowsPerLookUp = 100
 	if rows*rowsPerLookUp > o.index.Total() {
 		o.filter, err = o.index.NewFilter(ctx)
@@ -82,7 +83,8 @@ func (o *Overlap) Expect(ctx context.Context, rows int64, adds bool) (err error)
 	return err
 }
 
-// stamps leaves out what is empty. The one partition that takes every row has no name.
+// stamps returns the stamps of the partitions that the append writes to, except empty ones. If it writes a single partition, that
+// one's name is "".
 func (o *Overlap) stamps(ctx context.Context) (map[string]rowindex.Stamp, error) {
 	all, err := o.target.Stamps(ctx, o.plan.Target)
 	stamps := map[string]rowindex.Stamp{}
@@ -96,7 +98,7 @@ func (o *Overlap) stamps(ctx context.Context) (map[string]rowindex.Stamp, error)
 	return stamps, err
 }
 
-// Watch makes a pass count, from nothing. o may be nil.
+// Watch resets the counts, and adds the comparison to a read. o may be nil.
 func (o *Overlap) Watch(pass *transfer.Pass) *transfer.Pass {
 	if o == nil {
 		return pass
@@ -155,8 +157,8 @@ func (o *Overlap) sink(row *transfer.Row, fields []plan.Field, next transfer.Sin
 	}}
 }
 
-// Added takes the rows that a load has added into the index, so that the next need not download them. The partitions
-// that it wrote hold some rows now, and if that is not what the index makes of it, they are downloaded after all.
+// Added puts the rows that a load has added into the index, so that the next load need not download them. rows is MaxCompute's
+// count of the written partitions. If the index disagrees, it is not saved, and the next load downloads them after all.
 func (o *Overlap) Added(ctx context.Context, load string, rows int64) error {
 	written := map[string]bool{}
 	err := o.index.Apply(ctx, o.changes, nil, func(changes []rowindex.Entry) error {

@@ -12,12 +12,12 @@ import (
 	"github.com/maxsync/maxsync/engine/transfer"
 )
 
-// Repeats finds, during a pass, the rows that two of its files have in common. It knows a row by its values.
+// Repeats finds the rows that two files of the same run have in common. Rows are matched by all of their values.
 type Repeats struct {
 	files []string
 	plan  *plan.Plan
 	dir   string
-	// Each entry of the index has its file's name where a partition's would be.
+	// The index is temporary. Each entry stores its file's name in place of a partition.
 	index   *rowindex.Index
 	changes *rowindex.Changes
 }
@@ -25,7 +25,7 @@ type Repeats struct {
 // FilePair is two files, in order of name.
 type FilePair struct{ First, Second string }
 
-// OpenRepeats is for some files, in order of name. It returns nil if they are fewer than two.
+// OpenRepeats prepares to compare files, which must be sorted by name. It returns nil if there are fewer than two.
 func OpenRepeats(p *plan.Plan, files []string, workDir string) (r *Repeats, err error) {
 	if len(files) < 2 {
 		return nil, nil
@@ -40,7 +40,7 @@ func OpenRepeats(p *plan.Plan, files []string, workDir string) (r *Repeats, err 
 	return r, err
 }
 
-// Watch makes a pass note its rows, from nothing. r may be nil.
+// Watch forgets any earlier read, and makes this read record its rows. r may be nil.
 func (r *Repeats) Watch(pass *transfer.Pass) *transfer.Pass {
 	if r == nil {
 		return pass

@@ -22,7 +22,7 @@ import (
 
 const samplesPerPartition = 5
 
-// Verifier compares every value of the source with the target itself, and trusts no index that a run has kept.
+// Verifier compares every value of the source with the target. It downloads the target, and does not use the job's row index.
 type Verifier struct {
 	Reader *transfer.Reader
 	Target *publish.Target
@@ -49,7 +49,7 @@ func (c checks) of(partition []byte) *report.PartitionCheck {
 // Verify returns a check for each partition, in order of name, and what it read of the source.
 func (v *Verifier) Verify(ctx context.Context) (found []report.PartitionCheck, read transfer.Findings, err error) {
 	p := v.Reader.Plan
-	// Each run of an append job adds the same keys again.
+	// An append may hold the same key many times, once for each run, so its rows are matched by all of their values.
 	if !v.Mode.Adds {
 		v.key = p.Key
 	}
@@ -72,7 +72,8 @@ func (v *Verifier) Verify(ctx context.Context) (found []report.PartitionCheck, r
 		pass.Open = func(row *transfer.Row) transfer.Sink { return v.sink(row, marks.NewCursor(), started, all) }
 	})
 	if err == nil {
-		// Where each date is added to a partition of its own, more copies of a row than the source has are not kept rows.
+		// If each date is appended to its own partition, extra copies of a source row there are duplicates, and not rows that were
+		// kept on purpose.
 		ownsPartition, copies := v.Mode.Adds && params.Varies(p.Job.Target.Partition, p.Job.Params), index.NewMarks().NewCursor()
 		err = marks.Unmarked(ctx, func(entry rowindex.Entry) error {
 			held, err := copies.Find(entry.Key)
@@ -123,7 +124,7 @@ func (v *Verifier) sink(row *transfer.Row, cursor *rowindex.Cursor, started time
 	own, codec, keys := checks{}, v.codec, codecOf(v.Reader.Plan, v.key, v.key)
 	take := func() error {
 		if row.Rejected != nil {
-			// The target may hold the row as it was before it stopped fitting, which is then no extra row.
+			// The target may hold an earlier version of a row that is rejected now. That version is not an extra row.
 			if key := row.KeyValues(); len(v.key) > 0 && key != nil {
 				found, err := cursor.Find(keys.Entry(key, nil).Key)
 				for at := range found {
@@ -151,7 +152,7 @@ func (v *Verifier) sink(row *transfer.Row, cursor *rowindex.Cursor, started time
 	}}
 }
 
-// judge says what one row of the source amounts to. isNew tells whether it was stamped while it was being compared.
+// judge counts one source row as equal, changed, missing or newer. isNew reports whether the row was updated during the comparison.
 func (v *Verifier) judge(own checks, cursor *rowindex.Cursor, entry rowindex.Entry, found []rowindex.Entry, isNew func() bool) {
 	isSameRow := func(held rowindex.Entry) bool {
 		return len(v.key) > 0 && !v.Mode.KeyInPartition || bytes.Equal(held.Partition, entry.Partition)
@@ -170,7 +171,7 @@ func (v *Verifier) judge(own checks, cursor *rowindex.Cursor, entry rowindex.Ent
 			v.note(check, &check.Missing, report.Missing, entry)
 		}
 	}
-	// A second row of one key is not one that the job keeps.
+	// A second row with the same key is a duplicate, even in a job that keeps deleted rows.
 	for at, held := range found {
 		for v.Mode.Keeps && len(v.key) > 0 && isSameRow(held) && cursor.Take(at) {
 			held.Count = 1

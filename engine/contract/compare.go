@@ -12,7 +12,7 @@ import (
 	"github.com/maxsync/maxsync/i18n"
 )
 
-// Effect is what an edit does to the rows that are loaded. Each includes what those before it do.
+// Effect is what an edit of a job does to the rows that are loaded. The constants go from the mildest to the most serious.
 type Effect string
 
 // The effects.
@@ -29,40 +29,42 @@ const (
 
 var byWeight = []Effect{Same, Extend, Reload, Ask}
 
-// Edit is the answer of Compare. Its Effect and Notes are for people, and the rest for the run.
+// Edit is the result of Compare. Effect and Notes are shown to people. The other fields tell the next run what to do.
 type Edit struct {
 	Effect Effect      `json:"effect"`
 	Notes  []i18n.Text `json:"notes,omitempty"`
 
 	// Refusal, if it is set, stops the runs for as long as the target holds rows.
 	Refusal error `json:"-"`
-	// Warnings say what the edit cannot reach.
+	// Warnings tell of loaded rows that the edit will not change, such as old rows that a new mask does not reach.
 	Warnings []i18n.Text `json:"-"`
 	// Recompare is set if every row must be compared again.
 	Recompare bool `json:"-"`
 	// Rewritten names the columns whose loaded values are not those that the job now gives them.
 	Rewritten []string `json:"-"`
-	// NewFormat is set if any value may be written otherwise, NewPlaces if rows may go to other partitions, and NewKey if
-	// they are told apart by other columns.
+	// NewFormat is set if any value may be written differently, NewPlaces if rows may go to other partitions, and NewKey if the key
+	// has other columns.
 	NewFormat, NewPlaces, NewKey bool `json:"-"`
-	// NewOrigin is set if a key may now stand for another row, and NewSpelling if a row may now have another key.
+	// NewOrigin is set if the rows come from another table, where the same key may be another row. NewSpelling is set if the same
+	// row may now have another key value, as after a change of time zone.
 	NewOrigin, NewSpelling bool `json:"-"`
 	// Adopts is set if the job has written none of the rows that the target may hold.
 	Adopts bool `json:"-"`
 	// NewFilter is set if other rows may be picked.
 	NewFilter bool `json:"-"`
-	// NewTimes is set if rows are placed by another time than before.
+	// NewTimes is set if rows are partitioned by another time column than before.
 	NewTimes bool `json:"-"`
 	// RisksValues is set if a row that is replaced or removed may take values with it that exist nowhere else.
 	RisksValues bool `json:"-"`
-	// EndsKeeping is set if the target may hold rows that the source lacks, and EndsSnapshots if it holds older
-	// versions of rows, while the job would now remove or replace them.
+	// EndsKeeping is set if the target may hold rows or values that the source lacks, and the edited job would remove them.
+	// EndsSnapshots is the same for snapshots of past days.
 	EndsKeeping, EndsSnapshots bool `json:"-"`
-	// StartsKeeping is set if the target will keep rows that the job as it was would remove or replace.
+	// StartsKeeping is set if the edited job keeps rows that it would have removed or replaced before the edit.
 	StartsKeeping bool `json:"-"`
 }
 
-// DoubtsRows reports whether it matters which loaded rows the source lacks, even if the job keeps them.
+// DoubtsRows reports whether a run must count the loaded rows that match no source row, even if the job keeps such rows. After
+// these edits they may be duplicates under an old key, and not deleted rows.
 func (e *Edit) DoubtsRows() bool {
 	return e.Adopts || e.NewKey || e.NewOrigin || e.NewSpelling || e.NewTimes || e.RisksValues
 }
@@ -83,8 +85,8 @@ func (e *Edit) warn(format i18n.Format, args ...any) {
 	e.Warnings, e.Notes = append(e.Warnings, i18n.New(format, args...)), append(e.Notes, i18n.New(format, args...))
 }
 
-// Compare says what writing under wanted does to a target that was written under stored, which is nil for a new one.
-// p may be nil, or else is the plan that gave wanted.
+// Compare says what an edit does to a target's rows. stored is the contract of the last write, or nil before the first. wanted is
+// the edited job's contract, and p is the plan that it came from, or nil.
 func Compare(stored *Contract, wanted Contract, p *plan.Plan) Edit {
 	e := Edit{Effect: Same}
 	if stored == nil {
@@ -106,7 +108,7 @@ func Compare(stored *Contract, wanted Contract, p *plan.Plan) Edit {
 		anyPeer(stored, &wanted, hasMoved)
 	switch e.Recompare = e.Recompare || reloads; {
 	case !reloads:
-	// An upload that adds rows has settings of its own, which are no edit.
+	// Each upload has its own settings, so a difference from the last upload is not an edit.
 	case wanted.mode().Adds && wanted.Server.Driver().Uploads:
 	case wanted.mode().Adds:
 		e.note(Reload, "Rows that are loaded stay as they are. The change holds for those that later runs add.")
@@ -148,7 +150,7 @@ func (e *Edit) compareColumns(stored, wanted *Contract) {
 		}
 		respelt := differs(before.Spelling, now.Spelling) || differs(before.Padding, now.Padding)
 		recoded := before.Mask != now.Mask || before.Expression != now.Expression || respelt || now.Zoned && stored.Zone != wanted.Zone
-		// With no key, a row is known by the values that stay the same.
+		// Rewritten columns are listed because a table with no key has to match its rows by the other columns.
 		rewritten := recoded || before.Source != now.Source || before.Form != now.Form || before.Nested && newRules
 		switch {
 		case now.Left:
@@ -179,11 +181,11 @@ func (e *Edit) compareColumns(stored, wanted *Contract) {
 		if found && before.Source != now.Source && wanted.mode().Keeps && slices.ContainsFunc(wanted.Columns, movesOn) {
 			e.refuse(fault.At("source.columns", "The loaded column %s would be filled from %s, while its rows that are not read again keep the values of %s. Rename one column at a time, with a run after each.", now.Target, now.Source, before.Source))
 		}
-		// A rebuild that widens a column leaves its values as they were.
+		// A wider type alone does not change a key's values, so only the conversion is compared.
 		if slices.Contains(wanted.Key, now.Target) && found && (recoded || before.Source != now.Source || conversionOf(before) != conversionOf(now)) {
 			e.NewSpelling = true
 		}
-		// A mirror removes the rows with the old keys.
+		// A job that keeps deleted rows would hold each row under its old key and its new one. Other jobs remove the old one.
 		if slices.Contains(wanted.Key, now.Target) && wanted.mode().Keeps && (!found || recoded) {
 			if found && before.Mask == "" && now.Mask == spec.Hash {
 				e.refuse(fault.At("key", "The rows that are loaded have clear values in the key column %s, so they would be there twice. Rebuild the target to hash them.", now.Target))
@@ -194,7 +196,7 @@ func (e *Edit) compareColumns(stored, wanted *Contract) {
 	}
 }
 
-// conversionOf is a column's Form without its type.
+// conversionOf returns the part of a column's Form that follows its type, which says how its values are converted.
 func conversionOf(column Column) string {
 	_, conversion, _ := strings.Cut(column.Form, " ")
 	return conversion
@@ -202,7 +204,7 @@ func conversionOf(column Column) string {
 
 func (e *Edit) compareModes(stored, wanted *Contract, changed map[Class]bool, p *plan.Plan) {
 	newPlacement := changed[Placement]
-	// Each upload is a person's own choice of a partition, and of whether to replace its rows.
+	// With each upload a person chooses the partition, and whether to replace its rows, so there is nothing to warn of.
 	if wanted.Server.Driver().Uploads {
 		return
 	}
@@ -217,7 +219,7 @@ func (e *Edit) compareModes(stored, wanted *Contract, changed map[Class]bool, p 
 			return !isKnown
 		})
 	}
-	// A comparison carries the values of such a column over to a row's new version, but only under the same key.
+	// A merge keeps the values of a dropped column when it updates a row, but only while the row keeps its key.
 	dropsGone := holdsGone && was.Compares() && (now.Overwrites || now.Compares() && (e.NewKey || !now.Keeps && (e.NewSpelling || e.NewOrigin || changed[Filter])))
 	if e.EndsSnapshots = stored.Partitioned && (newPlacement || stored.Mode != wanted.Mode || endsDays); e.EndsSnapshots && !now.Adds {
 		e.note(Ask, "The target's partitions hold the rows of earlier runs. A run asks before it replaces any of them.")
@@ -230,7 +232,7 @@ func (e *Edit) compareModes(stored, wanted *Contract, changed map[Class]bool, p 
 	if was.Marks && !now.Marks {
 		e.note(Reload, "The column %s stays, but no longer says which rows have been deleted.", plan.DeletedAt)
 	}
-	// A history closes what it replaces, and so loses nothing.
+	// A history table keeps the old version of every row that it replaces, so it loses nothing.
 	if now.Versions {
 		return
 	}
@@ -253,12 +255,12 @@ func (e *Edit) compareModes(stored, wanted *Contract, changed map[Class]bool, p 
 	}
 }
 
-// ErrOtherPlaces refuses to add rows that lie in other partitions already.
+// ErrOtherPlaces is the error for an edit that would load rows a second time, into other partitions.
 func ErrOtherPlaces() error {
 	return fault.At("partition_by", "The mode, creation time, period or time zone has changed, so rows would go to other partitions than before and be there twice. Change it back, or choose a new target table.")
 }
 
-// ErrOtherKeys refuses to add rows that are loaded under another key already.
+// ErrOtherKeys is the error for an edit that would load rows a second time, under other key values.
 func ErrOtherKeys(columns ...string) error {
 	return fault.At("key", "The rows that are loaded have other values in the key column %s, or none, so they would be there twice. Change it back, or choose a new target table.", plan.ListNames(columns))
 }

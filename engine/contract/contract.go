@@ -19,16 +19,17 @@ import (
 	"github.com/maxsync/maxsync/engine/value"
 )
 
-// Class is what a setting decides.
+// Class says which aspect of the loaded rows a job setting affects.
 type Class int
 
-// The classes. A setting that has none decides values, so that it cannot pass for harmless.
+// The classes. Values is the zero value, so that a setting which nobody has classified is never taken for harmless.
 const (
 	// Values settings decide what is written in a row's columns.
 	Values Class = iota
 	// Harmless settings decide when and how fast a job runs, and what it tolerates.
 	Harmless
-	// Resolved settings count by what they give: the contract's Mode, Key and Columns, or another target.
+	// Resolved settings are not compared themselves. Their outcome is: the contract's Mode, Key and Columns, or another target
+	// table.
 	Resolved
 	// Tables settings decide where the rows come from, and Filter settings which of them.
 	Tables
@@ -57,13 +58,14 @@ var Classes = map[string]Class{
 	"source.format": Values, "source.zero_dates": Values, "target.empty_as_null": Values,
 }
 
-// Contract is what a job last began to write to its target.
+// Contract records the settings under which a job last wrote its target. Comparing it with the edited job shows what the edit does
+// to loaded rows.
 type Contract struct {
 	Mode    spec.Mode    `json:"mode"`
 	Deletes spec.Deletes `json:"deletes,omitempty"`
 	// Settings holds, as JSON by path, the job's settings that are neither harmless nor resolved.
 	Settings map[string]string `json:"settings"`
-	// Server names the source's connection and says where it led, and nothing else of it.
+	// Server holds only the name and address of the source connection, and no secret.
 	Server spec.Connection `json:"server"`
 	Zone   string          `json:"zone"`
 	// Peers are like Server, with their zones, for shards on other servers.
@@ -76,9 +78,11 @@ type Contract struct {
 	// ByTime is set if rows go to partitions by their time, and Partitioned if a run's rows all go to a named one.
 	ByTime      bool `json:"by_time,omitempty"`
 	Partitioned bool `json:"partitioned,omitempty"`
-	// Created is what, besides the settings, decides the time that a row is partitioned by. It is empty if unknown.
+	// Created records the other facts that decide a row's creation time: whether the column is an instant, and its expression if it
+	// is computed. It is empty if unknown.
 	Created string `json:"created,omitempty"`
-	// Snapshots is set if each date's partition holds the rows as they were then. It is the partition for one fixed date.
+	// Snapshots is empty unless the job makes daily snapshots. It then holds the partition name for one fixed date, so that a
+	// change to the naming can be detected.
 	Snapshots string `json:"snapshots,omitempty"`
 	// Rules decide which keys inside JSON may leave. With Columns, they are the job's allow-list.
 	Rules []string `json:"rules,omitempty"`
@@ -89,24 +93,26 @@ type Column struct {
 	plan.LoadedColumn
 	// Expression is set for a computed column.
 	Expression string `json:"expression,omitempty"`
-	// Spelling, Padding and Zoned are as plan.Field gives them.
+	// Spelling, Padding and Zoned say how values are written as text, and whether they depend on the time zone. See plan.Field.
 	Spelling string `json:"spelling,omitempty"`
 	Padding  string `json:"padding,omitempty"`
 	Zoned    bool   `json:"zoned,omitempty"`
 	// Nested is set once the column has had JSON with fields inside it.
 	Nested bool `json:"nested,omitempty"`
-	// Left is set if the job no longer loads the column, which may still hold its values. Gone is set if the source has
-	// dropped it too, so that they exist nowhere else.
+	// Left is set if the job no longer loads the column, which may still hold old values. Gone is set if the source has dropped the
+	// column too, so that those values exist nowhere else.
 	Left bool `json:"left,omitempty"`
 	Gone bool `json:"gone,omitempty"`
 	plan.History
-	// Watched is set once a run has looked at the column, and Screened once one has sampled enough of its values.
+	// Watched is set once a run has judged whether the column looks sensitive, and Screened once a run has sampled enough values to
+	// be sure.
 	Watched  bool                `json:"watched,omitempty"`
 	Screened bool                `json:"screened,omitempty"`
 	Findings []sensitive.Finding `json:"findings,omitempty"`
 }
 
-// OfJob returns what a job's settings decide of a contract. The job has its defaults, and its mode and units resolved.
+// OfJob returns the part of a contract that comes from the job's settings alone. The job must have its defaults, mode and units
+// filled in.
 func OfJob(job spec.Job, source spec.Connection, zone *time.Location) Contract {
 	c := Contract{
 		Mode: job.Mode, Deletes: job.Deletes, Settings: map[string]string{}, Zone: zone.String(),
@@ -146,7 +152,8 @@ func addressOf(c spec.Connection) spec.Connection {
 	}
 }
 
-// onFixedDate fills a template in, since what it stands for depends on the job's parameters too.
+// onFixedDate expands a template for one fixed date, so that two templates can be compared by meaning, whatever parameters they
+// use.
 func onFixedDate(template string, job spec.Job) string {
 	filled, _ := params.Expand(template, job.Params, time.Date(2001, 2, 3, 4, 5, 6, 0, time.UTC))
 	return cmp.Or(filled, template)
@@ -155,7 +162,8 @@ func onFixedDate(template string, job spec.Job) string {
 // expressionOf returns what a column's values are worked out from, if they are not just copied.
 func expressionOf(p *plan.Plan, name string) string {
 	if name == p.Job.Source.RemainingColumn {
-		// It holds each field that has no column of its own.
+		// The column of remaining fields holds every field that has no column of its own, so it depends on the list of those
+		// columns.
 		var others []string
 		for _, field := range p.Sourced() {
 			others = append(others, field.Source.Name)
@@ -180,7 +188,7 @@ func (c Contract) addSettings(prefix string, data []byte) {
 // holdsJSON matches the types of a collection's columns that have fields inside them.
 var holdsJSON = regexp.MustCompile(`array|object( |$)|remaining`)
 
-// Of returns the contract that a plan would write under. What stored knows of the target's columns goes with it.
+// Of returns the contract of a plan. It carries over what stored, the previous contract, knows about the values in each column.
 func Of(p *plan.Plan, source spec.Connection, stored *Contract) Contract {
 	c := OfJob(p.Job, source, p.Zone)
 	if mode.Of(p.Job).Compares() {
@@ -200,7 +208,8 @@ func Of(p *plan.Plan, source spec.Connection, stored *Contract) Contract {
 		if column.Origins = field.Source.Origins; loaded {
 			column.inherit(before, stored.Rules, rules)
 		}
-		// A source that infers its types spells values as it did when they were first loaded.
+		// A source with no schema keeps writing values as it did at the first load, so only a declared type can change the
+		// spelling.
 		if source.Driver().Declared {
 			column.Spelling, column.Padding = field.Spelling(), field.Padding()
 		}
@@ -252,7 +261,8 @@ func (c *Contract) mode() mode.Mode { return mode.Of(spec.Job{Mode: c.Mode, Dele
 // Compares reports whether the job wrote only what differed.
 func (c *Contract) Compares() bool { return c.mode().Compares() }
 
-// Under returns the contract with another job's settings, for a caller that cannot plan its columns.
+// Under returns the contract of an edited job, assuming that its columns and key are unchanged. It is for callers that have no
+// plan.
 func (c *Contract) Under(job spec.Job, source spec.Connection, zone *time.Location) Contract {
 	wanted := OfJob(job, source, zone)
 	if wanted.Columns, wanted.Created = c.Columns, c.Created; wanted.Compares() {
@@ -261,7 +271,8 @@ func (c *Contract) Under(job spec.Job, source spec.Connection, zone *time.Locati
 	return wanted
 }
 
-// Foresee completes a plan that was made without a look at the target, from what the contract knows of that.
+// Foresee completes a plan that was made without describing the target. It takes the target's column types, and the renames that a
+// run would make, from the contract.
 func (c *Contract) Foresee(p *plan.Plan) *plan.Plan {
 	foreseen := *p
 	foreseen.Fields = slices.Clone(p.Fields)

@@ -8,12 +8,12 @@ import (
 	"github.com/maxsync/maxsync/engine/spec"
 )
 
-// Holding returns what the column holds.
+// Holding returns the source and the masks of the values that the column holds, for finding values that today's rules hide.
 func (c Column) Holding() plan.Holding {
 	return plan.Holding{LoadedColumn: c.LoadedColumn, History: c.History, Nested: c.Nested}
 }
 
-// Holdings returns what the target holds. The contract may be nil.
+// Holdings returns the Holding of each column, and the rules under which they were written. The contract may be nil.
 func (c *Contract) Holdings() (held plan.Holdings) {
 	if c == nil {
 		return held
@@ -25,7 +25,8 @@ func (c *Contract) Holdings() (held plan.Holdings) {
 	return held
 }
 
-// inherit takes over what is known of the values that the column holds already, which were written under a list of rules.
+// inherit copies from the previous contract what is known about the column's loaded values: their earlier masks, and the rules that
+// were never applied to them. listed holds the rules of the previous contract.
 func (c *Column) inherit(before Column, listed []string, rules policy.Rules) {
 	c.Masks = slices.DeleteFunc(slices.Clone(before.Holding().AllMasks()), func(mask spec.Mask) bool { return mask == c.Mask })
 	c.Masks = slices.Compact(slices.Sorted(slices.Values(c.Masks)))
@@ -37,13 +38,13 @@ func (c *Column) inherit(before Column, listed []string, rules policy.Rules) {
 	}
 }
 
-// IsStale reports whether older rows of the column may show what the job's rules now hide in its values.
+// IsStale reports whether older rows of the column may hold values, or JSON keys, that the job now masks or excludes.
 func (c Column) IsStale() bool {
 	hasUnruledKeys := c.Mask == "" && len(c.Unmet) > 0
 	return !c.Emptied && (c.Holding().ShowsMore(c.Mask) || hasUnruledKeys)
 }
 
-// Replaced records that every row of the target has been written under the contract.
+// Replaced records that every row of the target has been rewritten under today's masks and rules.
 func (c *Contract) Replaced() {
 	for i := range c.Columns {
 		if column := &c.Columns[i]; !column.Left {
@@ -52,7 +53,7 @@ func (c *Contract) Replaced() {
 	}
 }
 
-// Overwritten records that no row of the target has kept a value of the columns that are no longer loaded.
+// Overwritten records that the columns which are no longer loaded are now NULL in every row.
 func (c *Contract) Overwritten() {
 	for i := range c.Columns {
 		c.Columns[i].Emptied = c.Columns[i].Left

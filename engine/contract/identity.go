@@ -8,7 +8,7 @@ import (
 	"github.com/maxsync/maxsync/engine/spec"
 )
 
-// differs is false where either side is unknown.
+// differs reports whether two settings differ. An empty one is unknown, and does not count as different.
 func differs(before, now string) bool { return before != now && before != "" && now != "" }
 
 func lacksSome[T comparable](all, some []T) bool {
@@ -19,7 +19,7 @@ func isSameServer(stored, wanted *Contract) bool {
 	return stored.Server.SameServer(wanted.Server) && filepath.Clean(stored.Server.Path) == filepath.Clean(wanted.Server.Path)
 }
 
-// anyPeer reports whether some connection that has shards under both contracts has changed in a way.
+// anyPeer reports whether changed is true for any shard server that both contracts use.
 func anyPeer(stored, wanted *Contract, changed func(was, now spec.Connection) bool) bool {
 	return slices.ContainsFunc(stored.Peers, func(was spec.Connection) bool {
 		now, stays := spec.Named(wanted.Peers, was.Name)
@@ -42,7 +42,8 @@ func (c *Contract) tables() (names []spec.TableName) {
 	return []spec.TableName{{Table: name}}
 }
 
-// spelling is the part of the files' format that decides values, and not just where they stand.
+// spelling returns the file format settings that decide a value, such as its charset or date format. It leaves out those that only
+// locate it, such as the separator.
 func (c *Contract) spelling() string {
 	var format spec.Format
 	c.setting("source.format", &format)
@@ -51,12 +52,12 @@ func (c *Contract) spelling() string {
 	return string(text)
 }
 
-// compareIdentity says whether a loaded row and a source's row with the same key are still the same row. Whatever can
-// change that counts, since nothing in the rows themselves shows it.
+// compareIdentity finds out whether a loaded row and a source row with the same key are still the same row after the edit. Any
+// setting that could change this counts, since the rows themselves cannot show it.
 func (e *Edit) compareIdentity(stored, wanted *Contract, changed map[Class]bool) {
 	was, now := stored.mode(), wanted.mode()
 	e.NewKey = !slices.Equal(stored.Key, wanted.Key) || was.KeyInPartition != now.KeyInPartition
-	// A connection that is given another address is taken to follow its database.
+	// A new address for the same connection is taken to mean that the database has moved, and not that it is another database.
 	e.NewOrigin = stored.Server.Database != wanted.Server.Database || stored.Server.Name != wanted.Server.Name && !isSameServer(stored, wanted)
 	e.NewOrigin = e.NewOrigin || anyPeer(stored, wanted, func(was, now spec.Connection) bool { return was.Database != now.Database })
 	rereads := stored.Settings["source.query"] != wanted.Settings["source.query"] || stored.spelling() != wanted.spelling()
@@ -73,19 +74,20 @@ func (e *Edit) compareIdentity(stored, wanted *Contract, changed map[Class]bool)
 	for _, name := range wanted.Key {
 		before, found := stored.Column(name)
 		after, _ := wanted.Column(name)
-		// A query's key is of the same tables only where its lineage shows that.
+		// An edited query is taken to read other tables, unless the lineage of its key proves that they are the same.
 		isTraced := len(before.Origins) > 0 && len(after.Origins) > 0
 		e.NewOrigin = e.NewOrigin || found && before.Source != after.Source ||
 			stored.Settings["source.query"] != wanted.Settings["source.query"] && (!isTraced || lacksSome(before.Origins, after.Origins))
 	}
 	e.NewPlaces = changed[Placement] || wanted.ByTime && (rereads || stored.Zone != wanted.Zone || differs(stored.Created, wanted.Created))
 	e.NewTimes = stored.ByTime && wanted.ByTime && hasOtherTime(stored, wanted)
-	// Only a key that adds to the old one cannot make one row of two.
+	// A new key can merge two kept rows into one, unless it has all the columns of the old key.
 	mergesKeys := len(stored.Key) == 0 || lacksSome(wanted.Key, stored.Key) || was.KeyInPartition && !now.KeyInPartition
 	e.RisksValues = e.RisksValues || len(wanted.Key) > 0 && (was.Keeps || now.Keeps) && (e.NewOrigin || was.Keeps && mergesKeys)
 }
 
-// hasOtherTime leaves out the unit, which gives a row another partition only if it was wrong for that row.
+// hasOtherTime reports whether rows are partitioned by another time column. The unit is ignored: a new unit moves only rows that
+// the old one placed wrongly.
 func hasOtherTime(stored, wanted *Contract) bool {
 	var before, now spec.TimeColumn
 	stored.setting("created", &before)

@@ -7,16 +7,16 @@ import (
 	"github.com/maxsync/maxsync/engine/source"
 )
 
-// Remainder is what is left of a load of several commits, some of whose sessions expired before a run could commit them.
-// The next load reads the same input, and leaves out the partitions that have their rows.
+// Remainder describes a load of pushed events that reached only some of its partitions, because the other upload sessions expired.
+// The next load reads the same segments again, and skips the partitions in Landed.
 type Remainder struct {
 	Receipts []source.Receipt `json:"receipts"`
 	Landed   []string         `json:"landed"`
-	// Placement stands for the settings that gave each row its partition.
+	// Placement is a digest of the settings that gave each event its partition. They must not change until the load is finished.
 	Placement string `json:"placement"`
 }
 
-// settleCommits ends an interrupted load of several commits.
+// settleCommits finishes an interrupted load that has one commit for each partition.
 func (j *Journal) settleCommits(ctx context.Context, target *publish.Target) error {
 	current := j.Current
 	var landed []string

@@ -12,19 +12,20 @@ import (
 // Ledger says what appends have added to a target.
 type Ledger struct {
 	Added []Entry `json:"added,omitempty"`
-	// Receipts say which files the target holds, by their Scope.
+	// Receipts lists the files that the target holds, under the Files.Scope of their loads.
 	Receipts map[string][]source.Receipt `json:"receipts,omitempty"`
 }
 
-// Entry is a run that added rows of a table.
+// Entry records one append from a database.
 type Entry struct {
 	ScheduledAt int64  `json:"at"`
 	Input       string `json:"input,omitempty"`
-	// Offset is that of the job's zone at the time, in seconds. It is nil in entries of earlier releases.
+	// Offset is the UTC offset of the job's zone at that time, in seconds. It is nil in entries made by earlier releases.
 	Offset *int `json:"offset,omitempty"`
 }
 
-// wallIn returns the time at which a zone's clocks show what the entry's did, since parameters go by the clock.
+// wallIn returns the entry's local time in another zone, such as 02:00 for 02:00. Date parameters depend on local time, so a change
+// of the job's zone must not move an entry to another date.
 func (e Entry) wallIn(zone *time.Location) time.Time {
 	at := time.Unix(e.ScheduledAt, 0).In(zone)
 	if _, offset := at.Zone(); e.Offset != nil {
@@ -33,7 +34,7 @@ func (e Entry) wallIn(zone *time.Location) time.Time {
 	return at
 }
 
-// KeepFiles records what the target now holds of files, if the source is files.
+// KeepFiles replaces the list of files that the target holds. It does nothing if files is nil.
 func (l *Ledger) KeepFiles(files *Files) {
 	if files == nil {
 		return
@@ -57,7 +58,8 @@ func (l Ledger) HasAdded(job spec.Job, at time.Time, scheduled bool) bool {
 	return slices.ContainsFunc(l.Added, func(entry Entry) bool { return Repeats(job, at, scheduled, entry.wallIn(at.Location())) })
 }
 
-// HasAddedInput reports whether the job, before an edit, added the rows of the very same dated filter for another time.
+// HasAddedInput reports whether the same filter text was already added for another scheduled time. That happens after an edit such
+// as changing ${bizdate} to ${yyyymmdd-1}.
 func (l Ledger) HasAddedInput(job spec.Job, input Input) bool {
 	return job.FiltersByDate() && slices.ContainsFunc(l.Added, func(entry Entry) bool {
 		return entry.Input == input.ID && !isSameWork(job, input.ScheduledAt, entry.wallIn(input.ScheduledAt.Location()))
@@ -72,9 +74,9 @@ func (l Ledger) LatestDate(zone *time.Location) (date string) {
 	return date
 }
 
-// Repeats reports whether a run at one time does the work of a run at an earlier one. Each time of a schedule adds its
-// own rows, even under a filter that never changes. But a person, or a daily schedule, names only a date, whose time
-// moves with the schedule.
+// Repeats reports whether a run at one time would add the same rows as a run at an earlier time. Each time of an hourly schedule
+// counts as different work, even if the filter never changes. A run by hand or a daily schedule stands for a whole business date,
+// whatever its time of day.
 func Repeats(job spec.Job, at time.Time, scheduled bool, earlier time.Time) bool {
 	earlier = earlier.In(at.Location())
 	switch {
@@ -83,11 +85,11 @@ func Repeats(job spec.Job, at time.Time, scheduled bool, earlier time.Time) bool
 	case params.BusinessDate(at) == params.BusinessDate(earlier):
 		return isSameWork(job, at, earlier)
 	}
-	// Many dates share a filter that goes by the month.
+	// With a monthly filter, such as month = ${bizmonth}, different business dates do the same work.
 	return job.FiltersByDate() && isSameWork(job, at, earlier) && (!scheduled || !firesAt(job, earlier))
 }
 
-// firesAt reports whether a job's schedule has a time. One that follows other jobs may be started at any.
+// firesAt reports whether the job's schedule fires at a time. A job with no schedule may be started at any time.
 func firesAt(job spec.Job, at time.Time) bool {
 	schedule, err := spec.ParseSchedule(job.Schedule)
 	return err != nil || schedule.Next(at.Add(-time.Second)).Equal(at)

@@ -1,5 +1,5 @@
-// Package load records each write to a target from before it begins, so that whichever run comes next can finish it,
-// and keeps the ledger of what has been added.
+// Package load is the write-ahead record of a job's writes to its target. Each write is recorded before it begins, so that
+// whichever run comes next can finish it. The package also keeps the ledger of what appends have added.
 package load
 
 import (
@@ -26,7 +26,7 @@ type Phase string
 const (
 	// Staging loads have not touched the target, and can be given up.
 	Staging Phase = "staging"
-	// Publishing loads may have, and must be finished.
+	// Publishing loads may have changed the target, and must be finished.
 	Publishing Phase = "publishing"
 	Done       Phase = "done"
 )
@@ -42,7 +42,8 @@ type Load struct {
 	Adds   bool            `json:"adds,omitempty"`
 	Commit *publish.Commit `json:"commit,omitempty"`
 	Merge  *publish.Merge  `json:"merge,omitempty"`
-	// Commits, in place of either, add rows to several partitions, each through an upload of its own.
+	// Commits is used in place of Commit and Merge for pushed events, which are added to several partitions, with one upload for
+	// each.
 	Commits []publish.Commit `json:"commits,omitempty"`
 	// Checkpoint is set for a first load that is staged in several slices.
 	Checkpoint *Checkpoint `json:"checkpoint,omitempty"`
@@ -51,7 +52,7 @@ type Load struct {
 // Input says which rows a load holds.
 type Input struct {
 	ScheduledAt time.Time `json:"scheduled_at"`
-	// ID comes from the job's tables and partition, and its filter with the parameters filled in.
+	// ID is a digest of the job's tables, its partition and its filter, with the parameters filled in.
 	ID    string `json:"id,omitempty"`
 	Files *Files `json:"files,omitempty"`
 }
@@ -64,7 +65,7 @@ type Files struct {
 	Again bool `json:"again,omitempty"`
 }
 
-// Checkpoint lets a long read go on after its last staged slice.
+// Checkpoint lets an interrupted first load resume after its last committed slice.
 type Checkpoint struct {
 	Began    time.Time         `json:"began"`
 	Contract contract.Contract `json:"contract"`
@@ -72,7 +73,7 @@ type Checkpoint struct {
 	// Slices holds the ranges of each slice, of which the first Staged are committed.
 	Slices [][]source.Range `json:"slices"`
 	Staged int              `json:"staged,omitempty"`
-	// Changes is the size of the row index's changes for those slices.
+	// Changes is the size in bytes of the row index's change file once those slices were staged.
 	Changes int64 `json:"changes,omitempty"`
 }
 
@@ -81,17 +82,18 @@ func New(input Input, readAt time.Time) *Load {
 	return &Load{ID: strings.ToLower(rand.Text()), Phase: Staging, Input: input, ReadAt: readAt}
 }
 
-// InputID names the settings that choose a load's rows.
+// InputID returns a short digest of some settings, for telling whether they have changed.
 func InputID(settings ...any) string {
 	data, _ := json.Marshal(settings)
 	return fmt.Sprintf("%.12x", sha256.Sum256(data))
 }
 
-// Journal is a target's loads.
+// Journal records the loads of one target.
 type Journal struct {
 	// Current is the load that is not done. Since each run recovers it first, there is at most one.
 	Current *Load `json:"current,omitempty"`
-	// Unreported loads are done, but their run is not known to have succeeded. Its next attempt takes them for its own.
+	// Unreported loads are finished, but their run was not recorded as a success. A retry of that run reports them, and does not
+	// write them again.
 	Unreported []*Load `json:"unreported,omitempty"`
 	// Remainder is set while the target holds a part of a load that is no longer current.
 	Remainder *Remainder `json:"remainder,omitempty"`
@@ -108,7 +110,7 @@ func (j *Journal) Discard(pending *publish.Pending) {
 	j.Current = nil
 }
 
-// Publish stores that the current load may change the target from now on.
+// Publish saves the current load in the phase Publishing. Only after that may the target be changed.
 func (j *Journal) Publish(ctx context.Context, target *publish.Target) error {
 	j.Current.Phase, j.Current.Checkpoint, j.Last = Publishing, nil, j.Current.ID
 	return target.Save(ctx)
@@ -118,7 +120,7 @@ func (j *Journal) Publish(ctx context.Context, target *publish.Target) error {
 func (j *Journal) Land() {
 	done := j.Current
 	done.Phase, j.Current, j.Remainder = Done, nil, nil
-	// A comparison may have taken only some of its files' rows, and is safe to repeat.
+	// A merge is safe to repeat, and may have taken only some rows of its files, so nothing needs to be kept of it.
 	if done.Adds || done.Commit != nil {
 		j.Ledger.KeepFiles(done.Input.Files)
 		j.Unreported = append(j.Unreported, done)
@@ -132,7 +134,7 @@ func (j *Journal) Report(scheduledAt time.Time) {
 		if isOwn && done.Adds && done.Input.Files == nil {
 			j.Ledger.enter(done)
 		}
-		// The ledger knows of files as soon as they land.
+		// Loaded files were entered in the ledger by Land already, so their loads can go whichever run made them.
 		return isOwn || done.Input.Files != nil
 	})
 }
@@ -142,10 +144,11 @@ func (j *Journal) Forget(done *Load) {
 	j.Unreported = slices.DeleteFunc(j.Unreported, func(other *Load) bool { return other == done })
 }
 
-// Close returns the ledger of a target that the job is leaving, with each load that may have added rows to it.
+// Close returns the ledger of a target that the job is leaving. It first enters each append that may have added rows to that
+// target.
 func (j *Journal) Close() Ledger {
 	for _, unreported := range append(j.Unreported, j.Current) {
-		// Nothing asks before loaded files are left out, so the ledger has only those that are known to have landed.
+		// Files in the ledger are skipped with no question, so files that may not have arrived are not entered.
 		if unreported != nil && unreported.Adds && unreported.Phase != Staging && unreported.Input.Files == nil {
 			j.Ledger.enter(unreported)
 		}

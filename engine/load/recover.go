@@ -40,7 +40,7 @@ func (j *Journal) Recover(ctx context.Context, target *publish.Target, table pla
 		if err := target.Recount(ctx, table, current.Merge); err != nil {
 			return err
 		}
-		// Whatever such a load left undone, this run's comparison will find.
+		// If a merge had to be given up, that is no error: this run's comparison finds whatever it left undone.
 		if _, err = j.Merge(ctx, target, table, nil); j.Current == nil && !current.Adds {
 			err = nil
 		}
@@ -48,13 +48,13 @@ func (j *Journal) Recover(ctx context.Context, target *publish.Target, table pla
 	return cmp.Or(target.Save(ctx), err)
 }
 
-// IsResumable reports whether a load that is still staging has slices that are worth going on from.
+// IsResumable reports whether a first load has committed slices to its staging table, from which a later run can resume.
 func (l *Load) IsResumable() bool {
 	return l.Checkpoint != nil && l.Checkpoint.Staged > 0 && !l.Merge.Upserts
 }
 
-// Merge publishes the current load's staged rows, and returns the rows that its partitions hold. written, if it is set,
-// is called between the last write and the check. After a fault that may be mended, the load stays current.
+// Merge writes the current load's staged rows into the target, and returns how many rows the written partitions hold. If written is
+// set, it is called after the last write and before the count. After an error that a retry may overcome, the load stays current.
 func (j *Journal) Merge(ctx context.Context, target *publish.Target, table plan.TargetTable, written func() error) (int64, error) {
 	current := j.Current
 	if current.Merge.Upserts {
@@ -71,14 +71,15 @@ func (j *Journal) Merge(ctx context.Context, target *publish.Target, table plan.
 	}
 	stopped := err
 	if isFinal(err) {
-		// The staging table may be gone because an interrupted attempt had done all but record it.
+		// The staging table may be missing because an interrupted attempt finished the merge and dropped it. The counts will tell.
 		counts, err = target.CountPartitions(ctx, table, current.Merge.Names())
 	}
 	if err != nil {
 		return 0, err
 	}
 	rows, err := target.Check(table, current.Merge, counts)
-	// Counts tell whether added rows have arrived, but not whether changed ones have.
+	// Right counts prove that an append arrived, so its error can be dropped. They do not prove that a merge's updated rows
+	// arrived.
 	if err != nil || !current.Adds {
 		err = cmp.Or(stopped, err)
 	}
@@ -93,7 +94,8 @@ func (j *Journal) Merge(ctx context.Context, target *publish.Target, table plan.
 	return 0, cmp.Or(target.Save(ctx), err)
 }
 
-// upsert has no check, since only SQL can count a Delta table. Each request carries the count and checksum of its records.
+// upsert writes into a Delta table. It does not count the rows afterwards, since that would take SQL. Each Tunnel request carries
+// the count and checksum of its records instead.
 func (j *Journal) upsert(ctx context.Context, target *publish.Target, table plan.TargetTable, written func() error) (int64, error) {
 	rows, err := target.Upsert(ctx, table, j.Current.Merge)
 	if err == nil {
@@ -110,7 +112,8 @@ func isFinal(err error) bool {
 	return fault.Is(err, fault.Data) || fault.Is(err, fault.Invalid) || fault.Is(err, fault.NotFound)
 }
 
-// abandon records rows as added if any partition may have them, so that no later run doubles them unasked.
+// abandon gives up an append that cannot be finished. If any partition may have received its rows, it enters the append in the
+// ledger, so that no later run adds them again without asking.
 func (j *Journal) abandon(failed *Load, counts map[string]int64, cause error) error {
 	all := failed.Merge.Partitions
 	if !slices.ContainsFunc(all, func(partition publish.Rewrite) bool { return counts[partition.Name] != partition.Before }) {

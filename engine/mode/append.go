@@ -12,8 +12,8 @@ var appendRows = Mode{
 	Advice: "The target of an append job also holds the rows of other runs, and cannot be repaired.",
 }
 
-// HasEnded reports whether all the rows of a run can exist by now: its business date is over, and so is its hour if the
-// job goes by hours. Each is added only once, so its later rows would never arrive if it were added before that.
+// HasEnded reports whether the period that a run loads is over: its business date, or its hour for an hourly job. An append adds
+// each period only once, so if it ran earlier, the period's later rows would never arrive.
 func HasEnded(job spec.Job, scheduledAt, now time.Time) bool {
 	now = now.In(scheduledAt.Location())
 	if !scheduledAt.After(now) {

@@ -10,8 +10,8 @@ import (
 	"github.com/maxsync/maxsync/i18n"
 )
 
-// SelectChanged is Select for a run that has been told which rows changed. It reads just those, unless why gives a reason
-// for comparing every row, or the run has one of its own. Either way it reads up to the present, whatever its date.
+// SelectChanged is Select for a run that has the changed keys from the binlog. It reads only those keys, unless there is a reason
+// to compare every row: the caller gives one in why, or the run has its own.
 func (m Mode) SelectChanged(r Run, why i18n.Text) Selection {
 	usual := m.Select(r)
 	if own, isFull := r.whyFull(); isFull {
@@ -25,7 +25,8 @@ func (m Mode) SelectChanged(r Run, why i18n.Text) Selection {
 
 var subquery = regexp.MustCompile(`(?i)\bSELECT\b`)
 
-// CheckLoggedFilter refuses to follow a log for a job whose rows can come and go with no change to them.
+// CheckLoggedFilter refuses to follow the binlog for a job whose filter uses the clock or a subquery. A row can then enter or leave
+// the filter without being changed, which the binlog would not show.
 func CheckLoggedFilter(job spec.Job) error {
 	if job.Changes == "" {
 		return nil

@@ -17,12 +17,13 @@ var (
 	clockCall = regexp.MustCompile(`(?i)\b(?:(?:now|curdate|curtime|sysdate|get(?:utc)?date|sys(?:utc)?datetime(?:offset)?|` +
 		`(?:statement|transaction)_timestamp)\s*\(|unix_timestamp\s*\(\s*\)|` +
 		`(?:current|utc)_(?:date|timestamp|time)\b|localtime(?:stamp)?\b)`)
-	// clockWord is a time to PostgreSQL. Beside = alone it may as well be a status.
+	// clockWord matches 'now', 'today' and 'yesterday', which PostgreSQL reads as times. After a plain = they are not matched,
+	// since they may be a status.
 	clockWord = regexp.MustCompile(`(?i)(?:[<>]=?\s*|\b(?:date|timestamp|timestamptz)\s+)('(?:now|today|yesterday)')|('(?:now|today|yesterday)')::`)
 )
 
-// ClockInFilter names the function by which a job picks its rows by the source's clock, if its runs are each meant for
-// a business date and its filter names none. Every date then gets the rows of the day on which it is run.
+// ClockInFilter returns the clock function, such as NOW, in the filter of a job that should load one business date in each run but
+// uses no date parameter. A past date of that job would get today's rows. It returns "" for any other job.
 func ClockInFilter(job spec.Job) string {
 	isDated := TakesSnapshots(job) || job.Mode == spec.Append && !picksByDate(job)
 	if !isDated {
@@ -40,7 +41,7 @@ func ClockInFilter(job spec.Job) string {
 	return strings.ToUpper(strings.TrimRight(clockCall.FindString(filter), "() \t\r\n"))
 }
 
-// ClockWarning tells whoever saves or reviews a job of its ClockInFilter. It is empty if there is none.
+// ClockWarning is the warning for a job that has a ClockInFilter, shown when it is saved or previewed. It is empty for other jobs.
 func ClockWarning(job spec.Job) i18n.Text {
 	call := ClockInFilter(job)
 	if call == "" {

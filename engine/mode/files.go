@@ -12,8 +12,8 @@ import (
 	"github.com/maxsync/maxsync/i18n"
 )
 
-// RereadsFiles reports whether a run may go through its files' rows more than once. A window looks at their keys or
-// counts before it copies, unless each date has files of its own and their rows have a key.
+// RereadsFiles reports whether a run may read its files more than once, so that they are worth caching. A window first reads keys
+// or counts rows, except for dated files with a key.
 func RereadsFiles(job spec.Job) bool {
 	return job.Mode == spec.Window && (len(job.Key) == 0 || !job.FiltersByDate())
 }
@@ -23,9 +23,9 @@ func (r Run) readsSameAt(scheduledAt time.Time) bool {
 	return params.SameAt(r.Plan.Job.Source.Template(), r.Plan.Job.Params, r.ScheduledAt, scheduledAt.In(r.Plan.Zone))
 }
 
-// CheckOwnFiles is for a window with no key over dated files, given how many of their rows belong in each partition.
-// Equal rows of two files may be one row or two, so each partition must come from one date's files, unless these are a
-// full export: most of their rows are then of earlier files' times.
+// CheckOwnFiles guards a window with no key that reads one set of files for each date. rows counts those files' rows by partition.
+// With no key, equal rows in two dates' files could be one row or two, so each partition must be filled by one date's files alone.
+// A full export is allowed too, and is recognised by most of its rows being from earlier dates.
 func (r Run) CheckOwnFiles(rows map[string]int64) error {
 	period := r.Plan.Job.PartitionBy.Period
 	own := plan.OwnPeriod(period, r.ScheduledAt, r.Scheduled)
@@ -48,7 +48,7 @@ func (r Run) CheckOwnFiles(rows map[string]int64) error {
 		WithFix("Give the job a key. If no two files hold the same rows, mode %s with the same creation time (%s) will also do.", spec.Append, i18n.Setting("created"))
 }
 
-// ownsPartition reports whether the runs for all of a partition, one after each day or hour, read this run's files.
+// ownsPartition reports whether this run's files are the only ones for a partition, if the job runs once after every day or hour.
 func (r Run) ownsPartition(name string, every spec.Period) bool {
 	now := plan.PeriodStart(every, r.wall(r.ScheduledAt))
 	owns := func(wall int64) bool {

@@ -8,7 +8,8 @@ import (
 
 var history = Mode{Keeps: true, Versions: true, Select: selectAll, Advice: nextRunMends}
 
-// selectAll trusts no update time, since a change that is found late could not be given its true date.
+// selectAll compares every row in every run. A history cannot rely on the update time, since a change that is found late would get
+// the wrong date.
 func selectAll(r Run) Selection {
 	s := Selection{Full: true, Next: r.Progress}
 	if why, hasOwn := r.whyFull(); hasOwn {
@@ -20,7 +21,7 @@ func selectAll(r Run) Selection {
 	return s
 }
 
-// CheckVersionDate refuses a date whose versions cannot follow those that the target has.
+// CheckVersionDate refuses to run a history for a date before its last one, or for a date in the future.
 func (r Run) CheckVersionDate() error {
 	date, today := params.BusinessDate(r.ScheduledAt), r.Now.In(r.Plan.Zone).Format(params.DateLayout)
 	switch last := r.Progress.LastVersions; {

@@ -16,8 +16,8 @@ func merge(job spec.Job) Mode {
 
 const nextRunMends i18n.Format = "Changes made since the last run count too, and later runs bring them. Repair mends all of it now."
 
-// selectChanges compares every row, whatever the application does with its time columns. It trusts the update time
-// only within a business date, or where the job says so.
+// selectChanges chooses the rows of a merge. By default it compares every row, since many applications do not keep their update
+// time right. It reads by update time only in the later scheduled runs of a date, or if the job sets reread_days.
 func selectChanges(r Run) Selection {
 	job, known := r.Plan.Job, r.Progress
 	date, trusts := params.BusinessDate(r.ScheduledAt), job.RereadDays != nil
@@ -32,7 +32,7 @@ func selectChanges(r Run) Selection {
 			s.Why = i18n.New("Comparing every row with what was loaded.")
 		case known.Watermark.IsZero():
 			s.Why = i18n.New("No row has had a usable time yet, so it reads every row.")
-		// The hour to spare keeps a nightly job on the same night of the week.
+		// One hour is taken off, so that a nightly job whose start varies a little still rereads on the same night each week.
 		case trusts && *job.RereadDays > 0 && r.Now.Sub(known.ComparedAt) > time.Duration(*job.RereadDays)*24*time.Hour-time.Hour:
 			s.Why = i18n.New("Every %d {day|days} it reads every row again, for changes that left the update time alone.", *job.RereadDays)
 		default:
@@ -47,14 +47,14 @@ func selectChanges(r Run) Selection {
 	if known.Recompare || r.Filter != known.Filter {
 		s.Next.Watermark = time.Time{}
 	}
-	// A watermark that a full read leaves alone is still safe, and spares that read a pass over the table.
+	// Finding a new watermark takes an extra pass over the table. An old watermark is still safe, so a full read keeps it.
 	s.Stamps = s.Stamps && s.Next.Watermark.IsZero()
 	return s
 }
 
-// orderDates notes the latest date whose rows the target has taken, and whether this run's is an earlier one.
+// orderDates records the latest date that has been merged, and sets Behind if this run is for an earlier one.
 func (s *Selection) orderDates(r Run) {
-	// Rows that were loaded in another way may be as new as their last comparison.
+	// If no date is recorded, as after a change of mode, the loaded rows may be as new as the last full comparison.
 	latest := cmp.Or(r.Progress.LatestDate, r.Progress.ComparedAt)
 	s.Behind = len(r.Held) > 0 && r.ScheduledAt.Before(latest) && !r.readsSameAt(latest)
 	if s.Next.LatestDate = latest; r.ScheduledAt.After(latest) {
@@ -62,7 +62,7 @@ func (s *Selection) orderDates(r Run) {
 	}
 }
 
-// Spans returns what to ask the source for to get the rows that a selection is sure to compare.
+// Spans returns the time ranges that the source must be asked for. nil means every row.
 func (s Selection) Spans(p *plan.Plan, now time.Time) []plan.Span {
 	switch {
 	case !s.Full && !s.Since.IsZero():

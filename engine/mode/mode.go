@@ -12,19 +12,19 @@ import (
 
 // Mode is the properties of a job's mode. The rest of the engine asks for these, and never for the mode's name.
 type Mode struct {
-	// Overwrites is set if a run replaces its partition whole, and Adds if it adds its rows blindly. With neither, it
-	// compares the source with the row index.
+	// Overwrites is set if a run replaces its whole table or partition, and Adds if it adds its rows with no comparison. If neither
+	// is set, a run compares the source with the row index.
 	Overwrites, Adds bool
 	// Keeps is set if the target holds on to rows that have left the source.
 	Keeps bool
-	// Marks is set if it says when each of those left. Versions is set if it keeps each version of a row, apart from the
-	// current ones, which mirror the source.
+	// Marks is set if a deleted row stays, with the time of its deletion (a soft delete). Versions is set if every past version of
+	// a row is kept, as in a history table.
 	Marks, Versions bool
 	// KeyInPartition is set if the same key in another partition is another row, as in a log whose ids start again.
 	KeyInPartition bool
 	// Select says which rows a run of a comparing mode reads.
 	Select func(Run) Selection
-	// Advice says what becomes of the differences that Verify has found.
+	// Advice is what a failed Verify tells the user to do about the differences.
 	Advice i18n.Format
 }
 
@@ -34,7 +34,7 @@ func (m Mode) Compares() bool { return m.Select != nil }
 // SeeksDeleted reports whether a run that compares must act on the rows that have left the source.
 func (m Mode) SeeksDeleted() bool { return !m.Keeps || m.Marks || m.Versions }
 
-// Of returns the mode of a job. One that has yet to be chosen, or that has no source, has no properties.
+// Of returns the properties of a job's mode. For auto and sql they are all zero.
 func Of(job spec.Job) Mode {
 	switch job.Mode {
 	case spec.Replace:
@@ -60,24 +60,29 @@ type Progress struct {
 	ComparedFor string    `json:"compared_for,omitempty"`
 	// Filter is the last run's filter, query or path, with its parameters filled in.
 	Filter string `json:"filter,omitempty"`
-	// Watermark is the newest stamp that was seen before a read began, so that the read met every change before it. It
-	// follows the rows and no clock, so a lagging replica or a wrong zone cannot move it past changes that have yet to show.
+	// Watermark is the newest update time that was seen before the last read began, so that read met every change before it. It
+	// comes from the rows and not from a clock, so a lagging replica or a wrong zone cannot move it past changes that are not
+	// visible yet.
 	Watermark time.Time `json:"watermark,omitzero"`
-	// NextStamp is the least stamp that a row which changed after the last read should have.
+	// NextStamp is the earliest update time that a row should have if it changed after the last read. A changed row with an earlier
+	// time is counted as a quiet change.
 	NextStamp time.Time `json:"next_stamp,omitzero"`
-	// LoadedUntil is the wall clock up to which a window has loaded.
+	// LoadedUntil is the creation time up to which a window has loaded. Like the next two fields, it is a wall clock: local time,
+	// counted in seconds as if it were UTC.
 	LoadedUntil int64 `json:"loaded_until,omitempty"`
-	// Reached is a wall clock after that of every loaded row with no key, so that later rows are surely new. It is stored
-	// before the rows are written, and is 0 if it is unknown.
+	// Reached is later than the creation time of every loaded row of a table with no key, so a row created after it is surely new.
+	// It is stored before the rows are written, and is 0 if unknown.
 	Reached int64 `json:"reached,omitempty"`
-	// PlacedSince is the wall clock from which rows were placed as they are now. Older ones may lie in other partitions.
+	// PlacedSince is when the present partition rule took effect. Rows created earlier may lie in other partitions than the rule
+	// gives.
 	PlacedSince int64 `json:"placed_since,omitempty"`
-	// Rejected counts the rows that the last run rejected, and that later ones meet again. Runs by key add to it.
+	// Rejected counts the rows that the last run rejected, and that later runs will meet again. A run that reads only changed keys
+	// adds to it.
 	Rejected int64 `json:"rejected,omitempty"`
-	// LatestDate is the latest scheduled time whose own versions of rows a merge has taken.
+	// LatestDate is the latest scheduled time whose rows were merged, for a source that has its own version of a row for each date.
 	LatestDate time.Time `json:"latest_date,omitzero"`
-	// Intact stands for the target's stamps while every row is known to be as runs left it. Reading by key finds no
-	// other writer's change, so it needs that.
+	// Intact is a digest of the partitions' stamps at a time when every row was known to be right. Reading only changed keys cannot
+	// notice another writer, so a run does that only while the digest still matches.
 	Intact string `json:"intact,omitempty"`
 	// LastVersions is the latest business date that a history has been brought to.
 	LastVersions string `json:"last_versions,omitempty"`
@@ -93,9 +98,10 @@ type Run struct {
 	Now, ReadAt time.Time
 	// Filter is as in Progress.
 	Filter string
-	// Files is set if the source is files, of which some rows cost as much to read as all.
+	// Files is set if the source is files, where reading some rows costs as much as reading all.
 	Files bool
-	// DatedFiles is set if each date has files of its own. Unlike a table, they hold rows as those were then.
+	// DatedFiles is set if each business date has files of its own. Unlike a table, such files hold the rows as they were on that
+	// date.
 	DatedFiles bool
 	// Held counts the rows in each of the target's partitions.
 	Held map[string]int64
@@ -103,8 +109,8 @@ type Run struct {
 
 func (r Run) wall(at time.Time) int64 { return (&value.Clock{Zone: r.Plan.Zone}).Wall(at.Unix()) }
 
-// HasVersions reports whether each date may have a version of its own of a row. It cannot if the source has only one
-// row for each key.
+// HasVersions reports whether different business dates may give different versions of the same row. They cannot if the source is a
+// table with a unique index on the key.
 func (r Run) HasVersions() bool {
 	return r.DatedFiles || r.Plan.Job.FiltersByDate() && !r.Plan.IsKeyUnique()
 }
@@ -114,31 +120,34 @@ type Selection struct {
 	// Full is set if it compares every row in Window.
 	Full   bool
 	Window plan.Window
-	// Otherwise it compares the rows that a log names ByKey, those stamped Since a time, or those of the Recent partitions.
+	// If Full is not set, the run compares one of these: the keys that the binlog named (ByKey), the rows updated Since a time, or
+	// the Recent partitions.
 	ByKey  bool
 	Since  time.Time
 	Recent plan.Window
-	// ChecksKeys has it read the keys in Window first, for the rows that came or went at other times.
+	// ChecksKeys makes the run first read all the keys in Window, to find older rows that were deleted or came late.
 	ChecksKeys bool
-	// Stamps has it look for the newest stamp first, which is the next Watermark.
+	// Stamps makes the run first find the newest update time, which becomes the next Watermark.
 	Stamps bool
-	// ExpiresBefore is the wall clock before which a partition that has gone is meant to be gone.
+	// ExpiresBefore is the creation time before which a missing partition was removed by the table's lifecycle, and must not be
+	// filled again.
 	ExpiresBefore int64
-	// Corrects, if it is set, holds the only loaded rows that are replaced.
+	// Corrects, if set, limits which loaded rows may be replaced: only those created within it.
 	Corrects plan.Window
-	// Overshoots, if it is set, is the wall clock from which the run gets only some of the rows, and later dates the rest.
+	// Overshoots, if set, is the creation time after which this date's filter gives only some of the rows. Later dates give the
+	// rest.
 	Overshoots int64
-	// Behind leaves a loaded row as it is where that is newer than the source's.
+	// Behind is set if a later date is already merged. A loaded row then stays if it is newer than this date's version.
 	Behind bool
 	Why    i18n.Text
 	// Next is the job's progress once the rows are in.
 	Next Progress
 }
 
-// LeavesLoaded reports whether a loaded row that was created at a wall clock stays as it is.
+// LeavesLoaded reports whether a loaded row with this creation time must stay unchanged, because it is outside Corrects.
 func (s Selection) LeavesLoaded(created int64) bool { return !s.Corrects.Holds(created) }
 
-// whyFull returns the reason, common to all modes, for comparing every row.
+// whyFull reports whether the run must compare every row for a reason that all modes share, and gives that reason.
 func (r Run) whyFull() (i18n.Text, bool) {
 	switch {
 	case len(r.Held) == 0:

@@ -13,12 +13,13 @@ import (
 
 var replace = Mode{Overwrites: true, Advice: nextRunMends}
 
-// TakesSnapshots reports whether a job's partitions are named for dates, while its rows are those of when it runs.
+// TakesSnapshots reports whether a job makes snapshots: its partition is named by a date, but its filter has no date, so each
+// partition holds the source as it was when the run read it.
 func TakesSnapshots(job spec.Job) bool {
 	return params.Varies(job.Target.Partition, job.Params) && !picksByDate(job)
 }
 
-// IsPastSnapshot reports whether a run's partition is named for a time that has gone, while the rows are today's.
+// IsPastSnapshot reports whether a run would write today's rows into the snapshot partition of a time that has passed.
 func IsPastSnapshot(job spec.Job, scheduledAt, now time.Time) bool {
 	if !TakesSnapshots(job) {
 		return false
@@ -48,7 +49,7 @@ func MayBeFinalSnapshot(job spec.Job, copiedAt, now time.Time) bool {
 	return onlyFollows && TakesSnapshots(job) && copiedAt.Before(params.StartOfDay(now, now.Location()))
 }
 
-// KeepsSnapshots reports whether the date is part of a job's key, while its rows are those of when it runs.
+// KeepsSnapshots reports whether a merge makes snapshots: the business date is part of its key, but its filter has no date.
 func KeepsSnapshots(p *plan.Plan) bool {
 	job := p.Job
 	return !picksByDate(job) && slices.ContainsFunc(p.Key, func(field plan.Field) bool {
@@ -57,7 +58,8 @@ func KeepsSnapshots(p *plan.Plan) bool {
 	})
 }
 
-// picksByDate is like FiltersByDate, but leaves out a date that only labels the rows, as in SELECT '${bizdate}' AS day.
+// picksByDate reports whether a date parameter chooses the job's rows. Unlike Job.FiltersByDate, it ignores a date that only labels
+// them, as in SELECT '${bizdate}' AS day.
 func picksByDate(job spec.Job) bool {
 	job.Source.Query = withoutSelectLists(job.Source.Query)
 	return job.FiltersByDate()

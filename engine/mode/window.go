@@ -11,8 +11,8 @@ import (
 
 var window = Mode{Keeps: true, KeyInPartition: true, Select: selectPeriods, Advice: nextRunMends}
 
-// selectPeriods compares the rows of the run's own period. Since rows are only added, keys alone find those that came
-// late to any earlier one.
+// selectPeriods chooses the rows of a window: every value of the run's own period, and only the keys of earlier periods. Rows are
+// only added, so keys are enough to find those that came late.
 func selectPeriods(r Run) Selection {
 	job, known := r.Plan.Job, r.Progress
 	period := job.PartitionBy.Period
@@ -34,7 +34,7 @@ func selectPeriods(r Run) Selection {
 		s.Why, s.Full = i18n.New("Comparing every row with what was loaded."), true
 	}
 	if s.Full {
-		// An edit must also reach the rows that another mode, or a run that never ended, loaded beyond this date.
+		// After an edit, also compare the partitions beyond this date, which another mode or an interrupted run may have filled.
 		for name := range r.Held {
 			if _, end, isPeriod := plan.PeriodOf(period, name); isPeriod && known.Recompare {
 				s.Window.To = max(s.Window.To, end)
@@ -42,7 +42,7 @@ func selectPeriods(r Run) Selection {
 		}
 		return s
 	}
-	// Starting no later than what is loaded leaves no gap after days with no run.
+	// Start where the last load ended, if that is earlier, so that days with no run leave no gap.
 	from := r.Plan.Created.LookBack(min(own.From, cmp.Or(known.LoadedUntil, own.From)), time.Duration(job.Overlap))
 	s.Recent, s.ChecksKeys = plan.Window{From: plan.PeriodStart(period, from), To: own.To}, !job.SkipKeyCheck
 	if readsToPresent {
@@ -55,8 +55,8 @@ func selectPeriods(r Run) Selection {
 	return s
 }
 
-// ReadsToPresent reports whether a window takes rows that were created after its own period. A date's rows seldom end at
-// midnight, and no other run reads them. Files with no key are the exception: see CheckOwnFiles.
+// ReadsToPresent reports whether a window also loads rows that were created after its own period. It does if the filter has a date,
+// because no other date's run would read those rows. Files with no key are the exception: see CheckOwnFiles.
 func ReadsToPresent(p *plan.Plan, readsFiles bool) bool {
 	return p.Job.FiltersByDate() && (len(p.Key) > 0 || !readsFiles)
 }

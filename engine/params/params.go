@@ -55,10 +55,12 @@ var (
 	jsonPath = regexp.MustCompile(`^\$\[\s*(\d|\*|"|'|last)`)
 )
 
-// maxGrowth keeps a long parameter that is used many times from filling the memory.
+// maxGrowth limits how much longer the expanded text may be, so that a long parameter that is used many times cannot fill the
+// memory.
 const maxGrowth = 2 << 20
 
-// Expand replaces each parameter in text. own holds a job's parameters, whose values may use the built-in ones.
+// Expand replaces each parameter in text with its value at a scheduled time. own holds the job's own parameters, whose values may
+// use the built-in ones.
 func Expand(text string, own map[string]string, scheduled time.Time) (string, error) {
 	var failure error
 	growth := 0

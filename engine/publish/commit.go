@@ -29,7 +29,7 @@ const (
 	SkipUnconfirmed = "skip_unconfirmed"
 )
 
-// Settle ends an interrupted commit, and reports whether its rows are in the target.
+// Settle finds out what became of an interrupted commit, finishes it if it can, and reports whether its rows are in the target.
 func (t *Target) Settle(ctx context.Context, c *Commit) (landed bool, err error) {
 	if c.Answer != "" {
 		return c.Answer == SkipUnconfirmed, nil
@@ -41,8 +41,8 @@ func (t *Target) Settle(ctx context.Context, c *Commit) (landed bool, err error)
 		return err == nil, err
 	}
 	if outcome == maxcompute.NotCommitted {
-		// The first commit may yet arrive. Committing the same session is the one way that it can neither add the rows
-		// twice nor put them over newer ones.
+		// The original commit request may still arrive. Committing the same session now makes that harmless: it can then neither
+		// add the rows twice nor overwrite newer ones.
 		if err := t.Save(ctx); err != nil {
 			return false, err
 		}
@@ -50,7 +50,7 @@ func (t *Target) Settle(ctx context.Context, c *Commit) (landed bool, err error)
 		if err == nil {
 			return true, nil
 		}
-		// Only a session that has died is past landing. While it is open, the next attempt must ask again.
+		// Only an expired session is sure never to be committed. While it is open, the next attempt must ask again.
 		if outcome, askErr := t.Client.Settle(ctx, to, c.UploadID); askErr != nil || outcome != maxcompute.Unknown {
 			return false, err
 		}
@@ -75,7 +75,7 @@ func (t *Target) Settle(ctx context.Context, c *Commit) (landed bool, err error)
 		WithCode(AddUnconfirmed)
 }
 
-// DropIfEmpty takes back the partition that a failed upload made, which jobs downstream would take for a finished day.
+// DropIfEmpty drops the empty partition that a failed upload created, since downstream jobs would take it for a finished day.
 func (t *Target) DropIfEmpty(ctx context.Context, partition spec.Partition) {
 	ctx, cancel := Tidying(ctx)
 	defer cancel()

@@ -16,8 +16,8 @@ import (
 // MaxPartitions is MaxCompute's limit for a table.
 const MaxPartitions = 60_000
 
-// Merge takes staged rows into the partitions that they change. It holds all that is needed to finish, so that any later
-// run can, whatever has become of the source or the job. Each of its statements is safe to repeat.
+// Merge describes how staged rows are written into the target's partitions. It is stored with the load, and holds all that a later
+// run needs to finish it, even if the source or the job has changed. Each of its statements is safe to repeat.
 type Merge struct {
 	Stage *Stage `json:"stage"`
 	// Rows counts the staged rows and deleted keys.
@@ -26,17 +26,18 @@ type Merge struct {
 	Key []string `json:"key,omitempty"`
 	// KeyInPartition is set if the same key in another partition is another row.
 	KeyInPartition bool `json:"key_in_partition,omitempty"`
-	// DropsNullKeys takes out the rows with a NULL in their key, which no deleted key can match.
+	// DropsNullKeys also removes the rows with a NULL in their key, since a join on the deleted keys cannot match NULL.
 	DropsNullKeys bool `json:"drops_null_keys,omitempty"`
-	// Carried names the columns with no source whose values a replaced row keeps.
+	// Carried names the target's columns that have no source. An updated row keeps its old values in them.
 	Carried []string `json:"carried,omitempty"`
-	// Unsent is set, for rows that are only added, for as long as it is certain that none of them is in the target.
+	// Unsent is set, for an append, for as long as it is certain that none of its rows has reached the target.
 	Unsent bool `json:"unsent,omitempty"`
-	// Upserts is set if the rows are staged on this machine and upserted. Then a later run can finish only what was sent.
+	// Upserts is set if the rows are staged in local files and upserted into a Delta table. A later run can then finish only the
+	// sessions that were sent.
 	Upserts bool `json:"upserts,omitempty"`
-	// MarkedAt, if it is set, is the unix time to mark the rows of deleted keys with, in place of removing them.
+	// MarkedAt, if set, is the unix time to write into deleted_at. Deleted rows are then marked, and not removed.
 	MarkedAt int64 `json:"marked_at,omitempty"`
-	// Versions is set for a history, whose only partition here is that of the current versions.
+	// Versions is set for a history table. Partitions then lists only the partition of current versions.
 	Versions *Versions `json:"versions,omitempty"`
 	// Partitions are in order of name.
 	Partitions []Rewrite `json:"partitions"`
@@ -50,9 +51,10 @@ type Rewrite struct {
 	// Whole is set if the staged rows take the place of all its rows, and MovedFrom if a row leaves it for another.
 	Whole     bool `json:"whole,omitempty"`
 	MovedFrom bool `json:"moved_from,omitempty"`
-	// Session is the upsert that holds all its changes, from before that is committed.
+	// Session is the id of the upsert session that holds all of the partition's changes. It is stored before the session is
+	// committed.
 	Session string `json:"session,omitempty"`
-	// Tenure is, for an upsert, the job's hold on the partition before it.
+	// Tenure is, for an upsert, who owned the partition before. It is restored if the upsert never arrives.
 	Tenure string `json:"tenure,omitempty"`
 }
 
@@ -75,7 +77,8 @@ func (m *Merge) closedNames() []string {
 	return []string{m.Versions.endDate()}
 }
 
-// isDropped is true of a partition that is left with no rows, which no INSERT can bring about.
+// isDropped reports whether the partition is left with no rows. A dynamic INSERT OVERWRITE cannot empty a partition, so it has to
+// be dropped.
 func (r Rewrite) isDropped() bool { return r.After == 0 && r.Name != "" }
 
 // isNew is true of a partition that may not exist yet.
@@ -94,11 +97,13 @@ func (t *Target) Write(ctx context.Context, table plan.TargetTable, m *Merge) er
 	t.Log.Step(i18n.New("Write partitions"))
 	filled := slices.DeleteFunc(slices.Clone(m.Partitions), Rewrite.isDropped)
 	if m.Versions != nil {
-		// The versions must be closed even if none is left current.
+		// A history table needs its statement even if no current version remains, since that statement also closes the old
+		// versions.
 		filled = m.Partitions
 	}
 	rounds := []bool{true}
-	// A row must reach its new partition before it leaves the old one, which has the values that it carries along.
+	// A row that moves takes its carried values from its old partition. So if several statements are needed, a first round adds all
+	// rows, and only a second round deletes.
 	if len(filled) > t.PartitionsPerStatement && len(m.Carried) > 0 && len(m.movedFrom()) > 0 {
 		rounds = []bool{false, true}
 	}
@@ -118,7 +123,7 @@ func (t *Target) Write(ctx context.Context, table plan.TargetTable, m *Merge) er
 	return nil
 }
 
-// send runs one of a merge's statements, and keeps Unsent true to what has become of it.
+// send runs one statement of a merge. If the statement fails and certainly wrote nothing, it keeps Unsent set.
 func (t *Target) send(ctx context.Context, m *Merge, sql string) error {
 	unsent, sent := m.Unsent, t.sent
 	m.Unsent = false
@@ -135,7 +140,8 @@ func (t *Target) send(ctx context.Context, m *Merge, sql string) error {
 	return err
 }
 
-// Recount takes in the rows that others have written since an Unsent merge was counted, which must not pass for its own.
+// Recount updates the expected row counts of an append that has written nothing yet. Otherwise rows that someone else has added
+// meanwhile would be taken for its own.
 func (t *Target) Recount(ctx context.Context, table plan.TargetTable, m *Merge) error {
 	if !m.Unsent {
 		return nil
@@ -174,7 +180,7 @@ func (t *Target) Finish(ctx context.Context, table plan.TargetTable, m *Merge) (
 	return counts, err
 }
 
-// Check holds the counts of the written partitions to what they should be, and returns their sum.
+// Check compares the row count of each written partition with the expected count, and returns their sum.
 func (t *Target) Check(table plan.TargetTable, m *Merge, counts map[string]int64) (rows int64, err error) {
 	for _, partition := range m.Partitions {
 		if have := counts[partition.Name]; have != partition.After {

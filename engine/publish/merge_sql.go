@@ -89,7 +89,7 @@ func (m *Merge) Overwrite(table plan.TargetTable, group []Rewrite, deletes bool)
 	return insert + "\nSELECT " + selected + "\nFROM " + subquery(rows, "m") + ";"
 }
 
-// survivors selects the target's rows that the merge leaves alone.
+// survivors selects the target's rows that are neither replaced nor deleted.
 func (m *Merge) survivors(table plan.TargetTable, names []string, deletes bool) string {
 	columns := plan.ColumnNames(table.Columns)
 	present, slices := selectPresent(table, columns, names), "<"
@@ -134,15 +134,16 @@ func (m *Merge) arrivals(table plan.TargetTable, names []string) string {
 	return rows + "\nWHERE " + isIn("`a`."+partitionName, names)
 }
 
-// stageGuard selects no row. It fails the very statement that reads the staging table, unless that holds what was uploaded.
+// stageGuard is a SELECT that returns no row, but fails the whole statement unless the staging table holds exactly as many rows as
+// were uploaded.
 func (m *Merge) stageGuard(table plan.TargetTable) string {
 	return "SELECT " + plan.JoinEach(table.Columns, ", ", null) + ", '' AS " + partitionName +
 		"\nFROM (SELECT COUNT(*) AS `total` " + m.Stage.from("<=") + ") `c`" +
 		"\nWHERE NOT FAILIF(`total` <> " + strconv.FormatInt(m.Rows, 10) + ", " + plan.Literal(stageChanged) + ")"
 }
 
-// writtenAlready selects the partitions that no longer hold as many rows as before. Leaving those alone makes it safe to
-// repeat a statement that adds rows with no key, even beside a forgotten copy of itself, which INSERT INTO is not.
+// writtenAlready selects the partitions whose row count has changed since the append was planned. The statement skips those, which
+// makes it safe to repeat, even if an earlier copy of it is still running. A plain INSERT INTO would add the rows twice.
 func writtenAlready(table plan.TargetTable, partitions []Rewrite) string {
 	asBefore := plan.JoinEach(partitions, ", ", func(r Rewrite) string { return plan.Literal(r.Name + ":" + strconv.FormatInt(r.Before, 10)) })
 	return "SELECT " + partitionName + " FROM " + subquery(countPresent(table, namesOf(partitions, nil)), "c") +

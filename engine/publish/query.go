@@ -24,7 +24,7 @@ func NameOf(partition spec.Partition) string {
 	return plan.JoinEach(partition, "/", func(level spec.Level) string { return level.Value })
 }
 
-// StampOf returns the stamp of an unpartitioned table.
+// StampOf returns the creation time, modification time and size of an unpartitioned table.
 func StampOf(table plan.TargetTable) rowindex.Stamp {
 	return stamp(table, table.Created, table.Modified, table.Bytes)
 }
@@ -37,7 +37,7 @@ func stamp(table plan.TargetTable, created, modified time.Time, bytes int64) row
 	return rowindex.Stamp{Created: created.Unix(), Modified: modified.Unix(), Bytes: bytes}
 }
 
-// Stamps tells, with no SQL, of each partition's last write.
+// Stamps returns each partition's creation time, modification time and size, which show whether it was written. It costs no SQL.
 func (t *Target) Stamps(ctx context.Context, table plan.TargetTable) (map[string]rowindex.Stamp, error) {
 	if len(table.PartitionColumns) == 0 {
 		now, err := t.Table(ctx, t.Name)
@@ -57,8 +57,8 @@ func (t *Target) query(ctx context.Context, sql string) (id string, err error) {
 	return t.Select(ctx, maxcompute.Statement{SQL: sql})
 }
 
-// Download passes some columns of each row in the named partitions, and the partition's name. It reads many through
-// one result, since a table allows only 200 downloads in 5 minutes.
+// Download calls each with the given columns of every row in the named partitions, and the row's partition. It reads many
+// partitions through one query result, since MaxCompute allows a table only 200 download sessions in 5 minutes.
 func (t *Target) Download(ctx context.Context, p *plan.Plan, columns []plan.TargetColumn, names []string, each func([]value.Value, []byte) error) error {
 	sole := []byte(t.SolePartition)
 	for chunk := range slices.Chunk(names, partitionsPerQuery) {
@@ -93,7 +93,8 @@ func (t *Target) Download(ctx context.Context, p *plan.Plan, columns []plan.Targ
 	return nil
 }
 
-// RowsIn counts the table, or a partition of it that may not exist. That takes SQL only where Tunnel will not tell.
+// RowsIn counts the rows of the table, or of one partition, which need not exist. It uses SQL only if the project refuses a Tunnel
+// download session.
 func (t *Target) RowsIn(ctx context.Context, partition spec.Partition) (int64, error) {
 	if rows, ok := t.CountRows(ctx, t.Name, partition); ok {
 		return rows, nil
@@ -144,8 +145,8 @@ func (t *Target) counts(ctx context.Context, sql string) (map[string]int64, erro
 	return t.readCounts(ctx, id)
 }
 
-// readCounts reads a result whose rows are a count, with or without a name before it. It spends none of the downloads
-// that a project is allowed.
+// readCounts reads a query result in which each row is a count, or a name and a count. It uses the instance's summary, which does
+// not count against the project's download limits.
 func (t *Target) readCounts(ctx context.Context, instanceID string) (map[string]int64, error) {
 	rows, err := t.ReadSummary(ctx, instanceID)
 	counts := map[string]int64{}

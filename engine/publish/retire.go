@@ -11,12 +11,13 @@ import (
 	"github.com/maxsync/maxsync/engine/plan"
 )
 
-// Versions has a merge close the rows that it replaces or removes, by moving them to the partition of their last date.
-// One that began on the same date has no such date, and goes.
+// Versions makes a merge into a history table close the rows that it replaces or removes, by moving them to the partition of their
+// last valid date. A version that began on this same business date was never valid for a whole day, and is removed.
 type Versions struct {
 	// Date is the business date on which the staged rows begin.
 	Date string `json:"date"`
-	// Closed is how many rows are closed. IsRepeat is set if an earlier run had the same date, and then at most so many are.
+	// Closed is how many versions the merge closes. IsRepeat is set if an earlier run had the same date, and Closed is then only an
+	// upper bound.
 	Closed   int64 `json:"closed"`
 	IsRepeat bool  `json:"is_repeat,omitempty"`
 }
@@ -28,7 +29,7 @@ func addDays(date string, days int) string {
 
 func (v *Versions) endDate() string { return addDays(v.Date, -1) }
 
-// leaving selects those of the target's rows whose keys are among some others, with one column or the partition changed.
+// leaving selects the rows of present whose keys are in keys, with one column, or the partition, replaced by an expression.
 func (m *Merge) leaving(table plan.TargetTable, present, keys string, on []string, column, expression string) string {
 	selected := "SELECT " + plan.JoinEach(withPartition(plan.ColumnNames(table.Columns)), ", ", func(name string) string {
 		if name == column {
@@ -43,7 +44,8 @@ func (m *Merge) leaving(table plan.TargetTable, present, keys string, on []strin
 	return rows
 }
 
-// marked selects the rows whose keys leave some partitions and arrive in none. One that has a mark keeps it.
+// marked selects the deleted rows of some partitions, with deleted_at set. A row that only moves to another partition is not
+// deleted, and a row that is marked already keeps its time.
 func (m *Merge) marked(table plan.TargetTable, names []string) string {
 	gone := antiJoin(m.Key, m.Stage.selectRows(m.Key, "="), m.Stage.selectRows(m.Key, "<"), m.Key)
 	// FROM_UNIXTIME gives text in a Hive-compatible project.
@@ -51,7 +53,7 @@ func (m *Merge) marked(table plan.TargetTable, names []string) string {
 	return m.leaving(table, selectPresent(table, plan.ColumnNames(table.Columns), names), gone, withPartition(m.Key), plan.DeletedAt, mark)
 }
 
-// closed selects all that the partition of the versions which end now must hold.
+// closed selects the whole new content of the partition that holds the versions which end on the day before this business date.
 func (m *Merge) closed(table plan.TargetTable) string {
 	columns, end := plan.ColumnNames(table.Columns), m.Versions.endDate()
 	older := selectPresent(table, columns, []string{plan.CurrentVersions}) +
@@ -59,13 +61,14 @@ func (m *Merge) closed(table plan.TargetTable) string {
 	closing := m.leaving(table, older, m.Stage.selectRows(m.Key, "<="), m.Key, partitionColumn, plan.Literal(end))
 	already := selectPresent(table, columns, []string{end})
 	if m.Partitions[0].isDropped() {
-		// The rows stay among the current ones until that partition is dropped, so a repeat would close them again.
+		// If no current version remains, the old rows stay in their partition until a later statement drops it. A retry in between
+		// would close them twice, so rows that are closed already are left out.
 		already = antiJoin(columns, already, closing, append([]string{plan.StartDate}, m.Key...))
 	}
 	return closing + "\nUNION ALL\n" + already
 }
 
-// checkClosed holds the count of the closed versions to what it should be, where that is known.
+// checkClosed compares the number of closed versions with the expected number. That is not known when a date is run again.
 func (t *Target) checkClosed(table plan.TargetTable, v *Versions, counts map[string]int64) error {
 	if v == nil || v.IsRepeat || counts[v.endDate()] == v.Closed {
 		return nil

@@ -13,8 +13,8 @@ import (
 	"github.com/maxsync/maxsync/engine/value"
 )
 
-// Edits has, for some of a table's columns, a function that gives the text to hold in place of a value that is not NULL.
-// The text lasts until the function's next call.
+// Edits maps a column's name to a function that rewrites its values, as a mask does. The function is not called for NULL, and its
+// result is valid until its next call.
 type Edits map[string]func(value.Value) (text []byte, changed bool)
 
 // partitionGroups divides a table among statements. An unpartitioned table is one group with no partitions.

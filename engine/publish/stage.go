@@ -29,7 +29,8 @@ var text = value.Type{Kind: value.String}
 type Stage struct {
 	Name    string              `json:"name"`
 	Columns []plan.TargetColumn `json:"columns"`
-	// Packed, in a table with no room for another column, is the one that holds each row's partition before its value.
+	// Packed is set only if the target has MaxCompute's maximum number of columns, which leaves no room for a partition column. It
+	// names the column whose staged values are prefixed with the row's partition, as in "20240310|=42".
 	Packed string `json:"packed,omitempty"`
 	// Made is set once the table may exist.
 	Made bool `json:"made,omitempty"`
@@ -88,7 +89,8 @@ func (s *Stage) Row(values []value.Value, partition []byte) []value.Value {
 	return values
 }
 
-// selectRows selects columns, and the partition, of the slices that compare with deletedSlice in some way.
+// selectRows selects some columns, and the partition, from the staging table. comparison chooses the slices: "<" for the uploaded
+// rows, "=" for the deleted keys, and "<=" for both.
 func (s *Stage) selectRows(columns []string, comparison string) string {
 	list, partition := make([]string, len(columns)), plan.Name(partitionColumn)
 	packed := plan.Name(s.Packed)

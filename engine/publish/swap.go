@@ -16,16 +16,17 @@ import (
 // partitionsPerCopy keeps a copy's filter within MaxCompute's 256 conditions.
 const partitionsPerCopy = 40
 
-// Swap is a rebuilt table on its way to the target's name. MaxCompute has no atomic swap, so whichever run comes next
-// finishes it, or gives it up, before it does anything else.
+// Swap records that a rebuilt table is about to replace the target. MaxCompute cannot swap two tables atomically, so if the run is
+// interrupted, the next run first finishes the swap or gives it up.
 type Swap struct {
 	Target  string `json:"target"`
 	Rebuilt string `json:"rebuilt"`
 	Old     string `json:"old"`
 }
 
-// BeginSwap copies the target into a table of another shape, and puts that in its place. Times that change
-// their type do so in a zone. With edits, the rows pass through this machine. It returns the rows copied.
+// BeginSwap copies the target into a new table with the columns of rebuilt, and renames the copy into the target's place. Time
+// columns that change type are converted in zone. With edits, the rows are downloaded, edited and uploaded. It returns the number
+// of rows copied.
 func (t *Target) BeginSwap(ctx context.Context, old, rebuilt plan.TargetTable, zone *time.Location, edits Edits) (int64, error) {
 	t.Log.Step(i18n.New("Copy the target"))
 	rebuilt.Name = scratchName(old.Name)
@@ -87,8 +88,8 @@ func (t *Target) copyTable(ctx context.Context, from, to plan.TargetTable, zone 
 	return rows, nil
 }
 
-// FinishSwap goes by which tables exist, and returns the target's new id if it has one. A swap that never began is given
-// up, since its copy may be stale by now. The caller saves.
+// FinishSwap completes a swap, judging its progress by which tables exist, and returns the target's new id if the swap took place.
+// A swap that never began is given up, since its copy may be stale by now. The caller saves the state.
 func (t *Target) FinishSwap(ctx context.Context) (newID string, err error) {
 	s := t.Pending.Swap
 	ids, err := t.tableIDs(ctx, s.Target, s.Rebuilt, s.Old)

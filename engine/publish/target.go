@@ -13,15 +13,16 @@ import (
 	"github.com/maxsync/maxsync/fault/retry"
 )
 
-// tidyTimeout bounds what is still done for a run that has been cancelled.
+// tidyTimeout limits the clean-up that still runs after a run is cancelled.
 const tidyTimeout = time.Minute
 
-// Tidying returns a context for work that a cancelled run must still do.
+// Tidying returns a context for clean-up, which goes on for a minute even if ctx is cancelled.
 func Tidying(ctx context.Context) (context.Context, context.CancelFunc) {
 	return context.WithTimeout(context.WithoutCancel(ctx), tidyTimeout)
 }
 
-// Submission is a statement that was sent: it has a Ticket from just before that, until its Instance is known.
+// Submission identifies a statement that was sent to MaxCompute. Ticket is stored before it is sent, so that it can be found if the
+// reply is lost. Instance replaces the ticket once the id is known.
 type Submission struct {
 	Ticket   maxcompute.Ticket `json:"ticket,omitzero"`
 	Instance string            `json:"instance,omitempty"`
@@ -36,7 +37,7 @@ type Pending struct {
 	Swap      *Swap    `json:"swap,omitempty"`
 }
 
-// Seat hears when a run waits for MaxCompute and when it works, so that others can use what it holds meanwhile.
+// Seat is told when a run waits for MaxCompute and when it moves rows again, so that other runs can use its worker slot meanwhile.
 type Seat interface {
 	// Await runs one instance, from its submission to its end.
 	Await(ctx context.Context, instance func() error) error
@@ -52,7 +53,7 @@ type Target struct {
 	Pending *Pending
 	// Save stores the run's state, Pending included. It fails if the run has lost its lease.
 	Save func(context.Context) error
-	// Unclaim hears of each partition that an interrupted upsert has not written, before that is saved.
+	// Unclaim is called for each partition that an interrupted upsert did not write, so that the job gives up owning it.
 	Unclaim func(Rewrite)
 	Log     report.Log
 	// Seat may be nil.
@@ -60,19 +61,19 @@ type Target struct {
 	RetryDelay time.Duration
 	// PartitionsPerStatement is how many partitions one statement may write.
 	PartitionsPerStatement int
-	// SolePartition, if it is set, is the only one that Stamps tells of. See plan.Plan.SolePartition.
+	// SolePartition, if set, limits Stamps to one partition, such as the current versions of a history table.
 	SolePartition string
 	Uploads       maxcompute.UploadOptions
 	// Unconfirmed is a person's answer, for this run, about an append whose outcome cannot be learned. It is usually empty.
 	Unconfirmed string
-	// OldDecimal is set if the table's DECIMAL is the 1.0 edition's, which its staging table's must then be too.
+	// OldDecimal is set if the table uses the DECIMAL of MaxCompute's 1.0 types. Its staging table must then use the same type.
 	OldDecimal bool
 
 	// staging is the staging table that this attempt has created.
 	staging string
-	// local are the slices that it has staged on this machine.
+	// local holds the changes that this attempt has staged in local files, for an upsert.
 	local []*maxcompute.Changes
-	// sent counts its statements.
+	// sent counts the statements that this attempt has submitted.
 	sent int
 }
 
@@ -105,7 +106,8 @@ func (t *Target) execute(ctx context.Context, statement maxcompute.Statement) (i
 	return id, err
 }
 
-// ExecuteOnce stores the statement's instance while it runs, so that a later attempt can stop it before going on.
+// ExecuteOnce runs a statement with no retry. It stores the instance id while the statement runs, so that a later attempt can stop
+// it before going on.
 func (t *Target) ExecuteOnce(ctx context.Context, statement maxcompute.Statement) (id string, err error) {
 	err = t.await(ctx, func() error {
 		id, err = t.runRecorded(ctx, statement)
@@ -132,7 +134,7 @@ func (t *Target) runRecorded(ctx context.Context, statement maxcompute.Statement
 		return "", err
 	}
 	if err := t.Save(ctx); err != nil {
-		// Nobody else knows of the instance, so it must not outlive this attempt.
+		// The instance id could not be stored, so no later attempt could stop it. Stop it now.
 		stopping, cancel := Tidying(ctx)
 		defer cancel()
 		_ = t.StopRunning(stopping)
@@ -150,7 +152,7 @@ func IsSubmitUnknown(err error) bool {
 	return err != nil && fault.From(err).Code == maxcompute.SubmitUnknown
 }
 
-// Identify looks for the instance of a statement of which only the ticket is known. It may find none.
+// Identify looks for the instance of a statement whose submission got no reply, and puts its id in sent. It may find none.
 func (t *Target) Identify(ctx context.Context, sent *Submission) error {
 	if sent.Ticket.Name == "" {
 		return nil
@@ -222,7 +224,7 @@ func (t *Target) OpenUpload(ctx context.Context, to maxcompute.Destination, colu
 	return upload, nil
 }
 
-// ErrCountDiffers is the fault of a table or partition that does not hold what was written.
+// ErrCountDiffers is the error for a table or partition whose row count is not what the run wrote.
 func ErrCountDiffers(place string, have, want int64) *fault.Error {
 	return fault.New(fault.Data, "%s holds %d {row|rows}, but should hold %d.", place, have, want).
 		WithFix("Find out whether something else writes to this table, then run the job again.")

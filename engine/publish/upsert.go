@@ -18,24 +18,24 @@ import (
 // A merge into a Delta table stages its rows on this machine, and upserts them with one session for each partition.
 
 const (
-	// sessionsPerGroup are sent before any of them is committed, and sessionsAtOnce of those at a time.
+	// sessionsPerGroup upsert sessions are sent before any of them is committed, with sessionsAtOnce in parallel.
 	sessionsPerGroup = 32
 	sessionsAtOnce   = 4
-	// maxLocalBytes is the size of a source whose first load goes through a staging table after all. That needs no room
-	// on this machine, and can go on after an interruption.
+	// maxLocalBytes is the source size above which a first load uses a staging table and SQL after all. That needs no local disk
+	// space, and can resume after an interruption.
 	maxLocalBytes = 4 << 30
 )
 
-// ChooseUpserts has a merge upsert its rows if it can.
+// ChooseUpserts sets Upserts if the target is a Delta table and the merge needs nothing that only SQL can do.
 func (m *Merge) ChooseUpserts(table plan.TargetTable, isFirstLoad bool, sourceBytes int64) {
 	isLarge := isFirstLoad && sourceBytes > maxLocalBytes
-	// An upsert replaces a whole row, so only SQL can carry values over to it, or mark it.
+	// An upsert replaces a whole row, so only SQL can keep a row's old values in some columns, or mark it as deleted.
 	if m.Upserts = table.IsDelta() && len(m.Carried) == 0 && m.MarkedAt == 0 && !isLarge; m.Upserts {
 		m.Stage.Packed = ""
 	}
 }
 
-// localSlice takes the place of a slice of a staging table.
+// localSlice is a local file of rows to upsert. It stands in for one slice of a staging table.
 type localSlice struct {
 	target  *Target
 	changes *maxcompute.Changes
@@ -168,7 +168,8 @@ func (t *Target) drop(ctx context.Context, table plan.TargetTable, names []strin
 	return nil
 }
 
-// sendGroup notes the sessions only if all are whole, since a later run commits any that it finds.
+// sendGroup uploads one upsert session for each partition. It records their ids only if all succeeded, since a later run commits
+// every session that it finds recorded.
 func (t *Target) sendGroup(ctx context.Context, table plan.TargetTable, group []*Rewrite) error {
 	if err := t.work(ctx); err != nil {
 		return err
@@ -206,8 +207,8 @@ func (t *Target) commitUpsert(ctx context.Context, table plan.TargetTable, parti
 	return outcome == maxcompute.Committed, err
 }
 
-// SettleUpserts makes sure that no session of an interrupted merge can change the target later, over newer rows. The rows
-// that were never sent are gone with their run, and the next comparison finds them again.
+// SettleUpserts commits the recorded sessions of an interrupted upsert, so that none can be committed later, over newer rows. Rows
+// that were never sent are lost with their run, and the next comparison finds them again.
 func (t *Target) SettleUpserts(ctx context.Context, table plan.TargetTable, m *Merge) error {
 	if err := t.StopRunning(ctx); err != nil {
 		return err

@@ -16,7 +16,7 @@ type Verdict string
 const (
 	Passed Verdict = "passed"
 	Failed Verdict = "failed"
-	// Warned has failed, and does not fail the run.
+	// Warned means that the check failed, but is set to warn only, so the run succeeds.
 	Warned Verdict = "warned"
 	// Skipped was not judged in this run.
 	Skipped Verdict = "skipped"
@@ -31,7 +31,7 @@ type CheckResult struct {
 	Verdict Verdict        `json:"verdict"`
 	// Count is the wrong rows. For a check of the row count it is that count, and for freshness the newest time's age in seconds.
 	Count int64 `json:"count"`
-	// Finding quotes no row, so anyone may read it.
+	// Finding says what the check found. It quotes no row, so viewers may read it too.
 	Finding i18n.Text `json:"finding,omitzero"`
 	// Written is set if the check failed with the rows already in the target.
 	Written bool `json:"written,omitempty"`
@@ -43,7 +43,7 @@ type CheckResult struct {
 type Rows struct {
 	Columns []string    `json:"columns"`
 	Rows    [][]*string `json:"rows"`
-	// Total counts all the result's rows. AtLeast is set if the project does not tell of more.
+	// Total counts all the rows of the result. AtLeast is set if the project cut the result off, so that there may be more.
 	Total   int64 `json:"total"`
 	AtLeast bool  `json:"at_least,omitempty"`
 }
@@ -58,7 +58,7 @@ type Output struct {
 // cellBytes keeps a run's record small whatever the cells hold.
 const cellBytes = 200
 
-// Cell writes a value for Rows.
+// Cell formats a value as text for Rows, cut to cellBytes. It returns nil for NULL.
 func Cell(t value.Type, v value.Value, zone *time.Location) *string {
 	text := t.Text(v, zone)
 	if text != nil && len(*text) > cellBytes {

@@ -5,13 +5,13 @@ type Counts struct {
 	Read     int64 `json:"read"`
 	Written  int64 `json:"written"`
 	Rejected int64 `json:"rejected"`
-	// Added and Changed divide the written rows. Unchanged rows were in the target already, and Removed ones left it
-	// because they had left the source.
+	// Added and Changed add up to Written. Unchanged rows were in the target already. Removed rows were taken out of the target
+	// because the source had deleted them.
 	Added     int64 `json:"added"`
 	Changed   int64 `json:"changed"`
 	Unchanged int64 `json:"unchanged"`
 	Removed   int64 `json:"removed"`
-	// QuietChanges counts the changed rows whose update time did not tell of it.
+	// QuietChanges counts the rows that changed while their update time stayed the same.
 	QuietChanges int64 `json:"quiet_changes,omitempty"`
 	// ZeroDates counts values that became NULL.
 	ZeroDates int64 `json:"zero_dates,omitempty"`

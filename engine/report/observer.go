@@ -1,4 +1,4 @@
-// Package report holds what a run tells of itself: its log, progress, counts and findings.
+// Package report defines what a run reports to its caller: log lines, progress, counts and the results of checks.
 package report
 
 import (
@@ -41,7 +41,7 @@ type Statement struct {
 	InstanceID string `json:"instance_id,omitempty"`
 }
 
-// Side names what holds a copy back.
+// Side names the bottleneck of a copy.
 type Side string
 
 // The sides.
@@ -78,7 +78,7 @@ func (r Reject) Place() i18n.Text {
 	return i18n.New("%s at column %s", r.Key, r.Column)
 }
 
-// Log writes to an Observer in a run's own words.
+// Log adds shorthand methods to an Observer, for log lines that can be translated.
 type Log struct{ Observer }
 
 // Info logs what the run does.

@@ -5,8 +5,8 @@ import (
 	"time"
 )
 
-// Usage is what an attempt took of the clock and of MaxCompute. Rows are uploaded while others are read, and that time
-// counts for the side that held the copy back.
+// Usage is the time and the MaxCompute resources that an attempt used. Reading and uploading overlap, and that time is counted for
+// the slower side.
 type Usage struct {
 	Reading   time.Duration `json:"reading"`
 	Uploading time.Duration `json:"uploading"`
@@ -28,13 +28,13 @@ func (m *Meter) Usage() Usage {
 	return Usage{m.Reading.Total(), m.Uploading.Total(), m.Waiting.Total(), m.Instances.Load(), m.BytesScanned.Load()}
 }
 
-// Stopwatch adds up spells of time.
+// Stopwatch adds up durations from any number of goroutines.
 type Stopwatch struct{ total atomic.Int64 }
 
-// Add adds a spell.
+// Add adds a duration.
 func (s *Stopwatch) Add(spell time.Duration) { s.total.Add(int64(spell)) }
 
-// Since adds the time since a spell began.
+// Since adds the time that has passed since began.
 func (s *Stopwatch) Since(began time.Time) { s.Add(time.Since(began)) }
 
 // Total returns the sum.

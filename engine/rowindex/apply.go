@@ -8,11 +8,11 @@ import (
 	"slices"
 )
 
-// The delta is folded into the base once it would be this many times smaller, or larger than that.
+// The delta segment is merged into the base once it reaches a sixteenth of the base's size.
 const baseToDelta = 16
 
-// Apply makes changes, and takes out all that the index held of the partitions in forget. If changed is set, it is given
-// each key's changes in turn, and may refuse them. Nothing lasts until Commit.
+// Apply applies changes to the index, after removing all entries of the partitions in forget. If changed is set, it is called with
+// the changes of each key in turn, and its error stops Apply. Nothing is durable until Commit.
 func (x *Index) Apply(ctx context.Context, changes *Changes, forget map[string]bool, changed func([]Entry) error) error {
 	runs, err := changes.runs()
 	if err != nil {
@@ -147,8 +147,8 @@ func (a *applying) write(add func(Entry) error) (err error) {
 	return err
 }
 
-// addUp makes one entry of those of a key that are the same, and drops those that cancel out. It sorts them, because a
-// key that is new to the target is NULL in all of its rows.
+// addUp sums the counts of a key's equal entries, and drops those that cancel out. It sorts the entries, and does not compare each
+// pair, because one key can have millions: a key column that is new to the target is NULL in every row.
 func addUp(entries []Entry) []Entry {
 	if len(entries) == 0 || len(entries) == 1 && entries[0].Count != 0 {
 		return entries

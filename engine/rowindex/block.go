@@ -22,8 +22,8 @@ var ErrDamaged = errors.New("the row index is damaged")
 
 type blockWriter struct {
 	out io.Writer
-	// began, if it is set, hears of each block: where it starts, as much of its first key as sorts after the key before,
-	// and how many entries came before it.
+	// began, if set, is called at the start of each block, with its offset, the shortest prefix of its first key that sorts after
+	// the previous key, and the number of entries before it.
 	began func(offset int64, key []byte, ordinal int64)
 
 	offset, written      int64
@@ -73,7 +73,7 @@ func (w *blockWriter) flush() error {
 	return err
 }
 
-// block holds decoded entries, which last until it reads again.
+// block holds the decoded entries of one block, which are valid until the next read.
 type block struct {
 	entries    []Entry
 	data, keys []byte

@@ -20,7 +20,7 @@ type Changes struct {
 
 const changesPrefix = "changes-"
 
-// OpenChanges begins the changes of a name. With a size, it goes on from when they had that Size.
+// OpenChanges opens a named file of changes. size is 0 to start afresh, or an earlier result of Size to resume from there.
 func (x *Index) OpenChanges(name string, size int64) (*Changes, error) {
 	file, err := os.OpenFile(filepath.Join(x.dir, changesPrefix+name), os.O_RDWR|os.O_CREATE, 0o600)
 	if err != nil {
@@ -36,7 +36,7 @@ func (x *Index) OpenChanges(name string, size int64) (*Changes, error) {
 // Size counts the bytes of what closed Writers have added.
 func (c *Changes) Size() int64 { return c.size }
 
-// Rewind forgets what was added after they had a Size.
+// Rewind discards everything that was added after Size returned size.
 func (c *Changes) Rewind(size int64) { c.size = size }
 
 func (c *Changes) runs() (runs []*stream, err error) {
@@ -63,8 +63,8 @@ type Writer struct {
 	run  bytes.Buffer
 }
 
-// buffered is an Entry in half the room, and with no pointer for the collector to follow. Its key is text[start:middle],
-// and its partition text[middle:end].
+// buffered is a compact Entry with no pointers for the garbage collector to scan. Its key is Writer.text[start:middle], and its
+// partition Writer.text[middle:end].
 type buffered struct {
 	hash               uint64
 	count              int64

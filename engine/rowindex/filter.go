@@ -5,8 +5,8 @@ import (
 	"math/bits"
 )
 
-// Filter is a Bloom filter of an index's row hashes. Keys that come in no order cost a block's read each, which it spares
-// for nearly all the rows that the index lacks.
+// Filter is a Bloom filter of an index's row hashes. Looking up keys in random order costs one block read each, and the filter
+// avoids that read for nearly every row that the index lacks.
 type Filter []uint64
 
 // A row sets four bits of one word, so at 16 bits a row about one in 200 others passes. The largest filter is 32 MiB.

@@ -40,7 +40,8 @@ type Stamp struct {
 type Index struct {
 	// Shape names the table, and the columns that keys and hashes are made of.
 	Shape string `json:"shape"`
-	// Load and Stamps say which state of the target the entries are true for.
+	// Load is the id of the last load that the index includes. Stamps holds each partition's stamp at that time, so that later
+	// writes can be detected.
 	Load   string           `json:"load"`
 	Stamps map[string]Stamp `json:"stamps"`
 	// Rows counts the rows of each partition that has any.
@@ -64,7 +65,7 @@ func Open(dir, shape string) (*Index, error) {
 	if err := os.MkdirAll(dir, 0o700); err != nil {
 		return nil, err
 	}
-	// Changes stay, since an interrupted load may go on with its own.
+	// Change files are kept, since an interrupted first load resumes from its own.
 	x.sweep(changesPrefix)
 	return x, nil
 }
@@ -103,7 +104,8 @@ func (x *Index) count(change Entry) {
 	}
 }
 
-// Commit makes the index last as it is now, as true for a load and for the stamps that it left.
+// Commit writes the manifest, which makes the index durable. It records the load and the partition stamps that the index now
+// matches.
 func (x *Index) Commit(load string, stamps map[string]Stamp) error {
 	x.Load, x.Stamps = load, stamps
 	manifest, err := json.Marshal(x)

@@ -12,7 +12,7 @@ type Marks struct {
 	bits  []atomic.Uint64
 
 	mu sync.Mutex
-	// taken counts the rows that were met of an entry that stands for several, until all of them are.
+	// taken counts, for an entry that stands for several equal rows, how many have been met. The entry's bit is set once all have.
 	taken map[int64]int64
 }
 
@@ -66,7 +66,7 @@ func (c *Cursor) Mark(at int) bool {
 	return c.marks.bits[ordinal/64].Or(bit)&bit == 0
 }
 
-// Take marks just one of the rows that such an entry stands for, and reports whether one was left.
+// Take marks one of the equal rows that an entry from Find stands for, and reports whether any was still unmarked.
 func (c *Cursor) Take(at int) bool {
 	m, ordinal := c.marks, c.ordinal+int64(at)
 	if c.found[at].Count == 1 {

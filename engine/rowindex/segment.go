@@ -85,7 +85,8 @@ func writeSegment(dir string, fill func(add func(Entry) error) error) (*segment,
 	return s, err
 }
 
-// cachedBlocks serves a source that sorts its keys a little differently, as one that ignores letter case does.
+// cachedBlocks is how many decoded blocks a seeker keeps. The cache helps when the source sorts keys a little differently from the
+// index, as with a collation that ignores letter case.
 const cachedBlocks = 64
 
 // seeker finds keys in a segment, fastest when they come in order. It is for one goroutine.
@@ -123,7 +124,7 @@ func (s *seeker) find(key []byte) ([]Entry, int64, error) {
 
 // isNext reports whether the key's entries, if it has any, are the next ones.
 func (s *seeker) isNext(key []byte) bool {
-	// Most keys lie before or after all of a delta's.
+	// A delta is small, so most keys sort before or after all of its entries.
 	if s.next >= len(s.entries) {
 		return s.next > 0 && s.number == len(s.blocks)-1 && bytes.Compare(key, s.entries[s.next-1].Key) > 0
 	}
