@@ -22,7 +22,7 @@ func (d direct) append(ctx context.Context) error {
 	earlier := d.addedFromFiles()
 	if d.files.delivery == nil {
 		if done := d.interruptedAppend(); done != nil {
-			return d.takeOver(ctx, done)
+			return d.adoptEarlierAttempt(ctx, done)
 		}
 		if err := d.guardRepeat(ctx); err != nil {
 			return err
@@ -31,7 +31,7 @@ func (d direct) append(ctx context.Context) error {
 	held, unknown, err := d.openOverlap(ctx, true)
 	defer held.close()
 	if unknown != nil {
-		err = held.goOnBlind(unknown)
+		err = held.proceedUncompared(unknown)
 	}
 	if err == nil {
 		err = held.openRepeats()
@@ -101,9 +101,9 @@ func (d direct) interruptedAppend() *load.Load {
 	return nil
 }
 
-// takeOver reports an earlier attempt's rows as this run's, and adds nothing. If the job's filter or parameters changed in between,
-// it fails once instead: only a person knows whether adding would double rows, or skipping would lose some.
-func (d direct) takeOver(ctx context.Context, done *load.Load) error {
+// adoptEarlierAttempt reports an earlier attempt's rows as this run's, and adds nothing. If the job's filter or parameters changed
+// in between, it fails once instead: only a person knows whether adding would double rows, or skipping would lose some.
+func (d direct) adoptEarlierAttempt(ctx context.Context, done *load.Load) error {
 	if cmp.Or(done.Input.ID, d.input().ID) != d.input().ID {
 		d.journal().Forget(done)
 		return cmp.Or[error](d.save(ctx), fault.New(fault.Data, "An interrupted run of this date had added %d {row|rows} with other parameters, tables or filter, so this run added none.", done.Counts.Written).
@@ -216,11 +216,12 @@ func (d direct) appendByTime(ctx context.Context, held *overlap) error {
 		return err
 	}
 	for _, name := range names {
-		current.Merge.Partitions = append(current.Merge.Partitions, publish.Rewrite{Name: name, Before: before[name], After: before[name] + arrivals[name]})
+		added := publish.Rewrite{Name: name, Before: before[name], After: before[name] + arrivals[name]}
+		current.Merge.Partitions = append(current.Merge.Partitions, added)
 	}
 	if d.claim(current, names...); len(names) == 0 {
 		d.log.Info("The source has no rows to copy.")
-		d.journal().Land()
+		d.journal().Complete()
 	} else if err = d.journal().Publish(ctx, d.target); err == nil {
 		_, err = d.journal().Merge(ctx, d.target, d.plan.Target, nil)
 	}

@@ -87,7 +87,9 @@ func (c checker) gateCopy(ctx context.Context, before, written int64) error {
 	// An append knows the whole target only if the target was empty. Comparing counts is not enough, since it may skip rows that it
 	// has read.
 	isWhole := c.mode.Overwrites || before == 0
-	return c.gate(ctx, check.Write{Before: map[string]int64{"": before}, After: map[string]int64{"": after}, Whole: isWhole, Verbatim: true})
+	return c.gate(ctx, check.Write{
+		Before: map[string]int64{"": before}, After: map[string]int64{"": after}, Whole: isWhole, Verbatim: true,
+	})
 }
 
 // countedWith returns the named partitions, and also those whose rows a row count check needs counted.

@@ -34,11 +34,11 @@ func (r *run) openTarget() error {
 	}
 	client, err := maxcompute.Open(r.Target, maxcompute.Options{
 		Log: func(text i18n.Text) { r.log.Log(Warn, text) }, RetryDelay: r.Tuning.RetryDelay, TempDir: r.WorkDir,
-		Scanned: func(bytes int64) { r.seat.usage.BytesScanned.Add(bytes) },
+		Scanned: func(bytes int64) { r.slot.usage.BytesScanned.Add(bytes) },
 	})
 	r.target = &publish.Target{
 		Client: client, Name: strings.ToLower(r.Job.Target.Table), Pending: &r.state.Pending, Save: r.save, Unclaim: r.unclaim,
-		Log: r.log, Seat: r.seat,
+		Log: r.log, Slot: r.slot,
 		RetryDelay: r.Tuning.RetryDelay, PartitionsPerStatement: cmp.Or(r.Tuning.PartitionsPerStatement, partitionsPerStatement),
 		Uploads: maxcompute.UploadOptions{Compression: r.Job.Compression, BlockBytes: r.Tuning.BlockBytes, Writers: readers(r.Request)},
 	}

@@ -19,10 +19,16 @@ func TestACrashAtAnyStepIsMendedByTheNextRun(t *testing.T) {
 		task engine.Task
 		want []string
 	}{
-		"replace": {"{target: {partition: 'pt=${bizdate}'}}", "", []string{"1|0|20240310", "1|0|20240311", "2|0|20240310", "2|0|20240311", "3|0|20240310", "4|0|20240311"}},
-		"append":  {"{mode: append}", "", []string{"1|0", "1|0", "2|0", "2|0", "3|0", "4|0"}},
-		"spread":  {"{mode: append, created: made}", "", []string{"1|0|20240301", "1|0|20240311", "2|0|20240302", "2|0|20240302", "3|0|20240303", "4|0|20240311"}},
-		"window":  {"{mode: window, created: made}", "", []string{"1|0|20240301", "1|0|20240311", "2|0|20240302", "3|0|20240303", "4|0|20240311"}},
+		"replace": {"{target: {partition: 'pt=${bizdate}'}}", "", []string{
+			"1|0|20240310", "1|0|20240311", "2|0|20240310", "2|0|20240311", "3|0|20240310", "4|0|20240311",
+		}},
+		"append": {"{mode: append}", "", []string{"1|0", "1|0", "2|0", "2|0", "3|0", "4|0"}},
+		"spread": {"{mode: append, created: made}", "", []string{
+			"1|0|20240301", "1|0|20240311", "2|0|20240302", "2|0|20240302", "3|0|20240303", "4|0|20240311",
+		}},
+		"window": {"{mode: window, created: made}", "", []string{
+			"1|0|20240301", "1|0|20240311", "2|0|20240302", "3|0|20240303", "4|0|20240311",
+		}},
 		"mirror":  {"{mode: merge, created: made, updated: changed, deletes: remove}", "", []string{"1|0|20240311", "2|0|20240302", "4|0|20240311"}},
 		"archive": {"{mode: merge, created: made, updated: changed, deletes: keep}", "", []string{"1|0|20240311", "2|0|20240302", "3|0|20240303", "4|0|20240311"}},
 		"delta":   {"{mode: merge, created: made, updated: changed, deletes: remove, target: {delta: true}}", "", []string{"1|0|20240311", "2|0|20240302", "4|0|20240311"}},

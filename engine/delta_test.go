@@ -68,7 +68,8 @@ func TestAnArchiveLosesNoRowThatWasMovingWhenItsRunDied(t *testing.T) {
 
 func TestASessionThatIsGoneProvesNothing(t *testing.T) {
 	t.Parallel()
-	for name, commit := range map[string]faultproxy.Fault{"it landed": faultproxy.DropReply(), "it never arrived": faultproxy.ServerError()} {
+	commits := map[string]faultproxy.Fault{"it landed": faultproxy.DropReply(), "it never arrived": faultproxy.ServerError()}
+	for name, commit := range commits {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			b := newBed(t, "CREATE TABLE t (id INT PRIMARY KEY, made INT); INSERT INTO t VALUES (1, 20240301)", deltaByDay)

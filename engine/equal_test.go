@@ -55,7 +55,9 @@ func TestASQLJobGoesOnAtAStatementThatWasNeverDelivered(t *testing.T) {
 	b := newBed(t, "", "{mode: sql, source: {connection: '', table: ''}, sql: 'INSERT INTO ods VALUES (1); INSERT INTO ods VALUES (2)'}").on("20240310")
 	b.box.Exec(t, "CREATE TABLE ods (n BIGINT);")
 	proxy := b.proxy()
-	proxy.Add(faultproxy.Rule{Kind: faultproxy.Submit, Skip: 1, Fault: faultproxy.Refuse(http.StatusInternalServerError, "InternalServerError", "down")})
+	proxy.Add(faultproxy.Rule{
+		Kind: faultproxy.Submit, Skip: 1, Fault: faultproxy.Refuse(http.StatusInternalServerError, "InternalServerError", "down"),
+	})
 	_, err := b.attempt(t.Context())
 	require.Error(t, err)
 	require.Equal(t, []string{"1"}, b.rows())

@@ -33,7 +33,8 @@ func (b *bed) push(tag, lines string) {
 
 func (b *bed) kept() []string {
 	texts := []string{}
-	require.NoError(b.t, eventlog.Open(b.request.Source.Spool).Rejects().Each(b.t.Context(), b.request.Job.Name, func(event eventlog.Rejected) error {
+	rejects := eventlog.Open(b.request.Source.Spool).Rejects()
+	require.NoError(b.t, rejects.Each(b.t.Context(), b.request.Job.Name, func(event eventlog.Rejected) error {
 		texts = append(texts, string(event.Text))
 		return nil
 	}))
@@ -43,7 +44,8 @@ func (b *bed) kept() []string {
 const eventsByDay = "{mode: append, created: day, source: {columns: [n]}}"
 
 func threeDays(n int) string {
-	return fmt.Sprintf(`{"n":%d,"day":"2024-03-10"}`+"\n"+`{"n":%[1]d,"day":"2024-03-11"}`+"\nbad %[1]d\n"+`{"n":%[1]d,"day":"2024-03-12"}`, n)
+	const day = `{"n":%[1]d,"day":"2024-03-`
+	return fmt.Sprintf(day+`10"}`+"\n"+day+`11"}`+"\nbad %[1]d\n"+day+`12"}`, n)
 }
 
 func TestAnEventIsAddedOnceWhereverItsRunCrashes(t *testing.T) {
@@ -90,7 +92,8 @@ func TestALoadThatReachedSomePartitionsIsFinishedEvenAfterItsSessionsExpire(t *t
 		later.Store(int64(outage))
 		b.push("t", threeDays(2))
 		b.mustRun()
-		require.Equal(t, []string{"1|20240310", "1|20240311", "1|20240312", "2|20240310", "2|20240311", "2|20240312"}, b.rows(), b.seen.String())
+		want := []string{"1|20240310", "1|20240311", "1|20240312", "2|20240310", "2|20240311", "2|20240312"}
+		require.Equal(t, want, b.rows(), b.seen.String())
 		require.Equal(t, []string{"bad 1", "bad 2"}, b.kept())
 		require.Zero(t, b.mustRun().Written)
 	}
@@ -121,7 +124,8 @@ func TestABacklogOfManyPartitionsIsAddedWithoutRewritingAny(t *testing.T) {
 
 func TestEventsThatMayHaveArrivedAreNeitherAddedNorSkippedUnasked(t *testing.T) {
 	t.Parallel()
-	for answer, commit := range map[string]faultproxy.Fault{"skip_unconfirmed": faultproxy.DropReply(), "add_unconfirmed": faultproxy.ServerError()} {
+	commits := map[string]faultproxy.Fault{engine.SkipUnconfirmed: faultproxy.DropReply(), engine.AddUnconfirmed: faultproxy.ServerError()}
+	for answer, commit := range commits {
 		t.Run(answer, func(t *testing.T) {
 			t.Parallel()
 			b := newBed(t, "", eventsByDay)
@@ -144,7 +148,9 @@ func TestEventsThatMayHaveArrivedAreNeitherAddedNorSkippedUnasked(t *testing.T) 
 			}
 
 			proxy.Clear()
-			proxy.Add(faultproxy.Rule{Kind: faultproxy.Status, Times: 1, Fault: faultproxy.Refuse(http.StatusNotFound, "NoSuchUpload", "gone")})
+			proxy.Add(faultproxy.Rule{
+				Kind: faultproxy.Status, Times: 1, Fault: faultproxy.Refuse(http.StatusNotFound, "NoSuchUpload", "gone"),
+			})
 			b.request.Agreed = []string{answer}
 			b.mustRun()
 			require.Equal(t, []string{"1|20240310", "8|20240310", "9|20240310"}, b.rows())

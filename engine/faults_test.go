@@ -35,7 +35,8 @@ const (
 
 func TestEveryModeOutlastsAFaultyService(t *testing.T) {
 	t.Parallel()
-	for job, want := range map[string]string{"{mode: replace}": allRows, "{mode: append}": allRows, mergeByDay: allRowsByDay, deltaByMonth: allRowsByMonth} {
+	jobs := map[string]string{"{mode: replace}": allRows, "{mode: append}": allRows, mergeByDay: allRowsByDay, deltaByMonth: allRowsByMonth}
+	for job, want := range jobs {
 		t.Run(job, func(t *testing.T) {
 			t.Parallel()
 			b := newBed(t, filled("PRIMARY KEY", 8000), job).on("20240310")
@@ -122,7 +123,9 @@ func TestACountThatDisagreesFailsTheRun(t *testing.T) {
 	t.Parallel()
 	b := newBed(t, filled("PRIMARY KEY", 3), "")
 	proxy := b.proxy()
-	proxy.Add(faultproxy.Rule{Kind: faultproxy.Commit, Fault: faultproxy.After(func(*http.Request) { b.box.Exec(t, "TRUNCATE TABLE ods;") })})
+	proxy.Add(faultproxy.Rule{Kind: faultproxy.Commit, Fault: faultproxy.After(func(*http.Request) {
+		b.box.Exec(t, "TRUNCATE TABLE ods;")
+	})})
 	_, err := b.attempt(t.Context())
 	require.ErrorContains(t, err, "ods holds 0 rows, but should hold 3.")
 
@@ -141,7 +144,9 @@ func TestTenYearsLoadWithinTheLimitsAndGoOnAfterACrash(t *testing.T) {
 	const rows = 88_000
 	b := newBed(t, filled("PRIMARY KEY", rows)+"; UPDATE t SET made = made - 200000000; ANALYZE TABLE t", mergeByDay)
 	b.request.Tuning.SliceRows = 1
-	b.proxy().Add(faultproxy.Rule{Kind: faultproxy.Commit, Skip: 1, Times: 1, Fault: faultproxy.Before(func(*http.Request) { b.crashed.Store(true) })})
+	b.proxy().Add(faultproxy.Rule{
+		Kind: faultproxy.Commit, Skip: 1, Times: 1, Fault: faultproxy.Before(func(*http.Request) { b.crashed.Store(true) }),
+	})
 	_, err := b.attempt(t.Context())
 	require.ErrorIs(t, err, errCrash)
 	b.db.Exec(t, "DELETE FROM t WHERE id = 1")

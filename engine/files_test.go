@@ -102,7 +102,8 @@ func TestAResumedRunCountsTheRowsOfItsEarlierAttempts(t *testing.T) {
 					break
 				}
 				result := b.mustRun()
-				require.EqualValues(t, []int64{2, 2, int64(2 * crashAt)}, []int64{result.Read, result.Written, result.TargetRows}, "after a crash at save %d", crashAt)
+				got := []int64{result.Read, result.Written, result.TargetRows}
+				require.EqualValues(t, []int64{2, 2, int64(2 * crashAt)}, got, "after a crash at save %d", crashAt)
 				require.Zero(t, b.mustRun().Written)
 			}
 		})
@@ -115,7 +116,9 @@ func TestAnInterruptedLoadGoesOnOnlyWithTheSameFiles(t *testing.T) {
 		b := newBed(t, "", "{mode: merge, key: id, updated: at, deletes: remove, source: {table: '*.csv', columns: [id]}}")
 		b.putFiles(map[string]string{"a.csv": "id,at\n1,2024-03-10\n", "b.csv": "id,at\n2,2024-03-10\n"})
 		b.request.Tuning.SliceRows = 1
-		b.proxy().Add(faultproxy.Rule{Kind: faultproxy.Commit, Skip: 1, Times: 1, Fault: faultproxy.Before(func(*http.Request) { b.crashed.Store(true) })})
+		b.proxy().Add(faultproxy.Rule{
+			Kind: faultproxy.Commit, Skip: 1, Times: 1, Fault: faultproxy.Before(func(*http.Request) { b.crashed.Store(true) }),
+		})
 		_, err := b.attempt(t.Context())
 		require.ErrorIs(t, err, errCrash)
 		b.putFiles(meanwhile)
@@ -185,7 +188,8 @@ func TestARunReadsAFileAtMostTwice(t *testing.T) {
 				b := newBed(t, "", job).on("20240310")
 				b.edit("{source: {table: " + name + "}}")
 				b.putFiles(map[string]string{})
-				path, tasks := filepath.Join(b.request.Source.Path, name), []engine.Task{engine.Sync, engine.Sync, engine.Scan, engine.Verify}
+				path := filepath.Join(b.request.Source.Path, name)
+				tasks := []engine.Task{engine.Sync, engine.Sync, engine.Scan, engine.Verify}
 				if strings.HasPrefix(title, "upload") {
 					b.request.Source, tasks = spec.Connection{Name: "shop", Type: spec.Upload, Path: path}, tasks[:3]
 				} else if !strings.HasPrefix(title, "append") {

@@ -136,7 +136,9 @@ func TestASQLJobDoesNotRepeatAStatementThatItCannotAskAbout(t *testing.T) {
 	proxy.Add(faultproxy.Rule{Kind: faultproxy.Poll, Times: 1, Fault: faultproxy.Before(func(*http.Request) { b.crashed.Store(true) })})
 	_, err := b.attempt(t.Context())
 	require.ErrorIs(t, err, errCrash)
-	proxy.Add(faultproxy.Rule{Kind: faultproxy.Poll, Times: 1, Fault: faultproxy.Refuse(http.StatusNotFound, "NoSuchInstance", "forgotten")})
+	proxy.Add(faultproxy.Rule{
+		Kind: faultproxy.Poll, Times: 1, Fault: faultproxy.Refuse(http.StatusNotFound, "NoSuchInstance", "forgotten"),
+	})
 	_, err = b.attempt(t.Context())
 	require.ErrorContains(t, err, "it is unknown whether MaxCompute ran it")
 	require.Equal(t, []string{"1"}, b.rows())

@@ -113,7 +113,7 @@ func (m *merger) round(ctx context.Context) (again bool, err error) {
 // openIndex creates or alters the target, and opens a row index that matches what the target holds now.
 func (m *merger) openIndex(ctx context.Context) (err error) {
 	known, isNew := &m.state.Target, !m.plan.Exists
-	if err := m.shapeTarget(ctx); err != nil {
+	if err := m.createOrAlterTarget(ctx); err != nil {
 		return err
 	}
 	if m.index, err = compare.OpenIndex(m.indexDir(known.Name), m.plan, known.ID); err != nil {
@@ -230,8 +230,8 @@ func (m *merger) begin(ctx context.Context) (*load.Load, error) {
 	if known.Restored {
 		// After a restore, partitions that the state does not know were probably filled by this job after the backup was taken.
 		for name := range held {
-			if known.Created && m.mode.Keeps && m.tenures[name] == "" {
-				m.tenures[name] = kept
+			if known.Created && m.mode.Keeps && m.owners[name] == "" {
+				m.owners[name] = kept
 			}
 		}
 		// Likewise, the job may have merged the rows of any date up to the target's last write.
@@ -246,9 +246,12 @@ func (m *merger) begin(ctx context.Context) (*load.Load, error) {
 		m.notice(i18n.New("Someone has dropped or emptied %d {partition|partitions} of the target: %s. This run fills again what the source still has.", len(gone), plan.ListNames(gone)))
 		m.progress.Recompare = true
 	}
-	c := &compare.Comparison{Reader: m.reader, Target: m.target, Index: m.index, Stage: current.Merge.Stage, Mode: m.mode, Edit: m.edit, Repairs: m.Task == Repair, WorkDir: m.WorkDir}
+	c := &compare.Comparison{
+		Reader: m.reader, Target: m.target, Index: m.index, Stage: current.Merge.Stage,
+		Mode: m.mode, Edit: m.edit, Repairs: m.Task == Repair, WorkDir: m.WorkDir,
+	}
 	c.Changed = m.Changes
-	c.IsForeign = func(name string) bool { return m.tenures[name] == "" }
+	c.IsForeign = func(name string) bool { return m.owners[name] == "" }
 	if known.Health.Difference != nil {
 		c.Differing = known.Health.Difference.Partitions
 	}
@@ -262,7 +265,7 @@ func (m *merger) begin(ctx context.Context) (*load.Load, error) {
 			return nil, err
 		}
 	}
-	c.Outcome = compare.Outcome{Losses: map[string]*compare.Loss{}, Unmatched: map[string]int64{}, Unsettled: map[string]int64{}}
+	c.Outcome = compare.Outcome{Losses: map[string]*compare.Loss{}, Unmatched: map[string]int64{}, Ambiguous: map[string]int64{}}
 	m.comparison = c
 	c.Changes, err = m.index.OpenChanges(current.ID, cmp.Or(current.Checkpoint, &load.Checkpoint{}).Changes)
 	return current, err
@@ -273,7 +276,7 @@ func (m *merger) gonePartitions() (names []string) {
 	if days := m.plan.Target.Lifecycle; days > 0 && days < spec.KeepForever || !m.plan.ByTime() {
 		return nil
 	}
-	for name, held := range m.tenures {
+	for name, held := range m.owners {
 		if held == own && m.index.Rows[name] == 0 {
 			names = append(names, name)
 		}
@@ -304,7 +307,9 @@ func (m *merger) stage(ctx context.Context, current *load.Load, resumed bool) (f
 		})
 	}
 	if !resumed {
-		current.Checkpoint = &load.Checkpoint{Began: m.Now(), Contract: m.wanted, Window: c.Selection.Window, Slices: slice(tasks, m.Tuning.SliceRows)}
+		current.Checkpoint = &load.Checkpoint{
+			Began: m.Now(), Contract: m.wanted, Window: c.Selection.Window, Slices: slice(tasks, m.Tuning.SliceRows),
+		}
 	}
 	if err := m.expectToStage(ctx, tasks); err != nil {
 		return found, err

@@ -27,7 +27,8 @@ func (m *merger) publish(ctx context.Context, current *load.Load) error {
 	}
 	after := m.index.Total()
 	// An incremental run may read very few rows, so the share of rejected rows is taken of the whole table.
-	err := cmp.Or(m.reader.CheckRejectShare(Counts{Read: max(current.Counts.Read, before), Rejected: current.Counts.Rejected}), checkPeriods(len(m.index.Rows)))
+	weighed := Counts{Read: max(current.Counts.Read, before), Rejected: current.Counts.Rejected}
+	err := cmp.Or(m.reader.CheckRejectShare(weighed), checkPeriods(len(m.index.Rows)))
 	if err == nil {
 		err = checker{m.run}.gateMerge(ctx, c, current.Counts)
 	}
@@ -64,14 +65,14 @@ func (m *merger) publish(ctx context.Context, current *load.Load) error {
 func (m *merger) claim(merge *publish.Merge) {
 	mayAdopt := m.state.Target.Adopted || consent{m.run}.mayAdopt()
 	for _, partition := range merge.Partitions {
-		if held := m.tenures[partition.Name]; partition.After == 0 && partition.Name != "" {
-			delete(m.tenures, partition.Name)
+		if held := m.owners[partition.Name]; partition.After == 0 && partition.Name != "" {
+			delete(m.owners, partition.Name)
 		} else if partition.Before == 0 || partition.Whole || held == "" && mayAdopt || held == snapshot && m.agreed(AcceptLoss) {
-			m.tenures[partition.Name] = own
+			m.owners[partition.Name] = own
 		}
 	}
-	if !m.plan.ByTime() && m.tenures[""] == "" && mayAdopt {
-		m.tenures[""] = own
+	if !m.plan.ByTime() && m.owners[""] == "" && mayAdopt {
+		m.owners[""] = own
 	}
 	m.recordWrite()
 	m.state.Target.Restored, m.progress.LastVersions = false, m.comparison.Selection.Next.LastVersions
@@ -140,7 +141,7 @@ func (m *merger) advance(found transfer.Findings) {
 		next.ComparedAt = m.Now()
 	}
 	known.Progress, m.result.ComparedInFull = next, full
-	m.result.Mended += c.LookedUp
+	m.result.Refetched += c.LookedUp
 	known.Health.QuietChanges += m.result.QuietChanges
 	if quiet := m.result.QuietChanges; quiet > 0 {
 		m.log.Info("%d {row|rows} had changed without a new value in %s.", quiet, m.plan.Updated.Column.Name)
@@ -148,7 +149,7 @@ func (m *merger) advance(found transfer.Findings) {
 	if known.Health.Lost = nil; m.mode.Keeps {
 		known.Health.Lost = m.gonePartitions()
 	}
-	maps.DeleteFunc(m.tenures, func(name string, _ tenure) bool {
+	maps.DeleteFunc(m.owners, func(name string, _ owner) bool {
 		return name != "" && m.index.Rows[name] == 0 && !slices.Contains(known.Health.Lost, name)
 	})
 	if c.Spared > 0 {
@@ -156,14 +157,14 @@ func (m *merger) advance(found transfer.Findings) {
 	} else if full && !m.mode.Keeps {
 		// After a full comparison, a job that removes deleted rows leaves only the source's rows, so it owns every partition.
 		for name := range m.index.Rows {
-			m.tenures[name] = own
+			m.owners[name] = own
 		}
 	}
 	m.recordDifference(full)
 }
 
 func (m *merger) recordDifference(full bool) {
-	health, unsettled := &m.state.Target.Health, m.comparison.Unsettled
+	health, ambiguous := &m.state.Target.Health, m.comparison.Ambiguous
 	if known := health.Difference; known != nil && (full || len(m.plan.Key) == 0) {
 		// With a date in the filter, this run clears only the differences that were found for its own date.
 		known.Filters = slices.DeleteFunc(known.Filters, func(filter string) bool { return filter == m.filter() || !m.Job.FiltersByDate() })
@@ -171,8 +172,8 @@ func (m *merger) recordDifference(full bool) {
 			health.Difference = nil
 		}
 	}
-	if names := slices.Sorted(maps.Keys(unsettled)); len(names) > 0 {
-		health.add(m.Now(), m.filter(), names, total(unsettled))
+	if names := slices.Sorted(maps.Keys(ambiguous)); len(names) > 0 {
+		health.add(m.Now(), m.filter(), names, total(ambiguous))
 		m.notice(i18n.New("%d {partition differs|partitions differ} from the source (%s). The table has no key to tell which rows are late, so what was loaded is kept. Verify shows the difference.", len(names), plan.ListNames(names)))
 	}
 }

@@ -49,7 +49,7 @@ func (r *run) prepare(ctx context.Context, reviewing bool) (err error) {
 	}
 	r.reader = &transfer.Reader{
 		Source: r.source, Table: r.table, Plan: r.plan, Keyed: r.mode.Compares(), Readers: readers(r.Request), MaskKey: r.MaskKey,
-		RetryDelay: r.Tuning.RetryDelay, Log: r.log, Usage: r.seat.usage, Found: r.found.finder(r.Job, r.table), WorkDir: r.WorkDir,
+		RetryDelay: r.Tuning.RetryDelay, Log: r.log, Usage: r.slot.usage, Found: r.found.finder(r.Job, r.table), WorkDir: r.WorkDir,
 	}
 	if err := r.finishMigration(ctx); err != nil {
 		return err
@@ -57,9 +57,9 @@ func (r *run) prepare(ctx context.Context, reviewing bool) (err error) {
 	known := r.state.Target
 	r.wanted = contract.Of(r.plan, r.Source, known.Contract)
 	r.edit = contract.Compare(known.Contract, r.wanted, r.plan)
-	r.tenures = known.Partitions.after(r.edit)
-	r.watch = newWatch(r.plan, &r.wanted, r.rules())
-	r.reader.Watch = r.watch.see
+	r.owners = known.Partitions.after(r.edit)
+	r.profiler = newProfiler(r.plan, &r.wanted, r.rules())
+	r.reader.Watch = r.profiler.see
 	r.noteLingering()
 	return nil
 }
@@ -99,14 +99,14 @@ func (r *run) describeSource(ctx context.Context, target *plan.TargetTable, revi
 	if err := cmp.Or(r.Job.Source.ValidateFor(r.Source), r.Job.CheckChangesFrom(r.Source), mode.CheckLoggedFilter(r.Job)); err != nil {
 		return err
 	}
-	if err := r.seat.resume(ctx, true); err != nil {
+	if err := r.slot.resume(ctx, true); err != nil {
 		return err
 	}
 	opened, err := r.openSource(ctx)
 	if err != nil {
 		return err
 	}
-	r.seat.locked(func() { r.source, r.seat.source = opened, opened })
+	r.slot.locked(func() { r.source, r.slot.source = opened, opened })
 	// What is remembered about the source's columns is void once the job reads another table. Each uploaded file is also a new
 	// source, which only has to fit the target's columns.
 	if reads := r.Job.Source.Table + r.Job.Source.Query; r.state.Table != reads || r.Source.Driver().Uploads {
@@ -128,7 +128,7 @@ func (r *run) describeSource(ctx context.Context, target *plan.TargetTable, revi
 	events{r}.complete(&selection)
 	reader, table, err := Select(ctx, opened, r.Source, selection)
 	if err == nil {
-		r.source, r.table = seatedSource{reader, r.seat}, table
+		r.source, r.table = slotSource{reader, r.slot}, table
 		if r.state.Inferred = nil; table.Inferred && !table.Unseen {
 			r.state.Inferred = slices.Clone(table.Columns)
 		}
@@ -159,7 +159,9 @@ func (r *run) mayAddColumns() bool {
 
 // Select describes the table, query or files that a job reads from an open source. It also returns the source to read them from,
 // which may be a wrapper that adds shards or constant columns.
-func Select(ctx context.Context, opened source.Source, from spec.Connection, selection source.Selection) (source.Source, plan.SourceTable, error) {
+func Select(
+	ctx context.Context, opened source.Source, from spec.Connection, selection source.Selection,
+) (source.Source, plan.SourceTable, error) {
 	// Every shard's connection must be present. A missing one would be skipped, and its rows would be taken for deleted.
 	if _, err := from.Reading(selection.Source, from.Peers); err != nil {
 		return nil, plan.SourceTable{}, err
@@ -183,7 +185,7 @@ func (r *run) describeTarget(ctx context.Context, reviewing bool) (*plan.TargetT
 		_ = r.dropIndex(known.Name)
 	}
 	if missing || known.Name != name || known.ID != "" && known.ID != table.ID {
-		r.state.turnTo(name, table)
+		r.state.switchTarget(name, table)
 	}
 	if missing {
 		return nil, nil //nolint:nilnil // a missing table is an ordinary state, which the plan deals with
@@ -202,8 +204,8 @@ func (r *run) describeTarget(ctx context.Context, reviewing bool) (*plan.TargetT
 	return &table, nil
 }
 
-// shapeTarget creates the target, or gives it the columns that the plan has.
-func (r *run) shapeTarget(ctx context.Context) error {
+// createOrAlterTarget creates the target, or gives it the columns that the plan has.
+func (r *run) createOrAlterTarget(ctx context.Context) error {
 	p, known, statements := r.plan, &r.state.Target, r.plan.DDL()
 	switch known.Renaming = p.Renames; {
 	case len(statements) == 0:

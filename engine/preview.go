@@ -84,7 +84,10 @@ func Preview(ctx context.Context, request Request) (Review, error) {
 	}
 	r := reviewer{started}
 	defer r.close()
-	review := Review{Job: r.Job, Edit: Edit{Effect: Same}, BusinessDate: params.BusinessDate(r.ScheduledAt), Columns: []ReviewColumn{}, Sample: [][]*string{}}
+	review := Review{
+		Job: r.Job, Edit: Edit{Effect: Same}, BusinessDate: params.BusinessDate(r.ScheduledAt),
+		Columns: []ReviewColumn{}, Sample: [][]*string{},
+	}
 	if r.Job.Mode == spec.SQL {
 		review.Select, err = r.expand(r.Job.SQL)
 		return review, err
@@ -118,7 +121,8 @@ func Preview(ctx context.Context, request Request) (Review, error) {
 	if err != nil {
 		return review, err
 	}
-	review.Select, review.EstimatedRows, review.Index, review.IndexAdvice = explanation.Statement, explanation.Rows, explanation.Index, explanation.Advice
+	review.Select, review.EstimatedRows = explanation.Statement, explanation.Rows
+	review.Index, review.IndexAdvice = explanation.Index, explanation.Advice
 	if review.FirstLoad {
 		review.EstimatedRows = r.table.Rows
 	}
@@ -157,7 +161,7 @@ func (r reviewer) reviewPlan(review *Review) {
 		})
 	}
 	known := r.state.Target
-	isForeign := p.Exists && !known.Created && r.tenures[publish.NameOf(p.Partition)] == "" && (r.mode.Overwrites || known.Contract == nil)
+	isForeign := p.Exists && !known.Created && r.owners[publish.NameOf(p.Partition)] == "" && (r.mode.Overwrites || known.Contract == nil)
 	if isForeign && !r.mode.Adds && !r.mode.KeyInPartition && !r.Job.OverwriteExisting {
 		review.Notices = append(review.Notices, i18n.New("%s exists, and this job did not create it. If it holds rows, the run will ask before it replaces them.", p.Target.Name))
 	}
@@ -178,7 +182,7 @@ func (r reviewer) reviewIncrement(ctx context.Context, review *Review) ([]plan.S
 		return nil, plan.Window{}, err
 	}
 	progress, held := r.state.Target.Progress, map[string]int64{}
-	for name := range r.tenures {
+	for name := range r.owners {
 		held[name] = 1
 	}
 	review.FirstLoad = len(held) == 0 || progress.Recompare || r.edit.Recompare
@@ -188,7 +192,8 @@ func (r reviewer) reviewIncrement(ctx context.Context, review *Review) ([]plan.S
 	var spans, shown []plan.Span
 	switch {
 	case r.mode.KeyInPartition:
-		spans, shown = mode.Selection{Recent: cmp.Or(next.Recent, own)}.Spans(r.plan, r.Now()), []plan.Span{r.plan.Created.Between(own.From, own.To)}
+		spans = mode.Selection{Recent: cmp.Or(next.Recent, own)}.Spans(r.plan, r.Now())
+		shown = []plan.Span{r.plan.Created.Between(own.From, own.To)}
 	case r.plan.Updated != nil && r.Job.RereadDays != nil:
 		spans = mode.Selection{Since: cmp.Or(next.Since, readAt.Add(-time.Duration(r.Job.Overlap)))}.Spans(r.plan, r.Now())
 		shown = spans

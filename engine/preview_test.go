@@ -17,7 +17,9 @@ func TestPreviewShowsTheRunAndMakesNothing(t *testing.T) {
 		"{mode: window, created: made, source: {exclude: [phone]}}").on("20240310")
 	review, err := engine.Preview(t.Context(), b.request)
 	require.NoError(t, err)
-	require.Equal(t, []engine.WindowBound{{Column: "made", From: "2024-03-10 00:00:00", To: "2024-03-11 00:00:00", RawFrom: "1710000000", RawTo: "1710086400"}}, review.Window)
+	require.Equal(t, []engine.WindowBound{
+		{Column: "made", From: "2024-03-10 00:00:00", To: "2024-03-11 00:00:00", RawFrom: "1710000000", RawTo: "1710086400"},
+	}, review.Window)
 	require.EqualValues(t, "seconds", review.Job.Created.Unit)
 	require.Contains(t, review.Select, "`made` >= 1710000000")
 	require.NotContains(t, review.Select+review.DDL+review.MergeSQL, "phone")

@@ -61,7 +61,7 @@ func swapRebuilt(ctx context.Context, r *run, scrubber *scrubber) (err error) {
 	}
 	// A changed key would double the rows of a job that keeps deleted rows. Other jobs remove the rows with old keys, or match
 	// none.
-	if key := cmp.Or(r.plan.ReformattedKey(), scrubber.respeltKey()); key != "" && r.mode.Keeps && r.mode.Compares() {
+	if key := cmp.Or(r.plan.ReformattedKey(), scrubber.changedKeyColumn()); key != "" && r.mode.Keeps && r.mode.Compares() {
 		return contract.ErrOtherKeys(key)
 	}
 	old.Columns = old.Columns[:len(old.Columns)-len(r.plan.Missing)]
@@ -69,7 +69,9 @@ func swapRebuilt(ctx context.Context, r *run, scrubber *scrubber) (err error) {
 	for _, column := range r.plan.Lingering {
 		removed = append(removed, column.Target)
 	}
-	old.Columns = slices.DeleteFunc(slices.Clone(old.Columns), func(column plan.TargetColumn) bool { return slices.Contains(removed, column.Name) })
+	old.Columns = slices.DeleteFunc(slices.Clone(old.Columns), func(column plan.TargetColumn) bool {
+		return slices.Contains(removed, column.Name)
+	})
 	table := scrubber.retyped(old)
 	table.Lifecycle = cmp.Or(old.Lifecycle, spec.KeepForever)
 	for _, wider := range r.plan.Widened {

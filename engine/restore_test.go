@@ -33,7 +33,8 @@ func TestARestoreDoesNotPutAnOlderFileOverANewerOne(t *testing.T) {
 	t.Parallel()
 	b := newBed(t, "", "{mode: merge, key: id, updated: at, deletes: keep, source: {table: '${bizdate}.csv'}}")
 	b.putFiles(map[string]string{
-		"20240309.csv": "id,v,at\n1,a,2024-03-09\n", "20240310.csv": "id,v,at\n1,b,2024-03-10\n", "20240311.csv": "id,v,at\n1,c,2024-03-11\n",
+		"20240309.csv": "id,v,at\n1,a,2024-03-09\n", "20240310.csv": "id,v,at\n1,b,2024-03-10\n",
+		"20240311.csv": "id,v,at\n1,c,2024-03-11\n",
 	})
 	b.on("20240309").mustRun()
 	restore := b.backUp()

@@ -47,8 +47,8 @@ type Result struct {
 	Counts
 	// Replaced counts the rows that a full copy took the place of.
 	Replaced int64 `json:"replaced,omitempty"`
-	// Mended counts the rows that the check of keys, or Repair, found missing or different, and that were read again.
-	Mended int64 `json:"mended,omitempty"`
+	// Refetched counts the rows that the check of keys, or Repair, found missing or different, and that were read again.
+	Refetched int64 `json:"mended,omitempty"`
 	// ComparedInFull is set if the run read every row of the source.
 	ComparedInFull bool `json:"compared_in_full,omitempty"`
 	// Shrank is set if over half of the target's rows went at once.
@@ -80,26 +80,4 @@ type Result struct {
 	Outputs []Output `json:"outputs,omitempty"`
 	// State must be stored in the same transaction that marks the run a success. After a failure, ignore it.
 	State State `json:"-"`
-}
-
-// Health is what is known of how a target compares with its source.
-type Health struct {
-	// ComparedAt is when every row was last compared or copied.
-	ComparedAt time.Time `json:"compared_at,omitzero"`
-	// QuietChanges counts all the rows that runs have found changed without a new update time.
-	QuietChanges int64       `json:"quiet_changes,omitempty"`
-	Difference   *Difference `json:"difference,omitempty"`
-	// Lost names the partitions, such as 20240310, that someone has dropped and that the source could not fill again.
-	Lost []string `json:"lost,omitempty"`
-}
-
-// Difference is a known difference between a target and its source, which no run has corrected yet.
-type Difference struct {
-	FoundAt time.Time `json:"found_at"`
-	// Partitions are named by their values. An unpartitioned table is the one with an empty name.
-	Partitions []string `json:"partitions"`
-	Rows       int64    `json:"rows"`
-	// Filters holds the job's filter, query or path as it was filled in when each difference was found. Only a run with the same
-	// filter can correct that difference.
-	Filters []string `json:"filters,omitempty"`
 }

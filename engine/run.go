@@ -36,7 +36,7 @@ type run struct {
 	// declared is the job with its defaults, before its mode and units are resolved.
 	declared spec.Job
 
-	seat   *seat
+	slot   *slot
 	target *publish.Target
 	source source.Source
 	table  plan.SourceTable
@@ -44,18 +44,18 @@ type run struct {
 	mode   mode.Mode
 	reader *transfer.Reader
 	// wanted is the contract (see package contract) that this run writes under, and edit says how it differs from the stored
-	// contract. tenures says who owns each partition after that edit. The contract and the owners are stored with the run's first
+	// contract. owners says who owns each partition after that edit. The contract and the owners are stored with the run's first
 	// write.
-	wanted  contract.Contract
-	edit    contract.Edit
-	tenures tenures
-	// edits counts the marker tables that editMarks has made for this target, including the one that this run makes.
+	wanted contract.Contract
+	edit   contract.Edit
+	owners owners
+	// edits counts the marker tables that editMarkers has made for this target, including the one that this run makes.
 	edits int
 	// reason says why mode auto chose as it did.
-	reason i18n.Text
-	files  fileSelection
-	found  foundColumns
-	watch  *watch
+	reason   i18n.Text
+	files    fileSelection
+	found    foundColumns
+	profiler *profiler
 	// checks is nil if the job has no quality checks. streams is set if the run's task was Stream, which is otherwise run as Sync.
 	checks  *check.Suite
 	streams bool
@@ -75,7 +75,7 @@ func newRun(request Request) (*run, error) {
 		return nil, err
 	}
 	r := &run{Request: request, state: state, log: report.Log{Observer: cmp.Or(request.Observer, report.Silent)}}
-	r.seat = &seat{Host: request.Host, usage: &report.Meter{}}
+	r.slot = &slot{Host: request.Host, usage: &report.Meter{}}
 	r.Job, r.Source, r.Target = r.Job.WithDefaults(), r.Source.WithDefaults(), r.Target.WithDefaults()
 	r.streams = r.Task == Stream
 	if r.Task == "" || r.Task == Stream {
@@ -111,7 +111,7 @@ func Run(ctx context.Context, request Request) (Result, error) {
 	}
 	defer r.close()
 	if err = r.openTarget(); err == nil {
-		err = r.carryOut(ctx)
+		err = r.execute(ctx)
 	}
 	checker{r}.announce()
 	if err != nil && ctx.Err() != nil {
@@ -125,15 +125,15 @@ func Run(ctx context.Context, request Request) (Result, error) {
 	// The date's full comparison is also recorded only with the success. Otherwise a retry could read only recent changes, and the
 	// date's first green run would not have compared every row.
 	r.state.Target.Progress.ComparedFor = cmp.Or(r.comparedFor, r.state.Target.Progress.ComparedFor)
-	r.result.State, r.result.Usage, r.result.FileBytes = r.state, r.seat.usage.Usage(), r.files.bytesRead.Load()
+	r.result.State, r.result.Usage, r.result.FileBytes = r.state, r.slot.usage.Usage(), r.files.bytesRead.Load()
 	return r.result, err
 }
 
-func (r *run) carryOut(ctx context.Context) error {
+func (r *run) execute(ctx context.Context) error {
 	if r.Job.Mode == spec.SQL {
 		return script{r}.execute(ctx)
 	}
-	if err := r.settleEarlierRuns(ctx); err != nil {
+	if err := r.stopEarlierRuns(ctx); err != nil {
 		return err
 	}
 	if r.Task == CleanUp {
@@ -145,9 +145,9 @@ func (r *run) carryOut(ctx context.Context) error {
 	if errors.Is(err, errNothingNew) {
 		err = direct{r}.finishNothingNew(ctx)
 	} else if err == nil {
-		err = r.carryOutTask(ctx)
+		err = r.executeTask(ctx)
 	}
-	r.tidy(ctx, err)
+	r.cleanUp(ctx, err)
 	if err == nil && r.Task == Sync {
 		err = checker{r}.conclude(ctx)
 	}
@@ -157,7 +157,7 @@ func (r *run) carryOut(ctx context.Context) error {
 	return err
 }
 
-func (r *run) carryOutTask(ctx context.Context) (err error) {
+func (r *run) executeTask(ctx context.Context) (err error) {
 	if r.Task != Rebuild {
 		r.notice(r.plan.Notices...)
 	}
@@ -180,7 +180,7 @@ func (r *run) carryOutTask(ctx context.Context) (err error) {
 		err = r.write(ctx)
 	}
 	if !existed && r.plan.Exists && r.Source.Type.HoldsFiles() && fault.Is(err, fault.Data) {
-		files{r}.unmakeTable(ctx)
+		files{r}.dropNewTable(ctx)
 	}
 	r.announceFound()
 	return err
@@ -191,7 +191,7 @@ func (r *run) write(ctx context.Context) error {
 	r.notice(r.edit.Warnings...)
 	err := cmp.Or(checker{r}.watch(), consent{r}.toDate(), consent{r}.toEdit(ctx))
 	if err == nil {
-		err = editMarks{r}.update(ctx)
+		err = editMarkers{r}.update(ctx)
 	}
 	if err == nil {
 		err = r.load(ctx)
@@ -204,7 +204,7 @@ func (r *run) write(ctx context.Context) error {
 		}
 	}
 	if err == nil {
-		r.watch.record(&r.wanted, r.state.Target.Contract)
+		r.profiler.record(&r.wanted, r.state.Target.Contract)
 		r.noteReplaced(ctx)
 		r.recordWrite()
 		r.noteLingering()
@@ -232,8 +232,8 @@ func (r *run) load(ctx context.Context) error {
 // earlier has changed nothing, and a run that fails later may have left rows under the new contract.
 func (r *run) recordWrite() {
 	known := &r.state.Target
-	r.watch.record(&r.wanted, known.Contract)
-	known.Contract, known.Partitions, known.Edits, known.Asked = new(r.wanted), r.tenures, max(known.Edits, r.edits), nil
+	r.profiler.record(&r.wanted, known.Contract)
+	known.Contract, known.Partitions, known.Edits, known.Asked = new(r.wanted), r.owners, max(known.Edits, r.edits), nil
 	known.Adopted = known.Adopted || !known.Created && consent{r}.mayAdopt()
 	known.Covered = max(r.covered(), r.coveredDate())
 	for _, column := range r.plan.Loads() {
@@ -283,27 +283,29 @@ func (r *run) scan(ctx context.Context) error {
 	return err
 }
 
-// settleEarlierRuns makes sure that no statement of an interrupted run can still change the target.
-func (r *run) settleEarlierRuns(ctx context.Context) error {
+// stopEarlierRuns makes sure that no statement of an interrupted run can still change the target.
+func (r *run) stopEarlierRuns(ctx context.Context) error {
 	if err := (script{r}).abandon(ctx); err != nil || r.state.Pending.Swap == nil {
 		return err
 	}
 	return finishSwap(ctx, r)
 }
 
-// tidy drops the staging tables that no later run will need. It does so even if this run was cancelled.
-func (r *run) tidy(ctx context.Context, outcome error) {
+// cleanUp drops the staging tables that no later run will need. It does so even if this run was cancelled.
+func (r *run) cleanUp(ctx context.Context, outcome error) {
 	// A first load that has staged some slices is kept for the next run to resume, unless the error would only come again.
 	isFinal := fault.Is(outcome, fault.Data) || fault.Is(outcome, fault.Consent) || fault.Is(outcome, fault.Invalid)
-	if current := r.journal().Current; current != nil && current.Phase == load.Staging && r.writes() && (isFinal || !current.IsResumable()) {
+	current := r.journal().Current
+	isStaging := current != nil && current.Phase == load.Staging
+	if isStaging && r.writes() && (isFinal || !current.IsResumable()) {
 		r.journal().Discard(&r.state.Pending)
 	}
-	ctx, cancel := publish.Tidying(ctx)
+	ctx, cancel := publish.CleanupContext(ctx)
 	defer cancel()
 	if err := r.target.DropLeftovers(ctx); err != nil {
 		r.notice(i18n.New("A staging table could not be dropped; the next run will try again. %s", fault.From(err).Message))
 	} else if r.state.Target.Scrubbed != nil {
-		if r.state.Target.Scrubbed = nil; r.watch != nil && r.Task != Rebuild {
+		if r.state.Target.Scrubbed = nil; r.profiler != nil && r.Task != Rebuild {
 			r.noteLingering()
 		}
 	}

@@ -39,8 +39,8 @@ type State struct {
 	UploadRules uploadRules     `json:"upload_rules,omitzero"`
 	Pending     publish.Pending `json:"pending,omitzero"`
 	Script      *scriptProgress `json:"script,omitempty"`
-	// Unbound is the part of a first-version state that cannot be migrated without the job's settings. See bind.
-	Unbound *unbound `json:"unbound,omitempty"`
+	// Legacy is the part of a first-version state that cannot be migrated without the job's settings. See bind.
+	Legacy *legacySettings `json:"unbound,omitempty"`
 }
 
 type targetState struct {
@@ -64,11 +64,11 @@ type targetState struct {
 	Spellings []plan.Spelling `json:"spellings,omitempty"`
 	// EventFormat is the format that an intake's events were found to have.
 	EventFormat plan.FileFormat `json:"event_format,omitzero"`
-	Partitions  tenures         `json:"partitions,omitempty"`
+	Partitions  owners          `json:"partitions,omitempty"`
 	// Covered is the latest business date whose rows may be in the target although the ledger of appends does not list it, as when
 	// the job was a merge before.
 	Covered string `json:"covered,omitempty"`
-	// Edits counts the marker tables that the job knows of. See editMarks.
+	// Edits counts the marker tables that the job knows of. See editMarkers.
 	Edits int `json:"edits,omitempty"`
 	// Restored is set from a restore until the job next replaces or compares rows.
 	Restored bool          `json:"restored,omitempty"`
@@ -123,6 +123,12 @@ func (s State) Health() Health {
 	return health
 }
 
+// HoldsOldRows reports whether a job's target may hold rows that no later run would write again.
+func (s State) HoldsOldRows() bool {
+	stored := s.Target.Contract
+	return stored != nil && (stored.Keeps() || stored.Adds())
+}
+
 // HasAdded reports whether an append at a time, in the job's zone, would add rows that an earlier run has added.
 func (s State) HasAdded(job spec.Job, at time.Time, scheduled bool) bool {
 	return s.Target.Journal.Ledger.HasAdded(job, at, scheduled)
@@ -163,8 +169,8 @@ func targetName(job spec.Job, target spec.Connection) string {
 	return strings.ToLower(target.Project + "." + target.Schema + "." + job.Target.Table)
 }
 
-// turnTo starts the state of another target table, which is zero if it does not exist. Only the ledger of the old target is kept.
-func (s *State) turnTo(name string, table plan.TargetTable) {
+// switchTarget starts the state of another target table, which is zero if it does not exist. Only the ledger of the old target is kept.
+func (s *State) switchTarget(name string, table plan.TargetTable) {
 	left, ledger, id := s.Target, s.Target.Journal.Close(), table.ID
 	if left.Name != name && len(ledger.Receipts)+len(ledger.Added) > 0 {
 		if s.Former == nil {

@@ -24,7 +24,8 @@ type verifier struct{ *run }
 
 func (v verifier) verify(ctx context.Context) error {
 	if len(v.plan.DDL()) > 0 {
-		return fault.New(fault.Invalid, "%s does not exist yet, or lacks some of the job's columns.", v.target.Name).WithFix("Run the job first.")
+		return fault.New(fault.Invalid, "%s does not exist yet, or lacks some of the job's columns.", v.target.Name).
+			WithFix("Run the job first.")
 	}
 	if v.Task == Repair && v.mode.Adds {
 		return fault.New(fault.Invalid, "An append job cannot be repaired, since its target also holds the rows of other runs.")
@@ -47,7 +48,7 @@ func (v verifier) verify(ctx context.Context) error {
 		if sum.Add(found); err == nil && found.Differs() && v.Task == Repair {
 			v.log.Log(Info, v.errDiffers(found).Message)
 			err = v.write(ctx)
-			v.result.Mended += found.Missing + found.Changed
+			v.result.Refetched += found.Missing + found.Changed
 		}
 		if err != nil {
 			return err
@@ -142,8 +143,10 @@ func (v verifier) compare(ctx context.Context) (sum PartitionCheck, err error) {
 
 func (v verifier) record(window plan.Window, differing []string, sum PartitionCheck) {
 	known := &v.state.Target
-	if earlier := known.Health.Difference; earlier != nil && (len(v.plan.Partition) > 0 || !v.Job.FiltersByDate() || slices.Equal(earlier.Filters, []string{v.filter()})) {
-		known.Health.settle(func(name string) bool {
+	earlier := known.Health.Difference
+	hasSameRows := len(v.plan.Partition) > 0 || !v.Job.FiltersByDate()
+	if earlier != nil && (hasSameRows || slices.Equal(earlier.Filters, []string{v.filter()})) {
+		known.Health.resolve(func(name string) bool {
 			if v.plan.ByTime() {
 				return window.Reaches(v.Job.PartitionBy.Period, name)
 			}
@@ -160,23 +163,6 @@ func (v verifier) record(window plan.Window, differing []string, sum PartitionCh
 	known.Progress.Recompare = true
 }
 
-// add records that some rows differ in some partitions, under a filter.
-func (h *Health) add(now time.Time, filter string, partitions []string, rows int64) {
-	found := cmp.Or(h.Difference, &Difference{})
-	found.Partitions = slices.Compact(slices.Sorted(slices.Values(slices.Concat(found.Partitions, partitions))))
-	found.Filters = slices.Compact(slices.Sorted(slices.Values(append(found.Filters, filter))))
-	found.FoundAt, found.Rows, h.Difference = now, found.Rows+rows, found
-}
-
-// settle removes from the known difference the partitions that are equal again.
-func (h *Health) settle(isEqual func(partition string) bool) {
-	if h.Difference != nil {
-		if h.Difference.Partitions = slices.DeleteFunc(h.Difference.Partitions, isEqual); len(h.Difference.Partitions) == 0 {
-			h.Difference = nil
-		}
-	}
-}
-
 // window returns the time range to verify: From to To, widened to whole partitions, and ending where the job's loads end.
 func (v verifier) window() (window plan.Window) {
 	if !v.plan.ByTime() {
@@ -190,7 +176,9 @@ func (v verifier) window() (window plan.Window) {
 		_, window.To, _ = plan.PeriodOf(period, plan.PartitionName(period, end-1))
 		window.NoStrays = true
 	}
-	if until := v.state.Target.Progress.LoadedUntil; v.mode.KeyInPartition && until != 0 && !mode.ReadsToPresent(v.plan, v.Source.Driver().Folder) && (window.To == 0 || window.To > until) {
+	until := v.state.Target.Progress.LoadedUntil
+	stopsThere := v.mode.KeyInPartition && until != 0 && !mode.ReadsToPresent(v.plan, v.Source.Driver().Folder)
+	if stopsThere && (window.To == 0 || window.To > until) {
 		window.To = until
 	}
 	return window

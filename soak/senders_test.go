@@ -49,7 +49,9 @@ func (s *senders) keepSending() (stop func()) {
 				batch := s.batches[sender].Load()
 				var events []map[string]any
 				for event := range int64(batchEvents) {
-					events = append(events, map[string]any{"id": eventID(sender, batch, event), "at": fmt.Sprintf("2024-03-1%d 08:00:00", event)})
+					events = append(events, map[string]any{
+						"id": eventID(sender, batch, event), "at": fmt.Sprintf("2024-03-1%d 08:00:00", event),
+					})
 				}
 				if send(fmt.Sprint(batch), events) == nil {
 					s.batches[sender].Add(1)

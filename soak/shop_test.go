@@ -43,15 +43,20 @@ type shop struct {
 
 func newShop(t *testing.T) *shop {
 	// With this flag a killed server keeps its commits.
-	server, err := mysqltest.Start(mysqltest.Options{Flags: append([]string{"--innodb-flush-log-at-trx-commit=2"}, mysqltest.BinlogFlags...)})
+	flags := append([]string{"--innodb-flush-log-at-trx-commit=2"}, mysqltest.BinlogFlags...)
+	server, err := mysqltest.Start(mysqltest.Options{Flags: flags})
 	require.NoError(t, err)
 	t.Cleanup(server.Stop)
-	s := &shop{t: t, proxy: faultproxy.NewTCP(server.Addr()), random: rand.New(rand.NewPCG(*seed, 1)), today: time.Date(2024, 3, 1, 0, 0, 0, 0, zone)}
+	s := &shop{
+		t: t, proxy: faultproxy.NewTCP(server.Addr()), random: rand.New(rand.NewPCG(*seed, 1)),
+		today: time.Date(2024, 3, 1, 0, 0, 0, 0, zone),
+	}
 	t.Cleanup(s.proxy.Close)
 	s.Database, err = server.Database("shop")
 	require.NoError(t, err)
 	t.Cleanup(func() { _ = s.DB.Close() })
-	s.Exec(t, `CREATE TABLE orders (id INT AUTO_INCREMENT PRIMARY KEY, version INT, made INT, note CHAR(32), changed INT, KEY (made), KEY (changed));
+	s.Exec(t, `CREATE TABLE orders (id INT AUTO_INCREMENT PRIMARY KEY, version INT, made INT, note CHAR(32), changed INT,
+		KEY (made), KEY (changed));
 		CREATE TABLE events (id INT AUTO_INCREMENT PRIMARY KEY, day INT, made INT);
 		CREATE TABLE clicks (page INT, made INT);
 		INSERT INTO orders SELECT n, 0, 1700000000 + n * 100, '', 1700000000 + n * 100 FROM `+mysqltest.Numbers(firstOrders)+`;
@@ -97,7 +102,8 @@ func (s *shop) someChange() string {
 		// With no update time, only the key check can find it.
 		return fmt.Sprintf("BEGIN; INSERT INTO orders VALUES (NULL, 0, %d, '', NULL); UPDATE orders SET %s WHERE id = LAST_INSERT_ID(); COMMIT", made, stamp)
 	}
-	return s.event(s.today.Unix()+s.random.Int64N(86400)) + fmt.Sprintf("; INSERT INTO clicks VALUES (%d, %d)", s.random.IntN(3), s.today.Unix())
+	click := fmt.Sprintf("; INSERT INTO clicks VALUES (%d, %d)", s.random.IntN(3), s.today.Unix())
+	return s.event(s.today.Unix()+s.random.Int64N(86400)) + click
 }
 
 func (s *shop) event(made int64) string {

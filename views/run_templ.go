@@ -1132,7 +1132,7 @@ func runCounts(result engine.Result) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = countIfAny(T(ctx, "Rows mended"), result.Mended).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = countIfAny(T(ctx, "Rows mended"), result.Refetched).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

@@ -211,7 +211,8 @@ func (q *query) aggregate(r *rule) string {
 	case !r.counts():
 		return "COUNT(CASE WHEN " + q.breach(r) + " THEN 1 END)"
 	case counted != nil:
-		return "COUNT(CASE WHEN " + plan.Name(q.Job.PartitionBy.Column) + " IN (" + plan.JoinEach(counted, ", ", plan.Literal) + ") THEN 1 END)"
+		return "COUNT(CASE WHEN " + plan.Name(q.Job.PartitionBy.Column) +
+			" IN (" + plan.JoinEach(counted, ", ", plan.Literal) + ") THEN 1 END)"
 	}
 	return "COUNT(*)"
 }

@@ -92,7 +92,8 @@ func (s *Suite) column(name string) (column, error) {
 	at := all.ColumnIndex(name)
 	loaded := s.loaded()
 	isLoaded := slices.ContainsFunc(loaded, func(c plan.LoadedColumn) bool { return strings.EqualFold(c.Target, name) })
-	if from := slices.IndexFunc(loaded, func(c plan.LoadedColumn) bool { return strings.EqualFold(c.Source, name) }); !isLoaded && from >= 0 {
+	from := slices.IndexFunc(loaded, func(c plan.LoadedColumn) bool { return strings.EqualFold(c.Source, name) })
+	if !isLoaded && from >= 0 {
 		at = all.ColumnIndex(loaded[from].Target)
 	}
 	if at < 0 {
@@ -155,7 +156,8 @@ func Title(check spec.Check) i18n.Text {
 	case kind == spec.UniqueCheck:
 		return i18n.New("%s is unique", columns)
 	case kind == spec.ValuesCheck:
-		return i18n.New("%s is one of %s", columns, brief(plan.JoinEach(check.Values, ", ", func(l spec.Literal) string { return string(l) })))
+		values := plan.JoinEach(check.Values, ", ", func(l spec.Literal) string { return string(l) })
+		return i18n.New("%s is one of %s", columns, brief(values))
 	case kind == spec.RangeCheck && check.Max == "":
 		return i18n.New("%s is at least %s", columns, check.Min)
 	case kind == spec.RangeCheck && check.Min == "":

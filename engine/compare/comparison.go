@@ -49,9 +49,9 @@ type Comparison struct {
 	keyless keylessPlan
 	// copied are the partitions whose rows the copy takes. nil is all.
 	copied map[string]bool
-	// misspelt is set if a wanted row has a malformed creation time, such as 2024-02-30. No time range is sure to select that row,
+	// hasMalformedTime is set if a wanted row has a malformed creation time, such as 2024-02-30. No time range is sure to select that row,
 	// so the whole table is read.
-	misspelt atomic.Bool
+	hasMalformedTime atomic.Bool
 	// keysRecur is set once the source has given a key that the target holds in another period's partition.
 	keysRecur atomic.Bool
 	// found counts the rows that came when they were asked for by key.
@@ -79,9 +79,9 @@ type Outcome struct {
 	Equal int64
 	// Reached is later than the creation time of every staged row of a table with no key. See mode.Progress.Reached.
 	Reached int64
-	// Unsettled counts, by partition, the rows of a table with no key that could be either late rows or changed ones. They are not
+	// Ambiguous counts, by partition, the rows of a table with no key that could be either late rows or changed ones. They are not
 	// loaded.
-	Unsettled map[string]int64
+	Ambiguous map[string]int64
 }
 
 // Loss counts the rows that a partition gives up.
@@ -140,7 +140,7 @@ func (c *Comparison) Prepare(ctx context.Context) ([]transfer.Task, error) {
 	}
 	p := c.plan()
 	spans := c.Selection.Spans(p, c.Run.Now)
-	if c.misspelt.Load() {
+	if c.hasMalformedTime.Load() {
 		spans = nil
 	} else if len(missing.partitions) > 0 && !c.Selection.Full {
 		spans = append(spans, c.spansOf(missing.partitions)...)
@@ -159,7 +159,7 @@ func (c *Comparison) Prepare(ctx context.Context) ([]transfer.Task, error) {
 }
 
 func (c *Comparison) spansOf(partitions map[string]bool) []plan.Span {
-	if c.misspelt.Load() {
+	if c.hasMalformedTime.Load() {
 		return nil
 	}
 	p := c.plan()
@@ -177,9 +177,9 @@ func (c *Comparison) addRecent(names map[string]bool) {
 	}
 }
 
-func (c *Comparison) noteMisspelt(row *transfer.Row) {
+func (c *Comparison) noteMalformedTime(row *transfer.Row) {
 	if row.IsMisspelt() {
-		c.misspelt.Store(true)
+		c.hasMalformedTime.Store(true)
 	}
 }
 

@@ -80,7 +80,10 @@ func Refresh(ctx context.Context, target *publish.Target, p *plan.Plan, index *r
 	return refresh(ctx, target, p, fields, entry, index, load, stamps, doubted)
 }
 
-func refresh(ctx context.Context, target *publish.Target, p *plan.Plan, fields []plan.Field, entry entryFunc, index *rowindex.Index, load string, stamps map[string]rowindex.Stamp, doubted []string) error {
+func refresh(
+	ctx context.Context, target *publish.Target, p *plan.Plan, fields []plan.Field, entry entryFunc,
+	index *rowindex.Index, load string, stamps map[string]rowindex.Stamp, doubted []string,
+) error {
 	// If the index has missed a load and yet no stamp has changed, the stamps cannot be trusted, and everything is downloaded.
 	distrusts := index.Load != load && maps.Equal(index.Stamps, stamps)
 	stale := map[string]bool{}
@@ -128,7 +131,10 @@ func loadedRows(p *plan.Plan, codec rowindex.Codec) ([]plan.Field, entryFunc) {
 	}
 }
 
-func fill(ctx context.Context, target *publish.Target, p *plan.Plan, fields []plan.Field, names []string, index *rowindex.Index, forget map[string]bool, entry entryFunc) error {
+func fill(
+	ctx context.Context, target *publish.Target, p *plan.Plan, fields []plan.Field, names []string,
+	index *rowindex.Index, forget map[string]bool, entry entryFunc,
+) error {
 	changes, err := index.OpenChanges("target", 0)
 	if err != nil {
 		return err
@@ -144,7 +150,9 @@ func fill(ctx context.Context, target *publish.Target, p *plan.Plan, fields []pl
 }
 
 // scratchIndex downloads some partitions into an index that lasts until it is closed.
-func scratchIndex(ctx context.Context, target *publish.Target, p *plan.Plan, fields []plan.Field, names []string, workDir string, entry entryFunc) (*rowindex.Index, error) {
+func scratchIndex(
+	ctx context.Context, target *publish.Target, p *plan.Plan, fields []plan.Field, names []string, workDir string, entry entryFunc,
+) (*rowindex.Index, error) {
 	dir, err := os.MkdirTemp(workDir, "maxsync-index-")
 	if err != nil {
 		return nil, err

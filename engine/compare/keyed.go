@@ -24,7 +24,10 @@ type matcher struct {
 
 func (c *Comparison) newMatcher(row *transfer.Row, fields []plan.Field, marks *rowindex.Marks) *matcher {
 	p := c.plan()
-	return &matcher{Comparison: c, row: row, cursor: marks.NewCursor(), codec: codecOf(p, fields, p.Key), keys: codecOf(p, p.Key, p.Key), movesStrays: !c.Run.HasVersions()}
+	return &matcher{
+		Comparison: c, row: row, cursor: marks.NewCursor(),
+		codec: codecOf(p, fields, p.Key), keys: codecOf(p, p.Key, p.Key), movesStrays: !c.Run.HasVersions(),
+	}
 }
 
 // match returns the current row's index entry, and the entries that the target holds for the same row. It marks those as met.

@@ -20,16 +20,16 @@ import (
 type keylessPlan struct {
 	// whole names the partitions to replace. unsettled names those where late rows cannot be told from changed ones, which gain
 	// only the rows created from newFrom on.
-	whole, unsettled map[string]bool
+	whole, ambiguous map[string]bool
 	newFrom          int64
 	// judged holds the counts from the first read, on which this plan rests. met holds the same counts from the copy, to check that
 	// nothing changed in between.
 	judged, met tallies
 }
 
-// checkSteady fails if a partition's older rows changed in the source between the first read and the copy. A row that had changed
+// checkUnchanged fails if a partition's older rows changed in the source between the first read and the copy. A row that had changed
 // would be added beside its old version, and a row that was purged would be lost.
-func (k keylessPlan) checkSteady() error {
+func (k keylessPlan) checkUnchanged() error {
 	for name, judged := range k.judged {
 		if met := k.met.of([]byte(name)); (k.whole[name] || met.old > 0) && met.oldSum != judged.oldSum {
 			return fault.New(fault.Transient, "Rows of partition %s changed in the source while they were compared, so nothing was written.", name).WithFix("Run the job again.")
@@ -62,7 +62,10 @@ func (t tallies) of(partition []byte) *tally {
 func (t tallies) add(other tallies) error {
 	for name, more := range other {
 		sum := t.of([]byte(name))
-		sum.rows, sum.lacking, sum.old, sum.suspects = sum.rows+more.rows, sum.lacking+more.lacking, sum.old+more.old, sum.suspects+more.suspects
+		sum.rows += more.rows
+		sum.lacking += more.lacking
+		sum.old += more.old
+		sum.suspects += more.suspects
 		sum.oldSum += more.oldSum
 	}
 	return nil
@@ -70,7 +73,7 @@ func (t tallies) add(other tallies) error {
 
 func (c *Comparison) prepareKeyless(ctx context.Context) ([]transfer.Task, error) {
 	known, k := c.Run.Progress, &c.keyless
-	*k = keylessPlan{whole: map[string]bool{}, unsettled: map[string]bool{}, newFrom: max(known.Reached, known.PlacedSince)}
+	*k = keylessPlan{whole: map[string]bool{}, ambiguous: map[string]bool{}, newFrom: max(known.Reached, known.PlacedSince)}
 	candidates, err := c.candidates(ctx)
 	if err != nil {
 		return nil, err
@@ -125,7 +128,7 @@ func (c *Comparison) countRows(ctx context.Context, window plan.Window) (map[str
 				if (row.Rejected == nil || !c.Run.DatedFiles) && !c.isExpired(row) {
 					own.of(row.Partition).rows++
 				}
-				c.noteMisspelt(row)
+				c.noteMalformedTime(row)
 				return nil
 			}
 			return transfer.Sink{Take: take, Close: func() error { return counted.add(own) }}
@@ -152,21 +155,23 @@ func (c *Comparison) judgePartitions(ctx context.Context, candidates map[string]
 		}
 		// With no key, one changed row looks exactly like one purged row plus one late row.
 		isAmbiguous := t.surplus > 0 && t.old > 0
+		resolvesAmbiguity := isAmbiguous && (c.Repairs || c.Edit.NewFormat)
+		adoptsOthers := t.surplus > 0 && t.lacking > 0 && c.IsForeign(name)
 		switch {
 		case t.suspects > 0 && t.surplus > 0:
 			return contract.ErrOtherPlaces()
 		case t.rows == 0:
 			continue
-		case held > 0 && (len(c.Edit.Rewritten) > 0 || isAmbiguous && (c.Repairs || c.Edit.NewFormat) || t.surplus > 0 && t.lacking > 0 && c.IsForeign(name)):
+		case held > 0 && (len(c.Edit.Rewritten) > 0 || resolvesAmbiguity || adoptsOthers):
 			k.whole[name], c.Losses[name] = true, &Loss{Deleted: t.surplus}
 			if len(p.Carried()) > 0 || c.Edit.RisksValues {
 				c.Losses[name].Deleted = held
 			}
 			delete(c.Unmatched, name)
 		case isAmbiguous:
-			k.unsettled[name], c.Unsettled[name] = true, t.old
+			k.ambiguous[name], c.Ambiguous[name] = true, t.old
 		}
-		if k.whole[name] || t.lacking > c.Unsettled[name] {
+		if k.whole[name] || t.lacking > c.Ambiguous[name] {
 			c.copied[name] = true
 		} else {
 			c.Equal += t.rows - t.lacking
@@ -175,8 +180,8 @@ func (c *Comparison) judgePartitions(ctx context.Context, candidates map[string]
 	return nil
 }
 
-// steadyCodec returns a codec that identifies a row by the columns whose values the job's edit has not changed.
-func (c *Comparison) steadyCodec() rowindex.Codec {
+// unchangedCodec returns a codec that identifies a row by the columns whose values the job's edit has not changed.
+func (c *Comparison) unchangedCodec() rowindex.Codec {
 	fields := c.plan().Sourced()
 	steady := codecOf(c.plan(), fields, nil)
 	steady.Hashed = slices.DeleteFunc(steady.Hashed, func(at int) bool { return slices.Contains(c.Edit.Rewritten, fields[at].Target.Name) })
@@ -184,9 +189,10 @@ func (c *Comparison) steadyCodec() rowindex.Codec {
 }
 
 func (c *Comparison) tallyPartitions(ctx context.Context, candidates map[string]bool) (all tallies, err error) {
-	p, index, steady := c.plan(), c.Index, c.steadyCodec()
+	p, index, steady := c.plan(), c.Index, c.unchangedCodec()
 	if len(c.Edit.Rewritten) > 0 {
-		if index, err = scratchIndex(ctx, c.Target, p, p.Sourced(), slices.Sorted(maps.Keys(c.Run.Held)), c.WorkDir, new(steady).Entry); err != nil {
+		names := slices.Sorted(maps.Keys(c.Run.Held))
+		if index, err = scratchIndex(ctx, c.Target, p, p.Sourced(), names, c.WorkDir, new(steady).Entry); err != nil {
 			return nil, err
 		}
 		defer index.Close()
@@ -213,7 +219,7 @@ func (c *Comparison) tallyPartitions(ctx context.Context, candidates map[string]
 func (c *Comparison) tallySink(row *transfer.Row, codec rowindex.Codec, cursor *rowindex.Cursor, all tallies) transfer.Sink {
 	own := tallies{}
 	return transfer.Sink{Close: func() error { return all.add(own) }, Take: func() error {
-		c.noteMisspelt(row)
+		c.noteMalformedTime(row)
 		t := own.of(row.Partition)
 		// A rejected row counts as lacking, so that the copy reads its partition and reports it.
 		if t.rows++; row.Rejected != nil {
@@ -246,7 +252,7 @@ func (c *Comparison) tallySink(row *transfer.Row, codec rowindex.Codec, cursor *
 func (c *Comparison) keylessSink(row *transfer.Row) transfer.Sink {
 	p, k := c.plan(), c.keyless
 	codec, cursor, changes := codecOf(p, p.Sourced(), nil), c.marks.NewCursor(), c.Changes.NewWriter()
-	steady, own := c.steadyCodec(), tallies{}
+	steady, own := c.unchangedCodec(), tallies{}
 	var reached int64
 	finish := func() error {
 		c.Reached = max(c.Reached, reached)
@@ -270,7 +276,7 @@ func (c *Comparison) keylessSink(row *transfer.Row) transfer.Sink {
 		case takeEqual(cursor, found, entry):
 			row.Counts.Unchanged++
 			return nil
-		case k.unsettled[string(row.Partition)] && isOld:
+		case k.ambiguous[string(row.Partition)] && isOld:
 			row.Counts.Read--
 			return nil
 		default:

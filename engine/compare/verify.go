@@ -77,7 +77,9 @@ func (v *Verifier) Verify(ctx context.Context) (found []report.PartitionCheck, r
 		ownsPartition, copies := v.Mode.Adds && params.Varies(p.Job.Target.Partition, p.Job.Params), index.NewMarks().NewCursor()
 		err = marks.Unmarked(ctx, func(entry rowindex.Entry) error {
 			held, err := copies.Find(entry.Key)
-			isCopy := ownsPartition && slices.ContainsFunc(held, func(whole rowindex.Entry) bool { return whole.Same(entry) && whole.Count > entry.Count })
+			isCopy := ownsPartition && slices.ContainsFunc(held, func(whole rowindex.Entry) bool {
+				return whole.Same(entry) && whole.Count > entry.Count
+			})
 			if check := all.of(entry.Partition); v.isKept(entry) && !isCopy {
 				check.Kept += entry.Count
 			} else {

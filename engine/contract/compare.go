@@ -182,7 +182,8 @@ func (e *Edit) compareColumns(stored, wanted *Contract) {
 			e.refuse(fault.At("source.columns", "The loaded column %s would be filled from %s, while its rows that are not read again keep the values of %s. Rename one column at a time, with a run after each.", now.Target, now.Source, before.Source))
 		}
 		// A wider type alone does not change a key's values, so only the conversion is compared.
-		if slices.Contains(wanted.Key, now.Target) && found && (recoded || before.Source != now.Source || conversionOf(before) != conversionOf(now)) {
+		hasNewValues := recoded || before.Source != now.Source || conversionOf(before) != conversionOf(now)
+		if slices.Contains(wanted.Key, now.Target) && found && hasNewValues {
 			e.NewSpelling = true
 		}
 		// A job that keeps deleted rows would hold each row under its old key and its new one. Other jobs remove the old one.
@@ -220,7 +221,9 @@ func (e *Edit) compareModes(stored, wanted *Contract, changed map[Class]bool, p 
 		})
 	}
 	// A merge keeps the values of a dropped column when it updates a row, but only while the row keeps its key.
-	dropsGone := holdsGone && was.Compares() && (now.Overwrites || now.Compares() && (e.NewKey || !now.Keeps && (e.NewSpelling || e.NewOrigin || changed[Filter])))
+	mayRemoveRows := !now.Keeps && (e.NewSpelling || e.NewOrigin || changed[Filter])
+	losesKeys := now.Compares() && (e.NewKey || mayRemoveRows)
+	dropsGone := holdsGone && was.Compares() && (now.Overwrites || losesKeys)
 	if e.EndsSnapshots = stored.Partitioned && (newPlacement || stored.Mode != wanted.Mode || endsDays); e.EndsSnapshots && !now.Adds {
 		e.note(Ask, "The target's partitions hold the rows of earlier runs. A run asks before it replaces any of them.")
 	}

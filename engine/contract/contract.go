@@ -148,7 +148,8 @@ func OfJob(job spec.Job, source spec.Connection, zone *time.Location) Contract {
 
 func addressOf(c spec.Connection) spec.Connection {
 	return spec.Connection{
-		Name: c.Name, Type: c.Type, Host: c.Host, Port: c.Port, Hosts: c.Hosts, Database: c.Database, Path: c.Path, SSH: spec.SSH{Host: c.SSH.Host},
+		Name: c.Name, Type: c.Type, Host: c.Host, Port: c.Port, Hosts: c.Hosts, Database: c.Database, Path: c.Path,
+		SSH: spec.SSH{Host: c.SSH.Host},
 	}
 }
 

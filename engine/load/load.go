@@ -116,8 +116,8 @@ func (j *Journal) Publish(ctx context.Context, target *publish.Target) error {
 	return target.Save(ctx)
 }
 
-// Land records that the current load's rows are in the target.
-func (j *Journal) Land() {
+// Complete records that the current load's rows are in the target.
+func (j *Journal) Complete() {
 	done := j.Current
 	done.Phase, j.Current, j.Remainder = Done, nil, nil
 	// A merge is safe to repeat, and may have taken only some rows of its files, so nothing needs to be kept of it.
@@ -134,7 +134,7 @@ func (j *Journal) Report(scheduledAt time.Time) {
 		if isOwn && done.Adds && done.Input.Files == nil {
 			j.Ledger.enter(done)
 		}
-		// Loaded files were entered in the ledger by Land already, so their loads can go whichever run made them.
+		// Loaded files were entered in the ledger by Complete already, so their loads can go whichever run made them.
 		return isOwn || done.Input.Files != nil
 	})
 }

@@ -43,7 +43,7 @@ func land(j *Journal, input Input, adds bool) *Load {
 	j.Current = New(input, input.ScheduledAt)
 	done := j.Current
 	done.Adds, done.Commit = adds, &publish.Commit{}
-	j.Land()
+	j.Complete()
 	return done
 }
 

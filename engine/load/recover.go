@@ -24,15 +24,15 @@ func (j *Journal) Recover(ctx context.Context, target *publish.Target, table pla
 		return nil
 	case current.Commit != nil:
 		var landed bool
-		if landed, err = target.Settle(ctx, current.Commit); landed {
-			j.Land()
+		if landed, err = target.RecoverCommit(ctx, current.Commit); landed {
+			j.Complete()
 		} else if err == nil {
 			j.Current = nil
 		}
 	case current.Merge == nil:
-		err = j.settleCommits(ctx, target)
+		err = j.recoverCommits(ctx, target)
 	case current.Merge.Upserts:
-		if err = target.SettleUpserts(ctx, table, current.Merge); err == nil {
+		if err = target.RecoverUpserts(ctx, table, current.Merge); err == nil {
 			j.Current = nil
 		}
 	default:
@@ -85,7 +85,7 @@ func (j *Journal) Merge(ctx context.Context, target *publish.Target, table plan.
 	}
 	if j.Discard(target.Pending); err == nil {
 		j.Current = current
-		j.Land()
+		j.Complete()
 		return rows, nil
 	}
 	if current.Adds {
@@ -104,7 +104,7 @@ func (j *Journal) upsert(ctx context.Context, target *publish.Target, table plan
 	if err != nil {
 		return 0, err
 	}
-	j.Land()
+	j.Complete()
 	return rows, nil
 }
 

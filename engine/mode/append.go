@@ -19,5 +19,6 @@ func HasEnded(job spec.Job, scheduledAt, now time.Time) bool {
 	if !scheduledAt.After(now) {
 		return true
 	}
-	return params.BusinessDate(scheduledAt) == params.BusinessDate(now) && params.SameAt(job.Source.Template(), job.Params, scheduledAt, now)
+	return params.BusinessDate(scheduledAt) == params.BusinessDate(now) &&
+		params.SameAt(job.Source.Template(), job.Params, scheduledAt, now)
 }

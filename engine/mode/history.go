@@ -6,7 +6,7 @@ import (
 	"github.com/maxsync/maxsync/i18n"
 )
 
-var history = Mode{Keeps: true, Versions: true, Select: selectAll, Advice: nextRunMends}
+var history = Mode{Keeps: true, Versions: true, Select: selectAll, Advice: repairAdvice}
 
 // selectAll compares every row in every run. A history cannot rely on the update time, since a change that is found late would get
 // the wrong date.

@@ -11,10 +11,12 @@ import (
 )
 
 func merge(job spec.Job) Mode {
-	return Mode{Keeps: job.Deletes != spec.RemoveDeleted, Marks: job.Deletes == spec.MarkDeleted, Select: selectChanges, Advice: nextRunMends}
+	return Mode{
+		Keeps: job.Deletes != spec.RemoveDeleted, Marks: job.Deletes == spec.MarkDeleted, Select: selectChanges, Advice: repairAdvice,
+	}
 }
 
-const nextRunMends i18n.Format = "Changes made since the last run count too, and later runs bring them. Repair mends all of it now."
+const repairAdvice i18n.Format = "Changes made since the last run count too, and later runs bring them. Repair mends all of it now."
 
 // selectChanges chooses the rows of a merge. By default it compares every row, since many applications do not keep their update
 // time right. It reads by update time only in the later scheduled runs of a date, or if the job sets reread_days.

@@ -11,7 +11,7 @@ import (
 	"github.com/maxsync/maxsync/engine/spec"
 )
 
-var replace = Mode{Overwrites: true, Advice: nextRunMends}
+var replace = Mode{Overwrites: true, Advice: repairAdvice}
 
 // TakesSnapshots reports whether a job makes snapshots: its partition is named by a date, but its filter has no date, so each
 // partition holds the source as it was when the run read it.

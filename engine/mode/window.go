@@ -9,7 +9,7 @@ import (
 	"github.com/maxsync/maxsync/i18n"
 )
 
-var window = Mode{Keeps: true, KeyInPartition: true, Select: selectPeriods, Advice: nextRunMends}
+var window = Mode{Keeps: true, KeyInPartition: true, Select: selectPeriods, Advice: repairAdvice}
 
 // selectPeriods chooses the rows of a window: every value of the run's own period, and only the keys of earlier periods. Rows are
 // only added, so keys are enough to find those that came late.

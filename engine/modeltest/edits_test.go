@@ -249,7 +249,9 @@ var edits = map[string]func(h *history, job *spec.Job){
 		id := pick(h, "note", "phone")
 		if h.listed(job, "serial"); h.chance(25) {
 			job.Source.Columns = nil
-		} else if others := slices.DeleteFunc(slices.Clone(job.Source.Columns), func(c spec.Column) bool { return c.Name == id }); len(others) < len(job.Source.Columns) {
+		} else if others := slices.DeleteFunc(slices.Clone(job.Source.Columns), func(c spec.Column) bool {
+			return c.Name == id
+		}); len(others) < len(job.Source.Columns) {
 			job.Source.Columns = others
 		} else {
 			h.listed(job, id)
@@ -290,7 +292,9 @@ var edits = map[string]func(h *history, job *spec.Job){
 	"source.remaining_column": func(_ *history, job *spec.Job) { toggle(&job.Source.RemainingColumn, "rest") },
 
 	// The files stay as they are, so these either say what was guessed before or do not apply to them.
-	"source.format.type":              func(h *history, job *spec.Job) { toggle(&job.Source.Format.Type, spec.FormatType(h.source.extension)) },
+	"source.format.type": func(h *history, job *spec.Job) {
+		toggle(&job.Source.Format.Type, spec.FormatType(h.source.extension))
+	},
 	"source.format.growing":           func(h *history, job *spec.Job) { toggle(&job.Source.Format.Growing, new(h.chance(50))) },
 	"source.format.null_placeholders": func(_ *history, job *spec.Job) { toggle(&job.Source.Format.NullPlaceholders, true) },
 	"source.format.charset":           func(_ *history, job *spec.Job) { toggle(&job.Source.Format.Charset, "UTF-8") },

@@ -64,9 +64,10 @@ func (h *pushHistory) play() {
 	h.servers = []*eventlog.Spool{eventlog.Open(h.connection.Spool), eventlog.Open(h.connection.Spool)}
 	// Each history has a table of its own, since the client paces the blocks of each.
 	h.job = spec.Job{
-		Name: "job", Mode: spec.Append, Target: spec.Target{Connection: "warehouse", Table: fmt.Sprint("ods_", h.seed)}, Parallelism: pick(h.history, 1, 4),
-		Source:     spec.Source{Connection: "events", Table: pick(h.history, "web.click", "web.*"), Exclude: []string{"phone"}},
-		NewColumns: pick(h.history, spec.HoldNewColumns, spec.FollowNewColumns),
+		Name: "job", Mode: spec.Append, Target: spec.Target{Connection: "warehouse", Table: fmt.Sprint("ods_", h.seed)},
+		Parallelism: pick(h.history, 1, 4),
+		Source:      spec.Source{Connection: "events", Table: pick(h.history, "web.click", "web.*"), Exclude: []string{"phone"}},
+		NewColumns:  pick(h.history, spec.HoldNewColumns, spec.FollowNewColumns),
 	}
 	if h.chance(85) {
 		h.job.Created.Column = "at"
@@ -103,7 +104,8 @@ func (h *pushHistory) push() {
 func (h *pushHistory) send(batch pushedBatch, isRepeat bool) {
 	h.say("push batch %s to %s, again: %t\n%s", batch.key, batch.tag, isRepeat, batch.body)
 	inlet := intake.Inlet{Connection: h.connection, Store: pick(h.history, h.servers...)}
-	receipt, err := inlet.Receive(h.t.Context(), intake.Post{Tag: batch.tag, IdempotencyKey: batch.key, Body: strings.NewReader(batch.body)})
+	post := intake.Post{Tag: batch.tag, IdempotencyKey: batch.key, Body: strings.NewReader(batch.body)}
+	receipt, err := inlet.Receive(h.t.Context(), post)
 	require.NoError(h.t, err)
 	require.Equal(h.t, isRepeat, receipt.Repeated)
 }
@@ -119,7 +121,8 @@ func (h *pushHistory) disturb() {
 		h.say("two days pass, and every upload expires")
 		h.lane.secondsAhead.Add(48 * 3600)
 	case roll < 75:
-		h.approvals.Decisions = append(h.approvals.Decisions, plan.Decision{Column: fmt.Sprint("new", h.random.IntN(3)), Action: plan.Approve})
+		approval := plan.Decision{Column: fmt.Sprint("new", h.random.IntN(3)), Action: plan.Approve}
+		h.approvals.Decisions = append(h.approvals.Decisions, approval)
 	case roll < 85:
 		h.say("the job reads every web tag")
 		h.job.Source.Table = "web.*"
@@ -202,7 +205,8 @@ func (h *pushHistory) judge(isGreen bool) {
 		_, _ = fmt.Sscan(row["id"], &id)
 		event := h.events[id]
 		wall := (&value.Clock{Zone: shanghai}).Wall(event.at.Unix())
-		isPlaced := len(h.periods) == 0 || slices.ContainsFunc(h.periods, func(p spec.Period) bool { return plan.PartitionName(p, wall) == row["pt"] })
+		isPlaced := len(h.periods) == 0 ||
+			slices.ContainsFunc(h.periods, func(p spec.Period) bool { return plan.PartitionName(p, wall) == row["pt"] })
 		if found[id]++; event.isBad || !isPlaced || strings.Contains(fmt.Sprint(row), "marker") {
 			h.fail("the target must not hold %v", row)
 		}

@@ -272,7 +272,8 @@ func (h *history) run(request engine.Request) error {
 	if r.agreed(engine.AcceptLoss) {
 		h.target().changeOrigins(func(o *origin) { o.released = o.released || o.named })
 	}
-	h.say("RUN %s for %s at %s, scheduled %t, agreed %v", request.Task, r.date(), h.now.Format(time.DateTime), request.Scheduled, request.Agreed)
+	h.say("RUN %s for %s at %s, scheduled %t, agreed %v",
+		request.Task, r.date(), h.now.Format(time.DateTime), request.Scheduled, request.Agreed)
 
 	var err error
 	if r.result, err = h.execute(request); h.reachedSuccess {

@@ -219,7 +219,9 @@ func (r *run) mayRefuse(problem *fault.Error) bool {
 		return r.readsDatedFiles() && r.job.Updated.Column == ""
 	case spec.Window:
 		hasNewTime := func(held row) bool {
-			return r.fresh().in(held.partition()).where(withSerial(held.serial())).any(func(fresh row) bool { return !slices.Equal(fresh.cell("born"), held.cell("born")) })
+			return r.fresh().in(held.partition()).where(withSerial(held.serial())).any(func(fresh row) bool {
+				return !slices.Equal(fresh.cell("born"), held.cell("born"))
+			})
 		}
 		if problem.Code == engine.AcceptLoss && r.keyed() && t.rows.any(hasNewTime) {
 			return true

@@ -225,7 +225,9 @@ func (r *run) window(before rows) (after rows) {
 		want := r.rowOf(record)
 		at := slices.IndexFunc(left, func(old row) bool { return old.serial() == want.serial() && old.partition() == want.partition() })
 		if at < 0 {
-			at = slices.IndexFunc(left, func(old row) bool { return old.serial() == want.serial() && old.origin.layout != want.origin.layout })
+			at = slices.IndexFunc(left, func(old row) bool {
+				return old.serial() == want.serial() && old.origin.layout != want.origin.layout
+			})
 		}
 		if at >= 0 {
 			if after = append(after, r.reloaded(record, left[at])); left[at].origin.released {
@@ -239,7 +241,8 @@ func (r *run) window(before rows) (after rows) {
 		isDoubtful := !r.keyed() && len(compare(fresh, before.in(want.partition())).extra) > 0
 		isNew := usable && created.After(r.target().reached) && !r.restored
 		isTwin := r.keyed() && after.any(withSerial(want.serial()))
-		isSkipped := r.job.SkipKeyCheck && r.request.Changes == nil && (!usable || created.Before(r.endOfDate().AddDate(0, 0, -1)) || !created.Before(r.endOfDate()))
+		isOutsideDate := !usable || created.Before(r.endOfDate().AddDate(0, 0, -1)) || !created.Before(r.endOfDate())
+		isSkipped := r.job.SkipKeyCheck && r.request.Changes == nil && isOutsideDate
 		want.optional = !r.isDue(record) || isSkipped || isDoubtful && !isNew || isTwin
 		// Once a person has agreed, a row whose creation time has changed moves, with the values that it carries.
 		moved := left.where(func(old row) bool { return old.serial() == want.serial() && old.origin.released })
@@ -318,7 +321,9 @@ func (r *run) appendFiles(before rows) rows {
 	growing := r.job.Source.Format.Growing
 	// Where each date has a partition, an edited file is that date's delivery.
 	isDelivery := strings.Contains(r.job.Target.Partition, "$")
-	mayRepeat := (growing != nil && *growing || isDelivery) && r.filesEdited || r.restored || r.filesRewritten || r.agreed(engine.ReloadFiles) || r.agreed(engine.AddChanged) || r.agreed(engine.RepeatAppend)
+	isGrowing := growing != nil && *growing
+	isAgreed := r.agreed(engine.ReloadFiles) || r.agreed(engine.AddChanged) || r.agreed(engine.RepeatAppend)
+	mayRepeat := ((isGrowing || isDelivery) && r.filesEdited) || r.restored || r.filesRewritten || isAgreed
 	for _, fresh := range r.fresh() {
 		at := slices.IndexFunc(unpaired, func(old row) bool { return !old.optional && fresh.acceptsValues(old) })
 		if at >= 0 {

@@ -29,8 +29,8 @@ const (
 	SkipUnconfirmed = "skip_unconfirmed"
 )
 
-// Settle finds out what became of an interrupted commit, finishes it if it can, and reports whether its rows are in the target.
-func (t *Target) Settle(ctx context.Context, c *Commit) (landed bool, err error) {
+// RecoverCommit finds out what became of an interrupted commit, finishes it if it can, and reports whether its rows are in the target.
+func (t *Target) RecoverCommit(ctx context.Context, c *Commit) (landed bool, err error) {
 	if c.Answer != "" {
 		return c.Answer == SkipUnconfirmed, nil
 	}
@@ -77,7 +77,7 @@ func (t *Target) Settle(ctx context.Context, c *Commit) (landed bool, err error)
 
 // DropIfEmpty drops the empty partition that a failed upload created, since downstream jobs would take it for a finished day.
 func (t *Target) DropIfEmpty(ctx context.Context, partition spec.Partition) {
-	ctx, cancel := Tidying(ctx)
+	ctx, cancel := CleanupContext(ctx)
 	defer cancel()
 	rows, err := t.RowsIn(ctx, partition)
 	if err == nil && rows == 0 {

@@ -54,8 +54,8 @@ type Rewrite struct {
 	// Session is the id of the upsert session that holds all of the partition's changes. It is stored before the session is
 	// committed.
 	Session string `json:"session,omitempty"`
-	// Tenure is, for an upsert, who owned the partition before. It is restored if the upsert never arrives.
-	Tenure string `json:"tenure,omitempty"`
+	// Owner is, for an upsert, who owned the partition before. It is restored if the upsert never arrives.
+	Owner string `json:"owner,omitempty"`
 }
 
 func namesOf(partitions []Rewrite, pick func(Rewrite) bool) (names []string) {

@@ -29,7 +29,8 @@ func equal(columns []string) string {
 }
 
 func antiJoin(columns []string, keep, drop string, on []string) string {
-	return "SELECT " + list("a", withPartition(columns)) + "\nFROM " + subquery(keep, "a") + "\nLEFT ANTI JOIN " + subquery(drop, "b") + " ON " + equal(on)
+	return "SELECT " + list("a", withPartition(columns)) + "\nFROM " + subquery(keep, "a") +
+		"\nLEFT ANTI JOIN " + subquery(drop, "b") + " ON " + equal(on)
 }
 
 func isIn(column string, names []string) string {
@@ -56,7 +57,8 @@ func countPresent(table plan.TargetTable, names []string) string {
 		return "SELECT COUNT(*) AS `total` FROM " + plan.Name(table.Name)
 	}
 	level := plan.Name(table.PartitionColumns[0].Name)
-	return "SELECT " + level + " AS " + partitionName + ", COUNT(*) AS `total` FROM " + plan.Name(table.Name) + " WHERE " + isIn(level, names) + " GROUP BY " + level
+	return "SELECT " + level + " AS " + partitionName + ", COUNT(*) AS `total` FROM " + plan.Name(table.Name) +
+		" WHERE " + isIn(level, names) + " GROUP BY " + level
 }
 
 func (m *Merge) movedFrom() []string {
@@ -101,7 +103,9 @@ func (m *Merge) survivors(table plan.TargetTable, names []string, deletes bool) 
 	}
 	rows := antiJoin(columns, present, m.Stage.selectRows(m.Key, slices), withPartition(m.Key))
 	if m.DropsNullKeys && deletes {
-		rows += "\nWHERE " + plan.JoinEach(m.Key, " AND ", func(column string) string { return "`a`." + plan.Name(column) + " IS NOT NULL" })
+		rows += "\nWHERE " + plan.JoinEach(m.Key, " AND ", func(column string) string {
+			return "`a`." + plan.Name(column) + " IS NOT NULL"
+		})
 	}
 	return rows
 }
@@ -127,9 +131,11 @@ func (m *Merge) arrivals(table plan.TargetTable, names []string) string {
 			sameRow = withPartition(m.Key)
 		}
 		// A row is in two partitions while it moves.
-		numbered := "SELECT " + list("p", withPartition(columns)) + ", ROW_NUMBER() OVER (PARTITION BY " + list("p", sameRow) + " ORDER BY `p`." + partitionName +
+		numbered := "SELECT " + list("p", withPartition(columns)) +
+			", ROW_NUMBER() OVER (PARTITION BY " + list("p", sameRow) + " ORDER BY `p`." + partitionName +
 			" DESC) AS `maxsync_copy`\nFROM " + subquery(selectPresent(table, columns, slices.Concat(names, m.movedFrom())), "p")
-		rows += "\nLEFT OUTER JOIN " + subquery("SELECT * FROM "+subquery(numbered, "n")+" WHERE `maxsync_copy` = 1", "b") + " ON " + equal(sameRow)
+		latest := "SELECT * FROM " + subquery(numbered, "n") + " WHERE `maxsync_copy` = 1"
+		rows += "\nLEFT OUTER JOIN " + subquery(latest, "b") + " ON " + equal(sameRow)
 	}
 	return rows + "\nWHERE " + isIn("`a`."+partitionName, names)
 }
@@ -145,7 +151,9 @@ func (m *Merge) stageGuard(table plan.TargetTable) string {
 // writtenAlready selects the partitions whose row count has changed since the append was planned. The statement skips those, which
 // makes it safe to repeat, even if an earlier copy of it is still running. A plain INSERT INTO would add the rows twice.
 func writtenAlready(table plan.TargetTable, partitions []Rewrite) string {
-	asBefore := plan.JoinEach(partitions, ", ", func(r Rewrite) string { return plan.Literal(r.Name + ":" + strconv.FormatInt(r.Before, 10)) })
+	asBefore := plan.JoinEach(partitions, ", ", func(r Rewrite) string {
+		return plan.Literal(r.Name + ":" + strconv.FormatInt(r.Before, 10))
+	})
 	return "SELECT " + partitionName + " FROM " + subquery(countPresent(table, namesOf(partitions, nil)), "c") +
 		"\nWHERE CONCAT(" + partitionName + ", ':', CAST(`total` AS STRING)) NOT IN (" + asBefore + ")"
 }

@@ -92,14 +92,20 @@ func TestAMergeGivesTheSameRowsHoweverOftenItIsWritten(t *testing.T) {
 			want: "- n - p, 1 A - p, 4 d - p, 9 i - r",
 		},
 		"a row that moves keeps the values with no source": {
-			merge: Merge{Key: key, Carried: []string{"old"}, Partitions: []Rewrite{{Name: "p", After: 2, MovedFrom: true}, {Name: "q", After: 2}}},
-			rows:  []string{"1 A q", "2 B p"}, deleted: []string{"1 - p"},
+			merge: Merge{
+				Key: key, Carried: []string{"old"},
+				Partitions: []Rewrite{{Name: "p", After: 2, MovedFrom: true}, {Name: "q", After: 2}},
+			},
+			rows: []string{"1 A q", "2 B p"}, deleted: []string{"1 - p"},
 			want: "- n - p, 1 A x q, 2 B y p, 3 c z q, 9 i - r",
 		},
 		"the same key in another partition is another row": {
-			merge: Merge{Key: key, KeyInPartition: true, Carried: []string{"old"}, Partitions: []Rewrite{{Name: "p", After: 3}, {Name: "q", After: 2}}},
-			rows:  []string{"1 A q", "2 B p"},
-			want:  "- n - p, 1 A - q, 1 a x p, 2 B y p, 3 c z q, 9 i - r",
+			merge: Merge{
+				Key: key, KeyInPartition: true, Carried: []string{"old"},
+				Partitions: []Rewrite{{Name: "p", After: 3}, {Name: "q", After: 2}},
+			},
+			rows: []string{"1 A q", "2 B p"},
+			want: "- n - p, 1 A - q, 1 a x p, 2 B y p, 3 c z q, 9 i - r",
 		},
 		"a NULL key is deleted": {
 			merge:   Merge{Key: key, DropsNullKeys: true, Partitions: []Rewrite{{Name: "p", After: 2}}},
@@ -107,9 +113,11 @@ func TestAMergeGivesTheSameRowsHoweverOftenItIsWritten(t *testing.T) {
 			want:    "1 a x p, 2 b y p, 3 c z q, 9 i - r",
 		},
 		"with no key, rows are added or replace a partition": {
-			merge: Merge{Partitions: []Rewrite{{Name: "p", Before: 3, After: 1, Whole: true}, {Name: "q", Before: 1, After: 2}, {Name: "s", After: 1}}},
-			rows:  []string{"5 e p", "3 c q", "6 f s"},
-			want:  "3 c - q, 3 c z q, 5 e - p, 6 f - s, 9 i - r",
+			merge: Merge{Partitions: []Rewrite{
+				{Name: "p", Before: 3, After: 1, Whole: true}, {Name: "q", Before: 1, After: 2}, {Name: "s", After: 1},
+			}},
+			rows: []string{"5 e p", "3 c q", "6 f s"},
+			want: "3 c - q, 3 c z q, 5 e - p, 6 f - s, 9 i - r",
 		},
 		"the partition is packed with a number": {
 			merge: Merge{Key: key, Partitions: []Rewrite{{Name: "p", After: 2}}}, packed: "id",

@@ -59,7 +59,9 @@ func (t *Target) query(ctx context.Context, sql string) (id string, err error) {
 
 // Download calls each with the given columns of every row in the named partitions, and the row's partition. It reads many
 // partitions through one query result, since MaxCompute allows a table only 200 download sessions in 5 minutes.
-func (t *Target) Download(ctx context.Context, p *plan.Plan, columns []plan.TargetColumn, names []string, each func([]value.Value, []byte) error) error {
+func (t *Target) Download(
+	ctx context.Context, p *plan.Plan, columns []plan.TargetColumn, names []string, each func([]value.Value, []byte) error,
+) error {
 	sole := []byte(t.SolePartition)
 	for chunk := range slices.Chunk(names, partitionsPerQuery) {
 		sql := plan.SelectRows(t.Name, plan.ColumnNames(columns), p.Partition)

@@ -13,12 +13,12 @@ import (
 	"github.com/maxsync/maxsync/fault/retry"
 )
 
-// tidyTimeout limits the clean-up that still runs after a run is cancelled.
-const tidyTimeout = time.Minute
+// cleanupTimeout limits the clean-up that still runs after a run is cancelled.
+const cleanupTimeout = time.Minute
 
-// Tidying returns a context for clean-up, which goes on for a minute even if ctx is cancelled.
-func Tidying(ctx context.Context) (context.Context, context.CancelFunc) {
-	return context.WithTimeout(context.WithoutCancel(ctx), tidyTimeout)
+// CleanupContext returns a context for clean-up, which goes on for a minute even if ctx is cancelled.
+func CleanupContext(ctx context.Context) (context.Context, context.CancelFunc) {
+	return context.WithTimeout(context.WithoutCancel(ctx), cleanupTimeout)
 }
 
 // Submission identifies a statement that was sent to MaxCompute. Ticket is stored before it is sent, so that it can be found if the
@@ -37,8 +37,8 @@ type Pending struct {
 	Swap      *Swap    `json:"swap,omitempty"`
 }
 
-// Seat is told when a run waits for MaxCompute and when it moves rows again, so that other runs can use its worker slot meanwhile.
-type Seat interface {
+// Slot is told when a run waits for MaxCompute and when it moves rows again, so that other runs can use its worker slot meanwhile.
+type Slot interface {
 	// Await runs one instance, from its submission to its end.
 	Await(ctx context.Context, instance func() error) error
 	CountInstance()
@@ -56,8 +56,8 @@ type Target struct {
 	// Unclaim is called for each partition that an interrupted upsert did not write, so that the job gives up owning it.
 	Unclaim func(Rewrite)
 	Log     report.Log
-	// Seat may be nil.
-	Seat       Seat
+	// Slot may be nil.
+	Slot       Slot
 	RetryDelay time.Duration
 	// PartitionsPerStatement is how many partitions one statement may write.
 	PartitionsPerStatement int
@@ -78,17 +78,17 @@ type Target struct {
 }
 
 func (t *Target) await(ctx context.Context, instance func() error) error {
-	if t.Seat == nil {
+	if t.Slot == nil {
 		return instance()
 	}
-	return t.Seat.Await(ctx, instance)
+	return t.Slot.Await(ctx, instance)
 }
 
 func (t *Target) work(ctx context.Context) error {
-	if t.Seat == nil {
+	if t.Slot == nil {
 		return nil
 	}
-	return t.Seat.Work(ctx)
+	return t.Slot.Work(ctx)
 }
 
 // Execute runs a statement that changes something and is safe to repeat.
@@ -135,7 +135,7 @@ func (t *Target) runRecorded(ctx context.Context, statement maxcompute.Statement
 	}
 	if err := t.Save(ctx); err != nil {
 		// The instance id could not be stored, so no later attempt could stop it. Stop it now.
-		stopping, cancel := Tidying(ctx)
+		stopping, cancel := CleanupContext(ctx)
 		defer cancel()
 		_ = t.StopRunning(stopping)
 		return "", err
@@ -187,8 +187,8 @@ func (t *Target) Start(ctx context.Context, statement maxcompute.Statement) (str
 	statement.OldDecimal = t.OldDecimal
 	t.sent++
 	id, err := t.Submit(ctx, statement)
-	if id != "" && t.Seat != nil {
-		t.Seat.CountInstance()
+	if id != "" && t.Slot != nil {
+		t.Slot.CountInstance()
 	}
 	t.Log.Statement(report.Statement{SQL: statement.SQL, InstanceID: id})
 	return id, err

@@ -207,9 +207,9 @@ func (t *Target) commitUpsert(ctx context.Context, table plan.TargetTable, parti
 	return outcome == maxcompute.Committed, err
 }
 
-// SettleUpserts commits the recorded sessions of an interrupted upsert, so that none can be committed later, over newer rows. Rows
+// RecoverUpserts commits the recorded sessions of an interrupted upsert, so that none can be committed later, over newer rows. Rows
 // that were never sent are lost with their run, and the next comparison finds them again.
-func (t *Target) SettleUpserts(ctx context.Context, table plan.TargetTable, m *Merge) error {
+func (t *Target) RecoverUpserts(ctx context.Context, table plan.TargetTable, m *Merge) error {
 	if err := t.StopRunning(ctx); err != nil {
 		return err
 	}

@@ -24,7 +24,8 @@ func TestKeysSortAsTheirValuesAndDecodeToThem(t *testing.T) {
 			values, decoded := randomRow(random, codec), make([]value.Value, len(kinds))
 			entry := rowOf(codec.Entry(values, nil))
 			hasNull := codec.DecodeKey([]byte(entry.key), decoded)
-			if slices.CompareFunc(values, decoded, compareValues) != 0 || hasNull != slices.ContainsFunc(values, func(v value.Value) bool { return v.Null }) {
+			wantsNull := slices.ContainsFunc(values, func(v value.Value) bool { return v.Null })
+			if slices.CompareFunc(values, decoded, compareValues) != 0 || hasNull != wantsNull {
 				t.Fatalf("%s: %v is decoded as %v", name, values, decoded)
 			}
 			order := slices.CompareFunc(values, last, compareValues)

@@ -18,7 +18,8 @@ import (
 )
 
 func numbered(n int) row {
-	return row{string(binary.BigEndian.AppendUint64(nil, uint64(n))), []string{"20260101", "20260102"}[n/50%2], uint64(n) * 0x9e3779b97f4a7c15}
+	partition := []string{"20260101", "20260102"}[n/50%2]
+	return row{string(binary.BigEndian.AppendUint64(nil, uint64(n))), partition, uint64(n) * 0x9e3779b97f4a7c15}
 }
 
 // filled returns a committed index of some rows, of which the last is in the delta.

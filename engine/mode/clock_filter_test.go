@@ -26,7 +26,8 @@ func TestClockInFilter(t *testing.T) {
 		{spec.Source{Where: "day = '${bizdate}' AND expires > NOW()"}, ""},
 	} {
 		assert.Equal(t, c.want, ClockInFilter(spec.Job{Mode: spec.Append, Source: c.source}), c.source)
-		assert.Equal(t, c.want, ClockInFilter(spec.Job{Mode: spec.Replace, Source: c.source, Target: spec.Target{Partition: "pt=${bizdate}"}}), c.source)
+		job := spec.Job{Mode: spec.Replace, Source: c.source, Target: spec.Target{Partition: "pt=${bizdate}"}}
+		assert.Equal(t, c.want, ClockInFilter(job), c.source)
 		assert.Empty(t, ClockInFilter(spec.Job{Mode: spec.Replace, Source: c.source}), "one copy for all dates is always today's")
 	}
 }

@@ -43,7 +43,7 @@ type stateV1 struct {
 		Added           loadV1
 		Repeated        time.Time
 		Layout          string
-		Manner          mannerV1
+		Manner          settingsV1
 		InnerRules      []string  `json:"inner_rules"`
 		LoadedUntil     int64     `json:"loaded_until"`
 		DoubtedUntil    int64     `json:"doubted_until"`
@@ -53,7 +53,7 @@ type stateV1 struct {
 	}
 }
 
-type mannerV1 struct {
+type settingsV1 struct {
 	Mode      spec.Mode
 	Keeps     bool
 	Key       []string
@@ -77,11 +77,11 @@ type loadV1 struct {
 	Landed      bool
 }
 
-// unbound holds what the first format stored only as digests of the job's settings. bind converts it once the job is at hand.
-type unbound struct {
-	ChosenFor string   `json:"chosen_for,omitempty"`
-	Layout    string   `json:"layout,omitempty"`
-	Manner    mannerV1 `json:"manner"`
+// legacySettings holds what the first format stored only as digests of the job's settings. bind converts it once the job is at hand.
+type legacySettings struct {
+	ChosenFor string     `json:"chosen_for,omitempty"`
+	Layout    string     `json:"layout,omitempty"`
+	Manner    settingsV1 `json:"manner"`
 	// OwnsAll is set if every partition of the target was the job's own.
 	OwnsAll bool `json:"owns_all,omitempty"`
 }
@@ -92,13 +92,18 @@ func (s *State) migrate(data []byte) error {
 		return err
 	}
 	t := old.Target
-	*s = State{Table: old.Table, Baseline: old.Baseline, Inferred: old.Inferred, Pending: old.Pending, Script: old.Script, Former: map[string]load.Ledger{}}
+	*s = State{
+		Table: old.Table, Baseline: old.Baseline, Inferred: old.Inferred, Pending: old.Pending, Script: old.Script,
+		Former: map[string]load.Ledger{},
+	}
 	s.Target = targetState{
-		Name: t.Name, ID: t.ID, Created: t.Created, Adopted: slices.Contains(t.Claimed, ""), Loaded: t.Loaded, Times: t.Times, Partitions: tenures{},
+		Name: t.Name, ID: t.ID, Created: t.Created, Adopted: slices.Contains(t.Claimed, ""),
+		Loaded: t.Loaded, Times: t.Times, Partitions: owners{},
 		// The first format has no count of rejected rows, so assume many: rows that were tolerated before must not fail the next
 		// run.
 		Progress: mode.Progress{
-			ComparedAt: t.LastFull, Watermark: t.Watermark.Newest, LoadedUntil: t.LoadedUntil, Reached: t.LoadedUntil, PlacedSince: t.DoubtedUntil, LatestDate: t.LatestFiles,
+			ComparedAt: t.LastFull, Watermark: t.Watermark.Newest, LoadedUntil: t.LoadedUntil, Reached: t.LoadedUntil,
+			PlacedSince: t.DoubtedUntil, LatestDate: t.LatestFiles,
 			Rejected: math.MaxInt32,
 		},
 	}
@@ -115,7 +120,9 @@ func (s *State) migrate(data []byte) error {
 	for _, column := range t.Written {
 		// A column that the job still loads has an identical entry in Loaded.
 		left := !slices.Contains(t.Loaded, column)
-		stored.Columns = append(stored.Columns, contract.Column{LoadedColumn: column, Left: left, Nested: slices.Contains(t.Nested, column.Target), Spelling: t.Manner.Spellings[column.Target]})
+		stored.Columns = append(stored.Columns, contract.Column{
+			LoadedColumn: column, Left: left, Nested: slices.Contains(t.Nested, column.Target), Spelling: t.Manner.Spellings[column.Target],
+		})
 		if column.Mask != "" {
 			s.UploadRules.Mask[column.Source] = column.Mask
 		}
@@ -124,10 +131,10 @@ func (s *State) migrate(data []byte) error {
 		s.Target.Contract = stored
 	}
 	if old.Chosen != nil || s.Target.Contract != nil {
-		s.Unbound = &unbound{Layout: t.Layout, Manner: t.Manner, OwnsAll: t.Created || s.Target.Adopted || t.LoadedUntil != 0}
+		s.Legacy = &legacySettings{Layout: t.Layout, Manner: t.Manner, OwnsAll: t.Created || s.Target.Adopted || t.LoadedUntil != 0}
 	}
 	if old.Chosen != nil {
-		s.Chosen, s.Unbound.ChosenFor = &old.Chosen.choice, old.Chosen.For
+		s.Chosen, s.Legacy.ChosenFor = &old.Chosen.choice, old.Chosen.For
 	}
 	return nil
 }
@@ -136,7 +143,10 @@ func (s *State) migrateLoads(old stateV1) {
 	t, journal := old.Target, &s.Target.Journal
 	journal.Ledger.Receipts = t.Receipts
 	loadOf := func(v1 loadV1) *load.Load {
-		return &load.Load{Phase: load.Publishing, Input: load.Input{ScheduledAt: v1.ScheduledAt, Files: v1.Delivery}, ReadAt: v1.ReadAt, Counts: v1.Counts, Adds: !v1.Overwrite}
+		return &load.Load{
+			Phase: load.Publishing, Input: load.Input{ScheduledAt: v1.ScheduledAt, Files: v1.Delivery},
+			ReadAt: v1.ReadAt, Counts: v1.Counts, Adds: !v1.Overwrite,
+		}
 	}
 	if !t.Added.ScheduledAt.IsZero() {
 		done := loadOf(t.Added)
@@ -178,7 +188,7 @@ func (s *State) migrateLoads(old stateV1) {
 // bind builds the contract of a first-version state from the job's settings. It assumes that the job was not edited since its last
 // run, except where the old state shows otherwise. finishMigration does the rest.
 func (s *State) bind(job spec.Job, from spec.Connection, zone *time.Location) {
-	old, stored := s.Unbound, s.Target.Contract
+	old, stored := s.Legacy, s.Target.Contract
 	if old == nil || stored != nil && stored.Settings != nil {
 		return
 	}
@@ -186,7 +196,7 @@ func (s *State) bind(job spec.Job, from spec.Connection, zone *time.Location) {
 		s.Chosen.For = declaredIn(job)
 	}
 	if stored == nil {
-		s.Unbound = nil
+		s.Legacy = nil
 		return
 	}
 	job = s.Chosen.applyTo(job)
@@ -206,7 +216,8 @@ func (s *State) bind(job spec.Job, from spec.Connection, zone *time.Location) {
 		}
 	}
 	byTime := !slices.Contains([]string{"", "merged", "copied"}, old.Layout)
-	if old.Layout != "" && (byTime != bound.ByTime || byTime && old.Layout != load.InputID(job.Created.Column, job.PartitionBy.Period, bound.Zone)) {
+	hasOtherPeriods := byTime && old.Layout != load.InputID(job.Created.Column, job.PartitionBy.Period, bound.Zone)
+	if old.Layout != "" && (byTime != bound.ByTime || hasOtherPeriods) {
 		bound.Settings["partition_by"], bound.ByTime, bound.Partitioned = "unknown", byTime, !byTime && bound.ByTime
 	}
 	// Earlier releases trusted the update time, so rows may have changed unnoticed. The next merge compares every row.
@@ -217,23 +228,23 @@ func (s *State) bind(job spec.Job, from spec.Connection, zone *time.Location) {
 // finishMigration completes a first-version state with what only a plan and the target can tell: the key, and the partitions that
 // the job owns.
 func (r *run) finishMigration(ctx context.Context) error {
-	old, known := r.state.Unbound, &r.state.Target
+	old, known := r.state.Legacy, &r.state.Target
 	if old == nil || known.Contract == nil {
-		r.state.Unbound = nil
+		r.state.Legacy = nil
 		return nil
 	}
 	if old.Manner.Mode == "" || !r.mode.Compares() {
 		known.Contract.Key = contract.Of(r.plan, r.Source, nil).Key
 	}
 	if !old.OwnsAll || r.target == nil {
-		r.state.Unbound = nil
+		r.state.Legacy = nil
 		return nil
 	}
 	stamps, err := r.target.Stamps(ctx, r.plan.Target)
 	if err != nil {
 		return err
 	}
-	known.Partitions, r.state.Unbound = tenures{}, nil
+	known.Partitions, r.state.Legacy = owners{}, nil
 	for name := range stamps {
 		known.Partitions[name] = own
 	}

@@ -16,12 +16,12 @@ type Remainder struct {
 	Placement string `json:"placement"`
 }
 
-// settleCommits finishes an interrupted load that has one commit for each partition.
-func (j *Journal) settleCommits(ctx context.Context, target *publish.Target) error {
+// recoverCommits finishes an interrupted load that has one commit for each partition.
+func (j *Journal) recoverCommits(ctx context.Context, target *publish.Target) error {
 	current := j.Current
 	var landed []string
 	for i, commit := range current.Commits {
-		isIn, err := target.Settle(ctx, &current.Commits[i])
+		isIn, err := target.RecoverCommit(ctx, &current.Commits[i])
 		if err != nil {
 			return err
 		}
@@ -30,7 +30,7 @@ func (j *Journal) settleCommits(ctx context.Context, target *publish.Target) err
 		}
 	}
 	if len(landed) == len(current.Commits) {
-		j.Land()
+		j.Complete()
 		return nil
 	}
 	if j.Remainder != nil {

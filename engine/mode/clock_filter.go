@@ -37,7 +37,8 @@ func ClockInFilter(job spec.Job) string {
 		return word[1] + word[2]
 	}
 	// A query may well select NOW() as the time of the load, which picks no rows.
-	filter := quotedSQL.ReplaceAllString(job.Source.Where, "") + " " + whereClause.FindString(quotedSQL.ReplaceAllString(job.Source.Query, ""))
+	queryFilter := whereClause.FindString(quotedSQL.ReplaceAllString(job.Source.Query, ""))
+	filter := quotedSQL.ReplaceAllString(job.Source.Where, "") + " " + queryFilter
 	return strings.ToUpper(strings.TrimRight(clockCall.FindString(filter), "() \t\r\n"))
 }
 

@@ -62,7 +62,8 @@ func (t *Target) copyTable(ctx context.Context, from, to plan.TargetTable, zone 
 	}
 	for _, group := range groups {
 		if len(edits) > 0 {
-			if err := retry.Step(ctx, t.RetryDelay, t.Log.Warn, func() error { return t.stageEdited(ctx, from, read, group, edits) }); err != nil {
+			stage := func() error { return t.stageEdited(ctx, from, read, group, edits) }
+			if err := retry.Step(ctx, t.RetryDelay, t.Log.Warn, stage); err != nil {
 				return 0, err
 			}
 		}

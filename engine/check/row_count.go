@@ -114,7 +114,8 @@ func (s *Suite) judgeChange(r *rule) {
 	}
 	average := sum / float64(len(dates))
 	holds := math.Abs(float64(s.rows)-average)*100 <= *r.check.MaxChangePercent*average
-	finding := i18n.New("It has %d {row|rows}, against an average of %d (%s%%).", s.rows, int64(math.Round(average)), change(s.rows, average))
+	finding := i18n.New("It has %d {row|rows}, against an average of %d (%s%%).",
+		s.rows, int64(math.Round(average)), change(s.rows, average))
 	r.decide(holds, s.rows, finding)
 }
 

@@ -47,7 +47,8 @@ func (r script) execute(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if earlier := r.state.Script; earlier == nil || !earlier.ScheduledAt.Equal(r.ScheduledAt) || earlier.Script != load.InputID(statements) {
+	earlier := r.state.Script
+	if earlier == nil || !earlier.ScheduledAt.Equal(r.ScheduledAt) || earlier.Script != load.InputID(statements) {
 		if err := r.abandon(ctx); err != nil {
 			return err
 		}
@@ -55,7 +56,7 @@ func (r script) execute(ctx context.Context) error {
 	}
 	for progress := r.state.Script; progress.Done < len(statements) && err == nil; {
 		r.log.Step(i18n.New("Statement %d of %d", progress.Done+1, len(statements)))
-		err = r.seat.Await(ctx, func() error { return r.runStatement(ctx, progress, statements[progress.Done]) })
+		err = r.slot.Await(ctx, func() error { return r.runStatement(ctx, progress, statements[progress.Done]) })
 	}
 	if err == nil {
 		err = checker(r).conclude(ctx)
@@ -110,7 +111,7 @@ func (r script) runStatement(ctx context.Context, progress *scriptProgress, stat
 		return errUnknownStatement(progress)
 	}
 	progress.Submission = publish.Submission{Instance: id}
-	saving, cancel := publish.Tidying(ctx)
+	saving, cancel := publish.CleanupContext(ctx)
 	defer cancel()
 	if err := cmp.Or(r.save(saving), err); err != nil {
 		return err

@@ -58,12 +58,14 @@ func (e *Edit) compareIdentity(stored, wanted *Contract, changed map[Class]bool)
 	was, now := stored.mode(), wanted.mode()
 	e.NewKey = !slices.Equal(stored.Key, wanted.Key) || was.KeyInPartition != now.KeyInPartition
 	// A new address for the same connection is taken to mean that the database has moved, and not that it is another database.
-	e.NewOrigin = stored.Server.Database != wanted.Server.Database || stored.Server.Name != wanted.Server.Name && !isSameServer(stored, wanted)
+	isOtherServer := stored.Server.Name != wanted.Server.Name && !isSameServer(stored, wanted)
+	e.NewOrigin = stored.Server.Database != wanted.Server.Database || isOtherServer
 	e.NewOrigin = e.NewOrigin || anyPeer(stored, wanted, func(was, now spec.Connection) bool { return was.Database != now.Database })
 	rereads := stored.Settings["source.query"] != wanted.Settings["source.query"] || stored.spelling() != wanted.spelling()
 	// SQL may work a key out in the connection's zone, as FROM_UNIXTIME does.
 	isComputed := func(name string) bool { column, _ := wanted.Column(name); return column.Expression != "" }
-	newZone := stored.Zone != wanted.Zone || anyPeer(stored, wanted, func(was, now spec.Connection) bool { return was.Timezone != now.Timezone })
+	newZone := stored.Zone != wanted.Zone ||
+		anyPeer(stored, wanted, func(was, now spec.Connection) bool { return was.Timezone != now.Timezone })
 	rereads = rereads || newZone && (wanted.Settings["source.query"] != "" || slices.ContainsFunc(wanted.Key, isComputed))
 	e.NewSpelling = e.NewSpelling || rereads
 	if before, after := stored.tables(), wanted.tables(); wanted.NamesShards && stored.NamesShards {

@@ -15,52 +15,52 @@ import (
 	"github.com/maxsync/maxsync/i18n"
 )
 
-// watchedRows is how many rows are sampled to judge whether a column looks sensitive. Runs keep sampling a column until one has
+// sampledRows is how many rows are sampled to judge whether a column looks sensitive. Runs keep sampling a column until one has
 // read that many.
-const watchedRows = 60
+const sampledRows = 60
 
-// watch profiles the rows that a run reads anyway: which columns hold JSON, and which values look sensitive or hashed. It stores no
+// profiler profiles the rows that a run reads anyway: which columns hold JSON, and which values look sensitive or hashed. It stores no
 // value.
-type watch struct {
+type profiler struct {
 	plan  *plan.Plan
 	rules policy.Rules
 	// texts are the text columns, which are inspected in every row. full is set once enough rows are sampled.
-	texts []*watchedText
+	texts []*profiledText
 	full  atomic.Bool
 
 	mutex   sync.Mutex
 	rows    int
-	samples map[string]watchedSample
+	samples map[string]profiledSample
 	screen  sensitive.Screen
 }
 
-type watchedText struct {
+type profiledText struct {
 	read             int
 	target           string
 	nested, hashLike atomic.Bool
 }
 
-type watchedSample struct {
+type profiledSample struct {
 	*sensitive.Sample
 	read int
 }
 
-func newWatch(p *plan.Plan, wanted *contract.Contract, rules policy.Rules) *watch {
-	w := &watch{plan: p, rules: rules, samples: map[string]watchedSample{}}
-	for _, field := range p.Sourced() {
+func newProfiler(planned *plan.Plan, wanted *contract.Contract, rules policy.Rules) *profiler {
+	p := &profiler{plan: planned, rules: rules, samples: map[string]profiledSample{}}
+	for _, field := range planned.Sourced() {
 		if field.Source.Kind == plan.Text {
-			w.texts = append(w.texts, &watchedText{read: field.Read, target: field.Target.Name})
+			p.texts = append(p.texts, &profiledText{read: field.Read, target: field.Target.Name})
 		}
 		if column, _ := wanted.Column(field.Target.Name); !column.Screened && field.Mask == "" && field.Source.IsWorthSampling() {
-			w.samples[field.Target.Name] = watchedSample{sensitive.NewSample(field.Source.Name), field.Read}
+			p.samples[field.Target.Name] = profiledSample{sensitive.NewSample(field.Source.Name), field.Read}
 		}
 	}
-	return w
+	return p
 }
 
 // see inspects one row of the source. Several goroutines may call it at once.
-func (w *watch) see(cells []any) {
-	for _, column := range w.texts {
+func (p *profiler) see(cells []any) {
+	for _, column := range p.texts {
 		text, _ := cells[column.read].([]byte)
 		if policy.MayBeJSON(text) {
 			if !column.nested.Load() && bytes.IndexByte(text, '{') >= 0 {
@@ -70,50 +70,50 @@ func (w *watch) see(cells []any) {
 			column.hashLike.Store(true)
 		}
 	}
-	if !w.full.Load() {
-		w.sample(cells)
+	if !p.full.Load() {
+		p.sample(cells)
 	}
 }
 
-func (w *watch) sample(cells []any) {
-	w.mutex.Lock()
-	defer w.mutex.Unlock()
-	for _, sample := range w.samples {
+func (p *profiler) sample(cells []any) {
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	for _, sample := range p.samples {
 		if cell := cells[sample.read]; cell != nil {
 			sample.Add(source.AppendText(nil, cell))
 		}
 	}
-	w.rows++
-	w.full.Store(w.rows >= watchedRows)
+	p.rows++
+	p.full.Store(p.rows >= sampledRows)
 }
 
 // record writes the profile into wanted, the contract of this run. stored is the previous contract, and may be nil.
-func (w *watch) record(wanted, stored *contract.Contract) {
-	w.mutex.Lock()
-	defer w.mutex.Unlock()
+func (p *profiler) record(wanted, stored *contract.Contract) {
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
 	wanted.Columns = slices.Clone(wanted.Columns)
 	at := func(target string) *contract.Column {
 		return &wanted.Columns[slices.IndexFunc(wanted.Columns, func(column contract.Column) bool { return column.Target == target })]
 	}
-	for _, text := range w.texts {
+	for _, text := range p.texts {
 		column := at(text.target)
 		column.LooksHashed = column.LooksHashed || text.hashLike.Load()
 		if text.nested.Load() && !column.Nested && column.Mask == "" {
 			// Earlier releases copied JSON in a text column unfiltered, so the rows that they loaded may break any of today's
 			// rules.
-			if _, loaded := stored.Renamed(w.plan.Renames).Column(text.target); loaded && !column.Watched {
-				column.Unmet = w.rules.Unmet(stored.Rules, nil)
+			if _, loaded := stored.Renamed(p.plan.Renames).Column(text.target); loaded && !column.Watched {
+				column.Unmet = p.rules.Unmet(stored.Rules, nil)
 			}
 			column.Nested = true
 		}
 	}
-	for _, field := range w.plan.Sourced() {
+	for _, field := range p.plan.Sourced() {
 		column := at(field.Target.Name)
 		var found []sensitive.Finding
-		if sample, sampled := w.samples[column.Target]; sampled {
-			found, column.Screened = w.screen.Findings(sample.Sample), w.rows >= watchedRows
+		if sample, sampled := p.samples[column.Target]; sampled {
+			found, column.Screened = p.screen.Findings(sample.Sample), p.rows >= sampledRows
 		}
-		if named := plan.Judge(&w.screen, w.plan.Job.Source.Tables()[0].Table, field.Source); named.Found() {
+		if named := plan.Judge(&p.screen, p.plan.Job.Source.Tables()[0].Table, field.Source); named.Found() {
 			found = sensitive.Merge(found, []sensitive.Finding{named})
 		}
 		column.Findings, column.Watched = sensitive.Merge(column.Findings, found), true
@@ -143,7 +143,8 @@ func (r *run) noticeFollowed() {
 		if !isNew || field.Mask != "" {
 			continue
 		}
-		if finding := plan.Judge(&r.watch.screen, r.table.Name.Table, field.Source); finding.Found() && !r.Approvals.Approves(field.Source.Name) {
+		finding := plan.Judge(&r.profiler.screen, r.table.Name.Table, field.Source)
+		if finding.Found() && !r.Approvals.Approves(field.Source.Name) {
 			r.notice(i18n.New("The new column %s looks sensitive (%s), and is copied as it is.", field.Source.Name, finding.Reason()))
 		}
 	}
@@ -154,7 +155,7 @@ func (r *run) logExposed() {
 	if !r.Source.Driver().Uploads {
 		return
 	}
-	for _, exposure := range r.state.Exposures(&r.watch.screen, r.Job.Source, r.Source.Protect) {
+	for _, exposure := range r.state.Exposures(&r.profiler.screen, r.Job.Source, r.Source.Protect) {
 		if exposure.Mask == "" && !exposure.Left {
 			r.log.Warn("%s looks sensitive (%s), and was loaded as it is.", exposure.Column, exposure.Reason())
 		}

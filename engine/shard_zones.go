@@ -50,9 +50,3 @@ func (r *run) checkPeersZones(p *plan.Plan) error {
 	}
 	return nil
 }
-
-// HoldsOldRows reports whether a job's target may hold rows that no later run would write again.
-func (s State) HoldsOldRows() bool {
-	stored := s.Target.Contract
-	return stored != nil && (stored.Keeps() || stored.Adds())
-}

@@ -149,13 +149,14 @@ func (e events) commitAll(ctx context.Context, current *load.Load) error {
 		return err
 	}
 	for _, commit := range current.Commits {
-		e.log.Info("Adding %d {row|rows} to %s, from upload %s.", commit.After-commit.Before, e.target.Place(commit.Partition), commit.UploadID)
+		rows, place := commit.After-commit.Before, e.target.Place(commit.Partition)
+		e.log.Info("Adding %d {row|rows} to %s, from upload %s.", rows, place, commit.UploadID)
 		to := maxcompute.Destination{Table: e.target.Name, Partition: commit.Partition}
 		if err := e.target.CommitUpload(ctx, to, commit.UploadID); err != nil {
 			return err
 		}
 	}
-	e.journal().Land()
+	e.journal().Complete()
 	return nil
 }
 

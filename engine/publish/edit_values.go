@@ -30,7 +30,9 @@ func (t *Target) partitionGroups(ctx context.Context, table plan.TargetTable) ([
 	return slices.Collect(slices.Chunk(partitions, partitionsPerCopy)), err
 }
 
-func (t *Target) openRows(ctx context.Context, table string, columns []plan.TargetColumn, group []spec.Partition) (*maxcompute.Download, error) {
+func (t *Target) openRows(
+	ctx context.Context, table string, columns []plan.TargetColumn, group []spec.Partition,
+) (*maxcompute.Download, error) {
 	id, err := t.query(ctx, plan.SelectRows(table, plan.ColumnNames(columns), group...))
 	if err != nil {
 		return nil, err
@@ -46,7 +48,9 @@ var errChanged = errors.New("a value has changed")
 
 // WouldChange reports whether edits change any value of some text columns.
 func (t *Target) WouldChange(ctx context.Context, table plan.TargetTable, names []string, edits Edits) (bool, error) {
-	columns := slices.DeleteFunc(slices.Clone(table.Columns), func(column plan.TargetColumn) bool { return !slices.Contains(names, column.Name) })
+	columns := slices.DeleteFunc(slices.Clone(table.Columns), func(column plan.TargetColumn) bool {
+		return !slices.Contains(names, column.Name)
+	})
 	groups, err := t.partitionGroups(ctx, table)
 	if err != nil {
 		return false, err

@@ -39,7 +39,8 @@ func (m *Merge) leaving(table plan.TargetTable, present, keys string, on []strin
 	}) + "\nFROM " + subquery(present, "a")
 	rows := selected + "\nLEFT SEMI JOIN " + subquery(keys, "b") + " ON " + equal(on)
 	if m.DropsNullKeys {
-		rows += "\nUNION ALL\n" + selected + "\nWHERE " + plan.JoinEach(m.Key, " OR ", func(name string) string { return "`a`." + plan.Name(name) + " IS NULL" })
+		hasNullKey := plan.JoinEach(m.Key, " OR ", func(name string) string { return "`a`." + plan.Name(name) + " IS NULL" })
+		rows += "\nUNION ALL\n" + selected + "\nWHERE " + hasNullKey
 	}
 	return rows
 }

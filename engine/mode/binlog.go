@@ -18,7 +18,8 @@ func (m Mode) SelectChanged(r Run, why i18n.Text) Selection {
 		why = own
 	}
 	if why.IsZero() {
-		return Selection{ByKey: true, Next: r.Progress, ExpiresBefore: usual.ExpiresBefore, Why: i18n.New("Reading the rows that the binlog names.")}
+		why = i18n.New("Reading the rows that the binlog names.")
+		return Selection{ByKey: true, Next: r.Progress, ExpiresBefore: usual.ExpiresBefore, Why: why}
 	}
 	return Selection{Full: true, Stamps: usual.Stamps, Next: usual.Next, Why: why}
 }

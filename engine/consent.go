@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"github.com/maxsync/maxsync/engine/compare"
-	"github.com/maxsync/maxsync/engine/contract"
 	"github.com/maxsync/maxsync/engine/load"
 	"github.com/maxsync/maxsync/engine/mode"
 	"github.com/maxsync/maxsync/engine/params"
@@ -16,35 +15,6 @@ import (
 	"github.com/maxsync/maxsync/fault"
 	"github.com/maxsync/maxsync/i18n"
 )
-
-// tenure says whose rows a partition of the target holds. A partition that has no entry was filled by someone else.
-type tenure string
-
-const (
-	own tenure = "own"
-	// kept partitions may hold rows or values that the source no longer has, because the job kept them before it was edited.
-	kept tenure = "kept"
-	// snapshot partitions hold a past day's copy of the source, made before the job was edited.
-	snapshot tenure = "snapshot"
-)
-
-// tenures maps a partition's name to its owner.
-type tenures map[string]tenure
-
-// after returns the owners after an edit of the job. For example, when a job stops keeping deleted rows, its own partitions become
-// kept, so that a run asks before it removes rows from them.
-func (t tenures) after(edit contract.Edit) tenures {
-	after := tenures{}
-	for name, held := range t {
-		switch after[name] = held; {
-		case edit.EndsSnapshots:
-			after[name] = snapshot
-		case edit.EndsKeeping && held == own:
-			after[name] = kept
-		}
-	}
-	return after
-}
 
 // question records the loss of rows that a run last asked about. A person's consent holds only for that loss.
 type question struct {
@@ -73,7 +43,8 @@ type consent struct{ *run }
 func (c consent) mayAdopt() bool { return c.Job.OverwriteExisting || c.agreed(OverwriteExisting) }
 
 func askToAdopt(question *fault.Error) error {
-	return question.WithFix("Choose another target, or let the job replace them (%s).", i18n.Setting("overwrite_existing")).WithCode(OverwriteExisting)
+	return question.WithFix("Choose another target, or let the job replace them (%s).", i18n.Setting("overwrite_existing")).
+		WithCode(OverwriteExisting)
 }
 
 func errNotOwn(place string, rows int64) error {
@@ -126,7 +97,7 @@ func (c consent) toOverwrite(ctx context.Context, rows int64) error {
 	name, place := publish.NameOf(c.plan.Partition), c.target.Place(c.plan.Partition)
 	mayBeFinal := c.Manual && mode.MayBeFinalSnapshot(c.Job, c.state.Target.Progress.ComparedAt, c.Now().In(c.plan.Zone))
 	isPast := mayBeFinal || mode.IsPastSnapshot(c.Job, c.ScheduledAt, c.Now())
-	switch held := c.tenures[name]; {
+	switch held := c.owners[name]; {
 	case rows == 0:
 		return nil
 	case held == "" && !c.state.Target.Created && !c.mayAdopt():
@@ -173,7 +144,7 @@ func (c consent) toMerge(ctx context.Context, found compare.Outcome, before map[
 	lost := map[string]int64{}
 	for name, loss := range found.Losses {
 		replaced, reused = replaced+loss.Replaced+loss.Moved, reused+loss.Reused
-		switch held := c.tenures[name]; {
+		switch held := c.owners[name]; {
 		case held == snapshot || c.edit.RisksValues || found.MayGoBack:
 			lost[name] = loss.Deleted + loss.Copies + loss.Moved + loss.Replaced
 		// Adopting a table lets the job replace its rows. It does not let the job remove rows from partitions that others filled.
@@ -182,7 +153,8 @@ func (c consent) toMerge(ctx context.Context, found compare.Outcome, before map[
 		case held == "":
 			lost[name], foreign = loss.Deleted+loss.Copies+loss.Moved, foreign+loss.Replaced
 		case held == kept || c.mode.Keeps:
-			if lost[name] = loss.Deleted + loss.Copies + loss.Reused; c.mode.KeyInPartition && (name != plan.StrayPartition || c.edit.NewPlaces) {
+			lost[name] = loss.Deleted + loss.Copies + loss.Reused
+			if c.mode.KeyInPartition && (name != plan.StrayPartition || c.edit.NewPlaces) {
 				lost[name] += loss.Moved
 			}
 		}
@@ -196,8 +168,10 @@ func (c consent) toMerge(ctx context.Context, found compare.Outcome, before map[
 	// After some edits a row's key is written differently. A loaded row then seems to be missing from the source, while the same
 	// row is added again under its new key (mayDouble). After a change of source table, a different row may later arrive with a
 	// kept row's key, and replace it (mayBeReplaced).
-	mayDouble := c.edit.NewSpelling && (written > 0 || c.Job.FiltersByDate()) || c.edit.NewTimes && c.mode.KeyInPartition && len(c.plan.Key) > 0
-	mayBeReplaced := c.edit.NewOrigin && !c.mode.KeyInPartition || c.edit.RisksValues && c.Job.FiltersByDate() && len(c.plan.Key) > 0
+	isRekeyed := c.edit.NewSpelling && (written > 0 || c.Job.FiltersByDate())
+	isRepartitioned := c.edit.NewTimes && c.mode.KeyInPartition && len(c.plan.Key) > 0
+	mayDouble := isRekeyed || isRepartitioned
+	mayBeReplaced := (c.edit.NewOrigin && !c.mode.KeyInPartition) || (c.edit.RisksValues && c.Job.FiltersByDate() && len(c.plan.Key) > 0)
 	if c.edit.Adopts && len(c.plan.Key) > 0 && !c.Job.FiltersByDate() {
 		// In an adopted table, a partition that gains rows while none of its old rows matches the source probably has its keys
 		// written differently, so the run would double them.

@@ -23,9 +23,9 @@ type Host interface {
 // shortWait is how long a run waits for MaxCompute before it releases its slot. A shorter wait is not worth the release.
 const shortWait = 100 * time.Millisecond
 
-// seat releases a run's worker slot and source connections while the run waits for MaxCompute, and takes them again when the run
+// slot releases a run's worker slot and source connections while the run waits for MaxCompute, and takes them again when the run
 // has rows to move. Its Host may be nil.
-type seat struct {
+type slot struct {
 	Host
 	usage *report.Meter
 
@@ -37,7 +37,7 @@ type seat struct {
 }
 
 // Await calls instance, which submits a SQL instance and waits for its end. The slot is released if that takes long.
-func (s *seat) Await(ctx context.Context, instance func() error) error {
+func (s *slot) Await(ctx context.Context, instance func() error) error {
 	defer s.usage.Waiting.Since(time.Now())
 	if s.Host == nil {
 		return instance()
@@ -53,7 +53,7 @@ func (s *seat) Await(ctx context.Context, instance func() error) error {
 	return instance()
 }
 
-func (s *seat) stepAside(ctx context.Context) {
+func (s *slot) stepAside(ctx context.Context) {
 	if !s.waiting || s.reads > 0 {
 		return
 	}
@@ -64,25 +64,25 @@ func (s *seat) stepAside(ctx context.Context) {
 }
 
 // CountInstance counts a SQL instance that has started.
-func (s *seat) CountInstance() { s.usage.Instances.Add(1) }
+func (s *slot) CountInstance() { s.usage.Instances.Add(1) }
 
 // Work takes the slot again. It is called before rows are uploaded to MaxCompute or downloaded from it.
-func (s *seat) Work(ctx context.Context) error { return s.resume(ctx, false) }
+func (s *slot) Work(ctx context.Context) error { return s.resume(ctx, false) }
 
-func (s *seat) resume(ctx context.Context, reads bool) (err error) {
+func (s *slot) resume(ctx context.Context, reads bool) (err error) {
 	if s.Host != nil {
 		s.locked(func() { err = s.Resume(ctx, reads) })
 	}
 	return err
 }
 
-func (s *seat) locked(do func()) {
+func (s *slot) locked(do func()) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	do()
 }
 
-func reading[T any](ctx context.Context, s *seat, call func() (T, error)) (none T, err error) {
+func reading[T any](ctx context.Context, s *slot, call func() (T, error)) (none T, err error) {
 	s.locked(func() { s.reads++ })
 	defer s.locked(func() { s.reads-- })
 	if err := s.resume(ctx, true); err != nil {
@@ -91,29 +91,29 @@ func reading[T any](ctx context.Context, s *seat, call func() (T, error)) (none 
 	return call()
 }
 
-// seatedSource wraps a source so that every call first takes back the run's source connections, if they were released.
-type seatedSource struct {
+// slotSource wraps a source so that every call first takes back the run's source connections, if they were released.
+type slotSource struct {
 	source.Source
-	seat *seat
+	slot *slot
 }
 
-func (s seatedSource) Now(ctx context.Context) (time.Time, error) {
-	return reading(ctx, s.seat, func() (time.Time, error) { return s.Source.Now(ctx) })
+func (s slotSource) Now(ctx context.Context) (time.Time, error) {
+	return reading(ctx, s.slot, func() (time.Time, error) { return s.Source.Now(ctx) })
 }
 
-func (s seatedSource) Explain(ctx context.Context, query source.Query) (source.Explanation, error) {
-	return reading(ctx, s.seat, func() (source.Explanation, error) { return s.Source.Explain(ctx, query) })
+func (s slotSource) Explain(ctx context.Context, query source.Query) (source.Explanation, error) {
+	return reading(ctx, s.slot, func() (source.Explanation, error) { return s.Source.Explain(ctx, query) })
 }
 
-func (s seatedSource) Split(ctx context.Context, query source.Query, readers int) ([]source.Range, error) {
-	return reading(ctx, s.seat, func() ([]source.Range, error) { return s.Source.Split(ctx, query, readers) })
+func (s slotSource) Split(ctx context.Context, query source.Query, readers int) ([]source.Range, error) {
+	return reading(ctx, s.slot, func() ([]source.Range, error) { return s.Source.Split(ctx, query, readers) })
 }
 
-func (s seatedSource) Sample(ctx context.Context, query source.Query, limit int) ([][]any, error) {
-	return reading(ctx, s.seat, func() ([][]any, error) { return s.Source.Sample(ctx, query, limit) })
+func (s slotSource) Sample(ctx context.Context, query source.Query, limit int) ([][]any, error) {
+	return reading(ctx, s.slot, func() ([][]any, error) { return s.Source.Sample(ctx, query, limit) })
 }
 
-func (s seatedSource) Read(ctx context.Context, query source.Query, part source.Range, emit func([]any) error) error {
-	_, err := reading(ctx, s.seat, func() (none struct{}, err error) { return none, s.Source.Read(ctx, query, part, emit) })
+func (s slotSource) Read(ctx context.Context, query source.Query, part source.Range, emit func([]any) error) error {
+	_, err := reading(ctx, s.slot, func() (none struct{}, err error) { return none, s.Source.Read(ctx, query, part, emit) })
 	return err
 }

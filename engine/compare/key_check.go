@@ -77,7 +77,7 @@ func (c *Comparison) keySink(m *matcher, all *missingRows) transfer.Sink {
 		switch {
 		case err != nil || isInPlace(entry, held) && held[0].Hash != markedHash || c.isExpired(row):
 		case c.Mode.KeyInPartition:
-			c.noteMisspelt(row)
+			c.noteMalformedTime(row)
 			if !own.partitions[string(row.Partition)] {
 				own.partitions[string(row.Partition)] = true
 			}
@@ -95,7 +95,9 @@ func (c *Comparison) keySink(m *matcher, all *missingRows) transfer.Sink {
 
 // updatedAt finds the update time among the fields that are copied.
 func updatedAt(p *plan.Plan) int {
-	return slices.IndexFunc(p.Sourced(), func(field plan.Field) bool { return p.Updated != nil && field.Source.Name == p.Updated.Column.Name })
+	return slices.IndexFunc(p.Sourced(), func(field plan.Field) bool {
+		return p.Updated != nil && field.Source.Name == p.Updated.Column.Name
+	})
 }
 
 // downloadStamps downloads the update time of every loaded row, into a temporary index that stores it in place of the hash. A run

@@ -63,10 +63,14 @@ func newBed(t *testing.T, schema, job string) *bed { return newBedOn(t, odpstest
 func newBedOn(t *testing.T, box *odpstest.Project, schema, job string) *bed {
 	b := &bed{t: t, db: mysqltest.NewDatabase(t), box: box, table: "ods", state: []byte("{}")}
 	b.request = engine.Request{
-		Job:    spec.Job{Name: "job", Mode: spec.Replace, Source: spec.Source{Connection: "shop", Table: "t"}, Target: spec.Target{Connection: "warehouse", Table: "ods"}},
+		Job: spec.Job{
+			Name: "job", Mode: spec.Replace,
+			Source: spec.Source{Connection: "shop", Table: "t"}, Target: spec.Target{Connection: "warehouse", Table: "ods"},
+		},
 		Source: b.db.Connection("Asia/Shanghai"), Target: b.box.Connection(),
-		Save: b.save, MaskKey: []byte("key"), WorkDir: t.TempDir(), IndexDir: t.TempDir(), Tuning: engine.Tuning{RetryDelay: time.Millisecond},
-		Now: func() time.Time { return time.Now().Add(b.later) },
+		Save: b.save, MaskKey: []byte("key"), WorkDir: t.TempDir(), IndexDir: t.TempDir(),
+		Tuning: engine.Tuning{RetryDelay: time.Millisecond},
+		Now:    func() time.Time { return time.Now().Add(b.later) },
 	}
 	if schema != "" {
 		b.db.Exec(t, schema)

@@ -9,21 +9,21 @@ import (
 	"github.com/maxsync/maxsync/i18n"
 )
 
-// editMarkDays is the lifecycle of a marker table. A backup older than this is no longer protected by it.
-const editMarkDays = 400
+// editMarkerDays is the lifecycle of a marker table. A backup older than this is no longer protected by it.
+const editMarkerDays = 400
 
-// editMarks protect kept rows from a restore of an old backup. Suppose that a job is edited to keep deleted rows, and a backup from
+// editMarkers protect kept rows from a restore of an old backup. Suppose that a job is edited to keep deleted rows, and a backup from
 // before the edit is restored: the restored job would remove those rows. Only MaxCompute outlives a restore, so each such edit
 // creates an empty, numbered marker table there.
-type editMarks struct{ *run }
+type editMarkers struct{ *run }
 
-func (m editMarks) name(number int) string {
+func (m editMarkers) name(number int) string {
 	return plan.EditMarkName(m.Job.Target.Table, number)
 }
 
 // update looks, after a restore, for markers that the job does not know of, and if there are any it treats the target's rows as
 // kept. It then creates a marker if this run's own edit begins to keep rows.
-func (m editMarks) update(ctx context.Context) error {
+func (m editMarkers) update(ctx context.Context) error {
 	known := m.state.Target
 	for m.edits = known.Edits; known.Restored; m.edits++ {
 		if _, err := m.target.Table(ctx, m.name(m.edits+1)); fault.Is(err, fault.NotFound) {
@@ -35,14 +35,15 @@ func (m editMarks) update(ctx context.Context) error {
 	if m.edits > known.Edits {
 		m.notice(i18n.New("After the backup was taken, this job was edited so that its target keeps rows. The restore has taken that edit back."))
 		m.edit.EndsKeeping, m.edit.RisksValues = true, true
-		m.tenures = m.tenures.after(m.edit)
+		m.owners = m.owners.after(m.edit)
 	}
 	if !m.edit.StartsKeeping {
 		return nil
 	}
 	m.edits++
 	return m.target.Execute(ctx, plan.CreateTable(plan.TargetTable{
-		Name: m.name(m.edits), Lifecycle: editMarkDays, Columns: []plan.TargetColumn{{Name: "unused", Type: value.Type{Kind: value.String}}},
+		Name: m.name(m.edits), Lifecycle: editMarkerDays,
+		Columns: []plan.TargetColumn{{Name: "unused", Type: value.Type{Kind: value.String}}},
 		Comment: "Tells a MaxSync that is restored from an older backup that " + m.target.Name + " keeps rows",
 	}))
 }

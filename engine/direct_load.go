@@ -22,7 +22,9 @@ type direct struct{ *run }
 // overwrite replaces the table or one partition. The old rows stay until the commit.
 func (d direct) overwrite(ctx context.Context) error {
 	isPast := mode.IsPastSnapshot(d.Job, d.ScheduledAt, d.Now())
-	at := slices.IndexFunc(d.journal().Unreported, func(done *load.Load) bool { return !done.Adds && done.Input.ScheduledAt.Equal(d.ScheduledAt) })
+	at := slices.IndexFunc(d.journal().Unreported, func(done *load.Load) bool {
+		return !done.Adds && done.Input.ScheduledAt.Equal(d.ScheduledAt)
+	})
 	var err error
 	if at >= 0 && isPast && d.edit.Effect == contract.Same && d.Task == Sync && !d.agreed(ReplaceSnapshot) {
 		d.log.Info("An interrupted attempt had already made this snapshot.")
@@ -40,7 +42,7 @@ func (d direct) overwrite(ctx context.Context) error {
 	d.result.ComparedInFull, known.Progress.ComparedAt = true, d.Now()
 	// This copy clears the known differences of its own partition. With no date in the filter it clears those of the other
 	// partitions too: they are snapshots of earlier days, which today's source cannot contradict.
-	known.Health.settle(func(name string) bool { return name == publish.NameOf(d.plan.Partition) || !d.Job.FiltersByDate() })
+	known.Health.resolve(func(name string) bool { return name == publish.NameOf(d.plan.Partition) || !d.Job.FiltersByDate() })
 	return nil
 }
 
@@ -74,7 +76,7 @@ func (d direct) begin(ctx context.Context) (*load.Load, []transfer.Task, error) 
 	d.journal().Discard(&d.state.Pending)
 	tasks, err := d.reader.Split(ctx, d.plan, nil)
 	if err == nil {
-		err = d.shapeTarget(ctx)
+		err = d.createOrAlterTarget(ctx)
 	}
 	if err != nil {
 		return nil, nil, err
@@ -101,10 +103,11 @@ func (d direct) copy(ctx context.Context, before int64, held *overlap) error {
 	to := maxcompute.Destination{Table: d.target.Name, Partition: partition, Overwrite: d.mode.Overwrites}
 	opened := false
 	found, upload, err := d.reader.Copy(ctx, func() *transfer.Pass {
-		return held.watchPass(&transfer.Pass{Plan: d.plan, Fields: d.plan.Fields, Tasks: tasks, Open: uploadAll, Upload: &transfer.Upload{Open: func() (maxcompute.Session, error) {
+		upload := &transfer.Upload{Open: func() (maxcompute.Session, error) {
 			opened = true
 			return d.target.OpenUpload(ctx, to, d.plan.Target.Columns)
-		}}})
+		}}
+		return held.watchPass(&transfer.Pass{Plan: d.plan, Fields: d.plan.Fields, Tasks: tasks, Open: uploadAll, Upload: upload})
 	})
 	defer upload.Close()
 	found.Added = found.Written
@@ -155,8 +158,8 @@ func unwritten(counts Counts) Counts {
 // progress of merge and window, which a direct write makes void.
 func (d direct) claim(current *load.Load, partitions ...string) {
 	for _, name := range partitions {
-		if d.mode.Overwrites || d.tenures[name] == "" {
-			d.tenures[name] = own
+		if d.mode.Overwrites || d.owners[name] == "" {
+			d.owners[name] = own
 		}
 	}
 	d.recordWrite()
@@ -176,7 +179,7 @@ func (d direct) commit(ctx context.Context, current *load.Load, upload *maxcompu
 	if err := d.run.commit(ctx, upload); err != nil {
 		return err
 	}
-	d.journal().Land()
+	d.journal().Complete()
 	return nil
 }
 
@@ -198,7 +201,7 @@ func (d direct) publishNothing(ctx context.Context, current *load.Load, before i
 	}
 	if err == nil {
 		d.claim(current)
-		d.journal().Land()
+		d.journal().Complete()
 	}
 	return err
 }

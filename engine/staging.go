@@ -52,7 +52,9 @@ func slice(tasks []transfer.Task, size int64) [][]source.Range {
 func (r *run) sliceUpload(ctx context.Context, number int) *transfer.Upload {
 	stage := r.journal().Current.Merge.Stage
 	if r.journal().Current.Merge.Upserts {
-		return &transfer.Upload{Open: func() (maxcompute.Session, error) { return r.target.OpenLocalSlice(r.plan.Target, stage, number), nil }}
+		return &transfer.Upload{Open: func() (maxcompute.Session, error) {
+			return r.target.OpenLocalSlice(r.plan.Target, stage, number), nil
+		}}
 	}
 	return &transfer.Upload{
 		Open: func() (maxcompute.Session, error) { return r.target.OpenSlice(ctx, stage, number) },
@@ -98,7 +100,7 @@ func (r *run) stageSlice(ctx context.Context, number int, newPass func() *transf
 }
 
 func (r *run) commit(ctx context.Context, upload maxcompute.Session) error {
-	defer r.seat.usage.Uploading.Since(time.Now())
+	defer r.slot.usage.Uploading.Since(time.Now())
 	return upload.Commit(ctx)
 }
 

@@ -29,7 +29,7 @@ func NewMerge(p *plan.Plan, stage *publish.Stage) *publish.Merge {
 // Conclude ends the comparison. It finds the rows that have left the source, applies all changes to the index, and lists the
 // changed partitions in merge. The keys to delete are uploaded to deleted, which the caller commits.
 func (c *Comparison) Conclude(ctx context.Context, merge *publish.Merge, deleted *transfer.Upload) error {
-	if err := cmp.Or(c.keyless.checkSteady(), c.findUnmatched(ctx)); err != nil {
+	if err := cmp.Or(c.keyless.checkUnchanged(), c.findUnmatched(ctx)); err != nil {
 		return err
 	}
 	p := c.plan()
@@ -52,7 +52,8 @@ func (c *Comparison) Conclude(ctx context.Context, merge *publish.Merge, deleted
 	}
 	for _, name := range slices.Sorted(maps.Keys(c.Losses)) {
 		merge.Partitions = append(merge.Partitions, publish.Rewrite{
-			Name: name, Before: c.Run.Held[name], After: c.Index.Rows[name], Whole: c.keyless.whole[name], MovedFrom: c.Losses[name].Moved > 0,
+			Name: name, Before: c.Run.Held[name], After: c.Index.Rows[name],
+			Whole: c.keyless.whole[name], MovedFrom: c.Losses[name].Moved > 0,
 		})
 	}
 	merge.Rows += d.rows

@@ -86,7 +86,7 @@ func (r *run) openOverlap(ctx context.Context, adds bool) (o *overlap, unknown e
 }
 
 func (o *overlap) canCompare() bool {
-	return len(o.steadyFields()) > 0 && !o.agreed(AddChanged) && !o.agreed(ReloadFiles)
+	return len(o.comparableFields()) > 0 && !o.agreed(AddChanged) && !o.agreed(ReloadFiles)
 }
 
 // openCounter sets the counter. For an empty target it does so only if the index is worth keeping for the next file.
@@ -99,7 +99,7 @@ func (o *overlap) openCounter(ctx context.Context, adds bool) error {
 	if adds {
 		mostBytes = maxOverlapBytes
 	}
-	counter, err := compare.OpenOverlap(ctx, o.target, o.plan, o.steadyFields(), dir, o.journal().Last, mostBytes)
+	counter, err := compare.OpenOverlap(ctx, o.target, o.plan, o.comparableFields(), dir, o.journal().Last, mostBytes)
 	if err == nil && (!counter.IsEmpty() || adds && o.keepsIndex()) {
 		if err = counter.Expect(ctx, o.table.Rows, adds); err == nil {
 			o.counter = counter
@@ -122,9 +122,9 @@ func (o *overlap) beginIndex(ctx context.Context) {
 	}
 }
 
-// steadyFields returns the columns by which rows can be compared. It leaves out new and renamed columns, and those whose mask has
+// comparableFields returns the columns by which rows can be compared. It leaves out new and renamed columns, and those whose mask has
 // changed, unless that would leave none.
-func (o *overlap) steadyFields() []plan.Field {
+func (o *overlap) comparableFields() []plan.Field {
 	present := slices.DeleteFunc(o.plan.Sourced(), func(field plan.Field) bool {
 		isRenamed := slices.ContainsFunc(o.plan.Renames, func(rename plan.Rename) bool { return rename.To == field.Target.Name })
 		return isRenamed || slices.Contains(plan.ColumnNames(o.plan.Missing), field.Target.Name)
@@ -190,9 +190,9 @@ func (o *overlap) close() {
 	o.free()
 }
 
-// goOnBlind decides what to do when the target cannot be compared. It asks if a file is known to have been loaded before, and
+// proceedUncompared decides what to do when the target cannot be compared. It asks if a file is known to have been loaded before, and
 // otherwise warns and goes on.
-func (o *overlap) goOnBlind(why error) error {
+func (o *overlap) proceedUncompared(why error) error {
 	reason := fault.From(why).Message
 	if fault.Is(why, fault.Permission) {
 		reason = i18n.New("%s %s", reason, fault.From(why).Fix) // which names the missing grant
@@ -205,16 +205,16 @@ func (o *overlap) goOnBlind(why error) error {
 	return nil
 }
 
-// isSettled reports whether the rows found in the target are exactly those that earlier runs loaded from these files, so that no
+// isExpected reports whether the rows found in the target are exactly those that earlier runs loaded from these files, so that no
 // question is needed.
-func (o *overlap) isSettled() bool {
+func (o *overlap) isExpected() bool {
 	c := o.counter
 	return c.Held <= o.loaded && o.loaded <= c.Held+c.Rejected
 }
 
 func (o *overlap) tell() i18n.Text {
 	c, names := o.counter, plan.ListNames(o.names)
-	if c.Held+c.Rejected >= c.Rows && o.isSettled() {
+	if c.Held+c.Rejected >= c.Rows && o.isExpected() {
 		return i18n.New("The rows of %s are already loaded, so nothing of it is added.", names)
 	}
 	return i18n.New("%s holds %d of the %d {row|rows} of %s already.", o.target.Place(o.plan.Partition), c.Held, c.Rows, names)
@@ -228,7 +228,7 @@ func (o *overlap) judge(ctx context.Context) error {
 	switch {
 	case o.counter == nil || o.counter.Held == 0:
 		return nil
-	case o.isSettled() || o.agreed(OnlyNewRows):
+	case o.isExpected() || o.agreed(OnlyNewRows):
 		o.notice(o.tell())
 		return nil
 	case o.isChance():

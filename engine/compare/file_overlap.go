@@ -39,7 +39,9 @@ type Overlap struct {
 
 // OpenOverlap opens the index of an append's target, in which rows are identified by the given fields, and brings it up to date. It
 // downloads at most mostBytes.
-func OpenOverlap(ctx context.Context, target *publish.Target, p *plan.Plan, fields []plan.Field, dir, load string, mostBytes int64) (*Overlap, error) {
+func OpenOverlap(
+	ctx context.Context, target *publish.Target, p *plan.Plan, fields []plan.Field, dir, load string, mostBytes int64,
+) (*Overlap, error) {
 	o := &Overlap{target: target, plan: p, fields: fields}
 	stamps, err := o.stamps(ctx)
 	if err != nil {

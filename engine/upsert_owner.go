@@ -12,7 +12,7 @@ func (m *merger) prepareToUnclaim(merge *publish.Merge) {
 		return
 	}
 	for i, partition := range merge.Partitions {
-		merge.Partitions[i].Tenure = string(m.tenures[partition.Name])
+		merge.Partitions[i].Owner = string(m.owners[partition.Name])
 	}
 	// If a first load is interrupted after some partitions, the target is no longer empty, and only this flag makes the next run
 	// read every row.
@@ -21,11 +21,11 @@ func (m *merger) prepareToUnclaim(merge *publish.Merge) {
 
 func (r *run) unclaim(partition publish.Rewrite) {
 	known := &r.state.Target
-	if delete(known.Partitions, partition.Name); partition.Tenure == "" {
+	if delete(known.Partitions, partition.Name); partition.Owner == "" {
 		return
 	}
 	if known.Partitions == nil {
-		known.Partitions = tenures{}
+		known.Partitions = owners{}
 	}
-	known.Partitions[partition.Name] = tenure(partition.Tenure)
+	known.Partitions[partition.Name] = owner(partition.Owner)
 }

@@ -48,12 +48,16 @@ func (c *choice) applyTo(job spec.Job) spec.Job {
 type resolver struct{ *run }
 
 // Propose suggests a mode, key and time columns for a table of src. It never reads what selection excludes or masks.
-func Propose(ctx context.Context, src source.Source, connection spec.Connection, selection spec.Source, table plan.SourceTable) (plan.Proposal, error) {
+func Propose(
+	ctx context.Context, src source.Source, connection spec.Connection, selection spec.Source, table plan.SourceTable,
+) (plan.Proposal, error) {
 	rows, err := sample(ctx, src, selection, table, plan.WorthSampling(selection, table))
 	return plan.Propose(selection, table, rows, connection.Zone()), err
 }
 
-func sample(ctx context.Context, src source.Source, selection spec.Source, table plan.SourceTable, columns []plan.SourceColumn) ([][]any, error) {
+func sample(
+	ctx context.Context, src source.Source, selection spec.Source, table plan.SourceTable, columns []plan.SourceColumn,
+) ([][]any, error) {
 	if len(columns) == 0 {
 		return nil, nil
 	}
@@ -175,8 +179,8 @@ func (r resolver) resolveUnit(ctx context.Context, path string, declared *spec.T
 	column, err := plan.TimeColumnOf(r.Job.Source, r.table, r.Approvals, path, declared.Column)
 	// Once pushed events have been loaded, the unit is not checked again: a small batch of events with bad times must not stop the
 	// stream. Those events go to partition 00000000.
-	isSettled := r.Source.Driver().Events && declared.Unit != "" && len(r.state.Target.Loaded) > 0
-	if err != nil || column.Kind.IsTime() || isSettled {
+	isExpected := r.Source.Driver().Events && declared.Unit != "" && len(r.state.Target.Loaded) > 0
+	if err != nil || column.Kind.IsTime() || isExpected {
 		return err
 	}
 	rows, err := sample(ctx, r.source, r.Job.Source, r.table, []plan.SourceColumn{column})

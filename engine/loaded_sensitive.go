@@ -27,7 +27,7 @@ func (s State) Holdings() plan.Holdings {
 	}
 	// A state of the first version does not record which rules were applied inside its JSON columns, until bind has converted it.
 	for i := range held.Columns {
-		held.Columns[i].Nested = held.Columns[i].Nested && s.Unbound == nil
+		held.Columns[i].Nested = held.Columns[i].Nested && s.Legacy == nil
 	}
 	return held
 }

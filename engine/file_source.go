@@ -71,7 +71,8 @@ func (r files) complete(selection *source.Selection, target *plan.TargetTable, r
 	selection.Unaccounted = r.Source.Driver().Folder && (len(held) == 0 || wasCompared)
 	if !selection.Appending && len(partition) > 0 {
 		// The files of the other partitions stay loaded.
-		again, held = true, slices.DeleteFunc(slices.Clone(held), func(old source.Receipt) bool { return old.Partition == selection.Partition })
+		isReplaced := func(old source.Receipt) bool { return old.Partition == selection.Partition }
+		again, held = true, slices.DeleteFunc(slices.Clone(held), isReplaced)
 	}
 	if r.files.doubts = nil; adding {
 		selection.Doubt = func(doubt source.Doubt) { r.files.doubts = append(r.files.doubts, doubt) }
@@ -131,9 +132,9 @@ func (r files) forgetEmptied(ctx context.Context, target plan.TargetTable) error
 	return err
 }
 
-// unmakeTable drops the table that a failed run has just created, if it is empty. Its column types were inferred from a faulty
+// dropNewTable drops the table that a failed run has just created, if it is empty. Its column types were inferred from a faulty
 // file, and would otherwise be forced on the corrected file.
-func (r files) unmakeTable(ctx context.Context) {
+func (r files) dropNewTable(ctx context.Context) {
 	name := r.plan.Target.Name
 	empty, err := r.target.IsEmpty(ctx, r.plan.Target)
 	if err == nil && empty {

@@ -61,9 +61,9 @@ func (s *scrubber) retyped(table plan.TargetTable) plan.TargetTable {
 	return table
 }
 
-// respeltKey names a key column whose values, masked here, may differ from those that a run would produce from the source. It
+// changedKeyColumn names a key column whose values, masked here, may differ from those that a run would produce from the source. It
 // returns "" if there is none.
-func (s *scrubber) respeltKey() string {
+func (s *scrubber) changedKeyColumn() string {
 	for _, field := range s.run.plan.Key {
 		if !slices.Contains(s.masked, field.Target.Name) {
 			continue
@@ -179,7 +179,9 @@ func (s *scrubber) outcome(table plan.TargetTable) *rebuilt {
 		if column.Unmet = nil; !slices.Contains(s.masked, stored.Target) {
 			continue
 		}
-		column.Masks = slices.DeleteFunc(slices.Clone(wanted.Masks), func(mask spec.Mask) bool { return policy.ShowsMore(mask, wanted.Mask) })
+		column.Masks = slices.DeleteFunc(slices.Clone(wanted.Masks), func(mask spec.Mask) bool {
+			return policy.ShowsMore(mask, wanted.Mask)
+		})
 		column.Mask, column.Form, column.Spelling, column.Zoned = wanted.Mask, wanted.Form, wanted.Spelling, wanted.Zoned
 		if at := slices.IndexFunc(known.Loaded, func(loaded plan.LoadedColumn) bool { return loaded.Target == stored.Target }); at >= 0 {
 			known.Loaded[at] = column.LoadedColumn
