@@ -22,6 +22,8 @@ type attempt struct {
 	run      models.Run
 	job      models.Job
 	recorder *recorder
+	// lease is fenced by the attempt number, which rises each time that a worker claims the run.
+	lease lease
 	// lastChange is the id of the last of the stream's changes that the attempt loads. It is nil if it takes none.
 	lastChange *int64
 	// interrupt ends the attempt's context.
@@ -62,7 +64,7 @@ func (r *Runner) work(delivery context.Context, runID, deliveryID int64) error {
 
 func (a *attempt) carryOut(ctx context.Context, place *seat) error {
 	r := a.runner
-	ctx, stopRenewing := r.keepLease(ctx, a.renew)
+	ctx, stopRenewing := a.lease.keepAlive(ctx, a.interruptIfCancelled)
 	defer stopRenewing()
 	limited, cancel := context.WithTimeoutCause(ctx, time.Duration(a.job.Spec.WithDefaults().Timeout), errTimeLimit)
 	defer cancel()
@@ -100,6 +102,7 @@ func (r *Runner) claim(ctx context.Context, runID, deliveryID int64, interrupt c
 			return err
 		}
 		a = &attempt{runner: r, run: *run, job: *job, recorder: newRecorder(*run, r.Now), interrupt: interrupt}
+		a.lease = newLease[models.Run](r, "id = ? AND attempt = ? AND status = ?", run.ID, run.Attempt, models.Running)
 		r.held.Store(runID, a)
 		return nil
 	})
@@ -116,7 +119,8 @@ func (d *dispatch) begin(run *models.Run, job *models.Job) error {
 	}
 	run.Attempt++
 	run.Status, run.WaitsFor, run.Reason = models.Running, "", i18n.Text{}
-	run.JobVersion, run.Worker, run.StartedAt, run.LeaseUntil = job.Version, d.runner.worker.Name, new(d.now), new(d.now.Add(d.runner.Lease))
+	run.JobVersion, run.StartedAt = job.Version, new(d.now)
+	run.Worker, run.LeaseUntil = d.runner.worker.Name, new(d.runner.leaseExpiry())
 	run.Progress, run.Steps, run.Result, run.Error = engine.Progress{}, nil, nil, nil
 	run.Aside, run.WantedConnections, run.InstanceOn = false, 0, nil
 	return errors.Join(d.save(run, "aside", "wanted_connections", "instance_on", "attempt", "job_version", "worker", "started_at", "progress", "steps", "result", "error"), d.markLast(run))
@@ -185,38 +189,28 @@ func (r *Runner) contain(work func() error) (err error) {
 	return work()
 }
 
-// own selects the run for as long as this attempt holds its lease.
-func (a *attempt) own(tx *gorm.DB) *gorm.DB {
-	return tx.Model(&models.Run{}).Where("id = ? AND attempt = ? AND status = ?", a.run.ID, a.run.Attempt, models.Running)
-}
-
 // leased runs work in a transaction that first extends the lease, and fails if that has been lost. The update locks the
 // run's row, so nothing can take the lease before the transaction ends, and the lock that DB.Tx takes is not needed.
 func (a *attempt) leased(ctx context.Context, work func(tx *gorm.DB) error) error {
 	return models.Explain(a.runner.db.Write(ctx).Transaction(func(tx *gorm.DB) error {
-		if err := stillHeld(a.own(tx).UpdateColumn("lease_until", a.runner.Now().Add(a.runner.Lease))); err != nil {
+		if err := a.lease.renew(tx); err != nil {
 			return err
 		}
 		return work(tx.Session(&gorm.Session{SkipDefaultTransaction: true}))
 	}))
 }
 
-// renew also hears of a cancellation whose notice was lost.
-func (a *attempt) renew(ctx context.Context) error {
-	var cancelled bool
-	err := a.leased(ctx, func(tx *gorm.DB) (err error) {
-		cancelled, err = exists(a.own(tx).Where("cancelled_by IS NOT NULL"))
-		return err
-	})
-	if err == nil && cancelled {
-		return errCancelled
+// interruptIfCancelled catches a cancellation whose notification through the queue was lost.
+func (a *attempt) interruptIfCancelled(ctx context.Context) {
+	// After an error, the next renewal of the lease asks again.
+	if cancelled, _ := exists(a.lease.row(a.runner.db.Read(ctx)).Where("cancelled_by IS NOT NULL")); cancelled {
+		a.interrupt(errCancelled)
 	}
-	return err
 }
 
 func (a *attempt) saveState(ctx context.Context, state engine.State) error {
 	return a.runner.transact(ctx, func(d *dispatch) error {
-		if err := stillHeld(a.own(d.tx).UpdateColumn("lease_until", d.now.Add(a.runner.Lease))); err != nil {
+		if err := a.lease.renew(d.tx); err != nil {
 			return err
 		}
 		return a.storeState(d, state, nil)

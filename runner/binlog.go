@@ -32,8 +32,9 @@ type binlogs struct {
 type logReader struct {
 	*Runner
 	*logServer
-	stop context.CancelFunc
-	done chan struct{}
+	lease lease
+	stop  context.CancelFunc
+	done  chan struct{}
 }
 
 // lead starts a reader for each server that has none on any worker, and stops those whose tables have changed.
@@ -95,12 +96,12 @@ func (b *binlogs) claimServer(ctx context.Context, name string) (bool, error) {
 	if found, err := exists(free(b.db.Read(ctx))); !found {
 		return false, err
 	}
-	claim := free(b.db.Write(ctx)).UpdateColumns(map[string]any{"worker": b.worker.Name, "lease_until": b.Now().Add(b.Lease)})
-	return claim.RowsAffected > 0, claim.Error
+	return b.acquire(free(b.db.Write(ctx)), nil)
 }
 
 func (b *binlogs) start(ctx context.Context, server *logServer) {
 	reader := &logReader{Runner: b.Runner, logServer: server, done: make(chan struct{})}
+	reader.lease = newLease[models.BinlogReader](b.Runner, "server = ? AND worker = ?", server.name, b.worker.Name)
 	ctx, reader.stop = context.WithCancel(ctx)
 	b.reading[server.name] = reader
 	b.background.Go(func() {
@@ -110,14 +111,8 @@ func (b *binlogs) start(ctx context.Context, server *logServer) {
 	})
 }
 
-func (l *logReader) own(tx *gorm.DB) *gorm.DB {
-	return tx.Model(&models.BinlogReader{}).Where("server = ? AND worker = ?", l.name, l.worker.Name)
-}
-
 func (l *logReader) run(ctx context.Context) {
-	ctx, stopRenewing := l.keepLease(ctx, func(ctx context.Context) error {
-		return stillHeld(l.own(l.db.Write(ctx)).UpdateColumn("lease_until", l.Now().Add(l.Lease)))
-	})
+	ctx, stopRenewing := l.lease.keepAlive(ctx, nil)
 	for ctx.Err() == nil {
 		err := l.contain(func() error { return l.follow(ctx) })
 		if ctx.Err() != nil || errors.Is(err, errLeaseLost) {
@@ -133,7 +128,7 @@ func (l *logReader) run(ctx context.Context) {
 	}
 	stopRenewing()
 	// If this fails, the lease lapses.
-	_ = l.own(l.db.Write(context.WithoutCancel(ctx))).UpdateColumn("lease_until", nil).Error
+	_ = l.lease.set(l.db.Write(context.WithoutCancel(ctx)), "lease_until", nil)
 }
 
 // report shows why the log cannot be read on each of its streams, without the server's own words, which viewers may not see.
@@ -159,7 +154,7 @@ func noteFault(tx *gorm.DB, found *fault.Error, jobIDs ...int64) error {
 }
 
 func (l *logReader) follow(ctx context.Context) error {
-	row, err := first[models.BinlogReader](l.own(l.db.Read(ctx)))
+	row, err := first[models.BinlogReader](l.lease.row(l.db.Read(ctx)))
 	if row == nil {
 		return cmp.Or(err, errLeaseLost)
 	}
@@ -184,7 +179,7 @@ func (l *logReader) follow(ctx context.Context) error {
 		}
 		changes := l.seal(batch, since)
 		err := l.db.Tx(ctx, func(tx *gorm.DB) error {
-			if err := stillHeld(l.own(tx).Select(columns).UpdateColumns(row)); err != nil {
+			if err := l.lease.update(tx, row, columns...); err != nil {
 				return err
 			}
 			return errors.Join(l.NoteChanges(tx, changes...), l.noteProgress(tx, batch))

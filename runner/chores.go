@@ -76,10 +76,9 @@ func (r *Runner) startChores(ctx context.Context) error {
 		if _, busy := r.held.Load(key); busy || len(r.choreSlots) == cap(r.choreSlots) {
 			return nil
 		}
-		claim := due(r.db.Write(ctx)).Where("name = ? AND arg = ?", row.Name, row.Arg).
-			UpdateColumns(map[string]any{"due_at": nil, "worker": r.worker.Name, "lease_until": r.Now().Add(r.Lease)})
-		if claim.RowsAffected == 0 {
-			return claim.Error
+		free := due(r.db.Write(ctx)).Where("name = ? AND arg = ?", row.Name, row.Arg)
+		if acquired, err := r.acquire(free, map[string]any{"due_at": nil}); !acquired {
+			return err
 		}
 		ctx, stop := context.WithCancel(ctx)
 		r.held.Store(key, stop)
@@ -98,27 +97,27 @@ func (r *Runner) startChores(ctx context.Context) error {
 	})
 }
 
-func (r *Runner) ownChore(tx *gorm.DB, key choreKey) *gorm.DB {
-	return tx.Model(&models.Chore{}).Where("name = ? AND arg = ? AND worker = ?", key.name, key.arg, r.worker.Name)
+func (r *Runner) choreLease(key choreKey) lease {
+	return newLease[models.Chore](r, "name = ? AND arg = ? AND worker = ?", key.name, key.arg, r.worker.Name)
 }
 
 func (r *Runner) doChore(ctx context.Context, key choreKey) {
-	ctx, stopRenewing := r.keepLease(ctx, func(ctx context.Context) error {
-		return stillHeld(r.ownChore(r.db.Write(ctx), key).UpdateColumn("lease_until", r.Now().Add(r.Lease)))
-	})
+	ctx, stopRenewing := r.choreLease(key).keepAlive(ctx, nil)
 	failure := r.contain(func() error { return r.chores[key.name].do(ctx, key.arg) })
 	interrupted := failure != nil && ctx.Err() != nil
 	stopRenewing()
 	if failure != nil && !interrupted {
 		r.Logger.Warn("a chore failed", "chore", key.name, "error", failure)
 	}
-	if err := r.db.Tx(context.WithoutCancel(ctx), func(tx *gorm.DB) error { return r.endChore(tx, key, failure, interrupted) }); err != nil {
+	err := r.db.Tx(context.WithoutCancel(ctx), func(tx *gorm.DB) error { return r.endChore(tx, key, failure, interrupted) })
+	if err != nil {
 		r.Logger.Error("the end of a chore could not be stored", "chore", key.name, "error", err)
 	}
 }
 
 func (r *Runner) endChore(tx *gorm.DB, key choreKey, failure error, interrupted bool) error {
-	row, err := first[models.Chore](r.ownChore(tx, key))
+	lease := r.choreLease(key)
+	row, err := first[models.Chore](lease.row(tx))
 	if row == nil {
 		return err
 	}
@@ -135,7 +134,7 @@ func (r *Runner) endChore(tx *gorm.DB, key choreKey, failure error, interrupted 
 	case interval > 0:
 		next = new(r.Now().Add(interval))
 	default:
-		return r.ownChore(tx, key).Delete(&models.Chore{}).Error
+		return lease.row(tx).Delete(&models.Chore{}).Error
 	}
-	return r.ownChore(tx, key).UpdateColumns(map[string]any{"due_at": next, "worker": "", "lease_until": nil, "failures": row.Failures}).Error
+	return lease.update(tx, map[string]any{"due_at": next, "worker": "", "lease_until": nil, "failures": row.Failures})
 }

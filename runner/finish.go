@@ -52,7 +52,7 @@ func (a *attempt) finish(ctx context.Context, end outcome) error {
 }
 
 func (a *attempt) conclude(d *dispatch, end outcome) error {
-	run, err := first[models.Run](a.own(d.tx))
+	run, err := first[models.Run](a.lease.row(d.tx))
 	if run == nil {
 		return cmp.Or(err, errLeaseLost)
 	}

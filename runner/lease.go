@@ -3,56 +3,112 @@ package runner
 import (
 	"context"
 	"errors"
-	"os"
-	"path/filepath"
+	"maps"
 	"time"
 
 	"gorm.io/gorm"
-	"gorm.io/gorm/clause"
 
-	"github.com/maxsync/maxsync/engine"
 	"github.com/maxsync/maxsync/fault"
-	"github.com/maxsync/maxsync/i18n"
 	"github.com/maxsync/maxsync/models"
 )
 
-// maxInterruptions ends a run that may itself be what brings its workers down.
-const maxInterruptions = 10
-
 var errLeaseLost error = fault.New(fault.Conflict, "This worker lost touch with MaxSync's database for too long, so its work was handed on.")
 
-func stillHeld(update *gorm.DB) error {
+// lease is this process's time-limited claim on one row of the database: a run, a background task, a binlog reader, or
+// borrowed connections. The row's lease_until column says when the claim expires, after which another process may take it.
+//
+// A lease is lost as soon as a write through it matches no row. Every write of the holder goes through the lease, so a
+// process that was frozen past its lease can store nothing once the row has a new holder. This is known as fencing.
+type lease struct {
+	runner *Runner
+	// row selects the leased row. It selects nothing once the lease is lost.
+	row func(tx *gorm.DB) *gorm.DB
+}
+
+// newLease returns the lease on a row of Model's table. The fence must match that row only while this holder has it.
+func newLease[Model any](r *Runner, fence string, args ...any) lease {
+	return lease{runner: r, row: func(tx *gorm.DB) *gorm.DB { return tx.Model(new(Model)).Where(fence, args...) }}
+}
+
+// leaseExpiry returns when a lease that is acquired or renewed now expires.
+func (r *Runner) leaseExpiry() time.Time { return r.Now().Add(r.Lease) }
+
+func (r *Runner) renewEvery() time.Duration { return r.Lease / 6 }
+
+// expired narrows a query to the rows whose lease has expired.
+func (r *Runner) expired(query *gorm.DB) *gorm.DB { return query.Where("lease_until <= ?", r.Now()) }
+
+// acquire takes the lease of the row that the query selects, and sets the given columns too. The query must match the row
+// only while it is free, so that only one of several competing processes succeeds.
+func (r *Runner) acquire(free *gorm.DB, columns map[string]any) (acquired bool, err error) {
+	values := map[string]any{"worker": r.worker.Name, "lease_until": r.leaseExpiry()}
+	maps.Copy(values, columns)
+	update := free.UpdateColumns(values)
+	return update.RowsAffected > 0, update.Error
+}
+
+// update writes to the leased row, or returns errLeaseLost. values is a map of columns, or a model of which only the named
+// columns are written.
+func (l lease) update(tx *gorm.DB, values any, columns ...string) error {
+	row := l.row(tx)
+	if len(columns) > 0 {
+		row = row.Select(columns)
+	}
+	update := row.UpdateColumns(values)
 	if update.Error == nil && update.RowsAffected == 0 {
 		return errLeaseLost
 	}
 	return update.Error
 }
 
-func (r *Runner) renewEvery() time.Duration { return r.Lease / 6 }
+// set writes one column of the leased row, or returns errLeaseLost.
+func (l lease) set(tx *gorm.DB, column string, value any) error {
+	return l.update(tx, map[string]any{column: value})
+}
 
-// keepLease renews a lease until stop is called. The context that it returns ends when the lease is lost, or is about to
-// lapse for want of a renewal. Renewing goes on after that, since work may take a while to stop.
-func (r *Runner) keepLease(parent context.Context, renew func(context.Context) error) (_ context.Context, stop func()) {
+// renew extends the lease. Inside a transaction it also locks the row, so the lease cannot be lost before the commit.
+func (l lease) renew(tx *gorm.DB) error { return l.set(tx, "lease_until", l.runner.leaseExpiry()) }
+
+// keepAlive renews the lease in the background until stop is called. The work that the lease protects must use the returned
+// context. That context ends when the lease is lost, or shortly before the lease would expire because renewals keep failing.
+// Renewals go on after that, because the work may take a while to stop.
+//
+// afterRenewal, if not nil, is called after each successful renewal.
+func (l lease) keepAlive(parent context.Context, afterRenewal func(context.Context)) (_ context.Context, stop func()) {
+	r := l.runner
 	work, abandon := context.WithCancelCause(parent)
 	safeFor := r.Lease - r.renewEvery()
-	lapse := time.AfterFunc(safeFor, func() { abandon(errLeaseLost) })
+	expiry := time.AfterFunc(safeFor, func() { abandon(errLeaseLost) })
 	stopRenewing := every(context.WithoutCancel(parent), r.renewEvery(), func(ctx context.Context) {
 		began := time.Now()
-		err := renew(ctx)
-		switch {
-		case err == nil:
-			lapse.Reset(safeFor - time.Since(began))
-		case errors.Is(err, errLeaseLost), errors.Is(err, errCancelled):
+		switch err := l.renew(r.db.Write(ctx)); {
+		case errors.Is(err, errLeaseLost):
 			abandon(err)
+		case err != nil:
+			r.Logger.Warn("a lease could not be renewed", "error", models.Explain(err))
 		default:
-			r.Logger.Warn("a lease could not be renewed", "error", err)
+			expiry.Reset(safeFor - time.Since(began))
+			if afterRenewal != nil {
+				afterRenewal(ctx)
+			}
 		}
 	})
 	return work, func() {
 		stopRenewing()
-		lapse.Stop()
+		expiry.Stop()
 		abandon(nil)
 	}
+}
+
+// expireAllLeases frees everything that any process holds. It is for when no other process can be alive.
+func expireAllLeases(tx *gorm.DB, now time.Time) error {
+	return errors.Join(
+		tx.Exec("DELETE FROM workers").Error,
+		tx.Exec("DELETE FROM loans").Error,
+		tx.Exec("UPDATE binlog_readers SET lease_until = NULL").Error,
+		tx.Exec("UPDATE chores SET lease_until = ? WHERE lease_until IS NOT NULL", now).Error,
+		tx.Exec("UPDATE runs SET lease_until = ? WHERE status = ?", now, models.Running).Error,
+	)
 }
 
 // every calls work at intervals until stop, which waits for a call in progress.
@@ -75,85 +131,4 @@ func every(ctx context.Context, interval time.Duration, work func(context.Contex
 		close(quit)
 		<-done
 	}
-}
-
-// takeOver is for a process that holds the data directory's lock: whatever is leased belongs to one that has died.
-func (r *Runner) takeOver(ctx context.Context) error {
-	leftovers, _ := os.ReadDir(r.db.WorkDir())
-	for _, file := range leftovers {
-		_ = os.RemoveAll(filepath.Join(r.db.WorkDir(), file.Name()))
-	}
-	return r.transact(ctx, func(d *dispatch) error {
-		return errors.Join(
-			d.tx.Exec("DELETE FROM workers").Error,
-			d.tx.Exec("DELETE FROM loans").Error,
-			d.tx.Exec("UPDATE binlog_readers SET lease_until = NULL").Error,
-			d.tx.Model(&models.Chore{}).Where("lease_until IS NOT NULL").UpdateColumn("lease_until", d.now).Error,
-			d.redeliver(time.Now()),
-			each(d.runs().Where("status = ?", models.Running), d.recover),
-		)
-	})
-}
-
-func (r *Runner) recoverLapsed(ctx context.Context) error {
-	lapsed := func(tx *gorm.DB) *gorm.DB {
-		return tx.Model(&models.Run{}).Where("status = ? AND lease_until < ?", models.Running, r.Now())
-	}
-	if found, err := exists(lapsed(r.db.Read(ctx))); !found {
-		return err
-	}
-	return r.transact(ctx, func(d *dispatch) error {
-		// The lock keeps a late renewal from slipping in between this query and the update.
-		return each(lapsed(d.tx).Clauses(clause.Locking{Strength: clause.LockingStrengthUpdate}), func(run *models.Run) error {
-			// This process's own work is alive, however the clock has jumped.
-			if _, alive := r.held.Load(run.ID); alive && run.Worker == r.worker.Name {
-				return nil
-			}
-			return d.recover(run)
-		})
-	})
-}
-
-// recover takes a run from a worker that has vanished. The next attempt finds out how far this one got.
-func (d *dispatch) recover(run *models.Run) error {
-	last, err := models.LogLength(d.tx, run.ID, run.Attempt)
-	if err != nil {
-		return err
-	}
-	message := i18n.New("The worker %s stopped without finishing this attempt.", run.Worker)
-	err = errors.Join(
-		d.tx.Create(&models.LogLine{RunID: run.ID, Attempt: run.Attempt, Line: last + 1, At: d.now, Level: engine.Warn, Message: message}).Error,
-		d.runner.queue.cancel(d.tx, run.DeliveryID),
-	)
-	run.Interruptions++
-	switch {
-	case err != nil:
-		return err
-	case run.CancelledBy != nil:
-		return d.settle(run, models.Cancelled, line{})
-	case run.Interruptions >= maxInterruptions:
-		run.Error = fault.New(fault.Internal, "This run's worker stopped %d times without finishing it.", run.Interruptions).
-			WithFix("An admin should look at the server's log and memory, and then run it again.")
-		return d.settle(run, models.Failed, line{}, "interruptions", "error")
-	}
-	return d.putBack(run, "interruptions")
-}
-
-// redeliver sends again each queued run whose delivery ended unclaimed, or was picked up before a time.
-func (d *dispatch) redeliver(before time.Time) error {
-	return each(d.runs().Where("status = ?", models.Queued), func(run *models.Run) error {
-		if lost, err := d.runner.queue.lost(d.tx, run.DeliveryID, before); !lost {
-			return err
-		}
-		if err := d.runner.queue.cancel(d.tx, run.DeliveryID); err != nil {
-			return err
-		}
-		return d.putBack(run)
-	})
-}
-
-func (r *Runner) heartbeat(ctx context.Context) error {
-	worker := r.worker
-	worker.SeenAt = r.Now()
-	return r.db.Write(ctx).Clauses(clause.OnConflict{UpdateAll: true}).Create(&worker).Error
 }

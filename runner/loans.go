@@ -8,20 +8,26 @@ import (
 	"gorm.io/gorm"
 
 	"github.com/maxsync/maxsync/fault"
+	"github.com/maxsync/maxsync/fault/retry"
 	"github.com/maxsync/maxsync/models"
 )
 
 // SourceBusy is the Code of the fault with which Borrow gives up.
 const SourceBusy = "source_busy"
 
-const loanLook = 25 * time.Millisecond
+// borrowPoll is the interval at which a borrower looks for a free connection.
+var borrowPoll = retry.Between(25*time.Millisecond, 100*time.Millisecond)
+
+func (r *Runner) loanLease(loan models.Loan) lease {
+	return newLease[models.Loan](r, "id = ?", loan.ID)
+}
 
 // Borrow lends use from 1 to want connections of a source, out of the cap that its runs share in all processes.
 // Runs leave one for this, unless the cap is 1, and a borrower goes ahead of those that wait.
 func (r *Runner) Borrow(ctx context.Context, source models.Connection, want int, use func(ctx context.Context, connections int) error) error {
 	// A loan must be given back however ctx ends.
 	lasting := context.WithoutCancel(ctx)
-	loan := models.Loan{SourceID: source.ID, LeaseUntil: r.Now().Add(r.Lease)}
+	loan := models.Loan{SourceID: source.ID, LeaseUntil: r.leaseExpiry()}
 	err := r.db.Tx(lasting, func(tx *gorm.DB) error {
 		if err := tx.Create(&loan).Error; err != nil {
 			return err
@@ -32,9 +38,7 @@ func (r *Runner) Borrow(ctx context.Context, source models.Connection, want int,
 		return err
 	}
 	defer r.giveBack(lasting, loan)
-	ctx, stopRenewing := r.keepLease(ctx, func(ctx context.Context) error {
-		return stillHeld(r.db.Write(ctx).Model(&models.Loan{ID: loan.ID}).UpdateColumn("lease_until", r.Now().Add(r.Lease)))
-	})
+	ctx, stopRenewing := r.loanLease(loan).keepAlive(ctx, nil)
 	defer stopRenewing()
 	connections, err := r.awaitLoan(ctx, source, loan, want)
 	if err != nil {
@@ -45,22 +49,23 @@ func (r *Runner) Borrow(ctx context.Context, source models.Connection, want int,
 
 // awaitLoan waits for other loans, which are short, but only for LoanPatience for runs, which may take hours.
 func (r *Runner) awaitLoan(ctx context.Context, source models.Connection, loan models.Loan, want int) (int, error) {
-	for patientUntil := time.Now().Add(r.LoanPatience); loan.Connections == 0; {
-		time.Sleep(loanLook)
+	if loan.Connections > 0 {
+		return loan.Connections, nil
+	}
+	deadline := time.Now().Add(r.LoanPatience)
+	err := retry.Poll(ctx, borrowPoll, func() (bool, error) {
 		load, err := r.loadBefore(r.db.Read(ctx), loan)
 		switch {
 		case err != nil:
 		case load.free(source) > 0:
 			err = r.db.Tx(ctx, func(tx *gorm.DB) error { return r.grant(tx, source, &loan, want) })
-		case load.ByRuns >= capOf(source) && time.Now().After(patientUntil):
+		case load.ByRuns >= capOf(source) && time.Now().After(deadline):
 			err = fault.New(fault.Transient, "Runs are using every connection that %s allows.", source.Name).
 				WithFix("Try again when they have ended. If an admin allows 2 or more, one is always kept free of runs.").WithCode(SourceBusy)
 		}
-		if err != nil {
-			return 0, err
-		}
-	}
-	return loan.Connections, nil
+		return loan.Connections > 0, err
+	})
+	return loan.Connections, err
 }
 
 // sourceLoad counts the connections that are held, and the loans that wait ahead of one.
@@ -86,7 +91,7 @@ func (r *Runner) grant(tx *gorm.DB, source models.Connection, loan *models.Loan,
 		return err
 	}
 	loan.Connections = max(min(want, load.free(source)-1), 1)
-	return stillHeld(tx.Model(loan).UpdateColumn("connections", loan.Connections))
+	return r.loanLease(*loan).set(tx, "connections", loan.Connections)
 }
 
 func (r *Runner) giveBack(ctx context.Context, loan models.Loan) {

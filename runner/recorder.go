@@ -160,7 +160,7 @@ func (a *attempt) flushOften(ctx context.Context) (stop func()) {
 
 func (a *attempt) store(tx *gorm.DB, pending records) error {
 	return errors.Join(
-		a.own(tx).Select("progress", "steps").UpdateColumns(&models.Run{Progress: pending.progress, Steps: pending.steps}).Error,
+		a.lease.update(tx, &models.Run{Progress: pending.progress, Steps: pending.steps}, "progress", "steps"),
 		insert(tx, pending.lines), insert(tx, pending.statements), insert(tx, pending.rejects),
 	)
 }

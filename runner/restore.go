@@ -21,16 +21,11 @@ const restoredSetting = "restored_at"
 // Release readies a copy of an install for other processes and another queue. What was queued or running is taken up
 // as soon as one starts.
 func (r *Runner) Release(tx *gorm.DB) error {
-	now := r.Now()
-	runs := func() *gorm.DB { return tx.Model(&models.Run{}) }
 	return errors.Join(
-		tx.Exec("DELETE FROM workers").Error,
-		tx.Exec("DELETE FROM loans").Error,
-		tx.Exec("UPDATE binlog_readers SET lease_until = NULL").Error,
-		// A new queue gives the same ids to other deliveries.
-		runs().Where("status IN ?", models.Unfinished).UpdateColumn("delivery_id", 0).Error,
-		runs().Where("status = ?", models.Running).UpdateColumn("lease_until", now).Error,
-		tx.Exec("UPDATE chores SET due_at = ?, worker = '', lease_until = NULL", now).Error,
+		expireAllLeases(tx, r.Now()),
+		// The new queue numbers its deliveries from the start, so the old ids would name other runs' deliveries.
+		tx.Model(&models.Run{}).Where("status IN ?", models.Unfinished).UpdateColumn("delivery_id", 0).Error,
+		tx.Exec("UPDATE chores SET due_at = ?", r.Now()).Error,
 	)
 }
 

@@ -37,7 +37,7 @@ func (s *seat) StepAside(ctx context.Context) {
 	s.freeSlot()
 	err := r.transact(ctx, func(d *dispatch) error {
 		d.stirSources(&s.run)
-		return stillHeld(s.own(d.tx).UpdateColumns(map[string]any{"aside": true, "connections": 0}))
+		return s.lease.update(d.tx, map[string]any{"aside": true, "connections": 0})
 	})
 	// If that failed, the run is only counted for connections that it does not use.
 	s.hasSource = s.hasSource && err != nil
@@ -82,7 +82,7 @@ func tryTake(room chan struct{}) bool {
 }
 
 func (s *seat) update(ctx context.Context, column string, value any) error {
-	return models.Explain(stillHeld(s.own(s.runner.db.Write(ctx)).UpdateColumn(column, value)))
+	return models.Explain(s.lease.set(s.runner.db.Write(ctx), column, value))
 }
 
 // takeSource goes ahead of the runs that have not begun, which count what it wants as taken.
@@ -106,7 +106,7 @@ func (s *seat) takeSource(ctx context.Context) error {
 					return err
 				}
 			}
-			return stillHeld(s.own(d.tx).UpdateColumns(map[string]any{"connections": s.run.Connections, "wanted_connections": 0}))
+			return s.lease.update(d.tx, map[string]any{"connections": s.run.Connections, "wanted_connections": 0})
 		})
 		s.hasSource = granted && err == nil
 		return s.hasSource, err
@@ -124,7 +124,7 @@ func (s *seat) Admit(ctx context.Context) (leave func(), err error) {
 			if admitted = inFlight < int64(target.Spec.WithDefaults().MaxInstances); err != nil || !admitted {
 				return err
 			}
-			return stillHeld(s.own(tx).UpdateColumn("instance_on", target.ID))
+			return s.lease.set(tx, "instance_on", target.ID)
 		})
 		return admitted, err
 	})

@@ -19,7 +19,7 @@ func (r *Runner) sweep(ctx context.Context) error {
 			each(lines, func(l *line) error { d.stir(*l); return nil }),
 			// The queue keeps its times by the machine's clock.
 			d.redeliver(time.Now().Add(-r.Lease)),
-			d.tx.Where("lease_until <= ?", d.now).Delete(&models.Loan{}).Error,
+			r.expired(d.tx).Delete(&models.Loan{}).Error,
 			d.tx.Where("seen_at < ?", d.now.Add(-24*time.Hour)).Delete(&models.Worker{}).Error,
 		)
 	})
