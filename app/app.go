@@ -42,7 +42,7 @@ type App struct {
 func New(db *models.DB, runs *runner.Runner) *App {
 	a := &App{DB: db, Runner: runs}
 	a.Store = jobstore.New(db, runs, a.Now)
-	runs.OnSettled(a.wakeWaiters)
+	runs.OnFinished(a.wakeWaiters)
 	runs.Handle(examineChore, a.Connections().examine)
 	return a
 }

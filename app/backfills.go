@@ -49,8 +49,8 @@ func (b Backfill) Finished() bool {
 	return b.Counts[models.Waiting]+b.Counts[models.Queued]+b.Counts[models.Running] == 0
 }
 
-func (r BackfillRequest) Order(ctx context.Context, jobIDs ...int64) runner.BackfillOrder {
-	return runner.BackfillOrder{
+func (r BackfillRequest) Order(ctx context.Context, jobIDs ...int64) runner.BackfillRequest {
+	return runner.BackfillRequest{
 		JobIDs: jobIDs, From: r.From, To: r.To, Dates: r.Dates, Concurrency: r.Concurrency, Agreed: r.Agreed, By: Actor(ctx).Login,
 		Alone: r.WithFollowers != nil && !*r.WithFollowers,
 	}
@@ -89,7 +89,7 @@ func (s Backfills) Start(ctx context.Context, name string, request BackfillReque
 }
 
 // StartInTx creates the backfill of a job or migration and writes its audit entry. The caller must have checked the role.
-func (s Backfills) StartInTx(tx *gorm.DB, area Area, name string, order runner.BackfillOrder) (Backfill, error) {
+func (s Backfills) StartInTx(tx *gorm.DB, area Area, name string, order runner.BackfillRequest) (Backfill, error) {
 	made, err := s.app.Runner.Backfill(tx, order)
 	if err != nil || made.ID == 0 {
 		return Backfill{Backfill: made}, err

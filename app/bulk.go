@@ -254,7 +254,7 @@ func (s Bulk) judge(tx *gorm.DB, request BulkRequest, items []BulkItem) error {
 		for i, item := range items {
 			ids[i] = item.job.ID
 		}
-		refusals, err := s.app.Runner.Refusals(tx, runner.Order{Date: request.Date}, ids)
+		refusals, err := s.app.Runner.Refusals(tx, runner.Request{Date: request.Date}, ids)
 		for i, id := range ids {
 			err = cmp.Or(err, items[i].refuse(refusals[id]))
 		}
@@ -310,7 +310,7 @@ func inBulkOrder(tx *gorm.DB, action BulkAction, items []BulkItem) ([]*BulkItem,
 func (s Bulk) applyTo(tx *gorm.DB, request BulkRequest, jobID int64) error {
 	by := Actor(tx.Statement.Context).Login
 	if request.Action == BulkRun {
-		_, err := s.app.Runs().Enqueue(tx, runner.Order{Date: request.Date, By: by}, Extras{}, jobID)
+		_, err := s.app.Runs().Enqueue(tx, runner.Request{Date: request.Date, By: by}, Extras{}, jobID)
 		return err
 	}
 	job, err := models.JobByID(tx, jobID)

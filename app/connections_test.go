@@ -18,7 +18,7 @@ import (
 
 func TestQuestionsCountAgainstTheCapOfTheRuns(t *testing.T) {
 	c := apptest.NewConnected(t)
-	c.Runner.LoanPatience = 0
+	c.Runner.BorrowTimeout = 0
 	c.EditConnection("shop", func(shop *spec.Connection) { shop.MaxConnections = 1 })
 	c.AddJob("long", "")
 	c.Hangs("long")

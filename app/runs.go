@@ -47,7 +47,7 @@ type Extras struct {
 // succession, such as a double click, create one run.
 func (s Runs) Start(ctx context.Context, name string, request RunRequest) (runs []models.Run, err error) {
 	err = s.app.changeJob(ctx, name, func(tx *gorm.DB, job models.Job) error {
-		order := runner.Order{Task: request.Task, Date: request.Date, From: request.From, To: request.To, By: Actor(ctx).Login}
+		order := runner.Request{Task: request.Task, Date: request.Date, From: request.From, To: request.To, By: Actor(ctx).Login}
 		runs, err = s.Enqueue(tx, order, request.Extras, job.ID)
 		return err
 	})
@@ -69,7 +69,7 @@ func (s Runs) Again(ctx context.Context, id int64, extras Extras) (runs []models
 	return runs, err
 }
 
-func (s Runs) Enqueue(tx *gorm.DB, order runner.Order, extras Extras, jobIDs ...int64) ([]models.Run, error) {
+func (s Runs) Enqueue(tx *gorm.DB, order runner.Request, extras Extras, jobIDs ...int64) ([]models.Run, error) {
 	order.Agreed, order.WithFollowers = extras.Agreed, extras.WithFollowers
 	runs, err := s.app.Runner.Enqueue(tx, order, jobIDs...)
 	if err != nil {

@@ -13,8 +13,8 @@ type Worker struct {
 	SeenAt    time.Time
 }
 
-// Chore is background work that is due, or being done.
-type Chore struct {
+// BackgroundTask is background work that is due, or being done.
+type BackgroundTask struct {
 	Name string `gorm:"primaryKey"`
 	Arg  string `gorm:"primaryKey"`
 	// DueAt is nil while the chore is being done, unless it has been asked for again meanwhile.
@@ -24,11 +24,15 @@ type Chore struct {
 	Failures   int
 }
 
-// Loan is a part of a source's cap that work other than a run, such as a preview, holds or waits for.
-type Loan struct {
+func (BackgroundTask) TableName() string { return "chores" }
+
+// Reservation is a part of a source's cap that work other than a run, such as a preview, holds or waits for.
+type Reservation struct {
 	ID       int64
 	SourceID int64
 	// Connections is 0 while the loan waits for its turn.
 	Connections int
 	LeaseUntil  time.Time
 }
+
+func (Reservation) TableName() string { return "loans" }

@@ -16,7 +16,7 @@ import (
 	"github.com/maxsync/maxsync/models"
 )
 
-// attempt is one try at a run, by the worker that holds its lease. run and job are as they were when it began.
+// attempt is one try at a run, by the worker that holds the run's lease. run and job are snapshots from when the attempt began.
 type attempt struct {
 	runner   *Runner
 	run      models.Run
@@ -24,7 +24,8 @@ type attempt struct {
 	recorder *recorder
 	// lease is fenced by the attempt number, which rises each time that a worker claims the run.
 	lease lease
-	// lastChange is the id of the last of the stream's changes that the attempt loads. It is nil if it takes none.
+	// lastChange is the id of the newest models.StreamChange that this attempt loads. It is nil if the attempt loads no stream
+	// changes.
 	lastChange *int64
 	// interrupt ends the attempt's context.
 	interrupt context.CancelCauseFunc
@@ -35,8 +36,8 @@ var (
 	errCancelled = errors.New("cancelled")
 )
 
-// work begins a run that was delivered to this process, and returns when it has ended or stepped aside. Until then,
-// delivery ends if the run is cancelled.
+// work starts a run that the queue delivered to this process. It returns when the attempt has ended, or has given up its slot to
+// wait for MaxCompute. Until then, cancelling the run ends the delivery context, which interrupts the attempt.
 func (r *Runner) work(delivery context.Context, runID, deliveryID int64) error {
 	ctx, interrupt := context.WithCancelCause(r.working)
 	a, err := r.claim(context.WithoutCancel(ctx), runID, deliveryID, interrupt)
@@ -45,24 +46,24 @@ func (r *Runner) work(delivery context.Context, runID, deliveryID int64) error {
 		return err
 	}
 	defer context.AfterFunc(delivery, func() { interrupt(context.Cause(delivery)) })()
-	place, ended := &seat{attempt: a, hasSource: true, detached: make(chan struct{})}, make(chan struct{})
+	host, ended := &attemptHost{attempt: a, hasSource: true, detached: make(chan struct{})}, make(chan struct{})
 	r.background.Go(func() {
 		defer close(ended)
 		defer interrupt(nil)
 		defer r.held.CompareAndDelete(runID, a)
-		defer place.vacate()
-		if err := a.carryOut(ctx, place); err != nil {
-			r.Logger.Error("the end of an attempt could not be stored, so its lease will lapse", "run", runID, "error", err)
+		defer host.releaseAll()
+		if err := a.executeAndStore(ctx, host); err != nil {
+			r.Logger.Error("the end of an attempt could not be stored, so its lease will expire", "run", runID, "error", err)
 		}
 	})
 	select {
 	case <-ended:
-	case <-place.detached:
+	case <-host.detached:
 	}
 	return nil
 }
 
-func (a *attempt) carryOut(ctx context.Context, place *seat) error {
+func (a *attempt) executeAndStore(ctx context.Context, host *attemptHost) error {
 	r := a.runner
 	ctx, stopRenewing := a.lease.keepAlive(ctx, a.interruptIfCancelled)
 	defer stopRenewing()
@@ -71,9 +72,9 @@ func (a *attempt) carryOut(ctx context.Context, place *seat) error {
 
 	stopFlushing := a.flushOften(context.WithoutCancel(ctx))
 	var end outcome
-	end.err = r.contain(func() (err error) {
-		if err = place.Resume(limited, true); err == nil {
-			end.result, err = a.execute(limited, place)
+	end.err = r.catchPanic(func() (err error) {
+		if err = host.Resume(limited, true); err == nil {
+			end.result, err = a.execute(limited, host)
 		}
 		return err
 	})
@@ -82,7 +83,7 @@ func (a *attempt) carryOut(ctx context.Context, place *seat) error {
 	return a.finish(context.WithoutCancel(ctx), end)
 }
 
-// claim takes the lease of a queued run. It returns nil if this delivery is no longer wanted.
+// claim takes the lease of a queued run. It returns nil if the delivery is out of date, such as after the run was cancelled.
 func (r *Runner) claim(ctx context.Context, runID, deliveryID int64, interrupt context.CancelCauseFunc) (*attempt, error) {
 	var a *attempt
 	err := r.transact(ctx, func(d *dispatch) error {
@@ -95,8 +96,8 @@ func (r *Runner) claim(ctx context.Context, runID, deliveryID int64, interrupt c
 			return err
 		}
 		if job.TargetKey != run.TargetKey || !slices.Equal(sourcesOf(job.SourceID, job.PeerIDs), sourcesOf(run.SourceID, run.PeerIDs)) {
-			// The job was edited while its run was queued, so the run holds the wrong things.
-			return d.putBack(run)
+			// The job's source or target was edited while the run was queued, so the run has reserved the wrong ones.
+			return d.requeue(run)
 		}
 		if err := errors.Join(d.begin(run, job), d.jobRow(job.ID).Select("state").Take(job).Error); err != nil {
 			return err
@@ -123,13 +124,15 @@ func (d *dispatch) begin(run *models.Run, job *models.Job) error {
 	run.Worker, run.LeaseUntil = d.runner.worker.Name, new(d.runner.leaseExpiry())
 	run.Progress, run.Steps, run.Result, run.Error = engine.Progress{}, nil, nil, nil
 	run.Aside, run.WantedConnections, run.InstanceOn = false, 0, nil
-	return errors.Join(d.save(run, "aside", "wanted_connections", "instance_on", "attempt", "job_version", "worker", "started_at", "progress", "steps", "result", "error"), d.markLast(run))
+	err := d.save(run, "attempt", "job_version", "worker", "started_at", "progress", "steps", "result", "error",
+		"aside", "wanted_connections", "instance_on")
+	return errors.Join(err, d.markLast(run))
 }
 
-// putBack sends a queued or running run to be dispatched again.
-func (d *dispatch) putBack(run *models.Run, more ...string) error {
-	d.vacate(run)
-	d.offer(run)
+// requeue sends a queued or running run to be dispatched again.
+func (d *dispatch) requeue(run *models.Run, more ...string) error {
+	d.releaseResources(run)
+	d.markForDispatch(run)
 	return d.save(run, more...)
 }
 
@@ -142,10 +145,11 @@ func (a *attempt) execute(ctx context.Context, host engine.Host) (engine.Result,
 	request := engine.Request{
 		Task: run.Task, Job: a.job.Spec, ScheduledAt: run.ScheduledAt.In(a.job.Zone()), Scheduled: run.Trigger == models.BySchedule,
 		From: run.FromDate, To: run.ToDate, Agreed: run.Agreed, Approvals: a.job.Approvals, State: a.job.State,
-		Save: a.saveState, Observer: a.recorder, Host: host, MaskKey: r.db.MaskKey, WorkDir: r.db.WorkDir(), IndexDir: r.db.IndexDir(), Now: r.Now, Tuning: r.Tuning,
+		Save: a.saveState, Observer: a.recorder, Host: host, Now: r.Now, Tuning: r.Tuning,
+		MaskKey: r.db.MaskKey, WorkDir: r.db.WorkDir(), IndexDir: r.db.IndexDir(),
 	}
 	request.Manual = run.Trigger == models.ByHand
-	err := a.doubtAfterRestore(r.db.Read(ctx))
+	err := a.checkAfterRestore(r.db.Read(ctx))
 	if err != nil {
 		return engine.Result{}, err
 	}
@@ -174,12 +178,12 @@ func (a *attempt) execute(ctx context.Context, host engine.Host) (engine.Result,
 		}
 	}
 	result, err := r.Execute(ctx, request)
-	// The engine's temporary files are on the same disk as the database.
+	// Explain a full disk: the engine's temporary files are on the same disk as the database.
 	return result, models.Explain(err)
 }
 
-// contain turns a panic into an error.
-func (r *Runner) contain(work func() error) (err error) {
+// catchPanic turns a panic into an error.
+func (r *Runner) catchPanic(work func() error) (err error) {
 	defer func() {
 		if value := recover(); value != nil {
 			r.Logger.Error("recovered from a panic", "stack", string(debug.Stack()))
@@ -189,8 +193,8 @@ func (r *Runner) contain(work func() error) (err error) {
 	return work()
 }
 
-// leased runs work in a transaction that first extends the lease, and fails if that has been lost. The update locks the
-// run's row, so nothing can take the lease before the transaction ends, and the lock that DB.Tx takes is not needed.
+// leased runs work in a transaction that first renews the run's lease, and fails if the lease is lost. The renewal locks the run's
+// row until the commit, so the global lock that DB.Tx takes is not needed.
 func (a *attempt) leased(ctx context.Context, work func(tx *gorm.DB) error) error {
 	return models.Explain(a.runner.db.Write(ctx).Transaction(func(tx *gorm.DB) error {
 		if err := a.lease.renew(tx); err != nil {

@@ -67,7 +67,10 @@ func TestOnlyASuccessStoresState(t *testing.T) {
 			return found
 		}
 		w.do(func(tx *gorm.DB) error { return tx.Exec("UPDATE jobs SET state = NULL").Error })
-		result := engine.Result{Counts: engine.Counts{Read: 3, Written: 2, Rejected: 1}, ChangesKnown: true, Changes: []plan.ColumnChange{{Column: "phone"}}, Lingering: []string{"old"}}
+		result := engine.Result{
+			Counts: engine.Counts{Read: 3, Written: 2, Rejected: 1}, ChangesKnown: true,
+			Changes: []plan.ColumnChange{{Column: "phone"}}, Lingering: []string{"old"},
+		}
 		w.on(func(context.Context, engine.Request) (engine.Result, error) { return result, context.Canceled })
 		w.start()
 		w.await(w.run(job, ""), models.Failed)
@@ -84,7 +87,7 @@ func TestOnlyASuccessStoresState(t *testing.T) {
 	})
 }
 
-func TestPassingFaultsAreRetriedWithBackOff(t *testing.T) {
+func TestTransientFaultsAreRetriedWithBackoff(t *testing.T) {
 	onBoth(t, func(w *world) {
 		w.on(func(context.Context, engine.Request) (engine.Result, error) {
 			return engine.Result{}, &fault.Error{Kind: fault.Transient, Message: i18n.Raw("busy")}
@@ -134,12 +137,12 @@ func TestCancelReachesAnotherProcess(t *testing.T) {
 	})
 }
 
-func TestHooksAndChores(t *testing.T) {
+func TestHooksAndBackgroundTasks(t *testing.T) {
 	onBoth(t, func(w *world) {
 		done := make(chan string, 100)
 		for _, r := range []*Runner{w.r, w.newRunner()} {
-			r.OnSettled(func(tx *gorm.DB, _ models.Run) error { return tx.Exec("not SQL").Error })
-			r.OnSettled(func(tx *gorm.DB, run models.Run) error { return r.Later(tx, "alert", run.Job.Name, time.Minute) })
+			r.OnFinished(func(tx *gorm.DB, _ models.Run) error { return tx.Exec("not SQL").Error })
+			r.OnFinished(func(tx *gorm.DB, run models.Run) error { return r.Later(tx, "alert", run.Job.Name, time.Minute) })
 			r.Handle("alert", func(_ context.Context, arg string) error {
 				done <- arg
 				if r.Now().Minute() == 1 {
@@ -169,7 +172,7 @@ func TestHooksAndChores(t *testing.T) {
 	})
 }
 
-func TestAWithdrawnChoreStopsInAnotherProcess(t *testing.T) {
+func TestAWithdrawnTaskStopsInAnotherProcess(t *testing.T) {
 	onBoth(t, func(w *world) {
 		began, stopped := make(chan struct{}, 10), make(chan struct{}, 10)
 		w.r.Lease = 3 * time.Second

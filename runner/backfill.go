@@ -21,16 +21,16 @@ const (
 	MaxBackfillRuns            = 10_000
 )
 
-// BackfillOrder asks for jobs to be run over a range of business dates.
-type BackfillOrder struct {
+// BackfillRequest asks for jobs to be run over a range of business dates.
+type BackfillRequest struct {
 	JobIDs []int64
 	// From and To, as YYYYMMDD, are both included.
 	From, To string
-	// Dates defaults to the missing ones.
+	// Dates says which dates of the range to run. The default is the dates that have not succeeded.
 	Dates models.BackfillDates
-	// Concurrency is how many runs may go at once. One job's runs always go one at a time, in order of date.
+	// Concurrency is how many runs may execute at once. The runs of one job always execute one at a time, in order of date.
 	Concurrency int
-	// Alone leaves out the jobs that run after these.
+	// Alone leaves out the downstream jobs, which are otherwise backfilled too.
 	Alone  bool
 	Agreed []string
 	By     string
@@ -42,22 +42,23 @@ type PlannedRun struct {
 	Job          string    `json:"job"`
 	BusinessDate string    `json:"business_date"`
 	ScheduledAt  time.Time `json:"scheduled_at"`
-	// Last is how the last run for that date ended. It is empty if there has been none.
+	// Last is the status of the job's last run for BusinessDate. It is empty if there has been no run.
 	Last models.Status `json:"last,omitempty"`
-	// Follower is set for a run that is made because one of its upstream jobs has one.
+	// Follower is set for the run of a downstream job, which is planned only because an upstream job is backfilled.
 	Follower bool `json:"follower,omitempty"`
 }
 
 // PreviewBackfill returns the runs that Backfill would make, in order of date. It only reads, so tx may be DB.Read.
-func (r *Runner) PreviewBackfill(tx *gorm.DB, order BackfillOrder) (planned []PlannedRun, err error) {
+func (r *Runner) PreviewBackfill(tx *gorm.DB, request BackfillRequest) (planned []PlannedRun, err error) {
 	err = r.within(tx, func(d *dispatch) error {
-		planned, err = d.planBackfill(order.withDefaults())
+		planned, err = d.planBackfill(request.withDefaults())
 		return err
 	})
 	return planned, err
 }
 
-// Lacks reports whether a date of a job has a scheduled time with neither a success nor a run on its way. It only reads.
+// Lacks reports whether a job still needs a run for a business date: one of the date's scheduled times has neither a successful
+// run nor an unfinished one. It only reads.
 func (r *Runner) Lacks(tx *gorm.DB, jobID int64, date string) (lacks bool, err error) {
 	err = r.within(tx, func(d *dispatch) error {
 		job, err := d.job(jobID)
@@ -71,26 +72,31 @@ func (r *Runner) Lacks(tx *gorm.DB, jobID int64, date string) (lacks bool, err e
 	return lacks, err
 }
 
-// Backfill makes the runs. If no date needs one it stores nothing, and returns a Backfill whose ID and Total are 0.
-func (r *Runner) Backfill(tx *gorm.DB, order BackfillOrder) (models.Backfill, error) {
-	order = order.withDefaults()
-	backfill := models.Backfill{FromDate: order.From, ToDate: order.To, Dates: order.Dates, Concurrency: order.Concurrency, StartedBy: order.By, CreatedAt: r.Now()}
+// Backfill creates the runs of a backfill. If no date needs a run it stores nothing, and returns a Backfill whose ID and Total are
+// 0.
+func (r *Runner) Backfill(tx *gorm.DB, request BackfillRequest) (models.Backfill, error) {
+	request = request.withDefaults()
+	backfill := models.Backfill{
+		FromDate: request.From, ToDate: request.To, Dates: request.Dates, Concurrency: request.Concurrency,
+		StartedBy: request.By, CreatedAt: r.Now(),
+	}
 	err := r.within(tx, func(d *dispatch) error {
-		planned, err := d.planBackfill(order)
+		planned, err := d.planBackfill(request)
 		if err != nil || len(planned) == 0 {
 			return err
 		}
 		backfill.Total = len(planned)
-		backfill.JobID, backfill.MigrationID = d.owners(order.JobIDs)
+		backfill.JobID, backfill.MigrationID = d.owners(request.JobIDs)
 		if err := tx.Create(&backfill).Error; err != nil {
 			return err
 		}
 		for _, plan := range planned {
 			job := d.jobs[plan.JobID]
 			run := newRun(job, models.ByBackfill, plan.ScheduledAt)
-			run.BackfillID, run.Priority, run.Agreed, run.StartedBy = &backfill.ID, backfillPriority, order.Agreed, order.By
+			run.BackfillID, run.Priority, run.Agreed, run.StartedBy = &backfill.ID, backfillPriority, request.Agreed, request.By
 			if plan.Follower {
-				// It must not go ahead without its upstream jobs, and what was agreed for those does not hold for it.
+				// A downstream run must wait for its upstream jobs, and the consents that were given for those jobs do not cover
+				// it.
 				run.Trigger, run.Agreed = models.ByUpstream, nil
 			}
 			if err := cmp.Or(d.markEarly(job, run), d.refuseRepeat(job, run)); err != nil {
@@ -122,27 +128,27 @@ func (r *Runner) CancelBackfill(tx *gorm.DB, id int64, by string) error {
 	})
 }
 
-func (o BackfillOrder) withDefaults() BackfillOrder {
-	o.Dates, o.Concurrency = cmp.Or(o.Dates, models.MissingDates), cmp.Or(o.Concurrency, DefaultBackfillConcurrency)
-	return o
+func (q BackfillRequest) withDefaults() BackfillRequest {
+	q.Dates, q.Concurrency = cmp.Or(q.Dates, models.MissingDates), cmp.Or(q.Concurrency, DefaultBackfillConcurrency)
+	return q
 }
 
-// dates validates the order, and returns every date of its range.
-func (o BackfillOrder) dates() ([]string, error) {
+// dates validates the request, and returns every date of its range.
+func (q BackfillRequest) dates() ([]string, error) {
 	var problems fault.Fields
-	checkRange(&problems, o.From, o.To)
-	checkAgreed(&problems, o.Agreed)
-	if !slices.Contains([]models.BackfillDates{models.MissingDates, models.FailedDates, models.AllDates}, o.Dates) {
+	checkRange(&problems, q.From, q.To)
+	checkAgreed(&problems, q.Agreed)
+	if !slices.Contains([]models.BackfillDates{models.MissingDates, models.FailedDates, models.AllDates}, q.Dates) {
 		problems.Add("dates", "Choose one of: %s.", "missing, failed, all")
 	}
-	if o.Concurrency < 1 || o.Concurrency > MaxBackfillConcurrency {
+	if q.Concurrency < 1 || q.Concurrency > MaxBackfillConcurrency {
 		problems.Add("concurrency", "Give a number from %d to %d.", 1, MaxBackfillConcurrency)
 	}
 	if err := problems.Err(); err != nil {
 		return nil, err
 	}
-	day, _ := time.Parse(params.DateLayout, o.From)
-	last, _ := time.Parse(params.DateLayout, o.To)
+	day, _ := time.Parse(params.DateLayout, q.From)
+	last, _ := time.Parse(params.DateLayout, q.To)
 	var dates []string
 	for ; !day.After(last); day = day.AddDate(0, 0, 1) {
 		if dates = append(dates, day.Format(params.DateLayout)); len(dates) > MaxBackfillDays {
@@ -160,12 +166,12 @@ func tooLarge(message i18n.Text) error {
 	return (&fault.Error{Kind: fault.TooMany, Message: message}).WithFix("Divide it into shorter ranges.")
 }
 
-func (d *dispatch) planBackfill(order BackfillOrder) ([]PlannedRun, error) {
-	dates, err := order.dates()
+func (d *dispatch) planBackfill(request BackfillRequest) ([]PlannedRun, error) {
+	dates, err := request.dates()
 	if err != nil {
 		return nil, err
 	}
-	jobs, err := d.allJobs(order.JobIDs)
+	jobs, err := d.allJobs(request.JobIDs)
 	if err != nil {
 		return nil, err
 	}
@@ -176,7 +182,7 @@ func (d *dispatch) planBackfill(order BackfillOrder) ([]PlannedRun, error) {
 				return nil, err
 			}
 		}
-		own, err := d.planDates(job, dates, order.Dates)
+		own, err := d.planDates(job, dates, request.Dates)
 		if err != nil {
 			return nil, err
 		}
@@ -184,7 +190,7 @@ func (d *dispatch) planBackfill(order BackfillOrder) ([]PlannedRun, error) {
 			return nil, errTooManyRuns()
 		}
 	}
-	if !order.Alone {
+	if !request.Alone {
 		if planned, err = d.planFollowers(jobs, planned); err != nil {
 			return nil, err
 		}
@@ -193,7 +199,8 @@ func (d *dispatch) planBackfill(order BackfillOrder) ([]PlannedRun, error) {
 	return planned, nil
 }
 
-// planDates leaves out what already has a run on its way, so that a double click makes nothing twice.
+// planDates plans a job's runs for the given dates. It leaves out a date that already has an unfinished run, so that a double
+// click creates nothing twice.
 func (d *dispatch) planDates(job *models.Job, dates []string, which models.BackfillDates) ([]PlannedRun, error) {
 	history := map[string][]models.Run{}
 	err := each(d.syncs(job.ID).Scopes(models.StandingForTheirDates(job)).Select("business_date", "scheduled_at", "status", "triggered_by").
@@ -214,11 +221,13 @@ func (d *dispatch) planDates(job *models.Job, dates []string, which models.Backf
 			times = followedTimes(job, times, history[date])
 		}
 		for _, at := range times {
-			// The hours that have yet to come belong to the schedule.
+			// Leave the hours that are still in the future to the schedule.
 			if len(times) > 1 && at.After(d.now) && d.hasEnded(job, date) {
 				continue
 			}
-			past := slices.DeleteFunc(slices.Clone(history[date]), func(run models.Run) bool { return len(times) > 1 && !sameWork(job, run.ScheduledAt, at) })
+			past := slices.DeleteFunc(slices.Clone(history[date]), func(run models.Run) bool {
+				return len(times) > 1 && !sameDataSlice(job, run.ScheduledAt, at)
+			})
 			if last, wanted := wants(which, past); wanted {
 				planned = append(planned, PlannedRun{JobID: job.ID, Job: job.Name, BusinessDate: date, ScheduledAt: at, Last: last})
 			}
@@ -230,26 +239,28 @@ func (d *dispatch) planDates(job *models.Job, dates []string, which models.Backf
 	return planned, nil
 }
 
-// timesOf returns the scheduled times that make up a date: one, unless the job's parameters differ from hour to hour.
+// timesOf returns the scheduled times that make up a business date. There is one, unless the job's date parameters differ from
+// hour to hour.
 func timesOf(job *models.Job, date string) ([]time.Time, error) {
 	schedule := scheduleOf(job)
 	at, err := schedule.TimeFor(date)
 	times := []time.Time{at}
 	for next := schedule.Next(at); err == nil && params.BusinessDate(next) == date; next = schedule.Next(next) {
-		if !sameWork(job, times[len(times)-1], next) {
+		if !sameDataSlice(job, times[len(times)-1], next) {
 			times = append(times, next)
 		}
 	}
 	return times, err
 }
 
-// followedTimes returns the times with work of their own at which upstream jobs started a job, or else usual.
+// followedTimes is for a job with no schedule of its own. It returns the times at which upstream jobs started the job, one for
+// each slice of data, or else the usual times if they never did.
 func followedTimes(job *models.Job, usual []time.Time, runs []models.Run) []time.Time {
 	var times []time.Time
-	seen := map[work]bool{}
+	seen := map[dataSlice]bool{}
 	for _, run := range runs {
-		if piece := workAt(job, run.ScheduledAt); run.Trigger == models.ByUpstream && !seen[piece] {
-			times, seen[piece] = append(times, run.ScheduledAt.In(job.Zone())), true
+		if slice := dataSliceAt(job, run.ScheduledAt); run.Trigger == models.ByUpstream && !seen[slice] {
+			times, seen[slice] = append(times, run.ScheduledAt.In(job.Zone())), true
 		}
 	}
 	if len(times) == 0 {
@@ -259,7 +270,7 @@ func followedTimes(job *models.Job, usual []time.Time, runs []models.Run) []time
 }
 
 func wants(which models.BackfillDates, past []models.Run) (last models.Status, wanted bool) {
-	if run := decisive(past); run != nil {
+	if run := decidingRun(past); run != nil {
 		last = run.Status
 	}
 	switch {
@@ -273,14 +284,15 @@ func wants(which models.BackfillDates, past []models.Run) (last models.Status, w
 	return last, true
 }
 
-// owners returns the one job, and the one migration, that loaded jobs amount to.
+// owners returns the job that a backfill is listed under, if it has only one, and the migration, if all its jobs belong to the
+// same one. The jobs must already be in d.jobs.
 func (d *dispatch) owners(ids []int64) (jobID, migrationID *int64) {
 	jobID, migrationID = &ids[0], d.jobs[ids[0]].MigrationID
 	for _, id := range ids {
 		if id != ids[0] {
 			jobID = nil
 		}
-		if other := d.jobs[id].MigrationID; other == nil || migrationID != nil && *other != *migrationID {
+		if other := d.jobs[id].MigrationID; other == nil || migrationID == nil || *other != *migrationID {
 			migrationID = nil
 		}
 	}

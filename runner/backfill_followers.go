@@ -20,7 +20,7 @@ func (p plannedTimes) add(jobID int64, date string, at ...time.Time) {
 	p[jobID][date] = append(p[jobID][date], at...)
 }
 
-// planFollowers adds the runs of the jobs downstream that are not paused, for the dates that their upstream jobs run.
+// planFollowers adds runs of the downstream jobs that are not paused, for the dates on which their upstream jobs are backfilled.
 func (d *dispatch) planFollowers(jobs []*models.Job, planned []PlannedRun) ([]PlannedRun, error) {
 	all, err := d.withDownstreams(slices.Clone(jobs), func(job *models.Job) bool { return !job.Paused })
 	depths, depthsErr := Depths(d.tx)
@@ -44,7 +44,7 @@ func (d *dispatch) planFollowers(jobs []*models.Job, planned []PlannedRun) ([]Pl
 	return planned, nil
 }
 
-// planFollower returns a job's runs, and adds them to times.
+// planFollower returns the runs of one downstream job, and adds their scheduled times to times.
 func (d *dispatch) planFollower(job *models.Job, times plannedTimes) (planned []PlannedRun, err error) {
 	upstreams, err := d.upstreams(job)
 	if err != nil {
@@ -62,7 +62,7 @@ func (d *dispatch) planFollower(job *models.Job, times plannedTimes) (planned []
 			return nil, err
 		}
 		for _, run := range candidates {
-			if slices.ContainsFunc(times[job.ID][date], func(at time.Time) bool { return sameWork(job, at, run.ScheduledAt) }) {
+			if slices.ContainsFunc(times[job.ID][date], func(at time.Time) bool { return sameDataSlice(job, at, run.ScheduledAt) }) {
 				continue
 			}
 			wanted, err := d.canFollow(job, upstreams, run, times)
@@ -79,7 +79,8 @@ func (d *dispatch) planFollower(job *models.Job, times plannedTimes) (planned []
 	return planned, nil
 }
 
-// followerRuns gives a job with a schedule the times of that which have passed, and any other its upstream jobs' times.
+// followerRuns returns a downstream job's candidate runs for one date. A job with a schedule runs at those of its own times that
+// have passed. A job without one runs at its upstream jobs' times, which are given in above.
 func (d *dispatch) followerRuns(job *models.Job, date string, above []time.Time) ([]PlannedRun, error) {
 	own, err := d.planDates(job, []string{date}, models.AllDates)
 	if err != nil || len(own) == 0 {
@@ -98,28 +99,30 @@ func (d *dispatch) followerRuns(job *models.Job, date string, above []time.Time)
 	return runs, err
 }
 
-// canFollow turns down a run that would add rows twice, put old rows in place of newer ones, or lack another upstream job.
+// canFollow rejects a downstream run that would append rows twice, overwrite newer rows with older ones, or wait for an upstream
+// job that is not going to succeed.
 func (d *dispatch) canFollow(job *models.Job, upstreams []*models.Job, plan PlannedRun, times plannedTimes) (bool, error) {
 	run := newRun(job, models.ByUpstream, plan.ScheduledAt)
 	run.CreatedAt, run.Early = d.now, !d.hasEnded(job, run.BusinessDate)
 	repeats, repeatsErr := d.repeatsAppend(job, run)
-	stale, staleErr := d.overtaken(job, run)
-	if err := cmp.Or(repeatsErr, staleErr); repeats || stale || run.Early && appendsBlindly(job) || err != nil {
+	stale, staleErr := d.isSuperseded(job, run)
+	appendsTooEarly := run.Early && duplicatesOnRerun(job)
+	if err := cmp.Or(repeatsErr, staleErr); repeats || stale || appendsTooEarly || err != nil {
 		return false, err
 	}
 	if job.Spec.Mode == spec.History {
-		// The engine refuses a date that the history has passed.
+		// A history table cannot go back in time, so the engine refuses a date before the last one that was loaded.
 		later := d.syncs(job.ID).Where("status = ? AND business_date > ?", models.Succeeded, run.BusinessDate)
 		if passed, err := exists(later); passed || err != nil {
 			return false, err
 		}
 	}
-	known := map[int64]standing{}
+	known := map[int64]upstreamStatus{}
 	for _, upstream := range upstreams {
 		if len(times[upstream.ID][run.BusinessDate]) > 0 {
 			continue
 		}
-		if state, err := d.standingOf(upstream, run, known); state > coming || err != nil {
+		if state, err := d.statusOf(upstream, run, known); state > upstreamPending || err != nil {
 			return false, err
 		}
 	}

@@ -15,24 +15,25 @@ import (
 	"github.com/maxsync/maxsync/models"
 )
 
-// logServer is a server and an account, with the tables that jobs follow there.
+// logServer is a MySQL server and an account, with the tables whose changes jobs follow there.
 type logServer struct {
 	name string
-	// connection is the oldest of those that reach it.
+	// connection is the oldest of the saved connections that use this server and account.
 	connection models.Connection
 	tables     []followedTable
-	// serversOf names all the servers of each job, of this server and of others.
+	// serversOf has, by job id, the names of all the servers that the job reads. Every logServer shares this map.
 	serversOf map[int64][]string
-	// digest changes with anything that a reader has been told.
+	// digest changes with the connection or the list of tables, and the server's reader is then restarted.
 	digest string
 }
 
 type followedTable struct {
 	source.Subscription
 	jobID int64
-	// named is as the job has it.
+	// named is the table's name as it is written in the job.
 	named spec.TableName
-	// digest changes whenever the changes that were stored for the table may be too few.
+	// digest changes with the table, its key or its column rules. The changes stored so far may then be incomplete, so the reader
+	// treats the table as new.
 	digest string
 }
 
@@ -48,7 +49,7 @@ func digestOf(values ...any) string {
 	return fmt.Sprintf("%.8x", sha256.Sum256(text))
 }
 
-// streamsVersion is cheap to read, and changes with each edit of a stream's job or of any connection.
+// streamsVersion is a cheap fingerprint that changes whenever a streaming job or any connection is edited.
 type streamsVersion struct{ Streams, JobIDs, JobVersions, ConnectionVersions int64 }
 
 func versionOfStreams(tx *gorm.DB) (version streamsVersion, err error) {
@@ -58,7 +59,7 @@ func versionOfStreams(tx *gorm.DB) (version streamsVersion, err error) {
 	return version, err
 }
 
-// logServers groups the tables of all jobs that follow a binlog.
+// logServers groups, by server, the tables of all jobs that follow a binlog.
 func logServers(tx *gorm.DB) (map[string]*logServer, error) {
 	connections := map[string]models.Connection{}
 	err := each(tx.Model(&models.Connection{}), func(c *models.Connection) error { connections[strings.ToLower(c.Name)] = *c; return nil })
@@ -76,7 +77,8 @@ func logServers(tx *gorm.DB) (map[string]*logServer, error) {
 			connection := connections[strings.ToLower(reads.ConnectionOf(table))]
 			name := serverName(connection.Spec.WithDefaults())
 			server := cmp.Or(servers[name], &logServer{name: name, connection: connection, serversOf: serversOf})
-			if servers[name] = server; connection.ID < server.connection.ID {
+			servers[name] = server
+			if connection.ID < server.connection.ID {
 				server.connection = connection
 			}
 			server.tables = append(server.tables, followTable(*stream, table, connection.Spec))
@@ -96,9 +98,10 @@ func logServers(tx *gorm.DB) (map[string]*logServer, error) {
 	return servers, err
 }
 
-// serverName has the account, since another may see other tables.
+// serverName includes the account, because another account on the same server may be allowed to see other tables.
 func serverName(connection spec.Connection) string {
-	return fmt.Sprintf("%s@%s:%d %s", connection.User, strings.ToLower(connection.Host), connection.Port, strings.ToLower(connection.SSH.Host))
+	host, bastion := strings.ToLower(connection.Host), strings.ToLower(connection.SSH.Host)
+	return fmt.Sprintf("%s@%s:%d %s", connection.User, host, connection.Port, bastion)
 }
 
 func followTable(stream models.Stream, named spec.TableName, connection spec.Connection) followedTable {

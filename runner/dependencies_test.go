@@ -12,7 +12,7 @@ import (
 
 func afterPrevious(j *spec.Job) { j.AfterPrevious = true }
 
-func (w *world) backfill(order BackfillOrder) []string {
+func (w *world) backfill(order BackfillRequest) []string {
 	w.do(func(tx *gorm.DB) error {
 		_, err := w.r.Backfill(tx, order)
 		return err
@@ -73,7 +73,7 @@ func TestABackfillTreatsItsFollowersAlike(t *testing.T) {
 		w.await(w.run(w.job("history", after("source"), mode(spec.History)), "20240308"), models.Succeeded)
 		w.drain()
 
-		order := BackfillOrder{JobIDs: []int64{source.ID}, From: "20240301", To: "20240302", Dates: models.AllDates}
+		order := BackfillRequest{JobIDs: []int64{source.ID}, From: "20240301", To: "20240302", Dates: models.AllDates}
 		planned, err := w.r.PreviewBackfill(w.read(), order)
 		require.NoError(w, err)
 		var promised []string

@@ -12,93 +12,100 @@ import (
 	"github.com/maxsync/maxsync/models"
 )
 
-// dispatch is one transaction's changes to runs.
+// dispatch makes the changes to runs of one database transaction.
 //
-// Every waiting run stands in one line, named for what it waits for. A change stirs the lines that it may have freed,
-// and before the transaction commits those alone are looked at. So the cost of a change does not grow with the number of
-// runs that wait.
+// Every waiting run is in one wait list, named for what the run waits for. A change wakes the lists that it may have unblocked,
+// and only those lists are rechecked before the commit. So the cost of a change does not grow with the number of waiting runs.
 type dispatch struct {
 	runner *Runner
 	tx     *gorm.DB
 	now    time.Time
 
-	// stirred is in order, and isStirred holds the same lines.
-	stirred   []line
-	isStirred map[line]bool
-	settled   []models.Run
-	made      int
+	// woken has the wait lists to recheck, in order. isWoken is the same lists as a set.
+	woken    []waitList
+	isWoken  map[waitList]bool
+	finished []models.Run
+	made     int
 
 	jobs        map[int64]*models.Job
 	connections map[int64]*models.Connection
-	// holders are the queued and running runs, or nil until they are needed.
+	// holders caches the queued and running runs. It is nil until it is first needed.
 	holders []holder
 }
 
-type line struct {
+// waitList identifies the runs that wait for the same thing, such as the target table with a given key.
+type waitList struct {
 	WaitsFor models.Wait
 	WaitKey  string
 }
 
-func lineFor(kind models.Wait, id int64) line { return line{kind, strconv.FormatInt(id, 10)} }
+func waitListFor(kind models.Wait, id int64) waitList {
+	return waitList{kind, strconv.FormatInt(id, 10)}
+}
 
-// within makes a change in the caller's transaction, and dispatches what it lets go.
+// within makes a change in the caller's transaction, and dispatches the runs that the change unblocks.
 func (r *Runner) within(tx *gorm.DB, change func(*dispatch) error) error {
-	d := &dispatch{runner: r, tx: tx, now: r.Now(), isStirred: map[line]bool{}, jobs: map[int64]*models.Job{}, connections: map[int64]*models.Connection{}}
+	d := &dispatch{
+		runner: r, tx: tx, now: r.Now(), isWoken: map[waitList]bool{}, jobs: map[int64]*models.Job{},
+		connections: map[int64]*models.Connection{},
+	}
 	if err := change(d); err != nil {
 		return err
 	}
-	for len(d.stirred) > 0 {
-		next := d.stirred[0]
-		d.stirred, d.isStirred[next] = d.stirred[1:], false
-		if err := d.release(next); err != nil {
+	for len(d.woken) > 0 {
+		next := d.woken[0]
+		d.woken, d.isWoken[next] = d.woken[1:], false
+		if err := d.recheck(next); err != nil {
 			return err
 		}
 	}
-	return d.announce()
+	return d.callHooks()
 }
 
 func (r *Runner) transact(ctx context.Context, change func(*dispatch) error) error {
 	return r.db.Tx(ctx, func(tx *gorm.DB) error { return r.within(tx, change) })
 }
 
-func (d *dispatch) stir(l line) {
-	if !d.isStirred[l] {
-		d.stirred, d.isStirred[l] = append(d.stirred, l), true
+// wake marks a wait list to be rechecked before the transaction commits.
+func (d *dispatch) wake(l waitList) {
+	if !d.isWoken[l] {
+		d.woken, d.isWoken[l] = append(d.woken, l), true
 	}
 }
 
-func (d *dispatch) standingIn(l line) *gorm.DB {
+func (d *dispatch) waitingIn(l waitList) *gorm.DB {
 	return d.runs().Where("waits_for = ? AND wait_key = ?", l.WaitsFor, l.WaitKey).Order("priority, id")
 }
 
-// release looks again at the runs in a line. Where they all want one thing, it stops at the first that cannot have it.
-func (d *dispatch) release(l line) error {
+// recheck tries to admit the runs in a wait list. If they all wait for one limited resource, it stops at the first run that cannot
+// have it.
+func (d *dispatch) recheck(l waitList) error {
 	if l.WaitsFor == models.ForDispatch {
-		// Thousands at once would keep every other writer waiting. Advance takes up the rest.
-		return d.admitAll(d.standingIn(l).Limit(runsPerTransaction))
+		// Dispatching thousands of runs in one transaction would block every other writer. Advance dispatches the rest.
+		return d.admitAll(d.waitingIn(l).Limit(runsPerTransaction))
 	}
 	if l.WaitsFor != models.ForTarget && l.WaitsFor != models.ForSource && l.WaitsFor != models.ForBackfill {
-		return d.admitAll(d.standingIn(l))
+		return d.admitAll(d.waitingIn(l))
 	}
 	for {
-		head, err := first[models.Run](d.standingIn(l))
+		head, err := first[models.Run](d.waitingIn(l))
 		if head == nil {
 			return err
 		}
-		if err := d.admit(head); err != nil || (line{head.WaitsFor, head.WaitKey}) == l {
+		if err := d.admit(head); err != nil || (waitList{head.WaitsFor, head.WaitKey}) == l {
 			return err
 		}
 	}
 }
 
-// dispatchRest takes up, a transaction at a time, the runs that were too many for the change that made them.
+// dispatchRest dispatches, in several short transactions, the runs that were too many for the transaction that created them.
 func (r *Runner) dispatchRest(ctx context.Context) error {
 	for {
-		head, err := first[line](r.db.Read(ctx).Model(&models.Run{}).Where("waits_for = ?", models.ForDispatch))
+		head, err := first[waitList](r.db.Read(ctx).Model(&models.Run{}).Where("waits_for = ?", models.ForDispatch))
 		if head == nil {
 			return err
 		}
-		if err := r.transact(ctx, func(d *dispatch) error { d.stir(*head); return nil }); err != nil {
+		if err := r.transact(ctx, func(d *dispatch) error { d.wake(*head); return nil }); err != nil {
 			return err
 		}
 	}
@@ -139,25 +146,25 @@ func (d *dispatch) add(run *models.Run) (err error) {
 			return err
 		}
 	}
-	d.offer(run)
+	d.markForDispatch(run)
 	if err := d.tx.Create(run).Error; err != nil || run.BackfillID != nil {
 		return err
 	}
 	return d.markLast(run)
 }
 
-// offer puts a run in line to be dispatched. Those lines are kept by source, so that the first of many runs can tell how
-// many it must share with.
-func (d *dispatch) offer(run *models.Run) {
-	l := line{WaitsFor: models.ForDispatch}
+// markForDispatch puts a run in the wait list of runs to be dispatched. There is one such list for each source, so that the first
+// of many new runs can count the others with which it must share the source's connections.
+func (d *dispatch) markForDispatch(run *models.Run) {
+	l := waitList{WaitsFor: models.ForDispatch}
 	if run.SourceID != nil {
-		l = lineFor(models.ForDispatch, *run.SourceID)
+		l = waitListFor(models.ForDispatch, *run.SourceID)
 	}
 	run.Status, run.WaitsFor, run.WaitKey, run.RetryAt, run.FinishedAt = models.Waiting, l.WaitsFor, l.WaitKey, nil, nil
-	d.stir(l)
+	d.wake(l)
 }
 
-// save stores where a run stands.
+// save stores a run's status and what it waits for or holds, and any further columns that are named.
 func (d *dispatch) save(run *models.Run, more ...string) error {
 	columns := append(more, "status", "waits_for", "wait_key", "reason", "notes", "retry_at", "target_key", "source_id", "peer_ids",
 		"connections", "delivery_id", "lease_until", "finished_at")
@@ -177,7 +184,8 @@ func (d *dispatch) syncs(jobID int64) *gorm.DB {
 	return d.runs().Where("job_id = ? AND task = ?", jobID, engine.Sync)
 }
 
-// syncsFor returns the syncs of a job that a run can go by. Only an early run makes do with early ones.
+// syncsFor selects the syncs of a job that the given run may depend on. An early sync, which ran before its business date had
+// ended, counts only if the given run is early too.
 func (d *dispatch) syncsFor(run *models.Run, job *models.Job) *gorm.DB {
 	if run.Early {
 		return d.syncs(job.ID)
@@ -189,7 +197,8 @@ func (d *dispatch) jobRow(id int64) *gorm.DB {
 	return d.tx.Unscoped().Model(&models.Job{}).Where("id = ?", id)
 }
 
-// job returns a job with its connections, even one that is being deleted. Its state is left out, since that can be large.
+// job returns a job with its connections, even if the job is being deleted. The job's state is not loaded, because it can be
+// large.
 func (d *dispatch) job(id int64) (*models.Job, error) {
 	if job, ok := d.jobs[id]; ok {
 		return job, nil
@@ -241,7 +250,7 @@ func (d *dispatch) linked(from, to string, id int64) ([]*models.Job, error) {
 	return d.allJobs(ids)
 }
 
-// allJobs returns jobs that have not been deleted, each once.
+// allJobs returns the jobs with the given ids, without duplicates or deleted jobs.
 func (d *dispatch) allJobs(ids []int64) ([]*models.Job, error) {
 	var jobs []*models.Job
 	seen := map[int64]bool{}
@@ -257,7 +266,8 @@ func (d *dispatch) allJobs(ids []int64) ([]*models.Job, error) {
 	return jobs, nil
 }
 
-// withDownstreams returns jobs and all that run after them, at any distance, stopping at those that keep turns down.
+// withDownstreams returns the given jobs and all their direct and indirect downstream jobs. It does not go past a job for which
+// keep is false.
 func (d *dispatch) withDownstreams(jobs []*models.Job, keep func(*models.Job) bool) ([]*models.Job, error) {
 	seen := map[int64]bool{}
 	for _, job := range jobs {

@@ -34,7 +34,7 @@ func TestSharesOfASource(t *testing.T) {
 		require.Equal(w, spec.DefaultParallelism, alone.Connections)
 		w.cancel(alone)
 
-		small := w.order(Order{}, w.jobs(7)...)
+		small := w.order(Request{}, w.jobs(7)...)
 		require.Equal(w, 7, w.count("status = ? AND connections = 1", models.Queued))
 		job := models.Job{Spec: definition("large"), EstimatedRows: 1e8}
 		w.do(func(tx *gorm.DB) error { return w.store().SaveJob(tx, &job, "editor") })
@@ -54,12 +54,14 @@ func TestSharesOfASource(t *testing.T) {
 func TestFreeingASlotCostsTheSameHoweverManyWait(t *testing.T) {
 	onBoth(t, func(w *world) {
 		var rows atomic.Int64
-		require.NoError(w, w.db.Write(w.Context()).Callback().Query().After("gorm:query").Register("count", func(tx *gorm.DB) { rows.Add(1 + tx.RowsAffected) }))
+		require.NoError(w, w.db.Write(w.Context()).Callback().Query().After("gorm:query").Register("count", func(tx *gorm.DB) {
+			rows.Add(1 + tx.RowsAffected)
+		}))
 		ids := w.jobs(100)
 		cost := func(count int, from, to string) int64 {
 			var backfill models.Backfill
 			w.do(func(tx *gorm.DB) (err error) {
-				backfill, err = w.r.Backfill(tx, BackfillOrder{JobIDs: ids[:count], From: from, To: to, Concurrency: 12})
+				backfill, err = w.r.Backfill(tx, BackfillRequest{JobIDs: ids[:count], From: from, To: to, Concurrency: 12})
 				return err
 			})
 			head, err := first[models.Run](w.read().Where("status = ?", models.Queued).Order("id"))
@@ -75,7 +77,7 @@ func TestFreeingASlotCostsTheSameHoweverManyWait(t *testing.T) {
 
 func TestAGreatManyRunsAreDispatchedInSteps(t *testing.T) {
 	onBoth(t, func(w *world) {
-		w.order(Order{}, w.jobs(runsPerTransaction+10)...)
+		w.order(Request{}, w.jobs(runsPerTransaction+10)...)
 		require.Equal(w, 10, w.count("waits_for = ?", models.ForDispatch))
 		require.NoError(w, w.r.Advance(w.Context()))
 		require.Zero(w, w.count("waits_for = ?", models.ForDispatch))
@@ -86,7 +88,7 @@ func TestARollbackLeavesNothing(t *testing.T) {
 	onBoth(t, func(w *world) {
 		job := w.job("orders")
 		require.ErrorIs(w, w.try(func(tx *gorm.DB) error {
-			_, err := w.r.Enqueue(tx, Order{}, job.ID)
+			_, err := w.r.Enqueue(tx, Request{}, job.ID)
 			return errors.Join(err, context.Canceled)
 		}), context.Canceled)
 		found, err := exists(w.read().Table("river_job"))
@@ -117,18 +119,18 @@ func TestAnAppendIsRepeatedOnlyWithConsent(t *testing.T) {
 		w.start()
 		w.setClock("03-10 01:00:00")
 		w.await(w.run(job, "20240309"), models.Succeeded)
-		_, err := w.tryOrder(Order{Date: "20240309"}, job.ID)
+		_, err := w.tryOrder(Request{Date: "20240309"}, job.ID)
 		require.True(w, fault.Is(err, fault.Consent))
 		require.Equal(w, engine.RepeatAppend, fault.From(err).Code)
 		require.Len(w, w.at("03-10 02:00:00"), 1, "the schedule does not repeat it either")
-		w.await(w.order(Order{Agreed: []string{engine.RepeatAppend}}, job.ID)[0], models.Succeeded)
+		w.await(w.order(Request{Agreed: []string{engine.RepeatAppend}}, job.ID)[0], models.Succeeded)
 	})
 }
 
-func TestBadOrdersAreRefused(t *testing.T) {
+func TestBadRequestsAreRefused(t *testing.T) {
 	onBoth(t, func(w *world) {
 		job := w.job("orders")
-		for want, order := range map[string]Order{
+		for want, order := range map[string]Request{
 			"date: 2024-03-01 is not a date": {Date: "2024-03-01"},
 			"task: Choose":                   {Task: engine.CleanUp},
 			"agreed: Choose":                 {Agreed: []string{"anything"}},
@@ -137,7 +139,7 @@ func TestBadOrdersAreRefused(t *testing.T) {
 			_, err := w.tryOrder(order, job.ID)
 			require.ErrorContains(w, err, want)
 		}
-		_, err := w.r.PreviewBackfill(w.read(), BackfillOrder{JobIDs: []int64{job.ID}, From: "20140222", To: "20240301"}) // 3,661 days
+		_, err := w.r.PreviewBackfill(w.read(), BackfillRequest{JobIDs: []int64{job.ID}, From: "20140222", To: "20240301"}) // 3,661 days
 		require.True(w, fault.Is(err, fault.TooMany))
 	})
 }
@@ -147,11 +149,14 @@ func TestBackfillPicksItsDates(t *testing.T) {
 		job := w.job("events")
 		w.start()
 		w.await(w.run(job, "20240301"), models.Succeeded)
-		w.await(w.order(Order{Task: engine.Verify, Date: "20240303"}, job.ID)[0], models.Succeeded)
+		w.await(w.order(Request{Task: engine.Verify, Date: "20240303"}, job.ID)[0], models.Succeeded)
 		w.failing("events")
 		w.await(w.run(job, "20240302"), models.Failed)
-		for dates, want := range map[models.BackfillDates]string{models.MissingDates: "23", models.FailedDates: "2", models.AllDates: "123"} {
-			planned, err := w.r.PreviewBackfill(w.read(), BackfillOrder{JobIDs: []int64{job.ID}, From: "20240301", To: "20240303", Dates: dates})
+		wantedDays := map[models.BackfillDates]string{models.MissingDates: "23", models.FailedDates: "2", models.AllDates: "123"}
+		for dates, want := range wantedDays {
+			planned, err := w.r.PreviewBackfill(w.read(), BackfillRequest{
+				JobIDs: []int64{job.ID}, From: "20240301", To: "20240303", Dates: dates,
+			})
 			require.NoError(w, err)
 			days := ""
 			for _, plan := range planned {
@@ -160,11 +165,13 @@ func TestBackfillPicksItsDates(t *testing.T) {
 			require.Equal(w, want, days)
 		}
 
-		hourly := w.job("hourly", mode(spec.Replace), scheduled("0 * * * *"), func(j *spec.Job) { j.Target.Partition = "pt=$[yyyymmddhh24]" })
-		planned, err := w.r.PreviewBackfill(w.read(), BackfillOrder{JobIDs: []int64{hourly.ID}, From: "20240301", To: "20240301"})
+		hourly := w.job("hourly", mode(spec.Replace), scheduled("0 * * * *"), func(j *spec.Job) {
+			j.Target.Partition = "pt=$[yyyymmddhh24]"
+		})
+		planned, err := w.r.PreviewBackfill(w.read(), BackfillRequest{JobIDs: []int64{hourly.ID}, From: "20240301", To: "20240301"})
 		require.NoError(w, err)
 		require.Len(w, planned, 24)
-		_, err = w.r.PreviewBackfill(w.read(), BackfillOrder{JobIDs: []int64{hourly.ID}, From: "20230101", To: "20240221"}) // 417 days
+		_, err = w.r.PreviewBackfill(w.read(), BackfillRequest{JobIDs: []int64{hourly.ID}, From: "20230101", To: "20240221"}) // 417 days
 		require.ErrorContains(w, err, "at most 10,000 runs")
 	})
 }
@@ -172,7 +179,7 @@ func TestBackfillPicksItsDates(t *testing.T) {
 func TestABackfillKeepsItsCapAndLetsDailyRunsPass(t *testing.T) {
 	onBoth(t, func(w *world) {
 		job := w.job("events", scheduled("0 2 * * *"))
-		order := BackfillOrder{JobIDs: append([]int64{job.ID}, w.jobs(2)...), From: "20240301", To: "20240303", Concurrency: 1}
+		order := BackfillRequest{JobIDs: append([]int64{job.ID}, w.jobs(2)...), From: "20240301", To: "20240303", Concurrency: 1}
 		for _, total := range []int{9, 0} {
 			w.do(func(tx *gorm.DB) error {
 				backfill, err := w.r.Backfill(tx, order)

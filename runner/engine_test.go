@@ -44,7 +44,7 @@ func TestAStopBetweenCommitAndStatusAppendsOnce(t *testing.T) {
 		require.EqualValues(w, 3, w.await(run, models.Succeeded).RowsWritten)
 		require.Equal(w, [][]string{{"3"}}, target.Query(w, "SELECT COUNT(*) FROM visits"))
 
-		w.await(w.order(Order{Agreed: []string{engine.RepeatAppend}}, job.ID)[0], models.Succeeded)
+		w.await(w.order(Request{Agreed: []string{engine.RepeatAppend}}, job.ID)[0], models.Succeeded)
 		require.Equal(w, [][]string{{"6"}}, target.Query(w, "SELECT COUNT(*) FROM visits"))
 	})
 }
@@ -96,12 +96,14 @@ func TestABackfillUpToYesterdayLeavesTodaysLaterHoursToTheSchedule(t *testing.T)
 			c.Name = "shop"
 		})
 		w.editConnection("warehouse", func(c *spec.Connection) { *c = target.Connection() })
-		job := w.job("visits", mode(spec.Append), scheduled("0 11,15 * * *"), func(j *spec.Job) { j.Source.Where = "hour = $[yyyymmddhh24-1/24]" })
+		job := w.job("visits", mode(spec.Append), scheduled("0 11,15 * * *"), func(j *spec.Job) {
+			j.Source.Where = "hour = $[yyyymmddhh24-1/24]"
+		})
 		w.on(engine.Run)
 		w.start()
 		// It is noon on 9 March.
 		w.do(func(tx *gorm.DB) error {
-			_, err := w.r.Backfill(tx, BackfillOrder{JobIDs: []int64{job.ID}, From: "20240308", To: "20240308"})
+			_, err := w.r.Backfill(tx, BackfillRequest{JobIDs: []int64{job.ID}, From: "20240308", To: "20240308"})
 			return err
 		})
 		w.drain()

@@ -81,7 +81,7 @@ func (w *world) newRunner() *Runner {
 	require.NoError(w, err)
 	r.Now = func() time.Time { return time.Unix(0, w.clock.Load()) }
 	r.Tick, r.Grace, r.Logger = 25*time.Millisecond, 0, slog.New(slog.DiscardHandler)
-	// No jump of the clock takes a run from its worker, unless a test asks for that.
+	// A jump of the test's clock must not expire a lease, unless the test asks for that.
 	r.Lease = 10_000 * time.Hour
 	r.Execute = func(ctx context.Context, request engine.Request) (engine.Result, error) {
 		w.mu.Lock()
@@ -93,7 +93,7 @@ func (w *world) newRunner() *Runner {
 		if execute != nil {
 			result, err = execute(ctx, request)
 		}
-		// A stand-in for the engine keeps the ledger as that does.
+		// The fake engine records appends in the ledger, as the real engine does.
 		if request.Job.Mode == spec.Append && result.Mode == "" && request.Task == engine.Sync {
 			result.State = request.State.WithAdded(request.ScheduledAt)
 		}
@@ -141,7 +141,7 @@ func (w *world) setClock(text string) {
 	w.clock.Store(at.UnixNano())
 }
 
-// at moves the clock, and returns the attempts that began by the time that nothing more can happen.
+// at sets the clock, waits until the runner is idle, and returns the attempts that began.
 func (w *world) at(text string) []string {
 	w.setClock(text)
 	require.NoError(w, w.r.Advance(w.Context()))
@@ -149,7 +149,7 @@ func (w *world) at(text string) []string {
 }
 
 func (w *world) drain() []string {
-	w.until(func() bool { return w.count("status IN ?", holding) == 0 })
+	w.until(func() bool { return w.count("status IN ?", activeStatuses) == 0 })
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	began := w.began
@@ -228,9 +228,12 @@ func scheduled(fields string) option { return func(j *spec.Job) { j.Schedule = f
 func after(names ...string) option   { return func(j *spec.Job) { j.After = names } }
 func mode(m spec.Mode) option        { return func(j *spec.Job) { j.Mode = m } }
 
-// definition is of a window job, in which each date needs a run of its own.
+// definition returns a window job, in which each business date needs a run of its own.
 func definition(name string, options ...option) spec.Job {
-	job := spec.Job{Name: name, Mode: spec.Window, Source: spec.Source{Connection: "shop", Table: name}, Target: spec.Target{Connection: "warehouse", Table: name}}
+	job := spec.Job{
+		Name: name, Mode: spec.Window, Source: spec.Source{Connection: "shop", Table: name},
+		Target: spec.Target{Connection: "warehouse", Table: name},
+	}
 	for _, option := range options {
 		option(&job)
 	}
@@ -257,7 +260,7 @@ func (w *world) jobs(count int, options ...option) (ids []int64) {
 	return ids
 }
 
-func (w *world) tryOrder(order Order, ids ...int64) (runs []models.Run, err error) {
+func (w *world) tryOrder(order Request, ids ...int64) (runs []models.Run, err error) {
 	err = w.try(func(tx *gorm.DB) error {
 		runs, err = w.r.Enqueue(tx, order, ids...)
 		return err
@@ -265,14 +268,14 @@ func (w *world) tryOrder(order Order, ids ...int64) (runs []models.Run, err erro
 	return runs, err
 }
 
-func (w *world) order(order Order, ids ...int64) []models.Run {
+func (w *world) order(order Request, ids ...int64) []models.Run {
 	runs, err := w.tryOrder(order, ids...)
 	require.NoError(w, err)
 	return runs
 }
 
 func (w *world) run(job models.Job, date string) models.Run {
-	return w.order(Order{Date: date}, job.ID)[0]
+	return w.order(Request{Date: date}, job.ID)[0]
 }
 
 func (w *world) cancel(run models.Run) {

@@ -57,7 +57,7 @@ func (d *dispatch) applyEdit(old, job *models.Job, by string) error {
 			return err
 		}
 	}
-	d.stir(lineFor(models.ForUpstream, job.ID))
+	d.wake(waitListFor(models.ForUpstream, job.ID))
 	unaffected := []models.Wait{models.ForEarlierRun, models.ForRetry}
 	return d.admitAll(d.runs().Where("job_id = ? AND status = ? AND waits_for NOT IN ?", job.ID, models.Waiting, unaffected))
 }
@@ -65,8 +65,8 @@ func (d *dispatch) applyEdit(old, job *models.Job, by string) error {
 // FollowersUnlinked releases the runs that an upstream job was holding back, after some jobs have stopped running after it.
 func (r *Runner) FollowersUnlinked(tx *gorm.DB, upstreamID int64) error {
 	return r.within(tx, func(d *dispatch) error {
-		d.stir(lineFor(models.ForUpstream, upstreamID))
-		return each(d.standingIn(lineFor(models.ForRecovery, upstreamID)), d.revive)
+		d.wake(waitListFor(models.ForUpstream, upstreamID))
+		return each(d.waitingIn(waitListFor(models.ForRecovery, upstreamID)), d.revive)
 	})
 }
 
@@ -112,7 +112,7 @@ func (d *dispatch) purge(jobID int64) error {
 // reschedules the jobs that take their zone from the connection. old is zero for a new connection.
 func (r *Runner) ConnectionSaved(tx *gorm.DB, old, saved models.Connection) error {
 	return r.within(tx, func(d *dispatch) error {
-		d.stir(lineFor(models.ForSource, saved.ID))
+		d.wake(waitListFor(models.ForSource, saved.ID))
 		if old.ID == 0 || old.Spec.Zone().String() == saved.Spec.Zone().String() {
 			return nil
 		}
@@ -138,7 +138,7 @@ func (r *Runner) PurgeDeletedJobs(tx *gorm.DB, connectionID int64) error {
 	}
 	return r.within(tx, func(d *dispatch) error {
 		err := each(d.runs().Where("job_id IN (?)", deleted().Select("id")), func(run *models.Run) error {
-			d.vacate(run)
+			d.releaseResources(run)
 			return nil
 		})
 		return errors.Join(err, deleted().Delete(&models.Job{}).Error)

@@ -116,7 +116,7 @@ func TestABackfillFindsAFollowersFailedHour(t *testing.T) {
 		w.at("03-10 01:00:00")
 		w.failing("")
 		w.at("03-10 02:00:00")
-		planned, err := w.r.PreviewBackfill(w.read(), BackfillOrder{JobIDs: []int64{hours.ID}, From: "20240309", To: "20240309"})
+		planned, err := w.r.PreviewBackfill(w.read(), BackfillRequest{JobIDs: []int64{hours.ID}, From: "20240309", To: "20240309"})
 		require.NoError(w, err)
 		require.Len(w, planned, 1)
 		require.Equal(w, 1, planned[0].ScheduledAt.In(shanghai).Hour())
@@ -173,7 +173,7 @@ func TestHoursLostToAPauseKeepTheirDatesIncomplete(t *testing.T) {
 		}
 		require.Equal(w, []models.Status{models.Cancelled, models.Cancelled}, days())
 		w.do(func(tx *gorm.DB) error {
-			_, err := w.r.Backfill(tx, BackfillOrder{JobIDs: []int64{job.ID}, From: "20240309", To: "20240311"})
+			_, err := w.r.Backfill(tx, BackfillRequest{JobIDs: []int64{job.ID}, From: "20240309", To: "20240311"})
 			return err
 		})
 		require.Len(w, w.drain(), 4)

@@ -49,7 +49,8 @@ func TestJobsFollowNewNamesAndZones(t *testing.T) {
 		require.Equal(w, "odps.example/dw/default/b", b.TargetKey)
 		require.Equal(w, time.Date(2024, 3, 10, 2, 0, 0, 0, time.UTC), *b.NextDueAt)
 		var versions []int
-		require.NoError(w, w.read().Model(&models.JobVersion{}).Where("job_id = ?", a.ID).Order("version").Pluck("version", &versions).Error)
+		require.NoError(w, w.read().Model(&models.JobVersion{}).Where("job_id = ?", a.ID).
+			Order("version").Pluck("version", &versions).Error)
 		require.Equal(w, []int{1, 2}, versions)
 	})
 }

@@ -111,7 +111,7 @@ func expireAllLeases(tx *gorm.DB, now time.Time) error {
 	)
 }
 
-// every calls work at intervals until stop, which waits for a call in progress.
+// every calls work at each interval until stop is called. stop waits for a call that is in progress.
 func every(ctx context.Context, interval time.Duration, work func(context.Context)) (stop func()) {
 	quit, done := make(chan struct{}), make(chan struct{})
 	go func() {

@@ -43,7 +43,7 @@ func beVictim(options models.Options) {
 	os.Exit(1)
 }
 
-func TestARunIsSettledAfterItsProcessIsKilled(t *testing.T) {
+func TestARunIsFinishedAfterItsProcessIsKilled(t *testing.T) {
 	onBoth(t, func(w *world) {
 		run := w.run(w.job("log", mode(spec.Append)), "")
 		require.NoError(w, w.db.Close())
@@ -84,7 +84,7 @@ func TestAFrozenWorkerCanWriteNothing(t *testing.T) {
 		}
 		w.start()
 		run := w.await(w.run(w.job("orders"), ""), models.Running)
-		// Storing the log renews the lease, so that must be over before the clock moves.
+		// Storing the log renews the lease, so wait for the log to be stored before moving the clock.
 		w.until(func() bool { return w.log(run, 1) != "" })
 
 		release, other := w.block(), w.newRunner()
@@ -104,7 +104,8 @@ func TestAFrozenWorkerCanWriteNothing(t *testing.T) {
 func TestAWorkerThatCannotRenewStopsItself(t *testing.T) {
 	onBoth(t, func(w *world) {
 		w.r.Lease = 60 * time.Millisecond
-		ctx, stop := w.r.keepLease(w.Context(), func(context.Context) error { return os.ErrDeadlineExceeded })
+		unrenewable := newLease[models.Run](w.r, "no_such_column = 1")
+		ctx, stop := unrenewable.keepAlive(w.Context(), nil)
 		defer stop()
 		<-ctx.Done()
 		require.ErrorIs(w, context.Cause(ctx), errLeaseLost)
@@ -130,7 +131,7 @@ func TestALostDeliveryIsSentAgain(t *testing.T) {
 		job := w.job("orders")
 		var runs []models.Run
 		w.do(func(tx *gorm.DB) (err error) {
-			runs, err = w.r.Enqueue(tx, Order{}, job.ID)
+			runs, err = w.r.Enqueue(tx, Request{}, job.ID)
 			return errors.Join(err, tx.Exec("DELETE FROM river_job").Error)
 		})
 		require.NoError(w, w.r.sweep(w.Context()))

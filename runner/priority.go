@@ -10,7 +10,7 @@ import (
 // The priorities of runs. A lower number goes first.
 const (
 	highPriority = iota + 1
-	// awaitedPriority is for a job that others run after.
+	// awaitedPriority is for a job that has downstream jobs waiting for it.
 	awaitedPriority
 	usualPriority
 	lowPriority
@@ -21,7 +21,8 @@ const prioritiesBelow = `WITH RECURSIVE below (id) AS (
 		SELECT job_id FROM dependencies WHERE upstream_id = ? UNION SELECT job_id FROM dependencies JOIN below ON upstream_id = below.id)
 	SELECT DISTINCT priority FROM jobs JOIN below USING (id)`
 
-// priorityOf gives a job the highest priority of those that run after it, since they can go no sooner than it does.
+// priorityOf returns the priority of a job's runs. A job inherits the highest priority of its downstream jobs, because they cannot
+// start before it has finished.
 func (d *dispatch) priorityOf(jobID int64) (int, error) {
 	job, err := d.job(jobID)
 	if err != nil {
@@ -39,12 +40,13 @@ func (d *dispatch) priorityOf(jobID int64) (int, error) {
 	return usualPriority, err
 }
 
-// prioritiesBelow returns the priorities of the jobs that run after a job, at any distance.
+// prioritiesBelow returns the priorities of a job's direct and indirect downstream jobs.
 func (d *dispatch) prioritiesBelow(jobID int64) (below []spec.Priority, err error) {
 	if awaited, err := exists(d.tx.Model(&models.Dependency{}).Where("upstream_id = ?", jobID)); !awaited {
 		return nil, err
 	}
-	// The walk is spared while no job has a priority. The literal lets both databases use the partial index jobs_prioritized.
+	// Skip the recursive query while no job has a priority. The '' is a literal, not a parameter, so that SQLite and PostgreSQL
+	// can use the partial index jobs_prioritized.
 	if someSet, err := exists(d.tx.Model(&models.Job{}).Where("priority <> ''")); !someSet {
 		return []spec.Priority{spec.NormalPriority}, err
 	}
@@ -52,7 +54,7 @@ func (d *dispatch) prioritiesBelow(jobID int64) (below []spec.Priority, err erro
 	return below, err
 }
 
-// reprioritize moves a job's waiting runs to their new place in line.
+// reprioritize gives a job's waiting runs the job's new priority. The runs of a backfill keep theirs.
 func (d *dispatch) reprioritize(job *models.Job) error {
 	priority, err := d.priorityOf(job.ID)
 	if err != nil {
@@ -62,5 +64,5 @@ func (d *dispatch) reprioritize(job *models.Job) error {
 	return waiting.UpdateColumn("priority", priority).Error
 }
 
-// queuePriority fits a run's priority to River's four.
+// queuePriority maps a run's priority to the four levels that the River queue has.
 func queuePriority(run *models.Run) int { return min(run.Priority, lowPriority) }

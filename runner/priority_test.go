@@ -18,7 +18,7 @@ func TestRunsGoByPriorityWhichUpstreamJobsInherit(t *testing.T) {
 		w.job("totals", after("awaited"), paused)
 		w.job("near", after("far"), paused)
 		w.job("report", after("near"), paused, priority(spec.HighPriority))
-		w.order(Order{}, low.ID, usual.ID, awaited.ID, far.ID, high.ID)
+		w.order(Request{}, low.ID, usual.ID, awaited.ID, far.ID, high.ID)
 		w.start()
 		require.Equal(w, []string{"far 20240308", "high 20240308", "awaited 20240308", "usual 20240308", "low 20240308"}, w.drain())
 	})

@@ -16,10 +16,11 @@ import (
 	"github.com/maxsync/maxsync/models"
 )
 
-// maxInterruptions ends a run that may itself be what brings its workers down.
+// maxInterruptions is how often a run may lose its worker before the run fails. The run itself may be what crashes the workers.
 const maxInterruptions = 10
 
-// takeOver is for a process that holds the data directory's lock: whatever is leased belongs to one that has died.
+// takeOver recovers everything that is leased, without waiting for the leases to expire. It is only for a process that holds the
+// data directory's exclusive lock, which proves that the previous holders are dead.
 func (r *Runner) takeOver(ctx context.Context) error {
 	leftovers, _ := os.ReadDir(r.db.WorkDir())
 	for _, file := range leftovers {
@@ -29,39 +30,41 @@ func (r *Runner) takeOver(ctx context.Context) error {
 		return errors.Join(
 			expireAllLeases(d.tx, d.now),
 			d.redeliver(time.Now()),
-			each(d.runs().Where("status = ?", models.Running), d.recover),
+			each(d.runs().Where("status = ?", models.Running), d.recoverRun),
 		)
 	})
 }
 
-func (r *Runner) recoverLapsed(ctx context.Context) error {
-	lapsed := func(tx *gorm.DB) *gorm.DB {
+func (r *Runner) recoverExpired(ctx context.Context) error {
+	expiredRuns := func(tx *gorm.DB) *gorm.DB {
 		return r.expired(tx.Model(&models.Run{}).Where("status = ?", models.Running))
 	}
-	if found, err := exists(lapsed(r.db.Read(ctx))); !found {
+	if found, err := exists(expiredRuns(r.db.Read(ctx))); !found {
 		return err
 	}
 	return r.transact(ctx, func(d *dispatch) error {
-		// The lock keeps a late renewal from slipping in between this query and the update.
-		return each(lapsed(d.tx).Clauses(clause.Locking{Strength: clause.LockingStrengthUpdate}), func(run *models.Run) error {
-			// This process's own work is alive, however the clock has jumped.
+		// Lock the rows, so that a late renewal cannot succeed between this query and the recovery.
+		return each(expiredRuns(d.tx).Clauses(clause.Locking{Strength: clause.LockingStrengthUpdate}), func(run *models.Run) error {
+			// A run that this process is executing is alive, even if a jump of the clock has expired its lease.
 			if _, alive := r.held.Load(run.ID); alive && run.Worker == r.worker.Name {
 				return nil
 			}
-			return d.recover(run)
+			return d.recoverRun(run)
 		})
 	})
 }
 
-// recover takes a run from a worker that has vanished. The next attempt finds out how far this one got.
-func (d *dispatch) recover(run *models.Run) error {
+// recoverRun requeues a run whose worker has vanished. The next attempt finds out how far the lost attempt got.
+func (d *dispatch) recoverRun(run *models.Run) error {
 	last, err := models.LogLength(d.tx, run.ID, run.Attempt)
 	if err != nil {
 		return err
 	}
 	message := i18n.New("The worker %s stopped without finishing this attempt.", run.Worker)
 	err = errors.Join(
-		d.tx.Create(&models.LogLine{RunID: run.ID, Attempt: run.Attempt, Line: last + 1, At: d.now, Level: engine.Warn, Message: message}).Error,
+		d.tx.Create(&models.LogLine{
+			RunID: run.ID, Attempt: run.Attempt, Line: last + 1, At: d.now, Level: engine.Warn, Message: message,
+		}).Error,
 		d.runner.queue.cancel(d.tx, run.DeliveryID),
 	)
 	run.Interruptions++
@@ -69,16 +72,17 @@ func (d *dispatch) recover(run *models.Run) error {
 	case err != nil:
 		return err
 	case run.CancelledBy != nil:
-		return d.settle(run, models.Cancelled, line{})
+		return d.finishRun(run, models.Cancelled, waitList{})
 	case run.Interruptions >= maxInterruptions:
 		run.Error = fault.New(fault.Internal, "This run's worker stopped %d times without finishing it.", run.Interruptions).
 			WithFix("An admin should look at the server's log and memory, and then run it again.")
-		return d.settle(run, models.Failed, line{}, "interruptions", "error")
+		return d.finishRun(run, models.Failed, waitList{}, "interruptions", "error")
 	}
-	return d.putBack(run, "interruptions")
+	return d.requeue(run, "interruptions")
 }
 
-// redeliver sends again each queued run whose delivery ended unclaimed, or was picked up before a time.
+// redeliver requeues each queued run whose delivery was lost: the delivery has ended, or a worker picked it up before the given
+// time, and still nobody has claimed the run.
 func (d *dispatch) redeliver(before time.Time) error {
 	return each(d.runs().Where("status = ?", models.Queued), func(run *models.Run) error {
 		if lost, err := d.runner.queue.lost(d.tx, run.DeliveryID, before); !lost {
@@ -87,7 +91,7 @@ func (d *dispatch) redeliver(before time.Time) error {
 		if err := d.runner.queue.cancel(d.tx, run.DeliveryID); err != nil {
 			return err
 		}
-		return d.putBack(run)
+		return d.requeue(run)
 	})
 }
 

@@ -10,8 +10,8 @@ import (
 	"github.com/maxsync/maxsync/models"
 )
 
-// moveDue follows a change of schedule or zone. The date that was to run next runs now if its new time has passed.
-// wasFor is that date, or empty.
+// moveDue sets a job's next due time after its schedule or time zone has changed. wasFor is the business date that was to run
+// next, or empty. If that date's new time has already passed, it runs now, so that it is not missed.
 func (d *dispatch) moveDue(job *models.Job, wasFor string) error {
 	if err := d.setDue(job); err != nil || wasFor == "" || job.NextDueAt == nil {
 		return err
@@ -41,28 +41,31 @@ func nextDate(job *models.Job) string {
 	return params.BusinessDate(job.NextDueAt.In(job.Zone()))
 }
 
-// ranUnderOldSchedule reports whether a scheduled run would add rows that a run at a time outside the present
-// schedule has added or is going to add.
+// ranUnderOldSchedule reports whether a scheduled run would repeat an append or SQL that another run, created under the job's
+// previous schedule, has done or is about to do.
 func (d *dispatch) ranUnderOldSchedule(job *models.Job, run *models.Run) (bool, error) {
 	sql := job.Spec.Mode == spec.SQL
-	if !sql && !appendsBlindly(job) || asksAgain(job, run) {
+	safeToRepeat := !sql && !duplicatesOnRerun(job)
+	if safeToRepeat || asksAgain(job, run) {
 		return false, nil
 	}
-	earlier, err := d.twin(job, run, func(other models.Run) bool {
+	earlier, err := d.findDuplicate(job, run, func(other models.Run) bool {
 		stands := other.Status == models.Succeeded || !other.Status.Finished() || other.WaitsFor == models.ForRecovery
-		return stands && !scheduleOf(job).has(other.ScheduledAt) && (!sql || automatic(&other) && !other.Early)
+		regular := automatic(&other) && !other.Early
+		return stands && !scheduleOf(job).has(other.ScheduledAt) && (!sql || regular)
 	})
 	return earlier != nil, err
 }
 
-// asksAgain reports whether the schedule has an earlier time of a run's date with the same date parameters.
+// asksAgain reports whether the job's schedule repeats this run's work on purpose: it has an earlier time on the same business
+// date with the same date parameters.
 func asksAgain(job *models.Job, run *models.Run) bool {
 	before := scheduleOf(job).DueFor(run.BusinessDate, run.ScheduledAt.Add(-1))
-	return before.Before(run.ScheduledAt) && sameWork(job, before, run.ScheduledAt)
+	return before.Before(run.ScheduledAt) && sameDataSlice(job, before, run.ScheduledAt)
 }
 
-// markPausedHours records as cancelled the times that a pause took from the dates on which it began and ended, where each
-// time has rows of its own. Otherwise the runs that those dates did have would make them look loaded.
+// markPausedHours is for an hourly job that is resumed. It records the hours that the pause skipped, on its first and last date,
+// as cancelled runs. Otherwise the hours that did run would make those dates look complete.
 func (d *dispatch) markPausedHours(job *models.Job, by string) error {
 	last, err := first[models.Run](d.syncs(job.ID).Select("business_date").Where("triggered_by = ?", models.BySchedule).Order("id DESC"))
 	if err != nil {
@@ -97,5 +100,5 @@ func (d *dispatch) cancelUnrun(job *models.Job, date, by string) error {
 	if err != nil || len(runs) == 0 {
 		return err
 	}
-	return errors.Join(d.tx.Create(runs).Error, d.sumUpDay(job, date))
+	return errors.Join(d.tx.Create(runs).Error, d.updateDailyStatus(job, date))
 }

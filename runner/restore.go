@@ -13,13 +13,14 @@ import (
 	"github.com/maxsync/maxsync/models"
 )
 
-// AfterRestore is the consent to add rows that an install may have added after the backup that it was restored from.
+// AfterRestore is the consent to append rows, or run SQL, that MaxSync may already have handled after the restored backup was
+// taken.
 const AfterRestore = "after_restore"
 
 const restoredSetting = "restored_at"
 
-// Release readies a copy of an install for other processes and another queue. What was queued or running is taken up
-// as soon as one starts.
+// Release prepares a copy of MaxSync's database for use by new processes and a new queue. The runs that were queued or running are
+// recovered as soon as a runner starts.
 func (r *Runner) Release(tx *gorm.DB) error {
 	return errors.Join(
 		expireAllLeases(tx, r.Now()),
@@ -29,12 +30,12 @@ func (r *Runner) Release(tx *gorm.DB) error {
 	)
 }
 
-// Restored is Release for a backup, which knows nothing of what its install went on to write.
+// Restored prepares a database that was restored from a backup, and so does not know what was written to the targets afterwards.
 func (r *Runner) Restored(tx *gorm.DB) error {
 	return errors.Join(
 		r.Release(tx),
 		models.WriteSetting(tx, restoredSetting, r.Now().Format(time.RFC3339Nano)),
-		// What people agreed to was about the target as it was then.
+		// Drop the consents of unfinished runs, because the targets may have changed since they were given.
 		tx.Model(&models.Run{}).Where("status IN ?", models.Unfinished).UpdateColumn("agreed", nil).Error,
 		each(tx.Unscoped().Select("id", "state"), func(job *models.Job) error {
 			return tx.Unscoped().Model(job).Select("state").UpdateColumns(&models.Job{State: job.State.Restored()}).Error
@@ -56,10 +57,12 @@ func RestoredAt(tx *gorm.DB) (time.Time, error) {
 	return time.Parse(time.RFC3339Nano, setting)
 }
 
-// doubtAfterRestore stops a run that would add rows which the install may have added after its backup was taken.
-func (a *attempt) doubtAfterRestore(tx *gorm.DB) error {
+// checkAfterRestore asks for consent before a run appends rows, or runs SQL, that may already have been handled after the restored
+// backup was taken.
+func (a *attempt) checkAfterRestore(tx *gorm.DB) error {
 	mode := a.job.Spec.Mode
-	if mode != spec.Append && mode != spec.SQL || !a.run.Task.Loads() || slices.Contains(a.run.Agreed, AfterRestore) {
+	safeToRepeat := mode != spec.Append && mode != spec.SQL
+	if safeToRepeat || !a.run.Task.Loads() || slices.Contains(a.run.Agreed, AfterRestore) {
 		return nil
 	}
 	restored, err := RestoredAt(tx)
@@ -67,29 +70,31 @@ func (a *attempt) doubtAfterRestore(tx *gorm.DB) error {
 		return err
 	}
 	if a.job.Source != nil && a.job.Source.Type.HoldsFiles() {
-		return a.doubtFiles(tx, restored)
+		return a.checkFilesAfterRestore(tx, restored)
 	}
 	if a.run.CreatedAt.After(restored) && a.run.ScheduledAt.After(restored) {
 		return nil
 	}
 	if mode == spec.SQL {
-		return a.doubtSQL(tx, restored)
+		return a.checkSQLAfterRestore(tx, restored)
 	}
 	return fault.New(fault.Consent, "MaxSync was restored from a backup, so it cannot tell whether this job has already added the rows of business date %s.", a.run.BusinessDate).
 		WithFix("Look at the target, and agree only if the rows are not there.").WithCode(AfterRestore)
 }
 
-// doubtSQL lets go what a person has asked for since the restore. To run a SQL job, or one that it follows, is always a
-// choice to repeat its SQL.
-func (a *attempt) doubtSQL(tx *gorm.DB, restored time.Time) error {
+// checkSQLAfterRestore needs no consent for a run that a person has started since the restore, directly or through an upstream
+// job. To start a SQL job by hand is always a choice to repeat its SQL.
+func (a *attempt) checkSQLAfterRestore(tx *gorm.DB, restored time.Time) error {
 	if !automatic(&a.run) && a.run.CreatedAt.After(restored) {
 		return nil
 	}
 	if a.run.Trigger == models.ByUpstream {
 		above := tx.Raw(`WITH RECURSIVE above (id) AS (SELECT upstream_id FROM dependencies WHERE job_id = ?
 			UNION SELECT upstream_id FROM dependencies JOIN above ON job_id = above.id) SELECT id FROM above`, a.job.ID)
-		asked, err := exists(tx.Model(&models.Run{}).Where("job_id IN (?) AND business_date = ? AND task = ?", above, a.run.BusinessDate, engine.Sync).
-			Where("triggered_by IN ? AND status = ? AND created_at > ?", []models.Trigger{models.ByHand, models.ByBackfill}, models.Succeeded, restored))
+		asked, err := exists(tx.Model(&models.Run{}).
+			Where("job_id IN (?) AND business_date = ? AND task = ?", above, a.run.BusinessDate, engine.Sync).
+			Where("triggered_by IN ? AND status = ? AND created_at > ?", []models.Trigger{models.ByHand, models.ByBackfill},
+				models.Succeeded, restored))
 		if asked || err != nil {
 			return err
 		}
@@ -98,10 +103,11 @@ func (a *attempt) doubtSQL(tx *gorm.DB, restored time.Time) error {
 		WithFix("If it has not, or can safely run twice, run it again. A backfill of the failed dates runs them all.").WithCode(AfterRestore)
 }
 
-// doubtFiles holds every run until one has been agreed to, since any of them would add the files that the backup does
-// not know to be loaded.
-func (a *attempt) doubtFiles(tx *gorm.DB, restored time.Time) error {
-	since := tx.Model(&models.Run{}).Where("job_id = ? AND task = ? AND status = ? AND finished_at > ?", a.job.ID, engine.Sync, models.Succeeded, restored)
+// checkFilesAfterRestore stops every run of a file job until one run has had consent and succeeded. Any run would append again the
+// files that were loaded after the backup was taken.
+func (a *attempt) checkFilesAfterRestore(tx *gorm.DB, restored time.Time) error {
+	since := tx.Model(&models.Run{}).Where("job_id = ? AND task = ? AND status = ? AND finished_at > ?", a.job.ID, engine.Sync,
+		models.Succeeded, restored)
 	if agreed, err := exists(since); agreed || err != nil {
 		return err
 	}

@@ -1,7 +1,8 @@
-// Package runner decides when and where a run executes: it keeps the schedule, dispatches, holds leases and retries.
+// Package runner decides when and where a run executes: it keeps the schedule, dispatches runs, holds their leases and retries
+// them.
 //
-// The runs table is the truth. Each method that takes a tx must be called inside models.DB.Tx, where it also dispatches
-// whatever the change lets go, so that the caller's checks, its audit entry and the runs commit together.
+// The runs table is the source of truth. A method that takes a tx must be called inside models.DB.Tx. It also dispatches the runs
+// that its change unblocks, so that the caller's checks, its audit entry and those runs are committed together.
 package runner
 
 import (
@@ -23,7 +24,8 @@ import (
 	"github.com/maxsync/maxsync/models"
 )
 
-// Runner makes runs, and once it is started also executes them. Set its fields and register hooks and chores before Start.
+// Runner creates runs, and also executes them once it is started. Set its fields, and register hooks and background tasks, before
+// calling Start.
 type Runner struct {
 	// Now is the clock of schedules, retries and leases.
 	Now func() time.Time
@@ -32,19 +34,21 @@ type Runner struct {
 	// FollowLog reads one server's binlog. It defaults to drivers.FollowLog.
 	FollowLog func(context.Context, source.LogRequest) error
 	Tuning    engine.Tuning
-	// Slots is how many runs this process works on at once. Those that wait for MaxCompute do not count.
+	// Slots is how many runs this process works on at once. A run that is only waiting for MaxCompute does not use a slot.
 	Slots int
-	// Tick is how often due schedules, retries and chores are looked for. Nothing else waits for it.
+	// Tick is the interval at which the runner looks for schedules, retries and background tasks that are due. A run that is
+	// started by hand, or unblocked by another run, does not wait for a tick.
 	Tick time.Duration
-	// Lease is how long a silent worker keeps its runs. Machines' clocks must agree to well within it.
+	// Lease is how long a worker that has stopped responding keeps its runs. The clocks of all machines must differ by much less
+	// than this.
 	Lease time.Duration
-	// RetryDelay is the wait after a first transient fault. It doubles with each further one.
+	// RetryDelay is the delay before a run's first retry. It doubles with each further retry.
 	RetryDelay time.Duration
-	// LoanPatience is how long Borrow waits while runs hold a source's whole cap.
-	LoanPatience time.Duration
+	// BorrowTimeout is how long Borrow waits while runs are using every connection that a source allows.
+	BorrowTimeout time.Duration
 	// Grace is how long Stop lets runs finish before it interrupts them.
 	Grace time.Duration
-	// Latency, if it is set, stands for every job's. Only tests set it.
+	// Latency, if set, replaces the latency setting of every streaming job. Only tests set it.
 	Latency time.Duration
 	// KeepLogs is how long a finished run's log, statements and rejected rows are kept.
 	KeepLogs time.Duration
@@ -55,20 +59,21 @@ type Runner struct {
 	worker    models.Worker
 	hooks     []func(*gorm.DB, models.Run) error
 	preparers []func(context.Context, models.Run, *engine.Request) error
-	chores    map[string]chore
-	// held has the attempt at each run, and what stops each chore, that this process is working on.
+	tasks     map[string]backgroundTask
+	// held has the work that this process is doing: the *attempt for each run id, and the cancel function for each taskKey.
 	held       sync.Map
-	choreSlots chan struct{}
-	wake       chan struct{}
+	taskSlots  chan struct{}
+	taskEnded  chan struct{}
 	stop       context.CancelFunc
 	background sync.WaitGroup
-	// working ends when attempts are to be interrupted.
+	// working is the parent context of all attempts. Stop cancels it when the grace period is over.
 	working   context.Context
 	interrupt context.CancelFunc
-	// slots and detached have an element for each attempt that has a slot, and that has stepped aside.
-	slots, detached chan struct{}
-	forSlot         turnstile
-	turnstiles      sync.Map
+	// slots and detached are semaphores. slots counts the attempts that are working, and detached counts those that have given up
+	// their slot at least once to wait for MaxCompute.
+	slots, detached  chan struct{}
+	slotQueue        semaphoreQueue
+	connectionQueues sync.Map
 }
 
 // Defaults of a Runner.
@@ -82,27 +87,29 @@ const (
 func New(ctx context.Context, db *models.DB) (*Runner, error) {
 	host, _ := os.Hostname()
 	r := &Runner{
-		Now:          time.Now,
-		Execute:      engine.Run,
-		FollowLog:    drivers.FollowLog,
-		Slots:        DefaultSlots,
-		Tick:         time.Second,
-		Lease:        DefaultLease,
-		RetryDelay:   30 * time.Second,
-		LoanPatience: 5 * time.Second,
-		Grace:        5 * time.Second,
-		KeepLogs:     DefaultKeepLogs,
-		Logger:       slog.Default(),
-		db:           db,
-		worker:       models.Worker{Name: fmt.Sprintf("%s-%d-%s", host, os.Getpid(), rand.Text()[:4]), Host: host, PID: os.Getpid()},
-		chores:       map[string]chore{},
-		choreSlots:   make(chan struct{}, choresAtOnce),
-		detached:     make(chan struct{}, maxDetached),
-		wake:         make(chan struct{}, 1),
+		Now:           time.Now,
+		Execute:       engine.Run,
+		FollowLog:     drivers.FollowLog,
+		Slots:         DefaultSlots,
+		Tick:          time.Second,
+		Lease:         DefaultLease,
+		RetryDelay:    30 * time.Second,
+		BorrowTimeout: 5 * time.Second,
+		Grace:         5 * time.Second,
+		KeepLogs:      DefaultKeepLogs,
+		Logger:        slog.Default(),
+		db:            db,
+		worker:        models.Worker{Name: fmt.Sprintf("%s-%d-%s", host, os.Getpid(), rand.Text()[:4]), Host: host, PID: os.Getpid()},
+		tasks:         map[string]backgroundTask{},
+		taskSlots:     make(chan struct{}, maxConcurrentTasks),
+		detached:      make(chan struct{}, maxDetached),
+		taskEnded:     make(chan struct{}, 1),
 	}
 	r.Every("runner.sweep", time.Minute, r.sweep)
 	r.Every("runner.prune", time.Hour, r.prune)
-	r.Every("runner.streams", 30*time.Second, func(ctx context.Context) error { return errors.Join(r.sampleStreams(ctx), r.foldChanges(ctx)) })
+	r.Every("runner.streams", 30*time.Second, func(ctx context.Context) error {
+		return errors.Join(r.sampleStreams(ctx), r.foldChanges(ctx))
+	})
 	var err error
 	if r.queue, err = openQueue(ctx, db); err != nil {
 		return r, err
@@ -110,10 +117,10 @@ func New(ctx context.Context, db *models.DB) (*Runner, error) {
 	return r, r.upgradeJobs(ctx)
 }
 
-// OnSettled adds a hook that is called for each run that succeeds, fails, is cancelled or is skipped, with run.Job loaded.
-// It runs in the transaction that settles the run, so no crash can lose it; leave slow work to Later. If it fails, only
-// its own writes are undone.
-func (r *Runner) OnSettled(hook func(tx *gorm.DB, run models.Run) error) {
+// OnFinished adds a hook that is called for each run that succeeds, fails, is cancelled or is skipped, with run.Job loaded. The
+// hook runs in the transaction that finishes the run, so a crash cannot lose it; leave slow work to Later. If the hook fails, only
+// its own writes are rolled back.
+func (r *Runner) OnFinished(hook func(tx *gorm.DB, run models.Run) error) {
 	r.hooks = append(r.hooks, hook)
 }
 
@@ -122,12 +129,13 @@ func (r *Runner) OnAttempt(prepare func(context.Context, models.Run, *engine.Req
 	r.preparers = append(r.preparers, prepare)
 }
 
-// UseVersion is for a hook of OnAttempt that has saved a new version of the job, and put that in the request.
+// UseVersion records which version of its job a run executes. An OnAttempt hook calls it after saving a new version of the job and
+// putting that version in the request.
 func (r *Runner) UseVersion(tx *gorm.DB, runID int64, version int) error {
 	return tx.Model(&models.Run{ID: runID}).UpdateColumn("job_version", version).Error
 }
 
-// Start begins to keep the schedule and execute runs. They go on until Stop, whatever becomes of ctx.
+// Start begins to keep the schedule and execute runs. That goes on until Stop, even if ctx ends.
 func (r *Runner) Start(ctx context.Context) error {
 	r.worker.Slots, r.worker.StartedAt = r.Slots, r.Now()
 	if r.db.Exclusive() {
@@ -138,7 +146,7 @@ func (r *Runner) Start(ctx context.Context) error {
 	if err := r.heartbeat(ctx); err != nil {
 		return err
 	}
-	if err := r.registerPeriodicChores(ctx); err != nil {
+	if err := r.registerPeriodicTasks(ctx); err != nil {
 		return err
 	}
 	ctx = context.WithoutCancel(ctx)
@@ -149,14 +157,15 @@ func (r *Runner) Start(ctx context.Context) error {
 	}
 	ctx, r.stop = context.WithCancel(ctx)
 	r.background.Go(func() { r.repeat(ctx, r.Tick, nil, r.Advance) })
-	r.background.Go(func() { r.repeat(ctx, r.Tick, r.wake, r.startChores) })
+	r.background.Go(func() { r.repeat(ctx, r.Tick, r.taskEnded, r.startTasks) })
 	logs := &binlogs{Runner: r, version: streamsVersion{Streams: -1}, reading: map[string]*logReader{}}
 	r.background.Go(func() { r.repeat(ctx, r.Tick, nil, logs.lead) })
 	r.background.Go(func() { r.repeat(ctx, r.renewEvery(), nil, r.heartbeat) })
 	return nil
 }
 
-// Stop takes no more runs, gives those in hand Grace to finish, and hands the rest back to be tried again.
+// Stop takes no more runs, and gives the running ones the Grace period to finish. It then interrupts the rest, and queues them to
+// be tried again.
 func (r *Runner) Stop(ctx context.Context) error {
 	if r.stop == nil {
 		return nil
@@ -171,10 +180,10 @@ func (r *Runner) Stop(ctx context.Context) error {
 	return r.db.Write(ctx).Delete(&models.Worker{Name: r.worker.Name}).Error
 }
 
-// Advance does what the clock has made due: it makes scheduled runs, and takes up retries and lapsed leases.
+// Advance does the work that has become due: it creates scheduled runs, starts retries, and recovers runs whose lease has expired.
 // A started runner calls it every Tick.
 func (r *Runner) Advance(ctx context.Context) error {
-	if err := cmp.Or(r.noticeCancellations(ctx), r.recoverLapsed(ctx)); err != nil {
+	if err := cmp.Or(r.noticeCancellations(ctx), r.recoverExpired(ctx)); err != nil {
 		return err
 	}
 	if err := r.releaseRetries(ctx); err != nil {
@@ -201,7 +210,8 @@ func (r *Runner) repeat(ctx context.Context, interval time.Duration, wake <-chan
 	}
 }
 
-// exists lets a caller ask the read pool first, so that an idle runner never takes the writer's lock.
+// exists reports whether a query matches any row. Callers use it on the read pool before they open a transaction, so that an idle
+// runner never takes the database's write lock.
 func exists(query *gorm.DB) (bool, error) {
 	var found []int
 	err := query.Select("1").Limit(1).Scan(&found).Error

@@ -9,10 +9,10 @@ import (
 	"github.com/maxsync/maxsync/engine/spec"
 )
 
-// Schedule is when a job runs. The zero Schedule never does.
+// Schedule says when a job runs. The zero Schedule has no times.
 //
-// A time that daylight saving skips runs once, at the end of the gap. A time that it repeats runs once, except for a job
-// that runs every hour and can safely be repeated, which goes on through both hours.
+// When daylight saving skips a scheduled time, the job runs once, at the end of the gap. When daylight saving repeats a time, the
+// job also runs once, except that an hourly job which is safe to repeat runs in both hours.
 type Schedule struct {
 	fields  *cron.SpecSchedule
 	zone    *time.Location
@@ -26,7 +26,7 @@ func ScheduleOf(job spec.Job, zone *time.Location) Schedule {
 		return Schedule{zone: zone}
 	}
 	const everyHour = 1<<24 - 1
-	// Date parameters count on the wall clock, so a second append would add the same rows.
+	// Date parameters use the wall clock, so an append in the repeated hour would add the same rows again.
 	repeatable := job.Mode != spec.Append && job.Mode != spec.SQL
 	return Schedule{fields: fields, zone: zone, repeats: repeatable && fields.Hour&everyHour == everyHour}
 }
@@ -36,7 +36,7 @@ func (s Schedule) Next(after time.Time) time.Time {
 	if s.fields == nil {
 		return time.Time{}
 	}
-	// Each turn looks within one stretch of time that has a single offset from UTC.
+	// Each iteration searches one period in which the zone's offset from UTC does not change.
 	for stretch := after.In(s.zone); ; {
 		start, end := stretchAround(stretch)
 		wall := s.fields.Next(after.UTC().Add(offset(stretch)))
@@ -61,7 +61,7 @@ func (s Schedule) has(at time.Time) bool { return s.Next(at.Add(-time.Second)).E
 
 func stretchAround(at time.Time) (start, end time.Time) {
 	start, end = at.ZoneBounds()
-	// Past a zone's table of changes, Go ends each year after 365 days, even a leap year.
+	// Beyond the last year in a zone's table of transitions, Go's ZoneBounds ends each year after 365 days, even a leap year.
 	if !end.IsZero() && !end.After(at) {
 		end = at.Add(24 * time.Hour)
 	}
@@ -82,7 +82,8 @@ func (s Schedule) Upcoming(after time.Time, count int) []time.Time {
 	return times
 }
 
-// Missed returns the last few of the times from due up to now, in order, and how many came before those.
+// Missed returns the latest scheduled times from due up to now, in order and at most limit, and the number of earlier ones that it
+// dropped.
 func (s Schedule) Missed(due, now time.Time, limit int) (times []time.Time, dropped int) {
 	for at := due.In(s.zone); !at.IsZero() && !at.After(now); at = s.Next(at) {
 		if times = append(times, at); len(times) > limit {
@@ -108,8 +109,8 @@ func (s Schedule) TimeFor(date string) (time.Time, error) {
 	return midnight, nil
 }
 
-// DueFor returns a business date's last scheduled time up to at, or failing that its first. It is zero if the schedule
-// leaves the date out.
+// DueFor returns a business date's last scheduled time that is not after at, or else the date's first time. It returns zero if the
+// schedule leaves the date out.
 func (s Schedule) DueFor(date string, at time.Time) time.Time {
 	var due time.Time
 	midnight, err := params.ScheduledFor(date, s.zone)

@@ -13,10 +13,11 @@ import (
 )
 
 const (
-	// maxWaitingBytes of keys, which is about four million whole numbers, are kept for a job. Past that, to compare every
-	// row is about as quick as to look each one up.
+	// maxWaitingBytes limits the changed keys that are kept for one job, to about four million integer keys. Beyond that,
+	// comparing the whole table is about as quick as reading each changed row.
 	maxWaitingBytes = 32 << 20
-	// waitingBytes counts each record as 4 KiB more than its keys, so that a paused job's are limited in number too.
+	// waitingBytes is the SQL for the size of a job's waiting changes. It adds 4 KiB for each record, so that the number of
+	// records of a paused job is limited too.
 	waitingBytes = "coalesce(sum(coalesce(length(sealed_keys), 0) + 4096), 0)"
 	keysPurpose  = "changed keys"
 )
@@ -25,17 +26,20 @@ func changesOf(tx *gorm.DB, jobID int64) *gorm.DB {
 	return tx.Model(&models.StreamChange{}).Where("job_id = ?", jobID)
 }
 
-// takeChanges gives a request the changes that are waiting, if it is to load them. They stay stored until it succeeds.
+// takeChanges puts a stream's waiting changes in the request, if this run is to load them. They stay stored until the run
+// succeeds.
 func (a *attempt) takeChanges(tx *gorm.DB, request *engine.Request) error {
 	run, followsLog := a.run, a.job.Spec.Changes != ""
-	// A scheduled run of a window reads no further than its own date.
-	takes := run.Task == engine.Stream || run.Task == engine.Sync && (run.Trigger == models.ByHand || !followsLog)
+	// A scheduled sync may read no further than its business date, so it leaves the binlog's changes to the stream's runs.
+	syncCoversChanges := run.Task == engine.Sync && (run.Trigger == models.ByHand || !followsLog)
+	takes := run.Task == engine.Stream || syncCoversChanges
 	if !a.job.Streams() || !takes {
 		return nil
 	}
 	var waiting struct{ Last, Bytes int64 }
 	err := changesOf(tx, a.job.ID).Select("coalesce(max(id), 0) AS last, " + waitingBytes + " AS bytes").Scan(&waiting).Error
-	if a.lastChange = &waiting.Last; err != nil || !followsLog {
+	a.lastChange = &waiting.Last
+	if err != nil || !followsLog {
 		return err
 	}
 	changes := &source.Changes{}
@@ -88,20 +92,23 @@ func (a *attempt) releaseChanges(d *dispatch) error {
 	return errors.Join(d.sample(before, before.Waiting-stream.Waiting), d.saveStream(stream))
 }
 
-// recount sets what a stream says of its waiting changes.
+// recount recomputes a stream's Waiting and WaitingSince from its stored changes.
 func (d *dispatch) recount(stream *models.Stream) error {
 	oldest, err := first[models.StreamChange](changesOf(d.tx, stream.JobID).Select("since").Order("since"))
-	if stream.Waiting, stream.WaitingSince = 0, nil; oldest == nil {
+	stream.Waiting, stream.WaitingSince = 0, nil
+	if oldest == nil {
 		return err
 	}
 	stream.WaitingSince = &oldest.Since
 	return changesOf(d.tx, stream.JobID).Select("sum(changes)").Scan(&stream.Waiting).Error
 }
 
-// foldChanges puts one record in place of the very many that wait for a paused or failing job.
+// foldChanges replaces the waiting changes of each job that has too many, such as a paused or failing job, by one record that asks
+// for a full comparison.
 func (r *Runner) foldChanges(ctx context.Context) error {
 	var ids []int64
-	err := r.db.Read(ctx).Model(&models.StreamChange{}).Group("job_id").Having(waitingBytes+" > ?", maxWaitingBytes).Pluck("job_id", &ids).Error
+	err := r.db.Read(ctx).Model(&models.StreamChange{}).Group("job_id").
+		Having(waitingBytes+" > ?", maxWaitingBytes).Pluck("job_id", &ids).Error
 	for _, id := range ids {
 		err = errors.Join(err, r.transact(ctx, func(d *dispatch) error { return d.fold(id) }))
 	}
@@ -109,7 +116,7 @@ func (r *Runner) foldChanges(ctx context.Context) error {
 }
 
 func (d *dispatch) fold(jobID int64) error {
-	// A running attempt deletes the records that it took by their ids.
+	// A running attempt will delete the records that it loads by their ids, so they must not be replaced now.
 	if running, err := exists(d.runs().Where("job_id = ? AND status = ?", jobID, models.Running)); running || err != nil {
 		return err
 	}
@@ -119,6 +126,8 @@ func (d *dispatch) fold(jobID int64) error {
 	}
 	return errors.Join(
 		changesOf(d.tx, jobID).Delete(&models.StreamChange{}).Error,
-		d.tx.Create(&models.StreamChange{JobID: jobID, Changes: stream.Waiting, Since: *stream.WaitingSince, AllBecause: new(source.TooManyChanges())}).Error,
+		d.tx.Create(&models.StreamChange{
+			JobID: jobID, Changes: stream.Waiting, Since: *stream.WaitingSince, AllBecause: new(source.TooManyChanges()),
+		}).Error,
 	)
 }

@@ -18,18 +18,19 @@ import (
 	"github.com/maxsync/maxsync/models"
 )
 
-// A stream is a job that runs whenever changes are waiting for it, at most once in each latency. Whatever finds the
-// changes calls NoteChanges and then NoteReadThrough. Its runs have the task engine.Stream, so they count as no date's sync.
+// A stream is a job that runs whenever changes are waiting for it, at most once in each period of its latency setting. The binlog
+// reader and the log intake report changes with NoteChanges and then NoteReadThrough. A stream's runs have the task engine.Stream,
+// so they do not count as the sync of any business date.
 
 const (
-	// maxStreamBackOff bounds the wait between the runs of a stream that keeps failing.
-	maxStreamBackOff = time.Hour
-	// restAfterComparison is how many times as long as a full comparison took the source is then left alone. Otherwise
-	// a table that the log keeps calling into doubt would be scanned without a break.
+	// maxStreamBackoff bounds the wait between the runs of a stream that keeps failing.
+	maxStreamBackoff = time.Hour
+	// restAfterComparison makes a stream pause, after a full comparison, for this many times as long as the comparison took.
+	// Otherwise a table whose binlog keeps forcing full comparisons would be scanned without a break.
 	restAfterComparison = 4
 )
 
-// NoteChanges stores changes for a run to load. It ignores those of a job that no longer streams.
+// NoteChanges stores changes for a stream's next run to load. It ignores the changes of a job that no longer streams.
 func (r *Runner) NoteChanges(tx *gorm.DB, changes ...models.StreamChange) error {
 	return r.within(tx, func(d *dispatch) error {
 		for _, change := range changes {
@@ -41,20 +42,21 @@ func (r *Runner) NoteChanges(tx *gorm.DB, changes ...models.StreamChange) error 
 	})
 }
 
-// WakeStream has a job's stream run soon, though no row has changed. It does nothing for a job that has none.
+// WakeStream makes a job's stream run soon, even though no row has changed. It does nothing for a job that does not stream.
 func (r *Runner) WakeStream(tx *gorm.DB, jobID int64) error {
 	return r.within(tx, func(d *dispatch) error {
 		stream, err := first[models.Stream](streamRows(tx, jobID))
 		if stream == nil {
 			return err
 		}
-		// What wakes it may also be what mends it.
+		// Drop any backoff: whatever woke the stream may also have fixed its failure.
 		stream.NotBefore = nil
 		return errors.Join(tx.Create(&models.StreamChange{JobID: jobID, Since: d.now}).Error, d.recount(stream), d.saveStream(stream))
 	})
 }
 
-// NoteReadThrough says that every change which some jobs' sources had up to a time has been noted.
+// NoteReadThrough records that every change in the given jobs' sources, up to the time at, has been stored. It also clears their
+// read errors.
 func (r *Runner) NoteReadThrough(tx *gorm.DB, at time.Time, jobIDs ...int64) error {
 	for some := range slices.Chunk(jobIDs, runsPerTransaction) {
 		if err := streamRows(tx, some...).UpdateColumns(map[string]any{"read_through": at, "fault": nil}).Error; err != nil {
@@ -84,19 +86,22 @@ func (d *dispatch) noteChange(change models.StreamChange) error {
 	return d.saveStream(stream)
 }
 
-// saveStream also sets when the next run is due.
+// saveStream stores a stream, and sets when its next run is due.
 func (d *dispatch) saveStream(stream *models.Stream) error {
 	job, err := d.job(stream.JobID)
 	if err != nil {
 		return err
 	}
-	if stream.DueAt = nil; stream.WaitingSince != nil && !job.Paused {
+	stream.DueAt = nil
+	if stream.WaitingSince != nil && !job.Paused {
 		stream.DueAt = new(d.runner.streamDue(job, *stream))
 	}
-	return streamRows(d.tx, stream.JobID).Select("waiting", "waiting_since", "loaded_at", "not_before", "due_at", "failures").UpdateColumns(stream).Error
+	return streamRows(d.tx, stream.JobID).Select("waiting", "waiting_since", "loaded_at", "not_before", "due_at", "failures").
+		UpdateColumns(stream).Error
 }
 
-// streamDue gives each job its own moment within the latency, so that a migration's tables do not all run at once.
+// streamDue returns when a stream's next run is due. Each job has its own offset within the latency period, so that a migration's
+// tables do not all run at once.
 func (r *Runner) streamDue(job *models.Job, stream models.Stream) time.Time {
 	after := *stream.WaitingSince
 	if stream.NotBefore == nil {
@@ -127,12 +132,12 @@ func (d *dispatch) keepStream(old, job *models.Job) error {
 	if old.TargetKey != job.TargetKey || !reflect.DeepEqual(old.Spec.Source, job.Spec.Source) {
 		stream.LoadedAt = nil
 	}
-	// The edit may be what mends a failing stream.
+	// Drop any backoff: the edit may have fixed the stream's failure.
 	stream.NotBefore, stream.Failures = nil, 0
 	if err := d.saveStream(stream); err != nil || job.Paused || old.Paused {
 		return err
 	}
-	// A run applies the edit, even to a table that never changes.
+	// Store an empty change, so that a run applies the edit even if no row ever changes.
 	return d.noteChange(models.StreamChange{JobID: job.ID, Since: d.now})
 }
 
@@ -151,7 +156,7 @@ func (d *dispatch) startStream(stream *models.Stream) error {
 	if err != nil {
 		return err
 	}
-	// Whichever run of the job ends next sets the due time again.
+	// The due time is set again when the job's next run ends.
 	if err := streamRows(d.tx, job.ID).UpdateColumn("due_at", nil).Error; err != nil {
 		return err
 	}
@@ -167,21 +172,22 @@ func (d *dispatch) streamRuns(jobID int64) *gorm.DB {
 	return d.runs().Where("job_id = ? AND task = ?", jobID, engine.Stream)
 }
 
-// settleStream says when a job's stream goes on, after one of its runs has ended.
-func (d *dispatch) settleStream(job *models.Job, run *models.Run) error {
+// rescheduleStream sets when a job's stream may run next, after one of the job's runs has ended.
+func (d *dispatch) rescheduleStream(job *models.Job, run *models.Run) error {
 	stream, err := first[models.Stream](streamRows(d.tx, job.ID))
-	if stream == nil || run.Task != engine.Stream && run.Status != models.Succeeded {
+	affectsStream := run.Task == engine.Stream || run.Status == models.Succeeded
+	if stream == nil || !affectsStream {
 		return err
 	}
 	switch {
 	case run.Task != engine.Stream:
-		// It may have answered what stopped the stream.
+		// A successful sync or rebuild may have fixed what made the stream fail, so drop the backoff.
 		if stream.Failures > 0 {
 			stream.NotBefore = nil
 		}
 	case run.Status == models.Failed:
 		stream.Failures++
-		backoff := retry.Backoff{First: d.runner.latencyOf(job), Max: maxStreamBackOff}
+		backoff := retry.Backoff{First: d.runner.latencyOf(job), Max: maxStreamBackoff}
 		stream.NotBefore = new(d.now.Add(backoff.Delay(stream.Failures)))
 	case run.Status == models.Succeeded && run.Result.ComparedInFull && run.Result.Unchanged > 0:
 		stream.Failures, stream.NotBefore = 0, new(d.now.Add(restAfterComparison*d.now.Sub(*run.StartedAt)))
@@ -196,7 +202,8 @@ func (d *dispatch) settleStream(job *models.Job, run *models.Run) error {
 	return errors.Join(d.markLastOfStream(job, run), d.forgetStreamRuns(job.ID, run.Status))
 }
 
-// markLastOfStream lets a stream's failure show as the job's last run, but not its success hide how a date's sync ended.
+// markLastOfStream shows a stream's run as the job's last run. A failed run is always shown, but a successful one never hides the
+// outcome of a dated sync.
 func (d *dispatch) markLastOfStream(job *models.Job, run *models.Run) error {
 	row := d.jobRow(job.ID)
 	if run.Status != models.Failed {
@@ -205,18 +212,19 @@ func (d *dispatch) markLastOfStream(job *models.Job, run *models.Run) error {
 	return row.UpdateColumn("last_run_id", run.ID).Error
 }
 
-// StreamRunsKept is how many of a stream's latest runs are kept of those that succeeded, and as many of those that did not.
+// StreamRunsKept is how many of a stream's latest runs are kept for each final status. Older runs are deleted.
 const StreamRunsKept = 20
 
 func (d *dispatch) forgetStreamRuns(jobID int64, status models.Status) error {
 	var ids []int64
-	if err := d.streamRuns(jobID).Where("status = ?", status).Order("id DESC").Pluck("id", &ids).Error; err != nil || len(ids) <= StreamRunsKept {
+	err := d.streamRuns(jobID).Where("status = ?", status).Order("id DESC").Pluck("id", &ids).Error
+	if err != nil || len(ids) <= StreamRunsKept {
 		return err
 	}
 	return d.tx.Delete(&models.Run{}, ids[StreamRunsKept:]).Error
 }
 
-// sampleStreams notes how each stream stands this minute.
+// sampleStreams records each stream's backlog and lag for the current minute, for the stream's chart.
 func (r *Runner) sampleStreams(ctx context.Context) error {
 	if found, err := exists(r.db.Read(ctx).Model(&models.Stream{})); !found {
 		return err

@@ -32,7 +32,9 @@ func (w *world) startWithNoLog() {
 func (w *world) change(job models.Job, key string) {
 	sealed := w.db.Seal(source.PackedKeys{}.AppendPart([]byte(key)), keysPurpose)
 	w.do(func(tx *gorm.DB) error {
-		change := models.StreamChange{JobID: job.ID, Changes: 1, Since: w.r.Now(), Table: &spec.TableName{Table: job.Name}, SealedKeys: sealed}
+		change := models.StreamChange{
+			JobID: job.ID, Changes: 1, Since: w.r.Now(), Table: &spec.TableName{Table: job.Name}, SealedKeys: sealed,
+		}
 		if err := w.r.NoteChanges(tx, change); err != nil {
 			return err
 		}
@@ -174,7 +176,8 @@ func TestOneReaderServesAServersJobsAndMovesToAnotherWorker(t *testing.T) {
 
 		require.NoError(w, first.Stop(w.Context()))
 		// The row is left as by a worker that has died, and whose lease is about to lapse.
-		require.NoError(w, w.db.Write(w.Context()).Model(&readers[0]).UpdateColumn("lease_until", time.Now().Add(200*time.Millisecond)).Error)
+		require.NoError(w, w.db.Write(w.Context()).Model(&readers[0]).
+			UpdateColumn("lease_until", time.Now().Add(200*time.Millisecond)).Error)
 		shop.Exec(w, "UPDATE t SET id = 'b'")
 		crm.Exec(w, "INSERT INTO t VALUES ('c')")
 		before := w.count("task = ?", engine.Stream)

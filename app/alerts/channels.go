@@ -31,7 +31,7 @@ type Service struct{ app *app.App }
 // New returns the alert service, and registers its hooks and background tasks with the runner.
 func New(a *app.App) Service {
 	s := Service{a}
-	a.Runner.OnSettled(s.onRunFinished)
+	a.Runner.OnFinished(s.onRunFinished)
 	a.Runner.Handle(deliverChore, s.deliver)
 	a.Runner.Every("alerts.deadlines", time.Minute, s.watchDeadlines)
 	a.Runner.Every("alerts.lag", time.Minute, s.watchLag)

@@ -27,7 +27,7 @@ type Tables struct{ app *app.App }
 func NewTables(a *app.App) Tables {
 	s := Tables{a}
 	a.Store.OnJobSaved(refileTarget)
-	a.Runner.OnSettled(s.onRunFinished)
+	a.Runner.OnFinished(s.onRunFinished)
 	a.Runner.Handle(refreshChore, s.onConnection(s.runRefresh))
 	a.Runner.Handle(describeChore, s.onConnection(s.describeStale))
 	a.Runner.Every("catalog.schedule", time.Minute, s.askDueRefreshes)

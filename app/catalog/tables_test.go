@@ -143,7 +143,7 @@ func TestACancelledRefreshStopsAndTheNextDoesTheRest(t *testing.T) {
 	require.NoError(t, err)
 	require.Equal(t, []any{false, catalog.RefreshCancelled, false}, []any{states[0].Pending, states[0].Error.Code, c.table("a").Pending})
 	var chores int64
-	require.NoError(t, c.DB.Read(c.admin).Model(&models.Chore{}).Where("name = ?", catalog.RefreshChore).Count(&chores).Error)
+	require.NoError(t, c.DB.Read(c.admin).Model(&models.BackgroundTask{}).Where("name = ?", catalog.RefreshChore).Count(&chores).Error)
 	require.Zero(t, chores)
 
 	c.proxy.Clear()

@@ -57,7 +57,7 @@ func (s Service) Start(ctx context.Context, name string, request RunRequest) (st
 		}
 		for _, when := range slices.SortedFunc(maps.Keys(byTime), func(a, b runTime) int { return a.depth - b.depth }) {
 			ids := byTime[when]
-			order := runner.Order{
+			order := runner.Request{
 				Task: request.Task, Date: when.date, At: when.at, From: request.From, To: request.To,
 				Agreed: request.Agreed, WithFollowers: request.WithFollowers, By: app.Actor(ctx).Login,
 			}

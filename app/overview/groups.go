@@ -114,7 +114,7 @@ func (s Service) RunGroup(ctx context.Context, wanted GroupOfDate) (started int,
 }
 
 func (s Service) runFor(tx *gorm.DB, status JobDate) error {
-	order := runner.Order{Date: status.Date, By: app.Actor(tx.Statement.Context).Login}
+	order := runner.Request{Date: status.Date, By: app.Actor(tx.Statement.Context).Login}
 	if status.RunID != 0 {
 		earlier, err := models.RunByID(tx, status.RunID)
 		if err != nil {

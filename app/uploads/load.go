@@ -116,7 +116,7 @@ func (s Service) Load(ctx context.Context, id int64, order Order) (runs []models
 		if err != nil {
 			return err
 		}
-		wanted := runner.Order{By: app.Actor(ctx).Login, Note: warning}
+		wanted := runner.Request{By: app.Actor(ctx).Login, Note: warning}
 		if order.Scan {
 			wanted.Task = engine.Scan
 		}

@@ -46,7 +46,7 @@ type Service struct{ app *app.App }
 func New(a *app.App) Service {
 	s := Service{a}
 	a.Runner.OnAttempt(s.attachFile)
-	a.Runner.OnSettled(s.onRunFinished)
+	a.Runner.OnFinished(s.onRunFinished)
 	a.Runner.Every(sweepUploads, time.Hour, s.sweep)
 	return s
 }

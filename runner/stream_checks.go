@@ -6,9 +6,8 @@ import (
 	"github.com/maxsync/maxsync/models"
 )
 
-// A stream's runs count as no date's sync, so the jobs that follow it would not hear that one has failed a check.
-
-// streamFailsCheck reports whether the last word on a job's table is that of a stream's run which failed a check.
+// streamFailsCheck reports whether a stream's run has failed a quality check since the job last succeeded. Stream runs belong to
+// no business date, so downstream jobs would otherwise not notice the failure.
 func (d *dispatch) streamFailsCheck(job *models.Job) (bool, error) {
 	if len(job.Spec.Checks) == 0 || !job.Streams() {
 		return false, nil
@@ -19,10 +18,10 @@ func (d *dispatch) streamFailsCheck(job *models.Job) (bool, error) {
 	return last != nil && last.Task == engine.Stream && last.Error != nil && last.Error.Code == check.Failed, err
 }
 
-// releaseFollowers lets the runs go ahead that a stream's failed check has held back.
+// releaseFollowers revives the downstream runs that were skipped for a stream's failed check, once a run of the stream succeeds.
 func (d *dispatch) releaseFollowers(job *models.Job, run *models.Run) error {
 	if run.Task != engine.Stream || run.Status != models.Succeeded {
 		return nil
 	}
-	return each(d.standingIn(lineFor(models.ForRecovery, job.ID)), d.revive)
+	return each(d.waitingIn(waitListFor(models.ForRecovery, job.ID)), d.revive)
 }

@@ -17,11 +17,13 @@ import (
 
 const (
 	flushEvery = 400 * time.Millisecond
-	// maxUnstored bounds memory while the database is slow. Lines and statements past it are dropped and counted.
+	// maxUnstored limits the log lines and statements held in memory while the database is slow. Further ones are dropped and
+	// counted.
 	maxUnstored = 50_000
 )
 
-// recorder is an attempt's engine.Observer. It only gathers in memory, so the copy never waits for the database.
+// recorder collects an attempt's log, statements, rejected rows and progress; it implements engine.Observer. It only writes to
+// memory, so copying rows never waits for the database.
 type recorder struct {
 	runID   int64
 	attempt int
@@ -33,7 +35,7 @@ type recorder struct {
 	dropped int
 }
 
-// records is what is still to be stored.
+// records is what a recorder has collected and not yet stored in the database.
 type records struct {
 	lines      []models.LogLine
 	statements []models.Statement
@@ -41,7 +43,7 @@ type records struct {
 	steps      []models.Step
 	progress   engine.Progress
 	lastLine   int64
-	// changes counts the calls since the last flush.
+	// changes counts the calls to the recorder since the last flush.
 	changes int
 }
 
@@ -56,7 +58,7 @@ func (r *recorder) record(change func(*records)) {
 	change(&r.pending)
 }
 
-// hide is called before the engine starts, though flushing has begun by then.
+// hide sets the secrets to redact. It takes the lock, because the goroutine that flushes is already running.
 func (r *recorder) hide(these secrets) { r.record(func(*records) { r.secrets = these }) }
 
 func (r *recorder) Log(level engine.Level, message i18n.Text) {
@@ -71,7 +73,9 @@ func (r *recorder) Log(level engine.Level, message i18n.Text) {
 
 func (r *recorder) addLine(level engine.Level, message i18n.Text) {
 	r.pending.lastLine++
-	r.pending.lines = append(r.pending.lines, models.LogLine{RunID: r.runID, Attempt: r.attempt, Line: r.pending.lastLine, At: r.now(), Level: level, Message: message})
+	r.pending.lines = append(r.pending.lines, models.LogLine{
+		RunID: r.runID, Attempt: r.attempt, Line: r.pending.lastLine, At: r.now(), Level: level, Message: message,
+	})
 }
 
 func (r *recorder) Step(name i18n.Text) {
@@ -96,7 +100,8 @@ func (r *recorder) Statement(statement engine.Statement) {
 			return
 		}
 		p.statements = append(p.statements, models.Statement{
-			RunID: r.runID, Attempt: r.attempt, At: r.now(), OnSource: statement.OnSource, SQL: statement.SQL, InstanceID: statement.InstanceID,
+			RunID: r.runID, Attempt: r.attempt, At: r.now(),
+			OnSource: statement.OnSource, SQL: statement.SQL, InstanceID: statement.InstanceID,
 		})
 	})
 }
@@ -107,11 +112,14 @@ func (r *recorder) Progress(progress engine.Progress) {
 
 func (r *recorder) Reject(reject engine.Reject) {
 	r.record(func(p *records) {
-		p.rejects = append(p.rejects, models.Reject{RunID: r.runID, Attempt: r.attempt, Key: reject.Key, Column: reject.Column, Reason: reject.Reason})
+		p.rejects = append(p.rejects, models.Reject{
+			RunID: r.runID, Attempt: r.attempt, Key: reject.Key, Column: reject.Column, Reason: reject.Reason,
+		})
 	})
 }
 
-// peek returns a copy of what is pending, with secrets hidden. It stays pending until forget, so a failed write loses nothing.
+// peek returns a copy of the pending records, with secrets redacted. They stay pending until forget is called, so a failed write
+// to the database loses nothing.
 func (r *recorder) peek() records {
 	r.mu.Lock()
 	if r.dropped > 0 {
@@ -119,17 +127,19 @@ func (r *recorder) peek() records {
 		r.dropped = 0
 	}
 	p, hidden := r.pending, r.secrets
-	p.lines, p.statements, p.rejects, p.steps = slices.Clone(p.lines), slices.Clone(p.statements), slices.Clone(p.rejects), slices.Clone(p.steps)
+	p.lines, p.statements = slices.Clone(p.lines), slices.Clone(p.statements)
+	p.rejects, p.steps = slices.Clone(p.rejects), slices.Clone(p.steps)
 	r.mu.Unlock()
 
-	for i, line := range p.lines {
-		p.lines[i].Message = hidden.hide(line.Message)
+	for i, entry := range p.lines {
+		p.lines[i].Message = hidden.hide(entry.Message)
 	}
 	for i, statement := range p.statements {
 		p.statements[i].SQL = hidden.hideIn(statement.SQL)
 	}
 	for i, reject := range p.rejects {
-		p.rejects[i].Key, p.rejects[i].Column, p.rejects[i].Reason = hidden.hideIn(reject.Key), models.Storable(reject.Column), hidden.hide(reject.Reason)
+		p.rejects[i].Key, p.rejects[i].Reason = hidden.hideIn(reject.Key), hidden.hide(reject.Reason)
+		p.rejects[i].Column = models.Storable(reject.Column)
 	}
 	return p
 }
@@ -142,7 +152,7 @@ func (r *recorder) forget(stored records) {
 	p.changes -= stored.changes
 }
 
-// flushOften stores what the recorder gathers, until stop. A short attempt is stored only once, as it finishes.
+// flushOften stores the recorder's pending records at short intervals, until stop is called.
 func (a *attempt) flushOften(ctx context.Context) (stop func()) {
 	return every(ctx, flushEvery, func(ctx context.Context) {
 		pending := a.recorder.peek()
@@ -165,7 +175,7 @@ func (a *attempt) store(tx *gorm.DB, pending records) error {
 	)
 }
 
-// insert passes over rows that are there already, from a commit whose reply was lost.
+// insert ignores rows that already exist, so a write can be repeated after a commit whose reply was lost.
 func insert[T any](tx *gorm.DB, rows []T) error {
 	if len(rows) == 0 {
 		return nil

@@ -10,8 +10,8 @@ import (
 	"github.com/maxsync/maxsync/models"
 )
 
-// storeState stores a job's state together with the health that it shows. synced is the result of a sync that has just
-// succeeded, and otherwise nil.
+// storeState stores a job's engine state, and the health that is derived from it. synced is the result of a sync that has just
+// succeeded, or else nil.
 func (a *attempt) storeState(d *dispatch, state engine.State, synced *engine.Result) error {
 	var stored models.Job
 	if err := d.jobRow(a.job.ID).Select(models.HealthColumns).Take(&stored).Error; err != nil {
@@ -22,10 +22,12 @@ func (a *attempt) storeState(d *dispatch, state engine.State, synced *engine.Res
 		health.Partial = comparesInPart(a.job.Spec.WithDefaults(), *synced)
 	}
 	delete(d.jobs, a.job.ID)
-	return d.jobRow(a.job.ID).Select(append([]string{"state"}, models.HealthColumns...)).UpdateColumns(&models.Job{State: state, Health: health}).Error
+	return d.jobRow(a.job.ID).Select(append([]string{"state"}, models.HealthColumns...)).
+		UpdateColumns(&models.Job{State: state, Health: health}).Error
 }
 
-// comparesInPart reports whether a sync left rows uncompared, or the job lets later ones do so for days.
+// comparesInPart reports whether a sync compared only some rows with the source, or the job's settings let later syncs do so for
+// days.
 func comparesInPart(job spec.Job, synced engine.Result) bool {
 	switch synced.Mode {
 	case spec.Merge:
@@ -36,7 +38,8 @@ func comparesInPart(job spec.Job, synced engine.Result) bool {
 	return false
 }
 
-// healthOf credits a run with a difference, unless that was known before.
+// healthOf derives a job's health from its state. A new difference from the source is attributed to the run runID; a known
+// difference keeps the run that first found it.
 func healthOf(state engine.State, before models.Health, runID int64) models.Health {
 	known := state.Health()
 	health := models.Health{Partial: before.Partial, QuietChanges: known.QuietChanges}

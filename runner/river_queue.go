@@ -18,7 +18,8 @@ import (
 	"github.com/maxsync/maxsync/models"
 )
 
-// queue delivers the ids of runs to workers. A delivery may come twice or not at all: the runs table decides.
+// queue delivers run ids to workers through River, a job queue in the database. A delivery may come twice or not at all, so a
+// worker always checks the runs table before it starts.
 type queue struct {
 	driver           riverdriver.Driver[*sql.Tx]
 	sender, receiver *river.Client[*sql.Tx]
@@ -30,8 +31,8 @@ type delivery struct {
 
 func (delivery) Kind() string { return "run" }
 
-// noticeGap is the least that River allows. It drops the notice of an insert that follows another more closely, and
-// its default would leave the last runs of a burst waiting for the next poll.
+// noticeGap is the shortest fetch cooldown that River allows. River sends no notification for an insert within the cooldown of
+// another, so with its default the last runs of a burst would wait for the next poll.
 const noticeGap = river.FetchCooldownMin
 
 func openQueue(ctx context.Context, db *models.DB) (*queue, error) {
@@ -39,7 +40,8 @@ func openQueue(ctx context.Context, db *models.DB) (*queue, error) {
 	q := &queue{driver: riversqlite.New(pool)}
 	if db.IsPostgres() {
 		q.driver = riverdatabasesql.NewWithPgxListener(pool, listener)
-		// River does not keep two processes from migrating at once. Closing the connection gives up the lock.
+		// River does not keep two processes from migrating its tables at once, so take an advisory lock. Closing the connection
+		// releases it.
 		pooled, err := listener.Acquire(ctx)
 		if err != nil {
 			return nil, err
@@ -66,7 +68,7 @@ func (q *queue) start(ctx context.Context, r *Runner) (err error) {
 	workers := river.NewWorkers()
 	river.AddWorker(workers, river.WorkFunc(func(ctx context.Context, job *river.Job[delivery]) error {
 		if r.working.Err() != nil {
-			// A worker that is stopping may be sent the very run that it has just handed back.
+			// A stopping worker may receive the run that it has just requeued. Leave that run to another worker.
 			return river.JobSnooze(0)
 		}
 		return r.work(ctx, job.Args.RunID, job.ID)
@@ -76,7 +78,7 @@ func (q *queue) start(ctx context.Context, r *Runner) (err error) {
 		Workers:                     workers,
 		Queues:                      map[string]river.QueueConfig{river.QueueDefault: {MaxWorkers: r.Slots}},
 		FetchCooldown:               noticeGap,
-		JobTimeout:                  -1, // each attempt has its job's own limit
+		JobTimeout:                  -1, // the runner applies each job's own timeout
 		SoftStopTimeout:             max(r.Grace, time.Millisecond),
 		CompletedJobRetentionPeriod: time.Hour,
 	})
@@ -96,16 +98,17 @@ func sqlTx(tx *gorm.DB) *sql.Tx {
 	return inner
 }
 
-// send returns the id of a new delivery of a run.
+// send queues a run for delivery to a worker, and returns the delivery's id.
 func (q *queue) send(tx *gorm.DB, run *models.Run) (int64, error) {
-	inserted, err := q.sender.InsertTx(tx.Statement.Context, sqlTx(tx), delivery{RunID: run.ID}, &river.InsertOpts{Priority: queuePriority(run)})
+	inserted, err := q.sender.InsertTx(tx.Statement.Context, sqlTx(tx), delivery{RunID: run.ID},
+		&river.InsertOpts{Priority: queuePriority(run)})
 	if err != nil {
 		return 0, err
 	}
 	return inserted.Job.ID, nil
 }
 
-// cancel withdraws a delivery, or ends the context of the worker that has it, in whichever process.
+// cancel withdraws a delivery. If a worker in any process has already received it, that worker's context ends.
 func (q *queue) cancel(tx *gorm.DB, id int64) error {
 	_, err := q.sender.JobCancelTx(tx.Statement.Context, sqlTx(tx), id)
 	if errors.Is(err, river.ErrNotFound) {
@@ -114,7 +117,7 @@ func (q *queue) cancel(tx *gorm.DB, id int64) error {
 	return err
 }
 
-// lost reports whether a delivery has ended, or was picked up before a time.
+// lost reports whether a delivery has ended, or was picked up by a worker before the given time.
 func (q *queue) lost(tx *gorm.DB, id int64, before time.Time) (bool, error) {
 	job, err := q.sender.JobGetTx(tx.Statement.Context, sqlTx(tx), id)
 	switch {

@@ -16,19 +16,21 @@ import (
 	"github.com/maxsync/maxsync/models"
 )
 
-// ticksPerBatch is how often a reader stores what it has found. Each batch is a record for each table that changed.
+// ticksPerBatch is how many of the runner's ticks pass between two batches of a binlog reader. Each batch stores one record for
+// each table that changed.
 const ticksPerBatch = 5
 
-// binlogs is one worker's view of the servers whose binlogs are wanted. Only its own goroutine touches it.
+// binlogs starts and stops this worker's binlog readers, one for each MySQL server that has streaming jobs. Only one goroutine
+// uses it.
 type binlogs struct {
 	*Runner
-	// version changes whenever servers may.
+	// version is the version of the streams from which servers was computed.
 	version streamsVersion
 	servers map[string]*logServer
 	reading map[string]*logReader
 }
 
-// logReader follows one server, for as long as it holds the lease of the server's row.
+// logReader reads one MySQL server's binlog, for as long as it holds the lease on the server's row in binlog_readers.
 type logReader struct {
 	*Runner
 	*logServer
@@ -37,7 +39,7 @@ type logReader struct {
 	done  chan struct{}
 }
 
-// lead starts a reader for each server that has none on any worker, and stops those whose tables have changed.
+// lead starts a reader for each server that no worker is reading, and stops the readers whose list of tables has changed.
 func (b *binlogs) lead(ctx context.Context) error {
 	if err := b.refresh(ctx); err != nil {
 		return err
@@ -65,7 +67,8 @@ func (b *binlogs) lead(ctx context.Context) error {
 	return nil
 }
 
-// refresh also gives each wanted server a row, and deletes the others'.
+// refresh recomputes the list of servers after a job or connection was edited, and adds and deletes rows of binlog_readers to
+// match.
 func (b *binlogs) refresh(ctx context.Context) error {
 	version, err := versionOfStreams(b.db.Read(ctx))
 	if err != nil || version == b.version {
@@ -91,7 +94,8 @@ func (b *binlogs) refresh(ctx context.Context) error {
 
 func (b *binlogs) claimServer(ctx context.Context, name string) (bool, error) {
 	free := func(tx *gorm.DB) *gorm.DB {
-		return tx.Model(&models.BinlogReader{}).Where("server = ?", name).Where("lease_until IS NULL OR lease_until <= ? OR worker = ?", b.Now(), b.worker.Name)
+		return tx.Model(&models.BinlogReader{}).Where("server = ?", name).
+			Where("lease_until IS NULL OR lease_until <= ? OR worker = ?", b.Now(), b.worker.Name)
 	}
 	if found, err := exists(free(b.db.Read(ctx))); !found {
 		return false, err
@@ -114,12 +118,13 @@ func (b *binlogs) start(ctx context.Context, server *logServer) {
 func (l *logReader) run(ctx context.Context) {
 	ctx, stopRenewing := l.lease.keepAlive(ctx, nil)
 	for ctx.Err() == nil {
-		err := l.contain(func() error { return l.follow(ctx) })
+		err := l.catchPanic(func() error { return l.follow(ctx) })
 		if ctx.Err() != nil || errors.Is(err, errLeaseLost) {
 			break
 		}
 		l.report(ctx, err)
-		// A server blocks a host, or an account, that keeps failing to sign in.
+		// Retry slowly after an error such as a wrong password, because MySQL blocks a host or account that keeps failing to sign
+		// in.
 		pause := l.RetryDelay
 		if fault.Retryable(err) {
 			pause = ticksPerBatch * l.Tick
@@ -127,11 +132,12 @@ func (l *logReader) run(ctx context.Context) {
 		_ = retry.Sleep(ctx, pause)
 	}
 	stopRenewing()
-	// If this fails, the lease lapses.
+	// Release the lease. If that fails, the lease expires by itself.
 	_ = l.lease.set(l.db.Write(context.WithoutCancel(ctx)), "lease_until", nil)
 }
 
-// report shows why the log cannot be read on each of its streams, without the server's own words, which viewers may not see.
+// report stores, on each of the server's streams, why the binlog cannot be read. It drops the server's own error text, which may
+// quote a row that viewers must not see.
 func (l *logReader) report(ctx context.Context, cause error) {
 	found := fault.From(cause)
 	if found.Kind == fault.Internal {
@@ -174,7 +180,8 @@ func (l *logReader) follow(ctx context.Context) error {
 	}
 	request.Store = func(batch source.LogBatch) error {
 		since := *cmp.Or(row.ReadThrough, new(l.Now()))
-		if row.Checkpoint = batch.Checkpoint; !batch.Through.IsZero() {
+		row.Checkpoint = batch.Checkpoint
+		if !batch.Through.IsZero() {
 			row.ReadThrough = &batch.Through
 		}
 		changes := l.seal(batch, since)
@@ -184,10 +191,11 @@ func (l *logReader) follow(ctx context.Context) error {
 			}
 			return errors.Join(l.NoteChanges(tx, changes...), l.noteProgress(tx, batch))
 		})
-		if columns = columns[:2]; err != nil {
+		columns = []string{"checkpoint", "read_through"} // the list of followed tables is stored only with the first batch
+		if err != nil {
 			return err
 		}
-		// A backlog is overdue, and need not wait for the next tick.
+		// Start the streams that are now due, without waiting for the next tick.
 		return l.startStreams(ctx)
 	}
 	return l.FollowLog(ctx, request)
@@ -209,7 +217,7 @@ func (l *logReader) seal(batch source.LogBatch, since time.Time) (changes []mode
 	return changes
 }
 
-// noteProgress moves each stream on to the time that all of its servers have been read through.
+// noteProgress advances each stream's read-through time to the time up to which all of its servers' binlogs have been read.
 func (l *logReader) noteProgress(tx *gorm.DB, batch source.LogBatch) error {
 	if batch.Through.IsZero() {
 		return nil
@@ -237,9 +245,11 @@ func (l *logReader) noteProgress(tx *gorm.DB, batch source.LogBatch) error {
 	return l.NoteReadThrough(tx, batch.Through, plain...)
 }
 
-// noteProgressOfShards leaves it to the server that is furthest behind to clear a stream's fault, by moving on.
+// noteProgressOfShards advances a stream that reads several servers only as far as its slowest server. So a stream's fault is
+// cleared only when the slowest server makes progress.
 func (l *logReader) noteProgressOfShards(tx *gorm.DB, jobID int64) error {
-	slowest, err := first[models.BinlogReader](tx.Select("read_through").Where("server IN ?", l.serversOf[jobID]).Order("read_through NULLS FIRST"))
+	slowest, err := first[models.BinlogReader](tx.Select("read_through").
+		Where("server IN ?", l.serversOf[jobID]).Order("read_through NULLS FIRST"))
 	if slowest == nil || slowest.ReadThrough == nil {
 		return err
 	}

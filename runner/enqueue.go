@@ -17,58 +17,60 @@ import (
 	"github.com/maxsync/maxsync/models"
 )
 
-// consents are what an order can agree to.
+// consents are the risks that a person can agree to when starting a run.
 var consents = []string{
 	engine.AcceptLoss, engine.AddChanged, AfterRestore, engine.AllowEmpty, engine.IgnoreChecks, engine.LoadToday, engine.OnlyNewRows,
-	engine.OverwriteExisting, engine.ReloadFiles, engine.RepeatAppend, engine.ReplaceSnapshot, engine.AddUnconfirmed, engine.SkipUnconfirmed,
+	engine.OverwriteExisting, engine.ReloadFiles, engine.RepeatAppend, engine.ReplaceSnapshot,
+	engine.AddUnconfirmed, engine.SkipUnconfirmed,
 }
 
-// doubleClick is how long a second request from one person is taken for the first, even though its run has begun.
+// doubleClick is the time within which the same person's second request counts as a repeat of the first, even if the first
+// request's run has begun.
 const doubleClick = time.Second
 
-// Order is a person's request for runs.
-type Order struct {
+// Request is a person's request for runs.
+type Request struct {
 	// Task defaults to Sync.
 	Task engine.Task
 	// Date is the business date, as YYYYMMDD. It defaults to yesterday in each job's zone.
 	Date string
-	// At is the scheduled time of an earlier run of that date, to repeat one hour of an hourly job.
+	// At is the scheduled time of an earlier run for Date. It is set to repeat one hour of an hourly job.
 	At time.Time
-	// From and To limit Verify and Repair.
+	// From and To limit the dates that the tasks Verify and Repair look at.
 	From, To string
 	// Agreed lists consents, such as engine.RepeatAppend and engine.AllowEmpty.
 	Agreed []string
-	// WithFollowers also runs every job downstream that is not paused, each after its upstreams.
+	// WithFollowers also runs every downstream job that is not paused, each after its upstream jobs.
 	WithFollowers bool
 	// Note, if there is one, is shown with each run.
 	Note i18n.Text
-	// By names the person.
+	// By is the login of the person who asks.
 	By string
 }
 
-// Again returns the order that repeats a run. What was agreed for that run is not carried over.
-func Again(run models.Run, by string) Order {
+// Again returns the request that repeats a run. The consents that were given for that run are not carried over.
+func Again(run models.Run, by string) Request {
 	if run.Task == engine.Stream {
-		return Order{By: by}
+		return Request{By: by}
 	}
-	return Order{Task: run.Task, Date: run.BusinessDate, At: run.ScheduledAt, From: run.FromDate, To: run.ToDate, By: by}
+	return Request{Task: run.Task, Date: run.BusinessDate, At: run.ScheduledAt, From: run.FromDate, To: run.ToDate, By: by}
 }
 
-// Enqueue makes a run of each job, and returns them in that order, followed by those of any followers. Where the same run
-// has been asked for and has not begun, it returns that one.
-func (r *Runner) Enqueue(tx *gorm.DB, order Order, jobIDs ...int64) ([]models.Run, error) {
-	order.Task = cmp.Or(order.Task, engine.Sync)
-	if err := order.validate(); err != nil {
+// Enqueue creates a run of each job, and returns the runs in the order of jobIDs, followed by the runs of any downstream jobs. If
+// the same run has already been asked for and has not begun, Enqueue returns that run instead of a new one.
+func (r *Runner) Enqueue(tx *gorm.DB, request Request, jobIDs ...int64) ([]models.Run, error) {
+	request.Task = cmp.Or(request.Task, engine.Sync)
+	if err := request.validate(); err != nil {
 		return nil, err
 	}
 	var runs []models.Run
 	err := r.within(tx, func(d *dispatch) error {
-		jobs, err := d.ordered(order, jobIDs)
+		jobs, err := d.requestedJobs(request, jobIDs)
 		if err != nil {
 			return err
 		}
 		for _, job := range jobs {
-			run, err := d.order(job, order)
+			run, err := d.runForRequest(job, request)
 			if err != nil {
 				return err
 			}
@@ -82,17 +84,18 @@ func (r *Runner) Enqueue(tx *gorm.DB, order Order, jobIDs ...int64) ([]models.Ru
 	return runs, reload(tx, runs)
 }
 
-// Refusals returns, by job, why Enqueue would refuse an order for a sync of that job alone. It only reads.
-func (r *Runner) Refusals(tx *gorm.DB, order Order, jobIDs []int64) (map[int64]error, error) {
-	order.Task = engine.Sync
-	if err := order.validate(); err != nil {
+// Refusals returns, by job id, the error with which Enqueue would refuse a sync of that job, or nil if it would not. It only
+// reads.
+func (r *Runner) Refusals(tx *gorm.DB, request Request, jobIDs []int64) (map[int64]error, error) {
+	request.Task = engine.Sync
+	if err := request.validate(); err != nil {
 		return nil, err
 	}
 	refusals := map[int64]error{}
 	return refusals, r.within(tx, func(d *dispatch) error {
 		jobs, err := d.allJobs(jobIDs)
 		for _, job := range jobs {
-			at, err := order.timeFor(job, d.now)
+			at, err := request.timeFor(job, d.now)
 			run := newRun(job, models.ByHand, at)
 			refusals[job.ID] = cmp.Or(err, d.markEarly(job, run), d.refuseRepeat(job, run))
 		}
@@ -100,14 +103,17 @@ func (r *Runner) Refusals(tx *gorm.DB, order Order, jobIDs []int64) (map[int64]e
 	})
 }
 
-// reload brings runs, each of which is there once, up to date.
+// reload reads runs from the database again, in place. No run may be in the slice twice.
 func reload(tx *gorm.DB, runs []models.Run) error {
 	for some := range slices.Chunk(runs, runsPerTransaction) {
 		places := map[int64]*models.Run{}
 		for i := range some {
 			places[some[i].ID] = &some[i]
 		}
-		err := each(tx.Where("id IN ?", slices.Collect(maps.Keys(places))), func(run *models.Run) error { *places[run.ID] = *run; return nil })
+		err := each(tx.Where("id IN ?", slices.Collect(maps.Keys(places))), func(run *models.Run) error {
+			*places[run.ID] = *run
+			return nil
+		})
 		if err != nil {
 			return err
 		}
@@ -115,18 +121,18 @@ func reload(tx *gorm.DB, runs []models.Run) error {
 	return nil
 }
 
-func (o Order) validate() error {
+func (q Request) validate() error {
 	var problems fault.Fields
-	if !slices.Contains([]engine.Task{engine.Sync, engine.Verify, engine.Repair, engine.Rebuild, engine.Scan}, o.Task) {
+	if !slices.Contains([]engine.Task{engine.Sync, engine.Verify, engine.Repair, engine.Rebuild, engine.Scan}, q.Task) {
 		problems.Add("task", "Choose one of: %s.", "sync, verify, repair, rebuild, scan")
 	}
-	if o.Date != "" {
-		checkDate(&problems, "date", o.Date)
+	if q.Date != "" {
+		checkDate(&problems, "date", q.Date)
 	}
-	if o.From != "" || o.To != "" {
-		checkRange(&problems, cmp.Or(o.From, "00010101"), cmp.Or(o.To, "99991231"))
+	if q.From != "" || q.To != "" {
+		checkRange(&problems, cmp.Or(q.From, "00010101"), cmp.Or(q.To, "99991231"))
 	}
-	checkAgreed(&problems, o.Agreed)
+	checkAgreed(&problems, q.Agreed)
 	return problems.Err()
 }
 
@@ -151,41 +157,41 @@ func checkAgreed(problems *fault.Fields, agreed []string) {
 	}
 }
 
-func (d *dispatch) ordered(order Order, ids []int64) ([]*models.Job, error) {
+func (d *dispatch) requestedJobs(request Request, ids []int64) ([]*models.Job, error) {
 	jobs, err := d.allJobs(ids)
 	switch {
 	case err != nil:
 		return nil, err
 	case len(jobs) == 0 && len(ids) > 0:
 		return nil, fault.New(fault.NotFound, "This job does not exist, or has been deleted.")
-	case order.WithFollowers && order.Task == engine.Sync:
+	case request.WithFollowers && request.Task == engine.Sync:
 		return d.withDownstreams(jobs, func(job *models.Job) bool { return !job.Paused })
 	}
 	return jobs, nil
 }
 
-func (d *dispatch) order(job *models.Job, order Order) (*models.Run, error) {
-	if job.Spec.Mode == spec.SQL && order.Task != engine.Sync {
+func (d *dispatch) runForRequest(job *models.Job, request Request) (*models.Run, error) {
+	if job.Spec.Mode == spec.SQL && request.Task != engine.Sync {
 		return nil, fault.New(fault.Invalid, "%s is a SQL job, so it has no source to compare with or rebuild from.", job.Name)
 	}
-	at, err := order.timeFor(job, d.now)
+	at, err := request.timeFor(job, d.now)
 	if err != nil {
 		return nil, err
 	}
 	run := newRun(job, models.ByHand, at)
-	run.Task, run.FromDate, run.ToDate, run.Agreed, run.StartedBy = order.Task, order.From, order.To, order.Agreed, order.By
-	if !order.Note.IsZero() {
-		run.Notes = append(run.Notes, order.Note)
+	run.Task, run.FromDate, run.ToDate, run.Agreed, run.StartedBy = request.Task, request.From, request.To, request.Agreed, request.By
+	if !request.Note.IsZero() {
+		run.Notes = append(run.Notes, request.Note)
 	}
 	if err := d.markEarly(job, run); err != nil {
 		return nil, err
 	}
-	pending, err := d.twin(job, run, func(other models.Run) bool { return d.serves(job, other, run) })
+	pending, err := d.findDuplicate(job, run, func(other models.Run) bool { return d.serves(job, other, run) })
 	if err != nil {
 		return nil, err
 	}
 	if pending != nil {
-		return pending, d.join(pending, order)
+		return pending, d.join(pending, request)
 	}
 	if err := d.refuseRepeat(job, run); err != nil {
 		return nil, err
@@ -194,7 +200,8 @@ func (d *dispatch) order(job *models.Job, order Order) (*models.Run, error) {
 }
 
 func (d *dispatch) markEarly(job *models.Job, run *models.Run) error {
-	if run.Early = run.Task == engine.Sync && !d.hasEnded(job, run.BusinessDate); !run.Early {
+	run.Early = run.Task == engine.Sync && !d.hasEnded(job, run.BusinessDate)
+	if !run.Early {
 		return nil
 	}
 	run.Notes = append(run.Notes, i18n.New("Business date %s has not ended, so some of its rows may be yet to come.", run.BusinessDate))
@@ -205,33 +212,34 @@ func (d *dispatch) hasEnded(job *models.Job, date string) bool {
 	return date <= params.BusinessDate(d.now.In(job.Zone()))
 }
 
-// refuseEarlyAppend keeps a date from being added before all its rows exist, since no later run may add it again.
+// refuseEarlyAppend refuses to append a business date that has not ended. Each date is appended only once, so the rest of its rows
+// would never be loaded.
 func (d *dispatch) refuseEarlyAppend(job *models.Job, date string) error {
-	if !appendsBlindly(job) || d.hasEnded(job, date) {
+	if !duplicatesOnRerun(job) || d.hasEnded(job, date) {
 		return nil
 	}
 	return fault.New(fault.Invalid, "%s adds each date's rows only once, and business date %s has not ended, so its later rows would never arrive.", job.Name, date).
 		WithFix("Choose a date up to %s.", params.BusinessDate(d.now.In(job.Zone())))
 }
 
-func (o Order) timeFor(job *models.Job, now time.Time) (time.Time, error) {
-	date := cmp.Or(o.Date, params.BusinessDate(now.In(job.Zone())))
+func (q Request) timeFor(job *models.Job, now time.Time) (time.Time, error) {
+	date := cmp.Or(q.Date, params.BusinessDate(now.In(job.Zone())))
 	schedule := scheduleOf(job)
-	ownTime := job.Spec.Cron() == "" || schedule.has(o.At)
-	if ownTime && params.BusinessDate(o.At.In(job.Zone())) == date {
-		return o.At, nil
+	ownTime := job.Spec.Cron() == "" || schedule.has(q.At)
+	if ownTime && params.BusinessDate(q.At.In(job.Zone())) == date {
+		return q.At, nil
 	}
 	return schedule.TimeFor(date)
 }
 
-// serves reports whether an existing run will do what a new one would. One that has been reading for a while will not,
-// since a manual run reads afresh; but a second append would add its rows twice.
+// serves reports whether the existing run other makes a new run unnecessary. A run that is already reading does not, because a
+// manual run should see the latest rows. An unfinished append always does, because a second append would duplicate its rows.
 func (d *dispatch) serves(job *models.Job, other models.Run, run *models.Run) bool {
 	switch {
 	case other.Status.Finished() || other.CancelledBy != nil || other.FromDate != run.FromDate || other.ToDate != run.ToDate:
 		return false
 	case job.LoadsUploads():
-		// Each run of such a job has a file of its own.
+		// Each run of an upload job loads a different file.
 		return false
 	case job.Spec.Mode == spec.Append && run.Task == engine.Sync:
 		return true
@@ -242,11 +250,11 @@ func (d *dispatch) serves(job *models.Job, other models.Run, run *models.Run) bo
 	return other.Status != models.Running || sameClick
 }
 
-// join adds an order's consents to the run that serves it, and spares that run the rest of its wait for a retry.
-func (d *dispatch) join(run *models.Run, order Order) error {
-	run.Agreed = slices.Compact(slices.Sorted(slices.Values(append(run.Agreed, order.Agreed...))))
+// join adds a request's consents to the existing run that serves it. If that run is waiting for a retry, it starts at once.
+func (d *dispatch) join(run *models.Run, request Request) error {
+	run.Agreed = slices.Compact(slices.Sorted(slices.Values(append(run.Agreed, request.Agreed...))))
 	if run.WaitsFor == models.ForRetry {
-		d.offer(run)
+		d.markForDispatch(run)
 	}
 	return d.save(run, "agreed")
 }
@@ -259,8 +267,8 @@ func (d *dispatch) refuseRepeat(job *models.Job, run *models.Run) error {
 		WithFix("Running it again adds them a second time. If that is what you want, agree to %s.", i18n.Setting("repeat_append")).WithCode(engine.RepeatAppend)
 }
 
-// Cancel stops a run, in whichever process has it. A running run stays so until its worker has stopped the engine, and
-// may yet succeed if it was already committing. Cancelling a finished run does nothing.
+// Cancel stops a run, in whichever process it executes. A running run keeps that status until its worker has stopped the engine,
+// and may still succeed if it was already committing. Cancelling a finished run does nothing.
 func (r *Runner) Cancel(tx *gorm.DB, runID int64, by string) error {
 	return r.within(tx, func(d *dispatch) error {
 		run, err := models.RunByID(tx, runID)
@@ -284,7 +292,7 @@ func (d *dispatch) cancel(run *models.Run, by string) error {
 	if run.Status == models.Running {
 		return d.save(run, "cancelled_by")
 	}
-	return d.settle(run, models.Cancelled, line{}, "cancelled_by")
+	return d.finishRun(run, models.Cancelled, waitList{}, "cancelled_by")
 }
 
 func (d *dispatch) cancelAll(query *gorm.DB, by string) error {

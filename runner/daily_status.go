@@ -13,13 +13,15 @@ import (
 	"github.com/maxsync/maxsync/models"
 )
 
-// CoversEarlier reports whether a job's success also loads what the dates before it lack.
+// CoversEarlier reports whether a successful run of a job also loads the rows that earlier, missed dates would have loaded.
 func CoversEarlier(job spec.Job) bool {
-	return catchesUp(job) || job.Mode == spec.Window && !params.Varies(job.Source.Where, job.Params)
+	resumesFromWatermark := job.Mode == spec.Window && !params.Varies(job.Source.Where, job.Params)
+	return catchesUp(job) || resumesFromWatermark
 }
 
-// sumUpDay brings a job's JobDay, and the date's total, up to date with its settled syncs.
-func (d *dispatch) sumUpDay(job *models.Job, date string) error {
+// updateDailyStatus recomputes a job's models.JobDay for a business date from its finished syncs, and adjusts the date's
+// models.DayTotal.
+func (d *dispatch) updateDailyStatus(job *models.Job, date string) error {
 	var runs []models.Run
 	var before models.JobDay
 	err := errors.Join(
@@ -31,7 +33,7 @@ func (d *dispatch) sumUpDay(job *models.Job, date string) error {
 	if err != nil || len(runs) == 0 {
 		return err
 	}
-	run, volume := decidesDay(job, runs), volumeOf(runs)
+	run, volume := decidingRunOfDay(job, runs), volumeOf(runs)
 	outdatedBy, err := d.outdatedBy(job, date, run)
 	if err != nil {
 		return err
@@ -45,11 +47,13 @@ func (d *dispatch) sumUpDay(job *models.Job, date string) error {
 	}
 	gain := models.Volume{RowsWritten: volume.RowsWritten - before.RowsWritten, Millis: volume.Millis - before.Millis}
 	return d.tx.Clauses(clause.OnConflict{Columns: []clause.Column{{Name: "business_date"}}, DoUpdates: clause.Assignments(map[string]any{
-		"rows_written": gorm.Expr("day_totals.rows_written + excluded.rows_written"), "millis": gorm.Expr("day_totals.millis + excluded.millis"),
+		"rows_written": gorm.Expr("day_totals.rows_written + excluded.rows_written"),
+		"millis":       gorm.Expr("day_totals.millis + excluded.millis"),
 	})}).Create(&models.DayTotal{BusinessDate: date, Volume: gain}).Error
 }
 
-// outdatedBy names an upstream job that has succeeded for a date since a successful run began, or returns "".
+// outdatedBy returns the name of an upstream job that has succeeded again for the date since the given successful run began, which
+// makes that run's result out of date. It returns "" if there is none.
 func (d *dispatch) outdatedBy(job *models.Job, date string, run *models.Run) (string, error) {
 	if run.Status != models.Succeeded {
 		return "", nil
@@ -72,19 +76,21 @@ func (d *dispatch) outdatedBy(job *models.Job, date string, run *models.Run) (st
 	return "", nil
 }
 
-// decidesDay picks the last run, unless an earlier one had work of its own, such as one hour's rows, and left it undone.
-func decidesDay(job *models.Job, runs []models.Run) *models.Run {
-	pieces := map[work][]models.Run{}
-	var order []work
+// decidingRunOfDay picks the run whose status stands for a business date. That is the last run, unless an earlier slice of the
+// date, such as one hour's rows, has not succeeded.
+func decidingRunOfDay(job *models.Job, runs []models.Run) *models.Run {
+	bySlice := map[dataSlice][]models.Run{}
+	var order []dataSlice
 	for _, run := range runs {
-		piece := workAt(job, run.ScheduledAt)
-		if pieces[piece] = append(pieces[piece], run); len(pieces[piece]) == 1 {
-			order = append(order, piece)
+		slice := dataSliceAt(job, run.ScheduledAt)
+		bySlice[slice] = append(bySlice[slice], run)
+		if len(bySlice[slice]) == 1 {
+			order = append(order, slice)
 		}
 	}
 	var last *models.Run
-	for _, piece := range order {
-		run := decisive(pieces[piece])
+	for _, slice := range order {
+		run := decidingRun(bySlice[slice])
 		if run.Status != models.Succeeded {
 			return run
 		}
@@ -95,7 +101,8 @@ func decidesDay(job *models.Job, runs []models.Run) *models.Run {
 	return last
 }
 
-// volumeOf counts the largest success of each scheduled time, so that running a date again does not double it.
+// volumeOf adds up the rows and time of a date's runs. It counts only the largest success of each scheduled time, so that a rerun
+// does not double the volume.
 func volumeOf(runs []models.Run) (total models.Volume) {
 	largest := map[int64]models.Run{}
 	for _, run := range slices.Backward(runs) {

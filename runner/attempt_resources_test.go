@@ -34,16 +34,16 @@ func TestRunsThatWaitForMaxComputeHoldNoSlotAndNoConnection(t *testing.T) {
 		w.on(engine.Run)
 		w.r.Slots = 1
 		w.start()
-		// Each steps aside while its table is made, and needs the one connection again to read.
+		// Each run steps aside while its table is created, and then needs the only connection again to read.
 		target.DelayInstances(3, time.Second)
-		for _, run := range w.order(Order{}, ids...) {
+		for _, run := range w.order(Request{}, ids...) {
 			require.EqualValues(w, 4, w.await(run, models.Succeeded).Result.Usage.Instances)
 		}
 
 		source.Exec(w, "UPDATE a SET v = 1; UPDATE b SET v = 1; UPDATE c SET v = 1")
 		source.DB.SetMaxIdleConns(0)
 		target.DelayInstances(3, time.Hour)
-		runs := w.order(Order{}, ids...)
+		runs := w.order(Request{}, ids...)
 		w.until(func() bool { return w.count("status = ? AND aside AND connections = 0", models.Running) == 3 })
 		w.until(func() (closed bool) {
 			require.NoError(w, source.DB.QueryRow("SELECT COUNT(*) = 1 FROM information_schema.processlist WHERE db = DATABASE()").Scan(&closed))
@@ -88,7 +88,7 @@ func TestCapsHoldOverProcessesWhileRunsStepAside(t *testing.T) {
 				if inFlight.Add(1) > instances {
 					return engine.Result{}, fmt.Errorf("over %d instances", instances)
 				}
-				// The first ones stay until the cap is reached, which takes more runs than there are slots.
+				// The first runs stay until the limit of instances is reached, which takes more runs than there are slots.
 				for mostInFlight.Load() < instances && ctx.Err() == nil {
 					mostInFlight.CompareAndSwap(0, inFlight.Load()/instances*instances)
 					time.Sleep(time.Millisecond)
@@ -110,7 +110,7 @@ func TestCapsHoldOverProcessesWhileRunsStepAside(t *testing.T) {
 			other.Slots = 1
 			require.NoError(w, other.Start(w.Context()))
 		}
-		for _, run := range w.order(Order{}, ids...) {
+		for _, run := range w.order(Request{}, ids...) {
 			w.await(run, models.Succeeded)
 		}
 	})
@@ -121,7 +121,7 @@ func TestAJobThatOthersRunAfterStartsFirst(t *testing.T) {
 		w.editConnection("shop", func(c *spec.Connection) { c.MaxConnections = 1 })
 		alone, awaited := w.job("alone"), w.job("awaited")
 		w.job("totals", func(j *spec.Job) { j.After, j.Paused = spec.Names{"awaited"}, true })
-		w.order(Order{}, alone.ID, awaited.ID)
+		w.order(Request{}, alone.ID, awaited.ID)
 		w.start()
 		require.Equal(w, []string{"awaited 20240308", "alone 20240308"}, w.drain()[:2])
 	})

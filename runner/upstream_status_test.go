@@ -49,8 +49,8 @@ func TestHourlyAgainstDaily(t *testing.T) {
 	})
 }
 
-func TestAFailureSkipsTheChainUntilItIsMended(t *testing.T) {
-	for name, order := range map[string]Order{"alone": {}, "with followers": {WithFollowers: true}} {
+func TestAFailureSkipsTheChainUntilItIsFixed(t *testing.T) {
+	for name, order := range map[string]Request{"alone": {}, "with followers": {WithFollowers: true}} {
 		t.Run(name, func(t *testing.T) {
 			onBoth(t, func(w *world) {
 				a := w.job("a", scheduled("0 2 * * *"))
@@ -101,7 +101,7 @@ func TestUpstreamsThatNobodyWillRun(t *testing.T) {
 
 		byHand := w.await(w.run(y, ""), models.Succeeded)
 		require.Contains(w, w.log(byHand, 1), "asked for by hand, so it goes ahead")
-		w.order(Order{Task: engine.Verify}, manual.ID)
+		w.order(Request{Task: engine.Verify}, manual.ID)
 		require.Equal(w, []string{"y 20240309", "manual 20240309"}, w.drain(), "a verify is not a date's sync")
 		w.run(manual, "")
 		require.Equal(w, []string{"manual 20240309", "x 20240309"}, w.drain())
@@ -114,11 +114,11 @@ func TestAChainByHandStopsAtAFailure(t *testing.T) {
 		b := w.job("b", after("a"))
 		w.job("c", after("b"))
 		w.start()
-		w.order(Order{WithFollowers: true}, a.ID)
+		w.order(Request{WithFollowers: true}, a.ID)
 		require.Equal(w, []string{"a 20240308", "b 20240308", "c 20240308"}, w.drain())
 
 		w.failing("a")
-		w.order(Order{WithFollowers: true}, a.ID)
+		w.order(Request{WithFollowers: true}, a.ID)
 		require.Equal(w, []string{"a 20240308"}, w.drain())
 		require.Equal(w, 2, w.count("status = ?", models.Skipped))
 		w.run(b, "")
@@ -147,7 +147,7 @@ func TestARunBeforeTheDateHasEndedDoesNotStandForIt(t *testing.T) {
 		w.run(users, "20240309")
 		require.Equal(w, []string{"users 20240309"}, w.drain())
 
-		missing, err := w.r.PreviewBackfill(w.read(), BackfillOrder{JobIDs: []int64{users.ID}, From: "20240309", To: "20240309"})
+		missing, err := w.r.PreviewBackfill(w.read(), BackfillRequest{JobIDs: []int64{users.ID}, From: "20240309", To: "20240309"})
 		require.NoError(w, err)
 		require.Len(w, missing, 1)
 		var days []models.JobDay
@@ -163,11 +163,11 @@ func TestAnAppendIsRefusedForADateThatHasNotEnded(t *testing.T) {
 		users := w.job("users", scheduled("0 2 * * *"))
 		log := w.job("log", mode(spec.Append), after("users"))
 		w.start()
-		_, err := w.tryOrder(Order{Date: "20240309"}, log.ID)
+		_, err := w.tryOrder(Request{Date: "20240309"}, log.ID)
 		require.ErrorContains(w, err, "20240309 has not ended")
-		_, err = w.tryOrder(Order{Date: "20240309", WithFollowers: true}, users.ID)
+		_, err = w.tryOrder(Request{Date: "20240309", WithFollowers: true}, users.ID)
 		require.ErrorContains(w, err, "20240309 has not ended")
-		backfill := BackfillOrder{JobIDs: []int64{log.ID}, From: "20240308", To: "20240310"}
+		backfill := BackfillRequest{JobIDs: []int64{log.ID}, From: "20240308", To: "20240310"}
 		_, err = w.r.PreviewBackfill(w.read(), backfill)
 		require.ErrorContains(w, err, "20240309 has not ended")
 		err = w.try(func(tx *gorm.DB) error { _, err := w.r.Backfill(tx, backfill); return err })

@@ -35,9 +35,13 @@ func TestOneRunCatchesUpWhereThatIsEnough(t *testing.T) {
 	onBoth(t, func(w *world) {
 		merge := w.job("merge", mode(spec.Merge), scheduled("0 2 * * *"))
 		w.job("copy", mode(spec.Replace), scheduled("0 2 * * *"))
-		w.job("snapshot", mode(spec.Replace), scheduled("0 2 * * *"), after("merge"), func(j *spec.Job) { j.Target.Partition = "pt=${bizdate}" })
+		w.job("snapshot", mode(spec.Replace), scheduled("0 2 * * *"), after("merge"), func(j *spec.Job) {
+			j.Target.Partition = "pt=${bizdate}"
+		})
 		w.start()
-		require.ElementsMatch(w, []string{"merge 20240310", "copy 20240310", "snapshot 20240309", "snapshot 20240310"}, w.at("03-11 09:00:00"))
+		require.ElementsMatch(w, []string{
+			"merge 20240310", "copy 20240310", "snapshot 20240309", "snapshot 20240310",
+		}, w.at("03-11 09:00:00"))
 		require.Contains(w, w.log(w.runsOf(merge)[0], 1), "also makes up for 1 missed time, from 2024-03-10 02:00:00")
 	})
 }

@@ -6,10 +6,10 @@ import (
 	"github.com/maxsync/maxsync/models"
 )
 
-// Depths gives each job that runs after others the length of its longest chain of upstream jobs.
+// Depths returns, by job id, the length of each job's longest chain of upstream jobs. A job with no upstream job has depth 0.
 //
-// A run waits only for upstream runs that exist. So whoever calls Enqueue more than once must start the jobs in order
-// of depth. Within one call, or one backfill, the order does not matter.
+// A run waits only for upstream runs that already exist. So a caller that calls Enqueue more than once must start the jobs in
+// order of depth. Within one call, or one backfill, the order does not matter.
 func Depths(tx *gorm.DB) (map[int64]int, error) {
 	var links []models.Dependency
 	if err := tx.Find(&links).Error; err != nil {

@@ -13,16 +13,16 @@ import (
 	"github.com/maxsync/maxsync/models"
 )
 
-// longestCycle bounds the search for a previous date. A schedule for 29 February is due every four years.
+// longestCycle is how many days back to search for a job's previous date. A schedule for 29 February is due every four years.
 const longestCycle = 4*365 + 1
 
-func previousLine(job *models.Job) line {
-	return line{models.ForRecovery, fmt.Sprint("previous ", job.ID)}
+func previousDateList(job *models.Job) waitList {
+	return waitList{models.ForRecovery, fmt.Sprint("previous ", job.ID)}
 }
 
-// checkPrevious holds a run of a job with after_previous until the job's previous date has succeeded. It makes no
-// exception for a run that a person asked for, since a total that is built on a missing day is wrong from then on.
-func (d *dispatch) checkPrevious(job *models.Job, run *models.Run) (*obstacle, error) {
+// checkPrevious holds a run of a job with after_previous until the job's previous date has succeeded. This applies to manual runs
+// too, because a running total that misses one day is wrong from then on.
+func (d *dispatch) checkPrevious(job *models.Job, run *models.Run) (*blocker, error) {
 	if !job.Spec.AfterPrevious || run.Task != engine.Sync || run.Attempt > 0 {
 		return nil, nil
 	}
@@ -35,17 +35,20 @@ func (d *dispatch) checkPrevious(job *models.Job, run *models.Run) (*obstacle, e
 	if open != nil || err != nil {
 		return behind(open), err
 	}
-	// With no success before it and no try at the date before, this is where the job begins.
+	// If the job has never succeeded, and has not tried the previous date, this run is its first and may go ahead.
 	last, err := first[models.JobDay](d.tx.Where("job_id = ? AND business_date <= ?", job.ID, date).
 		Where("business_date = ? OR status = ?", date, models.Succeeded).Order("business_date DESC"))
-	if last == nil || last.BusinessDate == date && last.Status == models.Succeeded {
+	previousSucceeded := last != nil && last.BusinessDate == date && last.Status == models.Succeeded
+	if last == nil || previousSucceeded {
 		return nil, err
 	}
 	reason := i18n.New("This job has not succeeded for its previous business date, %s.", date)
-	return &obstacle{line: previousLine(job), skip: true, reason: i18n.New("%s This run goes ahead as soon as it succeeds.", reason)}, nil
+	return &blocker{
+		waitList: previousDateList(job), skip: true, reason: i18n.New("%s This run goes ahead as soon as it succeeds.", reason),
+	}, nil
 }
 
-// previousDate returns the last date before one on which a job is due.
+// previousDate returns the last business date before the given one on which the job is due.
 func (d *dispatch) previousDate(job *models.Job, date string) (string, error) {
 	day, err := time.Parse(params.DateLayout, date)
 	for due, tries := false, 0; !due && err == nil && tries < longestCycle; tries++ {
@@ -55,9 +58,11 @@ func (d *dispatch) previousDate(job *models.Job, date string) (string, error) {
 	return day.Format(params.DateLayout), err
 }
 
-// isDue goes by a job's schedule, or else by those of its upstream jobs. A job with neither is due every day.
+// isDue reports whether a job is due on a business date, by its own schedule or else by those of its upstream jobs. A job with
+// neither is due every day.
 func (d *dispatch) isDue(job *models.Job, date string, seen map[int64]bool) (bool, error) {
-	if seen[job.ID] = true; job.Spec.Cron() != "" {
+	seen[job.ID] = true
+	if job.Spec.Cron() != "" {
 		return !scheduleOf(job).DueFor(date, time.Time{}).IsZero(), nil
 	}
 	upstreams, err := d.upstreams(job)
@@ -72,8 +77,9 @@ func (d *dispatch) isDue(job *models.Job, date string, seen map[int64]bool) (boo
 	return len(upstreams) == 0, err
 }
 
-// passOnToNext lets go the date that waited for a success, and marks as out of date the later ones that came before it.
-func (d *dispatch) passOnToNext(job *models.Job, run *models.Run) error {
+// notifyNextDate follows a success of a job with after_previous. It revives the next date's skipped run, and marks the later dates
+// that have already succeeded as out of date.
+func (d *dispatch) notifyNextDate(job *models.Job, run *models.Run) error {
 	if !job.Spec.AfterPrevious || run.Status != models.Succeeded {
 		return nil
 	}
@@ -81,16 +87,17 @@ func (d *dispatch) passOnToNext(job *models.Job, run *models.Run) error {
 	err := d.tx.Model(&models.JobDay{}).Where("job_id = ? AND business_date > ?", job.ID, run.BusinessDate).
 		Where("status = ? AND outdated_by = ''", models.Succeeded).Pluck("business_date", &later).Error
 	for _, date := range later {
-		err = errors.Join(err, d.sumUpDay(job, date))
+		err = errors.Join(err, d.updateDailyStatus(job, date))
 	}
 	held := func() *gorm.DB {
-		return d.runs().Where("waits_for = ? AND wait_key = ?", models.ForRecovery, previousLine(job).WaitKey)
+		return d.runs().Where("waits_for = ? AND wait_key = ?", models.ForRecovery, previousDateList(job).WaitKey)
 	}
 	next := held().Select("min(business_date)").Where("business_date > ?", run.BusinessDate)
 	return errors.Join(err, d.reviveAll(held().Where("business_date = (?)", next)))
 }
 
-// reviveAll takes each date's newest run first, so that the older ones see it and stay skipped.
+// reviveAll revives skipped runs. It takes each date's newest run first, so that the older runs of that date see it and stay
+// skipped.
 func (d *dispatch) reviveAll(skipped *gorm.DB) error {
 	return each(skipped.Order("business_date, id DESC"), d.revive)
 }

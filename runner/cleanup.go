@@ -10,16 +10,17 @@ import (
 	"github.com/maxsync/maxsync/models"
 )
 
-// sweep catches what no event reports: a delivery that was lost, a loan that lapsed, or an upstream job that is no longer going to run.
+// sweep is the periodic safety net for what no event reports: a lost delivery, an expired reservation of connections, or an
+// upstream job that is no longer going to run.
 func (r *Runner) sweep(ctx context.Context) error {
 	return r.transact(ctx, func(d *dispatch) error {
 		kinds := []models.Wait{models.ForUpstream, models.ForTarget, models.ForSource, models.ForBackfill}
 		lines := d.runs().Distinct("waits_for", "wait_key").Where("waits_for IN ?", kinds)
 		return errors.Join(
-			each(lines, func(l *line) error { d.stir(*l); return nil }),
-			// The queue keeps its times by the machine's clock.
+			each(lines, func(l *waitList) error { d.wake(*l); return nil }),
+			// River stamps its deliveries with the real clock, not with Runner.Now.
 			d.redeliver(time.Now().Add(-r.Lease)),
-			r.expired(d.tx).Delete(&models.Loan{}).Error,
+			r.expired(d.tx).Delete(&models.Reservation{}).Error,
 			d.tx.Where("seen_at < ?", d.now.Add(-24*time.Hour)).Delete(&models.Worker{}).Error,
 		)
 	})
@@ -34,7 +35,8 @@ const (
 func (r *Runner) prune(ctx context.Context) error {
 	for r.KeepLogs > 0 {
 		var ids []int64
-		err := r.db.Read(ctx).Model(&models.Run{}).Where("logs_pruned = ? AND finished_at < ? AND attempt > 0", false, r.Now().Add(-r.KeepLogs)).
+		err := r.db.Read(ctx).Model(&models.Run{}).
+			Where("logs_pruned = ? AND finished_at < ? AND attempt > 0", false, r.Now().Add(-r.KeepLogs)).
 			Limit(pruneRuns).Pluck("id", &ids).Error
 		if err != nil || len(ids) == 0 {
 			return err
@@ -46,7 +48,7 @@ func (r *Runner) prune(ctx context.Context) error {
 	return nil
 }
 
-// pruneRuns works in small steps, so that other writes get their turn.
+// pruneRuns deletes log lines in small batches, so that other writers are not blocked for long.
 func (r *Runner) pruneRuns(ctx context.Context, ids []int64) error {
 	for deleted := int64(pruneLines); deleted == pruneLines; {
 		step := r.db.Write(ctx).Exec(`DELETE FROM log_lines WHERE (run_id, attempt, line) IN

@@ -16,7 +16,7 @@ import (
 func TestWhatAnEarlierReleaseAppendedIsNotAddedAgain(t *testing.T) {
 	onBoth(t, func(w *world) {
 		log, orders := w.job("log", mode(spec.Append)), w.job("orders", mode(spec.Merge))
-		// That release left nothing of an append in the state.
+		// Earlier releases did not record appends in the job's state.
 		w.on(func(_ context.Context, request engine.Request) (engine.Result, error) {
 			return engine.Result{Mode: request.Job.Mode, ComparedInFull: true}, nil
 		})
@@ -27,7 +27,7 @@ func TestWhatAnEarlierReleaseAppendedIsNotAddedAgain(t *testing.T) {
 
 		w.newRunner()
 		w.newRunner()
-		_, err := w.tryOrder(Order{Date: "20240307"}, log.ID)
+		_, err := w.tryOrder(Request{Date: "20240307"}, log.ID)
 		require.Error(w, err)
 		require.Equal(w, engine.RepeatAppend, fault.From(err).Code)
 		log, err = models.JobByID(w.read(), log.ID)

@@ -11,11 +11,12 @@ import (
 	"github.com/maxsync/maxsync/models"
 )
 
-// MaxMissed is how many of a job's missed times are made up after downtime. Earlier ones are left as a gap.
+// MaxMissed is how many of a job's missed scheduled times get a run after downtime. Earlier times are left as a gap, for a
+// backfill.
 const MaxMissed = 400
 
 const (
-	// lateAfter is the delay from which a run says why it began late.
+	// lateAfter is how late a run must start for it to get a note that explains the delay.
 	lateAfter          = 5 * time.Second
 	runsPerTransaction = 200
 	timeLayout         = "2006-01-02 15:04:05 -07:00"
@@ -45,7 +46,7 @@ func (r *Runner) scheduleDue(ctx context.Context) error {
 	}
 }
 
-// schedule makes the runs that a job is due, and moves its due time on.
+// schedule creates the runs of a job that are due, and advances the job's next due time.
 func (d *dispatch) schedule(jobID int64) error {
 	job, err := d.job(jobID)
 	if err != nil {
@@ -83,12 +84,12 @@ func (d *dispatch) addScheduled(job *models.Job, run *models.Run) error {
 	scheduled := func() *gorm.DB {
 		return d.syncs(job.ID).Where("business_date = ? AND triggered_by = ?", run.BusinessDate, models.BySchedule)
 	}
-	// A clock that was set back can bring a time round again.
+	// After the clock is set back, a time that already has a run can become due again.
 	if found, err := exists(scheduled().Where("scheduled_at = ?", run.ScheduledAt)); found || err != nil {
 		return err
 	}
 	if ran, err := d.ranUnderOldSchedule(job, run); ran || err != nil {
-		d.stir(lineFor(models.ForUpstream, job.ID))
+		d.wake(waitListFor(models.ForUpstream, job.ID))
 		return err
 	}
 	if !catchesUp(job.Spec) {
@@ -106,7 +107,7 @@ func (d *dispatch) addScheduled(job *models.Job, run *models.Run) error {
 	return d.save(pending)
 }
 
-// setDue makes a job next due at its first time from now, so that a pause leaves nothing to make up.
+// setDue sets a job's next due time to its first scheduled time after now, so the times that passed during a pause are not run.
 func (d *dispatch) setDue(job *models.Job) error {
 	job.NextDueAt = nil
 	if next := scheduleOf(job).Next(d.now); !next.IsZero() && !job.Paused {

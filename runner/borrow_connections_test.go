@@ -24,7 +24,7 @@ func (w *world) shopAllowing(connections int) models.Connection {
 	return shop
 }
 
-func TestRunsAndLoansOfAllWorkersShareOneCap(t *testing.T) {
+func TestRunsAndBorrowersOfAllWorkersShareOneCap(t *testing.T) {
 	onBoth(t, func(w *world) {
 		shop := w.shopAllowing(5)
 		var open atomic.Int64
@@ -45,10 +45,11 @@ func TestRunsAndLoansOfAllWorkersShareOneCap(t *testing.T) {
 		var pages sync.WaitGroup
 		for i, id := range w.jobs(30) {
 			pages.Go(func() {
-				_, err := w.tryOrder(Order{}, id)
-				assert.NoError(w, errors.Join(err, workers[i%2].Borrow(w.Context(), shop, 1+i%3, func(_ context.Context, connections int) error {
-					return hold(connections, func() error { return w.read().Preload("Job").Find(&[]models.Run{}).Error })
-				})))
+				_, err := w.tryOrder(Request{}, id)
+				assert.NoError(w,
+					errors.Join(err, workers[i%2].Borrow(w.Context(), shop, 1+i%3, func(_ context.Context, connections int) error {
+						return hold(connections, func() error { return w.read().Preload("Job").Find(&[]models.Run{}).Error })
+					})))
 			})
 		}
 		pages.Wait()
@@ -60,10 +61,13 @@ func TestRunsAndLoansOfAllWorkersShareOneCap(t *testing.T) {
 func TestRunsLeaveAConnectionToBorrow(t *testing.T) {
 	onBoth(t, func(w *world) {
 		shop := w.shopAllowing(3)
-		w.order(Order{}, w.jobs(4)...)
+		w.order(Request{}, w.jobs(4)...)
 		require.Equal(w, 2, w.count("status = ?", models.Queued))
 		lent := 0
-		require.NoError(w, w.r.Borrow(w.Context(), shop, 3, func(_ context.Context, connections int) error { lent = connections; return nil }))
+		require.NoError(w, w.r.Borrow(w.Context(), shop, 3, func(_ context.Context, connections int) error {
+			lent = connections
+			return nil
+		}))
 		require.Equal(w, 1, lent)
 	})
 }
@@ -71,17 +75,20 @@ func TestRunsLeaveAConnectionToBorrow(t *testing.T) {
 func TestWithACapOfOneABorrowerGoesNextOrGivesUp(t *testing.T) {
 	onBoth(t, func(w *world) {
 		shop := w.shopAllowing(1)
-		runs := w.order(Order{}, w.jobs(2)...)
-		w.r.LoanPatience = 0
+		runs := w.order(Request{}, w.jobs(2)...)
+		w.r.BorrowTimeout = 0
 		require.Equal(w, SourceBusy, fault.From(w.r.Borrow(w.Context(), shop, 1, nil)).Code)
 
-		w.r.LoanPatience = time.Hour
+		w.r.BorrowTimeout = time.Hour
 		var borrower sync.WaitGroup
 		var behind models.Wait
 		borrower.Go(func() {
-			assert.NoError(w, w.r.Borrow(w.Context(), shop, 1, func(context.Context, int) error { behind = w.reload(runs[1]).WaitsFor; return nil }))
+			assert.NoError(w, w.r.Borrow(w.Context(), shop, 1, func(context.Context, int) error {
+				behind = w.reload(runs[1]).WaitsFor
+				return nil
+			}))
 		})
-		w.until(func() bool { waits, _ := exists(w.read().Model(&models.Loan{})); return waits })
+		w.until(func() bool { waits, _ := exists(w.read().Model(&models.Reservation{})); return waits })
 		w.cancel(runs[0])
 		borrower.Wait()
 		require.Equal(w, models.ForSource, behind)
@@ -89,9 +96,9 @@ func TestWithACapOfOneABorrowerGoesNextOrGivesUp(t *testing.T) {
 	})
 }
 
-func TestTheLoanOfAVanishedProcessLapses(t *testing.T) {
+func TestTheReservationOfAVanishedProcessExpires(t *testing.T) {
 	onBoth(t, func(w *world) {
-		left := models.Loan{SourceID: w.shopAllowing(1).ID, Connections: 1, LeaseUntil: w.r.Now().Add(time.Minute)}
+		left := models.Reservation{SourceID: w.shopAllowing(1).ID, Connections: 1, LeaseUntil: w.r.Now().Add(time.Minute)}
 		require.NoError(w, w.db.Write(w.Context()).Create(&left).Error)
 		run := w.run(w.job("orders"), "")
 		require.Equal(w, models.ForSource, run.WaitsFor)

@@ -14,12 +14,13 @@ import (
 
 const upgradedSetting = "job_states_upgraded"
 
-// upgradeJobs moves what earlier releases knew only from a job's runs or its SQL to where it is now looked for.
+// upgradeJobs runs the data migrations that need Go code. They fill in each job's append ledger, health and SQL tables, which
+// earlier releases did not store.
 func (r *Runner) upgradeJobs(ctx context.Context) error {
 	return errors.Join(r.upgradeOnce(ctx, upgradedSetting, upgradeJob), r.upgradeOnce(ctx, "sql_tables_found", findSQLTables))
 }
 
-// upgradeOnce takes each job through a step, unless a setting says that this has been done.
+// upgradeOnce applies a step to every job, and then writes a setting so that the step is never applied again.
 func (r *Runner) upgradeOnce(ctx context.Context, setting string, step func(tx *gorm.DB, jobID int64) error) error {
 	if done, err := models.ReadSetting(r.db.Read(ctx), setting); done != "" || err != nil {
 		return err
@@ -49,9 +50,12 @@ func upgradeJob(tx *gorm.DB, id int64) error {
 		return err
 	}
 	succeeded := tx.Where("job_id = ? AND task = ? AND status = ?", id, engine.Sync, models.Succeeded)
-	if appendsBlindly(&job) {
+	if duplicatesOnRerun(&job) {
 		var times []time.Time
-		err := each(succeeded.Select("id", "scheduled_at"), func(run *models.Run) error { times = append(times, run.ScheduledAt); return nil })
+		err := each(succeeded.Select("id", "scheduled_at"), func(run *models.Run) error {
+			times = append(times, run.ScheduledAt)
+			return nil
+		})
 		if err != nil {
 			return err
 		}
@@ -61,7 +65,7 @@ func upgradeJob(tx *gorm.DB, id int64) error {
 	if last == nil || last.Result == nil {
 		return err
 	}
-	// Those releases' merges and windows trusted the time columns.
+	// In earlier releases, merges and windows relied on the time columns, and never compared every row.
 	health := healthOf(job.State, job.Health, 0)
 	health.Partial = last.Result.Mode == spec.Merge || last.Result.Mode == spec.Window
 	return tx.Model(&job).Select(models.HealthColumns).UpdateColumns(&models.Job{Health: health}).Error

@@ -19,17 +19,18 @@ import (
 
 const (
 	maxRetryDelay = 30 * time.Minute
-	// impatience is how many times sooner a run is tried again when a person is waiting for it.
-	impatience = 10
+	// manualRetrySpeedup divides the retry delay of a run that was started by hand, because a person is waiting for it.
+	manualRetrySpeedup = 10
 )
 
-// outcome is how an attempt ended. stopped is why its context had ended, if it had.
+// outcome is how an attempt ended. stopped is the cause of the end of the attempt's context, or nil if the context had not ended.
 type outcome struct {
 	result       engine.Result
 	err, stopped error
 }
 
-// finish stores an outcome. If the database will not take it, the lease lapses and another attempt settles the run.
+// finish stores the outcome of an attempt. If the database keeps refusing it, the lease expires and a new attempt finishes the
+// run.
 func (a *attempt) finish(ctx context.Context, end outcome) error {
 	if end.err != nil && errors.Is(end.stopped, errTimeLimit) {
 		end.stopped = nil
@@ -60,57 +61,63 @@ func (a *attempt) conclude(d *dispatch, end outcome) error {
 	run.Result, run.RowsWritten = &end.result, 0
 	level, closing, store := a.decide(d, run, end)
 	records := a.recorder.peek()
-	records.lines = append(records.lines, models.LogLine{RunID: run.ID, Attempt: run.Attempt, Line: records.lastLine + 1, At: d.now, Level: level, Message: closing})
-	if err := errors.Join(a.store(d.tx, records), a.storeFindings(d, end), models.AddUsage(d.tx, run.BusinessDate, end.result.Usage)); err != nil {
+	records.lines = append(records.lines, models.LogLine{
+		RunID: run.ID, Attempt: run.Attempt, Line: records.lastLine + 1, At: d.now, Level: level, Message: closing,
+	})
+	err = errors.Join(a.store(d.tx, records), a.storeFindings(d, end), models.AddUsage(d.tx, run.BusinessDate, end.result.Usage))
+	if err != nil {
 		return err
 	}
 	return store("result", "rows_written", "warning", "error", "failures")
 }
 
-// decide says what becomes of a run: the last line of the attempt's log, and how to store the run.
+// decide chooses whether a run succeeds, fails, is cancelled or is retried. It returns the level and text of the last line of the
+// attempt's log, and a function that stores the run.
 func (a *attempt) decide(d *dispatch, run *models.Run, end outcome) (engine.Level, i18n.Text, func(columns ...string) error) {
-	settleAs := func(status models.Status) func(...string) error {
-		return func(columns ...string) error { return d.settle(run, status, line{}, columns...) }
+	finishAs := func(status models.Status) func(...string) error {
+		return func(columns ...string) error { return d.finishRun(run, status, waitList{}, columns...) }
 	}
 	switch {
 	case end.err == nil:
 		run.Reason, run.RowsWritten = i18n.Text{}, end.result.Written
 		run.Warning = end.result.Rejected > 0 || len(end.result.Notices) > 0
-		return engine.Info, i18n.New("The run succeeded."), settleAs(models.Succeeded)
+		return engine.Info, i18n.New("The run succeeded."), finishAs(models.Succeeded)
 	case run.CancelledBy != nil:
-		return engine.Warn, run.Reason, settleAs(models.Cancelled)
+		return engine.Warn, run.Reason, finishAs(models.Cancelled)
 	case end.stopped != nil:
 		return engine.Warn, i18n.New("This attempt was interrupted, because its worker is stopping or lost touch with the database. The run will be tried again."),
-			func(columns ...string) error { return d.putBack(run, columns...) }
+			func(columns ...string) error { return d.requeue(run, columns...) }
 	}
 	run.Error = a.recorder.secrets.hideFault(fault.From(end.err))
 	if !fault.Retryable(end.err) || run.Failures >= *a.job.Spec.WithDefaults().Retries {
-		return engine.Error, run.Error.Text(), settleAs(models.Failed)
+		return engine.Error, run.Error.Text(), finishAs(models.Failed)
 	}
 	a.deferRetry(d, run)
 	level := engine.Warn
 	if run.Error.Detail != "" {
-		level = engine.Error // only editors see such lines, and a server's own words may quote a row
+		level = engine.Error // only editors see error lines, and a server's error text may quote a row
 	}
 	return level, i18n.New("%s %s", run.Error.Text(), run.Reason), func(columns ...string) error { return d.save(run, columns...) }
 }
 
 func (a *attempt) deferRetry(d *dispatch, run *models.Run) {
-	d.vacate(run)
+	d.releaseResources(run)
 	run.Failures++
-	delay := a.runner.backOff(run.Failures)
+	delay := a.runner.retryDelay(run.Failures)
 	if run.Trigger == models.ByHand {
-		delay /= impatience
+		delay /= manualRetrySpeedup
 	}
 	run.Status, run.WaitsFor, run.RetryAt = models.Waiting, models.ForRetry, new(d.now.Add(delay))
-	run.Reason = i18n.New("The fault may pass, so retry %d of %d begins at %s.", run.Failures, *a.job.Spec.WithDefaults().Retries, run.RetryAt.In(a.job.Zone()).Format(timeLayout))
+	retries, retryAt := *a.job.Spec.WithDefaults().Retries, run.RetryAt.In(a.job.Zone()).Format(timeLayout)
+	run.Reason = i18n.New("The fault may pass, so retry %d of %d begins at %s.", run.Failures, retries, retryAt)
 }
 
-func (r *Runner) backOff(failures int) time.Duration {
+func (r *Runner) retryDelay(failures int) time.Duration {
 	return retry.Backoff{First: r.RetryDelay, Max: maxRetryDelay}.Delay(failures)
 }
 
-// storeFindings stores what a run learnt about its job.
+// storeFindings stores on the job what a run found out: its state, changed columns, excluded columns still in the target, and
+// size.
 func (a *attempt) storeFindings(d *dispatch, end outcome) error {
 	job, err := d.job(a.job.ID)
 	if err != nil {
@@ -119,7 +126,7 @@ func (a *attempt) storeFindings(d *dispatch, end outcome) error {
 	found, result := models.Job{}, end.result
 	var columns []string
 	if result.ChangesKnown {
-		// A change that someone decided during the run must not open again.
+		// A column change that someone decided during the run must not be shown as undecided again.
 		decided := job.Approvals.Decisions[min(len(a.job.Approvals.Decisions), len(job.Approvals.Decisions)):]
 		for _, change := range result.Changes {
 			if !slices.ContainsFunc(decided, func(decision plan.Decision) bool { return decision.Column == change.Column }) {
@@ -143,7 +150,8 @@ func (a *attempt) storeFindings(d *dispatch, end outcome) error {
 			return err
 		}
 		found.Lingering, found.EstimatedRows = lingering, max(result.Read, result.TargetRows)
-		if columns = append(columns, "lingering"); a.run.Task != engine.Stream || result.ComparedInFull {
+		columns = append(columns, "lingering")
+		if a.run.Task != engine.Stream || result.ComparedInFull {
 			columns = append(columns, "estimated_rows")
 		}
 	}
@@ -154,11 +162,12 @@ func (a *attempt) storeFindings(d *dispatch, end outcome) error {
 	return d.jobRow(job.ID).Select(columns).UpdateColumns(&found).Error
 }
 
-// lingering adds to what a run found the columns that were excluded or protected while it ran. now is the job as it is.
+// lingering returns the excluded or protected columns whose values are still in the target: those that the run found, and those
+// that were excluded while it ran. now is the job as it is stored now.
 func (a *attempt) lingering(tx *gorm.DB, now *models.Job, result engine.Result) ([]string, error) {
 	names := slices.Clone(result.Lingering)
 	if !result.ChangesKnown {
-		// A run that finds no new file never looks at the columns.
+		// A run that finds no new file never looks at the columns, so keep what was known before.
 		names = append(names, now.Lingering...)
 	}
 	if now.Source != nil && (now.Version != a.job.Version || now.Source.Version != a.job.Source.Version || len(now.PeerIDs) > 0) {
@@ -181,7 +190,7 @@ func (r *Runner) releaseRetries(ctx context.Context) error {
 	}
 	return r.transact(ctx, func(d *dispatch) error {
 		return each(due(d.tx), func(run *models.Run) error {
-			d.offer(run)
+			d.markForDispatch(run)
 			return d.save(run)
 		})
 	})
