@@ -229,16 +229,21 @@ linters:
           list-mode: lax
           deny: *module
           allow: [*models, *runner, &app github.com/maxsync/maxsync/app]
+        manual:
+          files: ["${config-path}/manual/**", "!$test"]
+          list-mode: lax
+          deny: *module
+          allow: [*i18n, *fault, &docs github.com/maxsync/maxsync/docs, &manual github.com/maxsync/maxsync/manual]
         views:
           files: ["${config-path}/views/**", "!$test"]
           list-mode: lax
           deny: *module
-          allow: [*i18n, *fault, *value, *params, *probe, *spec, *policy, *plan, *results, *models, *alert, *app, *sheet, &datax github.com/maxsync/maxsync/engine/datax, &views github.com/maxsync/maxsync/views, &static github.com/maxsync/maxsync/static]
+          allow: [*i18n, *fault, *value, *params, *probe, *spec, *policy, *plan, *results, *models, *alert, *app, *sheet, &datax github.com/maxsync/maxsync/engine/datax, &views github.com/maxsync/maxsync/views, &static github.com/maxsync/maxsync/static, *manual]
         handlers:
           files: ["${config-path}/handlers/**", "!$test"]
           list-mode: lax
           deny: *module
-          allow: [*i18n, *fault, *value, *params, *probe, *spec, *policy, *plan, *results, *models, *alert, *app, *views, *static, *sheet, *datax, *intake, github.com/maxsync/maxsync/handlers]
+          allow: [*i18n, *fault, *value, *params, *probe, *spec, *policy, *plan, *results, *models, *alert, *app, *views, *static, *manual, *docs, *sheet, *datax, *intake, github.com/maxsync/maxsync/handlers]
         sandbox:
           files: ["${config-path}/demo/sandbox/**", "!$test"]
           list-mode: lax

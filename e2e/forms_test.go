@@ -95,6 +95,7 @@ var formsWithNothingToKeep = map[string]string{
 	"confirmDialog":  "only buttons",
 	"sidebar":        "only a button",
 	"preferences":    "only a button",
+	"manualSearch":   "a search, which the address keeps",
 	"treeTools":      "only a button",
 }
 

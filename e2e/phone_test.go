@@ -117,6 +117,7 @@ var phonePages = map[string][]string{
 	"/account": nil, "/account/tokens": nil, "/admin/tokens": nil, "/admin/workers": nil, "/admin/sensitive": nil, "/admin/audit": nil,
 	"/admin/people": nil, "/admin/people/:name": {"/admin/people/" + longLogin},
 	"/admin/alerts": nil, "/admin/alerts/:id": {"/admin/alerts/CHANNEL"}, "/new/alert": {"/new/alert?kind=email"},
+	"/manual": {"/manual", "/manual?search=binlog"}, "/manual/:page": {"/manual/getting-started", "/manual/commands"},
 
 	"/connections": nil, "/new/connection": {"/new/connection?type=mysql"},
 	"/connections/:name":        {"/connections/" + longSource, "/connections/" + longProject, "/connections/" + longFolder, "/connections/" + longIntake},
@@ -148,7 +149,7 @@ var phonePages = map[string][]string{
 }
 
 // notAPage matches the routes that give data, a download, or a part of another page.
-var notAPage = regexp.MustCompile(`^/(api|static)/|^/(healthz|metrics|schedule|owners|catalog/(tree|paths)|connections/:name/tables|admin/sensitive/download)$|/(file|rejected-events)$|\.(txt|xlsx|sql)$`)
+var notAPage = regexp.MustCompile(`^/(api|static|manual/images)/|^/(healthz|metrics|schedule|owners|catalog/(tree|paths)|connections/:name/tables|admin/sensitive/download)$|/(file|rejected-events)$|\.(txt|xlsx|sql)$`)
 
 // pageRoutes reads the list that package web holds to its router.
 func pageRoutes(t *testing.T) (routes []string) {

@@ -9,6 +9,7 @@ import (
 	"github.com/maxsync/maxsync/app/access"
 	"github.com/maxsync/maxsync/app/services"
 	"github.com/maxsync/maxsync/handlers/session"
+	"github.com/maxsync/maxsync/manual"
 	"github.com/maxsync/maxsync/models"
 	"github.com/maxsync/maxsync/static"
 )
@@ -37,6 +38,9 @@ var routes = []route{
 	{post, "/language", anyone, request.chooseLanguage},
 	{get, access.LinkPath + ":secret", anyone, request.linkPage},
 	{post, access.LinkPath + ":secret", anyone, request.useLink},
+	{get, manual.Path, anyone, request.manualContents},
+	{get, manual.Path + "/:page", anyone, request.manualPage},
+	{get, manual.Path + "/images/:file", anyone, request.manualImage},
 
 	{get, "/", viewer, request.homePage},
 	{get, "/overview/:key", viewer, request.groupPage},

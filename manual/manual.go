@@ -7,7 +7,9 @@ import (
 	"io/fs"
 	"path"
 	"strings"
+	"sync"
 
+	"github.com/maxsync/maxsync/docs"
 	"github.com/maxsync/maxsync/fault"
 	"github.com/maxsync/maxsync/i18n"
 )
@@ -26,6 +28,15 @@ var folders = map[i18n.Lang]string{i18n.English: ".", i18n.Chinese: "zh"}
 type Manual struct {
 	pages map[i18n.Lang]map[string]*Page
 }
+
+// Embedded returns the manual that is built into the program. It parses the pages when it is first called.
+var Embedded = sync.OnceValue(func() *Manual {
+	embedded, err := Read(docs.Files)
+	if err != nil {
+		panic(err) // Reading an embedded file cannot fail.
+	}
+	return embedded
+})
 
 // Read parses the pages in files, which is laid out as the docs folder is.
 func Read(files fs.FS) (*Manual, error) {

@@ -14,6 +14,7 @@ import (
 	"strconv"
 
 	"github.com/maxsync/maxsync/engine/spec"
+	"github.com/maxsync/maxsync/manual"
 )
 
 func bastionAddress(bastion spec.SSH) string {
@@ -96,6 +97,10 @@ func bastionFields(f ConnectionForm) templ.Component {
 				return templ_7745c5c3_Err
 			}
 			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 2, "</div>")
+			if templ_7745c5c3_Err != nil {
+				return templ_7745c5c3_Err
+			}
+			templ_7745c5c3_Err = Help(manual.Bastion).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -12,6 +12,7 @@ import (
 	"github.com/maxsync/maxsync/engine/spec"
 	"github.com/maxsync/maxsync/fault"
 	"github.com/maxsync/maxsync/i18n"
+	"github.com/maxsync/maxsync/manual"
 )
 
 // JobForm is all that the job form shows.
@@ -67,7 +68,9 @@ func (f JobForm) suggestsMerge() bool {
 
 func (f JobForm) header(ctx context.Context) Header {
 	header := Header{Title: T(ctx, "New job"), Section: "/jobs", Crumbs: []Link{{T(ctx, "Jobs"), "/jobs"}}}
-	if f.Saved != "" {
+	if f.Saved == "" {
+		header.Help = manual.GettingStarted
+	} else {
 		header.Title, header.Crumbs = T(ctx, "Edit %s", f.Saved), append(header.Crumbs, Link{f.Saved, JobURL(f.Saved)})
 	}
 	return header

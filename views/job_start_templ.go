@@ -12,11 +12,12 @@ import templruntime "github.com/a-h/templ/runtime"
 import (
 	"github.com/maxsync/maxsync/engine/spec"
 	"github.com/maxsync/maxsync/fault"
+	"github.com/maxsync/maxsync/manual"
 	"github.com/maxsync/maxsync/models"
 )
 
 // startPage is a short form that starts runs of a job. If they need consent, it asks for that and sends the form again.
-func startPage(job models.Job, title, url string, f *Form) templ.Component {
+func startPage(job models.Job, title, url string, help manual.Topic, f *Form) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -133,7 +134,7 @@ func startPage(job models.Job, title, url string, f *Form) templ.Component {
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = Page(Header{Title: title, Section: "/jobs", Crumbs: []Link{{T(ctx, "Jobs"), "/jobs"}, {job.Name, JobURL(job.Name)}}}).Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = Page(Header{Title: title, Help: help, Section: "/jobs", Crumbs: []Link{{T(ctx, "Jobs"), "/jobs"}, {job.Name, JobURL(job.Name)}}}).Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -220,7 +221,7 @@ func RunFormPage(job models.Job, f *Form) templ.Component {
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = startPage(job, T(ctx, "Run for a date"), JobURL(job.Name, "run"), f).Render(templ.WithChildren(ctx, templ_7745c5c3_Var7), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = startPage(job, T(ctx, "Run for a date"), JobURL(job.Name, "run"), manual.Scheduling, f).Render(templ.WithChildren(ctx, templ_7745c5c3_Var7), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -246,7 +247,7 @@ func RunAgainPage(run models.Run, f *Form) templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		templ_7745c5c3_Err = startPage(*run.Job, T(ctx, "Run again"), RunURL(run.ID, "again"), f).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = startPage(*run.Job, T(ctx, "Run again"), RunURL(run.ID, "again"), manual.Topic{}, f).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -279,7 +280,7 @@ func oldDatesNote(mode spec.Mode) templ.Component {
 			var templ_7745c5c3_Var12 string
 			templ_7745c5c3_Var12, templ_7745c5c3_Err = templ.JoinStringErrs(T(ctx, "The source holds only today's values. A run for a past date reads those, not the values of that day."))
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/job_start.templ`, Line: 50, Col: 145}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/job_start.templ`, Line: 51, Col: 145}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var12))
 			if templ_7745c5c3_Err != nil {
@@ -369,7 +370,7 @@ func VerifyFormPage(job models.Job, f *Form) templ.Component {
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = startPage(job, T(ctx, "Verify"), JobURL(job.Name, "verify"), f).Render(templ.WithChildren(ctx, templ_7745c5c3_Var14), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = startPage(job, T(ctx, "Verify"), JobURL(job.Name, "verify"), manual.WrongNumber, f).Render(templ.WithChildren(ctx, templ_7745c5c3_Var14), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

@@ -12,6 +12,7 @@ import (
 	planner "github.com/maxsync/maxsync/engine/plan/migration"
 	"github.com/maxsync/maxsync/engine/spec"
 	"github.com/maxsync/maxsync/i18n"
+	"github.com/maxsync/maxsync/manual"
 )
 
 // MigrationURL returns the address of a migration's page, or of one below it.
@@ -36,12 +37,13 @@ const (
 var wizardSteps = []struct {
 	path       string
 	name, hint i18n.Format
+	help       manual.Topic
 }{
-	{TablesStep, "Tables", "Choose the tables and views to copy."},
-	{ColumnsStep, "Columns", "Decide which columns stay behind. An excluded column is never read."},
-	{StrategyStep, "Strategy", "How each table is kept current, proposed from its key and real values."},
-	{TargetStep, "Target", "Name the tables in MaxCompute, and say when they are synced."},
-	{ReviewStep, "Review", "Nothing is made or changed until you confirm here."},
+	{TablesStep, "Tables", "Choose the tables and views to copy.", manual.WholeDatabase},
+	{ColumnsStep, "Columns", "Decide which columns stay behind. An excluded column is never read.", manual.SensitiveData},
+	{StrategyStep, "Strategy", "How each table is kept current, proposed from its key and real values.", manual.SyncModes},
+	{TargetStep, "Target", "Name the tables in MaxCompute, and say when they are synced.", manual.Migration},
+	{ReviewStep, "Review", "Nothing is made or changed until you confirm here.", manual.Migration},
 }
 
 // RenamedField is the prefix of the form fields that hold each source table's target name, as in renamed.orders.
@@ -73,7 +75,7 @@ func (w Wizard) header(ctx context.Context) Header {
 	name := w.Draft.Spec.Name
 	header := Header{
 		Title: T(ctx, "New migration: %s", name), Subtitle: T(ctx, wizardSteps[w.at()].hint),
-		Section: "/migrations", Crumbs: migrationCrumbs(ctx),
+		Section: "/migrations", Crumbs: migrationCrumbs(ctx), Help: wizardSteps[w.at()].help,
 	}
 	if w.Draft.MigrationID != nil {
 		header.Title, header.Crumbs = T(ctx, "Edit %s", name), append(header.Crumbs, Link{name, MigrationURL(name)})

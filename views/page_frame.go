@@ -7,6 +7,7 @@ import (
 
 	"github.com/maxsync/maxsync/app"
 	"github.com/maxsync/maxsync/i18n"
+	"github.com/maxsync/maxsync/manual"
 	"github.com/maxsync/maxsync/models"
 )
 
@@ -53,6 +54,8 @@ type Header struct {
 	// Section is the URL of the sidebar's entry that the page belongs to.
 	Section string
 	Crumbs  []Link
+	// Help is the topic of the manual that explains the page. The zero Topic shows no link.
+	Help manual.Topic
 }
 
 type section struct {

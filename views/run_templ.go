@@ -499,7 +499,7 @@ func runFault(run models.Run) templ.Component {
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = Fault(run.Error).Render(templ.WithChildren(ctx, templ_7745c5c3_Var19), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = faultWithHelp(run.Error, topicOfRunError(run)).Render(templ.WithChildren(ctx, templ_7745c5c3_Var19), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -26,6 +26,9 @@ type cli struct {
 	json           bool
 	// answered is set once the one JSON document has been written.
 	answered bool
+	// commandName is the command that was run, such as "verify". concluded is set once the command has reached a result.
+	commandName string
+	concluded   bool
 }
 
 func main() {
@@ -39,12 +42,13 @@ func execute(ctx context.Context, args []string, stdout, stderr io.Writer) (exit
 	c := &cli{stdout: stdout, stderr: stderr, lang: i18n.OfEnvironment()}
 	root := c.rootCommand()
 	root.SetArgs(args)
-	err := root.ExecuteContext(i18n.WithLang(ctx, c.lang))
+	command, err := root.ExecuteContextC(i18n.WithLang(ctx, c.lang))
 	if err == nil {
 		return 0
 	}
 	// A mistake earlier in the line stops the parser before it reaches the flag.
 	c.json = c.json || slices.Contains(args, "--json")
+	c.commandName = command.Name()
 	c.fail(err)
 	return 1
 }

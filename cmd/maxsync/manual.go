@@ -6,7 +6,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/maxsync/maxsync/docs"
 	"github.com/maxsync/maxsync/fault"
 	"github.com/maxsync/maxsync/i18n"
 	"github.com/maxsync/maxsync/manual"
@@ -23,11 +22,9 @@ type manualPage struct {
 }
 
 func manualCommand(c *cli) *cobra.Command {
-	return c.command("manual [PAGE]", i18n.New("Print a page of the manual, or list its pages"), func(_ context.Context, args []string) error {
-		pages, err := manual.Read(docs.Files)
-		if err != nil {
-			return err
-		}
+	summary := i18n.New("Print a page of the manual, or list its pages")
+	return c.command("manual [PAGE]", summary, func(_ context.Context, args []string) error {
+		pages := manual.Embedded()
 		if len(args) == 0 {
 			return c.printContents(pages.Contents(c.lang))
 		}
@@ -57,4 +54,30 @@ func (c *cli) printContents(chapters []manual.Chapter) error {
 		c.align(rows)
 		c.say("To read a page: maxsync manual %s", manual.GettingStarted.Page())
 	})
+}
+
+// inputTopics has, for a command, the topic that explains the file or the flags that the command takes.
+var inputTopics = map[string]manual.Topic{"apply": manual.JobFiles, "exec": manual.JobFiles, "import": manual.DataX, "upload": manual.Files}
+
+// resultTopics has, for a command, the topic that helps when the command's result is a failure, such as a failed run.
+var resultTopics = map[string]manual.Topic{
+	"run": manual.RunFailed, "backfill": manual.RunFailed, "rebuild": manual.RunFailed, "exec": manual.RunFailed,
+	"verify": manual.RunFailed, "upload": manual.Files, "import": manual.DataX, "doctor": manual.MaxCompute,
+}
+
+// topicOf returns the topic of the manual that helps with the failure of this invocation, or the zero Topic.
+func (c *cli) topicOf(problem *fault.Error) manual.Topic {
+	switch {
+	case manual.ForError(problem) != manual.Topic{}:
+		return manual.ForError(problem)
+	case problem.Kind == fault.Unauthorized:
+		return manual.Tokens
+	case c.commandName == "verify" && problem.Kind == fault.Data:
+		return manual.WrongNumber
+	case c.concluded:
+		return resultTopics[c.commandName]
+	case len(problem.Fields) > 0:
+		return inputTopics[c.commandName]
+	}
+	return manual.Topic{}
 }

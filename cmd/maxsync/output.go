@@ -104,6 +104,7 @@ type outcome[T any] struct {
 
 // conclude ends a command that has told of its result already. With --json it writes that result, even on failure.
 func conclude[T any](c *cli, result T, failure *fault.Error) error {
+	c.concluded = true
 	if err := c.answer(outcome[T]{result, failure}, func() {}); err != nil || failure == nil {
 		return err
 	}
@@ -118,6 +119,9 @@ func (c *cli) fail(err error) {
 	fmt.Fprintln(c.stderr, app.Printable(c.text("Error: %s", problem.In(c.lang))))
 	if hint := consentHint(problem); !hint.IsZero() {
 		fmt.Fprintln(c.stderr, app.Printable(hint.In(c.lang)))
+	}
+	if page := c.topicOf(problem).Page(); page != "" {
+		fmt.Fprintln(c.stderr, c.text("To read more: maxsync manual %s", page))
 	}
 }
 

@@ -16,11 +16,14 @@ import (
 	"github.com/maxsync/maxsync/fault"
 	"github.com/maxsync/maxsync/i18n"
 	"github.com/maxsync/maxsync/intake"
+	"github.com/maxsync/maxsync/manual"
 )
 
 // Failure is the body of every answer that is not a success.
 type Failure struct {
 	Error *fault.Error `json:"error"`
+	// Manual is the path of the page of the manual that helps with the error, if there is such a page.
+	Manual string `json:"manual,omitempty"`
 }
 
 // Marshal writes a value as the API does: every sentence is a plain string in one language, and no list is null.
@@ -44,10 +47,12 @@ func respond(c *gin.Context, status int, value any) {
 // Fail answers with an error, and ends the request.
 func Fail(c *gin.Context, err error) {
 	problem := app.Shown(c.Request.Context(), err)
+	topic := manual.ForError(problem)
 	if problem.Kind == fault.Unauthorized {
+		topic = manual.Tokens
 		c.Header("WWW-Authenticate", "Bearer")
 	}
-	respond(c, Status(problem), Failure{Error: problem})
+	respond(c, Status(problem), Failure{Error: problem, Manual: topic.URL()})
 	c.Abort()
 }
 
