@@ -65,6 +65,8 @@ func StepText(step probe.Step, lang i18n.Lang) string {
 		mark, result = "✗", step.Fault.In(lang)
 	} else if step.Warning {
 		mark = "!"
+	} else if step.Unavailable {
+		mark = "–"
 	}
 	text := strings.TrimSpace(mark + " " + step.Name.In(lang) + "  " + result)
 	if step.Statement != "" {

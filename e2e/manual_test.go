@@ -40,6 +40,7 @@ func TestAStrangerReadsAndSearchesTheManual(t *testing.T) {
 	}
 
 	b.followAt(`form[action="/language"] button`)
+	b.click("[data-toggle-theme]")
 	b.open("/manual/operations#limits")
 	require.Equal(t, "使用限制", b.text(":target + h2"), "an English anchor leads to the Chinese heading")
 	b.inspect("manual-reference")

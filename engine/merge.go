@@ -299,7 +299,11 @@ func (m *merger) stage(ctx context.Context, current *load.Load, resumed bool) (f
 			return found, err
 		}
 	}
-	m.log.Step(i18n.New("Copy rows to staging"))
+	if current.Merge.Upserts {
+		m.log.Step(i18n.New("Read the source"))
+	} else {
+		m.log.Step(i18n.New("Copy rows to staging"))
+	}
 	if len(c.Run.Held) > 0 {
 		return m.stageSlice(ctx, 0, func() *transfer.Pass {
 			c.Changes.Rewind(0)

@@ -99,6 +99,7 @@ func (m *merger) write(ctx context.Context, current *load.Load, deleted *transfe
 		return err
 	}
 	var written map[string]rowindex.Stamp
+	m.result.Upserted = current.Merge.Upserts
 	m.result.TargetRows, err = m.journal().Merge(ctx, m.target, m.plan.Target, func() (err error) {
 		written, err = m.target.Stamps(ctx, m.plan.Target)
 		return err

@@ -61,6 +61,8 @@ type Result struct {
 	PartitionsWritten int `json:"partitions_written,omitempty"`
 	// TargetRows is the target's own count of the table or partitions that were written.
 	TargetRows int64 `json:"target_rows"`
+	// Upserted is set if the rows were upserted into a Delta table. Only SQL can count such a table, so TargetRows is then computed.
+	Upserted bool `json:"upserted,omitempty"`
 	// ReadAt is the source's clock when reading began.
 	ReadAt time.Time `json:"read_at,omitzero"`
 	Usage  Usage     `json:"usage,omitzero"`

@@ -67,6 +67,18 @@ func latencyField(f *Form, attrs templ.Attributes) templ.Component {
 	})
 }
 
+// offersRealTime reports whether the form shows the real-time switch. Ticking the switch turns a full copy or an append into a merge.
+func (f JobForm) offersRealTime() bool {
+	if f.Job.Mode == spec.SQL || f.Job.Mode == spec.History || f.Job.Source.Query != "" {
+		return false
+	}
+	// Before a source is chosen, the switch is shown only if the page's address has turned it on.
+	if f.SourceType == "" {
+		return f.Job.Changes != ""
+	}
+	return f.SourceType.Driver().Binlog
+}
+
 func jobRealTime(f JobForm) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
@@ -84,7 +96,7 @@ func jobRealTime(f JobForm) templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		if f.Job.Mode == spec.SQL || f.Job.Source.Query != "" || !f.SourceType.Driver().Binlog && (f.SourceType != "" || f.Job.Changes == "") {
+		if !f.offersRealTime() {
 			templ_7745c5c3_Err = Hidden("changes", "").Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
@@ -203,7 +215,7 @@ func jobCost(f JobForm) templ.Component {
 				var templ_7745c5c3_Var6 string
 				templ_7745c5c3_Var6, templ_7745c5c3_Err = templ.JoinStringErrs(T(ctx, "In an ordinary table each load rewrites the partitions that changed, which takes up to %d SQL instances a day. A longer wait takes fewer.", instancesPerDay(f.Job.Latency)))
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/real_time.templ`, Line: 69, Col: 187}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/real_time.templ`, Line: 80, Col: 187}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var6))
 				if templ_7745c5c3_Err != nil {
@@ -221,7 +233,7 @@ func jobCost(f JobForm) templ.Component {
 					var templ_7745c5c3_Var7 string
 					templ_7745c5c3_Var7, templ_7745c5c3_Err = templ.JoinStringErrs(T(ctx, "A Delta table takes none. %s exists and cannot become one, so choose a new target table for that.", f.ExistingTarget.Name))
 					if templ_7745c5c3_Err != nil {
-						return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/real_time.templ`, Line: 71, Col: 139}
+						return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/real_time.templ`, Line: 82, Col: 139}
 					}
 					_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var7))
 					if templ_7745c5c3_Err != nil {
@@ -239,7 +251,7 @@ func jobCost(f JobForm) templ.Component {
 					var templ_7745c5c3_Var8 string
 					templ_7745c5c3_Var8, templ_7745c5c3_Err = templ.JoinStringErrs(T(ctx, "A Delta table takes none. To have one, tick “Make it a Delta table”, unless the key can hold text beyond ASCII, such as Chinese."))
 					if templ_7745c5c3_Err != nil {
-						return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/real_time.templ`, Line: 73, Col: 151}
+						return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/real_time.templ`, Line: 84, Col: 151}
 					}
 					_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var8))
 					if templ_7745c5c3_Err != nil {
@@ -354,7 +366,7 @@ func wizardRealTime(w Wizard) templ.Component {
 						var templ_7745c5c3_Var13 string
 						templ_7745c5c3_Var13, templ_7745c5c3_Err = templ.JoinStringErrs(T(ctx, "Views, tables with no key and full copies keep to the schedule."))
 						if templ_7745c5c3_Err != nil {
-							return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/real_time.templ`, Line: 94, Col: 101}
+							return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/real_time.templ`, Line: 105, Col: 101}
 						}
 						_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var13))
 						if templ_7745c5c3_Err != nil {

@@ -13,8 +13,10 @@ type Step struct {
 	Name   i18n.Text `json:"name"`
 	Result i18n.Text `json:"result,omitzero"`
 	// Warning marks a result that works but deserves a look, such as a clock that is off.
-	Warning bool         `json:"warning,omitempty"`
-	Fault   *fault.Error `json:"fault,omitempty"`
+	Warning bool `json:"warning,omitempty"`
+	// Unavailable marks an optional feature that the server does not offer, such as the binlog. The connection still works.
+	Unavailable bool         `json:"unavailable,omitempty"`
+	Fault       *fault.Error `json:"fault,omitempty"`
 	// Statement is SQL to pass on to whoever runs the server, such as the missing GRANT.
 	Statement string `json:"statement,omitempty"`
 	// HostKey is the public key that a bastion showed, if it is not pinned.

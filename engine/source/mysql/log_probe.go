@@ -21,6 +21,7 @@ func (s *Source) checkLog(ctx context.Context) (probe.Step, error) {
 	if err == nil {
 		err = s.checkReplicating(ctx, status)
 	}
+	step.Unavailable = err != nil
 	switch {
 	case fault.Is(err, fault.Permission):
 		step.Result = i18n.New("Not available. %s Ask the database's administrator for this grant.", fault.From(err).Message)
