@@ -73,10 +73,12 @@ func TestAStepWithTheWrongAnswerGivesNoFigure(t *testing.T) {
 	require.NotContains(t, out.String(), "/empty")
 }
 
-// What a merge makes MaxCompute do does not depend on speed, so it is a test too.
+// The uploads and SQL that a merge causes do not depend on the machine's speed, so those benchmark targets are also checked as a
+// test.
 func TestAMergeTouchesOnlyWhatChanged(t *testing.T) {
 	program := filepath.Join(t.TempDir(), "maxsync")
-	output, err := exec.CommandContext(t.Context(), "go", "build", "-tags=gms_pure_go", "-ldflags=-s -w", "-o", program, "../cmd/maxsync").CombinedOutput()
+	build := exec.CommandContext(t.Context(), "go", "build", "-tags=gms_pure_go", "-ldflags=-s -w", "-o", program, "../cmd/maxsync")
+	output, err := build.CombinedOutput()
 	require.NoError(t, err, "%s", output)
 	b := &bench{rounds: 1, cache: t.TempDir(), dir: t.TempDir(), maxsync: program}
 	defer b.finish()

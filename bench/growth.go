@@ -11,29 +11,29 @@ import (
 	"strings"
 )
 
-// How many times as long a step may take, at ten times the size.
+// Limits on how many times longer a step may take when the install has ten times the data.
 const (
-	// paged is for a page of a list, and for other work that the size should not touch.
+	// paged is the limit for one page of a list, and for other work that should not depend on the amount of data.
 	paged = 2
-	// whole is for work on all of the data.
+	// whole is the limit for work that must process all of the data.
 	whole = 12
 )
 
-// step is one thing that a user asks for.
+// step is one timed user action: an HTTP request or a maxsync command.
 type step struct {
 	growth float64
 	// line is a path to get, a path to post after "POST ", or the arguments of a command.
 	line string
-	// shows is text without which the answer is not the one that was meant.
+	// shows is text that the response must contain, so that an error page is not timed by mistake.
 	shows string
 }
 
-// stage is steps that are taken in order, and reported in one table.
+// stage is a list of steps that run in order, and are reported in one table.
 type stage struct {
 	title string
-	// repeats is how often each step is taken in a round. Steps that change something have 0, and are taken once in all.
+	// repeats is how often each step runs in a round. It is 0 for steps that change data, which run only once.
 	repeats int
-	// before, unless it is nil, is not timed.
+	// before is optional setup that runs ahead of the steps, and is not timed.
 	before func(context.Context, *install) error
 	steps  []step
 }
@@ -42,11 +42,12 @@ type stage struct {
 type install struct {
 	*server
 	dir string
-	// names holds what each {name} in a step stands for.
+	// names holds the value of each {name} placeholder in the steps.
 	names map[string]any
 }
 
-// grow makes an install of the usual size and one of ten times that, and takes both through the stages.
+// grow measures how time grows with data. It fills one install of the usual size and one ten times as large, and runs the stages on
+// both.
 func (b *bench) grow(ctx context.Context, fill func(ctx context.Context, in *install, times int) error, stages []stage) error {
 	var installs [2]*install
 	for i, times := range []int{1, 10} {
@@ -68,7 +69,7 @@ func (b *bench) grow(ctx context.Context, fill func(ctx context.Context, in *ins
 	return errors.Join(failures...)
 }
 
-// growStage goes on past a step that fails, which gets no figure.
+// growStage runs and reports one stage on both installs. A step that fails gets no figure, and the remaining steps still run.
 func (b *bench) growStage(ctx context.Context, installs [2]*install, s stage) (err error) {
 	log.Print(s.title)
 	if s.before != nil {
@@ -97,7 +98,8 @@ func (b *bench) growStage(ctx context.Context, installs [2]*install, s stage) (e
 	return err
 }
 
-// inTurns returns medians. The installs take turns, so that a busy moment slows both.
+// inTurns returns a step's median usage on the usual and the large install. The two alternate, so that background load affects both
+// alike.
 func (s step) inTurns(ctx context.Context, installs [2]*install, times int) (usual, large usage, err error) {
 	var runs [2][]usage
 	for range times {

@@ -21,7 +21,7 @@ import (
 
 type suite struct {
 	name, title string
-	// onRequest keeps the suite out of "all".
+	// onRequest keeps a suite out of "-suite all", so that it runs only when it is named.
 	onRequest bool
 	run       func(context.Context, *bench) error
 }
@@ -30,18 +30,18 @@ var suites []suite
 
 func register(s suite) { suites = append(suites, s) }
 
-// bench is what one suite works with.
+// bench holds the settings and resources of one benchmark suite while it runs.
 type bench struct {
 	*report
 	scale  float64
 	rounds int
-	// only names the parts to run. If it is empty, all are.
+	// only lists, with commas, the parts of the suite to run. If it is empty, all parts run.
 	only string
 	// maxsync is the path of the program that is measured.
 	maxsync string
-	// before is the path of an earlier build for the suites rules and upload to race, or empty.
+	// before is the path of an earlier maxsync build, which the suites "rules" and "upload" compare with. It may be empty.
 	before string
-	// cache keeps the generated tables from one benchmark to the next.
+	// cache is the directory that keeps the generated MySQL tables from one benchmark to the next.
 	cache string
 	// dir is for the suite's files, and is removed after it.
 	dir      string
@@ -96,7 +96,8 @@ func runSuites(ctx context.Context, settings bench, wanted []string) error {
 		runtime.NumCPU(), runtime.GOOS, runtime.GOARCH, runtime.Version(), settings.scale, settings.rounds)
 	var failures []error
 	for _, s := range suites {
-		if slices.Contains(wanted, s.name) || slices.Contains(wanted, "all") && !s.onRequest {
+		isAmongAll := slices.Contains(wanted, "all") && !s.onRequest
+		if slices.Contains(wanted, s.name) || isAmongAll {
 			failures = append(failures, runSuite(ctx, settings, s))
 		}
 	}
@@ -122,10 +123,10 @@ func runSuite(ctx context.Context, b bench, s suite) (err error) {
 	return nil
 }
 
-// cleanup has undo called when the suite ends.
+// cleanup registers a function to call when the suite ends.
 func (b *bench) cleanup(undo func()) { b.cleanups = append(b.cleanups, undo) }
 
-// wants applies -only to a part of a suite.
+// wants reports whether the flag -only selects a part of a suite.
 func (b *bench) wants(part string) bool {
 	return b.only == "" || slices.Contains(strings.Split(b.only, ","), part)
 }

@@ -12,17 +12,18 @@ import (
 	"golang.org/x/sync/errgroup"
 )
 
-// bareCursor is the floor: it takes every document from the driver, undecoded, and drops it.
+// bareCursor is the lower bound for one MongoDB cursor: it reads every document without decoding it, and discards it.
 var bareCursor = role("cursor", func(b baseline) error {
 	return readCursors(b, cursorRead{options.Find(), func(*mongo.Cursor) error { return nil }})
 })
 
-// decodingCursor is the obvious program, before it has written anything.
+// decodingCursor reads and decodes every document with one cursor, as a straightforward copy program would, but writes nothing.
 var decodingCursor = role("decoding cursor", func(b baseline) error {
 	return readCursors(b, cursorRead{options.Find(), func(cursor *mongo.Cursor) error { return cursor.Decode(new(bson.D)) }})
 })
 
-// compressingRanges does only the work that a copy leaves to the server, the driver and Snappy, and so bounds its rate.
+// compressingRanges reads the collection in four ranges and compresses it with Snappy. Any copy must do at least this, so it is an
+// upper bound on a copy's rate.
 var compressingRanges = role("compressing ranges", func(b baseline) error {
 	const ranges, batch, chunkBytes = 4, 2000, 64 << 10
 	bound := func(part int) bson.M {
@@ -50,7 +51,7 @@ type cursorRead struct {
 	take     func(*mongo.Cursor) error
 }
 
-// readCursors runs some reads at once, which together must bring the whole collection.
+// readCursors runs several MongoDB reads in parallel, and checks that together they returned every document of the collection.
 func readCursors(b baseline, reads ...cursorRead) error {
 	login := options.Credential{Username: b.Source.User, Password: b.Source.Password, AuthSource: b.Source.Database}
 	client, err := mongo.Connect(options.Client().SetHosts(b.Source.Addresses()).SetAuth(login))

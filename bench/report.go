@@ -16,7 +16,7 @@ var english = message.NewPrinter(language.English)
 // format is Sprintf with commas between thousands.
 func format(layout string, args ...any) string { return english.Sprintf(layout, args...) }
 
-// report writes Markdown, and counts the targets.
+// report writes the benchmark's results as Markdown, and counts the targets that were met and missed.
 type report struct {
 	out         io.Writer
 	met, missed int
@@ -34,13 +34,13 @@ func (r *report) table(heading []string, rows [][]string) {
 	r.say("| %s |", strings.Join(lines, " |\n| "))
 }
 
-// target is a figure, and what it should be.
+// target is a performance goal with the measured figure, both formatted for the report.
 type target struct {
 	what, wanted, measured string
 	met                    bool
 }
 
-// atLeast and atMost show both numbers in a layout such as "%.2fx".
+// atLeast returns a target that is met if measured >= bound. layout, such as "%.2fx", formats both numbers.
 func atLeast(what, layout string, measured, bound float64) target {
 	return target{what, "≥ " + format(layout, bound), format(layout, measured), measured >= bound}
 }
@@ -49,7 +49,7 @@ func atMost(what, layout string, measured, bound float64) target {
 	return target{what, "≤ " + format(layout, bound), format(layout, measured), measured <= bound}
 }
 
-// verdict also counts the target.
+// verdict returns "met" or "MISSED" for a target, and adds it to the report's totals.
 func (r *report) verdict(t target) string {
 	if t.met {
 		r.met++
@@ -67,7 +67,7 @@ func (r *report) targets(targets ...target) {
 	r.table([]string{"Target", "Wanted", "Measured", "Verdict"}, rows)
 }
 
-// speeds writes what each contender of a race took for this many rows.
+// speeds writes a table of each contender's time, rows per second, CPU and memory for copying this many rows.
 func (r *report) speeds(title string, rows int, results []result) {
 	var lines [][]string
 	for _, result := range results {

@@ -21,13 +21,13 @@ import (
 	"github.com/maxsync/maxsync/engine/value"
 )
 
-// What a sandbox does with rows.
+// Whether a MaxCompute sandbox discards uploaded rows, to measure the client alone, or stores them.
 const (
 	discarding = true
 	storing    = false
 )
 
-// project is a sandbox, as a client sees it.
+// project is the connection to a MaxCompute sandbox, with helpers to run SQL on it and to check its tables.
 type project struct{ spec.Connection }
 
 type sandboxSettings struct {
@@ -42,14 +42,19 @@ func (b *bench) sandboxSettings(discard bool) (sandboxSettings, error) {
 
 func (s sandboxSettings) config() sandbox.Config {
 	p := s.at("")
-	return sandbox.Config{Dir: s.Dir, Discard: s.Discard, Project: p.Project, AccessKeyID: p.AccessKeyID, AccessKeySecret: p.AccessKeySecret}
+	return sandbox.Config{
+		Dir: s.Dir, Discard: s.Discard, Project: p.Project, AccessKeyID: p.AccessKeyID, AccessKeySecret: p.AccessKeySecret,
+	}
 }
 
 func (s sandboxSettings) at(endpoint string) project {
-	return project{spec.Connection{Name: "sandbox", Type: spec.MaxCompute, Endpoint: endpoint, Project: "bench", AccessKeyID: "bench", AccessKeySecret: s.Secret}}
+	return project{spec.Connection{
+		Name: "sandbox", Type: spec.MaxCompute, Endpoint: endpoint, Project: "bench", AccessKeyID: "bench", AccessKeySecret: s.Secret,
+	}}
 }
 
-// servedSandbox writes its endpoint, and serves until its input ends, as it does when its parent dies.
+// servedSandbox runs a sandbox in a child process and prints its endpoint. It stops when standard input closes, which also happens
+// if the parent dies.
 var servedSandbox = role("sandbox", func(settings sandboxSettings) error {
 	server, err := sandbox.Start(settings.config())
 	if err != nil {
@@ -111,10 +116,12 @@ func (p project) expectRows(ctx context.Context, table string, rows int) error {
 
 // createClassic makes a table's target with types that DataX can write.
 func (p project) createClassic(ctx context.Context, t table) error {
-	return p.sql(ctx, fmt.Sprintf("CREATE TABLE IF NOT EXISTS %s (%s)", t.name, t.definitions(func(k kind) string { return k.classic })), nil)
+	columns := t.definitions(func(k kind) string { return k.classic })
+	return p.sql(ctx, fmt.Sprintf("CREATE TABLE IF NOT EXISTS %s (%s)", t.name, columns), nil)
 }
 
-// filling has a contender's targets counted after each run, and then emptied, so that no run passes on another's rows.
+// filling adds a check to a contender: after each run, its target tables are counted and then emptied, so that no run passes
+// because of an earlier run's rows.
 func (p project) filling(c contender, tables ...table) contender {
 	c.check = func(ctx context.Context) error {
 		for _, t := range tables {

@@ -24,7 +24,7 @@ import (
 	"github.com/maxsync/maxsync/web"
 )
 
-// browser asks a console as an admin: for pages by its cookie, and for the API by its token.
+// browser is an HTTP client that acts as an admin: it uses a cookie for console pages, and a token for the API.
 type browser struct {
 	http.Client
 	site, token string
@@ -36,7 +36,8 @@ func (v *browser) signIn(link string) error {
 	return err
 }
 
-// send posts a form or, if that is nil, gets a page. It also returns how long the whole answer took.
+// send posts a form to a path or, if form is nil, gets the path. It returns the response body, and how long the whole response
+// took.
 func (v *browser) send(path string, form url.Values) (page string, took time.Duration, err error) {
 	method := http.MethodGet
 	if form != nil {
@@ -60,11 +61,11 @@ func (v *browser) send(path string, form url.Values) (page string, took time.Dur
 		err = fmt.Errorf("%s answered %s at %s", path, response.Status, response.Request.URL.Path)
 	}
 	took = time.Since(began)
-	// Pages mark where a long name may wrap, which would hide it from whoever looks for it.
+	// Pages put <wbr> inside long names. Remove it, so that callers can search the page for those names.
 	return strings.ReplaceAll(body.String(), "<wbr>", ""), took, err
 }
 
-// server is the measured program, serving.
+// server is a running `maxsync serve` process, with a client that is signed in to it.
 type server struct {
 	browser
 	program string
@@ -85,8 +86,8 @@ func (b *bench) serve(ctx context.Context, dir string) (*server, error) {
 	return s, s.signIn(link)
 }
 
-// serveAnew starts any build on an empty data directory. It gets its token as a person would, since only that build can
-// make a database that it will open.
+// serveAnew starts a given maxsync build on an empty data directory. It gets a token through the console, because an older build
+// could not open a database that this program created.
 func (b *bench) serveAnew(program string) (*server, error) {
 	dir, err := os.MkdirTemp(b.dir, "data-")
 	if err != nil {
@@ -126,7 +127,7 @@ func (b *bench) start(program, dir string) (s *server, setupURL string, err erro
 	return &server{browser{site: started.URL}, program, running(serving.Process.Pid)}, started.SetupURL, nil
 }
 
-// admit makes an admin, and returns their token and the path of a link that signs them in.
+// admit creates an admin in a data directory, and returns an API token and the path of a sign-in link for that admin.
 func admit(ctx context.Context, dir string) (token, link string, err error) {
 	install, err := web.Open(ctx, web.Config{Store: models.Options{Dir: dir}})
 	if err != nil {
@@ -142,12 +143,12 @@ func admit(ctx context.Context, dir string) (token, link string, err error) {
 	return newToken.Secret, newLink.Path, errors.Join(tokenErr, linkErr)
 }
 
-// command makes the command line of a client.
+// command returns the command line for a maxsync client command, with this server's URL and token.
 func (s *server) command(args ...string) []string {
 	return append([]string{"env", "MAXSYNC_URL=" + s.site, "MAXSYNC_TOKEN=" + s.token, "MAXSYNC_LANG=en", s.program}, args...)
 }
 
-// apply saves a file's definitions.
+// apply saves a job file's connections, jobs and migrations on a server, with `maxsync apply`.
 func (b *bench) apply(ctx context.Context, to *server, file spec.File) error {
 	path, err := b.writeJSON(file)
 	if err == nil {

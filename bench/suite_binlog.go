@@ -26,7 +26,8 @@ func init() {
 
 const (
 	backlogChanges = 1_000_000
-	// loggedTable has eight columns. seq rises with each write, so that a target shows how far it has got.
+	// loggedTable creates a table of eight columns. seq increases with each write, so MAX(seq) shows how far a target has caught
+	// up.
 	loggedTable = `CREATE TABLE %s (id BIGINT PRIMARY KEY, seq BIGINT NOT NULL, user_id BIGINT NOT NULL, status TINYINT NOT NULL,
 		amount DECIMAL(12, 2) NOT NULL, note VARCHAR(64) NOT NULL, created DATETIME NOT NULL, updated DATETIME NOT NULL)`
 	loggedValues = "%[1]s, %[2]d, %[1]s * 7919 %% 100000, 1, %[1]s %% 99991 / 100, CONCAT('订单 ', MD5(%[1]s)), NOW(), NOW()"
@@ -56,7 +57,10 @@ func (b *bench) withLoggedShop(work func(*loggedShop) error) error {
 	own := *b
 	own.cleanups = nil
 	defer own.finish()
-	flags := []string{"--innodb-buffer-pool-size=2G", "--loose-innodb-redo-log-capacity=1G", "--loose-gtid-mode=ON", "--loose-enforce-gtid-consistency=ON"}
+	flags := []string{
+		"--innodb-buffer-pool-size=2G", "--loose-innodb-redo-log-capacity=1G",
+		"--loose-gtid-mode=ON", "--loose-enforce-gtid-consistency=ON",
+	}
 	server, err := mysqltest.Start(mysqltest.Options{Flags: append(flags, mysqltest.BinlogFlags...)})
 	if err != nil {
 		return err
@@ -77,10 +81,11 @@ func (b *bench) withLoggedShop(work func(*loggedShop) error) error {
 	return work(shop)
 }
 
-// create makes tables with rows that are not in the log.
+// create creates tables and fills them with initial rows, which are not written to the binlog.
 func (s *loggedShop) create(ctx context.Context, names []string, rows int) error {
 	for _, name := range names {
-		fill := "SET sql_log_bin = 0; INSERT INTO " + name + " SELECT " + fmt.Sprintf(loggedValues, "n", 0) + " FROM " + mysqltest.Numbers(rows)
+		values := fmt.Sprintf(loggedValues, "n", 0)
+		fill := "SET sql_log_bin = 0; INSERT INTO " + name + " SELECT " + values + " FROM " + mysqltest.Numbers(rows)
 		if _, err := s.database.DB.ExecContext(ctx, fmt.Sprintf(loggedTable, name)+"; "+fill+"; SET sql_log_bin = 1"); err != nil {
 			return err
 		}
@@ -122,7 +127,8 @@ func (s *server) awaitStreams(ctx context.Context, through time.Time, pause time
 	return ctx.Err()
 }
 
-// expectEqual compares sums that any lost or stale change would alter.
+// expectEqual checks that a table and its target have the same row count and column sums. A lost or stale change would make them
+// differ.
 func (s *loggedShop) expectEqual(ctx context.Context, table string) error {
 	const sums = "SELECT COUNT(*), SUM(id), SUM(seq), SUM(status) FROM "
 	var want [4]int64
@@ -177,7 +183,7 @@ func (s *loggedShop) backlog(ctx context.Context) error {
 	if err := errors.Join(syscall.Kill(int(first.process), syscall.SIGTERM), s.writeBacklog(ctx, transactions, oldRows)); err != nil {
 		return err
 	}
-	// A stream that ran less than its latency ago would wait for its turn.
+	// Wait out the job's latency. Otherwise the restarted server would first sit idle, and that would be timed.
 	time.Sleep(time.Duration(spec.MinLatency) - time.Since(stopped))
 
 	began := time.Now()
@@ -204,7 +210,8 @@ func (s *loggedShop) backlog(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		results, targets = append(results, rival...), append(targets, atLeast("Against Debezium's rate", "%.1fx", rival[0].Seconds/ours.Seconds, 2))
+		results = append(results, rival...)
+		targets = append(targets, atLeast("Against Debezium's rate", "%.1fx", rival[0].Seconds/ours.Seconds, 2))
 	}
 	s.say("A backlog of %d changes to a table of %d rows. One round. MySQL took %.1f s of CPU for MaxSync.", changes, oldRows, source.CPUSeconds)
 	s.speeds("Reader", changes, results)

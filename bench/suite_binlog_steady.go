@@ -17,18 +17,18 @@ import (
 
 const (
 	steadyTables, steadyRows = 300, 1000
-	// Each beat writes a transaction of 50 changes to one table, so there are 5,000 changes a second.
+	// beat is the interval between transactions. Each has 50 changes to one table, which gives 5,000 changes a second.
 	beat = 10 * time.Millisecond
-	// Every watchedEvery-th table is asked how far it has got, once in each watchPause.
+	// The target of every 20th table is polled for its MAX(seq), every two seconds.
 	watchedEvery, watchPause = 20, 2 * time.Second
 	steadyTime               = 2 * time.Minute
 )
 
-// steadyWriter writes to the tables in turn. Beat n has the seq n+1.
+// steadyWriter writes one transaction to each table in turn, at a constant rate. Transaction n writes n+1 to the column seq.
 type steadyWriter struct {
 	*loggedShop
 	tables []string
-	// committed has the time of each beat.
+	// committed holds the commit time of each transaction.
 	committed []time.Time
 }
 
@@ -59,7 +59,7 @@ type sighting struct {
 	seq int64
 }
 
-// watch asks some targets how far they have got, until each has its last beat.
+// watch polls a sample of the target tables for their MAX(seq), until each has received its last transaction.
 func (w *steadyWriter) watch(ctx context.Context, beats int) (map[int][]sighting, error) {
 	seen := map[int][]sighting{}
 	for isBehind := true; isBehind; time.Sleep(watchPause) {
@@ -78,7 +78,8 @@ func (w *steadyWriter) watch(ctx context.Context, beats int) (map[int][]sighting
 	return seen, nil
 }
 
-// delays returns, in order, how long each watched beat from one on took to be seen.
+// delays returns the sorted delays between a transaction's commit and its first sighting in the target. It skips the first from
+// transactions.
 func (w *steadyWriter) delays(seen map[int][]sighting, from int) (seconds []float64) {
 	for n := from; n < len(w.committed); n++ {
 		sightings := seen[n%len(w.tables)]

@@ -41,20 +41,22 @@ const (
 
 var (
 	englishWords = strings.Fields(`order user item shop pay refund coupon stock price amount count status type name code city region brand
-		channel device event click visit cart gift point level score tax fee cost rate time day month source target owner team sale buyer seller
-		goods batch route driver store bill account balance credit risk audit review label group task plan ticket`)
+		channel device event click visit cart gift point level score tax fee cost rate time day month source target
+		owner team sale buyer seller goods batch route driver store bill account balance credit risk audit review label group task
+		plan ticket`)
 	chineseWords = strings.Fields(`订单 用户 商品 店铺 支付 退款 优惠 库存 价格 金额 数量 状态 类型 名称 编号 城市 地区 品牌 渠道 设备 事件 点击 访问 购物
 		礼品 积分 等级 评分 税费 费用 成本 比率 时间 日期 月份 来源 目标 负责 团队 销售 买家 卖家 货物 批次 路线 司机 仓库 账单 账户 余额 信用 风险 审核 评价 标签`)
 )
 
-// catalogPage is a page to time, and text that shows that it is the right one.
+// catalogPage is a catalog page to time. shows is text that the page must contain, so that an error page is not timed by mistake.
 type catalogPage struct{ name, path, shows string }
 
 func searchPage(name, words, shows string) catalogPage {
 	return catalogPage{"Search: " + name, "/catalog?search=" + url.QueryEscape(words), shows}
 }
 
-// The first category made is at the top, and holds over half of the tables; the fifth holds one in twenty.
+// catalogPages are the pages to time. Category 3 is the first one created and holds over half of the tables. Category 7 holds one
+// in twenty.
 var catalogPages = []catalogPage{
 	{"The tree, 30 categories open", "/catalog/tree", "treeitem"},
 	{"All tables", "/catalog", "data-table"},
@@ -69,11 +71,12 @@ var catalogPages = []catalogPage{
 	{"Search: 订单 in the smaller category", "/catalog/categories/7?search=" + url.QueryEscape("订单"), "<mark>"},
 }
 
-// filledCatalog is a console that is called without a network. Its runner never starts, so nothing is refreshed.
+// filledCatalog is a console with a generated catalog, called in process. Its runner is never started, so no refresh disturbs the
+// timing.
 type filledCatalog struct {
 	http.Handler
 	queries int
-	// filling is how long its tables took to store, file and index.
+	// filling is how long it took to store, categorize and index the catalog's tables.
 	filling time.Duration
 }
 
@@ -96,8 +99,11 @@ func runCatalog(ctx context.Context, b *bench) error {
 		if err != nil {
 			return err
 		}
-		rows = append(rows, []string{page.name, format("%.1f", ms[0]), format("%.1f", ms[1]), format("%.2fx", ms[1]/ms[0]), format("%d, %d", queries[0], queries[1])})
-		worstGrowth, slowest, extraQueries = max(worstGrowth, ms[1]/ms[0]), max(slowest, ms[1]), max(extraQueries, float64(queries[1]-queries[0]))
+		rows = append(rows, []string{
+			page.name, format("%.1f", ms[0]), format("%.1f", ms[1]), format("%.2fx", ms[1]/ms[0]), format("%d, %d", queries[0], queries[1]),
+		})
+		worstGrowth, slowest = max(worstGrowth, ms[1]/ms[0]), max(slowest, ms[1])
+		extraQueries = max(extraQueries, float64(queries[1]-queries[0]))
 	}
 	b.table([]string{"Page", format("ms at %d", sizes[0]), format("ms at %d", sizes[1]), "Growth", "Queries"}, rows)
 	b.targets(
@@ -107,7 +113,8 @@ func runCatalog(ctx context.Context, b *bench) error {
 	return nil
 }
 
-// timePage asks the consoles in turns, so that a busy moment slows both.
+// timePage returns a page's median time and its database query count on each console. The consoles alternate, so that background
+// load affects both alike.
 func timePage(ctx context.Context, page catalogPage, consoles []*filledCatalog, rounds int) (ms []float64, queries []int, err error) {
 	var open []string
 	for id := range 30 {
@@ -145,7 +152,8 @@ func (b *bench) catalog(ctx context.Context, tables int) (*filledCatalog, error)
 	}
 	service, began := services.New(app.New(db, runs)), time.Now()
 	connection, err := service.Connections().Save(ctx, app.ConnectionEdit{Definition: spec.Connection{
-		Name: "warehouse", Type: spec.MaxCompute, Endpoint: "http://127.0.0.1/never-called", Project: "ods", AccessKeyID: "none", AccessKeySecret: "none",
+		Name: "warehouse", Type: spec.MaxCompute, Endpoint: "http://127.0.0.1/never-called", Project: "ods",
+		AccessKeyID: "none", AccessKeySecret: "none",
 	}})
 	if err != nil {
 		return nil, err
@@ -167,9 +175,9 @@ func (b *bench) catalog(ctx context.Context, tables int) (*filledCatalog, error)
 	return console, errors.Join(callbacks.Query().Register("count", count), callbacks.Row().Register("count", count))
 }
 
-// fillCatalog stores tables as a refresh does, and then spreads them evenly over the tree.
+// fillCatalog stores generated tables as a catalog refresh would, and then spreads them evenly over the categories.
 func fillCatalog(ctx context.Context, db *models.DB, connection models.Connection, size, categories int) error {
-	random, shelves := rand.New(rand.NewPCG(1, 2)), make([][]int64, categories)
+	random, byCategory := rand.New(rand.NewPCG(1, 2)), make([][]int64, categories)
 	for first := 0; first < size; first += catalog.RefreshBatch {
 		var shapes []plan.TargetTable
 		var names []string
@@ -180,8 +188,8 @@ func fillCatalog(ctx context.Context, db *models.DB, connection models.Connectio
 		err := db.Tx(ctx, func(tx *gorm.DB) error {
 			tables, err := models.EnsureTables(tx, connection.ID, names...)
 			for _, table := range tables {
-				shelf := int(table.ID) % categories
-				shelves[shelf] = append(shelves[shelf], table.ID)
+				category := int(table.ID) % categories
+				byCategory[category] = append(byCategory[category], table.ID)
 			}
 			return errors.Join(err, models.StoreShapes(tx, tables, shapes, time.Now()))
 		})
@@ -189,13 +197,14 @@ func fillCatalog(ctx context.Context, db *models.DB, connection models.Connectio
 			return err
 		}
 	}
-	return db.Tx(ctx, func(tx *gorm.DB) error { return fillTree(tx, shelves) })
+	return db.Tx(ctx, func(tx *gorm.DB) error { return fillTree(tx, byCategory) })
 }
 
-// fillTree makes a category for each shelf: ten at the top, and ten inside each category in turn.
-func fillTree(tx *gorm.DB, shelves [][]int64) error {
+// fillTree creates a category for each list of table ids, and puts those tables in it. The tree has ten categories at the top, and
+// ten inside each.
+func fillTree(tx *gorm.DB, byCategory [][]int64) error {
 	var paths []spec.CategoryPath
-	for n, tables := range shelves {
+	for n, tables := range byCategory {
 		path := spec.CategoryPath{fmt.Sprint(chineseWords[n%len(chineseWords)], n)}
 		if n >= 10 {
 			path = slices.Concat(paths[n/10-1], path)
@@ -214,11 +223,13 @@ func catalogShape(random *rand.Rand, n int, rare bool) plan.TargetTable {
 		return words[random.IntN(len(words))] + between + words[random.IntN(len(words))]
 	}
 	shape := plan.TargetTable{
-		Name: fmt.Sprintf("%s_%s_%d", []string{"ods", "dwd", "dws", "ads"}[n%4], pair(englishWords, "_"), n), Comment: pair(chineseWords, "") + "表",
-		Owner: fmt.Sprint("team", n%20), Bytes: random.Int64N(1 << 34), Modified: time.Now(),
+		Name:    fmt.Sprintf("%s_%s_%d", []string{"ods", "dwd", "dws", "ads"}[n%4], pair(englishWords, "_"), n),
+		Comment: pair(chineseWords, "") + "表",
+		Owner:   fmt.Sprint("team", n%20), Bytes: random.Int64N(1 << 34), Modified: time.Now(),
 	}
 	for range catalogColumns {
-		shape.Columns = append(shape.Columns, plan.TargetColumn{Name: pair(englishWords, "_"), Type: value.Type{Kind: value.String}, Comment: pair(chineseWords, "")})
+		column := plan.TargetColumn{Name: pair(englishWords, "_"), Type: value.Type{Kind: value.String}, Comment: pair(chineseWords, "")}
+		shape.Columns = append(shape.Columns, column)
 	}
 	if rare {
 		shape.Columns[0].Name = "order_rebate"

@@ -11,7 +11,8 @@ func init() {
 	register(suite{name: "checks", title: "what quality checks cost a copy", run: runChecks})
 }
 
-// orderChecks has one of each kind that is judged while the rows go by. The generated rows keep them all.
+// orderChecks has one quality check of each kind that a run evaluates while it reads rows. No check fails a run on the generated
+// orders.
 var orderChecks = []spec.Check{
 	{NotNull: spec.Names{"user_id", "amount"}},
 	{Unique: spec.Names{"order_no"}},

@@ -55,7 +55,7 @@ type console struct {
 	*web.Server
 	browser browser
 	pages   []page
-	// synced counts the syncs that have succeeded beside the requests.
+	// synced counts the background syncs that ran while the pages were timed.
 	synced int
 }
 
@@ -102,7 +102,8 @@ func (b *bench) console(ctx context.Context, source table, sink project, jobs, l
 	if err != nil {
 		return nil, err
 	}
-	config := web.Config{Store: models.Options{Dir: dir}, Listen: "127.0.0.1:0", Logger: slog.New(slog.NewTextHandler(os.Stderr, &slog.HandlerOptions{Level: slog.LevelError}))}
+	logger := slog.New(slog.NewTextHandler(os.Stderr, &slog.HandlerOptions{Level: slog.LevelError}))
+	config := web.Config{Store: models.Options{Dir: dir}, Listen: "127.0.0.1:0", Logger: logger}
 	file := spec.File{Connections: []spec.Connection{source.source, sink.Connection}}
 	for n := range busyJobs {
 		job := source.job(sink)
@@ -137,7 +138,7 @@ func (b *bench) console(ctx context.Context, source table, sink project, jobs, l
 	}
 }
 
-// keepSyncing runs the busy jobs until ctx ends.
+// keepSyncing runs the busy_N jobs again and again until ctx ends, as background load while pages are timed.
 func (c *console) keepSyncing(ctx context.Context) error {
 	operator := app.AsOperator(context.WithoutCancel(ctx))
 	for ctx.Err() == nil {

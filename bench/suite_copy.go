@@ -53,7 +53,7 @@ func raceCopies(ctx context.Context, b *bench, s shape, sink project) ([]result,
 		return nil, err
 	}
 	other := baseline{Source: t.source, Target: sink.Connection, Table: t.name, Rows: t.rows}
-	// MaxSync goes first, and so makes the target with its own choice of types.
+	// MaxSync runs first, so that it creates the target table with its own choice of types.
 	results, err := race(ctx, b.rounds,
 		sink.filling(contender{name: "maxsync exec, uncompressed", command: []string{b.maxsync, "exec", plain}}, t),
 		sink.filling(contender{name: "maxsync exec, defaults (snappy)", command: []string{b.maxsync, "exec", defaults}}, t),

@@ -59,7 +59,8 @@ func runDataX(ctx context.Context, b *bench) error {
 	return err
 }
 
-// rivals returns MaxSync with its defaults, and then DataX with each number of channels. All fill the same target.
+// rivals returns the contenders for one table: MaxSync with its defaults, and then DataX with each number of channels. All write
+// the same target.
 func rivals(ctx context.Context, b *bench, t table, to project, channels ...int) ([]contender, error) {
 	if err := to.createClassic(ctx, t); err != nil {
 		return nil, err
@@ -73,7 +74,8 @@ func rivals(ctx context.Context, b *bench, t table, to project, channels ...int)
 		if job, err = b.dataxFile(t, to, count); err != nil {
 			return nil, err
 		}
-		contenders = append(contenders, to.filling(contender{name: format("DataX, channel %d", count), command: append(dataxCommand(), job)}, t))
+		datax := contender{name: format("DataX, channel %d", count), command: append(dataxCommand(), job)}
+		contenders = append(contenders, to.filling(datax, t))
 	}
 	return contenders, nil
 }
@@ -140,7 +142,8 @@ func raceShape(ctx context.Context, b *bench, s shape, sink, limited project) er
 	return nil
 }
 
-// raceFreely returns the results of MaxSync, and of DataX at its best number of channels.
+// raceFreely copies a table with no network limits. It returns the results of MaxSync, and of DataX at its fastest number of
+// channels.
 func raceFreely(ctx context.Context, b *bench, t table, sink project) ([]result, error) {
 	b.say("### %s, %d rows", strings.TrimSuffix(t.name, fmt.Sprint("_", t.rows)), t.rows)
 	contenders, err := rivals(ctx, b, t, sink, channelCounts...)
@@ -158,7 +161,8 @@ func raceFreely(ctx context.Context, b *bench, t table, sink project) ([]result,
 	return free, err
 }
 
-// fastest tries each contender once. One that fails, as DataX can for want of heap, is left out.
+// fastest runs each contender once, and returns the fastest. It skips a contender that fails, as DataX does when it runs out of
+// heap.
 func fastest(ctx context.Context, b *bench, t table, contenders []contender) (best contender, err error) {
 	var trials []result
 	for _, c := range contenders {
@@ -180,7 +184,7 @@ func fastest(ctx context.Context, b *bench, t table, contenders []contender) (be
 	return best, nil
 }
 
-// raceSmallTables has a single round, since each figure is already a sum over many runs.
+// raceSmallTables compares MaxSync and DataX on many small tables. One round is enough, because each figure already sums many runs.
 func raceSmallTables(ctx context.Context, b *bench, sink project) error {
 	tables := make([]table, b.scaled(smallTables))
 	var ours, theirs []string
@@ -210,7 +214,7 @@ func raceSmallTables(ctx context.Context, b *bench, sink project) error {
 	return nil
 }
 
-// forEach is a command that runs another on each file, some at once.
+// forEach returns a command line that runs command once for each file, with atOnce processes in parallel.
 func forEach(files []string, atOnce int, command ...string) []string {
 	script := fmt.Sprintf(`printf '%%s\0' "${@:1:%d}" | xargs -0 -n 1 -P "$0" "${@:%d}"`, len(files), len(files)+1)
 	return slices.Concat([]string{"bash", "-c", script, strconv.Itoa(atOnce)}, files, command)

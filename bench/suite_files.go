@@ -20,7 +20,7 @@ func init() { register(suite{name: "files", title: "a 2 GB log", run: runFiles})
 
 const logBytes = 2_000_000_000
 
-// logShape writes one line of a log, in a format that is left for MaxSync to find.
+// logShape generates the lines of one log format. The job does not name the format, so MaxSync must detect it.
 type logShape struct {
 	name string
 	line func(to io.Writer, at time.Time, random *rand.Rand) (int, error)
@@ -54,7 +54,7 @@ func runFiles(ctx context.Context, b *bench) error {
 func raceLog(ctx context.Context, b *bench, sink project, log logShape) error {
 	folder := spec.Connection{Name: "logs", Type: spec.Folder, Path: filepath.Join(b.dir, log.name)}
 	defer os.RemoveAll(folder.Path)
-	// The file is named as its table, and so has no extension to tell its format by.
+	// The log file has its table's name and no extension, so its format can be detected only from its content.
 	t := table{shape: shape{name: log.name + "_log"}, source: folder}
 	var err error
 	if t.rows, err = writeLog(filepath.Join(folder.Path, t.name), log, b.scaled(logBytes)); err != nil {
@@ -65,12 +65,13 @@ func raceLog(ctx context.Context, b *bench, sink project, log logShape) error {
 		return err
 	}
 	var parsing []float64
-	loading := contender{name: "maxsync exec, into a new table", command: []string{b.maxsync, "exec", job}, check: func(ctx context.Context) error {
+	loading := contender{name: "maxsync exec, into a new table", command: []string{b.maxsync, "exec", job}}
+	loading.check = func(ctx context.Context) error {
 		took, err := bareParse(ctx, t)
 		parsing = append(parsing, took.Seconds())
-		// Dropping the table makes each run a first one, which must also find the types that fit the whole file.
+		// Drop the table, so that every run is a first load, which must also infer the column types from the whole file.
 		return errors.Join(err, sink.expectRows(ctx, t.name, t.rows), sink.sql(ctx, "DROP TABLE "+t.name, nil))
-	}}
+	}
 	results, err := race(ctx, b.rounds, loading)
 	if err != nil {
 		return err
@@ -99,8 +100,8 @@ func writeLog(path string, shape logShape, size int) (lines int, err error) {
 	return lines, errors.Join(err, buffered.Flush(), out.Close())
 }
 
-// bareParse is the floor: one pass that makes typed values of every line with MaxSync's own reader, and drops them.
-// The passes that come before it in a run, to fingerprint the file and find its types, are not timed.
+// bareParse is the lower bound on a log's load time: one pass that parses every line with MaxSync's reader and discards it. The
+// earlier passes of a real run, which fingerprint the file and infer its types, are not timed.
 func bareParse(ctx context.Context, t table) (took time.Duration, err error) {
 	folder, err := file.Open(t.source.WithDefaults())
 	if err != nil {

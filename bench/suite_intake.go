@@ -31,12 +31,12 @@ const (
 	intakeSecret = "the-benchmarks-own-secret"
 )
 
-// discard is a store that keeps nothing, so that what is left is the work of receiving and parsing.
+// discard is an intake store that keeps nothing, so that only receiving and parsing are measured.
 type discard struct{}
 
 func (discard) Append(context.Context, int64, ...*eventlog.Batch) error { return nil }
 
-// clicks is one batch, as JSON Lines and as the entries of a Forward message.
+// clicks returns one batch of generated events in two encodings: JSON Lines, and the entries of a Fluentd Forward message.
 func clicks() (lines, entries []byte) {
 	for i := range batchEvents {
 		event := map[string]any{
@@ -51,7 +51,7 @@ func clicks() (lines, entries []byte) {
 	return lines, entries
 }
 
-// sender sends some batches, each after the last has been acknowledged.
+// sender pushes a number of event batches, each after the previous batch has been acknowledged.
 type sender func(ctx context.Context, batches int) error
 
 func postTo(address string, lines []byte) sender {
@@ -85,7 +85,7 @@ func forwardTo(address string, entries []byte) sender {
 		for ; batches > 0 && err == nil; batches-- {
 			message := net.Buffers{head, msgp.AppendMapStrStr(nil, map[string]string{"chunk": rand.Text()})}
 			if _, err = message.WriteTo(conn); err == nil {
-				// A sender that was slow to begin has been greeted first.
+				// If this sender was slow to start, the server has sent its HELO handshake first. Skip that message.
 				if kind, _ := answers.NextType(); kind == msgp.ArrayType {
 					_ = answers.Skip()
 				}
@@ -107,7 +107,7 @@ func pushAll(ctx context.Context, send sender, batchesEach int) (float64, error)
 	return float64(senders*batchesEach*batchEvents) / time.Since(began).Seconds(), err
 }
 
-// raceStore measures package intake over both protocols, with one store behind it.
+// raceStore returns the events per second that package intake accepts into a store: first over Forward, then over HTTP.
 func raceStore(ctx context.Context, store intake.Store, protect []string, batchesEach int) (rates [2]float64, err error) {
 	connection := spec.Connection{Type: spec.Intake, Password: intakeSecret, Protect: protect}
 	inlet := intake.Inlet{Connection: connection.WithDefaults(), Store: store}
@@ -138,7 +138,8 @@ func runIntake(ctx context.Context, b *bench) error {
 	var lines [][]string
 	var targets []target
 	for _, protect := range [][]string{nil, {"*password*"}} {
-		// rates is by protocol, and then by whether the events are stored.
+		// rates[protocol][store] has one figure for each round. Protocol 0 is Forward and 1 is HTTP; store 0 discards events and 1
+		// writes them to disk.
 		var rates [2][2][]float64
 		for range b.rounds {
 			dir, err := os.MkdirTemp(b.dir, "spool-")

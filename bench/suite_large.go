@@ -46,7 +46,7 @@ func mergeLarge(ctx context.Context, b *bench, keys string) error {
 	b.targets(append(large.costTargets(keys+": "),
 		growth("A merge's time", usual.changed.Seconds, large.changed.Seconds),
 		growth("A merge's time without the sandbox's SQL", usual.changed.ownSeconds(), large.changed.ownSeconds()),
-		// The rest of a first load's time is the sandbox's, which decodes and stores each row.
+		// Compare only CPU time here: most of a first load's wall time is the sandbox decoding and storing rows.
 		growth("A first load's own CPU time", usual.first.CPUSeconds, large.first.CPUSeconds),
 		atMost(keys+": Peak memory of any run", "%.0f MiB", max(usual.peakMiB, large.peakMiB), memoryLimitMiB))...)
 	return nil
@@ -68,7 +68,8 @@ func copyLarge(ctx context.Context, b *bench) error {
 		if err != nil {
 			return err
 		}
-		contenders = append(contenders, sink.filling(contender{name: "maxsync exec, defaults", command: []string{b.maxsync, "exec", job}}, t))
+		copying := contender{name: "maxsync exec, defaults", command: []string{b.maxsync, "exec", job}}
+		contenders = append(contenders, sink.filling(copying, t))
 	}
 	results, err := race(ctx, b.rounds, contenders...)
 	if err != nil {

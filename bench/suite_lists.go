@@ -20,7 +20,7 @@ func init() {
 	register(suite{name: "lists", title: "pages, API lists and commands, as an install grows", run: runLists})
 }
 
-// The usual size of an install. Its people, tokens, audit log and so on go by its nightly jobs: see team.sql.
+// The usual size of an install. team.sql adds people, tokens and audit entries in proportion to the number of nightly jobs.
 const (
 	usualNightlyJobs = 200
 	usualNights      = 100
@@ -81,10 +81,11 @@ func seedTeam(ctx context.Context, store models.Options, project string, tables,
 	if err != nil {
 		return err
 	}
-	return errors.Join(fillCatalog(ctx, db, connection, tables, categories), db.Tx(ctx, func(tx *gorm.DB) error { return tx.Exec(teamSQL).Error }))
+	addTeam := func(tx *gorm.DB) error { return tx.Exec(teamSQL).Error }
+	return errors.Join(fillCatalog(ctx, db, connection, tables, categories), db.Tx(ctx, addTeam))
 }
 
-// writeChains writes a job file whose jobs come in chains of five.
+// writeChains writes a job file whose jobs form dependency chains of five, each job running after the one before.
 func (b *bench) writeChains(in *install, source table, sink project, jobs int) (err error) {
 	var file spec.File
 	for n := range jobs {
@@ -118,7 +119,7 @@ func (b *bench) writeImports(ctx context.Context, in *install, sink project, tab
 	return nil
 }
 
-// findNames finds what only the install can name: a group of its overview, and a table of its catalog.
+// findNames looks up the generated names that steps need: {group}, a group on the overview page, and {table}, a catalog table.
 func findNames(_ context.Context, in *install) error {
 	for _, wanted := range []struct{ name, path, pattern string }{
 		{"group", "/api/v1/overview", `"key":"(\w+)"`},

@@ -1,8 +1,7 @@
 package main
 
-// listStages leaves out the pages of the suites console, catalog and migration. Those that ask a source or MaxCompute
-// about a table are in workStages. Some pages are work on all of the data: a sort, or a search or filter that few rows pass, is a
-// scan, and a list of migrations tallies every job of theirs.
+// listStages are the steps of the suite "lists". Pages that the suites console, catalog, migration and work time are left out. A
+// step has the limit whole if it must scan all the data: a sort, a filter that few rows pass, or a total over every job.
 var listStages = []stage{
 	{title: "Saving", before: findNames, steps: []step{
 		{whole, "apply -f {jobs.json} --dry-run", "chained_0: created"},

@@ -11,7 +11,7 @@ func init() {
 	register(suite{name: "merge", title: "what a small, quiet change costs in a long history", run: runMerge})
 }
 
-// explainMergeTimes goes before the figures of a merge.
+// explainMergeTimes writes the paragraph of the report that explains how the merge figures were measured.
 func (b *bench) explainMergeTimes() {
 	b.say("`maxsync exec` merges %d daily partitions with default settings. One row in a thousand changes, in the last %d days, and keeps "+
 		"its update time. The sandbox stores the rows on the same cores, so its SQL is timed apart, and it takes most of a first load's time.",
@@ -37,7 +37,10 @@ func runMerge(ctx context.Context, b *bench) error {
 
 	rowBytes := whole.bytesRead / int64(m.rows)
 	line := func(name string, c cost) []string {
-		return []string{name, format("%d", m.changed.bytesUploaded), format("%d", c.bytesRead), format("%d", c.rowsWritten*rowBytes), format("%d", len(c.written))}
+		return []string{
+			name, format("%d", m.changed.bytesUploaded),
+			format("%d", c.bytesRead), format("%d", c.rowsWritten*rowBytes), format("%d", len(c.written)),
+		}
 	}
 	b.say("Bytes written are rows written times the mean row of %d bytes.", rowBytes)
 	b.table([]string{"Merge", "Bytes uploaded", "Bytes read", "Bytes written", "Partitions written"}, [][]string{
@@ -51,7 +54,7 @@ func runMerge(ctx context.Context, b *bench) error {
 	return nil
 }
 
-// mergeWholeTable runs the statement that people write by hand.
+// mergeWholeTable measures the cost of the usual hand-written merge: a FULL OUTER JOIN of the changed rows with the whole table.
 func (m *merging) mergeWholeTable(ctx context.Context) (cost, error) {
 	increment := fmt.Sprintf("CREATE TABLE increment AS SELECT * FROM %s WHERE id <= %d AND id %% %d = 0", m.name, m.changedRows()*changeEvery, changeEvery)
 	if err := m.sink.sql(ctx, increment, nil); err != nil {

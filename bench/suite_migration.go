@@ -22,7 +22,8 @@ const (
 	migratedRows          = 100
 )
 
-// migrationTimes are the time columns of the generated tables, in turn. The last kind is copied whole, and the rest merged.
+// migrationTimes are the pairs of time columns that the generated tables get in rotation. The last pair are not times, so those
+// tables are copied in full.
 var migrationTimes = []struct{ columns, value string }{
 	{"created_at INT, updated_at INT", "1710000000 + n"},
 	{"create_time BIGINT, update_time BIGINT", "1710000000000 + n"},
@@ -30,7 +31,7 @@ var migrationTimes = []struct{ columns, value string }{
 	{"stock INT, sold INT", "n"},
 }
 
-// migrated is what one migration took.
+// migrated holds the measurements for one size of migration: metadata queries, and each round's seconds for `apply` and `run`.
 type migrated struct {
 	tables, metadataQueries int
 	apply, run              []float64
@@ -47,7 +48,8 @@ func runMigration(ctx context.Context, b *bench) error {
 		}
 		few, many := sizes[0], sizes[1]
 		targets = append(targets,
-			atMost(format("Metadata queries to plan %d tables, against %d", many.tables, few.tables), "%.0f", float64(many.metadataQueries), float64(few.metadataQueries)),
+			atMost(format("Metadata queries to plan %d tables, against %d", many.tables, few.tables),
+				"%.0f", float64(many.metadataQueries), float64(few.metadataQueries)),
 			atMost(format("Time for %d tables, against %d", many.tables, few.tables), "%.1fx", many.total()/few.total(), 12))
 	}
 	if b.wants("wizard") {
@@ -101,11 +103,12 @@ func (b *bench) manyTablesOf(ctx context.Context, tables, moreColumns, rows int)
 	if made < tables {
 		log.Printf("generating %s", database.Name)
 	}
-	// The last one that exists may have been left empty.
+	// Start again at the last existing table, which an interrupted benchmark may have left empty.
 	for i := max(made-1, 0); i < tables && err == nil; i++ {
 		times := migrationTimes[i%len(migrationTimes)]
 		_, err = database.DB.ExecContext(ctx, fmt.Sprintf(`CREATE TABLE IF NOT EXISTS t%04d_data (id INT PRIMARY KEY, phone CHAR(11), %s%s);
-			INSERT IGNORE INTO t%04[1]d_data SELECT n, '13812345678', %[4]s, %[4]s%[5]s FROM %[6]s`, i, times.columns, &columns, times.value, &values, mysqltest.Numbers(rows)))
+			INSERT IGNORE INTO t%04[1]d_data SELECT n, '13812345678', %[4]s, %[4]s%[5]s FROM %[6]s`,
+			i, times.columns, &columns, times.value, &values, mysqltest.Numbers(rows)))
 	}
 	return database, err
 }
@@ -147,7 +150,8 @@ func (b *bench) migrate(ctx context.Context, m *migrated) error {
 		return err
 	}
 	m.apply, m.run = append(m.apply, applied.Seconds), append(m.run, ran.Seconds)
-	return errors.Join(sink.expectRows(ctx, "ods_t0000_data", migratedRows), sink.expectRows(ctx, fmt.Sprintf("ods_t%04d_data", m.tables-1), migratedRows))
+	last := fmt.Sprintf("ods_t%04d_data", m.tables-1)
+	return errors.Join(sink.expectRows(ctx, "ods_t0000_data", migratedRows), sink.expectRows(ctx, last, migratedRows))
 }
 
 func migrationFile(database *mysqltest.Database, sink project) spec.File {
@@ -162,7 +166,7 @@ func migrationFile(database *mysqltest.Database, sink project) spec.File {
 
 var metadataQuery = regexp.MustCompile(`(?m)\t *\d+ (Query|Execute)\t(.*FROM information_schema|SHOW )`)
 
-// countMetadataQueries counts, in MySQL's own log, the questions about tables that a command causes.
+// countMetadataQueries runs a command, and counts the information_schema and SHOW queries that it causes in MySQL's general log.
 func countMetadataQueries(ctx context.Context, server *mysqltest.Server, command []string) (int, error) {
 	sent, err := server.LogQueries()
 	if err != nil {

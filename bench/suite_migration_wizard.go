@@ -83,7 +83,7 @@ func (v *visitor) time(name string, do func()) float64 {
 	return seconds
 }
 
-// send does nothing after a failure.
+// send requests a page and keeps it in v.page. After one request has failed, it does nothing.
 func (v *visitor) send(path string, form url.Values) {
 	if v.err == nil {
 		v.page, _, v.err = v.server.send(path, form)

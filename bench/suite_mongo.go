@@ -63,13 +63,14 @@ func runMongo(ctx context.Context, b *bench) error {
 	b.speeds(format("%d documents, %.2f GB", t.rows, float64(bytes)/1e9), t.rows, results)
 	b.targets(
 		atLeast("Rate, against a program that only reads its ranges and compresses them", "%.0f%%", 100*results[4].Seconds/results[1].Seconds, 70),
-		// A tenth lasts a second or two, and runs of equal speed differ by about this much over so short a time.
+		// Allow 10%: a tenth of the copy lasts only a second or two, and timing noise over that period is about as large.
 		atLeast("Rate of the last tenth, against the first's", "%.0f%%", 100*median(steadiness), 90),
 		atMost("Peak memory", "%.0f MiB", results[1].PeakMiB, memoryLimitMiB))
 	return nil
 }
 
-// lastTenthAgainstFirst watches the server's count of returned documents, in a run of its own that is not timed.
+// lastTenthAgainstFirst returns the copy's rate over the last tenth of the collection divided by its rate over the first tenth. It
+// polls MongoDB's count of returned documents during an extra run.
 func lastTenthAgainstFirst(ctx context.Context, server *mongotest.Server, c contender, rows int) (float64, error) {
 	var times, counts []float64
 	start, done := time.Now(), make(chan error, 1)
@@ -91,8 +92,8 @@ func lastTenthAgainstFirst(ctx context.Context, server *mongotest.Server, c cont
 	if err != nil {
 		return 0, err
 	}
-	// The samples come before the copy, so shares are counted back from the end. The hundredth at each end is left out:
-	// there the readers are starting or finishing one by one.
+	// MaxSync samples documents before it copies, so count progress back from the end. Skip the first and last 1%, where not all
+	// readers are running.
 	reached := func(share float64) float64 {
 		count := counts[len(counts)-1] - (1-share)*float64(rows)
 		i, _ := slices.BinarySearch(counts, count)
@@ -101,7 +102,7 @@ func lastTenthAgainstFirst(ctx context.Context, server *mongotest.Server, c cont
 	return (reached(0.11) - reached(0.01)) / (reached(0.99) - reached(0.89)), nil
 }
 
-// generateCollection also returns the documents' bytes.
+// generateCollection creates a MongoDB collection of generated orders, and returns it with its size in bytes.
 func generateCollection(ctx context.Context, server *mongotest.Server, count int) (t table, bytes int64, err error) {
 	const batch = 2000
 	database, err := server.NewDatabase(ctx)
@@ -124,7 +125,7 @@ func generateCollection(ctx context.Context, server *mongotest.Server, count int
 	if err := group.Wait(); err != nil {
 		return t, 0, err
 	}
-	// Writing the collection out now keeps that work from falling on a contender.
+	// Flush the collection to disk now, so that MongoDB does not do it while a contender is being timed.
 	if err := server.Root.Database("admin").RunCommand(ctx, bson.D{{Key: "fsync", Value: 1}}).Err(); err != nil {
 		return t, 0, err
 	}
@@ -155,13 +156,16 @@ func orderDocument(i int, random *rand.Rand) any {
 	amount, _ := bson.ParseDecimal128(fmt.Sprintf("%d.%02d", random.IntN(100_000), random.IntN(100)))
 	var items []orderItem
 	for range 3 {
-		items = append(items, orderItem{fmt.Sprintf("SKU-%08d", random.IntN(1e8)), random.Int32N(9) + 1, float64(random.IntN(100_000)) / 100})
+		sku := fmt.Sprintf("SKU-%08d", random.IntN(1e8))
+		items = append(items, orderItem{sku, random.Int32N(9) + 1, float64(random.IntN(100_000)) / 100})
 	}
 	user := bson.D{{Key: "id", Value: random.Int64()}, {Key: "name", Value: words(2)}, {Key: "city", Value: words(1)}}
 	return bson.D{
-		{Key: "_id", Value: bson.NewObjectIDFromTimestamp(made)}, {Key: "number", Value: int64(i)}, {Key: "status", Value: random.Int32N(9)},
+		{Key: "_id", Value: bson.NewObjectIDFromTimestamp(made)}, {Key: "number", Value: int64(i)},
+		{Key: "status", Value: random.Int32N(9)},
 		{Key: "paid", Value: i%3 > 0}, {Key: "amount", Value: amount}, {Key: "score", Value: random.Float64()},
 		{Key: "created_at", Value: made}, {Key: "updated_at", Value: made.Unix() + random.Int64N(86400)}, {Key: "user", Value: user},
-		{Key: "tags", Value: []string{words(1), words(1)}}, {Key: "items", Value: items}, {Key: "address", Value: words(12)}, {Key: "note", Value: words(70)},
+		{Key: "tags", Value: []string{words(1), words(1)}}, {Key: "items", Value: items},
+		{Key: "address", Value: words(12)}, {Key: "note", Value: words(70)},
 	}
 }

@@ -27,14 +27,14 @@ const (
 	dataxAtOnce = 8
 )
 
-// nightly is what one run of all tables took.
+// nightly holds the measurements of one run of all the tables in a migration.
 type nightly struct {
 	name                        string
 	seconds                     float64
 	instances, polls, throttled int
 }
 
-// slowProject is a sandbox with the service's limits, whose instances and requests take as long as the service's.
+// slowProject is a sandbox that imitates real MaxCompute: it has the same rate limits, and slow SQL instances and requests.
 type slowProject struct {
 	project
 	server *sandbox.Server
@@ -61,7 +61,7 @@ func (b *bench) slowProject() (*slowProject, error) {
 	return &slowProject{settings.at(proxy.Endpoint()), server, proxy}, nil
 }
 
-// time runs some work, during which instances are slow.
+// time measures some work, during which each SQL instance takes the given time.
 func (p *slowProject) time(name string, instance time.Duration, work func() error) (nightly, error) {
 	log.Print(name)
 	p.server.DelayInstances(math.MaxInt, instance)
@@ -69,11 +69,17 @@ func (p *slowProject) time(name string, instance time.Duration, work func() erro
 	before, polls, began := p.server.Stats(), p.proxy.Seen(faultproxy.Poll), time.Now()
 	err := work()
 	after := p.server.Stats()
-	return nightly{name, time.Since(began).Seconds(), len(after.Statements) - len(before.Statements), p.proxy.Seen(faultproxy.Poll) - polls, after.Throttled - before.Throttled}, err
+	return nightly{
+		name:      name,
+		seconds:   time.Since(began).Seconds(),
+		instances: len(after.Statements) - len(before.Statements),
+		polls:     p.proxy.Seen(faultproxy.Poll) - polls,
+		throttled: after.Throttled - before.Throttled,
+	}, err
 }
 
 func runNight(ctx context.Context, b *bench) error {
-	// A trial shortens the instances with the tables.
+	// With -scale below 1, shorten the SQL instances too, so that a trial run is quick.
 	instance := time.Duration(float64(instanceTime) * min(b.scale, 1))
 	few, err := b.nights(ctx, b.scaled(nightTables), instance, instance)
 	if err != nil {
@@ -86,19 +92,22 @@ func runNight(ctx context.Context, b *bench) error {
 		if err != nil {
 			return err
 		}
-		all, targets = append(all, rival), append(targets, atMost("The night, against DataX's", "%.0f%%", 100*night.seconds/rival.seconds, 50))
+		all = append(all, rival)
+		targets = append(targets, atMost("The night, against DataX's", "%.0f%%", 100*night.seconds/rival.seconds, 50))
 	}
 	if b.wants("many") {
 		many, err := b.nights(ctx, b.scaled(manyNightTables), 0, instance)
 		if err != nil {
 			return err
 		}
-		all, targets = append(all, many[1]), append(targets, atMost("Time for ten times the tables", "%.1fx", many[1].seconds/night.seconds, 10))
+		all = append(all, many[1])
+		targets = append(targets, atMost("Time for ten times the tables", "%.1fx", many[1].seconds/night.seconds, 10))
 	}
 	var rows [][]string
 	throttled := 0
 	for _, n := range all {
-		rows, throttled = append(rows, []string{n.name, format("%.1f", n.seconds), format("%d", n.instances), format("%d", n.polls)}), throttled+n.throttled
+		rows = append(rows, []string{n.name, format("%.1f", n.seconds), format("%d", n.instances), format("%d", n.polls)})
+		throttled += n.throttled
 	}
 	b.say("Tables of %d rows, all merged, of which half change. An instance takes %s, and a request %s. One round.", migratedRows, instance, requestTime)
 	b.table([]string{"Work", "Seconds", "SQL instances", "Requests for their status"}, rows)

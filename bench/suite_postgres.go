@@ -59,7 +59,8 @@ func runPostgres(ctx context.Context, b *bench) error {
 	return nil
 }
 
-// generateInPostgres makes a table anew, since the server lasts only as long as the suite.
+// generateInPostgres creates and fills a table in PostgreSQL. Unlike the MySQL tables it is not cached, because the server is
+// temporary.
 func generateInPostgres(ctx context.Context, database *pgtest.Database, s shape, rows int) (table, error) {
 	t := table{s, database.Connection(zone)}
 	t.name, t.rows, t.source.TLS = fmt.Sprintf("%s_%d", s.name, rows), rows, spec.TLSDisabled

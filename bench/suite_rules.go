@@ -11,7 +11,7 @@ func init() {
 	register(suite{name: "rules", title: "what exclusions and masks cost a copy, with and without JSON", run: runRules})
 }
 
-// documents has an order of 14 keys in each row.
+// documents is a table with a JSON column, which holds an order of 14 keys in each row.
 var documents = shape{name: "documents", rows: 1_000_000, columns: []column{
 	{"id", bigint, rowNumber}, {"created_at", integer, unixTime}, {"doc", kind{"JSON", "STRING"}, orderJSON},
 }}
@@ -24,7 +24,7 @@ func orderJSON(out []byte, g *generator) []byte {
 		personName(nil, g), g.IntN(1e8), word(g), item(), item(), prose(40)(nil, g), amount(nil, g))
 }
 
-// ruleSet is a job's rules. They name no column of either shape, so every contender reads and writes the same columns.
+// ruleSet is a job's exclusions and masks. They match only JSON keys and no column, so every contender copies the same columns.
 type ruleSet struct {
 	name    string
 	exclude spec.ColumnPatterns
@@ -37,7 +37,7 @@ var (
 	hashing = ruleSet{name: "phone excluded, email hashed", exclude: cutting.exclude, mask: map[string]spec.Mask{"email": spec.Hash}}
 )
 
-// The targets count MaxSync's own CPU time, which is what a rule can cost. The time of a copy is also MySQL's.
+// runRules measures the cost of exclusions and masks. Its targets use MaxSync's CPU time, because wall time also depends on MySQL.
 func runRules(ctx context.Context, b *bench) error {
 	sink, err := b.sandbox(discarding)
 	if err != nil {
@@ -50,7 +50,8 @@ func runRules(ctx context.Context, b *bench) error {
 	}
 	targets := []target{atMost("without JSON: CPU with rules, against none", "%.2fx", plain[1].CPUSeconds/plain[0].CPUSeconds, asFast)}
 	if b.before != "" {
-		targets = append(targets, atMost("without JSON: CPU with rules, against the earlier build", "%.2fx", plain[1].CPUSeconds/plain[2].CPUSeconds, asFast))
+		ratio := plain[1].CPUSeconds / plain[2].CPUSeconds
+		targets = append(targets, atMost("without JSON: CPU with rules, against the earlier build", "%.2fx", ratio, asFast))
 	}
 	nested, err := raceRules(ctx, b, documents, sink, noRules, cutting, hashing)
 	if err != nil {
@@ -63,7 +64,7 @@ func runRules(ctx context.Context, b *bench) error {
 	return nil
 }
 
-// raceRules gives a result for each set of rules and then, if there is an earlier build, for that with the last set.
+// raceRules returns one result for each set of rules. With -before, a last result is for the earlier build with the last set.
 func raceRules(ctx context.Context, b *bench, s shape, sink project, sets ...ruleSet) ([]result, error) {
 	t, err := b.generated(ctx, s, b.scaled(s.rows))
 	if err != nil {
@@ -71,7 +72,8 @@ func raceRules(ctx context.Context, b *bench, s shape, sink project, sets ...rul
 	}
 	var contenders []contender
 	var path string
-	// Each run starts with no state, since another build could not read it and a change of rules would add work.
+	// Each run gets an empty state directory: an earlier build could not read newer state, and a change of rules would cause extra
+	// work.
 	exec := func(name, program string) contender {
 		script := `state=$(mktemp -d "$2/state.XXXXXX") && MAXSYNC_STATE=$state exec "$0" exec "$1"`
 		return sink.filling(contender{name: name, command: []string{"sh", "-c", script, program, path, b.dir}}, t)
@@ -79,7 +81,8 @@ func raceRules(ctx context.Context, b *bench, s shape, sink project, sets ...rul
 	for _, set := range sets {
 		job := t.job(sink)
 		job.Source.Exclude, job.Source.Mask = set.exclude, set.mask
-		if path, err = b.writeJSON(spec.File{Connections: []spec.Connection{t.source, sink.Connection}, Jobs: []spec.Job{job}}); err != nil {
+		path, err = b.writeJSON(spec.File{Connections: []spec.Connection{t.source, sink.Connection}, Jobs: []spec.Job{job}})
+		if err != nil {
 			return nil, err
 		}
 		contenders = append(contenders, exec(set.name, b.maxsync))

@@ -17,7 +17,8 @@ func init() { register(suite{name: "upload", title: "a CSV upload", run: runUplo
 
 const uploadRows = 500_000
 
-// uploadSteps upload two files to one table. The second has other rows, and must be compared with the first's.
+// uploadSteps upload two CSV files to one table. The second file has different rows, and must be checked for overlap with the rows
+// already loaded.
 var uploadSteps = []struct {
 	name    string
 	file    int
@@ -54,8 +55,10 @@ func runUpload(ctx context.Context, b *bench) error {
 		for i, s := range servers {
 			table := fmt.Sprintf("orders_%d_%d", round, i)
 			for n, step := range uploadSteps {
-				took, err := s.upload(ctx, files[step.file], "--connection", sink.Name, "--table", table, fmt.Sprint("--preview=", step.preview))
-				if used[[2]int{n, i}] = append(used[[2]int{n, i}], took); err != nil {
+				preview := fmt.Sprint("--preview=", step.preview)
+				took, err := s.upload(ctx, files[step.file], "--connection", sink.Name, "--table", table, preview)
+				used[[2]int{n, i}] = append(used[[2]int{n, i}], took)
+				if err != nil {
 					return err
 				}
 			}
@@ -78,7 +81,7 @@ func runUpload(ctx context.Context, b *bench) error {
 	return nil
 }
 
-// upload returns the client's time, and the server's CPU time.
+// upload runs `maxsync upload`, and returns the client's wall time together with the server's CPU time.
 func (s *server) upload(ctx context.Context, args ...string) (usage, error) {
 	var client usage
 	used, err := s.process.during(func() (err error) {
@@ -99,7 +102,8 @@ func writeOrders(path string, first, rows int) error {
 	cities, start := []string{"杭州", "上海", "北京", "Shenzhen"}, time.Date(2024, 1, 1, 0, 0, 0, 0, time.UTC)
 	for id := first; id < first+rows; id++ {
 		fmt.Fprintf(buffered, "%d,%d,SKU-%06d,%s,%d,%d.%02d,%t,%s,\"Leave at gate %d, please\"\n", id, r.IntN(1e7), r.IntN(1e6), cities[r.IntN(len(cities))],
-			1+r.IntN(9), r.IntN(5000), r.IntN(100), r.IntN(9) > 0, start.Add(time.Duration(id)*5*time.Second).Format(time.DateTime), r.IntN(100))
+			1+r.IntN(9), r.IntN(5000), r.IntN(100), r.IntN(9) > 0,
+			start.Add(time.Duration(id)*5*time.Second).Format(time.DateTime), r.IntN(100))
 	}
 	return errors.Join(buffered.Flush(), out.Close())
 }

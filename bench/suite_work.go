@@ -35,11 +35,11 @@ var jsonLines = logShape{"jsonl", func(to io.Writer, at time.Time, r *rand.Rand)
 		r.IntN(1e8), at.Format(time.RFC3339), r.IntN(1e6), r.IntN(1000), r.IntN(9))
 }}
 
-// working is what the two installs of the suite share.
+// working holds what the usual and the large install of the suite "work" share.
 type working struct {
 	*bench
 	mongo *mongotest.Server
-	// changes alters as many rows and documents at either size.
+	// changes holds, for each install, a function that changes its source data. Both change the same number of rows and documents.
 	changes map[*install]func(context.Context) error
 }
 
@@ -95,7 +95,7 @@ func (w working) indexedCollection(ctx context.Context, count int) (table, *mong
 	return t, collection, err
 }
 
-// workJobs has a job named for each mode, and one named mongo that merges the collection.
+// workJobs returns one MySQL job for each sync mode, named after the mode, and a job named mongo that merges the collection.
 func workJobs(rows, documents table, sink project) (jobs []spec.Job) {
 	add := func(name string, job spec.Job) {
 		job.Name, job.Target.Table = name, name+"_target"

@@ -2,7 +2,8 @@ package main
 
 import "context"
 
-// workStages builds on itself: later steps read the tables, and load the files, that earlier ones make.
+// workStages returns the steps of the suite "work". Their order matters: later steps use the tables and files that earlier steps
+// create.
 func workStages(changeSources func(context.Context, *install) error) []stage {
 	return []stage{
 		{title: "First runs", steps: []step{
@@ -71,7 +72,7 @@ func workStages(changeSources func(context.Context, *install) error) []stage {
 			{paged, "/api/v1/migrations/all", "succeeded"},
 			{paged, "/new/migration", "<form"},
 			{paged, "/migrations/all", "t0000_data"},
-			// A definition holds the edits of every job.
+			// The migration's definition includes the edits made to each of its jobs, so it reads them all.
 			{whole, "/migrations/all/definition", "ods_"},
 			{paged, "/migrations/all/backfill", "<form"},
 			{whole, "/migrations/all/columns.xlsx", "PK"},

@@ -16,14 +16,14 @@ import (
 	"github.com/stretchr/testify/require"
 )
 
-// patience is only ever used up by a test that fails.
-const patience = 90 * time.Second
+// waitTimeout is how long a test waits for the browser or the server. It is generous, because only a failing test waits that long.
+const waitTimeout = 90 * time.Second
 
 var stopBrowser = func() {}
 
 var sharedBrowser = sync.OnceValues(func() (context.Context, error) {
 	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.NoSandbox, chromedp.DisableGPU,
-		chromedp.Flag("accept-lang", "en-US"), chromedp.WSURLReadTimeout(patience))
+		chromedp.Flag("accept-lang", "en-US"), chromedp.WSURLReadTimeout(waitTimeout))
 	// The headless shell draws no window around a page, and so takes far less CPU than the whole browser.
 	if shell, err := exec.LookPath("chromium-headless-shell"); err == nil {
 		options = append(options, chromedp.ExecPath(shell))
@@ -52,7 +52,7 @@ func newBrowser(t *testing.T, site string) *browser {
 	go func() {
 		defer close(watched)
 		for message, err := range messages {
-			// A form that comes back with problems has a status of 4xx, which Chromium reports too.
+			// Ignore Chromium's console error for a 4xx response: a form with validation errors is expected to have that status.
 			refused := strings.Contains(message.Text, "status of 4") && !strings.Contains(message.URL, "/static/")
 			if err == nil && (message.Type == chromedp.ConsoleError || message.IsException()) && !refused {
 				t.Errorf("the browser's console: %s", message)
@@ -71,7 +71,7 @@ func newBrowser(t *testing.T, site string) *browser {
 
 func (b *browser) do(steps ...chromedp.Action[chromedp.Void]) {
 	b.t.Helper()
-	ctx, cancel := context.WithTimeout(b.ctx, patience)
+	ctx, cancel := context.WithTimeout(b.ctx, waitTimeout)
 	defer cancel()
 	require.NoError(b.t, chromedp.Do(ctx, steps...))
 }
@@ -87,7 +87,7 @@ func eval[T any](b *browser, expression string) T {
 // until waits for a JavaScript expression to be true, across page loads.
 func (b *browser) until(expression string) {
 	b.t.Helper()
-	for deadline := time.Now().Add(patience); time.Now().Before(deadline); time.Sleep(30 * time.Millisecond) {
+	for deadline := time.Now().Add(waitTimeout); time.Now().Before(deadline); time.Sleep(30 * time.Millisecond) {
 		if holds, _ := chromedp.Run(b.ctx, chromedp.Evaluate[bool]("Boolean("+expression+")")); holds {
 			return
 		}
@@ -100,7 +100,7 @@ func quoted(text string) string {
 	return string(encoded)
 }
 
-// element is the JavaScript that finds a selector's first element.
+// element returns a JavaScript expression for the first element that matches a CSS selector or XPath.
 func element(selector string) string {
 	if strings.HasPrefix(selector, "/") {
 		return fmt.Sprintf("document.evaluate(%s, document, null, XPathResult.FIRST_ORDERED_NODE_TYPE).singleNodeValue", quoted(selector))
@@ -122,7 +122,7 @@ func (b *browser) open(path string) {
 	b.ready("main")
 }
 
-// click presses the mouse on an element, and so fails to reach one that is covered.
+// click clicks at an element's position with the mouse, so it misses an element that something else covers, as a user would.
 func (b *browser) click(selector string) {
 	b.t.Helper()
 	b.ready(selector)
@@ -134,18 +134,18 @@ func (b *browser) click(selector string) {
 	b.do(chromedp.MouseClickXY(at[0], at[1]))
 }
 
-// named selects the button, link, choice or folded section with exactly this text.
+// named returns a selector for the button, link, option or collapsed section with exactly this text.
 func named(text string) string {
 	return fmt.Sprintf(`//main//*[self::button or self::a or self::summary or self::strong[ancestor::label]][normalize-space(.)=%[1]q or normalize-space(text())=%[1]q]`, text)
 }
 
-// press clicks something that stays on the page.
+// press clicks the control with this text, and expects to stay on the same page.
 func (b *browser) press(text string) {
 	b.t.Helper()
 	b.click(named(text))
 }
 
-// follow clicks something that loads a page, agreeing first if it asks.
+// follow clicks the control with this text, accepts any confirmation, and waits for the next page.
 func (b *browser) follow(text string) {
 	b.t.Helper()
 	b.followAt(named(text))
@@ -164,7 +164,7 @@ func (b *browser) followAt(selector string) {
 
 func field(name string) string { return fmt.Sprintf(`[name=%q]:not([type=hidden])`, name) }
 
-// fill sets fields, given as name and value in turn, and waits for what each change redraws.
+// fill sets form fields, given as name, value, name, value and so on. It waits for any redraw that a change triggers.
 func (b *browser) fill(pairs ...string) {
 	b.t.Helper()
 	for i := 0; i < len(pairs); i += 2 {
@@ -212,7 +212,7 @@ func (b *browser) shot(name string) {
 	if dir == "" {
 		return
 	}
-	// A window as tall as the page keeps the sticky parts where they belong.
+	// Resize the window to the whole page, so that sticky headers and footers appear in their normal places in the screenshot.
 	size := eval[[3]int64](b, "[innerWidth, innerHeight, document.documentElement.scrollHeight]")
 	b.do(chromedp.EmulateViewport(size[0], size[2]))
 	picture, err := chromedp.Run(b.ctx, chromedp.CaptureScreenshot())
@@ -222,7 +222,7 @@ func (b *browser) shot(name string) {
 	require.NoError(b.t, os.WriteFile(filepath.Join(dir, name+".png"), picture, 0o600))
 }
 
-// part runs a subtest in the same window, which is far cheaper than a site and a window for each.
+// part runs a subtest in the same browser window, which is much faster than starting a new site and window for each.
 func (b *browser) part(name string, test func(*testing.T, *browser)) {
 	b.t.Run(name, func(t *testing.T) { test(t, &browser{t: t, ctx: b.ctx, site: b.site}) })
 }

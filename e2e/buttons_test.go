@@ -15,7 +15,7 @@ import (
 
 const staleNote = "The fields have changed"
 
-// previewIs waits until the page does or does not say that its preview is out of date.
+// previewIs waits until the page marks its preview as out of date, or, if stale is false, until it does not.
 func (b *browser) previewIs(stale bool) {
 	b.t.Helper()
 	b.until(idle + " && document.body.innerText.includes(" + quoted(staleNote) + ") === " + strconv.FormatBool(stale))
@@ -163,7 +163,7 @@ func TestButtonsKeepTheirWord(t *testing.T) {
 		require.Contains(t, eval[string](b, element("#overview")+`.getAttribute("hx-trigger") ?? ""`), "every")
 		s.apply(`jobs: [{name: more, mode: replace, source: {connection: shop, table: sales}, target: {connection: warehouse, table: more}}]`)
 		s.run("more", app.RunRequest{})
-		// Coming back to the tab redraws it at once, which spares this test the wait.
+		// Returning to the tab refreshes the page at once, so simulate that instead of waiting for the next poll.
 		eval[bool](b, `document.dispatchEvent(new Event("visibilitychange"))`)
 		b.sees("2 of 2 jobs loaded")
 	})
@@ -183,7 +183,8 @@ func TestLongNamesOnAPhone(t *testing.T) {
 	s.connect()
 	name := strings.Repeat("w", 120)
 	author := app.WithPerson(t.Context(), models.Person{Login: "zhang.xiaoming@analytics.example.com.cn", Role: models.Admin})
-	s.apply(`jobs: [{name: ` + name + `, mode: replace, source: {connection: shop, table: sales}, target: {connection: warehouse, table: sales}}]`)
+	s.apply(`jobs: [{name: ` + name + `, mode: replace,
+		source: {connection: shop, table: sales}, target: {connection: warehouse, table: sales}}]`)
 	edit := app.JobEdit{Name: name, Version: 1, Definition: s.job(name).Spec}
 	edit.Definition.Source.Where = "price > 0 AND phone IS NOT NULL"
 	_, err := s.App.Jobs().Save(author, edit)

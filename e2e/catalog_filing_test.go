@@ -14,7 +14,7 @@ import (
 	"github.com/maxsync/maxsync/models"
 )
 
-// offers opens the list of a field, and requires that it shows an option which the mouse can choose.
+// offers opens a field's suggestion list, and checks that it has a given option that can be clicked.
 func (b *browser) offers(name, option string) {
 	b.t.Helper()
 	b.fill(name, "")
@@ -28,7 +28,8 @@ func TestEveryListThatIsLoadedOnDemandOpens(t *testing.T) {
 	s := cataloguedSite(t)
 	folder := t.TempDir()
 	require.NoError(t, os.WriteFile(filepath.Join(folder, "a.csv"), []byte("id\n1\n"), 0o600))
-	_, err := s.App.Files().Apply(s.operator, spec.File{Connections: []spec.Connection{{Name: "drop", Type: spec.Folder, Path: folder, Timezone: zone}}})
+	drop := spec.Connection{Name: "drop", Type: spec.Folder, Path: folder, Timezone: zone}
+	_, err := s.App.Files().Apply(s.operator, spec.File{Connections: []spec.Connection{drop}})
 	require.NoError(t, err)
 	b := s.signIn(models.Editor)
 
@@ -108,7 +109,8 @@ func TestFilingInTheCatalog(t *testing.T) {
 	b.part("a typed name finds its category", func(t *testing.T, b *browser) {
 		b.open("/catalog/tables/warehouse.t02/notes")
 		for _, typed := range [][2]string{
-			{"q4", "in Shop › Q4."}, {"Shop › Ledger", "in Shop › Ledger."}, {"Q4/Audit", "in the new category Shop › Q4 › Audit."}, {"/Q4", "in the new category Q4."},
+			{"q4", "in Shop › Q4."}, {"Shop › Ledger", "in Shop › Ledger."},
+			{"Q4/Audit", "in the new category Shop › Q4 › Audit."}, {"/Q4", "in the new category Q4."},
 		} {
 			b.fill("path", typed[0])
 			b.follow("File it")

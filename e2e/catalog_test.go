@@ -27,7 +27,7 @@ INSERT INTO orders VALUES
   (9007199254740993, 812345678901234567.89, '00123', 'a,"b"\n🦊', '2024-03-10 08:00:00'), (2, -0.25, '', NULL, '2024-03-10 23:59:59'),
   (3, 1.25, 'x', '<b>x</b>', '2024-03-11 00:00:00'), (4, 1.25, 'y', 'y', '2024-03-14 10:00:00')`
 
-// cataloguedSite has one table that a job fills, and others that it does not.
+// cataloguedSite returns a site whose catalog has one table that a job fills, and several that no job fills.
 func cataloguedSite(t *testing.T) *site {
 	s := newSite(t)
 	s.shop.Exec(t, catalogOrders)
@@ -47,7 +47,7 @@ func (s *site) refreshCatalog() {
 	require.Eventually(s.t, func() bool {
 		refreshes, err := s.App.Catalog().Refreshes(s.operator)
 		return err == nil && !refreshes[0].Pending
-	}, patience, 20*time.Millisecond)
+	}, waitTimeout, 20*time.Millisecond)
 }
 
 func treeItem(name string) string { return fmt.Sprintf(`[role=treeitem][title=%q]`, name) }
@@ -61,7 +61,7 @@ func (b *browser) treeIs(want string) {
 		e => e.ariaLevel + " " + e.title + " " + e.lastElementChild.textContent).join(", ") === ` + quoted(want))
 }
 
-// loading does something that ends in a new page.
+// loading runs an action that navigates, and waits for the new page.
 func (b *browser) loading(act func()) {
 	b.t.Helper()
 	eval[bool](b, "window.left = true")
@@ -69,7 +69,7 @@ func (b *browser) loading(act func()) {
 	b.until("!window.left && " + idle)
 }
 
-// drag moves the mouse from one element to a point of another, which is a share of the way down it.
+// drag drags one element onto another. down is the drop point as a fraction of the second element's height, from its top.
 func (b *browser) drag(from, to string, down float64) {
 	b.t.Helper()
 	point := func(selector string, down float64) [2]float64 {
@@ -92,7 +92,8 @@ func (b *browser) download(button, name string) string {
 	b.t.Helper()
 	dir := b.t.TempDir()
 	_, err := chromedp.CallBrowser(b.ctx, cdpbrowser.SetDownloadBehavior, cdpbrowser.SetDownloadBehaviorParams{
-		Behavior: cdpbrowser.SetDownloadBehaviorBehaviorAllow, DownloadPath: dir, BrowserContextID: chromedp.FromContext(b.ctx).BrowserContextID,
+		Behavior: cdpbrowser.SetDownloadBehaviorBehaviorAllow, DownloadPath: dir,
+		BrowserContextID: chromedp.FromContext(b.ctx).BrowserContextID,
 	})
 	require.NoError(b.t, err)
 	b.press(button)
@@ -100,7 +101,7 @@ func (b *browser) download(button, name string) string {
 	require.Eventually(b.t, func() bool {
 		content, err = os.ReadFile(filepath.Join(dir, name))
 		return err == nil
-	}, patience, 20*time.Millisecond)
+	}, waitTimeout, 20*time.Millisecond)
 	return string(content)
 }
 
@@ -136,10 +137,11 @@ func TestCatalogFromTreeToDownload(t *testing.T) {
 	b.treeIs("1 ODS 1, 2 <b>x</b> 1, 3 a/b 1, 1 Sales 3, 2 Orders 1, 2 电商 2")
 	b.sees("ods_orders", "ods_shop_items", "ods_shop_users")
 
-	// The driver types the slash even though the page has taken its key.
+	// The slash is the shortcut for search. chromedp types it into the field although the page handled the key, so delete it again.
 	b.keys("/" + kb.Backspace + "订单")
 	require.Equal(t, "订单", b.value("search"))
-	b.until(`[...document.querySelectorAll("[data-table]")].map(e => e.dataset.table + ":" + e.querySelector("mark")?.parentNode.textContent).join() ===
+	b.until(`[...document.querySelectorAll("[data-table]")]
+		.map(e => e.dataset.table + ":" + e.querySelector("mark")?.parentNode.textContent).join() ===
 		"warehouse.ods_orders:订单主表,warehouse.ods_shop_users:最近一笔订单"`)
 	b.click(tableRow("ods_orders") + " .star")
 	b.until(`document.querySelector('[href="/catalog/favourites"] .tree-count').textContent === "1"`)
@@ -233,7 +235,9 @@ func TestEveryCatalogPage(t *testing.T) {
 	require.NoError(t, err)
 	_, err = s.App.Categories().AddRule(s.operator, catalog.FilingRule{Path: "Sales", Pattern: "ods_shop_*"})
 	require.NoError(t, err)
-	notes := catalog.Notes{Owner: new("<b>x</b>"), Description: new("One row for each order. 每笔订单一行。<b>x</b>"), Tags: &[]string{"core, <b>x</b>"}}
+	notes := catalog.Notes{
+		Owner: new("<b>x</b>"), Description: new("One row for each order. 每笔订单一行。<b>x</b>"), Tags: &[]string{"core, <b>x</b>"},
+	}
 	require.NoError(t, s.App.Catalog().SaveNotes(s.operator, "ods_orders", notes))
 	b := s.signIn(models.Editor)
 	b.open("/new/query")
@@ -243,9 +247,11 @@ func TestEveryCatalogPage(t *testing.T) {
 	const orders = "/catalog/tables/warehouse.ods_orders"
 	visit := func(look string) {
 		for name, path := range map[string]string{
-			"catalog": "/catalog", "catalog-search": "/catalog?search=订单", "category": "/catalog/categories/5", "category-edit": "/catalog/categories/3/edit",
+			"catalog": "/catalog", "catalog-search": "/catalog?search=订单",
+			"category": "/catalog/categories/5", "category-edit": "/catalog/categories/3/edit",
 			"table": orders, "table-partitions": orders + "/partitions", "table-preview": orders + "/preview?partition=pt=20240310",
-			"table-lineage": orders + "/lineage", "table-ddl": orders + "/ddl", "table-notes": orders + "/notes", "table-download": orders + "/download",
+			"table-lineage": orders + "/lineage", "table-ddl": orders + "/ddl",
+			"table-notes": orders + "/notes", "table-download": orders + "/download",
 			"table-expiring": "/catalog/tables/warehouse.ods_shop_items", "query": "/queries/1",
 		} {
 			b.open(path)

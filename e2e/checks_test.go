@@ -64,8 +64,8 @@ func (b *browser) buildCheckedReport() {
 	b.follow("Save")
 }
 
-// settled waits for a job's last run to end with a status, and returns its page.
-func (s *site) settled(job, date string, want models.Status) (page string) {
+// waitForRun waits until a job's last run for a date ends with a status, and returns the path of the run's page.
+func (s *site) waitForRun(job, date string, want models.Status) (page string) {
 	s.t.Helper()
 	require.Eventually(s.t, func() bool {
 		runs, err := s.App.Runs().List(s.operator, app.RunQuery{Job: job})
@@ -74,7 +74,7 @@ func (s *site) settled(job, date string, want models.Status) (page string) {
 		}
 		page = fmt.Sprint("/runs/", runs.Items[0].ID)
 		return runs.Items[0].BusinessDate == date && runs.Items[0].Status == want
-	}, patience, 30*time.Millisecond, "%s should have %s for %s", job, want, date)
+	}, waitTimeout, 30*time.Millisecond, "%s should have %s for %s", job, want, date)
 	return page
 }
 
@@ -92,12 +92,12 @@ func TestBrokenDataHoldsBackAReportUntilItIsMended(t *testing.T) {
 		r.Now = func() time.Time { return time.Now().Add(time.Duration(ahead.Load())) }
 	})
 	alerted := func() string {
-		// Alerts are gathered for half a minute.
+		// Alerts are batched for half a minute before they are sent, so move the clock past that.
 		ahead.Add(int64(time.Minute))
 		select {
 		case message := <-messages:
 			return message
-		case <-time.After(patience):
+		case <-time.After(waitTimeout):
 			return "no alert came"
 		}
 	}
@@ -124,22 +124,22 @@ func TestBrokenDataHoldsBackAReportUntilItIsMended(t *testing.T) {
 	b.buildCheckedReport()
 
 	runAll("2024-03-01", models.Succeeded)
-	b.open(s.settled("spending", "20240301", models.Succeeded))
+	b.open(s.waitForRun("spending", "20240301", models.Succeeded))
 	b.sees("Result of statement 3", "takings", "35", "total is at least 0")
 	b.inspect("checks-sql-run")
 	require.True(t, ready("spending", "20240301").Ready)
 
-	// A large refund is loaded, and fails the report's own check. It is right, so a person lets it pass.
+	// A large refund is loaded, and makes the report's quality check fail. The data is correct, so a person overrides the check.
 	s.shop.Exec(t, "INSERT INTO orders VALUES (4, 'A4', 8, -50)")
 	runAll("2024-03-02", models.Succeeded)
-	b.open(s.settled("spending", "20240302", models.Failed))
+	b.open(s.waitForRun("spending", "20240302", models.Failed))
 	require.Contains(t, b.text("[data-verdict=failed]"), "-45")
 	require.False(t, ready("spending", "20240302").Ready)
 	require.Regexp(t, `(?s)total is at least 0.*13800000002`, alerted())
 	b.open("/catalog/tables/warehouse.spending")
 	require.Regexp(t, `(?s)Not passed.*It has 2 rows, against 2 before`, b.text("#check-charts"))
 	b.inspect("checks-charts")
-	b.open(s.settled("spending", "20240302", models.Failed))
+	b.open(s.waitForRun("spending", "20240302", models.Failed))
 	b.follow("Run despite the checks")
 	b.runEnds(models.Succeeded)
 	require.True(t, ready("spending", "20240302").Ready)
@@ -154,7 +154,7 @@ func TestBrokenDataHoldsBackAReportUntilItIsMended(t *testing.T) {
 	viewer.sees("user_id is never NULL", "1 row is wrong.")
 	require.NotContains(t, eval[string](viewer, `document.querySelector("main").innerHTML`), "4041")
 	require.Len(t, s.project.Query(t, "SELECT id FROM ods_orders"), 4)
-	b.open(s.settled("spending", "20240303", models.Skipped))
+	b.open(s.waitForRun("spending", "20240303", models.Skipped))
 	b.sees("did not succeed for business date")
 	require.False(t, ready("spending", "20240303").Ready)
 	require.Contains(t, ready("ods_orders", "20240303").Jobs[0].Reason.String(), "user_id is never NULL")
@@ -170,7 +170,7 @@ func TestBrokenDataHoldsBackAReportUntilItIsMended(t *testing.T) {
 	b.sees("6 runs will be made")
 	b.follow("Start the backfill")
 	for _, date := range []string{"20240303", "20240304"} {
-		require.Eventually(t, func() bool { return ready("spending", date).Ready }, patience, 30*time.Millisecond, date)
+		require.Eventually(t, func() bool { return ready("spending", date).Ready }, waitTimeout, 30*time.Millisecond, date)
 	}
 	require.ElementsMatch(t, [][]string{{"20240301", "35"}, {"20240302", "-15"}, {"20240303", "85"}, {"20240304", "85"}},
 		s.project.Query(t, "SELECT pt, SUM(total) FROM spending WHERE pt > '' GROUP BY pt"))
@@ -203,6 +203,7 @@ func TestAMigrationsChecksGoToTheTablesThatHaveTheirColumns(t *testing.T) {
 	b.follow("Save and run")
 	b.migrationEnds()
 	b.sees("2 succeeded")
-	require.Equal(t, []spec.Check{{NotNull: spec.Names{"id", "user_id"}}, {Unique: spec.Names{"order_no"}}}, s.job("all.orders").Spec.Checks)
+	checks := []spec.Check{{NotNull: spec.Names{"id", "user_id"}}, {Unique: spec.Names{"order_no"}}}
+	require.Equal(t, checks, s.job("all.orders").Spec.Checks)
 	require.Equal(t, []spec.Check{{NotNull: spec.Names{"id"}}}, s.job("all.cities").Spec.Checks)
 }

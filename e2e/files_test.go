@@ -23,7 +23,11 @@ func (b *browser) upload(name, content string) {
 }
 
 func (b *browser) loadAs(column, choice string) {
-	eval[bool](b, `(choice => { choice.value = "`+choice+`"; return choice.dispatchEvent(new Event("change", {bubbles: true})) })(`+element(`[name=becomes][aria-label*="`+column+`"]`)+`)`)
+	menu := element(`[name=becomes][aria-label*="` + column + `"]`)
+	eval[bool](b, `(choice => {
+		choice.value = "`+choice+`";
+		return choice.dispatchEvent(new Event("change", {bubbles: true}));
+	})(`+menu+`)`)
 }
 
 func TestALaterUploadKeepsTheMask(t *testing.T) {
@@ -82,7 +86,8 @@ func TestUploadingAFile(t *testing.T) {
 	b.followAt(`[formaction$="do=load"]`)
 	b.runEnds(models.Succeeded)
 	b.shot("upload-run")
-	require.Equal(t, [][]string{{"1", "00501", "19.9", "2024-03-01", markup, "20240301"}}, s.project.Query(t, "SELECT * FROM ods_march_orders WHERE pt = '20240301'"))
+	require.Equal(t, [][]string{{"1", "00501", "19.9", "2024-03-01", markup, "20240301"}},
+		s.project.Query(t, "SELECT * FROM ods_march_orders WHERE pt = '20240301'"))
 	b.open("/jobs/upload.ods_march_orders")
 	b.inspect("upload-job")
 
@@ -125,14 +130,15 @@ func TestAJobOverAFolder(t *testing.T) {
 	b.open("/jobs/log")
 	b.follow("Run")
 	b.runEnds(models.Succeeded)
-	require.Equal(t, [][]string{{"1710000000", "WARN", "disk is full", "20240310"}}, s.project.Query(t, "SELECT * FROM ods_log WHERE pt = '20240310'"))
+	require.Equal(t, [][]string{{"1710000000", "WARN", "disk is full", "20240310"}},
+		s.project.Query(t, "SELECT * FROM ods_log WHERE pt = '20240310'"))
 
 	saved := s.job("log").Spec
 	b.open("/jobs/log/edit")
 	b.follow("Save")
 	require.Equal(t, saved, s.job("log").Spec)
 
-	// A folder that is emptied after loading does not lock the job, but a slip in its path is still refused.
+	// The job can still be edited after its folder has been emptied, but a typo in its path is still rejected.
 	b.open("/jobs/log/edit")
 	b.click(`//label[strong="message"]/input[@type="checkbox"]`)
 	b.follow("Save")
@@ -212,13 +218,14 @@ func TestALaterUploadAddsOnlyItsNewRows(t *testing.T) {
 	b.inspect("upload-held")
 	b.followAt(`[formaction$="do=load"]`)
 	b.runEnds(models.Succeeded)
-	require.Equal(t, [][]string{{"1", "x"}, {"2", "y"}, {"3", "z"}}, s.project.Query(t, "SELECT id, name_of_company FROM "+table+" WHERE pt > '0' ORDER BY id LIMIT 9"))
+	require.Equal(t, [][]string{{"1", "x"}, {"2", "y"}, {"3", "z"}},
+		s.project.Query(t, "SELECT id, name_of_company FROM "+table+" WHERE pt > '0' ORDER BY id LIMIT 9"))
 
 	b.followAt(`form[action="/language"] button`)
 	b.upload("3月销售.csv", "id,Name*,Name of company,price,day\n3,c,z,3,2024-03-15\n")
 	b.inspect("upload-held-zh")
 	b.followAt(`form[action="/language"] button`)
-	// Someone else's table of partitions cannot be previewed until a time column is chosen.
+	// An upload into an existing partitioned table has no preview until a time column is chosen.
 	s.project.Exec(t, "CREATE TABLE theirs (id BIGINT) PARTITIONED BY (pt STRING);")
 	b.upload("theirs.csv", "id,day\n1,2024-03-15\n")
 	b.fill("target.table", "theirs")
@@ -257,7 +264,7 @@ func TestTheFormProposesHowAFoldersFilesArrive(t *testing.T) {
 	require.Equal(t, new(true), s.job("log").Spec.Source.Format.Growing)
 	require.Equal(t, [][]string{{"1", "a"}}, s.project.Query(t, "SELECT * FROM ods_log"))
 
-	// A person's own choice outlasts another path.
+	// An option that a person has chosen is kept when the file path changes.
 	b.open("/new/job?source.connection=drop")
 	b.press("Append each run")
 	b.fill("source.table", "*.log", growing, "false", "source.table", "*.csv", "source.table", "app.*")
@@ -297,7 +304,9 @@ func TestAJobKeepsTheFormatThatItWasSavedWith(t *testing.T) {
 	b.open("/jobs/daily")
 	b.sees(`CSV”, divided by ";", with values written as dd.MM.yyyy`)
 
-	for _, variant := range []string{"id;day\n2;01.04.2024\n", "Daily report\r\n\r\nDAY,ID\r\n,\r\n2024/4/1,2\r\n", "id\tday\n2\t1-Apr-2024\n"} {
+	for _, variant := range []string{
+		"id;day\n2;01.04.2024\n", "Daily report\r\n\r\nDAY,ID\r\n,\r\n2024/4/1,2\r\n", "id\tday\n2\t1-Apr-2024\n",
+	} {
 		write("today", variant)
 		b.open(s.run("daily", app.RunRequest{}))
 		b.runEnds(models.Succeeded)

@@ -40,7 +40,8 @@ func TestFirstSync(t *testing.T) {
 	b.until(`document.querySelectorAll("[role=option]").length === 1`)
 	b.keys(kb.ArrowDown + kb.Enter)
 	b.ready(`//label[strong="phone"]/input[@type="checkbox"]`)
-	require.False(t, eval[bool](b, element(`//label[strong="phone"]/input[@type="checkbox"]`)+".checked"), "a phone number starts out excluded")
+	require.False(t, eval[bool](b, element(`//label[strong="phone"]/input[@type="checkbox"]`)+".checked"),
+		"a phone number starts out excluded")
 	require.True(t, eval[bool](b, element(`//label[strong="password_hash"]/input[@type="checkbox"]`)+".disabled"))
 	b.click(`[aria-label="Move note up"]`)
 	b.fill("rows[note].as", "my note", "source.where", "status <> 9", "when.every", "day", "when.time", "03:30")

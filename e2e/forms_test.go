@@ -22,34 +22,40 @@ const (
 	password     = "a long password"
 )
 
-// formCase fills in one form.
+// formCase describes how to fill in and submit one form, for the test that a form never loses what was typed.
 type formCase struct {
-	// in is the templ component that has the form's tag.
+	// in names the templ component that contains the <form> tag, and path is the page that shows it.
 	in, path string
-	// unfold is a section to open first.
+	// unfold is the id of a collapsed section to open before typing, if any.
 	unfold string
-	// typed is names and values in turn, and ticks selects boxes to click.
+	// typed lists field names and values alternately. ticks lists CSS selectors of checkboxes and radio buttons to click.
 	typed, ticks []string
-	// secret is a field that gets typedSecret.
+	// secret names a password field, into which the test types typedSecret.
 	secret string
-	// send is the text of the button. A form with none saves itself as it changes.
+	// send is the text of the submit button. It is empty for a form that saves itself on each change.
 	send string
-	// stays is set if the button does not use the input up.
+	// stays is set if the typed values remain in the form after submitting, as with a Test or Review button.
 	stays bool
 }
 
-// In these paths, the draft, the category and the upload are those of formsSite.
+// formCases lists the console's forms. The ids in their paths are those of the draft, category and upload that formsSite creates.
 var formCases = []formCase{
-	{in: "JobFormPage", path: "/new/job", typed: []string{"source.table", "users", "rows[name].as", "nick", "name", "second"}, ticks: []string{`[name="rows[uid].copy"]`}, send: "Review", stays: true},
-	{in: "queryForm", path: "/new/query", typed: []string{"sql", "SELECT\n  1"}, ticks: []string{field("full_scan")}, send: "Run the query"},
-	{in: "ConnectionFormPage", path: "/connections/shop/edit", typed: []string{"max_connections", "7", "protect", "a\nb"}, secret: "password", send: "Test", stays: true},
-	{in: "ChannelPage", path: "/new/alert?kind=email", typed: []string{"name", "ops", "server", "127.0.0.1:1", "from", "a@example.com", "to", "b@example.com"}, ticks: []string{"[name=topics]:not([type=hidden])"}, secret: "secret", send: "Save"},
+	{in: "JobFormPage", path: "/new/job", typed: []string{"source.table", "users", "rows[name].as", "nick", "name", "second"},
+		ticks: []string{`[name="rows[uid].copy"]`}, send: "Review", stays: true},
+	{in: "queryForm", path: "/new/query", typed: []string{"sql", "SELECT\n  1"},
+		ticks: []string{field("full_scan")}, send: "Run the query"},
+	{in: "ConnectionFormPage", path: "/connections/shop/edit", typed: []string{"max_connections", "7", "protect", "a\nb"},
+		secret: "password", send: "Test", stays: true},
+	{in: "ChannelPage", path: "/new/alert?kind=email",
+		typed: []string{"name", "ops", "server", "127.0.0.1:1", "from", "a@example.com", "to", "b@example.com"},
+		ticks: []string{"[name=topics]:not([type=hidden])"}, secret: "secret", send: "Save"},
 	{in: "ImportPage", path: "/import", typed: []string{"name", "pasted"}, secret: "text", send: "Preview", stays: true},
 	{in: "UploadPage", path: "/uploads/1", typed: []string{"target.table", "loaded", "max_rejects", "3"}, send: "Load"},
 	{in: "AccountPage", path: "/account", typed: []string{"name", "Mei"}, send: "Save"},
 	{in: "AccountPage", path: "/account", secret: "current", send: "Change the password", stays: true},
 	{in: "TokensPage", path: "/account/tokens", typed: []string{"name", "deploys", "role", "viewer"}, send: "Create the token"},
-	{in: "PeoplePage", path: "/admin/people", unfold: "invite", typed: []string{"note", "for Li"}, ticks: []string{"[name=role][value=editor]"}, send: "Make the link"},
+	{in: "PeoplePage", path: "/admin/people", unfold: "invite", typed: []string{"note", "for Li"},
+		ticks: []string{"[name=role][value=editor]"}, send: "Make the link"},
 	{in: "PersonPage", path: "/admin/people/editor", ticks: []string{"[name=role][value=viewer]"}, send: "Save"},
 	{in: "maskedDecision", path: "/jobs/users", typed: []string{"mask", "keep:0,4"}, send: "Approve masked"},
 	{in: "RunFormPage", path: "/jobs/users/run", typed: []string{"date", "2024-03-10"}, send: "Run"},
@@ -60,26 +66,33 @@ var formCases = []formCase{
 	{in: "EditCategoryPage", path: "/catalog/categories/3/edit", typed: []string{"name", "Shop"}, send: "Save"},
 	{in: "categoryRules", path: "/catalog/categories/3/edit", typed: []string{"pattern", "dim_*"}, send: "Add the rule"},
 	{in: "listBar", path: "/catalog", ticks: []string{"[name=tables]"}, typed: []string{"path", "Filed"}, send: "File them"},
-	{in: "TableNotesPage", path: "/catalog/tables/warehouse.ods_users/notes", typed: []string{"description", "Who buys", "tags", "a, b"}, send: "Save"},
+	{in: "TableNotesPage", path: "/catalog/tables/warehouse.ods_users/notes",
+		typed: []string{"description", "Who buys", "tags", "a, b"}, send: "Save"},
 	{in: "tableFiling", path: "/catalog/tables/warehouse.ods_users/notes", typed: []string{"path", "Also"}, send: "File it"},
-	{in: "TableDownloadPage", path: "/catalog/tables/warehouse.ods_users/download", ticks: []string{"[name=format][value=csv]"}, send: downloads},
+	{in: "TableDownloadPage", path: "/catalog/tables/warehouse.ods_users/download",
+		ticks: []string{"[name=format][value=csv]"}, send: downloads},
 
 	{in: "NewMigrationPage", path: "/new/migration", typed: []string{"name", "another"}, send: "List the tables"},
 	{in: "candidateTable", path: "/migration-drafts/1/tables", ticks: []string{"[name=chosen][value=tmp_a]"}},
-	{in: "tablePatterns", path: "/migration-drafts/1/tables", unfold: "patterns", typed: []string{"source.skip", "tmp_*"}, send: "Apply the patterns"},
-	{in: "shardForm", path: "/migration-drafts/1/tables", unfold: "shards", typed: []string{"tables", "part_?", "name", "part"}, send: "Add the group"},
+	{in: "tablePatterns", path: "/migration-drafts/1/tables", unfold: "patterns",
+		typed: []string{"source.skip", "tmp_*"}, send: "Apply the patterns"},
+	{in: "shardForm", path: "/migration-drafts/1/tables", unfold: "shards",
+		typed: []string{"tables", "part_?", "name", "part"}, send: "Add the group"},
 	{in: "RulesStepPage", path: "/migration-drafts/1/columns", typed: []string{"rule", "*_diary", "mask", "hash"}, send: "Add the rule"},
-	{in: "TableColumnsPage", path: "/migration-drafts/1/columns/table?table=users", ticks: []string{"[name=copied][value=name]"}, send: "Save"},
+	{in: "TableColumnsPage", path: "/migration-drafts/1/columns/table?table=users",
+		ticks: []string{"[name=copied][value=name]"}, send: "Save"},
 	{in: "StrategyStepPage", path: "/migration-drafts/1/strategy", ticks: []string{"[name=deletes][value=keep]"}},
-	{in: "TableStrategyPage", path: "/migration-drafts/1/strategy/table?table=users", ticks: []string{"[name=mode][value=window]"}, send: "Save"},
-	{in: "bulkStrategy", path: "/migration-drafts/1/strategy", unfold: "many", typed: []string{"mode", "replace"}, ticks: []string{"[form=bulk][value=users]"}, send: "Apply to the ticked tables"},
+	{in: "TableStrategyPage", path: "/migration-drafts/1/strategy/table?table=users",
+		ticks: []string{"[name=mode][value=window]"}, send: "Save"},
+	{in: "bulkStrategy", path: "/migration-drafts/1/strategy", unfold: "many", typed: []string{"mode", "replace"},
+		ticks: []string{"[form=bulk][value=users]"}, send: "Apply to the ticked tables"},
 	{in: "TargetStepPage", path: "/migration-drafts/1/target", typed: []string{"renamed.users", "ods_people"}},
 }
 
-// downloads stands for the button of a form whose answer is a file, and so no page to sign in on.
+// downloads is the formCase.send value of a form whose response is a file download rather than a page.
 const downloads = "a download"
 
-// formsWithNothingToKeep gives the reason for each.
+// formsWithNothingToKeep lists the forms that have no typed input to preserve, each with the reason.
 var formsWithNothingToKeep = map[string]string{
 	"PostForm":       "counted where it is used",
 	"RedrawnForm":    "counted where it is used",
@@ -107,7 +120,8 @@ func TestEveryFormHasACase(t *testing.T) {
 		source, err := os.ReadFile(file)
 		require.NoError(t, err)
 		component := ""
-		for _, match := range regexp.MustCompile(`(?m)^templ (\w+)|<form\b|@(?:PostForm|RedrawnForm)\(`).FindAllStringSubmatch(string(source), -1) {
+		componentOrForm := regexp.MustCompile(`(?m)^templ (\w+)|<form\b|@(?:PostForm|RedrawnForm)\(`)
+		for _, match := range componentOrForm.FindAllStringSubmatch(string(source), -1) {
 			if match[1] != "" {
 				component = match[1]
 			} else {
@@ -139,7 +153,7 @@ func (s *site) endSessions(login string) {
 	require.NoError(s.t, s.App.People().SignOutEverywhere(s.operator, login))
 }
 
-// signInAgain waits to be asked.
+// signInAgain waits for the prompt that appears when the session has expired, and signs in.
 func (b *browser) signInAgain(login string) {
 	b.t.Helper()
 	b.until(`location.pathname === "/sign-in"`)
@@ -163,7 +177,7 @@ func (b *browser) isTicked(selector string) bool {
 	return eval[bool](b, element(selector)+".checked")
 }
 
-// holds checks fields, given as name and value in turn.
+// holds checks the values of form fields, given as name, value, name, value and so on.
 func (b *browser) holds(pairs ...string) {
 	b.t.Helper()
 	for pair := range slices.Chunk(pairs, 2) {
@@ -255,7 +269,7 @@ func (c formCase) play(s *site, b *browser) {
 	b.lacks(restoredNote)
 }
 
-// enter fills the form in, and returns a check that it is so filled in.
+// enter fills in the form, and returns a function that checks that the form still shows those values.
 func (c formCase) enter(b *browser) (shows func(after string)) {
 	ticked := map[string]bool{}
 	tick := func() {
@@ -264,7 +278,7 @@ func (c formCase) enter(b *browser) (shows func(after string)) {
 			b.click(box)
 		}
 	}
-	// The filing bar shows only once a table is ticked.
+	// The bar for moving tables to a category appears only after a table is selected.
 	if c.in == "listBar" {
 		tick()
 		b.fill(c.typed...)

@@ -14,7 +14,8 @@ import (
 )
 
 func (s *site) push(t *testing.T, connection, tag, secret, lines string) int {
-	request, err := http.NewRequestWithContext(t.Context(), http.MethodPost, s.URL+"/api/v1/intake/"+connection+"/"+tag, strings.NewReader(lines))
+	address := s.URL + "/api/v1/intake/" + connection + "/" + tag
+	request, err := http.NewRequestWithContext(t.Context(), http.MethodPost, address, strings.NewReader(lines))
 	require.NoError(t, err)
 	request.Header.Set("Authorization", "Bearer "+secret)
 	response, err := http.DefaultClient.Do(request)

@@ -53,7 +53,8 @@ func TestAnEditLosesNothing(t *testing.T) {
 	t.Parallel()
 	s := newSite(t)
 	s.shop.Exec(t, `
-		CREATE TABLE order_00 (id INT PRIMARY KEY, status INT, note TEXT, phone TEXT, email TEXT, api_token TEXT, made INT, changed DATETIME);
+		CREATE TABLE order_00 (id INT PRIMARY KEY, status INT, note TEXT, phone TEXT, email TEXT, api_token TEXT,
+			made INT, changed DATETIME);
 		INSERT INTO order_00 (id, made, changed) VALUES (1, 1710000000, '2024-03-10');
 		CREATE TABLE order_01 LIKE order_00`)
 	s.connect()

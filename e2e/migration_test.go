@@ -27,19 +27,21 @@ import (
 
 const secretMarker = "Zq7-never-leaves"
 
-// timeKinds are the ways in which one database keeps its times, each with the SQL for a moment of 2024-03-10 in Shanghai.
+// timeKinds are the ways in which the generated tables store times. Each has the SQL for one moment on 2024-03-10 in Shanghai.
 var timeKinds = []struct{ columns, moment, unit string }{
 	{"created_at INT, updated_at INT", "1710000000 + n", "seconds"},
 	{"create_time BIGINT, update_time BIGINT", "1710000000000 + n", "milliseconds"},
 	{"gmt_create DATETIME, gmt_modified DATETIME", "TIMESTAMP '2024-03-10 00:00:00' + INTERVAL n SECOND", ""},
 }
 
-// kindOf gives every fifth table time columns. The others have none, and are copied whole.
+// kindOf returns the index into timeKinds for a generated table. Only every fifth table has time columns; the others are copied in
+// full.
 func kindOf(table int) (kind int, timed bool) { return table / 5 % len(timeKinds), table%5 == 0 }
 
 func tableName(i int) string { return fmt.Sprintf("t%03d_data", i) }
 
-// fillWithTables puts the marker in a column that looks sensitive by name, one by comment, and one that does not.
+// fillWithTables creates count tables. Each has secretMarker in three columns: one with a sensitive name, one with a sensitive
+// comment, and one that looks harmless.
 func (s *site) fillWithTables(count int) {
 	var script strings.Builder
 	for i := range count {
@@ -47,8 +49,10 @@ func (s *site) fillWithTables(count int) {
 		if kind, timed := kindOf(i); timed {
 			columns, values = ", "+timeKinds[kind].columns, strings.Repeat(", "+timeKinds[kind].moment, 2)
 		}
-		fmt.Fprintf(&script, `CREATE TABLE %[1]s (id INT PRIMARY KEY, label VARCHAR(20), zq_phone VARCHAR(20), zq_c9 VARCHAR(20) COMMENT '身份证号', zq_diary TEXT%[2]s);
-			INSERT INTO %[1]s SELECT n, CONCAT('%[1]s-', n), '%[4]s', '%[4]s', '%[4]s'%[3]s FROM (SELECT 1 AS n UNION SELECT 2) numbers;`, tableName(i), columns, values, secretMarker)
+		fmt.Fprintf(&script, `CREATE TABLE %[1]s (id INT PRIMARY KEY, label VARCHAR(20), zq_phone VARCHAR(20),
+			zq_c9 VARCHAR(20) COMMENT '身份证号', zq_diary TEXT%[2]s);
+			INSERT INTO %[1]s SELECT n, CONCAT('%[1]s-', n), '%[4]s', '%[4]s', '%[4]s'%[3]s
+				FROM (SELECT 1 AS n UNION SELECT 2) numbers;`, tableName(i), columns, values, secretMarker)
 	}
 	s.shop.Exec(s.t, script.String())
 }
@@ -88,7 +92,7 @@ func (s *site) requireEqualToSource(i int) {
 
 func (b *browser) migrationEnds() {
 	b.t.Helper()
-	// The patience is for each further table, not for them all.
+	// Wait for each further table to finish separately, so that the timeout applies per table and not to the whole migration.
 	for left := ""; left != "0"; left = eval[string](b, element("#progress")+".dataset.unfinished") {
 		b.until(element("#progress") + " && " + element("#progress") + ".dataset.unfinished !== " + quoted(left))
 	}
@@ -148,7 +152,7 @@ func TestThreeHundredTablesInOneSitting(t *testing.T) {
 	require.NoError(t, err)
 	require.Contains(t, sent, "`label`")
 	require.NotRegexp(t, "(?i)zq_", sent)
-	// The sandbox holds these tables and no other, and all of each is compared.
+	// Check that the sandbox has exactly the expected tables, and compare every row of each.
 	held := 0
 	require.NoError(t, s.project.Client.Tables(t.Context(), "", func(plan.TargetTable) error { held++; return nil }))
 	require.Equal(t, tables, held)
@@ -162,7 +166,7 @@ func TestThreeHundredTablesInOneSitting(t *testing.T) {
 	requireNoFileHolds(t, filepath.Dir(t.TempDir()), secretMarker)
 }
 
-// requireNoFileHolds searches a test's directories, which hold the console's database with the logs of its runs.
+// requireNoFileHolds fails if any file below dir contains text. That covers the console's database, with the logs of its runs.
 func requireNoFileHolds(t *testing.T, dir, text string) {
 	files := 0
 	require.NoError(t, filepath.WalkDir(dir, func(path string, entry fs.DirEntry, err error) error {
@@ -177,7 +181,8 @@ func requireNoFileHolds(t *testing.T, dir, text string) {
 
 // awkwardTables has shards, clashing and illegal names, markup, a table with no key and a broken view.
 const awkwardTables = `
-	CREATE TABLE users (id INT PRIMARY KEY, name VARCHAR(20) COMMENT '=1+1', phone CHAR(11) COMMENT '手机号', email VARCHAR(40), bio TEXT, created_at INT, updated_at INT) COMMENT '用户 <b>hi</b>';
+	CREATE TABLE users (id INT PRIMARY KEY, name VARCHAR(20) COMMENT '=1+1', phone CHAR(11) COMMENT '手机号', email VARCHAR(40),
+		bio TEXT, created_at INT, updated_at INT) COMMENT '用户 <b>hi</b>';
 	INSERT INTO users VALUES (1, 'Li', '13812345678', 'li@example.com', 'old bio', 1710000000, 1710000000);
 	CREATE TABLE events (what TEXT, pt TEXT, made BIGINT) COMMENT '事件'; INSERT INTO events VALUES ('login', 'x', 1710000000000);
 	CREATE TABLE ` + "`订单` (id INT PRIMARY KEY, `<b>hi</b>` TEXT); INSERT INTO `订单` VALUES (1, 'x');" + `
@@ -185,7 +190,7 @@ const awkwardTables = `
 	CREATE TABLE stock (id INT PRIMARY KEY); INSERT INTO stock VALUES (1);
 	CREATE TABLE gone (id INT); CREATE VIEW broken AS SELECT id FROM gone; DROP TABLE gone`
 
-// inspectTwice also looks at the page in Chinese, dark and on a phone, in a window of its own.
+// inspectTwice runs inspect on the current page, and again in a second window that is in Chinese, dark and phone-sized.
 func (b *browser) inspectTwice(phone *browser, name string) {
 	b.t.Helper()
 	b.inspect("migration-" + name)
@@ -212,7 +217,7 @@ func TestAMigrationOfAwkwardTablesLasts(t *testing.T) {
 	require.ElementsMatch(t, [][]string{{"log_00"}, {"log_01"}}, s.project.Query(t, "SELECT shard FROM ods_log"))
 	require.Equal(t, [][]string{{"x", "20240310"}}, s.project.Query(t, "SELECT pt_2, pt FROM ods_events"))
 
-	// Nobody has seen the view's columns, so once it is mended they wait for approval.
+	// The broken view's columns were never reviewed, so after it is repaired they count as new and wait for approval.
 	s.shop.Exec(t, "CREATE TABLE gone (id INT); INSERT INTO gone VALUES (7); CREATE TABLE cards (id INT PRIMARY KEY, bank_card TEXT); INSERT INTO cards VALUES (1, '6222')")
 	usersRun := *s.job("shop-all.users").LastRunID
 	b.follow("Retry 1 table")
@@ -286,7 +291,8 @@ func makeAwkwardMigration(b, phone *browser) {
 	b.press("Keep it")
 	b.follow("Next: Target")
 	b.follow("Next: Review")
-	b.sees("Some names clash", "The job stock already writes ods_stock", "does not accept the name ods_订单", "has the name of the partition column")
+	b.sees("Some names clash", "The job stock already writes ods_stock",
+		"does not accept the name ods_订单", "has the name of the partition column")
 	b.inspectTwice(phone, "4-target")
 	b.fill("renamed.stock", "ods_stock_all")
 	b.follow("Rename")

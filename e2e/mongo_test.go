@@ -20,7 +20,8 @@ func TestMongoJob(t *testing.T) {
 	s := newSite(t)
 	db := mongotest.NewDatabase(t)
 	db.Insert(t, "orders",
-		`{"_id": {"$oid": "65ec87800000000000000001"}, "user": {"name": "小明", "phone": "13800000001"}, "amount": {"$numberDecimal": "19.90"},
+		`{"_id": {"$oid": "65ec87800000000000000001"}, "user": {"name": "小明", "phone": "13800000001"},
+			"amount": {"$numberDecimal": "19.90"},
 			"items": [{"sku": "a", "api_token": "t0ps3cret"}], "status": 1, "updated_at": 1710000000}`,
 		`{"_id": {"$oid": "65ec87800000000000000002"}, "status": 9, "updated_at": 1710000000}`)
 	s.connect()
@@ -37,7 +38,8 @@ func TestMongoJob(t *testing.T) {
 	b.fill("created.column", "_id.time")
 	b.sees("A real value is 2024-03-10 00:00:00 in")
 	b.ready(`//label[strong="user.phone"]/input[@type="checkbox"]`)
-	require.False(t, eval[bool](b, element(`//label[strong="user.phone"]/input[@type="checkbox"]`)+".checked"), "a phone number starts out excluded")
+	require.False(t, eval[bool](b, element(`//label[strong="user.phone"]/input[@type="checkbox"]`)+".checked"),
+		"a phone number starts out excluded")
 	b.press("Remove it too")
 	b.fill("source.remaining_column", "other_fields", "source.where", `{"user.phone": "138"}`)
 	b.follow("Review")
@@ -52,7 +54,10 @@ func TestMongoJob(t *testing.T) {
 
 	db.Insert(t, "orders", `{"_id": {"$oid": "65ec87800000000000000003"}, "coupon": "SPRING", "updated_at": 1710000100}`)
 	s.run("orders", app.RunRequest{})
-	require.Equal(t, [][]string{{"小明", "19.9", `[{"sku":"a"}]`, odpstest.Null}, {odpstest.Null, odpstest.Null, odpstest.Null, `{"coupon":"SPRING"}`}},
+	require.Equal(t, [][]string{
+		{"小明", "19.9", `[{"sku":"a"}]`, odpstest.Null},
+		{odpstest.Null, odpstest.Null, odpstest.Null, `{"coupon":"SPRING"}`},
+	},
 		s.project.Query(t, "SELECT user_name, amount, items, other_fields FROM ods_orders WHERE pt = '20240310' ORDER BY `_id` LIMIT 10;"))
 
 	saved := s.job("orders").Spec
@@ -74,7 +79,8 @@ func addMongo(b *browser, connection spec.Connection) {
 	b.open("/connections")
 	b.shot("mongo-connections")
 	b.follow("Add MongoDB")
-	b.fill("name", "app", "host", connection.Host, "port", strconv.Itoa(connection.Port), "user", connection.User, "database", connection.Database,
+	b.fill("name", "app", "host", connection.Host, "port", strconv.Itoa(connection.Port),
+		"user", connection.User, "database", connection.Database,
 		"timezone", zone, "protect", "*_token", "password", connection.Password, "auth_database", "admin")
 	b.press("Test")
 	b.sees("auth database admin")
@@ -102,7 +108,7 @@ migrations:
     deletes: remove`)
 	started, err := s.App.Migrations().Start(s.operator, "all", migration.RunRequest{})
 	require.NoError(t, err)
-	_, err = s.App.Migrations().Wait(s.operator, "all", started.Round, patience)
+	_, err = s.App.Migrations().Wait(s.operator, "all", started.Round, waitTimeout)
 	require.NoError(t, err)
 	s.project.Zone = time.UTC
 	require.Equal(t, [][]string{{"1", "杭州", "2024-03-10 00:00:00"}}, s.project.Query(t, "SELECT * FROM ods_users;"))

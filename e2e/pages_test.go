@@ -18,7 +18,8 @@ import (
 
 const markup = "<b>hi</b>"
 
-// filledSite has markup in every name, comment and value that can hold it. Run 1 succeeded, 2 rejected a row and 3 verified.
+// filledSite returns a site with HTML markup in every name, comment and value, to test escaping. Run 1 succeeded, run 2 rejected a
+// row, and run 3 is a verify.
 func filledSite(t *testing.T) *site {
 	s := newSite(t)
 	s.shop.Exec(t, usersTable+"; UPDATE users SET name = '<b>hi</b>' WHERE uid = 1;"+
@@ -39,7 +40,8 @@ jobs:
 	return s
 }
 
-// pages lists the pages to visit, by the name of their picture. Those marked show users' markup.
+// pages lists the console pages to inspect, each with the name of its screenshot, and whether it shows text in which a user put
+// HTML markup.
 var pages = []struct {
 	name, path string
 	marked     bool
@@ -104,7 +106,7 @@ func TestEveryPage(t *testing.T) {
 	b.sees("未找到")
 }
 
-// inspect checks what holds of every page, has axe-core judge its accessibility, and takes its picture.
+// inspect runs the checks that every page must pass, including axe-core's accessibility rules, and takes a screenshot.
 func (b *browser) inspect(name string) {
 	b.t.Helper()
 	b.shot(name)
@@ -122,7 +124,9 @@ func TestAViewerIsOfferedNothingThatChanges(t *testing.T) {
 	t.Parallel()
 	s := filledSite(t)
 	b := s.signIn(models.Viewer)
-	for _, path := range []string{"/", "/connections", "/connections/shop", "/jobs", "/jobs/users", "/jobs/users/versions", "/runs/2", "/runs/3"} {
+	for _, path := range []string{
+		"/", "/connections", "/connections/shop", "/jobs", "/jobs/users", "/jobs/users/versions", "/runs/2", "/runs/3",
+	} {
 		b.open(path)
 		require.Empty(t, eval[[]string](b, `[...document.querySelectorAll("main form[method=post], main a[href$='/edit'], main a[href^='/new/']")].map(e => e.outerHTML)`), path)
 	}

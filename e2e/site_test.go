@@ -44,7 +44,7 @@ type site struct {
 	t       *testing.T
 	shop    *mysqltest.Database
 	project *odpstest.Project
-	// operator may call any method of App.
+	// operator is a context with the permissions to call any method of App.
 	operator context.Context
 }
 
@@ -93,18 +93,18 @@ func (s *site) job(name string) models.Job {
 	return job
 }
 
-// run runs a job to its end, however that is, and returns the path of the run's page.
+// run runs a job until it ends, whether it succeeds or fails, and returns the path of the run's page.
 func (s *site) run(name string, wanted app.RunRequest) string {
 	s.t.Helper()
 	runs, err := s.App.Runs().Start(s.operator, name, wanted)
 	require.NoError(s.t, err)
-	run, err := s.App.Runs().Wait(s.operator, runs[0].ID, patience)
+	run, err := s.App.Runs().Wait(s.operator, runs[0].ID, waitTimeout)
 	require.NoError(s.t, err)
 	require.True(s.t, run.Status.Finished())
 	return fmt.Sprint("/runs/", run.ID)
 }
 
-// signIn returns a browser on the home page, as the person whose login is the name of the role.
+// signIn returns a browser on the home page, signed in as a user with the given role. The user's login is the role's name.
 func (s *site) signIn(role models.Role) *browser { return s.signInAs(string(role), role) }
 
 func (s *site) signInAs(login string, role models.Role) *browser {
@@ -118,7 +118,7 @@ func (s *site) signInAs(login string, role models.Role) *browser {
 	return b
 }
 
-// runEnds waits, without reloading, until the run on the page has settled, which must be with this status.
+// runEnds waits, without reloading the page, until the run that it shows has finished, and checks the run's status.
 func (b *browser) runEnds(want models.Status) {
 	b.t.Helper()
 	b.until(`document.querySelector("#run-status") && !document.querySelector("[data-live]")`)

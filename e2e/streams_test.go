@@ -17,7 +17,7 @@ func (s *site) streamBecomes(job string, reached func(app.Stream) bool) {
 	require.Eventually(s.t, func() bool {
 		stream, err := s.App.Streams().Of(s.operator, s.job(job))
 		return err == nil && reached(stream)
-	}, patience, 20*time.Millisecond)
+	}, waitTimeout, 20*time.Millisecond)
 }
 
 func TestOneSwitchMakesAStreamThatCanBeWatchedAndPaused(t *testing.T) {

@@ -18,7 +18,7 @@ import (
 
 const (
 	interval = 10 * time.Millisecond
-	patience = 2 * time.Minute
+	timeout  = 2 * time.Minute
 )
 
 // Reader follows the tables of one job. It begins at the first call of Waiting, and starts again after each error.
@@ -35,7 +35,7 @@ type Reader struct {
 	failure    error
 }
 
-// Stop ends the reader as a crash would. The next call of Waiting goes on from its checkpoint.
+// Stop ends the binlog reader as a crash would. The next call of Waiting resumes from the stored checkpoint.
 func (r *Reader) Stop() {
 	if r.stop != nil {
 		r.stop()
@@ -89,7 +89,7 @@ func (r *Reader) store(batch source.LogBatch) error {
 	return nil
 }
 
-// Waiting returns all that has changed up to now since the last call of Loaded, or why the log cannot be read.
+// Waiting reads the binlog to its end, and returns the changes since the last call of Loaded, or the error that stopped the reader.
 func (r *Reader) Waiting(t testing.TB) (changes *source.Changes, err error) {
 	t.Helper()
 	began := time.Now()
@@ -97,7 +97,7 @@ func (r *Reader) Waiting(t testing.TB) (changes *source.Changes, err error) {
 		r.start()
 	}
 	for changes == nil && err == nil {
-		require.Less(t, time.Since(began), patience, "the reader has not reached the end of the log")
+		require.Less(t, time.Since(began), timeout, "the reader has not reached the end of the log")
 		time.Sleep(interval / 2)
 		r.locked(func() {
 			if err, r.failure = r.failure, nil; r.through.After(began) {
@@ -114,13 +114,13 @@ func (r *Reader) Waiting(t testing.TB) (changes *source.Changes, err error) {
 // Loaded forgets the changes that are waiting. The source must not have changed since Waiting returned them.
 func (r *Reader) Loaded() { r.locked(func() { r.changes = source.Changes{} }) }
 
-// Checkpoint returns the last that was stored.
+// Checkpoint returns the binlog position that the reader stored last.
 func (r *Reader) Checkpoint() (last source.Checkpoint) {
 	r.locked(func() { last = r.checkpoint })
 	return last
 }
 
-// FailOver stops the reader, and has it find another server at its address when it goes on.
+// FailOver simulates a database failover: it stops the reader, and makes its checkpoint look as if it came from another server.
 func (r *Reader) FailOver() {
 	r.Stop()
 	r.locked(func() { r.checkpoint.Server = "the former primary" })

@@ -1,4 +1,4 @@
-// Package capture keeps what a process writes, for a test that reads it meanwhile.
+// Package capture collects a running process's output, so that a test can read it while the process is still writing.
 package capture
 
 import (
@@ -6,7 +6,7 @@ import (
 	"sync"
 )
 
-// Output is safe for use by several goroutines. Its zero value is empty.
+// Output is an io.Writer that keeps what is written to it. It is safe for concurrent use, and its zero value is ready.
 type Output struct {
 	mu   sync.Mutex
 	text strings.Builder

@@ -13,10 +13,10 @@ import (
 	"golang.org/x/time/rate"
 )
 
-// Fault handles a request in place of the proxy.
+// Fault is an injected failure. It handles a request in place of the proxy's normal forwarding.
 type Fault func(Exchange)
 
-// Exchange is one request and the way to answer it.
+// Exchange is one intercepted HTTP request with its response writer.
 type Exchange struct {
 	Writer  http.ResponseWriter
 	Request *http.Request
@@ -26,22 +26,22 @@ type Exchange struct {
 // forward passes the request to the server, and its reply back.
 func (e Exchange) forward() { e.proxy.forward.ServeHTTP(e.Writer, e.Request) }
 
-// Record passes the request to the server, and keeps the reply from the client.
+// Record forwards the request to the server and returns the reply, without sending it to the client.
 func (e Exchange) Record() *httptest.ResponseRecorder {
 	reply := httptest.NewRecorder()
 	e.proxy.forward.ServeHTTP(reply, e.Request)
 	return reply
 }
 
-// hangUp closes the client's connection without a word.
+// hangUp closes the client's connection without a response.
 func hangUp() { panic(http.ErrAbortHandler) }
 
-// passingFaults are faults that a client should outlast, and that cost no waiting.
-func passingFaults() []Fault {
+// transientFaults are failures that a client should survive by retrying. None of them involves a stall.
+func transientFaults() []Fault {
 	return []Fault{Throttle(), ServerError(), CutRequest(100), CutReply(100), DropReply()}
 }
 
-// Answer replies with a status and a body. The server sees nothing.
+// Answer returns a fault that replies with a status and a body, without forwarding the request.
 func Answer(status int, body string) Fault {
 	return func(e Exchange) {
 		e.Writer.Header().Set("Connection", "close") // or the reply would wait for more of the request's body
@@ -51,12 +51,12 @@ func Answer(status int, body string) Fault {
 	}
 }
 
-// Refuse replies with one of the service's error codes. The server sees nothing.
+// Refuse returns a fault that replies with a MaxCompute error code, without forwarding the request.
 func Refuse(status int, code, message string) Fault {
 	return Answer(status, fmt.Sprintf(`{"Code":%q,"Message":%q}`, code, message))
 }
 
-// Throttle answers 429.
+// Throttle returns a fault that replies 429 FlowExceeded, as MaxCompute does when a quota is exceeded.
 func Throttle() Fault {
 	return Refuse(http.StatusTooManyRequests, "FlowExceeded", "Your flow quota is exceeded.")
 }
@@ -95,13 +95,13 @@ func CutReply(bytes int64) Fault {
 // DropReply lets the server do the work, then cuts the connection.
 func DropReply() Fault { return After(func(*http.Request) { hangUp() }) }
 
-// Stall never answers. The server sees nothing.
+// Stall returns a fault that neither forwards the request nor replies.
 func Stall() Fault {
 	return func(e Exchange) {
 		select {
 		case <-e.Request.Context().Done():
 		case <-e.proxy.closing:
-		case <-time.After(2 * time.Minute): // a client's leaving goes unseen while its body is unread
+		case <-time.After(2 * time.Minute): // net/http does not notice a disconnect while the request body is unread
 		}
 		hangUp()
 	}
@@ -115,7 +115,7 @@ func Before(hook func(*http.Request)) Fault {
 	}
 }
 
-// After calls hook when the server has done the work, and before the client hears of it.
+// After returns a fault that calls hook after the server has handled the request, and before the client gets the reply.
 func After(hook func(*http.Request)) Fault {
 	return func(e Exchange) {
 		reply := e.Record()

@@ -34,7 +34,7 @@ const (
 	Metadata        Kind = "metadata"         // anything else
 )
 
-// KindOf sorts a request.
+// KindOf classifies a MaxCompute REST or Tunnel request by its method, path and query.
 func KindOf(r *http.Request) Kind {
 	query := r.URL.Query()
 	switch {
@@ -54,14 +54,14 @@ func KindOf(r *http.Request) Kind {
 	return Metadata
 }
 
-// Rule says which requests meet a fault.
+// Rule injects a fault into the requests that it matches.
 type Rule struct {
 	Kind Kind
 	// Match narrows the rule further; nil matches all.
 	Match func(*http.Request) bool
 	// Skip lets this many matching requests pass first.
 	Skip int
-	// Times is how many requests meet the fault; 0 is all of them.
+	// Times is how many requests get the fault. 0 means every matching request.
 	Times int
 	Fault Fault
 }
@@ -72,7 +72,7 @@ type Limits struct {
 	RoundTrip           time.Duration
 }
 
-// ServiceLimits are those of the real service, seen from a nearby city.
+// ServiceLimits imitate the upload speed and latency of real MaxCompute, as seen from a nearby city.
 var ServiceLimits = Limits{BlockBytesPerSecond: 10_000_000, RoundTrip: 20 * time.Millisecond}
 
 // HTTP is a reverse proxy for MaxCompute's REST and Tunnel calls. It keeps the Host header, so a server that routes
@@ -109,7 +109,7 @@ func New(endpoint string) *HTTP {
 	return p
 }
 
-// Endpoint is what to use in place of the real endpoint.
+// Endpoint returns the proxy's URL, for use in place of the real MaxCompute endpoint.
 func (p *HTTP) Endpoint() string { return p.server.URL + p.path }
 
 // Close cuts all connections and stops the proxy.
@@ -123,7 +123,7 @@ func (p *HTTP) Close() {
 // CutAll cuts every open connection. New ones still work.
 func (p *HTTP) CutAll() { p.server.CloseClientConnections() }
 
-// Add adds rules. A request meets the fault of the first rule that takes it.
+// Add adds fault rules. If several rules match a request, the first applies.
 func (p *HTTP) Add(rules ...Rule) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
@@ -132,10 +132,11 @@ func (p *HTTP) Add(rules ...Rule) {
 	}
 }
 
-// AddRandom makes a share of the requests of a kind meet one of the faults, or of passingFaults if none is given.
+// AddRandom injects a random one of the faults into a fraction (share) of the requests of a kind. With no faults given, it uses
+// transientFaults.
 func (p *HTTP) AddRandom(seed uint64, share float64, kind Kind, faults ...Fault) {
 	if len(faults) == 0 {
-		faults = passingFaults()
+		faults = transientFaults()
 	}
 	random := rand.New(rand.NewPCG(seed, 0)) // only used in Match, under the lock
 	for i, fault := range faults {
@@ -166,7 +167,7 @@ func (p *HTTP) Seen(kind Kind) int {
 	return p.seen[kind]
 }
 
-// Faults counts the requests that a rule has taken.
+// Faults returns how many faults have been injected so far.
 func (p *HTTP) Faults() int {
 	p.mu.Lock()
 	defer p.mu.Unlock()
@@ -176,7 +177,8 @@ func (p *HTTP) Faults() int {
 func (p *HTTP) serve(w http.ResponseWriter, r *http.Request) {
 	kind := KindOf(r)
 	fault, limits := p.admit(kind, r)
-	// Half of the round trip on the way in, and half on the way out, where the server holds a short reply until we return.
+	// Add half of the round trip now, and half at the end. The second sleep delays a short reply, which net/http buffers until the
+	// handler returns.
 	time.Sleep(limits.RoundTrip / 2)
 	defer time.Sleep(limits.RoundTrip / 2)
 	if kind == Block && limits.BlockBytesPerSecond > 0 {
@@ -200,7 +202,11 @@ func (p *HTTP) admit(kind Kind, r *http.Request) (Fault, Limits) {
 }
 
 func (rule *Rule) takes(kind Kind, r *http.Request) bool {
-	if rule.Times < 0 || rule.Kind != Any && rule.Kind != kind || rule.Match != nil && !rule.Match(r) {
+	isOtherKind := rule.Kind != Any && rule.Kind != kind
+	if rule.Times < 0 || isOtherKind {
+		return false
+	}
+	if rule.Match != nil && !rule.Match(r) {
 		return false
 	}
 	if rule.Skip > 0 {

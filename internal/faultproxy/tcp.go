@@ -39,7 +39,8 @@ func NewTCP(target string) *TCP {
 // Addr returns the host and port to connect to.
 func (p *TCP) Addr() string { return p.listener.Addr().String() }
 
-// CutAfter cuts one connection, once: the one that is being answered when the server has sent this many more bytes in all.
+// CutAfter schedules one disconnect. Once the server has sent this many more bytes over all connections, the connection in use is
+// cut.
 func (p *TCP) CutAfter(bytes int64) { p.change(func() { p.left = bytes }) }
 
 // Cuts counts the connections that CutAfter has cut.
@@ -130,7 +131,7 @@ func (p *TCP) relay(client net.Conn) {
 	}
 }
 
-// allow waits out a stall, and returns how many of n bytes may pass.
+// allow blocks during a Stall, and then returns how many of the server's next n bytes may reach the client before a scheduled cut.
 func (p *TCP) allow(l *link, n int) int {
 	p.mu.Lock()
 	defer p.mu.Unlock()

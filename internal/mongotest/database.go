@@ -14,7 +14,7 @@ import (
 	"github.com/maxsync/maxsync/engine/spec"
 )
 
-// fillBytes is how much Fill holds before it sends it.
+// fillBytes is how many bytes of documents Fill inserts in one batch.
 const fillBytes = 8 << 20
 
 var databases atomic.Int64
@@ -44,7 +44,8 @@ func (s *Server) NewDatabase(ctx context.Context) (*Database, error) {
 // Connection returns the settings of the user who may only read.
 func (d *Database) Connection(zone string) spec.Connection {
 	return spec.Connection{
-		Name: d.Name(), Type: spec.MongoDB, Timezone: zone, Host: host, Port: d.Server.Port, User: d.Name(), Password: Password, Database: d.Name(),
+		Name: d.Name(), Type: spec.MongoDB, Timezone: zone, Host: host, Port: d.Server.Port,
+		User: d.Name(), Password: Password, Database: d.Name(),
 	}
 }
 
@@ -64,7 +65,7 @@ func (d *Database) Insert(t testing.TB, collection string, documents ...string) 
 	d.Exec(t, fmt.Sprintf(`{"insert": %q, "documents": [%s]}`, collection, strings.Join(documents, ",")))
 }
 
-// Fill adds count documents, of which document makes each from its number.
+// Fill inserts count documents into a collection. document(i) returns the i-th document.
 func (d *Database) Fill(t testing.TB, collection string, count int, document func(i int) any) {
 	t.Helper()
 	require.NoError(t, d.CreateCollection(t.Context(), collection))
@@ -88,7 +89,7 @@ type Operation struct {
 	ResponseLength int `bson:"responseLength"`
 }
 
-// Profile returns what the database's user asked of the server while do ran.
+// Profile runs do, and returns the commands that the database's read-only user sent meanwhile, from MongoDB's profiler.
 func (d *Database) Profile(t testing.TB, do func()) (operations []Operation) {
 	t.Helper()
 	d.Exec(t, `{"profile": 2}`)

@@ -22,7 +22,8 @@ import (
 )
 
 const (
-	// Password is every user's. It is a marker that tests can look for.
+	// Password is the password of every test user. It is distinctive, so that tests can check that it never leaks into logs or
+	// pages.
 	Password = "mongo-S3cret@:/marker"
 	host     = "127.0.0.1"
 	rootUser = "root"
@@ -60,11 +61,11 @@ func Stop() {
 	}
 }
 
-// Options are for a server of one's own.
+// Options configure a dedicated MongoDB server, for a test that cannot use the shared server.
 type Options struct {
 	// ReplicaSet makes the server the only member of a set of this name.
 	ReplicaSet string
-	// CacheGB defaults to the least that MongoDB takes.
+	// CacheGB is the size of the WiredTiger cache. It defaults to MongoDB's minimum, 0.25.
 	CacheGB float64
 	Flags   []string
 }
@@ -110,7 +111,8 @@ func (s *Server) launch(program string, settings Options) error {
 		return err
 	}
 	flags := append([]string{
-		"--dbpath", s.dir, "--logpath", filepath.Join(s.dir, "log"), "--bind_ip", host, "--port", strconv.Itoa(s.Port), "--nounixsocket", "--auth",
+		"--dbpath", s.dir, "--logpath", filepath.Join(s.dir, "log"), "--bind_ip", host, "--port", strconv.Itoa(s.Port),
+		"--nounixsocket", "--auth",
 		"--wiredTigerCacheSizeGB", fmt.Sprint(max(settings.CacheGB, 0.25)), "--setParameter", "diagnosticDataCollectionEnabled=false",
 		"--setParameter", "enableTestCommands=1", "--setParameter", "scramSHA256IterationCount=5000",
 	}, settings.Flags...)
@@ -130,23 +132,24 @@ func (s *Server) launch(program string, settings Options) error {
 	return nil
 }
 
-// setUp makes the first user, which MongoDB lets anyone on loopback do.
+// setUp creates the root user, through MongoDB's localhost exception. It first initiates the replica set, if there is one.
 func (s *Server) setUp(settings Options) error {
 	ctx, cancel := context.WithTimeout(context.Background(), 2*time.Minute)
 	defer cancel()
 	direct := func() *options.ClientOptions { return options.Client().SetHosts([]string{s.Addr()}).SetDirect(true) }
-	stranger, err := mongo.Connect(direct().SetServerSelectionTimeout(time.Second))
+	anonymous, err := mongo.Connect(direct().SetServerSelectionTimeout(time.Second))
 	if err != nil {
 		return err
 	}
-	defer func() { _ = stranger.Disconnect(ctx) }()
+	defer func() { _ = anonymous.Disconnect(ctx) }()
 	commands := []bson.D{{{Key: "createUser", Value: rootUser}, {Key: "pwd", Value: Password}, {Key: "roles", Value: bson.A{"root"}}}}
 	if settings.ReplicaSet != "" {
 		set := bson.M{"_id": settings.ReplicaSet, "members": bson.A{bson.M{"_id": 0, "host": s.Addr()}}}
 		commands = append([]bson.D{{{Key: "replSetInitiate", Value: set}}}, commands...)
 	}
 	for _, command := range commands {
-		for err = stranger.Database("admin").RunCommand(ctx, command).Err(); err != nil; err = stranger.Database("admin").RunCommand(ctx, command).Err() {
+		run := func() error { return anonymous.Database("admin").RunCommand(ctx, command).Err() }
+		for err = run(); err != nil; err = run() {
 			select {
 			case <-s.exited:
 				return err

@@ -13,10 +13,10 @@ import (
 	"github.com/maxsync/maxsync/engine/spec"
 )
 
-// Password is that of every database's reader. It is odd enough to search logs and pages for.
+// Password is the password of every test database's read-only user. It is distinctive, so that tests can check that it never leaks.
 const Password = "reader-Marker-7q2x"
 
-// SharedFlags are for the shared server. Set them in TestMain.
+// SharedFlags are extra mysqld flags for the server that a package's tests share. Set them in TestMain.
 var SharedFlags []string
 
 var shared struct {
@@ -76,7 +76,7 @@ func (s *Server) Database(name string) (*Database, error) {
 	return &Database{Name: name, Server: s, DB: db}, err
 }
 
-// AllowBinlog gives the reader the grants for following the binlog.
+// AllowBinlog grants the database's read-only user the privileges to read the binlog.
 func (d *Database) AllowBinlog(t testing.TB) {
 	t.Helper()
 	d.Exec(t, "GRANT REPLICATION SLAVE, REPLICATION CLIENT ON *.* TO `"+d.Name+"`")
@@ -89,7 +89,7 @@ func (d *Database) Exec(t testing.TB, statements string, args ...any) {
 	require.NoError(t, err, "%.500s", statements)
 }
 
-// Connection returns the reader's connection, named after the database.
+// Connection returns a connection for the database's read-only user. It has the database's name.
 func (d *Database) Connection(zone string) spec.Connection {
 	return spec.Connection{
 		Name: d.Name, Type: spec.MySQL, Timezone: zone,

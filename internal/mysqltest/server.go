@@ -25,7 +25,7 @@ const (
 	startTimeout = 3 * time.Minute
 )
 
-// Options may all be left out.
+// Options configure a MySQL test server. Every field is optional.
 type Options struct {
 	// Dir holds the data, and is kept and reused. If it is empty, a temporary directory is used and removed.
 	Dir    string
@@ -34,7 +34,7 @@ type Options struct {
 	Flags []string
 }
 
-// BinlogFlags have a server log its rows.
+// BinlogFlags are the mysqld flags that turn on a row-format binlog.
 var BinlogFlags = []string{"--log-bin=binlog", "--server-id=1", "--binlog-format=ROW", "--sync-binlog=0"}
 
 // Server is a server that this process started. It has no zone tables, and its own zone is UTC.
@@ -135,7 +135,8 @@ func (s *Server) launch() error {
 	return s.await()
 }
 
-// watch leaves a shell reading a pipe that closes when this process dies, however it dies.
+// watch starts a shell that kills mysqld if this process dies for any reason. The shell waits for a pipe from this process to
+// close.
 func (s *Server) watch() error {
 	remove := ""
 	if s.temporary {
@@ -190,7 +191,7 @@ func (s *Server) Restart() error {
 	return s.launch()
 }
 
-// Stop ends the server for good.
+// Stop shuts the server down, and removes its data directory if that is temporary.
 func (s *Server) Stop() {
 	if s.DB != nil {
 		_ = s.DB.Close()

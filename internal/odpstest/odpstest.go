@@ -25,7 +25,7 @@ const Null = "\xffNULL"
 
 const defaultSecret = "test-key-secret-marker" //nolint:gosec // Tests look for it in all that is shown or stored.
 
-// Project is a running sandbox or, if IsReal, a project of the service with no Server.
+// Project is a MaxCompute project for a test: a running sandbox, or a real project (see IsReal), in which case Server is nil.
 type Project struct {
 	*sandbox.Server
 	// Zone is the zone that Exec and Query run in and show instants in. It starts as UTC.
@@ -70,7 +70,7 @@ func New(t testing.TB) *Project {
 	return NewOf(t, sandbox.Profile{})
 }
 
-// NewOf is New for another kind of project.
+// NewOf starts a sandbox project with a given profile, such as another type edition. It ends with the test.
 func NewOf(t testing.TB, profile sandbox.Profile) *Project {
 	t.Helper()
 	return startFor(t, sandbox.Config{Profile: profile})
@@ -106,7 +106,7 @@ func (p *Project) Exec(t testing.TB, statements ...string) {
 
 func (p *Project) run(t testing.TB, sql string) (instanceID string) {
 	t.Helper()
-	// Not the test's context, which has ended by the time that clean-ups run.
+	// Do not use t.Context(): it is already canceled when cleanup functions run SQL.
 	instanceID, err := p.Client.Exec(context.Background(), maxcompute.Statement{SQL: sql, Zone: p.Zone.String(), FullScan: true})
 	require.NoError(t, err, sql)
 	return instanceID
@@ -132,7 +132,8 @@ func (p *Project) Query(t testing.TB, sql string) (rows [][]string) {
 
 var recording sync.Mutex
 
-// record keeps a statement, if asked to, so that the vendor's grammar can be run over all that the tests generate.
+// record appends a SQL statement to a file in $MAXSYNC_TEST_SQL_DIR, if that is set, so that Alibaba Cloud's grammar can later
+// check all SQL that the tests generate.
 func record(sql string) {
 	dir := os.Getenv("MAXSYNC_TEST_SQL_DIR")
 	if dir == "" {

@@ -50,7 +50,7 @@ func URL(t testing.TB) string {
 	return server.url(name)
 }
 
-// Each runs a test on both databases. The address is empty for SQLite.
+// Each runs a test twice: on SQLite, with an empty url, and on a new PostgreSQL database.
 func Each(t *testing.T, test func(t *testing.T, url string)) {
 	t.Run("sqlite", func(t *testing.T) { test(t, "") })
 	t.Run("postgres", func(t *testing.T) { test(t, URL(t)) })
@@ -58,7 +58,7 @@ func Each(t *testing.T, test func(t *testing.T, url string)) {
 
 type cluster struct {
 	bin, dir, port string
-	// authority signed the server's certificate, which is for 127.0.0.1 alone.
+	// authority is the PEM of the server's self-signed certificate, which is valid only for 127.0.0.1.
 	authority string
 	owner     *syscall.Credential
 	process   *exec.Cmd
@@ -68,7 +68,8 @@ func (c *cluster) start() error {
 	if err := errors.Join(c.findPrograms(), c.makeDirectory(), c.pickPort()); err != nil {
 		return err
 	}
-	if out, err := c.command("initdb", "-D", c.dir, "-U", "test", "-A", "trust", "-E", "UTF8", "--no-locale", "--no-sync").CombinedOutput(); err != nil {
+	initdb := c.command("initdb", "-D", c.dir, "-U", "test", "-A", "trust", "-E", "UTF8", "--no-locale", "--no-sync")
+	if out, err := initdb.CombinedOutput(); err != nil {
 		return fmt.Errorf("initdb: %w: %s", err, out)
 	}
 	if err := c.secure(); err != nil {
@@ -104,7 +105,8 @@ func (c *cluster) findPrograms() error {
 	return nil
 }
 
-// makeDirectory hands the directory to nobody when the tests run as root, since PostgreSQL refuses to.
+// makeDirectory creates the data directory. If the tests run as root, it is given to the user nobody, because PostgreSQL refuses to
+// run as root.
 func (c *cluster) makeDirectory() (err error) {
 	if c.dir, err = os.MkdirTemp("", "pgtest"); err != nil || os.Geteuid() != 0 {
 		return err

@@ -25,15 +25,15 @@ import (
 	"github.com/maxsync/maxsync/engine/spec"
 )
 
-// Bastion admits one key, for the user that runs the tests, and only forwards.
+// Bastion is an OpenSSH server that accepts one key for the current user, and allows only port forwarding.
 type Bastion struct {
-	// Settings reach it, with its Ed25519 key pinned.
+	// Settings are the SSH settings of a connection through this bastion, with its Ed25519 host key pinned.
 	Settings spec.SSH
 	// Key is the private key of Settings.
 	Key crypto.Signer
-	// HostKeys are its Ed25519, ECDSA and RSA keys.
+	// HostKeys are the bastion's public Ed25519, ECDSA and RSA host keys.
 	HostKeys []ssh.PublicKey
-	// Connections counts those that it has accepted.
+	// Connections counts the TCP connections that the bastion has accepted.
 	Connections atomic.Int64
 }
 

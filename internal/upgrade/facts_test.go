@@ -19,7 +19,8 @@ import (
 	"github.com/maxsync/maxsync/models"
 )
 
-// reading is what today's code finds in an install, a fact to a line. Add kinds of line freely, but change none.
+// reading collects, one fact per line, what the current code finds in an old release's install. The lines are compared with
+// testdata/RELEASE.txt, so you can add new kinds of line, but must not reword existing ones.
 type reading struct {
 	release
 	app   *services.Set
@@ -53,11 +54,12 @@ func (f *reading) secrets() {
 	f.add("mask key: %s", f.db.MaskKey)
 	for _, saved := range must(f.app.Connections().All(f.ctx)) {
 		c := must(f.db.Reveal(saved))
-		f.add("connection %s: %s in %s, protects %v, secret %q", c.Name, c.Type, c.Timezone, []string(c.Protect), c.Password+c.AccessKeySecret)
+		f.add("connection %s: %s in %s, protects %v, secret %q", c.Name, c.Type, c.Timezone, []string(c.Protect),
+			c.Password+c.AccessKeySecret)
 		f.add("connection %s: imported %t", c.Name, saved.Imported)
 	}
 	for _, channel := range must(f.app.Alerts().List(f.ctx)) {
-		// The upgrade gives this topic to each channel that hears of failures.
+		// The upgrade subscribes every channel that gets failure alerts to the shrinkage topic too.
 		require.Equal(f, slices.Contains(channel.Topics, alert.Failure), slices.Contains(channel.Topics, alert.Shrinkage))
 		topics := slices.DeleteFunc(channel.Topics, func(topic alert.Topic) bool { return topic == alert.Shrinkage })
 		f.add("channel %s: %s in %s for %v, %d pending, %s", channel.Name, channel.Kind, channel.Lang, topics, channel.Pending,
@@ -132,7 +134,8 @@ func (f *reading) migrations() {
 	require.NoError(f, exported.Validate())
 	for _, definition := range exported.Migrations {
 		saved := must(f.app.Migrations().Get(f.ctx, definition.Name))
-		f.add("migration %s: %d of %d tables loaded, %d rows, %d overrides", saved.Name, saved.Counts[models.Succeeded], saved.Total, saved.Rows, len(definition.Overrides))
+		f.add("migration %s: %d of %d tables loaded, %d rows, %d overrides",
+			saved.Name, saved.Counts[models.Succeeded], saved.Total, saved.Rows, len(definition.Overrides))
 	}
 	for _, row := range must(f.app.Drafts().All(f.ctx)) {
 		for _, table := range must(f.app.Drafts().Get(f.ctx, row.ID)).Plan.Tables {

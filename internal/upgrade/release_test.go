@@ -35,7 +35,8 @@ const (
 	ofTheDate = `source: {table: events, where: "FROM_UNIXTIME(made, '%Y%m%d') = '${bizdate}'"}`
 )
 
-// Rows of orders change, and those of events and lines, which has no key, only come and go.
+// releasedJobs has a job for each way to load a table. Rows of orders are updated. Rows of events, and of the keyless table lines,
+// are only inserted and deleted.
 var releasedJobs = map[string]string{
 	"replace":           "{mode: replace, source: {table: orders}}",
 	"snapshots":         "{mode: replace, source: {table: orders}, target: {partition: 'pt=${bizdate}'}}",
@@ -60,21 +61,21 @@ func buildAttempt(t *testing.T) string {
 	return filepath.Join(dir, "run")
 }
 
-// A release makes a job's first runs, and dies at each step of the last of them in turn. Today's code goes on, with
-// nothing agreed to, and must leave what it would have left had it made every run itself.
+// An earlier release makes a job's first runs, and crashes at each step of its last run in turn. The current code then takes over
+// without asking for any confirmation, and must end with the same rows as if it had made every run.
 func TestTodaysCodeGoesOnFromAnyStepOfAReleases(t *testing.T) {
 	defer mysqltest.Stop()
 	program := buildAttempt(t)
 	for name, job := range releasedJobs {
 		t.Run(name, func(t *testing.T) {
 			database := mysqltest.NewDatabase(t)
-			want := newLife(t, database, job).finish(0)
+			want := newScenario(t, database, job).finish(0)
 			require.NotEmpty(t, want)
 			for last := range 2 {
 				for dieAt, died := 1, true; died && !t.Failed(); dieAt++ {
 					died = false
 					t.Run(fmt.Sprintf("day %d step %d", last, dieAt), func(t *testing.T) {
-						l := newLife(t, database, job)
+						l := newScenario(t, database, job)
 						for day := range last {
 							l.runRelease(program, day, 0)
 						}
@@ -89,8 +90,8 @@ func TestTodaysCodeGoesOnFromAnyStepOfAReleases(t *testing.T) {
 	}
 }
 
-// life is three days of one job.
-type life struct {
+// scenario is one job that runs on three consecutive days, while its source changes.
+type scenario struct {
 	*testing.T
 	database            *mysqltest.Database
 	project             *odpstest.Project
@@ -101,8 +102,11 @@ type life struct {
 
 var firstDay = time.Now().UTC().Truncate(24*time.Hour).AddDate(0, 0, -4)
 
-func newLife(t *testing.T, database *mysqltest.Database, job string) *life {
-	l := &life{T: t, database: database, project: odpstest.New(t), source: database.Connection("UTC"), stateFile: filepath.Join(t.TempDir(), "state"), indexDir: t.TempDir()}
+func newScenario(t *testing.T, database *mysqltest.Database, job string) *scenario {
+	l := &scenario{
+		T: t, database: database, project: odpstest.New(t), source: database.Connection("UTC"),
+		stateFile: filepath.Join(t.TempDir(), "state"), indexDir: t.TempDir(),
+	}
 	l.job = spec.Job{Name: "job", Source: spec.Source{Connection: "source"}, Target: spec.Target{Connection: "warehouse", Table: "target"}}
 	require.NoError(t, yaml.Unmarshal([]byte(job), &l.job))
 	require.NoError(t, os.WriteFile(l.stateFile, []byte("{}"), 0o600))
@@ -118,8 +122,8 @@ func newLife(t *testing.T, database *mysqltest.Database, job string) *life {
 	return l
 }
 
-// pass has the application add a day's rows, and change and delete earlier ones.
-func (l *life) pass(day int) {
+// changeSource simulates one day of the application: it inserts that day's rows, and updates and deletes some earlier rows.
+func (l *scenario) changeSource(day int) {
 	noon, file := firstDay.AddDate(0, 0, day).Unix()+12*3600, "id,note,made\n"
 	for id := day * 10; id < day*10+4; id++ {
 		file += fmt.Sprintf("%d,new,%d\n", id, noon-int64(id%2*day)*86400)
@@ -138,17 +142,19 @@ func (l *life) pass(day int) {
 	}
 }
 
-func (l *life) request(day int) engine.Request {
+func (l *scenario) request(day int) engine.Request {
 	return engine.Request{
 		Job: l.job, Source: l.source, Target: l.project.Connection(), MaskKey: []byte(Key),
 		ScheduledAt: firstDay.AddDate(0, 0, day+1).Add(2 * time.Hour), Scheduled: true,
 	}
 }
 
-func (l *life) runRelease(program string, day, dieAt int) (died bool) {
-	l.pass(day)
+func (l *scenario) runRelease(program string, day, dieAt int) (died bool) {
+	l.changeSource(day)
 	r := l.request(day)
-	input, err := json.Marshal(map[string]any{"Job": r.Job, "Source": r.Source, "Target": r.Target, "MaskKey": r.MaskKey, "ScheduledAt": r.ScheduledAt, "Scheduled": true})
+	input, err := json.Marshal(map[string]any{
+		"Job": r.Job, "Source": r.Source, "Target": r.Target, "MaskKey": r.MaskKey, "ScheduledAt": r.ScheduledAt, "Scheduled": true,
+	})
 	require.NoError(l, err)
 	attempt := exec.CommandContext(l.Context(), program, l.stateFile, strconv.Itoa(dieAt))
 	attempt.Stdin = bytes.NewReader(input)
@@ -159,7 +165,7 @@ func (l *life) runRelease(program string, day, dieAt int) (died bool) {
 	return died
 }
 
-func (l *life) run(day int) {
+func (l *scenario) run(day int) {
 	request := l.request(day)
 	stored, err := os.ReadFile(l.stateFile)
 	require.NoError(l, err)
@@ -172,9 +178,9 @@ func (l *life) run(day int) {
 }
 
 // finish makes the remaining runs with today's code, and returns the names of all tables and the target's rows.
-func (l *life) finish(from int) (found []string) {
+func (l *scenario) finish(from int) (found []string) {
 	for day := from; day < 3; day++ {
-		l.pass(day)
+		l.changeSource(day)
 		l.run(day)
 	}
 	require.NoError(l, l.project.Client.Tables(l.Context(), "", func(table plan.TargetTable) error {

@@ -1,5 +1,5 @@
-// Package upgrade holds, in testdata, an install that each release made. Its tests open them all with today's code.
-// The command record makes the next one.
+// Package upgrade tests that the current code opens the installs of earlier releases. testdata holds a database dump from each
+// release, made with the command in ./record.
 package upgrade
 
 import "time"

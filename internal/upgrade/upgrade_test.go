@@ -37,7 +37,8 @@ import (
 
 func TestMain(m *testing.M) { pgtest.Main(m) }
 
-// release is a data directory as a release left it. The ports in it are long closed, so no test lets anything call them.
+// release is a data directory restored from an earlier release's dump. Its connections point at ports that no longer exist, so
+// tests must not use them.
 type release struct {
 	*testing.T
 	dump  string
@@ -86,7 +87,7 @@ func all[Row any](r release, query *gorm.DB) (rows []Row) {
 	return rows
 }
 
-// The values are in RELEASE.txt beside each dump. For a new release, this test writes the file, to be read through.
+// The expected values are in testdata/RELEASE.txt. For a new release, this test writes that file, which you must then review.
 func TestAReleasesInstallHasItsValues(t *testing.T) {
 	eachRelease(t, func(r release) {
 		file := strings.TrimSuffix(r.dump, ".sql") + ".txt"
@@ -101,13 +102,14 @@ func TestAReleasesInstallHasItsValues(t *testing.T) {
 				require.NoError(t, services.MoveToPostgres(app.AsOperator(t.Context()), r.store))
 			}
 			facts := r.facts()
-			lost := slices.DeleteFunc(strings.Split(strings.TrimSpace(string(expected)), "\n"), func(line string) bool { return slices.Contains(facts, line) })
+			wanted := strings.Split(strings.TrimSpace(string(expected)), "\n")
+			lost := slices.DeleteFunc(wanted, func(line string) bool { return slices.Contains(facts, line) })
 			require.Empty(t, lost)
 		})
 	})
 }
 
-// withJSON has a row of each table that holds JSON.
+// withJSON lists the model of each database table that has a JSON column.
 var withJSON = []any{
 	models.AlertChannel{}, models.AlertMark{}, models.AuditEntry{}, models.CatalogRefresh{}, models.CatalogShape{}, models.CatalogTable{},
 	models.Connection{}, models.Job{}, models.JobVersion{}, models.LogLine{}, models.Migration{}, models.MigrationDraft{},
@@ -147,7 +149,8 @@ func decode(t require.TestingT, text string) (value any) {
 	return value
 }
 
-// requireWithin lets today's value have more keys than the stored one. A sentence keeps its English, and gains its Chinese.
+// requireWithin checks that re-encoded JSON still has every value of the stored JSON, and may have more keys. A stored message must
+// keep its English and have a Chinese translation.
 func requireWithin(t require.TestingT, path string, stored, today any) {
 	switch stored := stored.(type) {
 	case map[string]any:
@@ -199,11 +202,14 @@ func TestUnfinishedRunsGoOn(t *testing.T) {
 	})
 }
 
-// `make upgrade` does the like for a release's own targets and interrupted runs.
+// Each job of an old install must continue from its stored state. `make upgrade` also tests this against targets that the old
+// release wrote.
 func TestJobsGoOnFromTheirStoredState(t *testing.T) {
 	eachRelease(t, func(r release) {
 		db, runs := r.open()
-		shop, err := sample.Start(r.Context(), sample.Config{Listen: "127.0.0.1:0", Password: Password, Opened: ShopOpened(runs.Now()), Today: runs.Now()})
+		shop, err := sample.Start(r.Context(), sample.Config{
+			Listen: "127.0.0.1:0", Password: Password, Opened: ShopOpened(runs.Now()), Today: runs.Now(),
+		})
 		require.NoError(r, err)
 		defer shop.Close()
 		project, err := odpstest.Start(sandbox.Config{Project: "demo"})
@@ -212,15 +218,17 @@ func TestJobsGoOnFromTheirStoredState(t *testing.T) {
 
 		jobs := all[models.Job](r, models.WithConnections(db.Read(r.Context())).Preload("LastRun"))
 		modes := map[spec.Mode]bool{}
-		// The shop's clock too stands at the moment of the recording.
+		// Freeze the sample database's clock too, at the moment of the recording.
 		_ = shopsql.RunWithNowFunc(runs.Now, func() error {
 			for _, job := range jobs {
 				if job.Source == nil || job.Source.Spec.Type != spec.MySQL || job.LastRun == nil || job.LastRun.Status != models.Succeeded {
 					continue
 				}
 				request := engine.Request{
-					Job: job.Spec, Source: job.Source.Spec.WithDefaults(), Target: project.Connection(), Approvals: job.Approvals, MaskKey: db.MaskKey,
-					ScheduledAt: job.LastRun.ScheduledAt.In(job.Zone()), Now: runs.Now, Save: func(context.Context, engine.State) error { return nil },
+					Job: job.Spec, Source: job.Source.Spec.WithDefaults(), Target: project.Connection(),
+					Approvals: job.Approvals, MaskKey: db.MaskKey,
+					ScheduledAt: job.LastRun.ScheduledAt.In(job.Zone()), Now: runs.Now,
+					Save: func(context.Context, engine.State) error { return nil },
 				}
 				request.Source.Port, request.Source.Password = shop.Addr.Port, Password
 				r.requireNoChange(request, job.State)
@@ -232,7 +240,8 @@ func TestJobsGoOnFromTheirStoredState(t *testing.T) {
 	})
 }
 
-// requireNoChange first makes the job's target again. That has another id, which the stored state is then given.
+// requireNoChange checks that a job's stored state needs no reload. The old target no longer exists, so it first recreates the
+// target, and puts the new table id into the stored state.
 func (r release) requireNoChange(request engine.Request, stored engine.State) {
 	name := request.Job.Name
 	whole, err := engine.Run(r.Context(), request)
@@ -241,14 +250,14 @@ func (r release) requireNoChange(request engine.Request, stored engine.State) {
 	request.State.Target.ID = whole.State.Target.ID
 	review, err := engine.Preview(r.Context(), request)
 	require.NoError(r, err, name)
-	// No release applied the connection's rules inside this column of JSON.
+	// Earlier releases did not apply the connection's protect rules inside the JSON column attributes, so rewriting it is expected.
 	if slices.Equal(review.Edit.Rewritten, []string{"attributes"}) {
 		require.Len(r, review.Edit.Notes, 1, name)
 	} else {
 		require.Equal(r, contract.Same, review.Edit.Effect, "%s: %v", name, review.Edit.Notes)
 	}
 	if request.Job.Mode == spec.Append {
-		// A release kept the dates that it had added among its runs.
+		// Earlier releases recorded the appended dates in the runs table, not in the job's state. Add them as the runner would.
 		request.State = request.State.WithAdded(request.ScheduledAt)
 		_, err = engine.Run(r.Context(), request)
 		require.Equal(r, engine.RepeatAppend, fault.From(err).Code, name)
@@ -257,7 +266,7 @@ func (r release) requireNoChange(request engine.Request, stored engine.State) {
 	again, err := engine.Run(r.Context(), request)
 	require.NoError(r, err, name)
 	for i, column := range again.State.Target.Contract.Columns {
-		// That depends on how many rows a run has read.
+		// Ignore Screened, which depends on how many rows a run has read.
 		whole.State.Target.Contract.Columns[i].Screened = column.Screened
 	}
 	require.Equal(r, whole.State.Target.Contract, again.State.Target.Contract, name)

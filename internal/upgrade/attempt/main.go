@@ -1,5 +1,5 @@
-// Command attempt makes one attempt at a run, and can die at any step of it. A test copies it into a release's source
-// tree, so it may use only what every release's engine has.
+// Command attempt runs a job once, and can simulate a crash at any step. The upgrade test builds it inside the source tree of
+// an earlier release, so it may use only the engine API that every release has.
 //
 // Its arguments are the file of the job's state, and the moment to die at: 1 is just before the first save, 2 just after
 // it, and so on. The request comes as JSON on standard input. It exits with 3 if it died.

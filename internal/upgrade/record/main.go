@@ -26,11 +26,12 @@ import (
 	"github.com/maxsync/maxsync/models"
 )
 
-// recording is a running demo. Its methods panic, so that deferred calls stop the servers.
+// recording is a running maxsync-demo whose data is being recorded. Its methods panic on errors, so that deferred calls still stop
+// the servers.
 type recording struct {
 	dir     string
 	browser http.Client
-	// vars are what $NAME stands for in a request: those of demo.env, and the addresses of the other sources.
+	// vars holds the values for $NAME in request bodies: the variables in demo.env, and the addresses of the other sources.
 	vars map[string]string
 }
 
@@ -51,7 +52,8 @@ func main() {
 	check(os.WriteFile(os.Args[2], []byte(host.ReplaceAllString(strings.ReplaceAll(dump, r.dir, "/srv"), "host1$1")), 0o600))
 }
 
-// withDemo ends by killing the demo, so that the install also holds what a crash leaves.
+// withDemo starts the demo, calls use, and then kills the demo, so that the recorded install also has the state that a crash
+// leaves.
 func (r *recording) withDemo(program string, use func()) {
 	r.write("data/"+models.KeyFile, upgrade.Key)
 	r.write("data/demo.json", fmt.Sprintf(`{"seed": "made up", "opened": %q}`, upgrade.ShopOpened(time.Now()).Format(time.RFC3339)))
@@ -113,8 +115,8 @@ func read(response *http.Response) []byte {
 	return content
 }
 
-// settle waits until no run is unfinished.
-func (r *recording) settle() {
+// waitForRuns waits until every run has finished.
+func (r *recording) waitForRuns() {
 	until(func() bool {
 		for _, status := range models.Unfinished {
 			if r.call("GET /runs?status="+string(status), "")["total"] != 0.0 {

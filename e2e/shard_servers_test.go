@@ -20,7 +20,7 @@ import (
 	"github.com/maxsync/maxsync/runner"
 )
 
-// addShards makes 32 tables of the same names in each database, which all have the ids 1 to 3.
+// addShards creates the same 32 shard tables in each database. Every table has the ids 1 to 3, so keys collide across shards.
 func addShards(t *testing.T, databases ...*mysqltest.Database) {
 	for _, database := range databases {
 		statements := "CREATE TABLE orders_00 (id INT PRIMARY KEY, amount INT, remark VARCHAR(20));" +
@@ -32,7 +32,7 @@ func addShards(t *testing.T, databases ...*mysqltest.Database) {
 	}
 }
 
-// onOwnServer makes a database on a new server, whose binlog its reader may follow.
+// onOwnServer starts a new MySQL server with a binlog, and returns a database on it whose read-only user may follow that binlog.
 func onOwnServer(t *testing.T, name string) *mysqltest.Database {
 	server, err := mysqltest.Start(mysqltest.Options{Flags: mysqltest.BinlogFlags})
 	require.NoError(t, err)
@@ -101,7 +101,7 @@ func TestShardsOnTwoServersOneBehindABastion(t *testing.T) {
 		want     []string
 	}{{far, []string{"5", "2", "11"}}, {s.shop, []string{"4", "2", "10"}}} {
 		change.database.Exec(t, "DELETE FROM orders_00 WHERE id = 1")
-		require.Eventually(t, func() bool { return slices.Equal(totals("ods_live"), change.want) }, patience, 500*time.Millisecond)
+		require.Eventually(t, func() bool { return slices.Equal(totals("ods_live"), change.want) }, waitTimeout, 500*time.Millisecond)
 	}
 
 	far.Server.Kill()
@@ -125,7 +125,8 @@ func addBehindBastion(t *testing.T, b *browser, connection spec.Connection, bast
 		"database", connection.Database, "timezone", zone, "protect", "remark", "password", connection.Password)
 	b.press("SSH bastion")
 	settings := bastion.Settings
-	b.fill("ssh.host", settings.Host, "ssh.port", strconv.Itoa(settings.Port), "ssh.user", settings.User, "ssh.private_key", settings.PrivateKey)
+	b.fill("ssh.host", settings.Host, "ssh.port", strconv.Itoa(settings.Port),
+		"ssh.user", settings.User, "ssh.private_key", settings.PrivateKey)
 	b.press("Test")
 	b.sees("not pinned yet", settings.HostKey)
 	b.shot("bastion-form")

@@ -21,10 +21,10 @@ import (
 )
 
 const (
-	// mergedDays is as many daily partitions as one statement may write.
+	// mergedDays is the number of daily partitions in the merged table: the most that one MaxCompute statement may write.
 	mergedDays       = 500
 	mergedRowsPerDay = 10_000
-	// changeEvery makes one row in a thousand change: half as many as a day has, spread over the last changedDays.
+	// changeEvery makes every 14th row of the last changedDays days change. That is half of one day's rows, or 0.1% of the table.
 	changeEvery = 2 * changedDays
 )
 
@@ -34,12 +34,12 @@ const (
 	textKeys    = "text_key"
 )
 
-// mergedShape is a history with no index but its key, which is all that a merge of every row needs.
+// mergedShape returns a table of daily rows with only a primary key. A merge that compares every row needs no other index.
 func mergedShape(keys string, perDay int) shape {
 	s := history(perDay)
 	s.name, s.indexes = "merged_"+keys, ""
 	if keys == textKeys {
-		// Random keys would take MySQL hours to load. These are as evenly spread, but come in order.
+		// MySQL would take hours to load random keys. These keys are spread as evenly, but are generated in ascending order.
 		step := math.MaxUint64 / uint64(perDay*mergedDays+1)
 		s.columns[0] = column{"id", textKey.columns[0].kind, func(out []byte, g *generator) []byte {
 			return fmt.Appendf(out, "%016x%016x", uint64(g.row)*step+g.Uint64N(step), g.Uint64())
@@ -54,10 +54,11 @@ type mergeRun struct {
 	cost
 }
 
-// ownSeconds leaves out the sandbox's SQL, which the real service would not run on these cores, nor at this speed.
+// ownSeconds returns a run's time without the sandbox's SQL. The real MaxCompute runs SQL on other machines, and at another speed.
 func (r mergeRun) ownSeconds() float64 { return r.Seconds - r.sqlSeconds }
 
-// merging is a merge job with default settings, and what its runs took. The later runs are medians.
+// merging is a merge job with default settings, and the measurements of its runs. All but the first load are medians over the
+// rounds.
 type merging struct {
 	table
 	sink    *metered
@@ -66,18 +67,20 @@ type merging struct {
 	state   string
 
 	first, changed, unchanged, bareRead mergeRun
-	// peakMiB is the most that any run of MaxSync took.
+	// peakMiB is the highest memory use of any MaxSync run.
 	peakMiB    float64
 	indexBytes int64
 }
 
-// measureMerge loads a table, and then in each round changes it, merges it twice and reads it bare.
+// measureMerge loads a table. In each round it then changes some rows, merges them, times a bare read of the table, and merges
+// again with no change.
 func (b *bench) measureMerge(ctx context.Context, sink *metered, keys string, perDay int) (m *merging, err error) {
 	m = &merging{sink: sink, perDay: max(2, perDay/2*2)}
 	if m.table, err = b.generated(ctx, mergedShape(keys, m.perDay), m.perDay*mergedDays); err != nil {
 		return nil, err
 	}
-	file, fileErr := b.writeJSON(spec.File{Connections: []spec.Connection{m.source, sink.Connection}, Jobs: []spec.Job{m.mergeJob(sink.project)}})
+	connections := []spec.Connection{m.source, sink.Connection}
+	file, fileErr := b.writeJSON(spec.File{Connections: connections, Jobs: []spec.Job{m.mergeJob(sink.project)}})
 	if m.state, err = os.MkdirTemp(b.dir, "state-"); err != nil || fileErr != nil {
 		return nil, errors.Join(err, fileErr)
 	}
@@ -85,7 +88,8 @@ func (b *bench) measureMerge(ctx context.Context, sink *metered, keys string, pe
 	if m.first, err = m.run(ctx, "first load"); err != nil {
 		return nil, err
 	}
-	reader := contender{name: "bare read", command: bareRead(baseline{Source: m.source, Table: m.name, Rows: m.rows, HexKeys: keys == textKeys})}
+	wholeTable := baseline{Source: m.source, Table: m.name, Rows: m.rows, HexKeys: keys == textKeys}
+	reader := contender{name: "bare read", command: bareRead(wholeTable)}
 	changed, unchanged, reads := make([]mergeRun, b.rounds), make([]mergeRun, b.rounds), make([]mergeRun, b.rounds)
 	for round := range b.rounds {
 		if err = m.changeQuietly(ctx, b); err != nil {
@@ -136,7 +140,8 @@ func (m *merging) changedRowNumbers() (numbers []int) {
 	return numbers
 }
 
-// changeQuietly updates rows and leaves their update time alone. It needs no undoing, since any age will do.
+// changeQuietly changes the age of some rows without touching their update time. The cached table needs no reset, because the
+// benchmark works with any ages.
 func (m *merging) changeQuietly(ctx context.Context, b *bench) error {
 	source := new(rand.PCG)
 	g := &generator{Rand: rand.New(source)}
@@ -154,7 +159,7 @@ func (m *merging) changeQuietly(ctx context.Context, b *bench) error {
 	return nil
 }
 
-// measureIndex counts all of the job's state, of which the rest is a few kilobytes.
+// measureIndex measures the row index as the size of the job's state directory. The other files in it take only a few kilobytes.
 func (m *merging) measureIndex() error {
 	return filepath.WalkDir(m.state, func(_ string, entry fs.DirEntry, err error) error {
 		if err != nil || entry.IsDir() {
@@ -168,7 +173,8 @@ func (m *merging) measureIndex() error {
 	})
 }
 
-// checkTarget makes sure that the quiet changes arrived, so that no figure comes from a run that skipped its work.
+// checkTarget verifies that the target equals the source after the merges, so that a run which skipped its work cannot produce a
+// figure.
 func (m *merging) checkTarget(ctx context.Context, b *bench) error {
 	log.Printf("checking %s", m.name)
 	query := "SELECT COUNT(*), SUM(age * age) FROM " + m.name
@@ -184,7 +190,7 @@ func (m *merging) checkTarget(ctx context.Context, b *bench) error {
 	})
 }
 
-// report writes what the runs took.
+// report writes a table of the time, memory and MaxCompute work of each merge run.
 func (m *merging) report(b *bench, title string) {
 	var lines [][]string
 	for _, line := range []struct {
@@ -203,12 +209,14 @@ func (m *merging) report(b *bench, title string) {
 	b.say("The row index takes %.1f bytes a row.", float64(m.indexBytes)/float64(m.rows))
 }
 
-// costTargets do not depend on the machine's speed.
+// costTargets returns the benchmark targets for rows uploaded, partitions touched and SQL instances. They do not depend on the
+// machine's speed.
 func (m *merging) costTargets(prefix string) []target {
 	changed, uploaded := m.changedPartitions(), m.changed.rowsUploaded+m.unchanged.rowsUploaded
+	wroteOnlyChanged := maps.Equal(m.changed.written, changed)
 	return []target{
 		{prefix + "Rows uploaded", format("the %d changed", m.changedRows()), format("%d", uploaded), uploaded == int64(m.changedRows())},
-		{prefix + "Partitions rewritten", format("the %d changed", len(changed)), format("%d", len(m.changed.written)), maps.Equal(m.changed.written, changed)},
+		{prefix + "Partitions rewritten", format("the %d changed", len(changed)), format("%d", len(m.changed.written)), wroteOnlyChanged},
 		atMost(prefix+"Untouched partitions read", "%.0f", float64(m.changed.untouchedReads(changed)+m.unchanged.untouchedReads(nil)), 0),
 		atMost(prefix+"SQL instances, nothing changed", "%.0f", float64(m.unchanged.instances), 0),
 		atMost(prefix+"SQL instances, rows changed", "%.0f", float64(m.changed.instances), 3),

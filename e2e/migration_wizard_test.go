@@ -27,10 +27,11 @@ func (s *site) migration(name string) spec.Migration {
 // migrate saves a migration of some tables, whose targets are named after it.
 func (s *site) migrate(name, source, more string) {
 	s.t.Helper()
-	s.apply(`migrations: [{name: ` + name + `, source: {connection: shop, ` + source + `}, target: {connection: warehouse, table: "` + name + `_{table}"}, ` + more + `}]`)
+	s.apply(`migrations: [{name: ` + name + `, source: {connection: shop, ` + source + `},
+		target: {connection: warehouse, table: "` + name + `_{table}"}, ` + more + `}]`)
 }
 
-// cutOff makes the page's requests fail as they do with no network, or lets them through again.
+// cutOff simulates a lost network: if cut is true the page's requests fail, and if it is false they work again.
 func (b *browser) cutOff(cut bool) {
 	if cut {
 		eval[any](b, `window.send = XMLHttpRequest.prototype.send, XMLHttpRequest.prototype.send = function () { setTimeout(() => this.onerror()) }, console.error = () => {}, 0`)
@@ -124,7 +125,8 @@ func TestTheWizardLosesNothing(t *testing.T) {
 		require.NoError(t, s.App.Migrations().SetPaused(s.operator, "both", true))
 		b.follow("Save")
 		saved := s.migration("both")
-		require.Equal(t, []any{"2h", 2, true, true}, []any{saved.Deadline.String(), saved.Parallelism, saved.Paused, s.job("both.users").Paused})
+		require.Equal(t, []any{"2h", 2, true, true},
+			[]any{saved.Deadline.String(), saved.Parallelism, saved.Paused, s.job("both.users").Paused})
 		require.ElementsMatch(t, []string{"note", "name"}, saved.Source.Exclude)
 	})
 	b.part("a dropped table", func(t *testing.T, b *browser) {
@@ -175,7 +177,8 @@ func TestAMigrationDoesWhatItsPagesSay(t *testing.T) {
 		b.press("Keep it")
 		b.follow("Next: Target")
 		b.click("#more summary")
-		b.fill("reread_days", "7", "overlap", "2h", "retries", "0", "timeout", "90m", "max_rejects", "5", "source.computed", "region='east'")
+		b.fill("reread_days", "7", "overlap", "2h", "retries", "0", "timeout", "90m",
+			"max_rejects", "5", "source.computed", "region='east'")
 		b.fill("source.charsets", "*=utf-8")
 		b.press("Dependencies")
 		b.click("[name=after][value=first]")

@@ -99,7 +99,8 @@ func TestANoticeLeadsToItsFieldAndKeepsWhatWasTyped(t *testing.T) {
 	require.Equal(t, "not saved yet", b.value("description"))
 }
 
-// A message's link is only as good as the label and the id that i18n has for the field.
+// Error messages link to form fields by the label and id that package i18n records for each setting. Check that each such field
+// exists.
 func TestEachSettingHasItsFieldInItsForm(t *testing.T) {
 	t.Parallel()
 	s := newSite(t)
@@ -114,7 +115,8 @@ jobs:
   - {name: shards, source: {connection: shop, shards: [words, words_2]}, target: {connection: warehouse, table: b}, mode: replace}
   - {name: table, source: {connection: exports, table: a.txt, format: {type: csv}}, target: {connection: warehouse, table: c}, mode: append}
   - {name: pairs, source: {connection: exports, table: a.txt, format: {type: kv}}, target: {connection: warehouse, table: d}, mode: append}
-  - {name: lines, source: {connection: exports, table: a.txt, format: {type: pattern, pattern: "(?P<a>.*)"}}, target: {connection: warehouse, table: e}, mode: append}
+  - {name: lines, source: {connection: exports, table: a.txt, format: {type: pattern, pattern: "(?P<a>.*)"}},
+       target: {connection: warehouse, table: e}, mode: append}
   - {name: sql, target: {connection: warehouse}, mode: sql, sql: SELECT 1}`, "FOLDER", folder))
 	s.apply(`connections: [{name: mongo, type: mongodb, host: 127.0.0.1, port: 1, database: d, timezone: UTC}]`)
 	b := s.signIn(models.Admin)

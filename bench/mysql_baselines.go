@@ -21,8 +21,8 @@ import (
 	"github.com/maxsync/maxsync/engine/spec"
 )
 
-// baseline is a copy that MaxSync is compared with. Its table's keys are 1 to Rows, or with HexKeys evenly spread
-// hexadecimal text.
+// baseline describes a table for the reference programs that MaxSync is compared with. The table's keys are 1 to Rows or, with
+// HexKeys, evenly spread hexadecimal strings.
 type baseline struct {
 	Source, Target spec.Connection
 	Table          string
@@ -37,8 +37,8 @@ func (b baseline) connector(parseTime bool) (driver.Connector, error) {
 	return mysql.NewConnector(config)
 }
 
-// eachRange reads as many key ranges at once as MaxSync does by default. The queries have arguments, and so use the
-// binary protocol.
+// eachRange reads the table in as many parallel key ranges as MaxSync uses by default. The queries have parameters, so they use
+// MySQL's binary protocol.
 func (b baseline) eachRange(read func(number int, query string, after, upTo any) (rows int, err error)) error {
 	var group errgroup.Group
 	var total atomic.Int64
@@ -61,7 +61,7 @@ func (b baseline) eachRange(read func(number int, query string, after, upTo any)
 	return expectRows(b.Table, int(total.Load()), b.Rows)
 }
 
-// bareRead is the floor: it takes rows from the driver and drops them.
+// bareRead is the lower bound on a copy's time: it reads every row from the MySQL driver and discards it.
 var bareRead = role("read", func(b baseline) error {
 	connector, err := b.connector(false)
 	if err != nil {
@@ -92,14 +92,16 @@ var bareRead = role("read", func(b baseline) error {
 	})
 })
 
-// sdkCopy is the obvious program: database/sql into the SDK's record writer, a block for each range.
+// sdkCopy is the straightforward way to copy a table: database/sql rows into the Alibaba Cloud SDK's record writer, one block for
+// each key range.
 var sdkCopy = role("sdk", func(b baseline) error {
 	connector, err := b.connector(true)
 	if err != nil {
 		return err
 	}
 	db := sql.OpenDB(connector)
-	session, err := tunnel.NewTunnel(project{b.Target}.sdk()).CreateUploadSession(b.Target.Project, b.Table, tunnel.SessionCfg.WithSnappyFramedCompressor())
+	client := tunnel.NewTunnel(project{b.Target}.sdk())
+	session, err := client.CreateUploadSession(b.Target.Project, b.Table, tunnel.SessionCfg.WithSnappyFramedCompressor())
 	if err != nil {
 		return err
 	}

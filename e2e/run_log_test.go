@@ -15,7 +15,7 @@ import (
 	"github.com/maxsync/maxsync/runner"
 )
 
-// talkative makes a first attempt log 1,200 lines and meet a passing fault, and the second succeed.
+// talkative fakes a run whose first attempt logs 1,200 lines and fails with a transient error, and whose second attempt succeeds.
 func talkative(r *runner.Runner) {
 	r.RetryDelay, r.Tick = time.Millisecond, 50*time.Millisecond
 	tried := false

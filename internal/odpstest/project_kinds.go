@@ -14,14 +14,14 @@ import (
 
 var chosen = flag.String("project", "1.0", "the kind of MaxCompute project for the tests that can use any: a key of odpstest's kinds, or real")
 
-// kind is a way in which real projects differ.
+// kind is a variant of MaxCompute project that tests can run against, such as another type edition or one with slow SQL.
 type kind struct {
 	sandbox.Profile
-	// expiringKeys makes its connection use the machine's credentials, which last a moment.
+	// expiringKeys makes the project's connection use machine credentials that expire in under a second.
 	expiringKeys bool
 }
 
-// kinds are listed in the Makefile too.
+// kinds are the values of the test flag -project. The Makefile lists them too, so keep the two in step.
 var kinds = map[string]kind{
 	"1.0":         {},
 	"2.0":         {Profile: sandbox.Profile{Edition: sandbox.Edition2}},
@@ -32,7 +32,9 @@ var kinds = map[string]kind{
 	"failing":     {Profile: sandbox.Profile{FailEvery: 5}},
 	"expiring":    {expiringKeys: true},
 	"harsh": {
-		Profile:      sandbox.Profile{Edition: sandbox.EditionHive, InstanceTime: 5 * time.Millisecond, DownloadControl: true, FailEvery: 5},
+		Profile: sandbox.Profile{
+			Edition: sandbox.EditionHive, InstanceTime: 5 * time.Millisecond, DownloadControl: true, FailEvery: 5,
+		},
 		expiringKeys: true,
 	},
 }
@@ -54,8 +56,8 @@ func Chosen(t testing.TB, config sandbox.Config) *Project {
 	return p
 }
 
-// serveExpiringKeys lasts as long as the process, as the product's chain of providers does. Programs that the test starts
-// inherit it.
+// serveExpiringKeys starts one key server for the whole test process, because the product caches its credential providers for as
+// long. Child processes inherit it through the environment.
 var serveExpiringKeys = sync.OnceValue(func() error {
 	environment := StartKeyServer(700 * time.Millisecond).Environment()
 	environment["MAXSYNC_CREDENTIALS_HOSTS"] = "127.0.0.1"
@@ -67,11 +69,11 @@ var serveExpiringKeys = sync.OnceValue(func() error {
 	return nil
 })
 
-// IsGentle reports whether the project is a sandbox that neither fails nor refuses downloads, so that a run takes no
-// more instances than it must.
+// IsGentle reports whether the project is a sandbox that injects no failures and allows downloads, so that a test can count SQL
+// instances exactly.
 func (p *Project) IsGentle() bool {
 	return !p.IsReal() && p.profile.FailEvery == 0 && !p.profile.DownloadControl
 }
 
-// ControlsDownloads reports whether GrantDownload has anything to grant.
+// ControlsDownloads reports whether the project refuses Tunnel downloads until GrantDownload allows them.
 func (p *Project) ControlsDownloads() bool { return p.profile.DownloadControl }

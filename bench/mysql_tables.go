@@ -32,7 +32,8 @@ func (b *bench) mysql(ctx context.Context) (*mysqltest.Database, error) {
 		return nil, err
 	}
 	server, err := mysqltest.Start(mysqltest.Options{Dir: dir, Flags: []string{
-		"--innodb-buffer-pool-size=4G", "--innodb-buffer-pool-load-at-startup=OFF", "--loose-innodb-redo-log-capacity=1G", "--local-infile=ON",
+		"--innodb-buffer-pool-size=4G", "--innodb-buffer-pool-load-at-startup=OFF", "--loose-innodb-redo-log-capacity=1G",
+		"--local-infile=ON",
 	}})
 	if err != nil {
 		return nil, err
@@ -62,7 +63,8 @@ type table struct {
 	source spec.Connection
 }
 
-// generated returns a table of a shape, with exactly this many rows, in the server's memory.
+// generated returns a MySQL table of a shape with exactly this many rows. It creates the table unless it is cached, and warms the
+// buffer pool with it.
 func (b *bench) generated(ctx context.Context, s shape, rows int) (table, error) {
 	database, err := b.mysql(ctx)
 	if err != nil {
@@ -81,7 +83,7 @@ func (b *bench) generated(ctx context.Context, s shape, rows int) (table, error)
 	return t, err
 }
 
-// generate fills a draft and renames it, so that an interrupted load is never taken for a table.
+// generate fills a table named draft and then renames it, so that an interrupted load never leaves a partial table in the cache.
 func (t table) generate(ctx context.Context, database *mysqltest.Database) error {
 	log.Printf("generating %s", t.name)
 	exec := func(statements string) error {
@@ -128,7 +130,7 @@ func (s shape) definitions(typeOf func(kind) string) string {
 	return strings.Join(definitions, ", ")
 }
 
-// write writes the rows of these numbers, which count from 1.
+// write writes rows first to last, counting from 1, as tab-separated text.
 func (s shape) write(to io.Writer, first, last int) error {
 	out, source := bufio.NewWriterSize(to, mib), new(rand.PCG)
 	g := &generator{Rand: rand.New(source)}

@@ -48,8 +48,10 @@ func TestAnOrderPaidWithoutANewUpdateTimeArrives(t *testing.T) {
 	b.open("/jobs/" + job)
 	b.follow("Run")
 	b.runEnds(models.Succeeded)
-	require.Equal(t, [][]string{{"1", "0"}, {"2", "1"}, {"3", "1"}}, s.project.Query(t, "SELECT id, status FROM ods_oms_order ORDER BY id LIMIT 9"))
-	require.Equal(t, []string{"0", "1", "0", "2"}, []string{b.fact("Rows added"), b.fact("Rows changed"), b.fact("Rows removed"), b.fact("Rows unchanged")})
+	require.Equal(t, [][]string{{"1", "0"}, {"2", "1"}, {"3", "1"}},
+		s.project.Query(t, "SELECT id, status FROM ods_oms_order ORDER BY id LIMIT 9"))
+	require.Equal(t, []string{"0", "1", "0", "2"},
+		[]string{b.fact("Rows added"), b.fact("Rows changed"), b.fact("Rows removed"), b.fact("Rows unchanged")})
 	b.shot("run-counts")
 	b.open("/jobs/" + job)
 	require.Contains(t, b.fact("Changed without a new update time"), "1 row")
@@ -59,7 +61,8 @@ func TestAnOrderPaidWithoutANewUpdateTimeArrives(t *testing.T) {
 	s.shop.Exec(t, "UPDATE oms_order SET status = 1 WHERE id = 1")
 	s.run(job, app.RunRequest{Task: engine.Verify})
 	pages := map[string]string{
-		"job": "/jobs/" + job, "migration": "/migrations/shop-all", "catalog": "/catalog", "table": "/catalog/tables/ods_oms_order", "overview": "/",
+		"job": "/jobs/" + job, "migration": "/migrations/shop-all", "catalog": "/catalog",
+		"table": "/catalog/tables/ods_oms_order", "overview": "/",
 	}
 	chinese := s.signIn(models.Admin)
 	chinese.followAt(`form[action="/language"] button`)
@@ -136,7 +139,8 @@ func TestAMergeFromTheFormNeedsNoUpdateTimeAndAsksBeforeALoss(t *testing.T) {
 	b.follow("Give up those rows")
 	b.runEnds(models.Succeeded)
 	requireCounts("0", "0", "1", "3")
-	require.Equal(t, [][]string{{"1", "10"}, {"2", "21"}, {"4", "40"}}, s.project.Query(t, "SELECT id, amount FROM "+s.job("stock").Spec.Target.Table+" ORDER BY id LIMIT 9"))
+	require.Equal(t, [][]string{{"1", "10"}, {"2", "21"}, {"4", "40"}},
+		s.project.Query(t, "SELECT id, amount FROM "+s.job("stock").Spec.Target.Table+" ORDER BY id LIMIT 9"))
 }
 
 func TestALargeTableWithOnlyAKeyIsOfferedAMerge(t *testing.T) {

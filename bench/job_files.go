@@ -10,7 +10,7 @@ import (
 	"github.com/maxsync/maxsync/engine/spec"
 )
 
-// job copies a table whole, to a target of the same name.
+// job returns a job that copies the whole table to a target of the same name.
 func (t table) job(to project) spec.Job {
 	return spec.Job{
 		Name: t.name, Mode: spec.Replace, OverwriteExisting: true,
@@ -23,7 +23,8 @@ func (t table) job(to project) spec.Job {
 func (t table) mergeJob(to project) spec.Job {
 	job := t.job(to)
 	job.Mode, job.Deletes = spec.Merge, spec.RemoveDeleted
-	job.Created, job.Updated = spec.TimeColumn{Column: "created_at", Unit: spec.Seconds}, spec.TimeColumn{Column: "updated_at", Unit: spec.Seconds}
+	job.Created = spec.TimeColumn{Column: "created_at", Unit: spec.Seconds}
+	job.Updated = spec.TimeColumn{Column: "updated_at", Unit: spec.Seconds}
 	return job
 }
 
@@ -34,9 +35,8 @@ func (b *bench) jobFile(t table, to project, compression spec.Compression) (path
 	return b.writeJSON(spec.File{Connections: []spec.Connection{t.source, to.Connection}, Jobs: []spec.Job{job}})
 }
 
-// dataxFile writes the same job for DataX.
-//
-// DataX looks only every ten seconds whether a job has ended. It is told to look often, or that wait would count as work.
+// dataxFile writes a DataX job file that copies the table. By default DataX checks only every ten seconds whether a job has ended.
+// The file makes it check every 50 ms, so that the wait does not count as work.
 func (b *bench) dataxFile(t table, to project, channels int) (path string, err error) {
 	type object = map[string]any
 	jdbc := fmt.Sprintf("jdbc:mysql://%s:%d/%s?useSSL=false&allowPublicKeyRetrieval=true&characterEncoding=utf8", t.source.Host, t.source.Port, t.source.Database)
@@ -63,7 +63,8 @@ func (b *bench) dataxFile(t table, to project, channels int) (path string, err e
 	})
 }
 
-// dataxCommand lacks only the job file. JDBC reads a DATETIME in the zone of the process.
+// dataxCommand returns the command line for DataX, to which the caller appends a job file. It sets TZ, because JDBC reads a
+// DATETIME in the process's zone.
 func dataxCommand() []string {
 	return []string{"env", "TZ=" + zone, "python3", filepath.Join(os.Getenv("DATAX_HOME"), "bin", "datax.py")}
 }

@@ -35,7 +35,8 @@ func openReal(t testing.TB) *Project {
 // Robot is a chat robot for alerts.
 type Robot struct{ Kind, URL, Secret string }
 
-// RealRobot returns the one that the environment names. It is zero unless the project is to be real too.
+// RealRobot returns the chat robot that the MAXSYNC_REAL_ALERT_* variables describe. It is zero unless the tests run with -project
+// real.
 func RealRobot() Robot {
 	if *chosen != "real" {
 		return Robot{}
@@ -43,7 +44,8 @@ func RealRobot() Robot {
 	return Robot{setting("ALERT_KIND"), setting("ALERT_URL"), setting("ALERT_SECRET")}
 }
 
-// AsReal returns the variables that make another process take this sandbox for the real project, in place of any other.
+// AsReal returns MAXSYNC_REAL_* variables that point a child process at this sandbox, overriding any real project in the
+// environment.
 func (p *Project) AsReal() (environment []string) {
 	c := p.connection
 	for key, value := range map[string]string{
@@ -55,18 +57,18 @@ func (p *Project) AsReal() (environment []string) {
 	return environment
 }
 
-// IsReal reports whether the project is someone's own, and has no sandbox behind it.
+// IsReal reports whether the project is on the real MaxCompute service rather than a sandbox.
 func (p *Project) IsReal() bool { return p.Server == nil }
 
-// Scratch returns a name that no table has. When the test ends, each table whose name begins with it is dropped, and so
-// are their staging tables.
+// Scratch returns an unused table name. When the test ends, every table whose name starts with it is dropped, along with its
+// staging tables.
 func (p *Project) Scratch(t testing.TB) string {
 	name := "maxsync_test_" + strings.ToLower(rand.Text()[:10])
 	t.Cleanup(func() {
 		var drops []string
 		for _, prefix := range []string{name, plan.StagePrefix + name, plan.EditMarkPrefix + name} {
 			require.NoError(t, p.Client.Tables(context.Background(), prefix, func(table plan.TargetTable) error {
-				// A service that ignored the prefix must not cost anyone a table.
+				// Check the prefix again, so that no unrelated table is dropped if the service ignored the filter.
 				require.True(t, strings.HasPrefix(table.Name, prefix), table.Name)
 				drop := plan.DropTable(table.Name)
 				if table.View {

@@ -77,7 +77,7 @@ func TestCancellingARefreshOfTheCatalog(t *testing.T) {
 	require.NoError(t, s.App.Catalog().Refresh(s.operator, ""))
 	b := s.signIn(models.Editor)
 	b.open("/catalog")
-	// The list redraws itself each second, which could take the button from under the mouse.
+	// Click by script: the list redraws every second, so a real mouse click could miss the button.
 	eval[bool](b, element(named("Cancel"))+".click(), true")
 	b.sees("The last refresh of warehouse was cancelled")
 }

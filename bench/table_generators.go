@@ -10,13 +10,13 @@ import (
 	"unicode/utf8"
 )
 
-// shape is a kind of source table. Its first column is its key.
+// shape describes a source table to generate: its columns and its usual row count. The first column is the primary key.
 type shape struct {
-	// name is part of the cached table's, so a shape that changes needs a new one.
+	// name is part of the cached table's name. When you change a shape, rename it, or the stale cached table will be used.
 	name    string
 	rows    int
 	columns []column
-	// indexes are added after the rows.
+	// indexes is an ALTER TABLE clause that is run after the rows are loaded.
 	indexes string
 }
 
@@ -32,7 +32,7 @@ type kind struct{ mysql, classic string }
 // cell appends a value of the row being generated, as LOAD DATA reads it.
 type cell func(out []byte, g *generator) []byte
 
-// generator is seeded afresh for each row, so that a row depends on its number alone.
+// generator is the random source for generated rows. It is seeded with each row's number, so that a row is the same in every run.
 type generator struct {
 	*rand.Rand
 	row int
@@ -61,7 +61,7 @@ var (
 	}}
 	textKey = shape{name: "text_key", rows: 2_000_000, columns: slices.Concat(
 		[]column{{"id", kind{"CHAR(32) COLLATE utf8mb4_bin", "STRING"}, hexDigits(32)}}, narrow.columns[1:])}
-	// orders is the table that most jobs copy.
+	// orders is a typical e-commerce table, like those that most jobs copy.
 	orders = shape{name: "orders", rows: 2_000_000, columns: []column{
 		{"id", bigint, rowNumber}, {"order_no", text, hexDigits(20)}, {"user_id", bigint, below(5_000_000)}, {"status", tinyint, below(6)},
 		{"quantity", integer, below(20)}, {"amount", money, amount}, {"receiver", text, personName}, {"remark", text, chinese(24)},
@@ -115,7 +115,7 @@ func hexDigits(length int) cell {
 
 var nameCharacters = []rune("赵钱孙李周吴郑王山水林泉春秋明华文静安宁")
 
-// personName is Chinese for two rows in five.
+// personName generates a person's name, which is Chinese in two rows out of five.
 func personName(out []byte, g *generator) []byte {
 	if g.IntN(5) >= 2 {
 		return strconv.AppendInt(append(out, word(g)...), g.Int64N(10_000), 10)
@@ -126,7 +126,8 @@ func personName(out []byte, g *generator) []byte {
 	return out
 }
 
-// chinese is text of a third of a length to all of it, in 3,000 characters of which a few are common.
+// chinese generates Chinese text of length/3 to length characters. It draws on 3,000 characters, of which a few are much more
+// frequent.
 func chinese(length int) cell {
 	return func(out []byte, g *generator) []byte {
 		for range length/3 + g.IntN(length-length/3+1) {
@@ -148,7 +149,7 @@ var vocabulary = func() []string {
 	return words
 }()
 
-// word follows Zipf's law, so that the text compresses about as language does.
+// word returns a random word with a Zipf distribution, so that generated text compresses about as well as real language.
 func word(g *generator) string {
 	return vocabulary[int(math.Pow(float64(len(vocabulary)), g.Float64()))-1]
 }

@@ -14,12 +14,14 @@ const (
 	secondsADay = 24 * 60 * 60
 )
 
-// history is narrow, with its rows numbered from the newest back. A shorter history so holds the same recent rows.
+// history returns the table shape "narrow" with perDay rows for each day. Row 1 is the newest, so tables of different sizes have
+// the same recent rows.
 func history(perDay int) shape {
 	created := func(out []byte, g *generator) []byte {
 		return strconv.AppendInt(out, historyEnd-1-int64(g.row-1)*secondsADay/int64(perDay), 10)
 	}
-	s := shape{name: fmt.Sprintf("history%d", perDay), columns: slices.Clone(narrow.columns), indexes: "ADD KEY (created_at), ADD KEY (updated_at)"}
+	s := shape{name: fmt.Sprintf("history%d", perDay), columns: slices.Clone(narrow.columns)}
+	s.indexes = "ADD KEY (created_at), ADD KEY (updated_at)"
 	for i, c := range s.columns {
 		if c.name == "created_at" || c.name == "updated_at" {
 			s.columns[i].cell = created
@@ -28,7 +30,8 @@ func history(perDay int) shape {
 	return s
 }
 
-// unchangedHistory undoes the last benchmark's change, which the cached table still holds.
+// unchangedHistory returns a generated table of daily rows. The table is cached, so this first undoes any changeHistory of an
+// earlier benchmark.
 func (b *bench) unchangedHistory(ctx context.Context, perDay, days int) (table, error) {
 	t, err := b.generated(ctx, history(perDay), perDay*days)
 	if err == nil {

@@ -24,17 +24,20 @@ import (
 const (
 	salesTable = `CREATE TABLE sales (id INT PRIMARY KEY, phone TEXT, price DECIMAL(6,2), n INT); INSERT INTO sales VALUES (1, '138', 1.25, 3)`
 	scriptJob  = `{"type": "job", "version": "2.0", "steps": [
-		{"category": "reader", "stepType": "mysql", "parameter": {"column": ["*"], "connection": [{"datasource": "rds", "table": ["sales"]}]}},
-		{"category": "writer", "stepType": "odps", "parameter": {"datasource": "warehouse", "table": "copy", "column": ["a", "b", "c", "d"], "truncate": true}}]}`
+		{"category": "reader", "stepType": "mysql",
+			"parameter": {"column": ["*"], "connection": [{"datasource": "rds", "table": ["sales"]}]}},
+		{"category": "writer", "stepType": "odps",
+			"parameter": {"datasource": "warehouse", "table": "copy", "column": ["a", "b", "c", "d"], "truncate": true}}]}`
 )
 
-// dataxJob spells out the site's own MySQL user. more is further keys of the reader.
+// dataxJob returns a DataX job file with the inline credentials of the site's MySQL user. more is extra JSON keys for the reader.
 func (s *site) dataxJob(table, more string) string {
 	shop := s.shop.Connection(zone)
 	return fmt.Sprintf(`{"job": {"setting": {"speed": {"channel": 2}}, "content": [{
 		"reader": {"name": "mysqlreader", "parameter": {"username": %q, "password": %q, "column": ["id", "price * n"], "splitPk": "id", %s
 			"connection": [{"jdbcUrl": ["jdbc:mysql://%s/%s"], "table": ["sales"]}]}},
-		"writer": {"name": "odpswriter", "parameter": {"datasource": "warehouse", "table": %q, "column": ["id", "total"], "truncate": true}}}]}}`,
+		"writer": {"name": "odpswriter",
+			"parameter": {"datasource": "warehouse", "table": %q, "column": ["id", "total"], "truncate": true}}}]}}`,
 		shop.User, shop.Password, more, s.shop.Server.Addr(), shop.Database, table)
 }
 
@@ -92,7 +95,8 @@ func TestImportKeepsWhatAFileCannotSay(t *testing.T) {
 	_, err := s.App.Files().Apply(s.operator, spec.File{Connections: []spec.Connection{s.project.Connection()}})
 	require.NoError(t, err)
 	importAs := func(role models.Role, files ...datax.File) (jobfile.Imported, error) {
-		return s.App.Imports().Import(app.WithPerson(t.Context(), models.Person{Login: "someone", Role: role}), jobfile.ImportRequest{Files: files})
+		ctx := app.WithPerson(t.Context(), models.Person{Login: "someone", Role: role})
+		return s.App.Imports().Import(ctx, jobfile.ImportRequest{Files: files})
 	}
 	good := datax.File{Name: "totals.json", Text: s.dataxJob("totals", "")}
 	_, err = importAs(models.Viewer, good)
@@ -101,7 +105,7 @@ func TestImportKeepsWhatAFileCannotSay(t *testing.T) {
 	require.NoError(t, err)
 	require.ErrorContains(t, imported.Files[0].Report.Err(), "only an admin")
 
-	// The connection that the first file would have made is made by the second.
+	// The first file is refused, so the connection that both files describe is created by the second.
 	imported, err = importAs(models.Admin, datax.File{Name: "bad.json", Text: s.dataxJob("bad", `"where": "nope = 1",`)}, good, good)
 	require.NoError(t, err)
 	require.ErrorContains(t, imported.Files[0].Report.Err(), "no column named nope")
@@ -109,13 +113,17 @@ func TestImportKeepsWhatAFileCannotSay(t *testing.T) {
 	require.ErrorContains(t, imported.Files[2].Report.Err(), "also becomes the job totals")
 
 	edited := s.job("totals").Spec
-	edited.Schedule, edited.Source.Exclude, edited.Source.Mask = "0 2 1 1 *", spec.ColumnPatterns{"phone"}, map[string]spec.Mask{"id": spec.Hash}
+	edited.Schedule = "0 2 1 1 *"
+	edited.Source.Exclude, edited.Source.Mask = spec.ColumnPatterns{"phone"}, map[string]spec.Mask{"id": spec.Hash}
 	_, err = s.App.Files().Apply(s.operator, spec.File{Jobs: []spec.Job{edited}})
 	require.NoError(t, err)
 	wrongPassword := strings.Replace(s.dataxJob("totals", `"where": "n > 1",`), mysqltest.Password, "wrong", 1)
 	imported, err = importAs(models.Admin, datax.File{Name: "totals.json", Text: wrongPassword})
 	require.NoError(t, err)
-	require.Equal(t, []app.AppliedItem{{Kind: app.AreaJob, Name: "totals", Effect: app.Updated, Changes: []app.Change{{Key: "source.where", To: "n > 1"}}, Edit: engine.Edit{Effect: engine.Same}}}, imported.Files[0].Items)
+	require.Equal(t, []app.AppliedItem{{
+		Kind: app.AreaJob, Name: "totals", Effect: app.Updated,
+		Changes: []app.Change{{Key: "source.where", To: "n > 1"}}, Edit: engine.Edit{Effect: engine.Same},
+	}}, imported.Files[0].Items)
 	edited.Source.Where = "n > 1"
 	require.Equal(t, edited, s.job("totals").Spec)
 
@@ -131,7 +139,8 @@ func TestImportingACorrectedPassword(t *testing.T) {
 	_, err := s.App.Files().Apply(s.operator, spec.File{Connections: []spec.Connection{s.project.Connection()}})
 	require.NoError(t, err)
 	withPassword := func(password string) jobfile.ImportRequest {
-		return jobfile.ImportRequest{Files: []datax.File{{Name: "totals.json", Text: strings.Replace(s.dataxJob("totals", ""), mysqltest.Password, password, 1)}}}
+		text := strings.Replace(s.dataxJob("totals", ""), mysqltest.Password, password, 1)
+		return jobfile.ImportRequest{Files: []datax.File{{Name: "totals.json", Text: text}}}
 	}
 	preview, err := s.App.Imports().Check(s.operator, withPassword("wrong"))
 	require.NoError(t, err)

@@ -20,12 +20,14 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// roleVariable makes this program play one part in a process of its own.
+// roleVariable is the environment variable that makes this program run one named helper function, such as a baseline, instead of
+// the suites.
 const roleVariable = "MAXSYNC_BENCH_ROLE"
 
 var roles = map[string]func(input string) error{}
 
-// role registers play, and returns a maker of the command line that runs it.
+// role registers a function to run in a child process of this program. It returns a function that builds the child's command line
+// from its input.
 func role[Input any](name string, play func(Input) error) func(Input) []string {
 	roles[name] = func(text string) error {
 		var input Input
@@ -44,10 +46,11 @@ func role[Input any](name string, play func(Input) error) func(Input) []string {
 	}
 }
 
-// usage is what a process and its children took.
+// usage is the wall time, CPU time and peak memory of a process and its children.
 type usage struct{ Seconds, CPUSeconds, PeakMiB float64 }
 
-// A child's peak memory starts at its parent's, so a fresh, small process is the parent of each that is measured.
+// timed runs a command and prints its usage. A child's peak memory starts at its parent's, so the parent must be this fresh, small
+// process.
 var timed = role("timer", func(command []string) error {
 	process := exec.Command(command[0], command[1:]...)
 	process.Stdout, process.Stderr = os.Stderr, os.Stderr
@@ -80,7 +83,7 @@ func measure(ctx context.Context, command []string) (usage, string, error) {
 	return used, said.String(), err
 }
 
-// running is the id of a process that outlives the work that is measured. Only Linux can tell of it.
+// running is the id of a long-lived process, such as a server, whose usage is measured during some work. That needs Linux's /proc.
 type running int
 
 var peakLine = regexp.MustCompile(`VmHWM:\s*(\d+) kB`)
@@ -88,7 +91,7 @@ var peakLine = regexp.MustCompile(`VmHWM:\s*(\d+) kB`)
 // during returns the CPU time and the peak memory of the process while some work is done.
 func (p running) during(work func() error) (usage, error) {
 	const resetPeak = "5"
-	// This is the clock that clock_getcpuclockid names, which counts finer than the 10 ms of /proc.
+	// This is the process's CPU clock id, as clock_getcpuclockid computes it. It is more precise than the 10 ms ticks in /proc.
 	clock := int32(^p<<3 | 2)
 	var before, after unix.Timespec
 	err := errors.Join(os.WriteFile(fmt.Sprintf("/proc/%d/clear_refs", p), []byte(resetPeak), 0), unix.ClockGettime(clock, &before))
@@ -104,11 +107,11 @@ func (p running) during(work func() error) (usage, error) {
 	return usage{CPUSeconds: time.Duration(after.Nano() - before.Nano()).Seconds(), PeakMiB: kib / 1024}, err
 }
 
-// contender is one way to do the work of a race.
+// contender is one of the commands that a benchmark compares, such as MaxSync or DataX copying the same table.
 type contender struct {
 	name    string
 	command []string
-	// check, unless it is nil, is called after each run and is not timed.
+	// check, if set, verifies the result after each run. It is not timed.
 	check func(context.Context) error
 }
 
@@ -124,14 +127,15 @@ func (c contender) run(ctx context.Context) (usage, error) {
 	return used, nil
 }
 
-// result is a contender's medians.
+// result is a contender's median usage over all rounds, with its fastest and slowest time.
 type result struct {
 	name string
 	usage
 	fastest, slowest float64
 }
 
-// race runs the contenders in turns, so that a slow spell of the machine falls on all of them.
+// race runs each contender once in every round, and returns their medians. They alternate, so that background load affects all
+// alike.
 func race(ctx context.Context, rounds int, contenders ...contender) ([]result, error) {
 	runs := make([][]usage, len(contenders))
 	for range rounds {

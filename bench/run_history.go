@@ -29,10 +29,12 @@ const (
 //go:embed history.sql
 var historySQL string
 
-// past is nightly jobs that have run for some nights. The first run has a log of some lines.
+// past describes a run history to generate: the number of nightly jobs, the nights that each has run, and the log lines of the
+// first run.
 type past struct{ jobs, nights, lines int }
 
-// seed makes an install with this past, and with a file's connections and jobs. It returns the last business date.
+// seed creates an install with the generated run history, and with a job file's connections and jobs. It returns the last business
+// date.
 func (p past) seed(ctx context.Context, store models.Options, file spec.File) (yesterday time.Time, err error) {
 	log.Printf("making the history of %d jobs", p.jobs)
 	install, err := web.Open(ctx, web.Config{Store: store})
@@ -68,7 +70,7 @@ func (p past) seed(ctx context.Context, store models.Options, file spec.File) (y
 	})
 }
 
-// addNightlyJobs leaves out their next due time, so that none runs during the benchmark.
+// addNightlyJobs inserts the scheduled jobs without a next due time, so that none of them starts during the benchmark.
 func (p past) addNightlyJobs(tx *gorm.DB, like spec.Job) error {
 	model, err := models.JobByName(tx, like.Name)
 	if err != nil {
@@ -79,7 +81,8 @@ func (p past) addNightlyJobs(tx *gorm.DB, like spec.Job) error {
 		like.Name, like.Schedule, like.Target.Partition = fmt.Sprintf("job_%04d", n), "0 0 * * *", "pt=${bizdate}"
 		like.Target.Table = like.Name
 		jobs[n] = models.Job{
-			Name: like.Name, Spec: like, Version: 1, SourceID: model.SourceID, TargetID: model.TargetID, TargetKey: models.TargetKey(model.Target.Spec, like.Name),
+			Name: like.Name, Spec: like, Version: 1, SourceID: model.SourceID, TargetID: model.TargetID,
+			TargetKey:   models.TargetKey(model.Target.Spec, like.Name),
 			MigrationID: new(int64(1 + n/jobsPerMigration)), CreatedAt: time.Now().AddDate(0, 0, -p.nights-1),
 		}
 	}

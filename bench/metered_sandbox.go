@@ -7,7 +7,7 @@ import (
 	"github.com/maxsync/maxsync/demo/sandbox"
 )
 
-// metered is a sandbox that stores rows, in this process, so that what it is made to do can be counted and timed.
+// metered is a MaxCompute sandbox that runs inside this process, so that its uploads and SQL can be counted and timed.
 type metered struct {
 	project
 	server    *sandbox.Server
@@ -28,7 +28,7 @@ func (b *bench) meteredSandbox() (*metered, error) {
 	return m, nil
 }
 
-// cost is what some work made MaxCompute do. Sizes read are as they would be billed, uncompressed.
+// cost is the MaxCompute work that one run caused. bytesRead is uncompressed, as MaxCompute bills it.
 type cost struct {
 	rowsUploaded, bytesUploaded, bytesRead, rowsWritten int64
 	instances                                           int
@@ -71,8 +71,8 @@ func (m *metered) costOf(target string, work func() error) (cost, error) {
 	return c, err
 }
 
-// timeSQL adds up the time during which more statements have been submitted than have ended. It samples, since the
-// sandbox, like the service, gives an instance's times only in whole seconds.
+// timeSQL starts measuring how long any SQL statement is running. It polls, because the sandbox, like MaxCompute, reports an
+// instance's times only in whole seconds.
 func (m *metered) timeSQL() (stop func() time.Duration) {
 	const interval = 5 * time.Millisecond
 	stopped, total := make(chan struct{}), make(chan time.Duration)
@@ -96,7 +96,8 @@ func (m *metered) timeSQL() (stop func() time.Duration) {
 	}
 }
 
-// untouchedReads counts the target's partitions that were read though they had no changed row, and any download.
+// untouchedReads counts needless reads of the target: partitions that SQL read although none of their rows changed, plus Tunnel
+// downloads.
 func (c cost) untouchedReads(changed map[string]bool) int {
 	reads := c.downloads
 	for partition := range c.read {

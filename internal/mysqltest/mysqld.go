@@ -18,7 +18,7 @@ import (
 	"time"
 )
 
-// Flavor is a make of server.
+// Flavor is a variant of the database server: current MySQL, MySQL 5.7 or MariaDB.
 type Flavor string
 
 // The flavours.
@@ -69,9 +69,12 @@ func findProgram(wanted Flavor) (program, error) {
 	return program{}, fmt.Errorf("no server of flavour %q is installed: run scripts/install %s", wanted, cmp.Or(wanted, MySQL))
 }
 
-// flags are those that initialising and serving must agree on.
+// flags returns the mysqld options that must be the same when a data directory is initialized and when it is served.
 func (p program) flags(dir string) []string {
-	flags := []string{"--no-defaults", "--datadir=" + filepath.Join(dir, "data"), "--tmpdir=" + dir, "--innodb-use-native-aio=0", "--innodb-doublewrite=0"}
+	flags := []string{
+		"--no-defaults", "--datadir=" + filepath.Join(dir, "data"), "--tmpdir=" + dir,
+		"--innodb-use-native-aio=0", "--innodb-doublewrite=0",
+	}
 	if os.Geteuid() == 0 {
 		flags = append(flags, "--user=root")
 	}
@@ -79,8 +82,8 @@ func (p program) flags(dir string) []string {
 		return append(flags, "--innodb-log-file-size=16M", "--debug-no-sync")
 	}
 	if p.flavor == MySQL57 {
-		// It keeps no binlog without a server id, and conda-forge's build does not find its own error messages.
-		// Without the last flag, the first TIMESTAMP of each test's table would stamp every update.
+		// MySQL 5.7 needs a server id to write a binlog, and conda-forge's build must be told where its error messages are. Without
+		// the last flag, a table's first TIMESTAMP column would be set on every update.
 		messages := filepath.Join(filepath.Dir(p.path), "..", "share", "mysql")
 		return append(flags, "--innodb-log-file-size=16M", "--innodb-flush-method=nosync", "--sync-frm=0", "--server-id=1",
 			"--lc-messages-dir="+messages, "--explicit-defaults-for-timestamp")
@@ -88,7 +91,7 @@ func (p program) flags(dir string) []string {
 	return append(flags, "--loose-innodb-redo-log-capacity=32M", "--innodb-flush-method=nosync", "--loose-mysqlx=OFF")
 }
 
-// copyTemplate fills dir from a cached directory, since initialising one takes many seconds.
+// copyTemplate copies a cached, initialized MySQL data directory to dir, because initializing a new one takes many seconds.
 func (p program) copyTemplate(dir string) error {
 	template := filepath.Join(CacheDir(), "mysql-templates", fmt.Sprintf("%s-%.6x", p.flavor, sha256.Sum256([]byte(p.version))))
 	if _, err := os.Stat(template); err != nil {
@@ -110,7 +113,8 @@ func (p program) makeTemplate(template string) error {
 	defer func() { _ = os.RemoveAll(draft) }()
 	initialise := exec.Command(p.path, append(p.flags(draft), "--initialize-insecure")...)
 	if p.flavor == MariaDB {
-		initialise = exec.Command("mariadb-install-db", append(p.flags(draft), "--auth-root-authentication-method=normal", "--skip-test-db")...)
+		flags := append(p.flags(draft), "--auth-root-authentication-method=normal", "--skip-test-db")
+		initialise = exec.Command("mariadb-install-db", flags...)
 	}
 	if output, err := initialise.CombinedOutput(); err != nil {
 		return fmt.Errorf("initialise %s: %w\n%s", p.path, err, output)
@@ -134,7 +138,8 @@ func writeCertificate(dir string) error {
 	template := &x509.Certificate{
 		Subject: pkix.Name{CommonName: "MaxSync test server"}, IPAddresses: []net.IP{net.ParseIP(host)},
 		NotBefore: time.Now().AddDate(-1, 0, 0), NotAfter: time.Now().AddDate(20, 0, 0),
-		IsCA: true, BasicConstraintsValid: true, KeyUsage: x509.KeyUsageCertSign | x509.KeyUsageDigitalSignature | x509.KeyUsageKeyEncipherment,
+		IsCA: true, BasicConstraintsValid: true,
+		KeyUsage: x509.KeyUsageCertSign | x509.KeyUsageDigitalSignature | x509.KeyUsageKeyEncipherment,
 	}
 	certificate, err := x509.CreateCertificate(rand.Reader, template, template, key.Public(), key)
 	if err != nil {

@@ -12,16 +12,17 @@ import (
 	"github.com/maxsync/maxsync/engine/spec"
 )
 
-// KeyServer stands in for a machine's credentials URI. Its keys suit any project that has the default secret.
+// KeyServer is a fake credentials service, for ALIBABA_CLOUD_CREDENTIALS_URI. Its temporary keys work on any sandbox with the
+// default secret.
 type KeyServer struct {
 	*httptest.Server
 	// Issued counts the sets of keys that it has given out.
 	Issued atomic.Int64
-	// Broken makes it fail, with keys in the text of its answer.
+	// Broken makes the server reply with an error whose body contains keys, so that a test can check that they do not leak.
 	Broken atomic.Bool
 }
 
-// StartKeyServer starts one on loopback, whose keys each last for a time. The caller closes it.
+// StartKeyServer starts a KeyServer on loopback, whose keys expire after lifetime. The caller closes it.
 func StartKeyServer(lifetime time.Duration) *KeyServer {
 	s := &KeyServer{}
 	s.Server = httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
@@ -42,8 +43,8 @@ func StartKeyServer(lifetime time.Duration) *KeyServer {
 	return s
 }
 
-// Environment makes it the only link of the vendor's chain. No test may reach the metadata service or STS, or read the
-// keys of whoever runs it.
+// Environment returns the variables that make this server the only provider in Alibaba Cloud's credential chain. No test may reach
+// the real metadata service or STS, or read the developer's own keys.
 func (s *KeyServer) Environment() map[string]string {
 	return map[string]string{
 		"ALIBABA_CLOUD_CREDENTIALS_URI":       s.URL + "/?token=uri-secret-marker",

@@ -27,12 +27,14 @@ func (r *recording) fillMongo(database *mongotest.Database) {
 	must(database.Collection("carts").InsertOne(context.Background(), bson.D{
 		{Key: "_id", Value: 1}, {Key: "owner", Value: bson.M{"city": "杭州"}}, {Key: "changed", Value: at},
 	}))
-	r.vars["MONGO_PORT"], r.vars["MONGO_DATABASE"], r.vars["MONGO_PASSWORD"] = strconv.Itoa(database.Server.Port), database.Name(), mongotest.Password
+	r.vars["MONGO_PORT"] = strconv.Itoa(database.Server.Port)
+	r.vars["MONGO_DATABASE"], r.vars["MONGO_PASSWORD"] = database.Name(), mongotest.Password
 }
 
-// use adds to the demo's examples, which have a job of each mode and an upload. What a release newly stores goes here.
+// use fills the install with one of everything, on top of the demo's example jobs. When a release stores a new kind of data, add it
+// here.
 func (r *recording) use() {
-	r.settle()
+	r.waitForRuns()
 	r.addChannels()
 	r.addPeople()
 	r.runJobs()
@@ -40,7 +42,8 @@ func (r *recording) use() {
 	r.leaveWorkUndone()
 }
 
-// addChannels points them all at the console, which takes no alerts, so that some stay pending.
+// addChannels adds an alert channel of each kind. All point at the console itself, which rejects them, so that some alerts stay
+// pending.
 func (r *recording) addChannels() {
 	r.call("POST /alerts", `{"name": "值班", "kind": "dingtalk", "language": "zh-CN", "url": "$MAXSYNC_URL/robot?access_token=ding", "secret": "SEC-made-up"}`)
 	r.call("POST /alerts", `{"name": "wecom", "kind": "wecom", "topics": ["lateness"], "url": "$MAXSYNC_URL/robot?key=wecom"}`)
@@ -69,12 +72,12 @@ func (r *recording) runJobs() {
 	for _, job := range []string{"carts", "prices", "strict-prices", "busy-users"} {
 		r.call("POST /jobs/"+job+"/runs", "{}")
 	}
-	r.settle()
+	r.waitForRuns()
 	r.write("exports/prices/2.csv", "id,price,currency\n3,1.50,CNY\n")
 	r.call("POST /jobs/prices/runs", "{}")
 	r.call("POST /jobs/sample-users/runs", `{"task": "verify"}`)
 	r.call("POST /jobs/carts/pause", "")
-	r.settle()
+	r.waitForRuns()
 }
 
 func (r *recording) arrangeCatalog() {

@@ -17,7 +17,7 @@ const (
 	collisionNote = "These were also changed elsewhere"
 )
 
-// edit saves a change to a job, as someone else.
+// edit saves a change to a job directly, as if another user had edited it while the browser has the form open.
 func (s *site) edit(name string, change func(*spec.Job)) {
 	s.t.Helper()
 	job := s.job(name)
@@ -55,7 +55,8 @@ func TestTheJobFormLosesNothing(t *testing.T) {
 		b.follow("Review")
 		b.follow("Save")
 		job := s.job("second").Spec
-		require.Equal(t, []any{spec.Merge, spec.KeepDeleted, "typed later", "name"}, []any{job.Mode, job.Deletes, job.Description, job.Source.Columns[0].Name})
+		require.Equal(t, []any{spec.Merge, spec.KeepDeleted, "typed later", "name"},
+			[]any{job.Mode, job.Deletes, job.Description, job.Source.Columns[0].Name})
 		b.open("/new/job")
 		b.holds("name", "")
 	})
@@ -102,7 +103,8 @@ func TestTheJobFormLosesNothing(t *testing.T) {
 		b.holds("deadline", "1h", "description", "mine again")
 		b.follow("Save")
 		job := s.job("users").Spec
-		require.Equal(t, []any{"mine again", "1h", 3, "pt=a"}, []any{job.Description, job.Deadline.String(), job.Parallelism, job.Target.Partition})
+		require.Equal(t, []any{"mine again", "1h", 3, "pt=a"},
+			[]any{job.Description, job.Deadline.String(), job.Parallelism, job.Target.Partition})
 		require.ElementsMatch(t, []string{"name", "updated_at"}, job.Source.Exclude)
 	})
 	b.part("an edit that takes a field away", func(_ *testing.T, b *browser) {
@@ -118,7 +120,8 @@ func TestTheJobFormLosesNothing(t *testing.T) {
 	b.part("someone else at the same browser", func(t *testing.T, b *browser) {
 		invitation, err := s.App.Links().Invite(s.operator, models.Editor, "")
 		require.NoError(t, err)
-		_, err = s.App.Links().Use(t.Context(), strings.TrimPrefix(invitation.Path, access.LinkPath), access.Account{Login: "li", Password: password})
+		token := strings.TrimPrefix(invitation.Path, access.LinkPath)
+		_, err = s.App.Links().Use(t.Context(), token, access.Account{Login: "li", Password: password})
 		require.NoError(t, err)
 		b.open("/new/query")
 		b.fill("sql", "SELECT 'private'")
@@ -144,7 +147,8 @@ func TestTwoPeopleEditOneForm(t *testing.T) {
 	theirs.open("/new/alert?kind=email")
 	theirs.fill("name", "ops", "server", "127.0.0.1:1", "from", "a@example.com", "to", "b@example.com")
 	theirs.follow("Save")
-	// Both change the field shared, to its value with a 1 or a 2 after it. Only they change the other.
+	// Both users change the field named by shared, appending 1 or 2 to value. Only the second user changes the field named by
+	// other.
 	for _, c := range []struct{ path, shared, value, other, otherValue, send string }{
 		{"/connections/shop/edit", "max_connections", "1", "protect", "x", "Save"},
 		{"/admin/alerts/1", "name", "ops", "from", "c@example.com", "Save"},

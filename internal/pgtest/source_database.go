@@ -23,7 +23,7 @@ import (
 	"github.com/maxsync/maxsync/engine/spec"
 )
 
-// Password is that of every database's reader. It is odd enough to search logs and pages for.
+// Password is the password of every test database's read-only user. It is distinctive, so that tests can check that it never leaks.
 const Password = "reader-Marker-4k9w" //nolint:gosec // of a server that lives for one test run
 
 const logFile = "server.log"
@@ -31,7 +31,7 @@ const logFile = "server.log"
 // Database is a source database with a user of the same name, who may read its tables and nothing else.
 type Database struct {
 	Name string
-	// CA signed the server's certificate.
+	// CA is the PEM of the certificate authority for the server's TLS certificate.
 	CA string
 }
 
@@ -43,7 +43,7 @@ func NewDatabase(t testing.TB) *Database {
 	return d
 }
 
-// Create is NewDatabase for a program that is no test.
+// Create makes an empty source database like NewDatabase, for callers such as benchmarks that have no testing.TB.
 func Create() (*Database, error) {
 	if err := start(); err != nil {
 		return nil, err
@@ -53,7 +53,8 @@ func Create() (*Database, error) {
 		return nil, err
 	}
 	_, err := d.Run(context.Background(), fmt.Sprintf(`CREATE USER %[1]s PASSWORD '%[2]s';
-		ALTER DEFAULT PRIVILEGES GRANT USAGE ON SCHEMAS TO %[1]s; ALTER DEFAULT PRIVILEGES GRANT SELECT ON TABLES TO %[1]s`, d.Name, Password))
+		ALTER DEFAULT PRIVILEGES GRANT USAGE ON SCHEMAS TO %[1]s; ALTER DEFAULT PRIVILEGES GRANT SELECT ON TABLES TO %[1]s`,
+		d.Name, Password))
 	return d, err
 }
 
@@ -82,7 +83,7 @@ func (d *Database) Copy(ctx context.Context, statements string, rows io.Reader) 
 	return errors.Join(err, conn.Close(ctx))
 }
 
-// Exec is Run for statements that must work.
+// Exec runs SQL as the administrator, like Run, and fails the test on an error.
 func (d *Database) Exec(t testing.TB, statements string) []string {
 	t.Helper()
 	values, err := d.Run(context.Background(), statements)
@@ -90,15 +91,17 @@ func (d *Database) Exec(t testing.TB, statements string) []string {
 	return values
 }
 
-// Connection returns the reader's connection, named after the database.
+// Connection returns a connection for the database's read-only user. It has the database's name.
 func (d *Database) Connection(zone string) spec.Connection {
 	port, _ := strconv.Atoi(server.port)
 	return spec.Connection{
-		Name: d.Name, Type: spec.PostgreSQL, Timezone: zone, Host: "127.0.0.1", Port: port, User: d.Name, Password: Password, Database: d.Name,
+		Name: d.Name, Type: spec.PostgreSQL, Timezone: zone, Host: "127.0.0.1", Port: port,
+		User: d.Name, Password: Password, Database: d.Name,
 	}
 }
 
-// LogQueries has the server log what the reader's new sessions run. The function returns the log from now on.
+// LogQueries makes PostgreSQL log every statement of the read-only user's new sessions. It returns a function that reads what has
+// been logged since.
 func (d *Database) LogQueries(t testing.TB) func() (string, error) {
 	t.Helper()
 	d.Exec(t, "ALTER ROLE "+d.Name+" SET log_statement = 'all'")
