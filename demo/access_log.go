@@ -11,9 +11,12 @@ import (
 // AccessLogLines is the length of the example log, which has a line for every ten minutes of three days.
 const AccessLogLines = 432
 
-// AccessLog returns the shop's web log up to a time, and how to load it: into a partition for each day.
+// AccessLog returns a made-up nginx log that ends at a given time, and a job that loads the log into daily partitions.
 func AccessLog(until time.Time) (name string, content *bytes.Buffer, job spec.Job) {
-	requests := []string{`"GET / HTTP/1.1" 200`, `"GET /search?q=%E8%8C%B6 HTTP/1.1" 200`, `"POST /cart HTTP/1.1" 302`, `"GET /products/7 HTTP/1.1" 200`, `"GET /coupons HTTP/1.1" 404`}
+	requests := []string{
+		`"GET / HTTP/1.1" 200`, `"GET /search?q=%E8%8C%B6 HTTP/1.1" 200`, `"POST /cart HTTP/1.1" 302`,
+		`"GET /products/7 HTTP/1.1" 200`, `"GET /coupons HTTP/1.1" 404`,
+	}
 	content = &bytes.Buffer{}
 	for i := range AccessLogLines {
 		at := until.Add(time.Duration(i-AccessLogLines) * 10 * time.Minute).Format("02/Jan/2006:15:04:05 -0700")

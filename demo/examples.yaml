@@ -1,4 +1,4 @@
-# The demo applies this once, and runs the jobs in this order.
+# The demo applies this file at its first start. Every schedule is at 02:00, the time at which cmd/maxsync-demo replays each past night.
 connections:
   - {name: sample-site, type: intake, protect: ["*_token"]}
 
@@ -33,6 +33,8 @@ jobs:
     target: {connection: sandbox, table: sample_payments}
     mode: window
     created: paid_at
+    checks:
+      - {max_change_percent: 150, warn: true}
     schedule: "0 2 * * *"
     category: Sample shop/Orders/Payments
 
@@ -47,6 +49,14 @@ jobs:
     schedule: "0 2 * * *"
     category: Sample shop/Users
 
+  - name: sample-user-history
+    description: Keeps every version of each user, with its first and last date. 拉链表，保留每个用户的所有历史版本。
+    source: {connection: sample, table: users, exclude: [phone, email, birthday]}
+    target: {connection: sandbox, table: sample_user_history}
+    mode: history
+    schedule: "0 2 * * *"
+    category: Sample shop/Users/History
+
   - name: sample-orders
     description: Changes are merged by key, with times in unix milliseconds. 按主键合并，时间为毫秒级时间戳。
     source: {connection: sample, table: orders}
@@ -55,6 +65,10 @@ jobs:
     created: {column: created_ms, unit: milliseconds}
     updated: {column: updated_ms, unit: milliseconds}
     deletes: keep
+    checks:
+      - not_null: [uid, amount]
+      - {column: amount, min: 0}
+      - {column: status, values: [1, 2, 3, 9]}
     schedule: "0 2 * * *"
     category: Sample shop/Orders
 

@@ -21,13 +21,14 @@ import (
 )
 
 const (
-	stateFile   = "demo.json"
-	historyDays = 60
+	stateFile = "demo.json"
+	// shopAge is how long the sample shop has been open when a demo first starts.
+	shopAge = 60 * 24 * time.Hour
 )
 
 // State is what a demo remembers from one start to the next.
 type State struct {
-	// Seed is where the shop's password and the sandbox's keys come from.
+	// Seed is random. The shop's password and the sandbox's AccessKey are derived from it.
 	Seed string `json:"seed"`
 	// Opened is the shop's first day.
 	Opened        time.Time `json:"opened"`
@@ -35,14 +36,16 @@ type State struct {
 	SamplePort    int       `json:"sample_port"`
 	SandboxPort   int       `json:"sandbox_port"`
 	ExamplesAdded bool      `json:"examples_added"`
+	// NeedsHistory is true from the creation of the state until the example jobs are added.
+	NeedsHistory bool `json:"needs_history,omitempty"`
 
 	dir  string
 	lock *flock.Flock
 }
 
-// OpenState reads a directory's state, or makes a new one, and keeps other demos out until Close.
+// OpenState reads the state in a directory, or makes a new state. It locks the directory against other demos until Close.
 func OpenState(dir string) (*State, error) {
-	s := &State{Seed: rand.Text(), Opened: time.Now().AddDate(0, 0, -historyDays), dir: dir, lock: flock.New(filepath.Join(dir, "demo.lock"))}
+	s := &State{Seed: rand.Text(), Opened: time.Now().Add(-shopAge), dir: dir, lock: flock.New(filepath.Join(dir, "demo.lock"))}
 	unusable := func(err error) error {
 		return fault.New(fault.Invalid, "The demo cannot keep its data in %s.", dir).WithFix("Give --data another directory.").WithCause(err)
 	}
@@ -55,16 +58,20 @@ func OpenState(dir string) (*State, error) {
 		return nil, fault.New(fault.Conflict, "Another demo is running in %s.", dir).WithFix("Give --data another directory.")
 	}
 	saved, err := os.ReadFile(filepath.Join(dir, stateFile))
+	if errors.Is(err, fs.ErrNotExist) {
+		s.NeedsHistory = true
+		return s, nil
+	}
 	if err == nil {
 		err = json.Unmarshal(saved, s)
 	}
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+	if err != nil {
 		return nil, errors.Join(unusable(err), s.Close())
 	}
 	return s, nil
 }
 
-// Save stores the state, whole or not at all.
+// Save writes the state to demo.json atomically.
 func (s *State) Save() error {
 	encoded, err := json.MarshalIndent(s, "", "  ")
 	if err != nil {
@@ -80,7 +87,7 @@ func (s *State) secret(purpose string) string {
 	return fmt.Sprintf("%.12x", sha256.Sum256([]byte(s.Seed+purpose)))
 }
 
-// Prefer returns an address to listen on: with this port if it is free, and otherwise with port 0.
+// Prefer returns host:port if that port is free. Otherwise it returns host:0, which lets the system pick a port.
 func Prefer(host string, port int) string {
 	address := net.JoinHostPort(host, strconv.Itoa(port))
 	if listener, err := net.Listen("tcp", address); err == nil && listener.Close() == nil {

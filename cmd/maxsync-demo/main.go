@@ -23,11 +23,12 @@ var version = "dev"
 type options struct {
 	demo.Options
 	dir, listen string
+	historyDays int
 }
 
 func main() {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
-	// The first signal asks for a clean stop. A second one ends the process.
+	// The first signal asks for a clean stop. A second signal ends the process.
 	context.AfterFunc(ctx, stop)
 	if err := command().ExecuteContext(ctx); err != nil {
 		say(os.Stderr, "Error: %s", fault.From(err).In(i18n.OfEnvironment()))
@@ -48,6 +49,9 @@ func command() *cobra.Command {
 			if err := cobra.NoArgs(cmd, args); err != nil {
 				return misuse(cmd, err)
 			}
+			if o.historyDays < 0 || o.historyDays > maxHistoryDays {
+				return fault.New(fault.Invalid, "Give --history-days a number from 0 to %d.", maxHistoryDays)
+			}
 			return run(cmd.Context(), o)
 		},
 		SilenceErrors: true,
@@ -56,6 +60,7 @@ func command() *cobra.Command {
 	cmd.SetFlagErrorFunc(misuse)
 	cmd.Flags().StringVar(&o.dir, "data", ".demo", text("where the demo keeps its data"))
 	cmd.Flags().StringVar(&o.listen, "listen", web.DefaultListen, text("the console's address; port 0 picks a free one"))
+	cmd.Flags().IntVar(&o.historyDays, "history-days", 14, text("how many past days a new demo runs its example jobs for"))
 	cmd.Flags().BoolVar(&o.Discard, "discard", false, text("count uploaded rows without storing them, for benchmarks"))
 	cmd.Flags().BoolVar(&o.RateLimits, "rate-limits", false, text("apply the rate limits of the real service"))
 	return cmd

@@ -28,7 +28,7 @@ import (
 	"github.com/maxsync/maxsync/models"
 )
 
-// asProgram makes the test binary the demo itself, so that a test can kill it.
+// asProgram is an environment variable that makes the test binary run as the demo, in a process that a test can kill.
 const asProgram = "MAXSYNC_TEST_AS_DEMO"
 
 func TestMain(m *testing.M) {
@@ -47,7 +47,8 @@ type process struct {
 }
 
 func program(t *testing.T, dir string, flags ...string) *exec.Cmd {
-	cmd := exec.CommandContext(t.Context(), os.Args[0], append([]string{"--data", dir, "--listen", "127.0.0.1:0"}, flags...)...)
+	args := append([]string{"--data", dir, "--listen", "127.0.0.1:0", "--history-days", "0"}, flags...)
+	cmd := exec.CommandContext(t.Context(), os.Args[0], args...)
 	cmd.Env = append(os.Environ(), asProgram+"=1", "MAXSYNC_LANG=en")
 	return cmd
 }
@@ -98,12 +99,18 @@ func (p *process) runs() []api.Run {
 	return call[app.Page[api.Run]](p, "GET", "/runs?task=sync", nil).Items
 }
 
-// succeeds waits for a run, which must have nothing to remark on.
-func (p *process) succeeds(run api.Run) api.Run {
+func (p *process) wait(run api.Run) api.Run {
 	p.t.Helper()
 	for deadline := time.Now().Add(3 * time.Minute); !run.Status.Finished() && time.Now().Before(deadline); {
 		run = call[api.Run](p, "GET", fmt.Sprintf("/runs/%d?wait=10", run.ID), nil)
 	}
+	return run
+}
+
+// succeeds waits for a run to end, and requires that the run succeeded with no note or notice.
+func (p *process) succeeds(run api.Run) api.Run {
+	p.t.Helper()
+	run = p.wait(run)
 	require.Equal(p.t, models.Succeeded, run.Status, "%s: %v %v", run.Job, run.Error, run.Reason)
 	require.Empty(p.t, append(run.Notes, run.Result.Notices...), run.Job)
 	return run
@@ -136,7 +143,7 @@ func TestEveryExampleRunsAndOutlivesKillsAndTakenPorts(t *testing.T) {
 	examples, err := demo.Examples()
 	require.NoError(t, err)
 	runs := p.runs()
-	require.Len(t, runs, len(examples.Jobs), "the jobs but for the stream, and the upload")
+	require.Len(t, runs, len(examples.Jobs), "one run for each job except the real-time job, and one for the upload")
 	for _, run := range runs {
 		p.succeeds(run)
 	}
@@ -165,7 +172,7 @@ func TestEveryExampleRunsAndOutlivesKillsAndTakenPorts(t *testing.T) {
 	p = start(t, dir)
 	require.NotEqual(t, first["ODPS_ENDPOINT"], p.env["ODPS_ENDPOINT"])
 	require.Len(t, p.runs(), runCount+1, "the examples ran again")
-	require.EqualValues(t, 720, p.run("sample-orders", app.RunRequest{}).Result.Read, "a source at a new address is read anew")
+	require.EqualValues(t, 913, p.run("sample-orders", app.RunRequest{}).Result.Read, "a source at a new address is read anew")
 	checkExampleRows(t, p)
 
 	require.NoError(t, p.Process.Signal(syscall.SIGTERM))
@@ -173,15 +180,16 @@ func TestEveryExampleRunsAndOutlivesKillsAndTakenPorts(t *testing.T) {
 }
 
 func checkExampleRows(t *testing.T, p *process) {
+	paid := p.ask("SELECT SUM(amount) FROM sample_orders WHERE status IN (2, 3)")
 	for query, want := range map[string]string{
 		"SELECT COUNT(*) FROM sample_products WHERE name LIKE '%牌%'":                "36",
-		"SELECT COUNT(*) FROM sample_addresses WHERE contact_phone LIKE '100****%'": "360",
+		"SELECT COUNT(*) FROM sample_addresses WHERE contact_phone LIKE '100****%'": "448",
 		"SELECT COUNT(*) FROM sample_access_log WHERE remote_addr NOT LIKE '203.%'": strconv.Itoa(demo.AccessLogLines),
 		"SELECT COUNT(*) FROM sample_stock":                                         "10",
-		"SELECT COUNT(*) FROM sample_users WHERE email NOT LIKE '%@%'":              "360",
-		"SELECT COUNT(*) FROM sample_orders":                                        "720",
+		"SELECT COUNT(*) FROM sample_users WHERE email NOT LIKE '%@%'":              "448",
+		"SELECT COUNT(*) FROM sample_orders":                                        "913",
 		"SELECT COUNT(DISTINCT pt) FROM sample_orders":                              "60",
-		"SELECT SUM(amount) FROM sample_payments":                                   p.ask("SELECT SUM(amount) FROM sample_orders WHERE status IN (2, 3)"),
+		"SELECT SUM(amount) FROM sample_payments":                                   paid,
 		"SELECT SUM(amount) FROM sample_daily_sales": p.ask(
 			"SELECT SUM(amount) FROM sample_orders WHERE status <> 9 AND pt = MAX_PT('sample_orders')"),
 	} {
@@ -205,4 +213,29 @@ func TestDiscardingStartsNoRunAndStillCounts(t *testing.T) {
 	require.Empty(t, p.runs())
 	p.run("sample-products", app.RunRequest{})
 	require.Equal(t, "36", p.ask("SELECT COUNT(*) FROM sample_products"))
+}
+
+func TestTheHistoryIsMadeByScheduledRunsOnTheirOwnDays(t *testing.T) {
+	p := start(t, t.TempDir(), "--history-days", "2")
+	// The example log is uploaded when the history is complete.
+	require.Eventually(t, func() bool {
+		return call[app.Page[api.Run]](p, "GET", "/runs?search=access", nil).Total > 0
+	}, 3*time.Minute, 200*time.Millisecond)
+
+	var statuses []models.Status
+	for _, run := range call[app.Page[api.Run]](p, "GET", "/runs?job=sample-orders&sort=id", nil).Items {
+		statuses = append(statuses, run.Status)
+		require.WithinRange(t, *run.FinishedAt, run.ScheduledAt, run.ScheduledAt.Add(8*time.Hour))
+	}
+	// The failed run is of the day on which the shop has an order with a negative amount. The run after it is the rerun.
+	require.Len(t, statuses, 4)
+	require.Contains(t, statuses[:2], models.Failed)
+	for _, run := range p.runs() {
+		if run.Job != "sample-orders" {
+			require.Equal(t, models.Succeeded, p.wait(run).Status, run.Job)
+		}
+	}
+	require.Equal(t, "3", p.ask("SELECT COUNT(DISTINCT pt) FROM sample_daily_sales WHERE pt > '0'"))
+	require.NotEqual(t, "0", p.ask("SELECT COUNT(*) FROM sample_user_history WHERE end_date < '99991231'"))
+	require.Equal(t, "0", p.ask("SELECT COUNT(*) FROM sample_orders WHERE amount < 0 AND pt > '0'"))
 }

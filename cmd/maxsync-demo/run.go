@@ -6,6 +6,7 @@ import (
 	"log/slog"
 	"net"
 	"os"
+	"sync"
 	"time"
 
 	"github.com/maxsync/maxsync/app"
@@ -14,17 +15,23 @@ import (
 	"github.com/maxsync/maxsync/demo"
 	"github.com/maxsync/maxsync/engine/spec"
 	"github.com/maxsync/maxsync/fault"
+	"github.com/maxsync/maxsync/i18n"
 	"github.com/maxsync/maxsync/models"
+	"github.com/maxsync/maxsync/runner"
 	"github.com/maxsync/maxsync/web"
 )
 
-// running is one start of the demo.
+// running holds the state of the demo from its start until it stops.
 type running struct {
 	options
 	state   *demo.State
 	servers *demo.Servers
-	// token is the last start's, if there was one.
+	runner  *runner.Runner
+	// token is the API token in demo.env. The token of the last start is kept while it is valid.
 	token string
+	// historyFrom is the time at which the history begins. It is zero if this start makes no history.
+	historyFrom time.Time
+	background  sync.WaitGroup
 }
 
 func run(ctx context.Context, o options) (err error) {
@@ -36,7 +43,12 @@ func run(ctx context.Context, o options) (err error) {
 	if r.token, err = takeEnv(o.dir); err != nil {
 		return err
 	}
-	if r.servers, err = demo.Start(ctx, r.state, o.Options); err != nil {
+	shopTime := time.Now()
+	if r.state.NeedsHistory && o.historyDays > 0 && !o.Discard {
+		r.historyFrom = historyStart(o.historyDays)
+		shopTime = r.historyFrom
+	}
+	if r.servers, err = demo.Start(ctx, r.state, shopTime, o.Options); err != nil {
 		return err
 	}
 	defer func() { err = errors.Join(err, r.servers.Close()) }()
@@ -51,11 +63,15 @@ func run(ctx context.Context, o options) (err error) {
 	if host, port, _ := net.SplitHostPort(o.listen); port == "0" {
 		config.Listen = demo.Prefer(host, r.state.ConsolePort)
 	}
+	config.Tune = func(runs *runner.Runner) { r.runner, runs.Now = runs, r.servers.Clock.Now }
+	ctx, stop := context.WithCancel(ctx)
+	defer r.background.Wait()
+	defer stop()
 	return web.Run(ctx, config, func(server *web.Server) error { return r.ready(ctx, server) })
 }
 
-// connect points the demo's two connections at this start's servers, and leaves their other settings alone. It comes
-// before the runner starts, so that a run that was interrupted does not go on at an old address.
+// connect saves the current addresses of the shop and the sandbox in their connections, and leaves the other settings alone.
+// It is called before the runner starts, so that an interrupted run does not resume with an old address.
 func (r *running) connect(ctx context.Context, config web.Config) (err error) {
 	install, err := web.Open(ctx, config)
 	if err != nil {
@@ -84,39 +100,65 @@ func (r *running) connect(ctx context.Context, config web.Config) (err error) {
 	return err
 }
 
+// ready is called once the console answers requests. It adds the examples to a new demo, and tells the user how to sign in.
 func (r *running) ready(ctx context.Context, server *web.Server) error {
 	admin, err := server.EnsureAdmin(ctx, "demo", "Demo")
 	if err != nil {
 		return err
 	}
-	if !r.state.ExamplesAdded {
-		if err := r.addExamples(app.WithPerson(ctx, admin), server.App); err != nil {
-			return err
-		}
-	}
-	r.state.ExamplesAdded, r.state.ConsolePort = true, server.Addr.(*net.TCPAddr).Port
-	if err := r.state.Save(); err != nil {
-		return err
-	}
+	// The token and the link are made before the clock is set back. Otherwise they would expire as the history moves forward.
 	if _, err := server.App.Tokens().Authenticate(ctx, r.token); err != nil {
 		if r.token, err = server.Token(ctx, admin, envFile); err != nil {
 			return err
 		}
 	}
-	if !r.Discard {
-		go demo.SendClicks(ctx, server.URL, r.token)
-	}
 	link, err := server.SignInLink(ctx, admin)
 	if err != nil {
+		return err
+	}
+	ctx = app.WithPerson(ctx, admin)
+	if !r.state.ExamplesAdded {
+		if err := r.addExamples(ctx, server.App); err != nil {
+			return err
+		}
+	}
+	r.state.ExamplesAdded, r.state.NeedsHistory, r.state.ConsolePort = true, false, server.Addr.(*net.TCPAddr).Port
+	if err := r.state.Save(); err != nil {
 		return err
 	}
 	say(os.Stdout, "The demo is at %s. Its MaxCompute is a local stand-in, and its shop is made up.", server.URL)
 	say(os.Stdout, "Sign in with this link, which works once:\n\n  %s\n", link)
 	say(os.Stdout, "The settings for maxsync and other clients are in %s. Stop the demo with Ctrl-C.", envPath(r.dir))
+	if !r.Discard {
+		r.background.Go(func() {
+			if !r.historyFrom.IsZero() {
+				r.makeHistory(ctx, server.App)
+			}
+			demo.SendClicks(ctx, server.URL, r.token)
+		})
+	}
 	return writeEnv(r.dir, server.URL, r.token, r.servers.Sandbox)
 }
 
-// addExamples only queues their runs. Beside a benchmark they do not run unasked.
+// makeHistory runs the past days while the console is open, and ends with the clock at the real time. If the demo is stopped
+// before the end, the scheduler of the next start makes up the missed days, as it does after any downtime.
+func (r *running) makeHistory(ctx context.Context, console *services.Set) {
+	say(os.Stdout, "The example jobs are now running for the past %d {day|days}, one day after another.", r.historyDays)
+	err := history{servers: r.servers, runner: r.runner, runs: console.Runs()}.play(ctx)
+	if ctx.Err() != nil {
+		return
+	}
+	err = errors.Join(err, r.servers.MoveTo(ctx, time.Now()))
+	r.servers.Clock.Reset()
+	if err = errors.Join(err, uploadExample(ctx, console)); err != nil {
+		say(os.Stderr, "Error: %s", fault.From(err).In(i18n.OfEnvironment()))
+		return
+	}
+	say(os.Stdout, "The history is complete.")
+}
+
+// addExamples saves the example jobs. With a history, it saves them as of the history's first day, and their schedules run them.
+// With --discard nothing runs, so that a benchmark is not disturbed. Otherwise each job is started once.
 func (r *running) addExamples(ctx context.Context, console *services.Set) error {
 	examples, err := demo.Examples()
 	if err != nil {
@@ -127,15 +169,22 @@ func (r *running) addExamples(ctx context.Context, console *services.Set) error 
 			examples.Jobs[i].Schedule = ""
 		}
 	}
-	if _, err := console.Files().Apply(ctx, examples); err != nil || r.Discard {
+	hasHistory := !r.historyFrom.IsZero()
+	if hasHistory {
+		r.servers.Clock.Set(r.historyFrom)
+	}
+	if _, err := console.Files().Apply(ctx, examples); err != nil {
 		return err
+	}
+	if r.Discard || hasHistory {
+		return nil
 	}
 	for _, job := range examples.Jobs {
 		if job.Latency != 0 {
-			// A stream starts by itself.
+			// A real-time job starts by itself.
 			continue
 		}
-		// After a start that was cut short, an append is refused because it has run already.
+		// If an earlier start was stopped at this point, the append job has already run, and asks for consent to run again.
 		if _, err := console.Runs().Start(ctx, job.Name, app.RunRequest{}); err != nil && !fault.Is(err, fault.Consent) {
 			return err
 		}

@@ -9,3 +9,7 @@
 "The demo is at %s. Its MaxCompute is a local stand-in, and its shop is made up.": "演示地址：%s 。其中的 MaxCompute 是本地沙箱，商店数据均为虚构。"
 "Sign in with this link, which works once:\n\n  %s\n": "请用下面的一次性链接登录：\n\n  %s\n"
 "The settings for maxsync and other clients are in %s. Stop the demo with Ctrl-C.": "maxsync 及其他客户端所需的设置在 %s 中。按 Ctrl-C 停止演示。"
+"how many past days a new demo runs its example jobs for": "首次启动时，为过去多少天运行示例任务"
+"Give --history-days a number from 0 to %d.": "--history-days 的取值范围是 0 到 %d。"
+"The example jobs are now running for the past %d {day|days}, one day after another.": "正在逐日运行示例任务，生成过去 %d 天的运行记录。"
+"The history is complete.": "历史运行记录已生成。"

@@ -13,7 +13,7 @@ import (
 	"github.com/maxsync/maxsync/engine/spec"
 )
 
-// envFile tells clients how to reach the demo. It appears when the demo is ready.
+// envFile holds the environment variables with which a client reaches the demo. The file appears once the console answers requests.
 const envFile = "demo.env"
 
 const envLayout = `MAXSYNC_URL=%s
@@ -26,7 +26,7 @@ ALIBABA_CLOUD_ACCESS_KEY_SECRET=%s
 
 func envPath(dir string) string { return filepath.Join(dir, envFile) }
 
-// writeEnv makes the file whole, with mode 0600.
+// writeEnv writes demo.env atomically. The file holds secrets, so only its owner can read it.
 func writeEnv(dir, url, token string, sandbox spec.Connection) error {
 	content := fmt.Sprintf(envLayout, url, token, sandbox.Endpoint, sandbox.Project, sandbox.AccessKeyID, sandbox.AccessKeySecret)
 	return atomic.WriteFile(envPath(dir), strings.NewReader(content))
@@ -42,7 +42,8 @@ func readEnv(dir string) (map[string]string, error) {
 	return env, err
 }
 
-// takeEnv removes the last start's file, lest it pass for a sign of readiness, and returns its token.
+// takeEnv returns the API token in the demo.env of the last start. It deletes the file, because scripts take the file to mean
+// that the console is ready.
 func takeEnv(dir string) (token string, err error) {
 	env, err := readEnv(dir)
 	if errors.Is(err, fs.ErrNotExist) {
