@@ -23,7 +23,8 @@ const (
 	uncompressed = "identity"
 )
 
-// orders encodes a block beforehand, since the SDK's encoder would take more time than the sandbox does.
+// orders returns an encoded block of order rows. It is encoded before the benchmark, because the SDK's encoder is slower than the
+// sandbox.
 func orders(b *testing.B, rows int64, encoding string) []byte {
 	var plain, packed bytes.Buffer
 	writer := records.NewWriter(&plain, []value.Type{
@@ -43,7 +44,7 @@ func orders(b *testing.B, rows int64, encoding string) []byte {
 	return packed.Bytes()
 }
 
-// stream sends a block with no length, as a client does that is still filling it.
+// stream uploads a block without a Content-Length, as a client does while it is still filling the block.
 func (c client) stream(session *tunnel.UploadSession, block []byte, encoding string) {
 	rest, query := c.odps.RestClient(), url.Values{"uploadid": {session.Id}, "blockid": {"0"}}
 	request, err := rest.NewRequestWithUrlQuery(http.MethodPut, session.ResourceUrl(), struct{ io.Reader }{bytes.NewReader(block)}, query)
@@ -81,8 +82,8 @@ func BenchmarkDiscardedBlock(b *testing.B) {
 	}
 }
 
-// BenchmarkSmallTables fills table after table by way of a staging table. Each should cost as much with -benchtime 3000x
-// as with 300x.
+// BenchmarkSmallTables fills one new table after another through a staging table. The time for each table should be the same with
+// -benchtime 3000x as with 300x.
 func BenchmarkSmallTables(b *testing.B) {
 	c, block := start(b, sandbox.Config{Dir: b.TempDir()}), orders(b, 100, uncompressed)
 	for n := 0; b.Loop(); n++ {

@@ -26,7 +26,7 @@ type client struct {
 	tunnel *tunnel.Tunnel
 }
 
-// closing ends each connection with its request, since the SDK would leave them all open.
+// closing is an account that closes each HTTP connection after its request. The SDK would leave all its connections open.
 type closing struct{ account.Account }
 
 func (c closing) SignRequest(request *http.Request, endpoint string) error {
@@ -64,7 +64,7 @@ func (c client) submit(sql string) *odps.Instance {
 	return instance
 }
 
-// try returns a job's text result, or its error.
+// try runs SQL, and returns the job's result as text, or the job's error message.
 func (c client) try(sql string) (result string, succeeded bool) {
 	c.Helper()
 	instance := c.submit(sql)
@@ -74,7 +74,7 @@ func (c client) try(sql string) (result string, succeeded bool) {
 	return strings.TrimSpace(results[0].Content()), succeeded
 }
 
-// run returns the rows of a job that must succeed, without the header.
+// run runs SQL that must succeed, and returns the result's rows without the header line.
 func (c client) run(sql string) string {
 	c.Helper()
 	result, succeeded := c.try(sql)
@@ -97,7 +97,8 @@ func put(session *tunnel.UploadSession, block int, rows ...data.Record) error {
 	}
 	for _, row := range rows {
 		if writer.Write(row) != nil {
-			break // Close tells why.
+			// Close reports the error.
+			break
 		}
 	}
 	return writer.Close()
@@ -128,7 +129,7 @@ func numbered(from, to int) (rows []data.Record) {
 	return rows
 }
 
-// request makes a signed call that the SDK has no method for, or would retry.
+// request sends a signed HTTP request directly. Use it for a call that the SDK has no method for, or that the SDK would retry.
 func (c client) request(method, path, query string, body io.Reader) error {
 	c.Helper()
 	rest := c.odps.RestClient()

@@ -16,14 +16,14 @@ import (
 	"github.com/maxsync/maxsync/demo/sandbox/internal/warehouse"
 )
 
-// download is a session that reads a partition, or the result of an instance.
+// download is a Tunnel session that reads one partition of a table, or the result of an instance.
 type download struct {
 	id                     string
 	resource               string
 	created                time.Time
 	columns, partitionKeys []catalog.Column
 	rows                   int64
-	// read fails at once if the rows are no longer those that the session began with.
+	// read returns a range of rows. It fails at once if the rows have changed since the session began.
 	read func(ctx context.Context, columns []int, start, count int64) (warehouse.Rows, error)
 }
 
@@ -34,7 +34,8 @@ func (s *Server) createTableDownload(c call) error {
 	if err != nil {
 		return err
 	}
-	if err := cmp.Or(checkPartition(table, key), s.allow("Download", table.Name), s.allowDownload(c, "tables/"+table.Name.String())); err != nil {
+	denied := cmp.Or(s.allow("Download", table.Name), s.allowDownload(c, "tables/"+table.Name.String()))
+	if err := cmp.Or(checkPartition(table, key), denied); err != nil {
 		return err
 	}
 	if err := s.admit(downloadRate, table.Name); err != nil {
@@ -44,7 +45,7 @@ func (s *Server) createTableDownload(c call) error {
 		return refusal.Bad("InvalidArgument", "A transactional table cannot be downloaded by Tunnel.")
 	}
 	s.count(table.Name, func(stats *TableStats) { stats.DownloadSessions++ })
-	// The session keeps only its own partition alive.
+	// The session's copy of the table holds only one partition, so that the other partitions can be garbage collected.
 	seen := *table
 	seen.Partitions = map[string]catalog.Partition{key: table.Partitions[key]}
 	return s.openDownload(c, &download{
@@ -160,12 +161,13 @@ func (s *Server) readDownload(c call) error {
 		return err
 	}
 	if c.stream(types, rows) != nil {
-		panic(http.ErrAbortHandler) // The status has gone out, so only a broken connection can tell the client.
+		// The status 200 has already been sent, so only a broken connection can tell the client of the failure.
+		panic(http.ErrAbortHandler)
 	}
 	return nil
 }
 
-// pick finds the columns in a list of names, where "" means all.
+// pick returns the positions and types of the columns that a download request names. An empty list means all columns.
 func (d *download) pick(names string) (columns []int, types []value.Type, err error) {
 	if names == "" {
 		for i := range d.columns {

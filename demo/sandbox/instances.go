@@ -22,7 +22,7 @@ import (
 	"github.com/maxsync/maxsync/demo/sandbox/internal/warehouse"
 )
 
-// The statuses of a task.
+// The statuses of an instance's SQL task.
 const (
 	running   = "Running"
 	succeeded = "Success"
@@ -32,7 +32,7 @@ const (
 
 const (
 	instanceNote = "instance/"
-	// quickJob is how long a submission waits for its job, which spares clients a round of polling.
+	// quickJob is how long the request that submits a job waits for the job to end. A client then need not poll for a quick job.
 	quickJob = 250 * time.Millisecond
 )
 
@@ -62,7 +62,8 @@ func endedInstance() *instance {
 	return job
 }
 
-// failIfRunning ends a job whose process died. Success is saved with the job's changes, so it changed nothing.
+// failIfRunning marks an instance as failed if the sandbox was killed while the instance ran. Such an instance has changed nothing,
+// because success is saved in the same transaction as the changes.
 func (state *instanceState) failIfRunning(now time.Time) {
 	if state.Status == running {
 		state.Status, state.Ended = failed, now
@@ -70,7 +71,7 @@ func (state *instanceState) failIfRunning(now time.Time) {
 	}
 }
 
-// hints lays the task's settings over the project's.
+// hints adds the task's own settings to the project's settings. The task's settings take precedence.
 func (task sqlTask) hints(hints map[string]string) (map[string]string, error) {
 	var settings map[string]any
 	for _, p := range task.Config {
@@ -111,7 +112,7 @@ func (s *Server) createInstance(c call) error {
 	return nil
 }
 
-// submitOnce answers a job that is sent again under its Guid with the instance that it already has.
+// submitOnce submits a job. If a job with the same Guid was submitted before, it returns that job's instance.
 func (s *Server) submitOnce(request jobRequest, byOwner bool) (*instance, error) {
 	if request.GUID == "" {
 		return s.submit(request, byOwner)
@@ -129,7 +130,9 @@ func (s *Server) submit(request jobRequest, byOwner bool) (*instance, error) {
 	if s.config.OnStatement != nil {
 		s.config.OnStatement(task.Query)
 	}
-	state := instanceState{ID: s.newID(), Task: task.Name, SQL: task.Query, Priority: request.Priority, Status: running, Started: s.config.Now()}
+	state := instanceState{
+		ID: s.newID(), Task: task.Name, SQL: task.Query, Priority: request.Priority, Status: running, Started: s.config.Now(),
+	}
 	if err := s.save(instanceNote+state.ID, state); err != nil {
 		return nil, err
 	}
@@ -138,7 +141,7 @@ func (s *Server) submit(request jobRequest, byOwner bool) (*instance, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.instances[state.ID] = job
-	delay, failure := s.hardship(byOwner)
+	delay, failure := s.injectedFault(byOwner)
 	s.busy.Go(func() {
 		defer close(job.done)
 		defer cancel()
@@ -151,7 +154,7 @@ func (s *Server) submit(request jobRequest, byOwner bool) (*instance, error) {
 	return job, nil
 }
 
-// execute runs a job and returns its last state, which it has saved.
+// execute runs a job, saves the instance's final state, and returns that state.
 func (s *Server) execute(ctx context.Context, state instanceState, hints map[string]string, failure error) instanceState {
 	success := state
 	err := withoutPanic(func() error {
@@ -185,7 +188,7 @@ func (s *Server) execute(ctx context.Context, state instanceState, hints map[str
 	return state
 }
 
-// withoutPanic lets a fault in the sandbox fail one job, as net/http lets it fail one request.
+// withoutPanic turns a panic into an error, so that a bug in the sandbox fails one job and does not end the process.
 func withoutPanic(work func() error) (err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
@@ -248,7 +251,8 @@ func (s *Server) getInstance(c call) error {
 
 func (s *Server) listInstances(c call) error {
 	from, to := int64(0), int64(1<<62)
-	_, _ = fmt.Sscanf(c.query.Get("daterange"), "%d:%d", &from, &to) // A bound that is absent stays open.
+	// If the range leaves out a bound, that end of the range stays open.
+	_, _ = fmt.Sscanf(c.query.Get("daterange"), "%d:%d", &from, &to)
 	var all []instanceXML
 	s.mu.Lock()
 	for _, job := range s.instances {

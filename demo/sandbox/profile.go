@@ -21,21 +21,22 @@ const (
 	EditionHive Edition = "hive"
 )
 
-// Profile says what kind of project the sandbox is. The zero value answers at once, in the 1.0 edition.
-// The project's owner, who signs with OwnerKeyID, meets none of its delays, failures and refusals.
+// Profile says what kind of project the sandbox is. The zero value is a project in the 1.0 edition with no delays or failures. Requests
+// that are signed with OwnerKeyID are exempt from a profile's delays, failures and refusals.
 type Profile struct {
 	Edition Edition
 	// Settings are more of the project's properties, which a job's own hints override.
 	Settings map[string]string
-	// InstanceTime is how long each SQL instance waits before it works. With it, an asynchronous download is not ready at first.
+	// InstanceTime is how long each SQL instance waits before it starts work. If it is set, an asynchronous download session is also not
+	// ready at first.
 	InstanceTime time.Duration
-	// DownloadControl refuses to download a table, or a result that read it, until GrantDownload.
+	// DownloadControl refuses every download of a table, or of a result that was read from a table, until GrantDownload is called.
 	DownloadControl bool
 	// FailEvery makes every nth SQL instance fail with an internal error, before it has changed anything.
 	FailEvery int
 }
 
-// OwnerKeyID is the key id of the project's owner, whose secret is that of the Config.
+// OwnerKeyID is the AccessKey id of the project's owner. The owner's secret is Config.AccessKeySecret.
 const OwnerKeyID = "sandbox-owner"
 
 func (c call) byOwner() bool {
@@ -57,11 +58,11 @@ func (p Profile) settings() map[string]string {
 	return settings
 }
 
-// internalErrors are the failures that the vendor's PyODPS takes for the service's own.
+// internalErrors are the error codes that the vendor's PyODPS treats as internal failures of the service.
 var internalErrors = []string{refusal.Internal, refusal.DataVersion, refusal.ServerFault}
 
-// hardship returns how long the next instance waits, and the error that it then fails with, if any. The caller holds mu.
-func (s *Server) hardship(byOwner bool) (wait time.Duration, failure error) {
+// injectedFault returns how long the next SQL instance must wait, and the error that it must then fail with, if any. The caller holds mu.
+func (s *Server) injectedFault(byOwner bool) (wait time.Duration, failure error) {
 	profile := s.config.Profile
 	if wait = s.controls.takeDelay(); byOwner {
 		return wait, nil
@@ -73,7 +74,7 @@ func (s *Server) hardship(byOwner bool) (wait time.Duration, failure error) {
 	return wait + profile.InstanceTime, failure
 }
 
-// GrantDownload lifts Download control until revoke is called.
+// GrantDownload allows downloads in a project with Profile.DownloadControl, until revoke is called.
 func (s *Server) GrantDownload() (revoke func()) {
 	s.downloadGranted.Store(true)
 	return func() { s.downloadGranted.Store(false) }
@@ -92,8 +93,8 @@ func (s *Server) lacks(privilege, object string) error {
 		privilege, s.config.Project, object)
 }
 
-// Reclaim is the service's daily sweep. It drops what has outlived its table's lifecycle by the sandbox's clock.
-// A partitioned table stays after its last partition, unless it was made with lifecycle.deletemeta.
+// Reclaim does what the service does once a day: it drops the tables and partitions that are older than their lifecycle, by the sandbox's
+// clock. A partitioned table stays after its last partition is dropped, unless it was created with lifecycle.deletemeta.
 func (s *Server) Reclaim() error {
 	for _, table := range s.warehouse.Tables(func(t *catalog.Table) bool { return t.Lifecycle > 0 }) {
 		name, limit := "`"+table.Name.Schema+"`.`"+table.Name.Table+"`", s.config.Now().AddDate(0, 0, -table.Lifecycle)
@@ -107,10 +108,12 @@ func (s *Server) Reclaim() error {
 			continue
 		}
 		sql := "ALTER TABLE " + name + " DROP " + strings.Join(stale, ", ") + ";"
-		if !table.Partitioned() || table.DeleteMeta && len(stale) == len(table.Partitions) {
+		goesWithLastPartition := table.DeleteMeta && len(stale) == len(table.Partitions)
+		if !table.Partitioned() || goesWithLastPartition {
 			sql = "DROP TABLE " + name + ";"
 		}
-		job := warehouse.Job{SQL: sql, Hints: map[string]string{"odps.namespace.schema": "true"}, Finish: func(*warehouse.Tx, warehouse.Outcome) {}}
+		hints := map[string]string{"odps.namespace.schema": "true"}
+		job := warehouse.Job{SQL: sql, Hints: hints, Finish: func(*warehouse.Tx, warehouse.Outcome) {}}
 		if err := s.warehouse.Run(s.ctx, job); err != nil {
 			return err
 		}

@@ -42,7 +42,8 @@ func (s *Server) getProject(c call) error {
 	}{Name: s.config.Project, Type: "managed", State: "AVAILABLE", Owner: owner, Properties: properties})
 }
 
-// routeTunnel names the host that the request came to, so that a proxy in front carries Tunnel too.
+// routeTunnel tells a client where the Tunnel service is. It names the host that the request came to, so that a proxy in front of the
+// sandbox also carries the Tunnel traffic.
 func routeTunnel(c call) error {
 	c.reply.Header().Set("Content-Type", "text/plain")
 	_, err := io.WriteString(c.reply, c.Host)

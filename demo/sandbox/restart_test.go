@@ -19,7 +19,7 @@ import (
 
 const serveVariable = "SANDBOX_TEST_SERVE"
 
-// TestMain turns the test binary into a sandbox that can be killed.
+// TestMain lets the test binary run as a sandbox in a child process, which a test can kill.
 func TestMain(m *testing.M) {
 	dir := os.Getenv(serveVariable)
 	if dir == "" {
@@ -30,7 +30,8 @@ func TestMain(m *testing.M) {
 		panic(err)
 	}
 	fmt.Println(server.Endpoint())
-	_, _ = io.Copy(io.Discard, os.Stdin) // It ends with its parent.
+	// The child process ends when its parent closes standard input.
+	_, _ = io.Copy(io.Discard, os.Stdin)
 }
 
 func startProcess(t *testing.T, dir string) (c client, kill func()) {
@@ -64,7 +65,7 @@ func TestEverythingAcknowledgedSurvivesAKill(t *testing.T) {
 	unfinished := c.submit(`SET odps.sql.allow.cartesian=true; TRUNCATE TABLE q PARTITION (pt = 'b');
 		INSERT INTO t SELECT MAX(a.n + b.n + c.n + d.n) FROM t a, t b, t c, t d;`)
 	kill()
-	// The second start reads what the first has tidied.
+	// The second restart reads the data that the first restart has cleaned up.
 	_, kill = startProcess(t, dir)
 	kill()
 

@@ -25,10 +25,10 @@ const (
 	maxRequestBytes = 16 << 20
 )
 
-// tunnelFlags mark a request as Tunnel's. It shares its paths with REST.
+// tunnelFlags are the query keys that mark a request as a Tunnel request. Tunnel and REST use the same paths.
 var tunnelFlags = []string{"uploads", "uploadid", "downloads", "downloadid"}
 
-// call is one request.
+// call is one HTTP request, with the writer for its reply.
 type call struct {
 	*http.Request
 	reply http.ResponseWriter
@@ -37,7 +37,7 @@ type call struct {
 
 type handler func(call) error
 
-// byFlag picks a handler by the query key that is present. The key "" is the fallback.
+// byFlag chooses a handler by which key is in the URL's query, such as ?uploads. The handler with the key "" is the default.
 type byFlag []struct {
 	flag   string
 	handle handler
@@ -80,7 +80,8 @@ func (s *Server) routes() http.Handler {
 	add("POST", project+"/instances", byFlag{{"", s.createInstance}})
 	add("GET", project+"/instances/{instance}", byFlag{
 		{"data", s.readDownload}, {"downloadid", s.getDownload},
-		{"taskstatus", s.getTasks}, {"instancesummary", s.getSummary}, {"result", s.getResult}, {"source", s.getSource}, {"", s.getInstance},
+		{"taskstatus", s.getTasks}, {"instancesummary", s.getSummary}, {"result", s.getResult},
+		{"source", s.getSource}, {"", s.getInstance},
 	})
 	add("POST", project+"/instances/{instance}", byFlag{{"downloads", s.createResultDownload}})
 	add("PUT", project+"/instances/{instance}", byFlag{{"", s.cancelInstance}})
@@ -97,7 +98,7 @@ func (s *Server) serve(choices byFlag) http.HandlerFunc {
 		w.Header().Set(requestIDHeader, s.newID())
 		c := call{Request: r, reply: w, query: r.URL.Query()}
 		if err := s.dispatch(c, choices); err != nil {
-			// A client that is still sending would see a broken connection in place of the refusal.
+			// Read the rest of the body first. Otherwise a client that is still sending would see a broken connection and not the error.
 			_, _ = io.Copy(io.Discard, c.idleLimitedBody())
 			c.refuse(err)
 		}
@@ -123,7 +124,7 @@ func (c call) isTunnel() bool {
 	return slices.ContainsFunc(tunnelFlags, c.query.Has) || strings.HasSuffix(c.Pattern, "/upserts")
 }
 
-// missing uses Tunnel's own code for a missing object, where REST has one code for all.
+// missing returns a "not found" error. Tunnel has a code for each kind of object, while REST always uses NoSuchObject.
 func (c call) missing(tunnelCode, format string, args ...any) error {
 	if c.isTunnel() {
 		return refusal.Missing(tunnelCode, format, args...)
@@ -164,7 +165,8 @@ func (c call) send(status int, contentType string, marshal func(any) ([]byte, er
 	c.reply.Header().Set("Content-Type", contentType)
 	c.reply.Header().Set("Content-Length", strconv.Itoa(len(data)))
 	c.reply.WriteHeader(status)
-	_, _ = c.reply.Write(data) // Nothing can be told to a client that has gone.
+	// A write fails only if the client has gone, and then nobody is left to tell.
+	_, _ = c.reply.Write(data)
 	return nil
 }
 
@@ -197,13 +199,13 @@ func httpTime(t time.Time) string {
 	return t.UTC().Format(http.TimeFormat)
 }
 
-// pageEnd closes a page of a list. An empty marker says that it is the last.
+// pageEnd is the last part of one page of a list. An empty marker means that there are no more pages.
 type pageEnd struct {
 	Marker   string
 	MaxItems int
 }
 
-// page cuts the page that the request asks for from items in the order of their keys.
+// page returns the page of items that the request asks for. The items are in the order of their keys.
 func page[T any](c call, items []T, key func(T) string) ([]T, pageEnd) {
 	end := pageEnd{MaxItems: maxPageSize}
 	if size, err := strconv.Atoi(c.query.Get("maxitems")); err == nil && size > 0 {

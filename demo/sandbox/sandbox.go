@@ -22,7 +22,7 @@ import (
 
 // Config describes a sandbox, which holds one project.
 type Config struct {
-	// Dir keeps the project across restarts. With "" tables are in memory, and Close removes every trace.
+	// Dir is the directory that keeps the project across restarts. If Dir is "", tables are in memory, and Close removes all files.
 	Dir string
 	// Listen is the address to serve on. "" picks a free port on loopback.
 	Listen string
@@ -112,7 +112,8 @@ func (s *Server) open() (err error) {
 	return s.restore(notes)
 }
 
-// databaseFile differs with Discard, so that counts without rows are never mistaken for a stored project.
+// databaseFile returns the path of the DuckDB file. Discard mode has its own file, so that row counts without rows are never mistaken for
+// a stored project.
 func (c Config) databaseFile() string {
 	if c.Discard {
 		return filepath.Join(c.Dir, "counts.duckdb")
@@ -157,7 +158,7 @@ func (s *Server) Close() error {
 	return err
 }
 
-// enter counts in a request, unless the server is closing.
+// enter registers a request as in progress, so that Close waits for the request. It returns false if the server is closing.
 func (s *Server) enter() bool {
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -168,12 +169,12 @@ func (s *Server) enter() bool {
 	return true
 }
 
-// newID starts with the time, as the service's ids do, and sorts by it.
+// newID returns an id for an instance or a session. Like the service's ids, it starts with the time, so ids sort by age.
 func (s *Server) newID() string {
 	return fmt.Sprintf("%s%x", time.Now().UTC().Format("20060102150405"), s.warehouse.NewID())
 }
 
-// save keeps a value across restarts.
+// save stores a value under a key in the warehouse's journal, so that the value survives a restart.
 func (s *Server) save(key string, body any) error {
 	return s.warehouse.Transact(context.WithoutCancel(s.ctx), func(tx *warehouse.Tx) error {
 		tx.Note(key, body)

@@ -28,7 +28,7 @@ func (s *Server) authenticate(c call) error {
 	if temporary {
 		keys = TemporaryKeys(s.config.AccessKeySecret, expires)
 	}
-	if !signed || scope[0] != keys.ID && scope[0] != OwnerKeyID {
+	if !signed || !slices.Contains([]string{keys.ID, OwnerKeyID}, scope[0]) {
 		return refusal.New(http.StatusUnauthorized, "Unauthorized", "ODPS-0410051:Invalid credentials - accessKeyId not found")
 	}
 	want := base64.StdEncoding.EncodeToString(sign(sha1.New, signingKey(keys.Secret, scope[1:]), stringToSign(c)))
@@ -39,7 +39,7 @@ func (s *Server) authenticate(c call) error {
 		return refusal.New(http.StatusUnauthorized, "Unauthorized", "ODPS-0410051:Invalid credentials - the STS token is wrong or absent")
 	}
 	if sent, err := time.Parse(time.RFC1123, c.Header.Get("Date")); err != nil || time.Since(sent).Abs() > maxClockSkew {
-		// The service spells it so.
+		// The misspelling of "Skewed" is the service's own.
 		return refusal.New(http.StatusForbidden, "RequestTimeTooSkewd", "The request's Date is over 15 minutes from the server's time.")
 	}
 	if temporary && time.Now().After(expires) {
@@ -48,12 +48,13 @@ func (s *Server) authenticate(c call) error {
 	return nil
 }
 
-// Keys sign requests.
+// Keys are the credentials that sign a request: an AccessKey, and for STS also a token.
 type Keys struct{ ID, Secret, Token string }
 
 const temporaryPrefix = "STS."
 
-// TemporaryKeys stands in for STS. Any sandbox that has the secret accepts the keys until they expire, by the real time.
+// TemporaryKeys returns keys such as STS would issue. Every sandbox that has the same secret accepts the keys until they expire. Expiry
+// is judged by the real time, not by Config.Now.
 func TemporaryKeys(secret string, expires time.Time) Keys {
 	id := temporaryPrefix + strconv.FormatInt(expires.UnixNano(), 10)
 	derive := func(use string) string {
@@ -68,7 +69,8 @@ func expiryOf(keyID string) (expires time.Time, temporary bool) {
 	return time.Unix(0, nanos), temporary && err == nil
 }
 
-// signingKey is the secret for V2. V4 derives it from the date, the region, the product and a constant.
+// signingKey returns the key that signs a request. A V2 signature uses the secret itself. A V4 signature derives the key from the secret,
+// the date, the region, the product and a constant.
 func signingKey(secret string, scope []string) []byte {
 	if len(scope) != 4 {
 		return []byte(secret)

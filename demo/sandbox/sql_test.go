@@ -16,8 +16,8 @@ import (
 	"github.com/maxsync/maxsync/demo/sandbox"
 )
 
-// TestSQL runs the files of testdata. A paragraph is a job, then its rows on lines that start with "= ", or a part of its
-// error on a line that starts with "! ".
+// TestSQL runs the files in testdata. Each paragraph is the SQL of one job. It is followed by the expected rows, on lines that start with
+// "= ", or by a part of the expected error, on a line that starts with "! ".
 func TestSQL(t *testing.T) {
 	files, err := filepath.Glob("testdata/*.sql")
 	require.NoError(t, err)

@@ -10,15 +10,15 @@ import (
 
 // Stats count what the sandbox has served since it started. A signed GET of /api/sandbox/stats returns them as JSON.
 type Stats struct {
-	// Tables is keyed by lower-case name, or by schema.table outside the default schema. Dropped tables stay.
+	// Tables is keyed by a table's lower-case name, or by schema.table outside the default schema. A dropped table keeps its entry.
 	Tables map[string]TableStats `json:"tables"`
-	// Statements are the SQL jobs that have ended, in that order.
+	// Statements are the SQL jobs that have ended, in the order in which they ended.
 	Statements []Statement `json:"statements"`
 	// Throttled counts the requests that a rate limit refused.
 	Throttled int `json:"throttled"`
 }
 
-// TableStats count a table's Tunnel traffic. A block that is sent again counts again.
+// TableStats counts one table's Tunnel traffic. A block that is sent twice is counted twice.
 type TableStats struct {
 	UploadSessions   int `json:"upload_sessions"`
 	UpsertSessions   int `json:"upsert_sessions"`

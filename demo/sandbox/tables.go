@@ -48,13 +48,13 @@ type partitionLevel struct {
 	Value string `xml:",attr"`
 }
 
-// jsonText encodes plain data, which cannot fail.
+// jsonText encodes fields as JSON. The fields are plain data, so encoding cannot fail.
 func jsonText(fields map[string]any) string {
 	data, _ := json.Marshal(fields)
 	return string(data)
 }
 
-// describeColumns writes columns for REST and Tunnel, which differ in the key that says "nullable".
+// describeColumns describes columns for a JSON reply. REST and Tunnel use different keys for "nullable", so the caller names the key.
 func describeColumns(columns []catalog.Column, nullableKey string) []map[string]any {
 	described := make([]map[string]any, len(columns))
 	for i, c := range columns {
@@ -76,10 +76,11 @@ func tableType(table *catalog.Table) string {
 }
 
 func (s *Server) summarize(table *catalog.Table) tableXML {
+	lastChange := slices.MaxFunc([]time.Time{table.Modified, table.Altered}, time.Time.Compare)
 	return tableXML{
 		Name: table.Name.Table, ID: strconv.FormatInt(table.ID, 16), Owner: owner, Project: s.config.Project,
 		SchemaName: table.Name.Schema, Type: tableType(table), Comment: table.Comment,
-		CreationTime: httpTime(table.Created), LastModifiedTime: httpTime(slices.MaxFunc([]time.Time{table.Modified, table.Altered}, time.Time.Compare)),
+		CreationTime: httpTime(table.Created), LastModifiedTime: httpTime(lastChange),
 	}
 }
 
@@ -102,7 +103,7 @@ func (s *Server) describe(table *catalog.Table) tableXML {
 	return described
 }
 
-// table finds the request's table and checks a privilege on it.
+// table returns the table that a request names, if the caller has the given privilege on the table.
 func (s *Server) table(c call, privilege string) (*catalog.Table, error) {
 	table := s.warehouse.Table(c.tableName())
 	if table == nil {
@@ -120,7 +121,7 @@ func (s *Server) getTable(c call) error {
 	return c.xml(s.describe(table))
 }
 
-// getTables describes several tables at once, leaving out those that are missing or denied.
+// getTables describes several tables at once. It leaves out a table that does not exist, or that the caller may not see.
 func (s *Server) getTables(c call) error {
 	var request struct {
 		Tables []struct{ Name, Schema string } `xml:"Table"`

@@ -48,7 +48,7 @@ func TestExtremeValuesComeBackExactly(t *testing.T) {
 		c.run("SELECT HEX(g), HEX(h), CAST(f AS STRING), CAST(m AS STRING) FROM every WHERE a < 0;"))
 }
 
-// plain makes values comparable, whichever Go type and zone the SDK gives them.
+// plain converts the cells of rows to a form that a test can compare, whichever Go type and time zone the SDK gave them.
 func plain(rows []data.Record) (cells []any) {
 	for _, row := range rows {
 		for _, v := range row {
@@ -98,7 +98,8 @@ func TestSessionLifeCycle(t *testing.T) {
 	stats := c.server.Stats().Tables["t"]
 	require.Positive(t, stats.BytesUploaded)
 	stats.BytesUploaded = 0
-	require.Equal(t, sandbox.TableStats{UploadSessions: 2, Blocks: 3, Commits: 2, DownloadSessions: 1, RowsUploaded: 14, RowsCommitted: 5}, stats)
+	want := sandbox.TableStats{UploadSessions: 2, Blocks: 3, Commits: 2, DownloadSessions: 1, RowsUploaded: 14, RowsCommitted: 5}
+	require.Equal(t, want, stats)
 }
 
 func TestRateLimitsAndExpiryFollowTheClock(t *testing.T) {

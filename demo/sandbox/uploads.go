@@ -36,7 +36,7 @@ type uploadState struct {
 	Table     catalog.Table
 	Key       string
 	Overwrite bool
-	// Blocks is replaced, never changed, so copies of the state can share it.
+	// Blocks is never modified in place. A change makes a new map, so copies of the state can share the map.
 	Blocks map[int]block
 }
 
@@ -67,7 +67,7 @@ func (u *upload) snapshot() uploadState {
 	return u.uploadState
 }
 
-// target finds the table and the partition key of a Tunnel request. The partition may not exist.
+// target returns the table and the partition key that a Tunnel request names. The partition need not exist.
 func (s *Server) target(c call, privilege string) (*catalog.Table, string, error) {
 	table, err := s.table(c, privilege)
 	if err != nil {
@@ -137,7 +137,7 @@ func (s *Server) createPartition(state *uploadState) error {
 	})
 }
 
-// checkTable checks that the table is still the one, and of the shape, that the session began with.
+// checkTable fails if the table was replaced, or its columns changed, since the upload session began.
 func (u *uploadState) checkTable(table *catalog.Table) error {
 	switch {
 	case table == nil || table.ID != u.Table.ID:
@@ -212,10 +212,11 @@ func (s *Server) commitUpload(c call) error {
 	}
 	state = u.snapshot()
 	state.Status = closed
-	// The server's context, not the request's: a commit goes on when its client has gone.
+	// Use the server's context and not the request's, because a commit continues even if its client disconnects.
 	err = s.warehouse.Update(s.ctx, func(tx *warehouse.Tx) error { return s.load(tx, state) })
 	if err != nil && s.ctx.Err() != nil {
-		return err // The session is still saved as open, and can be committed after a restart.
+		// The saved state of the session is still open, so the session can be committed after a restart.
+		return err
 	} else if err != nil {
 		state.Status = critical
 		err = errors.Join(err, s.save(uploadNote+state.ID, state))
@@ -254,7 +255,7 @@ func (u *uploadState) rows() (rows int64) {
 	return rows
 }
 
-// load stores a session's blocks, and saves its state in the same transaction.
+// load stores an upload session's blocks in its table, and saves the session's state in the same transaction.
 func (s *Server) load(tx *warehouse.Tx, state uploadState) error {
 	table := tx.Table(state.Table.Name)
 	if err := state.checkTable(table); err != nil {

@@ -33,24 +33,26 @@ const (
 	maxUpsertRequest = 256 << 20
 )
 
-// upsert is a session that changes one partition of a Delta table. It lives in memory alone, so a restart forgets it,
-// whether it was committed or not. The service's "not found" says as little.
+// upsert is a Tunnel session that changes one partition of a Delta table. The session is kept only in memory. After a restart it is "not
+// found", whether or not it was committed. The real service's "not found" does not tell that either.
 type upsert struct {
 	slots int
 
 	mu sync.Mutex
 	uploadState
-	// file is the delta file that a commit adds to the partition. The first block makes it.
+	// file is the delta file that a commit adds to the partition. It is created when the first block arrives.
 	file   *os.File
 	blocks *gob.Encoder
 	delta  catalog.Delta
 	count  int64
 }
 
-// MoveBuckets gives every bucket another worker, so that each open upsert session is answered with 308 until it follows.
+// MoveBuckets moves every bucket to another worker. Each open upsert session then gets the status 308, until its client sends to the new
+// worker.
 func (s *Server) MoveBuckets() { s.bucketMoves.Add(1) }
 
-// worker is the address by which a slot is routed. Nothing listens there.
+// worker returns the made-up address of the worker that serves a slot. Clients only send the address back in a header, so nothing listens
+// there.
 func (s *Server) worker(slot int) string {
 	return fmt.Sprintf("192.0.2.%d:%d", slot%250+1, 8000+s.bucketMoves.Load())
 }
@@ -78,7 +80,7 @@ func (s *Server) createUpsert(c call) error {
 	return s.sendUpsert(c, u, normal)
 }
 
-// onUpsert finds the request's session for a handler.
+// onUpsert wraps a handler, and passes it the upsert session that the request names.
 func (s *Server) onUpsert(handle func(call, *upsert) error) byFlag {
 	return byFlag{{"upsertid", func(c call) error {
 		found, _ := s.upserts.Load(c.query.Get("upsertid"))
@@ -93,7 +95,7 @@ func (s *Server) onUpsert(handle func(call, *upsert) error) byFlag {
 	}}}
 }
 
-// checkRoute holds a request to the worker of a bucket.
+// checkRoute refuses a request whose routing header does not name the worker that serves the bucket.
 func (s *Server) checkRoute(c call, u *upsert, bucket int) error {
 	switch asked, worker := c.Header.Get(routedServer), s.worker(bucket%u.slots); asked {
 	case worker:
@@ -164,7 +166,8 @@ func (s *Server) putUpsert(c call, u *upsert) error {
 	return nil
 }
 
-// checkUpserts counts a block's records. It refuses one in the wrong bucket, which the service may keep beside its twin.
+// checkUpserts validates and counts the records of a block. It refuses a record that was sent to the wrong bucket, because the real
+// service might then keep two rows with the same key.
 func (s *Server) checkUpserts(table *catalog.Table, bucket int, block warehouse.DeltaBlock) (int64, error) {
 	if s.config.Discard {
 		return records.Count(bytes.NewReader(block.Records), block.Encoding)
@@ -206,7 +209,7 @@ func (s *Server) keepUpserts(u *upsert, block warehouse.DeltaBlock, count int64)
 	return nil
 }
 
-// end closes the session's file, and removes it unless the table has taken it.
+// end closes an upsert session's delta file. It also removes the file, unless a commit has added the file to the table.
 func (u *upsert) end(status string) error {
 	file := u.file
 	if u.Status, u.file, u.blocks = status, nil, nil; file == nil {
@@ -218,7 +221,7 @@ func (u *upsert) end(status string) error {
 	return errors.Join(file.Close(), os.Remove(file.Name()))
 }
 
-// commitUpsert answers "committing" to the request that commits, so that a client has to ask again.
+// commitUpsert commits an upsert session. Its first answer is "committing", so that a client has to poll for the result.
 func (s *Server) commitUpsert(c call, u *upsert) error {
 	if err := s.checkRoute(c, u, 0); err != nil {
 		return err

@@ -17,7 +17,7 @@ const DefaultSchema = "default"
 // Name is a table's lower-case name within the project.
 type Name struct{ Schema, Table string }
 
-// String leaves out the default schema.
+// String returns schema.table, or only the table's name in the default schema.
 func (n Name) String() string {
 	if n.Schema == DefaultSchema {
 		return n.Table
@@ -31,7 +31,7 @@ type Column struct {
 	Type    value.Type
 	Comment string `json:",omitempty"`
 	NotNull bool   `json:",omitempty"`
-	// Default is a DuckDB expression, and DefaultText the constant as it was declared.
+	// Default is the column's default value as a DuckDB expression. DefaultText is the same value as the DDL wrote it.
 	Default     string `json:",omitempty"`
 	DefaultText string `json:",omitempty"`
 }
@@ -50,7 +50,7 @@ func Index(columns []Column, name string) int {
 	return slices.IndexFunc(columns, func(c Column) bool { return strings.EqualFold(c.Name, name) })
 }
 
-// Table is a table or a view. Once others can see it, it never changes: a change makes a copy.
+// Table is a table or a view. A Table is immutable once its transaction has committed: to change a table, change a Clone.
 type Table struct {
 	ID                         int64
 	Name                       Name
@@ -60,39 +60,39 @@ type Table struct {
 	Transactional              bool
 	PrimaryKey                 []string
 	Created, Altered, Modified time.Time
-	// Buckets is set for a table with a primary key.
+	// Buckets is the number of hash buckets. It is set only for a Delta table, which is a table with a primary key.
 	Buckets int `json:",omitempty"`
-	// DeleteMeta has the table dropped when its lifecycle takes the last partition.
+	// DeleteMeta makes the lifecycle drop the table together with its last partition.
 	DeleteMeta bool `json:",omitempty"`
-	// ViewText makes this a view. ViewHints are the settings under which it was written.
+	// ViewText is the SELECT of a view, and is empty for a table. ViewHints are the settings under which the view was created.
 	ViewText  string
 	ViewHints map[string]string
-	// Stored says that DuckDB has a table for the rows. The first rows make it, so empty tables cost nothing.
+	// Stored says that DuckDB has a table for the rows. That table is created with the first rows, so an empty table costs nothing.
 	Stored bool
-	// Partitions is keyed by Key. An unpartitioned table keeps its totals under the key "".
+	// Partitions is keyed by the result of the function Key. An unpartitioned table keeps its totals under the key "".
 	Partitions map[string]Partition `json:"-"`
 }
 
-// Partition holds the totals of a partition's rows.
+// Partition holds the row count, the size and the times of one partition.
 type Partition struct {
 	Rows int64
 	// Bytes is the size of each column.
 	Bytes             []int64
 	Created, Modified time.Time
-	// Version changes with the rows.
+	// Version changes whenever the partition's rows change.
 	Version int64
-	// Deltas are the upserts that have yet to be applied to the stored rows, which alone Rows and Bytes count.
+	// Deltas are the committed upserts that are not yet applied to the stored rows. Rows and Bytes do not include them.
 	Deltas []Delta `json:",omitempty"`
 }
 
-// Delta is the file of one committed upsert, from when the table had so many columns.
+// Delta is the file of one committed upsert session, with the number of columns that the table had at the time.
 type Delta struct {
 	File    string
 	Columns int
 	Bytes   int64
 }
 
-// RecordCount is -1 while upserts leave it unknown.
+// RecordCount returns the partition's row count, or -1 while upserts that are not yet applied make the count unknown.
 func (p Partition) RecordCount() int64 {
 	if len(p.Deltas) > 0 {
 		return -1
@@ -111,7 +111,7 @@ func (p Partition) Size() (size int64) {
 	return size
 }
 
-// Add counts in more rows.
+// Add adds the row count and the sizes of more rows to the partition's totals.
 func (p *Partition) Add(more Partition) {
 	sum := make([]int64, max(len(p.Bytes), len(more.Bytes)))
 	copy(sum, p.Bytes)
@@ -121,10 +121,10 @@ func (p *Partition) Add(more Partition) {
 	p.Rows, p.Bytes, p.Deltas = p.Rows+more.Rows, sum, append(slices.Clip(p.Deltas), more.Deltas...)
 }
 
-// Key identifies a partition by its values, which cannot hold a comma.
+// Key joins a partition's values with commas, to identify the partition. A partition value cannot contain a comma.
 func Key(values []string) string { return strings.Join(values, ",") }
 
-// Values undoes Key.
+// Values splits a partition's key into the partition's values.
 func Values(key string) []string {
 	if key == "" {
 		return nil
@@ -147,7 +147,7 @@ func (t *Table) Spec(key string) string {
 // Partitioned reports whether the table has partition columns.
 func (t *Table) Partitioned() bool { return len(t.PartitionKeys) > 0 }
 
-// KeyColumns gives the places of the primary key's columns.
+// KeyColumns returns the positions of the primary key's columns.
 func (t *Table) KeyColumns() (places []int) {
 	for _, name := range t.PrimaryKey {
 		places = append(places, Index(t.Columns, name))
@@ -155,7 +155,7 @@ func (t *Table) KeyColumns() (places []int) {
 	return places
 }
 
-// DeltaFiles yields the file of each delta. The table may be nil.
+// DeltaFiles yields the name of each delta file in the table's partitions. The table may be nil.
 func (t *Table) DeltaFiles(yield func(string) bool) {
 	if t == nil || len(t.PrimaryKey) == 0 {
 		return
@@ -172,7 +172,8 @@ func (t *Table) DeltaFiles(yield func(string) bool) {
 // IsView reports whether t is a view.
 func (t *Table) IsView() bool { return t.ViewText != "" }
 
-// Storage names the DuckDB table. Its columns are pt, which holds the partition's key, then c0, c1 and so on.
+// Storage returns the name of the DuckDB table that holds the rows. Its first column, pt, holds the partition's key. The data columns are
+// c0, c1 and so on.
 func (t *Table) Storage() string { return fmt.Sprintf("t%d", t.ID) }
 
 // Clone returns a copy that can be changed.

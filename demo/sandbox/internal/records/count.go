@@ -22,7 +22,7 @@ const (
 )
 
 const (
-	// footerRoom is more than the longest footer.
+	// footerRoom is a number of bytes that is larger than the longest footer of a record stream.
 	footerRoom = 32
 	// readSize is small enough to stay in the processor's cache.
 	readSize = 64 << 10
@@ -105,7 +105,8 @@ func (t *tail) Write(data []byte) (int, error) {
 	return len(data), nil
 }
 
-// lastSnappyChunks skips to the end of a Snappy stream, whose chunks decode on their own. The footer may span two.
+// lastSnappyChunks skips to the last chunks of a Snappy stream, which can be decoded without the earlier chunks. The footer of the
+// records may span two chunks.
 func lastSnappyChunks(in io.Reader) (io.Reader, error) {
 	const streamHeader = "\xff\x06\x00\x00sNaPpY"
 	var previous, last []byte

@@ -20,7 +20,7 @@ import (
 // MaxFieldSize is the most bytes in one STRING or BINARY value.
 const MaxFieldSize = 8 << 20
 
-// Years 0001 to 9999 in unix seconds, with a day's room for instants written in another zone.
+// The range of valid times in unix seconds: the years 0001 to 9999, with one more day at each end to allow for time zones.
 const (
 	firstSecond = -62135596800 - secondsPerDay
 	lastSecond  = 253402300799 + secondsPerDay
@@ -31,7 +31,8 @@ var errCut = errors.New("the stream ends before its footer")
 type reader struct {
 	in    *bufio.Reader
 	types []value.Type
-	// Kinds are slow to compare, so each column's wire type and, for an integer, its unused bits are worked out once.
+	// Comparing a column's Kind for every value would be slow. So each column's wire type, and the unused bits of each integer column,
+	// are computed once.
 	wire     []uint64
 	unused   []int
 	summed   []byte // what the record's checksum covers
@@ -40,7 +41,7 @@ type reader struct {
 	err      error
 }
 
-// Read checks a whole stream and passes on each row, which is valid only during the call. It returns the row count.
+// Read validates a whole record stream, calls each for every row, and returns the row count. A row is valid only during the call.
 func Read(in io.Reader, types []value.Type, each func(row []any) error) (int64, error) {
 	r := &reader{in: bufio.NewReaderSize(in, 32<<10), types: types}
 	for _, t := range types {
@@ -93,7 +94,7 @@ func (r *reader) endRecord() bool {
 	return r.err == nil
 }
 
-// matches reads a checksum, which PyODPS extends to 64 bits as if it had a sign.
+// matches reads a checksum and compares it with sum. PyODPS sign-extends the 32-bit checksum to 64 bits, so that form is accepted too.
 func (r *reader) matches(sum uint32) bool {
 	sent := r.unsigned()
 	return sent == uint64(sum) || int64(sent) == int64(int32(sum))
@@ -177,7 +178,8 @@ func (r *reader) time(kind value.Kind) *big.Int {
 	}
 	first := int64(firstSecond)
 	if kind == value.TimestampNTZ {
-		first -= 366 * secondsPerDay // This type alone has a year 0000.
+		// Only this type allows the year 0000.
+		first -= 366 * secondsPerDay
 	}
 	if seconds <= first || seconds >= lastSecond {
 		r.fail("%d is out of range for %s", n, kind)

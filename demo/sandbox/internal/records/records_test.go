@@ -63,7 +63,7 @@ func TestValuesMustFitTheirColumn(t *testing.T) {
 func TestFooterCountAgreesWithDecoding(t *testing.T) {
 	types := []value.Type{value.Of(value.Binary)}
 	rapid.Check(t, func(t *rapid.T) {
-		// The sizes put the footer on both sides of the end of Snappy's first chunk.
+		// The range of sizes puts the footer before, across and after the end of Snappy's first chunk.
 		rows := [][]any{{make([]byte, rapid.IntRange(65_400, 65_540).Draw(t, "size"))}}
 		for _, data := range rapid.SliceOfN(rapid.SliceOf(rapid.Byte()), 0, 3).Draw(t, "rows") {
 			rows = append(rows, []any{data})

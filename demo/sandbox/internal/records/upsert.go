@@ -11,13 +11,13 @@ import (
 	"github.com/maxsync/maxsync/demo/sandbox/internal/value"
 )
 
-// upsertColumns follow a table's own: __version, __app_version, __operation, __key_cols and __value_cols. The last two
-// are arrays. An empty one is encoded as empty bytes are, and the sandbox takes no other.
+// upsertColumns are the columns that follow the table's own columns in an upsert record: __version, __app_version, __operation,
+// __key_cols and __value_cols. The last two are arrays. The sandbox accepts only empty arrays, which are encoded like empty bytes.
 var upsertColumns = []value.Type{
 	value.Of(value.BigInt), value.Of(value.BigInt), value.Of(value.TinyInt), value.Of(value.Binary), value.Of(value.Binary),
 }
 
-// ReadUpserts is Read for the records of an upsert, each of which puts a row or deletes the one with its key.
+// ReadUpserts is like Read, for the records of an upsert session. Each record either writes a row or deletes the row with its key.
 func ReadUpserts(in io.Reader, encoding string, types []value.Type, each func(row []any, deletes bool) error) (int64, error) {
 	plain, err := Decompress(in, encoding)
 	if err != nil {
@@ -40,7 +40,7 @@ func ReadUpserts(in io.Reader, encoding string, types []value.Type, each func(ro
 	})
 }
 
-// Bucket returns the bucket of a row, as the hasher "default" of the vendor's Java SDK has it. The key has no NULL.
+// Bucket returns the bucket that a row belongs to, by the "default" hasher of the vendor's Java SDK. The row's key must not hold NULL.
 func Bucket(row []any, types []value.Type, key []int, buckets int) int {
 	var sum int32
 	for _, column := range key {
@@ -88,7 +88,7 @@ func hashLarge(v *big.Int, t value.Type) int32 {
 	}
 }
 
-// mix is Thomas Wang's hash from 64 bits to 32, with shifts that keep the sign.
+// mix is Thomas Wang's hash from 64 bits to 32 bits, with signed shifts.
 func mix(n int64) int32 {
 	n = n<<18 - n - 1
 	n = (n ^ n>>31) * 21
@@ -96,7 +96,7 @@ func mix(n int64) int32 {
 	return int32(n ^ n>>22)
 }
 
-// oneAtATime is Bob Jenkins' hash, with signed bytes.
+// oneAtATime is Bob Jenkins' one-at-a-time hash, which here treats each byte as signed.
 func oneAtATime(text []byte) (h int32) {
 	for _, b := range text {
 		h = (h + int32(int8(b))) * 1025

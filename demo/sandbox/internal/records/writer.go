@@ -12,7 +12,7 @@ import (
 	"github.com/maxsync/maxsync/demo/sandbox/internal/value"
 )
 
-// The field numbers that frame a stream.
+// The protobuf field numbers that mark the end of a record and the footer of a stream.
 const (
 	endOfRecord    = 33553408
 	recordCount    = 33554430
@@ -38,7 +38,7 @@ func wireType(t value.Type) uint64 {
 	return 2
 }
 
-// Writer encodes rows.
+// Writer encodes rows in Tunnel's record format.
 type Writer struct {
 	out      *bufio.Writer
 	types    []value.Type

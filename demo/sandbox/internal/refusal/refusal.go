@@ -55,7 +55,7 @@ type Error struct {
 
 func (e *Error) Error() string { return e.Message }
 
-// New refuses a request.
+// New returns the error reply to a request, with an HTTP status and the service's error code.
 func New(status int, code, format string, args ...any) *Error {
 	return &Error{Status: status, Code: code, Message: fmt.Sprintf(format, args...)}
 }
@@ -70,12 +70,12 @@ func Missing(code, format string, args ...any) *Error {
 	return New(http.StatusNotFound, code, format, args...)
 }
 
-// SQL fails a job. The message starts with the code, which is where clients look for it.
+// SQL returns the error of a failed SQL job. The message starts with the code, because clients look for the code there.
 func SQL(code, format string, args ...any) *Error {
 	return Bad(code, "%s:%s - %s", code, titles[code], fmt.Sprintf(format, args...))
 }
 
-// InText finds a job's refusal that has travelled inside another error's text.
+// InText finds a SQL job's error inside the text of another error. DuckDB passes on only the text of an error that a function returns.
 func InText(text string) (*Error, bool) {
 	start := strings.Index(text, "ODPS-0")
 	if start < 0 {
@@ -85,12 +85,12 @@ func InText(text string) (*Error, bool) {
 	return Bad(code, "%s", text[start:]), titles[code] != ""
 }
 
-// Raise abandons a recursive descent, which Catch ends.
+// Raise panics with a SQL job's error, to leave a deep recursion in the parser or the translator. Catch recovers the error.
 func Raise(code, format string, args ...any) {
 	panic(SQL(code, format, args...))
 }
 
-// Catch, deferred, stores a raised refusal in err.
+// Catch must be deferred. It recovers from a panic that Raise started, and stores the error in err.
 func Catch(err *error) {
 	switch raised := recover().(type) {
 	case nil:

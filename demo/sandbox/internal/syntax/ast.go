@@ -11,7 +11,7 @@ type Name []string
 // PartitionSpec lists partition columns with their values.
 type PartitionSpec []PartitionValue
 
-// PartitionValue is one level of a PARTITION clause. A dynamic level has no value.
+// PartitionValue is one column of a PARTITION clause. The column of a dynamic partition has no value.
 type PartitionValue struct {
 	Column, Value string
 	Dynamic       bool
@@ -76,7 +76,7 @@ type Truncate struct {
 	Partitions []PartitionSpec
 }
 
-// Alter is ALTER TABLE. One of the changes is set.
+// Alter is ALTER TABLE. Only the fields of one kind of change are set.
 type Alter struct {
 	Name Name
 	// Lenient is IF EXISTS or IF NOT EXISTS.
@@ -99,10 +99,11 @@ type Insert struct {
 	Query     *Query
 }
 
-// Variable is a script's @name := query. The parser has put the query into the statements that follow.
+// Variable is a script's statement @name := query. It is empty, because the parser copies the query into the statements that follow.
 type Variable struct{}
 
-// Query is a SELECT, a VALUES list, a query in brackets (Left alone) or a set operation, with what may surround it.
+// Query is a SELECT, a VALUES list, a query in brackets (only Left is set) or a set operation, together with its WITH, ORDER BY and
+// LIMIT.
 type Query struct {
 	With        []CommonTable
 	Select      *Select
@@ -155,7 +156,7 @@ type Source struct {
 	Using       []string
 }
 
-// The kinds of expression that are not named after their operator.
+// The values of Expr.Op that are not operators. The comment on each value says which fields of Expr it uses.
 const (
 	Column  = "column"  // Name
 	Star    = "star"    // Name is the qualifier

@@ -7,7 +7,7 @@ import (
 	"github.com/maxsync/maxsync/demo/sandbox/internal/value"
 )
 
-// arithmetic lists the binary operators from the loosest to the tightest.
+// arithmetic lists the binary operators by precedence, from the lowest to the highest.
 var arithmetic = [][]string{{"|"}, {"&"}, {"||"}, {"+", "-"}, {"*", "/", "%", "DIV"}, {"^"}}
 
 var synonyms = map[string]string{"==": "=", "!=": "<>", "REGEXP": "RLIKE"}
@@ -26,7 +26,7 @@ func (p *parser) expr() *Expr {
 	return p.chain("OR", func() *Expr { return p.chain("AND", p.negation) })
 }
 
-// chain keeps a run of ANDs or ORs flat, however long it is.
+// chain parses a series of ANDs or ORs into one expression with many arguments, so that a long series does not make a deep tree.
 func (p *parser) chain(op string, operand func() *Expr) *Expr {
 	args := []*Expr{operand()}
 	for p.accept(op) {
@@ -51,7 +51,7 @@ func (p *parser) negation() *Expr {
 	return left
 }
 
-// predicate reads a test of left, or returns nil.
+// predicate parses the comparison or other test that follows the expression left. It returns nil if no test follows.
 func (p *parser) predicate(left *Expr) *Expr {
 	if p.accept("IS") {
 		negated := p.accept("NOT")

@@ -53,7 +53,7 @@ func position(source string, offset int) string {
 	return "[" + strconv.Itoa(line) + "," + strconv.Itoa(column) + "]"
 }
 
-// skipBlank passes white space, comments and optimiser hints.
+// skipBlank returns the offset after any white space, comments and optimiser hints.
 func skipBlank(source string, offset int) int {
 	for rest := source[offset:]; ; {
 		rest = strings.TrimLeftFunc(rest, unicode.IsSpace)
@@ -73,7 +73,8 @@ func scan(rest string) (token, int) {
 	switch first := rest[0]; {
 	case first == '\'' || first == '"':
 		return scanString(rest)
-	case strings.HasPrefix(rest, "/*"): // A comment that ends has been skipped.
+	// This comment is not closed, because skipBlank has skipped every closed comment.
+	case strings.HasPrefix(rest, "/*"):
 		return token{}, 0
 	case first == '@':
 		size := len(rest) - len(strings.TrimLeftFunc(rest[1:], isWordPart))
@@ -84,7 +85,7 @@ func scan(rest string) (token, int) {
 			return token{}, 0
 		}
 		return token{kind: quotedName, text: name}, len(name) + 2
-	case first == '.' || first >= '0' && first <= '9':
+	case first == '.', first >= '0' && first <= '9':
 		if digits := numberPattern.FindString(rest[:min(len(rest), 400)]); digits != "" {
 			return token{kind: number, text: strings.ToUpper(digits)}, len(digits)
 		}

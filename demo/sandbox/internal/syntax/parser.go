@@ -15,7 +15,7 @@ const (
 	maxDepth  = 600
 )
 
-// reserved words are names only inside backticks.
+// reserved lists the keywords that can be used as names only inside backticks.
 var reserved = strings.Fields(`ALL ALTER AND ANTI AS ASC BETWEEN BIGINT BOOLEAN BY CASE CAST CLUSTER COLUMN COMMENT CREATE
 	CROSS DESC DISTINCT DISTRIBUTE DOUBLE DROP ELSE END EXCEPT EXISTS FALSE FROM FULL GROUP HAVING IF IN INNER INSERT
 	INTERSECT INTO IS JOIN LATERAL LEFT LIFECYCLE LIKE LIMIT MINUS NOT NULL ON OR ORDER OUTER OVERWRITE PARTITION QUALIFY
@@ -25,7 +25,7 @@ type parser struct {
 	source string
 	tokens []token
 	depth  int
-	// variables are a script's table variables so far. Each later query sees them as it would its own WITH.
+	// variables are the table variables that the script has defined so far. Each later query sees them as entries of its own WITH.
 	variables []CommonTable
 }
 
@@ -62,7 +62,9 @@ func (p *parser) next() token {
 // at reports whether these keywords or symbols come next.
 func (p *parser) at(texts ...string) bool {
 	for i, want := range texts {
-		if t := p.tokens[i]; t.kind != word && t.kind != symbol || t.text != want {
+		t := p.tokens[i]
+		isWordOrSymbol := t.kind == word || t.kind == symbol
+		if !isWordOrSymbol || t.text != want {
 			return false
 		}
 	}
@@ -77,7 +79,7 @@ func (p *parser) accept(texts ...string) bool {
 	return found
 }
 
-// acceptAny takes one of the choices and returns it, or returns "".
+// acceptAny consumes the next token if it is one of the choices, and returns the token. Otherwise it returns "".
 func (p *parser) acceptAny(choices ...string) string {
 	for _, choice := range choices {
 		if p.accept(choice) {
@@ -105,7 +107,7 @@ func (p *parser) fail(reason string) {
 	refusal.Raise(refusal.Syntax, "%s invalid token '%.60s', %s", position(p.source, t.offset), t.text, reason)
 }
 
-// deeper counts a level of the tree. The function that it returns goes back to the present level.
+// deeper adds one to the nesting depth, and fails the statement if it is nested too deeply. The returned function restores the depth.
 func (p *parser) deeper() func() {
 	depth := p.depth
 	if p.depth++; p.depth > maxDepth {
@@ -116,7 +118,8 @@ func (p *parser) deeper() func() {
 
 func (p *parser) atIdentifier() bool {
 	t := p.peek()
-	return t.kind == quotedName || t.kind == word && !slices.Contains(reserved, t.text)
+	isPlainName := t.kind == word && !slices.Contains(reserved, t.text)
+	return t.kind == quotedName || isPlainName
 }
 
 func (p *parser) identifier() string {
@@ -134,7 +137,7 @@ func (p *parser) name() Name {
 	return name
 }
 
-// text reads a string. Adjacent strings are one.
+// text parses a string literal. Adjacent literals are joined into one string.
 func (p *parser) text() string {
 	if p.peek().kind != text {
 		p.fail("expect a string")

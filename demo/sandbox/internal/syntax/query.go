@@ -37,7 +37,7 @@ func (p *parser) queryAfter(with []CommonTable) *Query {
 		query = &Query{Left: query, Operator: operator, Right: p.queryTerm()}
 	}
 	query.With, query.OrderBy = with, p.orderBy()
-	// These two only arrange rows among the service's workers.
+	// DISTRIBUTE BY and CLUSTER BY only arrange rows among the service's workers, so the sandbox ignores them.
 	if p.accept("DISTRIBUTE", "BY") || p.accept("CLUSTER", "BY") {
 		list(p, p.expr)
 	}
@@ -120,7 +120,12 @@ func (p *parser) orderBy() []Order {
 
 func (p *parser) order() Order {
 	order := Order{Expr: p.expr(), Descending: p.acceptAny("ASC", "DESC") == "DESC"}
-	order.NullsFirst = p.accept("NULLS", "FIRST") || !p.accept("NULLS", "LAST") && !order.Descending
+	order.NullsFirst = !order.Descending
+	if p.accept("NULLS", "FIRST") {
+		order.NullsFirst = true
+	} else if p.accept("NULLS", "LAST") {
+		order.NullsFirst = false
+	}
 	return order
 }
 

@@ -207,7 +207,7 @@ func (p *parser) alter() *Alter {
 	return alter
 }
 
-// dataType reads a type. A DECIMAL with no precision has size 0, since its meaning depends on the edition.
+// dataType parses a type. A DECIMAL with no precision gets the size 0, because its meaning depends on the project's type edition.
 func (p *parser) dataType() value.Type {
 	if p.peek().kind != word {
 		p.fail("expect a type")

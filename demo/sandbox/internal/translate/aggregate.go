@@ -8,11 +8,11 @@ import (
 	"github.com/maxsync/maxsync/demo/sandbox/internal/value"
 )
 
-// aggregate describes a function over many rows.
+// aggregate describes an aggregate or window function.
 type aggregate struct {
 	name             string // in DuckDB
 	minArgs, maxArgs int
-	// result is the type; Null stands for that of the first argument.
+	// result is the function's result type. Null means the type of the first argument.
 	result     value.Kind
 	windowOnly bool
 }
@@ -49,7 +49,8 @@ var aggregates = map[string]aggregate{
 
 func callsAggregate(e *syntax.Expr) bool {
 	_, found := aggregates[e.Text]
-	return found && e.Op == syntax.Call || slices.ContainsFunc(e.Args, callsAggregate)
+	isAggregate := found && e.Op == syntax.Call
+	return isAggregate || slices.ContainsFunc(e.Args, callsAggregate)
 }
 
 func (t *translator) aggregate(e *syntax.Expr, function aggregate, in *scope) expr {
@@ -110,7 +111,8 @@ func (t *translator) sum(e expr, apply func(string, ...string) string) expr {
 	case e.typ.IsFloat():
 		return stored(apply("sum", e.sql), doubleType)
 	case e.typ == value.OldDecimal:
-		// The packed text is a biased integer, which DuckDB can add at any size.
+		// A DECIMAL of the 1.0 edition is stored as the digits of an integer with a bias. As a BIGNUM, DuckDB can add it without
+		// overflow.
 		total := "CAST(" + apply("sum", "CAST("+e.sql+" AS BIGNUM)") + " AS VARCHAR)"
 		return expr{call("mc_unbias_sum", total, apply("count", e.sql)), e.typ}
 	}

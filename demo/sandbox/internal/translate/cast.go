@@ -10,7 +10,7 @@ import (
 
 var integerDigits = map[value.Kind]int{value.TinyInt: 3, value.SmallInt: 5, value.Int: 10, value.BigInt: 19}
 
-// convertible reports whether the edition converts from one type to another without a CAST.
+// convertible reports whether the project's type edition converts from one type to another implicitly.
 func (t *translator) convertible(from, to value.Type) bool {
 	switch {
 	case from.Kind == value.Null || from.Kind == to.Kind:
@@ -18,7 +18,8 @@ func (t *translator) convertible(from, to value.Type) bool {
 	case to.IsText():
 		return from.IsText() || from.IsNumber() || from.IsTime()
 	case (!t.Hints.On(newTypes) || t.Hints.On("odps.sql.hive.compatible")) && (from.IsText() || from.IsNumber()):
-		return to.IsNumber() || from.IsText() && to.Kind == value.DateTime
+		textToDateTime := from.IsText() && to.Kind == value.DateTime
+		return to.IsNumber() || textToDateTime
 	case to.IsInteger():
 		return from.IsInteger() && from.Width() <= to.Width()
 	case to.Kind == value.Float:
@@ -28,7 +29,9 @@ func (t *translator) convertible(from, to value.Type) bool {
 	case to.Kind == value.Decimal:
 		return from.IsNumber() || from.IsText()
 	}
-	return from.Kind == value.Date && to.IsTime() || from.Kind == value.DateTime && to.Kind == value.Timestamp
+	widensDate := from.Kind == value.Date && to.IsTime()
+	widensDateTime := from.Kind == value.DateTime && to.Kind == value.Timestamp
+	return widensDate || widensDateTime
 }
 
 func (t *translator) implicit(e expr, to value.Type) expr {
@@ -38,7 +41,7 @@ func (t *translator) implicit(e expr, to value.Type) expr {
 	return t.lenient(e, to)
 }
 
-// lenient casts as an operator does: text that is no number becomes NULL.
+// lenient casts an operator's argument implicitly. Text that is not a number becomes NULL, and does not fail the job.
 func (t *translator) lenient(e expr, to value.Type) expr {
 	if e.typ.IsText() && to.Kind == value.Double {
 		return expr{"TRY_CAST(" + e.sql + " AS DOUBLE)", to}
@@ -76,7 +79,7 @@ func commonNumber(a, b value.Type) value.Type {
 	return value.DecimalOf(max(a.Size-a.Scale, b.Size-b.Scale)+scale, scale)
 }
 
-// commonType finds a type that can hold values of both.
+// commonType returns a type that can hold the values of both a and b.
 func (t *translator) commonType(a, b value.Type, code string) value.Type {
 	switch {
 	case a == b || b.Kind == value.Null:
@@ -95,7 +98,7 @@ func (t *translator) commonType(a, b value.Type, code string) value.Type {
 	return a
 }
 
-// unified converts the branches of a choice to one type.
+// unified converts a list of expressions, such as the branches of a CASE, to one common type.
 func (t *translator) unified(list []expr, code string) []expr {
 	to := value.Of(value.Null)
 	for _, e := range list {
@@ -107,7 +110,7 @@ func (t *translator) unified(list []expr, code string) []expr {
 	return list
 }
 
-// comparable converts the sides of a comparison to one type. Here text gives way to a number or a time.
+// comparable converts the sides of a comparison to one type. Text that is compared with a number or a time is converted to match.
 func (t *translator) comparable(list []expr) []expr {
 	to, text := value.Of(value.Null), false
 	for _, e := range list {
@@ -159,7 +162,7 @@ func (t *translator) cast(e expr, to value.Type) expr {
 	return expr{}
 }
 
-// zoneOf is the zone in which a value of the type shows its wall clock.
+// zoneOf returns the time zone in which a value of the type is shown.
 func (t *translator) zoneOf(typ value.Type) string {
 	if typ.IsWallClock() {
 		return "'UTC'"

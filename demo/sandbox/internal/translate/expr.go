@@ -12,7 +12,7 @@ import (
 	"github.com/maxsync/maxsync/demo/sandbox/internal/value"
 )
 
-// expr is a DuckDB expression that needs no brackets, with its MaxCompute type. It has that type's storage.
+// expr is a DuckDB expression with its MaxCompute type. The SQL needs no further brackets, and its DuckDB type is the type's Storage.
 type expr struct {
 	sql string
 	typ value.Type
@@ -35,7 +35,7 @@ func sqlOf(list []expr) []string {
 	return texts
 }
 
-// stored converts a DuckDB value to the storage of a type.
+// stored casts a DuckDB expression to the DuckDB type that stores the MaxCompute type t.
 func stored(sql string, t value.Type) expr {
 	return expr{"CAST(" + sql + " AS " + t.Storage() + ")", t}
 }
@@ -119,7 +119,8 @@ func (t *translator) number(text string) expr {
 func (t *translator) subquery(e *syntax.Expr, in *scope) expr {
 	pruning, outer := t.pruning, in
 	if pruning != nil {
-		outer = nil // A partition filter has no row to refer to.
+		// A subquery in a partition filter cannot refer to the outer row.
+		outer = nil
 	}
 	t.pruning = nil
 	rel := t.aliased(t.query(e.Query, outer), "", nil)
@@ -173,7 +174,7 @@ func (t *translator) operation(op string, args []expr) expr {
 	return t.arithmetic(op, args[0], args[1])
 }
 
-// choice takes pairs of condition and result, and then the default.
+// choice translates a CASE. Its arguments are pairs of a condition and a result, followed by the default result.
 func (t *translator) choice(args []expr) expr {
 	var results []expr
 	for pair := range slices.Chunk(args, 2) {
@@ -187,7 +188,7 @@ func (t *translator) choice(args []expr) expr {
 	return expr{"(CASE" + sql.String() + " ELSE " + results[len(results)-1].sql + " END)", results[0].typ}
 }
 
-// numeric reads text as a DOUBLE, as operators and functions do.
+// numeric converts a text expression to DOUBLE, as MaxCompute's operators and functions do.
 func (t *translator) numeric(e expr) expr {
 	switch {
 	case e.typ.IsNumber():

@@ -11,15 +11,15 @@ import (
 	"github.com/maxsync/maxsync/demo/sandbox/internal/value"
 )
 
-// signature describes a function that is one DuckDB call on converted arguments.
+// signature describes a MaxCompute function that translates to a single DuckDB function, after its arguments are converted.
 type signature struct {
 	name string // in DuckDB
-	// params has a letter for each: s STRING, i BIGINT, d DOUBLE, b STRING or BINARY as bytes, t any time (passed as its
-	// zone and its value). Those in upper case may be left out.
+	// params has a letter for the type of each parameter: s is STRING, i is BIGINT, d is DOUBLE, b is STRING or BINARY as bytes, and t is
+	// any time type, passed as a zone and a value. An upper-case letter marks an optional parameter.
 	params string
-	// result is the type; Null stands for that of the first argument.
+	// result is the function's result type. Null means the type of the first argument.
 	result value.Kind
-	// extra is appended to the arguments.
+	// extra is SQL that is appended to the arguments of the DuckDB call.
 	extra string
 }
 
@@ -83,7 +83,7 @@ var signatures = map[string]signature{
 	"WEEKDAY":         {"mc_date_part", "t", value.BigInt, "'weekday'"},
 }
 
-// irregular holds the least and the most arguments of the functions that irregularCall writes.
+// irregular lists the functions that irregularCall translates, each with its minimum and maximum number of arguments.
 var irregular = map[string][2]int{
 	"IF": {3, 3}, "COALESCE": {1, math.MaxInt}, "NVL": {2, 2}, "NULLIF": {2, 2}, "ISNULL": {1, 1}, "FAILIF": {2, 2},
 	"GREATEST": {1, math.MaxInt}, "LEAST": {1, math.MaxInt}, "CONCAT": {1, math.MaxInt}, "CONCAT_WS": {2, math.MaxInt},
@@ -131,7 +131,8 @@ func (t *translator) regularCall(function signature, e *syntax.Expr, args []expr
 	case e.Text == "UNIX_TIMESTAMP" || e.Text == "TO_MILLIS":
 		args[0] = t.cast(args[0], value.Of(value.Timestamp))
 	case function.name == "mc_substr" && !slices.ContainsFunc(e.Args[1:], func(arg *syntax.Expr) bool { return constant(arg) < 1 }):
-		function.name = "substr" // The two agree on positive positions, and DuckDB's own is much faster.
+		// For a positive position, DuckDB's own substr gives MaxCompute's result, and is much faster than the sandbox's function.
+		function.name = "substr"
 	}
 	var params []string
 	for i, letter := range strings.ToLower(function.params[:len(args)]) {
@@ -216,16 +217,16 @@ func (t *translator) concat(args []expr) expr {
 	return stored(joined(sqlOf(t.allImplicit(args, stringType)), " || "), stringType)
 }
 
-// concatWith gives NULL if any part is NULL, except in the Hive edition.
+// concatWith is CONCAT_WS. The result is NULL if any part is NULL, except in the Hive-compatible edition.
 func (t *translator) concatWith(separator expr, parts []expr) expr {
 	if t.Hints.On("odps.sql.hive.compatible") {
 		return expr{call("concat_ws", append([]string{separator.sql}, sqlOf(parts)...)...), stringType}
 	}
-	// DuckDB gives a concatenation that it knows to be NULL no type.
+	// The cast is needed because DuckDB gives no type to a concatenation that it knows to be NULL.
 	return stored(joined(sqlOf(parts), " || "+separator.sql+" || "), stringType)
 }
 
-// joined puts an operator between parts. Halving keeps the expression shallow, however many parts there are.
+// joined puts an operator between parts. It builds a balanced tree, so the expression stays shallow however many parts there are.
 func joined(parts []string, operator string) string {
 	if len(parts) == 1 {
 		return parts[0]

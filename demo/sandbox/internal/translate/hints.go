@@ -13,7 +13,7 @@ const (
 	jsonType   = "odps.sql.type.json.enable"
 )
 
-// Hints are a job's settings, laid over the project's.
+// Hints are the settings in force for a SQL job: the project's settings, overridden by the job's own.
 type Hints map[string]string
 
 // On reports whether a setting is true.
@@ -25,7 +25,7 @@ func (h Hints) Off(key string) bool { return strings.EqualFold(h[key], "false") 
 // Zone names the job's time zone.
 func (h Hints) Zone() string { return cmp.Or(h["odps.sql.timezone"], "Asia/Shanghai") }
 
-// resolve checks that the edition has a declared type, and gives a bare DECIMAL its size.
+// resolve checks that a declared type exists in the job's type edition, and gives a DECIMAL with no precision its default size.
 func (h Hints) resolve(t value.Type) value.Type {
 	switch t.Kind {
 	case value.BigInt, value.Double, value.String, value.DateTime, value.Boolean, value.Complex:
@@ -36,7 +36,8 @@ func (h Hints) resolve(t value.Type) value.Type {
 	default:
 		h.require(newTypes, t)
 	}
-	if t.Kind == value.Varchar && t.Size > 65535 || t.Kind == value.Char && t.Size > 255 {
+	longVarchar, longChar := t.Kind == value.Varchar && t.Size > 65535, t.Kind == value.Char && t.Size > 255
+	if longVarchar || longChar {
 		fail("the length of %s is out of range", t)
 	}
 	return t

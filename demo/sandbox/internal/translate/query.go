@@ -40,7 +40,8 @@ func (t *translator) query(query *syntax.Query, outer *scope) relation {
 	return rel
 }
 
-// blockPruning stops an outer condition from reaching the tables, where filtering first would change the result.
+// blockPruning stops an outer query's conditions from pruning the partitions behind these columns. It is used where filtering the rows
+// first would change the result.
 func blockPruning(columns []column) {
 	for i := range columns {
 		columns[i].levels = nil
@@ -169,7 +170,8 @@ func expand(qualifier syntax.Name, in *scope) []column {
 	return columns
 }
 
-// item keeps an expression's stored columns with it: they are read only if an outer query wants the item.
+// item translates one entry of a select list, and records which stored columns the entry uses. Those columns count as read only if an
+// outer query uses the entry.
 func (t *translator) item(e *syntax.Expr, in *scope) column {
 	if e.Op == syntax.Column {
 		return in.find(e.Name)
@@ -203,7 +205,8 @@ func checkKey(t value.Type) {
 	}
 }
 
-// orderBy writes the clause. A key is a position among outputs, or names those before it names the columns of in.
+// orderBy translates ORDER BY. A number is the position of an output column. A name is looked up first among the output columns, and then
+// among the input columns.
 func (t *translator) orderBy(order []syntax.Order, outputs []column, in *scope) string {
 	if order == nil {
 		return ""

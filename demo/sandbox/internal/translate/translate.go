@@ -15,19 +15,20 @@ import (
 	"github.com/maxsync/maxsync/demo/sandbox/internal/value"
 )
 
-// Views and common tables are written out at each use, so a short query can grow without these limits.
+// These limits bound the size of a translated query. Views and WITH entries are expanded at each use, so even a short query could grow
+// without end.
 const (
 	maxSteps     = 1_000_000
 	maxGenerated = 32 << 20
 	maxViewDepth = 16
 )
 
-// Env is what a query runs against.
+// Env gives the translator what a query depends on: the tables, the settings and the time.
 type Env struct {
 	Hints Hints
 	// Table finds a table that the query may read.
 	Table func(syntax.Name, Hints) (*catalog.Table, error)
-	// Discard says that tables hold counts in place of rows.
+	// Discard says that tables hold only row counts, and no rows.
 	Discard bool
 	// Now is the DuckDB value of the current time.
 	Now string
@@ -143,7 +144,7 @@ func (t *translator) assigned(given map[string]expr, target catalog.Column) expr
 	return e
 }
 
-// Column resolves a column's declaration.
+// Column converts a column's declaration in DDL to a catalog column.
 func Column(hints Hints, def syntax.ColumnDef) (result catalog.Column, err error) {
 	defer refusal.Catch(&err)
 	result = catalog.Column{Name: def.Name, Type: hints.resolve(def.Type), Comment: def.Comment, NotNull: def.NotNull}
@@ -168,7 +169,7 @@ func Quote(text string) string {
 
 func fail(format string, args ...any) { refusal.Raise(refusal.Semantic, format, args...) }
 
-// raise writes an expression that fails the job when it is reached.
+// raise returns a DuckDB expression that fails the job with an error code when the expression is evaluated.
 func raise(code, message string) string {
 	return call("error", Quote(refusal.SQL(code, "%s", message).Message))
 }

@@ -17,7 +17,7 @@ func bigint(a arguments) (any, error) {
 	return n.Int64(), nil
 }
 
-// parseInteger drops a fraction, where DuckDB would round.
+// parseInteger casts text to an integer. It drops a fraction as MaxCompute does, where DuckDB would round.
 func parseInteger(a arguments) (any, error) {
 	whole, fraction, _ := strings.Cut(strings.TrimSpace(a.text(0)), ".")
 	n, err := strconv.ParseInt(whole, 10, 64)
@@ -50,7 +50,8 @@ func unpackDecimal(a arguments) (any, error) {
 	return value.FormatDecimal(value.UnpackOldDecimal(a.text(0)), value.OldDecimal.Scale), nil
 }
 
-// unbiasSum takes the sum of some packed 1.0 decimals and their count, and packs the sum of their values.
+// unbiasSum finishes a SUM of DECIMALs of the 1.0 edition. Each packed value includes a bias, so unbiasSum takes the sum of the packed
+// values and their count, and returns the true sum in packed form.
 func unbiasSum(a arguments) (any, error) {
 	total, _ := new(big.Int).SetString(a.text(0), 10)
 	bias := value.Pow10(value.OldDecimal.Size)
@@ -60,7 +61,8 @@ func unbiasSum(a arguments) (any, error) {
 	return value.PackOldDecimal(total), nil
 }
 
-// decimalMath takes an operator, two decimals as text and the result's scale. DuckDB would divide in floats.
+// decimalMath does exact arithmetic on decimals, because DuckDB would divide in floating point. Its arguments are an operator, two
+// decimals as text, and the scale of the result.
 func decimalMath(a arguments) (any, error) {
 	x, _ := new(big.Rat).SetString(a.text(1))
 	y, _ := new(big.Rat).SetString(a.text(2))

@@ -26,7 +26,7 @@ func character(a arguments) (any, error) {
 	return nil, refusal.SQL(refusal.Argument, "CHR takes an ASCII code, not %d", a.integer(0))
 }
 
-// substr counts from 1, or from the end if the start is negative.
+// substr is SUBSTR. Positions count from 1, or from the end if the start is negative.
 func substr(a arguments) (any, error) {
 	runes, start := []rune(a.text(0)), a.integer(1)
 	size := int64(len(runes))
@@ -52,7 +52,7 @@ func repeat(a arguments) (any, error) {
 	return strings.Repeat(a.text(0), int(times)), nil
 }
 
-// pad takes a text, a length, the filler and whether that goes on the left.
+// pad is LPAD and RPAD. Its arguments are a text, a length, the filler, and whether the filler goes on the left.
 func pad(a arguments) (any, error) {
 	runes, size, filler := []rune(a.text(0)), int(max(0, a.integer(1))), []rune(a.text(2))
 	switch {

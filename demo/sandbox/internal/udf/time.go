@@ -13,7 +13,7 @@ import (
 	"github.com/maxsync/maxsync/demo/sandbox/internal/value"
 )
 
-// A unit is an index into a clock.
+// The parts of a date and time. Each constant is an index into the type clock.
 const (
 	year = iota
 	month
@@ -24,7 +24,7 @@ const (
 	milli
 )
 
-// clock is a wall-clock reading.
+// clock is a date and time without a zone, split into its parts from the year to the millisecond.
 type clock [milli + 1]int
 
 var (
@@ -59,7 +59,7 @@ func (a arguments) zone(i int) *time.Location {
 	return zone
 }
 
-// time reads a zone and the value after it.
+// time reads argument i as a time zone and argument i+1 as a time, and returns the time in that zone.
 func (a arguments) time(i int) time.Time { return value.Time(a[i+1].(*big.Int)).In(a.zone(i)) }
 
 func (a arguments) unit(i int) int {
@@ -74,8 +74,8 @@ func (a arguments) unit(i int) int {
 	return unit
 }
 
-// held cuts a time to the precision of a kind.
-func held(t time.Time, kind string) *big.Int {
+// truncatedNanos returns a time as nanoseconds, cut to the precision of its type: days for DATE, and milliseconds for DATETIME.
+func truncatedNanos(t time.Time, kind string) *big.Int {
 	switch value.Kind(kind) {
 	case value.Date:
 		t = clockOf(t).cutAfter(day).in(time.UTC)
@@ -94,16 +94,16 @@ func parseTime(a arguments) (any, error) {
 	if err != nil {
 		return nil, refusal.SQL(refusal.Cast, "value %.80q cannot be cast to %s", a.text(1), a.text(2))
 	}
-	return held(t, a.text(2)), nil
+	return truncatedNanos(t, a.text(2)), nil
 }
 
-// convertTime keeps the wall clock when the new type is read in another zone.
+// convertTime casts between time types. If the two types are read in different zones, the date and time of day stay the same.
 func convertTime(a arguments) (any, error) {
 	t := a.time(0)
 	if a.text(0) != a.text(2) {
 		t = clockOf(t).in(a.zone(2)).Add(time.Duration(t.Nanosecond() % 1e6))
 	}
-	return held(t, a.text(3)), nil
+	return truncatedNanos(t, a.text(3)), nil
 }
 
 func formatTime(a arguments) (any, error) {
@@ -117,7 +117,7 @@ func fromUnixTime(a arguments) (any, error) {
 	return nil, errTimeRange
 }
 
-// unixTime counts in units of so many milliseconds.
+// unixTime converts a time to a unix timestamp. An argument gives the timestamp's unit in milliseconds.
 func unixTime(a arguments) (any, error) {
 	return new(big.Int).Div(a[1].(*big.Int), big.NewInt(a.integer(2)*1e6)).Int64(), nil
 }
@@ -130,7 +130,7 @@ func toChar(a arguments) (any, error) {
 	}), nil
 }
 
-// toDate reads each field at its place in the format, and proves the reading by writing it out again.
+// toDate is TO_DATE. It reads each part of the date at its position in the format, and validates the result by formatting it again.
 func toDate(a arguments) (any, error) {
 	text, format, c := a.text(1), a.text(2), origin
 	for _, span := range unitPattern.FindAllStringIndex(format, -1) {
@@ -168,7 +168,7 @@ func dateTrunc(a arguments) (any, error) {
 	return value.Nanos(clockOf(a.time(0)).cutAfter(a.unit(2)).in(a.zone(0))), nil
 }
 
-// dateDiff drops the smaller parts of both times before it subtracts.
+// dateDiff is DATEDIFF. It cuts both times to the requested unit before it subtracts.
 func dateDiff(a arguments) (any, error) {
 	unit := day
 	if len(a) > 4 {

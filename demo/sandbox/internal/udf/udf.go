@@ -1,4 +1,4 @@
-// Package udf gives DuckDB those of MaxCompute's functions that it has no exact match for.
+// Package udf adds to DuckDB the MaxCompute functions for which DuckDB has no exact equivalent.
 package udf
 
 import (
@@ -9,7 +9,7 @@ import (
 	"github.com/duckdb/duckdb-go/v2"
 )
 
-// arguments are a call's values, whose types the translator has already settled. None is NULL.
+// arguments are the values of one function call. The translator has already checked their types, and no value is NULL.
 type arguments []driver.Value
 
 func (a arguments) text(i int) string { return a[i].(string) }
@@ -67,7 +67,7 @@ func Register(conn *sql.Conn) error {
 }
 
 func (f function) Config() duckdb.ScalarFuncConfig {
-	// Only a nested type can fail.
+	// NewTypeInfo fails only for a nested type, and no function here returns a nested type.
 	result, _ := duckdb.NewTypeInfo(f.result)
 	anything, _ := duckdb.NewTypeInfo(duckdb.TYPE_ANY)
 	return duckdb.ScalarFuncConfig{ResultTypeInfo: result, VariadicTypeInfo: anything}
@@ -83,7 +83,8 @@ func (f function) Executor() duckdb.ScalarFuncExecutor {
 		}()
 		result, err = f.run(values)
 		if text, ok := result.(string); ok {
-			return []byte(text), err // The driver may end a string at its first NUL.
+			// Return bytes, because the driver may cut a string at its first NUL.
+			return []byte(text), err
 		}
 		return result, err
 	}}

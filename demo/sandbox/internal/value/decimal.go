@@ -7,7 +7,7 @@ import (
 	"strings"
 )
 
-// oldDecimalBias makes every 1.0 decimal positive, so that padded digits sort as the numbers do.
+// oldDecimalBias is added to every DECIMAL of the 1.0 edition to make it positive. Its zero-padded digits then sort as the numbers do.
 var oldDecimalBias = Pow10(OldDecimal.Size)
 
 // Pow10 returns ten to the power n.
@@ -22,13 +22,14 @@ func ParseDecimal(text string, t Type) (*big.Int, error) {
 		unsigned = strings.TrimPrefix(text, "+")
 	}
 	whole, fraction, _ := strings.Cut(unsigned, ".")
-	if whole == "" && fraction == "" || !isDigits(whole) || !isDigits(fraction) {
+	if whole+fraction == "" || !isDigits(whole) || !isDigits(fraction) {
 		return nil, fmt.Errorf("%.80q is not a decimal", text)
 	}
 	whole = strings.TrimLeft(whole, "0")
 	roundUp := len(fraction) > t.Scale && fraction[t.Scale] >= '5'
 	digits := whole + (fraction + strings.Repeat("0", t.Scale))[:t.Scale]
-	if len(digits) > t.Size || roundUp && strings.Count(digits, "9") == t.Size {
+	roundingOverflows := roundUp && strings.Count(digits, "9") == t.Size
+	if len(digits) > t.Size || roundingOverflows {
 		return nil, fmt.Errorf("%.80s does not fit %s", text, t)
 	}
 	unscaled := new(big.Int)
@@ -62,12 +63,12 @@ func FormatDecimal(unscaled *big.Int, scale int) string {
 	return text
 }
 
-// PackOldDecimal returns the text in which a 1.0 decimal is stored. It compares and sorts as the number does.
+// PackOldDecimal returns the text in which a DECIMAL of the 1.0 edition is stored. That text compares and sorts as the number does.
 func PackOldDecimal(unscaled *big.Int) string {
 	return fmt.Sprintf("%0*d", OldDecimal.Size+1, new(big.Int).Add(unscaled, oldDecimalBias))
 }
 
-// UnpackOldDecimal undoes PackOldDecimal.
+// UnpackOldDecimal returns the unscaled digits of a decimal that PackOldDecimal has packed.
 func UnpackOldDecimal(packed string) *big.Int {
 	biased, _ := new(big.Int).SetString(packed, 10)
 	return biased.Sub(biased, oldDecimalBias)

@@ -8,7 +8,8 @@ import (
 	"strings"
 	"sync"
 	"time"
-	_ "time/tzdata" // Zones must not depend on the machine.
+	// Embed the time zone database, so that results do not depend on the machine's copy.
+	_ "time/tzdata"
 )
 
 var (
@@ -16,13 +17,13 @@ var (
 	zones          sync.Map
 )
 
-// Nanos returns the value that holds a time.
+// Nanos returns a time as nanoseconds since the epoch, which is how the sandbox holds every date and time.
 func Nanos(t time.Time) *big.Int {
 	nanos := big.NewInt(t.Unix())
 	return nanos.Add(nanos.Mul(nanos, nanosPerSecond), big.NewInt(int64(t.Nanosecond())))
 }
 
-// Time undoes Nanos, in UTC.
+// Time converts nanoseconds since the epoch to a time in UTC.
 func Time(nanos *big.Int) time.Time {
 	if nanos.IsInt64() {
 		return time.Unix(0, nanos.Int64()).UTC()
@@ -65,7 +66,7 @@ func FormatFloat(f float64, bits int) string {
 		return "Infinity"
 	case math.IsInf(f, -1):
 		return "-Infinity"
-	case size == 0 || size >= 1e-3 && size < 1e7:
+	case size == 0, size >= 1e-3 && size < 1e7:
 		return withPoint(strconv.FormatFloat(f, 'f', -1, bits))
 	}
 	mantissa, exponent, _ := strings.Cut(strconv.FormatFloat(f, 'e', -1, bits), "e")
@@ -80,7 +81,7 @@ func withPoint(number string) string {
 	return number + ".0"
 }
 
-// Format writes a value as it stands in a job's text result.
+// Format writes a value as it appears in the text result of a SQL job.
 func Format(v any, t Type, zone *time.Location) string {
 	switch v := v.(type) {
 	case nil:

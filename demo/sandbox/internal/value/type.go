@@ -49,7 +49,7 @@ var OldDecimal = Type{Kind: Decimal, Size: 54, Scale: 18}
 // Of returns the type of a kind that has no parameters.
 func Of(kind Kind) Type { return Type{Kind: kind} }
 
-// DecimalOf returns DECIMAL(precision, scale), cut to the largest that exists.
+// DecimalOf returns DECIMAL(precision, scale). A precision or scale that is too large is reduced to MaxCompute's limit.
 func DecimalOf(precision, scale int) Type {
 	return Type{Kind: Decimal, Size: min(precision, 38), Scale: min(scale, 18)}
 }
@@ -80,7 +80,7 @@ func (t Type) IsNumber() bool { return t.IsInteger() || t.IsFloat() || t.Kind ==
 // IsText reports whether t is STRING, VARCHAR or CHAR.
 func (t Type) IsText() bool { return t.Kind == String || t.Kind == Varchar || t.Kind == Char }
 
-// IsWallClock reports whether t is a time that no zone shifts.
+// IsWallClock reports whether t is DATE or TIMESTAMP_NTZ, whose values do not depend on a time zone.
 func (t Type) IsWallClock() bool { return t.Kind == Date || t.Kind == TimestampNTZ }
 
 // IsTime reports whether t is a date or a time.
@@ -105,15 +105,15 @@ func (t Type) Width() int {
 	return 0
 }
 
-// Storage names the DuckDB type that holds t exactly. DuckDB's own times lack nanoseconds over 9,999 years, and its
-// decimals stop at 38 digits.
+// Storage returns the DuckDB type that holds the values of t exactly. DuckDB's own time types cannot hold nanoseconds over 9,999 years,
+// and its decimals have at most 38 digits.
 func (t Type) Storage() string {
 	switch {
 	case t.IsTime():
 		return "HUGEINT"
 	case t.Kind == Binary:
 		return "BLOB"
-	case t.Kind == Boolean || t.IsNumber() && t != OldDecimal:
+	case t.Kind == Boolean, t.IsNumber() && t != OldDecimal:
 		return t.String()
 	}
 	return "VARCHAR"

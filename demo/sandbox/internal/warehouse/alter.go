@@ -36,7 +36,7 @@ func (x *execution) alter(alter *syntax.Alter) error {
 
 func (x *execution) rename(table *catalog.Table, name catalog.Name) error {
 	if x.Table(name) != nil {
-		return x.taken(name, false)
+		return x.alreadyExists(name, false)
 	}
 	x.tables[table.Name], x.tables[name] = nil, table
 	table.Name = name
@@ -75,7 +75,7 @@ func (x *execution) addColumns(table *catalog.Table, alter *syntax.Alter) error 
 	if !table.Stored || added == "" {
 		return nil
 	}
-	// DuckDB cannot ALTER a table whose rows the transaction has changed.
+	// Copy the table, because DuckDB cannot ALTER a table whose rows have changed in the same transaction.
 	return x.exec(fmt.Sprintf("CREATE OR REPLACE TABLE %s AS SELECT *%s FROM %[1]s", table.Storage(), added))
 }
 
@@ -106,7 +106,7 @@ func (x *execution) addPartitions(table *catalog.Table, alter *syntax.Alter) err
 	return nil
 }
 
-// named lists the partitions that the clauses match.
+// named returns the keys of the partitions that some PARTITION clauses match.
 func named(table *catalog.Table, specs []syntax.PartitionSpec, ifExists bool) (keys []string, err error) {
 	for _, spec := range specs {
 		filter, err := filterOf(table, spec)

@@ -12,11 +12,11 @@ const maxPartitionsRead = 10000
 // Read is one read of a table, as the service would bill it.
 type Read struct {
 	Table string `json:"table"`
-	// Partitions are those left after pruning, as a=1/b=2.
+	// Partitions are the partitions that are left after pruning, each written as a=1/b=2.
 	Partitions []string `json:"partitions"`
-	// Columns are those that the statement depends on. Partition columns are free.
+	// Columns are the data columns that the statement depends on. Partition columns are not billed.
 	Columns []string `json:"columns"`
-	// Rows and Bytes are the size of those columns in those partitions, uncompressed.
+	// Rows and Bytes measure what was read: the listed columns in the listed partitions, uncompressed.
 	Rows  int64 `json:"rows"`
 	Bytes int64 `json:"bytes"`
 }
@@ -28,7 +28,7 @@ type Write struct {
 	Rows       int64    `json:"rows"`
 }
 
-// account prunes each scan, refuses those that read too much, and records the rest.
+// account prunes the partitions of each scan in a plan, refuses a scan that reads too much, and records what would be billed.
 func (x *execution) account(plan *translate.Plan) error {
 	for _, scan := range plan.Scans {
 		keys, err := x.pruned(scan)

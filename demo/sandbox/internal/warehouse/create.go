@@ -16,8 +16,8 @@ import (
 	"github.com/maxsync/maxsync/demo/sandbox/internal/translate"
 )
 
-// blank starts the definition of a new table or view.
-func (x *execution) blank(name syntax.Name, comment string) (*catalog.Table, error) {
+// newTable returns a table or view with a name and no columns yet, if the caller may create it.
+func (x *execution) newTable(name syntax.Name, comment string) (*catalog.Table, error) {
 	resolved, err := x.resolve(name, x.hints)
 	if err != nil {
 		return nil, err
@@ -32,8 +32,8 @@ func (x *execution) blank(name syntax.Name, comment string) (*catalog.Table, err
 	}, x.w.Allow("CreateTable", resolved)
 }
 
-// taken is the answer to creating what exists.
-func (x *execution) taken(name catalog.Name, ifNotExists bool) error {
+// alreadyExists returns the result of creating a table that exists: an error, unless the statement says IF NOT EXISTS.
+func (x *execution) alreadyExists(name catalog.Name, ifNotExists bool) error {
 	if ifNotExists {
 		return nil
 	}
@@ -41,7 +41,7 @@ func (x *execution) taken(name catalog.Name, ifNotExists bool) error {
 }
 
 func (x *execution) createTable(create *syntax.CreateTable) error {
-	table, err := x.blank(create.Name, create.Comment)
+	table, err := x.newTable(create.Name, create.Comment)
 	if err != nil {
 		return err
 	}
@@ -57,7 +57,7 @@ func (x *execution) createTable(create *syntax.CreateTable) error {
 		return semantic(err)
 	}
 	if x.Table(table.Name) != nil {
-		return x.taken(table.Name, create.IfNotExists)
+		return x.alreadyExists(table.Name, create.IfNotExists)
 	}
 	x.tables[table.Name] = table
 	switch {
@@ -117,7 +117,7 @@ func setLifecycle(table *catalog.Table, days *int) error {
 }
 
 func (x *execution) createView(create *syntax.CreateView) error {
-	view, err := x.blank(create.Name, create.Comment)
+	view, err := x.newTable(create.Name, create.Comment)
 	if err != nil {
 		return err
 	}
@@ -132,7 +132,7 @@ func (x *execution) createView(create *syntax.CreateView) error {
 		view.Columns[i].Name, view.Columns[i].Comment = def.Name, def.Comment
 	}
 	if old := x.Table(view.Name); old != nil && (!old.IsView() || !create.OrReplace) {
-		return x.taken(view.Name, create.IfNotExists)
+		return x.alreadyExists(view.Name, create.IfNotExists)
 	}
 	x.tables[view.Name] = view
 	return semantic(view.Check())

@@ -20,19 +20,20 @@ import (
 	"github.com/maxsync/maxsync/demo/sandbox/internal/value"
 )
 
-// A Delta table is merged on reading, as the service's is. An upsert's commit only adds its file to the partition, so
-// its cost does not grow with the table. The files are compacted into the stored rows by the next job that reads them.
+// A Delta table is merged when it is read, as in the real service. The commit of an upsert only adds a delta file to the partition, so
+// its cost does not grow with the table. The next job that reads the table compacts the delta files into the stored rows.
 
-// maxDeltas is how many files a partition that nobody reads may gather.
+// maxDeltas is how many delta files a partition may collect before they are compacted, even if nobody reads the partition.
 const maxDeltas = 100
 
-// DeltaBlock is one request of an upsert, as it was sent. A delta file is a gob stream of them.
+// DeltaBlock is one block of an upsert session, as the client sent it. A delta file is a gob stream of DeltaBlocks.
 type DeltaBlock struct {
 	Encoding string
 	Records  []byte
 }
 
-// errNeedsWriter ends a job that only meant to read, and has met a table to compact.
+// errNeedsWriter stops a read-only job that meets a table with delta files. The job is then run again with the write lock, to compact
+// them.
 var errNeedsWriter = refusal.SQL(refusal.Internal, "the table has delta files")
 
 // Upsert adds a delta file to a partition. With Discard there is no file, and every record counts as a new row.
@@ -49,7 +50,7 @@ func (tx *Tx) Upsert(table *catalog.Table, key string, delta catalog.Delta, coun
 	return tx.grow(table, key, catalog.Partition{Deltas: []catalog.Delta{delta}})
 }
 
-// compacted returns a table all of whose rows are stored.
+// compacted applies all the delta files of a table to its stored rows, and returns the updated table.
 func (x *execution) compacted(table *catalog.Table) (*catalog.Table, error) {
 	if len(table.PrimaryKey) == 0 {
 		return table, nil
@@ -77,8 +78,8 @@ func keyList(table *catalog.Table) string {
 	return strings.Join(names, ", ")
 }
 
-// compact applies a partition's delta files, in which the last record of a key wins. It changes the partition's size,
-// and not its modification time.
+// compact applies one partition's delta files to its stored rows. The last record for each key wins. Compacting changes the partition's
+// size, but not its modification time.
 func (tx *Tx) compact(table *catalog.Table, key string) error {
 	partition, width := table.Partitions[key], len(table.Columns)
 	order, deletes := catalog.Column{Type: value.Of(value.BigInt)}, catalog.Column{Type: value.Of(value.Boolean)}
@@ -103,7 +104,8 @@ func (tx *Tx) compact(table *catalog.Table, key string) error {
 	})
 }
 
-// deltaRows gives the records of delta files in the table's present columns, then their number and whether they delete.
+// deltaRows reads the records of delta files. Each row has the table's current columns, then the record's sequence number, then whether
+// the record is a delete.
 func (w *Warehouse) deltaRows(table *catalog.Table, deltas []catalog.Delta) Rows {
 	return func(each func([]any) error) error {
 		width, number := len(table.Columns), int64(0)
@@ -142,7 +144,7 @@ func (w *Warehouse) readDelta(delta catalog.Delta, types []value.Type, each func
 	}
 }
 
-// checkUnique refuses what the service may take and resolve as it likes: one key twice in a partition.
+// checkUnique refuses two rows with the same primary key in one partition. The real service might accept them and keep either row.
 func (tx *Tx) checkUnique(table *catalog.Table) error {
 	if len(table.PrimaryKey) == 0 || !table.Stored {
 		return nil
@@ -152,7 +154,7 @@ func (tx *Tx) checkUnique(table *catalog.Table) error {
 	})
 }
 
-// obsoleteDeltas names the files that are of no use once the transaction has committed.
+// obsoleteDeltas returns the delta files that can be removed once the transaction has committed.
 func (tx *Tx) obsoleteDeltas() map[string]bool {
 	files := map[string]bool{}
 	for name := range tx.tables {

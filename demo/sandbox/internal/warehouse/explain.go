@@ -5,8 +5,8 @@ import (
 	"github.com/maxsync/maxsync/demo/sandbox/internal/translate"
 )
 
-// explain refuses what compiling a statement would, and neither runs it nor bills it. Of the service's plan it gives only
-// the first line.
+// explain is EXPLAIN. It compiles a statement and reports the same errors as a real run would, but neither runs nor bills the statement.
+// It returns only the first line of the plan that the real service would give.
 func (x *execution) explain(statement syntax.Statement) error {
 	plan, err := x.compile(statement)
 	if err != nil {

@@ -33,7 +33,7 @@ func (x *execution) insert(insert *syntax.Insert) error {
 	if err := x.account(plan); err != nil {
 		return err
 	}
-	// The rows are set aside first, since the query may read what it replaces.
+	// Put the query's rows in a temporary table first, because the query may read the partitions that it overwrites.
 	if err := x.exec("CREATE TEMP TABLE incoming AS " + plan.SQL); err != nil {
 		return err
 	}
@@ -50,7 +50,7 @@ func (x *execution) insert(insert *syntax.Insert) error {
 	return x.checkUnique(table)
 }
 
-// staticLevels checks the PARTITION clause of an INSERT.
+// staticLevels validates the PARTITION clause of an INSERT, and returns the values of its static partition columns.
 func staticLevels(table *catalog.Table, spec syntax.PartitionSpec) (catalog.Filter, error) {
 	if len(spec) != len(table.PartitionKeys) {
 		return nil, semantic(fmt.Errorf("table %s has %d partition columns, and the PARTITION clause names %d",
@@ -73,10 +73,11 @@ func staticLevels(table *catalog.Table, spec syntax.PartitionSpec) (catalog.Filt
 	return static, semantic(err)
 }
 
-// measure totals the incoming rows by partition, and checks the partitions' values.
+// measure counts the rows and bytes that an INSERT adds to each partition, and validates the partitions' values.
 func (x *execution) measure(table *catalog.Table) (map[string]catalog.Partition, error) {
 	added := map[string]catalog.Partition{}
-	return added, x.query(fmt.Sprintf("SELECT c%d, %s FROM incoming GROUP BY 1", len(table.Columns), totalsOf(table)), func(row []any) error {
+	byPartition := fmt.Sprintf("SELECT c%d, %s FROM incoming GROUP BY 1", len(table.Columns), totalsOf(table))
+	return added, x.query(byPartition, func(row []any) error {
 		key, _ := row[0].(string)
 		if err := checkKey(table, key); err != nil {
 			return refusal.SQL(refusal.Partition, "invalid dynamic partition value: %v", err)
@@ -89,7 +90,7 @@ func (x *execution) measure(table *catalog.Table) (map[string]catalog.Partition,
 	})
 }
 
-// totalsOf writes the aggregates that readTotals reads.
+// totalsOf returns the SQL aggregates for a table's row count and column sizes. readTotals reads their results.
 func totalsOf(table *catalog.Table) string {
 	totals := []string{"count(*)"}
 	for i, column := range table.Columns {
@@ -106,7 +107,7 @@ func readTotals(row []any) catalog.Partition {
 	return partition
 }
 
-// sizeOf writes an aggregate for the bytes of a column, which fails on a value over the limit.
+// sizeOf returns a SQL aggregate for the total bytes of a column. The aggregate fails the job if a value exceeds the size limit.
 func sizeOf(column string, t value.Type) string {
 	if t.Width() > 0 {
 		return fmt.Sprintf("%d * count(%s)", t.Width(), column)
@@ -132,7 +133,7 @@ func checkKey(table *catalog.Table, key string) error {
 	return nil
 }
 
-// publish moves the incoming rows into the table.
+// publish moves the rows of an INSERT from the temporary table incoming into the target table.
 func (x *execution) publish(table *catalog.Table, added map[string]catalog.Partition, overwrite bool) error {
 	keys := slices.Sorted(maps.Keys(added))
 	if overwrite {

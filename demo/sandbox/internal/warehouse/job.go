@@ -17,11 +17,11 @@ import (
 	"github.com/maxsync/maxsync/demo/sandbox/internal/value"
 )
 
-// Job is SQL to run.
+// Job is a SQL statement or script to run, with its settings.
 type Job struct {
 	SQL   string
 	Hints map[string]string
-	// Output opens the place for a SELECT's rows, which are written as a record stream.
+	// Output opens the writer that receives the rows of a SELECT, as a Tunnel record stream.
 	Output func() (io.WriteCloser, error)
 	// Finish is called inside the transaction of a job that has succeeded.
 	Finish func(*Tx, Outcome)
@@ -44,7 +44,8 @@ type execution struct {
 	Job
 	Outcome
 	hints translate.Hints
-	// isWriter is set if the job may change tables, and needsWriter once it has found that it must, to compact one.
+	// isWriter is set if the job holds the write lock. needsWriter is set when a read-only job finds that it needs the lock to compact a
+	// table.
 	isWriter, needsWriter bool
 }
 
@@ -56,7 +57,7 @@ func (w *Warehouse) Run(ctx context.Context, job Job) error {
 	}
 	x := &execution{Job: job, hints: translate.Hints{}}
 	maps.Copy(x.hints, job.Hints)
-	if statements, err = x.settle(statements); err != nil {
+	if statements, err = x.applySettings(statements); err != nil {
 		return err
 	}
 	work := func(tx *Tx) error {
@@ -78,8 +79,8 @@ func (w *Warehouse) Run(ctx context.Context, job Job) error {
 	return w.Update(ctx, work)
 }
 
-// settle applies the SET statements, which hold for the whole job, and returns the others.
-func (x *execution) settle(all []syntax.Statement) (statements []syntax.Statement, err error) {
+// applySettings applies a script's SET statements, which hold for the whole job. It validates and returns the other statements.
+func (x *execution) applySettings(all []syntax.Statement) (statements []syntax.Statement, err error) {
 	selects, inserts, variables := 0, 0, 0
 	for _, statement := range all {
 		switch statement := statement.(type) {
@@ -175,13 +176,14 @@ func (x *execution) existing(name syntax.Name, hints translate.Hints, privilege 
 	if table == nil {
 		return nil, refusal.SQL(refusal.NoTable, "table %s.%s cannot be resolved", x.w.Project, resolved)
 	}
-	if err := x.w.Allow(privilege, resolved); err != nil || privilege != "Select" && privilege != "Update" {
+	touchesRows := privilege == "Select" || privilege == "Update"
+	if err := x.w.Allow(privilege, resolved); err != nil || !touchesRows {
 		return table, err
 	}
 	return x.compacted(table)
 }
 
-// editable finds a table that is not a view, and returns the transaction's copy.
+// editable returns the transaction's own copy of a table, which can be changed. It refuses a view.
 func (x *execution) editable(name syntax.Name, privilege string) (*catalog.Table, error) {
 	table, err := x.existing(name, x.hints, privilege)
 	if err != nil {

@@ -11,8 +11,8 @@ import (
 	"github.com/maxsync/maxsync/demo/sandbox/internal/catalog"
 )
 
-// The journal is a DuckDB table of everything but rows, so that it commits together with them. The last entry of a key
-// is the one that counts, and null removes the key.
+// The journal is a DuckDB table of keys and values. It stores the catalog and all other state except rows, so that the state commits
+// together with the rows. The last entry for a key is the current value, and a null value deletes the key.
 const openJournal = `
 	CREATE TABLE IF NOT EXISTS journal (position BIGINT, key VARCHAR, body VARCHAR);
 	DELETE FROM journal WHERE position NOT IN (SELECT max(position) FROM journal GROUP BY key);
@@ -23,13 +23,13 @@ type entry struct {
 	body any
 }
 
-// replay rebuilds the catalog, and returns the entries that are not part of it.
+// replay rebuilds the catalog from the journal. It returns the journal's other entries, which were saved by Tx.Note.
 func (w *Warehouse) replay(ctx context.Context) (map[string][]byte, error) {
 	if _, err := w.db.ExecContext(ctx, openJournal); err != nil {
 		return nil, err
 	}
 	notes, byStorage := map[string][]byte{}, map[string]*catalog.Table{}
-	// In this order a table comes before its partitions.
+	// In descending order of keys, a table's entry comes before the entries of its partitions.
 	err := eachRow(ctx, w.db, "SELECT position, key, body FROM journal ORDER BY key DESC", func(row []any) (err error) {
 		w.lastID.Store(max(w.lastID.Load(), row[0].(int64)))
 		body := []byte(row[2].(string))
@@ -59,7 +59,7 @@ func (tx *Tx) Note(key string, body any) {
 	tx.entries = append(tx.entries, entry{key, body})
 }
 
-// noteTables notes how the tables that the transaction touched differ from before.
+// noteTables adds to the journal the changes that the transaction has made to tables and partitions.
 func (tx *Tx) noteTables() {
 	before := map[int64]*catalog.Table{}
 	for name := range tx.tables {

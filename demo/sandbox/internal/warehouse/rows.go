@@ -100,7 +100,7 @@ func converting(types []value.Type, each func(row []any) error) func([]any) erro
 	}
 }
 
-// Read returns count rows of a partition from position start, provided that it has not changed since table was current.
+// Read returns count rows of a partition, from position start. It fails if the partition has changed since the caller got table.
 func (w *Warehouse) Read(ctx context.Context, table *catalog.Table, key string, columns []int, start, count int64) Rows {
 	names, types := make([]string, len(columns)), make([]value.Type, len(columns))
 	for i, index := range columns {
@@ -116,7 +116,7 @@ func (w *Warehouse) Read(ctx context.Context, table *catalog.Table, key string, 
 	}
 }
 
-// Unchanged checks that a partition still holds the rows that it has in table.
+// Unchanged fails if a partition's rows have changed since the caller got table.
 func (w *Warehouse) Unchanged(table *catalog.Table, key string) error {
 	if now := w.Table(table.Name); now == nil || now.Partitions[key].Version != table.Partitions[key].Version {
 		return refusal.New(http.StatusConflict, "TableModified", "The specified table has been modified since the download initiated.")
@@ -136,8 +136,8 @@ func (tx *Tx) makeStorage(table *catalog.Table) error {
 	return tx.exec("CREATE TABLE " + table.Storage() + " (" + strings.Join(columns, ", ") + ")")
 }
 
-// touch stamps a write. The service tells times in whole seconds and takes seconds for a statement, so two writes never
-// share a stamp there. Here they would, unless each is put at least a second after the one before.
+// touch sets a table's modification time after a write, at least one second later than the previous time. The real service reports times
+// in whole seconds and takes seconds for a statement, so two writes never share a time there. The sandbox is fast enough that they would.
 func (tx *Tx) touch(table *catalog.Table) {
 	table.Modified = tx.w.Now()
 	if before := tx.w.Table(table.Name); before != nil && before.ID == table.ID && table.Modified.Unix() <= before.Modified.Unix() {
@@ -145,7 +145,7 @@ func (tx *Tx) touch(table *catalog.Table) {
 	}
 }
 
-// clear empties those of the partitions that exist.
+// clear deletes all rows of the listed partitions. It ignores a partition that does not exist.
 func (tx *Tx) clear(table *catalog.Table, keys []string) error {
 	var filled []string
 	for _, key := range keys {
@@ -161,7 +161,7 @@ func (tx *Tx) clear(table *catalog.Table, keys []string) error {
 	case !table.Stored:
 		return nil
 	case !slices.ContainsFunc(slices.Collect(maps.Values(table.Partitions)), func(p catalog.Partition) bool { return p.Rows > 0 }):
-		// Unlike a DELETE, this frees the space at once.
+		// Dropping the DuckDB table frees its space at once, which a DELETE would not.
 		table.Stored = false
 		return tx.exec("DROP TABLE " + table.Storage())
 	case filled != nil:
@@ -170,7 +170,7 @@ func (tx *Tx) clear(table *catalog.Table, keys []string) error {
 	return nil
 }
 
-// grow counts new rows into a partition, which it creates if need be.
+// grow adds the count and size of new rows to a partition's totals. It creates the partition if necessary.
 func (tx *Tx) grow(table *catalog.Table, key string, added catalog.Partition) error {
 	tx.touch(table)
 	partition, exists := table.Partitions[key]

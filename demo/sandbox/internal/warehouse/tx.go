@@ -14,7 +14,7 @@ import (
 	"github.com/maxsync/maxsync/demo/sandbox/internal/catalog"
 )
 
-// Tx changes rows, the catalog and notes all together or not at all.
+// Tx is a transaction. It changes rows, the catalog and the journal's notes atomically.
 type Tx struct {
 	w       *Warehouse
 	ctx     context.Context
@@ -24,7 +24,7 @@ type Tx struct {
 	entries []entry
 }
 
-// Update runs work that may change tables, after any other such work has ended.
+// Update runs work in a transaction that may change tables. Only one such transaction runs at a time.
 func (w *Warehouse) Update(ctx context.Context, work func(*Tx) error) error {
 	select {
 	case w.writer <- struct{}{}:
@@ -38,7 +38,7 @@ func (w *Warehouse) Update(ctx context.Context, work func(*Tx) error) error {
 	return w.Transact(ctx, work)
 }
 
-// Transact runs work that only reads tables and saves notes.
+// Transact runs work in a transaction that may read tables and save notes, but not change tables. It does not wait for Update.
 func (w *Warehouse) Transact(ctx context.Context, work func(*Tx) error) error {
 	tx := &Tx{w: w, ctx: ctx, tables: map[catalog.Name]*catalog.Table{}}
 	defer tx.release()
@@ -48,7 +48,7 @@ func (w *Warehouse) Transact(ctx context.Context, work func(*Tx) error) error {
 	if err := ctx.Err(); err != nil {
 		return err
 	}
-	// From here on a cancellation would leave the outcome unknown.
+	// Ignore cancellation during the commit, because a cancelled commit would leave its outcome unknown.
 	tx.ctx = context.WithoutCancel(ctx)
 	if err := tx.writeJournal(); err != nil {
 		return err
@@ -58,7 +58,8 @@ func (w *Warehouse) Transact(ctx context.Context, work func(*Tx) error) error {
 		return err
 	}
 	for file := range obsolete {
-		_ = os.Remove(filepath.Join(w.Files, file)) // The next start sweeps up what stays.
+		// If the file cannot be removed now, the next start of the sandbox removes it.
+		_ = os.Remove(filepath.Join(w.Files, file))
 	}
 	return nil
 }
@@ -85,7 +86,7 @@ func (tx *Tx) commit() error {
 	return nil
 }
 
-// release rolls back what was not committed, by having the pool close the connection.
+// release ends the use of the DuckDB connection. If the transaction was not committed, the pool closes the connection, which rolls back.
 func (tx *Tx) release() {
 	if tx.conn != nil {
 		_ = tx.conn.Raw(func(any) error { return driver.ErrBadConn })

@@ -34,14 +34,14 @@ type Options struct {
 	Allow func(privilege string, table catalog.Name) error
 }
 
-// Warehouse is one project.
+// Warehouse stores the tables of one MaxCompute project, and runs SQL on them.
 type Warehouse struct {
 	Options
 	db     *sql.DB
 	lastID atomic.Int64
-	// writer is held by the one transaction that may change tables.
+	// writer is the write lock. It is held by the one transaction that may change tables.
 	writer chan struct{}
-	// logBytes is the size of DuckDB's log that starts a checkpoint. The writer guards it.
+	// logBytes is the size of DuckDB's write-ahead log at which a checkpoint starts. It is guarded by the write lock.
 	logBytes int64
 	widen    sync.Once
 
@@ -50,7 +50,7 @@ type Warehouse struct {
 	schemas map[string]time.Time
 }
 
-// Open opens or creates a project. It also returns the notes that were last saved, by key.
+// Open opens or creates a project. It also returns the values that Tx.Note has saved, by key.
 func Open(ctx context.Context, options Options) (*Warehouse, map[string][]byte, error) {
 	connector, err := duckdb.NewConnector(options.File, nil)
 	if err != nil {
@@ -87,7 +87,7 @@ func (w *Warehouse) confine(ctx context.Context) error {
 // Close releases the database.
 func (w *Warehouse) Close() error { return w.db.Close() }
 
-// NewID returns a number greater than any before it.
+// NewID returns a number that is greater than every number it has returned before.
 func (w *Warehouse) NewID() int64 { return w.lastID.Add(1) }
 
 // Schemas returns the creation time of each schema.
@@ -104,7 +104,7 @@ func (w *Warehouse) Table(name catalog.Name) *catalog.Table {
 	return w.tables[name]
 }
 
-// Tables lists by name the tables and views that pass a test.
+// Tables returns the tables and views for which wanted is true, sorted by name.
 func (w *Warehouse) Tables(wanted func(*catalog.Table) bool) []*catalog.Table {
 	var tables []*catalog.Table
 	w.mu.RLock()
@@ -118,7 +118,7 @@ func (w *Warehouse) Tables(wanted func(*catalog.Table) bool) []*catalog.Table {
 	return tables
 }
 
-// asRefusal words DuckDB's errors as the service's.
+// asRefusal converts an error from DuckDB to the error that MaxCompute would give.
 func asRefusal(err error) error {
 	var cause *duckdb.Error
 	if !errors.As(err, &cause) {

@@ -110,10 +110,10 @@ func CheckPartitionValue(column Column, text string) error {
 	return nil
 }
 
-// Filter holds a value for each partition level, or "" where any will do.
+// Filter selects partitions. It holds a value for each partition column, where "" matches any value.
 type Filter []string
 
-// NewFilter checks values given by partition column.
+// NewFilter makes a Filter from values that are keyed by partition column, and validates the values.
 func (t *Table) NewFilter(values map[string]string) (Filter, error) {
 	filter := make(Filter, len(t.PartitionKeys))
 	for name, text := range values {
@@ -129,7 +129,7 @@ func (t *Table) NewFilter(values map[string]string) (Filter, error) {
 	return filter, nil
 }
 
-// ParseFilter reads a='1',b='2' or a=1,b=2.
+// ParseFilter makes a Filter from a partition spec such as a='1',b='2' or a=1,b=2.
 func (t *Table) ParseFilter(spec string) (Filter, error) {
 	values := map[string]string{}
 	for _, level := range Values(spec) {

@@ -9,12 +9,12 @@ import (
 const (
 	leastLogBytes    = 16 << 20
 	logBytesPerTable = 64 << 10
-	// rowGroup is the unit in which DuckDB shares a table among threads.
+	// rowGroup is the number of rows in a DuckDB row group, the unit in which DuckDB divides a table among threads.
 	rowGroup = 122_880
 )
 
-// spaceCheckpoints lets DuckDB's log grow with the project. A checkpoint rewrites every table's definition and
-// statistics, so at a fixed spacing the time to fill a project would grow with the square of its tables.
+// spaceCheckpoints makes DuckDB's checkpoints rarer as the project gets more tables. A checkpoint rewrites the definition and statistics
+// of every table. At a fixed interval, the time to fill a project would grow with the square of the number of tables.
 func (w *Warehouse) spaceCheckpoints(ctx context.Context) error {
 	w.mu.RLock()
 	logBytes := max(leastLogBytes, int64(logBytesPerTable)<<bits.Len(uint(len(w.tables))))
@@ -29,8 +29,8 @@ func (w *Warehouse) spaceCheckpoints(ctx context.Context) error {
 	return nil
 }
 
-// widenFor gives DuckDB every core, once a query reads enough rows to share out. Until then each query runs on its
-// caller's thread alone: a caller spins while it waits for another thread, which costs more than a small query does.
+// widenFor lets DuckDB use every core once a query reads enough rows to divide among threads. Until then, each query runs only on its
+// caller's thread, because a caller busy-waits for other threads, and that costs more than a small query does.
 func (w *Warehouse) widenFor(ctx context.Context, rows int64) (err error) {
 	if rows > rowGroup {
 		w.widen.Do(func() { _, err = w.db.ExecContext(context.WithoutCancel(ctx), "RESET threads") })

@@ -6,7 +6,8 @@ import (
 	"github.com/maxsync/maxsync/demo/sandbox/internal/refusal"
 )
 
-// getSummary answers with JSON inside JSON, as the service does. A task that read no table has no summary.
+// getSummary reports how much a SQL task read. As in the real service, the reply is JSON that holds more JSON in a string. A task that
+// read no table has no summary.
 func (s *Server) getSummary(c call) error {
 	_, state, err := s.instance(c)
 	if err != nil {

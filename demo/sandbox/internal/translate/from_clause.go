@@ -20,9 +20,9 @@ type relation struct {
 type column struct {
 	expr
 	name, qualifier string
-	// uses lists the stored columns behind this one, and levels the partition columns that it passes on unchanged.
+	// uses lists the stored columns that this column is computed from. levels lists the partition columns that it passes on unchanged.
 	uses, levels []use
-	// hidden columns are found only by a qualified name.
+	// hidden is set for a column that can be found only by a qualified name, such as t.id.
 	hidden bool
 }
 
@@ -32,7 +32,7 @@ type scope struct {
 	outer   *scope
 }
 
-// commonTable is an entry of WITH, linked to those before it.
+// commonTable is one entry of a WITH clause, with a link to the earlier entries.
 type commonTable struct {
 	syntax.CommonTable
 	earlier *commonTable
@@ -71,7 +71,7 @@ func selectList(columns []column) string {
 	return strings.Join(items, ", ")
 }
 
-// aliased makes a query fit to stand in FROM, under the given name and column names.
+// aliased turns a query into a subquery for FROM, with the given alias and column names.
 func (t *translator) aliased(query relation, qualifier string, names []string) relation {
 	t.aliases++
 	columns := renamed(query.columns, names)
@@ -157,7 +157,7 @@ func (t *translator) join(join *syntax.Source, where *syntax.Expr, outer *scope)
 	switch {
 	case join.On != nil:
 		condition = t.condition(join.On, in)
-		// A condition does not prune a side whose rows are kept whether or not they match.
+		// The ON condition of a join cannot prune a side whose rows are kept even when they do not match.
 		if join.Join != "LEFT" && join.Join != "ANTI" && join.Join != "FULL" {
 			t.prune(join.On, in, left.columns)
 		}

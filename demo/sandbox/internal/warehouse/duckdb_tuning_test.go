@@ -51,7 +51,8 @@ func TestDuckDBFollowsTheProjectsSizeAndStaysConfined(t *testing.T) {
 	defer unconfined.Close()
 	require.Equal(t, setting(unconfined, "threads"), setting(w.db, "threads"))
 
-	for _, escape := range []string{"SET enable_external_access = true", "SET autoload_known_extensions = true", "RESET lock_configuration"} {
+	escapes := []string{"SET enable_external_access = true", "SET autoload_known_extensions = true", "RESET lock_configuration"}
+	for _, escape := range escapes {
 		_, err = w.db.ExecContext(t.Context(), escape)
 		require.ErrorContains(t, err, "locked", escape)
 	}

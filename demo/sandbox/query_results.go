@@ -15,7 +15,7 @@ import (
 	"github.com/maxsync/maxsync/demo/sandbox/internal/warehouse"
 )
 
-// maxShownRows cuts a result that does not come through Tunnel.
+// maxShownRows is the most rows in a query result that is fetched through REST. A download through Tunnel has no such limit.
 const maxShownRows = 10000
 
 var errEnough = errors.New("enough rows")
@@ -33,7 +33,7 @@ type resultXML struct {
 	Text      string `xml:",chardata"`
 }
 
-// describeResult gives the types of a query's columns, and says whether the text holds every row.
+// describeResult gives the types of a query's columns, and says whether the REST result holds every row.
 func describeResult(state instanceState) string {
 	status := "FULL"
 	if state.Rows > maxShownRows {
@@ -95,7 +95,7 @@ func (s *Server) getResult(c call) error {
 	return c.sendTask(state, &resultXML{Transform: "Base64", Format: format, Text: base64.StdEncoding.EncodeToString(text)})
 }
 
-// resultCSV quotes names and text, and nothing else.
+// resultCSV writes a query's result as CSV. Only column names and text values are quoted.
 func (s *Server) resultCSV(state instanceState) ([]byte, error) {
 	zone, err := value.Zone(state.Zone)
 	if err != nil {

@@ -10,16 +10,16 @@ import (
 	"github.com/maxsync/maxsync/demo/sandbox/internal/syntax"
 )
 
-// Scan is one read of a table.
+// Scan is one read of a table by a query.
 type Scan struct {
 	Table *catalog.Table
 	// Used holds the indexes of the columns that the query depends on.
 	Used map[int]bool
-	// filters are DuckDB conditions on pt that every row read must pass.
+	// filters are DuckDB conditions on the partition key pt. Only the partitions that pass all the conditions are read.
 	filters []string
 }
 
-// use points at a column of a scan, or at one of its partition levels.
+// use identifies a column that a query reads from a scan: either a data column or a partition column.
 type use struct {
 	scan  *Scan
 	index int
@@ -64,7 +64,8 @@ func (t *translator) rowsOf(table *catalog.Table) string {
 	for key, partition := range table.Partitions {
 		counts = append(counts, fmt.Sprintf("(%s, %d)", Quote(key), partition.Rows))
 	}
-	// A range that depends on the row is slow, so most rows come from a product with a fixed one.
+	// In Discard mode, make up n rows for each partition. DuckDB is slow at range(n) when n depends on the row, so most rows come from a
+	// cross join with range(1024).
 	return `(WITH counts(pt, n) AS (VALUES ` + strings.Join(counts, ", ") + `)
 		SELECT pt FROM (SELECT pt, unnest(range(n // 1024)) FROM counts), range(1024)
 		UNION ALL SELECT pt FROM (SELECT pt, unnest(range(n % 1024)) FROM counts))`
@@ -78,7 +79,8 @@ func levelOf(table *catalog.Table, level int) expr {
 	return expr{"CAST(" + text + " AS " + typ.Storage() + ")", typ}
 }
 
-// prune gives each scan behind the columns that part of a condition which only reads its partition columns.
+// prune does partition pruning. For each scan behind the columns, it finds the part of the condition that reads only that scan's
+// partition columns, and adds the part to the scan's filters.
 func (t *translator) prune(condition *syntax.Expr, in *scope, columns []column) {
 	var done []*Scan
 	for _, c := range columns {
@@ -96,7 +98,8 @@ func (t *translator) prune(condition *syntax.Expr, in *scope, columns []column) 
 
 func (t *translator) partitionFilter(condition *syntax.Expr, in *scope, scan *Scan) string {
 	if condition.Op != "AND" && condition.Op != "OR" {
-		filter, _ := t.tryAsFilter(condition, in, scan) // A refusal only says that it reads other columns.
+		// An error here only means that the condition reads other columns, so it cannot prune partitions.
+		filter, _ := t.tryAsFilter(condition, in, scan)
 		return filter
 	}
 	var parts []string
@@ -125,7 +128,7 @@ func (t *translator) tryAsFilter(condition *syntax.Expr, in *scope, scan *Scan) 
 	return filter, nil
 }
 
-// partitionColumn stands in for a column while a condition is tried as a partition filter.
+// partitionColumn translates a column while a condition is being tried as a partition filter. It fails for a data column.
 func (t *translator) partitionColumn(c column) expr {
 	i := slices.IndexFunc(c.levels, func(level use) bool { return level.scan == t.pruning })
 	if i < 0 {
@@ -135,7 +138,7 @@ func (t *translator) partitionColumn(c column) expr {
 	return t.cast(levelOf(t.pruning.Table, c.levels[i].index), c.typ)
 }
 
-// maxPartition is MAX_PT: the last first-level value that holds rows.
+// maxPartition is MAX_PT: the greatest value of the first partition column, among the partitions that hold rows.
 func (t *translator) maxPartition(e *syntax.Expr) expr {
 	if len(e.Args) != 1 || e.Args[0].Op != syntax.Literal {
 		fail("MAX_PT takes a table's name as a constant")

@@ -22,14 +22,14 @@ const (
 	maxIdle    = 120 * time.Second
 )
 
-// block is an uploaded block. It waits for the commit in a file, as it was sent.
+// block is a block of records that was uploaded through Tunnel. It is kept in a file, as it was sent, until its session commits.
 type block struct {
 	File, Encoding string
 	Rows           int64
 	Created        time.Time
 }
 
-// idleReader counts a request's bytes, and gives up on a client that falls silent.
+// idleReader counts the bytes of a request's body, and fails if the client sends nothing for too long.
 type idleReader struct {
 	body       io.Reader
 	controller *http.ResponseController
@@ -89,7 +89,7 @@ func refuseArrow(c call) error {
 	return nil
 }
 
-// receive checks a block while it writes it to a file.
+// receive writes an uploaded block to a file, and validates the block's records on the way.
 func (s *Server) receive(body io.Reader, encoding string, state uploadState) (b block, err error) {
 	b = block{Encoding: encoding, Created: s.config.Now()}
 	if s.config.Discard {
@@ -129,7 +129,7 @@ func decode(in io.Reader, encoding string, columns []catalog.Column, each func([
 	return records.Read(plain, catalog.Types(columns), each)
 }
 
-// keep adds a block to its session, in place of any with the same id.
+// keep adds a block to its upload session. It replaces an earlier block with the same id.
 func (s *Server) keep(u *upload, id int, b block) error {
 	u.mu.Lock()
 	defer u.mu.Unlock()
@@ -159,6 +159,7 @@ func (s *Server) readBlock(b block, columns []catalog.Column, each func([]any) e
 
 func (s *Server) removeBlock(b block) {
 	if b.File != "" {
-		_ = os.Remove(filepath.Join(s.files, b.File)) // The next start sweeps up what stays.
+		// If the file cannot be removed now, the next start of the sandbox removes it.
+		_ = os.Remove(filepath.Join(s.files, b.File))
 	}
 }

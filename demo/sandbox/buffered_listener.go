@@ -5,8 +5,8 @@ import (
 	"net"
 )
 
-// bufferedListener's connections read all that has arrived in one system call. With its own 4 KiB buffer, net/http
-// makes two or three for each piece of a streamed block.
+// bufferedListener gives each connection a large read buffer, to save system calls. With net/http's own 4 KiB buffer, each piece of a
+// streamed block takes two or three system calls.
 type bufferedListener struct{ net.Listener }
 
 type bufferedConn struct {
