@@ -15,25 +15,25 @@ import (
 // Inspector is a Server whose connection can be tested.
 type Inspector interface {
 	Server
-	// Inspect signs in to the connection's database, and says what it finds.
+	// Inspect signs in to the connection's database, and reports the server's settings and the user's privileges.
 	Inspect(ctx context.Context) (Inspection, error)
 	// Grant returns the statements that let the user read all of the connection's database.
 	Grant(ctx context.Context) string
 }
 
-// Inspection is what a server says of itself and of its user.
+// Inspection is what a connection test finds out about a server and the user's privileges.
 type Inspection struct {
 	Version string
 	// TLS is the protocol's version, or "" for none.
 	TLS string
-	// Zone names the server's own, and Offset is its present distance from UTC.
+	// Zone is the name of the server's time zone, and Offset is that zone's current offset from UTC.
 	Zone   string
 	Offset time.Duration
 	// Denied counts the tables that the user is known to have no grant for.
 	Denied int
 	// Unready is set if the user lacks a grant that every read needs.
 	Unready bool
-	// Secured lists the tables whose rows the server would hide or falsify.
+	// Secured lists the tables with row-level security or data masking that applies to the user.
 	Secured []string
 }
 
@@ -61,7 +61,8 @@ func (t *tester) failed(ctx context.Context, name i18n.Text, err error) probe.St
 	return step
 }
 
-// signIn reports several steps from one attempt, since a server may lock a user out after a few.
+// signIn reports the network, encryption and login steps from a single attempt, because a server may lock a user out after a few failed
+// logins.
 func (t *tester) signIn(ctx context.Context) []probe.Step {
 	network := probe.Step{Name: i18n.New("Network"), Result: i18n.New("%s answers.", Faults{Connection: t.connection}.Address())}
 	encryption, login := probe.Step{Name: i18n.New("Encryption")}, probe.Step{Name: i18n.New("Login")}

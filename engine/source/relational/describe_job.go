@@ -19,7 +19,7 @@ const (
 	queryField  = "source.query"
 )
 
-// selected describes tables as one job sees them.
+// selected is a Source that describes tables as one job sees them: with the job's query and computed columns.
 type selected struct{ *Source }
 
 // Select implements source.Selector.
@@ -80,7 +80,7 @@ func (s *Source) trace(ctx context.Context, kind FragmentKind, text string, tabl
 	return traced, s.checkUses(traced.Uses)
 }
 
-// traceOn is trace for an expression on a table. It also returns those of the table's columns that the expression names.
+// traceOn finds the lineage of a filter or a computed column's expression. It also returns the table's columns that the expression names.
 func (s *Source) traceOn(ctx context.Context, kind FragmentKind, text string, query source.Query) (Trace, []string, error) {
 	traced, err := s.trace(ctx, kind, text, query.Table)
 	if err != nil {
@@ -123,7 +123,8 @@ func (s *Source) describeQuery(ctx context.Context) error {
 	return nil
 }
 
-// freeName names a query's column by its place if it has no name, or one that an earlier column has.
+// freeName returns a unique name for a column of a query. A column with no name, or with a repeated name, is named after its position:
+// column_3, or id_3.
 func freeName(table plan.SourceTable, name string, place int) string {
 	if name == "" || name == "?column?" {
 		name = fmt.Sprint("column_", place)
@@ -152,7 +153,7 @@ func (s selected) describeComputed(ctx context.Context, table plan.SourceTable, 
 	return c, s.checkMasked(c)
 }
 
-// atField puts a fault of the job's own making at a field.
+// atField attaches an error to a field of the job, such as source.where, if the job's own settings caused the error.
 func atField(path string, err error) error {
 	if !fault.Is(err, fault.Invalid) && !fault.Is(err, fault.NotFound) {
 		return err

@@ -13,9 +13,9 @@ import (
 	"github.com/maxsync/maxsync/i18n"
 )
 
-// Faults words what goes wrong alike on every server.
+// Faults makes the error messages that are the same for every kind of database server.
 type Faults struct {
-	// Product is the server's name for people.
+	// Product is the database's name as messages show it, such as "SQL Server".
 	Product    string
 	Connection spec.Connection
 }
@@ -25,14 +25,14 @@ func (f Faults) Address() string {
 	return net.JoinHostPort(f.Connection.Host, strconv.Itoa(f.Connection.Port))
 }
 
-// Unreachable is for an error of signing in that the server did not send.
+// Unreachable explains a failure to connect in which the server sent no error of its own: a DNS, TCP or TLS failure.
 func (f Faults) Unreachable(err error) *fault.Error { return f.unreachable(err).WithCause(err) }
 
 func (f Faults) unreachable(err error) *fault.Error {
 	_, untrusted := errors.AsType[*tls.CertificateVerificationError](err)
 	_, unresolved := errors.AsType[*net.DNSError](err)
 	socket, onSocket := errors.AsType[*net.OpError](err)
-	// Neither crypto/tls nor the drivers give the rest of their errors a type.
+	// crypto/tls and the drivers give their other errors no type, so those errors can only be recognised by their text.
 	says := func(words string) bool { return strings.Contains(err.Error(), words) }
 	switch {
 	case unresolved:
@@ -55,7 +55,7 @@ func (f Faults) unreachable(err error) *fault.Error {
 		WithFix("Check the port, and any proxy or firewall on the way.")
 }
 
-// Broken is for an error of a session that had worked, and that the server did not send.
+// Broken explains a working connection that was cut or timed out, with no error from the server.
 func (f Faults) Broken(err error) *fault.Error {
 	if errors.Is(err, sqlsource.ErrStalled) {
 		return fault.New(fault.Transient, "%s sent nothing for too long.", f.Product).
@@ -65,71 +65,72 @@ func (f Faults) Broken(err error) *fault.Error {
 		WithFix("Try again. If it keeps happening, ask the database's administrator what closes connections.").WithCause(err)
 }
 
-// WrongPassword is for a login that was refused.
+// WrongPassword is the error for a login that the server refused.
 func (f Faults) WrongPassword() *fault.Error {
 	return fault.New(fault.Login, "%s refused the user %s with this password.", f.Product, f.Connection.User).
 		WithFix("Check both, and that the user may sign in from the machine where MaxSync runs, with this TLS mode.")
 }
 
-// Denied is for a missing grant.
+// Denied is the error for a missing privilege. It shows the GRANT statement to ask for.
 func (f Faults) Denied(name spec.TableName, grant string) *fault.Error {
 	what := strings.TrimSuffix(name.String(), ".")
 	return fault.New(fault.Permission, "The %s user %s may not read %s.", f.Product, f.Connection.User, what).
 		WithFix("Check the name, then ask the database's administrator to run: %s", grant)
 }
 
-// RowsHidden is for row-level security, under which a read would look complete and lack rows.
+// RowsHidden is the error for row-level security. Without the error, a read would succeed and silently lack rows.
 func (f Faults) RowsHidden() *fault.Error {
 	return fault.New(fault.Permission,
 		"Row-level security may hide rows from the user %s, so the copy would be incomplete.", f.Connection.User)
 }
 
-// Masked is for data masking, under which a read would look right and hold false values.
+// Masked is the error for dynamic data masking. Without the error, a read would succeed and silently hold false values.
 func (f Faults) Masked(grant string) *fault.Error {
 	return fault.New(fault.Permission, "%s masks values for the user %s, so the copy would be false.", f.Product, f.Connection.User).
 		WithFix("Ask the database's administrator to run: %s", grant)
 }
 
-// Full is for a server that takes no more connections.
+// Full is the error for a server that accepts no more connections.
 func (f Faults) Full() *fault.Error {
 	return fault.New(fault.Transient, "%s has reached a limit on connections or queries.", f.Product).
 		WithFix("Lower the connection's %s, or ask the database's administrator to raise the limit.", i18n.Setting("max_connections"))
 }
 
-// Busy is for a statement that may well work the next time.
+// Busy is the error for a transient failure, such as a deadlock or a failover. A retry may succeed.
 func (f Faults) Busy() *fault.Error {
 	return fault.New(fault.Transient, "%s stopped the query: it is busy or restarting, or someone ended it.", f.Product).WithFix("Try again.")
 }
 
-// Refused is for any other error that the server sent.
+// Refused is the error for any other failure that the server reports.
 func (f Faults) Refused() *fault.Error {
 	return fault.New(fault.Invalid, "%s refused the query.", f.Product).
 		WithFix("Check the filter (%s), if there is one, or show the server's words to the database's administrator.",
 			i18n.Setting("source.where"))
 }
 
-// Uncompiled gives a refusal of a person's SQL in the server's words. No row was read, so they can quote none.
+// Uncompiled is the error for a user's SQL that does not compile. It can show the server's message, because no row was read that the
+// message could quote.
 func (f Faults) Uncompiled(words string) *fault.Error {
 	return fault.New(fault.Invalid, "%s refused this: %s", f.Product, words)
 }
 
-// NoTable is for a table that does not exist.
+// NoTable is the error for a table that does not exist.
 func NoTable(name spec.TableName) *fault.Error {
 	return fault.New(fault.NotFound, "There is no table named %s.", name).
 		WithFix("Check the name and its letter case. Write a table outside the default schema as schema.table.")
 }
 
-// ColumnGone is for a statement that names a column which its table had when it was described.
+// ColumnGone is the error for a column that was dropped or renamed after its table was described.
 func ColumnGone(name spec.TableName) *fault.Error {
 	return fault.New(fault.Invalid, "A column of %s is gone or has been renamed.", name).WithFix("Run the job again to see what changed.")
 }
 
-// Retyped is for a column that is sent in another type than it was described with.
+// Retyped is the error for a column whose type changed after its table was described.
 func Retyped(column string) *fault.Error {
 	return fault.New(fault.Conflict, "The type of the column %s has changed.", column).WithFix("Run the job again to see what changed.")
 }
 
-// Misshapen is for a fragment that is more than what its place takes.
+// Misshapen is the error for a user's SQL that is not exactly one condition, one expression or one SELECT, whichever kind is expected.
 func Misshapen(kind FragmentKind) *fault.Error {
 	switch kind {
 	case Filter:
@@ -141,12 +142,12 @@ func Misshapen(kind FragmentKind) *fault.Error {
 	return fault.New(fault.Invalid, "Write one whole SELECT, and no other statement.")
 }
 
-// NotAllowed is for a part of a fragment that cannot be shown to read nothing but columns.
+// NotAllowed is the error for a part of a user's SQL, such as a user-defined function, that might read more than the columns it names.
 func NotAllowed(what string) *fault.Error {
 	return fault.New(fault.Invalid, "This cannot use %s, since MaxSync cannot show that it only reads the columns that are named.", what)
 }
 
-// NotNumber is for a key or a bound that a column of numbers cannot be compared with.
+// NotNumber is the error for a key or a range bound that is not a number, when its column is numeric.
 func NotNumber(column, text string) *fault.Error {
 	return fault.New(fault.Invalid, "The column %s holds numbers, and cannot be compared with %s.", column, strconv.Quote(text))
 }

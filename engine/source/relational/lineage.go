@@ -11,26 +11,26 @@ import (
 	"github.com/maxsync/maxsync/fault"
 )
 
-// Flow is what is known of where a value comes from.
+// Flow is the lineage of a value: which stored columns the value comes from, as far as that is known.
 type Flow struct {
-	// Origins name their tables with the schema.
+	// Origins are the columns that the value comes from. Their table names include the schema.
 	Origins []plan.Origin
-	// Protected is set for a protect rule that the origins do not show, such as one on a partition of the table.
+	// Protected is set if a protect rule applies that Origins does not show, such as a rule on a partition of the table.
 	Protected bool
-	// Opaque is set if the value may also come from elsewhere, as from a user's function.
+	// Opaque is set if the value may also come from unknown columns, for example through a user-defined function.
 	Opaque bool
-	// Nested is set while the value is still the JSON of its origins, so that rules can find keys in it.
+	// Nested is set if the value is the unchanged JSON of its origins, so that rules can still find keys in the value.
 	Nested bool
-	// Unkeyed is set if the value was taken out of JSON in a way that does not show from which key.
+	// Unkeyed is set if the value was taken out of JSON, and it is not known from which key.
 	Unkeyed bool
 }
 
-// From returns the flow of a column's own value.
+// From returns the lineage of a value that is read directly from a column.
 func From(table, column string) Flow {
 	return Flow{Origins: []plan.Origin{{Table: table, Column: column}}}
 }
 
-// With returns the flow of a value that comes from all of some others.
+// With returns the lineage of a value that is computed from f and all the others.
 func (f Flow) With(others ...Flow) Flow {
 	for _, other := range others {
 		for _, origin := range other.Origins {
@@ -44,7 +44,8 @@ func (f Flow) With(others ...Flow) Flow {
 	return f
 }
 
-// At narrows a flow to a path inside its JSON. A number in a path may be an array's index, which rules leave out.
+// At returns the lineage of the value at a path inside f's JSON. A number in the path may be an array index, which rules do not spell
+// out. So the path is recorded both with and without its numbers.
 func (f Flow) At(keys []string) Flow {
 	names := slices.DeleteFunc(slices.Clone(keys), func(key string) bool { return strings.Trim(key, "-0123456789") == "" })
 	whole := f.Origins
@@ -57,7 +58,7 @@ func (f Flow) At(keys []string) Flow {
 	return f
 }
 
-// Changed returns the flow of a value that is worked out from this one.
+// Changed returns the lineage of a value that is computed from f's value, and so is no longer the original JSON.
 func (f Flow) Changed() Flow {
 	f.Unkeyed, f.Nested = f.Unkeyed || f.Nested, false
 	return f
@@ -68,11 +69,11 @@ type Relation struct {
 	plan.SourceTable
 	// Qualified is the name with its schema.
 	Qualified string
-	// Flows has one for each column. A column is not among its own origins.
+	// Flows has the lineage of each column. A column is not listed among its own origins.
 	Flows []Flow
 }
 
-// FragmentKind is the place that a person's SQL has in a statement.
+// FragmentKind says what a piece of a user's SQL is: a row filter, a computed column or a query.
 type FragmentKind int
 
 // The kinds of fragment.
@@ -82,17 +83,17 @@ const (
 	Query                       // a whole SELECT
 )
 
-// Fragment is a person's SQL.
+// Fragment is a piece of SQL that a user wrote in a job.
 type Fragment struct {
 	Kind     FragmentKind
 	Text     string
 	Database string
-	// Table is what a filter or a formula is on, and From is its SQL.
+	// Table is the table that a filter or a computed column applies to. From is the SQL that names the table after FROM.
 	Table plan.SourceTable
 	From  string
 }
 
-// Own returns the flow of one of the columns of the fragment's table.
+// Own returns the lineage of a column of the fragment's table.
 func (f Fragment) Own(name string) Flow {
 	for _, c := range f.Table.Columns {
 		if c.Name == name {
@@ -102,26 +103,27 @@ func (f Fragment) Own(name string) Flow {
 	return From(f.Table.Name.Table, name)
 }
 
-// Trace is what a fragment reads and gives.
+// Trace is the lineage of a Fragment: the columns that it reads, and the columns that it returns.
 type Trace struct {
-	// Columns are those of a query, or the one of a formula, and Flows has one for each.
+	// Columns are the result columns of a query, or the single result of a computed column. Flows has the lineage of each.
 	Columns []plan.SourceColumn
 	Flows   []Flow
-	// Uses is all that the fragment does more with than hand it on: it filters, joins, groups, sorts or computes by it.
+	// Uses is the lineage of every value by which the fragment filters, joins, groups, sorts or computes. It need not include a column
+	// that is only passed through.
 	Uses Flow
 }
 
-// verdictOn returns what the rules make of one origin by its name.
+// verdictOn returns whether the rules exclude, mask or protect a column, or a JSON key inside a column.
 func (s *Source) verdictOn(origin plan.Origin) policy.Verdict {
 	holder, _, _ := strings.Cut(origin.Column, ".")
 	return s.rules().In(origin.Table).Inside(policy.Column{Name: holder}, origin.Column)
 }
 
-// marked writes into a relation's shape what is known of its columns.
+// marked returns a relation as a plan.SourceTable in which each column has its lineage, and is marked if it is protected or untraced.
 func (s *Source) marked(r Relation, name spec.TableName) plan.SourceTable {
 	table := r.SourceTable
 	table.Name = name
-	hasLongRule := s.namesOnly(r.Qualified, name.Table)
+	hasLongRule := s.hasRuleWithSchema(r.Qualified, name.Table)
 	for i := range table.Columns {
 		flow := r.Flows[i]
 		if hasLongRule {
@@ -132,9 +134,10 @@ func (s *Source) marked(r Relation, name spec.TableName) plan.SourceTable {
 	return table
 }
 
-// namesOnly reports whether a rule is for erp.orders, where the job says orders and the user's default schema is erp.
-// The longer name is then made an origin of each column, since rules are held to origins wherever the column goes.
-func (s *Source) namesOnly(qualified, name string) bool {
+// hasRuleWithSchema reports whether a rule matches the table only by its qualified name. For example, a rule names erp.orders, the job
+// says orders, and the user's default schema is erp. The caller then adds the qualified name to each column's origins, so that the rule
+// applies.
+func (s *Source) hasRuleWithSchema(qualified, name string) bool {
 	rules := slices.Concat(s.connection.Protect, s.job.Exclude, slices.Collect(maps.Keys(s.job.Mask)))
 	return slices.ContainsFunc(rules, func(rule string) bool {
 		return !slices.Equal(slices.Collect(policy.ColumnsIn(rule, qualified)), slices.Collect(policy.ColumnsIn(rule, name)))
@@ -149,7 +152,7 @@ func (s *Source) mark(c *plan.SourceColumn, table string, flow Flow) {
 	c.Untraced = c.Opaque && !c.Protected && len(s.connection.Protect) > 0
 }
 
-// checkUses refuses SQL whose result could tell something of a hidden value.
+// checkUses refuses SQL that uses an excluded or protected column, since even a filter on such a column reveals something of its values.
 func (s *Source) checkUses(uses Flow) error {
 	for _, origin := range uses.Origins {
 		switch verdict := s.verdictOn(origin); {
@@ -171,7 +174,7 @@ func (s *Source) checkUses(uses Flow) error {
 	return nil
 }
 
-// checkMasked refuses a column that would give in the clear what a mask hides.
+// checkMasked refuses a column that is computed from a masked column and has no mask itself, since it would reveal the masked values.
 func (s *Source) checkMasked(c plan.SourceColumn) error {
 	isMasked := func(origin plan.Origin) bool { return s.verdictOn(origin).Mask != "" }
 	isHidden := func(origin plan.Origin) bool { return s.verdictOn(origin).Hidden() }

@@ -11,25 +11,25 @@ import (
 	"github.com/maxsync/maxsync/fault"
 )
 
-// maxIdle is how long connections stay open after the last use of any.
+// maxIdle is how long the pool keeps its connections open after it was last used.
 const maxIdle = time.Minute
 
 // Session is a driver's connection to one database.
 type Session interface {
 	Wire() *Wire
-	// Reusable reports whether the session is open, and as it was before its last statement.
+	// Reusable reports whether the session is still open, and its last statement left no unread result or changed setting.
 	Reusable() bool
 	Close()
 }
 
-// Pool holds sessions to any of a server's databases, under one cap.
+// Pool is a connection pool for one server. Its size limits the connections to all of the server's databases together.
 type Pool[S Session] struct {
 	slots   *puddle.Pool[*slot[S]]
 	connect func(ctx context.Context, database string) (S, error)
 	idle    *time.Timer
 }
 
-// slot is the right to one connection. It has a session if database is set.
+// slot is one place in the pool. It holds an open session if database is set.
 type slot[S Session] struct {
 	database string
 	session  S
@@ -42,7 +42,7 @@ func (s *slot[S]) empty() {
 	}
 }
 
-// NewPool connects only when there is something to ask.
+// NewPool returns an empty pool. A connection is opened only when it is first needed.
 func NewPool[S Session](size int, connect func(ctx context.Context, database string) (S, error)) (*Pool[S], error) {
 	slots, err := puddle.NewPool(&puddle.Config[*slot[S]]{
 		Constructor: func(context.Context) (*slot[S], error) { return &slot[S]{}, nil },
@@ -57,8 +57,8 @@ func NewPool[S Session](size int, connect func(ctx context.Context, database str
 	return p, nil
 }
 
-// Use lends a session. Its wire is closed if the context ends, or if the server is silent for longer than patience; the
-// error is then the context's, or sqlsource.ErrStalled.
+// Use calls use with a session from the pool. It closes the session's socket if ctx ends, or if the server sends nothing for longer than
+// patience. A timeout is returned as sqlsource.ErrStalled.
 func (p *Pool[S]) Use(ctx context.Context, database string, patience time.Duration, use func(S) error) error {
 	lease, err := p.slots.Acquire(ctx)
 	if err != nil {
@@ -97,14 +97,15 @@ func (p *Pool[S]) CloseIdle() {
 	}
 }
 
-// Close waits for the sessions in use.
+// Close waits until no session is in use, and then closes all sessions.
 func (p *Pool[S]) Close() error {
 	p.idle.Stop()
 	p.slots.Close()
 	return nil
 }
 
-// Again runs a short step, and once more if it was cut. The server may have closed the idle sessions, so none is reused.
+// Again runs a short step, and retries it once after a transient error. The server may have closed all idle sessions, so the retry uses a
+// new connection.
 func (p *Pool[S]) Again(step func() error) error {
 	err := step()
 	if fault.IsTransient(err) && !errors.Is(err, sqlsource.ErrStalled) {

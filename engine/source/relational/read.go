@@ -13,7 +13,8 @@ import (
 	"github.com/maxsync/maxsync/fault"
 )
 
-// maxIndexName is in characters, and short enough for PostgreSQL's 63 bytes in any script.
+// maxIndexName is how many characters of a table's or a column's name go into the name of a suggested index. PostgreSQL cuts a name at 63
+// bytes.
 const maxIndexName = 20
 
 // Split implements source.Source.
@@ -65,7 +66,7 @@ func (s *Source) Explain(ctx context.Context, query source.Query) (source.Explan
 	return explanation, err
 }
 
-// advice returns the statements that would give some columns the indexes that they lack.
+// advice returns a CREATE INDEX statement for each of the named columns that no index starts with.
 func (q *selection) advice(names []string) string {
 	var statements []string
 	for _, name := range names {
@@ -105,7 +106,7 @@ func (q *selection) Mark(key sqlsource.Column, text []byte) (string, error) {
 	return q.source.server.MarkLiteral(q.keys[key.Name].SourceColumn, string(text))
 }
 
-// statement also says which field holds each mark.
+// statement writes the SELECT that sqlsource asks for. marksAt gives the position in the select list of each key column in asked.Marks.
 func (q *selection) statement(asked sqlsource.Select) (st Statement, marksAt []int, err error) {
 	server := q.source.server
 	st = Statement{Table: q.source.located(q.Table.Name), Patience: asked.Patience}
@@ -136,8 +137,9 @@ func (q *selection) statement(asked sqlsource.Select) (st Statement, marksAt []i
 	return st, marksAt, err
 }
 
-// selectList names each expression apart from the table's columns. A server may call a cast by its column's name, and an
-// ORDER BY would then mean the cast, which has no index. A column that is read twice would be ambiguous there.
+// selectList writes the select list, and gives each expression an alias such as "#1" that differs from the table's columns. Without an
+// alias, a server may name a cast after its column, and ORDER BY would then sort by the cast, which has no index. A column that is
+// selected twice also gets an alias, or ORDER BY would be ambiguous.
 func (q *selection) selectList(fields []Field) string {
 	list := make([]string, len(fields))
 	for i, field := range fields {
@@ -155,7 +157,8 @@ func (q *selection) where(asked sqlsource.Select) (string, error) {
 		return !slices.ContainsFunc(asked.Marks, func(key sqlsource.Column) bool { return key.Name == name })
 	}
 	for _, c := range q.conditions {
-		if !asked.Seek || len(c.columns) > 0 && !slices.ContainsFunc(c.columns, isOffIndex) {
+		isOnIndex := len(c.columns) > 0 && !slices.ContainsFunc(c.columns, isOffIndex)
+		if !asked.Seek || isOnIndex {
 			terms = append(terms, c.sql)
 		}
 	}
@@ -186,7 +189,7 @@ func (q *selection) plan(ctx context.Context, st Statement) (sqlsource.Route, er
 	return route, q.withheld(err)
 }
 
-// withheld keeps back the server's words where they might quote a hidden value.
+// withheld removes the server's own message from an error if the message might quote an excluded or masked value.
 func (q *selection) withheld(err error) error {
 	if problem := fault.From(err); problem != nil && problem.Code != "" {
 		return source.Withheld(problem, q.source.rules())
@@ -228,7 +231,8 @@ type jsonFilter struct {
 	*policy.Filter
 }
 
-// newJSONFilters returns one for each column of text if there are rules, since applications keep JSON in any text.
+// newJSONFilters returns the filters that remove or mask keys inside JSON. If there are any rules, every text column gets a filter,
+// because applications also keep JSON in plain text columns.
 func (q *selection) newJSONFilters() (filters []jsonFilter) {
 	rules := q.source.rules().In(q.Table.Name.Table)
 	for i, c := range q.columns {

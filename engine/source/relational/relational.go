@@ -1,6 +1,6 @@
-// Package relational is a source for a SQL server that has schemas, and that can itself say where a statement's values
-// come from. It holds a job's filter, query and computed columns to the rules, and writes the statements. A Server gives
-// the catalog, the lineage, the rows and the spelling.
+// Package relational is the part of the PostgreSQL and SQL Server readers that the two share. It checks a job's filter, query and
+// computed columns against the rules on columns (exclude, mask and protect), and writes the SELECT statements. Each database implements
+// Server, which supplies its catalog, column lineage, rows and SQL dialect.
 package relational
 
 import (
@@ -18,39 +18,43 @@ import (
 	"github.com/maxsync/maxsync/engine/spec"
 )
 
-// Server is one kind of database server. The names that it is given have their Database. Its errors are those of package
-// fault, with the server's own words in Detail.
+// Server is one kind of database server. Every table name that is passed to a Server has its Database set. A Server returns errors of
+// package fault, with the database's own message in Detail.
 type Server interface {
 	Language
-	// Relations describes one table or view, or all that the user may read if the name has no Table.
+	// Relations describes one table or view. If the name has no Table, it describes every table and view that the user may read.
 	Relations(ctx context.Context, name spec.TableName, rules policy.Rules) ([]Relation, error)
-	// Names lists what Relations would describe.
+	// Names lists the tables and views of a database that the user may read.
 	Names(ctx context.Context, database string) ([]string, error)
-	// Trace refuses a person's SQL unless it can show that the SQL only reads, and what it reads. It runs none of it.
+	// Trace finds which columns a user's SQL reads, without running the SQL. It refuses SQL that might write, or whose lineage is
+	// unknown.
 	Trace(ctx context.Context, fragment Fragment, rules policy.Rules) (Trace, error)
-	// Rows calls visit with a cell for each field, as plan.SourceKind describes them, and returns visit's first error. A
-	// source.Origin that rejects the row may follow them. Rows refuses a result whose types are not those of the fields.
+	// Rows runs a statement, calls visit for each row, and returns visit's first error. A row has a cell for each field, in the Go type
+	// that plan.SourceKind describes. A row that must be rejected has a source.Origin as an extra last cell. Rows fails if the result's
+	// column types differ from the fields' types.
 	Rows(ctx context.Context, st Statement, visit func(cells []any) error) error
-	// Plan says how the server would find a statement's rows.
+	// Plan asks the server which indexes it would use for a statement, and how many rows it expects.
 	Plan(ctx context.Context, st Statement) (sqlsource.Route, error)
 	Now(ctx context.Context, database string) (time.Time, error)
 	CloseIdle()
 	Close() error
 }
 
-// Language spells the parts of a statement. Where a method takes named, that is the SQL which stands for the column.
+// Language writes the parts of a statement in a database's SQL dialect. The parameter named is the SQL that refers to the column: its
+// quoted name, or the expression of a computed column.
 type Language interface {
 	Syntax() sqlsource.Syntax
 	Quote(name string) string
 	// Value returns the expression that reads a column exactly.
 	Value(c plan.SourceColumn, named string) string
-	// Literal writes a value, given as source.AppendText does, so that the server compares it exactly.
+	// Literal writes a SQL literal that the server compares exactly with the column. text is the value as source.AppendText writes it.
 	Literal(c plan.SourceColumn, text string) (string, error)
-	// Mark returns the field that gives a row's place in the column's order, which MarkLiteral writes back. ordered is
-	// false if the server would not compare that literal as it sorts.
+	// Mark returns the field to select in order to remember a row's position in a key column. A read resumes from such a position, which
+	// MarkLiteral writes as a literal. ordered is false if the server would compare that literal in another order than it sorts the
+	// column.
 	Mark(c plan.SourceColumn, named string) (field Field, ordered bool)
 	MarkLiteral(c plan.SourceColumn, text string) (string, error)
-	// Limit makes a SELECT give at most some rows. One with an offset has an ORDER BY.
+	// Limit makes a SELECT return at most limit rows. If offset is not 0, the SELECT already has an ORDER BY.
 	Limit(sql string, limit, offset int64) string
 }
 
@@ -60,11 +64,11 @@ type Statement struct {
 	Table  spec.TableName
 	SQL    string
 	Fields []Field
-	// Patience is how long the server may be silent.
+	// Patience is the read timeout: how long the server may send nothing.
 	Patience time.Duration
 }
 
-// Field is an expression of a SELECT, with the column that it reads.
+// Field is one expression in a select list, with the name and type of the column that the expression reads.
 type Field struct {
 	SQL string
 	plan.SourceColumn
@@ -75,12 +79,13 @@ type Source struct {
 	sqlsource.Settings
 	server     Server
 	connection spec.Connection
-	// filters holds each condition that has passed, by table and text, so that the server is asked once for all ranges.
+	// filters caches each row filter that has been validated, by table and text. So the server is asked about a filter once, and not for
+	// every key range.
 	filters *sync.Map
 
-	// The rest is set on the Source that Select returns.
+	// The following fields are set only on the Source that Select returns.
 	job source.Selection
-	// query is the job's SELECT, and computed has its expressions by name. Their parameters are filled in.
+	// query is the job's SELECT, and computed has the expression of each computed column by name. Date parameters are already filled in.
 	query    string
 	computed map[string]string
 	// results are the query's columns, once they are known.
@@ -110,7 +115,7 @@ func (s *Source) Now(ctx context.Context) (time.Time, error) {
 	return s.server.Now(ctx, s.connection.Database)
 }
 
-// rules returns the job's and the connection's.
+// rules returns the job's exclude and mask rules together with the connection's protect rules.
 func (s *Source) rules() policy.Rules { return policy.For(s.job.Source).With(s.connection) }
 
 func (s *Source) located(name spec.TableName) spec.TableName {
@@ -163,7 +168,8 @@ func QuoteTable(language Language, name string) string {
 	return language.Quote(schema) + "." + language.Quote(table)
 }
 
-// from is what follows FROM. The job's query has lines of its own, since it may end in a comment.
+// from returns the SQL that follows FROM: a table, or the job's query as a subquery. The query is put on lines of its own, because it may
+// end in a -- comment.
 func (s *Source) from(name spec.TableName) string {
 	if s.query == "" {
 		return QuoteTable(s.server, name.Table)

@@ -14,24 +14,25 @@ import (
 	"github.com/maxsync/maxsync/i18n"
 )
 
-// selection is a checked query, from which statements are written. Every column in them has passed Source.column.
+// selection is a validated source.Query, from which statements are written. Source.column has checked every column in it against the
+// rules.
 type selection struct {
 	source.Query
 	source  *Source
 	columns []column
 	// keys holds the columns that sqlsource has asked for, by name.
 	keys map[string]column
-	// conditions are those of Spans and Where. A row must pass all of them.
+	// conditions come from the query's Spans and Where. A row must pass all the conditions.
 	conditions []condition
 }
 
-// column is a column that a statement may name.
+// column is a column that the rules allow a statement to read, with the SQL that refers to the column.
 type column struct {
 	plan.SourceColumn
 	named string
 }
 
-// condition is SQL that is safe between ANDs, with the columns that it names.
+// condition is a SQL condition that can be joined to others with AND, with the columns that it names.
 type condition struct {
 	sql     string
 	columns []string
@@ -72,7 +73,7 @@ func (s *Source) column(query source.Query, name string) (column, error) {
 	return column{shape, s.server.Quote(shape.Name)}, nil
 }
 
-// Enclosed puts a person's expression in brackets, where a comment at its end cannot reach the last.
+// Enclosed puts a user's expression in brackets. If the expression has a -- comment, the closing bracket goes on a new line.
 func Enclosed(expression string) string {
 	if strings.Contains(expression, "--") {
 		expression += "\n"
@@ -119,7 +120,8 @@ func (q *selection) addSpans() error {
 		if err != nil {
 			return err
 		}
-		if terms = append(terms, term); !slices.Contains(names, c.Name) {
+		terms = append(terms, term)
+		if !slices.Contains(names, c.Name) {
 			names = append(names, c.Name)
 		}
 	}

@@ -10,11 +10,12 @@ import (
 const (
 	// ConnectTimeout is how long signing in may take.
 	ConnectTimeout = 20 * time.Second
-	// wireBuffer spares most of the system calls that a driver's own few kilobytes would take.
+	// wireBuffer is the size of the read buffer. The drivers' own buffers are a few kilobytes, which takes many more system calls.
 	wireBuffer = 128 << 10
 )
 
-// Wire is a session's socket. It ends a silence by closing, since the drivers set its deadlines themselves.
+// Wire is a session's socket, with a read buffer and a read timeout. At the timeout it closes the socket. It cannot use the socket's
+// deadline, because the drivers set that themselves.
 type Wire struct {
 	net.Conn
 	buffer   *bufio.Reader
@@ -23,7 +24,7 @@ type Wire struct {
 	stalled  atomic.Bool
 }
 
-// NewWire wraps a connection. Its first patience is ConnectTimeout.
+// NewWire wraps a connection. Its read timeout starts as ConnectTimeout.
 func NewWire(conn net.Conn) *Wire {
 	w := &Wire{Conn: conn, buffer: bufio.NewReaderSize(conn, wireBuffer)}
 	w.silence = time.AfterFunc(ConnectTimeout, func() {
@@ -35,10 +36,10 @@ func NewWire(conn net.Conn) *Wire {
 	return w
 }
 
-// SetPatience says how long the server may be silent.
+// SetPatience sets the read timeout: how long the server may send nothing.
 func (w *Wire) SetPatience(patience time.Duration) { w.patience.Store(int64(patience)) }
 
-// Stalled reports whether the wire was closed for the server's silence.
+// Stalled reports whether the socket was closed because of the read timeout.
 func (w *Wire) Stalled() bool { return w.stalled.Load() }
 
 func (w *Wire) Read(p []byte) (int, error) {

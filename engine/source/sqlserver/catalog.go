@@ -12,7 +12,7 @@ import (
 	"github.com/maxsync/maxsync/engine/spec"
 )
 
-// These are about a row o of sys.objects.
+// These pieces of SQL refer to a row of sys.objects under the alias o.
 const (
 	quotedName = `QUOTENAME(SCHEMA_NAME(o.schema_id)) + N'.' + QUOTENAME(o.name)`
 	isOwn      = `o.type IN ('U', 'V') AND o.is_ms_shipped = 0 AND o.name <> 'sysdiagrams'`
@@ -22,7 +22,8 @@ const (
 )
 
 const (
-	// A definition counts only if the user sees all of the database's objects, since it may name any of them.
+	// relationsSQL describes tables and views. It returns a view's definition only if the user may see all objects in the database.
+	// Otherwise the lineage could miss a table that the view reads.
 	relationsSQL = `SELECT o.object_id, ` + nameFields + `, RTRIM(o.type) AS type,
   CASE WHEN HAS_PERMS_BY_NAME(QUOTENAME(DB_NAME()), 'DATABASE', 'VIEW DEFINITION') = 1
     THEN OBJECT_DEFINITION(o.object_id) END AS definition,
@@ -39,7 +40,8 @@ FROM sys.objects o JOIN sys.columns c ON c.object_id = o.object_id
   LEFT JOIN sys.computed_columns m ON m.object_id = c.object_id AND m.column_id = c.column_id
   LEFT JOIN sys.extended_properties e ON e.class = 1 AND e.major_id = c.object_id AND e.minor_id = c.column_id AND e.name = 'MS_Description'
 WHERE o.object_id IN (%s) ORDER BY c.object_id, c.column_id`
-	// resultFields describes a result. With the last argument 1, the server names the stored column that each field is.
+	// resultFields are the fields to select from sys.dm_exec_describe_first_result_set. When that function's last argument is 1, it names
+	// the stored column behind each result column.
 	resultFields = `c.name, c.is_nullable, ` + typeFields + `, c.error_number, c.error_message,
   c.source_schema, c.source_table, c.source_column,
   CASE WHEN c.source_server IS NULL AND c.source_database = DB_NAME() THEN 1 ELSE 0 END AS is_local`
@@ -60,16 +62,16 @@ type relation struct {
 	bareName, shortName string
 	synonym             bool
 	attributes          []attribute
-	// definition is a view's words, if the user may see them.
-	definition []word
+	// definition holds the tokens of a view's SQL, if the user may see the SQL.
+	definition []token
 }
 
 type attribute struct {
 	plan.SourceColumn
 	granted, computed bool
-	// formula is a computed column's words, if the user may see them.
-	formula []word
-	// stored is the column that a view hands on unchanged, if it does.
+	// formula holds the tokens of a computed column's expression, if the user may see the expression.
+	formula []token
+	// stored is the table column that this column of a view returns unchanged. It is zero if the view computes the value.
 	stored storedColumn
 }
 
@@ -91,7 +93,7 @@ func storedOf(row record) storedColumn {
 type catalog struct {
 	ask  func(ctx context.Context, sql string) ([]record, error)
 	byID map[int]*relation
-	// byName is keyed by a name in lower case, with no schema.
+	// byName is keyed by a relation's name in lower case, without its schema.
 	byName map[string][]*relation
 	sought map[string]bool
 }
@@ -107,11 +109,12 @@ func shortName(row record) string {
 	return spec.JoinSchema(row["schema_name"], row["name"])
 }
 
-// load returns the new relations that pass a condition. It also reads all that their definitions may name.
+// load adds to the catalog the relations that pass a SQL condition, and returns the newly added relations. It also loads every relation
+// that their definitions may name.
 func (c *catalog) load(ctx context.Context, condition string) (loaded []*relation, err error) {
 	rows, err := c.ask(ctx, relationsSQL+condition)
 	var ids []int
-	var named []word
+	var named []token
 	for _, row := range rows {
 		if id := row.number("object_id"); c.byID[id] == nil {
 			r := c.add(row)
@@ -136,9 +139,9 @@ func (c *catalog) load(ctx context.Context, condition string) (loaded []*relatio
 	return loaded, c.loadNamed(ctx, named)
 }
 
-func (c *catalog) loadNamed(ctx context.Context, words []word) error {
+func (c *catalog) loadNamed(ctx context.Context, tokens []token) error {
 	var names []string
-	for _, w := range words {
+	for _, w := range tokens {
 		if w.isName() && !c.sought[w.text] {
 			names, c.sought[w.text] = append(names, "("+quoteText(w.text)+")"), true
 		}
@@ -153,12 +156,14 @@ func (c *catalog) loadNamed(ctx context.Context, words []word) error {
 func (c *catalog) add(row record) *relation {
 	r := &relation{
 		SourceTable: plan.SourceTable{
-			Name: spec.TableName{Table: spec.JoinSchema(row["schema_name"], row["name"])}, Comment: row["comment"], View: row["type"] == "V",
+			Name:    spec.TableName{Table: spec.JoinSchema(row["schema_name"], row["name"])},
+			Comment: row["comment"], View: row["type"] == "V",
 			Rows: int64(row.number("estimate")), Bytes: int64(row.number("bytes")),
 		},
 		bareName: row["name"], shortName: shortName(row), synonym: row["type"] == "SN",
 	}
-	r.definition, _ = split(row["definition"]) // one that cannot be read leaves the view's columns opaque
+	// If the definition cannot be tokenized, it stays empty, and the lineage of the view's columns is unknown.
+	r.definition, _ = tokenize(row["definition"])
 	key := strings.ToLower(r.bareName)
 	c.byID[row.number("object_id")], c.byName[key] = r, append(c.byName[key], r)
 	return r
@@ -167,11 +172,12 @@ func (c *catalog) add(row record) *relation {
 func (r *relation) addColumn(row record) {
 	a := attribute{SourceColumn: columnOf(row), granted: row.flag("granted"), computed: row.flag("is_computed")}
 	a.Comment = row["comment"]
-	a.formula, _ = split(row["definition"])
+	a.formula, _ = tokenize(row["definition"])
 	r.attributes = append(r.attributes, a)
 }
 
-// addResult also takes a view's types from its result, since the catalog keeps those that it was created with.
+// addResult records the stored column behind a view's column. It also takes the column's type from the view's current result, because
+// sys.columns keeps the types from when the view was created.
 func (r *relation) addResult(row record) {
 	for i, a := range r.attributes {
 		if a.Name == row["name"] {
@@ -189,7 +195,8 @@ func (r *relation) addIndexColumn(row record) {
 	last.Columns = append(last.Columns, row["column_name"])
 }
 
-// described leaves out the columns that the user may not read.
+// described converts the relation for package relational. It leaves out the columns that the user may not read. The key is the first
+// unique index whose columns are all readable and NOT NULL.
 func (r *relation) described(flows []relational.Flow) relational.Relation {
 	described := relational.Relation{SourceTable: r.SourceTable, Qualified: r.Name.Table}
 	described.Name.Table = r.shortName
@@ -235,7 +242,8 @@ func (s *server) Relations(ctx context.Context, name spec.TableName, rules polic
 	t := known.newTracer(rules)
 	relations := make([]relational.Relation, len(loaded))
 	for i, r := range loaded {
-		if relations[i] = r.described(t.columnsOf(r)); name.Table != "" && len(relations[i].Columns) == 0 {
+		relations[i] = r.described(t.columnsOf(r))
+		if name.Table != "" && len(relations[i].Columns) == 0 {
 			return nil, s.Denied(name, s.grant(name.Database))
 		}
 	}

@@ -11,7 +11,7 @@ import (
 	"github.com/maxsync/maxsync/fault"
 )
 
-// explain turns the driver's error into a fault. The name's Table is empty if the statement was about no one table.
+// explain converts an error from the driver to a fault. name.Table is empty if the statement was not about a single table.
 func (s *server) explain(ctx context.Context, err error, name spec.TableName) error {
 	return source.Fault(ctx, err, func() *fault.Error {
 		_, atLogin := errors.AsType[loginError](err)
@@ -43,7 +43,7 @@ func (s *server) refusal(number int, name spec.TableName) *fault.Error {
 		return relational.ColumnGone(name)
 	case 17809, 10928, 10929:
 		return s.Full()
-	// These are deadlocks, lock timeouts, lack of memory, a changed table, kills, shutdowns and failovers.
+	// Transient errors: deadlocks, lock timeouts, lack of memory, a changed table, killed sessions, shutdowns and failovers.
 	case 1205, 1222, 1204, 701, 8645, 8651, 539, 601, 3961, 596, 6005, 6107, 976, 983, 40197, 40501, 40613:
 		return s.Busy()
 	}

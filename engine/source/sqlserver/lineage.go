@@ -21,12 +21,12 @@ var (
 	pathStep = regexp.MustCompile(`\.\s*(?:"([^"]*)"|([^.\[\s]+))`)
 )
 
-// tracer follows values through views and computed columns. It asks no server.
+// tracer works out lineage through views and computed columns. It uses only the catalog that has been loaded, and sends no query.
 type tracer struct {
 	*catalog
 	rules  policy.Rules
 	traced map[*relation][]flow
-	// combined holds the views whose reading is.
+	// combined is true for each view that has a UNION, INTERSECT or EXCEPT, itself or in a view that it reads.
 	combined map[*relation]bool
 }
 
@@ -34,14 +34,15 @@ func (c *catalog) newTracer(rules policy.Rules) *tracer {
 	return &tracer{catalog: c, rules: rules, traced: map[*relation][]flow{}, combined: map[*relation]bool{}}
 }
 
-// columnsOf returns the flow of each column of a relation. A column is not among its own origins.
+// columnsOf returns the lineage of each column of a relation. A column is not listed among its own origins.
 func (t *tracer) columnsOf(r *relation) []flow {
 	if done, ok := t.traced[r]; ok {
 		return done
 	}
 	columns := make([]flow, len(r.attributes))
 	for i := range columns {
-		columns[i].Opaque = r.View // this stands if the view seems to read itself
+		// If the view seems to read itself, the recursion returns this placeholder: the lineage is unknown.
+		columns[i].Opaque = r.View
 	}
 	t.traced[r] = columns
 	var read reading
@@ -62,13 +63,14 @@ func (t *tracer) columnsOf(r *relation) []flow {
 	return columns
 }
 
-// afterHeading leaves out CREATE VIEW name (columns) AS.
-func afterHeading(definition []word) []word {
-	return definition[slices.IndexFunc(definition, func(w word) bool { return w.is("as") })+1:]
+// afterHeading returns the SELECT of a view's definition, without "CREATE VIEW name (columns) AS".
+func afterHeading(definition []token) []token {
+	return definition[slices.IndexFunc(definition, func(w token) bool { return w.is("as") })+1:]
 }
 
-// computedFrom needs no further step, since a computed column cannot name another.
-func computedFrom(formula []word, r *relation) (all flow) {
+// computedFrom returns the lineage of a computed column. One step is enough, because a computed column cannot refer to another computed
+// column.
+func computedFrom(formula []token, r *relation) (all flow) {
 	for _, a := range r.attributes {
 		if mentions(formula, a.Name) {
 			all = all.With(relational.From(r.Name.Table, a.Name))
@@ -78,20 +80,21 @@ func computedFrom(formula []word, r *relation) (all flow) {
 	return withKeys(all, formula)
 }
 
-func mentions(words []word, name string) bool {
-	return slices.ContainsFunc(words, func(w word) bool { return w.isName() && strings.EqualFold(w.text, name) })
+func mentions(tokens []token, name string) bool {
+	return slices.ContainsFunc(tokens, func(w token) bool { return w.isName() && strings.EqualFold(w.text, name) })
 }
 
-// withKeys adds the keys that some words read of JSON. It is not known which path is for which column.
-func withKeys(whole flow, words []word) flow {
+// withKeys adds to a lineage the JSON paths that JSON_VALUE and JSON_QUERY read in the tokens. It is not known which path belongs to
+// which column, so every path is added to every column.
+func withKeys(whole flow, tokens []token) flow {
 	all, calls, paths := whole, 0, 0
 	var chained []string
-	for i, w := range words {
+	for i, w := range tokens {
 		if w.is("json_value", "json_query") {
 			calls++
 		}
 		path := jsonPath.FindStringSubmatch(w.text)
-		if w.kind != literal || path == nil || calls == 0 || !wordAt(words, i-1).is(",") || !wordAt(words, i+1).is(")") {
+		if w.kind != literal || path == nil || calls == 0 || !tokenAt(tokens, i-1).is(",") || !tokenAt(tokens, i+1).is(")") {
 			continue
 		}
 		var keys []string
@@ -106,79 +109,83 @@ func withKeys(whole flow, words []word) flow {
 	return all
 }
 
-// reading is what a SELECT may read.
+// reading lists the columns that a SELECT may read.
 type reading struct {
-	// columns has the flow of each, and all has them together.
+	// columns has the lineage of each column that may be read. all is the lineage of all those columns together.
 	columns []flow
 	all     flow
-	// undefined is set if the SELECT's text is unknown, and with it the views between it and the stored columns.
+	// undefined is set if the SQL of the SELECT is hidden from the user. It is then unknown which other views the SELECT reads.
 	undefined bool
-	// combined is set if the SELECT, or a view that it reads, has a UNION or its like. A column then has several sources.
+	// combined is set if the SELECT, or a view that it reads, has a UNION, INTERSECT or EXCEPT. A result column then has several sources.
 	combined bool
 }
 
-// read takes each column that some words name, of each relation that they name. A star names every column.
-func (t *tracer) read(words []word, self *relation) (found reading) {
+// read finds the columns that a SELECT may read: each column that the tokens name, in each relation that the tokens name. A * names every
+// column.
+func (t *tracer) read(tokens []token, self *relation) (found reading) {
 	var seen []*relation
-	starred := hasStar(words)
-	for _, w := range words {
+	starred := hasStar(tokens)
+	for _, w := range tokens {
 		for _, r := range t.byName[strings.ToLower(w.text)] {
 			if !w.isName() || r == self || slices.Contains(seen, r) {
 				continue
 			}
 			seen, found.all.Opaque = append(seen, r), found.all.Opaque || r.synonym
 			for i, a := range r.attributes {
-				if starred || mentions(words, a.Name) {
+				if starred || mentions(tokens, a.Name) {
 					found.columns = append(found.columns, t.columnsOf(r)[i].With(relational.From(r.Name.Table, a.Name)))
 				}
 			}
 		}
 	}
-	found.combined = slices.ContainsFunc(words, func(w word) bool { return w.is("union", "intersect", "except") }) ||
+	found.combined = slices.ContainsFunc(tokens, func(w token) bool { return w.is("union", "intersect", "except") }) ||
 		slices.ContainsFunc(seen, func(r *relation) bool { return t.combined[r] })
-	found.all = withKeys(found.all.With(found.columns...), words)
-	found.all.Opaque = found.all.Opaque || unknownCall(withoutHints(words), true) != "" || t.namesElsewhere(words)
+	found.all = withKeys(found.all.With(found.columns...), tokens)
+	found.all.Opaque = found.all.Opaque || unknownCall(withoutHints(tokens), true) != "" || t.namesElsewhere(tokens)
 	return found
 }
 
-func hasStar(words []word) bool {
-	for i, w := range words {
-		if w.is("*") && wordAt(words, i+1).is(",", ")", "from") && !wordAt(words, i-2).is("count", "count_big") {
+func hasStar(tokens []token) bool {
+	for i, w := range tokens {
+		if w.is("*") && tokenAt(tokens, i+1).is(",", ")", "from") && !tokenAt(tokens, i-2).is("count", "count_big") {
 			return true
 		}
 	}
 	return false
 }
 
-// withoutHints leaves out the WITH of a table's hints, which are no call.
-func withoutHints(words []word) []word {
-	kept := slices.Clone(words)
-	for i, w := range words {
+// withoutHints removes the keyword WITH, so that a table hint such as WITH (NOLOCK) is not mistaken for a function call.
+func withoutHints(tokens []token) []token {
+	kept := slices.Clone(tokens)
+	for i, w := range tokens {
 		if w.is("with") {
-			kept[i] = word{}
+			kept[i] = token{}
 		}
 	}
 	return kept
 }
 
-// namesElsewhere reports whether some words name a system view, or a table of another database.
-func (t *tracer) namesElsewhere(words []word) bool {
-	for i, first := range words {
-		if !first.isName() || wordAt(words, i-1).is(".") || !wordAt(words, i+1).is(".") {
+// namesElsewhere reports whether the tokens name a system view, or a table in another database.
+func (t *tracer) namesElsewhere(tokens []token) bool {
+	for i, first := range tokens {
+		if !first.isName() || tokenAt(tokens, i-1).is(".") || !tokenAt(tokens, i+1).is(".") {
 			continue
 		}
-		second := wordAt(words, i+2)
+		second := tokenAt(tokens, i+2)
 		isLocal := slices.ContainsFunc(t.byName[strings.ToLower(second.text)], func(r *relation) bool {
 			return strings.EqualFold(r.Name.Table, spec.JoinSchema(first.text, second.text))
 		})
-		if isSystemSchema(first.text) || second.is(".") || wordAt(words, i+3).is(".") && !isLocal {
+		// A name such as crm..users or crm.dbo.users starts with a database. The local name dbo.users.phone has three parts too.
+		startsWithDatabase := second.is(".") || (tokenAt(tokens, i+3).is(".") && !isLocal)
+		if isSystemSchema(first.text) || startsWithDatabase {
 			return true
 		}
 	}
 	return false
 }
 
-// stored returns the flow of a stored column. That of a table which the catalog lacks may be computed from anything.
+// stored returns the lineage of a table's column. If the table is not in the catalog, the column might be computed from anything, so its
+// lineage is unknown.
 func (t *tracer) stored(c storedColumn) flow {
 	own := relational.From(c.Table, c.Column)
 	_, table := spec.SplitSchema(c.Table)
@@ -189,19 +196,20 @@ func (t *tracer) stored(c storedColumn) flow {
 		if at := slices.IndexFunc(r.attributes, func(a attribute) bool { return a.Name == c.Column }); at >= 0 {
 			return own.With(t.columnsOf(r)[at])
 		}
-		return own // it is the server's own, such as the number that makes a clustered key unique
+		// This is an internal column, such as the uniquifier of a clustered index.
+		return own
 	}
 	return own.With(flow{Opaque: true})
 }
 
-// result returns the flow of one column of a SELECT. One that is worked out may come from all that the SELECT reads.
+// result returns the lineage of one result column of a SELECT. A computed result may come from any column that the SELECT reads.
 func (t *tracer) result(handedOn storedColumn, read reading) flow {
 	if handedOn.Column == "" || read.combined {
 		return read.all.With(flow{Opaque: read.undefined})
 	}
 	found := t.stored(handedOn).With(flow{Opaque: read.undefined})
 	for _, c := range read.columns {
-		// A view between may have a rule under its own name for the column.
+		// The value may pass through other views, and a rule may name the column as one of those views calls it.
 		if slices.Contains(c.Origins, handedOn.Origin) {
 			found = found.With(viewsAmong(c, t.byName))
 		}
@@ -209,20 +217,22 @@ func (t *tracer) result(handedOn storedColumn, read reading) flow {
 	return found
 }
 
-// viewsAmong keeps those of a flow's origins that are columns of views.
+// viewsAmong returns only the origins of f that are columns of views.
 func viewsAmong(f flow, byName map[string][]*relation) flow {
 	return flow{Origins: slices.DeleteFunc(slices.Clone(f.Origins), func(origin plan.Origin) bool {
 		_, table := spec.SplitSchema(origin.Table)
-		return !slices.ContainsFunc(byName[strings.ToLower(table)], func(r *relation) bool { return r.View && r.Name.Table == origin.Table })
+		isThatView := func(r *relation) bool { return r.View && r.Name.Table == origin.Table }
+		return !slices.ContainsFunc(byName[strings.ToLower(table)], isThatView)
 	})}
 }
 
-// onOwnTable returns the flow of a filter or a formula, in which every name must be a column or a known word.
-func onOwnTable(words []word, fragment relational.Fragment) (all flow, err error) {
+// onOwnTable returns the lineage of a filter or a computed column. Every name in the SQL must be a column of the job's table, or a known
+// keyword.
+func onOwnTable(tokens []token, fragment relational.Fragment) (all flow, err error) {
 	_, table := spec.SplitSchema(fragment.Table.Name.Table)
-	for i, w := range words {
+	for i, w := range tokens {
 		name, isColumn := strings.ToLower(w.text), false
-		if !w.isName() || wordAt(words, i+1).is("(") || wordAt(words, i-1).is("collate") || w.is("collate") {
+		if !w.isName() || tokenAt(tokens, i+1).is("(") || tokenAt(tokens, i-1).is("collate") || w.is("collate") {
 			continue
 		}
 		for _, c := range fragment.Table.Columns {
@@ -230,25 +240,25 @@ func onOwnTable(words []word, fragment relational.Fragment) (all flow, err error
 				all, isColumn = all.With(fragment.Own(c.Name)), true
 			}
 		}
-		isTable := strings.EqualFold(name, table) && wordAt(words, i+1).is(".")
+		isTable := strings.EqualFold(name, table) && tokenAt(tokens, i+1).is(".")
 		if !isColumn && !isTable && (w.kind != bare || !keywords[name]) {
 			return all, fault.New(fault.Invalid, "%s has no column named %s.", fragment.Table.Name, w.text)
 		}
 	}
-	return withKeys(all, words), nil
+	return withKeys(all, tokens), nil
 }
 
 // Trace implements relational.Server.
 func (s *server) Trace(ctx context.Context, fragment relational.Fragment, rules policy.Rules) (relational.Trace, error) {
 	d := database{server: s, name: fragment.Database, table: fragment.Table.Name.Table}
-	words, err := checked(fragment.Text, fragment.Kind)
+	tokens, err := validated(fragment.Text, fragment.Kind)
 	if err != nil {
 		return relational.Trace{}, err
 	}
 	if fragment.Kind == relational.Query {
-		return d.traceQuery(ctx, fragment, words, rules)
+		return d.traceQuery(ctx, fragment, tokens, rules)
 	}
-	uses, err := onOwnTable(words, fragment)
+	uses, err := onOwnTable(tokens, fragment)
 	if err != nil {
 		return relational.Trace{}, err
 	}
@@ -283,13 +293,14 @@ func resultColumn(row record) plan.SourceColumn {
 	return c
 }
 
-// traceQuery also counts each stored column of the server's plan, since a collation may let a name be spelled otherwise.
-func (d database) traceQuery(ctx context.Context, query relational.Fragment, words []word, rules policy.Rules) (relational.Trace, error) {
+// traceQuery returns the lineage of a job's query. It also adds each stored column that the execution plan reads, because a collation may
+// let the query spell a column's name differently, such as phóne for phone.
+func (d database) traceQuery(ctx context.Context, query relational.Fragment, tokens []token, rules policy.Rules) (relational.Trace, error) {
 	rows, err := d.describe(ctx, query.Text)
 	if err != nil {
 		return relational.Trace{}, err
 	}
-	// In brackets each column needs a name, and nothing compiles but a SELECT.
+	// Compile the query as a subquery, where only a SELECT is valid. A subquery needs a name for each column.
 	names := make([]string, len(rows))
 	for i := range names {
 		names[i] = fmt.Sprint("c", i)
@@ -301,22 +312,22 @@ func (d database) traceQuery(ctx context.Context, query relational.Fragment, wor
 	if err != nil {
 		return relational.Trace{}, err
 	}
-	named := slices.Clone(words)
+	named := slices.Clone(tokens)
 	for _, c := range planned.columns {
 		if c.isSystem() {
 			return relational.Trace{}, relational.NotAllowed(c.schema + "." + c.table)
 		}
-		named = append(named, word{quoted, c.table})
+		named = append(named, token{quoted, c.table})
 	}
 	t := d.newCatalog().newTracer(rules)
 	if err := t.loadNamed(ctx, named); err != nil {
 		return relational.Trace{}, err
 	}
-	return t.query(words, rows, planned.columns, d.name), nil
+	return t.query(tokens, rows, planned.columns, d.name), nil
 }
 
-func (t *tracer) query(words []word, results []record, planned []planColumn, database string) relational.Trace {
-	read := t.read(words, nil)
+func (t *tracer) query(tokens []token, results []record, planned []planColumn, database string) relational.Trace {
+	read := t.read(tokens, nil)
 	for _, c := range planned {
 		origin := plan.Origin{Table: spec.JoinSchema(c.schema, c.table), Column: c.name}
 		read.all = read.all.With(t.stored(storedColumn{origin, strings.EqualFold(c.database, database)}))

@@ -18,7 +18,7 @@ import (
 type lineageCases struct {
 	Catalog []struct {
 		Name, Type, Definition string
-		// Columns are rows of the catalog, and Flows are what must be found of them.
+		// Columns are rows of the catalog, and Flows are the expected lineage of each column.
 		Columns []record
 		Flows   []string
 	}
@@ -61,29 +61,29 @@ func TestLineage(t *testing.T) {
 	users := relational.Fragment{Table: known.byID[0].described(tracer.columnsOf(known.byID[0])).SourceTable}
 	users.Table.Name = spec.TableName{Table: "users"}
 	for sql, want := range cases.Filters {
-		words, err := checked(sql, relational.Filter)
+		tokens, err := validated(sql, relational.Filter)
 		var uses flow
 		if err == nil {
-			uses, err = onOwnTable(words, users)
+			uses, err = onOwnTable(tokens, users)
 		}
 		requireFlow(t, sql, want, uses, err)
 	}
 	for sql, want := range cases.Queries {
-		words, err := checked(sql, relational.Query)
-		requireFlow(t, sql, want, tracer.query(words, nil, nil, "crm").Uses, err)
+		tokens, err := validated(sql, relational.Query)
+		requireFlow(t, sql, want, tracer.query(tokens, nil, nil, "crm").Uses, err)
 	}
 
 	// Under a collation that ignores accents, only the plan shows that this reads the phone.
-	words, err := checked("SELECT phóne + '' AS p FROM users", relational.Query)
+	tokens, err := validated("SELECT phóne + '' AS p FROM users", relational.Query)
 	require.NoError(t, err)
-	traced := tracer.query(words, []record{{"name": "p"}}, []planColumn{{"crm", "dbo", "users", "phone"}}, "CRM")
+	traced := tracer.query(tokens, []record{{"name": "p"}}, []planColumn{{"crm", "dbo", "users", "phone"}}, "CRM")
 	require.Equal(t, []string{"users.phone", "users.phone"}, []string{shown(traced.Uses), shown(traced.Flows[0])})
 }
 
 func requireFlow(t *testing.T, sql, want string, got flow, err error) {
 	t.Helper()
-	if words, refused := strings.CutPrefix(want, "refused: "); refused {
-		require.ErrorContains(t, err, words, sql)
+	if message, refused := strings.CutPrefix(want, "refused: "); refused {
+		require.ErrorContains(t, err, message, sql)
 		return
 	}
 	require.NoError(t, err, sql)
@@ -93,7 +93,8 @@ func requireFlow(t *testing.T, sql, want string, got flow, err error) {
 func TestTheKeyIsTheFirstUniqueIndexWithoutNulls(t *testing.T) {
 	r := &relation{}
 	for _, name := range []string{"a", "b", "maybe", "denied"} {
-		r.addColumn(record{"name": name, "type": "int", "is_nullable": fmt.Sprint(name == "maybe"), "granted": fmt.Sprint(name != "denied")})
+		nullable, granted := fmt.Sprint(name == "maybe"), fmt.Sprint(name != "denied")
+		r.addColumn(record{"name": name, "type": "int", "is_nullable": nullable, "granted": granted})
 	}
 	for _, part := range []string{"u1 denied", "u2 maybe", "plain a", "u3 b", "u3 a", "u4 a"} {
 		index, column, _ := strings.Cut(part, " ")

@@ -39,8 +39,8 @@ func (s *server) Rows(ctx context.Context, st relational.Statement, visit func(c
 	return s.explain(ctx, err, st.Table)
 }
 
-// checkTypes is needed because an ALTER TABLE can come after a table was described, and rows are converted by the
-// described types: 1.2399 would pass for a decimal(10,2).
+// checkTypes fails if a result's column types differ from the described types. An ALTER TABLE can happen after the table was described,
+// and rows are converted by the described types. For example, 1.2399 would then be treated as a decimal(10,2).
 func checkTypes(fields []relational.Field, rows driver.Rows) error {
 	if len(rows.Columns()) != len(fields) {
 		return driver.ErrBadConn
@@ -62,7 +62,7 @@ func isSentAs(described, sent plan.SourceColumn) bool {
 	return sent.Kind == described.Kind && sent.Precision == described.Precision && sent.Scale == described.Scale
 }
 
-// decoder makes rows of the driver's values.
+// decoder converts the driver's values to the cells of a row.
 type decoder struct {
 	cells   []any
 	columns []decodedColumn
@@ -70,7 +70,7 @@ type decoder struct {
 
 type decodedColumn struct {
 	plan.SourceColumn
-	// layout writes a date or a wall clock.
+	// layout is the Go time layout for a date column, or for a time column without a zone.
 	layout string
 	text   []byte
 	slot   source.Slot[[]byte]
@@ -103,11 +103,12 @@ func (d *decoder) decode(values []driver.Value) []any {
 	return d.cells
 }
 
-// cell also reports whether the value is whole.
+// cell converts one value. whole is false if the value is text that holds half of a surrogate pair.
 func (c *decodedColumn) cell(value driver.Value) (cell any, whole bool) {
 	switch v := value.(type) {
 	case float64:
-		if c.Kind == plan.Float { // the driver widens a real that may be NULL
+		// The driver returns a nullable real as a float64.
+		if c.Kind == plan.Float {
 			return float32(v), true
 		}
 	case time.Time:
@@ -125,7 +126,8 @@ func (c *decodedColumn) cell(value driver.Value) (cell any, whole bool) {
 	return value, true
 }
 
-// appendUTF8 converts little-endian UTF-16, and reports whether all of it was characters.
+// appendUTF8 converts little-endian UTF-16 to UTF-8. whole is false if the text holds half of a surrogate pair, or an odd number of
+// bytes.
 func appendUTF8(dst, text []byte) (converted []byte, whole bool) {
 	whole = len(text)%2 == 0
 	for ; len(text) >= 2; text = text[2:] {

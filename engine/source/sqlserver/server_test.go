@@ -23,7 +23,7 @@ import (
 	"github.com/maxsync/maxsync/fault"
 )
 
-// scratch is a database and a login of one test's own, on the server that MAXSYNC_TEST_SQLSERVER names.
+// scratch is a database and a login that are created for one test, on the server that MAXSYNC_TEST_SQLSERVER names.
 type scratch struct {
 	t          *testing.T
 	admin      *sql.Conn
@@ -53,7 +53,7 @@ func newScratch(t *testing.T) *scratch {
 			"USE master; ALTER DATABASE %[1]s SET SINGLE_USER WITH ROLLBACK IMMEDIATE; DROP DATABASE %[1]s; DROP LOGIN %[1]s", name))
 		require.NoError(t, err)
 	})
-	// The grant that the connection's test shows must be all that the other tests need.
+	// Run the GRANT that the connection test suggests. Every test here then proves that this grant is enough.
 	steps := Test(t.Context(), s.connection).Steps
 	require.Contains(t, steps[len(steps)-1].Statement, "GRANT")
 	s.exec(steps[len(steps)-1].Statement)
@@ -76,7 +76,7 @@ func (s *scratch) open(rangeRows int64) *relational.Source {
 	return opened
 }
 
-// read returns the rows of a job that copies all that it may, one row to a range.
+// read returns the rows of a source, with every column that the rules allow. It reads each row as a key range of its own.
 func (s *scratch) read(job spec.Source, keys ...string) (lines []string, err error) {
 	selected, table, err := s.open(1).Select(s.t.Context(), source.Selection{Source: job})
 	if err != nil {

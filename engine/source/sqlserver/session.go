@@ -18,8 +18,9 @@ import (
 	"github.com/maxsync/maxsync/engine/spec"
 )
 
-// setUpSQL overrides whatever the server's defaults could do to the rows. Reads use row versions where the database keeps
-// them. Otherwise they take locks, and never NOLOCK, which can skip or repeat rows that were committed long before.
+// setUpSQL starts each session. It overrides the server's defaults that could change or cut the rows. Reads use row versions if the
+// database keeps them, and otherwise take shared locks. They never use NOLOCK, which can skip or repeat even rows that were committed
+// long before.
 const setUpSQL = `SET ANSI_NULLS, ANSI_PADDING, ANSI_WARNINGS, CONCAT_NULL_YIELDS_NULL, QUOTED_IDENTIFIER, ARITHABORT, NOCOUNT ON;
 SET IMPLICIT_TRANSACTIONS OFF; SET ROWCOUNT 0; SET TEXTSIZE 2147483647; SET DEADLOCK_PRIORITY LOW;
 IF EXISTS (SELECT 1 FROM sys.databases WHERE name = DB_NAME() AND snapshot_isolation_state = 1 AND is_read_committed_snapshot_on = 0)
@@ -30,7 +31,7 @@ type session struct {
 	connection spec.Connection
 	conn       driver.Conn
 	wire       *relational.Wire
-	// tls is the protocol's version, or "".
+	// tls is the TLS version, or "" if the connection is not encrypted.
 	tls string
 	// failed is set after any error, which may have left a result unread or a setting changed.
 	failed  bool
@@ -43,10 +44,10 @@ func (s *session) Reusable() bool { return !s.failed }
 
 func (s *session) Close() { _ = s.conn.Close() }
 
-// HostName makes the session a mssql.HostDialer, to which the driver leaves resolving the name.
+// HostName implements mssql.HostDialer. The driver then leaves it to DialContext to resolve the host name, which an SSH bastion needs.
 func (s *session) HostName() string { return s.connection.Host }
 
-// DialContext implements mssql.Dialer. It keeps its error, of which the driver passes on only the text.
+// DialContext implements mssql.Dialer. It saves a dial error in dialErr, because the driver passes on only the error's text.
 func (s *session) DialContext(ctx context.Context, _, address string) (net.Conn, error) {
 	conn, err := source.Dial(ctx, s.connection, address)
 	if s.dialErr = err; err != nil {
@@ -56,7 +57,7 @@ func (s *session) DialContext(ctx context.Context, _, address string) (net.Conn,
 	return s.wire, nil
 }
 
-// loginError marks an error from before there was a session.
+// loginError marks an error that happened while connecting or signing in.
 type loginError struct{ error }
 
 func (e loginError) Unwrap() error { return e.error }
@@ -87,7 +88,8 @@ func (s *server) login(ctx context.Context, database string, encryption *tls.Con
 	if encryption != nil {
 		config.Encryption, config.TLSConfig = msdsn.EncryptionRequired, encryption.Clone()
 		config.TLSConfig.VerifyConnection = func(state tls.ConnectionState) error {
-			if opened.tls = tls.VersionName(state.Version); encryption.VerifyConnection != nil {
+			opened.tls = tls.VersionName(state.Version)
+			if encryption.VerifyConnection != nil {
 				return encryption.VerifyConnection(state)
 			}
 			return nil
@@ -104,8 +106,8 @@ func (s *server) login(ctx context.Context, database string, encryption *tls.Con
 	return opened, err
 }
 
-// query sends a batch, and has read take its first result. The driver is given no context, since the pool ends a
-// statement by closing its wire.
+// query sends a batch of SQL, and passes its first result set to read. The driver gets no context, because the pool cancels a statement
+// by closing the socket.
 func (s *session) query(sql string, read func(driver.Rows) error) error {
 	s.failed = true
 	statement, err := s.conn.Prepare(sql)
@@ -117,7 +119,8 @@ func (s *session) query(sql string, read func(driver.Rows) error) error {
 		return err
 	}
 	if err := read(rows); err != nil {
-		_ = s.wire.Close() // or the rest of the rows would be read
+		// Close the socket first. Otherwise rows.Close would read all the remaining rows.
+		_ = s.wire.Close()
 		_ = rows.Close()
 		return err
 	}
@@ -130,7 +133,8 @@ func eachRow(rows driver.Rows, visit func([]driver.Value) error) error {
 	values := make([]driver.Value, len(rows.Columns()))
 	for {
 		err := rows.Next(values)
-		// The driver ends a result with io.EOF itself, and wraps the one of a connection that was cut.
+		// Compare with ==, not errors.Is. The driver returns io.EOF itself at the end of a result, but wraps the io.EOF of a connection
+		// that was cut.
 		if err == io.EOF { //nolint:errorlint // see above
 			return nil
 		}
@@ -143,7 +147,7 @@ func eachRow(rows driver.Rows, visit func([]driver.Value) error) error {
 	}
 }
 
-// record is a row of the catalog, with "" for NULL.
+// record is a row of a catalog query, by column name. NULL is "".
 type record map[string]string
 
 func (r record) number(field string) int {
@@ -172,11 +176,11 @@ func (s *session) ask(sql string) (records []record, err error) {
 	return records, err
 }
 
-// database is one of a server's, in which short statements are run.
+// database runs short statements, such as catalog queries, in one database of a server.
 type database struct {
 	*server
 	name string
-	// table is the one that an error is about, if any.
+	// table is the table to name in an error message, if any.
 	table string
 }
 
@@ -199,7 +203,7 @@ func (d database) ask(ctx context.Context, sql string) (rows []record, err error
 	return rows, nil
 }
 
-// refusalOf returns the error that the server sent, if it sent one. Of several, the first says the most.
+// refusalOf returns the error that the server sent, if any. Of several errors it returns the first, which is the most specific.
 func refusalOf(err error) (mssql.Error, bool) {
 	refusal, refused := errors.AsType[mssql.Error](err)
 	if len(refusal.All) > 0 {

@@ -17,18 +17,20 @@ import (
 	"github.com/maxsync/maxsync/fault"
 )
 
-// isMaskedForUser is for a row c of sys.masked_columns, of the object o. Since 2022, UNMASK can be granted for a column.
+// isMaskedForUser is a SQL condition that is true if the user would read masked values. c is a row of sys.masked_columns, and o is its
+// table. Since SQL Server 2022, UNMASK can also be granted on a single column.
 const isMaskedForUser = `c.is_masked = 1 AND HAS_PERMS_BY_NAME(QUOTENAME(DB_NAME()), 'DATABASE', 'UNMASK') = 0
   AND ISNULL(HAS_PERMS_BY_NAME(` + quotedName + `, 'OBJECT', 'UNMASK', c.name, 'COLUMN'), 0) = 0`
 
-// masksSQL finds those of some columns that are masked, or whose table the user cannot see, so that it cannot tell.
+// masksSQL returns the listed columns that are masked for the user. It also returns a column whose table the user cannot see, because the
+// column might be masked.
 const masksSQL = `IF OBJECT_ID('sys.masked_columns') IS NOT NULL
 SELECT wanted.table_name, wanted.column_name, o.object_id FROM (VALUES %s) AS wanted(table_name, column_name)
   LEFT JOIN sys.all_objects o ON o.object_id = OBJECT_ID(wanted.table_name)
 WHERE o.object_id IS NULL OR EXISTS (SELECT 1 FROM sys.masked_columns c
   WHERE c.object_id = o.object_id AND c.name = wanted.column_name AND ` + isMaskedForUser + `)`
 
-// showplan is what the server's estimated plan says of a statement. It sees through views, synonyms and functions.
+// showplan is what the server's estimated execution plan says about a statement. The plan sees through views, synonyms and functions.
 type showplan struct {
 	rows float64
 	// seeks names the indexes that are searched.
@@ -51,18 +53,19 @@ func parsePlan(text string) (found showplan, err error) {
 	decoder.CharsetReader = func(_ string, converted io.Reader) (io.Reader, error) { return converted, nil }
 	statements, seeking := 0, false
 	for {
-		token, err := decoder.Token()
+		node, err := decoder.Token()
 		if errors.Is(err, io.EOF) && statements > 0 {
 			return found, nil
 		}
 		if err != nil {
 			return found, errors.Join(errPlan, err)
 		}
-		element, _ := token.(xml.StartElement)
+		element, _ := node.(xml.StartElement)
 		attribute := func(name string) string { return attributeOf(element, name) }
 		switch element.Name.Local {
 		case "StmtSimple":
-			if statements++; statements == 1 { // any others are those of functions
+			// Any later statements in the plan belong to functions that the first statement calls.
+			if statements++; statements == 1 {
 				found.rows, _ = strconv.ParseFloat(attribute("StatementEstRows"), 64)
 			}
 			found.filtered = found.filtered || slices.Contains([]string{"true", "True", "1"}, attribute("SecurityPolicyApplied"))
@@ -89,7 +92,7 @@ func attributeOf(element xml.StartElement, name string) string {
 	return ""
 }
 
-// addColumn leaves out the plan's own expressions, which are in no database.
+// addColumn records a stored column that the plan reads. It ignores the plan's own expressions, such as Expr1002, which have no table.
 func (p *showplan) addColumn(reference xml.StartElement) {
 	part := func(name string) string { return unbracket(attributeOf(reference, name)) }
 	c := planColumn{part("Database"), part("Schema"), part("Table"), part("Column")}
@@ -105,7 +108,7 @@ func unbracket(name string) string {
 	return strings.ReplaceAll(name[1:len(name)-1], "]]", "]")
 }
 
-// showplan has the server compile a statement, which it does not run.
+// showplan returns a statement's estimated execution plan. The server compiles the statement, but does not run it.
 func (d database) showplan(ctx context.Context, sql string) (showplan, error) {
 	var text strings.Builder
 	err := d.use(ctx, func(session *session) error {
@@ -135,7 +138,8 @@ func (d database) showplan(ctx context.Context, sql string) (showplan, error) {
 	return found, nil
 }
 
-// Plan implements relational.Server. It refuses a statement whose rows the server would hide or mask, as it does with no error.
+// Plan implements relational.Server. It refuses a statement to which row-level security or data masking applies, because the server would
+// hide rows or change values without any error.
 func (s *server) Plan(ctx context.Context, st relational.Statement) (sqlsource.Route, error) {
 	found, err := database{server: s, name: st.Table.Database, table: st.Table.Table}.showplan(ctx, st.SQL)
 	if err != nil {

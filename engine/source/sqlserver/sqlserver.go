@@ -1,7 +1,7 @@
 // Package sqlserver reads Microsoft SQL Server 2012 and later.
 //
-// The server has no read-only transaction. A person's SQL is only ever sent inside brackets that it cannot close, where
-// nothing but an expression or a SELECT compiles.
+// SQL Server has no read-only transaction. To stay read-only, the reader sends a user's SQL only inside brackets that the SQL cannot
+// close. In that position only an expression or a SELECT compiles.
 package sqlserver
 
 import (
@@ -25,11 +25,11 @@ type server struct {
 	relational.Faults
 	*relational.Pool[*session]
 	encryption *tls.Config
-	// patience is for all but the statements that read rows, which bring their own.
+	// patience is the read timeout of catalog queries. A statement that reads rows has its own timeout.
 	patience time.Duration
 }
 
-// Open checks the settings. It does not connect until there is something to ask.
+// Open validates the connection's settings and returns a source. The source connects only when it is first used.
 func Open(_ context.Context, connection spec.Connection) (*relational.Source, error) {
 	connection = connection.WithDefaults()
 	s, err := newServer(connection)
@@ -73,7 +73,8 @@ const (
   DATEPART(TZOFFSET, SYSDATETIMEOFFSET()) AS minutes, DATENAME(TZOFFSET, SYSDATETIMEOFFSET()) AS zone,
   HAS_PERMS_BY_NAME(QUOTENAME(DB_NAME()), 'DATABASE', 'SHOWPLAN') AS shows_plans,
   (SELECT COUNT(*) FROM sys.objects o WHERE ` + isOwn + ` AND NOT ` + isGranted + `) AS denied`
-	// securedSQL gives nothing on a server from before 2016, which has neither feature.
+	// securedSQL lists the tables with data masking or row-level security. It returns nothing before SQL Server 2016, which introduced
+	// both.
 	securedSQL = `IF OBJECT_ID('sys.masked_columns') IS NOT NULL SELECT ` + nameFields + ` FROM sys.objects o WHERE ` + isGranted + ` AND (
   EXISTS (SELECT 1 FROM sys.masked_columns c WHERE c.object_id = o.object_id AND ` + isMaskedForUser + `)
   OR EXISTS (SELECT 1 FROM sys.security_predicates d JOIN sys.security_policies p ON p.object_id = d.object_id

@@ -23,7 +23,8 @@ import (
 	"github.com/maxsync/maxsync/fault"
 )
 
-// These tests need no server. They hold what is sent, and what is made of the driver's values. server_test.go needs one.
+// These tests need no server. They check the SQL that is sent, and how the driver's values are converted. The tests in server_test.go
+// need a server.
 
 func readCases(t *testing.T, file string, into any) {
 	data, err := os.ReadFile("testdata/" + file)
@@ -104,7 +105,7 @@ func TestTheDriversValuesBecomeCells(t *testing.T) {
 	require.True(t, isSentAs(shapeOf("numeric", 9, 10, 2), shapeOf("decimal", 0, 10, 2)))
 }
 
-// unsent keeps the statements that would be run.
+// unsent is a server that records the statements that would read rows, and does not send them.
 type unsent struct {
 	*server
 	statements []string

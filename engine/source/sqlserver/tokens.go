@@ -9,38 +9,39 @@ import (
 	"github.com/maxsync/maxsync/fault"
 )
 
-// The server shows lineage only for a column that is handed on unchanged. For the rest, SQL is taken apart into words,
-// with no grammar: a text may read every column that it has a word for.
+// SQL Server shows lineage only for a column that a query returns unchanged. For other columns, this package splits the SQL into tokens,
+// without parsing it, and assumes that the SQL reads every column whose name is among the tokens.
 
-type wordKind int
+type tokenKind int
 
 const (
-	symbol wordKind = iota
+	symbol tokenKind = iota
 	number
 	literal
-	// bare is a keyword or a name, and quoted is a name.
+	// bare is a keyword or a name without quotes. quoted is a name in [brackets] or "double quotes".
 	bare
 	quoted
 )
 
-type word struct {
-	kind wordKind
-	// text is without its quotes.
+type token struct {
+	kind tokenKind
+	// text is the token without its quotes.
 	text string
 }
 
-func (w word) isName() bool { return w.kind == bare || w.kind == quoted }
+func (w token) isName() bool { return w.kind == bare || w.kind == quoted }
 
-// is reports whether the word is one of some keywords or symbols.
-func (w word) is(texts ...string) bool {
+// is reports whether the token is one of the given keywords or symbols.
+func (w token) is(texts ...string) bool {
 	return (w.kind == bare || w.kind == symbol) && slices.Contains(texts, strings.ToLower(w.text))
 }
 
 var (
-	// A comment's end is left in doubt by a carriage return with no line feed, so that matches nothing.
-	spacePattern = regexp.MustCompile(`^(?:[ \t\n]|\r\n|--[^\r\n]*)+`)
-	wordPatterns = []struct {
-		kind    wordKind
+	// spacePattern matches white space and -- comments. It does not match a carriage return without a line feed, because it is unclear
+	// whether the server ends a comment there.
+	spacePattern  = regexp.MustCompile(`^(?:[ \t\n]|\r\n|--[^\r\n]*)+`)
+	tokenPatterns = []struct {
+		kind    tokenKind
 		pattern *regexp.Regexp
 		quote   string
 	}{
@@ -52,20 +53,20 @@ var (
 		{symbol, regexp.MustCompile(`^([-+*/%&|^~=<>!(),.;])`), ""},
 	}
 
-	// keywords are what an expression may hold besides columns and functions: operators, types and parts of dates.
+	// keywords are the names that an expression may hold besides columns and functions: operators, types and parts of dates.
 	keywords = wordSet(`and or not in is null like escape between case when then else end as at time zone distinct from
 		current_timestamp max bit tinyint smallint int bigint decimal numeric money smallmoney float real date datetime datetime2
 		smalldatetime datetimeoffset char varchar nchar nvarchar binary varbinary uniqueidentifier
 		year yy yyyy quarter qq q month mm m dayofyear dy y day dd d week wk ww weekday dw w hour hh minute mi n second ss s
 		millisecond ms microsecond mcs nanosecond ns iso_week tzoffset tz`)
-	// functions read nothing but their arguments and the clock.
+	// functions are the allowed built-in functions. They read nothing except their arguments and the clock.
 	functions = wordSet(`cast convert try_cast try_convert coalesce isnull nullif iif choose greatest least isnumeric isdate isjson
 		abs ceiling floor round sign power sqrt square exp log log10 pi sin cos tan asin acos atan atn2 degrees radians
 		ascii unicode charindex patindex concat concat_ws format left right len datalength lower upper ltrim rtrim trim replace
 		replicate reverse space str stuff substring translate quotename hashbytes checksum json_value json_query
 		getdate getutcdate sysdatetime sysutcdatetime sysdatetimeoffset dateadd datediff datediff_big datename datepart datetrunc
 		eomonth datefromparts datetimefromparts datetime2fromparts timefromparts switchoffset todatetimeoffset`)
-	// queryWords may also come before a bracket in a SELECT.
+	// queryWords are the further keywords and functions that may come before a bracket in a SELECT.
 	queryWords = wordSet(`select top join on where having by union all except intersect exists any some apply over values rollup
 		cube sets group grouping count count_big sum avg min stdev stdevp var varp string_agg row_number rank dense_rank ntile
 		lag lead first_value last_value`)
@@ -79,8 +80,8 @@ func wordSet(list string) map[string]bool {
 	return set
 }
 
-// split refuses whatever the server might take apart in another way.
-func split(sql string) (words []word, err error) {
+// tokenize splits SQL into tokens. It refuses any text that the server might split differently.
+func tokenize(sql string) (tokens []token, err error) {
 next:
 	for sql != "" {
 		if space := spacePattern.FindString(sql); space != "" {
@@ -93,10 +94,10 @@ next:
 			}
 			continue
 		}
-		for _, form := range wordPatterns {
+		for _, form := range tokenPatterns {
 			if match := form.pattern.FindStringSubmatch(sql); match != nil {
 				text := strings.ReplaceAll(match[1], form.quote+form.quote, form.quote)
-				words, sql = append(words, word{form.kind, text}), sql[len(match[0]):]
+				tokens, sql = append(tokens, token{form.kind, text}), sql[len(match[0]):]
 				continue next
 			}
 		}
@@ -105,12 +106,12 @@ next:
 		}
 		return nil, relational.NotAllowed(strings.TrimSpace(string([]rune(sql)[:1])))
 	}
-	return words, nil
+	return tokens, nil
 }
 
 func errUnclosed() error { return fault.New(fault.Invalid, "A quote or a comment is not closed.") }
 
-// afterComment skips a comment, which may hold others.
+// afterComment returns the SQL that follows a /* */ comment. In T-SQL such comments can be nested.
 func afterComment(sql string) (string, error) {
 	for depth := 0; len(sql) >= 2; {
 		switch sql[:2] {
@@ -127,34 +128,36 @@ func afterComment(sql string) (string, error) {
 	return "", errUnclosed()
 }
 
-func wordAt(words []word, at int) word {
-	if at < 0 || at >= len(words) {
-		return word{}
+func tokenAt(tokens []token, at int) token {
+	if at < 0 || at >= len(tokens) {
+		return token{}
 	}
-	return words[at]
+	return tokens[at]
 }
 
-// unknownCall returns the first name before a bracket that is not known to be harmless, or "". That takes in a user's
-// function, OPENROWSET and a table's hints.
-func unknownCall(words []word, inQuery bool) string {
-	for i, w := range words {
+// unknownCall returns the first name that is followed by a bracket and is not on the allowed lists, or "". This catches user-defined
+// functions, OPENROWSET and table hints.
+func unknownCall(tokens []token, inQuery bool) string {
+	for i, w := range tokens {
 		name := strings.ToLower(w.text)
-		isKnown := w.kind == bare && (keywords[name] || functions[name] || inQuery && queryWords[name]) && !wordAt(words, i-1).is(".")
-		if w.isName() && wordAt(words, i+1).is("(") && !isKnown {
+		isListed := keywords[name] || functions[name] || (inQuery && queryWords[name])
+		isKnown := w.kind == bare && isListed && !tokenAt(tokens, i-1).is(".")
+		if w.isName() && tokenAt(tokens, i+1).is("(") && !isKnown {
 			return w.text + " (…)"
 		}
 	}
 	return ""
 }
 
-// checked returns the words of a person's SQL, if that cannot leave its brackets or call what is unknown.
-func checked(sql string, kind relational.FragmentKind) ([]word, error) {
-	words, err := split(sql)
+// validated returns the tokens of a user's SQL. It refuses SQL that could escape from the brackets around it, or that calls an unknown
+// function.
+func validated(sql string, kind relational.FragmentKind) ([]token, error) {
+	tokens, err := tokenize(sql)
 	if err != nil {
 		return nil, err
 	}
 	depth, isQuery := 0, kind == relational.Query
-	for i, w := range words {
+	for i, w := range tokens {
 		if w.is("(") {
 			depth++
 		} else if w.is(")") {
@@ -165,31 +168,32 @@ func checked(sql string, kind relational.FragmentKind) ([]word, error) {
 			return nil, relational.Misshapen(kind)
 		case !isQuery && w.is("select"):
 			return nil, fault.New(fault.Invalid, "This cannot hold a subquery. Use a query as the source, or a view.")
-		case w.isName() && wordAt(words, i+1).is(".") && isSystemSchema(w.text):
+		case w.isName() && tokenAt(tokens, i+1).is(".") && isSystemSchema(w.text):
 			return nil, relational.NotAllowed(w.text)
 		}
 	}
-	if depth != 0 || isQuery && !wordAt(words, 0).is("select", "(") {
+	lacksSelect := isQuery && !tokenAt(tokens, 0).is("select", "(")
+	if depth != 0 || lacksSelect {
 		return nil, relational.Misshapen(kind)
 	}
-	if call := unknownCall(words, isQuery); call != "" {
+	if call := unknownCall(tokens, isQuery); call != "" {
 		return nil, relational.NotAllowed(call)
 	}
-	return words, nil
+	return tokens, nil
 }
 
 func isSystemSchema(name string) bool {
 	return strings.EqualFold(name, "sys") || strings.EqualFold(name, "information_schema")
 }
 
-// CheckFilter checks all that can be known of a row filter without its table. An empty filter is valid.
+// CheckFilter validates a row filter as far as that is possible without a connection. An empty filter is valid.
 func CheckFilter(where string) error {
-	_, err := checked(where, relational.Filter)
+	_, err := validated(where, relational.Filter)
 	return err
 }
 
-// CheckQuery checks all that can be known of a source's SELECT without its tables.
+// CheckQuery validates a source's SELECT as far as that is possible without a connection.
 func CheckQuery(query string) error {
-	_, err := checked(query, relational.Query)
+	_, err := validated(query, relational.Query)
 	return err
 }

@@ -14,21 +14,23 @@ import (
 	"github.com/maxsync/maxsync/engine/source/sqlsource"
 )
 
-// typeFields reads a type from a row c of sys.columns or of a result's description. 240 stands for every CLR type.
+// typeFields selects a column's type. c is a row of sys.columns, or of sys.dm_exec_describe_first_result_set. Every CLR type has the
+// system type id 240, so its name comes from the user type id.
 const typeFields = `TYPE_NAME(CASE c.system_type_id WHEN 240 THEN c.user_type_id ELSE c.system_type_id END) AS type,
   c.max_length, c.[precision], c.scale, CASE WHEN COLLATIONPROPERTY(c.collation_name, 'CodePage') <>
     COLLATIONPROPERTY(CAST(DATABASEPROPERTYEX(DB_NAME(), 'Collation') AS nvarchar(128)), 'CodePage')
     THEN c.collation_name END AS foreign_collation`
 
-// collated follows the type of a column whose code page is not its database's.
+// collated is appended, with the collation's name, to the type of a column whose code page differs from its database's.
 const collated = " COLLATE "
 
 var (
 	numberPattern = regexp.MustCompile(`^-?\d+(\.\d+)?$`)
-	// A backslash before a line break would join the lines of a literal.
+	// T-SQL removes a backslash and a line break that follows it from a literal. So the literal is split between the two.
 	textEscaper = strings.NewReplacer(`'`, `''`, "\\\n", "\\' + N'\n", "\\\r", "\\' + N'\r")
 
-	// shapes has the types that are not read as bytes. A timestamp is not among them: it is a counter, and no time.
+	// shapes gives the kind of each type that is neither plain text nor binary. timestamp is not listed: in SQL Server it is a row
+	// version, and not a time.
 	shapes = map[string]plan.SourceColumn{
 		"bit": {Kind: plan.Boolean}, "real": {Kind: plan.Float}, "float": {Kind: plan.Double},
 		"tinyint": {Kind: plan.Integer}, "smallint": {Kind: plan.Integer}, "int": {Kind: plan.Integer}, "bigint": {Kind: plan.Integer},
@@ -42,7 +44,7 @@ var (
 		geometry geography vector`)
 )
 
-// shapeOf returns a column that has no name yet. length is in bytes, and -1 for max.
+// shapeOf describes a column of a SQL Server type, without a name. length is in bytes, and is -1 for (max).
 func shapeOf(base string, length, precision, scale int) plan.SourceColumn {
 	shape, known := shapes[base]
 	if slices.Contains(textTypes, base) {
@@ -76,7 +78,7 @@ func sizeOf(length, bytesEach int) string {
 	return fmt.Sprintf("(%d)", length/bytesEach)
 }
 
-// columnOf reads a row that has typeFields.
+// columnOf describes a column from a catalog row that was selected with typeFields.
 func columnOf(row record) plan.SourceColumn {
 	c := shapeOf(row["type"], row.number("max_length"), row.number("precision"), row.number("scale"))
 	if isNarrow(c) && row["foreign_collation"] != "" {
@@ -98,7 +100,7 @@ func isWide(c plan.SourceColumn) bool { return baseOf(c) == "nchar" || baseOf(c)
 // language is a relational.Language.
 type language struct{}
 
-// Syntax has few keys, since the server takes long to compile many.
+// Syntax allows only 1,000 key values in a statement, because SQL Server is slow to compile longer lists.
 func (language) Syntax() sqlsource.Syntax { return sqlsource.Syntax{MaxKeyValues: 1000} }
 
 func (language) Quote(name string) string { return "[" + strings.ReplaceAll(name, "]", "]]") + "]" }
@@ -109,7 +111,8 @@ func quoteBytes(raw string) string { return "0x" + hex.EncodeToString([]byte(raw
 
 func cast(sql, to string) string { return "CAST(" + sql + " AS " + to + ")" }
 
-// variantText gives each type that a plain cast would round or garble a style that does not.
+// variantText converts a sql_variant to text. A plain cast would round or garble some types, so each of those types gets an exact CONVERT
+// style.
 const variantText = `CASE WHEN %[2]s IN ('float', 'real') THEN CONVERT(nvarchar(max), CAST(%[1]s AS float), 3)` +
 	` WHEN %[2]s IN ('money', 'smallmoney') THEN CONVERT(nvarchar(max), CAST(%[1]s AS money), 2)` +
 	` WHEN %[2]s IN ('datetime', 'smalldatetime') THEN CONVERT(nvarchar(max), CAST(%[1]s AS datetime), 121)` +
@@ -120,8 +123,8 @@ const variantText = `CASE WHEN %[2]s IN ('float', 'real') THEN CONVERT(nvarchar(
 	` WHEN %[2]s IN ('binary', 'varbinary') THEN CONVERT(nvarchar(max), CAST(%[1]s AS varbinary(8000)), 1)` +
 	` ELSE CAST(%[1]s AS nvarchar(max)) END`
 
-// Value has text sent as its bytes in UTF-16. The server knows every code page, and the driver would replace half of a
-// surrogate pair without a word.
+// Value returns the expression that reads a column. Text is selected as UTF-16 bytes, for two reasons: the server can convert from every
+// code page, and the driver would silently replace half of a surrogate pair.
 func (language) Value(c plan.SourceColumn, named string) string {
 	switch base := baseOf(c); {
 	case c.Kind == plan.Binary && !slices.Contains([]string{"binary", "varbinary", "image", "rowversion"}, base):
@@ -138,8 +141,8 @@ func (language) Value(c plan.SourceColumn, named string) string {
 	return cast(named, "varbinary(max)")
 }
 
-// Literal gives each value the column's own type. Against a finer one, the datetime that is shown as .187 is .18666…,
-// and a varchar would lose its index and sort in another order.
+// Literal casts each value to the column's own type. Compared with a more precise type, a datetime that shows .187 counts as .18666…, and
+// would not match. Compared with an nvarchar, a varchar column would not use its index, and would sort in another order.
 func (language) Literal(c plan.SourceColumn, text string) (string, error) {
 	switch base := baseOf(c); {
 	case c.Kind == plan.Integer || c.Kind == plan.Decimal:
@@ -165,9 +168,10 @@ func (language) Literal(c plan.SourceColumn, text string) (string, error) {
 	return quoteText(text), nil
 }
 
-// timeLiteral writes ISO 8601 with its T, the one form that no language setting reads as year, day and month.
+// timeLiteral writes a time in ISO 8601 with the T. Under some language settings, SQL Server reads other forms as year, day, month.
 func timeLiteral(base, text string) string {
-	if base == "smalldatetime" { // it ends in 2079, before some bounds
+	// smalldatetime ends in the year 2079, which is earlier than some range bounds.
+	if base == "smalldatetime" {
 		base = "datetime"
 	}
 	if len(text) == len("2006-01-02") && base != "date" {
@@ -176,8 +180,8 @@ func timeLiteral(base, text string) string {
 	return cast(quoteText(strings.Replace(text, " ", "T", 1)), base)
 }
 
-// Mark takes text as its own bytes, since not every value survives the way to UTF-8 and back. The server reads bytes in
-// its database's code page, so a column in another has no marks.
+// Mark selects a text key as its stored bytes, because not every value survives conversion to UTF-8 and back. The server reads such bytes
+// back in the database's code page. So a column with another code page cannot be read in key ranges.
 func (l language) Mark(c plan.SourceColumn, named string) (relational.Field, bool) {
 	if isNarrow(c) || isWide(c) {
 		bytes := plan.SourceColumn{Name: c.Name, Kind: plan.Binary}
