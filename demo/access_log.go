@@ -20,7 +20,8 @@ func AccessLog(until time.Time) (name string, content *bytes.Buffer, job spec.Jo
 	content = &bytes.Buffer{}
 	for i := range AccessLogLines {
 		at := until.Add(time.Duration(i-AccessLogLines) * 10 * time.Minute).Format("02/Jan/2006:15:04:05 -0700")
-		fmt.Fprintf(content, "203.0.113.%d - - [%s] %s %d \"-\" \"Mozilla/5.0\"\n", 1+i*37%200, at, requests[i%len(requests)], 300+i*131%9000)
+		host, request, size := 1+i*37%200, requests[i%len(requests)], 300+i*131%9000
+		fmt.Fprintf(content, "203.0.113.%d - - [%s] %s %d \"-\" \"Mozilla/5.0\"\n", host, at, request, size)
 	}
 	return "access.log", content, spec.Job{
 		Description: "An uploaded nginx log, partitioned by time, with addresses masked. 上传的 nginx 日志，按时间分区，IP 地址已脱敏。",

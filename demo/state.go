@@ -47,7 +47,8 @@ type State struct {
 func OpenState(dir string) (*State, error) {
 	s := &State{Seed: rand.Text(), Opened: time.Now().Add(-shopAge), dir: dir, lock: flock.New(filepath.Join(dir, "demo.lock"))}
 	unusable := func(err error) error {
-		return fault.New(fault.Invalid, "The demo cannot keep its data in %s.", dir).WithFix("Give --data another directory.").WithCause(err)
+		return fault.New(fault.Invalid, "The demo cannot keep its data in %s.", dir).
+			WithFix("Give --data another directory.").WithCause(err)
 	}
 	if err := os.MkdirAll(dir, 0o700); err != nil {
 		return nil, unusable(err)
