@@ -15,7 +15,7 @@ import (
 	"github.com/maxsync/maxsync/demo/sandbox/internal/warehouse"
 )
 
-// maxShownRows is the most rows in a query result that is fetched through REST. A download through Tunnel has no such limit.
+// maxShownRows is the most rows of a query result that a client gets through REST, or through a download session with a limit.
 const maxShownRows = 10000
 
 var errEnough = errors.New("enough rows")
