@@ -12,43 +12,44 @@ import (
 	"github.com/maxsync/maxsync/engine/value"
 )
 
-// column is a column of the selected files, and how its text is read.
+// column describes one column of the selected files, and how to parse its text.
 type column struct {
 	plan.SourceColumn
 	key string
-	// ruled is set if the Kind comes from the job, the target or earlier runs, whatever the values are.
-	ruled bool
-	// anyTime is set if all that is ruled is that the column holds times, and its values say of which Kind.
+	// typeFixed is set if the Kind comes from the job, the target table or earlier runs, and is not inferred from values.
+	typeFixed bool
+	// anyTime is set if the column is only known to hold times. Its values decide between date, local time and instant.
 	anyTime bool
-	// unseen is set if the values must not be looked at, or shown in a message.
-	unseen bool
-	// unread is set if the job leaves the column out.
-	unread bool
-	mark   byte
+	// sensitive is set for an excluded or masked column, whose values must not be inspected or quoted in a message.
+	sensitive bool
+	// unselected is set if the job lists its columns, and this column is not in the list.
+	unselected bool
+	mark       byte
 	// layout is the Go layout of the date format, if the job gives one.
 	layout     string
 	monthFirst bool
-	// unsure is set if nothing says how to read a date such as 01/02/2024, which then counts as none.
-	unsure bool
+	// ambiguousDates is set if the order of day and month is unknown. A date such as 01/02/2024 is then rejected.
+	ambiguousDates bool
 }
 
-// keyOf gives one key to the spellings of a name that people take for the same: Order ID, order-id and order_id.
+// keyOf normalises a column name, so that "Order ID", "order-id" and "order_id" count as the same column.
 func keyOf(name string) string { return policy.HeaderKey(name) }
 
 // heading is what a file calls one of its columns.
 type heading struct {
 	name string
-	// repeats is the name that was already taken, for a column that had to be numbered.
+	// repeats is the original name of a duplicate column. For example, a second "id" has the name "id_2" and repeats "id".
 	repeats string
 	// optional marks a column that is left out if it is empty, such as the one after a trailing separator.
 	optional bool
 }
 
-// headings names each position of a layout once.
+// headings returns a unique name for each column. A blank name becomes c1, c2 and so on, and a duplicate gets a suffix.
 func (l *layout) headings() []heading {
 	headings, taken := make([]heading, len(l.names)), map[string]bool{}
 	for i, name := range l.names {
-		h := heading{name: cmp.Or(strings.Join(strings.Fields(name), " "), spec.NumberedColumn(i)), optional: name == "" || l.kind == spec.Nginx && i == len(l.names)-1}
+		isNginxExtra := l.kind == spec.Nginx && i == len(l.names)-1
+		h := heading{name: cmp.Or(strings.Join(strings.Fields(name), " "), spec.NumberedColumn(i)), optional: name == "" || isNginxExtra}
 		for n, first := 2, h.name; taken[keyOf(h.name)]; n++ {
 			h.name, h.repeats = fmt.Sprintf("%s_%d", first, n), first
 		}
@@ -57,30 +58,31 @@ func (l *layout) headings() []heading {
 	return headings
 }
 
-// newColumn settles what can be known of a column before its values are seen.
+// newColumn fills in what is known of a column before its values are read: its name, privacy rules, date format and any fixed
+// type.
 func (s *Source) newColumn(h heading) column {
 	selection := s.selection
 	c := column{key: keyOf(h.name), mark: '.', SourceColumn: plan.SourceColumn{Name: s.knownName(h.name), Kind: plan.Text, Nullable: true}}
 	first := cmp.Or(h.repeats, h.name)
-	// A rule holds under any spelling of a name, and for a second column of that name.
+	// An exclude, mask or protect rule applies to every spelling of the column's name, and to a duplicate of the column.
 	for _, name := range append(s.ruledSpellings(first), c.Name, h.name, c.key, plan.ColumnName(h.name), first, keyOf(first)) {
 		other := plan.SourceColumn{Name: name}
 		excluded := plan.IsHidden(selection.Source, other) && !plan.IsHidden(selection.Source, c.SourceColumn)
 		masked := plan.MaskOf(selection.Source, name) != "" && plan.MaskOf(selection.Source, c.Name) == ""
 		c.Protected = c.Protected || excluded || masked || s.isProtected(name)
 	}
-	c.unseen = plan.IsHidden(selection.Source, c.SourceColumn) || plan.MaskOf(selection.Source, c.Name) != ""
-	c.ruled = c.unseen
+	c.sensitive = plan.IsHidden(selection.Source, c.SourceColumn) || plan.MaskOf(selection.Source, c.Name) != ""
+	c.typeFixed = c.sensitive
 	declared := findByKey(selection.Columns, c.key, func(declared spec.Column) string { return declared.Name })
 	given := findByKey(selection.Format.Fields, c.key, func(given spec.FileField) string { return given.Name })
-	c.unread = len(selection.Columns) > 0 && declared.Name == ""
+	c.unselected = len(selection.Columns) > 0 && declared.Name == ""
 	if format := cmp.Or(given.DateFormat, selection.Format.DateFormat); format != "" {
 		c.layout, _ = spec.DateLayout(format)
 		month := max(strings.Index(c.layout, "Jan"), strings.IndexByte(strings.ReplaceAll(c.layout, "15", "--"), '1'))
 		c.monthFirst = month < strings.IndexByte(strings.ReplaceAll(c.layout, "2006", "----"), '2')
 	}
-	if !c.unseen {
-		s.rule(&c, declared, given)
+	if !c.sensitive {
+		s.fixType(&c, declared, given)
 	}
 	return c
 }
@@ -108,13 +110,13 @@ func (s *Source) knownName(name string) string {
 		name)
 }
 
-// rule applies what goes before the values: earlier runs, then the target, then the job.
-func (s *Source) rule(c *column, declared spec.Column, given spec.FileField) {
+// fixType sets the column's type from earlier runs, the target table or the job. Such a type takes priority over inference.
+func (s *Source) fixType(c *column, declared spec.Column, given spec.FileField) {
 	loaded := findByKey(s.selection.Loaded, c.key, func(c plan.LoadedColumn) string { return c.Source })
 	wanted := cmp.Or(declared.Type, given.Type)
 	if target := s.selection.Target; target != nil {
 		if at := target.ColumnIndex(cmp.Or(declared.As, loaded.Target, plan.ColumnName(c.Name))); at >= 0 {
-			// Text holds any value, so it takes a field that the job gives a type as that type is written.
+			// A text column in the target holds any value, so a type that the job gives the field still decides how it is parsed.
 			if existing := target.Columns[at].Type; given.Type == "" || !existing.IsText() {
 				wanted = existing.String()
 			}
@@ -123,26 +125,26 @@ func (s *Source) rule(c *column, declared spec.Column, given spec.FileField) {
 		}
 	}
 	if wanted != "" {
-		c.take(value.ParseType(wanted))
+		c.setType(value.ParseType(wanted))
 	}
-	if !c.ruled && loaded.Kind == "" && slices.ContainsFunc(s.Times, func(name string) bool { return keyOf(name) == c.key }) {
-		c.Kind, c.ruled, c.anyTime = plan.WallClock, true, true
+	if !c.typeFixed && loaded.Kind == "" && slices.ContainsFunc(s.Times, func(name string) bool { return keyOf(name) == c.key }) {
+		c.Kind, c.typeFixed, c.anyTime = plan.WallClock, true, true
 		return
 	}
-	// With a unit, it is the engine that makes a time of the number or text.
+	// With a unit, the value is a unix timestamp. It is passed on as text, and the engine converts it to a time.
 	if c.Kind.IsTime() && (declared.Unit != "" || strings.EqualFold(s.selection.Created.Column, c.Name) && s.selection.Created.Unit != "") {
 		c.Kind = plan.Text
 	}
 	if loaded.Kind != "" && (wanted == "" || !isExact(loaded.Kind) || !isExact(c.Kind)) {
-		c.Kind, c.ruled = loaded.Kind, true
+		c.Kind, c.typeFixed = loaded.Kind, true
 	}
 }
 
 func isExact(kind plan.SourceKind) bool { return kind == plan.Integer || kind == plan.Decimal }
 
-// take makes a column give the values that a type wants.
-func (c *column) take(t value.Type) {
-	c.ruled, c.Type = true, t.String()
+// setType fixes the column's kind to the one that suits a MaxCompute type.
+func (c *column) setType(t value.Type) {
+	c.typeFixed, c.Type = true, t.String()
 	switch {
 	case t.IsInteger():
 		c.Kind = plan.Integer
@@ -166,7 +168,8 @@ func (c *column) take(t value.Type) {
 
 func (c *column) isNumeric() bool { return isExact(c.Kind) || c.Kind == plan.Double }
 
-// readDate tries the job's format, and then the usual spellings in that format's order of day and month.
+// readDate parses a date by the job's date format. If that fails, it tries the common formats, with the same order of day and
+// month.
 func (c *column) readDate(text []byte) (date, bool) {
 	if c.layout != "" {
 		if d, ok := parseLayout(text, c.layout); ok {
@@ -174,10 +177,10 @@ func (c *column) readDate(text []byte) (date, bool) {
 		}
 	}
 	d, ok := parseDate(text)
-	if !ok && c.ruled && len(text) == len("20060102") {
+	if !ok && c.typeFixed && len(text) == len("20060102") {
 		return parseLayout(text, "20060102")
 	}
-	if c.unsure && (d.shortYear || d.eitherWay && d.day != d.month) {
+	if c.ambiguousDates && (d.shortYear || d.eitherWay && d.day != d.month) {
 		return d, false
 	}
 	if d.eitherWay && c.monthFirst {

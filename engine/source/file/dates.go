@@ -7,16 +7,16 @@ import (
 	"time"
 )
 
-// date is a date, perhaps with a time, as people write it.
+// date holds the parts of a parsed date and optional time. It may be invalid, such as 30 February.
 type date struct {
 	year, month, day            int
 	hour, minute, second, nanos int
-	// digits counts those after the seconds' point.
+	// digits is the number of digits in the fraction of a second. offset is the zone's offset from UTC in seconds.
 	digits, offset   int
 	hasTime, hasZone bool
-	// eitherWay is set if the year comes last after two numbers, which are then held as day first.
+	// eitherWay is set for a date such as 01/02/2024, where the day or the month may come first. It is stored as day first.
 	eitherWay bool
-	// shortYear is set for a year of two digits, which only a date format can place.
+	// shortYear is set for a two-digit year. Such a date is ambiguous unless the job gives a date format.
 	shortYear bool
 }
 
@@ -25,7 +25,7 @@ func (d date) swapped() date {
 	return d
 }
 
-func (d date) isReal() bool {
+func (d date) isValid() bool {
 	if d.year == 0 || d.month < 1 || d.month > 12 || d.day < 1 {
 		return false
 	}
@@ -51,7 +51,10 @@ func parseLayout(text []byte, layout string) (date, bool) {
 		}
 	}
 	at, err := time.Parse(layout, string(text))
-	d := date{year: at.Year(), month: int(at.Month()), day: at.Day(), hour: at.Hour(), minute: at.Minute(), second: at.Second(), nanos: at.Nanosecond()}
+	d := date{
+		year: at.Year(), month: int(at.Month()), day: at.Day(),
+		hour: at.Hour(), minute: at.Minute(), second: at.Second(), nanos: at.Nanosecond(),
+	}
 	_, d.offset = at.Zone()
 	d.hasTime, d.hasZone = strings.Contains(layout, "15") || strings.Contains(layout, "3"), strings.Contains(layout, "Z07")
 	d.digits = 9
@@ -61,7 +64,7 @@ func parseLayout(text []byte, layout string) (date, bool) {
 	return d, err == nil
 }
 
-// cursor reads a text from left to right. After a failure it stays failed.
+// cursor scans the text of a date from left to right. Once a step fails, failed stays set, so callers check it only at the end.
 type cursor struct {
 	text   []byte
 	failed bool
@@ -80,7 +83,7 @@ func (c *cursor) number(fewest, most int) (n int) {
 	return n
 }
 
-// skip takes one of some characters, and returns it, or 0.
+// skip consumes the next character if it is among choices, and returns it. Otherwise it returns 0.
 func (c *cursor) skip(choices string) byte {
 	if len(c.text) == 0 || !slices.Contains([]byte(choices), c.text[0]) {
 		return 0
@@ -110,8 +113,8 @@ func (c *cursor) monthName() int {
 	return 0
 }
 
-// parseDate reads 2024-03-10, 2024/3/10, 2024年3月10日, 10.03.2024, 10-Mar-2024 and March 10, 2024, each with an
-// optional time and zone. It does not hold the result to the calendar.
+// parseDate reads 2024-03-10, 2024/3/10, 2024年3月10日, 10.03.2024, 10-Mar-2024 and March 10, 2024, each with an optional time and
+// zone. It does not check that the date exists in the calendar.
 func parseDate(text []byte) (d date, ok bool) {
 	if len(text) < 6 || len(text) > 48 {
 		return d, false
@@ -158,7 +161,7 @@ func (c *cursor) yearLast(d *date) {
 		d.month, d.eitherWay = c.number(1, 2), true
 	}
 	c.need(separator != 0 && c.skip("-/. ") == separator && (separator != ' ' || !d.eitherWay))
-	// 1.2.24 and 12-34-56 are more often a version and a code.
+	// A two-digit year is accepted only with slashes or a month's name: 1.2.24 is usually a version, and 12-34-56 a code.
 	if d.shortYear = countDigits(c.text) == 2 && (separator == '/' || !d.eitherWay); !d.shortYear {
 		d.year = c.number(4, 4)
 	} else if d.year = 2000 + c.number(2, 2); d.year >= 2069 {
@@ -192,7 +195,7 @@ func (c *cursor) skipSpaces() {
 	}
 }
 
-// halfDay returns the hour at which the half of the day that comes next begins, or -1 if none does.
+// halfDay consumes an AM or PM marker. It returns 0 for AM, 12 for PM, and -1 if there is no marker.
 func (c *cursor) halfDay(morning, afternoon string) (hour int) {
 	switch {
 	case len(c.text) == 0 || isDigit(c.text[0]):
@@ -206,7 +209,7 @@ func (c *cursor) halfDay(morning, afternoon string) (hour int) {
 	return hour
 }
 
-// minutes reads all that follows the hour.
+// minutes reads the minutes, seconds and fraction that follow the hour.
 func (c *cursor) minutes(d *date) {
 	if c.skip(":") == 0 {
 		c.need(c.word("时"))

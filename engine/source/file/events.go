@@ -20,25 +20,25 @@ import (
 // reviewEvents is about how many of the latest events a review looks at.
 const reviewEvents = 100_000
 
-// Events is the source of an intake. It reads the segments of its spool with the parsers of files, but no event can
-// stop it: what a file would be refused for only rejects the event.
+// Events is the source for pushed logs. It reads the segments of the intake's spool with the same parsers as files. An error that
+// would fail a file's load only rejects the one event.
 type Events struct {
 	*Source
 	spool *eventlog.Spool
-	// segments are the selected ones. Source.files has a stand-in for each, by which messages name it.
+	// segments are the spool's segments to load. Source.files has a matching entry for each, so that messages can name it.
 	segments []eventlog.Segment
 	layout   layout
 }
 
 var _ source.Selector = (*Events)(nil)
 
-// OpenEvents opens an intake's spool. One that is not saved has none, and so no events.
+// OpenEvents opens an intake's spool. A connection that has not been saved has no spool, and so no events.
 func OpenEvents(_ context.Context, connection spec.Connection) (*Events, error) {
 	base := &Source{connection: connection, shared: &shared{}, FileOptions: source.FileOptions{BytesRead: &atomic.Int64{}}}
 	return &Events{Source: base, spool: eventlog.Open(connection.Spool)}, nil
 }
 
-// TestEvents tries an intake.
+// TestEvents tests an intake connection: it opens the spool, and reports the number of tags and the space used.
 func TestEvents(_ context.Context, connection spec.Connection) probe.Report {
 	step := probe.Step{Name: i18n.New("Open the spool"), Result: i18n.New("No event has arrived yet.")}
 	spool := eventlog.Open(connection.Spool)
@@ -61,13 +61,13 @@ func (e *Events) Tables(context.Context, string) ([]plan.SourceTable, error) {
 	return tables, err
 }
 
-// Describe reads the latest events of a tag with no format given.
+// Describe infers the columns of a tag from its latest events, and guesses their format.
 func (e *Events) Describe(ctx context.Context, name spec.TableName) (plan.SourceTable, error) {
 	_, table, err := e.Select(ctx, source.Selection{Source: spec.Source{Table: name.Table}, Reviewing: true})
 	return table, err
 }
 
-// Select implements source.Selector. It takes every event that has been acknowledged, and that Earlier does not cover.
+// Select implements source.Selector. It selects every acknowledged event that the receipts in selection.Earlier do not cover.
 func (e *Events) Select(ctx context.Context, selection source.Selection) (source.Source, plan.SourceTable, error) {
 	selected := &Events{Source: new(*e.Source), spool: e.spool}
 	selected.selection, selected.files, selected.columns, selected.spellings = selection, nil, nil, nil
@@ -80,7 +80,7 @@ func (e *Events) Select(ctx context.Context, selection source.Selection) (source
 		err = selected.pickSegments(ctx)
 	}
 	if err == nil {
-		err = selected.layOut(ctx)
+		err = selected.detectLayout(ctx)
 	}
 	var readable int64
 	if err == nil {
@@ -116,7 +116,7 @@ func (e *Events) admit() error {
 	if e.selection.Reviewing {
 		return fault.At("source.format", "%s", problem)
 	}
-	// The rule is newer than the job. To stop would only keep the events on disk for longer.
+	// The protect rule was added after the job was saved. Failing the run would only keep the events on disk for longer.
 	e.notice("%s", problem)
 	return nil
 }
@@ -141,13 +141,13 @@ func (e *Events) pickSegments(ctx context.Context) error {
 			if isNew || loaded[segment.Path()] {
 				receipts = append(receipts, source.Receipt{Name: segment.Path(), Rows: segment.Events})
 			}
-			// A person who looks at a job with nothing left to load still wants to see some rows.
+			// A preview also includes segments that are already loaded, so that it has rows to show.
 			if isNew || e.selection.Reviewing {
 				e.segments = append(e.segments, segment)
 			}
 		}
 	}
-	// A job that is edited to read other tags may come back to these while their segments are still there.
+	// Keep the receipts of tags that the job no longer reads. If the job is changed back, their segments must not load twice.
 	for _, earlier := range e.selection.Earlier {
 		if tag, _, _ := strings.Cut(earlier.Name, "/"); slices.Contains(tags, tag) && !e.selection.WantsTag(tag) {
 			receipts = append(receipts, earlier)

@@ -25,10 +25,10 @@ import (
 // for the job's own.
 const maxEventFields = 1000
 
-// eventParser divides one goroutine's events into fields.
+// eventParser splits events into fields. It is not safe for concurrent use.
 type eventParser struct {
 	*parser
-	// envelope reads the JSON around a line.
+	// envelope parses the JSON record in which a log shipper wraps a line of text.
 	envelope *parser
 }
 
@@ -73,8 +73,9 @@ func (p eventParser) lineOf(event []byte) []byte {
 	return event
 }
 
-// layOut settles the format: the job's own, or the one that it has loaded by, or else the one that most of the first events have.
-func (e *Events) layOut(ctx context.Context) error {
+// detectLayout chooses the events' format: the format that the job gives, else the format saved by earlier runs, else a guess
+// from the first events.
+func (e *Events) detectLayout(ctx context.Context) error {
 	format, saved := e.selection.Format, e.selection.Saved
 	e.layout = layout{kind: format.Type, isUTF8: true, separator: unescape(format.Separator), keySeparator: unescape(format.KeySeparator)}
 	l := &e.layout
@@ -130,31 +131,32 @@ func (e *Events) guessFormat(ctx context.Context) error {
 		}
 	}
 	if l.kind == spec.KeyValue {
-		l.settlePairs(format, lines)
+		l.choosePairSeparators(format, lines)
 	}
 	return nil
 }
 
-// surveyEvents tallies the values of every selected event.
-func (e *Events) surveyEvents(ctx context.Context) (*survey, error) {
+// profileEvents collects column statistics from every selected event.
+func (e *Events) profileEvents(ctx context.Context) (*profile, error) {
 	var mu sync.Mutex
-	all := e.newSurvey()
+	all := e.newProfile()
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(e.cores())
 	for i, segment := range e.segments {
 		group.Go(func() error {
-			part, err := e.surveySegment(ctx, segment, e.files[i])
+			part, err := e.profileSegment(ctx, segment, e.files[i])
 			mu.Lock()
 			defer mu.Unlock()
-			for key, t := range part.tallies {
-				if known := all.tallies[key]; known != nil {
+			for key, t := range part.stats {
+				if known := all.stats[key]; known != nil {
 					known.merge(t)
-				} else if len(all.tallies) < 4*maxEventFields {
-					all.tallies[key] = t
+				} else if len(all.stats) < 4*maxEventFields {
+					all.stats[key] = t
 				}
 			}
-			// merge would stop at a table's width, and so lose fields that most events have to those that few do.
-			part.tallies = nil
+			// The columns were merged above. profile.merge would stop at the column limit, and could drop common fields for rare
+			// ones.
+			part.stats = nil
 			all.merge(part)
 			return err
 		})
@@ -162,13 +164,13 @@ func (e *Events) surveyEvents(ctx context.Context) (*survey, error) {
 	return all, group.Wait()
 }
 
-func (e *Events) surveySegment(ctx context.Context, segment eventlog.Segment, f *file) (*survey, error) {
-	c, p := &scanner{survey: e.newSurvey(), file: f, at: place{file: f}, scratch: make([]byte, 0, 64)}, e.newParser()
-	c.slots = newSlots(f, func(h heading) *tally {
-		if len(c.tallies) >= 4*maxEventFields {
-			return c.tallies[keyOf(h.name)]
+func (e *Events) profileSegment(ctx context.Context, segment eventlog.Segment, f *file) (*profile, error) {
+	c, p := &scanner{profile: e.newProfile(), file: f, at: place{file: f}, scratch: make([]byte, 0, 64)}, e.newParser()
+	c.slots = newSlots(f, func(h heading) *columnStats {
+		if len(c.stats) >= 4*maxEventFields {
+			return c.stats[keyOf(h.name)]
 		}
-		return c.tallyAt(h)
+		return c.statsAt(h)
 	})
 	err := e.spool.Read(ctx, segment, func(event eventlog.Event) error {
 		c.at.line++
@@ -187,40 +189,41 @@ func (e *Events) surveySegment(ctx context.Context, segment eventlog.Segment, f 
 		}
 		return nil
 	})
-	return c.survey, err
+	return c.profile, err
 }
 
-// inferColumns gives the job the columns that it has met before, and those that these events add. It returns how many
-// events could be read.
+// inferColumns builds the list of columns: first the columns that the job already knows, then new fields of these events. It
+// returns the number of events that could be parsed.
 func (e *Events) inferColumns(ctx context.Context) (int64, error) {
-	values, err := e.surveyEvents(ctx)
+	values, err := e.profileEvents(ctx)
 	if err != nil {
 		return 0, err
 	}
 	if len(e.segments) > 0 && values.readable == 0 && len(e.selection.Loaded) == 0 {
-		// A table that was made now would have no columns. The events wait for a better one, or for the right format.
+		// A table created now would have no columns. The events stay in the spool until a readable event or the right format
+		// comes.
 		problem := i18n.New("None of the events can be read as %s. %s", e.layout.kind, fault.From(values.problem.err).Message)
 		if !e.selection.Reviewing {
 			return 0, fault.New(fault.Data, "%s", problem).WithFix("Give the job the events' format (%s). They wait in the spool until then.", i18n.Setting("type"))
 		}
 		e.notice("%s", problem)
 	}
-	values.listed.tellOfRuled()
+	values.listed.reportHiddenKeys()
 	own := slices.DeleteFunc([]string{spec.EventTime, e.selection.ShardColumn}, func(name string) bool { return name == "" })
-	if name := e.selection.ShardColumn; name != "" && e.selection.Reviewing && values.tallies[keyOf(name)] != nil {
+	if name := e.selection.ShardColumn; name != "" && e.selection.Reviewing && values.stats[keyOf(name)] != nil {
 		return 0, fault.At("source.shard_column", "Another column, or the partition, is already called %s.", name)
 	}
 	for _, name := range own {
-		delete(values.tallies, keyOf(name))
+		delete(values.stats, keyOf(name))
 	}
-	tallies := slices.SortedFunc(maps.Values(values.tallies), func(a, b *tally) int { return a.first.compare(b.first) })
-	habits := habitsOf(tallies)
+	stats := slices.SortedFunc(maps.Values(values.stats), func(a, b *columnStats) int { return a.first.compare(b.first) })
+	conventions := conventionsOf(stats)
 	for _, known := range e.knownColumns() {
 		if e.columnIndex(known.Name) < 0 && !e.isAdded(known.Name) && keyOf(known.Name) != spec.EventTime {
-			e.addKnown(known, values.tallies[keyOf(known.Name)], habits)
+			e.addKnown(known, values.stats[keyOf(known.Name)], conventions)
 		}
 	}
-	e.addNew(tallies, habits)
+	e.addNew(stats, conventions)
 	if e.hasRoomForTime() {
 		e.addColumn(column{key: spec.EventTime, SourceColumn: plan.SourceColumn{Name: spec.EventTime, Kind: plan.Instant, Scale: 9}})
 	}
@@ -230,7 +233,7 @@ func (e *Events) inferColumns(ctx context.Context) (int64, error) {
 	return values.readable, nil
 }
 
-// knownColumns are those that the job has met or names. A field that today's events lack has not left the log.
+// knownColumns lists the columns that the job has loaded or names. They remain columns even if the current events lack them.
 func (e *Events) knownColumns() []plan.SourceColumn {
 	known := slices.Clone(e.selection.Known)
 	for _, loaded := range e.selection.Loaded {
@@ -248,42 +251,46 @@ func (e *Events) knownColumns() []plan.SourceColumn {
 	return known
 }
 
-func (e *Events) addKnown(known plan.SourceColumn, t *tally, h habits) {
+func (e *Events) addKnown(known plan.SourceColumn, t *columnStats, h conventions) {
 	c := e.newColumn(heading{name: known.Name})
 	if t != nil && t.values > 0 {
 		t.Name = c.Name
-		c = e.decideAnyhow(t, h)
-	} else if !c.ruled && known.Type != "" {
+		c = e.inferTypeOrWarn(t, h)
+	} else if !c.typeFixed && known.Type != "" {
 		c.Kind, c.Precision, c.Scale = known.Kind, known.Precision, known.Scale
 	}
 	c.Nested = c.Nested || known.Nested
 	e.addColumn(c)
 }
 
-func (e *Events) addNew(tallies []*tally, h habits) {
-	fresh := slices.DeleteFunc(slices.Clone(tallies), func(t *tally) bool { return t.optional && t.values == 0 || e.columnIndex(t.Name) >= 0 })
+func (e *Events) addNew(stats []*columnStats, h conventions) {
+	fresh := slices.DeleteFunc(slices.Clone(stats), func(t *columnStats) bool {
+		isEmptyOptional := t.optional && t.values == 0
+		return isEmptyOptional || e.columnIndex(t.Name) >= 0
+	})
 	if room := max(maxEventFields-len(e.columns), 0); len(fresh) > room {
-		slices.SortStableFunc(fresh, func(a, b *tally) int { return cmp.Compare(b.values, a.values) })
+		slices.SortStableFunc(fresh, func(a, b *columnStats) int { return cmp.Compare(b.values, a.values) })
 		e.notice("The events have more than %d different fields, so %d of the rarest {was|were} left out. Keep ids out of the names of fields.", maxEventFields, len(fresh)-room)
 		fresh = fresh[:room]
 	}
 	for _, t := range fresh {
-		e.addColumn(e.decideAnyhow(t, h))
+		e.addColumn(e.inferTypeOrWarn(t, h))
 	}
 }
 
-// decideAnyhow is decide without its questions. A column of dates that can be read in two ways is text if it is new,
-// and otherwise rejects the events that have such a date.
-func (e *Events) decideAnyhow(t *tally, h habits) column {
-	if err := e.decide(t, h); err != nil && !t.unread {
-		t.unsure = true
+// inferTypeOrWarn is like inferType, but warns of an ambiguous value instead of failing. A new column with ambiguous dates
+// becomes text. In an existing date column, an event with an ambiguous date is rejected.
+func (e *Events) inferTypeOrWarn(t *columnStats, h conventions) column {
+	if err := e.inferType(t, h); err != nil && !t.unselected {
+		t.ambiguousDates = true
 		e.notice("%s", fault.From(err).Message)
 	}
 	e.noteSpelling(t)
 	return t.column
 }
 
-// hasRoomForTime keeps the column of times from stopping a job whose target was made without it.
+// hasRoomForTime reports whether to add the event-time column. It is left out if the target table was created without it and the
+// job does not name it, since the extra column would stop the job.
 func (e *Events) hasRoomForTime() bool {
 	target := e.selection.Target
 	isNamed := func(name string) bool { return keyOf(name) == spec.EventTime }

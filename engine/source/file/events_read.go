@@ -47,12 +47,12 @@ func (e *Events) Sample(ctx context.Context, query source.Query, limit int) ([][
 	return firstRows(ctx, e, query, limit)
 }
 
-// eventReader makes rows for one goroutine.
+// eventReader converts events to rows. It is not safe for concurrent use.
 type eventReader struct {
 	*reader
 	events *Events
 	parser eventParser
-	// segment and event are those of the present row.
+	// segment and event are where the current row comes from.
 	segment  eventlog.Segment
 	event    eventlog.Event
 	rejected []*eventlog.Batch
@@ -69,7 +69,7 @@ func (r *eventReader) read(ctx context.Context, segment eventlog.Segment, f *fil
 	return r.events.spool.Read(ctx, segment, func(event eventlog.Event) error {
 		clear(r.row[:len(r.cells)])
 		r.event, r.origin.Line, r.origin.Column, r.origin.Problem = event, r.origin.Line+1, "", r.parser.parseEvent(event)
-		// These count as filled, so that a field of the same name rejects its event and is not dropped in silence.
+		// Mark the time and tag columns as filled. An event with a field of the same name is then rejected, not silently changed.
 		if timeAt >= 0 {
 			r.row[timeAt], r.filled[timeAt] = event.Time, r.origin.Line
 		}
@@ -84,13 +84,13 @@ func (r *eventReader) read(ctx context.Context, segment eventlog.Segment, f *fil
 	})
 }
 
-// keep sets the present event aside, without what the job's rules hide or mask.
+// keep saves the current event as a rejected event, without the fields that the job excludes or masks.
 func (r *eventReader) keep(job, column string, reason i18n.Text) {
 	if r.rejects == (eventlog.Rejects{}) {
 		r.rejects, r.scrubber = r.events.spool.Rejects(), NewScrubber(r.connection, r.selection.Source)
 	}
 	rejected := eventlog.Rejected{Tag: r.segment.Tag, Time: r.event.Time, Column: column, Reason: reason}
-	// Where a line is not in the job's format, nothing says which part of it is a hidden field.
+	// If a line does not match the job's format, its excluded fields cannot be found, so its text is not saved.
 	isLineUnread := r.parser.kind != spec.JSONLines && column == ""
 	if r.scrubber == nil || r.scrubber.Covers(r.selection.Format) && !isLineUnread {
 		text, _ := r.scrubber.Scrub(r.event.Text)

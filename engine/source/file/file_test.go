@@ -38,14 +38,15 @@ func folderWith(t testing.TB, files map[string][]byte) *Source {
 	return s
 }
 
-// loaded is all that a selection gives. A rejected row is its line and its problem.
+// loaded is the result of reading a selection, as text. A rejected row is shown as its line number and its problem.
 type loaded struct {
-	columns    string
-	rows, told []string
+	columns       string
+	rows, notices []string
 }
 
 func load(t testing.TB, from *Source, selection spec.Source) (got loaded, err error) {
-	selected, table, err := from.Select(t.Context(), source.Selection{Source: selection, Tell: func(_ bool, text i18n.Text) { got.told = append(got.told, text.String()) }})
+	tell := func(_ bool, text i18n.Text) { got.notices = append(got.notices, text.String()) }
+	selected, table, err := from.Select(t.Context(), source.Selection{Source: selection, Tell: tell})
 	if err != nil {
 		return got, err
 	}
@@ -139,7 +140,7 @@ func TestSamples(t *testing.T) {
 					require.NoError(t, err, "%q", text)
 					require.Equal(t, c.Columns, got.columns, "%q", text)
 					require.Equal(t, c.Rows, got.rows, "%q", text)
-					require.Contains(t, strings.Join(got.told, "\n"), c.Says)
+					require.Contains(t, strings.Join(got.notices, "\n"), c.Says)
 				}
 			}
 		})
@@ -194,14 +195,17 @@ func TestLimits(t *testing.T) {
 		content []byte
 		want    string
 	}{
-		"bomb.csv.gz": {slices.Concat(packed(t, []byte("a\n1\n")), bytes.Repeat(packed(t, []byte(strings.Repeat(" ", 1<<20)+"\n")), 10_000)), "unpacks to more than"},
-		"cut.csv.gz":  {bomb[:len(bomb)/2], "damaged or cut short"},
-		"long.csv":    {[]byte("a\n1\n" + strings.Repeat("x", maxRecordBytes+1)), "line 3: the row is longer than 16 MiB"},
-		"wide.csv":    {[]byte(strings.Repeat("a,", 1300) + "a\n"), "more than the 1,200 columns"},
-		"wider.csv":   {[]byte(strings.Repeat("a,", 100_000) + "a\n"), "more than the 1,200 columns"},
-		"keys.jsonl":  {[]byte(keys.String()), "more than the 1,200 columns"},
-		"old.xls":     {[]byte("\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"), "Excel's old format"},
-		"text.xlsx":   {[]byte("a,b\n1,2\n"), "is not an Excel workbook"},
+		"bomb.csv.gz": {
+			slices.Concat(packed(t, []byte("a\n1\n")), bytes.Repeat(packed(t, []byte(strings.Repeat(" ", 1<<20)+"\n")), 10_000)),
+			"unpacks to more than",
+		},
+		"cut.csv.gz": {bomb[:len(bomb)/2], "damaged or cut short"},
+		"long.csv":   {[]byte("a\n1\n" + strings.Repeat("x", maxRecordBytes+1)), "line 3: the row is longer than 16 MiB"},
+		"wide.csv":   {[]byte(strings.Repeat("a,", 1300) + "a\n"), "more than the 1,200 columns"},
+		"wider.csv":  {[]byte(strings.Repeat("a,", 100_000) + "a\n"), "more than the 1,200 columns"},
+		"keys.jsonl": {[]byte(keys.String()), "more than the 1,200 columns"},
+		"old.xls":    {[]byte("\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"), "Excel's old format"},
+		"text.xlsx":  {[]byte("a,b\n1,2\n"), "is not an Excel workbook"},
 	} {
 		_, err := load(t, folderWith(t, map[string][]byte{name: c.content}), spec.Source{Table: name})
 		require.ErrorContains(t, err, c.want, name)
@@ -215,10 +219,12 @@ func TestNoPathLeavesTheFolder(t *testing.T) {
 	dir := from.connection.Path
 	relative, err := filepath.Rel(dir, outside)
 	require.NoError(t, err)
-	for link, target := range map[string]string{"abs.csv": outside, "rel.csv": relative, "up": filepath.Dir(relative), "near.csv": "in/a.csv"} {
+	links := map[string]string{"abs.csv": outside, "rel.csv": relative, "up": filepath.Dir(relative), "near.csv": "in/a.csv"}
+	for link, target := range links {
 		require.NoError(t, os.Symlink(target, filepath.Join(dir, link)))
 	}
-	for _, pattern := range []string{outside, relative, "in/../" + relative, "abs.csv", "rel.csv", "up/secret.csv", "up/*.csv", "up", "r*.csv"} {
+	escaping := []string{outside, relative, "in/../" + relative, "abs.csv", "rel.csv", "up/secret.csv", "up/*.csv", "up", "r*.csv"}
+	for _, pattern := range escaping {
 		got, err := load(t, from, spec.Source{Table: pattern})
 		require.Error(t, err, pattern)
 		require.Empty(t, got.rows, pattern)
@@ -264,14 +270,15 @@ func TestATotalIsLeftOutOnlyIfItIsExact(t *testing.T) {
 }
 
 func TestAPreviewListsWhatItsRulesFindInsideJSON(t *testing.T) {
-	from := folderWith(t, map[string][]byte{"a.jsonl": []byte(`{"id":1}` + "\n" + `{"card":{"phone":1},"u":[{"phone":1,"email":"a","k":1}]}`)})
-	var told []string
+	content := `{"id":1}` + "\n" + `{"card":{"phone":1},"u":[{"phone":1,"email":"a","k":1}]}`
+	from := folderWith(t, map[string][]byte{"a.jsonl": []byte(content)})
+	var notices []string
 	_, _, err := from.Select(t.Context(), source.Selection{
 		Source:    spec.Source{Table: "a.jsonl", Exclude: []string{"phone", "card"}, Mask: map[string]spec.Mask{"email": spec.Hash}},
-		Reviewing: true, Tell: func(_ bool, text i18n.Text) { told = append(told, text.String()) },
+		Reviewing: true, Tell: func(_ bool, text i18n.Text) { notices = append(notices, text.String()) },
 	})
 	require.NoError(t, err)
-	require.Equal(t, []string{"Masked or left out inside JSON: u.email, u.phone."}, told)
+	require.Equal(t, []string{"Masked or left out inside JSON: u.email, u.phone."}, notices)
 }
 
 func TestAHeaderInDoubtStillProtectsItsColumns(t *testing.T) {
@@ -300,7 +307,8 @@ func TestOneCountrysFileDoesNotSettleAnothers(t *testing.T) {
 		"the day or the month may come first": {"k,v\na,3/13/2024\n", "k;v\nb;01.04.2024\n"},
 		"can be read in two ways":             {"k,v\na,1.5\n", "k;v\nb;1.234\n"},
 	} {
-		_, err := load(t, folderWith(t, map[string][]byte{"a.csv": []byte(texts[0]), "b.csv": []byte(texts[1])}), spec.Source{Table: "*.csv"})
+		from := folderWith(t, map[string][]byte{"a.csv": []byte(texts[0]), "b.csv": []byte(texts[1])})
+		_, err := load(t, from, spec.Source{Table: "*.csv"})
 		require.ErrorContains(t, err, want)
 	}
 }
@@ -310,7 +318,7 @@ func TestANarrowFileWithNoHeaderIsNotFilledUpInSilence(t *testing.T) {
 	selection := spec.Source{Table: "*.csv", Format: spec.Format{Header: new(false)}}
 	got, err := load(t, from, selection)
 	require.NoError(t, err)
-	require.Contains(t, fmt.Sprint(got.told), "b.csv has other columns than a.csv")
+	require.Contains(t, fmt.Sprint(got.notices), "b.csv has other columns than a.csv")
 
 	selection.Format.Fields = []spec.FileField{{Name: "c2", Type: "BIGINT"}}
 	got, err = load(t, from, selection)

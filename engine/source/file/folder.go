@@ -22,9 +22,9 @@ const (
 	maxListed = 500
 )
 
-// file is one file, and what has been found out about it.
+// file is one input file, with its detected layout and the index of its records.
 type file struct {
-	// name is for people, and path for the folder. They differ for an upload.
+	// name is shown in messages, and path is used to open the file. They differ only for an upload.
 	name, path string
 	size       int64
 	modified   time.Time
@@ -72,7 +72,7 @@ var parameter = regexp.MustCompile(`\$\{[^}]*\}|\$\[[^\]]*\]|\$\w+`)
 // find returns the selection's files in order of name.
 func (s *Source) find() ([]*file, error) {
 	if s.root == nil {
-		return nil, nil // see None
+		return nil, nil // a source made by None has no folder
 	}
 	if s.connection.Type == spec.Upload {
 		stored := filepath.Base(s.connection.Path)
@@ -102,15 +102,17 @@ func (s *Source) findPattern(template string) (files []*file, err error) {
 	if files, err = s.match(pattern); err != nil || len(files) > 0 {
 		return files, err
 	}
-	// A folder that is emptied after loading is no failure, whereas a date's missing file is.
+	// It is normal for a folder to be emptied after loading. A missing file is an error only if its pattern has a date, or if
+	// nothing was ever loaded.
 	emptied := pattern == template && len(s.selection.Earlier) > 0
 	switch {
 	case s.Rebuilding && len(s.selection.Loaded) > 0, emptied && !s.selection.Reviewing:
 		return nil, nil
 	case emptied:
-		return nil, fault.New(fault.NotFound, "No file matches %s now, so there are no columns to show.", pattern).WithFix("Runs succeed, and add nothing, until one does.")
+		return nil, fault.New(fault.NotFound, "No file matches %s now, so there are no columns to show.", pattern).
+			WithFix("Runs succeed, and add nothing, until one does.")
 	case s.selection.Reviewing:
-		// A job is often made before the file of its first date is there.
+		// A job is often created before its first date's file exists, so preview the file of any other date.
 		if files, _ = s.match(parameter.ReplaceAllString(template, "*")); len(files) > 0 {
 			s.remark("No file matches %s yet, so the columns are those of %s.", pattern, files[len(files)-1].name)
 			return files[len(files)-1:], nil
@@ -120,7 +122,7 @@ func (s *Source) findPattern(template string) (files []*file, err error) {
 	return nil, &fault.Error{Kind: fault.NotFound, Message: problem, Fields: []fault.Field{{Path: "source.table", Message: problem}}}
 }
 
-// namesOf lets the name of a folder stand for the files in it, and a name that exists for itself.
+// namesOf expands a pattern to file names. A folder expands to its files. A name that exists is not treated as a glob.
 func (s *Source) namesOf(pattern string) ([]string, error) {
 	names := []string{pattern}
 	switch info, err := s.root.Stat(pattern); {

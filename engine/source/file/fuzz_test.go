@@ -18,7 +18,8 @@ import (
 	"github.com/maxsync/maxsync/fault"
 )
 
-// FuzzAnyFile holds every format to this: a file is refused with an explanation, or gives the same rows however it is split.
+// FuzzAnyFile checks that any file, in any format, is either refused with an explanation or gives the same rows however it is
+// split into ranges.
 func FuzzAnyFile(f *testing.F) {
 	for _, c := range readSamples(f) {
 		for i := range 1 + len(spec.FormatTypes) {
@@ -27,7 +28,9 @@ func FuzzAnyFile(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, content []byte, kind uint8) {
 		selection := spec.Source{Table: "a.txt", Exclude: spec.ColumnPatterns{"a.b"}}
-		if selection.Format.Type = append([]spec.FormatType{""}, spec.FormatTypes...)[int(kind)%(1+len(spec.FormatTypes))]; selection.Format.Type == spec.Pattern {
+		types := append([]spec.FormatType{""}, spec.FormatTypes...)
+		selection.Format.Type = types[int(kind)%len(types)]
+		if selection.Format.Type == spec.Pattern {
 			selection.Format.Pattern = `(?P<a>\S+)( (?P<b>.*))?`
 		}
 		requireSteady(t, content, selection)
@@ -139,7 +142,8 @@ func FuzzJSONAgreesWithTheStandardLibrary(f *testing.F) {
 }
 
 func FuzzNumbersAndDates(f *testing.F) {
-	for _, text := range []string{"-1.5e-7", "12E+3", ".5", "1,234,567.80", "(12)", "2024-03-10T08:00:00.25+05:30", "Mar 10, 2024 1:02 PM"} {
+	seeds := []string{"-1.5e-7", "12E+3", ".5", "1,234,567.80", "(12)", "2024-03-10T08:00:00.25+05:30", "Mar 10, 2024 1:02 PM"}
+	for _, text := range seeds {
 		f.Add(text)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
@@ -151,7 +155,7 @@ func FuzzNumbersAndDates(f *testing.F) {
 			}
 		}
 		d, ok := parseDate([]byte(text))
-		if want, err := time.Parse(time.RFC3339Nano, text); err == nil && ok && d.isReal() {
+		if want, err := time.Parse(time.RFC3339Nano, text); err == nil && ok && d.isValid() {
 			require.True(t, want.Equal(d.in(time.UTC)))
 		}
 	})

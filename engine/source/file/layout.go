@@ -17,44 +17,45 @@ import (
 	"github.com/maxsync/maxsync/i18n"
 )
 
-// How much of a file's head shows its layout.
+// A file's layout is detected from at most this many of its first bytes and records.
 const (
 	headBytes   = 256 << 10
 	headRecords = 100
 )
 
-// layout is a job's format, with what it leaves open settled for one file.
+// layout is the complete format of one file: the job's settings, plus what was detected for the settings that it omits.
 type layout struct {
 	kind                             spec.FormatType
 	lineEnd, separator, keySeparator []byte
 	// quote is 0 if a record cannot span lines.
-	quote                     byte
-	isUTF8, isPlain, isPacked bool
-	// names are the columns of a format that goes by position. A row needs the first least of them.
+	quote                         byte
+	isUTF8, isPlain, isCompressed bool
+	// names are the columns of a positional format, such as CSV. least is the minimum number of fields in a row.
 	names []string
 	least int
 	// hasHeader is set if the names come from the file.
 	hasHeader bool
-	// header is the record that comes again where files were joined. It is nil for one column, whose name may be a value.
+	// header is the header's text, used to skip repeats of it in concatenated files. It is nil if there is only one column,
+	// because a value could equal that column's name.
 	header []byte
-	// firstRow is the cells below the header, on firstLine.
+	// firstRow holds the cells of the first row below the header, and firstLine is that row's line number.
 	firstRow  []string
 	firstLine int64
 	// start is where the data begins.
 	start position
-	// told is what a person should know of the choices made.
-	told []i18n.Text
+	// notices holds notices for the user about what was detected or left out.
+	notices []i18n.Text
 }
 
 func (l *layout) isDelimited() bool { return l.kind.IsTable() }
 
 func (l *layout) isKeyed() bool { return l.kind == spec.JSONLines || l.kind == spec.KeyValue }
 
-// headRecord is a record of a file's head.
+// headRecord is one of the first records of a file, which are used to detect the layout.
 type headRecord struct {
 	text []byte
 	line int64
-	// after is the position that follows it.
+	// after is the position just after the record.
 	after position
 }
 
@@ -77,10 +78,13 @@ func (h head) records(l layout) []headRecord {
 
 var markup = regexp.MustCompile(`^\x{feff}?\s*(?i:<(\?xml|!doctype|html|head|meta|style|table)[\s>])`)
 
-func (s *Source) layOut(f *file, h head, text *stream) error {
+func (s *Source) detectLayout(f *file, h head, text *stream) error {
 	format := s.selection.Format
-	if f.layout = baseLayout(format, h, text); text.sheet == nil && (f.kind == spec.XLSX || extensionOf(f.name) == ".xlsx" && f.kind == "") {
-		return fault.New(fault.Invalid, "%s is not an Excel workbook.", f.name).WithFix("Save it as .xlsx, or choose its real format (%s).", i18n.Setting("type"))
+	f.layout = baseLayout(format, h, text)
+	expectsWorkbook := f.kind == spec.XLSX || extensionOf(f.name) == ".xlsx" && f.kind == ""
+	if expectsWorkbook && text.sheet == nil {
+		return fault.New(fault.Invalid, "%s is not an Excel workbook.", f.name).
+			WithFix("Save it as .xlsx, or choose its real format (%s).", i18n.Setting("type"))
 	}
 	if format.Type == "" && format.Pattern == "" && format.SkipLines == 0 && text.sheet == nil && markup.Match(h.text) {
 		return fault.New(fault.Invalid, "%s is a web page or XML, which some programs export under the name of a spreadsheet.", f.name).
@@ -89,22 +93,25 @@ func (s *Source) layOut(f *file, h head, text *stream) error {
 	if err := f.skipLines(h, format.SkipLines); err != nil {
 		return err
 	}
-	if f.kind == "" && !f.takeSaved(s.selection.Saved, format, h) {
+	if f.kind == "" && !f.useSavedFormat(s.selection.Saved, format, h) {
 		f.kind = guessKind(f.layout, format, h)
 	}
 	if err := s.checkKind(f, h); err != nil {
 		return err
 	}
-	return s.layOutKind(f, h)
+	return s.detectLayoutOfKind(f, h)
 }
 
 func baseLayout(format spec.Format, h head, text *stream) layout {
 	if text.sheet != nil {
-		return layout{kind: spec.XLSX, lineEnd: []byte{rowEnd}, separator: []byte{cellEnd}, isUTF8: true, isPacked: true, told: text.sheet.told}
+		return layout{
+			kind: spec.XLSX, lineEnd: []byte{rowEnd}, separator: []byte{cellEnd},
+			isUTF8: true, isCompressed: true, notices: text.sheet.notices,
+		}
 	}
 	charset, _ := htmlindex.Get(cmp.Or(format.Charset, "utf-8"))
 	l := layout{
-		kind: format.Type, isPlain: text.isPlain, isPacked: text.isPacked, isUTF8: charset == unicode.UTF8,
+		kind: format.Type, isPlain: text.isPlain, isCompressed: text.isCompressed, isUTF8: charset == unicode.UTF8,
 		lineEnd: unescape(format.LineSeparator), separator: unescape(format.Separator), keySeparator: unescape(format.KeySeparator),
 	}
 	if len(l.lineEnd) == 0 {
@@ -191,16 +198,18 @@ func mostOf(lines []headRecord, fits func([]byte) bool) bool {
 
 var keyName = regexp.MustCompile(`^[\pL_@][\pL\pN_.@-]*$`)
 
-// guessPairs finds the separators that the format leaves out, if some make pairs of most lines.
+// guessPairs tries common separators for key-value lines, and reports whether some pair of them parses most of the lines.
 func (l *layout) guessPairs(format spec.Format, lines []headRecord) bool {
 	trial := *l
 	trial.kind = spec.KeyValue
 	for _, separator := range []string{"|", "\t", "&", ";", ",", " "} {
 		for _, keySeparator := range []string{":", "="} {
-			trial.separator, trial.keySeparator = []byte(cmp.Or(string(l.separator), separator)), []byte(cmp.Or(string(l.keySeparator), keySeparator))
+			trial.separator = []byte(cmp.Or(string(l.separator), separator))
+			trial.keySeparator = []byte(cmp.Or(string(l.keySeparator), keySeparator))
 			p := newParser(trial, format)
 			if mostOf(lines, func(line []byte) bool {
-				return p.parse(line).IsZero() && len(p.fields) > 1 && !slices.ContainsFunc(p.fields, func(f field) bool { return !keyName.Match(f.key) })
+				hasOddKey := func(f field) bool { return !keyName.Match(f.key) }
+				return p.parse(line).IsZero() && len(p.fields) > 1 && !slices.ContainsFunc(p.fields, hasOddKey)
 			}) {
 				*l = trial
 				return true
@@ -210,14 +219,20 @@ func (l *layout) guessPairs(format spec.Format, lines []headRecord) bool {
 	return false
 }
 
-// settlePairs is guessPairs, with the usual separators if no others fit.
-func (l *layout) settlePairs(format spec.Format, lines []headRecord) {
+// choosePairSeparators guesses the separators of key-value lines, and falls back to "|" and ":".
+func (l *layout) choosePairSeparators(format spec.Format, lines []headRecord) {
 	if !l.guessPairs(format, lines) {
 		l.separator, l.keySeparator = []byte(cmp.Or(string(l.separator), "|")), []byte(cmp.Or(string(l.keySeparator), ":"))
 	}
 }
 
-func (s *Source) layOutKind(f *file, h head) error {
+// beginsJSONDocument reports whether a file's first line opens a JSON array or a pretty-printed object.
+func beginsJSONDocument(line []byte) bool {
+	line = bytes.TrimSpace(line)
+	return bytes.HasPrefix(line, []byte("[")) || string(line) == "{"
+}
+
+func (s *Source) detectLayoutOfKind(f *file, h head) error {
 	format := s.selection.Format
 	switch f.kind {
 	case spec.Nginx:
@@ -225,13 +240,13 @@ func (s *Source) layOutKind(f *file, h head) error {
 	case spec.Pattern:
 		f.names = slices.DeleteFunc(regexp.MustCompile(format.Pattern).SubexpNames(), func(name string) bool { return name == "" })
 	case spec.KeyValue:
-		f.settlePairs(format, h.records(f.layout))
+		f.choosePairSeparators(format, h.records(f.layout))
 	case spec.JSONLines:
-		if lines := h.records(f.layout); len(lines) > 0 && (bytes.HasPrefix(bytes.TrimSpace(lines[0].text), []byte("[")) || string(bytes.TrimSpace(lines[0].text)) == "{") {
+		if lines := h.records(f.layout); len(lines) > 0 && beginsJSONDocument(lines[0].text) {
 			return fault.New(fault.Invalid, "%s is a JSON document, not one object on each line.", f.name).WithFix("Convert it to JSON Lines, as with: jq -c '.[]' for an array, or jq -c . for objects.")
 		}
 	default:
-		return s.layOutTable(f, h)
+		return s.detectTableLayout(f, h)
 	}
 	return nil
 }

@@ -19,8 +19,8 @@ const maxTitleRows = 20
 
 var separatorLine = regexp.MustCompile(`^(?i)"?sep=(.)"?$`)
 
-// layOutTable finds the separator and the header of CSV, TSV or a sheet.
-func (s *Source) layOutTable(f *file, h head) error {
+// detectTableLayout finds the separator and the header of CSV, TSV or a sheet.
+func (s *Source) detectTableLayout(f *file, h head) error {
 	format := s.selection.Format
 	if f.kind != spec.XLSX {
 		if format.Quote != spec.NoQuote {
@@ -54,7 +54,7 @@ func (s *Source) layOutTable(f *file, h head) error {
 	return f.takeHeader(rows, at, format.Header != nil)
 }
 
-// loggedValue finds a time, a date, an address or a pair. A log's lines may divide evenly, but its first is no header.
+// loggedValue matches a time, date, IP address or key-value pair. A first line that holds one is a log line, not a header.
 var loggedValue = regexp.MustCompile(`\S[:=]\S|\d[-/.]\d+[-/.]\d`)
 
 func (r headRow) isLogged(name string) bool {
@@ -84,7 +84,7 @@ func (f *file) findSeparator(format spec.Format, h head) error {
 	if f.kind == spec.TSV {
 		f.separator = []byte("\t")
 	}
-	// Any CSV may have been saved with another separator, but one that was called TSV keeps to its word.
+	// A CSV file may use any of these separators. If the job says TSV, only a tab is tried.
 	best, trial := 0, f.layout
 	for _, candidate := range []string{"\t", ";", ",", "|", "\x01"} {
 		trial.separator = []byte(candidate)
@@ -98,14 +98,14 @@ func (f *file) findSeparator(format spec.Format, h head) error {
 	return nil
 }
 
-// headRow is a record of the head, divided into its cells.
+// headRow is one of a table's first rows, split into cells.
 type headRow struct {
 	headRecord
 	cells   []string
 	problem i18n.Text
 	// reach counts the cells up to the last that is filled.
 	reach, filled int
-	// indent counts those before the first.
+	// indent counts the empty cells before the first filled cell.
 	indent int
 }
 
@@ -142,7 +142,7 @@ func usualWidth(rows []headRow, widthOf func(headRow) int) (width, count int) {
 
 func cellCount(row headRow) int { return len(row.cells) }
 
-// evenness is higher the better a separator divides the rows alike, and 0 if it does not make a table of them.
+// evenness scores a separator: the more rows it splits into the same number of cells, the higher. 0 means no table.
 func evenness(rows []headRow) int {
 	width, count := usualWidth(rows, cellCount)
 	switch {
@@ -153,11 +153,11 @@ func evenness(rows []headRow) int {
 	case len(rows[0].cells) != width:
 		return 2 * (count*maxFields + width)
 	}
-	// Of two that do as well, the one that also divides the first row is the better.
+	// Break a tie in favour of the separator that also gives the first row the usual width.
 	return 2*(count*maxFields+width) + 1
 }
 
-// findHeader passes over titles and notes: the rows, above the table, that are narrower than it.
+// findHeader returns the index of the header row. It skips titles and notes, which are narrower than the table below them.
 func findHeader(rows []headRow) int {
 	width, _ := usualWidth(rows, func(row headRow) int { return row.reach })
 	for at, row := range rows[:min(len(rows), maxTitleRows)] {
@@ -166,7 +166,7 @@ func findHeader(rows []headRow) int {
 		case !row.problem.IsZero() && at > 0:
 			return 0
 		case !row.problem.IsZero() || row.reach >= width && row.filled*2 >= row.reach-margin && !strings.HasPrefix(row.cells[0], "# "):
-			// A row of data that is too wide does not make a title of the header above it.
+			// This row is data with extra cells, so the narrower row above it is the header, not a title.
 			if at > 0 && row.holdsData() && !rows[at-1].holdsData() {
 				return at - 1
 			}
@@ -176,7 +176,8 @@ func findHeader(rows []headRow) int {
 	return 0
 }
 
-// mayBeHeaderAbove is for a table of text alone, whose first row looks as much like names as a header with gaps does.
+// mayBeHeaderAbove reports whether the row above rows[at] could be the real header, with some names blank. This cannot be ruled
+// out in a table that holds only text.
 func mayBeHeaderAbove(rows []headRow, at int) bool {
 	if at == 0 || slices.ContainsFunc(rows[at-1:], headRow.holdsData) {
 		return false
@@ -185,7 +186,7 @@ func mayBeHeaderAbove(rows []headRow, at int) bool {
 	return above.filled > 1 && above.after.Line+1 == rows[at].line && !noteSign.Match(above.text)
 }
 
-// noteSign finds a comment, or a label such as Author:.
+// noteSign matches a line that is a comment, or has a label such as "Author:".
 var noteSign = regexp.MustCompile(`^# |[:：]`)
 
 func (r headRow) holdsData() bool { return slices.ContainsFunc(r.cells, isNumberOrDate) }
@@ -215,7 +216,7 @@ func (f *file) takeHeader(rows []headRow, at int, isSure bool) error {
 		return fault.At("source.format.header", "%s, line %s holds numbers or dates, so it may be data rather than the names of the columns. Set %s to %s or %s.", f.name, header.line, i18n.Setting("header"), i18n.Setting("header=true"), i18n.Setting("header=false"))
 	}
 	if at > 0 {
-		f.told = append(f.told, i18n.New("The header of %s is on line %s. What is above it was taken for a title, and left out.", f.name, header.line))
+		f.notices = append(f.notices, i18n.New("The header of %s is on line %s. What is above it was taken for a title, and left out.", f.name, header.line))
 	}
 	f.names, f.least, f.hasHeader, f.start = header.cells, header.reach, true, header.after
 	f.names = f.names[:min(len(f.names), spec.MaxColumns)]
@@ -232,7 +233,8 @@ func (f *file) takeHeader(rows []headRow, at int, isSure bool) error {
 	return nil
 }
 
-// nameByPosition follows MaxCompute's own upload command, which fills a table's columns in their order.
+// nameByPosition names the columns of a file with no header. Like MaxCompute's own upload command, it uses the target table's
+// columns in order. With no target table, the names are c1, c2 and so on.
 func (s *Source) nameByPosition(f *file, rows []headRow) error {
 	width, _ := usualWidth(rows, cellCount)
 	if f.kind == spec.XLSX && len(rows) > 0 {
@@ -246,7 +248,9 @@ func (s *Source) nameByPosition(f *file, rows []headRow) error {
 	for i := range max(width, declaredWidth(s.selection.Format)) {
 		f.names = append(f.names, spec.NumberedColumn(i))
 	}
-	if target := s.selection.Target; target != nil && len(s.selection.Columns) == 0 && target.ColumnIndex(spec.NumberedColumn(0)) < 0 && s.rulesSuit(target) {
+	target := s.selection.Target
+	hasNamedColumns := target != nil && target.ColumnIndex(spec.NumberedColumn(0)) < 0
+	if hasNamedColumns && len(s.selection.Columns) == 0 && s.rulesSuit(target) {
 		f.names = nil
 		for _, column := range target.Columns {
 			if !s.isAdded(column.Name) {
@@ -260,10 +264,11 @@ func (s *Source) nameByPosition(f *file, rows []headRow) error {
 	return nil
 }
 
-// declaredWidth is how many columns a file with no header needs to have all that a format names.
+// declaredWidth returns the highest numbered column that the format names, such as 5 for c5, or 0 if there is none.
 func declaredWidth(format spec.Format) (width int) {
 	for _, field := range format.Fields {
-		if n, err := strconv.Atoi(strings.TrimPrefix(field.Name, "c")); err == nil && field.Name == spec.NumberedColumn(n-1) && n <= spec.MaxColumns {
+		n, err := strconv.Atoi(strings.TrimPrefix(field.Name, "c"))
+		if err == nil && field.Name == spec.NumberedColumn(n-1) && n <= spec.MaxColumns {
 			width = max(width, n)
 		}
 	}

@@ -16,8 +16,8 @@ import (
 	"github.com/maxsync/maxsync/fault"
 )
 
-// takeStock indexes the files, and keeps those parts of them that are not loaded yet. It returns the survey of their values.
-func (s *Source) takeStock(ctx context.Context, found []*file) (*survey, error) {
+// selectNewRows indexes the files, and selects the parts of them that are not yet loaded. It returns the profile of their values.
+func (s *Source) selectNewRows(ctx context.Context, found []*file) (*profile, error) {
 	s.receipts, s.stops = slices.Clone(s.selection.Earlier), slices.Clone(s.selection.Earlier)
 	slices.SortFunc(s.stops, func(a, b source.Receipt) int { return cmp.Compare(a.Rows, b.Rows) })
 	untouched := map[[2]string]bool{}
@@ -46,17 +46,17 @@ func (s *Source) takeStock(ctx context.Context, found []*file) (*survey, error) 
 	if len(s.files) > 0 || !s.selection.Reviewing || len(found) == 0 {
 		return values, nil
 	}
-	// A person who looks at a job with nothing left to load still wants to see its columns.
+	// With nothing left to load, a preview uses the last file, so that it has columns to show.
 	s.files = found[len(found)-1:]
 	return s.buildIndex(ctx, s.files[0], s.cores(), true)
 }
 
 func (s *Source) cores() int { return min(max(s.connection.MaxConnections, 1), runtime.GOMAXPROCS(0)) }
 
-// indexAll leaves the files that are loaded already out of its survey.
-func (s *Source) indexAll(ctx context.Context, files []*file) (*survey, error) {
+// indexAll indexes files in parallel. The profile that it returns leaves out files that are already loaded.
+func (s *Source) indexAll(ctx context.Context, files []*file) (*profile, error) {
 	var mu sync.Mutex
-	all := s.newSurvey()
+	all := s.newProfile()
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(s.cores())
 	for _, f := range files {
@@ -79,19 +79,21 @@ func (s *Source) indexOfSame(f *file, receipts []source.Receipt) int {
 	})
 }
 
-// mayContinue reports whether a file can be the one of a receipt, grown and perhaps rotated.
+// mayContinue reports whether a file could be the file of a receipt, after it has grown and perhaps been renamed by log rotation.
 func (s *Source) mayContinue(f *file, r source.Receipt) bool {
 	return r.Name == f.name || !s.isStillThere(r) && !s.isOfAnotherDate(r)
 }
 
-// admitUpload leaves it to the table to say what it holds, since anything may have happened to it since the last upload.
+// admitUpload selects all of an upload, and asks the engine to look for duplicates in the target table. Receipts are not enough,
+// because the table may have changed since the last upload.
 func (s *Source) admitUpload(f *file) {
 	earlier, _ := s.continued(f, func(r source.Receipt) bool { return r.Name == f.name || r.Rows == f.receipt.Rows })
 	s.doubt(source.Doubt{File: f.name, Loaded: earlier.Rows})
 	s.keep(f, f.start)
 }
 
-// admit holds a folder's file to the receipts. Content decides, not names: logs are renamed, packed and begun anew.
+// admit decides which rows of a folder's file are new, by comparing it with the receipts of earlier loads. It compares content
+// and not names, because logs get renamed, compressed and restarted.
 func (s *Source) admit(f *file, all []*file) error {
 	if same := s.indexOfSame(f, s.receipts); same >= 0 {
 		s.admitRepeat(f, s.receipts[same])
@@ -112,15 +114,17 @@ func (s *Source) admit(f *file, all []*file) error {
 				WithFix("Take one of them away. If the rows of both belong in the table, agree to add changed files.").WithCode(source.AddChanged)
 		}
 	}
-	// A log is begun anew under its old name, but JSON Lines are as often an export that is made again.
+	// New content under an old name is normal for a log. A JSON Lines file, however, may be an export that was made again.
 	mayBeEdited := !s.isGrowing(f) || f.kind == spec.JSONLines && s.selection.Format.Growing == nil
 	replaces := func(r source.Receipt) bool {
 		return r.Name == f.name && !slices.ContainsFunc(all, func(rotated *file) bool { return rotated.reached[r.Rows].Sum == r.Sum })
 	}
-	if alike := slices.ContainsFunc(s.selection.Earlier, beginsAlike); alike || mayBeEdited && slices.ContainsFunc(s.selection.Earlier, replaces) {
+	alike := slices.ContainsFunc(s.selection.Earlier, beginsAlike)
+	isReplacement := mayBeEdited && slices.ContainsFunc(s.selection.Earlier, replaces)
+	if alike || isReplacement {
 		s.doubt(source.Doubt{File: f.name, Changed: alike || !s.isGrowing(f)})
 	}
-	// Rows that name their file cannot equal another file's.
+	// With a column for the file's name, rows of different files always differ, so there is no need to look for duplicates.
 	if mayBeEdited && s.selection.ShardColumn == "" {
 		s.doubt(source.Doubt{File: f.name, Unrelated: true, Rows: f.receipt.Rows, LatestRows: s.latestRows})
 	}
@@ -168,10 +172,10 @@ func (s *Source) admitRepeat(f *file, same source.Receipt) {
 		s.supersede(same)
 	}
 	s.receipts = append(s.receipts, f.receipt)
-	s.tellChoices(f)
+	s.sendNotices(f)
 }
 
-// continued finds the longest of the earlier loads that a file begins with.
+// continued finds the longest earlier load whose rows are the first rows of this file. Only receipts that pass counts are tried.
 func (s *Source) continued(f *file, counts func(source.Receipt) bool) (longest source.Receipt, found bool) {
 	for _, earlier := range s.selection.Earlier {
 		if at, ok := f.reached[earlier.Rows]; ok && earlier.Rows > longest.Rows && at.Sum == earlier.Sum && counts(earlier) {
@@ -191,7 +195,7 @@ func (s *Source) supersede(old source.Receipt) {
 	s.receipts = slices.DeleteFunc(s.receipts, func(r source.Receipt) bool { return r == old })
 }
 
-// keep takes a file's rows from a position on.
+// keep selects a file's rows from a position to the end, and adds the file's receipt.
 func (s *Source) keep(f *file, from position) {
 	if from == f.start {
 		f.receipt.Partition = s.selection.Partition
@@ -202,11 +206,11 @@ func (s *Source) keep(f *file, from position) {
 	later := slices.DeleteFunc(f.cuts, func(cut position) bool { return cut.Rows <= from.Rows })
 	f.cuts = append([]position{from}, later...)
 	s.files, s.receipts = append(s.files, f), append(s.receipts, f.receipt)
-	s.tellChoices(f)
+	s.sendNotices(f)
 }
 
-func (s *Source) tellChoices(f *file) {
-	for _, text := range f.told {
+func (s *Source) sendNotices(f *file) {
+	for _, text := range f.notices {
 		s.tell(true, text)
 	}
 }

@@ -15,7 +15,7 @@ import (
 // ledger is a job that appends from a folder, and what it has loaded.
 type ledger struct{ source.Selection }
 
-// add returns how many rows of a file are to be added, and whether the target must be asked about them.
+// add returns how many rows of a file would be appended, and whether the target table must be checked for duplicates.
 func (l *ledger) add(t *testing.T, name, text string) (rows int64, doubted bool, err error) {
 	selection := l.Selection
 	selection.Appending, selection.Account = true, func(receipts []source.Receipt, _ bool) { l.Earlier = receipts }
@@ -108,7 +108,7 @@ func TestALastRowIsLeftForLaterIfItsFileGoesOn(t *testing.T) {
 			if later != "" {
 				require.NoError(t, s.root.WriteFile("a.csv", []byte(text+later), 0o600))
 			}
-			_, err = s.takeStock(t.Context(), found)
+			_, err = s.selectNewRows(t.Context(), found)
 			require.NoError(t, err)
 			require.Equal(t, want, found[0].end().Rows)
 		}

@@ -34,7 +34,7 @@ func TestAWorkbookWithTooMuchTextIsRefused(t *testing.T) {
 			require.NoError(t, writer.Copy(part))
 		}
 	}
-	// Packed, it would meet the limit on unpacking first.
+	// Store the part uncompressed. Compressed, it would hit the limit on decompression before the limit under test.
 	shared, err := writer.CreateHeader(&zip.FileHeader{Name: sharedPart, Method: zip.Store})
 	require.NoError(t, err)
 	_, err = io.WriteString(shared, strings.Repeat("<si><t>"+strings.Repeat("x", 1<<20)+"</t></si>", maxSharedBytes>>20))

@@ -5,22 +5,25 @@ import (
 	"strconv"
 )
 
-// maxExponent covers every double.
+// maxExponent is the largest exponent accepted in scientific notation. It covers the whole range of a float64.
 const maxExponent = 400
 
-// number is a number as people write it, read with one decimal mark.
+// number is the result of parsing text such as 1,234.50 or (12) with a given decimal mark.
 type number struct {
 	ok bool
-	// plain has no grouping and no exponent, and a point as its mark.
+	// plain is the number with no thousands separators or exponent, and with a point as the decimal mark.
 	plain        []byte
 	whole, scale int
-	// marked is set if a decimal mark or exponent was written, and dressed if grouping or an accountant's sign was.
+	// marked is set if the text has a decimal mark or an exponent. dressed is set if it has thousands separators or an
+	// accountant's minus, as in (12) or 12-.
 	marked, dressed bool
-	// padded is set by a leading zero or plus sign, which make an id or a telephone number of it.
+	// padded is set if the text has a leading zero or plus sign, and so is probably an id or a telephone number.
 	padded bool
 }
 
-var groupMarks = [][]byte{[]byte(","), []byte("."), []byte(" "), []byte("'"), []byte("\u00a0"), []byte("\u202f"), []byte("\u2009"), []byte("’")}
+var groupMarks = [][]byte{
+	[]byte(","), []byte("."), []byte(" "), []byte("'"), []byte("\u00a0"), []byte("\u202f"), []byte("\u2009"), []byte("’"),
+}
 
 func isDigit(c byte) bool { return c-'0' <= 9 }
 
@@ -32,7 +35,7 @@ func countDigits(text []byte) int {
 	return n
 }
 
-// parseNumber writes the plain form over scratch.
+// parseNumber parses text with the given decimal mark. The result's plain form reuses the memory of scratch.
 func parseNumber(scratch, text []byte, mark byte) (n number) {
 	n.plain = scratch[:0]
 	text = n.takeSign(text)
@@ -98,7 +101,8 @@ func (n *number) takeWhole(text []byte, mark byte) []byte {
 	return text
 }
 
-// takeExponent moves the point. A bare 12E345 counts as padded, since it is more often a code than a number.
+// takeExponent applies an exponent by moving the decimal point. Text such as 12E345 is flagged as padded, since it is more often
+// a product code than a number.
 func (n *number) takeExponent(text []byte, signs int) bool {
 	if text[0]|0x20 != 'e' || len(text) > 5 || n.dressed {
 		return false
@@ -134,7 +138,7 @@ func (n *number) insert(at int, text ...byte) {
 	copy(n.plain[at:], text)
 }
 
-// shortInteger is the quick way for most numbers: up to 18 digits, with no sign or leading zero.
+// shortInteger is the fast path for most numbers: up to 18 digits, with no sign or leading zero.
 func shortInteger(text []byte) (n int64, ok bool) {
 	if len(text) == 0 || len(text) > 18 || text[0] == '0' && len(text) > 1 {
 		return 0, false

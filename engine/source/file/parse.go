@@ -10,15 +10,15 @@ import (
 	"github.com/maxsync/maxsync/i18n"
 )
 
-// form is what a format itself says of a value.
+// form is the type information that a file format gives about a value, such as JSON's difference between "1" and 1.
 type form uint8
 
 const (
 	untyped form = iota
-	// jsonString is text or a date, however much it looks like a number.
+	// jsonString is a quoted JSON value. It may be inferred as text or a date, but never as a number.
 	jsonString
 	jsonNested
-	// sheetNumber has a point as its mark, whatever the text beside it has.
+	// sheetNumber is a numeric cell of a workbook. Its decimal mark is always a point, whatever the text cells use.
 	sheetNumber
 	absent
 )
@@ -29,7 +29,8 @@ type field struct {
 	form      form
 }
 
-// parser divides one goroutine's records into fields. Its problems never quote a record, which may hold hidden values.
+// parser splits records into fields. Its error messages never quote a record, which may hold excluded values. It is not safe for
+// concurrent use.
 type parser struct {
 	layout
 	format  spec.Format
@@ -75,7 +76,7 @@ func (p *parser) parse(record []byte) (problem i18n.Text) {
 	return problem
 }
 
-// fitsCharset relies on a decoder's turning the bytes that it cannot read into U+FFFD.
+// fitsCharset reports whether a record was decoded without error. A decoder turns each invalid byte into U+FFFD.
 func (p *parser) fitsCharset(record []byte) bool {
 	return utf8.Valid(record) && (p.format.Charset == "" || p.isUTF8 || !bytes.ContainsRune(record, utf8.RuneError))
 }
@@ -91,10 +92,10 @@ func (p *parser) add(key, text []byte, as form) {
 	p.fields = append(p.fields, field{key: key, text: text, form: as})
 }
 
-// isFull keeps a record of nothing but separators from taking many times its own size.
+// isFull reports whether the record has too many fields. The limit bounds the memory used by a line made only of separators.
 func (p *parser) isFull() bool { return len(p.fields) > maxFields }
 
-// maxFields is the width of a spreadsheet, whose empty columns are written too.
+// maxFields is Excel's maximum number of columns. A CSV file saved by Excel can have that many, most of them empty.
 const maxFields = 16_384
 
 func tooManyFields() i18n.Text {
@@ -116,7 +117,7 @@ func (p *parser) decodeURLs() {
 		if !bytes.ContainsAny(f.text, "%+") {
 			continue
 		}
-		// In a time's offset, + stands for itself.
+		// Leave a time as it is: the + in its zone offset is not an encoded space.
 		if _, isTime := parseDate(f.text); isTime {
 			continue
 		}
@@ -180,7 +181,7 @@ func (p *parser) undouble(text []byte) []byte {
 	return p.scratch[start:]
 }
 
-// checkWidth lets a row end in empty fields, but not hold values beyond its columns, nor stop short of them.
+// checkWidth checks that a row has the right number of fields. Extra fields at the end are allowed if they are empty.
 func (p *parser) checkWidth() i18n.Text {
 	if p.names == nil {
 		return i18n.Text{}

@@ -79,7 +79,7 @@ func jsonText(quoted []byte) []byte {
 	return []byte(text)
 }
 
-// stringEnd returns the length of the quoted text, with backslash escapes, that text begins with.
+// stringEnd returns the length of the double-quoted string at the start of text, including the quotes.
 func stringEnd(text []byte) int {
 	for i := 1; i < len(text); i++ {
 		switch text[i] {

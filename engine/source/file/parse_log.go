@@ -7,7 +7,7 @@ import (
 	"github.com/maxsync/maxsync/i18n"
 )
 
-// parsePairs ends a key at the first key separator, so that a value may hold more of them.
+// parsePairs parses a line of key-value pairs. A key ends at the first key separator, so a value may contain that separator.
 func (p *parser) parsePairs(record []byte) i18n.Text {
 	for len(record) > 0 {
 		if p.isFull() {
@@ -60,7 +60,9 @@ func (p *parser) parsePattern(record []byte) i18n.Text {
 }
 
 // nginxColumns are named as nginx names its variables. The last holds what a site adds to the end of the line.
-var nginxColumns = []string{"remote_addr", "remote_user", "time_local", "request", "status", "body_bytes_sent", "http_referer", "http_user_agent", "extra"}
+var nginxColumns = []string{
+	"remote_addr", "remote_user", "time_local", "request", "status", "body_bytes_sent", "http_referer", "http_user_agent", "extra",
+}
 
 // nginxEnds is what follows each value of the combined format. A regular expression would take ten times as long.
 var nginxEnds = [][]byte{[]byte(" - "), []byte(" ["), []byte(`] "`), []byte(`" `), []byte(" "), []byte(` "`), []byte(`" "`), []byte(`"`)}

@@ -11,21 +11,25 @@ import (
 func (s *Source) isProtected(name string) bool { return s.rules().Of(name).Protected }
 
 func (s *Source) namesProtected(l layout) bool {
-	return l.hasHeader && slices.ContainsFunc(l.names, func(name string) bool { return name != "" && (s.isProtected(name) || s.isProtected(keyOf(name))) })
+	isProtected := func(name string) bool { return name != "" && (s.isProtected(name) || s.isProtected(keyOf(name))) }
+	return l.hasHeader && slices.ContainsFunc(l.names, isProtected)
 }
 
-// guardProtected keeps a format from reading a protected column under another name, as c3 or inside a whole line.
+// guardProtected refuses format options that would load a protected column under another name, such as c3, or as part of an
+// unsplit line.
 func (s *Source) guardProtected(f *file, h head, text *stream) error {
 	if len(s.connection.Protect) == 0 {
 		return nil
 	}
 	plain, asItIs := *s, *f
-	plain.selection.Format, plain.selection.Saved.Type = spec.Format{Charset: s.selection.Format.Charset, Sheet: s.selection.Format.Sheet}, ""
-	// What a failure leaves of the layout is still what the file says of itself, such as the names of a header in doubt.
-	inDoubt := plain.layOut(&asItIs, h, text) != nil
+	plain.selection.Format = spec.Format{Charset: s.selection.Format.Charset, Sheet: s.selection.Format.Sheet}
+	plain.selection.Saved.Type = ""
+	// Detect the layout with no options. Even if detection fails, it leaves the names of a possible header to check.
+	inDoubt := plain.detectLayout(&asItIs, h, text) != nil
 	switch {
 	case asItIs.isKeyed() || asItIs.kind == spec.Nginx:
-		if f.kind == asItIs.kind && bytes.Equal(f.separator, asItIs.separator) && bytes.Equal(f.keySeparator, asItIs.keySeparator) && bytes.Equal(f.lineEnd, asItIs.lineEnd) {
+		sameSeparators := bytes.Equal(f.separator, asItIs.separator) && bytes.Equal(f.keySeparator, asItIs.keySeparator)
+		if f.kind == asItIs.kind && sameSeparators && bytes.Equal(f.lineEnd, asItIs.lineEnd) {
 			return nil
 		}
 	case !s.namesProtected(asItIs.layout) || s.namesProtected(f.layout) && (inDoubt || f.start.Line == asItIs.start.Line):

@@ -16,8 +16,8 @@ import (
 	"github.com/maxsync/maxsync/i18n"
 )
 
-// chunk is a part of a file that one reader takes. Its positions carry hashes, so a file that has changed since it was
-// stored cannot pass for the old one.
+// chunk is the range of a file that one reader reads. Its positions include hashes, so the reader notices if the file has
+// changed.
 type chunk struct {
 	File string   `json:"file"`
 	From position `json:"from"`
@@ -33,7 +33,7 @@ func (s *Source) chunks() (chunks []chunk) {
 	return chunks
 }
 
-// Split implements source.Source. A packed file is one range, since it can only be read from its start.
+// Split implements source.Source. A compressed file is one range, since it can only be read from its start.
 func (s *Source) Split(_ context.Context, query source.Query, _ int) ([]source.Range, error) {
 	var ranges []source.Range
 	for _, c := range s.chunks() {
@@ -73,7 +73,8 @@ var errEnough = errors.New("enough")
 // Sample returns the first rows.
 func (s *Source) Sample(ctx context.Context, query source.Query, limit int) ([][]any, error) {
 	sampled := new(*s)
-	// A run samples the head that is in memory, even if it is loaded, rather than unpack a file once more.
+	// A run samples the first rows, which are in memory, even if they are already loaded. This avoids decompressing the file
+	// again.
 	if len(s.files) > 0 && !s.selection.Reviewing {
 		sampled.files = slices.Concat([]*file{new(*s.files[0])}, s.files[1:])
 		sampled.files[0].cuts = []position{s.files[0].start, s.files[0].end()}
@@ -109,10 +110,11 @@ func (s *Source) pick(query source.Query) ([]column, error) {
 	picked := make([]column, len(query.Columns))
 	for i, name := range query.Columns {
 		at := s.columnIndex(name)
+		isHidden := slices.ContainsFunc(query.Hidden, func(hidden string) bool { return strings.EqualFold(hidden, name) })
 		switch {
 		case at < 0:
 			return nil, fault.New(fault.Invalid, "%s has no column %s.", query.Table.Name, name)
-		case s.columns[at].Protected || slices.ContainsFunc(query.Hidden, func(hidden string) bool { return strings.EqualFold(hidden, name) }):
+		case s.columns[at].Protected || isHidden:
 			return nil, fault.New(fault.Invalid, "The column %s is excluded or protected, so it cannot be read.", name)
 		}
 		picked[i] = s.columns[at]
@@ -120,7 +122,7 @@ func (s *Source) pick(query source.Query) ([]column, error) {
 	return picked, nil
 }
 
-// reader makes rows for one goroutine.
+// reader converts records to rows. It is not safe for concurrent use.
 type reader struct {
 	*Source
 	cells []cellReader
@@ -159,7 +161,7 @@ func (r *reader) read(ctx context.Context, c chunk, emit func([]any) error) erro
 	slots := newSlots(f, func(h heading) int { return r.cellIndex(h.name) })
 	fileAt, fileName := r.cellIndex(r.selection.ShardColumn), any([]byte(f.name))
 	clear(r.filled)
-	return r.each(ctx, f, c.From, c.To, func(record *records) error {
+	return r.eachRecord(ctx, f, c.From, c.To, func(record *records) error {
 		clear(r.row[:len(r.cells)])
 		r.origin = source.Origin{File: f.name, Line: record.first, Problem: p.parse(record.text)}
 		r.fillRow(p.fields, slots)
@@ -170,7 +172,7 @@ func (r *reader) read(ctx context.Context, c chunk, emit func([]any) error) erro
 	})
 }
 
-// fillRow goes on past a bad cell, since the row's key and times say which row was rejected.
+// fillRow converts a record's fields. It continues after a bad cell, because the row's key and times identify the rejected row.
 func (r *reader) fillRow(fields []field, slots *slots[int]) {
 	for i, parsed := 0, r.origin.Problem.IsZero(); parsed && i < len(fields); i++ {
 		if at := slots.of(i, fields[i]); at >= 0 {

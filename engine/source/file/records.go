@@ -23,10 +23,11 @@ type records struct {
 	layout
 	name    string
 	scanner *bufio.Scanner
-	// offset and line count what has been consumed.
+	// offset and line count the bytes and lines consumed so far.
 	offset, line int64
 
-	// text is the present record without its line end, first the number of its line, and ended whether it had an end.
+	// text is the current record without its line ending, and first is its first line's number. ended is set if it had a line
+	// ending.
 	text  []byte
 	first int64
 	ended bool
@@ -63,14 +64,14 @@ func (r *records) split(data []byte, atEOF bool) (int, []byte, error) {
 	if len(data) == 0 {
 		return 0, nil, nil
 	}
-	// A log that was truncated under its writer, as by logrotate's copytruncate, begins with a hole.
+	// Skip leading NUL bytes. A log has them if it was truncated while open, as by logrotate's copytruncate.
 	if data[0] == 0 && r.line == 0 && !r.isDelimited() {
 		hole := len(data) - len(bytes.TrimLeft(data, "\x00"))
 		r.offset += int64(hole)
 		return hole, data[:0], nil
 	}
 	start := 0
-	// Files that were joined with cat have a mark on any line.
+	// In files that were concatenated, a byte order mark can begin any line.
 	if bytes.HasPrefix(data, byteOrderMark) {
 		start = len(byteOrderMark)
 	}

@@ -17,7 +17,7 @@ import (
 // lineKeys are the fields in which Fluentd and Fluent Bit put a line that they have not parsed.
 var lineKeys = []string{"message", "log"}
 
-// pairSeparators are what may divide the pairs of a line whose format is not known, the least likely in a value first.
+// pairSeparators are the characters that may separate key-value pairs, starting with the least likely to appear in a value.
 const pairSeparators = "|\t\x01;,& "
 
 // Scrubber takes hidden and masked fields out of events before they are stored, when no format is known. It finds them
@@ -26,7 +26,7 @@ type Scrubber struct {
 	source *Source
 	json   *policy.Filter
 	nginx  *parser
-	// hidden remembers the verdicts on the keys of pairs.
+	// hidden caches, for each key, whether it is excluded or masked.
 	hidden map[string]bool
 }
 
@@ -74,7 +74,7 @@ var lenient = []jsontext.Options{jsontext.AllowDuplicateNames(true), jsontext.Al
 
 func isJSON(text []byte) bool { return jsontext.Value(text).IsValid(lenient...) }
 
-// scrubLineInside treats the text in a JSON event's lineKeys as a line, since a job may read it as one.
+// scrubLineInside scrubs the raw log line in a JSON event's "message" or "log" field, because a job may parse that line.
 func (s *Scrubber) scrubLineInside(event []byte) []byte {
 	rest := skipSpace(event)
 	if rest[0] != '{' {
@@ -109,7 +109,7 @@ func (s *Scrubber) scrubLine(line []byte) []byte {
 	return s.scrubEmbedded(line)
 }
 
-// scrubNginx writes a hidden value as nginx writes a missing one.
+// scrubNginx replaces each excluded or masked field of an nginx line with "-", which nginx writes for a missing value.
 func (s *Scrubber) scrubNginx(line []byte) []byte {
 	var out []byte
 	done := 0
@@ -117,7 +117,7 @@ func (s *Scrubber) scrubNginx(line []byte) []byte {
 		if f.form == absent {
 			continue
 		}
-		// A field's text is a part of the line, so what is left of its capacity tells where it begins.
+		// f.text is a subslice of line, so the difference of their capacities is the field's offset.
 		start := cap(line) - cap(f.text)
 		if s.hidesKey([]byte(nginxColumns[i])) {
 			out, done = append(append(out, line[done:start]...), '-'), start+len(f.text)
@@ -129,14 +129,15 @@ func (s *Scrubber) scrubNginx(line []byte) []byte {
 	return append(out, line[done:]...)
 }
 
-// pair is a place where a key may end. before is the separator in front of the key, or 0 at the start of the line.
+// pair is a possible key-value pair in a line. start and value are the offsets of the pair and its value. before is the separator
+// in front of the key, or 0 at the start of the line.
 type pair struct {
 	start, value      int
 	key               []byte
 	before, separator byte
 }
 
-// maxKeyBytes bounds the look back for the start of a key.
+// maxKeyBytes is how far back from a colon or equals sign to look for the start of a key.
 const maxKeyBytes = 128
 
 // pairAt reads the key that ends at a colon or an equals sign, and begins after one of some separators.
@@ -164,7 +165,7 @@ func (s *Scrubber) scrubPairs(line []byte) []byte {
 		if line[at] != ':' && line[at] != '=' {
 			continue
 		}
-		// Where spaces do not divide the pairs, a key may hold some.
+		// Try again without the space as a separator, because a key such as "card no" may contain one.
 		for _, separators := range []string{pairSeparators, strings.TrimSuffix(pairSeparators, " ")} {
 			if found, ok := pairAt(line, at, separators); ok && !bytes.ContainsRune(found.key, '"') && s.hidesKey(found.key) {
 				out, done = append(out, line[done:found.value]...), endOfPair(line, found)
@@ -186,13 +187,13 @@ func endOfPair(line []byte, found pair) int {
 	if rest := line[from:]; len(rest) > 0 && rest[0] == '"' {
 		from += stringEnd(rest)
 	}
-	// Inside an address, a space ends a parameter too.
+	// In a URL's query string, a space also ends a parameter.
 	if found.before == '&' && bytes.IndexByte(line[bytes.LastIndexByte(line[:found.start], ' ')+1:found.start], '?') >= 0 {
 		if space := bytes.IndexByte(line[from:], ' '); space >= 0 {
 			end = from + space
 		}
 	}
-	// The first key of a line has no separator before it, so the least common that follows is taken for the line's own.
+	// The first key has no separator before it. Take the rarest separator that follows it as the line's separator.
 	own := strings.IndexByte(pairSeparators, found.before)
 	best, bestRank := end, len(pairSeparators)
 	for at := from; at < end; at++ {
@@ -211,8 +212,8 @@ func endOfPair(line []byte, found pair) int {
 	return best
 }
 
-// scrubEmbedded filters the JSON objects in a line of text. One that is not well formed takes the rest of the line with
-// it if a hidden key may follow.
+// scrubEmbedded filters the JSON objects inside a line of text. If an object is malformed, the line is cut off at the first
+// excluded or masked key after the object's start.
 func (s *Scrubber) scrubEmbedded(line []byte) []byte {
 	var out []byte
 	for {

@@ -17,7 +17,7 @@ import (
 	"github.com/maxsync/maxsync/i18n"
 )
 
-// A sheet is read as text with these separators, which XML cannot hold. Its lines are then the sheet's own rows.
+// A sheet is converted to delimited text with these separators, which cannot occur in XML. Line numbers then equal row numbers.
 const (
 	rowEnd  = '\x1e'
 	cellEnd = '\x1f'
@@ -32,10 +32,10 @@ const (
 type sheet struct {
 	*workbook
 	part    *part
-	told    []i18n.Text
+	notices []i18n.Text
 	rows    int
 	pending bytes.Buffer
-	// cells counts those that the present row has been given, and column those that have been read, empty or not.
+	// cells counts the cells written for the current row. column is the number of the last column read, even if it was empty.
 	cells, column int
 	// merged is known once the last row has been read.
 	merged  merges
@@ -58,14 +58,15 @@ func (s *sheet) Read(into []byte) (int, error) {
 	return s.pending.Read(into)
 }
 
-// glance counts the first cells, and tells a sheet of data from an empty one, or a cover with a line or two of notes.
+// glance reads the first rows and counts their cells. hasTable is false for an empty sheet, or a cover with a few notes.
 func (s *sheet) glance() (cells int, hasTable bool) {
 	rows, wide := 0, 0
 	for rows < maxTitleRows {
 		if err := s.nextRow(); errors.Is(err, io.EOF) {
 			break
 		} else if err != nil {
-			// Loading it names the problem, where passing over it would load another sheet unasked.
+			// Treat a damaged sheet as a table, so that loading it reports the error. Skipping it would silently load another
+			// sheet.
 			return cells, true
 		}
 		cells, rows, wide = cells+s.cells, rows+min(s.cells, 1), wide+min(s.cells/2, 1)
@@ -166,7 +167,7 @@ func (s *sheet) readCell() (cell sheetCell, err error) {
 		hasFormula = hasFormula || string(path) == "/f"
 	})
 	if cell.value = string(s.scratch); hasFormula && !isInline && cell.value == "" {
-		// Only text can be an empty result.
+		// An empty result is valid only for a formula of type text.
 		cell.isUncalculated = cell.kind != "str" || !hasValue
 	} else if hasFormula && cell.value == "0" {
 		cell.isUncalculated = s.isByXlsxWriter()
@@ -206,7 +207,7 @@ func (s *sheet) appendNumber(dst []byte, cell sheetCell, number float64) []byte 
 	case (format.hasDate || format.hasTime) && number >= 0 && number <= lastDay:
 		return s.appendTime(dst, number, format)
 	case countDigits([]byte(strings.TrimPrefix(cell.value, "-"))) == len(strings.TrimPrefix(cell.value, "-")):
-		// Other programs write whole numbers that a double cannot hold.
+		// Keep the digits as written, because programs other than Excel write integers too long for a float64.
 		if number >= 0 {
 			dst = append(dst, strings.Repeat("0", max(format.zeros-len(cell.value), 0))...)
 		}
@@ -228,7 +229,7 @@ func (s *sheet) appendTime(dst []byte, days float64, format style) []byte {
 	if s.Properties.From1904 {
 		epoch = time.Date(1904, 1, 1, 0, 0, 0, 0, time.UTC)
 	} else if days < 60 {
-		// Excel counts a 29 February 1900 that never was.
+		// Excel wrongly treats 1900 as a leap year, so its dates before March 1900 are one day off.
 		epoch = epoch.AddDate(0, 0, 1)
 	}
 	layout := time.DateTime + ".999"

@@ -82,7 +82,8 @@ func TestACellIsReadHoweverItsXMLIsWritten(t *testing.T) {
 		`<c><v>1</v></c><!--`: damaged,
 	} {
 		content := withRows(t, saved, "<row>"+inline("<t>name</t>")+"</row><row>"+cell+"</row>")
-		got, err := load(t, folderWith(t, map[string][]byte{"a.xlsx": content}), spec.Source{Table: "a.xlsx", Format: spec.Format{Sheet: "Sheet1"}})
+		from := folderWith(t, map[string][]byte{"a.xlsx": content})
+		got, err := load(t, from, spec.Source{Table: "a.xlsx", Format: spec.Format{Sheet: "Sheet1"}})
 		if want == damaged {
 			require.ErrorContains(t, err, "a.xlsx is damaged", "%.80s", cell)
 			continue
@@ -100,7 +101,7 @@ func TestASheetGivesItsValuesExactly(t *testing.T) {
 			require.NoError(t, err)
 			require.Equal(t, "id BIGINT, zip STRING, price DECIMAL(38,18), day DATE, made TIMESTAMP_NTZ, paid BOOLEAN, note STRING", got.columns)
 			require.Equal(t, []string{"9007199254740993|00501|0.3|2024-03-10|2024-03-10 23:59:59|true|a,\"b\"\nc", "2|12345|1.234|~|~|false|~", "3|~|1234.5|~|~|~|~"}, got.rows)
-			require.Contains(t, got.told, "a.xlsx, line 8 was taken for a total, and left out.")
+			require.Contains(t, got.notices, "a.xlsx, line 8 was taken for a total, and left out.")
 		}
 		_, err := load(t, from, spec.Source{Table: "a.xlsx", Format: spec.Format{Sheet: "Orders"}})
 		require.ErrorContains(t, err, "Its sheets are: Sheet1, 订单.")
@@ -112,29 +113,29 @@ func TestASheetSaysWhichCellsHoldLessThanTheyShow(t *testing.T) {
 	for cell, row := range map[string][]any{"A1": {"Zips"}, "A3": {"region", "zip"}, "A4": {"east", "00501"}, "A5": {nil, "10001"}} {
 		require.NoError(t, book.SetSheetRow("Sheet1", cell, &row))
 	}
-	told := func() (string, error) {
+	notices := func() (string, error) {
 		saved, err := book.WriteToBuffer()
 		require.NoError(t, err)
 		got, err := load(t, folderWith(t, map[string][]byte{"a.xlsx": saved.Bytes()}), spec.Source{Table: "a.xlsx"})
-		return strings.Join(got.told, "\n"), err
+		return strings.Join(got.notices, "\n"), err
 	}
 	require.NoError(t, book.MergeCell("Sheet1", "A1", "B2"))
-	said, err := told()
+	said, err := notices()
 	require.NoError(t, err)
 	require.NotRegexp(t, "merged|as text|rounded", said)
 
 	require.NoError(t, book.MergeCell("Sheet1", "A4", "A5"))
-	said, err = told()
+	said, err = notices()
 	require.NoError(t, err)
 	require.Contains(t, said, "a.xlsx has merged cells, such as A4:A5.")
 
 	require.NoError(t, book.SetCellDefault("Sheet1", "B5", "1.10101199003077E+17"))
-	said, err = told()
+	said, err = notices()
 	require.NoError(t, err)
 	require.Contains(t, said, "a.xlsx, line 5: zip holds a long number")
 
 	require.NoError(t, book.SetCellFormula("Sheet1", "B6", "B5+1"))
-	_, err = told()
+	_, err = notices()
 	require.ErrorContains(t, err, "a.xlsx, cell B6: the formula was saved without its result.")
 }
 
@@ -170,10 +171,12 @@ func TestASheetThatIsPassedOverIsNamed(t *testing.T) {
 	for _, rows := range [][][]any{{{"id"}, {1}}, {{"id", "name"}}} {
 		book := bookWith(t, rows...)
 		_, err := book.NewSheet("Codes")
-		require.NoError(t, errors.Join(err, book.SetSheetRow("Codes", "A1", &[]any{"code", "n"}), book.SetSheetRow("Codes", "A2", &[]any{"a", 1})))
+		require.NoError(t, err)
+		require.NoError(t, book.SetSheetRow("Codes", "A1", &[]any{"code", "n"}))
+		require.NoError(t, book.SetSheetRow("Codes", "A2", &[]any{"a", 1}))
 		got, err := loadBook(t, book, spec.Format{})
 		require.NoError(t, err)
-		require.Equal(t, []string{"a.xlsx has several sheets (Sheet1, Codes), and only Codes is loaded. Choose another by its name (sheet)."}, got.told)
+		require.Equal(t, []string{"a.xlsx has several sheets (Sheet1, Codes), and only Codes is loaded. Choose another by its name (sheet)."}, got.notices)
 	}
 }
 

@@ -25,7 +25,7 @@ import (
 
 // Source is a folder or one upload. The one that Select returns also has the files and columns of a job.
 type Source struct {
-	// FileOptions are those of the selection.
+	// FileOptions are copied from the selection.
 	source.FileOptions
 
 	connection spec.Connection
@@ -35,21 +35,22 @@ type Source struct {
 
 	selection source.Selection
 	zone      *time.Location
-	// files are those with rows to read.
+	// files are the selected files that have rows to read.
 	files    []*file
 	columns  []column
 	receipts []source.Receipt
-	// stops are the earlier loads, the shortest first. latestRows counts the rows of the last that is not of another date.
+	// latestRows is the row count of the latest earlier load, ignoring files of other business dates. stops are the receipts of
+	// all earlier loads, sorted by row count.
 	latestRows int64
 	stops      []source.Receipt
 	spellings  []plan.Spelling
 	shared     *shared
 }
 
-// shared is what a source has in common with those that Select makes of it.
+// shared is the state that a Source shares with the copies that Select returns.
 type shared struct {
 	spool spool.Spool
-	// headBytes counts the heads of files that have been read.
+	// headBytes is the total size of the files' first bytes that have been read, to compare with keptHeadBytes.
 	headBytes atomic.Int64
 }
 
@@ -78,7 +79,7 @@ func None(connection spec.Connection) *Source {
 	return &Source{connection: connection, shared: &shared{}}
 }
 
-// Test tries a folder connection.
+// Test tests a folder connection: it opens the folder, and counts its files.
 func Test(ctx context.Context, connection spec.Connection) probe.Report {
 	step := probe.Step{Name: i18n.New("Open the folder")}
 	s, err := Open(connection)
@@ -121,7 +122,7 @@ func (s *Source) Tables(ctx context.Context, _ string) ([]plan.SourceTable, erro
 	return tables, err
 }
 
-// Describe reads the files of a pattern with no format given.
+// Describe infers the columns of the files that match a pattern, and guesses their format.
 func (s *Source) Describe(ctx context.Context, name spec.TableName) (plan.SourceTable, error) {
 	_, table, err := s.Select(ctx, source.Selection{Source: spec.Source{Table: name.Table}, Reviewing: true})
 	return table, err
@@ -141,9 +142,9 @@ func (s *Source) Select(ctx context.Context, selection source.Selection) (source
 		return nil, table, errFilter("source.query")
 	}
 	found, err := selected.find()
-	var values *survey
+	var values *profile
 	if err == nil {
-		values, err = selected.takeStock(ctx, found)
+		values, err = selected.selectNewRows(ctx, found)
 	}
 	if err == nil && len(selected.files) > 0 {
 		err = selected.inferColumns(values)

@@ -16,18 +16,18 @@ import (
 	"github.com/maxsync/maxsync/i18n"
 )
 
-// A workbook is read here, not by a spreadsheet library, because those give a cell either as Excel displays it, rounded,
-// or without the style that makes a date of it, unless they hold the whole sheet in memory.
+// Workbooks are parsed here and not by a spreadsheet library. When streaming, those libraries return a cell either rounded for
+// display, or without the style that marks it as a date.
 
 const (
 	workbookPart = "xl/workbook.xml"
-	// maxSharedBytes bounds the text that the cells share.
+	// maxSharedBytes limits the size of the workbook's table of shared strings.
 	maxSharedBytes = 128 << 20
 )
 
 type workbook struct {
 	archive *zip.Reader
-	packed  *packedFile
+	packed  *diskFile
 
 	Properties struct {
 		From1904 bool `xml:"date1904,attr"`
@@ -66,13 +66,15 @@ func (w *workbook) open(name string) (*io.LimitedReader, error) {
 	return &io.LimitedReader{R: w.packed.guard(opened), N: maxPartBytes}, err
 }
 
-// isByXlsxWriter knows the library, much used through pandas, that stores 0 as the result of every formula.
+// isByXlsxWriter reports whether the workbook was written by XlsxWriter, a library that pandas uses. It stores 0 as the result of
+// every formula.
 func (w *workbook) isByXlsxWriter() bool {
 	return w.Calculation.IsDue && w.Calculation.Engine == "124519"
 }
 
-// openSheet opens the sheet of a name, or else the first that has a table, and says which others may hold rows.
-func openSheet(archive *zip.Reader, packed *packedFile, name string) (*sheet, error) {
+// openSheet opens the named sheet, or with no name the first sheet that holds a table. It adds a notice if other sheets have
+// data.
+func openSheet(archive *zip.Reader, packed *diskFile, name string) (*sheet, error) {
 	w := &workbook{archive: archive, packed: packed}
 	if err := w.load(); err != nil {
 		return nil, err
@@ -100,7 +102,7 @@ func openSheet(archive *zip.Reader, packed *packedFile, name string) (*sheet, er
 	name = slices.Concat(tables, filled, names)[0]
 	s, err := w.sheet(name)
 	if err == nil && len(filled) > 1 {
-		s.told = []i18n.Text{i18n.New("%s has several sheets (%s), and only %s is loaded. Choose another by its name (%s).", packed.name, strings.Join(filled, ", "), name, i18n.Setting("sheet"))}
+		s.notices = []i18n.Text{i18n.New("%s has several sheets (%s), and only %s is loaded. Choose another by its name (%s).", packed.name, strings.Join(filled, ", "), name, i18n.Setting("sheet"))}
 	}
 	return s, err
 }
@@ -141,7 +143,7 @@ func (w *workbook) sheet(name string) (*sheet, error) {
 	return &sheet{merged: merges{}, workbook: w, part: newPart(opened)}, err
 }
 
-// holdsText is for a path inside a text, which may come in runs. The phonetic guides beside them are left out.
+// holdsText reports whether an XML path inside a string holds its text: plain or rich text, but not a phonetic guide.
 func holdsText(path []byte) bool { return string(path) == "/t" || string(path) == "/r/t" }
 
 func (w *workbook) loadShared() error {
@@ -160,7 +162,8 @@ func (w *workbook) loadShared() error {
 			w.sharedEnds = append(w.sharedEnds, uint32(len(w.shared)))
 		}
 		if len(w.shared)+4*len(w.sharedEnds) > maxSharedBytes {
-			return fault.New(fault.TooMany, "%s holds more than %d MiB of text.", w.packed.name, maxSharedBytes>>20).WithFix("Save it as CSV, and load that.")
+			return fault.New(fault.TooMany, "%s holds more than %d MiB of text.", w.packed.name, maxSharedBytes>>20).
+				WithFix("Save it as CSV, and load that.")
 		}
 	}
 	if errors.Is(err, io.EOF) || errors.Is(err, fs.ErrNotExist) {
@@ -184,7 +187,7 @@ var (
 	paddedFormat = regexp.MustCompile(`^(0(?:0|\\?-0)*)(?:_.)?(?:;|$)`)
 )
 
-// styleOf knows the built-in formats by their numbers, which include the dates of Chinese and Japanese Excel.
+// styleOf interprets a number format, given by its code or by a built-in id. The ids include Chinese and Japanese date formats.
 func styleOf(id int, code string) style {
 	if padded := paddedFormat.FindStringSubmatch(code); padded != nil {
 		return style{zeros: strings.Count(padded[1], "0")}

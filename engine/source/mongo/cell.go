@@ -15,14 +15,15 @@ import (
 	"github.com/maxsync/maxsync/i18n"
 )
 
-// cell holds one column's value for the document in hand.
+// cell holds one column's value for the document being decoded.
 type cell struct {
 	plan.SourceColumn
 	at   *node
 	join string
-	// json is nil if there are no rules.
+	// json removes or masks keys inside JSON values. It is nil if the job has no exclude, mask or protect rules.
 	json *policy.Filter
-	// value is nil, or one of the slots. misfit is set if it is JSON of a value that the column cannot hold.
+	// value is nil for NULL, or points into one of the slots below. If the BSON value does not fit the column, misfit is set and
+	// value holds it as JSON.
 	value  any
 	misfit bool
 
@@ -33,7 +34,7 @@ type cell struct {
 	scratch []byte
 }
 
-// set gives a cell a value that is not null. Most values are of their column's own type, and are taken as they are.
+// set stores a non-null value in a cell. The fast path is for values that already have the column's type.
 func (d *decoder) set(c *cell, v bsoncore.Value) {
 	switch c.value = nil; {
 	case c.Kind == plan.Integer && (v.Type == bsoncore.TypeInt32 || v.Type == bsoncore.TypeInt64):
@@ -50,9 +51,9 @@ func (d *decoder) set(c *cell, v bsoncore.Value) {
 	}
 }
 
-// setConverted converts a value to the cell's kind, exactly or not at all.
+// setConverted converts a value to the cell's kind. If the conversion would not be exact, it rejects the row.
 func (d *decoder) setConverted(c *cell, v bsoncore.Value) {
-	// A key of another type could equal one of the column's own.
+	// A string _id is never converted to another kind: the ids "7" and 7 would become the same key.
 	if c.value = c.convert(v); c.value != nil && (v.Type != bsoncore.TypeString || c.Name != idField || c.Kind == plan.Text) {
 		return
 	}
@@ -114,10 +115,10 @@ func (c *cell) toText(v bsoncore.Value) any {
 	return c.checked(c.scratch)
 }
 
-// checked is needed because MongoDB stores whatever bytes a client calls a string. The standard library's check would
-// be a third of the cost of decoding Chinese text.
+// checked returns text as the cell's value, or nil if it is not UTF-8. MongoDB does not validate strings. A SIMD check is used
+// because utf8.Valid would take a third of the time of decoding Chinese text.
 func (c *cell) checked(text []byte) any {
-	// On shorter text the library only falls back to the standard one, after a pass of its own.
+	// The SIMD library is slower than the standard one on text shorter than this.
 	const simdBytes = 32
 	valid := simd.Valid
 	if len(text) < simdBytes {
@@ -140,7 +141,7 @@ func (c *cell) toInteger(v bsoncore.Value) any {
 	return c.integer.Of(number)
 }
 
-// toDouble takes a number of another type only if the double is written as the same number.
+// toDouble converts another numeric type to a double, but only if the double prints as the same number.
 func (c *cell) toDouble(v bsoncore.Value) any {
 	if !c.readNumber(v) {
 		return nil
@@ -157,7 +158,7 @@ func (c *cell) toDouble(v bsoncore.Value) any {
 	return c.double.Of(number)
 }
 
-// toInstant takes text only if it names its zone.
+// toInstant converts a date, or an RFC 3339 string. A string with no time zone is not accepted.
 func (c *cell) toInstant(v bsoncore.Value) any {
 	switch v.Type {
 	case bsoncore.TypeDateTime:

@@ -17,7 +17,7 @@ import (
 	"github.com/maxsync/maxsync/fault"
 )
 
-// How many documents are sampled at random, for one job and for each collection of a list.
+// How many random documents are sampled to find a collection's columns: for one job, and for each collection in a listing.
 const (
 	thoroughSample = 1000
 	quickSample    = 100
@@ -34,13 +34,13 @@ func (l listing) table(name spec.TableName) plan.SourceTable {
 	return plan.SourceTable{Name: name, View: l.Type != "collection", Inferred: true}
 }
 
-// What a listing gives. Definitions need the right to list the whole database.
+// Values for the onlyNames argument of listCollections. View definitions need permission to list the whole database.
 const (
 	namesOnly       = true
 	withDefinitions = false
 )
 
-// list returns the collections that the user has some right to: all of a database's, or the one that is named.
+// list returns the collections that the user has some permission on: the named collection, or with no name all in the database.
 func (s *Source) list(ctx context.Context, name spec.TableName) ([]listing, error) {
 	if name.Table == "" {
 		return s.listCollections(ctx, name.Database, doc(), namesOnly)
@@ -53,7 +53,7 @@ func (s *Source) listCollections(ctx context.Context, databaseName string, filte
 	if err != nil {
 		return nil, err
 	}
-	ctx, cancel := context.WithTimeout(ctx, s.Patience)
+	ctx, cancel := context.WithTimeout(ctx, s.ReplyTimeout)
 	defer cancel()
 	cursor, err := database.ListCollections(ctx, filter, options.ListCollections().SetNameOnly(onlyNames).SetAuthorizedCollections(true))
 	if err != nil {
@@ -61,7 +61,7 @@ func (s *Source) listCollections(ctx context.Context, databaseName string, filte
 	}
 	var listed []listing
 	err = cursor.All(ctx, &listed)
-	// The system's collections hold users' credentials, among other things.
+	// Never offer system collections. They hold users' credentials, among other things.
 	listed = slices.DeleteFunc(listed, func(one listing) bool { return strings.HasPrefix(one.Name, "system.") })
 	slices.SortFunc(listed, func(a, b listing) int { return strings.Compare(a.Name, b.Name) })
 	return listed, err
@@ -77,8 +77,8 @@ func (s *Source) Names(ctx context.Context, database string) ([]spec.TableName, 
 	return names, s.explain(ctx, err, spec.TableName{Database: database})
 }
 
-// Tables implements source.Source. Each collection must be sampled, so the time is bounded instead of the queries:
-// one that is not reached in time, or that the user may not read, comes with no columns.
+// Tables implements source.Source. Finding columns needs a sample of each collection, so sampling stops after ListingTime. A
+// collection that was not sampled in time, or that the user may not read, is listed with no columns.
 func (s *Source) Tables(ctx context.Context, database string) ([]plan.SourceTable, error) {
 	listed, err := s.list(ctx, spec.TableName{Database: database})
 	if err != nil {
@@ -88,7 +88,7 @@ func (s *Source) Tables(ctx context.Context, database string) ([]plan.SourceTabl
 	for i, one := range listed {
 		tables[i] = one.table(spec.TableName{Database: database, Table: one.Name})
 	}
-	knowing, err := s.knowingViews(ctx, tables)
+	withViews, err := s.withViews(ctx, tables)
 	if err != nil {
 		return nil, s.explain(ctx, err, spec.TableName{Database: database})
 	}
@@ -101,7 +101,7 @@ func (s *Source) Tables(ctx context.Context, database string) ([]plan.SourceTabl
 			if sampling.Err() != nil {
 				return nil
 			}
-			described, err := knowing.describeListed(sampling, table)
+			described, err := withViews.describeListed(sampling, table)
 			if err == nil {
 				tables[i] = described
 			}
@@ -118,7 +118,7 @@ func (s *Source) Tables(ctx context.Context, database string) ([]plan.SourceTabl
 }
 
 func (s *Source) describeListed(ctx context.Context, table plan.SourceTable) (plan.SourceTable, error) {
-	seen := newSurvey(s, s.rulesFor(table))
+	seen := newProfile(s, s.rulesFor(table))
 	seen.outline, seen.room = &outline{}, maxOutlineNames
 	described, err := s.describe(ctx, seen, []plan.SourceTable{table}, quickSample, 0)
 	if err != nil {
@@ -162,7 +162,8 @@ func (s *Source) Select(ctx context.Context, selection source.Selection) (source
 	return shards.Open(ctx, described{Source: bound, tables: tables}, selection.Source)
 }
 
-// described answers for collections that were sampled together, and so share their columns.
+// described is a source that returns ready descriptions of a job's collections. They were sampled together, so that all shards
+// have the same columns.
 type described struct {
 	source.Source
 	tables []plan.SourceTable
@@ -176,7 +177,7 @@ func (d described) Describe(ctx context.Context, name spec.TableName) (plan.Sour
 	return d.Source.Describe(ctx, name)
 }
 
-// describeNamed also returns a source that knows the views among them.
+// describeNamed describes some collections together. It also returns a copy of the source with their views' definitions loaded.
 func (s *Source) describeNamed(ctx context.Context, names []spec.TableName) (*Source, []plan.SourceTable, error) {
 	const searchTime = 3 * time.Second
 	var tables []plan.SourceTable
@@ -190,14 +191,15 @@ func (s *Source) describeNamed(ctx context.Context, names []spec.TableName) (*So
 		}
 		tables = append(tables, listed[0].table(name))
 	}
-	knowing, err := s.knowingViews(ctx, tables)
+	withViews, err := s.withViews(ctx, tables)
 	if err == nil {
-		tables, err = knowing.describe(ctx, newSurvey(knowing, knowing.rulesFor(tables...)), tables, max(thoroughSample/int64(len(names)), quickSample), searchTime)
+		seen, sampleSize := newProfile(withViews, withViews.rulesFor(tables...)), max(thoroughSample/int64(len(names)), quickSample)
+		tables, err = withViews.describe(ctx, seen, tables, sampleSize, searchTime)
 	}
-	return knowing, tables, s.explain(ctx, err, names[0])
+	return withViews, tables, s.explain(ctx, err, names[0])
 }
 
-// whyUnlisted tells a collection that is not there from one that the user may not see.
+// whyUnlisted returns the error for a collection missing from the list: either it does not exist, or the user may not see it.
 func (s *Source) whyUnlisted(ctx context.Context, name spec.TableName) error {
 	if err := s.tryReading(ctx, name); serverCode(err) == codeUnauthorized {
 		return err
@@ -205,14 +207,17 @@ func (s *Source) whyUnlisted(ctx context.Context, name spec.TableName) error {
 	return errNoCollection(name)
 }
 
-// tryReading has the server check the user's rights, which it does before it looks for the collection. It reads nothing.
+// tryReading checks the user's permission with a find that returns no documents. The server checks permission before it checks
+// that the collection exists.
 func (s *Source) tryReading(ctx context.Context, name spec.TableName) error {
 	_, err := s.command(ctx, name.Database, doc("find", name.Table, "batchSize", 0, "singleBatch", true))
 	return err
 }
 
-// describe gives collections their sizes, their indexes and one set of columns.
-func (s *Source) describe(ctx context.Context, seen *survey, tables []plan.SourceTable, sample int64, searchTime time.Duration) ([]plan.SourceTable, error) {
+// describe fills in the sizes and indexes of some collections, and gives them all the same columns.
+func (s *Source) describe(
+	ctx context.Context, seen *profile, tables []plan.SourceTable, sample int64, searchTime time.Duration,
+) ([]plan.SourceTable, error) {
 	for i := range tables {
 		if err := s.measure(ctx, &tables[i]); err != nil {
 			return nil, err
@@ -236,7 +241,7 @@ func (s *Source) describe(ctx context.Context, seen *survey, tables []plan.Sourc
 	return tables, err
 }
 
-// measure does without what the server will not tell, as to a user who may only find.
+// measure fills in a collection's row count, size and indexes. It leaves out whatever the user has no permission to see.
 func (s *Source) measure(ctx context.Context, table *plan.SourceTable) error {
 	if table.View {
 		return nil
@@ -273,7 +278,7 @@ func (s *Source) measure(ctx context.Context, table *plan.SourceTable) error {
 	return err
 }
 
-// documentsIn returns how many of a collection's documents fit in some bytes, up to a limit.
+// documentsIn estimates how many of a collection's documents fit in a number of bytes. The result is between 1 and most.
 func documentsIn(table plan.SourceTable, bytes, most int64) int64 {
 	if table.Bytes == 0 {
 		return most

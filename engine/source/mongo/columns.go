@@ -14,28 +14,31 @@ import (
 	"github.com/maxsync/maxsync/fault"
 )
 
-// A document that lies deeper, or has more names, is one column of JSON.
+// A nested document is flattened into columns only within these limits of depth and field count. Otherwise it is one JSON column.
 const (
 	maxFlatDepth  = 3
 	maxFlatFields = 50
 )
 
-// proposal makes columns of a survey and of what a job already knows.
+// proposal chooses a collection's columns, from a sample and from the columns that the job already knows.
 type proposal struct {
-	*survey
+	*profile
 	job    source.Selection
 	known  map[string]plan.SourceColumn
 	loaded map[string]plan.LoadedColumn
-	// kept are the paths that are columns whatever the sample shows, in order. parents lie above them.
+	// kept lists the paths that stay columns whatever the sample shows, because the job knows them. parents are their ancestors.
 	kept    []string
 	parents map[string]bool
 }
 
-func newProposal(seen *survey, job source.Selection) *proposal {
-	p := &proposal{survey: seen, job: job, known: map[string]plan.SourceColumn{}, loaded: map[string]plan.LoadedColumn{}, parents: map[string]bool{}}
+func newProposal(seen *profile, job source.Selection) *proposal {
+	p := &proposal{
+		profile: seen, job: job,
+		known: map[string]plan.SourceColumn{}, loaded: map[string]plan.LoadedColumn{}, parents: map[string]bool{},
+	}
 	for _, column := range job.Known {
 		if _, again := p.known[column.Name]; !again {
-			// What the job once added for the remaining fields is no field of the documents.
+			// An earlier remaining_column of the job is not a field of the documents, so it becomes an ordinary text column.
 			if isRemaining(column) {
 				column.Type = typeString
 			}
@@ -47,7 +50,7 @@ func newProposal(seen *survey, job source.Selection) *proposal {
 	}
 	all := setOf(p.kept)
 	p.kept = slices.DeleteFunc(p.kept, func(path string) bool {
-		// What was once hidden inside a column of JSON is part of that column again.
+		// A field inside a JSON column is listed separately only while it is excluded. Once it is not, it rejoins that column.
 		wasInside := !p.isTyped(path) && path != idTimeColumn && hasAncestor(path, all) && !p.rules.hides(path)
 		return wasInside || path == job.ShardColumn || path == job.RemainingColumn
 	})
@@ -72,7 +75,7 @@ func (p *proposal) named() []string {
 	})
 }
 
-// declared returns what the job says of a path. Of a path that is copied twice, text goes first, as it holds any value.
+// declared returns the job's entry for a path. If the job lists the path twice, a text type wins, since text holds any value.
 func (p *proposal) declared(path string) (found spec.Column) {
 	for _, column := range p.job.Columns {
 		if column.Name == path && (found.Name == "" || value.ParseType(column.Type).IsText()) {
@@ -86,16 +89,17 @@ func (p *proposal) isTyped(path string) bool {
 	return p.known[path].Type != "" || p.loaded[path].Kind != ""
 }
 
-// untyped lists the paths that are worth a search: those that are wanted or were seen, but with no value to tell a type by.
+// untyped lists the paths whose type is unknown, because the sample has no value for them. The server is searched for these.
 func (p *proposal) untyped() []string {
 	paths := slices.Concat(p.kept, p.named(), p.sampled(p.root, 1, setOf(p.kept)))
 	slices.Sort(paths)
 	return slices.DeleteFunc(slices.Compact(paths), func(path string) bool {
-		return p.fields[path].hasValues() || p.isTyped(path) || p.declared(path).Type != "" || p.rules.hides(path) || !isPath(path) || path == idTimeColumn
+		hasType := p.fields[path].hasValues() || p.isTyped(path) || p.declared(path).Type != ""
+		return hasType || p.rules.hides(path) || !isPath(path) || path == idTimeColumn
 	})
 }
 
-// sampled lists the paths below a field that would be columns, given those that already are.
+// sampled lists the sampled paths below parent that should become columns. A path in taken is not flattened any further.
 func (p *proposal) sampled(parent *field, depth int, taken map[string]bool) (paths []string) {
 	for _, child := range parent.children {
 		flat := depth < maxFlatDepth && len(child.children) > 0 && len(child.children) <= maxFlatFields && !child.oddNames
@@ -120,7 +124,7 @@ func (p *proposal) paths() []string {
 	}
 	paths = append(paths, p.kept...)
 	for _, path := range p.sampled(p.root, 1, setOf(slices.Concat(p.kept, p.named()))) {
-		// A field that is only ever null waits for its first value, rather than take a type that may prove wrong.
+		// A field that has only been null is not a column yet. A type guessed now might not fit its first value.
 		if p.fields[path].hasValues() && len(paths) < 2*spec.MaxColumns {
 			paths = append(paths, path)
 		}
@@ -128,7 +132,8 @@ func (p *proposal) paths() []string {
 	for _, path := range p.named() {
 		inOtherCase := slices.ContainsFunc(paths, func(other string) bool { return strings.EqualFold(other, path) })
 		declared := p.declared(path)
-		mayExist := declared.Name != "" && (declared.Optional || declared.Type != "" || declared.Join != "" || p.incomplete || p.fields[path] != nil)
+		needsNoSample := declared.Optional || declared.Type != "" || declared.Join != ""
+		mayExist := declared.Name != "" && (needsNoSample || p.incomplete || p.fields[path] != nil)
 		if p.fields[path].hasValues() || !inOtherCase && (mayExist || p.rules.hides(path)) {
 			paths = append(paths, path)
 		}
@@ -154,7 +159,7 @@ func (p *proposal) columns() ([]plan.SourceColumn, error) {
 	return append(columns, plan.SourceColumn{Name: name, Type: typeRemaining, Kind: plan.Text, Nullable: true, Form: p.form(name)}), nil
 }
 
-// column types a path by the sample only until it has been loaded.
+// column describes the column for a path. The sample decides its kind only until the column has been loaded once.
 func (p *proposal) column(path string) plan.SourceColumn {
 	column := p.known[path]
 	loaded, isLoaded := p.loaded[path]
@@ -162,7 +167,7 @@ func (p *proposal) column(path string) plan.SourceColumn {
 	case path == idTimeColumn && !found.hasValues() && !slices.Contains(p.hidden, path) && (column.Type == "" || column.Type == typeIDTime):
 		column = withKind(plan.SourceColumn{Type: typeIDTime}, plan.Instant)
 	case column.Kind.IsTime() && slices.Contains(p.job.Relied, path) && !isLoaded:
-		// One odd document must not change what places all the others.
+		// Keep the kind of a time field that the job depends on, even if one sampled document holds another type.
 	case found.hasValues() && (!isLoaded || column.Type == ""):
 		column = found.column()
 	}
@@ -176,7 +181,7 @@ func (p *proposal) column(path string) plan.SourceColumn {
 	case declared.Type != "" && declared.Unit == "" && !strings.HasPrefix(loaded.Form, value.ParseType(declared.Type).String()+" "):
 		column = p.asDeclared(column, value.ParseType(declared.Type))
 	case column.Kind == "" && declared.Unit == "" && p.job.Target != nil:
-		// With no value to go by, text would be fixed as its kind, and might not fit the target.
+		// The sample has no value, so use the target column's type. The default, text, would be saved and might not fit.
 		if at := p.job.Target.ColumnIndex(cmp.Or(declared.As, path)); at >= 0 {
 			column = p.asDeclared(column, p.job.Target.Columns[at].Type)
 		}
@@ -195,7 +200,7 @@ func (p *proposal) column(path string) plan.SourceColumn {
 func (p *proposal) asDeclared(column plan.SourceColumn, target value.Type) plan.SourceColumn {
 	switch kind := target.Kind; {
 	case target.IsText() && column.Kind != "" && column.Name != idField && slices.Contains(p.job.Relied, column.Name):
-		// A time field is compared on the server as what it is.
+		// Keep the kind of a time field that the job depends on, because the server must compare it as its real type.
 	case target.IsText():
 		return withKind(column, plan.Text)
 	case target.IsInteger():
@@ -203,7 +208,7 @@ func (p *proposal) asDeclared(column plan.SourceColumn, target value.Type) plan.
 	case kind == value.Float || kind == value.Double:
 		return withKind(column, plan.Double)
 	case kind == value.Decimal:
-		// With no precision here, the declared one is the only limit.
+		// Leave the precision unset, so that only the declared type limits the value.
 		return plan.SourceColumn{Name: column.Name, Type: column.Type, Kind: plan.Decimal}
 	case kind == value.Boolean:
 		return withKind(column, plan.Boolean)
@@ -215,7 +220,8 @@ func (p *proposal) asDeclared(column plan.SourceColumn, target value.Type) plan.
 	return column
 }
 
-// form changes when a column's text would, so that a newly hidden field leaves the JSON that was loaded before too.
+// form returns a digest of the settings that affect a column's text. When a rule changes, the digest changes and the column is
+// reloaded, which removes a newly excluded field from JSON that was loaded earlier.
 func (p *proposal) form(path string) string {
 	return p.rules.policy().Digest(p.declared(path).Join)
 }

@@ -16,7 +16,7 @@ import (
 	"github.com/maxsync/maxsync/internal/mongotest"
 )
 
-// fillWith gives the field v each of some values, in documents with ids from 0.
+// fillWith replaces the collection t with one document for each value. The field is named v, and ids count from 0.
 func fillWith(t *testing.T, db *mongotest.Database, values ...string) {
 	db.Exec(t, `{"delete": "t", "deletes": [{"q": {}, "limit": 0}]}`)
 	var documents []string
@@ -43,7 +43,10 @@ func TestProposedKindsHoldEverySampledValue(t *testing.T) {
 		{[]string{`{"$date": "1969-12-31T23:59:59.999Z"}`}, "v instant", "1969-12-31T23:59:59.999Z"},
 		{[]string{`{"$binary": {"base64": "YWI=", "subType": "00"}}`}, "v binary", "ab"},
 		{[]string{`{"$uuid": "00112233-4455-6677-8899-aabbccddeeff"}`}, "v text", "00112233-4455-6677-8899-aabbccddeeff"},
-		{[]string{`"a"`, `true`, `{"k": [1.0]}`, `{"$timestamp": {"t": 1, "i": 2}}`}, "v text", `a true {"k":[1.0]} {"$timestamp":{"t":1,"i":2}}`},
+		{
+			[]string{`"a"`, `true`, `{"k": [1.0]}`, `{"$timestamp": {"t": 1, "i": 2}}`},
+			"v text", `a true {"k":[1.0]} {"$timestamp":{"t":1,"i":2}}`,
+		},
 		{[]string{`{"a": {"b": {"c": 1}}}`, `{}`}, "v.a.b text", `{"c":1} <null>`},
 		{[]string{`{"a.b": 1}`}, "v text", `{"a.b":1}`},
 	} {
@@ -64,7 +67,10 @@ func TestAValueOfAnotherTypeConvertsExactlyOrIsRejected(t *testing.T) {
 			{`2.0`, "2"}, {`"-12"`, "-12"}, {decimal("3.00"), "3"}, {`4611686018427387904.0`, "4611686018427387904"},
 			{`2.5`, no}, {`"007"`, no}, {`""`, no}, {`true`, no}, {`1e19`, no}, {`[1]`, no}, {`{"$numberDouble": "NaN"}`, no},
 		},
-		plan.Double:  {{`2`, "2"}, {`"1.50"`, "1.5"}, {decimal("0.1"), "0.1"}, {`9007199254740993`, no}, {decimal("0.10000000000000000001"), no}},
+		plan.Double: {
+			{`2`, "2"}, {`"1.50"`, "1.5"}, {decimal("0.1"), "0.1"},
+			{`9007199254740993`, no}, {decimal("0.10000000000000000001"), no},
+		},
 		plan.Decimal: {{`0.1`, "0.1"}, {`"1.5"`, "1.5"}, {decimal("1E-19"), no}, {decimal("1E+20"), no}, {decimal("Infinity"), no}},
 		plan.Boolean: {{`1`, "true"}, {`"false"`, "false"}, {`2`, no}, {`"yes"`, no}},
 		plan.Instant: {{`"2024-03-10T08:00:00+08:00"`, "2024-03-10T00:00:00Z"}, {`"2024-03-10 08:00:00"`, no}, {`1710000000`, no}},
@@ -135,5 +141,8 @@ func TestTablesTakesBoundedTime(t *testing.T) {
 	s.ListingTime = 0
 	tables, err = s.Tables(t.Context(), "")
 	require.NoError(t, err)
-	require.Equal(t, []plan.SourceTable{{Name: spec.TableName{Table: "a"}, Inferred: true}, {Name: spec.TableName{Table: "b"}, View: true, Inferred: true}}, tables)
+	require.Equal(t, []plan.SourceTable{
+		{Name: spec.TableName{Table: "a"}, Inferred: true},
+		{Name: spec.TableName{Table: "b"}, View: true, Inferred: true},
+	}, tables)
 }

@@ -14,11 +14,11 @@ import (
 	"github.com/maxsync/maxsync/engine/source"
 )
 
-// rangeTypes are the types that a time field might hold. An array is found by its elements, if it has any.
+// rangeTypes are the BSON types that a time field might hold. Arrays are not listed, since $type matches their elements.
 var rangeTypes = []string{"number", typeString, "object", "binData", "objectId", "bool", "date", "timestamp"}
 
-// addSpans asks for each span, and for the values of every other type too. MongoDB compares only within a type, so it
-// would pass over "1710000000" among numbers without a word. The same index finds those, and inSpans judges them.
+// addSpans adds a condition for the query's time spans. It also matches values of every other type: MongoDB compares only within
+// one type, so it would silently skip "1710000000" among numbers. inSpans checks those values after they are read.
 func (q *query) addSpans() {
 	var anyOf bson.A
 	widened := map[string]bool{}
@@ -32,7 +32,8 @@ func (q *query) addSpans() {
 			continue
 		}
 		widened[path] = true
-		anyOf = append(anyOf, doc(path, doc("$type", slices.DeleteFunc(slices.Clone(rangeTypes), func(name string) bool { return name == own }))))
+		otherTypes := slices.DeleteFunc(slices.Clone(rangeTypes), func(name string) bool { return name == own })
+		anyOf = append(anyOf, doc(path, doc("$type", otherTypes)))
 		if path != idField {
 			anyOf = append(anyOf, doc(path, bson.A{}))
 		}
@@ -74,7 +75,7 @@ func spanCondition(span plan.Span) any {
 	return condition
 }
 
-// idSpanCondition turns a span of times into one of ObjectIds, which start with their second.
+// idSpanCondition converts a span of times to a range of ObjectIds, whose first bytes are their creation time in seconds.
 func idSpanCondition(span plan.Span) any {
 	from, _ := span.From.(time.Time)
 	ids := plan.Span{From: firstIDAt(from), Null: span.Null}
@@ -89,7 +90,8 @@ func firstIDAt(at time.Time) (id bson.ObjectID) {
 	return id
 }
 
-// inSpans lets through a value that is no time at all, so that its row is rejected by name.
+// inSpans reports whether the current document is in one of the query's time spans. It also returns true for a value that is not
+// a valid time, so that the row is rejected and not silently skipped.
 func (d *decoder) inSpans() bool {
 	for i, span := range d.Spans {
 		c := d.cells[len(d.Columns)+i]
@@ -100,7 +102,7 @@ func (d *decoder) inSpans() bool {
 			if span.Null && c.value == nil {
 				return true
 			}
-		case isSpeltOtherwise(c.value, cmp.Or(span.From, span.To)):
+		case hasOtherFormat(c.value, cmp.Or(span.From, span.To)):
 			return true
 		case (span.From == nil || compare(c.value, span.From) >= 0) && (span.To == nil || compare(c.value, span.To) < 0):
 			return true
@@ -109,8 +111,9 @@ func (d *decoder) inSpans() bool {
 	return len(d.Spans) == 0
 }
 
-// isSpeltOtherwise reports whether text, such as that of a date among strings, cannot be ordered against a bound.
-func isSpeltOtherwise(value, bound any) bool {
+// hasOtherFormat reports whether a text value has a different format from a span's bound, as 2024/3/1 and 2024-03-01 do. Such
+// texts cannot be compared.
+func hasOtherFormat(value, bound any) bool {
 	text, isText := value.([]byte)
 	model, _ := bound.(string)
 	if !isText || model == "" || plan.IsBlank(value) {
@@ -142,13 +145,14 @@ func compare(value, bound any) int {
 	return 0
 }
 
-// addKeys asks for each column's values apart. hasKey then keeps the documents that have a whole key.
+// addKeys adds an $in condition for each key column. For a composite key this matches too many documents, so hasKey checks the
+// whole key after each document is read.
 func (q *query) addKeys() {
 	if len(q.Keys) == 0 {
 		return
 	}
 	for i, column := range q.columns[len(q.Columns)+len(q.Spans):] {
-		// These columns are not what the server holds. Reading more is slow, but finds them.
+		// MaxSync computes these columns, so the server cannot filter by them. hasKey still does.
 		if column.Type == typeIDTime || isRemaining(column) {
 			continue
 		}
@@ -170,7 +174,7 @@ func (q *query) addKeys() {
 	}
 }
 
-// endPart follows a part of a key with where it ends, so that no two keys join alike.
+// endPart appends the length so far after one part of a composite key, so that ("a", "bc") and ("ab", "c") differ.
 func endPart(joined []byte) []byte { return binary.BigEndian.AppendUint32(joined, uint32(len(joined))) }
 
 func (d *decoder) hasKey() bool {

@@ -14,15 +14,15 @@ import (
 	"github.com/maxsync/maxsync/i18n"
 )
 
-// maxPlaces bounds how many of a document's fields are expected in the order of the last document's.
+// maxPlaces limits how many field positions of a document are cached in node.lastAt.
 const maxPlaces = 2048
 
-// node is a path, with what the query and the rules say of it.
+// node is one field path in a tree of paths, with what the query and the rules say about it.
 type node struct {
 	key, path string
 	keyStart  word
 	children  map[string]*node
-	// lastAt holds the child last seen at each place. Documents mostly agree, which spares a look-up for each field.
+	// lastAt caches the child last seen at each position. Most documents have the same field order, so this saves a map lookup.
 	lastAt []*node
 
 	hidden bool
@@ -31,17 +31,17 @@ type node struct {
 	cell *cell
 	// isColumn is set for a column of the table, and isCopied if its values reach the target.
 	isColumn, isCopied bool
-	// These say the same of some path below.
+	// aboveColumn, aboveCell and aboveCopied are set if some path below this one is a column, is read, or is copied.
 	aboveColumn, aboveCell, aboveCopied bool
 	reported                            bool
 }
 
-// decoder turns one goroutine's documents into rows.
+// decoder converts documents to rows. It is not safe for concurrent use.
 type decoder struct {
 	*query
 	root  *node
 	nodes int
-	// cells start with the query's columns. Any more serve its spans and keys.
+	// cells begins with the query's columns. The cells after those are read only to check time spans and keys.
 	cells             []*cell
 	idTime, remaining *cell
 	row               []any
@@ -56,7 +56,7 @@ func (q *query) newDecoder() *decoder {
 			at := d.descend(column.Name, func(above *node) { above.aboveColumn = true })
 			at.isColumn = true
 		}
-		// The table has shown these already.
+		// A known column must not be reported as a new field.
 		d.descend(column.Name, func(*node) {}).reported = true
 	}
 	for i, column := range q.columns {
@@ -86,7 +86,7 @@ func (d *decoder) newCell(column plan.SourceColumn, copied bool) *cell {
 	return made
 }
 
-// descend returns a path's node, after visiting those above it.
+// descend returns the node for a path, and creates it if needed. It calls visit for each ancestor.
 func (d *decoder) descend(path string, visit func(above *node)) *node {
 	at := d.root
 	for key := range strings.SplitSeq(path, ".") {
@@ -112,7 +112,7 @@ func (d *decoder) adopt(parent, child *node) {
 	d.nodes++
 }
 
-// child finds the node of the field at a place in a document.
+// child returns the node for a key, which is at the given position in its document.
 func (d *decoder) child(parent *node, key []byte, place int) *node {
 	if place < len(parent.lastAt) {
 		last := parent.lastAt[place]
@@ -142,13 +142,14 @@ func (d *decoder) lookUp(parent *node, key []byte, place int) *node {
 	return found
 }
 
-// decode returns a document's row, which lasts until the next call, or nil if the query does not want it after all.
+// decode returns a document's row, which is valid until the next call. It returns nil if the document is outside the query's time
+// spans or keys.
 func (d *decoder) decode(document []byte) []any {
 	for _, c := range d.cells {
 		c.value, c.misfit = nil, false
 	}
 	d.origin.Problem = i18n.Text{}
-	d.walk(d.root, document, d.gathers)
+	d.walk(d.root, document, d.hasRemaining)
 	if !d.inSpans() || !d.hasKey() {
 		return nil
 	}
@@ -168,7 +169,7 @@ func (d *decoder) decode(document []byte) []any {
 	return append(d.row, &d.origin)
 }
 
-// walk fills the cells below a node. covered is set if some column holds all of the document.
+// walk fills the cells below a node. covered is set if some column holds this whole document, so no field of it is lost.
 func (d *decoder) walk(parent *node, document []byte, covered bool) {
 	place := 0
 	for key, v := range elements(document) {
@@ -193,7 +194,7 @@ func (d *decoder) walk(parent *node, document []byte, covered bool) {
 	}
 }
 
-// isNullID is for the one document that may have the id null. As text that is a key like any other.
+// isNullID reports whether v is a null _id in a text column. MongoDB allows that id, and it is loaded as the text "null".
 func (n *node) isNullID(v bsoncore.Value) bool {
 	return n.path == idField && n.cell != nil && n.cell.Kind == plan.Text && v.Type == bsoncore.TypeNull
 }
@@ -207,7 +208,7 @@ func (d *decoder) setIDTime(id bsoncore.Value) {
 	d.set(d.idTime, bsoncore.Value{Type: bsoncore.TypeDateTime, Data: bsoncore.AppendDateTime(nil, seconds*1000)})
 }
 
-// report tells of a value that no column holds.
+// report tells the job of a new field that no column holds. If no column could be named for the field, it rejects the row.
 func (d *decoder) report(at *node, v bsoncore.Value) {
 	if !isStep(at.key) {
 		d.reject(at.path, i18n.New("No column can hold a field whose name is empty, has a dot or starts with $. Set %s, or exclude the field.", i18n.Setting("remaining_column")))

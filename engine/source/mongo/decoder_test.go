@@ -17,10 +17,10 @@ import (
 	"github.com/maxsync/maxsync/engine/spec"
 )
 
-// decoderFor reads every column that is proposed for a document.
+// decoderFor returns a decoder for all the columns that would be proposed for a document.
 func decoderFor(t require.TestingT, document []byte) *decoder {
 	s := &Source{connection: spec.Connection{Protect: spec.ColumnPatterns{"*password*"}}}
-	seen := newSurvey(s, s.rulesFor(plan.SourceTable{}))
+	seen := newProfile(s, s.rulesFor(plan.SourceTable{}))
 	seen.add(seen.root, document)
 	columns, err := newProposal(seen, source.Selection{}).columns()
 	require.NoError(t, err)
@@ -59,7 +59,8 @@ func anyValue(depth int) *rapid.Generator[any] {
 	}
 	if depth > 0 {
 		inner := anyValue(depth - 1)
-		choices = append(choices, rapid.SliceOfN(inner, 0, 3).AsAny(), rapid.MapOfN(rapid.StringMatching(`[a-c."\\\n名]{0,3}`), inner, 0, 3).AsAny())
+		keys := rapid.StringMatching(`[a-c."\\\n名]{0,3}`)
+		choices = append(choices, rapid.SliceOfN(inner, 0, 3).AsAny(), rapid.MapOfN(keys, inner, 0, 3).AsAny())
 	}
 	return rapid.OneOf(choices...)
 }
@@ -121,7 +122,8 @@ func TestQuotingEscapesEachByteAlikeWhereverItStands(t *testing.T) {
 }
 
 func TestFieldsThatSwapPlacesKeepTheirColumns(t *testing.T) {
-	for _, keys := range [][2]string{{"a", "b"}, {"a", "ab"}, {"address1", "address2"}, {"shipping", "shipping_"}, {"shipping_a", "shipping_b"}} {
+	pairs := [][2]string{{"a", "b"}, {"a", "ab"}, {"address1", "address2"}, {"shipping", "shipping_"}, {"shipping_a", "shipping_b"}}
+	for _, keys := range pairs {
 		first, _ := bson.Marshal(doc(keys[0], "x", keys[1], "y"))
 		second, _ := bson.Marshal(doc(keys[1], "y", keys[0], "x"))
 		d := decoderFor(t, first)

@@ -32,13 +32,13 @@ func serverCode(err error) int32 {
 	return refusal.Code
 }
 
-// ranOut reports whether a query that was given little time used it all, while the caller still waits.
-func ranOut(ctx context.Context, err error) bool {
+// timedOut reports whether a query hit its own short time limit, while the caller's context is still live.
+func timedOut(ctx context.Context, err error) bool {
 	_, noMember := errors.AsType[topology.ServerSelectionError](err)
 	return driver.IsTimeout(err) && !noMember && ctx.Err() == nil
 }
 
-// explain turns the driver's error into a fault. The name's Table is empty if the command was about no one collection.
+// explain converts a driver error to a fault. name.Table is empty if the command was not about one collection.
 func (s *Source) explain(ctx context.Context, err error, name spec.TableName) error {
 	return source.Fault(ctx, err, func() *fault.Error { return s.translate(err, name) })
 }
@@ -51,7 +51,8 @@ func (s *Source) translate(err error, name spec.TableName) *fault.Error {
 	case noMember:
 		return s.noMember(selection)
 	case code != 0:
-		return source.Withheld(s.refusal(code, name).WithCode(strconv.Itoa(int(code))).WithCause(err), policy.For(s.job.Source).With(s.connection))
+		refused := s.refusal(code, name).WithCode(strconv.Itoa(int(code))).WithCause(err)
+		return source.Withheld(refused, policy.For(s.job.Source).With(s.connection))
 	case driver.IsTimeout(err):
 		return fault.New(fault.Transient, "MongoDB sent nothing for too long.").
 			WithFix("Check the network and the server's load. An index for the filter makes the query answer sooner.")
@@ -117,7 +118,8 @@ func (s *Source) refusal(code int32, name spec.TableName) *fault.Error {
 		if s.connection.User == "" {
 			return fault.New(fault.Login, "MongoDB asks for a user and password.").WithFix("Add them to the connection.")
 		}
-		return fault.New(fault.Permission, "The MongoDB user %s may not read %s.", s.connection.User, strings.TrimSuffix(name.String(), ".")).
+		what := strings.TrimSuffix(name.String(), ".")
+		return fault.New(fault.Permission, "The MongoDB user %s may not read %s.", s.connection.User, what).
 			WithFix("Check the name, then ask the database's administrator to run: %s", s.grant(name.Database))
 	case 26, 73:
 		return errNoCollection(name)

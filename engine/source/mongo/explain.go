@@ -15,35 +15,37 @@ import (
 	"github.com/maxsync/maxsync/fault"
 )
 
-// route is how the server would find a query's documents.
-type route struct {
+// queryPlan is how the server would find a query's documents.
+type queryPlan struct {
 	// indexes is empty for a scan of the whole collection.
 	indexes []string
 	scans   bool
-	// matches is exact if counted is set, and else the least that there may be.
+	// matches is the number of matching documents if counted is set. Otherwise it is a lower bound.
 	matches int64
 	counted bool
 }
 
-// route counts what an index finds, but no further than one range's worth.
-func (q *query) route(ctx context.Context) (found route, err error) {
+// queryPlan asks the server for its plan. If the plan uses an index, it also counts the matches, up to RangeRows.
+func (q *query) queryPlan(ctx context.Context) (found queryPlan, err error) {
 	if len(q.conditions) == 0 {
 		return found, nil
 	}
 	name := q.Table.Name
-	reply, err := q.source.command(ctx, name.Database, doc("explain", doc("find", name.Table, "filter", q.where()), "verbosity", "queryPlanner"))
+	find := doc("find", name.Table, "filter", q.where())
+	reply, err := q.source.command(ctx, name.Database, doc("explain", find, "verbosity", "queryPlanner"))
 	if problem := q.source.explain(ctx, err, name); q.filter != nil && serverCode(err) != 0 && fault.Is(problem, fault.Invalid) {
-		return found, fault.At(filterField, "MongoDB refused the filter: %s", err.Error()) // planning reads no document to quote
+		// The server's message is safe to show: planning reads no document, so it cannot quote a value.
+		return found, fault.At(filterField, "MongoDB refused the filter: %s", err.Error())
 	} else if err != nil {
 		return found, err
 	}
 	if found.read(reply, false); found.scans || len(found.indexes) == 0 {
-		return route{}, nil
+		return queryPlan{}, nil
 	}
-	glance, cancel := context.WithTimeout(ctx, glanceTime)
+	limited, cancel := context.WithTimeout(ctx, sampleTimeout)
 	defer cancel()
-	reply, err = q.source.command(glance, name.Database, doc("count", name.Table, "query", q.where(), "limit", q.source.RangeRows))
-	if ranOut(ctx, err) {
+	reply, err = q.source.command(limited, name.Database, doc("count", name.Table, "query", q.where(), "limit", q.source.RangeRows))
+	if timedOut(ctx, err) {
 		return found, nil
 	}
 	found.matches, _ = reply.Lookup("n").AsInt64OK()
@@ -51,8 +53,8 @@ func (q *query) route(ctx context.Context) (found route, err error) {
 	return found, err
 }
 
-// read looks through an explanation, whose layout varies with the server, for the stages of the winning plans.
-func (r *route) read(document []byte, winning bool) {
+// read searches the output of explain for the stages of the winning plans. The output's layout varies by server version.
+func (r *queryPlan) read(document []byte, winning bool) {
 	for key, v := range elements(document) {
 		switch text := textOf(v); {
 		case string(key) == "command" || string(key) == "filter" || string(key) == "rejectedPlans":
@@ -68,7 +70,7 @@ func (r *route) read(document []byte, winning bool) {
 	}
 }
 
-func (r *route) use(index string) {
+func (r *queryPlan) use(index string) {
 	if !slices.Contains(r.indexes, index) {
 		r.indexes = append(r.indexes, index)
 	}
@@ -80,14 +82,16 @@ func (s *Source) Explain(ctx context.Context, asked source.Query) (source.Explan
 	if err != nil {
 		return source.Explanation{}, err
 	}
-	found, err := q.route(ctx)
+	found, err := q.queryPlan(ctx)
 	if err != nil {
 		return source.Explanation{}, s.explain(ctx, err, q.Table.Name)
 	}
 	filter, _ := bson.MarshalExtJSON(q.where(), false, false)
 	fields, _ := bson.MarshalExtJSON(q.projection, false, false)
 	explanation := source.Explanation{
-		Statement: fmt.Sprintf("%s.find(\n  %s,\n  %s\n)", q.shellName(), filter, fields), Rows: q.Table.Rows, Index: strings.Join(found.indexes, ", "),
+		Statement: fmt.Sprintf("%s.find(\n  %s,\n  %s\n)", q.shellName(), filter, fields),
+		Rows:      q.Table.Rows,
+		Index:     strings.Join(found.indexes, ", "),
 	}
 	if found.counted {
 		explanation.Rows = found.matches
@@ -99,10 +103,11 @@ func (s *Source) Explain(ctx context.Context, asked source.Query) (source.Explan
 }
 
 func (q *query) shellName() string {
-	return fmt.Sprintf("db.getSiblingDB(%s).getCollection(%s)", quote(cmp.Or(q.Table.Name.Database, q.source.connection.Database)), quote(q.Table.Name.Table))
+	database := cmp.Or(q.Table.Name.Database, q.source.connection.Database)
+	return fmt.Sprintf("db.getSiblingDB(%s).getCollection(%s)", quote(database), quote(q.Table.Name.Table))
 }
 
-// advice is for the fields of the spans, or else the first that the filter compares.
+// advice returns createIndex commands for the query's time fields, or with none for the first field of its filter.
 func (q *query) advice() string {
 	var paths, commands []string
 	for _, column := range q.columns[len(q.Columns):][:len(q.Spans)] {

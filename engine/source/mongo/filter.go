@@ -25,12 +25,12 @@ var (
 		"ISODate": "$date", "Date": "$date", "ObjectId": "$oid", "NumberLong": "$numberLong", "NumberInt": "$numberInt",
 		"NumberDecimal": "$numberDecimal", "UUID": "$uuid",
 	}
-	// timeValue cannot match inside a string, where its quotes would have backslashes.
+	// timeValue matches a time such as {"$date": "2024-03-10"}. It cannot match inside a string, where quotes are escaped.
 	timeValue   = regexp.MustCompile(`\{\s*"\$(date|unixSeconds|unixMillis|objectIdAt)"\s*:\s*"([^"\\]*)"\s*\}`)
 	wallLayouts = []string{time.DateTime, "2006-01-02T15:04:05", time.DateOnly, "20060102150405", "20060102"}
 )
 
-// parseFilter reads extended JSON, in the shell's spelling too. It returns nil for no filter.
+// parseFilter parses a filter written in extended JSON or in the mongo shell's syntax. It returns nil for an empty filter.
 func parseFilter(text string, zone *time.Location) (bson.Raw, error) {
 	if text = strings.TrimSpace(text); text == "" {
 		return nil, nil
@@ -48,7 +48,7 @@ func parseFilter(text string, zone *time.Location) (bson.Raw, error) {
 		return nil, failure
 	}
 	var filter bson.Raw
-	// The driver would stop at the first document's end, and so drop whatever follows.
+	// Check with encoding/json first, because the driver silently ignores any text after the first document.
 	err := json.Unmarshal([]byte(text), new(map[string]json.RawMessage))
 	if err == nil {
 		err = bson.UnmarshalExtJSON([]byte(text), false, &filter)
@@ -80,7 +80,7 @@ func fromShell(text string) string {
 	})
 }
 
-// parseTime reads a time with no zone of its own in the connection's.
+// parseTime parses a time in a filter. A time with no zone is read in the given zone.
 func parseTime(text string, zone *time.Location) (time.Time, bool) {
 	for _, layout := range []string{time.RFC3339, "2006-01-02T15:04:05Z0700"} {
 		if at, err := time.Parse(layout, text); err == nil {

@@ -9,7 +9,7 @@ import (
 	"github.com/maxsync/maxsync/fault"
 )
 
-// Only these operators are allowed. None runs code, or looks into a document without naming the field.
+// A filter may use only these operators. None of them runs code, or reads a field without naming it.
 var (
 	logicOperators = strings.Fields("$and $or $nor")
 	valueOperators = strings.Fields(`$eq $ne $gt $gte $lt $lte $in $nin $all $exists $type $regex $options $mod $size $not $elemMatch
@@ -19,8 +19,8 @@ var (
 		$toLong $toInt $toDouble $toDecimal $toBool $toDate`)
 )
 
-// checkFilter checks a condition on the value at a path, or with no path on the whole document. A document that is
-// compared as a whole names its fields too, so it is checked the same way.
+// checkFilter checks that a condition uses only allowed operators and fields. path is the field that it applies to, or empty for
+// the whole document. A document used as a value to compare with is checked too, since it also names fields.
 func (q *query) checkFilter(path string, condition []byte) error {
 	for rawKey, v := range elements(condition) {
 		var err error

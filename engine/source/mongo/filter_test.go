@@ -80,7 +80,8 @@ func TestHiddenValuesStayOnTheServer(t *testing.T) {
 		require.Equal(t, []string{`{"_id":1,"user":{"name":"a"},"log":[{"ok":1}]}`}, job.lines(t))
 		job.query.Columns = []string{"log"}
 		require.Equal(t, []string{`[{"ok":1}]`}, job.lines(t))
-		job = choose(t, s, source.Selection{Source: spec.Source{Exclude: spec.ColumnPatterns{"phone", "_id"}, Columns: []spec.Column{{Name: "user"}}}})
+		selection := spec.Source{Exclude: spec.ColumnPatterns{"phone", "_id"}, Columns: []spec.Column{{Name: "user"}}}
+		job = choose(t, s, source.Selection{Source: selection})
 		require.Equal(t, []string{`{"name":"a"}|[{"ok":1}]`}, job.lines(t))
 	}) {
 		require.Less(t, operation.ResponseLength, len(secret), operation.Command)

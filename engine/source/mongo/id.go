@@ -20,7 +20,7 @@ const (
 	idIndex = "_id_"
 	// idTimeColumn is the time inside an ObjectId, named as if the id were a document.
 	idTimeColumn = "_id.time"
-	// idWrapper starts an id of another type among ids that are strings.
+	// idWrapper begins the text of a non-string id in a column of string ids, as in {"_id":7}.
 	idWrapper = `{"_id":`
 )
 
@@ -29,7 +29,7 @@ var (
 	uuidID = regexp.MustCompile(`^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$`)
 )
 
-// idOf is several times as fast as the driver's Lookup.
+// idOf returns a document's _id. It is several times as fast as the driver's Lookup.
 func idOf(document []byte) bsoncore.Value {
 	for key, v := range elements(document) {
 		if string(key) == idField {
@@ -39,10 +39,10 @@ func idOf(document []byte) bsoncore.Value {
 	return bsoncore.Value{}
 }
 
-// appendID writes an id so that no two give the same text, though 7 and "7" are different ids.
+// appendID writes an _id as text, so that different ids, such as 7 and "7", never give the same text.
 //
-// Where the column was typed for strings, they are bare and any other id is wrapped: {"_id":7}. Elsewhere ObjectIds and
-// UUIDs are bare, other types are JSON, and a string is in quotes if it would otherwise read as one of those.
+// In a column of string ids, strings are bare and any other id is wrapped: {"_id":7}. In other columns, ObjectIds and UUIDs are
+// bare, other types are JSON, and a string is quoted if it would otherwise look like one of those.
 func (c *cell) appendID(dst []byte, v bsoncore.Value) []byte {
 	isString, amongStrings := v.Type == bsoncore.TypeString, c.Type == typeString
 	switch {
@@ -56,8 +56,8 @@ func (c *cell) appendID(dst []byte, v bsoncore.Value) []byte {
 	return c.appendFiltered(dst, v, appendText)
 }
 
-// valuesWritten returns the values that a column may have written as a key's text. Some may write another, so the
-// documents that they find are checked.
+// valuesWritten returns the BSON values that could have been loaded as a key's text, such as 7 and "7" for 7. It may return too
+// many, so hasKey checks the documents that they match.
 func valuesWritten(column plan.SourceColumn, text string) bson.A {
 	values := bson.A{text}
 	if id, err := bson.ObjectIDFromHex(text); err == nil {
@@ -88,10 +88,11 @@ func valuesWritten(column plan.SourceColumn, text string) bson.A {
 	return values
 }
 
-// unwrapID leaves out what $in would take for an operator or a pattern.
+// unwrapID parses {"_id":VALUE}. It returns false for a value that $in would treat as an operator or a regular expression.
 func unwrapID(wrapped string) (bson.RawValue, bool) {
 	var parsed bson.Raw
-	if !strings.HasPrefix(wrapped, idWrapper) || !json.Valid([]byte(wrapped)) || bson.UnmarshalExtJSON([]byte(wrapped), false, &parsed) != nil {
+	text := []byte(wrapped)
+	if !strings.HasPrefix(wrapped, idWrapper) || !json.Valid(text) || bson.UnmarshalExtJSON(text, false, &parsed) != nil {
 		return bson.RawValue{}, false
 	}
 	v := parsed.Lookup(idField)

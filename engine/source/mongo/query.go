@@ -11,16 +11,16 @@ import (
 	"github.com/maxsync/maxsync/i18n"
 )
 
-// query is a checked source.Query.
+// query is a source.Query that has been validated and translated for MongoDB.
 type query struct {
 	source.Query
 	source *Source
 	rules  rules
 	// columns are those of Columns, then one for each of Spans, then those of KeyColumns.
 	columns []plan.SourceColumn
-	// gathers is set if the table has a column for the remaining fields.
-	gathers bool
-	// conditions must all hold. They may let through more than Spans and Keys do.
+	// hasRemaining is set if the table has a column for the remaining fields.
+	hasRemaining bool
+	// conditions are sent to the server, joined by $and. They may match more documents than Spans and Keys select.
 	conditions []any
 	filter     bson.Raw
 	keys       map[string]bool
@@ -50,7 +50,7 @@ func (s *Source) prepare(asked source.Query) (*query, error) {
 		}
 		q.columns = append(q.columns, column)
 	}
-	q.gathers = slices.ContainsFunc(q.Table.Columns, isRemaining)
+	q.hasRemaining = slices.ContainsFunc(q.Table.Columns, isRemaining)
 	q.project()
 	q.addSpans()
 	q.addKeys()
@@ -70,7 +70,7 @@ func (q *query) column(name string) (plan.SourceColumn, error) {
 	return column, q.rules.allow(column.Name)
 }
 
-// allow refuses a hidden path.
+// allow returns an error if a path is protected or excluded, or if it cannot be traced through a view.
 func (r rules) allow(path string) error {
 	switch {
 	case r.protects(path):
@@ -84,10 +84,10 @@ func (r rules) allow(path string) error {
 	return nil
 }
 
-// project asks for just the paths that are read, where it can. A projection cannot both keep a path and leave out a part
-// of it, nor keep fields that have yet to be seen; there it leaves out what is known to be hidden or unwanted.
+// project builds the query's projection. It lists only the wanted paths if it can. It lists the unwanted paths instead if new
+// fields must be discovered, or if part of a wanted path is excluded, since a projection cannot mix the two.
 func (q *query) project() {
-	hidden := q.rules.spelledOut()
+	hidden := q.rules.literalPaths()
 	var read, unread []string
 	for _, column := range q.columns {
 		if column.Type == typeIDTime {
@@ -109,14 +109,16 @@ func (q *query) project() {
 		read = append(read, idField)
 	}
 	readSet, readsRest := setOf(read), slices.ContainsFunc(q.columns, isRemaining)
-	if !readsRest && q.Found == nil && len(read) > 0 && !slices.ContainsFunc(hidden, func(path string) bool { return hasAncestor(path, readSet) }) {
+	hidesPartOfRead := slices.ContainsFunc(hidden, func(path string) bool { return hasAncestor(path, readSet) })
+	if !readsRest && q.Found == nil && len(read) > 0 && !hidesPartOfRead {
 		if q.projection = projection(read, 1); !slices.ContainsFunc(read, partOfID) {
 			q.projection = append(q.projection, bson.E{Key: idField, Value: 0})
 		}
 		return
 	}
 	unread = slices.DeleteFunc(unread, func(path string) bool {
-		return readsRest || readSet[path] || hasAncestor(path, readSet) || slices.ContainsFunc(read, func(other string) bool { return isBelow(other, path) })
+		isAboveRead := slices.ContainsFunc(read, func(other string) bool { return isBelow(other, path) })
+		return readsRest || readSet[path] || hasAncestor(path, readSet) || isAboveRead
 	})
 	q.projection = projection(slices.Concat(hidden, unread), 0)
 }
@@ -131,7 +133,7 @@ func (q *query) addFilter() (err error) {
 	return problems.Err()
 }
 
-// where returns the query's conditions, and some more, as one.
+// where joins the query's conditions and any extra ones into one filter.
 func (q *query) where(more ...any) any {
 	switch all := slices.Concat(q.conditions, more); len(all) {
 	case 0:

@@ -17,23 +17,23 @@ import (
 )
 
 const (
-	// batchBytes is what one answer of the server should hold. MongoDB itself allows no more than 16 MB.
+	// batchBytes is the target size of one reply from the server. MongoDB's own limit is 16 MB.
 	batchBytes = 2 << 20
 	maxBatch   = 50_000
 	firstBatch = 100
-	// maxTries is how often in a row a read may fail without bringing a document.
+	// maxTries is how many times in a row a read may fail without returning a new document.
 	maxTries = 6
 )
 
 type opener func(context.Context, *driver.Collection) (*driver.Cursor, error)
 
-// each calls take for a cursor's documents, until it returns false. It sizes each batch by the bytes of the last.
+// each calls take for each document of a cursor, until take returns false. It sizes each batch from the previous batch's bytes.
 func (s *Source) each(ctx context.Context, name spec.TableName, open opener, take func(bsoncore.Document) bool) error {
 	collection, err := s.collection(name)
 	if err != nil {
 		return err
 	}
-	waiting, cancel := context.WithTimeout(ctx, s.Patience)
+	waiting, cancel := context.WithTimeout(ctx, s.ReplyTimeout)
 	cursor, err := open(waiting, collection)
 	if cancel(); err != nil {
 		return err
@@ -50,7 +50,7 @@ func (s *Source) each(ctx context.Context, name spec.TableName, open opener, tak
 			more = cursor.Next(ctx)
 		} else {
 			cursor.SetBatchSize(int32(min(max(batchBytes*count/max(size, 1), 1), maxBatch)))
-			waiting, cancel := context.WithTimeout(ctx, s.Patience)
+			waiting, cancel := context.WithTimeout(ctx, s.ReplyTimeout)
 			more, count, size = cursor.Next(waiting), 0, 0
 			cancel()
 		}
@@ -71,23 +71,23 @@ func (q *query) find(filter any, settings *options.FindOptionsBuilder) opener {
 	}
 }
 
-// reader reads one range, and knows which of its documents it has had.
+// reader reads one range of a collection, and remembers enough to skip documents that it has already emitted.
 type reader struct {
 	*decoder
 	bounds bounds
 	count  int64
-	// last is the id that a walk has come to. Shards may each hold it, so atLast counts the documents that had it, and
-	// again how many of those the present cursor has yet to bring a second time.
+	// last is the latest id of a read in id order. Several shards may hold the same id, so atLast counts the documents seen with
+	// that id, and again counts how many of them a reopened cursor must still skip.
 	last          bsoncore.Value
 	atLast, again int
-	// met holds the ids of any other read, whose order is the server's choice.
+	// met holds the ids already seen, for a read that is not in id order.
 	met idSet
 }
 
-// idSet holds digests, so that its size does not depend on the ids'.
+// idSet is a set of document ids. It stores a 16-byte digest of each, however long the id is.
 type idSet map[[16]byte]struct{}
 
-// add reports whether the id is new.
+// add inserts an id, and reports whether it was new.
 func (s idSet) add(id bsoncore.Value) bool {
 	var digest [16]byte
 	if len(id.Data) < len(digest) {
@@ -148,7 +148,7 @@ func (r *reader) open() opener {
 	if !r.bounds.Walk {
 		return r.find(r.where(r.bounds.conditions()...), options.Find())
 	}
-	// Unlike $gte and $lt, these bounds run through the index across types.
+	// Use min and max, which follow the index across BSON types. $gte and $lt match only values of the same type.
 	byID := doc(idField, 1)
 	settings := options.Find().SetHint(byID).SetSort(byID)
 	if r.again = r.atLast; r.count > 0 {
@@ -162,7 +162,8 @@ func (r *reader) open() opener {
 	return r.find(r.where(), settings)
 }
 
-// isNew passes over a document that came before a cut, or that an update has moved ahead in the index being read.
+// isNew returns false for a document that was already read: before a lost connection, or before an update moved it ahead in the
+// index.
 func (r *reader) isNew(document bsoncore.Document) bool {
 	switch id := idOf(document); {
 	case !r.byID:

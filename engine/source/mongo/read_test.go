@@ -97,10 +97,11 @@ func TestIDsThatPrintAlikeAreDifferentKeys(t *testing.T) {
 
 func TestPlanningCostFollowsTheMatches(t *testing.T) {
 	db := mongotest.NewDatabase(t)
-	// A scan would examine a hundred times as many as the test allows.
+	// A full scan would examine a hundred times as many documents as the test allows.
 	const count, first = 30_000, 1_710_000_000
 	db.Fill(t, "t", count, func(i int) any {
-		return bson.D{{Key: "_id", Value: bson.NewObjectIDFromTimestamp(time.Unix(first+int64(i), 0))}, {Key: "n", Value: i}, {Key: "plain", Value: i}}
+		id := bson.NewObjectIDFromTimestamp(time.Unix(first+int64(i), 0))
+		return bson.D{{Key: "_id", Value: id}, {Key: "n", Value: i}, {Key: "plain", Value: i}}
 	})
 	db.Exec(t, indexOnN)
 	job := whole(t, db)
@@ -108,7 +109,10 @@ func TestPlanningCostFollowsTheMatches(t *testing.T) {
 	byFilter, bySpan, byID := job.query, job.query, job.query
 	byFilter.Where = `{"n": {"$gte": 100, "$lt": 120}}`
 	bySpan.Spans = []plan.Span{{Column: "n", From: int64(100), To: int64(120)}, {Column: "n", Null: true}}
-	byID.Spans = []plan.Span{{Column: "_id.time", From: time.Unix(first+100, 0), To: time.Unix(first+120, 0)}, {Column: "_id.time", Null: true}}
+	byID.Spans = []plan.Span{
+		{Column: "_id.time", From: time.Unix(first+100, 0), To: time.Unix(first+120, 0)},
+		{Column: "_id.time", Null: true},
+	}
 	byBoth := job.query
 	byBoth.Spans = slices.Concat(bySpan.Spans, byID.Spans)
 	for _, query := range []source.Query{byFilter, bySpan, byID, byBoth} {

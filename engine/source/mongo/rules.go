@@ -15,9 +15,9 @@ import (
 // rules say which paths of some collections are hidden or masked. An array's elements have the array's own path.
 type rules struct {
 	connection spec.Connection
-	// job's Tables are the collections.
+	// job holds the exclude and mask rules. Its Tables are the collections that they apply to.
 	job spec.Source
-	// throughView is set if a protected field could appear under any name.
+	// throughView is set if the connection protects fields and the job reads a view, which could rename a protected field.
 	throughView bool
 	views       views
 }
@@ -46,7 +46,8 @@ func (r rules) hides(path string) bool {
 	return r.protects(path) || r.cannotTrace(path) || r.excludes(path)
 }
 
-// excludes also holds for a view's field that takes values from an excluded one, or from a masked one without a mask.
+// excludes reports whether the job excludes a path. That includes a view's field that comes from an excluded field, or that comes
+// from a masked field and has no mask itself.
 func (r rules) excludes(path string) bool {
 	return len(r.job.Exclude)+len(r.job.Mask) > 0 && policy.For(r.job).Decide(policy.Column{Name: path, Origins: r.origins(path)}).Excluded
 }
@@ -72,8 +73,8 @@ func (r rules) hidesAny() bool {
 
 func (r rules) maskOf(path string) spec.Mask { return policy.For(r.job).Of(path).Mask }
 
-// spelledOut returns the paths that the rules name in full, which can be left out before any document has shown them.
-func (r rules) spelledOut() []string {
+// literalPaths returns the excluded and protected paths that have no wildcard. A projection can omit them before any sampling.
+func (r rules) literalPaths() []string {
 	var paths []string
 	for _, pattern := range slices.Concat(r.connection.Protect, r.job.Exclude) {
 		_, afterTable, _ := strings.Cut(pattern, ".")
@@ -86,7 +87,7 @@ func (r rules) spelledOut() []string {
 	return paths
 }
 
-// isStep reports whether a query can name a field. It cannot where the name would read as a path or an operator.
+// isStep reports whether a field name can be used in a query's path: it is not empty, has no dot, and does not start with $.
 func isStep(key string) bool { return key != "" && key[0] != '$' && !strings.ContainsAny(key, ".\x00") }
 
 func isPath(path string) bool {
@@ -104,7 +105,7 @@ func isBelow(path, ancestor string) bool {
 	return len(path) > len(ancestor) && path[len(ancestor)] == '.' && path[:len(ancestor)] == ancestor
 }
 
-// hasAncestor reports whether a path lies below one of a set.
+// hasAncestor reports whether some ancestor of a path is in the set.
 func hasAncestor(path string, set map[string]bool) bool {
 	for i := range len(path) {
 		if path[i] == '.' && set[path[:i]] {

@@ -11,7 +11,7 @@ import (
 	"github.com/maxsync/maxsync/internal/mongotest"
 )
 
-// PHP stores an array as such a document once an element has been removed from it.
+// PHP stores an array as a document with numeric keys, once an element has been removed from the array.
 func TestRulesReachAnArrayThatHasBecomeADocument(t *testing.T) {
 	const rule = "items.cost"
 	for name, documents := range map[string][]string{

@@ -11,8 +11,8 @@ import (
 	"github.com/maxsync/maxsync/engine/source"
 )
 
-// glanceTime is how long a sample or an estimate may keep the server busy.
-const glanceTime = 10 * time.Second
+// sampleTimeout is how long a sample or a row estimate may run on the server.
+const sampleTimeout = 10 * time.Second
 
 // Sample implements source.Source.
 func (s *Source) Sample(ctx context.Context, asked source.Query, limit int) ([][]any, error) {
@@ -20,27 +20,27 @@ func (s *Source) Sample(ctx context.Context, asked source.Query, limit int) ([][
 	if err != nil || limit <= 0 {
 		return nil, err
 	}
-	glance, cancel := context.WithTimeout(ctx, glanceTime)
+	limited, cancel := context.WithTimeout(ctx, sampleTimeout)
 	defer cancel()
 	r := &reader{decoder: q.newDecoder(), met: idSet{}}
-	// Ordering the documents that a filter finds would read all of them.
+	// Do not sort when there is a filter, because sorting would read every matching document.
 	if !q.byID || len(q.conditions) > 0 {
 		settings := options.Find()
 		if len(q.Spans)+len(q.Keys) == 0 {
 			settings.SetLimit(int64(limit))
 		}
-		rows, err := r.copyRows(glance, settings, limit)
-		if ranOut(ctx, err) {
+		rows, err := r.copyRows(limited, settings, limit)
+		if timedOut(ctx, err) {
 			err = nil
 		}
 		return rows, s.explain(ctx, err, q.Table.Name)
 	}
 	half := (limit + 1) / 2
-	head, err := r.copyRows(glance, options.Find().SetSort(doc(idField, 1)).SetLimit(int64(half)), half)
+	head, err := r.copyRows(limited, options.Find().SetSort(doc(idField, 1)).SetLimit(int64(half)), half)
 	if err != nil || len(head) < half || half == limit {
 		return head, s.explain(ctx, err, q.Table.Name)
 	}
-	tail, err := r.copyRows(glance, options.Find().SetSort(doc(idField, -1)).SetLimit(int64(limit-half)), limit-half)
+	tail, err := r.copyRows(limited, options.Find().SetSort(doc(idField, -1)).SetLimit(int64(limit-half)), limit-half)
 	slices.Reverse(tail)
 	return append(head, tail...), s.explain(ctx, err, q.Table.Name)
 }

@@ -1,7 +1,7 @@
 // Package mongo reads MongoDB 4.2 and later: single servers, replica sets and sharded clusters.
 //
-// A collection has no declared shape. Its columns are proposed from a sample, held steady by what the job remembers,
-// and every value is checked against its column as it is read.
+// A collection has no schema. Its columns are inferred from a sample, and the job remembers them so that they stay the same
+// between runs. Every value is checked against its column as it is read.
 package mongo
 
 import (
@@ -30,8 +30,8 @@ const (
 type Source struct {
 	// Backoff is the pause before a cut read is tried again. It doubles with each try that brings no document.
 	Backoff time.Duration
-	// Patience is how long the server may take over one answer.
-	Patience time.Duration
+	// ReplyTimeout is how long to wait for one reply from the server.
+	ReplyTimeout time.Duration
 	// MemberWait is how long to wait for a member that suits the read preference.
 	MemberWait time.Duration
 	// ListingTime is how long Tables goes on sampling collections.
@@ -48,7 +48,7 @@ type Source struct {
 	views views
 }
 
-// client is shared by a Source and those that Select makes of it.
+// client is the driver's client, connected on first use. A Source shares it with the copies that Select returns.
 type client struct {
 	once sync.Once
 	*driver.Client
@@ -60,10 +60,11 @@ var (
 	_ source.Selector = (*Source)(nil)
 )
 
-// idleTime is short, since the driver cannot be told to close idle connections, and a run that waits must give them up.
+// idleTime is how long an unused connection stays open. It is short so that a waiting run frees its connections, since the driver
+// has no call to close idle ones.
 const idleTime = time.Second
 
-// Open checks the settings. It does not connect until there is something to ask.
+// Open validates the settings. It does not connect until the first request.
 func Open(_ context.Context, connection spec.Connection) (*Source, error) {
 	connection = connection.WithDefaults()
 	if _, err := spec.LoadZone(connection.Timezone); err != nil {
@@ -79,20 +80,28 @@ func Open(_ context.Context, connection spec.Connection) (*Source, error) {
 	}
 	preference, err := readpref.New(mode)
 	return &Source{
-		Backoff: 250 * time.Millisecond, Patience: 5 * time.Minute, MemberWait: 15 * time.Second, ListingTime: 20 * time.Second, RangeRows: 25_000,
-		connection: connection, dialer: dialer{connection: connection, tls: config, optional: connection.TLS == spec.TLSPreferred}, preference: preference, client: &client{},
+		Backoff:      250 * time.Millisecond,
+		ReplyTimeout: 5 * time.Minute,
+		MemberWait:   15 * time.Second,
+		ListingTime:  20 * time.Second,
+		RangeRows:    25_000,
+		connection:   connection,
+		dialer:       dialer{connection: connection, tls: config, optional: connection.TLS == spec.TLSPreferred},
+		preference:   preference,
+		client:       &client{},
 	}, err
 }
 
 func (s *Source) connect() (*driver.Client, error) {
 	c := s.connection
 	if !c.SSH.IsZero() {
-		// The driver would try a refused login twice a second, for which a bastion may ban this machine.
+		// Check the bastion once first. The driver would retry a refused SSH login twice a second, and could get this machine
+		// banned.
 		if step := source.CheckBastion(context.Background(), c.SSH); step.Fault != nil {
 			return nil, step.Fault
 		}
 	}
-	// No URI is built, so nothing in a setting can name another host. A lone host is not asked for its fellow members.
+	// Use options and not a URI, so that no setting can inject another host. With a single host, connect to it directly.
 	settings := options.Client().SetHosts(c.Addresses()).SetDirect(len(c.Hosts) == 0 && c.ReplicaSet == "").SetDialer(s.dialer).
 		SetReadPreference(s.preference).SetMaxPoolSize(uint64(c.MaxConnections)).SetMaxConnIdleTime(idleTime).SetAppName("MaxSync").
 		SetConnectTimeout(connectTimeout).SetServerSelectionTimeout(s.MemberWait).SetServerMonitoringMode(options.ServerMonitoringModePoll)
@@ -109,7 +118,7 @@ func (s *Source) authDatabase() string {
 	return cmp.Or(s.connection.AuthDatabase, s.connection.Database)
 }
 
-// database opens the connection's own database if the name is empty.
+// database connects if needed, and returns a database. An empty name means the connection's own database.
 func (s *Source) database(name string) (*driver.Database, error) {
 	s.client.once.Do(func() { s.client.Client, s.client.err = s.connect() })
 	if s.client.err != nil {
@@ -126,13 +135,13 @@ func (s *Source) collection(name spec.TableName) (*driver.Collection, error) {
 	return database.Collection(name.Table), nil
 }
 
-// command goes to a member that documents would be read from.
+// command runs a command on a member that matches the connection's read preference.
 func (s *Source) command(ctx context.Context, databaseName string, command bson.D) (bson.Raw, error) {
 	database, err := s.database(databaseName)
 	if err != nil {
 		return nil, err
 	}
-	ctx, cancel := context.WithTimeout(ctx, s.Patience)
+	ctx, cancel := context.WithTimeout(ctx, s.ReplyTimeout)
 	defer cancel()
 	return database.RunCommand(ctx, command, options.RunCmd().SetReadPreference(s.preference)).Raw()
 }
@@ -158,14 +167,14 @@ func (s *Source) Now(ctx context.Context) (time.Time, error) {
 	return now.UTC(), nil
 }
 
-// dialer sets up TLS itself, since the driver knows no mode like preferred.
+// dialer opens sockets and sets up TLS itself, because the driver cannot fall back to plain TCP as the mode "preferred" does.
 type dialer struct {
 	connection spec.Connection
 	tls        *tls.Config
 	optional   bool
 }
 
-// handshakeError is a failure of TLS, with a server that answers.
+// handshakeError means that the server was reached, but the TLS handshake failed.
 type handshakeError struct{ error }
 
 func (e handshakeError) Unwrap() error { return e.error }
@@ -189,7 +198,7 @@ func (d dialer) DialContext(ctx context.Context, _, address string) (net.Conn, e
 	return nil, handshakeError{err}
 }
 
-// doc makes a document of keys and values in turn.
+// doc builds a BSON document from alternating keys and values.
 func doc(pairs ...any) bson.D {
 	made := make(bson.D, 0, len(pairs)/2)
 	for i := 0; i < len(pairs); i += 2 {

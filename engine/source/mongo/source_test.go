@@ -68,7 +68,7 @@ func (s selected) shape() string {
 	return strings.Join(columns, ", ")
 }
 
-// lines gives a rejected row as the column that it is rejected for.
+// lines returns the rows as text. A rejected row is shown as the name of the column that caused the rejection.
 func (s selected) lines(t *testing.T) (lines []string) {
 	t.Helper()
 	require.NoError(t, s.Read(t.Context(), s.query, source.Range{}, func(row []any) error {

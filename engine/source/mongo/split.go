@@ -14,12 +14,12 @@ import (
 )
 
 const (
-	// Ranges are short, since readers stand idle while the last ones are read.
+	// Keep ranges small, because the other readers are idle while the last ranges are read.
 	rangeBytes      = 32 << 20
 	maxRanges       = 4096
 	rangesPerReader = 4
 	samplesPerRange = 10
-	// A filter that keeps more than one document in walkShare is cheaper to apply along the ids than through its index.
+	// If a filter matches more than one document in walkShare, scanning in id order is cheaper than using the filter's index.
 	walkShare = 10
 )
 
@@ -27,7 +27,7 @@ const (
 type bounds struct {
 	From bson.Raw `json:"from,omitempty"`
 	To   bson.Raw `json:"to,omitempty"`
-	// Walk reads along the index of ids. Otherwise the server chooses an index for the filter.
+	// Walk means to read in the order of the _id index. Otherwise the server chooses an index for the filter.
 	Walk bool `json:"walk,omitempty"`
 }
 
@@ -39,7 +39,7 @@ func (q *query) parseBounds(part source.Range) (parsed bounds, err error) {
 	return parsed, err
 }
 
-// conditions uses $expr, which unlike a plain comparison orders values of different types.
+// conditions returns the range as filters. They use $expr, which unlike a plain comparison orders values of different types.
 func (b bounds) conditions() (conditions []any) {
 	for i, bound := range []bson.Raw{b.From, b.To} {
 		if bound != nil {
@@ -64,23 +64,23 @@ func (s *Source) Split(ctx context.Context, asked source.Query, readers int) ([]
 }
 
 func (q *query) split(ctx context.Context, readers int64) ([]source.Range, error) {
-	route, err := q.route(ctx)
+	queryPlan, err := q.queryPlan(ctx)
 	if err != nil {
 		return nil, err
 	}
-	if route.counted {
-		return []source.Range{{Rows: route.matches}}, nil
+	if queryPlan.counted {
+		return []source.Range{{Rows: queryPlan.matches}}, nil
 	}
 	total, longest := q.Table.Rows, documentsIn(q.Table, rangeBytes, q.source.RangeRows)
 	count := min(max(total/min(max(total/(readers*rangesPerReader), longest/10, 1), longest), 1), maxRanges)
 	size := max(count*samplesPerRange, min(total/100, thoroughSample))
-	if len(route.indexes) > 0 {
+	if len(queryPlan.indexes) > 0 {
 		ids, err := q.sampleIDs(ctx, size, q.where())
 		if err != nil {
 			return nil, err
 		}
 		matched := int64(len(ids))
-		if total = max(total*matched/min(size, max(total, 1)), route.matches); matched*walkShare < size {
+		if total = max(total*matched/min(size, max(total, 1)), queryPlan.matches); matched*walkShare < size {
 			return rangesAt(spaced(ids, max(count*matched/size, readers)), total, false), nil
 		}
 	}
@@ -95,14 +95,16 @@ func (q *query) split(ctx context.Context, readers int64) ([]source.Range, error
 	return rangesAt(cuts, total, true), err
 }
 
-// sampleIDs returns in order the ids of those random documents that pass a filter.
+// sampleIDs draws random documents, and returns the sorted ids of those that match a filter.
 func (q *query) sampleIDs(ctx context.Context, size int64, filter any) (ids []bson.Raw, err error) {
-	stages := []bson.D{doc("$sample", doc("size", size)), doc("$match", filter), doc("$project", doc(idField, 1)), doc("$sort", doc(idField, 1))}
+	stages := []bson.D{
+		doc("$sample", doc("size", size)), doc("$match", filter), doc("$project", doc(idField, 1)), doc("$sort", doc(idField, 1)),
+	}
 	err = q.source.aggregate(ctx, q.Table.Name, draw{stages: stages}, func(id bsoncore.Document) { ids = append(ids, bytes.Clone(id)) })
 	return slices.CompactFunc(ids, func(a, b bson.Raw) bool { return bytes.Equal(a, b) }), err
 }
 
-// spaced picks the ids that cut some into up to count ranges, with as many in each.
+// spaced picks the boundaries that divide sorted ids into at most count ranges of equal size.
 func spaced(ids []bson.Raw, count int64) (cuts []bson.Raw) {
 	count = min(count, int64(len(ids)))
 	for i := int64(1); i < count; i++ {
@@ -111,8 +113,8 @@ func spaced(ids []bson.Raw, count int64) (cuts []bson.Raw) {
 	return cuts
 }
 
-// cutTail divides the last range by value. The server's sample all but misses the documents that were added last: of
-// three million, the newest fifth fell in one range, which one reader was left with.
+// cutTail splits the last range evenly by id value. $sample tends to miss the newest documents: in a collection of three million,
+// the newest fifth fell into one range, and so to one reader.
 func (q *query) cutTail(ctx context.Context, cuts []bson.Raw, parts int64) ([]bson.Raw, error) {
 	from := idOf(cuts[len(cuts)-1])
 	last := draw{stages: []bson.D{doc("$sort", doc(idField, -1)), doc("$limit", 1), doc("$project", doc(idField, 1))}}
@@ -125,7 +127,7 @@ func (q *query) cutTail(ctx context.Context, cuts []bson.Raw, parts int64) ([]bs
 	return cuts, err
 }
 
-// idsBetween divides a span of ObjectIds or of integers evenly. Other ids seldom grow with time, and give none.
+// idsBetween returns evenly spaced ids between two ObjectIds or two integers. It returns nil for other types of id.
 func idsBetween(from, to bsoncore.Value, parts int64) (ids []any) {
 	isInteger := func(v bsoncore.Value) bool { return v.Type == bsoncore.TypeInt32 || v.Type == bsoncore.TypeInt64 }
 	var at, end *big.Int

@@ -13,10 +13,10 @@ import (
 // views holds the definitions of views. A name that it lacks is a collection's.
 type views map[spec.TableName]pipeline
 
-// knowingViews returns a source that can trace the fields of the views in some tables' databases.
-func (s *Source) knowingViews(ctx context.Context, tables []plan.SourceTable) (*Source, error) {
-	knowing, asked := *s, map[string]bool{}
-	knowing.views = views{}
+// withViews returns a copy of the source that has the definitions of all views in the databases of these tables.
+func (s *Source) withViews(ctx context.Context, tables []plan.SourceTable) (*Source, error) {
+	withViews, asked := *s, map[string]bool{}
+	withViews.views = views{}
 	for _, table := range tables {
 		database := table.Name.Database
 		if !table.View || asked[database] {
@@ -31,10 +31,10 @@ func (s *Source) knowingViews(ctx context.Context, tables []plan.SourceTable) (*
 			return nil, err
 		}
 		for _, view := range listed {
-			knowing.views[spec.TableName{Database: database, Table: view.Name}] = parsePipeline(view.Options.ViewOn, view.Options.Pipeline)
+			withViews.views[spec.TableName{Database: database, Table: view.Name}] = parsePipeline(view.Options.ViewOn, view.Options.Pipeline)
 		}
 	}
-	return &knowing, nil
+	return &withViews, nil
 }
 
 type definition struct {
@@ -58,7 +58,7 @@ func (v views) origins(name spec.TableName, path string) []plan.Origin {
 	return found
 }
 
-// opaque reports whether a view, or one that it reads, cannot be traced. The server allows no cycles among them.
+// opaque reports whether the fields of a view, or of a view that it reads, cannot be traced. MongoDB forbids cycles of views.
 func (v views) opaque(name spec.TableName) bool {
 	view, isView := v[name]
 	return isView && (view.opaque || slices.ContainsFunc(view.inputs(), func(input string) bool {

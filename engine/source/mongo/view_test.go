@@ -47,7 +47,8 @@ func TestRulesFollowAViewsPipeline(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			db := usersAndView(t, pipeline)
-			s, rules := open(t, db.Connection(shanghai)), spec.ColumnPatterns{"phone", "home.door", "kin.card", "kin.pets.chip", "cards.pin"}
+			s := open(t, db.Connection(shanghai))
+			rules := spec.ColumnPatterns{"phone", "home.door", "kin.card", "kin.pets.chip", "cards.pin"}
 			masks := map[string]spec.Mask{}
 			for _, rule := range rules {
 				masks[rule] = spec.Hash
@@ -61,7 +62,7 @@ func TestRulesFollowAViewsPipeline(t *testing.T) {
 			masking := spec.Source{Table: "t", Mask: masks, RemainingColumn: "rest"}
 			job := choose(t, s, source.Selection{Source: masking})
 			for _, column := range job.query.Columns {
-				// The engine masks a whole column itself.
+				// Skip a column that has its own mask, since the engine applies that mask and not the source.
 				if one := job; plan.MaskOf(masking, column) == "" {
 					one.query.Columns = []string{column}
 					require.NotContains(t, strings.Join(one.lines(t), " "), "SECRET", column)
@@ -75,16 +76,20 @@ func TestAListedViewShowsItsFieldsOrigins(t *testing.T) {
 	tables, err := open(t, usersAndView(t, "").Connection(shanghai)).Tables(t.Context(), "")
 	require.NoError(t, err)
 	require.Equal(t, "renamed", tables[1].Name.Table)
-	require.Equal(t, []string{"tel"}, plan.HiddenColumns(spec.Source{Table: "renamed", Exclude: spec.ColumnPatterns{"users.phone"}}, tables[1]))
+	selection := spec.Source{Table: "renamed", Exclude: spec.ColumnPatterns{"users.phone"}}
+	require.Equal(t, []string{"tel"}, plan.HiddenColumns(selection, tables[1]))
 }
 
 func TestAViewThatHidesTheNamesOfFieldsCannotBeTraced(t *testing.T) {
 	for _, expression := range []string{
-		`{"$toString": "$home"}`, `{"$convert": {"input": "$home", "to": "string", "onError": ""}}`, `{"$arrayToObject": [[["a", "$name"]]]}`,
+		`{"$toString": "$home"}`,
+		`{"$convert": {"input": "$home", "to": "string", "onError": ""}}`,
+		`{"$arrayToObject": [[["a", "$name"]]]}`,
 		`{"$objectToArray": "$home"}`,
 	} {
 		db := usersAndView(t, `{"$set": {"o": `+expression+`}}`)
-		_, _, err := open(t, db.Connection(shanghai)).Select(t.Context(), source.Selection{Source: spec.Source{Table: "t", Exclude: spec.ColumnPatterns{"home.door"}}})
+		selection := spec.Source{Table: "t", Exclude: spec.ColumnPatterns{"home.door"}}
+		_, _, err := open(t, db.Connection(shanghai)).Select(t.Context(), source.Selection{Source: selection})
 		requireFault(t, err, fault.Invalid, "could miss a column")
 	}
 }
@@ -101,7 +106,8 @@ func TestAViewThatCannotBeTracedTakesOnlyItsOwnRules(t *testing.T) {
 			requireFault(t, err, fault.Invalid, "could miss a column")
 		}
 		for _, rule := range []string{"t.tel", "t.te*"} {
-			require.Equal(t, []string{"1|kept"}, choose(t, s, source.Selection{Source: spec.Source{Exclude: spec.ColumnPatterns{"t.phone", rule}}}).lines(t))
+			selection := spec.Source{Exclude: spec.ColumnPatterns{"t.phone", rule}}
+			require.Equal(t, []string{"1|kept"}, choose(t, s, source.Selection{Source: selection}).lines(t))
 		}
 	}
 }

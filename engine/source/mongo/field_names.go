@@ -9,20 +9,20 @@ import (
 	"github.com/maxsync/maxsync/engine/plan"
 )
 
-// These bound the names that are remembered of one collection, and listed for one column of JSON.
+// Limits on the field names remembered for one collection, and on those listed for one JSON column.
 const (
 	maxOutlineNames = 5 * maxFields
 	maxInnerFields  = 1000
 )
 
-// outline is the names that a sample shows below a path. Unlike a field, it also has those inside arrays.
+// outline is a tree of the field names in a sample. Unlike the type field, it includes names inside arrays.
 type outline struct {
 	below map[string]*outline
-	// Text is a string, bytes or a document.
+	// These record which kinds of value were seen. text covers strings, binary data and documents.
 	text, number, other bool
 }
 
-// add takes in a document. room is how many more names may be remembered.
+// add records a document's field names. room is how many more names may be remembered.
 func (o *outline) add(document []byte, room *int) {
 	for key, value := range elements(document) {
 		child := o.below[string(key)]
@@ -65,7 +65,7 @@ func (o *outline) addValue(v bsoncore.Value, room *int) {
 	}
 }
 
-// merge adds what another outline has below it.
+// merge adds the names below another outline to this outline.
 func (o *outline) merge(other *outline) {
 	for key, from := range other.below {
 		to := o.child(key)
@@ -84,8 +84,8 @@ func (o *outline) kind() plan.SourceKind {
 	return plan.Text
 }
 
-// beyond lists the fields that are not among some columns, and that no rule hides: those inside a column of JSON, and
-// those that no column can hold.
+// beyond lists the sampled fields that are not columns and are not excluded: fields inside a JSON column, and fields whose names
+// no column can have.
 func (o *outline) beyond(columns []plan.SourceColumn, rules rules) (fields []plan.SourceColumn) {
 	isColumn := map[string]bool{}
 	for _, column := range columns {
@@ -110,8 +110,8 @@ func (o *outline) beyond(columns []plan.SourceColumn, rules rules) (fields []pla
 	return fields
 }
 
-// inner lists the fields below a path. A document of very many names is taken to use data, such as ids, as names, and
-// what lies below them is listed once, under *.
+// inner lists the fields below a path. A document with very many keys probably uses data, such as user ids, as keys. The fields
+// below those keys are listed once, under *.
 func (o *outline) inner(parent string, rules rules) (fields []plan.SourceColumn) {
 	var own []plan.SourceColumn
 	var shared outline

@@ -16,32 +16,33 @@ var (
 	keepingStages = strings.Fields("$match $sort $limit $skip $sample $unset $unwind $redact $count")
 	// These take a document that gives each field's expression.
 	settingStages = strings.Fields("$project $addFields $set $group $replaceWith")
-	// These reach fields without naming them.
+	// These operators read fields without naming them, so a view that uses one cannot be traced.
 	blindOperators = strings.Fields("$objectToArray $arrayToObject $function $accumulator $getField $facet")
-	// These give the values that an operator's variables stand for.
+	// The values of these keys are bound to an operator's variables, such as $$this.
 	bindingKeys = strings.Fields("input vars initialValue")
 )
 
-// These bound the paths that tracing makes up, which could otherwise double at each stage or variable.
+// Limits on the paths that tracing generates, whose number could otherwise double at each stage or variable.
 const (
 	maxPathSteps = 8
 	maxPathsRead = 1000
 )
 
-// pipeline says where a view's values may come from. In doubt it names too many fields, never too few.
+// pipeline is a view's aggregation pipeline, reduced to which fields flow into which. When in doubt it reports too many source
+// fields, never too few.
 type pipeline struct {
 	from   string
 	stages [][]assignment
 	opaque bool
 }
 
-// assignment fills the field at a path, or with no path the whole document.
+// assignment is one field that a stage sets. An empty path means the whole document.
 type assignment struct {
 	path string
-	// reads are paths of the stage's input. Unless exact, the value may hold them at any depth.
+	// reads lists the input paths that the value comes from. Unless exact is set, they may be nested anywhere in the value.
 	reads []string
 	exact bool
-	// joined is another collection's documents.
+	// joined is set if the value holds documents of another collection, as with $lookup.
 	joined *pipeline
 }
 
@@ -75,7 +76,7 @@ func (p *pipeline) parseStage(name string, body bsoncore.Value) []assignment {
 	return []assignment{{reads: p.pathsIn(body)}}
 }
 
-// member is zero unless v is a document that has the key.
+// member returns the value of a key in the document v, or the zero Value if there is none.
 func member(v bsoncore.Value, key string) bsoncore.Value {
 	document, _ := v.DocumentOK()
 	return document.Lookup(key)
@@ -93,8 +94,8 @@ func (p *pipeline) parseFields(path string, v bsoncore.Value) (all []assignment)
 	return all
 }
 
-// pathsIn lists the paths that an expression reads. Its variables may stand for any of the bound paths. One such as
-// $$v.phone is also listed as it is, for the join that may have passed it.
+// pathsIn lists the paths that an expression reads. A variable may stand for any path in bound. A reference such as $$v.phone is
+// also listed unchanged, because an enclosing $lookup may have defined v.
 func (p *pipeline) pathsIn(expression bsoncore.Value, bound ...string) (paths []string) {
 	text := textOf(expression)
 	switch variable, below, _ := strings.Cut(text, "."); {
@@ -126,7 +127,8 @@ func (p *pipeline) pathsIn(expression bsoncore.Value, bound ...string) (paths []
 
 func isVariable(path string) bool { return strings.HasPrefix(path, "$$") }
 
-// partsOf lists what a path below some value may be, if that value holds the wholes at any depth.
+// partsOf lists the paths that a subpath could refer to, in a value that may contain any of wholes at any depth. For wholes [u]
+// and below "a.b", it returns u.a.b and u.b.
 func partsOf(wholes []string, below string) (parts []string) {
 	for ; below != ""; _, below, _ = strings.Cut(below, ".") {
 		for _, whole := range wholes {
@@ -136,7 +138,7 @@ func partsOf(wholes []string, below string) (parts []string) {
 	return parts
 }
 
-// isBlind also holds for a conversion to text, which writes out all of a document's fields.
+// isBlind reports whether an operator reads fields without naming them. Converting a document to text does so too.
 func isBlind(operator string, operand bsoncore.Value) bool {
 	switch to := textOf(member(operand, "to")); {
 	case operator == "$convert" && (to == "" || to == typeString || to[0] == '$'):
@@ -163,14 +165,14 @@ func (p pipeline) inputs() []string {
 	return inputs
 }
 
-// trace goes back through the stages, and reports the fields of the inputs that may end at a path.
+// trace follows a view's field backwards through the stages, and reports each input field that may flow into it.
 func (p pipeline) trace(path string, report func(plan.Origin)) {
 	if p.from == "" {
 		return
 	}
 	paths := map[string]bool{path: true}
 	for _, stage := range slices.Backward(p.stages) {
-		// A field that a stage sets may keep a part of what it held, so the later paths stay.
+		// Keep the paths found so far, because a stage that sets a field may leave part of its old value.
 		for _, later := range slices.Sorted(maps.Keys(paths)) {
 			for _, a := range stage {
 				for _, earlier := range a.sourcesOf(later, report) {

@@ -9,7 +9,7 @@ import (
 	"github.com/maxsync/maxsync/fault"
 )
 
-// ruledSpellings lists an upload's rules that name a column in another way, as an earlier file's header may have.
+// ruledSpellings lists the rules of an upload that spell this column's name differently, as an earlier file's header may have.
 func (s *Source) ruledSpellings(name string) []string {
 	if s.connection.Type != spec.Upload {
 		return nil
@@ -17,15 +17,15 @@ func (s *Source) ruledSpellings(name string) []string {
 	return policy.For(s.selection.Source).RulesForHeading(name, plan.ColumnName)
 }
 
-// searchFor returns a search for one rule alone.
+// searchFor returns a search for the columns and JSON keys that one exclude or mask rule matches.
 func (s *Source) searchFor(rule string) *keySearch {
 	alone := &Source{connection: s.connection, selection: s.selection}
 	alone.selection.Exclude, alone.selection.Mask, alone.connection.Protect = spec.ColumnPatterns{rule}, nil, nil
 	return &keySearch{Source: alone, filters: map[string]*policy.Filter{}}
 }
 
-// noteColumn ends the search for the rules that name a column.
-func (v *survey) noteColumn(name string) {
+// noteColumn records a column as a match for each required rule that names it.
+func (v *profile) noteColumn(name string) {
 	for _, search := range v.searches {
 		if rule := policy.For(search.selection.Source); rule.Of(name).Excluded || len(rule.RulesForHeading(name, plan.ColumnName)) > 0 {
 			search.note(name)
@@ -33,8 +33,8 @@ func (v *survey) noteColumn(name string) {
 	}
 }
 
-// checkRequired keeps a mistyped rule from letting its column through in the clear.
-func (v *survey) checkRequired() error {
+// checkRequired fails if a required exclude or mask rule matches nothing. A mistyped rule would leave its column unprotected.
+func (v *profile) checkRequired() error {
 	for _, c := range v.columns {
 		v.noteColumn(c.Name)
 	}

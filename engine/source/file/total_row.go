@@ -17,25 +17,27 @@ var totalWord, totalLabel = regexp.MustCompile(totalWords), regexp.MustCompile(`
 // decimalMarks are the two ways to read a number.
 const decimalMarks = ".,"
 
-// mayEndInTotal spares most files the adding up of their columns, by a look at their last line where that is in reach.
+// mayEndInTotal reports whether a file's last line may be a row of totals. If not, its columns need not be summed. The end of a
+// large compressed file cannot be checked cheaply, so the answer there is true.
 func (f *file) mayEndInTotal(h head, text *stream) bool {
 	tail := h.text
 	if !f.hasHeader || !h.isWhole && !f.isPlain {
 		return f.hasHeader
 	} else if !h.isWhole {
 		tail = make([]byte, 16<<10)
-		_, _ = text.packed.ReadAt(tail, f.size-int64(len(tail))) // a failure leaves no line end in it
+		// If the read fails, tail has no line ending, and the result is true.
+		_, _ = text.packed.ReadAt(tail, f.size-int64(len(tail)))
 	}
 	tail = bytes.TrimRight(tail, " \t\r\x1a\ufeff"+string(f.lineEnd)+string(f.separator))
 	last := bytes.LastIndex(tail, f.lineEnd)
 	return last < 0 || totalWord.Match(tail[last:])
 }
 
-// addUp adds the row that has just been parsed to the sums, which go by field and then by decimal mark.
+// addUp adds the numbers of the row just parsed to the sums, which are indexed by field and then by decimal mark.
 func (c *scanner) addUp() {
 	for i := range c.parser.fields {
 		for m, mark := range []byte(decimalMarks) {
-			if term, ok := roughly(c.parser.fields[i], mark, c.scratch); ok && term != 0 {
+			if term, ok := parseFloat(c.parser.fields[i], mark, c.scratch); ok && term != 0 {
 				c.sum(i, m).add(term, math.Abs(term), 1)
 			}
 		}
@@ -56,20 +58,21 @@ func (c *scanner) isTotal(last record) bool {
 	if len(sums) == 0 {
 		return false
 	}
-	// To equal one other number proves nothing, unless the label stands where a row has a number or a date.
+	// A total of one row may be a coincidence. Accept it only if its label is in a column that holds numbers or dates.
 	least := 2
 	if label < len(f.firstRow) && isNumberOrDate(f.firstRow[label]) {
 		least = 1
 	}
 	if addsUp(sums, least) {
-		f.told = append(f.told, i18n.New("%s, line %s was taken for a total, and left out.", f.name, last.first))
+		f.notices = append(f.notices, i18n.New("%s, line %s was taken for a total, and left out.", f.name, last.first))
 		return true
 	}
-	f.told = append(f.told, i18n.New("%s, line %s looks like a total, but the numbers above it do not show that it is one, so it is read as a row. If it is a total, remove it.", f.name, last.first))
+	f.notices = append(f.notices, i18n.New("%s, line %s looks like a total, but the numbers above it do not show that it is one, so it is read as a row. If it is a total, remove it.", f.name, last.first))
 	return false
 }
 
-// claimedSums reads a row that has a total's label, and then only numbers and gaps. It gives a sum for each way to read each number.
+// claimedSums parses a row made of a label such as "Total", followed only by numbers and empty cells. It returns the label's
+// index, and one sum for each number and each decimal mark that parses it.
 func (c *scanner) claimedSums(record []byte) (label int, sums []columnSum) {
 	if !c.file.hasHeader || !c.parser.parse(record).IsZero() {
 		return 0, nil
@@ -82,7 +85,7 @@ func (c *scanner) claimedSums(record []byte) (label int, sums []columnSum) {
 			label = at
 		case label >= 0 && isAnyNumber(cell.text):
 			for m, mark := range []byte(decimalMarks) {
-				if claimed, ok := roughly(cell, mark, nil); ok {
+				if claimed, ok := parseFloat(cell, mark, nil); ok {
 					c.sum(at, m).claimed = claimed
 					sums = append(sums, *c.sum(at, m))
 				}
@@ -94,7 +97,8 @@ func (c *scanner) claimedSums(record []byte) (label int, sums []columnSum) {
 	return label, sums
 }
 
-// addsUp reports whether every column agrees under some decimal mark, and one of them over enough terms.
+// addsUp reports whether each claimed total matches its column's sum with some decimal mark, and at least one of those sums has
+// leastTerms terms.
 func addsUp(sums []columnSum, leastTerms int) bool {
 	agreeing := slices.DeleteFunc(slices.Clone(sums), columnSum.differs)
 	for _, sum := range sums {
@@ -105,7 +109,7 @@ func addsUp(sums []columnSum, leastTerms int) bool {
 	return slices.ContainsFunc(agreeing, func(sum columnSum) bool { return sum.terms >= leastTerms })
 }
 
-// columnSum adds as the spreadsheet that wrote the total did: in floating point, passing over text.
+// columnSum sums a column as a spreadsheet does: in floating point, and ignoring text.
 type columnSum struct {
 	at      int
 	claimed float64
@@ -121,12 +125,13 @@ func (c *columnSum) add(amount, size float64, terms int) {
 	c.size, c.terms = c.size+size, c.terms+terms
 }
 
-// differs allows for the last of the 15 digits that a spreadsheet keeps, but never for a whole unit. Longer sums show nothing.
+// differs reports whether the claimed total is wrong. It allows an error in the last of a spreadsheet's 15 digits, up to 0.5. A
+// sum of more than 15 digits cannot be checked, and counts as different.
 func (c columnSum) differs() bool {
 	return c.size > 1e15 || math.Abs(c.sum-c.claimed) > min(c.size*1e-14, 0.5)
 }
 
-func roughly(cell field, mark byte, scratch []byte) (float64, bool) {
+func parseFloat(cell field, mark byte, scratch []byte) (float64, bool) {
 	if n, ok := shortInteger(cell.text); ok {
 		return float64(n), true
 	}

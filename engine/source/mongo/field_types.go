@@ -11,7 +11,7 @@ import (
 	"github.com/maxsync/maxsync/engine/value"
 )
 
-// The Type of columns that are more than a field, and of ids that are all strings.
+// Values of SourceColumn.Type for the two columns that MaxSync computes, and for a field that holds only strings.
 const (
 	typeIDTime    = "objectId time"
 	typeRemaining = "remaining fields"
@@ -33,9 +33,10 @@ type field struct {
 	path     string
 	hidden   bool
 	children []*field
-	// types are those of the values that are not null, unless an id is, in order of their codes.
+	// types lists the BSON types seen, sorted by code. Null is listed only for _id.
 	types []bsoncore.Type
-	// These are set by a value that a narrower kind could not hold, or a child that a path could not name.
+	// notInteger, notDouble and notDecimal are set if some value does not fit that kind. oddNames is set if a child's name cannot
+	// be part of a path, such as "a.b".
 	notInteger, notDouble, notDecimal, hasUUID, oddNames bool
 }
 
@@ -72,7 +73,7 @@ func (f *field) column() plan.SourceColumn {
 	const int32s, int64s = bsoncore.TypeInt32, bsoncore.TypeInt64
 	kind := plan.Text
 	switch isID := f.path == idField; {
-	// The old shell wrote every number as a double, ids too.
+	// The legacy mongo shell stores every number as a double, so ids that are whole doubles count as integers.
 	case f.only(int32s, int64s), isID && f.only(int32s, int64s, bsoncore.TypeDouble) && !f.notInteger:
 		kind = plan.Integer
 	case f.only(bsoncore.TypeDateTime):

@@ -10,22 +10,23 @@ import (
 	"github.com/maxsync/maxsync/engine/value"
 )
 
-// cellReader turns one column's text into values of its kind, for one goroutine. Text that is not of that kind is
-// passed on as it is, for the engine to reject with the target's type named.
+// cellReader converts the text of one column to values of the column's kind. Text that does not match the kind is passed on
+// unchanged, so that the engine can reject it and name the target's type. It is not safe for concurrent use.
 type cellReader struct {
 	column
 	nullMarker       string
 	nullPlaceholders bool
 	clock            value.Clock
 	scratch          []byte
-	// json is nil if there are no rules.
+	// json removes or masks keys inside JSON values. It is nil if the job has no exclude, mask or protect rules.
 	json *policy.Filter
-	// lastText and lastTime spare a log the work for the many lines of one second.
+	// lastText and lastTime cache the last parsed time, because many lines of a log share the same second.
 	lastText []byte
 	lastTime any
 }
 
-// read returns false for text that the engine would misread: a date that is not in the calendar, or a number under the other mark.
+// read converts one field. It returns false for text that must be rejected here because the engine would misread it, such as 30
+// February, or a number written with the wrong decimal mark.
 func (c *cellReader) read(f field) (cell any, ok bool) {
 	if f.form == absent || string(f.text) == c.nullMarker && (f.form != jsonString || c.nullMarker != "") {
 		return nil, true
@@ -75,7 +76,8 @@ func (c *cellReader) readNumber(text []byte, as form) (any, bool) {
 	return n.plain, true
 }
 
-// fitDecimal keeps the promise of a Decimal column, which the engine relies on: that no value has more digits.
+// fitDecimal drops extra trailing zeros, and reports whether the number fits the column's precision and scale. The engine does
+// not check the digits of a Decimal column again.
 func (c *cellReader) fitDecimal(n number) (any, bool) {
 	for ; n.scale > c.Scale && n.plain[len(n.plain)-1] == '0'; n.scale-- {
 		n.plain = n.plain[:len(n.plain)-1]
@@ -90,7 +92,7 @@ func (c *cellReader) readTime(text []byte) (any, bool) {
 	switch {
 	case ok && d.isZero():
 		return []byte("0000-00-00 00:00:00"), true
-	case !ok || !d.isReal():
+	case !ok || !d.isValid():
 		return nil, false
 	}
 	at := d.in(time.UTC)

@@ -14,7 +14,8 @@ import (
 	"github.com/maxsync/maxsync/i18n"
 )
 
-// slots finds what belongs to each field of a record: by position, or by key with the last record's keys tried first.
+// slots maps each field of a record to a T, by position or by key. For speed, it first tries the key that the previous record had
+// in the same position.
 type slots[T any] struct {
 	headings []heading
 	find     func(heading) T
@@ -27,7 +28,7 @@ func newSlots[T any](f *file, find func(heading) T) *slots[T] {
 	return &slots[T]{headings: f.headings(), find: find, byKey: map[string]T{}}
 }
 
-// of must be called for a record's fields in their order.
+// of returns the T for a field. Call it for a record's fields in order.
 func (s *slots[T]) of(at int, f field) T {
 	if at < len(s.recent) && (len(s.headings) > 0 || bytes.Equal(s.keys[at], f.key)) {
 		return s.recent[at]
@@ -48,17 +49,18 @@ func (s *slots[T]) of(at int, f field) T {
 	return found
 }
 
-// survey is the tallies of some rows, by key.
-type survey struct {
+// profile holds statistics of the values in some rows, from which column types are inferred. Columns are keyed by keyOf.
+type profile struct {
 	*Source
-	tallies map[string]*tally
-	// problem is the first row that could not be read, for when none can, and failure the first that stops the run.
+	stats map[string]*columnStats
+	// problem is the first unreadable row, which is reported if no row is readable. failure is the first error that stops the
+	// run.
 	problem, failure placedError
-	// readable counts the rows that could be, and foreign those in another charset.
+	// readable counts the rows that were parsed, and foreign counts the rows that are not in the job's charset.
 	readable, foreign int64
 	// undecoded is the first row with a value that URL decoding left as it is.
 	undecoded example
-	// listed finds, for a preview, the nested keys that are hidden or masked. searches look for the required rules.
+	// listed collects the excluded and masked JSON keys for a preview. searches has one search for each rule that must match.
 	listed   *keySearch
 	searches []*keySearch
 }
@@ -74,29 +76,29 @@ func (e *placedError) merge(other placedError) {
 	}
 }
 
-func (s *Source) newSurvey() *survey {
-	v := &survey{Source: s, tallies: map[string]*tally{}, listed: &keySearch{Source: s, filters: map[string]*policy.Filter{}}}
+func (s *Source) newProfile() *profile {
+	v := &profile{Source: s, stats: map[string]*columnStats{}, listed: &keySearch{Source: s, filters: map[string]*policy.Filter{}}}
 	for _, rule := range s.Required {
 		v.searches = append(v.searches, s.searchFor(rule))
 	}
 	return v
 }
 
-func (v *survey) tallyOf(h heading, first place) *tally {
+func (v *profile) statsOf(h heading, first place) *columnStats {
 	key := keyOf(h.name)
-	if v.tallies[key] == nil {
-		v.tallies[key] = &tally{column: v.newColumn(h), heading: h, first: first}
-		v.noteColumn(v.tallies[key].Name)
+	if v.stats[key] == nil {
+		v.stats[key] = &columnStats{column: v.newColumn(h), heading: h, first: first}
+		v.noteColumn(v.stats[key].Name)
 	}
-	return v.tallies[key]
+	return v.stats[key]
 }
 
-func (v *survey) merge(part *survey) {
-	for key, t := range part.tallies {
-		if known := v.tallies[key]; known != nil {
+func (v *profile) merge(part *profile) {
+	for key, t := range part.stats {
+		if known := v.stats[key]; known != nil {
 			known.merge(t)
 		} else if v.checkWidth(t.first, 1) {
-			v.tallies[key] = t
+			v.stats[key] = t
 		}
 	}
 	v.undecoded.merge(part.undecoded)
@@ -110,42 +112,42 @@ func (v *survey) merge(part *survey) {
 }
 
 // checkWidth reports whether there is room for some more columns.
-func (v *survey) checkWidth(at place, more int) bool {
-	if len(v.tallies)+more > spec.MaxColumns && v.failure.err == nil {
+func (v *profile) checkWidth(at place, more int) bool {
+	if len(v.stats)+more > spec.MaxColumns && v.failure.err == nil {
 		v.failure = placedError{at, errTooManyColumns(at.file.name)}
 	}
 	return v.failure.err == nil
 }
 
-// conclude returns a tally of every value of each column of some files, in the order in which the columns appear.
-func (v *survey) conclude(files []*file) ([]*tally, error) {
+// finish returns the statistics of each column, in the order in which the columns appear in the files.
+func (v *profile) finish(files []*file) ([]*columnStats, error) {
 	for _, f := range files {
-		headers := v.newSurvey()
+		headers := v.newProfile()
 		for at, h := range f.headings() {
 			if !h.optional {
-				headers.tallyOf(h, place{file: f, field: at})
+				headers.statsOf(h, place{file: f, field: at})
 			}
 		}
 		v.merge(headers)
 	}
 	err := v.failure.err
-	// A table made from the rows that are left would keep the wrong types once the file is read properly.
-	if err == nil && (len(v.tallies) == 0 || v.selection.Target == nil && (v.readable == 0 || v.readable < v.foreign)) {
+	// Fail if most rows are unreadable: a new table would get its types from the few other rows, and keep the wrong types.
+	if err == nil && (len(v.stats) == 0 || v.selection.Target == nil && (v.readable == 0 || v.readable < v.foreign)) {
 		err = v.problem.err
 	}
 	if at := v.undecoded; at.exists() {
 		v.notice("%s, line %s is the first with a value whose URL encoding is broken or not UTF-8. Such values are loaded as they are, undecoded.", at.file.name, at.line)
 	}
-	v.listed.tellOfRuled()
-	tallies := slices.SortedFunc(maps.Values(v.tallies), func(a, b *tally) int { return a.first.compare(b.first) })
-	return slices.DeleteFunc(tallies, func(t *tally) bool { return t.optional && t.values+t.placeholders == 0 }), err
+	v.listed.reportHiddenKeys()
+	stats := slices.SortedFunc(maps.Values(v.stats), func(a, b *columnStats) int { return a.first.compare(b.first) })
+	return slices.DeleteFunc(stats, func(t *columnStats) bool { return t.optional && t.values+t.placeholders == 0 }), err
 }
 
-// record is a row of a file, with the numbers of its lines. One that isPassed needs no look.
+// record is one row of a file, with its first and last line numbers. If skip is set, its values are not profiled.
 type record struct {
 	text        []byte
 	first, last int64
-	isPassed    bool
+	skip        bool
 }
 
 // batch is some records, and the buffer that holds their text.
@@ -158,10 +160,10 @@ const batchBytes = 256 << 10
 
 var batches = sync.Pool{New: func() any { return &batch{text: make([]byte, 0, batchBytes)} }}
 
-// fileScan shares a file's records among scanners, while one goroutine reads them.
+// fileScan distributes a file's records to scanners that profile them in parallel. One goroutine reads the file.
 type fileScan struct {
 	scanners []*scanner
-	// filling always holds the latest record, which may prove to be no data if it is the last.
+	// filling is the batch being filled. It always holds the latest record, since a last record may be a total or unfinished.
 	filling *batch
 	full    chan *batch
 	wait    func()
@@ -172,8 +174,11 @@ func (s *Source) startScan(f *file, scanners int) *fileScan {
 	scan := &fileScan{filling: batches.Get().(*batch), full: make(chan *batch, scanners)}
 	scan.wait = sync.OnceFunc(func() { close(scan.full); group.Wait() })
 	for range scanners {
-		c := &scanner{survey: s.newSurvey(), file: f, parser: newParser(f.layout, s.selection.Format), at: place{file: f}, scratch: make([]byte, 0, 64)}
-		c.slots = newSlots(f, c.tallyAt)
+		c := &scanner{
+			profile: s.newProfile(), file: f, parser: newParser(f.layout, s.selection.Format),
+			at: place{file: f}, scratch: make([]byte, 0, 64),
+		}
+		c.slots = newSlots(f, c.statsAt)
 		scan.scanners = append(scan.scanners, c)
 		group.Go(func() {
 			for b := range scan.full {
@@ -188,19 +193,19 @@ func (s *Source) startScan(f *file, scanners int) *fileScan {
 	return scan
 }
 
-func (s *fileScan) add(r *records, isPassed bool) {
+func (s *fileScan) add(r *records, skip bool) {
 	if len(s.filling.text)+len(r.text) > batchBytes {
 		s.full <- s.filling
 		s.filling = batches.Get().(*batch)
 	}
 	b := s.filling
 	b.text = append(b.text, r.text...)
-	b.records = append(b.records, record{b.text[len(b.text)-len(r.text):], r.first, r.line, isPassed})
+	b.records = append(b.records, record{b.text[len(b.text)-len(r.text):], r.first, r.line, skip})
 }
 
-// allButLast returns one scanner that has what all have found, and the last record, which none has seen.
+// allButLast waits for the scanners, and merges their results into one. It also returns the file's last record, not yet profiled.
 func (s *fileScan) allButLast() (*scanner, record) {
-	last := record{isPassed: true}
+	last := record{skip: true}
 	if count := len(s.filling.records); count > 0 {
 		last, s.filling.records = s.filling.records[count-1], s.filling.records[:count-1]
 		last.text = bytes.Clone(last.text)
@@ -209,7 +214,7 @@ func (s *fileScan) allButLast() (*scanner, record) {
 	s.wait()
 	all := s.scanners[0]
 	for _, other := range s.scanners[1:] {
-		all.merge(other.survey)
+		all.merge(other.profile)
 		for i, sum := range other.sums {
 			all.sum(sum.at, i%len(decimalMarks)).add(sum.sum, sum.size, sum.terms)
 		}
@@ -217,26 +222,26 @@ func (s *fileScan) allButLast() (*scanner, record) {
 	return all, last
 }
 
-// scanner surveys rows of one file, for one goroutine.
+// scanner profiles the rows of one file. It is not safe for concurrent use.
 type scanner struct {
-	*survey
+	*profile
 	file    *file
 	parser  *parser
-	slots   *slots[*tally]
+	slots   *slots[*columnStats]
 	at      place
 	sums    []columnSum
 	scratch []byte
 }
 
-func (c *scanner) tallyAt(h heading) *tally {
+func (c *scanner) statsAt(h heading) *columnStats {
 	if !c.file.isKeyed() {
-		return c.tallyOf(h, place{file: c.file, field: c.at.field})
+		return c.statsOf(h, place{file: c.file, field: c.at.field})
 	}
-	return c.tallyOf(h, c.at)
+	return c.statsOf(h, c.at)
 }
 
 func (c *scanner) take(r record) {
-	if c.at.line = r.first; r.isPassed || c.failure.err != nil {
+	if c.at.line = r.first; r.skip || c.failure.err != nil {
 		return
 	}
 	p := c.parser
@@ -250,8 +255,8 @@ func (c *scanner) take(r record) {
 	for i, cell := range p.fields {
 		c.at.field = i
 		t := c.slots.of(i, cell)
-		// Many spellings of one key take room too.
-		if len(c.tallies) > spec.MaxColumns || len(c.slots.byKey) > 4*spec.MaxColumns {
+		// Also limit the spellings of keys, since each spelling takes memory even if they all name one column.
+		if len(c.stats) > spec.MaxColumns || len(c.slots.byKey) > 4*spec.MaxColumns {
 			c.checkWidth(c.at, spec.MaxColumns)
 			return
 		}
@@ -262,7 +267,7 @@ func (c *scanner) take(r record) {
 	}
 }
 
-func (c *scanner) addCell(t *tally, cell field) {
+func (c *scanner) addCell(t *columnStats, cell field) {
 	if nullMarker := c.selection.Format.NullMarker; cell.form != absent && (nullMarker == "" || string(cell.text) != nullMarker) {
 		t.add(cell, c.at, c.file.kind, c.scratch)
 	}
@@ -271,13 +276,15 @@ func (c *scanner) addCell(t *tally, cell field) {
 	}
 }
 
-// noteProblem leaves a bad row for the reader to reject, unless stray quotes have made one row of several lines.
+// noteProblem records a row that cannot be parsed, which the reader will reject. If stray quotes have joined several lines into
+// the row, the run fails instead.
 func (c *scanner) noteProblem(r record, problem i18n.Text) {
 	if !c.parser.fitsCharset(r.text) {
 		c.foreign++
 	}
 	if r.last > r.first {
-		c.failure = placedError{c.at, errAtLine(c.file.name, r.first, i18n.New("%s By its quotation marks, this row runs on to line %s.", problem, r.last))}
+		problem = i18n.New("%s By its quotation marks, this row runs on to line %s.", problem, r.last)
+		c.failure = placedError{c.at, errAtLine(c.file.name, r.first, problem)}
 	} else if c.problem.err == nil {
 		c.problem = placedError{c.at, errAtLine(c.file.name, r.first, problem)}
 	}

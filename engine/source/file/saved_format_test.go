@@ -13,7 +13,8 @@ import (
 )
 
 func selectSaved(t *testing.T, saved plan.FileFormat, name, text string) (plan.SourceTable, error) {
-	_, table, err := folderWith(t, map[string][]byte{name: []byte(text)}).Select(t.Context(), source.Selection{Source: spec.Source{Table: name}, Saved: saved})
+	from := folderWith(t, map[string][]byte{name: []byte(text)})
+	_, table, err := from.Select(t.Context(), source.Selection{Source: spec.Source{Table: name}, Saved: saved})
 	return table, err
 }
 

@@ -17,44 +17,44 @@ import (
 
 const (
 	sampleBytes = 8 << 20
-	// maxFields bounds what is remembered of documents that use data, such as user ids, as names.
+	// maxFields limits the field paths remembered, since some documents use data, such as user ids, as field names.
 	maxFields = 20_000
-	// namesDepth and namesPerArray bound the search for hidden fields.
+	// namesDepth and namesPerArray limit the nesting depth and the array elements searched for excluded fields.
 	namesDepth    = 8
 	namesPerArray = 20
 )
 
-// survey gathers what sampled documents show of their fields.
-type survey struct {
+// profile collects the paths and types of the fields in sampled documents.
+type profile struct {
 	source *Source
 	rules  rules
 	root   *field
 	fields map[string]*field
 	// hidden lists the paths that were seen and that the rules hide.
 	hidden []string
-	// incomplete is set if a search ran out of time, so that what it sought may exist after all.
+	// incomplete is set if a search for a field's value timed out, so the field may exist although none was found.
 	incomplete bool
-	// outline is nil unless the collection is being listed. room is how many more names it takes.
+	// outline is set only when collections are being listed. room is how many more names it may hold.
 	outline *outline
 	room    int
 }
 
-func newSurvey(s *Source, rules rules) *survey {
-	return &survey{source: s, rules: rules, root: &field{}, fields: map[string]*field{}}
+func newProfile(s *Source, rules rules) *profile {
+	return &profile{source: s, rules: rules, root: &field{}, fields: map[string]*field{}}
 }
 
-// draw is one way of picking documents.
+// draw is one aggregation that picks documents for a sample.
 type draw struct {
 	stages []bson.D
 	hint   bson.D
 }
 
-// draws covers the oldest and newest documents, by id and by place, and the rest at random.
-func (s *survey) draws(table plan.SourceTable, size int64) []draw {
+// draws returns the aggregations that make up a sample: the first and last documents by id and by storage order, and random ones.
+func (s *profile) draws(table plan.SourceTable, size int64) []draw {
 	size = documentsIn(table, sampleBytes, size)
 	first := func(count int64) []bson.D { return []bson.D{doc("$limit", count)} }
 	if table.View {
-		// Anything else would have the server compute the whole view.
+		// Take only the first documents, since sorting or sampling would make the server compute the whole view.
 		return []draw{{stages: first(size)}}
 	}
 	ends := max(size/5, 1)
@@ -70,15 +70,17 @@ func (s *survey) draws(table plan.SourceTable, size int64) []draw {
 	return append(draws, draw{stages: []bson.D{doc("$sample", doc("size", size))}})
 }
 
-// sample asks first for names alone if there are rules, so that it can leave the hidden values on the server.
-func (s *survey) sample(ctx context.Context, table plan.SourceTable, size int64) error {
+// sample profiles some documents of a collection. If there are rules, it first fetches field names only, so that the values of
+// excluded fields never leave the server.
+func (s *profile) sample(ctx context.Context, table plan.SourceTable, size int64) error {
 	draws := s.draws(table, size)
 	for _, one := range draws {
 		if !s.rules.hidesAny() {
 			break
 		}
 		one.stages = append(slices.Clone(one.stages), doc("$project", doc(idField, 0, "v", namesOf("$$ROOT", namesDepth))))
-		if err := s.source.aggregate(ctx, table.Name, one, func(found bsoncore.Document) { s.addNames("", found.Lookup("v")) }); err != nil {
+		addNames := func(found bsoncore.Document) { s.addNames("", found.Lookup("v")) }
+		if err := s.source.aggregate(ctx, table.Name, one, addNames); err != nil {
 			return err
 		}
 	}
@@ -90,8 +92,8 @@ func (s *survey) sample(ctx context.Context, table plan.SourceTable, size int64)
 	return nil
 }
 
-func (s *survey) read(ctx context.Context, name spec.TableName, one draw) error {
-	if without := projection(slices.Concat(s.hidden, s.rules.spelledOut()), 0); len(without) > 0 {
+func (s *profile) read(ctx context.Context, name spec.TableName, one draw) error {
+	if without := projection(slices.Concat(s.hidden, s.rules.literalPaths()), 0); len(without) > 0 {
 		one.stages = append(slices.Clone(one.stages), doc("$project", without))
 	}
 	return s.source.aggregate(ctx, name, one, func(found bsoncore.Document) {
@@ -101,8 +103,8 @@ func (s *survey) read(ctx context.Context, name spec.TableName, one draw) error 
 	})
 }
 
-// namesOf is an expression for a value's names. It gives a list, with one of {k: name, v: the same for its value} for
-// the value if that is a document, or for each document in it if it is an array.
+// namesOf builds an aggregation expression that returns a value's field names without their values. The result has one list for
+// the value, or for each document in it if it is an array. Each list has {k: name, v: namesOf(field)} for each field.
 func namesOf(value string, depth int) any {
 	if depth == 0 {
 		return nil
@@ -113,7 +115,7 @@ func namesOf(value string, depth int) any {
 	return doc("$map", doc("input", documents, "in", names))
 }
 
-func (s *survey) addNames(parent string, documents bsoncore.Value) {
+func (s *profile) addNames(parent string, documents bsoncore.Value) {
 	for _, names := range elements(documents.Data) {
 		for _, pair := range elements(names.Data) {
 			path := join(parent, pair.Document().Lookup("k").StringValue())
@@ -128,13 +130,13 @@ func (s *survey) addNames(parent string, documents bsoncore.Value) {
 	}
 }
 
-func (s *survey) hide(path string) {
+func (s *profile) hide(path string) {
 	if len(s.hidden) < spec.MaxColumns {
 		s.fields[path], s.hidden = &field{path: path, hidden: true}, append(s.hidden, path)
 	}
 }
 
-func (s *survey) add(parent *field, document []byte) {
+func (s *profile) add(parent *field, document []byte) {
 	for key, value := range elements(document) {
 		if !isStep(string(key)) {
 			parent.oddNames = true
@@ -159,8 +161,8 @@ func (s *survey) add(parent *field, document []byte) {
 	}
 }
 
-// search looks for a value of each path that the sample had none of, for as long as it may.
-func (s *survey) search(ctx context.Context, tables []plan.SourceTable, paths []string, limit time.Duration) error {
+// search queries the server for a non-null value of each path, until the time limit.
+func (s *profile) search(ctx context.Context, tables []plan.SourceTable, paths []string, limit time.Duration) error {
 	searching, cancel := context.WithTimeout(ctx, limit)
 	defer cancel()
 	for _, table := range tables {
@@ -170,7 +172,7 @@ func (s *survey) search(ctx context.Context, tables []plan.SourceTable, paths []
 				anyOf = append(anyOf, doc(path, doc("$ne", nil, "$exists", true)))
 			}
 			err := s.read(searching, table.Name, draw{stages: []bson.D{doc("$match", doc("$or", anyOf)), doc("$limit", 1)}})
-			if s.incomplete = ranOut(ctx, err); s.incomplete {
+			if s.incomplete = timedOut(ctx, err); s.incomplete {
 				return nil
 			} else if err != nil {
 				return err
@@ -182,8 +184,8 @@ func (s *survey) search(ctx context.Context, tables []plan.SourceTable, paths []
 	return nil
 }
 
-// idIsWhole reports whether no rule reaches inside ids that are documents. If one does, they cannot serve as keys.
-func (s *survey) idIsWhole() bool {
+// idIsWhole reports whether _id is loaded in full. If a rule excludes or masks a field inside _id, it cannot be the key.
+func (s *profile) idIsWhole() bool {
 	for path, found := range s.fields {
 		if strings.HasPrefix(path, idField+".") && (found.hidden || s.rules.maskOf(path) != s.rules.maskOf(idField)) {
 			return false

@@ -23,47 +23,48 @@ import (
 	"github.com/maxsync/maxsync/fault"
 )
 
-// Past freeBytes, a file may unpack to maxGrowth times what has been read of it. Real logs stay far below that.
+// These limits stop decompression bombs: beyond freeBytes, a file may expand to maxGrowth times the bytes read from disk. Real
+// logs stay far below that.
 const (
 	freeBytes = 64 << 20
 	maxGrowth = 300
 )
 
-// stream is a file's text, unpacked and in UTF-8.
+// stream is a file's text, decompressed and converted to UTF-8.
 type stream struct {
 	io.Reader
-	packed *packedFile
+	packed *diskFile
 	// isPlain is set if the text is the file's own bytes, so that readers can begin anywhere.
 	isPlain bool
-	// isPacked is set if they are compressed.
-	isPacked bool
+	// isCompressed is set if the file is gzip, bzip2, zip or xlsx.
+	isCompressed bool
 	// sheet is set for a workbook. Its text has the separators rowEnd and cellEnd.
 	sheet *sheet
 }
 
-// packedFile counts what is read from disk, for itself and in the total of all files.
-type packedFile struct {
+// diskFile is an open file that counts the bytes read from it, and adds them to the total for all files.
+type diskFile struct {
 	file  *os.File
 	name  string
 	read  int64
 	total *atomic.Int64
 }
 
-func (p *packedFile) ReadAt(into []byte, offset int64) (int, error) {
+func (p *diskFile) ReadAt(into []byte, offset int64) (int, error) {
 	n, err := p.file.ReadAt(into, offset)
 	p.read += int64(n)
 	p.total.Add(int64(n))
 	return n, err
 }
 
-// unpacked explains the failures of a reader that draws on a packed file, and refuses one that gives too much.
-type unpacked struct {
+// guardedReader wraps a decompressor. It reports read errors as a damaged file, and stops a file that expands too much.
+type guardedReader struct {
 	from   io.Reader
-	packed *packedFile
+	packed *diskFile
 	given  int64
 }
 
-func (u *unpacked) Read(into []byte) (int, error) {
+func (u *guardedReader) Read(into []byte) (int, error) {
 	n, err := u.from.Read(into)
 	if u.given += int64(n); u.given > freeBytes && u.given > maxGrowth*u.packed.read {
 		return 0, fault.New(fault.TooMany, "%s unpacks to more than %d times its size.", u.packed.name, maxGrowth).WithFix("If it is a real file, unpack it, or save it as CSV, and load that.")
@@ -74,7 +75,7 @@ func (u *unpacked) Read(into []byte) (int, error) {
 	return n, err
 }
 
-func (p *packedFile) guard(from io.Reader) io.Reader { return &unpacked{from: from, packed: p} }
+func (p *diskFile) guard(from io.Reader) io.Reader { return &guardedReader{from: from, packed: p} }
 
 func errDamaged(name string, cause error) error {
 	if known, ok := errors.AsType[*fault.Error](cause); ok {
@@ -89,7 +90,7 @@ func (s *Source) open(text *stream, f *file) error {
 	if err != nil {
 		return errUnreadable(f.name, err)
 	}
-	text.packed = &packedFile{file: opened, name: f.name, total: s.BytesRead}
+	text.packed = &diskFile{file: opened, name: f.name, total: s.BytesRead}
 	return nil
 }
 
@@ -97,7 +98,7 @@ func (s *Source) open(text *stream, f *file) error {
 func (s *Source) openHead(f *file) (text *stream, h head, err error) {
 	text, h = &stream{}, head{name: f.name}
 	if err = s.open(text, f); err == nil {
-		err = s.unpack(text, f)
+		err = s.decompress(text, f)
 	}
 	if err == nil {
 		h.text, err = io.ReadAll(io.LimitReader(text, headBytes))
@@ -109,8 +110,8 @@ func (s *Source) openHead(f *file) (text *stream, h head, err error) {
 	return text, h, nil
 }
 
-// stretch reads a part of the text of a file that has been indexed. It opens the file only if it is read.
-type stretch struct {
+// section reads a range of the text of an indexed file. It opens the file on the first read.
+type section struct {
 	*Source
 	file     *file
 	from, to int64
@@ -118,7 +119,7 @@ type stretch struct {
 	rest     io.Reader
 }
 
-func (s *stretch) Read(into []byte) (n int, err error) {
+func (s *section) Read(into []byte) (n int, err error) {
 	if s.rest == nil {
 		if s.rest, err = s.reach(); err != nil {
 			return 0, err
@@ -127,7 +128,7 @@ func (s *stretch) Read(into []byte) (n int, err error) {
 	return s.rest.Read(into)
 }
 
-func (s *stretch) reach() (_ io.Reader, err error) {
+func (s *section) reach() (_ io.Reader, err error) {
 	switch {
 	case s.from == s.to:
 		return nil, io.EOF
@@ -137,7 +138,7 @@ func (s *stretch) reach() (_ io.Reader, err error) {
 	if err = s.open(&s.text, s.file); err != nil || s.file.isPlain {
 		return io.NewSectionReader(s.text.packed, s.from, s.to-s.from), err
 	}
-	if err = s.unpack(&s.text, s.file); err == nil {
+	if err = s.decompress(&s.text, s.file); err == nil {
 		_, err = io.CopyN(io.Discard, &s.text, s.from)
 	}
 	return io.LimitReader(&s.text, s.to-s.from), err
@@ -149,7 +150,7 @@ func (t *stream) close() {
 	}
 }
 
-func (s *Source) unpack(text *stream, f *file) (err error) {
+func (s *Source) decompress(text *stream, f *file) (err error) {
 	raw := bufio.NewReaderSize(io.NewSectionReader(text.packed, 0, f.size), 16<<10)
 	switch magic, _ := raw.Peek(10); {
 	case bytes.HasPrefix(magic, []byte("\x1f\x8b")):
@@ -159,14 +160,15 @@ func (s *Source) unpack(text *stream, f *file) (err error) {
 	case bytes.HasPrefix(magic, []byte("PK\x03\x04")):
 		err = s.unzip(text, f)
 	case bytes.HasPrefix(magic, []byte("\xd0\xcf\x11\xe0")):
-		return fault.New(fault.Invalid, "%s is in Excel's old format, or has a password.", f.name).WithFix("Save it as .xlsx with no password, or as CSV.")
+		return fault.New(fault.Invalid, "%s is in Excel's old format, or has a password.", f.name).
+			WithFix("Save it as .xlsx with no password, or as CSV.")
 	default:
 		text.Reader, text.isPlain = raw, true
 	}
 	if err != nil {
 		return err
 	}
-	text.Reader, text.isPacked = text.packed.guard(text.Reader), !text.isPlain
+	text.Reader, text.isCompressed = text.packed.guard(text.Reader), !text.isPlain
 	charset, err := htmlindex.Get(cmp.Or(s.selection.Format.Charset, "utf-8"))
 	if err == nil && charset != unicode.UTF8 && text.sheet == nil {
 		text.Reader, text.isPlain = transform.NewReader(text.Reader, unicode.BOMOverride(charset.NewDecoder())), false

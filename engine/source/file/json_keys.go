@@ -10,8 +10,8 @@ import (
 
 func (s *Source) rules() policy.Rules { return policy.For(s.selection.Source).With(s.connection) }
 
-// newJSONFilter returns the filter for a column's JSON, or nil if there are no rules. met, if it is set, is told the paths
-// of the keys that are hidden or masked.
+// newJSONFilter returns the filter for the JSON values of a column, or nil if there are no rules. If met is not nil, it is called
+// with the path of each key that is excluded or masked.
 func (s *Source) newJSONFilter(column string, met func(path string)) *policy.Filter {
 	rules := s.rules()
 	if rules.Empty() {
@@ -27,7 +27,7 @@ func (s *Source) newJSONFilter(column string, met func(path string)) *policy.Fil
 	return &policy.Filter{Path: column, Decide: decide, Mask: rules.Of(column).Mask, NewMasker: s.selection.NewMasker}
 }
 
-// DecideKey decides a key of the JSON in a column. As for a column, a rule holds under any spelling of a name.
+// DecideKey says whether a JSON key inside a column is excluded or masked. A rule applies to every spelling of the key's name.
 func (s *Source) DecideKey(column, path string) policy.Verdict {
 	rules, leaf := s.rules(), strings.LastIndexByte(path, '.')+1
 	verdict := rules.Inside(policy.Column{Name: column}, path)
@@ -37,8 +37,8 @@ func (s *Source) DecideKey(column, path string) policy.Verdict {
 	return verdict
 }
 
-// mostRuled is how many keys a preview lists.
-const mostRuled = 50
+// maxListedKeys is how many excluded or masked JSON keys a preview lists.
+const maxListedKeys = 50
 
 // keySearch finds the keys inside JSON that its source's rules hide or mask.
 type keySearch struct {
@@ -49,7 +49,7 @@ type keySearch struct {
 
 func (k *keySearch) note(paths ...string) {
 	for _, path := range paths {
-		if len(k.found) <= mostRuled && !slices.Contains(k.found, path) {
+		if len(k.found) <= maxListedKeys && !slices.Contains(k.found, path) {
 			k.found = append(k.found, path)
 		}
 	}
@@ -66,8 +66,8 @@ func (k *keySearch) lookInside(column string, text []byte) {
 	}
 }
 
-func (v *survey) searchInside(t *tally, text []byte) {
-	if v.selection.Reviewing && !t.unseen && !t.unread {
+func (v *profile) searchInside(t *columnStats, text []byte) {
+	if v.selection.Reviewing && !t.sensitive && !t.unselected {
 		v.listed.lookInside(t.Name, text)
 	}
 	for _, search := range v.searches {
@@ -77,11 +77,11 @@ func (v *survey) searchInside(t *tally, text []byte) {
 	}
 }
 
-// tellOfRuled shows what the list of columns cannot.
-func (k *keySearch) tellOfRuled() {
+// reportHiddenKeys lists the excluded and masked JSON keys in a remark, since a preview's list of columns does not show them.
+func (k *keySearch) reportHiddenKeys() {
 	paths := slices.Sorted(slices.Values(k.found))
-	if len(paths) > mostRuled {
-		paths = append(paths[:mostRuled], "…")
+	if len(paths) > maxListedKeys {
+		paths = append(paths[:maxListedKeys], "…")
 	}
 	if len(paths) > 0 {
 		k.remark("Masked or left out inside JSON: %s.", strings.Join(paths, ", "))

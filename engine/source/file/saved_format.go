@@ -12,7 +12,7 @@ import (
 	"github.com/maxsync/maxsync/i18n"
 )
 
-// foundFormat says what the selected files have in common.
+// foundFormat returns the format that the selected files share, which is saved with the job.
 func (s *Source) foundFormat() plan.FileFormat {
 	found := plan.FileFormat{Spellings: s.spellings}
 	filled := slices.DeleteFunc(slices.Clone(s.files), func(f *file) bool { return f.receipt.Rows == 0 && !f.hasHeader })
@@ -22,7 +22,8 @@ func (s *Source) foundFormat() plan.FileFormat {
 	last := filled[len(filled)-1]
 	found.Type, found.Separator, found.KeySeparator = last.kind, last.shownSeparator(), string(last.keySeparator)
 	isLog := !last.isDelimited() && last.kind != spec.JSONLines || slices.ContainsFunc(filled, isNamedAsLog)
-	// No writer pauses in a line for a day, so such files end that way, and a job for logs would never load that line.
+	// If a file has had no final newline for a day, its writer never adds one. Treated as a growing log, the file would never
+	// have its last line loaded.
 	found.Grows = isLog && !slices.ContainsFunc(filled, func(f *file) bool { return f.endsInLine && time.Since(f.modified) > 24*time.Hour })
 	return found
 }
@@ -39,16 +40,18 @@ func (l *layout) shownSeparator() string {
 	return string(l.separator)
 }
 
-// takeSaved reads a file in the format that its job was saved with, if its lines allow. A table is left to show its own variant.
-func (f *file) takeSaved(saved plan.FileFormat, format spec.Format, h head) bool {
+// useSavedFormat applies the log format that was saved with the job, and reports whether the file's lines match it. CSV, TSV and
+// xlsx are not handled here, because their layout is detected for each file.
+func (f *file) useSavedFormat(saved plan.FileFormat, format spec.Format, h head) bool {
 	if saved.Type == "" || saved.Type.IsTable() || saved.Type == spec.Pattern {
 		return false
 	}
 	trial := f.layout
 	trial.kind, trial.separator, trial.keySeparator = saved.Type, []byte(saved.Separator), []byte(saved.KeySeparator)
 	lines := h.records(trial)
-	// A log that has just been begun has no whole line to judge by.
-	fits := !strings.Contains(string(h.text[f.start.Offset:]), string(f.lineEnd)) && !slices.Contains([]string{".csv", ".tsv"}, extensionOf(f.name))
+	// A new log may have no complete line yet. Assume that it has the saved format.
+	hasWholeLine := strings.Contains(string(h.text[f.start.Offset:]), string(f.lineEnd))
+	fits := !hasWholeLine && !slices.Contains([]string{".csv", ".tsv"}, extensionOf(f.name))
 	if saved.Type == spec.KeyValue {
 		fits = fits || trial.guessPairs(format, lines)
 	} else {
@@ -60,7 +63,8 @@ func (f *file) takeSaved(saved plan.FileFormat, format spec.Format, h head) bool
 	return fits
 }
 
-// checkKind stops at a file that is no variant of the saved format. A format that the job itself gives is followed, with a notice.
+// checkKind fails if a file's format differs from the format saved with the job. If the job gives the format explicitly, the
+// difference only causes a notice.
 func (s *Source) checkKind(f *file, h head) error {
 	format, lines := s.selection.Format, h.records(f.layout)
 	expected, own := cmp.Or(format.Type, s.selection.Saved.Type), f.kind
@@ -75,32 +79,36 @@ func (s *Source) checkKind(f *file, h head) error {
 	}
 	if own.IsVariantOf(expected) {
 		return nil
-	} else if own == spec.CSV && !slices.ContainsFunc(lines, func(line headRecord) bool { return strings.ContainsAny(string(line.text), ",;\t|\x01") }) {
-		// That is only what is left when nothing else fits.
+	}
+	hasSeparator := func(line headRecord) bool { return strings.ContainsAny(string(line.text), ",;\t|\x01") }
+	if own == spec.CSV && !slices.ContainsFunc(lines, hasSeparator) {
+		// CSV is only the fallback guess, and these lines have no separator, so keep the expected format.
 		f.kind = expected
 		return nil
 	}
 	problem := i18n.New("%s looks like %s, but this job reads %s. If its files have changed, set %s to %s.", f.name, own, expected, i18n.Setting("type"), own)
 	if format.Type != "" {
-		f.told = append(f.told, problem)
+		f.notices = append(f.notices, problem)
 		return nil
 	}
 	return fault.At("source.format.type", "%s", problem)
 }
 
-// checkSeparator suggests another where the job's own, which used to divide its files, leaves a file's lines whole.
+// checkSeparator suggests another separator if the job's separator worked for earlier files but does not split this file.
 func (s *Source) checkSeparator(f *file, h head) {
 	format, other := s.selection.Format, *f
 	if format.Separator == "" || len(s.selection.Loaded) < 2 || evenness(f.headRows(format, h)) > 0 {
 		return
 	}
 	if other.separator = nil; other.findSeparator(spec.Format{}, h) == nil && evenness(other.headRows(format, h)) > 0 {
-		f.told = append(f.told, i18n.New("%s seems to be divided by %s, and not by the job's %s.", f.name, plan.ShowSeparator(string(other.separator)), i18n.Setting("separator")))
+		f.notices = append(f.notices, i18n.New("%s seems to be divided by %s, and not by the job's %s.",
+			f.name, plan.ShowSeparator(string(other.separator)), i18n.Setting("separator")))
 	}
 }
 
-// noteSpelling records what a column's values prove, for later files whose values do not.
-func (s *Source) noteSpelling(t *tally) {
+// noteSpelling saves the order of day and month, and the decimal mark, that a column's values prove. Later files with only
+// ambiguous values, such as 01/02/2024, are then read in the same way.
+func (s *Source) noteSpelling(t *columnStats) {
 	note := func(proof example, pattern string) {
 		s.spellings = plan.JoinSpellings(s.spellings, []plan.Spelling{{Separator: proof.file.shownSeparator(), Pattern: pattern}})
 	}
@@ -114,13 +122,13 @@ func (s *Source) noteSpelling(t *tally) {
 	}
 }
 
-// recall reports which of two readings of a value the job's earlier files have proved, if they were divided like its own.
-func (s *Source) recall(t *tally, doubt example, patterns [2]string) (first, second bool) {
+// recall reports which of two patterns for an ambiguous value was proved by the job's earlier files with the same separator.
+func (s *Source) recall(t *columnStats, doubt example, patterns [2]string) (first, second bool) {
 	isProved := func(pattern string) bool {
 		return slices.Contains(s.selection.Saved.Spellings, plan.Spelling{Separator: doubt.file.shownSeparator(), Pattern: pattern})
 	}
-	if first, second = isProved(patterns[0]), isProved(patterns[1]); first != second && !t.unread && !s.areSavedUnalike() {
-		// An upload may come from anyone, whereas a folder is filled by one program.
+	if first, second = isProved(patterns[0]), isProved(patterns[1]); first != second && !t.unselected && !s.haveMixedSeparators() {
+		// Warn for an upload, which may come from anyone. A folder is usually filled by one program, so a remark is enough.
 		pattern := patterns[slices.IndexFunc(patterns[:], isProved)]
 		s.tell(s.connection.Type == spec.Upload, i18n.New("The values of %s can be read in two ways. They are read as %s, like those of earlier files.", t.Name, pattern))
 	}

@@ -10,7 +10,7 @@ import (
 	"github.com/maxsync/maxsync/i18n"
 )
 
-// merges holds, by its first row, the range of a sheet's merged cells that reaches furthest down.
+// merges maps a row number to the tallest range of merged cells that starts in that row of a sheet.
 type merges map[int64]mergedRange
 
 type mergedRange struct {
@@ -32,7 +32,7 @@ func (m merges) note(attribute, cells []byte) {
 func (m merges) check(f *file) error {
 	for _, first := range slices.Sorted(maps.Keys(m)) {
 		if first > f.start.Line {
-			f.told = append(f.told, i18n.New("%s has merged cells, such as %s. Only the first row of each holds the value, and the others get NULL. To repeat it, unmerge and fill them.", f.name, m[first].cells))
+			f.notices = append(f.notices, i18n.New("%s has merged cells, such as %s. Only the first row of each holds the value, and the others get NULL. To repeat it, unmerge and fill them.", f.name, m[first].cells))
 			break
 		} else if f.firstLine > 0 && m[first].lastRow >= f.firstLine {
 			return fault.New(fault.Invalid, "The header of %s takes several rows, as in the merged cells %s.", f.name, m[first].cells).

@@ -62,7 +62,7 @@ func appendMember(dst, key []byte, v bsoncore.Value) []byte {
 	return append(appendJSON(append(appendQuoted(dst, key), ':'), v), ',')
 }
 
-// closeWith ends a document or an array, in place of the comma after its last member.
+// closeWith ends a document or an array, and drops the comma after its last member.
 func closeWith(dst []byte, bracket byte) []byte {
 	if dst[len(dst)-1] == ',' {
 		dst = dst[:len(dst)-1]
@@ -70,7 +70,7 @@ func closeWith(dst []byte, bracket byte) []byte {
 	return append(dst, bracket)
 }
 
-// appendRarer is apart so that appendJSON, which is called for every value, stays light.
+// appendRarer writes the less common types. It is a separate function to keep appendJSON small and fast.
 func appendRarer(dst []byte, v bsoncore.Value) []byte {
 	switch v.Type {
 	case bsoncore.TypeBoolean:
@@ -94,11 +94,12 @@ func appendDate(dst []byte, v bsoncore.Value) []byte {
 	return time.UnixMilli(v.DateTime()).UTC().AppendFormat(dst, dateLayout)
 }
 
-// appendQuoted keeps bytes that are not UTF-8, so that the row is rejected rather than changed.
+// appendQuoted writes a JSON string. Unlike jsontext.AppendQuote, it keeps bytes that are not UTF-8, so that the row is rejected
+// and not silently changed.
 func appendQuoted(dst, text []byte) []byte {
 	dst = append(dst, '"')
 	for len(text) > 0 {
-		// The zeros past the text's end are marked too.
+		// Find the first of eight bytes that needs escaping. The zero padding after the text's end also counts as such a byte.
 		w := wordOf(text)
 		plain := (w.below(' ') | w.equal('"') | w.equal('\\')).unmarked()
 		at := len(dst)
@@ -126,7 +127,7 @@ func appendEscaped(dst []byte, c byte) []byte {
 
 func quote(text string) string { return string(appendQuoted(nil, []byte(text))) }
 
-// appendText writes any value for a column of text: bare where it has a usual spelling, and else as JSON.
+// appendText writes a value for a text column. Strings, ids, dates and numbers are written bare, and other types as JSON.
 func appendText(dst []byte, v bsoncore.Value) []byte {
 	switch {
 	case v.Type == bsoncore.TypeString:

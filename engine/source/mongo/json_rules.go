@@ -11,8 +11,8 @@ import (
 	"github.com/maxsync/maxsync/engine/policy"
 )
 
-// wrapperKeys ends the path of a key by which extended JSON marks a type, as $date does. It is no field, so a rule such
-// as *date* is not for it.
+// wrapperKeys matches a path that ends in a type marker of extended JSON, such as $date. A marker is not a field, so a rule such
+// as *date* must not apply to it.
 var wrapperKeys = regexp.MustCompile(`(^|\.)\$(oid|date|date\.\$numberLong|number(Long|Double|Decimal)|symbol|code|minKey|maxKey|undefined|` +
 	`binary(\.base64|\.subType)?|timestamp(\.[ti])?|regularExpression(\.pattern|\.options)?)$`)
 
@@ -37,14 +37,15 @@ func (d *decoder) decideKey(path string) policy.Verdict {
 	return policy.Verdict{Excluded: true}
 }
 
-// reportHidden tells the job of a hidden field, so that from then on the server can be told to leave it out.
+// reportHidden tells the job of an excluded or protected field, so that later queries can ask the server to leave it out.
 func (d *decoder) reportHidden(path string) {
 	if d.Found != nil && isPath(path) {
 		d.Found(plan.SourceColumn{Name: path, Kind: plan.Text, Protected: true})
 	}
 }
 
-// unwrapScalar gives a value of extended JSON the text that a column of its own would hold, so that their hashes agree.
+// unwrapScalar converts a value such as {"$oid":"…"} to the text that it would have as a column, so that a masked value has the
+// same hash in both places.
 func unwrapScalar(value []byte) []byte {
 	if !bytes.HasPrefix(value, []byte(`{"$`)) {
 		return bytes.TrimSuffix(value, []byte(".0"))

@@ -16,11 +16,11 @@ import (
 	"github.com/maxsync/maxsync/engine/value"
 )
 
-// elements walks a document or an array, which the server has checked. It borrows every key and value.
+// elements iterates over a BSON document or array without validating it. Keys and values point into the document's memory.
 func elements(document []byte) iter.Seq2[[]byte, bsoncore.Value] {
 	return func(yield func([]byte, bsoncore.Value) bool) {
 		for rest := document[min(len(document), 4):]; len(rest) > 1; {
-			// Keys are too short for bytes.IndexByte to pay.
+			// Keys are so short that a loop is faster than bytes.IndexByte.
 			end := 1
 			for rest[end] != 0 {
 				end++
@@ -34,7 +34,7 @@ func elements(document []byte) iter.Seq2[[]byte, bsoncore.Value] {
 			case kind == bsoncore.TypeEmbeddedDocument || kind == bsoncore.TypeArray:
 				size = int(binary.LittleEndian.Uint32(data))
 			default:
-				// The driver is slower, so it is left the rare types.
+				// Leave the rare types to the driver, which is slower.
 				v, _, _ := bsoncore.ReadValue(data, kind)
 				size = len(v.Data)
 			}
@@ -97,8 +97,8 @@ func appendUUID(dst []byte, v bsoncore.Value) []byte {
 
 var plainNumber = regexp.MustCompile(`^-?(0|[1-9]\d*)(\.\d+)?$`)
 
-// appendNumber writes a finite number as plain decimal text. It takes a string only if that is
-// written so already: 007 is not the number 7.
+// appendNumber writes a finite number as plain decimal text. A string is accepted only if it is already in that form, so "007" is
+// not.
 func appendNumber(dst []byte, v bsoncore.Value) ([]byte, bool) {
 	switch v.Type {
 	case bsoncore.TypeInt32, bsoncore.TypeInt64:
@@ -114,7 +114,8 @@ func appendNumber(dst []byte, v bsoncore.Value) ([]byte, bool) {
 }
 
 func appendDouble(dst []byte, number float64) []byte {
-	// Most doubles are amounts. No two numbers of 15 digits give the same double, so one that gives this is its shortest text.
+	// Fast path for amounts, with up to 15 digits and 6 decimals. No two such numbers give the same double, so this is the
+	// shortest text.
 	if millionths := math.RoundToEven(math.Abs(number) * 1e6); millionths < 1e15 && millionths/1e6 == math.Abs(number) {
 		if math.Signbit(number) {
 			dst = append(dst, '-')
@@ -128,15 +129,14 @@ func appendDouble(dst []byte, number float64) []byte {
 		}
 		return dst
 	}
-	// The shortest text of a large double ends in zeros that are not its digits.
+	// Write a large double's exact digits. Its shortest text would replace the last ones with zeros.
 	if math.Abs(number) > 1<<53 {
 		return strconv.AppendFloat(dst, number, 'f', 0, 64)
 	}
 	return strconv.AppendFloat(dst, number, 'f', -1, 64)
 }
 
-// smallDecimal takes a Decimal128 apart. The driver's own reading allocates, so it is left for what this cannot:
-// coefficients beyond 64 bits, infinities and NaN.
+// smallDecimal decodes a Decimal128 without allocating. It returns false for a coefficient beyond 64 bits, an infinity or NaN.
 func smallDecimal(v bsoncore.Value) (coefficient uint64, exponent int, ok bool) {
 	const exponentBias, coefficientBits = 6176, 49
 	high, low := v.Decimal128()

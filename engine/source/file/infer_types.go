@@ -12,13 +12,13 @@ import (
 	"github.com/maxsync/maxsync/i18n"
 )
 
-// habits is how the files write numbers and dates, as far as whole columns prove it.
-type habits struct {
+// conventions records which decimal mark, and which order of day and month, the files' unambiguous columns use.
+type conventions struct {
 	point, comma, dayFirst, monthFirst bool
 }
 
-func habitsOf(tallies []*tally) (h habits) {
-	for _, t := range tallies {
+func conventionsOf(stats []*columnStats) (h conventions) {
+	for _, t := range stats {
 		h.point = h.point || t.point.proof.exists() && t.fits(t.point.count)
 		h.comma = h.comma || t.comma.proof.exists() && t.fits(t.comma.count)
 		h.dayFirst = h.dayFirst || t.proofs[0].exists() && t.fits(t.dates[0])
@@ -27,28 +27,29 @@ func habitsOf(tallies []*tally) (h habits) {
 	return h
 }
 
-// fits reports whether a count of values is enough to read the column their way. A ruled column rejects the rest.
-func (t *tally) fits(count int64) bool { return count > 0 && (t.ruled || count == t.values) }
+// fits reports whether a column can take a type that count of its values match. An inferred type must match all values. A fixed
+// type need match only one, since the other values are rejected.
+func (t *columnStats) fits(count int64) bool { return count > 0 && (t.typeFixed || count == t.values) }
 
-func (s *Source) inferColumns(values *survey) error {
-	tallies, err := values.conclude(s.files)
+func (s *Source) inferColumns(values *profile) error {
+	stats, err := values.finish(s.files)
 	if err != nil {
 		return err
 	}
-	habits := habitsOf(tallies)
-	for _, t := range tallies {
-		if err := s.decide(t, habits); err != nil && !t.unread {
+	conventions := conventionsOf(stats)
+	for _, t := range stats {
+		if err := s.inferType(t, conventions); err != nil && !t.unselected {
 			return err
 		}
-		if at := t.rounded; at.exists() && !t.unread && at.file.isDelimited() {
+		if at := t.rounded; at.exists() && !t.unselected && at.file.isDelimited() {
 			s.notice("%s, line %s: %s holds a long number that a spreadsheet seems to have rounded. If it is an id, make the file again with that column as text.", at.file.name, at.line, t.Name)
 		}
 		s.addColumn(t.column)
 		s.noteSpelling(t)
 	}
 	for _, loaded := range s.selection.Loaded {
-		// A key that today's lines happen to lack has not left the log, and an empty file says nothing of its columns.
-		mayLack := s.files[0].isKeyed() || len(tallies) == 0 || s.files[0].kind == spec.Nginx
+		// Keep a loaded column that the current lines of a log lack, or that an empty file cannot show.
+		mayLack := s.files[0].isKeyed() || len(stats) == 0 || s.files[0].kind == spec.Nginx
 		if mayLack && !s.isAdded(loaded.Source) && s.columnIndex(loaded.Source) < 0 {
 			s.addColumn(s.newColumn(heading{name: loaded.Source}))
 		}
@@ -56,7 +57,7 @@ func (s *Source) inferColumns(values *survey) error {
 	if len(s.columns) == 0 {
 		return fault.New(fault.Invalid, "%s is empty.", s.files[0].name)
 	}
-	guessed := slices.ContainsFunc(s.columns, func(c column) bool { return !c.ruled && !c.unread })
+	guessed := slices.ContainsFunc(s.columns, func(c column) bool { return !c.typeFixed && !c.unselected })
 	if guessed && len(s.chunks()) == 0 && s.selection.Target == nil && s.selection.Account != nil && !s.selection.Reviewing {
 		return fault.New(fault.Invalid, "%s has no rows to find the types of a new table by.", s.files[0].name)
 	}
@@ -66,7 +67,7 @@ func (s *Source) inferColumns(values *survey) error {
 	return values.checkRequired()
 }
 
-// recallColumns describes files that are gone by what the job has loaded from them, and what it names.
+// recallColumns lists the columns when no file is left, from what the job has loaded and the columns that it names.
 func (s *Source) recallColumns() {
 	var names []string
 	for _, loaded := range s.selection.Loaded {
@@ -82,7 +83,7 @@ func (s *Source) recallColumns() {
 	}
 }
 
-// isAdded reports whether a column is one that the job adds to those of the files.
+// isAdded reports whether a column is computed or holds the file's name, and so does not come from the files.
 func (s *Source) isAdded(name string) bool {
 	return strings.EqualFold(name, s.selection.ShardColumn) || s.selection.Computed[name] != ""
 }
@@ -97,7 +98,7 @@ func (s *Source) columnIndex(name string) int {
 	return slices.IndexFunc(s.columns, func(c column) bool { return c.key == key })
 }
 
-// checkNames holds the job's names to the files, and adds the column that names each row's file.
+// checkNames checks that the fields named in the job exist in the files, and adds the column for each row's file name.
 func (s *Source) checkNames() error {
 	for _, given := range s.selection.Format.Fields {
 		if s.columnIndex(given.Name) < 0 && !s.files[0].isKeyed() {
@@ -105,7 +106,7 @@ func (s *Source) checkNames() error {
 		}
 	}
 	for _, f := range s.files[1:] {
-		// Without this, the rows of a file whose header has another word for a column would lose its values.
+		// Warn, because a column that is named differently in this file's header would silently become NULL.
 		if len(f.names) > 0 && len(s.files[0].names) > 0 && !slices.Equal(f.requiredKeys(), s.files[0].requiredKeys()) {
 			s.notice("%s has other columns than %s. Each row gets NULL in those that its file lacks.", f.name, s.files[0].name)
 			break
@@ -129,50 +130,51 @@ func (f *file) requiredKeys() (keys []string) {
 	return keys
 }
 
-// decide gives a column the narrowest kind that holds all of its values, and settles how they are spelled.
-func (s *Source) decide(t *tally, h habits) error {
+// inferType gives a column the narrowest kind that holds all its values, and chooses its date order or decimal mark.
+func (s *Source) inferType(t *columnStats, h conventions) error {
 	isDates := t.fits(t.dates[0]) || t.fits(t.dates[1])
 	isNumbers := t.fits(t.point.count) || t.fits(t.comma.count)
-	t.Placeholders = t.placeholders > 0 && !s.selection.Format.NullPlaceholders && !t.unread && (t.Kind != plan.Text || !t.ruled && (isDates || isNumbers))
+	wouldBeTyped := t.Kind != plan.Text || !t.typeFixed && (isDates || isNumbers)
+	t.Placeholders = t.placeholders > 0 && !s.selection.Format.NullPlaceholders && !t.unselected && wouldBeTyped
 	switch at := t.placeholder; {
-	case t.Placeholders && !t.ruled:
+	case t.Placeholders && !t.typeFixed:
 		s.notice("%s is loaded as text, since %d of its values {is a placeholder|are placeholders}, such as %s on line %s of %s. They can be taken for NULL (%s).", t.Name, t.placeholders, at.text, at.line, at.file.name, i18n.Setting("null_placeholders"))
-	case !t.ruled && t.placeholders > 0 && !s.selection.Format.NullPlaceholders:
-	case t.ruled && t.Kind.IsTime() || !t.ruled && isDates:
+	case !t.typeFixed && t.placeholders > 0 && !s.selection.Format.NullPlaceholders:
+	case t.typeFixed && t.Kind.IsTime() || !t.typeFixed && isDates:
 		return s.decideDates(t, h)
-	case t.isNumeric() || !t.ruled && isNumbers:
+	case t.isNumeric() || !t.typeFixed && isNumbers:
 		return s.decideNumbers(t, h)
-	case !t.ruled && t.fits(t.booleans):
+	case !t.typeFixed && t.fits(t.booleans):
 		t.Kind = plan.Boolean
-	case !t.ruled && t.priced > 0 && t.others == 0 && !t.unread:
+	case !t.typeFixed && t.priced > 0 && t.others == 0 && !t.unselected:
 		s.notice("%s is loaded as text, since its numbers have a currency's sign. To load numbers, save the file without it.", t.Name)
 	case strings.HasPrefix(t.other.text, "0") && countDigits([]byte(t.other.text)) == len(t.other.text):
 		// Ids with leading zeros are meant to be text.
-	case !t.ruled && t.others > 0 && t.others <= fewOthers && t.point.count+t.dates[0] >= t.others && !t.unread:
+	case !t.typeFixed && t.others > 0 && t.others <= fewOthers && t.point.count+t.dates[0] >= t.others && !t.unselected:
 		s.notice("%s is loaded as text, since %s, line %s holds something other than a number or a date.", t.Name, t.other.file.name, t.other.line)
 	}
 	return nil
 }
 
-func (s *Source) decideDates(t *tally, h habits) error {
+func (s *Source) decideDates(t *columnStats, h conventions) error {
 	dayFirst, monthFirst := t.proofs[0].exists(), t.proofs[1].exists()
 	if !dayFirst && !monthFirst {
 		dayFirst, monthFirst = h.dayFirst, h.monthFirst
 	}
 	if doubt := t.shortYear; doubt.exists() {
-		return s.ask("date_format", doubt, "%s, line %s: the year of %s has only two digits. Give the date format, such as dd/MM/yy or MM/dd/yy.")
+		return s.errAmbiguous("date_format", doubt, "%s, line %s: the year of %s has only two digits. Give the date format, such as dd/MM/yy or MM/dd/yy.")
 	}
 	if doubt := t.twoDates; doubt.exists() && !dayFirst && !monthFirst {
 		dayFirst, monthFirst = s.recall(t, doubt, plan.DatePatterns(doubt.text))
 	}
-	if doubt := t.twoDates; doubt.exists() && (dayFirst == monthFirst || s.areSavedUnalike()) {
-		return s.ask("date_format", doubt, "%s, line %s: in %s, the day or the month may come first. Give the date format, such as dd/MM/yyyy or MM/dd/yyyy.")
+	if doubt := t.twoDates; doubt.exists() && (dayFirst == monthFirst || s.haveMixedSeparators()) {
+		return s.errAmbiguous("date_format", doubt, "%s, line %s: in %s, the day or the month may come first. Give the date format, such as dd/MM/yyyy or MM/dd/yyyy.")
 	}
 	if t.layout == "" {
 		t.monthFirst = monthFirst && !dayFirst || monthFirst == dayFirst && t.dates[1] > t.dates[0]
 	}
 	switch t.Scale = t.digits; {
-	case t.ruled && !t.anyTime:
+	case t.typeFixed && !t.anyTime:
 	case t.hasZone:
 		t.Kind = plan.Instant
 	case t.hasTime:
@@ -183,8 +185,8 @@ func (s *Source) decideDates(t *tally, h habits) error {
 	return nil
 }
 
-func (s *Source) decideNumbers(t *tally, h habits) (err error) {
-	if t.mark, err = s.decideMark(t, h); err != nil || t.ruled {
+func (s *Source) decideNumbers(t *columnStats, h conventions) (err error) {
+	if t.mark, err = s.decideMark(t, h); err != nil || t.typeFixed {
 		return err
 	}
 	seen := t.point
@@ -203,8 +205,9 @@ func (s *Source) decideNumbers(t *tally, h habits) (err error) {
 	return nil
 }
 
-// decideMark goes by the job, then the column's own values, then the other columns'. Failing those, it asks.
-func (s *Source) decideMark(t *tally, h habits) (byte, error) {
+// decideMark chooses the decimal mark from the job's setting, else the column's values, else the other columns' values. If none
+// of them decides it, the error asks the user to choose.
+func (s *Source) decideMark(t *columnStats, h conventions) (byte, error) {
 	if mark := s.selection.Format.DecimalMark; mark != "" && s.files[0].isDelimited() {
 		return mark[0], nil
 	}
@@ -215,7 +218,7 @@ func (s *Source) decideMark(t *tally, h habits) (byte, error) {
 	doubt := cmp.Or(t.comma.proof, t.twoNumbers)
 	byCommas := doubt.exists() && string(doubt.file.separator) == ","
 	switch {
-	case t.twoNumbers.exists() && s.areSavedUnalike():
+	case t.twoNumbers.exists() && s.haveMixedSeparators():
 		doubt = t.twoNumbers
 	// In a file divided by commas, 1,5 is as likely a list as a number.
 	case comma && !point && !byCommas:
@@ -224,10 +227,10 @@ func (s *Source) decideMark(t *tally, h habits) (byte, error) {
 		return '.', nil
 	case !comma && (byCommas && !strings.Contains(doubt.text, ".") || !t.fits(t.point.count)):
 		return '.', nil
-	case !comma && byCommas && t.ruled && t.Kind != plan.Integer:
+	case !comma && byCommas && t.typeFixed && t.Kind != plan.Integer:
 		return '.', nil
-	// Where a point groups thousands, files are divided by semicolons, and small numbers have no point.
-	case !comma && byCommas && !t.ruled && !t.bare:
+	// Countries that write 1.234 for 1234 use semicolons in CSV, and would write a small number with no point.
+	case !comma && byCommas && !t.typeFixed && !t.bare:
 		s.notice("In %s the point is read as a decimal mark. If it groups thousands, load the file again with a comma as the decimal mark (%s).", t.Name, i18n.Setting("decimal_mark"))
 		return '.', nil
 	case !point && !comma:
@@ -235,11 +238,12 @@ func (s *Source) decideMark(t *tally, h habits) (byte, error) {
 			return decimalMarks[slices.Index([]bool{point, comma}, true)], nil
 		}
 	}
-	return 0, s.ask("decimal_mark", doubt, "%s, line %s: %s can be read in two ways. Say whether the decimal mark is a point or a comma.")
+	return 0, s.errAmbiguous("decimal_mark", doubt, "%s, line %s: %s can be read in two ways. Say whether the decimal mark is a point or a comma.")
 }
 
-// areSavedUnalike reports whether the files have several separators, so that the habits of one say nothing of another.
-func (s *Source) areSavedUnalike() bool {
+// haveMixedSeparators reports whether the files use different separators. Such files come from different programs or countries,
+// so one file's date order and decimal mark say nothing about another's.
+func (s *Source) haveMixedSeparators() bool {
 	separators := map[string]bool{}
 	for _, f := range s.files {
 		if f.isDelimited() && f.kind != spec.XLSX && len(f.names) > 1 {
@@ -249,8 +253,9 @@ func (s *Source) areSavedUnalike() bool {
 	return len(separators) > 1
 }
 
-// ask names a value and the option that settles it. The fault is of kind Data, so that only those who may see rows see it.
-func (s *Source) ask(option string, doubt example, format i18n.Format) error {
+// errAmbiguous asks the user to set a format option, and quotes the ambiguous value. Its kind is fault.Data, so only users who
+// may see rows see the message.
+func (s *Source) errAmbiguous(option string, doubt example, format i18n.Format) error {
 	problem := i18n.New(format, doubt.file.name, doubt.line, doubt.text)
 	return &fault.Error{Kind: fault.Data, Message: problem, Fields: []fault.Field{{Path: "source.format." + option, Message: problem}}}
 }

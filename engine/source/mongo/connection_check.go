@@ -14,7 +14,7 @@ import (
 )
 
 const (
-	// collectionsTried bounds the search for a collection that the user may read.
+	// collectionsTried is how many collections the connection test tries, to find one that the user may read.
 	collectionsTried = 20
 	testMemberWait   = 5 * time.Second
 )
@@ -26,7 +26,7 @@ func Test(ctx context.Context, connection spec.Connection) probe.Report {
 		return probe.Report{Steps: []probe.Step{{Name: i18n.New("Settings"), Fault: fault.From(err)}}}
 	}
 	defer func() { _ = s.Close() }()
-	s.Patience, s.MemberWait = 2*connectTimeout, testMemberWait
+	s.ReplyTimeout, s.MemberWait = 2*connectTimeout, testMemberWait
 
 	checkClock := func(ctx context.Context) (probe.Step, error) { return source.CheckClock(ctx, s) }
 	return probe.Continue(ctx, s.reach(ctx), s.failed, s.checkLogin, s.checkReading, checkClock)
@@ -46,7 +46,7 @@ func (s *Source) failed(ctx context.Context, name i18n.Text, err error) probe.St
 	return step
 }
 
-// reach dials by itself, because the driver would go on trying a closed port until its time is up.
+// reach tests the network and TLS with its own socket, because the driver would retry a closed port until it timed out.
 func (s *Source) reach(ctx context.Context) []probe.Step {
 	network, encryption := probe.Step{Name: i18n.New("Network")}, probe.Step{Name: i18n.New("Encryption")}
 	var first *fault.Error
@@ -78,14 +78,15 @@ func (s *Source) reach(ctx context.Context) []probe.Step {
 func (s *Source) checkLogin(ctx context.Context) (probe.Step, error) {
 	reply, err := s.command(ctx, "", doc("buildInfo", 1))
 	version, _ := reply.Lookup("version").StringValueOK()
-	step := probe.Step{Name: i18n.New("Login"), Result: i18n.New("Signed in as %s. The server's version is %s.", s.connection.User, version)}
+	step := probe.Step{Name: i18n.New("Login")}
+	step.Result = i18n.New("Signed in as %s. The server's version is %s.", s.connection.User, version)
 	if s.connection.User == "" {
 		step.Result = i18n.New("No user is given. The server's version is %s.", version)
 	}
 	return step, err
 }
 
-// checkReading is needed because a user with no role at all may still list what it has been granted, which is nothing.
+// checkReading checks that the user can read some collection. Listing is not enough: it succeeds for a user with no role.
 func (s *Source) checkReading(ctx context.Context) (probe.Step, error) {
 	step := probe.Step{Name: i18n.New("Permission")}
 	listed, err := s.list(ctx, spec.TableName{})

@@ -5,8 +5,8 @@ import (
 	"math/bits"
 )
 
-// word is eight bytes, the first lowest. Keys and most texts inside arrays are so short that a loop over their bytes, or
-// a call to compare or copy them, would be most of the work.
+// word holds eight bytes of text in little-endian order, so that they can be compared at once. For short keys and strings, this
+// is much faster than a loop or a call to bytes.Equal.
 type word uint64
 
 const (
@@ -14,7 +14,7 @@ const (
 	eachByte  = word(0x0101010101010101)
 )
 
-// wordOf returns the start of a text, padded with zeros.
+// wordOf returns the first eight bytes of text, padded with zeros.
 func wordOf(text []byte) word {
 	if cap(text) < wordBytes {
 		text = append(make([]byte, 0, wordBytes), text...)
@@ -22,11 +22,11 @@ func wordOf(text []byte) word {
 	return word(binary.LittleEndian.Uint64(text[:wordBytes])) & (1<<(8*uint(len(text))) - 1)
 }
 
-// below marks the first byte that is less than a limit of at most 128. It may mark later ones wrongly.
+// below sets the high bit of the first byte that is less than limit, which must be at most 128. Later bytes may be set wrongly.
 func (w word) below(limit byte) word { return (w - eachByte*word(limit)) &^ w & (eachByte << 7) }
 
-// equal marks the first byte that is c, likewise.
+// equal sets the high bit of the first byte that equals c. Later bytes may be set wrongly.
 func (w word) equal(c byte) word { return (w ^ eachByte*word(c)).below(1) }
 
-// unmarked counts the bytes before the first mark.
+// unmarked counts the bytes before the first byte that below or equal has marked.
 func (w word) unmarked() int { return bits.TrailingZeros64(uint64(w)) / 8 }

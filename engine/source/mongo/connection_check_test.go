@@ -69,7 +69,8 @@ func selfSigned(t *testing.T) (certificate []byte, file string) {
 	private, err := x509.MarshalPKCS8PrivateKey(key)
 	require.NoError(t, err)
 	certificate, file = pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: signed}), filepath.Join(t.TempDir(), "server.pem")
-	require.NoError(t, os.WriteFile(file, append(pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: private}), certificate...), 0o600))
+	keyBlock := pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: private})
+	require.NoError(t, os.WriteFile(file, append(keyBlock, certificate...), 0o600))
 	return certificate, file
 }
 
@@ -103,7 +104,7 @@ func TestAReplicaSetOverTLS(t *testing.T) {
 	connection.ReplicaSet = "another"
 	requireFault(t, describe(connection), fault.Invalid, "not members of one replica set")
 
-	// A lone host is the only one used, though it reports the set's address, which goes round the proxy.
+	// With one host given, only that host is used. The replica set's own address would bypass the proxy.
 	proxy, lone := throughProxy(t, db)
 	s := open(t, lone)
 	s.MemberWait = 2 * time.Second

@@ -18,15 +18,15 @@ import (
 
 const (
 	hashPrime = 0x9e3779b185ebca87
-	// headRows is how many lines a log is known by, since each may begin with the same few.
+	// headRows is how many first lines identify a log file. One is too few, since every log may start with the same banner.
 	headRows = 8
-	// checkEvery is how many records pass between looks at the context.
+	// checkEvery is how many records are read between checks for cancellation.
 	checkEvery = 1024
-	// keptHeadBytes bounds the heads that stay in memory, for samples of the first rows.
+	// keptHeadBytes limits the total size of the files' first bytes that are kept in memory for sampling.
 	keptHeadBytes = 4 << 20
 )
 
-// position lies between two records of a file's text. Rows counts the records of data before it, and Sum is their hash.
+// position is a point between two records of a file. Rows counts the data records before that point, and Sum is their hash.
 type position struct {
 	Offset int64  `json:"offset"`
 	Line   int64  `json:"line"`
@@ -34,50 +34,51 @@ type position struct {
 	Sum    uint64 `json:"sum"`
 }
 
-// past returns the position after the present record. Line ends, blank lines and packing do not change its Sum.
+// past returns the position after the current record. Line endings, blank lines and compression do not affect its Sum.
 func (p position) past(r *records) position {
 	return position{Offset: r.offset, Line: r.line, Rows: p.Rows + 1, Sum: bits.RotateLeft64(p.Sum, 27)*hashPrime + xxhash.Sum64(r.text)}
 }
 
-// index is what the first pass over a file's records shows.
+// index is the result of the first pass over a file: its fingerprint, and where it can be split for parallel reading.
 type index struct {
-	// cuts bound the ranges that are to be read.
+	// cuts are the boundaries of the ranges to read, in order.
 	cuts []position
-	// reached holds, by their rows, the positions at which the file agrees with an earlier load's end.
+	// reached maps a row count to a position at which an earlier load ended, if this file has the same rows up to there.
 	reached map[int64]position
 	receipt source.Receipt
-	// endsInLine is set if the last line has no end, and mayHaveTotal if it may be a total.
+	// endsInLine is set if the last line has no line ending. mayHaveTotal is set if the last line may be a row of totals.
 	endsInLine, mayHaveTotal bool
-	// head is the beginning of the text, and copied all of it, if they were kept.
+	// head is the beginning of the text, and copied is a temporary copy of all of it. Either is nil if it was not kept.
 	head   []byte
 	copied *spool.Copy
 }
 
 func (i *index) end() position { return i.cuts[len(i.cuts)-1] }
 
-// indexer follows a file record by record.
+// indexer builds a file's index, one record at a time.
 type indexer struct {
 	*file
 	scan *fileScan
-	// stops are the earlier loads whose ends are still ahead.
+	// stops are the receipts of earlier loads that have more rows than have been read so far.
 	stops []source.Receipt
-	// at is after the last record, and before before it.
+	// before and at are the positions before and after the last record read.
 	before, at position
-	// loadedRows are those of a log that earlier runs seem to have loaded, and whose values need no look.
+	// loadedRows counts the first rows of a log that earlier runs appear to have loaded. Their values are not profiled.
 	loadedRows              int64
 	unclosed, repeatsHeader bool
 }
 
-// buildIndex is the first pass: it fingerprints a file, and surveys its values. Unless it is thorough, it takes a log
-// that begins like a loaded one for that log, and starts again if that proves wrong.
-func (s *Source) buildIndex(ctx context.Context, f *file, scanners int, thorough bool) (*survey, error) {
+// buildIndex is the first pass over a file: it fingerprints the records, and profiles their values. Unless thorough is set, it
+// assumes that a log with the same first lines as a loaded log is that log, and skips the loaded rows' values. If the assumption
+// proves wrong, it starts again.
+func (s *Source) buildIndex(ctx context.Context, f *file, scanners int, thorough bool) (*profile, error) {
 	f.index = index{}
 	text, h, err := s.openHead(f)
 	if err != nil {
 		return nil, err
 	}
 	defer text.close()
-	if err := s.layOut(f, h, text); err != nil {
+	if err := s.detectLayout(f, h, text); err != nil {
 		return nil, err
 	}
 	if err := s.guardProtected(f, h, text); err != nil {
@@ -122,7 +123,11 @@ func (s *Source) newIndexer(f *file) *indexer {
 		}
 		f.start.Sum = xxhash.Sum64String(strings.TrimRight(strings.Join(keys, ","), ","))
 	}
-	f.index = index{cuts: []position{f.start}, reached: map[int64]position{0: f.start}, receipt: source.Receipt{Name: f.name, Stamp: f.stamp()}}
+	f.index = index{
+		cuts:    []position{f.start},
+		reached: map[int64]position{0: f.start},
+		receipt: source.Receipt{Name: f.name, Stamp: f.stamp()},
+	}
 	return &indexer{file: f, stops: s.stops, at: f.start}
 }
 
@@ -161,45 +166,46 @@ func (x *indexer) add(r *records) {
 	isHeader := bytes.Equal(r.text, x.header)
 	if isHeader && !x.repeatsHeader {
 		x.repeatsHeader = true
-		x.told = append(x.told, i18n.New("%s repeats its header, first on line %s. The repeats were left out.", x.name, r.first))
+		x.notices = append(x.notices, i18n.New("%s repeats its header, first on line %s. The repeats were left out.", x.name, r.first))
 	}
 	x.scan.add(r, isHeader || x.at.Rows <= x.loadedRows)
 }
 
-// closeIndex decides whether the last record is data.
-func (s *Source) closeIndex(x *indexer) (*survey, error) {
+// closeIndex finishes the index. It leaves out the last record if that is an unfinished line or a row of totals.
+func (s *Source) closeIndex(x *indexer) (*profile, error) {
 	found, last := x.scan.allButLast()
 	_, wasLoaded := s.continued(x.file, func(earlier source.Receipt) bool { return earlier.Rows == x.at.Rows })
 	switch rows := x.at.Rows; {
 	case rows == 0 || wasLoaded:
-	case x.endsInLine && s.mayGoOn(x.file, found.parser, last.text):
-		x.told = append(x.told, i18n.New("%s, line %s has no end yet, so it is left for the next run. If the job's files arrive whole, say so (%s: %s).", x.name, last.first, i18n.Setting("growing"), i18n.Setting("growing=false")))
-		x.at, x.receipt.Stamp, last.isPassed = x.before, "", true
+	case x.endsInLine && s.mayBeUnfinished(x.file, found.parser, last.text):
+		x.notices = append(x.notices, i18n.New("%s, line %s has no end yet, so it is left for the next run. If the job's files arrive whole, say so (%s: %s).", x.name, last.first, i18n.Setting("growing"), i18n.Setting("growing=false")))
+		x.at, x.receipt.Stamp, last.skip = x.before, "", true
 	case x.unclosed:
 		return nil, fault.New(fault.Invalid, "%s, line %s: a quotation mark is never closed.", x.name, last.first).WithFix("Correct it, or if such marks are ordinary text, set %s to none.", i18n.Setting("quote"))
 	case rows > 1 && found.isTotal(last):
-		x.at, last.isPassed = x.before, true
+		x.at, last.skip = x.before, true
 	}
 	found.take(last)
 	if x.end() != x.at {
 		x.cuts = append(x.cuts, x.at)
 	}
 	x.receipt.Rows, x.receipt.Sum = x.at.Rows, x.at.Sum
-	return found.survey, nil
+	return found.profile, nil
 }
 
-// mayGoOn is for a last line with no end. Only JSON shows by itself that it is whole, and nothing is added to a packed file.
-func (s *Source) mayGoOn(f *file, p *parser, line []byte) bool {
-	if s.connection.Type == spec.Upload || f.isPacked || f.kind == spec.JSONLines && p.parse(line).IsZero() {
+// mayBeUnfinished reports whether a last line with no line ending may still be being written. An upload, a compressed file and a
+// whole JSON object are always complete.
+func (s *Source) mayBeUnfinished(f *file, p *parser, line []byte) bool {
+	if s.connection.Type == spec.Upload || f.isCompressed || f.kind == spec.JSONLines && p.parse(line).IsZero() {
 		return false
 	}
 	return s.isGrowing(f) || !s.isStillThere(f.receipt)
 }
 
-// each calls visit for the rows between two positions, and fails if they are not the ones that were indexed.
-func (s *Source) each(ctx context.Context, f *file, from, to position, visit func(*records) error) error {
+// eachRecord calls visit for the records between two positions. It fails if the file has changed since it was indexed.
+func (s *Source) eachRecord(ctx context.Context, f *file, from, to position, visit func(*records) error) error {
 	inHead := min(to.Offset, int64(len(f.head)))
-	rest := &stretch{Source: s, file: f, from: max(from.Offset, inHead), to: to.Offset}
+	rest := &section{Source: s, file: f, from: max(from.Offset, inHead), to: to.Offset}
 	defer rest.text.close()
 	r, at := newRecords(io.MultiReader(bytes.NewReader(f.head[min(from.Offset, inHead):inHead]), rest), f.name, f.layout, from), from
 	for at.Rows < to.Rows && r.next() {

@@ -11,13 +11,13 @@ import (
 )
 
 const (
-	// maxPartBytes bounds each part that is held in memory, and each cell or tag of the others.
+	// maxPartBytes limits the size of a workbook's XML file that is read into memory, and of one cell or tag in a streamed file.
 	maxPartBytes = 16 << 20
 	// maxPathBytes bounds the nesting of elements.
 	maxPathBytes = 4 << 10
 )
 
-// part is one of a workbook's large XML files, for which encoding/xml is many times too slow.
+// part streams one of the large XML files inside a workbook. It uses gosax, because encoding/xml is many times slower.
 type part struct {
 	events *gosax.Reader
 	limit  *io.LimitedReader
@@ -33,7 +33,7 @@ func newPart(from *io.LimitedReader) *part {
 	return p
 }
 
-// next reads on, and checks what the tokenizer does not: that each element is closed, and by its own name.
+// next returns the next XML event. It checks that start and end tags match, which the tokenizer does not do.
 func (p *part) next() (gosax.Event, error) {
 	event, err := p.events.Event()
 	if errors.Is(err, io.EOF) || event.Type() == gosax.EventEOF && len(p.path) > 0 {
@@ -58,7 +58,7 @@ func (p *part) next() (gosax.Event, error) {
 	return event, err
 }
 
-// nextTag is next for the elements that hold cells or texts, which may be of any size.
+// nextTag skips to the next start or end tag. It resets the size limit for each event, because the whole file may be of any size.
 func (p *part) nextTag() (name []byte, isStart bool, err error) {
 	for {
 		p.limit.N = maxPartBytes
@@ -73,7 +73,7 @@ func (p *part) readTag(event gosax.Event) {
 	p.name = p.name[bytes.IndexByte(p.name, ':')+1:]
 }
 
-// eachAttribute visits those of the tag just read.
+// eachAttribute calls visit for each attribute of the tag that was just read.
 func (p *part) eachAttribute(visit func(name, value []byte)) error {
 	for rest := p.attributes; len(rest) > 0; {
 		attribute, after, err := gosax.NextAttribute(rest)
@@ -90,8 +90,8 @@ func (p *part) eachAttribute(visit func(name, value []byte)) error {
 	return nil
 }
 
-// eachInside reads to the end of the element just begun. It visits the start of each element in it, with no text, and each
-// piece of text, with the path from there.
+// eachInside reads to the end of the element that was just opened. It calls visit for each nested start tag, with nil text, and
+// for each piece of text. The path is relative to the opened element.
 func (p *part) eachInside(visit func(path, text []byte)) error {
 	for depth := len(p.path); ; {
 		event, err := p.next()
@@ -116,7 +116,7 @@ func (p *part) eachInside(visit func(path, text []byte)) error {
 	}
 }
 
-// isXMLText keeps the separators of a sheet's text out of its cells.
+// isXMLText reports whether text is valid in XML. This keeps the control characters rowEnd and cellEnd out of cell values.
 func isXMLText(text []byte) bool {
 	for _, c := range text {
 		if c < ' ' && c != '\t' && c != '\n' && c != '\r' {

@@ -27,7 +27,7 @@ func (p place) compare(other place) int {
 	return cmp.Or(cmp.Compare(p.file.name, other.file.name), cmp.Compare(p.line, other.line), cmp.Compare(p.field, other.field))
 }
 
-// example is the first value of some sort.
+// example is the first value with some property, and where it was found, for use in messages.
 type example struct {
 	place
 	text string
@@ -47,38 +47,40 @@ func (e *example) merge(other example) {
 	}
 }
 
-// reading counts the values that are numbers under one decimal mark.
-type reading struct {
+// numberStats describes the values of a column that parse as numbers with one decimal mark.
+type numberStats struct {
 	count        int64
 	whole, scale int
-	// fractional is set if one was written with a mark, and huge if one does not fit BIGINT.
+	// fractional is set if some value has a decimal mark, and huge if some value does not fit BIGINT.
 	fractional, huge bool
-	// proof is a value whose mark can only be the decimal one.
+	// proof is a value that parses only with this decimal mark, such as 1.25 for a point.
 	proof example
 }
 
-// tally is what a column's values have in common.
-type tally struct {
+// columnStats counts the values of one column by the types that they could have.
+type columnStats struct {
 	column
 	heading
 	first place
 
 	values, booleans int64
-	point, comma     reading
-	// bare is set if a number has no mark at all.
+	point, comma     numberStats
+	// bare is set if some number has no point or comma.
 	bare bool
-	// twoNumbers is a value such as 1.234, and twoDates one such as 01/02/2024.
+	// twoNumbers and twoDates are ambiguous values, such as 1.234 and 01/02/2024.
 	twoNumbers, twoDates example
-	// dates counts the values that are real with the day first and with the month first, and proofs has one real only so.
+	// dates counts the values that are valid with the day first (index 0) and with the month first (index 1). proofs holds a
+	// value that is valid in only that order.
 	dates            [2]int64
 	proofs           [2]example
 	hasTime, hasZone bool
 	digits           int
 	shortYear        example
-	// other is a value of no type, which makes text of a column that is not ruled. They are counted up to fewOthers.
+	// other is the first value that is only text, which makes an inferred column text. others counts such values, and stops soon
+	// after fewOthers.
 	other  example
 	others int64
-	// placeholders stand where a value is missing, and priced values are numbers with a currency's sign.
+	// placeholders counts values such as N/A. priced counts numbers with a currency sign.
 	placeholders, priced int64
 	placeholder          example
 	// rounded is a long number that has lost its last digits in a spreadsheet.
@@ -95,7 +97,7 @@ func tidy(text []byte) []byte {
 	return text
 }
 
-// isNull covers what exports write for NULL where text could not be meant.
+// isNull reports whether text means NULL in a column that is not text: it is empty, \N or "null".
 func isNull(text []byte) bool {
 	return len(text) == 0 || len(text) == 2 && string(text) == `\N` || len(text) == 4 && bytes.EqualFold(text, []byte("null"))
 }
@@ -111,7 +113,8 @@ func isPlaceholder(text []byte) bool {
 }
 
 func isPriced(text []byte) bool {
-	bare := bytes.TrimFunc(bytes.TrimPrefix(text, []byte("-")), func(r rune) bool { return unicode.Is(unicode.Sc, r) || r == '元' || r == ' ' })
+	isSign := func(r rune) bool { return unicode.Is(unicode.Sc, r) || r == '元' || r == ' ' }
+	bare := bytes.TrimFunc(bytes.TrimPrefix(text, []byte("-")), isSign)
 	return len(bare) < len(text) && len(bare) > 0 && isAnyNumber(bare)
 }
 
@@ -121,7 +124,8 @@ func isBoolean(text []byte) bool {
 
 var shortenedNumber = regexp.MustCompile(`^\d([.,]\d{1,5})?E\+(1[1-9]|[2-9]\d)$`)
 
-// isRounded finds what Excel makes of a long id: 15 digits of it in a sheet, and 1.10101E+17 in CSV.
+// isRounded reports whether a value looks like a long id that Excel has rounded: a numeric cell of more than 15 digits, or text
+// such as 1.10101E+17.
 func isRounded(f field) bool {
 	if f.form == sheetNumber {
 		return countDigits(f.text) > sheetDigits
@@ -130,19 +134,20 @@ func isRounded(f field) bool {
 	return at > 0 && f.text[at] == 'E' && shortenedNumber.Match(f.text)
 }
 
-// leavesNothingOpen is for a column whose type is ruled: a value needs no look if it can only be read in one way.
-func (t *tally) leavesNothingOpen(text []byte) bool {
-	digits, isWholeSeconds := countDigits(text), len(text) == len(time.DateOnly) || len(text) == len(time.DateTime) && text[len(text)-3] == ':'
+// isUnambiguous reports whether a value in a column of fixed type can be read in only one way, and so needs no profiling.
+func (t *columnStats) isUnambiguous(text []byte) bool {
+	digits := countDigits(text)
+	isWholeSeconds := len(text) == len(time.DateOnly) || len(text) == len(time.DateTime) && text[len(text)-3] == ':'
 	return t.Kind == plan.Text || t.isNumeric() && digits == len(text) || t.Kind == plan.Boolean && isBoolean(text) ||
 		t.Kind.IsTime() && !t.anyTime && digits == len("2006") && isWholeSeconds && t.layout == ""
 }
 
-func (t *tally) add(f field, at place, kind spec.FormatType, scratch []byte) {
+func (t *columnStats) add(f field, at place, kind spec.FormatType, scratch []byte) {
 	t.Nested = t.Nested || f.form == jsonNested
 	if isRounded(f) {
 		t.rounded.note(at, f.text)
 	}
-	if t.ruled && t.leavesNothingOpen(f.text) || !t.ruled && t.others > fewOthers {
+	if t.typeFixed && t.isUnambiguous(f.text) || !t.typeFixed && t.others > fewOthers {
 		t.values += int64(min(len(f.text), 1))
 		return
 	}
@@ -156,11 +161,11 @@ func (t *tally) add(f field, at place, kind spec.FormatType, scratch []byte) {
 		return
 	}
 	t.values++
-	mayBeNumber := t.isNumeric() || !t.ruled && f.form != jsonString
+	mayBeNumber := t.isNumeric() || !t.typeFixed && f.form != jsonString
 	isNumber := mayBeNumber && t.addNumber(field{text: text, form: f.form}, at, kind, scratch)
 	switch {
 	case isNumber && t.layout == "":
-	case (!t.ruled || t.Kind.IsTime()) && t.addDate(text, at) || isNumber:
+	case (!t.typeFixed || t.Kind.IsTime()) && t.addDate(text, at) || isNumber:
 	case f.form != jsonString && isBoolean(text):
 		t.booleans++
 	case isPriced(text):
@@ -171,8 +176,9 @@ func (t *tally) add(f field, at place, kind spec.FormatType, scratch []byte) {
 	}
 }
 
-// addNumber takes the decimal mark for a matter of the writer's country only in what people type.
-func (t *tally) addNumber(f field, at place, kind spec.FormatType, scratch []byte) bool {
+// addNumber counts a value if it is a number. A decimal comma is considered only in CSV, TSV and xlsx, since logs and JSON always
+// use a point.
+func (t *columnStats) addNumber(f field, at place, kind spec.FormatType, scratch []byte) bool {
 	text := f.text
 	if _, ok := shortInteger(text); ok {
 		t.point.count, t.comma.count, t.bare = t.point.count+1, t.comma.count+1, true
@@ -181,7 +187,7 @@ func (t *tally) addNumber(f field, at place, kind spec.FormatType, scratch []byt
 	}
 	isLocal := kind == spec.CSV || kind == spec.TSV || kind == spec.XLSX
 	counts := func(n number) bool {
-		return n.ok && (t.ruled || (!n.padded || kind == spec.JSONLines) && (!n.dressed || isLocal))
+		return n.ok && (t.typeFixed || (!n.padded || kind == spec.JSONLines) && (!n.dressed || isLocal))
 	}
 	byPoint := parseNumber(scratch, text, '.')
 	isPoint := counts(byPoint) && t.point.add(byPoint)
@@ -205,9 +211,9 @@ func (t *tally) addNumber(f field, at place, kind spec.FormatType, scratch []byt
 	return isPoint || isComma
 }
 
-func (r *reading) add(n number) bool {
+func (r *numberStats) add(n number) bool {
 	r.count++
-	// Programs write a whole number as 7.0 once its column has a gap. A price is 7.00.
+	// Count 7.0 as an integer: pandas writes integers that way in a column with missing values. 7.00 stays a decimal.
 	if n.scale == 1 && n.whole > 0 && bytes.HasSuffix(n.plain, []byte(".0")) {
 		n.plain, n.scale, n.marked = n.plain[:len(n.plain)-2], 0, false
 	}
@@ -219,41 +225,41 @@ func (r *reading) add(n number) bool {
 	return true
 }
 
-func (t *tally) addDate(text []byte, at place) bool {
+func (t *columnStats) addDate(text []byte, at place) bool {
 	d, ok := t.readDate(text)
 	if !ok {
 		return false
 	}
 	open := t.layout == "" && d.eitherWay
-	isReal := [2]bool{d.isReal() || d.isZero(), d.isReal() || d.isZero()}
+	isValid := [2]bool{d.isValid() || d.isZero(), d.isValid() || d.isZero()}
 	if open && !d.isZero() {
-		isReal[1] = d.swapped().isReal()
+		isValid[1] = d.swapped().isValid()
 	}
-	for i := range isReal {
-		if !isReal[i] {
+	for i := range isValid {
+		if !isValid[i] {
 			continue
 		}
-		if t.dates[i]++; !isReal[1-i] {
+		if t.dates[i]++; !isValid[1-i] {
 			t.proofs[i].note(at, text)
 		}
 	}
-	if open && isReal[0] && isReal[1] && d.day != d.month {
+	if open && isValid[0] && isValid[1] && d.day != d.month {
 		t.twoDates.note(at, text)
 	}
 	if d.shortYear && t.layout == "" {
 		t.shortYear.note(at, text)
 	}
 	t.hasTime, t.hasZone, t.digits = t.hasTime || d.hasTime, t.hasZone || d.hasZone, max(t.digits, d.digits)
-	return isReal[0] || isReal[1]
+	return isValid[0] || isValid[1]
 }
 
-func (r *reading) merge(other reading) {
+func (r *numberStats) merge(other numberStats) {
 	r.count, r.whole, r.scale = r.count+other.count, max(r.whole, other.whole), max(r.scale, other.scale)
 	r.fractional, r.huge = r.fractional || other.fractional, r.huge || other.huge
 	r.proof.merge(other.proof)
 }
 
-func (t *tally) merge(other *tally) {
+func (t *columnStats) merge(other *columnStats) {
 	t.Nested = t.Nested || other.Nested
 	if other.first.compare(t.first) < 0 {
 		t.first, t.Name = other.first, other.Name
