@@ -15,8 +15,8 @@ type views map[spec.TableName]pipeline
 
 // withViews returns a copy of the source that has the definitions of all views in the databases of these tables.
 func (s *Source) withViews(ctx context.Context, tables []plan.SourceTable) (*Source, error) {
-	withViews, asked := *s, map[string]bool{}
-	withViews.views = views{}
+	copied, asked := *s, map[string]bool{}
+	copied.views = views{}
 	for _, table := range tables {
 		database := table.Name.Database
 		if !table.View || asked[database] {
@@ -31,10 +31,10 @@ func (s *Source) withViews(ctx context.Context, tables []plan.SourceTable) (*Sou
 			return nil, err
 		}
 		for _, view := range listed {
-			withViews.views[spec.TableName{Database: database, Table: view.Name}] = parsePipeline(view.Options.ViewOn, view.Options.Pipeline)
+			copied.views[spec.TableName{Database: database, Table: view.Name}] = parsePipeline(view.Options.ViewOn, view.Options.Pipeline)
 		}
 	}
-	return &withViews, nil
+	return &copied, nil
 }
 
 type definition struct {

@@ -13,10 +13,10 @@ import (
 	"github.com/maxsync/maxsync/i18n"
 )
 
-// charsetOf returns the real charset that the job names for a column, or "".
+// charsetOf returns the charset that the job declares for a column's stored bytes, or "".
 //
-// Rows are looked up by their keys as the server knows them, also in its binlog. So a pattern passes a key by, and to
-// name one outright is an error.
+// Key and time columns are never recoded, because rows are looked up by the values that the server and its binlog use. A pattern
+// skips such a column, and naming it exactly is an error.
 func (s *Source) charsetOf(table plan.SourceTable, c plan.SourceColumn) (spec.Charset, error) {
 	if len(s.job.Charsets) == 0 || c.Kind != plan.Text {
 		return "", nil
@@ -33,11 +33,11 @@ func (s *Source) charsetOf(table plan.SourceTable, c plan.SourceColumn) (spec.Ch
 	}
 }
 
-// recoding mends the text of one column.
+// recoding repairs a text column whose bytes are stored in another charset than the column declares.
 type recoding struct {
 	*source.Recoder
 	at int
-	// rejection follows a row whose bytes are not of the charset.
+	// rejection is appended to a row whose bytes are not valid in the charset, so that the engine rejects the row.
 	rejection *source.Origin
 	slot      source.Slot[[]byte]
 }
@@ -57,8 +57,8 @@ func (q *selection) recodings() (all []*recoding, err error) {
 	return all, nil
 }
 
-// recode returns the rejection of the first column that cannot be mended, or nil. Such a value is dropped, since the
-// rules for keys inside JSON would not know their garbled names.
+// recode repairs the text columns of a row. It returns the rejection of the first invalid value, or nil. An invalid value is
+// dropped, because exclude rules could not match the garbled keys of JSON inside it.
 func recode(recodings []*recoding, row []any) (rejection *source.Origin) {
 	for _, r := range recodings {
 		printed, ok := row[r.at].([]byte)

@@ -24,7 +24,8 @@ var (
 		"binary", "varbinary", "tinyblob", "blob", "mediumblob", "longblob", "vector", "geometry", "point", "linestring",
 		"polygon", "multipoint", "multilinestring", "multipolygon", "geometrycollection", "geomcollection",
 	}
-	// orderedTypes compare with a literal exactly as their index sorts them, as do the integers.
+	// orderedTypes can be split into key ranges, like the integers: comparing them with a literal follows the order of their
+	// index.
 	orderedTypes = []string{
 		"decimal", "bit", "year", "date", "datetime", "timestamp", "time", "char", "varchar", "binary", "varbinary",
 		"enum", "uuid", "inet4", "inet6",
@@ -74,7 +75,7 @@ func parseType(declared string) plan.SourceColumn {
 	return parsed
 }
 
-// column is a column that a statement may name.
+// column is a column that has passed the exclude and protect checks, and so may appear in a statement.
 type column struct {
 	plan.SourceColumn
 	// base is the type without its size or attributes.
@@ -82,8 +83,8 @@ type column struct {
 	clock *clock
 	// formula is set for a computed column.
 	formula condition
-	// twin is set for a column of joined queries whose own type would pad its values.
-	twin string
+	// textCopy names another column to read instead. It is set where UNION ALL would pad this column's values, as 1 to 1.000.
+	textCopy string
 }
 
 func newColumn(shape plan.SourceColumn, clock *clock) column {
@@ -96,7 +97,7 @@ func newColumn(shape plan.SourceColumn, clock *clock) column {
 
 func (c column) quoted() string { return cmp.Or(c.formula.sql, quoteName(c.Name)) }
 
-// shown is the column in a statement for a person.
+// shown returns the column as it appears in a statement that is shown to the user.
 func (c column) shown() string {
 	if c.formula.sql != "" {
 		return c.formula.shown + " AS " + quoteName(c.Name)
@@ -110,8 +111,8 @@ func (c column) isOrdered() bool { return c.isInteger() || slices.Contains(order
 
 // selected is the expression that reads the column.
 func (c column) selected() string {
-	if c.twin != "" {
-		return quoteName(c.twin)
+	if c.textCopy != "" {
+		return quoteName(c.textCopy)
 	}
 	if c.base == "bit" {
 		return "CAST(" + c.quoted() + " AS UNSIGNED)"
@@ -119,7 +120,8 @@ func (c column) selected() string {
 	return c.quoted()
 }
 
-// literal writes a value, given as source.AppendText does, so that the server compares it exactly.
+// literal writes a value as an SQL literal of the column's type, so that the server compares it exactly. text is in the form that
+// source.AppendText gives.
 func (c column) literal(text string) (string, error) {
 	switch c.Kind {
 	case plan.Integer, plan.Unsigned, plan.Decimal:
@@ -147,7 +149,7 @@ func (c column) literal(text string) (string, error) {
 	return "", fault.New(fault.Invalid, "The column %s holds numbers, and cannot be compared with %s.", c.Name, strconv.Quote(text))
 }
 
-// instantLiteral takes RFC 3339, a wall clock in the connection's zone, or a zero date.
+// instantLiteral writes a TIMESTAMP literal. text is RFC 3339, a local time in the connection's zone, or a zero date.
 func (c column) instantLiteral(text string) string {
 	if at, err := time.Parse(time.RFC3339Nano, text); err == nil {
 		return c.clock.literal(at)

@@ -11,7 +11,7 @@ import (
 	"github.com/maxsync/maxsync/engine/spec"
 )
 
-// The sample shop's server only speaks MySQL's protocol: its EXPLAIN and information_schema say much less.
+// The sample shop's server is not real MySQL. Its EXPLAIN and information_schema give much less information.
 func TestAServerThatIsOnlyCompatible(t *testing.T) {
 	shop, err := sample.Start(t.Context(), sample.Config{
 		Listen: "127.0.0.1:0", Password: "secret", Opened: instant("2024-03-01T00:00:00Z"), Today: instant("2024-03-12T00:00:00Z"),

@@ -14,13 +14,13 @@ import (
 	"github.com/maxsync/maxsync/fault"
 )
 
-// condition is SQL that is safe between ANDs.
+// condition is one part of a WHERE clause. It has any parentheses that it needs to be joined with AND.
 type condition struct {
 	sql string
-	// shown is the same for a person, whose session is in the connection's zone.
+	// shown is the condition as shown to the user. It has no zone conversions, as if the session were in the connection's zone.
 	shown   string
 	columns []string
-	// reads is what is known of the values that go into it.
+	// reads is the lineage of the values that the condition reads.
 	reads tracedColumn
 	// indexable lists the columns that each need an index for the condition to be served by indexes.
 	indexable []string
@@ -102,7 +102,7 @@ func (q *selection) addSpans() error {
 	return nil
 }
 
-// within returns a span's condition as it is sent and as it is shown.
+// within returns the condition for a time span, both as sent to the server and as shown to the user.
 func (c column) within(span plan.Span) (sent, shown string, err error) {
 	if span.Null {
 		return c.isNull(), c.quoted() + " IS NULL", nil
@@ -140,7 +140,7 @@ func (c column) bound(value any) (string, error) {
 		return c.literal(value)
 	case time.Time:
 		if c.Kind == plan.Instant {
-			// In an index, MySQL takes any time before the first TIMESTAMP for the zero date.
+			// Clamp the bound, because in an index search MySQL treats any time before the smallest TIMESTAMP as the zero date.
 			return c.literal(time.UnixMicro(max(value.UnixMicro(), 1e6)).UTC().Format(time.RFC3339Nano))
 		}
 	}

@@ -23,18 +23,18 @@ import (
 const (
 	connectTimeout = 20 * time.Second
 	killTimeout    = 3 * time.Second
-	// wireBuffer spares most of the system calls that the driver, with its 4 KB, would make.
+	// wireBuffer is the size of the socket's read buffer. The driver's own 4 KB buffer would make many more system calls.
 	wireBuffer = 128 << 10
 )
 
-// sessionSettings override whatever the server's defaults could do to the rows or to the meaning of a statement.
+// sessionSettings override server defaults that could change the rows returned, or the meaning of a statement.
 var sessionSettings = []string{
 	"SET NAMES utf8mb4",
 	"SET sql_mode = 'NO_ENGINE_SUBSTITUTION,ALLOW_INVALID_DATES', autocommit = 1",
 	"SET SESSION TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY",
 }
 
-// optionalSettings are those that some server or proxy does not know.
+// optionalSettings may fail without harm, since some servers and proxies do not know them.
 var optionalSettings = []string{
 	"SET net_write_timeout = 3600",
 	"SET sql_select_limit = 9223372036854775807",
@@ -44,7 +44,7 @@ var optionalSettings = []string{
 	"SET information_schema_stats_expiry = 0",
 }
 
-// noPushdown keeps MariaDB from copying a condition into a view, a subquery or a WHERE. A copy of the INTERVAL() that
+// noPushdown stops MariaDB from pushing a condition down into a view, a subquery or a WHERE. Pushed down, the INTERVAL() that
 // lookUp writes gives wrong answers, and rows would be lost.
 const noPushdown = "SET optimizer_switch = 'condition_pushdown_for_derived=off,condition_pushdown_for_subquery=off,condition_pushdown_from_having=off'"
 
@@ -126,22 +126,22 @@ func (c *connector) configure(ctx context.Context, opened *session) error {
 	})
 }
 
-// kill stops a query whose socket was closed. The server would otherwise go on until it had rows to send.
+// kill stops a query whose socket was closed. Otherwise the server would keep running it until it had rows to send.
 func (c *connector) kill(ctx context.Context, id int64) {
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), killTimeout)
 	defer cancel()
 	if killer, err := c.login(ctx); err == nil {
-		_ = killer.exec(ctx, fmt.Sprintf("KILL QUERY %d", id)) // it may be over already
+		_ = killer.exec(ctx, fmt.Sprintf("KILL QUERY %d", id)) // the query may have ended already
 		_ = killer.Close()
 	}
 }
 
-// loginError marks an error from before there was a session.
+// loginError wraps an error that happened while connecting or signing in.
 type loginError struct{ error }
 
 func (e loginError) Unwrap() error { return e.error }
 
-// wire is a session's socket. It notices silence, which the driver would report as any other broken connection.
+// wire is a session's socket. It records a read timeout, which the driver would report like any other broken connection.
 type wire struct {
 	net.Conn
 	connection spec.Connection
@@ -157,7 +157,7 @@ func (w *wire) dial(ctx context.Context, _, address string) (net.Conn, error) {
 	}
 	w.Conn, w.buffer = conn, bufio.NewReaderSize(conn, wireBuffer)
 	if raw, ok := conn.(syscall.Conn); ok {
-		// With this the driver can tell that the server has closed an idle socket.
+		// Expose syscall.Conn, with which the driver checks whether the server has closed an idle socket.
 		return struct {
 			*wire
 			syscall.Conn

@@ -12,8 +12,8 @@ import (
 	"github.com/maxsync/maxsync/fault"
 )
 
-// syntax has no comparison of rows, which not every server seeks in an index for. With many more keys, the optimizer
-// would run out of range_optimizer_max_mem_size and scan the table.
+// syntax turns off row comparisons such as (a, b) > (1, 2), for which some servers do not use an index. It also limits the keys
+// in a statement: with many more, the optimizer exceeds range_optimizer_max_mem_size and scans the table.
 var syntax = sqlsource.Syntax{MaxKeyValues: 5000}
 
 // Split implements source.Source.
@@ -77,13 +77,13 @@ func (q *selection) Mark(key sqlsource.Column, text []byte) (string, error) {
 	case c.base == "enum":
 		c.Kind = plan.Integer
 	case c.Kind == plan.Instant:
-		return quoteText(string(text)), nil // it is still in the session's offset
+		return quoteText(string(text)), nil // the text is already at the session's offset
 	}
 	return c.literal(string(text))
 }
 
-// markField is the expression that gives a column's mark. Text is taken in the column's own encoding, since not every
-// value survives the way to UTF-8 and back; an ENUM sorts by number.
+// markField returns the expression that reads a key column's mark, the value from which a read can resume. Text is read as its
+// stored bytes, since not every value survives conversion to UTF-8 and back. An ENUM is read as its number, by which it sorts.
 func (q *selection) markField(c *column) string {
 	inUTF8, _ := q.source.keysInUTF8.Load(q.source.qualified(q.Table.Name) + "." + c.quoted())
 	switch {
@@ -95,7 +95,7 @@ func (q *selection) markField(c *column) string {
 	return c.selected()
 }
 
-// clausesOf also says which field holds each mark.
+// clausesOf builds the clauses of a statement. marksAt gives the position of each key mark among the fields.
 func (q *selection) clausesOf(st sqlsource.Select) (parts clauses, marksAt []int, err error) {
 	if st.Values {
 		parts.fields = q.fields()
@@ -126,7 +126,7 @@ func (q *selection) clausesOf(st sqlsource.Select) (parts clauses, marksAt []int
 	return parts, marksAt, err
 }
 
-// hint leaves out the indexes that carry the name of a hidden column, as they do by default.
+// hint returns the indexes to force. It omits an index named after an excluded column, so that the name appears in no statement.
 func (q *selection) hint(indexes []string) []string {
 	return slices.DeleteFunc(slices.Clone(indexes), func(index string) bool {
 		_, isColumn := q.Table.Column(index)

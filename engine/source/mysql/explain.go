@@ -16,7 +16,7 @@ import (
 
 const maxIndexName = 64
 
-// lookups are the kinds of access in an EXPLAIN that read only a part of a table.
+// lookups are the access types in EXPLAIN's output that read only part of a table.
 var lookups = []string{"const", "eq_ref", "ref", "ref_or_null", "range", "index_merge", "fulltext"}
 
 // Route implements sqlsource.Dialect.
@@ -38,7 +38,8 @@ func (q *selection) firstKeys() ([]string, error) {
 	return st.Conditions(q)
 }
 
-// route guesses where the server will not say, as for a view over tables that the user cannot see.
+// route asks EXPLAIN which indexes a query uses. If the server refuses, as for a view over tables that the user cannot see, it
+// guesses from the table's indexes.
 func (q *selection) route(ctx context.Context, where []string) (sqlsource.Route, error) {
 	guess := sqlsource.Route{Indexes: q.likelyIndexes(), Examined: q.Table.Rows, Matched: q.Table.Rows}
 	if len(where) == 0 && !q.Table.View {
@@ -131,17 +132,17 @@ func (s *Source) Explain(ctx context.Context, query source.Query) (source.Explan
 	return explanation, nil
 }
 
-// check has the server compile the statement.
+// check validates the statement by running it with LIMIT 0.
 func (q *selection) check(ctx context.Context, where []string) error {
 	_, err := q.source.ask(ctx, q.statement(clauses{fields: q.fields(), where: where, tail: " LIMIT 0"}))
 	problem := q.explain(ctx, err)
 	if code := serverCode(err); q.Where != "" && fault.Is(problem, fault.Invalid) && !slices.Contains([]uint16{0, 1054, 1356, 1449}, code) {
-		return filterFault("MySQL refused the filter: %s", err.Error()) // LIMIT 0 reads no row to quote
+		return filterFault("MySQL refused the filter: %s", err.Error()) // LIMIT 0 reads no row, so the message cannot quote a value
 	}
 	return problem
 }
 
-// advice is for the first condition that indexes could serve; the spans come first.
+// advice returns CREATE INDEX statements for the first condition that indexes could serve. Time spans come before the filter.
 func (q *selection) advice() string {
 	for _, c := range q.conditions {
 		_, missing := q.indexesFor(c)

@@ -22,7 +22,7 @@ const (
 
 var offsetPattern = regexp.MustCompile(`^[+-]\d\d?:\d\d$`)
 
-// CheckFilter checks all that can be known of a row filter without its table. An empty filter is valid.
+// CheckFilter validates a row filter as far as is possible without its table. An empty filter is valid.
 func CheckFilter(where string) error {
 	_, err := parseFilter(where)
 	return err
@@ -32,7 +32,7 @@ func filterFault(format i18n.Format, args ...any) error {
 	return fault.At(filterField, format, args...)
 }
 
-// parseFilter returns nil for an empty filter.
+// parseFilter parses a row filter, and checks that it is one expression of allowed parts. It returns nil for an empty filter.
 func parseFilter(where string) (ast.ExprNode, error) {
 	if strings.TrimSpace(where) == "" {
 		return nil, nil //nolint:nilnil // no filter is no expression
@@ -54,7 +54,8 @@ func parseFilter(where string) (ast.ExprNode, error) {
 	if !ok {
 		return nil, notOneExpression()
 	}
-	if err := checkTree(selected.Where, checkNode, filterFault("A filter can be nested at most %d levels deep.", maxFilterDepth)); err != nil {
+	tooDeep := filterFault("A filter can be nested at most %d levels deep.", maxFilterDepth)
+	if err := checkTree(selected.Where, checkNode, tooDeep); err != nil {
 		return nil, err
 	}
 	expression := selected.Where
@@ -116,7 +117,7 @@ func checkTree(tree ast.Node, check func(ast.Node) error, tooDeep error) error {
 	return problem
 }
 
-// nesting does not count AND and OR, since a long list of them is flat to a person and to the server.
+// nesting returns how much a node adds to an expression's depth. AND and OR add nothing, so that a long list of them is allowed.
 func nesting(node ast.Node) int {
 	if operation, ok := node.(*ast.BinaryOperationExpr); ok && (operation.Op == opcode.LogicAnd || operation.Op == opcode.LogicOr) {
 		return 0
@@ -154,7 +155,7 @@ func checkCall(call *ast.FuncCallExpr) error {
 	if call.Schema.L != "" || !filterFunctions[name] {
 		return errNotInFilter(calledName(call))
 	}
-	// Without zone tables a named zone makes it NULL, and the filter would match nothing.
+	// On a server without zone tables, CONVERT_TZ with a named zone returns NULL, and the filter would match nothing.
 	if name == ast.ConvertTz && (len(call.Args) != 3 || !isOffset(call.Args[1]) || !isOffset(call.Args[2])) {
 		return filterFault("Give CONVERT_TZ its zones as offsets, such as '+08:00'.")
 	}
@@ -193,7 +194,8 @@ func operands(node ast.Node) []ast.ExprNode {
 	return nil
 }
 
-// indexableColumn names the column of a comparison of one bare column with constants, which an index could serve.
+// indexableColumn returns the column's name if the expression compares one bare column with constants, so that an index could
+// serve it. Otherwise it returns "".
 func indexableColumn(expression ast.ExprNode) string {
 	switch node := expression.(type) {
 	case *ast.BinaryOperationExpr:

@@ -76,7 +76,7 @@ func filterTable(t *testing.T) (*mysqltest.Database, source.Source, source.Query
 	return db, s, queryOf(t, s, "t", "id")
 }
 
-// direct gives the server a filter as it was written.
+// direct runs a filter on the server exactly as written, and returns the matching ids.
 func direct(t require.TestingT, db *mysqltest.Database, where string) string {
 	var ids string
 	require.NoError(t, db.DB.QueryRow("SELECT IFNULL(GROUP_CONCAT(id ORDER BY id SEPARATOR ' '), '') FROM t WHERE "+where+"\n").Scan(&ids), where)
@@ -86,12 +86,15 @@ func direct(t require.TestingT, db *mysqltest.Database, where string) string {
 func TestAFilterMeansWhatMySQLWouldTakeItFor(t *testing.T) {
 	db, s, query := filterTable(t)
 	for _, where := range []string{
-		`s = 'a?'`, `s = "it's"`, `s = 'a\\b'`, `s = 'a\nb'`, `s LIKE 'a\%'`, `s LIKE 'a|%' ESCAPE '|'`, `s LIKE '%\\\\%'`, `s = '/*! x */'`,
-		`s = 'it' '''s'`, `s = '🦊' COLLATE utf8mb4_bin`, `BINARY s = ' A '`, `s = X'613F'`, `s REGEXP '^a.$'`, `TRIM(BOTH ' ' FROM s) = 'a'`,
+		`s = 'a?'`, `s = "it's"`, `s = 'a\\b'`, `s = 'a\nb'`, `s = '/*! x */'`,
+		`s LIKE 'a\%'`, `s LIKE 'a|%' ESCAPE '|'`, `s LIKE '%\\\\%'`,
+		`s = 'it' '''s'`, `s = '🦊' COLLATE utf8mb4_bin`, `BINARY s = ' A '`, `s = X'613F'`,
+		`s REGEXP '^a.$'`, `TRIM(BOTH ' ' FROM s) = 'a'`,
 		`b = 9007199254740993`, `b IN (9007199254740993, 1)`, `a = 1 OR a = 2 AND 名 = 1`, `a = 1 || a = 2 && 名`, `a XOR 名 AND a > 2`,
 		`NOT a = 1`, `!a = 0`, `a - -1 = 2`, `a--1 = 2`, `MOD(a + 1, 1 + 2) = 0`, `10 * MOD(a, 3) = 10`, `-MOD(a, 3) = -1`, `a DIV 2 = 1`,
 		`a <=> NULL`, `a IS NOT TRUE`, `a NOT BETWEEN 1 AND 3 AND 名`, `(a, 名) IN ((1, 0), (2, 1))`, `a & 3 = 0b01`, `a < 2.50e0`, `a < .5`,
-		`CASE a WHEN 1 THEN TRUE ELSE 名 END`, `d >= DATE '2024-03-10'`, `d - INTERVAL '1 2' DAY_HOUR > '2024-03-09'`, `ADDDATE(d, 3) > 20240310`,
+		`CASE a WHEN 1 THEN TRUE ELSE 名 END`,
+		`d >= DATE '2024-03-10'`, `d - INTERVAL '1 2' DAY_HOUR > '2024-03-09'`, `ADDDATE(d, 3) > 20240310`,
 		`EXTRACT(DAY FROM d) = 3`, `TIMESTAMPDIFF(DAY, d, '2024-03-10') = 2`, `CAST(d AS DATE) = '2024-03-02'`, `CONVERT(a, CHAR) = '1'`,
 		`SUBSTRING(s FROM 2 FOR 1) = '?'`, `POSITION('b' IN s)`, `CHAR_LENGTH(CONVERT(s USING utf8mb4)) = 1`, `JSON_EXTRACT(j, '$.k') = 1`,
 		`CONVERT_TZ(d, '+00:00', '+08:00') < '2024-03-03'`, `t.A = 1 -- why`, "a = 1 # it's\nOR a = 2 /* so */", `d < CURRENT_DATE AND 名`,
@@ -153,7 +156,8 @@ func TestAFilterNamesOnlyItsTablesVisibleColumns(t *testing.T) {
 func TestExplainShowsTheStatementAndItsIndex(t *testing.T) {
 	db := mysqltest.NewDatabase(t)
 	db.Exec(t, `CREATE TABLE t (id INT PRIMARY KEY, paid TIMESTAMP NULL, made INT, state INT, KEY by_paid (paid));
-		INSERT INTO t SELECT n, '2024-07-01' + INTERVAL n HOUR, n, n FROM `+mysqltest.Numbers(2000)+"; ANALYZE TABLE t; CREATE VIEW v AS SELECT * FROM t")
+		INSERT INTO t SELECT n, '2024-07-01' + INTERVAL n HOUR, n, n FROM `+mysqltest.Numbers(2000)+`;
+		ANALYZE TABLE t; CREATE VIEW v AS SELECT * FROM t`)
 	s := open(t, db.Connection(newYork))
 	query := queryOf(t, s, "t", "id", "state")
 	query.Where = "state<>9 and (date(paid) < '2025-01-01' or made=1)"

@@ -11,28 +11,30 @@ import (
 	"github.com/maxsync/maxsync/engine/plan"
 )
 
-// maxZonedBytes bounds a filter with its zone worked in, which multiplies with each nested conversion.
+// maxZonedBytes limits a filter's size after zone conversions are added. Each nested conversion multiplies the size.
 const maxZonedBytes = 4 << 20
 
-// zoner rewrites a filter so that in a session with a fixed offset it means what it would in the connection's zone.
+// zoneRewriter rewrites a filter so that, in a session with a fixed offset, it means what it would in the connection's zone.
 //
-// TIMESTAMP columns, NOW() and FROM_UNIXTIME() give the session's wall clock, and all else is taken to be the zone's.
-// The former are converted, except where converting what they are compared with leaves a column bare for its index.
-type zoner struct {
+// TIMESTAMP columns, NOW() and FROM_UNIXTIME() give times at the session's offset, so they are converted to the zone. All other
+// times are assumed to be in the zone already. If a TIMESTAMP column is compared with a constant, the constant is converted
+// instead, so that the column's index can still be used.
+type zoneRewriter struct {
 	clock     *clock
 	isInstant func(*ast.ColumnName) bool
-	// inSession holds the nodes whose parent wants the session's wall clock.
+	// inSession holds the nodes that must give a time at the session's offset, and not in the zone.
 	inSession map[ast.Node]bool
 	written   int
 	err       error
 }
 
-// inZone leaves the kept nodes as they are: they are TIMESTAMP columns that are read as such.
+// inZone returns an expression as SQL, with zone conversions added. The TIMESTAMP columns in kept are not converted, because they
+// are read as instants.
 func inZone(expression ast.Node, clock *clock, isInstant func(*ast.ColumnName) bool, kept ...ast.ExprNode) (string, error) {
 	if len(clock.shifts) == 0 {
 		return restore(expression)
 	}
-	z := &zoner{clock: clock, isInstant: isInstant, inSession: map[ast.Node]bool{}}
+	z := &zoneRewriter{clock: clock, isInstant: isInstant, inSession: map[ast.Node]bool{}}
 	for _, node := range kept {
 		z.inSession[node] = z.isInstantColumn(node)
 	}
@@ -40,7 +42,7 @@ func inZone(expression ast.Node, clock *clock, isInstant func(*ast.ColumnName) b
 	return sql, z.err
 }
 
-func (z *zoner) enter(node ast.Node) bool {
+func (z *zoneRewriter) enter(node ast.Node) bool {
 	compared := operands(node)
 	needsZone := func(operand ast.ExprNode) bool { return !z.givesSession(operand) && len(columnsIn(operand)) > 0 }
 	if slices.ContainsFunc(compared, z.isInstantColumn) && !slices.ContainsFunc(compared, needsZone) {
@@ -54,12 +56,12 @@ func (z *zoner) enter(node ast.Node) bool {
 	return true
 }
 
-func (z *zoner) isInstantColumn(expression ast.ExprNode) bool {
+func (z *zoneRewriter) isInstantColumn(expression ast.ExprNode) bool {
 	bare, ok := unwrap(expression).(*ast.ColumnNameExpr)
 	return ok && z.isInstant(bare.Name)
 }
 
-func (z *zoner) givesSession(expression ast.ExprNode) bool {
+func (z *zoneRewriter) givesSession(expression ast.ExprNode) bool {
 	call, ok := unwrap(expression).(*ast.FuncCallExpr)
 	if !ok {
 		return z.isInstantColumn(expression)
@@ -71,7 +73,7 @@ func (z *zoner) givesSession(expression ast.ExprNode) bool {
 	return call.FnName.L == ast.FromUnixTime && len(call.Args) == 1
 }
 
-func (z *zoner) leave(node ast.Node) ast.Node {
+func (z *zoneRewriter) leave(node ast.Node) ast.Node {
 	expression, ok := node.(ast.ExprNode)
 	if !ok || expression != unwrap(expression) || z.err != nil {
 		return node
@@ -87,8 +89,8 @@ func (z *zoner) leave(node ast.Node) ast.Node {
 	return z.call(expression)
 }
 
-// call rewrites the functions that give a part of the session's wall clock.
-func (z *zoner) call(expression ast.ExprNode) ast.ExprNode {
+// call rewrites functions such as CURDATE(), which return part of a time at the session's offset.
+func (z *zoneRewriter) call(expression ast.ExprNode) ast.ExprNode {
 	call, ok := expression.(*ast.FuncCallExpr)
 	if !ok {
 		return expression
@@ -97,14 +99,15 @@ func (z *zoner) call(expression ast.ExprNode) ast.ExprNode {
 	case name == ast.Curdate, name == ast.CurrentDate:
 		return z.write(call, "DATE(%s)", z.clock.toZone("NOW()"))
 	case name == ast.Curtime, name == ast.CurrentTime:
-		return z.write(call, "TIME(%s)", z.clock.toZone("NOW("+plan.JoinEach(call.Args, ", ", func(arg ast.ExprNode) string { return z.sql(arg) })+")"))
+		precision := plan.JoinEach(call.Args, ", ", func(arg ast.ExprNode) string { return z.sql(arg) })
+		return z.write(call, "TIME(%s)", z.clock.toZone("NOW("+precision+")"))
 	case name == ast.FromUnixTime && len(call.Args) == 2:
 		return z.write(call, "DATE_FORMAT(%s, %s)", z.clock.toZone("FROM_UNIXTIME("+z.sql(call.Args[0])+")"), z.sql(call.Args[1]))
 	}
 	return expression
 }
 
-func (z *zoner) toSession(expression ast.ExprNode) ast.ExprNode {
+func (z *zoneRewriter) toSession(expression ast.ExprNode) ast.ExprNode {
 	if value, ok := expression.(ast.ValueExpr); ok {
 		text := fmt.Sprint(value.GetValue())
 		if wall, ok := parseWall(text); ok {
@@ -117,15 +120,16 @@ func (z *zoner) toSession(expression ast.ExprNode) ast.ExprNode {
 	return z.shift(expression, z.clock.toSession)
 }
 
-func (z *zoner) shift(expression ast.ExprNode, convert func(string) string) ast.ExprNode {
+func (z *zoneRewriter) shift(expression ast.ExprNode, convert func(string) string) ast.ExprNode {
 	sql := z.sql(expression)
-	if _, bare := expression.(*ast.ColumnNameExpr); bare { // a zero date cannot be shifted, and stays as it is
+	// Shifting a zero date gives NULL, so fall back to the original value.
+	if _, bare := expression.(*ast.ColumnNameExpr); bare {
 		return z.write(expression, "IFNULL(%s, %s)", convert(sql), sql)
 	}
 	return z.write(expression, "%s", convert(sql))
 }
 
-func (z *zoner) sql(node ast.Node) string {
+func (z *zoneRewriter) sql(node ast.Node) string {
 	sql, err := restore(node)
 	if z.err == nil {
 		z.err = err
@@ -133,7 +137,7 @@ func (z *zoner) sql(node ast.Node) string {
 	return sql
 }
 
-func (z *zoner) write(replaced ast.ExprNode, layout string, args ...any) ast.ExprNode {
+func (z *zoneRewriter) write(replaced ast.ExprNode, layout string, args ...any) ast.ExprNode {
 	sql := fmt.Sprintf(layout, args...)
 	if z.written += len(sql); z.written > maxZonedBytes {
 		z.err = filterFault("The filter converts times too often. Compare time columns directly with dates.")
@@ -141,7 +145,7 @@ func (z *zoner) write(replaced ast.ExprNode, layout string, args ...any) ast.Exp
 	return &verbatim{ExprNode: replaced, sql: sql}
 }
 
-// verbatim stands in a tree for SQL that is already written.
+// verbatim is a syntax tree node that holds finished SQL text.
 type verbatim struct {
 	ast.ExprNode
 	sql string

@@ -13,7 +13,7 @@ func (s *Source) addIndexes(ctx context.Context, name spec.TableName, tables map
 	if len(tables) == 0 {
 		return nil
 	}
-	// Servers differ in the column that says whether an index may be used.
+	// Select all columns, because MySQL and MariaDB use different ones to mark an invisible index.
 	rows, err := s.catalog(ctx, "*", "STATISTICS", name)
 	for tableName, rows := range groupBy(rows, "TABLE_NAME", "SEQ_IN_INDEX") {
 		if owner := tables[tableName]; owner != nil {

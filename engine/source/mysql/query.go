@@ -20,12 +20,12 @@ const queryField = "source.query"
 
 var queryName = spec.TableName{Table: spec.QueryTable}
 
-// systemDatabases hold passwords, and statistics and statements that quote protected values.
+// systemDatabases may not be read by a query. They hold passwords, and statistics and statements that quote protected values.
 var systemDatabases = wordSet("mysql information_schema performance_schema sys")
 
 func queryFault(format i18n.Format, args ...any) error { return fault.At(queryField, format, args...) }
 
-// CheckQuery checks all that can be known of a source's SELECT without its tables.
+// CheckQuery validates a source's SELECT as far as is possible without its tables.
 func CheckQuery(query string) error {
 	_, err := parseQuery(query)
 	return err
@@ -56,12 +56,13 @@ func parseQuery(query string) (ast.Node, error) {
 	return visitor{leave: bracketRemainder}.walk(parsed), nil
 }
 
-// checkQueryNode allows what a filter may hold, and the clauses of a SELECT that only read.
+// checkQueryNode allows the nodes that a filter may hold, plus the read-only clauses of a SELECT.
 func checkQueryNode(node ast.Node) error {
 	var with *ast.WithClause
 	switch node := node.(type) {
 	case *ast.SelectStmt:
-		if node.Kind != ast.SelectStmtKindSelect || node.SelectIntoOpt != nil || node.LockInfo != nil && node.LockInfo.LockType != ast.SelectLockNone {
+		locksRows := node.LockInfo != nil && node.LockInfo.LockType != ast.SelectLockNone
+		if node.Kind != ast.SelectStmtKindSelect || node.SelectIntoOpt != nil || locksRows {
 			return queryFault("A query must be a plain SELECT, which locks no rows and has no INTO.")
 		}
 		with = node.With
@@ -90,7 +91,7 @@ func checkQueryNode(node ast.Node) error {
 			return errNotInQuery(text)
 		}
 	}
-	// MariaDB ends a long recursion early, with only a warning.
+	// Refuse recursion, because MariaDB cuts a long one short with only a warning, and rows would be lost.
 	if with != nil && with.IsRecursive {
 		return errNotInQuery("WITH RECURSIVE")
 	}
@@ -101,7 +102,7 @@ func errNotInQuery(text string) error {
 	return queryFault("A query cannot use %s. It may use joins, subqueries, aggregates and MySQL's functions for text, numbers, dates and JSON.", text)
 }
 
-// describeQuery checks the job's SELECT, keeps it as it will be sent, and returns the shape of its result.
+// describeQuery validates and rewrites the job's SELECT, saves the result in s.query, and returns the query's columns.
 func (s selected) describeQuery(ctx context.Context) (plan.SourceTable, error) {
 	table := plan.SourceTable{Name: queryName}
 	results, joined, err := s.writeQuery(ctx)
@@ -150,7 +151,7 @@ func (s selected) writeQuery(ctx context.Context) (results []result, joined []as
 	r.joined = joinedQueries(parsed)
 	results = r.keep(r.query(nil, parsed))
 	if r.err == nil && r.missing != nil {
-		_, err := s.Source.Describe(ctx, *r.missing) // for the reason
+		_, err := s.Source.Describe(ctx, *r.missing) // to learn whether the table is missing or forbidden
 		r.problem = cmp.Or(err, r.problem)
 	}
 	if err := cmp.Or(r.err, r.problem); err != nil {

@@ -12,28 +12,28 @@ import (
 	"github.com/maxsync/maxsync/i18n"
 )
 
-// hidden is every reason for which a query may not name a column.
+// hidden combines the taints that forbid a query to name a column.
 const hidden = protected | untraced | excluded
 
-// resolver finds what each name in a SELECT means, and so where each of its results comes from.
+// resolver resolves each name in a SELECT, to find which table columns each result column comes from.
 //
-// A job's query may name a hidden column nowhere, since a condition on one would give its value away. It is rewritten on
-// the way: each field gets a name, each table its database, and * becomes the columns that it stands for, with NULL in the
-// place of a hidden one.
+// A job's query may not name an excluded or protected column anywhere, since even a condition on it would reveal its value. The
+// query is also rewritten: each field gets an alias, each table gets its database, and * is expanded, with NULL in place of each
+// such column.
 //
-// A view exists whether it is read or not, so nothing in it is refused, and what cannot be followed is marked untraced.
-// The results of one of its SELECTs are nil if not even their number is known.
+// In a view's definition nothing is refused, and what cannot be resolved is marked untraced. A SELECT in a view has nil results
+// if even the number of its columns is unknown.
 type resolver struct {
 	*tracer
 	database string
-	// view is the definition, in lower case. It is empty for a job's query.
+	// view is the definition of the view being traced, in lower case. It is empty for a job's query.
 	view string
-	// instants holds the names that mean TIMESTAMP columns, and kept those of their uses that stay instants.
+	// instants holds the names that refer to TIMESTAMP columns. kept lists the uses of them that need no zone conversion.
 	instants map[*ast.ColumnName]bool
 	kept     []ast.ExprNode
-	// aliases leads from a name that means a SELECT's own result to the field that gives it.
+	// aliases maps a name that refers to an alias in the SELECT list to that alias's expression.
 	aliases map[*ast.ColumnName]ast.ExprNode
-	// joined are the queries that the job's is made of, if it only joins some.
+	// joined lists the parts of the job's query, if it is a plain UNION ALL of several queries.
 	joined  []ast.Node
 	read    []*table
 	missing *spec.TableName
@@ -47,27 +47,28 @@ func (t *tracer) newResolver(database string) *resolver {
 // result is a column of a table or of a SELECT.
 type result struct {
 	tracedColumn
-	// table is the alias by which it is known.
+	// table is the alias of the table or subquery that the column belongs to.
 	table     string
 	instant   bool
 	invisible bool
-	// bare are the fields that give an instant.
+	// bare lists the SELECT fields that return this column as an unconverted TIMESTAMP.
 	bare []ast.ExprNode
 }
 
-// frame is what the names in one SELECT can mean.
-type frame struct {
-	outer   *frame
+// scope holds what the names in one SELECT can refer to.
+type scope struct {
+	outer   *scope
 	common  []commonTable
 	columns []result
-	// unknown are the tables of a view whose columns cannot be listed.
+	// unknown lists the tables read by a view whose columns the user cannot list.
 	unknown []unknownTable
-	// fields are set where a name may mean one of the SELECT's own results, and fieldsFirst where it rather does.
+	// fields is set in clauses where a name may refer to an alias of the SELECT list. fieldsFirst is set where an alias takes
+	// priority over a table's column, as in ORDER BY.
 	fields      []result
 	fieldsFirst bool
 }
 
-// unknownTable has no table if it is a subquery.
+// unknownTable is a table whose columns cannot be listed. Its table name is empty if it is a subquery.
 type unknownTable struct{ alias, table string }
 
 type commonTable struct {
@@ -85,7 +86,7 @@ func errHiddenInQuery(name string) error {
 	return queryFault("The column %s is protected or excluded, or comes from one that is, so the query cannot name it.", name)
 }
 
-// keep lets the TIMESTAMP columns among results stay instants. Any that are not kept become the zone's wall clock.
+// keep marks the TIMESTAMP columns among results to be read as instants. Other uses are converted to the connection's zone.
 func (r *resolver) keep(results []result) []result {
 	for _, c := range results {
 		r.kept = append(r.kept, c.bare...)
@@ -98,15 +99,15 @@ func (r *resolver) isInstant(name *ast.ColumnName) bool {
 	return r.instants[name] && (!isAlias || slices.Contains(r.kept, field))
 }
 
-func (r *resolver) with(outer *frame, with *ast.WithClause) *frame {
-	inner := &frame{outer: outer}
+func (r *resolver) with(outer *scope, with *ast.WithClause) *scope {
+	inner := &scope{outer: outer}
 	if with == nil {
 		return inner
 	}
 	for _, common := range with.CTEs {
 		reading := inner
 		if with.IsRecursive {
-			reading = &frame{outer: inner, common: []commonTable{{name: common.Name}}}
+			reading = &scope{outer: inner, common: []commonTable{{name: common.Name}}}
 		}
 		columns := renamed(r.keep(r.query(reading, common.Query)), common.ColNameList)
 		inner.common = append(inner.common, commonTable{common.Name, columns})
@@ -121,7 +122,7 @@ func renamed(results []result, names []ast.CIStr) []result {
 	return results
 }
 
-func (r *resolver) query(outer *frame, node ast.Node) []result {
+func (r *resolver) query(outer *scope, node ast.Node) []result {
 	switch node := node.(type) {
 	case *ast.SubqueryExpr:
 		return r.query(outer, node.Query)
@@ -136,7 +137,7 @@ func (r *resolver) query(outer *frame, node ast.Node) []result {
 	return nil
 }
 
-func (r *resolver) union(f *frame, branches []ast.Node, order *ast.OrderByClause) []result {
+func (r *resolver) union(f *scope, branches []ast.Node, order *ast.OrderByClause) []result {
 	all := r.branch(f, branches[0])
 	for _, branch := range branches[1:] {
 		results := r.branch(f, branch)
@@ -158,8 +159,8 @@ func (r *resolver) union(f *frame, branches []ast.Node, order *ast.OrderByClause
 	return all
 }
 
-// branch lets a joined query keep its instants, whatever the others give.
-func (r *resolver) branch(f *frame, node ast.Node) []result {
+// branch resolves one part of a UNION. In a plain UNION ALL, each part keeps its TIMESTAMP columns as instants.
+func (r *resolver) branch(f *scope, node ast.Node) []result {
 	results := r.query(f, node)
 	if slices.Contains(r.joined, node) {
 		r.keep(results)
@@ -167,7 +168,7 @@ func (r *resolver) branch(f *frame, node ast.Node) []result {
 	return results
 }
 
-func (r *resolver) selected(f *frame, statement *ast.SelectStmt) []result {
+func (r *resolver) selected(f *scope, statement *ast.SelectStmt) []result {
 	if statement.Fields == nil {
 		return nil
 	}
@@ -194,7 +195,7 @@ func (r *resolver) selected(f *frame, statement *ast.SelectStmt) []result {
 	return results
 }
 
-func (r *resolver) sorted(f *frame, items []*ast.ByItem) {
+func (r *resolver) sorted(f *scope, items []*ast.ByItem) {
 	for _, item := range items {
 		r.expression(f, item)
 		if bare, ok := unwrap(item.Expr).(*ast.ColumnNameExpr); ok && r.instants[bare.Name] {
@@ -203,8 +204,8 @@ func (r *resolver) sorted(f *frame, items []*ast.ByItem) {
 	}
 }
 
-// fields rewrites a list of fields, and returns what they give.
-func (r *resolver) fields(f *frame, list *ast.FieldList, star []result) (results []result) {
+// fields rewrites a SELECT list, and returns its result columns.
+func (r *resolver) fields(f *scope, list *ast.FieldList, star []result) (results []result) {
 	var fields []*ast.SelectField
 	taken := map[string]bool{}
 	add := func(expression ast.ExprNode, made result) {
@@ -257,9 +258,9 @@ func takeName(taken map[string]bool, name string) string {
 	return free
 }
 
-// expression checks every name in a part of a SELECT, and gathers what is known of the values that go into it. The
-// conditions that choose a subquery's rows put no value there.
-func (r *resolver) expression(f *frame, node ast.Node) (all tracedColumn) {
+// expression checks every name in an expression, and returns the combined lineage of its value. Names in a subquery's WHERE are
+// checked too, but are not part of that lineage.
+func (r *resolver) expression(f *scope, node ast.Node) (all tracedColumn) {
 	if node == nil {
 		return all
 	}
@@ -306,9 +307,9 @@ func (r *resolver) check(c tracedColumn) tracedColumn {
 	return c
 }
 
-// column holds a name to every column that it could mean, since which one it does depends on the clause that it is in.
-// keys are the steps to what is read of the column's JSON, if not all of it is.
-func (r *resolver) column(f *frame, name *ast.ColumnName, keys ...string) (all tracedColumn) {
+// column resolves a name, and checks it against every column that it could mean, since the real meaning depends on the clause.
+// keys lists the JSON paths read from the column, or is empty if the whole column is read.
+func (r *resolver) column(f *scope, name *ast.ColumnName, keys ...string) (all tracedColumn) {
 	var meanings []result
 	for at := f; at != nil; at = at.outer {
 		for _, c := range at.columns {
@@ -317,7 +318,8 @@ func (r *resolver) column(f *frame, name *ast.ColumnName, keys ...string) (all t
 			}
 		}
 	}
-	if at := slices.IndexFunc(f.fields, func(c result) bool { return strings.EqualFold(c.name, name.Name.O) }); at >= 0 && name.Table.O == "" {
+	at := slices.IndexFunc(f.fields, func(c result) bool { return strings.EqualFold(c.name, name.Name.O) })
+	if at >= 0 && name.Table.O == "" {
 		if field := f.fields[at]; f.fieldsFirst || len(meanings) == 0 {
 			if meanings = slices.Insert(meanings, 0, field); field.instant {
 				r.aliases[name] = field.bare[0]

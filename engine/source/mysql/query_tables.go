@@ -11,8 +11,8 @@ import (
 	"github.com/maxsync/maxsync/engine/spec"
 )
 
-// join adds the tables of a FROM clause to a frame, and returns the columns that * stands for.
-func (r *resolver) join(f *frame, node ast.ResultSetNode) []result {
+// join adds the tables of a FROM clause to a scope, and returns the columns that * stands for.
+func (r *resolver) join(f *scope, node ast.ResultSetNode) []result {
 	switch node := node.(type) {
 	case *ast.TableSource:
 		columns := r.tableSource(f, node)
@@ -34,7 +34,7 @@ func (r *resolver) join(f *frame, node ast.ResultSetNode) []result {
 	return nil
 }
 
-// coalesced puts the columns that a join has in common first, and once.
+// coalesced returns the columns of a USING or NATURAL join: the common columns once, and then the others.
 func (r *resolver) coalesced(join *ast.Join, first, second []result) []result {
 	if join.Tp == ast.RightJoin {
 		first, second = second, first
@@ -57,14 +57,14 @@ func (r *resolver) coalesced(join *ast.Join, first, second []result) []result {
 	return append(common, rest...)
 }
 
-func (r *resolver) tableSource(f *frame, node *ast.TableSource) (columns []result) {
+func (r *resolver) tableSource(f *scope, node *ast.TableSource) (columns []result) {
 	alias, table := node.AsName.O, ""
 	if name, ok := node.Source.(*ast.TableName); ok {
 		columns = r.named(f, name)
 		alias, table = cmp.Or(alias, name.Name.O), name.Name.O
 	} else {
-		// Only a lateral table sees those before it.
-		around := &frame{outer: f.outer, common: f.common}
+		// Only a LATERAL subquery can refer to the tables before it in the FROM clause.
+		around := &scope{outer: f.outer, common: f.common}
 		if node.Lateral {
 			around = f
 		}
@@ -79,8 +79,9 @@ func (r *resolver) tableSource(f *frame, node *ast.TableSource) (columns []resul
 	return columns
 }
 
-// named finds a table, and writes its name so that the server can take it for no other.
-func (r *resolver) named(f *frame, name *ast.TableName) []result {
+// named returns the columns of a table or common table expression. It rewrites the name in full, so that the server cannot
+// resolve it to a different table.
+func (r *resolver) named(f *scope, name *ast.TableName) []result {
 	for at := f; at != nil && name.Schema.O == ""; at = at.outer {
 		if i := slices.IndexFunc(at.common, func(common commonTable) bool { return common.name.L == name.Name.L }); i >= 0 {
 			name.Name = at.common[i].name
@@ -114,9 +115,10 @@ func tableNamed(name *ast.TableName, database string) spec.TableName {
 }
 
 // starred returns the columns that * or t.* stands for.
-func (r *resolver) starred(f *frame, star *ast.WildCardField, all []result) []result {
+func (r *resolver) starred(f *scope, star *ast.WildCardField, all []result) []result {
 	if star.Table.O != "" {
-		all = slices.DeleteFunc(slices.Clone(f.columns), func(c result) bool { return c.invisible || !strings.EqualFold(c.table, star.Table.O) })
+		isLeftOut := func(c result) bool { return c.invisible || !strings.EqualFold(c.table, star.Table.O) }
+		all = slices.DeleteFunc(slices.Clone(f.columns), isLeftOut)
 	}
 	if len(all) == 0 {
 		r.refuse(queryFault("No table of the query has a column %s.", strings.TrimPrefix(star.Table.O+".*", ".")))

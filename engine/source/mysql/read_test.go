@@ -212,7 +212,8 @@ func TestLargeJSONIsReadThroughAnotherIndex(t *testing.T) {
 func TestSpansOfTimes(t *testing.T) {
 	db := mysqltest.NewDatabase(t)
 	db.Exec(t, `CREATE TABLE t (id INT PRIMARY KEY, at TIMESTAMP NULL, day DATE NOT NULL, unix VARCHAR(20), KEY (at));
-		INSERT INTO t VALUES (1, '2024-11-03 05:30:00', 0, '999'), (2, '2024-11-03 06:30:00', '2024-11-03', '1000'), (3, 0, '2024-11-04', ''), (4, NULL, 0, NULL)`)
+		INSERT INTO t VALUES (1, '2024-11-03 05:30:00', 0, '999'), (2, '2024-11-03 06:30:00', '2024-11-03', '1000'),
+			(3, 0, '2024-11-04', ''), (4, NULL, 0, NULL)`)
 	s := open(t, db.Connection(newYork))
 	query := queryOf(t, s, "t", "id")
 	for _, c := range []struct {
@@ -274,7 +275,10 @@ func TestAReadStopsAtAColumnWhoseTypeHasChanged(t *testing.T) {
 		connection := db.Connection(shanghai)
 		connection.MaxConnections = 1
 		var reads []func() error
-		for _, job := range []spec.Source{{Table: "t"}, {Table: "v"}, {Query: "SELECT id, c FROM t"}, {Shards: []spec.TableName{{Table: "t"}}, ShardColumn: "shard"}} {
+		jobs := []spec.Source{
+			{Table: "t"}, {Table: "v"}, {Query: "SELECT id, c FROM t"}, {Shards: []spec.TableName{{Table: "t"}}, ShardColumn: "shard"},
+		}
+		for _, job := range jobs {
 			s, query := selectFrom(t, connection, job)
 			reads = append(reads, func() error {
 				return s.Read(t.Context(), query, source.Range{}, func([]any) error { return errors.New("a row was read") })
@@ -322,7 +326,8 @@ func TestIntegerKeysThatLieCloseAreScanned(t *testing.T) {
 func TestRowsAreReadWithoutAllocating(t *testing.T) {
 	const rows = 20_000
 	db := mysqltest.NewDatabase(t)
-	db.Exec(t, `CREATE TABLE t (id BIGINT PRIMARY KEY, name VARCHAR(9), price DECIMAL(9,2), d DOUBLE, made DATETIME(3), at TIMESTAMP NULL, took TIME);
+	db.Exec(t, `CREATE TABLE t (id BIGINT PRIMARY KEY, name VARCHAR(9), price DECIMAL(9,2), d DOUBLE,
+			made DATETIME(3), at TIMESTAMP NULL, took TIME);
 		INSERT INTO t SELECT n, n, n, n, NOW(), NOW(), 100 FROM `+mysqltest.Numbers(rows))
 	s := open(t, db.Connection(shanghai))
 	query := queryOf(t, s, "t")

@@ -24,7 +24,7 @@ import (
 //go:linkname readRowPacket github.com/go-sql-driver/mysql.(*mysqlRows).readRowPacket
 func readRowPacket(rows unsafe.Pointer, binary bool) ([]byte, error)
 
-// eachRow passes the cells of each row, which are valid only during the call, and which visit may replace.
+// eachRow calls visit with the cells of each row. The cells are valid only during the call, and visit may replace them.
 func eachRow(rows driver.Rows, visit func(cells []any) error) error {
 	cells := make([]any, len(rows.Columns()))
 	next := rowReader(rows)
@@ -40,7 +40,8 @@ func eachRow(rows driver.Rows, visit func(cells []any) error) error {
 	}
 }
 
-// rowReader gives the same cells for either protocol. Text, which is for metadata and a few proxies, is left to the driver.
+// rowReader returns a function that reads the next row into cells. Rows in the binary protocol are decoded here. The text
+// protocol, used for metadata and a few proxies, is left to the driver.
 func rowReader(rows driver.Rows) func(cells []any) error {
 	inner := reflect.ValueOf(rows)
 	if inner.Type().String() != "*mysql.binaryRows" {
@@ -90,11 +91,11 @@ var (
 	fixedSizes = [layoutNull + 1]int{layoutInt8: 1, layoutInt16: 2, layoutInt32: 4, layoutInt64: 8, layoutFloat: 4, layoutDouble: 8}
 )
 
-// binaryField holds one column's value for the row in hand.
+// binaryField decodes one column of a binary result, and holds its value for the current row.
 type binaryField struct {
 	layout   layout
 	unsigned bool
-	// size is that of a fixed-size value, and scale the digits of a time's fraction.
+	// size is the length of a fixed-size value in bytes. scale is the number of digits in a time's fraction of a second.
 	size, scale int
 	integer     source.Slot[int64]
 	text        source.Slot[[]byte]
@@ -115,7 +116,8 @@ func binaryFields(rows driver.Rows) []binaryField {
 	return fields
 }
 
-// decodeRow reports whether a packet is a whole row: a zero byte, a bitmap of NULLs that skips two bits, and the other values.
+// decodeRow decodes a row packet into cells, and reports whether it was well formed. A packet has a zero byte, a bitmap of NULLs
+// that starts at bit 2, and then the non-null values.
 func decodeRow(packet []byte, fields []binaryField, cells []any) bool {
 	start := 1 + (len(fields)+9)/8
 	if len(packet) < start {
@@ -169,7 +171,7 @@ func decodeRow(packet []byte, fields []binaryField, cells []any) bool {
 	return len(data) == 0
 }
 
-// longLength reads a length of more than one byte. It is negative if there is none.
+// longLength reads a length-encoded integer of more than one byte. It returns a negative length for malformed data.
 func longLength(data []byte) (int, []byte) {
 	switch {
 	case len(data) >= 3 && data[0] == 0xfc:
@@ -182,7 +184,7 @@ func longLength(data []byte) (int, []byte) {
 	return -1, nil
 }
 
-// decodeUnsigned takes a number whose top bit was read as a sign.
+// decodeUnsigned corrects an unsigned integer whose top bit was read as a minus sign.
 func (f *binaryField) decodeUnsigned(negative int64) any {
 	if f.layout == layoutInt64 {
 		return f.text.Of(strconv.AppendUint(f.scratch[:0], uint64(negative), 10))
@@ -190,7 +192,7 @@ func (f *binaryField) decodeUnsigned(negative int64) any {
 	return f.integer.Of(negative + 1<<(8*f.size))
 }
 
-// decodeOther returns nil for a value of a wrong size.
+// decodeOther decodes a float, date or time. It returns nil if the value has an invalid length.
 func (f *binaryField) decodeOther(raw []byte) any {
 	var text []byte
 	switch f.layout {

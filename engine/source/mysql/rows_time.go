@@ -6,14 +6,16 @@ import (
 	"time"
 )
 
-// maxTimeScale is the most digits that a fraction of a second has. An expression's result may claim more, for "unknown".
+// maxTimeScale is the most digits in a fraction of a second. The server reports a larger scale for an expression to mean
+// "unknown".
 const maxTimeScale = 6
 
 // dateText writes a DATE, DATETIME or TIMESTAMP as MySQL prints it. The server leaves out the last parts if they are zero.
 func (f *binaryField) dateText(raw []byte) []byte {
 	var parts [11]byte // the year in two bytes, month, day, hour, minute, second, and microseconds in four
 	switch len(raw) {
-	case 7: // the usual size, which is copied without a call
+	// This is the most common size, and an array copy avoids a function call.
+	case 7:
 		*(*[7]byte)(parts[:]) = [7]byte(raw)
 	case 0, 4, 11:
 		copy(parts[:], raw)
@@ -50,7 +52,8 @@ func (f *binaryField) durationText(raw []byte) []byte {
 	return f.appendAfterHour(strconv.AppendInt(text, hours, 10), parts[6:])
 }
 
-// appendAfterHour takes the minute, the second, and four bytes of microseconds. text lies in the scratch, which has room.
+// appendAfterHour appends :MM:SS and any fraction. parts holds the minute, the second and four bytes of microseconds. text must
+// be a slice of f.scratch, which has the room.
 func (f *binaryField) appendAfterHour(text, parts []byte) []byte {
 	rest := text[len(text):][:len(":00:00.000000")]
 	rest[0], rest[3], rest[6] = ':', ':', '.'
@@ -66,7 +69,7 @@ func (f *binaryField) appendAfterHour(text, parts []byte) []byte {
 	return text[:len(text)+7+f.scale]
 }
 
-// pairs holds the last two digits of each number.
+// pairs holds the last two decimal digits of each byte value, as text.
 var pairs = func() (all [256][2]byte) {
 	for number := range all {
 		all[number] = [2]byte{'0' + byte(number/10%10), '0' + byte(number%10)}

@@ -13,12 +13,12 @@ import (
 
 const primaryIndex = "PRIMARY"
 
-// table is a shape, with what is needed to trace its columns.
+// table is a table's description, plus what is needed to trace the lineage of its columns.
 type table struct {
 	plan.SourceTable
-	// database is named even where Name leaves it out.
+	// database is always set, even if Name.Database is empty.
 	database string
-	// generated holds the expression of each generated column, and virtual lists those that are worked out when read.
+	// generated maps each generated column to its expression. virtual lists the generated columns that are computed on read.
 	generated map[string]string
 	virtual   []string
 	// invisible lists the columns that * leaves out.
@@ -34,7 +34,7 @@ func (s *Source) Tables(ctx context.Context, database string) ([]plan.SourceTabl
 	name := spec.TableName{Database: database}
 	tables, err := s.shapes(ctx, s.newTracer(ctx, name), name)
 	if err == nil && len(tables) == 0 {
-		// information_schema is silent about what is missing or forbidden.
+		// information_schema returns no rows for a missing or forbidden database. SHOW TABLES returns the actual error.
 		_, err = s.askOne(ctx, "SHOW TABLES FROM "+quoteName(s.database(database)))
 	}
 	shapes := make([]plan.SourceTable, len(tables))
@@ -69,7 +69,7 @@ func (s *Source) shape(ctx context.Context, t *tracer, name spec.TableName) (*ta
 	}
 	tables, err := s.shapes(ctx, t, name)
 	if err == nil && (len(tables) == 0 || len(tables[0].Columns) == 0) {
-		_, err = s.askOne(ctx, "SHOW COLUMNS FROM "+s.qualified(name)) // for the reason
+		_, err = s.askOne(ctx, "SHOW COLUMNS FROM "+s.qualified(name)) // to learn whether the table is missing or forbidden
 		err = cmp.Or(err, error(errNoTable(name)))
 	}
 	if err != nil {
@@ -101,8 +101,7 @@ func (s *Source) shapes(ctx context.Context, t *tracer, name spec.TableName) ([]
 	return tables, nil
 }
 
-// catalog reads a table of information_schema. Its conditions are plain equalities, which every server answers without
-// opening other tables.
+// catalog queries a table of information_schema. It uses plain equality conditions, so that the server opens no other tables.
 func (s *Source) catalog(ctx context.Context, fields, from string, name spec.TableName) ([]record, error) {
 	sql := "SELECT " + fields + " FROM information_schema." + from + " WHERE TABLE_SCHEMA = " + quoteText(s.database(name.Database))
 	if name.Table != "" {
@@ -111,7 +110,7 @@ func (s *Source) catalog(ctx context.Context, fields, from string, name spec.Tab
 	return s.ask(ctx, statement{sql: sql})
 }
 
-// load returns tables with their columns and definitions, by name. The name's database is given.
+// load returns one table, or all tables of a database, with their columns and view definitions. name.Database must be set.
 func (s *Source) load(ctx context.Context, name spec.TableName) (map[string]*table, error) {
 	rows, err := s.catalog(ctx, "TABLE_NAME, TABLE_TYPE, TABLE_ROWS, DATA_LENGTH, TABLE_COMMENT", "TABLES", name)
 	if err != nil {
@@ -160,14 +159,14 @@ func (s *Source) addColumns(ctx context.Context, name spec.TableName, tables map
 		}
 	}
 	for tableName, rows := range groupBy(rows, "TABLE_NAME", "ORDINAL_POSITION") {
-		if owner := tables[tableName]; owner != nil { // else it was made since the tables were listed
+		if owner := tables[tableName]; owner != nil { // nil if the table was created after the listing
 			owner.addColumns(rows)
 		}
 	}
 	return err
 }
 
-// addUnlistedColumns asks about the views that some servers leave out of information_schema. A broken view stays empty.
+// addUnlistedColumns fetches the columns of views that some servers omit from information_schema. A broken view gets no columns.
 func (s *Source) addUnlistedColumns(ctx context.Context, tables map[string]*table) error {
 	for _, found := range tables {
 		if len(found.Columns) > 0 {
@@ -233,7 +232,7 @@ func (s *Source) addDefinitions(ctx context.Context, name spec.TableName, tables
 	return nil
 }
 
-// groupBy sorts each group by a number. An ORDER BY would make the server sort on disk.
+// groupBy groups rows by one column, and sorts each group by a numeric column. An ORDER BY would make the server sort on disk.
 func groupBy(rows []record, name, number string) map[string][]record {
 	groups := map[string][]record{}
 	for _, row := range rows {

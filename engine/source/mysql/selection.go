@@ -11,15 +11,16 @@ import (
 	"github.com/maxsync/maxsync/i18n"
 )
 
-// selection is a checked query, from which statements are written. Every column in them has passed its column method.
+// selection is a validated source.Query, from which statements are built. Each column in a statement comes from the column
+// method, which enforces the exclude and protect rules.
 type selection struct {
 	source.Query
 	source  *Source
 	clock   *clock
 	columns []column
-	// keyColumns holds, by name, those that sqlsource has asked for.
+	// keyColumns holds the key columns that sqlsource has asked for, by name.
 	keyColumns map[string]*column
-	// conditions are those of Where and Spans. A row must pass all of them.
+	// conditions come from the query's Where and Spans. A row must match all of them.
 	conditions []condition
 }
 
@@ -53,7 +54,7 @@ func (q *selection) column(name string) (column, error) {
 		return column{}, fault.New(fault.Invalid, "The column %s is excluded, so it cannot be read.", shape.Name)
 	}
 	made := newColumn(shape, q.clock)
-	made.twin = q.source.twins[shape.Name]
+	made.textCopy = q.source.textCopies[shape.Name]
 	if expression := q.source.computed[shape.Name]; expression != "" {
 		var err error
 		made.formula, err = q.formula(expression)
@@ -76,13 +77,13 @@ func (q *selection) resolve(names []string) ([]column, error) {
 // clauses are the parts of a SELECT that vary.
 type clauses struct {
 	fields []string
-	// indexes are forced.
+	// indexes are named in FORCE INDEX.
 	indexes []string
 	where   []string
 	tail    string
 }
 
-// from is what follows FROM. query is one of the two texts of the job's SELECT, if it has one.
+// from returns what follows FROM: the table, or the job's SELECT as a subquery. query is that SELECT's text, or "".
 func (q *selection) from(query string) string {
 	if query == "" {
 		return q.source.qualified(q.Table.Name)

@@ -40,7 +40,7 @@ type statement struct {
 	zone string
 	// binary asks for the binary protocol, which is exact and faster for rows, but costs a round trip.
 	binary bool
-	// asText, if it is set, is sent in place of sql to a server that prepares no statements.
+	// asText, if set, is sent instead of sql when the server cannot prepare statements.
 	asText   string
 	patience time.Duration
 }
@@ -77,7 +77,7 @@ func (c *session) query(ctx context.Context, st statement, consume func(driver.R
 	finished := false
 	defer func() {
 		if !finished {
-			_ = c.wire.Close() // or closing the rows would read all the rest
+			_ = c.wire.Close() // otherwise rows.Close would read all the remaining rows
 		}
 		_ = rows.Close()
 	}()
@@ -86,12 +86,13 @@ func (c *session) query(ctx context.Context, st statement, consume func(driver.R
 	return err
 }
 
-// run gives a statement's rows to consume, which reads them to the end or fails. The error is the driver's or consume's.
+// run executes a statement and passes its rows to consume, which must read them all or fail. The error is not yet converted to a
+// fault.
 func (s *Source) run(ctx context.Context, st statement, consume func(driver.Rows) error) error {
 	return s.withSession(ctx, st.patience, func(c *session) error { return c.query(ctx, st, consume) })
 }
 
-// withSession lends work a session. If work is broken off, so is its query on the server.
+// withSession runs work on a pooled session. If work is interrupted, its query is killed on the server.
 func (s *Source) withSession(ctx context.Context, patience time.Duration, work func(*session) error) error {
 	conn, err := s.pool.Conn(ctx)
 	if err != nil {
@@ -108,7 +109,7 @@ func (s *Source) withSession(ctx context.Context, patience time.Duration, work f
 		if c.wire.stalled {
 			err = sqlsource.ErrStalled
 		}
-		// After a cut the server may have restarted, and the id be somebody else's.
+		// Do not kill after a lost connection: the server may have restarted, and given the id to someone else.
 		if !isCut(err) || ctx.Err() != nil {
 			s.connector.kill(ctx, c.id)
 		}
@@ -117,7 +118,7 @@ func (s *Source) withSession(ctx context.Context, patience time.Duration, work f
 	return err
 }
 
-// runShort is run for a short statement, which is started again if it meets a pooled connection that has died.
+// runShort is like run, but retries once if the pooled connection turns out to be dead. Use it only for short statements.
 func (s *Source) runShort(ctx context.Context, st statement, consume func(driver.Rows) error) error {
 	err := s.run(ctx, st, consume)
 	if isCut(err) && ctx.Err() == nil {
@@ -150,7 +151,7 @@ type record struct {
 	names, cells []string
 }
 
-// get returns "" for a column that this server does not have.
+// get returns a cell by its column's name, or "" if this server's result has no such column.
 func (r record) get(name string) string {
 	if i := slices.IndexFunc(r.names, func(have string) bool { return strings.EqualFold(have, name) }); i >= 0 {
 		return r.cells[i]
@@ -172,7 +173,7 @@ func eachRecord(rows driver.Rows, visit func(record)) error {
 	})
 }
 
-// parseCount returns 0 for what is not a number, such as a view's row estimate.
+// parseCount parses an integer. It returns 0 for other text, such as the empty row estimate of a view.
 func parseCount(text string) int64 {
 	count, _ := strconv.ParseInt(text, 10, 64)
 	return count

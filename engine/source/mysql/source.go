@@ -24,10 +24,10 @@ type Source struct {
 	connector  *connector
 	pool       *sql.DB
 	clock      *clock
-	// usualTypes holds each sentType that differs from its description though the table has not changed.
+	// usualTypes is the set of sentType mismatches that were checked and found harmless, because the table had not changed.
 	usualTypes *sync.Map
-	// keysInUTF8 says of each described key column, by its full quoted name, whether it is sent in the bytes that it is
-	// stored in. Its value is then its mark too, and need not be sent twice.
+	// keysInUTF8 records, by full quoted name, whether a key column is stored in UTF-8. If so, its value can serve as its resume
+	// mark, and need not be selected a second time as binary.
 	keysInUTF8 *sync.Map
 	// derived is set on the Source that Select returns.
 	derived
@@ -35,7 +35,7 @@ type Source struct {
 
 var _ source.Source = (*Source)(nil)
 
-// Open checks the settings. It does not connect until there is something to ask.
+// Open validates the settings. It does not connect until the first query.
 func Open(_ context.Context, connection spec.Connection) (*Source, error) {
 	connection = connection.WithDefaults()
 	zone, err := spec.LoadZone(connection.Timezone)

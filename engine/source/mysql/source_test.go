@@ -52,7 +52,7 @@ func queryOf(t *testing.T, s source.Source, table string, columns ...string) sou
 	return query
 }
 
-// selectFrom returns the query of a job that copies all that it may.
+// selectFrom returns the source and query of a job that copies every column that its rules allow.
 func selectFrom(t *testing.T, connection spec.Connection, job spec.Source) (source.Source, source.Query) {
 	t.Helper()
 	s, table, err := open(t, connection).Select(t.Context(), source.Selection{Source: job})

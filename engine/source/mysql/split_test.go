@@ -14,11 +14,11 @@ import (
 	"github.com/maxsync/maxsync/internal/mysqltest"
 )
 
-// keyCases each make a table of the numbers n, with columns that are made from n.
+// keyCases describe tables with different kinds of key. Each has one row for each number n, with key values computed from n.
 var keyCases = []struct {
 	name, columns, values string
 	only                  mysqltest.Flavor
-	// whole tables cannot be divided.
+	// whole is set if the table cannot be split into ranges, and keyless if it has no usable key.
 	whole, keyless bool
 }{
 	{name: "dense", columns: "k INT PRIMARY KEY", values: "n + 100"},
@@ -29,7 +29,10 @@ var keyCases = []struct {
 	{name: "decimal", columns: "k DECIMAL(30,5) ZEROFILL PRIMARY KEY", values: "1000000000000000000000 + n * 0.00001"},
 	{name: "composite", columns: "a INT, b VARCHAR(9), c INT, PRIMARY KEY (a, b, c)", values: "n % 2, ELT(1 + n % 3, 'x', 'Y', 'z'), n"},
 	{name: "text without case", columns: "k VARCHAR(20) PRIMARY KEY", values: "CONCAT(ELT(1 + n % 6, 'apple', 'Mango', 'zebra', '1x', 'É', '🦊'), n)"},
-	{name: "binary text", columns: "k VARCHAR(20) COLLATE utf8mb4_bin PRIMARY KEY", values: `CONCAT(ELT(1 + n % 4, 'a', 'B', '\\', ''''), n, ' \t')`},
+	{
+		name: "binary text", columns: "k VARCHAR(20) COLLATE utf8mb4_bin PRIMARY KEY",
+		values: `CONCAT(ELT(1 + n % 4, 'a', 'B', '\\', ''''), n, ' \t')`,
+	},
 	{name: "gbk", columns: "k VARCHAR(20) CHARSET gbk PRIMARY KEY", values: "CONCAT(ELT(1 + n % 4, _gbk X'B0A1', _gbk X'955C', _gbk X'AAA1', _gbk 'q'), n)"},
 	{name: "latin1", columns: "k CHAR(20) CHARSET latin1 PRIMARY KEY", values: "CONCAT(ELT(1 + n % 3, 'å', 'Z', 'b'), n)"},
 	{name: "utf16", columns: "k VARCHAR(20) CHARSET utf16 PRIMARY KEY", values: "CONCAT(ELT(1 + n % 3, '字', 'Z', 'b'), n)"},
@@ -38,7 +41,10 @@ var keyCases = []struct {
 	{name: "bit", columns: "k BIT(64) PRIMARY KEY", values: "CAST(n AS UNSIGNED) * 9000000000000000"},
 	{name: "year", columns: "y YEAR, k INT, PRIMARY KEY (y, k)", values: "IF(n % 2, 0, 2000), n"},
 	{name: "time", columns: "k TIME(3) PRIMARY KEY", values: "SEC_TO_TIME((n - 900) * 1000.5)"},
-	{name: "zero dates", columns: "d DATE, k INT, PRIMARY KEY (d, k)", values: "ELT(1 + n % 3, '0000-00-00', '2023-04-00', '2024-01-01'), n"},
+	{
+		name: "zero dates", columns: "d DATE, k INT, PRIMARY KEY (d, k)",
+		values: "ELT(1 + n % 3, '0000-00-00', '2023-04-00', '2024-01-01'), n",
+	},
 	{name: "repeated hour", columns: "k TIMESTAMP(6) NOT NULL DEFAULT 0 PRIMARY KEY", values: "FROM_UNIXTIME(1730610000 + n * 4.5)"},
 	{name: "descending", columns: "k INT, PRIMARY KEY (k DESC)", values: "n * 7"},
 	{name: "uuid", columns: "k UUID PRIMARY KEY", values: "CONCAT(LEFT(MD5(n), 12), '1abc8', RIGHT(MD5(n), 15))", only: mysqltest.MariaDB},
@@ -106,7 +112,8 @@ func TestTinyTablesSplitRightWhenForced(t *testing.T) {
 	s := open(t, db.Connection(shanghai))
 	s.MinRangeRows = 1
 	for table, want := range map[string][]string{
-		"buckets": {"3", "40", "<null>"}, "twelve": numbers(101, 112), "codes": {"1x", "D7", "b2", "k9"}, "emptied": nil, "seen": numbers(101, 112),
+		"buckets": {"3", "40", "<null>"}, "twelve": numbers(101, 112), "codes": {"1x", "D7", "b2", "k9"},
+		"emptied": nil, "seen": numbers(101, 112),
 	} {
 		query := queryOf(t, s, table)
 		query.Table.Rows = 12
@@ -138,7 +145,7 @@ func rowsTouched(t *testing.T, db *mysqltest.Database, do func()) int {
 	first := count()
 	before := count()
 	do()
-	return count() - before - (before - first) // counting reads rows too
+	return count() - before - (before - first) // subtract the rows that counting itself reads
 }
 
 func TestCostFollowsTheRowsThatAreWanted(t *testing.T) {
@@ -196,7 +203,7 @@ func TestRandomKeysAreDividedWithoutReadingThem(t *testing.T) {
 	}{
 		{"CHAR(32)", "MD5(n)", true},
 		{"VARCHAR(36) CHARSET latin1 COLLATE latin1_bin", "UPPER(INSERT(MD5(n), 9, 0, '-'))", true},
-		{"CHAR(32) COLLATE utf8mb4_danish_ci", "MD5(n)", false}, // where aa sorts after z
+		{"CHAR(32) COLLATE utf8mb4_danish_ci", "MD5(n)", false}, // Danish sorts aa after z
 		{"CHAR(32)", "IF(n % 20, CONCAT('7', LEFT(MD5(n), 31)), MD5(n))", false},
 	} {
 		table := fmt.Sprint("t", i)

@@ -18,7 +18,7 @@ import (
 type typeCase struct {
 	declared string
 	kind     plan.SourceKind
-	// values alternates SQL and the value that it must be read as. A string stands for its bytes.
+	// values alternates an SQL literal and the Go value that it must be read as. A Go string stands for a []byte.
 	values    []any
 	only, not mysqltest.Flavor
 	// noKey is set for types that cannot be looked up.
@@ -60,12 +60,18 @@ var typeCases = []typeCase{
 	}},
 	{declared: "DECIMAL(8,3) ZEROFILL", kind: plan.Decimal, values: []any{"2.125", "2.125", "0", "0.000"}},
 	{declared: "FLOAT", kind: plan.Float, values: []any{
-		"0.1", float32(0.1), "16777215", float32(16777215), "3.4028234e38", float32(math.MaxFloat32), "1.1754944e-38", float32(1.1754944e-38),
+		"0.1", float32(0.1), "16777215", float32(16777215),
+		"3.4028234e38", float32(math.MaxFloat32), "1.1754944e-38", float32(1.1754944e-38),
 	}},
 	{declared: "FLOAT(7,2)", kind: plan.Float, values: []any{"1.1", float32(1.1)}},
-	{declared: "DOUBLE", kind: plan.Double, values: []any{"0.30000000000000004", 0.30000000000000004, "-1.7976931348623157e308", -math.MaxFloat64}},
+	{declared: "DOUBLE", kind: plan.Double, values: []any{
+		"0.30000000000000004", 0.30000000000000004, "-1.7976931348623157e308", -math.MaxFloat64,
+	}},
 	{declared: "DATE", kind: plan.Date, values: same("0000-00-00", "0000-06-15", "2023-00-00", "2023-04-00", "1965-03-02", "9999-12-31")},
-	{declared: "DATETIME", kind: plan.WallClock, values: same("0000-00-00 00:00:00", "1958-11-20 08:00:00", "2024-03-10 02:30:00", "2024-05-06 00:00:00")},
+	{
+		declared: "DATETIME", kind: plan.WallClock,
+		values: same("0000-00-00 00:00:00", "1958-11-20 08:00:00", "2024-03-10 02:30:00", "2024-05-06 00:00:00"),
+	},
 	{declared: "DATETIME(6)", kind: plan.WallClock, values: same("2024-02-03 04:05:06.000789", "9999-12-31 23:59:59.999999")},
 	{declared: "TIMESTAMP NULL", kind: plan.Instant, values: []any{
 		"'1970-01-01 00:00:01'", instant("1970-01-01T00:00:01Z"), "'2038-01-19 03:14:07'", instant("2038-01-19T03:14:07Z"),
@@ -75,7 +81,10 @@ var typeCases = []typeCase{
 	{declared: "TIMESTAMP(3) NULL", kind: plan.Instant, values: []any{"'2024-07-15 12:00:00.050'", instant("2024-07-15T12:00:00.05Z")}},
 	{declared: "TIME", kind: plan.Text, values: same("-02:10:00", "130:05:09", "-838:59:59", "00:00:00")},
 	{declared: "TIME(6)", kind: plan.Text, values: same("-00:00:00.000001", "838:59:58.999999")},
-	{declared: "VARCHAR(20) COLLATE utf8mb4_bin", kind: plan.Text, values: append(same("ok🦊𠮷", "", "NULL", "?"), `'\\N'`, `\N`, `'a\0''b'`, "a\x00'b")},
+	{
+		declared: "VARCHAR(20) COLLATE utf8mb4_bin", kind: plan.Text,
+		values: append(same("ok🦊𠮷", "", "NULL", "?"), `'\\N'`, `\N`, `'a\0''b'`, "a\x00'b"),
+	},
 	{declared: "CHAR(5)", kind: plan.Text, values: same("ab")},
 	{declared: "VARCHAR(20) CHARSET gbk", kind: plan.Text, values: same("订单", "昞")},
 	{declared: "VARCHAR(20) CHARSET latin1", kind: plan.Text, values: same("café €")},
@@ -156,7 +165,7 @@ func checkType(t *testing.T, s source.Source, query source.Query, c typeCase, wa
 		key := string(source.AppendText(nil, row[0]))
 		query.Keys = [][]string{{key}}
 		require.Equal(t, []string{key}, lines(t, s, query))
-		query.Keys = [][]string{{key}, {key}} // a list is compared by other rules than one value
+		query.Keys = [][]string{{key}, {key}} // MySQL compares an IN list by other rules than a single value
 		require.Equal(t, []string{key}, lines(t, s, query))
 	}
 }
@@ -180,7 +189,8 @@ func TestTheServersDefaultsChangeNothing(t *testing.T) {
 func TestAViewsExpressionsHaveTheKindsThatWereDescribed(t *testing.T) {
 	db := mysqltest.NewDatabase(t)
 	db.Exec(t, `CREATE TABLE t (n INT, f FLOAT, b BIT(8), at TIMESTAMP NULL); INSERT INTO t VALUES (3, 0.5, 65, '2024-05-06 21:15:00');
-		CREATE VIEW v AS SELECT COUNT(*) a, SUM(n) b, MAX(f) c, AVG(f) d, MAX(b) e, MAX(at) f, MAX(DATE(at)) g, NULL h, MAX(n > 1) i FROM t`)
+		CREATE VIEW v AS SELECT COUNT(*) a, SUM(n) b, MAX(f) c, AVG(f) d, MAX(b) e, MAX(at) f, MAX(DATE(at)) g, NULL h,
+			MAX(n > 1) i FROM t`)
 	s := open(t, db.Connection(shanghai))
 	require.Equal(t, []string{"1|3|0.5|0.5|65|2024-05-06T21:15:00Z|2024-05-07|<null>|1"}, lines(t, s, queryOf(t, s, "v")))
 }

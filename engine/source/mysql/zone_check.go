@@ -14,27 +14,27 @@ import (
 	"github.com/maxsync/maxsync/fault"
 )
 
-// checksumPatience is how many times longer than usual the server may be silent: it answers only after the last row.
-const checksumPatience = 12
+// checksumTimeoutFactor multiplies the read timeout for a checksum query, which sends nothing until it has read every row.
+const checksumTimeoutFactor = 12
 
-// zoning is how a table that may work out times is read.
+// zoning says how to read a view or table whose values may depend on the session's time zone.
 //
-// A view's own expressions, such as FROM_UNIXTIME(made), cannot be rewritten as a filter's are. So its session goes into
-// the zone itself. Where it cannot, the view is read at the fixed offset only if that makes no difference to its rows.
+// A view's expressions, such as FROM_UNIXTIME(made), cannot be rewritten as a filter can. So the session is set to the
+// connection's zone if possible. Otherwise the view is read at a fixed offset, but only if that gives the same rows.
 type zoning struct {
-	// clock is in the zone itself. It is nil if the server lacks the zone, or if TIMESTAMPs are needed: in the zone,
-	// MySQL cannot tell the two passes through the repeated hour apart.
+	// clock is for a session in the connection's zone. It is nil if the server lacks that zone. It is also nil if TIMESTAMP
+	// columns are read, because such a session cannot tell apart the two occurrences of an hour that daylight saving repeats.
 	clock         *clock
 	needsInstants bool
-	// inputs are the columns whose times may go through the session's zone.
+	// inputs are the columns whose values may be converted by the session's zone.
 	inputs []timeInput
 }
 
 func (s *Source) clockOf(name spec.TableName) *clock { return cmp.Or(s.zoned[name].clock, s.clock) }
 
-// chooseClock settles the clock of a name that reads some tables.
+// chooseClock decides which session zone to use for a table, view or query, given the tables that it reads.
 func (s *Source) chooseClock(ctx context.Context, name spec.TableName, t *tracer, read []*table, needsInstants bool) error {
-	if len(s.clock.shifts) == 0 || !slices.ContainsFunc(read, t.worksOutTimes) {
+	if len(s.clock.shifts) == 0 || !slices.ContainsFunc(read, t.dependsOnZone) {
 		return nil
 	}
 	if s.zoned[name] = (zoning{needsInstants: needsInstants, inputs: t.timeInputs(read)}); needsInstants || t.err != nil {
@@ -60,17 +60,17 @@ func (s *Source) serverZone(ctx context.Context) (string, error) {
 	return "", nil
 }
 
-// checkTimes refuses a query whose values depend on the session's having a fixed offset. tail may limit its rows.
+// checkTimes refuses a query whose values would be wrong because the session has a fixed offset. tail is "" or a LIMIT clause.
 func (q *selection) checkTimes(ctx context.Context, tail string) error {
-	zoned, worksOutTimes := q.source.zoned[q.Table.Name]
-	if !worksOutTimes || zoned.clock != nil {
+	zoned, dependsOnZone := q.source.zoned[q.Table.Name]
+	if !dependsOnZone || zoned.clock != nil {
 		return nil
 	}
 	digest, err := q.digester(ctx, zoned.inputs, tail != "")
 	if err != nil {
 		return q.explain(ctx, err)
 	}
-	wrong, err := q.offsetBound(ctx, digest, tail)
+	wrong, err := q.offsetDependent(ctx, digest, tail)
 	if err != nil || len(wrong) == 0 {
 		return q.explain(ctx, err)
 	}
@@ -82,8 +82,8 @@ func (q *selection) checkTimes(ctx context.Context, tail string) error {
 	return problem.WithFix("The server lacks that zone. Ask the database's administrator to load its zone tables (mysql_tzinfo_to_sql), or have the job's computed columns or query work the times out.")
 }
 
-// offsetBound names the columns whose values differ at the zone's other offsets.
-func (q *selection) offsetBound(ctx context.Context, digest func(column) string, tail string) ([]string, error) {
+// offsetDependent lists the columns whose checksums change when the session uses another of the zone's offsets.
+func (q *selection) offsetDependent(ctx context.Context, digest func(column) string, tail string) ([]string, error) {
 	if !slices.ContainsFunc(q.columns, func(c column) bool { return digest(c) != "NULL" }) {
 		return nil, nil
 	}
@@ -100,8 +100,8 @@ func (q *selection) offsetBound(ctx context.Context, digest func(column) string,
 		checks = append(checks, check)
 	}
 	var wrong []string
-	err := q.source.withSession(ctx, checksumPatience*q.source.Patience, func(c *session) error {
-		defer func() { _ = c.Close() }() // with its snapshot
+	err := q.source.withSession(ctx, checksumTimeoutFactor*q.source.Patience, func(c *session) error {
+		defer func() { _ = c.Close() }() // this also ends the session's snapshot transaction
 		differs, err := c.differences(ctx, checks[0], checks[1:])
 		for _, at := range differs {
 			wrong = append(wrong, q.columns[at].Name)
@@ -111,9 +111,10 @@ func (q *selection) offsetBound(ctx context.Context, digest func(column) string,
 	return wrong, err
 }
 
-// digester returns what is compared of a column. In a zone that has stopped changing, that is the dates from before then.
-// Any other value does not show its year, so it counts if it may have been made of a time from then. A glance does not
-// pay for the search of such a time.
+// digester returns a function that gives the SQL expression to checksum for a column, or "NULL" to skip the column.
+//
+// If the zone's offset no longer changes, as in China, only dates from the years in which it did are compared. A value that is
+// not a date is compared if its inputs hold a time from those years. With glance set, that slow search of the inputs is skipped.
 func (q *selection) digester(ctx context.Context, inputs []timeInput, glance bool) (digest func(column) string, err error) {
 	first, last, past := q.clock.shiftedDays(time.Now())
 	fromBefore, beside := false, q.shiftedInstants()
@@ -140,7 +141,7 @@ func (q *selection) digester(ctx context.Context, inputs []timeInput, glance boo
 	}, err
 }
 
-// rewrittenFor writes all that is the job's own so that it means the same at another offset.
+// rewrittenFor returns the selection with the job's filter, query and computed columns rewritten for a session at another offset.
 func (q *selection) rewrittenFor(ctx context.Context, at *clock) (*selection, error) {
 	if at == q.clock {
 		return q, nil
@@ -155,7 +156,7 @@ func (q *selection) rewrittenFor(ctx context.Context, at *clock) (*selection, er
 	return other.selection(q.Query)
 }
 
-// checksums is a statement that gives one row, with a sum for each column.
+// checksums builds a statement that returns one row, with a checksum for each column.
 func (q *selection) checksums(digest func(column) string, tail string) (statement, error) {
 	var fields, sums []string
 	for i, c := range q.columns {
@@ -174,7 +175,8 @@ func (q *selection) checksums(digest func(column) string, tail string) (statemen
 	return st, nil
 }
 
-// differences returns the places at which any of some statements answers otherwise than a first, at one moment.
+// differences runs one-row statements in the same snapshot, and returns the positions of the fields in which any of others
+// differs from first.
 func (c *session) differences(ctx context.Context, first statement, others []statement) (places []int, err error) {
 	answer := func(st statement) (cells []string) {
 		if err == nil {
@@ -183,7 +185,7 @@ func (c *session) differences(ctx context.Context, first statement, others []sta
 		return cells
 	}
 	if err = c.exec(ctx, "START TRANSACTION WITH CONSISTENT SNAPSHOT"); err == nil {
-		_ = c.exec(ctx, "SET timestamp = UNIX_TIMESTAMP()") // some servers keep this from users
+		_ = c.exec(ctx, "SET timestamp = UNIX_TIMESTAMP()") // some servers do not allow this
 	}
 	want := answer(first)
 	if strings.Join(want, "") == "" {
@@ -199,7 +201,7 @@ func (c *session) differences(ctx context.Context, first statement, others []sta
 	if len(places) == 0 {
 		return nil, err
 	}
-	// What differs each time, as RAND() does, says nothing of the zone.
+	// Ignore a field that differs on every run, such as RAND(), since that says nothing about the zone.
 	again := answer(first)
 	return slices.DeleteFunc(places, func(at int) bool { return err != nil || again[at] != want[at] }), err
 }

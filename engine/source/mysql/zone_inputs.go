@@ -15,14 +15,14 @@ import (
 	"github.com/maxsync/maxsync/fault"
 )
 
-// timeInput is a column that a view or a virtual column may take through the session's zone.
+// timeInput is a column whose values a view or virtual column may convert by the session's time zone.
 type timeInput struct {
 	table  spec.TableName
 	column string
 	kind   plan.SourceKind
 }
 
-// timeInputs lists those of some tables, and of the views that they read, as far as their definitions show.
+// timeInputs lists the time inputs of some tables and views, including those of the views that they read.
 func (t *tracer) timeInputs(tables []*table) (inputs []timeInput) {
 	tables = slices.Clone(tables)
 	for i := 0; i < len(tables); i++ {
@@ -42,15 +42,17 @@ func (t *tracer) timeInputs(tables []*table) (inputs []timeInput) {
 	return inputs
 }
 
-// timeUse returns the tables that a definition reads, and tells which of their columns it may take through the zone.
+// timeUse returns the tables that a view or table reads, and a function that reports whether one of their columns may be
+// converted by the session's zone.
 func (t *tracer) timeUse(found *table) (read []*table, takes func(plan.SourceColumn) bool) {
 	if !found.View {
 		return []*table{found}, func(c plan.SourceColumn) bool {
-			return slices.ContainsFunc(found.virtual, func(name string) bool { return found.generatesTime(name) && found.mentions(name, c.Name) })
+			usesColumn := func(name string) bool { return found.generatesTime(name) && found.mentions(name, c.Name) }
+			return slices.ContainsFunc(found.virtual, usesColumn)
 		}
 	}
 	parsed, err := parseStatement(found.definition)
-	if err != nil || !t.worksOutTimes(found) {
+	if err != nil || !t.dependsOnZone(found) {
 		return nil, nil
 	}
 	var converted []*ast.ColumnName
@@ -84,18 +86,19 @@ func (t *tracer) timeUse(found *table) (read []*table, takes func(plan.SourceCol
 	}
 }
 
-// holdShiftedTimes reports whether any row of the inputs has a time at which the zone differed from the session.
+// holdShiftedTimes reports whether any input column holds a time at which the zone's offset differed from the session's.
 func (s *Source) holdShiftedTimes(ctx context.Context, inputs []timeInput) (hold bool, err error) {
 	conditions := map[spec.TableName][]string{}
 	for _, input := range inputs {
 		conditions[input.table] = append(conditions[input.table], s.clock.shifted(quoteName(input.column), input.kind)...)
 	}
 	for name, anyOf := range conditions {
-		st := statement{sql: "SELECT 1 FROM " + s.qualified(name) + " WHERE " + strings.Join(anyOf, " OR ") + " LIMIT 1", zone: s.clock.session}
-		err := s.withSession(ctx, checksumPatience*s.Patience, func(c *session) error {
+		sql := "SELECT 1 FROM " + s.qualified(name) + " WHERE " + strings.Join(anyOf, " OR ") + " LIMIT 1"
+		st := statement{sql: sql, zone: s.clock.session}
+		err := s.withSession(ctx, checksumTimeoutFactor*s.Patience, func(c *session) error {
 			return c.query(ctx, st, func(rows driver.Rows) error { return eachRecord(rows, func(record) { hold = true }) })
 		})
-		// The user may have a right to only some of what a view reads.
+		// Ignore a permission error: the user may be allowed to read a view, but not the tables behind it.
 		if hold || err != nil && !fault.Is(s.explain(ctx, err, name), fault.Permission) {
 			return hold, err
 		}
@@ -103,8 +106,8 @@ func (s *Source) holdShiftedTimes(ctx context.Context, inputs []timeInput) (hold
 	return false, nil
 }
 
-// shiftedInstants are conditions for a row's having such a time in a TIMESTAMP whose origin is unknown. It is all that
-// there is to go by where a view's definition is hidden.
+// shiftedInstants returns conditions that match a TIMESTAMP of unknown origin at a time when the zone's offset differed from the
+// session's. They are the only evidence available if a view's definition is hidden.
 func (q *selection) shiftedInstants() (anyOf []string) {
 	for _, c := range q.columns {
 		if c.Opaque && c.Kind == plan.Instant {
@@ -114,8 +117,9 @@ func (q *selection) shiftedInstants() (anyOf []string) {
 	return anyOf
 }
 
-// shifted returns conditions, of which one holds if a value is within a day of a past period in which the zone differed
-// from the session. A number is a unix time of any unit. The days around 0, which stands for no time at all, do not count.
+// shifted returns conditions to join with OR. They match a value within a day of a past period in which the zone's offset
+// differed from the session's. A number is tried as unix seconds, milliseconds and microseconds. Times around 0 are ignored,
+// since 0 usually means "no time".
 func (c *clock) shifted(value string, kind plan.SourceKind) (anyOf []string) {
 	const day = 86400
 	for i, next := range c.shifts[1:] {
@@ -128,7 +132,8 @@ func (c *clock) shifted(value string, kind plan.SourceKind) (anyOf []string) {
 		}
 		for perSecond := int64(1); perSecond <= 1e6 && !kind.IsTime(); perSecond *= 1000 {
 			anyOf = append(anyOf, fmt.Sprintf("%s BETWEEN %d AND %d", value, from*perSecond, to*perSecond))
-			from = max(from, plan.FirstUnix) // in a finer unit, the first years look like today in a coarser one
+			// Skip the first years after 1970 for finer units: as milliseconds, those times look like today's seconds.
+			from = max(from, plan.FirstUnix)
 		}
 	}
 	return anyOf

@@ -11,7 +11,7 @@ import (
 	"github.com/maxsync/maxsync/internal/mysqltest"
 )
 
-// timesDatabase has a summer's night, and both passes through the hour that Chicago repeats.
+// timesDatabase has a time on a summer night, and both occurrences of the hour that Chicago repeats in November.
 func timesDatabase(t *testing.T) *mysqltest.Database {
 	db := mysqltest.NewDatabase(t)
 	db.Exec(t, `CREATE TABLE t (id INT PRIMARY KEY, at TIMESTAMP(3) NULL, made INT, born DATE, KEY (at));
@@ -28,7 +28,7 @@ func timesDatabase(t *testing.T) *mysqltest.Database {
 	return db
 }
 
-// requireRefused holds a run and a preview to one refusal.
+// requireRefused checks that both a run and a preview of the job are refused with the given words.
 func requireRefused(t *testing.T, connection spec.Connection, job spec.Source, words ...string) {
 	t.Helper()
 	s, query := selectFrom(t, connection, job)
@@ -148,11 +148,12 @@ func TestAViewWorksOutTimesInTheZoneIfTheServerKnowsIt(t *testing.T) {
 	db.Exec(t, "INSERT INTO t (id, at) VALUES (6, '2024-07-15 04:30:00')")
 	requireRefused(t, chicago, spec.Source{Table: "days"}, "works out day of", "reads a TIMESTAMP exactly")
 	require.Subset(t, jobLines(t, chicago, spec.Source{Query: "SELECT id, day FROM days"}), []string{"1|2024-07-15", "6|2024-07-14"})
-	require.Subset(t, jobLines(t, chicago, spec.Source{Table: "days", Exclude: []string{"day"}, Computed: map[string]string{"own": "DATE(at)"}}),
+	computed := spec.Source{Table: "days", Exclude: []string{"day"}, Computed: map[string]string{"own": "DATE(at)"}}
+	require.Subset(t, jobLines(t, chicago, computed),
 		[]string{"1|2024-07-15T05:30:00.25Z|2024-07-15", "3|2024-11-03T07:30:00Z|2024-11-03", "6|2024-07-15T04:30:00Z|2024-07-14"})
 }
 
-// loadZone gives the server one zone, up to two years from now.
+// loadZone adds one zone to the server's zone tables, with its changes of offset up to two years from now.
 func loadZone(t *testing.T, db *mysqltest.Database, zone *time.Location) {
 	db.Exec(t, "INSERT IGNORE INTO mysql.time_zone VALUES (1, 'N'); INSERT IGNORE INTO mysql.time_zone_name VALUES (?, 1)", zone.String())
 	for at := time.Unix(0, 0).In(zone); at.Before(time.Now().AddDate(2, 0, 0)); _, at = at.Add(48 * time.Hour).ZoneBounds() {

@@ -1,8 +1,8 @@
-// Package binlog follows a MySQL server's binary log, only to learn which keys have changed. Runs read those rows from
-// the tables, so nothing here decodes a value that reaches a target.
+// Package binlog follows a MySQL server's binary log, only to learn which keys have changed. Runs then read those rows from the
+// tables, so no value decoded here reaches a target.
 //
-// A key that is named too often costs a read. A key that is missed would be a wrong result. So whatever cannot be turned
-// into keys is reported as a change to all of a table's rows.
+// Reporting an unchanged key only costs a read, but missing a changed key would give a wrong result. So any event that cannot be
+// turned into keys is reported as a change to all rows of the table.
 package binlog
 
 import (
@@ -18,26 +18,28 @@ import (
 	"github.com/maxsync/maxsync/i18n"
 )
 
-// maxBatchBytes of keys end a batch, or within one transaction make it give up a table's keys.
+// maxBatchBytes is the size of the collected keys at which a batch ends. If one transaction collects twice as much for a table,
+// the keys are dropped and the whole table is marked as changed.
 const maxBatchBytes = 16 << 20
 
-// reader has the checkpoint of the last batch that was stored.
+// reader follows one server's binlog. Its Checkpoint is that of the last stored batch.
 type reader struct {
 	source.LogRequest
 	server    *mysql.Source
 	collector *collector
 }
 
-// lost is the error of a log that cannot be read on from the checkpoint.
-type lost struct{ why i18n.Text }
+// gapError means that the binlog cannot be read from the checkpoint, as after a purge or a failover.
+type gapError struct{ why i18n.Text }
 
-func (l lost) Error() string { return l.why.String() }
+func (l gapError) Error() string { return l.why.String() }
 
-// Follow reads until it meets an error. Where the log has a gap, it goes on from the end, with all rows in doubt.
+// Follow reads the binlog until an error occurs. After a gap, it resumes at the log's end, and marks every table for a full
+// comparison.
 func Follow(ctx context.Context, request source.LogRequest) (err error) {
 	r := &reader{LogRequest: request}
 	connection := r.Connection
-	// One reader serves all of a server's databases, and must outlive any of them.
+	// Connect with no database: one reader serves all of a server's databases, and must keep working if one is dropped.
 	connection.Database, connection.Protect, connection.MaxConnections = "", nil, 1
 	if r.server, err = mysql.Open(ctx, connection); err != nil {
 		return err
@@ -46,9 +48,9 @@ func Follow(ctx context.Context, request source.LogRequest) (err error) {
 	var gap i18n.Text
 	for {
 		err := r.followFromCheckpoint(ctx, gap)
-		found, isLost := errors.AsType[lost](err)
+		found, isGap := errors.AsType[gapError](err)
 		switch {
-		case !isLost:
+		case !isGap:
 			return err
 		case r.Checkpoint == source.Checkpoint{}:
 			return fault.New(fault.Transient, "The binlog cannot be read from its end.").WithCause(err)
@@ -82,9 +84,9 @@ func (r *reader) followFromCheckpoint(ctx context.Context, gap i18n.Text) error 
 	}
 	for i, wanted := range r.Subscriptions {
 		if !gap.IsZero() {
-			r.collector.subscribers[i].doubt(gap)
+			r.collector.subscribers[i].markAllRows(gap)
 		} else if wanted.IsNew || r.Checkpoint == (source.Checkpoint{}) {
-			r.collector.subscribers[i].doubt(i18n.New("The binlog is followed from now on, so it compares every row once."))
+			r.collector.subscribers[i].markAllRows(i18n.New("The binlog is followed from now on, so it compares every row once."))
 		}
 	}
 	for err == nil {
@@ -94,14 +96,14 @@ func (r *reader) followFromCheckpoint(ctx context.Context, gap i18n.Text) error 
 }
 
 func errOtherServer() error {
-	return lost{i18n.New("Another server or another binlog answers at the source's address, so it compares every row.")}
+	return gapError{i18n.New("Another server or another binlog answers at the source's address, so it compares every row.")}
 }
 
 func (r *reader) readBatch(ctx context.Context, log *dump) error {
 	var batch source.LogBatch
 	var end mysql.LogStatus
-	// A table that was described on the way may have been altered further on in the log. Reading on to that statement
-	// drops the keys that were decoded by the wrong layout.
+	// A table's columns are fetched from the live server, so they may reflect an ALTER later in the log. After fetching them,
+	// read on to the log's end. That ALTER then discards any keys that were decoded with the wrong columns.
 	for c := r.collector; batch.Through.IsZero() || c.hasDescribed && !c.isFull(); {
 		var err error
 		batch.Through, c.hasDescribed = r.Now(), false

@@ -45,7 +45,7 @@ func sharedServer(t *testing.T) *mysqltest.Server {
 	return server
 }
 
-// stream is a job with its reader, from the table t into ods.
+// stream is a test job that follows the binlog, and copies the table t into ods.
 type stream struct {
 	*testing.T
 	*mysqltest.Database
@@ -72,7 +72,7 @@ func newStream(t *testing.T, server *mysqltest.Server, setup string) *stream {
 	return s
 }
 
-// sync makes a run if the log calls for one, and says what that read.
+// sync runs the job if the binlog shows changes, and returns what that run read, such as "all".
 func (s *stream) sync() string {
 	s.Helper()
 	if s.reader == nil {
@@ -113,7 +113,7 @@ func (s *stream) rows(columns string) []string {
 	return rows
 }
 
-// session runs statements on a connection of their own, and returns once the server has ended that.
+// session runs statements on a new connection, and returns once the server has closed that connection.
 func (s *stream) session(statements string) {
 	s.Helper()
 	own, err := s.Server.Database(s.request.Source.Database)

@@ -17,10 +17,10 @@ type collector struct {
 	subscribers []*subscriber
 	// size counts the bytes of keys since the last batch.
 	size int
-	// transaction numbers the present one, and touched are the subscribers that it has changed.
+	// transaction is a counter for the current transaction, and touched lists the subscribers that it has changed.
 	transaction int
 	touched     []*subscriber
-	// prepared has the changes of each XA transaction that is yet to be committed, by its id. lastPrepared is the latest.
+	// prepared holds the changes of each prepared but uncommitted XA transaction, by id. lastPrepared is the latest id.
 	prepared     map[string]map[*subscriber]source.LoggedChanges
 	lastPrepared string
 }
@@ -29,23 +29,23 @@ type collector struct {
 type subscriber struct {
 	source.Subscription
 	source.LoggedChanges
-	// keysBefore is how many bytes of its keys came before the present transaction, if that has touched it.
+	// keysBefore is the length that Keys had when the current transaction first touched this subscriber.
 	keysBefore int
 	isTouched  bool
 	// key is nil until the table's rows can be read.
 	key *keyReader
 }
 
-func (s *subscriber) doubt(why i18n.Text) {
+func (s *subscriber) markAllRows(why i18n.Text) {
 	if s.All.IsZero() {
 		s.All, s.Keys, s.keysBefore = why, nil, 0
 	}
 }
 
-// useKey says which columns the next keys are of. A batch's keys must all be of the same.
+// useKey sets the key columns for the keys that follow. If they change within a batch, the whole table is marked as changed.
 func (s *subscriber) useKey(columns []string) {
 	if len(s.Keys) > 0 && !slices.Equal(s.KeyColumns, columns) {
-		s.doubt(altered(s.Table))
+		s.markAllRows(altered(s.Table))
 	}
 	s.KeyColumns = columns
 }
@@ -83,19 +83,19 @@ func (c *collector) touch(s *subscriber) {
 	}
 }
 
-func (c *collector) doubtAll(why i18n.Text) {
+func (c *collector) markAllTables(why i18n.Text) {
 	for _, s := range c.subscribers {
 		c.touch(s)
-		s.doubt(why)
+		s.markAllRows(why)
 	}
 }
 
-// doubt is for a table's subscribers, and for those of each table that a cascade can reach from it.
-func (c *collector) doubt(t *table, why i18n.Text) {
+// markAllRows marks a table for a full comparison, along with every table that a cascading foreign key can reach from it.
+func (c *collector) markAllRows(t *table, why i18n.Text) {
 	for _, reached := range t.withDescendants() {
 		for _, s := range reached.subscribers {
 			c.touch(s)
-			s.doubt(why)
+			s.markAllRows(why)
 		}
 	}
 }
@@ -115,11 +115,12 @@ func (c *collector) collect(ctx context.Context, event *replication.BinlogEvent)
 	case *replication.GTIDEvent, *replication.GtidTaggedLogEvent, *replication.MariadbGTIDEvent:
 		c.begin()
 	case *replication.ExecuteLoadQueryEvent:
-		c.doubtAll(wroteByStatement())
+		c.markAllTables(wroteByStatement())
 	case *replication.FormatDescriptionEvent:
-		// Only the first file after a start has this time. The server may have crashed, been restored, or run with no log.
+		// CreateTimestamp is set only in the first file after a restart. The server may have crashed, been restored or run
+		// without a log.
 		if body.CreateTimestamp != 0 {
-			c.doubtAll(i18n.New("The server has been restarted, so it compares every row."))
+			c.markAllTables(i18n.New("The server has been restarted, so it compares every row."))
 			return c.forget(ctx, c.all()...)
 		}
 	case *replication.GenericEvent:
@@ -130,7 +131,7 @@ func (c *collector) collect(ctx context.Context, event *replication.BinlogEvent)
 
 func (c *collector) collectOther(kind replication.EventType, data []byte) {
 	if kind == replication.INCIDENT_EVENT {
-		c.doubtAll(i18n.New("The server reports that its binlog lacks some changes, so it compares every row."))
+		c.markAllTables(i18n.New("The server reports that its binlog lacks some changes, so it compares every row."))
 	}
 	// No XA COMMIT follows a transaction that is committed in one phase.
 	if isOnePhase := len(data) > 0 && data[0] != 0; kind == replication.XA_PREPARE_LOG_EVENT && isOnePhase {
@@ -138,7 +139,7 @@ func (c *collector) collectOther(kind replication.EventType, data []byte) {
 	}
 }
 
-// prepare keeps a copy of an XA transaction's changes. Its rows are logged now, but SELECT sees them only after its commit.
+// prepare saves a copy of an XA transaction's changes, to report again at its commit. SELECT cannot see the rows before then.
 func (c *collector) prepare(id string) {
 	held := map[*subscriber]source.LoggedChanges{}
 	for _, s := range c.touched {
@@ -150,11 +151,11 @@ func (c *collector) prepare(id string) {
 func (c *collector) commitPrepared(id string) {
 	held, isKnown := c.prepared[id]
 	if delete(c.prepared, id); !isKnown {
-		c.doubtAll(i18n.New("An XA transaction was committed whose rows were logged before the reader began, so it compares every row."))
+		c.markAllTables(i18n.New("An XA transaction was committed whose rows were logged before the reader began, so it compares every row."))
 	}
 	for s, changes := range held {
 		if !changes.All.IsZero() {
-			s.doubt(changes.All)
+			s.markAllRows(changes.All)
 		} else if s.useKey(changes.KeyColumns); s.All.IsZero() {
 			s.Keys = append(s.Keys, changes.Keys...)
 			c.size += len(changes.Keys)
@@ -176,12 +177,12 @@ func (c *collector) collectRows(ctx context.Context, kind replication.EventType,
 		}
 	}
 	if t.rows == nil || !t.rows.each(kind, event, func(before, after image) { c.collectRow(t, before, after) }) {
-		c.doubt(t, i18n.New("The binlog's rows of %s do not match its columns, or cannot be decoded, so it compares every row.", t.name))
+		c.markAllRows(t, i18n.New("The binlog's rows of %s do not match its columns, or cannot be decoded, so it compares every row.", t.name))
 	}
 	return nil
 }
 
-// collectRow takes one row, of which an insert has no image before and a delete none after.
+// collectRow records the keys of one changed row. before is nil for an insert, and after is nil for a delete.
 func (c *collector) collectRow(t *table, before, after image) {
 	for _, s := range t.subscribers {
 		c.touch(s)
@@ -192,16 +193,16 @@ func (c *collector) collectRow(t *table, before, after image) {
 		c.size += len(keys) - len(s.Keys)
 		switch s.Keys = keys; {
 		case !ok:
-			s.doubt(i18n.New("The binlog does not give the key of a changed row in a form that can be looked up, so it compares every row."))
+			s.markAllRows(i18n.New("The binlog does not give the key of a changed row in a form that can be looked up, so it compares every row."))
 		case len(keys) > 2*maxBatchBytes:
-			s.doubt(source.TooManyChanges())
+			s.markAllRows(source.TooManyChanges())
 		}
 	}
 	for _, child := range t.children {
-		// Once for each transaction is enough, and a transaction can have millions of rows.
-		if child.lastSetOff != c.transaction && child.isSetOff(before, after) {
-			child.lastSetOff = c.transaction
-			c.doubt(child.table, i18n.New("A foreign key may have passed on a change of %s, which the binlog does not show, so it compares every row.", t.name))
+		// Mark the child table only once for each transaction, which can have millions of rows.
+		if child.lastTriggered != c.transaction && child.isTriggered(before, after) {
+			child.lastTriggered = c.transaction
+			c.markAllRows(child.table, i18n.New("A foreign key may have passed on a change of %s, which the binlog does not show, so it compares every row.", t.name))
 		}
 	}
 }

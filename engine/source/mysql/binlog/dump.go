@@ -20,7 +20,7 @@ import (
 )
 
 const (
-	// firstOffset is that of a file's first event.
+	// firstOffset is the offset of the first event in a binlog file.
 	firstOffset = 4
 	heartbeat   = 15 * time.Second
 	// eventsAhead is small, because one event can have many megabytes.
@@ -32,20 +32,23 @@ type dump struct {
 	next   func(context.Context) (*replication.BinlogEvent, error)
 	close  func()
 	server *mysql.Source
-	// position is the end of the last event, in a file that was begun at created.
+	// position is the end of the last event read. created is the creation time of the current binlog file.
 	position mysql.LogStatus
 	created  uint32
-	// checkpoint is the last end of a transaction that the server can be asked to send from.
+	// checkpoint is the end of the last complete transaction, from which reading can resume.
 	checkpoint source.Checkpoint
 }
 
-func openDump(ctx context.Context, connection spec.Connection, server *mysql.Source, status mysql.LogStatus, from source.Checkpoint) (*dump, error) {
+func openDump(
+	ctx context.Context, connection spec.Connection, server *mysql.Source, status mysql.LogStatus, from source.Checkpoint,
+) (*dump, error) {
 	config, err := syncerConfig(ctx, connection.WithDefaults(), status)
 	if err != nil {
 		return nil, err
 	}
 	syncer := replication.NewBinlogSyncer(config)
-	d := &dump{close: syncer.Close, server: server, position: mysql.LogStatus{File: from.File, Offset: uint64(from.Offset)}, checkpoint: from}
+	position := mysql.LogStatus{File: from.File, Offset: uint64(from.Offset)}
+	d := &dump{close: syncer.Close, server: server, position: position, checkpoint: from}
 	events, err := syncer.StartSync(protocol.Position{Name: from.File, Pos: from.Offset})
 	if err == nil {
 		d.next = events.GetEvent
@@ -60,17 +63,20 @@ func openDump(ctx context.Context, connection spec.Connection, server *mysql.Sou
 
 func syncerConfig(ctx context.Context, connection spec.Connection, status mysql.LogStatus) (replication.BinlogSyncerConfig, error) {
 	config := replication.BinlogSyncerConfig{
-		// A server drops a replica when another connects with the same id. People number theirs from 1.
+		// Use a random, large id. A server drops a replica when another connects with the same id, and real ids are usually
+		// small.
 		ServerID: 1<<31 + rand.Uint32N(1<<31), //nolint:gosec // not a secret
 		Flavor:   protocol.MySQLFlavor, Localhost: "maxsync",
-		Host: connection.Host, Port: uint16(connection.Port), User: connection.User, Password: connection.Password, //nolint:gosec // a valid port
+		Host: connection.Host, Port: uint16(connection.Port), //nolint:gosec // a valid port
+		User: connection.User, Password: connection.Password,
 		HeartbeatPeriod: heartbeat, ReadTimeout: 4 * heartbeat, DisableRetrySync: true, VerifyChecksum: true, DiscardGTIDSet: true,
 		EventCacheCount: eventsAhead, PayloadDecoderConcurrency: 1, Logger: slog.New(slog.DiscardHandler),
 		RowsEventDecodeFunc: keepRowsEncoded, TableMapOptionalMetaDecodeFunc: func([]byte) error { return nil },
 	}
 	hasDialled := false
 	config.Dialer = func(_ context.Context, _, address string) (net.Conn, error) {
-		// On closing, the library connects again to kill its thread by id, which after a failover is someone else's.
+		// Refuse a second connection. On close, the library reconnects to kill its thread by id, which after a failover belongs
+		// to someone else.
 		if hasDialled {
 			return nil, net.ErrClosed
 		}
@@ -87,14 +93,14 @@ func syncerConfig(ctx context.Context, connection spec.Connection, status mysql.
 	return config, err
 }
 
-// keepRowsEncoded leaves an event's rows as bytes, in place of its first value, for a rowReader to take the keys from.
+// keepRowsEncoded stops the library from decoding an event's rows. It stores their raw bytes in Rows[0][0], for rowReader.
 func keepRowsEncoded(event *replication.RowsEvent, data []byte) error {
 	start, err := event.DecodeHeader(data)
 	event.Rows = [][]any{{data[start:]}}
 	return err
 }
 
-// checkFile reads the description that the server sends first, of the file that it was asked for.
+// checkFile reads the first event of the requested binlog file, and checks by its creation time that it is the checkpoint's file.
 func (d *dump) checkFile(ctx context.Context) error {
 	for {
 		event, err := d.next(ctx)
@@ -113,7 +119,7 @@ func (d *dump) checkFile(ctx context.Context) error {
 	}
 }
 
-// readTo gives a collector the events up to a place, or up to the end of the transaction that fills it.
+// readTo passes events to a collector up to a binlog position. It stops early, at a transaction's end, if the collector is full.
 func (d *dump) readTo(ctx context.Context, end mysql.LogStatus, into *collector) error {
 	for !d.position.HasReached(end) {
 		event, err := d.next(ctx)
@@ -158,25 +164,25 @@ func (d *dump) markCheckpoint() {
 	}
 }
 
-// explain never passes on the library's own words about an event, which quote its bytes.
+// explain converts a replication error to a fault. It drops the library's message about an event, which quotes the event's bytes.
 func (d *dump) explain(ctx context.Context, err error) error {
 	refusal, isRefusal := errors.AsType[*protocol.MyError](err)
 	_, isUnreadable := errors.AsType[*replication.EventError](err)
-	_, isLost := errors.AsType[lost](err)
+	_, isGap := errors.AsType[gapError](err)
 	known, isKnown := errors.AsType[*fault.Error](err)
 	switch {
 	case ctx.Err() != nil:
 		return ctx.Err()
-	case isLost:
+	case isGap:
 		return err
 	case isKnown:
 		return known
 	case isUnreadable:
-		return lost{i18n.New("A part of the binlog cannot be decoded, so it compares every row.")}
+		return gapError{i18n.New("A part of the binlog cannot be decoded, so it compares every row.")}
 	case !isRefusal:
 		return fault.New(fault.Transient, "The connection on which MySQL sends its binlog was cut.")
 	case refusal.Code == protocol.ER_MASTER_FATAL_ERROR_READING_BINLOG:
-		return lost{i18n.New("The server no longer has the binlog from where it was last read, so it compares every row.")}
+		return gapError{i18n.New("The server no longer has the binlog from where it was last read, so it compares every row.")}
 	case refusal.Code == protocol.ER_ACCESS_DENIED_ERROR || refusal.Code == protocol.ER_SPECIFIC_ACCESS_DENIED_ERROR:
 		return d.server.ErrMayNotReplicate()
 	}

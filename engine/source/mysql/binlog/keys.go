@@ -17,7 +17,7 @@ import (
 	"github.com/maxsync/maxsync/engine/source/mysql"
 )
 
-// keyReader takes a key out of row images.
+// keyReader extracts a row's key from row images.
 type keyReader struct {
 	names []string
 	// places and decoders are empty if the key cannot be read.
@@ -26,7 +26,8 @@ type keyReader struct {
 	text     []byte
 }
 
-// decoder appends a value as source.AppendText would write it after a SELECT, or reports that it cannot be sure to.
+// decoder appends a logged value as text, exactly as source.AppendText would write it after a SELECT. It returns false if the
+// text might differ.
 type decoder func(text, data []byte) ([]byte, bool)
 
 func newKeyReader(logged *replication.TableMapEvent, columns []mysql.LoggedColumn, names []string) *keyReader {
@@ -53,7 +54,7 @@ func (k *keyReader) appendKeys(keys source.PackedKeys, before, after image) (_ s
 	return keys, ok
 }
 
-// appendKey takes from before the parts that a row's image leaves out as unchanged.
+// appendKey adds one key. A column that a minimal row image omits as unchanged is taken from before.
 func (k *keyReader) appendKey(keys source.PackedKeys, row, before image) (_ source.PackedKeys, ok bool) {
 	for i, at := range k.places {
 		value := &row[at]
@@ -73,7 +74,7 @@ func (k *keyReader) appendKey(keys source.PackedKeys, row, before image) (_ sour
 
 var declaredType = regexp.MustCompile(`^([a-z0-9]+)(?:\((\d+))?`)
 
-// loggedAs has the types of key that can be decoded, and how the log must have each.
+// loggedAs maps each supported key type to the type code that the binlog must have for it.
 var loggedAs = map[string]byte{
 	"tinyint": protocol.MYSQL_TYPE_TINY, "smallint": protocol.MYSQL_TYPE_SHORT, "mediumint": protocol.MYSQL_TYPE_INT24,
 	"int": protocol.MYSQL_TYPE_LONG, "bigint": protocol.MYSQL_TYPE_LONGLONG, "decimal": protocol.MYSQL_TYPE_NEWDECIMAL,
@@ -82,7 +83,7 @@ var loggedAs = map[string]byte{
 	"date": protocol.MYSQL_TYPE_DATE, "datetime": protocol.MYSQL_TYPE_DATETIME2, "timestamp": protocol.MYSQL_TYPE_TIMESTAMP2,
 }
 
-// decoderOf returns nil for a type that it does not know, or that is not the one in the log.
+// decoderOf returns the decoder for a key column. It returns nil for an unsupported type, or if the log has a different type.
 func decoderOf(column mysql.LoggedColumn, kind byte, meta uint16) decoder {
 	declared := declaredType.FindStringSubmatch(strings.ToLower(column.Type))
 	if declared == nil {
@@ -127,7 +128,8 @@ func isASCII(text []byte) bool {
 	return !slices.ContainsFunc(text, func(b byte) bool { return b >= 0x80 })
 }
 
-// textDecoder converts nothing, since only the server knows just how it would. Most character sets agree on ASCII.
+// textDecoder returns the decoder for a text key. It accepts UTF-8, and ASCII text in other common charsets. It converts nothing,
+// because only the server knows its exact conversion.
 func textDecoder(charset string) decoder {
 	switch charset {
 	case "utf8", "utf8mb3", "utf8mb4":
@@ -140,7 +142,8 @@ func textDecoder(charset string) decoder {
 
 var enumLabel = regexp.MustCompile(`'((?:[^']|'')*)'`)
 
-// enumDecoder is unsure of a label that SHOW COLUMNS may have escaped, or written with ? for a character.
+// enumDecoder returns the decoder for an ENUM key. It fails on a label with \ or ?, which SHOW COLUMNS may have escaped or
+// garbled.
 func enumDecoder(declared string) decoder {
 	labels := [][]byte{{}}
 	for _, quoted := range enumLabel.FindAllStringSubmatch(declared, -1) {
@@ -155,7 +158,7 @@ func enumDecoder(declared string) decoder {
 	}
 }
 
-// appendInstant reads seconds since the epoch, and then up to three bytes that each give two more digits.
+// appendInstant decodes a TIMESTAMP: four bytes of unix seconds, then up to three bytes that each add two digits of the fraction.
 func appendInstant(text, data []byte) ([]byte, bool) {
 	seconds, nanos := binary.BigEndian.Uint32(data), protocol.BFixedLengthInt(data[4:])*1000
 	for range 7 - len(data) {
@@ -164,10 +167,12 @@ func appendInstant(text, data []byte) ([]byte, bool) {
 	return source.AppendText(text, time.Unix(int64(seconds), int64(nanos))), seconds != 0 //nolint:gosec // less than a second
 }
 
-// libraryDecoder has the library decode a value, as the only column of a row.
+// libraryDecoder returns a decoder that passes a value to the replication library, wrapped as a row with one column.
 func libraryDecoder(kind byte, meta uint16) decoder {
 	event := &replication.RowsEvent{
-		Table: &replication.TableMapEvent{ColumnCount: 1, ColumnType: []byte{kind}, ColumnMeta: []uint16{meta}}, ColumnCount: 1, ColumnBitmap1: []byte{1},
+		Table:         &replication.TableMapEvent{ColumnCount: 1, ColumnType: []byte{kind}, ColumnMeta: []uint16{meta}},
+		ColumnCount:   1,
+		ColumnBitmap1: []byte{1},
 	}
 	return func(text, data []byte) ([]byte, bool) {
 		const noNulls = 0

@@ -13,7 +13,8 @@ import (
 // image is a row before or after its change, with a cell for each column.
 type image []cell
 
-// cell is a value as the log encodes it, without its length. A server may leave out the columns that it does not need.
+// cell is one value in the binlog's encoding, without its length prefix. isLogged is false for a column that a minimal row image
+// omits.
 type cell struct {
 	isLogged, isNull bool
 	data             []byte
@@ -23,17 +24,18 @@ func (c cell) isChangeOf(before cell) bool {
 	return c.isLogged && (!before.isLogged || c.isNull != before.isNull || !bytes.Equal(c.data, before.data))
 }
 
-// width is how many bytes a value has: so many, or as many as a prefix of so many bytes says.
+// width says how long a logged value is: either a fixed number of bytes, or as given by a length prefix of prefix bytes.
 type width struct{ fixed, prefix int }
 
-// rowReader divides events into rows and cells. Unlike the library's own, it decodes no value, so those of excluded
-// columns are never made, and a wide row costs little more than a narrow one.
+// rowReader splits row events into rows and cells. Unlike the library's reader, it decodes no values, so excluded values are
+// never decoded, and a wide row costs little more than a narrow one.
 type rowReader struct {
 	widths        []width
 	before, after image
 }
 
-// newRowReader returns nil unless the log has a table's columns, in types that it knows. Some servers log hidden ones after them.
+// newRowReader returns nil if the log has fewer columns than the table, or an unknown type. Extra columns are allowed, since some
+// servers log hidden columns last.
 func newRowReader(logged *replication.TableMapEvent, columns []mysql.LoggedColumn) *rowReader {
 	count := len(logged.ColumnType)
 	if len(columns) == 0 || count < len(columns) {
@@ -42,7 +44,7 @@ func newRowReader(logged *replication.TableMapEvent, columns []mysql.LoggedColum
 	r := &rowReader{before: make(image, count), after: make(image, count)}
 	for at, kind := range logged.ColumnType {
 		size, isKnown := widthOf(kind, logged.ColumnMeta[at])
-		// MariaDB has a form of these with fractions of a second, whose size the log does not give.
+		// MariaDB can store fractions of a second in these old time types, and the log does not give their size.
 		isOldTime := kind == protocol.MYSQL_TYPE_TIME || kind == protocol.MYSQL_TYPE_TIMESTAMP || kind == protocol.MYSQL_TYPE_DATETIME
 		if !isKnown || isOldTime && at < len(columns) && strings.Contains(columns[at].Type, "(") {
 			return nil
@@ -78,7 +80,7 @@ func widthOf(kind byte, meta uint16) (_ width, isKnown bool) {
 	case protocol.MYSQL_TYPE_VARCHAR, protocol.MYSQL_TYPE_VAR_STRING:
 		return width{prefix: 1 + min(high, 1)}, true
 	case protocol.MYSQL_TYPE_STRING:
-		// The high byte is the real type, with two bits of a length over 255 flipped into it.
+		// The high byte is the real type. For a length over 255, two bits of the length are XORed into that byte.
 		if high == int(protocol.MYSQL_TYPE_ENUM) || high == int(protocol.MYSQL_TYPE_SET) {
 			return width{fixed: low}, true
 		} else if high&0x30 != 0x30 {
@@ -90,14 +92,16 @@ func widthOf(kind byte, meta uint16) (_ width, isKnown bool) {
 	return width{fixed: fixed}, isKnown
 }
 
-// decimalBytes is 4 for each nine digits, and 1 for each two of the rest.
+// decimalBytes returns the storage size of some DECIMAL digits: 4 bytes for each nine, and 1 byte for each two of the rest.
 func decimalBytes(digits int) int { return digits/9*4 + (digits%9+1)/2 }
 
 func hasBit(bitmap []byte, at int) bool { return bitmap[at/8]&(1<<(at%8)) != 0 }
 
-// each passes an event's rows, and reports whether it could read them all. The images are valid only during the call.
+// each calls visit for each row of an event, and reports whether all rows could be read. The images are valid only during the
+// call.
 func (r *rowReader) each(kind replication.EventType, event *replication.RowsEvent, visit func(before, after image)) (ok bool) {
-	// The checksum has passed, so only a layout that is not the server's can run past the end.
+	// Recover from reading past the end of the data. The event's checksum has passed, so that means that the column widths are
+	// wrong.
 	defer func() { ok = recover() == nil && ok }()
 	data, change := event.Rows[0][0].([]byte), event.Type()
 	if kind >= replication.MARIADB_WRITE_ROWS_COMPRESSED_EVENT_V1 && kind <= replication.MARIADB_DELETE_ROWS_COMPRESSED_EVENT_V1 {
@@ -128,7 +132,8 @@ func (r *rowReader) each(kind replication.EventType, event *replication.RowsEven
 	return true
 }
 
-// afterPartialFlags skips what says which JSON values are given as edits. Those have a length like any other.
+// afterPartialFlags skips the flags that mark partial JSON updates. Those values have a normal length prefix, so need no other
+// care.
 func afterPartialFlags(data []byte, logged *replication.TableMapEvent) []byte {
 	options, _, size := protocol.LengthEncodedInt(data)
 	if options&uint64(replication.EnumBinlogRowValueOptionsPartialJsonUpdates) != 0 {
@@ -137,7 +142,7 @@ func afterPartialFlags(data []byte, logged *replication.TableMapEvent) []byte {
 	return data[size:]
 }
 
-// read fills an image, and returns what follows it.
+// read fills an image from the start of data, and returns the rest of data.
 func (r *rowReader) read(data, logged []byte, into image) []byte {
 	count := 0
 	for at := range into {

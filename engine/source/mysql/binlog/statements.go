@@ -10,9 +10,9 @@ import (
 	"github.com/maxsync/maxsync/i18n"
 )
 
-// Statements are not parsed. One that mentions a table is taken to have changed it, which errs on the safe side.
+// Logged statements are not parsed. To be safe, a statement that mentions a table's name is assumed to have changed that table.
 var (
-	// firstWords skips comments, except those that the server executes.
+	// firstWords matches a statement's first two words. It skips comments, except those that the server executes.
 	firstWords    = regexp.MustCompile(`(?s)^(?:\s+|/\*m?!\d*|/\*.*?\*/|(?:--|#)[^\n]*\n)*([a-z]+)\s*([a-z]*)`)
 	dropsDatabase = regexp.MustCompile(`\b(drop|replace)\s+(database|schema)\b`)
 	xaID          = regexp.MustCompile(`x'[0-9a-f]*',x'[0-9a-f]*',\d+`)
@@ -26,7 +26,7 @@ func altered(table spec.TableName) i18n.Text {
 	return i18n.New("%s was altered, emptied or replaced, so it compares every row.", table)
 }
 
-// collectStatement takes one that was run with a default database, which may be empty.
+// collectStatement handles an SQL statement in the binlog. database is the statement's default database, and may be empty.
 func (c *collector) collectStatement(ctx context.Context, database, text string) error {
 	if text == "BEGIN" {
 		return nil
@@ -45,12 +45,12 @@ func (c *collector) collectStatement(ctx context.Context, database, text string)
 			return c.collectDDL(ctx, s)
 		}
 	default:
-		// Through a view, a trigger or a function it can write to tables that it does not name, in any database. Only the
-		// heartbeats of Alibaba's RDS and of pt-heartbeat, which never stop, are taken not to.
+		// Through a view, trigger or function, a write can change any table, so mark them all. The exceptions are the constant
+		// heartbeat writes of Alibaba's RDS and of pt-heartbeat.
 		isHeartbeat := s.mentions("ha_health_check") || s.mentions("heartbeat")
 		for _, t := range c.all() {
 			if !isHeartbeat || s.concerns(t.name.Database) && s.mentions(t.name.Table) {
-				c.doubt(t, wroteByStatement())
+				c.markAllRows(t, wroteByStatement())
 			}
 		}
 	}
@@ -73,14 +73,14 @@ func (c *collector) collectDDL(ctx context.Context, s statement) error {
 	var changed []*table
 	for _, t := range c.all() {
 		if s.concerns(t.name.Database) && (dropsAll || s.mentions(t.name.Table)) {
-			c.doubt(t, altered(t.name))
+			c.markAllRows(t, altered(t.name))
 			changed = append(changed, t.withDescendants()...)
 		}
 	}
 	return c.forget(ctx, changed...)
 }
 
-// statement has its text in lower case.
+// statement is an SQL statement from the binlog, with its text in lower case.
 type statement struct {
 	database, text string
 	isUTF8         bool
@@ -96,7 +96,8 @@ func (s statement) concerns(database string) bool {
 
 // mentions reports whether a name stands in the text as a whole word.
 func (s statement) mentions(name string) bool {
-	// A name with a quotation mark is spelt otherwise, as is any but an ASCII one in a client's own character set.
+	// Assume a match if the name could be spelled differently: it has a quotation mark, or is not ASCII in a statement that is
+	// not UTF-8.
 	if strings.ContainsAny(name, "`\"") || !s.isUTF8 && !isASCII([]byte(name)) {
 		return true
 	}

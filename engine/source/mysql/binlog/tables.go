@@ -13,23 +13,23 @@ import (
 	"github.com/maxsync/maxsync/fault"
 )
 
-// tables are those that are subscribed to, and those whose changes can cascade to them.
+// tables tracks the subscribed tables, and the parent tables whose changes can cascade to them.
 type tables struct {
 	server     *mysql.Source
 	foldsNames bool
 	byName     map[spec.TableName]*table
-	// hasDescribed is set whenever the server has been asked about a table.
+	// hasDescribed is set each time that a table's definition is fetched from the server.
 	hasDescribed bool
 }
 
 type table struct {
 	name        spec.TableName
 	subscribers []*subscriber
-	// parents are known if isLinked is set. children are made from the other tables' parents.
+	// parents is valid only if isLinked is set. children is derived from the other tables' parents.
 	isLinked bool
 	parents  []mysql.Cascade
 	children []*cascade
-	// logged is the layout of the last event, or nil. rows is nil if that cannot be read, or is not the table's present one.
+	// logged is the column layout of the table's last event, or nil. rows is nil if that layout is unsupported or out of date.
 	logged *replication.TableMapEvent
 	rows   *rowReader
 }
@@ -38,13 +38,13 @@ type table struct {
 type cascade struct {
 	mysql.Cascade
 	table *table
-	// places are those of the Columns in the parent, or nil if they are not known.
+	// places holds the positions of Columns in the parent table, or nil if they are unknown.
 	places []int
-	// lastSetOff is the number of the last transaction that set it off.
-	lastSetOff int
+	// lastTriggered is the number of the last transaction that triggered this cascade.
+	lastTriggered int
 }
 
-func (c *cascade) isSetOff(before, after image) bool {
+func (c *cascade) isTriggered(before, after image) bool {
 	switch {
 	case before == nil:
 		return false
@@ -94,7 +94,7 @@ func (k *tables) add(name spec.TableName) *table {
 	return k.byName[key]
 }
 
-// forget has tables described again.
+// forget discards the cached definitions of some tables, and fetches their foreign keys again.
 func (k *tables) forget(ctx context.Context, changed ...*table) error {
 	if len(changed) == 0 {
 		return nil
@@ -105,7 +105,7 @@ func (k *tables) forget(ctx context.Context, changed ...*table) error {
 	return k.link(ctx)
 }
 
-// unlessRefused drops the error of a table that has gone or may not be read. Its job's next run says so.
+// unlessRefused ignores the error for a table that is missing or forbidden. The job's next run will report it.
 func unlessRefused(err error) error {
 	if fault.Is(err, fault.NotFound) || fault.Is(err, fault.Permission) || fault.Is(err, fault.Invalid) {
 		return nil
@@ -113,7 +113,7 @@ func unlessRefused(err error) error {
 	return err
 }
 
-// link finds the parents of the tables whose parents are not known, and theirs in turn.
+// link fetches the cascading foreign keys of each table that is not yet linked, and then those of their parents.
 func (k *tables) link(ctx context.Context) (err error) {
 	for todo := k.all(); len(todo) > 0; todo = todo[1:] {
 		t := todo[0]
@@ -140,7 +140,7 @@ func (k *tables) link(ctx context.Context) (err error) {
 	return nil
 }
 
-// describe finds the key and other wanted columns among those of an event, which has only their types.
+// describe matches an event's columns, which have types but no names, to the table's key and foreign key columns.
 func (k *tables) describe(ctx context.Context, t *table, logged *replication.TableMapEvent) error {
 	if t.logged != nil && slices.Equal(t.logged.ColumnType, logged.ColumnType) && slices.Equal(t.logged.ColumnMeta, logged.ColumnMeta) {
 		return nil
@@ -177,7 +177,7 @@ func (k *tables) describe(ctx context.Context, t *table, logged *replication.Tab
 	return nil
 }
 
-// placesOf returns nil unless it finds every name.
+// placesOf returns the position of each named column, or nil if any is missing.
 func placesOf(columns []mysql.LoggedColumn, names []string) (places []int) {
 	for _, name := range names {
 		at := slices.IndexFunc(columns, func(column mysql.LoggedColumn) bool { return strings.EqualFold(column.Name, name) })

@@ -70,7 +70,8 @@ func TestTLSModes(t *testing.T) {
 
 func TestFaultsAreToldApart(t *testing.T) {
 	db, other := mysqltest.NewDatabase(t), mysqltest.NewDatabase(t)
-	other.Exec(t, "CREATE TABLE t (k INT); REVOKE SELECT ON "+other.Name+".* FROM "+other.Name+"; GRANT INSERT ON "+other.Name+".* TO "+other.Name)
+	other.Exec(t, "CREATE TABLE t (k INT)")
+	other.Exec(t, "REVOKE SELECT ON "+other.Name+".* FROM "+other.Name+"; GRANT INSERT ON "+other.Name+".* TO "+other.Name)
 	db.Exec(t, "GRANT SELECT ON absent.* TO "+db.Name)
 	closed, closing := httptest.NewServer(nil), httptest.NewUnstartedServer(nil)
 	closing.Config.ReadHeaderTimeout = 1

@@ -93,13 +93,16 @@ func TestProtectFollowsViewsAndGeneratedColumns(t *testing.T) {
 
 func TestExclusionsAndMasksFollowViewsAndGeneratedColumns(t *testing.T) {
 	db := mysqltest.NewDatabase(t)
-	db.Exec(t, `CREATE TABLE users (id INT, PHONE CHAR(11), email CHAR(20), tail CHAR(4) AS (RIGHT(phone, 4)), last CHAR(1) AS (RIGHT(tail, 1)), next INT AS (id + 1));
+	db.Exec(t, `CREATE TABLE users (id INT, PHONE CHAR(11), email CHAR(20),
+			tail CHAR(4) AS (RIGHT(phone, 4)), last CHAR(1) AS (RIGHT(tail, 1)), next INT AS (id + 1));
 		CREATE VIEW renamed AS SELECT id, phone contact, last digit, email mail, email login, next FROM users WHERE phone > '';
 		CREATE VIEW deeper AS SELECT d.id, d.x FROM (SELECT id, contact x FROM renamed) d UNION SELECT id, 'none' FROM users`)
 	s := open(t, db.Connection(shanghai))
-	for table, want := range map[string][]string{"users": {"PHONE", "tail", "last"}, "renamed": {"contact", "digit", "mail"}, "deeper": {"x"}} {
+	hidden := map[string][]string{"users": {"PHONE", "tail", "last"}, "renamed": {"contact", "digit", "mail"}, "deeper": {"x"}}
+	for table, want := range hidden {
 		for _, rule := range []string{"phone", "users.phone"} {
-			job := spec.Source{Table: table, Exclude: []string{rule}, Mask: map[string]spec.Mask{"users.email": spec.Hash, "login": spec.Hash}}
+			masks := map[string]spec.Mask{"users.email": spec.Hash, "login": spec.Hash}
+			job := spec.Source{Table: table, Exclude: []string{rule}, Mask: masks}
 			require.Equal(t, want, plan.HiddenColumns(job, describe(t, s, table)), "%s without %s", table, rule)
 		}
 	}
@@ -107,7 +110,8 @@ func TestExclusionsAndMasksFollowViewsAndGeneratedColumns(t *testing.T) {
 
 func TestARuleThatCannotBeFollowedThroughAViewIsRefused(t *testing.T) {
 	db := mysqltest.NewDatabase(t)
-	db.Exec(t, `CREATE TABLE users (id INT, phone CHAR(11), api_token CHAR(9), web_token CHAR(9)); INSERT INTO users VALUES (1, '138', 'a', 'w');
+	db.Exec(t, `CREATE TABLE users (id INT, phone CHAR(11), api_token CHAR(9), web_token CHAR(9));
+		INSERT INTO users VALUES (1, '138', 'a', 'w');
 		CREATE FUNCTION peek() RETURNS CHAR(11) READS SQL DATA RETURN (SELECT MAX(phone) FROM users);
 		CREATE VIEW v AS SELECT id, phone contact, api_token, web_token k FROM users;
 		CREATE VIEW twice AS SELECT id, phone, RIGHT(phone, 2) tail, peek() peeked FROM users;
@@ -133,12 +137,16 @@ func TestARuleThatCannotBeFollowedThroughAViewIsRefused(t *testing.T) {
 	refused(spec.Source{Table: "twice", Exclude: []string{"phone"}}, "takes id, tail, peeked from, so the rule phone could miss")
 	refused(spec.Source{Table: "twice", Mask: map[string]spec.Mask{"phone": spec.Hash}}, "the rule phone could miss")
 	refused(spec.Source{Query: "SELECT tail FROM twice", Exclude: []string{"phone"}}, "the rule phone could miss")
-	require.Equal(t, []string{"1"}, jobLines(t, connection, spec.Source{Table: "twice", Exclude: []string{"phone", "twice.Phone", "twice.tail", "twice.peeked"}}))
+	twice := spec.Source{Table: "twice", Exclude: []string{"phone", "twice.Phone", "twice.tail", "twice.peeked"}}
+	require.Equal(t, []string{"1"}, jobLines(t, connection, twice))
 	require.Equal(t, []string{"1|138|a|w"}, jobLines(t, connection, spec.Source{Table: "v"}))
 	require.Equal(t, []string{"1|w"}, jobLines(t, connection, spec.Source{Table: "v", Exclude: []string{"V.CONTACT", "v.*_token"}}))
 	require.Equal(t, []string{"1|a|w"}, jobLines(t, connection, spec.Source{Query: "SELECT * FROM v", Exclude: []string{"v.contact"}}))
 	require.Equal(t, []string{"1|138|a|w|2"}, jobLines(t, connection,
-		spec.Source{Table: "v", Computed: map[string]string{"next": "id + 1"}, Mask: map[string]spec.Mask{"v.k": spec.Hash, "next": spec.Hash}}))
+		spec.Source{
+			Table: "v", Computed: map[string]string{"next": "id + 1"},
+			Mask: map[string]spec.Mask{"v.k": spec.Hash, "next": spec.Hash},
+		}))
 	require.Equal(t, []string{"1|138"}, jobLines(t, connection, spec.Source{Table: "users", Exclude: []string{"*_token"}}))
 	connection.Trust = []string{"v.*"}
 	require.Equal(t, []string{"1|138|w"}, jobLines(t, connection, spec.Source{Table: "v", Exclude: []string{"*_token"}}))
@@ -148,7 +156,7 @@ func TestProtectedAndUntracedColumnsAreRefusedEverywhere(t *testing.T) {
 	db := mysqltest.NewDatabase(t)
 	db.Exec(t, "CREATE TABLE t (id INT, phone INT, unknown INT)")
 	connection := db.Connection(shanghai)
-	// The shape is from before the rule was made.
+	// Describe the table before adding the protect rule, so that the description is out of date.
 	table := describe(t, open(t, connection), "t")
 	table.Columns[2].Untraced = true
 	connection.Protect = []string{"phone"}

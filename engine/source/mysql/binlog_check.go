@@ -11,10 +11,10 @@ import (
 	"github.com/maxsync/maxsync/i18n"
 )
 
-// shortRetention is the least that lets a stream be down for a night and go on from where it stopped.
+// shortRetention is the binlog retention below which the connection test warns: a stream could not resume after a night's stop.
 const shortRetention = 12 * time.Hour
 
-// checkLog tells whether jobs can follow the binlog. It never fails the test, since most connections have no such job.
+// checkLog reports whether jobs can follow the binlog. It never fails the connection test, since most connections do not need it.
 func (s *Source) checkLog(ctx context.Context) (probe.Step, error) {
 	step := probe.Step{Name: i18n.New("Binlog, for real-time sync")}
 	status, err := s.LogStatus(ctx)

@@ -6,7 +6,7 @@ import (
 	"github.com/pingcap/tidb/pkg/parser/ast"
 )
 
-// traceView returns nil for a definition that is hidden or cannot be parsed.
+// traceView returns the lineage of a view's columns, or nil if the user cannot see its definition or it cannot be parsed.
 func (t *tracer) traceView(view *table) (columns relation) {
 	parsed, err := parseStatement(view.definition)
 	if err != nil {
@@ -24,8 +24,7 @@ func (t *tracer) traceView(view *table) (columns relation) {
 	return columns
 }
 
-// hidesOrigin reports whether a part of a view's expression brings in values from where they cannot be followed: from a
-// variable, or a stored function.
+// hidesOrigin reports whether a node in a view's expression is a variable or a stored function, whose values cannot be traced.
 func (r *resolver) hidesOrigin(node ast.Node) bool {
 	switch node := node.(type) {
 	case *ast.VariableExpr:
@@ -36,15 +35,16 @@ func (r *resolver) hidesOrigin(node ast.Node) bool {
 	return false
 }
 
-// isBuiltIn also catches a stored function with a built-in's name, which the server writes in quotes. The definition is
-// in lower case.
+// isBuiltIn reports whether a call in a view is to a known built-in function. A stored function with the same name is recognised
+// by its quotes in the definition, which must be in lower case.
 func isBuiltIn(call *ast.FuncCallExpr, definition string) bool {
 	name := functionName(call)
 	return call.Schema.O == "" && (filterFunctions[name] || viewFunctions[name]) && !strings.Contains(definition, quoteName(name)+"(")
 }
 
-// guess returns what a view's name could mean in the tables whose columns are unknown. Rules still find it by that name.
-func (r *resolver) guess(f *frame, name *ast.ColumnName) (meanings []result) {
+// guess resolves a name in a view against tables whose columns cannot be listed. It assumes that each has a column of that name,
+// so that rules on the name still apply.
+func (r *resolver) guess(f *scope, name *ast.ColumnName) (meanings []result) {
 	for at := f; at != nil; at = at.outer {
 		for _, source := range at.unknown {
 			if name.Table.O == "" || strings.EqualFold(name.Table.O, source.alias) {

@@ -16,35 +16,40 @@ import (
 
 var smallNumber = regexp.MustCompile(`^-?\d{1,4}$`)
 
-// joinedQueries returns the parts of (SELECT …) UNION ALL (SELECT …), which is how several queries become one source.
-// Each must give the values that it would alone, though the server makes one type of each column.
+// joinedQueries returns the parts of (SELECT …) UNION ALL (SELECT …), or nil for any other query. Each part must give the same
+// values as it would alone, although the server converts each column to one common type.
 func joinedQueries(parsed ast.Node) []ast.Node {
 	union, ok := parsed.(*ast.SetOprStmt)
 	if !ok || union.With != nil || union.OrderBy != nil || union.Limit != nil || len(union.SelectList.Selects) < 2 {
 		return nil
 	}
 	for i, node := range union.SelectList.Selects {
-		if part, ok := node.(*ast.SetOprSelectList); !ok || i > 0 && (part.AfterSetOperator == nil || *part.AfterSetOperator != ast.UnionAll) {
+		part, ok := node.(*ast.SetOprSelectList)
+		if !ok {
+			return nil
+		}
+		isUnionAll := part.AfterSetOperator != nil && *part.AfterSetOperator == ast.UnionAll
+		if i > 0 && !isUnionAll {
 			return nil
 		}
 	}
 	return union.SelectList.Selects
 }
 
-// part is one of some joined queries, with the shape that it has alone.
+// part is one SELECT of a UNION ALL, with the column types that it has when run alone.
 type part struct {
 	sql     string
 	columns []plan.SourceColumn
 }
 
-// keepValues refuses a column of joined queries whose common type would change a value. One whose type would only pad
-// a value, as 1 to 1.000, gets a twin in the query that holds what each part gives.
+// keepValues refuses a UNION ALL whose common column type would change a value. If the type would only pad a value, as 1 to
+// 1.000, it adds a text copy of the column to each part, and that copy is read instead.
 func (s selected) keepValues(ctx context.Context, q *selection, queries []ast.Node, columns []plan.SourceColumn) error {
 	parts, err := q.describeParts(ctx, queries)
 	if err != nil || len(parts) == 0 {
 		return err
 	}
-	taken, twins, casts := map[string]bool{}, map[string]string{}, map[int]string{}
+	taken, textCopies, casts := map[string]bool{}, map[string]string{}, map[int]string{}
 	for _, c := range parts[0].columns {
 		takeName(taken, c.Name)
 	}
@@ -52,7 +57,7 @@ func (s selected) keepValues(ctx context.Context, q *selection, queries []ast.No
 		if plan.IsHidden(s.job.Source, common) {
 			continue
 		}
-		needed, err := needsTwin(common, parts, i)
+		needed, err := needsTextCopy(common, parts, i)
 		if err != nil {
 			return err
 		}
@@ -60,14 +65,14 @@ func (s selected) keepValues(ctx context.Context, q *selection, queries []ast.No
 			columns[i].Type, columns[i].Kind, columns[i].Precision, casts[i] = wider.Type, wider.Kind, wider.Precision, cast
 		}
 		if needed {
-			twins[common.Name] = takeName(taken, fmt.Sprint("text_", i+1))
+			textCopies[common.Name] = takeName(taken, fmt.Sprint("text_", i+1))
 		}
 		if !slices.ContainsFunc(parts, func(p part) bool { return !isNullType(p.columns[i]) }) {
 			columns[i].Kind, columns[i].Type = plan.Text, "varchar" // as nullText is
 		}
 	}
-	if s.twins = twins; len(twins)+len(casts) > 0 {
-		s.query.sql = plan.JoinEach(parts, " UNION ALL ", func(p part) string { return p.rewritten(columns, twins, casts) })
+	if s.textCopies = textCopies; len(textCopies)+len(casts) > 0 {
+		s.query.sql = plan.JoinEach(parts, " UNION ALL ", func(p part) string { return p.rewritten(columns, textCopies, casts) })
 	}
 	return nil
 }
@@ -89,7 +94,7 @@ func (q *selection) describeParts(ctx context.Context, queries []ast.Node) (part
 	return parts, nil
 }
 
-// narrowConstants types NULL and small numbers by their values, where a server may call them binary and BIGINT.
+// narrowConstants corrects the types of NULL and small number constants, which a server may report as binary and BIGINT.
 func (p part) narrowConstants(query ast.Node) {
 	plain, ok := query.(*ast.SelectStmt)
 	if !ok {
@@ -106,8 +111,8 @@ func (p part) narrowConstants(query ast.Node) {
 
 func isNullType(c plan.SourceColumn) bool { return c.Type == "null" }
 
-// widenedInteger returns the type, and its CAST, that later servers give to a mix of signed and unsigned integers.
-// MySQL 5.7 takes one's sign for all, so that 4294967295 becomes -1, or -5 becomes 0. The CAST is empty if the common type will do.
+// widenedInteger returns a type that holds a mix of signed and unsigned integers, and the CAST to it. MySQL 5.7 does not widen
+// them, so 4294967295 would become -1, or -5 become 0. The CAST is empty if the common type is wide enough.
 func widenedInteger(common plan.SourceColumn, parts []part, at int) (wider plan.SourceColumn, cast string) {
 	size, unsigned := strings.CutSuffix(common.Type, " unsigned")
 	overflows := slices.ContainsFunc(parts, func(p part) bool {
@@ -125,7 +130,7 @@ func widenedInteger(common plan.SourceColumn, parts []part, at int) (wider plan.
 	return parseType("bigint"), "SIGNED"
 }
 
-func needsTwin(common plan.SourceColumn, parts []part, at int) (needed bool, err error) {
+func needsTextCopy(common plan.SourceColumn, parts []part, at int) (needed bool, err error) {
 	for i, p := range parts {
 		own := p.columns[at]
 		if isNullType(own) {
@@ -135,15 +140,15 @@ func needsTwin(common plan.SourceColumn, parts []part, at int) (needed bool, err
 			return false, queryFault("The column %s is %s in query %d, and UNION ALL would make it %s, which can change its values. CAST it to one type in all the queries.",
 				common.Name, strings.ToUpper(own.Type), i+1, strings.ToUpper(common.Type))
 		}
-		// The driver does not tell the width of a BINARY or a TIME, nor whether a DECIMAL is unsigned.
+		// Always copy these, because the driver does not report the width of a BINARY or TIME, nor whether a DECIMAL is unsigned.
 		needed = needed || own.Type != common.Type || own.Type == "binary" || own.Type == "time" || own.Kind == plan.Decimal
-		// MySQL 5.7 puts a literal into the charset of another query's column, with ? for what that lacks.
+		// MySQL 5.7 converts a literal to the charset of another part's column, and replaces missing characters with ?.
 		needed = needed || (common.Kind == plan.Text && strings.ContainsFunc(p.sql, func(r rune) bool { return r > unicode.MaxASCII }))
 	}
 	return needed && slices.Contains([]plan.SourceKind{plan.Decimal, plan.Text, plan.WallClock, plan.Binary}, common.Kind), nil
 }
 
-// holdsExactly reports whether a union's column has room for each value of one part's.
+// holdsExactly reports whether the common type of a union's column can hold every value of one part's type.
 func holdsExactly(common, own plan.SourceColumn) bool {
 	base := newColumn(own, nil).base
 	if base == "bit" {
@@ -165,7 +170,7 @@ func holdsExactly(common, own plan.SourceColumn) bool {
 	return false
 }
 
-func (p part) rewritten(columns []plan.SourceColumn, twins map[string]string, casts map[int]string) string {
+func (p part) rewritten(columns []plan.SourceColumn, textCopies map[string]string, casts map[int]string) string {
 	var fields, added []string
 	for i, own := range p.columns {
 		value := quoteName(own.Name)
@@ -176,7 +181,7 @@ func (p part) rewritten(columns []plan.SourceColumn, twins map[string]string, ca
 			value = "CAST(" + value + " AS " + casts[i] + ")"
 		}
 		fields = append(fields, value+" AS "+quoteName(own.Name))
-		if twin := twins[columns[i].Name]; twin != "" {
+		if textCopy := textCopies[columns[i].Name]; textCopy != "" {
 			as := "CHAR"
 			if own.Kind == plan.Integer || own.Kind == plan.Unsigned || own.Kind == plan.Decimal {
 				value += " + 0" // without ZEROFILL
@@ -184,7 +189,7 @@ func (p part) rewritten(columns []plan.SourceColumn, twins map[string]string, ca
 			if columns[i].Kind == plan.Binary {
 				as = "BINARY"
 			}
-			added = append(added, "CAST("+value+" AS "+as+") AS "+quoteName(twin))
+			added = append(added, "CAST("+value+" AS "+as+") AS "+quoteName(textCopy))
 		}
 	}
 	return "SELECT " + strings.Join(append(fields, added...), ", ") + " FROM (" + p.sql + ") AS " + quoteName(spec.QueryTable)

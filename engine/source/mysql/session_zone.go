@@ -14,24 +14,24 @@ import (
 const (
 	wallLayout = "2006-01-02 15:04:05.999999"
 	lastYear   = 2100
-	// fewShifts is the most for which a CASE is written. Not every compatible server has the more compact INTERVAL().
+	// fewShifts is the most offset changes that are written as a CASE. More need INTERVAL(), which some compatible servers lack.
 	fewShifts = 16
 )
 
-// clock relates the connection's zone to a session's.
+// clock converts between the connection's time zone and the time zone of a MySQL session.
 //
-// A session normally has a fixed offset: that needs no zone tables, and gives each TIMESTAMP a wall clock of its own,
-// even in the hour that daylight saving repeats. What the zone adds to that offset is then worked into the filter.
+// A session normally uses a fixed offset. That needs no zone tables on the server, and keeps every TIMESTAMP distinct, even in
+// the hour that daylight saving repeats. Filters are then rewritten to allow for the zone's changes of offset.
 type clock struct {
 	zone *time.Location
 	// session is the value for time_zone, and offset its seconds east of UTC.
 	session string
 	offset  int
-	// shifts is empty if the session always shows the zone's wall clock. The first has no start.
+	// shifts lists the zone's changes of offset. It is empty if the zone always equals the session. The first entry has no start.
 	shifts []shift
 }
 
-// shift says that from a unix time on, the zone is ahead of the session by some seconds.
+// shift records that, from a unix time on, the zone is ahead of the session by some seconds.
 type shift struct {
 	from  int64
 	ahead int
@@ -43,7 +43,7 @@ func newClock(zone *time.Location, now time.Time) *clock {
 	return clockAt(zone, min(january, july))
 }
 
-// sessionOffset returns the nearest offset that every server takes.
+// sessionOffset rounds an offset to whole minutes, and limits it to the range that every server accepts.
 func sessionOffset(offset int) int { return min(max(offset/60*60, -12*3600), 13*3600) }
 
 func clockAt(zone *time.Location, offset int) *clock {
@@ -58,7 +58,8 @@ func clockAt(zone *time.Location, offset int) *clock {
 		if end.IsZero() {
 			break
 		}
-		if !end.After(at) { // on the last day of a leap year
+		// ZoneBounds fails to advance on the last day of a leap year.
+		if !end.After(at) {
 			end = at.Add(24 * time.Hour)
 		}
 		at = end
@@ -69,13 +70,13 @@ func clockAt(zone *time.Location, offset int) *clock {
 	return c
 }
 
-// literal writes an instant as the session's wall clock.
+// literal returns an instant as a quoted SQL time, at the session's offset.
 func (c *clock) literal(at time.Time) string {
 	return quoteText(at.In(time.FixedZone("", c.offset)).Format(wallLayout))
 }
 
-// instant places a wall clock, given in UTC, as MySQL does: a repeated time is its first occurrence, and a skipped time
-// is the moment of the change.
+// instant converts a local time in the zone, passed as if in UTC, to an instant. Like MySQL, it takes the first occurrence of a
+// time that daylight saving repeats, and the moment of the change for a time that it skips.
 func (c *clock) instant(wall time.Time) time.Time {
 	at := wall.Add(-time.Duration(c.offset) * time.Second)
 	for i, current := range c.shifts {
@@ -100,7 +101,7 @@ func parseWall(text string) (time.Time, bool) {
 	return time.Time{}, false
 }
 
-// toZone returns SQL that turns a wall clock of the session into one of the zone.
+// toZone returns SQL that converts a time from the session's offset to the connection's zone.
 func (c *clock) toZone(expression string) string {
 	steps := slices.Clone(c.shifts)
 	for i := range steps {
@@ -109,7 +110,7 @@ func (c *clock) toZone(expression string) string {
 	return "DATE_ADD(" + expression + ", INTERVAL " + lookUp(expression, steps) + " SECOND)"
 }
 
-// toSession is the inverse of toZone. A repeated or skipped time has the offset from before the change.
+// toSession is the inverse of toZone. A time that daylight saving repeats or skips gets the offset from before the change.
 func (c *clock) toSession(expression string) string {
 	steps := slices.Clone(c.shifts)
 	for i := 1; i < len(steps); i++ {
@@ -118,7 +119,7 @@ func (c *clock) toSession(expression string) string {
 	return "DATE_SUB(" + expression + ", INTERVAL " + lookUp(expression, steps) + " SECOND)"
 }
 
-// lookUp returns SQL for the seconds of the step in which a wall clock falls.
+// lookUp returns SQL that finds the shift in force at a time, and gives that shift's seconds.
 func lookUp(wall string, steps []shift) string {
 	if len(steps) == 1 {
 		return strconv.Itoa(steps[0].ahead)
@@ -136,7 +137,7 @@ func lookUp(wall string, steps []shift) string {
 	return fmt.Sprintf("CASE %sELSE %d END", cases.String(), steps[0].ahead)
 }
 
-// offsetClocks returns a clock for each other offset that the zone has.
+// offsetClocks returns a clock for each of the zone's offsets other than the session's.
 func (c *clock) offsetClocks() []*clock {
 	var clocks []*clock
 	seen := map[int]bool{0: true}
@@ -153,15 +154,15 @@ func (c *clock) offsetClocks() []*clock {
 	return clocks
 }
 
-// shiftedDays returns the first and last day on which the zone differs from the session, and whether those are past.
-// The days around unix time 0, which stands for no time at all, do not count.
+// shiftedDays returns the first and last day on which the zone differs from the session, and whether the last is in the past.
+// Days around unix time 0 are ignored, since 0 usually means "no time".
 func (c *clock) shiftedDays(now time.Time) (first, last string, past bool) {
 	day := func(unix int64) string { return time.Unix(max(unix, 2*86400), 0).In(c.zone).Format(time.DateOnly) }
 	began, final := c.shifts[slices.IndexFunc(c.shifts, func(step shift) bool { return step.ahead != 0 })], c.shifts[len(c.shifts)-1]
 	return day(began.from), day(final.from), final.ahead == 0 && final.from < now.Unix()
 }
 
-// weeks returns a moment of each week of a year.
+// weeks returns one time in each week of a year.
 func weeks(year int) []time.Time {
 	moments := make([]time.Time, 52)
 	for week := range moments {
@@ -170,7 +171,7 @@ func weeks(year int) []time.Time {
 	return moments
 }
 
-// pastPeriods returns a moment from the middle of each of the zone's offsets that has ended.
+// pastPeriods returns a time from the middle of each past period between two changes of the zone's offset.
 func (c *clock) pastPeriods(now time.Time) []time.Time {
 	var moments []time.Time
 	for i := 1; i < len(c.shifts) && c.shifts[i].from < now.Unix(); i++ {
@@ -179,10 +180,11 @@ func (c *clock) pastPeriods(now time.Time) []time.Time {
 	return moments
 }
 
-// zoneAgrees reports whether a zone of the server shows the connection's wall clock at some moments, given in UTC.
+// zoneAgrees reports whether a named zone on the server gives the same local times as the connection's zone, at some UTC times.
 func (s *Source) zoneAgrees(ctx context.Context, name string, moments []time.Time) (bool, error) {
 	answer, err := s.askOne(ctx, "SELECT "+plan.JoinEach(moments, " AND ", func(at time.Time) string {
-		return fmt.Sprintf("CONVERT_TZ('%s', '+00:00', %s) = '%s'", at.Format(time.DateTime), quoteText(name), at.In(s.clock.zone).Format(time.DateTime))
+		utc, local := at.Format(time.DateTime), at.In(s.clock.zone).Format(time.DateTime)
+		return fmt.Sprintf("CONVERT_TZ('%s', '+00:00', %s) = '%s'", utc, quoteText(name), local)
 	}))
 	return answer == "1", err
 }

@@ -17,7 +17,7 @@ const restoreFlags = format.RestoreStringSingleQuotes | format.RestoreStringEsca
 	format.RestoreKeyWordUppercase | format.RestoreNameBackQuotes | format.RestoreSpacesAroundBinaryOperation
 
 var (
-	// quotedOrComment finds comments, and the quoted text in which the same marks mean nothing.
+	// quotedOrComment matches comments and quoted text. Quoted text is matched so that a comment marker inside it is skipped.
 	quotedOrComment = regexp.MustCompile(`(?s)'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"|` + "`[^`]*`" + `|(?:#|--\s)[^\n]*|/\*.*?\*/`)
 	activeComment   = regexp.MustCompile(`^/\*([MT]?!|\+)`)
 	nearPattern     = regexp.MustCompile(`(?s)near "(.{0,40}?)\n?(?:"|$)|near "(.{40})`)
@@ -41,7 +41,7 @@ func parseStatement(sql string) (parsed ast.StmtNode, err error) {
 	return statements[0], nil
 }
 
-// placeOf returns the text at which the parser gave up, if its error tells.
+// placeOf returns the text near which parsing failed, if the parser's error includes it.
 func placeOf(err error) (place string, told bool) {
 	near := nearPattern.FindStringSubmatch(fmt.Sprint(err))
 	if near == nil {
@@ -50,19 +50,19 @@ func placeOf(err error) (place string, told bool) {
 	return strings.TrimSpace(near[1] + near[2]), true
 }
 
-// hasActiveComment finds a hint, or a comment that the server would execute.
+// hasActiveComment reports whether SQL has an optimizer hint, or a comment that the server would execute, such as /*! … */.
 func hasActiveComment(sql string) bool {
 	return slices.ContainsFunc(quotedOrComment.FindAllString(sql, -1), activeComment.MatchString)
 }
 
-// restore writes a tree as SQL.
+// restore converts a syntax tree back to SQL text.
 func restore(node ast.Node) (string, error) {
 	var sql strings.Builder
 	err := node.Restore(format.NewRestoreCtx(restoreFlags, &sql))
 	return sql.String(), err
 }
 
-// visitor walks a tree with plain functions. Either may be nil.
+// visitor walks a syntax tree with two plain functions, either of which may be nil.
 type visitor struct {
 	// enter reports whether to go into the node.
 	enter func(ast.Node) bool

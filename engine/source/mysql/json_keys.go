@@ -13,14 +13,14 @@ import (
 )
 
 var (
-	// keyReaders give, or compare, the value that a path leads to in their first argument.
+	// keyReaders are the JSON functions that read the value at a path in their first argument.
 	keyReaders = wordSet("json_extract json_value json_query json_contains")
 	pathStep   = regexp.MustCompile(`\.\s*(?:"((?:[^"\\]|\\.)*)"|([^.\[\s*]+))`)
 	// pathLiteral finds a path in a generated column's expression, where the server may have escaped its quotes.
 	pathLiteral = regexp.MustCompile(`'(\$[.\[*][^']*?)\\?'`)
 )
 
-// rules returns the job's and the connection's, for a table that the job reads.
+// rules returns the exclude, mask and protect rules of the job and the connection, for one table.
 func (s *Source) rules(table string) policy.Rules {
 	return policy.For(s.job.Source).With(s.connection).In(table)
 }
@@ -36,7 +36,7 @@ func (q *selection) newJSONFilter(c column) *policy.Filter {
 	return &policy.Filter{Path: c.Name, Decide: decide, Mask: rules.Of(c.Name).Mask, NewMasker: q.source.job.NewMasker}
 }
 
-// stepsOf turns a path of MySQL's, such as $.items[0]."unit price", into .items.unit price.
+// stepsOf converts a MySQL JSON path to the form that rules use: $.items[0]."unit price" becomes .items.unit price.
 func stepsOf(path string) (steps string) {
 	for _, step := range pathStep.FindAllStringSubmatch(path, -1) {
 		steps += "." + step[1] + step[2]
@@ -44,7 +44,7 @@ func stepsOf(path string) (steps string) {
 	return steps
 }
 
-// keysRead returns, for the names of an expression that it reads keys of, the steps to those keys.
+// keysRead finds the JSON keys that an expression reads. For doc->'$.a.b', it maps the column doc to ".a.b".
 func keysRead(expression ast.Node) map[*ast.ColumnName][]string {
 	keys := map[*ast.ColumnName][]string{}
 	visitor{leave: func(node ast.Node) ast.Node {
@@ -66,10 +66,10 @@ func keysRead(expression ast.Node) map[*ast.ColumnName][]string {
 	return keys
 }
 
-// maxChained bounds the paths that nested calls with several paths each can multiply to.
+// maxChained limits the combinations of paths from nested JSON calls that each have several paths.
 const maxChained = 1000
 
-// chained returns each of the first paths followed by each of the second.
+// chained returns every path of first joined with every path of second.
 func chained(first, second []string) (paths []string) {
 	if len(first) == 0 || len(second) == 0 || len(first)*len(second) > maxChained {
 		return slices.Concat(first, second)
@@ -82,7 +82,8 @@ func chained(first, second []string) (paths []string) {
 	return paths
 }
 
-// keysNamedIn is keysRead for the text of a generated column's expression, where it is not known which path is of which column.
+// keysNamedIn lists the JSON paths in the text of a generated column's expression. The text is not parsed, so the paths are not
+// matched to columns.
 func keysNamedIn(expression string) (paths []string) {
 	whole := ""
 	for _, literal := range pathLiteral.FindAllStringSubmatch(expression, -1) {
@@ -95,7 +96,7 @@ func keysNamedIn(expression string) (paths []string) {
 	return paths
 }
 
-// narrowed returns what is known of some keys of a column's JSON, or of the whole column if no key is given.
+// narrowed returns the lineage of some JSON keys inside a column. With no keys, it returns the whole column's lineage.
 func (t *tracer) narrowed(c tracedColumn, keys []string) tracedColumn {
 	if len(keys) == 0 {
 		return c
@@ -113,7 +114,7 @@ func (t *tracer) narrowed(c tracedColumn, keys []string) tracedColumn {
 	return inside
 }
 
-// traceKeys returns what is known of the keys that a filter or a formula reads of a column. It refuses a hidden key.
+// traceKeys returns the lineage of the JSON keys that a filter or computed column reads. It refuses an excluded or protected key.
 func (q *selection) traceKeys(c column, keys []string) (tracedColumn, error) {
 	table := q.Table.Name.Table
 	t := tracer{rules: q.source.rules(table)}

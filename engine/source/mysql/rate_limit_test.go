@@ -18,7 +18,7 @@ func TestARateLimitedReadKeepsNoAlterWaiting(t *testing.T) {
 	for name, key := range map[string]string{"with a key": "PRIMARY KEY", "with none": ""} {
 		t.Run(name, func(t *testing.T) {
 			db := mysqltest.NewDatabase(t)
-			// The result is larger than the sockets' buffers, so a query that streamed it would be running at the first rows.
+			// The result is larger than the sockets' buffers, so a query that streamed it would still be running at the first rows.
 			db.Exec(t, "CREATE TABLE t (n INT "+key+", pad TEXT AS (REPEAT('x', 20000))); INSERT INTO t (n) SELECT n FROM "+mysqltest.Numbers(rows))
 			proxy, connection := throughProxy(t, db)
 			s := open(t, connection)

@@ -14,15 +14,15 @@ import (
 	"github.com/maxsync/maxsync/fault/retry"
 )
 
-// LogStatus is how a server keeps its binlog, and where that ends now.
+// LogStatus holds a server's binlog settings, and the position at which its binlog now ends.
 type LogStatus struct {
-	// Server differs between two servers that stand behind one address.
+	// Server identifies the server, so that a failover behind the same address is noticed.
 	Server string
 	File   string
 	Offset uint64
-	// FoldsNames is set if the letter case of a table's name does not matter.
+	// MariaDB is set for a MariaDB server. FoldsNames is set if table names are case-insensitive.
 	MariaDB, FoldsNames bool
-	// Encrypted is set if the session that asked has TLS.
+	// Encrypted is set if the session that read the status uses TLS.
 	Encrypted bool
 
 	format        string
@@ -55,7 +55,7 @@ func (s *Source) replicationGrant() string {
 	return "GRANT REPLICATION SLAVE, REPLICATION CLIENT ON *.* TO " + s.account() + ";"
 }
 
-// named returns the rows of SHOW VARIABLES or SHOW STATUS that have some names, by their names in lower case.
+// named runs SHOW VARIABLES or SHOW STATUS for some names, and returns the values keyed by lower-case name.
 func (s *Source) named(ctx context.Context, show string, names ...string) (map[string]string, error) {
 	rows, err := s.ask(ctx, statement{sql: show + " WHERE Variable_name IN ('" + strings.Join(names, "', '") + "')"})
 	values := map[string]string{}
@@ -65,10 +65,11 @@ func (s *Source) named(ctx context.Context, show string, names ...string) (map[s
 	return values, s.explain(ctx, err, spec.TableName{})
 }
 
-// LogStatus refuses a server whose log lacks changes that its tables show.
+// LogStatus reads the binlog's status. It fails if the server keeps no binlog, or is a replica that does not log what it applies.
 func (s *Source) LogStatus(ctx context.Context) (LogStatus, error) {
 	set, err := s.named(ctx, "SHOW GLOBAL VARIABLES", "version", "server_uuid", "server_id", "hostname", "port", "log_bin", "binlog_format",
-		"gtid_mode", "lower_case_table_names", "log_slave_updates", "log_replica_updates", "binlog_expire_logs_seconds", "expire_logs_days", "read_only")
+		"gtid_mode", "lower_case_table_names", "log_slave_updates", "log_replica_updates",
+		"binlog_expire_logs_seconds", "expire_logs_days", "read_only")
 	if err != nil {
 		return LogStatus{}, err
 	}
@@ -86,9 +87,11 @@ func (s *Source) LogStatus(ctx context.Context) (LogStatus, error) {
 	}
 	seconds := cmp.Or(parseCount(set["binlog_expire_logs_seconds"]), parseCount(set["expire_logs_days"])*24*60*60)
 	status := LogStatus{
-		Server:  strings.Join([]string{set["server_uuid"], set["server_id"], set["hostname"], set["port"]}, " "),
-		MariaDB: strings.Contains(set["version"], "MariaDB"), FoldsNames: set["lower_case_table_names"] != "0", Encrypted: session["ssl_version"] != "",
-		format: set["binlog_format"], hasGTIDs: set["gtid_mode"] == "ON", retention: time.Duration(seconds) * time.Second,
+		Server:     strings.Join([]string{set["server_uuid"], set["server_id"], set["hostname"], set["port"]}, " "),
+		MariaDB:    strings.Contains(set["version"], "MariaDB"),
+		FoldsNames: set["lower_case_table_names"] != "0",
+		Encrypted:  session["ssl_version"] != "",
+		format:     set["binlog_format"], hasGTIDs: set["gtid_mode"] == "ON", retention: time.Duration(seconds) * time.Second,
 	}
 	return status, s.findLogEnd(ctx, &status, set["version"])
 }
@@ -122,14 +125,15 @@ func (s *Source) findLogEnd(ctx context.Context, status *LogStatus, version stri
 
 var (
 	beforeBinaryLogStatus = regexp.MustCompile(`^(5\.|8\.[01]\.)`)
-	// ownedGTID is a transaction's number and its thread.
+	// ownedGTID matches one entry of gtid_owned: a transaction's number, and the id of its thread.
 	ownedGTID = regexp.MustCompile(`\d+#\d+`)
 )
 
 // commitPoll is the interval at which a server is asked whether its logged transactions have been committed.
 var commitPoll = retry.Between(20*time.Millisecond, 200*time.Millisecond)
 
-// longestCommit is more than semi-synchronous replication waits by default, plus the longest group commit delay.
+// longestCommit limits the wait for commits. It exceeds the default timeout of semi-synchronous replication plus the longest
+// group commit delay.
 const longestCommit = 15 * time.Second
 
 // AwaitCommits returns once SELECT sees every transaction that was in the log when the status was taken. A server logs a
@@ -141,7 +145,8 @@ func (s *Source) AwaitCommits(ctx context.Context, status LogStatus) error {
 	if status.hasGTIDs {
 		return s.awaitOwnedGTIDs(ctx)
 	}
-	// Without GTIDs MySQL only counts the commits under way, and a busy server may never be seen with none.
+	// Without GTIDs, MySQL shows only a count of running commits. On a busy server that may never reach 0, so the wait is
+	// limited.
 	began := time.Now()
 	return retry.Poll(ctx, commitPoll, func() (bool, error) {
 		counted, err := s.named(ctx, "SHOW GLOBAL STATUS", "Ongoing_anonymous_transaction_count")
@@ -149,7 +154,8 @@ func (s *Source) AwaitCommits(ctx context.Context, status LogStatus) error {
 	})
 }
 
-// hasCommitted asks MariaDB. It is also true once the address leads to another log, which would never reach the place.
+// hasCommitted reports whether MariaDB has committed everything up to a binlog position. It also returns true after a failover or
+// a reset of the binlog, when that position would never be reached.
 func (s *Source) hasCommitted(ctx context.Context, status LogStatus) (bool, error) {
 	last, err := s.named(ctx, "SHOW SESSION STATUS", "Binlog_snapshot_file", "Binlog_snapshot_position")
 	offset, _ := strconv.ParseUint(last["binlog_snapshot_position"], 10, 64)
@@ -173,7 +179,8 @@ func (s *Source) awaitOwnedGTIDs(ctx context.Context) error {
 	})
 }
 
-// HasReached reports whether a place in a log is at or after another. A file's number gains a digit after 999999.
+// HasReached reports whether this binlog position is at or after another. File names are compared by length first, because
+// their number gains a digit after 999999.
 func (l LogStatus) HasReached(other LogStatus) bool {
 	return cmp.Or(cmp.Compare(len(l.File), len(other.File)), cmp.Compare(l.File, other.File), cmp.Compare(l.Offset, other.Offset)) >= 0
 }

@@ -17,23 +17,23 @@ import (
 	"github.com/maxsync/maxsync/fault"
 )
 
-// nullText stands for a bare NULL, which the server would call binary, and so unfit for most targets.
+// nullText replaces a bare NULL in a SELECT. MySQL types a bare NULL as binary, which most target columns cannot take.
 const nullText = "CAST(NULL AS CHAR)"
 
-// derived is what one job reads besides, or in place of, a table's own columns.
+// derived holds the parts of a job that are not plain table columns: its query, computed columns and time zone handling.
 type derived struct {
 	job source.Selection
 	// query is the job's SELECT, checked and rewritten.
 	query condition
-	// twins names, by column, the query's own column that is read in its place.
-	twins map[string]string
+	// textCopies maps a column of a UNION ALL to the added column that is read in its place. See keepValues.
+	textCopies map[string]string
 	// computed holds expressions by name, with their parameters filled in.
 	computed map[string]string
-	// zoned holds the tables that may work out times in the session's zone.
+	// zoned has an entry for each view or table whose values may depend on the session's time zone.
 	zoned map[spec.TableName]zoning
 }
 
-// selected describes tables as one job sees them.
+// selected is a Source whose Describe includes the job's query and computed columns.
 type selected struct{ *Source }
 
 // Select implements source.Selector.
@@ -88,7 +88,7 @@ func (s selected) describeTable(ctx context.Context, name spec.TableName) (plan.
 	return shape, s.chooseClock(ctx, name, t, []*table{found}, needsInstants)
 }
 
-// blame puts a fault of the job's own making at a field, with the server's words.
+// blame attaches an error in the user's SQL to the job's field at path, and includes the server's message.
 func blame(path string, err error) error {
 	if !fault.Is(err, fault.Invalid) && !fault.Is(err, fault.NotFound) {
 		return err
@@ -103,7 +103,7 @@ func blame(path string, err error) error {
 	return atField(path, err)
 }
 
-// atField moves a fault to a field, from any that it names.
+// atField attaches an error to the job's field at path, in place of any field that it already names.
 func atField(path string, err error) error {
 	var fields fault.Fields
 	fields.Include(path, err)
@@ -137,7 +137,7 @@ func (s selected) addComputed(ctx context.Context, table *plan.SourceTable, name
 	return err
 }
 
-// checkMasked refuses a column that would give in the clear what a mask hides.
+// checkMasked refuses a column that is computed from a masked column but has no mask itself.
 func (s selected) checkMasked(name string) error {
 	if plan.MaskOf(s.job.Source, name) != "" {
 		return nil
@@ -145,7 +145,7 @@ func (s selected) checkMasked(name string) error {
 	return fault.New(fault.Invalid, "%s is made from a masked column, so it needs a mask too.", name)
 }
 
-// formula checks and writes a computed column's expression.
+// formula validates a computed column's expression, and rewrites it for the server.
 func (q *selection) formula(expression string) (condition, error) {
 	parsed, err := parseFilter(expression)
 	if err != nil {
@@ -155,7 +155,7 @@ func (q *selection) formula(expression string) (condition, error) {
 		return condition{sql: nullText, shown: "NULL"}, nil
 	}
 	made, err := q.filterCondition(parsed)
-	if _, bare := unwrap(parsed).(*ast.ColumnNameExpr); bare { // a TIMESTAMP stays the instant that it is
+	if _, bare := unwrap(parsed).(*ast.ColumnNameExpr); bare { // no zone conversion, so that a TIMESTAMP stays an instant
 		made.sql = made.shown
 	}
 	return made, err
@@ -180,14 +180,15 @@ func (q *selection) describe(ctx context.Context, fields, query string) (columns
 	})
 	problem := q.explain(ctx, err)
 	if serverCode(err) != 0 && ctx.Err() == nil {
-		return nil, fault.From(problem).WithCause(err) // there is no row to quote, so the server's words are safe
+		return nil, fault.From(problem).WithCause(err) // LIMIT 0 reads no row, so the message cannot quote a value
 	}
 	return columns, problem
 }
 
 // resultType writes the type of a result's column as a table would declare it.
 func resultType(rows driver.Rows, i int) string {
-	name, unsigned := strings.CutPrefix(strings.ToLower(rows.(driver.RowsColumnTypeDatabaseTypeName).ColumnTypeDatabaseTypeName(i)), "unsigned ")
+	sent := rows.(driver.RowsColumnTypeDatabaseTypeName).ColumnTypeDatabaseTypeName(i)
+	name, unsigned := strings.CutPrefix(strings.ToLower(sent), "unsigned ")
 	precision, scale, _ := rows.(driver.RowsColumnTypePrecisionScale).ColumnTypePrecisionScale(i)
 	switch {
 	case unsigned:

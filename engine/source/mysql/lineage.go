@@ -14,13 +14,14 @@ import (
 	"github.com/maxsync/maxsync/engine/spec"
 )
 
-// taint is what is known against a column.
+// taint is a set of flags for the privacy rules that apply to a column, or to the columns that its values come from.
 type taint uint8
 
 const (
 	protected taint = 1 << iota
 	untraced
-	// excluded and masked are by a job's rules. For a table, the plan finds the same from the origins.
+	// excluded and masked come from a job's rules. They are used for queries; for a table, package plan derives them from
+	// Origins.
 	excluded
 	masked
 )
@@ -36,7 +37,7 @@ type tracedColumn struct {
 	origins []plan.Origin
 }
 
-// inherit adds what is known of a value that goes into the column.
+// inherit adds the taint and origins of a value that flows into this column.
 func (c *tracedColumn) inherit(from tracedColumn) {
 	c.taint |= from.taint
 	for _, origin := range from.origins {
@@ -46,7 +47,8 @@ func (c *tracedColumn) inherit(from tracedColumn) {
 	}
 }
 
-// readFrom makes a table's column one of the origins of whatever reads it. A subquery's column has no table.
+// readFrom returns the column with itself added to its origins, as a column of table. For a subquery, table is "" and nothing is
+// added.
 func (c tracedColumn) readFrom(table string) tracedColumn {
 	if table != "" {
 		c.origins = append(slices.Clip(c.origins), plan.Origin{Table: table, Column: c.name})
@@ -63,14 +65,15 @@ func (r relation) find(name string) (tracedColumn, bool) {
 	return tracedColumn{}, false
 }
 
-// tracer follows the rules on columns through generated columns and views, and finds their origins.
+// tracer computes column lineage through generated columns and views, so that a rule on a column also covers what is derived from
+// it.
 type tracer struct {
 	connection spec.Connection
 	rules      policy.Rules
-	// load returns the tables of a name, each of which it asks the server for once. err is its first failure.
+	// load returns the definitions of a table, or of all tables in a database, and caches them. err is the first error from load.
 	load func(spec.TableName) map[string]*table
 	err  error
-	// byDatabase is set if all of a database is loaded with any of its tables.
+	// byDatabase is set if a whole database is loaded at once, and not table by table.
 	byDatabase bool
 	traced     map[*table]relation
 	timed      map[*table]bool
@@ -93,7 +96,7 @@ func (s *Source) newTracer(ctx context.Context, name spec.TableName) *tracer {
 	return t
 }
 
-// fetch returns nil for a table that the user cannot see.
+// fetch returns a table's definition, or nil if the user cannot see the table.
 func (t *tracer) fetch(name spec.TableName) *table {
 	if t.byDatabase {
 		return t.load(spec.TableName{Database: name.Database})[name.Table]
@@ -101,7 +104,7 @@ func (t *tracer) fetch(name spec.TableName) *table {
 	return t.load(name)[name.Table]
 }
 
-// mark writes into a table's shape what is known of its columns.
+// mark traces a table's columns, and sets their Protected, Origins, Opaque and Untraced fields.
 func (t *tracer) mark(found *table) {
 	for i, c := range t.trace(found) {
 		column := &found.Columns[i]
@@ -115,7 +118,7 @@ func (t *tracer) trace(found *table) relation {
 	if done, ok := t.traced[found]; ok {
 		return done
 	}
-	t.traced[found] = nil // a view that reads itself finds nothing known
+	t.traced[found] = nil // stops the recursion if a view reads itself
 	var origins relation
 	if found.View {
 		origins = t.traceView(found)
@@ -136,7 +139,7 @@ func (t *tracer) trace(found *table) relation {
 	return columns
 }
 
-// apply adds the rules that name a column to what it inherits.
+// apply adds the rules that name a column directly to the taint that it inherits.
 func (t *tracer) apply(inherited taint, table, column string) taint {
 	rules := t.rules.In(table)
 	if inherited&untraced != 0 && rules.Trusts(column) {
@@ -158,8 +161,8 @@ func taintOf(verdict policy.Verdict) (all taint) {
 	return all
 }
 
-// followGenerated needs no parser: the server quotes each name in an expression, and allows no stored function or
-// subquery there. It does garble the expression's text in ways that a parser would refuse.
+// followGenerated traces a table's generated columns by searching their expressions for quoted names. That is enough, since such
+// an expression has no stored function or subquery. A parser would refuse the text, which the server garbles.
 func (t *tracer) followGenerated(found *table, columns relation) {
 	for changed := len(found.generated) > 0; changed; {
 		changed = false
@@ -174,7 +177,7 @@ func (t *tracer) followGenerated(found *table, columns relation) {
 	}
 }
 
-// garbled is how MySQL 8 shows text in a generated column's expression: each byte of its UTF-8 as a character.
+// garbled returns text as MySQL 8 shows it in a generated column's expression: with each UTF-8 byte as one Latin-1 character.
 func garbled(text string) string {
 	garbled, _ := charmap.ISO8859_1.NewDecoder().String(text)
 	return garbled

@@ -11,12 +11,12 @@ import (
 	"github.com/maxsync/maxsync/i18n"
 )
 
-// tablesTried bounds the search for a table that the user may read.
+// tablesTried is how many tables the connection test tries, to find one that the user may read.
 const tablesTried = 20
 
 // Test tries a connection step by step, so that the report says which step fails.
 func Test(ctx context.Context, connection spec.Connection) probe.Report {
-	// With no database chosen, a wrong one cannot pass for a refused login.
+	// Connect with no database, so that a wrong database name is not mistaken for a refused login.
 	database := connection.Database
 	connection.Database = ""
 	s, err := Open(ctx, connection)
@@ -38,7 +38,7 @@ func (s *Source) failed(ctx context.Context, name i18n.Text, err error) probe.St
 	return step
 }
 
-// signIn reports three steps from one attempt: a server blocks a host that keeps connecting without signing in.
+// signIn tests the network, TLS and login with a single connection. MySQL blocks a host that keeps connecting without signing in.
 func (s *Source) signIn(ctx context.Context) []probe.Step {
 	network := probe.Step{Name: i18n.New("Network"), Result: i18n.New("%s answers.", s.connector.config.Addr)}
 	encryption, login := probe.Step{Name: i18n.New("Encryption")}, probe.Step{Name: i18n.New("Login")}
@@ -71,7 +71,7 @@ func (s *Source) checkDatabase(ctx context.Context) (probe.Step, error) {
 	}, err
 }
 
-// checkReading is needed because any grant, such as INSERT, makes a table visible.
+// checkReading checks that the user can read some table. Listing is not enough: any grant, such as INSERT, makes a table visible.
 func (s *Source) checkReading(ctx context.Context) (probe.Step, error) {
 	step := probe.Step{Name: i18n.New("Permission"), Result: i18n.New("There is no table to try reading.")}
 	tables, err := s.tableNames(ctx)

@@ -9,12 +9,12 @@ import (
 	"github.com/maxsync/maxsync/engine/spec"
 )
 
-// LoggedColumn is a column as the binlog has it: by its place in the table, with no name.
+// LoggedColumn describes a column for the binlog's reader. Row events identify columns only by position.
 type LoggedColumn struct {
 	Name, Type, Charset string
 }
 
-// LoggedColumns returns all of a table's columns in order. It waits for an ALTER that is logged and not yet committed.
+// LoggedColumns returns all of a table's columns in order. The query blocks on an ALTER that is logged but not yet committed.
 func (s *Source) LoggedColumns(ctx context.Context, name spec.TableName) ([]LoggedColumn, error) {
 	rows, err := s.ask(ctx, statement{sql: "SHOW FULL COLUMNS FROM " + s.qualified(name)})
 	var columns []LoggedColumn
@@ -25,10 +25,10 @@ func (s *Source) LoggedColumns(ctx context.Context, name spec.TableName) ([]Logg
 	return columns, s.explain(ctx, err, name)
 }
 
-// Cascade is a foreign key by which a change to a parent's row changes the child's rows. The binlog has only the parent's.
+// Cascade is a foreign key by which a change to a parent row also changes child rows. The binlog shows only the parent's change.
 type Cascade struct {
 	Parent spec.TableName
-	// Columns are the parent's.
+	// Columns are the referenced columns of the parent table.
 	Columns            []string
 	OnDelete, OnUpdate bool
 }
@@ -36,17 +36,18 @@ type Cascade struct {
 const namePattern = "`(?:[^`]|``)+`"
 
 var (
-	foreignKey = regexp.MustCompile(`(?m)^\s*CONSTRAINT .* REFERENCES (?:(` + namePattern + `)\.)?(` + namePattern + `) \(((?:` + namePattern + `|, ?)+)\)(.*)$`)
-	onDelete   = regexp.MustCompile(`ON DELETE (CASCADE|SET)`)
-	onUpdate   = regexp.MustCompile(`ON UPDATE (CASCADE|SET)`)
+	foreignKey = regexp.MustCompile(`(?m)^\s*CONSTRAINT .* REFERENCES (?:(` + namePattern + `)\.)?(` + namePattern + `)` +
+		` \(((?:` + namePattern + `|, ?)+)\)(.*)$`)
+	onDelete = regexp.MustCompile(`ON DELETE (CASCADE|SET)`)
+	onUpdate = regexp.MustCompile(`ON UPDATE (CASCADE|SET)`)
 )
 
 func unquoteName(quoted string) string {
 	return strings.ReplaceAll(strings.TrimSuffix(strings.TrimPrefix(quoted, "`"), "`"), "``", "`")
 }
 
-// Cascades returns those of which a table is the child. It reads them from the table's definition, since MariaDB's
-// information_schema hides them from a user who may only read.
+// Cascades returns a table's cascading foreign keys. It parses SHOW CREATE TABLE, because MariaDB's information_schema hides
+// foreign keys from a read-only user.
 func (s *Source) Cascades(ctx context.Context, name spec.TableName) (cascades []Cascade, err error) {
 	rows, err := s.ask(ctx, statement{sql: "SHOW CREATE TABLE " + s.qualified(name)})
 	if err != nil || len(rows) == 0 {

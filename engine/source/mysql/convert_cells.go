@@ -13,12 +13,12 @@ import (
 	"github.com/maxsync/maxsync/engine/value"
 )
 
-// decoder makes rows of the driver's cells. Most cells already are what their kind promises.
+// decoder converts the driver's cells to a row. Most cells already have the Go type of their column's kind, and need no change.
 type decoder struct {
-	width     int
-	fixes     []fix
-	recodings []*recoding
-	// filters are for the columns of text, if there are rules.
+	width       int
+	conversions []conversion
+	recodings   []*recoding
+	// filters remove or mask keys inside JSON in text columns. There are none if the job has no rules.
 	filters []jsonFilter
 }
 
@@ -27,8 +27,8 @@ type jsonFilter struct {
 	*policy.Filter
 }
 
-// fix converts the cells of one column. It returns nil for a cell that the column cannot hold.
-type fix struct {
+// conversion converts the cells of one column. convert returns nil for a cell that the column cannot hold.
+type conversion struct {
 	at      int
 	column  string
 	convert func(cell any) any
@@ -46,7 +46,7 @@ func (q *selection) newDecoder(rows driver.Rows) (*decoder, error) {
 	for i, c := range q.columns {
 		sent := rows.(driver.RowsColumnTypeDatabaseTypeName).ColumnTypeDatabaseTypeName(i)
 		if convert := c.converter(parseType(strings.TrimPrefix(sent, "UNSIGNED ")).Kind, sent); convert != nil {
-			d.fixes = append(d.fixes, fix{at: i, column: c.Name, convert: convert})
+			d.conversions = append(d.conversions, conversion{at: i, column: c.Name, convert: convert})
 		}
 		if filter := q.newJSONFilter(c); filter != nil {
 			d.filters = append(d.filters, jsonFilter{i, filter})
@@ -57,7 +57,7 @@ func (q *selection) newDecoder(rows driver.Rows) (*decoder, error) {
 
 func (d *decoder) decode(cells []any) ([]any, error) {
 	row := cells[:d.width:d.width]
-	for _, f := range d.fixes {
+	for _, f := range d.conversions {
 		if row[f.at] == nil {
 			continue
 		}
@@ -79,8 +79,8 @@ func (d *decoder) decode(cells []any) ([]any, error) {
 	return row, nil
 }
 
-// converter returns nil if the cells need no change. What is sent can differ from what was described, in a view's
-// expressions.
+// converter returns a function that converts cells from the type sent by the server to the column's kind, or nil if no change is
+// needed. The two can differ for an expression in a view.
 func (c column) converter(sent plan.SourceKind, sentType string) func(any) any {
 	isNumber := sent == plan.Integer || sent == plan.Float || sent == plan.Double
 	switch {
@@ -140,7 +140,8 @@ func withoutPadding(text []byte) []byte {
 	return text
 }
 
-// sessionInstants turns the wall clocks of a session into instants, and leaves a zero date as it is.
+// sessionInstants returns a function that converts a TIMESTAMP, printed at the session's offset, to an instant. A zero date is
+// left as text.
 func sessionInstants(offset int) func(any) any {
 	var slot source.Slot[time.Time]
 	return func(cell any) any {

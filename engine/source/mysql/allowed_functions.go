@@ -6,8 +6,8 @@ import (
 	"github.com/pingcap/tidb/pkg/parser/ast"
 )
 
-// filterFunctions are built in, depend only on their arguments and the time, and do no more than return a value.
-// The names are those that the parser gives.
+// filterFunctions are the built-in functions that a filter may call. They have no side effects, and depend only on their
+// arguments and the current time. The names are as the parser spells them.
 var filterFunctions = wordSet(`
 	coalesce greatest if ifnull interval isnull least nullif strcmp convert
 
@@ -33,7 +33,7 @@ var filterFunctions = wordSet(`
 	st_astext st_contains st_distance st_distance_sphere st_geomfromtext st_within st_x st_y point
 `)
 
-// viewFunctions are further built-in functions, which a view may call and still be traced.
+// viewFunctions are further built-in functions that a query may call, and through which a view's columns can be traced.
 var viewFunctions = wordSet(`
 	rand uuid uuid_short repeat space char_func insert_func make_set export_set aes_encrypt aes_decrypt compress uncompress
 	database user current_user version json_insert json_remove json_replace json_set json_merge_patch json_merge_preserve

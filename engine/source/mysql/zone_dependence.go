@@ -9,7 +9,7 @@ import (
 	"github.com/maxsync/maxsync/engine/plan"
 )
 
-// zoneFunctions give what depends on the session's zone, whatever their arguments are.
+// zoneFunctions are the functions whose results depend on the session's time zone.
 var zoneFunctions = wordSet(`
 	from_unixtime unix_timestamp now current_timestamp localtime localtimestamp sysdate curdate current_date curtime current_time
 `)
@@ -24,16 +24,16 @@ func (t *table) instants() (names []string) {
 	return names
 }
 
-// worksOutTimes reports whether a view or a virtual column may give other values in another zone. It may, unless its
-// definition shows otherwise.
-func (t *tracer) worksOutTimes(found *table) bool {
+// dependsOnZone reports whether a view or a table's virtual columns may give other values in another time zone. If a definition
+// cannot be read, the answer is true.
+func (t *tracer) dependsOnZone(found *table) bool {
 	if !found.View {
 		return slices.ContainsFunc(found.virtual, found.generatesTime)
 	}
 	if _, known := t.timed[found]; !known {
 		t.timed[found] = true
 		if parsed, err := parseStatement(found.definition); err == nil {
-			t.timed[found] = t.viewWorksOutTimes(found, parsed)
+			t.timed[found] = t.viewDependsOnZone(found, parsed)
 		}
 	}
 	return t.timed[found]
@@ -48,11 +48,12 @@ func (t *table) generatesTime(column string) bool {
 // mentions reports whether a generated column's expression names another column.
 func (t *table) mentions(generated, name string) bool {
 	expression := strings.ToLower(t.generated[generated])
-	return strings.Contains(expression, strings.ToLower(quoteName(name))) || strings.Contains(expression, strings.ToLower(garbled(quoteName(name))))
+	quoted := quoteName(name)
+	return strings.Contains(expression, strings.ToLower(quoted)) || strings.Contains(expression, strings.ToLower(garbled(quoted)))
 }
 
-// viewWorksOutTimes takes any use of a TIMESTAMP, other than to give it as it is, for a use of its wall clock.
-func (t *tracer) viewWorksOutTimes(view *table, parsed ast.Node) (does bool) {
+// viewDependsOnZone is dependsOnZone for a parsed view. Any use of a TIMESTAMP counts, except selecting it unchanged.
+func (t *tracer) viewDependsOnZone(view *table, parsed ast.Node) (does bool) {
 	if created, ok := parsed.(*ast.CreateViewStmt); ok {
 		parsed = created.Select
 	}
@@ -60,7 +61,7 @@ func (t *tracer) viewWorksOutTimes(view *table, parsed ast.Node) (does bool) {
 	visitor{enter: func(node ast.Node) bool {
 		switch node := node.(type) {
 		case *ast.TableName:
-			if read := t.fetch(tableNamed(node, view.database)); read == nil || t.worksOutTimes(read) {
+			if read := t.fetch(tableNamed(node, view.database)); read == nil || t.dependsOnZone(read) {
 				does = true
 			} else {
 				for _, name := range read.instants() {
@@ -76,7 +77,7 @@ func (t *tracer) viewWorksOutTimes(view *table, parsed ast.Node) (does bool) {
 	return does || len(uses) > bareFields(parsed, instants)
 }
 
-// bareFields counts the fields of a SELECT that give one of some columns as it is.
+// bareFields counts the fields of a SELECT that are just one of the named columns, with no expression around it.
 func bareFields(query ast.Node, names map[string]bool) (count int) {
 	if plain, ok := query.(*ast.SelectStmt); ok && plain.Fields != nil {
 		for _, field := range plain.Fields.Fields {

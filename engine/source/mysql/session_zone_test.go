@@ -81,7 +81,7 @@ func TestAFilterMeansTheConnectionsZoneWithoutZoneTables(t *testing.T) {
 	}
 }
 
-// One of the two zones is on summer time on most days of the year.
+// On most days of the year, either New York or Sydney is on daylight saving time.
 func TestNowIsTheZonesWallClock(t *testing.T) {
 	db := mysqltest.NewDatabase(t)
 	db.Exec(t, "CREATE TABLE t (id INT PRIMARY KEY, at TIMESTAMP NULL); INSERT INTO t VALUES (1, NOW())")
@@ -101,7 +101,10 @@ func TestZeroDatesPassAFilterAsTheyDoInMySQL(t *testing.T) {
 	db.Exec(t, "CREATE TABLE t (id INT PRIMARY KEY, at TIMESTAMP NULL, wall DATETIME); INSERT INTO t VALUES (1, 0, 0), (2, NULL, NULL), (3, NOW(), NOW())")
 	s := open(t, db.Connection(newYork))
 	query := queryOf(t, s, "t", "id")
-	for _, query.Where = range []string{"at = 0", "YEAR(at) = 0", "DATE(at) < '2020-01-01'", "at <= wall AND id < 3", "UNIX_TIMESTAMP(wall) IS NULL", "at IS NULL"} {
+	filters := []string{
+		"at = 0", "YEAR(at) = 0", "DATE(at) < '2020-01-01'", "at <= wall AND id < 3", "UNIX_TIMESTAMP(wall) IS NULL", "at IS NULL",
+	}
+	for _, query.Where = range filters {
 		require.Equal(t, direct(t, db, query.Where), strings.Join(lines(t, s, query), " "), query.Where)
 	}
 }

@@ -11,10 +11,10 @@ import (
 	"github.com/maxsync/maxsync/fault"
 )
 
-// An ALTER TABLE can come between describing a table and any statement that reads it, and rows are converted by the
-// described types: 1.2399 would pass for a DECIMAL(10,2). So the types of each result are checked before its first row.
+// An ALTER TABLE can happen after a table is described and before it is read. Rows are converted by the described types, so
+// 1.2399 would be accepted for a DECIMAL(10,2). This file checks the types of each result before its first row is read.
 
-// sentType is a column as it was described, with the type that a result gives it.
+// sentType pairs the described type of a column with the type that a result has for it.
 type sentType struct {
 	table     spec.TableName
 	column    string
@@ -22,7 +22,7 @@ type sentType struct {
 	sent      string
 }
 
-// unexpectedTypes is the error of a result that has not been read, since its types are not the described ones.
+// unexpectedTypes is the error for a result whose types differ from the table's description. No row of it has been read.
 type unexpectedTypes []sentType
 
 func (unexpectedTypes) Error() string { return "the types of a result are not those of its table" }
@@ -48,7 +48,7 @@ func (q *selection) checkTypes(rows driver.Rows) error {
 // isSentAs reports whether a result's type is the one that the column's declared type leads to.
 func (c column) isSentAs(sent plan.SourceColumn) bool {
 	switch {
-	case c.twin != "":
+	case c.textCopy != "":
 		return sent.Kind == plan.Text || sent.Kind == plan.Binary
 	case c.base == "bit":
 		return sent.Kind == plan.Integer || sent.Kind == plan.Unsigned
@@ -56,8 +56,8 @@ func (c column) isSentAs(sent plan.SourceColumn) bool {
 	return sent.Kind == c.Kind && sent.Precision == c.Precision && sent.Scale == c.Scale
 }
 
-// withTypesChecked calls read, which makes a decoder before it takes a row. Some servers send a view's expressions
-// in other types than they declare, so unexpected types are an error only if the table is now described differently.
+// withTypesChecked calls read, and handles its unexpectedTypes error by describing the table again. If the description has
+// changed, the read fails. If not, read is repeated: some servers send a view's expressions in other types than they declare.
 func (q *selection) withTypesChecked(ctx context.Context, read func() error) error {
 	for {
 		err := read()
@@ -78,7 +78,7 @@ func (q *selection) withTypesChecked(ctx context.Context, read func() error) err
 	}
 }
 
-// describeAgain works on a copy, since describing a job's table changes the source that other readers are using.
+// describeAgain describes a table on a copy of the source, because describing changes state that other readers are using.
 func (s *Source) describeAgain(ctx context.Context, name spec.TableName) (plan.SourceTable, error) {
 	if s.job.Query == "" && len(s.computed) == 0 {
 		return s.Describe(ctx, name)

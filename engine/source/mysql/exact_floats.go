@@ -7,10 +7,11 @@ import (
 	"github.com/maxsync/maxsync/engine/source/sqlsource"
 )
 
-// floatFields are the places of a statement's FLOAT and DOUBLE fields.
+// floatFields lists the positions of a statement's FLOAT and DOUBLE fields.
 //
-// As text, a server rounds a FLOAT to six digits and a DOUBLE(M,D) to D places, but gives a plain DOUBLE exactly. So a
-// statement that cannot be prepared asks for each again as a plain DOUBLE. The field itself stays, to show its type.
+// In the text protocol, MySQL rounds a FLOAT to six digits and a DOUBLE(M,D) to D places, but sends a plain DOUBLE exactly. So a
+// statement that cannot be prepared selects each such field a second time, as a plain DOUBLE. The original field stays, to show
+// its type.
 type floatFields []int
 
 func (q *selection) floatFields(st sqlsource.Select, marksAt []int) (places floatFields) {
@@ -36,7 +37,7 @@ func (f floatFields) widenedIn(parts clauses) clauses {
 	return parts
 }
 
-// restore puts the exact values, which end a row, in the places of the rounded ones.
+// restore replaces the rounded values in a row with the exact ones, which are the row's last cells.
 func (f floatFields) restore(cells []any) {
 	for i, at := range f {
 		exact, _ := cells[len(cells)-len(f)+i].(float64)
