@@ -36,6 +36,7 @@ type parser struct {
 	format  spec.Format
 	pattern *regexp.Regexp
 	fields  []field
+	objects objectReader
 	// scratch holds the texts that had to be unescaped.
 	scratch []byte
 	// undecoded is set once a value with URL escapes has had to be left as it is.

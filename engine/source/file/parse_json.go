@@ -2,48 +2,42 @@ package file
 
 import (
 	"bytes"
-	"encoding/json"
 	"regexp"
+
+	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/maxsync/maxsync/i18n"
 )
 
-// notANumber finds what Python writes for a missing number.
+const jsonSpace = " \t\r\n"
+
+// lenient accepts JSON with duplicate keys or invalid Unicode. The row's reader reports a duplicate key, and fitsCharset bad bytes.
+var lenient = []jsontext.Options{jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true)}
+
+// compact removes the spaces from JSON, and leaves its strings and numbers as they are written.
+var compact = append([]jsontext.Options{jsontext.PreserveRawStrings(true)}, lenient...)
+
+// notANumber matches NaN and Infinity, which Python writes although they are not valid JSON.
 var notANumber = regexp.MustCompile(`":\s*(NaN|-?Infinity)\s*[,}]`)
 
-// parseJSON takes an object apart without decoding its numbers, once the library has found it well formed.
+// parseJSON splits a JSON object into fields. Numbers keep their text, so that no digit is lost.
 func (p *parser) parseJSON(record []byte) i18n.Text {
-	record = bytes.Trim(record, jsonSpace)
-	if !json.Valid(record) || record[0] != '{' {
-		if notANumber.Match(record) {
-			return i18n.New("The line holds NaN or Infinity, which JSON does not have. Write null instead.")
+	isObject := p.objects.eachMember(record, func(key, raw []byte, _ int) {
+		if !p.isFull() {
+			p.addJSON(key, raw)
 		}
-		return i18n.New("The line is not one whole JSON object.")
-	}
-	eachMember(record, func(key, raw, _ []byte) bool {
-		p.addJSON(key, raw)
-		return !p.isFull()
 	})
-	if p.isFull() {
+	switch {
+	case isObject && p.isFull():
 		return tooManyFields()
+	case isObject:
+		return i18n.Text{}
 	}
-	return i18n.Text{}
-}
-
-// eachMember visits the members of a well-formed object, each with the text that follows it, while visit returns true.
-func eachMember(object []byte, visit func(key, raw, after []byte) bool) {
-	for rest := skipSpace(object[1:]); rest[0] == '"'; {
-		end := stringEnd(rest)
-		key := jsonText(rest[:end])
-		rest = skipSpace(skipSpace(rest[end:])[1:])
-		end = valueEnd(rest)
-		if !visit(key, rest[:end], rest[end:]) {
-			return
-		}
-		if rest = skipSpace(rest[end:]); rest[0] == ',' {
-			rest = skipSpace(rest[1:])
-		}
+	p.fields = p.fields[:0]
+	if notANumber.Match(record) {
+		return i18n.New("The line holds NaN or Infinity, which JSON does not have. Write null instead.")
 	}
+	return i18n.New("The line is not one whole JSON object.")
 }
 
 func (p *parser) addJSON(key, raw []byte) {
@@ -53,57 +47,57 @@ func (p *parser) addJSON(key, raw []byte) {
 	case '"':
 		p.add(key, jsonText(raw), jsonString)
 	case '{', '[':
-		var compact bytes.Buffer
-		_ = json.Compact(&compact, raw)
-		p.add(key, compact.Bytes(), jsonNested)
+		start := len(p.scratch)
+		// raw has been validated, so formatting cannot fail.
+		p.scratch, _ = jsontext.AppendFormat(p.scratch, raw, compact...)
+		p.add(key, p.scratch[start:len(p.scratch):len(p.scratch)], jsonNested)
 	default:
 		p.add(key, raw, untyped)
 	}
 }
 
-const jsonSpace = " \t\r\n"
-
-func skipSpace(text []byte) []byte {
-	for text[0] <= ' ' {
-		text = text[1:]
-	}
-	return text
+// objectReader reads the members of JSON objects, and reuses one decoder for all of them.
+type objectReader struct {
+	input   bytes.Buffer
+	decoder jsontext.Decoder
 }
 
+// eachMember calls visit with each member's key, its raw value, and the offset in text at which the value ends. It reports
+// whether text is exactly one valid JSON object. If not, visit may have been called for the members before the error.
+func (r *objectReader) eachMember(text []byte, visit func(key, raw []byte, end int)) bool {
+	r.input = *bytes.NewBuffer(text)
+	r.decoder.Reset(&r.input, lenient...)
+	if opening, err := r.decoder.ReadToken(); err != nil || opening.Kind() != '{' {
+		return false
+	}
+	for r.decoder.PeekKind() == '"' {
+		key, _, err := r.next(text)
+		if err != nil {
+			return false
+		}
+		raw, end, err := r.next(text)
+		if err != nil {
+			return false
+		}
+		visit(jsonText(key), raw, end)
+	}
+	_, err := r.decoder.ReadToken()
+	return err == nil && len(bytes.TrimLeft(text[r.decoder.InputOffset():], jsonSpace)) == 0
+}
+
+// next returns the next value as a slice of text. The slice that the decoder returns is valid only until its next call.
+func (r *objectReader) next(text []byte) (raw []byte, end int, err error) {
+	raw, err = r.decoder.ReadValue()
+	end = int(r.decoder.InputOffset())
+	return text[end-len(raw) : end], end, err
+}
+
+// jsonText returns the content of a valid JSON string. It copies only if the string has escapes.
 func jsonText(quoted []byte) []byte {
 	if bytes.IndexByte(quoted, '\\') < 0 {
 		return quoted[1 : len(quoted)-1]
 	}
-	var text string
-	_ = json.Unmarshal(quoted, &text)
-	return []byte(text)
-}
-
-// stringEnd returns the length of the double-quoted string at the start of text, including the quotes.
-func stringEnd(text []byte) int {
-	for i := 1; i < len(text); i++ {
-		switch text[i] {
-		case '\\':
-			i++
-		case '"':
-			return i + 1
-		}
-	}
-	return len(text)
-}
-
-// valueEnd returns the length of the value that text begins with. Text goes on to the end of what holds it.
-func valueEnd(text []byte) int {
-	for i, depth := 0, 0; ; i++ {
-		switch c := text[i]; {
-		case depth == 0 && (c == ',' || c == '}' || c == ']' || c <= ' '):
-			return i
-		case c == '"':
-			i += stringEnd(text[i:]) - 1
-		case c == '{' || c == '[':
-			depth++
-		case c == '}' || c == ']':
-			depth--
-		}
-	}
+	// The only possible error is invalid Unicode, which is replaced by U+FFFD.
+	text, _ := jsontext.AppendUnquote(make([]byte, 0, len(quoted)), quoted)
+	return text
 }

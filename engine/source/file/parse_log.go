@@ -97,3 +97,16 @@ func (p *parser) addLogged(text []byte) {
 		p.add(nil, text, untyped)
 	}
 }
+
+// stringEnd returns the length of the double-quoted string at the start of text, including the quotes.
+func stringEnd(text []byte) int {
+	for i := 1; i < len(text); i++ {
+		switch text[i] {
+		case '\\':
+			i++
+		case '"':
+			return i + 1
+		}
+	}
+	return len(text)
+}

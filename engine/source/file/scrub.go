@@ -23,9 +23,10 @@ const pairSeparators = "|\t\x01;,& "
 // Scrubber takes hidden and masked fields out of events before they are stored, when no format is known. It finds them
 // in JSON, in key-value pairs and in nginx's combined format. It is for one goroutine.
 type Scrubber struct {
-	source *Source
-	json   *policy.Filter
-	nginx  *parser
+	source  *Source
+	json    *policy.Filter
+	nginx   *parser
+	objects objectReader
 	// hidden caches, for each key, whether it is excluded or masked.
 	hidden map[string]bool
 }
@@ -70,29 +71,21 @@ func (s *Scrubber) Scrub(event []byte) ([]byte, bool) {
 	return s.scrubLine(event), true
 }
 
-var lenient = []jsontext.Options{jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true)}
-
 func isJSON(text []byte) bool { return jsontext.Value(text).IsValid(lenient...) }
 
 // scrubLineInside scrubs the raw log line in a JSON event's "message" or "log" field, because a job may parse that line.
 func (s *Scrubber) scrubLineInside(event []byte) []byte {
-	rest := skipSpace(event)
-	if rest[0] != '{' {
-		return event
-	}
 	var out []byte
 	done := 0
-	eachMember(rest, func(key, raw, after []byte) bool {
+	s.objects.eachMember(event, func(key, raw []byte, end int) {
 		if raw[0] != '"' || !slices.Contains(lineKeys, string(key)) {
-			return true
+			return
 		}
 		line := jsonText(raw)
 		if scrubbed := s.scrubLine(line); !bytes.Equal(scrubbed, line) {
-			end := len(event) - len(after)
 			out, _ = jsontext.AppendQuote(append(out, event[done:end-len(raw)]...), scrubbed)
 			done = end
 		}
-		return true
 	})
 	if done == 0 {
 		return event
