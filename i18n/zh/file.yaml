@@ -109,6 +109,8 @@
 "%s could not be compared with the file, so any rows that it held already are there twice. %s": "无法将 %s 与文件比对，表中原有的相同行会出现重复。%s"
 "%s holds %d of the %d {row|rows} of %s already.": "%[4]s 共 %[3]d 行，其中 %[2]d 行已在 %[1]s 中。"
 "%s is loaded as text, since %d of its values {is a placeholder|are placeholders}, such as %s on line %s of %s. They can be taken for NULL (%s).": "%[1]s 按文本导入，因为其中有 %[2]d 个占位符，例如 %[5]s 第 %[4]s 行的 %[3]s。可以将它们视为 NULL（%[6]s）。"
+"%s is loaded as text, since its values look like mobile or identity-card numbers. To load numbers, give it the type BIGINT.": "%s 按文本导入，因为其中的值像是手机号或身份证号。如需按数字导入，请将其类型设为 BIGINT。"
+"%s is loaded as text, since its numbers have a percent sign. To load numbers, save the file without it.": "%s 按文本导入，因为其中的数字带有百分号。如需按数字导入，请去掉百分号后重新保存文件。"
 "%s is loaded as text, since its numbers have a currency's sign. To load numbers, save the file without it.": "%s 按文本导入，因为其中的数字带有货币符号。如需按数字导入，请去掉货币符号后重新保存文件。"
 "%s may hold rows of %s, and could not be compared with it, so nothing was added. %s": "%s 中可能已有 %s 的数据，且无法比对，因此未追加任何数据。%s"
 "%s, line %s has no end yet, so it is left for the next run. If the job's files arrive whole, say so (%s: %s).": "%s 第 %s 行尚未写完，留待下次运行。如果任务的文件是整份送达的，请把 %s 设为 %s。"

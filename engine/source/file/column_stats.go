@@ -83,6 +83,8 @@ type columnStats struct {
 	// placeholders counts values such as N/A. priced counts numbers with a currency sign.
 	placeholders, priced int64
 	placeholder          example
+	// percentages counts values such as 12.5%, and phonesOrIDs counts mobile and identity-card numbers.
+	percentages, phonesOrIDs int64
 	// rounded is a long number that has lost its last digits in a spreadsheet.
 	rounded example
 }
@@ -116,6 +118,11 @@ func isPriced(text []byte) bool {
 	isSign := func(r rune) bool { return unicode.Is(unicode.Sc, r) || r == '元' || r == ' ' }
 	bare := bytes.TrimFunc(bytes.TrimPrefix(text, []byte("-")), isSign)
 	return len(bare) < len(text) && len(bare) > 0 && isAnyNumber(bare)
+}
+
+func isPercentage(text []byte) bool {
+	bare, hasSign := bytes.CutSuffix(text, []byte("%"))
+	return hasSign && isAnyNumber(bytes.TrimSpace(bare))
 }
 
 func isBoolean(text []byte) bool {
@@ -161,6 +168,9 @@ func (t *columnStats) add(f field, at place, kind spec.FormatType, scratch []byt
 		return
 	}
 	t.values++
+	if !t.typeFixed && isPhoneOrID(text) {
+		t.phonesOrIDs++
+	}
 	mayBeNumber := t.isNumeric() || !t.typeFixed && f.form != jsonString
 	isNumber := mayBeNumber && t.addNumber(field{text: text, form: f.form}, at, kind, scratch)
 	switch {
@@ -170,6 +180,8 @@ func (t *columnStats) add(f field, at place, kind spec.FormatType, scratch []byt
 		t.booleans++
 	case isPriced(text):
 		t.priced++
+	case isPercentage(text):
+		t.percentages++
 	default:
 		t.others++
 		t.other.note(at, text)
@@ -267,6 +279,7 @@ func (t *columnStats) merge(other *columnStats) {
 	t.optional, t.Protected = t.optional && other.optional, t.Protected || other.Protected
 	t.values, t.booleans, t.others = t.values+other.values, t.booleans+other.booleans, t.others+other.others
 	t.bare, t.placeholders, t.priced = t.bare || other.bare, t.placeholders+other.placeholders, t.priced+other.priced
+	t.percentages, t.phonesOrIDs = t.percentages+other.percentages, t.phonesOrIDs+other.phonesOrIDs
 	t.placeholder.merge(other.placeholder)
 	t.point.merge(other.point)
 	t.comma.merge(other.comma)

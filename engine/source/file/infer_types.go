@@ -134,11 +134,19 @@ func (f *file) requiredKeys() (keys []string) {
 func (s *Source) inferType(t *columnStats, h conventions) error {
 	isDates := t.fits(t.dates[0]) || t.fits(t.dates[1])
 	isNumbers := t.fits(t.point.count) || t.fits(t.comma.count)
+	if !t.typeFixed && isNumbers && t.phonesOrIDs*2 > t.values {
+		if !t.unselected {
+			s.remark("%s is loaded as text, since its values look like mobile or identity-card numbers. To load numbers, give it the type BIGINT.", t.Name)
+		}
+		return nil
+	}
 	wouldBeTyped := t.Kind != plan.Text || !t.typeFixed && (isDates || isNumbers)
 	t.Placeholders = t.placeholders > 0 && !s.selection.Format.NullPlaceholders && !t.unselected && wouldBeTyped
 	switch at := t.placeholder; {
 	case t.Placeholders && !t.typeFixed:
 		s.notice("%s is loaded as text, since %d of its values {is a placeholder|are placeholders}, such as %s on line %s of %s. They can be taken for NULL (%s).", t.Name, t.placeholders, at.text, at.line, at.file.name, i18n.Setting("null_placeholders"))
+	case !t.typeFixed && t.percentages > t.others && t.others <= fewOthers && !t.unselected:
+		s.notice("%s is loaded as text, since its numbers have a percent sign. To load numbers, save the file without it.", t.Name)
 	case !t.typeFixed && t.placeholders > 0 && !s.selection.Format.NullPlaceholders:
 	case t.typeFixed && t.Kind.IsTime() || !t.typeFixed && isDates:
 		return s.decideDates(t, h)

@@ -306,3 +306,26 @@ nothing at all, where the job knows the columns:
   format: {header: false, fields: [{name: c2, type: BIGINT}]}
   texts: [""]
   types: c1 STRING, c2 BIGINT
+
+mobile and identity-card numbers are text:
+  texts: ["mobile,card,old_card\n13812345678,110101199003077758,110101900307775\n19900000001,440301198512120011,440301851212001\n62345678,440301198512120011,440301851212001\n"]
+  types: mobile STRING, card STRING, old_card STRING
+  rows: [13812345678|110101199003077758|110101900307775, 19900000001|440301198512120011|440301851212001, 62345678|440301198512120011|440301851212001]
+  says: card is loaded as text, since its values look like mobile or identity-card numbers
+
+other long numbers stay numbers:
+  texts: ["id,millis,micros,amount\n734512098341205671,1710000000000,171000000000000,13812345678\n734512098341205672,1710000000001,171000000000001,5\n734512098341205673,1710000000002,171000000000002,6\n"]
+  types: id BIGINT, millis BIGINT, micros BIGINT, amount BIGINT
+  rows: [734512098341205671|1710000000000|171000000000000|13812345678, 734512098341205672|1710000000001|171000000000001|5, 734512098341205673|1710000000002|171000000000002|6]
+
+a mobile number can be given a numeric type:
+  format: {fields: [{name: mobile, type: BIGINT}]}
+  texts: ["id,mobile\n1,13812345678\n"]
+  types: id BIGINT, mobile BIGINT
+  rows: [1|13812345678]
+
+percentages are text, with a notice:
+  texts: ["id,rate\n1,12.5%\n2,-3 %\n3,N/A\n"]
+  types: id BIGINT, rate STRING
+  rows: [1|12.5%, 2|-3 %, 3|N/A]
+  says: rate is loaded as text, since its numbers have a percent sign
