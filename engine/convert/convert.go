@@ -15,7 +15,7 @@ import (
 // DefaultMaxBytes is MaxCompute's limit on a cell, unless a project has raised it.
 const DefaultMaxBytes = 8 << 20
 
-// Tally counts the values that were changed by a stated rule.
+// Tally counts the values that a documented rule has changed: zero dates that became NULL, and times that daylight saving skips.
 type Tally struct {
 	ZeroDates    int64
 	SkippedHours int64
@@ -29,7 +29,8 @@ type Reject struct {
 	TooBig bool
 }
 
-// misfit is why a value does not fit. It is a small constant so that the path of a good value allocates nothing.
+// misfit is the reason why a value does not fit its column. It is an integer and not an error, so that conversion allocates
+// nothing.
 type misfit uint8
 
 const (
@@ -52,11 +53,11 @@ type column struct {
 	convert  cellFunc
 	read     int
 	required bool
-	// takesInt64 and takesBytes say that such a cell is the value already. Most are, and a call for each would show.
+	// takesInt64 and takesBytes are set if a cell of that Go type needs no conversion. Skipping the call saves measurable time.
 	takesInt64, takesBytes bool
 }
 
-// Converter converts rows for one goroutine.
+// Converter converts source rows to the target's types. It is not safe for concurrent use.
 type Converter struct {
 	Tally
 	// MaxBytes is the largest cell that the target takes.
@@ -103,7 +104,7 @@ func isNamed(name string) func(string) bool {
 	return func(other string) bool { return strings.EqualFold(name, other) }
 }
 
-// withOneBucket is for a column of a Delta table's key.
+// withOneBucket wraps the converter of a Delta table's key column, to reject a value whose bucket is uncertain.
 func withOneBucket(t value.Type, convert cellFunc) cellFunc {
 	return func(cell any, out *value.Value) misfit {
 		problem := convert(cell, out)
@@ -135,8 +136,8 @@ func (c *Converter) cellFunc(field plan.Field, maskKey []byte) cellFunc {
 	return c.toTime(field)
 }
 
-// Convert fills out, which has a value for each field. The values may borrow from row and from the converter, and so
-// last until the next call.
+// Convert converts a row into out, which has one value for each field. It returns nil, or the reason to reject the row. The
+// values may point into row or the converter, and are valid until the next call.
 func (c *Converter) Convert(row []any, out []value.Value) *Reject {
 	for i := range c.columns {
 		column, target := &c.columns[i], &out[i]
@@ -197,7 +198,7 @@ func (c *Converter) reject(at int, row []any, problem misfit) *Reject {
 	return reject
 }
 
-// Show returns a field's source value for a message: short, and never what a mask hides.
+// Show returns a field's source value for a message. It shortens a long value, and shows a masked value as ***.
 func Show(field plan.Field, row []any) string {
 	const longest = 80
 	switch cell := row[field.Read]; {
@@ -216,7 +217,7 @@ func Show(field plan.Field, row []any) string {
 	return string(text)
 }
 
-// texts gives any cell as text, borrowing the cell's own bytes where it has them.
+// texts converts any cell to text. It returns a []byte cell as it is, and reuses one buffer for other types.
 type texts struct{ scratch []byte }
 
 func (t *texts) of(cell any) []byte {

@@ -76,13 +76,15 @@ func TestValuesFitExactlyOrAreRejected(t *testing.T) {
 		{plan.Instant, time.Unix(1721044800, 0), "STRING", "2024-07-15 08:00:00"},
 		{plan.Instant, "0000-00-00 00:00:00", "TIMESTAMP", "NULL"},
 	} {
-		require.Equal(t, c.want, convertOne(plan.Field{Source: plan.SourceColumn{Kind: c.kind}}, c.target, c.cell), "%v into %s", c.cell, c.target)
+		field := plan.Field{Source: plan.SourceColumn{Kind: c.kind}}
+		require.Equal(t, c.want, convertOne(field, c.target, c.cell), "%v into %s", c.cell, c.target)
 	}
 }
 
 func TestUnitsTurnNumbersIntoTimes(t *testing.T) {
 	integer := plan.SourceColumn{Kind: plan.Integer}
-	require.Equal(t, "2024-03-09 16:00:00.123", convertOne(plan.Field{Source: integer, Unit: spec.Milliseconds}, "TIMESTAMP", int64(1710000000123)))
+	millis := plan.Field{Source: integer, Unit: spec.Milliseconds}
+	require.Equal(t, "2024-03-09 16:00:00.123", convertOne(millis, "TIMESTAMP", int64(1710000000123)))
 	require.Equal(t, "1969-12-31 23:59:59.999", convertOne(plan.Field{Source: integer, Unit: spec.Milliseconds}, "TIMESTAMP", int64(-1)))
 	require.Equal(t, "NULL", convertOne(plan.Field{Source: integer, Unit: spec.Seconds}, "TIMESTAMP", int64(0)))
 	require.Equal(t, "2024-03-10", convertOne(plan.Field{Source: integer, Unit: "yyyymmdd"}, "DATE", int64(20240310)))

@@ -117,8 +117,8 @@ func toBoolean() cellFunc {
 	}
 }
 
-// toFloat takes a number of another type only if the float prints as the same number again. So FLOAT 0.1 becomes
-// DOUBLE 0.1, the value that MySQL shows, and 9007199254740993 is rejected.
+// toFloat converts a number of another type only if the float prints as the same number. So FLOAT 0.1 becomes DOUBLE 0.1, the
+// value that MySQL shows, and 9007199254740993 is rejected.
 func toFloat(target value.Type) cellFunc {
 	bits := 64
 	if target.Kind == value.Float {
@@ -164,7 +164,8 @@ func exactFloat(text string, bits int) (float64, misfit) {
 // toDecimal checks the range itself: in some projects MaxCompute would turn a number that is too large into NULL.
 func toDecimal(column plan.SourceColumn, target value.Type) cellFunc {
 	wholeDigits, fractionDigits := target.Digits()
-	alwaysFits := column.Kind == plan.Decimal && column.Precision > 0 && column.Precision-column.Scale <= wholeDigits && column.Scale <= fractionDigits
+	hasPrecision := column.Kind == plan.Decimal && column.Precision > 0
+	alwaysFits := hasPrecision && column.Precision-column.Scale <= wholeDigits && column.Scale <= fractionDigits
 	var texts texts
 	var scratch []byte
 	return func(cell any, out *value.Value) misfit {

@@ -53,7 +53,7 @@ func (c *Converter) toText(field plan.Field) cellFunc {
 	return toBytes()
 }
 
-// timeToText writes an instant on the job's wall clock, and any other time as the source does.
+// timeToText writes an instant as local time in the job's zone. It keeps the source's own text for a date or a local time.
 func (c *Converter) timeToText(field plan.Field) cellFunc {
 	times := plan.NewTimeField(field.Source, field.Unit, c.plan.Zone)
 	layout := time.DateTime + ".999999999"
@@ -94,7 +94,8 @@ func limitText(target value.Type, convert cellFunc) cellFunc {
 	}
 }
 
-// masked works on a value's text, so that a phone number hashes alike as BIGINT in one table and VARCHAR in another.
+// masked applies a mask to a value's text, so that a phone number has the same hash as BIGINT in one table and VARCHAR in
+// another.
 func masked(mask spec.Mask, key []byte) cellFunc {
 	var texts texts
 	apply := NewMasker(mask, key)
@@ -104,7 +105,8 @@ func masked(mask spec.Mask, key []byte) cellFunc {
 	}
 }
 
-// NewMasker returns a mask's function, for one goroutine. Its result lasts until the next call.
+// NewMasker returns the function that applies a mask. It is not safe for concurrent use, and its result is valid until the next
+// call.
 func NewMasker(mask spec.Mask, key []byte) func(text []byte) []byte {
 	var scratch []byte
 	if first, last, keeps := mask.Keep(); keeps {
@@ -122,7 +124,8 @@ func NewMasker(mask spec.Mask, key []byte) func(text []byte) []byte {
 	}
 }
 
-// appendKept hides all of a value so short that keeping its ends would show it whole.
+// appendKept keeps the first and last characters of text, and replaces the rest with *. Text too short for that is hidden
+// entirely.
 func appendKept(dst, text []byte, first, last int) []byte {
 	length, at := utf8.RuneCount(text), 0
 	for _, r := range string(text) {

@@ -54,7 +54,8 @@ func storeTime(target value.Kind, seconds int64, nanos int32, out *value.Value) 
 	return fits
 }
 
-// noTime applies the job's rule for zero dates to a cell that holds no time. Other text is rejected.
+// noTime handles a cell that does not hold a valid time. A zero date follows the job's zero_dates rule, and other text is
+// rejected.
 func (c *Converter) noTime(field plan.Field, cell any, out *value.Value) misfit {
 	text, _ := cell.([]byte)
 	_, _, looksLikeDate, _ := value.ParseWall(text)

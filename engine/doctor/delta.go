@@ -17,10 +17,10 @@ import (
 	"github.com/maxsync/maxsync/i18n"
 )
 
-// deltaKeys is how many keys a check of buckets writes. A wrong hash then puts them all right once in 16^8 times.
+// deltaKeys is how many keys a bucket check writes. With a wrong hash, all 8 would find the right bucket only once in 16^8 tries.
 const deltaKeys = 8
 
-// deltaChecks only warn, since a project with no Delta tables still serves every other job.
+// deltaChecks returns the checks of Delta tables. They only warn, since a project without Delta tables still serves other jobs.
 func deltaChecks() []check {
 	avoid := i18n.New("Use ordinary tables as targets in this project.")
 	checks := []check{
@@ -42,8 +42,10 @@ func deltaTable(keyType string) plan.TargetTable {
 	return table
 }
 
-// sendUpsert deletes the first of some keys, and gives the others the note "new". It returns what commits that.
-func (t *trial) sendUpsert(ctx context.Context, table plan.TargetTable, partition spec.Partition, keys []value.Value) (func() error, error) {
+// sendUpsert deletes the first key, and sets the note of the other keys to "new". It returns a function that commits the upsert.
+func (t *trial) sendUpsert(
+	ctx context.Context, table plan.TargetTable, partition spec.Partition, keys []value.Value,
+) (commit func() error, err error) {
 	changes := t.client.NewChanges(table)
 	defer changes.Close()
 	writer, operation := changes.NewWriter(), maxcompute.Delete
@@ -70,7 +72,8 @@ func (t *trial) upsertsAtCommit(ctx context.Context) error {
 		return err
 	}
 	target := &publish.Target{Client: t.client, Name: table.Name}
-	if err := t.execute(ctx, "INSERT INTO TABLE "+plan.Name(table.Name)+" PARTITION (pt = 'a') VALUES (1, 'old'), (2, 'old');"); err != nil {
+	insert := "INSERT INTO TABLE " + plan.Name(table.Name) + " PARTITION (pt = 'a') VALUES (1, 'old'), (2, 'old');"
+	if err := t.execute(ctx, insert); err != nil {
 		return err
 	}
 	before, err := target.Stamps(ctx, table)
@@ -91,7 +94,8 @@ func (t *trial) upsertsAtCommit(ctx context.Context) error {
 	return cmp.Or(err, t.expectRows(ctx, table.Name, "2|new|a", "3|new|a"))
 }
 
-// findsBuckets has the service itself place some rows, by SQL. An upsert into another bucket would leave them there.
+// findsBuckets inserts rows by SQL, and then upserts the same keys. If MaxSync computed a wrong bucket, the old rows would
+// remain.
 func findsBuckets(keyType string) func(*trial, context.Context) error {
 	return func(t *trial, ctx context.Context) error {
 		table, err := t.create(ctx, deltaTable(keyType))

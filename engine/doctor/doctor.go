@@ -1,5 +1,5 @@
-// Package doctor tries, on scratch tables in a MaxCompute project, each behaviour of the service that MaxSync relies on,
-// and those of which the vendor's documentation says nothing. It reads no other table, so a report holds nobody's rows.
+// Package doctor checks that a real MaxCompute project behaves as MaxSync expects, and tries behaviours that the vendor does not
+// document. It uses only its own scratch tables, so a report holds no user data.
 package doctor
 
 import (
@@ -21,22 +21,23 @@ import (
 )
 
 const (
-	// checksAtOnce keeps an examination to a few minutes, at some seconds a statement.
+	// checksAtOnce is how many checks run in parallel. Each statement takes some seconds, so this keeps the total to a few
+	// minutes.
 	checksAtOnce = 8
 	checkTimeout = 15 * time.Minute
 )
 
-// check is one behaviour. It has tables of its own, so that its failure hides no other.
+// check tests one behaviour of the service. It uses its own tables, so that its failure does not affect other checks.
 type check struct {
 	name i18n.Text
 	try  func(*trial, context.Context) error
-	// otherwise says what follows if the project differs. With it, that is a warning. Without it, MaxSync relies on the behaviour.
+	// otherwise, if set, makes a failure only a warning, and says what the failure means for the user.
 	otherwise i18n.Text
 }
 
 // Options tune an examination. The zero value is right for production.
 type Options struct {
-	// Progress hears, one call at a time, the report so far and how many steps it will have.
+	// Progress is called after each check, never concurrently, with the report so far and the total number of steps.
 	Progress   func(soFar probe.Report, steps int)
 	RetryDelay time.Duration
 }
@@ -47,9 +48,9 @@ type examination struct {
 	connection spec.Connection
 
 	mu sync.Mutex
-	// steps has a place for each step, which is zero until it has been tried.
+	// steps has one element for each step, which stays zero until the step has run.
 	steps []probe.Step
-	// left are the scratch tables that could not be dropped, and dropErr is why.
+	// left lists the scratch tables that could not be dropped, and dropErr is the first such error.
 	left    []string
 	dropErr error
 }
@@ -66,7 +67,7 @@ func Examine(ctx context.Context, connection spec.Connection, options Options) p
 	options.RetryDelay = cmp.Or(options.RetryDelay, time.Second)
 	e := &examination{Options: options, connection: connection, steps: append(tested.Steps, make([]probe.Step, 1+len(checks)+1)...)}
 
-	// Without a table, every check would only repeat this one's fault.
+	// Stop if no table can be created, since every other check would fail for the same reason.
 	if !e.run(ctx, first, check{name: i18n.New("A table can be created"), try: (*trial).createsATable}) {
 		return e.report()
 	}
@@ -79,11 +80,11 @@ func Examine(ctx context.Context, connection spec.Connection, options Options) p
 		})
 	}
 	_ = running.Wait()
-	e.steps[len(e.steps)-1] = e.tidiness()
+	e.steps[len(e.steps)-1] = e.cleanupStep()
 	return e.report()
 }
 
-// run fills in a step, and reports whether the behaviour is there.
+// run runs a check, stores its result in e.steps[at], and reports whether it passed.
 func (e *examination) run(ctx context.Context, at int, c check) bool {
 	if ctx.Err() != nil {
 		return false
@@ -122,7 +123,7 @@ func (c check) step(err error) probe.Step {
 	return step
 }
 
-func (e *examination) tidiness() probe.Step {
+func (e *examination) cleanupStep() probe.Step {
 	step := probe.Step{Name: i18n.New("Scratch tables are dropped")}
 	if len(e.left) > 0 {
 		step.Fault = fault.New(fault.From(e.dropErr).Kind, "These are left: %s.", strings.Join(e.left, ", ")).

@@ -51,7 +51,7 @@ func requireTidy(t *testing.T, project *odpstest.Project) {
 	}))
 }
 
-// rewriting changes each job on its way, to make a project that behaves otherwise.
+// rewriting returns a proxy rule that edits each submitted SQL job, to imitate a project that behaves differently.
 func rewriting(old, with string) faultproxy.Rule {
 	return faultproxy.Rule{Kind: faultproxy.Submit, Fault: faultproxy.Before(func(r *http.Request) {
 		job, _ := io.ReadAll(r.Body)
@@ -60,7 +60,8 @@ func rewriting(old, with string) faultproxy.Rule {
 	})}
 }
 
-// withoutNTZ fails each table that has the type, by SQL that the vendor's grammar still parses in `make interop`.
+// withoutNTZ makes every CREATE TABLE with TIMESTAMP_NTZ fail. The edited SQL is still valid grammar, which `make interop`
+// checks.
 func withoutNTZ() faultproxy.Rule {
 	return rewriting("TIMESTAMP_NTZ", "BIGINT, twice BIGINT, twice BIGINT")
 }
@@ -87,7 +88,9 @@ func TestEachFailureIsReportedByItself(t *testing.T) {
 		Fault: faultproxy.Answer(http.StatusOK, "{}"),
 	}, withoutNTZ())
 	found := examine(t, project, connection)
-	require.Equal(t, []string{"A merge matches keys of TIMESTAMP_NTZ", "List tables", "TIMESTAMP_NTZ goes there and back", "Tunnel accepts the compression zstd"},
+	require.Equal(t, []string{
+		"A merge matches keys of TIMESTAMP_NTZ", "List tables", "TIMESTAMP_NTZ goes there and back", "Tunnel accepts the compression zstd",
+	},
 		slices.Sorted(maps.Keys(found.faults)))
 	require.Len(t, found.warnings, 1)
 	require.Contains(t, found.warnings["An instance's summary tells the bytes that it scanned"], "will show no bytes scanned")

@@ -12,7 +12,7 @@ import (
 	"github.com/maxsync/maxsync/fault"
 )
 
-// merging takes the engine's own steps, on a table with the columns id and note.
+// merging runs the engine's real merge steps on a scratch table with the columns id and note.
 type merging struct {
 	table  plan.TargetTable
 	target *publish.Target
@@ -30,13 +30,15 @@ func (t *trial) beginMerge(ctx context.Context, keyType string, keys ...value.Va
 		return nil, err
 	}
 	target := &publish.Target{
-		Client: t.client, Name: table.Name, Pending: &publish.Pending{}, Log: report.Log{Observer: report.Silent}, PartitionsPerStatement: 2,
+		Client: t.client, Name: table.Name, Pending: &publish.Pending{},
+		Log: report.Log{Observer: report.Silent}, PartitionsPerStatement: 2,
 		OldDecimal: t.oldDecimal, RetryDelay: t.retryDelay, Save: func(ctx context.Context) error { return ctx.Err() },
 	}
-	return &merging{table, target, &publish.Merge{Stage: &publish.Stage{Name: t.scratchName(), Columns: table.Columns}, Key: []string{"id"}}}, nil
+	merge := &publish.Merge{Stage: &publish.Stage{Name: t.scratchName(), Columns: table.Columns}, Key: []string{"id"}}
+	return &merging{table, target, merge}, nil
 }
 
-// The slices of a staging table.
+// The slices of a staging table: one for the rows to write, and one for the keys to remove.
 const arriving, leaving = 0, -1
 
 func staged(key value.Value, partition string) []value.Value {
@@ -61,7 +63,8 @@ func (m *merging) write(ctx context.Context, partitions ...publish.Rewrite) erro
 	return m.target.Write(ctx, m.table, m.merge)
 }
 
-// matchesAsAKey reads back only the notes, so that it does not depend on how the type is downloaded.
+// matchesAsAKey checks that a merge matches keys of this type. It reads back only the notes, so that downloading the type is not
+// tested.
 func (e extreme) matchesAsAKey(t *trial, ctx context.Context) error {
 	m, err := t.beginMerge(ctx, e.columnType, e.low, e.high)
 	if err != nil {

@@ -18,11 +18,23 @@ func sqlChecks() []check {
 		{name: i18n.New("A merge fails if its staging table has changed"), try: (*trial).refusesAChangedStage},
 		{name: i18n.New("One script drops and then counts"), try: (*trial).finishesInOneScript},
 		{name: i18n.New("A dynamic overwrite leaves other partitions alone"), try: (*trial).sparesOtherPartitions},
-		{name: i18n.New("A script can have variables"), try: gives(maxcompute.Statement{SQL: "@one := SELECT 1 AS n; SELECT n + 1 FROM @one;", Script: true}, "2")},
-		{name: i18n.New("A statement can name its time zone"), try: gives(maxcompute.Statement{SQL: atEpoch, Zone: "America/Chicago"}, "1969-12-31 18:00:00")},
-		{name: i18n.New("A statement's time zone can be a fixed offset"), try: gives(maxcompute.Statement{SQL: atEpoch, Zone: "+09:00"}, "1970-01-01 09:00:00")},
+		{
+			name: i18n.New("A script can have variables"),
+			try:  gives(maxcompute.Statement{SQL: "@one := SELECT 1 AS n; SELECT n + 1 FROM @one;", Script: true}, "2"),
+		},
+		{
+			name: i18n.New("A statement can name its time zone"),
+			try:  gives(maxcompute.Statement{SQL: atEpoch, Zone: "America/Chicago"}, "1969-12-31 18:00:00"),
+		},
+		{
+			name: i18n.New("A statement's time zone can be a fixed offset"),
+			try:  gives(maxcompute.Statement{SQL: atEpoch, Zone: "+09:00"}, "1970-01-01 09:00:00"),
+		},
 		{name: i18n.New("DECIMAL becomes text without trailing zeros"), try: becomesText("DECIMAL(6,2)", text("2.50"), "2.5")},
-		{name: i18n.New("DATETIME becomes text with its milliseconds"), try: becomesText("DATETIME", number(1_123), "1970-01-01 00:00:01.123")},
+		{
+			name: i18n.New("DATETIME becomes text with its milliseconds"),
+			try:  becomesText("DATETIME", number(1_123), "1970-01-01 00:00:01.123"),
+		},
 		{name: i18n.New("EXPLAIN checks a statement without running it"), try: (*trial).explains},
 		{name: i18n.New("An instance is found by its job's name"), try: (*trial).findsAnInstance},
 		{name: i18n.New("Stopping an instance that has ended does no harm"), try: (*trial).stopsAnEndedInstance},
@@ -38,7 +50,8 @@ func (t *trial) sparesOtherPartitions(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if err := t.execute(ctx, "INSERT OVERWRITE TABLE "+plan.Name(table.Name)+" PARTITION (pt) SELECT 'new' AS note, 'b' AS pt;"); err != nil {
+	overwrite := "INSERT OVERWRITE TABLE " + plan.Name(table.Name) + " PARTITION (pt) SELECT 'new' AS note, 'b' AS pt;"
+	if err := t.execute(ctx, overwrite); err != nil {
 		return err
 	}
 	return t.expectRows(ctx, table.Name, "old|a", "new|b")

@@ -26,8 +26,14 @@ func tableChecks() []check {
 		{name: i18n.New("A renamed column keeps its values"), try: (*trial).renamesAColumn},
 		{name: i18n.New("A renamed table keeps its rows"), try: (*trial).renamesATable},
 		{name: i18n.New("A table can be emptied"), try: clears(notes(), func(table string) string { return plan.Truncate(table, nil) })},
-		{name: i18n.New("A partition can be emptied"), try: clears(partitioned(notes()), func(table string) string { return plan.Truncate(table, pt("a")) })},
-		{name: i18n.New("A partition can be dropped"), try: clears(partitioned(notes()), func(table string) string { return plan.DropPartitions(table, pt("a"), pt("b")) })},
+		{
+			name: i18n.New("A partition can be emptied"),
+			try:  clears(partitioned(notes()), func(table string) string { return plan.Truncate(table, pt("a")) }),
+		},
+		{
+			name: i18n.New("A partition can be dropped"),
+			try:  clears(partitioned(notes()), func(table string) string { return plan.DropPartitions(table, pt("a"), pt("b")) }),
+		},
 	}
 }
 
@@ -71,7 +77,7 @@ func (t *trial) renamesAColumn(ctx context.Context) error {
 	return t.alters(ctx, plan.Plan{Renames: []plan.Rename{{From: "note", To: "remark"}}}, "remark = 'old'")
 }
 
-// alters changes a table of one row, of which a condition must then hold.
+// alters applies a schema change to a table with one row, and checks that the row then matches an SQL condition.
 func (t *trial) alters(ctx context.Context, change plan.Plan, condition string) (err error) {
 	if change.Target, err = t.createWith(ctx, notes(), note("old")); err != nil {
 		return err
@@ -80,7 +86,8 @@ func (t *trial) alters(ctx context.Context, change plan.Plan, condition string) 
 	if err := t.execute(ctx, change.DDL()...); err != nil {
 		return err
 	}
-	return t.expectText(ctx, maxcompute.Statement{SQL: "SELECT COUNT(*) FROM " + plan.Name(change.Target.Name) + " WHERE " + condition + ";"}, "1")
+	count := "SELECT COUNT(*) FROM " + plan.Name(change.Target.Name) + " WHERE " + condition + ";"
+	return t.expectText(ctx, maxcompute.Statement{SQL: count}, "1")
 }
 
 func (t *trial) renamesATable(ctx context.Context) error {

@@ -71,7 +71,7 @@ func (t *trial) commitsOnce(ctx context.Context) error {
 	}
 	defer upload.Close()
 	outcomeIs := func(want maxcompute.Outcome) error {
-		outcome, err := t.client.Settle(ctx, to, upload.ID())
+		outcome, err := t.client.UploadOutcome(ctx, to, upload.ID())
 		return cmp.Or(err, same(outcome, want))
 	}
 	return cmp.Or(outcomeIs(maxcompute.NotCommitted), upload.Commit(ctx), t.client.CommitUpload(ctx, to, upload.ID()),
@@ -111,7 +111,8 @@ func (t *trial) holdsALargeCell(ctx context.Context) error {
 	return t.expectText(ctx, maxcompute.Statement{SQL: "SELECT LENGTH(note) FROM " + plan.Name(table.Name) + ";"}, "8388608")
 }
 
-// stamps writes the same row again, so that only the time can tell. A row index learns of others' writes by nothing else.
+// stamps checks that overwriting a table with the same row changes its modification time. That time is the only way in which the
+// row index detects another tool's write.
 func stamps(shape plan.TargetTable, overwrite func(*trial, context.Context, plan.TargetTable) error) func(*trial, context.Context) error {
 	return func(t *trial, ctx context.Context) error {
 		table, err := t.createWith(ctx, shape, note("old"))
@@ -123,7 +124,7 @@ func stamps(shape plan.TargetTable, overwrite func(*trial, context.Context, plan
 		if err != nil {
 			return err
 		}
-		// The service's times are in whole seconds, and the delay is one second unless a test has shortened it.
+		// Wait, because modification times are in whole seconds. The delay is one second unless a test has shortened it.
 		if err := cmp.Or(retry.Sleep(ctx, t.retryDelay), overwrite(t, ctx, table)); err != nil {
 			return err
 		}

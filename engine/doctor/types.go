@@ -11,7 +11,7 @@ import (
 	"github.com/maxsync/maxsync/i18n"
 )
 
-// extreme is two values at the ends of a type.
+// extreme holds a low and a high boundary value of a column type.
 type extreme struct {
 	columnType string
 	low, high  value.Value
@@ -60,7 +60,8 @@ func typeChecks(edition spec.Edition) (checks []check) {
 		if !e.isMadeBy(edition) {
 			otherwise = i18n.New("It matters only if an existing target has this type, or a job asks for it.")
 		}
-		checks = append(checks, check{i18n.New("%s goes there and back", e.columnType), keeps(e.columnType, e.low, e.high, value.Null), otherwise})
+		name := i18n.New("%s goes there and back", e.columnType)
+		checks = append(checks, check{name, keeps(e.columnType, e.low, e.high, value.Null), otherwise})
 		if e.key {
 			keys = append(keys, check{i18n.New("A merge matches keys of %s", e.columnType), e.matchesAsAKey, otherwise})
 		}
@@ -68,7 +69,7 @@ func typeChecks(edition spec.Edition) (checks []check) {
 	return append(checks, keys...)
 }
 
-// keeps sends values through Tunnel and then through SQL, as a merge does.
+// keeps checks that values are unchanged after an upload through Tunnel and a copy by SQL, as in a merge.
 func keeps(columnType string, values ...value.Value) func(*trial, context.Context) error {
 	return func(t *trial, ctx context.Context) error {
 		shape := tableOf(column("id", "BIGINT"), column("v", columnType))

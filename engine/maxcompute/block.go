@@ -26,39 +26,40 @@ const pieceBytes = 128 << 10
 
 var outputs = sync.Pool{New: func() any { return new(bytes.Buffer) }}
 
-// block is one block of an upload. It is sent while it is being filled, and its bytes are kept in a spool.
+// block is one block of a Tunnel upload. It is streamed to the service while it is being filled, and a copy is kept in a spool.
 //
-// If that first request fails, the block is ended with the rows that it has, and sent again from the spool. The service
-// stores nothing without a footer, so it can only ever hold one version of a block.
+// If that first request fails, the block is closed with the rows that it has so far, and resent from the spool. The service
+// stores nothing until it gets the footer, so it never holds two versions of a block.
 type block struct {
 	upload *Upload
 	id     int
 	spool  spool
 
-	// mu is held while the block is filled. The transport may still be reading when its request has already failed.
+	// mu is held while the block is filled. It is needed because the HTTP transport may still read the body after the request has
+	// failed.
 	mu      sync.Mutex
 	filling context.Context
-	// compressor is nil if there is no compression, and else writes to output.
+	// compressor writes to output. It is nil if there is no compression.
 	compressor compressor
 	output     *bytes.Buffer
-	// unsent is in the spool already. It lies in output, or in the last batch.
+	// unsent holds the bytes that are spooled but not yet sent. It points into output, or into the batch last.
 	unsent []byte
 	last   *batch
-	tally  tally
+	totals streamTotals
 	room   int
 	sealed bool
-	// detached is set when the first request may read no more.
+	// detached is set once the first request has ended, so that its transport can read no more.
 	detached bool
 }
 
 // send fills the block, starting with one batch, and returns when the service has stored it.
 func (b *block) send(first *batch) error {
 	u, c := b.upload, b.upload.client
-	recent, err := c.paceBlock(u.ctx, u.destination.Table)
+	recent, err := c.awaitBlockLimit(u.ctx, u.destination.Table)
 	if err != nil {
 		return err
 	}
-	// A long load needs larger blocks to stay within the table's allowance.
+	// Use larger blocks in a long load, to stay within the service's limit on blocks for a table.
 	b.room = u.blockBytes
 	if u.blockBytes == defaultBlockBytes && recent > blockAllowance/4 {
 		b.room *= 4
@@ -81,10 +82,12 @@ func (b *block) send(first *batch) error {
 }
 
 func sessionIsOver(err error) bool {
-	return refusalOf(err).is("StatusConflict", "NoSuchUpload", "UpsertSessionNotFound", "NoSuchDownload", "SessionExpired", "TableModified", "SchemaModified")
+	return refusalOf(err).is("StatusConflict", "NoSuchUpload", "UpsertSessionNotFound", "NoSuchDownload",
+		"SessionExpired", "TableModified", "SchemaModified")
 }
 
-// stream makes the first request. However that ends, the block is whole afterwards.
+// stream makes the first request, filling the block as it is sent. Afterwards the spool holds a complete block, even if the
+// request failed.
 func (b *block) stream(first *batch) error {
 	u := b.upload
 	if b.compressor, _ = u.codec.compressors.Get().(compressor); b.compressor != nil {
@@ -101,7 +104,7 @@ func (b *block) stream(first *batch) error {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	if err == nil && (!b.sealed || len(b.unsent) > 0) {
-		err = oddReply(io.ErrShortWrite) // accepted before it was all sent
+		err = oddReply(io.ErrShortWrite) // the service replied before the whole block was sent
 	}
 	if !b.sealed {
 		b.seal()
@@ -116,12 +119,12 @@ func (b *block) stream(first *batch) error {
 	return err
 }
 
-// Read is the body of the first request.
+// Read supplies the body of the first request.
 func (b *block) Read(p []byte) (int, error) {
 	return b.handOver(func(unsent []byte) (int, error) { return copy(p, unsent), nil })
 }
 
-// WriteTo is what the transport prefers to Read. It spares two copies of every byte, and most calls to the system.
+// WriteTo is used by the HTTP transport instead of Read. It saves two copies of every byte, and most system calls.
 func (b *block) WriteTo(w io.Writer) (total int64, err error) {
 	for n := 0; err == nil; total += int64(n) {
 		n, err = b.handOver(w.Write)
@@ -161,9 +164,9 @@ func (b *block) fill() {
 
 func (b *block) add(next *batch, behind bool) {
 	if snappy, ok := b.compressor.(*snappyWriter); ok {
-		snappy.thrifty = behind
+		snappy.alwaysCompress = behind
 	}
-	b.tally.add(next.sums)
+	b.totals.add(next.sums)
 	b.room -= len(next.records)
 	b.emit(next.records)
 	if b.compressor != nil {
@@ -176,10 +179,10 @@ func (b *block) add(next *batch, behind bool) {
 func (b *block) seal() {
 	b.sealed = true
 	b.upload.blockFull()
-	b.emit(b.tally.footer())
+	b.emit(b.totals.footer())
 }
 
-// emit spools the next bytes, and puts them in the place of the last. A compressor that writes to memory cannot fail.
+// emit compresses the next bytes, spools them, and makes them the unsent bytes. Compressing into memory cannot fail.
 func (b *block) emit(raw []byte) {
 	if b.last != nil {
 		b.last.release()
@@ -203,8 +206,8 @@ func (b *block) resend(after error) error {
 			WithFix("Whoever runs MaxSync must make room in its temporary directory, or set TMPDIR."))
 		return u.ctx.Err()
 	}
-	if !isThrottled(after) { // a throttled request did not use its turn
-		if _, err := u.client.paceBlock(u.ctx, u.destination.Table); err != nil {
+	if !isThrottled(after) { // a throttled request does not count against the block limit
+		if _, err := u.client.awaitBlockLimit(u.ctx, u.destination.Table); err != nil {
 			return err
 		}
 	}

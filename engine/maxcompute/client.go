@@ -1,7 +1,7 @@
-// Package maxcompute talks to MaxCompute: metadata and SQL over REST, rows over Tunnel.
+// Package maxcompute talks to MaxCompute: metadata and SQL over REST, and rows over Tunnel.
 //
-// The vendor's SDK signs each request. The requests themselves are made here, because the SDK's own take no context,
-// repeat a commit blindly, and encode rows a hundred times more slowly.
+// The vendor's SDK is used only to sign requests. Its own requests take no context, retry a commit without checking the outcome,
+// and encode rows a hundred times more slowly.
 package maxcompute
 
 import (
@@ -18,15 +18,15 @@ import (
 
 // Options tune a Client. The zero value is right for production.
 type Options struct {
-	// Log hears of retries and waits. It is called from several goroutines.
+	// Log receives messages about retries and waits. It is called from several goroutines.
 	Log func(i18n.Text)
 	// RetryDelay is the first pause before a request is repeated; later ones double. The default is half a second.
 	RetryDelay time.Duration
 	// StallTimeout is how long a request may go without moving a byte. The default is 90 seconds.
 	StallTimeout time.Duration
-	// Scanned, if it is set, hears how many bytes each instance that succeeds has read, at the cost of a request.
+	// Scanned, if set, is called with the bytes that each successful SQL instance has read. It costs one extra request.
 	Scanned func(bytes int64)
-	// TempDir holds copies of the blocks that are on their way. The default is the system's.
+	// TempDir holds copies of the blocks being uploaded, for retries. The default is the system's temporary directory.
 	TempDir string
 }
 
@@ -35,9 +35,9 @@ type Client struct {
 	connection spec.Connection
 	options    Options
 	endpoint   *url.URL
-	// impatient turns retries off, for a person who is waiting to hear what is wrong.
-	impatient bool
-	// reached is set by the first reply. Until then, a network fault is more likely a wrong address than an outage.
+	// noRetries turns retries off, so that a connection test reports a problem at once.
+	noRetries bool
+	// reached is set after the first reply. Before that, a network error is probably a wrong address, and is retried fewer times.
 	reached atomic.Bool
 }
 
@@ -65,7 +65,7 @@ func errAddress() error {
 	return fault.New(fault.Invalid, "Give an address such as https://service.cn-hangzhou.maxcompute.aliyun.com/api.")
 }
 
-// projectPath is the path of something in the project. Each part is escaped, so that no name can address anything else.
+// projectPath returns the URL path of something in the project. Each part is escaped, so that a name cannot alter the path.
 func (c *Client) projectPath(parts ...string) string {
 	path := "/projects/" + url.PathEscape(c.connection.Project)
 	for _, part := range parts {
@@ -74,7 +74,7 @@ func (c *Client) projectPath(parts ...string) string {
 	return path
 }
 
-// query makes a query from names and values in turn. An empty value is a flag.
+// query builds URL parameters from alternating names and values. An empty value makes a flag.
 func query(pairs ...string) url.Values {
 	values := url.Values{}
 	for i := 0; i < len(pairs); i += 2 {

@@ -13,10 +13,10 @@ import (
 	"github.com/maxsync/maxsync/fault/retry"
 )
 
-// Outcome is what became of an upload.
+// Outcome says whether an upload was committed.
 type Outcome string
 
-// The outcomes.
+// The kinds of Outcome.
 const (
 	Committed    Outcome = "committed"
 	NotCommitted Outcome = "not_committed" // still open, so it can be committed
@@ -26,7 +26,7 @@ const (
 // CommitUnknown is the code of the fault that a commit returns when its outcome is Unknown.
 const CommitUnknown = "CommitUnknown"
 
-// ErrCommitUnknown is that fault.
+// ErrCommitUnknown returns the fault for a commit whose outcome is Unknown.
 func ErrCommitUnknown() *fault.Error {
 	return fault.New(fault.Transient, "The upload has expired or is gone, and MaxCompute cannot say whether it was committed.").WithCode(CommitUnknown)
 }
@@ -50,8 +50,8 @@ func (c *Client) uploadSession(ctx context.Context, destination Destination, upl
 	return session, cmp.Or(err, over)
 }
 
-// Settle asks what became of an upload, and waits for a commit that is under way.
-func (c *Client) Settle(ctx context.Context, destination Destination, uploadID string) (Outcome, error) {
+// UploadOutcome asks whether an upload was committed. If a commit is in progress, it waits for the result.
+func (c *Client) UploadOutcome(ctx context.Context, destination Destination, uploadID string) (Outcome, error) {
 	var session uploadReply
 	err := retry.Poll(ctx, usualPause, func() (done bool, err error) {
 		session, err = c.uploadSession(ctx, destination, uploadID)
@@ -70,8 +70,8 @@ func (c *Client) Settle(ctx context.Context, destination Destination, uploadID s
 	return Unknown, nil
 }
 
-// CommitUpload commits an upload that has passed Finish, perhaps in a process that has died since. It does no harm if
-// the upload is already committed. It believes only the session's status, and asks again only while that is still open.
+// CommitUpload commits an upload that has passed Finish, even if another process made it. It is safe to call for an upload that
+// is already committed. After an error it checks the session's status, and retries only if the session is still open.
 func (c *Client) CommitUpload(ctx context.Context, destination Destination, uploadID string) error {
 	r := c.tunnelTable(http.MethodPost, destination.Table, destination.Partition, "uploadid", uploadID)
 	pauses := backoff{client: c}
@@ -83,7 +83,7 @@ func (c *Client) CommitUpload(ctx context.Context, destination Destination, uplo
 		} else if refused == nil {
 			refused = oddReply(errors.New("after the commit, the upload's status is " + session.Status))
 		}
-		switch outcome, err := c.Settle(ctx, destination, uploadID); {
+		switch outcome, err := c.UploadOutcome(ctx, destination, uploadID); {
 		case err != nil || outcome == Committed:
 			return err
 		case outcome == Unknown:

@@ -49,7 +49,7 @@ func newCodec(encoding string, create func() compressor) *codec {
 	return &codec{encoding: encoding, compressors: sync.Pool{New: func() any { return create() }}}
 }
 
-// compress returns a whole request's body, which shares no memory with raw. A compressor that writes to memory cannot fail.
+// compress returns raw as a compressed request body, in new memory. Compressing into memory cannot fail.
 func (c *codec) compress(raw []byte) []byte {
 	writer, _ := c.compressors.Get().(compressor)
 	if writer == nil {
@@ -69,19 +69,19 @@ const (
 	snappyChunkBytes   = 64 << 10
 	snappyCompressed   = 0
 	snappyUncompressed = 1
-	// snappySkip is how many chunks go uncompressed after one that was not worth the work.
+	// snappySkip is how many chunks are sent uncompressed after a chunk that compressed poorly.
 	snappySkip = 31
 )
 
-// snappyWriter compresses only while that pays. Rows of ids and hashes shrink by a tenth, for as much CPU as it took to
-// read them; that is worth it only when the network is what holds the upload back.
+// snappyWriter compresses only while the data compresses well. Rows of ids and hashes shrink by only a tenth, for as much CPU as
+// reading them took. That is worthwhile only if the network is the bottleneck.
 type snappyWriter struct {
 	to      io.Writer
 	started bool
 	skip    int
-	// thrifty makes any saving worth the work.
-	thrifty bool
-	buffer  []byte
+	// alwaysCompress is set while the network is the bottleneck, so that even a small saving is worth the CPU.
+	alwaysCompress bool
+	buffer         []byte
 }
 
 func (w *snappyWriter) Reset(to io.Writer) { *w = snappyWriter{to: to, buffer: w.buffer} }
@@ -107,7 +107,7 @@ func (w *snappyWriter) Write(p []byte) (int, error) {
 }
 
 func (w *snappyWriter) compress(chunk []byte) (kind uint32, body []byte) {
-	if w.skip > 0 && !w.thrifty {
+	if w.skip > 0 && !w.alwaysCompress {
 		w.skip--
 		return snappyUncompressed, chunk
 	}
@@ -121,7 +121,7 @@ func (w *snappyWriter) compress(chunk []byte) (kind uint32, body []byte) {
 	return snappyCompressed, w.buffer
 }
 
-// decompress undoes the one encoding that downloads ask for.
+// decompress wraps a download's body in a decompressor. Downloads request only snappy.
 func decompress(body io.Reader, encoding string) (io.Reader, error) {
 	switch encoding {
 	case "":

@@ -17,29 +17,33 @@ import (
 // maxValueBytes is the largest cell that a project can allow.
 const maxValueBytes = 256 << 20
 
-// decoder reads a record stream and checks its checksums. Its first error sticks, and later reads give zeros.
+// decoder reads a Tunnel record stream and verifies its checksums. After the first error, every read returns zero.
 type decoder struct {
 	in      *bufio.Reader
 	columns []plan.TargetColumn
 	layouts []layout
-	// nested holds the readers of ARRAY, MAP and other columns of kind Other, made when a value first needs one.
+	// nested holds the readers for ARRAY, MAP and STRUCT columns. Each is created when its first value is read.
 	nested []jsonReader
 	row    []value.Value
-	// summed is the bytes that the record's checksum covers. The row's values borrow from it, and from text.
+	// summed holds the bytes that the record's checksum covers, and text the JSON of nested values. The row points into both.
 	summed, text []byte
-	tally        tally
+	totals       streamTotals
 	err          error
 }
 
 func newDecoder(in io.Reader, columns []plan.TargetColumn) *decoder {
-	d := &decoder{in: bufio.NewReader(in), columns: columns, row: make([]value.Value, len(columns)), nested: make([]jsonReader, len(columns))}
+	d := &decoder{
+		in: bufio.NewReader(in), columns: columns,
+		row: make([]value.Value, len(columns)), nested: make([]jsonReader, len(columns)),
+	}
 	for _, column := range columns {
 		d.layouts = append(d.layouts, layoutOf(column.Type))
 	}
 	return d
 }
 
-// next returns the next row, which the one after overwrites, or nil after a footer that agrees with the records.
+// next returns the next row, which is valid until the following call. It returns nil at the end, once the footer has been
+// verified.
 func (d *decoder) next() ([]value.Value, error) {
 	d.summed, d.text = d.summed[:0], d.text[:0]
 	for i := range d.row {
@@ -51,12 +55,13 @@ func (d *decoder) next() ([]value.Value, error) {
 			sum := crc32.Checksum(d.summed, castagnoli)
 			d.expect(uint32(d.unsigned()) == sum, "a record's checksum is wrong")
 			d.summed = binary.LittleEndian.AppendUint32(d.summed, sum)
-			d.tally.add(d.summed[len(d.summed)-4:])
+			d.totals.add(d.summed[len(d.summed)-4:])
 			if d.err == nil {
 				return d.row, nil
 			}
 		case tag == recordCountTag:
-			d.expect(d.signed() == d.tally.records && d.unsigned() == streamSumTag && uint32(d.unsigned()) == d.tally.sum, "the footer is wrong")
+			isRight := d.signed() == d.totals.records && d.unsigned() == streamSumTag && uint32(d.unsigned()) == d.totals.sum
+			d.expect(isRight, "the footer is wrong")
 			return nil, d.failure()
 		case tag>>3 == 0 || tag>>3 > uint64(len(d.row)):
 			d.expect(false, "a value has no column")
@@ -68,7 +73,7 @@ func (d *decoder) next() ([]value.Value, error) {
 	return nil, d.failure()
 }
 
-// failure leaves an error that is already explained as it is. Any other means that the bytes were cut or damaged.
+// failure returns the decoder's error as a fault. An error that is not already a fault means that the stream was cut or damaged.
 func (d *decoder) failure() error {
 	if _, explained := errors.AsType[*fault.Error](d.err); explained || d.err == nil {
 		return d.err
@@ -119,7 +124,7 @@ func (d *decoder) scalar(l layout) (v value.Value) {
 	return v
 }
 
-// bytes reads bytes that the checksum covers as they are.
+// bytes reads n raw bytes, and adds them to the checksum.
 func (d *decoder) bytes(n int) []byte {
 	start := len(d.summed)
 	d.summed = slices.Grow(d.summed, n)[:start+n]

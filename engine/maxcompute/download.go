@@ -18,8 +18,8 @@ import (
 	"github.com/maxsync/maxsync/fault/retry"
 )
 
-// Download is the rows of a table, a partition or a query's result as they were when it was opened, in a fixed order.
-// It is safe for concurrent use, and needs no closing.
+// Download is a snapshot of a table, a partition or a query's result, with its rows in a fixed order. It is safe for concurrent
+// use, and needs no closing.
 type Download struct {
 	Columns []plan.TargetColumn
 	Rows    int64
@@ -27,13 +27,13 @@ type Download struct {
 	CutOff bool
 
 	client *Client
-	// read is the request for rows, less their range. It is unset if the rows are held instead.
+	// read is the request for rows, without their range. It is unset if the rows are already in memory, in held.
 	read request
 	held [][]value.Value
 }
 
-// OpenTable starts a download of a table or one partition: of the named columns in that order, or else of all.
-// Partition columns are never among them. The service allows 200 of these for a table in 5 minutes.
+// OpenTable starts a download of a table or one partition, with the named columns in that order, or with all. Partition columns
+// are never included. The service allows 200 downloads of a table in 5 minutes.
 func (c *Client) OpenTable(ctx context.Context, table string, partition spec.Partition, columns ...string) (*Download, error) {
 	d, err := c.openDownload(ctx, c.tunnelTable(http.MethodGet, table, partition), c.call, asynchronously...)
 	if err != nil || len(columns) == 0 {
@@ -53,8 +53,8 @@ func (c *Client) OpenTable(ctx context.Context, table string, partition spec.Par
 	return d, nil
 }
 
-// CountRows counts a table or one partition without SQL, by opening a download and reading nothing. It tries once, and
-// reports whether the project allowed that just now.
+// CountRows counts the rows of a table or partition without SQL, by opening a download and reading nothing. It tries only once,
+// and ok is false on any error.
 func (c *Client) CountRows(ctx context.Context, table string, partition spec.Partition) (rows int64, ok bool) {
 	once := func(ctx context.Context, r request, decode func([]byte, any) error, into any) error {
 		_, err := c.callOnce(ctx, r, decode, into)
@@ -67,8 +67,8 @@ func (c *Client) CountRows(ctx context.Context, table string, partition spec.Par
 	return d.Rows, true
 }
 
-// OpenResult starts a download of the result of an instance that has succeeded. Where the project does not allow that
-// through Tunnel, it takes the first 10,000 rows, and columns that do not hold numbers or booleans are STRING.
+// OpenResult starts a download of a successful instance's result. If the project forbids Tunnel downloads, it falls back to the
+// first 10,000 rows as CSV, in which every column that is not a number or boolean is STRING.
 func (c *Client) OpenResult(ctx context.Context, instanceID string) (*Download, error) {
 	d, err := c.openDownload(ctx, c.tunnelResult(instanceID), c.call)
 	if fault.Is(err, fault.Permission) || refusalOf(err).is("InstanceTypeNotSupported", "InvalidArgument", "InvalidProjectTable") {
@@ -77,7 +77,8 @@ func (c *Client) OpenResult(ctx context.Context, instanceID string) (*Download, 
 	return d, err
 }
 
-// ReadResult passes every row of an instance's result to each, which must not keep it. A result that is cut off is an error.
+// ReadResult calls each for every row of an instance's result. A row is valid only during the call. A truncated result is an
+// error.
 func (c *Client) ReadResult(ctx context.Context, instanceID string, each func(row []value.Value) error) ([]plan.TargetColumn, error) {
 	d, err := c.openWholeResult(ctx, instanceID)
 	if err != nil {
@@ -112,7 +113,7 @@ func (r request) with(method string, pairs ...string) request {
 	return r
 }
 
-// asynchronously has the service answer at once and be polled. Otherwise a table of many files outlasts the request.
+// asynchronously makes the service reply at once, to be polled. Otherwise opening a table with many files would time out.
 var asynchronously = []string{"asyncmode", "true"}
 
 type caller func(ctx context.Context, r request, decode func([]byte, any) error, into any) error
@@ -141,8 +142,8 @@ func (c *Client) openDownload(ctx context.Context, of request, call caller, opti
 	return &Download{Columns: targetColumns(session.Schema.Columns), Rows: *session.RecordCount, client: c, read: read}, nil
 }
 
-// Read passes up to count rows to each, which must not keep them, from the row numbered start (the first is 0).
-// After a cut it goes on from the row that it had reached.
+// Read calls each for up to count rows, from row number start (the first is 0). A row is valid only during the call. After a lost
+// connection, Read resumes at the next row.
 func (d *Download) Read(ctx context.Context, start, count int64, each func(row []value.Value) error) error {
 	start = min(max(start, 0), d.Rows)
 	end := start + min(max(count, 0), d.Rows-start)
@@ -191,7 +192,7 @@ func (d *Download) stream(ctx context.Context, start, count int64, yield func([]
 		case row == nil && read < count:
 			return oddReply(fmt.Errorf("%d rows came in place of %d", read, count))
 		case row == nil:
-			_, _ = io.CopyN(io.Discard, response.Body, 1) // reaching its end lets the connection be used again
+			_, _ = io.CopyN(io.Discard, response.Body, 1) // read to EOF, so that the connection can be reused
 			return nil
 		case read == count:
 			return fault.New(fault.Internal, "MaxCompute sent more rows than were asked for.")
@@ -201,7 +202,8 @@ func (d *Download) stream(ctx context.Context, start, count int64, yield func([]
 	}
 }
 
-// CheckExact refuses a result of a table's rows unless it is whole, and its first columns have their exact values.
+// CheckExact fails if a result is truncated, or if it came as CSV and its first columns may differ from the table's stored
+// values.
 func (d *Download) CheckExact(table string, columns []plan.TargetColumn) error {
 	if d.CutOff {
 		return d.client.askForDownload(d.errCutOff(), table)

@@ -15,7 +15,8 @@ import (
 func queryNumbers(t *testing.T, count int) (table, instanceID string) {
 	to := newNumbers(t)
 	require.NoError(t, finished(t, project.Client, to, count).Commit(t.Context()))
-	instanceID, err := project.Client.Exec(t.Context(), maxcompute.Statement{SQL: "SELECT id, note FROM " + to.Table + " ORDER BY id LIMIT 100000"})
+	sql := "SELECT id, note FROM " + to.Table + " ORDER BY id LIMIT 100000"
+	instanceID, err := project.Client.Exec(t.Context(), maxcompute.Statement{SQL: sql})
 	require.NoError(t, err)
 	return to.Table, instanceID
 }
@@ -24,7 +25,8 @@ func TestAResultResumesAfterCutsWithNoRowLostOrRepeated(t *testing.T) {
 	_, id := queryNumbers(t, 30_000)
 	// A cut at the end of a chunk looks like a clean end to the decompressor.
 	cleanEnd := faultproxy.Answer(http.StatusOK, "")
-	client, proxy := proxied(t, once(faultproxy.Download, cleanEnd), faultproxy.Rule{Kind: faultproxy.Download, Fault: faultproxy.CutReply(100_000)})
+	cut := faultproxy.Rule{Kind: faultproxy.Download, Fault: faultproxy.CutReply(100_000)}
+	client, proxy := proxied(t, once(faultproxy.Download, cleanEnd), cut)
 	next := int64(0)
 	columns, err := client.ReadResult(t.Context(), id, func(row []value.Value) error {
 		require.Equal(t, next, row[0].Int)
@@ -57,7 +59,8 @@ func TestATableIsReadByColumnsAndRange(t *testing.T) {
 }
 
 func TestAProtectedProjectGivesShortResultsOnly(t *testing.T) {
-	client, _ := proxied(t, faultproxy.Rule{Kind: faultproxy.DownloadSession, Fault: faultproxy.Refuse(http.StatusForbidden, "NoPermission", "protected")})
+	refusal := faultproxy.Refuse(http.StatusForbidden, "NoPermission", "protected")
+	client, _ := proxied(t, faultproxy.Rule{Kind: faultproxy.DownloadSession, Fault: refusal})
 	_, short := queryNumbers(t, 9_999)
 	var last []value.Value
 	columns, err := client.ReadResult(t.Context(), short, func(row []value.Value) error {
@@ -83,7 +86,10 @@ func TestASummaryIsWholeEvenPastTheProjectsOwnLimit(t *testing.T) {
 
 	const limited = "<Project><Properties><Property><Name>READ_TABLE_MAX_ROW</Name><Value>2</Value></Property></Properties></Project>"
 	const cut = "<Instance><Tasks><Task><Result>id,note\n0,note 0\n1,note 1\n</Result></Task></Tasks></Instance>"
-	proxy.Add(once(faultproxy.Metadata, faultproxy.Answer(http.StatusOK, limited)), once(faultproxy.Poll, faultproxy.Answer(http.StatusOK, cut)))
+	proxy.Add(
+		once(faultproxy.Metadata, faultproxy.Answer(http.StatusOK, limited)),
+		once(faultproxy.Poll, faultproxy.Answer(http.StatusOK, cut)),
+	)
 	whole, err := client.ReadSummary(t.Context(), id)
 	require.NoError(t, err)
 	require.Equal(t, rows, whole)

@@ -59,13 +59,13 @@ type field struct {
 	layout layout
 }
 
-// encoder writes records. It gathers the bytes that a record's checksum covers, so that it needs one call for them all.
+// encoder writes Tunnel records. It gathers the bytes that a record's checksum covers, so that one CRC call is enough.
 type encoder struct {
 	fields []field
 	summed []byte
 }
 
-// fieldBytes is more than any tag, length and fixed-size value take together.
+// fieldBytes is an upper bound on the encoded size of a field, not counting its text or binary data.
 const fieldBytes = 24
 
 func newEncoder(columns []plan.TargetColumn) encoder {
@@ -77,8 +77,8 @@ func newEncoder(columns []plan.TargetColumn) encoder {
 	return encoder{fields: fields}
 }
 
-// encode adds a row to a batch. If a value's column is of a type that cannot be written, it adds nothing and returns
-// that column's position; otherwise -1.
+// encode adds a row to a batch, and returns -1. If a value's type cannot be written, it adds nothing and returns that column's
+// index.
 func (e *encoder) encode(to *batch, row []value.Value) int {
 	size := (len(row) + 1) * fieldBytes
 	for i := range row {
@@ -135,7 +135,7 @@ func (e *encoder) encode(to *batch, row []value.Value) int {
 	return -1
 }
 
-// putVarint writes at an offset and returns the next one.
+// putVarint writes n at an offset, and returns the offset after it.
 func putVarint(out []byte, at int, n uint64) int {
 	for ; n >= 0x80; n >>= 7 {
 		out[at] = byte(n) | 0x80
@@ -147,19 +147,19 @@ func putVarint(out []byte, at int, n uint64) int {
 
 func zigzag(n int64) uint64 { return uint64(n<<1) ^ uint64(n>>63) }
 
-// tally is what the end of a stream says of its records.
-type tally struct {
+// streamTotals is the record count and checksum that a stream's footer holds.
+type streamTotals struct {
 	records int64
 	sum     uint32
 }
 
-// add counts records by their checksums, of 4 bytes each.
-func (t *tally) add(sums []byte) {
+// add counts some records, given their checksums of 4 bytes each.
+func (t *streamTotals) add(sums []byte) {
 	t.records += int64(len(sums) / 4)
 	t.sum = crc32.Update(t.sum, castagnoli, sums)
 }
 
-func (t *tally) footer() []byte {
+func (t *streamTotals) footer() []byte {
 	out := binary.AppendVarint(binary.AppendUvarint(nil, recordCountTag), t.records)
 	return binary.AppendUvarint(binary.AppendUvarint(out, streamSumTag), uint64(t.sum))
 }

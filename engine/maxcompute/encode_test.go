@@ -42,7 +42,10 @@ func texts(text *rapid.Generator[string], sdk func(string) data.Data) *rapid.Gen
 
 func instants(sdk func(time.Time) data.Data) *rapid.Generator[cell] {
 	return rapid.Custom(func(t *rapid.T) cell {
-		v := value.Value{Int: rapid.Int64Range(firstSecond, lastSecond).Draw(t, "seconds"), Nanos: rapid.Int32Range(0, 999_999_999).Draw(t, "nanos")}
+		v := value.Value{
+			Int:   rapid.Int64Range(firstSecond, lastSecond).Draw(t, "seconds"),
+			Nanos: rapid.Int32Range(0, 999_999_999).Draw(t, "nanos"),
+		}
 		return cell{v, sdk(time.Unix(v.Int, int64(v.Nanos)).UTC())}
 	})
 }
@@ -66,7 +69,9 @@ var cells = map[string]*rapid.Generator[cell]{
 		func(s string) data.Data { return &data.Json{Data: s, Valid: true} }),
 	"BINARY": texts(rapid.Map(rapid.SliceOf(rapid.Byte()), func(b []byte) string { return string(b) }),
 		func(s string) data.Data { return data.Binary(s) }),
-	"DATE":          integers(firstSecond/86400, lastSecond/86400, func(n int64) data.Data { return data.Date(time.Unix(n*86400, 0).UTC()) }),
+	"DATE": integers(firstSecond/86400, lastSecond/86400, func(n int64) data.Data {
+		return data.Date(time.Unix(n*86400, 0).UTC())
+	}),
 	"DATETIME":      integers(firstSecond*1000, lastSecond*1000, func(n int64) data.Data { return data.DateTime(time.UnixMilli(n)) }),
 	"TIMESTAMP":     instants(func(at time.Time) data.Data { return data.Timestamp(at) }),
 	"TIMESTAMP_NTZ": instants(func(at time.Time) data.Data { return data.TimestampNtz(at) }),
@@ -100,7 +105,7 @@ func uploadRows(t require.TestingT, upload *maxcompute.Upload, rows [][]value.Va
 	require.NoError(t, writer.Close())
 }
 
-// sink is a Tunnel that takes any block, and hands its bytes to a function.
+// sink is a fake Tunnel server that accepts any block, and passes its bytes to a function.
 type sink struct {
 	*httptest.Server
 	mu     sync.Mutex
@@ -162,7 +167,8 @@ func TestBlocksAreTheBytesThatTheSDKWrites(t *testing.T) {
 		require.NoError(rt, writer.Close())
 		want := <-bodies
 
-		upload := start(t, client, maxcompute.Destination{Table: fmt.Sprint("t", tables.Add(1))}, maxcompute.UploadOptions{Compression: spec.NoCompression})
+		to := maxcompute.Destination{Table: fmt.Sprint("t", tables.Add(1))}
+		upload := start(t, client, to, maxcompute.UploadOptions{Compression: spec.NoCompression})
 		uploadRows(rt, upload, ours)
 		_, err = upload.Finish(t.Context())
 		require.NoError(rt, err)

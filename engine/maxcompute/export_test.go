@@ -6,5 +6,5 @@ func QueuesAreFull() bool { return queuedBytes.Load() >= queueBudget }
 // Held is 0 when no upload holds memory or an open block.
 func Held() int64 { return queuedBytes.Load() + openBlocks.Load() }
 
-// ForgetMachineKeys makes the process as it was before it first asked for them.
+// ForgetMachineKeys discards the cached credentials of the machine.
 func ForgetMachineKeys() { machine = new(keyChain) }

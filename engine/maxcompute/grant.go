@@ -10,7 +10,7 @@ import (
 
 var lackedPrivilege = regexp.MustCompile(`'odps:(\w+)' on \{acs:odps:[^:]*:projects/\w+(?:/schemas/\w+)?/tables/([\w.]+)\}`)
 
-// missingGrant reads which privilege on which table a refusal is for. Both are empty if it does not say.
+// missingGrant returns the privilege and table that an access error names. Both are empty if it names none.
 func (r *refusal) missingGrant() (privilege, table string) {
 	if match := lackedPrivilege.FindStringSubmatch(r.Message); match != nil {
 		return match[1], match[2]
@@ -18,7 +18,7 @@ func (r *refusal) missingGrant() (privilege, table string) {
 	return "", ""
 }
 
-// grantee is the account as a GRANT names it, with the parts that only the project's owner can look up left open.
+// grantee returns the account's name for a GRANT, with placeholders for the parts that only the project's owner can look up.
 func (c *Client) grantee() string {
 	if c.connection.KeySource == spec.EnvironmentKeys {
 		return "`RAM$<account>:role/<role>`"
@@ -30,7 +30,7 @@ func (c *Client) grant(privileges, object string) string {
 	return fmt.Sprintf("GRANT %s ON %s TO USER %s;", privileges, object, c.grantee())
 }
 
-// askForDownload adds to a fault the grant that lets a table's rows through Tunnel.
+// askForDownload adds advice to a fault: the GRANT that allows downloading a table through Tunnel.
 func (c *Client) askForDownload(problem *fault.Error, table string) error {
 	return problem.WithFix("Ask the project's owner to run %s A protected project also needs an exception for the account.", c.grant("Download", "TABLE "+table))
 }

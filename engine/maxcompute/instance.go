@@ -14,7 +14,7 @@ import (
 	"github.com/maxsync/maxsync/i18n"
 )
 
-// abandonTimeout bounds the effort to stop an instance for a caller that has already given up.
+// abandonTimeout limits the time spent stopping an instance after the caller has cancelled.
 const abandonTimeout = 15 * time.Second
 
 type instanceReply struct {
@@ -63,7 +63,7 @@ func (c *Client) Ended(ctx context.Context, instanceID string) (bool, error) {
 	return instance.terminated(), err
 }
 
-// Succeeded is Wait for a caller that must tell a statement that failed from one whose end could not be learnt.
+// Succeeded is like Wait, but separates a failed statement (false, nil) from an unknown outcome (an error).
 func (c *Client) Succeeded(ctx context.Context, instanceID string) (bool, error) {
 	instance, err := c.watch(ctx, instanceID)
 	return err == nil && instance.succeeded(), err
@@ -93,7 +93,7 @@ func (c *Client) awaitEnd(ctx context.Context, instanceID string, pause retry.In
 			return err
 		})
 	}
-	// One call usually tells of both the instance and its task. Where it does not, the task is asked about last.
+	// The task's status usually includes the instance's. If not, ask for the instance's, and then for the task's final status.
 	ended := false
 	err = retry.Poll(ctx, pause, func() (bool, error) {
 		if err := ask("taskstatus", &instance); err != nil || ended || instance.Status != "" {
@@ -118,7 +118,7 @@ func (c *Client) failureOf(ctx context.Context, instanceID string) error {
 	if ctx.Err() != nil {
 		return ctx.Err()
 	} else if err != nil {
-		task.Result.Text = err.Error() // the statement has failed all the same
+		task.Result.Text = err.Error() // still report the statement as failed
 	}
 	return c.explain(&refusal{Message: task.Result.Text, instance: instanceID})
 }
@@ -143,17 +143,17 @@ func (c *Client) taskResult(ctx context.Context, instanceID string) (taskReply, 
 	return task, nil
 }
 
-// Stop terminates an instance and waits until it has ended. One that has already ended, or is unknown, is no error.
+// Stop terminates an instance and waits until it has ended. It is not an error if the instance has already ended or is unknown.
 func (c *Client) Stop(ctx context.Context, instanceID string) error {
 	err := c.retry(ctx, func() error {
 		terminate := []byte("<Instance><Status>Terminated</Status></Instance>")
 		_, err := c.callOnce(ctx, xmlRequest(http.MethodPut, c.projectPath("instances", instanceID), terminate), nil, nil)
 		return err
 	})
-	// The service refuses to terminate what has ended, so its status has the last word.
+	// The service refuses to terminate an instance that has ended, so check its status before reporting an error.
 	if refused := refusalOf(err); err == nil || refused.status == http.StatusConflict || refused.is("InvalidStateSetting") {
 		_, err = c.awaitEnd(ctx, instanceID, usualPause)
-	} else if instance := new(instanceReply); c.call(ctx, c.instanceRequest(instanceID, "instancestatus"), decodeXML, instance) == nil && instance.terminated() {
+	} else if ended, statusErr := c.Ended(ctx, instanceID); statusErr == nil && ended {
 		return nil
 	}
 	if fault.Is(err, fault.NotFound) {
@@ -162,7 +162,7 @@ func (c *Client) Stop(ctx context.Context, instanceID string) error {
 	return err
 }
 
-// abandon stops an instance that nobody waits for any more, even though ctx has ended.
+// abandon stops an instance that nobody is waiting for any more. It works even if ctx has been cancelled.
 func (c *Client) abandon(ctx context.Context, instanceID string) {
 	if instanceID == "" {
 		return

@@ -44,7 +44,7 @@ func open(t testing.TB, connection spec.Connection, options maxcompute.Options) 
 	return client
 }
 
-// proxied returns a client whose requests meet the rules.
+// proxied returns a client that connects through a fault proxy with the given rules.
 func proxied(t *testing.T, rules ...faultproxy.Rule) (*maxcompute.Client, *faultproxy.HTTP) {
 	proxy, connection := project.Proxy(t)
 	proxy.Add(rules...)
@@ -55,7 +55,7 @@ func once(kind faultproxy.Kind, fault faultproxy.Fault) faultproxy.Rule {
 	return faultproxy.Rule{Kind: kind, Times: 1, Fault: fault}
 }
 
-// newTable creates a table from what follows its name.
+// newTable creates a table with a unique name. definition is the rest of the CREATE TABLE statement.
 func newTable(t *testing.T, definition string) string {
 	name := fmt.Sprintf("t%d", tables.Add(1))
 	project.Exec(t, "CREATE TABLE "+name+" "+definition)

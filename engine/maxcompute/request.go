@@ -13,11 +13,11 @@ import (
 	"time"
 )
 
-// maxReplyBytes bounds a reply that is read whole. The largest real one is a 10,000-row result, of at most 10 MB.
+// maxReplyBytes limits a reply that is read into memory. The largest real reply is a 10,000-row result, of at most 10 MB.
 const maxReplyBytes = 64 << 20
 
-// transport is shared by all clients, so that a short run finds a connection open. It is used without an http.Client,
-// and so follows no redirect.
+// transport is shared by all clients, so that a short run can reuse an open connection. It is used without an http.Client, so
+// redirects are never followed.
 var transport = &http.Transport{
 	Proxy:               http.ProxyFromEnvironment,
 	DialContext:         (&net.Dialer{Timeout: 10 * time.Second, Control: limitUnsent}).DialContext,
@@ -39,13 +39,13 @@ type request struct {
 	length int64
 }
 
-// decodeXML empties its target first, because a reply that was cut short may have filled part of it.
+// decodeXML zeroes its target before decoding, because an earlier, truncated reply may have filled part of it.
 func decodeXML(body []byte, into any) error {
 	reflect.ValueOf(into).Elem().SetZero()
 	return xml.Unmarshal(body, into)
 }
 
-// call sends a request that is safe to repeat, until it works or fails for good, and decodes the reply.
+// call sends a request that is safe to repeat, retries transient errors, and decodes the reply.
 func (c *Client) call(ctx context.Context, r request, decode func([]byte, any) error, into any) error {
 	return c.retry(ctx, func() error {
 		_, err := c.callOnce(ctx, r, decode, into)
@@ -72,8 +72,8 @@ func (c *Client) callOnce(ctx context.Context, r request, decode func([]byte, an
 	return response.Header, nil
 }
 
-// send has the service act on a request at most once. If it was turned away for keys that have just expired, new ones
-// are tried at once, so that a caller with only one try does not lose it. A body cannot be read twice, and is left to the caller.
+// send sends a request so that the service acts on it at most once. If the keys have just expired, it resends at once with new
+// keys. It does not resend a request with a body, which can be read only once.
 func (c *Client) send(ctx context.Context, r request) (*http.Response, error) {
 	response, err := c.roundTrip(ctx, r)
 	if r.body == nil && refusalOf(err).turnedAway {
@@ -82,7 +82,7 @@ func (c *Client) send(ctx context.Context, r request) (*http.Response, error) {
 	return response, err
 }
 
-// roundTrip signs and sends a request. Any status but 2xx is an error, and so is a stall, also while the body is read.
+// roundTrip signs and sends a request. It fails on any status but 2xx, and on a stall, even while the reply's body is being read.
 func (c *Client) roundTrip(ctx context.Context, r request) (*http.Response, error) {
 	base := c.connection.Endpoint
 	if r.tunnel {

@@ -10,8 +10,8 @@ import (
 	"github.com/maxsync/maxsync/i18n"
 )
 
-// How often a request is tried. With the default delay, these take about 3 seconds, 1 minute and 7 minutes; the
-// service counts its rate limits over 5 minutes.
+// How many times a request is tried. With the default delay, these take about 3 seconds, 1 minute and 7 minutes. The last is
+// longer than the 5 minutes over which the service counts its rate limits.
 const (
 	unreachedTries = 4
 	usualTries     = 10
@@ -21,13 +21,13 @@ const (
 // backoff spaces out the tries of one piece of work.
 type backoff struct {
 	client *Client
-	// Throttling is counted apart, so that a long spell of it does not use up the tries for other faults.
+	// Throttling is counted separately, so that a long period of it does not use up the tries for other errors.
 	failures, throttles int
-	// patient is for work that is costly to give up, such as watching a running instance.
+	// patient allows more tries. It is for work that is costly to give up, such as waiting for a running instance.
 	patient bool
 }
 
-// retry calls try until it works or fails for good.
+// retry calls try until it succeeds, fails permanently, or runs out of tries.
 func (c *Client) retry(ctx context.Context, try func() error) error {
 	return (&backoff{client: c}).retry(ctx, try)
 }
@@ -64,7 +64,7 @@ func (b *backoff) pause(ctx context.Context, err error) error {
 
 func (b *backoff) tries(err error) int {
 	switch {
-	case b.client.impatient:
+	case b.client.noRetries:
 		return 1
 	case b.patient || isThrottled(err) || fault.From(err).Code == projectBusy:
 		return patientTries

@@ -36,7 +36,8 @@ func TestSubmitNeverStartsAStatementTwice(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			table := newNumbers(t).Table
 			client, _ := proxied(t, once(faultproxy.Submit, test.fault))
-			_, err := client.Exec(t.Context(), maxcompute.Statement{SQL: "INSERT INTO TABLE " + table + " SELECT 0, 'note 0' -- one", Repeatable: test.repeatable})
+			sql := "INSERT INTO TABLE " + table + " SELECT 0, 'note 0' -- one"
+			_, err := client.Exec(t.Context(), maxcompute.Statement{SQL: sql, Repeatable: test.repeatable})
 			if test.rows == 0 {
 				require.Equal(t, maxcompute.SubmitUnknown, fault.From(err).Code)
 				require.False(t, fault.Retryable(err))
@@ -102,7 +103,8 @@ func TestFailedStatementsAreExplained(t *testing.T) {
 
 func TestAStatementRunsInItsZone(t *testing.T) {
 	for zone, want := range map[string]string{"": "00:00", "+08:00": "08:00", "-05:00": "19:00", "+05:30": "05:30", "Asia/Tokyo": "09:00"} {
-		id, err := project.Client.Exec(t.Context(), maxcompute.Statement{SQL: "SELECT TO_CHAR(FROM_UNIXTIME(1704067200), 'hh:mi')", Zone: zone})
+		statement := maxcompute.Statement{SQL: "SELECT TO_CHAR(FROM_UNIXTIME(1704067200), 'hh:mi')", Zone: zone}
+		id, err := project.Client.Exec(t.Context(), statement)
 		require.NoError(t, err)
 		rows, err := project.Client.ReadSummary(t.Context(), id)
 		require.NoError(t, err)

@@ -23,13 +23,13 @@ import (
 // SubmitUnknown is the code of the fault that Submit returns when it cannot tell whether a statement started.
 const SubmitUnknown = "SubmitUnknown"
 
-// projectBusy is the code of a submit that is answered with 409, which the vendor's SDKs all send again for minutes.
+// projectBusy is the fault code for a submit that gets HTTP 409. Like the vendor's SDKs, the client retries that for minutes.
 const projectBusy = "ProjectBusy"
 
-// submitGrace is how long a cancelled Submit still waits for the instance's id, which it needs to stop it.
+// submitGrace is how long a cancelled Submit still waits for the instance's id, which is needed to stop the instance.
 const submitGrace = 3 * time.Second
 
-// Statement is SQL, with what it needs of its session.
+// Statement is SQL text with the session settings that it needs.
 type Statement struct {
 	SQL string
 	// Zone is an IANA name or an offset such as +08:00. Empty is UTC.
@@ -38,19 +38,19 @@ type Statement struct {
 	FullScan bool
 	// Script allows several statements.
 	Script bool
-	// Repeatable says that running it twice does no harm.
+	// Repeatable means that running the statement twice does no harm.
 	Repeatable bool
 	// ProjectTypes leaves the data type edition to the project, as an analyst's own SQL expects.
 	ProjectTypes bool
 	// OldDecimal is for a table with the 1.0 edition's DECIMAL. Without it, a bare DECIMAL means DECIMAL(38,18).
 	OldDecimal bool
-	// Hints are an analyst's own settings, which win over ours.
+	// Hints are the user's own SET values, which override MaxSync's defaults.
 	Hints map[string]string
-	// Ticket may be left out.
+	// Ticket names the statement, so that Find can locate it later. If it is zero, Submit makes one.
 	Ticket Ticket
 }
 
-// Ticket names a statement before it is sent, so that it can be found even if its instance's id is never heard.
+// Ticket is a unique name given to a statement before it is sent, so that its instance can be found even if the reply is lost.
 type Ticket struct {
 	Name   string    `json:"name"`
 	Issued time.Time `json:"issued"`
@@ -69,9 +69,9 @@ func (c *Client) Exec(ctx context.Context, statement Statement) (instanceID stri
 	return instanceID, c.Wait(ctx, instanceID)
 }
 
-// Submit starts a statement. After a lost reply it looks for the instance by its unique name, and only a Repeatable
-// statement that cannot be found is sent again. If ctx ends, the instance is stopped, and its id comes with the error,
-// since it may have done its work first.
+// Submit starts a statement. If the reply is lost, it looks for the instance by the ticket's name, and resends only a Repeatable
+// statement that it cannot find. If ctx ends, it stops the instance and returns the id with the error, since the statement may
+// already have run.
 func (c *Client) Submit(ctx context.Context, statement Statement) (instanceID string, err error) {
 	ticket := cmp.Or(statement.Ticket, NewTicket())
 	job, err := c.encodeJob(ticket.Name, statement)
@@ -139,8 +139,8 @@ func xmlRequest(method, path string, body []byte) request {
 	return request{method: method, path: path, header: header, body: bytes.NewReader(body), length: int64(len(body))}
 }
 
-// Find returns the id of the instance that was submitted with a ticket, or "". It looks three times, because the
-// request may still have been on its way when the connection broke.
+// Find returns the id of the instance that was submitted with a ticket, or "". It looks three times, because the request may
+// still have been in flight when the connection broke.
 func (c *Client) Find(ctx context.Context, ticket Ticket) (instanceID string, err error) {
 	const clockTolerance, longestSubmit = 15 * time.Minute, time.Hour
 	name, since := ticket.Name, ticket.Issued
@@ -166,7 +166,8 @@ func (c *Client) Find(ctx context.Context, ticket Ticket) (instanceID string, er
 	}
 	for look := range 3 {
 		period := fmt.Sprintf("%d:%d", since.Add(-clockTolerance).Unix(), until.Add(clockTolerance).Unix())
-		r := request{method: http.MethodGet, path: c.projectPath("instances"), query: query("jobname", name, "onlyowner", "yes", "daterange", period)}
+		filter := query("jobname", name, "onlyowner", "yes", "daterange", period)
+		r := request{method: http.MethodGet, path: c.projectPath("instances"), query: filter}
 		if err = retry.Sleep(ctx, time.Duration(2*look)*c.options.RetryDelay); err == nil {
 			err = c.list(ctx, r, "Instances", check)
 		}
@@ -213,8 +214,8 @@ func (c *Client) encodeJob(name string, statement Statement) ([]byte, error) {
 	})
 }
 
-// guidOf makes a ticket's name into a UUID, by which the service knows a job that is sent again. That is promised only
-// in the Java SDK's changelog, so Submit still looks for the instance first.
+// guidOf derives a UUID from a ticket's name, with which the service detects a resent job. Only the Java SDK's changelog promises
+// that, so Submit still looks for the instance before resending.
 func guidOf(name string) string {
 	sum := sha256.Sum256([]byte(name))
 	return fmt.Sprintf("%x-%x-%x-%x-%x", sum[:4], sum[4:6], sum[6:8], sum[8:10], sum[10:16])

@@ -36,7 +36,7 @@ type tableSchema struct {
 
 type schemaColumn struct {
 	Name, Type, Comment string
-	// REST and Tunnel each have their own name for this. A column that has neither takes NULL.
+	// REST sends IsNullable, and Tunnel sends Nullable. A column with neither is nullable.
 	IsNullable, Nullable *bool
 }
 
@@ -51,7 +51,7 @@ func targetColumns(columns []schemaColumn) []plan.TargetColumn {
 	return converted
 }
 
-// metadata starts a REST request about tables, in the connection's schema.
+// metadata builds a REST request about tables, in the connection's schema.
 func (c *Client) metadata(path string, pairs ...string) request {
 	r := request{method: http.MethodGet, path: path, query: query(pairs...)}
 	if c.connection.Schema != "" {
@@ -60,7 +60,7 @@ func (c *Client) metadata(path string, pairs ...string) request {
 	return r
 }
 
-// Table describes a table or view. One that does not exist is a fault.NotFound.
+// Table describes a table or view. It returns a fault.NotFound if there is none of that name.
 func (c *Client) Table(ctx context.Context, name string) (plan.TargetTable, error) {
 	var basic, extended tableReply
 	var both errgroup.Group
@@ -68,7 +68,8 @@ func (c *Client) Table(ctx context.Context, name string) (plan.TargetTable, erro
 	both.Go(func() error { return c.call(ctx, c.metadata(path), decodeXML, &basic) })
 	both.Go(func() error { return c.call(ctx, c.metadata(path, "extended", ""), decodeXML, &extended) })
 	if err := both.Wait(); fault.Is(err, fault.NotFound) {
-		return plan.TargetTable{}, fault.New(fault.NotFound, "Project %s has no table %s.", c.connection.Project, name).WithCode(fault.From(err).Code)
+		missing := fault.New(fault.NotFound, "Project %s has no table %s.", c.connection.Project, name)
+		return plan.TargetTable{}, missing.WithCode(fault.From(err).Code)
 	} else if err != nil {
 		return plan.TargetTable{}, err
 	}
@@ -139,8 +140,8 @@ func (c *Client) list(ctx context.Context, r request, root string, each func(pag
 	}
 }
 
-// Tables lists the tables and views whose names start with prefix. It gives little more than name, owner and kind,
-// and as Modified the time of the last change to rows or shape, if the service tells.
+// Tables lists the tables and views whose names start with prefix. Each has only its name, owner, kind and, if the service
+// reports it, the time of its last change.
 func (c *Client) Tables(ctx context.Context, prefix string, each func(plan.TargetTable) error) error {
 	r := c.metadata(c.projectPath("tables"), "extended", "")
 	if prefix != "" {
@@ -210,7 +211,7 @@ func (p partitionReply) describe() PartitionInfo {
 	return info
 }
 
-// HasPartition reports whether a partition exists. It does not if its table does not.
+// HasPartition reports whether a partition exists. It returns false, with no error, if the table does not exist.
 func (c *Client) HasPartition(ctx context.Context, table string, partition spec.Partition) (bool, error) {
 	levels := make([]string, len(partition))
 	for i, level := range partition {

@@ -23,7 +23,7 @@ const (
 	DefaultMaxFieldSize = 8 << 20
 )
 
-// Session takes rows, of which none counts until Commit. An Upload is one, and its methods say what each does.
+// Session accepts rows, none of which is visible until Commit. See Upload for what each method does.
 type Session interface {
 	NewWriter() RowWriter
 	MaxFieldSize() int
@@ -33,7 +33,7 @@ type Session interface {
 	Close()
 }
 
-// RowWriter adds rows to a Session, for one goroutine.
+// RowWriter adds rows to a Session. Each goroutine needs its own.
 type RowWriter interface {
 	Write(row []value.Value) error
 	Close() error
@@ -58,24 +58,24 @@ type UploadOptions struct {
 	Compression spec.Compression
 	// BlockBytes is the size, before compression, at which a block is ended. The default is 64 MiB.
 	BlockBytes int
-	// Writers is how many writers are expected. It bounds the blocks that are open at once; 0 is the most.
+	// Writers is how many writers are expected. It limits how many blocks are open at once; 0 allows the maximum.
 	Writers int
 }
 
 // UploadStats tell how an upload is going.
 type UploadStats struct {
-	// Bytes have been sent so far, after compression and without resends.
+	// Bytes counts the bytes sent so far, after compression and not counting resends.
 	Bytes int64
 	// Waited is the total time that writers were blocked because sending was behind.
 	Waited time.Duration
-	// Blocks have been opened so far.
+	// Blocks counts the blocks opened so far.
 	Blocks int
 }
 
-// Upload is one Tunnel session. Nothing shows in the table until Commit.
+// Upload is one Tunnel session. Nothing is visible in the table until Commit.
 //
-// Writers put batches of encoded rows in one queue. The service takes only 10 MB/s for each block, so several blocks are
-// open at once, each sending batches as it takes them, and another is opened whenever the queue grows.
+// Writers put batches of encoded rows in one queue. The service accepts only 10 MB/s for each block, so several blocks take
+// batches from the queue at once, and another block is opened whenever the queue grows.
 type Upload struct {
 	client       *Client
 	destination  Destination
@@ -127,7 +127,7 @@ func (c *Client) StartUpload(ctx context.Context, destination Destination, optio
 		r.query.Set("create_partition", "true")
 	}
 	var session uploadReply
-	if err := c.call(ctx, r, json.Unmarshal, &session); err != nil { // a session whose reply was lost just expires
+	if err := c.call(ctx, r, json.Unmarshal, &session); err != nil { // safe to retry: an unused session just expires
 		return nil, err
 	}
 	if session.UploadID == "" || len(session.Schema.Columns) == 0 {
@@ -148,7 +148,7 @@ func (c *Client) StartUpload(ctx context.Context, destination Destination, optio
 	return u, nil
 }
 
-// ID names the session, for Settle and CommitUpload.
+// ID names the session, for UploadOutcome and CommitUpload.
 func (u *Upload) ID() string { return u.id }
 
 // Columns are what each row must hold, in order. Partition columns are not among them.
@@ -185,7 +185,8 @@ func (u *Upload) Finish(ctx context.Context) (rows int64, err error) {
 	return rows, nil
 }
 
-// compare matters because a commit takes whatever blocks the service holds, and is never told which we meant.
+// compare checks that the service holds exactly the blocks and rows that were sent. A commit takes whatever blocks the service
+// holds.
 func (u *Upload) compare(session uploadReply, rows int64) error {
 	if !session.is("normal") {
 		return u.client.explain(&refusal{Code: "StatusConflict", Message: "the upload's status is " + session.Status})
@@ -224,7 +225,7 @@ func (u *Upload) Close() {
 	u.spare = nil
 }
 
-// fail ends the upload. The first cause is the one that is kept.
+// fail aborts the upload. Only the first cause is kept.
 func (u *Upload) fail(cause error) {
 	u.mu.Lock()
 	defer u.mu.Unlock()

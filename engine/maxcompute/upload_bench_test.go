@@ -22,7 +22,11 @@ var shapes = []struct {
 	textBytes int
 }{
 	{"narrow", []string{"BIGINT", "STRING", "BIGINT", "BIGINT", "BIGINT", "BIGINT", "STRING", "TIMESTAMP_NTZ"}, 8},
-	{"wide", []string{"BIGINT", "STRING", "STRING", "STRING", "STRING", "STRING", "STRING", "BIGINT", "BIGINT", "TIMESTAMP_NTZ", "DOUBLE"}, 70},
+	{
+		"wide",
+		[]string{"BIGINT", "STRING", "STRING", "STRING", "STRING", "STRING", "STRING", "BIGINT", "BIGINT", "TIMESTAMP_NTZ", "DOUBLE"},
+		70,
+	},
 }
 
 func sampleRows(types []string, textBytes int) [][]value.Value {
@@ -82,7 +86,8 @@ func BenchmarkUpsert(b *testing.B) {
 		b.Run(shape.name, func(b *testing.B) {
 			table := plan.TargetTable{Name: fmt.Sprint("t", tables.Add(1)), Transactional: true, PrimaryKey: []string{"c0"}}
 			for i, name := range shape.types {
-				table.Columns = append(table.Columns, plan.TargetColumn{Name: fmt.Sprint("c", i), Type: value.ParseType(name), NotNull: i == 0})
+				column := plan.TargetColumn{Name: fmt.Sprint("c", i), Type: value.ParseType(name), NotNull: i == 0}
+				table.Columns = append(table.Columns, column)
 			}
 			project.Exec(b, plan.CreateTable(table))
 			rows, changes := sampleRows(shape.types, shape.textBytes), project.Client.NewChanges(table)

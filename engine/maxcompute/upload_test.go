@@ -52,7 +52,8 @@ func TestOverwriteReplacesOnePartitionInASchema(t *testing.T) {
 		require.NoError(t, err)
 	}
 	at := func(day string) maxcompute.Destination {
-		return maxcompute.Destination{Table: "parts", Overwrite: true, Partition: spec.Partition{{Column: "pt", Value: day}, {Column: "area", Value: "a b:#"}}}
+		partition := spec.Partition{{Column: "pt", Value: day}, {Column: "area", Value: "a b:#"}}
+		return maxcompute.Destination{Table: "parts", Overwrite: true, Partition: partition}
 	}
 	require.NoError(t, finished(t, client, at("1"), 5).Commit(t.Context()))
 	require.NoError(t, finished(t, client, at("2"), 7).Commit(t.Context()))
@@ -227,13 +228,13 @@ func TestACommitHappensOnceWhateverItsReply(t *testing.T) {
 	}
 }
 
-func TestAnotherClientSettlesAndCommitsAnUpload(t *testing.T) {
+func TestAnotherClientChecksAndCommitsAnUpload(t *testing.T) {
 	to := newNumbers(t)
 	upload := finished(t, project.Client, to, 10)
 	upload.Close()
 	other, proxy := proxied(t)
 	settle := func(id string) maxcompute.Outcome {
-		outcome, err := other.Settle(t.Context(), to, id)
+		outcome, err := other.UploadOutcome(t.Context(), to, id)
 		require.NoError(t, err)
 		return outcome
 	}
@@ -282,7 +283,10 @@ func TestABadDestinationIsExplained(t *testing.T) {
 }
 
 func TestAPartitionIsMadeAndCountedWithoutSQL(t *testing.T) {
-	to := maxcompute.Destination{Table: newTable(t, "(id BIGINT, note STRING) PARTITIONED BY (pt STRING)"), Partition: spec.Partition{{Column: "pt", Value: "1"}}}
+	to := maxcompute.Destination{
+		Table:     newTable(t, "(id BIGINT, note STRING) PARTITIONED BY (pt STRING)"),
+		Partition: spec.Partition{{Column: "pt", Value: "1"}},
+	}
 	client, proxy := proxied(t)
 	_, ok := client.CountRows(t.Context(), to.Table, to.Partition)
 	require.False(t, ok, "a partition that does not exist has no count")

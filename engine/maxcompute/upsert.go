@@ -36,7 +36,7 @@ type upsertReply struct {
 	Schema             tableSchema
 	HashKey            []string `json:"hash_key"`
 	Slots              []struct {
-		// The SDKs take a slot's id as text or as a number.
+		// ID is raw JSON, because the vendor's SDKs accept a slot's id as either text or a number.
 		ID      json.RawMessage `json:"slot_id"`
 		Worker  string          `json:"worker_addr"`
 		Buckets []int
@@ -49,7 +49,7 @@ func (r *upsertReply) is(statuses ...string) bool {
 
 type bucketRoute struct{ slot, worker string }
 
-// routes says where each bucket is served.
+// routes returns the slot and worker of each bucket.
 func (r *upsertReply) routes() ([]bucketRoute, error) {
 	byBucket := map[int]bucketRoute{}
 	for _, slot := range r.Slots {
@@ -73,7 +73,7 @@ func (c *Client) upsertRequest(method string, to Destination, pairs ...string) r
 	return r
 }
 
-// upsertSession asks once how a session stands.
+// upsertSession fetches an upsert session's status, without retrying.
 func (c *Client) upsertSession(ctx context.Context, to Destination, id string) (session upsertReply, err error) {
 	_, err = c.callOnce(ctx, c.upsertRequest(http.MethodGet, to, "upsertid", id), json.Unmarshal, &session)
 	if err == nil && session.Status == "" {
@@ -82,7 +82,7 @@ func (c *Client) upsertSession(ctx context.Context, to Destination, id string) (
 	return session, err
 }
 
-// Upsert is a Tunnel session that changes one partition of a Delta table. Nothing shows until CommitUpsert.
+// Upsert is a Tunnel session that changes one partition of a Delta table. Nothing is visible until CommitUpsert.
 type Upsert struct {
 	ID string
 	// Records and Bytes count what was sent.
@@ -95,8 +95,8 @@ type Upsert struct {
 	routes atomic.Pointer[[]bucketRoute]
 }
 
-// SendUpsert opens a session on a table, or on a partition that exists, and sends it what some Changes of that table
-// have for it. A session that is never committed just expires.
+// SendUpsert opens an upsert session on a table or an existing partition, and sends that partition's records from all the
+// Changes. A session that is never committed just expires.
 func (c *Client) SendUpsert(ctx context.Context, partition spec.Partition, compression spec.Compression, all ...*Changes) (*Upsert, error) {
 	var extents []extent
 	var size int64
@@ -124,7 +124,7 @@ func (c *Client) SendUpsert(ctx context.Context, partition spec.Partition, compr
 	return u, u.send(ctx, extents, len(routes))
 }
 
-// checkShape holds a session to what the records were encoded and hashed for.
+// checkShape checks that a session's columns, key and hasher are those for which the records were encoded.
 func (r *upsertReply) checkShape(table plan.TargetTable) error {
 	switch {
 	case r.ID == "":
@@ -141,14 +141,14 @@ func (r *upsertReply) checkShape(table plan.TargetTable) error {
 func (u *Upsert) send(ctx context.Context, extents []extent, count int) error {
 	sending, ctx := errgroup.WithContext(ctx)
 	sending.SetLimit(requestsAtOnce)
-	// The vendor's SDKs never have two requests open for one bucket.
-	buckets, turns := make([]*batch, count), make([]sync.Mutex, count)
+	// Send one request at a time for each bucket, as the vendor's SDKs do.
+	buckets, bucketLocks := make([]*batch, count), make([]sync.Mutex, count)
 	flush := func(bucket int) error {
 		full := buckets[bucket]
 		buckets[bucket] = nil
 		sending.Go(func() error {
-			turns[bucket].Lock()
-			defer turns[bucket].Unlock()
+			bucketLocks[bucket].Lock()
+			defer bucketLocks[bucket].Unlock()
 			return u.put(ctx, bucket, full)
 		})
 		return ctx.Err()
@@ -176,9 +176,9 @@ func (u *Upsert) send(ctx context.Context, extents []extent, count int) error {
 
 var bucketBatches = sync.Pool{New: func() any { return new(batch) }}
 
-// put sends one whole record stream. Sending it twice does no harm, since a record replaces itself.
+// put sends one batch of a bucket's records. Retrying is safe, since upserting a record twice gives the same row.
 func (u *Upsert) put(ctx context.Context, bucket int, b *batch) error {
-	var sent tally
+	var sent streamTotals
 	sent.add(b.sums)
 	body := u.codec.compress(append(b.records, sent.footer()...))
 	b.records, b.sums = b.records[:0], b.sums[:0]
@@ -205,7 +205,7 @@ func (u *Upsert) put(ctx context.Context, bucket int, b *batch) error {
 	}
 }
 
-// asMoved takes status 308 for what it means to an upsert: the bucket has another worker behind the same endpoint.
+// asMoved converts HTTP 308 to a transient fault. For an upsert, 308 means that the bucket has moved to another worker.
 func asMoved(err error) error {
 	if refusalOf(err).status == http.StatusPermanentRedirect {
 		return fault.New(fault.Transient, "MaxCompute has moved a bucket to another worker.").WithCause(refusalOf(err))
@@ -213,7 +213,7 @@ func asMoved(err error) error {
 	return err
 }
 
-// reroute follows buckets that have moved. If it fails, so does the next request, which says why.
+// reroute fetches the buckets' current workers. It ignores errors, which the next request will report.
 func (u *Upsert) reroute(ctx context.Context) {
 	session, _ := u.client.upsertSession(ctx, u.to, u.ID)
 	if routes, err := session.routes(); err == nil && len(routes) == len(*u.routes.Load()) {
@@ -221,11 +221,11 @@ func (u *Upsert) reroute(ctx context.Context) {
 	}
 }
 
-// CommitUpsert commits a session, perhaps of a process that has died since, and waits for that to end. It does no harm
-// if the session is already committed. Once it returns with no error, the session can change the table no more; the
-// outcome is Committed, or Unknown if the session has expired or is gone.
+// CommitUpsert commits an upsert session, even one that another process made, and waits for the result. It is safe to call for a
+// session that is already committed. If it returns no error, the session can no longer change the table. The outcome is then
+// Committed, or Unknown if the session has expired or is gone.
 func (c *Client) CommitUpsert(ctx context.Context, to Destination, id string) (outcome Outcome, err error) {
-	// The service forgets a session soon after its commit, so one that goes after it was accepted has been committed.
+	// The service forgets a session soon after its commit. So a session that disappears after accepting the commit was committed.
 	ifGone, pauses := Unknown, backoff{client: c}
 	err = retry.Poll(ctx, usualPause, func() (done bool, err error) {
 		session, err := c.upsertSession(ctx, to, id)

@@ -12,7 +12,7 @@ import (
 	"github.com/maxsync/maxsync/internal/odpstest"
 )
 
-// sendUpsert gives the rows of table t that have some ids a number.
+// sendUpsert upserts the given ids into the table t, each with the same number, and returns the uncommitted session's id.
 func sendUpsert(t *testing.T, client *maxcompute.Client, compression spec.Compression, number int64, ids ...int64) (session string) {
 	table, err := client.Table(t.Context(), "t")
 	require.NoError(t, err)

@@ -1,4 +1,4 @@
-// Package probe is the form of the answer to "Test connection", for any type of connection.
+// Package probe defines the report that "Test connection" gives, for any type of connection.
 package probe
 
 import (
@@ -8,7 +8,7 @@ import (
 	"github.com/maxsync/maxsync/i18n"
 )
 
-// Step is one thing that was tried or found out.
+// Step is the result of one part of a connection test, such as signing in.
 type Step struct {
 	Name   i18n.Text `json:"name"`
 	Result i18n.Text `json:"result,omitzero"`
@@ -28,10 +28,10 @@ type Report struct {
 	Steps []Step `json:"steps"`
 }
 
-// Check is a step that is yet to be tried. With an error, only the name of its Step counts.
+// Check runs one step. If it returns an error, only the Name of its Step is used.
 type Check func(context.Context) (Step, error)
 
-// Continue tries checks in turn after the steps so far, until one has a fault. failed makes the step of a check's error.
+// Continue runs checks in order and appends their steps, until a step has a fault. failed converts a check's error to its step.
 func Continue(ctx context.Context, steps []Step, failed func(context.Context, i18n.Text, error) Step, checks ...Check) Report {
 	for _, check := range checks {
 		if steps[len(steps)-1].Fault != nil {

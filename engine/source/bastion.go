@@ -11,26 +11,28 @@ import (
 )
 
 const (
-	// keepAliveEvery keeps a firewall from dropping the login while a query is slow to answer.
+	// keepAliveEvery is the interval between SSH keep-alive messages. They stop a firewall from dropping the login during a slow
+	// query.
 	keepAliveEvery = 15 * time.Second
-	// keepAlivePatience is how long a bastion may be silent before its sockets are closed, so that their reads resume.
-	keepAlivePatience = time.Minute
+	// keepAliveTimeout is how long to wait for a keep-alive reply. After that the login is closed, so that reads reconnect and
+	// resume.
+	keepAliveTimeout = time.Minute
 )
 
-// bastions holds the process's logins. Sockets share one, since sshd turns away more than ten that begin together.
+// bastions holds the process's SSH logins. Sockets share a login, because sshd refuses more than ten logins that start at once.
 var bastions = bastionPool{logins: map[spec.SSH]*bastion{}}
 
-// bastionPool is keyed by all of the settings, so that no connection is let in on another's key.
+// bastionPool shares SSH logins. Its map key includes the credentials, so a connection never uses a login made with another's.
 type bastionPool struct {
 	mu     sync.Mutex
 	logins map[spec.SSH]*bastion
 }
 
-// bastion is one login, which lasts as long as it has sockets.
+// bastion is one SSH login. It stays open while any socket uses it.
 type bastion struct {
 	settings spec.SSH
 	users    int
-	// end closes the login, or gives it up.
+	// end closes the login, or cancels it if it is still connecting.
 	end context.CancelFunc
 	// ready is closed once client or err is set.
 	ready  chan struct{}
@@ -73,7 +75,7 @@ func (p *bastionPool) release(b *bastion) {
 	}
 }
 
-// retire makes the next socket log in afresh. The caller holds the lock.
+// retire closes a login and removes it from the pool, so that the next socket logs in again. The caller must hold p.mu.
 func (p *bastionPool) retire(b *bastion) {
 	b.end()
 	if p.logins[b.settings] == b {
@@ -103,7 +105,7 @@ func keepAlive(life context.Context, client *ssh.Client) {
 			return
 		case <-time.After(keepAliveEvery):
 		}
-		silence := time.AfterFunc(keepAlivePatience, hangUp)
+		silence := time.AfterFunc(keepAliveTimeout, hangUp)
 		_, _, _ = client.SendRequest("keepalive@openssh.com", true, nil)
 		silence.Stop()
 	}

@@ -16,22 +16,24 @@ import (
 	"github.com/maxsync/maxsync/i18n"
 )
 
-// loginTimeout is shorter than any driver's for connecting, so that a silent bastion is named, and not the database.
+// loginTimeout is shorter than every database driver's connect timeout, so that the error blames the bastion and not the
+// database.
 const loginTimeout = 8 * time.Second
 
-// hostKeyTypes are asked for in this order. A bastion has a key of each of several, and shows one for each handshake.
+// hostKeyTypes are requested in this order. A bastion usually has host keys of several types, and shows one in each handshake.
 var hostKeyTypes = []string{ssh.KeyAlgoED25519, ssh.KeyAlgoECDSA256, ssh.KeyAlgoECDSA384, ssh.KeyAlgoECDSA521, ssh.KeyAlgoRSA}
 
 var errNotPinned = errors.New("the host key is not pinned")
 
-// CheckBastion is the first step of the test of a connection that has one. Unless the bastion's key is pinned, the step
-// fails and offers that key.
+// CheckBastion is the first step of a connection test that goes through an SSH bastion. If the bastion's host key is not pinned,
+// the step fails and returns that key for the user to confirm.
 func CheckBastion(ctx context.Context, settings spec.SSH) probe.Step {
 	step := probe.Step{Name: i18n.New("SSH bastion")}
 	client, key, err := logIn(ctx, settings)
 	if err == nil {
 		_ = client.Close()
-		step.Result = i18n.New("Signed in to %s as %s. Its host key is the pinned one, %s.", settings.Address(), settings.User, ssh.FingerprintSHA256(key))
+		step.Result = i18n.New("Signed in to %s as %s. Its host key is the pinned one, %s.",
+			settings.Address(), settings.User, ssh.FingerprintSHA256(key))
 	} else if errors.Is(err, errNotPinned) {
 		step.HostKey = strings.TrimSpace(string(ssh.MarshalAuthorizedKey(key)))
 	}
@@ -39,7 +41,8 @@ func CheckBastion(ctx context.Context, settings spec.SSH) probe.Step {
 	return step
 }
 
-// logIn also returns the host key that the bastion showed, if it got that far. No secret is used before that key is checked.
+// logIn signs in to a bastion. It returns the bastion's host key even on failure, if one was shown. No password or private key is
+// used until the host key has been verified.
 func logIn(ctx context.Context, settings spec.SSH) (*ssh.Client, ssh.PublicKey, error) {
 	ctx, cancel := context.WithTimeout(ctx, loginTimeout)
 	defer cancel()
@@ -67,7 +70,7 @@ func logIn(ctx context.Context, settings spec.SSH) (*ssh.Client, ssh.PublicKey, 
 		case first == nil:
 			first = key
 		}
-		// A fingerprint does not say which of the bastion's keys it is of, so each is asked for in turn.
+		// A pinned fingerprint does not say its key's type, so try each type in turn.
 		if key == nil || !slices.Contains(untried, key.Type()) || len(untried) == 1 {
 			return nil, first, notPinned(settings, first)
 		}
@@ -117,7 +120,7 @@ func authMethods(settings spec.SSH) (methods []ssh.AuthMethod, err error) {
 		methods = append(methods, ssh.PublicKeys(signer))
 	}
 	if settings.Password != "" {
-		// A bastion that uses PAM may ask for the password only in this way.
+		// A bastion that uses PAM may accept the password only through keyboard-interactive authentication.
 		answer := func(_, _ string, questions []string, _ []bool) ([]string, error) {
 			return slices.Repeat([]string{settings.Password}, len(questions)), nil
 		}

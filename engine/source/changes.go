@@ -8,16 +8,17 @@ import (
 	"github.com/maxsync/maxsync/i18n"
 )
 
-// Changes is what a log has said of a job's tables. It only names rows, which a run then reads from the source.
+// Changes lists the rows of a job's tables that a change log, such as the binlog, reports as changed. It holds only keys: a run
+// then reads the rows from the source.
 type Changes struct {
-	// All, if it is set, is why any row may have changed.
+	// All, if set, means that any row may have changed, and gives the reason.
 	All    i18n.Text
 	Tables []ChangedRows
 }
 
-// ChangedRows are rows of one table that were added, changed or deleted. A key may be there more than once.
+// ChangedRows holds the keys of one table's inserted, updated and deleted rows. A key may appear more than once.
 type ChangedRows struct {
-	// Table is as the job names it.
+	// Table is the table's name as the job writes it.
 	Table      spec.TableName
 	KeyColumns []string
 	Keys       PackedKeys
@@ -38,7 +39,7 @@ func (k PackedKeys) CutPart() (text []byte, rest PackedKeys) {
 	return k[size : size+int(length)], k[size+int(length):]
 }
 
-// Each gives the keys, of so many parts each, one at a time.
+// Each iterates over the keys. parts is the number of columns in a key.
 func (k PackedKeys) Each(parts int) iter.Seq[PackedKeys] {
 	return func(yield func(PackedKeys) bool) {
 		for len(k) > 0 {

@@ -12,15 +12,15 @@ import (
 	"github.com/maxsync/maxsync/engine/spec"
 )
 
-// Recoder mends text that an application stored as if its bytes were latin1, so that MySQL prints 青色 as é’è‰².
-// It is for one goroutine.
+// Recoder repairs text that an application stored in a latin1 column in another charset, so that MySQL prints 青色 as é’è‰². It is
+// not safe for concurrent use.
 type Recoder struct {
 	// decoder is nil for UTF-8.
 	decoder *encoding.Decoder
 	raw     []byte
 }
 
-// NewRecoder takes the charset that the bytes are really in. It returns nil if text needs no mending.
+// NewRecoder returns a Recoder for bytes that are really in the given charset, or nil if that charset needs no repair.
 func NewRecoder(charset spec.Charset) *Recoder {
 	switch charset {
 	case spec.UTF8:
@@ -33,8 +33,8 @@ func NewRecoder(charset spec.Charset) *Recoder {
 	return nil
 }
 
-// Recode returns text that lasts until the next call, and whether the bytes are valid in the charset. Text with a
-// character that latin1 lacks cannot have been stored that way, and is returned as it is.
+// Recode returns the repaired text, which is valid until the next call, and whether the bytes are valid in the charset. Text with
+// a character outside latin1 cannot be garbled in this way, and is returned unchanged.
 func (r *Recoder) Recode(printed []byte) ([]byte, bool) {
 	var isLatin1 bool
 	if r.raw, isLatin1 = appendLatin1(r.raw[:0], printed); !isLatin1 || len(r.raw) == len(printed) {
@@ -47,7 +47,8 @@ func (r *Recoder) Recode(printed []byte) ([]byte, bool) {
 	return text, err == nil && !bytes.ContainsRune(text, utf8.RuneError)
 }
 
-// appendLatin1 undoes MySQL's latin1, which is Windows-1252 with its five unused bytes as control characters.
+// appendLatin1 encodes text back to the bytes of MySQL's latin1: Windows-1252, with its five unused bytes as control characters.
+// It returns false if text has a character outside that charset.
 func appendLatin1(dst, text []byte) ([]byte, bool) {
 	for _, r := range string(text) {
 		stored, ok := byte(r), true
@@ -76,8 +77,8 @@ func GuessCharset(printed []byte) spec.Charset {
 	return ""
 }
 
-// isCommonChinese reports whether all bytes past ASCII pair up as in GB2312, somewhere twice in a row. Many a European
-// word, such as "ação", has one such pair.
+// isCommonChinese reports whether all non-ASCII bytes form GB2312 pairs, with at least two pairs in a row. A single pair is not
+// enough, because European words such as "ação" have one.
 func isCommonChinese(raw []byte) bool {
 	run, longest := 0, 0
 	for i := 0; i < len(raw); i++ {

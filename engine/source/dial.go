@@ -11,9 +11,9 @@ import (
 	"github.com/maxsync/maxsync/fault"
 )
 
-// Dial opens a socket to one of a database's addresses, as host:port, through the connection's bastion if it has one.
-// Every driver opens its sockets here, and must leave the host's name unresolved, since only the bastion may know it.
-// The socket has deadlines, and need not be a *net.TCPConn. What goes wrong at the bastion is returned as a fault.
+// Dial opens a socket to a database's host:port, through the connection's SSH bastion if it has one. Every driver must use Dial,
+// and must not resolve the host name first, since only the bastion may know it. The socket supports deadlines, but may not be a
+// *net.TCPConn. An error at the bastion is returned as a fault.
 func Dial(ctx context.Context, connection spec.Connection, address string) (net.Conn, error) {
 	if connection.SSH.IsZero() {
 		return new(net.Dialer).DialContext(ctx, "tcp", address)
@@ -27,7 +27,7 @@ func Dial(ctx context.Context, connection spec.Connection, address string) (net.
 		bastions.release(through)
 		return nil, Fault(ctx, err, func() *fault.Error { return notForwarded(connection.SSH, address, err) })
 	}
-	// An SSH channel has no deadlines, and a pipe has.
+	// Relay through a net.Pipe, because an SSH channel does not support deadlines.
 	near, far := net.Pipe()
 	go func() {
 		_, _ = io.Copy(far, channel)
@@ -41,13 +41,14 @@ func Dial(ctx context.Context, connection spec.Connection, address string) (net.
 	return forwarded{near, remoteAddress(address)}, nil
 }
 
-// forwarded gives the server's address as its peer's, which a driver dials again to cancel a query.
+// forwarded is a socket through a bastion. Its RemoteAddr is the database's address, which a driver dials again to cancel a
+// query.
 type forwarded struct {
 	net.Conn
 	remote remoteAddress
 }
 
-// Read and Write fail as a socket's do, since that is how drivers tell a cut connection, and go on after it.
+// Read and Write return a *net.OpError once the pipe is closed, because that is how drivers recognise a lost connection.
 func (f forwarded) Read(p []byte) (int, error) {
 	n, err := f.Conn.Read(p)
 	return n, f.socketError("read", err)

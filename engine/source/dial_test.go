@@ -56,19 +56,31 @@ func TestDialThroughABastion(t *testing.T) {
 		kind    fault.Kind
 		says    string
 	}{
-		"a pinned key":          {edit: func(*spec.SSH) {}},
-		"its RSA key":           {edit: func(s *spec.SSH) { s.HostKey = sshtest.Line(b.HostKeys[2]) + " root@bastion" }},
-		"its RSA fingerprint":   {edit: func(s *spec.SSH) { s.HostKey = ssh.FingerprintSHA256(b.HostKeys[2]) }},
-		"ssh-keyscan's lines":   {edit: func(s *spec.SSH) { s.HostKey = "# b:22 SSH-2.0\n[b]:22 " + sshtest.Line(b.HostKeys[1]) + "\n" }},
-		"an old and a new key":  {edit: func(s *spec.SSH) { s.HostKey = sshtest.Line(stranger) + "\n" + s.HostKey }},
-		"a passphrase":          {edit: func(s *spec.SSH) { s.PrivateKey, s.Passphrase = locked, "open sesame" }},
-		"no passphrase":         {edit: func(s *spec.SSH) { s.PrivateKey = locked }, kind: fault.Invalid, says: "ssh.passphrase"},
-		"a path for a key":      {edit: func(s *spec.SSH) { s.PrivateKey = "~/.ssh/id" }, kind: fault.Invalid, says: "ssh.private_key"},
-		"no pin":                {edit: func(s *spec.SSH) { s.HostKey = "" }, kind: fault.Login, says: "not pinned yet"},
-		"another host key":      {edit: func(s *spec.SSH) { s.HostKey = sshtest.Line(stranger) }, kind: fault.Login, says: "not the pinned one"},
-		"another fingerprint":   {edit: func(s *spec.SSH) { s.HostKey = ssh.FingerprintSHA256(stranger) }, kind: fault.Login, says: "not the pinned one"},
-		"a revoked key":         {edit: func(s *spec.SSH) { s.HostKey = "@revoked b " + s.HostKey }, kind: fault.Login, says: "not the pinned one"},
-		"another private key":   {edit: func(s *spec.SSH) { s.PrivateKey = sshtest.PEM(t, sshtest.NewKey(t), "") }, kind: fault.Login, says: "did not let"},
+		"a pinned key":         {edit: func(*spec.SSH) {}},
+		"its RSA key":          {edit: func(s *spec.SSH) { s.HostKey = sshtest.Line(b.HostKeys[2]) + " root@bastion" }},
+		"its RSA fingerprint":  {edit: func(s *spec.SSH) { s.HostKey = ssh.FingerprintSHA256(b.HostKeys[2]) }},
+		"ssh-keyscan's lines":  {edit: func(s *spec.SSH) { s.HostKey = "# b:22 SSH-2.0\n[b]:22 " + sshtest.Line(b.HostKeys[1]) + "\n" }},
+		"an old and a new key": {edit: func(s *spec.SSH) { s.HostKey = sshtest.Line(stranger) + "\n" + s.HostKey }},
+		"a passphrase":         {edit: func(s *spec.SSH) { s.PrivateKey, s.Passphrase = locked, "open sesame" }},
+		"no passphrase":        {edit: func(s *spec.SSH) { s.PrivateKey = locked }, kind: fault.Invalid, says: "ssh.passphrase"},
+		"a path for a key":     {edit: func(s *spec.SSH) { s.PrivateKey = "~/.ssh/id" }, kind: fault.Invalid, says: "ssh.private_key"},
+		"no pin":               {edit: func(s *spec.SSH) { s.HostKey = "" }, kind: fault.Login, says: "not pinned yet"},
+		"another host key": {
+			edit: func(s *spec.SSH) { s.HostKey = sshtest.Line(stranger) },
+			kind: fault.Login, says: "not the pinned one",
+		},
+		"another fingerprint": {
+			edit: func(s *spec.SSH) { s.HostKey = ssh.FingerprintSHA256(stranger) },
+			kind: fault.Login, says: "not the pinned one",
+		},
+		"a revoked key": {
+			edit: func(s *spec.SSH) { s.HostKey = "@revoked b " + s.HostKey },
+			kind: fault.Login, says: "not the pinned one",
+		},
+		"another private key": {
+			edit: func(s *spec.SSH) { s.PrivateKey = sshtest.PEM(t, sshtest.NewKey(t), "") },
+			kind: fault.Login, says: "did not let",
+		},
 		"no SSH server":         {edit: func(s *spec.SSH) { s.Port = hangsUp.Port }, kind: fault.Network, says: "No SSH server answers"},
 		"forwarding is refused": {edit: func(*spec.SSH) {}, address: forbidden, kind: fault.Network, says: "PermitOpen"},
 	} {
@@ -131,7 +143,7 @@ func TestSocketsShareALoginWhileItLasts(t *testing.T) {
 	require.Eventually(t, loggedOut, time.Minute, time.Millisecond, "the login ends with its last socket")
 }
 
-// The server here is the library's, since sshd checks a password against the machine's own users.
+// This test uses the SSH library's server, because sshd would check the password against the machine's real users.
 func TestAPasswordGoesOnlyToThePinnedBastion(t *testing.T) {
 	signer, err := ssh.NewSignerFromSigner(sshtest.NewKey(t))
 	require.NoError(t, err)

@@ -1,31 +1,32 @@
 package source
 
-// Receipt records how much of one file's content a run has added to a target. Only the source that made it looks inside.
+// Receipt records how much of one file a run has appended to a target. Only the source that made it interprets its fields.
 type Receipt struct {
 	Name string `json:"name"`
-	// Stamp is the file's size and time, by which one that has not been touched is known without reading it.
+	// Stamp is the file's size and modification time. A file with the same stamp is skipped without being read.
 	Stamp string `json:"stamp,omitempty"`
 	// Rows counts the records, and Sum is a hash of them in their order.
 	Rows int64  `json:"rows"`
 	Sum  uint64 `json:"sum,string"`
-	// Partition names the one partition that holds all of the rows, if there is one.
+	// Partition names the target partition that holds all of the file's rows, or is empty if they are spread over several.
 	Partition string `json:"partition,omitempty"`
 	// Head is the Sum after the first few records, or 0 if that is unknown.
 	Head uint64 `json:"head,omitempty,string"`
 }
 
-// Doubt is a file of which the target may hold rows. Only the target itself can tell.
+// Doubt describes a file whose rows may already be in the target table. The engine must look in the table to find out.
 type Doubt struct {
 	File string
-	// Changed is set if it takes the place of a file that was loaded, or begins like one.
+	// Changed is set if the file replaces a loaded file of the same name, or has the same first rows as a loaded file.
 	Changed bool
-	// Loaded counts the rows with which the file begins, and that an earlier load was given just so.
+	// Loaded counts the file's first rows that are identical to an earlier load.
 	Loaded int64
-	// Unrelated is set if nothing but its values can show the file to be an edited copy or an extract of another. Rows then
-	// counts its rows, and LatestRows those of the file that was loaded last, if there is one that it may repeat.
+	// Unrelated is set if the file's name and first rows match no loaded file, although it could still be an edited copy of one.
+	// Rows is then its row count, and LatestRows is the row count of the last loaded file that it could repeat.
 	Unrelated        bool
 	Rows, LatestRows int64
 }
 
-// AddChanged is the Code of the fault that asks whether to add, whole, a file of which the target holds some rows.
+// AddChanged is the Code of the fault that asks whether to append a whole file, although the target already holds some of its
+// rows.
 const AddChanged = "add_changed_files"

@@ -6,14 +6,14 @@ import (
 	"unsafe"
 )
 
-// Slot hands out a value as a cell without allocating, which would otherwise be most of the cost of decoding a row.
-// The cell points into the slot, so it changes with the next row, as Source.Read allows. A slot in use must not be copied.
+// Slot converts a value to an `any` without allocating, which would otherwise be most of the cost of decoding a row. The result
+// points into the slot, so it changes with the next row, as Source.Read allows. A Slot must not be copied after use.
 type Slot[T int64 | float32 | float64 | []byte | time.Time] struct {
 	value T
 	boxed any
 }
 
-// Of returns the slot's cell, which now holds a value.
+// Of stores a value in the slot, and returns it as a cell.
 func (s *Slot[T]) Of(value T) any {
 	if s.value = value; s.boxed == nil {
 		s.box()
@@ -26,7 +26,7 @@ func (s *Slot[T]) box() {
 	(*[2]unsafe.Pointer)(unsafe.Pointer(&s.boxed))[1] = unsafe.Pointer(&s.value) //nolint:gosec // an interface is a type and a pointer
 }
 
-// CopyRow returns a row that stays valid after the call that it was given to.
+// CopyRow makes a deep copy of a row, so that it can be kept after the callback that received it has returned.
 func CopyRow(row []any) []any {
 	copied := make([]any, len(row))
 	for i, cell := range row {

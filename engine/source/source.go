@@ -1,4 +1,4 @@
-// Package source is the seam between the engine and whatever it reads rows from.
+// Package source defines the interface between the engine and the databases, files and logs that it reads rows from.
 package source
 
 import (
@@ -15,21 +15,21 @@ import (
 // Source reads one connection. It is safe for concurrent use, holds at most the connection's MaxConnections at once,
 // never writes, and returns errors of package fault.
 type Source interface {
-	// Tables lists a database's tables and views with their columns, in a number of queries that does not grow with
-	// them. An empty database is the connection's own.
+	// Tables lists a database's tables and views with their columns, in a fixed number of queries. An empty database name means
+	// the connection's own.
 	Tables(ctx context.Context, database string) ([]plan.SourceTable, error)
-	// Describe returns one table's present shape, or a fault of kind NotFound.
+	// Describe returns a table's current columns, key and indexes, or a fault of kind NotFound.
 	Describe(ctx context.Context, name spec.TableName) (plan.SourceTable, error)
 	// Now returns the server's clock.
 	Now(ctx context.Context) (time.Time, error)
-	// Explain checks a query, its filter above all, and says how it would be read. It reads no rows.
+	// Explain validates a query, especially its filter, and says how it would be read. It reads no rows.
 	Explain(ctx context.Context, query Query) (Explanation, error)
 	// Split divides a query into ranges that together hold each row once. They are short enough to be gentle on the
 	// server, and of comparable size, so that readers can share them.
 	Split(ctx context.Context, query Query, readers int) ([]Range, error)
 	// Read calls emit for each row of a range, exactly once, with values as plan.SourceKind describes them. The row is
-	// valid only during the call, and an error from emit is returned as it is. If the connection is cut, Read goes on
-	// after the last row that it emitted; where it cannot, it returns a fault of kind Transient.
+	// valid only during the call, and an error from emit is returned unchanged. If the connection is lost, Read resumes
+	// after the last emitted row. If it cannot resume, it returns a fault of kind Transient.
 	Read(ctx context.Context, query Query, part Range, emit func(row []any) error) error
 	// Sample returns copies of up to limit rows, cheaply, from both ends of the table where it can.
 	Sample(ctx context.Context, query Query, limit int) ([][]any, error)
@@ -38,12 +38,12 @@ type Source interface {
 
 // Pooled is a source that keeps connections open between calls.
 type Pooled interface {
-	// CloseIdle closes those that are not in use. Later calls open others.
+	// CloseIdle closes the connections that are not in use. Later calls open new ones.
 	CloseIdle()
 }
 
-// Selector is a Source whose table depends on the job that reads it, as a file's does on its format. The engine calls
-// Select in place of Describe, and reads from the Source that it returns. Closing that one closes both.
+// Selector is a Source whose columns depend on the job, as a file's columns depend on the job's format. The engine calls Select
+// instead of Describe, and reads from the Source that Select returns. Closing either Source closes both.
 type Selector interface {
 	Select(ctx context.Context, selection Selection) (Source, plan.SourceTable, error)
 }
@@ -60,35 +60,36 @@ type Selection struct {
 	Expand func(text string) (string, error)
 	// Loaded is what earlier runs wrote, so that a source which infers its columns can keep them as they were.
 	Loaded []plan.LoadedColumn
-	// Known are the columns of an Inferred table that the job has met, and that must not go for a sample's missing them.
-	// One with no Type is known by name alone.
+	// Known lists the columns of an Inferred table that earlier runs have seen. They stay columns even if today's sample lacks
+	// them. A column with no Type is known only by name.
 	Known []plan.SourceColumn
 	// Relied names the job's key and time columns.
 	Relied []string
-	// NewMasker makes a mask's function, for one goroutine, for values that lie inside a column. It may be nil.
+	// NewMasker returns a masking function for values inside JSON. Each goroutine needs its own. NewMasker may be nil.
 	NewMasker func(spec.Mask) func(text []byte) []byte
-	// Target is the table that exists, or nil. Created is the job's time column.
+	// Target is the existing target table, or nil. Created is the job's creation-time column.
 	Target  *plan.TargetTable
 	Created spec.TimeColumn
-	// Saved is what the job's files have shown of their format before.
+	// Saved is the file format that was detected earlier and saved with the job.
 	Saved plan.FileFormat
-	// Reviewing is set when a person is looking at the job, and nothing will be written.
+	// Reviewing is set for a preview, in which nothing will be written.
 	Reviewing bool
-	// Appending asks a source of files to leave out copies, and what Earlier covers. AddChanged lets it add two files that begin alike.
+	// Appending tells a file source to skip duplicate files, and the rows that the receipts in Earlier cover. AddChanged lets it
+	// add two files that have the same first rows.
 	Appending, AddChanged bool
 	Earlier               []Receipt
-	// Only, if there are any, limits a source of events to these segments.
+	// Only, if not empty, limits a source of pushed events to these segments.
 	Only []Receipt
-	// Account, if it is set, is given what Earlier becomes once the rows are in the target. If all was loaded before,
-	// fresh is false, and the table need have no columns.
+	// Account, if set, is called with the receipts to save once the rows are in the target. fresh is false if there is nothing
+	// new to load, and the selected table may then have no columns.
 	Account func(receipts []Receipt, fresh bool)
-	// Doubt, if it is set, hears of the files that are to be added and may not be new. With Unaccounted, those are all:
-	// the target may hold rows of files that Earlier does not list.
+	// Doubt, if set, is called for each selected file whose rows may already be in the target. Unaccounted means that the target
+	// may hold files that Earlier does not list, so Doubt is called for every file.
 	Doubt       func(Doubt)
 	Unaccounted bool
-	// Partition names the one that takes all of the run's rows, if there is one.
+	// Partition names the target partition that takes all of the run's rows, or is empty if there are several.
 	Partition string
-	// Tell, if it is set, hears of choices that the source made.
+	// Tell, if set, receives messages about choices that the source made. deservesLook marks a warning.
 	Tell  func(deservesLook bool, text i18n.Text)
 	Files FileOptions
 }
@@ -97,31 +98,32 @@ type Selection struct {
 type FileOptions struct {
 	// Times names the time columns in which earlier runs found dates or times, whether or not they are copied.
 	Times []string
-	// Required are the masks and exclusions that must name something in the files.
+	// Required lists the mask and exclude rules that must each match some column or JSON key in the files.
 	Required []string
-	// Rebuilding is set when only the columns matter, so that those which were loaded can stand in for files that are gone.
+	// Rebuilding is set when only the columns are needed. If the files are gone, the columns that were loaded earlier are used.
 	Rebuilding bool
-	// Rereading is set if the rows will be read more than once, which is then done from a copy in WorkDir.
+	// Rereading is set if the rows will be read more than once. The source then keeps a temporary copy in WorkDir.
 	Rereading bool
 	WorkDir   string
 	// BytesRead, if it is set, counts what is read from the files.
 	BytesRead *atomic.Int64
 }
 
-// Origin may follow the last value of a row, as a pointer that the source reuses.
+// Origin says where a row came from, and whether it is rejected. A source may append an *Origin after a row's last value, and
+// reuses it for the next row.
 type Origin struct {
 	// File and Line, if they are set, name the row in place of its key.
 	File string
 	Line int64
-	// Problem, if it is set, rejects the row. Column is where the problem lies, if in one.
+	// Problem, if set, rejects the row. Column names the column at fault, if there is one.
 	Problem i18n.Text
 	Column  string
-	// Keep, if it is set, stores the row among those that a job has rejected. It is for a source that keeps no other copy.
+	// Keep, if set, saves the row as one that a job has rejected. Pushed events need this, because they have no other copy.
 	Keep func(job, column string, reason i18n.Text)
 }
 
-// Query says which rows and columns to read. A row must pass Where, Spans and Keys. Files, which have no index,
-// ignore Spans and Keys: the engine holds each row to its window in any case.
+// Query says which rows and columns to read. A row must match Where, Spans and Keys. File sources ignore Spans and Keys, which is
+// safe because the engine checks each row against the time window itself.
 type Query struct {
 	Table plan.SourceTable
 	// Columns are the names to read, in the order of a row's values.
@@ -133,17 +135,17 @@ type Query struct {
 	Where string
 	// Spans, if there are any, keep the rows that are in at least one of them.
 	Spans []plan.Span
-	// Keys, if there are any, keep the rows whose KeyColumns equal one of them. Values are as AppendText wrote them.
-	// A collation may let more rows through.
+	// Keys, if not empty, selects the rows whose KeyColumns equal one of the keys. Values are in AppendText's form. A
+	// case-insensitive collation may match extra rows.
 	KeyColumns []string
 	Keys       [][]string
-	// Uncopied are those of Columns that are read only for their times, and reach no column of the target.
+	// Uncopied lists the Columns that are read only for their times, and are not written to the target.
 	Uncopied []string
-	// RateLimit, if it is set, is the rows a second at which emit will take them. A source whose open query holds a lock
-	// then ends each query before it emits the rows, which wait in SpoolDir, or else in the system's temporary directory.
+	// RateLimit, if set, is the number of rows per second that emit accepts. A source whose open query holds a lock must then
+	// finish each query before emitting its rows. The rows wait in SpoolDir, which defaults to the system's temporary directory.
 	RateLimit int
 	SpoolDir  string
-	// Found, if it is set, is told of values that no column of an Inferred table holds, from any goroutine.
+	// Found, if set, is called for each new field that no column of an Inferred table holds. It may be called from any goroutine.
 	Found func(plan.SourceColumn)
 	// Log, if it is set, is told of retries and of choices that affect speed.
 	Log func(i18n.Text)
@@ -168,7 +170,7 @@ type Explanation struct {
 	Advice string `json:"advice,omitempty"`
 }
 
-// AppendText writes a value of a row, other than nil, as text that loses nothing. An instant is RFC 3339 in UTC.
+// AppendText appends a non-nil cell as text, without loss. An instant is written as RFC 3339 in UTC.
 func AppendText(dst []byte, cell any) []byte {
 	switch v := cell.(type) {
 	case []byte:

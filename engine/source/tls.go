@@ -10,7 +10,8 @@ import (
 
 // TLSConfig returns the settings of a connection's TLS mode, or nil if it is disabled.
 func TLSConfig(connection spec.Connection) (*tls.Config, error) {
-	config := &tls.Config{ServerName: connection.Host, InsecureSkipVerify: connection.TLS != spec.TLSVerifyIdentity} //nolint:gosec // the mode says so
+	skipsVerifying := connection.TLS != spec.TLSVerifyIdentity
+	config := &tls.Config{ServerName: connection.Host, InsecureSkipVerify: skipsVerifying} //nolint:gosec // the mode says so
 	if connection.TLSCA != "" {
 		config.RootCAs = x509.NewCertPool()
 		if !config.RootCAs.AppendCertsFromPEM([]byte(connection.TLSCA)) {
@@ -21,7 +22,7 @@ func TLSConfig(connection spec.Connection) (*tls.Config, error) {
 	case spec.TLSDisabled:
 		config = nil
 	case spec.TLSPreferred:
-		// This mode would take plain text, so it also takes the dated TLS of many 5.7 servers.
+		// This mode accepts an unencrypted connection, so it also accepts the old TLS versions of many MySQL 5.7 servers.
 		config.MinVersion = tls.VersionTLS10
 		for _, suite := range append(tls.CipherSuites(), tls.InsecureCipherSuites()...) {
 			config.CipherSuites = append(config.CipherSuites, suite.ID)

@@ -17,7 +17,7 @@ type Upload struct {
 	// Open makes the destination and starts the session.
 	Open func() (maxcompute.Session, error)
 
-	// OpensLate has the rows wait in SpoolDir until the read has ended, unless they are many.
+	// OpensLate buffers the rows in SpoolDir until the read ends, or until they exceed maxSpoolBytes.
 	OpensLate bool
 	SpoolDir  string
 
@@ -27,7 +27,7 @@ type Upload struct {
 	err     error
 }
 
-// NewWriter opens the session if it is the first.
+// NewWriter returns a writer for the session. The first call opens the session.
 func (u *Upload) NewWriter() (maxcompute.RowWriter, error) {
 	u.once.Do(func() {
 		var session maxcompute.Session
@@ -41,10 +41,10 @@ func (u *Upload) NewWriter() (maxcompute.RowWriter, error) {
 	return u.session.NewWriter(), nil
 }
 
-// Session is nil if it never opened.
+// Session returns the Tunnel session, or nil if it was never opened.
 func (u *Upload) Session() maxcompute.Session { return u.session }
 
-// Finish makes sure that the service holds a number of rows, ready for the commit.
+// Finish sends any remaining rows, and checks that the service holds exactly the given number. It does not commit.
 func (u *Upload) Finish(ctx context.Context, rows int64) error {
 	if err := u.sendSpooled(); err != nil || u.session == nil {
 		return err
@@ -76,8 +76,8 @@ func (u *Upload) Close() {
 	}
 }
 
-// Copy runs a pass that uploads, and holds its rejected rows to the job's tolerance. If its read or its session is lost
-// for good, it starts again with a new pass. It does not commit, and the caller closes the upload if there is no error.
+// Copy reads and uploads rows, and fails if more are rejected than the job tolerates. After a transient failure it starts again,
+// with a new pass from newPass. It does not commit. If there is no error, the caller must close the upload.
 func (r *Reader) Copy(ctx context.Context, newPass func() *Pass) (found Findings, upload *Upload, err error) {
 	var pass *Pass
 	err = retry.Step(ctx, r.RetryDelay, r.Log.Warn, func() error {
@@ -106,9 +106,9 @@ func (r *Reader) Copy(ctx context.Context, newPass func() *Pass) (found Findings
 	return found, pass.Upload, err
 }
 
-// Scan converts every row as a copy would, and reports all that would be rejected rather than stopping at the first.
+// Scan converts every row without uploading, and counts all the rows that would be rejected instead of stopping at the first.
 func (r *Reader) Scan(ctx context.Context, tasks []Task) (report.Counts, error) {
-	all := &rejects{job: r.Plan.Job, patient: true}
+	all := &rejects{job: r.Plan.Job, countsAll: true}
 	found, err := r.read(ctx, &Pass{Plan: r.Plan, Fields: r.Plan.Fields, Tasks: tasks, rejects: all, Open: func(*Row) Sink {
 		return Sink{Take: func() error { return nil }}
 	}})

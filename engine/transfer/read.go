@@ -30,20 +30,20 @@ type Reader struct {
 	RetryDelay time.Duration
 	Log        report.Log
 	Usage      *report.Meter
-	// Found, if it is set, hears of columns that the plan's sample had missed.
+	// Found, if set, is called for each column that the source finds but the plan's sample missed.
 	Found func(plan.SourceColumn)
-	// Watch, if it is set, is shown each row that is read by Plan, on any goroutine.
+	// Watch, if set, is called with each source row that is read for Plan. It may be called from any goroutine.
 	Watch func(cells []any)
-	// Inspector, if it is set, is shown each pass that copies.
+	// Inspector, if set, sees the rows of each pass that Copy runs.
 	Inspector Inspector
 
-	// reported counts the rejected rows that the log has been given.
+	// reported counts the rejected rows that have been written to the run's log.
 	reported int
 }
 
 // Inspector looks at the converted rows of a load.
 type Inspector interface {
-	// Watch may put its own Sink before the pass's. Keep follows if the pass ends well, and is not started again.
+	// Watch is called before a pass, and may wrap its Sink. Keep is called if the pass succeeds.
 	Watch(*Pass)
 	Keep()
 }
@@ -52,7 +52,7 @@ type Inspector interface {
 type Task struct {
 	Query source.Query
 	Range source.Range
-	// changed, if it is set, has the query's keys.
+	// changed, if set, holds the keys of the changed rows to read.
 	changed *changedRows
 }
 
@@ -61,18 +61,18 @@ type Pass struct {
 	Plan   *plan.Plan
 	Fields []plan.Field
 	Tasks  []Task
-	// Window, and Partitions if it is set, leave out rows that the tasks' spans could not.
+	// Window drops rows whose creation time is outside it. Partitions, if set, drops the rows of all other partitions.
 	Window     plan.Window
 	Partitions map[string]bool
-	// Own, if it is set, holds the rows that are new to this run. Of the others, as many as the last run Rejected do not
-	// use up a tolerance again.
+	// Own, if set, is the time window of the rows that are new in this run. Rejected is how many rows the last run rejected. Up
+	// to that many rejects outside Own are assumed to be the same rows, and do not count against the job's tolerance again.
 	Own      plan.Window
 	Rejected int64
-	// ReadAt is the source's clock before the read. Later stamps do not count as the newest.
+	// ReadAt is the source's clock before the read. A row with a later time does not affect Findings.Newest.
 	ReadAt time.Time
 	// Open makes a Sink for each reader, at its first row.
 	Open func(*Row) Sink
-	// Upload is nil if the pass only looks.
+	// Upload is nil if the pass uploads nothing.
 	Upload *Upload
 	// Before counts the earlier passes of the same load, and RowsAfter estimates the later ones.
 	Before    report.Counts
@@ -81,16 +81,16 @@ type Pass struct {
 	rejects *rejects
 }
 
-// Sink takes one reader's rows, from the Row that it was opened with.
+// Sink receives one reader's rows. Take is called each time that the Row given to Pass.Open holds a new row.
 type Sink struct {
 	Take func() error
-	// Absent is told of a changed row that the source no longer has. The Row then has only its KeyValues.
+	// Absent is called for a changed key that the source no longer has. Only the Row's KeyValues are then valid.
 	Absent func() error
-	// Close may be nil. No two run at once.
+	// Close may be nil. The sinks of a pass are closed one at a time.
 	Close func() error
 }
 
-// Findings is what a pass saw.
+// Findings holds the counts and the time statistics of a pass.
 type Findings struct {
 	report.Counts
 	// Newest is the latest update time, or creation time of a row with none.
@@ -98,7 +98,7 @@ type Findings struct {
 	created, updated *plan.UnitTally
 }
 
-// CheckUnits refuses a time column's unit that most of its values contradict.
+// CheckUnits fails if most values of a time column contradict its unit, such as milliseconds in a column declared as seconds.
 func (f Findings) CheckUnits() error {
 	return cmp.Or(f.created.Err("created"), f.updated.Err("updated"))
 }
@@ -136,7 +136,7 @@ func (r *Reader) Query(p *plan.Plan, spans []plan.Span) source.Query {
 	return query
 }
 
-// Split announces the query for the rows of a plan that are in some spans, and divides it among the readers.
+// Split logs the query for a plan's rows in some time spans, and divides it into tasks for the readers.
 func (r *Reader) Split(ctx context.Context, p *plan.Plan, spans []plan.Span) (tasks []Task, err error) {
 	query := r.Query(p, spans)
 	explanation, err := r.Source.Explain(ctx, query)
@@ -154,8 +154,8 @@ func (r *Reader) Split(ctx context.Context, p *plan.Plan, spans []plan.Span) (ta
 	return tasks, err
 }
 
-// Look reads the rows of a plan that are in some spans, and uploads none. begin completes the pass, and is called again
-// if the read is lost for good and starts over.
+// Look reads a plan's rows in some time spans without uploading them. begin fills in the pass, such as its Open function. After a
+// transient failure the read starts again, and begin is called again.
 func (r *Reader) Look(ctx context.Context, p *plan.Plan, spans []plan.Span, begin func(*Pass)) (found Findings, err error) {
 	tasks, err := r.Split(ctx, p, spans)
 	if err != nil {
@@ -209,7 +209,7 @@ func (r *Reader) read(ctx context.Context, pass *Pass) (found Findings, err erro
 
 func joinKey(key []string) string { return plan.JoinEach(key, ",", strconv.Quote) }
 
-// Sample passes a few of the rows in a window.
+// Sample converts a few rows in a time window, and calls each for every one.
 func (r *Reader) Sample(ctx context.Context, window plan.Window, spans []plan.Span, limit int, each func(*Row, *report.Reject)) error {
 	rows, err := r.Source.Sample(ctx, r.Query(r.Plan, spans), limit)
 	row := (&worker{reader: r, pass: &Pass{Plan: r.Plan, Fields: r.Plan.Fields, Window: window}}).newRow()

@@ -11,19 +11,19 @@ import (
 
 type rejection struct {
 	report.Reject
-	// misfit is set if the source gave a value that another type of column could hold.
+	// misfit is set if the row was rejected for a value that a different target type could hold.
 	misfit bool
 }
 
 // rejects gathers the rejected rows of a pass.
 type rejects struct {
 	job spec.Job
-	// patient lets the pass go on past the job's tolerance.
-	patient bool
+	// countsAll lets the pass continue after the job's tolerance is exceeded.
+	countsAll bool
 
 	mu    sync.Mutex
 	count int64
-	// again counts the rows that are taken for ones which an earlier run rejected.
+	// again counts the rejected rows that are assumed to be the same rows that an earlier run rejected.
 	again int64
 	first []rejection
 }
@@ -32,7 +32,7 @@ func (r *rejects) tolerated() bool {
 	return r.count <= r.job.MaxRejects || r.job.MaxRejects == 0 && r.job.MaxRejectPercent > 0
 }
 
-// add stops the pass as soon as the count is past the job's tolerance.
+// add records a rejected row. It returns an error, which stops the pass, once the job's tolerance is exceeded.
 func (r *rejects) add(row *Row) error {
 	r.mu.Lock()
 	defer r.mu.Unlock()
@@ -43,12 +43,13 @@ func (r *rejects) add(row *Row) error {
 		r.again++
 		return nil
 	}
-	if r.count++; r.tolerated() || r.patient {
+	if r.count++; r.tolerated() || r.countsAll {
 		return nil
 	}
 	switch last := row.describe(); {
 	case r.job.MaxRejects > 0:
-		return last.advise(fault.New(fault.Data, "More than %d {row was|rows were} rejected, lastly %s: %s", r.job.MaxRejects, last.Place(), last.Reason))
+		return last.advise(fault.New(fault.Data, "More than %d {row was|rows were} rejected, lastly %s: %s",
+			r.job.MaxRejects, last.Place(), last.Reason))
 	case last.Column == "":
 		return last.advise(fault.New(fault.Data, "The row %s was rejected: %s", last.Key, last.Reason))
 	default:
@@ -63,7 +64,7 @@ func (r *Reader) report(found *rejects) {
 	}
 }
 
-// CheckRejectShare applies the tolerance that can only be judged once every row has been read.
+// CheckRejectShare applies the job's limit on the percentage of rejected rows, which is known only after every row has been read.
 func (r *Reader) CheckRejectShare(counts report.Counts) error {
 	limit := r.Plan.Job.MaxRejectPercent
 	if limit == 0 || float64(counts.Rejected)*100 <= limit*float64(counts.Read) {

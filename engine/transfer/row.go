@@ -13,20 +13,21 @@ import (
 	"github.com/maxsync/maxsync/engine/value"
 )
 
-// valuesWithoutKey is how many of its values name a row that has no key.
+// valuesWithoutKey is how many of its first values identify a row in a message, if the table has no key.
 const valuesWithoutKey = 3
 
 var strayPartition = []byte(plan.StrayPartition)
 
-// Row is the row that one goroutine has read last, as the target's values.
+// Row is one reader's current row, converted to the target's types.
 type Row struct {
-	// Values has one for each of the pass's fields, unless the row is Rejected.
+	// Values has one value for each of the pass's fields. It is not valid if Rejected is set.
 	Values   []value.Value
 	Rejected *convert.Reject
-	// Partition is empty unless the target is partitioned by time or is a history. Created is the wall clock that gave it, or 0.
+	// Partition is the row's partition, if the target is partitioned by time or is a history table. Created is the row's local
+	// creation time in seconds, or 0.
 	Partition []byte
 	Created   int64
-	// Counts are this goroutine's, to which a Sink adds what it made of the rows.
+	// Counts are this reader's totals. A Sink adds its own counts to them.
 	Counts report.Counts
 
 	*worker
@@ -37,11 +38,12 @@ type Row struct {
 	scratch          []byte
 }
 
-// stampReader reads a time column, and keeps what the values show about it.
+// stampReader parses a creation or update time column, and keeps statistics of its values.
 type stampReader struct {
 	field plan.TimeField
 	tally *plan.UnitTally
-	// last is the last row's seconds, if it had a plausible time. newest is the most seen, up to limit.
+	// last is the current row's time in seconds, or 0 if it is not plausible. newest is the latest time seen that is not after
+	// limit.
 	last, newest, limit int64
 }
 
@@ -79,7 +81,7 @@ func (s *stampReader) isSince(at time.Time) bool {
 func (w *worker) newRow() *Row {
 	p, r := w.pass, w.reader
 	return &Row{
-		// The room to spare is for a staging table's own column.
+		// The extra capacity is for the column that a staging table adds.
 		Values: make([]value.Value, len(p.Fields), len(p.Fields)+1), worker: w,
 		converter: convert.New(p.Plan, p.Fields, r.MaskKey, r.Keyed), partitioner: plan.NewPartitioner(p.Plan.Job.PartitionBy.Period),
 		Partition: []byte(p.Plan.SolePartition()),
@@ -87,14 +89,14 @@ func (w *worker) newRow() *Row {
 	}
 }
 
-// place finds the partition of a source's row, and reports whether the pass wants the row.
+// place sets the current row and finds its partition. It reports whether the row is within the pass's window and partitions.
 func (r *Row) place(cells []any) bool {
 	r.cells = cells
 	stamped := r.updated != nil && r.updated.read(cells, true)
 	switch {
 	case r.created == nil:
 		return true
-	// The two columns may keep different clocks, so the creation time counts as the newest only where it must.
+	// The creation time affects Newest only if the row has no update time, since the two columns may use different clocks.
 	case r.created.read(cells, !stamped):
 		r.Created = r.created.field.Wall(r.created.last)
 		r.Partition = r.partitioner.Name(r.Created)
@@ -109,7 +111,7 @@ func (r *Row) place(cells []any) bool {
 	return r.pass.Partitions == nil || r.pass.Partitions[string(r.Partition)]
 }
 
-// IsMisspelt reports whether the row's creation time is neither a time, nor NULL, nor all zeros, and so may sort anywhere.
+// IsMisspelt reports whether the row's creation time is malformed: not a time, NULL or a zero date. Such text may sort anywhere.
 func (r *Row) IsMisspelt() bool {
 	if r.created == nil || r.Created != 0 {
 		return false
@@ -131,7 +133,7 @@ func (r *Row) StampedSince(at time.Time) bool { return r.created.isSince(at) || 
 // UpdatedSince is StampedSince by the update time alone.
 func (r *Row) UpdatedSince(at time.Time) bool { return r.updated.isSince(at) }
 
-// origin returns what the source says of the row besides its values, or nil.
+// origin returns the source.Origin that follows the row's values, or nil.
 func (r *Row) origin() *source.Origin {
 	if len(r.cells) <= len(r.pass.Plan.Reads) {
 		return nil
@@ -148,7 +150,7 @@ func (r *Row) convert() {
 	}
 }
 
-// KeyValues converts just the key of a rejected or absent row, and returns nil if that cannot be done either.
+// KeyValues converts only the key of a rejected or absent row. It returns nil if the key cannot be converted.
 func (r *Row) KeyValues() []value.Value {
 	key := r.pass.Plan.Key
 	if r.keys == nil {
@@ -168,7 +170,7 @@ func (r *Row) File() string {
 	return ""
 }
 
-// IsDamagedLine reports whether the row is a line of a file that could not be taken apart.
+// IsDamagedLine reports whether the row is a line of a file that could not be parsed.
 func (r *Row) IsDamagedLine() bool {
 	origin := r.origin()
 	return origin != nil && origin.Line > 0 && !origin.Problem.IsZero()
@@ -183,7 +185,7 @@ func (r *Row) SourceKey() (key []string) {
 	return key
 }
 
-// Name names the row for a person.
+// Name identifies the row in a message: by file and line, or else by its key or first values.
 func (r *Row) Name() string {
 	if origin := r.origin(); origin != nil && origin.Line > 0 {
 		return origin.File + ":" + strconv.FormatInt(origin.Line, 10)
@@ -193,7 +195,7 @@ func (r *Row) Name() string {
 	})
 }
 
-// NamingFields returns the fields by which a person is told of a row: its key, or else its first.
+// NamingFields returns the fields that identify a row in a message: the key, or with no key the first few fields.
 func NamingFields(key, all []plan.Field) []plan.Field {
 	if len(key) > 0 {
 		return key

@@ -12,10 +12,11 @@ import (
 	"github.com/maxsync/maxsync/engine/value"
 )
 
-// maxSpoolBytes is what may wait for the end of a read. More is worth uploading while the rest is read.
+// maxSpoolBytes limits the rows buffered until a read ends. Beyond that, uploading during the read saves time.
 const maxSpoolBytes = 64 << 20
 
-// spool keeps rows in a file with no name. Each value is a length, where 0 is NULL, and then its numbers and bytes.
+// spool buffers converted rows in an unlinked temporary file. Each value is stored as its byte length plus one, or 0 for NULL,
+// and then its Int, Nanos and Bytes.
 type spool struct {
 	mu      sync.Mutex
 	file    *os.File
@@ -26,7 +27,7 @@ type spool struct {
 	bytes   int
 }
 
-// add reports whether there was room for a row.
+// add appends a row. It returns false if the spool is full.
 func (s *spool) add(dir string, row []value.Value) (added bool, err error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -54,7 +55,7 @@ func (s *spool) add(dir string, row []value.Value) (added bool, err error) {
 	return true, err
 }
 
-// each passes the rows, each valid only during its call.
+// each calls take for every row in order. A row is valid only during the call.
 func (s *spool) each(take func([]value.Value) error) error {
 	err := s.writer.Flush()
 	reader, row := bufio.NewReader(io.NewSectionReader(s.file, 0, int64(s.bytes))), make([]value.Value, s.columns)

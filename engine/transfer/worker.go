@@ -10,10 +10,10 @@ import (
 	"github.com/maxsync/maxsync/fault/retry"
 )
 
-// maxStride is how many rows a reader takes between looks at the clock and the counters that readers share.
+// maxStride is the most rows that a reader handles between updates of the shared counters and the rate limiter.
 const maxStride = 1024
 
-// newLimiter gives a limiter whose burst is the readers' stride: a small part of a second's rows.
+// newLimiter returns a rate limiter whose burst, which is also the readers' stride, is a twentieth of a second's rows.
 func newLimiter(rowsPerSecond int) *rate.Limiter {
 	if rowsPerSecond == 0 {
 		return rate.NewLimiter(rate.Inf, maxStride)
@@ -29,8 +29,8 @@ type worker struct {
 	pass    *Pass
 	meter   *meter
 	limiter *rate.Limiter
-	// lookedUp holds the keys that a task asks for, if one does. Those rows count only in that task, and no others do,
-	// though a source that ignores letter case may answer with them.
+	// lookedUp holds the keys that the pass's tasks look up, if any. Those rows are taken only from the lookup task, and no other
+	// rows are, even if a case-insensitive source returns them.
 	lookedUp map[string]bool
 	isLookUp bool
 	task     Task
@@ -90,7 +90,7 @@ func (w *worker) take(cells []any) error {
 	if row.Rejected == nil {
 		return w.sink.Take()
 	}
-	// Only a session tells whether the project takes larger cells than usual.
+	// Open the session and try again, because only a session reports whether the project allows larger cells.
 	if row.Rejected.TooBig && w.writer == nil && w.pass.Upload != nil {
 		if err := row.openWriter(); err != nil {
 			return err

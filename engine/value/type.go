@@ -1,4 +1,4 @@
-// Package value holds MaxCompute's types, and the one form that their values take between a source and Tunnel.
+// Package value defines MaxCompute's column types, and the representation of their values between a source and Tunnel.
 package value
 
 import (
@@ -58,7 +58,7 @@ const (
 
 var typePattern = regexp.MustCompile(`^([A-Z_]+)(?:\((\d{1,5})(?:,(\d{1,2}))?\))?$`)
 
-// ParseType reads a type as MaxCompute or a user writes it. What it does not know is of kind Other.
+// ParseType parses a type as MaxCompute or a user writes it. An unknown type gets the kind Other.
 func ParseType(text string) Type {
 	match := typePattern.FindStringSubmatch(strings.ToUpper(strings.ReplaceAll(text, " ", "")))
 	for kind, name := range kindNames {

@@ -64,7 +64,7 @@ func (t Type) Append(dst []byte, v Value, zone *time.Location) []byte {
 	return append(dst, t.Kind.Canonical(v.Bytes)...)
 }
 
-// Text is Append for showing a cell: nil is NULL, which is not the empty string.
+// Text formats a value for display, as Append does. It returns nil for NULL, which differs from the empty string.
 func (t Type) Text(v Value, zone *time.Location) *string {
 	if v.Null {
 		return nil
@@ -79,12 +79,13 @@ func floatStyle(f float64) byte {
 	return 'f'
 }
 
-// Canonical takes from a value's Bytes the padding that does not count: a DECIMAL's last zeros, and a CHAR's spaces.
+// Canonical removes padding that does not affect a value: a DECIMAL's trailing zeros after the point, and a CHAR's trailing
+// spaces.
 func (k Kind) Canonical(text []byte) []byte {
 	switch {
 	case k == Char:
 		return bytes.TrimRight(text, " ")
-	case k == Decimal && len(text) > 0 && text[len(text)-1] > '0': // most have no zero to lose
+	case k == Decimal && len(text) > 0 && text[len(text)-1] > '0': // fast path: no trailing zero
 		return text
 	case k == Decimal && bytes.IndexByte(text, '.') >= 0:
 		return bytes.TrimSuffix(bytes.TrimRight(text, "0"), []byte("."))

@@ -23,7 +23,8 @@ func TestParseType(t *testing.T) {
 
 func TestParseWallAgreesWithTheStandardLibrary(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		at := time.Unix(rapid.Int64Range(-62135596800, 253402300799).Draw(t, "seconds"), rapid.Int64Range(0, 999999999).Draw(t, "nanos")).UTC()
+		seconds, nanos := rapid.Int64Range(-62135596800, 253402300799).Draw(t, "seconds"), rapid.Int64Range(0, 999999999).Draw(t, "nanos")
+		at := time.Unix(seconds, nanos).UTC()
 		wall, nanos, _, real := ParseWall([]byte(at.Format(timeLayout)))
 		require.True(t, real)
 		require.Equal(t, at, time.Unix(wall, int64(nanos)).UTC())
@@ -43,7 +44,8 @@ func TestParseWallTellsZeroDatesFromOtherText(t *testing.T) {
 
 func TestClockFindsTheFirstInstantOfEachWallTime(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		zone, err := time.LoadLocation(rapid.SampledFrom([]string{"America/New_York", "Asia/Shanghai", "Australia/Lord_Howe", "UTC"}).Draw(t, "zone"))
+		zones := rapid.SampledFrom([]string{"America/New_York", "Asia/Shanghai", "Australia/Lord_Howe", "UTC"})
+		zone, err := time.LoadLocation(zones.Draw(t, "zone"))
 		require.NoError(t, err)
 		clock := Clock{Zone: zone}
 		for range 20 {

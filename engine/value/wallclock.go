@@ -2,7 +2,8 @@ package value
 
 import "time"
 
-// A wall-clock time is held as the seconds since the epoch that it would be in UTC.
+// A wall-clock time is a local date and time with no zone. It is held as the unix time that the same date and time would have in
+// UTC.
 
 // ParseWall reads yyyy-mm-dd, optionally followed by hh:mm:ss and a fraction. wellFormed is false for other text;
 // real is false for a date of the right form that is not in the calendar, such as 0000-00-00 or 2023-04-00.
@@ -36,7 +37,7 @@ func ParseWall(text []byte) (wall int64, nanos int32, wellFormed, real bool) {
 	return daysSinceEpoch(year, month, day)*86400 + int64(hour*3600+minute*60+second), int32(fraction), true, true
 }
 
-// pair reads two digits. Anything else gives a number so negative that a year made with it is negative too.
+// pair parses two digits. For other text it returns -10,000, so that a year computed from the result is also negative.
 func pair(text []byte, at int) int {
 	tens, ones := text[at]-'0', text[at+1]-'0'
 	if tens > 9 || ones > 9 {
@@ -63,16 +64,16 @@ func isLeapDay(year, month, day int) bool {
 	return month == 2 && day == 29 && year%4 == 0 && (year%100 != 0 || year%400 == 0)
 }
 
-// daysSinceEpoch is several times as fast as time.Date, and runs for every date that is copied. It counts years from
-// March, which puts the leap day last.
+// daysSinceEpoch returns the days from 1970-01-01 to a date. It runs for every copied date, and is several times as fast as
+// time.Date. It counts years from March, which puts the leap day last.
 func daysSinceEpoch(year, month, day int) int64 {
 	months := uint(12*year + month - 3)
 	y, m := months/12, months%12
 	return int64(365*y+y/4-y/100+y/400+(153*m+2)/5) + int64(day) - 719469
 }
 
-// Clock converts between instants and one zone's wall clock. It remembers the offset that it last used, so it is for
-// one goroutine.
+// Clock converts between instants and one zone's wall-clock times. It caches the last offset, so it is not safe for concurrent
+// use.
 type Clock struct {
 	Zone               *time.Location
 	from, until, shift int64

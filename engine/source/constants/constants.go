@@ -1,5 +1,4 @@
-// Package constants adds columns of one value to a source: a shard's name, or the computed columns of a source that has
-// no SQL to work others out.
+// Package constants adds constant columns to a source: a shard's name, or the computed columns of a source that has no SQL.
 package constants
 
 import (
@@ -21,7 +20,7 @@ var (
 	unescaper  = strings.NewReplacer(`''`, `'`, `\'`, `'`, `\\`, `\`)
 )
 
-// Select makes a selection with computed columns from a source that knows nothing of them.
+// Select runs a source's Select, and then adds the job's computed columns, each of which must be a constant.
 func Select(ctx context.Context, inner source.Selector, selection source.Selection) (source.Source, plan.SourceTable, error) {
 	formulas, err := selection.Formulas()
 	if err != nil {

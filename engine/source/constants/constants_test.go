@@ -16,7 +16,7 @@ import (
 	"github.com/maxsync/maxsync/engine/spec"
 )
 
-// recorder keeps the last query that it was to split.
+// recorder is a source that records the last query passed to Split.
 type recorder struct {
 	source.Source
 	asked source.Query

@@ -14,7 +14,7 @@ type widened struct {
 	cells map[string]any
 }
 
-// Add returns a source that answers every query from one table, with more columns whose values are given by name.
+// Add wraps a source so that every query reads the given table, plus constant columns. cells maps their names to their values.
 func Add(inner source.Source, table plan.SourceTable, cells map[string]any) source.Source {
 	return &widened{Source: inner, table: table, cells: cells}
 }
@@ -24,7 +24,7 @@ func (s *widened) isConstant(name string) bool {
 	return found
 }
 
-// narrow returns the query for the inner source, and false if no row can have any of its keys.
+// narrow removes the constant columns from a query, for the inner source. It returns false if no key matches the constants.
 func (s *widened) narrow(query source.Query) (source.Query, bool) {
 	own := func(names []string) []string { return slices.DeleteFunc(slices.Clone(names), s.isConstant) }
 	narrowed := query
@@ -54,8 +54,8 @@ func (s *widened) narrowKey(columns, key []string) (rest []string, ok bool) {
 	return rest, true
 }
 
-// widener returns a function that puts the constants among a row's values, in a row that it reuses. Whatever follows
-// those values, such as the row's origin, stays last.
+// widener returns a function that inserts the constants into a row. It reuses one output row. A trailing *source.Origin stays
+// last.
 func (s *widened) widener(columns []string) func(row []any) []any {
 	var places []int
 	var cells, wide []any

@@ -19,11 +19,11 @@ import (
 	"github.com/maxsync/maxsync/i18n"
 )
 
-// driver's functions are given a connection that has its defaults.
+// driver holds the functions of one source type. Each expects a connection with its defaults filled in.
 type driver struct {
 	open func(context.Context, spec.Connection) (source.Source, error)
 	test func(context.Context, spec.Connection) probe.Report
-	// follow is set if the driver has a Binlog.
+	// follow reads the change log. It is set only if spec.Drivers says that the type has a binlog.
 	follow func(context.Context, source.LogRequest) error
 	Syntax
 }
@@ -34,7 +34,10 @@ type Syntax struct {
 }
 
 var registry = map[spec.ConnectionType]driver{
-	spec.MySQL:      {open: opener(mysql.Open), test: mysql.Test, follow: binlog.Follow, Syntax: Syntax{mysql.CheckFilter, mysql.CheckQuery}},
+	spec.MySQL: {
+		open: opener(mysql.Open), test: mysql.Test, follow: binlog.Follow,
+		Syntax: Syntax{mysql.CheckFilter, mysql.CheckQuery},
+	},
 	spec.PostgreSQL: {open: opener(postgres.Open), test: postgres.Test},
 	spec.SQLServer:  {open: opener(sqlserver.Open), test: sqlserver.Test, Syntax: Syntax{sqlserver.CheckFilter, sqlserver.CheckQuery}},
 	spec.MongoDB:    {open: opener(mongo.Open), test: mongo.Test},
@@ -43,8 +46,10 @@ var registry = map[spec.ConnectionType]driver{
 	spec.Intake:     {open: opener(file.OpenEvents), test: file.TestEvents},
 }
 
-// opener keeps the nil pointer of a failure from becoming a Source that is not nil.
-func opener[S source.Source](open func(context.Context, spec.Connection) (S, error)) func(context.Context, spec.Connection) (source.Source, error) {
+// opener adapts a concrete Open function. On failure it returns a nil interface, and not an interface holding a nil pointer.
+func opener[S source.Source](
+	open func(context.Context, spec.Connection) (S, error),
+) func(context.Context, spec.Connection) (source.Source, error) {
 	return func(ctx context.Context, connection spec.Connection) (source.Source, error) {
 		opened, err := open(ctx, connection)
 		if err != nil {
@@ -66,7 +71,8 @@ func find(connection spec.Connection) (driver, error) {
 	return found, nil
 }
 
-// Open opens a source, together with its connection's peers. The caller closes it.
+// Open opens a source. If the connection has peers, which hold shards on other servers, it opens those too. The caller must close
+// it.
 func Open(ctx context.Context, connection spec.Connection) (source.Source, error) {
 	found, err := find(connection)
 	if err != nil {
@@ -93,7 +99,7 @@ func FollowLog(ctx context.Context, request source.LogRequest) error {
 	return registry[request.Connection.Type].follow(ctx, request)
 }
 
-// NoFile stands in for uploads that have been loaded and deleted. It describes the columns that they had.
+// NoFile returns a source for an upload job whose file has been loaded and deleted. It only describes the loaded columns.
 func NoFile(connection spec.Connection) source.Source { return file.None(connection) }
 
 // Test tries a source step by step, beginning with its bastion if it has one.

@@ -1,8 +1,9 @@
-// Package eventlog is the spool of pushed events: for each tag, a log of segment files that any number of processes share.
+// Package eventlog stores pushed events on disk until they are loaded. Each tag has a log of segment files, which any number of
+// processes can share.
 //
-// A tag has at most one open segment. Writers append batches to it under a file lock, and sync before they answer.
-// Sealing renames it, after which it never changes. Only sealed segments are read, so a name stands for the same events
-// for ever, and a job needs to remember nothing but the names that it has loaded.
+// A tag has at most one open segment. Writers append batches to it under a file lock, and sync to disk before they acknowledge.
+// Sealing a segment renames it, and it never changes after that. Only sealed segments are read, so a job needs to remember only
+// the names of the segments that it has loaded.
 package eventlog
 
 import (
@@ -17,24 +18,25 @@ import (
 	"github.com/klauspost/compress/s2"
 )
 
-// ID is a hash of the name that a sender gave a batch. The zero ID is no name.
+// ID is the hash of a sender's idempotency key for a batch. The zero ID means that the batch has no key.
 type ID [16]byte
 
-// NewID hashes a sender's name for a batch.
+// NewID hashes a sender's idempotency key.
 func NewID(name []byte) ID {
 	sum := sha256.Sum256(name)
 	return ID(sum[:len(ID{})])
 }
 
-// Flaw says why no job can load an event. It is stored all the same, perhaps without its text, to count as a rejected row.
+// Flaw is the reason why no job can load an event. Such an event is still stored, perhaps without its text, so that it is counted
+// as a rejected row.
 type Flaw uint8
 
-// The flaws. They are stored, so their numbers cannot change.
+// The kinds of Flaw. Their numbers are stored on disk, and must not change.
 const (
 	Sound Flaw = iota
 	TooLong
 	TooDeep
-	// Unreadable text is not well formed, so protected fields could not be taken out of it.
+	// Unreadable means that the text is malformed, so protected fields could not be removed from it.
 	Unreadable
 	// Malformed is an entry of the Forward protocol with no usable time, or with a value that JSON has no form for.
 	Malformed
@@ -48,13 +50,13 @@ const (
 
 // Event is one JSON value or one line of text.
 type Event struct {
-	// Time is the sender's. One that is stored as zero is read back as the time of arrival.
+	// Time is the sender's timestamp. If it is zero, the event is read back with its time of arrival.
 	Time time.Time
 	Text []byte
 	Flaw Flaw
 }
 
-// Batch is events of one tag that are stored all or not at all.
+// Batch is a group of events with one tag, which are stored atomically.
 type Batch struct {
 	Tag string
 	ID  ID
@@ -65,20 +67,21 @@ type Batch struct {
 	events []byte
 }
 
-// Outcome is what became of a batch.
+// Outcome says whether Append stored a batch.
 type Outcome uint8
 
-// The outcomes.
+// The kinds of Outcome.
 const (
 	Stored Outcome = iota
-	// Repeated and Differs add nothing, since a batch with the same ID was stored before. With Differs it had other events.
+	// Repeated and Differs mean that a batch with the same ID was stored before, so nothing was added. With Differs, that batch
+	// had different events.
 	Repeated
 	Differs
 )
 
-// A batch is stored as a frame: a header, and its events packed with S2, since a synced disk is slower than that is.
-// The header holds, in this order: the packed size, the number of events, the time of arrival, the ID, the checksum of
-// the unpacked events, and its own checksum. An event's header holds its time, its flaw and its size.
+// A batch is stored as a frame: a header, and then the events compressed with S2, which is faster than writing them uncompressed.
+// The header holds, in order: the compressed size, the number of events, the time of arrival, the ID, the checksum of the
+// uncompressed events, and its own checksum. Each event's header holds its time, flaw and size.
 const (
 	headerBytes      = 4 + 4 + 8 + len(ID{}) + 4 + 4
 	eventHeaderBytes = 8 + 1 + 4
@@ -121,11 +124,11 @@ type header struct {
 	arrived     int64
 	id          ID
 	sum         uint32
-	// unpacked is not stored.
+	// unpacked is the size of the uncompressed events. It is not stored in the header.
 	unpacked int
 }
 
-// frame returns the batch as it is stored, in a buffer if that has room.
+// frame encodes the batch for storage. It reuses buffer if that is large enough.
 func (b *Batch) frame(buffer []byte, arrived time.Time) (header, []byte) {
 	buffer = slices.Grow(buffer[:0], headerBytes+s2.MaxEncodedLen(len(b.events)))
 	packed := s2.Encode(buffer[headerBytes:cap(buffer)], b.events)
@@ -137,7 +140,7 @@ func (b *Batch) frame(buffer []byte, arrived time.Time) (header, []byte) {
 	return h, buffer[:headerBytes+len(packed)]
 }
 
-// eachFrame visits the frames of a segment. It returns errTorn at the first that is not whole.
+// eachFrame visits the frames of a segment. It returns errTorn at the first frame that is incomplete or fails its checksum.
 func eachFrame(from io.Reader, visit func(h header, events []byte) error) error {
 	var raw [headerBytes]byte
 	var packed, events []byte

@@ -13,7 +13,7 @@ import (
 	"github.com/maxsync/maxsync/i18n"
 )
 
-// A job's rejected events are kept for Keep, and up to maxRejectedBytes. Keep also holds for events that no job wants.
+// A job's rejected events are kept for the time Keep, up to maxRejectedBytes. Events that no job reads are also kept for Keep.
 const (
 	Keep             = 7 * 24 * time.Hour
 	maxRejectedBytes = 1 << 30
@@ -25,11 +25,11 @@ type Rejected struct {
 	Time   time.Time `json:"time"`
 	Column string    `json:"column,omitempty"`
 	Reason i18n.Text `json:"reason"`
-	// Text is the event without what the job excludes or masks. It is empty where that could not be taken out.
+	// Text is the event without the fields that the job excludes or masks. It is empty if those fields could not be removed.
 	Text []byte `json:"text,omitempty"`
 }
 
-// Rejects is where the events that jobs have rejected outlast their segments. It is a spool with a tag for each job.
+// Rejects stores the events that jobs have rejected, after their segments are deleted. It is a spool with one tag for each job.
 type Rejects struct{ spool *Spool }
 
 // Rejects returns the rejected events of a spool's jobs.
@@ -37,7 +37,8 @@ func (s *Spool) Rejects() Rejects { return Rejects{Open(filepath.Join(s.dir, ".r
 
 func tagOfJob(job string) string { return fmt.Sprintf("%x", NewID([]byte(strings.ToLower(job)))) }
 
-// RejectedBatch makes a batch of one rejected event. Its place in its segment names it, so a run that is repeated keeps it once.
+// RejectedBatch makes a batch of one rejected event. Its ID comes from the event's position, so a repeated run stores it only
+// once.
 func RejectedBatch(job string, from Segment, number int64, event Rejected) *Batch {
 	batch := &Batch{Tag: tagOfJob(job), ID: NewID(fmt.Append(nil, from.Path(), ":", number))}
 	text, _ := json.Marshal(event)
@@ -77,11 +78,11 @@ func (r Rejects) Count(ctx context.Context, job string) (events int64, err error
 	return events, err
 }
 
-// Expire deletes the events that are past their time, or that newer ones leave no room for.
+// Expire deletes rejected events that are older than Keep, or beyond a job's size limit.
 func (r Rejects) Expire(ctx context.Context, now time.Time) error {
 	tags, err := r.spool.Tags()
 	for _, tag := range tags {
-		// Sealing at each call keeps a segment's events close to its own age.
+		// Seal on every call, so that no event in a segment is much newer than the segment, whose age decides its expiry.
 		segments, sealErr := r.spool.Seal(ctx, tag)
 		var kept int64
 		for _, segment := range slices.Backward(segments) {

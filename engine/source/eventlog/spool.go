@@ -21,12 +21,12 @@ import (
 const (
 	// MaxTags is how many tags a spool can have at once.
 	MaxTags = 1000
-	// measureEvery is how long a process goes by its own count of the bytes in a spool, which others write to as well.
+	// measureEvery is how often a spool's size is measured again on disk, since other processes also write to it.
 	measureEvery = 2 * time.Second
-	// maxQueuedBytes bounds the batches in memory while the disk, or a process that holds a lock, is slow.
+	// maxQueuedBytes limits the batches waiting in memory when the disk is slow, or another process holds the lock.
 	maxQueuedBytes = 256 << 20
 
-	// A segment's name begins with its time in nanoseconds. Once it is sealed, it has the number of its events too.
+	// A segment's name begins with its creation time in nanoseconds. A sealed segment's name also has its number of events.
 	openName   = "%016x.open"
 	sealedName = "%016x-%d.events"
 )
@@ -62,13 +62,13 @@ func (s *Spool) log(tag string) *tagLog {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.logs[tag] == nil {
-		s.logs[tag] = &tagLog{spool: s, tag: tag, turn: make(chan struct{}, 1)}
+		s.logs[tag] = &tagLog{spool: s, tag: tag, semaphore: make(chan struct{}, 1)}
 	}
 	return s.logs[tag]
 }
 
-// Append returns once the batches are synced to disk. It stores none while the spool holds maxBytes, unless that is 0.
-// After a fault of kind Transient, some of them may be stored all the same, and none may be used again.
+// Append stores batches, and returns once they are synced to disk. It refuses them if the spool already holds maxBytes; 0 means
+// no limit. After a transient fault, some batches may still have been stored, and the caller must not reuse any Batch value.
 func (s *Spool) Append(ctx context.Context, maxBytes int64, batches ...*Batch) error {
 	if err := s.admit(maxBytes, batches); err != nil {
 		return err
@@ -93,7 +93,7 @@ func (s *Spool) Append(ctx context.Context, maxBytes int64, batches ...*Batch) e
 	return nil
 }
 
-// Full is the Code of the fault of a spool that has no room. A batch that gets it was not touched, and can be tried again.
+// Full is the Code of the fault for a spool with no room. The batches were not touched, and can be passed to Append again.
 const Full = "spool_full"
 
 func errUnwritable(cause error) error {
@@ -150,7 +150,7 @@ func (s *Spool) Used() int64 {
 	return s.used.Load()
 }
 
-// measure leaves a folder that cannot be read for the next write to fail on.
+// measure adds up the sizes of the segments. It ignores read errors, which the next write will report.
 func (s *Spool) measure() {
 	var used int64
 	tags, _ := s.Tags()
@@ -174,7 +174,7 @@ func (s *Spool) Tags() (tags []string, err error) {
 	return tags, err
 }
 
-// list returns a tag's segments, the oldest first. It cannot tell the Events of the open one.
+// list returns a tag's segments, oldest first. It leaves Events at 0 for the open segment.
 func (s *Spool) list(tag string) (segments []Segment, err error) {
 	entries, err := readDir(filepath.Join(s.dir, tag))
 	for _, entry := range entries {
@@ -186,7 +186,7 @@ func (s *Spool) list(tag string) (segments []Segment, err error) {
 			}
 			segment.Sealed = false
 		}
-		// One that has gone since the listing was sealed or deleted.
+		// Skip a segment that was sealed or deleted since the listing.
 		if info, err := entry.Info(); err == nil {
 			segment.Began, segment.Bytes = time.Unix(0, nanos), info.Size()
 			segments = append(segments, segment)
@@ -200,7 +200,7 @@ func (s *Spool) Segments(ctx context.Context, tag string) ([]Segment, error) {
 	return s.segments(ctx, tag, false)
 }
 
-// Seal is Segments, after which every event that has been acknowledged is in a sealed segment.
+// Seal seals a tag's open segment, and lists all its segments. Every acknowledged event is then in a sealed segment.
 func (s *Spool) Seal(ctx context.Context, tag string) ([]Segment, error) {
 	return s.segments(ctx, tag, true)
 }
@@ -271,7 +271,7 @@ func (s *Spool) Delete(segment Segment) error {
 	return err
 }
 
-// Tidy forgets a tag's old ids, and the tag itself once it has been out of use for as long as ids are kept.
+// Tidy removes a tag's expired IDs. It also removes the tag itself if it is empty and has been unused for keepIDs.
 func (s *Spool) Tidy(ctx context.Context, tag string, now time.Time) error {
 	l := s.log(tag)
 	return l.locked(ctx, func() error {
@@ -282,7 +282,7 @@ func (s *Spool) Tidy(ctx context.Context, tag string, now time.Time) error {
 		if err != nil || now.Sub(info.ModTime()) <= keepIDs {
 			return err
 		}
-		// Neither folder can be removed while it holds a file.
+		// os.Remove fails harmlessly on a folder that still holds a file.
 		if _ = os.Remove(filepath.Join(l.dir(), idsFolder)); os.Remove(l.dir()) == nil {
 			s.mu.Lock()
 			defer s.mu.Unlock()

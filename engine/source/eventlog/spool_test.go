@@ -35,7 +35,7 @@ func storedSize(texts ...string) int {
 	return len(frame)
 }
 
-// drain reads and deletes every event, as a run and the sweep after it do.
+// drain reads and deletes every event, as a run and the cleanup after it would.
 func drain(t *testing.T, spool *Spool) (texts []string) {
 	segments, err := spool.Seal(t.Context(), "t")
 	require.NoError(t, err)
@@ -143,7 +143,8 @@ func TestTagsAreLimited(t *testing.T) {
 	for n := range MaxTags - 1 {
 		require.NoError(t, os.Mkdir(fmt.Sprint(dir, "/", n), 0o700))
 	}
-	for _, try := range []struct{ tag, refusal string }{{"../up", "A tag has"}, {".locks", "A tag has"}, {"t", ""}, {"u", "1,000 tags"}, {"7", ""}} {
+	tries := []struct{ tag, refusal string }{{"../up", "A tag has"}, {".locks", "A tag has"}, {"t", ""}, {"u", "1,000 tags"}, {"7", ""}}
+	for _, try := range tries {
 		batch := batchOf("", "x")
 		batch.Tag = try.tag
 		if err := Open(dir).Append(t.Context(), 0, batch); try.refusal == "" {

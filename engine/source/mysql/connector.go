@@ -94,7 +94,7 @@ func (c *connector) Connect(ctx context.Context) (driver.Conn, error) {
 }
 
 func (c *connector) login(ctx context.Context) (*session, error) {
-	socket, config := &wire{connection: c.connection, patience: connectTimeout}, c.config.Clone()
+	socket, config := &wire{connection: c.connection, readTimeout: connectTimeout}, c.config.Clone()
 	config.DialFunc = socket.dial
 	inner, err := gomysql.NewConnector(config)
 	if err != nil {
@@ -144,10 +144,10 @@ func (e loginError) Unwrap() error { return e.error }
 // wire is a session's socket. It records a read timeout, which the driver would report like any other broken connection.
 type wire struct {
 	net.Conn
-	connection spec.Connection
-	buffer     *bufio.Reader
-	patience   time.Duration
-	stalled    bool
+	connection  spec.Connection
+	buffer      *bufio.Reader
+	readTimeout time.Duration
+	stalled     bool
 }
 
 func (w *wire) dial(ctx context.Context, _, address string) (net.Conn, error) {
@@ -168,7 +168,7 @@ func (w *wire) dial(ctx context.Context, _, address string) (net.Conn, error) {
 
 func (w *wire) Read(p []byte) (int, error) {
 	if w.buffer.Buffered() == 0 {
-		if err := w.SetReadDeadline(time.Now().Add(w.patience)); err != nil {
+		if err := w.SetReadDeadline(time.Now().Add(w.readTimeout)); err != nil {
 			return 0, err
 		}
 	}

@@ -41,8 +41,8 @@ type statement struct {
 	// binary asks for the binary protocol, which is exact and faster for rows, but costs a round trip.
 	binary bool
 	// asText, if set, is sent instead of sql when the server cannot prepare statements.
-	asText   string
-	patience time.Duration
+	asText      string
+	readTimeout time.Duration
 }
 
 func (c *session) exec(ctx context.Context, sql string) error {
@@ -89,11 +89,11 @@ func (c *session) query(ctx context.Context, st statement, consume func(driver.R
 // run executes a statement and passes its rows to consume, which must read them all or fail. The error is not yet converted to a
 // fault.
 func (s *Source) run(ctx context.Context, st statement, consume func(driver.Rows) error) error {
-	return s.withSession(ctx, st.patience, func(c *session) error { return c.query(ctx, st, consume) })
+	return s.withSession(ctx, st.readTimeout, func(c *session) error { return c.query(ctx, st, consume) })
 }
 
 // withSession runs work on a pooled session. If work is interrupted, its query is killed on the server.
-func (s *Source) withSession(ctx context.Context, patience time.Duration, work func(*session) error) error {
+func (s *Source) withSession(ctx context.Context, readTimeout time.Duration, work func(*session) error) error {
 	conn, err := s.pool.Conn(ctx)
 	if err != nil {
 		return err
@@ -101,7 +101,7 @@ func (s *Source) withSession(ctx context.Context, patience time.Duration, work f
 	defer func() { _ = conn.Close() }()
 	_ = conn.Raw(func(raw any) error {
 		c := raw.(*session)
-		c.wire.patience = cmp.Or(patience, s.Patience)
+		c.wire.readTimeout = cmp.Or(readTimeout, s.Patience)
 		if err = work(c); err == nil || serverCode(err) != 0 {
 			return nil // the pool checks a session before it is used again
 		}

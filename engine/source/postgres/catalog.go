@@ -12,7 +12,7 @@ import (
 	"github.com/maxsync/maxsync/engine/spec"
 )
 
-// assumedRowBytes gives a size in rows to a table that was never analysed.
+// assumedRowBytes is the row size used to estimate the row count of a table that has never been analysed.
 const assumedRowBytes = 200
 
 // The conditions on pg_class c and pg_namespace n by which relations are chosen.
@@ -20,7 +20,8 @@ const (
 	isReadable = `c.relkind IN ('r', 'p', 'v', 'm', 'f')`
 	isSystem   = `(n.nspname LIKE 'pg\_%' OR n.nspname = 'information_schema')`
 	isGranted  = `has_schema_privilege(n.oid, 'USAGE') AND has_any_column_privilege(c.oid, 'SELECT')`
-	// isOwn leaves out what an extension brings, and each partition, since its rows are also its parent's.
+	// isOwn selects the user's tables. It leaves out tables of extensions, and partitions, whose rows are read through their
+	// parent.
 	isOwn = isReadable + ` AND NOT ` + isSystem + ` AND NOT c.relispartition AND NOT EXISTS (
   SELECT FROM pg_depend WHERE classid = 'pg_class'::regclass AND objid = c.oid AND deptype = 'e')`
 	fromClasses = ` FROM pg_class c JOIN pg_namespace n ON n.oid = c.relnamespace WHERE `
@@ -30,10 +31,10 @@ const (
 	relationsSQL = `SELECT c.oid, n.nspname, c.relname, c.relkind, pg_table_is_visible(c.oid) AS visible, ` + isSystem + ` AS system,
   has_schema_privilege(n.oid, 'USAGE') AS usable, obj_description(c.oid, 'pg_class') AS comment, ` + sizeFields + `,
   (SELECT ev_action FROM pg_rewrite WHERE ev_class = c.oid AND ev_type = '1') AS definition` + fromClasses
-	// The size on disk is asked for only where the statistics say nothing, since it waits for any lock on the table.
+	// sizeFields asks for the size on disk only if there are no statistics, because that call waits for any lock on the table.
 	sizeFields = `greatest(c.reltuples::bigint, pg_stat_get_live_tuples(c.oid)) AS estimate, CASE WHEN c.relpages > 0
   THEN c.relpages * current_setting('block_size')::bigint WHEN c.relkind IN ('r', 'm') THEN pg_relation_size(c.oid) END AS bytes`
-	// familySQL pairs each relation with all that it inherits from, and all that inherit from it.
+	// familySQL lists the ancestors and descendants of each relation, by inheritance or partitioning.
 	familySQL = `WITH RECURSIVE
   above(id, other) AS (SELECT inhrelid, inhparent FROM pg_inherits WHERE inhrelid IN (%[1]s)
     UNION SELECT id, inhparent FROM above JOIN pg_inherits ON inhrelid = other),
@@ -59,13 +60,13 @@ FROM pg_proc p JOIN pg_language l ON l.oid = prolang WHERE p.oid IN (%s)`
 // relation is a table or a view, with what is needed to trace its columns. Its Name always has its schema.
 type relation struct {
 	plan.SourceTable
-	// shortName leaves out the usual schema, where the server finds the table without it.
+	// shortName omits the default schema, if the server finds the table without it.
 	shortName                   string
 	system, usable, partitioned bool
-	// attributes are by number, less one. One that was dropped has no name.
+	// attributes is indexed by attnum minus one. A dropped column has an empty name.
 	attributes []attribute
 	definition *node
-	// parents and children are by inheritance or partitioning, through any number of steps.
+	// parents and children list all ancestors and descendants, by inheritance or partitioning.
 	parents, children []string
 }
 
@@ -88,7 +89,7 @@ func (d database) newCatalog() *catalog {
 
 func idList(ids []int) string { return plan.JoinEach(ids, ", ", strconv.Itoa) }
 
-// load returns the relations that pass a condition. It also reads all that their columns come from, a level at a time.
+// load returns the relations that match a condition. It also loads, recursively, the relations and functions that they refer to.
 func (c *catalog) load(ctx context.Context, condition string) ([]*relation, error) {
 	rows, err := c.ask(ctx, relationsSQL+condition)
 	if err != nil || len(rows) == 0 {
@@ -114,7 +115,7 @@ func (c *catalog) load(ctx context.Context, condition string) ([]*relation, erro
 	return loaded, c.loadNamedIn(ctx, trees...)
 }
 
-// loadNamedIn reads the relations and functions that some trees name.
+// loadNamedIn loads the relations and functions that some parse trees refer to.
 func (c *catalog) loadNamedIn(ctx context.Context, trees ...*node) error {
 	relations, functions := map[int]bool{}, map[int]bool{}
 	for record := range (&node{items: trees}).records() {
@@ -132,7 +133,8 @@ func (c *catalog) loadNamedIn(ctx context.Context, trees ...*node) error {
 		}
 		for _, row := range rows {
 			c.functions[row.number("oid")] = function{
-				id: row.number("oid"), name: row["proname"], volatility: row["provolatile"], language: row["lanname"], aggregate: row.flag("aggregate"),
+				id: row.number("oid"), name: row["proname"], volatility: row["provolatile"],
+				language: row["lanname"], aggregate: row.flag("aggregate"),
 			}
 		}
 	}
@@ -152,7 +154,7 @@ func newRelation(row record) *relation {
 		shortName: shortName(row), system: row.flag("system"), usable: row.flag("usable"), partitioned: row["relkind"] == "p",
 	}
 	r.addSize(row)
-	// A definition that cannot be read leaves the view's columns opaque.
+	// If the view's definition cannot be parsed, its columns are treated as untraceable.
 	if queries, err := parseTree(row["definition"]); err == nil && queries != nil && len(queries.items) == 1 {
 		r.definition = queries.items[0]
 	}
@@ -166,7 +168,7 @@ func shortName(row record) string {
 	return spec.JoinSchema(row["nspname"], row["relname"])
 }
 
-// addSize counts the rows that a relation holds itself. A partitioned table holds none.
+// addSize adds a relation's own rows and bytes to r. A partitioned table has none of its own.
 func (r *relation) addSize(row record) {
 	if row["relkind"] == "p" {
 		return
@@ -229,7 +231,7 @@ func (c *catalog) addIndexes(ctx context.Context, ids string) error {
 	return err
 }
 
-// addIndex takes the leading columns by which an index sorts. indkey goes on to list those that it only includes.
+// addIndex records the leading plain columns of an index. It ignores INCLUDE columns, which indkey lists last.
 func (r *relation) addIndex(row record) {
 	sorted := strings.Fields(row["indkey"])[:len(strings.Fields(row["indoption"]))]
 	index, nullable := plan.Index{Name: row["relname"]}, false
@@ -240,7 +242,7 @@ func (r *relation) addIndex(row record) {
 		}
 		index.Columns, nullable = append(index.Columns, r.attributes[number-1].Name), nullable || r.attributes[number-1].Nullable
 	}
-	// A SELECT also gives the rows of tables that inherit from this one, and the index does not bind those.
+	// A SELECT also returns the rows of inheriting tables, which a unique index on the parent does not cover.
 	bindsAll := len(r.children) == 0 || r.partitioned
 	index.Unique = row.flag("indisunique") && len(index.Columns) == len(sorted) && bindsAll
 	if index.Unique && !nullable && r.Key == nil {

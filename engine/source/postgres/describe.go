@@ -44,7 +44,8 @@ func (s *server) Relations(ctx context.Context, name spec.TableName, rules polic
 	return relations, nil
 }
 
-// chooseBy returns the condition for a table's name, or for all tables. A bare name means what it would in a statement.
+// chooseBy returns the SQL condition for one table, or for all tables if name is empty. A name with no schema follows
+// search_path.
 func chooseBy(name string) string {
 	if name == "" {
 		return isOwn + " AND " + isGranted
@@ -57,7 +58,7 @@ func chooseBy(name string) string {
 	return "c.relname = " + quoteText(table) + " AND " + place + " AND " + isReadable + " AND NOT " + isSystem
 }
 
-// described leaves out the columns that the user may not read.
+// described returns the relation with only the columns that the user may read.
 func (r *relation) described(flows []flow) relational.Relation {
 	described := relational.Relation{SourceTable: r.SourceTable, Qualified: r.Name.Table}
 	described.Name.Table = r.shortName
@@ -77,7 +78,8 @@ type planStep struct {
 	Steps     []planStep `json:"Plans"`
 }
 
-// indexes returns those that are searched. One with no condition is read whole, only for its order.
+// indexes returns the indexes that the plan searches. An index with no condition is scanned in full for its order, and is left
+// out.
 func (p planStep) indexes() (names []string) {
 	if p.Condition != "" {
 		names = []string{p.Index}
@@ -99,7 +101,7 @@ func (s *server) Plan(ctx context.Context, st relational.Statement) (sqlsource.R
 		Plan planStep `json:"Plan"`
 	}
 	if len(rows) > 0 {
-		_ = json.Unmarshal([]byte(rows[0]["QUERY PLAN"]), &plans) // the plan only guides the size of ranges
+		_ = json.Unmarshal([]byte(rows[0]["QUERY PLAN"]), &plans) // an error is harmless: the plan only sizes ranges
 	}
 	return sqlsource.Route{Indexes: plans[0].Plan.indexes(), Matched: int64(min(plans[0].Plan.Rows, 1e15))}, nil
 }

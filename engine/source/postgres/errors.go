@@ -16,7 +16,7 @@ import (
 
 const codeSyntax = "42601"
 
-// explain turns the driver's error into a fault. The name's Table is empty if the statement was about no one table.
+// explain converts a driver error to a fault. name.Table is empty if the statement was not about one table.
 func (s *server) explain(ctx context.Context, err error, name spec.TableName) error {
 	return source.Fault(ctx, err, func() *fault.Error {
 		_, atLogin := errors.AsType[loginError](err)
@@ -41,10 +41,12 @@ func (s *server) refusal(refusal *pgconn.PgError, name spec.TableName) *fault.Er
 		return fault.New(fault.Login, "PostgreSQL does not let the user %s sign in from the machine where MaxSync runs.", s.Connection.User).
 			WithFix("Check the user's name and the connection's %s, then ask the database's administrator about pg_hba.conf.", i18n.Setting("tls"))
 	case "3D000":
-		return fault.New(fault.NotFound, "%s has no database named %s.", s.Product, name.Database).WithFix("Check the name and its letter case.")
+		return fault.New(fault.NotFound, "%s has no database named %s.", s.Product, name.Database).
+			WithFix("Check the name and its letter case.")
 	case "42501":
 		if refusal.Routine == "check_enable_rls" {
-			return s.RowsHidden().WithFix("Ask the database's administrator to run: %s", "ALTER ROLE "+s.Quote(s.Connection.User)+" BYPASSRLS;")
+			grant := "ALTER ROLE " + s.Quote(s.Connection.User) + " BYPASSRLS;"
+			return s.RowsHidden().WithFix("Ask the database's administrator to run: %s", grant)
 		}
 		if name.Table == spec.QueryTable {
 			return fault.New(fault.Permission, "The %s user %s may not read all that the query does.", s.Product, s.Connection.User).

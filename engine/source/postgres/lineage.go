@@ -15,17 +15,17 @@ const (
 	rangeCTE      = 6
 )
 
-// maxSteps bounds the work on one tree, which nested recursive queries could otherwise make endless.
+// maxSteps limits the work of tracing one parse tree, which nested recursive queries could otherwise make endless.
 const maxSteps = 2_000_000
 
 type flow = relational.Flow
 
 func merged(flows []flow) flow { return flow{}.With(flows...) }
 
-// result is what a query gives.
+// result is the lineage of a query.
 type result struct {
 	columns []flow
-	// uses is all that the query does more with than hand it on: filters, joins, groups, sorts or computes by.
+	// uses is the lineage of the values that the query filters, joins, groups, sorts or computes with.
 	uses flow
 }
 
@@ -45,13 +45,14 @@ func (s *scope) up(levels int) *scope {
 	return s
 }
 
-// tracer follows values through parse trees, views and generated columns. It asks no server.
+// tracer computes column lineage through parse trees, views and generated columns. It uses only the catalog already loaded.
 type tracer struct {
 	*catalog
 	rules  policy.Rules
 	traced map[*relation][]flow
 	steps  int
-	// own stands for the table of a filter or a formula, whose columns are as the job has described them.
+	// own is the range table entry for the job's table, when a filter or computed column is traced. ownColumns is that table's
+	// lineage.
 	own        *node
 	ownColumns []flow
 }
@@ -60,14 +61,15 @@ func (c *catalog) newTracer(rules policy.Rules) *tracer {
 	return &tracer{catalog: c, rules: rules, traced: map[*relation][]flow{}}
 }
 
-// columnsOf returns the flow of each column of a relation by its number, less one. A column is not among its own origins.
+// columnsOf returns the lineage of each column of a relation, indexed by attnum minus one. A column is not listed as its own
+// origin.
 func (t *tracer) columnsOf(r *relation) []flow {
 	if done, ok := t.traced[r]; ok {
 		return done
 	}
 	columns := make([]flow, len(r.attributes))
 	for i := range columns {
-		columns[i].Opaque = r.View // this stands if the view reads itself
+		columns[i].Opaque = r.View // stays set if the view reads itself
 	}
 	t.traced[r] = columns
 	if r.definition != nil {
@@ -94,11 +96,11 @@ func (t *tracer) columnsOf(r *relation) []flow {
 	return columns
 }
 
-// named returns the flows that a reader of a relation gets, in which each column is one of the origins.
+// named returns a relation's columns as a query sees them: each with itself added to its origins.
 func (r *relation) named(columns []flow) []flow {
 	named := make([]flow, len(columns))
 	for i, a := range r.attributes {
-		if a.Name != "" { // else it was dropped
+		if a.Name != "" { // a dropped column has no name
 			named[i] = columns[i].With(relational.From(r.Name.Table, a.Name))
 			named[i].Opaque = named[i].Opaque || r.system
 		}
@@ -122,7 +124,7 @@ func (t *tracer) query(outer *scope, query *node) result {
 	for i, target := range query.list("targetList") {
 		column := t.expression(s, target.get("expr"))
 		if i < len(combined) {
-			column = combined[i] // the target names only the first of the queries
+			column = combined[i] // the target list refers only to the first query of a UNION
 		}
 		if !target.get("expr").is("VAR") || target.number("ressortgroupref") != 0 {
 			s.uses = s.uses.With(column)
@@ -134,7 +136,7 @@ func (t *tracer) query(outer *scope, query *node) result {
 	return result{columns: columns, uses: s.uses}
 }
 
-// addCTE goes round a recursive query until nothing new flows into its columns.
+// addCTE traces a WITH query. For a recursive one, it repeats until the columns' lineage stops growing.
 func (t *tracer) addCTE(s *scope, cte *node) {
 	name := cte.text("ctename")
 	columns := make([]flow, len(cte.list("ctecolnames")))
@@ -150,7 +152,8 @@ func (t *tracer) addCTE(s *scope, cte *node) {
 			growing = growing || len(after.Origins) != len(before.Origins) || after.Opaque != before.Opaque
 			columns[i] = after
 		}
-		if growing && round > len(columns) { // it goes ever deeper into JSON
+		// The recursion reads ever deeper JSON keys, so the keys cannot be listed.
+		if growing && round > len(columns) {
 			s.uses.Unkeyed = true
 			for i := range columns {
 				columns[i].Unkeyed = true
@@ -172,7 +175,7 @@ func (t *tracer) combine(s *scope, operation *node) []flow {
 	for i := range min(len(columns), len(others)) {
 		columns[i] = columns[i].With(others[i])
 	}
-	if operation.get("groupClauses") != nil { // all but UNION ALL compare whole rows
+	if operation.get("groupClauses") != nil { // every set operation but UNION ALL compares whole rows
 		s.uses = s.uses.With(merged(columns))
 	}
 	return columns
@@ -204,7 +207,7 @@ func (t *tracer) rangeColumns(s *scope, entry *node) []flow {
 	if grouped := entry.get("groupexprs"); grouped != nil { // since PostgreSQL 18
 		return t.each(s, grouped.items)
 	}
-	// Each column of a function, of VALUES or of whatever a later version adds may come from anything in the entry.
+	// For a function, VALUES or an unknown kind of entry, assume that each column comes from everything in the entry.
 	all := merged(t.each(s, entry.items)).Changed()
 	s.uses = s.uses.With(all)
 	return slices.Repeat([]flow{all}, len(entry.get("eref").list("colnames")))
@@ -218,7 +221,7 @@ func (t *tracer) each(s *scope, nodes []*node) []flow {
 	return flows
 }
 
-// expression takes a record of a kind that it does not know to be made from everything inside it.
+// expression returns the lineage of an expression. A node of an unknown kind is assumed to come from everything inside it.
 func (t *tracer) expression(s *scope, n *node) flow {
 	if n == nil || len(n.items) == 0 {
 		return flow{}
@@ -244,7 +247,8 @@ func (t *tracer) expression(s *scope, n *node) flow {
 	case "", "TARGETENTRY", "RELABELTYPE", "COERCETODOMAIN", "COALESCEEXPR", "CASEWHEN":
 	case "COERCEVIAIO":
 		all.Nested = all.Nested || isJSON(n.number("resulttype"))
-	case "CASEEXPR": // it may choose by the whole of a JSON value
+	// CASE x WHEN … may compare a whole JSON value.
+	case "CASEEXPR":
 		all.Unkeyed = all.Unkeyed || t.expression(s, n.get("arg")).Nested
 	case "NULLTEST":
 		all.Nested = false

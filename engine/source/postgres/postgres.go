@@ -1,7 +1,7 @@
 // Package postgres reads PostgreSQL 10 and later.
 //
-// Each statement runs in a read-only transaction of its own, which also holds its settings. So nothing depends on a
-// session's state, and a pooler such as PgBouncer may stand between.
+// Each statement runs in its own read-only transaction, which also sets its settings. Nothing depends on session state, so a
+// pooler such as PgBouncer can be used.
 package postgres
 
 import (
@@ -29,11 +29,11 @@ type server struct {
 	relational.Faults
 	*relational.Pool[*session]
 	config *pgconn.Config
-	// patience is for all but the statements that read rows, which bring their own.
-	patience time.Duration
+	// readTimeout applies to catalog queries. Statements that read rows carry their own timeout.
+	readTimeout time.Duration
 }
 
-// Open checks the settings. It does not connect until there is something to ask.
+// Open validates the settings. It does not connect until the first query.
 func Open(_ context.Context, connection spec.Connection) (*relational.Source, error) {
 	connection = connection.WithDefaults()
 	s, err := newServer(connection)
@@ -50,7 +50,7 @@ func Test(ctx context.Context, connection spec.Connection) probe.Report {
 	if err != nil {
 		return probe.Report{Steps: []probe.Step{{Name: i18n.New("Settings"), Fault: fault.From(err)}}}
 	}
-	s.patience = relational.ConnectTimeout
+	s.readTimeout = relational.ConnectTimeout
 	return relational.Test(ctx, connection, s)
 }
 
@@ -62,7 +62,8 @@ func newServer(connection spec.Connection) (*server, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &server{Faults: relational.Faults{Product: "PostgreSQL", Connection: connection}, patience: sqlsource.DefaultSettings().Patience}
+	faults := relational.Faults{Product: "PostgreSQL", Connection: connection}
+	s := &server{Faults: faults, readTimeout: sqlsource.DefaultSettings().Patience}
 	if s.config, err = newConfig(connection, encryption); err != nil {
 		return nil, err
 	}
@@ -70,8 +71,8 @@ func newServer(connection spec.Connection) (*server, error) {
 	return s, err
 }
 
-// newConfig sets all that the driver would take from PGPASSWORD, .pgpass and their like. Those are the machine's, and
-// must not be sent to a host that a user has named.
+// newConfig overrides everything that the driver would take from PGPASSWORD, .pgpass and the like. Those credentials belong to
+// this machine, and must not be sent to a host that a user has chosen.
 func newConfig(connection spec.Connection, encryption *tls.Config) (*pgconn.Config, error) {
 	config, err := pgconn.ParseConfig(
 		"host=localhost sslmode=disable sslnegotiation=postgres target_session_attrs=any channel_binding=prefer")
@@ -85,7 +86,7 @@ func newConfig(connection spec.Connection, encryption *tls.Config) (*pgconn.Conf
 	if connection.TLS == spec.TLSPreferred {
 		config.Fallbacks = []*pgconn.FallbackConfig{{Host: config.Host, Port: config.Port}}
 	}
-	// The name is resolved where the connection is made, which may be on a bastion.
+	// Do not resolve the host name here, since it may be known only on the bastion.
 	config.LookupFunc = func(_ context.Context, host string) ([]string, error) { return []string{host}, nil }
 	return config, nil
 }
@@ -100,10 +101,10 @@ func (s *server) Now(ctx context.Context, name string) (time.Time, error) {
 	return time.UnixMicro(micros).UTC(), err
 }
 
-// Inspect implements relational.Inspector. The server's own zone is the one that a setting would go back to.
+// Inspect implements relational.Inspector. The server's time zone is read from reset_val, since each transaction overrides it.
 func (s *server) Inspect(ctx context.Context) (found relational.Inspection, err error) {
 	d := s.in(s.Connection.Database)
-	err = s.Use(ctx, d.name, s.patience, func(session *session) error {
+	err = s.Use(ctx, d.name, s.readTimeout, func(session *session) error {
 		found.Version = session.conn.ParameterStatus("server_version")
 		if encrypted, ok := session.conn.Conn().(*tls.Conn); ok {
 			found.TLS = tls.VersionName(encrypted.ConnectionState().Version)

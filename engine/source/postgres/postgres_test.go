@@ -94,7 +94,7 @@ func TestSourceSuite(t *testing.T) {
 	})
 }
 
-// Each type is read from a table and through a query. Where it can be a key, it is also split along and looked up.
+// Each type is read from a table and through a query. If it can be a key, ranges and key lookups are tested with it too.
 func TestTypes(t *testing.T) {
 	var cases []struct {
 		Type, Shape, Since string
@@ -143,7 +143,7 @@ func TestTypes(t *testing.T) {
 	}
 }
 
-// isAtLeast lets the cases run on an older server than CI's, less those for what that lacks.
+// isAtLeast reports whether the server has a major version or later, so that an older server can run the cases that it supports.
 func isAtLeast(t *testing.T, db *pgtest.Database, major string) bool {
 	return major == "" || db.Exec(t, "SELECT current_setting('server_version_num')::int >= "+major+"0000")[0] == "t"
 }

@@ -74,7 +74,7 @@ func TestAReadGoesOnAfterItsLastRow(t *testing.T) {
 	requireFault(t, s.Read(t.Context(), query, source.Range{}, discard), fault.Transient, "was cut")
 	queryOf(t, s, "t")
 	proxy.CutAll()
-	queryOf(t, s, "t") // a pooled session that has died costs no error
+	queryOf(t, s, "t") // a dead pooled session must not cause an error
 }
 
 // The request to cancel must go through the bastion too.
@@ -101,7 +101,8 @@ func TestACancelledReadEndsOnTheServer(t *testing.T) {
 
 func TestRangesOutliveOldEstimatesAndARewrite(t *testing.T) {
 	db := pgtest.NewDatabase(t)
-	db.Exec(t, `CREATE TABLE t (id int PRIMARY KEY) WITH (autovacuum_enabled = off); INSERT INTO t SELECT generate_series(1, 100); ANALYZE t;
+	db.Exec(t, `CREATE TABLE t (id int PRIMARY KEY) WITH (autovacuum_enabled = off);
+		INSERT INTO t SELECT generate_series(1, 100); ANALYZE t;
 		INSERT INTO t SELECT generate_series(101, 50100); DELETE FROM t WHERE id BETWEEN 101 AND 40100`)
 	s := open(t, db.Connection(shanghai))
 	s.MinRangeRows = 1000

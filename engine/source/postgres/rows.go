@@ -19,7 +19,8 @@ import (
 // epoch is 2000-01-01 as a Unix time. The server counts microseconds from then.
 const epoch = 946_684_800
 
-// binaryKinds are sent in binary, which spares both ends their digits. The rest are text already, and go on as they come.
+// binaryKinds are requested in the binary format, which saves printing and parsing. Other kinds are used as the text that is
+// sent.
 var binaryKinds = map[plan.SourceKind]int16{
 	plan.Integer: 1, plan.Boolean: 1, plan.Float: 1, plan.Double: 1, plan.Binary: 1, plan.Instant: 1,
 }
@@ -65,8 +66,8 @@ type decodedColumn struct {
 	instant       source.Slot[time.Time]
 }
 
-// newDecoder checks the types that are sent. An ALTER TABLE can come after a table was described, and rows are converted
-// by the described types: 1.2399 would pass for a numeric(10,2).
+// newDecoder checks that a result's types match the table's description. An ALTER TABLE may have happened since then, and rows
+// are converted by the described types, so 1.2399 would be accepted for a numeric(10,2).
 func newDecoder(fields []relational.Field, sent []pgconn.FieldDescription) (*decoder, error) {
 	d := &decoder{cells: make([]any, len(sent)), columns: make([]decodedColumn, len(sent))}
 	for i, field := range sent {
@@ -117,7 +118,7 @@ func (c *decodedColumn) cell(raw []byte) any {
 	return c.bytes.Of(raw)
 }
 
-// appendScaled writes a count of tenths, hundredths or the like as a decimal.
+// appendScaled writes count divided by 10 to the power of scale, such as 12.34 for 1234 and 2.
 func appendScaled(dst []byte, count int64, scale int) []byte {
 	size := uint64(count)
 	if count < 0 {
@@ -134,7 +135,7 @@ func appendScaled(dst []byte, count int64, scale int) []byte {
 	return slices.Insert(dst, len(dst)-scale, '.')
 }
 
-// instantAt gives the server's own text for a time outside the years 1 to 9999, so that none passes for another time.
+// instantAt converts a timestamptz. Outside the years 1 to 9999 it returns PostgreSQL's text, so that the value is not misread.
 func (c *decodedColumn) instantAt(micros int64) any {
 	const first, pastLast = (-62_135_596_800 - epoch) * 1e6, (253_402_300_800 - epoch) * 1e6
 	const afterYear = "01-02 15:04:05.999999"

@@ -17,21 +17,21 @@ import (
 	"github.com/maxsync/maxsync/engine/spec"
 )
 
-// settings override whatever the server's defaults could do to the rows, to the meaning of a statement or to the server.
+// settings override server defaults that could change the rows returned, the meaning of a statement, or the load on the server.
 var settings = map[string]string{
 	"transaction_read_only": "on",
-	// With this off, a policy that would hide rows is an error.
+	// With row_security off, a query fails if a policy would hide rows from it.
 	"row_security":                "off",
 	"standard_conforming_strings": "on",
 	"DateStyle":                   "ISO",
 	"IntervalStyle":               "postgres",
 	"extra_float_digits":          "3",
 	"bytea_output":                "hex",
-	// One reader is one process on the server.
+	// Turn off parallel queries, so that each reader uses one server process.
 	"max_parallel_workers_per_gather": "0",
 }
 
-// showTree has the server send each statement's parse tree, as a message for its log.
+// showTree makes the server send each statement's parse tree to the client, as a log message.
 var showTree = setAll(map[string]string{
 	"debug_print_parse": "on", "debug_print_rewritten": "off", "debug_pretty_print": "off", "client_min_messages": "log",
 })
@@ -64,7 +64,7 @@ func (s *session) Reusable() bool {
 
 func (s *session) Close() { _ = s.conn.Close(context.Background()) }
 
-// loginError marks an error from before there was a session.
+// loginError wraps an error that happened while connecting or signing in.
 type loginError struct{ error }
 
 func (e loginError) Unwrap() error { return e.error }
@@ -79,7 +79,7 @@ func (s *server) connect(ctx context.Context, database string) (*session, error)
 	}
 	config.DialFunc = func(ctx context.Context, _, _ string) (net.Conn, error) {
 		conn, err := source.Dial(ctx, s.Connection, s.Address())
-		if err != nil || opened.conn != nil { // once there is a session, the driver dials only to cancel its statement
+		if err != nil || opened.conn != nil { // later connections only cancel a statement
 			return conn, err
 		}
 		opened.wire = relational.NewWire(conn)
@@ -104,7 +104,7 @@ func (s *server) connect(ctx context.Context, database string) (*session, error)
 func (s *server) settingsFor(version string) map[string]string {
 	all := maps.Clone(settings)
 	all["TimeZone"] = s.Connection.Timezone
-	// To the server, +08:00 is a POSIX zone, which lies west of Greenwich.
+	// PostgreSQL reads +08:00 as a POSIX zone, which is west of Greenwich, so flip the sign.
 	if zone := s.Connection.Timezone; zone[0] == '+' || zone[0] == '-' {
 		all["TimeZone"] = "UTC" + map[byte]string{'+': "-", '-': "+"}[zone[0]] + zone[1:]
 	}
@@ -114,8 +114,8 @@ func (s *server) settingsFor(version string) map[string]string {
 	return all
 }
 
-// transact sends the settings and one request together, and gives read the answer to the request. The driver is given no
-// context, since the pool ends a statement by closing its wire.
+// transact sends the settings and one request in a single transaction, and passes the request's result to read. It needs no
+// context, because the pool cancels a statement by closing the socket.
 func (s *session) transact(send func(*pgconn.Pipeline), read func(answer any) error, more ...string) error {
 	pipeline := s.conn.StartPipeline(context.Background())
 	before := append([]string{s.setUp}, more...)
@@ -133,7 +133,7 @@ func (s *session) transact(send func(*pgconn.Pipeline), read func(answer any) er
 		}
 	}
 	if _, refused := errors.AsType[*pgconn.PgError](err); err != nil && !refused {
-		_ = s.wire.Close() // or the rest of the rows would be read
+		_ = s.wire.Close() // otherwise closing the pipeline would read all the remaining rows
 		_ = pipeline.Close()
 		s.Close()
 		return err
@@ -184,11 +184,11 @@ func (s *session) ask(sql string) (rows []record, err error) {
 	return rows, err
 }
 
-// database is one of a server's, in which short statements are run.
+// database runs short statements, such as catalog queries, in one database of a server.
 type database struct {
 	*server
 	name string
-	// table is the one that an error is about, if any.
+	// table is the table to name in an error message, if any.
 	table string
 }
 
@@ -196,7 +196,7 @@ func (s *server) in(name string) database { return database{server: s, name: nam
 
 func (d database) use(ctx context.Context, use func(*session) error) error {
 	return d.Again(func() error {
-		return d.explain(ctx, d.Use(ctx, d.name, d.patience, use), spec.TableName{Database: d.name, Table: d.table})
+		return d.explain(ctx, d.Use(ctx, d.name, d.readTimeout, use), spec.TableName{Database: d.name, Table: d.table})
 	})
 }
 
@@ -211,7 +211,7 @@ func (d database) ask(ctx context.Context, sql string) (rows []record, err error
 	return rows, nil
 }
 
-// parse has the server analyse a statement, which it neither plans nor runs.
+// parse has the server parse and analyse a statement, without planning or running it.
 func (d database) parse(ctx context.Context, sql string, more ...string) (described *pgconn.StatementDescription, tree string, err error) {
 	err = d.use(ctx, func(session *session) error {
 		session.tree = ""

@@ -30,7 +30,7 @@ const (
 	oidJSONB       = 3802
 )
 
-// money is a 64-bit count of cents, which the server would print as $1,234.50.
+// PostgreSQL's money type is a 64-bit count of cents. It is read in binary, because its text looks like $1,234.50.
 const (
 	money       = "money"
 	moneyDigits = 19
@@ -47,7 +47,7 @@ func isJSON(id int) bool { return id == oidJSON || id == oidJSONB }
 // sqlType is a type with its size, as a column or a result has it. The modifier is -1 where no size is declared.
 type sqlType struct{ id, modifier int }
 
-// shape returns the kind and digits of a type that is no domain.
+// shape returns the kind, precision and scale of a base type. Resolve a domain first.
 func (t sqlType) shape() plan.SourceColumn {
 	shape := plan.SourceColumn{Kind: kinds[t.id]}
 	switch {
@@ -66,7 +66,7 @@ func (t sqlType) shape() plan.SourceColumn {
 	return shape
 }
 
-// typesSQL goes down from each type through domains and arrays. A domain is shown as the type that it is made of.
+// typesSQL resolves each type through domains and arrays to its base type. A domain is shown by the name of its base type.
 const typesSQL = `WITH RECURSIVE step(id, modifier, shown, base, base_modifier, listed) AS (
   SELECT id::oid, modifier, format_type(id::oid, nullif(modifier, -1)), id::oid, modifier, false FROM (VALUES %s) AS wanted(id, modifier)
   UNION ALL
@@ -77,7 +77,7 @@ SELECT id, modifier, shown, base, base_modifier, listed, typtype = 'c' OR typnam
   length(split_part(0::money::numeric::text, '.', 2)) AS money_scale
 FROM step JOIN pg_type t ON t.oid = base WHERE NOT (typtype = 'd' OR typcategory = 'A' AND typelem <> 0)`
 
-// describeTypes returns, for each of some types, a column that has no name yet.
+// describeTypes maps each wanted type to an unnamed column of that type.
 func (d database) describeTypes(ctx context.Context, wanted map[sqlType]bool) (map[sqlType]plan.SourceColumn, error) {
 	shapes := map[sqlType]plan.SourceColumn{}
 	if len(wanted) == 0 {

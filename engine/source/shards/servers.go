@@ -23,8 +23,8 @@ type Server struct {
 	source.Source
 }
 
-// Servers is a connection and its peers as one source. A table is read from the server that its name gives, and else
-// from the first.
+// Servers combines several connections that hold shards into one source. A table is read from the connection in its name, or by
+// default from the first.
 type Servers []Server
 
 var (
@@ -44,7 +44,7 @@ func (s Servers) on(name spec.TableName) Server {
 	return s[max(slices.IndexFunc(s, func(server Server) bool { return strings.EqualFold(server.Name, name.Connection) }), 0)]
 }
 
-// blame names the connection in a fault that is not about the job's settings.
+// blame adds the connection's name to a fault's message, unless the fault is about a field of the job.
 func (s Server) blame(err error) error {
 	problem, ok := errors.AsType[*fault.Error](err)
 	if !ok || len(problem.Fields) > 0 {
@@ -65,7 +65,7 @@ func (s Servers) Describe(ctx context.Context, name spec.TableName) (plan.Source
 	return s.on(name).Describe(ctx, name)
 }
 
-// Now returns the earliest of the clocks, before which every server has stamped what it will.
+// Now returns the earliest of the servers' clocks, so that it is in the past for every server.
 func (s Servers) Now(ctx context.Context) (earliest time.Time, err error) {
 	for _, server := range s {
 		now, err := server.Now(ctx)
@@ -116,7 +116,7 @@ func (s Servers) Close() (err error) {
 	return err
 }
 
-// Select describes the shards on every server, and fails if any one cannot be asked.
+// Select describes the shards on every server. It fails if any server fails.
 func (s Servers) Select(ctx context.Context, selection source.Selection) (source.Source, plan.SourceTable, error) {
 	all, tables, err := s.selectEach(ctx, selection)
 	if err == nil && tables[0].Inferred && otherShape(tables) >= 0 {
@@ -133,8 +133,8 @@ func (s Servers) Select(ctx context.Context, selection source.Selection) (source
 	return all, whole, err
 }
 
-// withFindings tells each server, which has sampled only its own documents, of the columns that any has found, and of
-// the kind that holds the values of all. They then come to one shape.
+// withFindings adds the columns that any server's sample has found to the selection, each with a kind that holds all servers'
+// values. A second Select then gives every server the same columns.
 func withFindings(selection source.Selection, tables []plan.SourceTable) source.Selection {
 	var found []plan.SourceColumn
 	kinds := map[string]plan.SourceKind{}
@@ -143,7 +143,7 @@ func withFindings(selection source.Selection, tables []plan.SourceTable) source.
 			if column.Name == selection.ShardColumn || column.Name == selection.RemainingColumn {
 				continue
 			}
-			// A column with no Type has shown no value.
+			// A column with no Type had no value in this server's sample.
 			if found = append(found, column); column.Type != "" {
 				kinds[column.Name] = widerKind(cmp.Or(kinds[column.Name], column.Kind), column.Kind)
 			}
@@ -174,8 +174,8 @@ func otherShape(tables []plan.SourceTable) int {
 	return slices.IndexFunc(tables, func(table plan.SourceTable) bool { return !plan.SameShape(tables[0], table) })
 }
 
-func (s Servers) selectEach(ctx context.Context, selection source.Selection) (spread, []plan.SourceTable, error) {
-	all := spread{Servers: s}
+func (s Servers) selectEach(ctx context.Context, selection source.Selection) (multiServer, []plan.SourceTable, error) {
+	all := multiServer{Servers: s}
 	var tables []plan.SourceTable
 	for _, server := range s {
 		own := selection.TablesOn(server.Name)
@@ -192,7 +192,8 @@ func (s Servers) selectEach(ctx context.Context, selection source.Selection) (sp
 	return all, tables, nil
 }
 
-// seenFrom makes one server the selection's own. The other servers' shards stay listed, since a rule may name them.
+// seenFrom rewrites a selection so that one server is its main connection. Other servers' shards stay listed, since a rule may
+// name them.
 func seenFrom(server string, selection source.Selection) source.Selection {
 	if strings.EqualFold(server, selection.Connection) {
 		return selection
@@ -205,7 +206,7 @@ func seenFrom(server string, selection source.Selection) source.Selection {
 	return selection
 }
 
-// Select describes those of a job's tables that are on one source, whether or not it is a source.Selector.
+// Select describes the job's tables that are on one source, whether or not that source is a source.Selector.
 func Select(ctx context.Context, from source.Source, selection source.Selection) (source.Source, plan.SourceTable, error) {
 	if selector, ok := from.(source.Selector); ok {
 		return selector.Select(ctx, selection)
@@ -213,16 +214,16 @@ func Select(ctx context.Context, from source.Source, selection source.Selection)
 	return Open(ctx, from, selection.Source)
 }
 
-// spread answers queries on one shape from the shards of several servers.
-type spread struct {
+// multiServer reads the shards on several servers as one table.
+type multiServer struct {
 	Servers
-	// parts are the servers that have shards, each as its own Select returned it.
+	// parts holds the result of Select for each server that has shards.
 	parts Servers
 }
 
-func (s spread) Now(ctx context.Context) (time.Time, error) { return s.parts.Now(ctx) }
+func (s multiServer) Now(ctx context.Context) (time.Time, error) { return s.parts.Now(ctx) }
 
-func (s spread) Explain(ctx context.Context, query source.Query) (whole source.Explanation, err error) {
+func (s multiServer) Explain(ctx context.Context, query source.Query) (whole source.Explanation, err error) {
 	for i, server := range s.parts {
 		explanation, err := server.Explain(ctx, query)
 		if err != nil {
@@ -237,8 +238,8 @@ func (s spread) Explain(ctx context.Context, query source.Query) (whole source.E
 	return whole, nil
 }
 
-// Split takes a range from each server in turn, so that the readers do not all weigh on one.
-func (s spread) Split(ctx context.Context, query source.Query, readers int) ([]source.Range, error) {
+// Split interleaves the servers' ranges, so that the readers' load is spread over all servers.
+func (s multiServer) Split(ctx context.Context, query source.Query, readers int) ([]source.Range, error) {
 	var turns [][]source.Range
 	for i, server := range s.parts {
 		ranges, err := server.Split(ctx, query, max(readers/len(s.parts), 1))
@@ -255,7 +256,7 @@ func (s spread) Split(ctx context.Context, query source.Query, readers int) ([]s
 	return slices.Concat(turns...), nil
 }
 
-func (s spread) Read(ctx context.Context, query source.Query, part source.Range, emit func([]any) error) error {
+func (s multiServer) Read(ctx context.Context, query source.Query, part source.Range, emit func([]any) error) error {
 	only, bounds, isPart := strings.Cut(part.Bounds, ":")
 	for i, server := range s.parts {
 		if isPart && only != strconv.Itoa(i) {
@@ -275,7 +276,7 @@ func (s spread) Read(ctx context.Context, query source.Query, part source.Range,
 	return nil
 }
 
-func (s spread) Sample(ctx context.Context, query source.Query, limit int) (sample [][]any, err error) {
+func (s multiServer) Sample(ctx context.Context, query source.Query, limit int) (sample [][]any, err error) {
 	for i, server := range s.parts {
 		share := (limit - len(sample)) / (len(s.parts) - i)
 		if share == 0 {

@@ -1,4 +1,4 @@
-// Package shards reads several tables of one shape as if they were one.
+// Package shards reads several tables with the same columns as if they were one table.
 package shards
 
 import (
@@ -18,8 +18,8 @@ type sharded struct {
 	shards []source.Source
 }
 
-// Open describes the tables that a job selects on its own connection. It returns the shape to plan with, and a source
-// that answers queries on that shape.
+// Open describes the job's shards on its own connection. It returns a source that reads them as one table, and that table's
+// columns.
 func Open(ctx context.Context, inner source.Source, selection spec.Source) (source.Source, plan.SourceTable, error) {
 	s := &sharded{Source: inner}
 	var tables []plan.SourceTable

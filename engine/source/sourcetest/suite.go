@@ -40,7 +40,7 @@ type suite struct {
 	items  []Item
 }
 
-// Run holds a source to the contract of source.Source.
+// Run checks that a source follows the contract of source.Source.
 func Run(t *testing.T, load Load) {
 	s := run(t, load)
 	t.Run("spans are half open", s.keepsSpans)

@@ -16,7 +16,8 @@ import (
 	"github.com/maxsync/maxsync/i18n"
 )
 
-// A cell is stored as its tag, a number in 8 bytes, and for the last three tags that many bytes.
+// A cell is stored as a tag byte and an 8-byte number. For the last three tags, the number is the length of the data that
+// follows.
 const (
 	tagNull byte = iota
 	tagBool
@@ -29,13 +30,13 @@ const (
 	tagOrigin
 )
 
-// rejection is all that a database's row has of an Origin.
+// rejection holds the only fields of source.Origin that a database's rows use.
 type rejection struct {
 	Column  string
 	Problem i18n.Text
 }
 
-// Rows keeps a database's rows until they are wanted. It is for one goroutine.
+// Rows buffers database rows in an encrypted temporary file. It is not safe for concurrent use.
 type Rows struct {
 	dir     string
 	spool   Spool
@@ -50,7 +51,7 @@ func NewRows(dir string) *Rows { return &Rows{dir: dir} }
 // Close frees the file.
 func (r *Rows) Close() { r.spool.Close() }
 
-// Add keeps no hold on the row.
+// Add copies a row to the file.
 func (r *Rows) Add(row []any) (err error) {
 	if r.copy == nil {
 		r.copy = r.spool.NewCopy(r.dir)
@@ -105,7 +106,8 @@ func appendCell(dst []byte, cell any) ([]byte, error) {
 	return dst, fmt.Errorf("a row holds a %T", cell)
 }
 
-// Each passes the rows in order, each valid only during its call, and returns emit's error as it is. No row may be added after.
+// Each calls emit for each row in order, and returns emit's error unchanged. A row is valid only during the call. Add must not be
+// called after Each.
 func (r *Rows) Each(emit func(row []any) error) error {
 	if r.copy == nil {
 		return nil
@@ -145,7 +147,7 @@ func (r *rowReader) readCell() error {
 	}
 	tag, number, start := r.head[0], binary.LittleEndian.Uint64(r.head[1:]), len(r.text)
 	if tag >= tagBytes {
-		r.text = slices.Grow(r.text, int(number)+1)[:start+int(number)] // never nil, which an empty value is not
+		r.text = slices.Grow(r.text, int(number)+1)[:start+int(number)] // +1, so that an empty value is not a nil slice
 	}
 	text := slices.Clip(r.text[start:])
 	_, err := io.ReadFull(r.in, text)

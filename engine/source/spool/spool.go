@@ -1,6 +1,6 @@
-// Package spool keeps copies of streams that would be slow to read again, all in one temporary file.
+// Package spool keeps temporary copies of streams that would be slow to read again, all in one file.
 //
-// A source's text has its excluded values in it, so the file is encrypted with a key that never leaves memory.
+// The copies may contain excluded values, so the file is encrypted with a key that exists only in memory.
 package spool
 
 import (
@@ -16,7 +16,8 @@ import (
 
 const blockBytes = 256 << 10
 
-// Spool is safe for concurrent use. The zero Spool makes its file when the first copy is begun.
+// Spool is one encrypted temporary file. The zero value is ready, and creates the file on first use. It is safe for concurrent
+// use.
 type Spool struct {
 	once sync.Once
 	file *os.File
@@ -31,7 +32,7 @@ func (s *Spool) Close() {
 	}
 }
 
-// Copy is one stream. It only saves work, so a failure to write it does not fail the read that feeds it.
+// Copy is one stream in a Spool. It is only a cache, so a failure to write it does not fail the read that feeds it.
 type Copy struct {
 	spool *Spool
 	// blocks are offsets in the spool's file.
@@ -44,11 +45,11 @@ type Copy struct {
 func (s *Spool) NewCopy(dir string) *Copy {
 	s.once.Do(func() {
 		key := make([]byte, 16)
-		_, _ = rand.Read(key) // which never fails
+		_, _ = rand.Read(key) // rand.Read never fails
 		s.key, _ = aes.NewCipher(key)
 		if file, err := os.CreateTemp(dir, "maxsync-text-"); err == nil {
 			s.file = file
-			_ = os.Remove(file.Name()) // at once, so that not even a kill leaves it behind
+			_ = os.Remove(file.Name()) // unlink now, so that even a killed process leaves no file
 		}
 	})
 	return &Copy{spool: s, failed: s.file == nil}
@@ -79,7 +80,7 @@ func (c *Copy) store(block []byte) {
 	c.blocks, c.failed = append(c.blocks, at), err != nil
 }
 
-// Finish returns nil unless the copy is whole. c may be nil.
+// Finish ends the copy and returns it. It returns nil if any write failed, or if c is nil.
 func (c *Copy) Finish() *Copy {
 	if c == nil {
 		return nil

@@ -13,11 +13,11 @@ import (
 )
 
 const (
-	// runKeys is the fewest integer keys that are worth a statement of their own.
+	// runKeys is the fewest nearby integer keys that are read with one BETWEEN, and not with IN.
 	runKeys = 256
-	// runSpread is how many rows a scan may read for each key that is wanted, and still cost less than looking keys up.
+	// runSpread is the most rows that a BETWEEN may read for each wanted key. Beyond that, looking the keys up is cheaper.
 	runSpread = 6
-	// maxCompositeKeys bounds the terms of an OR, all of which a server tries on each row that it finds.
+	// maxCompositeKeys limits the terms of an OR, because a server evaluates them all on each row that it finds.
 	maxCompositeKeys = 1000
 )
 
@@ -25,7 +25,7 @@ const (
 type lookup struct {
 	columns []Column
 	keys    [][]string
-	// between is set if there are two keys, and all that lie between them are asked for too.
+	// between is set if keys holds the two ends of a range, to be read with BETWEEN.
 	between bool
 }
 
@@ -86,7 +86,8 @@ func (q *Query) isIndexed(c Column) bool {
 	return slices.ContainsFunc(q.Table.Indexes, func(index plan.Index) bool { return index.Columns[0] == c.Name })
 }
 
-// splitKeys shares many integer keys among the readers. Other keys stay together, as two of them may match one row.
+// splitKeys divides a long list of integer keys among the readers. Other keys stay in one range, since two of them, such as a and
+// A, may match the same row.
 func (q *Query) splitKeys(readers int64) ([]source.Range, error) {
 	columns, err := q.keyColumns()
 	if err != nil {
@@ -132,7 +133,8 @@ func (r *reader) readLookup(ctx context.Context, l lookup, wanted func([]any) bo
 	return part.read(ctx)
 }
 
-// inFirstBatchOnly keeps a row from coming twice. It can match keys of two batches, such as a and A.
+// inFirstBatchOnly returns a filter that drops a row which an earlier batch of keys has returned. With a case-insensitive
+// collation, the keys a and A match the same row.
 func inFirstBatchOnly(batch *int) func(marks []any) bool {
 	batchOf := map[string]int{}
 	var key []byte
@@ -153,7 +155,8 @@ func inFirstBatchOnly(batch *int) func(marks []any) bool {
 // readIntegers scans each run of keys that lie close together, and looks the others up in batches.
 func (r *reader) readIntegers(ctx context.Context, columns []Column, keys []int64) error {
 	runs, scattered := findRuns(keys, r.MaxRangeRows)
-	if len(keys) > r.BatchKeys() && !r.isIndexed(columns[0]) && !r.Table.View { // each statement would scan the table
+	// Without an index each statement scans the table, so use only one.
+	if len(keys) > r.BatchKeys() && !r.isIndexed(columns[0]) && !r.Table.View {
 		runs, scattered = [][]int64{keys}, nil
 	}
 	for _, run := range runs {
@@ -170,7 +173,8 @@ func (r *reader) readIntegers(ctx context.Context, columns []Column, keys []int6
 	return nil
 }
 
-// findRuns sorts ascending keys into runs that are cheaper to scan, none much wider than maxWidth, and the rest.
+// findRuns divides sorted keys into dense runs, which are cheaper to scan, and scattered keys. No run is much wider than
+// maxWidth.
 func findRuns(keys []int64, maxWidth int64) (runs [][]int64, scattered []int64) {
 	width := func(from, to int) uint64 { return uint64(keys[to-1]) - uint64(keys[from]) }
 	for start := 0; start < len(keys); {
@@ -202,12 +206,12 @@ func keysOf(numbers []int64) [][]string {
 	return keys
 }
 
-// among reports whether a row has one of some ascending keys. It is fastest when the rows come in the same order.
+// among returns a filter that keeps the rows whose key is in a sorted list. It is fastest when the rows arrive in key order.
 func among(keys []int64) func(marks []any) bool {
 	next := 0
 	return func(marks []any) bool {
 		key, ok := marks[0].(int64)
-		if !ok { // it lies between two int64s, so it is one
+		if !ok { // the key lies between two int64 values, so it parses
 			key, _ = strconv.ParseInt(string(source.AppendText(nil, marks[0])), 10, 64)
 		}
 		inOrder := next < len(keys) && key <= keys[next] && (next == 0 || keys[next-1] < key)

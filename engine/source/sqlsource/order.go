@@ -7,7 +7,7 @@ import (
 	"github.com/maxsync/maxsync/engine/source"
 )
 
-// order is the leading columns of a table's key, along which a table is divided and a cut read goes on.
+// order holds the leading columns of a table's key. Ranges follow this order, and an interrupted read resumes along it.
 type order struct {
 	index   string
 	columns []Column
@@ -15,13 +15,13 @@ type order struct {
 	unique bool
 }
 
-// position is a place in an order: the text of each column's mark. It may leave out the last columns.
+// position is a point in key order: the mark of each key column, as text. Trailing columns may be omitted.
 type position [][]byte
 
-// order returns as much of the table's key as names nothing hidden, which may be no column at all.
+// order returns the leading key columns that are orderable and not excluded. There may be none.
 //
-// No other index will do. Its values may change during a run, and a row that moved between ranges would be read twice
-// or not at all; a single query sees one snapshot.
+// Only the key is used, because other indexed values may change during a run. A row that moved from one range to another would be
+// read twice or not at all.
 func (q *Query) order() order {
 	at := slices.IndexFunc(q.Table.Indexes, func(index plan.Index) bool { return index.Unique && slices.Equal(index.Columns, q.Table.Key) })
 	if at < 0 {
@@ -52,7 +52,7 @@ func (o order) isAvoidedBy(r Route) bool {
 	return len(r.Indexes) > 0 && !slices.Equal(r.Indexes, []string{o.index})
 }
 
-// positions begins a statement for the position of each row, in order.
+// positions returns a statement that selects the key marks of each row, in key order.
 func (q *Query) positions(along order) Select {
 	return Select{Marks: along.columns, rowComparison: q.RowComparison, along: along.columns, sorted: true}
 }
@@ -65,7 +65,8 @@ func positionOf(marks []any) position {
 	return at
 }
 
-// heldMark outlives the driver's buffer. It is kept for every row, so an integer is written out only when it is needed.
+// heldMark is a copy of a key mark, which stays valid after the driver reuses its buffer. It is updated for every row, so an
+// integer is not converted to text until needed.
 type heldMark struct {
 	isInteger bool
 	integer   int64

@@ -11,13 +11,13 @@ import (
 	"github.com/maxsync/maxsync/fault/retry"
 )
 
-// maxTries is how often in a row a read may fail without bringing a row.
+// maxTries is how many times in a row a read may fail without returning any new row.
 const maxTries = 6
 
-// errEmit stands in for emit's own error, which must not be mistaken for the driver's.
+// errEmit replaces emit's error while it passes through the dialect, which could mistake it for a driver error.
 var errEmit = errors.New("the reader of the rows failed")
 
-// Read does the work of source.Source's.
+// Read implements source.Source's Read for one query.
 func (q *Query) Read(ctx context.Context, part source.Range, emit func(row []any) error) error {
 	b, err := q.boundsOf(part)
 	if err != nil {
@@ -38,7 +38,7 @@ func (q *Query) Read(ctx context.Context, part source.Range, emit func(row []any
 	return r.read(ctx)
 }
 
-// reader reads one range or one batch of keys, and knows how far it has come.
+// reader reads one range or one batch of keys, and tracks its position so that it can resume.
 type reader struct {
 	*Query
 	order       order
@@ -48,28 +48,28 @@ type reader struct {
 	// wanted, if it is set, is given the marks of the lookup's columns, and says whether to emit the row.
 	wanted func(marks []any) bool
 	emit   func([]any) error
-	// pageRows, if it is set, limits each statement that has an order.
+	// pageRows, if set, is the LIMIT of each statement that reads in key order.
 	pageRows int64
-	// startOver, if it is set, takes back the rows that were emitted.
+	// startOver, if set, discards the rows emitted so far, so that a read with no key order can be retried.
 	startOver func()
 
 	emitErr error
 	// rows counts all that were read, and statementRows those of the latest statement.
 	rows, statementRows int64
-	// last holds the order's marks of the last row.
+	// last holds the key marks of the last row read.
 	last []heldMark
 }
 
 func (r *reader) read(ctx context.Context) error {
 	if r.RateLimit > 0 {
-		return r.readPaced(ctx)
+		return r.readRateLimited(ctx)
 	}
 	return r.stream(ctx)
 }
 
-// stream emits the rows of a statement as they arrive, and goes on after a cut.
+// stream emits the rows of a statement as they arrive, and resumes after a lost connection.
 func (r *reader) stream(ctx context.Context) error {
-	patience := r.Patience
+	timeout := r.Patience
 	policy := retry.Policy{Backoff: retry.Backoff{First: r.Backoff}, Attempts: maxTries}
 	policy.OnRetry = func(err error, _ time.Duration) {
 		r.log("Reading %s goes on after %d {row|rows}. %s", r.Table.Name, r.rows, fault.From(err).Message)
@@ -77,7 +77,7 @@ func (r *reader) stream(ctx context.Context) error {
 	for tries := 1; ; tries++ {
 		r.statementRows = 0
 		st := r.statement()
-		st.Patience = patience
+		st.Patience = timeout
 		err := r.Dialect.Run(ctx, st, r.visit)
 		switch {
 		case r.emitErr != nil:
@@ -88,7 +88,7 @@ func (r *reader) stream(ctx context.Context) error {
 		case ctx.Err() != nil || !fault.Retryable(err):
 			return err
 		case errors.Is(err, ErrStalled):
-			patience *= 2
+			timeout *= 2
 		}
 		switch {
 		case r.statementRows == 0:
@@ -106,12 +106,12 @@ func (r *reader) stream(ctx context.Context) error {
 	}
 }
 
-// statement asks for the rows that are still to come, and makes room for their position.
+// statement builds the statement for the remaining rows, and resets r.last for their key marks.
 func (r *reader) statement() Select {
 	st := r.positions(r.order)
 	st.Values, st.Indexes, st.after, st.upTo, st.lookup = true, r.indexes, r.after, r.upTo, r.lookup
 	st.Limit = r.pageRows
-	if !r.order.unique { // such a read cannot go on after a cut, so it needs no order
+	if !r.order.unique { // without a unique key a read cannot resume, so skip the sort
 		st.Marks, st.sorted = nil, false
 	}
 	r.last = make([]heldMark, len(st.Marks))

@@ -7,7 +7,7 @@ import (
 	"github.com/maxsync/maxsync/engine/source"
 )
 
-// Sample does the work of source.Source's.
+// Sample implements source.Source's Sample for one query.
 func (q *Query) Sample(ctx context.Context, limit int) ([][]any, error) {
 	st, err := q.FirstBatch()
 	if err != nil || limit <= 0 {
@@ -18,7 +18,7 @@ func (q *Query) Sample(ctx context.Context, limit int) ([][]any, error) {
 		return nil, err
 	}
 	along := q.order()
-	// Ordering the rows that another index finds would read all of them.
+	// Do not sort rows found through another index, because sorting would read all of them.
 	if !along.unique || along.isAvoidedBy(route) {
 		st.Limit = int64(limit)
 		rows, _, err := q.copyRows(ctx, st)
@@ -36,7 +36,7 @@ func (q *Query) Sample(ctx context.Context, limit int) ([][]any, error) {
 	return append(head, tail...), err
 }
 
-// copyRows also returns the last row's position.
+// copyRows runs a statement, and returns copies of its rows and the position of the last row.
 func (q *Query) copyRows(ctx context.Context, st Select) (copies [][]any, last position, err error) {
 	err = q.runShort(ctx, st, func() { copies = nil }, func(row, marks []any) {
 		copies, last = append(copies, source.CopyRow(row)), positionOf(marks)

@@ -10,17 +10,18 @@ import (
 
 // Select is a statement on the query's table, for a Dialect to write out.
 type Select struct {
-	// Values asks for the query's columns, and Marks for the marks of some columns.
+	// Values selects the query's columns. Marks selects the mark of each listed key column: a form of its value that can be sent
+	// back to the server as a range's bound.
 	Values bool
 	Marks  []Column
-	// Indexes are those that the ranges were sized for. A server that takes hints keeps to them, if they still exist.
+	// Indexes are the indexes that the ranges were sized for. A dialect with index hints should force them, if they still exist.
 	Indexes []string
-	// Seek is set for a statement that only skips along an index. It heeds only those conditions of the query that name
-	// nothing but its Marks, or none, so that it stays short however rare the rows are that pass the others.
+	// Seek is set for a statement that only skips along an index to find a range's bound. It must ignore the query's conditions
+	// on columns other than Marks, so that it stays fast even if few rows match them.
 	Seek bool
 	// Limit is 0 for all rows. A statement with an Offset has an order and a Limit.
 	Limit, Offset int64
-	// Patience is how long the server may be silent.
+	// ReadTimeout is how long the server may send nothing.
 	Patience time.Duration
 
 	rowComparison      bool
@@ -30,12 +31,12 @@ type Select struct {
 	lookup             lookup
 }
 
-// Binder puts values into one statement. Each method returns a typed literal, or a placeholder that it has numbered.
-// They are called in the order of the text, and once for each place.
+// Binder writes values into one statement. Each method returns a typed literal or a numbered placeholder. The methods are called
+// once for each value, in the order of the statement's text.
 type Binder interface {
-	// Mark takes the text of a mark that Run gave.
+	// Mark writes a key mark that Dialect.Run returned earlier.
 	Mark(c Column, text []byte) (string, error)
-	// Value takes a value of Query.Keys.
+	// Value writes one value of Query.Keys.
 	Value(c Column, text string) (string, error)
 }
 
@@ -51,7 +52,7 @@ func (st Select) OrderBy() string {
 	return plan.JoinEach(st.along, ", ", func(c Column) string { return c.SQL + direction })
 }
 
-// Conditions returns those that the statement adds to the query's own. Each is safe between ANDs.
+// Conditions returns the range and key conditions to add to the query's own. Each can be joined with AND as it is.
 func (st Select) Conditions(binder Binder) ([]string, error) {
 	w := writer{binder: binder, rowComparison: st.rowComparison}
 	var conditions []string
@@ -67,7 +68,7 @@ func (st Select) Conditions(binder Binder) ([]string, error) {
 	return conditions, w.err
 }
 
-// writer keeps the binder's first error.
+// writer builds conditions, and remembers the binder's first error.
 type writer struct {
 	binder        Binder
 	rowComparison bool
@@ -81,7 +82,7 @@ func (w *writer) keep(sql string, err error) string {
 	return sql
 }
 
-// compare holds rows to a bound. The operator for the last column decides whether the bound itself is included.
+// compare returns the condition for one end of a range. lastOperator decides whether the bound itself is included.
 func (w *writer) compare(columns []Column, operator, lastOperator string, bound position) string {
 	columns = columns[:len(bound)]
 	mark := func(at int) string { return w.keep(w.binder.Mark(columns[at], bound[at])) }
@@ -105,7 +106,7 @@ func (w *writer) compare(columns []Column, operator, lastOperator string, bound 
 	return AnyOf(terms)
 }
 
-// match keeps the rows that have one of the keys.
+// match returns the condition that a row has one of the lookup's keys.
 func (w *writer) match(l lookup) string {
 	value := func(key []string, at int) string { return w.keep(w.binder.Value(l.columns[at], key[at])) }
 	last := len(l.columns) - 1
@@ -121,7 +122,8 @@ func (w *writer) match(l lookup) string {
 			return "(" + strings.Join(values, ", ") + ")"
 		}) + ")"
 	}
-	// A server tries each term of an OR on each row, but searches an IN. So keys that begin alike share a term.
+	// Group keys that differ only in the last column into one IN. A server evaluates each OR term on each row, but searches an
+	// IN.
 	var terms []string
 	for keys := l.keys; len(keys) > 0; {
 		alike := 1
@@ -142,7 +144,7 @@ func tuple(columns []Column) string {
 	return "(" + plan.JoinEach(columns, ", ", func(c Column) string { return c.SQL }) + ")"
 }
 
-// AnyOf joins terms that hold no bare OR into a condition that is safe between ANDs.
+// AnyOf joins terms with OR, in parentheses if there are several. A single term must not have an OR outside parentheses.
 func AnyOf(terms []string) string {
 	if len(terms) == 1 {
 		return terms[0]

@@ -22,7 +22,7 @@ const (
 	lookupCost = 4
 )
 
-// bounds is what a Range holds.
+// bounds is the content of source.Range.Bounds, stored as JSON.
 type bounds struct {
 	Columns []string `json:"columns,omitempty"`
 	Unique  bool     `json:"unique,omitempty"`
@@ -30,7 +30,7 @@ type bounds struct {
 	Indexes []string `json:"indexes,omitempty"`
 	After   position `json:"after,omitempty"`
 	UpTo    position `json:"up_to,omitempty"`
-	// Keys stands for all the rest, in a query by key.
+	// Keys is set, in place of all other fields, for a query that reads by key.
 	Keys *keyRange `json:"keys,omitempty"`
 }
 
@@ -49,7 +49,7 @@ func (q *Query) boundsOf(part source.Range) (b bounds, err error) {
 	return b, nil
 }
 
-// Split does the work of source.Source's. Ranges follow the key, even when another index finds the rows.
+// Split implements source.Source's Split for one query. Ranges always follow the key, even if another index finds the rows.
 func (q *Query) Split(ctx context.Context, readers int) ([]source.Range, error) {
 	p := splitter{Query: q, order: q.order(), readers: int64(max(readers, 1))}
 	if len(q.Keys) > 0 {
@@ -61,14 +61,14 @@ func (q *Query) Split(ctx context.Context, readers int) ([]source.Range, error) 
 	return p.split(ctx)
 }
 
-// splitter divides one query.
+// splitter divides one query into ranges.
 type splitter struct {
 	*Query
 	order   order
 	readers int64
 }
 
-// rangeRows is the size to aim for.
+// rangeRows returns the target number of rows in a range, for a query with total rows.
 func (p splitter) rangeRows(total int64) int64 {
 	size := min(max(total/(p.readers*rangesPerReader), p.MinRangeRows), p.MaxRangeRows)
 	if width := p.Table.Bytes / max(p.Table.Rows, 1); width > 0 {
@@ -93,7 +93,7 @@ func (p splitter) split(ctx context.Context) ([]source.Range, error) {
 	}
 	total := p.Table.Rows
 	if p.order.isAvoidedBy(found) {
-		// Each range goes through all the index entries found, so there are few ranges.
+		// Use few ranges, because each range's statement goes through all the matching index entries.
 		size := min(max(found.Examined/p.readers+1, p.MinRangeRows), p.MaxRangeRows)
 		if passes := found.Examined/size + 1; found.Examined*(lookupCost+passes/lookupCost) < p.Table.Rows {
 			return p.splitFound(ctx, found, size)
@@ -143,7 +143,8 @@ func (p splitter) cuts(ctx context.Context, total int64) ([]position, error) {
 	}
 }
 
-// evenCuts divides an evenly spread key by arithmetic, which spares reading it. It returns none for any other key.
+// evenCuts computes range bounds for an evenly distributed key, without reading the whole index. It returns nil for any other
+// key.
 func (p splitter) evenCuts(ctx context.Context, total, size int64) ([]position, error) {
 	if !p.order.unique || len(p.order.columns) > 1 {
 		return nil, nil
@@ -162,7 +163,8 @@ func (p splitter) evenCuts(ctx context.Context, total, size int64) ([]position, 
 	return p.randomCuts(ctx, first, last, total, size)
 }
 
-// denseCuts returns none for integers with more gaps than keys.
+// denseCuts divides an integer key evenly between its first and last values. It returns nil if more than half the values are
+// unused.
 func denseCuts(first, last position, total, size int64) []position {
 	var ends [2]big.Int
 	ends[0].SetString(string(first[0]), 10)
@@ -180,14 +182,14 @@ func denseCuts(first, last position, total, size int64) []position {
 	return cuts
 }
 
-// seek says which rows to go along, and how many of them to skip.
+// seek describes a search along the key's index: the bounds, the direction, and how many rows to skip.
 type seek struct {
 	after, upTo position
 	descending  bool
 	skip        int64
 }
 
-// seek goes along the index, and returns nil at its end.
+// seek returns the position that a search along the key's index reaches, or nil if it runs past the end.
 func (p splitter) seek(ctx context.Context, to seek) (position, error) {
 	st := p.positions(p.order)
 	st.Seek, st.Indexes, st.Limit, st.Offset = true, []string{p.order.index}, 1, to.skip
@@ -200,7 +202,7 @@ func (p splitter) seek(ctx context.Context, to seek) (position, error) {
 	return found, err
 }
 
-// ranges are open at both ends, so that they also hold the rows that arrive meanwhile.
+// ranges turns cuts into ranges. The first and last are unbounded, so that they include rows inserted during the run.
 func (p splitter) ranges(cuts []position, indexes []string, rows int64) []source.Range {
 	edges := slices.Concat([]position{nil}, cuts, []position{nil})
 	ranges := make([]source.Range, len(cuts)+1)

@@ -8,10 +8,11 @@ import (
 )
 
 const (
-	// randomDigits is how many leading hexadecimal digits of a key place it, and randomPlaces how many places they give.
+	// randomDigits is how many leading hexadecimal digits of a key are used to place it. randomPlaces is the number of their
+	// values.
 	randomDigits = 8
 	randomPlaces = 1 << (4 * randomDigits)
-	// probeRows is how far the index is followed from a cut, to see that the keys there lie as densely as they should.
+	// probeRows is how many keys are skipped after each guessed cut, to check that the keys there are as dense as expected.
 	probeRows = 200
 )
 
@@ -24,11 +25,11 @@ func placeOf(at position) (place int64, ok bool) {
 	return int64(number), err == nil
 }
 
-// randomCuts divides a key of random UUIDs or hashes by arithmetic, which spares reading all of it before any row can be
-// read. It returns none unless the keys run from near 00 to near ff, and are as dense as that implies at every cut.
+// randomCuts computes range bounds for a key of random UUIDs or hashes, without reading the whole index. It returns nil unless
+// the keys run from near 00 to near ff, with the expected density at every cut.
 //
-// The arithmetic only guesses. Each cut is a key that the server found after the cut before, so no collation can make
-// two ranges overlap.
+// The computed values are only guesses. Each cut is a real key that the server found after the previous cut, so ranges cannot
+// overlap under any collation.
 func (p splitter) randomCuts(ctx context.Context, first, last position, total, size int64) ([]position, error) {
 	lowest, isHex := placeOf(first)
 	highest, _ := placeOf(last)
@@ -49,7 +50,7 @@ func (p splitter) randomCuts(ctx context.Context, first, last position, total, s
 		}
 		cut, err := p.seek(ctx, seek{after: guess, skip: probeRows})
 		reached, _ := placeOf(cut)
-		// The server's count of rows is an estimate, so this only rules out keys that come in clumps.
+		// Allow a factor of three, since the row count is an estimate. This only rules out clustered keys.
 		if expected := probeRows * randomPlaces / total; err != nil || reached-place < expected/3 || reached-place > expected*3 {
 			return nil, err
 		}

@@ -1,8 +1,8 @@
-// Package sqlsource is what the readers of all SQL servers share: dividing a table into ranges of its key, going on
-// after a cut connection, sampling, and reading by key.
+// Package sqlsource holds what all SQL sources share: splitting a table into key ranges, resuming after a lost connection,
+// sampling, and reading by key.
 //
-// A source checks a source.Query, wraps it in a Query with a Dialect, and calls Split, Read or Sample. Only the server
-// compares keys, apart from integers: a bound is a value that it sent, and that is sent back as it came.
+// A source validates a source.Query, wraps it in a Query with a Dialect, and calls Split, Read or Sample. Apart from integers,
+// only the server compares keys: a range's bound, called a mark, is a value that the server sent and that is sent back unchanged.
 package sqlsource
 
 import (
@@ -20,20 +20,20 @@ import (
 type Dialect interface {
 	// Column returns a column that statements may name. It refuses one that is hidden or unknown.
 	Column(name string) (Column, error)
-	// Run calls visit for each row of a statement, and stops at visit's first error. The row is the query's columns if
-	// the statement has Values. The marks are one for each of its Marks: any cell that source.AppendText writes, and
-	// that Binder.Mark reads back. Both are valid only during the call.
+	// Run calls visit for each row of a statement, and stops at visit's first error. row holds the query's columns if st.Values
+	// is set. marks has one cell for each of st.Marks, which Binder.Mark must accept once source.AppendText has written it. Both
+	// slices are valid only during the call.
 	Run(ctx context.Context, st Select, visit func(row, marks []any) error) error
-	// Route says how the server would find a statement's rows. A dialect that does not ask gives the table's Rows.
+	// Route returns the server's plan for a statement. A dialect that cannot ask the server returns the table's row count.
 	Route(ctx context.Context, st Select) (Route, error)
 }
 
 // Column is a column by which rows are ordered or looked up.
 type Column struct {
 	Name string
-	// SQL stands for the column in a condition and in ORDER BY.
+	// SQL is the expression for the column in a condition and in ORDER BY.
 	SQL string
-	// Ordered is set if the column compares with a mark exactly as its index sorts. A float, for one, does not.
+	// Ordered is set if comparing the column with a mark follows the order of its index exactly. That is not so for a float.
 	Ordered bool
 	// Integer is set if the column's values and marks are whole numbers, which lets ranges be worked out by arithmetic.
 	Integer bool
@@ -49,17 +49,17 @@ type Route struct {
 
 // Causes of Run's errors that change what a read does next.
 var (
-	// ErrStalled says that the server was silent for longer than the statement's Patience.
+	// ErrStalled means that the server sent nothing for longer than the statement's ReadTimeout.
 	ErrStalled = errors.New("the server sent nothing for too long")
 	// ErrCannotSort says that the server could give the rows, but not in order.
 	ErrCannotSort = errors.New("the rows are too large to sort")
 )
 
-// Settings are those that tests change. A source embeds them.
+// Settings holds timing and size limits. A source embeds it, so that tests can change them.
 type Settings struct {
-	// Backoff is the pause before a cut read is tried again. It doubles with each try that brings no row.
+	// Backoff is the pause before an interrupted read is retried. It doubles with each try that returns no row.
 	Backoff time.Duration
-	// Patience is how long the server may be silent. It doubles after each silence, since the query may just be slow.
+	// ReadTimeout is how long the server may send nothing. It doubles after each timeout, since the query may just be slow.
 	Patience time.Duration
 	// MinRangeRows and MaxRangeRows bound the size of the ranges that Split aims for.
 	MinRangeRows, MaxRangeRows int64
@@ -70,15 +70,15 @@ func DefaultSettings() Settings {
 	return Settings{Backoff: 250 * time.Millisecond, Patience: 5 * time.Minute, MinRangeRows: 10_000, MaxRangeRows: 250_000}
 }
 
-// Syntax is what a server's conditions can be made of.
+// Syntax says which forms of condition a server handles well.
 type Syntax struct {
-	// RowComparison is set if (a, b) > (x, y) and (a, b) IN (...) seek in an index. Otherwise they are spelled with OR.
+	// RowComparison is set if (a, b) > (x, y) and (a, b) IN (...) can use an index. Otherwise they are written with OR.
 	RowComparison bool
 	// MaxKeyValues is the most values of keys that one statement may hold.
 	MaxKeyValues int
 }
 
-// Query is a query that its source has checked.
+// Query is a source.Query that its source has validated, with the Dialect that runs its statements.
 type Query struct {
 	source.Query
 	Settings
@@ -103,7 +103,7 @@ func (q *Query) resolve(names []string) ([]Column, error) {
 	return columns, nil
 }
 
-// runShort runs a short statement, and again if it met a pooled connection that had died. begin precedes each try.
+// runShort runs a short statement, and retries once if a pooled connection was dead. begin is called before each try.
 func (q *Query) runShort(ctx context.Context, st Select, begin func(), visit func(row, marks []any)) error {
 	st.Patience = q.Patience
 	try := func() error {
