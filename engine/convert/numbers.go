@@ -62,7 +62,8 @@ func toInteger(target value.Type) cellFunc {
 		number, ok := cell.(int64)
 		if !ok {
 			var problem misfit
-			if number, problem = integerOf(cell, &texts); problem != fits {
+			number, problem = integerOf(cell, &texts)
+			if problem != fits {
 				return problem
 			}
 		}

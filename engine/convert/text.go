@@ -42,7 +42,8 @@ func (c *Converter) toText(field plan.Field) cellFunc {
 		}
 	case kind == plan.Binary:
 		return func(cell any, out *value.Value) misfit {
-			if out.Bytes = texts.of(cell); !utf8.Valid(out.Bytes) {
+			out.Bytes = texts.of(cell)
+			if !utf8.Valid(out.Bytes) {
 				return notUTF8
 			}
 			return fits

@@ -90,7 +90,8 @@ func sessionIsOver(err error) bool {
 // request failed.
 func (b *block) stream(first *batch) error {
 	u := b.upload
-	if b.compressor, _ = u.codec.compressors.Get().(compressor); b.compressor != nil {
+	b.compressor, _ = u.codec.compressors.Get().(compressor)
+	if b.compressor != nil {
 		b.output = outputs.Get().(*bytes.Buffer)
 		b.compressor.Reset(b.output)
 	}
@@ -187,7 +188,8 @@ func (b *block) emit(raw []byte) {
 	if b.last != nil {
 		b.last.release()
 	}
-	if b.unsent, b.last = raw, nil; b.compressor != nil {
+	b.unsent, b.last = raw, nil
+	if b.compressor != nil {
 		b.output.Reset()
 		_, _ = b.compressor.Write(raw)
 		if b.sealed {

@@ -27,7 +27,8 @@ func (s *spool) write(p []byte) {
 		return
 	}
 	if s.file == nil && s.err == nil {
-		if s.file, s.err = os.CreateTemp(s.dir, "maxsync-block-"); s.err == nil {
+		s.file, s.err = os.CreateTemp(s.dir, "maxsync-block-")
+		if s.err == nil {
 			_ = os.Remove(s.file.Name()) // unlink now, so that even a killed process leaves no rows on disk
 		}
 	}

@@ -64,7 +64,8 @@ func unscaled(text []byte, scale int) (n int64) {
 		n = n*10 + int64(digit-'0')
 	}
 	for place := range scale {
-		if n *= 10; place < len(fraction) {
+		n *= 10
+		if place < len(fraction) {
 			n += int64(fraction[place] - '0')
 		}
 	}

@@ -46,7 +46,8 @@ func Test(ctx context.Context, connection spec.Connection) probe.Report {
 		list := c.listStep(ctx)
 		sql, instanceID := c.sqlStep(ctx)
 		tunnel := c.tunnelStep(ctx)
-		if steps = append(steps, list, sql, tunnel); instanceID != "" && tunnel.Fault == nil {
+		steps = append(steps, list, sql, tunnel)
+		if instanceID != "" && tunnel.Fault == nil {
 			steps = append(steps, c.downloadStep(ctx, project, instanceID))
 		}
 	}

@@ -93,7 +93,8 @@ func (k *keyChain) renew() {
 		k.chain = providers.NewDefaultCredentialsProvider()
 	}
 	got, err := k.chain.GetCredentials()
-	if k.asked, k.failure = time.Now(), err; err == nil {
+	k.asked, k.failure = time.Now(), err
+	if err == nil {
 		k.last = keys{got.AccessKeyId, got.AccessKeySecret, got.SecurityToken, strings.TrimPrefix(got.ProviderName, "default/")}
 		k.answered = k.asked
 	}

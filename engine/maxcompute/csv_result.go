@@ -115,7 +115,8 @@ func parsePlain(t value.Type, text string) (v value.Value, ok bool) {
 		f, err := strconv.ParseFloat(text, 64)
 		v, ok = value.OfFloat(f), err == nil
 	case t.Kind == value.Boolean:
-		if ok = text == "true" || text == "false"; text == "true" {
+		ok = text == "true" || text == "false"
+		if text == "true" {
 			v.Int = 1
 		}
 	default:

@@ -92,7 +92,8 @@ func (d *decoder) cell(i int) value.Value {
 		return d.scalar(d.layouts[i])
 	}
 	if d.nested[i] == nil {
-		if d.nested[i] = parseNested(d.columns[i].Type.Declared); d.nested[i] == nil {
+		d.nested[i] = parseNested(d.columns[i].Type.Declared)
+		if d.nested[i] == nil {
 			d.err = fault.New(fault.Invalid, "Column %s is of type %s, which MaxSync cannot read.", d.columns[i].Name, d.columns[i].Type).
 				WithFix("Leave the column out, or cast it to STRING.")
 			return value.Null
@@ -136,7 +137,8 @@ func (d *decoder) bytes(n int) []byte {
 
 func (d *decoder) length() int {
 	n := d.unsigned()
-	if d.expect(n <= maxValueBytes, "a value is impossibly long"); d.err != nil {
+	d.expect(n <= maxValueBytes, "a value is impossibly long")
+	if d.err != nil {
 		return 0
 	}
 	return int(n)

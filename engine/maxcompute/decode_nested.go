@@ -18,7 +18,8 @@ type jsonReader func(d *decoder, out []byte) []byte
 func parseNested(declared string) jsonReader {
 	name, inner, _ := strings.Cut(strings.TrimSpace(declared), "<")
 	parts := splitTypes(strings.TrimSuffix(inner, ">"))
-	switch name = strings.ToUpper(strings.TrimSpace(name)); {
+	name = strings.ToUpper(strings.TrimSpace(name))
+	switch {
 	case name == "ARRAY" && len(parts) == 1:
 		return arrayReader(parseNested(parts[0]))
 	case name == "MAP" && len(parts) == 2:
@@ -143,7 +144,8 @@ func structReader(fields []string) jsonReader {
 		if quoted, ok := strings.CutPrefix(strings.TrimSpace(field), "`"); ok {
 			name, declared, _ = strings.Cut(quoted, "`:")
 		}
-		if names[i], readers[i] = append(appendQuoted(nil, name), ':'), parseNested(declared); readers[i] == nil {
+		names[i], readers[i] = append(appendQuoted(nil, name), ':'), parseNested(declared)
+		if readers[i] == nil {
 			return nil
 		}
 	}

@@ -84,7 +84,8 @@ func (c *Client) Submit(ctx context.Context, statement Statement) (instanceID st
 
 	for pauses := (backoff{client: c}); ; {
 		var again bool
-		if instanceID, again, err = c.trySubmit(lingering, job, ticket, statement.Repeatable); !again {
+		instanceID, again, err = c.trySubmit(lingering, job, ticket, statement.Repeatable)
+		if !again {
 			break
 		}
 		if err = pauses.pause(ctx, err); err != nil {
@@ -100,7 +101,8 @@ func (c *Client) Submit(ctx context.Context, statement Statement) (instanceID st
 
 // trySubmit sends a job once. After an error, again tells whether it is safe to send it once more.
 func (c *Client) trySubmit(ctx context.Context, job []byte, ticket Ticket, repeatable bool) (instanceID string, again bool, err error) {
-	if instanceID, err = c.postJob(ctx, job); !mayHaveStarted(err) {
+	instanceID, err = c.postJob(ctx, job)
+	if !mayHaveStarted(err) {
 		return instanceID, err != nil, err
 	}
 	instanceID, searchErr := c.Find(ctx, ticket)

@@ -39,7 +39,8 @@ func (c *Client) tunnelEndpoint(ctx context.Context) (string, error) {
 	ask := request{method: http.MethodGet, path: c.projectPath("tunnel"), query: query("service", "")}
 	_, err := c.callOnce(ctx, ask, func(body []byte, _ any) (err error) {
 		host := strings.TrimSpace(string(body))
-		if routed, err = url.Parse(c.endpoint.Scheme + "://" + host); err != nil || host == "" || routed.Host != host {
+		routed, err = url.Parse(c.endpoint.Scheme + "://" + host)
+		if err != nil || host == "" || routed.Host != host {
 			return errors.New("the Tunnel route is not a host")
 		}
 		return nil

@@ -59,7 +59,8 @@ func (r *upsertReply) routes() ([]bucketRoute, error) {
 	}
 	routes := make([]bucketRoute, max(len(byBucket), 1))
 	for bucket := range routes {
-		if routes[bucket] = byBucket[bucket]; routes[bucket].worker == "" {
+		routes[bucket] = byBucket[bucket]
+		if routes[bucket].worker == "" {
 			return nil, oddReply(errors.New("bucket " + strconv.Itoa(bucket) + " has no worker"))
 		}
 	}
@@ -161,7 +162,8 @@ func (u *Upsert) send(ctx context.Context, extents []extent, count int) error {
 		}
 		b := buckets[bucket]
 		b.records, b.sums = append(b.records, record...), append(b.sums, sum...)
-		if u.Records++; len(b.records) < flushAt {
+		u.Records++
+		if len(b.records) < flushAt {
 			return nil
 		}
 		return flush(bucket)

@@ -148,7 +148,8 @@ func (w *ChangeWriter) Write(partition []byte, operation Operation) error {
 	binary.LittleEndian.PutUint32(record, uint32(len(record)))
 	binary.LittleEndian.PutUint32(record[4:], hash)
 	copy(record[8:], buffer.sums)
-	if w.held += len(record); w.held < changeBufferBytes {
+	w.held += len(record)
+	if w.held < changeBufferBytes {
 		return nil
 	}
 	return w.Close()

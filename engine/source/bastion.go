@@ -70,7 +70,8 @@ func (p *bastionPool) acquire(ctx context.Context, settings spec.SSH) (*bastion,
 func (p *bastionPool) release(b *bastion) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if b.users--; b.users == 0 {
+	b.users--
+	if b.users == 0 {
 		p.retire(b)
 	}
 }

@@ -37,7 +37,8 @@ func NewRecoder(charset spec.Charset) *Recoder {
 // a character outside latin1 cannot be garbled in this way, and is returned unchanged.
 func (r *Recoder) Recode(printed []byte) ([]byte, bool) {
 	var isLatin1 bool
-	if r.raw, isLatin1 = appendLatin1(r.raw[:0], printed); !isLatin1 || len(r.raw) == len(printed) {
+	r.raw, isLatin1 = appendLatin1(r.raw[:0], printed)
+	if !isLatin1 || len(r.raw) == len(printed) {
 		return printed, true
 	}
 	if r.decoder == nil {

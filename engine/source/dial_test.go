@@ -149,7 +149,8 @@ func TestAPasswordGoesOnlyToThePinnedBastion(t *testing.T) {
 	require.NoError(t, err)
 	var heard atomic.Int64
 	config := &ssh.ServerConfig{PasswordCallback: func(_ ssh.ConnMetadata, password []byte) (*ssh.Permissions, error) {
-		if heard.Add(1); string(password) != "right" {
+		heard.Add(1)
+		if string(password) != "right" {
 			return nil, errors.New("wrong")
 		}
 		return &ssh.Permissions{}, nil

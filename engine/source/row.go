@@ -15,7 +15,8 @@ type Slot[T int64 | float32 | float64 | []byte | time.Time] struct {
 
 // Of stores a value in the slot, and returns it as a cell.
 func (s *Slot[T]) Of(value T) any {
-	if s.value = value; s.boxed == nil {
+	s.value = value
+	if s.boxed == nil {
 		s.box()
 	}
 	return s.boxed

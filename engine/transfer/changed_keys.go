@@ -150,7 +150,8 @@ func (w *worker) readChanged(ctx context.Context, task Task, emit func(cells []a
 			key = key.AppendPart(text)
 		}
 		at, found := changed.find(key, next)
-		if next = at; !found {
+		next = at
+		if !found {
 			return nil
 		}
 		met[at], next = true, at+1

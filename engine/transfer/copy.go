@@ -112,7 +112,8 @@ func (r *Reader) Scan(ctx context.Context, tasks []Task) (report.Counts, error) 
 	found, err := r.read(ctx, &Pass{Plan: r.Plan, Fields: r.Plan.Fields, Tasks: tasks, rejects: all, Open: func(*Row) Sink {
 		return Sink{Take: func() error { return nil }}
 	}})
-	if r.report(all); err == nil && !all.tolerated() {
+	r.report(all)
+	if err == nil && !all.tolerated() {
 		first := all.first[0]
 		err = first.advise(fault.New(fault.Data, "%d {row|rows} would be rejected, such as %s: %s", all.count, first.Place(), first.Reason))
 	}

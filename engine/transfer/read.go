@@ -197,7 +197,8 @@ func (r *Reader) read(ctx context.Context, pass *Pass) (found Findings, err erro
 			}
 			mu.Lock()
 			defer mu.Unlock()
-			if found.includeRow(w.row); err == nil && w.sink.Close != nil {
+			found.includeRow(w.row)
+			if err == nil && w.sink.Close != nil {
 				err = w.sink.Close()
 			}
 			return err
@@ -217,7 +218,8 @@ func (r *Reader) Sample(ctx context.Context, window plan.Window, spans []plan.Sp
 		if !row.place(cells) {
 			continue
 		}
-		if row.convert(); row.Rejected != nil {
+		row.convert()
+		if row.Rejected != nil {
 			each(row, new(row.describe().Reject))
 		} else {
 			each(row, nil)

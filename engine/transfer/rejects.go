@@ -43,7 +43,8 @@ func (r *rejects) add(row *Row) error {
 		r.again++
 		return nil
 	}
-	if r.count++; r.tolerated() || r.countsAll {
+	r.count++
+	if r.tolerated() || r.countsAll {
 		return nil
 	}
 	switch last := row.describe(); {

@@ -58,7 +58,8 @@ func newStampReader(field *plan.TimeField, readAt time.Time) *stampReader {
 
 func (s *stampReader) read(cells []any, mayBeNewest bool) bool {
 	seconds, ok := s.tally.Add(cells[s.field.Read])
-	if s.last = 0; ok {
+	s.last = 0
+	if ok {
 		s.last = seconds
 	}
 	if mayBeNewest && s.last > s.newest && s.last <= s.limit {
@@ -226,7 +227,8 @@ func (r *Row) Upload(values []value.Value) error {
 }
 
 func (r *Row) countWritten() {
-	if r.Counts.Written++; r.created != nil && r.Created == 0 {
+	r.Counts.Written++
+	if r.created != nil && r.Created == 0 {
 		r.Counts.StrayTimes++
 	}
 }

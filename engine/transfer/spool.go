@@ -72,7 +72,8 @@ func (s *spool) each(take func([]value.Value) error) error {
 
 func readValue(reader *bufio.Reader, v *value.Value) error {
 	length, err := binary.ReadVarint(reader)
-	if v.Null = length == 0; v.Null || err != nil {
+	v.Null = length == 0
+	if v.Null || err != nil {
 		return err
 	}
 	whole, wholeErr := binary.ReadVarint(reader)

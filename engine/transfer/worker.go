@@ -44,7 +44,8 @@ type worker struct {
 func (w *worker) work(ctx context.Context, tasks <-chan Task) error {
 	stride := w.limiter.Burst()
 	emit := func(cells []any) error {
-		if w.uncounted++; w.uncounted >= stride {
+		w.uncounted++
+		if w.uncounted >= stride {
 			if err := w.count(ctx); err != nil {
 				return err
 			}
@@ -54,7 +55,8 @@ func (w *worker) work(ctx context.Context, tasks <-chan Task) error {
 	for task := range tasks {
 		w.task = task
 		var err error
-		if w.isLookUp = len(task.Query.Keys) > 0; task.changed != nil {
+		w.isLookUp = len(task.Query.Keys) > 0
+		if task.changed != nil {
 			err = w.readChanged(ctx, task, emit)
 		} else {
 			err = w.reader.Source.Read(ctx, task.Query, task.Range, emit)
@@ -95,11 +97,13 @@ func (w *worker) take(cells []any) error {
 		if err := row.openWriter(); err != nil {
 			return err
 		}
-		if row.convert(); row.Rejected == nil {
+		row.convert()
+		if row.Rejected == nil {
 			return w.sink.Take()
 		}
 	}
-	if row.Counts.Rejected++; w.pass.rejects != nil {
+	row.Counts.Rejected++
+	if w.pass.rejects != nil {
 		if err := w.pass.rejects.add(row); err != nil {
 			return err
 		}
@@ -110,7 +114,8 @@ func (w *worker) take(cells []any) error {
 func (w *worker) count(ctx context.Context) error {
 	w.meter.rows.Add(int64(w.uncounted))
 	delay := w.limiter.ReserveN(time.Now(), w.uncounted).Delay()
-	if w.uncounted = 0; delay <= 0 {
+	w.uncounted = 0
+	if delay <= 0 {
 		return ctx.Err()
 	}
 	w.meter.limited.Add(int64(delay))

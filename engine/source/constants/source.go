@@ -36,7 +36,8 @@ func (s *widened) narrow(query source.Query) (source.Query, bool) {
 	matches := false
 	for _, key := range query.Keys {
 		rest, ok := s.narrowKey(query.KeyColumns, key)
-		if matches = matches || ok; len(rest) > 0 {
+		matches = matches || ok
+		if len(rest) > 0 {
 			narrowed.Keys = append(narrowed.Keys, rest)
 		}
 	}

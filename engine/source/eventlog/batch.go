@@ -159,10 +159,12 @@ func eachFrame(from io.Reader, visit func(h header, events []byte) error) error 
 		if err != nil {
 			return tornIfShort(err)
 		}
-		if h.unpacked, err = s2.DecodedLen(packed); err != nil || h.unpacked > maxQueuedBytes {
+		h.unpacked, err = s2.DecodedLen(packed)
+		if err != nil || h.unpacked > maxQueuedBytes {
 			return errTorn
 		}
-		if events, err = s2.Decode(events[:cap(events)], packed); err != nil || crc32.Checksum(events, castagnoli) != h.sum {
+		events, err = s2.Decode(events[:cap(events)], packed)
+		if err != nil || crc32.Checksum(events, castagnoli) != h.sum {
 			return errTorn
 		}
 		if err := visit(h, events); err != nil {

@@ -72,7 +72,8 @@ func (s *idSet) load(tagDir string) error {
 	}
 	loaded := map[string]bool{}
 	for _, entry := range entries {
-		if loaded[entry.Name()] = true; s.loaded[entry.Name()] {
+		loaded[entry.Name()] = true
+		if s.loaded[entry.Name()] {
 			continue
 		}
 		stored, err := os.ReadFile(filepath.Join(tagDir, idsFolder, entry.Name()))
@@ -97,7 +98,8 @@ func (s *idSet) addStored(stored []byte) {
 // name includes their number, so that no process mistakes the new file for one that it has already read.
 func (s *idSet) storeOpen(tagDir string, began time.Time) error {
 	stored, dir := s.open, filepath.Join(tagDir, idsFolder)
-	if s.open = nil; len(stored) == 0 {
+	s.open = nil
+	if len(stored) == 0 {
 		return nil
 	}
 	if err := makeDir(dir); err != nil {

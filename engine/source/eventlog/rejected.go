@@ -86,7 +86,8 @@ func (r Rejects) Expire(ctx context.Context, now time.Time) error {
 		segments, sealErr := r.spool.Seal(ctx, tag)
 		var kept int64
 		for _, segment := range slices.Backward(segments) {
-			if kept += segment.Bytes; kept > maxRejectedBytes || now.Sub(segment.Began) > Keep {
+			kept += segment.Bytes
+			if kept > maxRejectedBytes || now.Sub(segment.Began) > Keep {
 				err = errors.Join(err, r.spool.Delete(segment))
 			}
 		}

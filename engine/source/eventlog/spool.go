@@ -248,7 +248,8 @@ func (s *Spool) Read(ctx context.Context, segment Segment, visit func(Event) err
 	defer file.Close()
 	var events int64
 	err = eachFrame(bufio.NewReaderSize(file, 64<<10), func(h header, frame []byte) error {
-		if events += int64(h.count); ctx.Err() != nil {
+		events += int64(h.count)
+		if ctx.Err() != nil {
 			return ctx.Err()
 		}
 		return eachEvent(h, frame, visit)
@@ -283,7 +284,8 @@ func (s *Spool) Tidy(ctx context.Context, tag string, now time.Time) error {
 			return err
 		}
 		// os.Remove fails harmlessly on a folder that still holds a file.
-		if _ = os.Remove(filepath.Join(l.dir(), idsFolder)); os.Remove(l.dir()) == nil {
+		_ = os.Remove(filepath.Join(l.dir(), idsFolder))
+		if os.Remove(l.dir()) == nil {
 			s.mu.Lock()
 			defer s.mu.Unlock()
 			delete(s.logs, tag)

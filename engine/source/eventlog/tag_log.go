@@ -99,7 +99,8 @@ func (l *tagLog) submit(batch *Batch) <-chan error {
 	r.header, *r.frame = batch.frame(*r.frame, time.Now())
 	l.queueMu.Lock()
 	defer l.queueMu.Unlock()
-	if l.queue = append(l.queue, r); !l.writing {
+	l.queue = append(l.queue, r)
+	if !l.writing {
 		l.writing = true
 		go l.drain()
 	}
@@ -145,7 +146,8 @@ func (l *tagLog) write(group []*request) error {
 	before := l.open.Bytes
 	out := bufio.NewWriterSize(io.NewOffsetWriter(file, before), 16<<10)
 	for _, r := range group {
-		if r.batch.Outcome = l.ids.judge(r.header); r.batch.Outcome == Stored {
+		r.batch.Outcome = l.ids.judge(r.header)
+		if r.batch.Outcome == Stored {
 			_, _ = out.Write(*r.frame)
 			l.note(r.header)
 		}
@@ -225,7 +227,8 @@ func (l *tagLog) begin() (*os.File, error) {
 func (l *tagLog) seal(file *os.File) error {
 	open, sealed := l.open, l.open
 	sealed.Name = fmt.Sprintf(sealedName, open.Began.UnixNano(), open.Events)
-	if l.open = (Segment{}); open.Events == 0 {
+	l.open = (Segment{})
+	if open.Events == 0 {
 		return os.Remove(l.spool.path(open))
 	}
 	if err := errors.Join(file.Sync(), l.ids.storeOpen(l.dir(), open.Began)); err != nil {

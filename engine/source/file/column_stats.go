@@ -93,7 +93,8 @@ const fewOthers = 8
 
 // tidy drops the padding of what should be a number or a date, and the full-width forms of a Chinese keyboard.
 func tidy(text []byte) []byte {
-	if text = bytes.TrimSpace(text); bytes.IndexByte(text, "０"[0]) >= 0 {
+	text = bytes.TrimSpace(text)
+	if bytes.IndexByte(text, "０"[0]) >= 0 {
 		return width.Fold.Bytes(text)
 	}
 	return text
@@ -251,7 +252,8 @@ func (t *columnStats) addDate(text []byte, at place) bool {
 		if !isValid[i] {
 			continue
 		}
-		if t.dates[i]++; !isValid[1-i] {
+		t.dates[i]++
+		if !isValid[1-i] {
 			t.proofs[i].note(at, text)
 		}
 	}

@@ -65,7 +65,8 @@ func (c *cellReader) readNumber(text []byte, as form) (any, bool) {
 	if !n.ok {
 		return text, false
 	}
-	if c.scratch = n.plain; c.Kind == plan.Decimal {
+	c.scratch = n.plain
+	if c.Kind == plan.Decimal {
 		return c.fitDecimal(n)
 	}
 	if c.Kind == plan.Integer {
@@ -108,7 +109,8 @@ func (c *cellReader) readTime(text []byte) (any, bool) {
 	// Go writes RFC 3339 several times faster than any other layout.
 	c.scratch = at.AppendFormat(c.scratch[:0], time.RFC3339Nano)
 	day := bytes.IndexByte(c.scratch, 'T')
-	if c.scratch[day] = ' '; c.Kind == plan.Date && !d.hasTime {
+	c.scratch[day] = ' '
+	if c.Kind == plan.Date && !d.hasTime {
 		return c.scratch[:day], true
 	}
 	return c.scratch[:bytes.LastIndexAny(c.scratch, "Z+-")], true

@@ -146,7 +146,8 @@ func (c *cursor) yearFirst(d *date) {
 	d.year = c.number(4, 4)
 	separator := c.skip("-/.")
 	c.need(separator != 0 || c.word("年"))
-	if d.month = c.monthName(); d.month == 0 {
+	d.month = c.monthName()
+	if d.month == 0 {
 		d.month = c.number(1, 2)
 	}
 	c.need(c.skip("-/.") == separator && (separator != 0 || c.word("月")))
@@ -157,12 +158,14 @@ func (c *cursor) yearFirst(d *date) {
 func (c *cursor) yearLast(d *date) {
 	d.day = c.number(1, 2)
 	separator := c.skip("-/. ")
-	if d.month = c.monthName(); d.month == 0 {
+	d.month = c.monthName()
+	if d.month == 0 {
 		d.month, d.eitherWay = c.number(1, 2), true
 	}
 	c.need(separator != 0 && c.skip("-/. ") == separator && (separator != ' ' || !d.eitherWay))
 	// A two-digit year is accepted only with slashes or a month's name: 1.2.24 is usually a version, and 12-34-56 a code.
-	if d.shortYear = countDigits(c.text) == 2 && (separator == '/' || !d.eitherWay); !d.shortYear {
+	d.shortYear = countDigits(c.text) == 2 && (separator == '/' || !d.eitherWay)
+	if !d.shortYear {
 		d.year = c.number(4, 4)
 	} else if d.year = 2000 + c.number(2, 2); d.year >= 2069 {
 		d.year -= 100
@@ -178,7 +181,8 @@ func (c *cursor) clock(d *date) {
 	d.hour, d.hasTime = c.number(1, 2), true
 	c.minutes(d)
 	c.text = bytes.TrimPrefix(c.text, []byte("\u202f"))
-	if c.skipSpaces(); half < 0 {
+	c.skipSpaces()
+	if half < 0 {
 		half = c.halfDay("am", "pm")
 	}
 	if half >= 0 {
@@ -214,16 +218,19 @@ func (c *cursor) minutes(d *date) {
 	if c.skip(":") == 0 {
 		c.need(c.word("时"))
 		d.minute = c.number(1, 2)
-		if c.need(c.word("分")); countDigits(c.text) > 0 {
+		c.need(c.word("分"))
+		if countDigits(c.text) > 0 {
 			d.second = c.number(1, 2)
 			c.need(c.word("秒"))
 		}
 		return
 	}
-	if d.minute = c.number(2, 2); c.skip(":") == 0 {
+	d.minute = c.number(2, 2)
+	if c.skip(":") == 0 {
 		return
 	}
-	if d.second = c.number(2, 2); c.skip(".,") != 0 {
+	d.second = c.number(2, 2)
+	if c.skip(".,") != 0 {
 		d.digits = countDigits(c.text)
 		d.nanos = c.number(1, 9)
 		for range 9 - d.digits {
@@ -246,7 +253,8 @@ func (c *cursor) zone(d *date) {
 		minutes = c.number(2, 2)
 	}
 	c.need(hours <= 18 && minutes < 60)
-	if d.offset, d.hasZone = hours*3600+minutes*60, true; sign == '-' {
+	d.offset, d.hasZone = hours*3600+minutes*60, true
+	if sign == '-' {
 		d.offset = -d.offset
 	}
 }

@@ -66,7 +66,8 @@ type guardedReader struct {
 
 func (u *guardedReader) Read(into []byte) (int, error) {
 	n, err := u.from.Read(into)
-	if u.given += int64(n); u.given > freeBytes && u.given > maxGrowth*u.packed.read {
+	u.given += int64(n)
+	if u.given > freeBytes && u.given > maxGrowth*u.packed.read {
 		return 0, fault.New(fault.TooMany, "%s unpacks to more than %d times its size.", u.packed.name, maxGrowth).WithFix("If it is a real file, unpack it, or save it as CSV, and load that.")
 	}
 	if err != nil && err != io.EOF { //nolint:errorlint // a Reader returns io.EOF itself
@@ -103,7 +104,8 @@ func (s *Source) openHead(f *file) (text *stream, h head, err error) {
 	if err == nil {
 		h.text, err = io.ReadAll(io.LimitReader(text, headBytes))
 	}
-	if h.isWhole = len(h.text) < headBytes; err != nil {
+	h.isWhole = len(h.text) < headBytes
+	if err != nil {
 		text.close()
 		return nil, h, errDamaged(f.name, err)
 	}
@@ -135,7 +137,8 @@ func (s *section) reach() (_ io.Reader, err error) {
 	case s.file.copied != nil:
 		return s.file.copied.Section(s.from, s.to), nil
 	}
-	if err = s.open(&s.text, s.file); err != nil || s.file.isPlain {
+	err = s.open(&s.text, s.file)
+	if err != nil || s.file.isPlain {
 		return io.NewSectionReader(s.text.packed, s.from, s.to-s.from), err
 	}
 	if err = s.decompress(&s.text, s.file); err == nil {

@@ -43,7 +43,8 @@ func TestEvents(_ context.Context, connection spec.Connection) probe.Report {
 	step := probe.Step{Name: i18n.New("Open the spool"), Result: i18n.New("No event has arrived yet.")}
 	spool := eventlog.Open(connection.Spool)
 	tags, err := spool.Tags()
-	if step.Fault = fault.From(err); len(tags) > 0 {
+	step.Fault = fault.From(err)
+	if len(tags) > 0 {
 		used := spool.Used() >> 20
 		step.Result = i18n.New("It has %d {tag|tags}, and uses %d of its %d MiB.", len(tags), used, connection.MaxSpoolMB)
 		step.Warning = used*10 >= int64(connection.MaxSpoolMB)*9
@@ -95,7 +96,8 @@ func (e *Events) Select(ctx context.Context, selection source.Selection) (source
 	for _, c := range selected.columns {
 		table.Columns = append(table.Columns, c.SourceColumn)
 	}
-	if table.Unseen = readable == 0 && len(selection.Loaded)+len(selection.Known) == 0; readable > 0 {
+	table.Unseen = readable == 0 && len(selection.Loaded)+len(selection.Known) == 0
+	if readable > 0 {
 		l := selected.layout
 		table.Format = plan.FileFormat{Type: l.kind, Separator: string(l.separator), KeySeparator: string(l.keySeparator)}
 		table.Format.Spellings = selected.spellings

@@ -85,7 +85,8 @@ func (e *Events) detectLayout(ctx context.Context) error {
 	case format.Separator+format.KeySeparator != "":
 		l.kind = cmp.Or(l.kind, spec.KeyValue)
 	}
-	if l.kind = cmp.Or(l.kind, saved.Type); l.kind == saved.Type {
+	l.kind = cmp.Or(l.kind, saved.Type)
+	if l.kind == saved.Type {
 		l.separator = []byte(cmp.Or(string(l.separator), saved.Separator))
 		l.keySeparator = []byte(cmp.Or(string(l.keySeparator), saved.KeySeparator))
 	}
@@ -126,7 +127,8 @@ func (e *Events) guessFormat(ctx context.Context) error {
 		}
 	}
 	if l.kind == "" {
-		if l.kind = guessKindOfLines(*l, format, lines); l.kind.IsTable() {
+		l.kind = guessKindOfLines(*l, format, lines)
+		if l.kind.IsTable() {
 			l.kind = spec.JSONLines
 		}
 	}

@@ -107,7 +107,8 @@ func (s *Source) buildIndex(ctx context.Context, f *file, scanners int, thorough
 	if _, isReached := f.reached[x.loadedRows]; !isReached {
 		return s.buildIndex(ctx, f, scanners, true)
 	}
-	if f.copied = copied.Finish(); text.sheet != nil {
+	f.copied = copied.Finish()
+	if text.sheet != nil {
 		if err := text.sheet.merged.check(f); err != nil {
 			return nil, err
 		}
@@ -139,7 +140,8 @@ func (s *Source) follow(ctx context.Context, x *indexer, r *records, thorough bo
 		if x.isPlain && x.at.Offset-x.end().Offset >= s.chunkBytes {
 			x.cuts = append(x.cuts, x.at)
 		}
-		if x.add(r); x.at.Rows == headRows && s.isGrowing(x.file) && !thorough && !x.mayHaveTotal {
+		x.add(r)
+		if x.at.Rows == headRows && s.isGrowing(x.file) && !thorough && !x.mayHaveTotal {
 			for _, earlier := range s.stops {
 				if earlier.Head == x.receipt.Head && s.mayContinue(x.file, earlier) {
 					x.loadedRows = earlier.Rows
@@ -154,7 +156,8 @@ func (s *Source) follow(ctx context.Context, x *indexer, r *records, thorough bo
 }
 
 func (x *indexer) add(r *records) {
-	if x.before, x.at = x.at, x.at.past(r); x.at.Rows == headRows {
+	x.before, x.at = x.at, x.at.past(r)
+	if x.at.Rows == headRows {
 		x.receipt.Head = x.at.Sum
 	}
 	x.endsInLine, x.unclosed = !r.ended, r.unclosed
@@ -212,7 +215,8 @@ func (s *Source) eachRecord(ctx context.Context, f *file, from, to position, vis
 		if (at.Rows-from.Rows)%checkEvery == 0 && ctx.Err() != nil {
 			return ctx.Err()
 		}
-		if at = at.past(r); bytes.Equal(r.text, f.header) {
+		at = at.past(r)
+		if bytes.Equal(r.text, f.header) {
 			continue
 		}
 		if err := visit(r); err != nil {

@@ -99,7 +99,8 @@ func (s *Source) findPattern(template string) (files []*file, err error) {
 	if err != nil {
 		return nil, err
 	}
-	if files, err = s.match(pattern); err != nil || len(files) > 0 {
+	files, err = s.match(pattern)
+	if err != nil || len(files) > 0 {
 		return files, err
 	}
 	// It is normal for a folder to be emptied after loading. A missing file is an error only if its pattern has a date, or if
@@ -113,7 +114,8 @@ func (s *Source) findPattern(template string) (files []*file, err error) {
 			WithFix("Runs succeed, and add nothing, until one does.")
 	case s.selection.Reviewing:
 		// A job is often created before its first date's file exists, so preview the file of any other date.
-		if files, _ = s.match(parameter.ReplaceAllString(template, "*")); len(files) > 0 {
+		files, _ = s.match(parameter.ReplaceAllString(template, "*"))
+		if len(files) > 0 {
 			s.remark("No file matches %s yet, so the columns are those of %s.", pattern, files[len(files)-1].name)
 			return files[len(files)-1:], nil
 		}

@@ -181,7 +181,8 @@ func (s *Source) decideDates(t *columnStats, h conventions) error {
 	if t.layout == "" {
 		t.monthFirst = monthFirst && !dayFirst || monthFirst == dayFirst && t.dates[1] > t.dates[0]
 	}
-	switch t.Scale = t.digits; {
+	t.Scale = t.digits
+	switch {
 	case t.typeFixed && !t.anyTime:
 	case t.hasZone:
 		t.Kind = plan.Instant
@@ -194,7 +195,8 @@ func (s *Source) decideDates(t *columnStats, h conventions) error {
 }
 
 func (s *Source) decideNumbers(t *columnStats, h conventions) (err error) {
-	if t.mark, err = s.decideMark(t, h); err != nil || t.typeFixed {
+	t.mark, err = s.decideMark(t, h)
+	if err != nil || t.typeFixed {
 		return err
 	}
 	seen := t.point
@@ -242,7 +244,8 @@ func (s *Source) decideMark(t *columnStats, h conventions) (byte, error) {
 		s.notice("In %s the point is read as a decimal mark. If it groups thousands, load the file again with a comma as the decimal mark (%s).", t.Name, i18n.Setting("decimal_mark"))
 		return '.', nil
 	case !point && !comma:
-		if point, comma = s.recall(t, doubt, plan.NumberPatterns); point != comma {
+		point, comma = s.recall(t, doubt, plan.NumberPatterns)
+		if point != comma {
 			return decimalMarks[slices.Index([]bool{point, comma}, true)], nil
 		}
 	}

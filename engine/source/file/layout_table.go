@@ -43,7 +43,8 @@ func (s *Source) detectTableLayout(f *file, h head) error {
 		at = findHeader(rows)
 	}
 	if mayBeHeaderAbove(rows, at) {
-		if at--; format.Header == nil {
+		at--
+		if format.Header == nil {
 			f.names, f.hasHeader = slices.Concat(rows[at].cells, rows[at+1].cells), true
 			return fault.At("source.format.header", "In %s, line %s or line %s may be the header. Set %s to %s for the first, or skip the lines above the second (%s).", f.name, rows[at].line, rows[at+1].line, i18n.Setting("header"), i18n.Setting("header=true"), i18n.Setting("skip_lines"))
 		}
@@ -117,7 +118,8 @@ func (l *layout) headRows(format spec.Format, h head) []headRow {
 		row := headRow{headRecord: record, problem: p.parse(record.text)}
 		for i, cell := range p.fields {
 			text := bytes.TrimSpace(cell.text)
-			if row.cells = append(row.cells, string(text)); len(text) > 0 {
+			row.cells = append(row.cells, string(text))
+			if len(text) > 0 {
 				row.reach, row.filled = i+1, row.filled+1
 			} else if row.filled == 0 {
 				row.indent++
@@ -133,7 +135,8 @@ func usualWidth(rows []headRow, widthOf func(headRow) int) (width, count int) {
 	counts := map[int]int{}
 	for _, row := range rows {
 		w := widthOf(row)
-		if counts[w]++; row.problem.IsZero() && counts[w]*w > count*width {
+		counts[w]++
+		if row.problem.IsZero() && counts[w]*w > count*width {
 			width, count = w, counts[w]
 		}
 	}

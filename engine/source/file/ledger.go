@@ -22,7 +22,8 @@ func (s *Source) selectNewRows(ctx context.Context, found []*file) (*profile, er
 	slices.SortFunc(s.stops, func(a, b source.Receipt) int { return cmp.Compare(a.Rows, b.Rows) })
 	untouched := map[[2]string]bool{}
 	for _, earlier := range s.receipts {
-		if untouched[[2]string{earlier.Name, earlier.Stamp}] = true; earlier.Rows > 0 && !s.isOfAnotherDate(earlier) {
+		untouched[[2]string{earlier.Name, earlier.Stamp}] = true
+		if earlier.Rows > 0 && !s.isOfAnotherDate(earlier) {
 			s.latestRows = earlier.Rows
 		}
 	}

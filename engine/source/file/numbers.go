@@ -44,7 +44,8 @@ func parseNumber(scratch, text []byte, mark byte) (n number) {
 	n.whole = len(n.plain) - signs
 	n.padded = n.padded || n.whole > 1 && n.plain[signs] == '0'
 	if len(text) > 0 && text[0] == mark {
-		if n.scale = countDigits(text[1:]); n.scale == 0 {
+		n.scale = countDigits(text[1:])
+		if n.scale == 0 {
 			return number{}
 		}
 		n.plain, n.marked, text = append(n.plain, text[1:1+n.scale]...), true, text[1+n.scale:]

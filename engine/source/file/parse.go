@@ -67,7 +67,8 @@ func (p *parser) parse(record []byte) (problem i18n.Text) {
 	case spec.Nginx:
 		problem = p.parseNginx(record)
 	default:
-		if problem = p.parseDelimited(record); problem.IsZero() {
+		problem = p.parseDelimited(record)
+		if problem.IsZero() {
 			problem = p.checkWidth()
 		}
 	}
@@ -175,7 +176,8 @@ func (p *parser) undouble(text []byte) []byte {
 	}
 	start := len(p.scratch)
 	for i := 0; i < len(text); i++ {
-		if p.scratch = append(p.scratch, text[i]); text[i] == p.quote {
+		p.scratch = append(p.scratch, text[i])
+		if text[i] == p.quote {
 			i++
 		}
 	}

@@ -20,7 +20,8 @@ func (p *parser) parsePairs(record []byte) i18n.Text {
 		} else {
 			text = p.trim(text)
 		}
-		switch key = bytes.TrimSpace(key); {
+		key = bytes.TrimSpace(key)
+		switch {
 		case isPair && len(key) > 0:
 			p.add(key, text, untyped)
 		case isPair || len(key) > 0:
@@ -73,7 +74,8 @@ func (p *parser) parseNginx(record []byte) i18n.Text {
 		// nginx writes a quotation mark as \x22, but Apache as \".
 		for at > 0 && end[0] == '"' && (at-len(bytes.TrimRight(record[:at], `\`)))%2 == 1 {
 			next := bytes.Index(record[at+1:], end)
-			if at += next + 1; next < 0 {
+			at += next + 1
+			if next < 0 {
 				at = -1
 			}
 		}
@@ -83,7 +85,8 @@ func (p *parser) parseNginx(record []byte) i18n.Text {
 		p.addLogged(record[:at])
 		record = record[at+len(end):]
 	}
-	if record = bytes.TrimSpace(record); bytes.Count(record, []byte(`"`)) == 2 && record[0] == '"' && record[len(record)-1] == '"' {
+	record = bytes.TrimSpace(record)
+	if bytes.Count(record, []byte(`"`)) == 2 && record[0] == '"' && record[len(record)-1] == '"' {
 		record = record[1 : len(record)-1]
 	}
 	p.addLogged(record)

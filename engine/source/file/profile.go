@@ -241,7 +241,8 @@ func (c *scanner) statsAt(h heading) *columnStats {
 }
 
 func (c *scanner) take(r record) {
-	if c.at.line = r.first; r.skip || c.failure.err != nil {
+	c.at.line = r.first
+	if r.skip || c.failure.err != nil {
 		return
 	}
 	p := c.parser
@@ -249,7 +250,8 @@ func (c *scanner) take(r record) {
 		c.noteProblem(r, problem)
 		return
 	}
-	if c.readable++; p.undecoded {
+	c.readable++
+	if p.undecoded {
 		c.undecoded.note(c.at, r.text)
 	}
 	for i, cell := range p.fields {

@@ -45,7 +45,8 @@ func newRecords(from io.Reader, name string, l layout, start position) *records 
 // next moves to the next record that is not blank.
 func (r *records) next() bool {
 	for r.scanner.Scan() {
-		if r.text = r.scanner.Bytes(); !r.isBlank(r.text) {
+		r.text = r.scanner.Bytes()
+		if !r.isBlank(r.text) {
 			return true
 		}
 	}
@@ -108,16 +109,19 @@ func (r *records) measure(data []byte) (length int, lines int64, unclosed bool) 
 			return end, lines, false
 		}
 		before := r.trimPadding(data[:at+opening])
-		if at += opening + 1; len(before) > 0 && !bytes.HasSuffix(before, r.separator) {
+		at += opening + 1
+		if len(before) > 0 && !bytes.HasSuffix(before, r.separator) {
 			continue
 		}
 		closing := closingQuote(data[at:], r.quote)
 		if closing < 0 {
 			return -1, lines, true
 		}
-		if at += closing + 1; end >= 0 && at > end {
+		at += closing + 1
+		if end >= 0 && at > end {
 			lines += int64(bytes.Count(data[end:at], r.lineEnd))
-			if end = bytes.Index(data[at:], r.lineEnd); end >= 0 {
+			end = bytes.Index(data[at:], r.lineEnd)
+			if end >= 0 {
 				end += at
 			}
 		}
@@ -131,7 +135,8 @@ func closingQuote(text []byte, quote byte) int {
 		if found < 0 {
 			return -1
 		}
-		if at += found; at+1 == len(text) || text[at+1] != quote {
+		at += found
+		if at+1 == len(text) || text[at+1] != quote {
 			return at
 		}
 	}

@@ -100,7 +100,8 @@ func (s *Source) checkSeparator(f *file, h head) {
 	if format.Separator == "" || len(s.selection.Loaded) < 2 || evenness(f.headRows(format, h)) > 0 {
 		return
 	}
-	if other.separator = nil; other.findSeparator(spec.Format{}, h) == nil && evenness(other.headRows(format, h)) > 0 {
+	other.separator = nil
+	if other.findSeparator(spec.Format{}, h) == nil && evenness(other.headRows(format, h)) > 0 {
 		f.notices = append(f.notices, i18n.New("%s seems to be divided by %s, and not by the job's %s.",
 			f.name, plan.ShowSeparator(string(other.separator)), i18n.Setting("separator")))
 	}
@@ -127,7 +128,8 @@ func (s *Source) recall(t *columnStats, doubt example, patterns [2]string) (firs
 	isProved := func(pattern string) bool {
 		return slices.Contains(s.selection.Saved.Spellings, plan.Spelling{Separator: doubt.file.shownSeparator(), Pattern: pattern})
 	}
-	if first, second = isProved(patterns[0]), isProved(patterns[1]); first != second && !t.unselected && !s.haveMixedSeparators() {
+	first, second = isProved(patterns[0]), isProved(patterns[1])
+	if first != second && !t.unselected && !s.haveMixedSeparators() {
 		// Warn for an upload, which may come from anyone. A folder is usually filled by one program, so a remark is enough.
 		pattern := patterns[slices.IndexFunc(patterns[:], isProved)]
 		s.tell(s.connection.Type == spec.Upload, i18n.New("The values of %s can be read in two ways. They are read as %s, like those of earlier files.", t.Name, pattern))

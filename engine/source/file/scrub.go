@@ -49,7 +49,8 @@ func (s *Scrubber) hides(path string) bool {
 func (s *Scrubber) hidesKey(key []byte) bool {
 	hidden, known := s.hidden[string(key)]
 	if !known {
-		if hidden = s.hides(string(key)); len(s.hidden) < 4*spec.MaxColumns {
+		hidden = s.hides(string(key))
+		if len(s.hidden) < 4*spec.MaxColumns {
 			s.hidden[string(key)] = hidden
 		}
 	}
@@ -94,7 +95,8 @@ func (s *Scrubber) scrubLineInside(event []byte) []byte {
 }
 
 func (s *Scrubber) scrubLine(line []byte) []byte {
-	if s.nginx.fields = s.nginx.fields[:0]; s.nginx.parseNginx(line).IsZero() {
+	s.nginx.fields = s.nginx.fields[:0]
+	if s.nginx.parseNginx(line).IsZero() {
 		line = s.scrubNginx(line)
 	} else {
 		line = s.scrubPairs(line)

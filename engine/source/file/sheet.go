@@ -166,7 +166,8 @@ func (s *sheet) readCell() (cell sheetCell, err error) {
 		}
 		hasFormula = hasFormula || string(path) == "/f"
 	})
-	if cell.value = string(s.scratch); hasFormula && !isInline && cell.value == "" {
+	cell.value = string(s.scratch)
+	if hasFormula && !isInline && cell.value == "" {
 		// An empty result is valid only for a formula of type text.
 		cell.isUncalculated = cell.kind != "str" || !hasValue
 	} else if hasFormula && cell.value == "0" {

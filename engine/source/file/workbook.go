@@ -81,7 +81,8 @@ func openSheet(archive *zip.Reader, packed *diskFile, name string) (*sheet, erro
 	}
 	var names, filled, tables []string
 	for _, entry := range w.Sheets {
-		if names = append(names, entry.Name); strings.EqualFold(entry.Name, name) {
+		names = append(names, entry.Name)
+		if strings.EqualFold(entry.Name, name) {
 			return w.sheet(entry.Name)
 		}
 		if name == "" && entry.State != "hidden" && entry.State != "veryHidden" {
@@ -151,7 +152,8 @@ func (w *workbook) loadShared() error {
 	p := newPart(opened)
 	var name, whole []byte
 	for isStart := false; err == nil; {
-		if name, isStart, err = p.nextTag(); err == nil && isStart && string(name) == "si" {
+		name, isStart, err = p.nextTag()
+		if err == nil && isStart && string(name) == "si" {
 			whole = whole[:0]
 			err = p.eachInside(func(path, text []byte) {
 				if holdsText(path) {

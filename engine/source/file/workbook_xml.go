@@ -44,7 +44,8 @@ func (p *part) next() (gosax.Event, error) {
 		return event, io.EOF
 	case gosax.EventStart:
 		p.readTag(event)
-		if p.path = append(append(p.path, '/'), p.name...); len(p.path) > maxPathBytes {
+		p.path = append(append(p.path, '/'), p.name...)
+		if len(p.path) > maxPathBytes {
 			return event, errors.New("elements are nested too deeply")
 		}
 	case gosax.EventEnd:

@@ -121,7 +121,8 @@ func appendDouble(dst []byte, number float64) []byte {
 			dst = append(dst, '-')
 		}
 		whole, fraction := uint64(millionths)/1e6, uint64(millionths)%1e6
-		if dst = strconv.AppendUint(dst, whole, 10); fraction > 0 {
+		dst = strconv.AppendUint(dst, whole, 10)
+		if fraction > 0 {
 			dst = append(dst, '.')
 		}
 		for ; fraction > 0; fraction = fraction % 1e5 * 10 {

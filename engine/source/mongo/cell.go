@@ -36,7 +36,8 @@ type cell struct {
 
 // set stores a non-null value in a cell. The fast path is for values that already have the column's type.
 func (d *decoder) set(c *cell, v bsoncore.Value) {
-	switch c.value = nil; {
+	c.value = nil
+	switch {
 	case c.Kind == plan.Integer && (v.Type == bsoncore.TypeInt32 || v.Type == bsoncore.TypeInt64):
 		c.value = c.integer.Of(integerOf(v))
 	case c.Kind == plan.Double && v.Type == bsoncore.TypeDouble:
@@ -54,7 +55,8 @@ func (d *decoder) set(c *cell, v bsoncore.Value) {
 // setConverted converts a value to the cell's kind. If the conversion would not be exact, it rejects the row.
 func (d *decoder) setConverted(c *cell, v bsoncore.Value) {
 	// A string _id is never converted to another kind: the ids "7" and 7 would become the same key.
-	if c.value = c.convert(v); c.value != nil && (v.Type != bsoncore.TypeString || c.Name != idField || c.Kind == plan.Text) {
+	c.value = c.convert(v)
+	if c.value != nil && (v.Type != bsoncore.TypeString || c.Name != idField || c.Kind == plan.Text) {
 		return
 	}
 	c.scratch = c.appendFiltered(c.scratch[:0], v, appendJSON)

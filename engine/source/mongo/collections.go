@@ -234,7 +234,8 @@ func (s *Source) describe(
 	}
 	columns, err := proposal.columns()
 	for i := range tables {
-		if tables[i].Columns = columns; !tables[i].View && seen.idIsWhole() {
+		tables[i].Columns = columns
+		if !tables[i].View && seen.idIsWhole() {
 			tables[i].Key = []string{idField}
 		}
 	}

@@ -28,7 +28,8 @@ func (q *query) addSpans() {
 		if column.Type == typeIDTime {
 			path, condition = idField, idSpanCondition(span)
 		}
-		if anyOf = append(anyOf, doc(path, condition)); widened[path] {
+		anyOf = append(anyOf, doc(path, condition))
+		if widened[path] {
 			continue
 		}
 		widened[path] = true

@@ -56,7 +56,8 @@ func (s *Source) reach(ctx context.Context) []probe.Step {
 		cancel()
 		network.Result = i18n.New("%s answers.", address)
 		if err != nil {
-			if encryption.Fault = unreachable(address, err); encryption.Fault.Kind != fault.Network {
+			encryption.Fault = unreachable(address, err)
+			if encryption.Fault.Kind != fault.Network {
 				return []probe.Step{network, encryption}
 			}
 			first, encryption.Fault = cmp.Or(first, encryption.Fault), nil
@@ -98,7 +99,8 @@ func (s *Source) checkReading(ctx context.Context) (probe.Step, error) {
 		listed = []listing{{Name: "any"}}
 	}
 	for _, one := range listed[:min(len(listed), collectionsTried)] {
-		if err = s.tryReading(ctx, spec.TableName{Table: one.Name}); serverCode(err) != codeUnauthorized {
+		err = s.tryReading(ctx, spec.TableName{Table: one.Name})
+		if serverCode(err) != codeUnauthorized {
 			break
 		}
 	}

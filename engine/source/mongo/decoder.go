@@ -126,7 +126,8 @@ func (d *decoder) child(parent *node, key []byte, place int) *node {
 func (d *decoder) lookUp(parent *node, key []byte, place int) *node {
 	found := parent.children[string(key)]
 	if found == nil {
-		if found = d.newNode(parent, string(key)); d.nodes < maxFields {
+		found = d.newNode(parent, string(key))
+		if d.nodes < maxFields {
 			d.adopt(parent, found)
 		}
 	}
@@ -154,7 +155,8 @@ func (d *decoder) decode(document []byte) []any {
 		return nil
 	}
 	if c := d.remaining; c != nil {
-		if c.scratch = d.appendRemaining(c.scratch[:0], d.root, document); len(c.scratch) > len("{}") {
+		c.scratch = d.appendRemaining(c.scratch[:0], d.root, document)
+		if len(c.scratch) > len("{}") {
 			if c.value = c.checked(c.filtered(c.scratch)); c.value == nil {
 				d.reject(c.Name, i18n.New("The bytes are not UTF-8 text, which %s needs.", "STRING"))
 			}
@@ -174,7 +176,8 @@ func (d *decoder) walk(parent *node, document []byte, covered bool) {
 	place := 0
 	for key, v := range elements(document) {
 		at := d.child(parent, key, place)
-		if place++; at.hidden || isNull(v) && !at.isNullID(v) {
+		place++
+		if at.hidden || isNull(v) && !at.isNullID(v) {
 			continue
 		}
 		if at.cell != nil {
@@ -232,13 +235,15 @@ func (d *decoder) appendRemaining(dst []byte, parent *node, document []byte) []b
 	place := 0
 	for key, v := range elements(document) {
 		at := d.child(parent, key, place)
-		switch place++; {
+		place++
+		switch {
 		case at.hidden || at.isCopied || at.aboveCopied && isNull(v):
 		case at.aboveCopied && v.Type == bsoncore.TypeEmbeddedDocument:
 			before := len(dst)
 			dst = append(appendQuoted(dst, key), ':')
 			opened := len(dst)
-			if dst = append(d.appendRemaining(dst, at, v.Data), ','); len(dst)-opened == len("{},") {
+			dst = append(d.appendRemaining(dst, at, v.Data), ',')
+			if len(dst)-opened == len("{},") {
 				dst = dst[:before]
 			}
 		default:

@@ -39,7 +39,8 @@ func (q *query) queryPlan(ctx context.Context) (found queryPlan, err error) {
 	} else if err != nil {
 		return found, err
 	}
-	if found.read(reply, false); found.scans || len(found.indexes) == 0 {
+	found.read(reply, false)
+	if found.scans || len(found.indexes) == 0 {
 		return queryPlan{}, nil
 	}
 	limited, cancel := context.WithTimeout(ctx, sampleTimeout)

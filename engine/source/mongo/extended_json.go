@@ -32,7 +32,8 @@ func appendJSON(dst []byte, v bsoncore.Value) []byte {
 	case bsoncore.TypeDouble:
 		number := doubleOf(v)
 		if size := math.Abs(number); number == 0 || size >= 1e-6 && size <= 1<<53 {
-			if dst = appendDouble(dst, number); number == float64(int64(number)) {
+			dst = appendDouble(dst, number)
+			if number == float64(int64(number)) {
 				dst = append(dst, ".0"...)
 			}
 			return dst
@@ -103,7 +104,8 @@ func appendQuoted(dst, text []byte) []byte {
 		w := wordOf(text)
 		plain := (w.below(' ') | w.equal('"') | w.equal('\\')).unmarked()
 		at := len(dst)
-		switch dst = binary.LittleEndian.AppendUint64(dst, uint64(w)); {
+		dst = binary.LittleEndian.AppendUint64(dst, uint64(w))
+		switch {
 		case plain == len(text):
 			return append(dst[:at+len(text)], '"')
 		case plain == wordBytes:

@@ -32,7 +32,8 @@ var (
 
 // parseFilter parses a filter written in extended JSON or in the mongo shell's syntax. It returns nil for an empty filter.
 func parseFilter(text string, zone *time.Location) (bson.Raw, error) {
-	if text = strings.TrimSpace(text); text == "" {
+	text = strings.TrimSpace(text)
+	if text == "" {
 		return nil, nil
 	}
 	var failure error

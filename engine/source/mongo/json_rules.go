@@ -68,7 +68,8 @@ func (c *cell) filtered(text []byte) []byte {
 // appendFiltered writes a value by appendJSON or appendText, and applies the rules to what was written.
 func (c *cell) appendFiltered(dst []byte, v bsoncore.Value, write func([]byte, bsoncore.Value) []byte) []byte {
 	start := len(dst)
-	if dst = write(dst, v); c.json == nil {
+	dst = write(dst, v)
+	if c.json == nil {
 		return dst
 	}
 	return append(dst[:start], c.filtered(dst[start:])...)

@@ -97,7 +97,8 @@ func (s *profile) read(ctx context.Context, name spec.TableName, one draw) error
 		one.stages = append(slices.Clone(one.stages), doc("$project", without))
 	}
 	return s.source.aggregate(ctx, name, one, func(found bsoncore.Document) {
-		if s.add(s.root, found); s.outline != nil {
+		s.add(s.root, found)
+		if s.outline != nil {
 			s.outline.add(found, &s.room)
 		}
 	})
@@ -155,7 +156,8 @@ func (s *profile) add(parent *field, document []byte) {
 		if found == nil || found.hidden {
 			continue
 		}
-		if found.count(value); value.Type == bsoncore.TypeEmbeddedDocument {
+		found.count(value)
+		if value.Type == bsoncore.TypeEmbeddedDocument {
 			s.add(found, value.Data)
 		}
 	}

@@ -105,13 +105,15 @@ func (q *query) project() {
 		}
 	}
 	partOfID := func(path string) bool { return path == idField || isBelow(path, idField) }
-	if q.byID = !q.Table.View && !q.rules.hides(idField) && !slices.ContainsFunc(hidden, partOfID); q.byID {
+	q.byID = !q.Table.View && !q.rules.hides(idField) && !slices.ContainsFunc(hidden, partOfID)
+	if q.byID {
 		read = append(read, idField)
 	}
 	readSet, readsRest := setOf(read), slices.ContainsFunc(q.columns, isRemaining)
 	hidesPartOfRead := slices.ContainsFunc(hidden, func(path string) bool { return hasAncestor(path, readSet) })
 	if !readsRest && q.Found == nil && len(read) > 0 && !hidesPartOfRead {
-		if q.projection = projection(read, 1); !slices.ContainsFunc(read, partOfID) {
+		q.projection = projection(read, 1)
+		if !slices.ContainsFunc(read, partOfID) {
 			q.projection = append(q.projection, bson.E{Key: idField, Value: 0})
 		}
 		return
@@ -124,7 +126,8 @@ func (q *query) project() {
 }
 
 func (q *query) addFilter() (err error) {
-	if q.filter, err = parseFilter(q.Where, q.source.connection.Zone()); err == nil && q.filter != nil {
+	q.filter, err = parseFilter(q.Where, q.source.connection.Zone())
+	if err == nil && q.filter != nil {
 		err = q.checkFilter("", q.filter)
 		q.conditions = append(q.conditions, q.filter)
 	}

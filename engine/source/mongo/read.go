@@ -35,7 +35,8 @@ func (s *Source) each(ctx context.Context, name spec.TableName, open opener, tak
 	}
 	waiting, cancel := context.WithTimeout(ctx, s.ReplyTimeout)
 	cursor, err := open(waiting, collection)
-	if cancel(); err != nil {
+	cancel()
+	if err != nil {
 		return err
 	}
 	defer func() {
@@ -151,7 +152,8 @@ func (r *reader) open() opener {
 	// Use min and max, which follow the index across BSON types. $gte and $lt match only values of the same type.
 	byID := doc(idField, 1)
 	settings := options.Find().SetHint(byID).SetSort(byID)
-	if r.again = r.atLast; r.count > 0 {
+	r.again = r.atLast
+	if r.count > 0 {
 		settings.SetMin(doc(idField, rawValue(r.last)))
 	} else if r.bounds.From != nil {
 		settings.SetMin(r.bounds.From)

@@ -146,7 +146,8 @@ func TestBuffersAreCappedInBytes(t *testing.T) {
 	for _, operation := range db.Profile(t, func() {
 		require.NoError(t, job.Read(t.Context(), job.query, source.Range{}, func(row []any) error {
 			require.Equal(t, size, len(row[1].([]byte)))
-			if rows++; rows%6 == 0 {
+			rows++
+			if rows%6 == 0 {
 				require.Less(t, liveBytes()-before, int64(8*size))
 			}
 			return nil
@@ -183,7 +184,8 @@ func TestACutReadGoesOnWhereItWas(t *testing.T) {
 	read := func(job selected, where string, interrupt func()) (lines []string, err error) {
 		job.query.Columns, job.query.Where = []string{"n"}, where
 		err = job.Read(t.Context(), job.query, source.Range{}, func(row []any) error {
-			if lines = append(lines, sourcetest.Line(row)); len(lines) == 50 || len(lines) == 150 {
+			lines = append(lines, sourcetest.Line(row))
+			if len(lines) == 50 || len(lines) == 150 {
 				interrupt()
 			}
 			return nil

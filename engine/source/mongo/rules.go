@@ -55,7 +55,8 @@ func (r rules) excludes(path string) bool {
 func (r rules) origins(path string) (all []plan.Origin) {
 	for _, name := range r.job.Tables() {
 		for _, spelt := range policy.PathSpellings(path) {
-			if all = append(all, r.views.origins(name, spelt)...); spelt != path {
+			all = append(all, r.views.origins(name, spelt)...)
+			if spelt != path {
 				all = append(all, plan.Origin{Table: name.Table, Column: spelt})
 			}
 		}

@@ -80,7 +80,8 @@ func (q *query) split(ctx context.Context, readers int64) ([]source.Range, error
 			return nil, err
 		}
 		matched := int64(len(ids))
-		if total = max(total*matched/min(size, max(total, 1)), queryPlan.matches); matched*walkShare < size {
+		total = max(total*matched/min(size, max(total, 1)), queryPlan.matches)
+		if matched*walkShare < size {
 			return rangesAt(spaced(ids, max(count*matched/size, readers)), total, false), nil
 		}
 	}
@@ -141,7 +142,8 @@ func idsBetween(from, to bsoncore.Value, parts int64) (ids []any) {
 	}
 	step := end.Quo(end.Sub(end, at), big.NewInt(parts))
 	for i := int64(1); i < parts && step.Sign() > 0; i++ {
-		if at.Add(at, step); isInteger(from) {
+		at.Add(at, step)
+		if isInteger(from) {
 			ids = append(ids, at.Int64())
 		} else {
 			ids = append(ids, bson.ObjectID(at.FillBytes(make([]byte, len(from.Data)))))
@@ -154,7 +156,8 @@ func rangesAt(cuts []bson.Raw, rows int64, walk bool) []source.Range {
 	ranges := make([]source.Range, len(cuts)+1)
 	part := bounds{Walk: walk}
 	for i := range ranges {
-		if part.From, part.To = part.To, nil; i < len(cuts) {
+		part.From, part.To = part.To, nil
+		if i < len(cuts) {
 			part.To = cuts[i]
 		}
 		stored, _ := json.Marshal(part)

@@ -119,7 +119,8 @@ func (p *pipeline) pathsIn(expression bsoncore.Value, bound ...string) (paths []
 		}
 	}
 	slices.Sort(paths)
-	if paths = slices.Compact(paths); len(paths) > maxPathsRead {
+	paths = slices.Compact(paths)
+	if len(paths) > maxPathsRead {
 		p.opaque, paths = true, paths[:maxPathsRead]
 	}
 	return paths

@@ -110,7 +110,8 @@ func (s *Source) findLogEnd(ctx context.Context, status *LogStatus, version stri
 		show = "SHOW MASTER STATUS"
 	}
 	rows, err := s.ask(ctx, statement{sql: show})
-	if err = s.explain(ctx, err, spec.TableName{}); fault.Is(err, fault.Permission) || err == nil && len(rows) == 0 {
+	err = s.explain(ctx, err, spec.TableName{})
+	if fault.Is(err, fault.Permission) || err == nil && len(rows) == 0 {
 		return s.ErrMayNotReplicate()
 	} else if err != nil {
 		return err

@@ -78,7 +78,8 @@ func (s *Source) checkReading(ctx context.Context) (probe.Step, error) {
 	for _, row := range tables[:min(len(tables), tablesTried)] {
 		name := spec.TableName{Table: row.cells[0]}
 		_, err = s.askOne(ctx, "SELECT 1 FROM "+s.qualified(name)+" LIMIT 0")
-		if step.Result = i18n.New("The user can read %s.", name); serverCode(err) == 0 {
+		step.Result = i18n.New("The user can read %s.", name)
+		if serverCode(err) == 0 {
 			break
 		}
 	}

@@ -139,7 +139,8 @@ func (z *zoneRewriter) sql(node ast.Node) string {
 
 func (z *zoneRewriter) write(replaced ast.ExprNode, layout string, args ...any) ast.ExprNode {
 	sql := fmt.Sprintf(layout, args...)
-	if z.written += len(sql); z.written > maxZonedBytes {
+	z.written += len(sql)
+	if z.written > maxZonedBytes {
 		z.err = filterFault("The filter converts times too often. Compare time columns directly with dates.")
 	}
 	return &verbatim{ExprNode: replaced, sql: sql}

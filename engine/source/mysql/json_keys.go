@@ -106,7 +106,8 @@ func (t *tracer) narrowed(c tracedColumn, keys []string) tracedColumn {
 		for _, steps := range keys {
 			key := plan.Origin{Table: origin.Table, Column: origin.Column + steps}
 			verdict := t.rules.In(key.Table).Inside(policy.Column{Name: origin.Column}, key.Column)
-			if inside.inherit(tracedColumn{taint: taintOf(verdict), origins: []plan.Origin{key}}); !verdict.Clear() {
+			inside.inherit(tracedColumn{taint: taintOf(verdict), origins: []plan.Origin{key}})
+			if !verdict.Clear() {
 				inside.name = key.Column
 			}
 		}

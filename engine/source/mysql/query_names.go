@@ -147,7 +147,8 @@ func (r *resolver) union(f *scope, branches []ast.Node, order *ast.OrderByClause
 		for i := range min(len(all), len(results)) { // the server refuses branches that differ in width
 			all[i].inherit(results[i].tracedColumn)
 			all[i].bare = append(all[i].bare, results[i].bare...)
-			if all[i].instant = all[i].instant && results[i].instant; !all[i].instant {
+			all[i].instant = all[i].instant && results[i].instant
+			if !all[i].instant {
 				all[i].bare = nil
 			}
 		}
@@ -218,7 +219,8 @@ func (r *resolver) fields(f *scope, list *ast.FieldList, star []result) (results
 		if made.taint&hidden != 0 {
 			expression, sent, made.instant = ast.NewValueExpr(nil, "", ""), fmt.Sprint("hidden_", len(results)+1), false
 		}
-		if made.bare = nil; made.instant {
+		made.bare = nil
+		if made.instant {
 			made.bare = []ast.ExprNode{unwrap(expression)}
 		}
 		fields, results = append(fields, &ast.SelectField{Expr: expression, AsName: ast.NewCIStr(sent)}), append(results, made)
@@ -321,12 +323,14 @@ func (r *resolver) column(f *scope, name *ast.ColumnName, keys ...string) (all t
 	at := slices.IndexFunc(f.fields, func(c result) bool { return strings.EqualFold(c.name, name.Name.O) })
 	if at >= 0 && name.Table.O == "" {
 		if field := f.fields[at]; f.fieldsFirst || len(meanings) == 0 {
-			if meanings = slices.Insert(meanings, 0, field); field.instant {
+			meanings = slices.Insert(meanings, 0, field)
+			if field.instant {
 				r.aliases[name] = field.bare[0]
 			}
 		}
 	}
-	if meanings = append(meanings, r.guess(f, name)...); len(meanings) == 0 {
+	meanings = append(meanings, r.guess(f, name)...)
+	if len(meanings) == 0 {
 		r.refuse(queryFault("No table of the query has a column %s.", name.OrigColName()))
 		return tracedColumn{taint: untraced}
 	}

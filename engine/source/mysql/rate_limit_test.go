@@ -27,7 +27,8 @@ func TestARateLimitedReadKeepsNoAlterWaiting(t *testing.T) {
 			proxy.CutAfter(100_000)
 			var got []string
 			require.NoError(t, s.Read(t.Context(), query, source.Range{}, func(row []any) error {
-				if got = append(got, sourcetest.Line(row[:1])); len(got) == 20 {
+				got = append(got, sourcetest.Line(row[:1]))
+				if len(got) == 20 {
 					db.Exec(t, "SET lock_wait_timeout = 3; ALTER TABLE t COMMENT 'altered'")
 				}
 				return nil

@@ -137,7 +137,8 @@ func TestAReadGoesOnAfterTheServerEndsItsQuery(t *testing.T) {
 		query.Log = func(i18n.Text) { retries++ }
 		var got []string
 		require.NoError(t, s.Read(t.Context(), query, source.Range{}, func(row []any) error {
-			if got = append(got, sourcetest.Line(row[:1])); len(got) == 1 {
+			got = append(got, sourcetest.Line(row[:1]))
+			if len(got) == 1 {
 				var id int
 				require.NoError(t, db.DB.QueryRow("SELECT MAX(ID) FROM information_schema.PROCESSLIST WHERE USER = ?", db.Name).Scan(&id))
 				db.Exec(t, fmt.Sprintf("%s %d", kill, id))

@@ -102,7 +102,8 @@ func (s *Source) withSession(ctx context.Context, readTimeout time.Duration, wor
 	_ = conn.Raw(func(raw any) error {
 		c := raw.(*session)
 		c.wire.readTimeout = cmp.Or(readTimeout, s.Patience)
-		if err = work(c); err == nil || serverCode(err) != 0 {
+		err = work(c)
+		if err == nil || serverCode(err) != 0 {
 			return nil // the pool checks a session before it is used again
 		}
 		_ = c.wire.Close()

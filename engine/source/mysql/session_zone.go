@@ -146,7 +146,8 @@ func (c *clock) offsetClocks() []*clock {
 			continue
 		}
 		offset := c.offset + step.ahead
-		if seen[step.ahead] = true; offset != sessionOffset(offset) {
+		seen[step.ahead] = true
+		if offset != sessionOffset(offset) {
 			offset = c.offset - step.ahead
 		}
 		clocks = append(clocks, clockAt(c.zone, offset))

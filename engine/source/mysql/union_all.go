@@ -71,7 +71,8 @@ func (s selected) keepValues(ctx context.Context, q *selection, queries []ast.No
 			columns[i].Kind, columns[i].Type = plan.Text, "varchar" // as nullText is
 		}
 	}
-	if s.textCopies = textCopies; len(textCopies)+len(casts) > 0 {
+	s.textCopies = textCopies
+	if len(textCopies)+len(casts) > 0 {
 		s.query.sql = plan.JoinEach(parts, " UNION ALL ", func(p part) string { return p.rewritten(columns, textCopies, casts) })
 	}
 	return nil

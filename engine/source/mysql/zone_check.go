@@ -37,7 +37,8 @@ func (s *Source) chooseClock(ctx context.Context, name spec.TableName, t *tracer
 	if len(s.clock.shifts) == 0 || !slices.ContainsFunc(read, t.dependsOnZone) {
 		return nil
 	}
-	if s.zoned[name] = (zoning{needsInstants: needsInstants, inputs: t.timeInputs(read)}); needsInstants || t.err != nil {
+	s.zoned[name] = (zoning{needsInstants: needsInstants, inputs: t.timeInputs(read)})
+	if needsInstants || t.err != nil {
 		return s.explain(ctx, t.err, name)
 	}
 	known, err := s.serverZone(ctx)

@@ -226,7 +226,8 @@ func (t *tracer) expression(s *scope, n *node) flow {
 	if n == nil || len(n.items) == 0 {
 		return flow{}
 	}
-	if t.steps++; t.steps > maxSteps {
+	t.steps++
+	if t.steps > maxSteps {
 		return flow{Opaque: true}
 	}
 	switch n.tag {

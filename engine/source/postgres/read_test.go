@@ -50,7 +50,8 @@ func TestAReadGoesOnAfterItsLastRow(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			var got, logged []string
-			if s.Patience = time.Minute; name == "a silence" {
+			s.Patience = time.Minute
+			if name == "a silence" {
 				s.Patience = 200 * time.Millisecond
 			}
 			query.Log = func(text i18n.Text) {
@@ -58,7 +59,8 @@ func TestAReadGoesOnAfterItsLastRow(t *testing.T) {
 				proxy.Resume()
 			}
 			require.NoError(t, s.Read(t.Context(), query, source.Range{}, func(row []any) error {
-				if got = append(got, sourcetest.Line(row)); len(got) == 100 {
+				got = append(got, sourcetest.Line(row))
+				if len(got) == 100 {
 					interrupt()
 				}
 				return nil
@@ -117,7 +119,8 @@ func TestRangesOutliveOldEstimatesAndARewrite(t *testing.T) {
 	require.Greater(t, len(ranges), 2)
 	var got []string
 	for i, part := range ranges {
-		if got = append(got, sourcetest.Lines(t, s, query, part)...); i == 0 {
+		got = append(got, sourcetest.Lines(t, s, query, part)...)
+		if i == 0 {
 			db.Exec(t, "VACUUM FULL t")
 		}
 	}

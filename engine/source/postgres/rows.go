@@ -29,7 +29,8 @@ var binaryKinds = map[plan.SourceKind]int16{
 func (s *server) Rows(ctx context.Context, st relational.Statement, visit func(cells []any) error) error {
 	formats := make([]int16, len(st.Fields))
 	for i, field := range st.Fields {
-		if formats[i] = binaryKinds[field.Kind]; field.Type == money {
+		formats[i] = binaryKinds[field.Kind]
+		if field.Type == money {
 			formats[i] = 1
 		}
 	}

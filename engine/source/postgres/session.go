@@ -126,7 +126,8 @@ func (s *session) transact(send func(*pgconn.Pipeline), read func(answer any) er
 	err := pipeline.Sync()
 	for i := 0; i <= len(before) && err == nil; i++ {
 		var answer any
-		if answer, err = pipeline.GetResults(); err == nil && i == len(before) {
+		answer, err = pipeline.GetResults()
+		if err == nil && i == len(before) {
 			err = read(answer)
 		} else if result, ok := answer.(*pgconn.ResultReader); ok && err == nil {
 			_, err = result.Close()
@@ -217,7 +218,8 @@ func (d database) parse(ctx context.Context, sql string, more ...string) (descri
 		session.tree = ""
 		send := func(pipeline *pgconn.Pipeline) { pipeline.SendPrepare("", sql, nil) }
 		return session.transact(send, func(answer any) error {
-			if described, _ = answer.(*pgconn.StatementDescription); described == nil {
+			described, _ = answer.(*pgconn.StatementDescription)
+			if described == nil {
 				return net.ErrClosed
 			}
 			tree = session.tree

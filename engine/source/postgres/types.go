@@ -59,7 +59,8 @@ func (t sqlType) shape() plan.SourceColumn {
 		precision, scale := packed>>16, (packed&0x7ff^0x400)-0x400
 		shape.Precision, shape.Scale = max(precision-min(scale, 0), scale), max(scale, 0)
 	case t.id == oidTimestamp || t.id == oidTimestampTZ:
-		if shape.Scale = t.modifier; t.modifier < 0 {
+		shape.Scale = t.modifier
+		if t.modifier < 0 {
 			shape.Scale = 6
 		}
 	}

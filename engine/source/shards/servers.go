@@ -144,7 +144,8 @@ func withFindings(selection source.Selection, tables []plan.SourceTable) source.
 				continue
 			}
 			// A column with no Type had no value in this server's sample.
-			if found = append(found, column); column.Type != "" {
+			found = append(found, column)
+			if column.Type != "" {
 				kinds[column.Name] = widerKind(cmp.Or(kinds[column.Name], column.Kind), column.Kind)
 			}
 		}

@@ -17,7 +17,8 @@ func Line(row []any) string {
 	}
 	cells := make([]string, len(row))
 	for i, cell := range row {
-		if cells[i] = string(source.AppendText(nil, cell)); cell == nil {
+		cells[i] = string(source.AppendText(nil, cell))
+		if cell == nil {
 			cells[i] = "<null>"
 		}
 	}

@@ -63,7 +63,8 @@ func (r *Rows) Add(row []any) (err error) {
 		}
 	}
 	r.bytes += int64(len(r.scratch))
-	if _, _ = r.copy.Write(r.scratch); r.copy.failed {
+	_, _ = r.copy.Write(r.scratch)
+	if r.copy.failed {
 		return errNoRoom()
 	}
 	return nil

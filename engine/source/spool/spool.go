@@ -85,7 +85,8 @@ func (c *Copy) Finish() *Copy {
 	if c == nil {
 		return nil
 	}
-	if c.store(c.pending); c.failed {
+	c.store(c.pending)
+	if c.failed {
 		return nil
 	}
 	c.pending = nil

@@ -115,7 +115,8 @@ func (p splitter) splitFound(ctx context.Context, found Route, size int64) ([]so
 	st := p.positions(p.order)
 	st.Indexes = found.Indexes
 	err := p.runShort(ctx, st, func() { cuts, count = nil, 0 }, func(_, marks []any) {
-		if count++; count%size == 0 {
+		count++
+		if count%size == 0 {
 			cuts = append(cuts, positionOf(marks))
 		}
 	})
@@ -137,7 +138,8 @@ func (p splitter) cuts(ctx context.Context, total int64) ([]position, error) {
 	var cuts []position
 	for last := position(nil); ; cuts = append(cuts, last) {
 		var err error
-		if last, err = p.seek(ctx, seek{after: last, skip: size - 1}); err != nil || last == nil {
+		last, err = p.seek(ctx, seek{after: last, skip: size - 1})
+		if err != nil || last == nil {
 			return cuts, err
 		}
 	}

@@ -132,7 +132,8 @@ func (r *reader) readBatch(ctx context.Context, log *dump) error {
 	if err := r.Store(batch); err != nil {
 		return err
 	}
-	if r.Checkpoint = batch.Checkpoint; batch.Through.IsZero() {
+	r.Checkpoint = batch.Checkpoint
+	if batch.Through.IsZero() {
 		return nil
 	}
 	return retry.Sleep(ctx, r.Interval)

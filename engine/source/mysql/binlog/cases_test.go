@@ -90,7 +90,8 @@ func (s *stream) sync() string {
 	result, err := engine.Run(s.Context(), request)
 	require.NoError(s, err)
 	s.reader.Loaded()
-	if s.request.State, s.last = result.State, result; result.ComparedInFull {
+	s.request.State, s.last = result.State, result
+	if result.ComparedInFull {
 		return "all"
 	}
 	return strconv.FormatInt(result.Read, 10)

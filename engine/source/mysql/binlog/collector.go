@@ -150,7 +150,8 @@ func (c *collector) prepare(id string) {
 
 func (c *collector) commitPrepared(id string) {
 	held, isKnown := c.prepared[id]
-	if delete(c.prepared, id); !isKnown {
+	delete(c.prepared, id)
+	if !isKnown {
 		c.markAllTables(i18n.New("An XA transaction was committed whose rows were logged before the reader began, so it compares every row."))
 	}
 	for s, changes := range held {
@@ -186,12 +187,14 @@ func (c *collector) collectRows(ctx context.Context, kind replication.EventType,
 func (c *collector) collectRow(t *table, before, after image) {
 	for _, s := range t.subscribers {
 		c.touch(s)
-		if s.Rows++; !s.All.IsZero() {
+		s.Rows++
+		if !s.All.IsZero() {
 			continue
 		}
 		keys, ok := s.key.appendKeys(s.Keys, before, after)
 		c.size += len(keys) - len(s.Keys)
-		switch s.Keys = keys; {
+		s.Keys = keys
+		switch {
 		case !ok:
 			s.markAllRows(i18n.New("The binlog does not give the key of a changed row in a form that can be looked up, so it compares every row."))
 		case len(keys) > 2*maxBatchBytes:

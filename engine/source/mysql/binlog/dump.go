@@ -110,7 +110,8 @@ func (d *dump) checkFile(ctx context.Context) error {
 		if event.Header.EventType != replication.FORMAT_DESCRIPTION_EVENT {
 			continue
 		}
-		if d.created = event.Header.Timestamp; d.checkpoint.Created != 0 && d.checkpoint.Created != d.created {
+		d.created = event.Header.Timestamp
+		if d.checkpoint.Created != 0 && d.checkpoint.Created != d.created {
 			return errOtherServer()
 		}
 		d.checkpoint.Created = d.created
@@ -131,7 +132,8 @@ func (d *dump) readTo(ctx context.Context, end mysql.LogStatus, into *collector)
 		}
 		d.pass(event)
 		if kind := event.Header.EventType; kind == replication.XID_EVENT || kind == replication.TRANSACTION_PAYLOAD_EVENT {
-			if d.markCheckpoint(); into.isFull() {
+			d.markCheckpoint()
+			if into.isFull() {
 				return nil
 			}
 		}

@@ -154,7 +154,8 @@ func (r *rowReader) read(data, logged []byte, into image) []byte {
 	count = 0
 	for at := range into {
 		value, size := &into[at], r.widths[at]
-		if value.data = nil; !value.isLogged {
+		value.data = nil
+		if !value.isLogged {
 			continue
 		}
 		value.isNull, count = hasBit(nulls, count), count+1

@@ -121,7 +121,8 @@ func (k *tables) link(ctx context.Context) (err error) {
 			continue
 		}
 		t.isLinked, k.hasDescribed = true, true
-		if t.parents, err = k.server.Cascades(ctx, t.name); unlessRefused(err) != nil {
+		t.parents, err = k.server.Cascades(ctx, t.name)
+		if unlessRefused(err) != nil {
 			return err
 		}
 		for _, link := range t.parents {
@@ -153,7 +154,8 @@ func (k *tables) describe(ctx context.Context, t *table, logged *replication.Tab
 	var ownKey []string
 	if len(t.subscribers) > 0 {
 		shape, err := k.server.Describe(ctx, t.name)
-		if ownKey = shape.Key; unlessRefused(err) != nil {
+		ownKey = shape.Key
+		if unlessRefused(err) != nil {
 			return err
 		}
 	}
