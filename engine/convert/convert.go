@@ -81,7 +81,8 @@ func New(p *plan.Plan, fields []plan.Field, maskKey []byte, keyed bool) *Convert
 		required := field.Target.NotNull
 		for _, key := range p.Key {
 			// A NULL key matches nothing, so its row would be added again in every run.
-			required = required || key.Target.Name == field.Target.Name && keyed
+			isKey := keyed && key.Target.Name == field.Target.Name
+			required = required || isKey
 		}
 		convert := c.cellFunc(field, maskKey)
 		if p.Job.Target.EmptyAsNull && field.Source.Kind == plan.Text {

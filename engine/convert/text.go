@@ -130,7 +130,8 @@ func NewMasker(mask spec.Mask, key []byte) func(text []byte) []byte {
 func appendKept(dst, text []byte, first, last int) []byte {
 	length, at := utf8.RuneCount(text), 0
 	for _, r := range string(text) {
-		if length <= first+last || at >= first && at < length-last {
+		isTooShort, isInMiddle := length <= first+last, at >= first && at < length-last
+		if isTooShort || isInMiddle {
 			r = '*'
 		}
 		dst = utf8.AppendRune(dst, r)

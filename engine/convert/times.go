@@ -23,7 +23,7 @@ func (c *Converter) toTime(field plan.Field) cellFunc {
 	return func(cell any, out *value.Value) misfit {
 		seconds, nanos, ok := times.Parse(cell)
 		// A unix time of 0 is how applications write "never".
-		if !ok || seconds == 0 && nanos == 0 && field.Unit.PerSecond() > 0 {
+		if !ok || (seconds == 0 && nanos == 0 && field.Unit.PerSecond() > 0) {
 			return c.noTime(field, cell, out)
 		}
 		if fromInstant && !toInstant {

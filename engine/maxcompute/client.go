@@ -7,6 +7,7 @@ package maxcompute
 import (
 	"cmp"
 	"net/url"
+	"slices"
 	"strings"
 	"sync/atomic"
 	"time"
@@ -46,7 +47,7 @@ func Open(connection spec.Connection, options Options) (*Client, error) {
 	connection.Endpoint = strings.TrimRight(connection.Endpoint, "/")
 	connection.TunnelEndpoint = strings.TrimRight(connection.TunnelEndpoint, "/")
 	endpoint, err := url.Parse(connection.Endpoint)
-	if err != nil || endpoint.Host == "" || endpoint.User != nil || endpoint.Scheme != "http" && endpoint.Scheme != "https" {
+	if err != nil || endpoint.Host == "" || endpoint.User != nil || !slices.Contains([]string{"http", "https"}, endpoint.Scheme) {
 		return nil, errAddress()
 	}
 	if connection.KeySource != spec.EnvironmentKeys && (connection.AccessKeyID == "" || connection.AccessKeySecret == "") {

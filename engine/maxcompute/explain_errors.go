@@ -21,11 +21,11 @@ func (r *refusal) unauthorized() bool {
 }
 
 func (r *refusal) blamesClock() bool {
-	return r.is("RequestTimeTooSkewd", "RequestTimeTooSkewed") || r.unauthorized() && r.says("skew", "request time")
+	return r.is("RequestTimeTooSkewd", "RequestTimeTooSkewed") || (r.unauthorized() && r.says("skew", "request time"))
 }
 
 func (r *refusal) blamesToken() bool {
-	return r.is("AuthenticationRequestExpired", "SecurityTokenExpired", "InvalidSecurityToken") || r.unauthorized() && r.says("token")
+	return r.is("AuthenticationRequestExpired", "SecurityTokenExpired", "InvalidSecurityToken") || (r.unauthorized() && r.says("token"))
 }
 
 func explainLogin(r *refusal) *fault.Error {
@@ -37,7 +37,7 @@ func explainLogin(r *refusal) *fault.Error {
 	case r.blamesToken():
 		return fault.New(fault.Login, "The STS token has expired or is not valid.").
 			WithFix("An admin can enter a new token and its keys on the connection's page.")
-	case r.is("SignatureNotMatch", "ODPS-0410042") || unauthorized && r.says("signature"):
+	case r.is("SignatureNotMatch", "ODPS-0410042") || (unauthorized && r.says("signature")):
 		return fault.New(fault.Login, "The AccessKey secret does not match the AccessKey ID.").
 			WithFix("An admin can enter the secret again on the connection's page.")
 	case r.is("InvalidAccessKeyId", "ODPS-0410051"),
@@ -123,7 +123,7 @@ func explainTunnel(r *refusal) *fault.Error {
 
 func (c *Client) explainMissing(r *refusal) *fault.Error {
 	switch {
-	case r.is("NoSuchProject", "ODPS-0420111") || r.is("NoSuchObject") && r.says("project not found"):
+	case r.is("NoSuchProject", "ODPS-0420111") || (r.is("NoSuchObject") && r.says("project not found")):
 		// Do not use NotFound, which callers take to mean a missing table that they can create.
 		return fault.New(fault.Invalid, "There is no project %s at this endpoint.", c.connection.Project).
 			WithFix("Check its name, and that the endpoint is in the project's region.")
@@ -135,7 +135,7 @@ func (c *Client) explainMissing(r *refusal) *fault.Error {
 			WithFix("Check its name, and the connection's project and schema.")
 	case r.is("NoSuchPartition"):
 		return fault.New(fault.NotFound, "The partition does not exist in MaxCompute.")
-	case r.is("NoSuchObject", "NoSuchInstance") || r.status == http.StatusNotFound && r.Code != "":
+	case r.is("NoSuchObject", "NoSuchInstance") || (r.status == http.StatusNotFound && r.Code != ""):
 		return fault.New(fault.NotFound, "MaxCompute cannot find what was asked for.")
 	}
 	return nil

@@ -104,7 +104,9 @@ func isThrottled(err error) bool { return refusalOf(err).throttled() }
 
 // neverLeft reports whether a request failed before any of it was sent.
 func neverLeft(err error) bool {
-	if _, ok := errors.AsType[*tls.CertificateVerificationError](err); ok || err != nil && fault.From(err).Code == noKeys {
+	_, isUntrusted := errors.AsType[*tls.CertificateVerificationError](err)
+	hadNoKeys := err != nil && fault.From(err).Code == noKeys
+	if isUntrusted || hadNoKeys {
 		return true
 	}
 	failed, ok := errors.AsType[*net.OpError](err)

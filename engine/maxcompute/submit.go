@@ -225,5 +225,6 @@ func guidOf(name string) string {
 
 // notInXML is true of the characters that encoding/xml would silently replace.
 func notInXML(r rune) bool {
-	return r < ' ' && r != '\t' && r != '\n' && r != '\r' || r == 0xFFFE || r == 0xFFFF
+	isControl := r < ' ' && r != '\t' && r != '\n' && r != '\r'
+	return isControl || r == 0xFFFE || r == 0xFFFF
 }

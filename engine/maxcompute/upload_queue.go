@@ -94,8 +94,8 @@ func (u *Upload) openBlocks() {
 	for u.err == nil && u.backlog > 0 {
 		needed := u.filling == 0 && (u.finishing || u.backlog >= u.step)
 		useful := u.backlog >= u.step+u.filling*min(batchBytes, u.step) && u.bytes >= int64(u.opened+1)*int64(u.step)
-		allowed := u.open == 0 || u.open < u.window && openBlocks.Load() < maxOpenBlocks
-		if !allowed || !needed && !useful {
+		allowed := u.open == 0 || (u.open < u.window && openBlocks.Load() < maxOpenBlocks)
+		if !allowed || (!needed && !useful) {
 			return
 		}
 		b := &block{upload: u, id: u.opened, spool: spool{dir: u.client.options.TempDir, inMemory: u.finishing && u.backlog < backlogStep}}

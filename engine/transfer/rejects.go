@@ -29,7 +29,8 @@ type rejects struct {
 }
 
 func (r *rejects) tolerated() bool {
-	return r.count <= r.job.MaxRejects || r.job.MaxRejects == 0 && r.job.MaxRejectPercent > 0
+	limitsOnlyPercent := r.job.MaxRejects == 0 && r.job.MaxRejectPercent > 0
+	return r.count <= r.job.MaxRejects || limitsOnlyPercent
 }
 
 // add records a rejected row. It returns an error, which stops the pass, once the job's tolerance is exceeded.
@@ -39,7 +40,8 @@ func (r *rejects) add(row *Row) error {
 	if len(r.first) < report.MaxReportedRejects {
 		r.first = append(r.first, row.describe())
 	}
-	if isRetry := row.isLookUp || !row.pass.Own.Holds(row.Created); isRetry && r.job.MaxRejects > 0 && r.again < row.pass.Rejected {
+	isRetry := row.isLookUp || !row.pass.Own.Holds(row.Created)
+	if isRetry && r.job.MaxRejects > 0 && r.again < row.pass.Rejected {
 		r.again++
 		return nil
 	}

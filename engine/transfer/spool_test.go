@@ -36,7 +36,7 @@ func TestASpoolGivesBackItsRowsAndTakesNoMoreThanItsLimit(t *testing.T) {
 	require.NoError(t, s.each(func(row []value.Value) error {
 		for i, want := range next() {
 			require.Equal(t, want.Null, row[i].Null)
-			require.True(t, want.Null || want.Int == row[i].Int && want.Nanos == row[i].Nanos && bytes.Equal(want.Bytes, row[i].Bytes))
+			require.True(t, want.Null || (want.Int == row[i].Int && want.Nanos == row[i].Nanos && bytes.Equal(want.Bytes, row[i].Bytes)))
 		}
 		count++
 		return nil

@@ -81,7 +81,11 @@ func (w *worker) open() *Row {
 
 func (w *worker) take(cells []any) error {
 	row := w.open()
-	if !row.place(cells) || w.lookedUp != nil && w.lookedUp[joinKey(row.SourceKey())] != w.isLookUp {
+	if !row.place(cells) {
+		return nil
+	}
+	belongsToOtherTask := w.lookedUp != nil && w.lookedUp[joinKey(row.SourceKey())] != w.isLookUp
+	if belongsToOtherTask {
 		return nil
 	}
 	row.Counts.Read++

@@ -69,7 +69,9 @@ func ParseType(text string) Type {
 		parsed.Size, _ = strconv.Atoi(match[2])
 		parsed.Scale, _ = strconv.Atoi(match[3])
 		needsSize := parsed.Kind == Varchar || parsed.Kind == Char
-		if parsed.Kind == Decimal && parsed.Scale <= parsed.Size || needsSize == (parsed.Size > 0) && parsed.Scale == 0 {
+		isValidDecimal := parsed.Kind == Decimal && parsed.Scale <= parsed.Size
+		hasRightSize := needsSize == (parsed.Size > 0) && parsed.Scale == 0
+		if isValidDecimal || hasRightSize {
 			return parsed
 		}
 	}

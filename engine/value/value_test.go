@@ -23,8 +23,8 @@ func TestParseType(t *testing.T) {
 
 func TestParseWallAgreesWithTheStandardLibrary(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		seconds, nanos := rapid.Int64Range(-62135596800, 253402300799).Draw(t, "seconds"), rapid.Int64Range(0, 999999999).Draw(t, "nanos")
-		at := time.Unix(seconds, nanos).UTC()
+		unix, fraction := rapid.Int64Range(-62135596800, 253402300799).Draw(t, "seconds"), rapid.Int64Range(0, 999999999).Draw(t, "nanos")
+		at := time.Unix(unix, fraction).UTC()
 		wall, nanos, _, real := ParseWall([]byte(at.Format(timeLayout)))
 		require.True(t, real)
 		require.Equal(t, at, time.Unix(wall, int64(nanos)).UTC())

@@ -14,7 +14,7 @@ func ParseWall(text []byte) (wall int64, nanos int32, wellFormed, real bool) {
 	year, month, day := pair(text, 0)*100+pair(text, 2), pair(text, 5), pair(text, 8)
 	var hour, minute, second, fraction int
 	if len(text) > 10 {
-		if len(text) < 19 || text[10] != ' ' && text[10] != 'T' || text[13] != ':' || text[16] != ':' {
+		if len(text) < 19 || (text[10] != ' ' && text[10] != 'T') || text[13] != ':' || text[16] != ':' {
 			return 0, 0, false, false
 		}
 		hour, minute, second = pair(text, 11), pair(text, 14), pair(text, 17)
@@ -31,7 +31,7 @@ func ParseWall(text []byte) (wall int64, nanos int32, wellFormed, real bool) {
 	if year|month|day|hour|minute|second|fraction < 0 || hour > 23 || minute > 59 || second > 59 {
 		return 0, 0, false, false
 	}
-	if year == 0 || month == 0 || month > 12 || day == 0 || day > monthDays[month] && !isLeapDay(year, month, day) {
+	if year == 0 || month == 0 || month > 12 || day == 0 || (day > monthDays[month] && !isLeapDay(year, month, day)) {
 		return 0, 0, true, false
 	}
 	return daysSinceEpoch(year, month, day)*86400 + int64(hour*3600+minute*60+second), int32(fraction), true, true

@@ -254,7 +254,8 @@ func (s *Spool) Read(ctx context.Context, segment Segment, visit func(Event) err
 		}
 		return eachEvent(h, frame, visit)
 	})
-	if errors.Is(err, errTorn) || err == nil && events != segment.Events {
+	lacksEvents := err == nil && events != segment.Events
+	if errors.Is(err, errTorn) || lacksEvents {
 		return fault.New(fault.Invalid, "The spool's file %s is damaged.", s.path(segment)).
 			WithFix("Put back a sound copy. Or move the file away, to go on without its %d {event|events}.", segment.Events)
 	}

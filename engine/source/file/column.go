@@ -132,7 +132,8 @@ func (s *Source) fixType(c *column, declared spec.Column, given spec.FileField) 
 		return
 	}
 	// With a unit, the value is a unix timestamp. It is passed on as text, and the engine converts it to a time.
-	if c.Kind.IsTime() && (declared.Unit != "" || strings.EqualFold(s.selection.Created.Column, c.Name) && s.selection.Created.Unit != "") {
+	isCreatedWithUnit := strings.EqualFold(s.selection.Created.Column, c.Name) && s.selection.Created.Unit != ""
+	if c.Kind.IsTime() && (declared.Unit != "" || isCreatedWithUnit) {
 		c.Kind = plan.Text
 	}
 	if loaded.Kind != "" && (wanted == "" || !isExact(loaded.Kind) || !isExact(c.Kind)) {
@@ -180,7 +181,8 @@ func (c *column) readDate(text []byte) (date, bool) {
 	if !ok && c.typeFixed && len(text) == len("20060102") {
 		return parseLayout(text, "20060102")
 	}
-	if c.ambiguousDates && (d.shortYear || d.eitherWay && d.day != d.month) {
+	isAmbiguous := d.shortYear || (d.eitherWay && d.day != d.month)
+	if c.ambiguousDates && isAmbiguous {
 		return d, false
 	}
 	if d.eitherWay && c.monthFirst {

@@ -102,7 +102,7 @@ func tidy(text []byte) []byte {
 
 // isNull reports whether text means NULL in a column that is not text: it is empty, \N or "null".
 func isNull(text []byte) bool {
-	return len(text) == 0 || len(text) == 2 && string(text) == `\N` || len(text) == 4 && bytes.EqualFold(text, []byte("null"))
+	return len(text) == 0 || (len(text) == 2 && string(text) == `\N`) || (len(text) == 4 && bytes.EqualFold(text, []byte("null")))
 }
 
 // placeholders are what people and spreadsheets write for a missing number or date, in lower case.
@@ -127,7 +127,7 @@ func isPercentage(text []byte) bool {
 }
 
 func isBoolean(text []byte) bool {
-	return len(text) == 4 && bytes.EqualFold(text, []byte("true")) || len(text) == 5 && bytes.EqualFold(text, []byte("false"))
+	return (len(text) == 4 && bytes.EqualFold(text, []byte("true"))) || (len(text) == 5 && bytes.EqualFold(text, []byte("false")))
 }
 
 var shortenedNumber = regexp.MustCompile(`^\d([.,]\d{1,5})?E\+(1[1-9]|[2-9]\d)$`)
@@ -145,9 +145,16 @@ func isRounded(f field) bool {
 // isUnambiguous reports whether a value in a column of fixed type can be read in only one way, and so needs no profiling.
 func (t *columnStats) isUnambiguous(text []byte) bool {
 	digits := countDigits(text)
-	isWholeSeconds := len(text) == len(time.DateOnly) || len(text) == len(time.DateTime) && text[len(text)-3] == ':'
-	return t.Kind == plan.Text || t.isNumeric() && digits == len(text) || t.Kind == plan.Boolean && isBoolean(text) ||
-		t.Kind.IsTime() && !t.anyTime && digits == len("2006") && isWholeSeconds && t.layout == ""
+	isWholeSeconds := len(text) == len(time.DateOnly) || (len(text) == len(time.DateTime) && text[len(text)-3] == ':')
+	switch {
+	case t.isNumeric():
+		return digits == len(text)
+	case t.Kind == plan.Boolean:
+		return isBoolean(text)
+	case t.Kind.IsTime():
+		return !t.anyTime && digits == len("2006") && isWholeSeconds && t.layout == ""
+	}
+	return t.Kind == plan.Text
 }
 
 func (t *columnStats) add(f field, at place, kind spec.FormatType, scratch []byte) {
@@ -155,7 +162,7 @@ func (t *columnStats) add(f field, at place, kind spec.FormatType, scratch []byt
 	if isRounded(f) {
 		t.rounded.note(at, f.text)
 	}
-	if t.typeFixed && t.isUnambiguous(f.text) || !t.typeFixed && t.others > fewOthers {
+	if (t.typeFixed && t.isUnambiguous(f.text)) || (!t.typeFixed && t.others > fewOthers) {
 		t.values += int64(min(len(f.text), 1))
 		return
 	}
@@ -172,11 +179,11 @@ func (t *columnStats) add(f field, at place, kind spec.FormatType, scratch []byt
 	if !t.typeFixed && isPhoneOrID(text) {
 		t.phonesOrIDs++
 	}
-	mayBeNumber := t.isNumeric() || !t.typeFixed && f.form != jsonString
+	mayBeNumber := t.isNumeric() || (!t.typeFixed && f.form != jsonString)
 	isNumber := mayBeNumber && t.addNumber(field{text: text, form: f.form}, at, kind, scratch)
 	switch {
 	case isNumber && t.layout == "":
-	case (!t.typeFixed || t.Kind.IsTime()) && t.addDate(text, at) || isNumber:
+	case ((!t.typeFixed || t.Kind.IsTime()) && t.addDate(text, at)) || isNumber:
 	case f.form != jsonString && isBoolean(text):
 		t.booleans++
 	case isPriced(text):
@@ -200,7 +207,8 @@ func (t *columnStats) addNumber(f field, at place, kind spec.FormatType, scratch
 	}
 	isLocal := kind == spec.CSV || kind == spec.TSV || kind == spec.XLSX
 	counts := func(n number) bool {
-		return n.ok && (t.typeFixed || (!n.padded || kind == spec.JSONLines) && (!n.dressed || isLocal))
+		looksLikeID, isForeignStyle := n.padded && kind != spec.JSONLines, n.dressed && !isLocal
+		return n.ok && (t.typeFixed || (!looksLikeID && !isForeignStyle))
 	}
 	byPoint := parseNumber(scratch, text, '.')
 	isPoint := counts(byPoint) && t.point.add(byPoint)

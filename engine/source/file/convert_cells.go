@@ -28,7 +28,7 @@ type cellReader struct {
 // read converts one field. It returns false for text that must be rejected here because the engine would misread it, such as 30
 // February, or a number written with the wrong decimal mark.
 func (c *cellReader) read(f field) (cell any, ok bool) {
-	if f.form == absent || string(f.text) == c.nullMarker && (f.form != jsonString || c.nullMarker != "") {
+	if f.form == absent || (string(f.text) == c.nullMarker && (f.form != jsonString || c.nullMarker != "")) {
 		return nil, true
 	}
 	if c.Kind == plan.Text {
@@ -39,7 +39,7 @@ func (c *cellReader) read(f field) (cell any, ok bool) {
 	}
 	text := tidy(f.text)
 	switch {
-	case isNull(text) || c.nullPlaceholders && isPlaceholder(text):
+	case isNull(text) || (c.nullPlaceholders && isPlaceholder(text)):
 		return nil, true
 	case c.Kind == plan.Boolean && isBoolean(text):
 		return len(text) == len("true"), true
@@ -85,7 +85,7 @@ func (c *cellReader) fitDecimal(n number) (any, bool) {
 	}
 	n.plain = bytes.TrimSuffix(n.plain, []byte("."))
 	whole, _, _ := bytes.Cut(bytes.TrimLeft(n.plain, "-0"), []byte("."))
-	return n.plain, c.Precision == 0 || n.scale <= c.Scale && len(whole) <= c.Precision-c.Scale
+	return n.plain, c.Precision == 0 || (n.scale <= c.Scale && len(whole) <= c.Precision-c.Scale)
 }
 
 func (c *cellReader) readTime(text []byte) (any, bool) {

@@ -106,7 +106,7 @@ func (c *cursor) need(ok bool) { c.failed = c.failed || !ok }
 func (c *cursor) monthName() int {
 	for month := time.January; len(c.text) >= 3 && !isDigit(c.text[0]) && month <= time.December; month++ {
 		if name := month.String(); c.text[0]|0x20 == name[0]|0x20 && c.word(name[:3]) {
-			_ = c.word(name[3:]) || month == time.September && c.word("t")
+			_ = c.word(name[3:]) || (month == time.September && c.word("t"))
 			return int(month)
 		}
 	}

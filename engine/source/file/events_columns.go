@@ -90,7 +90,8 @@ func (e *Events) detectLayout(ctx context.Context) error {
 		l.separator = []byte(cmp.Or(string(l.separator), saved.Separator))
 		l.keySeparator = []byte(cmp.Or(string(l.keySeparator), saved.KeySeparator))
 	}
-	if l.kind == "" || l.kind == spec.KeyValue && (len(l.separator) == 0 || len(l.keySeparator) == 0) {
+	lacksSeparators := l.kind == spec.KeyValue && (len(l.separator) == 0 || len(l.keySeparator) == 0)
+	if l.kind == "" || lacksSeparators {
 		if err := e.guessFormat(ctx); err != nil {
 			return err
 		}

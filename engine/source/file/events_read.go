@@ -92,7 +92,7 @@ func (r *eventReader) keep(job, column string, reason i18n.Text) {
 	rejected := eventlog.Rejected{Tag: r.segment.Tag, Time: r.event.Time, Column: column, Reason: reason}
 	// If a line does not match the job's format, its excluded fields cannot be found, so its text is not saved.
 	isLineUnread := r.parser.kind != spec.JSONLines && column == ""
-	if r.scrubber == nil || r.scrubber.Covers(r.selection.Format) && !isLineUnread {
+	if r.scrubber == nil || (r.scrubber.Covers(r.selection.Format) && !isLineUnread) {
 		text, _ := r.scrubber.Scrub(r.event.Text)
 		rejected.Text = slices.Clone(text)
 	}

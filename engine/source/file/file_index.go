@@ -89,7 +89,8 @@ func (s *Source) buildIndex(ctx context.Context, f *file, scanners int, thorough
 		f.head = h.text
 	}
 	var copied *spool.Copy
-	if (text.sheet != nil || s.Rereading) && (f.head == nil || !h.isWhole) {
+	isWorthCopying, isInMemory := text.sheet != nil || s.Rereading, f.head != nil && h.isWhole
+	if isWorthCopying && !isInMemory {
 		copied = s.shared.spool.NewCopy(s.WorkDir)
 		_, _ = copied.Write(h.text)
 		text.Reader = io.TeeReader(text.Reader, copied)
@@ -199,7 +200,7 @@ func (s *Source) closeIndex(x *indexer) (*profile, error) {
 // mayBeUnfinished reports whether a last line with no line ending may still be being written. An upload, a compressed file and a
 // whole JSON object are always complete.
 func (s *Source) mayBeUnfinished(f *file, p *parser, line []byte) bool {
-	if s.connection.Type == spec.Upload || f.isCompressed || f.kind == spec.JSONLines && p.parse(line).IsZero() {
+	if s.connection.Type == spec.Upload || f.isCompressed || (f.kind == spec.JSONLines && p.parse(line).IsZero()) {
 		return false
 	}
 	return s.isGrowing(f) || !s.isStillThere(f.receipt)

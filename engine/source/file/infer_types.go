@@ -19,10 +19,10 @@ type conventions struct {
 
 func conventionsOf(stats []*columnStats) (h conventions) {
 	for _, t := range stats {
-		h.point = h.point || t.point.proof.exists() && t.fits(t.point.count)
-		h.comma = h.comma || t.comma.proof.exists() && t.fits(t.comma.count)
-		h.dayFirst = h.dayFirst || t.proofs[0].exists() && t.fits(t.dates[0])
-		h.monthFirst = h.monthFirst || t.proofs[1].exists() && t.fits(t.dates[1])
+		h.point = h.point || (t.point.proof.exists() && t.fits(t.point.count))
+		h.comma = h.comma || (t.comma.proof.exists() && t.fits(t.comma.count))
+		h.dayFirst = h.dayFirst || (t.proofs[0].exists() && t.fits(t.dates[0]))
+		h.monthFirst = h.monthFirst || (t.proofs[1].exists() && t.fits(t.dates[1]))
 	}
 	return h
 }
@@ -140,7 +140,7 @@ func (s *Source) inferType(t *columnStats, h conventions) error {
 		}
 		return nil
 	}
-	wouldBeTyped := t.Kind != plan.Text || !t.typeFixed && (isDates || isNumbers)
+	wouldBeTyped := t.Kind != plan.Text || (!t.typeFixed && (isDates || isNumbers))
 	t.Placeholders = t.placeholders > 0 && !s.selection.Format.NullPlaceholders && !t.unselected && wouldBeTyped
 	switch at := t.placeholder; {
 	case t.Placeholders && !t.typeFixed:
@@ -148,9 +148,9 @@ func (s *Source) inferType(t *columnStats, h conventions) error {
 	case !t.typeFixed && t.percentages > t.others && t.others <= fewOthers && !t.unselected:
 		s.notice("%s is loaded as text, since its numbers have a percent sign. To load numbers, save the file without it.", t.Name)
 	case !t.typeFixed && t.placeholders > 0 && !s.selection.Format.NullPlaceholders:
-	case t.typeFixed && t.Kind.IsTime() || !t.typeFixed && isDates:
+	case (t.typeFixed && t.Kind.IsTime()) || (!t.typeFixed && isDates):
 		return s.decideDates(t, h)
-	case t.isNumeric() || !t.typeFixed && isNumbers:
+	case t.isNumeric() || (!t.typeFixed && isNumbers):
 		return s.decideNumbers(t, h)
 	case !t.typeFixed && t.fits(t.booleans):
 		t.Kind = plan.Boolean
@@ -179,7 +179,8 @@ func (s *Source) decideDates(t *columnStats, h conventions) error {
 		return s.errAmbiguous("date_format", doubt, "%s, line %s: in %s, the day or the month may come first. Give the date format, such as dd/MM/yyyy or MM/dd/yyyy.")
 	}
 	if t.layout == "" {
-		t.monthFirst = monthFirst && !dayFirst || monthFirst == dayFirst && t.dates[1] > t.dates[0]
+		onlyMonthFirstIsProved, moreFitMonthFirst := monthFirst && !dayFirst, monthFirst == dayFirst && t.dates[1] > t.dates[0]
+		t.monthFirst = onlyMonthFirstIsProved || moreFitMonthFirst
 	}
 	t.Scale = t.digits
 	switch {
@@ -206,7 +207,7 @@ func (s *Source) decideNumbers(t *columnStats, h conventions) (err error) {
 	// The widest DECIMAL costs nothing in MaxCompute, and leaves room for the next file.
 	scale := min(value.MaxScale, value.MaxPrecision-seen.whole)
 	switch {
-	case !t.fits(seen.count) || seen.huge && !seen.fractional || seen.scale > scale:
+	case !t.fits(seen.count) || (seen.huge && !seen.fractional) || seen.scale > scale:
 	case seen.fractional:
 		t.Kind, t.Precision, t.Scale = plan.Decimal, value.MaxPrecision, scale
 	default:
@@ -233,9 +234,9 @@ func (s *Source) decideMark(t *columnStats, h conventions) (byte, error) {
 	// In a file divided by commas, 1,5 is as likely a list as a number.
 	case comma && !point && !byCommas:
 		return ',', nil
-	case !doubt.exists() || point && (!comma || !t.twoNumbers.exists()):
+	case !doubt.exists() || (point && (!comma || !t.twoNumbers.exists())):
 		return '.', nil
-	case !comma && (byCommas && !strings.Contains(doubt.text, ".") || !t.fits(t.point.count)):
+	case !comma && ((byCommas && !strings.Contains(doubt.text, ".")) || !t.fits(t.point.count)):
 		return '.', nil
 	case !comma && byCommas && t.typeFixed && t.Kind != plan.Integer:
 		return '.', nil

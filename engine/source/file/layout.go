@@ -81,7 +81,7 @@ var markup = regexp.MustCompile(`^\x{feff}?\s*(?i:<(\?xml|!doctype|html|head|met
 func (s *Source) detectLayout(f *file, h head, text *stream) error {
 	format := s.selection.Format
 	f.layout = baseLayout(format, h, text)
-	expectsWorkbook := f.kind == spec.XLSX || extensionOf(f.name) == ".xlsx" && f.kind == ""
+	expectsWorkbook := f.kind == spec.XLSX || (extensionOf(f.name) == ".xlsx" && f.kind == "")
 	if expectsWorkbook && text.sheet == nil {
 		return fault.New(fault.Invalid, "%s is not an Excel workbook.", f.name).
 			WithFix("Save it as .xlsx, or choose its real format (%s).", i18n.Setting("type"))

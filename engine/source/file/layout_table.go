@@ -89,7 +89,8 @@ func (f *file) findSeparator(format spec.Format, h head) error {
 	best, trial := 0, f.layout
 	for _, candidate := range []string{"\t", ";", ",", "|", "\x01"} {
 		trial.separator = []byte(candidate)
-		if score := evenness(trial.headRows(format, h)); score > best && (format.Type != spec.TSV || candidate == "\t") {
+		score, isAllowed := evenness(trial.headRows(format, h)), format.Type != spec.TSV || candidate == "\t"
+		if isAllowed && score > best {
 			best, f.separator = score, trial.separator
 		}
 	}
@@ -151,7 +152,7 @@ func evenness(rows []headRow) int {
 	switch {
 	case len(rows) > 0 && len(rows[0].cells) > maxFields:
 		return 1
-	case width < 2 || len(rows[0].cells) < 2 && (count < 2 || count*2 < len(rows)-maxTitleRows/2):
+	case width < 2 || (len(rows[0].cells) < 2 && (count < 2 || count*2 < len(rows)-maxTitleRows/2)):
 		return 0
 	case len(rows[0].cells) != width:
 		return 2 * (count*maxFields + width)
@@ -168,7 +169,7 @@ func findHeader(rows []headRow) int {
 		switch {
 		case !row.problem.IsZero() && at > 0:
 			return 0
-		case !row.problem.IsZero() || row.reach >= width && row.filled*2 >= row.reach-margin && !strings.HasPrefix(row.cells[0], "# "):
+		case !row.problem.IsZero() || (row.reach >= width && row.filled*2 >= row.reach-margin && !strings.HasPrefix(row.cells[0], "# ")):
 			// This row is data with extra cells, so the narrower row above it is the header, not a title.
 			if at > 0 && row.holdsData() && !rows[at-1].holdsData() {
 				return at - 1

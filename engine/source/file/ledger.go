@@ -82,7 +82,7 @@ func (s *Source) indexOfSame(f *file, receipts []source.Receipt) int {
 
 // mayContinue reports whether a file could be the file of a receipt, after it has grown and perhaps been renamed by log rotation.
 func (s *Source) mayContinue(f *file, r source.Receipt) bool {
-	return r.Name == f.name || !s.isStillThere(r) && !s.isOfAnotherDate(r)
+	return r.Name == f.name || (!s.isStillThere(r) && !s.isOfAnotherDate(r))
 }
 
 // admitUpload selects all of an upload, and asks the engine to look for duplicates in the target table. Receipts are not enough,
@@ -107,7 +107,8 @@ func (s *Source) admit(f *file, all []*file) error {
 		return nil
 	}
 	beginsAlike := func(r source.Receipt) bool {
-		return r.Head != 0 && r.Head == f.receipt.Head && (r.Name == f.name || s.selection.ShardColumn == "" && !s.isOfAnotherDate(r))
+		mayBeCopy := s.selection.ShardColumn == "" && !s.isOfAnotherDate(r)
+		return r.Head != 0 && r.Head == f.receipt.Head && (r.Name == f.name || mayBeCopy)
 	}
 	for _, other := range s.files {
 		if beginsAlike(other.receipt) && !s.selection.AddChanged {
@@ -116,7 +117,7 @@ func (s *Source) admit(f *file, all []*file) error {
 		}
 	}
 	// New content under an old name is normal for a log. A JSON Lines file, however, may be an export that was made again.
-	mayBeEdited := !s.isGrowing(f) || f.kind == spec.JSONLines && s.selection.Format.Growing == nil
+	mayBeEdited := !s.isGrowing(f) || (f.kind == spec.JSONLines && s.selection.Format.Growing == nil)
 	replaces := func(r source.Receipt) bool {
 		return r.Name == f.name && !slices.ContainsFunc(all, func(rotated *file) bool { return rotated.reached[r.Rows].Sum == r.Sum })
 	}
@@ -159,7 +160,7 @@ func (s *Source) isOfAnotherDate(r source.Receipt) (dated bool) {
 		if own, _ := s.selection.Filled("source.table", table.Table); matches(own) {
 			return false
 		}
-		dated = dated || strings.Contains(table.Table, "$") && matches(parameter.ReplaceAllString(table.Table, "*"))
+		dated = dated || (strings.Contains(table.Table, "$") && matches(parameter.ReplaceAllString(table.Table, "*")))
 	}
 	return dated
 }

@@ -42,7 +42,7 @@ func parseNumber(scratch, text []byte, mark byte) (n number) {
 	signs := len(n.plain)
 	text = n.takeWhole(text, mark)
 	n.whole = len(n.plain) - signs
-	n.padded = n.padded || n.whole > 1 && n.plain[signs] == '0'
+	n.padded = n.padded || (n.whole > 1 && n.plain[signs] == '0')
 	if len(text) > 0 && text[0] == mark {
 		n.scale = countDigits(text[1:])
 		if n.scale == 0 {
@@ -50,7 +50,7 @@ func parseNumber(scratch, text []byte, mark byte) (n number) {
 		}
 		n.plain, n.marked, text = append(n.plain, text[1:1+n.scale]...), true, text[1+n.scale:]
 	}
-	if n.whole+n.scale == 0 || len(text) > 0 && !n.takeExponent(text, signs) {
+	if n.whole+n.scale == 0 || (len(text) > 0 && !n.takeExponent(text, signs)) {
 		return number{}
 	}
 	n.placePoint(signs)
@@ -112,7 +112,7 @@ func (n *number) takeExponent(text []byte, signs int) bool {
 	if err != nil || exponent > maxExponent || exponent < -maxExponent {
 		return false
 	}
-	n.padded = n.padded || !n.marked && isDigit(text[1])
+	n.padded = n.padded || (!n.marked && isDigit(text[1]))
 	n.whole, n.scale, n.marked = n.whole+exponent, n.scale-exponent, true
 	for ; n.scale < 0; n.scale++ {
 		n.plain = append(n.plain, '0')
@@ -141,7 +141,7 @@ func (n *number) insert(at int, text ...byte) {
 
 // shortInteger is the fast path for most numbers: up to 18 digits, with no sign or leading zero.
 func shortInteger(text []byte) (n int64, ok bool) {
-	if len(text) == 0 || len(text) > 18 || text[0] == '0' && len(text) > 1 {
+	if len(text) == 0 || len(text) > 18 || (text[0] == '0' && len(text) > 1) {
 		return 0, false
 	}
 	for _, c := range text {

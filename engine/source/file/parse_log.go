@@ -34,7 +34,8 @@ func (p *parser) parsePairs(record []byte) i18n.Text {
 
 // unquote reads a value such as "a b" if the quotes hold all of it, and returns the pairs that follow.
 func (p *parser) unquote(text []byte) (value, rest []byte, ok bool) {
-	if p.format.Quote != "" && p.format.Quote != `"` || len(text) == 0 || text[0] != '"' {
+	usesOtherQuote := p.format.Quote != "" && p.format.Quote != `"`
+	if usesOtherQuote || len(text) == 0 || text[0] != '"' {
 		return nil, nil, false
 	}
 	end := stringEnd(text)
@@ -94,7 +95,7 @@ func (p *parser) parseNginx(record []byte) i18n.Text {
 }
 
 func (p *parser) addLogged(text []byte) {
-	if len(text) == 0 || len(text) == 1 && text[0] == '-' {
+	if len(text) == 0 || (len(text) == 1 && text[0] == '-') {
 		p.add(nil, nil, absent)
 	} else {
 		p.add(nil, text, untyped)

@@ -132,7 +132,9 @@ func (v *profile) finish(files []*file) ([]*columnStats, error) {
 	}
 	err := v.failure.err
 	// Fail if most rows are unreadable: a new table would get its types from the few other rows, and keep the wrong types.
-	if err == nil && (len(v.stats) == 0 || v.selection.Target == nil && (v.readable == 0 || v.readable < v.foreign)) {
+	isMostlyUnreadable := v.readable == 0 || v.readable < v.foreign
+	wouldGetWrongTypes := v.selection.Target == nil && isMostlyUnreadable
+	if err == nil && (len(v.stats) == 0 || wouldGetWrongTypes) {
 		err = v.problem.err
 	}
 	if at := v.undecoded; at.exists() {
@@ -270,10 +272,13 @@ func (c *scanner) take(r record) {
 }
 
 func (c *scanner) addCell(t *columnStats, cell field) {
-	if nullMarker := c.selection.Format.NullMarker; cell.form != absent && (nullMarker == "" || string(cell.text) != nullMarker) {
+	nullMarker := c.selection.Format.NullMarker
+	isNullMarker := nullMarker != "" && string(cell.text) == nullMarker
+	if cell.form != absent && !isNullMarker {
 		t.add(cell, c.at, c.file.kind, c.scratch)
 	}
-	if searches := c.selection.Reviewing || len(c.searches) > 0; searches && policy.MayBeJSON(cell.text) {
+	searches := c.selection.Reviewing || len(c.searches) > 0
+	if searches && policy.MayBeJSON(cell.text) {
 		c.searchInside(t, cell.text)
 	}
 }

@@ -32,7 +32,7 @@ func (s *Source) guardProtected(f *file, h head, text *stream) error {
 		if f.kind == asItIs.kind && sameSeparators && bytes.Equal(f.lineEnd, asItIs.lineEnd) {
 			return nil
 		}
-	case !s.namesProtected(asItIs.layout) || s.namesProtected(f.layout) && (inDoubt || f.start.Line == asItIs.start.Line):
+	case !s.namesProtected(asItIs.layout) || (s.namesProtected(f.layout) && (inDoubt || f.start.Line == asItIs.start.Line)):
 		return nil
 	}
 	return fault.New(fault.Invalid, "%s has protected columns, which this format would not find by their names.", f.name).

@@ -21,7 +21,8 @@ func (s *Source) foundFormat() plan.FileFormat {
 	}
 	last := filled[len(filled)-1]
 	found.Type, found.Separator, found.KeySeparator = last.kind, last.shownSeparator(), string(last.keySeparator)
-	isLog := !last.isDelimited() && last.kind != spec.JSONLines || slices.ContainsFunc(filled, isNamedAsLog)
+	hasLogFormat := !last.isDelimited() && last.kind != spec.JSONLines
+	isLog := hasLogFormat || slices.ContainsFunc(filled, isNamedAsLog)
 	// If a file has had no final newline for a day, its writer never adds one. Treated as a growing log, the file would never
 	// have its last line loaded.
 	found.Grows = isLog && !slices.ContainsFunc(filled, func(f *file) bool { return f.endsInLine && time.Since(f.modified) > 24*time.Hour })
@@ -30,7 +31,7 @@ func (s *Source) foundFormat() plan.FileFormat {
 
 func isNamedAsLog(f *file) bool {
 	words := strings.FieldsFunc(strings.ToLower(f.name), func(r rune) bool { return r < 'a' || r > 'z' })
-	return slices.Contains(words, "log") || f.kind == spec.JSONLines && (f.endsInLine || slices.Contains(words, "logs"))
+	return slices.Contains(words, "log") || (f.kind == spec.JSONLines && (f.endsInLine || slices.Contains(words, "logs")))
 }
 
 func (l *layout) shownSeparator() string {

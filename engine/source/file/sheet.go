@@ -161,7 +161,9 @@ func (s *sheet) readCell() (cell sheetCell, err error) {
 	isInline := cell.kind == "inlineStr"
 	s.scratch = s.scratch[:0]
 	err = s.part.eachInside(func(path, text []byte) {
-		if inner, ok := bytes.CutPrefix(path, []byte("/is")); isInline && ok && holdsText(inner) || !isInline && string(path) == "/v" {
+		inner, isInString := bytes.CutPrefix(path, []byte("/is"))
+		isInlineText, isValue := isInline && isInString && holdsText(inner), !isInline && string(path) == "/v"
+		if isInlineText || isValue {
 			s.scratch, hasValue = append(s.scratch, text...), true
 		}
 		hasFormula = hasFormula || string(path) == "/f"
@@ -223,7 +225,7 @@ func (s *sheet) appendNumber(dst []byte, cell sheetCell, number float64) []byte 
 // appendTime rounds to milliseconds, which is all that a count of days in a double holds.
 func (s *sheet) appendTime(dst []byte, days float64, format style) []byte {
 	millis := int64(math.Round(days * 86_400_000))
-	if format.isDuration || !format.hasDate && days < 366 {
+	if format.isDuration || (!format.hasDate && days < 366) {
 		return time.UnixMilli(millis).UTC().AppendFormat(fmt.Appendf(dst, "%02d", millis/3_600_000), ":04:05.999")
 	}
 	epoch := time.Date(1899, 12, 30, 0, 0, 0, 0, time.UTC)
@@ -247,7 +249,7 @@ func appendCellText(dst []byte, text string) []byte {
 	if strings.Contains(text, "_x") {
 		text = escapedCharacter.ReplaceAllStringFunc(text, func(escape string) string {
 			code, _ := strconv.ParseUint(escape[2:6], 16, 16)
-			if code >= numberMark && code <= cellEnd || utf16.IsSurrogate(rune(code)) {
+			if (code >= numberMark && code <= cellEnd) || utf16.IsSurrogate(rune(code)) {
 				return escape
 			}
 			return string(rune(code))

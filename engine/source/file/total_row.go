@@ -21,7 +21,7 @@ const decimalMarks = ".,"
 // large compressed file cannot be checked cheaply, so the answer there is true.
 func (f *file) mayEndInTotal(h head, text *stream) bool {
 	tail := h.text
-	if !f.hasHeader || !h.isWhole && !f.isPlain {
+	if !f.hasHeader || (!h.isWhole && !f.isPlain) {
 		return f.hasHeader
 	} else if !h.isWhole {
 		tail = make([]byte, 16<<10)

@@ -36,7 +36,7 @@ func newPart(from *io.LimitedReader) *part {
 // next returns the next XML event. It checks that start and end tags match, which the tokenizer does not do.
 func (p *part) next() (gosax.Event, error) {
 	event, err := p.events.Event()
-	if errors.Is(err, io.EOF) || event.Type() == gosax.EventEOF && len(p.path) > 0 {
+	if errors.Is(err, io.EOF) || (event.Type() == gosax.EventEOF && len(p.path) > 0) {
 		return event, io.ErrUnexpectedEOF
 	}
 	switch event.Type() {

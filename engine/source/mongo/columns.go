@@ -104,7 +104,8 @@ func (p *proposal) sampled(parent *field, depth int, taken map[string]bool) (pat
 	for _, child := range parent.children {
 		flat := depth < maxFlatDepth && len(child.children) > 0 && len(child.children) <= maxFlatFields && !child.oddNames
 		onlyDocuments := child.only(bsoncore.TypeEmbeddedDocument)
-		if taken[child.path] || child.path == idField || !onlyDocuments || !flat && !p.parents[child.path] {
+		isFlattened := onlyDocuments && (flat || p.parents[child.path])
+		if taken[child.path] || child.path == idField || !isFlattened {
 			paths = append(paths, child.path)
 		} else {
 			paths = append(paths, p.sampled(child, depth+1, taken)...)
@@ -119,7 +120,8 @@ func (p *proposal) paths() []string {
 	if p.fields[idField] != nil || len(p.fields) == 0 {
 		paths = append(paths, idField)
 	}
-	if id := p.fields[idField]; !p.rules.hides(idField) && (id.has(bsoncore.TypeObjectID) || slices.Contains(p.named(), idTimeColumn)) {
+	wantsIDTime := p.fields[idField].has(bsoncore.TypeObjectID) || slices.Contains(p.named(), idTimeColumn)
+	if wantsIDTime && !p.rules.hides(idField) {
 		paths = append(paths, idTimeColumn)
 	}
 	paths = append(paths, p.kept...)
@@ -134,7 +136,8 @@ func (p *proposal) paths() []string {
 		declared := p.declared(path)
 		needsNoSample := declared.Optional || declared.Type != "" || declared.Join != ""
 		mayExist := declared.Name != "" && (needsNoSample || p.incomplete || p.fields[path] != nil)
-		if p.fields[path].hasValues() || !inOtherCase && (mayExist || p.rules.hides(path)) {
+		isWanted := !inOtherCase && (mayExist || p.rules.hides(path))
+		if p.fields[path].hasValues() || isWanted {
 			paths = append(paths, path)
 		}
 	}

@@ -121,7 +121,7 @@ func hasOtherFormat(value, bound any) bool {
 		return false
 	}
 	isDigit := func(c byte) bool { return c >= '0' && c <= '9' }
-	return !slices.EqualFunc(text, []byte(model), func(a, b byte) bool { return a == b || isDigit(a) && isDigit(b) })
+	return !slices.EqualFunc(text, []byte(model), func(a, b byte) bool { return a == b || (isDigit(a) && isDigit(b)) })
 }
 
 // compare orders a value and a bound of its column.

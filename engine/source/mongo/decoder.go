@@ -177,7 +177,7 @@ func (d *decoder) walk(parent *node, document []byte, covered bool) {
 	for key, v := range elements(document) {
 		at := d.child(parent, key, place)
 		place++
-		if at.hidden || isNull(v) && !at.isNullID(v) {
+		if at.hidden || (isNull(v) && !at.isNullID(v)) {
 			continue
 		}
 		if at.cell != nil {
@@ -237,7 +237,7 @@ func (d *decoder) appendRemaining(dst []byte, parent *node, document []byte) []b
 		at := d.child(parent, key, place)
 		place++
 		switch {
-		case at.hidden || at.isCopied || at.aboveCopied && isNull(v):
+		case at.hidden || at.isCopied || (at.aboveCopied && isNull(v)):
 		case at.aboveCopied && v.Type == bsoncore.TypeEmbeddedDocument:
 			before := len(dst)
 			dst = append(appendQuoted(dst, key), ':')

@@ -31,7 +31,7 @@ func appendJSON(dst []byte, v bsoncore.Value) []byte {
 		return strconv.AppendInt(dst, integerOf(v), 10)
 	case bsoncore.TypeDouble:
 		number := doubleOf(v)
-		if size := math.Abs(number); number == 0 || size >= 1e-6 && size <= 1<<53 {
+		if size := math.Abs(number); number == 0 || (size >= 1e-6 && size <= 1<<53) {
 			dst = appendDouble(dst, number)
 			if number == float64(int64(number)) {
 				dst = append(dst, ".0"...)

@@ -96,5 +96,6 @@ func unwrapID(wrapped string) (bson.RawValue, bool) {
 		return bson.RawValue{}, false
 	}
 	v := parsed.Lookup(idField)
-	return v, v.Type != bson.TypeRegex && v.Type != bson.TypeUndefined && (v.Type != bson.TypeEmbeddedDocument || !hasOperator(v.Value))
+	isOperator := v.Type == bson.TypeEmbeddedDocument && hasOperator(v.Value)
+	return v, v.Type != bson.TypeRegex && v.Type != bson.TypeUndefined && !isOperator
 }

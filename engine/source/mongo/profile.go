@@ -149,7 +149,7 @@ func (s *profile) add(parent *field, document []byte) {
 		case found != nil:
 		case s.rules.hides(path):
 			s.hide(path)
-		case len(s.fields) < maxFields || parent == s.root && len(parent.children) < maxFields:
+		case len(s.fields) < maxFields || (parent == s.root && len(parent.children) < maxFields):
 			found = &field{path: path}
 			s.fields[path], parent.children = found, append(parent.children, found)
 		}

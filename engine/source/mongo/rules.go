@@ -69,7 +69,7 @@ func (r rules) isOpaque(path string) bool {
 }
 
 func (r rules) hidesAny() bool {
-	return len(r.connection.Protect)+len(r.job.Exclude) > 0 || len(r.views) > 0 && len(r.job.Mask) > 0
+	return len(r.connection.Protect)+len(r.job.Exclude) > 0 || (len(r.views) > 0 && len(r.job.Mask) > 0)
 }
 
 func (r rules) maskOf(path string) spec.Mask { return policy.For(r.job).Of(path).Mask }

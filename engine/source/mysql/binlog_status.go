@@ -77,7 +77,8 @@ func (s *Source) LogStatus(ctx context.Context) (LogStatus, error) {
 		return LogStatus{}, fault.New(fault.Invalid, "The server keeps no binlog.").
 			WithFix("Ask the database's administrator to turn on log_bin, or on PolarDB loose_polar_log_bin.")
 	}
-	if cmp.Or(set["log_replica_updates"], set["log_slave_updates"]) == "OFF" && (set["read_only"] != "OFF" || s.isReplica(ctx)) {
+	skipsReplicatedChanges := cmp.Or(set["log_replica_updates"], set["log_slave_updates"]) == "OFF"
+	if skipsReplicatedChanges && (set["read_only"] != "OFF" || s.isReplica(ctx)) {
 		return LogStatus{}, fault.New(fault.Invalid, "The server is a replica that does not log the changes which it applies.").
 			WithFix("Connect to the primary, or ask the database's administrator to turn on log_slave_updates.")
 	}
@@ -111,7 +112,7 @@ func (s *Source) findLogEnd(ctx context.Context, status *LogStatus, version stri
 	}
 	rows, err := s.ask(ctx, statement{sql: show})
 	err = s.explain(ctx, err, spec.TableName{})
-	if fault.Is(err, fault.Permission) || err == nil && len(rows) == 0 {
+	if fault.Is(err, fault.Permission) || (err == nil && len(rows) == 0) {
 		return s.ErrMayNotReplicate()
 	} else if err != nil {
 		return err

@@ -123,7 +123,8 @@ func (s selected) describeQuery(ctx context.Context) (plan.SourceTable, error) {
 		c := &table.Columns[i]
 		c.Name = result.name
 		c.Untraced = result.taint&hidden == untraced
-		c.Protected = result.taint&protected != 0 || result.taint&excluded != 0 && !plan.IsHidden(s.job.Source, *c)
+		comesFromExcluded := result.taint&excluded != 0 && !plan.IsHidden(s.job.Source, *c)
+		c.Protected = result.taint&protected != 0 || comesFromExcluded
 		switch {
 		case result.taint&hidden != 0:
 		case s.rules(spec.QueryTable).Of(c.Name).Hidden():

@@ -82,7 +82,8 @@ func (t *tracer) timeUse(found *table) (read []*table, takes func(plan.SourceCol
 		name := strings.ToLower(c.Name)
 		other := func(column *ast.ColumnName) bool { return column.Name.L != name }
 		count := func(columns []*ast.ColumnName) int { return len(slices.DeleteFunc(slices.Clone(columns), other)) }
-		return count(converted) > 0 || c.Kind == plan.Instant && count(used) > bareFields(parsed, map[string]bool{name: true})
+		isInstantInExpression := c.Kind == plan.Instant && count(used) > bareFields(parsed, map[string]bool{name: true})
+		return count(converted) > 0 || isInstantInExpression
 	}
 }
 
@@ -99,7 +100,7 @@ func (s *Source) holdShiftedTimes(ctx context.Context, inputs []timeInput) (hold
 			return c.query(ctx, st, func(rows driver.Rows) error { return eachRecord(rows, func(record) { hold = true }) })
 		})
 		// Ignore a permission error: the user may be allowed to read a view, but not the tables behind it.
-		if hold || err != nil && !fault.Is(s.explain(ctx, err, name), fault.Permission) {
+		if hold || (err != nil && !fault.Is(s.explain(ctx, err, name), fault.Permission)) {
 			return hold, err
 		}
 	}

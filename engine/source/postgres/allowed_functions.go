@@ -29,7 +29,7 @@ type function struct {
 // must be immutable and written in C, which only a superuser can add. Any user could declare an SQL function immutable.
 func (f function) isPure() bool {
 	if f.id < firstUserOID {
-		return f.volatility == "i" || f.volatility == "s" && settingReaders.MatchString(f.name)
+		return f.volatility == "i" || (f.volatility == "s" && settingReaders.MatchString(f.name))
 	}
 	return f.volatility == "i" && !f.aggregate && (f.language == "c" || f.language == "internal")
 }

@@ -84,7 +84,8 @@ func (t *tracer) columnsOf(r *relation) []flow {
 			columns[i] = columns[i].With(relational.From(parent, a.Name))
 		}
 		isProtected := func(child string) bool { return t.rules.In(child).Of(a.Name).Protected }
-		columns[i].Protected = columns[i].Protected || !t.rules.Empty() && slices.ContainsFunc(r.children, isProtected)
+		isProtectedInChild := !t.rules.Empty() && slices.ContainsFunc(r.children, isProtected)
+		columns[i].Protected = columns[i].Protected || isProtectedInChild
 	}
 	for i, a := range r.attributes {
 		if a.generated != nil {

@@ -78,7 +78,7 @@ func (d database) parseFragment(ctx context.Context, fragment relational.Fragmen
 func (d database) uncompiled(err error, kind relational.FragmentKind) error {
 	refusal, refused := errors.AsType[*pgconn.PgError](err)
 	switch {
-	case !refused || !fault.Is(err, fault.Invalid) && !fault.Is(err, fault.NotFound):
+	case !refused || (!fault.Is(err, fault.Invalid) && !fault.Is(err, fault.NotFound)):
 		return err
 	case refusal.Code == codeSyntax:
 		return d.Uncompiled(refusal.Message).WithFix("%s", relational.Misshapen(kind).Message)

@@ -165,7 +165,7 @@ func widerKind(a, b plan.SourceKind) plan.SourceKind {
 	if b == plan.Integer {
 		a, b = b, a
 	}
-	if a == b || a == plan.Integer && (b == plan.Double || b == plan.Decimal) {
+	if a == b || (a == plan.Integer && (b == plan.Double || b == plan.Decimal)) {
 		return b
 	}
 	return plan.Text

@@ -104,7 +104,7 @@ func (r *reader) readBatch(ctx context.Context, log *dump) error {
 	var end mysql.LogStatus
 	// A table's columns are fetched from the live server, so they may reflect an ALTER later in the log. After fetching them,
 	// read on to the log's end. That ALTER then discards any keys that were decoded with the wrong columns.
-	for c := r.collector; batch.Through.IsZero() || c.hasDescribed && !c.isFull(); {
+	for c := r.collector; batch.Through.IsZero() || (c.hasDescribed && !c.isFull()); {
 		var err error
 		batch.Through, c.hasDescribed = r.Now(), false
 		if end, err = r.server.LogStatus(ctx); err != nil {

@@ -46,7 +46,8 @@ func newRowReader(logged *replication.TableMapEvent, columns []mysql.LoggedColum
 		size, isKnown := widthOf(kind, logged.ColumnMeta[at])
 		// MariaDB can store fractions of a second in these old time types, and the log does not give their size.
 		isOldTime := kind == protocol.MYSQL_TYPE_TIME || kind == protocol.MYSQL_TYPE_TIMESTAMP || kind == protocol.MYSQL_TYPE_DATETIME
-		if !isKnown || isOldTime && at < len(columns) && strings.Contains(columns[at].Type, "(") {
+		hasUnknownSize := isOldTime && at < len(columns) && strings.Contains(columns[at].Type, "(")
+		if !isKnown || hasUnknownSize {
 			return nil
 		}
 		r.widths = append(r.widths, size)

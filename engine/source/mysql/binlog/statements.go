@@ -49,7 +49,7 @@ func (c *collector) collectStatement(ctx context.Context, database, text string)
 		// heartbeat writes of Alibaba's RDS and of pt-heartbeat.
 		isHeartbeat := s.mentions("ha_health_check") || s.mentions("heartbeat")
 		for _, t := range c.all() {
-			if !isHeartbeat || s.concerns(t.name.Database) && s.mentions(t.name.Table) {
+			if !isHeartbeat || (s.concerns(t.name.Database) && s.mentions(t.name.Table)) {
 				c.markAllRows(t, wroteByStatement())
 			}
 		}
@@ -98,7 +98,7 @@ func (s statement) concerns(database string) bool {
 func (s statement) mentions(name string) bool {
 	// Assume a match if the name could be spelled differently: it has a quotation mark, or is not ASCII in a statement that is
 	// not UTF-8.
-	if strings.ContainsAny(name, "`\"") || !s.isUTF8 && !isASCII([]byte(name)) {
+	if strings.ContainsAny(name, "`\"") || (!s.isUTF8 && !isASCII([]byte(name))) {
 		return true
 	}
 	name = strings.ToLower(name)
@@ -119,5 +119,5 @@ func (s statement) hasWordByte(at int) bool {
 		return false
 	}
 	b := s.text[at]
-	return b == '_' || b >= 'a' && b <= 'z' || b >= '0' && b <= '9'
+	return b == '_' || (b >= 'a' && b <= 'z') || (b >= '0' && b <= '9')
 }
