@@ -25,8 +25,6 @@
 "The host name %s was not found.": "无法解析主机名 %s。"
 "Check its spelling, and that it is known on the network where MaxSync runs.": "请检查拼写，并确认 MaxSync 所在的网络能解析它。"
 "Nothing answers at %s.": "%s 没有响应。"
-"Check the host and port, that MySQL is running, and that its firewall or allow list admits the machine where MaxSync runs.": "请检查主机和端口，确认 MySQL 正在运行，且防火墙或白名单已放行 MaxSync 所在的机器。"
-"%s did not answer as a MySQL server does.": "%s 的响应不像 MySQL 服务器。"
 "Check the port, and any proxy or firewall on the way.": "请检查端口，以及途经的代理或防火墙。"
 "Paste the authority's certificate in PEM, from BEGIN CERTIFICATE to END CERTIFICATE.": "请粘贴 PEM 格式的 CA 证书，从 BEGIN CERTIFICATE 到 END CERTIFICATE。"
 "The TLS certificate of %s is not trusted.": "%s 的 TLS 证书不受信任。"
@@ -40,7 +38,6 @@
 "Set the connection's %s to %s or stricter.": "请把数据源的 %s 设为 %s 或更严格的选项。"
 "The MySQL user %s signs in by a method that MaxSync does not support.": "MaxSync 不支持 MySQL 用户 %s 的认证方式。"
 "Ask the database's administrator for a user with an ordinary password.": "请向数据库管理员申请一个使用普通密码的用户。"
-"MySQL refused the user %s with this password.": "MySQL 拒绝了用户 %s 和此密码。"
 "Check both, and that the user may sign in from the machine where MaxSync runs, with this TLS mode.": "请核对用户名和密码，并确认该用户可以从 MaxSync 所在的机器以当前 TLS 模式登录。"
 "MySQL does not accept connections from the machine where MaxSync runs.": "MySQL 不接受来自 MaxSync 所在机器的网络连接。"
 "Ask the database's administrator to allow or unblock its address.": "请数据库管理员放行或解封该地址。"
@@ -49,7 +46,6 @@
 
 # Refused and broken queries
 "The MySQL user %s may not use the database %s, or there is no such database.": "MySQL 用户 %s 无权使用数据库 %s，或该数据库不存在。"
-"The MySQL user %s may not read %s.": "MySQL 用户 %s 无权读取 %s。"
 "Check the name, then ask the database's administrator to run: %s": "请核对名称，然后请数据库管理员执行：%s"
 "The MySQL user %s may not call a function that %s uses.": "MySQL 用户 %s 无权调用 %s 用到的函数。"
 "Ask the database's administrator to grant EXECUTE on it.": "请数据库管理员授予该函数的 EXECUTE 权限。"
@@ -61,17 +57,12 @@
 "Run the job again to see what changed.": "重新运行任务即可看到具体变化。"
 "The view %s is broken: something that it reads is gone, or its owner may not read it.": "视图 %s 已失效：它引用的对象已不存在，或其定义者无权读取。"
 "Ask the database's administrator to repair the view.": "请数据库管理员修复该视图。"
-"MySQL has reached a limit on connections or queries.": "MySQL 的连接数或查询数已达上限。"
 "Lower the connection's %s, or ask the database's administrator to raise the limit.": "请调低数据源的 %s，或请数据库管理员提高上限。"
 "The query ran past MySQL's time limit.": "查询超过了 MySQL 的执行时限。"
 "Add an index for the filter, or ask the database's administrator to raise the limit.": "请为过滤条件添加索引，或请数据库管理员放宽时限。"
-"MySQL stopped the query: it is busy or restarting, or someone ended it.": "MySQL 中止了查询：服务器繁忙、正在重启，或有人终止了该查询。"
 "Try again.": "请重试。"
-"MySQL refused the query.": "MySQL 拒绝了该查询。"
 "Check the filter (%s), if there is one, or show the server's words to the database's administrator.": "如果设置了 %s，请先检查，或将服务器的报错转给数据库管理员。"
-"MySQL sent nothing for too long.": "MySQL 长时间没有返回数据。"
 "Check the network and the server's load. An index for the filter makes the query answer sooner.": "请检查网络和服务器负载。为过滤条件添加索引可以让查询更快返回。"
-"The connection to MySQL was cut.": "与 MySQL 的连接中断了。"
 "Try again. If it keeps happening, ask the database's administrator what closes connections.": "请重试。如果反复出现，请数据库管理员排查连接被关闭的原因。"
 
 # Reading

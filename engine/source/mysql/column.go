@@ -11,7 +11,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/maxsync/maxsync/engine/plan"
-	"github.com/maxsync/maxsync/fault"
+	"github.com/maxsync/maxsync/engine/source/relational"
 )
 
 var (
@@ -146,7 +146,7 @@ func (c column) literal(text string) (string, error) {
 		}
 		return quoteText(text), nil
 	}
-	return "", fault.New(fault.Invalid, "The column %s holds numbers, and cannot be compared with %s.", c.Name, strconv.Quote(text))
+	return "", relational.NotNumber(c.Name, text)
 }
 
 // instantLiteral writes a TIMESTAMP literal. text is RFC 3339, a local time in the connection's zone, or a zero date.

@@ -88,7 +88,7 @@ func TestFaultsAreToldApart(t *testing.T) {
 		kind        fault.Kind
 	}{
 		"closed port":       {func(c *spec.Connection) { c.Port = port(closed) }, "Network", "Nothing answers", fault.Network},
-		"another service":   {func(c *spec.Connection) { c.Port = port(closing) }, "Network", "as a MySQL server", fault.Network},
+		"another service":   {func(c *spec.Connection) { c.Port = port(closing) }, "Network", "as MySQL does", fault.Network},
 		"unreadable CA":     {func(c *spec.Connection) { c.TLSCA = "x" }, "Settings", "PEM", fault.Invalid},
 		"unknown authority": {func(c *spec.Connection) { c.TLS = spec.TLSVerifyCA }, "Encryption", "not trusted", fault.Invalid},
 		"another name": {func(c *spec.Connection) {

@@ -10,6 +10,7 @@ import (
 	"github.com/maxsync/maxsync/engine/plan"
 	"github.com/maxsync/maxsync/engine/policy"
 	"github.com/maxsync/maxsync/engine/source"
+	"github.com/maxsync/maxsync/engine/source/relational"
 	"github.com/maxsync/maxsync/engine/value"
 )
 
@@ -62,7 +63,7 @@ func (d *decoder) decode(cells []any) ([]any, error) {
 			continue
 		}
 		if row[f.at] = f.convert(row[f.at]); row[f.at] == nil {
-			return nil, errRetyped(f.column)
+			return nil, relational.Retyped(f.column)
 		}
 	}
 	rejection := recode(d.recodings, row)

@@ -2,7 +2,6 @@ package mysql
 
 import (
 	"context"
-	"crypto/tls"
 	"database/sql/driver"
 	"errors"
 	"fmt"
@@ -15,13 +14,14 @@ import (
 	gomysql "github.com/go-sql-driver/mysql"
 
 	"github.com/maxsync/maxsync/engine/source"
+	"github.com/maxsync/maxsync/engine/source/relational"
 	"github.com/maxsync/maxsync/engine/source/sqlsource"
 	"github.com/maxsync/maxsync/engine/spec"
 	"github.com/maxsync/maxsync/fault"
 	"github.com/maxsync/maxsync/i18n"
 )
 
-// The server's error numbers that change what happens next.
+// MySQL's error numbers that this package handles outside this file.
 const (
 	codeSortMemory      = 1038
 	codeDatabaseDenied  = 1044
@@ -30,8 +30,8 @@ const (
 	codeTLSRequired     = 3159
 )
 
-// codesUnprepared say that a statement can only be sent as text: max_prepared_stmt_count is reached or is 0, or a proxy
-// does not know the command.
+// codesUnprepared are the errors after which a statement must be sent as text: max_prepared_stmt_count is reached or is 0,
+// or a proxy does not support prepared statements.
 var codesUnprepared = []uint16{1461, 1047, 1295}
 
 // serverCode returns the number of an error that the server sent, or 0.
@@ -42,7 +42,7 @@ func serverCode(err error) uint16 {
 	return 0
 }
 
-// isCut reports whether a session that worked has broken.
+// isCut reports whether an error means that an established connection was lost.
 func isCut(err error) bool {
 	if _, ok := errors.AsType[loginError](err); ok {
 		return false
@@ -56,7 +56,7 @@ func isAny(err error, targets ...error) bool {
 	return slices.ContainsFunc(targets, func(target error) bool { return errors.Is(err, target) })
 }
 
-// explain turns the driver's error into a fault. The name's Table is empty if the statement was about no one table.
+// explain converts a driver error to a fault. name.Table is empty if the statement was not about one table.
 func (s *Source) explain(ctx context.Context, err error, name spec.TableName) error {
 	return source.Fault(ctx, err, func() *fault.Error { return s.translate(err, name) })
 }
@@ -72,37 +72,25 @@ func (s *Source) translate(err error, name spec.TableName) *fault.Error {
 		return source.Withheld(s.refusal(code, name).WithCode(strconv.Itoa(int(code))).WithCause(err), s.rules(name.Table))
 	case atLogin:
 		return s.unreachable(err).WithCause(err)
-	case errors.Is(err, sqlsource.ErrStalled):
-		return fault.New(fault.Transient, "MySQL sent nothing for too long.").
-			WithFix("Check the network and the server's load. An index for the filter makes the query answer sooner.").WithCause(err)
-	case isCut(err):
-		return fault.New(fault.Transient, "The connection to MySQL was cut.").
-			WithFix("Try again. If it keeps happening, ask the database's administrator what closes connections.").WithCause(err)
+	case errors.Is(err, sqlsource.ErrStalled), isCut(err):
+		return s.faults().Broken(err)
 	}
 	return fault.From(err)
 }
 
+// faults gives the messages that MySQL shares with the other SQL servers.
+func (s *Source) faults() relational.Faults {
+	return relational.Faults{Product: "MySQL", Connection: s.connection}
+}
+
+// unreachable explains an error of signing in that did not come from the server.
 func (s *Source) unreachable(err error) *fault.Error {
-	_, untrusted := errors.AsType[*tls.CertificateVerificationError](err)
-	_, unresolved := errors.AsType[*net.DNSError](err)
-	socket, onSocket := errors.AsType[*net.OpError](err)
-	switch address := s.connector.config.Addr; {
-	case unresolved:
-		return fault.New(fault.Network, "The host name %s was not found.", s.connection.Host).
-			WithFix("Check its spelling, and that it is known on the network where MaxSync runs.")
-	case onSocket && socket.Op == "dial":
-		return fault.New(fault.Network, "Nothing answers at %s.", address).
-			WithFix("Check the host and port, that MySQL is running, and that its firewall or allow list admits the machine where MaxSync runs.")
-	case untrusted:
-		return fault.New(fault.Invalid, "The TLS certificate of %s is not trusted.", address).
-			WithFix("Give the connection the authority that signed it (%s), and use a host name that it lists.", i18n.Setting("tls_ca"))
+	switch {
 	case errors.Is(err, gomysql.ErrNoTLS):
-		return fault.New(fault.Invalid, "%s does not offer TLS.", address).
-			WithFix("Ask the database's administrator to turn TLS on, or set the connection's %s to %s.", i18n.Setting("tls"), spec.TLSPreferred)
-	// crypto/tls gives most of its errors no type. The plain "Bad handshake" of MySQL 5.7 looks to it like a record cut short.
-	case strings.Contains(err.Error(), "tls: "), errors.Is(err, io.ErrUnexpectedEOF):
-		return fault.New(fault.Invalid, "MaxSync and %s could not agree on TLS.", address).
-			WithFix("Ask the database's administrator to allow TLS 1.2 or later.")
+		return s.faults().NoTLS()
+	// MySQL 5.7 refuses a TLS handshake in plain text, which crypto/tls reports as a truncated record.
+	case errors.Is(err, io.ErrUnexpectedEOF):
+		return s.faults().TLSMismatch()
 	case errors.Is(err, gomysql.ErrCleartextPassword):
 		return fault.New(fault.Login, "MySQL asks for the password in clear text.").
 			WithFix("Set the connection's %s to %s or stricter.", i18n.Setting("tls"), spec.TLSRequired)
@@ -110,8 +98,7 @@ func (s *Source) unreachable(err error) *fault.Error {
 		return fault.New(fault.Login, "The MySQL user %s signs in by a method that MaxSync does not support.", s.connection.User).
 			WithFix("Ask the database's administrator for a user with an ordinary password.")
 	}
-	return fault.New(fault.Network, "%s did not answer as a MySQL server does.", s.connector.config.Addr).
-		WithFix("Check the port, and any proxy or firewall on the way.")
+	return s.faults().Unreachable(err)
 }
 
 func (s *Source) refusal(code uint16, name spec.TableName) *fault.Error {
@@ -126,28 +113,25 @@ func (s *Source) refusal(code uint16, name spec.TableName) *fault.Error {
 		return fault.New(fault.Permission, "The MySQL user %s may not call a function that %s uses.", s.connection.User, name).
 			WithFix("Ask the database's administrator to grant EXECUTE on it.")
 	case 1142, 1143, 1227:
-		return fault.New(fault.Permission, "The MySQL user %s may not read %s.", s.connection.User, strings.TrimSuffix(name.String(), ".")).
-			WithFix("Check the name, then ask the database's administrator to run: %s", s.grant(name))
+		return s.faults().Denied(name, s.grant(name))
 	case codeUnknownDatabase:
 		return fault.New(fault.NotFound, "MySQL has no database named %s.", name.Database).WithFix("Check the name and its letter case.")
 	case 1146, 1103, 1059:
 		return errNoTable(name)
 	case 1054:
-		return fault.New(fault.Invalid, "A column of %s is gone or has been renamed.", name).WithFix("Run the job again to see what changed.")
+		return relational.ColumnGone(name)
 	case 1356, 1449:
 		return fault.New(fault.Invalid, "The view %s is broken: something that it reads is gone, or its owner may not read it.", name).
 			WithFix("Ask the database's administrator to repair the view.")
 	case 1040, 1203, 1226:
-		return fault.New(fault.Transient, "MySQL has reached a limit on connections or queries.").
-			WithFix("Lower the connection's %s, or ask the database's administrator to raise the limit.", i18n.Setting("max_connections"))
+		return s.faults().Full()
 	case 3024, 1969:
 		return fault.New(fault.Transient, "The query ran past MySQL's time limit.").
 			WithFix("Add an index for the filter, or ask the database's administrator to raise the limit.")
 	case 1028, 1037, 1041, 1053, 1047, 1152, 1158, 1159, 1160, 1161, 1205, 1213, 1317, 1412, 1615, 1927, 2006, 2013, 3169, 4031:
-		return fault.New(fault.Transient, "MySQL stopped the query: it is busy or restarting, or someone ended it.").WithFix("Try again.")
+		return s.faults().Busy()
 	}
-	return fault.New(fault.Invalid, "MySQL refused the query.").
-		WithFix("Check the filter (%s), if there is one, or show the server's words to the database's administrator.", i18n.Setting("source.where"))
+	return s.faults().Refused()
 }
 
 func errNoTable(name spec.TableName) *fault.Error {
@@ -157,8 +141,7 @@ func errNoTable(name spec.TableName) *fault.Error {
 func (s *Source) loginRefusal(code uint16) *fault.Error {
 	switch code {
 	case 1045, 1698:
-		return fault.New(fault.Login, "MySQL refused the user %s with this password.", s.connection.User).
-			WithFix("Check both, and that the user may sign in from the machine where MaxSync runs, with this TLS mode.")
+		return s.faults().WrongPassword()
 	case 1129, 1130:
 		return fault.New(fault.Login, "MySQL does not accept connections from the machine where MaxSync runs.").
 			WithFix("Ask the database's administrator to allow or unblock its address.")
@@ -172,7 +155,6 @@ func (s *Source) loginRefusal(code uint16) *fault.Error {
 	return nil
 }
 
-// grant returns the statement that lets the user read a table, or all of a database if no table is named.
 // account returns the user as a GRANT must name it.
 func (s *Source) account() string {
 	user, host := s.connection.User, "%"
@@ -184,6 +166,7 @@ func (s *Source) account() string {
 	return quoteText(user) + "@" + quoteText(host)
 }
 
+// grant returns the statement that lets the user read a table, or all of a database if no table is named.
 func (s *Source) grant(name spec.TableName) string {
 	object := s.qualified(name)
 	if name.Table == "" {

@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"github.com/maxsync/maxsync/engine/plan"
+	"github.com/maxsync/maxsync/engine/source/relational"
 	"github.com/maxsync/maxsync/engine/spec"
-	"github.com/maxsync/maxsync/fault"
 )
 
 // An ALTER TABLE can happen after a table is described and before it is read. Rows are converted by the described types, so
@@ -26,10 +26,6 @@ type sentType struct {
 type unexpectedTypes []sentType
 
 func (unexpectedTypes) Error() string { return "the types of a result are not those of its table" }
-
-func errRetyped(column string) error {
-	return fault.New(fault.Conflict, "The type of the column %s has changed.", column).WithFix("Run the job again to see what changed.")
-}
 
 func (q *selection) checkTypes(rows driver.Rows) error {
 	var unexpected unexpectedTypes
@@ -71,7 +67,7 @@ func (q *selection) withTypesChecked(ctx context.Context, read func() error) err
 		}
 		for _, found := range unexpected {
 			if column, _ := now.Column(found.column); !strings.EqualFold(column.Type, found.described) {
-				return errRetyped(found.column)
+				return relational.Retyped(found.column)
 			}
 			q.source.usualTypes.Store(found, true)
 		}

@@ -45,11 +45,9 @@ func (f Faults) unreachable(err error) *fault.Error {
 		return fault.New(fault.Invalid, "The TLS certificate of %s is not trusted.", f.Address()).
 			WithFix("Give the connection the authority that signed it (%s), and use a host name that it lists.", i18n.Setting("tls_ca"))
 	case f.Connection.TLS != spec.TLSPreferred && (says("refused TLS") || says("does not support encryption")):
-		return fault.New(fault.Invalid, "%s does not offer TLS.", f.Address()).
-			WithFix("Ask the database's administrator to turn TLS on, or set the connection's %s to %s.", i18n.Setting("tls"), spec.TLSPreferred)
+		return f.NoTLS()
 	case says("tls: "):
-		return fault.New(fault.Invalid, "MaxSync and %s could not agree on TLS.", f.Address()).
-			WithFix("Ask the database's administrator to allow TLS 1.2 or later.")
+		return f.TLSMismatch()
 	}
 	return fault.New(fault.Network, "%s did not answer as %s does.", f.Address(), f.Product).
 		WithFix("Check the port, and any proxy or firewall on the way.")
@@ -150,4 +148,16 @@ func NotAllowed(what string) *fault.Error {
 // NotNumber is the error for a key or a range bound that is not a number, when its column is numeric.
 func NotNumber(column, text string) *fault.Error {
 	return fault.New(fault.Invalid, "The column %s holds numbers, and cannot be compared with %s.", column, strconv.Quote(text))
+}
+
+// NoTLS explains that the connection requires TLS, and the server does not offer it.
+func (f Faults) NoTLS() *fault.Error {
+	return fault.New(fault.Invalid, "%s does not offer TLS.", f.Address()).
+		WithFix("Ask the database's administrator to turn TLS on, or set the connection's %s to %s.", i18n.Setting("tls"), spec.TLSPreferred)
+}
+
+// TLSMismatch explains a TLS handshake that failed, usually because the server supports only old versions of TLS.
+func (f Faults) TLSMismatch() *fault.Error {
+	return fault.New(fault.Invalid, "MaxSync and %s could not agree on TLS.", f.Address()).
+		WithFix("Ask the database's administrator to allow TLS 1.2 or later.")
 }
