@@ -24,7 +24,7 @@ import (
 const repository = ".."
 
 // englishOnly lists the files that need no translation.
-var englishOnly = []string{"docs/architecture.md", "docs/performance.md", "docs/sandbox.md", "CHANGELOG.md"}
+var englishOnly = []string{"docs/architecture.md", "docs/performance.md", "docs/sandbox.md"}
 
 // file is a parsed Markdown file. Its path is relative to the repository.
 type file struct {
