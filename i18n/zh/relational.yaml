@@ -32,3 +32,4 @@
 "Give one schema.": "请只填写一个 Schema。"
 "A table that names no schema is read from %s.": "未写明 Schema 的表从 %s 读取。"
 "SQL runs in the user's default schema. Write the schema before each table's name, and take this out.": "SQL 在该用户的默认 Schema 中执行。请在每个表名前写上 Schema，并删除此项。"
+"The user %s lacks the privilege %s, which MaxSync needs for every read.": "用户 %s 缺少 %s 权限，MaxSync 每次读取都需要该权限。"

@@ -31,8 +31,8 @@ type Inspection struct {
 	Offset time.Duration
 	// Denied counts the tables that the user is known to have no grant for.
 	Denied int
-	// Unready is set if the user lacks a grant that every read needs.
-	Unready bool
+	// MissingPrivilege names a privilege that every read needs and that the user lacks, such as SQL Server's SHOWPLAN.
+	MissingPrivilege string
 	// Secured lists the tables with row-level security or data masking that applies to the user.
 	Secured []string
 }
@@ -96,7 +96,10 @@ func (t *tester) checkDatabase(ctx context.Context) (step probe.Step, err error)
 func (t *tester) checkReading(ctx context.Context) (probe.Step, error) {
 	step := probe.Step{Name: i18n.New("Permission"), Warning: true}
 	switch {
-	case t.found.Unready, len(t.names) == 0 && t.found.Denied > 0:
+	case t.found.MissingPrivilege != "":
+		return step, fault.New(fault.Permission, "The user %s lacks the privilege %s, which MaxSync needs for every read.",
+			t.connection.User, t.found.MissingPrivilege)
+	case len(t.names) == 0 && t.found.Denied > 0:
 		return step, fault.New(fault.Permission, "The user %s may read no table of %s.", t.connection.User, t.connection.Database)
 	case len(t.found.Secured) > 0:
 		step.Result = i18n.New("Row-level security or masking would falsify a copy of %s, so a job that reads it stops.",
@@ -116,7 +119,8 @@ func (t *tester) checkZone(context.Context) (probe.Step, error) {
 	zone := t.connection.Zone()
 	_, offset := time.Now().In(zone).Zone()
 	step := probe.Step{Name: i18n.New("Time zone"), Result: i18n.New("The server's zone is %s, which agrees with %s.", t.found.Zone, zone)}
-	if step.Warning = time.Duration(offset)*time.Second != t.found.Offset; step.Warning {
+	step.Warning = time.Duration(offset)*time.Second != t.found.Offset
+	if step.Warning {
 		step.Result = i18n.New(
 			"The server's zone is %s, but this connection's is %s. That is right only if the application writes its times in %s.",
 			t.found.Zone, zone, zone)

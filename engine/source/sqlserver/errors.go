@@ -35,7 +35,7 @@ func (s *server) refusal(number int, name spec.TableName) *fault.Error {
 	case 18470, 18486, 18487, 18488:
 		return fault.New(fault.Login, "The SQL Server login %s is disabled or locked, or its password has expired.", s.Connection.User).
 			WithFix("Ask the database's administrator to unlock it or to set a new password.")
-	case 4060, 4063, 916, 229, 230, 262, 297, 300:
+	case 4060, 4063, 911, 916, 229, 230, 262, 297, 300:
 		return s.Denied(name, s.grant(name.Database))
 	case 208:
 		return relational.NoTable(name)

@@ -95,7 +95,10 @@ func (s *server) Inspect(ctx context.Context) (found relational.Inspection, err 
 	if err != nil {
 		return found, err
 	}
-	found.Version, found.Denied, found.Unready = rows[0]["version"], rows[0].number("denied"), !rows[0].flag("shows_plans")
+	found.Version, found.Denied = rows[0]["version"], rows[0].number("denied")
+	if !rows[0].flag("shows_plans") {
+		found.MissingPrivilege = "SHOWPLAN"
+	}
 	found.Zone, found.Offset = rows[0]["zone"], time.Duration(rows[0].number("minutes"))*time.Minute
 	for _, row := range secured {
 		found.Secured = append(found.Secured, shortName(row))

@@ -160,7 +160,7 @@ func TestErrorsAreToldApart(t *testing.T) {
 		return s.explain(t.Context(), mssql.Error{Number: numbers[len(numbers)-1], All: all}, spec.TableName{Database: "crm", Table: "t"})
 	}
 	for number, kind := range map[int32]fault.Kind{
-		18456: fault.Login, 208: fault.NotFound, 262: fault.Permission, 1205: fault.Transient, 245: fault.Invalid,
+		18456: fault.Login, 911: fault.Permission, 208: fault.NotFound, 262: fault.Permission, 1205: fault.Transient, 245: fault.Invalid,
 	} {
 		require.Equal(t, kind, fault.From(explain(number)).Kind, number)
 	}
@@ -169,6 +169,26 @@ func TestErrorsAreToldApart(t *testing.T) {
 	masked := record{"table_name": "[dbo].[t]", "column_name": "phone", "object_id": "7"}
 	require.ErrorContains(t, s.errMasked("crm", masked),
 		"Exclude the column phone, or ask the database's administrator to run: USE [crm]; GRANT UNMASK")
+}
+
+// withoutShowplan is a server whose user may read a table, but lacks SHOWPLAN.
+type withoutShowplan struct{ *server }
+
+func (withoutShowplan) Inspect(context.Context) (relational.Inspection, error) {
+	return relational.Inspection{MissingPrivilege: "SHOWPLAN"}, nil
+}
+
+func (withoutShowplan) Names(context.Context, string) ([]string, error) {
+	return []string{"orders"}, nil
+}
+
+func TestTheConnectionTestNamesAMissingShowplanPrivilege(t *testing.T) {
+	connection := spec.Connection{Type: spec.SQLServer, Host: "127.0.0.1", User: "reader", Database: "crm", Timezone: "UTC"}.WithDefaults()
+	s, err := newServer(connection)
+	require.NoError(t, err)
+	report := relational.Test(t.Context(), connection, withoutShowplan{s})
+	require.ErrorContains(t, report.Err(), "lacks the privilege SHOWPLAN")
+	require.Contains(t, report.Steps[len(report.Steps)-1].Statement, "GRANT SELECT, SHOWPLAN")
 }
 
 func TestAPlanShowsWhatIsReadAndWhetherRowsAreHidden(t *testing.T) {
