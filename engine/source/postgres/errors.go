@@ -58,7 +58,7 @@ func (s *server) refusal(refusal *pgconn.PgError, name spec.TableName) *fault.Er
 	case "42703":
 		return relational.ColumnGone(name)
 	case "53300":
-		return s.Full()
+		return s.TooManyConnections()
 	case "22021", "22P05":
 		return fault.New(fault.Invalid, "%s holds bytes that are not text in the database's encoding.", name).
 			WithFix("Correct them, exclude the column, or read it as bytes through a computed column.")

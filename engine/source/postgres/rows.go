@@ -78,7 +78,7 @@ func newDecoder(fields []relational.Field, sent []pgconn.FieldDescription) (*dec
 			isSame = described.Type == money && field.DataTypeOID == oidMoney
 		}
 		if !isSame {
-			return nil, relational.Retyped(described.Name)
+			return nil, relational.TypeChanged(described.Name)
 		}
 		d.columns[i].typeID, d.columns[i].scale = typeOf(field).id, described.Scale
 	}

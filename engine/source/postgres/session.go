@@ -196,7 +196,7 @@ type database struct {
 func (s *server) in(name string) database { return database{server: s, name: name} }
 
 func (d database) use(ctx context.Context, use func(*session) error) error {
-	return d.Again(func() error {
+	return d.RetryOnce(func() error {
 		return d.explain(ctx, d.Use(ctx, d.name, d.readTimeout, use), spec.TableName{Database: d.name, Table: d.table})
 	})
 }

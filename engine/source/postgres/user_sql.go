@@ -70,7 +70,7 @@ func (d database) parseFragment(ctx context.Context, fragment relational.Fragmen
 	case err != nil || !tree.is("QUERY") || len(tree.list("rtable")) == 0:
 		return nil, nil, errUnshown()
 	case len(described.ParamOIDs) > 0, tree.flag("hasAggs"), tree.flag("hasWindowFuncs"), tree.flag("hasTargetSRFs"):
-		return nil, nil, relational.Misshapen(fragment.Kind)
+		return nil, nil, relational.WrongForm(fragment.Kind)
 	}
 	return described.Fields, tree, nil
 }
@@ -81,11 +81,11 @@ func (d database) uncompiled(err error, kind relational.FragmentKind) error {
 	case !refused || (!fault.Is(err, fault.Invalid) && !fault.Is(err, fault.NotFound)):
 		return err
 	case refusal.Code == codeSyntax:
-		return d.Uncompiled(refusal.Message).WithFix("%s", relational.Misshapen(kind).Message)
+		return d.CompileError(refusal.Message).WithFix("%s", relational.WrongForm(kind).Message)
 	case refusal.Hint != "":
-		return d.Uncompiled(refusal.Message + ". " + refusal.Hint)
+		return d.CompileError(refusal.Message + ". " + refusal.Hint)
 	}
-	return d.Uncompiled(refusal.Message)
+	return d.CompileError(refusal.Message)
 }
 
 // takeOwn replaces the range table entry of the job's own table with its known lineage, which has already been checked.

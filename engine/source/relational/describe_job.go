@@ -104,7 +104,7 @@ func (s *Source) traceOn(ctx context.Context, kind FragmentKind, text string, qu
 
 func (s *Source) describeQuery(ctx context.Context) error {
 	if s.query == "" {
-		return Misshapen(Query)
+		return WrongForm(Query)
 	}
 	table := plan.SourceTable{Name: spec.TableName{Table: spec.QueryTable}}
 	traced, err := s.trace(ctx, Query, s.query, table)

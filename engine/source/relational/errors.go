@@ -88,8 +88,8 @@ func (f Faults) Masked(grant string) *fault.Error {
 		WithFix("Ask the database's administrator to run: %s", grant)
 }
 
-// Full is the error for a server that accepts no more connections.
-func (f Faults) Full() *fault.Error {
+// TooManyConnections is the error for a server that accepts no more connections.
+func (f Faults) TooManyConnections() *fault.Error {
 	return fault.New(fault.Transient, "%s has reached a limit on connections or queries.", f.Product).
 		WithFix("Lower the connection's %s, or ask the database's administrator to raise the limit.", i18n.Setting("max_connections"))
 }
@@ -106,9 +106,9 @@ func (f Faults) Refused() *fault.Error {
 			i18n.Setting("source.where"))
 }
 
-// Uncompiled is the error for a user's SQL that does not compile. It can show the server's message, because no row was read that the
+// CompileError is the error for a user's SQL that does not compile. It can show the server's message, because no row was read that the
 // message could quote.
-func (f Faults) Uncompiled(words string) *fault.Error {
+func (f Faults) CompileError(words string) *fault.Error {
 	return fault.New(fault.Invalid, "%s refused this: %s", f.Product, words)
 }
 
@@ -123,13 +123,13 @@ func ColumnGone(name spec.TableName) *fault.Error {
 	return fault.New(fault.Invalid, "A column of %s is gone or has been renamed.", name).WithFix("Run the job again to see what changed.")
 }
 
-// Retyped is the error for a column whose type changed after its table was described.
-func Retyped(column string) *fault.Error {
+// TypeChanged is the error for a column whose type changed after its table was described.
+func TypeChanged(column string) *fault.Error {
 	return fault.New(fault.Conflict, "The type of the column %s has changed.", column).WithFix("Run the job again to see what changed.")
 }
 
-// Misshapen is the error for a user's SQL that is not exactly one condition, one expression or one SELECT, whichever kind is expected.
-func Misshapen(kind FragmentKind) *fault.Error {
+// WrongForm is the error for a user's SQL that is not exactly one condition, one expression or one SELECT, whichever kind is expected.
+func WrongForm(kind FragmentKind) *fault.Error {
 	switch kind {
 	case Filter:
 		return fault.New(fault.Invalid,

@@ -104,9 +104,9 @@ func (p *Pool[S]) Close() error {
 	return nil
 }
 
-// Again runs a short step, and retries it once after a transient error. The server may have closed all idle sessions, so the retry uses a
-// new connection.
-func (p *Pool[S]) Again(step func() error) error {
+// RetryOnce runs a short step, and retries the step once after a transient error. The server may have closed all idle sessions, so the
+// retry uses a new connection.
+func (p *Pool[S]) RetryOnce(step func() error) error {
 	err := step()
 	if fault.IsTransient(err) && !errors.Is(err, sqlsource.ErrStalled) {
 		p.CloseIdle()

@@ -42,7 +42,7 @@ func (s *server) refusal(number int, name spec.TableName) *fault.Error {
 	case 207:
 		return relational.ColumnGone(name)
 	case 17809, 10928, 10929:
-		return s.Full()
+		return s.TooManyConnections()
 	// Transient errors: deadlocks, lock timeouts, lack of memory, a changed table, killed sessions, shutdowns and failovers.
 	case 1205, 1222, 1204, 701, 8645, 8651, 539, 601, 3961, 596, 6005, 6107, 976, 983, 40197, 40501, 40613:
 		return s.Busy()

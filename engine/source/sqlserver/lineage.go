@@ -280,9 +280,9 @@ func (d database) describe(ctx context.Context, sql string) ([]record, error) {
 	case err != nil:
 		return nil, err
 	case len(rows) == 0:
-		return nil, relational.Misshapen(relational.Query)
+		return nil, relational.WrongForm(relational.Query)
 	case rows[0]["error_number"] != "":
-		return nil, d.Uncompiled(rows[0]["error_message"])
+		return nil, d.CompileError(rows[0]["error_message"])
 	}
 	return rows, nil
 }
@@ -307,7 +307,7 @@ func (d database) traceQuery(ctx context.Context, query relational.Fragment, tok
 	}
 	planned, err := d.showplan(ctx, "SELECT * FROM "+query.From+" ("+strings.Join(names, ", ")+")")
 	if refusal, refused := refusalOf(err); refused && fault.Is(err, fault.Invalid) {
-		err = d.Uncompiled(refusal.Message)
+		err = d.CompileError(refusal.Message)
 	}
 	if err != nil {
 		return relational.Trace{}, err

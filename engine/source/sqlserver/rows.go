@@ -49,7 +49,7 @@ func checkTypes(fields []relational.Field, rows driver.Rows) error {
 		name := rows.(driver.RowsColumnTypeDatabaseTypeName).ColumnTypeDatabaseTypeName(i)
 		precision, scale, _ := rows.(driver.RowsColumnTypePrecisionScale).ColumnTypePrecisionScale(i)
 		if !isSentAs(field.SourceColumn, shapeOf(strings.ToLower(name), 0, int(precision), int(scale))) {
-			return relational.Retyped(field.Name)
+			return relational.TypeChanged(field.Name)
 		}
 	}
 	return nil

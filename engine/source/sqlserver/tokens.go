@@ -165,7 +165,7 @@ func validated(sql string, kind relational.FragmentKind) ([]token, error) {
 		}
 		switch {
 		case depth < 0, w.is(";", "into"), !isQuery && w.is("where", "order"):
-			return nil, relational.Misshapen(kind)
+			return nil, relational.WrongForm(kind)
 		case !isQuery && w.is("select"):
 			return nil, fault.New(fault.Invalid, "This cannot hold a subquery. Use a query as the source, or a view.")
 		case w.isName() && tokenAt(tokens, i+1).is(".") && isSystemSchema(w.text):
@@ -174,7 +174,7 @@ func validated(sql string, kind relational.FragmentKind) ([]token, error) {
 	}
 	lacksSelect := isQuery && !tokenAt(tokens, 0).is("select", "(")
 	if depth != 0 || lacksSelect {
-		return nil, relational.Misshapen(kind)
+		return nil, relational.WrongForm(kind)
 	}
 	if call := unknownCall(tokens, isQuery); call != "" {
 		return nil, relational.NotAllowed(call)
