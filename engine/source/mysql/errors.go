@@ -124,7 +124,7 @@ func (s *Source) refusal(code uint16, name spec.TableName) *fault.Error {
 		return fault.New(fault.Invalid, "The view %s is broken: something that it reads is gone, or its owner may not read it.", name).
 			WithFix("Ask the database's administrator to repair the view.")
 	case 1040, 1203, 1226:
-		return s.faults().Full()
+		return s.faults().TooManyConnections()
 	case 3024, 1969:
 		return fault.New(fault.Transient, "The query ran past MySQL's time limit.").
 			WithFix("Add an index for the filter, or ask the database's administrator to raise the limit.")

@@ -58,8 +58,8 @@ func NewPool[S Session](size int, connect func(ctx context.Context, database str
 }
 
 // Use calls use with a session from the pool. It closes the session's socket if ctx ends, or if the server sends nothing for longer than
-// patience. A timeout is returned as sqlsource.ErrStalled.
-func (p *Pool[S]) Use(ctx context.Context, database string, patience time.Duration, use func(S) error) error {
+// readTimeout. A timeout is returned as sqlsource.ErrStalled.
+func (p *Pool[S]) Use(ctx context.Context, database string, readTimeout time.Duration, use func(S) error) error {
 	lease, err := p.slots.Acquire(ctx)
 	if err != nil {
 		return err
@@ -77,7 +77,7 @@ func (p *Pool[S]) Use(ctx context.Context, database string, patience time.Durati
 		held.database = database
 	}
 	wire := held.session.Wire()
-	wire.SetPatience(patience)
+	wire.SetReadTimeout(readTimeout)
 	stop := context.AfterFunc(ctx, func() { _ = wire.Close() })
 	err = use(held.session)
 	if !stop() || !held.session.Reusable() {

@@ -18,10 +18,10 @@ const (
 // deadline, because the drivers set that themselves.
 type Wire struct {
 	net.Conn
-	buffer   *bufio.Reader
-	silence  *time.Timer
-	patience atomic.Int64
-	stalled  atomic.Bool
+	buffer      *bufio.Reader
+	silence     *time.Timer
+	readTimeout atomic.Int64
+	stalled     atomic.Bool
 }
 
 // NewWire wraps a connection. Its read timeout starts as ConnectTimeout.
@@ -32,19 +32,19 @@ func NewWire(conn net.Conn) *Wire {
 		_ = conn.Close()
 	})
 	w.silence.Stop()
-	w.SetPatience(ConnectTimeout)
+	w.SetReadTimeout(ConnectTimeout)
 	return w
 }
 
-// SetPatience sets the read timeout: how long the server may send nothing.
-func (w *Wire) SetPatience(patience time.Duration) { w.patience.Store(int64(patience)) }
+// SetReadTimeout sets the read timeout: how long the server may send nothing.
+func (w *Wire) SetReadTimeout(readTimeout time.Duration) { w.readTimeout.Store(int64(readTimeout)) }
 
 // Stalled reports whether the socket was closed because of the read timeout.
 func (w *Wire) Stalled() bool { return w.stalled.Load() }
 
 func (w *Wire) Read(p []byte) (int, error) {
 	if w.buffer.Buffered() == 0 {
-		w.silence.Reset(time.Duration(w.patience.Load()))
+		w.silence.Reset(time.Duration(w.readTimeout.Load()))
 		defer w.silence.Stop()
 	}
 	return w.buffer.Read(p)

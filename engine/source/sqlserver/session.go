@@ -188,7 +188,7 @@ func (s *server) in(name string) database { return database{server: s, name: nam
 
 func (d database) use(ctx context.Context, use func(*session) error) error {
 	return d.RetryOnce(func() error {
-		return d.explain(ctx, d.Use(ctx, d.name, d.patience, use), spec.TableName{Database: d.name, Table: d.table})
+		return d.explain(ctx, d.Use(ctx, d.name, d.readTimeout, use), spec.TableName{Database: d.name, Table: d.table})
 	})
 }
 

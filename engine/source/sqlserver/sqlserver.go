@@ -25,8 +25,8 @@ type server struct {
 	relational.Faults
 	*relational.Pool[*session]
 	encryption *tls.Config
-	// patience is the read timeout of catalog queries. A statement that reads rows has its own timeout.
-	patience time.Duration
+	// readTimeout is how long a catalog query may send nothing. A statement that reads rows has its own timeout.
+	readTimeout time.Duration
 }
 
 // Open validates the connection's settings and returns a source. The source connects only when it is first used.
@@ -46,12 +46,13 @@ func Test(ctx context.Context, connection spec.Connection) probe.Report {
 	if err != nil {
 		return probe.Report{Steps: []probe.Step{{Name: i18n.New("Settings"), Fault: fault.From(err)}}}
 	}
-	s.patience = relational.ConnectTimeout
+	s.readTimeout = relational.ConnectTimeout
 	return relational.Test(ctx, connection, s)
 }
 
 func newServer(connection spec.Connection) (s *server, err error) {
-	s = &server{Faults: relational.Faults{Product: "SQL Server", Connection: connection}, patience: sqlsource.DefaultSettings().Patience}
+	faults := relational.Faults{Product: "SQL Server", Connection: connection}
+	s = &server{Faults: faults, readTimeout: sqlsource.DefaultSettings().Patience}
 	if s.encryption, err = source.TLSConfig(connection); err != nil {
 		return nil, err
 	}
