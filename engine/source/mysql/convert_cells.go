@@ -63,7 +63,7 @@ func (d *decoder) decode(cells []any) ([]any, error) {
 			continue
 		}
 		if row[f.at] = f.convert(row[f.at]); row[f.at] == nil {
-			return nil, relational.Retyped(f.column)
+			return nil, relational.TypeChanged(f.column)
 		}
 	}
 	rejection := recode(d.recodings, row)

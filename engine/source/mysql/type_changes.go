@@ -67,7 +67,7 @@ func (q *selection) withTypesChecked(ctx context.Context, read func() error) err
 		}
 		for _, found := range unexpected {
 			if column, _ := now.Column(found.column); !strings.EqualFold(column.Type, found.described) {
-				return relational.Retyped(found.column)
+				return relational.TypeChanged(found.column)
 			}
 			q.source.usualTypes.Store(found, true)
 		}
