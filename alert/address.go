@@ -5,6 +5,7 @@ import (
 	"net"
 	"net/mail"
 	"net/url"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -23,7 +24,7 @@ const (
 	Webhook  Kind = "webhook"
 )
 
-// Kinds lists them all.
+// Kinds lists every kind of channel.
 var Kinds = []Kind{DingTalk, WeCom, Feishu, Email, Webhook}
 
 // Security is how a connection to a mail server is encrypted.
@@ -38,11 +39,11 @@ const (
 
 // Address is where a channel's messages go.
 type Address struct {
-	// URL is for every kind but Email. It is a secret too, since it holds a robot's token.
+	// URL is used by every kind of channel but Email. It is a secret, because it holds the robot's token.
 	URL string `json:"url,omitempty"`
-	// Secret signs a request, or is the password of User.
+	// Secret is the key that signs a request to a robot or webhook, or for Email the password of User.
 	Secret string `json:"secret,omitempty"`
-	// Server is host:port.
+	// Server is the mail server, as host:port.
 	Server   string   `json:"server,omitempty"`
 	Security Security `json:"security,omitempty"`
 	User     string   `json:"user,omitempty"`
@@ -55,7 +56,7 @@ const (
 	maxRecipients = 100
 )
 
-// Validate checks an address for a kind. Its faults quote nothing that was given.
+// Validate checks an address for a kind of channel. Its messages never quote the input, which may be secret.
 func (a Address) Validate(kind Kind) error {
 	var problems fault.Fields
 	for _, field := range [][2]string{{"url", a.URL}, {"secret", a.Secret}, {"server", a.Server}, {"user", a.User}, {"from", a.From}} {
@@ -67,7 +68,8 @@ func (a Address) Validate(kind Kind) error {
 	case Email:
 		a.checkMail(&problems)
 	case DingTalk, WeCom, Feishu, Webhook:
-		if parsed, err := url.Parse(a.URL); err != nil || parsed.Hostname() == "" || parsed.Scheme != "https" && parsed.Scheme != "http" {
+		parsed, err := url.Parse(a.URL)
+		if err != nil || parsed.Hostname() == "" || !slices.Contains([]string{"https", "http"}, parsed.Scheme) {
 			problems.Add("url", "Give the whole address, beginning with https://.")
 		}
 		if kind == WeCom && a.Secret != "" {
@@ -102,7 +104,7 @@ func (a Address) checkMail(problems *fault.Fields) {
 	}
 }
 
-// hostAndPort gives zero values for what is not valid.
+// hostAndPort splits Server. It returns a zero value for a part that is not valid.
 func (a Address) hostAndPort() (string, int) {
 	host, portText, _ := net.SplitHostPort(a.Server)
 	port, err := strconv.ParseUint(portText, 10, 16)
@@ -112,7 +114,7 @@ func (a Address) hostAndPort() (string, int) {
 	return host, int(port)
 }
 
-// Host names the server, without anything that would let someone post to it.
+// Host returns the server's name without the URL's path and token, so it is safe to show.
 func (a Address) Host() string {
 	if parsed, err := url.Parse(a.URL); err == nil && parsed.Host != "" {
 		return parsed.Host
@@ -120,11 +122,12 @@ func (a Address) Host() string {
 	return a.Server
 }
 
-// Keeping fills what an edit left empty from the saved address. A saved secret only goes to where it was saved for.
+// Keeping fills an edit's empty URL and secret from the saved address. It refuses to keep a secret if the host has changed.
 func (a Address) Keeping(saved Address) (Address, error) {
 	a.URL = cmp.Or(a.URL, saved.URL)
+	mailsWithoutLogin := a.Server != "" && a.User == ""
 	switch {
-	case a.Secret != "" || saved.Secret == "" || a.Server != "" && a.User == "":
+	case a.Secret != "" || saved.Secret == "" || mailsWithoutLogin:
 	case !strings.EqualFold(a.Host(), saved.Host()) || !strings.EqualFold(a.Server, saved.Server):
 		return a, fault.At("secret", "The address has changed, so enter this again. A saved secret is only sent to the host that it was saved for.")
 	default:
@@ -133,7 +136,7 @@ func (a Address) Keeping(saved Address) (Address, error) {
 	return a, nil
 }
 
-// hide takes the secret parts of the address out of a server's or a library's words.
+// hide redacts the address's URL, tokens, secret and e-mail addresses from the text of an error.
 func (a Address) hide(text string) string {
 	const shortestToken = 6
 	isMark := func(r rune) bool { return strings.ContainsRune("/?&=:@#", r) }

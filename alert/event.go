@@ -3,7 +3,7 @@ package alert
 
 import "github.com/maxsync/maxsync/i18n"
 
-// Topic is a kind of event that a channel can ask for.
+// Topic is a kind of event that a channel can subscribe to.
 type Topic string
 
 // The topics.
@@ -13,16 +13,16 @@ const (
 	Shrinkage    Topic = "shrinkage"
 	SchemaChange Topic = "schema_change"
 	Recovery     Topic = "recovery"
-	// Test is that of the message that a person sends to try a channel.
+	// Test is the topic of the message that a user sends to try a channel.
 	Test Topic = "test"
 )
 
-// Topics lists those that a channel can ask for, in the order in which a message tells of them.
+// Topics lists the topics that a channel can subscribe to, in the order in which a message reports them.
 var Topics = []Topic{Failure, Lateness, Shrinkage, SchemaChange, Recovery}
 
 // Event is one thing that happened to one job. It never holds a value of a row.
 type Event struct {
-	// ID is the same in every try at a delivery, so that a receiver can tell a repeat.
+	// ID stays the same when a delivery is retried, so that a receiver can detect a duplicate.
 	ID           int64     `json:"id"`
 	Topic        Topic     `json:"topic"`
 	Job          string    `json:"job,omitempty"`

@@ -11,8 +11,8 @@ import (
 	"github.com/maxsync/maxsync/fault"
 )
 
-// Mentions gives, for each owner of jobs, the id by which a channel knows them: a mobile number or user id for DingTalk
-// and WeCom, an open_id for Feishu, and an address for e-mail.
+// Mentions maps each job owner to the id with which a channel @-mentions that owner: a mobile number or user id for DingTalk and
+// WeCom, an open_id for Feishu, and an address for e-mail.
 type Mentions map[string]string
 
 // maxMentions keeps a message about many owners' jobs within a robot's limit on size.
@@ -24,7 +24,7 @@ var (
 	openID       = regexp.MustCompile(`^ou_\w{1,60}$`)
 )
 
-// Validate checks each id for a kind of channel. An id goes into a message as it is, so it may hold no markup.
+// Validate checks each id for a kind of channel. An id is put into messages unescaped, so it must not contain markup.
 func (m Mentions) Validate(kind Kind) error {
 	for _, owner := range slices.Sorted(maps.Keys(m)) {
 		id := m[owner]
@@ -59,8 +59,8 @@ func ownersOf(events []Event) []string {
 	return slices.Compact(owners)
 }
 
-// mentioned returns the ids of the owners who have something to do. A recovery calls for nobody. A test calls for
-// everyone, to show that their ids are right.
+// mentioned returns the ids of the owners whom the message should @-mention. A recovery mentions nobody. A test message mentions
+// every owner, to show that their ids are right.
 func (m Message) mentioned() (ids []string) {
 	owners := ownersOf(slices.DeleteFunc(slices.Clone(m.Events), func(event Event) bool { return event.Topic == Recovery }))
 	if len(m.about(Test)) > 0 {
@@ -74,7 +74,7 @@ func (m Message) mentioned() (ids []string) {
 	return ids
 }
 
-// addMentions lists the ids in a payload, under one key for mobile numbers and another for user ids.
+// addMentions adds the mentioned ids to a robot's payload: mobile numbers under mobilesKey, and user ids under usersKey.
 func (m Message) addMentions(payload object, mobilesKey, usersKey string) object {
 	for _, id := range m.mentioned() {
 		key := usersKey
@@ -87,7 +87,7 @@ func (m Message) addMentions(payload object, mobilesKey, usersKey string) object
 	return payload
 }
 
-// textWithMentions ends the text with a line that has each id in a robot's own markup.
+// textWithMentions returns the message's text with a last line that mentions each owner, in the robot's markup such as "@%s".
 func (m Message) textWithMentions(markup string) string {
 	var marks []string
 	for _, id := range m.mentioned() {

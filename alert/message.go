@@ -11,13 +11,13 @@ import (
 	"github.com/maxsync/maxsync/i18n"
 )
 
-// Message is any number of events, to be told at once.
+// Message is a batch of events that are sent to a channel together.
 type Message struct {
 	Events []Event
 	Lang   i18n.Lang
-	// Console is the address that links begin with. If it is empty there are none.
+	// Console is the console's base URL, for links. If it is empty, the message has no link.
 	Console string
-	// Mentions says how the channel knows each owner.
+	// Mentions has the channel's id for each job owner.
 	Mentions Mentions
 }
 
@@ -38,7 +38,8 @@ func (m Message) say(format i18n.Format, args ...any) string {
 	return i18n.New(format, args...).Labelled(m.Lang)
 }
 
-// subject holds counts and no user's text. Its first word serves a robot that is set to want a keyword.
+// subject returns the message's first line, which has only counts and no user's text. It starts with [MaxSync], so that a robot
+// can be set to require that keyword.
 func (m Message) subject() string {
 	var parts []string
 	for _, topic := range Topics {
@@ -62,7 +63,8 @@ func jobsOf(events []Event) []string {
 	return slices.Compact(jobs)
 }
 
-// text writes the message in at most limit bytes. The counts and the link always fit; causes are left off the end.
+// text returns the message in at most limit bytes. The subject and the link are always included; paragraphs that do not fit are
+// left out.
 func (m Message) text(limit int) string {
 	head, foot, cut := m.subject(), "", "\n\n"+m.say("The console shows the rest.")
 	if m.Console != "" {
@@ -81,7 +83,7 @@ func (m Message) text(limit int) string {
 	return head + body + foot
 }
 
-// byCause puts together the events whose causes differ at most in their values, the largest group first.
+// byCause groups the events whose causes are the same sentence, ignoring names and numbers. The largest group comes first.
 func byCause(events []Event) [][]Event {
 	var groups [][]Event
 	index := map[string]int{}
@@ -144,12 +146,13 @@ func (m Message) link() string {
 	return m.Console + "/jobs/" + url.PathEscape(m.Events[0].Job)
 }
 
-// Even in a text message the robots act on <at> and <a> tags, @names and [label](address). Full-width marks read the same.
-var inert = strings.NewReplacer("<", "＜", ">", "＞", "@", "＠", "](", "]（", "&#", "＆#", "&lt", "＆lt", "://", "：//")
+// markupEscaper replaces markup with full-width characters that look the same. Even in a text message, the robots act on <at> and
+// <a> tags, @names and [label](address).
+var markupEscaper = strings.NewReplacer("<", "＜", ">", "＞", "@", "＠", "](", "]（", "&#", "＆#", "&lt", "＆lt", "://", "：//")
 
-// plain keeps text that may be a user's on one line, and free of markup, mentions and links.
+// plain makes text that may come from a user safe for a message: one line, with no markup, mentions or links.
 func plain(text string) string {
-	return inert.Replace(strings.Map(func(r rune) rune {
+	return markupEscaper.Replace(strings.Map(func(r rune) rune {
 		if !unicode.IsGraphic(r) {
 			return ' '
 		}

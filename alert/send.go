@@ -17,13 +17,13 @@ const (
 
 // Sender delivers messages. Its zero value is ready for use.
 type Sender struct {
-	// Now is the time that is signed. It defaults to time.Now.
+	// Now is the clock for the timestamps in signatures. It defaults to time.Now.
 	Now func() time.Time
 	// MailTLS replaces the default settings of a connection to a mail server.
 	MailTLS *tls.Config
 }
 
-// refusal is an answer that says no.
+// refusal is the error for a response in which a server rejected a message.
 type refusal struct {
 	// kind is Login, TooMany or Transient.
 	kind  fault.Kind
@@ -32,7 +32,7 @@ type refusal struct {
 
 func (r refusal) Error() string { return r.words }
 
-// Send delivers a message to a valid address. Its fault holds nothing secret of the address.
+// Send delivers a message to an address, which must be valid. The fault that it returns never quotes the address's secrets.
 func (s Sender) Send(ctx context.Context, kind Kind, to Address, message Message) error {
 	ctx, cancel := context.WithTimeout(ctx, sendTimeout)
 	defer cancel()

@@ -32,7 +32,7 @@ var (
 	trial  = Message{Events: []Event{{Topic: Test}}}
 )
 
-// receiver answers every request alike, and keeps the last.
+// receiver is an HTTP server that gives every request the same response, and keeps the last request.
 type receiver struct {
 	*httptest.Server
 	request *http.Request
@@ -56,18 +56,30 @@ func (r *receiver) address(secret string) Address {
 	return Address{URL: r.URL + "/send?access_token=" + token, Secret: secret}
 }
 
-// The signatures were worked out with openssl, by each service's recipe.
+// The expected signatures were computed with openssl, following each service's documentation.
 func TestEachKindGetsItsFormatAndSignature(t *testing.T) {
 	const text = `"[MaxSync] This is a test. Alerts will arrive here."`
 	for _, c := range []struct {
 		kind                                   Kind
 		secret, answer, query, body, signature string
 	}{
-		{DingTalk, "secret", `{"errcode":0}`, "&sign=h%2F3f4uEADBeKkVuXX2NS1pXSEqARbYb1RV0kmXPBfn0%3D&timestamp=1599360473000", `{"msgtype":"text","text":{"content":` + text + `}}`, ""},
+		{
+			DingTalk, "secret", `{"errcode":0}`,
+			"&sign=h%2F3f4uEADBeKkVuXX2NS1pXSEqARbYb1RV0kmXPBfn0%3D&timestamp=1599360473000",
+			`{"msgtype":"text","text":{"content":` + text + `}}`, "",
+		},
 		{DingTalk, "", `{"errcode":0}`, "", `{"msgtype":"text","text":{"content":` + text + `}}`, ""},
 		{WeCom, "", `{"errcode":0}`, "", `{"msgtype":"text","text":{"content":` + text + `}}`, ""},
-		{Feishu, "secret", `{"code":0}`, "", `{"content":{"text":` + text + `},"msg_type":"text","sign":"q4jswNiMy51J5JuQV566yJat0/lQ/c+22kINzUgKsGU=","timestamp":"1599360473"}`, ""},
-		{Webhook, "secret", "", "", `{"events":[{"id":0,"topic":"test"}],"subject":` + text + `,"text":` + text + `}`, "sha256=b2f9967b76d9f94b5a7d828eead85c71bc60ed33768b6ec42d20c1edb8b6b821"},
+		{
+			Feishu, "secret", `{"code":0}`, "",
+			`{"content":{"text":` + text + `},"msg_type":"text",` +
+				`"sign":"q4jswNiMy51J5JuQV566yJat0/lQ/c+22kINzUgKsGU=","timestamp":"1599360473"}`,
+			"",
+		},
+		{
+			Webhook, "secret", "", "", `{"events":[{"id":0,"topic":"test"}],"subject":` + text + `,"text":` + text + `}`,
+			"sha256=b2f9967b76d9f94b5a7d828eead85c71bc60ed33768b6ec42d20c1edb8b6b821",
+		},
 	} {
 		r := newReceiver(t, http.StatusOK, c.answer)
 		require.NoError(t, sender.Send(t.Context(), c.kind, r.address(c.secret), trial))
@@ -128,7 +140,10 @@ func TestARefusalIsReportedWithoutSecrets(t *testing.T) {
 func TestHundredsOfFailuresMakeAShortMessage(t *testing.T) {
 	message := Message{Console: "https://maxsync.example.com", Events: []Event{{Topic: Recovery, Job: "users", BusinessDate: "20240310"}}}
 	for n := range 300 {
-		message.Events = append(message.Events, Event{Topic: Failure, Job: fmt.Sprintf("t%03d", n), BusinessDate: "20240310", Cause: i18n.New("There is no job named %s.", n)})
+		message.Events = append(message.Events, Event{
+			Topic: Failure, Job: fmt.Sprintf("t%03d", n), BusinessDate: "20240310",
+			Cause: i18n.New("There is no job named %s.", n),
+		})
 	}
 	require.Equal(t, `[MaxSync] 300 jobs failed · 1 job recovered
 
@@ -143,12 +158,17 @@ https://maxsync.example.com/`, message.text(wecomLimit))
 }
 
 func TestUsersTextStaysTextAndWithinTheLimits(t *testing.T) {
-	pieces := rapid.SampledFrom([]string{`<at user_id="all">`, "@all", "[a](https://x)", "\r\nBcc: x", "\u202e", "\x00", `"\`, "订单", strings.Repeat("长", 90)})
+	pieces := rapid.SampledFrom([]string{
+		`<at user_id="all">`, "@all", "[a](https://x)", "\r\nBcc: x", "\u202e", "\x00", `"\`, "订单", strings.Repeat("长", 90),
+	})
 	text := rapid.Map(rapid.SliceOfN(pieces, 1, 6), func(parts []string) string { return strings.Join(parts, "") })
 	rapid.Check(t, func(t *rapid.T) {
 		message := Message{Lang: i18n.Chinese}
 		for range rapid.IntRange(1, 60).Draw(t, "events") {
-			message.Events = append(message.Events, Event{Topic: rapid.SampledFrom(Topics).Draw(t, "topic"), Job: text.Draw(t, "job"), Cause: i18n.Raw(text.Draw(t, "cause"))})
+			message.Events = append(message.Events, Event{
+				Topic: rapid.SampledFrom(Topics).Draw(t, "topic"), Job: text.Draw(t, "job"),
+				Cause: i18n.Raw(text.Draw(t, "cause")),
+			})
 		}
 		short := message.text(wecomLimit)
 		require.LessOrEqual(t, len(short), 2048)
@@ -160,7 +180,7 @@ func TestUsersTextStaysTextAndWithinTheLimits(t *testing.T) {
 	})
 }
 
-// mailbox is a mail server's one session.
+// mailbox records one session of a test mail server.
 type mailbox struct {
 	login   string
 	to      []string
@@ -209,7 +229,10 @@ func newMailServer(t *testing.T, security Security) (*mailbox, Sender, Address) 
 	}
 	go func() { _ = server.Serve(listener) }()
 	t.Cleanup(func() { _ = server.Close() })
-	address := Address{Server: listener.Addr().String(), Security: security, From: "maxsync@example.com", To: []string{"a@example.com", "b@example.com"}}
+	address := Address{
+		Server: listener.Addr().String(), Security: security, From: "maxsync@example.com",
+		To: []string{"a@example.com", "b@example.com"},
+	}
 	if security != NoTLS {
 		address.User, address.Secret = "robot", "right-marker"
 	}
@@ -283,7 +306,10 @@ func TestASavedSecretStaysWithItsAddress(t *testing.T) {
 }
 
 func TestEachRobotMentionsOwnersInItsOwnWay(t *testing.T) {
-	events := []Event{{Topic: Failure, Job: "a", Owner: "li"}, {Topic: Lateness, Job: "b", Owner: "wu"}, {Topic: Recovery, Job: "c", Owner: "he"}}
+	events := []Event{
+		{Topic: Failure, Job: "a", Owner: "li"}, {Topic: Lateness, Job: "b", Owner: "wu"},
+		{Topic: Recovery, Job: "c", Owner: "he"},
+	}
 	ids := Mentions{"li": "13800000000", "wu": "wu01", "he": "well"}
 	for _, c := range []struct {
 		kind     Kind

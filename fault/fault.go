@@ -1,4 +1,4 @@
-// Package fault is the one error type that people see: what happened, who can fix it, and how.
+// Package fault is the one error type that users see. A fault says what happened, who can fix it, and how.
 package fault
 
 import (
@@ -8,7 +8,7 @@ import (
 	"github.com/maxsync/maxsync/i18n"
 )
 
-// Kind sorts faults by what should happen next.
+// Kind classifies a fault by what should happen next, such as a retry or a correction of the input.
 type Kind string
 
 // The kinds.
@@ -20,22 +20,22 @@ const (
 	Unauthorized Kind = "unauthorized" // not signed in to MaxSync
 	Forbidden    Kind = "forbidden"    // signed in, but the role does not allow it
 	TooMany      Kind = "too_many"     // past one of MaxSync's limits of size or rate
-	Consent      Kind = "consent"      // stopped until a person agrees or decides; Code says to what
+	Consent      Kind = "consent"      // stopped until a user agrees or decides; Code says to what
 	Data         Kind = "data"         // rows were rejected, or a check of the result failed
 	Network      Kind = "network"      // a server could not be reached
 	Login        Kind = "login"        // a server refused the password or keys
-	Permission   Kind = "permission"   // a server refused for want of a grant
+	Permission   Kind = "permission"   // a server refused because a grant is missing
 	Transient    Kind = "passing"      // throttled, cut off or busy: a retry may succeed
 )
 
-// Error is safe to store and to show: it never holds a secret.
+// Error is a fault: an error with a translatable message and fix. It never holds a secret, so it is safe to store and show.
 type Error struct {
 	Kind    Kind      `json:"kind"`
 	Message i18n.Text `json:"message"`
 	Fix     i18n.Text `json:"fix,omitzero"`
-	// Code is a server's error code, or for Consent the setting or decision that is wanted.
+	// Code is a server's error code. For the kind Consent, it names the consent or decision that the user must give.
 	Code string `json:"code,omitempty"`
-	// Detail is the server's own words.
+	// Detail is the untranslated text of the underlying error, such as a database server's message.
 	Detail string  `json:"detail,omitempty"`
 	Fields []Field `json:"fields,omitempty"`
 	cause  error
@@ -89,7 +89,7 @@ func (e *Error) In(lang i18n.Lang) string {
 	return out.String()
 }
 
-// Text puts the whole fault in one sentence, for a line of a log or a flash. It has only the first few of many Fields.
+// Text returns the whole fault as one sentence, for a log line or a flash message. It includes only the first five Fields.
 func (e *Error) Text() i18n.Text {
 	const mostFields = 5
 	text := e.Message
@@ -109,7 +109,7 @@ func (e *Error) Text() i18n.Text {
 	return text
 }
 
-// From finds the fault in an error's chain, or wraps the error as Internal. It returns nil for nil.
+// From returns the fault in an error's chain. It wraps any other error as a fault of the kind Internal, and returns nil for nil.
 func From(err error) *Error {
 	if err == nil {
 		return nil

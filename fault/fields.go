@@ -8,8 +8,8 @@ type Field struct {
 	Message i18n.Text `json:"message"`
 }
 
-// Text puts the setting that the problem is with before its message. A path that is no setting's, such as the
-// parameter of a request, would mean nothing to a page's reader, and is left out.
+// Text returns the message with the name of its setting in front. If the path is not a setting, such as a request's parameter, it
+// would mean nothing on a page and is left out.
 func (f Field) Text() i18n.Text {
 	setting := i18n.Setting(f.Path)
 	if _, known := setting.Field(); !known {
@@ -18,10 +18,10 @@ func (f Field) Text() i18n.Text {
 	return i18n.New("%s: %s", setting, f.Message)
 }
 
-// Fields gathers problems, so that a form can show all of them at once.
+// Fields collects the problems that validation finds, so that a form can show all of them at once.
 type Fields []Field
 
-// maxFields is more than anyone would correct in one go, and keeps the answer to a bad request small.
+// maxFields limits the problems that are collected. It is more than anyone would correct at once, and keeps the response small.
 const maxFields = 500
 
 // Full reports whether further problems would be dropped.
@@ -38,7 +38,7 @@ func (f *Fields) add(field Field) {
 	}
 }
 
-// Include records err, if any, at path. Fields of its own are put below that path.
+// Include records err, if it is not nil, as a problem at path. If err has Fields of its own, their paths are prefixed with path.
 func (f *Fields) Include(path string, err error) {
 	found := From(err)
 	if found == nil {

@@ -9,7 +9,7 @@ import (
 	"github.com/stretchr/testify/require"
 )
 
-// glossary maps words that must not come back to the word for the same thing, which is DataWorks' where it has one.
+// glossary maps each Chinese term that translations must not use to the preferred term, which is DataWorks' where it has one.
 var glossary = map[string]string{
 	"连接":    "数据源",
 	"拒绝行":   "脏数据",
@@ -29,7 +29,7 @@ var glossary = map[string]string{
 	"替身":    "沙箱",
 }
 
-// networkConnection is the one meaning that 连接 keeps.
+// networkConnection matches 连接 in the sense of a network connection, which is allowed. A saved connection is 数据源.
 var networkConnection = regexp.MustCompile(`(无法|加密|网络|空闲|数据库|一个)连接|连接(数|中断|被)`)
 
 func TestChineseKeepsToTheGlossary(t *testing.T) {

@@ -2,8 +2,8 @@ package i18n
 
 import "maps"
 
-// labels has every setting that a sentence or a fault's path can name. Tests hold it to the keys of engine/spec, and to
-// the labels of the forms.
+// labels has the form and label of every setting that a sentence or a fault can name. Tests check it against the keys of
+// engine/spec, and against the labels in the forms.
 var labels = map[Form]map[string]Format{
 	JobForm: {
 		"name":               "Name",
@@ -142,7 +142,7 @@ var labels = map[Form]map[string]Format{
 		"paused":        "Paused",
 		"maxsync plan":  "Preview",
 
-		// What a person can agree to, by the words on its button.
+		// The consents, each labelled with the words on its button.
 		"accept_loss":       "Give up those rows",
 		"repeat_append":     "Add the rows again",
 		"add_changed_files": "Add every row",
@@ -173,7 +173,7 @@ var labels = map[Form]map[string]Format{
 	},
 }
 
-// aliases are the settings whose input has another name than their key.
+// aliases are the settings whose input in a form has a different name from their key.
 var aliases = map[string]Field{
 	"created":       {JobForm, "created.column", "Creation time"},
 	"updated":       {JobForm, "updated.column", "Update time"},
@@ -193,7 +193,7 @@ var fields = func() map[string]Field {
 	return all
 }()
 
-// choices has the values that a form offers under other names than a file's.
+// choices has the labels of the values that a form shows differently from a job file, such as "Full copy" for mode: replace.
 var choices = map[Setting]Format{
 	"mode=replace": "Full copy",
 	"mode=merge":   "Merge changes",

@@ -38,7 +38,7 @@ func Match(preferences ...string) Lang {
 	return English
 }
 
-// OfEnvironment returns the language of whoever runs a command.
+// OfEnvironment returns the language for a command's output, from MAXSYNC_LANG or else the locale's variables.
 func OfEnvironment() Lang {
 	locale := cmp.Or(os.Getenv("MAXSYNC_LANG"), os.Getenv("LC_ALL"), os.Getenv("LC_MESSAGES"), os.Getenv("LANG"))
 	tag, _, _ := strings.Cut(locale, ".")
@@ -90,7 +90,8 @@ func chineseCatalogs() map[string]map[Format]string {
 	return catalogs
 }
 
-// parseCatalog panics on a broken file: the files are compiled in, and a test reads them all.
+// parseCatalog parses a file of translations. It panics if the file is malformed, which a test rules out, since the files are
+// embedded.
 func parseCatalog(name string, data []byte) (catalog map[Format]string) {
 	if err := yaml.Unmarshal(data, &catalog); err != nil {
 		panic(fmt.Errorf("%s: %w", name, err))

@@ -16,13 +16,13 @@ import (
 //	mode=append        one of a key's values, which the command line shows as "append"
 type Setting string
 
-// Choice is a type whose values are those of a setting, such as a job's mode. As an argument it counts as its Setting.
+// Choice is a type whose values are the options of a setting, such as a job's mode. New treats such an argument as its Setting.
 type Choice interface{ Setting() Setting }
 
-// ChoiceOf returns the setting that is one value of a key.
+// ChoiceOf returns the Setting for one value of a key, such as mode=append.
 func ChoiceOf[T ~string](key Setting, value T) Setting { return key + "=" + Setting(value) }
 
-// Settings lists keys as the settings that they name.
+// Settings returns a comma-separated list of settings, given their keys.
 func Settings[Key ~string](keys []Key) Text {
 	switch len(keys) {
 	case 0:
@@ -44,7 +44,7 @@ func (s Setting) Key() string {
 	return string(s)
 }
 
-// Form says where a setting is set.
+// Form is the form in the console on which a setting is edited.
 type Form string
 
 // The forms.
@@ -53,16 +53,16 @@ const (
 	SourceForm Form = "source" // of a job's source connection
 	TargetForm Form = "target" // of a job's MaxCompute connection
 	UploadForm Form = "upload" // for what only an upload has
-	// OtherForm is one that no job leads to, such as the import's or a step of the wizard.
+	// OtherForm is a form that a job's page cannot link to, such as the import form or a step of the migration wizard.
 	OtherForm Form = "other"
-	// NoField is for what a page shows as an option or a button.
+	// NoField is for a setting that pages show as an option or a button, not as an input.
 	NoField Form = "none"
-	// JobFile and CommandLine are for what no page can set.
+	// JobFile and CommandLine are for settings that cannot be set on any page.
 	JobFile     Form = "file"
 	CommandLine Form = "command"
 )
 
-// HasInputs reports whether a page can lead to the settings of the form.
+// HasInputs reports whether the form's settings have inputs that a message can link to.
 func (f Form) HasInputs() bool { return f != NoField && f != JobFile && f != CommandLine }
 
 // Field is how pages show a setting.
@@ -78,7 +78,8 @@ func FieldsOf(form Form) []Field {
 	return slices.DeleteFunc(slices.Collect(maps.Values(fields)), func(field Field) bool { return field.Form != form })
 }
 
-// filePlace is where in a job file a definition stands, as in jobs[orders].source.table.
+// filePlace matches the prefix of a path that names a definition in a job file, such as "jobs[orders]." in
+// jobs[orders].source.table.
 var filePlace = regexp.MustCompile(`^(connections|jobs|migrations)\[[^]]*]\.`)
 
 // Field finds how pages show a setting. A path below a field, such as source.columns[2].as, belongs to that field.
@@ -104,8 +105,8 @@ func fieldAt(key string) Field {
 	return Field{}
 }
 
-// Label is what a form calls the setting. An entry of a map adds its name, as in "Parameters: region". A setting with
-// no label, such as the unit yyyymmdd, goes by its key.
+// Label returns a setting's label in forms. An entry of a map adds its name, as in "Parameters: region". A setting with no label,
+// such as the unit yyyymmdd, is shown by its key.
 func (s Setting) Label() Text {
 	field, ok := s.Field()
 	if !ok {
@@ -117,7 +118,8 @@ func (s Setting) Label() Text {
 	return New(field.Label)
 }
 
-// mention names the setting inside a sentence on a page. Where no page can set it, the reader learns what can.
+// mention returns a setting's quoted label, for a sentence on a page. If no page can edit the setting, it adds the key or flag
+// that can.
 func (s Setting) mention(lang Lang) string {
 	field, ok := s.Field()
 	switch {

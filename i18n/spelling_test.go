@@ -17,7 +17,7 @@ import (
 
 const module = "github.com/maxsync/maxsync/"
 
-// neverOnAPage matches the code that speaks only to a terminal, to a caller of the API, or of a job file's own syntax.
+// neverOnAPage matches the source files whose sentences are never shown in the console, and so may spell keys and flags.
 var neverOnAPage = regexp.MustCompile(`^(cmd|demo|bench|web|handlers/api)/|^app/migration_files\.go$|^engine/spec/file(_shape)?\.go$`)
 
 // jobFileKeys returns the path of each key that a job file's connections, jobs and migrations have.
@@ -59,7 +59,7 @@ func TestEverySettingThatASentenceNamesHasALabel(t *testing.T) {
 	}
 }
 
-// speller finds the keys, flags and values that a sentence spells, where it should take them as Settings.
+// speller finds the keys, flags and values that a sentence spells out, where it should take them as Setting arguments.
 type speller struct{ names map[string]bool }
 
 func newSpeller(keys []string) speller {
@@ -68,7 +68,7 @@ func newSpeller(keys []string) speller {
 		s.names[key], s.names[key[strings.LastIndex(key, ".")+1:]] = true, true
 	}
 	for choice := range choices {
-		if strings.HasPrefix(string(choice), "mode=") || strings.HasPrefix(string(choice), "tls=") || strings.HasPrefix(string(choice), "deletes=") {
+		if key, _, _ := strings.Cut(string(choice), "="); key == "mode" || key == "tls" || key == "deletes" {
 			s.names[choice.Key()] = true
 		}
 	}
@@ -78,7 +78,7 @@ func newSpeller(keys []string) speller {
 var (
 	aFlag = regexp.MustCompile(`(?:^|[^\w-])(--[a-z][a-z-]*|-[fp]\b|maxsync (?:rebuild|plan|decide|run|verify)\b)`)
 	aWord = regexp.MustCompile(`[\w$%{*/<=-]+(?:[.:@][\w/]+)*=?`)
-	// Most keys are English words too, and count only where they stand as a key does.
+	// Most keys are also English words, so a word counts as a key only in a pattern such as "(key)", "key: true" or "set key to".
 	asAKey = regexp.MustCompile(`\((\w+)\)|\b(\w+): (?:true|false|\d)|\b[Ss]et (\w+) to\b|\b[Mm]ode (append|auto|merge|replace|window)\b`)
 )
 
@@ -99,7 +99,8 @@ func (s speller) inEnglish(sentence string) (spelled []string) {
 	return slices.Compact(spelled)
 }
 
-// inChinese is the stricter, since a key is the only reason to leave one of those words untranslated.
+// inChinese finds the keys in a Chinese sentence. Any such English word counts there, since nothing else would be left
+// untranslated.
 func (s speller) inChinese(sentence string) []string {
 	spelled := slices.DeleteFunc(aWord.FindAllString(sentence, -1), func(word string) bool { return !s.names[word] })
 	return append(spelled, s.inEnglish(sentence)...)
@@ -123,7 +124,7 @@ func TestTheSpellerKnowsAKeyFromAWord(t *testing.T) {
 	require.Equal(t, []string{"timeout"}, s.inChinese("请调大 timeout。"))
 }
 
-// dataXKeys are keys of the file that is being imported, which a job file has too.
+// dataXKeys are the keys that DataX files share with job files. A sentence about a DataX file may spell them.
 var dataXKeys = []string{"column", "connection", "format", "table", "type", "where"}
 
 func TestNoSentenceOfAPageSpellsAKeyOrAFlag(t *testing.T) {

@@ -23,13 +23,13 @@ type Format string
 type Text struct {
 	format Format
 	args   []Text
-	// value is the whole of a Text that is no sentence.
+	// value is set for a Text that is a raw value or a setting, and not a sentence.
 	value Part
-	// stored is the whole of a sentence that was read from JSON.
+	// stored is set for a sentence that was read from JSON, in place of format and args.
 	stored *storedText
 }
 
-// Part is a piece of a sentence: either words, or a setting, which each reader names in its own way.
+// Part is a piece of a sentence: either plain words, or a setting, which pages show by its label and commands by its key.
 type Part struct {
 	Words   string
 	Setting Setting
@@ -56,7 +56,7 @@ func textOf(arg any) Text {
 	return Raw(fmt.Sprint(arg))
 }
 
-// Raw wraps a name, a statement or a server's own words, which read the same in every language.
+// Raw wraps text that is never translated, such as a name, a SQL statement or a server's error message.
 func Raw(s string) Text { return Text{value: Part{Words: s}} }
 
 // IsZero reports whether there is nothing to show.
@@ -80,8 +80,8 @@ func (t Text) Pattern() string {
 	return strconv.FormatUint(uint64(hash.Sum32()), 36)
 }
 
-// WithValues returns the sentence with each of its values passed through change. A sentence that was stored no longer
-// tells its values from its words, so all of it is passed.
+// WithValues returns the sentence with change applied to each of its values, such as to redact secrets. In a sentence that was
+// read from JSON the values are already filled in, so change is applied to all of its text.
 func (t Text) WithValues(change func(string) string) Text {
 	t.value.Words = change(t.value.Words)
 	t.args = slices.Clone(t.args)
@@ -97,10 +97,10 @@ func (t Text) WithValues(change func(string) string) Text {
 // String returns the English sentence, with settings by their keys.
 func (t Text) String() string { return t.In(English) }
 
-// In returns the sentence for the command line, the API and files, which know a setting by its key.
+// In returns the sentence in a language, with settings shown by their keys, as the command line, the API and files name them.
 func (t Text) In(lang Lang) string { return t.parts(lang).keyed() }
 
-// Labelled returns the sentence for a page or an alert, whose reader knows a setting by its label.
+// Labelled returns the sentence in a language, with settings shown by their labels, as pages and alerts name them.
 func (t Text) Labelled(lang Lang) string {
 	var out strings.Builder
 	for _, part := range t.LabelledParts(lang) {
@@ -109,7 +109,8 @@ func (t Text) Labelled(lang Lang) string {
 	return out.String()
 }
 
-// LabelledParts is Labelled in pieces, so that a page can link to the settings. A setting's Words are its label.
+// LabelledParts returns the same text as Labelled in pieces, so that a page can link to the settings. A setting's Words are its
+// label.
 func (t Text) LabelledParts(lang Lang) []Part {
 	all := t.parts(lang)
 	for i, part := range all {
@@ -130,7 +131,7 @@ func (t Text) LabelledParts(lang Lang) []Part {
 	return all
 }
 
-// Searchable returns each way in which the sentence can read, one to a line.
+// Searchable returns the sentence in both languages, with keys and with labels, one version on each line.
 func (t Text) Searchable() string {
 	var ways []string
 	for _, lang := range []Lang{English, Chinese} {
@@ -143,7 +144,7 @@ func (t Text) Searchable() string {
 	return strings.Join(slices.Compact(ways), "\n")
 }
 
-// parts is a sentence in one language. No two neighbours are both words.
+// parts is a sentence in one language. Adjacent words are always merged into one Part.
 type parts []Part
 
 func (p *parts) add(added ...Part) {

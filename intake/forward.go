@@ -15,23 +15,23 @@ import (
 	"github.com/maxsync/maxsync/fault/retry"
 )
 
-// maxSenders bounds the connections that one server holds.
+// maxSenders limits how many Forward connections one server keeps open.
 const maxSenders = 4096
 
-// Forward serves Fluentd's Forward protocol. A sender's secret tells which connection its events are for.
+// Forward serves Fluentd's Forward protocol. A sender's secret decides which intake connection its events belong to.
 type Forward struct {
 	// Inlets returns the intake connections as they are now.
 	Inlets func(context.Context) ([]Inlet, error)
 	Logger *slog.Logger
 }
 
-// Serve answers senders until ctx ends. It closes the listener, and returns once every sender has been let go.
+// Serve accepts senders until ctx ends. It then closes the listener, and returns once every sender has been disconnected.
 func (f Forward) Serve(ctx context.Context, listener net.Listener) {
 	var sessions sync.WaitGroup
 	defer sessions.Wait()
 	defer context.AfterFunc(ctx, func() { _ = listener.Close() })()
 	room := make(chan struct{}, maxSenders)
-	// A sender that is turned away comes back at once, and must not flood the log.
+	// Rate-limit the warnings, because a rejected sender reconnects at once and would flood the log.
 	warnings := rate.NewLimiter(1, 20)
 	for ctx.Err() == nil {
 		conn, err := listener.Accept()
@@ -51,14 +51,15 @@ func (f Forward) Serve(ctx context.Context, listener net.Listener) {
 		sessions.Go(func() {
 			defer func() { <-room }()
 			s := newSession(f, conn)
-			if err := s.serve(ctx); !isGoodbye(err) && ctx.Err() == nil && warnings.Allow() {
-				f.Logger.Warn("a Forward sender was disconnected", "from", conn.RemoteAddr(), "connection", s.inlet.Connection.Name, "error", err)
+			if err := s.serve(ctx); !isCleanDisconnect(err) && ctx.Err() == nil && warnings.Allow() {
+				f.Logger.Warn("a Forward sender was disconnected", "from", conn.RemoteAddr(), "connection", s.inlet.Connection.Name,
+					"error", err)
 			}
 		})
 	}
 }
 
-// isGoodbye is true of the ways in which a sender, or a heartbeat, leaves between two messages.
-func isGoodbye(err error) bool {
+// isCleanDisconnect reports whether err only means that a sender or a health check closed its connection between two messages.
+func isCleanDisconnect(err error) bool {
 	return err == nil || errors.Is(err, io.EOF) || errors.Is(err, syscall.ECONNRESET) || errors.Is(err, syscall.EPIPE)
 }

@@ -27,7 +27,7 @@ import (
 	"github.com/maxsync/maxsync/engine/source/eventlog"
 )
 
-// server is a Forward on loopback, whose one connection a test can change.
+// server is a Forward server on loopback, with one intake connection that a test can edit.
 type server struct {
 	inlet   atomic.Pointer[Inlet]
 	address *net.TCPAddr
@@ -53,10 +53,11 @@ func serve(t *testing.T, in Inlet, secure *tls.Config) *server {
 	return s
 }
 
-// client is IBM's, which knows the handshake and every mode.
+// client returns IBM's Forward client, which supports the handshake and every mode.
 func (s *server) client(t *testing.T, key string, secure *tls.Config) (*forward.Client, error) {
 	client := forward.New(forward.ConnectionOptions{
-		Factory: &forward.ConnFactory{Address: s.address.String(), TLSConfig: secure}, RequireAck: true, AuthInfo: forward.AuthInfo{SharedKey: []byte(key)},
+		Factory: &forward.ConnFactory{Address: s.address.String(),
+			TLSConfig: secure}, RequireAck: true, AuthInfo: forward.AuthInfo{SharedKey: []byte(key)},
 	})
 	require.NoError(t, client.Connect())
 	t.Cleanup(func() { _ = client.Disconnect() })
@@ -99,7 +100,7 @@ func (s *server) exchange(t *testing.T, messages ...raw) []byte {
 	_, _ = conn.Write(slices.Concat(messages...))
 	_ = conn.CloseWrite()
 	answer, _ := io.ReadAll(conn)
-	// A busy machine may send so late that it is greeted.
+	// On a busy machine the client may send so late that the server has already sent HELO.
 	if bytes.Contains(answer, []byte("HELO")) {
 		answer, _ = msgp.Skip(answer)
 	}
@@ -145,7 +146,7 @@ func TestARepeatedChunkIsAcknowledgedAfterARestartAndAddsNothing(t *testing.T) {
 	all := texts(stored(t, inletAt(dir), "t"))
 	require.Len(t, all, 50)
 	require.Equal(t, all[0], all[49])
-	// Fluent Bit's id is a hash of the entries alone.
+	// Fluent Bit's chunk id is a hash of the entries alone, so two tags can have the same id.
 	serve(t, inletAt(dir), nil).exchange(t, pack(secret+".u", entries(0, 1), record{"chunk": chunk}))
 	require.Len(t, stored(t, inletAt(dir), "u"), 1)
 }
@@ -153,7 +154,8 @@ func TestARepeatedChunkIsAcknowledgedAfterARestartAndAddsNothing(t *testing.T) {
 func TestEveryMemberOfAPackedChunkIsRead(t *testing.T) {
 	encoder, err := zstd.NewWriter(nil)
 	require.NoError(t, err)
-	for name, compress := range map[string]func([]byte) []byte{"gzip": zipped, "zstd": func(text []byte) []byte { return encoder.EncodeAll(text, nil) }} {
+	withZstd := func(text []byte) []byte { return encoder.EncodeAll(text, nil) }
+	for name, compress := range map[string]func([]byte) []byte{"gzip": zipped, "zstd": withZstd} {
 		in := inletAt(t.TempDir())
 		s, members := serve(t, in, nil), slices.Concat(compress(entries(0, 2)), compress(entries(2, 5)), compress(entries(5, 9)))
 		options := record{"chunk": "c", "compressed": name, "size": 9}
@@ -168,7 +170,8 @@ func TestEachEntryKeepsItsOwnTime(t *testing.T) {
 	in := inletAt(t.TempDir())
 	want := []time.Time{time.Unix(1710000001, 0), time.Unix(1710000002, 5), time.Unix(1710000003, 7), time.Unix(1710000004, 9)}
 	serve(t, in, nil).exchange(t,
-		pack(tag, pack(pack(1710000001, record{}), pack(eventTime(want[1]), record{}), pack(pack(eventTime(want[2]), record{"m": 1}), record{}))),
+		pack(tag, pack(pack(1710000001, record{}), pack(eventTime(want[1]), record{}),
+			pack(pack(eventTime(want[2]), record{"m": 1}), record{}))),
 		raw{0xc0}, pack(tag, pack(eventTime(want[3]), record{}), record{}), pack(tag, 0, record{}))
 	events := stored(t, in, "t")
 	require.Len(t, events, 5)
@@ -180,10 +183,14 @@ func TestEachEntryKeepsItsOwnTime(t *testing.T) {
 
 func TestValuesAreStoredExactlyAndAnOddEntryStopsNoOthers(t *testing.T) {
 	in := inletAt(t.TempDir())
-	values := []any{uint64(math.MaxUint64), int64(math.MinInt64), 0.1, float32(0.1), 5.0, 1e300, nil, true, []byte("中\"\n"), "\xff", math.NaN()}
+	values := []any{
+		uint64(math.MaxUint64), int64(math.MinInt64), 0.1, float32(0.1), 5.0, 1e300, nil, true, []byte("中\"\n"), "\xff",
+		math.NaN(),
+	}
 	deep := raw(append(bytes.Repeat([]byte{0x91}, 200), 1))
 	answer := serve(t, in, nil).exchange(t, pack(tag, pack(
-		pack(1, record{"v": values}), pack(1, raw{0x81, 7, 0xd4, 9, 0}), pack(1, deep), pack("noon", record{"n": 1}), pack(1710000000000, record{}),
+		pack(1, record{"v": values}), pack(1, raw{0x81, 7, 0xd4, 9, 0}), pack(1, deep), pack("noon",
+			record{"n": 1}), pack(1710000000000, record{}),
 		raw{5}, pack(1, raw{0x81, 7, 8}),
 	), record{"chunk": "c"}))
 	require.Equal(t, ack("c"), answer)

@@ -24,7 +24,7 @@ func (c *counter) Append(_ context.Context, _ int64, batches ...*eventlog.Batch)
 	return nil
 }
 
-// script is a sender that says some bytes, and leaves.
+// script is a fake connection from a sender that sends some bytes and then disconnects.
 type script struct {
 	net.Conn
 	said *bytes.Reader
@@ -45,7 +45,9 @@ func FuzzForward(f *testing.F) {
 	f.Fuzz(func(t *testing.T, said []byte) {
 		in, count := inletAt("", protected...), &counter{}
 		in.Store = count
-		s := newSession(Forward{Inlets: func(context.Context) ([]Inlet, error) { return []Inlet{in}, nil }}, script{said: bytes.NewReader(said)})
+		s := newSession(Forward{Inlets: func(context.Context) ([]Inlet, error) {
+			return []Inlet{in}, nil
+		}}, script{said: bytes.NewReader(said)})
 		s.nonce = []byte("greeted")
 		require.NotContains(t, s.serve(t.Context()).Error(), "panic")
 		if !bytes.Contains(said, []byte(secret)) {

@@ -21,27 +21,27 @@ import (
 )
 
 const (
-	// MaxBatchBytes bounds a request or a Forward message, as it is sent and once it is unpacked.
+	// MaxBatchBytes limits an HTTP request or a Forward message, both before and after it is decompressed.
 	MaxBatchBytes = 64 << 20
 	// ReadTimeout is how long a batch may take to arrive, and then to be stored.
 	ReadTimeout = time.Minute
 
-	batchesAtOnce = 64
-	turnTimeout   = 5 * time.Second
+	maxConcurrentBatches = 64
+	batchSlotTimeout     = 5 * time.Second
 )
 
-// Store is where batches go. It is an eventlog.Spool.
+// Store stores batches of events durably. Outside tests it is an eventlog.Spool.
 type Store interface {
 	Append(ctx context.Context, maxBytes int64, batches ...*eventlog.Batch) error
 }
 
-// Inlet is an intake connection, with its secret, and its spool.
+// Inlet is an intake connection, including its secret, together with the spool that stores its events.
 type Inlet struct {
 	Connection spec.Connection
 	Store      Store
 }
 
-// Accepts reports whether a secret is the connection's own.
+// Accepts reports whether a secret is the connection's secret. It compares them in constant time.
 func (in Inlet) Accepts(secret string) bool {
 	own, given := sha256.Sum256([]byte(in.Connection.Password)), sha256.Sum256([]byte(secret))
 	return in.Connection.Password != "" && subtle.ConstantTimeCompare(own[:], given[:]) == 1
@@ -57,21 +57,21 @@ func (in Inlet) scrubber(tag string) *drivers.Scrubber {
 	return drivers.NewScrubber(in.Connection, spec.Source{Table: tag})
 }
 
-// turns bounds the batches that a process holds in memory.
-var turns = make(chan struct{}, batchesAtOnce)
+// batchSlots is a semaphore that limits how many batches this process holds in memory.
+var batchSlots = make(chan struct{}, maxConcurrentBatches)
 
-func takeTurn(ctx context.Context, patience time.Duration) (release func(), err error) {
+func acquireBatchSlot(ctx context.Context, timeout time.Duration) (release func(), err error) {
 	select {
-	case turns <- struct{}{}:
-		return func() { <-turns }, nil
+	case batchSlots <- struct{}{}:
+		return func() { <-batchSlots }, nil
 	case <-ctx.Done():
 		return nil, ctx.Err()
-	case <-time.After(patience):
+	case <-time.After(timeout):
 		return nil, fault.New(fault.Transient, "Events arrive faster than the disk takes them.").WithFix("Send them again later.")
 	}
 }
 
-// TooLarge is the Code of the fault of a batch that is past MaxBatchBytes.
+// TooLarge is the fault code for a batch that exceeds MaxBatchBytes.
 const TooLarge = "too_large"
 
 func errTooLarge() error {
@@ -79,7 +79,8 @@ func errTooLarge() error {
 		WithFix("Send smaller batches.").WithCode(TooLarge)
 }
 
-// add is the only way into a batch, so that no event is stored with a protected field in it.
+// add removes an event's protected fields, and adds the event to a batch. Every event must go through add, so that no protected
+// field is stored.
 func add(batch *eventlog.Batch, scrubber *drivers.Scrubber, event eventlog.Event) error {
 	var isClean bool
 	switch {
@@ -113,7 +114,8 @@ func isTooDeep(text []byte) bool {
 	return true
 }
 
-// unpack reads all that a reader holds, under an encoding as HTTP and Forward name it. Of gzip it reads every member.
+// unpack reads and decompresses a whole body. encoding is an HTTP Content-Encoding, or Forward's "compressed" option. A gzip body
+// may have several members.
 func unpack(from io.Reader, encoding string, sizeHint int64) ([]byte, error) {
 	var err error
 	switch encoding {

@@ -10,10 +10,10 @@ import (
 	"github.com/maxsync/maxsync/i18n"
 )
 
-// KeySuffix, after the name of a backup, is the file that takes the secret key.
+// KeySuffix is added to a backup's file name to name the file that holds the secret key.
 const KeySuffix = ".key"
 
-// Backup is what WriteBackup wrote.
+// Backup describes the files that WriteBackup wrote.
 type Backup struct {
 	File  string `json:"file"`
 	Bytes int64  `json:"bytes"`
@@ -21,8 +21,8 @@ type Backup struct {
 	KeyFile string `json:"key_file,omitempty"`
 }
 
-// WriteBackup copies an install, which may be running, as it is at one moment. From either database the copy is a
-// SQLite file. Its secrets stay sealed; withKey copies the install's key file, if it uses one, to a file beside it.
+// WriteBackup writes a consistent snapshot of the database, while MaxSync may be running. The backup is a SQLite file even if the
+// database is PostgreSQL. Secrets stay encrypted; withKey also copies the key file, if there is one, next to the backup.
 func WriteBackup(ctx context.Context, options Options, file string, withKey bool) (Backup, error) {
 	backup := Backup{File: file}
 	if err := errors.Join(refuseExisting(file), refuseExisting(file+KeySuffix)); err != nil {
@@ -70,12 +70,13 @@ func errBackupPlace(file string, cause error) error {
 
 func refuseExisting(file string) error {
 	if _, err := os.Lstat(file); err == nil {
-		return fault.New(fault.Conflict, "%s already exists, and MaxSync does not overwrite it.", file).WithFix("Give another name, or move it away first.")
+		return fault.New(fault.Conflict, "%s already exists, and MaxSync does not overwrite it.", file).
+			WithFix("Give another name, or move it away first.")
 	}
 	return nil
 }
 
-// RequireExisting refuses a mistyped data directory, of which Open would make a new, empty install.
+// RequireExisting returns a fault if the data directory has no database. Open would create a new, empty one at a mistyped path.
 func RequireExisting(options Options) error {
 	if _, err := os.Stat(filepath.Join(options.Dir, DatabaseFile)); err != nil && options.URL == "" {
 		return errNoDatabase(options.Dir)
@@ -84,10 +85,11 @@ func RequireExisting(options Options) error {
 }
 
 func errNoDatabase(where string) error {
-	return fault.New(fault.NotFound, "There is no MaxSync database in %s.", where).WithFix("Give the same %s or %s as maxsync serve has.", i18n.Setting("--data"), i18n.Setting("--database"))
+	return fault.New(fault.NotFound, "There is no MaxSync database in %s.", where).
+		WithFix("Give the same %s or %s as maxsync serve has.", i18n.Setting("--data"), i18n.Setting("--database"))
 }
 
-// connectExisting leaves the tables as they are, so that a newer release can back up an install before it upgrades it.
+// connectExisting opens a database without migrating it, so that a newer release can take a backup before it upgrades.
 func connectExisting(ctx context.Context, options Options) (*DB, error) {
 	if err := RequireExisting(options); err != nil {
 		return nil, err
@@ -109,7 +111,7 @@ func (db *DB) isInstall(ctx context.Context) bool {
 	return err == nil && key != ""
 }
 
-// copyKey first proves that the key is the right one.
+// copyKey copies the secret key to a file, after checking that the key decrypts this database.
 func (db *DB) copyKey(ctx context.Context, file string) error {
 	key, err := db.readKeyFile(false)
 	if err == nil {
@@ -146,7 +148,7 @@ func (db *DB) snapshot(ctx context.Context, dir string) (err error) {
 	return copyToSQLite(ctx, db, copied)
 }
 
-// place gives a finished file its name, for its owner alone, once it is safely on the disk.
+// place syncs a finished file to disk, makes it readable only by its owner, and renames it to its final name.
 func place(finished, name string) error {
 	file, err := os.Open(finished)
 	if err != nil {

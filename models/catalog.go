@@ -14,8 +14,8 @@ import (
 	"github.com/maxsync/maxsync/fault"
 )
 
-// CatalogTable is a table or view of a MaxCompute connection. What is searched or counted is written by the functions
-// here, inside Tx, which keep the index and the counts in step.
+// CatalogTable is a table or view in a MaxCompute project. Write its searchable fields only through this package's functions,
+// inside DB.Tx, because they also update the search index and the categories' counts.
 type CatalogTable struct {
 	ID           int64
 	ConnectionID int64
@@ -28,30 +28,31 @@ type CatalogTable struct {
 	IsView       bool
 	Bytes        int64
 
-	// AssignedOwner, Description and Tags are people's notes. No refresh touches them.
+	// AssignedOwner, Description and Tags are entered by users. A refresh of the catalog never changes them.
 	AssignedOwner string
 	Description   string
 	Tags          []string `gorm:"serializer:json"`
 
-	// ModifiedAt is when it last got data, from anyone. LoadedAt is when a job last wrote it.
+	// ModifiedAt is when anyone last wrote data to the table. LoadedAt is when a MaxSync job last did.
 	ModifiedAt *time.Time
 	LoadedAt   *time.Time
-	// CheckedAt is when run CheckedRunID found that it agrees with its source.
+	// CheckedAt is when the run CheckedRunID found that the table agrees with its source.
 	CheckedAt    *time.Time
 	CheckedRunID int64
-	// DescribedAt is when its details were fetched, and GoneAt when a refresh found it missing.
+	// DescribedAt is when the table's details were last fetched. GoneAt is when a refresh found that the table no longer exists.
 	DescribedAt *time.Time
 	GoneAt      *time.Time
-	// Stamp is what the service's list last said of it. While that stays the same, its details are not fetched.
+	// Stamp is a fingerprint of the table's entry in MaxCompute's list of tables. Its details are fetched again only when this
+	// changes.
 	Stamp string
-	// Stale counts the changes since its details were fetched.
+	// Stale counts the changes to the table since its details were fetched. It is 0 if they are up to date.
 	Stale int64
 }
 
-// Owner is whom people have named, or else the account that owns the table in MaxCompute.
+// Owner returns the owner that users have assigned, or else the account that owns the table in MaxCompute.
 func (t CatalogTable) Owner() string { return cmp.Or(t.AssignedOwner, t.ServiceOwner) }
 
-// CatalogShape is a table's shape as it was last described.
+// CatalogShape is a table's columns and properties, as they were last fetched from MaxCompute.
 type CatalogShape struct {
 	TableID int64            `gorm:"primaryKey;autoIncrement:false"`
 	Shape   plan.TargetTable `gorm:"serializer:json"`
@@ -63,7 +64,7 @@ type Favourite struct {
 	TableID  int64 `gorm:"primaryKey"`
 }
 
-// CatalogRefresh is how the listing of a connection's tables stands.
+// CatalogRefresh is the status of the latest refresh of one connection's tables in the catalog.
 type CatalogRefresh struct {
 	ConnectionID      int64 `gorm:"primaryKey;autoIncrement:false"`
 	ConnectionVersion int
@@ -82,7 +83,7 @@ type Query struct {
 	SQL          string
 	FullScan     bool
 	InstanceID   string
-	// Status is as it was when someone last looked.
+	// Status is updated only when someone asks for the query, so it may be out of date.
 	Status    Status
 	Error     *fault.Error `gorm:"serializer:json"`
 	CreatedAt time.Time
@@ -97,7 +98,8 @@ func TableIDs(tables []CatalogTable) []int64 {
 	return ids
 }
 
-// EnsureTables returns a connection's tables of these names. Those that are new are added as stale, and filed by the rules.
+// EnsureTables returns a connection's tables with the given names. It adds the missing ones as stale, and files them by the
+// category rules.
 func EnsureTables(tx *gorm.DB, connectionID int64, names ...string) ([]CatalogTable, error) {
 	var known, added []CatalogTable
 	if err := tx.Where("name IN ? AND connection_id = ?", names, connectionID).Find(&known).Error; err != nil {
@@ -123,7 +125,7 @@ func EnsureTables(tx *gorm.DB, connectionID int64, names ...string) ([]CatalogTa
 	return append(known, added...), errors.Join(err, recount(tx, TableIDs(added)), indexTables(tx, added, nil))
 }
 
-// MarkStale notes that the service's list has these tables, with stamps that are new.
+// MarkStale stores the new stamps of the named tables, and marks the tables so that their details are fetched again.
 func MarkStale(tx *gorm.DB, connectionID int64, names []string, stamps map[string]string) error {
 	tables, err := EnsureTables(tx, connectionID, names...)
 	for i, table := range tables {
@@ -132,8 +134,9 @@ func MarkStale(tx *gorm.DB, connectionID int64, names []string, stamps map[strin
 	return errors.Join(err, createAll(tx.Clauses(clause.OnConflict{UpdateAll: true}), tables))
 }
 
-// StoreShapes keeps what the service said about some tables, each of which is as it was read before the service was
-// asked. A table that has no shape, because the keys may not describe it, keeps what it had.
+// StoreShapes stores the details that MaxCompute returned. asked is the tables as they were read before the request, so that a
+// table which has changed since stays stale. A table with no shape, because the account may not describe it, keeps its old
+// details.
 func StoreShapes(tx *gorm.DB, asked []CatalogTable, shapes []plan.TargetTable, now time.Time) error {
 	byName, staleThen := map[string]plan.TargetTable{}, map[int64]int64{}
 	for _, shape := range shapes {
@@ -175,7 +178,7 @@ func SaveNotes(tx *gorm.DB, table CatalogTable) error {
 	return errors.Join(err, indexTables(tx, []CatalogTable{table}, nil))
 }
 
-// ForgetTables removes the tables that a condition picks from the catalog, with their notes.
+// ForgetTables removes the tables that match a SQL condition from the catalog, with their owners, descriptions and tags.
 func ForgetTables(tx *gorm.DB, condition string, args ...any) error {
 	var all []int64
 	if err := tx.Model(&CatalogTable{}).Where(condition, args...).Order("id").Pluck("id", &all).Error; err != nil {
@@ -183,7 +186,8 @@ func ForgetTables(tx *gorm.DB, condition string, args ...any) error {
 	}
 	for ids := range slices.Chunk(all, idsAtOnce) {
 		left, err := removeMembers(tx, ids)
-		if err := errors.Join(err, followMembers(tx, left, nil), unindexTables(tx, ids), tx.Delete(&CatalogTable{}, ids).Error); err != nil {
+		err = errors.Join(err, followMembers(tx, left, nil), unindexTables(tx, ids), tx.Delete(&CatalogTable{}, ids).Error)
+		if err != nil {
 			return err
 		}
 	}

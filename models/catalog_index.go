@@ -13,10 +13,10 @@ import (
 	"gorm.io/gorm/clause"
 )
 
-// The search index holds, for each short piece of text (a gram), a bitmap of the tables that contain it. It is the same
-// on both databases and needs no extension, and a search reads a few small rows however many tables there are.
+// The catalog's search index is an n-gram index. For each short piece of text (a gram), it holds a bitmap of the ids of the tables
+// that contain it. It works on both SQLite and PostgreSQL with no extension, and a search reads only a few small rows.
 
-// IndexField is a part of a table's text.
+// IndexField is a searchable part of a table's text, such as its name or its columns.
 type IndexField string
 
 // The fields. Owners, tags and the ids of categories are indexed whole.
@@ -29,10 +29,10 @@ const (
 	categoryField IndexField = "category"
 )
 
-// blockSize is how many ids one row's bitmap covers.
+// blockSize is how many table ids the bitmap in one row of the index covers.
 const blockSize = 8192
 
-// A name is indexed between these marks, so that its start and end can be asked for.
+// A table's name is indexed between these two markers, so that a search can match its start or its end.
 const nameStart, nameEnd = "\x02", "\x03"
 
 // CatalogText is a table's text as it is indexed.
@@ -59,8 +59,8 @@ func (g catalogGram) bitmap() (*big.Int, error) {
 	return new(big.Int).SetBytes(bits), err
 }
 
-// wordGrams yields every piece of one and two characters, and in ASCII those of three. It adds the five bytes around an
-// underscore, which tell order_amount from a table that merely has order_id and tax_amount.
+// wordGrams yields a word's grams: every run of one or two characters, and of three ASCII characters. It also yields the five
+// bytes around each underscore, so that order_amount does not match a table that only has order_id and tax_amount.
 func wordGrams(word string, yield func(string)) {
 	for start := range word {
 		end := start
@@ -98,7 +98,8 @@ func storedTexts(tx *gorm.DB, ids []int64) (map[int64]CatalogText, error) {
 	return texts, err
 }
 
-// indexTables brings the index up to date. A table that has no entry in shapes keeps its columns.
+// indexTables updates the search index for some tables. A table that has no entry in shapes keeps the columns that were indexed
+// before.
 func indexTables(tx *gorm.DB, tables []CatalogTable, shapes []CatalogShape) error {
 	stored, err := storedTexts(tx, TableIDs(tables))
 	if err != nil {
@@ -149,10 +150,10 @@ type indexBlock struct {
 	block int64
 }
 
-// gramEdit lists bits to clear, and then bits to set.
+// gramEdit is the changes to one gram's bitmap: at index 0 the bits to clear, and at index 1 the bits to set.
 type gramEdit [2][]uint16
 
-// indexEdits gathers the changes of many tables, so that each row is written once.
+// indexEdits collects the changes of many tables, so that each row of the index is written once.
 type indexEdits map[indexBlock]map[string]*gramEdit
 
 func (e indexEdits) replace(tableID int64, old, now CatalogText) {
@@ -165,7 +166,7 @@ func (e indexEdits) replace(tableID int64, old, now CatalogText) {
 	}
 }
 
-// setter returns what gives a table's bit of a gram a value.
+// setter returns a function that sets a table's bit in a gram's bitmap to value, which is 0 or 1.
 func (e indexEdits) setter(field IndexField, tableID int64, value int) func(gram string) {
 	at, bit := indexBlock{field, tableID / blockSize}, uint16(tableID%blockSize)
 	if e[at] == nil {

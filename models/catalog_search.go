@@ -15,12 +15,12 @@ import (
 type TableSearch struct {
 	// Words are in lower case, and hold no space.
 	Words []string
-	// CategoryID keeps the tables in or below a category. Owner and Tag, unless empty, keep those that have them.
+	// CategoryID limits the search to the tables in or below a category. Owner and Tag, unless empty, limit it further.
 	CategoryID int64
 	Owner, Tag string
-	// Among, unless it is nil, keeps these ids.
+	// Among, unless it is nil, limits the search to these table ids.
 	Among []int64
-	// Filter narrows a query of catalog_tables by what the index does not know.
+	// Filter adds conditions that the index cannot answer to a query of catalog_tables.
 	Filter      func(*gorm.DB) *gorm.DB
 	Skip, Limit int
 }
@@ -31,13 +31,14 @@ type Hit struct {
 	rank int
 }
 
-// rank is a way to match: each word occurs in one of the fields.
+// rank is one level of relevance. A table has this rank if each of the words occurs in one of the fields.
 type rank struct {
 	words  []string
 	fields []IndexField
 }
 
-// ranks lists the ways, the best first. A name's end beats its start, since orders is more likely ods_orders than orders_bak.
+// ranks lists the levels of relevance, the best first. A match at the end of a name beats one at its start, because a search for
+// orders more likely means ods_orders than orders_bak.
 func (s TableSearch) ranks() []rank {
 	fields, whole := []IndexField{nameField, notesField, columnsField}, strings.Join(s.Words, "_")
 	return []rank{
@@ -59,8 +60,9 @@ func (r rank) matches(fields map[IndexField]string) bool {
 	return true
 }
 
-// tellingGrams returns the grams of a word that are no part of a longer one.
-func tellingGrams(word string) []string {
+// longestGrams returns the grams of a word that are not contained in a longer gram. The shorter ones would narrow a search no
+// further.
+func longestGrams(word string) []string {
 	var all []string
 	wordGrams(word, func(gram string) { all = append(all, gram) })
 	return slices.DeleteFunc(slices.Clone(all), func(gram string) bool {
@@ -75,7 +77,7 @@ type gramKey struct {
 
 type bitmaps map[gramKey]*big.Int
 
-// required returns the whole values that every hit must have.
+// required returns the index keys of the category, owner and tag that every hit must have.
 func (s TableSearch) required() []gramKey {
 	keys := []gramKey{{categoryField, categoryGram(s.CategoryID)}, {OwnerField, s.Owner}, {TagsField, s.Tag}}
 	return slices.DeleteFunc(keys, func(key gramKey) bool { return key.gram == "" })
@@ -85,7 +87,7 @@ func (s TableSearch) loadBitmaps(tx *gorm.DB, ranks []rank) (bitmaps, error) {
 	loaded, grams := bitmaps{}, map[string]bool{}
 	for _, rank := range ranks {
 		for _, word := range rank.words {
-			for _, gram := range tellingGrams(word) {
+			for _, gram := range longestGrams(word) {
 				grams[gram] = true
 			}
 		}
@@ -113,14 +115,15 @@ func (b bitmaps) of(field IndexField, gram string) *big.Int {
 	return cmp.Or(b[gramKey{field, gram}], new(big.Int))
 }
 
-// everything has every bit set.
+// everything returns a bitmap that matches all tables.
 func everything() *big.Int { return big.NewInt(-1) }
 
-// candidates returns the tables that have all the grams that a rank needs. Some may still lack the words.
+// candidates returns the tables that have all the grams of a rank's words. Some may not have the words themselves, so check must
+// confirm them.
 func (b bitmaps) candidates(r rank) *big.Int {
 	all := everything()
 	for _, word := range r.words {
-		inAnyField, grams := new(big.Int), tellingGrams(word)
+		inAnyField, grams := new(big.Int), longestGrams(word)
 		for _, field := range r.fields {
 			inField := everything()
 			for _, gram := range grams {
@@ -164,8 +167,8 @@ func (s TableSearch) inOrder(index bitmaps, ranks []rank) iter.Seq[candidate] {
 	}
 }
 
-// Run returns a page of hits, the best first, and how many it found. It reads only as many tables as fill the page, and
-// one more, so it counts no further than that.
+// Run returns a page of hits, the best first, and the number of hits found. It stops one hit past the page, so found tells whether
+// there is a next page, not the total.
 func (s TableSearch) Run(tx *gorm.DB) (hits []Hit, found int, err error) {
 	ranks := s.ranks()
 	index, err := s.loadBitmaps(tx, ranks)
@@ -194,7 +197,8 @@ func (s TableSearch) Run(tx *gorm.DB) (hits []Hit, found int, err error) {
 	return page, min(len(hits), wanted), nil
 }
 
-// takeCandidates takes as many as hold size tables that have not been checked, and marks those as no hit for now.
+// takeCandidates takes candidates until size of them are tables that have not been checked. It enters those in checked as nil,
+// which means no hit.
 func takeCandidates(next func() (candidate, bool), checked map[int64]*Hit, size int) (batch []candidate, unchecked []int64) {
 	for len(unchecked) < size {
 		candidate, ok := next()

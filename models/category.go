@@ -11,32 +11,32 @@ import (
 	"github.com/maxsync/maxsync/fault"
 )
 
-// The built-in categories, which have no name. Every other lies below the top, which so holds all tables.
+// The two built-in categories, which have no name. TopCategory is the root of the tree, so it contains every table.
 const (
 	TopCategory     int64 = 1
 	UnfiledCategory int64 = 2
 )
 
-// Category is a node of the catalog's tree. Only the functions here write it, inside Tx.
+// Category is a node of the catalog's tree. Write it only through this package's functions, inside DB.Tx.
 type Category struct {
 	ID         int64
 	ParentID   *int64
 	Name       string
 	FoldedName string
 	Position   int
-	// TableCount is how many different tables are in it or below it.
+	// TableCount is the number of distinct tables in this category and its descendants.
 	TableCount int64
 	// HasChildren is loaded by ChildCategories.
 	HasChildren bool `gorm:"->"`
 }
 
-// Branch is the categories from the top of the tree down to one, both included.
+// Branch is the path from the root of the tree to one category, both included.
 type Branch []Category
 
 // Last returns the category that the branch leads to.
 func (b Branch) Last() Category { return b[len(b)-1] }
 
-// Path names the last category.
+// Path returns the names along the branch, without the root.
 func (b Branch) Path() (path spec.CategoryPath) {
 	for _, category := range b[1:] {
 		path = append(path, category.Name)
@@ -117,20 +117,20 @@ func nextPosition(tx *gorm.DB, parentID int64) (position int, err error) {
 	return position, err
 }
 
-// ChildCategories returns the children of some categories, each family in its order. Unfiled is not among them.
+// ChildCategories returns the children of the given categories, with siblings in display order. It leaves out UnfiledCategory.
 func ChildCategories(tx *gorm.DB, parentIDs ...int64) (children []Category, err error) {
 	err = tx.Select("*, EXISTS (SELECT 1 FROM categories c WHERE c.parent_id = categories.id) AS has_children").
 		Where("parent_id IN ? AND id <> ?", parentIDs, UnfiledCategory).Order("position").Find(&children).Error
 	return children, err
 }
 
-// Placement is where a category is to stand, and under what name.
+// Placement is a category's new name and position in the tree.
 type Placement struct {
 	Name   string
 	Parent Branch
-	// Before is the sibling that it is to precede. If it is nil, a category that changes parent goes last.
+	// Before is the sibling that the category is to precede. If it is nil, a category that changes its parent goes last.
 	Before *Category
-	// Last puts it after its siblings.
+	// Last puts the category after all its siblings.
 	Last bool
 }
 
@@ -166,7 +166,7 @@ func PlaceCategory(tx *gorm.DB, category Category, to Placement) error {
 	return errors.Join(err, recount(tx, tableIDs))
 }
 
-// ErrCategoryExists is the fault of a name that a sibling has.
+// ErrCategoryExists returns the fault for a category name that a sibling already has.
 func ErrCategoryExists(path spec.CategoryPath) error {
 	return fault.At("name", "There is already a category %s.", path)
 }
@@ -186,11 +186,11 @@ func checkMove(tx *gorm.DB, category Category, parent Branch) error {
 	return err
 }
 
-// DeleteCategory removes one category. Its children, tables and rules go to its parent; at the top, tables that are in
-// no other category become unfiled and the rules end.
+// DeleteCategory deletes one category, and moves its children, tables and rules to its parent. If the parent is the root, the
+// rules are deleted instead, and tables that are in no other category become unfiled.
 func DeleteCategory(tx *gorm.DB, branch Branch) error {
 	category, parent := branch.Last(), branch[:len(branch)-1]
-	// A child may have the same name as the category that it replaces.
+	// Free the category's name first, because a child that moves up may have the same name.
 	if err := tx.Exec("UPDATE categories SET folded_name = ? WHERE id = ?", "\n", category.ID).Error; err != nil {
 		return err
 	}
@@ -202,10 +202,11 @@ func DeleteCategory(tx *gorm.DB, branch Branch) error {
 		return err
 	}
 	if parentID := parent.Last().ID; parentID != TopCategory {
-		// A filing by hand wins over one by a rule, which would end with the rule.
+		// If a table is filed both by hand and by a rule, keep the filing by hand, which outlives the rule.
 		err = errors.Join(
 			tx.Exec(`INSERT INTO filings (category_id, table_id, rule_id) SELECT ?, table_id, rule_id FROM filings WHERE category_id = ?
-				ON CONFLICT (category_id, table_id) DO UPDATE SET rule_id = NULL WHERE excluded.rule_id IS NULL`, parentID, category.ID).Error,
+				ON CONFLICT (category_id, table_id) DO UPDATE SET rule_id = NULL WHERE excluded.rule_id IS NULL`,
+				parentID, category.ID).Error,
 			tx.Exec("UPDATE category_rules SET category_id = ? WHERE category_id = ?", parentID, category.ID).Error,
 			tx.Exec("UPDATE job_targets SET category_id = ? WHERE category_id = ?", parentID, category.ID).Error)
 	}
@@ -213,7 +214,7 @@ func DeleteCategory(tx *gorm.DB, branch Branch) error {
 	return errors.Join(err, indexed.Delete(&catalogGram{}).Error, tx.Delete(&category).Error, recount(tx, tableIDs))
 }
 
-// liftChildren puts a category's children where it stands. No count above them changes.
+// liftChildren moves a category's children up to its parent, at the category's position. No ancestor's table count changes.
 func liftChildren(tx *gorm.DB, category Category, parent Branch) error {
 	var clash Category
 	siblings := tx.Model(&Category{}).Select("folded_name").Where("parent_id = ?", category.ParentID)

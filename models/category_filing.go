@@ -11,7 +11,7 @@ import (
 	"github.com/maxsync/maxsync/engine/spec"
 )
 
-// idsAtOnce keeps a statement well within both databases' limits on parameters.
+// idsAtOnce keeps a statement well within SQLite's and PostgreSQL's limits on the number of parameters.
 const idsAtOnce = 1000
 
 // Filing puts a table in a category.
@@ -22,7 +22,7 @@ type Filing struct {
 	RuleID *int64
 }
 
-// CategoryRule files the tables whose names fit a pattern of spec.Match: those that exist, and each new one.
+// CategoryRule files every existing and future table whose name matches Pattern (see spec.Match) in a category.
 type CategoryRule struct {
 	ID         int64
 	CategoryID int64
@@ -34,7 +34,7 @@ func pluckTableIDs(query *gorm.DB) (ids []int64, err error) {
 	return ids, err
 }
 
-// FileTables puts tables in a category, where they stay even if a rule that also filed them ends.
+// FileTables puts tables in a category. They stay there even if a rule that had also filed them is deleted.
 func FileTables(tx *gorm.DB, categoryID int64, tableIDs ...int64) error {
 	var filings []Filing
 	for _, id := range slices.Compact(slices.Sorted(slices.Values(tableIDs))) {
@@ -58,7 +58,7 @@ func UnfileTables(tx *gorm.DB, categoryID int64, tableIDs ...int64) error {
 	return errors.Join(err, recount(tx, tableIDs))
 }
 
-// AddRule saves a rule and files the tables that fit it. It returns how many those are.
+// AddRule saves a rule, files the tables that match it, and returns how many matched.
 func AddRule(tx *gorm.DB, rule *CategoryRule) (int, error) {
 	var tables []CatalogTable
 	if err := errors.Join(tx.Create(rule).Error, tx.Select("id", "name").Find(&tables).Error); err != nil {
@@ -68,7 +68,7 @@ func AddRule(tx *gorm.DB, rule *CategoryRule) (int, error) {
 	return len(tableIDs), errors.Join(err, recount(tx, tableIDs))
 }
 
-// DeleteRule ends a rule, and takes out the tables that were in the category only because of it.
+// DeleteRule deletes a rule, and takes out the tables that were in the category only because of that rule.
 func DeleteRule(tx *gorm.DB, rule CategoryRule) error {
 	var tables []CatalogTable
 	var others []CategoryRule
@@ -84,7 +84,7 @@ func DeleteRule(tx *gorm.DB, rule CategoryRule) error {
 	return errors.Join(err, recount(tx, TableIDs(tables)))
 }
 
-// fileByRules leaves it to the caller to recount.
+// fileByRules files tables in the categories whose rules they match. The caller must then call recount.
 func fileByRules(tx *gorm.DB, rules []CategoryRule, tables []CatalogTable) (tableIDs []int64, err error) {
 	var filings []Filing
 	for _, table := range tables {
@@ -100,14 +100,17 @@ func fileByRules(tx *gorm.DB, rules []CategoryRule, tables []CatalogTable) (tabl
 
 type member struct{ TableID, CategoryID int64 }
 
-// recount works out again which categories some tables are in or below.
+// recount recomputes which categories contain the given tables, directly or through a descendant, and updates the categories'
+// counts.
 func recount(tx *gorm.DB, tableIDs []int64) error {
 	for ids := range slices.Chunk(tableIDs, idsAtOnce) {
 		var joined []member
 		left, err := removeMembers(tx, ids)
 		err = errors.Join(err, tx.Raw(`WITH RECURSIVE above (table_id, category_id, table_name) AS (
-				SELECT t.id, coalesce(f.category_id, ?), t.name FROM catalog_tables t LEFT JOIN filings f ON f.table_id = t.id WHERE t.id IN ?
-				UNION SELECT table_id, c.parent_id, table_name FROM above JOIN categories c ON c.id = category_id WHERE c.parent_id IS NOT NULL)
+				SELECT t.id, coalesce(f.category_id, ?), t.name
+					FROM catalog_tables t LEFT JOIN filings f ON f.table_id = t.id WHERE t.id IN ?
+				UNION SELECT table_id, c.parent_id, table_name
+					FROM above JOIN categories c ON c.id = category_id WHERE c.parent_id IS NOT NULL)
 			INSERT INTO category_members (table_id, category_id, table_name) SELECT * FROM above RETURNING table_id, category_id`,
 			UnfiledCategory, ids).Scan(&joined).Error)
 		if err := errors.Join(err, followMembers(tx, left, joined)); err != nil {
@@ -122,7 +125,7 @@ func removeMembers(tx *gorm.DB, tableIDs []int64) (left []member, err error) {
 	return left, err
 }
 
-// followMembers keeps the categories' counts and the search index in step with their members.
+// followMembers updates the categories' table counts and the search index, after tables have left and joined categories.
 func followMembers(tx *gorm.DB, left, joined []member) (err error) {
 	edits, growth := indexEdits{}, map[int64]int{}
 	for value, members := range [][]member{left, joined} {
@@ -141,23 +144,26 @@ func followMembers(tx *gorm.DB, left, joined []member) (err error) {
 
 func categoryGram(id int64) string { return strconv.FormatInt(id, 10) }
 
-// JobTarget ties a job that has succeeded to its table.
+// JobTarget links a job that has succeeded to its target table in the catalog.
 type JobTarget struct {
 	JobID   int64 `gorm:"primaryKey;autoIncrement:false"`
 	TableID int64
-	// Path is the job's category as it was last filed. While it stays so, people's changes to the tree are left alone.
+	// Path is the job's category setting when the table was last filed. Until the setting changes, runs leave the table where
+	// users have moved it.
 	Path       string
 	CategoryID *int64
 }
 
-// FileJobTarget ties a job to its table. If the job's category is new or has changed, it moves the table there.
+// FileJobTarget links a job to its target table. If the job's category setting is new or has changed, it moves the table to that
+// category.
 func FileJobTarget(tx *gorm.DB, job Job, tableID int64) error {
 	var old JobTarget
 	if err := tx.Where("job_id = ?", job.ID).Limit(1).Find(&old).Error; err != nil {
 		return err
 	}
 	path, err := spec.ParseCategoryPath(job.Spec.Category)
-	if err != nil || old.TableID == tableID && old.Path == path.String() {
+	unchanged := old.TableID == tableID && old.Path == path.String()
+	if err != nil || unchanged {
 		return err
 	}
 	target := JobTarget{JobID: job.ID, TableID: tableID, Path: path.String()}

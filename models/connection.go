@@ -15,18 +15,19 @@ import (
 	"github.com/maxsync/maxsync/fault"
 )
 
-// Connection is a saved source or MaxCompute project. Runner.SaveConnection and DeleteConnection write it.
+// Connection is a saved source or MaxCompute project. Package app/jobstore writes it.
 type Connection struct {
 	ID   int64
 	Name string
 	Type spec.ConnectionType
-	// Spec holds no secret, so it is safe to show. DB.Reveal adds them.
+	// Spec holds no secret, so it is safe to show. DB.Reveal returns it with the secrets added.
 	Spec    spec.Connection `gorm:"serializer:json"`
 	Secrets []byte          `json:"-"`
 	Version int
-	// Imported marks one that an import made. It is given each protect rule that a connection to the same source gains.
+	// Imported marks a connection that a DataX import created. It inherits each protect rule that is added to another connection
+	// to the same source.
 	Imported bool `json:"-"`
-	// FailedVersion is the version that was tested last, if it failed, and else 0.
+	// FailedVersion is the version of the connection whose last test failed, or 0 if the last test passed.
 	FailedVersion int `json:"-"`
 	CreatedAt     time.Time
 	UpdatedAt     time.Time
@@ -40,17 +41,19 @@ func ConnectionByName(tx *gorm.DB, name string) (Connection, error) {
 	return Take[Connection](tx.Where("lower(name) = lower(?)", Storable(name)), "There is no connection named %s.", name)
 }
 
-// secrets holds a connection's by their keys in a file.
+// secrets holds a connection's passwords and keys, by their key names in a job file.
 type secrets map[string]string
 
-// destination names every host that a connection's secrets are sent to, or through.
+// destination identifies every host that a connection's secrets are sent to or through. The secrets are encrypted for this
+// destination, so they cannot be decrypted after the host is changed.
 func destination(c spec.Connection) string {
 	c = c.WithDefaults()
 	hosts := []string{string(c.Type), strings.ToLower(c.Host), fmt.Sprint(c.Port), c.Endpoint, c.TunnelEndpoint, c.ReplicaSet}
 	return fmt.Sprintf("%q", append(hosts, c.Hosts...)) + bastionOf(c)
 }
 
-// bastionOf names a bastion by its address and its pinned keys, since another key means another machine.
+// bastionOf identifies a connection's SSH bastion by its address and its pinned host keys, because another key means another
+// machine.
 func bastionOf(c spec.Connection) string {
 	if c.SSH.IsZero() {
 		return ""
@@ -110,7 +113,7 @@ func (db *DB) KeepSecrets(saved Connection, edited spec.Connection) (spec.Connec
 		field, given = "access_key_secret", edited.AccessKeySecret
 	}
 	lacksBastions := !edited.SSH.IsZero() && edited.SSH.PrivateKey+edited.SSH.Password == ""
-	// Secrets that cannot be read, since their key is lost, can still be replaced.
+	// If the saved secrets cannot be decrypted, because the secret key was lost, the edit may still replace them.
 	old, err := db.Reveal(saved)
 	if err != nil && (given == "" || lacksBastions) {
 		return spec.Connection{}, err
@@ -141,7 +144,8 @@ func (db *DB) KeepSecrets(saved Connection, edited spec.Connection) (spec.Connec
 	return edited, nil
 }
 
-// Define puts a definition into a row, with its secrets sealed. Those left empty are kept as KeepSecrets allows.
+// Define stores a definition in a connection's row, and encrypts its secrets. Secrets that are left empty are kept, if KeepSecrets
+// allows.
 func (db *DB) Define(c *Connection, definition spec.Connection) error {
 	definition, err := db.KeepSecrets(*c, definition)
 	if err != nil {
@@ -169,12 +173,12 @@ func (db *DB) Define(c *Connection, definition spec.Connection) error {
 	return nil
 }
 
-// Examination is the latest trial of a MaxCompute connection's project on scratch tables.
+// Examination is the latest result of maxsync doctor for a MaxCompute connection, which tries each feature on scratch tables.
 type Examination struct {
 	ConnectionID      int64 `gorm:"primaryKey;autoIncrement:false"`
 	ConnectionVersion int
 	AskedAt           time.Time
-	// FinishedAt is nil while it goes on. Report then holds what has been tried so far, of ExpectedSteps.
+	// FinishedAt is nil while the examination is running. Report then holds the steps done so far, out of ExpectedSteps.
 	FinishedAt    *time.Time
 	ExpectedSteps int
 	Report        probe.Report `gorm:"serializer:json"`

@@ -22,7 +22,7 @@ import (
 	"github.com/maxsync/maxsync/i18n"
 )
 
-// Options say where an install keeps its data.
+// Options say where an installation of MaxSync keeps its data.
 type Options struct {
 	// Dir is the data directory. It is made if it is missing.
 	Dir string
@@ -32,19 +32,20 @@ type Options struct {
 	SecretKey string
 	// Unlocked opens a SQLite database that a server may be using, for a command that starts no runner.
 	Unlocked bool
-	// CredentialsHosts may be sent the machine's credentials, besides the vendor's own.
+	// CredentialsHosts are the hosts, besides Alibaba Cloud's own, to which the machine's cloud credentials may be sent.
 	CredentialsHosts []string
 }
 
-// DB is an open install.
+// DB is MaxSync's own database, with its data directory and encryption keys.
 type DB struct {
 	// Dir is the data directory.
 	Dir string
-	// MaskKey is the key of the hash mask. It lasts for the install's life.
+	// MaskKey is the secret key with which masked columns are hashed. It never changes, so the same value always gets the same
+	// hash.
 	MaskKey []byte
 
 	credentialsHosts []string
-	// spools is the value of spoolsSetting.
+	// spools is the random name of the folder that holds pushed events. See spoolsSetting.
 	spools string
 
 	read, write *gorm.DB
@@ -55,7 +56,7 @@ type DB struct {
 	closers     []func() error
 }
 
-// Open opens an install, making it or bringing its tables up to date as needed.
+// Open opens MaxSync's database. It creates the database, or migrates its tables, as needed.
 func Open(ctx context.Context, options Options) (*DB, error) {
 	db := &DB{Dir: options.Dir, credentialsHosts: options.CredentialsHosts}
 	if err := db.open(ctx, options); err != nil {
@@ -116,14 +117,15 @@ func (db *DB) Close() error {
 // Read returns a handle for queries. It never waits for a writer.
 func (db *DB) Read(ctx context.Context) *gorm.DB { return db.read.WithContext(ctx) }
 
-// Write returns a handle for a write that depends on nothing read before it. Never call it inside Tx.
+// Write returns a handle for a single write that depends on no earlier read. Never call it inside Tx: on SQLite that would
+// deadlock.
 func (db *DB) Write(ctx context.Context) *gorm.DB { return db.write.WithContext(ctx) }
 
 // writerLock is the number of the PostgreSQL advisory lock that Tx takes.
 const writerLock = 0x6d617873796e63
 
-// Tx runs work in a transaction. On both databases these run one at a time, over all machines, so what work reads stays
-// true until it commits. Keep it short: use only tx, and make no network call.
+// Tx runs work in a transaction. These transactions run one at a time over all machines, so what work reads stays true until the
+// commit. Keep work short: use only tx, and make no network call.
 func (db *DB) Tx(ctx context.Context, work func(tx *gorm.DB) error) error {
 	return Explain(db.Write(ctx).Transaction(func(tx *gorm.DB) error {
 		if db.IsPostgres() {
@@ -138,13 +140,13 @@ func (db *DB) Tx(ctx context.Context, work func(tx *gorm.DB) error) error {
 // IsPostgres reports whether the database is PostgreSQL.
 func (db *DB) IsPostgres() bool { return db.listener != nil }
 
-// Exclusive reports whether this process holds the data directory's lock, so that no other can be running anything.
+// Exclusive reports whether this process holds the data directory's lock, which means that no other process can be executing runs.
 func (db *DB) Exclusive() bool { return db.locked }
 
-// Pools returns what the queue needs: the pool behind Tx, and on PostgreSQL one to listen on.
+// Pools returns the connection pools for the runner's queue: the pool that Tx uses, and on PostgreSQL a pool for LISTEN.
 func (db *DB) Pools() (*sql.DB, *pgxpool.Pool) { return db.pool, db.listener }
 
-// IndexDir is where runs keep their row indexes. These are a cache, so no backup holds them.
+// IndexDir is the directory of the row indexes. They are a cache that runs can rebuild, so backups leave them out.
 func (db *DB) IndexDir() string { return filepath.Join(db.Dir, "index") }
 
 // WorkDir is where runs keep temporary files.

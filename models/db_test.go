@@ -98,7 +98,8 @@ func TestTimesCompareAcrossZones(t *testing.T) {
 			{Name: "a", SeenAt: noon.In(east)},
 		}).Error)
 		var workers []Worker
-		require.NoError(t, db.Read(t.Context()).Where("seen_at < ?", new(noon.Add(time.Second).In(east))).Order("seen_at").Find(&workers).Error)
+		require.NoError(t, db.Read(t.Context()).Where("seen_at < ?", new(noon.Add(time.Second).In(east))).
+			Order("seen_at").Find(&workers).Error)
 		require.Len(t, workers, 2)
 		require.Equal(t, noon, workers[0].SeenAt)
 	})
@@ -147,8 +148,11 @@ func TestLogPages(t *testing.T) {
 	pgtest.Each(t, func(t *testing.T, url string) {
 		db := openForTest(t, Options{Dir: t.TempDir(), URL: url})
 		run := storeRun(t, db)
-		for i, message := range []i18n.Text{i18n.Raw("100% \x00\xff"), i18n.New("There is no job named %s.", "x"), i18n.Raw("1000"), i18n.Raw("end")} {
-			require.NoError(t, db.Write(t.Context()).Create(&LogLine{RunID: run.ID, Attempt: 1, Line: int64(i + 1), Level: LogLevels[i], Message: message}).Error)
+		messages := []i18n.Text{i18n.Raw("100% \x00\xff"), i18n.New("There is no job named %s.", "x"), i18n.Raw("1000"), i18n.Raw("end")}
+		for i, message := range messages {
+			require.NoError(t, db.Write(t.Context()).Create(&LogLine{
+				RunID: run.ID, Attempt: 1, Line: int64(i + 1), Level: LogLevels[i], Message: message,
+			}).Error)
 		}
 		for query, want := range map[LogQuery][]int64{
 			{After: 1, Limit: 2}:              {2, 3},

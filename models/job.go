@@ -14,14 +14,14 @@ import (
 	"github.com/maxsync/maxsync/engine/spec"
 )
 
-// Job is a saved job. Runner.SaveJob, SetPaused and DeleteJob write it, and keep its versions, dependencies, target key
-// and next due time in step. Others update single columns only, since a run may be writing State.
+// Job is a saved job. Package app/jobstore writes it, together with its versions, dependencies and target key. Other code must
+// update only single columns, because a run may be writing State.
 type Job struct {
 	ID      int64
 	Name    string
 	Spec    spec.Job `gorm:"serializer:json"`
 	Version int
-	// Paused, Owner and Priority repeat Spec's, for queries. Owner is in lower case, as a person's login is.
+	// Paused, Owner and Priority are copied from Spec, so that SQL can filter by them. Owner is in lower case, like a login.
 	Paused   bool
 	Owner    string
 	Priority spec.Priority
@@ -36,16 +36,17 @@ type Job struct {
 
 	State     engine.State   `gorm:"serializer:json"`
 	Approvals plan.Approvals `gorm:"serializer:json"`
-	// Changes wait for a decision, and Lingering for a rebuild. Each is NULL in the table when it is empty.
+	// Changes are the source's column changes that wait for a user's decision. Lingering are the excluded columns whose values
+	// stay in the target until a rebuild. Each is NULL in the database when it is empty.
 	Changes   []plan.ColumnChange `gorm:"serializer:json"`
 	Lingering []string            `gorm:"serializer:json"`
 	Health    Health              `gorm:"embedded"`
-	// EstimatedRows tells a large table from a small one when a source's connections are shared out. Each run updates it.
+	// EstimatedRows is the table's size as of the last run. The runner gives a large table more source connections.
 	EstimatedRows int64
 
 	// NextDueAt is nil for a job that is paused or has no schedule.
 	NextDueAt *time.Time
-	// LastRunID is the sync that was last made, started or finished.
+	// LastRunID is the sync run that was most recently created, started or finished.
 	LastRunID *int64
 	LastRun   *Run `gorm:"->;foreignKey:ID;references:LastRunID"`
 
@@ -70,13 +71,13 @@ type Dependency struct {
 	UpstreamID int64 `gorm:"primaryKey"`
 }
 
-// MigrationDependency says that a job runs after a migration. The job also has a Dependency on each of its jobs.
+// MigrationDependency says that a job runs after a whole migration. The job also has a Dependency on each of the migration's jobs.
 type MigrationDependency struct {
 	JobID       int64 `gorm:"primaryKey"`
 	MigrationID int64 `gorm:"primaryKey"`
 }
 
-// NamesUpstream reports whether a job runs after another by that one's own name, and not just by its migration's.
+// NamesUpstream reports whether a job's after setting has the given name itself, and not only the name of that job's migration.
 func (j Job) NamesUpstream(name string) bool {
 	return slices.ContainsFunc(j.Spec.After, func(other string) bool { return strings.EqualFold(other, name) })
 }
@@ -94,18 +95,19 @@ func JobByID(tx *gorm.DB, id int64) (Job, error) {
 	return Take[Job](WithConnections(tx).Where("id = ?", id), "This job does not exist, or has been deleted.")
 }
 
-// Zone returns the zone of a job whose connections are loaded.
+// Zone returns a job's time zone. The job's connections must be loaded.
 func (j Job) Zone() *time.Location {
 	return j.Spec.Zone(cmp.Or(j.Source, j.Target).Spec, j.Target.Spec)
 }
 
-// LoadsUploads reports whether a job, whose source is loaded, only holds the runs of uploaded files.
+// LoadsUploads reports whether a job exists only to load uploaded files. The job's Source must be loaded.
 func (j Job) LoadsUploads() bool { return j.Source != nil && j.Source.Type.Driver().Uploads }
 
-// LoadsEvents reports whether a job, whose source is loaded, reads an intake.
+// LoadsEvents reports whether a job loads pushed events from an intake. The job's Source must be loaded.
 func (j Job) LoadsEvents() bool { return j.Source != nil && j.Source.Type.Driver().Events }
 
-// TargetKey names a table in the same way through whichever connection it is reached. It is empty if table is.
+// TargetKey identifies a MaxCompute table, and is the same for every connection that reaches the table. It is empty if table is
+// empty.
 func TargetKey(target spec.Connection, table string) string {
 	if table == "" {
 		return ""

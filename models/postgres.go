@@ -20,7 +20,7 @@ const postgresPoolSize = 8
 func (db *DB) openPostgres(ctx context.Context, options Options) error {
 	config, err := pgxpool.ParseConfig(options.URL)
 	if err != nil || !strings.HasPrefix(options.URL, "postgres") {
-		// The parser's own error may quote the password.
+		// Leave out the parser's error, which may quote the password.
 		return fault.New(fault.Invalid, "Write the database's address as postgres://user:password@host:5432/name.")
 	}
 	if config.ConnConfig.ConnectTimeout == 0 {
@@ -28,7 +28,7 @@ func (db *DB) openPostgres(ctx context.Context, options Options) error {
 	}
 	// A process that freezes inside a transaction must not hold up the others.
 	config.ConnConfig.RuntimeParams["idle_in_transaction_session_timeout"] = "20s"
-	// A plan made while a table was small would be kept as it grows.
+	// Do not cache query plans: a plan that was made while a table was small would still be used after the table has grown.
 	config.ConnConfig.RuntimeParams["plan_cache_mode"] = "force_custom_plan"
 
 	db.pool = stdlib.OpenDB(*config.ConnConfig, stdlib.OptionAfterConnect(readTimesInUTC))

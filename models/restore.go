@@ -16,9 +16,9 @@ import (
 // movedFile is what the SQLite database is called once its install has moved to PostgreSQL.
 const movedFile = DatabaseFile + ".moved"
 
-// Restore makes a new install from a backup. It works on a copy, which it brings up to date and passes to settle, so a
-// failure leaves no half of an install behind.
-func Restore(ctx context.Context, file string, options Options, settle func(*DB) error) error {
+// Restore creates a new installation from a backup. It migrates a temporary copy and passes that to prepare first, so a failure
+// leaves nothing half restored.
+func Restore(ctx context.Context, file string, options Options, prepare func(*DB) error) error {
 	if err := os.MkdirAll(options.Dir, 0o700); err != nil {
 		return errDataDirectory(options.Dir, err)
 	}
@@ -38,7 +38,7 @@ func Restore(ctx context.Context, file string, options Options, settle func(*DB)
 		return Explain(err)
 	}
 	defer restored.Close()
-	if err := settle(restored); err != nil {
+	if err := prepare(restored); err != nil {
 		return err
 	}
 	if keyFile := filepath.Join(options.Dir, KeyFile); options.SecretKey == "" && readIfAny(keyFile) == "" {
@@ -54,10 +54,10 @@ func readIfAny(file string) string {
 	return strings.TrimSpace(string(content))
 }
 
-// claimEmpty makes sure that nothing would be overwritten.
+// claimEmpty opens or locks the destination of a restore, and fails if that already holds a MaxSync database.
 func (db *DB) claimEmpty(ctx context.Context, options Options) error {
 	if options.URL == "" {
-		// A log that an earlier database left would be taken for the new one's.
+		// Refuse a leftover write-ahead log too, because SQLite would apply it to the restored database.
 		file := filepath.Join(db.Dir, DatabaseFile)
 		return cmp.Or(refuseExisting(file), refuseExisting(file+"-wal"), db.lockDirectory())
 	}
@@ -83,8 +83,10 @@ func openCopy(ctx context.Context, file, scratch, key, dir string) (_ *DB, err e
 		}
 	}()
 	var verdict string
-	if db.openSQLite(Options{}) != nil || db.pool.QueryRowContext(ctx, "PRAGMA quick_check(1)").Scan(&verdict) != nil || verdict != "ok" || !db.isInstall(ctx) {
-		return nil, cmp.Or[error](ctx.Err(), fault.New(fault.Invalid, "%s is not a whole backup of MaxSync.", file).WithFix("Give a file that maxsync backup wrote."))
+	opens := db.openSQLite(Options{}) == nil && db.pool.QueryRowContext(ctx, "PRAGMA quick_check(1)").Scan(&verdict) == nil
+	if !opens || verdict != "ok" || !db.isInstall(ctx) {
+		return nil, cmp.Or[error](ctx.Err(), fault.New(fault.Invalid, "%s is not a whole backup of MaxSync.", file).
+			WithFix("Give a file that maxsync backup wrote."))
 	}
 	if key == "" || db.loadKeys(db.Read(ctx), key) != nil {
 		return nil, fault.New(fault.Invalid, "The secret key of this backup is missing, or is not the right one.").
@@ -107,7 +109,7 @@ func copyFile(from, to string) error {
 	return errors.Join(err, out.Close())
 }
 
-// takeOver gives a database that claimEmpty has passed the content of a SQLite one, and closes that.
+// takeOver fills this database, which claimEmpty has checked, with the content of a SQLite database, and closes that one.
 func (db *DB) takeOver(ctx context.Context, from *DB) error {
 	if !db.IsPostgres() {
 		if err := from.Close(); err != nil {
@@ -121,8 +123,8 @@ func (db *DB) takeOver(ctx context.Context, from *DB) error {
 	return errors.Join(copyToPostgres(ctx, from, db), from.Close())
 }
 
-// MoveToPostgres moves a stopped install from the SQLite file in options.Dir to the empty database at options.URL, once
-// release has readied it. The file is kept, under a name that no server opens.
+// MoveToPostgres moves a stopped installation from the SQLite file in options.Dir to the empty database at options.URL. It calls
+// release on the old database first. The SQLite file is kept, under a name that no server opens.
 func MoveToPostgres(ctx context.Context, options Options, release func(*DB) error) error {
 	old := Options{Dir: options.Dir, SecretKey: options.SecretKey}
 	if err := cmp.Or(RequireExisting(old), refuseExisting(filepath.Join(old.Dir, movedFile))); err != nil {
@@ -147,10 +149,12 @@ func MoveToPostgres(ctx context.Context, options Options, release func(*DB) erro
 	return os.Rename(filepath.Join(old.Dir, DatabaseFile), filepath.Join(old.Dir, movedFile))
 }
 
-// refuseMoved keeps a forgotten --database from starting a new, empty install in place of the one that has moved.
+// refuseMoved fails if the directory's database has moved to PostgreSQL. Otherwise forgetting --database would start a new, empty
+// one.
 func refuseMoved(dir string) error {
 	if refuseExisting(filepath.Join(dir, movedFile)) == nil || RequireExisting(Options{Dir: dir}) == nil {
 		return nil
 	}
-	return fault.New(fault.Conflict, "The install in %s has moved to PostgreSQL.", dir).WithFix("Give its address as %s.", i18n.Setting("--database"))
+	return fault.New(fault.Conflict, "The install in %s has moved to PostgreSQL.", dir).
+		WithFix("Give its address as %s.", i18n.Setting("--database"))
 }

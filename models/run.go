@@ -15,7 +15,7 @@ import (
 // Status is where a run stands.
 //
 //	waiting -> queued -> running -> succeeded, failed or cancelled
-//	running -> waiting              after a passing fault, or when its worker stops
+//	running -> waiting              after a transient fault, or when its worker stops
 //	waiting -> skipped -> waiting   when an upstream job fails, and when it succeeds after all
 type Status string
 
@@ -27,14 +27,14 @@ const (
 	Succeeded Status = "succeeded"
 	Failed    Status = "failed"
 	Cancelled Status = "cancelled"
-	// Skipped did not run, for the Reason given.
+	// Skipped means that the run did not execute. Run.Reason says why.
 	Skipped Status = "skipped"
 )
 
-// Unfinished lists the statuses of runs that are still to settle.
+// Unfinished lists the statuses of runs that have not ended.
 var Unfinished = []Status{Waiting, Queued, Running}
 
-// Finished reports whether a run has settled.
+// Finished reports whether a run with this status has ended.
 func (s Status) Finished() bool { return !slices.Contains(Unfinished, s) }
 
 // Trigger is what made a run.
@@ -62,7 +62,7 @@ const (
 	ForBackfill   Wait = "backfill"
 	ForSource     Wait = "source"
 	ForWorker     Wait = "worker"
-	// ForRecovery is of a skipped run, which goes ahead after all if the upstream job that stopped it succeeds.
+	// ForRecovery marks a skipped run that is revived if the upstream job that blocked it succeeds later.
 	ForRecovery Wait = "recovery"
 )
 
@@ -76,7 +76,7 @@ type Run struct {
 	JobVersion  int
 	MigrationID *int64
 	BackfillID  *int64
-	// Task is Sync for the runs that count as a date's sync.
+	// Task is what the run does. Only a run with the task Sync counts as loading its business date.
 	Task         engine.Task
 	Trigger      Trigger `gorm:"column:triggered_by"`
 	StartedBy    string
@@ -94,7 +94,7 @@ type Run struct {
 	Status Status
 	// Warning marks a success with rejected rows or notices.
 	Warning bool
-	// WaitsFor and WaitKey name the line that the run stands in.
+	// WaitsFor and WaitKey name the wait list that the run is in, such as ForSource and the source's id.
 	WaitsFor Wait
 	WaitKey  string
 	// Reason says why the run waits, or was skipped or cancelled.
@@ -105,19 +105,20 @@ type Run struct {
 
 	// Attempt counts from 1, and is 0 until the run first starts.
 	Attempt int
-	// Failures counts the attempts that met a passing fault, and Interruptions those whose worker vanished.
+	// Failures counts the attempts that ended in a retryable error. Interruptions counts the attempts whose worker vanished.
 	Failures      int
 	Interruptions int
-	// TargetKey, SourceID and Connections are what the run holds while it is queued or running. It holds as many
-	// Connections to each of PeerIDs.
+	// TargetKey, SourceID and Connections are what the run holds while it is queued or running: a target table, and a number of
+	// connections to its source. It holds the same number of connections to each of PeerIDs.
 	TargetKey   string
 	SourceID    *int64
 	PeerIDs     PeerIDs `gorm:"column:peer_ids"`
 	Connections int
-	// Aside is set while a running run holds no slot. WantedConnections are those that it then waits to have again.
+	// Aside is set while a running run has given up its worker slot to wait for MaxCompute. WantedConnections is the number of
+	// source connections that such a run is waiting to get back.
 	Aside             bool
 	WantedConnections int
-	// InstanceOn is the connection on which it has a SQL instance in flight.
+	// InstanceOn is the id of the MaxCompute connection on which the run has a SQL instance running, if it has one.
 	InstanceOn *int64
 	DeliveryID int64
 	Worker     string
@@ -130,7 +131,7 @@ type Run struct {
 	Steps    []Step          `gorm:"serializer:json"`
 	Result   *engine.Result  `gorm:"serializer:json"`
 	Error    *fault.Error    `gorm:"serializer:json"`
-	// RowsWritten repeats the result's count, for sums and charts.
+	// RowsWritten is copied from Result, so that SQL can sum it.
 	RowsWritten int64
 	LogsPruned  bool
 
@@ -139,8 +140,8 @@ type Run struct {
 	StartedAt  *time.Time
 	FinishedAt *time.Time
 
-	// Decided is set once the question that stopped the run is no longer open. LacksFile is set for the run of an upload
-	// whose file has gone, or has passed to a later run. Neither is stored: the app works them out for each reader.
+	// Decided is set once the question that stopped the run has been answered. LacksFile is set for an upload's run whose file has
+	// been deleted, or taken by a later run. Neither is stored: package app fills them in when it reads a run.
 	Decided   bool `gorm:"-"`
 	LacksFile bool `gorm:"-"`
 }
@@ -170,13 +171,14 @@ func RunByID(tx *gorm.DB, id int64) (Run, error) {
 	return Take[Run](tx.Where("id = ?", id), "There is no run %s.", id)
 }
 
-// OfLiveJobs makes a query of runs leave out those of a job that is being deleted, for which Job would be nil.
+// OfLiveJobs is a scope that leaves out the runs of jobs that are being deleted, for which Run.Job would be nil.
 func OfLiveJobs(tx *gorm.DB) *gorm.DB {
 	return tx.Where("runs.job_id NOT IN (SELECT id FROM jobs WHERE deleted_at IS NOT NULL)")
 }
 
-// StandingForTheirDates makes a query of a job's runs leave out early successes, since their dates have yet to be loaded
-// whole. Earlier releases let a table be appended early. Such a run does stand for its date, which is not added again.
+// StandingForTheirDates is a scope that leaves out a job's early successes, which ran before their business date had ended and so
+// did not load all of it. An early append, which only earlier releases allowed, does count, because a date is never appended
+// twice.
 func StandingForTheirDates(job *Job) func(*gorm.DB) *gorm.DB {
 	return func(tx *gorm.DB) *gorm.DB {
 		readsFiles := job.Source != nil && job.Source.Type.HoldsFiles()
@@ -192,9 +194,9 @@ type BackfillDates string
 
 // The choices of dates.
 const (
-	// MissingDates are those that never ran, and the FailedDates.
+	// MissingDates are the dates that never ran, and the FailedDates.
 	MissingDates BackfillDates = "missing"
-	// FailedDates are those whose last run did not succeed.
+	// FailedDates are the dates whose last run did not succeed.
 	FailedDates BackfillDates = "failed"
 	AllDates    BackfillDates = "all"
 )
@@ -208,7 +210,7 @@ type Backfill struct {
 	FromDate    string
 	ToDate      string
 	Dates       BackfillDates
-	// Concurrency is how many of its runs may go at once.
+	// Concurrency is how many of the backfill's runs may execute at once.
 	Concurrency int
 	Total       int
 	StartedBy   string

@@ -14,7 +14,7 @@ type session struct {
 	ExpiresAt time.Time
 }
 
-// Sessions is an scs.Store in the install's database, so that a cookie means nothing to any other install.
+// Sessions stores sign-in sessions in MaxSync's database, and implements scs.Store. A cookie is valid for this installation only.
 type Sessions struct{ db *DB }
 
 // Sessions returns the store of sign-in sessions.
@@ -44,7 +44,7 @@ func (s Sessions) Delete(hash string) error {
 
 const sessionPurpose = "session value"
 
-// Seal encrypts a value for a session, which may be a secret on its way to the next page.
+// Seal encrypts a value to keep in a session, such as a new API token that the next page is to show.
 func (s Sessions) Seal(value string) []byte { return s.db.Seal([]byte(value), sessionPurpose) }
 
 // Unseal decrypts what Seal made.

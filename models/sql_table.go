@@ -13,16 +13,16 @@ import (
 // SQLTable is a table that a SQL job's statements read or write.
 type SQLTable struct {
 	JobID int64 `gorm:"primaryKey"`
-	// TableKey is as TargetKey gives it.
+	// TableKey identifies the table, in the form that the function TargetKey returns.
 	TableKey string `gorm:"primaryKey"`
 	Written  bool   `gorm:"primaryKey"`
-	// Name is as the SQL has it.
+	// Name is the table's name as it is written in the SQL.
 	Name string
 	// Since is the version of the job from which its SQL has named the table.
 	Since int
 }
 
-// SQLTablesOf returns the tables of a job, with neither JobID nor Since.
+// SQLTablesOf returns the tables that a job's SQL reads and writes. It leaves JobID and Since unset.
 func SQLTablesOf(job spec.Job, target spec.Connection) (tables []SQLTable) {
 	named, seen := plan.TablesOfJob(job), map[SQLTable]bool{}
 	add := func(names []string, written bool) {
@@ -53,8 +53,8 @@ func qualifiedKey(target spec.Connection, name string) string {
 	return TargetKey(target, parts[len(parts)-1])
 }
 
-// Filling makes a query of jobs find those that fill a table: the ones that have it as their target, or if there are
-// none, the ones whose SQL writes it. So SQL that only mends another job's table does not answer for it.
+// Filling is a scope for the jobs that fill a table: the jobs that have it as their target, or if there are none, the jobs whose
+// SQL writes it. So a SQL job that only corrects another job's table does not decide whether that table is ready.
 func Filling(tableKey string) func(*gorm.DB) *gorm.DB {
 	return func(tx *gorm.DB) *gorm.DB {
 		return tx.Where(`id IN (SELECT id FROM jobs WHERE target_key = @key UNION SELECT job_id FROM sql_tables

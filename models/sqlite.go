@@ -34,13 +34,13 @@ func (db *DB) openSQLite(options Options) error {
 	if err != nil {
 		return err
 	}
-	// SQLite would make the file readable by everyone. An existing one is not opened here: closing it would drop
-	// SQLite's own locks on it.
+	// Create the file first, because SQLite would make it readable by everyone. Do not open an existing file: closing it would
+	// drop the POSIX locks that SQLite holds on it.
 	if file, err := os.OpenFile(path, os.O_CREATE|os.O_EXCL, 0o600); err == nil {
 		_ = file.Close()
 	}
 	address := (&url.URL{Scheme: "file", Path: path}).String() + "?_busy_timeout=30000&_foreign_keys=on"
-	// A run's note that it is about to commit must survive a power cut, hence FULL.
+	// Use synchronous=FULL, because a run's record that it is about to commit to MaxCompute must survive a power cut.
 	if db.write, db.pool, err = db.sqlitePool(address+"&_journal_mode=WAL&_synchronous=FULL&_txlock=immediate", 1); err != nil {
 		return err
 	}
@@ -57,7 +57,8 @@ func (db *DB) sqlitePool(address string, size int) (*gorm.DB, *sql.DB, error) {
 	return handle, pool, err
 }
 
-// lockDirectory takes a lock that the system gives up when the process ends, however it ends.
+// lockDirectory takes an exclusive lock on the data directory. The operating system releases it when the process ends, even in a
+// crash.
 func (db *DB) lockDirectory() error {
 	file, err := os.OpenFile(filepath.Join(db.Dir, "lock"), os.O_CREATE|os.O_RDWR, 0o600)
 	if err != nil {

@@ -8,15 +8,15 @@ import (
 	"github.com/maxsync/maxsync/engine/spec"
 )
 
-// Upload is a file that waits to be loaded. Its row and its bytes go once it is.
+// Upload is an uploaded file that waits to be loaded. Its row and its file are deleted after the load.
 type Upload struct {
 	ID    int64
 	Name  string
 	Bytes int64
-	// Stored names the file in the UploadDir of the machine Host.
+	// Stored is the file's name in DB.UploadDir, on the machine named Host.
 	Stored, Host string
 	Person       string
-	// Spec is how it was last asked to be loaded, and Run the run that was made for that.
+	// Spec is the job definition with which a user last asked to load the file, and Run is the run that was created for it.
 	Spec      spec.Job `gorm:"serializer:json"`
 	RunID     *int64
 	Run       *Run `gorm:"->"`

@@ -19,7 +19,8 @@ import (
 func init() { commands = append(commands, alertsCommand) }
 
 func alertsCommand(c *cli) *cobra.Command {
-	cmd := c.clientCommand("alerts", i18n.New("List the channels that alerts go to"), func(ctx context.Context, server *client, _ []string) error {
+	summary := i18n.New("List the channels that alerts go to")
+	cmd := c.clientCommand("alerts", summary, func(ctx context.Context, server *client, _ []string) error {
 		return show(ctx, c, server, route("alerts"), nil, c.describeChannels)
 	})
 	cmd.AddCommand(c.alertAdd(), c.alertEdit(), c.alertTest(), c.alertDelete())
@@ -34,14 +35,18 @@ func (c *cli) describeChannels(channels api.List[alerts.Channel]) {
 			failure = channel.Error.Message.In(c.lang)
 		}
 		topics := strings.Trim(fmt.Sprint(channel.Topics), "[]")
-		rows = append(rows, []string{channel.Name, string(channel.Kind), channel.Host, topics, localTime(channel.SentAt), i18n.Count(channel.Pending), failure})
+		rows = append(rows, []string{
+			channel.Name, string(channel.Kind), channel.Host, topics, localTime(channel.SentAt), i18n.Count(channel.Pending),
+			failure,
+		})
 	}
 	c.table([]i18n.Format{"CHANNEL", "KIND", "HOST", "TOPICS", "LAST SENT", "WAITING", "CAUSE"}, rows)
 }
 
 func (c *cli) alertAdd() *cobra.Command {
-	var flags lineFlags
-	flags.Command = c.clientCommand("add NAME", i18n.New("Add an alert channel"), func(ctx context.Context, server *client, args []string) error {
+	var flags noEnvFlags
+	summary := i18n.New("Add an alert channel")
+	flags.Command = c.clientCommand("add NAME", summary, func(ctx context.Context, server *client, args []string) error {
 		return c.saveChannel(ctx, server, http.MethodPost, route("alerts"), withChannelFlags(alerts.ChannelEdit{Name: args[0]}, flags))
 	})
 	flags.text("kind", c.text("dingtalk, wecom, feishu, email or webhook"))
@@ -50,30 +55,36 @@ func (c *cli) alertAdd() *cobra.Command {
 }
 
 func (c *cli) alertEdit() *cobra.Command {
-	var flags lineFlags
+	var flags noEnvFlags
 	summary := i18n.New("Change an alert channel; what is not given is kept")
-	flags.Command = c.channelCommand("edit NAME", summary, func(ctx context.Context, server *client, path string, saved alerts.Channel) error {
-		return c.saveChannel(ctx, server, http.MethodPut, path, withChannelFlags(saved.Edit(), flags))
-	})
+	flags.Command = c.channelCommand("edit NAME", summary,
+		func(ctx context.Context, server *client, path string, saved alerts.Channel) error {
+			return c.saveChannel(ctx, server, http.MethodPut, path, withChannelFlags(saved.Edit(), flags))
+		})
 	flags.text("name", c.text("its new name"))
 	c.channelFlags(flags)
 	return flags.Command
 }
 
 func (c *cli) alertTest() *cobra.Command {
-	return c.channelCommand("test NAME", i18n.New("Send a test message"), func(ctx context.Context, server *client, path string, saved alerts.Channel) error {
+	summary := i18n.New("Send a test message")
+	return c.channelCommand("test NAME", summary, func(ctx context.Context, server *client, path string, saved alerts.Channel) error {
 		return c.change(ctx, server, http.MethodPost, path+route("test"), nil, i18n.New("A test message has been sent to %s.", saved.Name))
 	})
 }
 
 func (c *cli) alertDelete() *cobra.Command {
-	return c.channelCommand("rm NAME", i18n.New("Delete an alert channel"), func(ctx context.Context, server *client, path string, saved alerts.Channel) error {
+	summary := i18n.New("Delete an alert channel")
+	return c.channelCommand("rm NAME", summary, func(ctx context.Context, server *client, path string, saved alerts.Channel) error {
 		return c.change(ctx, server, http.MethodDelete, path, nil, i18n.New("%s has been deleted.", saved.Name))
 	})
 }
 
-// channelCommand makes a command about the channel that its argument names. The API knows channels by number.
-func (c *cli) channelCommand(usage string, summary i18n.Text, run func(ctx context.Context, server *client, path string, saved alerts.Channel) error) *cobra.Command {
+// channelAction is the body of a command about one alert channel. path is the channel's path in the API.
+type channelAction func(ctx context.Context, server *client, path string, saved alerts.Channel) error
+
+// channelCommand makes a command whose argument is an alert channel's name. It looks up the channel's id, which the API needs.
+func (c *cli) channelCommand(usage string, summary i18n.Text, run channelAction) *cobra.Command {
 	return c.clientCommand(usage, summary, func(ctx context.Context, server *client, args []string) error {
 		all, err := get[api.List[alerts.Channel]](ctx, server, route("alerts"), nil)
 		if err != nil {
@@ -87,7 +98,7 @@ func (c *cli) channelCommand(usage string, summary i18n.Text, run func(ctx conte
 	})
 }
 
-func (c *cli) channelFlags(flags lineFlags) {
+func (c *cli) channelFlags(flags noEnvFlags) {
 	flags.Flags().String("alert-url", "", c.text("a robot's or webhook's address; MAXSYNC_ALERT_URL keeps it out of the process list"))
 	flags.Flags().String("alert-secret", "", c.text("its signing secret, or the mail password; MAXSYNC_ALERT_SECRET keeps it out of the process list"))
 	flags.text("topics", c.text("some of failure, lateness, shrinkage, schema_change and recovery, with commas; by default all"))
@@ -103,10 +114,11 @@ func (c *cli) channelFlags(flags lineFlags) {
 	flags.text("to", c.text("the recipients' e-mail addresses, with commas"))
 }
 
-// withChannelFlags lays the flags that are given over a channel.
-func withChannelFlags(edit alerts.ChannelEdit, flags lineFlags) alerts.ChannelEdit {
+// withChannelFlags returns a channel's settings with those replaced that were given as flags.
+func withChannelFlags(edit alerts.ChannelEdit, flags noEnvFlags) alerts.ChannelEdit {
 	for name, field := range map[string]*string{
-		"name": &edit.Name, "kind": (*string)(&edit.Kind), "language": (*string)(&edit.Lang), "alert-url": &edit.URL, "alert-secret": &edit.Secret,
+		"name": &edit.Name, "kind": (*string)(&edit.Kind), "language": (*string)(&edit.Lang),
+		"alert-url": &edit.URL, "alert-secret": &edit.Secret,
 		"server": &edit.Server, "security": (*string)(&edit.Security), "user": &edit.User, "from": &edit.From,
 	} {
 		if given := flags.given(name); given != nil {
@@ -142,7 +154,8 @@ func splitList[T ~string](text string) []T {
 	return items
 }
 
-var channelFlagNames = strings.NewReplacer("url", "--alert-url", "secret", "--alert-secret", "kind", "--kind", "topics", "--topics", "language", "--language",
+var channelFlagNames = strings.NewReplacer("url", "--alert-url", "secret", "--alert-secret", "kind", "--kind", "topics", "--topics",
+	"language", "--language",
 	"server", "--server", "security", "--security", "user", "--user", "from", "--from", "to", "--to",
 	"owners", "--owners", "migrations", "--migrations", "categories", "--categories", "mentions", "--mentions")
 

@@ -48,7 +48,7 @@ func applyCommand(c *cli) *cobra.Command {
 		return nil
 	}
 	cmd.Flags().StringVarP(&path, "file", "f", "", c.text("the job file, or - for standard input"))
-	lineFlags{cmd}.toggle(app.Repoint, c.text("agree to give another address to a connection that has loaded tables"))
+	noEnvFlags{cmd}.toggle(app.Repoint, c.text("agree to give another address to a connection that has loaded tables"))
 	c.dryRunFlag(cmd, &dryRun)
 	return cmd
 }

@@ -17,7 +17,7 @@ import (
 
 func init() { commands = append(commands, backfillCommand) }
 
-// backfillResult is a finished backfill.
+// backfillResult is the JSON output for a finished backfill.
 type backfillResult struct {
 	api.Backfill
 	Runs []api.Run `json:"runs"`
@@ -62,8 +62,10 @@ func backfillCommand(c *cli) *cobra.Command {
 	})
 	c.rangeFlags(cmd, &request.From, &request.To)
 	agreed = c.consentFlags(cmd)
-	cmd.Flags().StringVar((*string)(&request.Dates), "dates", string(models.MissingDates), c.text("which dates to run: missing, failed or all"))
-	cmd.Flags().IntVar(&request.Concurrency, "concurrency", app.DefaultBackfillConcurrency, c.text("for a migration, how many jobs may run at once"))
+	cmd.Flags().StringVar((*string)(&request.Dates), "dates", string(models.MissingDates),
+		c.text("which dates to run: missing, failed or all"))
+	cmd.Flags().IntVar(&request.Concurrency, "concurrency", app.DefaultBackfillConcurrency,
+		c.text("for a migration, how many jobs may run at once"))
 	cmd.Flags().BoolVar(&wait, "wait", true, c.text("wait for the end, and fail unless all succeeded"))
 	request.WithFollowers = cmd.Flags().Bool("with-followers", true, c.text("also run the jobs downstream, for the same dates"))
 	c.dryRunFlag(cmd, &dryRun)
@@ -86,7 +88,8 @@ func (c *cli) awaitBackfill(ctx context.Context, server *client, backfill api.Ba
 	for !backfill.Finished {
 		backfill, err = poll[api.Backfill](ctx, c, server, route("backfills", id), url.Values{})
 		if ctx.Err() != nil {
-			return fault.New(fault.Transient, "Stopped waiting. Backfill %s goes on.", id).WithFix("To stop it: maxsync cancel %s", "--backfill "+id)
+			return fault.New(fault.Transient, "Stopped waiting. Backfill %s goes on.", id).
+				WithFix("To stop it: maxsync cancel %s", "--backfill "+id)
 		}
 		if err != nil {
 			return err

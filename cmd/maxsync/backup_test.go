@@ -25,7 +25,7 @@ func (s *shell) rename(from, to string) {
 	require.NoError(s.t, os.Rename(filepath.Join(s.dir, from), filepath.Join(s.dir, to)))
 }
 
-// The install goes on after the backup, so the targets are ahead of what the restored one knows.
+// The jobs keep running after the backup is taken, so the targets hold more than the restored database knows of.
 func TestABackupTakenDuringRunsRestoresIntoAWorkingConsole(t *testing.T) {
 	pgtest.Each(t, func(t *testing.T, url string) {
 		from, to := models.Options{URL: url}, models.Options{}
@@ -60,7 +60,7 @@ func TestABackupTakenDuringRunsRestoresIntoAWorkingConsole(t *testing.T) {
 		w.expect(0, "restore saved --database="+to.URL)
 		w.serve(to)
 		w.start("logs 2 --follow").says("restored from a backup")
-		// The backup knows that the job made its table, but not whose rows came to be in it.
+		// The backup knows that the job created its table, but not who wrote the rows that are in it now.
 		w.start("logs 3 --follow").says("accept_loss")
 		w.expect(0, "run copy --wait --accept-loss")
 		w.expect(1, "run adds --date 20240310 --wait", "restored from a backup")
@@ -104,7 +104,8 @@ func TestARestoreThatCannotWorkLeavesNothing(t *testing.T) {
 	w.expect(0, "jobs", "paused")
 }
 
-// rowCounts also holds that the move leaves out no table that a later change adds.
+// rowCounts counts the rows of each table, so that a test can check that a move to PostgreSQL copies every table, including future
+// ones.
 func rowCounts(t *testing.T, db *models.DB, tables []string) map[string]int64 {
 	counts := map[string]int64{}
 	for _, table := range tables {

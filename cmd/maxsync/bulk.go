@@ -18,13 +18,14 @@ func init() { commands = append(commands, bulkCommand) }
 var bulkFlagNames = strings.NewReplacer("schedule", "--schedule", "owner", "--owner", "priority", "--priority", "date", "--date")
 
 func bulkCommand(c *cli) *cobra.Command {
-	var flags lineFlags
+	var flags noEnvFlags
 	var request app.BulkRequest
 	var yes bool
 	summary := i18n.New("Do one thing to many jobs: run, pause, resume, reschedule, reassign, prioritize or delete")
 	flags.Command = c.clientCommand("bulk ACTION PATTERN...", summary, func(ctx context.Context, server *client, args []string) error {
 		request.Action, request.Jobs = app.BulkAction(args[0]), args[1:]
-		request.Schedule, request.Owner, request.Priority = flags.given("schedule"), flags.given("owner"), (*spec.Priority)(flags.given("priority"))
+		request.Schedule, request.Owner = flags.given("schedule"), flags.given("owner")
+		request.Priority = (*spec.Priority)(flags.given("priority"))
 		path := route("bulk", "preview")
 		if yes {
 			path = route("bulk")
@@ -48,7 +49,7 @@ func bulkCommand(c *cli) *cobra.Command {
 	return flags.Command
 }
 
-// describeBulk lists every job of a preview, and afterwards only those that were left out.
+// describeBulk prints the result of a bulk edit: every job in a preview, and only the refused jobs once the edit is done.
 func (c *cli) describeBulk(result app.BulkResult, done bool) error {
 	var rows [][]string
 	for _, item := range result.Items {

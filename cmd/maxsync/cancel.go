@@ -15,12 +15,15 @@ func init() { commands = append(commands, cancelCommand) }
 
 func cancelCommand(c *cli) *cobra.Command {
 	var backfill, migration bool
-	cmd := c.clientCommand("cancel RUN", i18n.New("Cancel a run, and wait until it has stopped"), func(ctx context.Context, server *client, args []string) error {
+	summary := i18n.New("Cancel a run, and wait until it has stopped")
+	cmd := c.clientCommand("cancel RUN", summary, func(ctx context.Context, server *client, args []string) error {
 		if migration {
-			return c.change(ctx, server, http.MethodPost, route(amongMigrations, args[0], "cancel"), nil, i18n.New("Cancelled the runs of %s.", args[0]))
+			return c.change(ctx, server, http.MethodPost, route(migrationsCollection, args[0], "cancel"), nil,
+				i18n.New("Cancelled the runs of %s.", args[0]))
 		}
 		if backfill {
-			return c.change(ctx, server, http.MethodPost, route("backfills", args[0], "cancel"), nil, i18n.New("Cancelled backfill %s.", args[0]))
+			return c.change(ctx, server, http.MethodPost, route("backfills", args[0], "cancel"), nil,
+				i18n.New("Cancelled backfill %s.", args[0]))
 		}
 		run, err := post[api.Run](ctx, server, route("runs", args[0], "cancel"), nil)
 		for err == nil && !run.Status.Finished() {

@@ -32,9 +32,9 @@ func catalogCommand(c *cli) *cobra.Command {
 	return cmd
 }
 
-// tableFilters adds the flags that narrow a list of tables, and returns what reads them.
+// tableFilters adds the flags that filter a list of tables, and returns a function that turns them into query parameters.
 func (c *cli) tableFilters(cmd *cobra.Command) func() url.Values {
-	flags := lineFlags{cmd}
+	flags := noEnvFlags{cmd}
 	flags.text("connection", c.text("only the tables of this connection"))
 	flags.text("owner", c.text("only the tables of this owner"))
 	flags.text("tag", c.text("only the tables with this tag"))
@@ -56,7 +56,8 @@ func (c *cli) catalogList() *cobra.Command {
 	summary := i18n.New("List a category's children, and the tables in and below it")
 	cmd := c.clientCommand("ls [PATH]", summary, func(ctx context.Context, server *client, args []string) (err error) {
 		var listing categoryListing
-		if listing.CategoryDetail, err = get[catalog.CategoryDetail](ctx, server, route("catalog", "category"), url.Values{"path": args}); err != nil {
+		listing.CategoryDetail, err = get[catalog.CategoryDetail](ctx, server, route("catalog", "category"), url.Values{"path": args})
+		if err != nil {
 			return err
 		}
 		query := filters()

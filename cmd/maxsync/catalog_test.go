@@ -51,7 +51,9 @@ func TestCatalogCommands(t *testing.T) {
 	require.NoError(t, err)
 	require.Equal(t, "\uFEFFid,pt\r\n9007199254740993,1\r\n-2,2\r\n", string(file))
 
-	w.proxy.Add(faultproxy.Rule{Kind: faultproxy.DownloadSession, Skip: 1, Fault: faultproxy.Refuse(http.StatusForbidden, "AccessDenied", "no")})
+	w.proxy.Add(faultproxy.Rule{
+		Kind: faultproxy.DownloadSession, Skip: 1, Fault: faultproxy.Refuse(http.StatusForbidden, "AccessDenied", "no"),
+	})
 	w.expect(1, "catalog download events cut.csv", "failed part-way")
 	left, err := filepath.Glob(filepath.Join(w.dir, "cut*"))
 	require.NoError(t, err)

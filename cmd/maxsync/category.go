@@ -25,8 +25,9 @@ func (c *cli) categoryMake() *cobra.Command {
 }
 
 func (c *cli) categoryMove() *cobra.Command {
-	var flags lineFlags
-	flags.Command = c.clientCommand("mv PATH", i18n.New("Rename, move or reorder a category"), func(ctx context.Context, server *client, args []string) error {
+	var flags noEnvFlags
+	summary := i18n.New("Rename, move or reorder a category")
+	flags.Command = c.clientCommand("mv PATH", summary, func(ctx context.Context, server *client, args []string) error {
 		edit := catalog.CategoryEdit{Path: args[0], Name: flags.given("name"), Parent: flags.given("into"), Before: flags.given("before")}
 		moved, err := send[catalog.Category](ctx, server, http.MethodPut, route("catalog", "category"), edit)
 		if err != nil {
@@ -44,7 +45,8 @@ func (c *cli) categoryMove() *cobra.Command {
 func (c *cli) categoryDelete() *cobra.Command {
 	summary := i18n.New("Delete a category; what it holds goes to its parent")
 	return c.clientCommand("rm PATH", summary, func(ctx context.Context, server *client, args []string) error {
-		return c.change(ctx, server, http.MethodDelete, route("catalog", "category")+"?"+url.Values{"path": args}.Encode(), nil, i18n.New("%s has been deleted.", args[0]))
+		return c.change(ctx, server, http.MethodDelete, route("catalog", "category")+"?"+url.Values{"path": args}.Encode(), nil,
+			i18n.New("%s has been deleted.", args[0]))
 	})
 }
 
@@ -71,7 +73,8 @@ func (c *cli) categoryRule() *cobra.Command {
 	cmd := c.clientCommand("rule PATH PATTERN", summary, func(ctx context.Context, server *client, args []string) error {
 		if remove {
 			rule := url.Values{"path": args[:1], "pattern": args[1:]}
-			return c.change(ctx, server, http.MethodDelete, route("catalog", "rules")+"?"+rule.Encode(), nil, i18n.New("%s has been deleted.", args[1]))
+			return c.change(ctx, server, http.MethodDelete, route("catalog", "rules")+"?"+rule.Encode(), nil,
+				i18n.New("%s has been deleted.", args[1]))
 		}
 		added, err := post[api.RuleAdded](ctx, server, route("catalog", "rules"), catalog.FilingRule{Path: args[0], Pattern: args[1]})
 		if err != nil {
@@ -80,6 +83,6 @@ func (c *cli) categoryRule() *cobra.Command {
 		return c.answer(added, func() { c.say("The rule has filed %d {table|tables}, and will file new ones that fit.", added.Tables) })
 	})
 	cmd.Flags().BoolVar(&remove, "remove", false, c.text("end the rule, and take out what only it filed"))
-	lineFlags{cmd}.only("remove")
+	noEnvFlags{cmd}.only("remove")
 	return cmd
 }

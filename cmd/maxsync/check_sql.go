@@ -24,7 +24,7 @@ func checkSQLCommand(c *cli) *cobra.Command {
 	var date string
 	summary := i18n.New("Show the tables of a SQL job, and have MaxCompute check it without running it")
 	cmd := c.clientCommand("check-sql NAME", summary, func(ctx context.Context, server *client, args []string) error {
-		job, err := get[api.Job](ctx, server, route(amongJobs, args[0]), nil)
+		job, err := get[api.Job](ctx, server, route(jobsCollection, args[0]), nil)
 		if err != nil {
 			return err
 		}
@@ -63,7 +63,7 @@ func (c *cli) describeSQLLineage(lineage app.SQLLineage) {
 	}
 }
 
-// describeStatements returns the failure of the first statement that is refused.
+// describeStatements prints the verdict on each SQL statement, and returns a fault for the first one that MaxCompute refused.
 func (c *cli) describeStatements(checks []engine.StatementCheck) (failure *fault.Error) {
 	for _, check := range checks {
 		verdict := strings.TrimSpace(strings.Join([]string{string(check.Verdict), check.Reason.In(c.lang), check.Detail}, " "))

@@ -20,18 +20,21 @@ import (
 	"github.com/maxsync/maxsync/web"
 )
 
-const tidyUpPatience = 15 * time.Second
+const cleanUpTimeout = 15 * time.Second
 
 // client calls a server's API.
 type client struct {
 	url, token string
 }
 
-// httpClient follows no redirect, so that the token and a file's secrets go only where they were sent.
+// httpClient follows no redirect, so that the API token and a job file's secrets are sent only to the server that the user named.
 var httpClient = &http.Client{CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
 
+// clientAction is the body of a command that talks to a server.
+type clientAction func(ctx context.Context, server *client, args []string) error
+
 // clientCommand makes a command that talks to a server.
-func (c *cli) clientCommand(usage string, summary i18n.Text, run func(ctx context.Context, server *client, args []string) error) *cobra.Command {
+func (c *cli) clientCommand(usage string, summary i18n.Text, run clientAction) *cobra.Command {
 	var server client
 	cmd := c.command(usage, summary, func(ctx context.Context, args []string) error {
 		if server.token = strings.TrimSpace(server.token); server.token == "" {
@@ -45,7 +48,7 @@ func (c *cli) clientCommand(usage string, summary i18n.Text, run func(ctx contex
 	return cmd
 }
 
-// route joins the parts of an API path, each of which may hold any text.
+// route builds an API path from its segments, and escapes each one.
 func route(parts ...string) string {
 	var path strings.Builder
 	for _, part := range parts {
@@ -86,9 +89,9 @@ func exchange[Out any](ctx context.Context, server *client, method, path string,
 	return out, nil
 }
 
-// tidyUp sends a request even if the command has been interrupted.
-func (s *client) tidyUp(ctx context.Context, method, path string) error {
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), tidyUpPatience)
+// cleanUp sends a request that must go out even after Ctrl-C, such as one that cancels a query.
+func (s *client) cleanUp(ctx context.Context, method, path string) error {
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), cleanUpTimeout)
 	defer cancel()
 	_, err := send[struct{}](ctx, s, method, path, nil)
 	return err
@@ -139,7 +142,7 @@ func getAll[Item any](ctx context.Context, server *client, path string, query ur
 	}
 }
 
-// show fetches something and answers with it.
+// show fetches a resource from the API, and prints it: as JSON with --json, and otherwise through describe.
 func show[Out any](ctx context.Context, c *cli, server *client, path string, query url.Values, describe func(Out)) error {
 	out, err := get[Out](ctx, server, path, query)
 	if err != nil {
@@ -148,7 +151,7 @@ func show[Out any](ctx context.Context, c *cli, server *client, path string, que
 	return c.answer(out, func() { describe(out) })
 }
 
-// change sends a request that answers nothing worth showing, and says what it did.
+// change sends a request whose response has no content, and then prints the message done.
 func (c *cli) change(ctx context.Context, server *client, method, path string, body any, done i18n.Text) error {
 	answer, err := send[struct{}](ctx, server, method, path, body)
 	if err != nil {

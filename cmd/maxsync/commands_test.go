@@ -50,7 +50,8 @@ func TestADayWithAServer(t *testing.T) {
 	w.expect(0, "apply -f jobs.yaml", "connection shop: created")
 	w.expect(0, "test shop", "✓")
 	w.expect(0, "plan orders --date 20240310", "CREATE TABLE", `\u001b[31m`, "1710000000", "INSERT OVERWRITE")
-	w.expect(0, "run orders --date 20240310 --with-followers --wait", "3 read, 3 written, 0 rejected, 0 removed.", "3 in the target", "of copy succeeded")
+	w.expect(0, "run orders --date 20240310 --with-followers --wait", "3 read, 3 written, 0 rejected, 0 removed.", "3 in the target",
+		"of copy succeeded")
 	w.requireIDs("orders", "1 2 3")
 	w.expect(0, "logs 1 --json", `"lines":[{"line":1,`)
 	w.expect(0, "logs 1 --follow", "INFO")
@@ -103,7 +104,8 @@ func TestAWorkerSharesRunsThatCanBeCancelled(t *testing.T) {
 	worker.exits(0)
 }
 
-// crashes are the moments of kill -9, with what a target that held order 1 holds just afterwards.
+// crashes lists the moments at which the process is killed, and what the target holds just afterwards. Before the run it holds
+// order 1.
 var crashes = []struct {
 	name, mode string
 	kind       faultproxy.Kind

@@ -37,8 +37,8 @@ func decideCommand(c *cli) *cobra.Command {
 	})
 }
 
-// parseDecisions reads each COLUMN=ACTION. Following a rename is written COLUMN=follow:NEW_NAME, and either that or an
-// approval may end in a mask, as COLUMN=approve:hash does.
+// parseDecisions parses decisions about changed columns, each written COLUMN=ACTION. To follow a rename, write
+// COLUMN=follow:NEW_NAME. That action and approve may end in a mask, as in COLUMN=approve:hash.
 func parseDecisions(texts []string) (decisions []plan.Decision, err error) {
 	for _, text := range texts {
 		column, answer, _ := strings.Cut(text, "=")

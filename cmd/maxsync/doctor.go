@@ -18,7 +18,7 @@ func init() { commands = append(commands, doctorCommand) }
 func doctorCommand(c *cli) *cobra.Command {
 	var connection string
 	var last bool
-	var flags lineFlags
+	var flags noEnvFlags
 	summary := i18n.New("Try, on scratch tables, all that MaxSync relies on in a MaxCompute project")
 	flags.Command = c.clientCommand("doctor", summary, func(ctx context.Context, server *client, _ []string) error {
 		found, err := c.examine(ctx, server, route("connections", connection, "doctor"), !last)
@@ -42,7 +42,8 @@ func doctorCommand(c *cli) *cobra.Command {
 	return flags.Command
 }
 
-// examine shows each step as it comes in. It asks in short requests, since a proxy would cut one that lasts for minutes.
+// examine prints each step of maxsync doctor as the server finishes it. It polls, because a proxy would cut a request that lasts
+// for minutes.
 func (c *cli) examine(ctx context.Context, server *client, path string, start bool) (found app.Examination, err error) {
 	if start {
 		if _, err := post[app.Examination](ctx, server, path, api.ExaminationRequest{Background: true}); err != nil {

@@ -31,7 +31,7 @@ type execOptions struct {
 	report datax.Report
 }
 
-// execResult is the outcome of a whole file.
+// execResult is the JSON output of maxsync exec, with a run for each job in the file.
 type execResult struct {
 	Status models.Status `json:"status"`
 	Runs   []execRun     `json:"runs"`
@@ -101,13 +101,14 @@ func (c *cli) exec(ctx context.Context, file spec.File, options execOptions) err
 	return conclude(c, result, first)
 }
 
-// jobsToExec checks all that the jobs need before any of them runs, and returns them in the order to run them.
+// jobsToExec validates a job file before anything runs, and returns its jobs in the order in which to run them.
 func jobsToExec(file spec.File, only string) ([]spec.Job, error) {
 	if err := file.Validate(); err != nil {
 		return nil, err
 	}
 	if len(file.Migrations) > 0 && only == "" {
-		return nil, fault.New(fault.Invalid, "The migration %s needs a server.", file.Migrations[0].Name).WithFix("Save it with maxsync apply, and then use maxsync run.")
+		return nil, fault.New(fault.Invalid, "The migration %s needs a server.", file.Migrations[0].Name).
+			WithFix("Save it with maxsync apply, and then use maxsync run.")
 	}
 	jobs, cycle := spec.InOrder(file.Jobs)
 	if cycle != nil {
@@ -132,7 +133,8 @@ func jobsToExec(file spec.File, only string) ([]spec.Job, error) {
 	for i, connection := range file.Connections {
 		for _, credential := range connection.Credentials() {
 			if used[connection.Name] && *credential.Env != "" {
-				problems.Add(spec.Place("connections", i, connection.Name)+"."+credential.Key+"_env", "The variable %s is not set.", *credential.Env)
+				problems.Add(spec.Place("connections", i, connection.Name)+"."+credential.Key+"_env", "The variable %s is not set.",
+					*credential.Env)
 			}
 		}
 	}

@@ -13,7 +13,7 @@ import (
 	"github.com/maxsync/maxsync/fault"
 )
 
-// execFile runs a file of our own, or one for DataX or DataWorks.
+// execFile runs a MaxSync job file, or converts and runs a DataX or DataWorks file.
 func (c *cli) execFile(ctx context.Context, path string, options execOptions) error {
 	text, err := readText(path)
 	if err != nil {
@@ -34,7 +34,8 @@ func (c *cli) execFile(ctx context.Context, path string, options execOptions) er
 	return c.exec(ctx, file, options)
 }
 
-// convert also gives the options its report, and the date that the parameters name.
+// convert turns a DataX or DataWorks file into a job file. It also sets the report in options, and the date if the parameters give
+// one.
 func (c *cli) convert(given datax.File, options *execOptions) (file spec.File, err error) {
 	if given.Name == "-" {
 		given.Name = "stdin"
@@ -60,12 +61,14 @@ func (c *cli) convert(given datax.File, options *execOptions) (file spec.File, e
 		}
 		return file, err
 	}
-	c.describeEntries(slices.DeleteFunc(slices.Clone(converted.Report), func(entry datax.Entry) bool { return entry.Outcome == datax.Honoured }))
+	c.describeEntries(slices.DeleteFunc(slices.Clone(converted.Report), func(entry datax.Entry) bool {
+		return entry.Outcome == datax.Honoured
+	}))
 	options.report = converted.Report
 	return spec.File{Connections: append(file.Connections, converted.Added...), Jobs: converted.Jobs}, nil
 }
 
-// businessDate returns the date that --date or a fixed bizdate gives, or "" if neither does.
+// businessDate returns the business date from --date or from a literal bizdate parameter, or "" if there is neither.
 func businessDate(date string, values map[string]string) (string, error) {
 	for _, name := range []string{"bizdate", "bdp.system.bizdate"} {
 		fixed := strings.ReplaceAll(values[name], "-", "")

@@ -20,7 +20,8 @@ import (
 	"github.com/maxsync/maxsync/runner"
 )
 
-// executor does for exec what the runner does for a server.
+// executor runs the jobs of maxsync exec, with no server. It provides the locking, state and retries that the runner provides in a
+// server.
 type executor struct {
 	cli         *cli
 	connections []spec.Connection
@@ -29,16 +30,19 @@ type executor struct {
 	decisions   []plan.Decision
 	state       stateDir
 	maskKey     []byte
-	// indexDir is empty without --state: row indexes can be large, so they go only where a person has said.
+	// indexDir is empty without --state, because row indexes can be large and are written only to a directory that the user chose.
 	indexDir string
-	// began fixes the date of all the file's jobs, even across midnight.
+	// began is the time from which every job's business date is computed, so all the jobs get the same date even across midnight.
 	began time.Time
-	// converted is set for a DataX file, whose parameters rather than the date say which rows a run adds.
+	// converted is set for a DataX file. Its parameters, not the business date, decide which rows a run appends.
 	converted bool
 }
 
 func (c *cli) newExecutor(ctx context.Context, connections []spec.Connection, options execOptions) (e *executor, err error) {
-	e = &executor{cli: c, connections: connections, date: options.date, agreed: options.agreed(), began: time.Now(), converted: options.report != nil}
+	e = &executor{
+		cli: c, connections: connections, date: options.date, agreed: options.agreed(), began: time.Now(),
+		converted: options.report != nil,
+	}
 	for i := range connections {
 		connections[i].AllowedHosts = options.credentialsHosts
 	}
@@ -95,7 +99,7 @@ func (e *executor) request(job spec.Job) (engine.Request, error) {
 	return request, err
 }
 
-// runLocked holds the target's lock from reading the job's state until its last state is stored.
+// runLocked runs one job while holding its target table's lock, from before the job's state is read until the last state is saved.
 func (e *executor) runLocked(ctx context.Context, request engine.Request) (*engine.Result, error) {
 	file, err := e.state.open(ctx, request.Job, request.Target, func() {
 		e.cli.say("Waiting for another maxsync exec that writes %s.", request.Job.Target.Table)
@@ -108,7 +112,8 @@ func (e *executor) runLocked(ctx context.Context, request engine.Request) (*engi
 		return nil, err
 	}
 	if e.converted {
-		// A DataX file that says not to truncate is often run many times a day, with a filter that moves with the clock.
+		// Allow a repeated append. A DataX job that does not truncate often runs many times a day, with a filter based on the
+		// current time.
 		request.Agreed = append(slices.Clip(request.Agreed), engine.RepeatAppend)
 	}
 	file.Approvals.Decisions = append(file.Approvals.Decisions, e.decisions...)
@@ -149,7 +154,7 @@ const (
 	rejectsShown  = 20
 )
 
-// terminalObserver writes what a run is doing as it happens.
+// terminalObserver prints a run's log and progress to the terminal.
 type terminalObserver struct {
 	mu      sync.Mutex
 	cli     *cli
@@ -174,7 +179,8 @@ func (o *terminalObserver) Progress(progress engine.Progress) {
 	defer o.mu.Unlock()
 	if time.Since(o.shownAt) >= progressEvery {
 		o.shownAt = time.Now()
-		o.cli.logLine(o.shownAt, engine.Info, i18n.New("%d of about %d rows, at %d a second.", progress.Rows, progress.Total, int64(progress.RowsPerSecond)))
+		o.cli.logLine(o.shownAt, engine.Info,
+			i18n.New("%d of about %d rows, at %d a second.", progress.Rows, progress.Total, int64(progress.RowsPerSecond)))
 	}
 }
 

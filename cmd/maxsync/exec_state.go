@@ -27,20 +27,20 @@ import (
 
 const lockPoll = 50 * time.Millisecond
 
-// stateDir is where exec keeps what a server would keep in its database.
+// stateDir is the directory in which maxsync exec keeps the job state that a server would keep in its database.
 type stateDir string
 
-// jobMemory is what exec remembers of one job and target.
-type jobMemory struct {
+// storedJob is the content of a state file: what maxsync exec remembers about one job and target table between runs.
+type storedJob struct {
 	State     engine.State   `json:"state"`
 	Approvals plan.Approvals `json:"approvals"`
 	// Appended is where earlier releases listed the business dates that an append job had loaded.
 	Appended []string `json:"appended,omitempty"`
 }
 
-// stateFile is a job's memory, held under its target's lock.
+// stateFile is an open state file, with the lock on its job's target table.
 type stateFile struct {
-	jobMemory
+	storedJob
 	path string
 	lock *flock.Flock
 }
@@ -56,7 +56,7 @@ func openStateDir(path string) (stateDir, error) {
 	return stateDir(path), stateError(os.MkdirAll(path, 0o700))
 }
 
-// lock takes a lock, calling waiting first if another process holds it. The system frees it if the process dies.
+// lock takes a file lock. If another process holds it, lock calls waiting and then blocks. A process that dies releases its locks.
 func (d stateDir) lock(ctx context.Context, name string, waiting func()) (*flock.Flock, error) {
 	lock := flock.New(filepath.Join(string(d), name+".lock"))
 	locked, err := lock.TryLock()
@@ -68,7 +68,7 @@ func (d stateDir) lock(ctx context.Context, name string, waiting func()) (*flock
 	return lock, err
 }
 
-// maskKey is shared by all jobs, so that hashed columns still join.
+// maskKey returns the key for hashing masked columns. All jobs share one key, so that their hashed columns can still be joined.
 func (d stateDir) maskKey(ctx context.Context) ([]byte, error) {
 	lock, err := d.lock(ctx, "mask", func() {})
 	if err != nil {
@@ -93,7 +93,7 @@ func (d stateDir) open(ctx context.Context, job spec.Job, target spec.Connection
 	file := &stateFile{path: filepath.Join(string(d), digest(strings.ToLower(job.Name)+"\x00"+table)+".json"), lock: lock}
 	data, err := os.ReadFile(file.path)
 	if err == nil {
-		err = json.Unmarshal(data, &file.jobMemory)
+		err = json.Unmarshal(data, &file.storedJob)
 	}
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, errors.Join(stateError(fmt.Errorf("%s: %w", file.path, err)), lock.Close())
@@ -101,10 +101,10 @@ func (d stateDir) open(ctx context.Context, job spec.Job, target spec.Connection
 	return file, nil
 }
 
-// enterAppended moves the dates that an earlier release listed into the state's ledger.
+// enterAppended migrates a state file of an earlier release, by moving its list of appended dates into the state's ledger.
 func (f *stateFile) enterAppended(schedule runner.Schedule) error {
 	for _, entry := range f.Appended {
-		// A DataX job's entry goes on with a digest of its settings.
+		// For a DataX job, the date is followed by a digest of the job's settings.
 		date, _, _ := strings.Cut(entry, " ")
 		at, err := schedule.TimeFor(date)
 		if err != nil {
@@ -118,7 +118,7 @@ func (f *stateFile) enterAppended(schedule runner.Schedule) error {
 
 func (f *stateFile) save(_ context.Context, state engine.State) error {
 	f.State = state
-	data, err := json.Marshal(f.jobMemory)
+	data, err := json.Marshal(f.storedJob)
 	if err != nil {
 		return err
 	}

@@ -23,7 +23,7 @@ func exportCommand(c *cli) *cobra.Command {
 		if c.json {
 			return c.answer(file, nil)
 		}
-		// YAML escapes control characters by itself, and a second escaping would change the values.
+		// Print the YAML as it is. It has escaped its control characters already, and escaping it again would change the values.
 		text, err := spec.YAML(file)
 		if err == nil {
 			_, err = fmt.Fprint(c.stdout, text)

@@ -13,10 +13,10 @@ import (
 	"github.com/maxsync/maxsync/fault"
 )
 
-// onlyAsFlag marks a flag that has no variable.
+// onlyAsFlag is the annotation for a flag that cannot be set through an environment variable.
 const onlyAsFlag = "only-as-flag"
 
-// readFlags gives each flag that is not on the command line the value of its variable: MAXSYNC_DATA for --data.
+// readFlags sets each flag that is not on the command line from its environment variable, such as MAXSYNC_DATA for --data.
 func readFlags(cmd *cobra.Command) error {
 	flags := cmd.Flags()
 	var problems fault.Fields
@@ -36,32 +36,32 @@ func readFlags(cmd *cobra.Command) error {
 	return problems.Err()
 }
 
-// lineFlags adds flags that are never read from the environment, and tells which were given.
-type lineFlags struct{ *cobra.Command }
+// noEnvFlags adds flags that are never read from environment variables, and reports which of them were given.
+type noEnvFlags struct{ *cobra.Command }
 
-func (f lineFlags) text(name, usage string) {
+func (f noEnvFlags) text(name, usage string) {
 	f.Flags().String(name, "", usage)
 	f.only(name)
 }
 
-func (f lineFlags) toggle(name, usage string) {
+func (f noEnvFlags) toggle(name, usage string) {
 	f.Flags().Bool(name, false, usage)
 	f.only(name)
 }
 
-func (f lineFlags) only(name string) {
+func (f noEnvFlags) only(name string) {
 	_ = f.Flags().SetAnnotation(name, onlyAsFlag, []string{"true"})
 }
 
 // given returns a flag's value, or nil if the command line leaves it out.
-func (f lineFlags) given(name string) *string {
+func (f noEnvFlags) given(name string) *string {
 	if !f.Flags().Changed(name) {
 		return nil
 	}
 	return new(f.Flags().Lookup(name).Value.String())
 }
 
-func (f lineFlags) values(names ...string) url.Values {
+func (f noEnvFlags) values(names ...string) url.Values {
 	values := url.Values{}
 	for _, name := range names {
 		if value := f.given(name); value != nil {
@@ -71,7 +71,7 @@ func (f lineFlags) values(names ...string) url.Values {
 	return values
 }
 
-// withFlagNames names each problem by the flag that settles it, in place of its path in the request.
+// withFlagNames rewrites the field paths in a validation error as the names of the flags that set those fields.
 func withFlagNames(err error, names *strings.Replacer) error {
 	if problem, ok := errors.AsType[*fault.Error](err); ok {
 		for i, field := range problem.Fields {
@@ -100,5 +100,5 @@ func (c *cli) credentialsHostsFlag(cmd *cobra.Command, hosts *[]string) {
 
 func (c *cli) ownerFlag(cmd *cobra.Command, owner *string) {
 	cmd.Flags().StringVar(owner, "owner", "", c.text("only the jobs of this owner"))
-	lineFlags{cmd}.only("owner")
+	noEnvFlags{cmd}.only("owner")
 }

@@ -24,7 +24,7 @@ var outcomeLines = map[datax.Outcome]i18n.Format{
 	datax.Honoured: "honoured: %s: %s",
 }
 
-// dataxOptions is the flags with which a file for DataX or DataWorks is read.
+// dataxOptions holds the flags for reading a DataX or DataWorks file.
 type dataxOptions struct {
 	params      []string
 	datasources map[string]string
@@ -65,11 +65,14 @@ func importCommand(c *cli) *cobra.Command {
 	return cmd
 }
 
-// describeImported gives a line to each job, and each refusal. A difference that many files share is told once.
+// describeImported prints a line for each imported job and each refusal. A difference from DataX that many files share is printed
+// once.
 func (c *cli) describeImported(result jobfile.Imported, dryRun, verbose bool) error {
 	var refused []string
 	for _, file := range result.Files {
-		shown := slices.DeleteFunc(slices.Clone(file.Report), func(entry datax.Entry) bool { return !verbose && entry.Outcome != datax.Refused })
+		shown := slices.DeleteFunc(slices.Clone(file.Report), func(entry datax.Entry) bool {
+			return !verbose && entry.Outcome != datax.Refused
+		})
 		if len(shown) > 0 {
 			c.line(file.File)
 			c.describeEntries(shown)
@@ -90,7 +93,8 @@ func (c *cli) describeImported(result jobfile.Imported, dryRun, verbose bool) er
 	if len(refused) == 0 {
 		return conclude(c, result, nil)
 	}
-	return conclude(c, result, fault.New(fault.Invalid, "%d of %d {file was|files were} refused: %s.", len(refused), len(result.Files), strings.Join(refused, ", ")))
+	return conclude(c, result, fault.New(fault.Invalid, "%d of %d {file was|files were} refused: %s.", len(refused), len(result.Files),
+		strings.Join(refused, ", ")))
 }
 
 func (c *cli) describeDifferences(result jobfile.Imported) {
@@ -101,7 +105,7 @@ func (c *cli) describeDifferences(result jobfile.Imported) {
 			if entry.Outcome != datax.Differs || len(file.Jobs) == 0 {
 				continue
 			}
-			// Files differ in where a key lies, so its last part names it.
+			// Name a key by the last part of its path, because the same key has different paths in different files.
 			place := entry.Place().In(c.lang)
 			line := c.text(outcomeLines[entry.Outcome], place[strings.LastIndex(place, ".")+1:], entry.Message)
 			if files[line] == nil {

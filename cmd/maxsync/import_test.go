@@ -55,7 +55,8 @@ func newDataXWorld(t *testing.T) *dataxWorld {
 	require.NoError(t, err)
 	w.write("connections.yaml", connections)
 	for name, value := range map[string]any{
-		"db": shop.Database, "port": shop.Port, "password": mysqltest.Password, "region": "east", "name": "李", "overwrite": true, "dir": w.dir,
+		"db": shop.Database, "port": shop.Port, "password": mysqltest.Password,
+		"region": "east", "name": "李", "overwrite": true, "dir": w.dir,
 		"endpoint": warehouse.Endpoint, "project": warehouse.Project, "id": warehouse.AccessKeyID, "key": warehouse.AccessKeySecret,
 		"mongo_db": mongo.Name(), "mongo_port": mongo.Server.Port, "mongo_password": mongotest.Password,
 	} {
@@ -93,7 +94,7 @@ func TestExecRunsDataXFilesAsTheyAre(t *testing.T) {
 	w.expect(0, "exec script1.json --connections connections.yaml -p bdp.system.bizdate=2024-03-09"+w.flags+" --json", `"business_date":"20240309"`)
 	w.expect(1, "exec lines.json --date 20240311 -p -Dbizdate=20240310"+w.flags, "both as 20240311")
 
-	// Each exec appends, as DataX does. Only one with the same parameters is told that it repeats another.
+	// Every exec appends, as DataX does. Only an exec with the same parameters as an earlier one is told that it repeats it.
 	appends := "exec script2.json --date 20240310 --connections connections.yaml" + w.flags + " -p -Doverwrite=false"
 	w.expect(0, appends, "no effect: steps[1].parameter.encoding")
 	w.expect(0, appends+" --json", "has run before with the same parameters")
@@ -112,7 +113,8 @@ func TestImportedFilesRunAndImportingAgainChangesNothing(t *testing.T) {
 	}
 	summary := w.expect(0, line+" --dry-run", "job columns: created", "differs: ", "files became jobs", "nothing was changed")
 	require.NotContains(t, summary.stdout.String(), "honoured")
-	w.expect(0, line+" --verbose", "job query-pre: created", "The job uses the saved connection shop.", "no effect: job.content[0].reader.parameter.splitPk")
+	w.expect(0, line+" --verbose", "job query-pre: created", "The job uses the saved connection shop.",
+		"no effect: job.content[0].reader.parameter.splitPk")
 	for _, c := range w.Files {
 		w.expect(0, "run "+c.Jobs[0]+" --date 20240310 --wait")
 		for _, follower := range c.Jobs[1:] {
@@ -136,6 +138,7 @@ func TestImportedFilesRunAndImportingAgainChangesNothing(t *testing.T) {
 	w.expect(0, "import query.json"+w.flags, "no statements for the job query-post")
 	w.write("cards.json", strings.NewReplacer("select u.name", "select u.card", "totals", "cards").Replace(string(query)))
 	w.write("more.json", strings.ReplaceAll(string(query), "totals", "more"))
-	w.expect(1, "import cards.json more.json"+w.flags, "jobs[cards].source.query: The column card is protected", "job more: created", "refused: cards.json")
+	w.expect(1, "import cards.json more.json"+w.flags, "jobs[cards].source.query: The column card is protected", "job more: created",
+		"refused: cards.json")
 	require.NotContains(t, w.expect(0, "export").stdout.String(), "cards")
 }

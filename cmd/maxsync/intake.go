@@ -48,11 +48,12 @@ func intakeStatusCommand(c *cli) *cobra.Command {
 func intakeEventsCommand(c *cli) *cobra.Command {
 	summary := i18n.New("Show the latest events in an intake's spool")
 	return c.clientCommand("events CONNECTION", summary, func(ctx context.Context, server *client, args []string) error {
-		return show(ctx, c, server, route("connections", args[0], "intake", "events"), url.Values{}, func(latest api.List[intakes.LatestEvent]) {
-			for _, event := range latest.Items {
-				c.line(fmt.Sprint(event.Time.Format(time.RFC3339), " ", event.Tag, " ", event.Text))
-			}
-		})
+		return show(ctx, c, server, route("connections", args[0], "intake", "events"), url.Values{},
+			func(latest api.List[intakes.LatestEvent]) {
+				for _, event := range latest.Items {
+					c.line(fmt.Sprint(event.Time.Format(time.RFC3339), " ", event.Tag, " ", event.Text))
+				}
+			})
 	})
 }
 
@@ -60,13 +61,16 @@ func intakeSecretCommand(c *cli) *cobra.Command {
 	var renew, config bool
 	summary := i18n.New("Show the secret that an intake's senders must give")
 	cmd := c.clientCommand("secret CONNECTION", summary, func(ctx context.Context, server *client, args []string) error {
-		senders, err := post[intakes.Senders](ctx, server, route("connections", args[0], "intake", "secret"), api.SecretRequest{Renew: renew})
+		senders, err := post[intakes.Senders](ctx, server, route("connections", args[0], "intake", "secret"),
+			api.SecretRequest{Renew: renew})
 		if err != nil {
 			return err
 		}
 		return c.answer(senders, func() {
 			if config {
-				c.line(strings.Join([]string{"# HTTP", senders.Curl, "\n# Fluentd", senders.Fluentd, "\n# Fluent Bit", senders.FluentBit}, "\n"))
+				c.line(strings.Join([]string{
+					"# HTTP", senders.Curl, "\n# Fluentd", senders.Fluentd, "\n# Fluent Bit", senders.FluentBit,
+				}, "\n"))
 			} else {
 				c.line(senders.Secret)
 			}
@@ -74,8 +78,8 @@ func intakeSecretCommand(c *cli) *cobra.Command {
 	})
 	cmd.Flags().BoolVar(&renew, "renew", false, c.text("make a new secret, which shuts out the senders that have the old one"))
 	cmd.Flags().BoolVar(&config, "config", false, c.text("show configurations for curl, Fluentd and Fluent Bit"))
-	lineFlags{cmd}.only("renew")
-	lineFlags{cmd}.only("config")
+	noEnvFlags{cmd}.only("renew")
+	noEnvFlags{cmd}.only("config")
 	return cmd
 }
 

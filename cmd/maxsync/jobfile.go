@@ -9,7 +9,8 @@ import (
 	"github.com/maxsync/maxsync/fault"
 )
 
-// readText reads a file, or stdin for "-", up to just past the size that any reader of it accepts.
+// readText reads a file, or stdin for "-". It stops just past the size limit, so that the parser can report a file that is too
+// large.
 func readText(path string) (string, error) {
 	input := os.Stdin
 	if path != "-" {
@@ -35,7 +36,7 @@ func readJobFile(path string) (spec.File, error) {
 	return parseJobFile(text)
 }
 
-// parseJobFile also fills in the variables that the file names.
+// parseJobFile parses a job file, and fills in the secrets that it takes from environment variables.
 func parseJobFile(text string) (spec.File, error) {
 	file, err := spec.ReadFile(strings.NewReader(text))
 	if err != nil {

@@ -40,7 +40,8 @@ func (c *cli) describeJobs(jobs []api.Job) {
 			last += ", " + string(overview.Differs)
 		}
 		rows = append(rows, []string{
-			job.Name, string(job.Definition.Mode), job.Definition.Target.Table, schedule, last, localTime(job.Health.ComparedAt), job.Definition.Owner,
+			job.Name, string(job.Definition.Mode), job.Definition.Target.Table, schedule, last,
+			localTime(job.Health.ComparedAt), job.Definition.Owner,
 		})
 	}
 	c.table([]i18n.Format{"JOB", "MODE", "TARGET", "SCHEDULE", "LAST RUN", "COMPARED IN FULL", "OWNER"}, rows)

@@ -16,7 +16,7 @@ import (
 
 func init() { commands = append(commands, logsCommand) }
 
-// logsResult is a run with the lines that were read.
+// logsResult is the JSON output of maxsync logs.
 type logsResult struct {
 	Run   api.Run       `json:"run"`
 	Lines []api.LogLine `json:"lines"`
@@ -28,7 +28,8 @@ func logsCommand(c *cli) *cobra.Command {
 	var level, search string
 	cmd := c.clientCommand("logs RUN", i18n.New("Show a run's log"), func(ctx context.Context, server *client, args []string) (err error) {
 		if _, err := strconv.ParseInt(args[0], 10, 64); err != nil {
-			return fault.New(fault.Invalid, "%s is not the number of a run.", args[0]).WithFix("To list a job's runs, use: %s", "maxsync runs NAME")
+			return fault.New(fault.Invalid, "%s is not the number of a run.", args[0]).
+				WithFix("To list a job's runs, use: %s", "maxsync runs NAME")
 		}
 		var result logsResult
 		show := c.logLines
@@ -40,7 +41,9 @@ func logsCommand(c *cli) *cobra.Command {
 				result.Run, err = c.follow(ctx, server, result.Run, attempt, show)
 			}
 		} else {
-			result.Run, err = readLog(ctx, server, args[0], url.Values{"attempt": {fmt.Sprint(attempt)}, "level": {level}, "search": {search}}, show)
+			result.Run, err = readLog(ctx, server, args[0], url.Values{
+				"attempt": {fmt.Sprint(attempt)}, "level": {level}, "search": {search},
+			}, show)
 		}
 		if err != nil {
 			return err

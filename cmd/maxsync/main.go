@@ -1,4 +1,5 @@
-// Command maxsync keeps MySQL tables in MaxCompute. It is the server, the worker and the client of both.
+// Command maxsync syncs databases, files and logs into MaxCompute. The one program is the server, the worker and the command-line
+// client.
 package main
 
 import (
@@ -16,15 +17,15 @@ import (
 	"github.com/maxsync/maxsync/i18n"
 )
 
-// commands holds a constructor for each command. A command's file adds its own.
+// commands holds a constructor for each subcommand. Each subcommand's file adds its constructor in an init function.
 var commands []func(*cli) *cobra.Command
 
-// cli is one invocation.
+// cli holds the output streams and global options of one invocation of maxsync.
 type cli struct {
 	stdout, stderr io.Writer
 	lang           i18n.Lang
 	json           bool
-	// answered is set once the one JSON document has been written.
+	// answered is set once the command's JSON output has been written, so that an error does not add a second document.
 	answered bool
 	// commandName is the command that was run, such as "verify". concluded is set once the command has reached a result.
 	commandName string
@@ -46,7 +47,7 @@ func execute(ctx context.Context, args []string, stdout, stderr io.Writer) (exit
 	if err == nil {
 		return 0
 	}
-	// A mistake earlier in the line stops the parser before it reaches the flag.
+	// Look for --json directly, because a mistake earlier on the command line stops the parser before that flag.
 	c.json = c.json || slices.Contains(args, "--json")
 	c.commandName = command.Name()
 	c.fail(err)
@@ -74,7 +75,7 @@ func (c *cli) rootCommand() *cobra.Command {
 	return root
 }
 
-// command makes a command. Its arguments are the words of usage after the first; those in brackets may be left out.
+// command makes a subcommand. usage is its name and arguments, such as "runs [NAME]", where an argument in brackets is optional.
 func (c *cli) command(usage string, summary i18n.Text, run func(ctx context.Context, args []string) error) *cobra.Command {
 	most := len(strings.Fields(usage)) - 1
 	return &cobra.Command{

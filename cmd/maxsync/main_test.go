@@ -55,7 +55,7 @@ type shell struct {
 	t   *testing.T
 	dir string
 	env []string
-	// patience bounds each command.
+	// patience is the timeout of each command.
 	patience time.Duration
 }
 
@@ -118,7 +118,8 @@ func (s *shell) write(name, content string) {
 	require.NoError(s.t, os.WriteFile(filepath.Join(s.dir, name), []byte(content), 0o600))
 }
 
-// world is a source with three orders, and a project behind a proxy. Its shell has them and some jobs in jobs.yaml.
+// world is a MySQL source with three orders, and a sandbox project behind a fault proxy. Its jobs.yaml has both connections and
+// some jobs.
 type world struct {
 	*shell
 	source  *mysqltest.Database
@@ -142,7 +143,7 @@ func newWorld(t *testing.T, jobs string) *world {
 	return w
 }
 
-// job writes a job of the orders table into a table of the job's own name.
+// job returns the YAML of a job that syncs the orders table into a target table with the job's name.
 func job(name, settings string) string {
 	return fmt.Sprintf("- {name: %s, source: {connection: shop, table: orders}, target: {connection: warehouse, table: %[1]s}, %s}\n", name, settings)
 }
@@ -182,7 +183,7 @@ func (w *world) token(store models.Options) string {
 	return token.Secret
 }
 
-// hold stops the next request of a kind, before or after the service has seen it, until the returned function is called.
+// hold blocks the next MaxCompute request of a kind, before or after the service has seen it, until release is called.
 func (w *world) hold(kind faultproxy.Kind, when func(func(*http.Request)) faultproxy.Fault) (reached <-chan struct{}, release func()) {
 	arrived, released := make(chan struct{}), make(chan struct{})
 	release = sync.OnceFunc(func() { close(released) })

@@ -22,34 +22,38 @@ import (
 
 func init() { commands = append(commands, migrationsCommand) }
 
-// The API's collections that a NAME can be in.
+// The API collections that a command's NAME argument can refer to.
 const (
-	amongJobs       = "jobs"
-	amongMigrations = "migrations"
+	jobsCollection       = "jobs"
+	migrationsCollection = "migrations"
 )
 
-// roundNewsEvery is how often a command that waits for a migration says how far it has got.
-const roundNewsEvery = 5 * time.Second
+// progressInterval is how often a command that waits for a migration says how far it has got.
+const progressInterval = 5 * time.Second
 
-// collectionOf says whether a name is that of a migration. If it is of nothing, the request about a job will say so.
+// collectionOf returns the API collection that a name belongs to. An unknown name counts as a job's, so the next request reports
+// that there is no such job.
 func collectionOf(ctx context.Context, server *client, name string) (string, error) {
-	_, err := get[struct{}](ctx, server, route(amongMigrations, name), nil)
+	_, err := get[struct{}](ctx, server, route(migrationsCollection, name), nil)
 	if fault.Is(err, fault.NotFound) {
-		return amongJobs, nil
+		return jobsCollection, nil
 	}
-	return amongMigrations, err
+	return migrationsCollection, err
 }
 
 func migrationsCommand(c *cli) *cobra.Command {
 	return c.clientCommand("migrations", i18n.New("List migrations"), func(ctx context.Context, server *client, _ []string) error {
-		all, err := getAll[api.Migration](ctx, server, route(amongMigrations), url.Values{})
+		all, err := getAll[api.Migration](ctx, server, route(migrationsCollection), url.Values{})
 		if err != nil {
 			return err
 		}
 		return c.answer(api.List[api.Migration]{Items: all}, func() {
 			var rows [][]string
 			for _, m := range all {
-				rows = append(rows, []string{m.Name, m.Definition.Source.Connection, fmt.Sprint(m.Tables), fmt.Sprint(m.Counts[models.Succeeded]), fmt.Sprint(m.Counts[models.Failed]), fmt.Sprint(len(m.NewTables)), fmt.Sprint(m.Differing)})
+				rows = append(rows, []string{
+					m.Name, m.Definition.Source.Connection, fmt.Sprint(m.Tables), fmt.Sprint(m.Counts[models.Succeeded]),
+					fmt.Sprint(m.Counts[models.Failed]), fmt.Sprint(len(m.NewTables)), fmt.Sprint(m.Differing),
+				})
 			}
 			c.table([]i18n.Format{"MIGRATION", "SOURCE", "TABLES", "SUCCEEDED", "FAILED", "NEW TABLES", "DIFFERING"}, rows)
 		})
@@ -61,8 +65,10 @@ func (c *cli) describeMigration(planned api.MigrationPlan) {
 	var statements []string
 	for _, t := range planned.Tables {
 		job := t.Job
-		rows = append(rows, []string{t.Table, job.Target.Table, string(job.Mode), timeColumnText(job.Created.Column, string(job.Created.Unit)),
-			timeColumnText(job.Updated.Column, string(job.Updated.Unit)), i18n.Count(t.Rows), strings.Join(t.Excluded, ", "), strings.Join(t.Masked, ", ")})
+		rows = append(rows, []string{t.Table, job.Target.Table, string(job.Mode),
+			timeColumnText(job.Created.Column, string(job.Created.Unit)),
+			timeColumnText(job.Updated.Column, string(job.Updated.Unit)), i18n.Count(t.Rows), strings.Join(t.Excluded,
+				", "), strings.Join(t.Masked, ", ")})
 		if t.DDL != "" {
 			statements = append(statements, t.DDL)
 		}
@@ -110,7 +116,7 @@ func tableNotices(table api.PlannedTable) []i18n.Text {
 }
 
 func (c *cli) startMigration(ctx context.Context, server *client, name string, request migration.RunRequest, wait bool) error {
-	path := route(amongMigrations, name, "runs")
+	path := route(migrationsCollection, name, "runs")
 	round, err := post[api.Round](ctx, server, path, request)
 	if err != nil {
 		return err
@@ -119,10 +125,14 @@ func (c *cli) startMigration(ctx context.Context, server *client, name string, r
 		return c.answer(round, func() {})
 	}
 	for round.Finished = false; !round.Finished; {
-		query := url.Values{"task": {string(round.Task)}, "first": {fmt.Sprint(round.First)}, "last": {fmt.Sprint(round.Last)}, "wait": {fmt.Sprint(roundNewsEvery.Seconds())}}
+		query := url.Values{
+			"task": {string(round.Task)}, "first": {fmt.Sprint(round.First)}, "last": {fmt.Sprint(round.Last)},
+			"wait": {fmt.Sprint(progressInterval.Seconds())},
+		}
 		round, err = poll[api.Round](ctx, c, server, path, query)
 		if ctx.Err() != nil {
-			return fault.New(fault.Transient, "Stopped waiting. The runs of %s go on.", name).WithFix("To stop it: maxsync cancel %s", "--migration "+name)
+			return fault.New(fault.Transient, "Stopped waiting. The runs of %s go on.", name).
+				WithFix("To stop it: maxsync cancel %s", "--migration "+name)
 		}
 		if err != nil {
 			return err
@@ -132,7 +142,8 @@ func (c *cli) startMigration(ctx context.Context, server *client, name string, r
 	return conclude(c, round, c.describeRound(round))
 }
 
-// describeRound tells of each table that needs attention, and returns the failure that names those that did not succeed.
+// describeRound prints the notices and failures of a migration's runs, and returns a fault that names the tables that did not
+// succeed.
 func (c *cli) describeRound(round api.Round) *fault.Error {
 	for _, run := range round.Notices {
 		for _, notice := range cmp.Or(run.Result, &engine.Result{}).Notices {
@@ -151,5 +162,6 @@ func (c *cli) describeRound(round api.Round) *fault.Error {
 			code = failure.Code
 		}
 	}
-	return fault.New(failureOf(round.Failures[0]).Kind, "%d of %d tables did not succeed: %s.", len(jobs), round.Total, app.Listed(jobs)).WithCode(code)
+	return fault.New(failureOf(round.Failures[0]).Kind, "%d of %d tables did not succeed: %s.", len(jobs), round.Total,
+		app.Listed(jobs)).WithCode(code)
 }

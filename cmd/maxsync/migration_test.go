@@ -24,7 +24,8 @@ migrations:
 func TestAMigrationFromAJobFile(t *testing.T) {
 	t.Parallel()
 	w := newWorld(t, "- {name: report, mode: sql, sql: 'SELECT 1;', target: {connection: warehouse}, after: shop-all.orders}"+shopAll)
-	w.source.Exec(t, `CREATE TABLE users (id INT PRIMARY KEY, Phone TEXT, api_token TEXT, email TEXT); INSERT INTO users VALUES (1, 'a', 'b', 'c');
+	w.source.Exec(t, `CREATE TABLE users (id INT PRIMARY KEY, Phone TEXT, api_token TEXT, email TEXT);
+		INSERT INTO users VALUES (1, 'a', 'b', 'c');
 		CREATE TABLE tmp_x (id INT); CREATE TABLE tmp_base (id INT); CREATE VIEW broken AS SELECT id FROM tmp_base; DROP TABLE tmp_base`)
 	w.serve(models.Options{URL: pgtest.URL(t)})
 
@@ -74,17 +75,18 @@ func TestColumnChangesInAMigration(t *testing.T) {
 	w.serve(models.Options{})
 	w.expect(0, "apply -f jobs.yaml")
 
-	// Both came after the migration was applied, though before its first run.
+	// These columns are added after the migration was applied, but before its first run.
 	w.source.Exec(t, "ALTER TABLE orders ADD weight INT DEFAULT 7, ADD pay_token INT, RENAME COLUMN phone TO contact")
 	w.expect(0, "run shop-all --wait", "new column, weight", "new column, contact")
 	w.expect(0, "plan shop-all", "These are held back: contact, weight")
 
-	// The target keeps the history that the source has purged when it gains a column.
+	// When the target gains a column, it must keep the old rows that the source has purged.
 	w.source.Exec(t, "DELETE FROM orders WHERE id < 3")
 	w.expect(0, "decide shop-all.orders weight=approve")
 	w.expect(0, "decide shop-all.orders contact=ignore")
 	w.expect(0, "run shop-all --wait")
-	require.Equal(t, [][]string{{"1", odpstest.Null}, {"2", odpstest.Null}, {"3", "7"}}, w.project.Query(t, "SELECT id, weight FROM ods_orders ORDER BY id LIMIT 9"))
+	require.Equal(t, [][]string{{"1", odpstest.Null}, {"2", odpstest.Null}, {"3", "7"}},
+		w.project.Query(t, "SELECT id, weight FROM ods_orders ORDER BY id LIMIT 9"))
 	require.NotContains(t, w.project.Query(t, "SELECT * FROM ods_orders")[0], "marker")
 
 	w.source.Exec(t, "ALTER TABLE orders RENAME COLUMN weight TO mass")

@@ -21,7 +21,7 @@ func (c *cli) text(format i18n.Format, args ...any) string {
 	return i18n.New(format, args...).In(c.lang)
 }
 
-// human is where lines for a person go. With --json that is not stdout, which holds the document alone.
+// human returns the writer for human-readable output. With --json it is stderr, so that stdout holds only the JSON document.
 func (c *cli) human() io.Writer {
 	if c.json {
 		return c.stderr
@@ -44,7 +44,8 @@ func (c *cli) table(header []i18n.Format, rows [][]string) {
 
 var oneLine = strings.NewReplacer("\n", `\n`, "\t", `\t`)
 
-// align pads by what a terminal shows. text/tabwriter counts characters, and a Chinese one takes two columns.
+// align prints rows in columns, padded by display width. text/tabwriter would not do, because a Chinese character is two columns
+// wide.
 func (c *cli) align(rows [][]string) {
 	widest := map[int]int{}
 	for _, row := range rows {
@@ -96,13 +97,14 @@ func (c *cli) answer(result any, describe func()) error {
 	return err
 }
 
-// outcome is a result with its failure, if it has one, among its own fields.
+// outcome is the JSON output of a command that can fail after it has a result: the result's fields, plus "error".
 type outcome[T any] struct {
 	Result T            `json:",inline"`
 	Error  *fault.Error `json:"error,omitempty"`
 }
 
-// conclude ends a command that has told of its result already. With --json it writes that result, even on failure.
+// conclude ends a command that has already printed its result as text, and returns failure if there is one. With --json it writes
+// the result even on failure.
 func conclude[T any](c *cli, result T, failure *fault.Error) error {
 	c.concluded = true
 	if err := c.answer(outcome[T]{result, failure}, func() {}); err != nil || failure == nil {

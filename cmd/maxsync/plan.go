@@ -22,10 +22,10 @@ func planCommand(c *cli) *cobra.Command {
 		if err != nil {
 			return err
 		}
-		if collection == amongMigrations {
-			return show(ctx, c, server, route(amongMigrations, args[0], "plan"), nil, c.describeMigration)
+		if collection == migrationsCollection {
+			return show(ctx, c, server, route(migrationsCollection, args[0], "plan"), nil, c.describeMigration)
 		}
-		return show(ctx, c, server, route(amongJobs, args[0], "plan"), url.Values{"date": {date}}, c.describeReview)
+		return show(ctx, c, server, route(jobsCollection, args[0], "plan"), url.Values{"date": {date}}, c.describeReview)
 	})
 	c.dateFlag(cmd, &date)
 	return cmd

@@ -26,9 +26,10 @@ import (
 func init() { commands = append(commands, queryCommand) }
 
 func queryCommand(c *cli) *cobra.Command {
-	var flags lineFlags
+	var flags noEnvFlags
 	var request catalog.QueryRequest
-	flags.Command = c.clientCommand("query SQL", i18n.New("Run one read-only SELECT in MaxCompute"), func(ctx context.Context, server *client, args []string) error {
+	summary := i18n.New("Run one read-only SELECT in MaxCompute")
+	flags.Command = c.clientCommand("query SQL", summary, func(ctx context.Context, server *client, args []string) error {
 		request.SQL = args[0]
 		id, err := runQuery(ctx, server, request)
 		if err != nil {
@@ -47,7 +48,7 @@ func queryCommand(c *cli) *cobra.Command {
 	return flags.Command
 }
 
-// runQuery returns the id of a query that has succeeded. An interrupt cancels it in MaxCompute.
+// runQuery runs a SELECT, and returns the query's id once it has succeeded. Ctrl-C cancels the query in MaxCompute.
 func runQuery(ctx context.Context, server *client, request catalog.QueryRequest) (id string, err error) {
 	query, err := post[catalog.QueryRun](ctx, server, route("queries"), request)
 	if err != nil {
@@ -58,14 +59,14 @@ func runQuery(ctx context.Context, server *client, request catalog.QueryRequest)
 	}
 	switch {
 	case ctx.Err() != nil:
-		return "", cmp.Or(server.tidyUp(ctx, http.MethodPost, route("queries", id, "cancel")), ctx.Err())
+		return "", cmp.Or(server.cleanUp(ctx, http.MethodPost, route("queries", id, "cancel")), ctx.Err())
 	case err == nil && query.Error != nil:
 		return "", query.Error
 	}
 	return id, err
 }
 
-func (c *cli) formatFlag(flags lineFlags) {
+func (c *cli) formatFlag(flags noEnvFlags) {
 	flags.text("format", c.text("csv, excel-csv, exact-csv or xlsx; the default follows the file's name"))
 }
 
@@ -74,7 +75,7 @@ type savedFile struct {
 	Bytes int64  `json:"bytes"`
 }
 
-// saveDownload gives the file its name only once it is whole.
+// saveDownload downloads to a temporary file, and renames that only when it is complete.
 func (c *cli) saveDownload(ctx context.Context, server *client, path string, query url.Values, name string) error {
 	if !query.Has("format") && strings.EqualFold(filepath.Ext(name), sheet.XLSX.Extension()) {
 		query.Set("format", string(sheet.XLSX))

@@ -16,7 +16,9 @@ func init() { commands = append(commands, readyCommand) }
 func readyCommand(c *cli) *cobra.Command {
 	summary := i18n.New("Succeed only if a target table has loaded a business date")
 	return c.clientCommand("ready CONNECTION TABLE YYYYMMDD", summary, func(ctx context.Context, server *client, args []string) error {
-		readiness, err := get[app.Readiness](ctx, server, route("ready"), url.Values{"connection": args[:1], "table": args[1:2], "date": args[2:]})
+		readiness, err := get[app.Readiness](ctx, server, route("ready"), url.Values{
+			"connection": args[:1], "table": args[1:2], "date": args[2:],
+		})
 		if err != nil {
 			return err
 		}
@@ -29,7 +31,7 @@ func readyCommand(c *cli) *cobra.Command {
 	})
 }
 
-// incomplete returns the failure of a command that asks whether a date is complete, or nil if it is.
+// incomplete returns the fault with which maxsync ready and maxsync status fail if a business date is not complete, or else nil.
 func incomplete(complete bool, date string) *fault.Error {
 	if complete {
 		return nil

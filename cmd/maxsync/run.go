@@ -34,7 +34,7 @@ func (c *cli) startCommand(usage string, summary i18n.Text, wait bool, request f
 		switch {
 		case err != nil:
 			return err
-		case collection == amongMigrations:
+		case collection == migrationsCollection:
 			return c.startMigration(ctx, server, args[0], migration.RunRequest{RunRequest: body, Failed: failed}, wait)
 		case failed:
 			return fault.New(fault.Invalid, "There is no migration named %s.", args[0])

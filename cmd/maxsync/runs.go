@@ -19,7 +19,8 @@ func init() { commands = append(commands, runsCommand) }
 func runsCommand(c *cli) *cobra.Command {
 	var status, task, migration, from, to string
 	var limit, number int
-	cmd := c.clientCommand("runs [NAME]", i18n.New("List runs, the newest first"), func(ctx context.Context, server *client, args []string) error {
+	summary := i18n.New("List runs, the newest first")
+	cmd := c.clientCommand("runs [NAME]", summary, func(ctx context.Context, server *client, args []string) error {
 		query := url.Values{
 			"job": args, "migration": {migration}, "status": {status}, "task": {task}, "from": {from}, "to": {to},
 			"size": {fmt.Sprint(limit)}, "page": {fmt.Sprint(number)},
@@ -27,7 +28,7 @@ func runsCommand(c *cli) *cobra.Command {
 		if len(args) > 0 && migration == "" {
 			if collection, err := collectionOf(ctx, server, args[0]); err != nil {
 				return err
-			} else if collection == amongMigrations {
+			} else if collection == migrationsCollection {
 				query["job"], query["migration"] = nil, args
 			}
 		}
@@ -48,15 +49,22 @@ func (c *cli) describeRuns(runs []api.Run) {
 		counts, took := make([]string, 5), ""
 		if result := run.Result; result != nil {
 			counts[0] = i18n.Count(result.Written)
-			// The runs of earlier releases did not divide their rows.
+			// Runs stored by earlier releases did not count added and changed rows separately.
 			if result.Added+result.Changed == result.Written && run.Task != engine.Verify {
-				copy(counts[1:], []string{i18n.Count(result.Added), i18n.Count(result.Changed), i18n.Count(result.Removed), i18n.Count(result.Unchanged)})
+				copy(counts[1:], []string{
+					i18n.Count(result.Added), i18n.Count(result.Changed), i18n.Count(result.Removed),
+					i18n.Count(result.Unchanged),
+				})
 			}
 		}
 		if run.StartedAt != nil && run.FinishedAt != nil {
 			took = run.FinishedAt.Sub(*run.StartedAt).Round(time.Millisecond).String()
 		}
-		rows = append(rows, append([]string{fmt.Sprint(run.ID), run.Job, string(run.Task), run.BusinessDate, string(run.Status), counts[0], took}, counts[1:]...))
+		rows = append(rows, append([]string{
+			fmt.Sprint(run.ID), run.Job, string(run.Task), run.BusinessDate, string(run.Status), counts[0], took,
+		}, counts[1:]...))
 	}
-	c.table([]i18n.Format{"RUN", "JOB", "TASK", "DATE", "STATUS", "ROWS", "TOOK", "ROWS ADDED", "ROWS CHANGED", "REMOVED", "UNCHANGED"}, rows)
+	c.table([]i18n.Format{
+		"RUN", "JOB", "TASK", "DATE", "STATUS", "ROWS", "TOOK", "ROWS ADDED", "ROWS CHANGED", "REMOVED", "UNCHANGED",
+	}, rows)
 }

@@ -14,7 +14,7 @@ import (
 func init() { commands = append(commands, sensitiveCommand) }
 
 func sensitiveCommand(c *cli) *cobra.Command {
-	var flags lineFlags
+	var flags noEnvFlags
 	summary := i18n.New("List what looks sensitive in MaxCompute, and who allowed it")
 	flags.Command = c.clientCommand("sensitive [SEARCH]", summary, func(ctx context.Context, server *client, args []string) error {
 		query := flags.values("kind", "arrival", "format")
@@ -44,7 +44,10 @@ func (c *cli) describeSensitive(columns []app.SensitiveColumn) {
 	var rows [][]string
 	for _, column := range columns {
 		arrival := strings.TrimSpace(c.text(app.ArrivalNames[column.Arrival]) + " " + string(column.Mask))
-		rows = append(rows, []string{column.Job, column.Column, column.TargetTable + "." + column.TargetColumn, column.Reason().In(c.lang), arrival, column.AllowedBy})
+		rows = append(rows, []string{
+			column.Job, column.Column, column.TargetTable + "." + column.TargetColumn, column.Reason().In(c.lang), arrival,
+			column.AllowedBy,
+		})
 	}
 	c.table([]i18n.Format{"JOB", "SOURCE", "TARGET", "LOOKS LIKE", "IN MAXCOMPUTE", "ALLOWED BY"}, rows)
 }

@@ -29,7 +29,7 @@ func TestSensitiveColumnsFromPlanToRebuild(t *testing.T) {
 	listed := w.expect(0, "sensitive --kind phone", "ods_users.c7", "In the clear")
 	require.NotContains(t, listed.stdout.String(), "13812345678")
 
-	// The mask that comes with an approval outlasts the migration's file.
+	// A mask that was given with a column's approval stays after the migration's file is applied again.
 	w.source.Exec(t, "DELETE FROM users WHERE id = 2; ALTER TABLE users ADD id_card VARCHAR(20) DEFAULT 'marker'")
 	w.expect(0, "run all --wait")
 	w.expect(0, "decide all.users", "id_card looks sensitive (Identity document, by its name)", "id_card=approve:hash")
@@ -39,7 +39,8 @@ func TestSensitiveColumnsFromPlanToRebuild(t *testing.T) {
 	w.expect(0, "run all --wait")
 	w.expect(0, "sensitive --arrival masked", "ods_users.id_card", "keep:1,1")
 
-	// A mask on a loaded number is explained before it fails, and a rebuild reaches the row that the source has lost.
+	// Masking a number column that is already loaded is explained in advance, and a rebuild also masks the row that only the
+	// target has.
 	w.write("masked.yaml", "jobs:\n"+strings.Replace(usersMigration, "mask: {}", `mask: {c7: "keep:3,4"}`, 1))
 	w.expect(0, "apply -f masked.yaml")
 	w.expect(0, "plan all", "still holds old values of: c7", "Runs stop until the target is rebuilt")

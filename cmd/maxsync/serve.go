@@ -50,7 +50,7 @@ func serveCommand(c *cli) *cobra.Command {
 	return cmd
 }
 
-// storeFlags adds the flags that say where an install keeps its data.
+// storeFlags adds the flags --data and --database, which say where MaxSync keeps its data.
 func (c *cli) storeFlags(cmd *cobra.Command, store *models.Options) {
 	store.SecretKey = os.Getenv("MAXSYNC_SECRET_KEY")
 	cmd.Flags().StringVar(&store.Dir, "data", "data", c.text("the data directory"))

@@ -18,7 +18,8 @@ func init() { commands = append(commands, statusCommand, gridCommand, volumesCom
 
 func statusCommand(c *cli) *cobra.Command {
 	var date, owner string
-	cmd := c.clientCommand("status", i18n.New("Say whether yesterday is complete, and fail if it is not"), func(ctx context.Context, server *client, _ []string) error {
+	summary := i18n.New("Say whether yesterday is complete, and fail if it is not")
+	cmd := c.clientCommand("status", summary, func(ctx context.Context, server *client, _ []string) error {
 		summary, err := get[overview.Summary](ctx, server, route("overview"), url.Values{"date": {date}, "owner": {owner}})
 		if err != nil {
 			return err
@@ -60,7 +61,7 @@ func runNumber(id int64) string {
 	return fmt.Sprint(id)
 }
 
-// daysFlags adds the flags of an overview.DateRange, and returns a maker of its query.
+// daysFlags adds the flags --to and --days, and returns a function that turns them into query parameters.
 func (c *cli) daysFlags(cmd *cobra.Command, days int) func() url.Values {
 	var to string
 	cmd.Flags().StringVar(&to, "to", "", c.text("the last business date, as YYYYMMDD; yesterday by default"))
@@ -70,7 +71,8 @@ func (c *cli) daysFlags(cmd *cobra.Command, days int) func() url.Values {
 
 func gridCommand(c *cli) *cobra.Command {
 	var dates func() url.Values
-	cmd := c.clientCommand("grid [SEARCH]", i18n.New("Show how each job stands for each business date"), func(ctx context.Context, server *client, args []string) error {
+	summary := i18n.New("Show how each job stands for each business date")
+	cmd := c.clientCommand("grid [SEARCH]", summary, func(ctx context.Context, server *client, args []string) error {
 		query := dates()
 		query["search"] = args
 		jobs, err := getAll[overview.GridRow](ctx, server, route("grid"), query)

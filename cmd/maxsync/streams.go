@@ -17,7 +17,8 @@ func init() { commands = append(commands, streamsCommand) }
 
 func streamsCommand(c *cli) *cobra.Command {
 	var search, state string
-	cmd := c.clientCommand("streams", i18n.New("List real-time jobs, with their lag"), func(ctx context.Context, server *client, _ []string) error {
+	summary := i18n.New("List real-time jobs, with their lag")
+	cmd := c.clientCommand("streams", summary, func(ctx context.Context, server *client, _ []string) error {
 		streams, err := getAll[app.Stream](ctx, server, route("streams"), url.Values{"search": {search}, "state": {state}})
 		if err != nil {
 			return err
@@ -27,9 +28,10 @@ func streamsCommand(c *cli) *cobra.Command {
 	cmd.Flags().StringVar(&search, "search", "", c.text("only those with this in the name of the job, its source or its target"))
 	cmd.Flags().StringVar(&state, "state", "", c.text("only those that are failing, differs, behind, starting, current or paused"))
 	cmd.AddCommand(
-		c.clientCommand("pause JOB", i18n.New("Pause a real-time job; its changes wait"), func(ctx context.Context, server *client, args []string) error {
-			return c.change(ctx, server, http.MethodPost, route("jobs", args[0], "pause"), nil, i18n.New("Paused %s.", args[0]))
-		}),
+		c.clientCommand("pause JOB", i18n.New("Pause a real-time job; its changes wait"),
+			func(ctx context.Context, server *client, args []string) error {
+				return c.change(ctx, server, http.MethodPost, route("jobs", args[0], "pause"), nil, i18n.New("Paused %s.", args[0]))
+			}),
 		c.clientCommand("resume JOB", i18n.New("Resume a real-time job"), func(ctx context.Context, server *client, args []string) error {
 			return c.change(ctx, server, http.MethodPost, route("jobs", args[0], "resume"), nil, i18n.New("Resumed %s.", args[0]))
 		}),

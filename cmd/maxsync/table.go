@@ -23,7 +23,8 @@ func tableRoute(name string, below ...string) string {
 
 func (c *cli) tableShow() *cobra.Command {
 	var ddl bool
-	cmd := c.clientCommand("show TABLE", i18n.New("Show a table's columns, notes and lineage"), func(ctx context.Context, server *client, args []string) error {
+	summary := i18n.New("Show a table's columns, notes and lineage")
+	cmd := c.clientCommand("show TABLE", summary, func(ctx context.Context, server *client, args []string) error {
 		if ddl {
 			return show(ctx, c, server, tableRoute(args[0], "ddl"), nil, func(definition api.Definition) { c.line(definition.SQL) })
 		}
@@ -73,8 +74,9 @@ func (c *cli) describeTable(table catalog.TableDetail) {
 }
 
 func (c *cli) tableNote() *cobra.Command {
-	var flags lineFlags
-	flags.Command = c.clientCommand("note TABLE", i18n.New("Change a table's owner, description or tags"), func(ctx context.Context, server *client, args []string) error {
+	var flags noEnvFlags
+	summary := i18n.New("Change a table's owner, description or tags")
+	flags.Command = c.clientCommand("note TABLE", summary, func(ctx context.Context, server *client, args []string) error {
 		notes := catalog.Notes{Owner: flags.given("owner"), Description: flags.given("description")}
 		if tags := flags.given("tags"); tags != nil {
 			notes.Tags = &[]string{*tags}
@@ -90,7 +92,8 @@ func (c *cli) tableNote() *cobra.Command {
 
 func (c *cli) tableStar() *cobra.Command {
 	var remove bool
-	cmd := c.clientCommand("star TABLE", i18n.New("Add a table to your favourites"), func(ctx context.Context, server *client, args []string) error {
+	summary := i18n.New("Add a table to your favourites")
+	cmd := c.clientCommand("star TABLE", summary, func(ctx context.Context, server *client, args []string) error {
 		method := http.MethodPut
 		if remove {
 			method = http.MethodDelete
@@ -98,19 +101,21 @@ func (c *cli) tableStar() *cobra.Command {
 		return c.change(ctx, server, method, tableRoute(args[0], "favourite"), nil, i18n.New("%s has been saved.", args[0]))
 	})
 	cmd.Flags().BoolVar(&remove, "remove", false, c.text("take it out instead"))
-	lineFlags{cmd}.only("remove")
+	noEnvFlags{cmd}.only("remove")
 	return cmd
 }
 
 func (c *cli) tableForget() *cobra.Command {
 	summary := i18n.New("Remove a table that has vanished from the catalog")
 	return c.clientCommand("forget TABLE", summary, func(ctx context.Context, server *client, args []string) error {
-		return c.change(ctx, server, http.MethodDelete, tableRoute(args[0]), nil, i18n.New("%s has been removed from the catalog.", args[0]))
+		return c.change(ctx, server, http.MethodDelete, tableRoute(args[0]), nil,
+			i18n.New("%s has been removed from the catalog.", args[0]))
 	})
 }
 
 func (c *cli) tablePartitions() *cobra.Command {
-	return c.clientCommand("partitions TABLE", i18n.New("List a table's partitions"), func(ctx context.Context, server *client, args []string) error {
+	summary := i18n.New("List a table's partitions")
+	return c.clientCommand("partitions TABLE", summary, func(ctx context.Context, server *client, args []string) error {
 		partitions, err := getAll[catalog.Partition](ctx, server, tableRoute(args[0], "partitions"), url.Values{})
 		if err != nil {
 			return err
@@ -123,14 +128,18 @@ func (c *cli) tablePartitions() *cobra.Command {
 			}
 			rows = append(rows, []string{partition.Name, count, localTime(&partition.ModifiedAt)})
 		}
-		return c.answer(api.List[catalog.Partition]{Items: partitions}, func() { c.table([]i18n.Format{"PARTITION", "ROWS", "LAST GOT DATA"}, rows) })
+		return c.answer(api.List[catalog.Partition]{Items: partitions}, func() {
+			c.table([]i18n.Format{"PARTITION", "ROWS", "LAST GOT DATA"}, rows)
+		})
 	})
 }
 
 func (c *cli) tablePreview() *cobra.Command {
 	summary := i18n.New("Show the first rows of a table or partition")
 	return c.clientCommand("preview TABLE [PARTITION]", summary, func(ctx context.Context, server *client, args []string) error {
-		return show(ctx, c, server, tableRoute(args[0], "preview"), url.Values{"partition": args[1:]}, func(preview catalog.Preview) { c.describeRows(preview.Rows) })
+		return show(ctx, c, server, tableRoute(args[0], "preview"), url.Values{"partition": args[1:]}, func(preview catalog.Preview) {
+			c.describeRows(preview.Rows)
+		})
 	})
 }
 
@@ -139,7 +148,7 @@ func (c *cli) describeRows(rows catalog.Rows) {
 	c.say("%d of %d {row|rows}", len(rows.Items), rows.Total)
 }
 
-// grid writes NULL bare and quotes any text that could be taken for it, or for nothing.
+// grid prints rows of values. It prints a null as NULL, and quotes any text that could be mistaken for a null or for no value.
 func (c *cli) grid(columns []string, rows [][]*string) {
 	lines := [][]string{columns}
 	for _, row := range rows {
@@ -157,9 +166,10 @@ func (c *cli) grid(columns []string, rows [][]*string) {
 }
 
 func (c *cli) tableDownload() *cobra.Command {
-	var flags lineFlags
+	var flags noEnvFlags
 	var partitions []string
-	flags.Command = c.clientCommand("download TABLE FILE", i18n.New("Save a table or some partitions as CSV or xlsx"), func(ctx context.Context, server *client, args []string) error {
+	summary := i18n.New("Save a table or some partitions as CSV or xlsx")
+	flags.Command = c.clientCommand("download TABLE FILE", summary, func(ctx context.Context, server *client, args []string) error {
 		query := flags.values("from", "to", "format")
 		query["partition"] = partitions
 		return c.saveDownload(ctx, server, tableRoute(args[0], "download"), query, args[1])

@@ -14,7 +14,8 @@ import (
 func init() { commands = append(commands, testCommand) }
 
 func testCommand(c *cli) *cobra.Command {
-	return c.clientCommand("test CONNECTION", i18n.New("Try a saved connection from the server"), func(ctx context.Context, server *client, args []string) error {
+	summary := i18n.New("Try a saved connection from the server")
+	return c.clientCommand("test CONNECTION", summary, func(ctx context.Context, server *client, args []string) error {
 		test, err := post[api.ConnectionTest](ctx, server, route("connections", args[0], "test"), nil)
 		if err != nil {
 			return err

@@ -24,7 +24,7 @@ import (
 
 func init() { commands = append(commands, uploadCommand) }
 
-// uploadFlags are those that do not go straight into the order.
+// uploadFlags are the flags of maxsync upload that do not map directly to a field of the request.
 type uploadFlags struct {
 	preview, replace, addColumns, header bool
 	types, masks                         []string
@@ -48,8 +48,8 @@ func uploadCommand(c *cli) *cobra.Command {
 	c.targetFlags(cmd, &order, &flags)
 	c.formatFlags(cmd, &order.Definition.Source, &flags)
 	agreed = c.consentFlags(cmd)
-	// Emptying a table is never taken from the environment, where it would hold for every upload.
-	lineFlags{cmd}.only("replace")
+	// --replace empties the table, so it must not come from an environment variable, which would apply to every upload.
+	noEnvFlags{cmd}.only("replace")
 	return cmd
 }
 
@@ -117,8 +117,8 @@ func (c *cli) upload(ctx context.Context, server *client, name string, order upl
 		return err
 	}
 	path := route("uploads", fmt.Sprint(upload.ID))
-	// The file is still here, so the server need not keep it for another try. It refuses while a run is using it.
-	defer func() { _ = server.tidyUp(ctx, http.MethodDelete, path) }()
+	// Delete the server's copy afterwards, because the user still has the file. The server refuses while a run is reading it.
+	defer func() { _ = server.cleanUp(ctx, http.MethodDelete, path) }()
 	if preview {
 		review, err := post[engine.Review](ctx, server, path+"/preview", order)
 		if err != nil {
@@ -164,10 +164,10 @@ func (c *cli) describeRejects(ctx context.Context, server *client, run api.Run) 
 	return err
 }
 
-// repeatedFlag finds the path of one value of a flag that can be repeated.
+// repeatedFlag matches the field path of one value of a repeatable flag, such as source.mask.phone for --mask.
 var repeatedFlag = regexp.MustCompile(`^(source\.(?:mask|exclude|format\.fields))[.[].*`)
 
-// withUploadFlags names each problem by its flag.
+// withUploadFlags rewrites the field paths in a validation error as the names of the upload flags.
 func withUploadFlags(err error) error {
 	if problem, ok := errors.AsType[*fault.Error](err); ok {
 		for i, field := range problem.Fields {
@@ -178,6 +178,7 @@ func withUploadFlags(err error) error {
 }
 
 var uploadFlagNames = strings.NewReplacer(
-	"source.format.type", "--format", "source.format.fields", "--type", "source.format.", "--", "source.columns", "columns", "source.", "--", "target.", "--",
+	"source.format.type", "--format", "source.format.fields", "--type", "source.format.", "--",
+	"source.columns", "columns", "source.", "--", "target.", "--",
 	"created.column", "--partition-by", "created.", "--", "created", "--partition-by",
 	"partition_by.column", "--partition-column", "partition_by.", "--", "_", "-")

@@ -34,7 +34,7 @@ func TestUploading(t *testing.T) {
 	require.NoError(t, os.Truncate(filepath.Join(w.dir, "huge.csv"), uploads.MaxUploadBytes+1))
 	w.expect(1, "upload huge.csv"+to, "at most 10 GiB")
 	w.requireIDs("people", "1")
-	// A bad file concerns the person who sent it, not whether the day's data is complete.
+	// A failed upload concerns only the user who sent it, so it does not make the business date incomplete.
 	w.expect(1, "upload a.csv --connection warehouse --table others")
 	w.expect(0, "status")
 	w.write("exported.csv", "id,price,pt\n5,2.5,a\n")
@@ -76,7 +76,7 @@ func TestATablesRulesHoldForLaterUploads(t *testing.T) {
 	w.expect(1, "upload a.csv --mask phone_no=hush"+to, "--mask: ")
 	w.expect(0, "upload a.csv --mask phone-no=keep:1,0 --exclude card,*secret*"+to)
 
-	// Neither a check nor a load that fails changes them.
+	// Neither a scan nor a failed load changes the masks that the table remembers.
 	w.write("b.csv", "id,phone_no,card\n2,tel2,card2\n")
 	w.expect(0, "upload b.csv --scan --mask phone_no=none"+to)
 	w.expect(1, "upload b.csv --mask card=none"+to, "people has no column card", "--add-columns")
@@ -95,7 +95,10 @@ func TestATablesRulesHoldForLaterUploads(t *testing.T) {
 	w.write("f.csv", "id,phone_no,card\n6,tel6,card6\n")
 	w.expect(0, "upload f.csv"+to)
 	w.requireIDs("people", "1 2 3 4 5 6")
-	require.Equal(t, [][]string{{"1", "t***", "-"}, {"2", "t***", "-"}, {"3", "-", "-"}, {"4", "t***", `[{"k":1}]`}, {"5", "tel5", "-"}, {"6", "tel6", "-"}},
+	require.Equal(t, [][]string{
+		{"1", "t***", "-"}, {"2", "t***", "-"}, {"3", "-", "-"}, {"4", "t***", `[{"k":1}]`}, {"5", "tel5", "-"},
+		{"6", "tel6", "-"},
+	},
 		w.project.Query(t, "SELECT id, COALESCE(phone_no, '-'), COALESCE(more, '-') FROM people ORDER BY id LIMIT 10"))
 }
 

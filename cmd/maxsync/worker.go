@@ -14,7 +14,8 @@ func init() { commands = append(commands, workerCommand) }
 
 func workerCommand(c *cli) *cobra.Command {
 	var config web.Config
-	return c.runnerCommand("worker", i18n.New("Execute runs for an install on PostgreSQL, with no console"), &config, func(ctx context.Context) error {
+	summary := i18n.New("Execute runs for an install on PostgreSQL, with no console")
+	return c.runnerCommand("worker", summary, &config, func(ctx context.Context) error {
 		if config.Store.URL == "" {
 			return fault.New(fault.Invalid, "A worker needs --database, the PostgreSQL address that maxsync serve uses.").
 				WithFix("On SQLite, maxsync serve executes the runs itself.")

@@ -15,7 +15,8 @@ import (
 func init() { commands = append(commands, workersCommand) }
 
 func workersCommand(c *cli) *cobra.Command {
-	return c.clientCommand("workers", i18n.New("List the processes that execute runs"), func(ctx context.Context, server *client, _ []string) error {
+	summary := i18n.New("List the processes that execute runs")
+	return c.clientCommand("workers", summary, func(ctx context.Context, server *client, _ []string) error {
 		return show(ctx, c, server, route("workers"), nil, c.describeWorkers)
 	})
 }
@@ -27,7 +28,9 @@ func (c *cli) describeWorkers(workers api.List[app.Worker]) {
 		if !worker.Alive {
 			status = c.text("Silent")
 		}
-		rows = append(rows, []string{worker.Name, status, fmt.Sprint(worker.BusySlots(), "/", worker.Slots), worker.SeenAt.Local().Format(time.DateTime)})
+		rows = append(rows, []string{
+			worker.Name, status, fmt.Sprint(worker.BusySlots(), "/", worker.Slots), worker.SeenAt.Local().Format(time.DateTime),
+		})
 	}
 	c.table([]i18n.Format{"WORKER", "STATUS", "RUNS", "LAST SEEN"}, rows)
 }

@@ -33,7 +33,7 @@ const (
 	connectionCap = 6
 )
 
-// fleet is an install on PostgreSQL whose runs only its worker processes execute.
+// fleet is an installation on PostgreSQL whose runs are executed only by separate worker processes.
 type fleet struct {
 	*world
 	ctx context.Context
@@ -43,7 +43,8 @@ type fleet struct {
 	tables map[string][]int
 }
 
-// newFleet gives job n the rows n to n+2. Most append, which shows a repeat at once, and some of those to one table.
+// newFleet gives job n the rows n to n+2. Most jobs append, so that a repeated run shows as duplicates, and some share one target
+// table.
 func newFleet(t *testing.T, store models.Options) *fleet {
 	f := &fleet{world: newWorld(t, ""), ctx: app.AsOperator(t.Context()), tables: map[string][]int{}}
 	f.source.Exec(t, "INSERT INTO orders SELECT n + 3, '', 1710000000, 1710000000 FROM "+mysqltest.Numbers(fleetJobs))
@@ -107,7 +108,8 @@ func (f *fleet) checkGrants() {
 	assert.Zero(f.t, f.count("SELECT count(*) - count(DISTINCT target_key)"+holding), "two runs hold one target")
 }
 
-// checkSource counts the connections that MySQL has twice in a row, since one that is closed lingers for a moment.
+// checkSource checks the source's connection limit. It counts only the connections that MySQL lists twice in a row, because a
+// closed connection stays listed for a moment.
 func (f *fleet) checkSource() {
 	const reader = " FROM information_schema.processlist WHERE user = ?"
 	var newest, open int
@@ -118,7 +120,9 @@ func (f *fleet) checkSource() {
 }
 
 // catchAtCommit holds up the commit of an append, and signals the worker that sent it.
-func (f *fleet) catchAtCommit(when func(func(*http.Request)) faultproxy.Fault, workers map[int]*process, signal syscall.Signal) (worker *process, runID int, release func()) {
+func (f *fleet) catchAtCommit(
+	when func(func(*http.Request)) faultproxy.Fault, workers map[int]*process, signal syscall.Signal,
+) (worker *process, runID int, release func()) {
 	var table string
 	senderOf := func(table string) *process {
 		return workers[f.count("SELECT pid FROM workers JOIN runs ON runs.worker = workers.name JOIN jobs ON jobs.last_run_id = runs.id WHERE jobs.name = ?", table)]

@@ -32,11 +32,11 @@ var consents = []struct {
 
 func consentFlag(code string) string { return strings.ReplaceAll(code, "_", "-") }
 
-// consentFlags adds a flag for each consent, and returns a function that lists those given. A consent is for one run,
-// so it is never taken from the environment, where it would hold for all.
+// consentFlags adds a flag for each consent, such as --accept-loss, and returns a function that lists the consents given. A
+// consent is meant for one run, so it is never read from an environment variable, which would apply to every run.
 func (c *cli) consentFlags(cmd *cobra.Command) (agreed func() []string) {
 	for _, consent := range consents {
-		lineFlags{cmd}.toggle(consentFlag(consent.code), consent.help.In(c.lang))
+		noEnvFlags{cmd}.toggle(consentFlag(consent.code), consent.help.In(c.lang))
 	}
 	return func() (codes []string) {
 		for _, consent := range consents {
@@ -48,13 +48,14 @@ func (c *cli) consentFlags(cmd *cobra.Command) (agreed func() []string) {
 	}
 }
 
-// consentHint says how to answer a fault that asks for consent.
+// consentHint returns a sentence that names the flag or command with which to answer a run's question.
 func consentHint(problem *fault.Error) i18n.Text {
 	if problem.Code == engine.ColumnGone {
 		return i18n.New("Answer with maxsync decide, or for exec with --decide: COLUMN=follow:NEW_NAME or COLUMN=null.")
 	}
 	if problem.Code == engine.AddUnconfirmed {
-		return i18n.New("To answer, repeat the command with --%s or --%s.", consentFlag(engine.AddUnconfirmed), consentFlag(engine.SkipUnconfirmed))
+		return i18n.New("To answer, repeat the command with --%s or --%s.", consentFlag(engine.AddUnconfirmed),
+			consentFlag(engine.SkipUnconfirmed))
 	}
 	if problem.Code == app.Repoint {
 		return i18n.New("To agree, repeat the command with --%s.", app.Repoint)

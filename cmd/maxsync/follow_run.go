@@ -16,22 +16,22 @@ import (
 	"github.com/maxsync/maxsync/models"
 )
 
-// A command that waits outlasts a restart of the server, as its run does.
+// A command that waits for a run keeps retrying while the server restarts, because the run survives the restart.
 const (
-	outagePatience = 2 * time.Minute
-	outagePause    = 250 * time.Millisecond
+	outageTimeout    = 2 * time.Minute
+	outageRetryDelay = 250 * time.Millisecond
 )
 
-// poll asks a route that waits for news.
+// poll makes one long-polling GET request. If the server stops responding, poll retries for up to outageTimeout.
 func poll[Out any](ctx context.Context, c *cli, server *client, path string, query url.Values) (out Out, err error) {
 	if !query.Has("wait") {
 		query.Set("wait", fmt.Sprint(app.MaxWait.Seconds()))
 	}
 	var lostAt time.Time
 	err = retry.Policy{
-		Backoff: retry.Backoff{First: outagePause, Max: outagePause},
+		Backoff: retry.Backoff{First: outageRetryDelay, Max: outageRetryDelay},
 		If: func(err error) bool {
-			return fault.Retryable(err) && (lostAt.IsZero() || time.Since(lostAt) <= outagePatience)
+			return fault.Retryable(err) && (lostAt.IsZero() || time.Since(lostAt) <= outageTimeout)
 		},
 		OnRetry: func(error, time.Duration) {
 			if lostAt.IsZero() {
@@ -46,7 +46,7 @@ func poll[Out any](ctx context.Context, c *cli, server *client, path string, que
 	return out, err
 }
 
-// follow hands each page of a run's log to show, from an attempt on, and returns the run once it has finished.
+// follow passes each page of a run's log to show, starting at the given attempt, and returns the run once it has finished.
 func (c *cli) follow(ctx context.Context, server *client, run api.Run, attempt int, show func([]api.LogLine)) (api.Run, error) {
 	var after int64
 	var waitsFor models.Wait
@@ -54,7 +54,8 @@ func (c *cli) follow(ctx context.Context, server *client, run api.Run, attempt i
 		query := url.Values{"attempt": {fmt.Sprint(attempt)}, "after": {fmt.Sprint(after)}, "limit": {fmt.Sprint(models.MaxLogPage)}}
 		log, err := poll[api.Log](ctx, c, server, route("runs", fmt.Sprint(run.ID), "log"), query)
 		if ctx.Err() != nil {
-			return run, fault.New(fault.Transient, "Stopped waiting. Run %s goes on.", run.ID).WithFix("To stop it: maxsync cancel %s", run.ID)
+			return run, fault.New(fault.Transient, "Stopped waiting. Run %s goes on.", run.ID).
+				WithFix("To stop it: maxsync cancel %s", run.ID)
 		}
 		if err != nil {
 			return run, err
@@ -64,7 +65,7 @@ func (c *cli) follow(ctx context.Context, server *client, run api.Run, attempt i
 			after = log.Lines[len(log.Lines)-1].Line
 			show(log.Lines)
 		}
-		// The log itself announces a retry.
+		// Say what the run is waiting for, except for a retry, which the log already reports.
 		if run.Status == models.Waiting && run.WaitsFor != waitsFor && run.WaitsFor != models.ForRetry && !run.Reason.IsZero() {
 			c.logLine(time.Now(), engine.Info, run.Reason)
 		}

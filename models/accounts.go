@@ -7,7 +7,7 @@ import (
 	"github.com/maxsync/maxsync/i18n"
 )
 
-// Role is what a person may do. Each role may do all that those before it may.
+// Role is what a user may do: a viewer may do the least, an editor more, and an admin everything.
 type Role string
 
 // The roles.
@@ -20,7 +20,7 @@ const (
 // Roles lists the roles, the weakest first.
 var Roles = []Role{Viewer, Editor, Admin}
 
-// Allows reports whether the role may do what needed may.
+// Allows reports whether the role is at least the needed role.
 func (r Role) Allows(needed Role) bool { return slices.Index(Roles, r) >= slices.Index(Roles, needed) }
 
 // Person is someone who can sign in.
@@ -32,7 +32,7 @@ type Person struct {
 	Role  Role   `json:"role"`
 	// PasswordHash is empty for someone who signs in only by links.
 	PasswordHash []byte `json:"-"`
-	// SessionEpoch is copied into each session. Raising it ends them all.
+	// SessionEpoch is copied into each of the person's sessions. Raising it signs the person out everywhere.
 	SessionEpoch int64      `json:"-"`
 	CreatedAt    time.Time  `json:"created_at"`
 	SignedInAt   *time.Time `json:"signed_in_at,omitempty"`
@@ -51,7 +51,7 @@ const (
 	SignInLink     LinkKind = "sign_in"    // signs a person in
 )
 
-// Link is a one-time link. Only the hash of its secret is kept.
+// Link is a one-time link, such as an invitation or a password reset. Only the hash of its secret is stored.
 type Link struct {
 	ID   int64    `json:"id"`
 	Hash string   `json:"-"`
@@ -60,10 +60,10 @@ type Link struct {
 	Role Role `json:"role,omitempty"`
 	// Note says whom an invitation is for.
 	Note string `json:"note,omitempty"`
-	// Person is whom a link resets or signs in.
+	// Person is the account whose password the link resets, or which it signs in.
 	PersonID *int64  `json:"-"`
 	Person   *Person `json:"-" gorm:"->"`
-	// MakerID is the admin who made the link. It lapses when they cease to be one.
+	// MakerID is the admin who made the link. The link stops working if that person is no longer an admin.
 	MakerID   *int64    `json:"-"`
 	CreatedAt time.Time `json:"created_at"`
 	ExpiresAt time.Time `json:"expires_at"`
@@ -74,7 +74,7 @@ type Token struct {
 	ID   int64  `json:"id"`
 	Hash string `json:"-"`
 	Name string `json:"name"`
-	// Role is the most that the token may do. It never has more than its person has now.
+	// Role is the token's highest role. A token never has a higher role than its person has now.
 	Role      Role       `json:"role"`
 	PersonID  int64      `json:"-"`
 	Person    *Person    `json:"person,omitempty" gorm:"->"`
@@ -83,10 +83,10 @@ type Token struct {
 	UsedAt    *time.Time `json:"used_at,omitempty"`
 }
 
-// PasswordAttempt is a recent try at a password that is not known to have been right.
+// PasswordAttempt is a recent sign-in attempt that has not been found correct. Attempts are counted to throttle guessing.
 type PasswordAttempt struct {
 	ID int64
-	// Login is hashed, since people type passwords there by mistake.
+	// Login is hashed, because people sometimes type their password into the login field.
 	Login   string
 	Address string
 	At      time.Time
@@ -96,7 +96,7 @@ type PasswordAttempt struct {
 type AuditEntry struct {
 	ID int64     `json:"id"`
 	At time.Time `json:"at"`
-	// Actor is a login, which outlasts its person.
+	// Actor is the person's login, not an id, so the entry still names the person after the account is deleted.
 	Actor   string `json:"actor"`
 	Address string `json:"address,omitempty"`
 	// Area is the kind of thing, such as "job", and Subject is its name.

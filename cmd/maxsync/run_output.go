@@ -18,7 +18,7 @@ func (c *cli) logLine(at time.Time, level engine.Level, message i18n.Text) {
 	c.logLines([]api.LogLine{{At: at, Level: level, Message: message}})
 }
 
-// logLines writes them at once, since a write for each line takes a third of the time of showing a long log.
+// logLines prints log lines in one write. Writing each line separately would take a third of the time of showing a long log.
 func (c *cli) logLines(lines []api.LogLine) {
 	texts := make([]string, len(lines))
 	for i, line := range lines {
@@ -78,20 +78,21 @@ func (c *cli) describeChanges(changes []plan.ColumnChange) {
 	}
 }
 
-// describeResult ends the account of a run with its counts.
+// describeResult prints a finished run's notices, row counts and usage.
 func (c *cli) describeResult(result engine.Result) {
 	c.notices(result.Notices...)
 	switch {
 	case result.Verification != nil:
 		c.describeVerification(*result.Verification)
 	case result.Mode == spec.Merge || result.Mode == spec.Window || result.Mode == spec.History:
-		// Their count is of the partitions that they wrote, which would pass for the table's.
+		// Leave out the target's row count. These modes count only the partitions that they wrote, which would be mistaken for the
+		// whole table.
 		c.say("Rows: %d read, %d written, %d rejected, %d removed.", result.Read, result.Written, result.Rejected, result.Removed)
 		if result.Added+result.Changed == result.Written {
 			c.say("Of those read: %d added, %d changed, %d unchanged.", result.Added, result.Changed, result.Unchanged)
 		}
 	case result.Mode == spec.Append && result.Written+result.Rejected == 0:
-		// With nothing to add, the target may not have been counted.
+		// When there is nothing to append, the engine may not have counted the target's rows.
 		c.say("No rows were added.")
 	case result.Mode != spec.SQL:
 		c.say("Rows: %d read, %d written, %d rejected; %d in the target.", result.Read, result.Written, result.Rejected, result.TargetRows)

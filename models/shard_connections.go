@@ -12,8 +12,8 @@ import (
 	"github.com/maxsync/maxsync/engine/spec"
 )
 
-// PeerIDs are the connections, besides its source, that a job's shards are read through. They are stored as ",4,7,", so
-// that a list of jobs or runs needs no join, and Peering can find one in SQL that both databases take.
+// PeerIDs are the ids of the connections, besides its main source, through which a job reads shards. They are stored as text such
+// as ",4,7,", so that a list of jobs or runs needs no join, and Reading can find an id with LIKE.
 type PeerIDs []int64
 
 // GormDataType keeps GORM from taking the list for a relation.
@@ -45,7 +45,7 @@ func (p *PeerIDs) Scan(stored any) error {
 	return nil
 }
 
-// Reading is the condition for the jobs, or the runs, that read a connection as their source or for some of their shards.
+// Reading returns the SQL condition for the jobs or runs that read a connection, as their main source or for some shards.
 func Reading(connectionID int64) clause.Expr {
 	return gorm.Expr("(source_id = ? OR peer_ids LIKE ?)", connectionID, fmt.Sprint("%,", connectionID, ",%"))
 }
@@ -77,7 +77,7 @@ func Specs(connections []Connection) []spec.Connection {
 	return specs
 }
 
-// RevealSource is Reveal for a source's connection, together with those of its shards on other servers.
+// RevealSource returns a source's connection with its secrets, together with the connections of its shards on other servers.
 func (db *DB) RevealSource(tx *gorm.DB, own Connection, source spec.Source) (spec.Connection, error) {
 	revealed, err := db.Reveal(own)
 	if err != nil {
@@ -90,8 +90,8 @@ func (db *DB) RevealSource(tx *gorm.DB, own Connection, source spec.Source) (spe
 	return revealed.Reading(source, peers)
 }
 
-// RevealPeers returns those of some connections that exist, with their secrets. It passes over the first, which is the
-// source's own.
+// RevealPeers returns the named connections with their secrets, and ignores a name that does not exist. It skips the first name,
+// which is the main source.
 func (db *DB) RevealPeers(tx *gorm.DB, names []string) (peers []spec.Connection, err error) {
 	for _, name := range names[min(len(names), 1):] {
 		var found []Connection

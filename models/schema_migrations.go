@@ -13,9 +13,8 @@ import (
 	"github.com/maxsync/maxsync/fault"
 )
 
-// Each file is one area's tables, named NUMBER_area.sql, in the SQL that both databases share. Three of PostgreSQL's
-// words are changed for SQLite; see sqliteWords. A file named NUMBER_area.sqlite.sql or .postgres.sql is for that
-// database alone.
+// migrationFiles are the schema migrations, named NUMBER_topic.sql and written in SQL that SQLite and PostgreSQL share. For
+// SQLite, sqliteWords replaces three PostgreSQL types. A file that ends in .sqlite.sql or .postgres.sql is for that database only.
 //
 //go:embed migrations/*.sql
 var migrationFiles embed.FS

@@ -23,11 +23,12 @@ import (
 	"github.com/maxsync/maxsync/models"
 )
 
-// These are the product's part of `make test-real`. Otherwise they use a sandbox, and a robot of their own.
+// `make test-real` runs this file's tests against a real MaxCompute project. Otherwise they use a sandbox and a fake chat robot.
 
 const scratchMigration = `
 migrations:
-  - {name: shop-all, source: {connection: shop, tables: ["*"]}, target: {connection: warehouse, table: "%s_{table}"}, mode: auto, deletes: remove}
+  - {name: shop-all, source: {connection: shop, tables: ["*"]}, target: {connection: warehouse, table: "%s_{table}"},
+     mode: auto, deletes: remove}
 `
 
 // newProjectWorld serves a migration into tables whose names begin with scratch, in the project that -project names.
@@ -41,7 +42,8 @@ func newProjectWorld(t *testing.T) (w *world, scratch string) {
 		}
 	}
 	w.source.Exec(t, `CREATE TABLE orders (id INT PRIMARY KEY, note TEXT COMMENT '备注', total DECIMAL(8,2), created_at INT, updated_at INT);
-		INSERT INTO orders VALUES (1, '订单', 1.25, 1710000000, 1710000000), (2, 'b', 2.5, 1710100000, 1710100000), (3, NULL, 4, 1710100000, 1710100000);
+		INSERT INTO orders VALUES (1, '订单', 1.25, 1710000000, 1710000000), (2, 'b', 2.5, 1710100000, 1710100000),
+			(3, NULL, 4, 1710100000, 1710100000);
 		CREATE TABLE tags (id INT, tag TEXT); INSERT INTO tags VALUES (1, 'a')`)
 	shop := w.source.Connection("Asia/Shanghai")
 	shop.Name = "shop"
@@ -57,7 +59,8 @@ func (w *world) requireLines(file string, want ...string) {
 	w.t.Helper()
 	text, err := os.ReadFile(filepath.Join(w.dir, file))
 	require.NoError(w.t, err)
-	require.ElementsMatch(w.t, want, slices.DeleteFunc(strings.Split(strings.TrimPrefix(string(text), "\uFEFF"), "\r\n"), func(line string) bool { return line == "" }))
+	require.ElementsMatch(w.t, want, slices.DeleteFunc(strings.Split(strings.TrimPrefix(string(text), "\uFEFF"), "\r\n"),
+		func(line string) bool { return line == "" }))
 }
 
 func TestInAProjectTheDoctorFindsNoFault(t *testing.T) {
@@ -95,7 +98,9 @@ func TestInAProjectFilesAreUploadedOnce(t *testing.T) {
 	w.expect(0, "upload a.csv"+to)
 	w.expect(0, "upload a.csv"+to, "already loaded")
 	w.expect(0, "upload b.csv --add-columns"+to)
-	require.ElementsMatch(t, [][]string{{"1", "007", "2024-02-01", odpstest.Null}, {"2", "100000", "1990-12-31", "1.5"}}, w.project.Query(t, "SELECT * FROM "+scratch))
+	require.ElementsMatch(t, [][]string{
+		{"1", "007", "2024-02-01", odpstest.Null}, {"2", "100000", "1990-12-31", "1.5"},
+	}, w.project.Query(t, "SELECT * FROM "+scratch))
 }
 
 func TestInAProjectARobotGetsATestAlert(t *testing.T) {

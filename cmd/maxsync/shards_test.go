@@ -48,7 +48,8 @@ connections:
 	w.write("imported.json", `{"job": {"content": [{
 		"reader": {"name": "mysqlreader", "parameter": {"column": ["id"], "connection": [
 			{"datasource": "shop", "table": ["orders"]}, {"datasource": "far", "table": ["orders"]}]}},
-		"writer": {"name": "odpswriter", "parameter": {"datasource": "warehouse", "table": "ods_imported", "column": ["id"], "truncate": true}}}]}}`)
+		"writer": {"name": "odpswriter",
+			"parameter": {"datasource": "warehouse", "table": "ods_imported", "column": ["id"], "truncate": true}}}]}}`)
 	w.expect(0, "import imported.json")
 	w.expect(0, "run imported --wait")
 	w.requireIDs("ods_imported", "1 2 3 4")

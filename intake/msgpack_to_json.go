@@ -18,8 +18,8 @@ var (
 	errNotATime = errors.New("this is not a time")
 )
 
-// appendJSON writes the MessagePack value at the start of data as JSON, and returns what follows it. It changes no
-// value to make it fit: text that is not UTF-8, and NaN, stay as they are, for a job to reject.
+// appendJSON converts the first MessagePack value in data to JSON, and returns the rest of data. It never alters a value to make
+// it valid JSON: text that is not UTF-8, and NaN, are kept, and the job rejects them later.
 func appendJSON(out, data []byte, depth int) (_, rest []byte, err error) {
 	switch msgp.NextType(data) {
 	case msgp.StrType, msgp.BinType:
@@ -100,7 +100,7 @@ func appendArray(out, data []byte, depth int) (_, rest []byte, err error) {
 	return append(out, ']'), rest, err
 }
 
-// appendFloat keeps a whole number's point, and gives it two places, so that its column is not taken for one of integers.
+// appendFloat writes a whole number as 5.00 rather than 5, so that its column is not inferred to be an integer column.
 func appendFloat(out []byte, f float64, bits int) []byte {
 	switch size := math.Abs(f); {
 	case math.IsInf(f, 0):
@@ -133,7 +133,7 @@ func appendQuoted(out, text []byte) []byte {
 	return append(append(out, text[done:]...), '"')
 }
 
-// readText takes a string and a binary alike, since senders use either for both.
+// readText reads a MessagePack string or binary, because senders use both types for text.
 func readText(data []byte) (text, rest []byte, err error) {
 	if msgp.NextType(data) == msgp.BinType {
 		return msgp.ReadBytesZC(data)
@@ -141,8 +141,8 @@ func readText(data []byte) (text, rest []byte, err error) {
 	return msgp.ReadStringZC(data)
 }
 
-// readTime reads an entry's time: seconds, Fluentd's EventTime, or Fluent Bit's pair of either and metadata. Zero and
-// nil, which mean now, give the zero time.
+// readTime reads an entry's time: seconds, Fluentd's EventTime, or Fluent Bit's [time, metadata] pair. Zero and nil mean "now",
+// and give the zero time.
 func readTime(data []byte) (at time.Time, err error) {
 	if size, first, err := msgp.ReadArrayHeaderBytes(data); err == nil && size > 0 {
 		data = first
@@ -160,7 +160,7 @@ func readTime(data []byte) (at time.Time, err error) {
 		at, _, err = readExtendedTime(data)
 		seconds = float64(at.Unix())
 	}
-	// The spool counts nanoseconds in 64 bits.
+	// Refuse a time that does not fit in 64 bits of nanoseconds, which is how the spool stores it.
 	if err != nil || !(math.Abs(seconds) < math.MaxInt64/1e9-1) {
 		return time.Time{}, errNotATime
 	} else if at.IsZero() && seconds != 0 {

@@ -13,12 +13,13 @@ import (
 	"github.com/maxsync/maxsync/i18n"
 )
 
-// Explain turns a database's error into a fault where a person can do something about it. Tx does so by itself.
+// Explain turns a disk-full error into a fault that says what to do, and returns any other error unchanged. DB.Tx calls it itself.
 func Explain(err error) error {
 	const postgresDiskFull = "53100"
 	lite, _ := errors.AsType[sqlite3.Error](err)
 	postgres, _ := errors.AsType[*pgconn.PgError](err)
-	full := lite.Code == sqlite3.ErrFull || postgres != nil && postgres.Code == postgresDiskFull
+	postgresFull := postgres != nil && postgres.Code == postgresDiskFull
+	full := lite.Code == sqlite3.ErrFull || postgresFull
 	for _, noRoom := range []syscall.Errno{syscall.ENOSPC, syscall.EDQUOT, syscall.EFBIG} {
 		full = full || lite.SystemErrno == noRoom || errors.Is(err, noRoom)
 	}

@@ -14,7 +14,8 @@ import (
 	"github.com/maxsync/maxsync/i18n"
 )
 
-// Migration is a saved migration. Source and Target are loaded by WithConnections.
+// Migration is a saved whole-database migration: the rules that make one job for each table. WithConnections loads Source and
+// Target.
 type Migration struct {
 	ID       int64
 	Name     string
@@ -24,14 +25,15 @@ type Migration struct {
 	Source   *Connection `gorm:"->"`
 	TargetID int64
 	Target   *Connection `gorm:"->"`
-	// Known lists the source's tables that a person has seen, chosen or not. Unseen lists those that have come since.
+	// Known lists the source's tables that a user has seen, whether chosen or not. Unseen lists the tables that have appeared
+	// since.
 	Known     []spec.TableName `gorm:"serializer:json"`
 	Unseen    []spec.TableName `gorm:"serializer:json"`
 	CreatedAt time.Time
 	UpdatedAt time.Time
 }
 
-// AfterFind follows a connection that has been renamed.
+// AfterFind puts the connections' current names in the definition, in case a connection has been renamed.
 func (m *Migration) AfterFind(*gorm.DB) error {
 	nameConnections(&m.Spec, m.Source, m.Target)
 	return nil
@@ -53,7 +55,7 @@ func MigrationByID(tx *gorm.DB, id int64) (Migration, error) {
 	return Take[Migration](WithConnections(tx).Where("id = ?", id), "This migration does not exist, or has been deleted.")
 }
 
-// MigrationTable ties a source table to its job. The other fields are those of migration.Member.
+// MigrationTable links a source table of a migration to its job. The other fields are described at migration.Member.
 type MigrationTable struct {
 	MigrationID int64  `gorm:"primaryKey;autoIncrement:false"`
 	Name        string `gorm:"primaryKey"`
@@ -61,18 +63,19 @@ type MigrationTable struct {
 	Stem        string
 	Base        spec.Job       `gorm:"serializer:json"`
 	Proposal    *plan.Proposal `gorm:"serializer:json"`
-	// Findings are what the table's values showed when it was added.
+	// Findings are the sensitive values that sampling found in the table when it was added.
 	Findings []sensitive.Finding `gorm:"serializer:json"`
 	Dropped  bool
 }
 
-// MigrationDraft is the wizard's work on a new migration, or on the rules of a saved one.
+// MigrationDraft is the unsaved work in the migration wizard, on a new migration or on an edit of a saved one.
 type MigrationDraft struct {
 	ID int64
 	// MigrationID and MigrationVersion say which migration was opened, if any.
 	MigrationID      *int64
 	MigrationVersion int
-	// Opened is that version's definition. It is nil for a new migration, and for a draft that was outdated at an upgrade.
+	// Opened is the saved migration's definition when the draft began. It is nil for a new migration, and for a draft that was
+	// already out of date when MaxSync was upgraded.
 	Opened *spec.Migration `gorm:"serializer:json"`
 	// Collisions are the settings that both the draft and someone else have changed since it began.
 	Collisions []migration.Collision `gorm:"serializer:json"`
@@ -87,13 +90,13 @@ type MigrationDraft struct {
 	Samples  map[string]migration.Sample `gorm:"serializer:json"`
 	// Problem is why sampling has stopped.
 	Problem *fault.Error `gorm:"serializer:json"`
-	// Surveys counts the times that the draft's survey has been taken.
+	// Surveys counts how often the draft's Survey has been taken.
 	Surveys   int
 	Author    string
 	UpdatedAt time.Time
 }
 
-// AfterFind follows a connection that has been renamed.
+// AfterFind puts the connections' current names in the definition, in case a connection has been renamed.
 func (d *MigrationDraft) AfterFind(*gorm.DB) error {
 	nameConnections(&d.Spec, d.Source, d.Target)
 	if d.Opened != nil {
@@ -102,25 +105,25 @@ func (d *MigrationDraft) AfterFind(*gorm.DB) error {
 	return nil
 }
 
-// MigrationSurvey is kept apart from its draft, being large and seldom changed.
+// MigrationSurvey stores a draft's Survey in a table of its own, because the survey is large and seldom changes.
 type MigrationSurvey struct {
 	DraftID int64  `gorm:"primaryKey;autoIncrement:false"`
 	Survey  Survey `gorm:"serializer:json"`
 }
 
-// Survey is what a migration's two servers hold.
+// Survey lists the tables in a migration's source database and in its target project.
 type Survey struct {
 	Shapes []plan.SourceTable `json:"shapes"`
-	// Databases lists the others that were looked in, for shards.
+	// Databases lists the other source databases that were searched for shards.
 	Databases []string `json:"databases,omitempty"`
-	// SourceVersion is the sum of those of its connections, whose rules decide which columns are protected.
+	// SourceVersion is the sum of the source connections' versions. When it changes, their protect rules may have changed.
 	SourceVersion int `json:"source_version"`
-	// Existing holds the project's tables, in lower case. If they could not be listed, Notice says why.
+	// Existing holds the names of the target project's tables, in lower case. If they could not be listed, Notice says why.
 	Existing map[string]bool `json:"existing"`
 	Notice   i18n.Text       `json:"notice,omitzero"`
 }
 
-// BindToMigration adds to a request about a job all the column rules of the job's migration, if it has one.
+// BindToMigration adds the column rules of the job's migration, if it belongs to one, to a request for the engine.
 func (j Job) BindToMigration(tx *gorm.DB, request *engine.Request) error {
 	if j.MigrationID == nil {
 		return nil

@@ -8,8 +8,8 @@ import (
 	"github.com/maxsync/maxsync/fault"
 )
 
-// checkFolder keeps a folder connection away from the data directory, which holds the key and other people's uploads.
-// It is asked at each use as well as on saving, since a link can change and each worker has a directory of its own.
+// checkFolder refuses a folder connection that overlaps the data directory, which holds the secret key and other users' uploads.
+// It runs at each use as well as on saving, because a symbolic link can change and each worker has its own data directory.
 func (db *DB) checkFolder(c spec.Connection) error {
 	if c.Type.Driver().Folder && (isWithin(db.Dir, c.Path) || isWithin(c.Path, db.Dir)) {
 		return fault.At("path", "This folder holds MaxSync's own data directory, or lies inside it. Choose another.")
@@ -17,7 +17,8 @@ func (db *DB) checkFolder(c spec.Connection) error {
 	return nil
 }
 
-// isWithin compares the directories themselves, so that neither links nor a file system's letter case can hide one.
+// isWithin reports whether the directory inner is outer or lies below it. It compares files, not paths, so symbolic links and a
+// case-insensitive file system cannot mislead it.
 func isWithin(inner, outer string) bool {
 	outerInfo, err := os.Stat(outer)
 	if err != nil {

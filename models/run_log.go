@@ -19,7 +19,7 @@ type LogLine struct {
 	At      time.Time
 	Level   engine.Level
 	Message i18n.Text `gorm:"serializer:json"`
-	// Search is the message as each reader sees it, in lower case.
+	// Search is the message in both languages and in lower case, for searching the log.
 	Search string `json:"-"`
 }
 
@@ -57,21 +57,21 @@ const MaxLogPage = 5000
 type LogQuery struct {
 	RunID   int64
 	Attempt int
-	// After and Before are line numbers, themselves left out. Zero is no bound.
+	// After and Before are exclusive bounds on the line number. Zero means no bound.
 	After, Before int64
 	// Last takes the last lines that match, not the first.
 	Last bool
-	// Level is the lightest level to show.
+	// Level is the least severe level to return.
 	Level engine.Level
-	// NoErrors leaves out the lines of the heaviest level.
+	// NoErrors leaves out the lines of the level error, which may quote rows.
 	NoErrors bool
-	// Search is found in either language, in any case.
+	// Search is text that a line must contain, in either language and ignoring case.
 	Search string
 	// Limit defaults to MaxLogPage.
 	Limit int
 }
 
-// LogLevels lists the levels, the lightest first.
+// LogLevels lists the log levels, the least severe first.
 var LogLevels = []engine.Level{engine.Debug, engine.Info, engine.Warn, engine.Error}
 
 // LogLines returns a page of a log, in order.
@@ -84,7 +84,7 @@ func LogLines(tx *gorm.DB, q LogQuery) ([]LogLine, error) {
 		query = query.Where("level IN ?", LogLevels[lightest:])
 	}
 	if q.Level == engine.Warn || q.Level == engine.Error {
-		// The literal lets both databases use the partial index log_lines_troubled.
+		// Repeat the condition with literals, so that SQLite and PostgreSQL can use the partial index log_lines_troubled.
 		query = query.Where("level IN ('warn', 'error')")
 	}
 	if q.NoErrors {

@@ -15,11 +15,11 @@ import (
 	"github.com/maxsync/maxsync/fault"
 )
 
-// spoolsSetting names the folder, inside intake in the data directory, that holds the spools. The name is random, so a
-// machine that has it sees the same files as the one that made it.
+// spoolsSetting stores the name of the folder, inside intake in the data directory, that holds pushed events. The name is random,
+// so a machine that finds this folder must share it with the machine that created it.
 const spoolsSetting = "spools"
 
-// nameSpools is part of opening an install.
+// nameSpools reads the name of the folder of pushed events, and chooses a name when the database is first opened.
 func (db *DB) nameSpools(tx *gorm.DB) (err error) {
 	if db.spools, err = ReadSetting(tx, spoolsSetting); err != nil || db.spools != "" {
 		return err
@@ -28,13 +28,15 @@ func (db *DB) nameSpools(tx *gorm.DB) (err error) {
 	return WriteSetting(tx, spoolsSetting, db.spools)
 }
 
-// SpoolsDir is where the intakes' events wait. It is in no backup.
+// SpoolsDir is the directory in which pushed events wait to be loaded. Backups do not include it.
 func (db *DB) SpoolsDir() string { return filepath.Join(db.Dir, "intake", db.spools) }
 
-// SpoolName is that of an intake's folder. Its time tells it from a deleted connection that had the same id.
+// SpoolName returns the name of an intake connection's folder. It includes the creation time, in case a deleted connection had the
+// same id.
 func (c Connection) SpoolName() string { return fmt.Sprint(c.ID, "-", c.CreatedAt.Unix()) }
 
-// MakeSpools is for when an intake is saved. Only the first makes the folder, so that two servers cannot each make their own.
+// MakeSpools creates SpoolsDir when the first intake connection is saved. Later saves do not, so that a second server cannot
+// create a folder of its own that the first does not share.
 func (db *DB) MakeSpools(tx *gorm.DB) error {
 	var others int64
 	err := tx.Model(&Connection{}).Where("type = ?", spec.Intake).Count(&others).Error
@@ -44,8 +46,8 @@ func (db *DB) MakeSpools(tx *gorm.DB) error {
 	return os.MkdirAll(db.SpoolsDir(), 0o700)
 }
 
-// SpoolDir returns the folder of an intake's events. It refuses on a machine that does not share it with the others,
-// which would acknowledge events that no run finds, or find none and take that for a success.
+// SpoolDir returns the folder of an intake's events. It fails on a machine that does not share the folder with the others. Such a
+// machine would acknowledge events that no run finds, or find no events and report a success.
 func (db *DB) SpoolDir(c Connection) (string, error) {
 	_, err := os.Stat(db.SpoolsDir())
 	if errors.Is(err, fs.ErrNotExist) && !db.IsPostgres() {

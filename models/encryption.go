@@ -24,13 +24,14 @@ const (
 	maskKeySetting = "mask_key"
 )
 
-// Setting is a value that belongs to the whole install.
+// Setting is a named value that applies to the whole installation.
 type Setting struct {
 	Name  string `gorm:"primaryKey"`
 	Value []byte
 }
 
-// Seal encrypts a secret. Unseal gives it back only for the same purpose, which should name where it may be sent.
+// Seal encrypts a secret. Unseal decrypts it only when given the same purpose, so purpose should name where the secret may be
+// sent.
 func (db *DB) Seal(secret []byte, purpose string) []byte {
 	return db.cipher.Seal(nil, nil, secret, []byte(purpose))
 }
@@ -44,7 +45,8 @@ func (db *DB) Unseal(sealed []byte, purpose string) ([]byte, error) {
 	return secret, nil
 }
 
-// loadKeys sets up encryption. The mask key is stored sealed, so reading it also proves that the secret key is right.
+// loadKeys sets up encryption with the secret key. The mask key is stored encrypted, so decrypting it also verifies the secret
+// key.
 func (db *DB) loadKeys(tx *gorm.DB, key string) (err error) {
 	var stored Setting
 	if err := tx.Where("name = ?", maskKeySetting).Find(&stored).Error; err != nil {

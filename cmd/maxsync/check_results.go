@@ -27,7 +27,7 @@ func checksCommand(c *cli) *cobra.Command {
 	})
 }
 
-// describeFoundRows shows the wrong rows of a run's checks, and the results of its SELECTs. The log has had the verdicts.
+// describeFoundRows prints the sample rows that failed a run's quality checks, and the results of its SELECT statements.
 func (c *cli) describeFoundRows(result *engine.Result) {
 	if result == nil {
 		return

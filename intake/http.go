@@ -17,18 +17,18 @@ import (
 // Post is an HTTP request with events.
 type Post struct {
 	Tag string
-	// IdempotencyKey, ContentType and ContentEncoding are its headers.
+	// IdempotencyKey, ContentType and ContentEncoding are the values of the request's headers.
 	IdempotencyKey, ContentType, ContentEncoding string
 	// Length is -1 if it is unknown.
 	Length int64
 	Body   io.Reader
 }
 
-// Receipt answers a Post.
+// Receipt is the response to a Post whose events are stored.
 type Receipt struct {
-	// Events counts those in the request.
+	// Events is the number of events in the request.
 	Events int `json:"events"`
-	// Repeated is set if an earlier request with the same key has stored them.
+	// Repeated is set if an earlier request with the same Idempotency-Key has already stored these events.
 	Repeated bool `json:"repeated"`
 }
 
@@ -39,7 +39,7 @@ func (in Inlet) Receive(ctx context.Context, post Post) (Receipt, error) {
 	} else if post.Length > MaxBatchBytes {
 		return Receipt{}, errTooLarge()
 	}
-	release, err := takeTurn(ctx, turnTimeout)
+	release, err := acquireBatchSlot(ctx, batchSlotTimeout)
 	if err != nil {
 		return Receipt{}, err
 	}
@@ -66,7 +66,8 @@ func (in Inlet) Receive(ctx context.Context, post Post) (Receipt, error) {
 	return Receipt{Events: batch.Len(), Repeated: batch.Outcome == eventlog.Repeated}, nil
 }
 
-// bodyReader tells a connection that fails from a body that is damaged. A sender tries the first again, and drops the second.
+// bodyReader reports a failed connection as a transient fault, to tell it from a malformed body. Senders retry after a transient
+// fault, but drop a batch that is called malformed.
 type bodyReader struct {
 	from io.Reader
 	read int64
@@ -84,19 +85,21 @@ func (r *bodyReader) Read(into []byte) (int, error) {
 
 var lenient = []jsontext.Options{jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true)}
 
-// split goes by the body, since few senders give the right type: an array's elements, one object, or else each line.
+// split divides a body into events: the elements of a JSON array, one JSON object, or else each line. It decides by the content,
+// because few senders set the right Content-Type.
 func split(body []byte, contentType string, visit func([]byte) error) error {
 	body = bytes.TrimPrefix(body, []byte("\ufeff"))
 	trimmed := bytes.TrimSpace(body)
 	isWhole := len(trimmed) > 0 && (trimmed[0] == '[' || trimmed[0] == '{') && jsontext.Value(trimmed).IsValid(lenient...)
 	firstLine, _, _ := bytes.Cut(trimmed, []byte("\n"))
+	claimsArray := bytes.HasPrefix(trimmed, []byte("[")) && strings.HasPrefix(contentType, "application/json")
 	switch {
 	case isWhole && trimmed[0] == '[':
 		return splitArray(trimmed, visit)
 	case isWhole:
 		return visit(trimmed)
-	// Taken line by line, a broken array would be acknowledged, and all its events rejected.
-	case bytes.HasPrefix(trimmed, []byte("[")) && strings.HasPrefix(contentType, "application/json") && !jsontext.Value(firstLine).IsValid():
+	// Refuse a malformed array. Split into lines, it would be acknowledged, and all its events would be rejected later.
+	case claimsArray && !jsontext.Value(firstLine).IsValid():
 		return fault.New(fault.Invalid, "The body begins as a JSON array, but is not one. Nothing was stored.")
 	}
 	for line := range bytes.Lines(body) {
@@ -118,7 +121,7 @@ func splitArray(array []byte, visit func([]byte) error) error {
 		if element, err = decoder.ReadValue(); err != nil {
 			break
 		}
-		// An array of strings is one of lines.
+		// A string in the array is a line of text, so store it without its quotes.
 		if element[0] == '"' {
 			if line, err := jsontext.AppendUnquote(nil, element); err == nil {
 				element = line

@@ -16,12 +16,12 @@ import (
 )
 
 const (
-	// greetAfter is how long a new sender may speak first. One with a shared key waits for HELO, whereas most logging
-	// libraries know no handshake, and would take HELO for a wrong ack.
+	// greetAfter is how long the server waits for a new sender to speak before it sends HELO. A sender with a shared key waits for
+	// HELO. Most logging libraries have no handshake, send at once, and would mistake HELO for a bad ack.
 	greetAfter = 100 * time.Millisecond
-	// strangerTimeout is how long a sender has to show its secret.
-	strangerTimeout = 5 * time.Minute
-	// serverName must differ from the sender's own, or Fluentd takes the answer for an echo.
+	// authTimeout is how long a new sender has to present its secret.
+	authTimeout = 5 * time.Minute
+	// serverName is the hostname in the handshake's PONG. Fluentd rejects a PONG that has the sender's own hostname.
 	serverName = "maxsync-intake"
 	pingSize   = 6
 )
@@ -48,8 +48,8 @@ func (s *session) greet(ctx context.Context) error {
 	return err
 }
 
-// identify finds the sender's connection, by a PING or by the secret before the tag of its first message. It leaves a
-// message to be read.
+// identify authenticates a sender, and finds its intake connection. The secret comes in a PING, or as the first part of the tag of
+// the first message, which identify leaves unread.
 func (s *session) identify(ctx context.Context) error {
 	if s.in.IsNil() {
 		return s.in.ReadNil() // a heartbeat
@@ -69,7 +69,7 @@ func (s *session) identify(ctx context.Context) error {
 	return s.admit(inlets, func(in Inlet) bool { return in.Accepts(secret) })
 }
 
-// peekFirstWord waits until an array's first element has arrived, and consumes nothing.
+// peekFirstWord returns the length of the next MessagePack array, and its first element as text, without consuming them.
 func (s *session) peekFirstWord() (count uint32, word string, err error) {
 	for size := 1; size <= 2*maxWordBytes; size++ {
 		data, err := s.in.R.Peek(max(size, s.in.Buffered()))
@@ -89,7 +89,8 @@ func (s *session) peekFirstWord() (count uint32, word string, err error) {
 	return 0, "", errNotAMessage
 }
 
-// admit refuses a secret that two connections share, since their rules may differ.
+// admit binds the session to the one intake connection for which isOwn is true. It refuses a secret that two connections share,
+// because their protect rules may differ.
 func (s *session) admit(inlets []Inlet, isOwn func(Inlet) bool) error {
 	var own []Inlet
 	for _, in := range inlets {

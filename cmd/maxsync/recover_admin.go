@@ -32,7 +32,8 @@ func recoverCommand(c *cli) *cobra.Command {
 		})
 	})
 	c.storeFlags(cmd, &config.Store)
-	cmd.Flags().StringVar(&config.PublicURL, "public-url", "http://"+web.DefaultListen, c.text("the address by which people reach the console"))
+	cmd.Flags().StringVar(&config.PublicURL, "public-url", "http://"+web.DefaultListen,
+		c.text("the address by which people reach the console"))
 	return cmd
 }
 

@@ -22,27 +22,27 @@ import (
 )
 
 const (
-	// groupBytes is how much of the messages that have already arrived a session stores with one sync.
+	// groupBytes limits a group commit: messages that have already arrived are stored with one disk sync, up to this size.
 	groupBytes = 1 << 20
-	// maxWordBytes bounds a tag, and each part of a handshake: all that is read from a sender who is not yet known.
+	// maxWordBytes limits a tag and each field of a handshake, which are all that is read before a sender is authenticated.
 	maxWordBytes = 1024
 )
 
-// session is one sender's connection.
+// session is one Forward sender's TCP connection.
 type session struct {
 	Forward
 	conn net.Conn
 	in   *msgp.Reader
-	// nonce is set once the sender has been greeted.
+	// nonce is set once HELO has been sent.
 	nonce []byte
-	// inlet has no Store until the sender has shown its secret.
+	// inlet is zero until the sender has been authenticated.
 	inlet Inlet
-	// routes holds what each tag, as it is sent, stands for.
+	// routes caches, for each tag as it is sent, the tag to store and the scrubber that removes protected fields.
 	routes map[string]route
 
 	message bytes.Buffer
 	scratch []byte
-	// batches and acks are those of the messages that have been read and not yet stored.
+	// batches and acks belong to the messages that have been read and not yet stored.
 	batches []*eventlog.Batch
 	acks    []byte
 	size    int
@@ -66,12 +66,12 @@ func (s *session) serve(ctx context.Context) (err error) {
 		}
 	}()
 	err = s.greet(ctx)
-	strangerUntil := time.Now().Add(strangerTimeout)
+	authDeadline := time.Now().Add(authTimeout)
 	for err == nil {
-		// A known sender may stay idle. TCP's keep-alive finds one that has gone.
+		// An authenticated sender may stay idle without limit. TCP keep-alive detects one that has gone.
 		var idle time.Time
 		if s.inlet.Store == nil {
-			idle = strangerUntil
+			idle = authDeadline
 		}
 		_ = s.conn.SetDeadline(idle)
 		if _, err = s.in.R.Peek(1); err == nil && s.inlet.Store == nil {
@@ -85,7 +85,7 @@ func (s *session) serve(ctx context.Context) (err error) {
 
 // takeGroup stores the messages that have arrived, and acknowledges them.
 func (s *session) takeGroup(ctx context.Context) error {
-	release, err := takeTurn(ctx, ReadTimeout)
+	release, err := acquireBatchSlot(ctx, ReadTimeout)
 	if err != nil {
 		return err
 	}
@@ -95,22 +95,25 @@ func (s *session) takeGroup(ctx context.Context) error {
 	for more := err == nil; more; more = err == nil && s.in.Buffered() > 0 && s.size < groupBytes {
 		err = s.readMessage()
 	}
-	// The messages before a bad one are whole, and a sender that asks for no acks will not send them again.
+	// Store the good messages that came before a bad one, because a sender that does not ask for acks will not send them again.
 	return cmp.Or(s.flush(ctx), err)
 }
 
-// refresh follows an edit of the connection, and lets go of a sender whose secret is no longer its own.
+// refresh reloads the intake connection in case it was edited, and disconnects the sender if the secret has been changed.
 func (s *session) refresh(ctx context.Context) error {
 	inlets, err := s.Inlets(ctx)
 	if err != nil {
 		return err
 	}
 	was := s.inlet.Connection
-	at := slices.IndexFunc(inlets, func(in Inlet) bool { return in.Connection.Spool == was.Spool && in.Connection.Password == was.Password })
+	at := slices.IndexFunc(inlets, func(in Inlet) bool {
+		return in.Connection.Spool == was.Spool && in.Connection.Password == was.Password
+	})
 	if at < 0 {
 		return errWrongSecret
 	}
-	if s.inlet = inlets[at]; !slices.Equal(s.inlet.Connection.Protect, was.Protect) || len(s.routes) > eventlog.MaxTags {
+	s.inlet = inlets[at]
+	if !slices.Equal(s.inlet.Connection.Protect, was.Protect) || len(s.routes) > eventlog.MaxTags {
 		clear(s.routes)
 	}
 	return nil
@@ -134,7 +137,8 @@ func (s *session) readMessage() error {
 	s.message.Reset()
 	for range count - 1 {
 		if _, err := s.in.CopyNext(bounded{&s.message}); err != nil {
-			return fmt.Errorf("a message is cut short or malformed: %v", err) //nolint:errorlint // io.EOF must not pass for a goodbye
+			return fmt.Errorf("a message is cut short or malformed: %v",
+				err) //nolint:errorlint // a wrapped io.EOF would look like a clean disconnect
 		}
 	}
 	m, err := parseMessage(s.message.Bytes(), count-1)
@@ -144,7 +148,7 @@ func (s *session) readMessage() error {
 	return s.gather(s.routeOf(tag), m)
 }
 
-// bounded refuses to hold more than one batch may be.
+// bounded is a writer to a buffer that fails once the buffer would exceed MaxBatchBytes.
 type bounded struct{ to *bytes.Buffer }
 
 func (b bounded) Write(data []byte) (int, error) {
@@ -172,7 +176,8 @@ func (s *session) readWord() (string, error) {
 	return string(word), nil
 }
 
-// routeOf mends a tag that is not allowed. The protocol has no way to refuse it, and Fluentd would send it for days.
+// routeOf replaces an invalid tag with the nearest valid one. The protocol cannot refuse a message, and Fluentd would retry it for
+// days.
 func (s *session) routeOf(sent string) route {
 	found, known := s.routes[sent]
 	if !known {
@@ -195,16 +200,19 @@ func (s *session) gather(to route, m message) error {
 	if err := m.eachEvent(&s.scratch, func(event eventlog.Event) error { return add(batch, to.scrubber, event) }); err != nil {
 		return err
 	}
-	if s.batches, s.size = append(s.batches, batch), s.size+batch.Size(); m.chunk != nil {
+	s.batches, s.size = append(s.batches, batch), s.size+batch.Size()
+	if m.chunk != nil {
 		s.acks = append(msgp.AppendString(msgp.AppendMapHeader(s.acks, 1), "ack"), m.chunk...)
 	}
 	return nil
 }
 
-// flush waits a while for room in a full spool, which holds back a sender that would not notice a missing ack.
+// flush stores the pending batches, and then acknowledges them. If the spool is full and the sender asked for no acks, flush waits
+// for room, because such a sender would not notice that its events were dropped.
 func (s *session) flush(ctx context.Context) error {
 	batches, acks := s.batches, s.acks
-	if s.batches, s.acks, s.size = nil, nil, 0; len(batches) == 0 {
+	s.batches, s.acks, s.size = nil, nil, 0
+	if len(batches) == 0 {
 		return nil
 	}
 	began := time.Now()

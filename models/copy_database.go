@@ -11,8 +11,8 @@ import (
 	"github.com/jackc/pgx/v5"
 )
 
-// The copies between the two databases ask PostgreSQL's catalog what there is to copy, so a new table needs no code here.
-// The queue's tables are left out: the runs table is the truth, and the runner delivers again what is queued.
+// The copies between SQLite and PostgreSQL read the list of tables from PostgreSQL's system catalog, so a new table needs no code
+// here. River's queue tables are left out, because the runner redelivers the queued runs from the runs table.
 const tablesQuery = `
 	SELECT c.relname::text, array_agg(a.attname::text ORDER BY a.attnum),
 		coalesce(max(pg_get_serial_sequence(quote_ident(c.relname), a.attname)), '')
@@ -29,7 +29,7 @@ const foreignKeysQuery = `
 type table struct {
 	Name    string
 	Columns []string
-	// Sequence is the one that numbers the rows, if any does.
+	// Sequence is the PostgreSQL sequence that generates the table's ids, if it has one.
 	Sequence string
 }
 
@@ -52,7 +52,7 @@ func copyToPostgres(ctx context.Context, from, to *DB) error {
 		if err := errors.Join(tablesErr, keysErr); err != nil {
 			return err
 		}
-		// With the foreign keys set aside, tables and rows can come in any order.
+		// Drop the foreign keys during the copy, so that tables and rows can be copied in any order.
 		drop, add := "SET LOCAL idle_in_transaction_session_timeout = 0;", ""
 		for _, key := range keys {
 			drop, add = drop+key.Drop+";", add+key.Add+";"
@@ -87,7 +87,7 @@ func (t table) toPostgres(ctx context.Context, from *sql.DB, to pgx.Tx) error {
 	if err := errors.Join(err, rows.Close()); err != nil || t.Sequence == "" {
 		return err
 	}
-	// The last number that was given out counts, not the highest that is left, or a deleted job's would be used again.
+	// Continue from the last id that was ever issued, not the highest that remains, so that a deleted job's id is not reused.
 	var last int64
 	if err := from.QueryRowContext(ctx, "SELECT coalesce(max(seq), 0) FROM sqlite_sequence WHERE name = ?", t.Name).Scan(&last); err != nil {
 		return err
@@ -112,7 +112,7 @@ func storableRow(rows *sql.Rows, width int) ([]any, error) {
 
 // copyToSQLite replaces every row of a SQLite database with those of a PostgreSQL one, as they are at one moment.
 func copyToSQLite(ctx context.Context, from, to *DB) error {
-	// Otherwise emptying one table would cascade into those that are already copied.
+	// Turn off foreign keys, or emptying one table would cascade into the tables that are already copied.
 	if _, err := to.pool.ExecContext(ctx, "PRAGMA foreign_keys = off"); err != nil {
 		return err
 	}
@@ -121,7 +121,8 @@ func copyToSQLite(ctx context.Context, from, to *DB) error {
 		return err
 	}
 	defer into.Rollback()
-	return pgx.BeginTxFunc(ctx, from.listener, pgx.TxOptions{IsoLevel: pgx.RepeatableRead, AccessMode: pgx.ReadOnly}, func(tx pgx.Tx) error {
+	snapshot := pgx.TxOptions{IsoLevel: pgx.RepeatableRead, AccessMode: pgx.ReadOnly}
+	return pgx.BeginTxFunc(ctx, from.listener, snapshot, func(tx pgx.Tx) error {
 		if _, err := tx.Exec(ctx, "SET LOCAL idle_in_transaction_session_timeout = 0"); err != nil {
 			return err
 		}

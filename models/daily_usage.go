@@ -6,13 +6,14 @@ import (
 	"github.com/maxsync/maxsync/engine"
 )
 
-// DayUsage adds up every attempt for a business date, failed ones and those of deleted jobs too, since all were paid for.
+// DayUsage is the total time and MaxCompute usage of all attempts for a business date. It includes failed attempts and deleted
+// jobs, because those cost money too.
 type DayUsage struct {
 	BusinessDate string `gorm:"primaryKey"`
 	engine.Usage
 }
 
-// AddUsage adds an attempt's.
+// AddUsage adds one attempt's usage to its business date's total.
 func AddUsage(tx *gorm.DB, date string, usage engine.Usage) error {
 	if usage == (engine.Usage{}) {
 		return nil
@@ -24,7 +25,7 @@ func AddUsage(tx *gorm.DB, date string, usage engine.Usage) error {
 		date, int64(usage.Reading), int64(usage.Uploading), int64(usage.Waiting), usage.Instances, usage.BytesScanned).Error
 }
 
-// UsageOn returns a business date's, which is zero if nothing ran.
+// UsageOn returns a business date's total usage, which is zero if nothing ran.
 func UsageOn(tx *gorm.DB, date string) (engine.Usage, error) {
 	var day DayUsage
 	err := tx.Where("business_date = ?", date).Limit(1).Find(&day).Error

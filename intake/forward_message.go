@@ -10,20 +10,21 @@ import (
 	"github.com/maxsync/maxsync/engine/source/eventlog"
 )
 
-// message is one array of the Forward protocol, less its tag.
+// message is one message of the Forward protocol, without its tag.
 type message struct {
-	// entries are laid end to end, each an array of a time and a record.
+	// entries are the MessagePack entries, one after another. Each is an array of a time and a record.
 	entries []byte
-	// chunk is the id to acknowledge, as MessagePack. Fluentd's ends in a newline, so it is sent back untouched.
+	// chunk is the id to acknowledge, as raw MessagePack. It is sent back unchanged, because Fluentd's ids end in a newline.
 	chunk      []byte
 	compressed string
-	// isSignal is set for Fluent Bit's metrics and traces, which are no events.
+	// isSignal is set for Fluent Bit's metrics and traces, which are not log events.
 	isSignal bool
 }
 
 var errNotAMessage = errors.New("this is not a message of the Forward protocol")
 
-// parseMessage reads the count elements that follow a message's tag. The first tells the mode.
+// parseMessage parses the count elements that follow a message's tag. The first element's type shows the protocol's mode:
+// PackedForward, Forward or Message.
 func parseMessage(data []byte, count uint32) (m message, err error) {
 	var rest []byte
 	switch kind := msgp.NextType(data); {
@@ -51,7 +52,8 @@ func parseMessage(data []byte, count uint32) (m message, err error) {
 	return m, err
 }
 
-// isMessageMode tells Fluent Bit's pair of a time and metadata from an array of entries.
+// isMessageMode reports whether an array is Fluent Bit's [time, metadata] pair in Message mode, and not a list of entries in
+// Forward mode.
 func isMessageMode(data []byte, count uint32) bool {
 	size, first, _ := msgp.ReadArrayHeaderBytes(data)
 	_, err := readTime(data)
@@ -84,12 +86,15 @@ func (m *message) readOptions(data []byte) error {
 	return err
 }
 
-// eachEvent visits a message's entries as JSON. An entry that is whole MessagePack but no event comes with a flaw.
+// eachEvent converts each of a message's entries to JSON, and passes it to visit. An entry that is valid MessagePack but not a
+// valid event is passed with its Flaw set.
 func (m message) eachEvent(scratch *[]byte, visit func(eventlog.Event) error) error {
 	for rest := m.entries; len(rest) > 0; {
 		event, after, err := readEntry((*scratch)[:0], rest)
-		if *scratch = event.Text; err != nil {
-			if event.Text, event.Flaw = nil, eventlog.Malformed; errors.Is(err, errTooDeep) {
+		*scratch = event.Text
+		if err != nil {
+			event.Text, event.Flaw = nil, eventlog.Malformed
+			if errors.Is(err, errTooDeep) {
 				event.Flaw = eventlog.TooDeep
 			}
 			if after, err = msgp.Skip(rest); err != nil {

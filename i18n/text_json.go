@@ -8,7 +8,8 @@ import (
 	"sync"
 )
 
-// storedText is a sentence written out in each language, so that it reads the same whatever becomes of its format.
+// storedText is a sentence written out in both languages, so that a stored sentence still reads the same after its format is
+// reworded.
 type storedText struct {
 	English parts  `json:"text"`
 	Chinese parts  `json:"zh"`
@@ -39,7 +40,7 @@ func (t *Text) UnmarshalJSON(data []byte) error {
 	}
 	t.stored = &read.storedText
 	if read.Pattern == "" {
-		// The first releases stored the English, its format if that differs, and its values.
+		// The first releases stored only the English text, its format and its values, so translate the sentence now.
 		early := Text{format: cmp.Or(read.Format, Format(t.String())), args: read.Args}
 		translated := cmp.Or(earlyChinese()[early.format], Chinese.translate(early.format))
 		t.stored.Chinese, t.stored.Pattern = fill(translated, early.args, Chinese), early.Pattern()

@@ -20,14 +20,14 @@ import (
 )
 
 const (
-	// wecomLimit is WeCom's own, on the text.
+	// wecomLimit is WeCom's limit on the bytes of a message's text.
 	wecomLimit = 2048
 	// textLimit stays within DingTalk's and Feishu's 20,000 bytes for a whole request, even if JSON escapes every byte.
 	textLimit      = 8000
 	maxAnswerBytes = 64 << 10
 )
 
-// client follows no redirect, so that a token or signature goes only where an admin said.
+// client follows no redirect, so that a token or signature is sent only to the address that an admin entered.
 var client = &http.Client{CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
 
 type object = map[string]any
@@ -49,12 +49,12 @@ func (s Sender) post(ctx context.Context, kind Kind, to Address, message Message
 	}
 	response, err := client.Do(request)
 	if wrapped, ok := errors.AsType[*url.Error](err); ok {
-		return wrapped.Err // without the address
+		return wrapped.Err // url.Error would quote the URL, which holds the token
 	} else if err != nil {
 		return err
 	}
 	defer response.Body.Close()
-	return verdict(kind, response)
+	return checkResponse(kind, response)
 }
 
 func mac(key, text string) []byte {
@@ -66,7 +66,7 @@ func mac(key, text string) []byte {
 func (s Sender) payload(kind Kind, secret string, message Message) object {
 	switch kind {
 	case DingTalk:
-		// DingTalk wants each mention both in the list and in the text.
+		// DingTalk requires each mention both in the "at" list and in the text.
 		payload := object{"msgtype": "text", "text": object{"content": message.textWithMentions("@%s")}}
 		if at := message.addMentions(object{}, "atMobiles", "atUserIds"); len(at) > 0 {
 			payload["at"] = at
@@ -78,7 +78,7 @@ func (s Sender) payload(kind Kind, secret string, message Message) object {
 	case Feishu:
 		payload := object{"msg_type": "text", "content": object{"text": message.textWithMentions(`<at user_id="%s"></at>`)}}
 		if secret != "" {
-			// Unlike DingTalk, Feishu makes the time and the secret the key, and signs nothing.
+			// Feishu's signature is the HMAC of an empty message, with the timestamp and the secret as the key.
 			seconds := strconv.FormatInt(s.Now().Unix(), 10)
 			payload["timestamp"], payload["sign"] = seconds, base64.StdEncoding.EncodeToString(mac(seconds+"\n"+secret, ""))
 		}
@@ -95,7 +95,7 @@ func (s Sender) payload(kind Kind, secret string, message Message) object {
 	return object{"subject": message.subject(), "text": message.text(textLimit), "events": events}
 }
 
-// sign is for the kinds whose signature travels outside the body.
+// sign adds the signature that DingTalk takes in the URL, and a webhook in a header. Feishu's signature is part of the payload.
 func (s Sender) sign(request *http.Request, kind Kind, secret, body string) {
 	switch kind {
 	case DingTalk:
@@ -110,8 +110,9 @@ func (s Sender) sign(request *http.Request, kind Kind, secret, body string) {
 	}
 }
 
-// verdict reads an answer. The robots refuse with status 200 and a code in the body.
-func verdict(kind Kind, response *http.Response) error {
+// checkResponse returns a refusal if the message was not accepted. The chat robots refuse with HTTP status 200 and an error code
+// in the body.
+func checkResponse(kind Kind, response *http.Response) error {
 	var answer struct {
 		ErrCode, Code *int
 		ErrMsg, Msg   string
@@ -121,17 +122,19 @@ func verdict(kind Kind, response *http.Response) error {
 	if kind == Feishu {
 		code = answer.Code
 	}
+	lacksRobotCode := kind != Webhook && code == nil
+	throttled := code != nil && slices.Contains(throttleCodes[kind], *code)
 	refused := refusal{kind: fault.Login}
 	switch {
 	case kind != Webhook && code != nil && *code != 0:
 		refused.words = fmt.Sprintf("%d %s", *code, cmp.Or(answer.ErrMsg, answer.Msg))
-	case response.StatusCode/100 != 2 || kind != Webhook && code == nil:
+	case response.StatusCode/100 != 2 || lacksRobotCode:
 		refused.words = fmt.Sprintf("HTTP %d, %s", response.StatusCode, response.Header.Get("Content-Type"))
 	default:
 		return nil
 	}
 	switch {
-	case response.StatusCode == http.StatusTooManyRequests || code != nil && slices.Contains(throttleCodes[kind], *code):
+	case response.StatusCode == http.StatusTooManyRequests || throttled:
 		refused.kind = fault.TooMany
 	case response.StatusCode >= http.StatusInternalServerError:
 		refused.kind = fault.Transient
@@ -139,5 +142,5 @@ func verdict(kind Kind, response *http.Response) error {
 	return refused
 }
 
-// throttleCodes are those with which each robot refuses a sender that is over its limit for the minute.
+// throttleCodes are the error codes with which each robot refuses a sender that is over its rate limit.
 var throttleCodes = map[Kind][]int{DingTalk: {130101, 410100}, WeCom: {45009}, Feishu: {11232}}
