@@ -11,6 +11,7 @@ const (
 	Failure      Topic = "failure"
 	Lateness     Topic = "lateness"
 	Shrinkage    Topic = "shrinkage"
+	CheckWarning Topic = "check_warning"
 	SchemaChange Topic = "schema_change"
 	Recovery     Topic = "recovery"
 	// Test is the topic of the message that a user sends to try a channel.
@@ -18,7 +19,7 @@ const (
 )
 
 // Topics lists the topics that a channel can subscribe to, in the order in which a message reports them.
-var Topics = []Topic{Failure, Lateness, Shrinkage, SchemaChange, Recovery}
+var Topics = []Topic{Failure, Lateness, Shrinkage, CheckWarning, SchemaChange, Recovery}
 
 // Event is one thing that happened to one job. It never holds a value of a row.
 type Event struct {

@@ -30,6 +30,7 @@ var headings = map[Topic]i18n.Format{
 	Failure:      "%d {job|jobs} failed",
 	Lateness:     "%d {job is|jobs are} late",
 	Shrinkage:    "%d {table|tables} lost most rows",
+	CheckWarning: "%d {job has|jobs have} quality warnings",
 	SchemaChange: "%d {job has|jobs have} column changes to decide",
 	Recovery:     "%d {job|jobs} recovered",
 }
@@ -100,7 +101,7 @@ func byCause(events []Event) [][]Event {
 
 var labels = map[Topic]i18n.Format{
 	Failure: "Failed (%s): %s", Lateness: "Late (%s): %s", SchemaChange: "Column changes (%s): %s", Recovery: "Recovered (%s): %s",
-	Shrinkage: "Lost most rows (%s): %s",
+	Shrinkage: "Lost most rows (%s): %s", CheckWarning: "Quality warnings (%s): %s",
 }
 
 func (m Message) paragraph(group []Event) string {

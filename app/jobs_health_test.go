@@ -89,6 +89,22 @@ func TestATableThatLosesMostOfItsRowsRaisesAnAlert(t *testing.T) {
 	require.Contains(t, hook.Next(), "Over half of the target's rows went")
 }
 
+func TestACheckThatOnlyWarnsRaisesOneAlertForEachDate(t *testing.T) {
+	l := apptest.NewLoading(t, apptest.OrdersJob("mode: merge, deletes: keep, checks: [{name: small ids, column: id, max: 2, warn: true}]"))
+	hook := l.AddWebhook("ops", i18n.English, alert.CheckWarning)
+	l.RunExpecting("orders", app.RunRequest{}, models.Succeeded)
+	require.Contains(t, hook.Next(), "small ids")
+
+	l.Shop.Exec(t, "UPDATE orders SET status = 1 WHERE id = 4")
+	require.True(t, l.RunExpecting("orders", app.RunRequest{}, models.Succeeded).Warning)
+	require.Zero(t, hook.Channel().Pending)
+
+	l.Advance(24 * time.Hour)
+	l.Shop.Exec(t, "UPDATE orders SET status = 2 WHERE id = 4")
+	l.RunExpecting("orders", app.RunRequest{}, models.Succeeded)
+	require.Contains(t, hook.Next(), "1 job has quality warnings")
+}
+
 func TestAJobThatTrustsItsUpdateTimeShowsWhenItWasComparedInFull(t *testing.T) {
 	const job = "all.orders"
 	l := apptest.NewLoading(t, apptest.OrdersMigration("deletes: remove, overrides: {orders: {reread_days: 7}}"))

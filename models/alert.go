@@ -51,5 +51,9 @@ type AlertMark struct {
 	LateDate string
 	// Lagging is set from the alert that the job's stream is behind until the stream has caught up.
 	Lagging bool
+	// Changes are the undecided column changes that have been reported.
 	Changes []string `gorm:"serializer:json"`
+	// WarnedChecks are the ids of the quality checks whose warnings have been reported for the business date WarnedDate.
+	WarnedDate   string
+	WarnedChecks []string `gorm:"serializer:json"`
 }

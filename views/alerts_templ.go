@@ -41,7 +41,7 @@ var mentionHints = map[alert.Kind]i18n.Format{
 
 var topicNames = map[alert.Topic]i18n.Format{
 	alert.Failure: "A job fails", alert.Lateness: "A job misses its deadline, or a stream falls behind", alert.SchemaChange: "Columns change", alert.Recovery: "A job recovers",
-	alert.Shrinkage: "A table loses most of its rows",
+	alert.Shrinkage: "A table loses most of its rows", alert.CheckWarning: "A quality check warns",
 }
 
 func topicOptions(ctx context.Context) (options []Option) {

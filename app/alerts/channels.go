@@ -203,7 +203,7 @@ func checkChannel(tx *gorm.DB, problems *fault.Fields, row models.AlertChannel) 
 	}
 	isUnknown := func(topic alert.Topic) bool { return !slices.Contains(alert.Topics, topic) }
 	if len(row.Topics) == 0 || slices.ContainsFunc(row.Topics, isUnknown) {
-		problems.Add("topics", "Choose one or more of: %s.", "failure, lateness, shrinkage, schema_change, recovery")
+		problems.Add("topics", "Choose one or more of: %s.", "failure, lateness, shrinkage, check_warning, schema_change, recovery")
 	}
 	return nil
 }

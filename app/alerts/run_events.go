@@ -8,6 +8,9 @@ import (
 
 	"github.com/maxsync/maxsync/alert"
 	"github.com/maxsync/maxsync/app"
+	"github.com/maxsync/maxsync/engine"
+	"github.com/maxsync/maxsync/engine/check"
+	"github.com/maxsync/maxsync/engine/report"
 	"github.com/maxsync/maxsync/i18n"
 	"github.com/maxsync/maxsync/models"
 	"github.com/maxsync/maxsync/runner"
@@ -53,7 +56,7 @@ func (s Service) onRunFinished(tx *gorm.DB, run models.Run) error {
 		return nil
 	}
 	return s.announce(tx, run.JobID, func(mark *models.AlertMark) []alert.Event {
-		return slices.Concat(outcomeEvents(mark, run), shrinkageEvents(run), columnEvents(mark, run))
+		return slices.Concat(outcomeEvents(mark, run), shrinkageEvents(run), checkWarningEvents(mark, run), columnEvents(mark, run))
 	})
 }
 
@@ -140,4 +143,27 @@ func columnEvents(mark *models.AlertMark, run models.Run) []alert.Event {
 	}
 	cause := app.DescribeColumnChanges(run.Job.Changes)
 	return []alert.Event{{Topic: alert.SchemaChange, Job: run.Job.Name, BusinessDate: run.BusinessDate, Cause: cause}}
+}
+
+// checkWarningEvents reports each quality check that warned in a successful run, once for each business date however often
+// the job runs. It reports nothing for a run that was told to ignore the checks, because a person already knows of them.
+func checkWarningEvents(mark *models.AlertMark, run models.Run) (events []alert.Event) {
+	if run.Status != models.Succeeded || run.Result == nil || slices.Contains(run.Agreed, engine.IgnoreChecks) {
+		return nil
+	}
+	for _, result := range run.Result.Checks {
+		if result.Verdict != report.Warned {
+			continue
+		}
+		if mark.WarnedDate != run.BusinessDate {
+			mark.WarnedDate, mark.WarnedChecks = run.BusinessDate, nil
+		}
+		if !slices.Contains(mark.WarnedChecks, result.ID) {
+			mark.WarnedChecks = append(mark.WarnedChecks, result.ID)
+			events = append(events, alert.Event{
+				Topic: alert.CheckWarning, Job: run.Job.Name, BusinessDate: run.BusinessDate, RunID: run.ID, Cause: check.Describe(result),
+			})
+		}
+	}
+	return events
 }

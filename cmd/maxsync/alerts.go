@@ -101,7 +101,7 @@ func (c *cli) channelCommand(usage string, summary i18n.Text, run channelAction)
 func (c *cli) channelFlags(flags noEnvFlags) {
 	flags.Flags().String("alert-url", "", c.text("a robot's or webhook's address; MAXSYNC_ALERT_URL keeps it out of the process list"))
 	flags.Flags().String("alert-secret", "", c.text("its signing secret, or the mail password; MAXSYNC_ALERT_SECRET keeps it out of the process list"))
-	flags.text("topics", c.text("some of failure, lateness, shrinkage, schema_change and recovery, with commas; by default all"))
+	flags.text("topics", c.text("some of failure, lateness, shrinkage, check_warning, schema_change and recovery, with commas; by default all"))
 	flags.text("owners", c.text("tell only of these owners' jobs, with commas"))
 	flags.text("migrations", c.text("tell only of these migrations' jobs, with commas"))
 	flags.text("categories", c.text("tell only of the jobs in or below these categories, with commas"))
@@ -154,8 +154,8 @@ func splitList[T ~string](text string) []T {
 	return items
 }
 
-var channelFlagNames = strings.NewReplacer("url", "--alert-url", "secret", "--alert-secret", "kind", "--kind", "topics", "--topics",
-	"language", "--language",
+var channelFlagNames = strings.NewReplacer(
+	"url", "--alert-url", "secret", "--alert-secret", "kind", "--kind", "topics", "--topics", "language", "--language",
 	"server", "--server", "security", "--security", "user", "--user", "from", "--from", "to", "--to",
 	"owners", "--owners", "migrations", "--migrations", "categories", "--categories", "mentions", "--mentions")
 

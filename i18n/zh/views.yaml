@@ -32,6 +32,7 @@
 "A run is stopped after this long, such as 90m or 2h.": "运行超过这么久会被停止，例如 90m 或 2h。"
 "A run loads its business date: the day before its scheduled time.": "每次运行处理它的业务日期，即调度时间的前一天。"
 "A run waits until they have succeeded for the same business date.": "它们在同一业务日期运行成功后，本任务才会运行。"
+"A quality check warns": "质量规则发出警告"
 "A table loses most of its rows": "表的数据量骤减"
 "A time, from Unix milliseconds": "时间（由 Unix 毫秒转换）"
 "A time, from Unix seconds": "时间（由 Unix 秒转换）"

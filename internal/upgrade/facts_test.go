@@ -59,9 +59,12 @@ func (f *reading) secrets() {
 		f.add("connection %s: imported %t", c.Name, saved.Imported)
 	}
 	for _, channel := range must(f.app.Alerts().List(f.ctx)) {
-		// The upgrade subscribes every channel that gets failure alerts to the shrinkage topic too.
-		require.Equal(f, slices.Contains(channel.Topics, alert.Failure), slices.Contains(channel.Topics, alert.Shrinkage))
-		topics := slices.DeleteFunc(channel.Topics, func(topic alert.Topic) bool { return topic == alert.Shrinkage })
+		// The upgrade subscribes every channel that gets failure alerts to these topics too.
+		added := []alert.Topic{alert.Shrinkage, alert.CheckWarning}
+		for _, topic := range added {
+			require.Equal(f, slices.Contains(channel.Topics, alert.Failure), slices.Contains(channel.Topics, topic))
+		}
+		topics := slices.DeleteFunc(channel.Topics, func(topic alert.Topic) bool { return slices.Contains(added, topic) })
 		f.add("channel %s: %s in %s for %v, %d pending, %s", channel.Name, channel.Kind, channel.Lang, topics, channel.Pending,
 			must(f.db.Unseal(channel.Sealed, "alert channel")))
 	}
