@@ -233,17 +233,17 @@ func TestAnotherClientChecksAndCommitsAnUpload(t *testing.T) {
 	upload := finished(t, project.Client, to, 10)
 	upload.Close()
 	other, proxy := proxied(t)
-	settle := func(id string) maxcompute.Outcome {
+	outcomeOf := func(id string) maxcompute.Outcome {
 		outcome, err := other.UploadOutcome(t.Context(), to, id)
 		require.NoError(t, err)
 		return outcome
 	}
-	require.Equal(t, maxcompute.NotCommitted, settle(upload.ID()))
+	require.Equal(t, maxcompute.NotCommitted, outcomeOf(upload.ID()))
 	require.NoError(t, other.CommitUpload(t.Context(), to, upload.ID()))
 	require.NoError(t, other.CommitUpload(t.Context(), to, upload.ID()))
 	proxy.Add(faultproxy.Rule{Kind: faultproxy.Status, Times: 3, Fault: faultproxy.Answer(http.StatusOK, `{"Status":"CLOSING"}`)})
-	require.Equal(t, maxcompute.Committed, settle(upload.ID()))
-	require.Equal(t, maxcompute.Unknown, settle("absent"))
+	require.Equal(t, maxcompute.Committed, outcomeOf(upload.ID()))
+	require.Equal(t, maxcompute.Unknown, outcomeOf("absent"))
 	requireNumbers(t, to.Table, 10)
 }
 

@@ -302,7 +302,7 @@ func TestTheHoleInATruncatedLogIsNoText(t *testing.T) {
 	}
 }
 
-func TestOneCountrysFileDoesNotSettleAnothers(t *testing.T) {
+func TestOneCountrysFileDoesNotDecideAnothersFormat(t *testing.T) {
 	for want, texts := range map[string][2]string{
 		"the day or the month may come first": {"k,v\na,3/13/2024\n", "k;v\nb;01.04.2024\n"},
 		"can be read in two ways":             {"k,v\na,1.5\n", "k;v\nb;1.234\n"},

@@ -116,6 +116,12 @@ func FuzzCSVAgreesWithTheStandardLibrary(f *testing.F) {
 
 func FuzzJSONAgreesWithTheStandardLibrary(f *testing.F) {
 	f.Add([]byte(` { "a" : 1.50e3 , "b\n":"\u540d\"" ,"c":[{"}":null}],"d":null,"e":true}`))
+	for _, line := range []string{
+		`{}`, `{"a":1,}`, `{"a":1} x`, `{"a":1}{"b":2}`, `{"a":1]`, `{1:2}`, `{"a"}`, `{"a":`, `[1]`, `null`, ``,
+		`{"a":"\ud800","a\u0000":1}`, `{"a":[ 1.0E+2 , -0, "\u0041\/<" , {"k" : 1, "k" : 2} ],"b":{ }}`,
+	} {
+		f.Add([]byte(line))
+	}
 	f.Fuzz(func(t *testing.T, line []byte) {
 		var want map[string]json.RawMessage
 		err := json.Unmarshal(line, &want)

@@ -24,7 +24,7 @@ func Test(ctx context.Context, connection spec.Connection) probe.Report {
 		return probe.Report{Steps: []probe.Step{{Name: i18n.New("Settings"), Fault: fault.From(err)}}}
 	}
 	defer func() { _ = s.Close() }()
-	s.connection.Database, s.Patience = database, connectTimeout
+	s.connection.Database, s.ReadTimeout = database, connectTimeout
 
 	return probe.Continue(ctx, s.signIn(ctx), s.failed, s.checkDatabase, s.checkReading, s.checkZone, s.checkClock, s.checkLog)
 }

@@ -144,7 +144,7 @@ func (q *selection) Run(ctx context.Context, st sqlsource.Select, visit func(row
 	floats := q.floatFields(st, marksAt)
 	attempt := func() error {
 		written := q.statement(parts)
-		written.readTimeout = st.Patience
+		written.readTimeout = st.ReadTimeout
 		if len(floats) > 0 {
 			written.asText = q.statement(floats.widenedIn(parts)).sql
 		}

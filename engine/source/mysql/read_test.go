@@ -89,7 +89,7 @@ func TestSilenceIsNoticed(t *testing.T) {
 	db.Exec(t, "CREATE TABLE t (k INT PRIMARY KEY); INSERT INTO t VALUES (1)")
 	query := queryOf(t, open(t, db.Connection(shanghai)), "t")
 	s := open(t, db.Connection(shanghai))
-	s.Patience = 300 * time.Millisecond
+	s.ReadTimeout = 300 * time.Millisecond
 	unlock := lock(t, db)
 	defer unlock()
 	var notices []string

@@ -101,7 +101,7 @@ func (s *Source) withSession(ctx context.Context, readTimeout time.Duration, wor
 	defer func() { _ = conn.Close() }()
 	_ = conn.Raw(func(raw any) error {
 		c := raw.(*session)
-		c.wire.readTimeout = cmp.Or(readTimeout, s.Patience)
+		c.wire.readTimeout = cmp.Or(readTimeout, s.ReadTimeout)
 		err = work(c)
 		if err == nil || serverCode(err) != 0 {
 			return nil // the pool checks a session before it is used again

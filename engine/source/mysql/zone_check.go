@@ -101,7 +101,7 @@ func (q *selection) offsetDependent(ctx context.Context, digest func(column) str
 		checks = append(checks, check)
 	}
 	var wrong []string
-	err := q.source.withSession(ctx, checksumTimeoutFactor*q.source.Patience, func(c *session) error {
+	err := q.source.withSession(ctx, checksumTimeoutFactor*q.source.ReadTimeout, func(c *session) error {
 		defer func() { _ = c.Close() }() // this also ends the session's snapshot transaction
 		differs, err := c.differences(ctx, checks[0], checks[1:])
 		for _, at := range differs {

@@ -96,7 +96,7 @@ func (s *Source) holdShiftedTimes(ctx context.Context, inputs []timeInput) (hold
 	for name, anyOf := range conditions {
 		sql := "SELECT 1 FROM " + s.qualified(name) + " WHERE " + strings.Join(anyOf, " OR ") + " LIMIT 1"
 		st := statement{sql: sql, zone: s.clock.session}
-		err := s.withSession(ctx, checksumTimeoutFactor*s.Patience, func(c *session) error {
+		err := s.withSession(ctx, checksumTimeoutFactor*s.ReadTimeout, func(c *session) error {
 			return c.query(ctx, st, func(rows driver.Rows) error { return eachRecord(rows, func(record) { hold = true }) })
 		})
 		// Ignore a permission error: the user may be allowed to read a view, but not the tables behind it.

@@ -63,7 +63,7 @@ func newServer(connection spec.Connection) (*server, error) {
 		return nil, err
 	}
 	faults := relational.Faults{Product: "PostgreSQL", Connection: connection}
-	s := &server{Faults: faults, readTimeout: sqlsource.DefaultSettings().Patience}
+	s := &server{Faults: faults, readTimeout: sqlsource.DefaultSettings().ReadTimeout}
 	if s.config, err = newConfig(connection, encryption); err != nil {
 		return nil, err
 	}

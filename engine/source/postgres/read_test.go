@@ -50,9 +50,9 @@ func TestAReadGoesOnAfterItsLastRow(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			var got, logged []string
-			s.Patience = time.Minute
+			s.ReadTimeout = time.Minute
 			if name == "a silence" {
-				s.Patience = 200 * time.Millisecond
+				s.ReadTimeout = 200 * time.Millisecond
 			}
 			query.Log = func(text i18n.Text) {
 				logged = append(logged, text.String())
@@ -70,7 +70,7 @@ func TestAReadGoesOnAfterItsLastRow(t *testing.T) {
 		})
 	}
 
-	s.Patience = time.Minute
+	s.ReadTimeout = time.Minute
 	query = queryOf(t, s, "keyless")
 	proxy.CutAfter(100_000)
 	requireFault(t, s.Read(t.Context(), query, source.Range{}, discard), fault.Transient, "was cut")

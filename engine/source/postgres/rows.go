@@ -35,7 +35,7 @@ func (s *server) Rows(ctx context.Context, st relational.Statement, visit func(c
 		}
 	}
 	var visitErr error
-	err := s.Use(ctx, st.Table.Database, st.Patience, func(session *session) error {
+	err := s.Use(ctx, st.Table.Database, st.ReadTimeout, func(session *session) error {
 		return session.query(st.SQL, formats, func(result *pgconn.ResultReader) error {
 			d, err := newDecoder(st.Fields, result.FieldDescriptions())
 			for err == nil && result.NextRow() {

@@ -109,7 +109,7 @@ func (q *selection) Mark(key sqlsource.Column, text []byte) (string, error) {
 // statement writes the SELECT that sqlsource asks for. marksAt gives the position in the select list of each key column in asked.Marks.
 func (q *selection) statement(asked sqlsource.Select) (st Statement, marksAt []int, err error) {
 	server := q.source.server
-	st = Statement{Table: q.source.located(q.Table.Name), Patience: asked.Patience}
+	st = Statement{Table: q.source.located(q.Table.Name), ReadTimeout: asked.ReadTimeout}
 	if asked.Values {
 		for _, c := range q.columns {
 			st.Fields = append(st.Fields, Field{server.Value(c.SourceColumn, c.named), c.SourceColumn})

@@ -64,8 +64,8 @@ type Statement struct {
 	Table  spec.TableName
 	SQL    string
 	Fields []Field
-	// Patience is the read timeout: how long the server may send nothing.
-	Patience time.Duration
+	// ReadTimeout is how long the server may send nothing.
+	ReadTimeout time.Duration
 }
 
 // Field is one expression in a select list, with the name and type of the column that the expression reads.

@@ -36,7 +36,7 @@ func NewWire(conn net.Conn) *Wire {
 	return w
 }
 
-// SetReadTimeout sets the read timeout: how long the server may send nothing.
+// SetReadTimeout sets how long the server may send nothing.
 func (w *Wire) SetReadTimeout(readTimeout time.Duration) { w.readTimeout.Store(int64(readTimeout)) }
 
 // Stalled reports whether the socket was closed because of the read timeout.

@@ -21,7 +21,7 @@ func (s *server) Rows(ctx context.Context, st relational.Statement, visit func(c
 		return err
 	}
 	var visitErr error
-	err := s.Use(ctx, st.Table.Database, st.Patience, func(session *session) error {
+	err := s.Use(ctx, st.Table.Database, st.ReadTimeout, func(session *session) error {
 		return session.query(st.SQL, func(rows driver.Rows) error {
 			if err := checkTypes(st.Fields, rows); err != nil {
 				return err

@@ -52,7 +52,7 @@ func Test(ctx context.Context, connection spec.Connection) probe.Report {
 
 func newServer(connection spec.Connection) (s *server, err error) {
 	faults := relational.Faults{Product: "SQL Server", Connection: connection}
-	s = &server{Faults: faults, readTimeout: sqlsource.DefaultSettings().Patience}
+	s = &server{Faults: faults, readTimeout: sqlsource.DefaultSettings().ReadTimeout}
 	if s.encryption, err = source.TLSConfig(connection); err != nil {
 		return nil, err
 	}

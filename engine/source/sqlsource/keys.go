@@ -54,7 +54,7 @@ func (q *Query) BatchKeys() int {
 
 // FirstBatch returns the statement for the query's rows, in any order. If it has keys, only their first batch is asked for.
 func (q *Query) FirstBatch() (Select, error) {
-	st := Select{Values: true, Patience: q.Patience, rowComparison: q.RowComparison}
+	st := Select{Values: true, ReadTimeout: q.ReadTimeout, rowComparison: q.RowComparison}
 	if len(q.Keys) == 0 {
 		return st, nil
 	}

@@ -69,7 +69,7 @@ func (r *reader) read(ctx context.Context) error {
 
 // stream emits the rows of a statement as they arrive, and resumes after a lost connection.
 func (r *reader) stream(ctx context.Context) error {
-	timeout := r.Patience
+	timeout := r.ReadTimeout
 	policy := retry.Policy{Backoff: retry.Backoff{First: r.Backoff}, Attempts: maxTries}
 	policy.OnRetry = func(err error, _ time.Duration) {
 		r.log("Reading %s goes on after %d {row|rows}. %s", r.Table.Name, r.rows, fault.From(err).Message)
@@ -77,7 +77,7 @@ func (r *reader) stream(ctx context.Context) error {
 	for tries := 1; ; tries++ {
 		r.statementRows = 0
 		st := r.statement()
-		st.Patience = timeout
+		st.ReadTimeout = timeout
 		err := r.Dialect.Run(ctx, st, r.visit)
 		switch {
 		case r.emitErr != nil:

@@ -22,7 +22,7 @@ type Select struct {
 	// Limit is 0 for all rows. A statement with an Offset has an order and a Limit.
 	Limit, Offset int64
 	// ReadTimeout is how long the server may send nothing.
-	Patience time.Duration
+	ReadTimeout time.Duration
 
 	rowComparison      bool
 	along              []Column

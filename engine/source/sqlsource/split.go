@@ -80,7 +80,7 @@ func (p splitter) rangeRows(total int64) int64 {
 func (p splitter) isOneRange(rows int64) bool { return rows < p.rangeRows(rows)*3/2 }
 
 func (p splitter) split(ctx context.Context) ([]source.Range, error) {
-	found, err := p.Dialect.Route(ctx, Select{Values: true, Patience: p.Patience})
+	found, err := p.Dialect.Route(ctx, Select{Values: true, ReadTimeout: p.ReadTimeout})
 	if err != nil {
 		return nil, err
 	}

@@ -60,14 +60,14 @@ type Settings struct {
 	// Backoff is the pause before an interrupted read is retried. It doubles with each try that returns no row.
 	Backoff time.Duration
 	// ReadTimeout is how long the server may send nothing. It doubles after each timeout, since the query may just be slow.
-	Patience time.Duration
+	ReadTimeout time.Duration
 	// MinRangeRows and MaxRangeRows bound the size of the ranges that Split aims for.
 	MinRangeRows, MaxRangeRows int64
 }
 
 // DefaultSettings suit any server.
 func DefaultSettings() Settings {
-	return Settings{Backoff: 250 * time.Millisecond, Patience: 5 * time.Minute, MinRangeRows: 10_000, MaxRangeRows: 250_000}
+	return Settings{Backoff: 250 * time.Millisecond, ReadTimeout: 5 * time.Minute, MinRangeRows: 10_000, MaxRangeRows: 250_000}
 }
 
 // Syntax says which forms of condition a server handles well.
@@ -105,7 +105,7 @@ func (q *Query) resolve(names []string) ([]Column, error) {
 
 // runShort runs a short statement, and retries once if a pooled connection was dead. begin is called before each try.
 func (q *Query) runShort(ctx context.Context, st Select, begin func(), visit func(row, marks []any)) error {
-	st.Patience = q.Patience
+	st.ReadTimeout = q.ReadTimeout
 	try := func() error {
 		begin()
 		return q.Dialect.Run(ctx, st, func(row, marks []any) error {
