@@ -116,11 +116,7 @@ func (s Bulk) Apply(ctx context.Context, request BulkRequest) (BulkResult, error
 	// The request must not stop halfway if the person closes the browser.
 	ctx = context.WithoutCancel(ctx)
 	for some := range slices.Chunk(pending, JobsPerTransaction) {
-		err := s.app.Change(ctx, models.Editor, func(tx *gorm.DB) error {
-			return ForEach(tx, some, func(tx *gorm.DB, item *BulkItem) error {
-				return item.refuse(tx.Transaction(func(tx *gorm.DB) error { return s.applyTo(tx, request, item.job.ID) }))
-			})
-		})
+		err := s.app.Change(ctx, models.Editor, func(tx *gorm.DB) error { return s.applyToEach(tx, request, some) })
 		if err != nil {
 			return BulkResult{}, err
 		}
@@ -307,6 +303,28 @@ func inBulkOrder(tx *gorm.DB, action BulkAction, items []BulkItem) ([]*BulkItem,
 	return pending, err
 }
 
+// applyToEach applies a request to some items, and marks as refused each item whose job does not allow it.
+func (s Bulk) applyToEach(tx *gorm.DB, request BulkRequest, items []*BulkItem) error {
+	// Deleting the jobs together is faster. It fails only if a job has changed since the preview, and the jobs are then
+	// deleted one by one below, which finds that job.
+	if request.Action == BulkDelete && tx.Transaction(func(tx *gorm.DB) error { return s.deleteTogether(tx, items) }) == nil {
+		return nil
+	}
+	return ForEach(tx, items, func(tx *gorm.DB, item *BulkItem) error {
+		return item.refuse(tx.Transaction(func(tx *gorm.DB) error { return s.applyTo(tx, request, item.job.ID) }))
+	})
+}
+
+func (s Bulk) deleteTogether(tx *gorm.DB, items []*BulkItem) (err error) {
+	jobs := make([]models.Job, len(items))
+	for i, item := range items {
+		if jobs[i], err = models.JobByID(tx, item.job.ID); err != nil {
+			return err
+		}
+	}
+	return s.app.deleteJobs(tx, jobs...)
+}
+
 func (s Bulk) applyTo(tx *gorm.DB, request BulkRequest, jobID int64) error {
 	by := Actor(tx.Statement.Context).Login
 	if request.Action == BulkRun {
@@ -318,7 +336,7 @@ func (s Bulk) applyTo(tx *gorm.DB, request BulkRequest, jobID int64) error {
 		return err
 	}
 	if request.Action == BulkDelete {
-		return s.app.deleteJob(tx, job)
+		return s.app.deleteJobs(tx, job)
 	}
 	before := job.Spec
 	request.edit(&job.Spec)

@@ -12,8 +12,8 @@ type Hooks struct {
 	// ValidateJob is called before a job that a person has edited is saved.
 	ValidateJob Hook[*JobChange]
 	JobRenamed  Hook[Rename]
-	// DeletingJob is called while the job still exists.
-	DeletingJob Hook[models.Job]
+	// DeletingJobs is called once for all the jobs that are deleted together, while they still exist.
+	DeletingJobs Hook[[]models.Job]
 
 	ConnectionCreated Hook[models.Connection]
 	ConnectionRenamed Hook[Rename]

@@ -257,17 +257,20 @@ func (s Jobs) setPaused(tx *gorm.DB, job models.Job, paused bool) error {
 
 // Delete deletes a job and its runs, and has its staging table dropped. The target table stays.
 func (s Jobs) Delete(ctx context.Context, name string) error {
-	return s.app.changeJob(ctx, name, s.app.deleteJob)
+	return s.app.changeJob(ctx, name, func(tx *gorm.DB, job models.Job) error { return s.app.deleteJobs(tx, job) })
 }
 
-func (a *App) deleteJob(tx *gorm.DB, job models.Job) error {
-	if err := a.Hooks.DeletingJob.call(tx, job); err != nil {
+// deleteJobs deletes jobs in the order given, which must put each job before its upstream jobs.
+func (a *App) deleteJobs(tx *gorm.DB, jobs ...models.Job) error {
+	if err := a.Hooks.DeletingJobs.call(tx, jobs); err != nil {
 		return err
 	}
-	if err := a.Store.DeleteJob(tx, job.ID, Actor(tx.Statement.Context).Login); err != nil {
-		return err
-	}
-	return a.Record(tx, AreaJob, job.Name, "Deleted the job.")
+	return ForEach(tx, jobs, func(tx *gorm.DB, job models.Job) error {
+		if err := a.Store.DeleteJob(tx, job.ID, Actor(tx.Statement.Context).Login); err != nil {
+			return err
+		}
+		return a.Record(tx, AreaJob, job.Name, "Deleted the job.")
+	})
 }
 
 // InMigration is a SQL condition that keeps the jobs or runs of one migration. Its argument is the migration's name.

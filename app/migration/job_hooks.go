@@ -54,18 +54,34 @@ func membership(tx *gorm.DB, job models.Job) (owner models.Migration, member mod
 	return owner, member, err
 }
 
-// leaveMigration adds the table of a job that is being deleted to its migration's skip list. Otherwise the migration's rules
-// would create the job again.
-func (s Service) leaveMigration(tx *gorm.DB, job models.Job) error {
-	if job.MigrationID == nil {
-		return nil
+// skipDeletedJobs adds the tables of jobs that are being deleted to their migrations' skip lists. Otherwise the rules would
+// create the jobs again. It saves each migration only once, because a migration's row lists every table of its source.
+func (s Service) skipDeletedJobs(tx *gorm.DB, jobs []models.Job) error {
+	byMigration := map[int64][]int64{}
+	for _, job := range jobs {
+		if job.MigrationID != nil {
+			byMigration[*job.MigrationID] = append(byMigration[*job.MigrationID], job.ID)
+		}
 	}
-	owner, member, err := membership(tx, job)
+	for migrationID, jobIDs := range byMigration {
+		if err := s.skipTablesOf(tx, migrationID, jobIDs); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (s Service) skipTablesOf(tx *gorm.DB, migrationID int64, jobIDs []int64) error {
+	saved, err := models.MigrationByID(tx, migrationID)
 	if err != nil {
 		return err
 	}
-	planner.Choose(&owner.Spec.Source, false, member.Name)
-	return errors.Join(s.saveMigrationRow(tx, &owner), tx.Delete(&member).Error)
+	var tables []string
+	if err := tx.Model(&models.MigrationTable{}).Where("job_id IN ?", jobIDs).Order("name").Pluck("name", &tables).Error; err != nil {
+		return err
+	}
+	planner.Choose(&saved.Spec.Source, false, tables...)
+	return errors.Join(s.saveMigrationRow(tx, &saved), tx.Delete(&models.MigrationTable{}, "job_id IN ?", jobIDs).Error)
 }
 
 // renameUpstream writes a job's new name into the `after` of every migration and draft. It creates no new version of them.

@@ -26,7 +26,7 @@ func New(a *app.App) Service {
 	s := Service{a}
 	a.Hooks.ValidateJob.Add(validateMemberEdit)
 	a.Hooks.JobRenamed.Add(renameUpstream)
-	a.Hooks.DeletingJob.Add(s.leaveMigration)
+	a.Hooks.DeletingJobs.Add(s.skipDeletedJobs)
 	a.Hooks.ConnectionRenamed.Add(renameConnection)
 	a.Hooks.DeletingConnection.Add(releaseConnection)
 	a.Runner.OnAttempt(s.joinShards)
