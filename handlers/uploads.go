@@ -68,6 +68,10 @@ func (r request) deleteUpload() error {
 // uploadForm shows an uploaded file with its preview. With the parameter do=load or do=scan, it starts the file's run instead.
 func (r request) uploadForm() error {
 	upload, err := r.app.Uploads().Get(r.ctx(), r.id())
+	if fault.Is(err, fault.NotFound) && r.Request.Method == get {
+		// A file is deleted once it is loaded, and the browser's Back button leads here from the page of its run.
+		return r.flash("/uploads", views.Flash{Tone: views.Info, Message: r.shown(err).Message})
+	}
 	if err != nil {
 		return err
 	}

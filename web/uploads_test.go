@@ -57,3 +57,17 @@ func TestAFileThatStoppedArrivingIsRemoved(t *testing.T) {
 	require.NoFileExists(t, dead)
 	require.FileExists(t, alive)
 }
+
+func TestGoingBackToALoadedFileLeadsToTheUploadPage(t *testing.T) {
+	w := walker{newScenario(t, "")}
+	response, answer := w.call("editor", "POST /api/v1/uploads?name=a.csv", "id\n1\n")
+	require.Equal(t, http.StatusOK, response.StatusCode, answer)
+	order := map[string]any{"definition": spec.Job{Target: spec.Target{Connection: "warehouse", Table: "t"}}}
+	w.play("load", step{Call: "POST /uploads/1/load", Body: order, Ends: models.Succeeded})
+
+	status, answer := w.ask("editor", "GET /uploads/1", "")
+	require.Equal(t, http.StatusSeeOther, status)
+	require.Contains(t, answer, `href="/uploads"`)
+	status, _ = w.ask("editor", "POST /uploads/1?do=load", "")
+	require.Equal(t, http.StatusNotFound, status, "a second load must not seem to have worked")
+}
