@@ -43,7 +43,7 @@ func New(db *models.DB, runs *runner.Runner) *App {
 	a := &App{DB: db, Runner: runs}
 	a.Store = jobstore.New(db, runs, a.Now)
 	runs.OnFinished(a.wakeWaiters)
-	runs.Handle(examineChore, a.Connections().examine)
+	runs.Handle(examineTask, a.Connections().examine)
 	return a
 }
 

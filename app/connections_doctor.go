@@ -17,7 +17,8 @@ import (
 	"github.com/maxsync/maxsync/models"
 )
 
-const examineChore = "connections.examine"
+// examineTask names a background task. The name is stored in the database, so it must not change.
+const examineTask = "connections.examine"
 
 // Examination is the report of `maxsync doctor`, which tries on scratch tables everything that MaxSync needs from a MaxCompute
 // project. The report holds no secret, and no row of any real table.
@@ -95,7 +96,7 @@ func (s Connections) StartExamination(ctx context.Context, name string) error {
 		var going int64
 		err = errors.Join(
 			unfinishedExamination(tx, saved.ID).Count(&going).Error,
-			s.app.Runner.Later(tx, examineChore, fmt.Sprint(saved.ID), 0),
+			s.app.Runner.Later(tx, examineTask, fmt.Sprint(saved.ID), 0),
 		)
 		if err != nil || going > 0 {
 			return err

@@ -57,7 +57,7 @@ func TestAnImportedConnectionIsNoWayRoundALaterRule(t *testing.T) {
 	byHand.Name = "by-hand"
 	_, err := c.Connections().Save(c.Ctx, app.ConnectionEdit{Definition: byHand})
 	require.NoError(t, err)
-	// The file's zone is not that of the saved connections, so it gets one of its own.
+	// The file's time zone differs from that of every saved connection, so the import creates a new connection.
 	_, err = c.Imports().Import(c.Ctx, jobfile.ImportRequest{Files: []datax.File{{Name: "j.json", Text: fmt.Sprintf(`{"job": {"content": [{
 		"reader": {"name": "mysqlreader", "parameter": {"username": %[1]q, "password": %[2]q, "column": ["*"],
 			"connection": [{"jdbcUrl": ["jdbc:mysql://%[3]s/%[1]s?serverTimezone=Asia/Tokyo"], "table": ["t"]}]}},

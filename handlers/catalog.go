@@ -59,7 +59,8 @@ func (r request) favouritesPage() error {
 }
 
 func (r request) categoryPage(category catalog.CategoryDetail) error {
-	return r.tablesPage(views.TableScope{URL: views.CategoryURL(category.ID), Category: category}, catalog.TableQuery{CategoryID: category.ID})
+	scope := views.TableScope{URL: views.CategoryURL(category.ID), Category: category}
+	return r.tablesPage(scope, catalog.TableQuery{CategoryID: category.ID})
 }
 
 func (r request) tablesPage(scope views.TableScope, query catalog.TableQuery) error {

@@ -196,7 +196,7 @@ func (r request) offerColumns(form *views.JobForm, draft *jobDraft) (err error) 
 	}
 	r.showColumns(form, draft)
 	source.Exclude = draft.job.Source.Exclude
-	// The filter is left out: it may be half written, and the proposal is about the table.
+	// The job's filter is ignored here, because it may be half typed, and the proposal is for the whole table.
 	source.Where, source.Columns = "", draft.job.Source.Columns
 	if form.Proposal, err = r.app.Jobs().Propose(r.ctx(), source); err == nil {
 		draft.propose(form.Proposal)

@@ -73,7 +73,8 @@ type wizard struct {
 	problem error
 }
 
-// step is a page of the wizard. Its submit, if it has one, changes the draft and returns where to go next.
+// step is one page of the migration wizard. submit, if the page has a form, applies the form to the draft and returns the next
+// address.
 type step struct {
 	name   string
 	show   func(wizard) error
@@ -156,7 +157,8 @@ func (w wizard) change(edit func(*spec.Migration) error) error {
 	return w.app.Drafts().Change(w.ctx(), w.draft.ID, edit)
 }
 
-// changeSource is change for an edit that cannot fail, after which the person stays on the page.
+// changeSource applies an edit that cannot fail to the draft's source. It returns an empty address, so the person stays on the
+// page.
 func (w wizard) changeSource(edit func(*spec.MigrationSource)) (string, error) {
 	return "", w.change(func(definition *spec.Migration) error {
 		edit(&definition.Source)

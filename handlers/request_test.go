@@ -43,7 +43,7 @@ func posting(t *testing.T) (answer func(func(request) error) *http.Response, dir
 
 func TestAPostThatHasChangedSomethingIsNeverAnsweredWithAPage(t *testing.T) {
 	answer, _ := posting(t)
-	// The second fails before it has changed anything, and the third only afterwards.
+	// The second request fails before it has changed anything. The third request fails after it has created a category.
 	for _, c := range []struct {
 		categories []string
 		want       int

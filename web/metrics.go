@@ -39,7 +39,7 @@ func (s *Server) metrics(c *gin.Context) {
 	for _, standing := range overview.DateStatuses {
 		jobs.WithLabelValues(string(standing)).Set(float64(summary.Counts[standing]))
 	}
-	runs := gauge("runs", "Runs that have not settled.", "status")
+	runs := gauge("runs", "Runs that have not finished.", "status")
 	for status, count := range metrics.Runs {
 		runs.WithLabelValues(string(status)).Set(float64(count))
 	}

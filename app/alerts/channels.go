@@ -32,7 +32,7 @@ type Service struct{ app *app.App }
 func New(a *app.App) Service {
 	s := Service{a}
 	a.Runner.OnFinished(s.onRunFinished)
-	a.Runner.Handle(deliverChore, s.deliver)
+	a.Runner.Handle(deliverTask, s.deliver)
 	a.Runner.Every("alerts.deadlines", time.Minute, s.watchDeadlines)
 	a.Runner.Every("alerts.lag", time.Minute, s.watchLag)
 	return s

@@ -16,7 +16,8 @@ import (
 )
 
 const (
-	deliverChore = "alerts.deliver"
+	// deliverTask names a background task. The name is stored in the database, so it must not change.
+	deliverTask = "alerts.deliver"
 	// Events are batched into one message. The message is sent once the channel has had no new event for QuietPeriod, and at the
 	// latest maxGatherTime after its first event.
 	QuietPeriod   = 30 * time.Second
@@ -59,7 +60,7 @@ func (s Service) raise(tx *gorm.DB, channels []models.AlertChannel, jobID int64,
 }
 
 func (s Service) deliverIn(tx *gorm.DB, channelID int64, delay time.Duration) error {
-	return s.app.Runner.Later(tx, deliverChore, strconv.FormatInt(channelID, 10), delay)
+	return s.app.Runner.Later(tx, deliverTask, strconv.FormatInt(channelID, 10), delay)
 }
 
 // deliver is the background task that sends a channel's waiting events as one message. The events are deleted only after the

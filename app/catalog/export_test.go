@@ -6,7 +6,7 @@ import (
 	"github.com/maxsync/maxsync/models"
 )
 
-const RefreshChore = refreshChore
+const RefreshTask = refreshTask
 
 func (s Tables) RunRefresh(ctx context.Context, connection models.Connection) error {
 	return s.runRefresh(ctx, connection)

@@ -42,7 +42,7 @@ func (s Tables) recordLoad(tx *gorm.DB, run models.Run, table string) error {
 	}
 	return errors.Join(err,
 		tx.Model(&models.CatalogTable{ID: tables[0].ID}).UpdateColumns(changes).Error,
-		s.app.Runner.Later(tx, describeChore, fmt.Sprint(job.TargetID), describeDelay))
+		s.app.Runner.Later(tx, describeTask, fmt.Sprint(job.TargetID), describeDelay))
 }
 
 // refileTarget files a job's target table in the job's category when the job is saved. A table that is not in the catalog yet is

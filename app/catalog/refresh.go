@@ -19,8 +19,9 @@ import (
 )
 
 const (
-	refreshChore  = "catalog.refresh"
-	describeChore = "catalog.describe"
+	// These name background tasks. The names are stored in the database, so they must not change.
+	refreshTask  = "catalog.refresh"
+	describeTask = "catalog.describe"
 
 	refreshInterval = 15 * time.Minute
 	// describeDelay is the wait between a run and fetching its table's details, so that the tables of many small runs share one
@@ -99,7 +100,7 @@ func (s Tables) askRefresh(tx *gorm.DB, connection models.Connection) error {
 		Columns:   []clause.Column{{Name: "connection_id"}},
 		DoUpdates: clause.AssignmentColumns([]string{"connection_version", "pending", "asked_at"}),
 	}
-	return errors.Join(tx.Clauses(upsert).Create(&asked).Error, s.app.Runner.Later(tx, refreshChore, fmt.Sprint(connection.ID), 0))
+	return errors.Join(tx.Clauses(upsert).Create(&asked).Error, s.app.Runner.Later(tx, refreshTask, fmt.Sprint(connection.ID), 0))
 }
 
 // Refresh starts listing one connection's tables in the background. With an empty name, it refreshes every connection.
@@ -123,7 +124,7 @@ func (s Tables) CancelRefresh(ctx context.Context, connectionName string) error 
 		unfetched := staleTables(tx, connection.ID).Where("loaded_at IS NULL OR loaded_at < described_at")
 		return errors.Join(
 			unfetched.UpdateColumns(map[string]any{"stale": 0, "stamp": ""}).Error,
-			s.app.Runner.Withdraw(tx, refreshChore, fmt.Sprint(connection.ID)),
+			s.app.Runner.Withdraw(tx, refreshTask, fmt.Sprint(connection.ID)),
 			s.app.Record(tx, app.AreaConnection, connection.Name, "Cancelled the refresh of the catalog."))
 	})
 }

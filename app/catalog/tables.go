@@ -28,8 +28,8 @@ func NewTables(a *app.App) Tables {
 	s := Tables{a}
 	a.Store.OnJobSaved(refileTarget)
 	a.Runner.OnFinished(s.onRunFinished)
-	a.Runner.Handle(refreshChore, s.onConnection(s.runRefresh))
-	a.Runner.Handle(describeChore, s.onConnection(s.describeStale))
+	a.Runner.Handle(refreshTask, s.onConnection(s.runRefresh))
+	a.Runner.Handle(describeTask, s.onConnection(s.describeStale))
 	a.Runner.Every("catalog.schedule", time.Minute, s.askDueRefreshes)
 	return s
 }

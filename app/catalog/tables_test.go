@@ -142,9 +142,9 @@ func TestACancelledRefreshStopsAndTheNextDoesTheRest(t *testing.T) {
 	states, err := c.Catalog().Refreshes(c.admin)
 	require.NoError(t, err)
 	require.Equal(t, []any{false, catalog.RefreshCancelled, false}, []any{states[0].Pending, states[0].Error.Code, c.table("a").Pending})
-	var chores int64
-	require.NoError(t, c.DB.Read(c.admin).Model(&models.BackgroundTask{}).Where("name = ?", catalog.RefreshChore).Count(&chores).Error)
-	require.Zero(t, chores)
+	var tasks int64
+	require.NoError(t, c.DB.Read(c.admin).Model(&models.BackgroundTask{}).Where("name = ?", catalog.RefreshTask).Count(&tasks).Error)
+	require.Zero(t, tasks)
 
 	c.proxy.Clear()
 	require.Nil(t, c.refresh().Error)

@@ -53,10 +53,10 @@ func TestADraftThatTakesInAnEditMustBeReviewedAgain(t *testing.T) {
 	_, err = c.Drafts().Finish(c.Ctx, id, reviewed.Revision())
 	require.ErrorContains(t, err, "since you reviewed it")
 
-	for _, step := range []struct{ retries, unsettled int }{{3, 1}, {2, 0}} {
+	for _, step := range []struct{ retries, unresolved int }{{3, 1}, {2, 0}} {
 		collisions, err := setRetries(step.retries).Unresolved()
 		require.NoError(t, err)
-		require.Len(t, collisions, step.unsettled)
+		require.Len(t, collisions, step.unresolved)
 	}
 }
 

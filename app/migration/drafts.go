@@ -29,7 +29,7 @@ type Drafts struct {
 // NewDrafts returns the draft service, and registers the background task that samples a draft's tables.
 func NewDrafts(a *app.App, migrations Service) Drafts {
 	s := Drafts{app: a, migrations: migrations, surveys: &surveyCache{}}
-	a.Runner.Handle(samplingChore, s.sample)
+	a.Runner.Handle(samplingTask, s.sample)
 	return s
 }
 

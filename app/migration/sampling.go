@@ -24,7 +24,8 @@ import (
 )
 
 const (
-	samplingChore = "sample a draft"
+	// samplingTask names a background task. The name is stored in the database, so it must not change.
+	samplingTask = "sample a draft"
 	// storeSamplesEvery is how often sampling stores its progress. That is also when it notices that the draft has changed.
 	storeSamplesEvery = 500 * time.Millisecond
 	// samplingTurn is about how long sampling holds its database connections before it releases them, so that runs and forms get
@@ -36,7 +37,7 @@ const (
 func (s Drafts) Sampled(ctx context.Context, id int64) (Draft, error) {
 	draft, err := s.Screened(ctx, id)
 	if err == nil && draft.Problem == nil && len(draft.Plan.Unsampled()) > 0 {
-		err = s.app.Runner.Later(s.app.DB.Write(ctx), samplingChore, strconv.FormatInt(id, 10), 0)
+		err = s.app.Runner.Later(s.app.DB.Write(ctx), samplingTask, strconv.FormatInt(id, 10), 0)
 	}
 	return draft, err
 }
