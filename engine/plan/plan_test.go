@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -113,6 +114,14 @@ func TestPropose(t *testing.T) {
 		got := strings.Join(parts, " ")
 		require.Equal(t, c.want, strings.TrimSpace(got), name)
 	}
+}
+
+func TestAnIDIsNeverTakenForATime(t *testing.T) {
+	table := SourceTable{Name: spec.TableName{Table: "pay_log"}, Columns: []SourceColumn{
+		{Name: "order_id", Kind: Integer}, {Name: "tradeNo", Kind: Integer}, {Name: "paid", Kind: Integer},
+	}}
+	row := slices.Repeat([]any{int64(1710000000)}, len(WorthSampling(spec.Source{}, table)))
+	require.Equal(t, "paid", Propose(spec.Source{}, table, [][]any{row}, time.UTC).Logged.Column)
 }
 
 func TestSplitScript(t *testing.T) {

@@ -61,6 +61,8 @@ var (
 	createdRole = newRole(`create|created|creation|add|added|insert|inserted|reg|register|registered|made`, `c`, `创建|添加|新增|插入|注册|入库`)
 	updatedRole = newRole(`update|updated|modify|modified|change|changed|edit|edited|upd`, `u|m|up`, `更新|修改|变更`)
 	timeWords   = regexp.MustCompile(`(?i)time|date|day|stamp|_(at|on|ts|dt)$|时间|日期`)
+	// idName matches order_id, orderId and the like, whose values are often of the same size as unix times.
+	idName = regexp.MustCompile(`(?i:(^|_)(id|no|sn))$|[a-z](Id|ID|No)$`)
 )
 
 // score rates how likely a column is to have the role: 3 if its name matches, 2 if its comment matches, 1 if only the end of its
@@ -91,7 +93,7 @@ func WorthSampling(source spec.Source, table SourceTable) []SourceColumn {
 		hasTimeWord := timeWords.MatchString(column.Name) || timeWords.MatchString(column.Comment)
 		hasTimeName := hasTimeWord || createdRole.score(column)+updatedScore(column) > 0
 		isNamedTime := hasTimeName && column.Kind.CanHoldTime()
-		mayBeUnixTime := column.Kind == Integer && !slices.Contains(table.Key, column.Name)
+		mayBeUnixTime := column.Kind == Integer && !slices.Contains(table.Key, column.Name) && !idName.MatchString(column.Name)
 		likely := column.Kind.IsTime() || mayBeUnixTime || isNamedTime
 		return !likely || IsHidden(source, column) || MaskOf(source, column.Name) != ""
 	})

@@ -21,8 +21,8 @@ const (
 // Filter applies exclusions and masks to the JSON in one column's values. It removes hidden keys and replaces the values of masked
 // keys. Every other byte is kept, so no number is rounded and no string is escaped again. It is not safe for concurrent use.
 //
-// Truncated or broken JSON is filtered up to the first syntax error. If that error is inside a hidden or masked value, the value is
-// removed too. JSON that is encoded inside a JSON string is filtered as well.
+// Truncated or broken JSON is filtered up to the first syntax error, and cut off where a hidden or masked value follows that error
+// or contains it. JSON that is encoded inside a JSON string is filtered as well.
 type Filter struct {
 	// Path is the column's name. Decide is called with each key's full path, such as doc.items.phone. Array indexes are not in the
 	// path.
@@ -85,8 +85,12 @@ func (f *Filter) apply(level int, text []byte, at *keyNode, outer spec.Mask) ([]
 	e := f.editors[level]
 	e.text, e.input, e.out, e.done, e.outer = text, *bytes.NewBuffer(text), e.out[:0], 0, outer
 	e.decoder.Reset(&e.input, jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
-	for more := true; more; {
-		more = e.value(at) && e.offset() < len(text)
+	isValid := e.value(at)
+	for isValid && e.offset() < len(text) {
+		isValid = e.value(at)
+	}
+	if !isValid {
+		e.cutBrokenTail(at)
 	}
 	if e.done == 0 {
 		return text, false

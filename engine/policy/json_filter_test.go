@@ -43,7 +43,14 @@ func TestOnlyRuledKeysChange(t *testing.T) {
 		`{"phone":1,"a":"cut`:                `{"a":"cut`,
 		"{\"phone\":1,\"a\":\"\xff\"}":       "{\"a\":\"\xff\"}",
 		`[INFO] phone: 1`:                    `[INFO] phone: 1`,
-		`{name} has {"phone": 1}`:            `{name} has {"phone": 1}`,
+		`{name} has {"phone": 1}`:            `{name} has {`,
+		`{name} has a phone: 1`:              `{name} has a phone: 1`,
+		`{"a":NaN,"b":"phone"}`:              `{"a":NaN,"b":"phone"}`,
+		`{"a":NaN,"phone":1,"b":2}`:          `{"a":NaN,`,
+		`{"phone":1,"a":NaN,"email":2}`:      `{"a":NaN,`,
+		`{'a': 1, 'b': {'phone': 2}}`:        `{'a': 1, 'b': {`,
+		`{a: 1, phone: 2}`:                   `{a: 1, `,
+		`{"a":NaN,"raw":"{\"phone\":1}"}`:    `{"a":NaN,"raw":`,
 		deep(`{"phone":1,"b":"phone"}`):      deep(`{"b":"phone"}`),
 	} {
 		input := []byte(text)
