@@ -65,7 +65,8 @@ func TestFormsAndErrorsLeadToTheManual(t *testing.T) {
 		}
 	}
 	for path, page := range map[string]string{
-		"/new/migration": "whole-database", "/uploads": "files", "/import": "datax", "/new/alert": "alerts", "/jobs/users/backfill": "scheduling",
+		"/new/migration": "whole-database", "/uploads": "files", "/import": "datax",
+		"/new/alert": "alerts", "/jobs/users/backfill": "scheduling",
 	} {
 		b.open(path)
 		b.hasHelp(".page-head", page)

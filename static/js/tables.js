@@ -13,7 +13,9 @@ function fit(box) {
   const table = box.querySelector("table");
   if (!table?.tHead || box.matches(keepsColumns)) return;
   const rows = [...table.querySelectorAll("tbody > tr")].filter((row) => row instanceof HTMLTableRowElement);
-  if (!box.hasAttribute("data-stacked") && box.scrollWidth <= box.clientWidth && rows.every((row) => row.offsetHeight < squeezedHeight)) return;
+  const fits = box.scrollWidth <= box.clientWidth && rows.every((row) => row.offsetHeight < squeezedHeight);
+  // The manual's cells hold sentences, which are hard to read in narrow columns even if the table fits.
+  if (fits && !box.hasAttribute("data-stacked") && !box.closest(".manual-text")) return;
   const headings = [...table.tHead.rows[0].cells].map((cell) => (cell.querySelector(".visually-hidden") ? "" : cell.textContent.trim()));
   for (const row of rows) {
     for (const cell of row.cells) {
