@@ -11,11 +11,8 @@ import (
 	"github.com/maxsync/maxsync/runner"
 )
 
-// Limits of a backfill's Concurrency.
-const (
-	DefaultBackfillConcurrency = runner.DefaultBackfillConcurrency
-	MaxBackfillConcurrency     = runner.MaxBackfillConcurrency
-)
+// DefaultBackfillConcurrency is how many of a backfill's runs execute at once if the request does not say.
+const DefaultBackfillConcurrency = runner.DefaultBackfillConcurrency
 
 // Backfills runs jobs over ranges of business dates. Runs.List finds a backfill's runs.
 type Backfills struct{ app *App }
