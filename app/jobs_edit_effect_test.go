@@ -140,3 +140,16 @@ func TestNullIsNoAnswerForAColumnThatTheFilterNeeds(t *testing.T) {
 		"cannot go on with NULL")
 	require.NoError(t, l.Jobs().Decide(l.Ctx, "orders", plan.Decision{Column: "updated_at", Action: plan.FillWithNull}))
 }
+
+func TestAHarmlessEditOfAMigrationSaysNothingOfItsJSONColumns(t *testing.T) {
+	migration := func(settings string) string {
+		changes := strings.NewReplacer("tables:", "exclude: [phone], tables:", "ods_", "all_")
+		return changes.Replace(apptest.OrdersMigration("deletes: remove" + settings))
+	}
+	l := apptest.NewLoading(t, apptest.OrdersJob("mode: replace"))
+	l.Shop.Exec(t, `ALTER TABLE orders ADD doc JSON, ADD phone TEXT; UPDATE orders SET doc = '{"a": 1}'`)
+	_, err := l.Apply(migration(""))
+	require.NoError(t, err)
+	l.RunExpecting("all.orders", app.RunRequest{}, models.Succeeded)
+	require.Empty(t, dryRun(l, migration(", parallelism: 2")).Edits)
+}

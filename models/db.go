@@ -34,6 +34,8 @@ type Options struct {
 	Unlocked bool
 	// CredentialsHosts are the hosts, besides Alibaba Cloud's own, to which the machine's cloud credentials may be sent.
 	CredentialsHosts []string
+	// Now gives the time at which rows are created and updated. It defaults to time.Now.
+	Now func() time.Time
 }
 
 // DB is MaxSync's own database, with its data directory and encryption keys.
@@ -45,6 +47,7 @@ type DB struct {
 	MaskKey []byte
 
 	credentialsHosts []string
+	now              func() time.Time
 	// spools is the random name of the folder that holds pushed events. See spoolsSetting.
 	spools string
 
@@ -58,7 +61,7 @@ type DB struct {
 
 // Open opens MaxSync's database. It creates the database, or migrates its tables, as needed.
 func Open(ctx context.Context, options Options) (*DB, error) {
-	db := &DB{Dir: options.Dir, credentialsHosts: options.CredentialsHosts}
+	db := &DB{Dir: options.Dir, credentialsHosts: options.CredentialsHosts, now: options.Now}
 	if err := db.open(ctx, options); err != nil {
 		_ = db.Close()
 		return nil, Explain(err)
@@ -94,13 +97,17 @@ func errDataDirectory(dir string, cause error) error {
 		WithFix("Give %s a directory that this user can write to.", i18n.Setting("--data")).WithCause(cause)
 }
 
-func openGORM(dialector gorm.Dialector) (*gorm.DB, error) {
+func (db *DB) openGORM(dialector gorm.Dialector) (*gorm.DB, error) {
+	now := db.now
+	if now == nil {
+		now = time.Now
+	}
 	return gorm.Open(dialector, &gorm.Config{
 		// GORM's log would print the values of failed statements.
 		Logger:          logger.Discard,
 		TranslateError:  true,
 		CreateBatchSize: 200,
-		NowFunc:         func() time.Time { return time.Now().UTC().Truncate(time.Microsecond) },
+		NowFunc:         func() time.Time { return now().UTC().Truncate(time.Microsecond) },
 	})
 }
 

@@ -46,10 +46,10 @@ func (db *DB) openPostgres(ctx context.Context, options Options) error {
 		return err
 	}
 	db.closers = append(db.closers, func() error { db.listener.Close(); return nil })
-	if db.write, err = openGORM(postgres.New(postgres.Config{Conn: db.pool})); err != nil {
+	if db.write, err = db.openGORM(postgres.New(postgres.Config{Conn: db.pool})); err != nil {
 		return err
 	}
-	db.read, err = openGORM(postgres.New(postgres.Config{Conn: readers}))
+	db.read, err = db.openGORM(postgres.New(postgres.Config{Conn: readers}))
 	return err
 }
 

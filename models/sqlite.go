@@ -53,7 +53,7 @@ func (db *DB) sqlitePool(address string, size int) (*gorm.DB, *sql.DB, error) {
 	pool.SetMaxOpenConns(size)
 	pool.SetMaxIdleConns(size)
 	db.closers = append(db.closers, pool.Close)
-	handle, err := openGORM(sqlite.New(sqlite.Config{Conn: pool}))
+	handle, err := db.openGORM(sqlite.New(sqlite.Config{Conn: pool}))
 	return handle, pool, err
 }
 

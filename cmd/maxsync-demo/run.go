@@ -54,7 +54,7 @@ func run(ctx context.Context, o options) (err error) {
 	defer func() { err = errors.Join(err, r.servers.Close()) }()
 
 	config := web.Config{
-		Store: models.Options{Dir: o.dir}, Listen: o.listen,
+		Store: models.Options{Dir: o.dir, Now: r.servers.Clock.Now}, Listen: o.listen,
 		Logger: slog.New(slog.NewTextHandler(os.Stderr, &slog.HandlerOptions{Level: slog.LevelWarn})),
 	}
 	if err := errors.Join(r.state.Save(), r.connect(ctx, config)); err != nil {
@@ -73,6 +73,11 @@ func run(ctx context.Context, o options) (err error) {
 // connect saves the current addresses of the shop and the sandbox in their connections, and leaves the other settings alone.
 // It is called before the runner starts, so that an interrupted run does not resume with an old address.
 func (r *running) connect(ctx context.Context, config web.Config) (err error) {
+	// A run's sample rows are hidden if its connection was edited after it, so the connections must be older than the history.
+	if !r.historyFrom.IsZero() {
+		r.servers.Clock.Set(r.historyFrom)
+		defer r.servers.Clock.Reset()
+	}
 	install, err := web.Open(ctx, config)
 	if err != nil {
 		return err

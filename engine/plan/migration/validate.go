@@ -221,6 +221,15 @@ func (t *Table) NextRun(zone *time.Location) *plan.Plan {
 	}
 	input := t.input()
 	input.ScheduledAt, input.Loaded = anyTime.In(zone), t.Member.Loaded
+	// A JSON column's Form depends on the job's rules, and a migration describes its tables with no job. The loaded Form is
+	// taken, since a change of rules is found by comparing the rules themselves.
+	input.Source.Columns = slices.Clone(input.Source.Columns)
+	for i, column := range input.Source.Columns {
+		at := slices.IndexFunc(input.Loaded, func(loaded plan.LoadedColumn) bool { return loaded.Source == column.Name })
+		if column.Nested && column.Form == "" && at >= 0 {
+			_, input.Source.Columns[i].Form, _ = strings.Cut(input.Loaded[at].Form, " ")
+		}
+	}
 	built, err := plan.Build(input)
 	if err != nil {
 		return nil
