@@ -18,7 +18,7 @@ import (
 const module = "github.com/maxsync/maxsync/"
 
 // neverOnAPage matches the source files whose sentences are never shown in the console, and so may spell keys and flags.
-var neverOnAPage = regexp.MustCompile(`^(cmd|demo|bench|web|handlers/api)/|^app/migration_files\.go$|^engine/spec/file(_shape)?\.go$`)
+var neverOnAPage = regexp.MustCompile(`^(cmd|demo|bench|web|handlers/api)/|^app/migration/job_files\.go$|^engine/spec/job_file(_types)?\.go$`)
 
 // jobFileKeys returns the path of each key that a job file's connections, jobs and migrations have.
 func jobFileKeys(t *testing.T) []string {

@@ -48,7 +48,7 @@ func (r *Runner) CancelAll(tx *gorm.DB, by string) error {
 	return r.within(tx, func(d *dispatch) error { return d.cancelAll(d.runs(), by) })
 }
 
-// RestoredAt returns when the install was last restored from a backup, or zero if it never was.
+// RestoredAt returns when the database was last restored from a backup, or zero if it never was.
 func RestoredAt(tx *gorm.DB) (time.Time, error) {
 	setting, err := models.ReadSetting(tx, restoredSetting)
 	if setting == "" {

@@ -175,7 +175,7 @@ func TestOneReaderServesAServersJobsAndMovesToAnotherWorker(t *testing.T) {
 		require.Len(w, readers, 1)
 
 		require.NoError(w, first.Stop(w.Context()))
-		// The row is left as by a worker that has died, and whose lease is about to lapse.
+		// Make the row look as if its worker had died, with a lease that is about to expire.
 		require.NoError(w, w.db.Write(w.Context()).Model(&readers[0]).
 			UpdateColumn("lease_until", time.Now().Add(200*time.Millisecond)).Error)
 		shop.Exec(w, "UPDATE t SET id = 'b'")

@@ -21,6 +21,6 @@ func verifyCommand(c *cli) *cobra.Command {
 	})
 	c.dateFlag(cmd, &request.Date)
 	c.rangeFlags(cmd, &request.From, &request.To)
-	cmd.Flags().BoolVar(&repair, "repair", false, c.text("mend what differs"))
+	cmd.Flags().BoolVar(&repair, "repair", false, c.text("repair the rows that differ"))
 	return cmd
 }

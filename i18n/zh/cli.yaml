@@ -134,7 +134,7 @@
 "how many runs this process executes at once": "此进程同时执行的运行数"
 "how many to show": "显示多少条"
 "keep only runs with this status, such as failed": "只显示此状态的运行，例如 failed"
-"mend what differs": "修复不一致之处"
+"repair the rows that differ": "修复不一致之处"
 "paused": "已暂停"
 "run only the job of this name": "只运行此名称的任务"
 "say what would be done, and do nothing": "只说明将要执行的操作，不实际执行"
