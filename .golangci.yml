@@ -23,6 +23,7 @@ linters:
     - forbidigo
     - godox
     - intrange
+    - lll
     - nolintlint
     - revive
     - rowserrcheck
@@ -36,6 +37,9 @@ linters:
       - path: ^(engine/policy/|engine/plan/migration/(tables|columns)\.go|models/category_filing\.go|app/bulk\.go)
         linters: [forbidigo]
         text: spec\.Match
+      # A line may be longer if it holds a message: a string of 60 characters or more, which is then easy to search for.
+      - linters: [lll]
+        source: '^[^"`]*("([^"\\]|\\.)*"[^"`]*)*("([^"\\]|\\.){60,}"|`[^`]{60,}`)'
 
   settings:
     errcheck:
@@ -50,6 +54,9 @@ linters:
           msg: a test that lacks something fails and says what to install
         - pattern: ^spec\.Match$
           msg: only engine/policy holds a column rule to a name
+    lll:
+      line-length: 140
+      tab-width: 4
     nolintlint:
       require-explanation: true
       require-specific: true
