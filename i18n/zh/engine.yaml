@@ -6,7 +6,7 @@
 "%d {row was|rows were} rejected, which the job tolerates.": "有 %d 条脏数据，在任务允许的范围内。"
 "%d {time|times} fell in an hour that daylight saving skips, and moved forward by it.": "%d 个时间落在夏令时跳过的时段内，已相应顺延。"
 "%s already holds %d {row|rows} that this job did not write.": "%s 中已有 %d 行并非本任务写入的数据。"
-"%s differs from the source: %d {row is|rows are} missing, %d changed and %d extra.": "%s 与源表不一致：缺少 %d 行，不同 %d 行，多出 %d 行。"
+"%s differs from the source: %d {row is|rows are} missing, %d changed and %d extra.": "%s 与源表不一致：缺失 %d 行，值不同 %d 行，多余 %d 行。"
 "%s does not exist yet, or lacks some of the job's columns.": "%s 尚不存在，或缺少任务的某些字段。"
 "%s exists, and this job did not create it. If it holds rows, the run will ask before it replaces them.": "%s 已存在，且不是本任务创建的。如果其中有数据，运行时会先征得同意再覆盖。"
 "%s has %d {row|rows} more than this run accounts for. Something else has written to it.": "%s 比本次运行预期的多出 %d 行，说明还有其他程序在写入。"

@@ -161,7 +161,7 @@
 "Tables": "表"
 "Take the tables that match": "选取匹配的表"
 "The column %s has the name of the partition column, so it gets another in the target.": "字段 %s 与分区字段同名，因此在目标表中会改用其他名称。"
-"The connection also protects %s, for every job.": "此数据源还对所有任务保护 %s。"
+"The connection also protects %s, for every job.": "以下字段受数据源保护，任何任务都无法读取：%s。"
 "The draft has been discarded.": "草稿已丢弃。"
 "The draft has changed since you reviewed it.": "在你检查之后，草稿又有了变化。"
 "The draft is saved as you go.": "草稿会随时保存。"

@@ -59,7 +59,7 @@
 "Every value of %s will be copied to MaxCompute as it is.": "%s 的所有值都将以明文同步到 MaxCompute。"
 "Follow it, masked": "跟随新名称并脱敏"
 "Give a mask only with approve or follow.": "只有 approve 或 follow 可以指定脱敏方式。"
-"IN MAXCOMPUTE": "MAXCOMPUTE 中的形式"
+"IN MAXCOMPUTE": "MaxCompute 中的形式"
 "If it is the same column, it keeps its mask: %s": "如果是同一个字段，将沿用原有的脱敏方式：%s"
 "In MaxCompute": "MaxCompute 中的形式"
 "In the clear": "明文"

@@ -16,7 +16,7 @@
 "%d {row|rows}": "%d 行"
 "%d {run|runs} will be made": "将创建 %d 次运行"
 "%d {table differs|tables differ} from the source": "%d 张表与源端不一致"
-"%d {table is|tables are} not compared in full by every run.": "%d 张表并非每次运行都做全量比对。"
+"%d {table is|tables are} not compared in full by every run.": "有 %d 张表平时只同步最近的变更，不是每次运行都比对全表。"
 "%s ago": "%s前"
 "%s and %d more": "%s 及另外 %d 个"
 "%s has been deleted.": "%s 已删除。"
