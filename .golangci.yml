@@ -34,7 +34,7 @@ linters:
     presets: [std-error-handling]
     rules:
       # Besides engine/policy, these match the names of tables and jobs, and what a person searches for.
-      - path: ^(engine/policy/|engine/plan/migration/(tables|columns)\.go|models/category_filing\.go|app/bulk\.go)
+      - path: ^(engine/policy/|engine/plan/migration/(table_selection|column_report)\.go|models/category_assignment\.go|app/jobs_bulk_edit\.go)
         linters: [forbidigo]
         text: spec\.Match
       # A line may be longer if it holds a message: a string of 60 characters or more, which is then easy to search for.

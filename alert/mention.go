@@ -59,7 +59,7 @@ func ownersOf(events []Event) []string {
 	return slices.Compact(owners)
 }
 
-// mentioned returns the ids of the owners whom the message should @-mention. A recovery mentions nobody. A test message mentions
+// mentioned returns the ids of the job owners whom the message should @-mention. A recovery mentions nobody. A test message mentions
 // every owner, to show that their ids are right.
 func (m Message) mentioned() (ids []string) {
 	owners := ownersOf(slices.DeleteFunc(slices.Clone(m.Events), func(event Event) bool { return event.Topic == Recovery }))

@@ -11,7 +11,7 @@ import (
 	"github.com/maxsync/maxsync/runner"
 )
 
-// DefaultBackfillConcurrency is how many of a backfill's runs execute at once if the request does not say.
+// DefaultBackfillConcurrency is how many of a backfill's runs execute at the same time if the request does not say.
 const DefaultBackfillConcurrency = runner.DefaultBackfillConcurrency
 
 // Backfills runs jobs over ranges of business dates. Runs.List finds a backfill's runs.

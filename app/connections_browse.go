@@ -18,9 +18,9 @@ import (
 // MaxTargetTables is the most tables that TargetTables returns. A caller finds the others by giving a longer prefix.
 const MaxTargetTables = 1000
 
-// RevealConnection returns a saved connection with its secrets decrypted, so that its server can be called. The caller must be an
+// DecryptConnection returns a saved connection with its secrets decrypted, so that its server can be called. The caller must be an
 // editor.
-func (a *App) RevealConnection(ctx context.Context, name string) (spec.Connection, error) {
+func (a *App) DecryptConnection(ctx context.Context, name string) (spec.Connection, error) {
 	if err := Require(ctx, models.Editor); err != nil {
 		return spec.Connection{}, err
 	}
@@ -28,7 +28,7 @@ func (a *App) RevealConnection(ctx context.Context, name string) (spec.Connectio
 	if err != nil {
 		return spec.Connection{}, err
 	}
-	return a.DB.Reveal(saved)
+	return a.DB.Decrypt(saved)
 }
 
 // Test tests a saved connection, and stores whether the test failed. A failed test is described in the report, and is not an
@@ -38,7 +38,7 @@ func (s Connections) Test(ctx context.Context, name string) (probe.Report, error
 	if err := cmp.Or(Require(ctx, models.Editor), err); err != nil {
 		return probe.Report{}, err
 	}
-	connection, err := s.app.DB.Reveal(saved)
+	connection, err := s.app.DB.Decrypt(saved)
 	if err != nil {
 		return probe.Report{}, err
 	}
@@ -77,7 +77,7 @@ func (a *App) withSource(ctx context.Context, name string, use func(context.Cont
 }
 
 func (a *App) withTarget(ctx context.Context, name string, use func(context.Context, *maxcompute.Client) error) error {
-	connection, err := a.RevealConnection(ctx, name)
+	connection, err := a.DecryptConnection(ctx, name)
 	if err != nil {
 		return err
 	}

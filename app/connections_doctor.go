@@ -157,7 +157,7 @@ func (s Connections) examine(ctx context.Context, arg string) error {
 		return unfinishedExamination(s.app.DB.Write(ctx), id).
 			Select("connection_version", "finished_at", "expected_steps", "report").UpdateColumns(&row).Error
 	}
-	connection, err := s.app.DB.Reveal(saved)
+	connection, err := s.app.DB.Decrypt(saved)
 	if err != nil {
 		return store(probe.Report{Steps: []probe.Step{{Name: i18n.New("Check the keys"), Fault: Shown(ctx, err)}}}, 1, new(s.app.Now()))
 	}

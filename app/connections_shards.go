@@ -11,8 +11,9 @@ import (
 	"github.com/maxsync/maxsync/models"
 )
 
-// revealSource is RevealConnection for a job's source. The connections of shards on other servers are returned in Peers.
-func (a *App) revealSource(ctx context.Context, selection spec.Source) (spec.Connection, error) {
+// decryptSource returns a job's source connection with its secrets decrypted. The connections of shards on other servers are
+// returned in Peers.
+func (a *App) decryptSource(ctx context.Context, selection spec.Source) (spec.Connection, error) {
 	if err := Require(ctx, models.Editor); err != nil {
 		return spec.Connection{}, err
 	}
@@ -20,14 +21,14 @@ func (a *App) revealSource(ctx context.Context, selection spec.Source) (spec.Con
 	if err != nil {
 		return spec.Connection{}, err
 	}
-	return a.DB.RevealSource(a.DB.Read(ctx), saved, selection)
+	return a.DB.DecryptSource(a.DB.Read(ctx), saved, selection)
 }
 
 // withSelection opens every connection that a job's source reads, within the limits of Ask, and calls use.
 func (a *App) withSelection(
 	ctx context.Context, selection spec.Source, use func(context.Context, source.Source, spec.Connection) error,
 ) error {
-	connection, err := a.revealSource(ctx, selection)
+	connection, err := a.decryptSource(ctx, selection)
 	if err != nil {
 		return err
 	}

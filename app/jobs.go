@@ -30,7 +30,7 @@ type JobQuery struct {
 	Paused *bool         `form:"paused"`
 	// Undecided keeps the jobs with a column change that waits for a decision.
 	Undecided bool `form:"undecided"`
-	// Lingering keeps the jobs whose targets hold old values that the rules now exclude or mask.
+	// Lingering keeps the jobs whose targets hold old values that the column rules now exclude or mask.
 	Lingering bool `form:"lingering"`
 	// Differing keeps the jobs whose targets are known to differ from their sources.
 	Differing bool `form:"differing"`

@@ -102,7 +102,7 @@ func (s Jobs) CheckSQL(ctx context.Context, definition spec.Job, date string) (c
 		Name: "check", Mode: spec.SQL, SQL: definition.SQL, Params: definition.Params,
 		Target: spec.Target{Connection: definition.Target.Connection},
 	}
-	target, err := s.app.RevealConnection(ctx, definition.Target.Connection)
+	target, err := s.app.DecryptConnection(ctx, definition.Target.Connection)
 	if err := cmp.Or(definition.Validate(), err); err != nil {
 		return nil, err
 	}

@@ -104,7 +104,7 @@ func (t table) generate(ctx context.Context, database *mysqltest.Database) error
 	return nil
 }
 
-// load fills the draft in two halves at once, since MySQL gives each LOAD DATA one thread.
+// load fills the draft in two halves in parallel, since MySQL gives each LOAD DATA one thread.
 func (t table) load(ctx context.Context, database *mysqltest.Database) error {
 	const parts = 2
 	group, ctx := errgroup.WithContext(ctx)

@@ -163,7 +163,7 @@ func TestButtonsKeepTheirWord(t *testing.T) {
 		require.Contains(t, eval[string](b, element("#overview")+`.getAttribute("hx-trigger") ?? ""`), "every")
 		s.apply(`jobs: [{name: more, mode: replace, source: {connection: shop, table: sales}, target: {connection: warehouse, table: more}}]`)
 		s.run("more", app.RunRequest{})
-		// Returning to the tab refreshes the page at once, so simulate that instead of waiting for the next poll.
+		// Returning to the tab refreshes the page immediately, so simulate that instead of waiting for the next poll.
 		eval[bool](b, `document.dispatchEvent(new Event("visibilitychange"))`)
 		b.sees("2 of 2 jobs loaded")
 	})

@@ -58,7 +58,7 @@ func newProfiler(planned *plan.Plan, wanted *contract.Contract, rules policy.Rul
 	return p
 }
 
-// see inspects one row of the source. Several goroutines may call it at once.
+// see inspects one row of the source. Several goroutines may call it concurrently.
 func (p *profiler) see(cells []any) {
 	for _, column := range p.texts {
 		text, _ := cells[column.read].([]byte)
@@ -100,7 +100,7 @@ func (p *profiler) record(wanted, stored *contract.Contract) {
 		column.LooksHashed = column.LooksHashed || text.hashLike.Load()
 		if text.nested.Load() && !column.Nested && column.Mask == "" {
 			// Earlier releases copied JSON in a text column unfiltered, so the rows that they loaded may break any of today's
-			// rules.
+			// exclude, mask and protect rules.
 			if _, loaded := stored.Renamed(p.plan.Renames).Column(text.target); loaded && !column.Watched {
 				column.Unmet = p.rules.Unmet(stored.Rules, nil)
 			}

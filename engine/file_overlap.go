@@ -48,7 +48,7 @@ type overlap struct {
 	// chance.
 	related   map[string]bool
 	unrelated map[string]source.Doubt
-	// repeats is nil unless several unrelated files are added at once.
+	// repeats is nil unless several unrelated files are added in one run.
 	repeats *compare.Repeats
 	free    func()
 }

@@ -27,7 +27,8 @@ func rebuild(ctx context.Context, r *run) error {
 	scrubber := newScrubber(r)
 	needed := len(r.plan.Lingering)+len(r.plan.Widened)+len(scrubber.masked) > 0
 	if !needed && len(scrubber.filtered) > 0 {
-		// Most new rules match no JSON key of this table. Check first, since a rebuild makes a new table, which loses its grants.
+		// Most new exclude and mask rules match no JSON key of this table. Check first, since a rebuild makes a new table, which loses
+		// its grants.
 		r.log.Step(i18n.New("Read the target"))
 		var err error
 		if needed, err = r.target.WouldChange(ctx, r.plan.Target, scrubber.filtered, scrubber.edits(r.plan.Target)); err != nil {

@@ -18,10 +18,10 @@ func (f Field) Text() i18n.Text {
 	return i18n.New("%s: %s", setting, f.Message)
 }
 
-// Fields collects the problems that validation finds, so that a form can show all of them at once.
+// Fields collects the problems that validation finds, so that a form can show all of them together.
 type Fields []Field
 
-// maxFields limits the problems that are collected. It is more than anyone would correct at once, and keeps the response small.
+// maxFields limits the problems that are collected. It is more than anyone would correct at a time, and keeps the response small.
 const maxFields = 500
 
 // Full reports whether further problems would be dropped.

@@ -73,7 +73,7 @@ func rowID(column string, taken map[string]bool) string {
 }
 
 // ruleShownInRow reports whether a rule with a column's exact name is shown in that column's row. A rule that has exceptions is shown in
-// the list of rules instead.
+// the list of exclude and mask rules instead.
 func ruleShownInRow(source spec.Source, column string) bool { return source.Except[column] == nil }
 
 func columnRows(saved models.Job, source spec.Source, table plan.SourceTable) []columnRow {

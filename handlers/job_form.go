@@ -89,7 +89,7 @@ func (r request) reviewJob(form views.JobForm, edit app.JobEdit) error {
 	return r.render(views.JobReviewPage(form, review))
 }
 
-// checkJob saves an edit at once if it does not affect loaded rows. Otherwise it shows a page that explains the effect and asks
+// checkJob saves an edit immediately if it does not affect loaded rows. Otherwise it shows a page that explains the effect and asks
 // for confirmation.
 func (r request) checkJob(form views.JobForm, edit app.JobEdit) error {
 	effect, err := r.app.Jobs().Check(r.ctx(), edit)

@@ -31,7 +31,7 @@ func (f Forward) Serve(ctx context.Context, listener net.Listener) {
 	defer sessions.Wait()
 	defer context.AfterFunc(ctx, func() { _ = listener.Close() })()
 	room := make(chan struct{}, maxSenders)
-	// Rate-limit the warnings, because a rejected sender reconnects at once and would flood the log.
+	// Rate-limit the warnings, because a rejected sender reconnects immediately and would flood the log.
 	warnings := rate.NewLimiter(1, 20)
 	for ctx.Err() == nil {
 		conn, err := listener.Accept()

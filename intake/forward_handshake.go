@@ -17,7 +17,7 @@ import (
 
 const (
 	// greetAfter is how long the server waits for a new sender to speak before it sends HELO. A sender with a shared key waits for
-	// HELO. Most logging libraries have no handshake, send at once, and would mistake HELO for a bad ack.
+	// HELO. Most logging libraries have no handshake, send immediately, and would mistake HELO for a bad ack.
 	greetAfter = 100 * time.Millisecond
 	// authTimeout is how long a new sender has to present its secret.
 	authTimeout = 5 * time.Minute

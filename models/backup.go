@@ -148,7 +148,7 @@ func (db *DB) snapshot(ctx context.Context, dir string) (err error) {
 	return copyToSQLite(ctx, db, copied)
 }
 
-// place syncs a finished file to disk, makes it readable only by its owner, and renames it to its final name.
+// place syncs a finished file to disk, makes it readable only by the file's owner, and renames it to its final name.
 func place(finished, name string) error {
 	file, err := os.Open(finished)
 	if err != nil {

@@ -19,7 +19,7 @@ import (
 // IndexField is a searchable part of a table's text, such as its name or its columns.
 type IndexField string
 
-// The fields. Owners, tags and the ids of categories are indexed whole.
+// The fields. Table owners, tags and the ids of categories are indexed whole.
 const (
 	nameField     IndexField = "name"
 	notesField    IndexField = "notes"
@@ -238,7 +238,7 @@ func (e gramEdit) applyTo(old *big.Int) *big.Int {
 	return bitmap
 }
 
-// IndexedValues returns the owners or the tags that are in use, in order.
+// IndexedValues returns the table owners or the tags that are in use, in order.
 func IndexedValues(tx *gorm.DB, field IndexField) (values []string, err error) {
 	err = tx.Model(&catalogGram{}).Distinct().Where("field = ?", field).Order("gram").Pluck("gram", &values).Error
 	return values, err

@@ -77,7 +77,7 @@ type gramKey struct {
 
 type bitmaps map[gramKey]*big.Int
 
-// required returns the index keys of the category, owner and tag that every hit must have.
+// required returns the index keys of the category, table owner and tag that every hit must have.
 func (s TableSearch) required() []gramKey {
 	keys := []gramKey{{categoryField, categoryGram(s.CategoryID)}, {OwnerField, s.Owner}, {TagsField, s.Tag}}
 	return slices.DeleteFunc(keys, func(key gramKey) bool { return key.gram == "" })

@@ -186,7 +186,7 @@ func checkMove(tx *gorm.DB, category Category, parent Branch) error {
 	return err
 }
 
-// DeleteCategory deletes one category, and moves its children, tables and rules to its parent. If the parent is the root, the
+// DeleteCategory deletes one category, and moves its children, tables and filing rules to its parent. If the parent is the root, the
 // rules are deleted instead, and tables that are in no other category become unfiled.
 func DeleteCategory(tx *gorm.DB, branch Branch) error {
 	category, parent := branch.Last(), branch[:len(branch)-1]

@@ -20,7 +20,7 @@ type Connection struct {
 	ID   int64
 	Name string
 	Type spec.ConnectionType
-	// Spec holds no secret, so it is safe to show. DB.Reveal returns it with the secrets added.
+	// Spec holds no secret, so it is safe to show. DB.Decrypt returns it with the secrets added.
 	Spec    spec.Connection `gorm:"serializer:json"`
 	Secrets []byte          `json:"-"`
 	Version int
@@ -65,8 +65,8 @@ func bastionOf(c spec.Connection) string {
 	return fmt.Sprintf("%q", names)
 }
 
-// Reveal returns a connection's definition with its secrets and defaults.
-func (db *DB) Reveal(c Connection) (spec.Connection, error) {
+// Decrypt returns a connection's definition with its secrets decrypted and its defaults filled in.
+func (db *DB) Decrypt(c Connection) (spec.Connection, error) {
 	definition := c.Spec.WithDefaults()
 	definition.AllowedHosts = db.credentialsHosts
 	if err := db.checkFolder(definition); err != nil {
@@ -114,7 +114,7 @@ func (db *DB) KeepSecrets(saved Connection, edited spec.Connection) (spec.Connec
 	}
 	lacksBastions := !edited.SSH.IsZero() && edited.SSH.PrivateKey+edited.SSH.Password == ""
 	// If the saved secrets cannot be decrypted, because the secret key was lost, the edit may still replace them.
-	old, err := db.Reveal(saved)
+	old, err := db.Decrypt(saved)
 	if err != nil && (given == "" || lacksBastions) {
 		return spec.Connection{}, err
 	}

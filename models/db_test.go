@@ -133,14 +133,14 @@ func TestSecretsStayWithTheirHost(t *testing.T) {
 
 	edit.Password, edit.User = "", "other"
 	require.NoError(t, db.Define(&row, edit))
-	revealed, err := db.Reveal(row)
+	decrypted, err := db.Decrypt(row)
 	require.NoError(t, err)
-	require.Equal(t, "hunter2", revealed.Password)
+	require.Equal(t, "hunter2", decrypted.Password)
 
 	edit.Port = 3307
 	require.ErrorContains(t, db.Define(&row, edit), "password: The address has changed")
 	row.Spec.Host = "elsewhere.example"
-	_, err = db.Reveal(row)
+	_, err = db.Decrypt(row)
 	require.ErrorContains(t, err, "cannot be read")
 }
 

@@ -210,7 +210,7 @@ type Backfill struct {
 	FromDate    string
 	ToDate      string
 	Dates       BackfillDates
-	// Concurrency is how many of the backfill's runs may execute at once.
+	// Concurrency is how many of the backfill's runs may execute at the same time.
 	Concurrency int
 	Total       int
 	StartedBy   string

@@ -77,29 +77,29 @@ func Specs(connections []Connection) []spec.Connection {
 	return specs
 }
 
-// RevealSource returns a source's connection with its secrets, together with the connections of its shards on other servers.
-func (db *DB) RevealSource(tx *gorm.DB, own Connection, source spec.Source) (spec.Connection, error) {
-	revealed, err := db.Reveal(own)
+// DecryptSource returns a source's connection with its secrets decrypted, together with the connections of its shards on other servers.
+func (db *DB) DecryptSource(tx *gorm.DB, own Connection, source spec.Source) (spec.Connection, error) {
+	decrypted, err := db.Decrypt(own)
 	if err != nil {
-		return revealed, err
+		return decrypted, err
 	}
-	peers, err := db.RevealPeers(tx, source.Connections())
+	peers, err := db.DecryptPeers(tx, source.Connections())
 	if err != nil {
-		return revealed, err
+		return decrypted, err
 	}
-	return revealed.Reading(source, peers)
+	return decrypted.Reading(source, peers)
 }
 
-// RevealPeers returns the named connections with their secrets, and ignores a name that does not exist. It skips the first name,
+// DecryptPeers returns the named connections with their secrets, and ignores a name that does not exist. It skips the first name,
 // which is the main source.
-func (db *DB) RevealPeers(tx *gorm.DB, names []string) (peers []spec.Connection, err error) {
+func (db *DB) DecryptPeers(tx *gorm.DB, names []string) (peers []spec.Connection, err error) {
 	for _, name := range names[min(len(names), 1):] {
 		var found []Connection
 		if err := tx.Find(&found, "lower(name) = lower(?)", Storable(name)).Error; err != nil {
 			return nil, err
 		}
 		for _, saved := range found {
-			peer, err := db.Reveal(saved)
+			peer, err := db.Decrypt(saved)
 			if err != nil {
 				return nil, err
 			}

@@ -7,7 +7,7 @@ type Worker struct {
 	Name string `gorm:"primaryKey"`
 	Host string
 	PID  int `gorm:"column:pid"`
-	// Slots is how many runs the process executes at once.
+	// Slots is how many runs the process executes at the same time.
 	Slots     int
 	StartedAt time.Time
 	SeenAt    time.Time

@@ -159,11 +159,11 @@ func (a *attempt) execute(ctx context.Context, host engine.Host) (engine.Result,
 	if err := a.job.BindToMigration(r.db.Read(ctx), &request); err != nil {
 		return engine.Result{}, err
 	}
-	if request.Target, err = r.db.Reveal(*a.job.Target); err != nil {
+	if request.Target, err = r.db.Decrypt(*a.job.Target); err != nil {
 		return engine.Result{}, err
 	}
 	if a.job.Source != nil {
-		if request.Source, err = r.db.RevealSource(r.db.Read(ctx), *a.job.Source, a.job.Spec.Source); err != nil {
+		if request.Source, err = r.db.DecryptSource(r.db.Read(ctx), *a.job.Source, a.job.Spec.Source); err != nil {
 			return engine.Result{}, err
 		}
 		request.Source.MaxConnections = run.Connections

@@ -28,7 +28,7 @@ type BackfillRequest struct {
 	From, To string
 	// Dates says which dates of the range to run. The default is the dates that have not succeeded.
 	Dates models.BackfillDates
-	// Concurrency is how many runs may execute at once. The runs of one job always execute one at a time, in order of date.
+	// Concurrency is how many runs may execute at the same time. The runs of one job always execute one at a time, in order of date.
 	Concurrency int
 	// Alone leaves out the downstream jobs, which are otherwise backfilled too.
 	Alone  bool

@@ -47,7 +47,7 @@ func (r *Runner) Later(tx *gorm.DB, name, arg string, delay time.Duration) error
 	}).Create(&models.BackgroundTask{Name: name, Arg: arg, DueAt: new(r.Now().Add(delay))}).Error
 }
 
-// Withdraw cancels what Later asked for. If the task is running, its context ends: at once in this process, and in another process
+// Withdraw cancels what Later asked for. If the task is running, its context ends: immediately in this process, and in another process
 // when that next renews the task's lease.
 func (r *Runner) Withdraw(tx *gorm.DB, name, arg string) error {
 	if stop, busy := r.held.Load(taskKey{name, arg}); busy {

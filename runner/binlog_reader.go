@@ -165,7 +165,7 @@ func (l *logReader) follow(ctx context.Context) error {
 		return cmp.Or(err, errLeaseLost)
 	}
 	request := source.LogRequest{Checkpoint: row.Checkpoint, Interval: ticksPerBatch * l.Tick, Now: l.Now}
-	if request.Connection, err = l.db.Reveal(l.connection); err != nil {
+	if request.Connection, err = l.db.Decrypt(l.connection); err != nil {
 		return err
 	}
 	followed, columns := map[string]bool{}, []string{"checkpoint", "read_through", "followed"}

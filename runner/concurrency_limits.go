@@ -144,7 +144,7 @@ func (d *dispatch) competitors(run *models.Run, source waitList, limit int) (cou
 	return len(jobs) - 1, ahead, nil
 }
 
-// connectionShare divides a source's connections evenly among the runs that want them, so that many small tables sync at once. A
+// connectionShare divides a source's connections evenly among the runs that want them, so that many small tables sync at the same time. A
 // large table waits for a bigger share, because a run keeps its share to the end. A backfill's run takes at most half.
 func connectionShare(source models.Connection, job *models.Job, run *models.Run, limit, sharing int) (least, most int) {
 	half := max(limit/2, 1)

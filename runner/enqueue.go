@@ -250,7 +250,7 @@ func (d *dispatch) serves(job *models.Job, other models.Run, run *models.Run) bo
 	return other.Status != models.Running || sameClick
 }
 
-// join adds a request's consents to the existing run that serves it. If that run is waiting for a retry, it starts at once.
+// join adds a request's consents to the existing run that serves it. If that run is waiting for a retry, it starts immediately.
 func (d *dispatch) join(run *models.Run, request Request) error {
 	run.Agreed = slices.Compact(slices.Sorted(slices.Values(append(run.Agreed, request.Agreed...))))
 	if run.WaitsFor == models.ForRetry {

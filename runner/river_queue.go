@@ -40,7 +40,7 @@ func openQueue(ctx context.Context, db *models.DB) (*queue, error) {
 	q := &queue{driver: riversqlite.New(pool)}
 	if db.IsPostgres() {
 		q.driver = riverdatabasesql.NewWithPgxListener(pool, listener)
-		// River does not keep two processes from migrating its tables at once, so take an advisory lock. Closing the connection
+		// River does not keep two processes from migrating its tables at the same time, so take an advisory lock. Closing the connection
 		// releases it.
 		pooled, err := listener.Acquire(ctx)
 		if err != nil {

@@ -34,7 +34,7 @@ type Runner struct {
 	// FollowLog reads one server's binlog. It defaults to drivers.FollowLog.
 	FollowLog func(context.Context, source.LogRequest) error
 	Tuning    engine.Tuning
-	// Slots is how many runs this process works on at once. A run that is only waiting for MaxCompute does not use a slot.
+	// Slots is how many runs this process works on at the same time. A run that is only waiting for MaxCompute does not use a slot.
 	Slots int
 	// Tick is the interval at which the runner looks for schedules, retries and background tasks that are due. A run that is
 	// started by hand, or unblocked by another run, does not wait for a tick.

@@ -68,7 +68,7 @@ func (q *semaphoreQueue) leave(self *waiter) {
 	q.notify()
 }
 
-// notify makes the first waiter try again at once.
+// notify makes the first waiter try again immediately.
 func (q *semaphoreQueue) notify() {
 	if first := q.first(); first != nil {
 		select {

@@ -101,7 +101,7 @@ func (d *dispatch) saveStream(stream *models.Stream) error {
 }
 
 // streamDue returns when a stream's next run is due. Each job has its own offset within the latency period, so that a migration's
-// tables do not all run at once.
+// tables do not all run at the same time.
 func (r *Runner) streamDue(job *models.Job, stream models.Stream) time.Time {
 	after := *stream.WaitingSince
 	if stream.NotBefore == nil {

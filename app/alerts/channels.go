@@ -124,8 +124,8 @@ func (s Service) addressOf(row models.AlertChannel) (address alert.Address, err 
 	return address, err
 }
 
-// Save creates a channel, or changes the channel with a non-zero id. Events that the channel has failed to send are retried at
-// once.
+// Save creates a channel, or changes the channel with a non-zero id. Events that the channel has failed to send are retried
+// immediately.
 func (s Service) Save(ctx context.Context, id int64, edit ChannelEdit) (Channel, error) {
 	err := s.app.Change(ctx, models.Admin, func(tx *gorm.DB) error {
 		row, address, err := s.edited(tx, id, edit)

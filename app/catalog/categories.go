@@ -283,7 +283,7 @@ func (s Categories) Edit(ctx context.Context, edit CategoryEdit) (edited Categor
 	return edited, err
 }
 
-// Delete removes a category. Its children, tables and rules go to its parent.
+// Delete removes a category. Its children, tables and filing rules go to its parent.
 func (s Categories) Delete(ctx context.Context, path string) error {
 	return s.changeCategory(ctx, path, func(tx *gorm.DB, branch models.Branch) error {
 		if err := models.DeleteCategory(tx, branch); err != nil {

@@ -247,7 +247,7 @@ type Facets struct {
 	Tags   []string `json:"tags"`
 }
 
-// Facets returns the owners and tags that are in use.
+// Facets returns the table owners and tags that are in use.
 func (s Tables) Facets(ctx context.Context) (Facets, error) {
 	if err := app.Require(ctx, models.Viewer); err != nil {
 		return Facets{}, err

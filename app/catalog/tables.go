@@ -189,7 +189,7 @@ type Lineage struct {
 	SourceTables []string `json:"source_tables"`
 	// Columns maps each column of the table to the source column that fills it.
 	Columns map[string]string `json:"columns"`
-	// Lingering lists the columns that still hold old values which the rules now exclude or mask.
+	// Lingering lists the columns that still hold old values which the column rules now exclude or mask.
 	Lingering []string `json:"lingering,omitempty"`
 	// Outdated says why the job's last result is out of date, if it is.
 	Outdated i18n.Text `json:"outdated,omitzero"`

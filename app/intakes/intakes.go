@@ -49,7 +49,7 @@ func (s Service) spool(dir string) *eventlog.Spool {
 }
 
 func (s Service) inlet(saved models.Connection) (intake.Inlet, error) {
-	connection, err := s.app.DB.Reveal(saved)
+	connection, err := s.app.DB.Decrypt(saved)
 	if err != nil {
 		return intake.Inlet{}, err
 	}
@@ -125,7 +125,7 @@ func (s Service) Secret(ctx context.Context, name string, renew bool) (secret st
 			return err
 		}
 		if !renew {
-			connection, err := s.app.DB.Reveal(saved)
+			connection, err := s.app.DB.Decrypt(saved)
 			secret = connection.Password
 			return cmp.Or(err, s.app.Record(tx, app.AreaConnection, saved.Name, "Looked at the secret."))
 		}

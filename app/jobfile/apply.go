@@ -129,7 +129,7 @@ func (s Files) addConnection(ctx context.Context, b *app.Batch, place string, de
 		return item, err
 	}
 	// Treat a saved secret that cannot be decrypted as empty, so that the file can replace it.
-	current, err := s.app.DB.Reveal(saved)
+	current, err := s.app.DB.Decrypt(saved)
 	if err != nil {
 		current = saved.Spec.WithDefaults()
 	}

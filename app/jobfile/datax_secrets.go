@@ -38,7 +38,7 @@ func (l secretChecker) correct(ctx context.Context, file *ImportedFile, changed 
 		if secretOf(offered) == "" || slices.ContainsFunc(slices.Concat(changed, file.Added), isSame) {
 			continue
 		}
-		saved, err := l.app.RevealConnection(ctx, offered.Name)
+		saved, err := l.app.DecryptConnection(ctx, offered.Name)
 		if fault.Is(err, fault.Invalid) {
 			continue // a job that uses it says what is wrong
 		} else if err != nil {

@@ -84,10 +84,10 @@ func (s Files) exported(saved models.Connection, taken map[string]bool) (spec.Co
 		prefix = strings.TrimPrefix(prefix+"__C"+strings.ToUpper(app.HashOf(saved.Name)[:6]), "__")
 	}
 	taken[prefix] = true
-	revealed, err := s.app.DB.Reveal(saved)
+	decrypted, err := s.app.DB.Decrypt(saved)
 	definition := saved.Spec
 	for i, credential := range definition.Credentials() {
-		if credential.Secret && *revealed.Credentials()[i].Value != "" {
+		if credential.Secret && *decrypted.Credentials()[i].Value != "" {
 			*credential.Env = prefix + "_" + strings.ToUpper(strings.ReplaceAll(credential.Key, ".", "_"))
 		}
 	}

@@ -85,7 +85,7 @@ func (s *Store) PauseAll(tx *gorm.DB, by string) error {
 	return nil
 }
 
-// DeleteJob cancels a job's runs and deletes the job with its history. The target table stays. The job is hidden at once,
+// DeleteJob cancels a job's runs and deletes the job with its history. The target table stays. The job is hidden immediately,
 // and its row is removed after a last run has dropped its staging table. A job that another job names in `after` is refused.
 func (s *Store) DeleteJob(tx *gorm.DB, jobID int64, by string) error {
 	job, err := models.JobByID(tx, jobID)

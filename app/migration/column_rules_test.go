@@ -60,7 +60,7 @@ func TestTheWizardSamplesNoColumnThatIsHeldBack(t *testing.T) {
 	require.NoError(t, err)
 	draft, err := c.Drafts().Get(c.Ctx, id)
 	require.NoError(t, err)
-	connection, err := c.DB.Reveal(*draft.Source)
+	connection, err := c.DB.Decrypt(*draft.Source)
 	require.NoError(t, err)
 
 	queries, err := c.Shop.Server.LogQueries()

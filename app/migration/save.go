@@ -109,7 +109,7 @@ func (s Service) surveyAndPlan(
 	if err != nil || len(change.plan.Unsampled()) == 0 {
 		return change, &survey, err
 	}
-	// Check the rules before sampling. If an exclusion is mistyped, the column that it was meant for must not be read.
+	// Check the exclude and mask rules before sampling. If an exclusion is mistyped, the column that it was meant for must not be read.
 	if err := change.plan.CheckRules(); err != nil {
 		return nil, nil, err
 	}

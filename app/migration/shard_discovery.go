@@ -71,7 +71,7 @@ func (s Service) joinShards(ctx context.Context, run models.Run, request *engine
 // shardConnections returns own, with every other connection on which a migration looks for shards as a peer. Listing tables needs
 // only one database connection to each peer.
 func (s Service) shardConnections(tx *gorm.DB, owner models.Migration, own spec.Connection) (spec.Connection, error) {
-	peers, err := s.app.DB.RevealPeers(tx, owner.Spec.Connections())
+	peers, err := s.app.DB.DecryptPeers(tx, owner.Spec.Connections())
 	if err != nil {
 		return own, err
 	}

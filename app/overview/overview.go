@@ -27,7 +27,7 @@ type Service struct {
 // New returns the overview service of an install.
 func New(a *app.App) Service { return Service{app: a} }
 
-// OwnedBy returns a Service that reports only on one owner's jobs. An empty owner means all jobs.
+// OwnedBy returns a Service that reports only on one person's jobs. An empty owner means all jobs.
 func (s Service) OwnedBy(owner string) Service { return Service{s.app, app.NormalLogin(owner)} }
 
 func ownedBy(tx *gorm.DB, owner string) *gorm.DB { return app.WhereSet(tx, "owner = ?", owner) }
@@ -46,7 +46,7 @@ type Summary struct {
 	FailingStreams []app.Stream `json:"failing_streams,omitempty"`
 	// Partial summarises the jobs whose runs can succeed without comparing every row.
 	Partial app.Comparisons `json:"partial,omitzero"`
-	// Usage adds up the resources that all attempts for the date used. It is zero in the overview of one owner.
+	// Usage adds up the resources that all attempts for the date used. It is zero in the overview of one person's jobs.
 	Usage engine.Usage `json:"usage"`
 }
 

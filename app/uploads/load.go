@@ -78,7 +78,7 @@ func (s Service) Preview(ctx context.Context, id int64, order Order) (review eng
 	if err != nil {
 		return review, err
 	}
-	to, err := s.app.DB.Reveal(target)
+	to, err := s.app.DB.Decrypt(target)
 	if err != nil {
 		return review, err
 	}

@@ -133,7 +133,7 @@ func (s *Shop) readOnlyEngine(ctx context.Context, password string) (*gms.Engine
 	return engine, err
 }
 
-// execute runs statements as the owner. The session is in UTC, as are the generated TIMESTAMP values.
+// execute runs statements as the account that owns the tables. The session is in UTC, as are the generated TIMESTAMP values.
 func (s *Shop) execute(parent context.Context, engine *gms.Engine, statements []string) error {
 	base := sql.NewBaseSessionWithClientServer("", sql.Client{User: owner, Address: "localhost"}, 0)
 	ctx := sql.NewContext(parent, sql.WithSession(memory.NewSession(base, s.provider)))

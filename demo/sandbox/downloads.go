@@ -23,7 +23,7 @@ type download struct {
 	created                time.Time
 	columns, partitionKeys []catalog.Column
 	rows                   int64
-	// read returns a range of rows. It fails at once if the rows have changed since the session began.
+	// read returns a range of rows. It fails immediately if the rows have changed since the session began.
 	read func(ctx context.Context, columns []int, start, count int64) (warehouse.Rows, error)
 }
 

@@ -121,7 +121,7 @@ func (s *Server) getTable(c call) error {
 	return c.xml(s.describe(table))
 }
 
-// getTables describes several tables at once. It leaves out a table that does not exist, or that the caller may not see.
+// getTables describes several tables in one request. It leaves out a table that does not exist, or that the caller may not see.
 func (s *Server) getTables(c call) error {
 	var request struct {
 		Tables []struct{ Name, Schema string } `xml:"Table"`

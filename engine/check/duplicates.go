@@ -71,7 +71,7 @@ func (s *spill) write(at int, chunk []byte) (err error) {
 		if s.file, err = os.CreateTemp(s.dir, "maxsync-unique-"); err != nil {
 			return err
 		}
-		// The file is unlinked at once, so that a crash leaves nothing behind. On systems that refuse this, close removes it.
+		// The file is unlinked immediately, so that a crash leaves nothing behind. On systems that refuse this, close removes it.
 		_ = os.Remove(s.file.Name())
 	}
 	last, size := s.present[at], int64(len(chunk))

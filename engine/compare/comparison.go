@@ -92,7 +92,7 @@ type Loss struct {
 	Marked int64
 	// Moved and Replaced rows have a new version, in another partition or in the same.
 	Moved, Replaced int64
-	// Reused counts the rows whose replacement has the same key but another creation time, and so may be a different row.
+	// Reused counts the target rows whose key now has another creation time in the source, suggesting a reused id.
 	Reused int64
 }
 

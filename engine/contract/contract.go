@@ -84,7 +84,7 @@ type Contract struct {
 	// Snapshots is empty unless the job makes daily snapshots. It then holds the partition name for one fixed date, so that a
 	// change to the naming can be detected.
 	Snapshots string `json:"snapshots,omitempty"`
-	// Rules decide which keys inside JSON may leave. With Columns, they are the job's allow-list.
+	// Rules (exclude, mask and protect) decide which keys inside JSON may leave. With Columns, they are the job's allow-list.
 	Rules []string `json:"rules,omitempty"`
 }
 

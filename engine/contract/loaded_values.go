@@ -8,12 +8,14 @@ import (
 	"github.com/maxsync/maxsync/engine/spec"
 )
 
-// Holding returns the source and the masks of the values that the column holds, for finding values that today's rules hide.
+// Holding returns the source and the masks of the values that the column holds, for finding values that today's exclude, mask and
+// protect rules hide.
 func (c Column) Holding() plan.Holding {
 	return plan.Holding{LoadedColumn: c.LoadedColumn, History: c.History, Nested: c.Nested}
 }
 
-// Holdings returns the Holding of each column, and the rules under which they were written. The contract may be nil.
+// Holdings returns the Holding of each column, and the exclude, mask and protect rules under which they were written. The contract may
+// be nil.
 func (c *Contract) Holdings() (held plan.Holdings) {
 	if c == nil {
 		return held
@@ -25,8 +27,8 @@ func (c *Contract) Holdings() (held plan.Holdings) {
 	return held
 }
 
-// inherit copies from the previous contract what is known about the column's loaded values: their earlier masks, and the rules that
-// were never applied to them. listed holds the rules of the previous contract.
+// inherit copies from the previous contract what is known about the column's loaded values: their earlier masks, and the exclude, mask
+// and protect rules that were never applied to them. listed holds the rules of the previous contract.
 func (c *Column) inherit(before Column, listed []string, rules policy.Rules) {
 	c.Masks = slices.DeleteFunc(slices.Clone(before.Holding().AllMasks()), func(mask spec.Mask) bool { return mask == c.Mask })
 	c.Masks = slices.Compact(slices.Sorted(slices.Values(c.Masks)))
@@ -44,7 +46,7 @@ func (c Column) IsStale() bool {
 	return !c.Emptied && (c.Holding().ShowsMore(c.Mask) || hasUnruledKeys)
 }
 
-// Replaced records that every row of the target has been rewritten under today's masks and rules.
+// Replaced records that every row of the target has been rewritten under today's exclude, mask and protect rules.
 func (c *Contract) Replaced() {
 	for i := range c.Columns {
 		if column := &c.Columns[i]; !column.Left {

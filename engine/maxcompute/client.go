@@ -36,7 +36,7 @@ type Client struct {
 	connection spec.Connection
 	options    Options
 	endpoint   *url.URL
-	// noRetries turns retries off, so that a connection test reports a problem at once.
+	// noRetries turns retries off, so that a connection test reports a problem immediately.
 	noRetries bool
 	// reached is set after the first reply. Before that, a network error is probably a wrong address, and is retried fewer times.
 	reached atomic.Bool

@@ -113,7 +113,7 @@ func (r request) with(method string, pairs ...string) request {
 	return r
 }
 
-// asynchronously makes the service reply at once, to be polled. Otherwise opening a table with many files would time out.
+// asynchronously makes the service reply immediately, to be polled. Otherwise opening a table with many files would time out.
 var asynchronously = []string{"asyncmode", "true"}
 
 type caller func(ctx context.Context, r request, decode func([]byte, any) error, into any) error

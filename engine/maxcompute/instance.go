@@ -56,7 +56,7 @@ func (c *Client) Wait(ctx context.Context, instanceID string) error {
 	return nil
 }
 
-// Ended reports whether an instance has ended, so that Wait would return at once.
+// Ended reports whether an instance has ended, so that Wait would return immediately.
 func (c *Client) Ended(ctx context.Context, instanceID string) (bool, error) {
 	var instance instanceReply
 	err := c.call(ctx, c.instanceRequest(instanceID, "instancestatus"), decodeXML, &instance)

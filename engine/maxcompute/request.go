@@ -72,7 +72,7 @@ func (c *Client) callOnce(ctx context.Context, r request, decode func([]byte, an
 	return response.Header, nil
 }
 
-// send sends a request so that the service acts on it at most once. If the keys have just expired, it resends at once with new
+// send sends a request so that the service acts on it at most once. If the keys have just expired, it resends immediately with new
 // keys. It does not resend a request with a body, which can be read only once.
 func (c *Client) send(ctx context.Context, r request) (*http.Response, error) {
 	response, err := c.roundTrip(ctx, r)

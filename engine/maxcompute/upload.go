@@ -58,7 +58,7 @@ type UploadOptions struct {
 	Compression spec.Compression
 	// BlockBytes is the size, before compression, at which a block is ended. The default is 64 MiB.
 	BlockBytes int
-	// Writers is how many writers are expected. It limits how many blocks are open at once; 0 allows the maximum.
+	// Writers is how many writers are expected. It limits how many blocks are open at the same time; 0 allows the maximum.
 	Writers int
 }
 
@@ -75,7 +75,7 @@ type UploadStats struct {
 // Upload is one Tunnel session. Nothing is visible in the table until Commit.
 //
 // Writers put batches of encoded rows in one queue. The service accepts only 10 MB/s for each block, so several blocks take
-// batches from the queue at once, and another block is opened whenever the queue grows.
+// batches from the queue at the same time, and another block is opened whenever the queue grows.
 type Upload struct {
 	client       *Client
 	destination  Destination

@@ -35,7 +35,7 @@ type queue struct {
 	finishing   bool
 	// opened counts all blocks so far. open counts the blocks not yet stored, and filling the blocks that still accept batches.
 	opened, open, filling int
-	// window is how many blocks may be open at once. Throttling halves it, and each stored block raises it by one, up to
+	// window is how many blocks may be open at the same time. Throttling halves it, and each stored block raises it by one, up to
 	// maxWindow.
 	window, maxWindow int
 	lastWait          time.Time

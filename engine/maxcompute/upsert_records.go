@@ -32,7 +32,7 @@ const (
 	changeBufferBytes = 2 << 20
 )
 
-// Changes holds encoded upsert records for a Delta table, by partition, in a temporary file. They cannot be sent at once, because
+// Changes holds encoded upsert records for a Delta table, by partition, in a temporary file. They cannot be sent immediately, because
 // a session needs an existing partition, and only the session reports the number of buckets.
 type Changes struct {
 	table plan.TargetTable

@@ -51,7 +51,7 @@ type lane struct {
 	postgres  *pgtest.Database
 	warehouse spec.Connection
 	client    *maxcompute.Client
-	// hangsUp is a port on which every connection is closed at once.
+	// hangsUp is a port on which every connection is closed immediately.
 	hangsUp int
 	// mysqlShape is the definition of the MySQL tables, which are slow to make and so are kept while it stays the same.
 	mysqlShape string

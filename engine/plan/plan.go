@@ -17,7 +17,7 @@ type Input struct {
 	// ScheduledAt is in the job's zone.
 	ScheduledAt time.Time
 	Edition     spec.Edition
-	// Protect is the source connection's rules.
+	// Protect is the source connection's protect rules.
 	Protect spec.ColumnPatterns
 	Source  SourceTable
 	// Target is nil if the table does not exist yet.
@@ -30,7 +30,7 @@ type Input struct {
 	// Written is like Loaded, but also includes columns that the job no longer loads, and columns written by runs that did not
 	// finish.
 	Written []LoadedColumn
-	// Reviewing is set when a person is reviewing the job before saving it. Likely typos in rules are then errors.
+	// Reviewing is set when a person is reviewing the job before saving it. Likely typos in exclude and mask rules are then errors.
 	Reviewing bool
 	// Rebuilding is set when the plan is for rebuilding the target with wider column types, which reads no source rows.
 	Rebuilding bool

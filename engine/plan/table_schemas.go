@@ -58,7 +58,7 @@ type SourceColumn struct {
 	Opaque bool `json:"opaque,omitempty"`
 	// Origins are the columns that a view's or a generated column's values come from, through any number of steps.
 	Origins []Origin `json:"origins,omitempty"`
-	// Nested is set if the column is declared as JSON, or a file has JSON objects or arrays in it. Rules reach into any
+	// Nested is set if the column is declared as JSON, or a file has JSON objects or arrays in it. Exclude and mask rules reach into any
 	// text that is JSON, whether or not this is set.
 	Nested bool `json:"nested,omitempty"`
 	// Placeholders is set if a file's number or date column contains placeholders such as n/a, and null_placeholders is off.
@@ -71,7 +71,7 @@ type SourceColumn struct {
 // Origin is a column whose values go into another.
 type Origin = policy.Origin
 
-// Lineage returns the column's name and origins in the form that package policy matches rules against.
+// Lineage returns the column's name and origins in the form that package policy matches exclude, mask and protect rules against.
 func (c SourceColumn) Lineage() policy.Column {
 	return policy.Column{Name: c.Name, Origins: c.Origins, Protected: c.Protected || c.Untraced}
 }
@@ -99,7 +99,8 @@ type SourceTable struct {
 	Columns []SourceColumn `json:"columns"`
 	// Format is the detected file format, for a source that reads files.
 	Format FileFormat `json:"format,omitzero"`
-	// Inner lists known fields that are not columns, such as keys inside JSON. A migration checks its rules against them too.
+	// Inner lists known fields that are not columns, such as keys inside JSON. A migration checks its exclude and mask rules against
+	// them too.
 	Inner []SourceColumn `json:"inner,omitempty"`
 	// Key is the primary key, or else a unique index over columns that cannot be NULL.
 	Key     []string `json:"key,omitempty"`

@@ -13,8 +13,8 @@ import (
 const (
 	// maxKnownKeys limits a Filter's cache of key paths, which would grow without end if documents use data, such as ids, as keys.
 	maxKnownKeys = 10_000
-	// maxSteps limits the work for a deeply nested key. If a path has more steps (parts between dots) than this, rules are matched
-	// against its first 16 and last 16 steps only.
+	// maxSteps limits the work for a deeply nested key. If a path has more steps (parts between dots) than this, exclude, mask and
+	// protect rules are matched against its first 16 and last 16 steps only.
 	maxSteps = 32
 )
 
@@ -42,7 +42,7 @@ type Filter struct {
 	editors []*editor
 }
 
-// keyNode caches the rules' verdict for one JSON key path, so that each path is matched against the rules only once.
+// keyNode caches the exclude and mask rules' verdict for one JSON key path, so that each path is matched against the rules only once.
 type keyNode struct {
 	path  string
 	steps int

@@ -16,8 +16,8 @@ var (
 	numberedStep = regexp.MustCompile(`^\d+$`)
 )
 
-// keySpellings returns the variants of a JSON key path that rules are matched against. They let the rule id_card match the key
-// idCard (Java style), and items.cost match items.0.cost (PHP encodes an array with gaps as an object).
+// keySpellings returns the variants of a JSON key path that exclude, mask and protect rules are matched against. They let the rule
+// id_card match the key idCard (Java style), and items.cost match items.0.cost (PHP encodes an array with gaps as an object).
 func keySpellings(path string) []string {
 	unnumbered := strings.Join(slices.DeleteFunc(strings.Split(path, "."), numberedStep.MatchString), ".")
 	spellings := []string{path, unnumbered, camelHump.ReplaceAllString(path, "${1}_$2"), camelHump.ReplaceAllString(unnumbered, "${1}_$2")}

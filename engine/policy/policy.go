@@ -28,7 +28,8 @@ type Column struct {
 	Protected bool
 }
 
-// Verdict is the result of applying the rules to one column. The zero Verdict means that the column is copied unchanged.
+// Verdict is the result of applying the exclude, mask and protect rules to one column. The zero Verdict means that the column is copied
+// unchanged.
 type Verdict struct {
 	// Protected is set by the connection's protect rules, and Excluded by the job's exclude rules.
 	Protected, Excluded bool
@@ -55,7 +56,7 @@ type Rules struct {
 	except                  spec.Exceptions
 }
 
-// For returns the exclusions and masks of a job's source, without the rules of its connection.
+// For returns the exclusions and masks of a job's source, without the protect rules of its connection.
 func For(source spec.Source) Rules {
 	return Rules{tables: source.Tables(), exclude: source.Exclude, masks: source.Mask, except: source.Except}
 }
@@ -72,7 +73,8 @@ func (r Rules) With(connection spec.Connection) Rules {
 	return r
 }
 
-// In returns the same rules, to be matched against the columns of another table, such as a base table of the job's view.
+// In returns the same exclude, mask and protect rules, to be matched against the columns of another table, such as a base table of the
+// job's view.
 func (r Rules) In(table string) Rules {
 	if !r.reads(table) {
 		r.tables = []spec.TableName{{Table: table}}
@@ -193,8 +195,8 @@ func (r Rules) Reaches(rule string, column Column) bool {
 		slices.ContainsFunc(column.Origins, func(origin Origin) bool { return r.In(origin.Table).Names(rule, origin.Column) })
 }
 
-// Digest hashes the rules together with settings, the other options that affect a value, so that a change to either can be
-// detected. It is empty if there are no rules and no settings. Jobs store it, so the algorithm must never change.
+// Digest hashes the exclude, mask and protect rules together with settings, the other options that affect a value, so that a change to
+// either can be detected. It is empty if there are no rules and no settings. Jobs store it, so the algorithm must never change.
 func (r Rules) Digest(settings string) string {
 	all := slices.Concat(r.protect, r.exclude)
 	for _, rule := range slices.Sorted(maps.Keys(r.masks)) {

@@ -19,7 +19,7 @@ const (
 	keepAliveTimeout = time.Minute
 )
 
-// bastions holds the process's SSH logins. Sockets share a login, because sshd refuses more than ten logins that start at once.
+// bastions holds the process's SSH logins. Sockets share a login, because sshd refuses more than ten logins that start at the same time.
 var bastions = bastionPool{logins: map[spec.SSH]*bastion{}}
 
 // bastionPool shares SSH logins. Its map key includes the credentials, so a connection never uses a login made with another's.

@@ -31,7 +31,8 @@ type Subscription struct {
 	Table spec.TableName
 	// Key lists the key columns to report. If it is empty, the table's own key is used.
 	Key []string
-	// Rules stop the values of an excluded or protected column from being read, even if the column is part of the key.
+	// Rules (exclude, mask and protect) stop the values of an excluded or protected column from being read, even if the column is part
+	// of the key.
 	Rules policy.Rules
 	// IsNew is set if the table was not followed before the checkpoint, and so needs one full comparison.
 	IsNew bool

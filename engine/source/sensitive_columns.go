@@ -50,7 +50,8 @@ func Screen(ctx context.Context, from Source, query Query, rules policy.Rules) (
 	return findings, err
 }
 
-// KeyDecider is a source with its own way to match rules to JSON keys. A file source, for example, matches any spelling of a key.
+// KeyDecider is a source with its own way to match exclude, mask and protect rules to JSON keys. A file source, for example, matches
+// any spelling of a key.
 type KeyDecider interface {
 	DecideKey(column, path string) policy.Verdict
 }

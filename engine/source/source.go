@@ -12,7 +12,7 @@ import (
 	"github.com/maxsync/maxsync/i18n"
 )
 
-// Source reads one connection. It is safe for concurrent use, holds at most the connection's MaxConnections at once,
+// Source reads one connection. It is safe for concurrent use, holds at most the connection's MaxConnections at the same time,
 // never writes, and returns errors of package fault.
 type Source interface {
 	// Tables lists a database's tables and views with their columns, in a fixed number of queries. An empty database name means

@@ -102,7 +102,7 @@ type Connection struct {
 	// AllowedHosts are the hosts, besides Alibaba Cloud's own, at which the machine's credentials may be used. The process sets
 	// them; a job file or form cannot.
 	AllowedHosts []string `json:"-" yaml:"-"`
-	// MaxInstances limits how many MaxCompute SQL instances all runs on this connection may have running at once.
+	// MaxInstances limits how many MaxCompute SQL instances all runs on this connection may have running at the same time.
 	MaxInstances int `json:"max_instances,omitempty" yaml:"max_instances,omitempty"`
 	// Priority is the priority of MaxCompute SQL instances, from 1 (highest) to 9 (the default). It has an effect only on
 	// subscription quotas.

@@ -64,7 +64,7 @@ type MigrationSource struct {
 	Charsets  map[string]Charset `json:"charsets,omitempty" yaml:"charsets,omitempty"`
 }
 
-// ShardGroup is a set of tables with the same columns that fill one target. Other rules treat the group as one table called Name.
+// ShardGroup is a set of tables with the same columns that fill one target. Other migration rules treat the group as one table called Name.
 type ShardGroup struct {
 	Name   string `json:"name" yaml:"name"`
 	Tables Names  `json:"tables" yaml:"tables,flow"`

@@ -29,7 +29,7 @@ func (n TableName) String() string {
 	return name
 }
 
-// ShardValue is what a job's shard column holds in the rows of this shard.
+// ShardValue is what a job's shard column holds in the rows of this shard: [connection:][database.]table.
 func (n TableName) ShardValue() string { return n.String() }
 
 // Tables returns the table, or the shards, that a source reads.

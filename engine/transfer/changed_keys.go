@@ -14,7 +14,7 @@ import (
 	"github.com/maxsync/maxsync/engine/source"
 )
 
-// keysPerTask limits how many keys a reader unpacks at once.
+// keysPerTask limits how many keys a reader unpacks at a time.
 const keysPerTask = 20_000
 
 // keyList holds sorted, distinct keys. Packed positive integers sort in numeric order, so neighbouring rows are read together.

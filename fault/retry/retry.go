@@ -97,7 +97,7 @@ func Step(ctx context.Context, firstDelay time.Duration, warn func(i18n.Format, 
 type Interval func(waited time.Duration) time.Duration
 
 // Between returns an Interval of a quarter of the time waited so far, within the given limits. The end of short work is
-// then noticed at once, and long work costs few polls.
+// then noticed immediately, and long work costs few polls.
 func Between(shortest, longest time.Duration) Interval {
 	return func(waited time.Duration) time.Duration { return min(max(waited/4, shortest), longest) }
 }

@@ -98,7 +98,7 @@ func init() {
 
 // ExaminationRequest says whether to wait for the result of `maxsync doctor`.
 type ExaminationRequest struct {
-	// Background makes the route return at once. Otherwise it returns when the examination ends, after some minutes.
+	// Background makes the route return immediately. Otherwise it returns when the examination ends, after some minutes.
 	Background bool `json:"background,omitempty"`
 }
 

@@ -66,7 +66,7 @@ type PlannedTable struct {
 	Sensitive []string `json:"sensitive,omitempty"`
 	// Findings give the kind and the reason for each of Sensitive.
 	Findings []sensitive.Finding `json:"findings,omitempty"`
-	// Lingering columns hold old values that the rules now exclude or mask.
+	// Lingering columns hold old values that the column rules now exclude or mask.
 	Lingering []string    `json:"lingering,omitempty"`
 	Problem   i18n.Text   `json:"problem,omitzero"`
 	Warnings  []i18n.Text `json:"warnings,omitempty"`

@@ -25,7 +25,7 @@ const (
 	epochKey  = "epoch"
 )
 
-// Manager reads and writes sessions. Each change is saved at once, so call its methods before writing the response.
+// Manager reads and writes sessions. Each change is saved immediately, so call its methods before writing the response.
 type Manager struct {
 	people   access.People
 	store    models.Sessions

@@ -52,7 +52,7 @@ func Shared(t testing.TB) *Server {
 type Database struct {
 	Name   string
 	Server *Server
-	// DB is an administrator's pool. It takes several statements at once, allows zero dates, and is in UTC.
+	// DB is an administrator's pool. It takes several statements in one call, allows zero dates, and is in UTC.
 	DB *sql.DB
 }
 

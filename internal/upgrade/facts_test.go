@@ -53,7 +53,7 @@ func must[T any](value T, err error) T {
 func (f *reading) secrets() {
 	f.add("mask key: %s", f.db.MaskKey)
 	for _, saved := range must(f.app.Connections().All(f.ctx)) {
-		c := must(f.db.Reveal(saved))
+		c := must(f.db.Decrypt(saved))
 		f.add("connection %s: %s in %s, protects %v, secret %q", c.Name, c.Type, c.Timezone, []string(c.Protect),
 			c.Password+c.AccessKeySecret)
 		f.add("connection %s: imported %t", c.Name, saved.Imported)

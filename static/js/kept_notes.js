@@ -1,4 +1,4 @@
-// Says what kept.js has put back, and what it could not. The words are in views/kept.templ.
+// Says what kept.js has put back, and what it could not. The words are in views/unsaved_input_notes.templ.
 import { find, findAll, on } from "./dom.js";
 import { fieldsOf, idOf, textOf, write } from "./fields.js";
 import { keptElsewhere, keptOnPage } from "./kept.js";

@@ -191,7 +191,7 @@ func (c Column) MaskLocked() bool {
 	return c.Fate == Masked && c.Rule == ""
 }
 
-// Lingering names the target's columns that hold values which the rules would now hide or mask.
+// Lingering names the target's columns that hold values which the column rules would now hide or mask.
 func (t *Table) Lingering() []string {
 	if t.Member == nil || t.NewTarget() {
 		return nil

@@ -95,7 +95,8 @@ func (m *Member) Fold(override spec.Override) spec.Override {
 }
 
 // Bind adds all of a migration's exclusions and masks to one of its jobs, before a run or a preview. The saved job has only the
-// rules that applied when it was saved. Since then, a view may have started to read another table, or a column to hold JSON.
+// exclude and mask rules that applied when it was saved. Since then, a view may have started to read another table, or a column to hold
+// JSON.
 func Bind(source *spec.Source, approvals *plan.Approvals, rules spec.MigrationSource) {
 	source.Exclude, source.Mask = union(source.Exclude, rules.Exclude), overlay(rules.Mask, source.Mask)
 	approvals.Shared = slices.Concat(approvals.Shared, rules.Exclude, slices.Collect(maps.Keys(rules.Mask)))

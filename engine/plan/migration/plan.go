@@ -36,7 +36,7 @@ type Input struct {
 type Member struct {
 	// Stem is the text that replaces {table} in the name of the table's target.
 	Stem string
-	// Base is the job as the rules made it. Wherever Job differs from it, someone has edited the job.
+	// Base is the job as the migration's rules made it. Wherever Job differs from it, someone has edited the job.
 	Base, Job spec.Job
 	// Proposal is the strategy that was first proposed. It is kept, so that the job's mode does not change when the data changes.
 	Proposal  *plan.Proposal

@@ -12,7 +12,7 @@ import (
 )
 
 // takeFindings collects the sensitive columns that sampling has found, now or before the job was saved. Sensitive JSON keys are
-// added to the table's schema as nested fields, so that rules and reports can see them.
+// added to the table's schema as nested fields, so that reports, and exclude and mask rules, can see them.
 func (t *Table) takeFindings() {
 	t.Findings = t.plan.Samples[t.Name].Findings
 	if t.Member != nil {
@@ -84,7 +84,7 @@ func (t *Table) screeningKey(column string) string {
 // Unscreened returns the tables and sampled columns that are not in screened yet. The caller records them there after adding the
 // rules from Screen.
 func (p *Plan) Unscreened(screened Screened) (keys []string) {
-	// Adding rules would interrupt any sampling in progress, so findings from samples wait until every table is sampled.
+	// Adding exclude rules would interrupt any sampling in progress, so findings from samples wait until every table is sampled.
 	sampled := len(p.Unsampled()) == 0
 	for _, table := range p.Tables {
 		keys = append(keys, table.Name)
@@ -115,8 +115,8 @@ func (p *Plan) HashKind(source *spec.MigrationSource, kind sensitive.Kind) {
 	}
 }
 
-// rulesFor returns rules that match the unmasked sensitive columns for which wanted is true. A clearly sensitive name such as phone
-// becomes a rule for all tables, which also covers future columns. If that would match a column that a person chose to copy,
+// rulesFor returns exclude and mask rules that match the unmasked sensitive columns for which wanted is true. A clearly sensitive name
+// such as phone becomes a rule for all tables, which also covers future columns. If that would match a column that a person chose to copy,
 // table.column rules are used instead.
 func (p *Plan) rulesFor(wanted func(*Table, sensitive.Finding) bool) []string {
 	letThrough := map[string]bool{}

@@ -15,7 +15,7 @@ func (t *Table) WithShards(added []spec.TableName) (*Member, error) {
 	member := new(*t.Member)
 	shards := slices.Concat(member.Job.Source.Shards, added)
 	if len(shards) == len(t.Shards) {
-		// Use the order that the rules produce, so that applying the migration again reports no change.
+		// Use the order that the migration's rules produce, so that applying the migration again reports no change.
 		shards = t.Shards
 	}
 	member.Job.Source.Shards, member.Base.Source.Shards = shards, shards

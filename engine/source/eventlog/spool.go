@@ -19,7 +19,7 @@ import (
 )
 
 const (
-	// MaxTags is how many tags a spool can have at once.
+	// MaxTags is how many tags a spool can have at the same time.
 	MaxTags = 1000
 	// measureEvery is how often a spool's size is measured again on disk, since other processes also write to it.
 	measureEvery = 2 * time.Second

@@ -17,7 +17,7 @@ import (
 // maxPlaces limits how many field positions of a document are cached in node.lastAt.
 const maxPlaces = 2048
 
-// node is one field path in a tree of paths, with what the query and the rules say about it.
+// node is one field path in a tree of paths, with what the query and the exclude, mask and protect rules say about it.
 type node struct {
 	key, path string
 	keyStart  word

@@ -139,7 +139,7 @@ var commitPoll = retry.Between(20*time.Millisecond, 200*time.Millisecond)
 const longestCommit = 15 * time.Second
 
 // AwaitCommits returns once SELECT sees every transaction that was in the log when the status was taken. A server logs a
-// transaction before it commits it, so a row that is read at once may still have its old values.
+// transaction before it commits it, so a row that is read immediately may still have its old values.
 func (s *Source) AwaitCommits(ctx context.Context, status LogStatus) error {
 	if status.MariaDB {
 		return retry.Poll(ctx, commitPoll, func() (bool, error) { return s.hasCommitted(ctx, status) })

@@ -19,7 +19,7 @@ type decoder struct {
 	width       int
 	conversions []conversion
 	recodings   []*recoding
-	// filters remove or mask keys inside JSON in text columns. There are none if the job has no rules.
+	// filters remove or mask keys inside JSON in text columns. There are none if the job has no exclude, mask or protect rules.
 	filters []jsonFilter
 }
 

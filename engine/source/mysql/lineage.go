@@ -73,7 +73,7 @@ type tracer struct {
 	// load returns the definitions of a table, or of all tables in a database, and caches them. err is the first error from load.
 	load func(spec.TableName) map[string]*table
 	err  error
-	// byDatabase is set if a whole database is loaded at once, and not table by table.
+	// byDatabase is set if a whole database is loaded in one go, and not table by table.
 	byDatabase bool
 	traced     map[*table]relation
 	timed      map[*table]bool
@@ -139,7 +139,7 @@ func (t *tracer) trace(found *table) relation {
 	return columns
 }
 
-// apply adds the rules that name a column directly to the taint that it inherits.
+// apply adds the exclude, mask and protect rules that name a column directly to the taint that it inherits.
 func (t *tracer) apply(inherited taint, table, column string) taint {
 	rules := t.rules.In(table)
 	if inherited&untraced != 0 && rules.Trusts(column) {

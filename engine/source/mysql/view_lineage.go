@@ -43,7 +43,7 @@ func isBuiltIn(call *ast.FuncCallExpr, definition string) bool {
 }
 
 // guess resolves a name in a view against tables whose columns cannot be listed. It assumes that each has a column of that name,
-// so that rules on the name still apply.
+// so that exclude and mask rules on the name still apply.
 func (r *resolver) guess(f *scope, name *ast.ColumnName) (meanings []result) {
 	for at := f; at != nil; at = at.outer {
 		for _, source := range at.unknown {

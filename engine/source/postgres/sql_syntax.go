@@ -24,7 +24,7 @@ func (language) Quote(name string) string { return `"` + strings.ReplaceAll(name
 func quoteText(text string) string { return "'" + strings.ReplaceAll(text, "'", "''") + "'" }
 
 func (language) Value(c plan.SourceColumn, named string) string {
-	// Read a composite or hstore value as JSON, so that rules can find its fields by name.
+	// Read a composite or hstore value as JSON, so that exclude and mask rules can find its fields by name.
 	if c.Nested && c.Type != "json" && c.Type != "jsonb" {
 		return "to_json(" + named + ")"
 	}

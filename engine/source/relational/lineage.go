@@ -19,7 +19,7 @@ type Flow struct {
 	Protected bool
 	// Opaque is set if the value may also come from unknown columns, for example through a user-defined function.
 	Opaque bool
-	// Nested is set if the value is the unchanged JSON of its origins, so that rules can still find keys in the value.
+	// Nested is set if the value is the unchanged JSON of its origins, so that exclude and mask rules can still find keys in the value.
 	Nested bool
 	// Unkeyed is set if the value was taken out of JSON, and it is not known from which key.
 	Unkeyed bool
@@ -44,8 +44,8 @@ func (f Flow) With(others ...Flow) Flow {
 	return f
 }
 
-// At returns the lineage of the value at a path inside f's JSON. A number in the path may be an array index, which rules do not spell
-// out. So the path is recorded both with and without its numbers.
+// At returns the lineage of the value at a path inside f's JSON. A number in the path may be an array index, which exclude and mask
+// rules do not spell out. So the path is recorded both with and without its numbers.
 func (f Flow) At(keys []string) Flow {
 	names := slices.DeleteFunc(slices.Clone(keys), func(key string) bool { return strings.Trim(key, "-0123456789") == "" })
 	whole := f.Origins
@@ -113,7 +113,7 @@ type Trace struct {
 	Uses Flow
 }
 
-// verdictOn returns whether the rules exclude, mask or protect a column, or a JSON key inside a column.
+// verdictOn returns whether the column rules exclude, mask or protect a column, or a JSON key inside a column.
 func (s *Source) verdictOn(origin plan.Origin) policy.Verdict {
 	holder, _, _ := strings.Cut(origin.Column, ".")
 	return s.rules().In(origin.Table).Inside(policy.Column{Name: holder}, origin.Column)

@@ -231,8 +231,8 @@ type jsonFilter struct {
 	*policy.Filter
 }
 
-// newJSONFilters returns the filters that remove or mask keys inside JSON. If there are any rules, every text column gets a filter,
-// because applications also keep JSON in plain text columns.
+// newJSONFilters returns the filters that remove or mask keys inside JSON. If there are any exclude, mask or protect rules, every text
+// column gets a filter, because applications also keep JSON in plain text columns.
 func (q *selection) newJSONFilters() (filters []jsonFilter) {
 	rules := q.source.rules().In(q.Table.Name.Table)
 	for i, c := range q.columns {

@@ -1,0 +1,155 @@
+package relational
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/maxsync/maxsync/engine/plan"
+	"github.com/maxsync/maxsync/engine/source"
+	"github.com/maxsync/maxsync/engine/source/sqlsource"
+	"github.com/maxsync/maxsync/engine/spec"
+	"github.com/maxsync/maxsync/fault"
+	"github.com/maxsync/maxsync/i18n"
+)
+
+// selection is a validated source.Query, from which statements are written. Source.column has checked every column in it against the
+// rules.
+type selection struct {
+	source.Query
+	source  *Source
+	columns []column
+	// keys holds the columns that sqlsource has asked for, by name.
+	keys map[string]column
+	// conditions come from the query's Spans and Where. A row must pass all the conditions.
+	conditions []condition
+}
+
+// column is a column that the exclude, mask and protect rules allow a statement to read, with the SQL that refers to the column.
+type column struct {
+	plan.SourceColumn
+	named string
+}
+
+// condition is a SQL condition that can be joined to others with AND, with the columns that it names.
+type condition struct {
+	sql     string
+	columns []string
+}
+
+func (s *Source) selection(ctx context.Context, query source.Query) (*selection, error) {
+	q := &selection{Query: query, source: s, keys: map[string]column{}}
+	for _, name := range query.Columns {
+		c, err := s.column(query, name)
+		if err != nil {
+			return nil, err
+		}
+		q.columns = append(q.columns, c)
+	}
+	if err := q.addSpans(); err != nil {
+		return nil, err
+	}
+	return q, atField(filterField, q.addFilter(ctx))
+}
+
+func (s *Source) column(query source.Query, name string) (column, error) {
+	shape, ok := query.Table.Column(name)
+	switch {
+	case !ok:
+		return column{}, fault.New(fault.Invalid, "%s has no column named %s.", query.Table.Name, name)
+	case shape.Protected || s.rules().In(query.Table.Name.Table).Of(shape.Name).Protected:
+		return column{}, errProtected(shape.Name)
+	case shape.Untraced:
+		return column{}, fault.New(fault.Invalid,
+			"The column %s cannot be read, since MaxSync cannot tell whether it comes from a protected column.", shape.Name).
+			WithFix("An admin can check it and list it under %s in the connection.", i18n.Setting("trust"))
+	case slices.ContainsFunc(query.Hidden, func(hidden string) bool { return strings.EqualFold(hidden, shape.Name) }):
+		return column{}, errExcluded(shape.Name)
+	}
+	if expression := s.computed[shape.Name]; expression != "" {
+		return column{shape, Enclosed(expression)}, nil
+	}
+	return column{shape, s.server.Quote(shape.Name)}, nil
+}
+
+// Enclosed puts a user's expression in brackets. If the expression has a -- comment, the closing bracket goes on a new line.
+func Enclosed(expression string) string {
+	if strings.Contains(expression, "--") {
+		expression += "\n"
+	}
+	return "(" + expression + ")"
+}
+
+func (q *selection) addFilter(ctx context.Context) error {
+	if strings.TrimSpace(q.Where) == "" {
+		return nil
+	}
+	type filterKey struct {
+		table         spec.TableName
+		where, hidden string
+	}
+	key := filterKey{q.Table.Name, q.Where, fmt.Sprintf("%q", q.Hidden)}
+	checked, known := q.source.filters.Load(key)
+	if !known {
+		_, named, err := q.source.traceOn(ctx, Filter, q.Where, q.Query)
+		if err != nil {
+			return err
+		}
+		if at := slices.IndexFunc(named, func(name string) bool { return q.source.computed[name] != "" }); at >= 0 {
+			return fault.New(fault.Invalid, "A filter cannot name the computed column %s. Write out its expression.", named[at])
+		}
+		checked = condition{sql: Enclosed(q.Where), columns: named}
+		q.source.filters.Store(key, checked)
+	}
+	q.conditions = append(q.conditions, checked.(condition))
+	return nil
+}
+
+func (q *selection) addSpans() error {
+	if len(q.Spans) == 0 {
+		return nil
+	}
+	var terms, names []string
+	for _, span := range q.Spans {
+		c, err := q.source.column(q.Query, span.Column)
+		if err != nil {
+			return err
+		}
+		term, err := q.within(c, span)
+		if err != nil {
+			return err
+		}
+		terms = append(terms, term)
+		if !slices.Contains(names, c.Name) {
+			names = append(names, c.Name)
+		}
+	}
+	q.conditions = append(q.conditions, condition{sql: sqlsource.AnyOf(terms), columns: names})
+	return nil
+}
+
+func (q *selection) within(c column, span plan.Span) (string, error) {
+	if span.Null {
+		return c.named + " IS NULL", nil
+	}
+	var parts []string
+	for i, bound := range []any{span.From, span.To} {
+		if bound == nil {
+			continue
+		}
+		text, isText := bound.(string)
+		if !isText {
+			text = string(source.AppendText(nil, bound))
+		}
+		literal, err := q.source.server.Literal(c.SourceColumn, text)
+		if err != nil {
+			return "", err
+		}
+		parts = append(parts, c.named+[]string{" >= ", " < "}[i]+literal)
+	}
+	if len(parts) == 0 {
+		return c.named + " IS NOT NULL", nil
+	}
+	return strings.Join(parts, " AND "), nil
+}
