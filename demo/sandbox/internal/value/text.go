@@ -8,6 +8,7 @@ import (
 	"strings"
 	"sync"
 	"time"
+
 	// Embed the time zone database, so that results do not depend on the machine's copy.
 	_ "time/tzdata"
 )
