@@ -25,8 +25,8 @@ const (
 // workbook streams an xlsx file. When a sheet is full, the rows continue in the next sheet.
 //
 // It writes the XML itself, because the StreamWriter of excelize 2.11 changes text and costs more. That writer replaces control
-// characters with U+FFFD, and sends nothing until the last row is in an unencrypted temporary file. For 300,000 rows of 10 columns,
-// with the same compressor, it took 1.4 times the CPU time, 4.7 times the peak memory (75 MB against 16) and 169 MB of disk.
+// characters with U+FFFD, and sends nothing until the last row is in an unencrypted temporary file. docs/performance.md compares
+// their time and memory.
 type workbook struct {
 	archive      *zip.Writer
 	out          *bufio.Writer
