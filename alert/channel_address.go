@@ -15,7 +15,7 @@ import (
 // Kind is the sort of service that takes a channel's messages.
 type Kind string
 
-// The kinds.
+// The services to which a channel can send alerts.
 const (
 	DingTalk Kind = "dingtalk"
 	WeCom    Kind = "wecom"

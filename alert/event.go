@@ -6,7 +6,7 @@ import "github.com/maxsync/maxsync/i18n"
 // Topic is a kind of event that a channel can subscribe to.
 type Topic string
 
-// The topics.
+// What an alert can be about. A channel subscribes to some of these topics.
 const (
 	Failure      Topic = "failure"
 	Lateness     Topic = "lateness"

@@ -14,7 +14,7 @@ import (
 // Task is what a run is asked to do.
 type Task string
 
-// The tasks.
+// What a run can be asked to do.
 const (
 	Sync Task = "sync"
 	// Stream is a Sync that was started by waiting binlog changes or pushed events, and not by the schedule.

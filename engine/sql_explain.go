@@ -14,7 +14,7 @@ import (
 // StatementVerdict is what MaxCompute makes of a statement that it has not run.
 type StatementVerdict string
 
-// The verdicts.
+// What EXPLAIN can show about one statement of a SQL job.
 const (
 	StatementAccepted  StatementVerdict = "accepted"
 	StatementRefused   StatementVerdict = "refused"

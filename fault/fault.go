@@ -11,7 +11,7 @@ import (
 // Kind classifies a fault by what should happen next, such as a retry or a correction of the input.
 type Kind string
 
-// The kinds.
+// The kinds of error. The kind decides the HTTP status, and whether a run is retried.
 const (
 	Internal     Kind = "internal"     // unexpected: a bug, or an error that nobody explained
 	Invalid      Kind = "invalid"      // the input or the definition must change

@@ -19,7 +19,7 @@ import (
 // Lang is a language that MaxSync speaks, as a BCP 47 tag.
 type Lang string
 
-// The languages.
+// The languages in which MaxSync can show its messages.
 const (
 	English Lang = "en"
 	Chinese Lang = "zh-CN"

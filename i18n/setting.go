@@ -47,7 +47,7 @@ func (s Setting) Key() string {
 // Form is the form in the console on which a setting is edited.
 type Form string
 
-// The forms.
+// The console's forms, in which a setting can have a labelled field.
 const (
 	JobForm    Form = "job"    // of a job or an upload
 	SourceForm Form = "source" // of a job's source connection

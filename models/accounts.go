@@ -10,7 +10,7 @@ import (
 // Role is what a user may do: a viewer may do the least, an editor more, and an admin everything.
 type Role string
 
-// The roles.
+// The roles that a person can have, from the least to the most privileged.
 const (
 	Viewer Role = "viewer" // reads, but sees no values of rows
 	Editor Role = "editor" // jobs, runs and previews

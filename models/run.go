@@ -19,7 +19,7 @@ import (
 //	waiting -> skipped -> waiting   when an upstream job fails, and when it succeeds after all
 type Status string
 
-// The statuses.
+// The statuses that a run goes through.
 const (
 	Waiting   Status = "waiting"
 	Queued    Status = "queued"
@@ -40,7 +40,7 @@ func (s Status) Finished() bool { return !slices.Contains(Unfinished, s) }
 // Trigger is what made a run.
 type Trigger string
 
-// The triggers.
+// What can start a run.
 const (
 	BySchedule Trigger = "schedule"
 	ByHand     Trigger = "manual"
@@ -52,7 +52,7 @@ const (
 // Wait is the kind of thing that a run waits for.
 type Wait string
 
-// The kinds of wait.
+// What a run that has not started can be waiting for.
 const (
 	ForDispatch   Wait = "dispatch"
 	ForRetry      Wait = "retry"
@@ -192,7 +192,7 @@ func StandingForTheirDates(job *Job) func(*gorm.DB) *gorm.DB {
 // BackfillDates is which dates of a range a backfill runs.
 type BackfillDates string
 
-// The choices of dates.
+// Which business dates of its range a backfill can be told to run.
 const (
 	// MissingDates are the dates that never ran, and the FailedDates.
 	MissingDates BackfillDates = "missing"

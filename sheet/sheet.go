@@ -13,7 +13,7 @@ import (
 // Format is the file format of a download.
 type Format string
 
-// The formats.
+// The file formats in which rows can be downloaded.
 const (
 	// XLSX keeps every value as it is, in Excel too.
 	XLSX Format = "xlsx"

@@ -14,7 +14,7 @@ import (
 // Edition is a project's data type edition.
 type Edition string
 
-// The editions.
+// MaxCompute's data type editions, one of which the sandbox's project uses.
 const (
 	Edition1    Edition = ""
 	Edition2    Edition = "2.0"

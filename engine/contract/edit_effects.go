@@ -15,7 +15,7 @@ import (
 // Effect is what an edit of a job does to the rows that are loaded. The constants go from the mildest to the most serious.
 type Effect string
 
-// The effects.
+// What an edit of a job can do to the rows that are already loaded.
 const (
 	// Same leaves the rows as they are.
 	Same Effect = "same"

@@ -38,7 +38,7 @@ func (t *trial) beginMerge(ctx context.Context, keyType string, keys ...value.Va
 	return &merging{table, target, merge}, nil
 }
 
-// The slices of a staging table: one for the rows to write, and one for the keys to remove.
+// The numbers of the two uploads into a staging table: the rows to write, and the keys to delete.
 const arriving, leaving = 0, -1
 
 func staged(key value.Value, partition string) []value.Value {

@@ -22,7 +22,7 @@ import (
 // Phase is how far a load has got.
 type Phase string
 
-// The phases.
+// The phases of a write to the target, in order.
 const (
 	// Staging loads have not touched the target, and can be given up.
 	Staging Phase = "staging"

@@ -26,7 +26,7 @@ type Approvals struct {
 // ChangeKind is how a source column changed.
 type ChangeKind string
 
-// The kinds of change.
+// The ways in which a source's columns can have changed since the job was saved.
 const (
 	// Added is a new source column. It is not copied until a person approves it.
 	Added ChangeKind = "added"

@@ -12,7 +12,7 @@ import (
 // Verdict is how a check came out.
 type Verdict string
 
-// The verdicts.
+// How a quality check can come out.
 const (
 	Passed Verdict = "passed"
 	Failed Verdict = "failed"

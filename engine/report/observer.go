@@ -10,7 +10,7 @@ import (
 // Level is the weight of a log line.
 type Level string
 
-// The levels.
+// The levels of a run's log lines, from the least to the most serious.
 const (
 	Debug Level = "debug"
 	Info  Level = "info"
@@ -44,7 +44,7 @@ type Statement struct {
 // Side names the bottleneck of a copy.
 type Side string
 
-// The sides.
+// What can limit the speed of a copy: the source, the upload or the job's rate limit.
 const (
 	Reading     Side = "reading"
 	Uploading   Side = "uploading"

@@ -27,7 +27,7 @@ const (
 // Edition is a MaxCompute data type edition.
 type Edition string
 
-// The editions.
+// MaxCompute's data type editions, which decide the column types of new tables.
 const (
 	Types1 Edition = "1.0"
 	Types2 Edition = "2.0"

@@ -11,7 +11,7 @@ import (
 // KeySource is where the keys of a MaxCompute connection come from.
 type KeySource string
 
-// The sources of keys.
+// Where a MaxCompute connection can get its AccessKey.
 const (
 	// SavedKeys, the default, uses the AccessKey that is saved in the connection.
 	SavedKeys KeySource = "access_key"

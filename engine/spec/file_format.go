@@ -17,7 +17,7 @@ import (
 // FormatType is the format of a source file, such as CSV or JSON Lines.
 type FormatType string
 
-// The formats.
+// The file formats that a job can read.
 const (
 	CSV       FormatType = "csv"
 	TSV       FormatType = "tsv"

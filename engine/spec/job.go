@@ -9,7 +9,7 @@ import (
 // Mode is how a job keeps its target current.
 type Mode string
 
-// The modes.
+// The sync modes, which say how a run fills its target.
 const (
 	Replace Mode = "replace" // overwrites the table, or one partition, with a full copy
 	Append  Mode = "append"  // adds the rows, once for each run
@@ -58,7 +58,7 @@ const (
 // Compression is the codec of uploaded blocks.
 type Compression string
 
-// The codecs.
+// The ways to compress rows on their way to MaxCompute.
 const (
 	NoCompression Compression = "none"
 	Snappy        Compression = "snappy"

@@ -13,7 +13,7 @@ import (
 // Unit is how a number or text stands for a time: one of the unix units, or a format such as yyyymmdd.
 type Unit string
 
-// The unix units.
+// The units in which a column can hold a unix timestamp.
 const (
 	Seconds      Unit = "seconds"
 	Milliseconds Unit = "milliseconds"
@@ -52,7 +52,7 @@ type TimeColumn struct {
 // Period is the time that one partition covers.
 type Period string
 
-// The periods.
+// How much time one partition of the target can cover.
 const (
 	Minute Period = "minute"
 	Hour   Period = "hour"

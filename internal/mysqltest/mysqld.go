@@ -21,7 +21,7 @@ import (
 // Flavor is a variant of the database server: current MySQL, MySQL 5.7 or MariaDB.
 type Flavor string
 
-// The flavours.
+// The MySQL-compatible servers that tests can start.
 const (
 	MySQL   Flavor = "mysql"
 	MySQL57 Flavor = "mysql57"

@@ -63,7 +63,7 @@ type Sample struct {
 // Effect is what saving a plan does to a table's job.
 type Effect string
 
-// The effects.
+// What saving a migration can do to one table's job.
 const (
 	Added     Effect = "added"
 	Changed   Effect = "changed"

@@ -49,7 +49,7 @@ func (k Kind) StartsExcluded() bool {
 // Evidence is the reason why a column was judged sensitive.
 type Evidence string
 
-// The kinds of evidence.
+// What can make a column look sensitive.
 const (
 	ByName    Evidence = "name"
 	ByComment Evidence = "comment"

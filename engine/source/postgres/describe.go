@@ -23,7 +23,7 @@ func (s *server) Names(ctx context.Context, database string) ([]string, error) {
 	return names, err
 }
 
-// Relations implements relational.Server.
+// Relations describes the named table or view, or all that the user can read. It implements relational.Server.
 func (s *server) Relations(ctx context.Context, name spec.TableName, rules policy.Rules) ([]relational.Relation, error) {
 	if strings.ContainsRune(name.Table, 0) {
 		return nil, nil

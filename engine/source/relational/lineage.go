@@ -76,7 +76,7 @@ type Relation struct {
 // FragmentKind says what a piece of a user's SQL is: a row filter, a computed column or a query.
 type FragmentKind int
 
-// The kinds of fragment.
+// The kinds of SQL that a user can write in a job.
 const (
 	Filter  FragmentKind = iota // a condition
 	Formula                     // a computed column's expression

@@ -33,7 +33,8 @@ type Column struct {
 	Name string
 	// SQL is the expression for the column in a condition and in ORDER BY.
 	SQL string
-	// Ordered is set if comparing the column with a mark follows the order of its index exactly. That is not so for a float.
+	// Ordered is set if comparing the column with a key range's bound follows the order of its index exactly. That is not so for a
+	// float.
 	Ordered bool
 	// Integer is set if the column's values and marks are whole numbers, which lets ranges be worked out by arithmetic.
 	Integer bool
