@@ -210,8 +210,8 @@ func (q *query) aggregate(r *rule) string {
 		return "MAX(CASE WHEN " + name + " >= " + first + " AND " + name + " <= " + last + " THEN " + name + " END)"
 	case !r.counts():
 		return "COUNT(CASE WHEN " + q.breach(r) + " THEN 1 END)"
-	case counted != nil:
-		return "COUNT(CASE WHEN " + plan.Name(q.Job.PartitionBy.Column) +
+	case counted != nil && len(q.Table.PartitionColumns) > 0:
+		return "COUNT(CASE WHEN " + plan.Name(q.Table.PartitionColumns[0].Name) +
 			" IN (" + plan.JoinEach(counted, ", ", plan.Literal) + ") THEN 1 END)"
 	}
 	return "COUNT(*)"

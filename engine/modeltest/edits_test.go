@@ -360,6 +360,12 @@ func (h *history) edit() {
 		// Pairing by position would now put values under other names, which the model does not follow.
 		job.Target.Columns = nil
 	}
+	for _, c := range h.source.columns {
+		isListed := slices.ContainsFunc(job.Source.Columns, func(listed spec.Column) bool { return columnID(listed.Name) == c.id })
+		if len(job.Source.Columns) > 0 && !isListed {
+			h.onceUnlisted = union(h.onceUnlisted, []string{c.id})
+		}
+	}
 	h.say("edit %s: %s", path, describe(job))
 	h.setJob(cloneJob(job))
 }

@@ -28,6 +28,9 @@ const rounds = 5
 
 // history is the life of one job, all drawn from one seed.
 type history struct {
+	// onceUnlisted names the source's columns that some edit left out of the job's list.
+	onceUnlisted []string
+
 	t      *testing.T
 	lane   *lane
 	tally  *tally

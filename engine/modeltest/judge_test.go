@@ -223,7 +223,14 @@ func (r *run) mayRefuse(problem *fault.Error) bool {
 				return !slices.Equal(fresh.cell("born"), held.cell("born"))
 			})
 		}
-		if problem.Code == engine.AcceptLoss && r.keyed() && t.rows.any(hasNewTime) {
+		// A row that leaves the stray partition may be another row, if some key is in two partitions.
+		movesAway := func(held row) bool {
+			return r.fresh().where(withSerial(held.serial())).any(func(fresh row) bool { return fresh.partition() != held.partition() })
+		}
+		isStray := func(held row) bool { return held.partition() == plan.StrayPartition }
+		keysRecur := t.rows.any(func(held row) bool { return !isStray(held) && movesAway(held) })
+		mayBeReused := t.rows.any(hasNewTime) || (keysRecur && t.rows.where(isStray).any(movesAway))
+		if problem.Code == engine.AcceptLoss && r.keyed() && mayBeReused {
 			return true
 		}
 		// With no key, each partition must come from the files of one date.

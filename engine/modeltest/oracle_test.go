@@ -106,7 +106,13 @@ func (r *run) replace(before rows) ([]rows, string) {
 	}
 	others := before.where(func(old row) bool { return old.partition() != partition })
 	others = others.changed(func(old *row) { old.optional = old.optional || old.origin.released })
-	return []rows{slices.Concat(others, fresh)}, ""
+	outcomes := []rows{slices.Concat(others, fresh)}
+	if r.request.Task == engine.Repair {
+		// Repair writes nothing if the copied columns are equal, and a column that the job no longer lists then keeps its values.
+		untouched := fresh.changed(func(one *row) { *one = r.carry(*one, replaced.where(withSerial(one.serial()))) })
+		outcomes = append(outcomes, slices.Concat(others, untouched))
+	}
+	return outcomes, ""
 }
 
 func (r *run) holdsGoneValues(old row) bool {
@@ -230,7 +236,15 @@ func (r *run) window(before rows) (after rows) {
 			})
 		}
 		if at >= 0 {
-			if after = append(after, r.reloaded(record, left[at])); left[at].origin.released {
+			again := r.reloaded(record, left[at])
+			// With no key, a row that has gone with consent is a late row if it comes back. judgeReport checks that case.
+			again.optional = again.optional || (!r.keyed() && left[at].optional)
+			// With no key, a row with another creation time cannot be told from a new one.
+			isNewRow := !r.keyed() && !slices.Equal(left[at].cell(r.job.Created.Column), want.cell(r.job.Created.Column))
+			if after = append(after, again); isNewRow {
+				after = append(after, want.maybe())
+			}
+			if left[at].origin.released {
 				after = append(after, r.keep(left[at]))
 			}
 			left = slices.Delete(left, at, at+1)

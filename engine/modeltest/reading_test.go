@@ -67,7 +67,7 @@ func (r *run) mode() spec.Mode {
 	switch {
 	case r.job.Mode != spec.Auto:
 		return r.job.Mode
-	case r.keyed() && (r.job.Updated.Column != "" || r.job.Changes != "" ||
+	case r.keyed() && (r.job.Updated.Column != "" || r.job.Changes != "" || r.job.Target.Delta ||
 		r.job.Deletes == spec.KeepDeleted || r.job.Deletes == spec.MarkDeleted):
 		return spec.Merge
 	}

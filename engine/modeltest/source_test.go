@@ -294,6 +294,9 @@ func (h *history) changeColumns() {
 	// With no loaded column to lose, a renamed one is merely new, and is held back.
 	case roll == 1 && len(texts) > 0 && s.speaksSQL() && h.target().shape.Name != "":
 		c := pick(h, texts...)
+		if _, isLoaded := columnOf(h.target().shape, c.id); !isLoaded {
+			break
+		}
 		c.name, c.undecided = c.id+renamedSuffix, true
 		h.say("rename column %s to %s", c.id, c.name)
 	case roll == 2 && !s.fractions && len(s.records) > 0:

@@ -104,8 +104,9 @@ func (h *history) readTarget() (shape plan.TargetTable, found rows) {
 		found = append(found, r)
 		return nil
 	}))
-	for _, names := range filled {
-		if len(names) > 1 {
+	for id, names := range filled {
+		// A column that was left out keeps its old values, also once the job copies its source again under another name.
+		if len(names) > 1 && !slices.Contains(h.onceUnlisted, id) {
 			h.fail("one source column fills two of the target's: %v", names)
 		}
 	}

@@ -247,3 +247,9 @@ only current versions and rows that are not marked are checked:
     checks: [passed 0, passed 2]
   - mysql: DELETE FROM t WHERE id = 2
     fails: It has 1 row, against 2 before
+
+a run with no new file counts the partitions that the table has:
+  - files: {a.csv: "id,day\n1,2024-03-10\n"}
+    job: {mode: append, created: day, source: {table: "*.csv"}, checks: [{min_rows: 1}]}
+    date: "20240310"
+  - {job: {partition_by: {column: ds}}, says: [It has 1 row]}
