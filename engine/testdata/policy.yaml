@@ -56,6 +56,39 @@ a key is followed out of its document:
   - job: {source: {computed: {person: "NULL"}, where: "doc->>'$.receiver.phone' LIKE 'M%'"}}
     fails: doc.receiver.phone is excluded
 
+a value cannot be made from JSON without naming its keys:
+  - mysql: |
+      CREATE TABLE t (id INT PRIMARY KEY, doc JSON); INSERT INTO t VALUES (1, '{"phone": "MARKER1", "tags": ["a"]}')
+    job: {source: {exclude: [phone], columns: [id, made], computed: {made: "JSON_UNQUOTE(JSON_EXTRACT(doc, '$.*'))"}}}
+    fails: made reads JSON without naming its keys
+  - job: {source: {computed: {made: "JSON_UNQUOTE(JSON_EXTRACT(doc, CONCAT('$.pho', 'ne')))"}}}
+    fails: made reads JSON without naming its keys
+  - job: {source: {computed: {made: "CONCAT('x', COALESCE(doc, ''))"}}}
+    fails: made reads JSON without naming its keys
+  - job: {source: {computed: {made: "CONCAT(JSON_LENGTH(doc), doc IS NULL, JSON_EXTRACT(doc, '$.tags[*]'))"}}}
+    rows: ['1|20["a"]']
+
+a query cannot make a value from JSON without naming its keys:
+  - mysql: |
+      CREATE TABLE orders (id INT PRIMARY KEY, doc JSON); INSERT INTO orders VALUES (1, '{"phone": "MARKER1", "n": 1}')
+    job: {source: {table: "", exclude: [phone], query: "SELECT id, CONCAT('x', d) AS made FROM (SELECT id, doc AS d FROM orders) o"}}
+    fails: made reads JSON without naming its keys
+  - job: {source: {query: "SELECT 1 AS id, SUBSTRING((SELECT doc FROM orders), 2) AS made"}}
+    fails: made reads JSON without naming its keys
+  - job: {source: {query: "SELECT id, IF(id > 0, doc, NULL) AS made FROM orders"}}
+    never: MARKER\d
+    rows: ['1|{"n": 1}']
+
+a view's or generated column that reads JSON without naming its keys is untraced:
+  - mysql: |
+      CREATE TABLE orders (id INT PRIMARY KEY, doc JSON, every TEXT AS (JSON_UNQUOTE(JSON_EXTRACT(doc, '$.*'))));
+      INSERT INTO orders (id, doc) VALUES (1, '{"phone": "MARKER1"}');
+      CREATE VIEW t AS SELECT id, every, CONCAT('x', doc) AS made FROM orders
+    job: {source: {exclude: [phone]}}
+    fails: cannot see where the view t takes every, made from
+  - job: {source: {table: orders}}
+    fails: takes every from
+
 a key that is taken out of its document needs the key's mask:
   - mysql: CREATE TABLE t (id INT PRIMARY KEY, doc JSON); INSERT INTO t VALUES (1, JSON_OBJECT('email', 'MARKER1'))
     job: {source: {mask: {email: "keep:1,0"}, computed: {contact: "doc->>'$.email'"}}}

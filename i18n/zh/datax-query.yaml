@@ -3,6 +3,7 @@
 "A computed column is checked like a filter. %s": "计算字段按过滤条件的规则检查。%s"
 "MySQL refused this: %s": "MySQL 拒绝执行：%s"
 "%s is made from a masked column, so it needs a mask too.": "%s 来自已脱敏的字段，因此它也需要脱敏。"
+"%s reads JSON without naming its keys, so MaxSync cannot tell whether a rule hides them. Name each key, as in doc->>'$.status'.": "%s 读取 JSON 时没有写明键名，MaxSync 无法判断这些键是否被规则隐藏。请写明每个键，如 doc->>'$.status'。"
 "A filter cannot name the computed column %s. Write out its expression.": "过滤条件不能引用计算字段 %s，请直接写出它的表达式。"
 "The query is not valid UTF-8 text.": "查询语句不是有效的 UTF-8 文本。"
 "A query cannot hold a hint or a comment that the server would execute.": "查询语句不能包含优化器提示或会被服务器执行的注释。"

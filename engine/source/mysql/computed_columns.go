@@ -123,6 +123,9 @@ func (s selected) addComputed(ctx context.Context, table *plan.SourceTable, name
 	if err != nil {
 		return err
 	}
+	if err := s.checkKeysNamed(name, formula.reads); err != nil {
+		return err
+	}
 	isMasked := func(used string) bool { return plan.MaskOf(s.job.Source, used) != "" }
 	if formula.reads.taint&masked != 0 || slices.ContainsFunc(formula.columns, isMasked) {
 		if err := s.checkMasked(name); err != nil {

@@ -42,7 +42,7 @@ func (q *selection) addFilter() error {
 }
 
 func (q *selection) filterCondition(part ast.ExprNode) (made condition, err error) {
-	instants, keys := map[string]bool{}, keysRead(part)
+	instants, keys, uses := map[string]bool{}, keysRead(part), jsonUses(part)
 	for _, name := range columnsIn(part) {
 		if (name.Table.O != "" && !strings.EqualFold(name.Table.O, q.Table.Name.Table)) ||
 			(name.Schema.O != "" && !strings.EqualFold(name.Schema.O, q.source.database(q.Table.Name.Database))) {
@@ -59,7 +59,7 @@ func (q *selection) filterCondition(part ast.ExprNode) (made condition, err erro
 		if err != nil {
 			return made, err
 		}
-		made.reads.inherit(traced)
+		made.reads.inherit(traced.usedAs(uses[name]))
 		*name = ast.ColumnName{Name: ast.NewCIStr(found.Name)}
 		made.columns, instants[found.Name] = append(made.columns, found.Name), found.Kind == plan.Instant
 	}

@@ -120,6 +120,9 @@ func (q *selection) traceKeys(c column, keys []string) (tracedColumn, error) {
 	table := q.Table.Name.Table
 	t := tracer{rules: q.source.rules(table)}
 	traced := t.narrowed(tracedColumn{name: c.Name, origins: c.Origins}.readFrom(table), keys)
+	if c.Nested {
+		traced.taint |= wholeJSON
+	}
 	switch {
 	case traced.taint&protected != 0:
 		return traced, fault.New(fault.Invalid, "The column %s is protected on this connection, so it cannot be read.", traced.name)

@@ -24,6 +24,10 @@ const (
 	// Origins.
 	excluded
 	masked
+	// wholeJSON marks a value of the type JSON that still has its keys. unkeyed marks a value that came out of JSON from unknown
+	// keys, so that rules for keys cannot be applied to it.
+	wholeJSON
+	unkeyed
 )
 
 var quotedName = regexp.MustCompile("`(?:[^`]|``)+`")
@@ -109,8 +113,8 @@ func (t *tracer) mark(found *table) {
 	for i, c := range t.trace(found) {
 		column := &found.Columns[i]
 		column.Protected, column.Origins = c.taint&protected != 0, c.origins
-		column.Opaque = found.View && c.taint&untraced != 0
-		column.Untraced = c.taint&untraced != 0 && !column.Protected && len(t.connection.Protect) > 0
+		column.Opaque = (found.View && c.taint&untraced != 0) || c.taint&unkeyed != 0
+		column.Untraced = c.taint&(untraced|unkeyed) != 0 && !column.Protected && len(t.connection.Protect) > 0
 	}
 }
 
@@ -132,6 +136,9 @@ func (t *tracer) trace(found *table) relation {
 		case found.View:
 			inherited.taint = untraced
 		}
+		if c.Nested {
+			inherited.taint |= wholeJSON
+		}
 		columns[i] = tracedColumn{name: c.Name, taint: t.apply(inherited.taint, found.Name.Table, c.Name), origins: inherited.origins}
 	}
 	t.followGenerated(found, columns)
@@ -142,8 +149,8 @@ func (t *tracer) trace(found *table) relation {
 // apply adds the exclude, mask and protect rules that name a column directly to the taint that it inherits.
 func (t *tracer) apply(inherited taint, table, column string) taint {
 	rules := t.rules.In(table)
-	if inherited&untraced != 0 && rules.Trusts(column) {
-		inherited &^= untraced
+	if inherited&(untraced|unkeyed) != 0 && rules.Trusts(column) {
+		inherited &^= untraced | unkeyed
 	}
 	return inherited | taintOf(rules.Of(column))
 }
@@ -169,7 +176,7 @@ func (t *tracer) followGenerated(found *table, columns relation) {
 		for i, c := range columns {
 			if expression := found.generated[c.name]; expression != "" {
 				named := namedIn(expression, found.Name.Table, columns)
-				columns[i].inherit(t.narrowed(named, keysNamedIn(expression)))
+				columns[i].inherit(t.narrowed(named, keysNamedIn(expression)).usedAs(generatedUse(found.Columns[i], expression)))
 				columns[i].taint = t.apply(columns[i].taint, found.Name.Table, c.name)
 				changed = changed || columns[i].taint != c.taint || len(columns[i].origins) != len(c.origins)
 			}

@@ -125,6 +125,9 @@ func (s selected) describeQuery(ctx context.Context) (plan.SourceTable, error) {
 		c.Untraced = result.taint&hidden == untraced
 		comesFromExcluded := result.taint&excluded != 0 && !plan.IsHidden(s.job.Source, *c)
 		c.Protected = result.taint&protected != 0 || comesFromExcluded
+		if err := s.checkKeysNamed(c.Name, result.tracedColumn); err != nil {
+			return table, err
+		}
 		switch {
 		case result.taint&hidden != 0:
 		case s.rules(spec.QueryTable).Of(c.Name).Hidden():

@@ -266,14 +266,14 @@ func (r *resolver) expression(f *scope, node ast.Node) (all tracedColumn) {
 	if node == nil {
 		return all
 	}
-	keys := keysRead(node)
+	keys, uses := keysRead(node), jsonUses(node)
 	visitor{enter: func(node ast.Node) bool {
 		if r.view != "" && r.hidesOrigin(node) {
 			all.taint |= untraced
 		}
 		switch node := node.(type) {
 		case *ast.ColumnName:
-			all.inherit(r.column(f, node, keys[node]...))
+			all.inherit(r.column(f, node, keys[node]...).usedAs(uses[node]))
 		case *ast.AggregateFuncExpr:
 			if f.fieldsFirst {
 				inside := *f
@@ -290,7 +290,7 @@ func (r *resolver) expression(f *scope, node ast.Node) (all tracedColumn) {
 				all.taint |= untraced
 			}
 			for _, c := range results {
-				all.inherit(r.check(c.tracedColumn))
+				all.inherit(r.check(c.tracedColumn).usedAs(uses[node]))
 			}
 			return false
 		}

@@ -144,7 +144,7 @@ func (s *Source) load(ctx context.Context, name spec.TableName) (map[string]*tab
 
 func (s *Source) addColumns(ctx context.Context, name spec.TableName, tables map[string]*table) error {
 	fields := "TABLE_NAME, ORDINAL_POSITION, COLUMN_NAME AS `Field`, COLUMN_TYPE AS `Type`, IS_NULLABLE AS `Null`, " +
-		"COLUMN_COMMENT AS `Comment`, EXTRA, CHARACTER_SET_NAME"
+		"COLUMN_COMMENT AS `Comment`, EXTRA, CHARACTER_SET_NAME, COLLATION_NAME, VERSION() AS `Version`"
 	// Old servers have no GENERATION_EXPRESSION, so it is asked for only where it matters.
 	const expression = ", GENERATION_EXPRESSION"
 	strict := len(s.connection.Protect) > 0 || s.job.Query != ""
@@ -188,6 +188,10 @@ func (t *table) addColumns(rows []record) {
 		c := parseType(row.get("Type"))
 		c.Name, c.Comment, c.Nullable = row.get("Field"), row.get("Comment"), row.get("Null") == "YES"
 		c.AutoUpdated = strings.Contains(strings.ToLower(row.get("Extra")), "on update")
+		// MariaDB stores a column that was declared as JSON with this type and collation.
+		if c.Type == "longtext" && row.get("COLLATION_NAME") == "utf8mb4_bin" && strings.Contains(row.get("Version"), "MariaDB") {
+			c.Nested = true
+		}
 		t.Columns = append(t.Columns, c)
 		if charset := row.get("CHARACTER_SET_NAME"); strings.HasPrefix(charset, "utf8") {
 			t.inUTF8 = append(t.inUTF8, c.Name)
