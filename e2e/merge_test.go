@@ -60,6 +60,7 @@ func TestMergeInOneForm(t *testing.T) {
 	b.runEnds(models.Failed)
 	require.Equal(t, "#partition-20240310", eval[string](b, element(".month .differs")+".hash"))
 	require.Contains(t, b.text("#partition-20240310"), "uid=2")
+	require.Contains(t, b.text(".run-steps li:last-child"), "Compare with the target", "the step that failed")
 	b.shot("verify-differs")
 	b.follow("Repair")
 	b.runEnds(models.Succeeded)

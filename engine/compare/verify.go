@@ -72,6 +72,7 @@ func (v *Verifier) Verify(ctx context.Context) (found []report.PartitionCheck, r
 		pass.Open = func(row *transfer.Row) transfer.Sink { return v.sink(row, marks.NewCursor(), started, all) }
 	})
 	if err == nil {
+		v.Reader.Log.Step(i18n.New("Compare with the target"))
 		// If each date is appended to its own partition, extra copies of a source row there are duplicates, and not rows that were
 		// kept on purpose.
 		ownsPartition, copies := v.Mode.Adds && params.Varies(p.Job.Target.Partition, p.Job.Params), index.NewMarks().NewCursor()
