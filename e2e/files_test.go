@@ -22,12 +22,14 @@ func (b *browser) upload(name, content string) {
 	b.followAt("main form[enctype] button")
 }
 
-func (b *browser) loadAs(column, choice string) {
-	menu := element(`[name=becomes][aria-label*="` + column + `"]`)
-	eval[bool](b, `(choice => {
-		choice.value = "`+choice+`";
-		return choice.dispatchEvent(new Event("change", {bubbles: true}));
-	})(`+menu+`)`)
+func (b *browser) loadAs(column, choice string) { eval[bool](b, choosing(column, choice)) }
+
+// choosing returns the script that picks what a column of a file is loaded as.
+func choosing(column, choice string) string {
+	return `(menu => {
+		menu.value = "` + choice + `";
+		return menu.dispatchEvent(new Event("change", {bubbles: true}));
+	})(` + element(`[name=becomes][aria-label*="`+column+`"]`) + `)`
 }
 
 func TestALaterUploadKeepsTheMask(t *testing.T) {
@@ -200,10 +202,11 @@ func TestALaterUploadAddsOnlyItsNewRows(t *testing.T) {
 	table := b.value("target.table")
 	b.sees("price is loaded as text")
 	b.inspect("upload-placeholders")
+	// A choice must take effect even if it is made just as the form has been drawn again.
+	eval[bool](b, `!document.addEventListener("htmx:afterSwap", () => setTimeout(() => `+choosing("Name*", "exclude")+`), {once: true})`)
 	b.click(`//label[.="Take the placeholders for NULL"]`)
-	b.sees("DECIMAL(38,18)")
-	b.loadAs("Name*", "exclude")
 	b.until(`!document.querySelector('[name=in_file][value="Name*"]')`)
+	b.sees("price DECIMAL")
 	b.fill("created.column", "day")
 	b.sees("20240313")
 	b.followAt(`[formaction$="do=load"]`)
