@@ -68,7 +68,7 @@ func (t *Target) RecoverCommit(ctx context.Context, c *Commit) (landed bool, err
 		c.Answer, t.Unconfirmed = t.Unconfirmed, ""
 		return c.Answer == SkipUnconfirmed, nil
 	}
-	return false, fault.New(fault.Consent, "An interrupted run was adding %d rows to %d, and %s now holds %d, so it is unknown whether they arrived.",
+	return false, fault.New(fault.Consent, "An interrupted run was adding %d {row|rows} to %d, and %s now holds %d, so it is unknown whether they arrived.",
 		c.After-c.Before, c.Before, t.Place(c.Partition), have).
 		WithFix("Look at the table. If the rows are missing, agree to add them (%s). If they are there, go on without them (%s).",
 			i18n.Setting(AddUnconfirmed), i18n.Setting(SkipUnconfirmed)).

@@ -22,7 +22,7 @@
 "Agree to replace the snapshot if that is what you want.": "如果确实要这样做，请确认覆盖快照。"
 "An append job cannot be repaired, since its target also holds the rows of other runs.": "追加任务无法修复，因为目标表中还有其他各次运行写入的行。"
 "An interrupted attempt had already uploaded these rows, so they were not added again.": "此前中断的一次尝试已上传了这些行，因此没有重复追加。"
-"An interrupted run was adding %d rows to %d, and %s now holds %d, so it is unknown whether they arrived.": "此前中断的运行正要在 %[2]d 行之上追加 %[1]d 行，而 %[3]s 现有 %[4]d 行，无法确定是否已写入。"
+"An interrupted run was adding %d {row|rows} to %d, and %s now holds %d, so it is unknown whether they arrived.": "此前中断的运行正要在 %[2]d 行之上追加 %[1]d 行，而 %[3]s 现有 %[4]d 行，无法确定是否已写入。"
 "Asking what became of instance %s, from an interrupted attempt.": "正在查询此前中断的实例 %s 的结果。"
 "Asking what became of upload %s, from an interrupted attempt.": "正在查询此前中断的上传 %s 的结果。"
 "Changes made since the last run count too, and later runs bring them. Repair mends all of it now.": "上次运行之后发生的变更也计算在内，它们会随之后的运行同步。也可以立即修复全部差异。"
