@@ -33,7 +33,8 @@ func runPostgres(ctx context.Context, b *bench) error {
 		return generateInPostgres(ctx, database, s, rows)
 	}
 	var shapes []shape
-	for _, s := range []shape{narrow, wide, orders, textKey} {
+	// There is no table with a text key, because DataX fails on it: it puts unescaped quotes in the bounds of its ranges.
+	for _, s := range []shape{narrow, wide, orders} {
 		if b.wants(s.name) {
 			shapes = append(shapes, s)
 		}
