@@ -17,6 +17,8 @@ import (
 	"github.com/maxsync/maxsync/engine/maxcompute"
 	"github.com/maxsync/maxsync/engine/spec"
 	"github.com/maxsync/maxsync/engine/value"
+	"github.com/maxsync/maxsync/fault"
+	"github.com/maxsync/maxsync/fault/retry"
 	"github.com/maxsync/maxsync/internal/faultproxy"
 )
 
@@ -116,7 +118,7 @@ func (p *Project) run(t testing.TB, sql string) (instanceID string) {
 // that a project has in 5 minutes.
 func (p *Project) Query(t testing.TB, sql string) (rows [][]string) {
 	t.Helper()
-	result, err := p.Client.OpenResult(context.Background(), p.run(t, sql))
+	result, err := p.openResult(p.run(t, sql))
 	require.NoError(t, err, sql)
 	require.False(t, result.CutOff, sql)
 	require.NoError(t, result.Read(context.Background(), 0, result.Rows, func(row []value.Value) error {
@@ -128,6 +130,19 @@ func (p *Project) Query(t testing.TB, sql string) (rows [][]string) {
 		return nil
 	}), sql)
 	return rows
+}
+
+// openResult waits while the project limits the rate of downloads. A long test's own queries can reach the limit, which is
+// counted over five minutes.
+func (p *Project) openResult(instance string) (result *maxcompute.Download, err error) {
+	ctx, cancel := context.WithTimeout(context.Background(), 6*time.Minute)
+	defer cancel()
+	for {
+		result, err = p.Client.OpenResult(ctx, instance)
+		if !fault.Is(err, fault.Transient) || retry.Sleep(ctx, time.Second) != nil {
+			return result, err
+		}
+	}
 }
 
 var recording sync.Mutex
