@@ -2,6 +2,7 @@ package engine_test
 
 import (
 	"context"
+	"errors"
 	"net/http"
 	"testing"
 	"time"
@@ -142,6 +143,52 @@ func TestASQLJobDoesNotRepeatAStatementThatItCannotAskAbout(t *testing.T) {
 	_, err = b.attempt(t.Context())
 	require.ErrorContains(t, err, "it is unknown whether MaxCompute ran it")
 	require.Equal(t, []string{"1"}, b.rows())
+}
+
+func TestASQLJobGoesOnAfterAFailureThatIsNotItsStatements(t *testing.T) {
+	t.Parallel()
+	failSave := func(number int) func(*bed) {
+		return func(b *bed) {
+			save, saves := b.request.Save, 0
+			b.request.Save = func(ctx context.Context, state engine.State) error {
+				if saves++; saves == number {
+					return errors.New("the disk is full")
+				}
+				return save(ctx, state)
+			}
+		}
+	}
+	mishaps := map[string]func(*bed){
+		"its instance is not saved": failSave(2),
+		"its end is not saved":      failSave(3),
+		"the next is not saved":     failSave(4),
+		"a poll is refused": func(b *bed) {
+			b.proxy().Add(faultproxy.Rule{Kind: faultproxy.Poll, Times: 1, Fault: faultproxy.Refuse(http.StatusForbidden, "NoPermission", "no")})
+		},
+	}
+	for name, arrange := range mishaps {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			b := newBed(t, "", "{mode: sql, source: {connection: '', table: ''}, sql: 'INSERT INTO ods VALUES (1); INSERT INTO ods VALUES (2)'}")
+			b.box.Exec(t, "CREATE TABLE ods (n BIGINT);")
+			arrange(b.on("20240310"))
+			_, err := b.attempt(t.Context())
+			require.Error(t, err)
+			b.mustRun()
+			require.Equal(t, []string{"1", "2"}, b.rows())
+		})
+	}
+}
+
+func TestASQLJobStartsOverAfterAnErrorInItsSQL(t *testing.T) {
+	t.Parallel()
+	b := newBed(t, "", "{mode: sql, source: {connection: '', table: ''}, sql: 'INSERT INTO ods VALUES (1); INSERT INTO ods_new VALUES (2)'}")
+	b.box.Exec(t, "CREATE TABLE ods (n BIGINT);")
+	_, err := b.on("20240310").attempt(t.Context())
+	require.ErrorContains(t, err, "ods_new")
+	b.box.Exec(t, "CREATE TABLE ods_new (n BIGINT);")
+	b.mustRun()
+	require.Equal(t, []string{"1", "1"}, b.rows())
 }
 
 func TestADateThatCannotBeStoredDoesNotWipeTheState(t *testing.T) {

@@ -59,14 +59,20 @@ func (r script) execute(ctx context.Context) error {
 		err = r.slot.Await(ctx, func() error { return r.runStatement(ctx, progress, statements[progress.Done]) })
 	}
 	if err == nil {
-		err = checker(r).conclude(ctx)
+		err = r.startOverAfter(ctx, checker(r).conclude(ctx))
 	}
 	if err == nil {
 		r.state.Script = nil
-	} else if r.state.Script.Reported {
+	} else if r.state.Script != nil && r.state.Script.Reported {
 		_ = r.save(ctx)
-	} else if ctx.Err() == nil && !fault.Retryable(err) {
-		// A person will look at this failure, and expects their next run to start from the top.
+	}
+	return err
+}
+
+// startOverAfter takes the error of a statement or a check. If a retry cannot cure it, a person will look at it, and expects
+// their next run to start from the top. No other error may come here: after a full disk, say, that would repeat statements.
+func (r script) startOverAfter(ctx context.Context, err error) error {
+	if err != nil && ctx.Err() == nil && !fault.Retryable(err) {
 		r.state.Script = nil
 		_ = r.save(ctx)
 	}
@@ -113,11 +119,15 @@ func (r script) runStatement(ctx context.Context, progress *scriptProgress, stat
 	progress.Submission = publish.Submission{Instance: id}
 	saving, cancel := publish.CleanupContext(ctx)
 	defer cancel()
-	if err := cmp.Or(r.save(saving), err); err != nil {
+	if err := cmp.Or(r.save(saving), r.startOverAfter(ctx, err)); err != nil {
 		return err
 	}
 	r.log.Info("MaxCompute runs it as instance %s.", id)
-	return r.statementEnded(ctx, progress, statement, r.target.Wait(ctx, id))
+	succeeded, err := r.target.Succeeded(ctx, id)
+	if err == nil && !succeeded {
+		err = r.startOverAfter(ctx, r.target.Wait(ctx, id)) // the instance has ended, so this only fetches its error
+	}
+	return r.statementEnded(ctx, progress, statement, err)
 }
 
 func (r script) statementEnded(ctx context.Context, progress *scriptProgress, statement plan.ScriptStatement, outcome error) error {

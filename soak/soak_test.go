@@ -148,6 +148,11 @@ func (s *soak) round() {
 
 	s.calm.Lock()
 	defer s.calm.Unlock()
+	defer func() {
+		if s.t.Failed() {
+			s.t.Logf("the runs of %s:\n%s", date, describe(s.server.runs(date)))
+		}
+	}()
 	s.checkOrders(before)
 	s.checkDays()
 	s.checkPushed(acknowledged)

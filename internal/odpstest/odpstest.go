@@ -132,8 +132,7 @@ func (p *Project) Query(t testing.TB, sql string) (rows [][]string) {
 	return rows
 }
 
-// openResult waits while the project limits the rate of downloads. A long test's own queries can reach the limit, which is
-// counted over five minutes.
+// openResult waits while the project limits the rate of downloads. A long test's own queries can reach that limit.
 func (p *Project) openResult(instance string) (result *maxcompute.Download, err error) {
 	ctx, cancel := context.WithTimeout(context.Background(), 6*time.Minute)
 	defer cancel()
