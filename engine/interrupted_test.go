@@ -163,7 +163,8 @@ func TestASQLJobGoesOnAfterAFailureThatIsNotItsStatements(t *testing.T) {
 		"its end is not saved":      failSave(3),
 		"the next is not saved":     failSave(4),
 		"a poll is refused": func(b *bed) {
-			b.proxy().Add(faultproxy.Rule{Kind: faultproxy.Poll, Times: 1, Fault: faultproxy.Refuse(http.StatusForbidden, "NoPermission", "no")})
+			refusal := faultproxy.Refuse(http.StatusForbidden, "NoPermission", "no")
+			b.proxy().Add(faultproxy.Rule{Kind: faultproxy.Poll, Times: 1, Fault: refusal})
 		},
 	}
 	for name, arrange := range mishaps {
