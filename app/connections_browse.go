@@ -110,7 +110,7 @@ var errEnough = errors.New("enough tables")
 // TargetTables lists, without their columns, a MaxCompute project's tables whose names start with prefix.
 func (s Connections) TargetTables(ctx context.Context, name, prefix string) (tables []plan.TargetTable, err error) {
 	err = s.app.withTarget(ctx, name, func(ctx context.Context, client *maxcompute.Client) error {
-		return client.Tables(ctx, prefix, func(table plan.TargetTable) error {
+		return client.Metadata.Tables(ctx, prefix, func(table plan.TargetTable) error {
 			tables = append(tables, table)
 			if len(tables) == MaxTargetTables {
 				return errEnough
@@ -127,7 +127,7 @@ func (s Connections) TargetTables(ctx context.Context, name, prefix string) (tab
 // TargetTable describes one table of a MaxCompute project.
 func (s Connections) TargetTable(ctx context.Context, name, table string) (shape plan.TargetTable, err error) {
 	err = s.app.withTarget(ctx, name, func(ctx context.Context, client *maxcompute.Client) error {
-		shape, err = client.Table(ctx, table)
+		shape, err = client.Metadata.Table(ctx, table)
 		return err
 	})
 	return shape, err

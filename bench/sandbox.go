@@ -103,9 +103,9 @@ func (p project) sql(ctx context.Context, statement string, each func(row []valu
 	if err != nil {
 		return err
 	}
-	instance, err := client.Exec(ctx, maxcompute.Statement{SQL: statement + ";", FullScan: true})
+	instance, err := client.SQL.Exec(ctx, maxcompute.Statement{SQL: statement + ";", FullScan: true})
 	if err == nil && each != nil {
-		_, err = client.ReadResult(ctx, instance, each)
+		_, err = client.Results.Read(ctx, instance, each)
 	}
 	return err
 }
@@ -140,7 +140,7 @@ func (p project) download(ctx context.Context, table string) (lines []string, er
 	if err != nil {
 		return nil, err
 	}
-	rows, err := client.OpenTable(ctx, table, nil)
+	rows, err := client.Tunnel.OpenTable(ctx, table, nil)
 	if err != nil {
 		return nil, err
 	}

@@ -63,7 +63,7 @@ func (s *site) download(table string, partitioned bool) (lines []string) {
 	if partitioned {
 		partition = spec.Partition{{Column: "pt", Value: "20240310"}}
 	}
-	rows, err := s.project.Client.OpenTable(s.t.Context(), table, partition)
+	rows, err := s.project.Client.Tunnel.OpenTable(s.t.Context(), table, partition)
 	require.NoError(s.t, err, table)
 	require.NoError(s.t, rows.Read(s.t.Context(), 0, rows.Rows, func(row []value.Value) error {
 		var cells []string
@@ -154,7 +154,7 @@ func TestThreeHundredTablesInOneSitting(t *testing.T) {
 	require.NotRegexp(t, "(?i)zq_", sent)
 	// Check that the sandbox has exactly the expected tables, and compare every row of each.
 	held := 0
-	require.NoError(t, s.project.Client.Tables(t.Context(), "", func(plan.TargetTable) error { held++; return nil }))
+	require.NoError(t, s.project.Client.Metadata.Tables(t.Context(), "", func(plan.TargetTable) error { held++; return nil }))
 	require.Equal(t, tables, held)
 	for i := range tables {
 		s.requireEqualToSource(i)

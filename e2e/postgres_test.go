@@ -81,7 +81,7 @@ func TestAPostgreSQLDatabaseIsMigrated(t *testing.T) {
 		"ods_stock":        "concat_ws('|', region, sku) FROM stock",
 		"ods_sales_notes":  "id FROM sales.notes",
 	}
-	require.NoError(t, s.project.Client.Tables(t.Context(), "", func(table plan.TargetTable) error {
+	require.NoError(t, s.project.Client.Metadata.Tables(t.Context(), "", func(table plan.TargetTable) error {
 		require.Contains(t, queries, table.Name)
 		return nil
 	}))

@@ -134,7 +134,7 @@ func (e events) count(ctx context.Context, names []string) (map[string]int64, er
 	for _, name := range names {
 		counted := len(names) <= countedByTunnel
 		if counted {
-			counts[name], counted = e.target.CountRows(ctx, e.target.Name, e.partition(name))
+			counts[name], counted = e.target.Tunnel.CountRows(ctx, e.target.Name, e.partition(name))
 		}
 		if !counted {
 			return e.target.CountPartitions(ctx, e.plan.Target, names)
@@ -152,7 +152,7 @@ func (e events) commitAll(ctx context.Context, current *load.Load) error {
 		rows, place := commit.After-commit.Before, e.target.Place(commit.Partition)
 		e.log.Info("Adding %d {row|rows} to %s, from upload %s.", rows, place, commit.UploadID)
 		to := maxcompute.Destination{Table: e.target.Name, Partition: commit.Partition}
-		if err := e.target.CommitUpload(ctx, to, commit.UploadID); err != nil {
+		if err := e.target.Tunnel.CommitUpload(ctx, to, commit.UploadID); err != nil {
 			return err
 		}
 	}

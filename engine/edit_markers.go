@@ -26,7 +26,7 @@ func (m editMarkers) name(number int) string {
 func (m editMarkers) update(ctx context.Context) error {
 	known := m.state.Target
 	for m.edits = known.Edits; known.Restored; m.edits++ {
-		if _, err := m.target.Table(ctx, m.name(m.edits+1)); fault.Is(err, fault.NotFound) {
+		if _, err := m.target.Metadata.Table(ctx, m.name(m.edits+1)); fault.Is(err, fault.NotFound) {
 			break
 		} else if err != nil {
 			return err

@@ -171,7 +171,7 @@ func (b *bed) stagePrefix() string {
 }
 
 func (b *bed) stages() (names []string) {
-	require.NoError(b.t, b.box.Client.Tables(b.t.Context(), b.stagePrefix(), func(table plan.TargetTable) error {
+	require.NoError(b.t, b.box.Client.Metadata.Tables(b.t.Context(), b.stagePrefix(), func(table plan.TargetTable) error {
 		names = append(names, table.Name)
 		return nil
 	}))
@@ -181,7 +181,7 @@ func (b *bed) stages() (names []string) {
 // rows returns the target's rows in order, as cells between bars, with ~ for NULL and instants in the job's zone.
 func (b *bed) rows() []string {
 	rows := []string{}
-	if _, err := b.box.Client.Table(b.t.Context(), b.table); fault.Is(err, fault.NotFound) {
+	if _, err := b.box.Client.Metadata.Table(b.t.Context(), b.table); fault.Is(err, fault.NotFound) {
 		return rows
 	}
 	b.box.Zone = b.request.Source.Zone()
@@ -193,7 +193,7 @@ func (b *bed) rows() []string {
 }
 
 func (b *bed) partitions() []string {
-	listed, err := b.box.Client.Partitions(b.t.Context(), b.table)
+	listed, err := b.box.Client.Metadata.Partitions(b.t.Context(), b.table)
 	require.NoError(b.t, err)
 	names := []string{}
 	for _, info := range listed {

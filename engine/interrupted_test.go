@@ -80,7 +80,7 @@ func TestTheCommitOfAFrozenWorkerCannotUndoALaterOne(t *testing.T) {
 	require.Error(t, err)
 	b.db.Exec(t, "UPDATE t SET v = 'new'")
 	b.mustRun()
-	require.NoError(t, b.box.Client.CommitUpload(t.Context(), maxcompute.Destination{Table: "ods", Overwrite: true}, uploadID))
+	require.NoError(t, b.box.Client.Tunnel.CommitUpload(t.Context(), maxcompute.Destination{Table: "ods", Overwrite: true}, uploadID))
 	require.Equal(t, b.sourceRows(allRows), b.rows())
 }
 

@@ -174,7 +174,7 @@ func (m *merger) canResume(ctx context.Context) bool {
 	if load.InputID(current.Checkpoint.Contract, current.Input.ID, current.Input.Files) != load.InputID(m.wanted, input.ID, input.Files) {
 		return false
 	}
-	_, err := m.target.Table(ctx, current.Merge.Stage.Name)
+	_, err := m.target.Metadata.Table(ctx, current.Merge.Stage.Name)
 	return err == nil
 }
 

@@ -68,7 +68,7 @@ func TestAStagingTableThatNoRunComesBackForIsReclaimed(t *testing.T) {
 	ahead.Store(int64(8 * 24 * time.Hour))
 	require.NoError(t, box.Reclaim())
 	require.Empty(t, b.stages())
-	_, err = box.Client.Table(t.Context(), "ods")
+	_, err = box.Client.Metadata.Table(t.Context(), "ods")
 	require.NoError(t, err)
 }
 
@@ -137,7 +137,7 @@ func TestARealProjectIsLeftAsItWasFound(t *testing.T) {
 	box.Exec(t, "CREATE TABLE ods AS SELECT 'theirs' AS note")
 	require.Contains(t, runScenarios(t, "writing", "real", box.AsReal()...), "--- PASS: TestScenarios/writing/")
 	require.Equal(t, [][]string{{"theirs"}}, box.Query(t, "SELECT * FROM ods"))
-	require.NoError(t, box.Client.Tables(t.Context(), "", func(table plan.TargetTable) error {
+	require.NoError(t, box.Client.Metadata.Tables(t.Context(), "", func(table plan.TargetTable) error {
 		require.Equal(t, "ods", table.Name)
 		return nil
 	}))

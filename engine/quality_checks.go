@@ -158,7 +158,7 @@ func (c checker) conclude(ctx context.Context) error {
 func (c checker) openWithoutPlan(ctx context.Context) (err error) {
 	var table plan.TargetTable
 	if len(c.Job.Checks) > 0 && c.Job.Target.Table != "" {
-		table, err = c.target.Table(ctx, c.Job.Target.Table)
+		table, err = c.target.Metadata.Table(ctx, c.Job.Target.Table)
 	}
 	switch {
 	// A job that has yet to find its first file has made no table.

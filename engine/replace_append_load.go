@@ -95,7 +95,7 @@ func (d direct) copy(ctx context.Context, before int64, held *overlap) error {
 	held.beginIndex(ctx)
 	partition, existed := d.plan.Partition, true
 	if len(partition) > 0 && before == 0 {
-		if existed, err = d.target.HasPartition(ctx, d.target.Name, partition); err != nil {
+		if existed, err = d.target.Metadata.HasPartition(ctx, d.target.Name, partition); err != nil {
 			return err
 		}
 	}

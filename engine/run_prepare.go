@@ -175,7 +175,7 @@ func Select(
 // describeTarget returns the target table, or nil if it does not exist. If it is not the table that the job last wrote (another
 // name, or dropped and made again), the state of the old table is cleared.
 func (r *run) describeTarget(ctx context.Context, reviewing bool) (*plan.TargetTable, error) {
-	table, err := r.target.Table(ctx, r.Job.Target.Table)
+	table, err := r.target.Metadata.Table(ctx, r.Job.Target.Table)
 	missing := fault.Is(err, fault.NotFound)
 	if err != nil && !missing {
 		return nil, err
@@ -233,7 +233,7 @@ func (r *run) createOrAlterTarget(ctx context.Context) error {
 			return err
 		}
 	}
-	table, err := r.target.Table(ctx, p.Target.Name)
+	table, err := r.target.Metadata.Table(ctx, p.Target.Name)
 	if err != nil {
 		return err
 	}

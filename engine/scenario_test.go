@@ -128,7 +128,7 @@ func TestScenarios(t *testing.T) {
 
 // requireOnlyScenarioTables keeps `make test-real` from writing to a table of the project's owner.
 func (b *bed) requireOnlyScenarioTables() {
-	require.NoError(b.t, b.box.Client.Tables(b.t.Context(), "", func(table plan.TargetTable) error {
+	require.NoError(b.t, b.box.Client.Metadata.Tables(b.t.Context(), "", func(table plan.TargetTable) error {
 		name := strings.TrimPrefix(strings.TrimPrefix(table.Name, plan.StagePrefix), plan.EditMarkPrefix)
 		require.Regexp(b.t, scenarioTable, name, "name a scenario's other tables ods_something")
 		return nil
@@ -262,7 +262,7 @@ func (s step) checkTarget(b *bed) {
 		require.Equal(b.t, s.Partitions, b.partitions())
 	}
 	if s.Columns != "" {
-		table, err := b.box.Client.Table(b.t.Context(), b.table)
+		table, err := b.box.Client.Metadata.Table(b.t.Context(), b.table)
 		require.NoError(b.t, err)
 		var columns []string
 		for _, column := range table.Columns {

@@ -60,7 +60,7 @@ func (r script) explain(ctx context.Context, statement plan.ScriptStatement, red
 		reason := i18n.New("Only a single query or change of rows can be checked without running it.")
 		return StatementCheck{Verdict: StatementUnchecked, Reason: reason}, nil
 	}
-	id, err := r.target.Exec(ctx, maxcompute.Statement{
+	id, err := r.target.SQL.Exec(ctx, maxcompute.Statement{
 		SQL: "EXPLAIN " + statement.SQL, Hints: statement.Hints, Zone: r.Target.Timezone, ProjectTypes: true, Repeatable: true,
 	})
 	if err == nil || id == "" || ctx.Err() != nil || fault.Retryable(err) {

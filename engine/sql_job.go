@@ -94,7 +94,7 @@ func (r script) runStatement(ctx context.Context, progress *scriptProgress, stat
 	if progress.Reported = false; progress.Instance != "" {
 		r.log.Info("Asking what became of instance %s, from an interrupted attempt.", progress.Instance)
 		// A statement that failed or was stopped is sent again, as a person would do.
-		succeeded, err := r.target.Succeeded(ctx, progress.Instance)
+		succeeded, err := r.target.SQL.Succeeded(ctx, progress.Instance)
 		if fault.Is(err, fault.NotFound) {
 			if !wasReported {
 				return errUnknownStatement(progress)
@@ -123,9 +123,9 @@ func (r script) runStatement(ctx context.Context, progress *scriptProgress, stat
 		return err
 	}
 	r.log.Info("MaxCompute runs it as instance %s.", id)
-	succeeded, err := r.target.Succeeded(ctx, id)
+	succeeded, err := r.target.SQL.Succeeded(ctx, id)
 	if err == nil && !succeeded {
-		err = r.startOverAfter(ctx, r.target.Wait(ctx, id)) // the instance has ended, so this only fetches its error
+		err = r.startOverAfter(ctx, r.target.SQL.Wait(ctx, id)) // the instance has ended, so this only fetches its error
 	}
 	return r.statementEnded(ctx, progress, statement, err)
 }

@@ -215,7 +215,7 @@ func (s *soak) checkNothingIsLeft() {
 	for _, run := range s.server.runs("") {
 		require.True(s.t, run.Status.Finished(), describe([]api.Run{run}))
 	}
-	require.NoError(s.t, s.project.Client.Tables(s.t.Context(), plan.StagePrefix, func(table plan.TargetTable) error {
+	require.NoError(s.t, s.project.Client.Metadata.Tables(s.t.Context(), plan.StagePrefix, func(table plan.TargetTable) error {
 		return fmt.Errorf("the staging table %s is left", table.Name)
 	}))
 	require.Empty(s.t, s.server.workFiles())

@@ -241,14 +241,14 @@ func (h *markerHistory) runAll(task engine.Task, day int) {
 // job calls lingering. It returns how many markers it met.
 func (h *markerHistory) checkTargets(when string) (met int) {
 	var names []string
-	require.NoError(h.t, h.project.Client.Tables(h.t.Context(), "", func(table plan.TargetTable) error {
+	require.NoError(h.t, h.project.Client.Metadata.Tables(h.t.Context(), "", func(table plan.TargetTable) error {
 		names = append(names, table.Name)
 		return nil
 	}))
 	ruled := h.ruledFields()
 	for _, name := range names {
 		require.NotContains(h.t, name, plan.StagePrefix)
-		table, err := h.project.Client.Table(h.t.Context(), name)
+		table, err := h.project.Client.Metadata.Table(h.t.Context(), name)
 		require.NoError(h.t, err)
 		lingering := h.job(strings.TrimPrefix(name, "ods_")).Lingering
 		for _, row := range h.project.Query(h.t, "SELECT * FROM "+name+";") {

@@ -18,7 +18,7 @@ import (
 
 func (s Tables) liveShape(ctx context.Context, table models.CatalogTable) (shape plan.TargetTable, err error) {
 	err = s.app.AskProject(ctx, *table.Connection, func(ctx context.Context, client *maxcompute.Client) error {
-		shape, err = client.Table(ctx, table.Name)
+		shape, err = client.Metadata.Table(ctx, table.Name)
 		return err
 	})
 	return shape, err
@@ -86,7 +86,7 @@ func (s Tables) partitionsOf(
 		return nil, nil
 	}
 	err = s.app.AskProject(ctx, *table.Connection, func(ctx context.Context, client *maxcompute.Client) error {
-		all, err = client.Partitions(ctx, table.Name)
+		all, err = client.Metadata.Partitions(ctx, table.Name)
 		return err
 	})
 	slices.SortFunc(all, func(a, b maxcompute.PartitionInfo) int {

@@ -66,7 +66,7 @@ func (s Tables) list(ctx context.Context, connection models.Connection, began ti
 		return err
 	}
 	stamps := map[string]string{}
-	err = client.Tables(ctx, "", func(listed plan.TargetTable) error {
+	err = client.Metadata.Tables(ctx, "", func(listed plan.TargetTable) error {
 		if name := strings.ToLower(listed.Name); !plan.IsInternal(name) {
 			stamps[name] = stampOf(listed, began)
 		}
@@ -133,7 +133,7 @@ func (s Tables) describeStale(ctx context.Context, connection models.Connection)
 		for i, table := range tables {
 			names[i] = table.Name
 		}
-		shapes, err := client.DescribeTables(ctx, names)
+		shapes, err := client.Metadata.DescribeTables(ctx, names)
 		if err != nil {
 			return err
 		}

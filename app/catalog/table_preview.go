@@ -105,10 +105,10 @@ func (s Tables) Preview(ctx context.Context, name, partition string) (preview Pr
 		return preview, err
 	}
 	err = s.app.AskProject(ctx, *table.Connection, func(ctx context.Context, client *maxcompute.Client) error {
-		if !client.ReserveDownloads(table.Name, 1) {
+		if !client.Tunnel.ReserveDownloads(table.Name, 1) {
 			return fault.New(fault.TooMany, "MaxCompute allows few downloads of one table in 5 minutes, and they are used up.").WithFix("Try again in a few minutes.")
 		}
-		download, err := client.OpenTable(ctx, table.Name, piece, plan.ColumnNames(table.columns)...)
+		download, err := client.Tunnel.OpenTable(ctx, table.Name, piece, plan.ColumnNames(table.columns)...)
 		if err == nil {
 			preview.Rows, err = readRows(ctx, download, table.Connection.Spec.Zone(), app.Query{Size: previewRows})
 		}
@@ -135,13 +135,13 @@ func (s Tables) previewByQuery(ctx context.Context, table readable, piece spec.P
 func selectRows(
 	ctx context.Context, client *maxcompute.Client, sql string, columns []plan.TargetColumn, zone *time.Location,
 ) (*maxcompute.Download, error) {
-	instanceID, err := client.Exec(ctx, maxcompute.Statement{
+	instanceID, err := client.SQL.Exec(ctx, maxcompute.Statement{
 		SQL: sql, Zone: zone.String(), FullScan: true, Repeatable: true, OldDecimal: plan.HasOldDecimal(columns),
 	})
 	if err != nil {
 		return nil, err
 	}
-	return client.OpenResult(ctx, instanceID)
+	return client.Results.Open(ctx, instanceID)
 }
 
 // describe names the partitions that are read, for the audit log.
@@ -190,7 +190,7 @@ func (s Tables) Download(ctx context.Context, name string, wanted TableDownload)
 	if len(pieces) == 0 {
 		return export, table.openByTunnel(ctx, client, pieces, export)
 	}
-	if NeedsQuery(table.shape) || !client.ReserveDownloads(table.Name, len(pieces)) {
+	if NeedsQuery(table.shape) || !client.Tunnel.ReserveDownloads(table.Name, len(pieces)) {
 		return export, table.openByQuery(ctx, client, wanted.Selection, pieces, export)
 	}
 	return export, table.openByTunnel(ctx, client, pieces, export)
@@ -209,7 +209,7 @@ func (r readable) fileName(pieces []spec.Partition, selection Selection) string 
 func (r readable) openByTunnel(ctx context.Context, client *maxcompute.Client, pieces []spec.Partition, export *Export) (err error) {
 	var download *maxcompute.Download
 	open := func(piece spec.Partition) error {
-		download, err = client.OpenTable(ctx, r.Name, piece, plan.ColumnNames(r.columns)...)
+		download, err = client.Tunnel.OpenTable(ctx, r.Name, piece, plan.ColumnNames(r.columns)...)
 		return err
 	}
 	export.read = func(each func([]*string) error) error {

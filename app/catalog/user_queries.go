@@ -104,7 +104,7 @@ func (s Queries) Start(ctx context.Context, request QueryRequest) (QueryRun, err
 	}
 	query.ConnectionID, query.Connection, query.CreatedAt = connection.ID, &connection, s.app.Now()
 	err = s.app.AskProject(ctx, connection, func(ctx context.Context, client *maxcompute.Client) error {
-		query.InstanceID, err = client.Submit(ctx, maxcompute.Statement{
+		query.InstanceID, err = client.SQL.Submit(ctx, maxcompute.Statement{
 			SQL: sql, Zone: connection.Spec.Zone().String(), FullScan: query.FullScan, ProjectTypes: true, Hints: hints,
 		})
 		return err
@@ -162,9 +162,9 @@ func (s Queries) Get(ctx context.Context, id int64, timeout time.Duration) (Quer
 // poll asks MaxCompute whether a running query has finished, and if so stores the outcome.
 func (s Queries) poll(ctx context.Context, query *models.Query) error {
 	return s.app.AskProject(ctx, *query.Connection, func(ctx context.Context, client *maxcompute.Client) error {
-		ended, err := client.Ended(ctx, query.InstanceID)
+		ended, err := client.SQL.Ended(ctx, query.InstanceID)
 		if ended {
-			err = client.Wait(ctx, query.InstanceID)
+			err = client.SQL.Wait(ctx, query.InstanceID)
 		} else if !fault.Is(err, fault.NotFound) {
 			return err
 		}
@@ -196,7 +196,7 @@ func (s Queries) Cancel(ctx context.Context, id int64) (QueryRun, error) {
 	if query.Status == models.Running {
 		query.Status = models.Cancelled
 		err = s.app.AskProject(ctx, *query.Connection, func(ctx context.Context, client *maxcompute.Client) error {
-			if err := client.Stop(ctx, query.InstanceID); err != nil {
+			if err := client.SQL.Stop(ctx, query.InstanceID); err != nil {
 				return err
 			}
 			return s.storeOutcome(ctx, &query)
@@ -243,7 +243,7 @@ func (s Queries) result(ctx context.Context, id int64) (query models.Query, down
 		return query, open.download, nil
 	}
 	err = s.app.AskProject(ctx, *query.Connection, func(ctx context.Context, client *maxcompute.Client) error {
-		download, err = client.OpenResult(ctx, query.InstanceID)
+		download, err = client.Results.Open(ctx, query.InstanceID)
 		return err
 	})
 	if fault.Is(err, fault.NotFound) {

@@ -46,7 +46,7 @@ func (s Service) survey(ctx context.Context, e endpoints, definition spec.Migrat
 		return survey, err
 	}
 	err = s.app.AskTarget(ctx, e.target, func(ctx context.Context, client *maxcompute.Client) error {
-		return client.Tables(ctx, "", func(table plan.TargetTable) error {
+		return client.Metadata.Tables(ctx, "", func(table plan.TargetTable) error {
 			survey.Existing[strings.ToLower(table.Name)] = true
 			return nil
 		})

@@ -53,7 +53,7 @@ func (s Service) confirmAfterRestore(ctx context.Context, run models.Run, reques
 	if err != nil {
 		return err
 	}
-	table, err := client.Table(ctx, request.Job.Target.Table)
+	table, err := client.Metadata.Table(ctx, request.Job.Target.Table)
 	createdSince := err == nil && table.Created.After(restored)
 	if fault.Is(err, fault.NotFound) || createdSince {
 		return nil

@@ -91,7 +91,7 @@ func (q *query) ask(ctx context.Context, parts []part) error {
 	if err != nil {
 		return err
 	}
-	rows, err := q.target.ReadSummary(ctx, id)
+	rows, err := q.target.Results.ReadSummary(ctx, id)
 	if err != nil {
 		return err
 	}

@@ -46,7 +46,7 @@ func deltaTable(keyType string) plan.TargetTable {
 func (t *trial) sendUpsert(
 	ctx context.Context, table plan.TargetTable, partition spec.Partition, keys []value.Value,
 ) (commit func() error, err error) {
-	changes := t.client.NewChanges(table)
+	changes := t.client.Tunnel.NewChanges(table)
 	defer changes.Close()
 	writer, operation := changes.NewWriter(), maxcompute.Delete
 	for _, key := range keys {
@@ -59,9 +59,9 @@ func (t *trial) sendUpsert(
 	if err := writer.Close(); err != nil {
 		return nil, err
 	}
-	session, err := t.client.SendUpsert(ctx, partition, "", changes)
+	session, err := t.client.Tunnel.SendUpsert(ctx, partition, "", changes)
 	return func() error {
-		outcome, err := t.client.CommitUpsert(ctx, maxcompute.Destination{Table: table.Name, Partition: partition}, session.ID)
+		outcome, err := t.client.Tunnel.CommitUpsert(ctx, maxcompute.Destination{Table: table.Name, Partition: partition}, session.ID)
 		return cmp.Or(err, same(outcome, maxcompute.Committed))
 	}, err
 }

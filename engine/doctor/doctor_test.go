@@ -45,7 +45,7 @@ func examine(t *testing.T, project *odpstest.Project, connection spec.Connection
 }
 
 func requireTidy(t *testing.T, project *odpstest.Project) {
-	require.NoError(t, project.Client.Tables(t.Context(), plan.StagePrefix, func(table plan.TargetTable) error {
+	require.NoError(t, project.Client.Metadata.Tables(t.Context(), plan.StagePrefix, func(table plan.TargetTable) error {
 		t.Errorf("%s was left behind", table.Name)
 		return nil
 	}))

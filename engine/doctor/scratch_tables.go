@@ -82,7 +82,7 @@ func firstPlace(table plan.TargetTable) maxcompute.Destination {
 func (t *trial) run(ctx context.Context, statement maxcompute.Statement) (instanceID string, err error) {
 	statement.OldDecimal = t.oldDecimal
 	err = retry.Step(ctx, t.retryDelay, func(i18n.Format, ...any) {}, func() error {
-		instanceID, err = t.client.Exec(ctx, statement)
+		instanceID, err = t.client.SQL.Exec(ctx, statement)
 		return err
 	})
 	return instanceID, err
@@ -101,7 +101,7 @@ func (t *trial) execute(ctx context.Context, statements ...string) error {
 func (t *trial) send(
 	ctx context.Context, to maxcompute.Destination, codec spec.Compression, rows ...[]value.Value,
 ) (*maxcompute.Upload, error) {
-	upload, err := t.client.StartUpload(ctx, to, maxcompute.UploadOptions{Compression: codec})
+	upload, err := t.client.Tunnel.StartUpload(ctx, to, maxcompute.UploadOptions{Compression: codec})
 	if err != nil {
 		return nil, err
 	}
@@ -134,7 +134,7 @@ func (t *trial) load(ctx context.Context, to maxcompute.Destination, codec spec.
 
 // expectRows checks that a table holds exactly the wanted rows, in any order. Each is written as its values joined by |.
 func (t *trial) expectRows(ctx context.Context, name string, want ...string) error {
-	table, err := t.client.Table(ctx, name)
+	table, err := t.client.Metadata.Table(ctx, name)
 	if err != nil {
 		return err
 	}
@@ -142,7 +142,7 @@ func (t *trial) expectRows(ctx context.Context, name string, want ...string) err
 	if err != nil {
 		return err
 	}
-	result, err := t.client.OpenResult(ctx, id)
+	result, err := t.client.Results.Open(ctx, id)
 	if err != nil {
 		return err
 	}
@@ -168,7 +168,7 @@ func (t *trial) expectText(ctx context.Context, statement maxcompute.Statement, 
 	if err != nil {
 		return err
 	}
-	rows, err := t.client.ReadSummary(ctx, id)
+	rows, err := t.client.Results.ReadSummary(ctx, id)
 	return cmp.Or(err, same(strings.Join(slices.Concat(rows...), "|"), want))
 }
 

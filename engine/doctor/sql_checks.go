@@ -92,7 +92,7 @@ func becomesText(columnType string, v value.Value, want string) func(*trial, con
 
 // submit starts a statement that reads nothing, and so costs nothing.
 func (t *trial) submit(ctx context.Context, ticket maxcompute.Ticket) (instanceID string, err error) {
-	return t.client.Submit(ctx, maxcompute.Statement{SQL: "SELECT 1;", Ticket: ticket, Repeatable: true})
+	return t.client.SQL.Submit(ctx, maxcompute.Statement{SQL: "SELECT 1;", Ticket: ticket, Repeatable: true})
 }
 
 func (t *trial) findsAnInstance(ctx context.Context) error {
@@ -101,7 +101,7 @@ func (t *trial) findsAnInstance(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	found, err := t.client.Find(ctx, ticket)
+	found, err := t.client.SQL.Find(ctx, ticket)
 	return cmp.Or(err, same(found, id))
 }
 
@@ -110,5 +110,5 @@ func (t *trial) stopsAnEndedInstance(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	return cmp.Or(t.client.Stop(ctx, id), t.client.Wait(ctx, id))
+	return cmp.Or(t.client.SQL.Stop(ctx, id), t.client.SQL.Wait(ctx, id))
 }

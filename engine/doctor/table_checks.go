@@ -48,7 +48,7 @@ func keepsDefinition(shape plan.TargetTable) func(*trial, context.Context) error
 		if err != nil {
 			return err
 		}
-		made, err := t.client.Table(ctx, table.Name)
+		made, err := t.client.Metadata.Table(ctx, table.Name)
 		return cmp.Or(err, same(plan.CreateTable(made), plan.CreateTable(table)))
 	}
 }
@@ -65,7 +65,7 @@ func (t *trial) describesInABatch(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	described, err := t.client.DescribeTables(ctx, []string{table.Name, table.Name + "_missing"})
+	described, err := t.client.Metadata.DescribeTables(ctx, []string{table.Name, table.Name + "_missing"})
 	return cmp.Or(err, same(plan.JoinEach(described, " ", plan.CreateTable), plan.CreateTable(table)))
 }
 

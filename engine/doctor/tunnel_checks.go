@@ -71,10 +71,10 @@ func (t *trial) commitsOnce(ctx context.Context) error {
 	}
 	defer upload.Close()
 	outcomeIs := func(want maxcompute.Outcome) error {
-		outcome, err := t.client.UploadOutcome(ctx, to, upload.ID())
+		outcome, err := t.client.Tunnel.UploadOutcome(ctx, to, upload.ID())
 		return cmp.Or(err, same(outcome, want))
 	}
-	return cmp.Or(outcomeIs(maxcompute.NotCommitted), upload.Commit(ctx), t.client.CommitUpload(ctx, to, upload.ID()),
+	return cmp.Or(outcomeIs(maxcompute.NotCommitted), upload.Commit(ctx), t.client.Tunnel.CommitUpload(ctx, to, upload.ID()),
 		outcomeIs(maxcompute.Committed), t.expectRows(ctx, table.Name, "once"))
 }
 
@@ -96,7 +96,7 @@ func (t *trial) downloadsATable(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	download, err := t.client.OpenTable(ctx, table.Name, nil)
+	download, err := t.client.Tunnel.OpenTable(ctx, table.Name, nil)
 	if err != nil {
 		return err
 	}

@@ -105,7 +105,7 @@ func (t *trial) createsPartitionAtOnce(ctx context.Context) error {
 		return err
 	}
 	defer upload.Close()
-	exists, err := t.client.HasPartition(ctx, table.Name, pt("a"))
+	exists, err := t.client.Metadata.HasPartition(ctx, table.Name, pt("a"))
 	return cmp.Or(err, same(exists, true))
 }
 
@@ -116,7 +116,7 @@ func (t *trial) withholdsATransactionalTable(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	switch _, err := t.client.OpenTable(ctx, table.Name, nil); {
+	switch _, err := t.client.Tunnel.OpenTable(ctx, table.Name, nil); {
 	case err == nil:
 		return fault.New(fault.Data, "The download began.")
 	case fault.Is(err, fault.Invalid):

@@ -9,7 +9,6 @@ import (
 	"net/url"
 	"slices"
 	"strings"
-	"sync/atomic"
 	"time"
 
 	"github.com/maxsync/maxsync/engine/spec"
@@ -31,15 +30,12 @@ type Options struct {
 	TempDir string
 }
 
-// Client is one project, reached with one set of keys. It is safe for concurrent use.
+// Client is one project, reached with one set of keys. It and its parts are safe for concurrent use.
 type Client struct {
-	connection spec.Connection
-	options    Options
-	endpoint   *url.URL
-	// noRetries turns retries off, so that a connection test reports a problem immediately.
-	noRetries bool
-	// reached is set after the first reply. Before that, a network error is probably a wrong address, and is retried fewer times.
-	reached atomic.Bool
+	Metadata Metadata
+	SQL      Instances
+	Results  Results
+	Tunnel   Tunnel
 }
 
 // Open makes a client. It does no I/O.
@@ -59,27 +55,11 @@ func Open(connection spec.Connection, options Options) (*Client, error) {
 	if options.Log == nil {
 		options.Log = func(i18n.Text) {}
 	}
-	return &Client{connection: connection, options: options, endpoint: endpoint}, nil
+	advice := advisor{project: connection.Project, schema: connection.Schema, machineKeys: connection.KeySource == spec.EnvironmentKeys}
+	a := &api{connection: connection, options: options, endpoint: endpoint, advisor: advice}
+	return &Client{Metadata: Metadata{a}, SQL: Instances{a}, Results: Results{a, Instances{a}, Tunnel{a}}, Tunnel: Tunnel{a}}, nil
 }
 
 func errAddress() error {
 	return fault.New(fault.Invalid, "Give an address such as https://service.cn-hangzhou.maxcompute.aliyun.com/api.")
-}
-
-// projectPath returns the URL path of something in the project. Each part is escaped, so that a name cannot alter the path.
-func (c *Client) projectPath(parts ...string) string {
-	path := "/projects/" + url.PathEscape(c.connection.Project)
-	for _, part := range parts {
-		path += "/" + url.PathEscape(part)
-	}
-	return path
-}
-
-// query builds URL parameters from alternating names and values. An empty value makes a flag.
-func query(pairs ...string) url.Values {
-	values := url.Values{}
-	for i := 0; i < len(pairs); i += 2 {
-		values.Set(pairs[i], pairs[i+1])
-	}
-	return values
 }

@@ -35,11 +35,11 @@ func (s uploadReply) is(statuses ...string) bool {
 	return slices.Contains(statuses, strings.ToLower(s.Status))
 }
 
-func (c *Client) uploadSession(ctx context.Context, destination Destination, uploadID string) (session uploadReply, err error) {
-	r := c.tunnelTable(http.MethodGet, destination.Table, destination.Partition, "uploadid", uploadID)
+func (t Tunnel) uploadSession(ctx context.Context, destination Destination, uploadID string) (session uploadReply, err error) {
+	r := t.request(http.MethodGet, destination.Table, destination.Partition, "uploadid", uploadID)
 	var over error
-	err = c.retry(ctx, func() error {
-		_, err := c.callOnce(ctx, r, json.Unmarshal, &session)
+	err = t.api.retry(ctx, func() error {
+		_, err := t.api.callOnce(ctx, r, json.Unmarshal, &session)
 		if sessionIsOver(err) {
 			over, err = err, nil
 		} else if err == nil && session.Status == "" {
@@ -51,10 +51,10 @@ func (c *Client) uploadSession(ctx context.Context, destination Destination, upl
 }
 
 // UploadOutcome asks whether an upload was committed. If a commit is in progress, it waits for the result.
-func (c *Client) UploadOutcome(ctx context.Context, destination Destination, uploadID string) (Outcome, error) {
+func (t Tunnel) UploadOutcome(ctx context.Context, destination Destination, uploadID string) (Outcome, error) {
 	var session uploadReply
 	err := retry.Poll(ctx, usualPause, func() (done bool, err error) {
-		session, err = c.uploadSession(ctx, destination, uploadID)
+		session, err = t.uploadSession(ctx, destination, uploadID)
 		return !session.is("closing", "committing"), err
 	})
 	switch {
@@ -72,18 +72,18 @@ func (c *Client) UploadOutcome(ctx context.Context, destination Destination, upl
 
 // CommitUpload commits an upload that has passed Finish, even if another process made it. It is safe to call for an upload that
 // is already committed. After an error it checks the session's status, and retries only if the session is still open.
-func (c *Client) CommitUpload(ctx context.Context, destination Destination, uploadID string) error {
-	r := c.tunnelTable(http.MethodPost, destination.Table, destination.Partition, "uploadid", uploadID)
-	pauses := backoff{client: c}
+func (t Tunnel) CommitUpload(ctx context.Context, destination Destination, uploadID string) error {
+	r := t.request(http.MethodPost, destination.Table, destination.Partition, "uploadid", uploadID)
+	pauses := backoff{api: t.api}
 	for {
 		var session uploadReply
-		_, refused := c.callOnce(ctx, r, json.Unmarshal, &session)
+		_, refused := t.api.callOnce(ctx, r, json.Unmarshal, &session)
 		if refused == nil && session.is("closed") {
 			return nil
 		} else if refused == nil {
 			refused = oddReply(errors.New("after the commit, the upload's status is " + session.Status))
 		}
-		switch outcome, err := c.UploadOutcome(ctx, destination, uploadID); {
+		switch outcome, err := t.UploadOutcome(ctx, destination, uploadID); {
 		case err != nil || outcome == Committed:
 			return err
 		case outcome == Unknown:

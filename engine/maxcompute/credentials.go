@@ -40,11 +40,11 @@ func (k keys) signer(region string) account.Account {
 
 // keysFor returns the keys for one request. It is called every time, so that a long run gets renewed keys, and so that the
 // machine's own credentials are never sent to an unapproved host.
-func (c *Client) keysFor(ctx context.Context, endpoint string) (keys, error) {
-	if c.connection.KeySource != spec.EnvironmentKeys {
-		return keys{id: c.connection.AccessKeyID, secret: c.connection.AccessKeySecret, token: c.connection.STSToken}, nil
+func (a *api) keysFor(ctx context.Context, endpoint string) (keys, error) {
+	if a.connection.KeySource != spec.EnvironmentKeys {
+		return keys{id: a.connection.AccessKeyID, secret: a.connection.AccessKeySecret, token: a.connection.STSToken}, nil
 	}
-	if !c.connection.MaySignFor(endpoint) {
+	if !a.connection.MaySignFor(endpoint) {
 		return keys{}, fault.New(fault.Invalid, "The machine's credentials are not sent to %s, which is not one of Alibaba Cloud's own MaxCompute endpoints.", endpoint).
 			WithFix("Whoever starts MaxSync can allow that host.")
 	}
@@ -117,9 +117,9 @@ func errNoKeys(cause error) error {
 }
 
 // explainMachineKeys explains an error about the machine's own credentials. It returns nil for any other error.
-func (c *Client) explainMachineKeys(r *refusal) *fault.Error {
+func (a advisor) explainMachineKeys(r *refusal) *fault.Error {
 	switch {
-	case c.connection.KeySource != spec.EnvironmentKeys || explainLogin(r) == nil || r.blamesClock():
+	case !a.machineKeys || explainLogin(r) == nil || r.blamesClock():
 		return nil
 	case r.blamesToken():
 		machine.expired.Store(true)

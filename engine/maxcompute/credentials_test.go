@@ -38,7 +38,7 @@ func TestTheMachinesKeysAreRenewedInTheMiddleOfAnUpload(t *testing.T) {
 	time.Sleep(lifetime)
 	require.NoError(t, upload.Commit(t.Context()))
 	time.Sleep(lifetime)
-	_, err = client.Exec(t.Context(), maxcompute.Statement{SQL: "INSERT INTO " + to.Table + " VALUES (100, 'note 100')"})
+	_, err = client.SQL.Exec(t.Context(), maxcompute.Statement{SQL: "INSERT INTO " + to.Table + " VALUES (100, 'note 100')"})
 	require.NoError(t, err, "a statement that must not run twice is sent again, since it was never taken")
 	requireNumbers(t, to.Table, 101)
 	require.GreaterOrEqual(t, server.Issued.Load(), int64(4))
@@ -49,7 +49,7 @@ func TestARequestThatIsTriedOnceIsNotSpentOnExpiredKeys(t *testing.T) {
 	proxy, proxied := project.Proxy(t)
 	connection.Endpoint = proxied.Endpoint
 	proxy.Add(once(faultproxy.DownloadSession, faultproxy.Refuse(http.StatusUnauthorized, "AuthenticationRequestExpired", "expired")))
-	_, counted := open(t, connection, maxcompute.Options{}).CountRows(t.Context(), newNumbers(t).Table, nil)
+	_, counted := open(t, connection, maxcompute.Options{}).Tunnel.CountRows(t.Context(), newNumbers(t).Table, nil)
 	require.True(t, counted, "the count would cost an instance")
 }
 
@@ -58,7 +58,7 @@ func TestManyClientsShareOneSetOfKeys(t *testing.T) {
 	var clients errgroup.Group
 	for range 20 {
 		client := open(t, connection, maxcompute.Options{})
-		clients.Go(func() error { _, err := client.Schemas(t.Context()); return err })
+		clients.Go(func() error { _, err := client.Metadata.Schemas(t.Context()); return err })
 	}
 	require.NoError(t, clients.Wait())
 	require.EqualValues(t, 1, server.Issued.Load())
@@ -78,7 +78,7 @@ func TestAProvidersFailureShowsNoSecretAndDoesNotLast(t *testing.T) {
 	server, connection := machineWithKeys(t, time.Hour)
 	server.Broken.Store(true)
 	client := open(t, connection, maxcompute.Options{})
-	_, err := client.Exec(t.Context(), maxcompute.Statement{SQL: "SELECT 1"})
+	_, err := client.SQL.Exec(t.Context(), maxcompute.Statement{SQL: "SELECT 1"})
 	requireFault(t, err, fault.Transient, "has given no credentials")
 	require.ErrorContains(t, err, "Throttling.User")
 	require.NotRegexp(t, "temporary-|marker", err.Error())
@@ -92,7 +92,7 @@ func TestARefusalOfTheMachinesKeysQuotesNoneOfThem(t *testing.T) {
 	proxy.Add(once(faultproxy.Metadata, func(e faultproxy.Exchange) {
 		faultproxy.Refuse(http.StatusForbidden, "SignatureNotMatch", "signed with "+e.Request.Header.Get("authorization-sts-token"))(e)
 	}))
-	_, err := open(t, odpstest.WithMachineKeys(connection), maxcompute.Options{}).Schemas(t.Context())
+	_, err := open(t, odpstest.WithMachineKeys(connection), maxcompute.Options{}).Metadata.Schemas(t.Context())
 	requireFault(t, err, fault.Login, "refused the machine's credentials")
 	require.ErrorContains(t, err, "signed with ***")
 }
@@ -115,7 +115,7 @@ func TestTheMachinesKeysGoOnlyToAllowedHosts(t *testing.T) {
 	other, elsewhere := project.Proxy(t)
 	connection.AllowedHosts = []string{strings.Split(connection.Endpoint, "/")[2]}
 	connection.TunnelEndpoint = elsewhere.Endpoint
-	_, err := open(t, connection, maxcompute.Options{}).StartUpload(t.Context(), newNumbers(t), maxcompute.UploadOptions{})
+	_, err := open(t, connection, maxcompute.Options{}).Tunnel.StartUpload(t.Context(), newNumbers(t), maxcompute.UploadOptions{})
 	requireFault(t, err, fault.Invalid, "are not sent to")
 	require.Zero(t, other.Seen(faultproxy.Session))
 }

@@ -25,13 +25,13 @@ type resultDescriptor struct {
 	SelectResultStatus string
 }
 
-func (c *Client) openPlainResult(ctx context.Context, instanceID string) (*Download, error) {
-	task, err := c.taskResult(ctx, instanceID)
+func (r Results) openPlain(ctx context.Context, instanceID string) (*Download, error) {
+	task, err := r.instances.taskResult(ctx, instanceID)
 	if err != nil {
 		return nil, err
 	}
 	if strings.EqualFold(task.Status, "Failed") {
-		return nil, c.explain(&refusal{Message: task.Result.Text, instance: instanceID})
+		return nil, r.api.advisor.explain(&refusal{Message: task.Result.Text, instance: instanceID})
 	}
 	var described resultDescriptor
 	if err := json.Unmarshal([]byte(cmp.Or(task.ResultDescriptor, "{}")), &described); err != nil {
@@ -39,15 +39,15 @@ func (c *Client) openPlainResult(ctx context.Context, instanceID string) (*Downl
 	}
 	status := strings.ToUpper(described.SelectResultStatus)
 	if described.IsSelect && status == "NO" {
-		return &Download{client: c, Columns: targetColumns(described.Schema.Columns), CutOff: true}, nil
+		return &Download{api: r.api, Columns: targetColumns(described.Schema.Columns), CutOff: true}, nil
 	}
 	d, err := parsePlainResult(task.Result.Text, described)
 	if err != nil {
 		return nil, oddReply(err)
 	}
-	d.client, d.CutOff = c, status == "TRUNCATED"
+	d.api, d.CutOff = r.api, status == "TRUNCATED"
 	if !d.CutOff && status != "FULL" && d.Rows > 1 { // a single row cannot be truncated, so skip the request
-		limit, err := c.plainResultLimit(ctx)
+		limit, err := r.plainResultLimit(ctx)
 		if err != nil {
 			return nil, err
 		}
@@ -57,9 +57,9 @@ func (c *Client) openPlainResult(ctx context.Context, instanceID string) (*Downl
 }
 
 // plainResultLimit fetches the project's row limit for results without Tunnel, which its owner may have lowered.
-func (c *Client) plainResultLimit(ctx context.Context) (int64, error) {
+func (r Results) plainResultLimit(ctx context.Context) (int64, error) {
 	var project projectReply
-	err := c.call(ctx, request{method: http.MethodGet, path: c.projectPath()}, decodeXML, &project)
+	err := r.api.call(ctx, request{method: http.MethodGet, path: r.api.projectPath()}, decodeXML, &project)
 	if err != nil && !fault.Is(err, fault.Permission) {
 		return 0, err
 	}

@@ -15,9 +15,9 @@ const describeBatch = 100
 
 // DescribeTables describes many tables in few requests. Unlike Table, it leaves Transactional and PrimaryKey unset. It skips a
 // table that is missing, or that the account may not describe.
-func (c *Client) DescribeTables(ctx context.Context, names []string) (tables []plan.TargetTable, err error) {
+func (m Metadata) DescribeTables(ctx context.Context, names []string) (tables []plan.TargetTable, err error) {
 	for batch := range slices.Chunk(names, describeBatch) {
-		replies, err := c.describeBatch(ctx, batch)
+		replies, err := m.describeBatch(ctx, batch)
 		if err != nil {
 			return nil, err
 		}
@@ -35,14 +35,14 @@ func (c *Client) DescribeTables(ctx context.Context, names []string) (tables []p
 	return tables, nil
 }
 
-func (c *Client) describeBatch(ctx context.Context, names []string) ([]tableReply, error) {
+func (m Metadata) describeBatch(ctx context.Context, names []string) ([]tableReply, error) {
 	type wanted struct{ Project, Name, Schema string }
 	var question struct {
 		XMLName xml.Name `xml:"Tables"`
 		Table   []wanted
 	}
 	for _, name := range names {
-		question.Table = append(question.Table, wanted{c.connection.Project, name, c.connection.Schema})
+		question.Table = append(question.Table, wanted{m.api.connection.Project, name, m.api.connection.Schema})
 	}
 	body, err := xml.Marshal(question)
 	if err != nil {
@@ -52,10 +52,10 @@ func (c *Client) describeBatch(ctx context.Context, names []string) ([]tableRepl
 		XMLName xml.Name `xml:"Tables"`
 		Table   []tableReply
 	}
-	err = c.retry(ctx, func() error {
-		r := xmlRequest(http.MethodPost, c.projectPath("tables"), body)
-		r.query = c.metadata(r.path, "query", "").query
-		_, err := c.callOnce(ctx, r, decodeXML, &answer)
+	err = m.api.retry(ctx, func() error {
+		r := xmlRequest(http.MethodPost, m.api.projectPath("tables"), body)
+		r.query = m.request(r.path, "query", "").query
+		_, err := m.api.callOnce(ctx, r, decodeXML, &answer)
 		return err
 	})
 	return answer.Table, err

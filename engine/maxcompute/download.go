@@ -26,7 +26,7 @@ type Download struct {
 	// CutOff is set if the result may have more rows than the project lets anyone download.
 	CutOff bool
 
-	client *Client
+	api *api
 	// read is the request for rows, without their range. It is unset if the rows are already in memory, in held.
 	read request
 	held [][]value.Value
@@ -34,8 +34,8 @@ type Download struct {
 
 // OpenTable starts a download of a table or one partition, with the named columns in that order, or with all. Partition columns
 // are never included. The service allows 200 downloads of a table in 5 minutes.
-func (c *Client) OpenTable(ctx context.Context, table string, partition spec.Partition, columns ...string) (*Download, error) {
-	d, err := c.openDownload(ctx, c.tunnelTable(http.MethodGet, table, partition), c.call, asynchronously...)
+func (t Tunnel) OpenTable(ctx context.Context, table string, partition spec.Partition, columns ...string) (*Download, error) {
+	d, err := t.openDownload(ctx, t.request(http.MethodGet, table, partition), t.api.call, asynchronously...)
 	if err != nil || len(columns) == 0 {
 		return d, err
 	}
@@ -55,44 +55,16 @@ func (c *Client) OpenTable(ctx context.Context, table string, partition spec.Par
 
 // CountRows counts the rows of a table or partition without SQL, by opening a download and reading nothing. It tries only once,
 // and ok is false on any error.
-func (c *Client) CountRows(ctx context.Context, table string, partition spec.Partition) (rows int64, ok bool) {
+func (t Tunnel) CountRows(ctx context.Context, table string, partition spec.Partition) (rows int64, ok bool) {
 	once := func(ctx context.Context, r request, decode func([]byte, any) error, into any) error {
-		_, err := c.callOnce(ctx, r, decode, into)
+		_, err := t.api.callOnce(ctx, r, decode, into)
 		return err
 	}
-	d, err := c.openDownload(ctx, c.tunnelTable(http.MethodGet, table, partition), once, asynchronously...)
+	d, err := t.openDownload(ctx, t.request(http.MethodGet, table, partition), once, asynchronously...)
 	if err != nil {
 		return 0, false
 	}
 	return d.Rows, true
-}
-
-// OpenResult starts a download of a successful instance's result. If the project forbids Tunnel downloads, it falls back to the
-// first 10,000 rows as CSV, in which every column that is not a number or boolean is STRING.
-func (c *Client) OpenResult(ctx context.Context, instanceID string) (*Download, error) {
-	d, err := c.openDownload(ctx, c.tunnelResult(instanceID), c.call)
-	if fault.Is(err, fault.Permission) || refusalOf(err).is("InstanceTypeNotSupported", "InvalidArgument", "InvalidProjectTable") {
-		return c.openPlainResult(ctx, instanceID)
-	}
-	return d, err
-}
-
-// ReadResult calls each for every row of an instance's result. A row is valid only during the call. A truncated result is an
-// error.
-func (c *Client) ReadResult(ctx context.Context, instanceID string, each func(row []value.Value) error) ([]plan.TargetColumn, error) {
-	d, err := c.openWholeResult(ctx, instanceID)
-	if err != nil {
-		return nil, err
-	}
-	return d.Columns, d.Read(ctx, 0, d.Rows, each)
-}
-
-func (c *Client) openWholeResult(ctx context.Context, instanceID string) (*Download, error) {
-	d, err := c.OpenResult(ctx, instanceID)
-	if err != nil {
-		return nil, err
-	}
-	return d, d.CheckWhole()
 }
 
 // CheckWhole refuses a result that is cut off.
@@ -118,7 +90,7 @@ var asynchronously = []string{"asyncmode", "true"}
 
 type caller func(ctx context.Context, r request, decode func([]byte, any) error, into any) error
 
-func (c *Client) openDownload(ctx context.Context, of request, call caller, options ...string) (*Download, error) {
+func (t Tunnel) openDownload(ctx context.Context, of request, call caller, options ...string) (*Download, error) {
 	var session struct {
 		DownloadID, Status string
 		RecordCount        *int64
@@ -139,7 +111,7 @@ func (c *Client) openDownload(ctx context.Context, of request, call caller, opti
 	}
 	read := ask.with(http.MethodGet, "data", "")
 	read.header = http.Header{"Accept-Encoding": {snappyEncoding}}
-	return &Download{Columns: targetColumns(session.Schema.Columns), Rows: *session.RecordCount, client: c, read: read}, nil
+	return &Download{Columns: targetColumns(session.Schema.Columns), Rows: *session.RecordCount, api: t.api, read: read}, nil
 }
 
 // Read calls each for up to count rows, from row number start (the first is 0). A row is valid only during the call. After a lost
@@ -155,7 +127,7 @@ func (d *Download) Read(ctx context.Context, start, count int64, each func(row [
 		}
 		return nil
 	}
-	pauses := backoff{client: d.client}
+	pauses := backoff{api: d.api}
 	for start < end {
 		var stopped error
 		err := d.stream(ctx, start, end-start, func(row []value.Value) bool {
@@ -174,7 +146,7 @@ func (d *Download) Read(ctx context.Context, start, count int64, each func(row [
 
 // stream reads a range in one request, until yield returns false.
 func (d *Download) stream(ctx context.Context, start, count int64, yield func([]value.Value) bool) error {
-	response, err := d.client.send(ctx, d.read.with(http.MethodGet, "rowrange", fmt.Sprintf("(%d,%d)", start, count)))
+	response, err := d.api.send(ctx, d.read.with(http.MethodGet, "rowrange", fmt.Sprintf("(%d,%d)", start, count)))
 	if err != nil {
 		return err
 	}
@@ -206,13 +178,13 @@ func (d *Download) stream(ctx context.Context, start, count int64, yield func([]
 // values.
 func (d *Download) CheckExact(table string, columns []plan.TargetColumn) error {
 	if d.CutOff {
-		return d.client.askForDownload(d.errCutOff(), table)
+		return d.api.advisor.askForDownload(d.errCutOff(), table)
 	}
 	for _, row := range d.held {
 		for i, column := range columns {
 			if d.Columns[i].Type.Kind != column.Type.Kind || !survivesAsText(column.Type, row[i]) {
 				problem := fault.New(fault.Permission, "The values of %s cannot be read back exactly, because the project does not allow them to be downloaded.", column.Name)
-				return d.client.askForDownload(problem, table)
+				return d.api.advisor.askForDownload(problem, table)
 			}
 		}
 	}

@@ -16,7 +16,7 @@ func queryNumbers(t *testing.T, count int) (table, instanceID string) {
 	to := newNumbers(t)
 	require.NoError(t, finished(t, project.Client, to, count).Commit(t.Context()))
 	sql := "SELECT id, note FROM " + to.Table + " ORDER BY id LIMIT 100000"
-	instanceID, err := project.Client.Exec(t.Context(), maxcompute.Statement{SQL: sql})
+	instanceID, err := project.Client.SQL.Exec(t.Context(), maxcompute.Statement{SQL: sql})
 	require.NoError(t, err)
 	return to.Table, instanceID
 }
@@ -28,7 +28,7 @@ func TestAResultResumesAfterCutsWithNoRowLostOrRepeated(t *testing.T) {
 	cut := faultproxy.Rule{Kind: faultproxy.Download, Fault: faultproxy.CutReply(100_000)}
 	client, proxy := proxied(t, once(faultproxy.Download, cleanEnd), cut)
 	next := int64(0)
-	columns, err := client.ReadResult(t.Context(), id, func(row []value.Value) error {
+	columns, err := client.Results.Read(t.Context(), id, func(row []value.Value) error {
 		require.Equal(t, next, row[0].Int)
 		next++
 		return nil
@@ -39,13 +39,13 @@ func TestAResultResumesAfterCutsWithNoRowLostOrRepeated(t *testing.T) {
 	require.Greater(t, proxy.Seen(faultproxy.Download), 2)
 
 	enough := fault.New(fault.Transient, "Run the job again.")
-	_, err = client.ReadResult(t.Context(), id, func([]value.Value) error { return enough })
+	_, err = client.Results.Read(t.Context(), id, func([]value.Value) error { return enough })
 	require.ErrorIs(t, err, enough, "the caller's own error is never retried")
 }
 
 func TestATableIsReadByColumnsAndRange(t *testing.T) {
 	table, _ := queryNumbers(t, 10)
-	download, err := project.Client.OpenTable(t.Context(), table, nil, "NOTE")
+	download, err := project.Client.Tunnel.OpenTable(t.Context(), table, nil, "NOTE")
 	require.NoError(t, err)
 	var notes []string
 	require.NoError(t, download.Read(t.Context(), 8, 50, func(row []value.Value) error {
@@ -54,7 +54,7 @@ func TestATableIsReadByColumnsAndRange(t *testing.T) {
 		return nil
 	}))
 	require.Equal(t, []string{"note 8", "note 9"}, notes)
-	_, err = project.Client.OpenTable(t.Context(), table, nil, "absent")
+	_, err = project.Client.Tunnel.OpenTable(t.Context(), table, nil, "absent")
 	requireFault(t, err, fault.Invalid, "no column absent")
 }
 
@@ -63,7 +63,7 @@ func TestAProtectedProjectGivesShortResultsOnly(t *testing.T) {
 	client, _ := proxied(t, faultproxy.Rule{Kind: faultproxy.DownloadSession, Fault: refusal})
 	_, short := queryNumbers(t, 9_999)
 	var last []value.Value
-	columns, err := client.ReadResult(t.Context(), short, func(row []value.Value) error {
+	columns, err := client.Results.Read(t.Context(), short, func(row []value.Value) error {
 		last = row
 		return nil
 	})
@@ -72,14 +72,14 @@ func TestAProtectedProjectGivesShortResultsOnly(t *testing.T) {
 		[]any{columns[0].Type.Kind, last[0].Int, columns[1].Type.Kind, string(last[1].Bytes)})
 
 	_, full := queryNumbers(t, 10_001)
-	_, err = client.ReadResult(t.Context(), full, nil)
+	_, err = client.Results.Read(t.Context(), full, nil)
 	requireFault(t, err, fault.Permission, "cut off at 10,000 rows")
 }
 
 func TestASummaryIsWholeEvenPastTheProjectsOwnLimit(t *testing.T) {
 	_, id := queryNumbers(t, 5)
 	client, proxy := proxied(t)
-	rows, err := client.ReadSummary(t.Context(), id)
+	rows, err := client.Results.ReadSummary(t.Context(), id)
 	require.NoError(t, err)
 	require.Equal(t, []string{"4", "note 4"}, rows[4])
 	require.Zero(t, proxy.Seen(faultproxy.DownloadSession))
@@ -90,7 +90,7 @@ func TestASummaryIsWholeEvenPastTheProjectsOwnLimit(t *testing.T) {
 		once(faultproxy.Metadata, faultproxy.Answer(http.StatusOK, limited)),
 		once(faultproxy.Poll, faultproxy.Answer(http.StatusOK, cut)),
 	)
-	whole, err := client.ReadSummary(t.Context(), id)
+	whole, err := client.Results.ReadSummary(t.Context(), id)
 	require.NoError(t, err)
 	require.Equal(t, rows, whole)
 }

@@ -207,7 +207,7 @@ func TestEveryTypeComesBackAsItWentUp(t *testing.T) {
 		require.NoError(t, err)
 		require.NoError(t, upload.Commit(t.Context()))
 
-		download, err := project.Client.OpenTable(t.Context(), to.Table, nil)
+		download, err := project.Client.Tunnel.OpenTable(t.Context(), to.Table, nil)
 		require.NoError(t, err)
 		var got [][]*string
 		require.NoError(t, download.Read(t.Context(), 0, download.Rows, func(row []value.Value) error {

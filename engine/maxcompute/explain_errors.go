@@ -8,11 +8,18 @@ import (
 	"github.com/maxsync/maxsync/i18n"
 )
 
+// advisor turns the service's errors into faults that say what to do.
+type advisor struct {
+	project, schema string
+	// machineKeys is set if requests are signed with the machine's own credentials, and not with keys that an admin has entered.
+	machineKeys bool
+}
+
 // explain converts the service's error to a fault with advice. It checks error codes first, because HTTP statuses are
 // undocumented.
-func (c *Client) explain(r *refusal) *fault.Error {
-	explained := cmp.Or(c.explainMachineKeys(r), explainLogin(r), c.explainAccess(r),
-		explainSQL(r), explainTunnel(r), c.explainMissing(r), explainStatus(r))
+func (a advisor) explain(r *refusal) *fault.Error {
+	explained := cmp.Or(a.explainMachineKeys(r), explainLogin(r), a.explainAccess(r),
+		explainSQL(r), explainTunnel(r), a.explainMissing(r), explainStatus(r))
 	return explained.WithCode(cmp.Or(r.number(), r.Code)).WithCause(r)
 }
 
@@ -50,21 +57,21 @@ func explainLogin(r *refusal) *fault.Error {
 	return nil
 }
 
-func (c *Client) explainAccess(r *refusal) *fault.Error {
+func (a advisor) explainAccess(r *refusal) *fault.Error {
 	switch {
 	case !r.is("ODPS-0420095", "ODPS-0130013", "AccessDenied", "NoPermission"):
 		return nil
 	case r.says("[4002]"):
-		return fault.New(fault.Permission, "The account is not a member of project %s.", c.connection.Project).
+		return fault.New(fault.Permission, "The account is not a member of project %s.", a.project).
 			WithFix("Ask the project's owner to add it with ADD USER.")
 	case r.says("[4093]", "arrears", "overdue"):
 		return fault.New(fault.Permission, "The Alibaba Cloud account has an overdue bill.").WithFix("Ask the account's owner to pay it.")
 	}
 	if privilege, table := r.missingGrant(); table != "" {
 		return fault.New(fault.Permission, "The account lacks the permission %s on table %s.", privilege, table).
-			WithFix("Ask the project's owner to run: %s", c.grant(privilege, "TABLE "+table))
+			WithFix("Ask the project's owner to run: %s", a.grant(privilege, "TABLE "+table))
 	}
-	return fault.New(fault.Permission, "The account lacks a permission in project %s.", c.connection.Project).
+	return fault.New(fault.Permission, "The account lacks a permission in project %s.", a.project).
 		WithFix("Ask the project's owner to grant it. Writing needs CreateInstance and CreateTable on the project, and Describe, Select, Alter and Update on the table.")
 }
 
@@ -121,14 +128,14 @@ func explainTunnel(r *refusal) *fault.Error {
 	return nil
 }
 
-func (c *Client) explainMissing(r *refusal) *fault.Error {
+func (a advisor) explainMissing(r *refusal) *fault.Error {
 	switch {
 	case r.is("NoSuchProject", "ODPS-0420111") || (r.is("NoSuchObject") && r.says("project not found")):
 		// Do not use NotFound, which callers take to mean a missing table that they can create.
-		return fault.New(fault.Invalid, "There is no project %s at this endpoint.", c.connection.Project).
+		return fault.New(fault.Invalid, "There is no project %s at this endpoint.", a.project).
 			WithFix("Check its name, and that the endpoint is in the project's region.")
 	case r.is("NoSuchSchema"):
-		return fault.New(fault.Invalid, "The project has no schema %s.", c.connection.Schema).
+		return fault.New(fault.Invalid, "The project has no schema %s.", a.schema).
 			WithFix("Check the connection's %s.", i18n.Setting("schema"))
 	case r.is("NoSuchTable", "ODPS-0130131"):
 		return fault.New(fault.NotFound, "The table does not exist in MaxCompute.").

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"regexp"
 
-	"github.com/maxsync/maxsync/engine/spec"
 	"github.com/maxsync/maxsync/fault"
 )
 
@@ -19,18 +18,18 @@ func (r *refusal) missingGrant() (privilege, table string) {
 }
 
 // grantee returns the account's name for a GRANT, with placeholders for the parts that only the project's owner can look up.
-func (c *Client) grantee() string {
-	if c.connection.KeySource == spec.EnvironmentKeys {
+func (a advisor) grantee() string {
+	if a.machineKeys {
 		return "`RAM$<account>:role/<role>`"
 	}
 	return "`RAM$<account>:<user>`"
 }
 
-func (c *Client) grant(privileges, object string) string {
-	return fmt.Sprintf("GRANT %s ON %s TO USER %s;", privileges, object, c.grantee())
+func (a advisor) grant(privileges, object string) string {
+	return fmt.Sprintf("GRANT %s ON %s TO USER %s;", privileges, object, a.grantee())
 }
 
 // askForDownload adds advice to a fault: the GRANT that allows downloading a table through Tunnel.
-func (c *Client) askForDownload(problem *fault.Error, table string) error {
-	return problem.WithFix("Ask the project's owner to run %s A protected project also needs an exception for the account.", c.grant("Download", "TABLE "+table))
+func (a advisor) askForDownload(problem *fault.Error, table string) error {
+	return problem.WithFix("Ask the project's owner to run %s A protected project also needs an exception for the account.", a.grant("Download", "TABLE "+table))
 }

@@ -17,6 +17,9 @@ import (
 // abandonTimeout limits the time spent stopping an instance after the caller has cancelled.
 const abandonTimeout = 15 * time.Second
 
+// Instances runs SQL statements, each of which is an instance in MaxCompute.
+type Instances struct{ api *api }
+
 type instanceReply struct {
 	XMLName xml.Name `xml:"Instance"`
 	Status  string
@@ -33,13 +36,13 @@ type taskReply struct {
 	}
 }
 
-func (c *Client) instanceRequest(instanceID, flag string) request {
-	return request{method: http.MethodGet, path: c.projectPath("instances", instanceID), query: query(flag, "")}
+func (s Instances) request(instanceID, flag string) request {
+	return request{method: http.MethodGet, path: s.api.projectPath("instances", instanceID), query: query(flag, "")}
 }
 
 // Wait returns when an instance has ended, with nil only if it succeeded. If ctx ends first, it stops the instance.
-func (c *Client) Wait(ctx context.Context, instanceID string) error {
-	instance, err := c.watch(ctx, instanceID)
+func (s Instances) Wait(ctx context.Context, instanceID string) error {
+	instance, err := s.watch(ctx, instanceID)
 	if err != nil {
 		return err
 	}
@@ -47,7 +50,7 @@ func (c *Client) Wait(ctx context.Context, instanceID string) error {
 		switch strings.ToLower(task.Status) {
 		case "success":
 		case "failed":
-			return c.failureOf(ctx, instanceID)
+			return s.failureOf(ctx, instanceID)
 		default:
 			return fault.New(fault.Conflict, "Instance %s was stopped in MaxCompute before it finished.", instanceID).WithCode(task.Status).
 				WithFix("Ask the project's owner why, then run the job again.")
@@ -57,39 +60,39 @@ func (c *Client) Wait(ctx context.Context, instanceID string) error {
 }
 
 // Ended reports whether an instance has ended, so that Wait would return immediately.
-func (c *Client) Ended(ctx context.Context, instanceID string) (bool, error) {
+func (s Instances) Ended(ctx context.Context, instanceID string) (bool, error) {
 	var instance instanceReply
-	err := c.call(ctx, c.instanceRequest(instanceID, "instancestatus"), decodeXML, &instance)
+	err := s.api.call(ctx, s.request(instanceID, "instancestatus"), decodeXML, &instance)
 	return instance.terminated(), err
 }
 
 // Succeeded is like Wait, but separates a failed statement (false, nil) from an unknown outcome (an error).
-func (c *Client) Succeeded(ctx context.Context, instanceID string) (bool, error) {
-	instance, err := c.watch(ctx, instanceID)
+func (s Instances) Succeeded(ctx context.Context, instanceID string) (bool, error) {
+	instance, err := s.watch(ctx, instanceID)
 	return err == nil && instance.succeeded(), err
 }
 
-func (c *Client) watch(ctx context.Context, instanceID string) (instanceReply, error) {
-	pause, ended := c.instancePauses()
-	instance, err := c.awaitEnd(ctx, instanceID, pause)
+func (s Instances) watch(ctx context.Context, instanceID string) (instanceReply, error) {
+	pause, ended := s.instancePauses()
+	instance, err := s.awaitEnd(ctx, instanceID, pause)
 	if err == nil {
 		ended()
 	} else if !fault.Is(err, fault.NotFound) {
-		c.abandon(ctx, instanceID)
+		s.abandon(ctx, instanceID)
 	}
 	if err == nil && len(instance.Tasks) == 0 {
 		err = oddReply(errors.New("the instance has no task"))
 	}
-	if err == nil && c.options.Scanned != nil && instance.succeeded() {
-		c.options.Scanned(c.scanned(ctx, instanceID, instance.Tasks[0].Name))
+	if err == nil && s.api.options.Scanned != nil && instance.succeeded() {
+		s.api.options.Scanned(s.scanned(ctx, instanceID, instance.Tasks[0].Name))
 	}
 	return instance, err
 }
 
-func (c *Client) awaitEnd(ctx context.Context, instanceID string, pause retry.Interval) (instance instanceReply, err error) {
+func (s Instances) awaitEnd(ctx context.Context, instanceID string, pause retry.Interval) (instance instanceReply, err error) {
 	ask := func(flag string, into *instanceReply) error {
-		return (&backoff{client: c, patient: true}).retry(ctx, func() error {
-			_, err := c.callOnce(ctx, c.instanceRequest(instanceID, flag), decodeXML, into)
+		return (&backoff{api: s.api, patient: true}).retry(ctx, func() error {
+			_, err := s.api.callOnce(ctx, s.request(instanceID, flag), decodeXML, into)
 			return err
 		})
 	}
@@ -113,20 +116,20 @@ func (i instanceReply) succeeded() bool {
 	return len(i.Tasks) == 1 && strings.EqualFold(i.Tasks[0].Status, "Success")
 }
 
-func (c *Client) failureOf(ctx context.Context, instanceID string) error {
-	task, err := c.taskResult(ctx, instanceID)
+func (s Instances) failureOf(ctx context.Context, instanceID string) error {
+	task, err := s.taskResult(ctx, instanceID)
 	if ctx.Err() != nil {
 		return ctx.Err()
 	} else if err != nil {
 		task.Result.Text = err.Error() // still report the statement as failed
 	}
-	return c.explain(&refusal{Message: task.Result.Text, instance: instanceID})
+	return s.api.advisor.explain(&refusal{Message: task.Result.Text, instance: instanceID})
 }
 
 // taskResult fetches the text that a task ended with: its error, or up to 10,000 rows of CSV.
-func (c *Client) taskResult(ctx context.Context, instanceID string) (taskReply, error) {
+func (s Instances) taskResult(ctx context.Context, instanceID string) (taskReply, error) {
 	var instance instanceReply
-	if err := c.call(ctx, c.instanceRequest(instanceID, "result"), decodeXML, &instance); err != nil {
+	if err := s.api.call(ctx, s.request(instanceID, "result"), decodeXML, &instance); err != nil {
 		return taskReply{}, err
 	}
 	if len(instance.Tasks) == 0 {
@@ -144,16 +147,16 @@ func (c *Client) taskResult(ctx context.Context, instanceID string) (taskReply, 
 }
 
 // Stop terminates an instance and waits until it has ended. It is not an error if the instance has already ended or is unknown.
-func (c *Client) Stop(ctx context.Context, instanceID string) error {
-	err := c.retry(ctx, func() error {
+func (s Instances) Stop(ctx context.Context, instanceID string) error {
+	err := s.api.retry(ctx, func() error {
 		terminate := []byte("<Instance><Status>Terminated</Status></Instance>")
-		_, err := c.callOnce(ctx, xmlRequest(http.MethodPut, c.projectPath("instances", instanceID), terminate), nil, nil)
+		_, err := s.api.callOnce(ctx, xmlRequest(http.MethodPut, s.api.projectPath("instances", instanceID), terminate), nil, nil)
 		return err
 	})
 	// The service refuses to terminate an instance that has ended, so check its status before reporting an error.
 	if refused := refusalOf(err); err == nil || refused.status == http.StatusConflict || refused.is("InvalidStateSetting") {
-		_, err = c.awaitEnd(ctx, instanceID, usualPause)
-	} else if ended, statusErr := c.Ended(ctx, instanceID); statusErr == nil && ended {
+		_, err = s.awaitEnd(ctx, instanceID, usualPause)
+	} else if ended, statusErr := s.Ended(ctx, instanceID); statusErr == nil && ended {
 		return nil
 	}
 	if fault.Is(err, fault.NotFound) {
@@ -163,13 +166,13 @@ func (c *Client) Stop(ctx context.Context, instanceID string) error {
 }
 
 // abandon stops an instance that nobody is waiting for any more. It works even if ctx has been cancelled.
-func (c *Client) abandon(ctx context.Context, instanceID string) {
+func (s Instances) abandon(ctx context.Context, instanceID string) {
 	if instanceID == "" {
 		return
 	}
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), abandonTimeout)
 	defer cancel()
-	if err := c.Stop(ctx, instanceID); err != nil {
-		c.options.Log(i18n.New("Instance %s could not be stopped, and may still be running.", instanceID))
+	if err := s.Stop(ctx, instanceID); err != nil {
+		s.api.options.Log(i18n.New("Instance %s could not be stopped, and may still be running.", instanceID))
 	}
 }

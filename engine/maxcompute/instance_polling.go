@@ -18,9 +18,9 @@ var latest = struct {
 
 // instancePauses returns the polling interval for an SQL instance, and a function to call when the instance ends. Every statement
 // takes some seconds, so it polls rarely until the time that the project's fastest recent instance took.
-func (c *Client) instancePauses() (pause retry.Interval, ended func()) {
+func (s Instances) instancePauses() (pause retry.Interval, ended func()) {
 	const remembered, longestPause = 16, 10 * time.Second
-	project, began := c.limitKey(""), time.Now()
+	project, began := s.api.limitKey(""), time.Now()
 	latest.Lock()
 	defer latest.Unlock()
 	var soonest time.Duration
@@ -43,12 +43,12 @@ func (c *Client) instancePauses() (pause retry.Interval, ended func()) {
 
 // scanned returns the input bytes from a task's summary. It returns 0 if the task read no table, or if the summary is
 // unavailable.
-func (c *Client) scanned(ctx context.Context, instanceID, task string) int64 {
+func (s Instances) scanned(ctx context.Context, instanceID, task string) int64 {
 	var reply struct{ Instance struct{ JSONSummary string } }
 	var summary struct{ Cost struct{ Input json.Number } }
-	r := c.instanceRequest(instanceID, "instancesummary")
+	r := s.request(instanceID, "instancesummary")
 	r.query.Set("taskname", task)
-	if _, err := c.callOnce(ctx, r, json.Unmarshal, &reply); err == nil {
+	if _, err := s.api.callOnce(ctx, r, json.Unmarshal, &reply); err == nil {
 		_ = json.Unmarshal([]byte(reply.Instance.JSONSummary), &summary)
 	}
 	bytes, _ := summary.Cost.Input.Float64()

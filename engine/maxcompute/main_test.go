@@ -78,7 +78,7 @@ func writeNumbers(upload *maxcompute.Upload, from, to int) error {
 }
 
 func start(t testing.TB, client *maxcompute.Client, to maxcompute.Destination, options maxcompute.UploadOptions) *maxcompute.Upload {
-	upload, err := client.StartUpload(t.Context(), to, options)
+	upload, err := client.Tunnel.StartUpload(t.Context(), to, options)
 	require.NoError(t, err)
 	t.Cleanup(upload.Close)
 	return upload

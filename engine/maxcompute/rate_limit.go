@@ -61,28 +61,28 @@ func (p *rateLimiter) admitMany(table string, now time.Time, count, allowance in
 	return len(times) + count, 0
 }
 
-func (c *Client) limitKey(table string) string {
-	return c.connection.Endpoint + strings.ToLower(c.projectPath(c.connection.Schema, table))
+func (a *api) limitKey(table string) string {
+	return a.connection.Endpoint + strings.ToLower(a.projectPath(a.connection.Schema, table))
 }
 
 // ReserveDownloads reserves count calls of OpenTable for a console user, and reports whether the limit allows them now.
-func (c *Client) ReserveDownloads(table string, count int) bool {
+func (t Tunnel) ReserveDownloads(table string, count int) bool {
 	if count == 0 || count > downloadAllowance {
 		return count == 0
 	}
-	_, wait := downloadLimiter.admitMany(c.limitKey(table), time.Now(), count, downloadAllowance)
+	_, wait := downloadLimiter.admitMany(t.api.limitKey(table), time.Now(), count, downloadAllowance)
 	return wait <= 0
 }
 
 // awaitBlockLimit waits until a table may have another block.
-func (c *Client) awaitBlockLimit(ctx context.Context, table string) (recent int, err error) {
+func (t Tunnel) awaitBlockLimit(ctx context.Context, table string) (recent int, err error) {
 	for {
-		recent, wait := blockLimiter.admit(c.limitKey(table), time.Now())
+		recent, wait := blockLimiter.admit(t.api.limitKey(table), time.Now())
 		if wait <= 0 {
 			return recent, nil
 		}
 		if wait >= time.Second {
-			c.options.Log(i18n.New("Waiting %s, because MaxCompute takes 500 blocks for a table in 5 minutes.", wait.Round(time.Second)))
+			t.api.options.Log(i18n.New("Waiting %s, because MaxCompute takes 500 blocks for a table in 5 minutes.", wait.Round(time.Second)))
 		}
 		if err := retry.Sleep(ctx, wait); err != nil {
 			return 0, err

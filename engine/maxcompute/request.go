@@ -10,7 +10,10 @@ import (
 	"net/url"
 	"reflect"
 	"strings"
+	"sync/atomic"
 	"time"
+
+	"github.com/maxsync/maxsync/engine/spec"
 )
 
 // maxReplyBytes limits a reply that is read into memory. The largest real reply is a 10,000-row result, of at most 10 MB.
@@ -27,6 +30,18 @@ var transport = &http.Transport{
 	DisableCompression:  true,
 }
 
+// api signs, sends and retries the requests of one client, to REST and to Tunnel.
+type api struct {
+	connection spec.Connection
+	options    Options
+	endpoint   *url.URL
+	advisor    advisor
+	// noRetries turns retries off, so that a connection test reports a problem immediately.
+	noRetries bool
+	// reached is set after the first reply. Before that, a network error is probably a wrong address, and is retried fewer times.
+	reached atomic.Bool
+}
+
 // request is one call. It goes to the REST endpoint unless tunnel is set.
 type request struct {
 	method string
@@ -39,6 +54,24 @@ type request struct {
 	length int64
 }
 
+// projectPath returns the URL path of something in the project. Each part is escaped, so that a name cannot alter the path.
+func (a *api) projectPath(parts ...string) string {
+	path := "/projects/" + url.PathEscape(a.connection.Project)
+	for _, part := range parts {
+		path += "/" + url.PathEscape(part)
+	}
+	return path
+}
+
+// query builds URL parameters from alternating names and values. An empty value makes a flag.
+func query(pairs ...string) url.Values {
+	values := url.Values{}
+	for i := 0; i < len(pairs); i += 2 {
+		values.Set(pairs[i], pairs[i+1])
+	}
+	return values
+}
+
 // decodeXML zeroes its target before decoding, because an earlier, truncated reply may have filled part of it.
 func decodeXML(body []byte, into any) error {
 	reflect.ValueOf(into).Elem().SetZero()
@@ -46,16 +79,16 @@ func decodeXML(body []byte, into any) error {
 }
 
 // call sends a request that is safe to repeat, retries transient errors, and decodes the reply.
-func (c *Client) call(ctx context.Context, r request, decode func([]byte, any) error, into any) error {
-	return c.retry(ctx, func() error {
-		_, err := c.callOnce(ctx, r, decode, into)
+func (a *api) call(ctx context.Context, r request, decode func([]byte, any) error, into any) error {
+	return a.retry(ctx, func() error {
+		_, err := a.callOnce(ctx, r, decode, into)
 		return err
 	})
 }
 
 // callOnce sends a request and returns the reply's header. A nil decode ignores the body.
-func (c *Client) callOnce(ctx context.Context, r request, decode func([]byte, any) error, into any) (http.Header, error) {
-	response, err := c.send(ctx, r)
+func (a *api) callOnce(ctx context.Context, r request, decode func([]byte, any) error, into any) (http.Header, error) {
+	response, err := a.send(ctx, r)
 	if err != nil {
 		return nil, err
 	}
@@ -74,29 +107,29 @@ func (c *Client) callOnce(ctx context.Context, r request, decode func([]byte, an
 
 // send sends a request so that the service acts on it at most once. If the keys have just expired, it resends immediately with new
 // keys. It does not resend a request with a body, which can be read only once.
-func (c *Client) send(ctx context.Context, r request) (*http.Response, error) {
-	response, err := c.roundTrip(ctx, r)
+func (a *api) send(ctx context.Context, r request) (*http.Response, error) {
+	response, err := a.roundTrip(ctx, r)
 	if r.body == nil && refusalOf(err).turnedAway {
-		return c.roundTrip(ctx, r)
+		return a.roundTrip(ctx, r)
 	}
 	return response, err
 }
 
 // roundTrip signs and sends a request. It fails on any status but 2xx, and on a stall, even while the reply's body is being read.
-func (c *Client) roundTrip(ctx context.Context, r request) (*http.Response, error) {
-	base := c.connection.Endpoint
+func (a *api) roundTrip(ctx context.Context, r request) (*http.Response, error) {
+	base := a.connection.Endpoint
 	if r.tunnel {
 		var err error
-		if base, err = c.tunnelEndpoint(ctx); err != nil {
+		if base, err = a.tunnelEndpoint(ctx); err != nil {
 			return nil, err
 		}
 	}
-	keys, err := c.keysFor(ctx, base)
+	keys, err := a.keysFor(ctx, base)
 	if err != nil {
 		return nil, err
 	}
-	watch := newWatchdog(ctx, c.options.StallTimeout)
-	signed, err := c.sign(watch, keys, base, r)
+	watch := newWatchdog(ctx, a.options.StallTimeout)
+	signed, err := a.sign(watch, keys, base, r)
 	if err != nil {
 		watch.stop()
 		return nil, err
@@ -106,22 +139,22 @@ func (c *Client) roundTrip(ctx context.Context, r request) (*http.Response, erro
 		defer watch.stop()
 		return nil, watch.explain(err)
 	}
-	c.reached.Store(true)
+	a.reached.Store(true)
 	response.Body = replyBody{response.Body, watch}
 	if response.StatusCode/100 != 2 {
 		defer func() { _ = response.Body.Close() }()
 		refused := readRefusal(response)
 		_, signature, _ := strings.Cut(signed.Header.Get("Authorization"), ":")
 		refused.redact(keys.secret, keys.token, signature)
-		return nil, c.explain(refused)
+		return nil, a.advisor.explain(refused)
 	}
 	return response, nil
 }
 
-func (c *Client) sign(watch *watchdog, keys keys, base string, r request) (*http.Request, error) {
-	values := query("curr_project", c.connection.Project)
+func (a *api) sign(watch *watchdog, keys keys, base string, r request) (*http.Request, error) {
+	values := query("curr_project", a.connection.Project)
 	maps.Copy(values, r.query)
-	if quota := c.connection.TunnelQuota; quota != "" && (r.tunnel || values.Has("service")) {
+	if quota := a.connection.TunnelQuota; quota != "" && (r.tunnel || values.Has("service")) {
 		values.Set("quotaName", quota)
 	}
 	// Not every server reads "+" as a space, and the signature covers the decoded query.
@@ -142,5 +175,5 @@ func (c *Client) sign(watch *watchdog, keys keys, base string, r request) (*http
 		signed.Header.Set("odps-tunnel-date-transform", "v1")
 		signed.Header.Set("odps-tunnel-sdk-support-schema-evolution", "true")
 	}
-	return signed, keys.signer(c.connection.Region).SignRequest(signed, base)
+	return signed, keys.signer(a.connection.Region).SignRequest(signed, base)
 }

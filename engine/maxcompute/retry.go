@@ -20,7 +20,7 @@ const (
 
 // backoff spaces out the tries of one piece of work.
 type backoff struct {
-	client *Client
+	api *api
 	// Throttling is counted separately, so that a long period of it does not use up the tries for other errors.
 	failures, throttles int
 	// patient allows more tries. It is for work that is costly to give up, such as waiting for a running instance.
@@ -28,8 +28,8 @@ type backoff struct {
 }
 
 // retry calls try until it succeeds, fails permanently, or runs out of tries.
-func (c *Client) retry(ctx context.Context, try func() error) error {
-	return (&backoff{client: c}).retry(ctx, try)
+func (a *api) retry(ctx context.Context, try func() error) error {
+	return (&backoff{api: a}).retry(ctx, try)
 }
 
 func (b *backoff) retry(ctx context.Context, try func() error) error {
@@ -51,7 +51,7 @@ func (b *backoff) pause(ctx context.Context, err error) error {
 		count = &b.throttles
 	}
 	*count++
-	options := b.client.options
+	options := b.api.options
 	err = retry.Policy{
 		Backoff:  retry.Backoff{First: options.RetryDelay, Max: 32 * options.RetryDelay, Jitter: true, Min: refusalOf(err).retryAfter},
 		Attempts: b.tries(err),
@@ -64,11 +64,11 @@ func (b *backoff) pause(ctx context.Context, err error) error {
 
 func (b *backoff) tries(err error) int {
 	switch {
-	case b.client.noRetries:
+	case b.api.noRetries:
 		return 1
 	case b.patient || isThrottled(err) || fault.From(err).Code == projectBusy:
 		return patientTries
-	case neverLeft(err) && !b.client.reached.Load():
+	case neverLeft(err) && !b.api.reached.Load():
 		return unreachedTries
 	}
 	return usualTries

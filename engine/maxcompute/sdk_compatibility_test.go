@@ -25,7 +25,8 @@ func TestAStatementThatIsSentAgainStartsOneInstance(t *testing.T) {
 	table := newNumbers(t).Table
 	client, _ := proxied(t, once(faultproxy.Submit, faultproxy.DropReply()),
 		once(faultproxy.Poll, faultproxy.Refuse(http.StatusForbidden, "NoPermission", "may not list instances")))
-	_, err := client.Exec(t.Context(), maxcompute.Statement{SQL: "INSERT INTO TABLE " + table + " SELECT 0, 'note 0'", Repeatable: true})
+	insert := maxcompute.Statement{SQL: "INSERT INTO TABLE " + table + " SELECT 0, 'note 0'", Repeatable: true}
+	_, err := client.SQL.Exec(t.Context(), insert)
 	require.NoError(t, err)
 	requireNumbers(t, table, 1)
 }
@@ -36,7 +37,7 @@ func TestAJobIsWrittenInTheOrderThatTheServiceReads(t *testing.T) {
 		job, _ = io.ReadAll(r.Body)
 		r.Body = io.NopCloser(bytes.NewReader(job))
 	})))
-	_, err := client.Exec(t.Context(), maxcompute.Statement{SQL: "SELECT 1"})
+	_, err := client.SQL.Exec(t.Context(), maxcompute.Statement{SQL: "SELECT 1"})
 	require.NoError(t, err)
 	const uuid = `[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}`
 	require.Regexp(t, `</Priority><Guid>`+uuid+`</Guid><Tasks>.*<Name>uuid</Name><Value>`+uuid+`<`, string(job))
@@ -51,7 +52,7 @@ func TestPriorityIsTheStatementsOrElseTheConnections(t *testing.T) {
 		connection := project.Connection()
 		connection.Priority = test.connection
 		statement := maxcompute.Statement{SQL: "SELECT 1", Hints: map[string]string{"odps.instance.priority": test.hint}}
-		_, err := open(t, connection, maxcompute.Options{}).Exec(t.Context(), statement)
+		_, err := open(t, connection, maxcompute.Options{}).SQL.Exec(t.Context(), statement)
 		require.NoError(t, err)
 		ended := project.Stats().Statements
 		require.Equal(t, test.want, ended[len(ended)-1].Priority, test)
@@ -64,7 +65,7 @@ func TestABusyProjectIsAskedAgainWhenItSays(t *testing.T) {
 		faultproxy.Refuse(http.StatusConflict, "Conflict", "ODPS-0420031: Too many instances")(e)
 	}))
 	began := time.Now()
-	_, err := client.Exec(t.Context(), maxcompute.Statement{SQL: "SELECT 1"})
+	_, err := client.SQL.Exec(t.Context(), maxcompute.Statement{SQL: "SELECT 1"})
 	require.NoError(t, err)
 	require.GreaterOrEqual(t, time.Since(began), time.Second)
 }
@@ -78,9 +79,9 @@ func TestTunnelRequestsSayWhatTheVendorsClientsDo(t *testing.T) {
 		assert.Equal(t, r.Method == http.MethodPost, r.URL.Query().Get("asyncmode") == "true")
 	})})
 	client := open(t, connection, maxcompute.Options{})
-	download, err := client.OpenTable(t.Context(), "t", nil)
+	download, err := client.Tunnel.OpenTable(t.Context(), "t", nil)
 	require.NoError(t, err)
-	counted, ok := client.CountRows(t.Context(), "t", nil)
+	counted, ok := client.Tunnel.CountRows(t.Context(), "t", nil)
 	require.Equal(t, []any{int64(2), int64(2), true, 4}, []any{download.Rows, counted, ok, proxy.Seen(faultproxy.DownloadSession)})
 }
 
@@ -89,7 +90,7 @@ func TestTheServicesOwnFaultsAreRetryable(t *testing.T) {
 	client := open(t, failing.Connection(), maxcompute.Options{})
 	var codes []string
 	for range 3 {
-		_, err := client.Exec(t.Context(), maxcompute.Statement{SQL: "SELECT 1"})
+		_, err := client.SQL.Exec(t.Context(), maxcompute.Statement{SQL: "SELECT 1"})
 		require.True(t, fault.Retryable(err), err)
 		codes = append(codes, fault.From(err).Code)
 	}
@@ -102,7 +103,7 @@ func TestAnErrorIsKnownHoweverTheServiceWritesIt(t *testing.T) {
 		"RequestTimeTooSkewd":            "clock is wrong",
 	} {
 		client, _ := proxied(t, once(faultproxy.Metadata, faultproxy.Refuse(http.StatusForbidden, code, "no")))
-		_, err := client.Schemas(t.Context())
+		_, err := client.Metadata.Schemas(t.Context())
 		assert.ErrorContains(t, err, words)
 	}
 }
@@ -114,7 +115,7 @@ func TestAPlainResultIsWholeOnlyIfTheServiceSaysSo(t *testing.T) {
 		reply := "<Instance><Tasks><Task><Result>" + text + "</Result>" +
 			"<ResultDescriptor>" + descriptor + "</ResultDescriptor></Task></Tasks></Instance>"
 		client, _ := proxied(t, once(faultproxy.Poll, faultproxy.Answer(http.StatusOK, reply)))
-		rows, err := client.ReadSummary(t.Context(), id)
+		rows, err := client.Results.ReadSummary(t.Context(), id)
 		require.NoError(t, err)
 		assert.Len(t, rows, 5, status)
 	}
@@ -152,6 +153,6 @@ func TestTheConnectionsTestNamesAMissingDownloadGrant(t *testing.T) {
 func TestARefusalNamesThePermissionAndItsTable(t *testing.T) {
 	table := newNumbers(t).Table
 	defer project.Deny("Download", table)()
-	_, err := project.Client.OpenTable(t.Context(), table, nil)
+	_, err := project.Client.Tunnel.OpenTable(t.Context(), table, nil)
 	requireFault(t, err, fault.Permission, "GRANT Download ON TABLE "+table+" TO USER")
 }

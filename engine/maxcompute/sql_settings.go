@@ -12,7 +12,7 @@ import (
 )
 
 // hints returns a statement's session settings. They fix every setting that could change its meaning between projects.
-func (c *Client) hints(statement Statement) (map[string]string, error) {
+func (s Instances) hints(statement Statement) (map[string]string, error) {
 	zone, err := zoneHint(statement.Zone)
 	hints := map[string]string{"odps.sql.timezone": zone}
 	if !statement.ProjectTypes {
@@ -28,24 +28,24 @@ func (c *Client) hints(statement Statement) (map[string]string, error) {
 	if statement.Script {
 		hints["odps.sql.submit.mode"] = "script"
 	}
-	if schema := c.connection.Schema; schema != "" {
+	if schema := s.api.connection.Schema; schema != "" {
 		hints["odps.namespace.schema"] = "true"
 		hints["odps.sql.allow.namespace.schema"] = "true"
 		hints["odps.default.schema"] = schema
 	}
-	if c.connection.Quota != "" {
-		hints["odps.task.wlm.quota"] = c.connection.Quota
+	if s.api.connection.Quota != "" {
+		hints["odps.task.wlm.quota"] = s.api.connection.Quota
 	}
 	maps.Copy(hints, statement.Hints)
 	return hints, err
 }
 
 // priority returns the statement's odps.instance.priority setting if it has one, and otherwise the connection's priority.
-func (c *Client) priority(statement Statement) int {
+func (s Instances) priority(statement Statement) int {
 	if own, err := strconv.Atoi(statement.Hints["odps.instance.priority"]); err == nil && own >= 0 && own <= spec.LowestPriority {
 		return own
 	}
-	return cmp.Or(c.connection.Priority, spec.LowestPriority)
+	return cmp.Or(s.api.connection.Priority, spec.LowestPriority)
 }
 
 // oddOffsets maps each offset that is not a whole hour to a region that has that offset all year.

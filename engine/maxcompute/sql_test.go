@@ -37,7 +37,7 @@ func TestSubmitNeverStartsAStatementTwice(t *testing.T) {
 			table := newNumbers(t).Table
 			client, _ := proxied(t, once(faultproxy.Submit, test.fault))
 			sql := "INSERT INTO TABLE " + table + " SELECT 0, 'note 0' -- one"
-			_, err := client.Exec(t.Context(), maxcompute.Statement{SQL: sql, Repeatable: test.repeatable})
+			_, err := client.SQL.Exec(t.Context(), maxcompute.Statement{SQL: sql, Repeatable: test.repeatable})
 			if test.rows == 0 {
 				require.Equal(t, maxcompute.SubmitUnknown, fault.From(err).Code)
 				require.False(t, fault.Retryable(err))
@@ -51,7 +51,7 @@ func TestSubmitNeverStartsAStatementTwice(t *testing.T) {
 
 func TestWaitOutlastsFailedPolls(t *testing.T) {
 	client, proxy := proxied(t, faultproxy.Rule{Kind: faultproxy.Poll, Times: 15, Fault: faultproxy.ServerError()})
-	_, err := client.Exec(t.Context(), maxcompute.Statement{SQL: "SELECT 1"})
+	_, err := client.SQL.Exec(t.Context(), maxcompute.Statement{SQL: "SELECT 1"})
 	require.NoError(t, err)
 	require.Equal(t, 15, proxy.Faults())
 }
@@ -59,7 +59,7 @@ func TestWaitOutlastsFailedPolls(t *testing.T) {
 func TestWaitAsksAboutTheInstanceWhenTheTaskReplyDoesNotSay(t *testing.T) {
 	taskOnly := faultproxy.Answer(http.StatusOK, "<Instance><Tasks><Task><Status>Running</Status></Task></Tasks></Instance>")
 	client, _ := proxied(t, once(faultproxy.Poll, taskOnly))
-	_, err := client.Exec(t.Context(), maxcompute.Statement{SQL: "SELECT * FROM absent"})
+	_, err := client.SQL.Exec(t.Context(), maxcompute.Statement{SQL: "SELECT * FROM absent"})
 	requireFault(t, err, fault.NotFound, "ODPS-0130131")
 }
 
@@ -68,16 +68,16 @@ func TestCancellingStopsTheInstance(t *testing.T) {
 		ctx, cancel := context.WithCancel(t.Context())
 		client, _ := proxied(t, once(during, faultproxy.After(func(*http.Request) { cancel() })))
 		project.DelayInstances(1, time.Hour)
-		_, err := client.Exec(ctx, maxcompute.Statement{SQL: "SELECT 'cancel me'"})
+		_, err := client.SQL.Exec(ctx, maxcompute.Statement{SQL: "SELECT 'cancel me'"})
 		require.Equal(t, context.Canceled, err)
 
 		ended := project.Stats().Statements
 		last := ended[len(ended)-1]
 		require.Equal(t, "Cancelled", last.Status)
-		requireFault(t, client.Wait(t.Context(), last.Instance), fault.Conflict, "was stopped")
-		require.NoError(t, client.Stop(t.Context(), last.Instance))
+		requireFault(t, client.SQL.Wait(t.Context(), last.Instance), fault.Conflict, "was stopped")
+		require.NoError(t, client.SQL.Stop(t.Context(), last.Instance))
 	}
-	require.NoError(t, project.Client.Stop(t.Context(), "unknown"))
+	require.NoError(t, project.Client.SQL.Stop(t.Context(), "unknown"))
 }
 
 func TestFailedStatementsAreExplained(t *testing.T) {
@@ -94,7 +94,7 @@ func TestFailedStatementsAreExplained(t *testing.T) {
 		{"SELECT * FROM " + secret, fault.Permission, "ODPS-0420095", "GRANT Select ON TABLE " + secret},
 		{"CREATE TABLE " + parted + " (id BIGINT)", fault.Conflict, "ODPS-0130211", "already exists"},
 	} {
-		id, err := project.Client.Exec(t.Context(), maxcompute.Statement{SQL: test.sql})
+		id, err := project.Client.SQL.Exec(t.Context(), maxcompute.Statement{SQL: test.sql})
 		requireFault(t, err, test.kind, test.words)
 		require.Equal(t, test.code, fault.From(err).Code)
 		require.Contains(t, fault.From(err).Detail, id)
@@ -104,19 +104,19 @@ func TestFailedStatementsAreExplained(t *testing.T) {
 func TestAStatementRunsInItsZone(t *testing.T) {
 	for zone, want := range map[string]string{"": "00:00", "+08:00": "08:00", "-05:00": "19:00", "+05:30": "05:30", "Asia/Tokyo": "09:00"} {
 		statement := maxcompute.Statement{SQL: "SELECT TO_CHAR(FROM_UNIXTIME(1704067200), 'hh:mi')", Zone: zone}
-		id, err := project.Client.Exec(t.Context(), statement)
+		id, err := project.Client.SQL.Exec(t.Context(), statement)
 		require.NoError(t, err)
-		rows, err := project.Client.ReadSummary(t.Context(), id)
+		rows, err := project.Client.Results.ReadSummary(t.Context(), id)
 		require.NoError(t, err)
 		require.Equal(t, [][]string{{want}}, rows, zone)
 	}
-	_, err := project.Client.Submit(t.Context(), maxcompute.Statement{SQL: "SELECT 1", Zone: "+01:23"})
+	_, err := project.Client.SQL.Submit(t.Context(), maxcompute.Statement{SQL: "SELECT 1", Zone: "+01:23"})
 	requireFault(t, err, fault.Invalid, "Name the region")
 }
 
 func TestAStatementIsNeverAlteredOnItsWay(t *testing.T) {
 	for _, sql := range []string{"SELECT 'a\x01b'", "SELECT '\xff'"} {
-		_, err := project.Client.Submit(t.Context(), maxcompute.Statement{SQL: sql})
+		_, err := project.Client.SQL.Submit(t.Context(), maxcompute.Statement{SQL: sql})
 		requireFault(t, err, fault.Invalid, "control character")
 	}
 	require.Equal(t, [][]string{{"<&]]>🦊"}}, project.Query(t, "SELECT '<&]]>🦊'"))
@@ -137,7 +137,7 @@ func TestEachQuotaGoesToItsOwnService(t *testing.T) {
 		}
 	})})
 	client := open(t, connection, maxcompute.Options{})
-	_, err := client.Exec(t.Context(), maxcompute.Statement{SQL: "SELECT 1"})
+	_, err := client.SQL.Exec(t.Context(), maxcompute.Statement{SQL: "SELECT 1"})
 	require.NoError(t, err)
 	require.NoError(t, finished(t, client, newNumbers(t), 1).Commit(t.Context()))
 }
@@ -145,30 +145,30 @@ func TestEachQuotaGoesToItsOwnService(t *testing.T) {
 func TestTablesAndPartitionsAreDescribed(t *testing.T) {
 	const create = "CREATE TABLE shape (id BIGINT NOT NULL COMMENT '编号', tags ARRAY<STRING>) COMMENT '形状' PARTITIONED BY (pt STRING) LIFECYCLE 9"
 	project.Exec(t, create)
-	first, err := project.Client.Table(t.Context(), "shape")
+	first, err := project.Client.Metadata.Table(t.Context(), "shape")
 	require.NoError(t, err)
 	require.Equal(t, plan.TargetColumn{Name: "id", Type: value.Type{Kind: value.BigInt}, NotNull: true, Comment: "编号"}, first.Columns[0])
 	require.Equal(t, value.Other, first.Columns[1].Type.Kind)
 	require.Equal(t, []any{"形状", 9, "pt"}, []any{first.Comment, first.Lifecycle, first.PartitionColumns[0].Name})
 
 	project.Exec(t, "DROP TABLE shape")
-	_, err = project.Client.Table(t.Context(), "shape")
+	_, err = project.Client.Metadata.Table(t.Context(), "shape")
 	requireFault(t, err, fault.NotFound, "has no table shape")
 	project.Exec(t, create, "ALTER TABLE shape ADD PARTITION (pt='1') PARTITION (pt='2') PARTITION (pt='3')",
 		"CREATE TABLE shape_keyed (id BIGINT NOT NULL, PRIMARY KEY (id)) TBLPROPERTIES ('transactional'='true')")
-	second, err := project.Client.Table(t.Context(), "shape")
+	second, err := project.Client.Metadata.Table(t.Context(), "shape")
 	require.NoError(t, err)
 	require.NotEqual(t, first.ID, second.ID)
-	keyed, err := project.Client.Table(t.Context(), "shape_keyed")
+	keyed, err := project.Client.Metadata.Table(t.Context(), "shape_keyed")
 	require.NoError(t, err)
 	require.Equal(t, []any{true, []string{"id"}}, []any{keyed.Transactional, keyed.PrimaryKey})
 
 	client, _ := proxied(t, once(faultproxy.Metadata, faultproxy.CutReply(200)))
-	partitions, err := client.Partitions(t.Context(), "shape")
+	partitions, err := client.Metadata.Partitions(t.Context(), "shape")
 	require.NoError(t, err)
 	require.Len(t, partitions, 3)
 	for day, want := range map[string]bool{"2": true, "4": false} {
-		has, err := client.HasPartition(t.Context(), "shape", spec.Partition{{Column: "pt", Value: day}})
+		has, err := client.Metadata.HasPartition(t.Context(), "shape", spec.Partition{{Column: "pt", Value: day}})
 		require.NoError(t, err)
 		require.Equal(t, want, has)
 	}
@@ -179,7 +179,7 @@ func TestListsFollowTheirMarkers(t *testing.T) {
 	firstPage := "<Tables><Table><Name>page</Name><Type>VIRTUAL_VIEW</Type></Table><Marker>paged</Marker></Tables>"
 	client, _ := proxied(t, once(faultproxy.Metadata, faultproxy.Answer(http.StatusOK, firstPage)))
 	views := map[string]bool{}
-	require.NoError(t, client.Tables(t.Context(), "page", func(table plan.TargetTable) error {
+	require.NoError(t, client.Metadata.Tables(t.Context(), "page", func(table plan.TargetTable) error {
 		views[table.Name] = table.View
 		return nil
 	}))

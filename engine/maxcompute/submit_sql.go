@@ -62,19 +62,19 @@ func NewTicket() Ticket {
 }
 
 // Exec submits a statement and waits for it.
-func (c *Client) Exec(ctx context.Context, statement Statement) (instanceID string, err error) {
-	if instanceID, err = c.Submit(ctx, statement); err != nil {
+func (s Instances) Exec(ctx context.Context, statement Statement) (instanceID string, err error) {
+	if instanceID, err = s.Submit(ctx, statement); err != nil {
 		return "", err
 	}
-	return instanceID, c.Wait(ctx, instanceID)
+	return instanceID, s.Wait(ctx, instanceID)
 }
 
 // Submit starts a statement. If the reply is lost, it looks for the instance by the ticket's name, and resends only a Repeatable
 // statement that it cannot find. If ctx ends, it stops the instance and returns the id with the error, since the statement may
 // already have run.
-func (c *Client) Submit(ctx context.Context, statement Statement) (instanceID string, err error) {
+func (s Instances) Submit(ctx context.Context, statement Statement) (instanceID string, err error) {
 	ticket := cmp.Or(statement.Ticket, NewTicket())
-	job, err := c.encodeJob(ticket.Name, statement)
+	job, err := s.encodeJob(ticket.Name, statement)
 	if err = cmp.Or(ctx.Err(), err); err != nil {
 		return "", err
 	}
@@ -82,9 +82,9 @@ func (c *Client) Submit(ctx context.Context, statement Statement) (instanceID st
 	defer cancel()
 	defer context.AfterFunc(ctx, func() { time.AfterFunc(submitGrace, cancel) })()
 
-	for pauses := (backoff{client: c}); ; {
+	for pauses := (backoff{api: s.api}); ; {
 		var again bool
-		instanceID, again, err = c.trySubmit(lingering, job, ticket, statement.Repeatable)
+		instanceID, again, err = s.trySubmit(lingering, job, ticket, statement.Repeatable)
 		if !again {
 			break
 		}
@@ -93,22 +93,22 @@ func (c *Client) Submit(ctx context.Context, statement Statement) (instanceID st
 		}
 	}
 	if ctx.Err() != nil {
-		c.abandon(ctx, instanceID)
+		s.abandon(ctx, instanceID)
 		return instanceID, ctx.Err()
 	}
 	return instanceID, err
 }
 
 // trySubmit sends a job once. After an error, again tells whether it is safe to send it once more.
-func (c *Client) trySubmit(ctx context.Context, job []byte, ticket Ticket, repeatable bool) (instanceID string, again bool, err error) {
-	instanceID, err = c.postJob(ctx, job)
+func (s Instances) trySubmit(ctx context.Context, job []byte, ticket Ticket, repeatable bool) (id string, again bool, err error) {
+	id, err = s.postJob(ctx, job)
 	if !mayHaveStarted(err) {
-		return instanceID, err != nil, err
+		return id, err != nil, err
 	}
-	instanceID, searchErr := c.Find(ctx, ticket)
+	id, searchErr := s.Find(ctx, ticket)
 	switch {
-	case instanceID != "":
-		return instanceID, false, nil
+	case id != "":
+		return id, false, nil
 	case repeatable:
 		return "", !fault.Retryable(searchErr), err
 	}
@@ -120,9 +120,9 @@ func mayHaveStarted(err error) bool {
 	return fault.Retryable(err) && !neverLeft(err) && !isThrottled(err) && !refusalOf(err).turnedAway
 }
 
-func (c *Client) postJob(ctx context.Context, job []byte) (instanceID string, err error) {
-	r := xmlRequest(http.MethodPost, c.projectPath("instances"), job)
-	header, err := c.callOnce(ctx, r, nil, nil)
+func (s Instances) postJob(ctx context.Context, job []byte) (instanceID string, err error) {
+	r := xmlRequest(http.MethodPost, s.api.projectPath("instances"), job)
+	header, err := s.api.callOnce(ctx, r, nil, nil)
 	if refused := refusalOf(err); refused.status == http.StatusConflict {
 		refused.turnedAway = true
 		return "", fault.New(fault.Transient, "The project has too many instances running.").WithCode(projectBusy).WithCause(refused)
@@ -143,7 +143,7 @@ func xmlRequest(method, path string, body []byte) request {
 
 // Find returns the id of the instance that was submitted with a ticket, or "". It looks three times, because the request may
 // still have been in flight when the connection broke.
-func (c *Client) Find(ctx context.Context, ticket Ticket) (instanceID string, err error) {
+func (s Instances) Find(ctx context.Context, ticket Ticket) (instanceID string, err error) {
 	const clockTolerance, longestSubmit = 15 * time.Minute, time.Hour
 	name, since := ticket.Name, ticket.Issued
 	until := since.Add(min(time.Since(since), longestSubmit))
@@ -156,7 +156,7 @@ func (c *Client) Find(ctx context.Context, ticket Ticket) (instanceID string, er
 			}
 			seen[listed.Name] = true
 			var instance instanceReply
-			if err := c.call(ctx, c.instanceRequest(listed.Name, "taskstatus"), decodeXML, &instance); err != nil {
+			if err := s.api.call(ctx, s.request(listed.Name, "taskstatus"), decodeXML, &instance); err != nil {
 				return err
 			}
 			if len(instance.Tasks) > 0 && instance.Tasks[0].Name == name {
@@ -169,9 +169,9 @@ func (c *Client) Find(ctx context.Context, ticket Ticket) (instanceID string, er
 	for look := range 3 {
 		period := fmt.Sprintf("%d:%d", since.Add(-clockTolerance).Unix(), until.Add(clockTolerance).Unix())
 		filter := query("jobname", name, "onlyowner", "yes", "daterange", period)
-		r := request{method: http.MethodGet, path: c.projectPath("instances"), query: filter}
-		if err = retry.Sleep(ctx, time.Duration(2*look)*c.options.RetryDelay); err == nil {
-			err = c.list(ctx, r, "Instances", check)
+		r := request{method: http.MethodGet, path: s.api.projectPath("instances"), query: filter}
+		if err = retry.Sleep(ctx, time.Duration(2*look)*s.api.options.RetryDelay); err == nil {
+			err = s.api.list(ctx, r, "Instances", check)
 		}
 		if err != nil {
 			break
@@ -183,8 +183,8 @@ func (c *Client) Find(ctx context.Context, ticket Ticket) (instanceID string, er
 	return "", err
 }
 
-func (c *Client) encodeJob(name string, statement Statement) ([]byte, error) {
-	hints, err := c.hints(statement)
+func (s Instances) encodeJob(name string, statement Statement) ([]byte, error) {
+	hints, err := s.hints(statement)
 	if err != nil {
 		return nil, err
 	}
@@ -211,7 +211,7 @@ func (c *Client) encodeJob(name string, statement Statement) ([]byte, error) {
 		Config   []property `xml:"Job>Tasks>SQL>Config>Property"`
 		Query    string     `xml:"Job>Tasks>SQL>Query"`
 	}{
-		JobName: name, Priority: c.priority(statement), GUID: guid, TaskName: name, Query: sql,
+		JobName: name, Priority: s.priority(statement), GUID: guid, TaskName: name, Query: sql,
 		Config: []property{{"type", "sql"}, {"settings", string(settings)}, {"uuid", guid}},
 	})
 }

@@ -51,24 +51,27 @@ func targetColumns(columns []schemaColumn) []plan.TargetColumn {
 	return converted
 }
 
-// metadata builds a REST request about tables, in the connection's schema.
-func (c *Client) metadata(path string, pairs ...string) request {
+// Metadata describes and lists a project's schemas, tables and partitions.
+type Metadata struct{ api *api }
+
+// request builds a REST request about tables, in the connection's schema.
+func (m Metadata) request(path string, pairs ...string) request {
 	r := request{method: http.MethodGet, path: path, query: query(pairs...)}
-	if c.connection.Schema != "" {
-		r.query.Set("curr_schema", c.connection.Schema)
+	if m.api.connection.Schema != "" {
+		r.query.Set("curr_schema", m.api.connection.Schema)
 	}
 	return r
 }
 
 // Table describes a table or view. It returns a fault.NotFound if there is none of that name.
-func (c *Client) Table(ctx context.Context, name string) (plan.TargetTable, error) {
+func (m Metadata) Table(ctx context.Context, name string) (plan.TargetTable, error) {
 	var basic, extended tableReply
 	var both errgroup.Group
-	path := c.projectPath("tables", name)
-	both.Go(func() error { return c.call(ctx, c.metadata(path), decodeXML, &basic) })
-	both.Go(func() error { return c.call(ctx, c.metadata(path, "extended", ""), decodeXML, &extended) })
+	path := m.api.projectPath("tables", name)
+	both.Go(func() error { return m.api.call(ctx, m.request(path), decodeXML, &basic) })
+	both.Go(func() error { return m.api.call(ctx, m.request(path, "extended", ""), decodeXML, &extended) })
 	if err := both.Wait(); fault.Is(err, fault.NotFound) {
-		missing := fault.New(fault.NotFound, "Project %s has no table %s.", c.connection.Project, name)
+		missing := fault.New(fault.NotFound, "Project %s has no table %s.", m.api.connection.Project, name)
 		return plan.TargetTable{}, missing.WithCode(fault.From(err).Code)
 	} else if err != nil {
 		return plan.TargetTable{}, err
@@ -123,11 +126,11 @@ type page struct {
 }
 
 // list walks a paged list whose root element has the given name.
-func (c *Client) list(ctx context.Context, r request, root string, each func(page) error) error {
+func (a *api) list(ctx context.Context, r request, root string, each func(page) error) error {
 	r.query.Set("expectmarker", "true")
 	for {
 		var next page
-		if err := c.call(ctx, r, decodeXML, &next); err != nil {
+		if err := a.call(ctx, r, decodeXML, &next); err != nil {
 			return err
 		}
 		if next.XMLName.Local != root {
@@ -142,12 +145,12 @@ func (c *Client) list(ctx context.Context, r request, root string, each func(pag
 
 // Tables lists the tables and views whose names start with prefix. Each has only its name, owner, kind and, if the service
 // reports it, the time of its last change.
-func (c *Client) Tables(ctx context.Context, prefix string, each func(plan.TargetTable) error) error {
-	r := c.metadata(c.projectPath("tables"), "extended", "")
+func (m Metadata) Tables(ctx context.Context, prefix string, each func(plan.TargetTable) error) error {
+	r := m.request(m.api.projectPath("tables"), "extended", "")
 	if prefix != "" {
 		r.query.Set("name", prefix)
 	}
-	return c.list(ctx, r, "Tables", func(p page) error {
+	return m.api.list(ctx, r, "Tables", func(p page) error {
 		for _, table := range p.Table {
 			listed := table.describe(tableSchema{})
 			listed.Modified, _ = http.ParseTime(table.LastModifiedTime)
@@ -160,10 +163,10 @@ func (c *Client) Tables(ctx context.Context, prefix string, each func(plan.Targe
 }
 
 // Schemas lists the schemas of a project that has them.
-func (c *Client) Schemas(ctx context.Context) ([]string, error) {
+func (m Metadata) Schemas(ctx context.Context) ([]string, error) {
 	var names []string
-	r := request{method: http.MethodGet, path: c.projectPath("schemas"), query: query()}
-	err := c.list(ctx, r, "Schemas", func(p page) error {
+	r := request{method: http.MethodGet, path: m.api.projectPath("schemas"), query: query()}
+	err := m.api.list(ctx, r, "Schemas", func(p page) error {
 		for _, schema := range p.Schema {
 			names = append(names, schema.Name)
 		}
@@ -191,9 +194,9 @@ type partitionReply struct {
 }
 
 // Partitions lists all the partitions of a table.
-func (c *Client) Partitions(ctx context.Context, table string) ([]PartitionInfo, error) {
+func (m Metadata) Partitions(ctx context.Context, table string) ([]PartitionInfo, error) {
 	var all []PartitionInfo
-	err := c.list(ctx, c.metadata(c.projectPath("tables", table), "partitions", ""), "Partitions", func(p page) error {
+	err := m.api.list(ctx, m.request(m.api.projectPath("tables", table), "partitions", ""), "Partitions", func(p page) error {
 		for _, partition := range p.Partition {
 			all = append(all, partition.describe())
 		}
@@ -212,7 +215,7 @@ func (p partitionReply) describe() PartitionInfo {
 }
 
 // HasPartition reports whether a partition exists. It returns false, with no error, if the table does not exist.
-func (c *Client) HasPartition(ctx context.Context, table string, partition spec.Partition) (bool, error) {
+func (m Metadata) HasPartition(ctx context.Context, table string, partition spec.Partition) (bool, error) {
 	levels := make([]string, len(partition))
 	for i, level := range partition {
 		levels[i] = level.Column + "='" + level.Value + "'"
@@ -220,7 +223,7 @@ func (c *Client) HasPartition(ctx context.Context, table string, partition spec.
 	var reply struct {
 		XMLName xml.Name `xml:"Partition"`
 	}
-	err := c.call(ctx, c.metadata(c.projectPath("tables", table), "partition", strings.Join(levels, ",")), decodeXML, &reply)
+	err := m.api.call(ctx, m.request(m.api.projectPath("tables", table), "partition", strings.Join(levels, ",")), decodeXML, &reply)
 	if fault.Is(err, fault.NotFound) {
 		return false, nil
 	}

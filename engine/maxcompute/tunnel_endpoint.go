@@ -17,6 +17,9 @@ import (
 	"github.com/maxsync/maxsync/i18n"
 )
 
+// Tunnel moves rows into and out of tables.
+type Tunnel struct{ api *api }
+
 const routeLifetime = 10 * time.Minute
 
 // routes caches each project's Tunnel endpoint, which saves short runs a round trip.
@@ -27,19 +30,19 @@ type route struct {
 	found    time.Time
 }
 
-func (c *Client) tunnelEndpoint(ctx context.Context) (string, error) {
-	if c.connection.TunnelEndpoint != "" {
-		return c.connection.TunnelEndpoint, nil
+func (a *api) tunnelEndpoint(ctx context.Context) (string, error) {
+	if a.connection.TunnelEndpoint != "" {
+		return a.connection.TunnelEndpoint, nil
 	}
-	key := c.connection.Endpoint + c.projectPath(c.connection.TunnelQuota)
-	if known, ok := routes.Load(key); ok && time.Since(known.(route).found) < routeLifetime && !c.noRetries {
+	key := a.connection.Endpoint + a.projectPath(a.connection.TunnelQuota)
+	if known, ok := routes.Load(key); ok && time.Since(known.(route).found) < routeLifetime && !a.noRetries {
 		return known.(route).endpoint, nil
 	}
 	var routed *url.URL
-	ask := request{method: http.MethodGet, path: c.projectPath("tunnel"), query: query("service", "")}
-	_, err := c.callOnce(ctx, ask, func(body []byte, _ any) (err error) {
+	ask := request{method: http.MethodGet, path: a.projectPath("tunnel"), query: query("service", "")}
+	_, err := a.callOnce(ctx, ask, func(body []byte, _ any) (err error) {
 		host := strings.TrimSpace(string(body))
-		routed, err = url.Parse(c.endpoint.Scheme + "://" + host)
+		routed, err = url.Parse(a.endpoint.Scheme + "://" + host)
 		if err != nil || host == "" || routed.Host != host {
 			return errors.New("the Tunnel route is not a host")
 		}
@@ -48,7 +51,7 @@ func (c *Client) tunnelEndpoint(ctx context.Context) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	if !mayReceiveKeys(c.endpoint.Hostname(), routed.Hostname()) {
+	if !mayReceiveKeys(a.endpoint.Hostname(), routed.Hostname()) {
 		return "", fault.New(fault.Invalid, "The endpoint sends Tunnel traffic to %s, which is outside its own domain.", routed.Host).
 			WithFix("If that address is right, an admin can enter it as the connection's %s.", i18n.Setting("tunnel_endpoint"))
 	}
@@ -69,19 +72,14 @@ func mayReceiveKeys(endpoint, routed string) bool {
 	return net.ParseIP(endpoint) == nil && public == nil && strings.HasSuffix(routed, "."+parent)
 }
 
-// tunnelTable builds a Tunnel request about a table or one of its partitions.
-func (c *Client) tunnelTable(method, table string, partition spec.Partition, pairs ...string) request {
-	r := request{method: method, tunnel: true, path: c.projectPath("tables", table), query: query(pairs...)}
-	if c.connection.Schema != "" {
-		r.path = c.projectPath("schemas", c.connection.Schema, "tables", table)
+// request builds a Tunnel request about a table or one of its partitions.
+func (t Tunnel) request(method, table string, partition spec.Partition, pairs ...string) request {
+	r := request{method: method, tunnel: true, path: t.api.projectPath("tables", table), query: query(pairs...)}
+	if schema := t.api.connection.Schema; schema != "" {
+		r.path = t.api.projectPath("schemas", schema, "tables", table)
 	}
 	if len(partition) > 0 {
 		r.query.Set("partition", partition.String())
 	}
 	return r
-}
-
-// tunnelResult builds a Tunnel request about the result of an instance.
-func (c *Client) tunnelResult(instanceID string) request {
-	return request{method: http.MethodGet, tunnel: true, path: c.projectPath("instances", instanceID), query: query()}
 }

@@ -77,7 +77,7 @@ type UploadStats struct {
 // Writers put batches of encoded rows in one queue. The service accepts only 10 MB/s for each block, so several blocks take
 // batches from the queue at the same time, and another block is opened whenever the queue grows.
 type Upload struct {
-	client       *Client
+	tunnel       Tunnel
 	destination  Destination
 	id           string
 	columns      []plan.TargetColumn
@@ -114,12 +114,12 @@ type uploadReply struct {
 }
 
 // StartUpload opens a session on a table, or on a partition, which it creates if need be. The upload ends when ctx does.
-func (c *Client) StartUpload(ctx context.Context, destination Destination, options UploadOptions) (*Upload, error) {
+func (t Tunnel) StartUpload(ctx context.Context, destination Destination, options UploadOptions) (*Upload, error) {
 	codec, ok := codecs[cmp.Or(options.Compression, spec.Snappy)]
 	if !ok {
 		return nil, fmt.Errorf("unknown compression %q", options.Compression)
 	}
-	r := c.tunnelTable(http.MethodPost, destination.Table, destination.Partition, "uploads", "")
+	r := t.request(http.MethodPost, destination.Table, destination.Partition, "uploads", "")
 	if destination.Overwrite {
 		r.query.Set("overwrite", "true")
 	}
@@ -127,7 +127,7 @@ func (c *Client) StartUpload(ctx context.Context, destination Destination, optio
 		r.query.Set("create_partition", "true")
 	}
 	var session uploadReply
-	if err := c.call(ctx, r, json.Unmarshal, &session); err != nil { // safe to retry: an unused session just expires
+	if err := t.api.call(ctx, r, json.Unmarshal, &session); err != nil { // safe to retry: an unused session just expires
 		return nil, err
 	}
 	if session.UploadID == "" || len(session.Schema.Columns) == 0 {
@@ -138,7 +138,7 @@ func (c *Client) StartUpload(ctx context.Context, destination Destination, optio
 			WithFix("Choose an ordinary table as the target.")
 	}
 	u := &Upload{
-		client: c, destination: destination, id: session.UploadID, columns: targetColumns(session.Schema.Columns), codec: codec,
+		tunnel: t, destination: destination, id: session.UploadID, columns: targetColumns(session.Schema.Columns), codec: codec,
 		maxFieldSize: cmp.Or(session.MaxFieldSize, DefaultMaxFieldSize), blockBytes: cmp.Or(options.BlockBytes, defaultBlockBytes),
 		stored: map[int]int64{},
 	}
@@ -174,7 +174,7 @@ func (u *Upload) Finish(ctx context.Context) (rows int64, err error) {
 	if rows, err = u.drain(); err != nil {
 		return 0, err
 	}
-	session, err := u.client.uploadSession(ctx, u.destination, u.id)
+	session, err := u.tunnel.uploadSession(ctx, u.destination, u.id)
 	if err != nil {
 		return 0, err
 	}
@@ -189,7 +189,7 @@ func (u *Upload) Finish(ctx context.Context) (rows int64, err error) {
 // holds.
 func (u *Upload) compare(session uploadReply, rows int64) error {
 	if !session.is("normal") {
-		return u.client.explain(&refusal{Code: "StatusConflict", Message: "the upload's status is " + session.Status})
+		return u.tunnel.api.advisor.explain(&refusal{Code: "StatusConflict", Message: "the upload's status is " + session.Status})
 	}
 	held, same := int64(0), len(session.UploadedBlockList) == len(u.stored)
 	for _, block := range session.UploadedBlockList {
@@ -209,7 +209,7 @@ func (u *Upload) Commit(ctx context.Context) error {
 	if !u.verified {
 		return errors.New("commit of an upload that has not finished")
 	}
-	return u.client.CommitUpload(ctx, u.destination, u.id)
+	return u.tunnel.CommitUpload(ctx, u.destination, u.id)
 }
 
 // Close abandons whatever is not committed, and frees the upload's memory, files and connections. It is always safe.

@@ -90,7 +90,7 @@ func BenchmarkUpsert(b *testing.B) {
 				table.Columns = append(table.Columns, column)
 			}
 			project.Exec(b, plan.CreateTable(table))
-			rows, changes := sampleRows(shape.types, shape.textBytes), project.Client.NewChanges(table)
+			rows, changes := sampleRows(shape.types, shape.textBytes), project.Client.Tunnel.NewChanges(table)
 			defer changes.Close()
 			writer := changes.NewWriter()
 			b.ResetTimer()
@@ -102,9 +102,9 @@ func BenchmarkUpsert(b *testing.B) {
 				}
 			}
 			require.NoError(b, writer.Close())
-			session, err := project.Client.SendUpsert(b.Context(), nil, "", changes)
+			session, err := project.Client.Tunnel.SendUpsert(b.Context(), nil, "", changes)
 			require.NoError(b, err)
-			_, err = project.Client.CommitUpsert(b.Context(), maxcompute.Destination{Table: table.Name}, session.ID)
+			_, err = project.Client.Tunnel.CommitUpsert(b.Context(), maxcompute.Destination{Table: table.Name}, session.ID)
 			require.NoError(b, err)
 		})
 	}

@@ -54,8 +54,8 @@ type block struct {
 
 // send fills the block, starting with one batch, and returns when the service has stored it.
 func (b *block) send(first *batch) error {
-	u, c := b.upload, b.upload.client
-	recent, err := c.awaitBlockLimit(u.ctx, u.destination.Table)
+	u := b.upload
+	recent, err := u.tunnel.awaitBlockLimit(u.ctx, u.destination.Table)
 	if err != nil {
 		return err
 	}
@@ -67,7 +67,7 @@ func (b *block) send(first *batch) error {
 	if err = b.stream(first); err == nil {
 		return nil
 	}
-	for pauses := (backoff{client: c}); err != nil; err = b.resend(err) {
+	for pauses := (backoff{api: u.tunnel.api}); err != nil; err = b.resend(err) {
 		if isThrottled(err) {
 			u.blockThrottled()
 		}
@@ -209,21 +209,21 @@ func (b *block) resend(after error) error {
 		return u.ctx.Err()
 	}
 	if !isThrottled(after) { // a throttled request does not count against the block limit
-		if _, err := u.client.awaitBlockLimit(u.ctx, u.destination.Table); err != nil {
+		if _, err := u.tunnel.awaitBlockLimit(u.ctx, u.destination.Table); err != nil {
 			return err
 		}
 	}
-	u.client.options.Log(i18n.New("Sending block %s again.", b.id))
+	u.tunnel.api.options.Log(i18n.New("Sending block %s again.", b.id))
 	return b.put(b.spool.reader(), b.spool.size)
 }
 
 func (b *block) put(body io.Reader, length int64) error {
 	u := b.upload
-	r := u.client.tunnelTable(http.MethodPut, u.destination.Table, u.destination.Partition, "uploadid", u.id, "blockid", strconv.Itoa(b.id))
+	r := u.tunnel.request(http.MethodPut, u.destination.Table, u.destination.Partition, "uploadid", u.id, "blockid", strconv.Itoa(b.id))
 	r.body, r.length, r.header = body, length, http.Header{"Content-Type": {"application/octet-stream"}}
 	if u.codec.encoding != "" {
 		r.header.Set("Content-Encoding", u.codec.encoding)
 	}
-	_, err := u.client.callOnce(u.ctx, r, nil, nil)
+	_, err := u.tunnel.api.callOnce(u.ctx, r, nil, nil)
 	return err
 }

@@ -98,7 +98,8 @@ func (u *Upload) openBlocks() {
 		if !allowed || (!needed && !useful) {
 			return
 		}
-		b := &block{upload: u, id: u.opened, spool: spool{dir: u.client.options.TempDir, inMemory: u.finishing && u.backlog < backlogStep}}
+		copied := spool{dir: u.tunnel.api.options.TempDir, inMemory: u.finishing && u.backlog < backlogStep}
+		b := &block{upload: u, id: u.opened, spool: copied}
 		if last := len(u.spare) - 1; last >= 0 {
 			b.spool.file, u.spare = u.spare[last], u.spare[:last]
 		}

@@ -48,7 +48,7 @@ func TestOverwriteReplacesOnePartitionInASchema(t *testing.T) {
 		"CREATE TABLE parts (id BIGINT, note STRING) PARTITIONED BY (pt STRING, area STRING)",
 		"ALTER TABLE parts ADD PARTITION (pt='1', area='a b:#') PARTITION (pt='2', area='a b:#')",
 	} {
-		_, err := client.Exec(t.Context(), maxcompute.Statement{SQL: sql})
+		_, err := client.SQL.Exec(t.Context(), maxcompute.Statement{SQL: sql})
 		require.NoError(t, err)
 	}
 	at := func(day string) maxcompute.Destination {
@@ -59,11 +59,11 @@ func TestOverwriteReplacesOnePartitionInASchema(t *testing.T) {
 	require.NoError(t, finished(t, client, at("2"), 7).Commit(t.Context()))
 	require.NoError(t, finished(t, client, at("1"), 3).Commit(t.Context()))
 	for day, want := range map[string]int64{"1": 3, "2": 7} {
-		download, err := client.OpenTable(t.Context(), "parts", at(day).Partition)
+		download, err := client.Tunnel.OpenTable(t.Context(), "parts", at(day).Partition)
 		require.NoError(t, err)
 		require.Equal(t, want, download.Rows)
 	}
-	schemas, err := client.Schemas(t.Context())
+	schemas, err := client.Metadata.Schemas(t.Context())
 	require.NoError(t, err)
 	require.Contains(t, schemas, "sales")
 }
@@ -171,7 +171,7 @@ func TestAFullDiskMattersOnlyWhenABlockFails(t *testing.T) {
 func TestAStalledUploadHoldsItsWriterBackButNotOtherUploads(t *testing.T) {
 	client, _ := proxied(t, faultproxy.Rule{Kind: faultproxy.Block, Fault: faultproxy.Stall()})
 	ctx, cancel := context.WithCancel(t.Context())
-	stalled, err := client.StartUpload(ctx, newNumbers(t), maxcompute.UploadOptions{Compression: spec.NoCompression})
+	stalled, err := client.Tunnel.StartUpload(ctx, newNumbers(t), maxcompute.UploadOptions{Compression: spec.NoCompression})
 	require.NoError(t, err)
 	ended := make(chan error)
 	go func() {
@@ -234,13 +234,13 @@ func TestAnotherClientChecksAndCommitsAnUpload(t *testing.T) {
 	upload.Close()
 	other, proxy := proxied(t)
 	outcomeOf := func(id string) maxcompute.Outcome {
-		outcome, err := other.UploadOutcome(t.Context(), to, id)
+		outcome, err := other.Tunnel.UploadOutcome(t.Context(), to, id)
 		require.NoError(t, err)
 		return outcome
 	}
 	require.Equal(t, maxcompute.NotCommitted, outcomeOf(upload.ID()))
-	require.NoError(t, other.CommitUpload(t.Context(), to, upload.ID()))
-	require.NoError(t, other.CommitUpload(t.Context(), to, upload.ID()))
+	require.NoError(t, other.Tunnel.CommitUpload(t.Context(), to, upload.ID()))
+	require.NoError(t, other.Tunnel.CommitUpload(t.Context(), to, upload.ID()))
 	proxy.Add(faultproxy.Rule{Kind: faultproxy.Status, Times: 3, Fault: faultproxy.Answer(http.StatusOK, `{"Status":"CLOSING"}`)})
 	require.Equal(t, maxcompute.Committed, outcomeOf(upload.ID()))
 	require.Equal(t, maxcompute.Unknown, outcomeOf("absent"))
@@ -277,7 +277,7 @@ func TestABadDestinationIsExplained(t *testing.T) {
 		{maxcompute.Destination{Table: parted}, fault.Invalid, "every level"},
 		{maxcompute.Destination{Table: parted, Partition: spec.Partition{day}}, fault.Invalid, "every level"},
 	} {
-		_, err := project.Client.StartUpload(t.Context(), test.to, maxcompute.UploadOptions{})
+		_, err := project.Client.Tunnel.StartUpload(t.Context(), test.to, maxcompute.UploadOptions{})
 		requireFault(t, err, test.kind, test.words)
 	}
 }
@@ -288,11 +288,11 @@ func TestAPartitionIsMadeAndCountedWithoutSQL(t *testing.T) {
 		Partition: spec.Partition{{Column: "pt", Value: "1"}},
 	}
 	client, proxy := proxied(t)
-	_, ok := client.CountRows(t.Context(), to.Table, to.Partition)
+	_, ok := client.Tunnel.CountRows(t.Context(), to.Table, to.Partition)
 	require.False(t, ok, "a partition that does not exist has no count")
 
 	require.NoError(t, finished(t, client, to, 7).Commit(t.Context()))
-	rows, ok := client.CountRows(t.Context(), to.Table, to.Partition)
+	rows, ok := client.Tunnel.CountRows(t.Context(), to.Table, to.Partition)
 	require.True(t, ok)
 	require.EqualValues(t, 7, rows)
 	require.Zero(t, proxy.Seen(faultproxy.Submit))

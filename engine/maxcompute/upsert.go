@@ -67,16 +67,16 @@ func (r *upsertReply) routes() ([]bucketRoute, error) {
 	return routes, nil
 }
 
-func (c *Client) upsertRequest(method string, to Destination, pairs ...string) request {
-	r := c.tunnelTable(method, to.Table, to.Partition, pairs...)
+func (t Tunnel) upsertRequest(method string, to Destination, pairs ...string) request {
+	r := t.request(method, to.Table, to.Partition, pairs...)
 	r.path += "/upserts"
 	r.header = http.Header{}
 	return r
 }
 
 // upsertSession fetches an upsert session's status, without retrying.
-func (c *Client) upsertSession(ctx context.Context, to Destination, id string) (session upsertReply, err error) {
-	_, err = c.callOnce(ctx, c.upsertRequest(http.MethodGet, to, "upsertid", id), json.Unmarshal, &session)
+func (t Tunnel) upsertSession(ctx context.Context, to Destination, id string) (session upsertReply, err error) {
+	_, err = t.api.callOnce(ctx, t.upsertRequest(http.MethodGet, to, "upsertid", id), json.Unmarshal, &session)
 	if err == nil && session.Status == "" {
 		err = oddReply(errors.New("the session has no status"))
 	}
@@ -90,7 +90,7 @@ type Upsert struct {
 	Records int64
 	Bytes   atomic.Int64
 
-	client *Client
+	tunnel Tunnel
 	to     Destination
 	codec  *codec
 	routes atomic.Pointer[[]bucketRoute]
@@ -98,7 +98,9 @@ type Upsert struct {
 
 // SendUpsert opens an upsert session on a table or an existing partition, and sends that partition's records from all the
 // Changes. A session that is never committed just expires.
-func (c *Client) SendUpsert(ctx context.Context, partition spec.Partition, compression spec.Compression, all ...*Changes) (*Upsert, error) {
+func (t Tunnel) SendUpsert(
+	ctx context.Context, partition spec.Partition, compression spec.Compression, all ...*Changes,
+) (*Upsert, error) {
 	var extents []extent
 	var size int64
 	for _, changes := range all {
@@ -107,10 +109,10 @@ func (c *Client) SendUpsert(ctx context.Context, partition spec.Partition, compr
 		}
 	}
 	table := all[0].table
-	u := &Upsert{client: c, to: Destination{Table: table.Name, Partition: partition}, codec: codecs[cmp.Or(compression, spec.Snappy)]}
+	u := &Upsert{tunnel: t, to: Destination{Table: table.Name, Partition: partition}, codec: codecs[cmp.Or(compression, spec.Snappy)]}
 	var session upsertReply
-	open := c.upsertRequest(http.MethodPost, u.to, "slotnum", strconv.FormatInt(min(1+size/slotBytes, maxSlots), 10))
-	if err := c.call(ctx, open, json.Unmarshal, &session); err != nil {
+	open := t.upsertRequest(http.MethodPost, u.to, "slotnum", strconv.FormatInt(min(1+size/slotBytes, maxSlots), 10))
+	if err := t.api.call(ctx, open, json.Unmarshal, &session); err != nil {
 		return nil, err
 	}
 	routes, err := session.routes()
@@ -186,9 +188,9 @@ func (u *Upsert) put(ctx context.Context, bucket int, b *batch) error {
 	b.records, b.sums = b.records[:0], b.sums[:0]
 	bucketBatches.Put(b)
 	u.Bytes.Add(int64(len(body)))
-	for pauses := (backoff{client: u.client}); ; {
+	for pauses := (backoff{api: u.tunnel.api}); ; {
 		route := (*u.routes.Load())[bucket]
-		r := u.client.upsertRequest(http.MethodPut, u.to, "upsertid", u.ID, "bucketid", strconv.Itoa(bucket), "slotid", route.slot,
+		r := u.tunnel.upsertRequest(http.MethodPut, u.to, "upsertid", u.ID, "bucketid", strconv.Itoa(bucket), "slotid", route.slot,
 			"record_count", strconv.FormatInt(sent.records, 10))
 		r.body, r.length = bytes.NewReader(body), int64(len(body))
 		r.header.Set("Content-Type", "application/octet-stream")
@@ -196,7 +198,7 @@ func (u *Upsert) put(ctx context.Context, bucket int, b *batch) error {
 		if u.codec.encoding != "" {
 			r.header.Set("Content-Encoding", u.codec.encoding)
 		}
-		_, err := u.client.callOnce(ctx, r, nil, nil)
+		_, err := u.tunnel.api.callOnce(ctx, r, nil, nil)
 		if err == nil || sessionIsOver(err) {
 			return err
 		}
@@ -217,7 +219,7 @@ func asMoved(err error) error {
 
 // reroute fetches the buckets' current workers. It ignores errors, which the next request will report.
 func (u *Upsert) reroute(ctx context.Context) {
-	session, _ := u.client.upsertSession(ctx, u.to, u.ID)
+	session, _ := u.tunnel.upsertSession(ctx, u.to, u.ID)
 	if routes, err := session.routes(); err == nil && len(routes) == len(*u.routes.Load()) {
 		u.routes.Store(&routes)
 	}
@@ -226,13 +228,13 @@ func (u *Upsert) reroute(ctx context.Context) {
 // CommitUpsert commits an upsert session, even one that another process made, and waits for the result. It is safe to call for a
 // session that is already committed. If it returns no error, the session can no longer change the table. The outcome is then
 // Committed, or Unknown if the session has expired or is gone.
-func (c *Client) CommitUpsert(ctx context.Context, to Destination, id string) (outcome Outcome, err error) {
+func (t Tunnel) CommitUpsert(ctx context.Context, to Destination, id string) (outcome Outcome, err error) {
 	// The service forgets a session soon after its commit. So a session that disappears after accepting the commit was committed.
-	ifGone, pauses := Unknown, backoff{client: c}
+	ifGone, pauses := Unknown, backoff{api: t.api}
 	err = retry.Poll(ctx, usualPause, func() (done bool, err error) {
-		session, err := c.upsertSession(ctx, to, id)
+		session, err := t.upsertSession(ctx, to, id)
 		if err == nil && session.is("normal", "committing") {
-			if session, err = c.askToCommit(ctx, to, id, session); err == nil {
+			if session, err = t.askToCommit(ctx, to, id, session); err == nil {
 				ifGone = Committed
 			}
 		}
@@ -253,13 +255,13 @@ func (c *Client) CommitUpsert(ctx context.Context, to Destination, id string) (o
 	return outcome, err
 }
 
-func (c *Client) askToCommit(ctx context.Context, to Destination, id string, before upsertReply) (session upsertReply, err error) {
+func (t Tunnel) askToCommit(ctx context.Context, to Destination, id string, before upsertReply) (session upsertReply, err error) {
 	routes, err := before.routes()
 	if err != nil {
 		return session, err
 	}
-	r := c.upsertRequest(http.MethodPost, to, "upsertid", id)
+	r := t.upsertRequest(http.MethodPost, to, "upsertid", id)
 	r.header.Set(routedServer, routes[0].worker)
-	_, err = c.callOnce(ctx, r, json.Unmarshal, &session)
+	_, err = t.api.callOnce(ctx, r, json.Unmarshal, &session)
 	return session, err
 }

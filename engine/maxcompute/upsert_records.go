@@ -53,8 +53,8 @@ type extent struct {
 }
 
 // NewChanges starts an empty set of changes to a Delta table. The caller must close it.
-func (c *Client) NewChanges(table plan.TargetTable) *Changes {
-	changes := &Changes{table: table, dir: c.options.TempDir, partitions: map[string][]extent{}}
+func (t Tunnel) NewChanges(table plan.TargetTable) *Changes {
+	changes := &Changes{table: table, dir: t.api.options.TempDir, partitions: map[string][]extent{}}
 	for _, column := range table.Columns {
 		changes.types = append(changes.types, column.Type)
 	}

@@ -14,9 +14,9 @@ import (
 
 // sendUpsert upserts the given ids into the table t, each with the same number, and returns the uncommitted session's id.
 func sendUpsert(t *testing.T, client *maxcompute.Client, compression spec.Compression, number int64, ids ...int64) (session string) {
-	table, err := client.Table(t.Context(), "t")
+	table, err := client.Metadata.Table(t.Context(), "t")
 	require.NoError(t, err)
-	changes := client.NewChanges(table)
+	changes := client.Tunnel.NewChanges(table)
 	defer changes.Close()
 	writer := changes.NewWriter()
 	for _, id := range ids {
@@ -24,7 +24,7 @@ func sendUpsert(t *testing.T, client *maxcompute.Client, compression spec.Compre
 		require.NoError(t, writer.Write(nil, maxcompute.Put))
 	}
 	require.NoError(t, writer.Close())
-	sent, err := client.SendUpsert(t.Context(), nil, compression, changes)
+	sent, err := client.Tunnel.SendUpsert(t.Context(), nil, compression, changes)
 	require.NoError(t, err)
 	return sent.ID
 }
@@ -35,7 +35,7 @@ func TestCommittedUpsertsOutlastCompactionANewColumnAndARestart(t *testing.T) {
 	require.NoError(t, err)
 	box.Exec(t, "CREATE TABLE t (id BIGINT NOT NULL, n BIGINT, PRIMARY KEY (id)) TBLPROPERTIES ('transactional' = 'true')")
 	commit := func(session string) maxcompute.Outcome {
-		outcome, err := box.Client.CommitUpsert(t.Context(), maxcompute.Destination{Table: "t"}, session)
+		outcome, err := box.Client.Tunnel.CommitUpsert(t.Context(), maxcompute.Destination{Table: "t"}, session)
 		require.NoError(t, err)
 		return outcome
 	}

@@ -228,10 +228,10 @@ func (h *pushHistory) judge(isGreen bool) {
 }
 
 func (h *pushHistory) readRows() (rows []map[string]string) {
-	if _, err := h.lane.client.Table(h.t.Context(), h.job.Target.Table); fault.Is(err, fault.NotFound) {
+	if _, err := h.lane.client.Metadata.Table(h.t.Context(), h.job.Target.Table); fault.Is(err, fault.NotFound) {
 		return nil
 	}
-	result, err := h.lane.client.OpenResult(h.t.Context(), h.sql("SELECT * FROM "+h.job.Target.Table))
+	result, err := h.lane.client.Results.Open(h.t.Context(), h.sql("SELECT * FROM "+h.job.Target.Table))
 	require.NoError(h.t, err)
 	require.NoError(h.t, result.Read(h.t.Context(), 0, result.Rows, func(values []value.Value) error {
 		row := map[string]string{}

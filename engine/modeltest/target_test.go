@@ -68,19 +68,19 @@ func columnOf(shape plan.TargetTable, id string) (plan.TargetColumn, bool) {
 }
 
 func (h *history) sql(statement string) (instance string) {
-	instance, err := h.lane.client.Exec(context.Background(), maxcompute.Statement{SQL: statement + ";", FullScan: true})
+	instance, err := h.lane.client.SQL.Exec(context.Background(), maxcompute.Statement{SQL: statement + ";", FullScan: true})
 	require.NoError(h.t, err, statement)
 	return instance
 }
 
 // readTarget returns the job's target as it is now.
 func (h *history) readTarget() (shape plan.TargetTable, found rows) {
-	shape, err := h.lane.client.Table(h.t.Context(), h.job.Target.Table)
+	shape, err := h.lane.client.Metadata.Table(h.t.Context(), h.job.Target.Table)
 	if fault.Is(err, fault.NotFound) {
 		return plan.TargetTable{}, nil
 	}
 	require.NoError(h.t, err)
-	result, err := h.lane.client.OpenResult(h.t.Context(), h.sql("SELECT * FROM "+shape.Name))
+	result, err := h.lane.client.Results.Open(h.t.Context(), h.sql("SELECT * FROM "+shape.Name))
 	require.NoError(h.t, err)
 	filled := map[string][]string{}
 	require.NoError(h.t, result.Read(h.t.Context(), 0, result.Rows, func(values []value.Value) error {
@@ -129,7 +129,7 @@ func cellText(columnType value.Type, cell value.Value) string {
 // dropTables keeps the lane's sandbox small for the next history.
 func (h *history) dropTables() {
 	var names []string
-	require.NoError(h.t, h.lane.client.Tables(context.Background(), "", func(table plan.TargetTable) error {
+	require.NoError(h.t, h.lane.client.Metadata.Tables(context.Background(), "", func(table plan.TargetTable) error {
 		names = append(names, table.Name)
 		return nil
 	}))

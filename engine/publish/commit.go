@@ -36,7 +36,7 @@ func (t *Target) RecoverCommit(ctx context.Context, c *Commit) (landed bool, err
 	}
 	t.Log.Info("Asking what became of upload %s, from an interrupted attempt.", c.UploadID)
 	to := maxcompute.Destination{Table: t.Name, Partition: c.Partition, Overwrite: c.Overwrite}
-	outcome, err := t.UploadOutcome(ctx, to, c.UploadID)
+	outcome, err := t.Tunnel.UploadOutcome(ctx, to, c.UploadID)
 	if err != nil || outcome == maxcompute.Committed {
 		return err == nil, err
 	}
@@ -46,12 +46,12 @@ func (t *Target) RecoverCommit(ctx context.Context, c *Commit) (landed bool, err
 		if err := t.Save(ctx); err != nil {
 			return false, err
 		}
-		err := t.CommitUpload(ctx, to, c.UploadID)
+		err := t.Tunnel.CommitUpload(ctx, to, c.UploadID)
 		if err == nil {
 			return true, nil
 		}
 		// Only an expired session is sure never to be committed. While it is open, the next attempt must ask again.
-		if outcome, askErr := t.UploadOutcome(ctx, to, c.UploadID); askErr != nil || outcome != maxcompute.Unknown {
+		if outcome, askErr := t.Tunnel.UploadOutcome(ctx, to, c.UploadID); askErr != nil || outcome != maxcompute.Unknown {
 			return false, err
 		}
 	}

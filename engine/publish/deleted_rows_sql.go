@@ -79,7 +79,7 @@ func (t *Target) checkClosed(table plan.TargetTable, v *Versions, counts map[str
 
 // LastVersions returns the latest business date on which a version in the target began or had ended, or "".
 func (t *Target) LastVersions(ctx context.Context, table plan.TargetTable) (last string, err error) {
-	listed, err := t.Partitions(ctx, t.Name)
+	listed, err := t.Metadata.Partitions(ctx, t.Name)
 	for _, info := range listed {
 		if name := NameOf(info.Partition); name != plan.CurrentVersions {
 			last = max(last, addDays(name, 1))

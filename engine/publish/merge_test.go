@@ -42,7 +42,7 @@ func valuesOf(row string) (values []value.Value) {
 func newBed(t *testing.T, project *odpstest.Project) bed {
 	project.Exec(t, "DROP TABLE IF EXISTS t", "CREATE TABLE t (id BIGINT, v STRING, old STRING) PARTITIONED BY (pt STRING)",
 		"INSERT INTO t PARTITION (pt) VALUES (1, 'a', 'x', 'p'), (2, 'b', 'y', 'p'), (NULL, 'n', NULL, 'p'), (3, 'c', 'z', 'q'), (9, 'i', NULL, 'r')")
-	table, err := project.Client.Table(t.Context(), "t")
+	table, err := project.Client.Metadata.Table(t.Context(), "t")
 	require.NoError(t, err)
 	return bed{t, project, &Target{
 		Client: project.Client, Name: "t", Pending: &Pending{}, Save: context.Context.Err, Log: report.Log{Observer: report.Silent},
@@ -141,7 +141,7 @@ func TestAMergeGivesTheSameRowsHoweverOftenItIsWritten(t *testing.T) {
 			require.Equal(t, c.want, b.rows())
 			_, err = b.target.Check(b.table, &c.merge, counts)
 			require.NoError(t, err)
-			_, err = project.Client.Table(t.Context(), c.merge.Stage.Name)
+			_, err = project.Client.Metadata.Table(t.Context(), c.merge.Stage.Name)
 			require.True(t, fault.Is(err, fault.NotFound), "the staging table is dropped")
 
 			counts["p"]++

@@ -40,10 +40,10 @@ func stamp(table plan.TargetTable, created, modified time.Time, bytes int64) row
 // Stamps returns each partition's creation time, modification time and size, which show whether it was written. It costs no SQL.
 func (t *Target) Stamps(ctx context.Context, table plan.TargetTable) (map[string]rowindex.Stamp, error) {
 	if len(table.PartitionColumns) == 0 {
-		now, err := t.Table(ctx, t.Name)
+		now, err := t.Metadata.Table(ctx, t.Name)
 		return map[string]rowindex.Stamp{"": StampOf(now)}, err
 	}
-	listed, err := t.Partitions(ctx, t.Name)
+	listed, err := t.Metadata.Partitions(ctx, t.Name)
 	stamps := make(map[string]rowindex.Stamp, len(listed))
 	for _, info := range listed {
 		if name := NameOf(info.Partition); t.SolePartition == "" || name == t.SolePartition {
@@ -75,7 +75,7 @@ func (t *Target) Download(
 		if err != nil {
 			return err
 		}
-		result, err := t.OpenResult(ctx, id)
+		result, err := t.Results.Open(ctx, id)
 		if err == nil {
 			err = result.CheckExact(t.Name, columns)
 		}
@@ -98,11 +98,11 @@ func (t *Target) Download(
 // RowsIn counts the rows of the table, or of one partition, which need not exist. It uses SQL only if the project refuses a Tunnel
 // download session.
 func (t *Target) RowsIn(ctx context.Context, partition spec.Partition) (int64, error) {
-	if rows, ok := t.CountRows(ctx, t.Name, partition); ok {
+	if rows, ok := t.Tunnel.CountRows(ctx, t.Name, partition); ok {
 		return rows, nil
 	}
 	if len(partition) > 0 {
-		if exists, err := t.HasPartition(ctx, t.Name, partition); err != nil || !exists {
+		if exists, err := t.Metadata.HasPartition(ctx, t.Name, partition); err != nil || !exists {
 			return 0, err
 		}
 	}
@@ -122,7 +122,7 @@ func (t *Target) IsEmpty(ctx context.Context, table plan.TargetTable) (bool, err
 		rows, err := t.RowsIn(ctx, nil)
 		return rows == 0, err
 	}
-	listed, err := t.Partitions(ctx, t.Name)
+	listed, err := t.Metadata.Partitions(ctx, t.Name)
 	return !slices.ContainsFunc(listed, func(info maxcompute.PartitionInfo) bool { return info.Rows != 0 || info.Bytes != 0 }), err
 }
 
@@ -150,7 +150,7 @@ func (t *Target) counts(ctx context.Context, sql string) (map[string]int64, erro
 // readCounts reads a query result in which each row is a count, or a name and a count. It uses the instance's summary, which does
 // not count against the project's download limits.
 func (t *Target) readCounts(ctx context.Context, instanceID string) (map[string]int64, error) {
-	rows, err := t.ReadSummary(ctx, instanceID)
+	rows, err := t.Results.ReadSummary(ctx, instanceID)
 	counts := map[string]int64{}
 	for _, row := range rows {
 		name, cell := strings.Join(row[:len(row)-1], ""), row[len(row)-1]

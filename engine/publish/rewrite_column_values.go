@@ -22,7 +22,7 @@ func (t *Target) partitionGroups(ctx context.Context, table plan.TargetTable) ([
 	if len(table.PartitionColumns) == 0 {
 		return [][]spec.Partition{nil}, nil
 	}
-	listed, err := t.Partitions(ctx, table.Name)
+	listed, err := t.Metadata.Partitions(ctx, table.Name)
 	var partitions []spec.Partition
 	for _, info := range listed {
 		partitions = append(partitions, info.Partition)
@@ -37,7 +37,7 @@ func (t *Target) openRows(
 	if err != nil {
 		return nil, err
 	}
-	result, err := t.OpenResult(ctx, id)
+	result, err := t.Results.Open(ctx, id)
 	if err != nil {
 		return nil, err
 	}

@@ -22,7 +22,7 @@ func (t *Target) Select(ctx context.Context, statement maxcompute.Statement) (id
 			if id, err = t.Start(ctx, statement); err != nil {
 				return err
 			}
-			return t.Wait(ctx, id)
+			return t.SQL.Wait(ctx, id)
 		})
 	})
 	return id, err
@@ -30,7 +30,7 @@ func (t *Target) Select(ctx context.Context, statement maxcompute.Statement) (id
 
 // Head returns the first rows of an instance's result, with times as they read in a zone.
 func (t *Target) Head(ctx context.Context, instanceID string, most int64, zone *time.Location) (*report.Rows, error) {
-	result, err := t.OpenResult(ctx, instanceID)
+	result, err := t.Results.Open(ctx, instanceID)
 	if err != nil {
 		return nil, err
 	}

@@ -120,7 +120,7 @@ func (t *Target) FinishSwap(ctx context.Context) (newID string, err error) {
 func (t *Target) tableIDs(ctx context.Context, names ...string) (map[string]string, error) {
 	ids := map[string]string{}
 	for _, name := range names {
-		if table, err := t.Table(ctx, name); err == nil {
+		if table, err := t.Metadata.Table(ctx, name); err == nil {
 			ids[name] = table.ID
 		} else if !fault.Is(err, fault.NotFound) {
 			return nil, err

@@ -140,7 +140,7 @@ func (t *Target) runRecorded(ctx context.Context, statement maxcompute.Statement
 		_ = t.StopRunning(stopping)
 		return "", err
 	}
-	if err := t.Wait(ctx, id); err != nil {
+	if err := t.SQL.Wait(ctx, id); err != nil {
 		return "", err
 	}
 	t.Pending.Running = Submission{}
@@ -157,7 +157,7 @@ func (t *Target) Identify(ctx context.Context, sent *Submission) error {
 	if sent.Ticket.Name == "" {
 		return nil
 	}
-	id, err := t.Find(ctx, sent.Ticket)
+	id, err := t.SQL.Find(ctx, sent.Ticket)
 	if id != "" {
 		*sent = Submission{Instance: id}
 	}
@@ -174,7 +174,7 @@ func (t *Target) StopRunning(ctx context.Context) error {
 		return err
 	}
 	if id := t.Pending.Running.Instance; id != "" {
-		if err := t.Stop(ctx, id); err != nil {
+		if err := t.SQL.Stop(ctx, id); err != nil {
 			return err
 		}
 	}
@@ -186,7 +186,7 @@ func (t *Target) StopRunning(ctx context.Context) error {
 func (t *Target) Start(ctx context.Context, statement maxcompute.Statement) (string, error) {
 	statement.OldDecimal = t.OldDecimal
 	t.sent++
-	id, err := t.Submit(ctx, statement)
+	id, err := t.SQL.Submit(ctx, statement)
 	if id != "" && t.Slot != nil {
 		t.Slot.CountInstance()
 	}
@@ -212,7 +212,7 @@ func (t *Target) OpenUpload(ctx context.Context, to maxcompute.Destination, colu
 	if err := t.work(ctx); err != nil {
 		return nil, err
 	}
-	upload, err := t.StartUpload(ctx, to, t.Uploads)
+	upload, err := t.Tunnel.StartUpload(ctx, to, t.Uploads)
 	if err != nil {
 		return nil, err
 	}

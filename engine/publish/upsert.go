@@ -48,7 +48,7 @@ type localSlice struct {
 
 // OpenLocalSlice is OpenSlice for a merge that upserts. What is committed lasts until DropLocalSlices.
 func (t *Target) OpenLocalSlice(table plan.TargetTable, stage *Stage, number int) maxcompute.Session {
-	slice := &localSlice{target: t, changes: t.NewChanges(table), operation: maxcompute.Put}
+	slice := &localSlice{target: t, changes: t.Tunnel.NewChanges(table), operation: maxcompute.Put}
 	if number < 0 {
 		slice.operation = maxcompute.Delete
 	}
@@ -177,7 +177,7 @@ func (t *Target) sendGroup(ctx context.Context, table plan.TargetTable, group []
 	sessions := make([]*maxcompute.Upsert, len(group))
 	err := inParallel(ctx, len(group), func(ctx context.Context, i int) error {
 		return retry.Step(ctx, t.RetryDelay, t.Log.Warn, func() (err error) {
-			sessions[i], err = t.SendUpsert(ctx, named(table, group[i].Name), t.Uploads.Compression, t.local...)
+			sessions[i], err = t.Tunnel.SendUpsert(ctx, named(table, group[i].Name), t.Uploads.Compression, t.local...)
 			return err
 		})
 	})
@@ -203,7 +203,8 @@ func (t *Target) commitGroup(ctx context.Context, table plan.TargetTable, group 
 }
 
 func (t *Target) commitUpsert(ctx context.Context, table plan.TargetTable, partition *Rewrite) (landed bool, err error) {
-	outcome, err := t.CommitUpsert(ctx, maxcompute.Destination{Table: t.Name, Partition: named(table, partition.Name)}, partition.Session)
+	to := maxcompute.Destination{Table: t.Name, Partition: named(table, partition.Name)}
+	outcome, err := t.Tunnel.CommitUpsert(ctx, to, partition.Session)
 	return outcome == maxcompute.Committed, err
 }
 

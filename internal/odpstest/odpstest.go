@@ -109,7 +109,7 @@ func (p *Project) Exec(t testing.TB, statements ...string) {
 func (p *Project) run(t testing.TB, sql string) (instanceID string) {
 	t.Helper()
 	// Do not use t.Context(): it is already canceled when cleanup functions run SQL.
-	instanceID, err := p.Client.Exec(context.Background(), maxcompute.Statement{SQL: sql, Zone: p.Zone.String(), FullScan: true})
+	instanceID, err := p.Client.SQL.Exec(context.Background(), maxcompute.Statement{SQL: sql, Zone: p.Zone.String(), FullScan: true})
 	require.NoError(t, err, sql)
 	return instanceID
 }
@@ -136,12 +136,12 @@ func (p *Project) Query(t testing.TB, sql string) (rows [][]string) {
 func (p *Project) openResult(instance string) (result *maxcompute.Download, err error) {
 	ctx, cancel := context.WithTimeout(context.Background(), 6*time.Minute)
 	defer cancel()
-	for {
-		result, err = p.Client.OpenResult(ctx, instance)
-		if !fault.Is(err, fault.Transient) || retry.Sleep(ctx, time.Second) != nil {
-			return result, err
-		}
-	}
+	eachSecond := retry.Policy{Backoff: retry.Backoff{First: time.Second, Max: time.Second}, If: fault.IsTransient}
+	err = eachSecond.Do(ctx, func() error {
+		result, err = p.Client.Results.Open(ctx, instance)
+		return err
+	})
+	return result, err
 }
 
 var recording sync.Mutex

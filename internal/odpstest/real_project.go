@@ -67,7 +67,7 @@ func (p *Project) Scratch(t testing.TB) string {
 	t.Cleanup(func() {
 		var drops []string
 		for _, prefix := range []string{name, plan.StagePrefix + name, plan.EditMarkPrefix + name} {
-			require.NoError(t, p.Client.Tables(context.Background(), prefix, func(table plan.TargetTable) error {
+			require.NoError(t, p.Client.Metadata.Tables(context.Background(), prefix, func(table plan.TargetTable) error {
 				// Check the prefix again, so that no unrelated table is dropped if the service ignored the filter.
 				require.True(t, strings.HasPrefix(table.Name, prefix), table.Name)
 				drop := plan.DropTable(table.Name)

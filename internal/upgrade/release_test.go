@@ -183,7 +183,7 @@ func (l *scenario) finish(from int) (found []string) {
 		l.changeSource(day)
 		l.run(day)
 	}
-	require.NoError(l, l.project.Client.Tables(l.Context(), "", func(table plan.TargetTable) error {
+	require.NoError(l, l.project.Client.Metadata.Tables(l.Context(), "", func(table plan.TargetTable) error {
 		found = append(found, table.Name)
 		return nil
 	}))
