@@ -105,8 +105,7 @@ func (d direct) interruptedAppend() *load.Load {
 // in between, it fails once instead: only a person knows whether adding would double rows, or skipping would lose some.
 func (d direct) adoptEarlierAttempt(ctx context.Context, done *load.Load) error {
 	if cmp.Or(done.Input.ID, d.input().ID) != d.input().ID {
-		d.journal().Forget(done)
-		return cmp.Or[error](d.save(ctx), fault.New(fault.Data, "An interrupted run of this date had added %d {row|rows} with other parameters, tables or filter, so this run added none.", done.Counts.Written).
+		return d.journal().Forget(done, fault.New(fault.Data, "An interrupted run of this date had added %d {row|rows} with other parameters, tables or filter, so this run added none.", done.Counts.Written).
 			WithFix("If this run's rows are different ones, run it again, and it will add them."))
 	}
 	if done.Merge != nil {
@@ -131,7 +130,7 @@ func (d direct) recount(ctx context.Context, done *load.Load) error {
 	}
 	for _, partition := range done.Merge.Partitions {
 		if have := counts[partition.Name]; have < partition.After {
-			return d.failCount(ctx, done, d.target.Name+" "+partition.Name, have, partition.After)
+			return d.failCount(done, d.target.Name+" "+partition.Name, have, partition.After)
 		}
 	}
 	return nil

@@ -171,7 +171,7 @@ func (e events) check(ctx context.Context, done *load.Load, names []string) erro
 	for i, commit := range done.Commits {
 		have := counts[names[i]]
 		if have < commit.After {
-			return direct(e).failCount(ctx, done, e.target.Place(commit.Partition), have, commit.After)
+			return direct(e).failCount(done, e.target.Place(commit.Partition), have, commit.After)
 		}
 		if e.result.TargetRows += have; e.plan.ByTime() {
 			e.result.PartitionsWritten++

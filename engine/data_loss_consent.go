@@ -53,7 +53,8 @@ func errNotOwn(place string, rows int64) error {
 
 // toLose stops the run until a person has agreed to lose these rows, which are counted by partition. Of them, unmatched rows would
 // not be removed, but match no source row and so may end up in the target twice.
-func (c consent) toLose(ctx context.Context, byPartition map[string]int64, unmatched int64) error {
+// If ask is not nil, it is the question, in place of the general one.
+func (c consent) toLose(byPartition map[string]int64, unmatched int64, ask *fault.Error) error {
 	maps.DeleteFunc(byPartition, func(_ string, rows int64) bool { return rows == 0 })
 	rows, partitions := total(byPartition), slices.Sorted(maps.Keys(byPartition))
 	if rows == 0 {
@@ -66,7 +67,6 @@ func (c consent) toLose(ctx context.Context, byPartition map[string]int64, unmat
 		}
 		return nil
 	}
-	known.Asked = &question{About: about, Rows: byPartition}
 	asking := fault.New(fault.Consent, "%s holds %d {row|rows} that may exist nowhere else, and that this run would remove or replace.", c.target.Name, rows)
 	if partitions[0] != "" {
 		asking = fault.New(fault.Consent, "%s holds %d {row|rows} that may exist nowhere else, and that this run would remove or replace, in %d {partition|partitions}: %s.",
@@ -78,7 +78,7 @@ func (c consent) toLose(ctx context.Context, byPartition map[string]int64, unmat
 			rows-unmatched, c.target.Name, unmatched).
 			WithFix("If the source has only updated or deleted those rows, agree to go on (%s). Otherwise change the job back, or choose a new target table.", i18n.Setting("accept_loss"))
 	}
-	return cmp.Or[error](c.save(ctx), asking.WithCode(AcceptLoss))
+	return load.OnceRecorded(cmp.Or(ask, asking).WithCode(AcceptLoss), func() { known.Asked = &question{About: about, Rows: byPartition} })
 }
 
 // toDate asks before someone runs a past date of a job whose filter uses NOW() or the like, since it would load today's rows under
@@ -104,7 +104,7 @@ func (c consent) toOverwrite(ctx context.Context, rows int64) error {
 		return errNotOwn(place, rows)
 	// In a table that the job created, a partition that someone else filled is a loss to agree to, and not a table to adopt.
 	case held == kept || held == snapshot || held == "" && c.state.Target.Created:
-		return c.toLose(ctx, map[string]int64{name: rows}, 0)
+		return c.toLose(map[string]int64{name: rows}, 0, nil)
 	case isPast && !c.agreed(ReplaceSnapshot):
 		return errPastSnapshot(place)
 	case mode.IsPast(c.ScheduledAt, c.Now()) && len(c.plan.Partition) > 0:
@@ -134,12 +134,12 @@ func (c consent) toLoseGoneValues(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	return c.toLose(ctx, map[string]int64{publish.NameOf(c.plan.Partition): rows}, 0)
+	return c.toLose(map[string]int64{publish.NameOf(c.plan.Partition): rows}, 0, nil)
 }
 
 // toMerge asks before a merge removes or replaces rows that may exist nowhere else. Which rows those are depends on who owns each
 // partition, and on whether the job keeps deleted rows.
-func (c consent) toMerge(ctx context.Context, found compare.Outcome, before map[string]int64, written int64) error {
+func (c consent) toMerge(found compare.Outcome, before map[string]int64, written int64) error {
 	var foreign, replaced, reused int64
 	lost := map[string]int64{}
 	for name, loss := range found.Losses {
@@ -179,22 +179,21 @@ func (c consent) toMerge(ctx context.Context, found compare.Outcome, before map[
 		mayDouble = len(found.Unmatched) > 0
 	}
 	if !mayDouble && !mayBeReplaced {
-		err := c.toLose(ctx, lost, 0)
+		var ask *fault.Error
 		switch {
-		case !fault.Is(err, fault.Consent):
 		case found.MayGoBack:
-			return fault.New(fault.Consent, "A later date is already merged. This date would replace %d {row|rows} that may be newer than its own.", total(lost)).
-				WithFix("In a merge, name an update time (%s) and copy that column, so that the newer row stays. Or agree to replace them.", i18n.Setting("updated")).WithCode(AcceptLoss)
+			ask = fault.New(fault.Consent, "A later date is already merged. This date would replace %d {row|rows} that may be newer than its own.", total(lost)).
+				WithFix("In a merge, name an update time (%s) and copy that column, so that the newer row stays. Or agree to replace them.", i18n.Setting("updated"))
 		case reused > 0 && reused == total(lost):
-			return fault.New(fault.Consent, "%d loaded {row has|rows have} the key of a source row with another creation time, and would be replaced by it.", reused).
-				WithFix("If the source uses its keys again, add the creation time to the job's %s, and both rows stay. Or agree to replace them.", i18n.Setting("key")).WithCode(AcceptLoss)
+			ask = fault.New(fault.Consent, "%d loaded {row has|rows have} the key of a source row with another creation time, and would be replaced by it.", reused).
+				WithFix("If the source uses its keys again, add the creation time to the job's %s, and both rows stay. Or agree to replace them.", i18n.Setting("key"))
 		}
-		return err
+		return c.toLose(lost, 0, ask)
 	}
 	for name, rows := range found.Unmatched {
 		lost[name] += rows
 	}
-	return c.toLose(ctx, lost, total(found.Unmatched))
+	return c.toLose(lost, total(found.Unmatched), nil)
 }
 
 // toAdopt asks before the first merge into a table that someone else created and filled.

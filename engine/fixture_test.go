@@ -1,6 +1,7 @@
 package engine_test
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -52,8 +53,10 @@ type bed struct {
 	// savesLeft, if positive, counts down to a crash: from then on nothing is stored, and so nothing more is written.
 	savesLeft atomic.Int64
 	crashed   atomic.Bool
-	later     time.Duration
-	onStep    func(name string)
+	// unreported drops the state that is stored with a run's outcome.
+	unreported bool
+	later      time.Duration
+	onStep     func(name string)
 }
 
 var errCrash = errors.New("crashed")
@@ -110,8 +113,8 @@ func (b *bed) attempt(ctx context.Context) (engine.Result, error) {
 	request.Observer = b.seen
 	require.NoError(b.t, json.Unmarshal(b.state, &request.State))
 	result, err := engine.Run(ctx, request)
-	if err == nil {
-		err = b.save(ctx, result.State)
+	if result.MustStore && !b.unreported {
+		err = cmp.Or(b.save(ctx, result.State), err)
 	}
 	b.savesLeft.Store(0)
 	return result, err

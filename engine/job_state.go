@@ -38,7 +38,10 @@ type State struct {
 	// dropped.
 	UploadRules uploadRules     `json:"upload_rules,omitzero"`
 	Pending     publish.Pending `json:"pending,omitzero"`
-	Script      *scriptProgress `json:"script,omitempty"`
+	// Script is how far the last run of a SQL job got, if it has not succeeded. Overtaken has the same for earlier runs, which wait
+	// for their retry while other dates run.
+	Script    *scriptProgress   `json:"script,omitempty"`
+	Overtaken []*scriptProgress `json:"overtaken,omitempty"`
 	// Legacy is the part of a first-version state that cannot be migrated without the job's settings. See bind.
 	Legacy *legacySettings `json:"unbound,omitempty"`
 }

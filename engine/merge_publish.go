@@ -38,7 +38,7 @@ func (m *merger) publish(ctx context.Context, current *load.Load) error {
 	if err == nil && m.mode.Versions {
 		err = versions{m}.date(current.Merge)
 	} else if err == nil {
-		err = consent{m.run}.toMerge(ctx, c.Outcome, c.Run.Held, current.Counts.Written)
+		err = consent{m.run}.toMerge(c.Outcome, c.Run.Held, current.Counts.Written)
 	}
 	if err != nil {
 		return err

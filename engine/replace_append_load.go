@@ -218,17 +218,17 @@ func (d direct) check(ctx context.Context, done *load.Load) (err error) {
 	case have > want && done.Adds:
 		d.notice(i18n.New("%s has %d {row|rows} more than this run accounts for. Something else has written to it.", place, have-want))
 	case have != want:
-		return d.failCount(ctx, done, place, have, want)
+		return d.failCount(done, place, have, want)
 	default:
 		d.log.Info("Checked: %s holds %d {row|rows}.", place, have)
 	}
 	return nil
 }
 
-func (d direct) failCount(ctx context.Context, done *load.Load, place string, have, want int64) error {
+func (d direct) failCount(done *load.Load, place string, have, want int64) error {
 	differs := publish.ErrCountDiffers(place, have, want)
-	if d.journal().Forget(done); done.Adds && done.Input.Files == nil {
+	if done.Adds && done.Input.Files == nil {
 		differs = differs.WithFix("This run's rows were committed, so something else has removed rows. Look at the table first: running the job again adds its rows again.")
 	}
-	return cmp.Or[error](d.save(ctx), differs)
+	return d.journal().Forget(done, differs)
 }

@@ -117,16 +117,24 @@ func Run(ctx context.Context, request Request) (Result, error) {
 	if err != nil && ctx.Err() != nil {
 		err = ctx.Err()
 	}
-	// A finished append stays "unreported" in every state that is saved during the run, so that a retry does not add its rows
-	// again. It moves to the ledger only here, in the state that the caller stores together with the run's success.
+	if err == nil {
+		r.recordSuccess()
+	}
+	r.result.MustStore = err == nil || load.Acknowledge(err)
+	r.result.State, r.result.Usage, r.result.FileBytes = r.state, r.slot.usage.Usage(), r.files.bytesRead.Load()
+	return r.result, err
+}
+
+// recordSuccess makes the changes to the state that the caller stores together with the run's success, and that no earlier save may
+// have.
+func (r *run) recordSuccess() {
+	// A finished append stays "unreported" until now, so that a retry does not add its rows again.
 	if r.Task == Sync || r.Task == Repair {
 		r.journal().Report(r.ScheduledAt)
 	}
-	// The date's full comparison is also recorded only with the success. Otherwise a retry could read only recent changes, and the
-	// date's first green run would not have compared every row.
+	// If the date's full comparison were recorded earlier, a retry could read only recent changes, and the date's first green run
+	// would not have compared every row.
 	r.state.Target.Progress.ComparedFor = cmp.Or(r.comparedFor, r.state.Target.Progress.ComparedFor)
-	r.result.State, r.result.Usage, r.result.FileBytes = r.state, r.slot.usage.Usage(), r.files.bytesRead.Load()
-	return r.result, err
 }
 
 func (r *run) execute(ctx context.Context) error {
@@ -285,7 +293,7 @@ func (r *run) scan(ctx context.Context) error {
 
 // stopEarlierRuns makes sure that no statement of an interrupted run can still change the target.
 func (r *run) stopEarlierRuns(ctx context.Context) error {
-	if err := (script{r}).abandon(ctx); err != nil || r.state.Pending.Swap == nil {
+	if err := (script{r}).setAside(ctx); err != nil || r.state.Pending.Swap == nil {
 		return err
 	}
 	return finishSwap(ctx, r)

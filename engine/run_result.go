@@ -80,6 +80,9 @@ type Result struct {
 	Checks []CheckResult `json:"checks,omitempty"`
 	// Outputs are the results of a SQL job's SELECTs.
 	Outputs []Output `json:"outputs,omitempty"`
-	// State must be stored in the same transaction that marks the run a success. After a failure, ignore it.
-	State State `json:"-"`
+	// If MustStore is set, State must be stored in the transaction that marks the run as succeeded or failed. It is set after every
+	// success, and after a failure that changes what the next run may do. Otherwise, or if the run is cancelled or will be tried
+	// again, ignore State.
+	State     State `json:"-"`
+	MustStore bool  `json:"-"`
 }

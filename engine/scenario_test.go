@@ -53,6 +53,8 @@ type step struct {
 	Due time.Time
 	// CrashAt names the step from which nothing more is stored. Nothing is expected of such a run.
 	CrashAt string `yaml:"crash_at"`
+	// Unreported has the worker die after the run, before it records how the run ended.
+	Unreported bool
 
 	Fails  string
 	Says   []string // in the log, the notices or the rejected rows
@@ -190,6 +192,7 @@ func (s step) arrange(b *bed) {
 		b.later = time.Until(s.Now)
 	}
 	b.later += time.Duration(s.DaysLater) * 24 * time.Hour
+	b.unreported = s.Unreported
 	b.request.Task, b.request.Agreed, b.request.From, b.request.To = s.Task, s.Agree, s.From, s.To
 }
 

@@ -3,6 +3,7 @@ package engine
 import (
 	"cmp"
 	"context"
+	"slices"
 	"time"
 
 	"github.com/maxsync/maxsync/engine/load"
@@ -13,7 +14,7 @@ import (
 	"github.com/maxsync/maxsync/i18n"
 )
 
-// scriptProgress lets an interrupted SQL job go on without running a statement twice: an analyst's statements, unlike
+// scriptProgress lets an interrupted run of a SQL job go on without running a statement twice: an analyst's statements, unlike
 // ours, need not be safe to repeat.
 type scriptProgress struct {
 	ScheduledAt time.Time `json:"scheduled_at"`
@@ -44,69 +45,88 @@ func (r script) execute(ctx context.Context) error {
 		return fault.New(fault.Invalid, "A SQL job has no source to compare its result with.")
 	}
 	statements, err := r.statements()
+	if err == nil {
+		err = r.resume(ctx, load.InputID(statements))
+	}
 	if err != nil {
 		return err
 	}
-	earlier := r.state.Script
-	if earlier == nil || !earlier.ScheduledAt.Equal(r.ScheduledAt) || earlier.Script != load.InputID(statements) {
-		if err := r.abandon(ctx); err != nil {
+	for progress := r.state.Script; progress.Done < len(statements); {
+		r.log.Step(i18n.New("Statement %d of %d", progress.Done+1, len(statements)))
+		if err := r.slot.Await(ctx, func() error { return r.runStatement(ctx, progress, statements[progress.Done]) }); err != nil {
 			return err
 		}
-		r.state.Script = &scriptProgress{ScheduledAt: r.ScheduledAt, Script: load.InputID(statements)}
 	}
-	for progress := r.state.Script; progress.Done < len(statements) && err == nil; {
-		r.log.Step(i18n.New("Statement %d of %d", progress.Done+1, len(statements)))
-		err = r.slot.Await(ctx, func() error { return r.runStatement(ctx, progress, statements[progress.Done]) })
+	if err := checker(r).conclude(ctx); err != nil {
+		return r.startOverAfter(err)
 	}
-	if err == nil {
-		err = r.startOverAfter(ctx, checker(r).conclude(ctx))
+	r.state.Script = nil
+	return nil
+}
+
+// resume makes this run's progress the current one. That is the progress of an interrupted run of the same time and SQL, if there
+// was one.
+func (r script) resume(ctx context.Context, digest string) error {
+	isOwn := func(earlier *scriptProgress) bool {
+		return earlier != nil && earlier.ScheduledAt.Equal(r.ScheduledAt) && earlier.Script == digest
 	}
-	if err == nil {
-		r.state.Script = nil
-	} else if r.state.Script != nil && r.state.Script.Reported {
-		_ = r.save(ctx)
+	if isOwn(r.state.Script) {
+		return nil
 	}
-	return err
+	if err := r.setAside(ctx); err != nil {
+		return err
+	}
+	r.state.Script = &scriptProgress{ScheduledAt: r.ScheduledAt, Script: digest}
+	if at := slices.IndexFunc(r.state.Overtaken, isOwn); at >= 0 {
+		r.state.Script = r.state.Overtaken[at]
+	}
+	r.state.Overtaken = slices.DeleteFunc(r.state.Overtaken, func(earlier *scriptProgress) bool {
+		return earlier.ScheduledAt.Equal(r.ScheduledAt)
+	})
+	return nil
+}
+
+// setAside stops the statement of an interrupted run, and keeps that run's progress for its retry.
+func (r script) setAside(ctx context.Context) error {
+	if err := r.target.StopRunning(ctx); err != nil || r.state.Script == nil {
+		return err
+	}
+	earlier := r.state.Script
+	if err := r.target.StopSubmitted(ctx, &earlier.Submission); err != nil {
+		return err
+	}
+	if r.state.Script = nil; earlier.Done > 0 || earlier.Submission != (publish.Submission{}) {
+		r.state.Overtaken = append(r.state.Overtaken, earlier)
+	}
+	return nil
 }
 
 // startOverAfter takes the error of a statement or a check. If a retry cannot cure it, a person will look at it, and expects
 // their next run to start from the top. No other error may come here: after a full disk, say, that would repeat statements.
-func (r script) startOverAfter(ctx context.Context, err error) error {
-	if err != nil && ctx.Err() == nil && !fault.Retryable(err) {
-		r.state.Script = nil
-		_ = r.save(ctx)
+func (r script) startOverAfter(err error) error {
+	if err == nil || fault.Retryable(err) {
+		return err
 	}
-	return err
-}
-
-func (r script) abandon(ctx context.Context) error {
-	if earlier := r.state.Script; earlier != nil {
-		r.state.Pending.Running, r.state.Script = earlier.Submission, nil
-	}
-	return r.target.StopRunning(ctx)
+	return load.OnceRecorded(err, func() { r.state.Script = nil })
 }
 
 func (r script) runStatement(ctx context.Context, progress *scriptProgress, statement plan.ScriptStatement) error {
 	if err := r.target.Identify(ctx, &progress.Submission); err != nil {
 		return err
 	}
-	wasReported := progress.Reported
-	if progress.Reported = false; progress.Instance != "" {
+	isUnknown := progress.Ticket.Name != ""
+	if progress.Instance != "" {
 		r.log.Info("Asking what became of instance %s, from an interrupted attempt.", progress.Instance)
 		// A statement that failed or was stopped is sent again, as a person would do.
-		succeeded, err := r.target.SQL.Succeeded(ctx, progress.Instance)
-		if fault.Is(err, fault.NotFound) {
-			if !wasReported {
-				return errUnknownStatement(progress)
-			}
-		} else if succeeded || err != nil {
+		failure, err := r.target.SQL.Outcome(ctx, progress.Instance)
+		if isUnknown = fault.Is(err, fault.NotFound); !isUnknown && failure == nil {
 			return r.statementEnded(ctx, progress, statement, err)
 		}
 	}
-	if progress.Ticket.Name != "" && !wasReported {
+	if isUnknown && !progress.Reported {
 		return errUnknownStatement(progress)
 	}
-	progress.Submission = publish.Submission{Ticket: maxcompute.NewTicket()}
+	progress.Submission, progress.Reported = publish.Submission{Ticket: maxcompute.NewTicket()}, false
 	if err := r.save(ctx); err != nil {
 		return err
 	}
@@ -119,15 +139,12 @@ func (r script) runStatement(ctx context.Context, progress *scriptProgress, stat
 	progress.Submission = publish.Submission{Instance: id}
 	saving, cancel := publish.CleanupContext(ctx)
 	defer cancel()
-	if err := cmp.Or(r.save(saving), r.startOverAfter(ctx, err)); err != nil {
+	if err := cmp.Or(r.save(saving), r.startOverAfter(err)); err != nil {
 		return err
 	}
 	r.log.Info("MaxCompute runs it as instance %s.", id)
-	succeeded, err := r.target.SQL.Succeeded(ctx, id)
-	if err == nil && !succeeded {
-		err = r.startOverAfter(ctx, r.target.SQL.Wait(ctx, id)) // the instance has ended, so this only fetches its error
-	}
-	return r.statementEnded(ctx, progress, statement, err)
+	failure, err := r.target.SQL.Outcome(ctx, id)
+	return r.statementEnded(ctx, progress, statement, cmp.Or(err, r.startOverAfter(failure)))
 }
 
 func (r script) statementEnded(ctx context.Context, progress *scriptProgress, statement plan.ScriptStatement, outcome error) error {
@@ -135,7 +152,7 @@ func (r script) statementEnded(ctx context.Context, progress *scriptProgress, st
 		return outcome
 	}
 	instance := progress.Instance
-	progress.Done, progress.Instance = progress.Done+1, ""
+	progress.Done, progress.Instance, progress.Reported = progress.Done+1, "", false
 	if err := r.save(ctx); err != nil {
 		return err
 	}
@@ -164,7 +181,7 @@ func (r script) keepOutput(ctx context.Context, statement int, instance string) 
 
 // errUnknownStatement leaves it to a person whether the statement is sent again.
 func errUnknownStatement(progress *scriptProgress) error {
-	progress.Reported = true
-	return fault.New(fault.Conflict, "Statement %d was sent, but it is unknown whether MaxCompute ran it.", progress.Done+1).
+	unknown := fault.New(fault.Conflict, "Statement %d was sent, but it is unknown whether MaxCompute ran it.", progress.Done+1).
 		WithFix("Look for it in the project's list of instances. Running this date again goes on at that statement, and sends it only if it is still not found.")
+	return load.OnceRecorded(unknown, func() { progress.Reported = true })
 }

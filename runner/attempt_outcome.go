@@ -68,7 +68,13 @@ func (a *attempt) conclude(d *dispatch, end outcome) error {
 	if err != nil {
 		return err
 	}
-	return store("result", "rows_written", "warning", "error", "failures")
+	if err := store("result", "rows_written", "warning", "error", "failures"); err != nil {
+		return err
+	}
+	if run.Status == models.Failed && end.result.MustStore {
+		return a.storeState(d, end.result.State, nil)
+	}
+	return nil
 }
 
 // decide chooses whether a run succeeds, fails, is cancelled or is retried. It returns the level and text of the last line of the

@@ -112,3 +112,42 @@ func TestABackfillUpToYesterdayLeavesTodaysLaterHoursToTheSchedule(t *testing.T)
 		require.Equal(w, [][]string{{"2"}}, target.Query(w, "SELECT COUNT(*) FROM visits"))
 	})
 }
+
+func TestAQuestionCanBeAnsweredOnlyOnceItsRunHasFailed(t *testing.T) {
+	onBoth(t, func(w *world) {
+		source, target := mysqltest.NewDatabase(w), odpstest.New(w)
+		source.Exec(w, "CREATE TABLE visits (id INT PRIMARY KEY); INSERT INTO visits VALUES (1)")
+		w.editConnection("shop", func(c *spec.Connection) {
+			*c = source.Connection("Asia/Shanghai")
+			c.Name, c.MaxConnections = "shop", 1
+		})
+		w.editConnection("warehouse", func(c *spec.Connection) { *c = target.Connection() })
+		w.clock.Store(time.Now().UnixNano())
+		job := w.job("visits", func(job *spec.Job) { job.Mode, job.Deletes = spec.Merge, spec.KeepDeleted })
+		w.on(engine.Run)
+		w.start()
+		w.await(w.run(job, ""), models.Succeeded)
+		source.Exec(w, "UPDATE visits SET id = 2")
+
+		asked, agreed := make(chan error, 1), Request{Agreed: []string{engine.AcceptLoss}}
+		removing := func(ctx context.Context, request engine.Request) (engine.Result, error) {
+			request.Job.Deletes = spec.RemoveDeleted
+			return engine.Run(ctx, request)
+		}
+		w.on(func(ctx context.Context, request engine.Request) (engine.Result, error) {
+			result, err := removing(ctx, request)
+			asked <- err
+			<-ctx.Done()
+			return result, err
+		})
+		run := w.order(agreed, job.ID)[0]
+		require.ErrorContains(w, <-asked, engine.AcceptLoss)
+		require.NoError(w, w.r.Stop(w.Context()))
+
+		w.on(removing)
+		require.NoError(w, w.newRunner().Start(w.Context()))
+		w.await(run, models.Failed)
+		w.await(w.order(agreed, job.ID)[0], models.Succeeded)
+		require.Equal(w, [][]string{{"2"}}, target.Query(w, "SELECT id FROM visits"))
+	})
+}

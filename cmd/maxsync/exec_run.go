@@ -119,13 +119,13 @@ func (e *executor) runLocked(ctx context.Context, request engine.Request) (*engi
 	file.Approvals.Decisions = append(file.Approvals.Decisions, e.decisions...)
 	request.Approvals, request.Save = file.Approvals, file.save
 	result, err := e.runWithRetries(ctx, request, file)
-	if err != nil {
+	if !result.MustStore {
 		return &result, err
 	}
 	if result.Repeated && e.converted {
 		result.Notices = append(result.Notices, i18n.New("%s has run before with the same parameters. As truncate is false, this run's rows were added to that run's.", request.Job.Name))
 	}
-	return &result, file.save(ctx, result.State)
+	return &result, errors.Join(err, file.save(ctx, result.State))
 }
 
 func (e *executor) runWithRetries(ctx context.Context, request engine.Request, file *stateFile) (result engine.Result, err error) {

@@ -139,9 +139,11 @@ func (j *Journal) Report(scheduledAt time.Time) {
 	})
 }
 
-// Forget takes a load out of Unreported, so that its rows may be written again.
-func (j *Journal) Forget(done *Load) {
-	j.Unreported = slices.DeleteFunc(j.Unreported, func(other *Load) bool { return other == done })
+// Forget returns a failure that takes a load out of Unreported, so that the next run may write its rows again.
+func (j *Journal) Forget(done *Load, failure error) error {
+	return OnceRecorded(failure, func() {
+		j.Unreported = slices.DeleteFunc(j.Unreported, func(other *Load) bool { return other == done })
+	})
 }
 
 // Close returns the ledger of a target that the job is leaving. It first enters each append that may have added rows to that

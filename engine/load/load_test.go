@@ -1,6 +1,7 @@
 package load
 
 import (
+	"errors"
 	"testing"
 	"time"
 
@@ -60,7 +61,7 @@ func TestAnAppendEntersTheLedgerOnceWithItsOwnRun(t *testing.T) {
 		require.Equal(t, []Entry{{ScheduledAt: at(10, 2).Unix(), Input: "tenth", Offset: new(8 * 3600)}}, j.Ledger.Added)
 		require.Equal(t, []*Load{first}, j.Unreported, "another run's load waits for that run")
 	}
-	j.Forget(first)
+	require.True(t, Acknowledge(j.Forget(first, errors.New("failed"))))
 	j.Report(at(9, 2))
 	require.False(t, j.Ledger.HasAdded(spec.Job{}, at(9, 2), true))
 }

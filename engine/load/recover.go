@@ -125,7 +125,12 @@ func (j *Journal) abandon(failed *Load, counts map[string]int64, cause error) er
 			wrong = append(wrong, partition.Name)
 		}
 	}
-	j.Ledger.enter(failed)
-	return fault.New(fault.Data, "The target does not hold the rows that it should in %d of %d {partition|partitions}: %s.", len(wrong), len(all), plan.ListNames(wrong)).
+	differs := fault.New(fault.Data, "The target does not hold the rows that it should in %d of %d {partition|partitions}: %s.", len(wrong), len(all), plan.ListNames(wrong)).
 		WithFix("Something else wrote to them during the load, or the load was left for too long. Look at them, and load the rows that they lack.")
+	// The load stays current until then, without its staging table, so that a retry counts again and fails in the same way.
+	j.Current, failed.Merge.Stage.Made = failed, false
+	return OnceRecorded(differs, func() {
+		j.Ledger.enter(failed)
+		j.Current = nil
+	})
 }

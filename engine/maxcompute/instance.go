@@ -1,6 +1,7 @@
 package maxcompute
 
 import (
+	"cmp"
 	"context"
 	"encoding/base64"
 	"encoding/xml"
@@ -42,21 +43,27 @@ func (s Instances) request(instanceID, flag string) request {
 
 // Wait returns when an instance has ended, with nil only if it succeeded. If ctx ends first, it stops the instance.
 func (s Instances) Wait(ctx context.Context, instanceID string) error {
+	failure, err := s.Outcome(ctx, instanceID)
+	return cmp.Or(err, failure)
+}
+
+// Outcome is like Wait, but separates the failure of the statement from an error that leaves its outcome unknown.
+func (s Instances) Outcome(ctx context.Context, instanceID string) (failure, err error) {
 	instance, err := s.watch(ctx, instanceID)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	for _, task := range instance.Tasks {
 		switch strings.ToLower(task.Status) {
 		case "success":
 		case "failed":
-			return s.failureOf(ctx, instanceID)
+			return s.failureOf(ctx, instanceID), nil
 		default:
 			return fault.New(fault.Conflict, "Instance %s was stopped in MaxCompute before it finished.", instanceID).WithCode(task.Status).
-				WithFix("Ask the project's owner why, then run the job again.")
+				WithFix("Ask the project's owner why, then run the job again."), nil
 		}
 	}
-	return nil
+	return nil, nil //nolint:nilnil // both results are errors
 }
 
 // Ended reports whether an instance has ended, so that Wait would return immediately.
@@ -64,12 +71,6 @@ func (s Instances) Ended(ctx context.Context, instanceID string) (bool, error) {
 	var instance instanceReply
 	err := s.api.call(ctx, s.request(instanceID, "instancestatus"), decodeXML, &instance)
 	return instance.terminated(), err
-}
-
-// Succeeded is like Wait, but separates a failed statement (false, nil) from an unknown outcome (an error).
-func (s Instances) Succeeded(ctx context.Context, instanceID string) (bool, error) {
-	instance, err := s.watch(ctx, instanceID)
-	return err == nil && instance.succeeded(), err
 }
 
 func (s Instances) watch(ctx context.Context, instanceID string) (instanceReply, error) {

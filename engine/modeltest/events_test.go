@@ -1,6 +1,7 @@
 package modeltest
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -169,8 +170,8 @@ func (h *pushHistory) run(mayCrash bool) {
 	}
 	require.NoError(h.t, json.Unmarshal(h.state, &request.State))
 	result, err := engine.Run(ctx, request)
-	if err == nil {
-		err = request.Save(ctx, result.State)
+	if result.MustStore {
+		err = cmp.Or(request.Save(ctx, result.State), err)
 	}
 	h.say("RUN: crashed %t; %v; wrote %d", h.crashed, err, result.Written)
 	h.judge(err == nil)

@@ -260,11 +260,11 @@ func (h *history) execute(request engine.Request) (engine.Result, error) {
 	defer cancel()
 	request.Save = h.saveOrCrash(cancel)
 	result, err := engine.Run(ctx, request)
-	if h.reachedSuccess = err == nil; err != nil {
+	if h.reachedSuccess = err == nil; !result.MustStore {
 		return result, err
 	}
-	// A crash may come just after the success is stored.
-	return result, request.Save(ctx, result.State)
+	// A crash may come just before or just after the outcome is stored.
+	return result, cmp.Or(request.Save(ctx, result.State), err)
 }
 
 // run makes a run, and judges what it did.

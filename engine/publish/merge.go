@@ -131,8 +131,8 @@ func (t *Target) send(ctx context.Context, m *Merge, sql string) error {
 	if id := t.Pending.Running.Instance; err != nil && unsent && t.sent == sent+1 && !IsSubmitUnknown(err) {
 		if id == "" {
 			m.Unsent = true
-		} else if succeeded, askErr := t.SQL.Succeeded(ctx, id); askErr == nil {
-			m.Unsent = !succeeded
+		} else if failure, askErr := t.SQL.Outcome(ctx, id); askErr == nil {
+			m.Unsent = failure != nil
 		}
 		// If this is not stored, the next run goes by the counts.
 		_ = t.Save(ctx)

@@ -170,16 +170,19 @@ func (t *Target) Identify(ctx context.Context, sent *Submission) error {
 
 // StopRunning makes sure that no earlier statement can still change the target.
 func (t *Target) StopRunning(ctx context.Context) error {
-	if err := t.Identify(ctx, &t.Pending.Running); err != nil {
+	err := t.StopSubmitted(ctx, &t.Pending.Running)
+	if err == nil {
+		t.Pending.Running = Submission{}
+	}
+	return err
+}
+
+// StopSubmitted stops a statement, if it can be found and is still running.
+func (t *Target) StopSubmitted(ctx context.Context, sent *Submission) error {
+	if err := t.Identify(ctx, sent); err != nil || sent.Instance == "" {
 		return err
 	}
-	if id := t.Pending.Running.Instance; id != "" {
-		if err := t.SQL.Stop(ctx, id); err != nil {
-			return err
-		}
-	}
-	t.Pending.Running = Submission{}
-	return nil
+	return t.SQL.Stop(ctx, sent.Instance)
 }
 
 // Start submits a statement, and logs it.
