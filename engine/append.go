@@ -190,12 +190,12 @@ func (d direct) appendByTime(ctx context.Context, held *overlap) error {
 	}
 	held.beginIndex(ctx)
 	current.Merge, d.journal().Current = &publish.Merge{Stage: stage, Unsent: true}, current
-	if err := d.expectToStage(ctx, tasks); err != nil {
+	if err := d.stager().expect(ctx, tasks); err != nil {
 		return err
 	}
 	var arrivals map[string]int64
 	d.log.Step(i18n.New("Copy rows to staging"))
-	found, err := d.stageSlice(ctx, 0, func() *transfer.Pass {
+	found, err := d.stager().stage(ctx, 0, func() *transfer.Pass {
 		arrivals = map[string]int64{}
 		open := func(row *transfer.Row) transfer.Sink { return stageAll(row, stage, arrivals) }
 		return held.watchPass(&transfer.Pass{Plan: d.plan, Fields: d.plan.Sourced(), Tasks: tasks, Open: open})

@@ -11,6 +11,7 @@ import (
 	"github.com/maxsync/maxsync/engine/plan"
 	"github.com/maxsync/maxsync/engine/policy"
 	"github.com/maxsync/maxsync/engine/policy/sensitive"
+	"github.com/maxsync/maxsync/engine/report"
 	"github.com/maxsync/maxsync/engine/source"
 	"github.com/maxsync/maxsync/i18n"
 )
@@ -133,31 +134,25 @@ func (r reviewer) reviewFindings(ctx context.Context, review *Review) error {
 	return ctx.Err()
 }
 
-// noticeFollowed warns of a new column that looks sensitive, and that `new_columns: follow` copies with no approval.
-func (r *run) noticeFollowed() {
-	if !r.plan.Exists || r.Task != Sync {
-		return
-	}
-	for _, field := range r.plan.Sourced() {
-		isNew := slices.Contains(plan.ColumnNames(r.plan.Missing), field.Target.Name)
+// followedNotices warn of each new column that looks sensitive, and that `new_columns: follow` copies with no approval.
+func (p *profiler) followedNotices(table plan.SourceTable, approvals plan.Approvals) (notices []i18n.Text) {
+	for _, field := range p.plan.Sourced() {
+		isNew := p.plan.Exists && slices.Contains(plan.ColumnNames(p.plan.Missing), field.Target.Name)
 		if !isNew || field.Mask != "" {
 			continue
 		}
-		finding := plan.Judge(&r.profiler.screen, r.table.Name.Table, field.Source)
-		if finding.Found() && !r.Approvals.Approves(field.Source.Name) {
-			r.notice(i18n.New("The new column %s looks sensitive (%s), and is copied as it is.", field.Source.Name, finding.Reason()))
+		if finding := plan.Judge(&p.screen, table.Name.Table, field.Source); finding.Found() && !approvals.Approves(field.Source.Name) {
+			notices = append(notices, i18n.New("The new column %s looks sensitive (%s), and is copied as it is.", field.Source.Name, finding.Reason()))
 		}
 	}
+	return notices
 }
 
 // logExposed warns of sensitive-looking columns in an upload, since the command line and the API can load one with no preview.
-func (r *run) logExposed() {
-	if !r.Source.Driver().Uploads {
-		return
-	}
-	for _, exposure := range r.state.Exposures(&r.profiler.screen, r.Job.Source, r.Source.Protect) {
+func logExposed(log report.Log, exposures []Exposure) {
+	for _, exposure := range exposures {
 		if exposure.Mask == "" && !exposure.Left {
-			r.log.Warn("%s looks sensitive (%s), and was loaded as it is.", exposure.Column, exposure.Reason())
+			log.Warn("%s looks sensitive (%s), and was loaded as it is.", exposure.Column, exposure.Reason())
 		}
 	}
 }

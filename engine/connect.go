@@ -37,8 +37,8 @@ func (r *run) openTarget() error {
 		Scanned: func(bytes int64) { r.slot.usage.BytesScanned.Add(bytes) },
 	})
 	r.target = &publish.Target{
-		Client: client, Name: strings.ToLower(r.Job.Target.Table), Pending: &r.state.Pending, Save: r.save, Unclaim: r.unclaim,
-		Log: r.log, Slot: r.slot,
+		Client: client, Name: strings.ToLower(r.Job.Target.Table), Pending: &r.state.Pending, Save: r.save,
+		Unclaim: r.state.Target.unclaim, Log: r.log, Slot: r.slot,
 		RetryDelay: r.Tuning.RetryDelay, PartitionsPerStatement: cmp.Or(r.Tuning.PartitionsPerStatement, partitionsPerStatement),
 		Uploads: maxcompute.UploadOptions{Compression: r.Job.Compression, BlockBytes: r.Tuning.BlockBytes, Writers: readers(r.Request)},
 	}

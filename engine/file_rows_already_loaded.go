@@ -143,7 +143,7 @@ func (o *overlap) comparableFields() []plan.Field {
 // directory instead.
 func (o *overlap) takeDir() (string, error) {
 	if o.IndexDir != "" {
-		dir := o.indexDir(o.state.Target.Name + addedRows)
+		dir := o.indexes().of(o.state.Target.Name + addedRows)
 		if err := os.MkdirAll(dir, 0o700); err != nil {
 			return "", err
 		}

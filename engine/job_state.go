@@ -191,6 +191,18 @@ func (s *State) switchTarget(name string, table plan.TargetTable) {
 	delete(s.Former, name+" "+id)
 }
 
+// forgetSourceTable clears what is remembered about the source's columns. It keeps the type of MongoDB's _id if the target keeps
+// deleted rows, because that type decides how ids are written as text, and old rows must still match.
+func (s *State) forgetSourceTable(ofDocuments bool) {
+	known := &s.Target
+	goes := func(column string) bool {
+		return column != "_id" || !ofDocuments || known.Contract == nil || !known.Contract.Keeps()
+	}
+	known.Loaded = slices.DeleteFunc(known.Loaded, func(column plan.LoadedColumn) bool { return goes(column.Source) })
+	s.Inferred = slices.DeleteFunc(s.Inferred, func(column plan.SourceColumn) bool { return goes(column.Name) })
+	s.Baseline, s.Chosen, known.Times = nil, nil, nil
+}
+
 // follow updates the recorded columns to match the table. It applies the renames that took effect, and forgets columns that were
 // dropped, so that a column which is added again is filled again.
 func (t *targetState) follow(table plan.TargetTable) {

@@ -102,27 +102,28 @@ func (s State) Exposures(screen *sensitive.Screen, source spec.Source, protect s
 	return all
 }
 
-func (r *run) rules() policy.Rules { return policy.For(r.Job.Source).Protecting(r.Source.Protect) }
+func (r Request) rules() policy.Rules { return policy.For(r.Job.Source).Protecting(r.Source.Protect) }
 
-// noteLingering puts in the result the target's columns that still hold values which are now excluded or masked.
-func (r *run) noteLingering() {
-	r.result.Lingering = slices.Clone(r.state.undropped())
-	for _, column := range r.wanted.Columns {
+// lingering names the target's columns that, once a run has written under a contract and a plan, still hold values which are now
+// excluded or masked.
+func (s State) lingering(wanted contract.Contract, p *plan.Plan) []string {
+	names := slices.Clone(s.undropped())
+	for _, column := range wanted.Columns {
 		if column.IsStale() {
-			r.result.Lingering = append(r.result.Lingering, column.Target)
+			names = append(names, column.Target)
 		}
 	}
-	for _, column := range r.plan.Lingering {
-		if known, _ := r.wanted.Column(column.Target); !known.Emptied {
-			r.result.Lingering = append(r.result.Lingering, column.Target)
+	for _, column := range p.Lingering {
+		if known, _ := wanted.Column(column.Target); !known.Emptied {
+			names = append(names, column.Target)
 		}
 	}
-	r.result.Lingering = slices.Compact(slices.Sorted(slices.Values(r.result.Lingering)))
+	return slices.Compact(slices.Sorted(slices.Values(names)))
 }
 
-func (r *run) lingeringNotices() (notices []i18n.Text) {
-	for _, name := range r.result.Lingering {
-		switch column, _ := r.wanted.Column(name); {
+func lingeringNotices(wanted contract.Contract, names []string) (notices []i18n.Text) {
+	for _, name := range names {
+		switch column, _ := wanted.Column(name); {
 		case column.Left || !column.IsStale():
 			notices = append(notices, i18n.New("%s is now excluded, but values loaded earlier may remain in the target. Rebuild the target to remove them.", name))
 		case column.Mask != "":
@@ -135,11 +136,11 @@ func (r *run) lingeringNotices() (notices []i18n.Text) {
 }
 
 // checkMasksFit stops a run if a newly masked column is not a text column in the target, since a mask always gives text.
-func (r *run) checkMasksFit() error {
-	if len(r.plan.Unmaskable) == 0 || r.Task == Rebuild || r.Task == Scan {
+func checkMasksFit(p *plan.Plan, task Task) error {
+	if len(p.Unmaskable) == 0 || task == Rebuild || task == Scan {
 		return nil
 	}
-	return fault.New(fault.Invalid, "A mask gives text, but %s was loaded as another type, so nothing was written.", plan.ListNames(r.plan.Unmaskable)).
+	return fault.New(fault.Invalid, "A mask gives text, but %s was loaded as another type, so nothing was written.", plan.ListNames(p.Unmaskable)).
 		WithFix("Rebuild the target. That masks the loaded values and makes the column STRING.")
 }
 

@@ -5,7 +5,6 @@ import (
 	"context"
 	"maps"
 	"os"
-	"path/filepath"
 	"slices"
 	"time"
 
@@ -30,21 +29,6 @@ type merger struct {
 	progress mode.Progress
 	// wasIntact is set if no partition has changed since the last successful run.
 	wasIntact bool
-}
-
-// addedRows is added to a target's name to name its second row index. An append of files keeps that index, by values, to find rows
-// that are already loaded.
-const addedRows = " added"
-
-func (r *run) indexDir(target string) string {
-	return filepath.Join(r.IndexDir, load.InputID(r.Target.Endpoint, target))
-}
-
-func (r *run) dropIndex(target string) error {
-	if r.IndexDir == "" {
-		return nil
-	}
-	return cmp.Or(os.RemoveAll(r.indexDir(target)), dropUnlessInUse(r.indexDir(target+addedRows)))
 }
 
 // sync makes the target equal to the source. If it resumes an interrupted first load, whose staged rows may be stale by now, it
@@ -82,7 +66,7 @@ func (m *merger) round(ctx context.Context) (again bool, err error) {
 		return false, err
 	}
 	defer m.index.Close()
-	defer m.target.DropLocalSlices()
+	defer m.target.Local.Drop()
 	resumed := m.canResume(ctx)
 	if !resumed {
 		m.journal().Discard(&m.state.Pending)
@@ -116,7 +100,7 @@ func (m *merger) openIndex(ctx context.Context) (err error) {
 	if err := m.createOrAlterTarget(ctx); err != nil {
 		return err
 	}
-	if m.index, err = compare.OpenIndex(m.indexDir(known.Name), m.plan, known.ID); err != nil {
+	if m.index, err = compare.OpenIndex(m.indexes().of(known.Name), m.plan, known.ID); err != nil {
 		return err
 	}
 	var doubted []string
@@ -305,7 +289,7 @@ func (m *merger) stage(ctx context.Context, current *load.Load, resumed bool) (f
 		m.log.Step(i18n.New("Copy rows to staging"))
 	}
 	if len(c.Run.Held) > 0 {
-		return m.stageSlice(ctx, 0, func() *transfer.Pass {
+		return m.stager().stage(ctx, 0, func() *transfer.Pass {
 			c.Changes.Rewind(0)
 			return c.NewPass(tasks)
 		})
@@ -315,7 +299,7 @@ func (m *merger) stage(ctx context.Context, current *load.Load, resumed bool) (f
 			Began: m.Now(), Contract: m.wanted, Window: c.Selection.Window, Slices: slice(tasks, m.Tuning.SliceRows),
 		}
 	}
-	if err := m.expectToStage(ctx, tasks); err != nil {
+	if err := m.stager().expect(ctx, tasks); err != nil {
 		return found, err
 	}
 	at := current.Checkpoint
@@ -325,7 +309,7 @@ func (m *merger) stage(ctx context.Context, current *load.Load, resumed bool) (f
 		for _, part := range at.Slices[at.Staged] {
 			tasks = append(tasks, transfer.Task{Query: query, Range: part})
 		}
-		more, err := m.stageSlice(ctx, at.Staged, func() *transfer.Pass {
+		more, err := m.stager().stage(ctx, at.Staged, func() *transfer.Pass {
 			c.Changes.Rewind(at.Changes)
 			pass := c.NewPass(tasks)
 			pass.RowsAfter = estimate(slices.Concat(at.Slices[at.Staged+1:]...))

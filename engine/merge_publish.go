@@ -20,7 +20,7 @@ import (
 // publish merges the staged rows into the target. Every check and question that can stop the write comes first.
 func (m *merger) publish(ctx context.Context, current *load.Load) error {
 	c, before := m.comparison, total(m.comparison.Run.Held)
-	deleted := m.sliceUpload(ctx, -1)
+	deleted := m.stager().upload(ctx, -1)
 	defer deleted.Close()
 	if err := c.Conclude(ctx, current.Merge, deleted); err != nil {
 		return err
@@ -82,7 +82,7 @@ func (m *merger) claim(merge *publish.Merge) {
 
 func (m *merger) write(ctx context.Context, current *load.Load, deleted *transfer.Upload) error {
 	if upload := deleted.Session(); upload != nil {
-		if err := m.commit(ctx, upload); err != nil {
+		if err := commitUpload(ctx, upload, m.slot.usage); err != nil {
 			return err
 		}
 	}

@@ -165,7 +165,7 @@ func (r reviewer) reviewPlan(review *Review) {
 	if isForeign && !r.mode.Adds && !r.mode.KeyInPartition && !r.Job.OverwriteExisting {
 		review.Notices = append(review.Notices, i18n.New("%s exists, and this job did not create it. If it holds rows, the run will ask before it replaces them.", p.Target.Name))
 	}
-	review.Notices = append(review.Notices, r.lingeringNotices()...)
+	review.Notices = append(review.Notices, lingeringNotices(r.wanted, r.result.Lingering)...)
 	if warning := ClockWarning(r.Job); !warning.IsZero() {
 		review.Notices = append(review.Notices, warning)
 	}

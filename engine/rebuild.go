@@ -8,6 +8,7 @@ import (
 
 	"github.com/maxsync/maxsync/engine/contract"
 	"github.com/maxsync/maxsync/engine/plan"
+	"github.com/maxsync/maxsync/engine/publish"
 	"github.com/maxsync/maxsync/engine/spec"
 	"github.com/maxsync/maxsync/fault"
 	"github.com/maxsync/maxsync/i18n"
@@ -31,7 +32,8 @@ func rebuild(ctx context.Context, r *run) error {
 		// its grants.
 		r.log.Step(i18n.New("Read the target"))
 		var err error
-		if needed, err = r.target.WouldChange(ctx, r.plan.Target, scrubber.filtered, scrubber.edits(r.plan.Target)); err != nil {
+		trial := publish.Rebuild{Target: r.target, Old: r.plan.Target, Edits: scrubber.edits(r.plan.Target)}
+		if needed, err = trial.WouldChange(ctx, scrubber.filtered); err != nil {
 			return err
 		}
 	}
@@ -79,7 +81,8 @@ func swapRebuilt(ctx context.Context, r *run, scrubber *scrubber) (err error) {
 		table.Columns[table.ColumnIndex(wider.Name)].Type = wider.Type
 	}
 	r.state.Target.Rebuilt = scrubber.outcome(table)
-	if r.result.TargetRows, err = r.target.BeginSwap(ctx, old, table, r.plan.Zone, scrubber.edits(old)); err != nil {
+	copying := publish.Rebuild{Target: r.target, Old: old, Edits: scrubber.edits(old)}
+	if r.result.TargetRows, err = copying.BeginSwap(ctx, table, r.plan.Zone); err != nil {
 		return err
 	}
 	if err := finishSwap(ctx, r); err != nil {
@@ -110,7 +113,7 @@ func finishSwap(ctx context.Context, r *run) error {
 		known.ID, known.Created, known.Layout = id, true, ""
 		known.become(known.Rebuilt)
 		// The row index holds the old table's keys, which may have been clear.
-		if err := r.dropIndex(known.Name); err != nil {
+		if err := r.indexes().drop(known.Name); err != nil {
 			r.log.Warn("The row index could not be removed. %s", fault.From(err).Message)
 		}
 	}

@@ -176,7 +176,7 @@ func (d direct) commit(ctx context.Context, current *load.Load, upload *maxcompu
 		return err
 	}
 	d.log.Info("Committing upload %s: %d {row|rows}.", upload.ID(), current.Counts.Written)
-	if err := d.run.commit(ctx, upload); err != nil {
+	if err := commitUpload(ctx, upload, d.slot.usage); err != nil {
 		return err
 	}
 	d.journal().Complete()

@@ -98,7 +98,7 @@ func newRun(request Request) (*run, error) {
 		}
 	}
 	r.result.Mode, r.declared = r.Job.Mode, r.Job
-	r.Job.Overlap = r.overlapForPeers()
+	r.Job.Overlap = overlapForPeers(r.Job.Overlap, r.Source, r.ScheduledAt.Year())
 	r.state.bind(r.Job, r.Source, r.ScheduledAt.Location())
 	return r, check.Validate(r.Job, r.ScheduledAt)
 }
@@ -146,7 +146,7 @@ func (r *run) execute(ctx context.Context) error {
 	}
 	if r.Task == CleanUp {
 		r.journal().Discard(&r.state.Pending)
-		return cmp.Or(r.dropIndex(r.state.Target.Name), r.target.DropLeftovers(ctx))
+		return cmp.Or(r.indexes().drop(r.state.Target.Name), r.target.DropLeftovers(ctx))
 	}
 	r.log.Step(i18n.New("Plan"))
 	err := r.prepare(ctx, false)
@@ -160,7 +160,8 @@ func (r *run) execute(ctx context.Context) error {
 		err = checker{r}.conclude(ctx)
 	}
 	if err == nil {
-		r.noticeCounts()
+		r.notice(countNotices(r.result.Counts, r.Source.Driver().Events)...)
+		r.notice(lingeringNotices(r.wanted, r.result.Lingering)...)
 	}
 	return err
 }
@@ -172,10 +173,12 @@ func (r *run) executeTask(ctx context.Context) (err error) {
 	for _, remark := range r.plan.Remarks {
 		r.log.Log(Info, remark)
 	}
-	if err := r.checkMasksFit(); err != nil {
+	if err := checkMasksFit(r.plan, r.Task); err != nil {
 		return err
 	}
-	r.noticeFollowed()
+	if r.Task == Sync {
+		r.notice(r.profiler.followedNotices(r.table, r.Approvals)...)
+	}
 	existed := r.plan.Exists
 	switch r.Task {
 	case Verify, Repair:
@@ -207,7 +210,7 @@ func (r *run) write(ctx context.Context) error {
 	if errors.Is(err, rowindex.ErrDamaged) {
 		r.log.Warn("The row index is damaged, so it is made again from the target.")
 		r.journal().Discard(&r.state.Pending)
-		if err = r.dropIndex(r.state.Target.Name); err == nil {
+		if err = r.indexes().drop(r.state.Target.Name); err == nil {
 			err = r.load(ctx)
 		}
 	}
@@ -215,8 +218,10 @@ func (r *run) write(ctx context.Context) error {
 		r.profiler.record(&r.wanted, r.state.Target.Contract)
 		r.noteReplaced(ctx)
 		r.recordWrite()
-		r.noteLingering()
-		r.logExposed()
+		r.result.Lingering = r.state.lingering(r.wanted, r.plan)
+		if r.Source.Driver().Uploads {
+			logExposed(r.log, r.state.Exposures(&r.profiler.screen, r.Job.Source, r.Source.Protect))
+		}
 		// A column that is excluded now, but whose old values are still in the target, stays on the list so that Rebuild can find
 		// it.
 		r.state.Target.Loaded = slices.Concat(r.plan.Loads(), r.plan.Lingering)
@@ -305,7 +310,7 @@ func (r *run) cleanUp(ctx context.Context, outcome error) {
 	isFinal := fault.Is(outcome, fault.Data) || fault.Is(outcome, fault.Consent) || fault.Is(outcome, fault.Invalid)
 	current := r.journal().Current
 	isStaging := current != nil && current.Phase == load.Staging
-	if isStaging && r.writes() && (isFinal || !current.IsResumable()) {
+	if isStaging && r.Task.writes() && (isFinal || !current.IsResumable()) {
 		r.journal().Discard(&r.state.Pending)
 	}
 	ctx, cancel := publish.CleanupContext(ctx)
@@ -314,12 +319,10 @@ func (r *run) cleanUp(ctx context.Context, outcome error) {
 		r.notice(i18n.New("A staging table could not be dropped; the next run will try again. %s", fault.From(err).Message))
 	} else if r.state.Target.Scrubbed != nil {
 		if r.state.Target.Scrubbed = nil; r.profiler != nil && r.Task != Rebuild {
-			r.noteLingering()
+			r.result.Lingering = r.state.lingering(r.wanted, r.plan)
 		}
 	}
 }
-
-func (r *run) writes() bool { return r.Task != Verify && r.Task != Scan }
 
 func (r *run) journal() *load.Journal { return &r.state.Target.Journal }
 
@@ -344,17 +347,6 @@ func (r *run) save(ctx context.Context) error {
 	return r.Save(ctx, state)
 }
 
-// expand fills in the run's parameters.
-func (r *run) expand(text string) (string, error) {
-	return params.Expand(text, r.Job.Params, r.ScheduledAt)
-}
-
-// filter returns the job's filter, query or file path with this run's date parameters filled in.
-func (r *run) filter() string {
-	filled, _ := r.expand(r.Job.Source.Template())
-	return filled
-}
-
 // newLoad makes the record of this run's write, and notes the source's clock as the time of reading.
 func (r *run) newLoad(ctx context.Context) (*load.Load, error) {
 	readAt, err := r.source.Now(ctx)
@@ -366,8 +358,6 @@ func (r *run) input() load.Input {
 	id := load.InputID(r.Source.Database, r.Job.Source.Tables(), r.filter(), r.plan.Partition, r.Job.Params)
 	return load.Input{ScheduledAt: r.ScheduledAt, ID: id, Files: r.files.delivery}
 }
-
-func (r *run) agreed(code string) bool { return slices.Contains(r.Agreed, code) }
 
 func (r *run) notice(texts ...i18n.Text) {
 	for _, text := range texts {
@@ -383,23 +373,4 @@ func (r *run) noticeShrinking(before, after int64) {
 		r.result.Shrank = true
 		r.notice(i18n.New("%s went from %d rows to %d in this run. Check that the source is complete.", r.target.Place(r.plan.Partition), before, after))
 	}
-}
-
-func (r *run) noticeCounts() {
-	counts := r.result.Counts
-	if counts.Rejected > 0 && r.Source.Driver().Events {
-		r.notice(i18n.New("%d {event was|events were} rejected. The connection's page keeps them for a week.", counts.Rejected))
-	} else if counts.Rejected > 0 {
-		r.notice(i18n.New("%d {row was|rows were} rejected, which the job tolerates.", counts.Rejected))
-	}
-	if counts.ZeroDates > 0 {
-		r.notice(i18n.New("%d zero {date|dates} became NULL.", counts.ZeroDates))
-	}
-	if counts.SkippedHours > 0 {
-		r.notice(i18n.New("%d {time|times} fell in an hour that daylight saving skips, and moved forward by it.", counts.SkippedHours))
-	}
-	if counts.StrayTimes > 0 {
-		r.notice(i18n.New("%d {row has|rows have} no usable creation time, and went to partition %s.", counts.StrayTimes, plan.StrayPartition))
-	}
-	r.notice(r.lingeringNotices()...)
 }

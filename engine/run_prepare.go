@@ -29,7 +29,7 @@ func (r *run) prepare(ctx context.Context, reviewing bool) (err error) {
 			return err
 		}
 	}
-	if target != nil && r.writes() && !reviewing {
+	if target != nil && r.Task.writes() && !reviewing {
 		if err := cmp.Or(r.journal().Recover(ctx, r.target, *target), (files{r}).forgetEmptied(ctx, *target)); err != nil {
 			return err
 		}
@@ -60,7 +60,7 @@ func (r *run) prepare(ctx context.Context, reviewing bool) (err error) {
 	r.owners = known.Partitions.after(r.edit)
 	r.profiler = newProfiler(r.plan, &r.wanted, r.rules())
 	r.reader.Watch = r.profiler.see
-	r.noteLingering()
+	r.result.Lingering = r.state.lingering(r.wanted, r.plan)
 	return nil
 }
 
@@ -85,7 +85,7 @@ func (r *run) makePlan(ctx context.Context, target *plan.TargetTable, reviewing 
 		return resolveErr
 	}
 	if err == nil {
-		err = r.checkPeersZones(built)
+		err = checkPeersZones(built, r.Source, r.ScheduledAt.Year())
 	}
 	if err == nil && len(r.Approvals.Baseline) == 0 && !r.table.Unseen {
 		for _, column := range r.table.Columns {
@@ -110,7 +110,7 @@ func (r *run) describeSource(ctx context.Context, target *plan.TargetTable, revi
 	// What is remembered about the source's columns is void once the job reads another table. Each uploaded file is also a new
 	// source, which only has to fit the target's columns.
 	if reads := r.Job.Source.Table + r.Job.Source.Query; r.state.Table != reads || r.Source.Driver().Uploads {
-		if r.forgetSourceTable(); !r.Source.Driver().Uploads {
+		if r.state.forgetSourceTable(r.Source.Driver().Documents); !r.Source.Driver().Uploads {
 			r.state.Target.Spellings = nil
 		}
 		r.state.Table = reads
@@ -134,18 +134,6 @@ func (r *run) describeSource(ctx context.Context, target *plan.TargetTable, revi
 		}
 	}
 	return err
-}
-
-// forgetSourceTable clears what is remembered about the source's columns. It keeps the type of MongoDB's _id if the target keeps
-// deleted rows, because that type decides how ids are written as text, and old rows must still match.
-func (r *run) forgetSourceTable() {
-	known := &r.state.Target
-	goes := func(column string) bool {
-		return column != "_id" || !r.Source.Driver().Documents || known.Contract == nil || !known.Contract.Keeps()
-	}
-	known.Loaded = slices.DeleteFunc(known.Loaded, func(column plan.LoadedColumn) bool { return goes(column.Source) })
-	r.state.Inferred = slices.DeleteFunc(r.state.Inferred, func(column plan.SourceColumn) bool { return goes(column.Name) })
-	r.state.Baseline, r.state.Chosen, known.Times = nil, nil, nil
 }
 
 // mayAddColumns reports whether the run may add columns to the target. An upload needs explicit permission, so that the wrong file,
@@ -182,7 +170,7 @@ func (r *run) describeTarget(ctx context.Context, reviewing bool) (*plan.TargetT
 	}
 	known, name := &r.state.Target, targetName(r.Job, r.Target)
 	if known.Name != name && known.Name != "" && !reviewing {
-		_ = r.dropIndex(known.Name)
+		_ = r.indexes().drop(known.Name)
 	}
 	if missing || known.Name != name || known.ID != "" && known.ID != table.ID {
 		r.state.switchTarget(name, table)
@@ -218,7 +206,7 @@ func (r *run) createOrAlterTarget(ctx context.Context) error {
 	}
 	// A column that someone dropped is added again empty. Partition sizes and times do not show that, so the row index must be
 	// rebuilt.
-	if err := r.dropIndex(known.Name); err != nil {
+	if err := r.indexes().drop(known.Name); err != nil {
 		return err
 	}
 	for _, sql := range statements {

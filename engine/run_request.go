@@ -3,8 +3,10 @@ package engine
 
 import (
 	"context"
+	"slices"
 	"time"
 
+	"github.com/maxsync/maxsync/engine/params"
 	"github.com/maxsync/maxsync/engine/plan"
 	"github.com/maxsync/maxsync/engine/publish"
 	"github.com/maxsync/maxsync/engine/source"
@@ -33,6 +35,9 @@ const (
 
 // Loads reports whether a task brings the source's rows into the target.
 func (t Task) Loads() bool { return t == Sync || t == Stream }
+
+// writes reports whether a task may change the target.
+func (t Task) writes() bool { return t != Verify && t != Scan }
 
 // A run that could lose or double rows stops with a fault of kind Consent. These are the codes of those faults. A person answers by
 // running again with the code in Request.Agreed.
@@ -107,6 +112,19 @@ type Request struct {
 	Now    func() time.Time
 	Tuning Tuning
 }
+
+// expand fills in the run's parameters.
+func (r Request) expand(text string) (string, error) {
+	return params.Expand(text, r.Job.Params, r.ScheduledAt)
+}
+
+// filter returns the job's filter, query or file path with this run's date parameters filled in.
+func (r Request) filter() string {
+	filled, _ := r.expand(r.Job.Source.Template())
+	return filled
+}
+
+func (r Request) agreed(code string) bool { return slices.Contains(r.Agreed, code) }
 
 // Tuning holds sizes and delays that only tests and benchmarks change. Zero is the default.
 type Tuning struct {

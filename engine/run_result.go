@@ -86,3 +86,22 @@ type Result struct {
 	State     State `json:"-"`
 	MustStore bool  `json:"-"`
 }
+
+// countNotices tell of the rows that a run did not write as they were.
+func countNotices(counts Counts, ofEvents bool) (notices []i18n.Text) {
+	if counts.Rejected > 0 && ofEvents {
+		notices = append(notices, i18n.New("%d {event was|events were} rejected. The connection's page keeps them for a week.", counts.Rejected))
+	} else if counts.Rejected > 0 {
+		notices = append(notices, i18n.New("%d {row was|rows were} rejected, which the job tolerates.", counts.Rejected))
+	}
+	if counts.ZeroDates > 0 {
+		notices = append(notices, i18n.New("%d zero {date|dates} became NULL.", counts.ZeroDates))
+	}
+	if counts.SkippedHours > 0 {
+		notices = append(notices, i18n.New("%d {time|times} fell in an hour that daylight saving skips, and moved forward by it.", counts.SkippedHours))
+	}
+	if counts.StrayTimes > 0 {
+		notices = append(notices, i18n.New("%d {row has|rows have} no usable creation time, and went to partition %s.", counts.StrayTimes, plan.StrayPartition))
+	}
+	return notices
+}

@@ -24,27 +24,27 @@ func zoneLags(own, peer spec.Connection, year int) (lags []time.Duration) {
 
 // overlapForPeers returns the job's overlap, widened by the largest lag of any peer. A server whose local time is behind gives a
 // new change an update time that looks old, which an incremental read would miss.
-func (r *run) overlapForPeers() spec.Duration {
+func overlapForPeers(overlap spec.Duration, own spec.Connection, year int) spec.Duration {
 	var most time.Duration
-	for _, peer := range r.Source.Peers {
-		for _, lag := range zoneLags(r.Source, peer, r.ScheduledAt.Year()) {
+	for _, peer := range own.Peers {
+		for _, lag := range zoneLags(own, peer, year) {
 			most = max(most, lag)
 		}
 	}
-	return r.Job.Overlap + spec.Duration(most)
+	return overlap + spec.Duration(most)
 }
 
 // checkPeersZones refuses a plan that converts a zoneless time into an instant while the shards are in different zones, since one
 // zone would be applied to all of them.
-func (r *run) checkPeersZones(p *plan.Plan) error {
-	for _, peer := range r.Source.Peers {
-		if lags := zoneLags(r.Source, peer, r.ScheduledAt.Year()); lags[0] == 0 && lags[1] == 0 {
+func checkPeersZones(p *plan.Plan, own spec.Connection, year int) error {
+	for _, peer := range own.Peers {
+		if lags := zoneLags(own, peer, year); lags[0] == 0 && lags[1] == 0 {
 			continue
 		}
 		for _, field := range p.Sourced() {
 			if times := (plan.TimeField{Column: field.Source, Unit: field.Unit}); field.DependsOnZone() && !times.IsInstant() {
 				return fault.At("source.shards", "%s is in the zone %s, and %s in %s. The column %s has no zone, so it cannot become a %s. Copy it as TIMESTAMP_NTZ or STRING.",
-					r.Source.Name, r.Source.Timezone, peer.Name, peer.Timezone, field.Source.Name, field.Target.Type)
+					own.Name, own.Timezone, peer.Name, peer.Timezone, field.Source.Name, field.Target.Type)
 			}
 		}
 	}

@@ -5,9 +5,11 @@ import (
 	"context"
 	"time"
 
+	"github.com/maxsync/maxsync/engine/load"
 	"github.com/maxsync/maxsync/engine/maxcompute"
 	"github.com/maxsync/maxsync/engine/plan"
 	"github.com/maxsync/maxsync/engine/publish"
+	"github.com/maxsync/maxsync/engine/report"
 	"github.com/maxsync/maxsync/engine/source"
 	"github.com/maxsync/maxsync/engine/transfer"
 	"github.com/maxsync/maxsync/fault"
@@ -21,6 +23,14 @@ const (
 	resumeWithin = (plan.StageDays - 2) * 24 * time.Hour
 )
 
+func rangesOf(tasks []transfer.Task) []source.Range {
+	ranges := make([]source.Range, len(tasks))
+	for i, task := range tasks {
+		ranges[i] = task.Range
+	}
+	return ranges
+}
+
 func estimate(ranges []source.Range) (rows int64) {
 	for _, part := range ranges {
 		rows += part.Rows
@@ -31,10 +41,7 @@ func estimate(ranges []source.Range) (rows int64) {
 // slice groups the key ranges of a first load into slices of about size rows, each committed on its own. A size of 0 is the
 // default.
 func slice(tasks []transfer.Task, size int64) [][]source.Range {
-	ranges := make([]source.Range, len(tasks))
-	for i, task := range tasks {
-		ranges[i] = task.Range
-	}
+	ranges := rangesOf(tasks)
 	left := estimate(ranges)
 	size = cmp.Or(size, max(minSliceRows, left/maxSlices))
 	grouped, rows := [][]source.Range{nil}, int64(0)
@@ -48,59 +55,67 @@ func slice(tasks []transfer.Task, size int64) [][]source.Range {
 	return grouped
 }
 
-// sliceUpload returns the upload of one slice of the current load's staging table.
-func (r *run) sliceUpload(ctx context.Context, number int) *transfer.Upload {
-	stage := r.journal().Current.Merge.Stage
-	if r.journal().Current.Merge.Upserts {
+// stager uploads the rows of one load into its staging table, or for an upsert into local files.
+type stager struct {
+	load   *load.Load
+	target *publish.Target
+	reader *transfer.Reader
+	// counts are those of the run's result, which show how far a run got if it fails.
+	counts *Counts
+}
+
+func (r *run) stager() stager {
+	return stager{load: r.journal().Current, target: r.target, reader: r.reader, counts: &r.result.Counts}
+}
+
+// upload returns the upload of one slice.
+func (s stager) upload(ctx context.Context, number int) *transfer.Upload {
+	stage := s.load.Merge.Stage
+	if s.load.Merge.Upserts {
 		return &transfer.Upload{Open: func() (maxcompute.Session, error) {
-			return r.target.OpenLocalSlice(r.plan.Target, stage, number), nil
+			return s.target.Local.Open(s.target.Tunnel, s.reader.Plan.Target, stage, number), nil
 		}}
 	}
 	return &transfer.Upload{
-		Open: func() (maxcompute.Session, error) { return r.target.OpenSlice(ctx, stage, number) },
+		Open: func() (maxcompute.Session, error) { return s.target.OpenSlice(ctx, stage, number) },
 		// Creating the staging table takes MaxCompute seconds. OpensLate keeps the rows in a local file meanwhile, so that no
 		// source query stays open.
-		OpensLate: !r.target.HasStage(stage), SpoolDir: r.WorkDir,
+		OpensLate: !s.target.HasStage(stage), SpoolDir: s.reader.WorkDir,
 	}
 }
 
-// expectToStage creates the staging table in advance if the read is large, so that its rows need not wait in a local file.
-func (r *run) expectToStage(ctx context.Context, tasks []transfer.Task) error {
+// expect creates the staging table in advance if the read is large, so that its rows need not wait in a local file.
+func (s stager) expect(ctx context.Context, tasks []transfer.Task) error {
 	const many = 100_000
-	var rows int64
-	for _, task := range tasks {
-		rows += task.Range.Rows
-	}
-	if rows < many || r.journal().Current.Merge.Upserts {
+	if estimate(rangesOf(tasks)) < many || s.load.Merge.Upserts {
 		return nil
 	}
-	return r.target.MakeStage(ctx, r.journal().Current.Merge.Stage)
+	return s.target.MakeStage(ctx, s.load.Merge.Stage)
 }
 
-// stageSlice reads rows into one slice of the staging table, commits the slice, and adds its counts to the current load's.
-func (r *run) stageSlice(ctx context.Context, number int, newPass func() *transfer.Pass) (transfer.Findings, error) {
-	current := r.journal().Current
-	found, upload, err := r.reader.Copy(ctx, func() *transfer.Pass {
+// stage reads rows into one slice, commits the slice, and adds its counts to the load's.
+func (s stager) stage(ctx context.Context, number int, newPass func() *transfer.Pass) (transfer.Findings, error) {
+	found, upload, err := s.reader.Copy(ctx, func() *transfer.Pass {
 		pass := newPass()
-		pass.Upload, pass.Before = r.sliceUpload(ctx, number), current.Counts
+		pass.Upload, pass.Before = s.upload(ctx, number), s.load.Counts
 		return pass
 	})
 	defer upload.Close()
 	if err == nil && found.Written > 0 {
-		if err = r.save(ctx); err == nil {
-			err = r.commit(ctx, upload.Session())
+		if err = s.target.Save(ctx); err == nil {
+			err = commitUpload(ctx, upload.Session(), s.reader.Usage)
 		}
 	}
-	counts := current.Counts
+	counts := s.load.Counts
 	counts.Add(found.Counts)
-	if r.result.Counts = unwritten(counts); err == nil {
-		current.Counts, current.Merge.Rows = counts, counts.Written
+	if *s.counts = unwritten(counts); err == nil {
+		s.load.Counts, s.load.Merge.Rows = counts, counts.Written
 	}
 	return found, err
 }
 
-func (r *run) commit(ctx context.Context, upload maxcompute.Session) error {
-	defer r.slot.usage.Uploading.Since(time.Now())
+func commitUpload(ctx context.Context, upload maxcompute.Session, usage *report.Meter) error {
+	defer usage.Uploading.Since(time.Now())
 	return upload.Commit(ctx)
 }
 

@@ -19,13 +19,12 @@ func (m *merger) prepareToUnclaim(merge *publish.Merge) {
 	m.progress.Recompare = m.progress.Recompare || len(m.comparison.Run.Held) == 0
 }
 
-func (r *run) unclaim(partition publish.Rewrite) {
-	known := &r.state.Target
-	if delete(known.Partitions, partition.Name); partition.Owner == "" {
+func (t *targetState) unclaim(partition publish.Rewrite) {
+	if delete(t.Partitions, partition.Name); partition.Owner == "" {
 		return
 	}
-	if known.Partitions == nil {
-		known.Partitions = owners{}
+	if t.Partitions == nil {
+		t.Partitions = owners{}
 	}
-	known.Partitions[partition.Name] = owner(partition.Owner)
+	t.Partitions[partition.Name] = owner(partition.Owner)
 }

@@ -32,7 +32,7 @@ func (j *Journal) Recover(ctx context.Context, target *publish.Target, table pla
 	case current.Merge == nil:
 		err = j.recoverCommits(ctx, target)
 	case current.Merge.Upserts:
-		if err = target.RecoverUpserts(ctx, table, current.Merge); err == nil {
+		if err = (publish.Upsert{Target: target, Table: table, Merge: current.Merge}).Recover(ctx); err == nil {
 			j.Current = nil
 		}
 	default:
@@ -97,7 +97,7 @@ func (j *Journal) Merge(ctx context.Context, target *publish.Target, table plan.
 // upsert writes into a Delta table. It does not count the rows afterwards, since that would take SQL. Each Tunnel request carries
 // the count and checksum of its records instead.
 func (j *Journal) upsert(ctx context.Context, target *publish.Target, table plan.TargetTable, written func() error) (int64, error) {
-	rows, err := target.Upsert(ctx, table, j.Current.Merge)
+	rows, err := publish.Upsert{Target: target, Table: table, Merge: j.Current.Merge}.Write(ctx)
 	if err == nil {
 		err = written()
 	}

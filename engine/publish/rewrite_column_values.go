@@ -18,11 +18,11 @@ import (
 type Edits map[string]func(value.Value) (text []byte, changed bool)
 
 // partitionGroups divides a table among statements. An unpartitioned table is one group with no partitions.
-func (t *Target) partitionGroups(ctx context.Context, table plan.TargetTable) ([][]spec.Partition, error) {
-	if len(table.PartitionColumns) == 0 {
+func (r Rebuild) partitionGroups(ctx context.Context) ([][]spec.Partition, error) {
+	if len(r.Old.PartitionColumns) == 0 {
 		return [][]spec.Partition{nil}, nil
 	}
-	listed, err := t.Metadata.Partitions(ctx, table.Name)
+	listed, err := r.Target.Metadata.Partitions(ctx, r.Old.Name)
 	var partitions []spec.Partition
 	for _, info := range listed {
 		partitions = append(partitions, info.Partition)
@@ -30,39 +30,37 @@ func (t *Target) partitionGroups(ctx context.Context, table plan.TargetTable) ([
 	return slices.Collect(slices.Chunk(partitions, partitionsPerCopy)), err
 }
 
-func (t *Target) openRows(
-	ctx context.Context, table string, columns []plan.TargetColumn, group []spec.Partition,
-) (*maxcompute.Download, error) {
-	id, err := t.query(ctx, plan.SelectRows(table, plan.ColumnNames(columns), group...))
+func (r Rebuild) openRows(ctx context.Context, columns []plan.TargetColumn, group []spec.Partition) (*maxcompute.Download, error) {
+	id, err := r.Target.query(ctx, plan.SelectRows(r.Old.Name, plan.ColumnNames(columns), group...))
 	if err != nil {
 		return nil, err
 	}
-	result, err := t.Results.Open(ctx, id)
+	result, err := r.Target.Results.Open(ctx, id)
 	if err != nil {
 		return nil, err
 	}
-	return result, result.CheckExact(table, columns)
+	return result, result.CheckExact(r.Old.Name, columns)
 }
 
 var errChanged = errors.New("a value has changed")
 
-// WouldChange reports whether edits change any value of some text columns.
-func (t *Target) WouldChange(ctx context.Context, table plan.TargetTable, names []string, edits Edits) (bool, error) {
-	columns := slices.DeleteFunc(slices.Clone(table.Columns), func(column plan.TargetColumn) bool {
+// WouldChange reports whether the edits change any value of some text columns.
+func (r Rebuild) WouldChange(ctx context.Context, names []string) (bool, error) {
+	columns := slices.DeleteFunc(slices.Clone(r.Old.Columns), func(column plan.TargetColumn) bool {
 		return !slices.Contains(names, column.Name)
 	})
-	groups, err := t.partitionGroups(ctx, table)
+	groups, err := r.partitionGroups(ctx)
 	if err != nil {
 		return false, err
 	}
 	for _, group := range groups {
-		rows, err := t.openRows(ctx, table.Name, columns, group)
+		rows, err := r.openRows(ctx, columns, group)
 		if err != nil {
 			return false, err
 		}
 		err = rows.Read(ctx, 0, rows.Rows, func(row []value.Value) error {
 			for i, column := range columns {
-				if text, changed := edits[column.Name](row[i]); changed && !bytes.Equal(text, row[i].Bytes) {
+				if text, changed := r.Edits[column.Name](row[i]); changed && !bytes.Equal(text, row[i].Bytes) {
 					return errChanged
 				}
 			}
@@ -90,13 +88,13 @@ func editedShape(from, to plan.TargetTable, edits Edits) plan.TargetTable {
 }
 
 // stageEdited downloads some partitions, and uploads their edited rows in place of what a staging table holds.
-func (t *Target) stageEdited(ctx context.Context, from, edited plan.TargetTable, group []spec.Partition, edits Edits) error {
-	columns := slices.Concat(from.Columns, from.PartitionColumns)
-	rows, err := t.openRows(ctx, from.Name, columns, group)
+func (r Rebuild) stageEdited(ctx context.Context, edited plan.TargetTable, group []spec.Partition) error {
+	columns := slices.Concat(r.Old.Columns, r.Old.PartitionColumns)
+	rows, err := r.openRows(ctx, columns, group)
 	if err != nil || rows.Rows == 0 {
 		return err // the rows that are staged are of other partitions
 	}
-	upload, err := t.OpenUpload(ctx, maxcompute.Destination{Table: edited.Name, Overwrite: true}, edited.Columns)
+	upload, err := r.Target.OpenUpload(ctx, maxcompute.Destination{Table: edited.Name, Overwrite: true}, edited.Columns)
 	if err != nil {
 		return err
 	}
@@ -104,8 +102,8 @@ func (t *Target) stageEdited(ctx context.Context, from, edited plan.TargetTable,
 	writer, out := upload.NewWriter(), make([]value.Value, len(columns))
 	err = rows.Read(ctx, 0, rows.Rows, func(row []value.Value) error {
 		for i, column := range columns {
-			if out[i] = row[i]; !row[i].Null && edits[column.Name] != nil {
-				text, _ := edits[column.Name](row[i])
+			if out[i] = row[i]; !row[i].Null && r.Edits[column.Name] != nil {
+				text, _ := r.Edits[column.Name](row[i])
 				out[i] = value.Value{Bytes: text}
 			}
 		}

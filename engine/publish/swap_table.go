@@ -24,14 +24,23 @@ type Swap struct {
 	Old     string `json:"old"`
 }
 
+// Rebuild makes a changed copy of a target, and puts it in the target's place.
+type Rebuild struct {
+	Target *Target
+	// Old is the table as it is, less any columns that the copy is to lack.
+	Old plan.TargetTable
+	// With Edits, the rows are downloaded, edited and uploaded.
+	Edits Edits
+}
+
 // BeginSwap copies the target into a new table with the columns of rebuilt, and renames the copy into the target's place. Time
-// columns that change type are converted in zone. With edits, the rows are downloaded, edited and uploaded. It returns the number
-// of rows copied.
-func (t *Target) BeginSwap(ctx context.Context, old, rebuilt plan.TargetTable, zone *time.Location, edits Edits) (int64, error) {
+// columns that change type are converted in zone. It returns the number of rows copied.
+func (r Rebuild) BeginSwap(ctx context.Context, rebuilt plan.TargetTable, zone *time.Location) (int64, error) {
+	t, old := r.Target, r.Old
 	t.Log.Step(i18n.New("Copy the target"))
 	rebuilt.Name = scratchName(old.Name)
 	t.Pending.Leftovers = append(t.Pending.Leftovers, rebuilt.Name)
-	rows, err := t.copyTable(ctx, old, rebuilt, zone, edits)
+	rows, err := r.copyTo(ctx, rebuilt, zone)
 	if err != nil {
 		return 0, err
 	}
@@ -44,7 +53,8 @@ func (t *Target) BeginSwap(ctx context.Context, old, rebuilt plan.TargetTable, z
 	return rows, err
 }
 
-func (t *Target) copyTable(ctx context.Context, from, to plan.TargetTable, zone *time.Location, edits Edits) (rows int64, err error) {
+func (r Rebuild) copyTo(ctx context.Context, to plan.TargetTable, zone *time.Location) (rows int64, err error) {
+	t, from, edits := r.Target, r.Old, r.Edits
 	if err := t.Execute(ctx, plan.CreateTable(to)); err != nil {
 		return 0, err
 	}
@@ -56,13 +66,13 @@ func (t *Target) copyTable(ctx context.Context, from, to plan.TargetTable, zone 
 			return 0, err
 		}
 	}
-	groups, err := t.partitionGroups(ctx, from)
+	groups, err := r.partitionGroups(ctx)
 	if err != nil {
 		return 0, err
 	}
 	for _, group := range groups {
 		if len(edits) > 0 {
-			stage := func() error { return t.stageEdited(ctx, from, read, group, edits) }
+			stage := func() error { return r.stageEdited(ctx, read, group) }
 			if err := retry.Step(ctx, t.RetryDelay, t.Log.Warn, stage); err != nil {
 				return 0, err
 			}

@@ -68,11 +68,10 @@ type Target struct {
 	Unconfirmed string
 	// OldDecimal is set if the table uses the DECIMAL of MaxCompute's 1.0 types. Its staging table must then use the same type.
 	OldDecimal bool
+	Local      LocalSlices
 
 	// staging is the staging table that this attempt has created.
 	staging string
-	// local holds the changes that this attempt has staged in local files, for an upsert.
-	local []*maxcompute.Changes
 	// sent counts the statements that this attempt has submitted.
 	sent int
 }

@@ -3,14 +3,12 @@ package publish
 import (
 	"context"
 	"slices"
-	"sync/atomic"
 
 	"golang.org/x/sync/errgroup"
 
 	"github.com/maxsync/maxsync/engine/maxcompute"
 	"github.com/maxsync/maxsync/engine/plan"
 	"github.com/maxsync/maxsync/engine/spec"
-	"github.com/maxsync/maxsync/engine/value"
 	"github.com/maxsync/maxsync/fault/retry"
 	"github.com/maxsync/maxsync/i18n"
 )
@@ -35,92 +33,23 @@ func (m *Merge) ChooseUpserts(table plan.TargetTable, isFirstLoad bool, sourceBy
 	}
 }
 
-// localSlice is a local file of rows to upsert. It stands in for one slice of a staging table.
-type localSlice struct {
-	target  *Target
-	changes *maxcompute.Changes
-	// places has each staged column's place in the table.
-	places    []int
-	operation maxcompute.Operation
-	rows      atomic.Int64
-	committed bool
+// Upsert is one merge into a Delta table.
+type Upsert struct {
+	Target *Target
+	Table  plan.TargetTable
+	Merge  *Merge
 }
 
-// OpenLocalSlice is OpenSlice for a merge that upserts. What is committed lasts until DropLocalSlices.
-func (t *Target) OpenLocalSlice(table plan.TargetTable, stage *Stage, number int) maxcompute.Session {
-	slice := &localSlice{target: t, changes: t.Tunnel.NewChanges(table), operation: maxcompute.Put}
-	if number < 0 {
-		slice.operation = maxcompute.Delete
-	}
-	for _, column := range stage.Columns {
-		slice.places = append(slice.places, table.ColumnIndex(column.Name))
-	}
-	return slice
-}
-
-// DropLocalSlices frees the rows that were staged on this machine.
-func (t *Target) DropLocalSlices() {
-	for _, changes := range t.local {
-		changes.Close()
-	}
-	t.local = nil
-}
-
-func (s *localSlice) MaxFieldSize() int { return maxcompute.DefaultMaxFieldSize }
-
-func (s *localSlice) Stats() maxcompute.UploadStats {
-	return maxcompute.UploadStats{Bytes: s.changes.Bytes()}
-}
-
-func (s *localSlice) Finish(context.Context) (int64, error) { return s.rows.Load(), nil }
-
-func (s *localSlice) Commit(context.Context) error {
-	s.committed, s.target.local = true, append(s.target.local, s.changes)
-	return nil
-}
-
-func (s *localSlice) Close() {
-	if !s.committed {
-		s.changes.Close()
-	}
-}
-
-func (s *localSlice) NewWriter() maxcompute.RowWriter {
-	return &localWriter{slice: s, changes: s.changes.NewWriter()}
-}
-
-type localWriter struct {
-	slice   *localSlice
-	changes *maxcompute.ChangeWriter
-	rows    int64
-}
-
-// Write takes a row as Stage.Row gives it.
-func (w *localWriter) Write(staged []value.Value) error {
-	row := w.changes.Row()
-	for i, place := range w.slice.places {
-		row[place] = staged[i]
-	}
-	w.rows++
-	return w.changes.Write(staged[len(staged)-1].Bytes, w.slice.operation)
-}
-
-func (w *localWriter) Close() error {
-	w.slice.rows.Add(w.rows)
-	w.rows = 0
-	return w.changes.Close()
-}
-
-// Upsert takes the local slices into the target, and returns the rows that the changed partitions then hold. It takes
+// Write takes the local slices into the target, and returns the rows that the changed partitions then hold. It takes
 // SQL only to add a partition, or to drop one that is left empty.
-func (t *Target) Upsert(ctx context.Context, table plan.TargetTable, m *Merge) (rows int64, err error) {
-	t.Log.Step(i18n.New("Write partitions"))
-	if err := t.addPartitions(ctx, table, m); err != nil {
+func (u Upsert) Write(ctx context.Context) (rows int64, err error) {
+	u.Target.Log.Step(i18n.New("Write partitions"))
+	if err := u.addPartitions(ctx); err != nil {
 		return 0, err
 	}
 	var plain, left []*Rewrite
-	for i := range m.Partitions {
-		partition := &m.Partitions[i]
+	for i := range u.Merge.Partitions {
+		partition := &u.Merge.Partitions[i]
 		if rows += partition.After; partition.isDropped() {
 			continue
 		} else if partition.MovedFrom {
@@ -136,32 +65,32 @@ func (t *Target) Upsert(ctx context.Context, table plan.TargetTable, m *Merge) (
 		groups = append(groups, left)
 	}
 	for _, group := range groups {
-		if err := t.sendGroup(ctx, table, group); err != nil {
+		if err := u.sendGroup(ctx, group); err != nil {
 			return 0, err
 		}
-		if err := t.Save(ctx); err != nil {
+		if err := u.Target.Save(ctx); err != nil {
 			return 0, err
 		}
-		if err := t.commitGroup(ctx, table, group); err != nil {
+		if err := u.commitGroup(ctx, group); err != nil {
 			return 0, err
 		}
 	}
-	return rows, t.drop(ctx, table, namesOf(m.Partitions, Rewrite.isDropped))
+	return rows, u.drop(ctx, namesOf(u.Merge.Partitions, Rewrite.isDropped))
 }
 
-func (t *Target) addPartitions(ctx context.Context, table plan.TargetTable, m *Merge) error {
-	for names := range slices.Chunk(namesOf(m.Partitions, Rewrite.isNew), t.PartitionsPerStatement) {
-		t.Log.Info("Adding %d {partition|partitions}: %s.", len(names), plan.ListNames(names))
-		if err := t.Execute(ctx, plan.AddPartitions(t.Name, allNamed(table, names)...)); err != nil {
+func (u Upsert) addPartitions(ctx context.Context) error {
+	for names := range slices.Chunk(namesOf(u.Merge.Partitions, Rewrite.isNew), u.Target.PartitionsPerStatement) {
+		u.Target.Log.Info("Adding %d {partition|partitions}: %s.", len(names), plan.ListNames(names))
+		if err := u.Target.Execute(ctx, plan.AddPartitions(u.Target.Name, allNamed(u.Table, names)...)); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (t *Target) drop(ctx context.Context, table plan.TargetTable, names []string) error {
-	for _, sql := range t.dropStatements(table, names) {
-		if err := t.Execute(ctx, sql); err != nil {
+func (u Upsert) drop(ctx context.Context, names []string) error {
+	for _, sql := range u.Target.dropStatements(u.Table, names) {
+		if err := u.Target.Execute(ctx, sql); err != nil {
 			return err
 		}
 	}
@@ -170,14 +99,15 @@ func (t *Target) drop(ctx context.Context, table plan.TargetTable, names []strin
 
 // sendGroup uploads one upsert session for each partition. It records their ids only if all succeeded, since a later run commits
 // every session that it finds recorded.
-func (t *Target) sendGroup(ctx context.Context, table plan.TargetTable, group []*Rewrite) error {
-	if err := t.work(ctx); err != nil {
+func (u Upsert) sendGroup(ctx context.Context, group []*Rewrite) error {
+	if err := u.Target.work(ctx); err != nil {
 		return err
 	}
 	sessions := make([]*maxcompute.Upsert, len(group))
 	err := inParallel(ctx, len(group), func(ctx context.Context, i int) error {
-		return retry.Step(ctx, t.RetryDelay, t.Log.Warn, func() (err error) {
-			sessions[i], err = t.Tunnel.SendUpsert(ctx, named(table, group[i].Name), t.Uploads.Compression, t.local...)
+		return retry.Step(ctx, u.Target.RetryDelay, u.Target.Log.Warn, func() (err error) {
+			partition := named(u.Table, group[i].Name)
+			sessions[i], err = u.Target.Tunnel.SendUpsert(ctx, partition, u.Target.Uploads.Compression, u.Target.Local.committed...)
 			return err
 		})
 	})
@@ -188,13 +118,13 @@ func (t *Target) sendGroup(ctx context.Context, table plan.TargetTable, group []
 	for i, session := range sessions {
 		group[i].Session, records = session.ID, records+session.Records
 	}
-	t.Log.Info("Upserting %d {change|changes} into %d {partition|partitions}.", records, len(group))
+	u.Target.Log.Info("Upserting %d {change|changes} into %d {partition|partitions}.", records, len(group))
 	return nil
 }
 
-func (t *Target) commitGroup(ctx context.Context, table plan.TargetTable, group []*Rewrite) error {
+func (u Upsert) commitGroup(ctx context.Context, group []*Rewrite) error {
 	return inParallel(ctx, len(group), func(ctx context.Context, i int) error {
-		landed, err := t.commitUpsert(ctx, table, group[i])
+		landed, err := u.commitUpsert(ctx, group[i])
 		if err == nil && !landed {
 			return maxcompute.ErrCommitUnknown()
 		}
@@ -202,25 +132,25 @@ func (t *Target) commitGroup(ctx context.Context, table plan.TargetTable, group 
 	})
 }
 
-func (t *Target) commitUpsert(ctx context.Context, table plan.TargetTable, partition *Rewrite) (landed bool, err error) {
-	to := maxcompute.Destination{Table: t.Name, Partition: named(table, partition.Name)}
-	outcome, err := t.Tunnel.CommitUpsert(ctx, to, partition.Session)
+func (u Upsert) commitUpsert(ctx context.Context, partition *Rewrite) (landed bool, err error) {
+	to := maxcompute.Destination{Table: u.Target.Name, Partition: named(u.Table, partition.Name)}
+	outcome, err := u.Target.Tunnel.CommitUpsert(ctx, to, partition.Session)
 	return outcome == maxcompute.Committed, err
 }
 
-// RecoverUpserts commits the recorded sessions of an interrupted upsert, so that none can be committed later, over newer rows. Rows
+// Recover commits the recorded sessions of an interrupted upsert, so that none can be committed later, over newer rows. Rows
 // that were never sent are lost with their run, and the next comparison finds them again.
-func (t *Target) RecoverUpserts(ctx context.Context, table plan.TargetTable, m *Merge) error {
-	if err := t.StopRunning(ctx); err != nil {
+func (u Upsert) Recover(ctx context.Context) error {
+	if err := u.Target.StopRunning(ctx); err != nil {
 		return err
 	}
-	if err := t.Save(ctx); err != nil {
+	if err := u.Target.Save(ctx); err != nil {
 		return err
 	}
-	landed := make([]bool, len(m.Partitions))
-	err := inParallel(ctx, len(m.Partitions), func(ctx context.Context, i int) (err error) {
-		if partition := &m.Partitions[i]; partition.Session != "" {
-			landed[i], err = t.commitUpsert(ctx, table, partition)
+	landed := make([]bool, len(u.Merge.Partitions))
+	err := inParallel(ctx, len(u.Merge.Partitions), func(ctx context.Context, i int) (err error) {
+		if partition := &u.Merge.Partitions[i]; partition.Session != "" {
+			landed[i], err = u.commitUpsert(ctx, partition)
 		}
 		return err
 	})
@@ -229,25 +159,25 @@ func (t *Target) RecoverUpserts(ctx context.Context, table plan.TargetTable, m *
 	}
 	var unfilled []string
 	isWhole := true
-	for i, partition := range m.Partitions {
+	for i, partition := range u.Merge.Partitions {
 		if isWhole = isWhole && (landed[i] || partition.isDropped()); !landed[i] && partition.isNew() {
 			unfilled = append(unfilled, partition.Name)
 		}
 	}
 	if isWhole {
-		return t.drop(ctx, table, namesOf(m.Partitions, Rewrite.isDropped))
+		return u.drop(ctx, namesOf(u.Merge.Partitions, Rewrite.isDropped))
 	}
 	// Jobs downstream would take an empty partition for a finished day.
-	counts, err := t.CountPartitions(ctx, table, unfilled)
+	counts, err := u.Target.CountPartitions(ctx, u.Table, unfilled)
 	if err != nil {
 		return err
 	}
-	if err := t.drop(ctx, table, slices.DeleteFunc(unfilled, func(name string) bool { return counts[name] > 0 })); err != nil {
+	if err := u.drop(ctx, slices.DeleteFunc(unfilled, func(name string) bool { return counts[name] > 0 })); err != nil {
 		return err
 	}
-	for i, partition := range m.Partitions {
+	for i, partition := range u.Merge.Partitions {
 		if !landed[i] && counts[partition.Name] == 0 {
-			t.Unclaim(partition)
+			u.Target.Unclaim(partition)
 		}
 	}
 	return nil
