@@ -172,6 +172,11 @@ func (c consent) toMerge(found compare.Outcome, before map[string]int64, written
 	isRepartitioned := c.edit.NewTimes && c.mode.KeyInPartition && len(c.plan.Key) > 0
 	mayDouble := isRekeyed || isRepartitioned
 	mayBeReplaced := (c.edit.NewOrigin && !c.mode.KeyInPartition) || (c.edit.RisksValues && c.Job.FiltersByDate() && len(c.plan.Key) > 0)
+	if c.edit.NewOrigin && !mayDouble && !mayBeReplaced {
+		// In a window, only a row with no creation time is replaced by a row of another partition.
+		maps.DeleteFunc(found.Unmatched, func(name string, _ int64) bool { return name != plan.StrayPartition })
+		mayBeReplaced = len(found.Unmatched) > 0
+	}
 	if c.edit.Adopts && len(c.plan.Key) > 0 && !c.Job.FiltersByDate() {
 		// In an adopted table, a partition that gains rows while none of its old rows matches the source probably has its keys
 		// written differently, so the run would double them.

@@ -131,18 +131,21 @@ func (m *merger) refreshIndex(ctx context.Context, doubted []string) error {
 			return err
 		}
 	}
-	// An index from before the last load cannot show who changed a partition. And a run of dated files reads all of its rows
-	// anyway.
-	if !knowsLastLoad || m.Source.Type.HoldsFiles() && m.Job.FiltersByDate() {
+	// A run of dated files reads all of its rows anyway.
+	if m.Source.Type.HoldsFiles() && m.Job.FiltersByDate() {
 		return nil
 	}
+	// An index from before the last load cannot show which partition was rewritten, but a merge's digest shows whether any may be.
+	isRewritten := !knowsLastLoad && !m.mode.KeyInPartition && known.Progress.Intact != load.InputID(m.index.Stamps)
 	for name, stamp := range before {
-		if now, isThere := m.index.Stamps[name]; isThere && now != stamp {
-			known.Progress.Recompare = true
-			return m.save(ctx)
-		}
+		now, isThere := m.index.Stamps[name]
+		isRewritten = isRewritten || knowsLastLoad && isThere && now != stamp
 	}
-	return nil
+	if !isRewritten || known.Progress.Recompare {
+		return nil
+	}
+	known.Progress.Recompare = true
+	return m.save(ctx)
 }
 
 func (m *merger) canResume(ctx context.Context) bool {

@@ -84,3 +84,17 @@ a run tells when over half of the rows go at once:
   - {mysql: DELETE FROM t WHERE id > 2, says: [went from 5 rows to 2], result: {shrank: true}}
   - {odps: [DROP TABLE ods;], mysql: "INSERT INTO t VALUES (3), (4), (5)", job: {mode: replace, deletes: ""}}
   - {mysql: DELETE FROM t WHERE id > 2, says: [went from 5 rows to 2], result: {shrank: true}}
+
+a stranger's change is undone by a merge that trusts update times, also once its row index is gone:
+  - mysql: |
+      CREATE TABLE t (id INT PRIMARY KEY, v INT, at DATETIME);
+      INSERT INTO t VALUES (1, 1, '2024-03-01 10:00'), (2, 2, '2024-03-10 10:00')
+    job: {mode: merge, updated: at, deletes: remove, reread_days: 0, source: {columns: [id, v]}}
+    rows: &untouched [1|1, 2|2]
+  - odps:
+      - INSERT OVERWRITE TABLE ods VALUES (1, 777), (2, 2)
+      - CREATE TABLE ods_theirs (id BIGINT, v BIGINT)
+      - INSERT INTO ods_theirs VALUES (9, 9)
+    job: {target: {table: ods_theirs}}
+    fails: overwrite_existing
+  - {job: {target: {table: ods}}, rows: *untouched}

@@ -207,3 +207,14 @@ a dropped partition does not switch off the question about ids that start again:
     date: "20240310"
     fails: another creation time
     rows: [1|old|2024-03-09|202403]
+
+a window's rows with no time are named when the job reads another table, whose keys may replace them:
+  - mysql: |
+      CREATE TABLE t (id INT PRIMARY KEY, v CHAR(3), made DATETIME); CREATE TABLE u LIKE t;
+      INSERT INTO t VALUES (1, 'old', NULL); INSERT INTO u VALUES (1, 'new', '2024-03-11 10:00')
+    job: {mode: window, created: made, source: {columns: [id, v]}}
+    date: "20240310"
+    rows: &timeless [1|old|00000000]
+  - {job: {source: {table: u}}, fails: accept_loss, rows: *timeless}
+  - {agree: [accept_loss], rows: *timeless}
+  - {date: "20240311", rows: [1|new|20240311]}
