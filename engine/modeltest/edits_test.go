@@ -199,7 +199,7 @@ var edits = map[string]func(h *history, job *spec.Job){
 	"parallelism": func(_ *history, job *spec.Job) { toggle(&job.Parallelism, 1) },
 	"rate_limit":  func(_ *history, job *spec.Job) { toggle(&job.RateLimit, 100_000) },
 	"compression": func(h *history, job *spec.Job) { toggle(&job.Compression, pick(h, spec.NoCompression, spec.Deflate)) },
-	"schedule":    func(h *history, job *spec.Job) { toggle(&job.Schedule, pick(h, "0 2 * * *", "0 * * * *")) },
+	"schedule":    func(h *history, job *spec.Job) { toggle(&job.Schedule, pick(h, dailySchedule, "0 * * * *")) },
 	"after":       func(_ *history, job *spec.Job) { toggle(&job.After, spec.Names{"other"}) },
 	"owner":       func(_ *history, job *spec.Job) { toggle(&job.Owner, "li") },
 	"priority":    func(_ *history, job *spec.Job) { toggle(&job.Priority, spec.HighPriority) },
@@ -360,12 +360,6 @@ func (h *history) edit() {
 		// Pairing by position would now put values under other names, which the model does not follow.
 		job.Target.Columns = nil
 	}
-	for _, c := range h.source.columns {
-		isListed := slices.ContainsFunc(job.Source.Columns, func(listed spec.Column) bool { return columnID(listed.Name) == c.id })
-		if len(job.Source.Columns) > 0 && !isListed {
-			h.onceUnlisted = union(h.onceUnlisted, []string{c.id})
-		}
-	}
 	h.say("edit %s: %s", path, describe(job))
 	h.setJob(cloneJob(job))
 }
@@ -377,8 +371,10 @@ func (h *history) setJob(job spec.Job) {
 	if slices.ContainsFunc(slices.Concat(job.Source.Columns, h.job.Source.Columns), isRenamed) {
 		h.backup = nil
 	}
-	h.job, h.loadedUntil = job, time.Time{}
-	h.epoch++
+	if !decideSameRows(job, h.job) {
+		h.loadedUntil, h.everEdited = time.Time{}, true
+	}
+	h.job = job
 	if !moves {
 		return
 	}

@@ -8,7 +8,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 	"sync"
 	"time"
@@ -78,7 +77,14 @@ func (h *history) restoreBackup() {
 	saved := *h.backup
 	h.setJob(cloneJob(saved.job))
 	h.state, h.loadedUntil = restored, saved.loadedUntil
-	h.disturbed, h.restored = true, true
+	h.disturbed, h.restored, h.justRestored = true, true, true
+	for _, t := range h.targets {
+		t.attempts = nil
+		clear(t.addedFiles)
+		for date := range t.interrupted {
+			t.interrupted[date] = true
+		}
+	}
 }
 
 func (h *history) restoreSource() {
@@ -220,10 +226,6 @@ func (h *history) noticeStranger(partition string, otherwise origin) {
 			r.origin = neighbours[0].origin
 		}
 	}))
-	for _, r := range slices.Concat(c.missing, c.extra) {
-		serial, _ := strconv.Atoi(r.serial())
-		h.unstamped[serial] = true
-	}
 	// An unfinished load may overwrite what the stranger did, or be applied on top of it.
 	for i, outcome := range t.unfinished {
 		loosened := outcome.changed(func(r *row) {

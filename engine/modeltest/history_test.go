@@ -28,9 +28,6 @@ const rounds = 5
 
 // history is the life of one job, all drawn from one seed.
 type history struct {
-	// onceUnlisted names the source's columns that some edit left out of the job's list.
-	onceUnlisted []string
-
 	t      *testing.T
 	lane   *lane
 	tally  *tally
@@ -75,13 +72,12 @@ type facts struct {
 	unchangedSinceRun, equal bool
 	// asked is the code of the last run's question.
 	asked string
-	// filesEdited is set once a file has changed other than by growing. filesRewritten is set once all its rows have
-	// changed, as by a new column, which makes it a new file.
-	filesEdited, filesRewritten bool
-	// restored is set once MaxSync's backup has been restored.
-	restored bool
-	// rekeyed is set once a key may stand for another row than before. A person's answer then holds for later runs too.
-	rekeyed bool
+	// filesEdited is set once a file has changed other than by growing.
+	filesEdited bool
+	// restored is set once MaxSync's backup has been restored, and justRestored from then until a run succeeds.
+	restored, justRestored bool
+	// everEdited is set once an edit may have changed which rows the job loads.
+	everEdited bool
 	// unstamped has the serials of the rows that changed without a new update time since all rows were compared.
 	unstamped  map[int]bool
 	lastInFull time.Time
@@ -89,9 +85,6 @@ type facts struct {
 	scheduledDates map[string]bool
 	// loadedUntil is the end of the latest date that a window has loaded since it was last edited.
 	loadedUntil time.Time
-	// epoch counts edits and restores. attempted has the appendID of each append that may have written.
-	epoch     int
-	attempted map[string]bool
 	// everCopied has the ids of the columns that any target has had.
 	everCopied map[string]bool
 }
@@ -102,7 +95,7 @@ func newHistory(t *testing.T, l *lane, seed uint64, counted *tally) *history {
 		now: time.Date(2024, 2, 28, 2, 30, 0, 0, shanghai), targets: map[string]*target{}, state: []byte("{}"),
 	}
 	h.facts = facts{
-		unstamped: map[int]bool{}, scheduledDates: map[string]bool{}, attempted: map[string]bool{}, everCopied: map[string]bool{},
+		unstamped: map[int]bool{}, scheduledDates: map[string]bool{}, everCopied: map[string]bool{},
 		lastInFull: h.now,
 	}
 	h.indexDir = filepath.Join(h.dir, "index0")
@@ -277,6 +270,10 @@ func (h *history) run(request engine.Request) error {
 	}
 	h.say("RUN %s for %s at %s, scheduled %t, agreed %v",
 		request.Task, r.date(), h.now.Format(time.DateTime), request.Scheduled, request.Agreed)
+
+	for _, c := range h.source.present() {
+		c.followed = c.followed || c.held && h.job.NewColumns == spec.FollowNewColumns
+	}
 
 	var err error
 	if r.result, err = h.execute(request); h.reachedSuccess {

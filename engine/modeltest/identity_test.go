@@ -33,7 +33,6 @@ func (h *history) changeIdentity() {
 	default:
 		return
 	}
-	h.rekeyed = true
 	h.say("edit what a key stands for: %s", describe(job))
 	h.setJob(job)
 }
@@ -53,4 +52,13 @@ func (h *history) reuseKeys() {
 	}
 	s.records = slices.DeleteFunc(s.records, func(r record) bool { return r.table == "t0" })
 	h.sourceBackup, h.filesEdited, h.disturbed = cloneRecords(s.records), true, true
+}
+
+// isDisplaced reports whether a loaded row's key now stands for another row, or its row has another key. The question about such
+// an edit says that these rows may be doubled or replaced later, so its answer holds for later runs too.
+func (r *run) isDisplaced(held row) bool {
+	return slices.ContainsFunc(slices.Concat(r.source.records, r.sourceBackup), func(record record) bool {
+		hasSameKey := r.value(record, "id") == held.cell("id")[0] && record.cells["region"] == held.cell("region")[0]
+		return hasSameKey != (strconv.Itoa(record.serial) == held.serial())
+	})
 }

@@ -2,11 +2,13 @@ package modeltest
 
 import (
 	"cmp"
+	"encoding/json"
 	"errors"
-	"reflect"
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/stretchr/testify/require"
 
 	"github.com/maxsync/maxsync/engine"
 	"github.com/maxsync/maxsync/engine/plan"
@@ -63,6 +65,7 @@ func (r *run) judgeSuccess(found rows) {
 		r.fail("the run should have refused: %s", refusal)
 	}
 	t := r.target()
+	r.judgeLoss(found)
 	t.rows = r.expect(outcomes, found, "green over wrong rows in mode "+string(r.mode()))
 	if r.request.Task == engine.Rebuild {
 		for _, id := range r.job.Source.Exclude {
@@ -77,7 +80,9 @@ func (r *run) judgeSuccess(found rows) {
 		return
 	}
 	t.unfinished = nil
-	t.changeOrigins(func(o *origin) { o.named, o.released = false, o.released && (o.foreign || r.rekeyed) })
+	t.rows = t.rows.changed(func(held *row) {
+		held.origin.named, held.origin.released = false, held.origin.released && (held.origin.foreign || r.isDisplaced(*held))
+	})
 	if r.request.Task == engine.Sync {
 		r.judgeReport(found)
 		r.judgeMarks(found)
@@ -106,17 +111,8 @@ func (r *run) judgeReport(found rows) {
 			r.fail("a column has not taken the name that the job gives it: %s", loaded.Name)
 		}
 	}
-	if r.mode() != spec.Window || r.keyed() || r.filtersByDate() || r.job.SkipKeyCheck {
-		return
-	}
-	for _, record := range r.selected() {
-		want := r.rowOf(record)
-		held := found.in(want.partition())
-		lacks := r.isDue(record) && !r.rejects(record) && !held.any(withSerial(want.serial()))
-		countsDiffer := len(held) != len(r.fresh().in(want.partition()))
-		if lacks && countsDiffer && r.result.State.Health().Difference == nil {
-			r.fail("a row is missing and no difference is reported: %v", want)
-		}
+	if r.mode() == spec.Window && !r.keyed() {
+		r.judgeKeylessDifferences(found)
 	}
 }
 
@@ -135,7 +131,7 @@ func (r *run) mustCompareInFull() bool {
 
 // judgeVerified checks that a Verify which passed had nothing to find: a run would have had nothing to change.
 func (r *run) judgeVerified(found rows) {
-	if r.edited() || r.columnsChanged || r.mode() == spec.Append || len(r.target().unfinished) > 0 {
+	if r.editedRows() || r.columnsChanged || r.mode() == spec.Append || len(r.target().unfinished) > 0 {
 		return
 	}
 	r.request.Agreed = []string{engine.ReplaceSnapshot}
@@ -163,84 +159,6 @@ func (r *run) judgeCrash(found rows) {
 	t.rows, t.unfinished = now, append(t.unfinished, outcomes...)
 }
 
-// judgeRefusal keeps the engine from passing by refusing: a run needs a reason to fail.
-func (r *run) judgeRefusal(err error) {
-	problem := fault.From(err)
-	switch {
-	case r.peerIsDown && problem.Kind == fault.Network, misfitCheck(err), failedCheck(err) && r.mayStopWrite():
-	case problem.Kind == fault.Internal || fault.Retryable(err) || strings.Contains(err.Error(), "ODPS-"):
-		r.fail("the run failed for a reason that no person can act on: %v", err)
-	case problem.Kind == fault.Consent && r.agreed(problem.Code) && r.asked == problem.Code && r.unchangedSinceRun:
-		r.fail("the run asked again what had just been agreed: %v", err)
-	case !r.mayRefuse(problem):
-		r.fail("the run refused with no cause: %v", err)
-	}
-}
-
-func (r *run) mayRefuse(problem *fault.Error) bool {
-	t := r.target()
-	hasForeignRows := t.rows.any(func(held row) bool { return held.origin.foreign })
-	hasOpenColumn := slices.ContainsFunc(r.source.columns, func(c *column) bool { return c.undecided })
-	hasFraction := slices.ContainsFunc(r.selected(), r.rejects)
-	if r.disturbed || r.edited() || hasForeignRows || hasOpenColumn || hasFraction || len(r.selected()) == 0 {
-		return true
-	}
-	if problem.Kind == fault.NotFound && r.source.holdsFiles() && len(r.job.Source.Shards) > 0 {
-		// One of the paths may have no file.
-		tables := map[string]bool{}
-		for _, record := range r.selected() {
-			tables[record.table] = true
-		}
-		return len(tables) < len(sourceTables)
-	}
-	if r.source.key == noKey && len(r.job.Key) > 0 && strings.Contains(problem.Error(), "the same key") {
-		return len(r.fresh()) > len(slices.CompactFunc(r.fresh(), func(a, b row) bool { return a.serial() == b.serial() }))
-	}
-	// A backup does not know of the partitions that were filled after it.
-	if r.restored && problem.Code == engine.OverwriteExisting {
-		return true
-	}
-	isPast := r.date() < r.now.In(r.zone()).AddDate(0, 0, -1).Format(dateLayout)
-	switch r.request.Task {
-	case engine.Verify:
-		return !r.equal || !r.unchangedSinceRun || isPast && r.origin().snapshot
-	case engine.Repair, engine.Rebuild:
-		return true
-	}
-	switch r.mode() {
-	case spec.Replace:
-		replacesKept := t.rows.in(r.partitionFor("")).any(func(held row) bool { return held.origin.mode != spec.Replace })
-		return problem.Code == engine.ReplaceSnapshot && isPast && r.origin().snapshot || problem.Code == engine.AcceptLoss && replacesKept
-	case spec.Append:
-		repeats := problem.Code == engine.RepeatAppend && (len(r.appendIDsOfDate()) > 0 || r.epoch > 0)
-		return repeats || r.endOfDate().After(r.now) || problem.Code == engine.AddChanged && r.filesEdited
-	case spec.Merge:
-		// Only an update time tells whether an earlier date's files are older than what is loaded.
-		return r.readsDatedFiles() && r.job.Updated.Column == ""
-	case spec.Window:
-		hasNewTime := func(held row) bool {
-			return r.fresh().in(held.partition()).where(withSerial(held.serial())).any(func(fresh row) bool {
-				return !slices.Equal(fresh.cell("born"), held.cell("born"))
-			})
-		}
-		// A row that leaves the stray partition may be another row, if some key is in two partitions.
-		movesAway := func(held row) bool {
-			return r.fresh().where(withSerial(held.serial())).any(func(fresh row) bool { return fresh.partition() != held.partition() })
-		}
-		isStray := func(held row) bool { return held.partition() == plan.StrayPartition }
-		keysRecur := t.rows.any(func(held row) bool { return !isStray(held) && movesAway(held) })
-		mayBeReused := t.rows.any(hasNewTime) || (keysRecur && t.rows.where(isStray).any(movesAway))
-		if problem.Code == engine.AcceptLoss && r.keyed() && mayBeReused {
-			return true
-		}
-		// With no key, each partition must come from the files of one date.
-		return r.readsDatedFiles() && !r.keyed() && (r.job.Created.Column != "born" || r.job.PartitionBy.Period == spec.Month)
-	}
-	return false
-}
-
-func (h *history) edited() bool { return !reflect.DeepEqual(h.job, h.greenJob) }
-
 // remember notes what later runs are judged by.
 func (r *run) remember(err error) {
 	t := r.target()
@@ -250,14 +168,17 @@ func (r *run) remember(err error) {
 	}
 	if wrote && r.request.Task != engine.Verify {
 		t.reached = r.now
-		r.disturbed = r.disturbed || r.edited()
-	}
-	if wrote && isSync && r.mode() == spec.Append {
-		r.attempted[r.appendID()] = true
-		t.appended[r.date()] = t.appended[r.date()] || err == nil || len(r.fresh()) == 0
-		for _, held := range t.rows {
-			t.addedRows[held.serial()], t.appended[held.origin.appendedFor] = true, true
+		r.disturbed = r.disturbed || r.editedRows()
+		for _, c := range r.source.columns {
+			_, isLoaded := columnOf(r.shape, c.id)
+			t.leftOut[c.id] = t.leftOut[c.id] || isLoaded && !r.copies(c)
 		}
+	}
+	switch {
+	case wrote && isSync && r.mode() == spec.Append:
+		r.rememberAppend(err == nil)
+	case wrote && r.mode() != spec.Append, r.shape.Name == "":
+		clear(t.addedFiles)
 	}
 	r.asked, r.equal, r.unchangedSinceRun = "", false, true
 	if fault.Is(err, fault.Consent) {
@@ -265,7 +186,7 @@ func (r *run) remember(err error) {
 	}
 	// A question is stored just before it is asked, and a crash may come in between.
 	if r.asked == engine.AcceptLoss || r.crashed && r.agreed(engine.AcceptLoss) {
-		t.changeOrigins(func(o *origin) { o.named = true })
+		r.rememberNamedLoss()
 	}
 	if err == nil && (r.request.Task == engine.Verify || r.request.Task == engine.Repair) {
 		r.lastInFull = r.now
@@ -276,6 +197,7 @@ func (r *run) remember(err error) {
 	// A run that finds no new file has not tried the edits.
 	isUntried := r.mode() == spec.Append && r.source.holdsFiles() && r.result.Read == 0 && r.disturbed
 	r.greenJob, r.disturbed, r.columnsChanged = cloneJob(r.job), isUntried, false
+	r.justRestored = false
 	r.equal = !r.filtersByDate() && (r.mode() == spec.Replace || r.mode() == spec.Merge && r.inFull)
 	if r.request.Scheduled {
 		r.scheduledDates[r.date()] = true
@@ -292,5 +214,35 @@ func (r *run) remember(err error) {
 	clear(r.unstamped)
 	for _, record := range r.source.records {
 		r.unstamped[record.serial] = r.rejects(record)
+	}
+}
+
+// rememberNamedLoss notes which rows a person may agree to lose: those of the partitions that the stored question names.
+func (r *run) rememberNamedLoss() {
+	var state engine.State
+	require.NoError(r.t, json.Unmarshal(r.state, &state))
+	if state.Target.Asked == nil {
+		return
+	}
+	t, named := r.target(), map[string]bool{}
+	t.lossNamed = 0
+	for partition, count := range state.Target.Asked.Rows {
+		t.lossNamed += count
+		// A full copy names its partition as column=value.
+		named[partition[strings.LastIndex(partition, "=")+1:]] = true
+	}
+	t.changeRows(func(held *row) {
+		held.origin.named = slices.ContainsFunc(held.partitions, func(partition string) bool { return named[partition] })
+	})
+}
+
+// judgeLoss checks that a run which was allowed a loss gave up no more rows than its question had counted.
+func (r *run) judgeLoss(found rows) {
+	t := r.target()
+	lost := t.rows.where(func(old row) bool {
+		return old.origin.named && old.origin.kept && !old.origin.foreign && !found.any(withSerial(old.serial()))
+	})
+	if r.agreed(engine.AcceptLoss) && len(t.unfinished) == 0 && int64(len(lost)) > t.lossNamed {
+		r.fail("the question named %d rows, and the run lost:%v", t.lossNamed, lost)
 	}
 }

@@ -20,6 +20,7 @@ const (
 	dateLayout     = "20060102"
 	strayPartition = "00000000"
 	maskKey        = "key"
+	dailySchedule  = "0 2 * * *"
 	// zeroDay is no time, but sorts among those that are.
 	zeroDay = "2024-02-00 10:00:00"
 	// tokyoConnection is the name of the source's connection in another zone.
@@ -82,6 +83,10 @@ func (r *run) date() string {
 	return r.request.ScheduledAt.In(r.zone()).AddDate(0, 0, -1).Format(dateLayout)
 }
 
+func (r *run) isPast() bool {
+	return r.date() < r.now.In(r.zone()).AddDate(0, 0, -1).Format(dateLayout)
+}
+
 func (r *run) endOfDate() time.Time {
 	year, month, day := r.request.ScheduledAt.In(r.zone()).Date()
 	return time.Date(year, month, day, 0, 0, 0, 0, r.zone())
@@ -119,15 +124,14 @@ func (r *run) copies(c *column) bool {
 	switch {
 	case c.dropped || r.excludes(c.id):
 		return false
-	case (c.approved || c.held && !c.ignored) && loaded:
+	case (c.approved || c.followed && !c.ignored) && loaded:
 		return true
 	case len(listed) > 0:
 		return slices.ContainsFunc(listed, func(entry spec.Column) bool { return columnID(entry.Name) == c.id })
 	case !c.held:
 		return true
 	}
-	// A column that was followed or listed once stays in the copy, though nobody has approved it.
-	return !c.ignored && (loaded || r.job.NewColumns == spec.FollowNewColumns)
+	return !c.ignored && r.job.NewColumns == spec.FollowNewColumns
 }
 
 func (r *run) value(record record, id string) string {

@@ -56,6 +56,8 @@ type column struct {
 	// held is set for a new column until it is approved.
 	held, approved, ignored bool
 	dropped                 bool
+	// followed is set once a run may have copied a held column, because the job followed new columns. It then stays in the copy.
+	followed bool
 	// undecided is set from when the column is dropped or renamed until a person says what to do.
 	undecided bool
 	// fixed is set if it has been renamed in the target. Were it renamed in the source too, it would be a new column.
@@ -75,6 +77,9 @@ type record struct {
 func (s *source) holdsFiles() bool { return s.store == inFolder || s.store == inDatedFiles }
 
 func (s *source) speaksSQL() bool { return s.store == inMySQL || s.store == inPostgres }
+
+// namesColumns reports whether the store says which columns it has, so that a dropped one can be told from one that is NULL.
+func (s *source) namesColumns() bool { return s.speaksSQL() || s.extension == "csv" }
 
 func (s *source) column(id string) *column {
 	return s.columns[slices.IndexFunc(s.columns, func(c *column) bool { return c.id == id })]
@@ -284,7 +289,7 @@ func cloneRecords(records []record) []record {
 // changeColumns alters the source. Half of the time, a person decides about the change before a run has met it.
 func (h *history) changeColumns() {
 	s := h.source
-	h.disturbed, h.columnsChanged, h.filesEdited, h.filesRewritten = true, true, true, true
+	h.disturbed, h.columnsChanged, h.filesEdited = true, true, true
 	texts := slices.DeleteFunc(s.present(), func(c *column) bool { return !isText(c.id) || c.held || c.fixed || c.name != c.id })
 	switch roll := h.random.IntN(4); {
 	case roll == 0 && len(texts) > 0:

@@ -27,7 +27,7 @@ func isTime(id string) bool { return id == "born" || id == "paid" || id == "touc
 // writeSource makes the real store hold what the model does, and returns the connection to it.
 func (h *history) writeSource() spec.Connection {
 	zone := zoneOf(h.job.Source.Connection)
-	connection := spec.Connection{Type: spec.Folder, Path: filepath.Join(h.dir, "files"), Timezone: zone}
+	connection := spec.Connection{Type: spec.Folder, Path: h.folder(), Timezone: zone}
 	switch h.source.store {
 	case inMySQL:
 		h.writeMySQL()
@@ -41,7 +41,7 @@ func (h *history) writeSource() spec.Connection {
 		h.writeMongo()
 		connection = h.lane.mongo.Connection(zone)
 	default:
-		h.writeFiles(connection.Path)
+		h.writeFiles()
 	}
 	peer := connection
 	connection.Name, peer.Name = h.job.Source.Connection, peerConnection
@@ -173,8 +173,14 @@ func (h *history) writeMongo() {
 	}
 }
 
+func (h *history) folder() string { return filepath.Join(h.dir, "files") }
+
+func (h *history) filePath(r record) string {
+	return filepath.Join(h.folder(), r.table, r.file+"."+h.source.extension)
+}
+
 // writeFiles leaves alone the files that have not changed, and removes those that have no rows left.
-func (h *history) writeFiles(folder string) {
+func (h *history) writeFiles() {
 	s := h.source
 	files := map[string]string{}
 	for _, r := range s.records {
@@ -185,7 +191,7 @@ func (h *history) writeFiles(folder string) {
 			names, cells = append(names, c.name), append(cells, r.cells[c.id])
 			pairs = append(pairs, fmt.Sprintf("%q:%s", c.name, encoded))
 		}
-		path := filepath.Join(folder, r.table, r.file+"."+s.extension)
+		path := h.filePath(r)
 		if s.extension == "jsonl" {
 			files[path] += "{" + strings.Join(pairs, ",") + "}\n"
 			continue
@@ -196,7 +202,7 @@ func (h *history) writeFiles(folder string) {
 		files[path] += strings.Join(cells, ",") + "\n"
 	}
 	for _, table := range sourceTables {
-		require.NoError(h.t, os.MkdirAll(filepath.Join(folder, table), 0o700))
+		require.NoError(h.t, os.MkdirAll(filepath.Join(h.folder(), table), 0o700))
 	}
 	for path := range h.files {
 		if files[path] == "" {

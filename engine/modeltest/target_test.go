@@ -30,27 +30,36 @@ type target struct {
 	rows rows
 	// unfinished lists what the table may become when a later run finishes the load of one that crashed.
 	unfinished []rows
-	// appended has the dates that an append may rightly believe it has added, and addedRows the rows of files.
-	appended, addedRows map[string]bool
 	// reached is the latest creation time that any run may have loaded.
 	reached time.Time
+	// leftOut has the ids of the columns that the table had when a run did not copy them.
+	leftOut map[string]bool
+	// lossNamed counts the rows of the last question about a loss.
+	lossNamed int64
+	appends
 }
 
 // starts lists the tables that the next run may find, once it has finished what earlier runs began.
 func (t *target) starts() []rows { return append([]rows{t.rows}, t.unfinished...) }
 
 func (t *target) changeOrigins(change func(*origin)) {
-	changeRow := func(r *row) { change(&r.origin) }
-	t.rows = t.rows.changed(changeRow)
+	t.changeRows(func(r *row) { change(&r.origin) })
+}
+
+func (t *target) changeRows(change func(*row)) {
+	t.rows = t.rows.changed(change)
 	for i, outcome := range t.unfinished {
-		t.unfinished[i] = outcome.changed(changeRow)
+		t.unfinished[i] = outcome.changed(change)
 	}
 }
 
 func (h *history) target() *target {
 	name := h.job.Target.Table
 	if h.targets[name] == nil {
-		h.targets[name] = &target{appended: map[string]bool{}, addedRows: map[string]bool{}}
+		h.targets[name] = &target{
+			leftOut: map[string]bool{},
+			appends: appends{interrupted: map[string]bool{}, addedRows: map[string]bool{}, addedFiles: map[string]string{}},
+		}
 	}
 	return h.targets[name]
 }
@@ -106,7 +115,7 @@ func (h *history) readTarget() (shape plan.TargetTable, found rows) {
 	}))
 	for id, names := range filled {
 		// A column that was left out keeps its old values, also once the job copies its source again under another name.
-		if len(names) > 1 && !slices.Contains(h.onceUnlisted, id) {
+		if len(names) > 1 && !h.target().leftOut[id] {
 			h.fail("one source column fills two of the target's: %v", names)
 		}
 	}

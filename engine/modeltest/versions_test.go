@@ -128,9 +128,15 @@ func (r *run) judgeMarks(found rows) {
 	if r.job.Deletes != spec.MarkDeleted || r.mode() != spec.Merge {
 		return
 	}
+	key := r.source.keyNames()
+	if len(r.job.Key) > 0 {
+		key = r.job.Key
+	}
 	for _, held := range found {
-		at := slices.IndexFunc(r.selected(), func(one record) bool { return fmt.Sprint(one.serial) == held.serial() })
-		isExempt := r.rekeyed || r.source.holdsFiles() && r.result.Rejected > 0 || at >= 0 && r.rejects(r.selected()[at])
+		at := slices.IndexFunc(r.selected(), func(one record) bool {
+			return !slices.ContainsFunc(key, func(name string) bool { return r.value(one, columnID(name)) != held.cell(columnID(name))[0] })
+		})
+		isExempt := r.source.holdsFiles() && r.result.Rejected > 0 || at >= 0 && r.rejects(r.selected()[at])
 		if held.isMarked != (at < 0) && !isExempt {
 			text, _ := json.Marshal(r.selected())
 			r.fail("a row's mark is %t: %v; the source has %s", held.isMarked, held, text)
