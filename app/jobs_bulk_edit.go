@@ -99,8 +99,8 @@ func (s Bulk) Preview(ctx context.Context, request BulkRequest) (BulkResult, err
 	return request.sumUp(items, false), err
 }
 
-// Apply carries out a bulk request. It uses one transaction for each JobsPerTransaction jobs, so that runs and other people are
-// not blocked for long.
+// Apply carries out a bulk request. It uses one transaction for each batch of jobs, so that runs and other people are not blocked
+// for long.
 func (s Bulk) Apply(ctx context.Context, request BulkRequest) (BulkResult, error) {
 	result, err := s.Preview(ctx, request)
 	if err != nil {
@@ -115,13 +115,23 @@ func (s Bulk) Apply(ctx context.Context, request BulkRequest) (BulkResult, error
 	}
 	// The request must not stop halfway if the person closes the browser.
 	ctx = context.WithoutCancel(ctx)
-	for some := range slices.Chunk(pending, JobsPerTransaction) {
+	for some := range slices.Chunk(pending, request.Action.batchSize(len(pending))) {
 		err := s.app.Change(ctx, models.Editor, func(tx *gorm.DB) error { return s.applyToEach(tx, request, some) })
 		if err != nil {
 			return BulkResult{}, err
 		}
 	}
 	return request.sumUp(result.Items, true), nil
+}
+
+// batchSize returns how many of a request's jobs to change in one transaction. Each batch of deletions rewrites the row of the jobs'
+// migration, which lists all its tables. With batches of a fixed size, the time would grow with the square of the number of tables.
+func (a BulkAction) batchSize(jobs int) int {
+	const savesPerMigration = 20
+	if a != BulkDelete {
+		return JobsPerTransaction
+	}
+	return max(JobsPerTransaction, 1+min(jobs, spec.MaxMigrationTables)/savesPerMigration)
 }
 
 // refuse marks the item as refused if err is about the item's job, and returns nil. It returns any other error, such as a
@@ -305,14 +315,23 @@ func inBulkOrder(tx *gorm.DB, action BulkAction, items []BulkItem) ([]*BulkItem,
 
 // applyToEach applies a request to some items, and marks as refused each item whose job does not allow it.
 func (s Bulk) applyToEach(tx *gorm.DB, request BulkRequest, items []*BulkItem) error {
-	// Deleting the jobs together is faster. It fails only if a job has changed since the preview, and the jobs are then
-	// deleted one by one below, which finds that job.
-	if request.Action == BulkDelete && tx.Transaction(func(tx *gorm.DB) error { return s.deleteTogether(tx, items) }) == nil {
-		return nil
+	if request.Action == BulkDelete {
+		return s.deleteEach(tx, items)
 	}
 	return ForEach(tx, items, func(tx *gorm.DB, item *BulkItem) error {
 		return item.refuse(tx.Transaction(func(tx *gorm.DB) error { return s.applyTo(tx, request, item.job.ID) }))
 	})
+}
+
+// deleteEach deletes jobs together, so that their migration is saved once. That fails if a job has changed since the preview.
+// Each half is then tried by itself, until that job is found and refused.
+func (s Bulk) deleteEach(tx *gorm.DB, items []*BulkItem) error {
+	err := tx.Transaction(func(tx *gorm.DB) error { return s.deleteTogether(tx, items) })
+	if err == nil || len(items) == 1 {
+		return items[0].refuse(err)
+	}
+	half := len(items) / 2
+	return ForEach(tx, [][]*BulkItem{items[:half], items[half:]}, s.deleteEach)
 }
 
 func (s Bulk) deleteTogether(tx *gorm.DB, items []*BulkItem) (err error) {
@@ -334,9 +353,6 @@ func (s Bulk) applyTo(tx *gorm.DB, request BulkRequest, jobID int64) error {
 	job, err := models.JobByID(tx, jobID)
 	if err != nil {
 		return err
-	}
-	if request.Action == BulkDelete {
-		return s.app.deleteJobs(tx, job)
 	}
 	before := job.Spec
 	request.edit(&job.Spec)
