@@ -16,6 +16,7 @@ import (
 	"github.com/maxsync/maxsync/engine"
 	"github.com/maxsync/maxsync/engine/datax"
 	"github.com/maxsync/maxsync/engine/spec"
+	"github.com/maxsync/maxsync/internal/apptest"
 	"github.com/maxsync/maxsync/internal/mysqltest"
 	"github.com/maxsync/maxsync/internal/odpstest"
 	"github.com/maxsync/maxsync/models"
@@ -86,6 +87,39 @@ func TestImportingSeveralFiles(t *testing.T) {
 	b.inspect("import-zh")
 	b.do(chromedp.EmulateViewport(390, 800))
 	b.inspect("import-zh-phone")
+}
+
+func TestImportedNodesAreResumedFromThePage(t *testing.T) {
+	t.Parallel()
+	s := newSite(t)
+	s.connect()
+	var paths []string
+	for _, name := range []string{"totals", "report"} {
+		path := filepath.Join(t.TempDir(), name+".json")
+		require.NoError(t, os.WriteFile(path, []byte(apptest.NodeFile(name, "ODPS_SQL", "SELECT 1;", apptest.NodeTrigger)), 0o600))
+		paths = append(paths, path)
+	}
+	b := s.signIn(models.Editor)
+	b.open("/import")
+	b.do(chromedp.SetUploadFiles(chromedp.CSS("[type=file]"), paths))
+	b.sees("2 files are ready to import", "leaves 2 jobs paused")
+	b.press("Import 2 files")
+	b.sees("2 files have been imported", "do not both write")
+	b.inspect("import-nodes")
+
+	b.followAt(`form[action="/language"] button`)
+	b.do(chromedp.SetUploadFiles(chromedp.CSS("[type=file]"), paths))
+	b.sees("无需变更")
+	b.click(`[hx-post="/import?do=import"]`)
+	b.sees("恢复 2 个任务")
+	b.inspect("import-nodes-zh")
+	b.follow("恢复 2 个任务")
+	b.followAt(`form[action="/bulk"][method=post] button`)
+	for _, name := range []string{"totals", "report"} {
+		job, err := s.App.Jobs().Get(s.operator, name)
+		require.NoError(t, err)
+		require.False(t, job.Paused, name)
+	}
 }
 
 func TestImportKeepsWhatAFileCannotSay(t *testing.T) {

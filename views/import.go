@@ -3,6 +3,7 @@ package views
 import (
 	"context"
 	"maps"
+	"net/url"
 	"slices"
 	"strings"
 
@@ -54,6 +55,11 @@ func (o ImportOutcome) markOf(item app.AppliedItem) mark {
 }
 
 func (o ImportOutcome) accepted() int { return len(o.Files) - o.Refused }
+
+// resumeURL leads to the preview of resuming some jobs.
+func resumeURL(jobs []string) string {
+	return "/bulk?" + url.Values{"action": {string(app.BulkResume)}, "jobs": jobs}.Encode()
+}
 
 // refusedFirst returns the files with the refused ones first, so that they are at the top of a long list.
 func (o ImportOutcome) refusedFirst() []jobfile.ImportedFile {

@@ -44,6 +44,8 @@ type ImportedFile struct {
 	File string `json:"file"`
 	datax.Conversion
 	Items []app.AppliedItem `json:"items,omitempty"`
+	// ToResume names the paused jobs whose nodes still run in DataWorks, as far as the file says.
+	ToResume []string `json:"to_resume,omitempty"`
 }
 
 // Imported is the result of an import, with the files in the order in which they were given.
@@ -53,16 +55,18 @@ type Imported struct {
 	Refused int `json:"refused"`
 }
 
-// Scheduled counts the jobs that have a schedule and are not paused.
-func (i Imported) Scheduled() (jobs int) {
+// ToResume names the paused jobs of all the files, which are to be resumed once their nodes are stopped in DataWorks.
+func (i Imported) ToResume() (jobs []string) {
 	for _, file := range i.Files {
-		for _, job := range file.Jobs {
-			if job.Schedule != "" && !job.Paused {
-				jobs++
-			}
-		}
+		jobs = append(jobs, file.ToResume...)
 	}
 	return jobs
+}
+
+// HasSchedule reports whether any imported job has a schedule.
+func (i Imported) HasSchedule() bool {
+	scheduled := func(job spec.Job) bool { return job.Schedule != "" }
+	return slices.ContainsFunc(i.Files, func(file ImportedFile) bool { return slices.ContainsFunc(file.Jobs, scheduled) })
 }
 
 // Import saves the jobs of every file that is not refused. A refused file does not stop the others.
@@ -171,13 +175,10 @@ func (s Imports) convert(
 		if reported > maxReportedKeys {
 			return whole, fault.New(fault.TooMany, "These files have more than %d keys. Import fewer at a time.", maxReportedKeys)
 		}
-		for j := range files[i].Jobs {
-			if err := s.mergeWithSaved(ctx, &files[i].Jobs[j], whole.Jobs); fault.Is(err, fault.Invalid) {
-				files[i].Refuse("", err)
-				break
-			} else if err != nil {
-				return whole, err
-			}
+		if err := s.mergeFile(ctx, &files[i], whole.Jobs); fault.Is(err, fault.Invalid) {
+			files[i].Refuse("", err)
+		} else if err != nil {
+			return whole, err
 		}
 		if err := cmp.Or(s.noteLeftovers(ctx, &files[i]), logins.correct(ctx, &files[i], whole.Connections)); err != nil {
 			return whole, err
@@ -185,6 +186,24 @@ func (s Imports) convert(
 		whole.Connections, whole.Jobs = append(whole.Connections, files[i].Added...), append(whole.Jobs, files[i].Jobs...)
 	}
 	return whole, nil
+}
+
+// mergeFile merges a file's jobs into the saved ones, and pauses those that would begin to run.
+func (s Imports) mergeFile(ctx context.Context, file *ImportedFile, others []spec.Job) error {
+	for i := range file.Jobs {
+		job := &file.Jobs[i]
+		runsInDataWorks := startsItself(*job)
+		if err := s.mergeWithSaved(ctx, job, others); err != nil {
+			return err
+		}
+		if err := pauseUnlessRunning(s.app.DB.Read(ctx), job); err != nil {
+			return err
+		}
+		if runsInDataWorks && job.Paused {
+			file.ToResume = append(file.ToResume, job.Name)
+		}
+	}
+	return nil
 }
 
 // mergeWithSaved merges an imported job into the saved job with the same name, if there is one. It keeps the settings that a DataX file
@@ -289,6 +308,10 @@ func withItems(files []ImportedFile, applied Applied) Imported {
 		take(&files[i], len(files[i].Jobs))
 		if len(files[i].Jobs) == 0 {
 			imported.Refused++
+			files[i].ToResume = nil
+		} else if len(files[i].ToResume) > 0 {
+			note := i18n.New("Jobs that would start by themselves are paused, so that they and DataWorks do not both write. Stop the nodes, and then resume the jobs.")
+			files[i].Report = slices.Insert(files[i].Report, 0, datax.Entry{Outcome: datax.Differs, Message: note})
 		}
 	}
 	return imported

@@ -60,7 +60,7 @@ func TestAJobThatCannotBeDeletedDoesNotSlowItsBatch(t *testing.T) {
 	require.NoError(t, err)
 	addMembers(t, c, 32)
 	// The hook stands in for a change to the job after the preview.
-	c.App.Hooks.DeletingJobs.Add(func(_ *gorm.DB, jobs []models.Job) error {
+	c.Hooks.DeletingJobs.Add(func(_ *gorm.DB, jobs []models.Job) error {
 		if slices.ContainsFunc(jobs, func(job models.Job) bool { return job.Name == "all.old_7" }) {
 			return jobstore.ErrAwaited("all.old_7", "report")
 		}
@@ -86,7 +86,8 @@ func addMembers(t *testing.T, c apptest.Connected, count int) {
 		require.NoError(t, err)
 		for i := range count {
 			table := fmt.Sprint("old_", i)
-			job := models.Job{Name: "all." + table, Spec: model.Spec, SourceID: model.SourceID, TargetID: model.TargetID, MigrationID: &saved.ID}
+			job := models.Job{Name: "all." + table, Spec: model.Spec, MigrationID: &saved.ID}
+			job.SourceID, job.TargetID = model.SourceID, model.TargetID
 			job.Spec.Name, job.Spec.Source.Table, job.Spec.Target.Table = job.Name, table, table
 			require.NoError(t, tx.Create(&job).Error)
 			require.NoError(t, tx.Create(&models.MigrationTable{MigrationID: saved.ID, Name: table, JobID: job.ID, Base: job.Spec}).Error)

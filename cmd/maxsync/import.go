@@ -86,8 +86,9 @@ func (c *cli) describeImported(result jobfile.Imported, dryRun, verbose bool) er
 		c.describeDifferences(result)
 		c.say("%d of %d {file|files} became jobs. To see what became of every key, add --verbose.", len(result.Files)-len(refused), len(result.Files))
 	}
-	if jobs := result.Scheduled(); jobs > 0 {
-		c.say("Once imported, %d {job runs|jobs run} on a schedule. Stop their nodes in DataWorks, so that both do not write.", jobs)
+	if jobs := result.ToResume(); len(jobs) > 0 {
+		c.say("The import leaves %d {job|jobs} paused. Stop the {node|nodes} in DataWorks, and then resume the {job|jobs}.", len(jobs))
+		c.line("  maxsync bulk resume --yes " + strings.Join(jobs, " "))
 	}
 	c.describeApplied(jobfile.Applied{}, dryRun)
 	if len(refused) == 0 {

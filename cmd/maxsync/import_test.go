@@ -14,6 +14,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/maxsync/maxsync/engine/spec"
+	"github.com/maxsync/maxsync/internal/apptest"
 	"github.com/maxsync/maxsync/internal/mongotest"
 	"github.com/maxsync/maxsync/internal/mysqltest"
 	"github.com/maxsync/maxsync/internal/odpstest"
@@ -141,4 +142,20 @@ func TestImportedFilesRunAndImportingAgainChangesNothing(t *testing.T) {
 	w.expect(1, "import cards.json more.json"+w.flags, "jobs[cards].source.query: The column card is protected", "job more: created",
 		"refused: cards.json")
 	require.NotContains(t, w.expect(0, "export").stdout.String(), "cards")
+}
+
+func TestImportPrintsTheCommandThatResumesItsJobs(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t, "")
+	w.serve(models.Options{})
+	connections, err := spec.YAML(spec.File{Connections: []spec.Connection{w.project.Connection()}})
+	require.NoError(t, err)
+	w.write("connections.yaml", connections)
+	w.expect(0, "apply -f connections.yaml")
+	for _, name := range []string{"a", "b"} {
+		w.write(name+".json", apptest.NodeFile(name, "ODPS_SQL", "SELECT 1;", apptest.NodeTrigger))
+	}
+	w.expect(0, "import a.json b.json", "do not both write", "leaves 2 jobs paused", "maxsync bulk resume --yes a b")
+	w.expect(0, "bulk resume --yes a b", "Done for 2 jobs.")
+	require.NotContains(t, w.expect(0, "import a.json b.json", "job a: unchanged").stdout.String(), "resume")
 }

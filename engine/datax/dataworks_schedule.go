@@ -33,7 +33,7 @@ func (c *converter) readTiming(n, flow *node, jobs []spec.Job) {
 	}
 	if state := n.at("recurrence"); !c.accept(state, []string{"Normal"}) {
 		jobs[0].Paused = true
-		c.differs(state, "The node does not run in DataWorks, so its job is paused.")
+		c.differs(state, "The node does not run in DataWorks, so a new job for it is paused.")
 	}
 	var shared spec.Job
 	c.readRunSettings(n, &shared)

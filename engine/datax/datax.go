@@ -102,6 +102,9 @@ func asName(text string) string { return strings.Trim(notInNames.ReplaceAllStrin
 // PreJob returns the name of the job that a job's preSql becomes.
 func PreJob(job string) string { return job + preSuffix }
 
+// MainJob undoes PreJob. It returns the name of any other job as it is.
+func MainJob(job string) string { return strings.TrimSuffix(job, preSuffix) }
+
 // PostJob returns the name of the job that a job's postSql becomes.
 func PostJob(job string) string { return job + postSuffix }
 
