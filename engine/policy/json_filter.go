@@ -197,6 +197,9 @@ func (e *editor) members(parent *keyNode) bool {
 				return false
 			}
 			e.cut(before, e.offset())
+			if !e.endsMember() {
+				return false
+			}
 			continue
 		}
 		if !keptAny && before > opened {
@@ -210,12 +213,16 @@ func (e *editor) members(parent *keyNode) bool {
 	return true
 }
 
+// masks reports whether a key's value needs a mask of its own. If the enclosing value will be hashed, nothing inside it can show.
+// An enclosing keep mask leaves the first and last characters visible, so then the key must still get its own, different mask.
+func (e *editor) masks(at *keyNode) bool {
+	return at.Mask != "" && at.Mask != e.outer && e.outer != spec.Hash
+}
+
 // member filters or masks the value of one key. A value is masked as plain text, without JSON quotes, so that a phone number gets
 // the same hash inside JSON as in a column of its own.
 func (e *editor) member(at *keyNode) bool {
-	// If the enclosing value will be hashed, nothing inside it can show, so this key needs no mask. An enclosing keep mask leaves
-	// the first and last characters visible, so then this key must still get its own, different mask.
-	if at.Mask == "" || at.Mask == e.outer || e.outer == spec.Hash {
+	if !e.masks(at) {
 		return e.value(at)
 	}
 	named := e.offset()
@@ -237,7 +244,7 @@ func (e *editor) member(at *keyNode) bool {
 		text, _ = e.apply(e.level+1, text, at, at.Mask)
 	}
 	e.replaceLast(raw, e.mask(at.Mask, text))
-	return true
+	return e.endsMember()
 }
 
 func unquote(quoted []byte) []byte {
