@@ -111,6 +111,12 @@ func (r *Reader) Waiting(t testing.TB) (changes *source.Changes, err error) {
 	return changes, err
 }
 
+// HasChanges reports whether any change is waiting, even if the reader has not reached the end of the log.
+func (r *Reader) HasChanges() (has bool) {
+	r.locked(func() { has = !r.changes.All.IsZero() || len(r.changes.Tables) > 0 })
+	return has
+}
+
 // Loaded forgets the changes that are waiting. The source must not have changed since Waiting returned them.
 func (r *Reader) Loaded() { r.locked(func() { r.changes = source.Changes{} }) }
 

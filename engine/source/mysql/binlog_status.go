@@ -24,9 +24,10 @@ type LogStatus struct {
 	MariaDB, FoldsNames bool
 	// Encrypted is set if the session that read the status uses TLS.
 	Encrypted bool
+	// CommitsInOrder is set if transactions become visible in the order of the log.
+	CommitsInOrder bool
 
 	format        string
-	hasGTIDs      bool
 	retention     time.Duration
 	only, ignored []string
 }
@@ -68,7 +69,7 @@ func (s *Source) named(ctx context.Context, show string, names ...string) (map[s
 // LogStatus reads the binlog's status. It fails if the server keeps no binlog, or is a replica that does not log what it applies.
 func (s *Source) LogStatus(ctx context.Context) (LogStatus, error) {
 	set, err := s.named(ctx, "SHOW GLOBAL VARIABLES", "version", "server_uuid", "server_id", "hostname", "port", "log_bin", "binlog_format",
-		"gtid_mode", "lower_case_table_names", "log_slave_updates", "log_replica_updates",
+		"binlog_order_commits", "lower_case_table_names", "log_slave_updates", "log_replica_updates",
 		"binlog_expire_logs_seconds", "expire_logs_days", "read_only")
 	if err != nil {
 		return LogStatus{}, err
@@ -88,11 +89,12 @@ func (s *Source) LogStatus(ctx context.Context) (LogStatus, error) {
 	}
 	seconds := cmp.Or(parseCount(set["binlog_expire_logs_seconds"]), parseCount(set["expire_logs_days"])*24*60*60)
 	status := LogStatus{
-		Server:     strings.Join([]string{set["server_uuid"], set["server_id"], set["hostname"], set["port"]}, " "),
-		MariaDB:    strings.Contains(set["version"], "MariaDB"),
-		FoldsNames: set["lower_case_table_names"] != "0",
-		Encrypted:  session["ssl_version"] != "",
-		format:     set["binlog_format"], hasGTIDs: set["gtid_mode"] == "ON", retention: time.Duration(seconds) * time.Second,
+		Server:         strings.Join([]string{set["server_uuid"], set["server_id"], set["hostname"], set["port"]}, " "),
+		MariaDB:        strings.Contains(set["version"], "MariaDB"),
+		FoldsNames:     set["lower_case_table_names"] != "0",
+		Encrypted:      session["ssl_version"] != "",
+		CommitsInOrder: set["binlog_order_commits"] != "OFF",
+		format:         set["binlog_format"], retention: time.Duration(seconds) * time.Second,
 	}
 	return status, s.findLogEnd(ctx, &status, set["version"])
 }
@@ -134,26 +136,19 @@ var (
 // commitPoll is the interval at which a server is asked whether its logged transactions have been committed.
 var commitPoll = retry.Between(20*time.Millisecond, 200*time.Millisecond)
 
-// longestCommit limits the wait for commits. It exceeds the default timeout of semi-synchronous replication plus the longest
-// group commit delay.
-const longestCommit = 15 * time.Second
-
-// AwaitCommits returns once SELECT sees every transaction that was in the log when the status was taken. A server logs a
-// transaction before it commits it, so a row that is read immediately may still have its old values.
-func (s *Source) AwaitCommits(ctx context.Context, status LogStatus) error {
+// AwaitCommits waits until SELECT sees the transactions that were in the log when the status was taken. A server logs a transaction
+// before it commits it, so a row that is read immediately may still have its old values.
+//
+// MySQL does not say which transactions without a GTID are under way, so they cannot be awaited. anonymous is their number.
+func (s *Source) AwaitCommits(ctx context.Context, status LogStatus) (anonymous int, err error) {
 	if status.MariaDB {
-		return retry.Poll(ctx, commitPoll, func() (bool, error) { return s.hasCommitted(ctx, status) })
+		return 0, retry.Poll(ctx, commitPoll, func() (bool, error) { return s.hasCommitted(ctx, status) })
 	}
-	if status.hasGTIDs {
-		return s.awaitOwnedGTIDs(ctx)
+	if err := s.awaitOwnedGTIDs(ctx); err != nil {
+		return 0, err
 	}
-	// Without GTIDs, MySQL shows only a count of running commits. On a busy server that may never reach 0, so the wait is
-	// limited.
-	began := time.Now()
-	return retry.Poll(ctx, commitPoll, func() (bool, error) {
-		counted, err := s.named(ctx, "SHOW GLOBAL STATUS", "Ongoing_anonymous_transaction_count")
-		return counted["ongoing_anonymous_transaction_count"] == "0" || time.Since(began) > longestCommit, err
-	})
+	counted, err := s.named(ctx, "SHOW GLOBAL STATUS", "Ongoing_anonymous_transaction_count")
+	return int(parseCount(counted["ongoing_anonymous_transaction_count"])), err
 }
 
 // hasCommitted reports whether MariaDB has committed everything up to a binlog position. It also returns true after a failover or

@@ -22,7 +22,7 @@ import (
 // the keys are dropped and the whole table is marked as changed.
 const maxBatchBytes = 16 << 20
 
-// reader follows one server's binlog. Its Checkpoint is that of the last stored batch.
+// reader follows one server's binlog. Its Checkpoint is that of the last committed batch.
 type reader struct {
 	source.LogRequest
 	server    *mysql.Source
@@ -89,9 +89,11 @@ func (r *reader) followFromCheckpoint(ctx context.Context, gap i18n.Text) error 
 			r.collector.subscribers[i].markAllRows(i18n.New("The binlog is followed from now on, so it compares every row once."))
 		}
 	}
+	queue := &commitQueue{store: r.Store, checkpoint: r.Checkpoint}
 	for err == nil {
-		err = r.readBatch(ctx, log)
+		err = r.readBatch(ctx, log, queue)
 	}
+	r.Checkpoint = queue.checkpoint
 	return err
 }
 
@@ -99,7 +101,7 @@ func errOtherServer() error {
 	return gapError{i18n.New("Another server or another binlog answers at the source's address, so it compares every row.")}
 }
 
-func (r *reader) readBatch(ctx context.Context, log *dump) error {
+func (r *reader) readBatch(ctx context.Context, log *dump, queue *commitQueue) error {
 	var batch source.LogBatch
 	var end mysql.LogStatus
 	// A table's columns are fetched from the live server, so they may reflect an ALTER later in the log. After fetching them,
@@ -120,7 +122,8 @@ func (r *reader) readBatch(ctx context.Context, log *dump) error {
 	if !log.position.HasReached(end) {
 		batch.Through = time.Time{}
 	}
-	if err := r.server.AwaitCommits(ctx, end); err != nil {
+	running, err := r.server.AwaitCommits(ctx, end)
+	if err != nil {
 		return err
 	}
 	batch.Checkpoint, batch.Changes = log.checkpoint, r.collector.take()
@@ -129,12 +132,9 @@ func (r *reader) readBatch(ctx context.Context, log *dump) error {
 			batch.Changes[i].Fault = mysql.ErrNotLogged(wanted.Table.Database)
 		}
 	}
-	if err := r.Store(batch); err != nil {
+	queue.add(batch, r.collector.logged, r.Now())
+	if err := queue.release(running, end.CommitsInOrder, r.Now()); err != nil || batch.Through.IsZero() {
 		return err
-	}
-	r.Checkpoint = batch.Checkpoint
-	if batch.Through.IsZero() {
-		return nil
 	}
 	return retry.Sleep(ctx, r.Interval)
 }

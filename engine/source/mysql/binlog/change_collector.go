@@ -17,6 +17,8 @@ type collector struct {
 	subscribers []*subscriber
 	// size counts the bytes of keys since the last batch.
 	size int
+	// logged counts the transactions that have been read.
+	logged int
 	// transaction is a counter for the current transaction, and touched lists the subscribers that it has changed.
 	transaction int
 	touched     []*subscriber
@@ -113,6 +115,7 @@ func (c *collector) collect(ctx context.Context, event *replication.BinlogEvent)
 			}
 		}
 	case *replication.GTIDEvent, *replication.GtidTaggedLogEvent, *replication.MariadbGTIDEvent:
+		c.logged++
 		c.begin()
 	case *replication.ExecuteLoadQueryEvent:
 		c.markAllTables(wroteByStatement())

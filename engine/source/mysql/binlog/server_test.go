@@ -126,7 +126,8 @@ func TestAServerWithoutGTIDsLosesItsLogAndIsReplaced(t *testing.T) {
 	status, err := before.LogStatus(t.Context())
 	require.NoError(t, err)
 	proxy.Redirect(other.Server.Addr())
-	require.NoError(t, before.AwaitCommits(t.Context(), status), "it must not wait for the other server to reach this one's place")
+	_, err = before.AwaitCommits(t.Context(), status)
+	require.NoError(t, err, "it must not wait for the other server to reach this one's place")
 	s.Database = other
 	goesOn("a failover")
 	require.Len(t, s.rows("id"), 112)
@@ -190,4 +191,57 @@ func TestARejectedChangeIsToldOfUntilEveryRowIsCompared(t *testing.T) {
 	s.Exec(t, "UPDATE t SET v = '3' WHERE id = 2")
 	s.sync()
 	require.Contains(t, fmt.Sprint(s.last.Notices), "rejected")
+}
+
+// mysqlWithoutGTIDs never starts MariaDB, which tells the position of its last commit.
+func mysqlWithoutGTIDs(t *testing.T) *mysqltest.Server {
+	options := mysqltest.Options{Flags: mysqltest.BinlogFlags}
+	if sharedServer(t).Flavor == mysqltest.MariaDB {
+		options.Flavor = mysqltest.MySQL
+	}
+	server, err := mysqltest.Start(options)
+	require.NoError(t, err)
+	t.Cleanup(server.Stop)
+	return server
+}
+
+// Semi-synchronous replication with no replica keeps a transaction in the log, and uncommitted, for as long as the test likes.
+func TestWithoutGTIDsNoCommitIsTooSlow(t *testing.T) {
+	t.Parallel()
+	s := newStream(t, mysqlWithoutGTIDs(t), oneRow)
+	s.sync()
+	s.Exec(t, "INSTALL PLUGIN rpl_semi_sync_master SONAME 'semisync_master.so'")
+	s.Exec(t, "SET GLOBAL rpl_semi_sync_master_timeout = 600000, GLOBAL rpl_semi_sync_master_enabled = ON")
+	before := s.reader.Checkpoint()
+	var updating sync.WaitGroup
+	updating.Go(func() {
+		_, err := s.DB.Exec("UPDATE t SET v = 'slow'")
+		assert.NoError(t, err)
+	})
+	require.Eventually(t, s.reader.HasChanges, time.Minute, 50*time.Millisecond)
+	s.reader.Loaded() // by a run that saw the old value
+	assert.Equal(t, before, s.reader.Checkpoint())
+	s.Exec(t, "SET GLOBAL rpl_semi_sync_master_enabled = OFF")
+	updating.Wait()
+	s.sync()
+	require.Equal(t, []string{"slow"}, s.rows("v"))
+}
+
+func TestWithoutGTIDsALongTransactionDoesNotStallAStream(t *testing.T) {
+	t.Parallel()
+	s := newStream(t, mysqlWithoutGTIDs(t), oneRow+"; CREATE TABLE other (id INT PRIMARY KEY)")
+	s.sync()
+	// The server counts this session among its running commits, as it does a replica's applier.
+	long, err := s.DB.Conn(t.Context())
+	require.NoError(t, err)
+	defer long.Close()
+	_, err = long.ExecContext(t.Context(), "SET gtid_next = 'ANONYMOUS'; BEGIN; INSERT INTO other VALUES (1)")
+	require.NoError(t, err)
+
+	s.Exec(t, "UPDATE t SET v = 'last in the log'")
+	require.Eventually(t, s.reader.HasChanges, time.Minute, 50*time.Millisecond)
+	s.Exec(t, "INSERT INTO other VALUES (2)")
+	s.sync()
+	require.Equal(t, []string{"last in the log"}, s.rows("v"))
+	require.Equal(t, "nothing", s.sync())
 }
