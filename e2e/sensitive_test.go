@@ -104,3 +104,19 @@ func TestATickInTheWizardIsAnExceptionToItsRule(t *testing.T) {
 	require.Regexp(t, `(?s)buyers\.phone.*Except: shops\.phone`, b.text("[data-rule=phone]"))
 	b.inspectTwice(phone, "sensitive-exception")
 }
+
+func TestANewJobKeepsOnlyThePersonsExclusionsOfAnEarlierTable(t *testing.T) {
+	s := newSite(t)
+	s.connect()
+	s.shop.Exec(t, `CREATE TABLE buyers (id INT PRIMARY KEY, c7 BIGINT, mobile TEXT, note TEXT); INSERT INTO buyers VALUES (1, 13812345678, '', '');
+		CREATE TABLE stock (id INT PRIMARY KEY, c7 BIGINT, email TEXT, note TEXT); INSERT INTO stock VALUES (1, 5, '', '')`)
+	b := s.signIn(models.Editor)
+	b.open("/new/job?source.table=buyers&target.partition=pt=1")
+	b.click(`//label[strong="note"]/input[@type="checkbox"]`)
+	b.fill("source.table", "stock")
+	b.ready(`//label[strong="email"]`)
+	b.follow("Review")
+	b.follow("Save and run")
+	b.runEnds(models.Succeeded)
+	require.ElementsMatch(t, []string{"note", "email"}, []string(s.job("stock").Spec.Source.Exclude))
+}

@@ -51,6 +51,7 @@ func readDraft(opened models.Job, posted url.Values, driver *spec.Driver) *jobDr
 	shardsErr := decodeShards(posted, &d.job.Source, driver)
 	d.rowIDs, columnsErr = decodeColumns(posted, &d.job.Source, saved.Source.Exclude, len(d.job.Target.Columns) > 0)
 	d.applyQueryAndComputed()
+	d.dropSuggestedExclusions()
 	if slices.Equal([]string(d.job.Key), posted["drawn.key"]) {
 		d.job.Key = nil
 	}
@@ -121,8 +122,8 @@ func suggestedName(table string) string {
 	return strings.Trim(notInNames.ReplaceAllString(strings.ToLower(table), "_"), "_")
 }
 
-// show updates the form for the source's table. Exclusions and masks are kept when the table changes, so that nothing is exposed
-// by accident. It returns the table with the column names that the form uses.
+// show updates the form for the source's table. The person's exclusions and masks are kept when the table changes, so that nothing is
+// exposed by accident. It returns the table with the column names that the form uses.
 func (d *jobDraft) show(table plan.SourceTable) plan.SourceTable {
 	saved := d.opened
 	was, is := saved.Spec.Source, d.job.Source

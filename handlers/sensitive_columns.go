@@ -2,6 +2,7 @@ package handlers
 
 import (
 	"bytes"
+	"slices"
 
 	"github.com/maxsync/maxsync/app"
 	"github.com/maxsync/maxsync/engine/plan"
@@ -42,13 +43,28 @@ func (r request) showColumns(form *views.JobForm, draft *jobDraft) {
 	source := &draft.job.Source
 	form.Findings = r.app.Jobs().Screen(r.ctx(), draft.opened, *source, form.Table)
 	if draft.tableChanged() && draft.opened.Spec.Name == "" {
+		draft.values.Del("drawn.suggested")
 		for _, finding := range form.Findings {
 			column, _ := form.Table.Column(finding.Column)
 			wouldLeave := !column.Protected && policy.For(*source).Of(finding.Column).Clear()
 			if finding.Kind.StartsExcluded() && wouldLeave && !plan.InKey(form.Table.Key, finding.Column) {
 				source.Exclude = append(source.Exclude, policy.AsRule(finding.Column))
+				draft.values.Add("drawn.suggested", policy.AsRule(finding.Column))
 			}
 		}
 	}
 	form.Table = draft.show(form.Table)
+}
+
+// dropSuggestedExclusions removes the exclusions that showColumns made, once the person has chosen another table. A suggestion that
+// the person has undone is forgotten, so that it counts as their own if they make it again.
+func (d *jobDraft) dropSuggestedExclusions() {
+	source := &d.job.Source
+	suggested := slices.DeleteFunc(slices.Clone(d.posted["drawn.suggested"]), func(rule string) bool {
+		return !slices.Contains(source.Exclude, rule)
+	})
+	if d.tableChanged() {
+		source.Exclude = slices.DeleteFunc(slices.Clone(source.Exclude), func(rule string) bool { return slices.Contains(suggested, rule) })
+	}
+	d.values["drawn.suggested"] = suggested
 }
