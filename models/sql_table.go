@@ -27,7 +27,7 @@ func SQLTablesOf(job spec.Job, target spec.Connection) (tables []SQLTable) {
 	named, seen := plan.TablesOfJob(job), map[SQLTable]bool{}
 	add := func(names []string, written bool) {
 		for _, name := range names {
-			table := SQLTable{TableKey: qualifiedKey(target, name), Written: written}
+			table := SQLTable{TableKey: QualifiedKey(target, name), Written: written}
 			if !seen[table] {
 				seen[table], table.Name = true, name
 				tables = append(tables, table)
@@ -39,8 +39,9 @@ func SQLTablesOf(job spec.Job, target spec.Connection) (tables []SQLTable) {
 	return tables
 }
 
-// qualifiedKey reads a name of two parts as MaxCompute does: as schema.table where schemas are in use, and else project.table.
-func qualifiedKey(target spec.Connection, name string) string {
+// QualifiedKey is TargetKey for a name as SQL writes it. It reads a name of two parts as MaxCompute does: as schema.table where schemas
+// are in use, and else project.table.
+func QualifiedKey(target spec.Connection, name string) string {
 	parts := strings.Split(name, ".")
 	switch {
 	case len(parts) > 2:

@@ -38,6 +38,9 @@ func (s Tables) readable(ctx context.Context, name string) (r readable, err erro
 	if r.shape, err = s.liveShape(ctx, r.CatalogTable); err != nil {
 		return r, err
 	}
+	if err := checkNoLingering(s.app.DB.Read(ctx), r.Connection.Spec, r.shape.ViewText); err != nil {
+		return r, err
+	}
 	r.columns = slices.DeleteFunc(slices.Clone(r.shape.Columns), func(column plan.TargetColumn) bool {
 		return slices.ContainsFunc(lineage, func(job Lineage) bool { return slices.Contains(job.Lingering, column.Name) })
 	})

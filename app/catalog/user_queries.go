@@ -79,7 +79,7 @@ func (s Queries) connection(ctx context.Context, name string) (models.Connection
 	return models.Connection{}, fault.At("connection", "Choose a MaxCompute connection.")
 }
 
-// Start submits a query to MaxCompute. It refuses anything but a single SELECT.
+// Start submits a query to MaxCompute. It refuses anything but a single SELECT, and a SELECT that may read a lingering column.
 func (s Queries) Start(ctx context.Context, request QueryRequest) (QueryRun, error) {
 	if err := app.Require(ctx, models.Editor); err != nil {
 		return QueryRun{}, err
@@ -97,6 +97,9 @@ func (s Queries) Start(ctx context.Context, request QueryRequest) (QueryRun, err
 	problems.Include("sql", err)
 	connection, err := s.connection(ctx, request.Connection)
 	if err := errors.Join(err, problems.Err()); err != nil {
+		return QueryRun{}, err
+	}
+	if err := checkNoLingering(s.app.DB.Read(ctx), connection.Spec, sql); err != nil {
 		return QueryRun{}, err
 	}
 	if err := s.app.Record(s.app.DB.Write(ctx), app.AreaQuery, connection.Name, "Ran the query %s", query.SQL); err != nil {
@@ -237,6 +240,10 @@ func (s Queries) result(ctx context.Context, id int64) (query models.Query, down
 	}
 	if query.Status != models.Succeeded {
 		return query, nil, fault.New(fault.Conflict, "Query %s has no result, because it has not succeeded.", id)
+	}
+	// A rule may have been added since the query ran.
+	if err := checkNoLingering(s.app.DB.Read(ctx), query.Connection.Spec, query.SQL); err != nil {
+		return query, nil, err
 	}
 	open := s.results.slot(query, nil)
 	if open.instanceID == query.InstanceID && s.app.Now().Sub(open.openedAt) < 10*time.Minute {

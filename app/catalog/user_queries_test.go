@@ -75,3 +75,41 @@ func TestQueries(t *testing.T) {
 	statements := c.project.Stats().Statements
 	require.Equal(t, []any{models.Cancelled, "Cancelled"}, []any{slow.Status, statements[len(statements)-1].Status})
 }
+
+func TestAQueryCannotReadOldValuesOfAnExcludedColumn(t *testing.T) {
+	c := newLiveCatalog(t, "CREATE TABLE t (id BIGINT, phone STRING)", "INSERT INTO t VALUES (1, '138')", "CREATE TABLE u (phone STRING)",
+		"CREATE VIEW v AS SELECT phone AS p FROM t", "CREATE VIEW w AS SELECT p FROM v", "CREATE VIEW ids AS SELECT id FROM t")
+	start := func(sql string) (catalog.QueryRun, error) {
+		return c.Queries().Start(c.admin, catalog.QueryRequest{SQL: sql})
+	}
+	earlier, err := start("SELECT phone FROM t")
+	require.NoError(t, err)
+	_, err = c.Queries().Get(c.admin, earlier.ID, time.Minute)
+	require.NoError(t, err)
+	job := models.Job{Name: "users", TargetID: c.connection.ID, TargetKey: models.TargetKey(c.connection.Spec, "t")}
+	job.Spec.Target.Table, job.Lingering = "t", []string{"phone"}
+	require.NoError(t, c.DB.Write(c.admin).Create(&job).Error)
+
+	const refusal = "t still holds values that the job users now excludes or masks. Rebuild"
+	for _, sql := range []string{
+		"SELECT `Phone` FROM T", "SELECT * FROM t", "SELECT 1, x.* FROM " + c.connection.Spec.Project + ".t x", "SELECT `(id)?+.+` FROM t",
+		"SELECT id FROM t WHERE phone LIKE '1%'", "SELECT p FROM w", "WITH t AS (SELECT phone FROM t) SELECT 1 FROM t",
+		"SELECT phone FROM (WITH t AS (SELECT 1) SELECT 1 FROM t) a JOIN t",
+	} {
+		_, err := start(sql)
+		require.ErrorContains(t, err, refusal, sql)
+		require.ErrorContains(t, err, "The column phone of")
+	}
+	for _, sql := range []string{"SELECT id * 2, 'phone' FROM t", "SELECT COUNT(*) FROM t", "SELECT * FROM u", "SELECT * FROM ids"} {
+		_, err := start(sql)
+		require.NoError(t, err, sql)
+	}
+	_, err = c.Queries().Rows(c.admin, earlier.ID, app.Query{})
+	require.ErrorContains(t, err, refusal)
+	_, err = c.download("v", catalog.Selection{})
+	require.ErrorContains(t, err, refusal)
+
+	require.NoError(t, c.DB.Write(c.admin).Model(&job).UpdateColumn("lingering", nil).Error)
+	_, err = start("SELECT * FROM t")
+	require.NoError(t, err)
+}

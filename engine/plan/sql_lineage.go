@@ -41,6 +41,22 @@ func TablesOf(sql string) ScriptTables {
 	return ScriptTables{Reads: slices.Compact(scan.Reads), Writes: slices.Compact(scan.Writes)}
 }
 
+// beforeStar are the tokens after which * stands for columns, and is not a multiplication.
+var beforeStar = strings.Fields("select distinct all , . (")
+
+// MayReadColumn reports whether SQL names a column, or selects columns without naming them: by * or by a pattern in backquotes.
+func MayReadColumn(sql, column string) bool {
+	words := append([]string{"", ""}, sqlWords(sql)...)
+	for i, word := range words {
+		isPattern := strings.HasPrefix(word, "`") && strings.ContainsAny(word, `.*+?|[(\`)
+		isStar := word == "*" && slices.Contains(beforeStar, words[i-1]) && words[i-2]+words[i-1] != "count("
+		if isPattern || isStar || strings.EqualFold(strings.Trim(word, "`"), column) {
+			return true
+		}
+	}
+	return false
+}
+
 // sqlWords splits SQL into lower-case tokens, without spaces and comments.
 func sqlWords(sql string) (words []string) {
 	for _, token := range queryToken.FindAllString(sql, -1) {
@@ -57,9 +73,17 @@ type tableScan struct {
 	at    int
 	// clauses is a stack with the current clause keyword, such as "from", for the statement and for each open bracket.
 	clauses []string
-	// common holds the current statement's WITH names. writing holds its output tables, which move to Writes only when it ends: a
-	// statement that reads the table it overwrites still depends on that table.
-	common, writing []string
+	common  []commonTable
+	// writing holds the current statement's output tables, which move to Writes only when it ends: a statement that reads the table
+	// it overwrites still depends on that table.
+	writing []string
+}
+
+// commonTable is a name from a WITH clause. It hides a table of that name from the end of its definition until its brackets close.
+type commonTable struct {
+	name      string
+	depth     int
+	isDefined bool
 }
 
 var (
@@ -95,11 +119,11 @@ func (s *tableScan) step() {
 			s.read()
 		}
 	case word == ")" && len(s.clauses) > 1:
-		s.clauses = s.clauses[:len(s.clauses)-1]
+		s.closeBracket()
 	case slices.Contains(clauseWords, word):
 		*clause = word
 	case word == "with", word == "," && *clause == "with":
-		*clause, s.common = "with", append(s.common, strings.Trim(s.peek(0), "`"))
+		*clause, s.common = "with", append(s.common, commonTable{name: strings.Trim(s.peek(0), "`"), depth: len(s.clauses)})
 	case word == "from" && before == "delete", word == "update" && (before == "" || before == ";"):
 		s.write()
 	case word == "from" && *clause != "expression" && before != "distinct", word == "join", word == "," && *clause == "from",
@@ -124,6 +148,15 @@ func (s *tableScan) step() {
 	}
 }
 
+func (s *tableScan) closeBracket() {
+	s.clauses = s.clauses[:len(s.clauses)-1]
+	s.common = slices.DeleteFunc(s.common, func(c commonTable) bool { return c.depth > len(s.clauses) })
+	endsColumnList := s.peek(0) == "as"
+	if last := len(s.common) - 1; last >= 0 && s.common[last].depth == len(s.clauses) && !endsColumnList {
+		s.common[last].isDefined = true
+	}
+}
+
 // name consumes and returns the table name that comes next, or returns "".
 func (s *tableScan) name() string {
 	var parts []string
@@ -143,7 +176,8 @@ func (s *tableScan) read() {
 	}
 	name := s.name()
 	isFunction := s.peek(0) == "("
-	if name != "" && !isFunction && !slices.Contains(s.common, name) && !slices.Contains(s.Writes, name) {
+	isCommon := slices.ContainsFunc(s.common, func(c commonTable) bool { return c.isDefined && c.name == name })
+	if name != "" && !isFunction && !isCommon && !slices.Contains(s.Writes, name) {
 		s.Reads = append(s.Reads, name)
 	}
 }

@@ -22,6 +22,7 @@ func TestTheTablesOfSQL(t *testing.T) {
 		{"MERGE INTO t USING s ON 1 WHEN MATCHED THEN UPDATE SET a = 1, b = 2; DELETE FROM d; UPDATE u SET a = 1, b = 2; TRUNCATE TABLE e;", "s", "d e t u"},
 		{"@v := SELECT * FROM a; SELECT * FROM @v, VALUES (1) x (n); SELECT * FROM my_function(1);", "a", ""},
 		{"INSERT INTO ${region}_sales SELECT * FROM day_${bizdate};", "", "east_sales"},
+		{"WITH a AS (SELECT * FROM a) SELECT * FROM a, (WITH b AS (SELECT 1) SELECT * FROM b) c, b", "a b", ""},
 		{") SELECT * FROM (", "", ""},
 	} {
 		got := TablesOfJob(spec.Job{SQL: c.sql, Params: map[string]string{"region": "east"}})

@@ -70,6 +70,7 @@
 "From the very first": "从最早的分区开始"
 "Give at most %d tags, each of at most %d characters and with no double quote.": "标签最多 %d 个，每个最多 %d 个字符，且不能包含双引号。"
 "Give one line of at most %d characters.": "请输入一行，最多 %d 个字符。"
+"The column %s of %s still holds values that the job %s now excludes or masks. Rebuild the job's target first, or select other columns by name.": "%[2]s 的字段 %[1]s 中仍有任务 %[3]s 现已排除或脱敏的旧值。请先重建该任务的目标表，或按名称选择其他字段。"
 "Give one statement only, with no SET before it.": "只能输入一条语句，前面也不能有 SET。"
 "Go through the tree": "浏览分类"
 "If it is new, refresh the catalog.": "如果是新建的表，请刷新数据目录。"
