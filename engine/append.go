@@ -61,7 +61,7 @@ func (d direct) guardRepeat(ctx context.Context) error {
 	// ended.
 	case !mode.HasEnded(d.Job, d.ScheduledAt, d.Now()) && !d.agreed(RepeatAppend):
 		return fault.New(fault.Invalid, "Business date %s has not ended. An append adds a date only once, so its later rows would never arrive.", date)
-	case !ledger.HasAdded(d.Job, d.ScheduledAt, d.Scheduled) && !ledger.HasAddedInput(d.Job, d.input()):
+	case !ledger.HasAdded(d.Job, d.ScheduledAt, d.Scheduled) && (mode.ReadsClock(d.Job) || !ledger.HasAddedInput(d.Job, d.input())):
 		return d.guardCovered(ctx, date)
 	case !d.agreed(RepeatAppend):
 		return fault.New(fault.Consent, "%s has already added the rows of business date %s.", d.Job.Name, date).

@@ -125,10 +125,14 @@ func (r resolver) whyMerge() i18n.Text {
 		return plan.MergedByLog()
 	case r.Job.Target.Delta:
 		return plan.MergedIntoDelta()
-	case hasKey && (r.Job.Deletes == spec.KeepDeleted || r.Job.Deletes == spec.MarkDeleted):
+	case hasKey && r.keepsDeleted():
 		return i18n.New("It has a key, and deleted rows are to stay, which a full copy would not let them.")
 	}
 	return i18n.Text{}
+}
+
+func (r resolver) keepsDeleted() bool {
+	return r.Job.Deletes == spec.KeepDeleted || r.Job.Deletes == spec.MarkDeleted
 }
 
 func (r resolver) key() []string {
@@ -165,6 +169,9 @@ func (r resolver) chooseMode(ctx context.Context, chosen *choice) error {
 	}
 	if chosen.Mode == spec.Merge && r.Job.FiltersByDate() && r.Job.Deletes != spec.KeepDeleted {
 		return fault.At("mode", "The filter has a date parameter, so choose the mode yourself.")
+	}
+	if chosen.Mode == spec.Replace && r.keepsDeleted() {
+		chosen.Reason = i18n.New("%s With no usable key, rows that the source deletes cannot be kept.", chosen.Reason)
 	}
 	r.log.Log(Info, i18n.New("Mode %s chose %s. %s", spec.Auto, chosen.Mode, chosen.Reason))
 	return nil

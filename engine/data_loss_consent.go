@@ -139,13 +139,13 @@ func (c consent) toLoseGoneValues(ctx context.Context) error {
 
 // toMerge asks before a merge removes or replaces rows that may exist nowhere else. Which rows those are depends on who owns each
 // partition, and on whether the job keeps deleted rows.
-func (c consent) toMerge(found compare.Outcome, before map[string]int64, written int64) error {
+func (c consent) toMerge(found *compare.Outcome, before map[string]int64, counts Counts) error {
 	var foreign, replaced, reused int64
 	lost := map[string]int64{}
 	for name, loss := range found.Losses {
 		replaced, reused = replaced+loss.Replaced+loss.Moved, reused+loss.Reused
 		switch held := c.owners[name]; {
-		case held == snapshot || c.edit.RisksValues || found.MayGoBack:
+		case held == snapshot || c.edit.RisksValues || found.MayGoBack.Load():
 			lost[name] = loss.Deleted + loss.Copies + loss.Moved + loss.Replaced
 		// Adopting a table lets the job replace its rows. It does not let the job remove rows from partitions that others filled.
 		case held == "" && name == "":
@@ -159,7 +159,8 @@ func (c consent) toMerge(found compare.Outcome, before map[string]int64, written
 			}
 		}
 	}
-	if replaced > 0 && mode.KeepsSnapshots(c.plan) && mode.IsPast(c.ScheduledAt, c.Now()) && !c.agreed(ReplaceSnapshot) {
+	changesLoadedDate := replaced > 0 || counts.Written > 0 && counts.Unchanged > 0
+	if changesLoadedDate && mode.KeepsSnapshots(c.plan) && mode.IsPast(c.ScheduledAt, c.Now()) && !c.agreed(ReplaceSnapshot) {
 		return errPastSnapshot(c.target.Name + " " + params.BusinessDate(c.ScheduledAt))
 	}
 	if foreign > 0 && !c.state.Target.Adopted && !c.mayAdopt() {
@@ -168,7 +169,7 @@ func (c consent) toMerge(found compare.Outcome, before map[string]int64, written
 	// After some edits a row's key is written differently. A loaded row then seems to be missing from the source, while the same
 	// row is added again under its new key (mayDouble). After a change of source table, a different row may later arrive with a
 	// kept row's key, and replace it (mayBeReplaced).
-	isRekeyed := c.edit.NewSpelling && (written > 0 || c.Job.FiltersByDate())
+	isRekeyed := c.edit.NewSpelling && (counts.Written > 0 || c.Job.FiltersByDate())
 	isRepartitioned := c.edit.NewTimes && c.mode.KeyInPartition && len(c.plan.Key) > 0
 	mayDouble := isRekeyed || isRepartitioned
 	mayBeReplaced := (c.edit.NewOrigin && !c.mode.KeyInPartition) || (c.edit.RisksValues && c.Job.FiltersByDate() && len(c.plan.Key) > 0)
@@ -186,12 +187,15 @@ func (c consent) toMerge(found compare.Outcome, before map[string]int64, written
 	if !mayDouble && !mayBeReplaced {
 		var ask *fault.Error
 		switch {
-		case found.MayGoBack:
+		case len(c.edit.Claims) > 0:
+			ask = fault.New(fault.Consent, "The job would now fill %s, where the target holds values that the job did not write. This run would replace %d {row|rows}.", plan.ListNames(c.edit.Claims), total(lost)).
+				WithFix("To keep those values, rename that column in the target. Or agree to lose them (%s).", i18n.Setting("accept_loss"))
+		case found.MayGoBack.Load():
 			ask = fault.New(fault.Consent, "A later date is already merged. This date would replace %d {row|rows} that may be newer than its own.", total(lost)).
 				WithFix("In a merge, name an update time (%s) and copy that column, so that the newer row stays. Or agree to replace them.", i18n.Setting("updated"))
 		case reused > 0 && reused == total(lost):
 			ask = fault.New(fault.Consent, "%d loaded {row has|rows have} the key of a source row with another creation time, and would be replaced by it.", reused).
-				WithFix("If the source uses its keys again, add the creation time to the job's %s, and both rows stay. Or agree to replace them.", i18n.Setting("key"))
+				WithFix("If the source uses its keys again, add the creation time to the job's %s, and both rows stay. Or agree to replace them (%s).", i18n.Setting("key"), i18n.Setting("accept_loss"))
 		}
 		return c.toLose(lost, 0, ask)
 	}
@@ -240,11 +244,23 @@ func (c consent) toEmpty(place string, rows int64) error {
 		WithFix("Check the source and the filter. If no rows is right, let the job empty its target (%s).", i18n.Setting("allow_empty")).WithCode(AllowEmpty)
 }
 
+// weighClaims puts every row that the run replaces at risk, if the columns that the job begins to fill hold any value.
+func (c consent) weighClaims(ctx context.Context) error {
+	if len(c.edit.Claims) == 0 {
+		return nil
+	}
+	rows, err := c.target.RowsWithValues(ctx, nil, c.edit.Claims)
+	if c.edit.RisksValues = c.edit.RisksValues || rows > 0; rows == 0 {
+		c.edit.Claims = nil
+	}
+	return err
+}
+
 // toEdit refuses to run a job whose edit would double the rows that it loaded before. An empty target has no such rows.
 func (c consent) toEdit(ctx context.Context) error {
 	refusal := c.edit.Refusal
 	if refusal == nil {
-		return nil
+		return c.weighClaims(ctx)
 	}
 	if empty, err := c.target.IsEmpty(ctx, c.plan.Target); err != nil || empty {
 		return err

@@ -37,5 +37,8 @@ func (v versions) date(merge *publish.Merge) error {
 		return errPastSnapshot(v.target.Name + " " + date)
 	}
 	merge.Versions.Closed = loss.Deleted + loss.Copies + loss.Replaced
+	if merge.Versions.IsRepeat && v.edit.RisksValues {
+		return consent{v.run}.toLose(map[string]int64{plan.CurrentVersions: merge.Versions.Closed}, 0, nil)
+	}
 	return nil
 }

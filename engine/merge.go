@@ -260,7 +260,7 @@ func (m *merger) begin(ctx context.Context) (*load.Load, error) {
 
 // gonePartitions names the job's partitions that hold no rows any more, unless a lifecycle is meant to remove them.
 func (m *merger) gonePartitions() (names []string) {
-	if days := m.plan.Target.Lifecycle; days > 0 && days < spec.KeepForever || !m.plan.ByTime() {
+	if days := m.plan.Target.Lifecycle; days > 0 && days < spec.KeepForever || !m.plan.ByTime() && !m.mode.Versions {
 		return nil
 	}
 	for name, held := range m.owners {

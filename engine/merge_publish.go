@@ -38,7 +38,7 @@ func (m *merger) publish(ctx context.Context, current *load.Load) error {
 	if err == nil && m.mode.Versions {
 		err = versions{m}.date(current.Merge)
 	} else if err == nil {
-		err = consent{m.run}.toMerge(c.Outcome, c.Run.Held, current.Counts.Written)
+		err = consent{m.run}.toMerge(&c.Outcome, c.Run.Held, current.Counts)
 	}
 	if err != nil {
 		return err
@@ -138,6 +138,8 @@ func (m *merger) advance(found transfer.Findings) {
 		// precision.
 		next.NextStamp = found.Newest.Add(min(time.Second, c.Run.ReadAt.Sub(found.Newest)-updated.Grain()))
 	}
+	next.Purged = slices.Compact(slices.Sorted(slices.Values(slices.Concat(next.Purged, c.Purged))))
+	next.Purged = slices.DeleteFunc(next.Purged, func(name string) bool { return m.index.Rows[name] == 0 })
 	if full {
 		next.ComparedAt = m.Now()
 	}

@@ -262,8 +262,13 @@ func (r *run) recordWrite() {
 // For example, after an append's filter is edited, the old filter may already have picked the rows of any date up to the last run.
 func (r *run) covered() string {
 	known := r.state.Target
+	latest := known.Journal.Ledger.LatestDate(r.plan.Zone)
+	if next, err := params.ScheduledFor(latest, r.plan.Zone); r.edit.NewZone && err == nil {
+		// In another zone, the last hours that were added may belong to the next date.
+		return max(known.Covered, next.Format(params.DateLayout))
+	}
 	if r.edit.NewFilter {
-		return max(known.Covered, known.Journal.Ledger.LatestDate(r.plan.Zone))
+		return max(known.Covered, latest)
 	}
 	return known.Covered
 }

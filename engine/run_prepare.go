@@ -81,6 +81,14 @@ func (r *run) makePlan(ctx context.Context, target *plan.TargetTable, reviewing 
 	if r.target != nil {
 		r.target.OldDecimal = plan.HasOldDecimal(built.Target.Columns) || r.Task == Rebuild && plan.HasOldDecimal(built.Widened)
 	}
+	if stored := r.state.Target.Contract; stored != nil && err != nil && fault.From(err).Code == ColumnGone && !reviewing {
+		for _, change := range built.Changes {
+			if change.Kind == plan.Gone {
+				stored.Lose(change.Column)
+			}
+		}
+		return cmp.Or(r.save(ctx), err)
+	}
 	if resolveErr != nil && !fault.Is(err, fault.Consent) {
 		return resolveErr
 	}

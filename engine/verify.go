@@ -177,7 +177,7 @@ func (v verifier) window() (window plan.Window) {
 		window.NoStrays = true
 	}
 	until := v.state.Target.Progress.LoadedUntil
-	stopsThere := v.mode.KeyInPartition && until != 0 && !mode.ReadsToPresent(v.plan, v.Source.Driver().Folder)
+	stopsThere := v.mode.KeyInPartition && until != 0 && !mode.ReadsAhead(v.plan, v.Source.Driver().Folder)
 	if stopsThere && (window.To == 0 || window.To > until) {
 		window.To = until
 	}

@@ -54,6 +54,8 @@ type Comparison struct {
 	hasMalformedTime atomic.Bool
 	// keysRecur is set once the source has given a key that the target holds in another period's partition.
 	keysRecur atomic.Bool
+	// foundInPlace is set once the source has given a key that the target holds in the same partition.
+	foundInPlace atomic.Bool
 	// found counts the rows that came when they were asked for by key.
 	found atomic.Int64
 	// unreadable names a damaged line of a file, whose key cannot be read.
@@ -68,7 +70,7 @@ type Outcome struct {
 	// changed their keys.
 	Unmatched map[string]int64
 	// MayGoBack is set if a row that is replaced may be newer than the source's version of it.
-	MayGoBack bool
+	MayGoBack atomic.Bool
 	// Spared counts the rows that seem deleted but are kept, because the damaged line named in Unreadable could be any of them.
 	Spared     int64
 	Unreadable string
@@ -79,6 +81,8 @@ type Outcome struct {
 	Equal int64
 	// Reached is later than the creation time of every staged row of a table with no key. See mode.Progress.Reached.
 	Reached int64
+	// Purged names partitions of a table with no key that were found to hold rows which have left the source.
+	Purged []string
 	// Ambiguous counts, by partition, the rows of a table with no key that could be either late rows or changed ones. They are not
 	// loaded.
 	Ambiguous map[string]int64

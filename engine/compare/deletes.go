@@ -9,7 +9,6 @@ import (
 
 	"github.com/maxsync/maxsync/engine/contract"
 	"github.com/maxsync/maxsync/engine/maxcompute"
-	"github.com/maxsync/maxsync/engine/mode"
 	"github.com/maxsync/maxsync/engine/plan"
 	"github.com/maxsync/maxsync/engine/publish"
 	"github.com/maxsync/maxsync/engine/rowindex"
@@ -19,7 +18,7 @@ import (
 
 // NewMerge returns the merge of a plan's staged rows, before it is known which partitions they change.
 func NewMerge(p *plan.Plan, stage *publish.Stage) *publish.Merge {
-	merge := &publish.Merge{Stage: stage, Key: plan.ColumnNames(columnsOf(p.Key)), KeyInPartition: mode.Of(p.Job).KeyInPartition}
+	merge := &publish.Merge{Stage: stage, Key: plan.ColumnNames(columnsOf(p.Key))}
 	if len(merge.Key) > 0 {
 		merge.Carried = p.Carried()
 	}
@@ -34,11 +33,6 @@ func (c *Comparison) Conclude(ctx context.Context, merge *publish.Merge, deleted
 	}
 	p := c.plan()
 	d := &deletions{Comparison: c, merge: merge, upload: deleted, codec: codecOf(p, p.Sourced(), p.Key)}
-	// After these edits a row's creation time may be written differently, which must not be taken for a reused key.
-	isRespelt := func(at int) bool {
-		return c.Edit.NewFormat || c.Edit.NewPlaces || slices.Contains(c.Edit.Rewritten, p.Sourced()[at].Target.Name)
-	}
-	d.seesReuse = len(d.codec.Tagged) > 0 && !slices.ContainsFunc(d.codec.Tagged, isRespelt)
 	err := c.Index.Apply(ctx, c.Changes, c.keyless.whole, d.judge)
 	if d.writer != nil {
 		err = cmp.Or(err, d.writer.Close())
@@ -46,11 +40,10 @@ func (c *Comparison) Conclude(ctx context.Context, merge *publish.Merge, deleted
 	if err != nil {
 		return err
 	}
-	// Where the source uses its keys again, a row that seems to have been given a time may be a new row with an old key.
-	if stray := c.Losses[plan.StrayPartition]; stray != nil && c.keysRecur.Load() && !c.Edit.NewPlaces {
-		stray.Reused += stray.Moved
-	}
 	for _, name := range slices.Sorted(maps.Keys(c.Losses)) {
+		if loss := c.Losses[name]; c.movesMayBeReuse(name) {
+			loss.Reused = max(loss.Reused, loss.Moved)
+		}
 		merge.Partitions = append(merge.Partitions, publish.Rewrite{
 			Name: name, Before: c.Run.Held[name], After: c.Index.Rows[name],
 			Whole: c.keyless.whole[name], MovedFrom: c.Losses[name].Moved > 0,
@@ -58,6 +51,21 @@ func (c *Comparison) Conclude(ctx context.Context, merge *publish.Merge, deleted
 	}
 	merge.Rows += d.rows
 	return deleted.Finish(ctx, d.rows)
+}
+
+// movesMayBeReuse reports whether the rows that seem to move out of a partition may be other rows that have taken their keys, as
+// when ids start again after TRUNCATE.
+func (c *Comparison) movesMayBeReuse(partition string) bool {
+	switch {
+	case !c.Mode.Keeps || c.Edit.NewPlaces:
+		return false
+	case partition == plan.StrayPartition:
+		// A row may well be given its creation time late, unless the source is known to use its keys again.
+		return c.keysRecur.Load()
+	}
+	// One row may be given another creation time, but not every row that the source has.
+	metAll := (c.Selection.Full || c.checked != nil) && !c.plan().Job.FiltersByDate()
+	return metAll && !c.Mode.KeyInPartition && !c.foundInPlace.Load()
 }
 
 func (c *Comparison) findUnmatched(ctx context.Context) error {
@@ -114,8 +122,6 @@ type deletions struct {
 	writer maxcompute.RowWriter
 	row    []value.Value
 	rows   int64
-	// seesReuse is set if the index can tell that a key has come back with another creation time.
-	seesReuse bool
 
 	arriving []rowindex.Entry
 }
@@ -146,7 +152,10 @@ func (d *deletions) judge(changes []rowindex.Entry) error {
 		}
 		replaced := arrivals(change.Partition, false) > 0
 		hasSameTag := func(arrival rowindex.Entry) bool { return arrival.Tag() == change.Tag() }
-		if replaced && d.seesReuse && !slices.ContainsFunc(d.arriving, hasSameTag) {
+		hasOtherTime := replaced && len(d.codec.Tagged) > 0 && !slices.ContainsFunc(d.arriving, hasSameTag)
+		// A row that was deleted cannot have moved, so its key in another partition is another row's.
+		followsDeleted := d.Mode.Marks && change.Hash == markedHash && hasSuccessor && !replaced && !d.Edit.NewPlaces
+		if hasOtherTime || followsDeleted {
 			loss.Reused += gone
 		}
 		switch {

@@ -28,7 +28,7 @@ type missingRows struct {
 // checkKeys reads only the keys and time columns of the source, to find deleted and late rows and the next watermark. It runs
 // before the rows are read, so every change that it sees is also visible to that read.
 func (c *Comparison) checkKeys(ctx context.Context, missing *missingRows) error {
-	s, keysOnly := &c.Selection, c.plan().KeysOnly()
+	s, keysOnly := &c.Selection, c.identities()
 	if !s.ChecksKeys && !s.Stamps {
 		return nil
 	}
@@ -65,23 +65,36 @@ func (c *Comparison) checkKeys(ctx context.Context, missing *missingRows) error 
 	return found.CheckUnits()
 }
 
+// identities returns the plan for reading what tells one row from another. In a window that includes the creation time, if it is
+// copied, since a source may use a key again.
+func (c *Comparison) identities() *plan.Plan {
+	p := c.plan()
+	keysOnly := p.KeysOnly()
+	for _, at := range codecOf(p, p.Sourced(), p.Key).Tagged {
+		if created := p.Sourced()[at]; !slices.Contains(p.KeyNames(), created.Source.Name) {
+			created.Read = keysOnly.Created.Read
+			keysOnly.Fields = append(slices.Clip(keysOnly.Fields), created)
+		}
+	}
+	return keysOnly
+}
+
+// keySink notes each row that is not proved to be in the target, so that the copy reads it. The copy also reports a rejected row.
 func (c *Comparison) keySink(m *matcher, all *missingRows) transfer.Sink {
 	own, row, s := missingRows{partitions: map[string]bool{}}, m.row, c.Selection
 	take := func() error {
 		if !s.ChecksKeys {
 			return nil
-		} else if row.Rejected != nil {
-			return m.spare()
 		}
-		entry, held, err := m.match()
+		isLoaded, err := m.isLoaded()
 		switch {
-		case err != nil || isInPlace(entry, held) && held[0].Hash != markedHash || c.isExpired(row):
+		case err != nil || isLoaded || c.isExpired(row):
 		case c.Mode.KeyInPartition:
 			c.noteMalformedTime(row)
 			if !own.partitions[string(row.Partition)] {
 				own.partitions[string(row.Partition)] = true
 			}
-		case len(own.keys) <= maxLookUps && !row.StampedSince(s.Since):
+		case row.Rejected == nil && len(own.keys) <= maxLookUps && !row.StampedSince(s.Since):
 			own.keys = append(own.keys, row.SourceKey())
 		}
 		return err
@@ -106,7 +119,7 @@ func (c *Comparison) downloadStamps(ctx context.Context) (err error) {
 	p := c.plan()
 	at := updatedAt(p)
 	if at < 0 {
-		c.MayGoBack = true
+		c.MayGoBack.Store(true)
 		return nil
 	}
 	fields := slices.Clone(p.Key)
@@ -125,7 +138,7 @@ func (c *Comparison) downloadStamps(ctx context.Context) (err error) {
 }
 
 // newStampCheck returns a function that reports whether the target has a newer version of the current row. It returns nil if that
-// cannot happen in this run.
+// cannot happen in this run. Update times that are equal or missing do not tell which version is newer, so they set MayGoBack.
 func (c *Comparison) newStampCheck(row *transfer.Row) func(key []byte) (bool, error) {
 	if c.stamps == nil {
 		return nil
@@ -136,11 +149,21 @@ func (c *Comparison) newStampCheck(row *transfer.Row) func(key []byte) (bool, er
 	return func(key []byte) (bool, error) {
 		found, err := cursor.Find(key)
 		own := ordinal(&times, stampType, row.Values[at])
-		return slices.ContainsFunc(found, func(held rowindex.Entry) bool { return int64(held.Hash) > own }), err
+		for _, held := range found {
+			if stamp := int64(held.Hash); stamp > own {
+				return true, err
+			} else if stamp == own || stamp == noTime {
+				c.MayGoBack.Store(true)
+			}
+		}
+		return false, err
 	}
 }
 
-// ordinal maps a value of a time column to a number with the same order. NULL and malformed times sort first.
+// noTime is the ordinal of NULL and of a malformed time.
+const noTime = math.MinInt64
+
+// ordinal maps a value of a time column to a number with the same order.
 func ordinal(times *plan.TimeField, of value.Type, v value.Value) int64 {
 	seconds, nanos, ok := v.Int, v.Nanos, true
 	switch {
@@ -152,7 +175,7 @@ func ordinal(times *plan.TimeField, of value.Type, v value.Value) int64 {
 		seconds, nanos, ok = times.Parse(of.Append(nil, v, time.UTC))
 	}
 	if !ok {
-		return math.MinInt64
+		return noTime
 	}
 	return seconds*1e6 + int64(nanos)/1e3
 }

@@ -19,14 +19,13 @@ type matcher struct {
 	cursor      *rowindex.Cursor
 	codec, keys rowindex.Codec
 	own         []rowindex.Entry
-	movesStrays bool
 }
 
 func (c *Comparison) newMatcher(row *transfer.Row, fields []plan.Field, marks *rowindex.Marks) *matcher {
 	p := c.plan()
 	return &matcher{
 		Comparison: c, row: row, cursor: marks.NewCursor(),
-		codec: codecOf(p, fields, p.Key), keys: codecOf(p, p.Key, p.Key), movesStrays: !c.Run.HasVersions(),
+		codec: codecOf(p, fields, p.Key), keys: codecOf(p, p.Key, p.Key),
 	}
 }
 
@@ -41,7 +40,7 @@ func (m *matcher) match() (entry rowindex.Entry, own []rowindex.Entry, err error
 	m.own = m.own[:0]
 	for at, held := range found {
 		// A row in partition 00000000 had no usable creation time, and may have been given one since.
-		wasStray := m.movesStrays && string(held.Partition) == plan.StrayPartition && !slices.ContainsFunc(found, isHere)
+		wasStray := string(held.Partition) == plan.StrayPartition && !slices.ContainsFunc(found, isHere)
 		if !anywhere && !isHere(held) && !wasStray {
 			m.keysRecur.Store(true)
 			continue
@@ -49,9 +48,23 @@ func (m *matcher) match() (entry rowindex.Entry, own []rowindex.Entry, err error
 		if !m.cursor.Mark(at) {
 			return entry, nil, m.errKeyRepeats()
 		}
-		m.own = append(m.own, held)
+		if m.own = append(m.own, held); isHere(held) && !m.foundInPlace.Load() {
+			m.foundInPlace.Store(true)
+		}
 	}
 	return entry, m.own, err
+}
+
+// isLoaded reports whether the target holds the current row in its partition, as far as its key and creation time can tell.
+func (m *matcher) isLoaded() (bool, error) {
+	if m.row.Rejected != nil {
+		return false, m.spare()
+	}
+	entry, held, err := m.match()
+	if err != nil || !isInPlace(entry, held) {
+		return false, err
+	}
+	return held[0].Hash != markedHash && (len(m.codec.Tagged) == 0 || held[0].Tag() == entry.Tag()), nil
 }
 
 // spare marks the loaded version of a rejected row as met. The row is still in the source, so it must not be taken for deleted.

@@ -106,9 +106,16 @@ func (c *Comparison) candidates(ctx context.Context) (names map[string]bool, err
 	}
 	counted, err := c.countRows(ctx, s.Window)
 	for name, rows := range counted {
-		// With a date in the filter, a run sees only some of a partition's rows, so an equal count proves nothing.
-		if rows != c.Run.Held[name] || c.plan().Job.FiltersByDate() {
+		// An equal count proves nothing if the target holds rows that have left the source, or if a date in the filter shows a run
+		// only some of a partition's rows.
+		_, isPurged := slices.BinarySearch(c.Run.Progress.Purged, name)
+		if rows != c.Run.Held[name] || isPurged || c.plan().Job.FiltersByDate() {
 			names[name] = true
+		}
+	}
+	for name, held := range c.Run.Held {
+		if counted[name] < held {
+			c.Purged = append(c.Purged, name)
 		}
 	}
 	return names, err
@@ -152,6 +159,9 @@ func (c *Comparison) judgePartitions(ctx context.Context, candidates map[string]
 		held := c.Run.Held[name]
 		if t.surplus > 0 {
 			c.Unmatched[name] = t.surplus
+		}
+		if t.surplus > 0 && (candidates == nil || candidates[name]) {
+			c.Purged = append(c.Purged, name)
 		}
 		// With no key, one changed row looks exactly like one purged row plus one late row.
 		isAmbiguous := t.surplus > 0 && t.old > 0

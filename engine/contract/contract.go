@@ -73,6 +73,9 @@ type Contract struct {
 	// Key names the target's columns by which rows are matched.
 	Key     []string `json:"key,omitempty"`
 	Columns []Column `json:"columns"`
+	// UniqueKey is set if the source promises that no two of its rows share the key, and View if the source is a view.
+	UniqueKey bool `json:"unique_key,omitempty"`
+	View      bool `json:"view,omitempty"`
 	// NamesShards is set if each row names its shard, so that two shards cannot share a key.
 	NamesShards bool `json:"names_shards,omitempty"`
 	// ByTime is set if rows go to partitions by their time, and Partitioned if a run's rows all go to a named one.
@@ -93,9 +96,8 @@ type Column struct {
 	plan.LoadedColumn
 	// Expression is set for a computed column.
 	Expression string `json:"expression,omitempty"`
-	// Spelling, Padding and Zoned say how values are written as text, and whether they depend on the time zone. See plan.Field.
+	// Spelling and Zoned say how values are written as text, and whether they depend on the time zone. See plan.Field.
 	Spelling string `json:"spelling,omitempty"`
-	Padding  string `json:"padding,omitempty"`
 	Zoned    bool   `json:"zoned,omitempty"`
 	// Nested is set once the column has had JSON with fields inside it.
 	Nested bool `json:"nested,omitempty"`
@@ -197,6 +199,7 @@ func Of(p *plan.Plan, source spec.Connection, stored *Contract) Contract {
 			c.Key = append(c.Key, field.Target.Name)
 		}
 	}
+	c.UniqueKey, c.View = p.IsKeyUnique(), p.ReadsView()
 	if created := p.Created; created != nil {
 		c.Created = fmt.Sprint("instant:", created.IsInstant(), " ", expressionOf(p, created.Column.Name))
 	}
@@ -212,7 +215,7 @@ func Of(p *plan.Plan, source spec.Connection, stored *Contract) Contract {
 		// A source with no schema keeps writing values as it did at the first load, so only a declared type can change the
 		// spelling.
 		if source.Driver().Declared {
-			column.Spelling, column.Padding = field.Spelling(), field.Padding()
+			column.Spelling = field.Spelling()
 		}
 		c.Columns = append(c.Columns, column)
 	}
@@ -266,6 +269,7 @@ func (c *Contract) Compares() bool { return c.mode().Compares() }
 // plan.
 func (c *Contract) Under(job spec.Job, source spec.Connection, zone *time.Location) Contract {
 	wanted := OfJob(job, source, zone)
+	wanted.UniqueKey, wanted.View = c.UniqueKey, c.View
 	if wanted.Columns, wanted.Created = c.Columns, c.Created; wanted.Compares() {
 		wanted.Key = c.Key
 	}
@@ -290,6 +294,13 @@ func (c *Contract) Foresee(p *plan.Plan) *plan.Plan {
 		}
 	}
 	return &foreseen
+}
+
+// Lose records that the source has dropped a column, even if no run writes until the column is back.
+func (c *Contract) Lose(source string) {
+	for i, column := range c.Columns {
+		c.Columns[i].Gone = column.Gone || strings.EqualFold(column.Source, source)
+	}
 }
 
 // Keeps reports whether the target may hold rows that have left the source.

@@ -54,6 +54,11 @@ type Edit struct {
 	NewFilter bool `json:"-"`
 	// NewTimes is set if rows are partitioned by another time column than before.
 	NewTimes bool `json:"-"`
+	// NewZone is set if the job's time zone has changed, so that a date stands for other hours.
+	NewZone bool `json:"-"`
+	// Claims names the columns that the target already has, and that the job now fills for the first time. Any values in them are
+	// someone else's.
+	Claims []string `json:"-"`
 	// RisksValues is set if a row that is replaced or removed may take values with it that exist nowhere else.
 	RisksValues bool `json:"-"`
 	// EndsKeeping is set if the target may hold rows or values that the source lacks, and the edited job would remove them.
@@ -100,10 +105,13 @@ func Compare(stored *Contract, wanted Contract, p *plan.Plan) Edit {
 		}
 	}
 	changed := changedClasses(stored, &wanted)
-	e.NewFormat, e.NewFilter = changed[Values], changed[Filter]
+	e.NewFormat, e.NewFilter, e.NewZone = changed[Values], changed[Filter], stored.Zone != wanted.Zone
+	if p != nil && p.Exists && wanted.Compares() {
+		e.Claims = claims(stored, p)
+	}
 	e.compareColumns(stored, &wanted)
 	e.compareIdentity(stored, &wanted, changed)
-	reloads := len(changed) > 0 || e.NewOrigin || e.NewKey || e.NewPlaces || !isSameServer(stored, &wanted) || stored.Zone != wanted.Zone ||
+	reloads := len(changed) > 0 || e.NewOrigin || e.NewKey || e.NewPlaces || !isSameServer(stored, &wanted) || e.NewZone ||
 		stored.Mode != wanted.Mode || stored.mode().Keeps != wanted.mode().Keeps || stored.mode().Marks != wanted.mode().Marks ||
 		anyPeer(stored, &wanted, hasMoved)
 	switch e.Recompare = e.Recompare || reloads; {
@@ -127,6 +135,19 @@ func Compare(stored *Contract, wanted Contract, p *plan.Plan) Edit {
 	return e
 }
 
+func claims(stored *Contract, p *plan.Plan) (names []string) {
+	filled := p.Sourced()
+	if mark, marks := p.Mark(); marks && !stored.mode().Marks {
+		filled = append(slices.Clip(filled), mark)
+	}
+	for _, field := range filled {
+		if _, wasFilled := stored.Column(field.Target.Name); !wasFilled && !slices.Contains(plan.ColumnNames(p.Missing), field.Target.Name) {
+			names = append(names, field.Target.Name)
+		}
+	}
+	return names
+}
+
 func changedClasses(stored, wanted *Contract) map[Class]bool {
 	changed := map[Class]bool{}
 	for _, settings := range []map[string]string{stored.Settings, wanted.Settings} {
@@ -148,20 +169,23 @@ func (e *Edit) compareColumns(stored, wanted *Contract) {
 		if before.Nested && holdsOldRows && (stricter || before.Form != now.Form && now.Mask == "") {
 			e.warn("The rules for what is inside %s have changed, but the rows that are not read again keep their earlier JSON until the target is rebuilt.", now.Source)
 		}
-		respelt := differs(before.Spelling, now.Spelling) || differs(before.Padding, now.Padding)
+		respelt := differs(before.Spelling, now.Spelling)
+		isBack := before.Gone && (before.Left || before.Source == now.Source)
 		recoded := before.Mask != now.Mask || before.Expression != now.Expression || respelt || now.Zoned && stored.Zone != wanted.Zone
+		// The source writes its own text for a number or a time, such as 0007 for a ZEROFILL 7.
+		becomesText := differs(string(before.Kind), string(now.Kind)) && now.Kind == plan.Text
 		// Rewritten columns are listed because a table with no key has to match its rows by the other columns.
-		rewritten := recoded || before.Source != now.Source || before.Form != now.Form || before.Nested && newRules
+		rewritten := recoded || becomesText || before.Source != now.Source || before.Form != now.Form || before.Nested && newRules
 		switch {
 		case now.Left:
 			if !before.Left {
 				e.note(Extend, "%s is no longer loaded.", now.Target)
 			}
 			continue
-		case before.Gone && wanted.Compares():
+		case isBack && wanted.Compares():
 			e.RisksValues = true
 			e.note(Ask, "The source has a column %s again. A run counts the loaded rows that it would change, and asks.", now.Source)
-		case before.Gone && !before.Emptied && wanted.mode().Overwrites && stored.Partitioned:
+		case isBack && !before.Emptied && wanted.mode().Overwrites && stored.Partitioned:
 			e.EndsKeeping = true
 			e.note(Ask, "The source has a column %s again. A run asks before it replaces a partition that was loaded earlier.", now.Source)
 		case !found || before.Left:
@@ -182,7 +206,7 @@ func (e *Edit) compareColumns(stored, wanted *Contract) {
 			e.refuse(fault.At("source.columns", "The loaded column %s would be filled from %s, while its rows that are not read again keep the values of %s. Rename one column at a time, with a run after each.", now.Target, now.Source, before.Source))
 		}
 		// A wider type alone does not change a key's values, so only the conversion is compared.
-		hasNewValues := recoded || before.Source != now.Source || conversionOf(before) != conversionOf(now)
+		hasNewValues := recoded || before.Source != now.Source || conversionOf(before) != conversionOf(now) || becomesText
 		if slices.Contains(wanted.Key, now.Target) && found && hasNewValues {
 			e.NewSpelling = true
 		}
@@ -221,7 +245,7 @@ func (e *Edit) compareModes(stored, wanted *Contract, changed map[Class]bool, p 
 		})
 	}
 	// A merge keeps the values of a dropped column when it updates a row, but only while the row keeps its key.
-	mayRemoveRows := !now.Keeps && (e.NewSpelling || e.NewOrigin || changed[Filter])
+	mayRemoveRows := !now.Keeps && (e.NewSpelling || e.NewOrigin || changed[Tables] || changed[Filter])
 	losesKeys := now.Compares() && (e.NewKey || mayRemoveRows)
 	dropsGone := holdsGone && was.Compares() && (now.Overwrites || losesKeys)
 	if e.EndsSnapshots = stored.Partitioned && (newPlacement || stored.Mode != wanted.Mode || endsDays); e.EndsSnapshots && !now.Adds {
@@ -253,6 +277,8 @@ func (e *Edit) compareModes(stored, wanted *Contract, changed map[Class]bool, p 
 		e.note(Ask, "Loaded rows may share the new key. A run counts them, and asks before it makes one row of several.")
 	case e.NewOrigin && len(wanted.Key) > 0:
 		e.note(Ask, "The rows come from another table, where the same key may be another row. A run counts the loaded rows that it lacks or would replace, and asks.")
+	case e.NewFilter && e.RisksValues && !wanted.UniqueKey:
+		e.note(Ask, "The source may have several rows with one key, so the new filter may give another row for a loaded key. A run counts the rows that it would replace, and asks.")
 	case e.NewSpelling:
 		e.note(Ask, "A loaded row may now be read with another key or time, and be added again. If some match none of the source's, a run counts them and asks.")
 	}

@@ -66,7 +66,7 @@ func (e *Edit) compareIdentity(stored, wanted *Contract, changed map[Class]bool)
 	isComputed := func(name string) bool { column, _ := wanted.Column(name); return column.Expression != "" }
 	newZone := stored.Zone != wanted.Zone ||
 		anyPeer(stored, wanted, func(was, now spec.Connection) bool { return was.Timezone != now.Timezone })
-	rereads = rereads || newZone && (wanted.Settings["source.query"] != "" || slices.ContainsFunc(wanted.Key, isComputed))
+	rereads = rereads || newZone && (wanted.View || wanted.Settings["source.query"] != "" || slices.ContainsFunc(wanted.Key, isComputed))
 	e.NewSpelling = e.NewSpelling || rereads
 	if before, after := stored.tables(), wanted.tables(); wanted.NamesShards && stored.NamesShards {
 		e.NewSpelling = e.NewSpelling || lacksSome(before, after) && lacksSome(after, before)
@@ -85,7 +85,11 @@ func (e *Edit) compareIdentity(stored, wanted *Contract, changed map[Class]bool)
 	e.NewTimes = stored.ByTime && wanted.ByTime && hasOtherTime(stored, wanted)
 	// A new key can merge two kept rows into one, unless it has all the columns of the old key.
 	mergesKeys := len(stored.Key) == 0 || lacksSome(wanted.Key, stored.Key) || was.KeyInPartition && !now.KeyInPartition
-	e.RisksValues = e.RisksValues || len(wanted.Key) > 0 && (was.Keeps || now.Keeps) && (e.NewOrigin || was.Keeps && mergesKeys)
+	// Unless the key is unique in the whole source, another filter may give another row for a loaded key, as shop 2 for shop 1.
+	picksOthers := stored.Settings["source.where"] != wanted.Settings["source.where"] || stored.Settings["params"] != wanted.Settings["params"]
+	picksOthers = (picksOthers || stored.Settings["source.query"] != wanted.Settings["source.query"]) && !wanted.UniqueKey
+	mayMixRows := e.NewOrigin || was.Keeps && (mergesKeys || picksOthers)
+	e.RisksValues = e.RisksValues || len(wanted.Key) > 0 && (was.Keeps || now.Keeps) && mayMixRows
 }
 
 // hasOtherTime reports whether rows are partitioned by another time column. The unit is ignored: a new unit moves only rows that

@@ -1,7 +1,9 @@
 package load
 
 import (
+	"maps"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/maxsync/maxsync/engine/params"
@@ -58,11 +60,13 @@ func (l Ledger) HasAdded(job spec.Job, at time.Time, scheduled bool) bool {
 	return slices.ContainsFunc(l.Added, func(entry Entry) bool { return Repeats(job, at, scheduled, entry.wallIn(at.Location())) })
 }
 
-// HasAddedInput reports whether the same filter text was already added for another scheduled time. That happens after an edit such
-// as changing ${bizdate} to ${yyyymmdd-1}.
+// HasAddedInput reports whether the same dated filter, as it was filled in, was already added at any scheduled time. That happens
+// after an edit such as changing ${bizdate} to ${yyyymmdd-1}, or if the schedule runs more often than the filter changes. Rows that
+// a computed column labels with their run's time are other rows.
 func (l Ledger) HasAddedInput(job spec.Job, input Input) bool {
+	labels := strings.Join(slices.Collect(maps.Values(job.Source.Computed)), "\n")
 	return job.FiltersByDate() && slices.ContainsFunc(l.Added, func(entry Entry) bool {
-		return entry.Input == input.ID && !isSameWork(job, input.ScheduledAt, entry.wallIn(input.ScheduledAt.Location()))
+		return entry.Input == input.ID && params.SameAt(labels, job.Params, input.ScheduledAt, entry.wallIn(input.ScheduledAt.Location()))
 	})
 }
 

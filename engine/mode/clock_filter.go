@@ -29,6 +29,13 @@ func ClockInFilter(job spec.Job) string {
 	if !isDated {
 		return ""
 	}
+	return clockIn(job)
+}
+
+// ReadsClock reports whether a job's filter uses the clock, and so picks other rows each time.
+func ReadsClock(job spec.Job) bool { return clockIn(job) != "" }
+
+func clockIn(job spec.Job) string {
 	// MongoDB's filter is JSON, where the clock is a string.
 	if strings.Contains(job.Source.Where, `"$$NOW"`) {
 		return "$$NOW"

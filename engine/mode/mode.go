@@ -73,6 +73,8 @@ type Progress struct {
 	// Reached is later than the creation time of every loaded row of a table with no key, so a row created after it is surely new.
 	// It is stored before the rows are written, and is 0 if unknown.
 	Reached int64 `json:"reached,omitempty"`
+	// Purged names, in order, the partitions of a table with no key that hold rows which have left the source.
+	Purged []string `json:"purged,omitempty"`
 	// PlacedSince is when the present partition rule took effect. Rows created earlier may lie in other partitions than the rule
 	// gives.
 	PlacedSince int64 `json:"placed_since,omitempty"`

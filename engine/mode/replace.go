@@ -67,24 +67,21 @@ func picksByDate(job spec.Job) bool {
 
 var queryToken = regexp.MustCompile(`(?is)` + quotedSQL.String() + `|\$\{[^}]*\}|\w+|.`)
 
-// withoutSelectLists cuts what stands between SELECT and FROM in a query, or in each part of a union.
+// withoutSelectLists cuts what stands between each SELECT of a query and its FROM.
 func withoutSelectLists(query string) string {
 	var kept strings.Builder
-	depth, isListing, last := 0, false, "UNION"
+	// isListing has an entry for the query, and one for each parenthesis that is open.
+	isListing := []bool{false}
 	for _, token := range queryToken.FindAllString(query, -1) {
-		switch word := strings.ToUpper(strings.TrimSpace(token)); {
-		case word == "":
-		case word == "(" && depth == 0 && (last == "UNION" || last == "ALL"):
+		switch word, last := strings.ToUpper(token), len(isListing)-1; {
 		case word == "(":
-			depth++
-		case word == ")":
-			depth = max(depth-1, 0)
-		case depth == 0 && (word == "SELECT" || word == "FROM"):
-			isListing, last = word == "SELECT", word
-		default:
-			last = word
+			isListing = append(isListing, false)
+		case word == ")" && last > 0:
+			isListing = isListing[:last]
+		case word == "SELECT" || word == "FROM" || word == "UNION":
+			isListing[last] = word == "SELECT"
 		}
-		if !isListing {
+		if !slices.Contains(isListing, true) {
 			kept.WriteString(token)
 		}
 	}

@@ -26,9 +26,9 @@ func selectPeriods(r Run) Selection {
 		s.orderDates(r)
 	}
 	s.Next.LoadedUntil = max(known.LoadedUntil, min(own.To, r.wall(r.ReadAt)))
-	readsToPresent := ReadsToPresent(r.Plan, r.DatedFiles)
-	if readsToPresent {
-		s.Window.To, s.Overshoots = max(own.To, r.wall(r.ReadAt)), max(own.To, known.LoadedUntil)
+	readsAhead := ReadsAhead(r.Plan, r.DatedFiles)
+	if readsAhead {
+		s.Window, s.Overshoots = plan.Window{}, max(own.To, known.LoadedUntil)
 	}
 	if s.Why, s.Full = r.whyFull(); !s.Full && job.FiltersByDate() && own.To <= known.LoadedUntil {
 		s.Why, s.Full = i18n.New("Comparing every row with what was loaded."), true
@@ -36,7 +36,7 @@ func selectPeriods(r Run) Selection {
 	if s.Full {
 		// After an edit, also compare the partitions beyond this date, which another mode or an interrupted run may have filled.
 		for name := range r.Held {
-			if _, end, isPeriod := plan.PeriodOf(period, name); isPeriod && known.Recompare {
+			if _, end, isPeriod := plan.PeriodOf(period, name); isPeriod && known.Recompare && !readsAhead {
 				s.Window.To = max(s.Window.To, end)
 			}
 		}
@@ -45,8 +45,8 @@ func selectPeriods(r Run) Selection {
 	// Start where the last load ended, if that is earlier, so that days with no run leave no gap.
 	from := r.Plan.Created.LookBack(min(own.From, cmp.Or(known.LoadedUntil, own.From)), time.Duration(job.Overlap))
 	s.Recent, s.ChecksKeys = plan.Window{From: plan.PeriodStart(period, from), To: own.To}, !job.SkipKeyCheck
-	if readsToPresent {
-		s.Recent.To = s.Window.To
+	if readsAhead {
+		s.Recent.To = max(own.To, r.wall(r.ReadAt))
 	}
 	if days := r.Plan.Target.Lifecycle; days > 0 && days < spec.KeepForever {
 		s.ExpiresBefore = min(s.Recent.From, plan.PeriodStart(period, r.wall(r.Now.AddDate(0, 0, 1-days))))
@@ -55,10 +55,14 @@ func selectPeriods(r Run) Selection {
 	return s
 }
 
-// ReadsToPresent reports whether a window also loads rows that were created after its own period. It does if the filter has a date,
-// because no other date's run would read those rows. Files with no key are the exception: see CheckOwnFiles.
-func ReadsToPresent(p *plan.Plan, readsFiles bool) bool {
-	return p.Job.FiltersByDate() && (len(p.Key) > 0 || !readsFiles)
+// ReadsAhead reports whether a window also loads rows that were created after its own period. It does if the filter has a date,
+// because no other date's run would read those rows. With no key, the next date might add them again, so the date must
+// pick the rows and not just label them. For files with no key, see CheckOwnFiles.
+func ReadsAhead(p *plan.Plan, readsFiles bool) bool {
+	if len(p.Key) > 0 {
+		return p.Job.FiltersByDate()
+	}
+	return picksByDate(p.Job) && !readsFiles
 }
 
 func showWall(wall int64) string { return time.Unix(wall, 0).UTC().Format(time.DateTime) }

@@ -105,26 +105,21 @@ func (f Field) DependsOnZone() bool {
 }
 
 // Spelling returns a token that changes when a change of source type would change the field's values as text or as a hash. For
-// example, a DATE that becomes DATETIME gains a time, and a larger scale adds zeros. It is empty unless non-text values are written
-// as text.
+// example, a DATE that becomes DATETIME gains a time, a larger scale adds zeros, and BINARY(16) and TIME(3) pad their values.
 func (f Field) Spelling() string {
-	switch {
-	case !f.Target.Type.IsText() || f.Source.Kind == Text:
-		return ""
-	case f.Source.Kind == Date:
+	switch name, _, _ := strings.Cut(f.Source.Type, "("); {
+	case name == "time" || name == "binary":
+		return f.Source.Type
+	case f.Target.Type.IsText() && f.Source.Kind == Date:
 		return string(Date)
+	case f.Target.Type.IsText() && f.Source.Scale > 0:
+		return strconv.Itoa(f.Source.Scale)
 	}
-	return strconv.Itoa(f.Source.Scale)
+	return "plain"
 }
 
-// Padding returns the source type if that type pads its values to a declared length, as BINARY(16) and TIME(3) do. Otherwise it
-// returns "".
-func (f Field) Padding() string {
-	if name, _, _ := strings.Cut(f.Source.Type, "("); name == "time" || name == "binary" {
-		return f.Source.Type
-	}
-	return ""
-}
+// ReadsView reports whether the source is a view.
+func (p *Plan) ReadsView() bool { return p.source.View }
 
 // HasLost reports whether a loaded column has been dropped from the source, while the target may keep its values. It is always
 // false for a source with inferred columns, where a dropped column looks the same as a column of NULLs.

@@ -24,8 +24,6 @@ type Merge struct {
 	Rows int64 `json:"rows"`
 	// Key names the columns by which a staged row replaces one in its partition. With none, rows are only added.
 	Key []string `json:"key,omitempty"`
-	// KeyInPartition is set if the same key in another partition is another row.
-	KeyInPartition bool `json:"key_in_partition,omitempty"`
 	// DropsNullKeys also removes the rows with a NULL in their key, since a join on the deleted keys cannot match NULL.
 	DropsNullKeys bool `json:"drops_null_keys,omitempty"`
 	// Carried names the target's columns that have no source. An updated row keeps its old values in them.

@@ -126,18 +126,25 @@ func (m *Merge) arrivals(table plan.TargetTable, names []string) string {
 	})
 	rows := "SELECT " + selected + ", `a`." + partitionName + "\nFROM " + subquery(m.Stage.selectRows(staged, "<"), "a")
 	if len(m.Carried) > 0 {
-		sameRow, columns := m.Key, slices.Concat(m.Key, m.Carried)
-		if m.KeyInPartition && len(m.movedFrom()) == 0 {
-			sameRow = withPartition(m.Key)
-		}
-		// A row is in two partitions while it moves.
-		numbered := "SELECT " + list("p", withPartition(columns)) +
-			", ROW_NUMBER() OVER (PARTITION BY " + list("p", sameRow) + " ORDER BY `p`." + partitionName +
-			" DESC) AS `maxsync_copy`\nFROM " + subquery(selectPresent(table, columns, slices.Concat(names, m.movedFrom())), "p")
-		latest := "SELECT * FROM " + subquery(numbered, "n") + " WHERE `maxsync_copy` = 1"
-		rows += "\nLEFT OUTER JOIN " + subquery(latest, "b") + " ON " + equal(sameRow)
+		rows += "\nLEFT OUTER JOIN " + subquery(m.predecessors(table, names), "b") + " ON " + equal(withPartition(m.Key))
 	}
 	return rows + "\nWHERE " + isIn("`a`."+partitionName, names)
+}
+
+// predecessors selects the carried values for the rows that arrive in some partitions. A row takes those of the loaded row with its
+// key in its own partition, or else those of the row with its key that leaves another partition.
+func (m *Merge) predecessors(table plan.TargetTable, names []string) string {
+	columns, moved := slices.Concat(m.Key, m.Carried), m.movedFrom()
+	candidates := "SELECT " + list("a", withPartition(columns)) + ", 0 AS `maxsync_moves`\nFROM " + subquery(selectPresent(table, columns, names), "a")
+	if len(moved) > 0 {
+		leaving := "SELECT " + list("a", columns) + "\nFROM " + subquery(selectPresent(table, columns, moved), "a") +
+			"\nLEFT SEMI JOIN " + subquery(m.Stage.selectRows(m.Key, "="), "b") + " ON " + equal(withPartition(m.Key))
+		candidates += "\nUNION ALL\nSELECT " + list("a", columns) + ", `b`." + partitionName + ", 1 AS `maxsync_moves`\nFROM " +
+			subquery(leaving, "a") + "\nJOIN " + subquery(m.Stage.selectRows(m.Key, "<"), "b") + " ON " + equal(m.Key)
+	}
+	numbered := "SELECT " + list("p", withPartition(columns)) + ", ROW_NUMBER() OVER (PARTITION BY " + list("p", withPartition(m.Key)) +
+		" ORDER BY `p`.`maxsync_moves`) AS `maxsync_copy`\nFROM " + subquery(candidates, "p")
+	return "SELECT * FROM " + subquery(numbered, "n") + " WHERE `maxsync_copy` = 1"
 }
 
 // stageGuard is a SELECT that returns no row, but fails the whole statement unless the staging table holds exactly as many rows as

@@ -101,7 +101,7 @@ func TestAMergeGivesTheSameRowsHoweverOftenItIsWritten(t *testing.T) {
 		},
 		"the same key in another partition is another row": {
 			merge: Merge{
-				Key: key, KeyInPartition: true, Carried: []string{"old"},
+				Key: key, Carried: []string{"old"},
 				Partitions: []Rewrite{{Name: "p", After: 3}, {Name: "q", After: 2}},
 			},
 			rows: []string{"1 A q", "2 B p"},

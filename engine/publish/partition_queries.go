@@ -110,9 +110,13 @@ func (t *Target) RowsIn(ctx context.Context, partition spec.Partition) (int64, e
 	return counts[""], err
 }
 
-// RowsWithValues counts a partition's rows in which any of some columns is not NULL.
+// RowsWithValues counts the rows of a partition, or with nil of the whole table, in which any of some columns is not NULL.
 func (t *Target) RowsWithValues(ctx context.Context, partition spec.Partition, columns []string) (int64, error) {
-	counts, err := t.counts(ctx, plan.CountValues(t.Name, partition, columns))
+	id, err := t.Select(ctx, maxcompute.Statement{SQL: plan.CountValues(t.Name, partition, columns), FullScan: true})
+	if err != nil {
+		return 0, err
+	}
+	counts, err := t.readCounts(ctx, id)
 	return counts[""], err
 }
 

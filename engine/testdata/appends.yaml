@@ -141,3 +141,17 @@ an append does not add the rows of today that an open filter has merged:
     now: 2024-03-11T02:00:10+08:00
     date: "20240310"
   - {job: {mode: append, deletes: "", source: {where: "day = ${bizdate}"}}, days_later: 1, date: "20240311", fails: repeat_append, rows: ["1", "2"]}
+
+an append that is scheduled twice a day does not add its date twice:
+  - mysql: CREATE TABLE t (id INT, day INT); INSERT INTO t VALUES (1, 20240310)
+    job: {mode: append, schedule: "0 2,14 * * *", source: {where: "day = ${bizdate}", columns: [id]}}
+    due: 2024-03-11T02:00:00+08:00
+  - {due: 2024-03-11T14:00:00+08:00, fails: repeat_append, rows: ["1"]}
+
+a corrected zone does not make an append add some hours twice:
+  - mysql: SET time_zone = '+00:00'; CREATE TABLE t (id INT, at TIMESTAMP NULL); INSERT INTO t VALUES (1, '2024-03-10 20:00')
+    source: {timezone: UTC}
+    job: {mode: append, source: {where: "DATE(at) = '${yyyy-mm-dd}'", columns: [id]}}
+    date: "20240310"
+    rows: ["1"]
+  - {source: {timezone: Asia/Shanghai}, date: "20240311", fails: repeat_append, rows: ["1"]}

@@ -218,3 +218,50 @@ a window's rows with no time are named when the job reads another table, whose k
   - {job: {source: {table: u}}, fails: accept_loss, rows: *timeless}
   - {agree: [accept_loss], rows: *timeless}
   - {date: "20240311", rows: [1|new|20240311]}
+
+ids that start again do not replace an archive's rows unasked:
+  - mysql: CREATE TABLE t (id INT AUTO_INCREMENT PRIMARY KEY, v TEXT, made DATE); INSERT INTO t (v, made) VALUES ('last year', '2023-03-10')
+    job: {mode: merge, deletes: keep, created: made}
+  - mysql: TRUNCATE t; INSERT INTO t (v, made) VALUES ('this year', '2024-03-10')
+    fails: another creation time
+    rows: [1|last year|2023-03-10|20230310]
+
+an id that is used again does not replace a marked row unasked:
+  - mysql: CREATE TABLE t (id INT PRIMARY KEY, v TEXT, made DATE); INSERT INTO t VALUES (1, 'a', '2023-03-10'), (2, 'deleted', '2023-03-10')
+    job: {mode: merge, deletes: mark, created: made}
+  - {mysql: DELETE FROM t WHERE id = 2}
+  - {mysql: "INSERT INTO t VALUES (2, 'another', '2024-03-10')", fails: another creation time}
+
+another filter does not put another shop's rows over an archive's unasked:
+  - mysql: CREATE TABLE t (shop INT, no INT, v TEXT, PRIMARY KEY (shop, no)); INSERT INTO t VALUES (1, 1, 'of shop 1'), (2, 1, 'of shop 2')
+    job: {mode: merge, deletes: keep, key: "no", source: {where: shop = 1}}
+  - {mysql: DELETE FROM t WHERE shop = 1, job: {source: {where: shop = 2}}, fails: accept_loss, rows: [1|1|of shop 1]}
+
+an edited query does not switch off the question about ids that start again:
+  - mysql: CREATE TABLE t (id INT PRIMARY KEY, v TEXT, made DATE); INSERT INTO t VALUES (1, 'old', '2024-03-10')
+    job: {mode: window, key: id, created: made, partition_by: {period: month}, source: {table: "", query: "SELECT id, v, made FROM t"}}
+    date: "20240310"
+  - {mysql: "TRUNCATE t; INSERT INTO t VALUES (1, 'new', '2024-03-11')", date: "20240311", fails: another creation time}
+  - {job: {source: {query: "SELECT id, v, made FROM t WHERE id > 0"}}, fails: replace, rows: [1|old|2024-03-10|202403]}
+
+a key of text that becomes TIME does not double an archive:
+  - mysql: CREATE TABLE t (slot VARCHAR(8) PRIMARY KEY); INSERT INTO t VALUES ('09:30')
+    job: {mode: merge, deletes: keep}
+  - {mysql: ALTER TABLE t MODIFY slot TIME, fails: twice, rows: ["09:30"]}
+
+a key of VARBINARY that becomes BINARY does not double an archive:
+  - mysql: CREATE TABLE t (id VARBINARY(4) PRIMARY KEY); INSERT INTO t VALUES ('ab')
+    job: {mode: merge, deletes: keep}
+  - {mysql: ALTER TABLE t MODIFY id BINARY(4), fails: twice}
+
+a corrected zone does not double an archive whose key a view works out:
+  - mysql: CREATE TABLE u (at INT); INSERT INTO u VALUES (1710000000); CREATE VIEW t AS SELECT FROM_UNIXTIME(at, '%Y%m%d%H') AS hour, COUNT(*) AS n FROM u GROUP BY 1
+    job: {mode: merge, deletes: keep, key: hour}
+  - {source: {timezone: UTC}, fails: twice, rows: ["2024031000|1"]}
+
+a key with ZEROFILL that becomes text does not double an archive:
+  - mysql: CREATE TABLE t (id INT(4) ZEROFILL PRIMARY KEY); INSERT INTO t VALUES (7)
+    job: {mode: merge, deletes: keep}
+  - {mysql: ALTER TABLE t MODIFY id VARCHAR(9), fails: Rebuild}
+  - {task: rebuild}
+  - {fails: twice, rows: ["7"]}

@@ -212,3 +212,59 @@ a backfill of replace does not wipe the values of a column that has gone and com
   - {mysql: "ALTER TABLE t ADD note TEXT; INSERT INTO t VALUES (3, 20240311, 'three')", date: "20240311"}
   - {date: "20240311"}
   - {date: "20240309", fails: accept_loss, rows: [1|20240309|one|20240309, 2|20240310|~|20240310, 3|20240311|three|20240311]}
+
+a new source column does not wipe the values of a column that only the target had:
+  - mysql: CREATE TABLE t (id INT PRIMARY KEY); INSERT INTO t VALUES (1)
+    job: {mode: merge, deletes: remove}
+  - odps: ["ALTER TABLE ods ADD COLUMNS (remark STRING);", "INSERT OVERWRITE TABLE ods SELECT id, 'by hand' FROM ods;"]
+    rows: [1|by hand]
+  - {mysql: ALTER TABLE t ADD remark TEXT, rows: [1|by hand]}
+  - {decide: [remark, approve], fails: accept_loss, rows: [1|by hand]}
+
+a shard that leaves a mirror does not lose the values of a column that has gone:
+  - mysql: CREATE TABLE t_0 (id INT PRIMARY KEY, v TEXT); CREATE TABLE t_1 LIKE t_0; INSERT INTO t_0 VALUES (1, 'a'); INSERT INTO t_1 VALUES (2, 'b')
+    job: {mode: merge, deletes: remove, source: {table: "", shards: [t_0, t_1]}}
+  - {mysql: ALTER TABLE t_0 DROP v; ALTER TABLE t_1 DROP v, decide: [v, "null"], rows: &both [1|a, 2|b]}
+  - {job: {source: {shards: [t_0]}}, fails: accept_loss, rows: *both}
+
+a past date does not add today's rows to a snapshot that has the date in its key:
+  - mysql: CREATE TABLE t (id INT PRIMARY KEY); INSERT INTO t VALUES (1)
+    job: {mode: merge, deletes: keep, key: [id, day], source: {computed: {day: "'${bizdate}'"}}}
+    date: "20240310"
+  - {mysql: INSERT INTO t VALUES (2), date: "20240311", rows: &days [1|20240310, 1|20240311, 2|20240311]}
+  - {date: "20240310", fails: snapshot, rows: *days}
+
+a date that labels the rows of a subquery does not let a backfill replace a snapshot:
+  - mysql: CREATE TABLE t (id INT PRIMARY KEY, v TEXT); INSERT INTO t VALUES (1, 'then')
+    job: {source: {table: "", query: "SELECT s.v, s.day FROM (SELECT v, '${bizdate}' AS day FROM t) s"}, target: {partition: "pt=${bizdate}"}}
+    date: "20240310"
+  - {mysql: "UPDATE t SET v = 'now'", fails: snapshot, rows: [then|20240310|20240310]}
+
+marks do not take over a column that only the target had:
+  - mysql: CREATE TABLE t (id INT PRIMARY KEY); INSERT INTO t VALUES (1)
+    job: {mode: merge, deletes: keep}
+  - odps: ["ALTER TABLE ods ADD COLUMNS (deleted_at DATETIME);", "INSERT OVERWRITE TABLE ods SELECT id, CAST('2024-03-10 00:00:00' AS DATETIME) FROM ods;"]
+  - {job: {deletes: mark}, fails: would now fill deleted_at}
+
+a column that comes back while a run is waiting for a decision does not wipe its values:
+  - mysql: CREATE TABLE t (id INT PRIMARY KEY, w TEXT); INSERT INTO t VALUES (1, 'x')
+    job: {mode: merge, deletes: keep}
+  - {mysql: ALTER TABLE t DROP w, fails: no longer has}
+  - {mysql: ALTER TABLE t ADD w TEXT, fails: accept_loss, rows: [1|x]}
+
+an earlier date does not replace a newer row whose update time was not copied yet:
+  - mysql: >
+      CREATE TABLE t (id INT, dt INT, v TEXT, changed INT, PRIMARY KEY (id, dt));
+      INSERT INTO t VALUES (1, 20240309, 'old', 1709900000), (1, 20240310, 'new', 1710000000)
+    job: {mode: merge, key: id, deletes: keep, source: {where: "dt = ${bizdate}", columns: [id, v]}}
+    date: "20240310"
+  - {date: "20240309", fails: name an update time, rows: [1|new]}
+  - {job: {updated: changed, source: {columns: [id, v, changed]}}, date: "20240309", fails: may be newer, rows: [1|new|~]}
+
+an earlier date does not replace a newer row with the same update time:
+  - mysql: >
+      CREATE TABLE t (id INT, dt INT, v TEXT, changed INT, PRIMARY KEY (id, dt));
+      INSERT INTO t VALUES (1, 20240309, 'old', 1709900000), (1, 20240310, 'new', 1709900000)
+    job: {mode: merge, key: id, deletes: keep, updated: changed, source: {where: "dt = ${bizdate}", columns: [id, v, changed]}}
+    date: "20240310"
+  - {date: "20240309", fails: may be newer, rows: [1|new|1709900000]}

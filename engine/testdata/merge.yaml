@@ -218,3 +218,8 @@ the binlog cannot tell when a row passes a filter that reads the clock or anothe
     fails: uses NOW
   - {job: {source: {where: id IN (SELECT id FROM t)}}, fails: uses SELECT}
   - {job: {source: {where: "made <> '2000-01-01' /* 'select' */"}}, rows: []}
+
+auto says that it cannot keep the deleted rows of a table with no key:
+  - mysql: CREATE TABLE t (id INT); INSERT INTO t VALUES (1), (2)
+    job: {mode: auto, deletes: keep}
+    says: [cannot be kept]

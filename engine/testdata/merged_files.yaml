@@ -39,14 +39,14 @@ a window loads the rows that a date's file has of other days:
     date: "20240310"
   - {date: "20240311", rows: [1|20240310, 2|20240311, 3|20240309, 4|20240311]}
 
-a window of a date's file adds what is new, up to the present:
+a window of a date's file adds what is new, whatever its day:
   - files:
       20240310.csv: "id,at\n1,2024-03-01\n2,2024-03-08\n"
       20240311.csv: "id,at\n2,2024-03-08\n3,2024-03-12\n4,\n5,2099-01-01\n"
       20240312.csv: "id,at\n6,2024-03-12\n,2024-02-01\n"
     job: {mode: window, key: id, created: at, source: {table: "${bizdate}.csv", columns: [id]}}
     date: "20240310"
-  - {date: "20240311", result: {unchanged: 1, added: 2}, rows: [1|20240301, 2|20240308, 3|20240312, 4|00000000]}
+  - {date: "20240311", result: {unchanged: 1, added: 3}, rows: [1|20240301, 2|20240308, 3|20240312, 4|00000000, 5|20990101]}
   - {date: "20240312", fails: "20240312.csv:3"}
 
 a corrected format reaches the rows that were merged:

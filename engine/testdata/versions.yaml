@@ -98,7 +98,8 @@ a deleted row is marked, and one that comes back is unmarked:
     instances: 3
     rows: [1|~|20240101, "2|2024-03-11 02:00:00|20240101", 3|~|20240102]
   - {mysql: "INSERT INTO t VALUES (2, '2024-01-03', 1700000000)", task: verify, fails: 1 changed}
-  - {rows: &back [1|~|20240101, 2|~|20240103, 3|~|20240102]}
+  - fails: another creation time
+  - {agree: [accept_loss], rows: &back [1|~|20240101, 2|~|20240103, 3|~|20240102]}
   - {mysql: DELETE FROM t, job: {reread_days: null}, fails: allow_empty, rows: *back}
 
 an archive begins to mark its rows, and a mirror asks before it removes them:
@@ -121,3 +122,17 @@ the source's own deleted_at is never taken for the mark:
   - {job: {deletes: mark}, fails: holds values of the source}
   - job: {source: {columns: [id, {name: deleted_at, as: removed_at}]}}
     rows: ["1|2020-01-01 00:00:00|~"]
+
+a history whose current versions someone drops says so:
+  - mysql: CREATE TABLE t (id INT PRIMARY KEY); INSERT INTO t VALUES (1)
+    job: {mode: history}
+    date: "20240310"
+  - {odps: ["ALTER TABLE ods DROP PARTITION (end_date='99991231');"], date: "20240320", says: [dropped]}
+
+a history does not lose the values of a gone column when its first date is run again:
+  - mysql: CREATE TABLE t (id INT PRIMARY KEY, w TEXT); INSERT INTO t VALUES (1, 'x')
+    job: {mode: history}
+    now: 2024-03-11T01:00:00+08:00
+    date: "20240310"
+  - {mysql: ALTER TABLE t DROP w, decide: [w, "null"], rows: [1|x|20240310|99991231]}
+  - {mysql: ALTER TABLE t ADD w TEXT, fails: accept_loss, rows: [1|x|20240310|99991231]}

@@ -35,7 +35,9 @@ a column that becomes text stops the runs until it is rebuilt:
       INSERT INTO t VALUES ('007', 'free', 'soon', 'never', '', 20240310)
     fails: Rebuild the target to make it STRING
   - {task: rebuild, columns: "id STRING, fee STRING, day STRING, at STRING, seen STRING"}
-  - result: {changes: 0}
+  - fails: could be there twice
+  - agree: [accept_loss]
+    result: {changes: 0}
     rows: ["1|2.25|2024-03-01|2024-03-01 00:00:00.000001|2024-03-01 00:00:00.000002|20240301", 2|~|~|~|~|20240310, 007|free|soon|never||20240310]
 
 rebuilding does not spell an archive's key otherwise than the source:

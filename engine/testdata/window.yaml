@@ -347,3 +347,69 @@ a column that someone renames and adds again is filled again:
   - odps: ["ALTER TABLE ods CHANGE COLUMN v RENAME TO was;", "ALTER TABLE ods ADD COLUMNS (v STRING);"]
     date: "20240311"
     rows: [1|a|a|20240301]
+
+a window does not pass over a late row whose key is NULL:
+  - mysql: CREATE TABLE t (code VARCHAR(9) UNIQUE, made DATE); INSERT INTO t VALUES ('a', '2024-03-01')
+    job: {mode: window, key: code, created: made}
+    date: "20240310"
+  - {mysql: "INSERT INTO t VALUES (NULL, '2024-03-02')", date: "20240311", fails: rejected}
+
+a window does not pass over a late row whose key a Delta table cannot take:
+  - mysql: CREATE TABLE t (code VARCHAR(9) PRIMARY KEY, made DATE) CHARSET utf8mb4; INSERT INTO t VALUES ('a', '2024-03-01')
+    job: {mode: window, created: made, target: {delta: true}}
+    date: "20240310"
+  - {mysql: "INSERT INTO t VALUES ('退款1', '2024-03-02')", date: "20240311", fails: rejected}
+
+a window brings a row whose unix time in text is implausible:
+  - mysql: CREATE TABLE t (id INT PRIMARY KEY, made VARCHAR(20)); INSERT INTO t VALUES (1, '1710000000'), (2, '1710000001'), (3, '1710000002')
+    job: {mode: window, created: {column: made, unit: seconds}, source: {columns: [id]}}
+    date: "20240310"
+  - mysql: INSERT INTO t VALUES (4, '1709000000000'), (5, '123456')
+    date: "20240311"
+    rows: [1|20240310, 2|20240310, 3|20240310, 4|00000000, 5|00000000]
+
+a window does not pass over a late row whose id an older period already holds:
+  - mysql: |
+      CREATE TABLE t_20240310 (id INT PRIMARY KEY, v TEXT, made DATETIME); CREATE TABLE t_20240311 LIKE t_20240310; CREATE TABLE t_20240312 LIKE t_20240310;
+      INSERT INTO t_20240310 VALUES (1, 'first', '2024-03-10 00:00:05'); INSERT INTO t_20240312 VALUES (1, 'late', '2024-03-10 23:59:59')
+    job: {mode: window, key: id, created: made, source: {table: "", query: "SELECT * FROM t_${bizdate}"}}
+    date: "20240310"
+  - {date: "20240311"}
+  - {date: "20240312", fails: another creation time, rows: ["1|first|2024-03-10 00:00:05|20240310"]}
+
+with no key, a row that was deleted long ago does not hide a late row:
+  - mysql: CREATE TABLE t (v TEXT, made DATE); INSERT INTO t VALUES ('a', '2024-03-01'), ('b', '2024-03-01')
+    job: {mode: window, created: made}
+    date: "20240310"
+  - {mysql: DELETE FROM t WHERE v = 'b', date: "20240311"}
+  - {mysql: "INSERT INTO t VALUES ('late', '2024-03-01')", date: "20240312", health: {partitions: ["20240301"]}}
+
+with no key, a query that labels its rows with the date does not double those after midnight:
+  - mysql: CREATE TABLE t (id INT, made DATETIME); INSERT INTO t VALUES (1, '2024-03-11 00:30')
+    job: {mode: window, created: made, source: {table: "", query: "SELECT id, made, '${bizdate}' AS etl_date FROM t"}}
+    date: "20240310"
+    rows: []
+  - {date: "20240311", rows: ["1|2024-03-11 00:30:00|20240311|20240311"]}
+
+a row of a dated query moves out of the stray partition once it has a time:
+  - mysql: CREATE TABLE t (id INT PRIMARY KEY, paid DATE, changed INT); INSERT INTO t VALUES (1, NULL, 20240310)
+    job: {mode: window, key: id, created: paid, source: {table: "", query: "SELECT id, paid FROM t WHERE changed >= ${bizdate}"}}
+    date: "20240310"
+  - {mysql: "UPDATE t SET paid = '2024-03-11', changed = 20240311", date: "20240311", rows: [1|2024-03-11|20240311]}
+
+a row that leaves the stray partition does not give another row the values of a column that has gone:
+  - mysql: CREATE TABLE t (id INT PRIMARY KEY, note TEXT, v INT, made DATE); INSERT INTO t VALUES (1, 'of 1', 0, '2024-03-10'), (2, 'of 2', 0, NULL)
+    job: {mode: window, created: made, source: {columns: [id, note, v]}}
+    date: "20240310"
+  - {mysql: "UPDATE t SET made = '2024-03-11', note = 'of the second 1' WHERE id = 1", date: "20240311"}
+  - mysql: ALTER TABLE t DROP note; UPDATE t SET v = 5, made = '2024-03-10' WHERE id = 1; UPDATE t SET made = '2024-03-11' WHERE id = 2
+    decide: [note, "null"]
+    date: "20240311"
+    fails: another creation time
+  - {agree: [accept_loss], rows: [1|of 1|5|20240310, 1|of the second 1|0|20240311, 2|of 2|0|20240311]}
+
+a window does not drop a row of its date's filter whose time lies ahead:
+  - mysql: CREATE TABLE t (id INT PRIMARY KEY, day INT, made DATETIME); INSERT INTO t VALUES (1, 20240310, '2024-03-10 12:00'), (2, 20240310, NOW() + INTERVAL 1 DAY)
+    job: {mode: window, created: made, source: {where: "day = ${bizdate}", columns: [id]}}
+    date: "20240310"
+    result: {written: 2}

@@ -112,13 +112,14 @@ func (r *Row) place(cells []any) bool {
 	return r.pass.Partitions == nil || r.pass.Partitions[string(r.Partition)]
 }
 
-// IsMisspelt reports whether the row's creation time is malformed: not a time, NULL or a zero date. Such text may sort anywhere.
+// IsMisspelt reports whether the row's creation time is unusable, and no range of times is sure to select it. NULL, a zero date and
+// an implausible number have ranges of their own, but text may sort anywhere.
 func (r *Row) IsMisspelt() bool {
 	if r.created == nil || r.Created != 0 {
 		return false
 	}
 	cell := r.cells[r.created.field.Read]
-	if _, _, ok := r.created.field.Parse(cell); ok || cell == nil {
+	if _, _, ok := r.created.field.Parse(cell); cell == nil || ok && r.created.field.Column.Kind != plan.Text {
 		return false
 	}
 	r.scratch = source.AppendText(r.scratch[:0], cell)
