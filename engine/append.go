@@ -28,14 +28,8 @@ func (d direct) append(ctx context.Context) error {
 			return err
 		}
 	}
-	held, unknown, err := d.openOverlap(ctx, true)
+	held, err := d.openOverlap(ctx, maxOverlapBytes)
 	defer held.close()
-	if unknown != nil {
-		err = held.proceedUncompared(unknown)
-	}
-	if err == nil {
-		err = held.openRepeats()
-	}
 	if err != nil {
 		return err
 	}
@@ -44,9 +38,6 @@ func (d direct) append(ctx context.Context) error {
 		err = d.appendByTime(ctx, held)
 	} else if before, err = d.rowsThere(ctx); err == nil {
 		err = d.copy(ctx, before, held)
-	}
-	if err == nil {
-		held.remember(ctx)
 	}
 	for _, done := range earlier {
 		d.result.Add(done.Counts)
@@ -185,10 +176,12 @@ func (d direct) appendByTime(ctx context.Context, held *overlap) error {
 		return err
 	}
 	current, tasks, err := d.begin(ctx)
+	if err == nil {
+		err = held.prepare(ctx)
+	}
 	if err != nil {
 		return err
 	}
-	held.beginIndex(ctx)
 	current.Merge, d.journal().Current = &publish.Merge{Stage: stage, Unsent: true}, current
 	if err := d.stager().expect(ctx, tasks); err != nil {
 		return err
@@ -227,6 +220,7 @@ func (d direct) appendByTime(ctx context.Context, held *overlap) error {
 	if err != nil {
 		return err
 	}
+	held.remember(ctx, current)
 	return d.report(ctx, current)
 }
 

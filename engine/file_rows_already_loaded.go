@@ -3,7 +3,6 @@ package engine
 import (
 	"context"
 	"errors"
-	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -11,8 +10,11 @@ import (
 	"github.com/gofrs/flock"
 
 	"github.com/maxsync/maxsync/engine/compare"
+	"github.com/maxsync/maxsync/engine/load"
+	"github.com/maxsync/maxsync/engine/params"
 	"github.com/maxsync/maxsync/engine/plan"
 	"github.com/maxsync/maxsync/engine/source"
+	"github.com/maxsync/maxsync/engine/spec"
 	"github.com/maxsync/maxsync/engine/transfer"
 	"github.com/maxsync/maxsync/fault"
 	"github.com/maxsync/maxsync/i18n"
@@ -31,95 +33,49 @@ type Overlap struct {
 	Held int64 `json:"held"`
 }
 
-// overlap is the part of an append that keeps a file's rows from being added twice.
+// overlap keeps an append from adding a file's rows twice. It has one rule: a row that equals a row of the target or of another file
+// is neither added nor left out until a person or the job has said which. No sample or share decides, since a copy of a row cannot be
+// told from a second event with the same values.
 type overlap struct {
 	*run
-	// counter compares the files' rows with the target's. It is nil if there is nothing to compare, or if the target cannot be
-	// downloaded.
-	counter *compare.Overlap
-	// loaded counts the leading rows of these files that earlier runs loaded, as when a file has grown since.
-	loaded int64
-	// isKnown is set if one of the files was loaded before, in this or an earlier version.
-	isKnown bool
-	names   []string
 	// isNew is set if the run makes the table.
-	isNew bool
-	// related files replace a loaded file, or may. unrelated files have new names, and a few of their rows may equal loaded rows by
-	// chance.
-	related   map[string]bool
-	unrelated map[string]source.Doubt
-	// repeats is nil unless several unrelated files are added in one run.
-	repeats *compare.Repeats
-	free    func()
+	isNew     bool
+	mostBytes int64
+	// found is nil if the run compares nothing.
+	found *compare.Overlap
+	// unknown says why the rows could not be compared with all of the target.
+	unknown error
+	// isSkipping is set if the rows were compared before their upload, which leaves out the equal ones.
+	isSkipping bool
+	free       func()
 }
 
-// openOverlap prepares the comparison of this run's files with the target. If the target cannot be compared, unknown says why.
-func (r *run) openOverlap(ctx context.Context, adds bool) (o *overlap, unknown error, err error) {
-	o = &overlap{run: r, isNew: !r.plan.Exists, free: func() {}, related: map[string]bool{}, unrelated: map[string]source.Doubt{}}
-	files := map[string]bool{}
-	for _, doubt := range r.files.doubts {
-		if doubt.Unrelated {
-			if o.unrelated[doubt.File] = doubt; doubt.LatestRows > 0 {
-				files[doubt.File] = true
-			}
-			continue
-		}
-		files[doubt.File], o.related[doubt.File], o.loaded = true, true, o.loaded+doubt.Loaded
-		o.isKnown = o.isKnown || doubt.Changed || doubt.Loaded > 0 || r.state.Target.Covered != ""
+// openOverlap prepares the comparison of this run's files, if it has any, with the target.
+func (r *run) openOverlap(ctx context.Context, mostBytes int64) (*overlap, error) {
+	o := &overlap{run: r, isNew: !r.plan.Exists, mostBytes: mostBytes, free: func() {}}
+	if stored := r.state.Target.Contract; !o.isNew && stored != nil && stored.Compares() && r.edit.NewPlaces {
+		o.unknown = fault.New(fault.Invalid, "Its rows were partitioned in another way.")
 	}
-	o.names = slices.Sorted(maps.Keys(files))
-	if len(files) == 0 || !r.plan.Exists || !o.canCompare() {
-		return o, nil, nil
+	if o.isNew {
+		return o, nil
 	}
-	if stored := r.state.Target.Contract; stored != nil && stored.Compares() && r.edit.NewPlaces {
-		return o, fault.New(fault.Invalid, "Its rows were partitioned in another way."), nil
-	}
-	switch err = o.openCounter(ctx, adds); {
-	case errors.Is(err, compare.ErrTooLarge):
-		return o, fault.New(fault.TooMany, "It is too large to download for that."), nil
-	case fault.Is(err, fault.Permission):
-		return o, err, nil
-	case o.counter != nil:
-		o.counter.Files, o.counter.Skips = files, o.loaded > 0 || r.agreed(OnlyNewRows)
-	}
-	return o, nil, err
+	return o, o.openIndex(ctx)
 }
 
-func (o *overlap) canCompare() bool {
-	return len(o.comparableFields()) > 0 && !o.agreed(AddChanged) && !o.agreed(ReloadFiles)
-}
-
-// openCounter sets the counter. For an empty target it does so only if the index is worth keeping for the next file.
-func (o *overlap) openCounter(ctx context.Context, adds bool) error {
+func (o *overlap) openIndex(ctx context.Context) error {
+	fields := o.comparableFields()
+	if len(o.files.newRows) == 0 || len(fields) == 0 || o.Job.EqualRows == spec.AddEqualRows && !o.agreed(OnlyNewRows) {
+		return nil
+	}
 	dir, err := o.takeDir()
 	if err != nil {
 		return err
 	}
-	mostBytes := int64(maxPreviewOverlapBytes)
-	if adds {
-		mostBytes = maxOverlapBytes
+	held, err := compare.OpenValueIndex(ctx, o.target, o.plan, fields, dir, o.journal().Last)
+	if err == nil {
+		o.found, err = compare.NewOverlap(held, o.files.newRows, o.WorkDir)
 	}
-	counter, err := compare.OpenOverlap(ctx, o.target, o.plan, o.comparableFields(), dir, o.journal().Last, mostBytes)
-	if err == nil && (!counter.IsEmpty() || adds && o.keepsIndex()) {
-		if err = counter.Expect(ctx, o.table.Rows, adds); err == nil {
-			o.counter = counter
-			return nil
-		}
-	}
-	counter.Close()
 	return err
-}
-
-func (o *overlap) keepsIndex() bool {
-	return o.IndexDir != "" && (o.Source.Driver().Uploads || len(o.unrelated) > 0)
-}
-
-// beginIndex starts the row index of a table that this run has just created. An error is ignored: it only makes the next load
-// download the table.
-func (o *overlap) beginIndex(ctx context.Context) {
-	if o.isNew && o.keepsIndex() && o.canCompare() {
-		_ = o.openCounter(ctx, true)
-	}
 }
 
 // comparableFields returns the columns by which rows can be compared. It leaves out new and renamed columns, and those whose mask has
@@ -169,129 +125,211 @@ func dropUnlessInUse(dir string) error {
 	return os.RemoveAll(dir)
 }
 
-// openRepeats prepares to find rows that this run's files share with each other. A preview skips this, since it would have to read
-// every file.
-func (o *overlap) openRepeats() (err error) {
-	if !o.agreed(AddChanged) && !o.agreed(ReloadFiles) {
-		o.repeats, err = compare.OpenRepeats(o.plan, slices.Sorted(maps.Keys(o.unrelated)), o.WorkDir)
-	}
-	return err
-}
-
-// watchPass adds both comparisons to a read. The search for rows shared between files sees only rows that were not skipped as
-// already loaded.
-func (o *overlap) watchPass(pass *transfer.Pass) *transfer.Pass {
-	return o.counter.Watch(o.repeats.Watch(pass))
-}
-
 func (o *overlap) close() {
-	o.repeats.Close()
-	o.counter.Close()
+	o.found.Close()
 	o.free()
 }
 
-// proceedUncompared decides what to do when the target cannot be compared. It asks if a file is known to have been loaded before, and
-// otherwise warns and goes on.
-func (o *overlap) proceedUncompared(why error) error {
-	reason := fault.From(why).Message
-	if fault.Is(why, fault.Permission) {
-		reason = i18n.New("%s %s", reason, fault.From(why).Fix) // which names the missing grant
-	}
-	if o.isKnown {
-		return fault.New(fault.Consent, "%s may hold rows of %s, and could not be compared with it, so nothing was added. %s", o.target.Name, plan.ListNames(o.names), reason).
-			WithFix("If all of the file's rows are new, agree to add it whole (%s).", i18n.Setting("add_changed_files")).WithCode(AddChanged)
-	}
-	o.notice(i18n.New("%s could not be compared with the file, so any rows that it held already are there twice. %s", o.target.Name, reason))
-	return nil
+func (o *overlap) addsAll() bool { return o.agreed(AddChanged) || o.agreed(ReloadFiles) }
+
+func (o *overlap) addsOnlyNew() bool {
+	return !o.addsAll() && (o.agreed(OnlyNewRows) || o.Job.EqualRows == spec.SkipEqualRows)
 }
 
-// isExpected reports whether the rows found in the target are exactly those that earlier runs loaded from these files, so that no
-// question is needed.
-func (o *overlap) isExpected() bool {
-	c := o.counter
-	return c.Held <= o.loaded && o.loaded <= c.Held+c.Rejected
-}
-
-func (o *overlap) tell() i18n.Text {
-	c, names := o.counter, plan.ListNames(o.names)
-	if c.Held+c.Rejected >= c.Rows && o.isExpected() {
-		return i18n.New("The rows of %s are already loaded, so nothing of it is added.", names)
+// prepare runs once the table exists. If some rows are to be left out, it finds them, which takes a read of its own.
+func (o *overlap) prepare(ctx context.Context) error {
+	if o.isNew {
+		if err := o.openIndex(ctx); err != nil {
+			return err
+		}
 	}
-	return i18n.New("%s holds %d of the %d {row|rows} of %s already.", o.target.Place(o.plan.Partition), c.Held, c.Rows, names)
-}
-
-// judge decides, after the upload and before its commit, whether the rows that the target already holds call for a question.
-func (o *overlap) judge(ctx context.Context) error {
-	if err := o.judgeRepeats(ctx); err != nil {
+	isUploadedAgain := slices.ContainsFunc(o.files.newRows, func(file source.NewRows) bool { return file.Uploaded > 0 })
+	o.isSkipping = o.found != nil && (o.addsOnlyNew() || isUploadedAgain && !o.addsAll())
+	if !o.isSkipping {
+		return nil
+	}
+	if _, err := o.reader.Look(ctx, o.plan, nil, o.found.Record); err != nil {
 		return err
 	}
-	switch {
-	case o.counter == nil || o.counter.Held == 0:
-		return nil
-	case o.isExpected() || o.agreed(OnlyNewRows):
-		o.notice(o.tell())
-		return nil
-	case o.isChance():
-		o.notice(i18n.New("%s They are few, so they were taken for new rows with the same values, and added.", o.tell()))
-		return nil
-	}
-	return fault.New(fault.Consent, "%s Adding all would double those, so nothing was added.", o.tell()).
-		WithFix("Add only the new rows (%s), or all of them (%s). To correct loaded rows, replace the table's rows instead.", i18n.Setting("only_new_rows"), i18n.Setting("add_changed_files")).WithCode(AddChanged)
+	return o.decide(ctx)
 }
 
-// isCopy reports whether two files share at least half of the smaller file's rows. One is then taken for an edited copy or an
-// extract of the other, and not for a file with a few equal rows by chance.
-func isCopy(shared, rows, otherRows int64) bool { return 2*shared >= min(rows, otherRows) }
-
-// isChance reports whether the rows found in the target all belong to files that are not copies of a loaded file.
-func (o *overlap) isChance() bool {
-	for name, held := range o.counter.HeldOf {
-		if doubt := o.unrelated[name]; o.related[name] || isCopy(held, doubt.Rows, doubt.LatestRows) {
-			return false
-		}
+// watchPass adds the comparison to the read that uploads the rows.
+func (o *overlap) watchPass(pass *transfer.Pass) *transfer.Pass {
+	if o.isSkipping {
+		o.found.Match(pass, true)
+	} else if o.found != nil {
+		o.found.Record(pass)
 	}
-	return true
+	return pass
 }
 
-func (o *overlap) judgeRepeats(ctx context.Context) error {
-	shared, err := o.repeats.Count(ctx)
-	var rows int64
-	names := map[string]bool{}
-	for _, pair := range slices.SortedFunc(maps.Keys(shared), compare.FilePair.Compare) {
-		if isCopy(shared[pair], o.unrelated[pair.First].Rows, o.unrelated[pair.Second].Rows) {
-			return fault.New(fault.Consent, "%s and %s have %d {row|rows} in common, so one may be an edited copy or an extract of the other. Nothing was added.", pair.First, pair.Second, shared[pair]).
-				WithFix("Take one of them away. If the rows of both belong in the table, agree to add changed files.").WithCode(AddChanged)
-		}
-		rows, names[pair.First], names[pair.Second] = rows+shared[pair], true, true
+// judge runs after the upload and before its commit, unless prepare has decided already.
+func (o *overlap) judge(ctx context.Context) error {
+	if o.found == nil || o.isSkipping {
+		return nil
 	}
-	if rows > 0 {
-		o.notice(i18n.New("%s have %d {row|rows} in common. They are few, so they were taken for new rows with the same values, and added.", plan.ListNames(slices.Sorted(maps.Keys(names))), rows))
+	return o.decide(ctx)
+}
+
+// compare counts the equal rows among those that were recorded.
+func (o *overlap) compare(ctx context.Context) error {
+	if o.addsAll() {
+		o.mostBytes = 0
+	}
+	switch err := o.found.Refresh(ctx, o.mostBytes); {
+	case errors.Is(err, compare.ErrTooLarge):
+		o.unknown = fault.New(fault.TooMany, "It is too large to download for that.")
+	case fault.Is(err, fault.Permission):
+		o.unknown = err
+	case err != nil:
+		return err
+	}
+	if err := o.found.Compare(ctx); err != nil || o.addsAll() {
+		return err
+	}
+	// A log may repeat its own lines, so find out which of the equal rows came from the same file.
+	var earlier []transfer.Task
+	for _, file := range o.found.Files {
+		if file.Equal > 0 && file.Earlier.Rows > 0 {
+			earlier = append(earlier, transfer.Task{Query: o.reader.Query(o.plan, nil), Range: file.Earlier})
+		}
+	}
+	if len(earlier) == 0 {
+		return nil
+	}
+	err := o.found.Discount(ctx, func(begin func(*transfer.Pass)) error {
+		_, err := o.reader.Look(ctx, o.plan, nil, func(pass *transfer.Pass) {
+			pass.Tasks = earlier
+			begin(pass)
+		})
+		return err
+	})
+	if err == nil {
+		_, err = o.reader.Look(ctx, o.plan, nil, func(pass *transfer.Pass) { o.found.Match(pass, false) })
 	}
 	return err
 }
 
-// remember adds the loaded rows to the index. An error is ignored: it only makes the next load download more.
-func (o *overlap) remember(ctx context.Context) {
-	if o.counter != nil && o.result.Written > 0 {
-		_ = o.counter.Added(ctx, o.journal().Last, o.result.TargetRows)
-	}
-}
-
-func (r reviewer) reviewOverlap(ctx context.Context, review *Review) error {
-	o, unknown, err := r.openOverlap(ctx, false)
-	defer o.close()
-	if unknown != nil {
-		review.Notices = append(review.Notices, i18n.New("This preview cannot say whether %s holds rows of the file already. %s", r.target.Name, fault.From(unknown).Message))
-	}
-	if err != nil || o.counter == nil {
+// decide compares the recorded rows, and asks unless it is known what to do with the equal ones.
+func (o *overlap) decide(ctx context.Context) error {
+	if err := o.compare(ctx); err != nil || o.addsAll() {
 		return err
 	}
-	_, err = r.reader.Look(ctx, r.plan, nil, func(pass *transfer.Pass) {
-		pass.Open = func(*transfer.Row) transfer.Sink { return transfer.Sink{Take: func() error { return nil }} }
-		o.counter.Watch(pass)
-	})
-	if review.Overlap = (&Overlap{Rows: o.counter.Rows, Held: o.counter.Held}); o.counter.Held > 0 {
-		review.Notices = append(review.Notices, o.tell())
+	equal, isLenient := o.describe(), o.isLenient()
+	if o.unknown != nil {
+		reason := fault.From(o.unknown).Message
+		if fault.Is(o.unknown, fault.Permission) {
+			reason = i18n.New("%s %s", reason, fault.From(o.unknown).Fix) // which names the missing grant
+		}
+		if !isLenient {
+			var names []string
+			for _, file := range o.found.Files {
+				names = append(names, file.File)
+			}
+			return o.ask(fault.New(fault.Consent, "%s may hold rows of %s, and could not be compared with it, so nothing was added. %s", o.target.Name, plan.ListNames(names), reason).
+				WithFix("If all of the file's rows are new, agree to add it whole (%s).", i18n.Setting("add_changed_files")))
+		}
+		o.notice(i18n.New("%s could not be compared with the file, so any rows that it held already are there twice. %s", o.target.Name, reason))
+	}
+	switch {
+	case equal.IsZero():
+	case o.addsOnlyNew() || isUploadedBefore(o.found.Files[0]):
+		o.notice(equal)
+	case isLenient:
+		o.notice(i18n.New("%s They were added, as before the upgrade. Say what the job is to do with such rows (%s).", equal, i18n.Setting("equal_rows")))
+	default:
+		return o.ask(fault.New(fault.Consent, "%s Adding all would double those, so nothing was added.", equal).
+			WithFix("Add only the new rows (%s), or all of them (%s). To correct loaded rows, replace the table's rows instead.", i18n.Setting("only_new_rows"), i18n.Setting("add_changed_files")))
+	}
+	return nil
+}
+
+// ask completes a question. For a folder's job it adds how to answer once for all runs.
+func (o *overlap) ask(question *fault.Error) error {
+	if o.Source.Driver().Folder {
+		question = question.WithFix("%s To answer for every run, set %s in the job.", question.Fix, i18n.Setting("equal_rows"))
+	}
+	return question.WithCode(AddChanged)
+}
+
+// isLenient reports whether a job goes on where the release under which it began went on too. That release stopped only for a file
+// that replaced a loaded one, or, in a path with no date, for a file that had half of its rows in common with another.
+func (o *overlap) isLenient() bool {
+	isDated := slices.ContainsFunc(o.declared.Source.Tables(), func(path spec.TableName) bool { return params.Varies(path.Table, o.Job.Params) })
+	wouldStop := func(file compare.FileOverlap) bool {
+		return file.Replaces && (file.Equal > 0 || o.unknown != nil) || !isDated && file.Equal > 0 && 2*file.Equal >= file.Rows
+	}
+	isUndeclared := o.Source.Driver().Folder && o.Job.EqualRows == "" && !o.isSkipping
+	return o.state.Target.AddedEqualRows && isUndeclared && !slices.ContainsFunc(o.found.Files, wouldStop)
+}
+
+// isUploadedBefore reports whether the rows found in the target are exactly those of the earlier upload that this file begins with.
+func isUploadedBefore(file compare.FileOverlap) bool {
+	return file.Uploaded > 0 && file.Equal <= file.Uploaded && file.Uploaded <= file.Equal+file.Rejected
+}
+
+// describe says which rows are equal to others. It returns the zero Text if none is.
+func (o *overlap) describe() (text i18n.Text) {
+	var held, rows int64
+	var names []string
+	for _, file := range o.found.Files {
+		if isUploadedBefore(file) && file.Equal > 0 && file.Equal+file.Rejected >= file.Rows {
+			return i18n.New("The rows of %s are already loaded, so nothing of it is added.", file.File)
+		}
+		if file.Equal > file.Shared {
+			held, rows, names = held+file.Equal-file.Shared, rows+file.Rows, append(names, file.File)
+		}
+		if file.Shared > 0 && text.IsZero() {
+			text = i18n.New("%s and %s have %d {row|rows} in common.", file.With, file.File, file.Shared)
+		}
+	}
+	if held == 0 {
+		return text
+	}
+	inTarget := i18n.New("%s holds %d of the %d {row|rows} of %s already.", o.target.Place(o.plan.Partition), held, rows, plan.ListNames(names))
+	if text.IsZero() {
+		return inTarget
+	}
+	return i18n.New("%s %s", inTarget, text)
+}
+
+// remember adds the loaded rows to the index. An error is ignored: it only makes the next load download more.
+func (o *overlap) remember(ctx context.Context, done *load.Load) {
+	if o.found == nil {
+		return
+	}
+	written := map[string]int64{}
+	if done.Merge != nil {
+		for _, partition := range done.Merge.Partitions {
+			written[partition.Name] = partition.After
+		}
+	} else if o.result.Written > 0 {
+		written[""] = o.result.TargetRows
+	}
+	_ = o.found.Added(ctx, o.journal().Last, written)
+}
+
+// reviewOverlap counts the rows of an upload that its target holds. A folder's preview does not, since it would convert every file.
+func (r reviewer) reviewOverlap(ctx context.Context, review *Review) error {
+	if !r.Source.Driver().Uploads || !r.plan.Exists || r.agreed(AddChanged) || r.agreed(ReloadFiles) {
+		return nil
+	}
+	o, err := r.openOverlap(ctx, maxPreviewOverlapBytes)
+	defer o.close()
+	if err != nil || o.found == nil || o.found.IsTargetEmpty() {
+		return err
+	}
+	if _, err = r.reader.Look(ctx, r.plan, nil, o.found.Record); err == nil {
+		err = o.compare(ctx)
+	}
+	if o.unknown != nil {
+		review.Notices = append(review.Notices, i18n.New("This preview cannot say whether %s holds rows of the file already. %s", r.target.Name, fault.From(o.unknown).Message))
+		return err
+	}
+	review.Overlap = &Overlap{Rows: o.found.Files[0].Rows, Held: o.found.Files[0].Equal}
+	if review.Overlap.Held > 0 {
+		review.Notices = append(review.Notices, o.describe())
 	}
 	return err
 }

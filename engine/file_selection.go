@@ -9,7 +9,6 @@ import (
 
 	"github.com/maxsync/maxsync/engine/load"
 	"github.com/maxsync/maxsync/engine/mode"
-	"github.com/maxsync/maxsync/engine/params"
 	"github.com/maxsync/maxsync/engine/plan"
 	"github.com/maxsync/maxsync/engine/source"
 	"github.com/maxsync/maxsync/engine/spec"
@@ -26,8 +25,8 @@ type fileSelection struct {
 	// if all of them are loaded already.
 	delivery   *load.Files
 	nothingNew bool
-	// doubts are the files whose rows may be in the target already, such as an edited copy of a loaded file.
-	doubts []source.Doubt
+	// newRows has the files that an append is about to add rows from.
+	newRows []source.NewRows
 	// told collects the source's messages for a preview.
 	told      []i18n.Text
 	bytesRead atomic.Int64
@@ -58,7 +57,7 @@ func (r files) complete(selection *source.Selection, target *plan.TargetTable, r
 	selection.Saved = r.Approvals.Format
 	selection.Saved.Spellings = plan.JoinSpellings(selection.Saved.Spellings, r.state.Target.Spellings)
 	// Only an append skips loaded files. The other modes read every file, but they too leave out one that is a copy of another.
-	selection.Appending, selection.AddChanged = mode.Of(r.Job).Adds, r.agreed(AddChanged)
+	selection.Appending = mode.Of(r.Job).Adds
 	adding := selection.Appending && (r.Task == Sync || r.Task == Scan)
 	addedAgain := slices.ContainsFunc(direct(r).addedFromFiles(), func(done *load.Load) bool { return done.Input.Files.Again })
 	again, held := adding && r.agreed(ReloadFiles) && !addedAgain, r.journal().Ledger.Receipts[r.scope()]
@@ -66,16 +65,13 @@ func (r files) complete(selection *source.Selection, target *plan.TargetTable, r
 	if selection.Partition = partition.String(); adding && !again {
 		selection.Earlier = held
 	}
-	known := r.state.Target
-	wasCompared := known.Contract != nil && known.Contract.Compares() || params.BusinessDate(r.ScheduledAt) <= known.Covered
-	selection.Unaccounted = r.Source.Driver().Folder && (len(held) == 0 || wasCompared)
 	if !selection.Appending && len(partition) > 0 {
 		// The files of the other partitions stay loaded.
 		isReplaced := func(old source.Receipt) bool { return old.Partition == selection.Partition }
 		again, held = true, slices.DeleteFunc(slices.Clone(held), isReplaced)
 	}
-	if r.files.doubts = nil; adding {
-		selection.Doubt = func(doubt source.Doubt) { r.files.doubts = append(r.files.doubts, doubt) }
+	if r.files.newRows = nil; adding {
+		selection.Adding = func(rows source.NewRows) { r.files.newRows = append(r.files.newRows, rows) }
 	}
 	selection.Account = func(receipts []source.Receipt, fresh bool) {
 		if again {

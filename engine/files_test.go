@@ -2,6 +2,7 @@ package engine_test
 
 import (
 	"compress/gzip"
+	"encoding/json"
 	"fmt"
 	"net/http"
 	"os"
@@ -11,9 +12,11 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"github.com/maxsync/maxsync/demo/sandbox"
 	"github.com/maxsync/maxsync/engine"
 	"github.com/maxsync/maxsync/engine/spec"
 	"github.com/maxsync/maxsync/internal/faultproxy"
+	"github.com/maxsync/maxsync/internal/odpstest"
 )
 
 // putFiles makes the source a folder, and writes files in it. One with no text is removed.
@@ -202,7 +205,11 @@ func TestARunReadsAFileAtMostTwice(t *testing.T) {
 					b.request.Task = task
 					read := b.mustRun().FileBytes
 					require.GreaterOrEqual(t, read, int64(len(text)), "%s, step %d", name, step)
-					require.LessOrEqual(t, read, int64(2*len(text)), "%s, step %d", name, step)
+					reads := 2
+					if strings.HasPrefix(job, "{mode: append") && b.request.Source.Type == spec.Upload && step == 1 {
+						reads++ // to find the rows to leave out
+					}
+					require.LessOrEqual(t, read, int64(reads*len(text)), "%s, step %d", name, step)
 				}
 			}
 		})
@@ -223,4 +230,66 @@ func TestASecondUploadDownloadsNothing(t *testing.T) {
 		require.ErrorContains(t, err, "holds 1 of the 2 rows", job)
 		require.NotContains(t, b.seen.String(), "into the row index", job)
 	}
+}
+
+// undownloadable returns a job whose table cannot be downloaded, since it has a DOUBLE and its project controls downloads.
+func undownloadable(t *testing.T) *bed {
+	b := newBedOn(t, odpstest.NewOf(t, sandbox.Profile{DownloadControl: true}), "", "{mode: append}").on("20240310")
+	b.edit("{source: {table: '*.csv', format: {fields: [{name: n, type: DOUBLE}]}}}")
+	b.putFiles(map[string]string{"a.csv": "n\n1\n2\n"})
+	b.mustRun()
+	return b
+}
+
+func TestNothingIsAddedUnaskedToATableThatCannotBeCompared(t *testing.T) {
+	t.Parallel()
+	b := undownloadable(t)
+	b.putFiles(map[string]string{"b.csv": "n\n3\n"})
+	require.EqualValues(t, 1, b.mustRun().Written, "its own rows need no download")
+
+	b.request.IndexDir = t.TempDir()
+	b.putFiles(map[string]string{"c.csv": "n\n2\n"})
+	for _, b.request.Agreed = range [][]string{nil, {engine.OnlyNewRows}} {
+		_, err := b.attempt(t.Context())
+		require.ErrorContains(t, err, "could not be compared")
+		require.ErrorContains(t, err, "GRANT Download")
+		require.Len(t, b.rows(), 3)
+	}
+	b.box.GrantDownload()
+	require.Zero(t, b.mustRun().Written)
+}
+
+// asReleased makes the job's state what the first format stored of its files, and takes away the hashes of its rows.
+func (b *bed) asReleased() {
+	var state engine.State
+	require.NoError(b.t, json.Unmarshal(b.state, &state))
+	now := state.Target
+	target := map[string]any{"name": now.Name, "id": now.ID, "created": true, "loaded": now.Loaded, "receipts": now.Journal.Ledger.Receipts}
+	released, err := json.Marshal(map[string]any{"table": state.Table, "target": target})
+	require.NoError(b.t, err)
+	b.state, b.request.IndexDir = released, b.t.TempDir()
+}
+
+func TestAReleasedJobAsksNothingNewUntilItSaysWhatEqualRowsAre(t *testing.T) {
+	t.Parallel()
+	b := undownloadable(t)
+	b.asReleased()
+	b.putFiles(map[string]string{"b.csv": "n\n3\n4\n5\n"})
+	require.EqualValues(t, 3, b.mustRun().Written)
+	require.Contains(t, b.seen.String(), "could not be compared")
+
+	b.putFiles(map[string]string{"c.csv": "n\n5\n6\n7\n"})
+	require.EqualValues(t, 3, b.mustRun().Written)
+	require.Contains(t, b.seen.String(), "holds 1 of the 3 rows of c.csv already. They were added, as before the upgrade")
+
+	b.putFiles(map[string]string{"copy.csv": "n\n6\n7\n8\n"})
+	_, err := b.attempt(t.Context())
+	require.ErrorContains(t, err, "could not be compared")
+
+	b.box.GrantDownload()
+	b.putFiles(map[string]string{"copy.csv": "", "d.csv": "n\n1\n8\n9\n"})
+	b.edit("{equal_rows: ask}")
+	_, err = b.attempt(t.Context())
+	require.ErrorContains(t, err, "holds 1 of the 3 rows of d.csv")
+	require.ErrorContains(t, err, "set equal_rows in the job")
 }

@@ -71,6 +71,9 @@ type targetState struct {
 	// Covered is the latest business date whose rows may be in the target although the ledger of appends does not list it, as when
 	// the job was a merge before.
 	Covered string `json:"covered,omitempty"`
+	// AddedEqualRows is set if the job loaded files under a release that added a few equal rows with no question. It goes on doing so
+	// until it sets EqualRows.
+	AddedEqualRows bool `json:"added_equal_rows,omitempty"`
 	// Edits counts the marker tables that the job knows of. See editMarkers.
 	Edits int `json:"edits,omitempty"`
 	// Restored is set from a restore until the job next replaces or compares rows.

@@ -89,10 +89,12 @@ func (d direct) begin(ctx context.Context) (*load.Load, []transfer.Task, error) 
 // copy uploads the rows straight into the table or partition, and commits them. before is how many rows it held.
 func (d direct) copy(ctx context.Context, before int64, held *overlap) error {
 	current, tasks, err := d.begin(ctx)
+	if err == nil {
+		err = held.prepare(ctx)
+	}
 	if err != nil {
 		return err
 	}
-	held.beginIndex(ctx)
 	partition, existed := d.plan.Partition, true
 	if len(partition) > 0 && before == 0 {
 		if existed, err = d.target.Metadata.HasPartition(ctx, d.target.Name, partition); err != nil {
@@ -133,10 +135,13 @@ func (d direct) copy(ctx context.Context, before int64, held *overlap) error {
 	} else {
 		err = d.commit(ctx, current, upload.Session().(*maxcompute.Upload))
 	}
-	if err != nil {
-		return err
+	if err == nil {
+		err = d.check(ctx, current)
 	}
-	return d.check(ctx, current)
+	if err == nil {
+		held.remember(ctx, current)
+	}
+	return err
 }
 
 func uploadAll(row *transfer.Row) transfer.Sink {

@@ -56,7 +56,7 @@ const (
 	// ReloadFiles adds files that are already loaded.
 	ReloadFiles = "reload_files"
 	// AddChanged adds, whole, a file of which the target holds some rows. OnlyNewRows is the other answer to its question.
-	AddChanged  = source.AddChanged
+	AddChanged  = "add_changed_files"
 	OnlyNewRows = "only_new_rows"
 	// AddUnconfirmed adds the rows of an interrupted append that may have arrived already. SkipUnconfirmed, the other
 	// answer to its question, takes those rows to have arrived.

@@ -64,6 +64,9 @@ func readDraft(opened models.Job, posted url.Values, driver *spec.Driver) *jobDr
 	if d.job.Mode == spec.Append && d.job.Created.Column != "" {
 		d.job.Target.Partition = ""
 	}
+	if d.job.Mode != spec.Append || driver != nil && !driver.Folder {
+		d.job.EqualRows = ""
+	}
 	if d.job.Mode == spec.SQL {
 		columnsErr = nil
 	}

@@ -21,6 +21,7 @@ var labels = map[Form]map[string]Format{
 		"reread_days":        "Days between full comparisons",
 		"skip_key_check":     "Trust the update time, and skip the check of all keys",
 		"new_columns":        "When the source gains a column",
+		"equal_rows":         "Rows that equal a row of another file",
 		"allow_empty":        "Let an empty source empty the target",
 		"overwrite_existing": "Take over a table that already holds data",
 		"max_rejects":        "Rejected rows to tolerate",
@@ -225,6 +226,10 @@ var choices = map[Setting]Format{
 	"header=false":  "No row names the columns",
 	"growing=true":  "They grow like logs",
 	"growing=false": "Each arrives whole",
+
+	"equal_rows=ask":  "Stop and ask",
+	"equal_rows=add":  "Add them, since files can have equal rows",
+	"equal_rows=skip": "Leave them out, since files can overlap",
 
 	"tls=preferred":       "Encrypt if the server can",
 	"tls=required":        "Always encrypt",

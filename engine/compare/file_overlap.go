@@ -3,185 +3,299 @@ package compare
 import (
 	"cmp"
 	"context"
-	"encoding/json"
-	"errors"
+	"encoding/binary"
+	"maps"
+	"os"
 	"slices"
+	"strings"
 
-	"github.com/maxsync/maxsync/engine/plan"
-	"github.com/maxsync/maxsync/engine/publish"
 	"github.com/maxsync/maxsync/engine/rowindex"
+	"github.com/maxsync/maxsync/engine/source"
 	"github.com/maxsync/maxsync/engine/transfer"
 )
 
-// ErrTooLarge is returned by OpenOverlap if the target is too large to download.
-var ErrTooLarge = errors.New("too large to compare")
-
-// Overlap counts, while files are read, how many of their rows the target holds already. Rows are matched by all of their values.
+// Overlap finds the rows of a run's files that equal a row of the target, or a row of another of those files. Rows are matched one
+// to one, by all of their values. Equal rows of one file do not match each other.
+//
+// A first read is given to Record. Compare then merges its sorted hashes with the index, so a usual load looks nothing up. Only if
+// some rows match can further reads be needed, which are given to Discount and Match.
 type Overlap struct {
-	// Files names the files whose rows are counted.
-	Files map[string]bool
-	// Skips leaves out the rows that are held.
-	Skips bool
-	// Rows counts those files' rows, of which some are Held and some Rejected.
-	Rows, Held, Rejected int64
-	// HeldOf has the Held rows by file.
-	HeldOf map[string]int64
+	// Files are in order of name.
+	Files []FileOverlap
 
-	target *publish.Target
-	plan   *plan.Plan
-	fields []plan.Field
-	index  *rowindex.Index
-	filter rowindex.Filter
-	marks  *rowindex.Marks
-	// changes is nil unless the pass adds its rows.
-	changes *rowindex.Changes
+	held *ValueIndex
+	// recorded has an entry for each row, with its file's place in Files as its Hash. skipped takes back those that Match left out.
+	recorded, skipped *rowindex.Changes
+	// partitions are those that the rows go to. Each is true if the index had it up to date.
+	partitions map[string]bool
+	// matches is a temporary index. For a file and a row of it, it counts the equal rows that are elsewhere.
+	matches *rowindex.Index
+	filter  rowindex.Filter
+	dir     string
 }
 
-// OpenOverlap opens the index of an append's target, in which rows are identified by the given fields, and brings it up to date. It
-// downloads at most mostBytes.
-func OpenOverlap(
-	ctx context.Context, target *publish.Target, p *plan.Plan, fields []plan.Field, dir, load string, mostBytes int64,
-) (*Overlap, error) {
-	o := &Overlap{target: target, plan: p, fields: fields}
-	stamps, err := o.stamps(ctx)
-	if err != nil {
-		return nil, err
+// FileOverlap is what the comparison has found of one file.
+type FileOverlap struct {
+	source.NewRows
+	// Rows counts the file's new rows. Rejected of them are not valid, and Equal of them match a row elsewhere.
+	Rows, Rejected, Equal int64
+	// Shared of the Equal rows are not in the target, but in other files of this run, such as the one named With.
+	Shared int64
+	With   string
+}
+
+// NewOverlap prepares to compare files, which must be sorted by name.
+func NewOverlap(held *ValueIndex, files []source.NewRows, workDir string) (o *Overlap, err error) {
+	o = &Overlap{held: held}
+	for _, file := range files {
+		o.Files = append(o.Files, FileOverlap{NewRows: file})
 	}
-	shape, err := json.Marshal([]any{p.Target.ID, plan.ColumnNames(p.Target.Columns), columnsOf(fields), p.Partition, p.ByTime()})
-	if err == nil {
-		o.index, err = rowindex.Open(dir, string(shape))
+	if o.recorded, err = held.index.OpenChanges("added", 0); err != nil {
+		return o, err
 	}
-	if err != nil {
-		return nil, err
+	if o.skipped, err = held.index.OpenChanges("skipped", 0); err != nil {
+		return o, err
 	}
-	for name, stamp := range stamps {
-		if stamp != o.index.Stamps[name] {
-			mostBytes -= stamp.Bytes
+	if o.dir, err = os.MkdirTemp(workDir, "maxsync-index-"); err != nil {
+		return o, err
+	}
+	o.matches, err = rowindex.Open(o.dir, "")
+	return o, err
+}
+
+// IsTargetEmpty reports whether the target has no rows to compare with.
+func (o *Overlap) IsTargetEmpty() bool { return len(o.held.stamps) == 0 }
+
+// visitor handles the rows of one reader. visit gets each row's file and entry, which is empty for a rejected row. It reports whether
+// the row is to be left out. done runs at the end, and never at the same time as another reader's.
+type visitor struct {
+	visit func(file int, entry rowindex.Entry) (leaveOut bool, err error)
+	done  func() error
+}
+
+// watch puts a visitor in front of each of a read's sinks, if it has any.
+func (o *Overlap) watch(pass *transfer.Pass, newVisitor func() visitor) {
+	open := pass.Open
+	pass.Open = func(row *transfer.Row) transfer.Sink {
+		v, entryOf, file := newVisitor(), o.held.entries(pass.Fields), 0
+		next := transfer.Sink{Take: func() error { return nil }}
+		if open != nil {
+			next = open(row)
 		}
+		take := func() error {
+			if name := row.File(); name != o.Files[file].File {
+				file, _ = slices.BinarySearchFunc(o.Files, name, func(f FileOverlap, name string) int { return strings.Compare(f.File, name) })
+			}
+			var entry rowindex.Entry
+			if row.Rejected == nil {
+				entry = entryOf(row.Values, row.Partition)
+			}
+			leaveOut, err := v.visit(file, entry)
+			if err != nil || leaveOut {
+				row.Counts.Unchanged++
+				return err
+			}
+			return next.Take()
+		}
+		return transfer.Sink{Take: take, Close: func() (err error) {
+			if next.Close != nil {
+				err = next.Close()
+			}
+			return cmp.Or(err, v.done())
+		}}
 	}
-	if err = ErrTooLarge; mostBytes >= 0 {
-		err = refresh(ctx, target, p, fields, new(codecOf(p, fields, nil)).Entry, o.index, load, stamps, nil)
-	}
-	if err != nil {
-		o.Close()
-		return nil, err
-	}
-	return o, nil
 }
 
-// IsEmpty reports whether the target has no rows to compare with. o may be nil.
-func (o *Overlap) IsEmpty() bool { return o == nil || o.index.Total() == 0 }
-
-// Expect prepares for a read of about this many rows. adds is set if they will be added to the target, and not only counted.
-func (o *Overlap) Expect(ctx context.Context, rows int64, adds bool) (err error) {
-	// One random look-up costs about as much as reading this many entries in order, which is what building a Bloom filter takes.
-	const rowsPerLookUp = 100
-	if rows*rowsPerLookUp > o.index.Total() {
-		o.filter, err = o.index.NewFilter(ctx)
+// Record makes a read of the files' new rows note their hashes. It forgets any earlier read.
+func (o *Overlap) Record(pass *transfer.Pass) {
+	o.recorded.Rewind(0)
+	o.partitions = map[string]bool{}
+	for i, file := range o.Files {
+		o.Files[i] = FileOverlap{NewRows: file.NewRows}
 	}
-	if err == nil && adds {
-		o.changes, err = o.index.OpenChanges("added", 0)
+	o.watch(pass, func() visitor {
+		writer, partitions := o.recorded.NewWriter(), map[string]bool{}
+		rows, rejected := make([]int64, len(o.Files)), make([]int64, len(o.Files))
+		visit := func(file int, entry rowindex.Entry) (bool, error) {
+			rows[file]++
+			if entry.Key == nil {
+				rejected[file]++
+				return false, nil
+			}
+			if !partitions[string(entry.Partition)] {
+				partitions[string(entry.Partition)] = true
+			}
+			entry.Hash = uint64(file)
+			return false, writer.Add(entry)
+		}
+		return visitor{visit, func() error {
+			maps.Copy(o.partitions, partitions)
+			for i := range o.Files {
+				o.Files[i].Rows += rows[i]
+				o.Files[i].Rejected += rejected[i]
+			}
+			return writer.Close()
+		}}
+	})
+}
+
+// Refresh brings the index up to date for the partitions of the recorded rows. It downloads at most mostBytes.
+func (o *Overlap) Refresh(ctx context.Context, mostBytes int64) error {
+	return o.held.refresh(ctx, slices.Sorted(maps.Keys(o.partitions)), mostBytes)
+}
+
+// Compare counts each file's Equal rows. For a file that has grown, the count includes the rows that match only its own earlier rows.
+func (o *Overlap) Compare(ctx context.Context) error {
+	for name := range o.partitions {
+		o.partitions[name] = o.held.isCurrent(name)
+	}
+	found, err := o.matches.OpenChanges("found", 0)
+	if err != nil {
+		return err
+	}
+	cursor, writer := o.held.index.NewMarks().NewCursor(), found.NewWriter()
+	err = o.held.index.Apply(ctx, o.recorded, nil, func(equal []rowindex.Entry) error {
+		held, err := cursor.Find(equal[0].Key)
+		if err != nil || len(held) == 0 && len(equal) == 1 {
+			return err
+		}
+		return o.count(held, equal, writer)
+	})
+	if err = cmp.Or(err, writer.Close()); err == nil {
+		err = o.matches.Apply(ctx, found, nil, nil)
+	}
+	if err == nil {
+		o.filter, err = o.matches.NewFilter(ctx)
 	}
 	return err
 }
 
-// stamps returns the stamps of the partitions that the append writes to, except empty ones. If it writes a single partition, that
-// one's name is "".
-func (o *Overlap) stamps(ctx context.Context) (map[string]rowindex.Stamp, error) {
-	all, err := o.target.Stamps(ctx, o.plan.Target)
-	stamps := map[string]rowindex.Stamp{}
-	for name, stamp := range all {
-		if stamp.Bytes > 0 && o.plan.ByTime() {
-			stamps[name] = stamp
-		} else if stamp.Bytes > 0 && name == publish.NameOf(o.plan.Partition) {
-			stamps[""] = stamp
-		}
+// count matches the files' rows of one value with the target's rows of that value, and then with those of earlier files.
+func (o *Overlap) count(held, equal []rowindex.Entry, matches *rowindex.Writer) error {
+	var inTarget int64
+	for _, entry := range held {
+		inTarget += entry.Count
 	}
-	return stamps, err
-}
-
-// Watch resets the counts, and adds the comparison to a read. o may be nil.
-func (o *Overlap) Watch(pass *transfer.Pass) *transfer.Pass {
-	if o == nil {
-		return pass
+	counts := map[int]int64{}
+	for _, entry := range equal {
+		counts[int(entry.Hash)] += entry.Count
 	}
-	o.marks, o.Rows, o.Held, o.Rejected, o.HeldOf = o.index.NewMarks(), 0, 0, 0, map[string]int64{}
-	if o.changes != nil {
-		o.changes.Rewind(0)
-	}
-	open := pass.Open
-	pass.Open = func(row *transfer.Row) transfer.Sink { return o.sink(row, pass.Fields, open(row)) }
-	return pass
-}
-
-func (o *Overlap) sink(row *transfer.Row, fields []plan.Field, next transfer.Sink) transfer.Sink {
-	codec, cursor, changes := codecOf(o.plan, fields, nil), o.marks.NewCursor(), o.changes.NewWriter()
-	codec.Hashed = slices.DeleteFunc(codec.Hashed, func(at int) bool {
-		return !slices.ContainsFunc(o.fields, func(field plan.Field) bool { return field.Target.Name == fields[at].Target.Name })
-	})
-	var rows, rejected int64
-	held := map[string]int64{}
-	take := func() error {
-		counts := o.Files[row.File()]
-		if counts {
-			rows++
-		}
-		if row.Rejected != nil {
-			rejected++
-			return next.Take()
-		}
-		entry := codec.Entry(row.Values, row.Partition)
-		if counts && o.filter.MayHold(entry.Hash) {
-			found, err := cursor.Find(entry.Key)
-			if err != nil {
+	elsewhere, with := inTarget, ""
+	for _, at := range slices.Sorted(maps.Keys(counts)) {
+		file, rows := &o.Files[at], counts[at]
+		if elsewhere > 0 {
+			match := matchOf(nil, at, equal[0].Key)
+			match.Count = elsewhere
+			if err := matches.Add(match); err != nil {
 				return err
 			}
-			if takeEqual(cursor, found, entry) {
-				if held[row.File()]++; o.Skips {
-					row.Counts.Unchanged++
-					return nil
-				}
-			}
 		}
-		if o.changes == nil {
-			return next.Take()
+		matched := min(rows, elsewhere)
+		file.Equal += matched
+		if matched > inTarget {
+			file.Shared, file.With = file.Shared+matched-inTarget, with
 		}
-		return cmp.Or(changes.Add(entry), next.Take())
+		if rows > elsewhere {
+			elsewhere, with = rows, file.File
+		}
 	}
-	return transfer.Sink{Take: take, Close: func() (err error) {
-		for file, count := range held {
-			o.Held, o.HeldOf[file] = o.Held+count, o.HeldOf[file]+count
-		}
-		if o.Rows, o.Rejected = o.Rows+rows, o.Rejected+rejected; next.Close != nil {
-			err = next.Close()
-		}
-		return cmp.Or(err, changes.Close())
-	}}
+	return nil
 }
 
-// Added puts the rows that a load has added into the index, so that the next load need not download them. rows is MaxCompute's
-// count of the written partitions. If the index disagrees, it is not saved, and the next load downloads them after all.
-func (o *Overlap) Added(ctx context.Context, load string, rows int64) error {
-	written := map[string]bool{}
-	err := o.index.Apply(ctx, o.changes, nil, func(changes []rowindex.Entry) error {
-		for _, change := range changes {
-			written[string(change.Partition)] = true
+// matchOf returns the entry in Overlap.matches for a file and the key of a row, which ends with the row's hash.
+func matchOf(buffer []byte, file int, key []byte) rowindex.Entry {
+	const hashBytes = 8
+	hash := binary.BigEndian.Uint64(key[len(key)-hashBytes:])
+	return rowindex.Entry{Key: binary.BigEndian.AppendUint32(append(buffer[:0], key...), uint32(file)), Hash: hash, Count: 1}
+}
+
+// finder returns a function, for one goroutine, that takes one of the rows that match a row, and returns it if any was left.
+func (o *Overlap) finder(marks *rowindex.Marks) func(file int, entry rowindex.Entry) (rowindex.Entry, bool, error) {
+	cursor := marks.NewCursor()
+	var match rowindex.Entry
+	return func(file int, entry rowindex.Entry) (rowindex.Entry, bool, error) {
+		if entry.Key == nil {
+			return match, false, nil
 		}
-		return nil
-	})
-	now, stampsErr := o.stamps(ctx)
-	for name := range written {
-		rows, o.index.Stamps[name] = rows-o.index.Rows[name], now[name]
+		match = matchOf(match.Key, file, entry.Key)
+		if !o.filter.MayHold(match.Hash) {
+			return match, false, nil
+		}
+		found, err := cursor.Find(match.Key)
+		return match, err == nil && takeEqual(cursor, found, match), err
 	}
-	if err = cmp.Or(err, stampsErr); err != nil || rows != 0 {
+}
+
+// Discount stops the new rows of a file that has grown from matching the rows that this same file had before. read must read those
+// earlier rows, and call begin on each attempt.
+func (o *Overlap) Discount(ctx context.Context, read func(begin func(*transfer.Pass)) error) error {
+	own, err := o.matches.OpenChanges("own", 0)
+	if err != nil {
 		return err
 	}
-	return o.index.Commit(load, o.index.Stamps)
+	err = read(func(pass *transfer.Pass) {
+		own.Rewind(0)
+		marks := o.matches.NewMarks()
+		o.watch(pass, func() visitor {
+			find, writer := o.finder(marks), own.NewWriter()
+			return visitor{done: writer.Close, visit: func(file int, entry rowindex.Entry) (bool, error) {
+				match, found, err := find(file, entry)
+				if found {
+					err = writer.Remove(match)
+				}
+				return false, err
+			}}
+		})
+	})
+	if err != nil {
+		return err
+	}
+	return o.matches.Apply(ctx, own, nil, nil)
 }
 
-// Close may be called on nil.
-func (o *Overlap) Close() {
-	if o != nil {
-		o.index.Close()
+// Match makes a read of the files' new rows count the Equal ones again. If leaveOut is set, they do not reach the read's sinks.
+func (o *Overlap) Match(pass *transfer.Pass, leaveOut bool) {
+	o.skipped.Rewind(0)
+	for i := range o.Files {
+		o.Files[i].Equal = 0
 	}
+	marks := o.matches.NewMarks()
+	o.watch(pass, func() visitor {
+		find, writer, equal := o.finder(marks), o.skipped.NewWriter(), make([]int64, len(o.Files))
+		visit := func(file int, entry rowindex.Entry) (bool, error) {
+			_, found, err := find(file, entry)
+			if found {
+				equal[file]++
+			}
+			if !found || !leaveOut {
+				return false, err
+			}
+			entry.Hash = uint64(file)
+			return true, writer.Remove(entry)
+		}
+		return visitor{visit, func() error {
+			for i := range o.Files {
+				o.Files[i].Equal += equal[i]
+			}
+			return writer.Close()
+		}}
+	})
+}
+
+// Added saves the rows that a load has added in the index, so that the next load need not download them. written has MaxCompute's count
+// of each partition that the load added to.
+func (o *Overlap) Added(ctx context.Context, load string, written map[string]int64) error {
+	return o.held.commit(ctx, load, o.skipped, written, o.partitions)
+}
+
+// Close also closes the ValueIndex. It may be called on nil.
+func (o *Overlap) Close() {
+	if o == nil {
+		return
+	}
+	o.held.Close()
+	if o.matches != nil {
+		o.matches.Close()
+	}
+	_ = os.RemoveAll(o.dir)
 }

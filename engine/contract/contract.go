@@ -45,7 +45,7 @@ var Classes = map[string]Class{
 	"compression": Harmless, "max_rejects": Harmless, "max_reject_percent": Harmless, "allow_empty": Harmless,
 	"overwrite_existing": Harmless, "overlap": Harmless, "reread_days": Harmless, "skip_key_check": Harmless,
 	"changes": Harmless, "latency": Harmless, "target.lifecycle": Harmless, "sql": Harmless,
-	"owner": Harmless, "priority": Harmless, "after_previous": Harmless, "checks": Harmless,
+	"owner": Harmless, "priority": Harmless, "after_previous": Harmless, "checks": Harmless, "equal_rows": Harmless,
 
 	"mode": Resolved, "deletes": Resolved, "key": Resolved, "new_columns": Resolved, "source.connection": Resolved,
 	"source.columns": Resolved, "source.exclude": Resolved, "source.mask": Resolved, "source.except": Resolved, "source.computed": Resolved,

@@ -181,6 +181,11 @@ var edits = map[string]func(h *history, job *spec.Job){
 				func(choice spec.Deletes) bool { return choice == job.Deletes })...)
 		}
 	},
+	"equal_rows": func(h *history, job *spec.Job) {
+		if job.Mode == spec.Append && h.source.holdsFiles() {
+			toggle(&job.EqualRows, pick(h, spec.AskEqualRows, spec.SkipEqualRows))
+		}
+	},
 	"partition_by.column": func(_ *history, job *spec.Job) { toggle(&job.PartitionBy.Column, "ds") },
 	"partition_by.period": func(h *history, job *spec.Job) { toggle(&job.PartitionBy.Period, pick(h, spec.Hour, spec.Month)) },
 	"overlap":             func(_ *history, job *spec.Job) { toggle(&job.Overlap, spec.Duration(30*time.Minute)) },

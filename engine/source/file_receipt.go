@@ -14,19 +14,14 @@ type Receipt struct {
 	Head uint64 `json:"head,omitempty,string"`
 }
 
-// Doubt describes a file whose rows may already be in the target table. The engine must look in the table to find out.
-type Doubt struct {
+// NewRows describes a file that has rows which no Receipt covers. They may still be in the target, so the engine compares them with it.
+type NewRows struct {
 	File string
-	// Changed is set if the file replaces a loaded file of the same name, or has the same first rows as a loaded file.
-	Changed bool
-	// Loaded counts the file's first rows that are identical to an earlier load.
-	Loaded int64
-	// Unrelated is set if the file's name and first rows match no loaded file, although it could still be an edited copy of one.
-	// Rows is then its row count, and LatestRows is the row count of the last loaded file that it could repeat.
-	Unrelated        bool
-	Rows, LatestRows int64
+	// Earlier, if it has Rows, reads the rows that were loaded from this same file before it grew.
+	Earlier Range
+	// Uploaded counts the first rows of an upload that are identical to an earlier upload. They are among its new rows, because the
+	// table may have changed since.
+	Uploaded int64
+	// Replaces is set if the file has the name of a loaded file, and is not a log, which begins anew under its old name.
+	Replaces bool
 }
-
-// AddChanged is the Code of the fault that asks whether to append a whole file, although the target already holds some of its
-// rows.
-const AddChanged = "add_changed_files"

@@ -74,19 +74,16 @@ type Selection struct {
 	Saved plan.FileFormat
 	// Reviewing is set for a preview, in which nothing will be written.
 	Reviewing bool
-	// Appending tells a file source to skip duplicate files, and the rows that the receipts in Earlier cover. AddChanged lets it
-	// add two files that have the same first rows.
-	Appending, AddChanged bool
-	Earlier               []Receipt
+	// Appending tells a file source to skip duplicate files, and the rows that the receipts in Earlier cover.
+	Appending bool
+	Earlier   []Receipt
 	// Only, if not empty, limits a source of pushed events to these segments.
 	Only []Receipt
 	// Account, if set, is called with the receipts to save once the rows are in the target. fresh is false if there is nothing
 	// new to load, and the selected table may then have no columns.
 	Account func(receipts []Receipt, fresh bool)
-	// Doubt, if set, is called for each selected file whose rows may already be in the target. Unaccounted means that the target
-	// may hold files that Earlier does not list, so Doubt is called for every file.
-	Doubt       func(Doubt)
-	Unaccounted bool
+	// Adding, if set, is called for each selected file, in order of name.
+	Adding func(NewRows)
 	// Partition names the target partition that takes all of the run's rows, or is empty if there are several.
 	Partition string
 	// Tell, if set, receives messages about choices that the source made. deservesLook marks a warning.

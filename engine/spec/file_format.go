@@ -40,6 +40,16 @@ func (t FormatType) IsVariantOf(other FormatType) bool {
 	return t == other || bothTables
 }
 
+// EqualRows is a job's answer to what files cannot show: whether two equal rows are one row that came twice, or two rows.
+type EqualRows string
+
+// The answers about equal rows. A job with none asks.
+const (
+	AskEqualRows  EqualRows = "ask"
+	AddEqualRows  EqualRows = "add"
+	SkipEqualRows EqualRows = "skip"
+)
+
 // NoQuote, as Format.Quote, makes quotation marks ordinary text.
 const NoQuote = "none"
 

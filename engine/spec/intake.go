@@ -105,5 +105,10 @@ func (j Job) ValidateOn(source Connection) error {
 	} else if j.PartitionBy.Period == Minute {
 		problems.Add("partition_by.period", "Only pushed events can be partitioned by the minute.")
 	}
+	if j.EqualRows != "" && (j.Mode != Append || !source.Driver().Folder) {
+		problems.Add("equal_rows", "Only a job that appends the files of a folder has this option. Leave it out.")
+	} else if j.EqualRows != "" {
+		checkChoice(&problems, "equal_rows", j.EqualRows, AskEqualRows, AddEqualRows, SkipEqualRows)
+	}
 	return problems.Err()
 }

@@ -90,6 +90,8 @@ type Job struct {
 	// time, and mode window on the creation time.
 	SkipKeyCheck bool       `json:"skip_key_check,omitempty" yaml:"skip_key_check,omitempty"`
 	NewColumns   NewColumns `json:"new_columns,omitempty" yaml:"new_columns,omitempty"`
+	// EqualRows says what an append from a folder does with a row that equals a row of the target or of another file.
+	EqualRows EqualRows `json:"equal_rows,omitempty" yaml:"equal_rows,omitempty"`
 
 	// Changes makes the job run whenever source rows change. Latency is how long a change or a pushed event may wait to be loaded.
 	Changes Changes  `json:"changes,omitempty" yaml:"changes,omitempty"`

@@ -27,7 +27,7 @@ one day that is reloaded by replace does not make an append forget its other fil
 files are not added again to a target that was renamed:
   - files: {a.csv: "id\n1\n"}
     job: {mode: append, source: {table: "*.csv"}, target: {table: draft}}
-  - {odps: [ALTER TABLE draft RENAME TO ods;], files: {b.csv: "id\n2\n"}, job: {target: {table: ods}}, fails: holds 1 of the 2 rows}
+  - {odps: [ALTER TABLE draft RENAME TO ods;], files: {b.csv: "id\n2\n"}, job: {target: {table: ods}}, fails: holds 1 of the 1 row of a.csv}
   - {agree: [only_new_rows], rows: ["1", "2"]}
 
 files are not added again to a target that was copied and swapped:
@@ -35,7 +35,7 @@ files are not added again to a target that was copied and swapped:
     job: {mode: append, source: {table: "*.csv"}}
   - odps: [CREATE TABLE fixed (id BIGINT);, INSERT INTO fixed SELECT id FROM ods;, DROP TABLE ods;, ALTER TABLE fixed RENAME TO ods;]
     files: {b.csv: "id\n2\n"}
-    fails: holds 1 of the 2 rows
+    fails: holds 1 of the 1 row of a.csv
 
 a date is not added again to a target that was renamed:
   - mysql: CREATE TABLE t (id INT PRIMARY KEY, day INT); INSERT INTO t VALUES (1, 20240310)

@@ -101,6 +101,7 @@ rows go to the partitions of their times:
     job: {mode: append, source: {table: "*.log"}, created: time}
     rows: [1|1710000000|20240310, 2|1710090000|20240311, 3|~|00000000]
   - files: {b.log: "n:1|time:1710000000\n"}
+    agree: [add_changed_files]
     result: {written: 1, partitions_written: 1, target_rows: 2}
   - rows: [1|1710000000|20240310, 1|1710000000|20240310, 2|1710090000|20240311, 3|~|00000000]
   - {task: verify}
@@ -192,22 +193,54 @@ an extract or an edited copy under a new name is known by its values:
     job: {mode: append, source: {table: "*.csv"}}
   - {files: {extract.csv: "id,v\n4,d\n"}, fails: ods holds 1 of the 1 row of extract.csv already}
   - files: {extract.csv: "", sorted.csv: "V;ID\ng;7\nf;6\nE;5\nd;4\nc;3\nb;2\n", other.csv: "id,v\n10,a\n11,a\n12,a\n13,a\n14,a\n15,a\n"}
-    fails: ods holds 4 of the 12 rows
+    fails: ods holds 4 of the 6 rows of sorted.csv
   - {agree: [only_new_rows], result: {written: 8}}
-  - files: {next.csv: "id,v\n1,a\n20,a\n21,a\n22,a\n"}
-    says: [ods holds 1 of the 4 rows of next.csv already. They are few]
-    result: {written: 4}
+  - {files: {next.csv: "id,v\n20,a\n"}, instances: 0, result: {written: 1}}
+
+equal rows, one of them is enough to ask:
+  - {files: {a.csv: "n\n1\n2\n3\n"}, job: {mode: append, source: {table: "*.csv"}}}
+  - {files: {b.csv: "n\n3\n4\n5\n"}, fails: ods holds 1 of the 3 rows of b.csv already, rows: ["1", "2", "3"]}
+  - {agree: [add_changed_files], rows: ["1", "2", "3", "3", "4", "5"]}
+  - {files: {c.csv: "n\n6\n"}, instances: 0, result: {written: 1}}
+
+equal rows, in an extract of a loaded log:
+  - {files: {app.log: "n:1|v:a\nn:2|v:ERROR\nn:3|v:c\n"}, job: {mode: append, source: {table: "*.log"}}}
+  - {files: {errors.log: "n:2|v:ERROR\n"}, fails: ods holds 1 of the 1 row of errors.log already, rows: [1|a, 2|ERROR, 3|c]}
+  - files: {app.log: "n:1|v:a\nn:2|v:ERROR\nn:3|v:c\nn:4|v:ERROR\n", errors.log: "n:4|v:ERROR\n"}
+    fails: app.log and errors.log have 1 row in common
+  - {agree: [only_new_rows], rows: [1|a, 2|ERROR, 3|c, 4|ERROR]}
+
+equal rows, in a loaded file that is joined to another:
+  - {files: {a.log: "n:1|v:a\n", b.log: "n:2|v:b\n"}, job: {mode: append, source: {table: "*.log"}}}
+  - {files: {a.log: "n:1|v:a\nn:2|v:b\n", b.log: ""}, fails: ods holds 1 of the 1 row of a.log already, rows: [1|a, 2|b]}
+
+equal rows, within one log that grows, are all added:
+  - {files: {app.log: "n:1|v:a\nn:1|v:a\n"}, job: {mode: append, source: {table: "app.log*"}}}
+  - {files: {app.log: "n:1|v:a\nn:1|v:a\nn:1|v:a\n"}, rows: [1|a, 1|a, 1|a]}
+  - {files: {app.log.1: "n:1|v:a\nn:1|v:a\nn:1|v:a\nn:1|v:a\n", app.log: "n:2|v:b\n"}, rows: [1|a, 1|a, 1|a, 1|a, 2|b]}
+  - {files: {app.log: "n:2|v:b\nn:2|v:b\nn:1|v:a\n"}, agree: [only_new_rows], rows: [1|a, 1|a, 1|a, 1|a, 2|b, 2|b]}
+
+a job can say what equal rows are:
+  - files: {a.csv: "v\nx\ny\n", b.csv: "v\nx\nx\nz\n"}
+    job: {mode: append, equal_rows: skip, source: {table: "*.csv"}}
+    rows: [x, x, y, z]
+  - {files: {c.csv: "v\nx\nx\nx\nw\n"}, instances: 0, result: {read: 4, written: 2}, rows: [w, x, x, x, y, z]}
+  - {files: {d.csv: "v\nw\n"}, job: {equal_rows: add}, instances: 0, rows: [w, w, x, x, x, y, z]}
+  - {files: {e.csv: "v\nw\nw\nw\n"}, job: {equal_rows: ask}, fails: ods holds 2 of the 3 rows of e.csv}
+
+only the partitions of a file's rows are downloaded:
+  - {files: {a.csv: "id,day\n1,2024-03-10\n2,2024-03-11\n"}, job: {mode: append, equal_rows: add, created: day, source: {table: "*.csv"}}}
+  - {files: {b.csv: "id,day\n3,2024-03-12\n"}, job: {equal_rows: ask}, never: into the row index}
+  - {files: {c.csv: "id,day\n2,2024-03-11\n3,2024-03-12\n"}, says: [Reading 1 partition], fails: holds 2 of the 2 rows}
+  - {odps: ["ALTER TABLE ods DROP PARTITION (pt='20240312');"], fails: holds 1 of the 2 rows}
 
 an extract is noticed beside its original in one run:
   - files: {a.csv: "id,day\n1,2024-03-10\n2,2024-03-10\n3,2024-03-11\n4,2024-03-11\n", b.csv: "day;id\n2024/3/11;3\n"}
     job: {mode: append, created: day, source: {table: "*.csv"}}
     fails: a.csv and b.csv have 1 row in common
     rows: []
-  - files: {b.csv: "id,day\n3,2024-03-11\n5,2024-03-11\n6,2024-03-11\n"}
-    says: ["a.csv, b.csv have 1 row in common. They are few"]
-    result: {written: 7}
-  - {files: {c.csv: "id,day\n7,2024-03-11\n8,2024-03-11\n", d.csv: "id,day\n8,2024-03-11\n"}, fails: c.csv and d.csv have 1 row in common}
-  - {agree: [add_changed_files], result: {written: 3}}
+  - {files: {b.csv: "id,day\n3,2024-03-11\n5,2024-03-11\n6,2024-03-11\n"}, fails: a.csv and b.csv have 1 row in common}
+  - {agree: [add_changed_files], result: {written: 7}}
 
 rows that name their file may repeat:
   - {files: {a.csv: "v\nx\ny\n", b.csv: "v\nx\n"}, job: {mode: append, source: {table: "*.csv", shard_column: file}}}

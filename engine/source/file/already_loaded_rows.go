@@ -13,7 +13,6 @@ import (
 
 	"github.com/maxsync/maxsync/engine/source"
 	"github.com/maxsync/maxsync/engine/spec"
-	"github.com/maxsync/maxsync/fault"
 )
 
 // selectNewRows indexes the files, and selects the parts of them that are not yet loaded. It returns the profile of their values.
@@ -23,9 +22,6 @@ func (s *Source) selectNewRows(ctx context.Context, found []*file) (*profile, er
 	untouched := map[[2]string]bool{}
 	for _, earlier := range s.receipts {
 		untouched[[2]string{earlier.Name, earlier.Stamp}] = true
-		if earlier.Rows > 0 && !s.isOfAnotherDate(earlier) {
-			s.latestRows = earlier.Rows
-		}
 	}
 	touched := slices.DeleteFunc(slices.Clone(found), func(f *file) bool { return untouched[[2]string{f.name, f.stamp()}] })
 	values, err := s.indexAll(ctx, touched)
@@ -34,11 +30,11 @@ func (s *Source) selectNewRows(ctx context.Context, found []*file) (*profile, er
 	}
 	for _, f := range touched {
 		if !s.selection.Appending {
-			s.keep(f, f.start)
+			s.keep(f, f.start, 0)
 		} else if s.connection.Type == spec.Upload {
 			s.admitUpload(f)
-		} else if err := s.admit(f, touched); err != nil {
-			return nil, err
+		} else {
+			s.admit(f)
 		}
 	}
 	if s.selection.Account != nil {
@@ -89,55 +85,23 @@ func (s *Source) mayContinue(f *file, r source.Receipt) bool {
 // because the table may have changed since the last upload.
 func (s *Source) admitUpload(f *file) {
 	earlier, _ := s.continued(f, func(r source.Receipt) bool { return r.Name == f.name || r.Rows == f.receipt.Rows })
-	s.doubt(source.Doubt{File: f.name, Loaded: earlier.Rows})
-	s.keep(f, f.start)
+	s.keep(f, f.start, earlier.Rows)
 }
 
 // admit decides which rows of a folder's file are new, by comparing it with the receipts of earlier loads. It compares content
 // and not names, because logs get renamed, compressed and restarted.
-func (s *Source) admit(f *file, all []*file) error {
+func (s *Source) admit(f *file) {
 	if same := s.indexOfSame(f, s.receipts); same >= 0 {
 		s.admitRepeat(f, s.receipts[same])
-		return nil
+		return
 	}
 	if earlier, ok := s.continued(f, func(r source.Receipt) bool { return s.mayContinue(f, r) }); ok {
 		s.remark("%s has grown. Its first %d {row was|rows were} loaded before, so only the rest is added.", f.name, earlier.Rows)
 		s.supersede(earlier)
-		s.keep(f, f.reached[earlier.Rows])
-		return nil
+		s.keep(f, f.reached[earlier.Rows], 0)
+		return
 	}
-	beginsAlike := func(r source.Receipt) bool {
-		mayBeCopy := s.selection.ShardColumn == "" && !s.isOfAnotherDate(r)
-		return r.Head != 0 && r.Head == f.receipt.Head && (r.Name == f.name || mayBeCopy)
-	}
-	for _, other := range s.files {
-		if beginsAlike(other.receipt) && !s.selection.AddChanged {
-			return fault.New(fault.Consent, "%s begins just like %s, and may be an edited copy of it, so nothing was added.", f.name, other.name).
-				WithFix("Take one of them away. If the rows of both belong in the table, agree to add changed files.").WithCode(source.AddChanged)
-		}
-	}
-	// New content under an old name is normal for a log. A JSON Lines file, however, may be an export that was made again.
-	mayBeEdited := !s.isGrowing(f) || (f.kind == spec.JSONLines && s.selection.Format.Growing == nil)
-	replaces := func(r source.Receipt) bool {
-		return r.Name == f.name && !slices.ContainsFunc(all, func(rotated *file) bool { return rotated.reached[r.Rows].Sum == r.Sum })
-	}
-	alike := slices.ContainsFunc(s.selection.Earlier, beginsAlike)
-	isReplacement := mayBeEdited && slices.ContainsFunc(s.selection.Earlier, replaces)
-	if alike || isReplacement {
-		s.doubt(source.Doubt{File: f.name, Changed: alike || !s.isGrowing(f)})
-	}
-	// With a column for the file's name, rows of different files always differ, so there is no need to look for duplicates.
-	if mayBeEdited && s.selection.ShardColumn == "" {
-		s.doubt(source.Doubt{File: f.name, Unrelated: true, Rows: f.receipt.Rows, LatestRows: s.latestRows})
-	}
-	s.keep(f, f.start)
-	return nil
-}
-
-func (s *Source) doubt(doubt source.Doubt) {
-	if s.selection.Doubt != nil {
-		s.selection.Doubt(doubt)
-	}
+	s.keep(f, f.start, 0)
 }
 
 // isGrowing reports whether lines are added to a file as to a log, rather than the file arriving whole.
@@ -198,12 +162,16 @@ func (s *Source) supersede(old source.Receipt) {
 }
 
 // keep selects a file's rows from a position to the end, and adds the file's receipt.
-func (s *Source) keep(f *file, from position) {
+func (s *Source) keep(f *file, from position, uploaded int64) {
 	if from == f.start {
 		f.receipt.Partition = s.selection.Partition
 	}
-	if s.selection.Unaccounted {
-		s.doubt(source.Doubt{File: f.name})
+	if s.selection.Adding != nil {
+		hasLoadedName := slices.ContainsFunc(s.selection.Earlier, func(r source.Receipt) bool { return r.Name == f.name })
+		s.selection.Adding(source.NewRows{
+			File: f.name, Earlier: chunk{f.name, f.start, from}.asRange(), Uploaded: uploaded,
+			Replaces: hasLoadedName && from == f.start && !s.isGrowing(f),
+		})
 	}
 	later := slices.DeleteFunc(f.cuts, func(cut position) bool { return cut.Rows <= from.Rows })
 	f.cuts = append([]position{from}, later...)

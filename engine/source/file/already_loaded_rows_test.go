@@ -15,16 +15,16 @@ import (
 // ledger is a job that appends from a folder, and what it has loaded.
 type ledger struct{ source.Selection }
 
-// add returns how many rows of a file would be appended, and whether the target table must be checked for duplicates.
-func (l *ledger) add(t *testing.T, name, text string) (rows int64, doubted bool, err error) {
+// add returns how many rows of a file would be appended, and whether it replaces a loaded file.
+func (l *ledger) add(t *testing.T, name, text string) (rows int64, replaces bool, err error) {
 	selection := l.Selection
 	selection.Appending, selection.Account = true, func(receipts []source.Receipt, _ bool) { l.Earlier = receipts }
-	selection.Doubt = func(doubt source.Doubt) { doubted = doubted || !doubt.Unrelated || doubt.LatestRows > 0 }
+	selection.Adding = func(rows source.NewRows) { replaces = rows.Replaces }
 	selection.Expand = func(text string) (string, error) {
 		return strings.ReplaceAll(text, "${bizdate}", name[:min(8, len(name))]), nil
 	}
 	_, table, err := folderWith(t, map[string][]byte{name: []byte(text)}).Select(t.Context(), selection)
-	return table.Rows, doubted, err
+	return table.Rows, replaces, err
 }
 
 func lines(format string, from, to int) string {
@@ -42,20 +42,20 @@ func TestWhatBecomesOfASecondFile(t *testing.T) {
 		path, first, firstText, second, secondText string
 		growing                                    *bool
 		rows                                       int64
-		doubted                                    bool
+		replaces                                   bool
 	}{
 		"a renamed table":            {"*", "a.csv", table(1, 9), "b.csv", table(1, 9), nil, 0, false},
 		"a grown table":              {"*", "a.csv", table(1, 9), "a.csv", table(1, 12), nil, 3, false},
 		"another under its name":     {"*", "a.csv", table(1, 9), "a.csv", table(5, 20), nil, 16, true},
-		"a copy that was cut short":  {"*", "a.csv", table(1, 9), "b.csv", table(1, 5), nil, 5, true},
-		"the next delivery":          {"*", "a.csv", table(1, 9), "b.csv", table(9, 20), nil, 12, true},
+		"a copy that was cut short":  {"*", "a.csv", table(1, 9), "b.csv", table(1, 5), nil, 5, false},
+		"the next delivery":          {"*", "a.csv", table(1, 9), "b.csv", table(9, 20), nil, 12, false},
 		"a log that is begun anew":   {"*", "a.log", log(1, 20), "a.log", log(1, 2) + log(30, 40), nil, 13, false},
-		"a copy of a log's head":     {"*", "a.log", log(1, 20), "a.log.bak", log(1, 15), nil, 15, true},
+		"a copy of a log's head":     {"*", "a.log", log(1, 20), "a.log.bak", log(1, 15), nil, 15, false},
 		"half a line of a log":       {"*", "a.log", log(1, 2) + "n:3|v:", "a.log.1", log(1, 4), nil, 2, false},
 		"half a row of a paused CSV": {"*", "a.csv", "id,v\n1,2\n12,34", "a.csv", "id,v\n1,2\n12,3456\n", new(true), 1, false},
-		"a log that arrives whole":   {"*", "a.log", log(1, 2), "b.log", "n:3|v:a", new(false), 1, true},
-		"JSON that is made again":    {"*", "a.jsonl", lines(`{"n": %d}`, 1, 3), "a.jsonl", lines(`{"n": %d}`, 2, 4), nil, 3, true},
-		"JSON with no last line end": {"*", "a.jsonl", `{"n": 1}`, "b.jsonl", `{"n": 2}`, nil, 1, true},
+		"a log that arrives whole":   {"*", "a.log", log(1, 2), "b.log", "n:3|v:a", new(false), 1, false},
+		"JSON that is made again":    {"*", "a.jsonl", lines(`{"n": %d}`, 1, 3), "a.jsonl", lines(`{"n": %d}`, 2, 4), nil, 3, false},
+		"JSON with no last line end": {"*", "a.jsonl", `{"n": 1}`, "b.jsonl", `{"n": 2}`, nil, 1, false},
 		"the same on another date":   {"${bizdate}.csv", "20240310.csv", table(1, 9), "20240311.csv", table(1, 9), nil, 9, false},
 		"more on another date":       {"${bizdate}.csv", "20240310.csv", table(1, 9), "20240311.csv", table(1, 10), nil, 10, false},
 		"rotated within its date":    {"${bizdate}.log*", "20240310.log", log(1, 9), "20240310.log.1", log(1, 10), nil, 1, false},
@@ -63,9 +63,9 @@ func TestWhatBecomesOfASecondFile(t *testing.T) {
 		l := ledger{source.Selection{Source: spec.Source{Table: c.path, Format: spec.Format{Growing: c.growing}}}}
 		_, _, err := l.add(t, c.first, c.firstText)
 		require.NoError(t, err, title)
-		rows, doubted, err := l.add(t, c.second, c.secondText)
+		rows, replaces, err := l.add(t, c.second, c.secondText)
 		require.NoError(t, err, title)
-		require.Equal(t, []any{c.rows, c.doubted}, []any{rows, doubted}, title)
+		require.Equal(t, []any{c.rows, c.replaces}, []any{rows, replaces}, title)
 	}
 }
 
@@ -80,20 +80,14 @@ func TestAnEmptiedFolderSaysThatRunsGoOn(t *testing.T) {
 	require.ErrorContains(t, err, "no columns to show")
 }
 
-func TestAnEditedCopyIsNoticedBesideItsOriginal(t *testing.T) {
-	from := folderWith(t, map[string][]byte{"a.csv": []byte("id\n" + lines("%d", 1, 100)), "b.csv": []byte("id\n" + lines("%d", 1, 90))})
-	_, _, err := from.Select(t.Context(), source.Selection{Source: spec.Source{Table: "*.csv"}, Appending: true})
-	require.ErrorContains(t, err, "b.csv begins just like a.csv")
-}
-
 func TestAReleasedReceiptStillCounts(t *testing.T) {
 	const stored = `[{"name":"a.csv","stamp":"17@1798898613112560048","rows":3,"sum":"9303864023884367929","marks":[345743967,801645173,1925838295]}]`
-	for text, wantDoubt := range map[string]bool{"id,v\n1,a\n2,B\n3,c\n": true, "id,v\n1,a\n2,b\n3,c\n": false} {
+	for text, isEdited := range map[string]bool{"id,v\n1,a\n2,B\n3,c\n": true, "id,v\n1,a\n2,b\n3,c\n": false} {
 		l := ledger{source.Selection{Source: spec.Source{Table: "*"}}}
 		require.NoError(t, json.Unmarshal([]byte(stored), &l.Earlier))
-		rows, doubted, err := l.add(t, "a.csv", text)
+		rows, replaces, err := l.add(t, "a.csv", text)
 		require.NoError(t, err)
-		require.Equal(t, []bool{wantDoubt, wantDoubt}, []bool{rows > 0, doubted})
+		require.Equal(t, []bool{isEdited, isEdited}, []bool{rows > 0, replaces})
 	}
 }
 

@@ -24,6 +24,11 @@ type chunk struct {
 	To   position `json:"to"`
 }
 
+func (c chunk) asRange() source.Range {
+	stored, _ := json.Marshal(c) // text and integers cannot fail
+	return source.Range{Bounds: string(stored), Rows: c.To.Rows - c.From.Rows}
+}
+
 func (s *Source) chunks() (chunks []chunk) {
 	for _, f := range s.files {
 		for at := range len(f.cuts) - 1 {
@@ -37,11 +42,7 @@ func (s *Source) chunks() (chunks []chunk) {
 func (s *Source) Split(_ context.Context, query source.Query, _ int) ([]source.Range, error) {
 	var ranges []source.Range
 	for _, c := range s.chunks() {
-		stored, err := json.Marshal(c)
-		if err != nil {
-			return nil, err
-		}
-		ranges = append(ranges, source.Range{Bounds: string(stored), Rows: c.To.Rows - c.From.Rows})
+		ranges = append(ranges, c.asRange())
 	}
 	_, err := s.pick(query)
 	return ranges, err

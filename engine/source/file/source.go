@@ -39,12 +39,10 @@ type Source struct {
 	files    []*file
 	columns  []column
 	receipts []source.Receipt
-	// latestRows is the row count of the latest earlier load, ignoring files of other business dates. stops are the receipts of
-	// all earlier loads, sorted by row count.
-	latestRows int64
-	stops      []source.Receipt
-	spellings  []plan.Spelling
-	shared     *shared
+	// stops are the receipts of all earlier loads, sorted by row count.
+	stops     []source.Receipt
+	spellings []plan.Spelling
+	shared    *shared
 }
 
 // shared is the state that a Source shares with the copies that Select returns.
