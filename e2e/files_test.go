@@ -259,12 +259,14 @@ func TestTheFormProposesHowAFoldersFilesArrive(t *testing.T) {
 	b.fill("source.table", "*.log")
 	b.sees("Found: “Log of keys and values”")
 	require.Equal(t, "true", b.value(growing))
+	b.fill("equal_rows", "skip")
 	b.inspect("folder-job-proposed")
 	b.follow("Review")
 	b.sees("Format found", "line 2 has no end yet")
 	b.follow("Save and run")
 	b.runEnds(models.Succeeded)
 	require.Equal(t, new(true), s.job("log").Spec.Source.Format.Growing)
+	require.Equal(t, spec.SkipEqualRows, s.job("log").Spec.EqualRows)
 	require.Equal(t, [][]string{{"1", "a"}}, s.project.Query(t, "SELECT * FROM ods_log"))
 
 	// An option that a person has chosen is kept when the file path changes.
@@ -278,8 +280,8 @@ func TestTheFormProposesHowAFoldersFilesArrive(t *testing.T) {
 	require.Equal(t, [][]string{{"1", "a"}, {"2", "hal"}}, s.project.Query(t, "SELECT * FROM ods_app ORDER BY n LIMIT 9"))
 
 	b.followAt(`form[action="/language"] button`)
-	b.open("/new/job?source.connection=drop&source.table=*.csv")
-	b.sees("已根据现有文件给出建议", "识别结果")
+	b.open("/new/job?source.connection=drop&source.table=*.csv&mode=append")
+	b.sees("已根据现有文件给出建议", "与其他文件相同的行", "识别结果")
 	b.inspect("folder-job-proposed-zh")
 }
 

@@ -256,7 +256,8 @@ func (o *overlap) ask(question *fault.Error) error {
 // isLenient reports whether a job goes on where the release under which it began went on too. That release stopped only for a file
 // that replaced a loaded one, or, in a path with no date, for a file that had half of its rows in common with another.
 func (o *overlap) isLenient() bool {
-	isDated := slices.ContainsFunc(o.declared.Source.Tables(), func(path spec.TableName) bool { return params.Varies(path.Table, o.Job.Params) })
+	hasDate := func(path spec.TableName) bool { return params.Varies(path.Table, o.Job.Params) }
+	isDated := slices.ContainsFunc(o.declared.Source.Tables(), hasDate)
 	wouldStop := func(file compare.FileOverlap) bool {
 		return file.Replaces && (file.Equal > 0 || o.unknown != nil) || !isDated && file.Equal > 0 && 2*file.Equal >= file.Rows
 	}
@@ -287,7 +288,8 @@ func (o *overlap) describe() (text i18n.Text) {
 	if held == 0 {
 		return text
 	}
-	inTarget := i18n.New("%s holds %d of the %d {row|rows} of %s already.", o.target.Place(o.plan.Partition), held, rows, plan.ListNames(names))
+	place := o.target.Place(o.plan.Partition)
+	inTarget := i18n.New("%s holds %d of the %d {row|rows} of %s already.", place, held, rows, plan.ListNames(names))
 	if text.IsZero() {
 		return inTarget
 	}

@@ -44,6 +44,8 @@ type FileOverlap struct {
 	With   string
 }
 
+func (f FileOverlap) compareName(name string) int { return strings.Compare(f.File, name) }
+
 // NewOverlap prepares to compare files, which must be sorted by name.
 func NewOverlap(held *ValueIndex, files []source.NewRows, workDir string) (o *Overlap, err error) {
 	o = &Overlap{held: held}
@@ -84,7 +86,7 @@ func (o *Overlap) watch(pass *transfer.Pass, newVisitor func() visitor) {
 		}
 		take := func() error {
 			if name := row.File(); name != o.Files[file].File {
-				file, _ = slices.BinarySearchFunc(o.Files, name, func(f FileOverlap, name string) int { return strings.Compare(f.File, name) })
+				file, _ = slices.BinarySearchFunc(o.Files, name, FileOverlap.compareName)
 			}
 			var entry rowindex.Entry
 			if row.Rejected == nil {

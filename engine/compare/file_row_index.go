@@ -44,7 +44,7 @@ func OpenValueIndex(
 	if x.stamps, err = x.readStamps(ctx); err != nil {
 		return nil, err
 	}
-	shape, err := json.Marshal([]any{p.Target.ID, plan.ColumnNames(p.Target.Columns), columnsOf(fields), p.Partition, p.ByTime(), "by partition"})
+	shape, err := json.Marshal([]any{p.Target.ID, plan.ColumnNames(p.Target.Columns), columnsOf(fields), p.Partition, p.ByTime()})
 	if err != nil {
 		return nil, err
 	}
