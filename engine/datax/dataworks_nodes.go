@@ -22,9 +22,9 @@ func flowsOf(root *node) []*node {
 	return append([]*node{root.at("spec")}, root.at("spec", "workflows").all()...)
 }
 
-func nodeName(n *node) string { return asName(cmp.Or(n.at("name").text, n.at("id").text)) }
+func nodeName(n *node) string { return asName(cmp.Or(n.at("name").literal, n.at("id").literal)) }
 
-func commandOf(n *node) string { return strings.ToUpper(n.at("script", "runtime", "command").text) }
+func commandOf(n *node) string { return strings.ToUpper(n.at("script", "runtime", "command").literal) }
 
 // Pair attaches to each DataWorks NAME.spec.json the code in the NAME.sql or NAME.json beside it, and removes those code files from
 // the list.
@@ -50,7 +50,7 @@ func Pair(files []File) (paired []File) {
 func Outputs(files ...File) map[string]string {
 	outputs := map[string]string{}
 	for _, file := range files {
-		if root, err := parse(file.Text); err == nil && isNodeFile(root) {
+		if root, err := parse(file.Text, nil); err == nil && isNodeFile(root) {
 			maps.Copy(outputs, outputsOf(root))
 		}
 	}
@@ -61,9 +61,9 @@ func outputsOf(root *node) map[string]string {
 	outputs := map[string]string{}
 	for _, flow := range flowsOf(root) {
 		for _, n := range flow.at("nodes").all() {
-			names := []string{n.at("id").text, n.at("name").text}
+			names := []string{n.at("id").literal, n.at("name").literal}
 			for _, output := range n.at("outputs", "nodeOutputs").all() {
-				names = append(names, output.at("data").text, output.at("output").text)
+				names = append(names, output.at("data").literal, output.at("output").literal)
 			}
 			for _, name := range names {
 				if name != "" && commandOf(n) != "VIRTUAL" {
@@ -75,127 +75,133 @@ func outputsOf(root *node) map[string]string {
 	return outputs
 }
 
-func (c *converter) readNodes(file File) {
-	c.Dialect = "DataWorks node"
+// workflow imports the nodes of one file.
+type workflow struct {
+	options     Options
+	connections *connections
+	// outputs is the result of outputsOf for the file.
+	outputs map[string]string
+	// script is File.script.
+	script string
+}
+
+func convertNodes(root *node, script string, options Options) Conversion {
+	w := workflow{options: options, connections: &connections{options: options}, outputs: outputsOf(root), script: script}
+	var all []spec.Job
 	var edges []*node
-	for _, flow := range flowsOf(c.root) {
+	for _, flow := range flowsOf(root) {
 		edges = slices.Concat(edges, flow.at("flow").all(), flow.at("dependencies").all())
 	}
-	for _, flow := range flowsOf(c.root) {
+	for _, flow := range flowsOf(root) {
 		for _, n := range flow.at("nodes").all() {
-			if jobs := c.readCode(n, file); len(jobs) > 0 {
-				c.readTiming(n, flow, jobs)
-				c.readDependencies(n, edges, &jobs[0])
-				c.Jobs = append(c.Jobs, jobs...)
+			if jobs := w.readCode(n); len(jobs) > 0 {
+				w.readTiming(n, flow, jobs)
+				w.readDependencies(n, edges, &jobs[0])
+				all = append(all, jobs...)
 			}
 		}
-		c.ignoreAll(flow, ignoredKeys{"id name type owner description metadata script inputs outputs citable", "It sets up DataX or DataWorks itself."})
+		flow.ignoreKeys("id name type owner description metadata script inputs outputs citable", toolSetting)
 	}
-	c.ignoreAll(c.root, ignoredKeys{"version kind metadata", "It only says what kind of file this is."})
-	if len(c.Jobs) == 0 && c.Report.Err() == nil {
-		c.refuse(c.root.at("spec", "nodes"), "The file has no node that copies a table or runs MaxCompute SQL.")
+	root.ignoreKeys("version kind metadata", "It only says what kind of file this is.")
+	if accepted := root.file.report.Err() == nil; accepted && len(all) == 0 {
+		root.at("spec", "nodes").refuse("The file has no node that copies a table or runs MaxCompute SQL.")
+	} else if accepted {
+		root.reportUnknown(false)
 	}
-	c.conclude()
-	if c.Report.Err() == nil {
-		c.reportUnknown(c.root, false)
-	}
-	for _, job := range c.Jobs {
-		c.Refuse("", job.Validate())
-	}
-	c.conclude()
+	return conversionOf("DataWorks node", root.file.report, w.connections, all)
 }
 
 // readCode converts the code of a DataWorks node to jobs, in the order in which they must run.
-func (c *converter) readCode(n *node, file File) []spec.Job {
+func (w workflow) readCode(n *node) []spec.Job {
 	script := n.at("script")
 	content, command := script.at("content"), script.at("runtime", "command")
-	code := cmp.Or(c.raw(content), file.script)
+	code := cmp.Or(content.raw(), w.script)
 	switch kind := commandOf(n); {
 	case kind == "VIRTUAL":
-		c.differs(n, "A virtual node becomes no job, and a node that depends on it does not wait for what lies above it.")
+		n.differs("A virtual node becomes no job, and a node that depends on it does not wait for what lies above it.")
 		return nil
 	case kind != "DI" && kind != "ODPS_SQL":
-		c.refuse(command, "Only nodes of the kinds DI and ODPS_SQL can become jobs.")
+		command.refuse("Only nodes of the kinds DI and ODPS_SQL can become jobs.")
 		return nil
 	case strings.TrimSpace(code) == "":
-		c.refuse(content, "The node's code is not in this file. Import it together with the file of the same name that holds the code.")
+		content.refuse("The node's code is not in this file. Import it together with the file of the same name that holds the code.")
 		return nil
 	}
-	options := c.Options
-	options.Connections, options.Params = c.known(), c.nodeParams(script.at("parameters"))
-	inner := newConverter(nodeName(n), File{Text: code}, options)
-	if commandOf(n) == "ODPS_SQL" {
-		inner.job.Target.Connection = c.datasource(c.required(n.at("datasource", "name")), spec.MaxCompute).Name
-		inner.job.Mode, inner.job.SQL = spec.SQL, inner.template(&node{kind: scalar, text: code})
-		inner.Jobs = []spec.Job{inner.job}
-	} else if inner.load(code) {
-		inner.convertCopy()
-	}
+	inner := w.convertCode(n, code)
 	for _, entry := range inner.Report {
 		entry.Key = strings.TrimSuffix(content.pathOf(entry.Key), ".")
-		c.Report = append(c.Report, entry)
+		n.file.report = append(n.file.report, entry)
 	}
-	c.Added = append(c.Added, inner.Added...)
-	c.Matched = append(c.Matched, inner.Matched...)
-	c.Unmapped = append(c.Unmapped, inner.Unmapped...)
+	w.connections.added = append(w.connections.added, inner.Added...)
+	w.connections.matched = append(w.connections.matched, inner.Matched...)
+	w.connections.unmapped = append(w.connections.unmapped, inner.Unmapped...)
 	content.reported = true
-	c.becomes(n.at("name"), "name")
-	c.ignoreAll(script, ignoredKeys{"id path language runtime extension", "It sets up DataX or DataWorks itself."})
-	c.ignoreAll(n, ignoredKeys{
-		"id metadata datasource runtimeResource instanceMode autoParse maxInternalConcurrency ignoreBranchConditionSkip outputs",
-		"It sets up DataX or DataWorks itself.",
-	})
+	n.at("name").becomes("name")
+	script.ignoreKeys("id path language runtime extension", toolSetting)
+	n.ignoreKeys("id metadata datasource runtimeResource instanceMode autoParse maxInternalConcurrency ignoreBranchConditionSkip outputs", toolSetting)
 	return inner.Jobs
 }
 
-// nodeParams returns a DataWorks node's parameters. Values that the importer gave override the node's own values.
-func (c *converter) nodeParams(list *node) map[string]string {
-	values := map[string]string{}
-	for _, parameter := range list.all() {
-		values[parameter.at("name").text] = parameter.at("value").text
-		c.becomes(parameter, "params")
+// convertCode converts a node's code as a file of its own. The node's parameters apply, unless the importer has given other values.
+func (w workflow) convertCode(n *node, code string) Conversion {
+	options := w.options
+	options.Connections, options.Params = w.connections.known(), map[string]string{}
+	for _, parameter := range n.at("script", "parameters").all() {
+		options.Params[parameter.at("name").literal] = parameter.at("value").literal
+		parameter.becomes("params")
 	}
-	maps.Copy(values, c.Params)
-	return values
+	maps.Copy(options.Params, w.options.Params)
+	if commandOf(n) == "ODPS_SQL" {
+		file := newDocument(code, options)
+		job := spec.Job{Name: nodeName(n), Mode: spec.SQL, Params: file.params.kept}
+		job.Target.Connection = w.connections.datasource(n.at("datasource", "name").required(), spec.MaxCompute).Name
+		job.SQL = (&node{file: file, kind: scalar, literal: code}).template()
+		return Conversion{Jobs: []spec.Job{job}, Report: file.report}
+	}
+	root, err := load(code, options)
+	if err != nil {
+		return refusal(err)
+	}
+	return convertCopy(nodeName(n), root, options)
 }
 
 // readDependencies fills in a job's upstream jobs from the workflow edges that lead to its node, and from the node's inputs, which
 // usually repeat the edges.
-func (c *converter) readDependencies(n *node, edges []*node, job *spec.Job) {
+func (w workflow) readDependencies(n *node, edges []*node, job *spec.Job) {
 	for _, edge := range edges {
-		if id := edge.at("nodeId").text; id != "" && (id == n.at("id").text || id == n.at("name").text) {
+		if id := edge.at("nodeId").literal; id != "" && (id == n.at("id").literal || id == n.at("name").literal) {
 			edge.at("nodeId").reported = true
 			for _, dependency := range edge.at("depends").all() {
-				c.readDependency(dependency, job)
+				w.readDependency(dependency, job)
 			}
 		}
 	}
 	for _, input := range n.at("inputs", "nodeOutputs").all() {
-		c.readDependency(input, job)
+		w.readDependency(input, job)
 	}
-	c.ignore(n.at("inputs", "tables"), "It sets up DataX or DataWorks itself.")
+	n.at("inputs", "tables").ignore(toolSetting)
 }
 
-func (c *converter) readDependency(dependency *node, job *spec.Job) {
-	output := cmp.Or(dependency.at("output").text, dependency.at("data").text, dependency.at("nodeId").text)
-	upstream := outputsOf(c.root)[strings.ToLower(output)]
-	if upstream == "" && c.Upstream != nil {
-		upstream = c.Upstream(output)
+func (w workflow) readDependency(dependency *node, job *spec.Job) {
+	output := cmp.Or(dependency.at("output").literal, dependency.at("data").literal, dependency.at("nodeId").literal)
+	upstream := w.outputs[strings.ToLower(output)]
+	if upstream == "" && w.options.Upstream != nil {
+		upstream = w.options.Upstream(output)
 	}
-	switch kind := cmp.Or(dependency.at("type").text, "Normal"); {
+	switch kind := cmp.Or(dependency.at("type").literal, "Normal"); {
 	case kind == "CrossCycleDependsOnSelf":
 		job.AfterPrevious = true
-		c.becomes(dependency, "after_previous")
+		dependency.becomes("after_previous")
 	case kind != "Normal":
-		c.differs(dependency, "A job can wait for its own previous date, but not for another job's.")
+		dependency.differs("A job can wait for its own previous date, but not for another job's.")
 	case strings.HasSuffix(strings.ToLower(output), "_root"):
-		c.ignore(dependency, "It is the project's root, which stands for no data.")
+		dependency.ignore("It is the project's root, which stands for no data.")
 	case upstream == "":
-		c.differs(dependency, "No job stands for the output %s, so nothing waits for it. Import that node too, and then this one again.", output)
+		dependency.differs("No job stands for the output %s, so nothing waits for it. Import that node too, and then this one again.", output)
 	case upstream == job.Name:
-		c.ignore(dependency, "With this value it changes nothing.")
+		dependency.ignore(neutralValue)
 	default:
-		c.sets(dependency, "after", upstream)
+		dependency.sets("after", upstream)
 		if !slices.Contains(job.After, upstream) {
 			job.After = append(job.After, upstream)
 		}

@@ -18,97 +18,91 @@ var timeoutUnits = map[string]time.Duration{"HOURS": time.Hour, "MINUTES": time.
 
 // readTiming imports a DataWorks node's schedule, or its workflow's if it has none. The schedule goes to the node's first job,
 // which the other jobs follow.
-func (c *converter) readTiming(n, flow *node, jobs []spec.Job) {
+func (w workflow) readTiming(n, flow *node, jobs []spec.Job) {
 	trigger := n.at("trigger")
 	if trigger.at("cron").isEmpty() && !flow.at("trigger").isEmpty() {
-		c.ignore(trigger, "%s says this instead.", flow.at("trigger").path)
+		trigger.yieldsTo(flow.at("trigger"))
 		trigger = flow.at("trigger")
 	} else {
-		c.ignore(flow.at("trigger"), "%s says this instead.", trigger.path)
+		flow.at("trigger").yieldsTo(trigger)
 	}
-	if strings.EqualFold(trigger.at("type").text, "Manual") {
-		c.honour(trigger, "The job runs only when someone starts it.")
+	if strings.EqualFold(trigger.at("type").literal, "Manual") {
+		trigger.honour("The job runs only when someone starts it.")
 	} else if !trigger.isEmpty() {
-		c.readTrigger(trigger, &jobs[0], jobs[len(jobs)/2])
+		w.readTrigger(trigger, &jobs[0], jobs[len(jobs)/2])
 	}
-	if state := n.at("recurrence"); !c.accept(state, []string{"Normal"}) {
+	if state := n.at("recurrence"); !state.accept("Normal") {
 		jobs[0].Paused = true
-		c.differs(state, "The node does not run in DataWorks, so a new job for it is paused.")
+		state.differs("The node does not run in DataWorks, so a new job for it is paused.")
 	}
 	var shared spec.Job
-	c.readRunSettings(n, &shared)
+	readRunSettings(n, &shared)
 	for i := range jobs {
 		jobs[i].Take(shared, "owner", "priority", "retries", "timeout", "description")
 	}
 }
 
-func (c *converter) readRunSettings(n *node, job *spec.Job) {
-	job.Description, job.Owner = c.raw(n.at("description")), c.raw(n.at("owner"))
-	c.becomes(n.at("description"), "description")
-	c.becomes(n.at("owner"), "owner")
-	if priority, given := c.number(n.at("priority")); given {
-		c.becomes(n.at("priority"), "priority")
+func readRunSettings(n *node, job *spec.Job) {
+	job.Description, job.Owner = n.at("description").raw(), n.at("owner").raw()
+	n.at("description").becomes("description")
+	n.at("owner").becomes("owner")
+	if priority, given := n.at("priority").number(); given {
+		n.at("priority").becomes("priority")
 		if priority >= minHighPriority {
 			job.Priority = spec.HighPriority
 		}
 	}
-	if times, given := c.number(n.at("rerunTimes")); given {
+	if times, given := n.at("rerunTimes").number(); given {
 		job.Retries = &times
-		c.sets(n.at("rerunTimes"), "retries", times)
+		n.at("rerunTimes").sets("retries", times)
 	}
-	if mode := n.at("rerunMode"); !c.accept(mode, []string{"Allowed"}) {
-		c.differs(mode, "MaxSync lets an editor run any job again.")
+	if mode := n.at("rerunMode"); !mode.accept("Allowed") {
+		mode.differs("MaxSync lets an editor run any job again.")
 	}
-	c.ignore(n.at("rerunInterval"), "MaxSync doubles the wait before each retry.")
-	count, _ := c.number(n.at("timeout"))
-	unit := timeoutUnits[strings.ToUpper(c.text(n.at("timeoutUnit")))]
+	n.at("rerunInterval").ignore("MaxSync doubles the wait before each retry.")
+	count, _ := n.at("timeout").number()
+	unit := timeoutUnits[strings.ToUpper(n.at("timeoutUnit").text())]
 	job.Timeout = spec.Duration(time.Duration(count) * unit)
 	if count != 0 && unit == 0 {
-		c.differs(n.at("timeout"), "The file does not say what unit this is in, so the job keeps its own time limit.")
+		n.at("timeout").differs("The file does not say what unit this is in, so the job keeps its own time limit.")
 	} else {
-		c.becomes(n.at("timeout"), "timeout")
+		n.at("timeout").becomes("timeout")
 	}
-	c.becomes(n.at("timeoutUnit"), "timeout")
+	n.at("timeoutUnit").becomes("timeout")
 }
 
 // readTrigger converts a DataWorks trigger to the job's schedule. main is the node's sync or SQL job, whose connection determines
 // the time zone.
-func (c *converter) readTrigger(trigger *node, job *spec.Job, main spec.Job) {
-	cron := c.required(trigger.at("cron"))
-	schedule, err := fiveFields(c.raw(cron))
+func (w workflow) readTrigger(trigger *node, job *spec.Job, main spec.Job) {
+	cron := trigger.at("cron").required()
+	schedule, err := fiveFields(cron.raw())
 	if err != nil {
-		c.refuseFor(cron, err)
+		cron.refuseFor(err)
 		return
 	}
 	job.Schedule = schedule
-	c.sets(cron, "schedule", schedule)
+	cron.sets("schedule", schedule)
 	if weekdays := strings.Fields(schedule)[4]; strings.ContainsAny(weekdays, "0123456") {
-		c.remark(cron, Differs, "The weekdays are read as 1 for Monday to 7 for Sunday. Check the job's next run.")
+		cron.remark(Differs, "The weekdays are read as 1 for Monday to 7 for Sunday. Check the job's next run.")
 	}
-	connection, found := c.named(cmp.Or(main.Source.Connection, main.Target.Connection))
-	if zone := trigger.at("timezone"); found && !zone.isEmpty() && !sameOffsets(zone.text, connection.Zone()) {
-		c.differs(zone, "The schedule is in the zone of the connection %s, which is %s.", connection.Name, connection.Zone())
+	connection, found := w.connections.named(cmp.Or(main.Source.Connection, main.Target.Connection))
+	if zone := trigger.at("timezone"); found && !zone.isEmpty() && !isZone(zone.literal, connection.Zone()) {
+		zone.differs("The schedule is in the zone of the connection %s, which is %s.", connection.Name, connection.Zone())
 	}
-	if end := trigger.at("endTime"); !end.isEmpty() && !strings.HasPrefix(end.text, "9999") {
-		c.differs(end, "A job's schedule has no first or last day. Pause the job while it should not run.")
+	if end := trigger.at("endTime"); !end.isEmpty() && !strings.HasPrefix(end.literal, "9999") {
+		end.differs("A job's schedule has no first or last day. Pause the job while it should not run.")
 	}
-	if start := trigger.at("startTime"); !start.isEmpty() && !strings.HasPrefix(start.text, "1970") {
-		c.differs(start, "A job's schedule has no first or last day. Pause the job while it should not run.")
+	if start := trigger.at("startTime"); !start.isEmpty() && !strings.HasPrefix(start.literal, "1970") {
+		start.differs("A job's schedule has no first or last day. Pause the job while it should not run.")
 	}
-	c.warnUnless(trigger.at("delaySeconds"), "A run starts at its scheduled time, with no delay.", "0")
-	c.ignoreAll(trigger, ignoredKeys{"id type cycleType timezone startTime endTime", "With this value it changes nothing."})
+	trigger.at("delaySeconds").warnUnless("A run starts at its scheduled time, with no delay.", "0")
+	trigger.ignoreKeys("id type cycleType timezone startTime endTime", neutralValue)
 }
 
-// sameOffsets compares a zone such as Asia/Shanghai or GMT+08:00 with another, in winter and in summer.
-func sameOffsets(name string, other *time.Location) bool {
+// isZone reports whether a name such as Asia/Shanghai or GMT+08:00 stands for a zone with the same offsets as another.
+func isZone(name string, other *time.Location) bool {
 	zone, err := spec.LoadZone(cmp.Or(strings.TrimPrefix(name, "GMT"), "UTC"))
-	if err != nil {
-		return false
-	}
-	sameIn := func(month time.Month) bool {
-		return time.Date(2024, month, 1, 0, 0, 0, 0, zone).Equal(time.Date(2024, month, 1, 0, 0, 0, 0, other))
-	}
-	return sameIn(time.January) && sameIn(time.July)
+	return err == nil && sameOffsets(zone, other)
 }
 
 var (

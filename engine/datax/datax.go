@@ -1,7 +1,7 @@
 // Package datax turns jobs written for DataX, or in DataWorks' script mode, into MaxSync's. It asks no server.
 //
 // No key is dropped silently. The report lists each key as honoured, as behaving differently, as having no effect, or as refused.
-// A key that the converter never looked at is reported as unknown.
+// A key that the import never looked at is reported as unknown.
 package datax
 
 import (
@@ -55,29 +55,6 @@ type Conversion struct {
 	Report   Report   `json:"report"`
 }
 
-type converter struct {
-	Options
-	Conversion
-	root *node
-	job  spec.Job
-	// before and after are the writer's preSql and postSql.
-	before, after string
-	// steps are the JSON nodes of the reader and the writer. An unknown key inside them is refused, because it could change the
-	// rows.
-	steps   []*node
-	refused map[string]bool
-	// filled counts the bytes that parameter substitution has added to the file. maxFilled is the limit on that.
-	filled, maxFilled int
-	// zone is the time zone that the file states, if any. zoneKey is the key that states it.
-	zone    string
-	zoneKey *node
-	// dialect is the SQL dialect of a database reader. schema is the default schema that the file sets, and schemaKey is the key
-	// that sets it.
-	dialect   dialect
-	schema    string
-	schemaKey *node
-}
-
 var (
 	signature  = regexp.MustCompile(`["'](?:job|steps|configuration|nodes)["']\s*:\s*[\[{]`)
 	notInNames = regexp.MustCompile(`^[^\pL\pN_]+|[^\pL\pN_.-]+`)
@@ -111,67 +88,69 @@ func PostJob(job string) string { return job + postSuffix }
 // Convert turns a DataX or DataWorks file into jobs and connections. It returns no error: problems are refusals in
 // Conversion.Report.
 func Convert(file File, options Options) Conversion {
-	c := newConverter(JobName(file.Name), file, options)
-	if !c.load(file.Text) {
-		return c.Conversion
+	root, err := load(file.Text, options)
+	switch {
+	case err != nil:
+		return refusal(err)
+	case isNodeFile(root):
+		return convertNodes(root, file.script, options)
 	}
-	if isNodeFile(c.root) {
-		c.readNodes(file)
-		return c.Conversion
-	}
-	return c.convertCopy()
+	return convertCopy(JobName(file.Name), root, options)
 }
 
-func newConverter(name string, file File, options Options) *converter {
-	return &converter{
-		Options: options, refused: map[string]bool{}, job: spec.Job{Name: name, Params: map[string]string{}}, maxFilled: maxFilled(file),
-	}
-}
-
-// load parses the file's JSON into c.root. On an error it adds a refusal to the report and returns false.
-func (c *converter) load(text string) bool {
-	var err error
-	if c.root, err = parse(c.fill(outsideText, text)); c.filled > c.maxFilled {
-		err = c.errOverfilled()
-	}
+func refusal(err error) (c Conversion) {
 	c.Refuse("", err)
-	return err == nil
+	return c
 }
 
-func (c *converter) convertCopy() Conversion {
-	if reader, writer, found := c.findSteps(); found {
-		c.readCommon(c.root.at("common", "column"))
-		c.write(writer, c.read(reader))
-		c.reportUnknown(c.root, false)
+// convertCopy converts a file that has a reader and a writer.
+func convertCopy(name string, root *node, options Options) Conversion {
+	params, known := root.file.params, &connections{options: options}
+	job := spec.Job{Name: name}
+	var before, after string
+	parts, found := layoutOf(root)
+	if found {
+		readSettings(parts.setting, &job, &known.zone)
+		root.ignoreKeys("type version transform", "It only says what kind of file this is.")
+		root.ignoreKeys("extend entry core", toolSetting)
+		readCommon(root.at("common", "column"), &known.zone)
+		columns := readSource(parts.reader, &job.Source, known)
+		if parts.writer.plugin("writer", "odps") != "" {
+			before, after = odpsWriter{&job, params, known}.read(parts.writer.parameter, columns)
+		}
+		root.reportUnknown(false)
 	}
-	if c.filled > c.maxFilled {
-		c.refuse(c.root, "%s", c.errOverfilled().Message)
+	root.refuseFor(params.overfilled())
+	if len(params.kept) > 0 {
+		job.Params = params.kept
 	}
-	if len(c.refused) == 0 {
-		c.assemble()
-	}
-	c.conclude()
-	return c.Conversion
+	return conversionOf(parts.dialect, root.file.report, known, withScripts(job, before, after))
 }
 
-func (c *converter) assemble() {
-	if len(c.job.Params) == 0 {
-		c.job.Params = nil
-	}
-	script := func(suffix, sql string, after ...string) spec.Job {
+// withScripts returns a copy's jobs in the order to run them, with a SQL job for its preSql and one for its postSql, if it has them.
+func withScripts(job spec.Job, before, after string) (jobs []spec.Job) {
+	script := func(name, sql string, after ...string) spec.Job {
 		return spec.Job{
-			Name: c.job.Name + suffix, Mode: spec.SQL, SQL: sql, After: after,
-			Target: spec.Target{Connection: c.job.Target.Connection}, Params: maps.Clone(c.job.Params),
+			Name: name, Mode: spec.SQL, SQL: sql, After: after,
+			Target: spec.Target{Connection: job.Target.Connection}, Params: maps.Clone(job.Params),
 		}
 	}
-	if c.before != "" {
-		c.Jobs, c.job.After = []spec.Job{script(preSuffix, c.before)}, spec.Names{PreJob(c.job.Name)}
+	if before != "" {
+		jobs, job.After = []spec.Job{script(PreJob(job.Name), before)}, spec.Names{PreJob(job.Name)}
 	}
-	c.Jobs = append(c.Jobs, c.job)
-	if c.after != "" {
-		c.Jobs = append(c.Jobs, script(postSuffix, c.after, c.job.Name))
+	jobs = append(jobs, job)
+	if after != "" {
+		jobs = append(jobs, script(PostJob(job.Name), after, job.Name))
 	}
+	return jobs
+}
+
+// conversionOf gathers the results of reading a file. It validates the jobs, unless a refusal already explains what they lack.
+func conversionOf(dialect string, report Report, known *connections, jobs []spec.Job) Conversion {
+	c := Conversion{Dialect: dialect, Jobs: jobs, Added: known.added, Matched: known.matched, Unmapped: known.unmapped, Report: report}
+	c.conclude()
 	for _, job := range c.Jobs {
 		c.Refuse("", job.Validate())
 	}
+	return c
 }

@@ -1,6 +1,7 @@
 package datax
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -74,119 +75,140 @@ func (c *Conversion) conclude() {
 	}
 }
 
+// document is a file that is being imported. Its nodes share it.
+type document struct {
+	params *parameters
+	report Report
+	// refused is the set of the paths of the refused keys.
+	refused map[string]bool
+}
+
+func newDocument(text string, options Options) *document {
+	params := &parameters{given: options.Params, kept: map[string]string{}, once: options.Once, maxFilled: maxFilled(text)}
+	return &document{params: params, refused: map[string]bool{}}
+}
+
+// load parses a file's JSON.
+func load(text string, options Options) (*node, error) {
+	file := newDocument(text, options)
+	root, err := parse(file.params.fill(outsideText, text), file)
+	return root, cmp.Or(file.params.overfilled(), err)
+}
+
+func (d *document) hasRefusals() bool { return len(d.refused) > 0 }
+
+// Reasons why a key has no effect.
+const (
+	toolSetting  i18n.Format = "It sets up DataX or DataWorks itself."
+	stepLabel    i18n.Format = "It only labels the step."
+	neutralValue i18n.Format = "With this value it changes nothing."
+)
+
 // remark adds a report entry for a key, without marking the keys inside it as reported. A key that has been refused gets no more
 // entries.
-func (c *converter) remark(n *node, outcome Outcome, format i18n.Format, args ...any) {
-	if !c.refused[n.path] {
-		c.Report = append(c.Report, Entry{Key: n.path, Outcome: outcome, Message: i18n.New(format, args...)})
+func (n *node) remark(outcome Outcome, format i18n.Format, args ...any) {
+	if !n.file.refused[n.path] {
+		n.file.report = append(n.file.report, Entry{Key: n.path, Outcome: outcome, Message: i18n.New(format, args...)})
 	}
 	if outcome == Refused {
-		c.refused[n.path] = true
+		n.file.refused[n.path] = true
 	}
 }
 
 // report adds a report entry that covers a key and everything inside it.
-func (c *converter) report(n *node, outcome Outcome, format i18n.Format, args ...any) {
+func (n *node) report(outcome Outcome, format i18n.Format, args ...any) {
 	n.reported = true
-	c.remark(n, outcome, format, args...)
+	n.remark(outcome, format, args...)
 }
 
-func (c *converter) refuse(n *node, format i18n.Format, args ...any) {
-	c.report(n, Refused, format, args...)
+func (n *node) refuse(format i18n.Format, args ...any) {
+	n.report(Refused, format, args...)
 }
 
 // refuseFor refuses a key with err's message, unless err is nil.
-func (c *converter) refuseFor(n *node, err error) {
+func (n *node) refuseFor(err error) {
 	if problem := fault.From(err); problem != nil {
-		c.refuse(n, "%s", problem.Message)
+		n.refuse("%s", problem.Message)
 	}
 }
 
-func (c *converter) differs(n *node, format i18n.Format, args ...any) {
-	c.report(n, Differs, format, args...)
+func (n *node) differs(format i18n.Format, args ...any) {
+	n.report(Differs, format, args...)
 }
 
 // honour reports that a key takes effect as it does in DataX. It does nothing if the file lacks the key.
-func (c *converter) honour(n *node, format i18n.Format, args ...any) {
+func (n *node) honour(format i18n.Format, args ...any) {
 	if n.kind != absent {
-		c.report(n, Honoured, format, args...)
+		n.report(Honoured, format, args...)
 	}
 }
 
-func (c *converter) ignore(n *node, format i18n.Format, args ...any) {
+func (n *node) ignore(format i18n.Format, args ...any) {
 	if n.kind != absent && !n.reported {
-		c.report(n, NoEffect, format, args...)
+		n.report(NoEffect, format, args...)
 	}
 }
+
+// yieldsTo reports that a key has no effect, because another key takes its place.
+func (n *node) yieldsTo(other *node) { n.ignore("%s says this instead.", other.path) }
 
 // becomes reports that a key is imported into the named field of the job.
-func (c *converter) becomes(n *node, field i18n.Setting) {
-	c.honour(n, "It becomes the job's %s.", field)
+func (n *node) becomes(field i18n.Setting) {
+	n.honour("It becomes the job's %s.", field)
 }
 
 // sets reports that a key is imported into the named field of the job, and shows the resulting value.
-func (c *converter) sets(n *node, field i18n.Setting, value any) {
-	c.honour(n, "It becomes the job's %s.", i18n.New("%s: %s", field, value))
+func (n *node) sets(field i18n.Setting, value any) {
+	n.honour("It becomes the job's %s.", i18n.New("%s: %s", field, value))
 }
 
-// ignoredKeys is a space-separated list of DataX keys that do not affect the rows, with the reason to show in the report.
-type ignoredKeys struct {
-	keys   string
-	reason i18n.Format
-}
-
-func (c *converter) ignoreAll(parent *node, groups ...ignoredKeys) {
-	for _, group := range groups {
-		for key := range strings.FieldsSeq(group.keys) {
-			c.ignore(parent.at(key), group.reason)
-		}
+// ignoreKeys reports that some of an object's keys, separated by spaces, do not affect the rows.
+func (n *node) ignoreKeys(keys string, reason i18n.Format) {
+	for key := range strings.FieldsSeq(keys) {
+		n.at(key).ignore(reason)
 	}
 }
 
 // refuseUnless refuses a key unless it is empty or has one of the accepted values, which describe what MaxSync does anyway.
-func (c *converter) refuseUnless(n *node, reason i18n.Format, accepted ...string) {
-	if !c.accept(n, accepted) {
-		c.refuse(n, reason)
+func (n *node) refuseUnless(reason i18n.Format, accepted ...string) {
+	if !n.accept(accepted...) {
+		n.refuse(reason)
 	}
 }
 
 // warnUnless reports a difference from DataX unless a key is empty or has one of the accepted values. The import still succeeds.
-func (c *converter) warnUnless(n *node, reason i18n.Format, accepted ...string) {
-	if !c.accept(n, accepted) {
-		c.differs(n, reason)
+func (n *node) warnUnless(reason i18n.Format, accepted ...string) {
+	if !n.accept(accepted...) {
+		n.differs(reason)
 	}
 }
 
-func (c *converter) accept(n *node, accepted []string) bool {
-	isSame := func(value string) bool { return n.kind == scalar && strings.EqualFold(value, c.text(n)) }
+func (n *node) accept(accepted ...string) bool {
+	isSame := func(value string) bool { return n.kind == scalar && strings.EqualFold(value, n.text()) }
 	if !n.isEmpty() && !slices.ContainsFunc(accepted, isSame) {
 		return false
 	}
-	c.ignore(n, "With this value it changes nothing.")
+	n.ignore(neutralValue)
 	return true
 }
 
-// reportUnknown reports every key that the converter has not looked at. Inside a reader or writer, an unknown key is refused,
+// reportUnknown reports every key that the import has not looked at. Inside a reader or writer, an unknown key is refused,
 // because it may change the rows.
-func (c *converter) reportUnknown(n *node, inStep bool) {
-	inStep = inStep || slices.Contains(c.steps, n)
+func (n *node) reportUnknown(inStep bool) {
+	inStep = inStep || n.isStep
 	switch {
 	case n.reported:
 	case n.overridden:
-		c.differs(n, "This key is written twice. As in DataX, only the last counts.")
+		n.differs("This key is written twice. As in DataX, only the last counts.")
 	case len(n.items) > 0:
 		for _, item := range n.items {
-			c.reportUnknown(item, inStep)
+			item.reportUnknown(inStep)
 		}
-	case n.text == "": // not isEmpty: a space or a tab is a real value if the key is a misspelled fieldDelimiter
-		c.ignore(n, "It is empty.")
+	case n.literal == "": // not isEmpty: a space or a tab is a real value if the key is a misspelled fieldDelimiter
+		n.ignore("It is empty.")
 	case inStep:
-		c.refuse(n, "MaxSync does not know this key, and so cannot tell whether it changes the rows. Correct it, or take it out.")
+		n.refuse("MaxSync does not know this key, and so cannot tell whether it changes the rows. Correct it, or take it out.")
 	default:
-		c.differs(n, "MaxSync does not know this key, and leaves it out.")
+		n.differs("MaxSync does not know this key, and leaves it out.")
 	}
-}
-
-func firstProblem(err error) i18n.Text {
-	return fault.From(err).Fields[0].Text()
 }

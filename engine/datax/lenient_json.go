@@ -34,12 +34,14 @@ var (
 // but never quote the file, which contains passwords.
 type parser struct {
 	text   string
+	file   *document
 	at     int
 	values int
 	err    error
 }
 
-func parse(text string) (*node, error) {
+// parse reads text into nodes that belong to file. file may be nil if nothing is to be reported about them.
+func parse(text string, file *document) (*node, error) {
 	if len(text) > MaxFileBytes {
 		return nil, fault.New(fault.TooMany, "This can be at most %d bytes long.", MaxFileBytes)
 	}
@@ -47,7 +49,7 @@ func parse(text string) (*node, error) {
 	if strings.ContainsRune(text, utf8.RuneError) {
 		return nil, fault.New(fault.Invalid, "The file is not UTF-8 text. Save it as UTF-8, and try again.")
 	}
-	p := &parser{text: text}
+	p := &parser{text: text, file: file}
 	root := p.value("", 0)
 	if p.skip(); p.at < len(text) {
 		p.fail(i18n.New("Nothing may follow the job's last bracket."))
@@ -77,7 +79,7 @@ func (p *parser) take(mark string) bool {
 }
 
 func (p *parser) value(path string, depth int) *node {
-	n := &node{path: path}
+	n := &node{path: path, file: p.file}
 	switch p.values++; {
 	case p.values > maxValues:
 		p.fail(i18n.New("It can hold at most %d values.", maxValues))
@@ -91,10 +93,10 @@ func (p *parser) value(path string, depth int) *node {
 		p.each("]", func() { n.items = append(n.items, p.value(fmt.Sprintf("%s[%d]", path, len(n.items)), depth+1)) })
 	default:
 		var quoted bool
-		if n.text, quoted = p.scalar(); quoted || n.text != "null" {
+		if n.literal, quoted = p.scalar(); quoted || n.literal != "null" {
 			n.kind = scalar
 		} else {
-			n.kind, n.text = null, ""
+			n.kind, n.literal = null, ""
 		}
 	}
 	return n

@@ -15,7 +15,7 @@ func FuzzParse(f *testing.F) {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		root, err := parse(text)
+		root, err := parse(text, nil)
 		if !json.Valid([]byte(text)) {
 			return
 		}
@@ -46,6 +46,6 @@ func requireSame(t *testing.T, want any, got *node) {
 			requireSame(t, member, got.at(key))
 		}
 	default:
-		require.Equal(t, fmt.Sprint(want), got.text)
+		require.Equal(t, fmt.Sprint(want), got.literal)
 	}
 }

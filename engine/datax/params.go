@@ -49,15 +49,25 @@ func unquote(text string) string {
 
 func nameOf(reference string) string { return strings.Trim(reference, "${}") }
 
+// parameters fills in the references of one file, such as ${day}.
+type parameters struct {
+	// given are the importer's values. kept are those that become the job's params, because each run fills them in.
+	given, kept map[string]string
+	// once is Options.Once.
+	once bool
+	// filled counts the bytes that substitution has added to the file. maxFilled is the limit on that.
+	filled, maxFilled int
+}
+
 // fill substitutes the given parameter values for the references, such as ${day}, that pattern finds in text. It adds at most
-// c.maxFilled bytes in total.
-func (c *converter) fill(pattern *regexp.Regexp, text string) string {
+// p.maxFilled bytes in total.
+func (p *parameters) fill(pattern *regexp.Regexp, text string) string {
 	return pattern.ReplaceAllStringFunc(text, func(match string) string {
-		value, given := c.Params[nameOf(match)]
+		value, given := p.given[nameOf(match)]
 		if !given || match[0] != '$' {
 			return match
 		}
-		if c.filled += len(value); c.filled > c.maxFilled {
+		if p.filled += len(value); p.filled > p.maxFilled {
 			return ""
 		}
 		return value
@@ -66,21 +76,28 @@ func (c *converter) fill(pattern *regexp.Regexp, text string) string {
 
 // maxFilled returns how many bytes parameter substitution may add to a file. The limit grows with the file's size, so that
 // importing many small files cannot use much memory.
-func maxFilled(file File) int { return 2*len(file.Text) + 64<<10 }
+func maxFilled(text string) int { return 2*len(text) + 64<<10 }
 
-func (c *converter) errOverfilled() *fault.Error {
-	return fault.New(fault.TooMany, "Parameters can add at most %d bytes to this file.", c.maxFilled)
+// overfilled returns an error if substitution has reached its limit.
+func (p *parameters) overfilled() error {
+	if p.filled <= p.maxFilled {
+		return nil
+	}
+	return fault.New(fault.TooMany, "Parameters can add at most %d bytes to this file.", p.maxFilled)
 }
 
+// filled returns a scalar's text with the given parameters substituted, and with its spaces.
+func (n *node) filled() string { return n.file.params.fill(reference, n.raw()) }
+
 // text returns a key's value with its parameters substituted. It refuses a value that depends on the date, such as ${bizdate}.
-func (c *converter) text(n *node) string {
-	text := strings.TrimSpace(c.fill(reference, c.raw(n)))
+func (n *node) text() string {
+	text := strings.TrimSpace(n.filled())
 	if _, err := params.Expand(text, nil, time.Time{}); err != nil {
-		c.refuse(n, "%s Give it with %s, as -Dname=value.", fault.From(err).Message, i18n.Setting("-p"))
+		n.refuse("%s Give it with %s, as -Dname=value.", fault.From(err).Message, i18n.Setting("-p"))
 		return ""
 	}
 	if params.Varies(text, nil) {
-		c.refuse(n, "This cannot change with the date. Give its parameter a fixed value with %s.", i18n.Setting("-p"))
+		n.refuse("This cannot change with the date. Give its parameter a fixed value with %s.", i18n.Setting("-p"))
 		return ""
 	}
 	return text
@@ -88,39 +105,57 @@ func (c *converter) text(n *node) string {
 
 // secret returns a key's value, such as a password, with its parameters substituted. No message quotes it, and an unknown $name is
 // kept as plain text.
-func (c *converter) secret(n *node) string {
-	text := c.raw(n)
-	for _, match := range reference.FindAllString(text, -1) {
-		if _, given := c.Params[nameOf(match)]; !given && strings.HasPrefix(match, "${") {
-			c.refuse(n, "It names a parameter that is not given. Give it with %s, as -Dname=value.", i18n.Setting("-p"))
+func (n *node) secret() string {
+	for _, match := range reference.FindAllString(n.raw(), -1) {
+		if _, given := n.file.params.given[nameOf(match)]; !given && strings.HasPrefix(match, "${") {
+			n.refuse("It names a parameter that is not given. Give it with %s, as -Dname=value.", i18n.Setting("-p"))
 		}
 	}
-	return c.fill(reference, text)
+	return n.filled()
+}
+
+// credential returns the value of a key such as username or password, which is used only if a new connection is added.
+func (n *node) credential() string {
+	value := n.secret()
+	n.honour("It goes into the connection, unless a saved one is used.")
+	return value
 }
 
 // template returns a key's value with its parameter references kept, for each run to fill in. The given values become the job's
 // params.
-func (c *converter) template(n *node) string {
-	text := reference.ReplaceAllStringFunc(strings.TrimSpace(c.raw(n)), func(match string) string {
-		value, given := c.Params[nameOf(match)]
+func (n *node) template() string {
+	p := n.file.params
+	text := reference.ReplaceAllStringFunc(strings.TrimSpace(n.raw()), func(match string) string {
+		value, given := p.given[nameOf(match)]
 		if !given || len(value) > maxKeptBytes {
-			return c.fill(reference, match)
+			return p.fill(reference, match)
 		}
-		if _, kept := c.job.Params[nameOf(match)]; !kept && !c.Once && dateValue.MatchString(value) {
-			c.remark(n, Differs, "The parameter %s is fixed at %s for every run. To follow the business date, give it as ${bizdate} or $[yyyy-mm-dd-1].", nameOf(match), value)
+		if _, kept := p.kept[nameOf(match)]; !kept && !p.once && dateValue.MatchString(value) {
+			n.remark(Differs, "The parameter %s is fixed at %s for every run. To follow the business date, give it as ${bizdate} or $[yyyy-mm-dd-1].", nameOf(match), value)
 		}
-		c.job.Params[nameOf(match)] = value
+		p.kept[nameOf(match)] = value
 		return match
 	})
-	if _, err := params.Expand(text, c.job.Params, time.Time{}); err != nil {
-		c.refuse(n, "%s Give it with %s, as -Dname=value.", fault.From(err).Message, i18n.Setting("-p"))
+	if _, err := params.Expand(text, p.kept, time.Time{}); err != nil {
+		n.refuse("%s Give it with %s, as -Dname=value.", fault.From(err).Message, i18n.Setting("-p"))
 		return ""
 	}
 	return text
 }
 
+// statement is like template, for SQL. It removes the final semicolon.
+func (n *node) statement() string {
+	return strings.TrimRight(n.template(), ";； \t\r\n")
+}
+
+// isStar reports whether a list of columns is just *.
+func (n *node) isStar() bool {
+	items := n.all()
+	return len(items) == 1 && strings.TrimSpace(n.file.params.fill(reference, items[0].literal)) == "*"
+}
+
 // example expands a template for an arbitrary date, so that its syntax can be checked.
-func (c *converter) example(template string) string {
-	text, _ := params.Expand(template, c.job.Params, time.Date(2024, time.March, 11, 2, 0, 0, 0, time.UTC))
+func (p *parameters) example(template string) string {
+	text, _ := params.Expand(template, p.kept, time.Date(2024, time.March, 11, 2, 0, 0, 0, time.UTC))
 	return text
 }

@@ -3,7 +3,6 @@ package datax
 import (
 	"cmp"
 	"regexp"
-	"strconv"
 	"strings"
 
 	"github.com/maxsync/maxsync/engine/source/drivers"
@@ -18,8 +17,12 @@ const (
 // dialect holds the differences between DataX's readers for MySQL, PostgreSQL and SQL Server.
 type dialect struct {
 	// kind is the connection type. It is also the DataX plugin's name without "reader", as in mysqlreader.
-	kind    spec.ConnectionType
-	readURL func(c *converter, key *node, login spec.Connection) spec.Connection
+	kind spec.ConnectionType
+	// url captures the host, port, database and options of a JDBC URL, such as sampleURL.
+	url       *regexp.Regexp
+	sampleURL string
+	// readOptions applies a URL's options to the entry that has the URL.
+	readOptions func(r *sqlReader, entry *readerConnection, options string)
 	// quotes has the pairs of characters that may enclose a name.
 	quotes []string
 	// schemas is set if a.b means schema.table rather than database.table.
@@ -29,9 +32,18 @@ type dialect struct {
 }
 
 var dialects = []dialect{
-	{kind: spec.MySQL, readURL: (*converter).readJDBC, quotes: []string{"``"}},
-	{kind: spec.PostgreSQL, readURL: (*converter).readPostgresURL, quotes: []string{`""`}, schemas: true, folds: true},
-	{kind: spec.SQLServer, readURL: (*converter).readSQLServerURL, quotes: []string{"[]", `""`}, schemas: true},
+	{
+		kind: spec.MySQL, quotes: []string{"``"},
+		url: mysqlURL, sampleURL: "jdbc:mysql://host:3306/database", readOptions: (*sqlReader).readMySQLOptions,
+	},
+	{
+		kind: spec.PostgreSQL, quotes: []string{`""`}, schemas: true, folds: true,
+		url: postgresURL, sampleURL: "jdbc:postgresql://host:5432/database", readOptions: (*sqlReader).readPostgresOptions,
+	},
+	{
+		kind: spec.SQLServer, quotes: []string{"[]", `""`}, schemas: true,
+		url: sqlServerURL, sampleURL: "jdbc:sqlserver://host:1433;databaseName=database", readOptions: (*sqlReader).readSQLServerOptions,
+	},
 }
 
 // identifier returns a regular expression that matches a quoted or unquoted name in this dialect.
@@ -110,16 +122,11 @@ var (
 	}
 )
 
-func (c *converter) readPostgresURL(key *node, connection spec.Connection) spec.Connection {
-	parts := postgresURL.FindStringSubmatch(strings.TrimSpace(c.secret(key)))
-	if parts == nil {
-		c.refuse(key, "Write one server, as %s.", "jdbc:postgresql://host:5432/database")
-		return connection
-	}
-	connection.Host, connection.Database = strings.Trim(parts[1], "[]"), unescaped(parts[3])
-	connection.Port, _ = strconv.Atoi(parts[2])
+func (r *sqlReader) readPostgresOptions(entry *readerConnection, options string) {
+	connection := &entry.connection
+	connection.Database = unescaped(connection.Database)
 	ssl, unverified := false, false
-	c.readOptions(key, parts[4], "&", postgresOptions, func(at *node, name, value string) bool {
+	eachOption(entry.key, options, "&", postgresOptions, func(at *node, name, value string) bool {
 		switch value = unescaped(value); name {
 		case "user":
 			connection.User = value
@@ -132,17 +139,16 @@ func (c *converter) readPostgresURL(key *node, connection spec.Connection) spec.
 			return unverified
 		case "sslmode":
 			if connection.TLS = postgresModes[strings.ToLower(value)]; connection.TLS == "" {
-				c.refuse(at, "Choose one of: %s.", "disable, allow, prefer, require, verify-ca, verify-full")
+				at.refuse("Choose one of: %s.", "disable, allow, prefer, require, verify-ca, verify-full")
 			}
 		case "currentschema":
-			c.stateSchema(at, value)
+			r.stateSchema(entry, at, value)
 		default:
 			return false
 		}
 		return true
 	})
 	connection.TLS = cmp.Or(connection.TLS, tlsFor(ssl, unverified))
-	return connection
 }
 
 func tlsFor(encrypted, unverified bool) spec.TLSMode {
@@ -156,23 +162,18 @@ func tlsFor(encrypted, unverified bool) spec.TLSMode {
 }
 
 var (
-	// sqlServerURL matches the JDBC URLs of both Microsoft's driver and the jTDS driver.
+	// sqlServerURL matches the JDBC URLs of both Microsoft's driver and the jTDS driver. It does not match host\instance, because
+	// MaxSync does not look up ports with SQL Server Browser.
 	sqlServerURL     = regexp.MustCompile(`(?is)^jdbc:(?:jtds:)?sqlserver://` + hostPattern + `(?:/([^;]+))?(?:;(.*))?$`)
 	sqlServerOptions = strings.Fields(strings.ToLower(`
 		applicationName loginTimeout socketTimeout queryTimeout lockTimeout selectMethod responseBuffering packetSize workstationID
 		sendStringParametersAsUnicode sendTimeAsDatetime multiSubnetFailover sslProtocol useCursors characterEncoding useUnicode`))
 )
 
-func (c *converter) readSQLServerURL(key *node, connection spec.Connection) spec.Connection {
-	parts := sqlServerURL.FindStringSubmatch(strings.TrimSpace(c.secret(key)))
-	if parts == nil { // host\instance is refused too, because MaxSync does not look up ports with SQL Server Browser
-		c.refuse(key, "Write one server, as %s.", "jdbc:sqlserver://host:1433;databaseName=database")
-		return connection
-	}
-	connection.Host, connection.Database = strings.Trim(parts[1], "[]"), parts[3]
-	connection.Port, _ = strconv.Atoi(parts[2])
+func (r *sqlReader) readSQLServerOptions(entry *readerConnection, options string) {
+	connection := &entry.connection
 	encrypted, unverified := false, false
-	c.readOptions(key, parts[4], ";", sqlServerOptions, func(at *node, name, value string) bool {
+	eachOption(entry.key, options, ";", sqlServerOptions, func(at *node, name, value string) bool {
 		if len(value) > 1 && value[0] == '{' && value[len(value)-1] == '}' {
 			value = strings.ReplaceAll(value[1:len(value)-1], "}}", "}")
 		}
@@ -190,12 +191,11 @@ func (c *converter) readSQLServerURL(key *node, connection spec.Connection) spec
 		case "integratedsecurity":
 			return strings.EqualFold(value, "false")
 		case "applicationintent":
-			c.differs(at, "It chooses or tests a server before the read. MaxSync reads the connection's server, however far it lags.")
+			at.differs("It chooses or tests a server before the read. MaxSync reads the connection's server, however far it lags.")
 		default:
 			return false
 		}
 		return true
 	})
 	connection.TLS = tlsFor(encrypted, unverified)
-	return connection
 }

@@ -26,8 +26,8 @@ type readerConnection struct {
 
 // readConnections reads a SQL reader's connection list. DataWorks 1.0 puts the keys directly in the reader, which counts as a list
 // of one.
-func (c *converter) readConnections(reader *node) (entries []readerConnection) {
-	login := spec.Connection{Type: c.dialect.kind, User: c.credential(reader.at("username")), Password: c.credential(reader.at("password"))}
+func (r *sqlReader) readConnections(reader *node) (entries []readerConnection) {
+	login := spec.Connection{Type: r.dialect.kind, User: reader.at("username").credential(), Password: reader.at("password").credential()}
 	items := reader.at("connection").all()
 	if len(items) == 0 {
 		items = []*node{reader}
@@ -38,28 +38,26 @@ func (c *converter) readConnections(reader *node) (entries []readerConnection) {
 				return reader.at(key)
 			}
 			if entry != reader {
-				c.ignore(reader.at(key), "%s says this instead.", entry.at(key).path)
+				reader.at(key).yieldsTo(entry.at(key))
 			}
 			return entry.at(key)
 		}
-		c.schema = ""
 		made := readerConnection{key: own("datasource"), table: own("table"), querySQL: own("querySql")}
-		if urls := own("jdbcUrl"); made.key.isEmpty() && !c.required(urls).isEmpty() {
-			made.key, made.inline = urls.all()[0], true
-			made.connection = c.dialect.readURL(c, made.key, login)
+		if urls := own("jdbcUrl"); made.key.isEmpty() && !urls.required().isEmpty() {
+			made.key, made.inline, made.connection = urls.all()[0], true, login
+			r.readURL(&made)
 			for _, spare := range urls.all()[1:] {
-				c.ignore(spare, "It is a spare for the first address, which is the only one that MaxSync uses.")
+				spare.ignore("It is a spare for the first address, which is the only one that MaxSync uses.")
 			}
 		} else if !made.key.isEmpty() {
-			made.connection = c.datasource(made.key, c.dialect.kind)
-			c.ignore(urls, "%s says this instead.", made.key.path)
+			made.connection = r.connections.datasource(made.key, r.dialect.kind)
+			urls.yieldsTo(made.key)
 		}
-		made.connection.Database = cmp.Or(c.text(own("selectedDatabase")), made.connection.Database)
-		c.becomes(own("selectedDatabase"), "source.shards")
-		if c.dialect.schemas && !own("schema").isEmpty() {
-			c.stateSchema(own("schema"), c.text(own("schema")))
+		made.connection.Database = cmp.Or(own("selectedDatabase").text(), made.connection.Database)
+		own("selectedDatabase").becomes("source.shards")
+		if r.dialect.schemas && !own("schema").isEmpty() {
+			r.stateSchema(&made, own("schema"), own("schema").text())
 		}
-		made.schema = c.schema
 		entries = append(entries, made)
 	}
 	return entries
@@ -67,45 +65,48 @@ func (c *converter) readConnections(reader *node) (entries []readerConnection) {
 
 // connect gives the job the connection of the reader's first entry, and finds a connection for each entry on another server.
 // mentions is the job's SQL and table names, which are searched for other databases whose protect rules must apply.
-func (c *converter) connect(reader *node, entries []readerConnection, mentions string) spec.Connection {
+func (r *sqlReader) connect(reader *node, entries []readerConnection, mentions string) spec.Connection {
 	first := entries[0]
-	connection := c.connectionOf(first, mentions)
-	hasSQL := c.job.Source.Query != ""
-	if hasSQL && len(c.refused) == 0 && connection.Database != first.connection.Database {
-		c.refuse(first.key, "All of a job's SQL runs in one database. List it under the first connection, and name the database in the SQL.")
+	connection := r.connectionOf(first, mentions)
+	hasSQL := r.source.Query != ""
+	if hasSQL && !reader.file.hasRefusals() && connection.Database != first.connection.Database {
+		first.key.refuse(errSQLInOneDatabase)
 	}
 	servers := []spec.Connection{connection}
 	for i := 1; i < len(entries); i++ {
 		other := &entries[i]
 		at := slices.IndexFunc(servers, other.connection.SameServer)
 		switch {
-		case len(c.refused) > 0:
+		case reader.file.hasRefusals():
 			other.key.reported = true
 		case at < 0 && hasSQL:
-			c.refuse(other.key, errSQLOnOneServer)
+			other.key.refuse(errSQLOnOneServer)
 		case at < 0:
-			at, servers = len(servers), append(servers, c.connectionOf(*other, mentions))
+			at, servers = len(servers), append(servers, r.connectionOf(*other, mentions))
 		case !protectsAll(servers[at], other.connection.Protect):
-			c.refuse(other.key, "%s protects columns that %s does not. List it first, or give both the same rules.", other.connection.Name, servers[at].Name)
+			other.key.refuse("%s protects columns that %s does not. List it first, or give both the same rules.", other.connection.Name, servers[at].Name)
 		default:
-			c.honour(other.key, "Its tables are read through the connection %s, to the same server.", servers[at].Name)
+			other.key.honour("Its tables are read through the connection %s, to the same server.", servers[at].Name)
 		}
 		if at > 0 {
 			other.peer = servers[at]
 		}
 	}
-	c.useSource(reader, connection)
+	r.connections.useSource(reader, r.source, connection)
 	return connection
 }
 
-const errSQLOnOneServer i18n.Format = "A query runs on one server. To read several, list their tables, with plain columns and a simple where."
+const (
+	errSQLOnOneServer   i18n.Format = "A query runs on one server. To read several, list their tables, with plain columns and a simple where."
+	errSQLInOneDatabase i18n.Format = "All of a job's SQL runs in one database. List it under the first connection, and name the database in the SQL."
+)
 
-func (c *converter) connectionOf(p readerConnection, mentions string) spec.Connection {
+func (r *sqlReader) connectionOf(p readerConnection, mentions string) spec.Connection {
 	if !p.inline {
-		connection, _ := c.named(p.connection.Name)
+		connection, _ := r.connections.named(p.connection.Name)
 		return connection
 	}
-	return c.link(p.key, p.connection, func(database string) bool {
+	return r.connections.link(p.key, p.connection, func(database string) bool {
 		return regexp.MustCompile(`(?i)(^|[^\w$])` + regexp.QuoteMeta(database) + "`?\\s*\\.").MatchString(mentions)
 	})
 }
@@ -125,18 +126,18 @@ func onPeers(tables []spec.TableName, from []int, entries []readerConnection) {
 
 // tablesOf returns the tables of one connection entry, each with its database. An entry that is not a plain name, such as a join or
 // a name with a date parameter, is returned as SQL.
-func (c *converter) tablesOf(p readerConnection) (names []spec.TableName, sql []string) {
-	for _, item := range c.required(p.table).all() {
-		listed, plain := c.dialect.splitTables(c.fill(reference, c.raw(item)), p.schema)
+func (r *sqlReader) tablesOf(p readerConnection) (names []spec.TableName, sql []string) {
+	for _, item := range p.table.required().all() {
+		listed, plain := r.dialect.splitTables(item.filled(), p.schema)
 		if !plain {
-			sql = append(sql, c.template(item))
+			sql = append(sql, item.template())
 			continue
 		}
 		for _, name := range listed {
 			names = append(names, spec.TableName{Database: cmp.Or(name.Database, p.connection.Database), Table: name.Table})
 		}
 		if len(names) > spec.MaxShards {
-			c.refuse(p.table, "There can be at most %d of these.", spec.MaxShards)
+			p.table.refuse("There can be at most %d of these.", spec.MaxShards)
 			return nil, nil
 		}
 	}
