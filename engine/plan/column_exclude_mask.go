@@ -50,8 +50,8 @@ func matches(source spec.Source, patterns spec.ColumnPatterns, column string) bo
 func MaskOf(source spec.Source, column string) spec.Mask { return policy.For(source).Of(column).Mask }
 
 // isSensitive reports whether any rule hides or masks a column name. The column need not exist any more.
-func (b *builder) isSensitive(name string) bool {
-	return !policy.For(b.Job.Source).Protecting(b.Protect).Of(name).Clear()
+func (p *picker) isSensitive(name string) bool {
+	return !policy.For(p.Job.Source).Protecting(p.Protect).Of(name).Clear()
 }
 
 // mayNameKey reports whether a rule begins with the name of a column that can hold JSON, as receiver.phone does.
@@ -65,39 +65,39 @@ func mayNameKey(rule string, table SourceTable) bool {
 
 // checkRules looks for exclusions and masks that match no column, because a typo in a rule would let the intended column be copied
 // unmasked.
-func (b *builder) checkRules(picks []pick) {
-	if b.Uploaded {
+func (p *picker) checkRules(picks []pick) {
+	if p.Uploaded {
 		return // the upload's source has already checked the exclude and mask rules against every key in the file
 	}
 	shared := map[string]bool{}
-	for _, rule := range b.Approvals.Shared {
+	for _, rule := range p.Approvals.Shared {
 		shared[rule] = true
 	}
 	check := func(path, pattern string) {
-		named := func(name string) bool { return policy.For(b.Job.Source).Names(pattern, name) }
-		if spec.IsPattern(pattern) || shared[pattern] || slices.ContainsFunc(b.Approvals.Baseline, named) ||
-			slices.ContainsFunc(b.Source.Columns, func(column SourceColumn) bool { return named(column.Name) }) {
+		named := func(name string) bool { return policy.For(p.Job.Source).Names(pattern, name) }
+		if spec.IsPattern(pattern) || shared[pattern] || slices.ContainsFunc(p.Approvals.Baseline, named) ||
+			slices.ContainsFunc(p.Source.Columns, func(column SourceColumn) bool { return named(column.Name) }) {
 			return
 		}
 		for _, pick := range picks {
 			if pick.mask == "" && (OneTypoApart(pattern, pick.column.Name) || SpellsPath(pattern, pick.column.Name)) {
-				b.problems.Add(path, "The table has no column %s. If you meant %s, correct it: as it is, that column would be copied in the clear.", pattern, pick.column.Name)
+				p.problems.Add(path, "The table has no column %s. If you meant %s, correct it: as it is, that column would be copied in the clear.", pattern, pick.column.Name)
 				return
 			}
 		}
 		switch {
-		case mayNameKey(pattern, b.Source):
-		case slices.ContainsFunc(b.Source.Columns, func(column SourceColumn) bool { return column.Nested }):
-			b.plan.Remarks = append(b.plan.Remarks, i18n.New("The rule for %s matches no column of this table, so it holds only for keys inside JSON.", pattern))
+		case mayNameKey(pattern, p.Source):
+		case slices.ContainsFunc(p.Source.Columns, func(column SourceColumn) bool { return column.Nested }):
+			p.remarks = append(p.remarks, i18n.New("The rule for %s matches no column of this table, so it holds only for keys inside JSON.", pattern))
 		default:
-			b.plan.Remarks = append(b.plan.Remarks, i18n.New("The rule for %s matches no column of this table.", pattern))
+			p.remarks = append(p.remarks, i18n.New("The rule for %s matches no column of this table.", pattern))
 		}
 	}
-	b.problems.Include("", CheckRulesFollowed(b.Job.Source, b.Source))
-	for _, pattern := range b.Job.Source.Exclude {
+	p.problems.Include("", CheckRulesFollowed(p.Job.Source, p.Source))
+	for _, pattern := range p.Job.Source.Exclude {
 		check("source.exclude", pattern)
 	}
-	for _, pattern := range slices.Sorted(maps.Keys(b.Job.Source.Mask)) {
+	for _, pattern := range slices.Sorted(maps.Keys(p.Job.Source.Mask)) {
 		check("source.mask."+pattern, pattern)
 	}
 }

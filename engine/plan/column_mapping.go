@@ -14,7 +14,7 @@ import (
 func (b *builder) mapFields(picks []pick) {
 	plan := b.plan
 	names := b.targetNames(picks)
-	b.chooseDecimal(picks)
+	b.types = typesFor(b.Edition, plan.Target.Columns, picks)
 	b.followRenames(picks, names)
 	for _, column := range plan.Target.Columns {
 		plan.Fields = append(plan.Fields, Field{Target: column})
@@ -129,7 +129,7 @@ func (b *builder) newType(picked pick) value.Type {
 	column := picked.column
 	switch {
 	case picked.declared.Type != "":
-		return b.declaredType(picked)
+		return b.types.declaredType(picked)
 	case picked.mask != "":
 		return value.Type{Kind: value.String}
 	case picked.declared.Unit == "" && b.isUnsignedDeltaKey(column):
@@ -140,7 +140,7 @@ func (b *builder) newType(picked pick) value.Type {
 			column.Kind = Instant
 		}
 	}
-	lossless := b.losslessType(column, b.Job.Source.ZeroDates)
+	lossless := b.types.losslessType(column, b.Job.Source.ZeroDates)
 	if column.Kind == Decimal && lossless.IsText() {
 		b.plan.Remarks = append(b.plan.Remarks, i18n.New("%s is %s, which MaxCompute's DECIMAL cannot hold, so it is copied exactly as STRING.", column.Name, column.Type))
 	}

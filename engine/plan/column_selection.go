@@ -29,78 +29,88 @@ type pick struct {
 	approved bool
 }
 
-// pickColumns decides which columns are copied, and which changes wait for a person.
-func (b *builder) pickColumns() []pick {
-	b.plan.Hidden = HiddenColumns(b.Job.Source, b.Source)
+// picker decides which of the source's columns are copied, and which changes in the source wait for a person.
+type picker struct {
+	*Input
+	decisions map[string]Decision
+	problems  fault.Fields
+	// These become the plan's fields of the same names.
+	hidden           []string
+	changes          []ColumnChange
+	notices, remarks []i18n.Text
+}
+
+func (p *picker) pickColumns() []pick {
+	p.hidden = HiddenColumns(p.Job.Source, p.Source)
 	var picks []pick
-	for i, declared := range b.Job.Source.Columns {
-		if picked, ok := b.pickDeclared(fmt.Sprintf("source.columns[%d]", i), declared); ok {
+	for i, declared := range p.Job.Source.Columns {
+		if picked, ok := p.pickDeclared(fmt.Sprintf("source.columns[%d]", i), declared); ok {
 			picks = append(picks, picked)
 		}
 	}
-	for _, name := range b.expectedByTarget() {
-		if _, found := b.Approvals.Resolve(b.Source, name); !found && len(b.Job.Source.Columns) == 0 {
-			b.reportGone(name)
+	for _, name := range p.expectedByTarget() {
+		if _, found := p.Approvals.Resolve(p.Source, name); !found && len(p.Job.Source.Columns) == 0 {
+			p.reportGone(name)
 		}
 	}
-	b.checkRenames()
-	picks = b.pickUndeclared(picks)
-	b.pairByPosition(picks)
+	p.checkRenames()
+	picks = p.pickUndeclared(picks)
+	p.pairByPosition(picks)
 	for i := range picks {
-		picks[i].mask = b.maskOf(picks[i])
+		picks[i].mask = p.maskOf(picks[i])
 	}
-	for _, name := range b.Approvals.Baseline {
-		if _, found := b.Source.Column(name); !found && matches(b.Job.Source, b.Job.Source.Exclude, name) {
-			b.plan.Remarks = append(b.plan.Remarks, i18n.New("The source no longer has the excluded column %s.", name))
+	for _, name := range p.Approvals.Baseline {
+		if _, found := p.Source.Column(name); !found && matches(p.Job.Source, p.Job.Source.Exclude, name) {
+			p.remarks = append(p.remarks, i18n.New("The source no longer has the excluded column %s.", name))
 		}
 	}
-	if b.Reviewing || len(b.Approvals.Baseline) == 0 {
-		b.checkRules(picks)
+	if p.Reviewing || len(p.Approvals.Baseline) == 0 {
+		p.checkRules(picks)
 	}
-	if len(picks) == 0 && len(b.problems) == 0 {
-		b.explainNoColumns()
+	if len(picks) == 0 && len(p.problems) == 0 {
+		p.explainNoColumns()
 	}
 	return picks
 }
 
 // expectedByTarget names the source columns that the target has columns for. It includes columns that are not loaded yet, because a
 // run can stop after it creates the table and before it writes any rows.
-func (b *builder) expectedByTarget() (names []string) {
-	for _, loaded := range b.Loaded {
+func (p *picker) expectedByTarget() (names []string) {
+	for _, loaded := range p.Loaded {
 		names = append(names, loaded.Source)
 	}
-	for _, name := range b.Approvals.Baseline {
-		if b.Target != nil && !b.Source.Inferred && b.loaded(name) == nil && b.Target.ColumnIndex(name) >= 0 {
+	for _, name := range p.Approvals.Baseline {
+		if p.Target != nil && !p.Source.Inferred && p.loaded(name) == nil && p.Target.ColumnIndex(name) >= 0 {
 			names = append(names, name)
 		}
 	}
 	return names
 }
 
-func (b *builder) explainNoColumns() {
-	if slices.ContainsFunc(b.plan.Changes, func(change ColumnChange) bool { return change.Kind == Added }) {
-		b.problems.Add("source.columns", "Every column that could be copied is new and held back. Approve at least one on the job's page.")
+func (p *picker) explainNoColumns() {
+	if slices.ContainsFunc(p.changes, func(change ColumnChange) bool { return change.Kind == Added }) {
+		p.problems.Add("source.columns", "Every column that could be copied is new and held back. Approve at least one on the job's page.")
 		return
 	}
-	if slices.ContainsFunc(b.Source.Columns, func(column SourceColumn) bool { return column.Untraced }) {
-		b.problems.Add("source.columns", "MaxSync cannot tell whether the columns of %s come from protected ones, so it reads none. For a view, the MySQL user needs SHOW VIEW on it, and SELECT on its tables. Or an admin can list them under %s in the connection.", b.Source.Name, i18n.Setting("trust"))
+	if slices.ContainsFunc(p.Source.Columns, func(column SourceColumn) bool { return column.Untraced }) {
+		p.problems.Add("source.columns", "MaxSync cannot tell whether the columns of %s come from protected ones, so it reads none. For a view, the MySQL user needs SHOW VIEW on it, and SELECT on its tables. Or an admin can list them under %s in the connection.", p.Source.Name, i18n.Setting("trust"))
 		return
 	}
-	b.problems.Add("source.columns", "Every column is excluded or protected, so there is nothing to copy.")
+	p.problems.Add("source.columns", "Every column is excluded or protected, so there is nothing to copy.")
 }
 
-func (b *builder) pickDeclared(path string, declared spec.Column) (pick, bool) {
-	column, found := b.Approvals.Resolve(b.Source, declared.Name)
+func (p *picker) pickDeclared(path string, declared spec.Column) (pick, bool) {
+	column, found := p.Approvals.Resolve(p.Source, declared.Name)
 	switch {
-	case !found && b.wasKnown(declared.Name):
-		b.reportGone(declared.Name)
+	case !found && p.wasKnown(declared.Name):
+		p.reportGone(declared.Name)
 	case !found:
-		b.problems.Add(path+".name", "%s has no column %s.", b.Source.Name, declared.Name)
+		p.problems.Add(path+".name", "%s has no column %s.", p.Source.Name, declared.Name)
 	case column.Untraced:
-		b.problems.Add(path+".name", "MaxSync cannot tell whether %s comes from a protected column. An admin can list it under %s in the connection.", column.Name, i18n.Setting("trust"))
-	case column.Protected && (b.Reviewing || !b.wasKnown(column.Name)):
-		b.problems.Add(path+".name", "The connection protects %s, so no job can read it. Take it out of the job.", column.Name)
-	case !IsHidden(b.Job.Source, column):
+		p.problems.Add(path+".name", "MaxSync cannot tell whether %s comes from a protected column. An admin can list it under %s in the connection.", column.Name, i18n.Setting("trust"))
+	case column.Protected && (p.Reviewing || !p.wasKnown(column.Name)):
+		p.problems.Add(path+".name", "The connection protects %s, so no job can read it. Take it out of the job.", column.Name)
+	case !IsHidden(p.Job.Source, column):
 		return pick{column: column, declared: declared, path: path}, true
 	}
 	return pick{}, false
@@ -108,12 +118,12 @@ func (b *builder) pickDeclared(path string, declared spec.Column) (pick, bool) {
 
 // firstName returns a source column's original name, if people have confirmed that it was renamed. Otherwise it returns the current
 // name.
-func (b *builder) firstName(column SourceColumn) string {
-	for _, decision := range b.Approvals.Decisions {
+func (p *picker) firstName(column SourceColumn) string {
+	for _, decision := range p.Approvals.Decisions {
 		if decision.Action != FollowRename {
 			continue
 		}
-		now, ok := b.Approvals.Resolve(b.Source, decision.Column)
+		now, ok := p.Approvals.Resolve(p.Source, decision.Column)
 		if ok && now.Name == column.Name && !strings.EqualFold(decision.Column, now.Name) {
 			return decision.Column
 		}
@@ -123,68 +133,68 @@ func (b *builder) firstName(column SourceColumn) string {
 
 // checkRenames stops the job if column a was renamed to b, and the source now has a new column a as well. Column b would otherwise
 // lose its target column, and the exclusions and masks that still refer to it as a.
-func (b *builder) checkRenames() {
-	for _, name := range slices.Sorted(maps.Keys(b.decisions)) {
-		decision := b.decisions[name]
-		again, isBack := b.Source.Column(name)
-		renamed, found := b.Approvals.Resolve(b.Source, decision.NewName)
-		if decision.Action != FollowRename || !isBack || !found || renamed.Name == again.Name || IsHidden(b.Job.Source, renamed) {
+func (p *picker) checkRenames() {
+	for _, name := range slices.Sorted(maps.Keys(p.decisions)) {
+		decision := p.decisions[name]
+		again, isBack := p.Source.Column(name)
+		renamed, found := p.Approvals.Resolve(p.Source, decision.NewName)
+		if decision.Action != FollowRename || !isBack || !found || renamed.Name == again.Name || IsHidden(p.Job.Source, renamed) {
 			continue
 		}
-		if !listsColumn(b.Job.Source, renamed.Name) {
-			b.problems.Add("source.columns", "The source has a column %s again, though the job followed that name to %s. List the second in the job's columns or exclude it, and give any mask by today's names.", again.Name, renamed.Name)
+		if !listsColumn(p.Job.Source, renamed.Name) {
+			p.problems.Add("source.columns", "The source has a column %s again, though the job followed that name to %s. List the second in the job's columns or exclude it, and give any mask by today's names.", again.Name, renamed.Name)
 		}
 	}
 }
 
-func (b *builder) maskOf(picked pick) spec.Mask {
-	if mask := MaskOf(b.Job.Source, picked.declared.Name); mask != "" {
+func (p *picker) maskOf(picked pick) spec.Mask {
+	if mask := MaskOf(p.Job.Source, picked.declared.Name); mask != "" {
 		return mask
 	}
-	return MaskOf(b.Job.Source, picked.column.Name)
+	return MaskOf(p.Job.Source, picked.column.Name)
 }
 
-func (b *builder) pickUndeclared(picks []pick) []pick {
+func (p *picker) pickUndeclared(picks []pick) []pick {
 	// If a sensitive column has disappeared, a new column may be the same data renamed, so new columns are not copied
 	// automatically.
-	gone := b.sensitiveColumnGone()
-	follow := b.Job.NewColumns == spec.FollowNewColumns && gone == ""
+	gone := p.sensitiveColumnGone()
+	follow := p.Job.NewColumns == spec.FollowNewColumns && gone == ""
 	var screen sensitive.Screen
 	taken := map[string]bool{}
 	for _, picked := range picks {
 		taken[picked.column.Name] = true
 	}
-	for _, column := range b.Source.Columns {
-		name := b.firstName(column)
-		isExcludedByOldName := name != column.Name && matches(b.Job.Source, b.Job.Source.Exclude, name)
-		if taken[column.Name] || slices.Contains(b.plan.Hidden, column.Name) || isExcludedByOldName {
+	for _, column := range p.Source.Columns {
+		name := p.firstName(column)
+		isExcludedByOldName := name != column.Name && matches(p.Job.Source, p.Job.Source.Exclude, name)
+		if taken[column.Name] || slices.Contains(p.hidden, column.Name) || isExcludedByOldName {
 			continue
 		}
 		picked := pick{column: column, declared: spec.Column{Name: name}, path: "source.columns"}
-		decision := b.decisions[strings.ToLower(column.Name)]
+		decision := p.decisions[strings.ToLower(column.Name)]
 		action := decision.Action
-		hasLostMask := action == Approve && decision.Mask != "" && b.maskOf(picked) == ""
+		hasLostMask := action == Approve && decision.Mask != "" && p.maskOf(picked) == ""
 		switch {
-		case b.Job.Source.Computed[column.Name] != "":
+		case p.Job.Source.Computed[column.Name] != "":
 			picks = append(picks, picked)
 		case action == Ignore:
-		case column.Name == b.Job.Source.ShardColumn || column.Name == b.Job.Source.RemainingColumn:
+		case column.Name == p.Job.Source.ShardColumn || column.Name == p.Job.Source.RemainingColumn:
 			picks = append(picks, picked)
-		case len(b.Approvals.Baseline) == 0 || containsFold(b.Approvals.Baseline, name):
-			if len(b.Job.Source.Columns) == 0 {
+		case len(p.Approvals.Baseline) == 0 || containsFold(p.Approvals.Baseline, name):
+			if len(p.Job.Source.Columns) == 0 {
 				picks = append(picks, picked)
 			}
-		case !hasLostMask && (action == Approve || follow || name != column.Name || b.loaded(column.Name) != nil):
+		case !hasLostMask && (action == Approve || follow || name != column.Name || p.loaded(column.Name) != nil):
 			picked.approved = true
 			picks = append(picks, picked)
 		default:
 			change := ColumnChange{Column: column.Name, Kind: Added, Type: column.Type, Comment: column.Comment}
 			// A new column that a rule already masks needs no warning about sensitive data.
-			if b.maskOf(picked) == "" {
-				change.Finding, change.Succeeds = Judge(&screen, b.Source.Name.Table, column), gone
+			if p.maskOf(picked) == "" {
+				change.Finding, change.Succeeds = Judge(&screen, p.Source.Name.Table, column), gone
 			}
-			b.plan.Changes = append(b.plan.Changes, change)
-			b.plan.Notices = append(b.plan.Notices, HeldBack(column.Name))
+			p.changes = append(p.changes, change)
+			p.notices = append(p.notices, HeldBack(column.Name))
 		}
 	}
 	return picks
@@ -197,48 +207,48 @@ func HeldBack(column string) i18n.Text {
 
 // sensitiveColumnGone returns a column that has disappeared from the source, and that the job excluded, masked or did not list. It
 // returns "" if there is none.
-func (b *builder) sensitiveColumnGone() string {
-	for _, name := range b.Approvals.Baseline {
-		isLeftOut := len(b.Job.Source.Columns) > 0 && !listsColumn(b.Job.Source, name)
-		if _, found := b.Approvals.Resolve(b.Source, name); !found && (isLeftOut || b.isSensitive(name)) {
+func (p *picker) sensitiveColumnGone() string {
+	for _, name := range p.Approvals.Baseline {
+		isLeftOut := len(p.Job.Source.Columns) > 0 && !listsColumn(p.Job.Source, name)
+		if _, found := p.Approvals.Resolve(p.Source, name); !found && (isLeftOut || p.isSensitive(name)) {
 			return name
 		}
 	}
 	return ""
 }
 
-func (b *builder) wasKnown(name string) bool {
-	return containsFold(b.Approvals.Baseline, name) || b.loaded(name) != nil
+func (p *picker) wasKnown(name string) bool {
+	return containsFold(p.Approvals.Baseline, name) || p.loaded(name) != nil
 }
 
-func (b *builder) loaded(source string) *LoadedColumn {
+func (in *Input) loaded(source string) *LoadedColumn {
 	// In MongoDB, names that differ only in case are different columns.
 	isSame := func(loaded LoadedColumn) bool {
-		if b.Source.Inferred {
+		if in.Source.Inferred {
 			return loaded.Source == source
 		}
 		return strings.EqualFold(loaded.Source, source)
 	}
-	if i := slices.IndexFunc(b.Loaded, isSame); i >= 0 {
-		return &b.Loaded[i]
+	if i := slices.IndexFunc(in.Loaded, isSame); i >= 0 {
+		return &in.Loaded[i]
 	}
 	return nil
 }
 
-func (b *builder) reportGone(name string) {
-	source := b.Job.Source
+func (p *picker) reportGone(name string) {
+	source := p.Job.Source
 	inFilter := regexp.MustCompile(`(?i)(^|[^\pL\pN_])` + regexp.QuoteMeta(name) + `($|[^\pL\pN_])`).MatchString(source.Where)
-	needed := inFilter || containsFold(b.Job.Key, name) || strings.EqualFold(b.Job.Created.Column, name)
-	answered := !needed && b.Approvals.GivesNull(name)
-	if !matches(source, source.Exclude, name) && !matches(source, b.Protect, name) && !answered {
-		b.plan.Changes = append(b.plan.Changes, ColumnChange{Column: name, Kind: Gone, Needed: needed})
+	needed := inFilter || containsFold(p.Job.Key, name) || strings.EqualFold(p.Job.Created.Column, name)
+	answered := !needed && p.Approvals.GivesNull(name)
+	if !matches(source, source.Exclude, name) && !matches(source, p.Protect, name) && !answered {
+		p.changes = append(p.changes, ColumnChange{Column: name, Kind: Gone, Needed: needed})
 	}
 }
 
 // goneColumns stops the run before it writes NULL over the values of a column that has left the source.
-func (b *builder) goneColumns() error {
+func (p *picker) goneColumns() error {
 	var gone []string
-	for _, change := range b.plan.Changes {
+	for _, change := range p.changes {
 		if change.Kind == Gone {
 			gone = append(gone, change.Column)
 		}

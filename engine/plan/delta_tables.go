@@ -36,7 +36,7 @@ func MergedIntoDelta() i18n.Text {
 // an unmasked text key, because a Delta key accepts only ASCII text and only a person can confirm that.
 func CanKeyDelta(job spec.Job, table SourceTable, edition spec.Edition) bool {
 	job.Target.Delta = true
-	b := builder{Input: Input{Job: job, Source: table, Edition: edition}, plan: &Plan{}}
+	b := builder{Input: Input{Job: job, Source: table}, types: targetTypes{edition: edition}, plan: &Plan{}}
 	key := b.keyNames()
 	for _, name := range key {
 		if name == job.Source.ShardColumn {

@@ -22,12 +22,12 @@ func PairedNames(job spec.Job, target *TargetTable, owned bool) []string {
 
 // pairByPosition gives each copied column the target name at the same position in target.columns, unless the job renames that
 // column explicitly.
-func (b *builder) pairByPosition(picks []pick) {
-	names := PairedNames(b.Job, b.Target, b.Owned)
+func (p *picker) pairByPosition(picks []pick) {
+	names := PairedNames(p.Job, p.Target, p.Owned)
 	if len(names) == 0 {
 		return
 	}
-	places := b.places()
+	places := p.places()
 	for i := range picks {
 		declared := &picks[i].declared
 		at := slices.IndexFunc(places, func(name string) bool { return strings.EqualFold(name, declared.Name) })
@@ -36,7 +36,7 @@ func (b *builder) pairByPosition(picks []pick) {
 		}
 		places[at] = "" // so that a column which is listed twice finds its second position next
 		if declared.As == "" && at >= len(names) {
-			b.problems.Add("target.columns", "The source gives %d columns, but only %d of the target's are there to pair them with.", len(places), len(names))
+			p.problems.Add("target.columns", "The source gives %d columns, but only %d of the target's are there to pair them with.", len(places), len(names))
 			return
 		}
 		if declared.As == "" {
@@ -47,18 +47,18 @@ func (b *builder) pairByPosition(picks []pick) {
 
 // places lists the source's columns in order, for pairing by position. Excluded and dropped columns keep their positions, and
 // columns added after the job was created get none, so that no value shifts into the wrong target column.
-func (b *builder) places() []string {
+func (p *picker) places() []string {
 	var places []string
-	for _, declared := range b.Job.Source.Columns {
+	for _, declared := range p.Job.Source.Columns {
 		places = append(places, declared.Name)
 	}
 	if len(places) > 0 {
 		return places
 	}
-	if len(b.Approvals.Baseline) > 0 {
-		return slices.Clone(b.Approvals.Baseline)
+	if len(p.Approvals.Baseline) > 0 {
+		return slices.Clone(p.Approvals.Baseline)
 	}
-	for _, column := range b.Source.Columns {
+	for _, column := range p.Source.Columns {
 		places = append(places, column.Name)
 	}
 	return places

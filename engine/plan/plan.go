@@ -109,18 +109,18 @@ type Plan struct {
 	source SourceTable
 }
 
+// builder maps the columns that a picker has chosen onto the target, and finds the target's partitions and key.
 type builder struct {
 	Input
-	plan         *Plan
-	problems     fault.Fields
-	decisions    map[string]Decision
-	decimalIsOld bool
+	plan     *Plan
+	problems fault.Fields
+	types    targetTypes
 }
 
 // Build makes a job's plan. Even with an error it returns the partial plan, so that the caller can show the schema changes in
 // Plan.Changes.
 func Build(input Input) (*Plan, error) {
-	b := builder{Input: input, decisions: input.Approvals.latest(), plan: &Plan{
+	b := builder{Input: input, plan: &Plan{
 		Job: input.Job, Zone: input.ScheduledAt.Location(), Edition: input.Edition, Exists: input.Target != nil, source: input.Source,
 	}}
 	var err error
@@ -128,8 +128,11 @@ func Build(input Input) (*Plan, error) {
 	b.problems.Include("source.where", err)
 	b.layOutPartitions()
 	b.checkDeltaMode()
-	picks := b.pickColumns()
-	if err := b.goneColumns(); err != nil {
+	p := picker{Input: &input, decisions: input.Approvals.latest(), problems: b.problems}
+	picks := p.pickColumns()
+	b.problems, b.plan.Hidden, b.plan.Changes = p.problems, p.hidden, p.changes
+	b.plan.Notices, b.plan.Remarks = append(b.plan.Notices, p.notices...), append(b.plan.Remarks, p.remarks...)
+	if err := p.goneColumns(); err != nil {
 		return b.plan, err
 	}
 	if len(b.problems) == 0 {

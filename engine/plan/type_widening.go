@@ -24,7 +24,7 @@ func (b *builder) checkOutgrown(picked pick, field Field) (stops bool) {
 	if !b.Owned || b.Source.Inferred || earlier == nil || picked.declared.Type != "" || picked.declared.Unit != "" || picked.mask != "" {
 		return false
 	}
-	wider := b.widerType(column, earlier.Kind, have)
+	wider := b.types.widerType(column, earlier.Kind, have)
 	if wider == have || b.isUnsignedDeltaKey(column) {
 		return false
 	}
@@ -41,8 +41,8 @@ func (b *builder) checkOutgrown(picked pick, field Field) (stops bool) {
 
 // widerType returns a target type that holds both the column's new values and its loaded values, and to which a rebuild can convert
 // the loaded values exactly. If there is no such type, it returns have, the target's current type.
-func (b *builder) widerType(column SourceColumn, was SourceKind, have value.Type) value.Type {
-	needed := b.losslessType(column, spec.ZeroDatesNull)
+func (t targetTypes) widerType(column SourceColumn, was SourceKind, have value.Type) value.Type {
+	needed := t.losslessType(column, spec.ZeroDatesNull)
 	switch {
 	// A file's column takes the type of the existing target column, so it never needs widening.
 	case column.Type == have.String():
