@@ -25,7 +25,7 @@ func deltaChecks() []check {
 	avoid := i18n.New("Use ordinary tables as targets in this project.")
 	checks := []check{
 		{i18n.New("A Delta table with a primary key can be created"), keepsDefinition(deltaTable("BIGINT")), avoid},
-		{i18n.New("An upsert shows only at its commit, and changes its partition's stamp"), (*trial).upsertsAtCommit, avoid},
+		{i18n.New("An upsert shows only at its commit, and changes its partition's stamp"), upsertsAtCommit, avoid},
 	}
 	for _, keyType := range []string{"BIGINT", "STRING", "DECIMAL(10,2)", "DATE", "DATETIME", "TIMESTAMP"} {
 		checks = append(checks, check{
@@ -66,7 +66,7 @@ func (t *trial) sendUpsert(
 	}, err
 }
 
-func (t *trial) upsertsAtCommit(ctx context.Context) error {
+func upsertsAtCommit(ctx context.Context, t *trial) error {
 	table, err := t.create(ctx, partitioned(deltaTable("BIGINT")))
 	if err != nil {
 		return err
@@ -96,8 +96,8 @@ func (t *trial) upsertsAtCommit(ctx context.Context) error {
 
 // findsBuckets inserts rows by SQL, and then upserts the same keys. If MaxSync computed a wrong bucket, the old rows would
 // remain.
-func findsBuckets(keyType string) func(*trial, context.Context) error {
-	return func(t *trial, ctx context.Context) error {
+func findsBuckets(keyType string) experiment {
+	return func(ctx context.Context, t *trial) error {
 		table, err := t.create(ctx, deltaTable(keyType))
 		if err != nil {
 			return err

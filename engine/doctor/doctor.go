@@ -27,10 +27,13 @@ const (
 	checkTimeout = 15 * time.Minute
 )
 
+// experiment tries a behaviour on the scratch tables of a trial, and returns an error if the project behaves otherwise.
+type experiment func(context.Context, *trial) error
+
 // check tests one behaviour of the service. It uses its own tables, so that its failure does not affect other checks.
 type check struct {
 	name i18n.Text
-	try  func(*trial, context.Context) error
+	try  experiment
 	// otherwise, if set, makes a failure only a warning, and says what the failure means for the user.
 	otherwise i18n.Text
 }
@@ -68,7 +71,7 @@ func Examine(ctx context.Context, connection spec.Connection, options Options) p
 	e := &examination{Options: options, connection: connection, steps: append(tested.Steps, make([]probe.Step, 1+len(checks)+1)...)}
 
 	// Stop if no table can be created, since every other check would fail for the same reason.
-	if !e.run(ctx, first, check{name: i18n.New("A table can be created"), try: (*trial).createsATable}) {
+	if !e.run(ctx, first, check{name: i18n.New("A table can be created"), try: createsATable}) {
 		return e.report()
 	}
 	var running errgroup.Group
@@ -93,7 +96,7 @@ func (e *examination) run(ctx context.Context, at int, c check) bool {
 	defer cancel()
 	t, err := newTrial(e.connection, e.RetryDelay)
 	if err == nil {
-		err = c.try(t, limited)
+		err = c.try(limited, t)
 	}
 	if errors.Is(err, context.DeadlineExceeded) {
 		err = fault.New(fault.Transient, "It was still waiting after %s. The project's quota may be busy.", checkTimeout)

@@ -65,7 +65,7 @@ func (m *merging) write(ctx context.Context, partitions ...publish.Rewrite) erro
 
 // matchesAsAKey checks that a merge matches keys of this type. It reads back only the notes, so that downloading the type is not
 // tested.
-func (e extreme) matchesAsAKey(t *trial, ctx context.Context) error {
+func (e extreme) matchesAsAKey(ctx context.Context, t *trial) error {
 	m, err := t.beginMerge(ctx, e.columnType, e.low, e.high)
 	if err != nil {
 		return err
@@ -80,7 +80,7 @@ func (e extreme) matchesAsAKey(t *trial, ctx context.Context) error {
 	return t.expectText(ctx, maxcompute.Statement{SQL: notes}, "2|new|old")
 }
 
-func (t *trial) merges(ctx context.Context) error {
+func merges(ctx context.Context, t *trial) error {
 	stays, changes, moves, goes := number(1), number(2), number(3), number(4)
 	m, err := t.beginMerge(ctx, "BIGINT", stays, changes, moves, goes)
 	if err != nil {
@@ -98,7 +98,7 @@ func (t *trial) merges(ctx context.Context) error {
 	return t.expectRows(ctx, m.table.Name, "1|old|a", "2|new|a", "3|new|b")
 }
 
-func (t *trial) refusesAChangedStage(ctx context.Context) error {
+func refusesAChangedStage(ctx context.Context, t *trial) error {
 	m, err := t.beginMerge(ctx, "BIGINT", number(1))
 	if err != nil {
 		return err
@@ -113,7 +113,7 @@ func (t *trial) refusesAChangedStage(ctx context.Context) error {
 	return t.expectRows(ctx, m.table.Name, "1|old|a")
 }
 
-func (t *trial) finishesInOneScript(ctx context.Context) error {
+func finishesInOneScript(ctx context.Context, t *trial) error {
 	m, err := t.beginMerge(ctx, "BIGINT", number(1))
 	if err != nil {
 		return err

@@ -14,10 +14,10 @@ import (
 func sqlChecks() []check {
 	const atEpoch = "SELECT TO_CHAR(FROM_UNIXTIME(0), 'yyyy-mm-dd hh:mi:ss');"
 	return []check{
-		{name: i18n.New("The merge statement updates, moves and deletes"), try: (*trial).merges},
-		{name: i18n.New("A merge fails if its staging table has changed"), try: (*trial).refusesAChangedStage},
-		{name: i18n.New("One script drops and then counts"), try: (*trial).finishesInOneScript},
-		{name: i18n.New("A dynamic overwrite leaves other partitions alone"), try: (*trial).sparesOtherPartitions},
+		{name: i18n.New("The merge statement updates, moves and deletes"), try: merges},
+		{name: i18n.New("A merge fails if its staging table has changed"), try: refusesAChangedStage},
+		{name: i18n.New("One script drops and then counts"), try: finishesInOneScript},
+		{name: i18n.New("A dynamic overwrite leaves other partitions alone"), try: sparesOtherPartitions},
 		{
 			name: i18n.New("A script can have variables"),
 			try:  gives(maxcompute.Statement{SQL: "@one := SELECT 1 AS n; SELECT n + 1 FROM @one;", Script: true}, "2"),
@@ -35,17 +35,17 @@ func sqlChecks() []check {
 			name: i18n.New("DATETIME becomes text with its milliseconds"),
 			try:  becomesText("DATETIME", number(1_123), "1970-01-01 00:00:01.123"),
 		},
-		{name: i18n.New("EXPLAIN checks a statement without running it"), try: (*trial).explains},
-		{name: i18n.New("An instance is found by its job's name"), try: (*trial).findsAnInstance},
-		{name: i18n.New("Stopping an instance that has ended does no harm"), try: (*trial).stopsAnEndedInstance},
+		{name: i18n.New("EXPLAIN checks a statement without running it"), try: explains},
+		{name: i18n.New("An instance is found by its job's name"), try: findsAnInstance},
+		{name: i18n.New("Stopping an instance that has ended does no harm"), try: stopsAnEndedInstance},
 	}
 }
 
-func gives(statement maxcompute.Statement, want string) func(*trial, context.Context) error {
-	return func(t *trial, ctx context.Context) error { return t.expectText(ctx, statement, want) }
+func gives(statement maxcompute.Statement, want string) experiment {
+	return func(ctx context.Context, t *trial) error { return t.expectText(ctx, statement, want) }
 }
 
-func (t *trial) sparesOtherPartitions(ctx context.Context) error {
+func sparesOtherPartitions(ctx context.Context, t *trial) error {
 	table, err := t.createWith(ctx, partitioned(notes()), note("old"))
 	if err != nil {
 		return err
@@ -57,7 +57,7 @@ func (t *trial) sparesOtherPartitions(ctx context.Context) error {
 	return t.expectRows(ctx, table.Name, "old|a", "new|b")
 }
 
-func (t *trial) explains(ctx context.Context) error {
+func explains(ctx context.Context, t *trial) error {
 	table, err := t.createWith(ctx, notes(), note("old"))
 	if err != nil {
 		return err
@@ -73,8 +73,8 @@ func (t *trial) explains(ctx context.Context) error {
 }
 
 // becomesText copies a value into a STRING column as a rebuild does.
-func becomesText(columnType string, v value.Value, want string) func(*trial, context.Context) error {
-	return func(t *trial, ctx context.Context) error {
+func becomesText(columnType string, v value.Value, want string) experiment {
+	return func(ctx context.Context, t *trial) error {
 		from, err := t.createWith(ctx, tableOf(column("note", columnType)), []value.Value{v})
 		if err != nil {
 			return err
@@ -95,7 +95,7 @@ func (t *trial) submit(ctx context.Context, ticket maxcompute.Ticket) (instanceI
 	return t.client.SQL.Submit(ctx, maxcompute.Statement{SQL: "SELECT 1;", Ticket: ticket, Repeatable: true})
 }
 
-func (t *trial) findsAnInstance(ctx context.Context) error {
+func findsAnInstance(ctx context.Context, t *trial) error {
 	ticket := maxcompute.NewTicket()
 	id, err := t.submit(ctx, ticket)
 	if err != nil {
@@ -105,7 +105,7 @@ func (t *trial) findsAnInstance(ctx context.Context) error {
 	return cmp.Or(err, same(found, id))
 }
 
-func (t *trial) stopsAnEndedInstance(ctx context.Context) error {
+func stopsAnEndedInstance(ctx context.Context, t *trial) error {
 	id, err := t.run(ctx, maxcompute.Statement{SQL: "SELECT 1;"})
 	if err != nil {
 		return err

@@ -20,11 +20,11 @@ func tableChecks() []check {
 		{name: i18n.New("The longest lifecycle is accepted"), try: keepsDefinition(forever)},
 		{name: i18n.New("A reserved word can name a column"), try: keepsDefinition(tableOf(column("group", "BIGINT")))},
 		{name: i18n.New("A column can have a Chinese name"), try: keepsDefinition(tableOf(column("单价", "BIGINT")))},
-		{name: i18n.New("A staging table can be set to expire whole"), try: (*trial).createsATemporaryTable},
-		{name: i18n.New("Many tables are described at once"), try: (*trial).describesInABatch},
-		{name: i18n.New("An added column is NULL in old rows"), try: (*trial).addsAColumn},
-		{name: i18n.New("A renamed column keeps its values"), try: (*trial).renamesAColumn},
-		{name: i18n.New("A renamed table keeps its rows"), try: (*trial).renamesATable},
+		{name: i18n.New("A staging table can be set to expire whole"), try: createsATemporaryTable},
+		{name: i18n.New("Many tables are described at once"), try: describesInABatch},
+		{name: i18n.New("An added column is NULL in old rows"), try: addsAColumn},
+		{name: i18n.New("A renamed column keeps its values"), try: renamesAColumn},
+		{name: i18n.New("A renamed table keeps its rows"), try: renamesATable},
 		{name: i18n.New("A table can be emptied"), try: clears(notes(), func(table string) string { return plan.Truncate(table, nil) })},
 		{
 			name: i18n.New("A partition can be emptied"),
@@ -37,13 +37,13 @@ func tableChecks() []check {
 	}
 }
 
-func (t *trial) createsATable(ctx context.Context) error {
+func createsATable(ctx context.Context, t *trial) error {
 	_, err := t.create(ctx, notes())
 	return err
 }
 
-func keepsDefinition(shape plan.TargetTable) func(*trial, context.Context) error {
-	return func(t *trial, ctx context.Context) error {
+func keepsDefinition(shape plan.TargetTable) experiment {
+	return func(ctx context.Context, t *trial) error {
 		table, err := t.create(ctx, shape)
 		if err != nil {
 			return err
@@ -53,14 +53,14 @@ func keepsDefinition(shape plan.TargetTable) func(*trial, context.Context) error
 	}
 }
 
-func (t *trial) createsATemporaryTable(ctx context.Context) error {
+func createsATemporaryTable(ctx context.Context, t *trial) error {
 	table := partitioned(notes())
 	table.Temporary = true
 	_, err := t.create(ctx, table)
 	return err
 }
 
-func (t *trial) describesInABatch(ctx context.Context) error {
+func describesInABatch(ctx context.Context, t *trial) error {
 	table, err := t.create(ctx, notes())
 	if err != nil {
 		return err
@@ -69,11 +69,11 @@ func (t *trial) describesInABatch(ctx context.Context) error {
 	return cmp.Or(err, same(plan.JoinEach(described, " ", plan.CreateTable), plan.CreateTable(table)))
 }
 
-func (t *trial) addsAColumn(ctx context.Context) error {
+func addsAColumn(ctx context.Context, t *trial) error {
 	return t.alters(ctx, plan.Plan{Missing: []plan.TargetColumn{column("added", "BIGINT")}}, "added IS NULL")
 }
 
-func (t *trial) renamesAColumn(ctx context.Context) error {
+func renamesAColumn(ctx context.Context, t *trial) error {
 	return t.alters(ctx, plan.Plan{Renames: []plan.Rename{{From: "note", To: "remark"}}}, "remark = 'old'")
 }
 
@@ -90,7 +90,7 @@ func (t *trial) alters(ctx context.Context, change plan.Plan, condition string) 
 	return t.expectText(ctx, maxcompute.Statement{SQL: count}, "1")
 }
 
-func (t *trial) renamesATable(ctx context.Context) error {
+func renamesATable(ctx context.Context, t *trial) error {
 	table, err := t.createWith(ctx, notes(), note("old"))
 	if err != nil {
 		return err
@@ -102,8 +102,8 @@ func (t *trial) renamesATable(ctx context.Context) error {
 	return t.expectRows(ctx, renamed, "old")
 }
 
-func clears(shape plan.TargetTable, statement func(table string) string) func(*trial, context.Context) error {
-	return func(t *trial, ctx context.Context) error {
+func clears(shape plan.TargetTable, statement func(table string) string) experiment {
+	return func(ctx context.Context, t *trial) error {
 		table, err := t.createWith(ctx, shape, note("old"))
 		if err != nil {
 			return err

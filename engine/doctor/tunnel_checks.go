@@ -20,20 +20,20 @@ func tunnelChecks() (checks []check) {
 		checks = append(checks, check{name: i18n.New("Tunnel accepts the compression %s", codec), try: accepts(codec)})
 	}
 	return append(checks, []check{
-		{name: i18n.New("An overwrite shows only at its commit"), try: (*trial).overwritesAtCommit},
-		{name: i18n.New("A repeated commit adds nothing"), try: (*trial).commitsOnce},
+		{name: i18n.New("An overwrite shows only at its commit"), try: overwritesAtCommit},
+		{name: i18n.New("A repeated commit adds nothing"), try: commitsOnce},
 		{name: i18n.New("Tunnel creates a partition"), try: createsPartition("20240310")},
-		{name: i18n.New("A table can be downloaded"), try: (*trial).downloadsATable},
-		{name: i18n.New("A cell holds 8 MiB"), try: (*trial).holdsALargeCell},
-		{name: i18n.New("An upload changes a table's stamp"), try: stamps(notes(), (*trial).overwriteByTunnel)},
-		{name: i18n.New("An upload changes a partition's stamp"), try: stamps(partitioned(notes()), (*trial).overwriteByTunnel)},
-		{name: i18n.New("A statement changes a table's stamp"), try: stamps(notes(), (*trial).overwriteBySQL)},
-		{name: i18n.New("A statement changes a partition's stamp"), try: stamps(partitioned(notes()), (*trial).overwriteBySQL)},
+		{name: i18n.New("A table can be downloaded"), try: downloadsATable},
+		{name: i18n.New("A cell holds 8 MiB"), try: holdsALargeCell},
+		{name: i18n.New("An upload changes a table's stamp"), try: stamps(notes(), overwriteByTunnel)},
+		{name: i18n.New("An upload changes a partition's stamp"), try: stamps(partitioned(notes()), overwriteByTunnel)},
+		{name: i18n.New("A statement changes a table's stamp"), try: stamps(notes(), overwriteBySQL)},
+		{name: i18n.New("A statement changes a partition's stamp"), try: stamps(partitioned(notes()), overwriteBySQL)},
 	}...)
 }
 
-func accepts(codec spec.Compression) func(*trial, context.Context) error {
-	return func(t *trial, ctx context.Context) error {
+func accepts(codec spec.Compression) experiment {
+	return func(ctx context.Context, t *trial) error {
 		table, err := t.create(ctx, notes())
 		if err != nil {
 			return err
@@ -46,7 +46,7 @@ func accepts(codec spec.Compression) func(*trial, context.Context) error {
 	}
 }
 
-func (t *trial) overwritesAtCommit(ctx context.Context) error {
+func overwritesAtCommit(ctx context.Context, t *trial) error {
 	table, err := t.createWith(ctx, notes(), note("old"))
 	if err != nil {
 		return err
@@ -59,7 +59,7 @@ func (t *trial) overwritesAtCommit(ctx context.Context) error {
 	return cmp.Or(t.expectRows(ctx, table.Name, "old"), upload.Commit(ctx), t.expectRows(ctx, table.Name, "new"))
 }
 
-func (t *trial) commitsOnce(ctx context.Context) error {
+func commitsOnce(ctx context.Context, t *trial) error {
 	table, err := t.create(ctx, notes())
 	if err != nil {
 		return err
@@ -78,8 +78,8 @@ func (t *trial) commitsOnce(ctx context.Context) error {
 		outcomeIs(maxcompute.Committed), t.expectRows(ctx, table.Name, "once"))
 }
 
-func createsPartition(name string) func(*trial, context.Context) error {
-	return func(t *trial, ctx context.Context) error {
+func createsPartition(name string) experiment {
+	return func(ctx context.Context, t *trial) error {
 		table, err := t.create(ctx, partitioned(notes()))
 		if err != nil {
 			return err
@@ -91,7 +91,7 @@ func createsPartition(name string) func(*trial, context.Context) error {
 	}
 }
 
-func (t *trial) downloadsATable(ctx context.Context) error {
+func downloadsATable(ctx context.Context, t *trial) error {
 	table, err := t.createWith(ctx, notes(), note("a"), note("b"))
 	if err != nil {
 		return err
@@ -103,7 +103,7 @@ func (t *trial) downloadsATable(ctx context.Context) error {
 	return expectDownload(ctx, download, "a", "b")
 }
 
-func (t *trial) holdsALargeCell(ctx context.Context) error {
+func holdsALargeCell(ctx context.Context, t *trial) error {
 	table, err := t.createWith(ctx, notes(), note(strings.Repeat("x", 8<<20)))
 	if err != nil {
 		return err
@@ -113,8 +113,8 @@ func (t *trial) holdsALargeCell(ctx context.Context) error {
 
 // stamps checks that overwriting a table with the same row changes its modification time. That time is the only way in which the
 // row index detects another tool's write.
-func stamps(shape plan.TargetTable, overwrite func(*trial, context.Context, plan.TargetTable) error) func(*trial, context.Context) error {
-	return func(t *trial, ctx context.Context) error {
+func stamps(shape plan.TargetTable, overwrite func(context.Context, *trial, plan.TargetTable) error) experiment {
+	return func(ctx context.Context, t *trial) error {
 		table, err := t.createWith(ctx, shape, note("old"))
 		if err != nil {
 			return err
@@ -125,7 +125,7 @@ func stamps(shape plan.TargetTable, overwrite func(*trial, context.Context, plan
 			return err
 		}
 		// Wait, because modification times are in whole seconds. The delay is one second unless a test has shortened it.
-		if err := cmp.Or(retry.Sleep(ctx, t.retryDelay), overwrite(t, ctx, table)); err != nil {
+		if err := cmp.Or(retry.Sleep(ctx, t.retryDelay), overwrite(ctx, t, table)); err != nil {
 			return err
 		}
 		after, err := target.Stamps(ctx, table)
@@ -137,12 +137,12 @@ func stamps(shape plan.TargetTable, overwrite func(*trial, context.Context, plan
 	}
 }
 
-func (t *trial) overwriteByTunnel(ctx context.Context, table plan.TargetTable) error {
+func overwriteByTunnel(ctx context.Context, t *trial, table plan.TargetTable) error {
 	to := firstPlace(table)
 	to.Overwrite = true
 	return t.load(ctx, to, "", note("old"))
 }
 
-func (t *trial) overwriteBySQL(ctx context.Context, table plan.TargetTable) error {
+func overwriteBySQL(ctx context.Context, t *trial, table plan.TargetTable) error {
 	return t.execute(ctx, plan.CopyRows(table, table, nil))
 }

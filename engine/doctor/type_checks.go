@@ -70,8 +70,8 @@ func typeChecks(edition spec.Edition) (checks []check) {
 }
 
 // keeps checks that values are unchanged after an upload through Tunnel and a copy by SQL, as in a merge.
-func keeps(columnType string, values ...value.Value) func(*trial, context.Context) error {
-	return func(t *trial, ctx context.Context) error {
+func keeps(columnType string, values ...value.Value) experiment {
+	return func(ctx context.Context, t *trial) error {
 		shape := tableOf(column("id", "BIGINT"), column("v", columnType))
 		var rows [][]value.Value
 		var want []string

@@ -29,18 +29,18 @@ func unconfirmedChecks() []check {
 			i18n.New("Write dates in partitions as yyyymmdd."),
 		},
 		{
-			i18n.New("An instance's summary tells the bytes that it scanned"), (*trial).tellsBytesScanned,
+			i18n.New("An instance's summary tells the bytes that it scanned"), tellsBytesScanned,
 			i18n.New("Runs and the overview will show no bytes scanned."),
 		},
-		{i18n.New("A job that is sent twice runs once"), (*trial).runsOnce, unused},
-		{i18n.New("One script can rename two tables"), (*trial).swapsInOneScript, unused},
-		{i18n.New("An overwrite with no rows empties its table"), (*trial).overwritesWithNothing, unused},
-		{i18n.New("A partition exists as soon as its upload begins"), (*trial).createsPartitionAtOnce, unused},
-		{i18n.New("Tunnel refuses to download a transactional table"), (*trial).withholdsATransactionalTable, unused},
+		{i18n.New("A job that is sent twice runs once"), runsOnce, unused},
+		{i18n.New("One script can rename two tables"), swapsInOneScript, unused},
+		{i18n.New("An overwrite with no rows empties its table"), overwritesWithNothing, unused},
+		{i18n.New("A partition exists as soon as its upload begins"), createsPartitionAtOnce, unused},
+		{i18n.New("Tunnel refuses to download a transactional table"), withholdsATransactionalTable, unused},
 	}
 }
 
-func (t *trial) tellsBytesScanned(ctx context.Context) error {
+func tellsBytesScanned(ctx context.Context, t *trial) error {
 	table, err := t.createWith(ctx, notes(), note("a"), note("b"))
 	if err != nil {
 		return err
@@ -57,7 +57,7 @@ func (t *trial) tellsBytesScanned(ctx context.Context) error {
 	return err
 }
 
-func (t *trial) runsOnce(ctx context.Context) error {
+func runsOnce(ctx context.Context, t *trial) error {
 	ticket := maxcompute.NewTicket()
 	first, err := t.submit(ctx, ticket)
 	if err != nil {
@@ -67,7 +67,7 @@ func (t *trial) runsOnce(ctx context.Context) error {
 	return cmp.Or(err, same(second, first))
 }
 
-func (t *trial) swapsInOneScript(ctx context.Context) error {
+func swapsInOneScript(ctx context.Context, t *trial) error {
 	target, err := t.createWith(ctx, notes(), note("old"))
 	if err != nil {
 		return err
@@ -84,7 +84,7 @@ func (t *trial) swapsInOneScript(ctx context.Context) error {
 	return cmp.Or(t.expectRows(ctx, target.Name, "new"), t.expectRows(ctx, aside, "old"))
 }
 
-func (t *trial) overwritesWithNothing(ctx context.Context) error {
+func overwritesWithNothing(ctx context.Context, t *trial) error {
 	table, err := t.createWith(ctx, notes(), note("old"))
 	if err != nil {
 		return err
@@ -95,7 +95,7 @@ func (t *trial) overwritesWithNothing(ctx context.Context) error {
 	return t.expectRows(ctx, table.Name)
 }
 
-func (t *trial) createsPartitionAtOnce(ctx context.Context) error {
+func createsPartitionAtOnce(ctx context.Context, t *trial) error {
 	table, err := t.create(ctx, partitioned(notes()))
 	if err != nil {
 		return err
@@ -109,7 +109,7 @@ func (t *trial) createsPartitionAtOnce(ctx context.Context) error {
 	return cmp.Or(err, same(exists, true))
 }
 
-func (t *trial) withholdsATransactionalTable(ctx context.Context) error {
+func withholdsATransactionalTable(ctx context.Context, t *trial) error {
 	shape := notes()
 	shape.Transactional = true
 	table, err := t.create(ctx, shape)
