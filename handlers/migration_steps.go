@@ -135,7 +135,7 @@ func (w wizard) showTableColumns() error {
 // values.
 func columnValues(table *migration.Table) url.Values {
 	values := url.Values{}
-	for _, column := range table.Columns() {
+	for _, column := range table.Report.Columns() {
 		values["fate."+column.Name] = []string{string(column.Fate), string(column.Mask)}
 	}
 	return values
@@ -150,12 +150,12 @@ func (w wizard) submitTableColumns() (string, error) {
 		return "", err
 	}
 	_, err = w.changeSource(func(source *spec.MigrationSource) {
-		for _, column := range table.Columns() {
+		for _, column := range table.Report.Columns() {
 			copied, mask := slices.Contains(w.PostFormArray("copied"), column.Name), spec.Mask(w.PostForm("mask."+column.Name))
 			maskChanged := copied && mask != column.Mask
 			changed := copied != column.Fate.Leaves() || maskChanged
 			if slices.Contains(w.PostFormArray("shown"), column.Name) && changed {
-				table.SetColumn(source, column.Name, copied, mask)
+				table.Rules.SetColumn(source, column.Name, copied, mask)
 			}
 		}
 	})

@@ -96,7 +96,7 @@ func sensitiveNotes(w Wizard) templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		if excluded := qualified(w.Draft.Plan, (*planner.Table).SensitiveExcluded); len(excluded) > 0 {
+		if excluded := qualified(w.Draft.Plan, func(t *planner.Table) []string { return t.Screening.SensitiveExcluded() }); len(excluded) > 0 {
 			templ_7745c5c3_Var4 := templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 				templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 				templ_7745c5c3_Buffer, templ_7745c5c3_IsBuffer := templruntime.GetBuffer(templ_7745c5c3_W)
@@ -176,7 +176,7 @@ func sampledNote(w Wizard) templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		if excluded := qualified(w.Draft.Plan, (*planner.Table).ExcludedByValues); len(excluded) > 0 && w.Draft.MigrationID == nil {
+		if excluded := qualified(w.Draft.Plan, func(t *planner.Table) []string { return t.Screening.ExcludedByValues() }); len(excluded) > 0 && w.Draft.MigrationID == nil {
 			templ_7745c5c3_Var8 := templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 				templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 				templ_7745c5c3_Buffer, templ_7745c5c3_IsBuffer := templruntime.GetBuffer(templ_7745c5c3_W)
@@ -917,9 +917,9 @@ func ColumnsByTablePage(w Wizard, page app.Page[*planner.Table]) templ.Component
 							return templ_7745c5c3_Err
 						}
 						var templ_7745c5c3_Var44 string
-						templ_7745c5c3_Var44, templ_7745c5c3_Err = templ.JoinStringErrs(listed(ctx, table.Named(planner.Excluded, planner.Protected)))
+						templ_7745c5c3_Var44, templ_7745c5c3_Err = templ.JoinStringErrs(listed(ctx, table.Fates.Named(planner.Excluded, planner.Protected)))
 						if templ_7745c5c3_Err != nil {
-							return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/migration_columns.templ`, Line: 150, Col: 92}
+							return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/migration_columns.templ`, Line: 150, Col: 98}
 						}
 						_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var44))
 						if templ_7745c5c3_Err != nil {
@@ -930,9 +930,9 @@ func ColumnsByTablePage(w Wizard, page app.Page[*planner.Table]) templ.Component
 							return templ_7745c5c3_Err
 						}
 						var templ_7745c5c3_Var45 string
-						templ_7745c5c3_Var45, templ_7745c5c3_Err = templ.JoinStringErrs(listed(ctx, table.Named(planner.Masked)))
+						templ_7745c5c3_Var45, templ_7745c5c3_Err = templ.JoinStringErrs(listed(ctx, table.Fates.Named(planner.Masked)))
 						if templ_7745c5c3_Err != nil {
-							return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/migration_columns.templ`, Line: 151, Col: 81}
+							return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/migration_columns.templ`, Line: 151, Col: 87}
 						}
 						_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var45))
 						if templ_7745c5c3_Err != nil {
@@ -1119,7 +1119,7 @@ func TableColumnsPage(w Wizard, table *planner.Table) templ.Component {
 						}()
 					}
 					ctx = templ.InitializeContext(ctx)
-					for i, column := range table.Columns() {
+					for i, column := range table.Report.Columns() {
 						templ_7745c5c3_Err = draftColumn(strconv.Itoa(i), column, column.Name == table.ShardColumn).Render(ctx, templ_7745c5c3_Buffer)
 						if templ_7745c5c3_Err != nil {
 							return templ_7745c5c3_Err
@@ -1141,7 +1141,7 @@ func TableColumnsPage(w Wizard, table *planner.Table) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			if table.Member != nil && len(table.Named(planner.HeldBack)) > 0 {
+			if table.Member != nil && len(table.Fates.Named(planner.HeldBack)) > 0 {
 				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 52, "<p class=\"muted\"><a href=\"")
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err

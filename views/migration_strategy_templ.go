@@ -1104,7 +1104,7 @@ func TableStrategyPage(w Wizard, table *migration.Table) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = Checkboxes(w.Form, Field{Path: "key", Label: T(ctx, "Key")}, Options(table.Named(migration.Copied, migration.Masked)...)).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = Checkboxes(w.Form, Field{Path: "key", Label: T(ctx, "Key")}, Options(table.Fates.Named(migration.Copied, migration.Masked)...)).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}

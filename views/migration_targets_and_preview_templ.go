@@ -1216,11 +1216,11 @@ func reviewRow(w Wizard, table *migration.Table) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = TextFact(T(ctx, "Never read"), joined(table.Named(migration.Excluded, migration.Protected, migration.HeldBack)...)).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = TextFact(T(ctx, "Never read"), joined(table.Fates.Named(migration.Excluded, migration.Protected, migration.HeldBack)...)).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = TextFact(T(ctx, "Masked"), joined(table.Named(migration.Masked)...)).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = TextFact(T(ctx, "Masked"), joined(table.Fates.Named(migration.Masked)...)).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

@@ -139,7 +139,7 @@ func unitOptions(ctx context.Context) []Option {
 // first.
 func timeOptions(ctx context.Context, table *planner.Table) []Option {
 	options, others := []Option{{Label: T(ctx, "None")}}, []Option{}
-	for _, column := range table.Columns() {
+	for _, column := range table.Report.Columns() {
 		switch seen := table.TimeCandidate(column.Name); {
 		case column.Fate != planner.Copied || !column.Kind.CanHoldTime():
 		case seen.Sample != "" && seen.Unit != "":
@@ -175,7 +175,7 @@ var fateTones = map[planner.Fate]Tone{planner.Masked: Info, planner.HeldBack: Wa
 // columnCounts counts the columns of all tables that are copied, masked, and kept in the source only.
 func columnCounts(p *planner.Plan) (copied, masked, kept int) {
 	for _, table := range p.Tables {
-		fates := table.Fates()
+		fates := table.Fates.Count()
 		copied, masked = copied+fates[planner.Copied], masked+fates[planner.Masked]
 		kept += len(table.Shape.Columns) - fates[planner.Copied] - fates[planner.Masked]
 	}

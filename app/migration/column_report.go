@@ -35,7 +35,7 @@ func WriteColumnReport(out io.Writer, format sheet.Format, lang i18n.Lang, table
 	}
 	row := make([]*string, len(headings))
 	for _, table := range tables {
-		for _, column := range table.Report() {
+		for _, column := range table.Report.Lines() {
 			cells := []string{
 				table.Name, column.Name, column.Type, column.Comment,
 				answers[column.Fate.Leaves()], say(FateNames[column.Fate]), string(column.Mask), column.Rule,

@@ -135,14 +135,14 @@ func (s Service) sampleTables(
 }
 
 func sampleTable(ctx context.Context, from source.Source, connection spec.Connection, table *planner.Table) (planner.Sample, error) {
-	sample, shape := planner.Sample{Of: table.SampleOf()}, table.Shape
+	sample, shape := planner.Sample{Of: table.Fates.SampleOf()}, table.Shape
 	// A group of shards is sampled through its first shard. The shard column is added by MaxSync, so the source does not have it.
 	shape.Columns = slices.DeleteFunc(slices.Clone(shape.Columns), func(column plan.SourceColumn) bool {
 		return column.Name == table.ShardColumn
 	})
 	limited, cancel := context.WithTimeout(ctx, app.CheckTimeout)
 	defer cancel()
-	selection := table.Samplable()
+	selection := table.Fates.Samplable()
 	proposal, err := engine.Propose(limited, from, connection, selection, shape)
 	sample.Proposal = proposal
 	if err == nil {

@@ -80,10 +80,11 @@ func migrationPlanOf(p migration.Plan, err error) (MigrationPlan, error) {
 		Tables: convert(p.Tables, func(t *planner.Table) PlannedTable {
 			return PlannedTable{
 				Table: t.Name, Effect: t.Effect(), Job: t.Job, Rows: t.Shape.Rows, Reason: t.Reason, DDL: t.DDL(),
-				Excluded:  t.Named(planner.Excluded, planner.Protected),
-				Masked:    t.Named(planner.Masked),
-				HeldBack:  t.Named(planner.HeldBack),
-				Sensitive: t.Sensitive(), Findings: t.Exposed(), Lingering: t.Lingering(), Problem: t.Problem, Warnings: t.Warnings,
+				Excluded:  t.Fates.Named(planner.Excluded, planner.Protected),
+				Masked:    t.Fates.Named(planner.Masked),
+				HeldBack:  t.Fates.Named(planner.HeldBack),
+				Sensitive: t.Screening.Sensitive(), Findings: t.Screening.Exposed(),
+				Lingering: t.Lingering(), Problem: t.Problem, Warnings: t.Warnings,
 			}
 		})}
 	planned.Rows, planned.Bytes = p.Size()

@@ -145,8 +145,8 @@ func (p *Plan) Rules() []RuleMatches {
 	for _, rule := range slices.Sorted(maps.Keys(source.Mask)) {
 		rules = append(rules, RuleMatches{Rule: rule, Mask: source.Mask[rule], Except: source.Except[rule]})
 	}
-	p.fillMatches(rules[:len(source.Exclude)], func(t *Table) []jobRule { return t.exclusions })
-	p.fillMatches(rules[len(source.Exclude):], func(t *Table) []jobRule { return t.masks })
+	p.fillMatches(rules[:len(source.Exclude)], func(t *Table) []jobRule { return t.Rules.exclusions })
+	p.fillMatches(rules[len(source.Exclude):], func(t *Table) []jobRule { return t.Rules.masks })
 	return rules
 }
 
@@ -162,16 +162,12 @@ func (p *Plan) fillMatches(rules []RuleMatches, rulesOf func(*Table) []jobRule) 
 				if matches := byRule[rule.rule]; own.Reaches(rule.pattern, column.Lineage()) {
 					matches.Columns = append(matches.Columns, table.Name+"."+column.Name)
 					if !matches.Finding.Found() {
-						matches.Finding = table.finding(column)
+						matches.Finding = table.Screening.finding(column)
 					}
 				}
 			}
 		}
 	}
-}
-
-func (t *Table) matches(pattern, column string) bool {
-	return policy.For(t.Job.Source).Names(pattern, column)
 }
 
 // CheckRules rejects a new rule that matches no column, but is one typo away from the name of a column that would be copied
@@ -213,14 +209,10 @@ func (p *Plan) nearlyNamed(rule string) string {
 				continue
 			}
 			isNear := plan.OneTypoApart(rule, name) || plan.SpellsPath(rule, name)
-			if isNear && table.inTheClear(column) {
+			if isNear && table.Fates.inTheClear(column) {
 				return name
 			}
 		}
 	}
 	return ""
-}
-
-func (t *Table) inTheClear(column plan.SourceColumn) bool {
-	return t.decide(column).Clear()
 }

@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/maxsync/maxsync/engine/plan"
-	"github.com/maxsync/maxsync/engine/policy"
 	"github.com/maxsync/maxsync/engine/spec"
 	"github.com/maxsync/maxsync/i18n"
 )
@@ -40,12 +39,12 @@ func (t *Table) makeJob(override, previous spec.Override) {
 	t.Job.Take(own.Job, own.Settings()...)
 	t.chooseStrategy(own)
 	if !t.Failing() {
-		t.Problem = t.strayProblem()
+		t.Problem = t.Fates.strayProblem()
 	}
 	t.dropUnusedShared(own)
 	t.fitChecks(own)
 	if !t.Failing() {
-		t.Problem = t.computedProblem()
+		t.Problem = computedProblem(t.Job.Source, t.Shape)
 	}
 
 	source := t.Base.Source
@@ -114,15 +113,15 @@ func (t *Table) ruledJob(override spec.Override) spec.Job {
 	}
 	job.After = t.plan.upstreamsOf(job.Name)
 	masks := map[string]spec.Mask{}
-	for _, rule := range t.exclusions {
+	for _, rule := range t.Rules.exclusions {
 		job.Source.Exclude = append(job.Source.Exclude, rule.pattern)
 	}
-	for _, rule := range t.masks {
+	for _, rule := range t.Rules.masks {
 		masks[rule.pattern] = t.plan.Definition.Source.Mask[rule.rule]
 	}
 	t.Shared = slices.Concat([]string(job.Source.Exclude), slices.Sorted(maps.Keys(masks)))
 	job.Source.Exclude, job.Source.Mask = union(job.Source.Exclude, override.Source.Exclude), overlay(override.Source.Mask, masks)
-	job.Source.Except = t.exceptions(override.Source)
+	job.Source.Except = t.Rules.exceptions(override.Source)
 	return job
 }
 
@@ -164,7 +163,7 @@ func (t *Table) chooseStrategy(own spec.Override) {
 	if job.Mode != spec.Replace && job.Mode != spec.Append {
 		t.findProposal()
 	} else if t.Member == nil && len(t.Shape.Columns) > 0 {
-		t.Unsampled = t.plan.Samples[t.Name].Of != t.SampleOf() // a full copy is sampled only to detect sensitive values
+		t.Unsampled = t.plan.Samples[t.Name].Of != t.Fates.SampleOf() // a full copy is sampled only to detect sensitive values
 	}
 	choosesMode := job.Mode == spec.Auto
 	if t.Proposal != nil {
@@ -188,31 +187,6 @@ func (t *Table) chooseStrategy(own spec.Override) {
 	}
 }
 
-// SampleOf returns a hash of the columns that sampling may read, and of whether the key is usable. A stored sample with another
-// hash is stale.
-func (t *Table) SampleOf() string {
-	names := []string{plan.UnusableKeyColumn(t.Job.Source, t.Shape, t.Shape.Key)}
-	for _, column := range t.Shape.Columns {
-		if column.Kind.CanHoldTime() && t.inTheClear(column) {
-			names = append(names, column.Name)
-		}
-	}
-	return fingerprint(strings.Join(names, "\x00"))
-}
-
-// Samplable returns the job's source for sampling values. It adds exclusions for columns that no rule matches but that must not be
-// read unmasked: new columns that await approval, and renamed columns that keep their old mask.
-func (t *Table) Samplable() spec.Source {
-	source := t.Job.Source
-	source.Exclude = slices.Clip(source.Exclude)
-	for _, column := range t.Shape.Columns {
-		if t.fate(column) != Copied && policy.For(t.Job.Source).Decide(column.Lineage()).Clear() {
-			source.Exclude = append(source.Exclude, policy.AsRule(column.Name))
-		}
-	}
-	return source
-}
-
 func (t *Table) findProposal() {
 	if t.Member != nil && t.Member.Proposal != nil {
 		t.Proposal = t.Member.Proposal
@@ -224,7 +198,7 @@ func (t *Table) findProposal() {
 		return
 	}
 	switch sample, found := t.plan.Samples[t.Name]; {
-	case !found || sample.Of != t.SampleOf():
+	case !found || sample.Of != t.Fates.SampleOf():
 		t.Unsampled = true
 	case sample.Problem != nil:
 		t.Problem = i18n.New("%s %s", sample.Problem.Message, sample.Problem.Fix)
@@ -274,7 +248,7 @@ func (t *Table) ProposalToStore() *plan.Proposal {
 	stored := *proposal
 	stored.TimeColumns = slices.Clone(stored.TimeColumns)
 	for i, candidate := range stored.TimeColumns {
-		if column, found := t.Shape.Column(candidate.Column); !found || !t.inTheClear(column) {
+		if column, found := t.Shape.Column(candidate.Column); !found || !t.Fates.inTheClear(column) {
 			stored.TimeColumns[i] = plan.TimeCandidate{TimeColumn: candidate.TimeColumn}
 		}
 	}
@@ -298,7 +272,7 @@ func (t *Table) TimeCandidate(column string) plan.TimeCandidate {
 // rows that the source has deleted, a full copy would lose them, so the table gets a Problem instead.
 func (t *Table) fallBack() {
 	job := &t.Job
-	lost := t.lostColumn()
+	lost := t.Fates.lostColumn()
 	if lost == "" {
 		return
 	}
@@ -312,27 +286,6 @@ func (t *Table) fallBack() {
 
 func keepsHistory(job spec.Job) bool {
 	return job.Mode == spec.Window || job.Mode == spec.History || job.Deletes == spec.KeepDeleted || job.Deletes == spec.MarkDeleted
-}
-
-func (t *Table) lostColumn() string {
-	job := t.Job
-	var needed []string
-	if job.Mode != spec.History {
-		needed = append(needed, job.Created.Column)
-	}
-	if job.Mode == spec.Merge {
-		needed = append(needed, job.Updated.Column)
-	}
-	for _, name := range needed {
-		if column, found := t.Shape.Column(name); found && !t.inTheClear(column) {
-			return column.Name
-		}
-	}
-	key := []string(job.Key)
-	if len(key) == 0 && job.Mode != spec.Window {
-		key = t.Shape.Key
-	}
-	return cmp.Or(plan.UnusableKeyColumn(job.Source, t.Shape, key), t.hiddenInKey(key))
 }
 
 // fitToMode drops the shared settings that the job's mode has no use for.

@@ -27,17 +27,17 @@ func TestTheScreenSeesInsideJSON(t *testing.T) {
 	w := newWorld(t, carts)
 	p := w.plan(`tables: [carts]`, mirror)
 	sensitive := []string{"user.phone", "email.home", "items.phone", "items.bank.card", "by_user.*.idCard"}
-	require.Equal(t, sensitive, p.Table("carts").Sensitive())
+	require.Equal(t, sensitive, p.Table("carts").Screening.Sensitive())
 	require.Equal(t, []string{"bank.card", "email", "idcard", "phone"}, p.Screen(nil))
 
 	Exclude(&p.Definition.Source, p.Screen(nil)...)
 	p = w.save(w.planOf(p.Definition))
 	table := p.Table("carts")
-	require.Empty(t, table.Sensitive())
-	require.Equal(t, sensitive, table.SensitiveExcluded())
+	require.Empty(t, table.Screening.Sensitive())
+	require.Equal(t, sensitive, table.Screening.SensitiveExcluded())
 	require.True(t, policy.For(table.Job.Source).Of("by_user.unsampled.idCard").Excluded)
 	require.Equal(t, []string{"carts.user.phone", "carts.items.phone"}, p.Rules()[3].Columns)
-	require.Equal(t, []string{"id", "items", "by_user"}, table.Named(Copied))
+	require.Equal(t, []string{"id", "items", "by_user"}, table.Fates.Named(Copied))
 	require.NotContains(t, table.DDL(), "items_k")
 }
 
@@ -64,10 +64,10 @@ func TestAFieldGoesTheWayOfItsColumn(t *testing.T) {
 func TestTickingAColumnLetsNoOtherFieldThrough(t *testing.T) {
 	w := newWorld(t, carts, collection(shape("calls", "legs"), plan.InnerField, "legs.phone"))
 	p := w.plan(`tables: ["*"], exclude: [phone, email, idcard, bank.card]`, mirror)
-	p.Table("carts").SetColumn(&p.Definition.Source, "user.phone", true, "")
+	p.Table("carts").Rules.SetColumn(&p.Definition.Source, "user.phone", true, "")
 	p = w.planOf(p.Definition)
-	require.Equal(t, []string{"user.phone"}, p.Table("carts").Sensitive())
-	require.Empty(t, p.Table("calls").Sensitive())
+	require.Equal(t, []string{"user.phone"}, p.Table("carts").Screening.Sensitive())
+	require.Empty(t, p.Table("calls").Screening.Sensitive())
 }
 
 func TestShardsMayDifferInsideTheirJSON(t *testing.T) {
@@ -97,7 +97,7 @@ func TestReviewTellsOfAFieldThatNoColumnCanHold(t *testing.T) {
 func TestTheReportListsWhatRulesDoInsideJSON(t *testing.T) {
 	w := newWorld(t, collection(shape("carts", "items", "gone"), plan.InnerField, "items.k", "items.phone", "items.mail", "gone.phone"))
 	var lines []string
-	for _, column := range w.plan(`tables: [carts], exclude: [phone, gone], mask: {mail: hash}`, mirror).Table("carts").Report() {
+	for _, column := range w.plan(`tables: [carts], exclude: [phone, gone], mask: {mail: hash}`, mirror).Table("carts").Report.Lines() {
 		lines = append(lines, fmt.Sprintf("%s|%s|%s|%s|%s", column.Name, column.Fate, column.Rule, column.Mask, column.Target))
 	}
 	require.Equal(t, []string{

@@ -51,7 +51,7 @@ type Member struct {
 
 // Sample is the result of sampling a table's values: a proposed strategy, and any sensitive columns.
 type Sample struct {
-	// Of identifies the columns that were sampled. It is the hash from Table.SampleOf.
+	// Of identifies the columns that were sampled. It is the hash from Fates.SampleOf.
 	Of       string        `json:"of"`
 	Proposal plan.Proposal `json:"proposal"`
 	// Findings are the columns that look sensitive by their values, and the sensitive keys found inside JSON values.
@@ -97,10 +97,15 @@ type Table struct {
 	// Warnings are notes about the target table, for example that it already exists or had to get another name.
 	Warnings []i18n.Text
 
-	plan              *Plan
-	exclusions, masks []jobRule
-	built             *plan.Plan
-	buildErr          error
+	// These answer questions about the table's columns.
+	Rules     Rules
+	Fates     Fates
+	Screening Screening
+	Report    Report
+
+	plan     *Plan
+	built    *plan.Plan
+	buildErr error
 }
 
 // Plan is the jobs that a migration's rules make.
@@ -126,7 +131,13 @@ func New(input Input) *Plan {
 	overrides, previous := p.overridesByTable(p.Definition), p.overridesByTable(p.Previous)
 	for _, table := range p.Tables {
 		table.takeFindings()
-		table.exclusions, table.masks = exclusions.of(table.Candidate, source.Except), masks.of(table.Candidate, source.Except)
+		table.Rules = Rules{
+			table: &table.Candidate, source: &table.Job.Source, definition: &p.Definition.Source,
+			exclusions: exclusions.of(table.Candidate, source.Except), masks: masks.of(table.Candidate, source.Except),
+		}
+		table.Fates = Fates{job: &table.Job, shape: &table.Shape, member: table.Member, build: table.build}
+		table.Screening = Screening{table: table.Name, fates: table.Fates, sampled: table.Findings, screen: &p.screen}
+		table.Report = Report{table.Fates, table.Rules, table.Screening}
 		table.makeJob(overrides[table.Name], previous[table.Name])
 	}
 	p.findClashes()

@@ -59,7 +59,7 @@ func (w *world) plan(source, more string) *Plan {
 func (w *world) planOf(definition spec.Migration) *Plan {
 	w.Definition, w.Samples = definition, map[string]Sample{}
 	for _, table := range New(w.Input).Unsampled() {
-		w.Samples[table.Name] = Sample{Of: table.SampleOf(), Proposal: plan.Propose(table.Job.Source, table.Shape, nil, time.UTC)}
+		w.Samples[table.Name] = Sample{Of: table.Fates.SampleOf(), Proposal: plan.Propose(table.Job.Source, table.Shape, nil, time.UTC)}
 	}
 	return New(w.Input)
 }
@@ -103,7 +103,7 @@ func TestRulesMakeOrdinaryJobs(t *testing.T) {
 		Target:  spec.Target{Connection: "warehouse", Table: "ods_orders"},
 		Created: spec.TimeColumn{Column: "created_at"}, Updated: spec.TimeColumn{Column: "updated_at"},
 	}, p.Table("orders").Job)
-	require.Equal(t, []string{"phone", "bio"}, p.Table("users").Named(Excluded))
+	require.Equal(t, []string{"phone", "bio"}, p.Table("users").Fates.Named(Excluded))
 	require.Equal(t, []string{"orders.Phone", "users.phone"}, p.Rules()[0].Columns)
 	require.NotContains(t, strings.ToLower(p.Table("orders").DDL()), "phone")
 	require.Equal(t, "2 tables: 0 added, 0 changed, 0 dropped.", w.planOf(p.Definition).Tally().String())
@@ -150,7 +150,7 @@ func TestEditsSurviveRulesButNeverUndoAnExclusion(t *testing.T) {
 	p := w.plan(all+`, exclude: [phone]`, mirror+`, category: C`)
 	orders := p.Table("orders")
 	require.Equal(t, []string{"B", "C"}, []string{orders.Job.Category, p.Table("users").Job.Category})
-	require.Equal(t, []string{"Phone", "note"}, orders.Named(Excluded))
+	require.Equal(t, []string{"Phone", "note"}, orders.Fates.Named(Excluded))
 	require.Equal(t, []string{"phone"}, orders.Lingering())
 	w.save(p)
 	require.Equal(t, "B", w.Members["orders"].Fold(spec.Override{}).Category)
@@ -218,11 +218,11 @@ func TestShardsAcrossDatabases(t *testing.T) {
 	order := p.Table("order")
 	shards := []spec.TableName{{Table: "order_00"}, {Table: "order_01"}, {Database: "east", Table: "order_02"}}
 	require.Equal(t, shards, order.Job.Source.Shards)
-	require.Equal(t, []string{"phone"}, order.Named(Excluded))
+	require.Equal(t, []string{"phone"}, order.Fates.Named(Excluded))
 	require.Contains(t, order.DDL(), "`shard` STRING")
 
 	Ungroup(&p.Definition, order.Candidate)
-	require.Equal(t, []string{"phone"}, w.planOf(p.Definition).Table("order_01").Named(Excluded))
+	require.Equal(t, []string{"phone"}, w.planOf(p.Definition).Table("order_01").Fates.Named(Excluded))
 }
 
 func TestTickingChangesOnlyWhatIsTicked(t *testing.T) {
@@ -232,10 +232,11 @@ func TestTickingChangesOnlyWhatIsTicked(t *testing.T) {
 	Exclude(&definition.Source, p.Screen(nil)...)
 	require.Equal(t, spec.ColumnPatterns{"phone"}, definition.Source.Exclude)
 
-	w.planOf(definition).Table("users").SetColumn(&definition.Source, "phone", true, spec.Hash)
+	w.planOf(definition).Table("users").Rules.SetColumn(&definition.Source, "phone", true, spec.Hash)
 	Choose(&definition.Source, true, "tmp_x")
 	p = w.planOf(definition)
-	require.Equal(t, [][]string{{"Phone"}, {"phone"}}, [][]string{p.Table("orders").Named(Excluded), p.Table("users").Named(Masked)})
+	require.Equal(t, []string{"Phone"}, p.Table("orders").Fates.Named(Excluded))
+	require.Equal(t, []string{"phone"}, p.Table("users").Fates.Named(Masked))
 	require.Len(t, p.Tables, 3)
 
 	require.ErrorContains(t, SetStrategies(&definition, p.Tables, Strategy{Mode: spec.Window}), "users: Mode window needs")
@@ -275,9 +276,9 @@ func TestARuleForATableReachesItsViews(t *testing.T) {
 	view := shape("people", "about", "other")
 	view.Columns[1].Origins = []plan.Origin{{Table: "users", Column: "bio"}}
 	p := newWorld(t, shop[1], view).plan(`tables: [people], exclude: [users.bio]`, "deletes: remove")
-	about := p.Table("people").Columns()[1]
+	about := p.Table("people").Report.Columns()[1]
 	require.Equal(t, []any{Excluded, "users.bio", true}, []any{about.Fate, about.Rule, about.Locked()})
-	require.Equal(t, []string{"id", "other"}, p.Table("people").Named(Copied))
+	require.Equal(t, []string{"id", "other"}, p.Table("people").Fates.Named(Copied))
 	require.Equal(t, []string{"people.about"}, p.Rules()[0].Columns)
 }
 
@@ -383,7 +384,7 @@ func TestTheReportFollowsARenamedColumnsMask(t *testing.T) {
 		Baseline: []string{"id", "phone", "bio"}, Decisions: []plan.Decision{{Column: "phone", Action: plan.FollowRename, NewName: "tel"}},
 	}
 	table := w.plan(rules, mirror).Table("users")
-	renamed := table.Report()[1]
+	renamed := table.Report.Lines()[1]
 	require.Equal(t, []any{"tel", Masked, spec.Hash, "phone"}, []any{renamed.Name, renamed.Fate, renamed.Mask, renamed.Rule})
-	require.Empty(t, table.Sensitive())
+	require.Empty(t, table.Screening.Sensitive())
 }

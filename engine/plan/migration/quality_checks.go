@@ -16,7 +16,7 @@ func (t *Table) fitChecks(own spec.Override) {
 	}
 	var fitting []spec.Check
 	for _, check := range t.Job.Checks {
-		if check, fits := t.fit(check); fits {
+		if check, fits := t.Fates.fit(check); fits {
 			fitting = append(fitting, check)
 		}
 	}
@@ -24,17 +24,17 @@ func (t *Table) fitChecks(own spec.Override) {
 	t.Job.Checks, t.built = fitting, nil
 }
 
-func (t *Table) fit(check spec.Check) (spec.Check, bool) {
+func (f Fates) fit(check spec.Check) (spec.Check, bool) {
 	lacks := func(name string) bool {
-		if t.isComputed(name) || strings.EqualFold(name, t.ShardColumn) {
+		if f.job.Source.Computed[name] != "" || strings.EqualFold(name, f.job.Source.ShardColumn) {
 			return false
 		}
-		column, found := t.Shape.Column(name)
+		column, found := f.shape.Column(name)
 		// A masked column can still be checked for NULL and uniqueness, but not for its values.
 		if !found {
 			return true
 		}
-		fate := t.fate(column)
+		fate := f.of(column)
 		testsMaskedValues := check.Column != "" && fate == Masked
 		return !fate.Leaves() || testsMaskedValues
 	}
@@ -65,7 +65,7 @@ func (p *Plan) validateChecks() {
 		}
 		for _, one := range each {
 			fitsSome := slices.ContainsFunc(p.Tables, func(t *Table) bool {
-				_, fits := t.fit(one)
+				_, fits := t.Fates.fit(one)
 				return fits
 			})
 			if !fitsSome && len(p.Tables) > 0 {

@@ -28,35 +28,45 @@ func (t *Table) takeFindings() {
 	}
 }
 
-func (t *Table) finding(column plan.SourceColumn) sensitive.Finding {
-	if finding := plan.Judge(&t.plan.screen, t.Name, column); finding.Found() {
+// Screening finds the columns of one table that look sensitive, by their names or by their sampled values.
+type Screening struct {
+	table   string
+	fates   Fates
+	sampled []sensitive.Finding
+	screen  *sensitive.Screen
+}
+
+func (s Screening) finding(column plan.SourceColumn) sensitive.Finding {
+	if finding := plan.Judge(s.screen, s.table, column); finding.Found() {
 		return finding
 	}
-	if at := slices.IndexFunc(t.Findings, func(finding sensitive.Finding) bool { return finding.Column == column.Name }); at >= 0 {
-		return t.Findings[at]
+	if at := s.sampledAt(column.Name); at >= 0 {
+		return s.sampled[at]
 	}
 	return sensitive.Finding{}
 }
 
-// Exposed returns the table's columns, and the fields inside them, that look sensitive and would be copied in the clear.
-func (t *Table) Exposed() []sensitive.Finding { return t.findings(Copied) }
-
-// Sensitive names the table's columns and nested fields that look sensitive, but would be copied unmasked.
-func (t *Table) Sensitive() []string { return columnsOf(t.Exposed()) }
-
-// SensitiveExcluded names the table's columns and nested fields that look sensitive and are excluded.
-func (t *Table) SensitiveExcluded() []string { return columnsOf(t.findings(Excluded)) }
-
-// ExcludedByValues names the excluded columns and nested fields that were found to be sensitive by sampling their values.
-func (t *Table) ExcludedByValues() []string {
-	return columnsOf(slices.DeleteFunc(t.findings(Excluded), func(finding sensitive.Finding) bool {
-		return !slices.ContainsFunc(t.Findings, func(sampled sensitive.Finding) bool { return sampled.Column == finding.Column })
-	}))
+func (s Screening) sampledAt(column string) int {
+	return slices.IndexFunc(s.sampled, func(finding sensitive.Finding) bool { return finding.Column == column })
 }
 
-func (t *Table) findings(fate Fate) (findings []sensitive.Finding) {
-	for _, column := range t.Shape.Fields() {
-		if finding := t.finding(column); finding.Found() && t.fate(column) == fate {
+// Exposed returns the table's columns, and the fields inside them, that look sensitive and would be copied in the clear.
+func (s Screening) Exposed() []sensitive.Finding { return s.withFate(Copied) }
+
+// Sensitive names the table's columns and nested fields that look sensitive, but would be copied unmasked.
+func (s Screening) Sensitive() []string { return columnsOf(s.Exposed()) }
+
+// SensitiveExcluded names the table's columns and nested fields that look sensitive and are excluded.
+func (s Screening) SensitiveExcluded() []string { return columnsOf(s.withFate(Excluded)) }
+
+// ExcludedByValues names the excluded columns and nested fields that were found to be sensitive by sampling their values.
+func (s Screening) ExcludedByValues() []string {
+	return slices.DeleteFunc(s.SensitiveExcluded(), func(column string) bool { return s.sampledAt(column) < 0 })
+}
+
+func (s Screening) withFate(fate Fate) (findings []sensitive.Finding) {
+	for _, column := range s.fates.shape.Fields() {
+		if finding := s.finding(column); finding.Found() && s.fates.of(column) == fate {
 			findings = append(findings, finding)
 		}
 	}
@@ -74,11 +84,11 @@ func columnsOf(findings []sensitive.Finding) (names []string) {
 // only once, so that a column which a person then chooses to copy is not excluded again. Keys are "table" and "table/column".
 type Screened map[string]bool
 
-func (t *Table) screeningKey(column string) string {
-	if slices.ContainsFunc(t.Findings, func(finding sensitive.Finding) bool { return finding.Column == column }) {
-		return t.Name + "/" + column
+func (s Screening) key(column string) string {
+	if s.sampledAt(column) >= 0 {
+		return s.table + "/" + column
 	}
-	return t.Name
+	return s.table
 }
 
 // Unscreened returns the tables and sampled columns that are not in screened yet. The caller records them there after adding the
@@ -90,7 +100,7 @@ func (p *Plan) Unscreened(screened Screened) (keys []string) {
 		keys = append(keys, table.Name)
 		for _, finding := range p.Samples[table.Name].Findings {
 			if sampled {
-				keys = append(keys, table.screeningKey(finding.Column))
+				keys = append(keys, table.Screening.key(finding.Column))
 			}
 		}
 	}
@@ -104,7 +114,7 @@ func (p *Plan) Screen(screened Screened) []string {
 		fresh[key] = true
 	}
 	return p.rulesFor(func(table *Table, finding sensitive.Finding) bool {
-		return finding.Kind.StartsExcluded() && fresh[table.screeningKey(finding.Column)]
+		return finding.Kind.StartsExcluded() && fresh[table.Screening.key(finding.Column)]
 	})
 }
 
@@ -121,13 +131,13 @@ func (p *Plan) HashKind(source *spec.MigrationSource, kind sensitive.Kind) {
 func (p *Plan) rulesFor(wanted func(*Table, sensitive.Finding) bool) []string {
 	letThrough := map[string]bool{}
 	for _, table := range p.Tables {
-		for _, finding := range slices.Concat(table.Exposed(), table.findings(Masked)) {
+		for _, finding := range slices.Concat(table.Screening.Exposed(), table.Screening.withFate(Masked)) {
 			letThrough[finding.Keyword] = letThrough[finding.Keyword] || !wanted(table, finding)
 		}
 	}
 	var rules []string
 	for _, table := range p.Tables {
-		for _, finding := range table.Exposed() {
+		for _, finding := range table.Screening.Exposed() {
 			switch {
 			case !wanted(table, finding):
 			case finding.Keyword != "" && !letThrough[finding.Keyword]:
@@ -150,7 +160,7 @@ type KindColumns struct {
 func (p *Plan) ExposedByKind() (groups []KindColumns) {
 	columns := map[sensitive.Kind][]string{}
 	for _, table := range p.Tables {
-		for _, finding := range table.Exposed() {
+		for _, finding := range table.Screening.Exposed() {
 			columns[finding.Kind] = append(columns[finding.Kind], table.Name+"."+finding.Column)
 		}
 	}

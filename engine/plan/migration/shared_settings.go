@@ -37,11 +37,9 @@ func (p *Plan) upstreamsOf(job string) spec.Names {
 	})
 }
 
-func (t *Table) isComputed(column string) bool { return t.Job.Source.Computed[column] != "" }
-
-func (t *Table) computedProblem() i18n.Text {
-	for _, name := range t.Job.Source.ComputedNames() {
-		if _, taken := t.Shape.Column(name); taken {
+func computedProblem(source spec.Source, shape plan.SourceTable) i18n.Text {
+	for _, name := range source.ComputedNames() {
+		if _, taken := shape.Column(name); taken {
 			return i18n.New("It has a column %s already, so a computed column cannot have that name.", name)
 		}
 	}
@@ -50,8 +48,8 @@ func (t *Table) computedProblem() i18n.Text {
 
 // computedColumns returns a report line for each computed column of the job. The line shows the column's expression in place of a
 // type.
-func (t *Table) computedColumns() (columns []Column) {
-	source := t.Job.Source
+func (r Report) computedColumns() (columns []Column) {
+	source := r.fates.job.Source
 	for _, name := range source.ComputedNames() {
 		column := Column{SourceColumn: plan.SourceColumn{Name: name, Type: "= " + source.Computed[name]}, Fate: Copied, Target: name}
 		switch verdict := policy.For(source).Of(name); {
@@ -67,8 +65,8 @@ func (t *Table) computedColumns() (columns []Column) {
 
 // computedRemark returns a SQL comment for the DDL preview, which lists the computed columns that the preview omits because their
 // types are not known yet.
-func (t *Table) computedRemark() string {
-	names := t.Job.Source.ComputedNames()
+func computedRemark(source spec.Source) string {
+	names := source.ComputedNames()
 	if len(names) == 0 {
 		return ""
 	}

@@ -38,7 +38,7 @@ func TestComputedColumnsOfAllTables(t *testing.T) {
 	p := w.save(w.plan(all+`, computed: {bio: "'x'"}`, mirror))
 	require.Contains(t, p.Table("users").Problem.String(), "has a column bio already")
 	require.Contains(t, p.Table("tmp_x").DDL(), "computed columns, with the types that the source gives them: bio")
-	report := p.Table("tmp_x").Report()
+	report := p.Table("tmp_x").Report.Lines()
 	require.Equal(t, []any{"bio", Copied}, []any{report[1].Name, report[1].Fate})
 
 	// A computed column that has been loaded must not be mistaken for a column that was dropped from the source.

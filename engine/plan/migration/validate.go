@@ -65,7 +65,7 @@ func (t *Table) warnOfTarget() {
 		for _, loaded := range t.Member.Loaded {
 			column, found := t.Shape.Column(loaded.Source)
 			typeName, _, _ := strings.Cut(loaded.Form, " ")
-			if found && t.fate(column) == Masked && !value.ParseType(typeName).IsText() {
+			if found && t.Fates.of(column) == Masked && !value.ParseType(typeName).IsText() {
 				t.Warnings = append(t.Warnings, plan.AwaitsRebuild(loaded.Target, typeName))
 			}
 		}
@@ -143,7 +143,7 @@ func (p *Plan) Check() error {
 func (p *Plan) PredictFailures() {
 	for _, table := range p.Select(func(t *Table) bool { return t.Effect() == Unchanged && !t.Failing() && t.Job.Mode != spec.Auto }) {
 		input := table.input()
-		isComputed := func(column plan.LoadedColumn) bool { return table.isComputed(column.Source) }
+		isComputed := func(column plan.LoadedColumn) bool { return table.Job.Source.Computed[column.Source] != "" }
 		input.Loaded = slices.DeleteFunc(slices.Clone(table.Member.Loaded), isComputed)
 		if _, err := plan.Build(input); err != nil {
 			table.Problem = fault.From(err).Message
@@ -255,7 +255,7 @@ func (t *Table) DDL() string {
 		return ""
 	}
 	if built, err := t.build(); err == nil {
-		return t.computedRemark() + strings.Join(built.DDL(), "\n")
+		return computedRemark(t.Job.Source) + strings.Join(built.DDL(), "\n")
 	}
 	return ""
 }

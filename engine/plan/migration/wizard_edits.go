@@ -100,7 +100,7 @@ type Strategy struct {
 // Strategy returns the table's current strategy, as initial values for a form. A time unit that equals the detected unit is left
 // empty.
 func (t *Table) Strategy() Strategy {
-	choice := t.orProposed(Strategy{Key: t.Job.Key, Created: t.Job.Created, Updated: t.Job.Updated})
+	choice := Strategy{Key: t.Job.Key, Created: t.Job.Created, Updated: t.Job.Updated}.orProposed(t.Proposal)
 	if t.Overridden {
 		choice.Mode = t.Job.Mode
 	}
@@ -119,12 +119,12 @@ func (t *Table) Strategy() Strategy {
 	return choice
 }
 
-func (t *Table) orProposed(choice Strategy) Strategy {
-	if t.Proposal != nil {
-		choice.Created.Column = cmp.Or(choice.Created.Column, t.Proposal.Created.Column)
-		choice.Updated.Column = cmp.Or(choice.Updated.Column, t.Proposal.Updated.Column)
+func (s Strategy) orProposed(proposal *plan.Proposal) Strategy {
+	if proposal != nil {
+		s.Created.Column = cmp.Or(s.Created.Column, proposal.Created.Column)
+		s.Updated.Column = cmp.Or(s.Updated.Column, proposal.Updated.Column)
 	}
-	return choice
+	return s
 }
 
 // maxStrategyErrors limits how many tables are listed when a strategy cannot be applied to some of the selected tables.
@@ -134,7 +134,7 @@ const maxStrategyErrors = 10
 func SetStrategies(definition *spec.Migration, tables []*Table, choice Strategy) error {
 	var problems fault.Fields
 	for _, table := range tables {
-		own := table.orProposed(choice)
+		own := choice.orProposed(table.Proposal)
 		own.Key = table.Job.Key
 		if own.Mode == "" && choice.Created.Column+choice.Updated.Column+string(choice.Created.Unit) != "" {
 			return fault.At("mode", "Choose the strategy that is to use these time columns.")
