@@ -41,7 +41,7 @@ func (c *Comparison) Conclude(ctx context.Context, merge *publish.Merge, deleted
 		return err
 	}
 	for _, name := range slices.Sorted(maps.Keys(c.Losses)) {
-		if loss := c.Losses[name]; c.movesMayBeReuse(name) {
+		if loss := c.Losses[name]; d.movesMayBeReuse(name) {
 			loss.Reused = max(loss.Reused, loss.Moved)
 		}
 		merge.Partitions = append(merge.Partitions, publish.Rewrite{
@@ -51,21 +51,6 @@ func (c *Comparison) Conclude(ctx context.Context, merge *publish.Merge, deleted
 	}
 	merge.Rows += d.rows
 	return deleted.Finish(ctx, d.rows)
-}
-
-// movesMayBeReuse reports whether the rows that seem to move out of a partition may be other rows that have taken their keys, as
-// when ids start again after TRUNCATE.
-func (c *Comparison) movesMayBeReuse(partition string) bool {
-	switch {
-	case !c.Mode.Keeps || c.Edit.NewPlaces:
-		return false
-	case partition == plan.StrayPartition:
-		// A row may well be given its creation time late, unless the source is known to use its keys again.
-		return c.keysRecur.Load()
-	}
-	// One row may be given another creation time, but not every row that the source has.
-	metAll := (c.Selection.Full || c.checked != nil) && !c.plan().Job.FiltersByDate()
-	return metAll && !c.Mode.KeyInPartition && !c.foundInPlace.Load()
 }
 
 func (c *Comparison) findUnmatched(ctx context.Context) error {
@@ -122,6 +107,8 @@ type deletions struct {
 	writer maxcompute.RowWriter
 	row    []value.Value
 	rows   int64
+	// movedBack is set once a row has moved to an earlier partition, which a new row with an old key would not seem to do.
+	movedBack bool
 
 	arriving []rowindex.Entry
 }
@@ -167,6 +154,7 @@ func (d *deletions) judge(changes []rowindex.Entry) error {
 			loss.Replaced, loss.Copies = loss.Replaced+1, loss.Copies+gone-1
 		default:
 			loss.Moved, loss.Copies = loss.Moved+1, loss.Copies+gone-1
+			d.movedBack = d.movedBack || bytes.Compare(d.arriving[0].Partition, change.Partition) < 0
 		}
 		if succeeded = true; !replaced {
 			if err := d.send(change); err != nil {
@@ -175,6 +163,21 @@ func (d *deletions) judge(changes []rowindex.Entry) error {
 		}
 	}
 	return nil
+}
+
+// movesMayBeReuse reports whether the rows that seem to move out of a partition may be other rows that have taken their keys, as
+// when ids start again after TRUNCATE.
+func (d *deletions) movesMayBeReuse(partition string) bool {
+	switch {
+	case !d.Mode.Keeps || d.Edit.NewPlaces:
+		return false
+	case partition == plan.StrayPartition:
+		// A row may well be given its creation time late, unless the source is known to use its keys again.
+		return d.keysRecur.Load()
+	}
+	// One row may be given a later creation time, but not every row that the source has.
+	metAll := (d.Selection.Full || d.checked != nil) && !d.plan().Job.FiltersByDate()
+	return metAll && !d.Mode.KeyInPartition && !d.foundInPlace.Load() && !d.movedBack
 }
 
 // mark counts and uploads the keys of rows that are to be marked as deleted.
