@@ -70,6 +70,29 @@ func (t *trial) createWith(ctx context.Context, table plan.TargetTable, rows ...
 	return table, t.load(ctx, firstPlace(table), "", rows...)
 }
 
+// tableExperiment is an experiment on a scratch table that has been made for it.
+type tableExperiment func(context.Context, *trial, plan.TargetTable) error
+
+func onEmptyTable(shape plan.TargetTable, try tableExperiment) experiment {
+	return func(ctx context.Context, t *trial) error {
+		table, err := t.create(ctx, shape)
+		if err != nil {
+			return err
+		}
+		return try(ctx, t, table)
+	}
+}
+
+// onOldRow runs an experiment on a table that holds one row, whose note is "old".
+func onOldRow(shape plan.TargetTable, try tableExperiment) experiment {
+	return onEmptyTable(shape, func(ctx context.Context, t *trial, table plan.TargetTable) error {
+		if err := t.load(ctx, firstPlace(table), "", note("old")); err != nil {
+			return err
+		}
+		return try(ctx, t, table)
+	})
+}
+
 // firstPlace returns the table as an upload's destination, or its partition pt=a if it has partitions.
 func firstPlace(table plan.TargetTable) maxcompute.Destination {
 	if len(table.PartitionColumns) > 0 {

@@ -17,7 +17,7 @@ func sqlChecks() []check {
 		{name: i18n.New("The merge statement updates, moves and deletes"), try: merges},
 		{name: i18n.New("A merge fails if its staging table has changed"), try: refusesAChangedStage},
 		{name: i18n.New("One script drops and then counts"), try: finishesInOneScript},
-		{name: i18n.New("A dynamic overwrite leaves other partitions alone"), try: sparesOtherPartitions},
+		{name: i18n.New("A dynamic overwrite leaves other partitions alone"), try: onOldRow(partitioned(notes()), sparesOtherPartitions)},
 		{
 			name: i18n.New("A script can have variables"),
 			try:  gives(maxcompute.Statement{SQL: "@one := SELECT 1 AS n; SELECT n + 1 FROM @one;", Script: true}, "2"),
@@ -35,7 +35,7 @@ func sqlChecks() []check {
 			name: i18n.New("DATETIME becomes text with its milliseconds"),
 			try:  becomesText("DATETIME", number(1_123), "1970-01-01 00:00:01.123"),
 		},
-		{name: i18n.New("EXPLAIN checks a statement without running it"), try: explains},
+		{name: i18n.New("EXPLAIN checks a statement without running it"), try: onOldRow(notes(), explains)},
 		{name: i18n.New("An instance is found by its job's name"), try: findsAnInstance},
 		{name: i18n.New("Stopping an instance that has ended does no harm"), try: stopsAnEndedInstance},
 	}
@@ -45,11 +45,7 @@ func gives(statement maxcompute.Statement, want string) experiment {
 	return func(ctx context.Context, t *trial) error { return t.expectText(ctx, statement, want) }
 }
 
-func sparesOtherPartitions(ctx context.Context, t *trial) error {
-	table, err := t.createWith(ctx, partitioned(notes()), note("old"))
-	if err != nil {
-		return err
-	}
+func sparesOtherPartitions(ctx context.Context, t *trial, table plan.TargetTable) error {
 	overwrite := "INSERT OVERWRITE TABLE " + plan.Name(table.Name) + " PARTITION (pt) SELECT 'new' AS note, 'b' AS pt;"
 	if err := t.execute(ctx, overwrite); err != nil {
 		return err
@@ -57,11 +53,7 @@ func sparesOtherPartitions(ctx context.Context, t *trial) error {
 	return t.expectRows(ctx, table.Name, "old|a", "new|b")
 }
 
-func explains(ctx context.Context, t *trial) error {
-	table, err := t.createWith(ctx, notes(), note("old"))
-	if err != nil {
-		return err
-	}
+func explains(ctx context.Context, t *trial, table plan.TargetTable) error {
 	explain := "EXPLAIN INSERT OVERWRITE TABLE " + plan.Name(table.Name)
 	if err := t.execute(ctx, explain+" SELECT 'new' AS note;"); err != nil {
 		return err

@@ -21,10 +21,10 @@ func tableChecks() []check {
 		{name: i18n.New("A reserved word can name a column"), try: keepsDefinition(tableOf(column("group", "BIGINT")))},
 		{name: i18n.New("A column can have a Chinese name"), try: keepsDefinition(tableOf(column("单价", "BIGINT")))},
 		{name: i18n.New("A staging table can be set to expire whole"), try: createsATemporaryTable},
-		{name: i18n.New("Many tables are described at once"), try: describesInABatch},
+		{name: i18n.New("Many tables are described at once"), try: onEmptyTable(notes(), describesInABatch)},
 		{name: i18n.New("An added column is NULL in old rows"), try: addsAColumn},
 		{name: i18n.New("A renamed column keeps its values"), try: renamesAColumn},
-		{name: i18n.New("A renamed table keeps its rows"), try: renamesATable},
+		{name: i18n.New("A renamed table keeps its rows"), try: onOldRow(notes(), renamesATable)},
 		{name: i18n.New("A table can be emptied"), try: clears(notes(), func(table string) string { return plan.Truncate(table, nil) })},
 		{
 			name: i18n.New("A partition can be emptied"),
@@ -43,14 +43,10 @@ func createsATable(ctx context.Context, t *trial) error {
 }
 
 func keepsDefinition(shape plan.TargetTable) experiment {
-	return func(ctx context.Context, t *trial) error {
-		table, err := t.create(ctx, shape)
-		if err != nil {
-			return err
-		}
+	return onEmptyTable(shape, func(ctx context.Context, t *trial, table plan.TargetTable) error {
 		made, err := t.client.Metadata.Table(ctx, table.Name)
 		return cmp.Or(err, same(plan.CreateTable(made), plan.CreateTable(table)))
-	}
+	})
 }
 
 func createsATemporaryTable(ctx context.Context, t *trial) error {
@@ -60,11 +56,7 @@ func createsATemporaryTable(ctx context.Context, t *trial) error {
 	return err
 }
 
-func describesInABatch(ctx context.Context, t *trial) error {
-	table, err := t.create(ctx, notes())
-	if err != nil {
-		return err
-	}
+func describesInABatch(ctx context.Context, t *trial, table plan.TargetTable) error {
 	described, err := t.client.Metadata.DescribeTables(ctx, []string{table.Name, table.Name + "_missing"})
 	return cmp.Or(err, same(plan.JoinEach(described, " ", plan.CreateTable), plan.CreateTable(table)))
 }
@@ -90,11 +82,7 @@ func (t *trial) alters(ctx context.Context, change plan.Plan, condition string) 
 	return t.expectText(ctx, maxcompute.Statement{SQL: count}, "1")
 }
 
-func renamesATable(ctx context.Context, t *trial) error {
-	table, err := t.createWith(ctx, notes(), note("old"))
-	if err != nil {
-		return err
-	}
+func renamesATable(ctx context.Context, t *trial, table plan.TargetTable) error {
 	renamed := t.scratchName()
 	if err := t.execute(ctx, plan.RenameTable(table.Name, renamed)); err != nil {
 		return err
@@ -103,14 +91,10 @@ func renamesATable(ctx context.Context, t *trial) error {
 }
 
 func clears(shape plan.TargetTable, statement func(table string) string) experiment {
-	return func(ctx context.Context, t *trial) error {
-		table, err := t.createWith(ctx, shape, note("old"))
-		if err != nil {
-			return err
-		}
+	return onOldRow(shape, func(ctx context.Context, t *trial, table plan.TargetTable) error {
 		if err := t.execute(ctx, statement(table.Name)); err != nil {
 			return err
 		}
 		return t.expectRows(ctx, table.Name)
-	}
+	})
 }

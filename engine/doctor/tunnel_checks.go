@@ -20,8 +20,8 @@ func tunnelChecks() (checks []check) {
 		checks = append(checks, check{name: i18n.New("Tunnel accepts the compression %s", codec), try: accepts(codec)})
 	}
 	return append(checks, []check{
-		{name: i18n.New("An overwrite shows only at its commit"), try: overwritesAtCommit},
-		{name: i18n.New("A repeated commit adds nothing"), try: commitsOnce},
+		{name: i18n.New("An overwrite shows only at its commit"), try: onOldRow(notes(), overwritesAtCommit)},
+		{name: i18n.New("A repeated commit adds nothing"), try: onEmptyTable(notes(), commitsOnce)},
 		{name: i18n.New("Tunnel creates a partition"), try: createsPartition("20240310")},
 		{name: i18n.New("A table can be downloaded"), try: downloadsATable},
 		{name: i18n.New("A cell holds 8 MiB"), try: holdsALargeCell},
@@ -33,24 +33,16 @@ func tunnelChecks() (checks []check) {
 }
 
 func accepts(codec spec.Compression) experiment {
-	return func(ctx context.Context, t *trial) error {
-		table, err := t.create(ctx, notes())
-		if err != nil {
-			return err
-		}
+	return onEmptyTable(notes(), func(ctx context.Context, t *trial, table plan.TargetTable) error {
 		repetitive := strings.Repeat(string(codec), 8)
 		if err := t.load(ctx, maxcompute.Destination{Table: table.Name}, codec, note(repetitive)); err != nil {
 			return err
 		}
 		return t.expectRows(ctx, table.Name, repetitive)
-	}
+	})
 }
 
-func overwritesAtCommit(ctx context.Context, t *trial) error {
-	table, err := t.createWith(ctx, notes(), note("old"))
-	if err != nil {
-		return err
-	}
+func overwritesAtCommit(ctx context.Context, t *trial, table plan.TargetTable) error {
 	upload, err := t.send(ctx, maxcompute.Destination{Table: table.Name, Overwrite: true}, "", note("new"))
 	if err != nil {
 		return err
@@ -59,11 +51,7 @@ func overwritesAtCommit(ctx context.Context, t *trial) error {
 	return cmp.Or(t.expectRows(ctx, table.Name, "old"), upload.Commit(ctx), t.expectRows(ctx, table.Name, "new"))
 }
 
-func commitsOnce(ctx context.Context, t *trial) error {
-	table, err := t.create(ctx, notes())
-	if err != nil {
-		return err
-	}
+func commitsOnce(ctx context.Context, t *trial, table plan.TargetTable) error {
 	to := maxcompute.Destination{Table: table.Name}
 	upload, err := t.send(ctx, to, "", note("once"))
 	if err != nil {
@@ -79,16 +67,12 @@ func commitsOnce(ctx context.Context, t *trial) error {
 }
 
 func createsPartition(name string) experiment {
-	return func(ctx context.Context, t *trial) error {
-		table, err := t.create(ctx, partitioned(notes()))
-		if err != nil {
-			return err
-		}
+	return onEmptyTable(partitioned(notes()), func(ctx context.Context, t *trial, table plan.TargetTable) error {
 		if err := t.load(ctx, maxcompute.Destination{Table: table.Name, Partition: pt(name)}, "", note("new")); err != nil {
 			return err
 		}
 		return t.expectRows(ctx, table.Name, "new|"+name)
-	}
+	})
 }
 
 func downloadsATable(ctx context.Context, t *trial) error {
@@ -113,12 +97,8 @@ func holdsALargeCell(ctx context.Context, t *trial) error {
 
 // stamps checks that overwriting a table with the same row changes its modification time. That time is the only way in which the
 // row index detects another tool's write.
-func stamps(shape plan.TargetTable, overwrite func(context.Context, *trial, plan.TargetTable) error) experiment {
-	return func(ctx context.Context, t *trial) error {
-		table, err := t.createWith(ctx, shape, note("old"))
-		if err != nil {
-			return err
-		}
+func stamps(shape plan.TargetTable, overwrite tableExperiment) experiment {
+	return onOldRow(shape, func(ctx context.Context, t *trial, table plan.TargetTable) error {
 		target := &publish.Target{Client: t.client, Name: table.Name}
 		before, err := target.Stamps(ctx, table)
 		if err != nil {
@@ -134,7 +114,7 @@ func stamps(shape plan.TargetTable, overwrite func(context.Context, *trial, plan
 				WithFix("MaxSync would not notice another tool's write to a target. Let nothing else write to them, and verify them regularly.")
 		}
 		return err
-	}
+	})
 }
 
 func overwriteByTunnel(ctx context.Context, t *trial, table plan.TargetTable) error {

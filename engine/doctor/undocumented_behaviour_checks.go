@@ -34,8 +34,8 @@ func unconfirmedChecks() []check {
 		},
 		{i18n.New("A job that is sent twice runs once"), runsOnce, unused},
 		{i18n.New("One script can rename two tables"), swapsInOneScript, unused},
-		{i18n.New("An overwrite with no rows empties its table"), overwritesWithNothing, unused},
-		{i18n.New("A partition exists as soon as its upload begins"), createsPartitionAtOnce, unused},
+		{i18n.New("An overwrite with no rows empties its table"), onOldRow(notes(), overwritesWithNothing), unused},
+		{i18n.New("A partition exists as soon as its upload begins"), onEmptyTable(partitioned(notes()), createsPartitionAtOnce), unused},
 		{i18n.New("Tunnel refuses to download a transactional table"), withholdsATransactionalTable, unused},
 	}
 }
@@ -84,22 +84,14 @@ func swapsInOneScript(ctx context.Context, t *trial) error {
 	return cmp.Or(t.expectRows(ctx, target.Name, "new"), t.expectRows(ctx, aside, "old"))
 }
 
-func overwritesWithNothing(ctx context.Context, t *trial) error {
-	table, err := t.createWith(ctx, notes(), note("old"))
-	if err != nil {
-		return err
-	}
+func overwritesWithNothing(ctx context.Context, t *trial, table plan.TargetTable) error {
 	if err := t.load(ctx, maxcompute.Destination{Table: table.Name, Overwrite: true}, ""); err != nil {
 		return err
 	}
 	return t.expectRows(ctx, table.Name)
 }
 
-func createsPartitionAtOnce(ctx context.Context, t *trial) error {
-	table, err := t.create(ctx, partitioned(notes()))
-	if err != nil {
-		return err
-	}
+func createsPartitionAtOnce(ctx context.Context, t *trial, table plan.TargetTable) error {
 	upload, err := t.send(ctx, firstPlace(table), "", note("new"))
 	if err != nil {
 		return err

@@ -39,7 +39,7 @@ func (t Tunnel) uploadSession(ctx context.Context, destination Destination, uplo
 	r := t.request(http.MethodGet, destination.Table, destination.Partition, "uploadid", uploadID)
 	var over error
 	err = t.api.retry(ctx, func() error {
-		_, err := t.api.callOnce(ctx, r, json.Unmarshal, &session)
+		err := t.api.callOnce(ctx, r, json.Unmarshal, &session)
 		if sessionIsOver(err) {
 			over, err = err, nil
 		} else if err == nil && session.Status == "" {
@@ -77,7 +77,7 @@ func (t Tunnel) CommitUpload(ctx context.Context, destination Destination, uploa
 	pauses := backoff{api: t.api}
 	for {
 		var session uploadReply
-		_, refused := t.api.callOnce(ctx, r, json.Unmarshal, &session)
+		refused := t.api.callOnce(ctx, r, json.Unmarshal, &session)
 		if refused == nil && session.is("closed") {
 			return nil
 		} else if refused == nil {

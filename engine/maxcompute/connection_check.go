@@ -43,7 +43,7 @@ func Test(ctx context.Context, connection spec.Connection) probe.Report {
 		}
 	}
 	var project projectReply
-	header, err := c.api.callOnce(ctx, request{method: http.MethodGet, path: c.api.projectPath()}, decodeXML, &project)
+	header, err := c.api.exchange(ctx, request{method: http.MethodGet, path: c.api.projectPath()}, decodeXML, &project)
 	steps = append(steps, c.accessSteps(err)...)
 	if err == nil {
 		steps = append(steps, c.zoneStep(project), editionStep(project))
@@ -123,7 +123,7 @@ func clockStep(ahead time.Duration) probe.Step {
 
 func (c connectionTest) listStep(ctx context.Context) probe.Step {
 	firstTable := c.client.Metadata.request(c.api.projectPath("tables"), "maxitems", "1", "expectmarker", "true")
-	_, err := c.api.callOnce(ctx, firstTable, decodeXML, &page{})
+	err := c.api.callOnce(ctx, firstTable, decodeXML, &page{})
 	return c.outcome(probe.Step{Name: i18n.New("List tables"), Result: i18n.New("It works.")}, err)
 }
 
@@ -168,7 +168,7 @@ func (c connectionTest) downloadStep(ctx context.Context, project projectReply, 
 func (c connectionTest) tunnelStep(ctx context.Context) probe.Step {
 	endpoint, err := c.api.tunnelEndpoint(ctx)
 	if err == nil {
-		_, err = c.api.callOnce(ctx, c.client.Tunnel.request(http.MethodGet, "maxsync_connection_test", nil, "uploadid", "none"), nil, nil)
+		err = c.api.callOnce(ctx, c.client.Tunnel.request(http.MethodGet, "maxsync_connection_test", nil, "uploadid", "none"), nil, nil)
 		refused := refusalOf(err)
 		isFromTunnel := refused.Code != "" && refused.status < 500
 		if isFromTunnel && !refused.is("NoSuchProject") && !fault.Is(err, fault.Login) {

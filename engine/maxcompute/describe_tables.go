@@ -55,8 +55,7 @@ func (m Metadata) describeBatch(ctx context.Context, names []string) ([]tableRep
 	err = m.api.retry(ctx, func() error {
 		r := xmlRequest(http.MethodPost, m.api.projectPath("tables"), body)
 		r.query = m.request(r.path, "query", "").query
-		_, err := m.api.callOnce(ctx, r, decodeXML, &answer)
-		return err
+		return m.api.callOnce(ctx, r, decodeXML, &answer)
 	})
 	return answer.Table, err
 }

@@ -56,11 +56,7 @@ func (t Tunnel) OpenTable(ctx context.Context, table string, partition spec.Part
 // CountRows counts the rows of a table or partition without SQL, by opening a download and reading nothing. It tries only once,
 // and ok is false on any error.
 func (t Tunnel) CountRows(ctx context.Context, table string, partition spec.Partition) (rows int64, ok bool) {
-	once := func(ctx context.Context, r request, decode func([]byte, any) error, into any) error {
-		_, err := t.api.callOnce(ctx, r, decode, into)
-		return err
-	}
-	d, err := t.openDownload(ctx, t.request(http.MethodGet, table, partition), once, asynchronously...)
+	d, err := t.openDownload(ctx, t.request(http.MethodGet, table, partition), t.api.callOnce, asynchronously...)
 	if err != nil {
 		return 0, false
 	}

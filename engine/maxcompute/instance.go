@@ -93,8 +93,7 @@ func (s Instances) watch(ctx context.Context, instanceID string) (instanceReply,
 func (s Instances) awaitEnd(ctx context.Context, instanceID string, pause retry.Interval) (instance instanceReply, err error) {
 	ask := func(flag string, into *instanceReply) error {
 		return (&backoff{api: s.api, patient: true}).retry(ctx, func() error {
-			_, err := s.api.callOnce(ctx, s.request(instanceID, flag), decodeXML, into)
-			return err
+			return s.api.callOnce(ctx, s.request(instanceID, flag), decodeXML, into)
 		})
 	}
 	// The task's status usually includes the instance's. If not, ask for the instance's, and then for the task's final status.
@@ -151,8 +150,7 @@ func (s Instances) taskResult(ctx context.Context, instanceID string) (taskReply
 func (s Instances) Stop(ctx context.Context, instanceID string) error {
 	err := s.api.retry(ctx, func() error {
 		terminate := []byte("<Instance><Status>Terminated</Status></Instance>")
-		_, err := s.api.callOnce(ctx, xmlRequest(http.MethodPut, s.api.projectPath("instances", instanceID), terminate), nil, nil)
-		return err
+		return s.api.callOnce(ctx, xmlRequest(http.MethodPut, s.api.projectPath("instances", instanceID), terminate), nil, nil)
 	})
 	// The service refuses to terminate an instance that has ended, so check its status before reporting an error.
 	if refused := refusalOf(err); err == nil || refused.status == http.StatusConflict || refused.is("InvalidStateSetting") {

@@ -48,7 +48,7 @@ func (s Instances) scanned(ctx context.Context, instanceID, task string) int64 {
 	var summary struct{ Cost struct{ Input json.Number } }
 	r := s.request(instanceID, "instancesummary")
 	r.query.Set("taskname", task)
-	if _, err := s.api.callOnce(ctx, r, json.Unmarshal, &reply); err == nil {
+	if err := s.api.callOnce(ctx, r, json.Unmarshal, &reply); err == nil {
 		_ = json.Unmarshal([]byte(reply.Instance.JSONSummary), &summary)
 	}
 	bytes, _ := summary.Cost.Input.Float64()

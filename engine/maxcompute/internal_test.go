@@ -37,19 +37,19 @@ func TestKeysGoOnlyToTheEndpointsOwnDomain(t *testing.T) {
 }
 
 func TestBlocksArePacedForEachTable(t *testing.T) {
-	var pace rateLimiter
+	pace := rateLimiter{allowance: blockAllowance}
 	start := time.Now()
 	for i := range blockAllowance {
-		_, wait := pace.admit("a", start.Add(time.Duration(i)*time.Millisecond))
+		_, wait := pace.admit("a", start.Add(time.Duration(i)*time.Millisecond), 1)
 		require.Zero(t, wait)
 	}
-	_, wait := pace.admit("a", start.Add(time.Minute))
+	_, wait := pace.admit("a", start.Add(time.Minute), 1)
 	require.Equal(t, 4*time.Minute, wait)
-	_, wait = pace.admit("b", start.Add(time.Minute))
+	_, wait = pace.admit("b", start.Add(time.Minute), 1)
 	require.Zero(t, wait)
-	recent, wait := pace.admit("a", start.Add(blockPeriod+9*time.Millisecond))
+	recent, wait := pace.admit("a", start.Add(blockPeriod+9*time.Millisecond), 1)
 	require.Equal(t, []any{blockAllowance - 9, time.Duration(0)}, []any{recent, wait})
-	pace.admit("c", start.Add(time.Hour))
+	pace.admit("c", start.Add(time.Hour), 1)
 	require.Len(t, pace.sent, 1)
 }
 

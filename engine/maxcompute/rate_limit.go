@@ -20,24 +20,20 @@ const (
 // downloadAllowance is how many of a table's 200 downloads in 5 minutes the console's users may make. The rest are left for runs.
 const downloadAllowance = 150
 
-var blockLimiter, downloadLimiter rateLimiter
+var blockLimiter, downloadLimiter = &rateLimiter{allowance: blockAllowance}, &rateLimiter{allowance: downloadAllowance}
 
 // rateLimiter counts this process's requests for each table in a sliding window. A token bucket would have to halve either the
 // burst or the rate to guarantee the same limit.
 type rateLimiter struct {
-	mu    sync.Mutex
-	sent  map[string][]time.Time
-	swept time.Time
+	allowance int
+	mu        sync.Mutex
+	sent      map[string][]time.Time
+	swept     time.Time
 }
 
-// admit counts one block, and returns the table's count in the current window. If the limit is reached, it returns how long to
-// wait.
-func (p *rateLimiter) admit(table string, now time.Time) (recent int, wait time.Duration) {
-	return p.admitMany(table, now, 1, blockAllowance)
-}
-
-// admitMany is like admit for several requests. It counts either all of them or none.
-func (p *rateLimiter) admitMany(table string, now time.Time, count, allowance int) (recent int, wait time.Duration) {
+// admit counts some requests, either all of them or none, and returns the table's count in the current window. If the limit is
+// reached, it returns how long to wait.
+func (p *rateLimiter) admit(table string, now time.Time, count int) (recent int, wait time.Duration) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	expired := func(sent time.Time) bool { return now.Sub(sent) >= blockPeriod }
@@ -54,7 +50,7 @@ func (p *rateLimiter) admitMany(table string, now time.Time, count, allowance in
 	for len(times) > 0 && expired(times[0]) {
 		times = times[1:]
 	}
-	if excess := len(times) + count - allowance; excess > 0 {
+	if excess := len(times) + count - p.allowance; excess > 0 {
 		return len(times), times[excess-1].Add(blockPeriod).Sub(now)
 	}
 	p.sent[table] = append(times, slices.Repeat([]time.Time{now}, count)...)
@@ -70,14 +66,14 @@ func (t Tunnel) ReserveDownloads(table string, count int) bool {
 	if count == 0 || count > downloadAllowance {
 		return count == 0
 	}
-	_, wait := downloadLimiter.admitMany(t.api.limitKey(table), time.Now(), count, downloadAllowance)
+	_, wait := downloadLimiter.admit(t.api.limitKey(table), time.Now(), count)
 	return wait <= 0
 }
 
 // awaitBlockLimit waits until a table may have another block.
 func (t Tunnel) awaitBlockLimit(ctx context.Context, table string) (recent int, err error) {
 	for {
-		recent, wait := blockLimiter.admit(t.api.limitKey(table), time.Now())
+		recent, wait := blockLimiter.admit(t.api.limitKey(table), time.Now(), 1)
 		if wait <= 0 {
 			return recent, nil
 		}

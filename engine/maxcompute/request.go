@@ -80,14 +80,16 @@ func decodeXML(body []byte, into any) error {
 
 // call sends a request that is safe to repeat, retries transient errors, and decodes the reply.
 func (a *api) call(ctx context.Context, r request, decode func([]byte, any) error, into any) error {
-	return a.retry(ctx, func() error {
-		_, err := a.callOnce(ctx, r, decode, into)
-		return err
-	})
+	return a.retry(ctx, func() error { return a.callOnce(ctx, r, decode, into) })
 }
 
-// callOnce sends a request and returns the reply's header. A nil decode ignores the body.
-func (a *api) callOnce(ctx context.Context, r request, decode func([]byte, any) error, into any) (http.Header, error) {
+func (a *api) callOnce(ctx context.Context, r request, decode func([]byte, any) error, into any) error {
+	_, err := a.exchange(ctx, r, decode, into)
+	return err
+}
+
+// exchange sends a request once, and returns the reply's header. A nil decode ignores the body.
+func (a *api) exchange(ctx context.Context, r request, decode func([]byte, any) error, into any) (http.Header, error) {
 	response, err := a.send(ctx, r)
 	if err != nil {
 		return nil, err

@@ -122,7 +122,7 @@ func mayHaveStarted(err error) bool {
 
 func (s Instances) postJob(ctx context.Context, job []byte) (instanceID string, err error) {
 	r := xmlRequest(http.MethodPost, s.api.projectPath("instances"), job)
-	header, err := s.api.callOnce(ctx, r, nil, nil)
+	header, err := s.api.exchange(ctx, r, nil, nil)
 	if refused := refusalOf(err); refused.status == http.StatusConflict {
 		refused.turnedAway = true
 		return "", fault.New(fault.Transient, "The project has too many instances running.").WithCode(projectBusy).WithCause(refused)

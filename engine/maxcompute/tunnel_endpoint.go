@@ -40,7 +40,7 @@ func (a *api) tunnelEndpoint(ctx context.Context) (string, error) {
 	}
 	var routed *url.URL
 	ask := request{method: http.MethodGet, path: a.projectPath("tunnel"), query: query("service", "")}
-	_, err := a.callOnce(ctx, ask, func(body []byte, _ any) (err error) {
+	err := a.callOnce(ctx, ask, func(body []byte, _ any) (err error) {
 		host := strings.TrimSpace(string(body))
 		routed, err = url.Parse(a.endpoint.Scheme + "://" + host)
 		if err != nil || host == "" || routed.Host != host {

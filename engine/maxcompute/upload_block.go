@@ -224,6 +224,5 @@ func (b *block) put(body io.Reader, length int64) error {
 	if u.codec.encoding != "" {
 		r.header.Set("Content-Encoding", u.codec.encoding)
 	}
-	_, err := u.tunnel.api.callOnce(u.ctx, r, nil, nil)
-	return err
+	return u.tunnel.api.callOnce(u.ctx, r, nil, nil)
 }

@@ -76,7 +76,7 @@ func (t Tunnel) upsertRequest(method string, to Destination, pairs ...string) re
 
 // upsertSession fetches an upsert session's status, without retrying.
 func (t Tunnel) upsertSession(ctx context.Context, to Destination, id string) (session upsertReply, err error) {
-	_, err = t.api.callOnce(ctx, t.upsertRequest(http.MethodGet, to, "upsertid", id), json.Unmarshal, &session)
+	err = t.api.callOnce(ctx, t.upsertRequest(http.MethodGet, to, "upsertid", id), json.Unmarshal, &session)
 	if err == nil && session.Status == "" {
 		err = oddReply(errors.New("the session has no status"))
 	}
@@ -198,7 +198,7 @@ func (u *Upsert) put(ctx context.Context, bucket int, b *batch) error {
 		if u.codec.encoding != "" {
 			r.header.Set("Content-Encoding", u.codec.encoding)
 		}
-		_, err := u.tunnel.api.callOnce(ctx, r, nil, nil)
+		err := u.tunnel.api.callOnce(ctx, r, nil, nil)
 		if err == nil || sessionIsOver(err) {
 			return err
 		}
@@ -262,6 +262,6 @@ func (t Tunnel) askToCommit(ctx context.Context, to Destination, id string, befo
 	}
 	r := t.upsertRequest(http.MethodPost, to, "upsertid", id)
 	r.header.Set(routedServer, routes[0].worker)
-	_, err = t.api.callOnce(ctx, r, json.Unmarshal, &session)
+	err = t.api.callOnce(ctx, r, json.Unmarshal, &session)
 	return session, err
 }
