@@ -12,11 +12,11 @@ import (
 	"github.com/maxsync/maxsync/engine/spec"
 )
 
-// ledger is a job that appends from a folder, and what it has loaded.
-type ledger struct{ source.Selection }
+// appender is a job that appends from a folder, and what it has loaded.
+type appender struct{ source.Selection }
 
 // add returns how many rows of a file would be appended, and whether it replaces a loaded file.
-func (l *ledger) add(t *testing.T, name, text string) (rows int64, replaces bool, err error) {
+func (l *appender) add(t *testing.T, name, text string) (rows int64, replaces bool, err error) {
 	selection := l.Selection
 	selection.Appending, selection.Account = true, func(receipts []source.Receipt, _ bool) { l.Earlier = receipts }
 	selection.Adding = func(rows source.NewRows) { replaces = rows.Replaces }
@@ -60,7 +60,7 @@ func TestWhatBecomesOfASecondFile(t *testing.T) {
 		"more on another date":       {"${bizdate}.csv", "20240310.csv", table(1, 9), "20240311.csv", table(1, 10), nil, 10, false},
 		"rotated within its date":    {"${bizdate}.log*", "20240310.log", log(1, 9), "20240310.log.1", log(1, 10), nil, 1, false},
 	} {
-		l := ledger{source.Selection{Source: spec.Source{Table: c.path, Format: spec.Format{Growing: c.growing}}}}
+		l := appender{source.Selection{Source: spec.Source{Table: c.path, Format: spec.Format{Growing: c.growing}}}}
 		_, _, err := l.add(t, c.first, c.firstText)
 		require.NoError(t, err, title)
 		rows, replaces, err := l.add(t, c.second, c.secondText)
@@ -70,7 +70,7 @@ func TestWhatBecomesOfASecondFile(t *testing.T) {
 }
 
 func TestAnEmptiedFolderSaysThatRunsGoOn(t *testing.T) {
-	l := ledger{source.Selection{Source: spec.Source{Table: "*.csv"}}}
+	l := appender{source.Selection{Source: spec.Source{Table: "*.csv"}}}
 	for _, name := range []string{"a.csv", "other.txt"} {
 		_, _, err := l.add(t, name, "id\n1\n")
 		require.NoError(t, err)
@@ -83,7 +83,7 @@ func TestAnEmptiedFolderSaysThatRunsGoOn(t *testing.T) {
 func TestAReleasedReceiptStillCounts(t *testing.T) {
 	const stored = `[{"name":"a.csv","stamp":"17@1798898613112560048","rows":3,"sum":"9303864023884367929","marks":[345743967,801645173,1925838295]}]`
 	for text, isEdited := range map[string]bool{"id,v\n1,a\n2,B\n3,c\n": true, "id,v\n1,a\n2,b\n3,c\n": false} {
-		l := ledger{source.Selection{Source: spec.Source{Table: "*"}}}
+		l := appender{source.Selection{Source: spec.Source{Table: "*"}}}
 		require.NoError(t, json.Unmarshal([]byte(stored), &l.Earlier))
 		rows, replaces, err := l.add(t, "a.csv", text)
 		require.NoError(t, err)
@@ -96,11 +96,11 @@ func TestALastRowIsLeftForLaterIfItsFileGoesOn(t *testing.T) {
 		for later, want := range map[string]int64{"": 2, "56\n": 1} {
 			const text = "id,n\n1,2\n12,34"
 			s := folderWith(t, map[string][]byte{"a.csv": []byte(text)})
-			s.selection = source.Selection{Appending: appending}
-			found, err := s.match("a.csv")
+			s = s.under(source.Selection{Appending: appending})
+			found, err := s.folder.match("a.csv")
 			require.NoError(t, err)
 			if later != "" {
-				require.NoError(t, s.root.WriteFile("a.csv", []byte(text+later), 0o600))
+				require.NoError(t, s.folder.root.WriteFile("a.csv", []byte(text+later), 0o600))
 			}
 			_, err = s.selectNewRows(t.Context(), found)
 			require.NoError(t, err)

@@ -8,6 +8,7 @@ import (
 
 	"github.com/maxsync/maxsync/engine/plan"
 	"github.com/maxsync/maxsync/engine/policy"
+	"github.com/maxsync/maxsync/engine/source"
 	"github.com/maxsync/maxsync/engine/spec"
 	"github.com/maxsync/maxsync/engine/value"
 )
@@ -58,31 +59,71 @@ func (l *layout) headings() []heading {
 	return headings
 }
 
+// declared is what a job, its target and its earlier runs say of the columns, before any value is read.
+type declared struct {
+	*source.Selection
+	rules *columnRules
+}
+
+// isAdded reports whether a column is computed or holds the file's name, and so does not come from the files.
+func (d declared) isAdded(name string) bool {
+	return strings.EqualFold(name, d.ShardColumn) || d.Computed[name] != ""
+}
+
+// names lists the columns that the job has loaded or names.
+func (d declared) names() (names []string) {
+	for _, loaded := range d.Loaded {
+		names = append(names, loaded.Source)
+	}
+	for _, listed := range d.Columns {
+		names = append(names, listed.Name)
+	}
+	return append(names, d.Relied...)
+}
+
+// targetNames returns the target's columns, to name those of a file with no header. It returns nil if the job names them itself, or
+// if its masks and exclusions would not apply under those names.
+func (d declared) targetNames() (names []string) {
+	if d.Target == nil || d.Target.ColumnIndex(spec.NumberedColumn(0)) >= 0 || len(d.Columns)+len(d.Exclude) > 0 {
+		return nil
+	}
+	for rule := range d.Mask {
+		if d.rules.connection.Type != spec.Upload || d.Target.ColumnIndex(plan.ColumnName(rule)) < 0 {
+			return nil
+		}
+	}
+	for _, column := range d.Target.Columns {
+		if !d.isAdded(column.Name) {
+			names = append(names, column.Name)
+		}
+	}
+	return names
+}
+
 // newColumn fills in what is known of a column before its values are read: its name, privacy rules, date format and any fixed
 // type.
-func (s *Source) newColumn(h heading) column {
-	selection := s.selection
-	c := column{key: keyOf(h.name), mark: '.', SourceColumn: plan.SourceColumn{Name: s.knownName(h.name), Kind: plan.Text, Nullable: true}}
+func (d declared) newColumn(h heading) column {
+	c := column{key: keyOf(h.name), mark: '.', SourceColumn: plan.SourceColumn{Name: d.knownName(h.name), Kind: plan.Text, Nullable: true}}
 	first := cmp.Or(h.repeats, h.name)
 	// An exclude, mask or protect rule applies to every spelling of the column's name, and to a duplicate of the column.
-	for _, name := range append(s.ruledSpellings(first), c.Name, h.name, c.key, plan.ColumnName(h.name), first, keyOf(first)) {
+	for _, name := range append(d.rules.ruledSpellings(first), c.Name, h.name, c.key, plan.ColumnName(h.name), first, keyOf(first)) {
 		other := plan.SourceColumn{Name: name}
-		excluded := plan.IsHidden(selection.Source, other) && !plan.IsHidden(selection.Source, c.SourceColumn)
-		masked := plan.MaskOf(selection.Source, name) != "" && plan.MaskOf(selection.Source, c.Name) == ""
-		c.Protected = c.Protected || excluded || masked || s.isProtected(name)
+		excluded := plan.IsHidden(d.Source, other) && !plan.IsHidden(d.Source, c.SourceColumn)
+		masked := plan.MaskOf(d.Source, name) != "" && plan.MaskOf(d.Source, c.Name) == ""
+		c.Protected = c.Protected || excluded || masked || d.rules.isProtected(name)
 	}
-	c.sensitive = plan.IsHidden(selection.Source, c.SourceColumn) || plan.MaskOf(selection.Source, c.Name) != ""
+	c.sensitive = plan.IsHidden(d.Source, c.SourceColumn) || plan.MaskOf(d.Source, c.Name) != ""
 	c.typeFixed = c.sensitive
-	declared := findByKey(selection.Columns, c.key, func(declared spec.Column) string { return declared.Name })
-	given := findByKey(selection.Format.Fields, c.key, func(given spec.FileField) string { return given.Name })
-	c.unselected = len(selection.Columns) > 0 && declared.Name == ""
-	if format := cmp.Or(given.DateFormat, selection.Format.DateFormat); format != "" {
+	listed := findByKey(d.Columns, c.key, func(listed spec.Column) string { return listed.Name })
+	given := findByKey(d.Format.Fields, c.key, func(given spec.FileField) string { return given.Name })
+	c.unselected = len(d.Columns) > 0 && listed.Name == ""
+	if format := cmp.Or(given.DateFormat, d.Format.DateFormat); format != "" {
 		c.layout, _ = spec.DateLayout(format)
 		month := max(strings.Index(c.layout, "Jan"), strings.IndexByte(strings.ReplaceAll(c.layout, "15", "--"), '1'))
 		c.monthFirst = month < strings.IndexByte(strings.ReplaceAll(c.layout, "2006", "----"), '2')
 	}
 	if !c.sensitive {
-		s.fixType(&c, declared, given)
+		d.fixType(&c, listed, given)
 	}
 	return c
 }
@@ -95,27 +136,27 @@ func findByKey[T any](items []T, key string, nameOf func(T) string) (found T) {
 }
 
 // knownName returns the spelling by which earlier runs or the job know a column.
-func (s *Source) knownName(name string) string {
-	selection, key := s.selection, keyOf(name)
-	respelt := slices.DeleteFunc(s.ruledSpellings(name), func(rule string) bool { return keyOf(rule) != key })
+func (d declared) knownName(name string) string {
+	key := keyOf(name)
+	respelt := slices.DeleteFunc(d.rules.ruledSpellings(name), func(rule string) bool { return keyOf(rule) != key })
 	for _, mask := range slices.Concat([]string{name, key}, respelt, []string{plan.ColumnName(name)}) {
-		if plan.MaskOf(selection.Source, mask) != "" {
+		if plan.MaskOf(d.Source, mask) != "" {
 			name = mask
 			break
 		}
 	}
 	return cmp.Or(
-		findByKey(selection.Columns, key, func(c spec.Column) string { return c.Name }).Name,
-		findByKey(selection.Loaded, key, func(c plan.LoadedColumn) string { return c.Source }).Source,
+		findByKey(d.Columns, key, func(c spec.Column) string { return c.Name }).Name,
+		findByKey(d.Loaded, key, func(c plan.LoadedColumn) string { return c.Source }).Source,
 		name)
 }
 
 // fixType sets the column's type from earlier runs, the target table or the job. Such a type takes priority over inference.
-func (s *Source) fixType(c *column, declared spec.Column, given spec.FileField) {
-	loaded := findByKey(s.selection.Loaded, c.key, func(c plan.LoadedColumn) string { return c.Source })
-	wanted := cmp.Or(declared.Type, given.Type)
-	if target := s.selection.Target; target != nil {
-		if at := target.ColumnIndex(cmp.Or(declared.As, loaded.Target, plan.ColumnName(c.Name))); at >= 0 {
+func (d declared) fixType(c *column, listed spec.Column, given spec.FileField) {
+	loaded := findByKey(d.Loaded, c.key, func(c plan.LoadedColumn) string { return c.Source })
+	wanted := cmp.Or(listed.Type, given.Type)
+	if target := d.Target; target != nil {
+		if at := target.ColumnIndex(cmp.Or(listed.As, loaded.Target, plan.ColumnName(c.Name))); at >= 0 {
 			// A text column in the target holds any value, so a type that the job gives the field still decides how it is parsed.
 			if existing := target.Columns[at].Type; given.Type == "" || !existing.IsText() {
 				wanted = existing.String()
@@ -127,13 +168,13 @@ func (s *Source) fixType(c *column, declared spec.Column, given spec.FileField) 
 	if wanted != "" {
 		c.setType(value.ParseType(wanted))
 	}
-	if !c.typeFixed && loaded.Kind == "" && slices.ContainsFunc(s.Times, func(name string) bool { return keyOf(name) == c.key }) {
+	if !c.typeFixed && loaded.Kind == "" && slices.ContainsFunc(d.Files.Times, func(name string) bool { return keyOf(name) == c.key }) {
 		c.Kind, c.typeFixed, c.anyTime = plan.WallClock, true, true
 		return
 	}
 	// With a unit, the value is a unix timestamp. It is passed on as text, and the engine converts it to a time.
-	isCreatedWithUnit := strings.EqualFold(s.selection.Created.Column, c.Name) && s.selection.Created.Unit != ""
-	if c.Kind.IsTime() && (declared.Unit != "" || isCreatedWithUnit) {
+	isCreatedWithUnit := strings.EqualFold(d.Created.Column, c.Name) && d.Created.Unit != ""
+	if c.Kind.IsTime() && (listed.Unit != "" || isCreatedWithUnit) {
 		c.Kind = plan.Text
 	}
 	if loaded.Kind != "" && (wanted == "" || !isExact(loaded.Kind) || !isExact(c.Kind)) {

@@ -51,8 +51,8 @@ func (s *slots[T]) of(at int, f field) T {
 
 // profile holds statistics of the values in some rows, from which column types are inferred. Columns are keyed by keyOf.
 type profile struct {
-	*Source
-	stats map[string]*columnStats
+	declared declared
+	stats    map[string]*columnStats
 	// problem is the first unreadable row, which is reported if no row is readable. failure is the first error that stops the
 	// run.
 	problem, failure placedError
@@ -76,10 +76,10 @@ func (e *placedError) merge(other placedError) {
 	}
 }
 
-func (s *Source) newProfile() *profile {
-	v := &profile{Source: s, stats: map[string]*columnStats{}, listed: &keySearch{Source: s, filters: map[string]*policy.Filter{}}}
-	for _, rule := range s.Required {
-		v.searches = append(v.searches, s.searchFor(rule))
+func newProfile(d declared) *profile {
+	v := &profile{declared: d, stats: map[string]*columnStats{}, listed: newKeySearch(d.rules)}
+	for _, rule := range d.Files.Required {
+		v.searches = append(v.searches, newKeySearch(d.rules.only(rule)))
 	}
 	return v
 }
@@ -87,7 +87,7 @@ func (s *Source) newProfile() *profile {
 func (v *profile) statsOf(h heading, first place) *columnStats {
 	key := keyOf(h.name)
 	if v.stats[key] == nil {
-		v.stats[key] = &columnStats{column: v.newColumn(h), heading: h, first: first}
+		v.stats[key] = &columnStats{column: v.declared.newColumn(h), heading: h, first: first}
 		v.noteColumn(v.stats[key].Name)
 	}
 	return v.stats[key]
@@ -119,10 +119,15 @@ func (v *profile) checkWidth(at place, more int) bool {
 	return v.failure.err == nil
 }
 
-// finish returns the statistics of each column, in the order in which the columns appear in the files.
+// inOrder returns the statistics of each column, in the order in which the columns appear in the files.
+func (v *profile) inOrder() []*columnStats {
+	return slices.SortedFunc(maps.Values(v.stats), func(a, b *columnStats) int { return a.first.compare(b.first) })
+}
+
+// finish adds the columns that only a header has, and returns the statistics of all.
 func (v *profile) finish(files []*file) ([]*columnStats, error) {
 	for _, f := range files {
-		headers := v.newProfile()
+		headers := newProfile(v.declared)
 		for at, h := range f.headings() {
 			if !h.optional {
 				headers.statsOf(h, place{file: f, field: at})
@@ -133,16 +138,15 @@ func (v *profile) finish(files []*file) ([]*columnStats, error) {
 	err := v.failure.err
 	// Fail if most rows are unreadable: a new table would get its types from the few other rows, and keep the wrong types.
 	isMostlyUnreadable := v.readable == 0 || v.readable < v.foreign
-	wouldGetWrongTypes := v.selection.Target == nil && isMostlyUnreadable
+	wouldGetWrongTypes := v.declared.Target == nil && isMostlyUnreadable
 	if err == nil && (len(v.stats) == 0 || wouldGetWrongTypes) {
 		err = v.problem.err
 	}
 	if at := v.undecoded; at.exists() {
-		v.notice("%s, line %s is the first with a value whose URL encoding is broken or not UTF-8. Such values are loaded as they are, undecoded.", at.file.name, at.line)
+		messages(v.declared.Tell).notice("%s, line %s is the first with a value whose URL encoding is broken or not UTF-8. Such values are loaded as they are, undecoded.", at.file.name, at.line)
 	}
-	v.listed.reportHiddenKeys()
-	stats := slices.SortedFunc(maps.Values(v.stats), func(a, b *columnStats) int { return a.first.compare(b.first) })
-	return slices.DeleteFunc(stats, func(t *columnStats) bool { return t.optional && t.values+t.placeholders == 0 }), err
+	v.listed.reportHiddenKeys(v.declared.Tell)
+	return slices.DeleteFunc(v.inOrder(), func(t *columnStats) bool { return t.optional && t.values+t.placeholders == 0 }), err
 }
 
 // record is one row of a file, with its first and last line numbers. If skip is set, its values are not profiled.
@@ -171,16 +175,12 @@ type fileScan struct {
 	wait    func()
 }
 
-func (s *Source) startScan(f *file, scanners int) *fileScan {
+func startScan(d declared, f *file, scanners int) *fileScan {
 	var group sync.WaitGroup
 	scan := &fileScan{filling: batches.Get().(*batch), full: make(chan *batch, scanners)}
 	scan.wait = sync.OnceFunc(func() { close(scan.full); group.Wait() })
 	for range scanners {
-		c := &scanner{
-			profile: s.newProfile(), file: f, parser: newParser(f.layout, s.selection.Format),
-			at: place{file: f}, scratch: make([]byte, 0, 64),
-		}
-		c.slots = newSlots(f, c.statsAt)
+		c := newScanner(d, f)
 		scan.scanners = append(scan.scanners, c)
 		group.Go(func() {
 			for b := range scan.full {
@@ -235,6 +235,12 @@ type scanner struct {
 	scratch []byte
 }
 
+func newScanner(d declared, f *file) *scanner {
+	c := &scanner{profile: newProfile(d), file: f, parser: newParser(f.layout, d.Format), at: place{file: f}, scratch: make([]byte, 0, 64)}
+	c.slots = newSlots(f, c.statsAt)
+	return c
+}
+
 func (c *scanner) statsAt(h heading) *columnStats {
 	if !c.file.isKeyed() {
 		return c.statsOf(h, place{file: c.file, field: c.at.field})
@@ -272,12 +278,12 @@ func (c *scanner) take(r record) {
 }
 
 func (c *scanner) addCell(t *columnStats, cell field) {
-	nullMarker := c.selection.Format.NullMarker
+	nullMarker := c.declared.Format.NullMarker
 	isNullMarker := nullMarker != "" && string(cell.text) == nullMarker
 	if cell.form != absent && !isNullMarker {
 		t.add(cell, c.at, c.file.kind, c.scratch)
 	}
-	searches := c.selection.Reviewing || len(c.searches) > 0
+	searches := c.declared.Reviewing || len(c.searches) > 0
 	if searches && policy.MayBeJSON(cell.text) {
 		c.searchInside(t, cell.text)
 	}

@@ -85,21 +85,28 @@ func errDamaged(name string, cause error) error {
 	return fault.New(fault.Data, "%s is damaged or cut short.", name).WithFix("Save or copy it again.").WithCause(cause)
 }
 
+// opener opens the text of a folder's files.
+type opener struct {
+	root           *os.Root
+	charset, sheet string
+	bytesRead      *atomic.Int64
+}
+
 // open prepares a stream of a file's bytes.
-func (s *Source) open(text *stream, f *file) error {
-	opened, err := s.root.Open(f.path)
+func (o *opener) open(text *stream, f *file) error {
+	opened, err := o.root.Open(f.path)
 	if err != nil {
 		return errUnreadable(f.name, err)
 	}
-	text.packed = &diskFile{file: opened, name: f.name, total: s.BytesRead}
+	text.packed = &diskFile{file: opened, name: f.name, total: o.bytesRead}
 	return nil
 }
 
 // openHead reads the beginning of a file's text, and returns the stream of the rest.
-func (s *Source) openHead(f *file) (text *stream, h head, err error) {
+func (o *opener) openHead(f *file) (text *stream, h head, err error) {
 	text, h = &stream{}, head{name: f.name}
-	if err = s.open(text, f); err == nil {
-		err = s.decompress(text, f)
+	if err = o.open(text, f); err == nil {
+		err = o.decompress(text, f)
 	}
 	if err == nil {
 		h.text, err = io.ReadAll(io.LimitReader(text, headBytes))
@@ -114,7 +121,7 @@ func (s *Source) openHead(f *file) (text *stream, h head, err error) {
 
 // section reads a range of the text of an indexed file. It opens the file on the first read.
 type section struct {
-	*Source
+	*opener
 	file     *file
 	from, to int64
 	text     stream
@@ -153,7 +160,7 @@ func (t *stream) close() {
 	}
 }
 
-func (s *Source) decompress(text *stream, f *file) (err error) {
+func (o *opener) decompress(text *stream, f *file) (err error) {
 	raw := bufio.NewReaderSize(io.NewSectionReader(text.packed, 0, f.size), 16<<10)
 	switch magic, _ := raw.Peek(10); {
 	case bytes.HasPrefix(magic, []byte("\x1f\x8b")):
@@ -161,7 +168,7 @@ func (s *Source) decompress(text *stream, f *file) (err error) {
 	case bytes.HasPrefix(magic, []byte("BZh")) && bytes.HasSuffix(magic, []byte("1AY&SY")):
 		text.Reader = bzip2.NewReader(raw)
 	case bytes.HasPrefix(magic, []byte("PK\x03\x04")):
-		err = s.unzip(text, f)
+		err = o.unzip(text, f)
 	case bytes.HasPrefix(magic, []byte("\xd0\xcf\x11\xe0")):
 		return fault.New(fault.Invalid, "%s is in Excel's old format, or has a password.", f.name).
 			WithFix("Save it as .xlsx with no password, or as CSV.")
@@ -172,21 +179,21 @@ func (s *Source) decompress(text *stream, f *file) (err error) {
 		return err
 	}
 	text.Reader, text.isCompressed = text.packed.guard(text.Reader), !text.isPlain
-	charset, err := htmlindex.Get(cmp.Or(s.selection.Format.Charset, "utf-8"))
+	charset, err := htmlindex.Get(cmp.Or(o.charset, "utf-8"))
 	if err == nil && charset != unicode.UTF8 && text.sheet == nil {
 		text.Reader, text.isPlain = transform.NewReader(text.Reader, unicode.BOMOverride(charset.NewDecoder())), false
 	}
 	return err
 }
 
-func (s *Source) unzip(text *stream, f *file) error {
+func (o *opener) unzip(text *stream, f *file) error {
 	archive, err := zip.NewReader(text.packed, f.size)
 	if err != nil {
 		return err
 	}
 	archive.RegisterDecompressor(zip.Deflate, flate.NewReader)
 	if slices.ContainsFunc(archive.File, func(part *zip.File) bool { return part.Name == workbookPart }) {
-		text.sheet, err = openSheet(archive, text.packed, s.selection.Format.Sheet)
+		text.sheet, err = openSheet(archive, text.packed, o.sheet)
 		text.Reader = text.sheet
 		return err
 	}

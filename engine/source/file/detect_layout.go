@@ -12,6 +12,7 @@ import (
 	"golang.org/x/text/encoding/htmlindex"
 	"golang.org/x/text/encoding/unicode"
 
+	"github.com/maxsync/maxsync/engine/plan"
 	"github.com/maxsync/maxsync/engine/spec"
 	"github.com/maxsync/maxsync/fault"
 	"github.com/maxsync/maxsync/i18n"
@@ -78,8 +79,19 @@ func (h head) records(l layout) []headRecord {
 
 var markup = regexp.MustCompile(`^\x{feff}?\s*(?i:<(\?xml|!doctype|html|head|meta|style|table)[\s>])`)
 
-func (s *Source) detectLayout(f *file, h head, text *stream) error {
-	format := s.selection.Format
+// detector finds the layout of each file.
+type detector struct {
+	format spec.Format
+	saved  plan.FileFormat
+	rules  *columnRules
+	// targetNames, if not nil, name the columns of a file with no header.
+	targetNames []string
+	// wasDivided is set if the job's earlier files had several columns.
+	wasDivided bool
+}
+
+func (d detector) detectLayout(f *file, h head, text *stream) error {
+	format := d.format
 	f.layout = baseLayout(format, h, text)
 	expectsWorkbook := f.kind == spec.XLSX || (extensionOf(f.name) == ".xlsx" && f.kind == "")
 	if expectsWorkbook && text.sheet == nil {
@@ -93,13 +105,13 @@ func (s *Source) detectLayout(f *file, h head, text *stream) error {
 	if err := f.skipLines(h, format.SkipLines); err != nil {
 		return err
 	}
-	if f.kind == "" && !f.useSavedFormat(s.selection.Saved, format, h) {
+	if f.kind == "" && !f.useSavedFormat(d.saved, format, h) {
 		f.kind = guessKind(f.layout, format, h)
 	}
-	if err := s.checkKind(f, h); err != nil {
+	if err := d.checkKind(f, h); err != nil {
 		return err
 	}
-	return s.detectLayoutOfKind(f, h)
+	return d.detectLayoutOfKind(f, h)
 }
 
 func baseLayout(format spec.Format, h head, text *stream) layout {
@@ -232,13 +244,21 @@ func beginsJSONDocument(line []byte) bool {
 	return bytes.HasPrefix(line, []byte("[")) || string(line) == "{"
 }
 
-func (s *Source) detectLayoutOfKind(f *file, h head) error {
-	format := s.selection.Format
+// fixedNames returns the columns of a format that fixes them, or else nil.
+func fixedNames(kind spec.FormatType, format spec.Format) []string {
+	if kind == spec.Nginx {
+		return nginxColumns
+	} else if kind != spec.Pattern {
+		return nil
+	}
+	return slices.DeleteFunc(regexp.MustCompile(format.Pattern).SubexpNames(), func(name string) bool { return name == "" })
+}
+
+func (d detector) detectLayoutOfKind(f *file, h head) error {
+	format := d.format
 	switch f.kind {
-	case spec.Nginx:
-		f.names = nginxColumns
-	case spec.Pattern:
-		f.names = slices.DeleteFunc(regexp.MustCompile(format.Pattern).SubexpNames(), func(name string) bool { return name == "" })
+	case spec.Nginx, spec.Pattern:
+		f.names = fixedNames(f.kind, format)
 	case spec.KeyValue:
 		f.choosePairSeparators(format, h.records(f.layout))
 	case spec.JSONLines:
@@ -246,7 +266,7 @@ func (s *Source) detectLayoutOfKind(f *file, h head) error {
 			return fault.New(fault.Invalid, "%s is a JSON document, not one object on each line.", f.name).WithFix("Convert it to JSON Lines, as with: jq -c '.[]' for an array, or jq -c . for objects.")
 		}
 	default:
-		return s.detectTableLayout(f, h)
+		return d.detectTableLayout(f, h)
 	}
 	return nil
 }

@@ -8,7 +8,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/maxsync/maxsync/engine/plan"
 	"github.com/maxsync/maxsync/engine/spec"
 	"github.com/maxsync/maxsync/fault"
 	"github.com/maxsync/maxsync/i18n"
@@ -20,8 +19,8 @@ const maxTitleRows = 20
 var separatorLine = regexp.MustCompile(`^(?i)"?sep=(.)"?$`)
 
 // detectTableLayout finds the separator and the header of CSV, TSV or a sheet.
-func (s *Source) detectTableLayout(f *file, h head) error {
-	format := s.selection.Format
+func (d detector) detectTableLayout(f *file, h head) error {
+	format := d.format
 	if f.kind != spec.XLSX {
 		if format.Quote != spec.NoQuote {
 			f.quote = cmp.Or(format.Quote, `"`)[0]
@@ -29,14 +28,14 @@ func (s *Source) detectTableLayout(f *file, h head) error {
 		if err := f.findSeparator(format, h); err != nil {
 			return err
 		}
-		s.checkSeparator(f, h)
+		d.checkSeparator(f, h)
 	}
 	rows := f.headRows(format, h)
 	switch {
 	case len(rows) == 0 && (format.Header == nil || *format.Header || declaredWidth(format) == 0):
 		return nil
 	case format.Header != nil && !*format.Header:
-		return s.nameByPosition(f, rows)
+		return d.nameByPosition(f, rows)
 	}
 	at := 0
 	if format.SkipLines == 0 {
@@ -239,7 +238,7 @@ func (f *file) takeHeader(rows []headRow, at int, isSure bool) error {
 
 // nameByPosition names the columns of a file with no header. Like MaxCompute's own upload command, it uses the target table's
 // columns in order. With no target table, the names are c1, c2 and so on.
-func (s *Source) nameByPosition(f *file, rows []headRow) error {
+func (d detector) nameByPosition(f *file, rows []headRow) error {
 	width, _ := usualWidth(rows, cellCount)
 	if f.kind == spec.XLSX && len(rows) > 0 {
 		width = len(slices.MaxFunc(rows, func(a, b headRow) int { return len(a.cells) - len(b.cells) }).cells)
@@ -249,18 +248,11 @@ func (s *Source) nameByPosition(f *file, rows []headRow) error {
 	} else if width > spec.MaxColumns {
 		return errAtLine(f.name, rows[0].line, tooManyFields())
 	}
-	for i := range max(width, declaredWidth(s.selection.Format)) {
+	for i := range max(width, declaredWidth(d.format)) {
 		f.names = append(f.names, spec.NumberedColumn(i))
 	}
-	target := s.selection.Target
-	hasNamedColumns := target != nil && target.ColumnIndex(spec.NumberedColumn(0)) < 0
-	if hasNamedColumns && len(s.selection.Columns) == 0 && s.rulesSuit(target) {
-		f.names = nil
-		for _, column := range target.Columns {
-			if !s.isAdded(column.Name) {
-				f.names = append(f.names, column.Name)
-			}
-		}
+	if d.targetNames != nil {
+		f.names = d.targetNames
 	}
 	if f.kind != spec.XLSX {
 		f.least = len(f.names)
@@ -277,16 +269,6 @@ func declaredWidth(format spec.Format) (width int) {
 		}
 	}
 	return width
-}
-
-// rulesSuit reports whether the masks and exclusions would still apply if the columns had a table's names.
-func (s *Source) rulesSuit(target *plan.TargetTable) bool {
-	for rule := range s.selection.Mask {
-		if s.connection.Type != spec.Upload || target.ColumnIndex(plan.ColumnName(rule)) < 0 {
-			return false
-		}
-	}
-	return len(s.selection.Exclude) == 0
 }
 
 func errAtLine(name string, line int64, problem i18n.Text) error {

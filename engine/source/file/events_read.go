@@ -20,17 +20,17 @@ func (e *Events) Split(_ context.Context, query source.Query, _ int) ([]source.R
 	for i, segment := range e.segments {
 		ranges[i] = source.Range{Bounds: segment.Path(), Rows: segment.Events}
 	}
-	_, err := e.pick(query)
+	_, err := e.schema.pick(query)
 	return ranges, err
 }
 
 // Read implements source.Source. Each row ends with its source.Origin.
 func (e *Events) Read(ctx context.Context, query source.Query, part source.Range, emit func([]any) error) error {
-	rows, err := e.newReader(query)
+	rows, err := e.schema.newReader(query)
 	if err != nil {
 		return err
 	}
-	r := &eventReader{reader: rows, events: e, parser: e.newParser()}
+	r := &eventReader{reader: rows, spool: e.spool, job: e.schema.declared, parser: e.newParser()}
 	for i, segment := range e.segments {
 		if part.Bounds != "" && part.Bounds != segment.Path() {
 			continue
@@ -50,7 +50,8 @@ func (e *Events) Sample(ctx context.Context, query source.Query, limit int) ([][
 // eventReader converts events to rows. It is not safe for concurrent use.
 type eventReader struct {
 	*reader
-	events *Events
+	spool  *eventlog.Spool
+	job    declared
 	parser eventParser
 	// segment and event are where the current row comes from.
 	segment  eventlog.Segment
@@ -62,11 +63,11 @@ type eventReader struct {
 
 func (r *eventReader) read(ctx context.Context, segment eventlog.Segment, f *file, emit func([]any) error) error {
 	slots := newSlots(f, func(h heading) int { return r.cellIndex(h.name) })
-	timeAt, tagAt, tag := r.cellIndex(spec.EventTime), r.cellIndex(r.selection.ShardColumn), any([]byte(segment.Tag))
+	timeAt, tagAt, tag := r.cellIndex(spec.EventTime), r.cellIndex(r.job.ShardColumn), any([]byte(segment.Tag))
 	r.segment, r.origin = segment, source.Origin{File: f.name, Keep: r.keep}
 	clear(r.filled)
-	defer r.BytesRead.Add(segment.Bytes)
-	return r.events.spool.Read(ctx, segment, func(event eventlog.Event) error {
+	defer r.job.Files.BytesRead.Add(segment.Bytes)
+	return r.spool.Read(ctx, segment, func(event eventlog.Event) error {
 		clear(r.row[:len(r.cells)])
 		r.event, r.origin.Line, r.origin.Column, r.origin.Problem = event, r.origin.Line+1, "", r.parser.parseEvent(event)
 		// Mark the time and tag columns as filled. An event with a field of the same name is then rejected, not silently changed.
@@ -87,12 +88,12 @@ func (r *eventReader) read(ctx context.Context, segment eventlog.Segment, f *fil
 // keep saves the current event as a rejected event, without the fields that the job excludes or masks.
 func (r *eventReader) keep(job, column string, reason i18n.Text) {
 	if r.rejects == (eventlog.Rejects{}) {
-		r.rejects, r.scrubber = r.events.spool.Rejects(), NewScrubber(r.connection, r.selection.Source)
+		r.rejects, r.scrubber = r.spool.Rejects(), NewScrubber(r.job.rules.connection, r.job.Source)
 	}
 	rejected := eventlog.Rejected{Tag: r.segment.Tag, Time: r.event.Time, Column: column, Reason: reason}
 	// If a line does not match the job's format, its excluded fields cannot be found, so its text is not saved.
 	isLineUnread := r.parser.kind != spec.JSONLines && column == ""
-	if r.scrubber == nil || (r.scrubber.Covers(r.selection.Format) && !isLineUnread) {
+	if r.scrubber == nil || (r.scrubber.Covers(r.job.Format) && !isLineUnread) {
 		text, _ := r.scrubber.Scrub(r.event.Text)
 		rejected.Text = slices.Clone(text)
 	}

@@ -5,8 +5,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"maps"
-	"regexp"
 	"slices"
 	"sync"
 	"unicode/utf8"
@@ -33,7 +31,7 @@ type eventParser struct {
 }
 
 func (e *Events) newParser() eventParser {
-	return eventParser{newParser(e.layout, e.selection.Format), newParser(layout{kind: spec.JSONLines}, spec.Format{})}
+	return eventParser{newParser(e.layout, e.schema.declared.Format), newParser(layout{kind: spec.JSONLines}, spec.Format{})}
 }
 
 func (p eventParser) parseEvent(event eventlog.Event) i18n.Text {
@@ -76,7 +74,7 @@ func (p eventParser) lineOf(event []byte) []byte {
 // detectLayout chooses the events' format: the format that the job gives, else the format saved by earlier runs, else a guess
 // from the first events.
 func (e *Events) detectLayout(ctx context.Context) error {
-	format, saved := e.selection.Format, e.selection.Saved
+	format, saved := e.schema.declared.Format, e.schema.declared.Saved
 	e.layout = layout{kind: format.Type, isUTF8: true, separator: unescape(format.Separator), keySeparator: unescape(format.KeySeparator)}
 	l := &e.layout
 	switch {
@@ -96,12 +94,7 @@ func (e *Events) detectLayout(ctx context.Context) error {
 			return err
 		}
 	}
-	switch l.kind {
-	case spec.Nginx:
-		l.names = nginxColumns
-	case spec.Pattern:
-		l.names = slices.DeleteFunc(regexp.MustCompile(format.Pattern).SubexpNames(), func(name string) bool { return name == "" })
-	}
+	l.names = fixedNames(l.kind, format)
 	for _, segment := range e.segments {
 		e.files = append(e.files, &file{name: segment.Path(), layout: *l})
 	}
@@ -109,7 +102,7 @@ func (e *Events) detectLayout(ctx context.Context) error {
 }
 
 func (e *Events) guessFormat(ctx context.Context) error {
-	l, format, p := &e.layout, e.selection.Format, e.newParser()
+	l, format, p := &e.layout, e.schema.declared.Format, e.newParser()
 	var lines []headRecord
 	for _, segment := range e.segments {
 		err := e.spool.Read(ctx, segment, func(event eventlog.Event) error {
@@ -142,9 +135,9 @@ func (e *Events) guessFormat(ctx context.Context) error {
 // profileEvents collects column statistics from every selected event.
 func (e *Events) profileEvents(ctx context.Context) (*profile, error) {
 	var mu sync.Mutex
-	all := e.newProfile()
+	all := newProfile(e.schema.declared)
 	group, ctx := errgroup.WithContext(ctx)
-	group.SetLimit(e.cores())
+	group.SetLimit(coresFor(e.connection))
 	for i, segment := range e.segments {
 		group.Go(func() error {
 			part, err := e.profileSegment(ctx, segment, e.files[i])
@@ -168,7 +161,7 @@ func (e *Events) profileEvents(ctx context.Context) (*profile, error) {
 }
 
 func (e *Events) profileSegment(ctx context.Context, segment eventlog.Segment, f *file) (*profile, error) {
-	c, p := &scanner{profile: e.newProfile(), file: f, at: place{file: f}, scratch: make([]byte, 0, 64)}, e.newParser()
+	c, p := newScanner(e.schema.declared, f), e.newParser()
 	c.slots = newSlots(f, func(h heading) *columnStats {
 		if len(c.stats) >= 4*maxEventFields {
 			return c.stats[keyOf(h.name)]
@@ -202,102 +195,89 @@ func (e *Events) inferColumns(ctx context.Context) (int64, error) {
 	if err != nil {
 		return 0, err
 	}
-	if len(e.segments) > 0 && values.readable == 0 && len(e.selection.Loaded) == 0 {
+	s, d := e.schema, e.schema.declared
+	if len(e.segments) > 0 && values.readable == 0 && len(d.Loaded) == 0 {
 		// A table created now would have no columns. The events stay in the spool until a readable event or the right format
 		// comes.
 		problem := i18n.New("None of the events can be read as %s. %s", e.layout.kind, fault.From(values.problem.err).Message)
-		if !e.selection.Reviewing {
+		if !d.Reviewing {
 			return 0, fault.New(fault.Data, "%s", problem).WithFix("Give the job the events' format (%s). They wait in the spool until then.", i18n.Setting("type"))
 		}
-		e.notice("%s", problem)
+		messages(d.Tell).notice("%s", problem)
 	}
-	values.listed.reportHiddenKeys()
-	own := slices.DeleteFunc([]string{spec.EventTime, e.selection.ShardColumn}, func(name string) bool { return name == "" })
-	if name := e.selection.ShardColumn; name != "" && e.selection.Reviewing && values.stats[keyOf(name)] != nil {
-		return 0, fault.At("source.shard_column", "Another column, or the partition, is already called %s.", name)
+	values.listed.reportHiddenKeys(d.Tell)
+	if d.ShardColumn != "" {
+		if d.Reviewing && values.stats[keyOf(d.ShardColumn)] != nil {
+			return 0, errShardColumn(d.ShardColumn)
+		}
+		delete(values.stats, keyOf(d.ShardColumn))
 	}
-	for _, name := range own {
-		delete(values.stats, keyOf(name))
-	}
-	stats := slices.SortedFunc(maps.Values(values.stats), func(a, b *columnStats) int { return a.first.compare(b.first) })
-	conventions := conventionsOf(stats)
-	for _, known := range e.knownColumns() {
-		if e.columnIndex(known.Name) < 0 && !e.isAdded(known.Name) && keyOf(known.Name) != spec.EventTime {
-			e.addKnown(known, values.stats[keyOf(known.Name)], conventions)
+	delete(values.stats, spec.EventTime)
+	stats := values.inOrder()
+	types := newInference(d, e.files, stats)
+	for _, known := range knownColumns(d) {
+		if !s.has(known.Name) && !d.isAdded(known.Name) && keyOf(known.Name) != spec.EventTime {
+			s.addKnown(known, values.stats[keyOf(known.Name)], types)
 		}
 	}
-	e.addNew(stats, conventions)
-	if e.hasRoomForTime() {
-		e.addColumn(column{key: spec.EventTime, SourceColumn: plan.SourceColumn{Name: spec.EventTime, Kind: plan.Instant, Scale: 9}})
+	s.addNew(stats, types)
+	s.spellings = types.spellings
+	// The event's time is left out if the target was created without it and the job does not name it, since the extra column would
+	// stop the job.
+	isNamed := slices.ContainsFunc(d.names(), func(name string) bool { return keyOf(name) == spec.EventTime })
+	if d.Target == nil || d.Target.ColumnIndex(spec.EventTime) >= 0 || isNamed {
+		s.add(column{key: spec.EventTime, SourceColumn: plan.SourceColumn{Name: spec.EventTime, Kind: plan.Instant, Scale: 9}})
 	}
-	if name := e.selection.ShardColumn; name != "" {
-		e.addColumn(column{key: keyOf(name), SourceColumn: plan.SourceColumn{Name: name, Kind: plan.Text}})
-	}
+	s.addShardColumn()
 	return values.readable, nil
 }
 
-// knownColumns lists the columns that the job has loaded or names. They remain columns even if the current events lack them.
-func (e *Events) knownColumns() []plan.SourceColumn {
-	known := slices.Clone(e.selection.Known)
-	for _, loaded := range e.selection.Loaded {
-		known = append(known, plan.SourceColumn{Name: loaded.Source})
-	}
-	for _, declared := range e.selection.Columns {
-		known = append(known, plan.SourceColumn{Name: declared.Name})
-	}
-	for _, name := range e.selection.Relied {
+// knownColumns lists the columns that the job has seen, loaded or named. They remain columns even if the current events lack them.
+func knownColumns(d declared) []plan.SourceColumn {
+	known := slices.Clone(d.Known)
+	for _, name := range d.names() {
 		known = append(known, plan.SourceColumn{Name: name})
 	}
-	for _, given := range e.selection.Format.Fields {
+	for _, given := range d.Format.Fields {
 		known = append(known, plan.SourceColumn{Name: given.Name})
 	}
 	return known
 }
 
-func (e *Events) addKnown(known plan.SourceColumn, t *columnStats, h conventions) {
-	c := e.newColumn(heading{name: known.Name})
+func (s *schema) addKnown(known plan.SourceColumn, t *columnStats, types *inference) {
+	c := s.declared.newColumn(heading{name: known.Name})
 	if t != nil && t.values > 0 {
 		t.Name = c.Name
-		c = e.inferTypeOrWarn(t, h)
+		c = types.inferTypeOrWarn(t)
 	} else if !c.typeFixed && known.Type != "" {
 		c.Kind, c.Precision, c.Scale = known.Kind, known.Precision, known.Scale
 	}
 	c.Nested = c.Nested || known.Nested
-	e.addColumn(c)
+	s.add(c)
 }
 
-func (e *Events) addNew(stats []*columnStats, h conventions) {
+func (s *schema) addNew(stats []*columnStats, types *inference) {
 	fresh := slices.DeleteFunc(slices.Clone(stats), func(t *columnStats) bool {
 		isEmptyOptional := t.optional && t.values == 0
-		return isEmptyOptional || e.columnIndex(t.Name) >= 0
+		return isEmptyOptional || s.has(t.Name)
 	})
-	if room := max(maxEventFields-len(e.columns), 0); len(fresh) > room {
+	if room := max(maxEventFields-len(s.columns), 0); len(fresh) > room {
 		slices.SortStableFunc(fresh, func(a, b *columnStats) int { return cmp.Compare(b.values, a.values) })
-		e.notice("The events have more than %d different fields, so %d of the rarest {was|were} left out. Keep ids out of the names of fields.", maxEventFields, len(fresh)-room)
+		types.to.notice("The events have more than %d different fields, so %d of the rarest {was|were} left out. Keep ids out of the names of fields.", maxEventFields, len(fresh)-room)
 		fresh = fresh[:room]
 	}
 	for _, t := range fresh {
-		e.addColumn(e.inferTypeOrWarn(t, h))
+		s.add(types.inferTypeOrWarn(t))
 	}
 }
 
 // inferTypeOrWarn is like inferType, but warns of an ambiguous value instead of failing. A new column with ambiguous dates
 // becomes text. In an existing date column, an event with an ambiguous date is rejected.
-func (e *Events) inferTypeOrWarn(t *columnStats, h conventions) column {
-	if err := e.inferType(t, h); err != nil && !t.unselected {
+func (n *inference) inferTypeOrWarn(t *columnStats) column {
+	if err := n.inferType(t); err != nil && !t.unselected {
 		t.ambiguousDates = true
-		e.notice("%s", fault.From(err).Message)
+		n.to.notice("%s", fault.From(err).Message)
 	}
-	e.noteSpelling(t)
+	n.noteSpelling(t)
 	return t.column
-}
-
-// hasRoomForTime reports whether to add the event-time column. It is left out if the target table was created without it and the
-// job does not name it, since the extra column would stop the job.
-func (e *Events) hasRoomForTime() bool {
-	target := e.selection.Target
-	isNamed := func(name string) bool { return keyOf(name) == spec.EventTime }
-	return target == nil || target.ColumnIndex(spec.EventTime) >= 0 || slices.ContainsFunc(e.selection.Relied, isNamed) ||
-		slices.ContainsFunc(e.selection.Columns, func(c spec.Column) bool { return isNamed(c.Name) }) ||
-		slices.ContainsFunc(e.selection.Loaded, func(c plan.LoadedColumn) bool { return isNamed(c.Source) })
 }

@@ -6,9 +6,10 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"sync/atomic"
+	"time"
 
 	"github.com/maxsync/maxsync/engine/plan"
+	"github.com/maxsync/maxsync/engine/policy"
 	"github.com/maxsync/maxsync/engine/probe"
 	"github.com/maxsync/maxsync/engine/source"
 	"github.com/maxsync/maxsync/engine/source/eventlog"
@@ -23,10 +24,12 @@ const reviewEvents = 100_000
 // Events is the source for pushed logs. It reads the segments of the intake's spool with the same parsers as files. An error that
 // would fail a file's load only rejects the one event.
 type Events struct {
-	*Source
-	spool *eventlog.Spool
-	// segments are the spool's segments to load. Source.files has a matching entry for each, so that messages can name it.
+	connection spec.Connection
+	spool      *eventlog.Spool
+	schema     *schema
+	// segments are the spool's segments to load. files has a matching entry for each, so that messages can name it.
 	segments []eventlog.Segment
+	files    []*file
 	layout   layout
 }
 
@@ -34,8 +37,7 @@ var _ source.Selector = (*Events)(nil)
 
 // OpenEvents opens an intake's spool. A connection that has not been saved has no spool, and so no events.
 func OpenEvents(_ context.Context, connection spec.Connection) (*Events, error) {
-	base := &Source{connection: connection, shared: &shared{}, FileOptions: source.FileOptions{BytesRead: &atomic.Int64{}}}
-	return &Events{Source: base, spool: eventlog.Open(connection.Spool)}, nil
+	return &Events{connection: connection, spool: eventlog.Open(connection.Spool), schema: newSchema(connection, source.Selection{})}, nil
 }
 
 // TestEvents tests an intake connection: it opens the spool, and reports the number of tags and the space used.
@@ -50,6 +52,17 @@ func TestEvents(_ context.Context, connection spec.Connection) probe.Report {
 		step.Warning = used*10 >= int64(connection.MaxSpoolMB)*9
 	}
 	return probe.Report{Steps: []probe.Step{step}}
+}
+
+// Close implements source.Source.
+func (e *Events) Close() error { return nil }
+
+// Now implements source.Source.
+func (e *Events) Now(context.Context) (time.Time, error) { return time.Now(), nil }
+
+// DecideKey implements source.KeyDecider.
+func (e *Events) DecideKey(column, path string) policy.Verdict {
+	return e.schema.declared.rules.decideKey(column, path)
 }
 
 // Tables lists the tags, without their columns.
@@ -70,11 +83,7 @@ func (e *Events) Describe(ctx context.Context, name spec.TableName) (plan.Source
 
 // Select implements source.Selector. It selects every acknowledged event that the receipts in selection.Earlier do not cover.
 func (e *Events) Select(ctx context.Context, selection source.Selection) (source.Source, plan.SourceTable, error) {
-	selected := &Events{Source: new(*e.Source), spool: e.spool}
-	selected.selection, selected.files, selected.columns, selected.spellings = selection, nil, nil, nil
-	selected.FileOptions = selection.Files
-	selected.BytesRead = cmp.Or(selected.BytesRead, e.BytesRead)
-	selected.zone = spec.Job{Source: selection.Source}.Zone(e.connection, spec.Connection{})
+	selected := &Events{connection: e.connection, spool: e.spool, schema: newSchema(e.connection, selection)}
 	table := plan.SourceTable{Name: selection.Tables()[0], Inferred: true}
 	err := selected.admit()
 	if err == nil {
@@ -93,33 +102,32 @@ func (e *Events) Select(ctx context.Context, selection source.Selection) (source
 	for _, segment := range selected.segments {
 		table.Rows, table.Bytes = table.Rows+segment.Events, table.Bytes+segment.Bytes
 	}
-	for _, c := range selected.columns {
-		table.Columns = append(table.Columns, c.SourceColumn)
-	}
+	table.Columns = selected.schema.sourceColumns()
 	table.Unseen = readable == 0 && len(selection.Loaded)+len(selection.Known) == 0
 	if readable > 0 {
 		l := selected.layout
 		table.Format = plan.FileFormat{Type: l.kind, Separator: string(l.separator), KeySeparator: string(l.keySeparator)}
-		table.Format.Spellings = selected.spellings
+		table.Format.Spellings = selected.schema.spellings
 	} else if table.Unseen && table.Rows == 0 {
-		selected.remark("No event has arrived yet. The first run that finds some takes its columns from them.")
+		messages(selection.Tell).remark("No event has arrived yet. The first run that finds some takes its columns from them.")
 	}
 	return selected, table, nil
 }
 
 func (e *Events) admit() error {
-	if e.connection.Spool == "" && !e.selection.Reviewing {
+	d := e.schema.declared
+	if e.connection.Spool == "" && !d.Reviewing {
 		return fault.At("source.connection", "Only a server receives events, so a job on an intake runs only there. Apply it to a server.")
 	}
-	if NewScrubber(e.connection, spec.Source{Table: e.selection.Table}).Covers(e.selection.Format) {
+	if NewScrubber(e.connection, spec.Source{Table: d.Table}).Covers(d.Format) {
 		return nil
 	}
 	problem := i18n.New("The connection protects fields that only this format can find, so they cannot be kept out of its spool. Have the sender parse the lines, and send JSON.")
-	if e.selection.Reviewing {
+	if d.Reviewing {
 		return fault.At("source.format", "%s", problem)
 	}
 	// The protect rule was added after the job was saved. Failing the run would only keep the events on disk for longer.
-	e.notice("%s", problem)
+	messages(d.Tell).notice("%s", problem)
 	return nil
 }
 
@@ -128,10 +136,11 @@ func (e *Events) pickSegments(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	loaded, only := receiptNames(e.selection.Earlier), receiptNames(e.selection.Only)
+	d := e.schema.declared
+	loaded, only := receiptNames(d.Earlier), receiptNames(d.Only)
 	var receipts []source.Receipt
 	for _, tag := range tags {
-		if !e.selection.WantsTag(tag) {
+		if !d.WantsTag(tag) {
 			continue
 		}
 		segments, err := e.spool.Seal(ctx, tag)
@@ -144,25 +153,25 @@ func (e *Events) pickSegments(ctx context.Context) error {
 				receipts = append(receipts, source.Receipt{Name: segment.Path(), Rows: segment.Events})
 			}
 			// A preview also includes segments that are already loaded, so that it has rows to show.
-			if isNew || e.selection.Reviewing {
+			if isNew || d.Reviewing {
 				e.segments = append(e.segments, segment)
 			}
 		}
 	}
 	// Keep the receipts of tags that the job no longer reads. If the job is changed back, their segments must not load twice.
-	for _, earlier := range e.selection.Earlier {
-		if tag, _, _ := strings.Cut(earlier.Name, "/"); slices.Contains(tags, tag) && !e.selection.WantsTag(tag) {
+	for _, earlier := range d.Earlier {
+		if tag, _, _ := strings.Cut(earlier.Name, "/"); slices.Contains(tags, tag) && !d.WantsTag(tag) {
 			receipts = append(receipts, earlier)
 		}
 	}
 	slices.SortFunc(e.segments, func(a, b eventlog.Segment) int {
 		return cmp.Or(a.Began.Compare(b.Began), strings.Compare(a.Tag, b.Tag))
 	})
-	if e.selection.Reviewing {
+	if d.Reviewing {
 		e.segments = latest(e.segments, reviewEvents)
 	}
-	if e.selection.Account != nil {
-		e.selection.Account(receipts, len(e.segments) > 0)
+	if d.Account != nil {
+		d.Account(receipts, len(e.segments) > 0)
 	}
 	return nil
 }
@@ -185,7 +194,6 @@ func latest(segments []eventlog.Segment, events int64) []eventlog.Segment {
 
 // Explain implements source.Source.
 func (e *Events) Explain(_ context.Context, query source.Query) (source.Explanation, error) {
-	const most = 20
 	var tags []string
 	events := map[string]int64{}
 	for _, segment := range e.segments {
@@ -195,12 +203,8 @@ func (e *Events) Explain(_ context.Context, query source.Query) (source.Explanat
 		events[segment.Tag] += segment.Events
 	}
 	var lines []string
-	for _, tag := range tags[:min(len(tags), most)] {
+	for _, tag := range tags {
 		lines = append(lines, fmt.Sprintf("%s: %d (%s)", tag, events[tag], e.layout.kind))
 	}
-	if len(tags) > most {
-		lines = append(lines, "…")
-	}
-	_, err := e.pick(query)
-	return source.Explanation{Statement: strings.Join(lines, "\n"), Rows: query.Table.Rows}, err
+	return e.schema.explain(query, lines)
 }

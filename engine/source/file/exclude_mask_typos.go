@@ -11,41 +11,41 @@ import (
 
 // ruledSpellings lists the exclude and mask rules of an upload that spell this column's name differently, as an earlier file's header
 // may have.
-func (s *Source) ruledSpellings(name string) []string {
-	if s.connection.Type != spec.Upload {
+func (r *columnRules) ruledSpellings(name string) []string {
+	if r.connection.Type != spec.Upload {
 		return nil
 	}
-	return policy.For(s.selection.Source).RulesForHeading(name, plan.ColumnName)
+	return policy.For(r.job).RulesForHeading(name, plan.ColumnName)
 }
 
-// searchFor returns a search for the columns and JSON keys that one exclude or mask rule matches.
-func (s *Source) searchFor(rule string) *keySearch {
-	alone := &Source{connection: s.connection, selection: s.selection}
-	alone.selection.Exclude, alone.selection.Mask, alone.connection.Protect = spec.ColumnPatterns{rule}, nil, nil
-	return &keySearch{Source: alone, filters: map[string]*policy.Filter{}}
+// only returns rules that exclude what one exclude or mask rule matches, and nothing else.
+func (r *columnRules) only(rule string) *columnRules {
+	alone := *r
+	alone.job.Exclude, alone.job.Mask, alone.connection.Protect = spec.ColumnPatterns{rule}, nil, nil
+	return &alone
 }
 
 // noteColumn records a column as a match for each required rule that names it.
 func (v *profile) noteColumn(name string) {
 	for _, search := range v.searches {
-		if rule := policy.For(search.selection.Source); rule.Of(name).Excluded || len(rule.RulesForHeading(name, plan.ColumnName)) > 0 {
+		if rule := policy.For(search.rules.job); rule.Of(name).Excluded || len(rule.RulesForHeading(name, plan.ColumnName)) > 0 {
 			search.note(name)
 		}
 	}
 }
 
 // checkRequired fails if a required exclude or mask rule matches nothing. A mistyped rule would leave its column unprotected.
-func (v *profile) checkRequired() error {
-	for _, c := range v.columns {
+func (v *profile) checkRequired(columns []column, file string) error {
+	for _, c := range columns {
 		v.noteColumn(c.Name)
 	}
-	for i, rule := range v.Required {
+	for i, rule := range v.declared.Files.Required {
 		path := "source.mask"
-		if slices.Contains(v.selection.Exclude, rule) {
+		if slices.Contains(v.declared.Exclude, rule) {
 			path = "source.exclude"
 		}
 		if len(v.searches[i].found) == 0 {
-			return fault.At(path, "%s has no column %s, so this rule would hide nothing. Correct the name, or remove the rule.", v.files[0].name, rule)
+			return fault.At(path, "%s has no column %s, so this rule would hide nothing. Correct the name, or remove the rule.", file, rule)
 		}
 	}
 	return nil

@@ -6,8 +6,10 @@ import (
 	"io"
 	"math/bits"
 	"strings"
+	"sync"
 
 	"github.com/cespare/xxhash/v2"
+	"golang.org/x/sync/errgroup"
 
 	"github.com/maxsync/maxsync/engine/source"
 	"github.com/maxsync/maxsync/engine/source/spool"
@@ -55,8 +57,8 @@ type index struct {
 
 func (i *index) end() position { return i.cuts[len(i.cuts)-1] }
 
-// indexer builds a file's index, one record at a time.
-type indexer struct {
+// fingerprinter builds a file's index, one record at a time.
+type fingerprinter struct {
 	*file
 	scan *fileScan
 	// stops are the receipts of earlier loads that have more rows than have been read so far.
@@ -68,35 +70,68 @@ type indexer struct {
 	unclosed, repeatsHeader bool
 }
 
+// indexer makes the first pass over a selection's files.
+type indexer struct {
+	opener   *opener
+	detector detector
+	ledger   *ledger
+	declared declared
+	copies   *textCopies
+	// stops are the receipts of all earlier loads, sorted by row count.
+	stops []source.Receipt
+	// chunkBytes is about how much of a file one range covers.
+	chunkBytes int64
+}
+
+// indexAll indexes files in parallel. The profile that it returns leaves out files that are already loaded.
+func (s *indexer) indexAll(ctx context.Context, files []*file, cores int) (*profile, error) {
+	var mu sync.Mutex
+	all := newProfile(s.declared)
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(cores)
+	for _, f := range files {
+		group.Go(func() error {
+			values, err := s.buildIndex(ctx, f, max(cores/len(files), 1), false)
+			if _, isLoaded := s.ledger.same(f, s.stops); err == nil && (s.ledger.folder.isUpload() || !isLoaded) {
+				mu.Lock()
+				defer mu.Unlock()
+				all.merge(values)
+			}
+			return err
+		})
+	}
+	return all, group.Wait()
+}
+
 // buildIndex is the first pass over a file: it fingerprints the records, and profiles their values. Unless thorough is set, it
 // assumes that a log with the same first lines as a loaded log is that log, and skips the loaded rows' values. If the assumption
 // proves wrong, it starts again.
-func (s *Source) buildIndex(ctx context.Context, f *file, scanners int, thorough bool) (*profile, error) {
+func (s *indexer) buildIndex(ctx context.Context, f *file, scanners int, thorough bool) (*profile, error) {
 	f.index = index{}
-	text, h, err := s.openHead(f)
+	text, h, err := s.opener.openHead(f)
 	if err != nil {
 		return nil, err
 	}
 	defer text.close()
-	if err := s.detectLayout(f, h, text); err != nil {
+	if err := s.detector.detectLayout(f, h, text); err != nil {
 		return nil, err
 	}
-	if err := s.guardProtected(f, h, text); err != nil {
+	if err := s.detector.guardProtected(f, h, text); err != nil {
 		return nil, err
 	}
-	x := s.newIndexer(f)
-	if s.shared.headBytes.Add(int64(len(h.text))) <= keptHeadBytes {
+	x := s.newFingerprinter(f)
+	if s.copies.headBytes.Add(int64(len(h.text))) <= keptHeadBytes {
 		f.head = h.text
 	}
 	var copied *spool.Copy
-	isWorthCopying, isInMemory := text.sheet != nil || s.Rereading, f.head != nil && h.isWhole
+	isWorthCopying, isInMemory := text.sheet != nil || s.declared.Files.Rereading, f.head != nil && h.isWhole
 	if isWorthCopying && !isInMemory {
-		copied = s.shared.spool.NewCopy(s.WorkDir)
+		copied = s.copies.spool.NewCopy(s.declared.Files.WorkDir)
 		_, _ = copied.Write(h.text)
 		text.Reader = io.TeeReader(text.Reader, copied)
 	}
 	f.mayHaveTotal = f.mayEndInTotal(h, text)
-	x.scan = s.startScan(f, scanners)
+	x.scan = startScan(s.declared, f, scanners)
 	defer x.scan.wait()
 	var records io.Reader = bytes.NewReader(h.text[f.start.Offset:])
 	if !h.isWhole {
@@ -117,7 +152,7 @@ func (s *Source) buildIndex(ctx context.Context, f *file, scanners int, thorough
 	return s.closeIndex(x)
 }
 
-func (s *Source) newIndexer(f *file) *indexer {
+func (s *indexer) newFingerprinter(f *file) *fingerprinter {
 	if f.hasHeader {
 		var keys []string
 		for _, name := range f.names {
@@ -130,10 +165,10 @@ func (s *Source) newIndexer(f *file) *indexer {
 		reached: map[int64]position{0: f.start},
 		receipt: source.Receipt{Name: f.name, Stamp: f.stamp()},
 	}
-	return &indexer{file: f, stops: s.stops, at: f.start}
+	return &fingerprinter{file: f, stops: s.stops, at: f.start}
 }
 
-func (s *Source) follow(ctx context.Context, x *indexer, r *records, thorough bool) error {
+func (s *indexer) follow(ctx context.Context, x *fingerprinter, r *records, thorough bool) error {
 	for r.next() {
 		if x.at.Rows%checkEvery == 0 && ctx.Err() != nil {
 			return ctx.Err()
@@ -142,9 +177,9 @@ func (s *Source) follow(ctx context.Context, x *indexer, r *records, thorough bo
 			x.cuts = append(x.cuts, x.at)
 		}
 		x.add(r)
-		if x.at.Rows == headRows && s.isGrowing(x.file) && !thorough && !x.mayHaveTotal {
+		if x.at.Rows == headRows && s.ledger.isGrowing(x.file) && !thorough && !x.mayHaveTotal {
 			for _, earlier := range s.stops {
-				if earlier.Head == x.receipt.Head && s.mayContinue(x.file, earlier) {
+				if earlier.Head == x.receipt.Head && s.ledger.mayContinue(x.file, earlier) {
 					x.loadedRows = earlier.Rows
 				}
 			}
@@ -156,7 +191,7 @@ func (s *Source) follow(ctx context.Context, x *indexer, r *records, thorough bo
 	return nil
 }
 
-func (x *indexer) add(r *records) {
+func (x *fingerprinter) add(r *records) {
 	x.before, x.at = x.at, x.at.past(r)
 	if x.at.Rows == headRows {
 		x.receipt.Head = x.at.Sum
@@ -176,9 +211,9 @@ func (x *indexer) add(r *records) {
 }
 
 // closeIndex finishes the index. It leaves out the last record if that is an unfinished line or a row of totals.
-func (s *Source) closeIndex(x *indexer) (*profile, error) {
+func (s *indexer) closeIndex(x *fingerprinter) (*profile, error) {
 	found, last := x.scan.allButLast()
-	_, wasLoaded := s.continued(x.file, func(earlier source.Receipt) bool { return earlier.Rows == x.at.Rows })
+	_, wasLoaded := s.ledger.continued(x.file, func(earlier source.Receipt) bool { return earlier.Rows == x.at.Rows })
 	switch rows := x.at.Rows; {
 	case rows == 0 || wasLoaded:
 	case x.endsInLine && s.mayBeUnfinished(x.file, found.parser, last.text):
@@ -199,17 +234,17 @@ func (s *Source) closeIndex(x *indexer) (*profile, error) {
 
 // mayBeUnfinished reports whether a last line with no line ending may still be being written. An upload, a compressed file and a
 // whole JSON object are always complete.
-func (s *Source) mayBeUnfinished(f *file, p *parser, line []byte) bool {
-	if s.connection.Type == spec.Upload || f.isCompressed || (f.kind == spec.JSONLines && p.parse(line).IsZero()) {
+func (s *indexer) mayBeUnfinished(f *file, p *parser, line []byte) bool {
+	if s.ledger.folder.isUpload() || f.isCompressed || (f.kind == spec.JSONLines && p.parse(line).IsZero()) {
 		return false
 	}
-	return s.isGrowing(f) || !s.isStillThere(f.receipt)
+	return s.ledger.isGrowing(f) || !s.ledger.folder.isUnchanged(f.receipt)
 }
 
 // eachRecord calls visit for the records between two positions. It fails if the file has changed since it was indexed.
-func (s *Source) eachRecord(ctx context.Context, f *file, from, to position, visit func(*records) error) error {
+func (o *opener) eachRecord(ctx context.Context, f *file, from, to position, visit func(*records) error) error {
 	inHead := min(to.Offset, int64(len(f.head)))
-	rest := &section{Source: s, file: f, from: max(from.Offset, inHead), to: to.Offset}
+	rest := &section{opener: o, file: f, from: max(from.Offset, inHead), to: to.Offset}
 	defer rest.text.close()
 	r, at := newRecords(io.MultiReader(bytes.NewReader(f.head[min(from.Offset, inHead):inHead]), rest), f.name, f.layout, from), from
 	for at.Rows < to.Rows && r.next() {

@@ -216,7 +216,7 @@ func TestNoPathLeavesTheFolder(t *testing.T) {
 	outside := filepath.Join(t.TempDir(), "secret.csv")
 	require.NoError(t, os.WriteFile(outside, []byte("a\nsecret\n"), 0o600))
 	from := folderWith(t, map[string][]byte{"in/a.csv": []byte("a\nfine\n"), "in/.a.csv.swp": []byte("a\nclutter\n")})
-	dir := from.connection.Path
+	dir := from.folder.connection.Path
 	relative, err := filepath.Rel(dir, outside)
 	require.NoError(t, err)
 	links := map[string]string{"abs.csv": outside, "rel.csv": relative, "up": filepath.Dir(relative), "near.csv": "in/a.csv"}
@@ -248,7 +248,7 @@ func TestAFileThatChangesDuringARunFailsIt(t *testing.T) {
 	from := folderWith(t, map[string][]byte{"a.csv": []byte(head + "old\n")})
 	selected, table, err := from.Select(t.Context(), source.Selection{Source: spec.Source{Table: "a.csv"}})
 	require.NoError(t, err)
-	require.NoError(t, os.WriteFile(filepath.Join(from.connection.Path, "a.csv"), []byte(head+"new\n"), 0o600))
+	require.NoError(t, os.WriteFile(filepath.Join(from.folder.connection.Path, "a.csv"), []byte(head+"new\n"), 0o600))
 	err = selected.Read(t.Context(), source.Query{Table: table, Columns: []string{"a"}}, source.Range{}, func([]any) error { return nil })
 	require.True(t, fault.Retryable(err), err)
 }
@@ -284,7 +284,7 @@ func TestAPreviewListsWhatItsRulesFindInsideJSON(t *testing.T) {
 func TestAHeaderInDoubtStillProtectsItsColumns(t *testing.T) {
 	for _, text := range []string{"password,2024\nhunter2,1\n", "name,password,\nann,hunter2,x\nbob,hunter3,y\n"} {
 		from := folderWith(t, map[string][]byte{"a.csv": []byte(text)})
-		from.connection.Protect = spec.ColumnPatterns{"password"}
+		from.folder.connection.Protect = spec.ColumnPatterns{"password"}
 		_, err := load(t, from, spec.Source{Table: "a.csv", Format: spec.Format{Header: new(false)}})
 		require.ErrorContains(t, err, "has protected columns", text)
 		got, err := load(t, from, spec.Source{Table: "a.csv", Format: spec.Format{Header: new(true)}})

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"os"
 	"path"
 	"path/filepath"
 	"regexp"
@@ -12,6 +13,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/maxsync/maxsync/engine/source"
 	"github.com/maxsync/maxsync/engine/spec"
 	"github.com/maxsync/maxsync/fault"
 	"github.com/maxsync/maxsync/i18n"
@@ -43,18 +45,32 @@ func isClutter(name string) bool {
 	return strings.HasPrefix(name, ".") || strings.HasPrefix(name, "~$")
 }
 
-func (s *Source) list(ctx context.Context) ([]*file, error) {
+// folder finds the files of a connection. Its root is nil if the source has no file.
+type folder struct {
+	connection spec.Connection
+	root       *os.Root
+}
+
+func (d folder) isUpload() bool { return d.connection.Type == spec.Upload }
+
+// isUnchanged reports whether the file of a receipt is still there as it was.
+func (d folder) isUnchanged(r source.Receipt) bool {
+	info, err := d.root.Stat(r.Name)
+	return err == nil && newFile(r.Name, r.Name, info).stamp() == r.Stamp
+}
+
+func (d folder) list(ctx context.Context) ([]*file, error) {
 	var files []*file
-	err := fs.WalkDir(s.root.FS(), ".", func(name string, entry fs.DirEntry, err error) error {
+	err := fs.WalkDir(d.root.FS(), ".", func(name string, entry fs.DirEntry, err error) error {
 		switch {
 		case err != nil && name == ".":
-			return errUnreadable(s.connection.Path, err)
+			return errUnreadable(d.connection.Path, err)
 		case len(files) == maxListed:
 			return fs.SkipAll
 		case name != "." && isClutter(entry.Name()) && entry.IsDir():
 			return fs.SkipDir
 		}
-		if info, err := s.root.Stat(name); err == nil && info.Mode().IsRegular() && !isClutter(entry.Name()) {
+		if info, err := d.root.Stat(name); err == nil && info.Mode().IsRegular() && !isClutter(entry.Name()) {
 			files = append(files, newFile(name, name, info))
 		}
 		return ctx.Err()
@@ -70,21 +86,21 @@ func errUnreadable(name string, cause error) error {
 var parameter = regexp.MustCompile(`\$\{[^}]*\}|\$\[[^\]]*\]|\$\w+`)
 
 // find returns the selection's files in order of name.
-func (s *Source) find() ([]*file, error) {
-	if s.root == nil {
+func (d folder) find(selection *source.Selection) ([]*file, error) {
+	if d.root == nil {
 		return nil, nil // a source made by None has no folder
 	}
-	if s.connection.Type == spec.Upload {
-		stored := filepath.Base(s.connection.Path)
-		info, err := s.root.Stat(stored)
+	if d.isUpload() {
+		stored := filepath.Base(d.connection.Path)
+		info, err := d.root.Stat(stored)
 		if err != nil {
-			return nil, errUnreadable(s.selection.Table, err)
+			return nil, errUnreadable(selection.Table, err)
 		}
-		return []*file{newFile(s.selection.Table, stored, info)}, nil
+		return []*file{newFile(selection.Table, stored, info)}, nil
 	}
 	var files []*file
-	for _, table := range s.selection.Tables() {
-		matched, err := s.findPattern(table.Table)
+	for _, table := range selection.Tables() {
+		matched, err := d.findPattern(selection, table.Table)
 		if err != nil {
 			return nil, err
 		}
@@ -94,44 +110,44 @@ func (s *Source) find() ([]*file, error) {
 	return slices.CompactFunc(files, func(a, b *file) bool { return a.name == b.name }), nil
 }
 
-func (s *Source) findPattern(template string) (files []*file, err error) {
-	pattern, err := s.selection.Filled("source.table", template)
+func (d folder) findPattern(selection *source.Selection, template string) (files []*file, err error) {
+	pattern, err := selection.Filled("source.table", template)
 	if err != nil {
 		return nil, err
 	}
-	files, err = s.match(pattern)
+	files, err = d.match(pattern)
 	if err != nil || len(files) > 0 {
 		return files, err
 	}
 	// It is normal for a folder to be emptied after loading. A missing file is an error only if its pattern has a date, or if
 	// nothing was ever loaded.
-	emptied := pattern == template && len(s.selection.Earlier) > 0
+	emptied := pattern == template && len(selection.Earlier) > 0
 	switch {
-	case s.Rebuilding && len(s.selection.Loaded) > 0, emptied && !s.selection.Reviewing:
+	case selection.Files.Rebuilding && len(selection.Loaded) > 0, emptied && !selection.Reviewing:
 		return nil, nil
 	case emptied:
 		return nil, fault.New(fault.NotFound, "No file matches %s now, so there are no columns to show.", pattern).
 			WithFix("Runs succeed, and add nothing, until one does.")
-	case s.selection.Reviewing:
+	case selection.Reviewing:
 		// A job is often created before its first date's file exists, so preview the file of any other date.
-		files, _ = s.match(parameter.ReplaceAllString(template, "*"))
+		files, _ = d.match(parameter.ReplaceAllString(template, "*"))
 		if len(files) > 0 {
-			s.remark("No file matches %s yet, so the columns are those of %s.", pattern, files[len(files)-1].name)
+			messages(selection.Tell).remark("No file matches %s yet, so the columns are those of %s.", pattern, files[len(files)-1].name)
 			return files[len(files)-1:], nil
 		}
 	}
-	problem := i18n.New("No file matches %s in the folder of %s.", pattern, s.connection.Name)
+	problem := i18n.New("No file matches %s in the folder of %s.", pattern, d.connection.Name)
 	return nil, &fault.Error{Kind: fault.NotFound, Message: problem, Fields: []fault.Field{{Path: "source.table", Message: problem}}}
 }
 
 // namesOf expands a pattern to file names. A folder expands to its files. A name that exists is not treated as a glob.
-func (s *Source) namesOf(pattern string) ([]string, error) {
+func (d folder) namesOf(pattern string) ([]string, error) {
 	names := []string{pattern}
-	switch info, err := s.root.Stat(pattern); {
+	switch info, err := d.root.Stat(pattern); {
 	case !fs.ValidPath(pattern):
 		return nil, errPath()
 	case err == nil && info.IsDir():
-		entries, err := fs.ReadDir(s.root.FS(), pattern)
+		entries, err := fs.ReadDir(d.root.FS(), pattern)
 		if err != nil {
 			return nil, errUnreadable(pattern, err)
 		}
@@ -142,7 +158,7 @@ func (s *Source) namesOf(pattern string) ([]string, error) {
 			}
 		}
 	case err != nil && strings.ContainsAny(pattern, "*?["):
-		if names, err = fs.Glob(s.root.FS(), pattern); err != nil {
+		if names, err = fs.Glob(d.root.FS(), pattern); err != nil {
 			return nil, errPath()
 		}
 		names = slices.DeleteFunc(names, func(name string) bool { return isClutter(path.Base(name)) && !isClutter(path.Base(pattern)) })
@@ -154,8 +170,8 @@ func errPath() error {
 	return fault.At("source.table", "Give a path inside the connection's folder, such as logs/${bizdate}*.log.")
 }
 
-func (s *Source) match(pattern string) ([]*file, error) {
-	names, err := s.namesOf(path.Clean(pattern))
+func (d folder) match(pattern string) ([]*file, error) {
+	names, err := d.namesOf(path.Clean(pattern))
 	if err != nil {
 		return nil, err
 	}
@@ -164,7 +180,7 @@ func (s *Source) match(pattern string) ([]*file, error) {
 	}
 	var files []*file
 	for _, name := range names {
-		if info, err := s.root.Stat(name); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		if info, err := d.root.Stat(name); err != nil && !errors.Is(err, fs.ErrNotExist) {
 			return nil, errUnreadable(name, err)
 		} else if err == nil && info.Mode().IsRegular() {
 			files = append(files, newFile(name, name, info))

@@ -11,8 +11,8 @@ import (
 	"github.com/maxsync/maxsync/engine/plan"
 	"github.com/maxsync/maxsync/engine/policy"
 	"github.com/maxsync/maxsync/engine/source"
+	"github.com/maxsync/maxsync/engine/spec"
 	"github.com/maxsync/maxsync/engine/value"
-	"github.com/maxsync/maxsync/fault"
 	"github.com/maxsync/maxsync/i18n"
 )
 
@@ -29,8 +29,8 @@ func (c chunk) asRange() source.Range {
 	return source.Range{Bounds: string(stored), Rows: c.To.Rows - c.From.Rows}
 }
 
-func (s *Source) chunks() (chunks []chunk) {
-	for _, f := range s.files {
+func chunksOf(files []*file) (chunks []chunk) {
+	for _, f := range files {
 		for at := range len(f.cuts) - 1 {
 			chunks = append(chunks, chunk{f.name, f.cuts[at], f.cuts[at+1]})
 		}
@@ -41,16 +41,16 @@ func (s *Source) chunks() (chunks []chunk) {
 // Split implements source.Source. A compressed file is one range, since it can only be read from its start.
 func (s *Source) Split(_ context.Context, query source.Query, _ int) ([]source.Range, error) {
 	var ranges []source.Range
-	for _, c := range s.chunks() {
+	for _, c := range chunksOf(s.files) {
 		ranges = append(ranges, c.asRange())
 	}
-	_, err := s.pick(query)
+	_, err := s.schema.pick(query)
 	return ranges, err
 }
 
 // Read implements source.Source. Each row ends with its source.Origin.
 func (s *Source) Read(ctx context.Context, query source.Query, part source.Range, emit func([]any) error) error {
-	r, err := s.newReader(query)
+	r, err := s.schema.newReader(query)
 	if err != nil {
 		return err
 	}
@@ -59,10 +59,10 @@ func (s *Source) Read(ctx context.Context, query source.Query, part source.Range
 		if err := json.Unmarshal([]byte(part.Bounds), &stored); err != nil {
 			return err
 		}
-		return r.read(ctx, stored, emit)
+		return s.readChunk(ctx, r, stored, emit)
 	}
-	for _, c := range s.chunks() {
-		if err := r.read(ctx, c, emit); err != nil {
+	for _, c := range chunksOf(s.files) {
+		if err := s.readChunk(ctx, r, c, emit); err != nil {
 			return err
 		}
 	}
@@ -76,7 +76,7 @@ func (s *Source) Sample(ctx context.Context, query source.Query, limit int) ([][
 	sampled := new(*s)
 	// A run samples the first rows, which are in memory, even if they are already loaded. This avoids decompressing the file
 	// again.
-	if len(s.files) > 0 && !s.selection.Reviewing {
+	if len(s.files) > 0 && !s.schema.declared.Reviewing {
 		sampled.files = slices.Concat([]*file{new(*s.files[0])}, s.files[1:])
 		sampled.files[0].cuts = []position{s.files[0].start, s.files[0].end()}
 	}
@@ -106,26 +106,8 @@ func firstRows(ctx context.Context, from source.Source, query source.Query, limi
 	return rows, err
 }
 
-// pick returns the columns that a query reads.
-func (s *Source) pick(query source.Query) ([]column, error) {
-	picked := make([]column, len(query.Columns))
-	for i, name := range query.Columns {
-		at := s.columnIndex(name)
-		isHidden := slices.ContainsFunc(query.Hidden, func(hidden string) bool { return strings.EqualFold(hidden, name) })
-		switch {
-		case at < 0:
-			return nil, fault.New(fault.Invalid, "%s has no column %s.", query.Table.Name, name)
-		case s.columns[at].Protected || isHidden:
-			return nil, fault.New(fault.Invalid, "The column %s is excluded or protected, so it cannot be read.", name)
-		}
-		picked[i] = s.columns[at]
-	}
-	return picked, nil
-}
-
 // reader converts records to rows. It is not safe for concurrent use.
 type reader struct {
-	*Source
 	cells []cellReader
 	// row has a value for each of cells, and then the origin.
 	row []any
@@ -134,13 +116,14 @@ type reader struct {
 	origin source.Origin
 }
 
-func (s *Source) newReader(query source.Query) (*reader, error) {
+func (s *schema) newReader(query source.Query) (*reader, error) {
 	picked, err := s.pick(query)
-	r := &reader{Source: s, filled: make([]int64, len(picked))}
+	d, r := s.declared, &reader{filled: make([]int64, len(picked))}
+	zone := spec.Job{Source: d.Source}.Zone(d.rules.connection, spec.Connection{})
 	for _, c := range picked {
 		r.cells = append(r.cells, cellReader{
-			column: c, nullMarker: s.selection.Format.NullMarker, nullPlaceholders: s.selection.Format.NullPlaceholders,
-			clock: value.Clock{Zone: s.zone}, json: s.newJSONFilter(c.Name, nil),
+			column: c, nullMarker: d.Format.NullMarker, nullPlaceholders: d.Format.NullPlaceholders,
+			clock: value.Clock{Zone: zone}, json: d.rules.newJSONFilter(c.Name, nil),
 		})
 	}
 	r.row = append(make([]any, len(picked)), &r.origin)
@@ -152,17 +135,17 @@ func (r *reader) cellIndex(name string) int {
 	return slices.IndexFunc(r.cells, func(c cellReader) bool { return c.key == key })
 }
 
-func (r *reader) read(ctx context.Context, c chunk, emit func([]any) error) error {
-	at, found := slices.BinarySearchFunc(r.files, c.File, func(f *file, name string) int { return strings.Compare(f.name, name) })
+func (s *Source) readChunk(ctx context.Context, r *reader, c chunk, emit func([]any) error) error {
+	at, found := slices.BinarySearchFunc(s.files, c.File, func(f *file, name string) int { return strings.Compare(f.name, name) })
 	if !found {
 		return errChangedMeanwhile(c.File)
 	}
-	f := r.files[at]
-	p := newParser(f.layout, r.selection.Format)
+	f := s.files[at]
+	p := newParser(f.layout, s.schema.declared.Format)
 	slots := newSlots(f, func(h heading) int { return r.cellIndex(h.name) })
-	fileAt, fileName := r.cellIndex(r.selection.ShardColumn), any([]byte(f.name))
+	fileAt, fileName := r.cellIndex(s.schema.declared.ShardColumn), any([]byte(f.name))
 	clear(r.filled)
-	return r.eachRecord(ctx, f, c.From, c.To, func(record *records) error {
+	return s.opener.eachRecord(ctx, f, c.From, c.To, func(record *records) error {
 		clear(r.row[:len(r.cells)])
 		r.origin = source.Origin{File: f.name, Line: record.first, Problem: p.parse(record.text)}
 		r.fillRow(p.fields, slots)

@@ -10,7 +10,6 @@ import (
 
 	"github.com/maxsync/maxsync/engine/plan"
 	"github.com/maxsync/maxsync/engine/policy"
-	"github.com/maxsync/maxsync/engine/source"
 	"github.com/maxsync/maxsync/engine/spec"
 )
 
@@ -23,7 +22,7 @@ const pairSeparators = "|\t\x01;,& "
 // Scrubber takes hidden and masked fields out of events before they are stored, when no format is known. It finds them
 // in JSON, in key-value pairs and in nginx's combined format. It is for one goroutine.
 type Scrubber struct {
-	source  *Source
+	rules   *columnRules
 	json    *policy.Filter
 	nginx   *parser
 	objects objectReader
@@ -33,8 +32,8 @@ type Scrubber struct {
 
 // NewScrubber returns nil if neither the connection nor the selection has a rule.
 func NewScrubber(connection spec.Connection, selection spec.Source) *Scrubber {
-	s := &Scrubber{source: &Source{connection: connection, selection: source.Selection{Source: selection}}, hidden: map[string]bool{}}
-	if s.source.rules().Empty() {
+	s := &Scrubber{rules: &columnRules{connection: connection, job: selection}, hidden: map[string]bool{}}
+	if s.rules.all().Empty() {
 		return nil
 	}
 	s.json = &policy.Filter{Decide: func(path string) policy.Verdict { return policy.Verdict{Excluded: s.hides(path)} }}
@@ -43,7 +42,7 @@ func NewScrubber(connection spec.Connection, selection spec.Source) *Scrubber {
 }
 
 func (s *Scrubber) hides(path string) bool {
-	return !s.source.DecideKey("", path).Or(s.source.rules().Of(plan.ColumnName(path))).Clear()
+	return !s.rules.decideKey("", path).Or(s.rules.all().Of(plan.ColumnName(path))).Clear()
 }
 
 func (s *Scrubber) hidesKey(key []byte) bool {

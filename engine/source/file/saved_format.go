@@ -13,9 +13,9 @@ import (
 )
 
 // foundFormat returns the format that the selected files share, which is saved with the job.
-func (s *Source) foundFormat() plan.FileFormat {
-	found := plan.FileFormat{Spellings: s.spellings}
-	filled := slices.DeleteFunc(slices.Clone(s.files), func(f *file) bool { return f.receipt.Rows == 0 && !f.hasHeader })
+func foundFormat(files []*file, spellings []plan.Spelling) plan.FileFormat {
+	found := plan.FileFormat{Spellings: spellings}
+	filled := slices.DeleteFunc(slices.Clone(files), func(f *file) bool { return f.receipt.Rows == 0 && !f.hasHeader })
 	if len(filled) == 0 || slices.ContainsFunc(filled, func(f *file) bool { return !f.kind.IsVariantOf(filled[0].kind) }) {
 		return found
 	}
@@ -66,9 +66,9 @@ func (f *file) useSavedFormat(saved plan.FileFormat, format spec.Format, h head)
 
 // checkKind fails if a file's format differs from the format saved with the job. If the job gives the format explicitly, the
 // difference only causes a notice.
-func (s *Source) checkKind(f *file, h head) error {
-	format, lines := s.selection.Format, h.records(f.layout)
-	expected, own := cmp.Or(format.Type, s.selection.Saved.Type), f.kind
+func (d detector) checkKind(f *file, h head) error {
+	format, lines := d.format, h.records(f.layout)
+	expected, own := cmp.Or(format.Type, d.saved.Type), f.kind
 	asJSON := layout{kind: spec.JSONLines, isUTF8: f.isUTF8}
 	switch {
 	case expected == "" || len(lines) == 0:
@@ -96,9 +96,9 @@ func (s *Source) checkKind(f *file, h head) error {
 }
 
 // checkSeparator suggests another separator if the job's separator worked for earlier files but does not split this file.
-func (s *Source) checkSeparator(f *file, h head) {
-	format, other := s.selection.Format, *f
-	if format.Separator == "" || len(s.selection.Loaded) < 2 || evenness(f.headRows(format, h)) > 0 {
+func (d detector) checkSeparator(f *file, h head) {
+	format, other := d.format, *f
+	if format.Separator == "" || !d.wasDivided || evenness(f.headRows(format, h)) > 0 {
 		return
 	}
 	other.separator = nil
@@ -110,9 +110,9 @@ func (s *Source) checkSeparator(f *file, h head) {
 
 // noteSpelling saves the order of day and month, and the decimal mark, that a column's values prove. Later files with only
 // ambiguous values, such as 01/02/2024, are then read in the same way.
-func (s *Source) noteSpelling(t *columnStats) {
+func (n *inference) noteSpelling(t *columnStats) {
 	note := func(proof example, pattern string) {
-		s.spellings = plan.JoinSpellings(s.spellings, []plan.Spelling{{Separator: proof.file.shownSeparator(), Pattern: pattern}})
+		n.spellings = plan.JoinSpellings(n.spellings, []plan.Spelling{{Separator: proof.file.shownSeparator(), Pattern: pattern}})
 	}
 	for i, number := range []example{t.point.proof, t.comma.proof} {
 		if date := t.proofs[i]; date.exists() && t.Kind.IsTime() {
@@ -125,15 +125,15 @@ func (s *Source) noteSpelling(t *columnStats) {
 }
 
 // recall reports which of two patterns for an ambiguous value was proved by the job's earlier files with the same separator.
-func (s *Source) recall(t *columnStats, doubt example, patterns [2]string) (first, second bool) {
+func (n *inference) recall(t *columnStats, doubt example, patterns [2]string) (first, second bool) {
 	isProved := func(pattern string) bool {
-		return slices.Contains(s.selection.Saved.Spellings, plan.Spelling{Separator: doubt.file.shownSeparator(), Pattern: pattern})
+		return slices.Contains(n.proved, plan.Spelling{Separator: doubt.file.shownSeparator(), Pattern: pattern})
 	}
 	first, second = isProved(patterns[0]), isProved(patterns[1])
-	if first != second && !t.unselected && !s.haveMixedSeparators() {
+	if first != second && !t.unselected && !n.haveMixedSeparators() {
 		// Warn for an upload, which may come from anyone. A folder is usually filled by one program, so a remark is enough.
 		pattern := patterns[slices.IndexFunc(patterns[:], isProved)]
-		s.tell(s.connection.Type == spec.Upload, i18n.New("The values of %s can be read in two ways. They are read as %s, like those of earlier files.", t.Name, pattern))
+		n.to.send(n.isUpload, i18n.New("The values of %s can be read in two ways. They are read as %s, like those of earlier files.", t.Name, pattern))
 	}
 	return first, second
 }

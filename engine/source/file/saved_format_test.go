@@ -68,7 +68,7 @@ func TestFilesThatLookLikeLogsAreProposedAsGrowing(t *testing.T) {
 		{"clicks", "id:1|v:a\nid:2|v:b", 48 * time.Hour, false},
 	} {
 		from := folderWith(t, map[string][]byte{c.name: []byte(c.text)})
-		require.NoError(t, from.root.Chtimes(c.name, time.Time{}, time.Now().Add(-c.age)))
+		require.NoError(t, from.folder.root.Chtimes(c.name, time.Time{}, time.Now().Add(-c.age)))
 		table, err := from.Describe(t.Context(), spec.TableName{Table: c.name})
 		require.NoError(t, err)
 		require.Equal(t, c.grows, table.Format.Grows, c)
@@ -76,7 +76,7 @@ func TestFilesThatLookLikeLogsAreProposedAsGrowing(t *testing.T) {
 }
 
 func TestALogThatOnlyBeginsLikeALoadedOneIsSurveyedWhole(t *testing.T) {
-	l := ledger{source.Selection{Source: spec.Source{Table: "*"}}}
+	l := appender{source.Selection{Source: spec.Source{Table: "*"}}}
 	first := lines("n:%d|v:a", 1, 20)
 	_, _, err := l.add(t, "a.log", first)
 	require.NoError(t, err)

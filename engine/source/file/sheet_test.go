@@ -210,7 +210,7 @@ func TestTheZeroThatXlsxWriterGivesEveryFormulaIsNoResult(t *testing.T) {
 func TestASheetIsUnpackedOnce(t *testing.T) {
 	from := folderWith(t, map[string][]byte{"a.xlsx": sampleWorkbook(t, false)})
 	selected, table, err := from.Select(t.Context(), source.Selection{Source: spec.Source{Table: "a.xlsx"}})
-	require.NoError(t, errors.Join(err, from.root.Remove("a.xlsx")))
+	require.NoError(t, errors.Join(err, from.folder.root.Remove("a.xlsx")))
 	rows, err := selected.Sample(t.Context(), source.Query{Table: table, Columns: []string{"id"}}, 10)
 	require.NoError(t, err)
 	require.Len(t, rows, 3)
