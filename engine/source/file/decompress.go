@@ -13,6 +13,7 @@ import (
 	"slices"
 	"strings"
 	"sync/atomic"
+	"unicode/utf8"
 
 	"github.com/klauspost/compress/flate"
 	"github.com/klauspost/compress/gzip"
@@ -181,9 +182,38 @@ func (o *opener) decompress(text *stream, f *file) (err error) {
 	text.Reader, text.isCompressed = text.packed.guard(text.Reader), !text.isPlain
 	charset, err := htmlindex.Get(cmp.Or(o.charset, "utf-8"))
 	if err == nil && charset != unicode.UTF8 && text.sheet == nil {
-		text.Reader, text.isPlain = transform.NewReader(text.Reader, unicode.BOMOverride(charset.NewDecoder())), false
+		checked := &notUTF8{from: text.Reader, name: f.name, charset: o.charset}
+		text.Reader, text.isPlain = transform.NewReader(checked, unicode.BOMOverride(charset.NewDecoder())), false
 	}
 	return err
+}
+
+// notUTF8 passes on bytes that are said to be in another charset, and fails at their end if they were valid UTF-8 and not just ASCII.
+// A decoder of GB18030 or windows-1252 accepts most UTF-8, and would garble it with no error.
+type notUTF8 struct {
+	from          io.Reader
+	name, charset string
+	// char holds the bytes of an unfinished character.
+	char []byte
+	// isSettled is set by a byte that UTF-8 cannot have there, or by a byte order mark, which the decoder obeys.
+	isSettled, hasNonASCII bool
+}
+
+func (r *notUTF8) Read(into []byte) (int, error) {
+	n, err := r.from.Read(into)
+	for i := 0; i < n && !r.isSettled; i++ {
+		if into[i] < utf8.RuneSelf && len(r.char) == 0 {
+			continue
+		}
+		if r.char = append(r.char, into[i]); utf8.FullRune(r.char) {
+			r.isSettled = !utf8.Valid(r.char) || !r.hasNonASCII && bytes.Equal(r.char, byteOrderMark)
+			r.char, r.hasNonASCII = r.char[:0], true
+		}
+	}
+	if errors.Is(err, io.EOF) && r.hasNonASCII && !r.isSettled {
+		return n, fault.At("source.format.charset", "%s is valid UTF-8, and would be garbled if it were read as %s. Choose UTF-8, or save the file as UTF-8 with a byte order mark.", r.name, r.charset)
+	}
+	return n, err
 }
 
 func (o *opener) unzip(text *stream, f *file) error {

@@ -325,3 +325,9 @@ func TestANarrowFileWithNoHeaderIsNotFilledUpInSilence(t *testing.T) {
 	require.NoError(t, err)
 	require.Contains(t, got.rows[1], "has only 1 field, but should have 2")
 }
+
+func TestUTF8IsNoticedFarBelowTheHeadOfAFileInAnotherCharset(t *testing.T) {
+	from := folderWith(t, map[string][]byte{"a.csv": []byte("id,name\n" + lines("%d,Ann", 1, headBytes/4) + "0,王芳\n")})
+	_, err := load(t, from, spec.Source{Table: "a.csv", Format: spec.Format{Charset: "GB18030"}})
+	require.ErrorContains(t, err, "a.csv is valid UTF-8")
+}

@@ -189,6 +189,21 @@ another charset, chosen:
   texts: ["编号,姓名\n1,王芳\n"]
   types: 编号 BIGINT, 姓名 STRING
   rows: ["1|王芳"]
+UTF-8 where another charset is chosen:
+  format: {charset: GB18030}
+  texts: ["id,name\n1,王芳\n", "编号,姓名\n1,Ann\n", "id,name\n1,Ann\n2,José"]
+  fails: a.csv is valid UTF-8
+plain ASCII suits any charset:
+  format: {charset: GB18030}
+  texts: ["id,name\n1,Ann\n"]
+  types: id BIGINT, name STRING
+  rows: ["1|Ann"]
+one character that is also UTF-8 does not make a file UTF-8:
+  saved_as: gb18030
+  format: {charset: GB18030}
+  texts: ["id,sex\n1,女\n2,男\n"]
+  types: id BIGINT, sex STRING
+  rows: ["1|女", "2|男"]
 a byte order mark goes before the chosen charset:
   format: {charset: GB18030}
   texts: ["\uFEFF编号,姓名\n1,王芳\n"]
