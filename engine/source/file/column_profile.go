@@ -3,10 +3,13 @@ package file
 import (
 	"bytes"
 	"cmp"
+	"context"
 	"maps"
 	"slices"
 	"strings"
 	"sync"
+
+	"golang.org/x/sync/errgroup"
 
 	"github.com/maxsync/maxsync/engine/policy"
 	"github.com/maxsync/maxsync/engine/spec"
@@ -53,6 +56,8 @@ func (s *slots[T]) of(at int, f field) T {
 type profile struct {
 	declared declared
 	stats    map[string]*columnStats
+	// mostColumns limits stats. Events may have more fields than a table, since their rarest ones are left out later.
+	mostColumns int
 	// problem is the first unreadable row, which is reported if no row is readable. failure is the first error that stops the
 	// run.
 	problem, failure placedError
@@ -77,11 +82,34 @@ func (e *placedError) merge(other placedError) {
 }
 
 func newProfile(d declared) *profile {
-	v := &profile{declared: d, stats: map[string]*columnStats{}, listed: newKeySearch(d.rules)}
+	v := &profile{declared: d, stats: map[string]*columnStats{}, mostColumns: spec.MaxColumns, listed: newKeySearch(d.rules)}
+	if d.rules.connection.Driver().Events {
+		v.mostColumns = 4 * maxEventFields
+	}
 	for _, rule := range d.Files.Required {
 		v.searches = append(v.searches, newKeySearch(d.rules.only(rule)))
 	}
 	return v
+}
+
+// profileAll profiles some files in parallel, and merges the results. each may return nil, to leave a file out.
+func profileAll(ctx context.Context, d declared, files int, each func(ctx context.Context, at int) (*profile, error)) (*profile, error) {
+	var mu sync.Mutex
+	all := newProfile(d)
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(coresFor(d.rules.connection))
+	for at := range files {
+		group.Go(func() error {
+			part, err := each(ctx, at)
+			if err == nil && part != nil {
+				mu.Lock()
+				defer mu.Unlock()
+				all.merge(part)
+			}
+			return err
+		})
+	}
+	return all, group.Wait()
 }
 
 func (v *profile) statsOf(h heading, first place) *columnStats {
@@ -113,7 +141,7 @@ func (v *profile) merge(part *profile) {
 
 // checkWidth reports whether there is room for some more columns.
 func (v *profile) checkWidth(at place, more int) bool {
-	if len(v.stats)+more > spec.MaxColumns && v.failure.err == nil {
+	if len(v.stats)+more > v.mostColumns && v.failure.err == nil {
 		v.failure = placedError{at, errTooManyColumns(at.file.name)}
 	}
 	return v.failure.err == nil
@@ -241,11 +269,16 @@ func newScanner(d declared, f *file) *scanner {
 	return c
 }
 
+// statsAt returns nil for a new column that there is no room for.
 func (c *scanner) statsAt(h heading) *columnStats {
+	at := c.at
 	if !c.file.isKeyed() {
-		return c.statsOf(h, place{file: c.file, field: c.at.field})
+		at.line = 0
 	}
-	return c.statsOf(h, c.at)
+	if c.stats[keyOf(h.name)] == nil && !c.checkWidth(c.at, 1) {
+		return nil
+	}
+	return c.statsOf(h, at)
 }
 
 func (c *scanner) take(r record) {
@@ -258,34 +291,34 @@ func (c *scanner) take(r record) {
 		c.noteProblem(r, problem)
 		return
 	}
-	c.readable++
 	if p.undecoded {
 		c.undecoded.note(c.at, r.text)
 	}
-	for i, cell := range p.fields {
-		c.at.field = i
-		t := c.slots.of(i, cell)
-		// Also limit the spellings of keys, since each spelling takes memory even if they all name one column.
-		if len(c.stats) > spec.MaxColumns || len(c.slots.byKey) > 4*spec.MaxColumns {
-			c.checkWidth(c.at, spec.MaxColumns)
-			return
-		}
-		c.addCell(t, cell)
+	c.addRow(p.fields)
+	// Also limit the spellings of keys, since each spelling takes memory even if they all name one column.
+	if len(c.slots.byKey) > 4*spec.MaxColumns {
+		c.checkWidth(c.at, spec.MaxColumns)
 	}
 	if c.file.mayHaveTotal {
 		c.addUp()
 	}
 }
 
-func (c *scanner) addCell(t *columnStats, cell field) {
-	nullMarker := c.declared.Format.NullMarker
-	isNullMarker := nullMarker != "" && string(cell.text) == nullMarker
-	if cell.form != absent && !isNullMarker {
-		t.add(cell, c.at, c.file.kind, c.scratch)
-	}
-	searches := c.declared.Reviewing || len(c.searches) > 0
-	if searches && policy.MayBeJSON(cell.text) {
-		c.searchInside(t, cell.text)
+func (c *scanner) addRow(fields []field) {
+	c.readable++
+	nullMarker, searches := c.declared.Format.NullMarker, c.declared.Reviewing || len(c.searches) > 0
+	for i, cell := range fields {
+		c.at.field = i
+		t := c.slots.of(i, cell)
+		if t == nil {
+			continue
+		}
+		if isNullMarker := nullMarker != "" && string(cell.text) == nullMarker; cell.form != absent && !isNullMarker {
+			t.add(cell, c.at, c.file.kind, c.scratch)
+		}
+		if searches && policy.MayBeJSON(cell.text) {
+			c.searchInside(t, cell.text)
+		}
 	}
 }
 

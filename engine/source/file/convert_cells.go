@@ -96,7 +96,7 @@ func (c *cellReader) readTime(text []byte) (any, bool) {
 	case !ok || !d.isValid():
 		return nil, false
 	}
-	at := d.in(time.UTC)
+	at := d.instant()
 	switch {
 	case c.Kind == plan.Instant && d.hasZone:
 		return at, true

@@ -34,10 +34,8 @@ func (d date) isValid() bool {
 
 func (d date) isZero() bool { return d.month == 0 && d.day == 0 }
 
-func (d date) in(zone *time.Location) time.Time {
-	if !d.hasZone {
-		return time.Date(d.year, time.Month(d.month), d.day, d.hour, d.minute, d.second, d.nanos, zone)
-	}
+// instant takes a date with no zone to be in UTC.
+func (d date) instant() time.Time {
 	return time.Date(d.year, time.Month(d.month), d.day, d.hour, d.minute, d.second-d.offset, d.nanos, time.UTC)
 }
 
@@ -193,11 +191,7 @@ func (c *cursor) clock(d *date) {
 	c.zone(d)
 }
 
-func (c *cursor) skipSpaces() {
-	for len(c.text) > 0 && c.text[0] == ' ' {
-		c.text = c.text[1:]
-	}
-}
+func (c *cursor) skipSpaces() { c.text = bytes.TrimLeft(c.text, " ") }
 
 // halfDay consumes an AM or PM marker. It returns 0 for AM, 12 for PM, and -1 if there is no marker.
 func (c *cursor) halfDay(morning, afternoon string) (hour int) {

@@ -31,14 +31,20 @@ const (
 	maxGrowth = 300
 )
 
+// storage says how a file's text is stored.
+type storage struct {
+	// isPlain is set if the text is the file's own bytes, so that readers can begin anywhere. isCompressed is set if the file is gzip,
+	// bzip2, zip or xlsx.
+	isPlain, isCompressed bool
+	// isConverted is set if the job names another charset than UTF-8.
+	isConverted bool
+}
+
 // stream is a file's text, decompressed and converted to UTF-8.
 type stream struct {
 	io.Reader
+	storage
 	packed *diskFile
-	// isPlain is set if the text is the file's own bytes, so that readers can begin anywhere.
-	isPlain bool
-	// isCompressed is set if the file is gzip, bzip2, zip or xlsx.
-	isCompressed bool
 	// sheet is set for a workbook. Its text has the separators rowEnd and cellEnd.
 	sheet *sheet
 }
@@ -184,6 +190,7 @@ func (o *opener) decompress(text *stream, f *file) (err error) {
 	if err == nil && charset != unicode.UTF8 && text.sheet == nil {
 		checked := &notUTF8{from: text.Reader, name: f.name, charset: o.charset}
 		text.Reader, text.isPlain = transform.NewReader(checked, unicode.BOMOverride(charset.NewDecoder())), false
+		text.isConverted = true
 	}
 	return err
 }

@@ -9,9 +9,6 @@ import (
 	"strconv"
 	"strings"
 
-	"golang.org/x/text/encoding/htmlindex"
-	"golang.org/x/text/encoding/unicode"
-
 	"github.com/maxsync/maxsync/engine/plan"
 	"github.com/maxsync/maxsync/engine/spec"
 	"github.com/maxsync/maxsync/fault"
@@ -29,8 +26,8 @@ type layout struct {
 	kind                             spec.FormatType
 	lineEnd, separator, keySeparator []byte
 	// quote is 0 if a record cannot span lines.
-	quote                         byte
-	isUTF8, isPlain, isCompressed bool
+	quote byte
+	storage
 	// names are the columns of a positional format, such as CSV. least is the minimum number of fields in a row.
 	names []string
 	least int
@@ -117,13 +114,11 @@ func (d detector) detectLayout(f *file, h head, text *stream) error {
 func baseLayout(format spec.Format, h head, text *stream) layout {
 	if text.sheet != nil {
 		return layout{
-			kind: spec.XLSX, lineEnd: []byte{rowEnd}, separator: []byte{cellEnd},
-			isUTF8: true, isCompressed: true, notices: text.sheet.notices,
+			kind: spec.XLSX, lineEnd: []byte{rowEnd}, separator: []byte{cellEnd}, storage: text.storage, notices: text.sheet.notices,
 		}
 	}
-	charset, _ := htmlindex.Get(cmp.Or(format.Charset, "utf-8"))
 	l := layout{
-		kind: format.Type, isPlain: text.isPlain, isCompressed: text.isCompressed, isUTF8: charset == unicode.UTF8,
+		kind: format.Type, storage: text.storage,
 		lineEnd: unescape(format.LineSeparator), separator: unescape(format.Separator), keySeparator: unescape(format.KeySeparator),
 	}
 	if len(l.lineEnd) == 0 {

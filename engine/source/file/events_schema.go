@@ -6,10 +6,7 @@ import (
 	"context"
 	"errors"
 	"slices"
-	"sync"
 	"unicode/utf8"
-
-	"golang.org/x/sync/errgroup"
 
 	"github.com/maxsync/maxsync/engine/plan"
 	"github.com/maxsync/maxsync/engine/policy"
@@ -75,7 +72,7 @@ func (p eventParser) lineOf(event []byte) []byte {
 // from the first events.
 func (e *Events) detectLayout(ctx context.Context) error {
 	format, saved := e.schema.declared.Format, e.schema.declared.Saved
-	e.layout = layout{kind: format.Type, isUTF8: true, separator: unescape(format.Separator), keySeparator: unescape(format.KeySeparator)}
+	e.layout = layout{kind: format.Type, separator: unescape(format.Separator), keySeparator: unescape(format.KeySeparator)}
 	l := &e.layout
 	switch {
 	case format.Pattern != "":
@@ -132,66 +129,23 @@ func (e *Events) guessFormat(ctx context.Context) error {
 	return nil
 }
 
-// profileEvents collects column statistics from every selected event.
-func (e *Events) profileEvents(ctx context.Context) (*profile, error) {
-	var mu sync.Mutex
-	all := newProfile(e.schema.declared)
-	group, ctx := errgroup.WithContext(ctx)
-	group.SetLimit(coresFor(e.connection))
-	for i, segment := range e.segments {
-		group.Go(func() error {
-			part, err := e.profileSegment(ctx, segment, e.files[i])
-			mu.Lock()
-			defer mu.Unlock()
-			for key, t := range part.stats {
-				if known := all.stats[key]; known != nil {
-					known.merge(t)
-				} else if len(all.stats) < 4*maxEventFields {
-					all.stats[key] = t
-				}
-			}
-			// The columns were merged above. profile.merge would stop at the column limit, and could drop common fields for rare
-			// ones.
-			part.stats = nil
-			all.merge(part)
-			return err
-		})
-	}
-	return all, group.Wait()
-}
-
-func (e *Events) profileSegment(ctx context.Context, segment eventlog.Segment, f *file) (*profile, error) {
-	c, p := newScanner(e.schema.declared, f), e.newParser()
-	c.slots = newSlots(f, func(h heading) *columnStats {
-		if len(c.stats) >= 4*maxEventFields {
-			return c.stats[keyOf(h.name)]
-		}
-		return c.statsAt(h)
-	})
-	err := e.spool.Read(ctx, segment, func(event eventlog.Event) error {
+func (e *Events) profileSegment(ctx context.Context, at int) (*profile, error) {
+	c, p := newScanner(e.schema.declared, e.files[at]), e.newParser()
+	return c.profile, e.spool.Read(ctx, e.segments[at], func(event eventlog.Event) error {
 		c.at.line++
-		if problem := p.parseEvent(event); !problem.IsZero() {
-			if c.problem.err == nil {
-				c.problem = placedError{c.at, errAtLine(f.name, c.at.line, problem)}
-			}
-			return nil
-		}
-		c.readable++
-		for i, cell := range p.fields {
-			c.at.field = i
-			if t := c.slots.of(i, cell); t != nil {
-				c.addCell(t, cell)
-			}
+		if problem := p.parseEvent(event); problem.IsZero() {
+			c.addRow(p.fields)
+		} else {
+			c.noteProblem(record{first: c.at.line}, problem)
 		}
 		return nil
 	})
-	return c.profile, err
 }
 
 // inferColumns builds the list of columns: first the columns that the job already knows, then new fields of these events. It
 // returns the number of events that could be parsed.
 func (e *Events) inferColumns(ctx context.Context) (int64, error) {
-	values, err := e.profileEvents(ctx)
+	values, err := profileAll(ctx, e.schema.declared, len(e.segments), e.profileSegment)
 	if err != nil {
 		return 0, err
 	}

@@ -6,10 +6,8 @@ import (
 	"io"
 	"math/bits"
 	"strings"
-	"sync"
 
 	"github.com/cespare/xxhash/v2"
-	"golang.org/x/sync/errgroup"
 
 	"github.com/maxsync/maxsync/engine/source"
 	"github.com/maxsync/maxsync/engine/source/spool"
@@ -85,22 +83,13 @@ type indexer struct {
 
 // indexAll indexes files in parallel. The profile that it returns leaves out files that are already loaded.
 func (s *indexer) indexAll(ctx context.Context, files []*file, cores int) (*profile, error) {
-	var mu sync.Mutex
-	all := newProfile(s.declared)
-	group, ctx := errgroup.WithContext(ctx)
-	group.SetLimit(cores)
-	for _, f := range files {
-		group.Go(func() error {
-			values, err := s.buildIndex(ctx, f, max(cores/len(files), 1), false)
-			if _, isLoaded := s.ledger.same(f, s.stops); err == nil && (s.ledger.folder.isUpload() || !isLoaded) {
-				mu.Lock()
-				defer mu.Unlock()
-				all.merge(values)
-			}
-			return err
-		})
-	}
-	return all, group.Wait()
+	return profileAll(ctx, s.declared, len(files), func(ctx context.Context, at int) (*profile, error) {
+		values, err := s.buildIndex(ctx, files[at], max(cores/len(files), 1), false)
+		if _, isLoaded := s.ledger.same(files[at], s.stops); isLoaded && !s.ledger.folder.isUpload() {
+			return nil, err
+		}
+		return values, err
+	})
 }
 
 // buildIndex is the first pass over a file: it fingerprints the records, and profiles their values. Unless thorough is set, it

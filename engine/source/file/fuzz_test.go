@@ -97,7 +97,7 @@ func FuzzCSVAgreesWithTheStandardLibrary(f *testing.F) {
 		if err != nil || !utf8.ValidString(text) || strings.ContainsAny(text, "\r\ufeff") {
 			return
 		}
-		l := layout{kind: spec.CSV, lineEnd: []byte("\n"), separator: []byte(","), quote: '"', isUTF8: true}
+		l := layout{kind: spec.CSV, lineEnd: []byte("\n"), separator: []byte(","), quote: '"'}
 		r, p := newRecords(strings.NewReader(text), "", l, position{}), newParser(l, spec.Format{KeepSpaces: true})
 		for _, row := range want {
 			require.True(t, r.scanner.Scan())
@@ -125,7 +125,7 @@ func FuzzJSONAgreesWithTheStandardLibrary(f *testing.F) {
 	f.Fuzz(func(t *testing.T, line []byte) {
 		var want map[string]json.RawMessage
 		err := json.Unmarshal(line, &want)
-		p := newParser(layout{kind: spec.JSONLines, isUTF8: true}, spec.Format{})
+		p := newParser(layout{kind: spec.JSONLines}, spec.Format{})
 		if !p.parse(line).IsZero() {
 			require.True(t, err != nil || want == nil || !utf8.Valid(line))
 			return
@@ -162,7 +162,7 @@ func FuzzNumbersAndDates(f *testing.F) {
 		}
 		d, ok := parseDate([]byte(text))
 		if want, err := time.Parse(time.RFC3339Nano, text); err == nil && ok && d.isValid() {
-			require.True(t, want.Equal(d.in(time.UTC)))
+			require.True(t, want.Equal(d.instant()))
 		}
 	})
 }

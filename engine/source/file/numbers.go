@@ -2,6 +2,7 @@ package file
 
 import (
 	"bytes"
+	"slices"
 	"strconv"
 )
 
@@ -118,7 +119,7 @@ func (n *number) takeExponent(text []byte, signs int) bool {
 		n.plain = append(n.plain, '0')
 	}
 	if n.whole < 0 {
-		n.insert(signs, bytes.Repeat([]byte("0"), -n.whole)...)
+		n.plain = slices.Insert(n.plain, signs, bytes.Repeat([]byte("0"), -n.whole)...)
 		n.whole = 0
 	}
 	return true
@@ -126,17 +127,11 @@ func (n *number) takeExponent(text []byte, signs int) bool {
 
 func (n *number) placePoint(signs int) {
 	if n.scale > 0 {
-		n.insert(signs+n.whole, '.')
+		n.plain = slices.Insert(n.plain, signs+n.whole, '.')
 	}
 	if n.whole == 0 {
-		n.insert(signs, '0')
+		n.plain = slices.Insert(n.plain, signs, '0')
 	}
-}
-
-func (n *number) insert(at int, text ...byte) {
-	n.plain = append(n.plain, text...)
-	copy(n.plain[at+len(text):], n.plain[at:])
-	copy(n.plain[at:], text)
 }
 
 // shortInteger is the fast path for most numbers: up to 18 digits, with no sign or leading zero.

@@ -80,11 +80,11 @@ func (p *parser) parse(record []byte) (problem i18n.Text) {
 
 // fitsCharset reports whether a record was decoded without error. A decoder turns each invalid byte into U+FFFD.
 func (p *parser) fitsCharset(record []byte) bool {
-	return utf8.Valid(record) && (p.format.Charset == "" || p.isUTF8 || !bytes.ContainsRune(record, utf8.RuneError))
+	return utf8.Valid(record) && (!p.isConverted || !bytes.ContainsRune(record, utf8.RuneError))
 }
 
 func (p *parser) charsetProblem() i18n.Text {
-	if p.isUTF8 {
+	if !p.isConverted {
 		return i18n.New("The bytes are not UTF-8. If the file was saved on Chinese Windows, choose the charset GB18030; for Excel's Unicode text, UTF-16LE (%s).", i18n.Setting("charset"))
 	}
 	return i18n.New("The bytes are not %s. Choose another charset, such as UTF-8 (%s).", p.format.Charset, i18n.Setting("charset"))

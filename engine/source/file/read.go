@@ -54,14 +54,13 @@ func (s *Source) Read(ctx context.Context, query source.Query, part source.Range
 	if err != nil {
 		return err
 	}
-	if part.Bounds != "" {
-		var stored chunk
-		if err := json.Unmarshal([]byte(part.Bounds), &stored); err != nil {
-			return err
-		}
-		return s.readChunk(ctx, r, stored, emit)
+	chunks := make([]chunk, 1)
+	if part.Bounds == "" {
+		chunks = chunksOf(s.files)
+	} else if err := json.Unmarshal([]byte(part.Bounds), &chunks[0]); err != nil {
+		return err
 	}
-	for _, c := range chunksOf(s.files) {
+	for _, c := range chunks {
 		if err := s.readChunk(ctx, r, c, emit); err != nil {
 			return err
 		}
@@ -88,15 +87,8 @@ func firstRows(ctx context.Context, from source.Source, query source.Query, limi
 		if len(rows) == limit {
 			return errEnough
 		}
-		row = slices.Clone(row)
-		for i, cell := range row {
-			switch v := cell.(type) {
-			case []byte:
-				row[i] = bytes.Clone(v)
-			case *source.Origin:
-				row[i] = new(*v)
-			}
-		}
+		row = source.CopyRow(row)
+		row[len(row)-1] = new(*row[len(row)-1].(*source.Origin))
 		rows = append(rows, row)
 		return nil
 	})

@@ -69,7 +69,7 @@ func (f *file) useSavedFormat(saved plan.FileFormat, format spec.Format, h head)
 func (d detector) checkKind(f *file, h head) error {
 	format, lines := d.format, h.records(f.layout)
 	expected, own := cmp.Or(format.Type, d.saved.Type), f.kind
-	asJSON := layout{kind: spec.JSONLines, isUTF8: f.isUTF8}
+	asJSON := layout{kind: spec.JSONLines, storage: f.storage}
 	switch {
 	case expected == "" || len(lines) == 0:
 		return nil

@@ -68,7 +68,8 @@ func Open(connection spec.Connection) (*Source, error) {
 
 // None returns a source with no file. It describes the columns that were loaded, which is all that a rebuild needs.
 func None(connection spec.Connection) *Source {
-	return &Source{folder: folder{connection: connection}, copies: &textCopies{}, chunkBytes: 8 << 20, schema: newSchema(connection, source.Selection{})}
+	empty := newSchema(connection, source.Selection{})
+	return &Source{folder: folder{connection: connection}, copies: &textCopies{}, chunkBytes: 8 << 20, schema: empty}
 }
 
 // Test tests a folder connection: it opens the folder, and counts its files.

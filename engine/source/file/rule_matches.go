@@ -6,44 +6,8 @@ import (
 
 	"github.com/maxsync/maxsync/engine/plan"
 	"github.com/maxsync/maxsync/engine/policy"
-	"github.com/maxsync/maxsync/engine/spec"
+	"github.com/maxsync/maxsync/fault"
 )
-
-// columnRules are a job's exclude and mask rules and its connection's protect rules, as they apply to the names in files.
-type columnRules struct {
-	connection spec.Connection
-	job        spec.Source
-	newMasker  func(spec.Mask) func(text []byte) []byte
-}
-
-func (r *columnRules) all() policy.Rules { return policy.For(r.job).With(r.connection) }
-
-// newJSONFilter returns the filter for the JSON values of a column, or nil if there are no exclude, mask or protect rules. If met is
-// not nil, it is called with the path of each key that is excluded or masked.
-func (r *columnRules) newJSONFilter(column string, met func(path string)) *policy.Filter {
-	rules := r.all()
-	if rules.Empty() {
-		return nil
-	}
-	decide := func(path string) policy.Verdict {
-		verdict := r.decideKey(column, path)
-		if met != nil && !verdict.Clear() {
-			met(path)
-		}
-		return verdict
-	}
-	return &policy.Filter{Path: column, Decide: decide, Mask: rules.Of(column).Mask, NewMasker: r.newMasker}
-}
-
-// decideKey says whether a JSON key inside a column is excluded or masked. A rule applies to every spelling of the key's name.
-func (r *columnRules) decideKey(column, path string) policy.Verdict {
-	rules, leaf := r.all(), strings.LastIndexByte(path, '.')+1
-	verdict := rules.Inside(policy.Column{Name: column}, path)
-	for _, name := range append(r.ruledSpellings(path[leaf:]), keyOf(path), keyOf(path[:leaf])+plan.ColumnName(path[leaf:])) {
-		verdict = verdict.Or(rules.Of(name))
-	}
-	return verdict
-}
 
 // maxListedKeys is how many excluded or masked JSON keys a preview lists.
 const maxListedKeys = 50
@@ -98,4 +62,30 @@ func (k *keySearch) reportHiddenKeys(to messages) {
 	if len(paths) > 0 {
 		to.remark("Masked or left out inside JSON: %s.", strings.Join(paths, ", "))
 	}
+}
+
+// noteColumn records a column as a match for each required rule that names it.
+func (v *profile) noteColumn(name string) {
+	for _, search := range v.searches {
+		if rule := policy.For(search.rules.job); rule.Of(name).Excluded || len(rule.RulesForHeading(name, plan.ColumnName)) > 0 {
+			search.note(name)
+		}
+	}
+}
+
+// checkRequired fails if a required exclude or mask rule matches nothing. A mistyped rule would leave its column unprotected.
+func (v *profile) checkRequired(columns []column, file string) error {
+	for _, c := range columns {
+		v.noteColumn(c.Name)
+	}
+	for i, rule := range v.declared.Files.Required {
+		path := "source.mask"
+		if slices.Contains(v.declared.Exclude, rule) {
+			path = "source.exclude"
+		}
+		if len(v.searches[i].found) == 0 {
+			return fault.At(path, "%s has no column %s, so this rule would hide nothing. Correct the name, or remove the rule.", file, rule)
+		}
+	}
+	return nil
 }
