@@ -110,8 +110,7 @@ func (r Rules) Decide(column Column) Verdict {
 	verdict := r.Of(column.Name)
 	verdict.Protected = verdict.Protected || column.Protected
 	for _, origin := range column.Origins {
-		holder, _, _ := strings.Cut(origin.Column, ".")
-		from := r.In(origin.Table).Inside(Column{Name: holder}, origin.Column)
+		from := r.OfOrigin(origin)
 		verdict.Protected = verdict.Protected || from.Protected
 		unmasked := from.Mask != "" && verdict.Mask == ""
 		if !verdict.Derived && (from.Excluded || unmasked) {
@@ -119,6 +118,12 @@ func (r Rules) Decide(column Column) Verdict {
 		}
 	}
 	return verdict
+}
+
+// OfOrigin returns the verdict for a column of any table, or for a JSON key inside it.
+func (r Rules) OfOrigin(origin Origin) Verdict {
+	holder, _, _ := strings.Cut(origin.Column, ".")
+	return r.In(origin.Table).Inside(Column{Name: holder}, origin.Column)
 }
 
 // Inside returns the verdict for a JSON key in a column, given the key's full path, such as doc.receiver.phone. The path is matched

@@ -14,18 +14,18 @@ import (
 // shortRetention is the binlog retention below which the connection test warns: a stream could not resume after a night's stop.
 const shortRetention = 12 * time.Hour
 
-// checkLog reports whether jobs can follow the binlog. It never fails the connection test, since most connections do not need it.
-func (s *Source) checkLog(ctx context.Context) (probe.Step, error) {
+// check reports whether jobs can follow the binlog. It never fails the connection test, since most connections do not need it.
+func (l *Log) check(ctx context.Context) (probe.Step, error) {
 	step := probe.Step{Name: i18n.New("Binlog, for real-time sync")}
-	status, err := s.LogStatus(ctx)
+	status, err := l.LogStatus(ctx)
 	if err == nil {
-		err = s.checkReplicating(ctx, status)
+		err = l.checkReplicating(ctx, status)
 	}
 	step.Unavailable = err != nil
 	switch {
 	case fault.Is(err, fault.Permission):
 		step.Result = i18n.New("Not available. %s Ask the database's administrator for this grant.", fault.From(err).Message)
-		step.Statement = s.replicationGrant()
+		step.Statement = l.replicationGrant()
 	case fault.Is(err, fault.Invalid):
 		step.Result = i18n.New("Not available. %s %s", fault.From(err).Message, fault.From(err).Fix)
 	case err != nil:
@@ -44,20 +44,20 @@ func (s *Source) checkLog(ctx context.Context) (probe.Step, error) {
 	return step, nil
 }
 
-func (s *Source) checkReplicating(ctx context.Context, status LogStatus) error {
-	if !status.Logs(s.connection.Database) {
-		return ErrNotLogged(s.connection.Database)
+func (l *Log) checkReplicating(ctx context.Context, status LogStatus) error {
+	if !status.Logs(l.client.connection.Database) {
+		return ErrNotLogged(l.client.connection.Database)
 	}
-	grants, err := s.ask(ctx, statement{sql: "SHOW GRANTS"})
+	grants, err := l.client.ask(ctx, statement{sql: "SHOW GRANTS"})
 	for _, grant := range grants {
 		if mayReplicate.MatchString(grant.cells[0]) {
 			return nil
 		}
 	}
 	if err != nil {
-		return s.explain(ctx, err, spec.TableName{})
+		return l.client.explain(ctx, err, spec.TableName{})
 	}
-	return s.ErrMayNotReplicate()
+	return l.ErrMayNotReplicate()
 }
 
 var mayReplicate = regexp.MustCompile(`^GRANT .*(ALL PRIVILEGES|REPLICATION (SLAVE|REPLICA))(,.*)? ON \*\.\* `)

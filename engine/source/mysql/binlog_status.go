@@ -9,10 +9,23 @@ import (
 	"strings"
 	"time"
 
+	"github.com/maxsync/maxsync/engine/source/sqlsource"
 	"github.com/maxsync/maxsync/engine/spec"
 	"github.com/maxsync/maxsync/fault"
 	"github.com/maxsync/maxsync/fault/retry"
 )
+
+// Log asks a server what the reader of its binlog needs to know: where the log ends, what is committed, and what its tables are.
+type Log struct{ client *client }
+
+// OpenLog validates the settings. It does not connect until the first query.
+func OpenLog(connection spec.Connection) (*Log, error) {
+	client, _, err := newClient(connection, new(sqlsource.DefaultSettings()))
+	return &Log{client}, err
+}
+
+// Close closes the sessions.
+func (l *Log) Close() error { return l.client.pool.Close() }
 
 // LogStatus holds a server's binlog settings, and the position at which its binlog now ends.
 type LogStatus struct {
@@ -47,28 +60,28 @@ func ErrNotLogged(database string) *fault.Error {
 }
 
 // ErrMayNotReplicate is the fault of a user who lacks the grants for reading the log.
-func (s *Source) ErrMayNotReplicate() *fault.Error {
-	return fault.New(fault.Permission, "The user %s may not read the binlog.", s.connection.User).
-		WithFix("Ask the database's administrator to run: %s", s.replicationGrant())
+func (l *Log) ErrMayNotReplicate() *fault.Error {
+	return fault.New(fault.Permission, "The user %s may not read the binlog.", l.client.connection.User).
+		WithFix("Ask the database's administrator to run: %s", l.replicationGrant())
 }
 
-func (s *Source) replicationGrant() string {
-	return "GRANT REPLICATION SLAVE, REPLICATION CLIENT ON *.* TO " + s.account() + ";"
+func (l *Log) replicationGrant() string {
+	return "GRANT REPLICATION SLAVE, REPLICATION CLIENT ON *.* TO " + l.client.faults().account() + ";"
 }
 
 // named runs SHOW VARIABLES or SHOW STATUS for some names, and returns the values keyed by lower-case name.
-func (s *Source) named(ctx context.Context, show string, names ...string) (map[string]string, error) {
-	rows, err := s.ask(ctx, statement{sql: show + " WHERE Variable_name IN ('" + strings.Join(names, "', '") + "')"})
+func (l *Log) named(ctx context.Context, show string, names ...string) (map[string]string, error) {
+	rows, err := l.client.ask(ctx, statement{sql: show + " WHERE Variable_name IN ('" + strings.Join(names, "', '") + "')"})
 	values := map[string]string{}
 	for _, row := range rows {
 		values[strings.ToLower(row.cells[0])] = row.cells[1]
 	}
-	return values, s.explain(ctx, err, spec.TableName{})
+	return values, l.client.explain(ctx, err, spec.TableName{})
 }
 
 // LogStatus reads the binlog's status. It fails if the server keeps no binlog, or is a replica that does not log what it applies.
-func (s *Source) LogStatus(ctx context.Context) (LogStatus, error) {
-	set, err := s.named(ctx, "SHOW GLOBAL VARIABLES", "version", "server_uuid", "server_id", "hostname", "port", "log_bin", "binlog_format",
+func (l *Log) LogStatus(ctx context.Context) (LogStatus, error) {
+	set, err := l.named(ctx, "SHOW GLOBAL VARIABLES", "version", "server_uuid", "server_id", "hostname", "port", "log_bin", "binlog_format",
 		"binlog_order_commits", "lower_case_table_names", "log_slave_updates", "log_replica_updates",
 		"binlog_expire_logs_seconds", "expire_logs_days", "read_only")
 	if err != nil {
@@ -79,11 +92,11 @@ func (s *Source) LogStatus(ctx context.Context) (LogStatus, error) {
 			WithFix("Ask the database's administrator to turn on log_bin, or on PolarDB loose_polar_log_bin.")
 	}
 	skipsReplicatedChanges := cmp.Or(set["log_replica_updates"], set["log_slave_updates"]) == "OFF"
-	if skipsReplicatedChanges && (set["read_only"] != "OFF" || s.isReplica(ctx)) {
+	if skipsReplicatedChanges && (set["read_only"] != "OFF" || l.isReplica(ctx)) {
 		return LogStatus{}, fault.New(fault.Invalid, "The server is a replica that does not log the changes which it applies.").
 			WithFix("Connect to the primary, or ask the database's administrator to turn on log_slave_updates.")
 	}
-	session, err := s.named(ctx, "SHOW SESSION STATUS", "Ssl_version")
+	session, err := l.named(ctx, "SHOW SESSION STATUS", "Ssl_version")
 	if err != nil {
 		return LogStatus{}, err
 	}
@@ -96,26 +109,26 @@ func (s *Source) LogStatus(ctx context.Context) (LogStatus, error) {
 		CommitsInOrder: set["binlog_order_commits"] != "OFF",
 		format:         set["binlog_format"], retention: time.Duration(seconds) * time.Second,
 	}
-	return status, s.findLogEnd(ctx, &status, set["version"])
+	return status, l.findLogEnd(ctx, &status, set["version"])
 }
 
-func (s *Source) isReplica(ctx context.Context) bool {
-	rows, err := s.ask(ctx, statement{sql: "SHOW REPLICA STATUS"})
+func (l *Log) isReplica(ctx context.Context) bool {
+	rows, err := l.client.ask(ctx, statement{sql: "SHOW REPLICA STATUS"})
 	if err != nil {
-		rows, _ = s.ask(ctx, statement{sql: "SHOW SLAVE STATUS"})
+		rows, _ = l.client.ask(ctx, statement{sql: "SHOW SLAVE STATUS"})
 	}
 	return len(rows) > 0
 }
 
-func (s *Source) findLogEnd(ctx context.Context, status *LogStatus, version string) error {
+func (l *Log) findLogEnd(ctx context.Context, status *LogStatus, version string) error {
 	show := "SHOW BINARY LOG STATUS"
 	if status.MariaDB || beforeBinaryLogStatus.MatchString(version) {
 		show = "SHOW MASTER STATUS"
 	}
-	rows, err := s.ask(ctx, statement{sql: show})
-	err = s.explain(ctx, err, spec.TableName{})
+	rows, err := l.client.ask(ctx, statement{sql: show})
+	err = l.client.explain(ctx, err, spec.TableName{})
 	if fault.Is(err, fault.Permission) || (err == nil && len(rows) == 0) {
-		return s.ErrMayNotReplicate()
+		return l.ErrMayNotReplicate()
 	} else if err != nil {
 		return err
 	}
@@ -140,39 +153,39 @@ var commitPoll = retry.Between(20*time.Millisecond, 200*time.Millisecond)
 // before it commits it, so a row that is read immediately may still have its old values.
 //
 // MySQL does not say which transactions without a GTID are under way, so they cannot be awaited. anonymous is their number.
-func (s *Source) AwaitCommits(ctx context.Context, status LogStatus) (anonymous int, err error) {
+func (l *Log) AwaitCommits(ctx context.Context, status LogStatus) (anonymous int, err error) {
 	if status.MariaDB {
-		return 0, retry.Poll(ctx, commitPoll, func() (bool, error) { return s.hasCommitted(ctx, status) })
+		return 0, retry.Poll(ctx, commitPoll, func() (bool, error) { return l.hasCommitted(ctx, status) })
 	}
-	if err := s.awaitOwnedGTIDs(ctx); err != nil {
+	if err := l.awaitOwnedGTIDs(ctx); err != nil {
 		return 0, err
 	}
-	counted, err := s.named(ctx, "SHOW GLOBAL STATUS", "Ongoing_anonymous_transaction_count")
+	counted, err := l.named(ctx, "SHOW GLOBAL STATUS", "Ongoing_anonymous_transaction_count")
 	return int(parseCount(counted["ongoing_anonymous_transaction_count"])), err
 }
 
 // hasCommitted reports whether MariaDB has committed everything up to a binlog position. It also returns true after a failover or
 // a reset of the binlog, when that position would never be reached.
-func (s *Source) hasCommitted(ctx context.Context, status LogStatus) (bool, error) {
-	last, err := s.named(ctx, "SHOW SESSION STATUS", "Binlog_snapshot_file", "Binlog_snapshot_position")
+func (l *Log) hasCommitted(ctx context.Context, status LogStatus) (bool, error) {
+	last, err := l.named(ctx, "SHOW SESSION STATUS", "Binlog_snapshot_file", "Binlog_snapshot_position")
 	offset, _ := strconv.ParseUint(last["binlog_snapshot_position"], 10, 64)
 	if committed := (LogStatus{File: last["binlog_snapshot_file"], Offset: offset}); err != nil || committed.HasReached(status) {
 		return true, err
 	}
-	now, err := s.LogStatus(ctx)
+	now, err := l.LogStatus(ctx)
 	return now.Server != status.Server || !now.HasReached(status), err
 }
 
-func (s *Source) awaitOwnedGTIDs(ctx context.Context) error {
+func (l *Log) awaitOwnedGTIDs(ctx context.Context) error {
 	var awaited []string
 	return retry.Poll(ctx, commitPoll, func() (bool, error) {
-		text, err := s.askOne(ctx, "SELECT @@global.gtid_owned")
+		text, err := l.client.askOne(ctx, "SELECT @@global.gtid_owned")
 		owned := ownedGTID.FindAllString(text, -1)
 		if awaited == nil {
 			awaited = owned
 		}
 		awaited = slices.DeleteFunc(slices.Clone(awaited), func(gtid string) bool { return !slices.Contains(owned, gtid) })
-		return len(awaited) == 0, s.explain(ctx, err, spec.TableName{})
+		return len(awaited) == 0, l.client.explain(ctx, err, spec.TableName{})
 	})
 }
 

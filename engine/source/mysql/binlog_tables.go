@@ -5,6 +5,7 @@ import (
 	"context"
 	"regexp"
 	"strings"
+	"sync"
 
 	"github.com/maxsync/maxsync/engine/spec"
 )
@@ -15,14 +16,20 @@ type LoggedColumn struct {
 }
 
 // LoggedColumns returns all of a table's columns in order. The query blocks on an ALTER that is logged but not yet committed.
-func (s *Source) LoggedColumns(ctx context.Context, name spec.TableName) ([]LoggedColumn, error) {
-	rows, err := s.ask(ctx, statement{sql: "SHOW FULL COLUMNS FROM " + s.qualified(name)})
+func (l *Log) LoggedColumns(ctx context.Context, name spec.TableName) ([]LoggedColumn, error) {
+	rows, err := l.client.ask(ctx, statement{sql: "SHOW FULL COLUMNS FROM " + l.client.qualified(name)})
 	var columns []LoggedColumn
 	for _, row := range rows {
 		charset, _, _ := strings.Cut(row.get("Collation"), "_")
 		columns = append(columns, LoggedColumn{Name: row.get("Field"), Type: row.get("Type"), Charset: charset})
 	}
-	return columns, s.explain(ctx, err, name)
+	return columns, l.client.explain(ctx, err, name)
+}
+
+// Key returns the columns of a table's key.
+func (l *Log) Key(ctx context.Context, name spec.TableName) ([]string, error) {
+	shape, err := (&catalog{client: l.client, keysInUTF8: &sync.Map{}}).describe(ctx, name)
+	return shape.Key, err
 }
 
 // Cascade is a foreign key by which a change to a parent row also changes child rows. The binlog shows only the parent's change.
@@ -48,14 +55,14 @@ func unquoteName(quoted string) string {
 
 // Cascades returns a table's cascading foreign keys. It parses SHOW CREATE TABLE, because MariaDB's information_schema hides
 // foreign keys from a read-only user.
-func (s *Source) Cascades(ctx context.Context, name spec.TableName) (cascades []Cascade, err error) {
-	rows, err := s.ask(ctx, statement{sql: "SHOW CREATE TABLE " + s.qualified(name)})
+func (l *Log) Cascades(ctx context.Context, name spec.TableName) (cascades []Cascade, err error) {
+	rows, err := l.client.ask(ctx, statement{sql: "SHOW CREATE TABLE " + l.client.qualified(name)})
 	if err != nil || len(rows) == 0 {
-		return nil, s.explain(ctx, err, name)
+		return nil, l.client.explain(ctx, err, name)
 	}
 	for _, parts := range foreignKey.FindAllStringSubmatch(rows[0].cells[1], -1) {
 		cascade := Cascade{
-			Parent:   spec.TableName{Database: cmp.Or(unquoteName(parts[1]), s.database(name.Database)), Table: unquoteName(parts[2])},
+			Parent:   spec.TableName{Database: cmp.Or(unquoteName(parts[1]), l.client.database(name.Database)), Table: unquoteName(parts[2])},
 			OnDelete: onDelete.MatchString(parts[4]), OnUpdate: onUpdate.MatchString(parts[4]),
 		}
 		for _, column := range quotedName.FindAllString(parts[3], -1) {

@@ -17,13 +17,13 @@ import (
 //
 // Key and time columns are never recoded, because rows are looked up by the values that the server and its binlog use. A pattern
 // skips such a column, and naming it exactly is an error.
-func (s *Source) charsetOf(table plan.SourceTable, c plan.SourceColumn) (spec.Charset, error) {
-	if len(s.job.Charsets) == 0 || c.Kind != plan.Text {
+func (j *job) charsetOf(table plan.SourceTable, c plan.SourceColumn) (spec.Charset, error) {
+	if len(j.Charsets) == 0 || c.Kind != plan.Text {
 		return "", nil
 	}
-	rule := s.rules(table.Name.Table).MostParticular(maps.Keys(s.job.Charsets), c.Name)
-	isKey := slices.ContainsFunc(slices.Concat(table.Key, s.job.Relied), func(name string) bool { return strings.EqualFold(name, c.Name) })
-	switch charset := s.job.Charsets[rule]; {
+	rule := j.rules.In(table.Name.Table).MostParticular(maps.Keys(j.Charsets), c.Name)
+	isKey := slices.ContainsFunc(slices.Concat(table.Key, j.Relied), func(name string) bool { return strings.EqualFold(name, c.Name) })
+	switch charset := j.Charsets[rule]; {
 	case rule == "" || charset == spec.Latin1 || (isKey && spec.IsPattern(rule)):
 		return "", nil
 	case isKey:
@@ -44,7 +44,7 @@ type recoding struct {
 
 func (q *selection) recodings() (all []*recoding, err error) {
 	for at, c := range q.columns {
-		charset, err := q.source.charsetOf(q.Table, c.SourceColumn)
+		charset, err := q.source.job.charsetOf(q.Table, c.SourceColumn)
 		if err != nil {
 			return nil, err
 		}

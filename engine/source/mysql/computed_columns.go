@@ -11,7 +11,9 @@ import (
 	"github.com/pingcap/tidb/pkg/parser/ast"
 
 	"github.com/maxsync/maxsync/engine/plan"
+	"github.com/maxsync/maxsync/engine/policy"
 	"github.com/maxsync/maxsync/engine/source"
+	"github.com/maxsync/maxsync/engine/source/relational"
 	"github.com/maxsync/maxsync/engine/source/shards"
 	"github.com/maxsync/maxsync/engine/spec"
 	"github.com/maxsync/maxsync/fault"
@@ -20,17 +22,17 @@ import (
 // nullText replaces a bare NULL in a SELECT. MySQL types a bare NULL as binary, which most target columns cannot take.
 const nullText = "CAST(NULL AS CHAR)"
 
-// derived holds the parts of a job that are not plain table columns: its query, computed columns and time zone handling.
-type derived struct {
-	job source.Selection
+// job is what one job makes of the tables that it reads: its rules, query and computed columns.
+type job struct {
+	source.Selection
+	// rules are the job's together with the connection's.
+	rules policy.Rules
 	// query is the job's SELECT, checked and rewritten.
 	query condition
 	// textCopies maps a column of a UNION ALL to the added column that is read in its place. See keepValues.
 	textCopies map[string]string
 	// computed holds expressions by name, with their parameters filled in.
 	computed map[string]string
-	// zoned has an entry for each view or table whose values may depend on the session's time zone.
-	zoned map[spec.TableName]zoning
 }
 
 // selected is a Source whose Describe includes the job's query and computed columns.
@@ -42,9 +44,17 @@ func (s *Source) Select(ctx context.Context, job source.Selection) (source.Sourc
 	if err != nil {
 		return nil, plan.SourceTable{}, err
 	}
-	own := *s
-	own.derived = derived{job: job, computed: computed, zoned: map[spec.TableName]zoning{}}
-	return shards.Open(ctx, selected{&own}, job.Source)
+	return shards.Open(ctx, s.forJob(job, computed), job.Source)
+}
+
+// forJob returns a source that shares the pool of sessions, and has not yet described the job's tables.
+func (s *Source) forJob(wanted source.Selection, computed map[string]string) selected {
+	own, client := *s, *s.client
+	client.rules = policy.For(wanted.Source).With(client.connection)
+	own.client, own.job = &client, &job{Selection: wanted, rules: client.rules, computed: computed}
+	own.catalog = &catalog{client: &client, forQuery: wanted.Query != "", keysInUTF8: s.catalog.keysInUTF8}
+	own.zones = zones{client: &client, clock: s.zones.clock, zoned: map[spec.TableName]zoning{}}
+	return selected{&own}
 }
 
 // Describe implements source.Source.
@@ -62,9 +72,9 @@ func (s selected) Describe(ctx context.Context, name spec.TableName) (table plan
 	}
 	for i, c := range table.Columns {
 		if c.Nested {
-			table.Columns[i].Form = s.rules(name.Table).Digest("")
+			table.Columns[i].Form = s.job.rules.In(name.Table).Digest("")
 		}
-		charset, refusal := s.charsetOf(table, c)
+		charset, refusal := s.job.charsetOf(table, c)
 		table.Columns[i].Form += string(charset)
 		err = cmp.Or(err, refusal)
 	}
@@ -72,8 +82,8 @@ func (s selected) Describe(ctx context.Context, name spec.TableName) (table plan
 }
 
 func (s selected) describeTable(ctx context.Context, name spec.TableName) (plan.SourceTable, error) {
-	t := s.newTracer(ctx, name)
-	found, err := s.shape(ctx, t, name)
+	t := s.catalog.newTracer(ctx, name)
+	found, err := s.catalog.shape(ctx, t, name)
 	if err != nil {
 		return plan.SourceTable{}, err
 	}
@@ -85,7 +95,7 @@ func (s selected) describeTable(ctx context.Context, name spec.TableName) (plan.
 	needsInstants := slices.ContainsFunc(shape.Columns, func(c plan.SourceColumn) bool {
 		return c.Kind == plan.Instant && !plan.IsHidden(s.job.Source, c)
 	})
-	return shape, s.chooseClock(ctx, name, t, []*table{found}, needsInstants)
+	return shape, s.zones.chooseClock(ctx, name, t, []*table{found}, needsInstants)
 }
 
 // blame attaches an error in the user's SQL to the job's field at path, and includes the server's message.
@@ -100,39 +110,25 @@ func blame(path string, err error) error {
 	case problem.Kind == fault.Invalid && serverCode(err) != 0:
 		return fault.At(path, "MySQL refused this: %s", problem.Detail)
 	}
-	return atField(path, err)
-}
-
-// atField attaches an error to the job's field at path, in place of any field that it already names.
-func atField(path string, err error) error {
-	var fields fault.Fields
-	fields.Include(path, err)
-	fields[0].Path = path
-	return fields.Err()
+	return relational.AtField(path, err)
 }
 
 func (s selected) addComputed(ctx context.Context, table *plan.SourceTable, name string) error {
 	if err := source.CheckNameIsFree(*table, name); err != nil {
 		return err
 	}
-	q, err := s.selection(source.Query{Table: *table, Hidden: plan.HiddenColumns(s.job.Source, *table)})
+	formula, err := s.scopeOf(*table, plan.HiddenColumns(s.job.Source, *table)).formula(s.job.computed[name])
 	if err != nil {
 		return err
 	}
-	formula, err := q.formula(s.computed[name])
-	if err != nil {
-		return err
-	}
-	if err := s.checkKeysNamed(name, formula.reads); err != nil {
+	if err := s.job.checkKeysNamed(name, formula.reads); err != nil {
 		return err
 	}
 	isMasked := func(used string) bool { return plan.MaskOf(s.job.Source, used) != "" }
-	if formula.reads.taint&masked != 0 || slices.ContainsFunc(formula.columns, isMasked) {
-		if err := s.checkMasked(name); err != nil {
-			return err
-		}
+	if !isMasked(name) && (formula.reads.taint&masked != 0 || slices.ContainsFunc(formula.columns, isMasked)) {
+		return relational.NeedsMask(name)
 	}
-	columns, err := q.describe(ctx, formula.sql+" AS "+quoteName(name), s.query.sql)
+	columns, err := s.describeResult(ctx, table.Name, formula.sql+" AS "+quoteName(name), s.job.query.sql)
 	for _, c := range columns {
 		c.Origins = formula.reads.origins
 		table.Columns = append(table.Columns, c)
@@ -140,39 +136,15 @@ func (s selected) addComputed(ctx context.Context, table *plan.SourceTable, name
 	return err
 }
 
-// checkMasked refuses a column that is computed from a masked column but has no mask itself.
-func (s selected) checkMasked(name string) error {
-	if plan.MaskOf(s.job.Source, name) != "" {
-		return nil
-	}
-	return fault.New(fault.Invalid, "%s is made from a masked column, so it needs a mask too.", name)
-}
-
-// formula validates a computed column's expression, and rewrites it for the server.
-func (q *selection) formula(expression string) (condition, error) {
-	parsed, err := parseFilter(expression)
-	if err != nil {
-		return condition{}, err
-	}
-	if parsed == nil || isNull(parsed) {
-		return condition{sql: nullText, shown: "NULL"}, nil
-	}
-	made, err := q.filterCondition(parsed)
-	if _, bare := unwrap(parsed).(*ast.ColumnNameExpr); bare { // no zone conversion, so that a TIMESTAMP stays an instant
-		made.sql = made.shown
-	}
-	return made, err
-}
-
 func isNull(expression ast.ExprNode) bool {
 	value, ok := unwrap(expression).(ast.ValueExpr)
 	return ok && value.GetValue() == nil
 }
 
-// describe asks the server for the types of some fields, of a query or else of the table. It reads no row.
-func (q *selection) describe(ctx context.Context, fields, query string) (columns []plan.SourceColumn, err error) {
-	asked := statement{sql: "SELECT " + fields + " FROM " + q.from(query) + " LIMIT 0", zone: q.clock.session, binary: true}
-	err = q.source.runShort(ctx, asked, func(rows driver.Rows) error {
+// describeResult asks the server for the types of some fields, of a query or else of the table. It reads no row.
+func (s selected) describeResult(ctx context.Context, table spec.TableName, fields, query string) (columns []plan.SourceColumn, err error) {
+	asked := statement{sql: "SELECT " + fields + " FROM " + s.client.from(table, query) + " LIMIT 0", zone: s.zones.clockOf(table).session, binary: true}
+	err = s.client.runShort(ctx, asked, func(rows driver.Rows) error {
 		columns = nil
 		for i, name := range rows.Columns() {
 			c := parseType(resultType(rows, i))
@@ -181,7 +153,7 @@ func (q *selection) describe(ctx context.Context, fields, query string) (columns
 		}
 		return eachRow(rows, func([]any) error { return nil })
 	})
-	problem := q.explain(ctx, err)
+	problem := s.client.explain(ctx, err, table)
 	if serverCode(err) != 0 && ctx.Err() == nil {
 		return nil, fault.From(problem).WithCause(err) // LIMIT 0 reads no row, so the message cannot quote a value
 	}

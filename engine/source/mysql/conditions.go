@@ -7,9 +7,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/pingcap/tidb/pkg/parser/ast"
-
 	"github.com/maxsync/maxsync/engine/plan"
+	"github.com/maxsync/maxsync/engine/source/relational"
 	"github.com/maxsync/maxsync/engine/source/sqlsource"
 	"github.com/maxsync/maxsync/fault"
 )
@@ -32,49 +31,13 @@ func (q *selection) addFilter() error {
 		return err
 	}
 	for _, part := range conjuncts(nil, filter) {
-		added, err := q.filterCondition(part)
+		added, err := q.scope.filterCondition(part)
 		if err != nil {
-			return atField(filterField, err)
+			return relational.AtField(filterField, err)
 		}
 		q.conditions = append(q.conditions, added)
 	}
 	return nil
-}
-
-func (q *selection) filterCondition(part ast.ExprNode) (made condition, err error) {
-	instants, keys, uses := map[string]bool{}, keysRead(part), jsonUses(part)
-	for _, name := range columnsIn(part) {
-		if (name.Table.O != "" && !strings.EqualFold(name.Table.O, q.Table.Name.Table)) ||
-			(name.Schema.O != "" && !strings.EqualFold(name.Schema.O, q.source.database(q.Table.Name.Database))) {
-			return made, filterFault("A filter can name only the columns of its own table, not %s.", name.OrigColName())
-		}
-		if shape, _ := q.Table.Column(name.Name.O); q.source.computed[shape.Name] != "" {
-			return made, filterFault("A filter cannot name the computed column %s. Write out its expression.", shape.Name)
-		}
-		found, err := q.column(name.Name.O)
-		if err != nil {
-			return made, err
-		}
-		traced, err := q.traceKeys(found, keys[name])
-		if err != nil {
-			return made, err
-		}
-		made.reads.inherit(traced.usedAs(uses[name]))
-		*name = ast.ColumnName{Name: ast.NewCIStr(found.Name)}
-		made.columns, instants[found.Name] = append(made.columns, found.Name), found.Kind == plan.Instant
-	}
-	if name := indexableColumn(part); name != "" {
-		made.indexable = []string{name}
-	}
-	if made.shown, err = restore(part); err != nil {
-		return made, err
-	}
-	if operands(part) == nil {
-		made.shown = "(" + made.shown + ")"
-	}
-	made.sql, err = inZone(part, q.clock, func(name *ast.ColumnName) bool { return instants[name.Name.O] })
-	made.sql = "(" + made.sql + ")"
-	return made, err
 }
 
 func (q *selection) addSpans() error {
@@ -84,7 +47,7 @@ func (q *selection) addSpans() error {
 	var added condition
 	var sent, shown []string
 	for _, span := range q.Spans {
-		c, err := q.column(span.Column)
+		c, err := q.scope.column(span.Column)
 		if err != nil {
 			return err
 		}

@@ -1,13 +1,10 @@
 package mysql
 
 import (
-	"bufio"
 	"context"
 	"database/sql/driver"
-	"errors"
 	"fmt"
 	"net"
-	"os"
 	"slices"
 	"strconv"
 	"sync/atomic"
@@ -17,15 +14,11 @@ import (
 	gomysql "github.com/go-sql-driver/mysql"
 
 	"github.com/maxsync/maxsync/engine/source"
+	"github.com/maxsync/maxsync/engine/source/relational"
 	"github.com/maxsync/maxsync/engine/spec"
 )
 
-const (
-	connectTimeout = 20 * time.Second
-	killTimeout    = 3 * time.Second
-	// wireBuffer is the size of the socket's read buffer. The driver's own 4 KB buffer would make many more system calls.
-	wireBuffer = 128 << 10
-)
+const killTimeout = 3 * time.Second
 
 // sessionSettings override server defaults that could change the rows returned, or the meaning of a statement.
 var sessionSettings = []string{
@@ -80,7 +73,7 @@ func (c *connector) Driver() driver.Driver { return gomysql.MySQLDriver{} }
 
 // Connect implements driver.Connector.
 func (c *connector) Connect(ctx context.Context) (driver.Conn, error) {
-	ctx, cancel := context.WithTimeout(ctx, connectTimeout)
+	ctx, cancel := context.WithTimeout(ctx, relational.ConnectTimeout)
 	defer cancel()
 	opened, err := c.login(ctx)
 	if err != nil {
@@ -94,8 +87,19 @@ func (c *connector) Connect(ctx context.Context) (driver.Conn, error) {
 }
 
 func (c *connector) login(ctx context.Context) (*session, error) {
-	socket, config := &wire{connection: c.connection, readTimeout: connectTimeout}, c.config.Clone()
-	config.DialFunc = socket.dial
+	var socket *relational.Wire
+	config := c.config.Clone()
+	config.DialFunc = func(ctx context.Context, _, address string) (net.Conn, error) {
+		conn, err := source.Dial(ctx, c.connection, address)
+		if err != nil {
+			return nil, err
+		}
+		socket = relational.NewWire(conn)
+		if raw, ok := conn.(syscall.Conn); ok {
+			return rawWire{socket, raw}, nil
+		}
+		return socket, nil
+	}
 	inner, err := gomysql.NewConnector(config)
 	if err != nil {
 		return nil, err
@@ -141,38 +145,8 @@ type loginError struct{ error }
 
 func (e loginError) Unwrap() error { return e.error }
 
-// wire is a session's socket. It records a read timeout, which the driver would report like any other broken connection.
-type wire struct {
-	net.Conn
-	connection  spec.Connection
-	buffer      *bufio.Reader
-	readTimeout time.Duration
-	stalled     bool
-}
-
-func (w *wire) dial(ctx context.Context, _, address string) (net.Conn, error) {
-	conn, err := source.Dial(ctx, w.connection, address)
-	if err != nil {
-		return nil, err
-	}
-	w.Conn, w.buffer = conn, bufio.NewReaderSize(conn, wireBuffer)
-	if raw, ok := conn.(syscall.Conn); ok {
-		// Expose syscall.Conn, with which the driver checks whether the server has closed an idle socket.
-		return struct {
-			*wire
-			syscall.Conn
-		}{w, raw}, nil
-	}
-	return w, nil
-}
-
-func (w *wire) Read(p []byte) (int, error) {
-	if w.buffer.Buffered() == 0 {
-		if err := w.SetReadDeadline(time.Now().Add(w.readTimeout)); err != nil {
-			return 0, err
-		}
-	}
-	n, err := w.buffer.Read(p)
-	w.stalled = errors.Is(err, os.ErrDeadlineExceeded)
-	return n, err
+// rawWire exposes syscall.Conn, with which the driver checks whether the server has closed an idle socket.
+type rawWire struct {
+	*relational.Wire
+	syscall.Conn
 }

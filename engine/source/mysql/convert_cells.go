@@ -8,9 +8,9 @@ import (
 	"time"
 
 	"github.com/maxsync/maxsync/engine/plan"
-	"github.com/maxsync/maxsync/engine/policy"
 	"github.com/maxsync/maxsync/engine/source"
 	"github.com/maxsync/maxsync/engine/source/relational"
+	"github.com/maxsync/maxsync/engine/source/sqlsource"
 	"github.com/maxsync/maxsync/engine/value"
 )
 
@@ -19,13 +19,7 @@ type decoder struct {
 	width       int
 	conversions []conversion
 	recodings   []*recoding
-	// filters remove or mask keys inside JSON in text columns. There are none if the job has no exclude, mask or protect rules.
-	filters []jsonFilter
-}
-
-type jsonFilter struct {
-	at int
-	*policy.Filter
+	json        sqlsource.JSONFilters
 }
 
 // conversion converts the cells of one column. convert returns nil for a cell that the column cannot hold.
@@ -49,9 +43,7 @@ func (q *selection) newDecoder(rows driver.Rows) (*decoder, error) {
 		if convert := c.converter(parseType(strings.TrimPrefix(sent, "UNSIGNED ")).Kind, sent); convert != nil {
 			d.conversions = append(d.conversions, conversion{at: i, column: c.Name, convert: convert})
 		}
-		if filter := q.newJSONFilter(c); filter != nil {
-			d.filters = append(d.filters, jsonFilter{i, filter})
-		}
+		d.json.Add(i, c.SourceColumn, q.source.job.rules.In(q.Table.Name.Table), q.source.job.NewMasker)
 	}
 	return d, nil
 }
@@ -67,13 +59,7 @@ func (d *decoder) decode(cells []any) ([]any, error) {
 		}
 	}
 	rejection := recode(d.recodings, row)
-	for _, f := range d.filters {
-		if text, _ := row[f.at].([]byte); policy.MayBeJSON(text) {
-			if filtered, changed := f.Apply(text); changed {
-				row[f.at] = filtered
-			}
-		}
-	}
+	d.json.Apply(row)
 	if rejection != nil {
 		return append(row, rejection), nil
 	}

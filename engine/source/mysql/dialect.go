@@ -22,7 +22,7 @@ func (s *Source) Split(ctx context.Context, query source.Query, readers int) ([]
 	if err != nil {
 		return nil, err
 	}
-	if err := q.checkTimes(ctx, ""); err != nil {
+	if err := s.checkTimes(ctx, q, ""); err != nil {
 		return nil, err
 	}
 	return q.shared().Split(ctx, readers)
@@ -43,7 +43,7 @@ func (s *Source) Sample(ctx context.Context, query source.Query, limit int) ([][
 	if err != nil || limit <= 0 {
 		return nil, err
 	}
-	if err := q.checkTimes(ctx, fmt.Sprintf(" LIMIT %d", limit)); err != nil {
+	if err := s.checkTimes(ctx, q, fmt.Sprintf(" LIMIT %d", limit)); err != nil {
 		return nil, err
 	}
 	return q.shared().Sample(ctx, limit)
@@ -55,7 +55,7 @@ func (q *selection) shared() *sqlsource.Query {
 
 // Column implements sqlsource.Dialect.
 func (q *selection) Column(name string) (sqlsource.Column, error) {
-	c, err := q.column(name)
+	c, err := q.scope.column(name)
 	if err != nil {
 		return sqlsource.Column{}, err
 	}
@@ -85,7 +85,7 @@ func (q *selection) Mark(key sqlsource.Column, text []byte) (string, error) {
 // markField returns the expression that reads a key column's mark, the value from which a read can resume. Text is read as its
 // stored bytes, since not every value survives conversion to UTF-8 and back. An ENUM is read as its number, by which it sorts.
 func (q *selection) markField(c *column) string {
-	inUTF8, _ := q.source.keysInUTF8.Load(q.source.qualified(q.Table.Name) + "." + c.quoted())
+	inUTF8, _ := q.source.catalog.keysInUTF8.Load(q.source.client.qualified(q.Table.Name) + "." + c.quoted())
 	switch {
 	case (c.base == "char" || c.base == "varchar") && inUTF8 != true:
 		return "CAST(" + c.quoted() + " AS BINARY)"
@@ -130,7 +130,7 @@ func (q *selection) clausesOf(st sqlsource.Select) (parts clauses, marksAt []int
 func (q *selection) hint(indexes []string) []string {
 	return slices.DeleteFunc(slices.Clone(indexes), func(index string) bool {
 		_, isColumn := q.Table.Column(index)
-		_, err := q.column(index)
+		_, err := q.scope.column(index)
 		return index == "" || (isColumn && err != nil)
 	})
 }
@@ -148,7 +148,7 @@ func (q *selection) Run(ctx context.Context, st sqlsource.Select, visit func(row
 		if len(floats) > 0 {
 			written.asText = q.statement(floats.widenedIn(parts)).sql
 		}
-		return q.source.run(ctx, written, func(rows driver.Rows) error {
+		return q.source.client.run(ctx, written, func(rows driver.Rows) error {
 			layout := resultLayout{values: st.Values, marksAt: marksAt}
 			if len(rows.Columns()) > len(parts.fields) {
 				layout.floats = floats

@@ -47,7 +47,7 @@ func (q *selection) route(ctx context.Context, where []string) (sqlsource.Route,
 	}
 	st := q.statement(clauses{fields: q.fields(), where: where})
 	st.sql, st.binary = "EXPLAIN FORMAT=TRADITIONAL "+st.sql, false
-	steps, err := q.source.ask(ctx, st)
+	steps, err := q.source.client.ask(ctx, st)
 	if serverCode(err) != 0 {
 		return guess, nil
 	}
@@ -120,13 +120,13 @@ func (s *Source) Explain(ctx context.Context, query source.Query) (source.Explan
 		return source.Explanation{}, q.explain(ctx, err)
 	}
 	explanation := source.Explanation{
-		Statement: "SELECT " + plan.JoinEach(q.columns, ", ", column.shown) + "\nFROM " + q.from(q.source.query.shown),
+		Statement: "SELECT " + plan.JoinEach(q.columns, ", ", column.shown) + "\nFROM " + q.source.client.from(q.Table.Name, q.source.job.query.shown),
 		Rows:      found.Matched, Index: strings.Join(found.Indexes, ", "),
 	}
 	if len(shown) > 0 {
 		explanation.Statement += "\nWHERE " + plan.JoinEach(shown, "\n  AND ", func(c condition) string { return c.shown })
 	}
-	if len(found.Indexes) == 0 && !q.Table.View && s.query.sql == "" {
+	if len(found.Indexes) == 0 && !q.Table.View && s.job.query.sql == "" {
 		explanation.Advice = q.advice()
 	}
 	return explanation, nil
@@ -134,7 +134,7 @@ func (s *Source) Explain(ctx context.Context, query source.Query) (source.Explan
 
 // check validates the statement by running it with LIMIT 0.
 func (q *selection) check(ctx context.Context, where []string) error {
-	_, err := q.source.ask(ctx, q.statement(clauses{fields: q.fields(), where: where, tail: " LIMIT 0"}))
+	_, err := q.source.client.ask(ctx, q.statement(clauses{fields: q.fields(), where: where, tail: " LIMIT 0"}))
 	problem := q.explain(ctx, err)
 	if code := serverCode(err); q.Where != "" && fault.Is(problem, fault.Invalid) && !slices.Contains([]uint16{0, 1054, 1356, 1449}, code) {
 		return filterFault("MySQL refused the filter: %s", err.Error()) // LIMIT 0 reads no row, so the message cannot quote a value
@@ -146,14 +146,14 @@ func (q *selection) check(ctx context.Context, where []string) error {
 func (q *selection) advice() string {
 	for _, c := range q.conditions {
 		_, missing := q.indexesFor(c)
-		columns, _ := q.resolve(missing)
+		columns, _ := q.scope.resolve(missing)
 		if len(c.indexable) == 0 || slices.ContainsFunc(columns, func(c column) bool { return !c.isOrdered() || c.formula.sql != "" }) {
 			continue
 		}
 		return plan.JoinEach(missing, "\n", func(name string) string {
 			index := []rune("idx_" + name)
 			return fmt.Sprintf("CREATE INDEX %s ON %s (%s);",
-				quoteName(string(index[:min(len(index), maxIndexName)])), q.source.qualified(q.Table.Name), quoteName(name))
+				quoteName(string(index[:min(len(index), maxIndexName)])), q.source.client.qualified(q.Table.Name), quoteName(name))
 		})
 	}
 	return ""

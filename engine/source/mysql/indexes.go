@@ -9,12 +9,12 @@ import (
 	"github.com/maxsync/maxsync/engine/spec"
 )
 
-func (s *Source) addIndexes(ctx context.Context, name spec.TableName, tables map[string]*table) error {
+func (k *catalog) addIndexes(ctx context.Context, name spec.TableName, tables map[string]*table) error {
 	if len(tables) == 0 {
 		return nil
 	}
 	// Select all columns, because MySQL and MariaDB use different ones to mark an invisible index.
-	rows, err := s.catalog(ctx, "*", "STATISTICS", name)
+	rows, err := k.lookUp(ctx, "*", "STATISTICS", name)
 	for tableName, rows := range groupBy(rows, "TABLE_NAME", "SEQ_IN_INDEX") {
 		if owner := tables[tableName]; owner != nil {
 			owner.addIndexes(groupBy(rows, "INDEX_NAME", "SEQ_IN_INDEX"))

@@ -9,7 +9,6 @@ import (
 
 	"github.com/maxsync/maxsync/engine/plan"
 	"github.com/maxsync/maxsync/engine/policy"
-	"github.com/maxsync/maxsync/fault"
 )
 
 var (
@@ -19,22 +18,6 @@ var (
 	// pathLiteral finds a path in a generated column's expression, where the server may have escaped its quotes.
 	pathLiteral = regexp.MustCompile(`'(\$[.\[*][^']*?)\\?'`)
 )
-
-// rules returns the exclude, mask and protect rules of the job and the connection, for one table.
-func (s *Source) rules(table string) policy.Rules {
-	return policy.For(s.job.Source).With(s.connection).In(table)
-}
-
-// newJSONFilter returns the filter for a column's values, or nil if none is needed. Any text can be JSON: applications
-// keep it in VARCHAR, and MariaDB's JSON is LONGTEXT.
-func (q *selection) newJSONFilter(c column) *policy.Filter {
-	rules, lineage := q.source.rules(q.Table.Name.Table), c.Lineage()
-	if c.Kind != plan.Text || rules.Empty() {
-		return nil
-	}
-	decide := func(path string) policy.Verdict { return rules.Inside(lineage, path) }
-	return &policy.Filter{Path: c.Name, Decide: decide, Mask: rules.Of(c.Name).Mask, NewMasker: q.source.job.NewMasker}
-}
 
 // stepsOf converts a MySQL JSON path to the form that exclude and mask rules use: $.items[0]."unit price" becomes .items.unit price.
 func stepsOf(path string) (steps string) {
@@ -113,21 +96,4 @@ func (t *tracer) narrowed(c tracedColumn, keys []string) tracedColumn {
 		}
 	}
 	return inside
-}
-
-// traceKeys returns the lineage of the JSON keys that a filter or computed column reads. It refuses an excluded or protected key.
-func (q *selection) traceKeys(c column, keys []string) (tracedColumn, error) {
-	table := q.Table.Name.Table
-	t := tracer{rules: q.source.rules(table)}
-	traced := t.narrowed(tracedColumn{name: c.Name, origins: c.Origins}.readFrom(table), keys)
-	if c.Nested {
-		traced.taint |= wholeJSON
-	}
-	switch {
-	case traced.taint&protected != 0:
-		return traced, fault.New(fault.Invalid, "The column %s is protected on this connection, so it cannot be read.", traced.name)
-	case traced.taint&excluded != 0:
-		return traced, fault.New(fault.Invalid, "The column %s is excluded, so it cannot be read.", traced.name)
-	}
-	return traced, nil
 }

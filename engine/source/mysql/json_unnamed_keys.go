@@ -129,8 +129,8 @@ func (c tracedColumn) usedAs(use jsonUse) tracedColumn {
 }
 
 // checkKeysNamed refuses a column of a query, or a computed column, that could hold the value of a key that a rule hides.
-func (s selected) checkKeysNamed(name string, made tracedColumn) error {
-	if made.taint&unkeyed == 0 || s.rules("").Empty() {
+func (j *job) checkKeysNamed(name string, made tracedColumn) error {
+	if made.taint&unkeyed == 0 || j.rules.Empty() {
 		return nil
 	}
 	return fault.New(fault.Invalid, "%s reads JSON without naming its keys, so MaxSync cannot tell whether a rule hides them. "+

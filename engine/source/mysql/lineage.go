@@ -72,8 +72,9 @@ func (r relation) find(name string) (tracedColumn, bool) {
 // tracer computes column lineage through generated columns and views, so that a rule on a column also covers what is derived from
 // it.
 type tracer struct {
-	connection spec.Connection
-	rules      policy.Rules
+	rules policy.Rules
+	// protects is set if the connection has protect rules.
+	protects bool
 	// load returns the definitions of a table, or of all tables in a database, and caches them. err is the first error from load.
 	load func(spec.TableName) map[string]*table
 	err  error
@@ -84,16 +85,16 @@ type tracer struct {
 }
 
 // newTracer returns a tracer for a table, or for all of a database if none is named.
-func (s *Source) newTracer(ctx context.Context, name spec.TableName) *tracer {
+func (k *catalog) newTracer(ctx context.Context, name spec.TableName) *tracer {
 	t := &tracer{
-		connection: s.connection, rules: policy.For(s.job.Source).With(s.connection), byDatabase: name.Table == "",
+		rules: k.client.rules, protects: len(k.client.connection.Protect) > 0, byDatabase: name.Table == "",
 		traced: map[*table]relation{}, timed: map[*table]bool{},
 	}
 	loaded := map[spec.TableName]map[string]*table{}
 	t.load = func(unit spec.TableName) map[string]*table {
-		unit.Database = s.database(unit.Database)
+		unit.Database = k.client.database(unit.Database)
 		if _, done := loaded[unit]; !done && t.err == nil {
-			loaded[unit], t.err = s.load(ctx, unit)
+			loaded[unit], t.err = k.load(ctx, unit)
 		}
 		return loaded[unit]
 	}
@@ -114,7 +115,7 @@ func (t *tracer) mark(found *table) {
 		column := &found.Columns[i]
 		column.Protected, column.Origins = c.taint&protected != 0, c.origins
 		column.Opaque = (found.View && c.taint&untraced != 0) || c.taint&unkeyed != 0
-		column.Untraced = c.taint&(untraced|unkeyed) != 0 && !column.Protected && len(t.connection.Protect) > 0
+		column.Untraced = c.taint&(untraced|unkeyed) != 0 && !column.Protected && t.protects
 	}
 }
 

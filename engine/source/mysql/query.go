@@ -10,7 +10,7 @@ import (
 	"github.com/pingcap/tidb/pkg/parser/ast"
 
 	"github.com/maxsync/maxsync/engine/plan"
-	"github.com/maxsync/maxsync/engine/source"
+	"github.com/maxsync/maxsync/engine/source/relational"
 	"github.com/maxsync/maxsync/engine/spec"
 	"github.com/maxsync/maxsync/fault"
 	"github.com/maxsync/maxsync/i18n"
@@ -102,18 +102,14 @@ func errNotInQuery(text string) error {
 	return queryFault("A query cannot use %s. It may use joins, subqueries, aggregates and MySQL's functions for text, numbers, dates and JSON.", text)
 }
 
-// describeQuery validates and rewrites the job's SELECT, saves the result in s.query, and returns the query's columns.
+// describeQuery validates and rewrites the job's SELECT, saves the result in s.job.query, and returns the query's columns.
 func (s selected) describeQuery(ctx context.Context) (plan.SourceTable, error) {
 	table := plan.SourceTable{Name: queryName}
 	results, joined, err := s.writeQuery(ctx)
 	if err != nil {
 		return table, err
 	}
-	q, err := s.selection(source.Query{Table: table})
-	if err != nil {
-		return table, err
-	}
-	if table.Columns, err = q.describe(ctx, "*", s.query.sql); err != nil {
+	if table.Columns, err = s.describeResult(ctx, queryName, "*", s.job.query.sql); err != nil {
 		return table, err
 	}
 	if len(table.Columns) != len(results) {
@@ -125,21 +121,19 @@ func (s selected) describeQuery(ctx context.Context) (plan.SourceTable, error) {
 		c.Untraced = result.taint&hidden == untraced
 		comesFromExcluded := result.taint&excluded != 0 && !plan.IsHidden(s.job.Source, *c)
 		c.Protected = result.taint&protected != 0 || comesFromExcluded
-		if err := s.checkKeysNamed(c.Name, result.tracedColumn); err != nil {
+		if err := s.job.checkKeysNamed(c.Name, result.tracedColumn); err != nil {
 			return table, err
 		}
 		switch {
 		case result.taint&hidden != 0:
-		case s.rules(spec.QueryTable).Of(c.Name).Hidden():
+		case s.job.rules.In(spec.QueryTable).Of(c.Name).Hidden():
 			return table, errHiddenInQuery(c.Name)
-		case result.taint&masked != 0:
-			if err := s.checkMasked(c.Name); err != nil {
-				return table, err
-			}
+		case result.taint&masked != 0 && plan.MaskOf(s.job.Source, c.Name) == "":
+			return table, relational.NeedsMask(c.Name)
 		}
 		c.Origins = result.origins
 	}
-	return table, s.keepValues(ctx, q, joined, table.Columns)
+	return table, s.keepValues(ctx, joined, table.Columns)
 }
 
 func (s selected) writeQuery(ctx context.Context) (results []result, joined []ast.Node, err error) {
@@ -151,7 +145,7 @@ func (s selected) writeQuery(ctx context.Context) (results []result, joined []as
 	if err != nil {
 		return nil, nil, err
 	}
-	r := s.newTracer(ctx, queryName).newResolver(s.connection.Database)
+	r := s.catalog.newTracer(ctx, queryName).newResolver(s.client.connection.Database)
 	r.joined = joinedQueries(parsed)
 	results = r.keep(r.query(nil, parsed))
 	if r.err == nil && r.missing != nil {
@@ -159,7 +153,7 @@ func (s selected) writeQuery(ctx context.Context) (results []result, joined []as
 		r.problem = cmp.Or(err, r.problem)
 	}
 	if err := cmp.Or(r.err, r.problem); err != nil {
-		return nil, nil, s.explain(ctx, err, spec.TableName{})
+		return nil, nil, s.client.explain(ctx, err, spec.TableName{})
 	}
 	for _, found := range r.read {
 		r.mark(found)
@@ -168,14 +162,14 @@ func (s selected) writeQuery(ctx context.Context) (results []result, joined []as
 		}
 	}
 	namesInstants := slices.Contains(slices.Collect(maps.Values(r.instants)), true)
-	if err := s.chooseClock(ctx, queryName, r.tracer, r.read, namesInstants); err != nil {
+	if err := s.zones.chooseClock(ctx, queryName, r.tracer, r.read, namesInstants); err != nil {
 		return nil, nil, err
 	}
 	return results, r.joined, s.restoreQuery(parsed, r)
 }
 
 func (s selected) restoreQuery(parsed ast.Node, r *resolver) (err error) {
-	if s.query.shown, err = restore(parsed); err != nil {
+	if s.job.query.shown, err = restore(parsed); err != nil {
 		return err
 	}
 	if plain, ok := parsed.(*ast.SelectStmt); ok {
@@ -185,6 +179,6 @@ func (s selected) restoreQuery(parsed ast.Node, r *resolver) (err error) {
 			}
 		}
 	}
-	s.query.sql, err = inZone(parsed, s.clockOf(queryName), r.isInstant, r.kept...)
+	s.job.query.sql, err = inZone(parsed, s.zones.clockOf(queryName), r.isInstant, r.kept...)
 	return err
 }

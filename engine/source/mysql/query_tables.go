@@ -99,7 +99,7 @@ func (r *resolver) named(f *scope, name *ast.TableName) []result {
 	r.read = append(r.read, found)
 	var columns []result
 	for i, c := range r.trace(found) {
-		if len(r.connection.Protect) == 0 && r.view == "" {
+		if !r.protects && r.view == "" {
 			c.taint &^= untraced
 		}
 		columns = append(columns, result{

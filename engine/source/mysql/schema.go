@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/maxsync/maxsync/engine/plan"
 	"github.com/maxsync/maxsync/engine/spec"
@@ -29,65 +30,49 @@ type table struct {
 	definition string
 }
 
-// Tables implements source.Source.
-func (s *Source) Tables(ctx context.Context, database string) ([]plan.SourceTable, error) {
-	name := spec.TableName{Database: database}
-	tables, err := s.shapes(ctx, s.newTracer(ctx, name), name)
-	if err == nil && len(tables) == 0 {
-		// information_schema returns no rows for a missing or forbidden database. SHOW TABLES returns the actual error.
-		_, err = s.askOne(ctx, "SHOW TABLES FROM "+quoteName(s.database(database)))
-	}
-	shapes := make([]plan.SourceTable, len(tables))
-	for i, found := range tables {
-		shapes[i] = found.SourceTable
-	}
-	return shapes, s.explain(ctx, err, name)
+// catalog describes tables and views from information_schema.
+type catalog struct {
+	client *client
+	// forQuery is set for a job that reads a query, which may name any table's generated columns.
+	forQuery bool
+	// keysInUTF8 records, by full quoted name, whether a key column is stored in UTF-8. If so, its value can serve as its resume
+	// mark, and need not be selected a second time as binary.
+	keysInUTF8 *sync.Map
 }
 
-// Names implements source.Lister.
-func (s *Source) Names(ctx context.Context, database string) ([]spec.TableName, error) {
-	rows, err := s.catalog(ctx, "TABLE_NAME", "TABLES", spec.TableName{Database: database})
-	names := make([]spec.TableName, len(rows))
-	for i, row := range rows {
-		names[i] = spec.TableName{Database: database, Table: row.get("TABLE_NAME")}
-	}
-	return names, s.explain(ctx, err, spec.TableName{Database: database})
-}
-
-// Describe implements source.Source.
-func (s *Source) Describe(ctx context.Context, name spec.TableName) (plan.SourceTable, error) {
-	found, err := s.shape(ctx, s.newTracer(ctx, name), name)
+func (k *catalog) describe(ctx context.Context, name spec.TableName) (plan.SourceTable, error) {
+	found, err := k.shape(ctx, k.newTracer(ctx, name), name)
 	if err != nil {
 		return plan.SourceTable{}, err
 	}
 	return found.SourceTable, nil
 }
 
-func (s *Source) shape(ctx context.Context, t *tracer, name spec.TableName) (*table, error) {
+func (k *catalog) shape(ctx context.Context, t *tracer, name spec.TableName) (*table, error) {
 	if name.Table == "" {
 		return nil, errNoTable(name)
 	}
-	tables, err := s.shapes(ctx, t, name)
+	tables, err := k.shapes(ctx, t, name)
 	if err == nil && (len(tables) == 0 || len(tables[0].Columns) == 0) {
-		_, err = s.askOne(ctx, "SHOW COLUMNS FROM "+s.qualified(name)) // to learn whether the table is missing or forbidden
+		_, err = k.client.askOne(ctx, "SHOW COLUMNS FROM "+k.client.qualified(name)) // to learn whether the table is missing or forbidden
 		err = cmp.Or(err, error(errNoTable(name)))
 	}
 	if err != nil {
-		return nil, s.explain(ctx, err, name)
+		return nil, k.client.explain(ctx, err, name)
 	}
 	for _, key := range tables[0].Key {
-		s.keysInUTF8.Store(s.qualified(name)+"."+quoteName(key), slices.Contains(tables[0].inUTF8, key))
+		k.keysInUTF8.Store(k.client.qualified(name)+"."+quoteName(key), slices.Contains(tables[0].inUTF8, key))
 	}
 	return tables[0], nil
 }
 
 // shapes describes one table, or all of a database's if none is named, in order of name.
-func (s *Source) shapes(ctx context.Context, t *tracer, name spec.TableName) ([]*table, error) {
+func (k *catalog) shapes(ctx context.Context, t *tracer, name spec.TableName) ([]*table, error) {
 	loaded := t.load(name)
 	if t.err != nil {
 		return nil, t.err
 	}
-	if err := s.addIndexes(ctx, name, loaded); err != nil {
+	if err := k.addIndexes(ctx, name, loaded); err != nil {
 		return nil, err
 	}
 	tables := slices.SortedFunc(maps.Values(loaded), func(a, b *table) int { return strings.Compare(a.Name.Table, b.Name.Table) })
@@ -101,18 +86,18 @@ func (s *Source) shapes(ctx context.Context, t *tracer, name spec.TableName) ([]
 	return tables, nil
 }
 
-// catalog queries a table of information_schema. It uses plain equality conditions, so that the server opens no other tables.
-func (s *Source) catalog(ctx context.Context, fields, from string, name spec.TableName) ([]record, error) {
-	sql := "SELECT " + fields + " FROM information_schema." + from + " WHERE TABLE_SCHEMA = " + quoteText(s.database(name.Database))
+// lookUp queries a table of information_schema. It uses plain equality conditions, so that the server opens no other tables.
+func (k *catalog) lookUp(ctx context.Context, fields, from string, name spec.TableName) ([]record, error) {
+	sql := "SELECT " + fields + " FROM information_schema." + from + " WHERE TABLE_SCHEMA = " + quoteText(k.client.database(name.Database))
 	if name.Table != "" {
 		sql += " AND TABLE_NAME = " + quoteText(name.Table)
 	}
-	return s.ask(ctx, statement{sql: sql})
+	return k.client.ask(ctx, statement{sql: sql})
 }
 
 // load returns one table, or all tables of a database, with their columns and view definitions. name.Database must be set.
-func (s *Source) load(ctx context.Context, name spec.TableName) (map[string]*table, error) {
-	rows, err := s.catalog(ctx, "TABLE_NAME, TABLE_TYPE, TABLE_ROWS, DATA_LENGTH, TABLE_COMMENT", "TABLES", name)
+func (k *catalog) load(ctx context.Context, name spec.TableName) (map[string]*table, error) {
+	rows, err := k.lookUp(ctx, "TABLE_NAME, TABLE_TYPE, TABLE_ROWS, DATA_LENGTH, TABLE_COMMENT", "TABLES", name)
 	if err != nil {
 		return nil, err
 	}
@@ -133,28 +118,28 @@ func (s *Source) load(ctx context.Context, name spec.TableName) (map[string]*tab
 	if len(tables) == 0 {
 		return tables, nil
 	}
-	if err := s.addColumns(ctx, name, tables); err != nil {
+	if err := k.addColumns(ctx, name, tables); err != nil {
 		return nil, err
 	}
-	if err := s.addUnlistedColumns(ctx, tables); err != nil {
+	if err := k.addUnlistedColumns(ctx, tables); err != nil {
 		return nil, err
 	}
-	return tables, s.addDefinitions(ctx, name, tables)
+	return tables, k.addDefinitions(ctx, name, tables)
 }
 
-func (s *Source) addColumns(ctx context.Context, name spec.TableName, tables map[string]*table) error {
+func (k *catalog) addColumns(ctx context.Context, name spec.TableName, tables map[string]*table) error {
 	fields := "TABLE_NAME, ORDINAL_POSITION, COLUMN_NAME AS `Field`, COLUMN_TYPE AS `Type`, IS_NULLABLE AS `Null`, " +
 		"COLUMN_COMMENT AS `Comment`, EXTRA, CHARACTER_SET_NAME, COLLATION_NAME, VERSION() AS `Version`"
 	// Old servers have no GENERATION_EXPRESSION, so it is asked for only where it matters.
 	const expression = ", GENERATION_EXPRESSION"
-	strict := len(s.connection.Protect) > 0 || s.job.Query != ""
+	strict := len(k.client.connection.Protect) > 0 || k.forQuery
 	if strict {
 		fields += expression
 	}
-	rows, err := s.catalog(ctx, fields, "COLUMNS", name)
+	rows, err := k.lookUp(ctx, fields, "COLUMNS", name)
 	for _, row := range rows {
 		if !strict && strings.Contains(row.get("Extra"), " GENERATED") {
-			rows, err = s.catalog(ctx, fields+expression, "COLUMNS", name)
+			rows, err = k.lookUp(ctx, fields+expression, "COLUMNS", name)
 			break
 		}
 	}
@@ -167,12 +152,12 @@ func (s *Source) addColumns(ctx context.Context, name spec.TableName, tables map
 }
 
 // addUnlistedColumns fetches the columns of views that some servers omit from information_schema. A broken view gets no columns.
-func (s *Source) addUnlistedColumns(ctx context.Context, tables map[string]*table) error {
+func (k *catalog) addUnlistedColumns(ctx context.Context, tables map[string]*table) error {
 	for _, found := range tables {
 		if len(found.Columns) > 0 {
 			continue
 		}
-		rows, err := s.ask(ctx, statement{sql: "SHOW FULL COLUMNS FROM " + s.qualified(found.Name)})
+		rows, err := k.client.ask(ctx, statement{sql: "SHOW FULL COLUMNS FROM " + k.client.qualified(found.Name)})
 		if err != nil && serverCode(err) == 0 {
 			return err
 		}
@@ -208,13 +193,13 @@ func (t *table) addColumns(rows []record) {
 	}
 }
 
-func (s *Source) addDefinitions(ctx context.Context, name spec.TableName, tables map[string]*table) error {
+func (k *catalog) addDefinitions(ctx context.Context, name spec.TableName, tables map[string]*table) error {
 	views := maps.Clone(tables)
 	maps.DeleteFunc(views, func(_ string, found *table) bool { return !found.View })
 	if len(views) == 0 {
 		return nil
 	}
-	rows, err := s.catalog(ctx, "TABLE_NAME, VIEW_DEFINITION", "VIEWS", name)
+	rows, err := k.lookUp(ctx, "TABLE_NAME, VIEW_DEFINITION", "VIEWS", name)
 	if err != nil {
 		return err
 	}
@@ -225,7 +210,7 @@ func (s *Source) addDefinitions(ctx context.Context, name spec.TableName, tables
 		}
 	}
 	for _, view := range views { // some servers leave views out of information_schema
-		rows, err := s.ask(ctx, statement{sql: "SHOW CREATE VIEW " + s.qualified(view.Name)})
+		rows, err := k.client.ask(ctx, statement{sql: "SHOW CREATE VIEW " + k.client.qualified(view.Name)})
 		if err != nil && serverCode(err) == 0 {
 			return err
 		}

@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"github.com/maxsync/maxsync/engine/source"
-	"github.com/maxsync/maxsync/engine/source/sqlsource"
+	"github.com/maxsync/maxsync/engine/source/relational"
 )
 
 // driverConn is what the pool and a session need of the driver's connection.
@@ -26,7 +26,7 @@ type driverConn interface {
 // session is a pooled connection.
 type session struct {
 	driverConn
-	wire *wire
+	wire *relational.Wire
 	id   int64
 	zone string
 	// unprepared is set once the server has refused to prepare a statement.
@@ -84,67 +84,6 @@ func (c *session) query(ctx context.Context, st statement, consume func(driver.R
 	err = consume(rows)
 	finished = err == nil
 	return err
-}
-
-// run executes a statement and passes its rows to consume, which must read them all or fail. The error is not yet converted to a
-// fault.
-func (s *Source) run(ctx context.Context, st statement, consume func(driver.Rows) error) error {
-	return s.withSession(ctx, st.readTimeout, func(c *session) error { return c.query(ctx, st, consume) })
-}
-
-// withSession runs work on a pooled session. If work is interrupted, its query is killed on the server.
-func (s *Source) withSession(ctx context.Context, readTimeout time.Duration, work func(*session) error) error {
-	conn, err := s.pool.Conn(ctx)
-	if err != nil {
-		return err
-	}
-	defer func() { _ = conn.Close() }()
-	_ = conn.Raw(func(raw any) error {
-		c := raw.(*session)
-		c.wire.readTimeout = cmp.Or(readTimeout, s.ReadTimeout)
-		err = work(c)
-		if err == nil || serverCode(err) != 0 {
-			return nil // the pool checks a session before it is used again
-		}
-		_ = c.wire.Close()
-		if c.wire.stalled {
-			err = sqlsource.ErrStalled
-		}
-		// Do not kill after a lost connection: the server may have restarted, and given the id to someone else.
-		if !isCut(err) || ctx.Err() != nil {
-			s.connector.kill(ctx, c.id)
-		}
-		return driver.ErrBadConn
-	})
-	return err
-}
-
-// runShort is like run, but retries once if the pooled connection turns out to be dead. Use it only for short statements.
-func (s *Source) runShort(ctx context.Context, st statement, consume func(driver.Rows) error) error {
-	err := s.run(ctx, st, consume)
-	if isCut(err) && ctx.Err() == nil {
-		return s.run(ctx, st, consume)
-	}
-	return err
-}
-
-// ask returns a whole result as text.
-func (s *Source) ask(ctx context.Context, st statement) ([]record, error) {
-	var records []record
-	err := s.runShort(ctx, st, func(rows driver.Rows) error {
-		records = nil
-		return eachRecord(rows, func(row record) { records = append(records, row) })
-	})
-	return records, err
-}
-
-// askOne returns the first value of a result, or "" if it is NULL or there is none.
-func (s *Source) askOne(ctx context.Context, sql string) (string, error) {
-	records, err := s.ask(ctx, statement{sql: sql})
-	if err != nil || len(records) == 0 {
-		return "", err
-	}
-	return records[0].cells[0], nil
 }
 
 // record is a row as text, with "" for NULL.

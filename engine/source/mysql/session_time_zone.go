@@ -1,7 +1,6 @@
 package mysql
 
 import (
-	"context"
 	"fmt"
 	"slices"
 	"strconv"
@@ -179,13 +178,4 @@ func (c *clock) pastPeriods(now time.Time) []time.Time {
 		moments = append(moments, time.Unix((c.shifts[i-1].from+c.shifts[i].from)/2, 0).UTC())
 	}
 	return moments
-}
-
-// zoneAgrees reports whether a named zone on the server gives the same local times as the connection's zone, at some UTC times.
-func (s *Source) zoneAgrees(ctx context.Context, name string, moments []time.Time) (bool, error) {
-	answer, err := s.askOne(ctx, "SELECT "+plan.JoinEach(moments, " AND ", func(at time.Time) string {
-		utc, local := at.Format(time.DateTime), at.In(s.clock.zone).Format(time.DateTime)
-		return fmt.Sprintf("CONVERT_TZ('%s', '+00:00', %s) = '%s'", utc, quoteText(name), local)
-	}))
-	return answer == "1", err
 }

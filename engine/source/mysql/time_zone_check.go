@@ -1,7 +1,6 @@
 package mysql
 
 import (
-	"cmp"
 	"context"
 	"database/sql/driver"
 	"fmt"
@@ -10,73 +9,28 @@ import (
 	"time"
 
 	"github.com/maxsync/maxsync/engine/plan"
-	"github.com/maxsync/maxsync/engine/spec"
 	"github.com/maxsync/maxsync/fault"
 )
 
 // checksumTimeoutFactor multiplies the read timeout for a checksum query, which sends nothing until it has read every row.
 const checksumTimeoutFactor = 12
 
-// zoning says how to read a view or table whose values may depend on the session's time zone.
-//
-// A view's expressions, such as FROM_UNIXTIME(made), cannot be rewritten as a filter can. So the session is set to the
-// connection's zone if possible. Otherwise the view is read at a fixed offset, but only if that gives the same rows.
-type zoning struct {
-	// clock is for a session in the connection's zone. It is nil if the server lacks that zone. It is also nil if TIMESTAMP
-	// columns are read, because such a session cannot tell apart the two occurrences of an hour that daylight saving repeats.
-	clock         *clock
-	needsInstants bool
-	// inputs are the columns whose values may be converted by the session's zone.
-	inputs []timeInput
-}
-
-func (s *Source) clockOf(name spec.TableName) *clock { return cmp.Or(s.zoned[name].clock, s.clock) }
-
-// chooseClock decides which session zone to use for a table, view or query, given the tables that it reads.
-func (s *Source) chooseClock(ctx context.Context, name spec.TableName, t *tracer, read []*table, needsInstants bool) error {
-	if len(s.clock.shifts) == 0 || !slices.ContainsFunc(read, t.dependsOnZone) {
-		return nil
-	}
-	s.zoned[name] = (zoning{needsInstants: needsInstants, inputs: t.timeInputs(read)})
-	if needsInstants || t.err != nil {
-		return s.explain(ctx, t.err, name)
-	}
-	known, err := s.serverZone(ctx)
-	if known != "" {
-		s.zoned[name] = zoning{clock: &clock{zone: s.clock.zone, session: known}}
-	}
-	return s.explain(ctx, err, name)
-}
-
-// serverZone returns the server's name for the connection's zone, or "" if it has none.
-func (s *Source) serverZone(ctx context.Context) (string, error) {
-	now := time.Now()
-	for _, name := range []string{s.clock.zone.String(), "SYSTEM"} {
-		if agrees, err := s.zoneAgrees(ctx, name, append(weeks(now.Year()), s.clock.pastPeriods(now)...)); err != nil {
-			return "", err
-		} else if agrees {
-			return name, nil
-		}
-	}
-	return "", nil
-}
-
 // checkTimes refuses a query whose values would be wrong because the session has a fixed offset. tail is "" or a LIMIT clause.
-func (q *selection) checkTimes(ctx context.Context, tail string) error {
-	zoned, dependsOnZone := q.source.zoned[q.Table.Name]
+func (s *Source) checkTimes(ctx context.Context, q *selection, tail string) error {
+	zoned, dependsOnZone := s.zones.zoned[q.Table.Name]
 	if !dependsOnZone || zoned.clock != nil {
 		return nil
 	}
-	digest, err := q.digester(ctx, zoned.inputs, tail != "")
+	digest, err := s.zones.digester(ctx, q.columns, zoned.inputs, tail != "")
 	if err != nil {
 		return q.explain(ctx, err)
 	}
-	wrong, err := q.offsetDependent(ctx, digest, tail)
+	wrong, err := s.offsetDependent(ctx, q, digest, tail)
 	if err != nil || len(wrong) == 0 {
 		return q.explain(ctx, err)
 	}
 	problem := fault.New(fault.Invalid, "MySQL works out %s of %s from a time, and would do so at %s even where %s has another offset, as in summer.",
-		plan.ListNames(wrong), q.Table.Name, q.clock.session, q.clock.zone)
+		plan.ListNames(wrong), q.Table.Name, q.scope.clock.session, q.scope.clock.zone)
 	if zoned.needsInstants {
 		return problem.WithFix("A session that reads a TIMESTAMP exactly cannot follow the zone. Exclude what MySQL works out, and have the job's computed columns or query work it out instead.")
 	}
@@ -84,13 +38,13 @@ func (q *selection) checkTimes(ctx context.Context, tail string) error {
 }
 
 // offsetDependent lists the columns whose checksums change when the session uses another of the zone's offsets.
-func (q *selection) offsetDependent(ctx context.Context, digest func(column) string, tail string) ([]string, error) {
+func (s *Source) offsetDependent(ctx context.Context, q *selection, digest func(column) string, tail string) ([]string, error) {
 	if !slices.ContainsFunc(q.columns, func(c column) bool { return digest(c) != "NULL" }) {
 		return nil, nil
 	}
 	var checks []statement
-	for _, clock := range append([]*clock{q.clock}, q.clock.offsetClocks()...) {
-		other, err := q.rewrittenFor(ctx, clock)
+	for _, clock := range append([]*clock{q.scope.clock}, q.scope.clock.offsetClocks()...) {
+		other, err := s.rewrittenFor(ctx, q, clock)
 		if err != nil {
 			return nil, err
 		}
@@ -101,7 +55,7 @@ func (q *selection) offsetDependent(ctx context.Context, digest func(column) str
 		checks = append(checks, check)
 	}
 	var wrong []string
-	err := q.source.withSession(ctx, checksumTimeoutFactor*q.source.ReadTimeout, func(c *session) error {
+	err := s.client.withSession(ctx, checksumTimeoutFactor*s.ReadTimeout, func(c *session) error {
 		defer func() { _ = c.Close() }() // this also ends the session's snapshot transaction
 		differs, err := c.differences(ctx, checks[0], checks[1:])
 		for _, at := range differs {
@@ -116,11 +70,12 @@ func (q *selection) offsetDependent(ctx context.Context, digest func(column) str
 //
 // If the zone's offset no longer changes, as in China, only dates from the years in which it did are compared. A value that is
 // not a date is compared if its inputs hold a time from those years. With glance set, that slow search of the inputs is skipped.
-func (q *selection) digester(ctx context.Context, inputs []timeInput, glance bool) (digest func(column) string, err error) {
-	first, last, past := q.clock.shiftedDays(time.Now())
-	fromBefore, beside := false, q.shiftedInstants()
-	if past && !glance && slices.ContainsFunc(q.columns, func(c column) bool { return !c.Kind.IsTime() }) {
-		fromBefore, err = q.source.holdShiftedTimes(ctx, inputs)
+func (z zones) digester(ctx context.Context, columns []column, inputs []timeInput, glance bool) (func(column) string, error) {
+	var err error
+	first, last, past := z.clock.shiftedDays(time.Now())
+	fromBefore, beside := false, z.clock.shiftedInstants(columns)
+	if past && !glance && slices.ContainsFunc(columns, func(c column) bool { return !c.Kind.IsTime() }) {
+		fromBefore, err = z.holdShiftedTimes(ctx, inputs)
 	}
 	return func(c column) string {
 		var when []string
@@ -143,14 +98,14 @@ func (q *selection) digester(ctx context.Context, inputs []timeInput, glance boo
 }
 
 // rewrittenFor returns the selection with the job's filter, query and computed columns rewritten for a session at another offset.
-func (q *selection) rewrittenFor(ctx context.Context, at *clock) (*selection, error) {
-	if at == q.clock {
+func (s *Source) rewrittenFor(ctx context.Context, q *selection, at *clock) (*selection, error) {
+	if at == q.scope.clock {
 		return q, nil
 	}
-	other := *q.source
-	other.clock, other.zoned = at, map[spec.TableName]zoning{}
+	other := s.forJob(s.job.Selection, s.job.computed)
+	other.zones.clock = at
 	if other.job.Query != "" {
-		if _, err := (selected{&other}).describeQuery(ctx); err != nil {
+		if _, err := other.describeQuery(ctx); err != nil {
 			return nil, err
 		}
 	}

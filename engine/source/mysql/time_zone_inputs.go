@@ -1,8 +1,6 @@
 package mysql
 
 import (
-	"context"
-	"database/sql/driver"
 	"fmt"
 	"slices"
 	"strings"
@@ -12,7 +10,6 @@ import (
 
 	"github.com/maxsync/maxsync/engine/plan"
 	"github.com/maxsync/maxsync/engine/spec"
-	"github.com/maxsync/maxsync/fault"
 )
 
 // timeInput is a column whose values a view or virtual column may convert by the session's time zone.
@@ -87,37 +84,6 @@ func (t *tracer) timeUse(found *table) (read []*table, takes func(plan.SourceCol
 	}
 }
 
-// holdShiftedTimes reports whether any input column holds a time at which the zone's offset differed from the session's.
-func (s *Source) holdShiftedTimes(ctx context.Context, inputs []timeInput) (hold bool, err error) {
-	conditions := map[spec.TableName][]string{}
-	for _, input := range inputs {
-		conditions[input.table] = append(conditions[input.table], s.clock.shifted(quoteName(input.column), input.kind)...)
-	}
-	for name, anyOf := range conditions {
-		sql := "SELECT 1 FROM " + s.qualified(name) + " WHERE " + strings.Join(anyOf, " OR ") + " LIMIT 1"
-		st := statement{sql: sql, zone: s.clock.session}
-		err := s.withSession(ctx, checksumTimeoutFactor*s.ReadTimeout, func(c *session) error {
-			return c.query(ctx, st, func(rows driver.Rows) error { return eachRecord(rows, func(record) { hold = true }) })
-		})
-		// Ignore a permission error: the user may be allowed to read a view, but not the tables behind it.
-		if hold || (err != nil && !fault.Is(s.explain(ctx, err, name), fault.Permission)) {
-			return hold, err
-		}
-	}
-	return false, nil
-}
-
-// shiftedInstants returns conditions that match a TIMESTAMP of unknown origin at a time when the zone's offset differed from the
-// session's. They are the only evidence available if a view's definition is hidden.
-func (q *selection) shiftedInstants() (anyOf []string) {
-	for _, c := range q.columns {
-		if c.Opaque && c.Kind == plan.Instant {
-			anyOf = append(anyOf, q.clock.shifted(c.quoted(), c.Kind)...)
-		}
-	}
-	return anyOf
-}
-
 // shifted returns conditions to join with OR. They match a value within a day of a past period in which the zone's offset
 // differed from the session's. A number is tried as unix seconds, milliseconds and microseconds. Times around 0 are ignored,
 // since 0 usually means "no time".
@@ -135,6 +101,17 @@ func (c *clock) shifted(value string, kind plan.SourceKind) (anyOf []string) {
 			anyOf = append(anyOf, fmt.Sprintf("%s BETWEEN %d AND %d", value, from*perSecond, to*perSecond))
 			// Skip the first years after 1970 for finer units: as milliseconds, those times look like today's seconds.
 			from = max(from, plan.FirstUnix)
+		}
+	}
+	return anyOf
+}
+
+// shiftedInstants returns conditions that match a TIMESTAMP of unknown origin at a time when the zone's offset differed from the
+// session's. They are the only evidence available if a view's definition is hidden.
+func (c *clock) shiftedInstants(columns []column) (anyOf []string) {
+	for _, read := range columns {
+		if read.Opaque && read.Kind == plan.Instant {
+			anyOf = append(anyOf, c.shifted(read.quoted(), read.Kind)...)
 		}
 	}
 	return anyOf

@@ -76,10 +76,8 @@ func (q *selection) withTypesChecked(ctx context.Context, read func() error) err
 
 // describeAgain describes a table on a copy of the source, because describing changes state that other readers are using.
 func (s *Source) describeAgain(ctx context.Context, name spec.TableName) (plan.SourceTable, error) {
-	if s.job.Query == "" && len(s.computed) == 0 {
+	if s.job.Query == "" && len(s.job.computed) == 0 {
 		return s.Describe(ctx, name)
 	}
-	own := *s
-	own.derived = derived{job: s.job, computed: s.computed, zoned: map[spec.TableName]zoning{}}
-	return selected{&own}.Describe(ctx, name)
+	return s.forJob(s.job.Selection, s.job.computed).Describe(ctx, name)
 }

@@ -44,8 +44,8 @@ type part struct {
 
 // keepValues refuses a UNION ALL whose common column type would change a value. If the type would only pad a value, as 1 to
 // 1.000, it adds a text copy of the column to each part, and that copy is read instead.
-func (s selected) keepValues(ctx context.Context, q *selection, queries []ast.Node, columns []plan.SourceColumn) error {
-	parts, err := q.describeParts(ctx, queries)
+func (s selected) keepValues(ctx context.Context, queries []ast.Node, columns []plan.SourceColumn) error {
+	parts, err := s.describeParts(ctx, queries)
 	if err != nil || len(parts) == 0 {
 		return err
 	}
@@ -71,21 +71,21 @@ func (s selected) keepValues(ctx context.Context, q *selection, queries []ast.No
 			columns[i].Kind, columns[i].Type = plan.Text, "varchar" // as nullText is
 		}
 	}
-	s.textCopies = textCopies
+	s.job.textCopies = textCopies
 	if len(textCopies)+len(casts) > 0 {
-		s.query.sql = plan.JoinEach(parts, " UNION ALL ", func(p part) string { return p.rewritten(columns, textCopies, casts) })
+		s.job.query.sql = plan.JoinEach(parts, " UNION ALL ", func(p part) string { return p.rewritten(columns, textCopies, casts) })
 	}
 	return nil
 }
 
-func (q *selection) describeParts(ctx context.Context, queries []ast.Node) (parts []part, err error) {
+func (s selected) describeParts(ctx context.Context, queries []ast.Node) (parts []part, err error) {
 	parts = make([]part, len(queries))
 	for i, query := range queries {
 		p := &parts[i]
 		if p.sql, err = restore(query); err != nil {
 			return nil, err
 		}
-		if p.columns, err = q.describe(ctx, "*", p.sql); err != nil {
+		if p.columns, err = s.describeResult(ctx, queryName, "*", p.sql); err != nil {
 			return nil, err
 		}
 		if selects := query.(*ast.SetOprSelectList).Selects; len(selects) == 1 {

@@ -36,7 +36,7 @@ func (s *Source) Select(ctx context.Context, job source.Selection) (source.Sourc
 	}
 	if job.Query != "" {
 		if err := own.describeQuery(ctx); err != nil {
-			return nil, plan.SourceTable{}, atField(queryField, err)
+			return nil, plan.SourceTable{}, AtField(queryField, err)
 		}
 	}
 	return shards.Open(ctx, selected{own}, job.Source)
@@ -56,7 +56,7 @@ func (s selected) Describe(ctx context.Context, name spec.TableName) (table plan
 	for _, name := range s.job.ComputedNames() {
 		c, err := s.describeComputed(ctx, stored, name)
 		if err != nil {
-			return table, atField("source.computed."+name, err)
+			return table, AtField("source.computed."+name, err)
 		}
 		table.Columns = append(slices.Clip(table.Columns), c)
 	}
@@ -153,8 +153,8 @@ func (s selected) describeComputed(ctx context.Context, table plan.SourceTable, 
 	return c, s.checkMasked(c)
 }
 
-// atField attaches an error to a field of the job, such as source.where, if the job's own settings caused the error.
-func atField(path string, err error) error {
+// AtField attaches an error to a field of the job, such as source.where, if the job's own settings caused the error.
+func AtField(path string, err error) error {
 	if !fault.Is(err, fault.Invalid) && !fault.Is(err, fault.NotFound) {
 		return err
 	}

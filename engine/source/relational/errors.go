@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/maxsync/maxsync/engine/policy"
 	"github.com/maxsync/maxsync/engine/source/sqlsource"
 	"github.com/maxsync/maxsync/engine/spec"
 	"github.com/maxsync/maxsync/fault"
@@ -143,6 +144,22 @@ func WrongForm(kind FragmentKind) *fault.Error {
 // NotAllowed is the error for a part of a user's SQL, such as a user-defined function, that might read more than the columns it names.
 func NotAllowed(what string) *fault.Error {
 	return fault.New(fault.Invalid, "This cannot use %s, since MaxSync cannot show that it only reads the columns that are named.", what)
+}
+
+// CheckNotHidden refuses a column, or a JSON key, that is protected or excluded.
+func CheckNotHidden(column string, verdict policy.Verdict) error {
+	switch {
+	case verdict.Protected:
+		return fault.New(fault.Invalid, "The column %s is protected on this connection, so it cannot be read.", column)
+	case verdict.Excluded:
+		return fault.New(fault.Invalid, "The column %s is excluded, so it cannot be read.", column)
+	}
+	return nil
+}
+
+// NeedsMask is the error for a column that is computed from a masked column, and has no mask itself.
+func NeedsMask(column string) *fault.Error {
+	return fault.New(fault.Invalid, "%s is made from a masked column, so it needs a mask too.", column)
 }
 
 // NotNumber is the error for a key or a range bound that is not a number, when its column is numeric.

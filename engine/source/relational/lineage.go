@@ -113,12 +113,6 @@ type Trace struct {
 	Uses Flow
 }
 
-// verdictOn returns whether the column rules exclude, mask or protect a column, or a JSON key inside a column.
-func (s *Source) verdictOn(origin plan.Origin) policy.Verdict {
-	holder, _, _ := strings.Cut(origin.Column, ".")
-	return s.rules().In(origin.Table).Inside(policy.Column{Name: holder}, origin.Column)
-}
-
 // marked returns a relation as a plan.SourceTable in which each column has its lineage, and is marked if it is protected or untraced.
 func (s *Source) marked(r Relation, name spec.TableName) plan.SourceTable {
 	table := r.SourceTable
@@ -155,11 +149,8 @@ func (s *Source) mark(c *plan.SourceColumn, table string, flow Flow) {
 // checkUses refuses SQL that uses an excluded or protected column, since even a filter on such a column reveals something of its values.
 func (s *Source) checkUses(uses Flow) error {
 	for _, origin := range uses.Origins {
-		switch verdict := s.verdictOn(origin); {
-		case verdict.Protected:
-			return errProtected(origin.Column)
-		case verdict.Excluded:
-			return errExcluded(origin.Column)
+		if err := CheckNotHidden(origin.Column, s.rules().OfOrigin(origin)); err != nil {
+			return err
 		}
 	}
 	switch {
@@ -176,19 +167,11 @@ func (s *Source) checkUses(uses Flow) error {
 
 // checkMasked refuses a column that is computed from a masked column and has no mask itself, since it would reveal the masked values.
 func (s *Source) checkMasked(c plan.SourceColumn) error {
-	isMasked := func(origin plan.Origin) bool { return s.verdictOn(origin).Mask != "" }
-	isHidden := func(origin plan.Origin) bool { return s.verdictOn(origin).Hidden() }
+	isMasked := func(origin plan.Origin) bool { return s.rules().OfOrigin(origin).Mask != "" }
+	isHidden := func(origin plan.Origin) bool { return s.rules().OfOrigin(origin).Hidden() }
 	hasOwnRule := !s.rules().Of(c.Name).Clear()
 	if hasOwnRule || !slices.ContainsFunc(c.Origins, isMasked) || slices.ContainsFunc(c.Origins, isHidden) {
 		return nil
 	}
-	return fault.New(fault.Invalid, "%s is made from a masked column, so it needs a mask too.", c.Name)
-}
-
-func errProtected(column string) error {
-	return fault.New(fault.Invalid, "The column %s is protected on this connection, so it cannot be read.", column)
-}
-
-func errExcluded(column string) error {
-	return fault.New(fault.Invalid, "The column %s is excluded, so it cannot be read.", column)
+	return NeedsMask(c.Name)
 }

@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/maxsync/maxsync/engine/plan"
-	"github.com/maxsync/maxsync/engine/policy"
 	"github.com/maxsync/maxsync/engine/source"
 	"github.com/maxsync/maxsync/engine/source/sqlsource"
 	"github.com/maxsync/maxsync/fault"
@@ -204,45 +203,21 @@ func (q *selection) Run(ctx context.Context, asked sqlsource.Select, visit func(
 		return err
 	}
 	width, marks := 0, make([]any, len(marksAt))
-	var filters []jsonFilter
+	var json sqlsource.JSONFilters
 	if asked.Values {
-		width, filters = len(q.columns), q.newJSONFilters()
+		width = len(q.columns)
+		for i, c := range q.columns {
+			json.Add(i, c.SourceColumn, q.source.rules().In(q.Table.Name.Table), q.source.job.NewMasker)
+		}
 	}
 	return q.withheld(q.source.server.Rows(ctx, st, func(cells []any) error {
 		for i, at := range marksAt {
 			marks[i] = cells[at]
 		}
-		for _, f := range filters {
-			if text, _ := cells[f.at].([]byte); policy.MayBeJSON(text) {
-				if filtered, changed := f.Apply(text); changed {
-					cells[f.at] = filtered
-				}
-			}
-		}
+		json.Apply(cells)
 		if len(cells) > len(st.Fields) {
 			return visit(append(cells[:width:width], cells[len(st.Fields)]), marks)
 		}
 		return visit(cells[:width:width], marks)
 	}))
-}
-
-type jsonFilter struct {
-	at int
-	*policy.Filter
-}
-
-// newJSONFilters returns the filters that remove or mask keys inside JSON. If there are any exclude, mask or protect rules, every text
-// column gets a filter, because applications also keep JSON in plain text columns.
-func (q *selection) newJSONFilters() (filters []jsonFilter) {
-	rules := q.source.rules().In(q.Table.Name.Table)
-	for i, c := range q.columns {
-		if c.Kind != plan.Text || rules.Empty() {
-			continue
-		}
-		lineage := c.Lineage()
-		decide := func(path string) policy.Verdict { return rules.Inside(lineage, path) }
-		filter := &policy.Filter{Path: c.Name, Decide: decide, Mask: rules.Of(c.Name).Mask, NewMasker: q.source.job.NewMasker}
-		filters = append(filters, jsonFilter{i, filter})
-	}
-	return filters
 }

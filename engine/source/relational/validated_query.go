@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/maxsync/maxsync/engine/plan"
+	"github.com/maxsync/maxsync/engine/policy"
 	"github.com/maxsync/maxsync/engine/source"
 	"github.com/maxsync/maxsync/engine/source/sqlsource"
 	"github.com/maxsync/maxsync/engine/spec"
@@ -50,22 +51,31 @@ func (s *Source) selection(ctx context.Context, query source.Query) (*selection,
 	if err := q.addSpans(); err != nil {
 		return nil, err
 	}
-	return q, atField(filterField, q.addFilter(ctx))
+	return q, AtField(filterField, q.addFilter(ctx))
+}
+
+// Readable returns a column of a table, unless a rule or the list of hidden columns forbids a statement to name it.
+func Readable(table plan.SourceTable, hidden []string, rules policy.Rules, name string) (plan.SourceColumn, error) {
+	shape, ok := table.Column(name)
+	verdict := policy.Verdict{
+		Protected: shape.Protected || rules.In(table.Name.Table).Of(shape.Name).Protected,
+		Excluded:  slices.ContainsFunc(hidden, func(other string) bool { return strings.EqualFold(other, shape.Name) }),
+	}
+	switch {
+	case !ok:
+		return shape, fault.New(fault.Invalid, "%s has no column named %s.", table.Name, name)
+	case shape.Untraced && !verdict.Protected:
+		return shape, fault.New(fault.Invalid,
+			"The column %s cannot be read, since MaxSync cannot tell whether it comes from a protected column.", shape.Name).
+			WithFix("An admin can check it and list it under %s in the connection.", i18n.Setting("trust"))
+	}
+	return shape, CheckNotHidden(shape.Name, verdict)
 }
 
 func (s *Source) column(query source.Query, name string) (column, error) {
-	shape, ok := query.Table.Column(name)
-	switch {
-	case !ok:
-		return column{}, fault.New(fault.Invalid, "%s has no column named %s.", query.Table.Name, name)
-	case shape.Protected || s.rules().In(query.Table.Name.Table).Of(shape.Name).Protected:
-		return column{}, errProtected(shape.Name)
-	case shape.Untraced:
-		return column{}, fault.New(fault.Invalid,
-			"The column %s cannot be read, since MaxSync cannot tell whether it comes from a protected column.", shape.Name).
-			WithFix("An admin can check it and list it under %s in the connection.", i18n.Setting("trust"))
-	case slices.ContainsFunc(query.Hidden, func(hidden string) bool { return strings.EqualFold(hidden, shape.Name) }):
-		return column{}, errExcluded(shape.Name)
+	shape, err := Readable(query.Table, query.Hidden, s.rules(), name)
+	if err != nil {
+		return column{}, err
 	}
 	if expression := s.computed[shape.Name]; expression != "" {
 		return column{shape, Enclosed(expression)}, nil

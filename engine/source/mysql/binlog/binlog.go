@@ -25,7 +25,7 @@ const maxBatchBytes = 16 << 20
 // reader follows one server's binlog. Its Checkpoint is that of the last committed batch.
 type reader struct {
 	source.LogRequest
-	server    *mysql.Source
+	server    *mysql.Log
 	collector *collector
 }
 
@@ -41,7 +41,7 @@ func Follow(ctx context.Context, request source.LogRequest) (err error) {
 	connection := r.Connection
 	// Connect with no database: one reader serves all of a server's databases, and must keep working if one is dropped.
 	connection.Database, connection.Protect, connection.MaxConnections = "", nil, 1
-	if r.server, err = mysql.Open(ctx, connection); err != nil {
+	if r.server, err = mysql.OpenLog(connection); err != nil {
 		return err
 	}
 	defer func() { _ = r.server.Close() }()

@@ -52,7 +52,7 @@ func (s *subscriber) useKey(columns []string) {
 	s.KeyColumns = columns
 }
 
-func newCollector(ctx context.Context, server *mysql.Source, wanted []source.Subscription, foldsNames bool) (*collector, error) {
+func newCollector(ctx context.Context, server *mysql.Log, wanted []source.Subscription, foldsNames bool) (*collector, error) {
 	c := &collector{transaction: 1, prepared: map[string]map[*subscriber]source.LoggedChanges{}}
 	for _, subscription := range wanted {
 		c.subscribers = append(c.subscribers, &subscriber{Subscription: subscription})

@@ -31,7 +31,7 @@ const (
 type dump struct {
 	next   func(context.Context) (*replication.BinlogEvent, error)
 	close  func()
-	server *mysql.Source
+	server *mysql.Log
 	// position is the end of the last event read. created is the creation time of the current binlog file.
 	position mysql.LogStatus
 	created  uint32
@@ -40,7 +40,7 @@ type dump struct {
 }
 
 func openDump(
-	ctx context.Context, connection spec.Connection, server *mysql.Source, status mysql.LogStatus, from source.Checkpoint,
+	ctx context.Context, connection spec.Connection, server *mysql.Log, status mysql.LogStatus, from source.Checkpoint,
 ) (*dump, error) {
 	config, err := syncerConfig(ctx, connection.WithDefaults(), status)
 	if err != nil {

@@ -120,7 +120,7 @@ func TestAServerWithoutGTIDsLosesItsLogAndIsReplaced(t *testing.T) {
 	defer other.DB.Close()
 	other.AllowBinlog(t)
 	other.Exec(t, oneRow+"; INSERT INTO t SELECT n + 100, 'other' FROM "+mysqltest.Numbers(110))
-	before, err := mysql.Open(t.Context(), s.request.Source.WithDefaults())
+	before, err := mysql.OpenLog(s.request.Source.WithDefaults())
 	require.NoError(t, err)
 	defer before.Close()
 	status, err := before.LogStatus(t.Context())

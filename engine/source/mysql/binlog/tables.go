@@ -15,7 +15,7 @@ import (
 
 // tables tracks the subscribed tables, and the parent tables whose changes can cascade to them.
 type tables struct {
-	server     *mysql.Source
+	server     *mysql.Log
 	foldsNames bool
 	byName     map[spec.TableName]*table
 	// hasDescribed is set each time that a table's definition is fetched from the server.
@@ -66,7 +66,7 @@ func (t *table) withDescendants() []*table {
 	return reached
 }
 
-func newTables(server *mysql.Source, subscribers []*subscriber, foldsNames bool) *tables {
+func newTables(server *mysql.Log, subscribers []*subscriber, foldsNames bool) *tables {
 	known := &tables{server: server, foldsNames: foldsNames, byName: map[spec.TableName]*table{}}
 	for _, s := range subscribers {
 		t := known.add(s.Table)
@@ -153,9 +153,7 @@ func (k *tables) describe(ctx context.Context, t *table, logged *replication.Tab
 	}
 	var ownKey []string
 	if len(t.subscribers) > 0 {
-		shape, err := k.server.Describe(ctx, t.name)
-		ownKey = shape.Key
-		if unlessRefused(err) != nil {
+		if ownKey, err = k.server.Key(ctx, t.name); unlessRefused(err) != nil {
 			return err
 		}
 	}
