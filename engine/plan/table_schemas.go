@@ -58,6 +58,8 @@ type SourceColumn struct {
 	Opaque bool `json:"opaque,omitempty"`
 	// Origins are the columns that a view's or a generated column's values come from, through any number of steps.
 	Origins []Origin `json:"origins,omitempty"`
+	// TextInputs are the values that SQL reads as text to make this column, so that rules cannot follow the keys of JSON in them.
+	TextInputs []TextInput `json:"-"`
 	// Nested is set if the column is declared as JSON, or a file has JSON objects or arrays in it. Exclude and mask rules reach into any
 	// text that is JSON, whether or not this is set.
 	Nested bool `json:"nested,omitempty"`
@@ -70,6 +72,12 @@ type SourceColumn struct {
 
 // Origin is a column whose values go into another.
 type Origin = policy.Origin
+
+// TextInput is a column, or the value at a JSON path such as ".home.city" inside it. Table is empty for the table that the job reads.
+type TextInput struct {
+	Table        spec.TableName
+	Column, Path string
+}
 
 // Lineage returns the column's name and origins in the form that package policy matches exclude, mask and protect rules against.
 func (c SourceColumn) Lineage() policy.Column {

@@ -112,3 +112,60 @@ a column that the job's list leaves out is not followed under a new name:
   - mysql: CREATE TABLE t (id INT PRIMARY KEY, note TEXT); INSERT INTO t VALUES (1, 'private')
     job: {new_columns: follow, source: {columns: [id]}}
   - {mysql: ALTER TABLE t CHANGE note remark TEXT, says: [held back], rows: ["1"]}
+
+JSON in a text column cannot be read as text if it has a key with a rule:
+  - mysql: |
+      CREATE TABLE t (id INT PRIMARY KEY, name VARCHAR(20), doc TEXT);
+      INSERT INTO t VALUES (1, 'ann', '{"a": 1}'), (2, '[bob]', '{"n": 2, "home": {"phone": "MARKER1"}, "shop": {"city": "x"}}')
+    job: {source: {exclude: [phone], columns: [id, made], computed: {made: "CONCAT('x', doc)"}}}
+    fails: &as_text doc holds JSON with a key that a rule hides or masks
+    never: MARKER\d
+  - job: {source: {computed: {made: "SUBSTRING(doc->>'$.home', 2)"}}}
+    fails: *as_text
+  - job: {source: {computed: {made: "CAST(doc AS BINARY)"}}}
+    fails: *as_text
+  - job: {source: {computed: {made: "JSON_OBJECT(doc, 1)"}}}
+    fails: *as_text
+  - job: {source: {computed: {made: "CONCAT(UPPER(name), doc->>'$.shop')"}, where: "doc LIKE '%no row has this%'"}}
+    fails: *as_text
+  - job: {source: {where: "name LIKE '%b%' AND doc <> '' AND doc->>'$.n' > 1"}}
+    rows: ['2|[BOB]{"city": "x"}']
+
+a filter is refused by a key in any row that it matches:
+  - mysql: |
+      CREATE TABLE d (n INT); INSERT INTO d VALUES (0), (1), (2), (3), (4), (5), (6), (7), (8), (9);
+      CREATE TABLE t (id INT PRIMARY KEY, doc TEXT); INSERT INTO t SELECT a.n * 100 + b.n * 10 + c.n, 'plain' FROM d a, d b, d c;
+      UPDATE t SET doc = '{"phone": "MARKER1"}' WHERE id = 500
+    job: {source: {exclude: [phone], columns: [id], where: "doc LIKE '%MARK%'"}}
+    fails: *as_text
+  - job: {source: {where: "", columns: [id, made], computed: {made: 'doc->>''$."\\u0070hone"'''}}}
+    fails: made reads JSON without naming its keys
+
+a query cannot read JSON as text if it has a key with a rule:
+  - mysql: |
+      CREATE TABLE orders (id INT PRIMARY KEY, name VARCHAR(20), doc TEXT);
+      INSERT INTO orders VALUES (1, 'ann', '{"phone": "MARKER1"}'), (2, 'bob', '{}')
+    job: {source: {table: "", mask: {phone: hash}, query: "SELECT id, CONCAT('x', d) AS made FROM (SELECT id, doc AS d FROM orders) o"}}
+    fails: *as_text
+  - job: {source: {query: "SELECT id, name AS made FROM orders WHERE doc LIKE '%MARK%'"}}
+    fails: *as_text
+  - job: {source: {query: "SELECT id, MAX(name) AS made FROM orders GROUP BY id HAVING MAX(doc) > '{'"}}
+    fails: *as_text
+  - job: {source: {query: "SELECT 1 AS id, JSON_EXTRACT((SELECT doc FROM orders WHERE id = 1), '$.phone') AS made"}}
+    fails: made is made from a masked column
+  - job: {source: {query: "SELECT id, UPPER(name) AS made FROM orders WHERE name LIKE '%n' OR doc LIKE 'a%' ORDER BY doc"}}
+    rows: [1|ANN]
+
+a view or a generated column cannot read JSON as text if it has a key with a rule:
+  - mysql: |
+      CREATE TABLE orders (id INT PRIMARY KEY, doc TEXT, tail TEXT AS (SUBSTRING(doc, 2)));
+      INSERT INTO orders (id, doc) VALUES (1, '{"a": 1}');
+      CREATE VIEW t AS SELECT id, CONCAT('x', doc) AS tail FROM orders
+    job: {source: {exclude: [phone], columns: [id, tail]}}
+    rows: ['1|x{"a": 1}']
+  - mysql: |
+      INSERT INTO orders (id, doc) VALUES (2, '{"phone": "MARKER1"}')
+    fails: *as_text
+    never: MARKER\d
+  - job: {source: {table: orders}, target: {table: ods_orders}}
+    fails: *as_text

@@ -25,6 +25,8 @@
 "There is no table named %s.": "没有名为 %s 的表。"
 "This cannot use %s, since MaxSync cannot show that it only reads the columns that are named.": "此处不能使用 %s，因为 MaxSync 无法确认它只会读取写明的字段。"
 "This is not valid UTF-8 text.": "此内容不是有效的 UTF-8 文本。"
+"%s holds JSON with a key that a rule hides or masks, so it cannot be searched or changed as text.": "%s 中的 JSON 含有被规则隐藏或脱敏的键，因此不能当作文本来搜索或加工。"
+"In the filter, query or computed column, name the keys that you need. Leave out a view's or a generated column that is made from this text.": "请在过滤条件、查询或计算字段中写明需要的键。如果视图的字段或生成列由这段文本得出，请不要同步它。"
 "This reads JSON without naming its keys, so MaxSync cannot tell whether a rule hides them. Name each key, as in doc ->> 'status'.": "此内容读取 JSON 时没有写明键名，MaxSync 无法判断这些键是否被规则隐藏。请写明每个键，如 doc ->> 'status'。"
 "This reads a column of a view, and MaxSync cannot tell whether that comes from a protected column.": "此内容读取了视图的字段，MaxSync 无法判断它是否来自受保护字段。"
 "This reads a column that is protected on this connection.": "此内容读取了该数据源的受保护字段。"

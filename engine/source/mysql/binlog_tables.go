@@ -61,8 +61,9 @@ func (l *Log) Cascades(ctx context.Context, name spec.TableName) (cascades []Cas
 		return nil, l.client.explain(ctx, err, name)
 	}
 	for _, parts := range foreignKey.FindAllStringSubmatch(rows[0].cells[1], -1) {
+		database := l.client.database(cmp.Or(unquoteName(parts[1]), name.Database))
 		cascade := Cascade{
-			Parent:   spec.TableName{Database: cmp.Or(unquoteName(parts[1]), l.client.database(name.Database)), Table: unquoteName(parts[2])},
+			Parent:   spec.TableName{Database: database, Table: unquoteName(parts[2])},
 			OnDelete: onDelete.MatchString(parts[4]), OnUpdate: onUpdate.MatchString(parts[4]),
 		}
 		for _, column := range quotedName.FindAllString(parts[3], -1) {

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/pingcap/tidb/pkg/parser/ast"
 
@@ -32,7 +33,8 @@ type job struct {
 	// textCopies maps a column of a UNION ALL to the added column that is read in its place. See keepValues.
 	textCopies map[string]string
 	// computed holds expressions by name, with their parameters filled in.
-	computed map[string]string
+	computed   map[string]string
+	textPassed *sync.Map
 }
 
 // selected is a Source whose Describe includes the job's query and computed columns.
@@ -51,7 +53,7 @@ func (s *Source) Select(ctx context.Context, job source.Selection) (source.Sourc
 func (s *Source) forJob(wanted source.Selection, computed map[string]string) selected {
 	own, client := *s, *s.client
 	client.rules = policy.For(wanted.Source).With(client.connection)
-	own.client, own.job = &client, &job{Selection: wanted, rules: client.rules, computed: computed}
+	own.client, own.job = &client, &job{Selection: wanted, rules: client.rules, computed: computed, textPassed: &sync.Map{}}
 	own.catalog = &catalog{client: &client, forQuery: wanted.Query != "", keysInUTF8: s.catalog.keysInUTF8}
 	own.zones = zones{client: &client, clock: s.zones.clock, zoned: map[spec.TableName]zoning{}}
 	return selected{&own}
@@ -130,7 +132,7 @@ func (s selected) addComputed(ctx context.Context, table *plan.SourceTable, name
 	}
 	columns, err := s.describeResult(ctx, table.Name, formula.sql+" AS "+quoteName(name), s.job.query.sql)
 	for _, c := range columns {
-		c.Origins = formula.reads.origins
+		c.Origins, c.TextInputs = formula.reads.origins, formula.reads.text.Inputs(c.Kind, spec.TableName{})
 		table.Columns = append(table.Columns, c)
 	}
 	return err
@@ -143,7 +145,8 @@ func isNull(expression ast.ExprNode) bool {
 
 // describeResult asks the server for the types of some fields, of a query or else of the table. It reads no row.
 func (s selected) describeResult(ctx context.Context, table spec.TableName, fields, query string) (columns []plan.SourceColumn, err error) {
-	asked := statement{sql: "SELECT " + fields + " FROM " + s.client.from(table, query) + " LIMIT 0", zone: s.zones.clockOf(table).session, binary: true}
+	sql := "SELECT " + fields + " FROM " + s.client.from(table, query) + " LIMIT 0"
+	asked := statement{sql: sql, zone: s.zones.clockOf(table).session, binary: true}
 	err = s.client.runShort(ctx, asked, func(rows driver.Rows) error {
 		columns = nil
 		for i, name := range rows.Columns() {

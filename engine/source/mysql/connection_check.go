@@ -62,7 +62,8 @@ func (t tester) signIn(ctx context.Context) []probe.Step {
 	}
 	login.Result = i18n.New("Signed in as %s. The server's version is %s.", t.client.connection.User, version)
 	encryption.Result = i18n.New("The connection is not encrypted.")
-	if status, _ := t.client.ask(ctx, statement{sql: "SHOW SESSION STATUS LIKE 'Ssl_version'"}); len(status) > 0 && status[0].get("Value") != "" {
+	status, _ := t.client.ask(ctx, statement{sql: "SHOW SESSION STATUS LIKE 'Ssl_version'"})
+	if len(status) > 0 && status[0].get("Value") != "" {
 		encryption.Result = i18n.New("The connection is encrypted with %s.", status[0].get("Value"))
 	}
 	return []probe.Step{network, encryption, login}

@@ -37,19 +37,17 @@ func (q *selection) newDecoder(rows driver.Rows) (*decoder, error) {
 	if err != nil {
 		return nil, err
 	}
-	d := &decoder{width: len(q.columns), recodings: recodings}
+	d := &decoder{width: len(q.Columns), recodings: recodings, json: q.text.Filters(q.source.job.NewMasker)}
 	for i, c := range q.columns {
 		sent := rows.(driver.RowsColumnTypeDatabaseTypeName).ColumnTypeDatabaseTypeName(i)
 		if convert := c.converter(parseType(strings.TrimPrefix(sent, "UNSIGNED ")).Kind, sent); convert != nil {
 			d.conversions = append(d.conversions, conversion{at: i, column: c.Name, convert: convert})
 		}
-		d.json.Add(i, c.SourceColumn, q.source.job.rules.In(q.Table.Name.Table), q.source.job.NewMasker)
 	}
 	return d, nil
 }
 
-func (d *decoder) decode(cells []any) ([]any, error) {
-	row := cells[:d.width:d.width]
+func (d *decoder) decode(row []any) ([]any, error) {
 	for _, f := range d.conversions {
 		if row[f.at] == nil {
 			continue
@@ -59,7 +57,10 @@ func (d *decoder) decode(cells []any) ([]any, error) {
 		}
 	}
 	rejection := recode(d.recodings, row)
-	d.json.Apply(row)
+	if err := d.json.Apply(row); err != nil {
+		return nil, err
+	}
+	row = row[:d.width:d.width]
 	if rejection != nil {
 		return append(row, rejection), nil
 	}

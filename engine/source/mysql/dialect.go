@@ -18,7 +18,7 @@ var syntax = sqlsource.Syntax{MaxKeyValues: 5000}
 
 // Split implements source.Source.
 func (s *Source) Split(ctx context.Context, query source.Query, readers int) ([]source.Range, error) {
-	q, err := s.selection(query)
+	q, err := s.checked(ctx, query, false)
 	if err != nil {
 		return nil, err
 	}
@@ -30,7 +30,7 @@ func (s *Source) Split(ctx context.Context, query source.Query, readers int) ([]
 
 // Read implements source.Source.
 func (s *Source) Read(ctx context.Context, query source.Query, part source.Range, emit func(row []any) error) error {
-	q, err := s.selection(query)
+	q, err := s.checked(ctx, query, false)
 	if err != nil {
 		return err
 	}
@@ -39,7 +39,7 @@ func (s *Source) Read(ctx context.Context, query source.Query, part source.Range
 
 // Sample implements source.Source.
 func (s *Source) Sample(ctx context.Context, query source.Query, limit int) ([][]any, error) {
-	q, err := s.selection(query)
+	q, err := s.checked(ctx, query, true)
 	if err != nil || limit <= 0 {
 		return nil, err
 	}
@@ -47,6 +47,25 @@ func (s *Source) Sample(ctx context.Context, query source.Query, limit int) ([][
 		return nil, err
 	}
 	return q.shared().Sample(ctx, limit)
+}
+
+// checked validates a query, and checks its text inputs.
+func (s *Source) checked(ctx context.Context, query source.Query, isSample bool) (*selection, error) {
+	q, err := s.selection(query)
+	if err != nil {
+		return nil, err
+	}
+	plain := s.forJob(s.job.Selection, nil).Source // it has not described the job's query, so it reads tables
+	tables := sqlsource.Tables{Describe: plain.Describe, Quote: quoteName, Own: s.open, Other: plain.open, Passed: s.job.textPassed}
+	return q, q.text.Before(ctx, tables, isSample)
+}
+
+func (s *Source) open(_ context.Context, query source.Query) (*sqlsource.Query, error) {
+	q, err := s.selection(query)
+	if err != nil {
+		return nil, err
+	}
+	return q.shared(), nil
 }
 
 func (q *selection) shared() *sqlsource.Query {

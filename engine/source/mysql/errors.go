@@ -167,9 +167,9 @@ func (f faults) account() string {
 
 // grant returns the statement that lets the user read a table, or all of a database if no table is named.
 func (f faults) grant(name spec.TableName) string {
-	table := "*"
+	database, table := quoteName(cmp.Or(name.Database, f.Connection.Database)), "*"
 	if name.Table != "" {
 		table = quoteName(name.Table)
 	}
-	return fmt.Sprintf("GRANT SELECT, SHOW VIEW ON %s.%s TO %s;", quoteName(cmp.Or(name.Database, f.Connection.Database)), table, f.account())
+	return fmt.Sprintf("GRANT SELECT, SHOW VIEW ON %s.%s TO %s;", database, table, f.account())
 }

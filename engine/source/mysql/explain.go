@@ -119,8 +119,9 @@ func (s *Source) Explain(ctx context.Context, query source.Query) (source.Explan
 	if err != nil {
 		return source.Explanation{}, q.explain(ctx, err)
 	}
+	from := s.client.from(q.Table.Name, s.job.query.shown)
 	explanation := source.Explanation{
-		Statement: "SELECT " + plan.JoinEach(q.columns, ", ", column.shown) + "\nFROM " + q.source.client.from(q.Table.Name, q.source.job.query.shown),
+		Statement: "SELECT " + plan.JoinEach(q.columns[:len(q.Columns)], ", ", column.shown) + "\nFROM " + from,
 		Rows:      found.Matched, Index: strings.Join(found.Indexes, ", "),
 	}
 	if len(shown) > 0 {

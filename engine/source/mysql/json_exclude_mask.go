@@ -5,8 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/pingcap/tidb/pkg/parser/ast"
-
 	"github.com/maxsync/maxsync/engine/plan"
 	"github.com/maxsync/maxsync/engine/policy"
 )
@@ -25,28 +23,6 @@ func stepsOf(path string) (steps string) {
 		steps += "." + step[1] + step[2]
 	}
 	return steps
-}
-
-// keysRead finds the JSON keys that an expression reads. For doc->'$.a.b', it maps the column doc to ".a.b".
-func keysRead(expression ast.Node) map[*ast.ColumnName][]string {
-	keys := map[*ast.ColumnName][]string{}
-	visitor{leave: func(node ast.Node) ast.Node {
-		call, isCall := node.(*ast.FuncCallExpr)
-		if !isCall || !keyReaders[call.FnName.L] || len(call.Args) < 2 {
-			return node
-		}
-		var paths []string
-		for _, argument := range call.Args[1:] {
-			if literal, ok := unwrap(argument).(ast.ValueExpr); ok && strings.HasPrefix(literal.GetString(), "$") {
-				paths = append(paths, stepsOf(literal.GetString()))
-			}
-		}
-		for _, name := range columnsIn(call.Args[0]) {
-			keys[name] = chained(keys[name], paths)
-		}
-		return node
-	}}.walk(expression)
-	return keys
 }
 
 // maxChained limits the combinations of paths from nested JSON calls that each have several paths.
@@ -84,7 +60,7 @@ func (t *tracer) narrowed(c tracedColumn, keys []string) tracedColumn {
 	if len(keys) == 0 {
 		return c
 	}
-	inside := tracedColumn{name: c.name, taint: c.taint}
+	inside := tracedColumn{name: c.name, taint: c.taint, text: c.text}
 	for _, origin := range c.origins {
 		for _, steps := range keys {
 			key := plan.Origin{Table: origin.Table, Column: origin.Column + steps}

@@ -1,10 +1,14 @@
 package mysql
 
 import (
+	"cmp"
+	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/pingcap/tidb/pkg/parser/ast"
+	"github.com/pingcap/tidb/pkg/parser/opcode"
 
 	"github.com/maxsync/maxsync/engine/plan"
 	"github.com/maxsync/maxsync/fault"
@@ -12,8 +16,11 @@ import (
 
 var (
 	// jsonKeepers are the functions whose result has the JSON of their arguments with its keys, so that rules still find them.
-	jsonKeepers = wordSet(`coalesce if ifnull nullif convert min max json_unquote json_pretty json_array json_object json_arrayagg
-		json_objectagg json_insert json_remove json_replace json_set json_merge_patch json_merge_preserve`)
+	jsonKeepers = wordSet(`coalesce if ifnull nullif convert min max json_unquote json_pretty json_array json_arrayagg json_remove
+		json_merge_patch json_merge_preserve`)
+	// jsonNesters are the functions that put JSON under another path, or use it as a key, where a rule may miss it.
+	jsonNesters = wordSet("json_object json_objectagg json_insert json_replace json_set")
+	plainStart  = regexp.MustCompile(`^[\pL\pN]`)
 	// shapeReaders are the functions whose result describes JSON, and holds none of its values.
 	shapeReaders = wordSet(`isnull count length char_length crc32 md5 sha sha1 sha2 json_contains json_contains_path json_depth json_keys
 		json_length json_memberof json_overlaps json_type json_valid`)
@@ -29,16 +36,26 @@ const (
 	readsAsText                   // applies another function, such as CONCAT, which may part values from their keys
 )
 
-// jsonUses tells what an expression does with each column and subquery in it.
-func jsonUses(expression ast.Node) map[ast.Node]jsonUse {
-	uses := map[ast.Node]jsonUse{}
+// jsonRead is what an expression does with one of its columns or subqueries.
+type jsonRead struct {
+	use jsonUse
+	// keys are the literal paths that are read, as ".a.b" for doc->'$.a.b'. There are none if the whole value is read.
+	keys []string
+	// asText are the paths of the values that are searched or changed as text, and intact of those that are returned unchanged. The
+	// path "" is the whole value.
+	asText, intact []string
+}
+
+// jsonReads tells what an expression does with each column and subquery in it.
+func jsonReads(expression ast.Node) map[ast.Node]jsonRead {
+	reads := map[ast.Node]jsonRead{}
 	var nested []ast.Node
 	visitor{
 		enter: func(node ast.Node) bool {
 			nested = append(nested, node)
 			switch node.(type) {
 			case *ast.ColumnName, *ast.SubqueryExpr:
-				uses[node] = jsonUseOf(nested)
+				reads[node] = jsonReadOf(nested)
 				return false
 			}
 			return true
@@ -48,30 +65,70 @@ func jsonUses(expression ast.Node) map[ast.Node]jsonUse {
 			return node
 		},
 	}.walk(expression)
-	return uses
+	return reads
 }
 
-// jsonUseOf tells what happens to the last of some nodes, each of which is inside the one before.
-func jsonUseOf(nested []ast.Node) jsonUse {
-	use := keepsJSON
+// jsonReadOf tells what happens to the last of some nodes, each of which is inside the one before.
+func jsonReadOf(nested []ast.Node) jsonRead {
+	read := jsonRead{intact: []string{""}}
 	for i := len(nested) - 2; i >= 0; i-- {
-		name, arguments := callOf(nested[i])
+		node, inner := nested[i], nested[i+1]
+		name, arguments := callOf(node)
+		var paths []string
+		readsKeys := keyReaders[name] && len(arguments) > 1 && arguments[0] == inner
+		if readsKeys {
+			paths = literalPaths(arguments[1:])
+			read.keys = chained(read.keys, paths)
+		}
 		switch {
-		case keepsValue(nested[i]) || jsonKeepers[name]:
-		case shapeReaders[name]:
-			return readsNamedKeys
-		case keyReaders[name] && len(arguments) > 1 && arguments[0] == nested[i+1]:
-			if slices.ContainsFunc(arguments[1:], mayBeAnyKey) {
-				return readsAnyKey
-			}
-			use = readsNamedKeys
-		case use == keepsJSON:
-			return readsAsText
+		case read.intact == nil:
+		case jsonNesters[name] && (arguments[0] != inner || strings.HasPrefix(name, "json_object")):
+			read.asText = append(read.asText, read.intact...)
+		case keepsValue(node) || jsonKeepers[name] || jsonNesters[name]:
+		case shapeReaders[name] || comparesWhole(node, inner):
+			read.use, read.intact = readsNamedKeys, nil
+		case readsKeys && !slices.ContainsFunc(arguments[1:], mayBeAnyKey):
+			read.use, read.intact = readsNamedKeys, chained(read.intact, paths)
 		default:
-			return use
+			if readsKeys {
+				read.use = readsAnyKey
+			}
+			read.use, read.asText, read.intact = cmp.Or(read.use, readsAsText), append(read.asText, read.intact...), nil
 		}
 	}
-	return use
+	return read
+}
+
+func literalPaths(arguments []ast.ExprNode) (paths []string) {
+	for _, argument := range arguments {
+		if literal, ok := unwrap(argument).(ast.ValueExpr); ok && strings.HasPrefix(literal.GetString(), "$") {
+			paths = append(paths, stepsOf(literal.GetString()))
+		}
+	}
+	return paths
+}
+
+// comparesWhole reports whether a node cannot look inside JSON in one of its operands. That holds for sorting, for equality, and for a
+// comparison that the first character decides, such as name LIKE 'a%'.
+func comparesWhole(node, operand ast.Node) bool {
+	switch node := node.(type) {
+	case *ast.ByItem, *ast.PatternInExpr:
+		return true
+	case *ast.BinaryOperationExpr:
+		if node.Op == opcode.EQ || node.Op == opcode.NE || node.Op == opcode.NullEQ {
+			return true
+		}
+	case *ast.PatternLikeOrIlikeExpr:
+		return node.Escape == '\\' && startsPlainly(node.Pattern)
+	}
+	mayBeJSON := func(other ast.ExprNode) bool { return other != operand && !startsPlainly(other) }
+	return operands(node) != nil && !slices.ContainsFunc(operands(node), mayBeJSON)
+}
+
+// startsPlainly reports whether an expression is a literal that begins with a letter or a digit, as no JSON with keys does.
+func startsPlainly(expression ast.ExprNode) bool {
+	literal, ok := unwrap(expression).(ast.ValueExpr)
+	return ok && plainStart.MatchString(fmt.Sprint(literal.GetValue()))
 }
 
 // callOf returns the name and arguments of a call, or "" for another kind of node.
@@ -95,21 +152,22 @@ func keepsValue(node ast.Node) bool {
 	return false
 }
 
-// generatedUse tells what a generated column does with JSON. Its expression cannot be parsed, so its paths and its type must do.
-func generatedUse(c plan.SourceColumn, expression string) jsonUse {
-	paths := pathLiteral.FindAllString(expression, -1)
+// generatedRead tells what a generated column does with JSON. Its expression cannot be parsed, so its paths and its type must do.
+func generatedRead(c plan.SourceColumn, expression string) jsonRead {
+	paths, whole := pathLiteral.FindAllString(expression, -1), []string{""}
 	switch {
 	case slices.ContainsFunc(paths, hasWildcardKey):
-		return readsAnyKey
+		return jsonRead{use: readsAnyKey, keys: keysNamedIn(expression), asText: whole}
 	case len(paths) == 0 && c.Kind == plan.Text && !c.Nested:
-		return readsAsText
+		return jsonRead{use: readsAsText, asText: whole}
 	}
-	return readsNamedKeys
+	return jsonRead{use: readsNamedKeys, keys: keysNamedIn(expression)}
 }
 
+// mayBeAnyKey reports whether a path is computed, has a wildcard, or has an escape such as \u0070, behind which a rule would miss a key.
 func mayBeAnyKey(path ast.ExprNode) bool {
 	literal, ok := unwrap(path).(ast.ValueExpr)
-	return !ok || hasWildcardKey(literal.GetString())
+	return !ok || hasWildcardKey(literal.GetString()) || strings.Contains(literal.GetString(), `\`)
 }
 
 // hasWildcardKey reports whether a JSON path has .* or **. The wildcard [*] is harmless, since rules do not spell out array indexes.
@@ -118,11 +176,12 @@ func hasWildcardKey(path string) bool {
 }
 
 // usedAs returns the lineage of the value that an expression makes from the column.
-func (c tracedColumn) usedAs(use jsonUse) tracedColumn {
-	if use == readsAnyKey || (use == readsAsText && c.taint&wholeJSON != 0) {
+func (c tracedColumn) usedAs(read jsonRead) tracedColumn {
+	c.text = c.text.At(read.asText...).AsText().With(c.text.At(read.intact...))
+	if read.use == readsAnyKey || (read.use == readsAsText && c.taint&wholeJSON != 0) {
 		c.taint |= unkeyed
 	}
-	if use != keepsJSON {
+	if read.use != keepsJSON {
 		c.taint &^= wholeJSON
 	}
 	return c

@@ -11,6 +11,7 @@ import (
 
 	"github.com/maxsync/maxsync/engine/plan"
 	"github.com/maxsync/maxsync/engine/policy"
+	"github.com/maxsync/maxsync/engine/source/sqlsource"
 	"github.com/maxsync/maxsync/engine/spec"
 )
 
@@ -39,11 +40,12 @@ type tracedColumn struct {
 	name    string
 	taint   taint
 	origins []plan.Origin
+	text    sqlsource.TextLineage
 }
 
 // inherit adds the taint and origins of a value that flows into this column.
 func (c *tracedColumn) inherit(from tracedColumn) {
-	c.taint |= from.taint
+	c.taint, c.text = c.taint|from.taint, c.text.With(from.text)
 	for _, origin := range from.origins {
 		if !slices.Contains(c.origins, origin) {
 			c.origins = append(slices.Clip(c.origins), origin)
@@ -51,11 +53,12 @@ func (c *tracedColumn) inherit(from tracedColumn) {
 	}
 }
 
-// readFrom returns the column with itself added to its origins, as a column of table. For a subquery, table is "" and nothing is
+// readFrom returns the column with itself added to its origins, as a column of table. For a subquery, table is empty and nothing is
 // added.
-func (c tracedColumn) readFrom(table string) tracedColumn {
-	if table != "" {
-		c.origins = append(slices.Clip(c.origins), plan.Origin{Table: table, Column: c.name})
+func (c tracedColumn) readFrom(table spec.TableName) tracedColumn {
+	if table.Table != "" {
+		c.origins = append(slices.Clip(c.origins), plan.Origin{Table: table.Table, Column: c.name})
+		c.text = c.text.Named(table, c.name)
 	}
 	return c
 }
@@ -114,6 +117,9 @@ func (t *tracer) mark(found *table) {
 	for i, c := range t.trace(found) {
 		column := &found.Columns[i]
 		column.Protected, column.Origins = c.taint&protected != 0, c.origins
+		if !t.rules.In(found.Name.Table).Trusts(c.name) {
+			column.TextInputs = c.text.Inputs(column.Kind, found.fullName())
+		}
 		column.Opaque = (found.View && c.taint&untraced != 0) || c.taint&unkeyed != 0
 		column.Untraced = c.taint&(untraced|unkeyed) != 0 && !column.Protected && t.protects
 	}
@@ -140,7 +146,8 @@ func (t *tracer) trace(found *table) relation {
 		if c.Nested {
 			inherited.taint |= wholeJSON
 		}
-		columns[i] = tracedColumn{name: c.Name, taint: t.apply(inherited.taint, found.Name.Table, c.Name), origins: inherited.origins}
+		inherited.name, inherited.taint = c.Name, t.apply(inherited.taint, found.Name.Table, c.Name)
+		columns[i] = inherited
 	}
 	t.followGenerated(found, columns)
 	t.traced[found] = columns
@@ -176,8 +183,8 @@ func (t *tracer) followGenerated(found *table, columns relation) {
 		changed = false
 		for i, c := range columns {
 			if expression := found.generated[c.name]; expression != "" {
-				named := namedIn(expression, found.Name.Table, columns)
-				columns[i].inherit(t.narrowed(named, keysNamedIn(expression)).usedAs(generatedUse(found.Columns[i], expression)))
+				named, read := namedIn(expression, found.fullName(), columns), generatedRead(found.Columns[i], expression)
+				columns[i].inherit(t.narrowed(named, read.keys).usedAs(read))
 				columns[i].taint = t.apply(columns[i].taint, found.Name.Table, c.name)
 				changed = changed || columns[i].taint != c.taint || len(columns[i].origins) != len(c.origins)
 			}
@@ -199,7 +206,7 @@ func ungarbled(text string) string {
 	return text
 }
 
-func namedIn(expression, table string, columns relation) tracedColumn {
+func namedIn(expression string, table spec.TableName, columns relation) tracedColumn {
 	for _, c := range columns {
 		expression = strings.ReplaceAll(expression, garbled(quoteName(c.name)), quoteName(c.name))
 	}

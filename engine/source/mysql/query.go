@@ -131,7 +131,7 @@ func (s selected) describeQuery(ctx context.Context) (plan.SourceTable, error) {
 		case result.taint&masked != 0 && plan.MaskOf(s.job.Source, c.Name) == "":
 			return table, relational.NeedsMask(c.Name)
 		}
-		c.Origins = result.origins
+		c.Origins, c.TextInputs = result.origins, result.text.Inputs(c.Kind, queryName)
 	}
 	return table, s.keepValues(ctx, joined, table.Columns)
 }
@@ -160,6 +160,9 @@ func (s selected) writeQuery(ctx context.Context) (results []result, joined []as
 		if err := plan.CheckRulesFollowed(s.job.Source, found.SourceTable); err != nil {
 			return nil, nil, err
 		}
+	}
+	for i := range results {
+		results[i].text = results[i].text.With(r.text)
 	}
 	namesInstants := slices.Contains(slices.Collect(maps.Values(r.instants)), true)
 	if err := s.zones.chooseClock(ctx, queryName, r.tracer, r.read, namesInstants); err != nil {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/pingcap/tidb/pkg/parser/ast"
 
+	"github.com/maxsync/maxsync/engine/source/sqlsource"
 	"github.com/maxsync/maxsync/engine/spec"
 	"github.com/maxsync/maxsync/i18n"
 )
@@ -34,8 +35,10 @@ type resolver struct {
 	// aliases maps a name that refers to an alias in the SELECT list to that alias's expression.
 	aliases map[*ast.ColumnName]ast.ExprNode
 	// joined lists the parts of the job's query, if it is a plain UNION ALL of several queries.
-	joined  []ast.Node
-	read    []*table
+	joined []ast.Node
+	read   []*table
+	// text has what any clause reads as text.
+	text    sqlsource.TextLineage
 	missing *spec.TableName
 	problem error
 }
@@ -266,19 +269,24 @@ func (r *resolver) expression(f *scope, node ast.Node) (all tracedColumn) {
 	if node == nil {
 		return all
 	}
-	keys, uses := keysRead(node), jsonUses(node)
+	all = r.reading(f, node, jsonReads(node))
+	r.text = r.text.With(all.text.At())
+	return all
+}
+
+func (r *resolver) reading(f *scope, node ast.Node, reads map[ast.Node]jsonRead) (all tracedColumn) {
 	visitor{enter: func(node ast.Node) bool {
 		if r.view != "" && r.hidesOrigin(node) {
 			all.taint |= untraced
 		}
 		switch node := node.(type) {
 		case *ast.ColumnName:
-			all.inherit(r.column(f, node, keys[node]...).usedAs(uses[node]))
+			all.inherit(r.column(f, node, reads[node].keys...).usedAs(reads[node]))
 		case *ast.AggregateFuncExpr:
 			if f.fieldsFirst {
 				inside := *f
 				inside.fieldsFirst = false
-				all.inherit(r.expression(&inside, node))
+				all.inherit(r.reading(&inside, node, reads))
 				return false
 			}
 		case *ast.ExistsSubqueryExpr:
@@ -290,7 +298,7 @@ func (r *resolver) expression(f *scope, node ast.Node) (all tracedColumn) {
 				all.taint |= untraced
 			}
 			for _, c := range results {
-				all.inherit(r.check(c.tracedColumn).usedAs(uses[node]))
+				all.inherit(r.check(r.narrowed(c.tracedColumn, reads[node].keys)).usedAs(reads[node]))
 			}
 			return false
 		}

@@ -103,7 +103,7 @@ func (r *resolver) named(f *scope, name *ast.TableName) []result {
 			c.taint &^= untraced
 		}
 		columns = append(columns, result{
-			tracedColumn: c.readFrom(name.Name.O),
+			tracedColumn: c.readFrom(wanted),
 			instant:      found.Columns[i].Kind == plan.Instant, invisible: slices.Contains(found.invisible, c.name),
 		})
 	}

@@ -30,6 +30,10 @@ type table struct {
 	definition string
 }
 
+func (t *table) fullName() spec.TableName {
+	return spec.TableName{Database: t.database, Table: t.Name.Table}
+}
+
 // catalog describes tables and views from information_schema.
 type catalog struct {
 	client *client

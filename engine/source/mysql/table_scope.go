@@ -8,6 +8,7 @@ import (
 	"github.com/maxsync/maxsync/engine/plan"
 	"github.com/maxsync/maxsync/engine/policy"
 	"github.com/maxsync/maxsync/engine/source/relational"
+	"github.com/maxsync/maxsync/engine/source/sqlsource"
 )
 
 // tableScope resolves names and expressions against one table. Each column in a statement comes from its column method, which
@@ -66,7 +67,7 @@ func (t tableScope) formula(expression string) (condition, error) {
 }
 
 func (t tableScope) filterCondition(part ast.ExprNode) (made condition, err error) {
-	instants, keys, uses := map[string]bool{}, keysRead(part), jsonUses(part)
+	instants, reads := map[string]bool{}, jsonReads(part)
 	for _, name := range columnsIn(part) {
 		if (name.Table.O != "" && !strings.EqualFold(name.Table.O, t.table.Name.Table)) ||
 			(name.Schema.O != "" && !strings.EqualFold(name.Schema.O, t.database)) {
@@ -79,11 +80,11 @@ func (t tableScope) filterCondition(part ast.ExprNode) (made condition, err erro
 		if err != nil {
 			return made, err
 		}
-		traced, err := t.traceKeys(found, keys[name])
+		traced, err := t.traceKeys(found, reads[name].keys)
 		if err != nil {
 			return made, err
 		}
-		made.reads.inherit(traced.usedAs(uses[name]))
+		made.reads.inherit(traced.usedAs(reads[name]))
 		*name = ast.ColumnName{Name: ast.NewCIStr(found.Name)}
 		made.columns, instants[found.Name] = append(made.columns, found.Name), found.Kind == plan.Instant
 	}
@@ -103,9 +104,9 @@ func (t tableScope) filterCondition(part ast.ExprNode) (made condition, err erro
 
 // traceKeys returns the lineage of the JSON keys that a filter or computed column reads. It refuses an excluded or protected key.
 func (t tableScope) traceKeys(c column, keys []string) (tracedColumn, error) {
-	table := t.table.Name.Table
 	rules := tracer{rules: t.job.rules}
-	traced := rules.narrowed(tracedColumn{name: c.Name, origins: c.Origins}.readFrom(table), keys)
+	traced := rules.narrowed(tracedColumn{name: c.Name, origins: c.Origins}.readFrom(t.table.Name), keys)
+	traced.text = sqlsource.OwnColumn(c.SourceColumn)
 	if c.Nested {
 		traced.taint |= wholeJSON
 	}

@@ -29,7 +29,7 @@ func (t *tracer) timeInputs(tables []*table) (inputs []timeInput) {
 				tables = append(tables, from)
 			}
 			for at, c := range from.Columns {
-				input := timeInput{spec.TableName{Database: from.database, Table: from.Name.Table}, c.Name, c.Kind}
+				input := timeInput{from.fullName(), c.Name, c.Kind}
 				if takes(c) && t.trace(from)[at].taint&hidden == 0 && !slices.Contains(inputs, input) {
 					inputs = append(inputs, input)
 				}

@@ -5,14 +5,17 @@ import (
 	"strings"
 
 	"github.com/maxsync/maxsync/engine/source"
+	"github.com/maxsync/maxsync/engine/source/sqlsource"
 )
 
 // selection is a validated source.Query, from which statements are built.
 type selection struct {
 	source.Query
-	source  *Source
-	scope   tableScope
+	source *Source
+	scope  tableScope
+	// columns are the query's, and then the other columns that text needs to see.
 	columns []column
+	text    sqlsource.TextCheck
 	// keyColumns holds the key columns that sqlsource has asked for, by name.
 	keyColumns map[string]*column
 	// conditions come from the query's Where and Spans. A row must match all of them.
@@ -21,14 +24,20 @@ type selection struct {
 
 func (s *Source) selection(query source.Query) (*selection, error) {
 	q := &selection{Query: query, source: s, scope: s.scopeOf(query.Table, query.Hidden), keyColumns: map[string]*column{}}
-	var err error
-	if q.columns, err = q.scope.resolve(query.Columns); err != nil {
-		return nil, err
-	}
 	if err := q.addSpans(); err != nil {
 		return nil, err
 	}
-	return q, q.addFilter()
+	err := q.addFilter()
+	if err != nil {
+		return nil, err
+	}
+	var filter sqlsource.TextLineage
+	for _, c := range q.conditions {
+		filter = filter.With(c.reads.text)
+	}
+	q.text = sqlsource.NewTextCheck(query, filter, s.job.rules)
+	q.columns, err = q.scope.resolve(q.text.Columns())
+	return q, err
 }
 
 func (q *selection) explain(ctx context.Context, err error) error {

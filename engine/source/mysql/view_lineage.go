@@ -4,6 +4,8 @@ import (
 	"strings"
 
 	"github.com/pingcap/tidb/pkg/parser/ast"
+
+	"github.com/maxsync/maxsync/engine/spec"
 )
 
 // traceView returns the lineage of a view's columns, or nil if the user cannot see its definition or it cannot be parsed.
@@ -49,7 +51,7 @@ func (r *resolver) guess(f *scope, name *ast.ColumnName) (meanings []result) {
 		for _, source := range at.unknown {
 			if name.Table.O == "" || strings.EqualFold(name.Table.O, source.alias) {
 				c := tracedColumn{name: name.Name.O, taint: r.apply(untraced, source.table, name.Name.O)}
-				meanings = append(meanings, result{tracedColumn: c.readFrom(source.table)})
+				meanings = append(meanings, result{tracedColumn: c.readFrom(spec.TableName{Database: r.database, Table: source.table})})
 			}
 		}
 	}

@@ -1,6 +1,8 @@
 package postgres
 
-import "regexp"
+import (
+	"regexp"
+)
 
 // firstUserOID is the lowest OID of an object that is not built into PostgreSQL.
 const firstUserOID = 16384
@@ -16,6 +18,8 @@ var (
 	keyReaders = regexp.MustCompile(`^(jsonb?_(object_field|array_element|extract_path)(_text)?|fetchval)$`)
 	// shapeReaders matches the functions that reveal no value stored under a key of their JSON argument.
 	shapeReaders = regexp.MustCompile(`^(jsonb?_(typeof|array_length)|jsonb_exists(_any|_all)?|count|bool|int[248]|float[48]|numeric)$`)
+	// equalityTests matches = and <> of text, which reveal nothing to someone who does not know the whole value.
+	equalityTests = regexp.MustCompile(`^(text|bpchar|citext_)(eq|ne)$`)
 )
 
 // function is a row of pg_proc.

@@ -102,7 +102,7 @@ func (r *relation) named(columns []flow) []flow {
 	named := make([]flow, len(columns))
 	for i, a := range r.attributes {
 		if a.Name != "" { // a dropped column has no name
-			named[i] = columns[i].With(relational.From(r.Name.Table, a.Name))
+			named[i] = columns[i].Named(r.Name.Table, a.Name)
 			named[i].Opaque = named[i].Opaque || r.system
 		}
 	}
@@ -253,7 +253,7 @@ func (t *tracer) expression(s *scope, n *node) flow {
 	case "CASEEXPR":
 		all.Unkeyed = all.Unkeyed || t.expression(s, n.get("arg")).Nested
 	case "NULLTEST":
-		all.Nested = false
+		all.Nested, all.Text = false, all.Text.At()
 	default:
 		all = all.Changed()
 	}
@@ -302,5 +302,8 @@ func (t *tracer) call(s *scope, n *node) flow {
 	all := merged(t.each(s, n.items))
 	all.Opaque = all.Opaque || !called.isPure()
 	all.Nested = all.Nested && !shapeReaders.MatchString(called.name)
+	if shapeReaders.MatchString(called.name) || equalityTests.MatchString(called.name) {
+		all.Text = all.Text.At()
+	}
 	return all.Changed()
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 	"unicode/utf8"
 
 	"github.com/maxsync/maxsync/engine/plan"
@@ -25,7 +26,7 @@ type selected struct{ *Source }
 // Select implements source.Selector.
 func (s *Source) Select(ctx context.Context, job source.Selection) (source.Source, plan.SourceTable, error) {
 	own := New(s.server, s.connection)
-	own.Settings, own.job = s.Settings, job
+	own.Settings, own.job, own.textPassed = s.Settings, job, &sync.Map{}
 	query, err := job.Filled(queryField, job.Query)
 	if err != nil {
 		return nil, plan.SourceTable{}, err
@@ -114,6 +115,7 @@ func (s *Source) describeQuery(ctx context.Context) error {
 	for i, c := range traced.Columns {
 		c.Name = freeName(table, c.Name, i+1)
 		s.mark(&c, spec.QueryTable, traced.Flows[i])
+		c.TextInputs = traced.Flows[i].With(traced.Uses).Text.Inputs(c.Kind, spec.TableName{})
 		if err := s.checkMasked(c); err != nil {
 			return err
 		}
@@ -145,7 +147,7 @@ func (s selected) describeComputed(ctx context.Context, table plan.SourceTable, 
 		return plan.SourceColumn{}, err
 	}
 	c := traced.Columns[0]
-	c.Name = name
+	c.Name, c.TextInputs = name, traced.Flows[0].With(traced.Uses).Text.Inputs(c.Kind, spec.TableName{})
 	s.mark(&c, table.Name.Table, traced.Flows[0])
 	if err := s.checkUses(traced.Flows[0]); err != nil {
 		return c, err

@@ -7,6 +7,7 @@ import (
 
 	"github.com/maxsync/maxsync/engine/plan"
 	"github.com/maxsync/maxsync/engine/policy"
+	"github.com/maxsync/maxsync/engine/source/sqlsource"
 	"github.com/maxsync/maxsync/engine/spec"
 	"github.com/maxsync/maxsync/fault"
 )
@@ -23,11 +24,19 @@ type Flow struct {
 	Nested bool
 	// Unkeyed is set if the value was taken out of JSON, and it is not known from which key.
 	Unkeyed bool
+	// Text says which values have been read as text, in case they hold JSON.
+	Text sqlsource.TextLineage
 }
 
 // From returns the lineage of a value that is read directly from a column.
 func From(table, column string) Flow {
 	return Flow{Origins: []plan.Origin{{Table: table, Column: column}}}
+}
+
+// Named returns the lineage of a column of a table or a view as SQL reads it, given the lineage of the column's definition.
+func (f Flow) Named(table, column string) Flow {
+	f.Text = f.Text.Named(spec.TableName{Table: table}, column)
+	return f.With(From(table, column))
 }
 
 // With returns the lineage of a value that is computed from f and all the others.
@@ -40,6 +49,7 @@ func (f Flow) With(others ...Flow) Flow {
 		}
 		f.Protected, f.Opaque = f.Protected || other.Protected, f.Opaque || other.Opaque
 		f.Nested, f.Unkeyed = f.Nested || other.Nested, f.Unkeyed || other.Unkeyed
+		f.Text = f.Text.With(other.Text)
 	}
 	return f
 }
@@ -49,18 +59,20 @@ func (f Flow) With(others ...Flow) Flow {
 func (f Flow) At(keys []string) Flow {
 	names := slices.DeleteFunc(slices.Clone(keys), func(key string) bool { return strings.Trim(key, "-0123456789") == "" })
 	whole := f.Origins
-	f.Origins = nil
+	f.Origins, f.Text = nil, f.Text.At(jsonPath(keys), jsonPath(names))
 	for _, origin := range whole {
 		for _, path := range [][]string{keys, names} {
-			f = f.With(From(origin.Table, strings.Join(append([]string{origin.Column}, path...), ".")))
+			f = f.With(From(origin.Table, origin.Column+jsonPath(path)))
 		}
 	}
 	return f
 }
 
+func jsonPath(keys []string) string { return strings.Join(append([]string{""}, keys...), ".") }
+
 // Changed returns the lineage of a value that is computed from f's value, and so is no longer the original JSON.
 func (f Flow) Changed() Flow {
-	f.Unkeyed, f.Nested = f.Unkeyed || f.Nested, false
+	f.Unkeyed, f.Nested, f.Text = f.Unkeyed || f.Nested, false, f.Text.AsText()
 	return f
 }
 
@@ -97,7 +109,7 @@ type Fragment struct {
 func (f Fragment) Own(name string) Flow {
 	for _, c := range f.Table.Columns {
 		if c.Name == name {
-			return From(f.Table.Name.Table, name).With(Flow{Origins: c.Origins, Nested: c.Nested})
+			return From(f.Table.Name.Table, name).With(Flow{Origins: c.Origins, Nested: c.Nested, Text: sqlsource.OwnColumn(c)})
 		}
 	}
 	return From(f.Table.Name.Table, name)
@@ -124,6 +136,9 @@ func (s *Source) marked(r Relation, name spec.TableName) plan.SourceTable {
 			flow = flow.With(From(r.Qualified, table.Columns[i].Name))
 		}
 		s.mark(&table.Columns[i], r.Qualified, flow)
+		if !s.rules().In(r.Qualified).Trusts(table.Columns[i].Name) {
+			table.Columns[i].TextInputs = flow.Text.Inputs(table.Columns[i].Kind, spec.TableName{Table: r.Name.Table})
+		}
 	}
 	return table
 }

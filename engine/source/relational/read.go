@@ -9,6 +9,7 @@ import (
 	"github.com/maxsync/maxsync/engine/plan"
 	"github.com/maxsync/maxsync/engine/source"
 	"github.com/maxsync/maxsync/engine/source/sqlsource"
+	"github.com/maxsync/maxsync/engine/spec"
 	"github.com/maxsync/maxsync/fault"
 )
 
@@ -18,29 +19,52 @@ const maxIndexName = 20
 
 // Split implements source.Source.
 func (s *Source) Split(ctx context.Context, query source.Query, readers int) ([]source.Range, error) {
-	q, err := s.selection(ctx, query)
+	q, err := s.checked(ctx, query, false)
 	if err != nil {
 		return nil, err
 	}
-	return q.shared().Split(ctx, readers)
+	return q.Split(ctx, readers)
 }
 
 // Read implements source.Source.
 func (s *Source) Read(ctx context.Context, query source.Query, part source.Range, emit func(row []any) error) error {
-	q, err := s.selection(ctx, query)
+	q, err := s.checked(ctx, query, false)
 	if err != nil {
 		return err
 	}
-	return q.shared().Read(ctx, part, emit)
+	return q.Read(ctx, part, emit)
 }
 
 // Sample implements source.Source.
 func (s *Source) Sample(ctx context.Context, query source.Query, limit int) ([][]any, error) {
+	q, err := s.checked(ctx, query, true)
+	if err != nil {
+		return nil, err
+	}
+	return q.Sample(ctx, limit)
+}
+
+// checked validates a query, and checks its text inputs.
+func (s *Source) checked(ctx context.Context, query source.Query, isSample bool) (*sqlsource.Query, error) {
 	q, err := s.selection(ctx, query)
 	if err != nil {
 		return nil, err
 	}
-	return q.shared().Sample(ctx, limit)
+	plain := *s
+	plain.query, plain.computed = "", nil
+	tables := sqlsource.Tables{Quote: s.server.Quote, Own: s.open, Other: plain.open, Passed: s.textPassed}
+	tables.Describe = func(ctx context.Context, name spec.TableName) (plan.SourceTable, error) {
+		return plain.Describe(ctx, spec.TableName{Database: query.Table.Name.Database, Table: name.Table})
+	}
+	return q.shared(), q.text.Before(ctx, tables, isSample)
+}
+
+func (s *Source) open(ctx context.Context, query source.Query) (*sqlsource.Query, error) {
+	q, err := s.selection(ctx, query)
+	if err != nil {
+		return nil, err
+	}
+	return q.shared(), nil
 }
 
 // Explain implements source.Source.
@@ -205,16 +229,15 @@ func (q *selection) Run(ctx context.Context, asked sqlsource.Select, visit func(
 	width, marks := 0, make([]any, len(marksAt))
 	var json sqlsource.JSONFilters
 	if asked.Values {
-		width = len(q.columns)
-		for i, c := range q.columns {
-			json.Add(i, c.SourceColumn, q.source.rules().In(q.Table.Name.Table), q.source.job.NewMasker)
-		}
+		width, json = len(q.Columns), q.text.Filters(q.source.job.NewMasker)
 	}
 	return q.withheld(q.source.server.Rows(ctx, st, func(cells []any) error {
 		for i, at := range marksAt {
 			marks[i] = cells[at]
 		}
-		json.Apply(cells)
+		if err := json.Apply(cells); err != nil {
+			return err
+		}
 		if len(cells) > len(st.Fields) {
 			return visit(append(cells[:width:width], cells[len(st.Fields)]), marks)
 		}

@@ -89,7 +89,8 @@ type Source struct {
 	query    string
 	computed map[string]string
 	// results are the query's columns, once they are known.
-	results []plan.SourceColumn
+	results    []plan.SourceColumn
+	textPassed *sync.Map
 }
 
 var _ interface {

@@ -19,8 +19,10 @@ import (
 // rules.
 type selection struct {
 	source.Query
-	source  *Source
+	source *Source
+	// columns are the query's, and then the other columns that text needs to see.
 	columns []column
+	text    sqlsource.TextCheck
 	// keys holds the columns that sqlsource has asked for, by name.
 	keys map[string]column
 	// conditions come from the query's Spans and Where. A row must pass all the conditions.
@@ -37,21 +39,27 @@ type column struct {
 type condition struct {
 	sql     string
 	columns []string
+	text    sqlsource.TextLineage
 }
 
 func (s *Source) selection(ctx context.Context, query source.Query) (*selection, error) {
 	q := &selection{Query: query, source: s, keys: map[string]column{}}
-	for _, name := range query.Columns {
+	if err := q.addSpans(); err != nil {
+		return nil, err
+	}
+	filter, err := q.addFilter(ctx)
+	if err != nil {
+		return nil, AtField(filterField, err)
+	}
+	q.text = sqlsource.NewTextCheck(query, filter.text, s.rules())
+	for _, name := range q.text.Columns() {
 		c, err := s.column(query, name)
 		if err != nil {
 			return nil, err
 		}
 		q.columns = append(q.columns, c)
 	}
-	if err := q.addSpans(); err != nil {
-		return nil, err
-	}
-	return q, AtField(filterField, q.addFilter(ctx))
+	return q, nil
 }
 
 // Readable returns a column of a table, unless a rule or the list of hidden columns forbids a statement to name it.
@@ -91,9 +99,9 @@ func Enclosed(expression string) string {
 	return "(" + expression + ")"
 }
 
-func (q *selection) addFilter(ctx context.Context) error {
+func (q *selection) addFilter(ctx context.Context) (condition, error) {
 	if strings.TrimSpace(q.Where) == "" {
-		return nil
+		return condition{}, nil
 	}
 	type filterKey struct {
 		table         spec.TableName
@@ -102,18 +110,18 @@ func (q *selection) addFilter(ctx context.Context) error {
 	key := filterKey{q.Table.Name, q.Where, fmt.Sprintf("%q", q.Hidden)}
 	checked, known := q.source.filters.Load(key)
 	if !known {
-		_, named, err := q.source.traceOn(ctx, Filter, q.Where, q.Query)
+		traced, named, err := q.source.traceOn(ctx, Filter, q.Where, q.Query)
 		if err != nil {
-			return err
+			return condition{}, err
 		}
 		if at := slices.IndexFunc(named, func(name string) bool { return q.source.computed[name] != "" }); at >= 0 {
-			return fault.New(fault.Invalid, "A filter cannot name the computed column %s. Write out its expression.", named[at])
+			return condition{}, fault.New(fault.Invalid, "A filter cannot name the computed column %s. Write out its expression.", named[at])
 		}
-		checked = condition{sql: Enclosed(q.Where), columns: named}
+		checked = condition{sql: Enclosed(q.Where), columns: named, text: traced.Uses.Text}
 		q.source.filters.Store(key, checked)
 	}
 	q.conditions = append(q.conditions, checked.(condition))
-	return nil
+	return checked.(condition), nil
 }
 
 func (q *selection) addSpans() error {

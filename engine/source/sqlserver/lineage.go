@@ -73,11 +73,19 @@ func afterHeading(definition []token) []token {
 func computedFrom(formula []token, r *relation) (all flow) {
 	for _, a := range r.attributes {
 		if mentions(formula, a.Name) {
-			all = all.With(relational.From(r.Name.Table, a.Name))
+			all = all.With(used(flow{}.Named(r.Name.Table, a.Name), mentions(textNames(formula), a.Name)))
 		}
 	}
 	all.Opaque = len(formula) == 0 || unknownCall(formula, false) != ""
 	return withKeys(all, formula)
+}
+
+// used returns the lineage of a column as some SQL uses it.
+func used(column flow, asText bool) flow {
+	if asText {
+		column.Text = column.Text.AsText()
+	}
+	return column
 }
 
 func mentions(tokens []token, name string) bool {
@@ -124,7 +132,7 @@ type reading struct {
 // column.
 func (t *tracer) read(tokens []token, self *relation) (found reading) {
 	var seen []*relation
-	starred := hasStar(tokens)
+	starred, asText := hasStar(tokens), textNames(tokens)
 	for _, w := range tokens {
 		for _, r := range t.byName[strings.ToLower(w.text)] {
 			if !w.isName() || r == self || slices.Contains(seen, r) {
@@ -133,14 +141,14 @@ func (t *tracer) read(tokens []token, self *relation) (found reading) {
 			seen, found.all.Opaque = append(seen, r), found.all.Opaque || r.synonym
 			for i, a := range r.attributes {
 				if starred || mentions(tokens, a.Name) {
-					found.columns = append(found.columns, t.columnsOf(r)[i].With(relational.From(r.Name.Table, a.Name)))
+					found.columns = append(found.columns, used(t.columnsOf(r)[i].Named(r.Name.Table, a.Name), mentions(asText, a.Name)))
 				}
 			}
 		}
 	}
 	found.combined = slices.ContainsFunc(tokens, func(w token) bool { return w.is("union", "intersect", "except") }) ||
 		slices.ContainsFunc(seen, func(r *relation) bool { return t.combined[r] })
-	found.all = withKeys(found.all.With(found.columns...), tokens)
+	found.all = withKeys(used(found.all.With(found.columns...), hasAlias(tokens, asText, seen)), tokens)
 	found.all.Opaque = found.all.Opaque || unknownCall(withoutHints(tokens), true) != "" || t.namesElsewhere(tokens)
 	return found
 }
@@ -230,6 +238,7 @@ func viewsAmong(f flow, byName map[string][]*relation) flow {
 // keyword.
 func onOwnTable(tokens []token, fragment relational.Fragment) (all flow, err error) {
 	_, table := spec.SplitSchema(fragment.Table.Name.Table)
+	asText := textNames(tokens)
 	for i, w := range tokens {
 		name, isColumn := strings.ToLower(w.text), false
 		if !w.isName() || tokenAt(tokens, i+1).is("(") || tokenAt(tokens, i-1).is("collate") || w.is("collate") {
@@ -237,7 +246,7 @@ func onOwnTable(tokens []token, fragment relational.Fragment) (all flow, err err
 		}
 		for _, c := range fragment.Table.Columns {
 			if strings.EqualFold(c.Name, name) {
-				all, isColumn = all.With(fragment.Own(c.Name)), true
+				all, isColumn = all.With(used(fragment.Own(c.Name), mentions(asText, c.Name))), true
 			}
 		}
 		isTable := strings.EqualFold(name, table) && tokenAt(tokens, i+1).is(".")

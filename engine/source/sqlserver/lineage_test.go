@@ -23,6 +23,8 @@ type lineageCases struct {
 		Flows   []string
 	}
 	Filters, Queries map[string]string
+	// Text has queries, with the columns that each reads as text.
+	Text map[string]string
 }
 
 func shown(f flow) string {
@@ -71,6 +73,13 @@ func TestLineage(t *testing.T) {
 	for sql, want := range cases.Queries {
 		tokens, err := validated(sql, relational.Query)
 		requireFlow(t, sql, want, tracer.query(tokens, nil, nil, "crm").Uses, err)
+	}
+
+	for sql, want := range cases.Text {
+		tokens, err := validated(sql, relational.Query)
+		require.NoError(t, err, sql)
+		inputs := tracer.query(tokens, nil, nil, "crm").Uses.Text.Inputs(plan.Text, spec.TableName{})
+		require.Equal(t, want, plan.JoinEach(inputs, " ", func(input plan.TextInput) string { return input.Column }), sql)
 	}
 
 	// Under a collation that ignores accents, only the plan shows that this reads the phone.

@@ -129,3 +129,11 @@ cases:
   a computed copy of a masked column: {table: users, mask: {phone: hash}, computed: {x: upper(phone)}, fails: needs a mask too}
   a computed aggregate: {table: users, computed: {x: count(*)}, fails: one value for each row}
   a computed column that gives several rows: {table: users, computed: {x: "generate_series(1, 2)"}, fails: one value for each row}
+  JSON in text that a computed column cuts: {table: nested, exclude: [tel], computed: {x: "substr(note, 2)"}, fails: note holds JSON with a key}
+  JSON in text that a filter searches: {table: nested, protect: [tel], where: "note LIKE '%no row%'", fails: note holds JSON with a key}
+  JSON in text that a query cuts: {query: "SELECT 'x' || n AS x FROM (SELECT note AS n FROM nested) a", protect: [tel], fails: note holds JSON}
+  JSON in text that a subquery searches:
+    {table: kept, protect: [tel], where: "EXISTS (SELECT FROM nested WHERE note ~ 'S')", fails: note holds JSON with a key}
+  an object that is read as text: {table: users, exclude: [tel], computed: {x: "'x' || (doc ->> 'home')"}, fails: doc holds JSON with a key}
+  JSON in text that is only compared or read by key:
+    {query: "SELECT upper(note::jsonb ->> 'a') AS a FROM nested WHERE note <> ''", protect: [tel], gives: [a, "1"]}

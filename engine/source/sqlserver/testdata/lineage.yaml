@@ -71,3 +71,13 @@ queries:
   "SELECT id FROM users WITH (NOLOCK)": "refused: cannot use WITH"
   "SELECT * FROM OPENQUERY(far, 'DELETE t')": "refused: cannot use OPENQUERY"
   "SELECT name FROM sys.sql_logins": "refused: cannot use sys"
+text:
+  "SELECT id, u.doc FROM users u WHERE phone = '' AND (doc IS NULL OR doc IN ('')) ORDER BY doc": ""
+  "SELECT UPPER(JSON_VALUE(doc, '$.city')) AS a, JSON_QUERY(doc, '$.home') AS b FROM users": ""
+  "SELECT 'x' + u.doc AS a FROM users u": doc
+  "SELECT SUBSTRING((doc), 2, 9) AS a FROM users": doc
+  "SELECT id FROM users WHERE JSON_QUERY(doc, '$.home') LIKE '%1%'": doc
+  "SELECT (SELECT doc FROM users) + '' AS a": doc
+  "SELECT UPPER(d) AS a FROM (SELECT doc AS d FROM users) x": doc
+  "SELECT UPPER(id) AS a FROM (SELECT doc AS id FROM users) x": id doc
+  "SELECT head FROM users": phone
