@@ -63,13 +63,15 @@ func (d direct) guardRepeat(ctx context.Context) error {
 }
 
 func (d direct) guardCovered(ctx context.Context, date string) error {
-	if !d.Job.FiltersByDate() || date > d.covered() || d.agreed(RepeatAppend) {
+	// On the day that a job takes over from another tool, the date's own partition may be full already.
+	takesOver := d.edit.Adopts && params.Varies(d.Job.Target.Partition, d.Job.Params)
+	if !d.Job.FiltersByDate() || (date > d.covered() && !takesOver) || d.agreed(RepeatAppend) {
 		return nil
 	}
 	if empty, err := d.isEmpty(ctx); err != nil || empty {
 		return err
 	}
-	return fault.New(fault.Consent, "%s may hold rows of business date %s that this job loaded in another mode, and mode %s would add them again.", d.target.Name, date, spec.Append).
+	return fault.New(fault.Consent, "%s may hold rows of business date %s that were loaded in another mode, under other settings or by another tool, and mode %s would add them again.", d.target.Name, date, spec.Append).
 		WithFix("Running it again adds them a second time. If that is what you want, agree to %s.", i18n.Setting("repeat_append")).WithCode(RepeatAppend)
 }
 

@@ -5,6 +5,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"github.com/maxsync/maxsync/engine"
 	"github.com/maxsync/maxsync/engine/spec"
 	"github.com/maxsync/maxsync/fault"
 )
@@ -67,4 +68,22 @@ func TestAnAppendWhoseStatementFailedDoesNotTakeOthersRowsForItsOwn(t *testing.T
 	b.box.Exec(t, "INSERT INTO ods PARTITION (pt='20240310') VALUES (9);")
 	b.mustRun()
 	require.Equal(t, []string{"1|20240310", "9|20240310"}, b.rows())
+}
+
+func TestARebuildDoesNotLoseWhatSomeoneWroteWhileItCopied(t *testing.T) {
+	t.Parallel()
+	b := newBed(t, "CREATE TABLE t (id INT PRIMARY KEY, phone TEXT); INSERT INTO t VALUES (1, 'x')", "{target: {partition: 'pt=shop'}}")
+	b.mustRun()
+	b.edit("{source: {exclude: [phone]}}")
+	b.request.Task = engine.Rebuild
+	b.onStep = func(name string) {
+		if name == "Put it in the target's place" {
+			b.box.Exec(t, "INSERT INTO ods PARTITION (pt='store') VALUES (9, NULL);")
+		}
+	}
+	_, err := b.attempt(t.Context())
+	require.ErrorContains(t, err, "Something else wrote")
+	b.onStep = nil
+	b.mustRun()
+	require.Equal(t, []string{"1|shop", "9|store"}, b.rows())
 }

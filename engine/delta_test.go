@@ -84,3 +84,18 @@ func TestASessionThatIsGoneProvesNothing(t *testing.T) {
 		})
 	}
 }
+
+func TestAWindowIsNotDoubledByACrashWhileARowMoves(t *testing.T) {
+	t.Parallel()
+	for save, crashed := int64(1), true; crashed; save++ {
+		b := newBed(t, "CREATE TABLE t (id INT PRIMARY KEY, paid DATE); INSERT INTO t VALUES (1, NULL), (2, NULL)",
+			"{mode: window, created: paid, source: {columns: [id]}, target: {delta: true}}")
+		b.on("20240309").mustRun()
+		b.db.Exec(t, "UPDATE t SET paid = '2024-03-10' WHERE id = 1")
+		b.on("20240310").savesLeft.Store(save)
+		_, _ = b.attempt(t.Context())
+		crashed = b.crashed.Load()
+		b.mustRun()
+		require.Equal(t, []string{"1|20240310", "2|00000000"}, b.rows(), "after a crash at save %d", save)
+	}
+}

@@ -8,7 +8,10 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"github.com/maxsync/maxsync/engine"
+	"github.com/maxsync/maxsync/engine/source"
 	"github.com/maxsync/maxsync/engine/spec"
+	"github.com/maxsync/maxsync/i18n"
 	"github.com/maxsync/maxsync/internal/faultproxy"
 	"github.com/maxsync/maxsync/internal/mysqltest"
 )
@@ -96,4 +99,34 @@ func TestAMergeTakesAsManyColumnsAsATableCanHave(t *testing.T) {
 	b.mustRun()
 	row := strings.NewReplacer(",", "|", "\n", "").Replace
 	require.Equal(t, []string{row("1" + rest), row("2" + changed)}, b.rows())
+}
+
+func TestAPeersCorrectedZoneDoesNotDoubleAWindowWithAComputedTime(t *testing.T) {
+	t.Parallel()
+	b := newBed(t, "CREATE TABLE t (id INT PRIMARY KEY, at INT)",
+		"{mode: window, created: made, source: {table: '', computed: {made: 'FROM_UNIXTIME(at)'}}}").on("20240311")
+	far := mysqltest.NewDatabase(t)
+	far.Exec(t, "CREATE TABLE t (id INT PRIMARY KEY, at INT); INSERT INTO t VALUES (1, 1710000000)")
+	peer := far.Connection("UTC")
+	peer.Name = "far"
+	b.request.Source.Peers = []spec.Connection{peer}
+	b.request.Job.Source.Shards = []spec.TableName{{Table: "t"}, {Connection: "far", Table: "t"}}
+	b.mustRun()
+	b.request.Source.Peers[0].Timezone = "Asia/Shanghai"
+	_, err := b.attempt(t.Context())
+	require.ErrorContains(t, err, engine.AcceptLoss)
+	require.Len(t, b.rows(), 1)
+}
+
+func TestAnAppendDoesNotAddTheRowsOfTodayThatAWindowsStreamHasLoaded(t *testing.T) {
+	t.Parallel()
+	b := newBed(t, "CREATE TABLE t (id INT PRIMARY KEY, made DATE); INSERT INTO t VALUES (1, '2024-03-11')",
+		"{mode: window, created: made, changes: binlog, source: {columns: [id]}}").on("20240310")
+	b.request.Task, b.request.Changes = engine.Stream, &source.Changes{All: i18n.New("Comparing every row with what was loaded.")}
+	b.mustRun()
+	require.Equal(t, []string{"1|20240311"}, b.rows())
+	b.edit(`{mode: append, changes: "", source: {where: "made = '${bizdate}'"}}`)
+	b.request.Task, b.request.Changes = "", nil
+	_, err := b.on("20240311").attempt(t.Context())
+	require.ErrorContains(t, err, engine.RepeatAppend)
 }

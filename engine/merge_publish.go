@@ -13,7 +13,6 @@ import (
 	"github.com/maxsync/maxsync/engine/publish"
 	"github.com/maxsync/maxsync/engine/rowindex"
 	"github.com/maxsync/maxsync/engine/transfer"
-	"github.com/maxsync/maxsync/fault"
 	"github.com/maxsync/maxsync/i18n"
 )
 
@@ -86,12 +85,10 @@ func (m *merger) write(ctx context.Context, current *load.Load, deleted *transfe
 			return err
 		}
 	}
-	stamps, err := m.target.Stamps(ctx, m.plan.Target)
-	if err != nil {
+	stamps := map[string]rowindex.Stamp{}
+	maps.Copy(stamps, m.index.Stamps)
+	if err := m.target.CheckUnwritten(ctx, m.plan.Target, stamps); err != nil {
 		return err
-	}
-	if !maps.Equal(stamps, m.index.Stamps) {
-		return fault.New(fault.Transient, "Something else wrote to %s during the run, so nothing was written.", m.target.Name).WithFix("Run the job again.")
 	}
 	m.prepareToUnclaim(current.Merge)
 	m.claim(current.Merge)
@@ -99,6 +96,7 @@ func (m *merger) write(ctx context.Context, current *load.Load, deleted *transfe
 		return err
 	}
 	var written map[string]rowindex.Stamp
+	var err error
 	m.result.Upserted = current.Merge.Upserts
 	m.result.TargetRows, err = m.journal().Merge(ctx, m.target, m.plan.Target, func() (err error) {
 		written, err = m.target.Stamps(ctx, m.plan.Target)

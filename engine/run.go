@@ -263,8 +263,8 @@ func (r *run) recordWrite() {
 func (r *run) covered() string {
 	known := r.state.Target
 	latest := known.Journal.Ledger.LatestDate(r.plan.Zone)
-	if next, err := params.ScheduledFor(latest, r.plan.Zone); r.edit.NewZone && err == nil {
-		// In another zone, the last hours that were added may belong to the next date.
+	if next, err := params.ScheduledFor(latest, r.plan.Zone); r.edit.NewHours && err == nil {
+		// The last hours that were added may belong to the next date.
 		return max(known.Covered, next.Format(params.DateLayout))
 	}
 	if r.edit.NewFilter {
@@ -279,7 +279,7 @@ func (r *run) coveredDate() string {
 	switch {
 	case r.Source.Driver().Uploads, r.mode.Adds && (r.Source.Type.HoldsFiles() || r.Job.FiltersByDate()):
 		return ""
-	case r.mode.KeyInPartition && (r.Source.Type.HoldsFiles() || !r.Job.FiltersByDate()):
+	case r.mode.KeyInPartition && r.Job.Changes == "" && (r.Source.Type.HoldsFiles() || !r.Job.FiltersByDate()):
 		end := plan.OwnPeriod(r.Job.PartitionBy.Period, r.ScheduledAt, r.Scheduled).To
 		return time.Unix(end-1, 0).UTC().Format(params.DateLayout)
 	case r.Job.FiltersByDate() && (r.Source.Type.HoldsFiles() || r.mode.Overwrites):

@@ -140,8 +140,8 @@ func (d *deletions) judge(changes []rowindex.Entry) error {
 		replaced := arrivals(change.Partition, false) > 0
 		hasSameTag := func(arrival rowindex.Entry) bool { return arrival.Tag() == change.Tag() }
 		hasOtherTime := replaced && len(d.codec.Tagged) > 0 && !slices.ContainsFunc(d.arriving, hasSameTag)
-		// A row that was deleted cannot have moved, so its key in another partition is another row's.
-		followsDeleted := d.Mode.Marks && change.Hash == markedHash && hasSuccessor && !replaced && !d.Edit.NewPlaces
+		// A row that was deleted cannot have moved, so its id in another partition is another row's.
+		followsDeleted := d.Mode.Marks && change.Hash == markedHash && hasSuccessor && !replaced && d.idsMayRestart()
 		if hasOtherTime || followsDeleted {
 			loss.Reused += gone
 		}
@@ -165,19 +165,22 @@ func (d *deletions) judge(changes []rowindex.Entry) error {
 	return nil
 }
 
-// movesMayBeReuse reports whether the rows that seem to move out of a partition may be other rows that have taken their keys, as
-// when ids start again after TRUNCATE.
+// movesMayBeReuse reports whether the rows that seem to move out of a partition may be other rows that have taken their keys.
 func (d *deletions) movesMayBeReuse(partition string) bool {
-	switch {
-	case !d.Mode.Keeps || d.Edit.NewPlaces:
-		return false
-	case partition == plan.StrayPartition:
+	if partition == plan.StrayPartition {
 		// A row may well be given its creation time late, unless the source is known to use its keys again.
-		return d.keysRecur.Load()
+		return d.keysRecur.Load() && !d.Edit.NewPlaces
 	}
-	// One row may be given a later creation time, but not every row that the source has.
-	metAll := (d.Selection.Full || d.checked != nil) && !d.plan().Job.FiltersByDate()
-	return metAll && !d.Mode.KeyInPartition && !d.foundInPlace.Load() && !d.movedBack
+	// One row may be given a later creation time, but not every row that the source or its filter gives.
+	metAll := d.Selection.Full || d.checked != nil
+	return metAll && d.idsMayRestart() && !d.foundInPlace.Load() && !d.movedBack
+}
+
+// idsMayRestart reports whether a merge keeps rows by a counter, which gives their ids to other rows if it starts again, as after
+// TRUNCATE. Any other key that comes back, such as a user's, means the same thing as before.
+func (d *deletions) idsMayRestart() bool {
+	isCounter := slices.ContainsFunc(d.plan().Key, func(field plan.Field) bool { return field.Source.Serial })
+	return isCounter && d.Mode.Keeps && !d.Mode.KeyInPartition && !d.Edit.NewPlaces
 }
 
 // mark counts and uploads the keys of rows that are to be marked as deleted.

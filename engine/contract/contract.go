@@ -84,6 +84,8 @@ type Contract struct {
 	// Created records the other facts that decide a row's creation time: whether the column is an instant, and its expression if it
 	// is computed. It is empty if unknown.
 	Created string `json:"created,omitempty"`
+	// Hourly is set if the job's filter changes within a day.
+	Hourly bool `json:"hourly,omitempty"`
 	// Snapshots is empty unless the job makes daily snapshots. It then holds the partition name for one fixed date, so that a
 	// change to the naming can be detected.
 	Snapshots string `json:"snapshots,omitempty"`
@@ -129,6 +131,7 @@ func OfJob(job spec.Job, source spec.Connection, zone *time.Location) Contract {
 	if !c.ByTime {
 		job.PartitionBy = spec.PartitionBy{}
 	}
+	c.Hourly = !params.SameAt(job.Source.Template(), job.Params, fixedDate, fixedDate.Add(12*time.Hour))
 	fill := func(template string) string { return onFixedDate(template, job) }
 	if mode.Of(job).Overwrites && mode.TakesSnapshots(job) {
 		c.Snapshots = fill(job.Target.Partition)
@@ -155,10 +158,12 @@ func addressOf(c spec.Connection) spec.Connection {
 	}
 }
 
+var fixedDate = time.Date(2001, 2, 3, 4, 5, 6, 0, time.UTC)
+
 // onFixedDate expands a template for one fixed date, so that two templates can be compared by meaning, whatever parameters they
 // use.
 func onFixedDate(template string, job spec.Job) string {
-	filled, _ := params.Expand(template, job.Params, time.Date(2001, 2, 3, 4, 5, 6, 0, time.UTC))
+	filled, _ := params.Expand(template, job.Params, fixedDate)
 	return cmp.Or(filled, template)
 }
 

@@ -54,8 +54,9 @@ type Edit struct {
 	NewFilter bool `json:"-"`
 	// NewTimes is set if rows are partitioned by another time column than before.
 	NewTimes bool `json:"-"`
-	// NewZone is set if the job's time zone has changed, so that a date stands for other hours.
-	NewZone bool `json:"-"`
+	// NewHours is set if a business date stands for other hours than before: in another zone, or after an hourly filter, whose runs
+	// load the hours of the following day.
+	NewHours bool `json:"-"`
 	// Claims names the columns that the target already has, and that the job now fills for the first time. Any values in them are
 	// someone else's.
 	Claims []string `json:"-"`
@@ -105,13 +106,14 @@ func Compare(stored *Contract, wanted Contract, p *plan.Plan) Edit {
 		}
 	}
 	changed := changedClasses(stored, &wanted)
-	e.NewFormat, e.NewFilter, e.NewZone = changed[Values], changed[Filter], stored.Zone != wanted.Zone
+	e.NewFormat, e.NewFilter = changed[Values], changed[Filter]
+	e.NewHours = stored.Zone != wanted.Zone || stored.Hourly && !wanted.Hourly
 	if p != nil && p.Exists && wanted.Compares() {
 		e.Claims = claims(stored, p)
 	}
 	e.compareColumns(stored, &wanted)
 	e.compareIdentity(stored, &wanted, changed)
-	reloads := len(changed) > 0 || e.NewOrigin || e.NewKey || e.NewPlaces || !isSameServer(stored, &wanted) || e.NewZone ||
+	reloads := len(changed) > 0 || e.NewOrigin || e.NewKey || e.NewPlaces || !isSameServer(stored, &wanted) || e.NewHours ||
 		stored.Mode != wanted.Mode || stored.mode().Keeps != wanted.mode().Keeps || stored.mode().Marks != wanted.mode().Marks ||
 		anyPeer(stored, &wanted, hasMoved)
 	switch e.Recompare = e.Recompare || reloads; {

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/maxsync/maxsync/engine/spec"
 )
@@ -73,15 +74,21 @@ func (e *Edit) compareIdentity(stored, wanted *Contract, changed map[Class]bool)
 	} else {
 		e.NewOrigin = e.NewOrigin || lacksSome(before, after)
 	}
+	var created spec.TimeColumn
+	wanted.setting("created", &created)
 	for _, name := range wanted.Key {
 		before, found := stored.Column(name)
 		after, _ := wanted.Column(name)
+		// A column that joins the key may have changed in the source since a row was loaded. Adding the creation time is how a job
+		// says that a row with another time is another row.
+		joinsKey := (was.Keeps || was.Compares()) && !slices.Contains(stored.Key, name)
+		e.NewSpelling = e.NewSpelling || joinsKey && !strings.EqualFold(after.Source, created.Column)
 		// An edited query is taken to read other tables, unless the lineage of its key proves that they are the same.
 		isTraced := len(before.Origins) > 0 && len(after.Origins) > 0
 		e.NewOrigin = e.NewOrigin || found && before.Source != after.Source ||
 			stored.Settings["source.query"] != wanted.Settings["source.query"] && (!isTraced || lacksSome(before.Origins, after.Origins))
 	}
-	e.NewPlaces = changed[Placement] || wanted.ByTime && (rereads || stored.Zone != wanted.Zone || differs(stored.Created, wanted.Created))
+	e.NewPlaces = changed[Placement] || wanted.ByTime && (rereads || newZone || differs(stored.Created, wanted.Created))
 	e.NewTimes = stored.ByTime && wanted.ByTime && hasOtherTime(stored, wanted)
 	// A new key can merge two kept rows into one, unless it has all the columns of the old key.
 	mergesKeys := len(stored.Key) == 0 || lacksSome(wanted.Key, stored.Key) || was.KeyInPartition && !now.KeyInPartition

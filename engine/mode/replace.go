@@ -13,7 +13,7 @@ import (
 
 var replace = Mode{Overwrites: true, Advice: repairAdvice}
 
-// TakesSnapshots reports whether a job makes snapshots: its partition is named by a date, but its filter has no date, so each
+// TakesSnapshots reports whether a job makes snapshots: its partition is named by a date, but no date picks its rows, so each
 // partition holds the source as it was when the run read it.
 func TakesSnapshots(job spec.Job) bool {
 	return params.Varies(job.Target.Partition, job.Params) && !picksByDate(job)
@@ -26,7 +26,9 @@ func IsPastSnapshot(job spec.Job, scheduledAt, now time.Time) bool {
 	}
 	now = now.In(scheduledAt.Location())
 	namesIt := func(at time.Time) bool { return params.SameAt(job.Target.Partition, job.Params, scheduledAt, at) }
-	if IsPast(scheduledAt, now) && !namesIt(now) {
+	// If a job is started only from outside, nothing says that it will write a month's partition again.
+	isOnDemand := job.Schedule == "" && len(job.After) == 0
+	if IsPast(scheduledAt, now) && (isOnDemand || !namesIt(now)) {
 		return true
 	}
 	schedule, err := spec.ParseSchedule(job.Schedule)
@@ -59,13 +61,13 @@ func KeepsSnapshots(p *plan.Plan) bool {
 }
 
 // picksByDate reports whether a date parameter chooses the job's rows. Unlike Job.FiltersByDate, it ignores a date that only labels
-// them, as in SELECT '${bizdate}' AS day.
+// them, as in SELECT '${bizdate}' AS day, or only cuts a copy off, as in made <= '${bizdate}'.
 func picksByDate(job spec.Job) bool {
-	job.Source.Query = withoutSelectLists(job.Source.Query)
+	job.Source.Where, job.Source.Query = withoutUpperBounds(job.Source.Where), withoutUpperBounds(withoutSelectLists(job.Source.Query))
 	return job.FiltersByDate()
 }
 
-var queryToken = regexp.MustCompile(`(?is)` + quotedSQL.String() + `|\$\{[^}]*\}|\w+|.`)
+var queryToken = regexp.MustCompile(`(?is)` + quotedSQL.String() + `|\$\{[^}]*\}|\$\[[^\]]*\]|<>|<=>|\w+|.`)
 
 // withoutSelectLists cuts what stands between each SELECT of a query and its FROM.
 func withoutSelectLists(query string) string {
@@ -82,6 +84,28 @@ func withoutSelectLists(query string) string {
 			isListing[last] = word == "SELECT"
 		}
 		if !slices.Contains(isListing, true) {
+			kept.WriteString(token)
+		}
+	}
+	return kept.String()
+}
+
+// withoutUpperBounds cuts what follows each <, <= or BETWEEN ... AND in SQL, up to the end of its condition.
+func withoutUpperBounds(sql string) string {
+	var kept strings.Builder
+	isBound, isBetween := false, false
+	for _, token := range queryToken.FindAllString(sql, -1) {
+		switch strings.ToUpper(token) {
+		case "<":
+			isBound = true
+		case "BETWEEN":
+			isBetween = true
+		case "AND":
+			isBound, isBetween = isBetween, false
+		case "OR", "WHERE", "JOIN", "ON", "HAVING", "UNION", "THEN":
+			isBound = false
+		}
+		if !isBound {
 			kept.WriteString(token)
 		}
 	}

@@ -49,6 +49,8 @@ type SourceColumn struct {
 	Comment   string `json:"comment,omitempty"`
 	// AutoUpdated is set where the server stamps each change itself: ON UPDATE CURRENT_TIMESTAMP.
 	AutoUpdated bool `json:"auto_updated,omitempty"`
+	// Serial is set where the server numbers the rows itself, as with AUTO_INCREMENT.
+	Serial bool `json:"-"`
 	// Protected is set if the connection's protect rules name the column, or one that it is computed from.
 	Protected bool `json:"protected,omitempty"`
 	// Untraced is set if the connection has protect rules, the column's lineage is unknown, and no admin has trusted it. It is then

@@ -53,8 +53,13 @@ func (t *Target) Stamps(ctx context.Context, table plan.TargetTable) (map[string
 	return stamps, err
 }
 
-func (t *Target) query(ctx context.Context, sql string) (id string, err error) {
-	return t.Select(ctx, maxcompute.Statement{SQL: sql})
+// CheckUnwritten fails if the target has been written since some stamps were taken.
+func (t *Target) CheckUnwritten(ctx context.Context, table plan.TargetTable, since map[string]rowindex.Stamp) error {
+	stamps, err := t.Stamps(ctx, table)
+	if err == nil && !maps.Equal(stamps, since) {
+		return fault.New(fault.Transient, "Something else wrote to %s during the run, so nothing was written.", t.Name).WithFix("Run the job again.")
+	}
+	return err
 }
 
 // Download calls each with the given columns of every row in the named partitions, and the row's partition. It reads many
@@ -68,7 +73,7 @@ func (t *Target) Download(
 		if p.ByTime() {
 			sql = selectPresent(p.Target, plan.ColumnNames(columns), chunk) + ";"
 		}
-		id, err := t.query(ctx, sql)
+		id, err := t.Select(ctx, maxcompute.Statement{SQL: sql})
 		if err == nil {
 			err = t.work(ctx)
 		}
@@ -144,7 +149,7 @@ func (t *Target) CountPartitions(ctx context.Context, table plan.TargetTable, na
 }
 
 func (t *Target) counts(ctx context.Context, sql string) (map[string]int64, error) {
-	id, err := t.query(ctx, sql)
+	id, err := t.Select(ctx, maxcompute.Statement{SQL: sql})
 	if err != nil {
 		return nil, err
 	}

@@ -31,7 +31,7 @@ func (r Rebuild) partitionGroups(ctx context.Context) ([][]spec.Partition, error
 }
 
 func (r Rebuild) openRows(ctx context.Context, columns []plan.TargetColumn, group []spec.Partition) (*maxcompute.Download, error) {
-	id, err := r.Target.query(ctx, plan.SelectRows(r.Old.Name, plan.ColumnNames(columns), group...))
+	id, err := r.Target.Select(ctx, maxcompute.Statement{SQL: plan.SelectRows(r.Old.Name, plan.ColumnNames(columns), group...)})
 	if err != nil {
 		return nil, err
 	}

@@ -38,6 +38,10 @@ type Rebuild struct {
 func (r Rebuild) BeginSwap(ctx context.Context, rebuilt plan.TargetTable, zone *time.Location) (int64, error) {
 	t, old := r.Target, r.Old
 	t.Log.Step(i18n.New("Copy the target"))
+	stamps, err := t.Stamps(ctx, old)
+	if err != nil {
+		return 0, err
+	}
 	rebuilt.Name = scratchName(old.Name)
 	t.Pending.Leftovers = append(t.Pending.Leftovers, rebuilt.Name)
 	rows, err := r.copyTo(ctx, rebuilt, zone)
@@ -45,6 +49,9 @@ func (r Rebuild) BeginSwap(ctx context.Context, rebuilt plan.TargetTable, zone *
 		return 0, err
 	}
 	t.Log.Step(i18n.New("Put it in the target's place"))
+	if err := t.CheckUnwritten(ctx, old, stamps); err != nil {
+		return 0, err
+	}
 	t.Pending.Leftovers = slices.DeleteFunc(t.Pending.Leftovers, func(name string) bool { return name == rebuilt.Name })
 	t.Pending.Swap = &Swap{Target: old.Name, Rebuilt: rebuilt.Name, Old: scratchName(old.Name)}
 	// In one script, the second rename does not depend on this process staying alive.

@@ -58,11 +58,11 @@ func (u Upsert) Write(ctx context.Context) (rows int64, err error) {
 			plain = append(plain, partition)
 		}
 	}
-	// A row that moves must not leave its old partition before its arrival in the new one is certain. So the partitions
-	// that rows leave come last, and their sessions are all stored before the first is committed.
+	// A row that moves must end up in one partition, whenever the run dies. So if any row moves, all sessions are stored before the
+	// first is committed, and the partitions that rows leave come last.
 	groups := slices.Collect(slices.Chunk(plain, sessionsPerGroup))
-	if len(left) > 0 {
-		groups = append(groups, left)
+	if len(u.Merge.movedFrom()) > 0 {
+		groups = [][]*Rewrite{slices.Concat(plain, left)}
 	}
 	for _, group := range groups {
 		if err := u.sendGroup(ctx, group); err != nil {
@@ -71,8 +71,11 @@ func (u Upsert) Write(ctx context.Context) (rows int64, err error) {
 		if err := u.Target.Save(ctx); err != nil {
 			return 0, err
 		}
-		if err := u.commitGroup(ctx, group); err != nil {
-			return 0, err
+		arriving := len(group) - len(left)
+		for _, part := range [][]*Rewrite{group[:arriving], group[arriving:]} {
+			if err := u.commitGroup(ctx, part); err != nil {
+				return 0, err
+			}
 		}
 	}
 	return rows, u.drop(ctx, namesOf(u.Merge.Partitions, Rewrite.isDropped))

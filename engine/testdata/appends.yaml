@@ -155,3 +155,24 @@ a corrected zone does not make an append add some hours twice:
     date: "20240310"
     rows: ["1"]
   - {source: {timezone: Asia/Shanghai}, date: "20240311", fails: repeat_append, rows: ["1"]}
+
+an hourly append that becomes daily does not add its last hours again:
+  - mysql: CREATE TABLE t (id INT PRIMARY KEY, made DATETIME); INSERT INTO t VALUES (1, '2024-03-11 09:30')
+    job:
+      mode: append
+      schedule: "0 * * * *"
+      source: {columns: [id], where: "made >= '$[yyyy-mm-dd hh24-1/24]:00' AND made < '$[yyyy-mm-dd hh24]:00'"}
+    due: 2024-03-11T10:00:00+08:00
+    rows: ["1"]
+  - job: {schedule: "0 2 * * *", source: {where: "DATE(made) = '${yyyy-mm-dd}'"}}
+    due: 2024-03-12T02:00:00+08:00
+    fails: repeat_append
+    rows: ["1"]
+
+a new append does not add a date whose partition another tool has filled:
+  - mysql: CREATE TABLE t (id INT PRIMARY KEY, made DATE); INSERT INTO t VALUES (1, '2024-03-10')
+    odps: ["CREATE TABLE ods (id BIGINT) PARTITIONED BY (pt STRING);", "INSERT INTO ods PARTITION (pt='20240310') VALUES (1);"]
+    job: {mode: append, source: {columns: [id], where: "made = '${bizdate}'"}, target: {partition: "pt=${bizdate}"}}
+    date: "20240310"
+    fails: repeat_append
+    rows: [1|20240310]

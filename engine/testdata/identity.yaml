@@ -227,7 +227,7 @@ ids that start again do not replace an archive's rows unasked:
     rows: [1|last year|2023-03-10|20230310]
 
 an id that is used again does not replace a marked row unasked:
-  - mysql: CREATE TABLE t (id INT PRIMARY KEY, v TEXT, made DATE); INSERT INTO t VALUES (1, 'a', '2023-03-10'), (2, 'deleted', '2023-03-10')
+  - mysql: CREATE TABLE t (id SERIAL, v TEXT, made DATE); INSERT INTO t VALUES (1, 'a', '2023-03-10'), (2, 'deleted', '2023-03-10')
     job: {mode: merge, deletes: mark, created: made}
   - {mysql: DELETE FROM t WHERE id = 2}
   - {mysql: "INSERT INTO t VALUES (2, 'another', '2024-03-10')", fails: another creation time}
@@ -265,3 +265,32 @@ a key with ZEROFILL that becomes text does not double an archive:
   - {mysql: ALTER TABLE t MODIFY id VARCHAR(9), fails: Rebuild}
   - {task: rebuild}
   - {fails: twice, rows: ["7"]}
+
+a primary key that gains a column which was filled in since does not double an archive:
+  - mysql: CREATE TABLE t (id INT PRIMARY KEY, tenant INT NOT NULL DEFAULT 0); INSERT INTO t (id) VALUES (1), (2)
+    job: {mode: merge, deletes: keep}
+  - mysql: UPDATE t SET tenant = 7; ALTER TABLE t DROP PRIMARY KEY, ADD PRIMARY KEY (tenant, id)
+    fails: twice
+    rows: [1|0, 2|0]
+
+another key does not double a window whose old rows have changed since they were loaded:
+  - mysql: CREATE TABLE t (id INT PRIMARY KEY, code VARCHAR(9), made DATE); INSERT INTO t VALUES (1, 'tmp1', '2024-03-01'), (2, 'B', '2024-03-01')
+    job: {mode: window, created: made, source: {columns: [id, code]}}
+    date: "20240310"
+  - {mysql: "UPDATE t SET code = 'A' WHERE id = 1", date: "20240311", rows: &loaded [1|tmp1|20240301, 2|B|20240301]}
+  - {job: {key: code}, date: "20240312", fails: twice, rows: *loaded}
+
+ids that start again do not replace the rows of an archive with a date in its filter:
+  - mysql: CREATE TABLE t (id SERIAL, v TEXT, made DATE); INSERT INTO t VALUES (1, 'old', '2024-03-10'), (2, 'old', '2024-03-10')
+    job: {mode: merge, deletes: keep, created: made, source: {columns: [id, v], where: "made = '${bizdate}'"}}
+    date: "20240310"
+  - mysql: TRUNCATE t; INSERT INTO t VALUES (1, 'new', '2024-03-11'), (2, 'new', '2024-03-11')
+    date: "20240311"
+    fails: another creation time
+    rows: [1|old|20240310, 2|old|20240310]
+
+a key that is no counter may be deleted and come back, or be made again every night:
+  - mysql: CREATE TABLE t (buyer INT PRIMARY KEY, made DATE); INSERT INTO t VALUES (1, '2024-03-09'), (2, '2024-03-09')
+    job: {mode: merge, deletes: mark, created: made, source: {columns: [buyer]}}
+  - mysql: DELETE FROM t WHERE buyer = 2
+  - {mysql: "TRUNCATE t; INSERT INTO t VALUES (1, '2024-03-10'), (2, '2024-03-10')", rows: [1|~|20240310, 2|~|20240310]}

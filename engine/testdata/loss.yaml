@@ -57,7 +57,7 @@ a date in the filter does not let a run replace an old snapshot unasked:
     job: {target: {partition: "pt=${bizdate}"}}
     date: "20240310"
   - {mysql: "UPDATE t SET v = 'now'", fails: snapshot}
-  - {job: {source: {where: "day <= ${bizdate}"}}, fails: accept_loss}
+  - {job: {source: {where: "day >= ${bizdate} - 30"}}, fails: accept_loss}
 
 nor does another parameter of the partition:
   - mysql: CREATE TABLE t (id INT PRIMARY KEY, v TEXT); INSERT INTO t VALUES (1, 'then')
@@ -268,3 +268,21 @@ an earlier date does not replace a newer row with the same update time:
     job: {mode: merge, key: id, deletes: keep, updated: changed, source: {where: "dt = ${bizdate}", columns: [id, v, changed]}}
     date: "20240310"
   - {date: "20240309", fails: may be newer, rows: [1|new|1709900000]}
+
+a snapshot that is cut off at its date is not replaced unasked by a backfill:
+  - mysql: CREATE TABLE t (id INT PRIMARY KEY, status TEXT, made DATE); INSERT INTO t VALUES (1, 'new', '2024-03-01'), (2, 'new', '2024-03-02')
+    job: {source: {columns: [id, status], where: "made <= '${bizdate}'"}, target: {partition: "pt=${bizdate}"}}
+    now: 2024-03-11T02:00:00+08:00
+    date: "20240310"
+    rows: &then [1|new|20240310, 2|new|20240310]
+  - mysql: UPDATE t SET status = 'refunded' WHERE id = 1; DELETE FROM t WHERE id = 2
+    days_later: 30
+    fails: snapshot
+    rows: *then
+
+a past date does not replace a month's snapshot of a job that is started from outside:
+  - mysql: CREATE TABLE t (id INT PRIMARY KEY, stock INT); INSERT INTO t VALUES (1, 10)
+    job: {target: {partition: "pt=${bizmonth}"}}
+    now: 2024-03-01T02:00:00+08:00
+    date: "20240229"
+  - {mysql: UPDATE t SET stock = 3, now: 2024-03-25T10:00:00+08:00, fails: snapshot, rows: [1|10|202402]}

@@ -98,8 +98,7 @@ a deleted row is marked, and one that comes back is unmarked:
     instances: 3
     rows: [1|~|20240101, "2|2024-03-11 02:00:00|20240101", 3|~|20240102]
   - {mysql: "INSERT INTO t VALUES (2, '2024-01-03', 1700000000)", task: verify, fails: 1 changed}
-  - fails: another creation time
-  - {agree: [accept_loss], rows: &back [1|~|20240101, 2|~|20240103, 3|~|20240102]}
+  - {rows: &back [1|~|20240101, 2|~|20240103, 3|~|20240102]}
   - {mysql: DELETE FROM t, job: {reread_days: null}, fails: allow_empty, rows: *back}
 
 an archive begins to mark its rows, and a mirror asks before it removes them:

@@ -174,5 +174,5 @@
 "The values of %s change in the rows that a run reads.": "运行时读到的行中，%s 的值会改变。"
 "These dates cannot be compared, since their partitions are snapshots of the source as it was then: %s.": "以下业务日期的分区是源表当时的快照，无法比对：%s。"
 "To keep them, change the job back or choose a new target table. Or agree to lose them (%s).": "如需保留，请改回原配置或选择新的目标表；也可以确认放弃这些数据（%s）。"
-"%s may hold rows of business date %s that this job loaded in another mode, and mode %s would add them again.": "%s 中可能已有本任务以其他方式同步的业务日期 %s 的数据，改用 %s 会再次写入这些数据。"
+"%s may hold rows of business date %s that were loaded in another mode, under other settings or by another tool, and mode %s would add them again.": "%s 中可能已有业务日期 %s 的数据（以其他同步方式、其他配置或由其他工具写入），%s 会再次写入这些数据。"
 "The loaded column %s would be filled from %s, while its rows that are not read again keep the values of %s. Rename one column at a time, with a run after each.": "已同步的字段 %s 将改由 %s 填充，而不再读取的行仍保留 %s 的值。请每次只重命名一个字段，并在每次之后运行任务。"

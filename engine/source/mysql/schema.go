@@ -177,6 +177,7 @@ func (t *table) addColumns(rows []record) {
 		c := parseType(row.get("Type"))
 		c.Name, c.Comment, c.Nullable = row.get("Field"), row.get("Comment"), row.get("Null") == "YES"
 		c.AutoUpdated = strings.Contains(strings.ToLower(row.get("Extra")), "on update")
+		c.Serial = strings.Contains(strings.ToLower(row.get("Extra")), "auto_increment")
 		// MariaDB stores a column that was declared as JSON with this type and collation.
 		if c.Type == "longtext" && row.get("COLLATION_NAME") == "utf8mb4_bin" && strings.Contains(row.get("Version"), "MariaDB") {
 			c.Nested = true

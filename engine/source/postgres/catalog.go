@@ -43,9 +43,10 @@ const (
 SELECT id, is_parent, n.nspname, c.relname, c.relkind, ` + sizeFields + `
 FROM (SELECT *, true AS is_parent FROM above UNION ALL SELECT *, false FROM below) AS family
   JOIN pg_class c ON c.oid = other JOIN pg_namespace n ON n.oid = c.relnamespace ORDER BY n.nspname, c.relname`
-	// attgenerated is read by way of JSON because servers before version 12 lack it.
+	// attidentity and attgenerated are read by way of JSON because older servers lack them.
 	attributesSQL = `SELECT attrelid, attnum, attname, atttypid, atttypmod, attnotnull, description,
   has_column_privilege(attrelid, attnum, 'SELECT') AS granted,
+  COALESCE(to_jsonb(a) ->> 'attidentity' <> '' OR pg_get_expr(adbin, adrelid) LIKE 'nextval(%%', false) AS serial,
   CASE WHEN atthasdef AND to_jsonb(a) ->> 'attgenerated' <> '' THEN adbin END AS generated
 FROM pg_attribute a LEFT JOIN pg_attrdef ON adrelid = attrelid AND adnum = attnum
   LEFT JOIN pg_description ON classoid = 'pg_class'::regclass AND objoid = attrelid AND objsubid = attnum
@@ -197,6 +198,7 @@ func (c *catalog) addAttributes(ctx context.Context, ids string) error {
 	for _, row := range rows {
 		a := attribute{SourceColumn: shapes[typeOf(row)], granted: row.flag("granted")}
 		a.Name, a.Comment, a.Nullable = row["attname"], row["description"], !row.flag("attnotnull")
+		a.Serial = row.flag("serial")
 		if row["generated"] != "" {
 			if a.generated, err = parseTree(row["generated"]); err != nil {
 				return err

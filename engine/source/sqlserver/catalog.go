@@ -33,7 +33,7 @@ const (
   (SELECT SUM(u.used_pages) * 8192 FROM sys.partitions p JOIN sys.allocation_units u ON u.container_id = p.partition_id
     WHERE p.object_id = o.object_id AND p.index_id < 2) AS bytes
 FROM sys.objects o WHERE `
-	columnsSQL = `SELECT c.object_id, c.name, c.is_nullable, c.is_computed, m.definition, ` + typeFields + `,
+	columnsSQL = `SELECT c.object_id, c.name, c.is_nullable, c.is_identity, c.is_computed, m.definition, ` + typeFields + `,
   CAST(e.value AS nvarchar(4000)) AS comment,
   CASE WHEN ` + isGranted + ` THEN 1 ELSE HAS_PERMS_BY_NAME(` + quotedName + `, 'OBJECT', 'SELECT', c.name, 'COLUMN') END AS granted
 FROM sys.objects o JOIN sys.columns c ON c.object_id = o.object_id

@@ -84,7 +84,7 @@ func columnOf(row record) plan.SourceColumn {
 	if isNarrow(c) && row["foreign_collation"] != "" {
 		c.Type += collated + row["foreign_collation"]
 	}
-	c.Name, c.Nullable = row["name"], row.flag("is_nullable")
+	c.Name, c.Nullable, c.Serial = row["name"], row.flag("is_nullable"), row.flag("is_identity")
 	return c
 }
 
