@@ -44,6 +44,9 @@ func (h *history) drawJob() {
 		edits["source.query"](h, &job)
 	}
 	h.drawMode(&job)
+	if h.theme.setUp != nil {
+		h.theme.setUp(h, &job)
+	}
 	job.Target.Delta = h.mayUseDelta() && h.source.key != noKey && (job.Mode == spec.Merge || job.Mode == spec.Window)
 	// These change what a later edit means, so some jobs have them from the start.
 	for _, path := range []string{"source.columns.name", "source.mask", "source.where", "new_columns", "partition_by.period"} {
@@ -359,7 +362,11 @@ func (h *history) edit() {
 	if !h.source.holdsFiles() {
 		paths = slices.DeleteFunc(paths, func(path string) bool { return strings.HasPrefix(path, "source.format.") })
 	}
-	path, job := pick(h, pick(h, paths, riskyEdits)...), cloneJob(h.job)
+	h.editSetting(pick(h, pick(h, paths, riskyEdits)...))
+}
+
+func (h *history) editSetting(path string) {
+	job := cloneJob(h.job)
 	edits[path](h, &job)
 	if path != "target.columns" && !reflect.DeepEqual(job.Source, h.job.Source) {
 		// Pairing by position would now put values under other names, which the model does not follow.

@@ -181,8 +181,8 @@ func (h *history) writeAsAStranger() {
 	case roll < 3:
 		statement = copyRows("INTO", t.shape, victim, isVictim, name, partition, nil)
 	case roll < 6:
-		amount := map[string]string{"amount": "CASE WHEN " + isVictim + " THEN CAST(777 AS TYPE) ELSE amount END"}
-		statement = copyRows("OVERWRITE", t.shape, victim, "TRUE", name, partition, amount)
+		h.changeAmountAsAStranger()
+		return
 	case roll < 8:
 		statement = copyRows("OVERWRITE", t.shape, victim, "NOT "+isVictim, name, partition, nil)
 	case roll < 9:
@@ -196,6 +196,20 @@ func (h *history) writeAsAStranger() {
 		partition = pick(h, "manual", "20230101", h.now.In(h.zone()).Format(dateLayout))
 		statement = h.strangersRow(t, name, partition)
 	}
+	h.runAsAStranger(statement, partition)
+}
+
+func (h *history) changeAmountAsAStranger() {
+	t := h.target()
+	if len(t.rows) == 0 {
+		return
+	}
+	victim := pick(h, t.rows...)
+	amount := map[string]string{"amount": "CASE WHEN serial = " + victim.serial() + " THEN CAST(777 AS TYPE) ELSE amount END"}
+	h.runAsAStranger(copyRows("OVERWRITE", t.shape, victim, "TRUE", t.shape.Name, victim.partition(), amount), victim.partition())
+}
+
+func (h *history) runAsAStranger(statement, partition string) {
 	h.say("a stranger runs: %s", statement)
 	h.lane.tick()
 	h.sql(statement)

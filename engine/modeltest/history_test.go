@@ -37,6 +37,7 @@ type history struct {
 	story  story
 	now    time.Time
 	runs   int
+	theme  theme
 
 	source *source
 	// files has the text of the source's files, by path.
@@ -110,6 +111,8 @@ func (h *history) chance(percent int) bool { return h.random.IntN(100) < percent
 func (h *history) play() {
 	defer h.dropTables()
 	defer h.stopFollowing()
+	h.theme = drawTheme(h.seed)
+	h.say("theme: %q", h.theme.name)
 	h.drawSource()
 	h.drawJob()
 	request := h.drawRequest()
@@ -127,7 +130,12 @@ func (h *history) play() {
 		for range h.random.IntN(5) {
 			h.changeRows()
 		}
-		for range pick(h, 0, 1, 1, 1, 2) {
+		disturbances := pick(h, 0, 1, 1, 1, 2)
+		if h.theme.happen != nil && h.chance(65) {
+			h.theme.happen(h)
+			disturbances /= 2
+		}
+		for range disturbances {
 			h.disturb()
 		}
 		if h.reader != nil && h.chance(30) {

@@ -103,7 +103,7 @@ func (s *source) timeCell(at time.Time) string {
 	return strconv.FormatInt(at.Unix(), 10)
 }
 
-func (h *history) drawSource() {
+func (h *history) drawStore() *source {
 	s := &source{
 		store: pick(h, inMySQL, inMySQL, inMySQL, inPostgres, inMongo, inFolder, inFolder, inDatedFiles),
 		key:   pick(h, integerKey, integerKey, textKey, compositeKey, noKey),
@@ -118,10 +118,18 @@ func (h *history) drawSource() {
 		s.key, s.times = pick(h, integerKey, textKey), pick(h, unixSeconds, instants)
 	case s.holdsFiles():
 		s.extension, s.times = pick(h, "csv", "jsonl"), pick(h, unixSeconds, wallClock)
-		// The console saves a job with the format that it found. Jobs of exec, and older ones, have none.
-		if h.seed%2 == 0 {
-			h.approvals.Format = plan.FileFormat{Type: spec.FormatType(s.extension)}
-		}
+	}
+	return s
+}
+
+func (h *history) drawSource() {
+	s := h.drawStore()
+	for h.theme.suits != nil && !h.theme.suits(s) {
+		s = h.drawStore()
+	}
+	// The console saves a job with the format that it found. Jobs of exec, and older ones, have none.
+	if s.holdsFiles() && h.seed%2 == 0 {
+		h.approvals.Format = plan.FileFormat{Type: spec.FormatType(s.extension)}
 	}
 	h.source = s
 	for _, c := range s.columns {
@@ -305,10 +313,7 @@ func (h *history) changeColumns() {
 		c.name, c.undecided = c.id+renamedSuffix, true
 		h.say("rename column %s to %s", c.id, c.name)
 	case roll == 2 && !s.fractions && len(s.records) > 0:
-		s.fractions = true
-		r := pick(h, s.records...)
-		r.cells["amount"], r.cells["touched"] = "7.25", h.stamp()
-		h.say("widen amount, and give %d a fraction", r.serial)
+		spoilAmount(h)
 	default:
 		id := fmt.Sprint("note", len(s.columns))
 		s.columns = append(s.columns, &column{id: id, name: id, held: true})

@@ -1,0 +1,85 @@
+package modeltest
+
+import (
+	"flag"
+	"math/rand/v2"
+	"slices"
+
+	"github.com/maxsync/maxsync/engine/spec"
+)
+
+// A theme makes a history dwell on one kind of situation, which events that are drawn evenly would seldom or never reach.
+type theme struct {
+	name string
+	// suits chooses the sources that the theme needs, and setUp adapts the first job. Either may be nil.
+	suits func(*source) bool
+	setUp func(*history, *spec.Job)
+	// happen is called in most rounds, after the rows have changed.
+	happen func(*history)
+}
+
+var onlyTheme = flag.String("theme", "", "give every history this theme")
+
+func allThemes() []theme {
+	return []theme{
+		{"trusted-times", isKeyedDatabase, trustUpdateTimes, disturbOldRows},
+		{"tolerated-rejects", isKeyedDatabase, tolerateRejects, spoilAmount},
+	}
+}
+
+// drawTheme leaves a third of the histories without one. It has its own random numbers, so a new theme changes no other history.
+func drawTheme(seed uint64) theme {
+	themes, random := allThemes(), rand.New(rand.NewPCG(seed, 3))
+	if *onlyTheme != "" {
+		return themes[slices.IndexFunc(themes, func(t theme) bool { return t.name == *onlyTheme })]
+	}
+	if random.IntN(3) == 0 {
+		return theme{}
+	}
+	return themes[random.IntN(len(themes))]
+}
+
+func isKeyedDatabase(s *source) bool { return s.key != noKey && s.speaksSQL() }
+
+// drawModeAmong draws the job's mode again until it is one of these.
+func (h *history) drawModeAmong(job *spec.Job, modes ...spec.Mode) {
+	for !slices.Contains(modes, job.Mode) {
+		h.drawMode(job)
+	}
+}
+
+// trustUpdateTimes makes a merge that compares every row only when it finds a reason to.
+func trustUpdateTimes(h *history, job *spec.Job) {
+	h.drawModeAmong(job, spec.Merge)
+	job.Updated, job.RereadDays = h.timeColumn("touched"), new(0)
+}
+
+// disturbOldRows changes what the target should hold, or does hold, with no new update time in the source.
+func disturbOldRows(h *history) {
+	if h.chance(50) {
+		h.editSetting(pick(h, "source.mask", "source.mask", "source.where", "source.computed", "target.empty_as_null"))
+		return
+	}
+	if h.changeAmountAsAStranger(); h.chance(30) {
+		h.harmIndex()
+	}
+}
+
+func tolerateRejects(h *history, job *spec.Job) {
+	h.drawModeAmong(job, spec.Merge, spec.Window)
+	job.MaxRejects = 100
+}
+
+// spoilAmount gives a row, which may be loaded, a fraction that the target's column cannot hold.
+func spoilAmount(h *history) {
+	s := h.source
+	if len(s.records) == 0 {
+		return
+	}
+	if !s.fractions {
+		s.fractions, h.disturbed, h.columnsChanged, h.filesEdited = true, true, true, true
+	}
+	r := pick(h, s.records...)
+	r.cells["amount"], r.cells["touched"] = "7.25", h.stamp()
+	h.say("give %d a fraction", r.serial)
+}
