@@ -37,7 +37,9 @@ type history struct {
 	story  story
 	now    time.Time
 	runs   int
-	theme  theme
+	// dates has the business date of each run so far.
+	dates []string
+	theme theme
 
 	source *source
 	// files has the text of the source's files, by path.
@@ -133,6 +135,7 @@ func (h *history) play() {
 		disturbances := pick(h, 0, 1, 1, 1, 2)
 		if h.theme.happen != nil && h.chance(65) {
 			h.theme.happen(h)
+			h.unchangedSinceRun = false
 			disturbances /= 2
 		}
 		for range disturbances {
@@ -197,6 +200,13 @@ func (h *history) drawRequest() engine.Request {
 		}
 	}
 	return request
+}
+
+// runDate runs a business date by hand.
+func (h *history) runDate(date string) {
+	day, err := time.ParseInLocation(dateLayout, date, h.zone())
+	require.NoError(h.t, err)
+	h.runAndAnswer(engine.Request{Task: engine.Sync, ScheduledAt: day.AddDate(0, 0, 1)})
 }
 
 // runAndAnswer runs the job, and then does what a person or the runner might do about a failure.
@@ -273,6 +283,7 @@ func (h *history) run(request engine.Request) error {
 	request = h.complete(request)
 	h.giveChanges(&request)
 	r := &run{history: h, request: request}
+	h.dates = append(h.dates, r.date())
 	if r.agreed(engine.AcceptLoss) {
 		h.target().changeOrigins(func(o *origin) { o.released = o.released || o.named })
 	}
@@ -280,7 +291,7 @@ func (h *history) run(request engine.Request) error {
 		request.Task, r.date(), h.now.Format(time.DateTime), request.Scheduled, request.Agreed)
 
 	for _, c := range h.source.present() {
-		c.followed = c.followed || c.held && h.job.NewColumns == spec.FollowNewColumns
+		c.followed = c.followed || c.held && r.followsNewColumns()
 	}
 
 	var err error

@@ -131,7 +131,17 @@ func (r *run) copies(c *column) bool {
 	case !c.held:
 		return true
 	}
-	return !c.ignored && r.job.NewColumns == spec.FollowNewColumns
+	return !c.ignored && r.followsNewColumns()
+}
+
+// followsNewColumns is false while a column that the job excludes, masks or leaves out is gone, since a new one may be that one.
+func (r *run) followsNewColumns() bool {
+	listed := r.job.Source.Columns
+	return r.job.NewColumns == spec.FollowNewColumns && !slices.ContainsFunc(r.source.columns, func(c *column) bool {
+		isListed := len(listed) == 0 || slices.ContainsFunc(listed, func(entry spec.Column) bool { return entry.Name == c.id })
+		isHidden := r.excludes(c.id) || r.job.Source.Mask[c.name] != "" || !isListed
+		return c.dropped && isHidden && slices.Contains(r.approvals.Baseline, c.id)
+	})
 }
 
 func (r *run) value(record record, id string) string {

@@ -301,13 +301,13 @@ func (h *history) changeColumns() {
 	texts := slices.DeleteFunc(s.present(), func(c *column) bool { return !isText(c.id) || c.held || c.fixed || c.name != c.id })
 	switch roll := h.random.IntN(4); {
 	case roll == 0 && len(texts) > 0:
-		c := pick(h, texts...)
-		c.dropped, c.undecided = true, true
-		h.say("drop column %s", c.name)
-	// With no loaded column to lose, a renamed one is merely new, and is held back.
-	case roll == 1 && len(texts) > 0 && s.speaksSQL() && h.target().shape.Name != "":
+		h.dropColumn(pick(h, texts...))
+	case roll == 1 && len(texts) > 0 && s.speaksSQL():
 		c := pick(h, texts...)
 		if _, isLoaded := columnOf(h.target().shape, c.id); !isLoaded {
+			// With no loaded values to lose, a renamed column is one that has gone and one that is new.
+			h.dropColumn(c)
+			h.addColumn()
 			break
 		}
 		c.name, c.undecided = c.id+renamedSuffix, true
@@ -315,16 +315,26 @@ func (h *history) changeColumns() {
 	case roll == 2 && !s.fractions && len(s.records) > 0:
 		spoilAmount(h)
 	default:
-		id := fmt.Sprint("note", len(s.columns))
-		s.columns = append(s.columns, &column{id: id, name: id, held: true})
-		for _, r := range s.records {
-			r.cells[id] = "default"
-		}
-		h.say("add column %s", id)
+		h.addColumn()
 	}
 	if h.chance(50) {
 		h.decide()
 	}
+}
+
+func (h *history) dropColumn(c *column) {
+	c.dropped, c.undecided = true, true
+	h.say("drop column %s", c.name)
+}
+
+func (h *history) addColumn() {
+	s := h.source
+	id := fmt.Sprint("note", len(s.columns))
+	s.columns = append(s.columns, &column{id: id, name: id, held: true})
+	for _, r := range s.records {
+		r.cells[id] = "default"
+	}
+	h.say("add column %s", id)
 }
 
 // decide answers every open question about a column.

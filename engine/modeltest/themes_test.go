@@ -24,6 +24,8 @@ func allThemes() []theme {
 	return []theme{
 		{"trusted-times", isKeyedDatabase, trustUpdateTimes, disturbOldRows},
 		{"tolerated-rejects", isKeyedDatabase, tolerateRejects, spoilAmount},
+		{"repeated-dates", (*source).speaksSQL, loadByDate, repeatDate},
+		{"renamed-secret", (*source).speaksSQL, followNewColumns, renamePhone},
 	}
 }
 
@@ -65,8 +67,10 @@ func disturbOldRows(h *history) {
 	}
 }
 
+func compareRows(h *history, job *spec.Job) { h.drawModeAmong(job, spec.Merge, spec.Window) }
+
 func tolerateRejects(h *history, job *spec.Job) {
-	h.drawModeAmong(job, spec.Merge, spec.Window)
+	compareRows(h, job)
 	job.MaxRejects = 100
 }
 
@@ -82,4 +86,39 @@ func spoilAmount(h *history) {
 	r := pick(h, s.records...)
 	r.cells["amount"], r.cells["touched"] = "7.25", h.stamp()
 	h.say("give %d a fraction", r.serial)
+}
+
+// loadByDate makes a job whose result depends on how often a date is run, and when.
+func loadByDate(h *history, job *spec.Job) {
+	if h.drawModeAmong(job, spec.Replace, spec.Append); job.Mode == spec.Replace {
+		job.Target.Partition = "pt=${bizdate}"
+	}
+	job.Schedule = pick(h, dailySchedule, "0 2,14 * * *")
+	if h.chance(50) {
+		job.Source.Where = "day = ${bizdate}"
+	}
+}
+
+func repeatDate(h *history) { h.runDate(pick(h, h.dates...)) }
+
+// followNewColumns makes a job that copies new columns unasked, but keeps phone from the target in some way.
+func followNewColumns(h *history, job *spec.Job) {
+	job.NewColumns = spec.FollowNewColumns
+	switch h.random.IntN(3) {
+	case 0:
+		job.Source.Exclude = spec.ColumnPatterns{"phone"}
+	case 1:
+		job.Source.Mask = map[string]spec.Mask{"phone": spec.Hash}
+	default:
+		h.listed(job, "serial")
+		job.Source.Columns = slices.DeleteFunc(job.Source.Columns, func(c spec.Column) bool { return c.Name == "phone" })
+	}
+}
+
+func renamePhone(h *history) {
+	if phone := h.source.column("phone"); !phone.dropped {
+		h.disturbed, h.columnsChanged = true, true
+		h.dropColumn(phone)
+		h.addColumn()
+	}
 }
