@@ -202,7 +202,7 @@ func (r *run) remember(err error) {
 	if r.request.Scheduled {
 		r.scheduledDates[r.date()] = true
 	}
-	if r.mode() == spec.Window && r.endOfDate().After(r.loadedUntil) && !r.filtersByDate() {
+	if r.mode() == spec.Window && r.endOfDate().After(r.loadedUntil) && !r.filtersByDate() && r.request.Changes == nil {
 		r.loadedUntil = r.endOfDate()
 	}
 	if r.mode() != spec.Merge || !r.inFull || r.filtersByDate() {
