@@ -36,10 +36,11 @@ func (r *run) append(before rows) ([]rows, string) {
 	return outcomes, "it would add its date again"
 }
 
-// repeatsAnAppend reports whether the job has tried the same work before. Each time of a schedule that is not daily is work of its own.
+// repeatsAnAppend reports whether the job has tried the same work before. With no date in the filter, each time of a schedule
+// that is not daily is work of its own.
 func (r *run) repeatsAnAppend() bool {
 	return slices.ContainsFunc(r.target().attempts, func(wall time.Time) bool {
-		if r.request.Scheduled && r.job.Schedule != dailySchedule {
+		if r.request.Scheduled && r.job.Schedule != dailySchedule && !r.filtersByDate() {
 			return wall.Equal(r.wallClock())
 		}
 		return wall.AddDate(0, 0, -1).Format(dateLayout) == r.date()

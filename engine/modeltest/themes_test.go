@@ -4,7 +4,9 @@ import (
 	"flag"
 	"math/rand/v2"
 	"slices"
+	"time"
 
+	"github.com/maxsync/maxsync/engine"
 	"github.com/maxsync/maxsync/engine/spec"
 )
 
@@ -99,7 +101,17 @@ func loadByDate(h *history, job *spec.Job) {
 	}
 }
 
-func repeatDate(h *history) { h.runDate(pick(h, h.dates...)) }
+// repeatDate runs an earlier date by hand, or has the schedule run one date twice.
+func repeatDate(h *history) {
+	if h.chance(60) {
+		h.runDate(pick(h, h.dates...))
+		return
+	}
+	for range 2 {
+		h.runAndAnswer(engine.Request{Task: engine.Sync, Scheduled: true, ScheduledAt: h.now.Truncate(time.Hour)})
+		h.now, h.unchangedSinceRun = h.now.Add(time.Hour), false
+	}
+}
 
 // followNewColumns makes a job that copies new columns unasked, but keeps phone from the target in some way.
 func followNewColumns(h *history, job *spec.Job) {
