@@ -36,6 +36,8 @@ type target struct {
 	leftOut map[string]bool
 	// lossNamed counts the rows of the last question about a loss.
 	lossNamed int64
+	// counted has the number of the source's rows for each partition, as the last successful window met them.
+	counted map[string]int
 	appends
 }
 

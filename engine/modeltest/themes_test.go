@@ -28,6 +28,7 @@ func allThemes() []theme {
 		{"tolerated-rejects", isKeyedDatabase, tolerateRejects, spoilAmount},
 		{"repeated-dates", (*source).speaksSQL, loadByDate, repeatDate},
 		{"renamed-secret", (*source).speaksSQL, followNewColumns, renamePhone},
+		{"late-rows", hasNoKey, loadByWindow, deleteOrAddOldRow},
 	}
 }
 

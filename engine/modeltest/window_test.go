@@ -134,7 +134,7 @@ func (r *run) reloadedWithoutKey(either, fresh, old row) rows {
 }
 
 // judgeKeylessDifferences checks that a window with no key reports each partition in which it has left a row missing or changed.
-// Older periods are compared only by their counts.
+// Older periods are compared only by their counts, so one row may hide another if both change between the same two runs.
 func (r *run) judgeKeylessDifferences(found rows) {
 	var reported []string
 	if difference := r.result.State.Health().Difference; difference != nil {
@@ -150,8 +150,31 @@ func (r *run) judgeKeylessDifferences(found rows) {
 		if r.comparesValues(record) && !versions.any(r.carry(want, versions).accepts) {
 			r.fail("a row is missing or changed, and no difference is reported: %v", want)
 		}
-		if len(versions) == 0 && !r.filtersByDate() && len(held) != len(r.fresh().in(want.partition())) {
+		count := len(r.fresh().in(want.partition()))
+		earlier, wasCounted := r.target().counted[want.partition()]
+		if len(versions) == 0 && !r.filtersByDate() && (count != len(held) || wasCounted && count != earlier) {
 			r.fail("a late row is missing, and no difference is reported: %v", want)
 		}
 	}
+	r.target().counted = map[string]int{}
+	for _, fresh := range r.fresh() {
+		r.target().counted[fresh.partition()]++
+	}
+}
+
+func hasNoKey(s *source) bool { return s.key == noKey && s.store != inDatedFiles }
+
+func loadByWindow(h *history, job *spec.Job) { h.drawModeAmong(job, spec.Window) }
+
+// deleteOrAddOldRow changes the count of the first day, in either direction.
+func deleteOrAddOldRow(h *history) {
+	s, day := h.source, h.dates[0]
+	at := slices.IndexFunc(s.records, func(r record) bool { return r.table == "t0" && r.cells["day"] == day })
+	if at >= 0 && h.chance(50) {
+		h.say("delete %d", s.records[at].serial)
+		s.records, h.filesEdited = slices.Delete(s.records, at, at+1), true
+		return
+	}
+	start, _ := time.ParseInLocation(dateLayout, day, shanghai)
+	h.insert("t0", start.Add(12*time.Hour))
 }
