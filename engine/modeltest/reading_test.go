@@ -198,7 +198,8 @@ func (r *run) createdAt(cell string) (time.Time, bool) {
 		return at, true
 	}
 	seconds, _ := strconv.ParseInt(cell, 10, 64)
-	return time.Unix(seconds, 0).In(r.zone()), seconds > 0 && r.job.Created.Unit != spec.Milliseconds
+	isPlausible := seconds >= firstPlausibleSecond && seconds <= lastPlausibleSecond
+	return time.Unix(seconds, 0).In(r.zone()), isPlausible && r.job.Created.Unit != spec.Milliseconds
 }
 
 func (r *run) partitionFor(created string) string {

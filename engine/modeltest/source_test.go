@@ -45,7 +45,9 @@ type source struct {
 	extension string
 	columns   []*column
 	// fractions is set once amount has been widened from a whole number.
-	fractions  bool
+	fractions bool
+	// bornIsText is set if a column of text holds the creation times.
+	bornIsText bool
 	records    []record
 	lastSerial int
 }

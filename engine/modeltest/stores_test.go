@@ -73,7 +73,7 @@ func (s *source) typed(r record, id string) any {
 
 func (s *source) mysqlType(id string) string {
 	switch {
-	case isText(id), id == "phone", id == "id" && s.key == textKey:
+	case isText(id), id == "phone", id == "id" && s.key == textKey, id == "born" && s.bornIsText:
 		return "VARCHAR(20)"
 	case isTime(id) && s.times == wallClock:
 		return "DATETIME"

@@ -29,6 +29,7 @@ func allThemes() []theme {
 		{"repeated-dates", (*source).speaksSQL, loadByDate, repeatDate},
 		{"renamed-secret", (*source).speaksSQL, followNewColumns, renamePhone},
 		{"late-rows", hasNoKey, loadByWindow, deleteOrAddOldRow},
+		{"odd-times", storesUnixTimes, partitionByTime, insertAtOddTime},
 	}
 }
 
