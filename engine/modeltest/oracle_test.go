@@ -161,12 +161,14 @@ func (r *run) merge(before rows) ([]rows, string) {
 		fresh := r.carry(r.rowOf(record), olds)
 		// An earlier date's files replace only the rows that were updated no later.
 		isBehind := r.readsDatedFiles() && r.job.Updated.Column != "" &&
-			olds.any(func(old row) bool { return slices.Max(old.cell("touched")) > record.cells["touched"] })
+			olds.any(func(old row) bool {
+				return slices.Max(old.cell("touched")) > record.cells["touched"] || r.isNewerVersion(old, record)
+			})
 		mayMiss := isBehind || r.unstamped[record.serial] && !r.inFull
 		switch {
 		case after.any(same):
 			after = append(after, fresh.maybe())
-		case r.rejects(record):
+		case r.rejects(record), olds.any(func(old row) bool { return r.isNewerVersion(old, record) && !old.origin.released }):
 			for _, old := range olds {
 				after = append(after, r.keep(old))
 			}

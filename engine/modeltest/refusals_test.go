@@ -87,8 +87,7 @@ func (r *run) modeMayRefuse(problem *fault.Error) bool {
 		repeats := problem.Code == engine.RepeatAppend && (r.repeatsAnAppend() || r.everEdited)
 		return repeats || r.endOfDate().After(r.now) || problem.Code == engine.AddChanged && r.filesEdited
 	case spec.Merge:
-		// Only an update time tells whether an earlier date's files are older than what is loaded.
-		return problem.Code == engine.AcceptLoss && r.readsDatedFiles() && r.job.Updated.Column == ""
+		return problem.Code == engine.AcceptLoss && r.mayAskOfVersions()
 	}
 	if r.keyed() {
 		return problem.Code == engine.AcceptLoss && r.keysMayBeReused()

@@ -288,7 +288,7 @@ func cloneRecords(records []record) []record {
 	clones := slices.Clone(records)
 	for i, r := range clones {
 		clones[i].cells = maps.Clone(r.cells)
-		if i > 0 && records[i-1].serial == r.serial {
+		if i > 0 && records[i-1].serial == r.serial && records[i-1].file == r.file {
 			// Identical rows of a table with no key share their cells, and so change together.
 			clones[i].cells = clones[i-1].cells
 		}

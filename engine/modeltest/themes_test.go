@@ -30,6 +30,7 @@ func allThemes() []theme {
 		{"renamed-secret", (*source).speaksSQL, followNewColumns, renamePhone},
 		{"late-rows", hasNoKey, loadByWindow, deleteOrAddOldRow},
 		{"odd-times", storesUnixTimes, partitionByTime, insertAtOddTime},
+		{"versions-by-date", hasKeyedDatedFiles, mergeVersions, deliverVersion},
 	}
 }
 
