@@ -213,7 +213,7 @@ func (h *history) runDate(date string) {
 func (h *history) runAndAnswer(request engine.Request) {
 	for range 4 {
 		err := h.run(request)
-		hasRejects := fault.Is(err, fault.Data) && h.source.fractions && request.Task == engine.Sync
+		hasRejects := fault.Is(err, fault.Data) && (h.source.fractions || h.source.lacksKeys) && request.Task == engine.Sync
 		switch {
 		case err == nil:
 			return
@@ -240,7 +240,7 @@ func (h *history) runAndAnswer(request engine.Request) {
 		case hasRejects && h.chance(50):
 			_ = h.run(engine.Request{Task: engine.Rebuild, ScheduledAt: request.ScheduledAt}) // it is judged like any run
 		case hasRejects:
-			h.roundAmounts()
+			h.correctRows()
 		default:
 			return
 		}

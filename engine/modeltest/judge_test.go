@@ -86,6 +86,7 @@ func (r *run) judgeSuccess(found rows) {
 	if r.request.Task == engine.Sync {
 		r.judgeReport(found)
 		r.judgeMarks(found)
+		r.judgeRejects(found)
 	}
 }
 

@@ -106,9 +106,12 @@ func (r *run) selected() []record {
 	})
 }
 
-// rejects reports whether a row has a zero date that the job does not take, or a fraction, which a target that has not
+// rejects reports whether a row has no key, a zero date that the job does not take, or a fraction, which a target that has not
 // been rebuilt cannot hold.
 func (r *run) rejects(record record) bool {
+	if r.lacksKey(record) {
+		return true
+	}
 	if record.cells["born"] == zeroDay && r.job.Source.ZeroDates == spec.ZeroDatesReject && r.copies(r.source.column("born")) {
 		return true
 	}

@@ -48,6 +48,8 @@ type source struct {
 	fractions bool
 	// bornIsText is set if a column of text holds the creation times.
 	bornIsText bool
+	// lacksKeys is set once a row has had no id.
+	lacksKeys  bool
 	records    []record
 	lastSerial int
 }
@@ -273,9 +275,11 @@ func (h *history) changeRows() {
 	}
 }
 
-// roundAmounts corrects the rows that a target of whole numbers rejects.
-func (h *history) roundAmounts() {
-	h.say("round the amounts")
+// correctRows deletes the rows with no key, and rounds the amounts that a target of whole numbers rejects.
+func (h *history) correctRows() {
+	h.say("correct the rows")
+	h.source.records = slices.DeleteFunc(h.source.records, func(r record) bool { return r.cells["id"] == "" })
+	h.filesEdited = h.filesEdited || h.source.lacksKeys
 	for _, r := range h.source.records {
 		if whole, _, hasFraction := strings.Cut(r.cells["amount"], "."); hasFraction {
 			r.cells["amount"], r.cells["touched"] = whole, h.stamp()

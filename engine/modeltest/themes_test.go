@@ -31,6 +31,7 @@ func allThemes() []theme {
 		{"late-rows", hasNoKey, loadByWindow, deleteOrAddOldRow},
 		{"odd-times", storesUnixTimes, partitionByTime, insertAtOddTime},
 		{"versions-by-date", hasKeyedDatedFiles, mergeVersions, deliverVersion},
+		{"missing-keys", hasKeyedFolder, compareRows, insertWithoutKey},
 	}
 }
 
