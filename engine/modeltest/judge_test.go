@@ -66,6 +66,7 @@ func (r *run) judgeSuccess(found rows) {
 	}
 	t := r.target()
 	r.judgeLoss(found)
+	r.judgeSoleValues(found)
 	t.rows = r.expect(outcomes, found, "green over wrong rows in mode "+string(r.mode()))
 	if r.request.Task == engine.Rebuild {
 		for _, id := range r.job.Source.Exclude {
@@ -184,6 +185,11 @@ func (r *run) remember(err error) {
 	r.asked, r.equal, r.unchangedSinceRun = "", false, true
 	if fault.Is(err, fault.Consent) {
 		r.asked = fault.From(err).Code
+	}
+	for _, c := range r.source.columns {
+		if isSync && (err == nil || c.dropped && r.asked == plan.ColumnGone) {
+			c.seenGone = c.dropped
+		}
 	}
 	// A question is stored just before it is asked, and a crash may come in between.
 	if r.asked == engine.AcceptLoss || r.crashed && r.agreed(engine.AcceptLoss) {

@@ -49,6 +49,8 @@ func (r *run) mayRefuse(problem *fault.Error) bool {
 		return true
 	case hasForeignRows && problem.Kind == fault.Consent, hasOpenColumn && problem.Code == plan.ColumnGone:
 		return true
+	case problem.Code == engine.AcceptLoss && r.target().rows.any(r.holdsSoleValues):
+		return true
 	case problem.Kind == fault.Data && slices.ContainsFunc(r.selected(), r.rejects):
 		return true
 	case problem.Code == engine.AllowEmpty, len(r.selected()) == 0 && !r.source.speaksSQL():

@@ -64,6 +64,9 @@ type column struct {
 	followed bool
 	// undecided is set from when the column is dropped or renamed until a person says what to do.
 	undecided bool
+	// seenGone is set from when a run meets the source without the column until one succeeds with it. returned is set if it
+	// has come back in that time.
+	seenGone, returned bool
 	// fixed is set if it has been renamed in the target. Were it renamed in the source too, it would be a new column.
 	fixed bool
 }
@@ -195,6 +198,9 @@ func (h *history) insert(table string, born time.Time) record {
 
 func (h *history) setText(r record, id string) {
 	r.cells[id] = fmt.Sprint("v", h.random.IntN(1000))
+	if h.source.column(id).returned {
+		r.cells[id] = returnedPrefix + r.cells[id]
+	}
 	// CSV spells NULL and empty text alike.
 	if h.source.extension == "csv" {
 		return
@@ -304,7 +310,7 @@ func cloneRecords(records []record) []record {
 func (h *history) changeColumns() {
 	s := h.source
 	h.disturbed, h.columnsChanged, h.filesEdited = true, true, true
-	texts := slices.DeleteFunc(s.present(), func(c *column) bool { return !isText(c.id) || c.held || c.fixed || c.name != c.id })
+	texts := slices.DeleteFunc(s.present(), func(c *column) bool { return !isText(c.id) || c.held || c.fixed || c.returned || c.name != c.id })
 	switch roll := h.random.IntN(4); {
 	case roll == 0 && len(texts) > 0:
 		h.dropColumn(pick(h, texts...))

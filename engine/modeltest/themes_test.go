@@ -32,6 +32,7 @@ func allThemes() []theme {
 		{"odd-times", storesUnixTimes, partitionByTime, insertAtOddTime},
 		{"versions-by-date", hasKeyedDatedFiles, mergeVersions, deliverVersion},
 		{"missing-keys", hasKeyedFolder, compareRows, insertWithoutKey},
+		{"sole-values", (*source).speaksSQL, compareRows, riskSoleValues},
 	}
 }
 
