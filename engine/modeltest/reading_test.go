@@ -102,6 +102,9 @@ func (r *run) selected() []record {
 		amount, _ := strconv.ParseFloat(record.cells["amount"], 64)
 		filtered := strings.Contains(r.job.Source.Where, "${limit}") && amount >= limit
 		otherDate := r.filtersByDate() && record.cells["day"] != r.date()
+		if r.job.Source.Where == sinceDate {
+			otherDate = record.cells["day"] < r.date()
+		}
 		return !strings.Contains(from, record.table) || filtered || otherDate
 	})
 }
@@ -219,7 +222,7 @@ func (r *run) partitionFor(created string) string {
 }
 
 func (r *run) origin() origin {
-	o := origin{mode: r.mode(), layout: r.job.Target.Partition, kept: !r.mirrors()}
+	o := origin{mode: r.mode(), layout: r.job.Target.Partition, kept: !r.mirrors(), periodEnd: r.endOfDate()}
 	if r.byTime() {
 		period := cmp.Or(r.job.PartitionBy.Period, spec.Day)
 		o.layout = fmt.Sprint(r.job.Created.Column, r.job.Created.Unit == spec.Milliseconds, period, r.zone())

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/maxsync/maxsync/engine/spec"
 )
@@ -42,6 +43,8 @@ type origin struct {
 	foreign, adopted bool
 	// appendedFor is the business date that added the row.
 	appendedFor string
+	// periodEnd is the end of the business date whose run first wrote the row.
+	periodEnd time.Time
 	// named is set once a question has been asked while the row was there, and released once a person has agreed to it.
 	named, released bool
 }

@@ -33,6 +33,7 @@ func allThemes() []theme {
 		{"versions-by-date", hasKeyedDatedFiles, mergeVersions, deliverVersion},
 		{"missing-keys", hasKeyedFolder, compareRows, insertWithoutKey},
 		{"sole-values", (*source).speaksSQL, compareRows, riskSoleValues},
+		{"dated-filters", (*source).speaksSQL, filterByDate, changeRowOfToday},
 	}
 }
 

@@ -124,10 +124,13 @@ func (r *run) reloaded(record record, old row) rows {
 
 func (r *run) reloadedWithoutKey(either, fresh, old row) rows {
 	// A row that an unfinished load may not have left is a late row, and judgeKeylessDifferences answers for it.
-	either.optional = old.optional
+	either.optional, either.origin.periodEnd = old.optional, old.origin.periodEnd
 	// A row whose creation time has moved past that of the loaded one cannot be told from a new row.
 	was, _ := r.createdAt(old.cell(r.job.Created.Column)[0])
-	if now, _ := r.createdAt(fresh.cell(r.job.Created.Column)[0]); now.After(was) {
+	now, _ := r.createdAt(fresh.cell(r.job.Created.Column)[0])
+	// Nor can a changed row that an earlier date's filter gave before its own period had ended.
+	cameEarly := r.filtersByDate() && !was.Before(old.origin.periodEnd)
+	if now.After(was) || cameEarly && !fresh.acceptsValues(old) {
 		return rows{either, fresh.maybe()}
 	}
 	return rows{either}
