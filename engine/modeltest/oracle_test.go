@@ -157,7 +157,7 @@ func (r *run) merge(before rows) ([]rows, string) {
 	var after rows
 	for _, record := range r.selected() {
 		same := withSerial(strconv.Itoa(record.serial))
-		olds := before.where(same)
+		olds := before.where(func(old row) bool { return same(old) || r.mayPassFor(old, r.rowOf(record)) })
 		fresh := r.carry(r.rowOf(record), olds)
 		// An earlier date's files replace only the rows that were updated no later.
 		isBehind := r.readsDatedFiles() && r.job.Updated.Column != "" &&
@@ -188,11 +188,15 @@ func (r *run) merge(before rows) ([]rows, string) {
 	written := slices.Clone(after)
 	for _, old := range before {
 		inSource := written.any(withSerial(old.serial()))
+		heirs := r.fresh().where(func(fresh row) bool { return r.sharesKey(old, fresh) })
 		// A mirror need not touch a partition that someone else made, unless it has rows to put there.
 		isApart := old.origin.foreign && old.partition() != "" && !slices.Contains(written.partitions(), old.partition())
 		switch {
 		case old.origin.snapshot && !old.origin.released && !old.optional && (inSource || r.mirrors()):
 			return nil, "it would lose the snapshot that holds " + old.String()
+		case len(heirs) > 0 && !r.mirrors() && r.mayPassFor(old, heirs[0]):
+		case len(heirs) > 0 && !r.mirrors():
+			return nil, "a reused key would replace " + old.String()
 		case inSource && !r.mirrors() && len(before.where(withSerial(old.serial()))) > 1:
 			// Someone has doubled a key. An archive may keep both rows, but the source's version must be one of them.
 			after = append(after, r.keep(old).or(written.where(withSerial(old.serial()))[0]).maybe())

@@ -80,6 +80,9 @@ func (r *run) mayRefuse(problem *fault.Error) bool {
 
 func (r *run) modeMayRefuse(problem *fault.Error) bool {
 	held := r.target().rows
+	if problem.Code == engine.AcceptLoss && r.mayAskOfReusedKeys() {
+		return true
+	}
 	switch r.mode() {
 	case spec.Replace:
 		isKept := func(old row) bool { return old.origin.mode != spec.Replace || r.holdsGoneValues(old) }

@@ -52,6 +52,9 @@ type source struct {
 	lacksKeys  bool
 	records    []record
 	lastSerial int
+	// inserted has every row that there has been. firstHolder has, for a row with a reused key, the first row to have that key.
+	inserted    []record
+	firstHolder map[int]int
 }
 
 // column is known by its first name, whatever the source and the target call it later.
@@ -112,9 +115,10 @@ func (s *source) timeCell(at time.Time) string {
 
 func (h *history) drawStore() *source {
 	s := &source{
-		store: pick(h, inMySQL, inMySQL, inMySQL, inPostgres, inMongo, inFolder, inFolder, inDatedFiles),
-		key:   pick(h, integerKey, integerKey, textKey, compositeKey, noKey),
-		times: pick(h, unixSeconds, unixSeconds, wallClock, instants),
+		store:       pick(h, inMySQL, inMySQL, inMySQL, inPostgres, inMongo, inFolder, inFolder, inDatedFiles),
+		key:         pick(h, integerKey, integerKey, textKey, compositeKey, noKey),
+		times:       pick(h, unixSeconds, unixSeconds, wallClock, instants),
+		firstHolder: map[int]int{},
 	}
 	for _, id := range []string{"id", "region", "serial", "note", "phone", "amount", "day", "born", "paid", "touched"} {
 		s.columns = append(s.columns, &column{id: id, name: id})
@@ -191,7 +195,7 @@ func (h *history) insert(table string, born time.Time) record {
 			h.setText(r, c.id)
 		}
 	}
-	s.records = append(s.records, r)
+	s.records, s.inserted = append(s.records, r), append(s.inserted, r)
 	h.say("insert %d into %s, born %s", serial, table, born.In(shanghai).Format(time.DateTime))
 	return r
 }

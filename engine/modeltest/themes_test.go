@@ -34,6 +34,7 @@ func allThemes() []theme {
 		{"missing-keys", hasKeyedFolder, compareRows, insertWithoutKey},
 		{"sole-values", (*source).speaksSQL, compareRows, riskSoleValues},
 		{"dated-filters", (*source).speaksSQL, filterByDate, changeRowOfToday},
+		{"reused-keys", hasKeyAndOneVersion, keepRows, reuseKey},
 	}
 }
 

@@ -81,7 +81,9 @@ func (r *run) window(before rows) (after rows) {
 		isTwin := r.keyed() && after.any(withSerial(want.serial()))
 		want.optional = !r.isDue(record) || r.skipsKeyOf(record) || isDoubtful && !isNew || isTwin
 		// Once a person has agreed, a row whose creation time has changed moves, with the values that it carries.
-		moved := left.where(func(old row) bool { return old.serial() == want.serial() && old.origin.released })
+		moved := left.where(func(old row) bool {
+			return old.serial() == want.serial() && old.origin.released || r.mayPassFor(old, want)
+		})
 		after = append(after, r.carry(want, moved))
 	}
 	for _, old := range left {
@@ -89,6 +91,7 @@ func (r *run) window(before rows) (after rows) {
 		if twins := fresh.in(old.partition()).where(withSerial(old.serial())); len(twins) > 0 && r.keyed() {
 			kept = kept.or(twins[0]).maybe()
 		}
+		kept.optional = kept.optional || fresh.any(func(heir row) bool { return r.mayPassFor(old, heir) })
 		if old.partition() == plan.StrayPartition && r.keyed() && fresh.any(withSerial(old.serial())) {
 			// It moves once it has a time.
 			kept.optional = kept.optional || !fresh.in(old.partition()).any(withSerial(old.serial()))
