@@ -113,8 +113,7 @@ func (h *history) chance(percent int) bool { return h.random.IntN(100) < percent
 func (h *history) play() {
 	defer h.dropTables()
 	defer h.stopFollowing()
-	h.theme = drawTheme(h.seed)
-	h.say("theme: %q", h.theme.name)
+	h.drawTheme()
 	h.drawSource()
 	h.drawJob()
 	request := h.drawRequest()

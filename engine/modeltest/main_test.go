@@ -125,7 +125,8 @@ func TestARunRefusesOrEqualsTheModelAfterAnyHistory(t *testing.T) {
 	}
 	runs, succeeded := counted.counts["runs"], counted.counts["succeeded"]
 	fmt.Printf("%d histories; %d%% of %d runs succeeded:%s\n", *histories, 100*succeeded/max(runs, 1), runs, &summary)
-	if runs >= 200 {
+	// Some themes are all about runs that must refuse.
+	if runs >= 200 && *onlyTheme == "" {
 		require.Greater(t, succeeded, runs/2, "an engine that refuses most runs would pass for the wrong reason")
 	}
 }

@@ -90,7 +90,9 @@ func (r *run) modeMayRefuse(problem *fault.Error) bool {
 		return problem.Code == engine.ReplaceSnapshot && r.origin().snapshot || problem.Code == engine.AcceptLoss && replacesKept
 	case spec.Append:
 		repeats := problem.Code == engine.RepeatAppend && (r.repeatsAnAppend() || r.everEdited)
-		return repeats || r.endOfDate().After(r.now) || problem.Code == engine.AddChanged && r.filesEdited
+		// An interrupted run may have added the date from another table or filter.
+		wasOtherInput := problem.Kind == fault.Data && r.target().interrupted[r.date()] && r.everEdited
+		return repeats || wasOtherInput || r.endOfDate().After(r.now) || problem.Code == engine.AddChanged && r.filesEdited
 	case spec.Merge:
 		return problem.Code == engine.AcceptLoss && r.mayAskOfVersions()
 	}

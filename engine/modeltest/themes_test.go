@@ -2,9 +2,10 @@ package modeltest
 
 import (
 	"flag"
-	"math/rand/v2"
 	"slices"
 	"time"
+
+	"github.com/stretchr/testify/require"
 
 	"github.com/maxsync/maxsync/engine"
 	"github.com/maxsync/maxsync/engine/spec"
@@ -38,16 +39,21 @@ func allThemes() []theme {
 	}
 }
 
-// drawTheme leaves a third of the histories without one. It has its own random numbers, so a new theme changes no other history.
-func drawTheme(seed uint64) theme {
-	themes, random := allThemes(), rand.New(rand.NewPCG(seed, 3))
+// themeCycle is the number of seeds after which the themes repeat. Those beyond the list have none. It is a prime, since other
+// choices go by the seed's remainders too.
+const themeCycle = 19
+
+func (h *history) drawTheme() {
+	themes := allThemes()
+	at := int(h.seed % themeCycle)
 	if *onlyTheme != "" {
-		return themes[slices.IndexFunc(themes, func(t theme) bool { return t.name == *onlyTheme })]
+		at = slices.IndexFunc(themes, func(t theme) bool { return t.name == *onlyTheme })
+		require.GreaterOrEqual(h.t, at, 0, "there is no such theme")
 	}
-	if random.IntN(3) == 0 {
-		return theme{}
+	if at < len(themes) {
+		h.theme = themes[at]
+		h.say("theme: %s", h.theme.name)
 	}
-	return themes[random.IntN(len(themes))]
 }
 
 func isKeyedDatabase(s *source) bool { return s.key != noKey && s.speaksSQL() }
