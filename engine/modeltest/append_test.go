@@ -81,13 +81,9 @@ func (r *run) appendFiles(before rows) rows {
 
 // mayAddAgain reports whether a row that the target holds may be added again, from a file that was edited or is not known to be loaded.
 func (r *run) mayAddAgain(fresh row, before rows) bool {
-	// Whoever says that files only grow has an edited one taken for a new log.
-	growing := r.job.Source.Format.Growing
-	isNewLog := growing != nil && *growing && r.filesEdited
-	// A job with a named partition compares a file with that partition only.
-	isNewDelivery := r.job.Target.Partition != "" && r.filesEdited && !before.in(fresh.partition()).any(fresh.acceptsValues)
-	// After a restore it is the runner that asks.
-	return isNewLog || isNewDelivery || r.restored || r.agreed(engine.AddChanged)
+	// A row is compared only with the partition that it goes to.
+	isNewHere := !before.in(fresh.partition()).any(fresh.acceptsValues)
+	return isNewHere && (r.filesEdited || r.restored) || r.agreed(engine.AddChanged)
 }
 
 // rememberAppend notes an append that may have written.

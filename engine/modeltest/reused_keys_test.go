@@ -45,7 +45,7 @@ func (r *run) sharesKey(a, b row) bool {
 }
 
 // isToldApart reports whether a run can tell that a loaded row is not the source's row with its key. A row that has no time may
-// have been given one. In a merge any row may be given another time, unless it was marked as deleted or all rows are.
+// have been given one. In a merge any row may be given another time, unless it was marked as deleted or all get a later one.
 func (r *run) isToldApart(old, fresh row) bool {
 	created := r.job.Created.Column
 	_, usable := r.createdAt(old.cell(created)[0])
@@ -55,12 +55,12 @@ func (r *run) isToldApart(old, fresh row) bool {
 	if r.mode() == spec.Window {
 		return !slices.Equal(old.cell(created), fresh.cell(created))
 	}
-	someStay := r.fresh().any(func(one row) bool {
-		return slices.Concat(r.target().starts()...).in(one.partition()).any(func(held row) bool {
-			return held.serial() == one.serial() || r.sharesKey(held, one)
+	someStayOrGoBack := r.fresh().any(func(one row) bool {
+		return slices.Concat(r.target().starts()...).any(func(held row) bool {
+			return (held.serial() == one.serial() || r.sharesKey(held, one)) && slices.Max(held.partitions) >= one.partition()
 		})
 	})
-	allMove := r.result.ComparedInFull && !r.filtersByDate() && !someStay
+	allMove := r.result.ComparedInFull && !r.filtersByDate() && !someStayOrGoBack
 	moves := old.partition() != fresh.partition() && !r.editedRows() && !r.disturbed
 	return moves && (old.isMarked && r.job.Deletes == spec.MarkDeleted || allMove)
 }
@@ -70,12 +70,13 @@ func (r *run) mayPassFor(old, fresh row) bool {
 	return r.sharesKey(old, fresh) && (r.mirrors() || old.optional || old.origin.released || !r.isToldApart(old, fresh))
 }
 
-// mayAskOfReusedKeys reports whether a kept row's key has come with another creation time, be it in the same row or in a new one.
+// mayAskOfReusedKeys reports whether a kept row's key has come with another creation time, or a marked row's in another partition.
 func (r *run) mayAskOfReusedKeys() bool {
 	return !r.mirrors() && r.byTime() && r.target().rows.any(func(old row) bool {
 		return r.fresh().any(func(fresh row) bool {
 			isSameKey := r.sharesKey(old, fresh) || r.mode() == spec.Merge && old.serial() == fresh.serial()
-			return isSameKey && !slices.Equal(old.cell(r.job.Created.Column), fresh.cell(r.job.Created.Column))
+			hasOtherTime := !slices.Equal(old.cell(r.job.Created.Column), fresh.cell(r.job.Created.Column))
+			return isSameKey && (hasOtherTime || old.isMarked && old.partition() != fresh.partition())
 		})
 	})
 }

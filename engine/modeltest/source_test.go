@@ -314,7 +314,9 @@ func cloneRecords(records []record) []record {
 func (h *history) changeColumns() {
 	s := h.source
 	h.disturbed, h.columnsChanged, h.filesEdited = true, true, true
-	texts := slices.DeleteFunc(s.present(), func(c *column) bool { return !isText(c.id) || c.held || c.fixed || c.returned || c.name != c.id })
+	texts := slices.DeleteFunc(s.present(), func(c *column) bool {
+		return !isText(c.id) || c.held || c.fixed || c.returned || c.name != c.id
+	})
 	switch roll := h.random.IntN(4); {
 	case roll == 0 && len(texts) > 0:
 		h.dropColumn(pick(h, texts...))
