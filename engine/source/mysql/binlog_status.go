@@ -69,19 +69,9 @@ func (l *Log) replicationGrant() string {
 	return "GRANT REPLICATION SLAVE, REPLICATION CLIENT ON *.* TO " + l.client.faults().account() + ";"
 }
 
-// named runs SHOW VARIABLES or SHOW STATUS for some names, and returns the values keyed by lower-case name.
-func (l *Log) named(ctx context.Context, show string, names ...string) (map[string]string, error) {
-	rows, err := l.client.ask(ctx, statement{sql: show + " WHERE Variable_name IN ('" + strings.Join(names, "', '") + "')"})
-	values := map[string]string{}
-	for _, row := range rows {
-		values[strings.ToLower(row.cells[0])] = row.cells[1]
-	}
-	return values, l.client.explain(ctx, err, spec.TableName{})
-}
-
 // LogStatus reads the binlog's status. It fails if the server keeps no binlog, or is a replica that does not log what it applies.
 func (l *Log) LogStatus(ctx context.Context) (LogStatus, error) {
-	set, err := l.named(ctx, "SHOW GLOBAL VARIABLES", "version", "server_uuid", "server_id", "hostname", "port", "log_bin", "binlog_format",
+	set, err := l.client.named(ctx, "SHOW GLOBAL VARIABLES", "version", "server_uuid", "server_id", "hostname", "port", "log_bin", "binlog_format",
 		"binlog_order_commits", "lower_case_table_names", "log_slave_updates", "log_replica_updates",
 		"binlog_expire_logs_seconds", "expire_logs_days", "read_only")
 	if err != nil {
@@ -96,7 +86,7 @@ func (l *Log) LogStatus(ctx context.Context) (LogStatus, error) {
 		return LogStatus{}, fault.New(fault.Invalid, "The server is a replica that does not log the changes which it applies.").
 			WithFix("Connect to the primary, or ask the database's administrator to turn on log_slave_updates.")
 	}
-	session, err := l.named(ctx, "SHOW SESSION STATUS", "Ssl_version")
+	session, err := l.client.named(ctx, "SHOW SESSION STATUS", "Ssl_version")
 	if err != nil {
 		return LogStatus{}, err
 	}
@@ -160,14 +150,14 @@ func (l *Log) AwaitCommits(ctx context.Context, status LogStatus) (anonymous int
 	if err := l.awaitOwnedGTIDs(ctx); err != nil {
 		return 0, err
 	}
-	counted, err := l.named(ctx, "SHOW GLOBAL STATUS", "Ongoing_anonymous_transaction_count")
+	counted, err := l.client.named(ctx, "SHOW GLOBAL STATUS", "Ongoing_anonymous_transaction_count")
 	return int(parseCount(counted["ongoing_anonymous_transaction_count"])), err
 }
 
 // hasCommitted reports whether MariaDB has committed everything up to a binlog position. It also returns true after a failover or
 // a reset of the binlog, when that position would never be reached.
 func (l *Log) hasCommitted(ctx context.Context, status LogStatus) (bool, error) {
-	last, err := l.named(ctx, "SHOW SESSION STATUS", "Binlog_snapshot_file", "Binlog_snapshot_position")
+	last, err := l.client.named(ctx, "SHOW SESSION STATUS", "Binlog_snapshot_file", "Binlog_snapshot_position")
 	offset, _ := strconv.ParseUint(last["binlog_snapshot_position"], 10, 64)
 	if committed := (LogStatus{File: last["binlog_snapshot_file"], Offset: offset}); err != nil || committed.HasReached(status) {
 		return true, err

@@ -5,6 +5,7 @@ import (
 	"context"
 	"database/sql"
 	"database/sql/driver"
+	"strings"
 	"time"
 
 	"github.com/maxsync/maxsync/engine/policy"
@@ -127,4 +128,14 @@ func (c *client) from(table spec.TableName, query string) string {
 		return c.qualified(table)
 	}
 	return "(" + query + ") AS " + quoteName(spec.QueryTable)
+}
+
+// named runs SHOW VARIABLES or SHOW STATUS for some names, and returns the values keyed by lower-case name.
+func (c *client) named(ctx context.Context, show string, names ...string) (map[string]string, error) {
+	rows, err := c.ask(ctx, statement{sql: show + " WHERE Variable_name IN ('" + strings.Join(names, "', '") + "')"})
+	values := map[string]string{}
+	for _, row := range rows {
+		values[strings.ToLower(row.cells[0])] = row.cells[1]
+	}
+	return values, c.explain(ctx, err, spec.TableName{})
 }

@@ -39,19 +39,18 @@ type tester struct {
 }
 
 func (t tester) failed(ctx context.Context, name i18n.Text, err error) probe.Step {
-	step := probe.Step{Name: name, Fault: fault.From(t.client.explain(ctx, err, spec.TableName{}))}
-	if step.Fault.Kind == fault.Permission {
-		step.Statement = t.client.faults().grant(spec.TableName{})
-		step.Fault.Fix = i18n.New("Check the name, then ask the database's administrator for this grant.")
-	}
-	return step
+	grant := func() string { return t.client.faults().grant(spec.TableName{}) }
+	return relational.FailedStep(name, t.client.explain(ctx, err, spec.TableName{}), grant)
 }
 
 // signIn tests the network, TLS and login with a single connection. MySQL blocks a host that keeps connecting without signing in.
 func (t tester) signIn(ctx context.Context) []probe.Step {
-	network := probe.Step{Name: i18n.New("Network"), Result: i18n.New("%s answers.", t.client.connector.config.Addr)}
-	encryption, login := probe.Step{Name: i18n.New("Encryption")}, probe.Step{Name: i18n.New("Login")}
+	var status map[string]string
 	version, err := t.client.askOne(ctx, "SELECT VERSION()")
+	if err == nil {
+		status, _ = t.client.named(ctx, "SHOW SESSION STATUS", "Ssl_version")
+	}
+	network, encryption, login := relational.SignInSteps(t.client.connection, version, status["ssl_version"])
 	switch problem := t.client.explain(ctx, err, spec.TableName{}); {
 	case fault.Is(problem, fault.Network), fault.Is(problem, fault.Internal):
 		return []probe.Step{t.failed(ctx, network.Name, err)}
@@ -59,12 +58,6 @@ func (t tester) signIn(ctx context.Context) []probe.Step {
 		return []probe.Step{network, t.failed(ctx, encryption.Name, err)}
 	case err != nil:
 		return []probe.Step{network, t.failed(ctx, login.Name, err)}
-	}
-	login.Result = i18n.New("Signed in as %s. The server's version is %s.", t.client.connection.User, version)
-	encryption.Result = i18n.New("The connection is not encrypted.")
-	status, _ := t.client.ask(ctx, statement{sql: "SHOW SESSION STATUS LIKE 'Ssl_version'"})
-	if len(status) > 0 && status[0].get("Value") != "" {
-		encryption.Result = i18n.New("The connection is encrypted with %s.", status[0].get("Value"))
 	}
 	return []probe.Step{network, encryption, login}
 }

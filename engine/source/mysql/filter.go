@@ -9,6 +9,7 @@ import (
 	"github.com/pingcap/tidb/pkg/parser/ast"
 	"github.com/pingcap/tidb/pkg/parser/opcode"
 
+	"github.com/maxsync/maxsync/engine/source/relational"
 	"github.com/maxsync/maxsync/fault"
 	"github.com/maxsync/maxsync/i18n"
 )
@@ -67,7 +68,7 @@ func parseFilter(where string) (ast.ExprNode, error) {
 }
 
 func notOneExpression() error {
-	return filterFault("Write one condition, such as status <> 9, with no WHERE before it and no ORDER BY, LIMIT or other statement after it.")
+	return relational.AtField(filterField, relational.WrongForm(relational.Filter))
 }
 
 func syntaxFault(err error) error {

@@ -31,7 +31,7 @@ const (
 	unkeyed
 )
 
-var quotedName = regexp.MustCompile("`(?:[^`]|``)+`")
+var quotedName = regexp.MustCompile(namePattern)
 
 // relation is the columns of a table, a view or a subquery. It is nil if they are unknown.
 type relation []tracedColumn
@@ -213,7 +213,7 @@ func namedIn(expression string, table spec.TableName, columns relation) tracedCo
 	var all tracedColumn
 	names := quotedName.FindAllString(expression, -1)
 	for _, quoted := range names {
-		if _, known := columns.find(strings.ReplaceAll(quoted[1:len(quoted)-1], "``", "`")); !known {
+		if _, known := columns.find(unquoteName(quoted)); !known {
 			all.taint |= untraced
 		}
 	}

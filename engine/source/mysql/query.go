@@ -25,6 +25,10 @@ var systemDatabases = wordSet("mysql information_schema performance_schema sys")
 
 func queryFault(format i18n.Format, args ...any) error { return fault.At(queryField, format, args...) }
 
+func notOneSelect() error {
+	return relational.AtField(queryField, relational.WrongForm(relational.Query))
+}
+
 // CheckQuery validates a source's SELECT as far as is possible without its tables.
 func CheckQuery(query string) error {
 	_, err := parseQuery(query)
@@ -47,7 +51,7 @@ func parseQuery(query string) (ast.Node, error) {
 	switch parsed.(type) {
 	case *ast.SelectStmt, *ast.SetOprStmt:
 	default:
-		return nil, queryFault("Write one whole SELECT, and no other statement.")
+		return nil, notOneSelect()
 	}
 	tooDeep := queryFault("A query can be nested at most %d levels deep.", maxFilterDepth)
 	if err := checkTree(parsed, checkQueryNode, tooDeep); err != nil {
@@ -113,7 +117,7 @@ func (s selected) describeQuery(ctx context.Context) (plan.SourceTable, error) {
 		return table, err
 	}
 	if len(table.Columns) != len(results) {
-		return table, queryFault("Write one whole SELECT, and no other statement.")
+		return table, notOneSelect()
 	}
 	for i, result := range results {
 		c := &table.Columns[i]

@@ -136,7 +136,7 @@ func (r *resolver) query(outer *scope, node ast.Node) []result {
 	case *ast.SetOprSelectList:
 		return r.union(r.with(outer, node.With), node.Selects, node.OrderBy)
 	}
-	r.refuse(queryFault("Write one whole SELECT, and no other statement."))
+	r.refuse(notOneSelect())
 	return nil
 }
 

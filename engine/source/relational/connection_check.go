@@ -53,21 +53,37 @@ func Test(ctx context.Context, connection spec.Connection, server Inspector) pro
 }
 
 func (t *tester) failed(ctx context.Context, name i18n.Text, err error) probe.Step {
+	return FailedStep(name, err, func() string { return t.inspector.Grant(ctx) })
+}
+
+// FailedStep is a step of a connection's test that has failed. If a privilege is missing, it shows the GRANT to ask for.
+func FailedStep(name i18n.Text, err error, grant func() string) probe.Step {
 	step := probe.Step{Name: name, Fault: fault.From(err)}
 	if step.Fault.Kind == fault.Permission {
-		step.Statement = t.inspector.Grant(ctx)
+		step.Statement = grant()
 		step.Fault.Fix = i18n.New("Check the name, then ask the database's administrator for this grant.")
 	}
 	return step
 }
 
+// SignInSteps are the network, encryption and login steps of a connection's test, as they read if all have passed.
+func SignInSteps(connection spec.Connection, version, tls string) (network, encryption, login probe.Step) {
+	network = probe.Step{Name: i18n.New("Network"), Result: i18n.New("%s answers.", Faults{Connection: connection}.Address())}
+	encryption = probe.Step{Name: i18n.New("Encryption"), Result: i18n.New("The connection is not encrypted.")}
+	if tls != "" {
+		encryption.Result = i18n.New("The connection is encrypted with %s.", tls)
+	}
+	login = probe.Step{Name: i18n.New("Login"), Result: i18n.New("Signed in as %s. The server's version is %s.", connection.User, version)}
+	return network, encryption, login
+}
+
 // signIn reports the network, encryption and login steps from a single attempt, because a server may lock a user out after a few failed
 // logins.
 func (t *tester) signIn(ctx context.Context) []probe.Step {
-	network := probe.Step{Name: i18n.New("Network"), Result: i18n.New("%s answers.", Faults{Connection: t.connection}.Address())}
-	encryption, login := probe.Step{Name: i18n.New("Encryption")}, probe.Step{Name: i18n.New("Login")}
 	var err error
-	switch t.found, err = t.inspector.Inspect(ctx); {
+	t.found, err = t.inspector.Inspect(ctx)
+	network, encryption, login := SignInSteps(t.connection, t.found.Version, t.found.TLS)
+	switch {
 	case fault.Is(err, fault.Network), fault.Is(err, fault.Internal):
 		return []probe.Step{t.failed(ctx, network.Name, err)}
 	case fault.Is(err, fault.Invalid) && fault.From(err).Code == "":
@@ -76,11 +92,6 @@ func (t *tester) signIn(ctx context.Context) []probe.Step {
 		return []probe.Step{network, t.failed(ctx, i18n.New("Database"), err)}
 	case err != nil:
 		return []probe.Step{network, {Name: login.Name, Fault: fault.From(err)}}
-	}
-	login.Result = i18n.New("Signed in as %s. The server's version is %s.", t.connection.User, t.found.Version)
-	encryption.Result = i18n.New("The connection is not encrypted.")
-	if t.found.TLS != "" {
-		encryption.Result = i18n.New("The connection is encrypted with %s.", t.found.TLS)
 	}
 	return []probe.Step{network, encryption, login}
 }
