@@ -82,11 +82,12 @@ func (p program) flags(dir string) []string {
 		return append(flags, "--innodb-log-file-size=16M", "--debug-no-sync")
 	}
 	if p.flavor == MySQL57 {
-		// MySQL 5.7 needs a server id to write a binlog, and conda-forge's build must be told where its error messages are. Without
-		// the last flag, a table's first TIMESTAMP column would be set on every update.
-		messages := filepath.Join(filepath.Dir(p.path), "..", "share", "mysql")
+		// MySQL 5.7 needs a server id to write a binlog, and conda-forge's build must be told where its messages and plugins are.
+		// Without the last flag, a table's first TIMESTAMP column would be set on every update.
+		root := filepath.Join(filepath.Dir(p.path), "..")
 		return append(flags, "--innodb-log-file-size=16M", "--innodb-flush-method=nosync", "--sync-frm=0", "--server-id=1",
-			"--lc-messages-dir="+messages, "--explicit-defaults-for-timestamp")
+			"--lc-messages-dir="+filepath.Join(root, "share", "mysql"), "--plugin-dir="+filepath.Join(root, "lib", "plugin"),
+			"--explicit-defaults-for-timestamp")
 	}
 	return append(flags, "--loose-innodb-redo-log-capacity=32M", "--innodb-flush-method=nosync", "--loose-mysqlx=OFF")
 }

@@ -71,8 +71,8 @@ func (l *Log) replicationGrant() string {
 
 // LogStatus reads the binlog's status. It fails if the server keeps no binlog, or is a replica that does not log what it applies.
 func (l *Log) LogStatus(ctx context.Context) (LogStatus, error) {
-	set, err := l.client.named(ctx, "SHOW GLOBAL VARIABLES", "version", "server_uuid", "server_id", "hostname", "port", "log_bin", "binlog_format",
-		"binlog_order_commits", "lower_case_table_names", "log_slave_updates", "log_replica_updates",
+	set, err := l.client.named(ctx, "SHOW GLOBAL VARIABLES", "version", "server_uuid", "server_id", "hostname", "port", "log_bin",
+		"binlog_format", "binlog_order_commits", "lower_case_table_names", "log_slave_updates", "log_replica_updates",
 		"binlog_expire_logs_seconds", "expire_logs_days", "read_only")
 	if err != nil {
 		return LogStatus{}, err

@@ -178,3 +178,17 @@ func TestProtectedAndUntracedColumnsAreRefusedEverywhere(t *testing.T) {
 		}
 	}
 }
+
+func TestASampleShowsNoJSONThatWasReadAsText(t *testing.T) {
+	db := mysqltest.NewDatabase(t)
+	db.Exec(t, `CREATE TABLE t (id INT PRIMARY KEY, doc TEXT); INSERT INTO t VALUES (1, '{"phone": "138"}')`)
+	for _, job := range []spec.Source{
+		{Table: "t", Computed: map[string]string{"tail": "SUBSTRING(doc, 2)"}},
+		{Query: "SELECT SUBSTRING(doc, 2) AS tail FROM t"},
+	} {
+		job.Exclude = []string{"phone"}
+		s, query := selectFrom(t, db.Connection(shanghai), job)
+		_, err := s.Sample(t.Context(), query, 10)
+		require.ErrorContains(t, err, "doc holds JSON with a key")
+	}
+}
