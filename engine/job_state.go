@@ -59,6 +59,8 @@ type targetState struct {
 	// Renaming has the columns whose new names may not have taken effect yet.
 	Renaming []plan.Rename       `json:"renaming,omitempty"`
 	Loaded   []plan.LoadedColumn `json:"loaded,omitempty"`
+	// SpentNulls is as in plan.Input.
+	SpentNulls map[string]int `json:"spent_nulls,omitempty"`
 	// Times names the files' time columns that held dates rather than numbers. Loaded cannot tell, since a time column need not be
 	// copied.
 	Times []string `json:"times,omitempty"`

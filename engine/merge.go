@@ -29,6 +29,8 @@ type merger struct {
 	progress mode.Progress
 	// wasIntact is set if no partition has changed since the last successful run.
 	wasIntact bool
+	// unfilled names the dropped partitions that this run can fill only in part.
+	unfilled []string
 }
 
 // sync makes the target equal to the source. If it resumes an interrupted first load, whose staged rows may be stale by now, it
@@ -229,10 +231,12 @@ func (m *merger) begin(ctx context.Context) (*load.Load, error) {
 		}
 	}
 	// A dropped partition may be of any age, so reading only recent changes would not fill it again.
-	if gone := m.gonePartitions(); slices.ContainsFunc(gone, func(name string) bool { return !slices.Contains(known.Health.Lost, name) }) {
+	gone := m.gonePartitions()
+	if slices.ContainsFunc(gone, func(name string) bool { return !slices.Contains(known.Health.Lost, name) }) {
 		m.notice(i18n.New("Someone has dropped or emptied %d {partition|partitions} of the target: %s. This run fills again what the source still has.", len(gone), plan.ListNames(gone)))
 		m.progress.Recompare = true
 	}
+	m.unfilled = m.stillPartial(slices.Concat(gone, known.Health.Lost))
 	c := &compare.Comparison{
 		Reader: m.reader, Target: m.target, Index: m.index, Stage: current.Merge.Stage,
 		Mode: m.mode, Edit: m.edit, Repairs: m.Task == Repair, WorkDir: m.WorkDir,
@@ -270,6 +274,14 @@ func (m *merger) gonePartitions() (names []string) {
 	}
 	slices.Sort(names)
 	return names
+}
+
+// stillPartial picks the dropped partitions that this run cannot fill whole. With a date in the filter, it takes a run of the
+// partition's own date to do that.
+func (m *merger) stillPartial(dropped []string) []string {
+	period := m.Job.PartitionBy.Period
+	own := plan.OwnPeriod(period, m.ScheduledAt, m.Scheduled)
+	return slices.DeleteFunc(dropped, func(name string) bool { return !m.Job.FiltersByDate() || own.Reaches(period, name) })
 }
 
 // stage uploads the rows that differ into the staging table. A first load is committed in slices, so that it can resume after an

@@ -148,7 +148,7 @@ func (m *merger) advance(found transfer.Findings) {
 		m.log.Info("%d {row|rows} had changed without a new value in %s.", quiet, m.plan.Updated.Column.Name)
 	}
 	if known.Health.Lost = nil; m.mode.Keeps {
-		known.Health.Lost = m.gonePartitions()
+		known.Health.Lost = slices.Compact(slices.Sorted(slices.Values(slices.Concat(m.gonePartitions(), m.unfilled))))
 	}
 	maps.DeleteFunc(m.owners, func(name string, _ owner) bool {
 		return name != "" && m.index.Rows[name] == 0 && !slices.Contains(known.Health.Lost, name)

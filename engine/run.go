@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/maxsync/maxsync/engine/check"
@@ -250,6 +251,12 @@ func (r *run) recordWrite() {
 	known.Adopted = known.Adopted || !known.Created && consent{r}.mayAdopt()
 	known.Covered = max(r.covered(), r.coveredDate())
 	for _, column := range r.plan.Loads() {
+		if times := r.Approvals.Nulls(column.Source); times > 0 {
+			if known.SpentNulls == nil {
+				known.SpentNulls = map[string]int{}
+			}
+			known.SpentNulls[strings.ToLower(column.Source)] = times
+		}
 		// The first write fixes a column's type.
 		if !slices.ContainsFunc(known.Loaded, func(old plan.LoadedColumn) bool { return old.Target == column.Target }) {
 			known.Loaded = append(known.Loaded, column)

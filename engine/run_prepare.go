@@ -75,7 +75,7 @@ func (r *run) makePlan(ctx context.Context, target *plan.TargetTable, reviewing 
 	built, err := plan.Build(plan.Input{
 		Job: r.Job, ScheduledAt: r.ScheduledAt, Edition: r.Target.Types, Protect: r.Source.Protect, Source: r.table, Target: target,
 		Owned: r.mayAddColumns(), Approvals: r.Approvals, Loaded: r.state.Target.Loaded, Written: r.state.Target.Contract.Written(),
-		Reviewing: reviewing, Rebuilding: r.Task == Rebuild, Uploaded: r.Source.Driver().Uploads,
+		Reviewing: reviewing, Rebuilding: r.Task == Rebuild, Uploaded: r.Source.Driver().Uploads, SpentNulls: r.state.Target.SpentNulls,
 	})
 	r.plan, r.result.Mode, r.result.Changes, r.result.ChangesKnown = built, r.Job.Mode, built.Changes, true
 	if r.target != nil {

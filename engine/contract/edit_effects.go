@@ -143,7 +143,8 @@ func claims(stored *Contract, p *plan.Plan) (names []string) {
 		filled = append(slices.Clip(filled), mark)
 	}
 	for _, field := range filled {
-		if _, wasFilled := stored.Column(field.Target.Name); !wasFilled && !slices.Contains(plan.ColumnNames(p.Missing), field.Target.Name) {
+		_, wasFilled := stored.Column(field.Target.Name)
+		if !wasFilled && !slices.Contains(plan.ColumnNames(p.Missing), field.Target.Name) {
 			names = append(names, field.Target.Name)
 		}
 	}

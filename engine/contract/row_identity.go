@@ -93,8 +93,8 @@ func (e *Edit) compareIdentity(stored, wanted *Contract, changed map[Class]bool)
 	// A new key can merge two kept rows into one, unless it has all the columns of the old key.
 	mergesKeys := len(stored.Key) == 0 || lacksSome(wanted.Key, stored.Key) || was.KeyInPartition && !now.KeyInPartition
 	// Unless the key is unique in the whole source, another filter may give another row for a loaded key, as shop 2 for shop 1.
-	picksOthers := stored.Settings["source.where"] != wanted.Settings["source.where"] || stored.Settings["params"] != wanted.Settings["params"]
-	picksOthers = (picksOthers || stored.Settings["source.query"] != wanted.Settings["source.query"]) && !wanted.UniqueKey
+	isEdited := func(path string) bool { return stored.Settings[path] != wanted.Settings[path] }
+	picksOthers := !wanted.UniqueKey && slices.ContainsFunc([]string{"source.where", "source.query", "params"}, isEdited)
 	mayMixRows := e.NewOrigin || was.Keeps && (mergesKeys || picksOthers)
 	e.RisksValues = e.RisksValues || len(wanted.Key) > 0 && (was.Keeps || now.Keeps) && mayMixRows
 }

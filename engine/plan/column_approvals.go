@@ -97,6 +97,16 @@ func (a Approvals) GivesNull(name string) bool {
 	return a.latest()[strings.ToLower(name)].Action == FillWithNull
 }
 
+// Nulls counts the times that a person has chosen to write NULL for a column.
+func (a Approvals) Nulls(name string) (times int) {
+	for _, decision := range a.Decisions {
+		if decision.Action == FillWithNull && strings.EqualFold(decision.Column, name) {
+			times++
+		}
+	}
+	return times
+}
+
 // Approves reports whether a person has approved copying a new source column.
 func (a Approvals) Approves(name string) bool {
 	return a.latest()[strings.ToLower(name)].Action == Approve

@@ -239,7 +239,7 @@ func (p *picker) reportGone(name string) {
 	source := p.Job.Source
 	inFilter := regexp.MustCompile(`(?i)(^|[^\pL\pN_])` + regexp.QuoteMeta(name) + `($|[^\pL\pN_])`).MatchString(source.Where)
 	needed := inFilter || containsFold(p.Job.Key, name) || strings.EqualFold(p.Job.Created.Column, name)
-	answered := !needed && p.Approvals.GivesNull(name)
+	answered := !needed && p.Approvals.GivesNull(name) && p.Approvals.Nulls(name) > p.SpentNulls[strings.ToLower(name)]
 	if !matches(source, source.Exclude, name) && !matches(source, p.Protect, name) && !answered {
 		p.changes = append(p.changes, ColumnChange{Column: name, Kind: Gone, Needed: needed})
 	}

@@ -25,6 +25,9 @@ type Input struct {
 	// Owned is set if the job created its target, and so may add columns to it.
 	Owned     bool
 	Approvals Approvals
+	// SpentNulls counts, by source column in lower case, the choices of NULL that were made before the column was last loaded. Those
+	// were about an earlier disappearance, and do not answer another.
+	SpentNulls map[string]int
 	// Loaded lists the columns that earlier runs wrote.
 	Loaded []LoadedColumn
 	// Written is like Loaded, but also includes columns that the job no longer loads, and columns written by runs that did not

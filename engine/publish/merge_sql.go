@@ -135,7 +135,8 @@ func (m *Merge) arrivals(table plan.TargetTable, names []string) string {
 // key in its own partition, or else those of the row with its key that leaves another partition.
 func (m *Merge) predecessors(table plan.TargetTable, names []string) string {
 	columns, moved := slices.Concat(m.Key, m.Carried), m.movedFrom()
-	candidates := "SELECT " + list("a", withPartition(columns)) + ", 0 AS `maxsync_moves`\nFROM " + subquery(selectPresent(table, columns, names), "a")
+	candidates := "SELECT " + list("a", withPartition(columns)) + ", 0 AS `maxsync_moves`\nFROM " +
+		subquery(selectPresent(table, columns, names), "a")
 	if len(moved) > 0 {
 		leaving := "SELECT " + list("a", columns) + "\nFROM " + subquery(selectPresent(table, columns, moved), "a") +
 			"\nLEFT SEMI JOIN " + subquery(m.Stage.selectRows(m.Key, "="), "b") + " ON " + equal(withPartition(m.Key))

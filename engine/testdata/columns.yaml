@@ -129,3 +129,10 @@ a column that someone renames in the target is filled again:
   - mysql: CREATE TABLE t (id INT PRIMARY KEY, made DATE, v TEXT); INSERT INTO t VALUES (1, '2024-03-01', 'a')
     job: {mode: merge, created: made, deletes: remove, source: {columns: [id, v]}}
   - {odps: [ALTER TABLE ods CHANGE COLUMN v RENAME TO w;], rows: [1|a|a|20240301]}
+
+an answer about a column that went once does not answer its going again:
+  - mysql: CREATE TABLE t (id INT PRIMARY KEY, w TEXT); INSERT INTO t VALUES (1, 'x')
+  - {mysql: ALTER TABLE t DROP w, decide: [w, "null"], rows: [1|~]}
+  - {mysql: "ALTER TABLE t ADD w TEXT; UPDATE t SET w = 'y'", rows: [1|y]}
+  - {mysql: ALTER TABLE t CHANGE w w2 TEXT, fails: no longer has the column, rows: [1|y]}
+  - {decide: [w, "null"], rows: [1|~]}

@@ -286,3 +286,14 @@ a past date does not replace a month's snapshot of a job that is started from ou
     now: 2024-03-01T02:00:00+08:00
     date: "20240229"
   - {mysql: UPDATE t SET stock = 3, now: 2024-03-25T10:00:00+08:00, fails: snapshot, rows: [1|10|202402]}
+
+a dropped partition that a date's filter fills only in part stays on record:
+  - mysql: CREATE TABLE t (id INT PRIMARY KEY, made DATE, changed DATE); INSERT INTO t VALUES (1, '2024-03-10', '2024-03-10'), (2, '2024-03-10', '2024-03-10')
+    job: {mode: merge, deletes: keep, created: made, source: {columns: [id], where: "changed = '${bizdate}'"}}
+    date: "20240310"
+  - mysql: UPDATE t SET changed = '2024-03-11' WHERE id = 1
+    odps: ["ALTER TABLE ods DROP PARTITION (pt='20240310');"]
+    date: "20240311"
+    health: {lost: ["20240310"]}
+  - {date: "20240312", health: {lost: ["20240310"]}}
+  - {date: "20240310", health: {}, rows: [1|20240310, 2|20240310]}
