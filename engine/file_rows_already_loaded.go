@@ -234,8 +234,10 @@ func (o *overlap) decide(ctx context.Context) error {
 	}
 	switch {
 	case equal.IsZero():
-	case o.addsOnlyNew() || isUploadedBefore(o.found.Files[0]):
+	case isUploadedBefore(o.found.Files[0]):
 		o.notice(equal)
+	case o.addsOnlyNew():
+		o.notice(i18n.New("%s Such rows were left out.", equal))
 	case isLenient:
 		o.notice(i18n.New("%s They were added, as before the upgrade. Say what the job is to do with such rows (%s).", equal, i18n.Setting("equal_rows")))
 	default:

@@ -57,6 +57,9 @@ func consentHint(problem *fault.Error) i18n.Text {
 		return i18n.New("To answer, repeat the command with --%s or --%s.", consentFlag(engine.AddUnconfirmed),
 			consentFlag(engine.SkipUnconfirmed))
 	}
+	if problem.Code == engine.AddChanged {
+		return i18n.New("To answer, repeat the command with --%s or --%s.", consentFlag(engine.OnlyNewRows), consentFlag(engine.AddChanged))
+	}
 	if problem.Code == app.Repoint {
 		return i18n.New("To agree, repeat the command with --%s.", app.Repoint)
 	}

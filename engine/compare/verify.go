@@ -15,6 +15,7 @@ import (
 	"github.com/maxsync/maxsync/engine/publish"
 	"github.com/maxsync/maxsync/engine/report"
 	"github.com/maxsync/maxsync/engine/rowindex"
+	"github.com/maxsync/maxsync/engine/spec"
 	"github.com/maxsync/maxsync/engine/transfer"
 	"github.com/maxsync/maxsync/engine/value"
 	"github.com/maxsync/maxsync/i18n"
@@ -166,6 +167,8 @@ func (v *Verifier) judge(own checks, cursor *rowindex.Cursor, entry rowindex.Ent
 			hasOther = hasOther || isSameRow(held) && cursor.Take(at)
 		}
 		switch {
+		case v.Reader.Plan.Job.EqualRows == spec.SkipEqualRows && slices.ContainsFunc(found, entry.Same):
+			// The job holds a row once, however many files have it.
 		case isNew():
 			check.Newer++
 		case hasOther:

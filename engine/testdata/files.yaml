@@ -224,6 +224,8 @@ a job can say what equal rows are:
   - files: {a.csv: "v\nx\ny\n", b.csv: "v\nx\nx\nz\n"}
     job: {mode: append, equal_rows: skip, source: {table: "*.csv"}}
     rows: [x, x, y, z]
+    says: [a.csv and b.csv have 1 row in common. Such rows were left out]
+  - {task: verify}
   - {files: {c.csv: "v\nx\nx\nx\nw\n"}, instances: 0, result: {read: 4, written: 2}, rows: [w, x, x, x, y, z]}
   - {files: {d.csv: "v\nw\n"}, job: {equal_rows: add}, instances: 0, rows: [w, w, x, x, x, y, z]}
   - {files: {e.csv: "v\nw\nw\nw\n"}, job: {equal_rows: ask}, fails: ods holds 2 of the 3 rows of e.csv}

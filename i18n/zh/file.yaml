@@ -130,3 +130,4 @@
 "Leave them out, since files can overlap": "不追加：文件之间可能重叠"
 "Stop and ask": "停止并请求确认"
 "%s is valid UTF-8, and would be garbled if it were read as %s. Choose UTF-8, or save the file as UTF-8 with a byte order mark.": "%s 是有效的 UTF-8，按 %s 读取会出现乱码。请选择 UTF-8，或把文件另存为带 BOM 的 UTF-8。"
+"%s Such rows were left out.": "%s 这些行没有追加。"
