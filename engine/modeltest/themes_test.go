@@ -85,7 +85,10 @@ func disturbOldRows(h *history) {
 func compareRows(h *history, job *spec.Job) { h.drawModeAmong(job, spec.Merge, spec.Window) }
 
 func tolerateRejects(h *history, job *spec.Job) {
-	compareRows(h, job)
+	// A mirror might take a rejected row for a deleted one.
+	if compareRows(h, job); job.Deletes == spec.KeepDeleted {
+		job.Deletes, job.SkipKeyCheck = spec.RemoveDeleted, false
+	}
 	job.MaxRejects = 100
 }
 
