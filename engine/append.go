@@ -10,6 +10,7 @@ import (
 	"github.com/maxsync/maxsync/engine/load"
 	"github.com/maxsync/maxsync/engine/mode"
 	"github.com/maxsync/maxsync/engine/params"
+	"github.com/maxsync/maxsync/engine/plan"
 	"github.com/maxsync/maxsync/engine/publish"
 	"github.com/maxsync/maxsync/engine/spec"
 	"github.com/maxsync/maxsync/engine/transfer"
@@ -63,16 +64,43 @@ func (d direct) guardRepeat(ctx context.Context) error {
 }
 
 func (d direct) guardCovered(ctx context.Context, date string) error {
-	// On the day that a job takes over from another tool, the date's own partition may be full already.
-	takesOver := d.edit.Adopts && params.Varies(d.Job.Target.Partition, d.Job.Params)
-	if !d.Job.FiltersByDate() || (date > d.covered() && !takesOver) || d.agreed(RepeatAppend) {
+	if !d.Job.FiltersByDate() || d.agreed(RepeatAppend) {
 		return nil
 	}
-	if empty, err := d.isEmpty(ctx); err != nil || empty {
+	if mayHold, err := d.mayHoldDate(ctx, date); err != nil || !mayHold {
 		return err
 	}
 	return fault.New(fault.Consent, "%s may hold rows of business date %s that were loaded in another mode, under other settings or by another tool, and mode %s would add them again.", d.target.Name, date, spec.Append).
 		WithFix("Running it again adds them a second time. If that is what you want, agree to %s.", i18n.Setting("repeat_append")).WithCode(RepeatAppend)
+}
+
+// mayHoldDate reports whether the target may hold rows of a date that the ledger does not list: from before an edit of the job, or
+// from the tool that the job has taken over from. The job's nightly runs do not look for the latter, since another writer may
+// rightly share their partitions.
+func (d direct) mayHoldDate(ctx context.Context, date string) (bool, error) {
+	if date <= d.covered() {
+		empty, err := d.isEmpty(ctx)
+		return !empty, err
+	}
+	isNightly := !d.edit.Adopts && !mode.IsPast(d.ScheduledAt, d.Now())
+	hasDatedPartitions := d.plan.ByTime() || params.Varies(d.Job.Target.Partition, d.Job.Params)
+	if !d.plan.Exists || d.state.Target.Created || isNightly || !hasDatedPartitions {
+		return false, nil
+	}
+	if !d.plan.ByTime() {
+		empty, err := d.isEmpty(ctx)
+		return !empty && d.owners[publish.NameOf(d.plan.Partition)] == "", err
+	}
+	stamps, err := d.target.Stamps(ctx, d.plan.Target)
+	period := d.Job.PartitionBy.Period
+	own := plan.OwnPeriod(period, d.ScheduledAt, d.Scheduled)
+	own.NoStrays = true
+	for name, stamp := range stamps {
+		if stamp.Bytes > 0 && d.owners[name] == "" && own.Reaches(period, name) {
+			return true, err
+		}
+	}
+	return false, err
 }
 
 // isEmpty reports whether the table, or the one partition that the run adds to, has no rows.

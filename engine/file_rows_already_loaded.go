@@ -11,7 +11,6 @@ import (
 
 	"github.com/maxsync/maxsync/engine/compare"
 	"github.com/maxsync/maxsync/engine/load"
-	"github.com/maxsync/maxsync/engine/params"
 	"github.com/maxsync/maxsync/engine/plan"
 	"github.com/maxsync/maxsync/engine/source"
 	"github.com/maxsync/maxsync/engine/spec"
@@ -33,9 +32,9 @@ type Overlap struct {
 	Held int64 `json:"held"`
 }
 
-// overlap keeps an append from adding a file's rows twice. It has one rule: a row that equals a row of the target or of another file
-// is neither added nor left out until a person or the job has said which. No sample or share decides, since a copy of a row cannot be
-// told from a second event with the same values.
+// overlap keeps an append from adding a file's rows twice. It compares every new row with the target and with the run's other
+// files. No sample or share decides what equal rows are, since a copy of a row cannot be told from a second event with the same
+// values: a person or the job says so.
 type overlap struct {
 	*run
 	// isNew is set if the run makes the table.
@@ -53,11 +52,12 @@ type overlap struct {
 // openOverlap prepares the comparison of this run's files, if it has any, with the target.
 func (r *run) openOverlap(ctx context.Context, mostBytes int64) (*overlap, error) {
 	o := &overlap{run: r, isNew: !r.plan.Exists, mostBytes: mostBytes, free: func() {}}
-	if stored := r.state.Target.Contract; !o.isNew && stored != nil && stored.Compares() && r.edit.NewPlaces {
-		o.unknown = fault.New(fault.Invalid, "Its rows were partitioned in another way.")
-	}
 	if o.isNew {
 		return o, nil
+	}
+	// Each upload has settings of its own, so a difference from the last upload is no edit.
+	if stored := r.state.Target.Contract; stored != nil && (stored.Compares() || r.Source.Driver().Folder) && (r.edit.NewPlaces || r.edit.NewSpelling) {
+		o.unknown = fault.New(fault.Invalid, "Its rows were read or partitioned in another way.")
 	}
 	return o, o.openIndex(ctx)
 }
@@ -78,8 +78,8 @@ func (o *overlap) openIndex(ctx context.Context) error {
 	return err
 }
 
-// comparableFields returns the columns by which rows can be compared. It leaves out new and renamed columns, and those whose mask has
-// changed, unless that would leave none.
+// comparableFields returns the columns by which rows can be compared. It leaves out new and renamed columns. Unless that would
+// leave none, it also leaves out those that older rows lack, or hold under another mask.
 func (o *overlap) comparableFields() []plan.Field {
 	present := slices.DeleteFunc(o.plan.Sourced(), func(field plan.Field) bool {
 		isRenamed := slices.ContainsFunc(o.plan.Renames, func(rename plan.Rename) bool { return rename.To == field.Target.Name })
@@ -87,7 +87,7 @@ func (o *overlap) comparableFields() []plan.Field {
 	})
 	steady := slices.DeleteFunc(slices.Clone(present), func(field plan.Field) bool {
 		column, _ := o.wanted.Column(field.Target.Name)
-		return len(column.Masks)+len(column.Unmet) > 0
+		return column.Late || len(column.Masks)+len(column.Unmet) > 0
 	})
 	if len(steady) == 0 {
 		return present
@@ -216,13 +216,13 @@ func (o *overlap) decide(ctx context.Context) error {
 	if err := o.compare(ctx); err != nil || o.addsAll() {
 		return err
 	}
-	equal, isLenient := o.describe(), o.isLenient()
+	equal := o.describe()
 	if o.unknown != nil {
 		reason := fault.From(o.unknown).Message
 		if fault.Is(o.unknown, fault.Permission) {
 			reason = i18n.New("%s %s", reason, fault.From(o.unknown).Fix) // which names the missing grant
 		}
-		if !isLenient {
+		if slices.ContainsFunc(o.found.Files, o.needsComparison) {
 			var names []string
 			for _, file := range o.found.Files {
 				names = append(names, file.File)
@@ -238,8 +238,8 @@ func (o *overlap) decide(ctx context.Context) error {
 		o.notice(equal)
 	case o.addsOnlyNew():
 		o.notice(i18n.New("%s Such rows were left out.", equal))
-	case isLenient:
-		o.notice(i18n.New("%s They were added, as before the upgrade. Say what the job is to do with such rows (%s).", equal, i18n.Setting("equal_rows")))
+	case !slices.ContainsFunc(o.found.Files, o.mayBeCopy):
+		o.notice(i18n.New("%s They were added, since logs and files of different dates may have equal rows. Say what the job is to do with such rows (%s).", equal, i18n.Setting("equal_rows")))
 	default:
 		return o.ask(fault.New(fault.Consent, "%s Adding all would double those, so nothing was added.", equal).
 			WithFix("Add only the new rows (%s), or all of them (%s). To correct loaded rows, replace the table's rows instead.", i18n.Setting("only_new_rows"), i18n.Setting("add_changed_files")))
@@ -255,16 +255,30 @@ func (o *overlap) ask(question *fault.Error) error {
 	return question.WithCode(AddChanged)
 }
 
-// isLenient reports whether a job goes on where the release under which it began went on too. That release stopped only for a file
-// that replaced a loaded one, or, in a path with no date, for a file that had half of its rows in common with another.
-func (o *overlap) isLenient() bool {
-	hasDate := func(path spec.TableName) bool { return params.Varies(path.Table, o.Job.Params) }
-	isDated := slices.ContainsFunc(o.declared.Source.Tables(), hasDate)
-	wouldStop := func(file compare.FileOverlap) bool {
-		return file.Replaces && (file.Equal > 0 || o.unknown != nil) || !isDated && file.Equal > 0 && 2*file.Equal >= file.Rows
+// asksAlways reports whether any equal row of a file needs an answer, whatever kind of file it is.
+func (o *overlap) asksAlways(file compare.FileOverlap) bool {
+	return o.Job.EqualRows != "" || !o.Source.Driver().Folder || o.isSkipping || file.Replaces
+}
+
+// mayBeCopy reports whether a file's equal rows need an answer. A job that has given none is taken at its word: a file with a date in
+// its path belongs to that date, and logs share lines by chance, unless all the new lines of one are in another.
+func (o *overlap) mayBeCopy(file compare.FileOverlap) bool {
+	equal := file.Equal
+	if !o.asksAlways(file) && o.Job.FiltersByDate() {
+		equal = file.Shared
 	}
-	isUndeclared := o.Source.Driver().Folder && o.Job.EqualRows == "" && !o.isSkipping
-	return o.state.Target.AddedEqualRows && isUndeclared && !slices.ContainsFunc(o.found.Files, wouldStop)
+	if o.asksAlways(file) || !file.Grows || equal == 0 {
+		return equal > 0
+	}
+	isInside := func(other compare.FileOverlap) bool {
+		return other.File == file.With && file.Shared >= other.Rows-other.Rejected
+	}
+	return equal >= file.Rows-file.Rejected || slices.ContainsFunc(o.found.Files, isInside)
+}
+
+// needsComparison reports whether a file may be added only once it has been compared with all of the target.
+func (o *overlap) needsComparison(file compare.FileOverlap) bool {
+	return o.asksAlways(file) || !file.Grows && !o.Job.FiltersByDate() && !o.state.Target.Unhashed
 }
 
 // isUploadedBefore reports whether the rows found in the target are exactly those of the earlier upload that this file begins with.

@@ -54,6 +54,9 @@ func (r files) complete(selection *source.Selection, target *plan.TargetTable, r
 		Times: r.state.Target.Times, Rebuilding: r.Task == Rebuild, WorkDir: r.WorkDir, BytesRead: &r.files.bytesRead,
 		Rereading: r.Task == Repair || r.Task == Sync && !reviewing && mode.RereadsFiles(r.declared),
 	}
+	if mode.IsLastToRead(r.Job, r.ScheduledAt) {
+		selection.Files.FinishedBy = r.ScheduledAt
+	}
 	selection.Saved = r.Approvals.Format
 	selection.Saved.Spellings = plan.JoinSpellings(selection.Saved.Spellings, r.state.Target.Spellings)
 	// Only an append skips loaded files. The other modes read every file, but they too leave out one that is a copy of another.

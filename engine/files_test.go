@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/require"
 
@@ -270,7 +271,7 @@ func (b *bed) asReleased() {
 	b.state, b.request.IndexDir = released, b.t.TempDir()
 }
 
-func TestAReleasedJobAsksNothingNewUntilItSaysWhatEqualRowsAre(t *testing.T) {
+func TestAReleasedJobGoesOnIfItsTableCannotBeDownloaded(t *testing.T) {
 	t.Parallel()
 	b := undownloadable(t)
 	b.asReleased()
@@ -279,17 +280,34 @@ func TestAReleasedJobAsksNothingNewUntilItSaysWhatEqualRowsAre(t *testing.T) {
 	require.Contains(t, b.seen.String(), "could not be compared")
 
 	b.putFiles(map[string]string{"c.csv": "n\n5\n6\n7\n"})
-	require.EqualValues(t, 3, b.mustRun().Written)
-	require.Contains(t, b.seen.String(), "holds 1 of the 3 rows of c.csv already. They were added, as before the upgrade")
-
-	b.putFiles(map[string]string{"copy.csv": "n\n6\n7\n8\n"})
 	_, err := b.attempt(t.Context())
-	require.ErrorContains(t, err, "could not be compared")
-
-	b.box.GrantDownload()
-	b.putFiles(map[string]string{"copy.csv": "", "d.csv": "n\n1\n8\n9\n"})
-	b.edit("{equal_rows: ask}")
-	_, err = b.attempt(t.Context())
-	require.ErrorContains(t, err, "holds 1 of the 3 rows of d.csv")
 	require.ErrorContains(t, err, "set equal_rows in the job")
+}
+
+func TestAFileInDatedFoldersBelongsToItsDate(t *testing.T) {
+	t.Parallel()
+	for _, path := range []string{"${yyyy}/${mm}/${dd}/stock.csv", "${yyyy/mm/dd}/stock.csv"} {
+		b := newBed(t, "", "{mode: append, source: {table: '"+path+"'}, target: {partition: 'pt=${bizdate}'}}")
+		b.putFiles(nil)
+		for _, day := range []string{"10", "11"} {
+			require.NoError(t, os.MkdirAll(filepath.Join(b.request.Source.Path, "2024/03", day), 0o700))
+			b.putFiles(map[string]string{"2024/03/" + day + "/stock.csv": "sku,n\nA,3\n"})
+			b.on("202403" + day).mustRun()
+		}
+		require.Equal(t, []string{"A|3|20240310", "A|3|20240311"}, b.rows(), path)
+	}
+}
+
+func TestTheLastLineOfADatedLogIsNotLeftForARunThatNeverReadsIt(t *testing.T) {
+	t.Parallel()
+	for schedule, want := range map[string][]string{"0 2 * * *": {"1", "2"}, "0 * * * *": {"1"}} {
+		b := newBed(t, "", "{mode: append, schedule: '"+schedule+"', source: {table: '${bizdate}.log'}}").on("20240310")
+		b.putFiles(map[string]string{"20240310.log": "id=1 v=\nid=2 v="})
+		b.edit("{source: {columns: [id]}}")
+		written := b.request.ScheduledAt
+		b.request.ScheduledAt = written.Add(2 * time.Hour)
+		require.NoError(t, os.Chtimes(filepath.Join(b.request.Source.Path, "20240310.log"), written, written))
+		b.mustRun()
+		require.Equal(t, want, b.rows(), schedule)
+	}
 }

@@ -73,9 +73,9 @@ type targetState struct {
 	// Covered is the latest business date whose rows may be in the target although the ledger of appends does not list it, as when
 	// the job was a merge before.
 	Covered string `json:"covered,omitempty"`
-	// AddedEqualRows is set if the job loaded files under a release that added a few equal rows with no question. It goes on doing so
-	// until it sets EqualRows.
-	AddedEqualRows bool `json:"added_equal_rows,omitempty"`
+	// Unhashed is set if the target has rows of files from a release that kept no hashes of them. A job that cannot download those
+	// rows then goes on, as it did under that release.
+	Unhashed bool `json:"unhashed,omitempty"`
 	// Edits counts the marker tables that the job knows of. See editMarkers.
 	Edits int `json:"edits,omitempty"`
 	// Restored is set from a restore until the job next replaces or compares rows.

@@ -98,7 +98,7 @@ func (s *State) migrate(data []byte) error {
 	}
 	s.Target = targetState{
 		Name: t.Name, ID: t.ID, Created: t.Created, Adopted: slices.Contains(t.Claimed, ""),
-		Loaded: t.Loaded, Times: t.Times, Partitions: owners{}, AddedEqualRows: len(t.Receipts) > 0,
+		Loaded: t.Loaded, Times: t.Times, Partitions: owners{}, Unhashed: len(t.Receipts) > 0,
 		// The first format has no count of rejected rows, so assume many: rows that were tolerated before must not fail the next
 		// run.
 		Progress: mode.Progress{

@@ -46,7 +46,7 @@ func (r script) execute(ctx context.Context) error {
 	}
 	statements, err := r.statements()
 	if err == nil {
-		err = r.resume(ctx, load.InputID(statements))
+		err = r.resume(ctx, statements)
 	}
 	if err != nil {
 		return err
@@ -66,7 +66,8 @@ func (r script) execute(ctx context.Context) error {
 
 // resume makes this run's progress the current one. That is the progress of an interrupted run of the same time and SQL, if there
 // was one.
-func (r script) resume(ctx context.Context, digest string) error {
+func (r script) resume(ctx context.Context, statements []plan.ScriptStatement) error {
+	digest := load.InputID(statements)
 	isOwn := func(earlier *scriptProgress) bool {
 		return earlier != nil && earlier.ScheduledAt.Equal(r.ScheduledAt) && earlier.Script == digest
 	}
@@ -76,17 +77,26 @@ func (r script) resume(ctx context.Context, digest string) error {
 	if err := r.setAside(ctx); err != nil {
 		return err
 	}
-	r.state.Script = &scriptProgress{ScheduledAt: r.ScheduledAt, Script: digest}
-	if at := slices.IndexFunc(r.state.Overtaken, isOwn); at >= 0 {
-		r.state.Script = r.state.Overtaken[at]
+	forget := func() {
+		r.state.Overtaken = slices.DeleteFunc(r.state.Overtaken, func(earlier *scriptProgress) bool {
+			return earlier.ScheduledAt.Equal(r.ScheduledAt)
+		})
 	}
-	r.state.Overtaken = slices.DeleteFunc(r.state.Overtaken, func(earlier *scriptProgress) bool {
-		return earlier.ScheduledAt.Equal(r.ScheduledAt)
-	})
+	progress := &scriptProgress{ScheduledAt: r.ScheduledAt, Script: digest}
+	if at := slices.IndexFunc(r.state.Overtaken, isOwn); at >= 0 {
+		progress = r.state.Overtaken[at]
+	}
+	// Going on could read a scratch table that the other run has filled, and starting over could add rows twice.
+	if progress.Done > 0 && progress.Done < len(statements) {
+		return load.OnceRecorded(fault.New(fault.Conflict, "An interrupted run of this date had run %d of its %d statements, and another run of the job has come between, so it cannot go on.", progress.Done, len(statements)).
+			WithFix("Running this date again starts from the top. First undo those statements, if they are not safe to repeat."), forget)
+	}
+	forget()
+	r.state.Script = progress
 	return nil
 }
 
-// setAside stops the statement of an interrupted run, and keeps that run's progress for its retry.
+// setAside stops the statement of an interrupted run, and keeps a record of that run for its retry, if any statement took effect.
 func (r script) setAside(ctx context.Context) error {
 	if err := r.target.StopRunning(ctx); err != nil || r.state.Script == nil {
 		return err
@@ -94,6 +104,18 @@ func (r script) setAside(ctx context.Context) error {
 	earlier := r.state.Script
 	if err := r.target.StopSubmitted(ctx, &earlier.Submission); err != nil {
 		return err
+	}
+	if earlier.Instance != "" {
+		failure, err := r.target.SQL.Outcome(ctx, earlier.Instance)
+		if err != nil && !fault.Is(err, fault.NotFound) {
+			return err
+		}
+		if err == nil && failure == nil {
+			earlier.Done++
+		}
+		if err == nil {
+			earlier.Instance = ""
+		}
 	}
 	if r.state.Script = nil; earlier.Done > 0 || earlier.Submission != (publish.Submission{}) {
 		r.state.Overtaken = append(r.state.Overtaken, earlier)

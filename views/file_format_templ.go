@@ -328,9 +328,7 @@ func equalRowsField(f JobForm) templ.Component {
 		ctx = templ.ClearChildren(ctx)
 		field := Field{Path: "equal_rows", Label: T(ctx, "Rows that equal a row of another file"), Hint: T(ctx, "They may be copies, as in an extract of a log, or separate events with the same values.")}
 		options := []Option{optionOf(ctx, "equal_rows=ask"), optionOf(ctx, "equal_rows=add"), optionOf(ctx, "equal_rows=skip")}
-		if f.Get(field.Path) == "" {
-			options = append([]Option{{Label: T(ctx, "Not chosen yet, so a run asks")}}, options...)
-		}
+		options = append([]Option{{Label: T(ctx, "Ask, unless they are of logs or of different dates")}}, options...)
 		templ_7745c5c3_Err = Select(f.Form, field, options).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
@@ -427,7 +425,7 @@ func placeholdersOffer(review engine.Review) templ.Component {
 			var templ_7745c5c3_Var11 string
 			templ_7745c5c3_Var11, templ_7745c5c3_Err = templruntime.NewAttributeExpression(formatField("null_placeholders", "").id()).Resolve(ctx)
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/file_format.templ`, Line: 146, Col: 69}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/file_format.templ`, Line: 144, Col: 69}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var11)
 			if templ_7745c5c3_Err != nil {
@@ -440,7 +438,7 @@ func placeholdersOffer(review engine.Review) templ.Component {
 			var templ_7745c5c3_Var12 string
 			templ_7745c5c3_Var12, templ_7745c5c3_Err = templ.JoinStringErrs(T(ctx, "Take the placeholders for NULL"))
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/file_format.templ`, Line: 146, Col: 114}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/file_format.templ`, Line: 144, Col: 114}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var12))
 			if templ_7745c5c3_Err != nil {

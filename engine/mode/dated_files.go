@@ -18,6 +18,15 @@ func RereadsFiles(job spec.Job) bool {
 	return job.Mode == spec.Window && (len(job.Key) == 0 || !job.FiltersByDate())
 }
 
+// IsLastToRead reports whether the job's next run, or with no schedule the next day's, reads other files than a run at this time.
+func IsLastToRead(job spec.Job, scheduledAt time.Time) bool {
+	next := scheduledAt.AddDate(0, 0, 1)
+	if schedule, err := spec.ParseSchedule(job.Schedule); err == nil {
+		next = schedule.Next(scheduledAt)
+	}
+	return !params.SameAt(job.Source.Template(), job.Params, scheduledAt, next)
+}
+
 // readsSameAt reports whether a run at another scheduled time would read the same files, or use the same filter, as this run.
 func (r Run) readsSameAt(scheduledAt time.Time) bool {
 	return params.SameAt(r.Plan.Job.Source.Template(), r.Plan.Job.Params, r.ScheduledAt, scheduledAt.In(r.Plan.Zone))

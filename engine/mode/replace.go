@@ -67,7 +67,7 @@ func picksByDate(job spec.Job) bool {
 	return job.FiltersByDate()
 }
 
-var queryToken = regexp.MustCompile(`(?is)` + quotedSQL.String() + `|\$\{[^}]*\}|\$\[[^\]]*\]|<>|<=>|\w+|.`)
+var queryToken = regexp.MustCompile(`(?is)` + quotedSQL.String() + `|\$\{[^}]*\}|\$\[[^\]]*\]|<>|<=>|->>?|\w+|.`)
 
 // withoutSelectLists cuts what stands between each SELECT of a query and its FROM.
 func withoutSelectLists(query string) string {
@@ -90,24 +90,26 @@ func withoutSelectLists(query string) string {
 	return kept.String()
 }
 
-// withoutUpperBounds cuts what follows each <, <= or BETWEEN ... AND in SQL, up to the end of its condition.
+// withoutUpperBounds cuts the larger side of each comparison in SQL: what follows <, <= or BETWEEN ... AND, and what precedes > or >=.
 func withoutUpperBounds(sql string) string {
-	var kept strings.Builder
-	isBound, isBetween := false, false
+	var kept []string
+	condition, isBound, isBetween := 0, false, false
 	for _, token := range queryToken.FindAllString(sql, -1) {
 		switch strings.ToUpper(token) {
 		case "<":
 			isBound = true
+		case ">":
+			kept = kept[:condition]
 		case "BETWEEN":
 			isBetween = true
 		case "AND":
-			isBound, isBetween = isBetween, false
-		case "OR", "WHERE", "JOIN", "ON", "HAVING", "UNION", "THEN":
-			isBound = false
+			condition, isBound, isBetween = len(kept), isBetween, false
+		case "OR", "WHERE", "JOIN", "ON", "HAVING", "UNION", "WHEN", "THEN":
+			condition, isBound = len(kept), false
 		}
 		if !isBound {
-			kept.WriteString(token)
+			kept = append(kept, token)
 		}
 	}
-	return kept.String()
+	return strings.Join(kept, "")
 }

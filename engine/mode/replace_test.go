@@ -19,6 +19,8 @@ func TestAJobTakesSnapshotsUnlessADatePicksItsRows(t *testing.T) {
 		"day BETWEEN 20200101 AND ${bizdate}":               true,
 		"day BETWEEN ${bizdate} AND ${bizdate}":             false,
 		"made < $[yyyymmdd] AND made >= ${bizdate}":         false,
+		"'${bizdate}' >= made":                              true,
+		"doc->>'$.day' > '${bizdate}'":                      false,
 		"day <> ${bizdate}":                                 false,
 		"note = '<' and day = ${bizdate}":                   false,
 		"id < 9 OR day = ${bizdate}":                        false,

@@ -18,12 +18,15 @@ func selectPeriods(r Run) Selection {
 	period := job.PartitionBy.Period
 	own := plan.OwnPeriod(period, r.ScheduledAt, r.Scheduled)
 	s := Selection{Next: known, Window: plan.Window{To: max(own.To, known.LoadedUntil)}}
-	if r.DatedFiles && !known.Recompare {
-		// Another date's files may hold an older version of a row.
-		s.Corrects = own
-	}
-	if !r.DatedFiles && len(r.Plan.Key) > 0 && r.HasVersions() {
+	if r.DatedFiles || len(r.Plan.Key) > 0 && r.HasVersions() {
 		s.orderDates(r)
+	}
+	if r.DatedFiles {
+		// An earlier date's files may hold an older version of a row from before their own period.
+		if s.Behind && !known.Recompare {
+			s.Corrects = plan.Window{From: own.From}
+		}
+		s.Behind = false
 	}
 	s.Next.LoadedUntil = max(known.LoadedUntil, min(own.To, r.wall(r.ReadAt)))
 	readsAhead := ReadsAhead(r.Plan, r.DatedFiles)

@@ -22,6 +22,8 @@ type NewRows struct {
 	// Uploaded counts the first rows of an upload that are identical to an earlier upload. They are among its new rows, because the
 	// table may have changed since.
 	Uploaded int64
+	// Grows is set if the file is a log.
+	Grows bool
 	// Replaces is set if the file has the name of a loaded file, and is not a log, which begins anew under its old name.
 	Replaces bool
 }

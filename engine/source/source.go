@@ -102,6 +102,8 @@ type FileOptions struct {
 	// Rereading is set if the rows will be read more than once. The source then keeps a temporary copy in WorkDir.
 	Rereading bool
 	WorkDir   string
+	// FinishedBy is set if no later run reads these files. One that was last written before this time is taken to be complete.
+	FinishedBy time.Time
 	// BytesRead, if it is set, counts what is read from the files.
 	BytesRead *atomic.Int64
 }

@@ -176,3 +176,17 @@ a new append does not add a date whose partition another tool has filled:
     date: "20240310"
     fails: repeat_append
     rows: [1|20240310]
+
+a backfill of an append does not add a date that another tool has filled:
+  - mysql: CREATE TABLE t (id INT, day INT); INSERT INTO t VALUES (1, 20240309), (2, 20240310)
+    odps: ["CREATE TABLE ods (id BIGINT, day BIGINT) PARTITIONED BY (pt STRING);", "INSERT INTO ods PARTITION (pt='20240309') VALUES (1, 20240309);"]
+    job: {mode: append, source: {where: "day = ${bizdate}"}, target: {partition: "pt=${bizdate}"}}
+    date: "20240310"
+  - {date: "20240309", fails: repeat_append}
+
+a new append by time does not add a date that another tool has filled:
+  - mysql: CREATE TABLE t (id INT, made DATE); INSERT INTO t VALUES (1, '2024-03-10')
+    odps: ["CREATE TABLE ods (id BIGINT) PARTITIONED BY (pt STRING);", "INSERT INTO ods PARTITION (pt='20240310') VALUES (1);"]
+    job: {mode: append, created: made, source: {columns: [id], where: "made = '${bizdate}'"}}
+    date: "20240310"
+    fails: repeat_append

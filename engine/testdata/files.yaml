@@ -268,3 +268,51 @@ a job with no saved format reads each file as it comes:
   - {files: {a.csv: "id,v\n1,a\n"}, job: {mode: append, source: {table: "*"}}}
   - {files: {b.jsonl: "{\"id\": 2, \"v\": \"b\"}\n"}}
   - {files: {c.log: "id:3|v:c\n"}, rows: [1|a, 2|b, 3|c]}
+
+an overlapping export is not doubled on the second night after it gains a column:
+  - files: {a.csv: "id,v\n1,a\n2,b\n3,c\n"}
+    job: {mode: append, equal_rows: skip, new_columns: follow, source: {table: "*.csv"}}
+  - {files: {b.csv: "id,v,w\n2,b,x\n3,c,x\n4,d,x\n"}, rows: [1|a|~, 2|b|~, 3|c|~, 4|d|x]}
+  - {files: {c.csv: "id,v,w\n3,c,x\n4,d,x\n5,e,x\n"}, rows: [1|a|~, 2|b|~, 3|c|~, 4|d|x, 5|e|x]}
+
+the answer only new rows does not double a file that has a new column:
+  - files: {a.csv: "id,v\n1,a\n2,b\n"}
+    job: {mode: append, new_columns: follow, source: {table: "*.csv"}}
+  - {files: {b.csv: "id,v,w\n1,a,x\n2,b,x\n3,c,x\n"}, fails: only_new_rows}
+  - {agree: [only_new_rows], rows: [1|a|~, 2|b|~, 3|c|x]}
+
+a corrected format does not double an overlapping export unasked:
+  - files: {a.csv: "id,url\n1,a%20b\n"}
+    job: {mode: append, equal_rows: skip, source: {table: "*.csv"}}
+  - {files: {b.csv: "id,url\n1,a%20b\n2,c\n"}, job: {source: {format: {url_decode: true}}}, fails: nothing was added}
+
+an overlapping export is not doubled unasked by a corrected zone:
+  - files: {a.csv: "id,at\n1,1710093600\n"}
+    source: {timezone: UTC}
+    job: {mode: append, created: {column: at, unit: seconds}, source: {table: "*.csv"}}
+    rows: [1|1710093600|20240310]
+  - {files: {b.csv: "id,at\n1,1710093600\n2,1710193600\n"}, source: {timezone: Asia/Shanghai}, fails: nothing was added}
+
+a dropped partition is filled again from a file that had grown:
+  - files: {20240310.csv: "id\n1\n"}
+    job: {mode: append, source: {table: "${bizdate}.csv"}, target: {partition: "pt=${bizdate}"}}
+    date: "20240310"
+  - {files: {20240310.csv: "id\n1\n2\n"}, rows: [1|20240310, 2|20240310]}
+  - {odps: ["ALTER TABLE ods DROP PARTITION (pt='20240310');"], rows: [1|20240310, 2|20240310]}
+
+a dropped partition is filled again from a file that was delivered twice:
+  - files: {20240310.csv: "id\n1\n"}
+    job: {mode: append, source: {table: "${bizdate}.csv"}, target: {partition: "pt=${bizdate}"}}
+    date: "20240310"
+  - {files: {20240310.csv: "id\n1\n"}, rows: [1|20240310]}
+  - {odps: ["ALTER TABLE ods DROP PARTITION (pt='20240310');"], rows: [1|20240310]}
+
+files of different dates, and logs, may have equal rows:
+  - files: {20240310.csv: "v\na\nb\n", 20240311.csv: "v\na\nb\n"}
+    job: {mode: append, source: {table: "${bizdate}.csv"}}
+    date: "20240310"
+  - {date: "20240311", says: [They were added], rows: [a, a, b, b]}
+  - {files: {web1.log: "v=ping\nv=c\n", web2.log: "v=ping\nv=d\n"}, job: {source: {table: "*.log", format: {type: kv, key_separator: "="}}, target: {table: ods_log}}, result: {written: 4}}
+  - {files: {grep.log: "v=c\n"}, fails: only_new_rows}
+  - {files: {grep.log: "", a.log: "v=f\n", web3.log: "v=e\nv=f\nv=g\n"}, fails: in common}
+  - {files: {a.log: "", web4.log: "v=ping\nv=h\n"}, job: {equal_rows: ask}, fails: only_new_rows}

@@ -192,3 +192,22 @@ an older file does not replace the rows of a newer one whose run was interrupted
     date: "20240309"
   - {date: "20240311", crash_at: Check}
   - {date: "20240310", rows: [1|c|2024-03-11]}
+
+a window takes a corrected hourly file:
+  - files: {2024031010.csv: "id,v,made\n1,wrong,2024-03-10 10:30:00\n"}
+    job: {mode: window, key: id, created: made, schedule: "5 * * * *", source: {table: "$[yyyymmddhh24-1/24].csv", columns: [id, v]}}
+    due: 2024-03-10T11:05:00+08:00
+    rows: [1|wrong|20240310]
+  - {files: {2024031010.csv: "id,v,made\n1,right,2024-03-10 10:30:00\n"}, due: 2024-03-10T11:05:00+08:00, rows: [1|right|20240310]}
+
+a window takes a corrected file that comes a day late:
+  - files: {20240309.csv: "id,v,made\n1,wrong,2024-03-09 10:30:00\n"}
+    job: {mode: window, key: id, created: made, source: {table: "${yyyymmdd-1}.csv", columns: [id, v]}}
+    date: "20240310"
+  - {files: {20240309.csv: "id,v,made\n1,right,2024-03-09 10:30:00\n"}, rows: [1|right|20240309]}
+
+a late row of the next day's file is not dropped for its id:
+  - files: {20240310.csv: "id,v,made\n1,first,2024-03-10 00:00:05\n", 20240311.csv: "id,v,made\n1,late,2024-03-10 23:59:59\n2,b,2024-03-11 00:00:01\n"}
+    job: {mode: window, key: id, created: made, source: {table: "${bizdate}.csv"}}
+    date: "20240310"
+  - {date: "20240311", fails: another creation time}

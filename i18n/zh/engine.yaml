@@ -176,3 +176,5 @@
 "To keep them, change the job back or choose a new target table. Or agree to lose them (%s).": "如需保留，请改回原配置或选择新的目标表；也可以确认放弃这些数据（%s）。"
 "%s may hold rows of business date %s that were loaded in another mode, under other settings or by another tool, and mode %s would add them again.": "%s 中可能已有业务日期 %s 的数据（以其他同步方式、其他配置或由其他工具写入），%s 会再次写入这些数据。"
 "The loaded column %s would be filled from %s, while its rows that are not read again keep the values of %s. Rename one column at a time, with a run after each.": "已同步的字段 %s 将改由 %s 填充，而不再读取的行仍保留 %s 的值。请每次只重命名一个字段，并在每次之后运行任务。"
+"An interrupted run of this date had run %d of its %d statements, and another run of the job has come between, so it cannot go on.": "该日期有一次中断的运行，已执行 %d 条语句（共 %d 条），其后本任务又有别的运行，因此无法继续。"
+"Running this date again starts from the top. First undo those statements, if they are not safe to repeat.": "再次运行该日期会从头开始。如果那些语句不能重复执行，请先撤销它们的结果。"

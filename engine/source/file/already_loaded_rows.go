@@ -68,12 +68,16 @@ func (l *ledger) admit(f *file) {
 			to.remark("%s has grown. Its first %d {row was|rows were} loaded before, so only the rest is added.", f.name, earlier.Rows)
 			l.supersede(earlier)
 		}
+		if earlier.Partition == l.selection.Partition {
+			f.receipt.Partition = earlier.Partition
+		}
 		l.keep(f, f.reached[earlier.Rows], 0)
 	case f.receipt.Rows == 0:
 	case same.Name != f.name && l.folder.isUnchanged(same):
 		to.notice("%s has the same rows as %s, which is already loaded, so nothing of it is added.", f.name, same.Name)
 	default:
 		l.supersede(same)
+		f.receipt.Partition = same.Partition
 	}
 	l.receipts = append(l.receipts, f.receipt)
 	for _, text := range f.notices {
@@ -90,7 +94,7 @@ func (l *ledger) keep(f *file, from position, uploaded int64) {
 		hasLoadedName := slices.ContainsFunc(l.selection.Earlier, func(r source.Receipt) bool { return r.Name == f.name })
 		l.selection.Adding(source.NewRows{
 			File: f.name, Earlier: chunk{f.name, f.start, from}.asRange(), Uploaded: uploaded,
-			Replaces: hasLoadedName && from == f.start && !l.isGrowing(f),
+			Grows: l.isGrowing(f), Replaces: hasLoadedName && from == f.start && !l.isGrowing(f),
 		})
 	}
 	later := slices.DeleteFunc(f.cuts, func(cut position) bool { return cut.Rows <= from.Rows })
@@ -118,11 +122,16 @@ func (l *ledger) isOfAnotherDate(r source.Receipt) (dated bool) {
 		folder, _ := path.Match(pattern, path.Dir(r.Name))
 		return whole || folder || pattern == r.Name
 	}
+	// A parameter such as ${yyyy/mm/dd} stands for several levels of folders.
+	anyValue := func(parameter string) string {
+		own, _ := l.selection.Filled("source.table", parameter)
+		return "*" + strings.Repeat("/*", strings.Count(own, "/"))
+	}
 	for _, table := range l.selection.Tables() {
 		if own, _ := l.selection.Filled("source.table", table.Table); matches(own) {
 			return false
 		}
-		dated = dated || (strings.Contains(table.Table, "$") && matches(parameter.ReplaceAllString(table.Table, "*")))
+		dated = dated || (strings.Contains(table.Table, "$") && matches(parameter.ReplaceAllStringFunc(table.Table, anyValue)))
 	}
 	return dated
 }

@@ -206,7 +206,7 @@ func (s *indexer) closeIndex(x *fingerprinter) (*profile, error) {
 	switch rows := x.at.Rows; {
 	case rows == 0 || wasLoaded:
 	case x.endsInLine && s.mayBeUnfinished(x.file, found.parser, last.text):
-		x.notices = append(x.notices, i18n.New("%s, line %s has no end yet, so it is left for the next run. If the job's files arrive whole, say so (%s: %s).", x.name, last.first, i18n.Setting("growing"), i18n.Setting("growing=false")))
+		x.notices = append(x.notices, i18n.New("%s, line %s has no end yet, so it is left until the file is read again. If the job's files arrive whole, say so (%s: %s).", x.name, last.first, i18n.Setting("growing"), i18n.Setting("growing=false")))
 		x.at, x.receipt.Stamp, last.skip = x.before, "", true
 	case x.unclosed:
 		return nil, fault.New(fault.Invalid, "%s, line %s: a quotation mark is never closed.", x.name, last.first).WithFix("Correct it, or if such marks are ordinary text, set %s to none.", i18n.Setting("quote"))
@@ -227,7 +227,8 @@ func (s *indexer) mayBeUnfinished(f *file, p *parser, line []byte) bool {
 	if s.ledger.folder.isUpload() || f.isCompressed || (f.kind == spec.JSONLines && p.parse(line).IsZero()) {
 		return false
 	}
-	return s.ledger.isGrowing(f) || !s.ledger.folder.isUnchanged(f.receipt)
+	mayGrow := s.ledger.isGrowing(f) && !f.modified.Before(s.ledger.selection.Files.FinishedBy)
+	return mayGrow || !s.ledger.folder.isUnchanged(f.receipt)
 }
 
 // eachRecord calls visit for the records between two positions. It fails if the file has changed since it was indexed.
