@@ -64,7 +64,9 @@ func (d direct) guardRepeat(ctx context.Context) error {
 }
 
 func (d direct) guardCovered(ctx context.Context, date string) error {
-	if !d.Job.FiltersByDate() || d.agreed(RepeatAppend) {
+	stored := d.state.Target.Contract
+	hadOtherMode := stored != nil && !stored.Adds()
+	if !d.Job.FiltersByDate() && !hadOtherMode || d.agreed(RepeatAppend) {
 		return nil
 	}
 	if mayHold, err := d.mayHoldDate(ctx, date); err != nil || !mayHold {

@@ -184,15 +184,25 @@ func (c consent) toMerge(found *compare.Outcome, before map[string]int64, counts
 		maps.DeleteFunc(found.Unmatched, func(name string, rows int64) bool { return found.Losses[name] == nil || rows < before[name] })
 		mayDouble = len(found.Unmatched) > 0
 	}
+	if len(c.edit.Claims) > 0 && !mayDouble {
+		// A kept row loses those values too, if the source ever gives it again.
+		for name, rows := range found.Unmatched {
+			lost[name] += rows
+		}
+		mayBeReplaced = false
+	}
 	if !mayDouble && !mayBeReplaced {
 		var ask *fault.Error
 		switch {
 		case len(c.edit.Claims) > 0:
-			ask = fault.New(fault.Consent, "The job would now fill %s, where the target holds values that the job did not write. This run would replace %d {row|rows}.", plan.ListNames(c.edit.Claims), total(lost)).
+			ask = fault.New(fault.Consent, "The job would now fill %s, where the target holds values that the job did not write. %d {row|rows} may lose them.", plan.ListNames(c.edit.Claims), total(lost)).
 				WithFix("To keep those values, rename that column in the target. Or agree to lose them (%s).", i18n.Setting("accept_loss"))
 		case found.MayGoBack.Load():
 			ask = fault.New(fault.Consent, "A later date is already merged. This date would replace %d {row|rows} that may be newer than its own.", total(lost)).
 				WithFix("In a merge, name an update time (%s) and copy that column, so that the newer row stays. Or agree to replace them.", i18n.Setting("updated"))
+			if c.plan.Updated != nil && c.state.HasLoaded(c.plan.Updated.Column.Name) {
+				ask = ask.WithFix("Their update times do not tell which version is newer. Agree to replace them (%s), and then run the later dates again.", i18n.Setting("accept_loss"))
+			}
 		case reused > 0 && reused == total(lost):
 			ask = fault.New(fault.Consent, "%d loaded {row has|rows have} the key of a source row with another creation time, and would be replaced by it.", reused).
 				WithFix("If the source uses its keys again, add the creation time to the job's %s, and both rows stay. Or agree to replace them (%s).", i18n.Setting("key"), i18n.Setting("accept_loss"))

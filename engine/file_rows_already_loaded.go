@@ -55,11 +55,17 @@ func (r *run) openOverlap(ctx context.Context, mostBytes int64) (*overlap, error
 	if o.isNew {
 		return o, nil
 	}
-	// Each upload has settings of its own, so a difference from the last upload is no edit.
-	if stored := r.state.Target.Contract; stored != nil && (stored.Compares() || r.Source.Driver().Folder) && (r.edit.NewPlaces || r.edit.NewSpelling) {
+	stored := r.state.Target.Contract
+	if err := o.openIndex(ctx); err != nil || o.found == nil || stored == nil {
+		return o, err
+	}
+	// Each upload has settings of its own, so a difference from the last upload matters only if this is the same file.
+	hasSameSource := r.Source.Driver().Folder || o.isUploadedAgain()
+	isReadAnew := hasSameSource && !o.found.IsTargetEmpty() && (r.edit.NewPlaces || r.edit.NewSpelling)
+	if isReadAnew || stored.Compares() && r.edit.NewPlaces {
 		o.unknown = fault.New(fault.Invalid, "Its rows were read or partitioned in another way.")
 	}
-	return o, o.openIndex(ctx)
+	return o, nil
 }
 
 func (o *overlap) openIndex(ctx context.Context) error {
@@ -130,10 +136,16 @@ func (o *overlap) close() {
 	o.free()
 }
 
-func (o *overlap) addsAll() bool { return o.agreed(AddChanged) || o.agreed(ReloadFiles) }
+func (o *overlap) addsAll() bool {
+	return o.agreed(AddChanged) || o.agreed(AddUncompared) || o.agreed(ReloadFiles)
+}
 
 func (o *overlap) addsOnlyNew() bool {
 	return !o.addsAll() && (o.agreed(OnlyNewRows) || o.Job.EqualRows == spec.SkipEqualRows)
+}
+
+func (o *overlap) isUploadedAgain() bool {
+	return slices.ContainsFunc(o.files.newRows, func(file source.NewRows) bool { return file.Uploaded > 0 })
 }
 
 // prepare runs once the table exists. If some rows are to be left out, it finds them, which takes a read of its own.
@@ -143,8 +155,7 @@ func (o *overlap) prepare(ctx context.Context) error {
 			return err
 		}
 	}
-	isUploadedAgain := slices.ContainsFunc(o.files.newRows, func(file source.NewRows) bool { return file.Uploaded > 0 })
-	o.isSkipping = o.found != nil && (o.addsOnlyNew() || isUploadedAgain && !o.addsAll())
+	o.isSkipping = o.found != nil && (o.addsOnlyNew() || o.isUploadedAgain() && !o.addsAll())
 	if !o.isSkipping {
 		return nil
 	}
@@ -227,53 +238,68 @@ func (o *overlap) decide(ctx context.Context) error {
 			for _, file := range o.found.Files {
 				names = append(names, file.File)
 			}
-			return o.ask(fault.New(fault.Consent, "%s may hold rows of %s, and could not be compared with it, so nothing was added. %s", o.target.Name, plan.ListNames(names), reason).
-				WithFix("If all of the file's rows are new, agree to add it whole (%s).", i18n.Setting("add_changed_files")))
+			return o.ask(AddUncompared, fault.New(fault.Consent, "%s may hold rows of %s, and could not be compared with it, so nothing was added. %s", o.target.Name, plan.ListNames(names), reason).
+				WithFix("If all of the file's rows are new, agree to add it whole (%s).", i18n.Setting(AddUncompared)))
 		}
 		o.notice(i18n.New("%s could not be compared with the file, so any rows that it held already are there twice. %s", o.target.Name, reason))
 	}
 	switch {
 	case equal.IsZero():
+		// These files share no row with the older ones, so later files are compared by the late columns too.
+		for i := range o.wanted.Columns {
+			o.wanted.Columns[i].Late = false
+		}
 	case isUploadedBefore(o.found.Files[0]):
 		o.notice(equal)
 	case o.addsOnlyNew():
 		o.notice(i18n.New("%s Such rows were left out.", equal))
 	case !slices.ContainsFunc(o.found.Files, o.mayBeCopy):
-		o.notice(i18n.New("%s They were added, since logs and files of different dates may have equal rows. Say what the job is to do with such rows (%s).", equal, i18n.Setting("equal_rows")))
+		added := i18n.New("%s They were added, since logs and dated files may have equal rows. Say what the job is to do with such rows (%s).", equal, i18n.Setting("equal_rows"))
+		if o.Job.FiltersByDate() {
+			o.log.Log(Info, added)
+		} else {
+			o.notice(added)
+		}
 	default:
-		return o.ask(fault.New(fault.Consent, "%s Adding all would double those, so nothing was added.", equal).
+		return o.ask(AddChanged, fault.New(fault.Consent, "%s Adding all would double those, so nothing was added.", equal).
 			WithFix("Add only the new rows (%s), or all of them (%s). To correct loaded rows, replace the table's rows instead.", i18n.Setting("only_new_rows"), i18n.Setting("add_changed_files")))
 	}
 	return nil
 }
 
 // ask completes a question. For a folder's job it adds how to answer once for all runs.
-func (o *overlap) ask(question *fault.Error) error {
-	if o.Source.Driver().Folder {
+func (o *overlap) ask(code string, question *fault.Error) error {
+	if o.Source.Driver().Folder && o.Job.EqualRows == "" {
 		question = question.WithFix("%s To answer for every run, set %s in the job.", question.Fix, i18n.Setting("equal_rows"))
 	}
-	return question.WithCode(AddChanged)
+	return question.WithCode(code)
 }
 
-// asksAlways reports whether any equal row of a file needs an answer, whatever kind of file it is.
+// asksAlways reports whether any equal row of a file needs an answer, whatever kind of file it is. One cause is that the job has
+// appended nothing yet to a table with rows, which another mode or tool may have loaded from these very files.
 func (o *overlap) asksAlways(file compare.FileOverlap) bool {
-	return o.Job.EqualRows != "" || !o.Source.Driver().Folder || o.isSkipping || file.Replaces
+	stored := o.state.Target.Contract
+	hasAppended := (stored != nil && stored.Adds()) || (stored == nil && o.state.Target.Unhashed)
+	takesOver := !hasAppended && !o.found.IsTargetEmpty()
+	return o.Job.EqualRows != "" || !o.Source.Driver().Folder || o.isSkipping || file.Replaces || takesOver
 }
 
-// mayBeCopy reports whether a file's equal rows need an answer. A job that has given none is taken at its word: a file with a date in
-// its path belongs to that date, and logs share lines by chance, unless all the new lines of one are in another.
+// mayBeCopy reports whether a file's equal rows need an answer. A job that has given none is taken at its word: logs, and files with a
+// date in their path, share rows by chance, unless all the new rows of one are in another. A dated file belongs to its date, so only
+// the run's other files count for it.
 func (o *overlap) mayBeCopy(file compare.FileOverlap) bool {
-	equal := file.Equal
-	if !o.asksAlways(file) && o.Job.FiltersByDate() {
-		equal = file.Shared
+	isDated := o.Job.FiltersByDate()
+	if o.asksAlways(file) || !file.Grows && !isDated {
+		return file.Equal > 0
 	}
-	if o.asksAlways(file) || !file.Grows || equal == 0 {
-		return equal > 0
+	equal := file.Equal
+	if isDated {
+		equal = file.Shared
 	}
 	isInside := func(other compare.FileOverlap) bool {
 		return other.File == file.With && file.Shared >= other.Rows-other.Rejected
 	}
-	return equal >= file.Rows-file.Rejected || slices.ContainsFunc(o.found.Files, isInside)
+	return equal > 0 && (equal >= file.Rows-file.Rejected || slices.ContainsFunc(o.found.Files, isInside))
 }
 
 // needsComparison reports whether a file may be added only once it has been compared with all of the target.

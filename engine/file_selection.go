@@ -52,6 +52,7 @@ func (r files) complete(selection *source.Selection, target *plan.TargetTable, r
 	selection.Target, selection.Created, selection.Reviewing = target, r.Job.Created, reviewing
 	selection.Files = source.FileOptions{
 		Times: r.state.Target.Times, Rebuilding: r.Task == Rebuild, WorkDir: r.WorkDir, BytesRead: &r.files.bytesRead,
+		OwnTable:  r.state.Target.Created,
 		Rereading: r.Task == Repair || r.Task == Sync && !reviewing && mode.RereadsFiles(r.declared),
 	}
 	if mode.IsLastToRead(r.Job, r.ScheduledAt) {

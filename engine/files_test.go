@@ -311,3 +311,28 @@ func TestTheLastLineOfADatedLogIsNotLeftForARunThatNeverReadsIt(t *testing.T) {
 		require.Equal(t, want, b.rows(), schedule)
 	}
 }
+
+func TestAnUploadWithACorrectedFormatIsNotAddedAgainUnasked(t *testing.T) {
+	t.Parallel()
+	for name, c := range map[string]struct{ text, first, second string }{
+		"date format": {"id,day\n1,01/02/2024\n2,03/04/2024\n", "{date_format: dd/MM/yyyy}", "{date_format: MM/dd/yyyy}"},
+		"null marker": {"id,note\n1,-\n2,-\n", "{}", "{null_marker: '-'}"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			b := newBed(t, "", "{mode: append, source: {table: a.csv, format: "+c.first+"}}")
+			upload := func(at time.Time) {
+				path := filepath.Join(t.TempDir(), "upload")
+				require.NoError(t, os.WriteFile(path, []byte(c.text), 0o600))
+				require.NoError(t, os.Chtimes(path, at, at))
+				b.request.Source = spec.Connection{Name: "shop", Type: spec.Upload, Path: path}
+			}
+			upload(time.Now().Add(-time.Hour))
+			b.mustRun()
+			upload(time.Now())
+			b.edit("{source: {format: " + c.second + "}}")
+			_, err := b.attempt(t.Context())
+			require.ErrorContains(t, err, engine.AddUncompared)
+			require.Len(t, b.rows(), 2)
+		})
+	}
+}

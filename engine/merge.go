@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/maxsync/maxsync/engine/compare"
+	"github.com/maxsync/maxsync/engine/contract"
 	"github.com/maxsync/maxsync/engine/load"
 	"github.com/maxsync/maxsync/engine/mode"
 	"github.com/maxsync/maxsync/engine/plan"
@@ -223,7 +224,9 @@ func (m *merger) begin(ctx context.Context) (*load.Load, error) {
 				m.owners[name] = kept
 			}
 		}
-		// Likewise, the job may have merged the rows of any date up to the target's last write.
+	}
+	if known.Restored || isAdopting {
+		// The state does not say which dates were merged, so it may be any up to the target's last write.
 		for _, stamp := range m.index.Stamps {
 			if written := time.Unix(min(stamp.Modified, m.Now().Unix()), 0); written.After(m.progress.LatestDate) {
 				m.progress.LatestDate = written
@@ -242,6 +245,9 @@ func (m *merger) begin(ctx context.Context) (*load.Load, error) {
 		Mode: m.mode, Edit: m.edit, Repairs: m.Task == Repair, WorkDir: m.WorkDir,
 	}
 	c.Changed = m.Changes
+	c.UpdatedIsLate = slices.ContainsFunc(m.wanted.Columns, func(column contract.Column) bool {
+		return column.Late && m.plan.Updated != nil && column.Source == m.plan.Updated.Column.Name
+	})
 	c.IsForeign = func(name string) bool { return m.owners[name] == "" }
 	if known.Health.Difference != nil {
 		c.Differing = known.Health.Difference.Partitions

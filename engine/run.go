@@ -251,7 +251,7 @@ func (r *run) recordWrite() {
 	known.Adopted = known.Adopted || !known.Created && consent{r}.mayAdopt()
 	known.Covered = max(r.covered(), r.coveredDate())
 	for _, column := range r.plan.Loads() {
-		if times := r.Approvals.Nulls(column.Source); times > 0 {
+		if times := r.Approvals.Nulls(column.Source); times > 0 && r.Source.Driver().Declared {
 			if known.SpentNulls == nil {
 				known.SpentNulls = map[string]int{}
 			}

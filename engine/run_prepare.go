@@ -81,7 +81,9 @@ func (r *run) makePlan(ctx context.Context, target *plan.TargetTable, reviewing 
 	if r.target != nil {
 		r.target.OldDecimal = plan.HasOldDecimal(built.Target.Columns) || r.Task == Rebuild && plan.HasOldDecimal(built.Widened)
 	}
-	if stored := r.state.Target.Contract; stored != nil && err != nil && fault.From(err).Code == ColumnGone && !reviewing {
+	// A table's dropped column has lost its values for good, whereas a file can be delivered again.
+	isDropped := err != nil && fault.From(err).Code == ColumnGone && r.Source.Driver().Declared
+	if stored := r.state.Target.Contract; stored != nil && isDropped && !reviewing {
 		for _, change := range built.Changes {
 			if change.Kind == plan.Gone {
 				stored.Lose(change.Column)

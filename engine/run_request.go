@@ -58,6 +58,8 @@ const (
 	// AddChanged adds, whole, a file of which the target holds some rows. OnlyNewRows is the other answer to its question.
 	AddChanged  = "add_changed_files"
 	OnlyNewRows = "only_new_rows"
+	// AddUncompared adds, whole, a file that could not be compared with the target.
+	AddUncompared = "add_uncompared"
 	// AddUnconfirmed adds the rows of an interrupted append that may have arrived already. SkipUnconfirmed, the other
 	// answer to its question, takes those rows to have arrived.
 	AddUnconfirmed  = publish.AddUnconfirmed

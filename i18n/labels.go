@@ -147,6 +147,7 @@ var labels = map[Form]map[string]Format{
 		"accept_loss":       "Give up those rows",
 		"repeat_append":     "Add the rows again",
 		"add_changed_files": "Add every row",
+		"add_uncompared":    "Add it without comparing",
 		"add_unconfirmed":   "They are missing: add them",
 		"skip_unconfirmed":  "They are there: go on",
 		"only_new_rows":     "Add only the new rows",

@@ -21,7 +21,7 @@ import (
 var consents = []string{
 	engine.AcceptLoss, engine.AddChanged, AfterRestore, engine.AllowEmpty, engine.IgnoreChecks, engine.LoadToday, engine.OnlyNewRows,
 	engine.OverwriteExisting, engine.ReloadFiles, engine.RepeatAppend, engine.ReplaceSnapshot,
-	engine.AddUnconfirmed, engine.SkipUnconfirmed,
+	engine.AddUncompared, engine.AddUnconfirmed, engine.SkipUnconfirmed,
 }
 
 // doubleClick is the time within which the same person's second request counts as a repeat of the first, even if the first

@@ -328,7 +328,7 @@ func equalRowsField(f JobForm) templ.Component {
 		ctx = templ.ClearChildren(ctx)
 		field := Field{Path: "equal_rows", Label: T(ctx, "Rows that equal a row of another file"), Hint: T(ctx, "They may be copies, as in an extract of a log, or separate events with the same values.")}
 		options := []Option{optionOf(ctx, "equal_rows=ask"), optionOf(ctx, "equal_rows=add"), optionOf(ctx, "equal_rows=skip")}
-		options = append([]Option{{Label: T(ctx, "Ask, unless they are of logs or of different dates")}}, options...)
+		options = append([]Option{{Label: T(ctx, "Ask, unless they are of logs or dated files")}}, options...)
 		templ_7745c5c3_Err = Select(f.Form, field, options).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err

@@ -92,7 +92,7 @@ var modes = []struct {
 	{spec.Window, "For logs and events, whose rows never change. Loads the history once, then the rows created since."},
 	{spec.History, "Keeps every version of each row, with its first and last date. For users, products and other dimensions."},
 	{spec.Auto, "Merges changes if the table has a key and an update time, and else copies it whole."},
-	{spec.Append, "Each run adds all that it reads, and compares nothing. For files, or a filter by date."},
+	{spec.Append, "Each run adds what it reads, and changes no loaded row. For files, or a filter by date."},
 	{spec.SQL, "Runs your own MaxCompute statements, often after other jobs."},
 }
 

@@ -26,6 +26,7 @@ var consents = []struct {
 	{engine.ReloadFiles, i18n.New("agree to add files that are already loaded a second time")},
 	{engine.AddChanged, i18n.New("agree to add, whole, a file of which the table holds some rows")},
 	{engine.OnlyNewRows, i18n.New("add only those of a file's rows that the table does not hold")},
+	{engine.AddUncompared, i18n.New("agree to add, whole, a file that could not be compared with the table")},
 	{engine.AddUnconfirmed, i18n.New("agree to add the rows of an interrupted append, which may have arrived already")},
 	{engine.SkipUnconfirmed, i18n.New("take the rows of an interrupted append to have arrived, and go on")},
 }

@@ -36,6 +36,8 @@ type Comparison struct {
 	// table has no key.
 	Differing []string
 	Repairs   bool
+	// UpdatedIsLate is set if older rows were loaded before the update time was copied.
+	UpdatedIsLate bool
 	// IsForeign reports whether a partition was filled by someone other than this job.
 	IsForeign func(name string) bool
 	WorkDir   string

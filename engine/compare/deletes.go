@@ -107,7 +107,9 @@ type deletions struct {
 	writer maxcompute.RowWriter
 	row    []value.Value
 	rows   int64
-	// movedBack is set once a row has moved to an earlier partition, which a new row with an old key would not seem to do.
+	// moves counts the rows that change their partition. movedBack is set once a row has moved to an earlier partition,
+	// which a new row with an old key would not seem to do.
+	moves     int
 	movedBack bool
 
 	arriving []rowindex.Entry
@@ -154,6 +156,7 @@ func (d *deletions) judge(changes []rowindex.Entry) error {
 			loss.Replaced, loss.Copies = loss.Replaced+1, loss.Copies+gone-1
 		default:
 			loss.Moved, loss.Copies = loss.Moved+1, loss.Copies+gone-1
+			d.moves++
 			d.movedBack = d.movedBack || bytes.Compare(d.arriving[0].Partition, change.Partition) < 0
 		}
 		if succeeded = true; !replaced {
@@ -173,7 +176,7 @@ func (d *deletions) movesMayBeReuse(partition string) bool {
 	}
 	// One row may be given a later creation time, but not every row that the source or its filter gives.
 	metAll := d.Selection.Full || d.checked != nil
-	return metAll && d.idsMayRestart() && !d.foundInPlace.Load() && !d.movedBack
+	return metAll && d.idsMayRestart() && d.moves > 1 && !d.foundInPlace.Load() && !d.movedBack
 }
 
 // idsMayRestart reports whether a merge keeps rows by a counter, which gives their ids to other rows if it starts again, as after

@@ -138,7 +138,8 @@ func (c *Comparison) downloadStamps(ctx context.Context) (err error) {
 }
 
 // newStampCheck returns a function that reports whether the target has a newer version of the current row. It returns nil if that
-// cannot happen in this run. Update times that are equal or missing do not tell which version is newer, so they set MayGoBack.
+// cannot happen in this run. Update times that are equal, or were not copied yet, do not tell which version is newer, so they set
+// MayGoBack.
 func (c *Comparison) newStampCheck(row *transfer.Row) func(key []byte) (bool, error) {
 	if c.stamps == nil {
 		return nil
@@ -152,7 +153,7 @@ func (c *Comparison) newStampCheck(row *transfer.Row) func(key []byte) (bool, er
 		for _, held := range found {
 			if stamp := int64(held.Hash); stamp > own {
 				return true, err
-			} else if stamp == own || stamp == noTime {
+			} else if stamp == own || stamp == noTime && c.UpdatedIsLate {
 				c.MayGoBack.Store(true)
 			}
 		}

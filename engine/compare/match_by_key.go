@@ -78,6 +78,9 @@ func (m *matcher) spare() error {
 		}
 		return nil
 	}
+	if m.Edit.NewOrigin && !m.Mode.Keeps {
+		return nil // the loaded row with this key is another table's
+	}
 	found, err := m.cursor.Find(m.keys.Entry(key, nil).Key)
 	for at, held := range found {
 		if !m.Mode.KeyInPartition || bytes.Equal(held.Partition, m.row.Partition) {

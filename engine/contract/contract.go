@@ -103,7 +103,8 @@ type Column struct {
 	Zoned    bool   `json:"zoned,omitempty"`
 	// Nested is set once the column has had JSON with fields inside it.
 	Nested bool `json:"nested,omitempty"`
-	// Late is set if the job began to load the column after its first write, so that older rows may lack its values.
+	// Late is set if the job began to load or compute the column in this way after its first write, so that older rows may lack its values. An append
+	// of files clears it once new files have ceased to overlap the loaded rows.
 	Late bool `json:"late,omitempty"`
 	// Left is set if the job no longer loads the column, which may still hold old values. Gone is set if the source has dropped the
 	// column too, so that those values exist nowhere else.
@@ -216,7 +217,8 @@ func Of(p *plan.Plan, source spec.Connection, stored *Contract) Contract {
 		before, loaded := stored.Column(field.Target.Name)
 		column := Column{LoadedColumn: loads[i], Expression: expressionOf(p, field.Source.Name), Zoned: field.DependsOnZone()}
 		column.Nested = before.Nested || field.Mask == "" && (field.Source.Nested || holdsJSON.MatchString(field.Source.Type))
-		column.Late = before.Late || before.Left || !loaded && len(stored.Columns) > 0
+		isRecomputed := loaded && before.Expression != column.Expression
+		column.Late = before.Late || before.Left || isRecomputed || (!loaded && len(stored.Columns) > 0)
 		if column.Origins = field.Source.Origins; loaded {
 			column.inherit(before, stored.Rules, rules)
 		}

@@ -92,22 +92,29 @@ func withoutSelectLists(query string) string {
 
 // withoutUpperBounds cuts the larger side of each comparison in SQL: what follows <, <= or BETWEEN ... AND, and what precedes > or >=.
 func withoutUpperBounds(sql string) string {
+	type condition struct {
+		start              int
+		isBound, isBetween bool
+	}
 	var kept []string
-	condition, isBound, isBetween := 0, false, false
+	// open has the condition that is being read at each depth of parentheses.
+	open := []condition{{}}
 	for _, token := range queryToken.FindAllString(sql, -1) {
-		switch strings.ToUpper(token) {
+		switch word, last := strings.ToUpper(token), len(open)-1; word {
+		case "(":
+			open = append(open, condition{start: len(kept)})
+		case ")":
+			open = open[:max(last, 1)]
 		case "<":
-			isBound = true
+			open[last].isBound = true
 		case ">":
-			kept = kept[:condition]
+			kept = kept[:open[last].start]
 		case "BETWEEN":
-			isBetween = true
-		case "AND":
-			condition, isBound, isBetween = len(kept), isBetween, false
-		case "OR", "WHERE", "JOIN", "ON", "HAVING", "UNION", "WHEN", "THEN":
-			condition, isBound = len(kept), false
+			open[last].isBetween = true
+		case "AND", "OR", "XOR", "&", "|", ",", "WHERE", "JOIN", "ON", "HAVING", "UNION", "WHEN", "THEN":
+			open[last] = condition{start: len(kept), isBound: word == "AND" && open[last].isBetween}
 		}
-		if !isBound {
+		if !slices.ContainsFunc(open, func(c condition) bool { return c.isBound }) {
 			kept = append(kept, token)
 		}
 	}

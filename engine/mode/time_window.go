@@ -23,7 +23,7 @@ func selectPeriods(r Run) Selection {
 	}
 	if r.DatedFiles {
 		// An earlier date's files may hold an older version of a row from before their own period.
-		if s.Behind && !known.Recompare {
+		if s.Behind {
 			s.Corrects = plan.Window{From: own.From}
 		}
 		s.Behind = false
@@ -65,7 +65,9 @@ func ReadsAhead(p *plan.Plan, readsFiles bool) bool {
 	if len(p.Key) > 0 {
 		return p.Job.FiltersByDate()
 	}
-	return picksByDate(p.Job) && !readsFiles
+	job := p.Job
+	job.Source.Query = withoutSelectLists(job.Source.Query)
+	return job.FiltersByDate() && !readsFiles
 }
 
 func showWall(wall int64) string { return time.Unix(wall, 0).UTC().Format(time.DateTime) }

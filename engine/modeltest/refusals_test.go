@@ -97,7 +97,9 @@ func (r *run) modeMayRefuse(problem *fault.Error) bool {
 		return problem.Code == engine.AcceptLoss && r.mayAskOfVersions()
 	}
 	if r.keyed() {
-		return problem.Code == engine.AcceptLoss && r.keysMayBeReused()
+		// A query does not promise that its key is unique, so an earlier date may have an older version of a row.
+		isBehind := r.job.Source.Query != "" && r.filtersByDate() && r.isPast() && strings.Contains(problem.Error(), "later date")
+		return problem.Code == engine.AcceptLoss && (r.keysMayBeReused() || isBehind)
 	}
 	// With no key, each partition must come from the files of one date.
 	return problem.Kind == fault.Data && r.readsDatedFiles() && (r.job.Created.Column != "born" || r.job.PartitionBy.Period == spec.Month)

@@ -45,7 +45,8 @@ func (r *run) sharesKey(a, b row) bool {
 }
 
 // isToldApart reports whether a run can tell that a loaded row is not the source's row with its key. A row that has no time may
-// have been given one. In a merge any row may be given another time, unless it was marked as deleted or all get a later one.
+// have been given one. In a merge any row may be given another time, unless its key is a counter, and it was marked
+// as deleted or all of several rows get a later one.
 func (r *run) isToldApart(old, fresh row) bool {
 	created := r.job.Created.Column
 	_, usable := r.createdAt(old.cell(created)[0])
@@ -60,8 +61,10 @@ func (r *run) isToldApart(old, fresh row) bool {
 			return (held.serial() == one.serial() || r.sharesKey(held, one)) && slices.Max(held.partitions) >= one.partition()
 		})
 	})
-	allMove := r.result.ComparedInFull && !r.filtersByDate() && !someStayOrGoBack
-	moves := old.partition() != fresh.partition() && !r.editedRows() && !r.disturbed
+	moving := r.target().rows.where(func(held row) bool { return r.fresh().any(func(one row) bool { return r.sharesKey(held, one) }) })
+	allMove := r.result.ComparedInFull && len(moving) > 1 && !someStayOrGoBack
+	isCounter := r.source.hasCounter() && r.job.Source.Query == "" && len(r.job.Key) == 0
+	moves := isCounter && old.partition() != fresh.partition() && !r.editedRows() && !r.disturbed
 	return moves && (old.isMarked && r.job.Deletes == spec.MarkDeleted || allMove)
 }
 

@@ -85,11 +85,17 @@ func (s *source) mysqlType(id string) string {
 	return "INT"
 }
 
+// hasCounter reports whether the server numbers the rows.
+func (s *source) hasCounter() bool { return s.store == inMySQL && s.key == integerKey }
+
 func (h *history) writeMySQL() {
 	s := h.source
 	var names, definitions []string
 	for _, c := range s.present() {
 		names, definitions = append(names, c.name), append(definitions, "`"+c.name+"` "+s.mysqlType(c.id))
+		if c.id == "id" && s.hasCounter() {
+			definitions[len(definitions)-1] += " AUTO_INCREMENT"
+		}
 	}
 	if s.key != noKey {
 		definitions = append(definitions, "PRIMARY KEY ("+strings.Join(s.keyNames(), ", ")+")")

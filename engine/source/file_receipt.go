@@ -24,6 +24,7 @@ type NewRows struct {
 	Uploaded int64
 	// Grows is set if the file is a log.
 	Grows bool
-	// Replaces is set if the file has the name of a loaded file, and is not a log, which begins anew under its old name.
+	// Replaces is set if the file may be another version of a loaded one: it has that file's name, or that file has gone from its
+	// date's path. It is never set for a log, which begins anew under its old name.
 	Replaces bool
 }

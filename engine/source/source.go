@@ -102,6 +102,8 @@ type FileOptions struct {
 	// Rereading is set if the rows will be read more than once. The source then keeps a temporary copy in WorkDir.
 	Rereading bool
 	WorkDir   string
+	// OwnTable is set if the job made its target, so that the types which it does not declare were inferred from earlier files.
+	OwnTable bool
 	// FinishedBy is set if no later run reads these files. One that was last written before this time is taken to be complete.
 	FinishedBy time.Time
 	// BytesRead, if it is set, counts what is read from the files.

@@ -58,7 +58,7 @@ a key does not put a new row over an appended one unasked:
 files that a merge has laid out by time are not appended to one partition unasked:
   - files: {a.csv: "id,at\n1,2024-03-10\n"}
     job: {mode: merge, key: id, created: at, deletes: remove, source: {table: "*.csv", columns: [id]}}
-  - {job: {mode: append, created: "", deletes: "", target: {partition: pt=all}}, fails: add_changed_files, rows: [1|20240310]}
+  - {job: {mode: append, created: "", deletes: "", target: {partition: pt=all}}, fails: add_uncompared, rows: [1|20240310]}
 
 a monthly append does not add its month again on another date:
   - mysql: CREATE TABLE t (id INT PRIMARY KEY, month INT); INSERT INTO t VALUES (1, 202402)
@@ -190,3 +190,30 @@ a new append by time does not add a date that another tool has filled:
     job: {mode: append, created: made, source: {columns: [id], where: "made = '${bizdate}'"}}
     date: "20240310"
     fails: repeat_append
+
+dated files that a window has loaded are not appended unasked:
+  - files: {20240310.csv: "id,at\n1,2024-03-10\n"}
+    job: {mode: window, key: id, created: at, source: {table: "${bizdate}.csv"}}
+    date: "20240310"
+  - {job: {mode: append, key: []}, fails: nothing was added, rows: [1|2024-03-10|20240310]}
+
+a log that a window has loaded is not appended unasked once it has grown:
+  - files: {app.log: "n:1|time:1710000000\n"}
+    job: {mode: window, key: n, created: time, source: {table: app.log}}
+    date: "20240310"
+  - files: {app.log: "n:1|time:1710000000\nn:2|time:1710090000\n"}
+    job: {mode: append, key: []}
+    date: "20240311"
+    fails: nothing was added
+    rows: [1|1710000000|20240310]
+
+an append with the clock in its filter does not add what a window has loaded:
+  - mysql: CREATE TABLE t (id INT PRIMARY KEY, made DATE); INSERT INTO t VALUES (1, CURDATE() - INTERVAL 2 DAY)
+    job: {mode: window, created: made}
+  - {job: {mode: append, source: {where: "made >= CURDATE() - INTERVAL 3 DAY"}}, fails: repeat_append}
+
+an append does not add to the snapshot that replace has made for its date:
+  - mysql: CREATE TABLE t (id INT PRIMARY KEY); INSERT INTO t VALUES (1)
+    job: {mode: replace, target: {partition: "pt=${bizdate}"}}
+    date: "20240310"
+  - {job: {mode: append}, fails: repeat_append, rows: [1|20240310]}

@@ -284,7 +284,8 @@ the answer only new rows does not double a file that has a new column:
 a corrected format does not double an overlapping export unasked:
   - files: {a.csv: "id,url\n1,a%20b\n"}
     job: {mode: append, equal_rows: skip, source: {table: "*.csv"}}
-  - {files: {b.csv: "id,url\n1,a%20b\n2,c\n"}, job: {source: {format: {url_decode: true}}}, fails: nothing was added}
+  - {files: {b.csv: "id,url\n1,a%20b\n2,c\n"}, job: {source: {format: {url_decode: true}}}, fails: add_uncompared}
+  - {agree: [add_uncompared], result: {written: 2}}
 
 an overlapping export is not doubled unasked by a corrected zone:
   - files: {a.csv: "id,at\n1,1710093600\n"}
@@ -311,8 +312,82 @@ files of different dates, and logs, may have equal rows:
   - files: {20240310.csv: "v\na\nb\n", 20240311.csv: "v\na\nb\n"}
     job: {mode: append, source: {table: "${bizdate}.csv"}}
     date: "20240310"
-  - {date: "20240311", says: [They were added], rows: [a, a, b, b]}
+  - {date: "20240311", result: {notices: 0}, rows: [a, a, b, b]}
   - {files: {web1.log: "v=ping\nv=c\n", web2.log: "v=ping\nv=d\n"}, job: {source: {table: "*.log", format: {type: kv, key_separator: "="}}, target: {table: ods_log}}, result: {written: 4}}
   - {files: {grep.log: "v=c\n"}, fails: only_new_rows}
   - {files: {grep.log: "", a.log: "v=f\n", web3.log: "v=e\nv=f\nv=g\n"}, fails: in common}
   - {files: {a.log: "", web4.log: "v=ping\nv=h\n"}, job: {equal_rows: ask}, fails: only_new_rows}
+
+dated csv files of two shops share a row:
+  - files: {20240310_north.csv: "sku,n\na,1\nb,2\nc,3\n", 20240310_south.csv: "sku,n\na,1\nd,5\ne,6\n"}
+    job: {mode: append, source: {table: "${bizdate}_*.csv"}}
+    date: "20240310"
+    result: {written: 6}
+
+a new empty partition needs no comparison:
+  - {files: {a.csv: "id\n1\n"}, job: {mode: append, equal_rows: skip, source: {table: "*.csv"}, target: {partition: "pt=2024"}}}
+  - {files: {b.csv: "id\n2\n"}, job: {target: {partition: "pt=2025"}}, result: {written: 1}}
+
+an emptied table needs no comparison after a format edit:
+  - {files: {a.csv: "id,v\n1,a%20b\n"}, job: {mode: append, source: {table: "*.csv"}}}
+  - {odps: ["TRUNCATE TABLE ods;"], job: {source: {format: {url_decode: true}}}, files: {b.csv: "id,v\n2,c\n"}}
+
+an optional column of daily files is answered once:
+  - files: {20240310.csv: "id,w\n1,x\n", 20240311.csv: "id\n2\n", 20240312.csv: "id,w\n3,x\n", 20240313.csv: "id\n4\n"}
+    job: {mode: append, source: {table: "${bizdate}.csv"}}
+    date: "20240310"
+  - {date: "20240311", decide: [w, "null"]}
+  - {date: "20240312"}
+  - {date: "20240313"}
+
+skip does not drop a row that differs in a late column:
+  - files: {a.csv: "shop,n\nnorth,1\n"}
+    job: {mode: append, equal_rows: skip, new_columns: follow, source: {table: "*.csv"}}
+  - {files: {b.csv: "shop,n,order_id\nnorth,2,100\n"}}
+  - {files: {c.csv: "shop,n,order_id\nnorth,2,101\n"}, rows: [north|1|~, north|2|100, north|2|101]}
+
+a column that one file lacked still tells rows apart:
+  - {files: {a.csv: "order_id,sku\n1,a\n"}, job: {mode: append, equal_rows: skip, source: {table: "*.csv"}}}
+  - {files: {a.csv: "", b.csv: "sku\nb\n"}, decide: [order_id, "null"]}
+  - {files: {b.csv: "", c.csv: "order_id,sku\n3,c\n"}}
+  - {files: {d.csv: "order_id,sku\n4,a\n5,c\n"}, result: {written: 2}}
+
+a code with leading zeros is not changed to fit a type that was guessed:
+  - files: {a.csv: "id,zip\n1,90210\n"}
+    job: {mode: append, source: {table: "*.csv"}}
+  - {files: {b.csv: "id,zip\n2,00501\n"}, fails: "00501", rows: [1|90210]}
+
+a dated file that is sent again under another name does not double its date:
+  - files: {20240310.csv: "id,v\n1,a\n2,b\n"}
+    job: {mode: append, source: {table: "${bizdate}*.csv"}, target: {partition: "pt=${bizdate}"}}
+    date: "20240310"
+  - {files: {20240310_v2.csv: "id,v\n1,a\n2,B\n", 20240310.csv: ""}, fails: nothing was added, rows: [1|a|20240310, 2|b|20240310]}
+
+a dated file of JSON that is corrected in place does not double its date:
+  - files: {20240310.jsonl: "{\"id\":1}\n{\"id\":2}\n{\"id\":3}\n"}
+    job: {mode: append, source: {table: "${bizdate}.jsonl"}, target: {partition: "pt=${bizdate}"}}
+    date: "20240310"
+  - {files: {20240310.jsonl: "{\"id\":1}\n{\"id\":3}\n"}, fails: nothing was added, rows: [1|20240310, 2|20240310, 3|20240310]}
+
+a log is not added again to a target that was copied and swapped:
+  - files: {app.log: "n:1|v:a\nn:2|v:b\n"}
+    job: {mode: append, source: {table: app.log}}
+  - files: {app.log: "n:1|v:a\nn:2|v:b\nn:3|v:c\n"}
+    odps: ["CREATE TABLE ods_new AS SELECT * FROM ods;", "DROP TABLE ods;", "ALTER TABLE ods_new RENAME TO ods;"]
+    fails: nothing was added
+    rows: [1|a, 2|b]
+
+a new append does not add a dated file that another tool has loaded:
+  - odps:
+      - CREATE TABLE ods (id BIGINT, v STRING) PARTITIONED BY (pt STRING);
+      - INSERT INTO ods PARTITION (pt='20240310') VALUES (1, 'a'), (2, 'b');
+    files: {20240310.csv: "id,v\n1,a\n2,b\n"}
+    job: {mode: append, source: {table: "${bizdate}.csv"}, target: {partition: "pt=${bizdate}"}}
+    date: "20240310"
+    fails: nothing was added
+    rows: [1|a|20240310, 2|b|20240310]
+
+an edited constant does not double an overlapping export:
+  - files: {a.csv: "id,v\n1,a\n2,b\n"}
+    job: {mode: append, source: {table: "*.csv", computed: {origin: "'erp'"}}}
+  - {files: {b.csv: "id,v\n2,b\n3,c\n"}, job: {source: {computed: {origin: "'ERP'"}}}, fails: nothing was added}

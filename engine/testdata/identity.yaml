@@ -220,11 +220,11 @@ a window's rows with no time are named when the job reads another table, whose k
   - {date: "20240311", rows: [1|new|20240311]}
 
 ids that start again do not replace an archive's rows unasked:
-  - mysql: CREATE TABLE t (id INT AUTO_INCREMENT PRIMARY KEY, v TEXT, made DATE); INSERT INTO t (v, made) VALUES ('last year', '2023-03-10')
-    job: {mode: merge, deletes: keep, created: made}
-  - mysql: TRUNCATE t; INSERT INTO t (v, made) VALUES ('this year', '2024-03-10')
+  - mysql: CREATE TABLE t (id INT AUTO_INCREMENT PRIMARY KEY, v TEXT, made DATE); INSERT INTO t (made) VALUES ('2023-03-10'), ('2023-03-11')
+    job: {mode: merge, deletes: keep, created: made, source: {columns: [id]}}
+  - mysql: TRUNCATE t; INSERT INTO t (made) VALUES ('2024-03-10'), ('2024-03-10')
     fails: another creation time
-    rows: [1|last year|2023-03-10|20230310]
+    rows: [1|20230310, 2|20230311]
 
 an id that is used again does not replace a marked row unasked:
   - mysql: CREATE TABLE t (id SERIAL, v TEXT, made DATE); INSERT INTO t VALUES (1, 'a', '2023-03-10'), (2, 'deleted', '2023-03-10')
@@ -294,3 +294,9 @@ a key that is no counter may be deleted and come back, or be made again every ni
     job: {mode: merge, deletes: mark, created: made, source: {columns: [buyer]}}
   - mysql: DELETE FROM t WHERE buyer = 2
   - {mysql: "TRUNCATE t; INSERT INTO t VALUES (1, '2024-03-10'), (2, '2024-03-10')", rows: [1|~|20240310, 2|~|20240310]}
+
+a rescheduled appointment of a dated merge:
+  - mysql: CREATE TABLE t (id INT AUTO_INCREMENT PRIMARY KEY, day DATE, changed DATE); INSERT INTO t VALUES (1, '2024-03-10', '2024-03-10'), (2, '2024-03-10', '2024-03-10')
+    job: {mode: merge, deletes: keep, created: day, source: {where: "changed = '${bizdate}'"}}
+    date: "20240310"
+  - {mysql: "UPDATE t SET day = '2024-03-12', changed = '2024-03-11' WHERE id = 1; INSERT INTO t VALUES (3, '2024-03-11', '2024-03-11')", date: "20240311"}

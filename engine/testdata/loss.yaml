@@ -297,3 +297,19 @@ a dropped partition that a date's filter fills only in part stays on record:
     health: {lost: ["20240310"]}
   - {date: "20240312", health: {lost: ["20240310"]}}
   - {date: "20240310", health: {}, rows: [1|20240310, 2|20240310]}
+
+a backfill takes a row that has got its first update time:
+  - mysql: >
+      CREATE TABLE t (id INT PRIMARY KEY, made DATE, v TEXT, changed DATETIME);
+      INSERT INTO t VALUES (1, '2024-03-09', 'a', NULL), (2, '2024-03-09', 'b', '2024-03-09 10:00'), (3, '2024-03-10', 'c', NULL)
+    job: {mode: merge, key: id, deletes: keep, updated: changed, source: {table: "", query: "SELECT * FROM t WHERE made = '${bizdate}'"}}
+    date: "20240309"
+  - {date: "20240310"}
+  - {mysql: "UPDATE t SET v = 'new', changed = '2024-03-11 10:00' WHERE id = 2", date: "20240309"}
+  - {mysql: "UPDATE t SET v = 'new', changed = '2024-03-11 10:00' WHERE id = 1", date: "20240309"}
+
+a kept row does not lose a value of its own when it comes back after the job has begun to fill that column:
+  - mysql: CREATE TABLE t (id INT PRIMARY KEY); INSERT INTO t VALUES (1)
+    job: {mode: merge, deletes: keep}
+  - odps: ["ALTER TABLE ods ADD COLUMNS (remark STRING);", "INSERT OVERWRITE TABLE ods SELECT id, 'by hand' FROM ods;"]
+  - {mysql: DELETE FROM t; ALTER TABLE t ADD remark TEXT, decide: [remark, approve], fails: would now fill remark}

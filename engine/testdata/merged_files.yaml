@@ -211,3 +211,48 @@ a late row of the next day's file is not dropped for its id:
     job: {mode: window, key: id, created: made, source: {table: "${bizdate}.csv"}}
     date: "20240310"
   - {date: "20240311", fails: another creation time}
+
+a file that lacked a column is delivered again, corrected:
+  - files: {20240310.csv: "id,v,w\n1,a,x\n2,b,x\n"}
+    job: {mode: merge, key: id, deletes: keep, source: {table: "${bizdate}.csv"}}
+    date: "20240310"
+  - {files: {20240311.csv: "id,v\n3,c\n"}, date: "20240311", fails: column}
+  - {files: {20240311.csv: "id,v,w\n3,c,x\n"}, date: "20240311", rows: [1|a|x, 2|b|x, 3|c|x]}
+
+a key with leading zeros does not replace another row of an archive:
+  - files: {20240310.csv: "sku,v\n123,apple\n"}
+    job: {mode: merge, key: sku, deletes: keep, source: {table: "${bizdate}.csv"}}
+    date: "20240310"
+  - {files: {20240311.csv: "sku,v\n0123,pear\n"}, date: "20240311", fails: "0123", rows: [123|apple]}
+
+a new column does not let a backfill put an older file over a window's newer row:
+  - files: {20240310.csv: "id,v,at,w\n1,old,2024-03-08,x\n", 20240311.csv: "id,v,at,w\n1,new,2024-03-08,x\n"}
+    job: {mode: window, key: id, created: at, source: {table: "${bizdate}.csv", columns: [id, v, at]}}
+    date: "20240310"
+  - {date: "20240311"}
+  - {job: {source: {columns: [id, v, at, w]}}, date: "20240310", rows: [1|new|2024-03-08|~|20240308]}
+
+repair of an earlier date does not put an older file over a window's newer row:
+  - files: {20240310.csv: "id,v,at\n1,old,2024-03-08\n", 20240311.csv: "id,v,at\n1,new,2024-03-08\n"}
+    job: {mode: window, key: id, created: at, source: {table: "${bizdate}.csv"}}
+    date: "20240310"
+  - {date: "20240311"}
+  - {task: repair, date: "20240310", rows: [1|new|2024-03-08|20240308]}
+
+a backfill does not put an older file over an adopted archive's newer row:
+  - odps: ["CREATE TABLE ods (id BIGINT, v STRING, at DATE);", "INSERT INTO ods VALUES (1, 'new', DATE '2024-03-20');"]
+    files: {20240309.csv: "id,v,at\n2,b,2024-03-09\n", 20240310.csv: "id,v,at\n1,old,2024-03-10\n"}
+    job: {mode: merge, key: id, updated: at, deletes: keep, source: {table: "${bizdate}.csv"}}
+    agree: [overwrite_existing]
+    date: "20240309"
+  - {date: "20240310", rows: [1|new|2024-03-20, 2|b|2024-03-09]}
+
+a backfill does not put an older date's version over an adopted archive's newer row:
+  - mysql: |
+      CREATE TABLE t (id INT, day INT, v TEXT, up DATE, PRIMARY KEY (id, day));
+      INSERT INTO t VALUES (1, 20240310, 'old', '2024-03-10'), (1, 20240311, 'new', '2024-03-11')
+    odps: ["CREATE TABLE ods (id BIGINT, day BIGINT, v STRING, up DATE);", "INSERT INTO ods VALUES (1, 20240311, 'new', DATE '2024-03-11');"]
+    job: {mode: merge, key: id, updated: up, deletes: keep, source: {where: "day = ${bizdate}"}}
+    date: "20240309"
+    agree: [overwrite_existing]
+  - {date: "20240310", rows: [1|20240311|new|2024-03-11]}

@@ -1,7 +1,7 @@
 an absent field is NULL, and the others stay in their columns:
   - documents: ['{"_id": 1, "p": 1, "q": 2, "r": 3}', '{"_id": 2, "p": 4, "r": 6}']
     rows: [1|1|2|3, 2|4|~|6]
-  - {job: {mode: append}, rows: [1|1|2|3, 1|1|2|3, 2|4|~|6, 2|4|~|6]}
+  - {job: {mode: append}, agree: [repeat_append], rows: [1|1|2|3, 1|1|2|3, 2|4|~|6, 2|4|~|6]}
 
 values arrive exactly:
   - documents:

@@ -103,7 +103,7 @@ row-level security stops the run, and the target keeps its rows:
     rows: ["1", "2"]
 
 a sequence that starts again does not replace an archive's rows unasked:
-  - postgres: CREATE TABLE t (id serial PRIMARY KEY, made date); INSERT INTO t (made) VALUES ('2023-03-10')
+  - postgres: CREATE TABLE t (id serial PRIMARY KEY, made date); INSERT INTO t (made) VALUES ('2023-03-10'), ('2023-03-10')
     job: {mode: merge, deletes: keep, created: made}
-  - postgres: TRUNCATE t RESTART IDENTITY; INSERT INTO t (made) VALUES ('2024-03-10')
+  - postgres: TRUNCATE t RESTART IDENTITY; INSERT INTO t (made) VALUES ('2024-03-10'), ('2024-03-10')
     fails: another creation time

@@ -29,7 +29,7 @@ an excluded column that a copy has emptied holds no old values, and can still be
   - {job: {source: {exclude: [phone]}}, result: {lingering: 0}, never: may remain, rows: [1|~]}
   - {result: {lingering: 0}}
   - {job: {source: {exclude: []}}, rows: [1|abcd]}
-  - {job: {mode: append, source: {exclude: [phone]}}, result: {lingering: [phone]}}
+  - {job: {mode: append, source: {exclude: [phone]}}, agree: [repeat_append], result: {lingering: [phone]}}
   - {job: {mode: replace}, agree: [accept_loss], fails: may exist nowhere else}
   - {agree: [accept_loss], result: {lingering: 0}}
   - {task: rebuild, columns: id BIGINT}

@@ -413,3 +413,15 @@ a window does not drop a row of its date's filter whose time lies ahead:
     job: {mode: window, created: made, source: {where: "day = ${bizdate}", columns: [id]}}
     date: "20240310"
     result: {written: 2}
+
+a keyless window with && in its filter loads its row:
+  - mysql: CREATE TABLE t (id INT, status INT, day INT, made DATETIME); INSERT INTO t VALUES (1, 1, 20240310, '2024-03-11 00:30')
+    job: {mode: window, created: made, source: {columns: [id], where: "day = ${bizdate} && status > 0"}}
+    date: "20240310"
+  - {date: "20240311", rows: [1|20240311]}
+
+a keyless window with a less-than in a function loads its row:
+  - mysql: CREATE TABLE t (id INT, status INT, day INT, made DATETIME); INSERT INTO t VALUES (1, 1, 20240310, '2024-03-11 00:30')
+    job: {mode: window, created: made, source: {columns: [id], where: "IF(status < 2, day, 0) = ${bizdate}"}}
+    date: "20240310"
+  - {date: "20240311", rows: [1|20240311]}

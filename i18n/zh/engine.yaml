@@ -149,7 +149,7 @@
 "%d loaded {row has|rows have} the key of a source row with another creation time, and would be replaced by it.": "已同步的 %d 行与源端某些行主键相同但创建时间不同，将被后者替换。"
 "If the source uses its keys again, add the creation time to the job's %s, and both rows stay. Or agree to replace them (%s).": "如果源端会重复使用主键，请把创建时间加入任务的 %s，两行都会保留；也可以确认覆盖（%s）。"
 "%s With no usable key, rows that the source deletes cannot be kept.": "%s没有可用的主键，无法保留源表删除的行。"
-"The job would now fill %s, where the target holds values that the job did not write. This run would replace %d {row|rows}.": "任务将开始写入字段 %s，而目标表的这个字段中已有不是本任务写入的值。本次运行会覆盖 %d 行。"
+"The job would now fill %s, where the target holds values that the job did not write. %d {row|rows} may lose them.": "任务将开始写入字段 %s，而目标表的这个字段中已有不是本任务写入的值。有 %d 行可能丢失这些值。"
 "To keep those values, rename that column in the target. Or agree to lose them (%s).": "如需保留这些值，请在目标表中给该字段改名；也可以确认放弃（%s）。"
 "The source may have several rows with one key, so the new filter may give another row for a loaded key. A run counts the rows that it would replace, and asks.": "源表中同一主键可能有多行，新的过滤条件可能为已同步的主键读出另一行。运行会统计将被覆盖的行数，并请求确认。"
 "After the backup was taken, this job was edited so that its target keeps rows. The restore has taken that edit back.": "备份之后，该任务曾被修改为在目标表中保留数据。恢复备份撤销了这次修改。"
@@ -178,3 +178,4 @@
 "The loaded column %s would be filled from %s, while its rows that are not read again keep the values of %s. Rename one column at a time, with a run after each.": "已同步的字段 %s 将改由 %s 填充，而不再读取的行仍保留 %s 的值。请每次只重命名一个字段，并在每次之后运行任务。"
 "An interrupted run of this date had run %d of its %d statements, and another run of the job has come between, so it cannot go on.": "该日期有一次中断的运行，已执行 %d 条语句（共 %d 条），其后本任务又有别的运行，因此无法继续。"
 "Running this date again starts from the top. First undo those statements, if they are not safe to repeat.": "再次运行该日期会从头开始。如果那些语句不能重复执行，请先撤销它们的结果。"
+"Their update times do not tell which version is newer. Agree to replace them (%s), and then run the later dates again.": "根据更新时间无法判断哪个版本更新。可以确认覆盖（%s），然后重跑之后的日期。"

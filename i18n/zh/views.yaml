@@ -150,7 +150,7 @@
 "Download": "下载"
 "Each business date, and each run by hand": "每个业务日期及每次手动运行"
 "Each job fills one MaxCompute table.": "每个任务写入一张 MaxCompute 表。"
-"Each run adds all that it reads, and compares nothing. For files, or a filter by date.": "每次运行把读到的数据全部追加到表中，不做比对。适合文件，或按日期过滤的数据。"
+"Each run adds what it reads, and changes no loaded row. For files, or a filter by date.": "每次运行把读到的数据追加到表中，不改动已有的行。适合文件，或按日期过滤的数据。"
 "Each run replaces its rows whole, so every row that is copied from now on gets NULL in %s.": "每次运行都会全量覆盖，因此此后同步的每一行，%s 都为 NULL。"
 "Each run replaces the table, or one partition for a daily snapshot.": "每次运行覆盖整张表，或覆盖一个分区作为每日快照。"
 "Each run": "每次运行"

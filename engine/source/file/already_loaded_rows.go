@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/maxsync/maxsync/engine/source"
+	"github.com/maxsync/maxsync/engine/spec"
 )
 
 // ledger decides which rows of a folder's files are new, from the receipts of earlier loads. It compares content and not names,
@@ -91,10 +92,13 @@ func (l *ledger) keep(f *file, from position, uploaded int64) {
 		f.receipt.Partition = l.selection.Partition
 	}
 	if l.selection.Adding != nil {
-		hasLoadedName := slices.ContainsFunc(l.selection.Earlier, func(r source.Receipt) bool { return r.Name == f.name })
+		isDated := slices.ContainsFunc(l.selection.Tables(), func(table spec.TableName) bool { return parameter.MatchString(table.Table) })
+		hasForerunner := slices.ContainsFunc(l.selection.Earlier, func(r source.Receipt) bool {
+			return r.Name == f.name || isDated && !l.isOfAnotherDate(r) && !l.folder.isUnchanged(r)
+		})
 		l.selection.Adding(source.NewRows{
 			File: f.name, Earlier: chunk{f.name, f.start, from}.asRange(), Uploaded: uploaded,
-			Grows: l.isGrowing(f), Replaces: hasLoadedName && from == f.start && !l.isGrowing(f),
+			Grows: l.isLog(f), Replaces: hasForerunner && from == f.start && !l.isLog(f),
 		})
 	}
 	later := slices.DeleteFunc(f.cuts, func(cut position) bool { return cut.Rows <= from.Rows })
@@ -112,6 +116,11 @@ func (l *ledger) isGrowing(f *file) bool {
 		return !l.folder.isUpload() && *declared
 	}
 	return l.selection.Appending && !f.isDelimited()
+}
+
+// isLog reports whether a file's lines are events, which another log may have too. JSON Lines are as often an export.
+func (l *ledger) isLog(f *file) bool {
+	return l.isGrowing(f) && (f.kind != spec.JSONLines || l.selection.Format.Growing != nil)
 }
 
 // isOfAnotherDate reports whether a receipt is of a file that only another date's run would read.

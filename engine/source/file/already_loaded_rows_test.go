@@ -54,7 +54,7 @@ func TestWhatBecomesOfASecondFile(t *testing.T) {
 		"half a line of a log":       {"*", "a.log", log(1, 2) + "n:3|v:", "a.log.1", log(1, 4), nil, 2, false},
 		"half a row of a paused CSV": {"*", "a.csv", "id,v\n1,2\n12,34", "a.csv", "id,v\n1,2\n12,3456\n", new(true), 1, false},
 		"a log that arrives whole":   {"*", "a.log", log(1, 2), "b.log", "n:3|v:a", new(false), 1, false},
-		"JSON that is made again":    {"*", "a.jsonl", lines(`{"n": %d}`, 1, 3), "a.jsonl", lines(`{"n": %d}`, 2, 4), nil, 3, false},
+		"JSON that is made again":    {"*", "a.jsonl", lines(`{"n": %d}`, 1, 3), "a.jsonl", lines(`{"n": %d}`, 2, 4), nil, 3, true},
 		"JSON with no last line end": {"*", "a.jsonl", `{"n": 1}`, "b.jsonl", `{"n": 2}`, nil, 1, false},
 		"the same on another date":   {"${bizdate}.csv", "20240310.csv", table(1, 9), "20240311.csv", table(1, 9), nil, 9, false},
 		"more on another date":       {"${bizdate}.csv", "20240310.csv", table(1, 9), "20240311.csv", table(1, 10), nil, 10, false},

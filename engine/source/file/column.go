@@ -19,6 +19,8 @@ type column struct {
 	key string
 	// typeFixed is set if the Kind comes from the job, the target table or earlier runs, and is not inferred from values.
 	typeFixed bool
+	// guessed is set if the type was inferred from earlier files. A code such as 00501 then does not pass for a number.
+	guessed bool
 	// anyTime is set if the column is only known to hold times. Its values decide between date, local time and instant.
 	anyTime bool
 	// sensitive is set for an excluded or masked column, whose values must not be inspected or quoted in a message.
@@ -155,6 +157,7 @@ func (d declared) knownName(name string) string {
 func (d declared) fixType(c *column, listed spec.Column, given spec.FileField) {
 	loaded := findByKey(d.Loaded, c.key, func(c plan.LoadedColumn) string { return c.Source })
 	wanted := cmp.Or(listed.Type, given.Type)
+	c.guessed = wanted == "" && loaded.Kind != "" && d.Files.OwnTable
 	if target := d.Target; target != nil {
 		if at := target.ColumnIndex(cmp.Or(listed.As, loaded.Target, plan.ColumnName(c.Name))); at >= 0 {
 			// A text column in the target holds any value, so a type that the job gives the field still decides how it is parsed.

@@ -62,7 +62,7 @@ func (c *cellReader) readNumber(text []byte, as form) (any, bool) {
 		mark = '.'
 	}
 	n := parseNumber(c.scratch, text, mark)
-	if !n.ok {
+	if !n.ok || c.isCode(n) {
 		return text, false
 	}
 	c.scratch = n.plain
@@ -76,6 +76,10 @@ func (c *cellReader) readNumber(text []byte, as form) (any, bool) {
 	}
 	return n.plain, true
 }
+
+// isCode reports whether a whole number has a leading zero or plus sign, for which inference would have chosen text had the first
+// file shown it.
+func (c *cellReader) isCode(n number) bool { return c.guessed && n.ok && n.padded && !n.marked }
 
 // fitDecimal drops extra trailing zeros, and reports whether the number fits the column's precision and scale. The engine does
 // not check the digits of a Decimal column again.

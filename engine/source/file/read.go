@@ -176,6 +176,8 @@ func (r *reader) fill(at int, f field) (problem i18n.Text) {
 	switch {
 	case cell.Kind.IsTime() && cell.layout == "":
 		return i18n.New("%s is not a date that MaxSync can read. Correct it, or give the date format (%s).", shown, i18n.Setting("date_format"))
+	case cell.isCode(parseNumber(nil, tidy(f.text), cell.mark)):
+		return i18n.New("%s would change as %s, the type that earlier files suggested. If it is a number, give the field that type. Otherwise load a new table, with the type STRING.", shown, cell.Type)
 	case cell.Kind == plan.Decimal && parseNumber(nil, bytes.TrimSpace(f.text), cell.mark).ok:
 		return i18n.New("%s would lose digits as %s.", shown, cell.Type)
 	}
