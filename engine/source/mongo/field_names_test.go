@@ -26,7 +26,7 @@ func TestAMigrationsScreenHoldsInsideJSON(t *testing.T) {
 	input := migration.Input{Shapes: tables, Definition: spec.Migration{Name: "all", Mode: spec.Replace}}
 	input.Definition.Source.Tables, input.Definition.Target.Table = spec.Names{"*"}, "ods_{table}"
 	p := migration.New(input)
-	require.ElementsMatch(t, []string{"user.phone", "items.mobile", "a.b.c.pwd", "by.*.email"}, p.Table("t").Sensitive())
+	require.ElementsMatch(t, []string{"user.phone", "items.mobile", "a.b.c.pwd", "by.*.email"}, p.Table("t").Screening.Sensitive())
 	require.False(t, p.Table("t").Failing())
 	require.Contains(t, p.Table("odd").Problem.String(), `"x.y"`)
 
