@@ -108,7 +108,8 @@ func TestATickInTheWizardIsAnExceptionToItsRule(t *testing.T) {
 func TestANewJobKeepsOnlyThePersonsExclusionsOfAnEarlierTable(t *testing.T) {
 	s := newSite(t)
 	s.connect()
-	s.shop.Exec(t, `CREATE TABLE buyers (id INT PRIMARY KEY, c7 BIGINT, mobile TEXT, note TEXT); INSERT INTO buyers VALUES (1, 13812345678, '', '');
+	s.shop.Exec(t, `CREATE TABLE buyers (id INT PRIMARY KEY, c7 BIGINT, mobile TEXT, note TEXT);
+		INSERT INTO buyers VALUES (1, 13812345678, '', '');
 		CREATE TABLE stock (id INT PRIMARY KEY, c7 BIGINT, email TEXT, note TEXT); INSERT INTO stock VALUES (1, 5, '', '')`)
 	b := s.signIn(models.Editor)
 	b.open("/new/job?source.table=buyers&target.partition=pt=1")

@@ -103,8 +103,8 @@ type Column struct {
 	Zoned    bool   `json:"zoned,omitempty"`
 	// Nested is set once the column has had JSON with fields inside it.
 	Nested bool `json:"nested,omitempty"`
-	// Late is set if the job began to load or compute the column in this way after its first write, so that older rows may lack its values. An append
-	// of files clears it once new files have ceased to overlap the loaded rows.
+	// Late is set if the job began to load or compute the column in this way after its first write, so that older rows may lack
+	// those values. An append of files clears it once new files have ceased to overlap the loaded rows.
 	Late bool `json:"late,omitempty"`
 	// Left is set if the job no longer loads the column, which may still hold old values. Gone is set if the source has dropped the
 	// column too, so that those values exist nowhere else.
