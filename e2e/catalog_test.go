@@ -99,8 +99,9 @@ func (b *browser) download(button, name string) string {
 	b.press(button)
 	var content []byte
 	require.Eventually(b.t, func() bool {
+		// The browser reserves the name with an empty file, and then moves the download there.
 		content, err = os.ReadFile(filepath.Join(dir, name))
-		return err == nil
+		return len(content) > 0
 	}, waitTimeout, 20*time.Millisecond)
 	return string(content)
 }

@@ -5,6 +5,7 @@ import (
 	"context"
 	"maps"
 	"slices"
+	"time"
 
 	"github.com/maxsync/maxsync/engine/compare"
 	"github.com/maxsync/maxsync/engine/load"
@@ -97,6 +98,14 @@ func (c consent) toOverwrite(ctx context.Context, rows int64) error {
 	name, place := publish.NameOf(c.plan.Partition), c.target.Place(c.plan.Partition)
 	mayBeFinal := c.Manual && mode.MayBeFinalSnapshot(c.Job, c.state.Target.Progress.ComparedAt, c.Now().In(c.plan.Zone))
 	isPast := mayBeFinal || mode.IsPastSnapshot(c.Job, c.ScheduledAt, c.Now())
+	if isPast && rows > 0 && mode.IsCutOff(c.Job) {
+		// Such a job can also fill past dates. A partition that was filled late holds nothing that belongs to its own day.
+		stamps, err := c.target.Stamps(ctx, c.plan.Target)
+		if err != nil {
+			return err
+		}
+		isPast = !mode.IsPast(c.ScheduledAt, time.Unix(stamps[name].Modified, 0))
+	}
 	switch held := c.owners[name]; {
 	case rows == 0:
 		return nil

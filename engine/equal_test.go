@@ -5,6 +5,7 @@ import (
 	"net/http"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/require"
 
@@ -129,4 +130,18 @@ func TestAnAppendDoesNotAddTheRowsOfTodayThatAWindowsStreamHasLoaded(t *testing.
 	b.request.Task, b.request.Changes = "", nil
 	_, err := b.on("20240311").attempt(t.Context())
 	require.ErrorContains(t, err, engine.RepeatAppend)
+}
+
+func TestASnapshotThatIsCutOffAtItsDateIsNotReplacedUnasked(t *testing.T) {
+	t.Parallel()
+	b := newBed(t, "CREATE TABLE t (id INT PRIMARY KEY, v TEXT, made DATE); INSERT INTO t VALUES (1, 'then', '2024-03-01')",
+		`{source: {columns: [v], where: "made <= '${bizdate}'"}, target: {partition: "pt=${bizdate}"}}`)
+	b.on("20240310").mustRun()
+	b.mustRun() // it was filled late, so it is no day's snapshot
+
+	b.request.ScheduledAt = time.Now().Add(time.Minute)
+	b.mustRun()
+	b.later = 30 * 24 * time.Hour
+	_, err := b.attempt(t.Context())
+	require.ErrorContains(t, err, "past day's snapshot")
 }

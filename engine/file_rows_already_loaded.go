@@ -44,6 +44,8 @@ type overlap struct {
 	found *compare.Overlap
 	// unknown says why the rows could not be compared with all of the target.
 	unknown error
+	// isReadAnew is set if the settings have changed so that a row may not look like its loaded copy.
+	isReadAnew bool
 	// isSkipping is set if the rows were compared before their upload, which leaves out the equal ones.
 	isSkipping bool
 	free       func()
@@ -61,10 +63,8 @@ func (r *run) openOverlap(ctx context.Context, mostBytes int64) (*overlap, error
 	}
 	// Each upload has settings of its own, so a difference from the last upload matters only if this is the same file.
 	hasSameSource := r.Source.Driver().Folder || o.isUploadedAgain()
-	isReadAnew := hasSameSource && !o.found.IsTargetEmpty() && (r.edit.NewPlaces || r.edit.NewSpelling)
-	if isReadAnew || stored.Compares() && r.edit.NewPlaces {
-		o.unknown = fault.New(fault.Invalid, "Its rows were read or partitioned in another way.")
-	}
+	o.isReadAnew = hasSameSource && !o.found.IsTargetEmpty() && (r.edit.NewPlaces || r.edit.NewSpelling)
+	o.isReadAnew = o.isReadAnew || stored.Compares() && r.edit.NewPlaces
 	return o, nil
 }
 
@@ -198,6 +198,9 @@ func (o *overlap) compare(ctx context.Context) error {
 	}
 	if err := o.found.Compare(ctx); err != nil || o.addsAll() {
 		return err
+	}
+	if o.isReadAnew && o.unknown == nil && !isUploadedBefore(o.found.Files[0]) {
+		o.unknown = fault.New(fault.Invalid, "Its rows were read or partitioned in another way.")
 	}
 	// A log may repeat its own lines, so find out which of the equal rows came from the same file.
 	var earlier []transfer.Task

@@ -18,7 +18,8 @@ func TestNodeFilesAreImportedCheckedBackfilledAndChangedTogether(t *testing.T) {
 	w.expect(1, "import count_t.spec.json", "code is not in this file")
 	files := "import count_t.spec.json count_t.sql copy_t.spec.json"
 	imported := w.expect(0, files, "job copy_t: created", "job count_t: created", "output ods.elsewhere", "2 of 2 files",
-		"2 jobs run on a schedule")
+		"The import leaves 2 jobs paused")
+	w.expect(0, "bulk resume --yes count_t copy_t", "Done for 2 jobs.")
 	require.NotContains(t, imported.stdout.String(), "does not know this key")
 	w.expect(0, "export", "schedule: 5 2 * * *", "priority: high", "timeout: 2h", "retries: 2", "after: [copy_t]", "after_previous: true")
 

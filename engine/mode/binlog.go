@@ -32,7 +32,7 @@ func CheckLoggedFilter(job spec.Job) error {
 	if job.Changes == "" {
 		return nil
 	}
-	filter := quotedSQL.ReplaceAllString(job.Source.Where, "")
+	filter := quotedSQL.ReplaceAllString(job.Source.Where, "?")
 	if found := cmp.Or(clockCall.FindString(filter), subquery.FindString(filter)); found != "" {
 		return fault.At("source.where", "The filter uses %s, so a row can begin or cease to pass it with no change in the binlog. Use only the row's own columns.",
 			strings.ToUpper(strings.TrimRight(found, "() \t\r\n")))

@@ -43,9 +43,10 @@ func clockIn(job spec.Job) string {
 	if word := clockWord.FindStringSubmatch(job.Source.Where + " " + whereClause.FindString(job.Source.Query)); word != nil {
 		return word[1] + word[2]
 	}
-	// A query may well select NOW() as the time of the load, which picks no rows.
-	queryFilter := whereClause.FindString(quotedSQL.ReplaceAllString(job.Source.Query, ""))
-	filter := quotedSQL.ReplaceAllString(job.Source.Where, "") + " " + queryFilter
+	// A query may well select NOW() as the time of the load, which picks no rows. Quoted text leaves a mark, so that a function which
+	// is given some does not look like one that is given nothing.
+	queryFilter := whereClause.FindString(quotedSQL.ReplaceAllString(job.Source.Query, "?"))
+	filter := quotedSQL.ReplaceAllString(job.Source.Where, "?") + " " + queryFilter
 	return strings.ToUpper(strings.TrimRight(clockCall.FindString(filter), "() \t\r\n"))
 }
 

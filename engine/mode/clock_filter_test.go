@@ -23,6 +23,7 @@ func TestClockInFilter(t *testing.T) {
 		{spec.Source{Query: "SELECT id FROM t\nwhere made < NOW()"}, "NOW"},
 		{spec.Source{Query: "SELECT id, NOW() AS loaded FROM t WHERE id > 0"}, ""},
 		{spec.Source{Where: "UNIX_TIMESTAMP(made) > 0 AND note <> 'it\\'s now()' AND `current_date` > now AND snow(1)"}, ""},
+		{spec.Source{Where: "made < UNIX_TIMESTAMP('2024-03-10')"}, ""},
 		{spec.Source{Where: "day = '${bizdate}' AND expires > NOW()"}, ""},
 	} {
 		assert.Equal(t, c.want, ClockInFilter(spec.Job{Mode: spec.Append, Source: c.source}), c.source)

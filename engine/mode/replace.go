@@ -67,6 +67,15 @@ func picksByDate(job spec.Job) bool {
 	return job.FiltersByDate()
 }
 
+// IsCutOff reports whether a job's date only cuts its copy off, as in made <= '${bizdate}'.
+func IsCutOff(job spec.Job) bool { return filtersByDate(job) && !picksByDate(job) }
+
+// filtersByDate is Job.FiltersByDate, but ignores a date that only labels the rows.
+func filtersByDate(job spec.Job) bool {
+	job.Source.Query = withoutSelectLists(job.Source.Query)
+	return job.FiltersByDate()
+}
+
 var queryToken = regexp.MustCompile(`(?is)` + quotedSQL.String() + `|\$\{[^}]*\}|\$\[[^\]]*\]|<>|<=>|->>?|\w+|.`)
 
 // withoutSelectLists cuts what stands between each SELECT of a query and its FROM.

@@ -65,9 +65,7 @@ func ReadsAhead(p *plan.Plan, readsFiles bool) bool {
 	if len(p.Key) > 0 {
 		return p.Job.FiltersByDate()
 	}
-	job := p.Job
-	job.Source.Query = withoutSelectLists(job.Source.Query)
-	return job.FiltersByDate() && !readsFiles
+	return filtersByDate(p.Job) && !readsFiles
 }
 
 func showWall(wall int64) string { return time.Unix(wall, 0).UTC().Format(time.DateTime) }

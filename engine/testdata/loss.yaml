@@ -269,17 +269,6 @@ an earlier date does not replace a newer row with the same update time:
     date: "20240310"
   - {date: "20240309", fails: may be newer, rows: [1|new|1709900000]}
 
-a snapshot that is cut off at its date is not replaced unasked by a backfill:
-  - mysql: CREATE TABLE t (id INT PRIMARY KEY, status TEXT, made DATE); INSERT INTO t VALUES (1, 'new', '2024-03-01'), (2, 'new', '2024-03-02')
-    job: {source: {columns: [id, status], where: "made <= '${bizdate}'"}, target: {partition: "pt=${bizdate}"}}
-    now: 2024-03-11T02:00:00+08:00
-    date: "20240310"
-    rows: &then [1|new|20240310, 2|new|20240310]
-  - mysql: UPDATE t SET status = 'refunded' WHERE id = 1; DELETE FROM t WHERE id = 2
-    days_later: 30
-    fails: snapshot
-    rows: *then
-
 a past date does not replace a month's snapshot of a job that is started from outside:
   - mysql: CREATE TABLE t (id INT PRIMARY KEY, stock INT); INSERT INTO t VALUES (1, 10)
     job: {target: {partition: "pt=${bizmonth}"}}
