@@ -121,15 +121,25 @@ func (m *merger) openIndex(ctx context.Context) (err error) {
 	return err
 }
 
-// refreshIndex downloads the partitions that have changed since the index was written. If someone else rewrote one, the run then
-// compares every row, since any row may have been changed.
+// refreshIndex downloads the partitions that have changed since the index was written.
 func (m *merger) refreshIndex(ctx context.Context, doubted []string) error {
-	known := &m.state.Target
-	before, knowsLastLoad := maps.Clone(m.index.Stamps), m.index.Load == known.Journal.Last
-	if err := compare.Refresh(ctx, m.target, m.plan, m.index, known.Journal.Last, doubted); err != nil {
+	// The stamps are taken before the download, so that the next run notices a write that happens during it.
+	stamps, err := m.target.Stamps(ctx, m.plan.Target)
+	if err != nil {
 		return err
 	}
-	if m.mode.Versions && (!knowsLastLoad || !maps.Equal(before, m.index.Stamps) || known.Restored || known.Contract == nil) {
+	// What the stamps show is saved first, since a refreshed index no longer shows it to the next attempt.
+	if err := m.noteOtherWrites(ctx, stamps); err != nil {
+		return err
+	}
+	return compare.Refresh(ctx, m.target, m.plan, m.index, m.journal().Last, stamps, doubted)
+}
+
+// noteOtherWrites has the run compare every row if someone else has rewritten a partition, since any row may have been changed.
+func (m *merger) noteOtherWrites(ctx context.Context, stamps map[string]rowindex.Stamp) error {
+	known := &m.state.Target
+	knowsLastLoad := m.index.Load == known.Journal.Last
+	if m.mode.Versions && (!knowsLastLoad || !maps.Equal(stamps, m.index.Stamps) || known.Restored || known.Contract == nil) {
 		if err := (versions{m}).askTarget(ctx); err != nil {
 			return err
 		}
@@ -139,9 +149,9 @@ func (m *merger) refreshIndex(ctx context.Context, doubted []string) error {
 		return nil
 	}
 	// An index from before the last load cannot show which partition was rewritten, but a merge's digest shows whether any may be.
-	isRewritten := !knowsLastLoad && !m.mode.KeyInPartition && known.Progress.Intact != load.InputID(m.index.Stamps)
-	for name, stamp := range before {
-		now, isThere := m.index.Stamps[name]
+	isRewritten := !knowsLastLoad && !m.mode.KeyInPartition && known.Progress.Intact != load.InputID(stamps)
+	for name, stamp := range m.index.Stamps {
+		now, isThere := stamps[name]
 		isRewritten = isRewritten || knowsLastLoad && isThere && now != stamp
 	}
 	if !isRewritten || known.Progress.Recompare {

@@ -70,20 +70,11 @@ func OpenIndex(dir string, p *plan.Plan, tableID string) (*rowindex.Index, error
 
 // Refresh brings the index up to date with the target. It downloads the partitions whose modification time or size has changed, and
 // those named in doubted. load is the id of the job's last load.
-func Refresh(ctx context.Context, target *publish.Target, p *plan.Plan, index *rowindex.Index, load string, doubted []string) error {
-	// The stamps are taken before the download, so that the next run notices a write that happens during it.
-	stamps, err := target.Stamps(ctx, p.Target)
-	if err != nil {
-		return err
-	}
-	fields, entry := loadedRows(p, codecOf(p, p.Sourced(), p.Key))
-	return refresh(ctx, target, p, fields, entry, index, load, stamps, doubted)
-}
-
-func refresh(
-	ctx context.Context, target *publish.Target, p *plan.Plan, fields []plan.Field, entry entryFunc,
-	index *rowindex.Index, load string, stamps map[string]rowindex.Stamp, doubted []string,
+func Refresh(
+	ctx context.Context, target *publish.Target, p *plan.Plan, index *rowindex.Index, load string,
+	stamps map[string]rowindex.Stamp, doubted []string,
 ) error {
+	fields, entry := loadedRows(p, codecOf(p, p.Sourced(), p.Key))
 	// If the index has missed a load and yet no stamp has changed, the stamps cannot be trusted, and everything is downloaded.
 	distrusts := index.Load != load && maps.Equal(index.Stamps, stamps)
 	stale := map[string]bool{}

@@ -242,9 +242,9 @@ func (e *Edit) compareModes(stored, wanted *Contract, changed map[Class]bool, p 
 	holdsGone := slices.ContainsFunc(wanted.Columns, func(column Column) bool { return column.Gone })
 	if p != nil {
 		// A column that the job has never filled holds someone else's values.
-		holdsGone = holdsGone || now.Overwrites && slices.ContainsFunc(p.Fields, func(field plan.Field) bool {
+		holdsGone = holdsGone || (now.Overwrites || e.NewOrigin) && slices.ContainsFunc(p.Fields, func(field plan.Field) bool {
 			_, isKnown := wanted.Column(field.Target.Name)
-			return !isKnown
+			return !isKnown && !field.IsOwn && (now.Overwrites || !field.HasSource())
 		})
 	}
 	// A merge keeps the values of a dropped column when it updates a row, but only while the row keeps its key.

@@ -83,7 +83,7 @@ func (r *run) appendFiles(before rows) rows {
 func (r *run) mayAddAgain(fresh row, before rows) bool {
 	// A row is compared only with the partition that it goes to.
 	isNewHere := !before.in(fresh.partition()).any(fresh.acceptsValues)
-	return isNewHere && (r.filesEdited || r.restored) || r.agreed(engine.AddChanged)
+	return isNewHere && (r.filesEdited || r.restored) || r.agreed(engine.AddChanged) || r.agreed(engine.AddUncompared)
 }
 
 // rememberAppend notes an append that may have written.

@@ -66,9 +66,12 @@ func (h *history) takeBackups() {
 }
 
 func (h *history) restoreBackup() {
-	if h.backup == nil {
+	// A backup may not know that a column went. If it has come back since, its new values look like ordinary updates.
+	note := h.source.column("note")
+	if h.backup == nil || note.returned {
 		return
 	}
+	note.seenGone = false
 	h.say("restore MaxSync's backup")
 	var state engine.State
 	require.NoError(h.t, json.Unmarshal(h.backup.state, &state))

@@ -98,3 +98,11 @@ a stranger's change is undone by a merge that trusts update times, also once its
     job: {target: {table: ods_theirs}}
     fails: overwrite_existing
   - {job: {target: {table: ods}}, rows: *untouched}
+
+a stranger's change is undone although the run that first saw it died:
+  - mysql: |
+      CREATE TABLE t (id INT PRIMARY KEY, v INT, at DATETIME);
+      INSERT INTO t VALUES (1, 1, '2024-03-01 10:00'), (2, 2, '2024-03-10 10:00')
+    job: {mode: merge, updated: at, deletes: remove, reread_days: 0, source: {columns: [id, v]}}
+  - {odps: ["INSERT OVERWRITE TABLE ods VALUES (1, 777), (2, 2)"], crash_at: Plan}
+  - rows: [1|1, 2|2]

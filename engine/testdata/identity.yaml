@@ -300,3 +300,10 @@ a rescheduled appointment of a dated merge:
     job: {mode: merge, deletes: keep, created: day, source: {where: "changed = '${bizdate}'"}}
     date: "20240310"
   - {mysql: "UPDATE t SET day = '2024-03-12', changed = '2024-03-11' WHERE id = 1; INSERT INTO t VALUES (3, '2024-03-11', '2024-03-11')", date: "20240311"}
+
+another table's row does not inherit the values that someone gave the row with its key:
+  - mysql: CREATE TABLE t (id INT PRIMARY KEY, v INT); CREATE TABLE u LIKE t; INSERT INTO t VALUES (1, 1); INSERT INTO u VALUES (1, 2)
+    job: {mode: merge, deletes: remove}
+  - odps: ["ALTER TABLE ods ADD COLUMNS (remark STRING);", "INSERT OVERWRITE TABLE ods SELECT id, v, 'by hand' FROM ods;"]
+  - {job: {source: {table: u}}, fails: accept_loss}
+  - {agree: [accept_loss], rows: [1|2|~]}
