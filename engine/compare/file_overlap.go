@@ -7,7 +7,6 @@ import (
 	"maps"
 	"os"
 	"slices"
-	"strings"
 
 	"github.com/maxsync/maxsync/engine/rowindex"
 	"github.com/maxsync/maxsync/engine/source"
@@ -44,8 +43,6 @@ type FileOverlap struct {
 	With   string
 }
 
-func (f FileOverlap) compareName(name string) int { return strings.Compare(f.File, name) }
-
 // NewOverlap prepares to compare files, which must be sorted by name.
 func NewOverlap(held *ValueIndex, files []source.NewRows, workDir string) (o *Overlap, err error) {
 	o = &Overlap{held: held}
@@ -77,7 +74,11 @@ type visitor struct {
 
 // watch puts a visitor in front of each of a read's sinks, if it has any.
 func (o *Overlap) watch(pass *transfer.Pass, newVisitor func() visitor) {
-	open := pass.Open
+	// Readers look their file up in a list of their own, since one that has finished adds its counts to Files.
+	open, names := pass.Open, make([]string, len(o.Files))
+	for i, file := range o.Files {
+		names[i] = file.File
+	}
 	pass.Open = func(row *transfer.Row) transfer.Sink {
 		v, entryOf, file := newVisitor(), o.held.entries(pass.Fields), 0
 		next := transfer.Sink{Take: func() error { return nil }}
@@ -85,8 +86,8 @@ func (o *Overlap) watch(pass *transfer.Pass, newVisitor func() visitor) {
 			next = open(row)
 		}
 		take := func() error {
-			if name := row.File(); name != o.Files[file].File {
-				file, _ = slices.BinarySearchFunc(o.Files, name, FileOverlap.compareName)
+			if name := row.File(); name != names[file] {
+				file, _ = slices.BinarySearch(names, name)
 			}
 			var entry rowindex.Entry
 			if row.Rejected == nil {
